@@ -1,0 +1,2 @@
+/** A Journal on SQLite. */
+package dev.muster.jdbc;

@@ -1,0 +1,2 @@
+/** What an agent reports while it works. */
+package dev.muster.core.agent.domain;

@@ -1,0 +1,37 @@
+package dev.muster.core.agent.spi;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.agent.internal.FunctionSession;
+import java.util.function.Function;
+
+/**
+ * A model or coding agent that can hold conversations. One agent serves any number of sessions at
+ * once. The test kit's {@code AgentContract} checks an implementation.
+ */
+public interface Agent {
+  /**
+   * An agent from a blocking function, which gets the instructions, the conversation so far and the
+   * new prompt as one text. It runs on the session's executor and is interrupted on cancel. It
+   * reports nothing until it returns, so the idle limit bounds a whole call.
+   */
+  static Agent of(Function<String, String> model) {
+    requireNonNull(model, "model");
+    return context -> new FunctionSession(model, context);
+  }
+
+  /**
+   * Begins to open a session, and returns without blocking. If {@link AgentContext#resumeId} is
+   * given the agent tries to resume that session; if it cannot, for any reason, it opens a new one
+   * and gives it {@link AgentContext#history}.
+   */
+  AgentSession open(AgentContext context);
+
+  /**
+   * Checks, quickly and creating nothing, that sessions could be opened. May block.
+   *
+   * @throws MusterException naming what is missing, such as the agent's program
+   */
+  default void check() {}
+}

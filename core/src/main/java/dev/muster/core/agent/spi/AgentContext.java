@@ -1,0 +1,137 @@
+package dev.muster.core.agent.spi;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.time.spi.Scheduler;
+import dev.muster.core.turn.domain.Message;
+import dev.muster.core.turn.domain.Preamble;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+
+/** All that an agent is told when a session opens. Immutable. */
+public final class AgentContext {
+  private final String name;
+  private final Path folder;
+  private final Scheduler scheduler;
+  private final Executor executor;
+  private final Optional<String> model;
+  private final String instructions;
+  private final List<Message> history;
+  private final Optional<String> resumeId;
+  private final boolean tools;
+
+  private AgentContext(Builder builder) {
+    name = builder.name;
+    folder = builder.folder;
+    scheduler = builder.scheduler;
+    executor = builder.executor;
+    model = builder.model;
+    instructions = builder.instructions;
+    history = builder.history;
+    resumeId = builder.resumeId;
+    tools = builder.tools;
+  }
+
+  /** The engine builds contexts; a host needs this only to test its own agent. */
+  public static Builder builder(String name, Path folder, Scheduler scheduler, Executor executor) {
+    return new Builder(name, folder, scheduler, executor);
+  }
+
+  /** The session's name. In a team it is the member's. */
+  public String name() {
+    return name;
+  }
+
+  /** The absolute folder to work in. */
+  public Path folder() {
+    return folder;
+  }
+
+  /** For timers and the time. */
+  public Scheduler scheduler() {
+    return scheduler;
+  }
+
+  /** For blocking work that ends. */
+  public Executor executor() {
+    return executor;
+  }
+
+  /** The model to use; empty leaves the choice to the agent. */
+  public Optional<String> model() {
+    return model;
+  }
+
+  /** The system prompt; may be empty. See {@link Preamble}. */
+  public String instructions() {
+    return instructions;
+  }
+
+  /**
+   * The newest part of the conversation so far, oldest first, for when resuming is not possible.
+   */
+  public List<Message> history() {
+    return history;
+  }
+
+  /** The id of an earlier session to resume. */
+  public Optional<String> resumeId() {
+    return resumeId;
+  }
+
+  /** Whether the session may use tools. If not, the agent offers the model none, where it can. */
+  public boolean tools() {
+    return tools;
+  }
+
+  /** Builds a context. By default: tools on, and nothing else given. */
+  public static final class Builder {
+    private final String name;
+    private final Path folder;
+    private final Scheduler scheduler;
+    private final Executor executor;
+    private Optional<String> model = Optional.empty();
+    private String instructions = "";
+    private List<Message> history = List.of();
+    private Optional<String> resumeId = Optional.empty();
+    private boolean tools = true;
+
+    private Builder(String name, Path folder, Scheduler scheduler, Executor executor) {
+      this.name = requireNonNull(name, "name");
+      this.folder = folder.toAbsolutePath();
+      this.scheduler = requireNonNull(scheduler, "scheduler");
+      this.executor = requireNonNull(executor, "executor");
+    }
+
+    public Builder model(String model) {
+      this.model = Optional.of(model);
+      return this;
+    }
+
+    public Builder instructions(String instructions) {
+      this.instructions = requireNonNull(instructions, "instructions");
+      return this;
+    }
+
+    public Builder history(List<Message> history) {
+      this.history = List.copyOf(history);
+      return this;
+    }
+
+    public Builder resumeId(String resumeId) {
+      this.resumeId = Optional.of(resumeId);
+      return this;
+    }
+
+    public Builder tools(boolean tools) {
+      this.tools = tools;
+      return this;
+    }
+
+    public AgentContext build() {
+      return new AgentContext(this);
+    }
+  }
+}

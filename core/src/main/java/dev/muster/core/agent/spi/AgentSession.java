@@ -1,0 +1,72 @@
+package dev.muster.core.agent.spi;
+
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.turn.domain.Prompt;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+
+/**
+ * One conversation with an agent.
+ *
+ * <p>The engine calls these methods on its scheduler, so none may block. It sends no prompt before
+ * {@link #ready} completes, or before the previous turn's last event.
+ */
+public interface AgentSession {
+  /**
+   * Completes once prompts can be sent, or fails with an exception whose message names the cause.
+   * Even a session that failed to open is closed.
+   */
+  CompletionStage<Ready> ready();
+
+  /**
+   * Starts a turn.
+   *
+   * @param events takes the turn's events in order, one call at a time, on any thread, and never
+   *     blocks. The last is exactly one {@link AgentEvent.Ended} or {@link AgentEvent.Failed}.
+   */
+  void prompt(String turn, Prompt prompt, Consumer<AgentEvent> events);
+
+  /** Answers a permission request. An answer to one that is no longer open is ignored. */
+  default void answer(String turn, String requestId, boolean allow) {}
+
+  /**
+   * Asks the agent to stop a turn and send its last event. The turn's permission requests, open or
+   * yet to come, get no answer from the engine: they count as denied. Does nothing if that turn is
+   * not running. A session that does not stop within the grace period is closed.
+   */
+  void cancel(String turn);
+
+  /**
+   * For an agent that outlives its host: follows a turn that an earlier host began. Asked only of a
+   * session that was resumed. The events go on from where the earlier host's stopped.
+   *
+   * @return whether the turn was found, running or finished; if not, no event follows
+   */
+  default boolean reattach(String turn, Consumer<AgentEvent> events) {
+    return false;
+  }
+
+  /**
+   * Whether this session could still take a prompt. Once it says no, as when its process has
+   * exited, the engine closes it and opens another.
+   */
+  default boolean isAlive() {
+    return true;
+  }
+
+  /**
+   * Ends the session by force if need be, at any time, even while it opens. A running turn gets its
+   * last event. Safe to repeat.
+   *
+   * @return completes when the session's processes and threads are gone
+   */
+  CompletionStage<Void> close();
+
+  /**
+   * An open session.
+   *
+   * @param id the agent's name for it, to resume it by
+   * @param resumed whether the agent picked up the session that was asked for, with its memory
+   */
+  record Ready(String id, boolean resumed) {}
+}

@@ -1,0 +1,2 @@
+/** The few types that every module shares. */
+package dev.muster.core;

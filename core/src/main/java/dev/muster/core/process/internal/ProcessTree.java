@@ -1,0 +1,148 @@
+package dev.muster.core.process.internal;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A child process and all that it starts.
+ *
+ * <p>Parent links are lost when a parent exits, so each tree also carries a variable of its own in
+ * its environment, by which Linux shows its orphans. Where {@code setsid} exists the child gets its
+ * own session, so that a terminal's Ctrl-C reaches only the host, which then stops it in order.
+ */
+public final class ProcessTree {
+  private static final Duration TERM_GRACE = Duration.ofSeconds(1);
+  private static final int KILL_ROUNDS = 5;
+
+  private final Process process;
+  private final String marker;
+  private final Set<ProcessHandle> seen = ConcurrentHashMap.newKeySet();
+
+  private ProcessTree(Process process, String marker) {
+    this.process = process;
+    this.marker = marker;
+  }
+
+  /** Starts a program that {@link Programs#find} found, with exactly this environment. Blocks. */
+  public static ProcessTree start(
+      Path program, List<String> arguments, Path folder, Map<String, String> environment)
+      throws IOException {
+    return start(
+        Programs.commandLine(program, arguments, Programs.onWindows()), folder, environment);
+  }
+
+  static ProcessTree start(List<String> words, Path folder, Map<String, String> environment)
+      throws IOException {
+    List<String> line = new ArrayList<>(words);
+    Stream.of("/usr/bin/setsid", "/bin/setsid")
+        .filter(setsid -> Files.isExecutable(Path.of(setsid)))
+        .findFirst()
+        .ifPresent(setsid -> line.add(0, setsid));
+    ProcessBuilder builder = new ProcessBuilder(line).directory(folder.toFile());
+    // Variables that stay as they are keep their bytes, which the platform charset may not map.
+    Map<String, String> variables = builder.environment();
+    variables.keySet().removeIf(name -> !environment.containsKey(name));
+    environment.forEach(
+        (name, value) -> {
+          if (!value.equals(variables.get(name))) {
+            variables.put(name, value);
+          }
+        });
+    variables.computeIfPresent("PWD", (name, stale) -> folder.toAbsolutePath().toString());
+    String marker = "MUSTER_TREE_" + UUID.randomUUID().toString().replace("-", "");
+    variables.put(marker, "1");
+    return new ProcessTree(builder.start(), marker);
+  }
+
+  /** The direct child. */
+  public Process process() {
+    return process;
+  }
+
+  /** Notes the descendants of this moment, so that they are ended even if their parent exits. */
+  public void remember() {
+    seen.removeIf(handle -> !handle.isAlive());
+    if (process.isAlive()) {
+      process.descendants().forEach(seen::add);
+    }
+  }
+
+  /**
+   * Gives the child the grace period to exit by itself, then asks all that is left to stop, then
+   * kills it. Blocks for at most a few seconds more than the grace, even if interrupted.
+   *
+   * @return whether no process is left
+   */
+  public boolean end(Duration grace) {
+    remember();
+    waitUntil(() -> !process.isAlive(), grace);
+    for (int round = 0; round <= KILL_ROUNDS; round++) {
+      List<ProcessHandle> left = members();
+      if (left.isEmpty()) {
+        return true;
+      }
+      left.forEach(round == 0 ? ProcessHandle::destroy : ProcessHandle::destroyForcibly);
+      waitUntil(() -> left.stream().noneMatch(ProcessTree::isRunning), TERM_GRACE);
+    }
+    return members().isEmpty();
+  }
+
+  private List<ProcessHandle> members() {
+    remember();
+    Stream<ProcessHandle> marked =
+        Files.isDirectory(Path.of("/proc/self"))
+            ? ProcessHandle.allProcesses()
+                .filter(handle -> procFile(handle, "environ").contains(marker))
+            : Stream.empty();
+    return Stream.of(Stream.of(process.toHandle()), seen.stream(), marked)
+        .flatMap(Function.identity())
+        .distinct()
+        .filter(ProcessTree::isRunning)
+        .toList();
+  }
+
+  /** The JDK counts a zombie as alive, and in a container nothing may ever reap one. */
+  public static boolean isRunning(ProcessHandle handle) {
+    String stat = procFile(handle, "stat");
+    return handle.isAlive() && !stat.startsWith(") Z", stat.lastIndexOf(')'));
+  }
+
+  private static String procFile(ProcessHandle handle, String name) {
+    // Unlike a channel, this stream still reads on an interrupted thread.
+    try (InputStream in = new FileInputStream("/proc/" + handle.pid() + "/" + name)) {
+      return new String(in.readAllBytes(), ISO_8859_1);
+    } catch (IOException goneOrNotOurs) {
+      return "";
+    }
+  }
+
+  private static void waitUntil(BooleanSupplier condition, Duration limit) {
+    long deadline = System.nanoTime() + limit.toNanos();
+    boolean interrupted = false;
+    while (!condition.getAsBoolean() && deadline - System.nanoTime() > 0) {
+      try {
+        Thread.sleep(10);
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.muster.core.process.internal;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+
+/** Runs a user's own command line in the platform's shell. */
+public final class Shell {
+  private static final int OUTPUT_BYTES = 16 * 1024;
+  private static final Pattern COLOURS = Pattern.compile("\u001b\\[[0-9;?]*+[A-Za-z]");
+
+  private Shell() {}
+
+  /**
+   * How a command ended.
+   *
+   * @param exitCode empty if it was stopped by an interrupt
+   * @param output the end of its standard output and error, without colour codes
+   */
+  public record Result(OptionalInt exitCode, String output) {}
+
+  /**
+   * Runs a command with no input until it exits or this thread is interrupted, then ends whatever
+   * it left running.
+   */
+  public static Result run(String command, Path folder) throws IOException {
+    List<String> words =
+        Programs.onWindows()
+            ? Programs.throughCmd("(" + command + ") 2>&1")
+            : List.of("/bin/sh", "-c", "exec /bin/sh -c \"$1\" 2>&1", "sh", command);
+    ProcessTree tree = ProcessTree.start(words, folder, Environments.inherited());
+    Process process = tree.process();
+    Capture output = Capture.tail(process.getInputStream(), OUTPUT_BYTES, "muster-shell-output");
+    OptionalInt exitCode = OptionalInt.empty();
+    try {
+      try {
+        process.getOutputStream().close();
+        while (!process.waitFor(1, TimeUnit.SECONDS)) {
+          tree.remember();
+        }
+        exitCode = OptionalInt.of(process.exitValue());
+      } finally {
+        tree.end(Duration.ZERO);
+        process.getErrorStream().close();
+        output.join(Duration.ofSeconds(2));
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    String text = COLOURS.matcher(output.text()).replaceAll("");
+    return new Result(exitCode, output.isCut() ? "[earlier output left out]\n" + text : text);
+  }
+}

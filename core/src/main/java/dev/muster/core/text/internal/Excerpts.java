@@ -1,0 +1,58 @@
+package dev.muster.core.text.internal;
+
+import java.time.Duration;
+import java.util.regex.Pattern;
+
+/** Shortens text and says so, never splitting a surrogate pair. */
+public final class Excerpts {
+  private static final Pattern BREAKS = Pattern.compile("[\\s\\p{Cc}\\p{Zl}\\p{Zp}]+");
+
+  private Excerpts() {}
+
+  /** The start and the end of the text, {@code limit} characters together, around a note. */
+  public static String ends(String text, int limit) {
+    if (text.length() <= limit) {
+      return text;
+    }
+    int head = boundary(text, limit / 2);
+    int tail = boundary(text, text.length() - limit / 2);
+    return text.substring(0, head) + "\n" + leftOut(tail - head) + "\n" + text.substring(tail);
+  }
+
+  /** The last {@code limit} characters, after a note. */
+  public static String tail(String text, int limit) {
+    if (text.length() <= limit) {
+      return text;
+    }
+    int from = boundary(text, text.length() - limit);
+    return leftOut(from) + "\n" + text.substring(from);
+  }
+
+  /** The text on one line, with no control characters, of at most {@code limit} characters. */
+  public static String line(String text, int limit) {
+    String line = BREAKS.matcher(text).replaceAll(" ").strip();
+    return line.length() <= limit ? line : line.substring(0, boundary(line, limit - 3)) + "...";
+  }
+
+  /** A duration as a person would write it: {@code 500ms}, {@code 30s}, {@code 10m}. */
+  public static String duration(Duration duration) {
+    long millis = duration.toMillis();
+    if (millis % 1000 != 0 || millis == 0) {
+      return millis + "ms";
+    }
+    if (millis % 60_000 != 0) {
+      return millis / 1000 + "s";
+    }
+    return millis % 3_600_000 != 0 ? millis / 60_000 + "m" : millis / 3_600_000 + "h";
+  }
+
+  private static String leftOut(int count) {
+    return "[" + count + " characters left out]";
+  }
+
+  private static int boundary(String text, int index) {
+    boolean inPair =
+        index > 0 && index < text.length() && Character.isLowSurrogate(text.charAt(index));
+    return inPair ? index - 1 : index;
+  }
+}

@@ -1,0 +1,28 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Agent sessions that never hang. Start at {@link dev.muster.core.session.Sessions}. */
+@NullMarked
+@SuppressWarnings("module") // The friends below are built after this module.
+module dev.muster.core {
+  requires static transitive org.jspecify;
+  requires com.fasterxml.jackson.databind;
+  requires com.fasterxml.jackson.datatype.jdk8;
+  requires com.fasterxml.jackson.datatype.jsr310;
+  requires org.slf4j;
+
+  exports dev.muster.core;
+  exports dev.muster.core.agent.domain;
+  exports dev.muster.core.agent.spi;
+  exports dev.muster.core.journal.spi;
+  exports dev.muster.core.time.spi;
+  exports dev.muster.core.turn.domain;
+  exports dev.muster.core.engine.internal to
+      dev.muster.acp,
+      dev.muster.orchestration;
+  exports dev.muster.core.process.internal to
+      dev.muster.acp,
+      dev.muster.orchestration;
+  exports dev.muster.core.text.internal to
+      dev.muster.acp,
+      dev.muster.orchestration;
+}

@@ -1,0 +1,2 @@
+/** The muster command and small hosts. */
+package dev.muster.examples;

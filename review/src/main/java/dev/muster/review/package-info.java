@@ -1,0 +1,2 @@
+/** Reserved for the review panel. It has no API yet. */
+package dev.muster.review;

@@ -1,0 +1,2 @@
+/** A scripted agent, virtual time, and contract tests for core's ports. */
+package dev.muster.fakes;
