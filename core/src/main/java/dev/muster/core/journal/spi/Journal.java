@@ -2,6 +2,7 @@ package dev.muster.core.journal.spi;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.journal.internal.InMemoryJournal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +21,11 @@ import java.util.concurrent.CompletableFuture;
 public interface Journal extends AutoCloseable {
   /** The most entries or streams that one read may ask for. */
   int MAX_PAGE = 1000;
+
+  /** A new, empty journal that lives only as long as this object. It starts no thread. */
+  static Journal inMemory() {
+    return new InMemoryJournal();
+  }
 
   /**
    * Appends to one stream or several, all or nothing. Once the future completes the events survive
