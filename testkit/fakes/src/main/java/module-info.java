@@ -11,4 +11,7 @@ module dev.muster.fakes {
   requires static org.junit.jupiter.api;
 
   exports dev.muster.fakes;
+
+  opens dev.muster.fakes to
+      org.junit.platform.commons;
 }
