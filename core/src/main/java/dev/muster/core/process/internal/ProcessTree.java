@@ -1,14 +1,11 @@
 package dev.muster.core.process.internal;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,9 +18,10 @@ import java.util.stream.Stream;
 /**
  * A child process and all that it starts.
  *
- * <p>Parent links are lost when a parent exits, so each tree also carries a variable of its own in
- * its environment, by which Linux shows its orphans. Where {@code setsid} exists the child gets its
- * own session, so that a terminal's Ctrl-C reaches only the host, which then stops it in order.
+ * <p>Where {@code setsid} exists the child gets its own session, so that a terminal's Ctrl-C
+ * reaches only the host, which then stops it in order. Parent links are lost when a parent exits,
+ * so on Linux an orphan is known by any of three signs: a variable that only this tree has in its
+ * environment, the child's session, or one of the child's pipes as a standard stream.
  */
 public final class ProcessTree {
   private static final Duration TERM_GRACE = Duration.ofSeconds(1);
@@ -31,11 +29,15 @@ public final class ProcessTree {
 
   private final Process process;
   private final String marker;
+  private final Set<String> pipes;
   private final Set<ProcessHandle> seen = ConcurrentHashMap.newKeySet();
 
   private ProcessTree(Process process, String marker) {
     this.process = process;
     this.marker = marker;
+    this.pipes = Procfs.pipes(process.toHandle());
+    // A child that reopened one of the host's streams must not make the host's peers its own.
+    pipes.removeAll(Procfs.pipes(ProcessHandle.current()));
   }
 
   /** Starts a program that {@link Programs#find} found, with exactly this environment. Blocks. */
@@ -104,31 +106,31 @@ public final class ProcessTree {
 
   private List<ProcessHandle> members() {
     remember();
-    Stream<ProcessHandle> marked =
-        Files.isDirectory(Path.of("/proc/self"))
-            ? ProcessHandle.allProcesses()
-                .filter(handle -> procFile(handle, "environ").contains(marker))
-            : Stream.empty();
-    return Stream.of(Stream.of(process.toHandle()), seen.stream(), marked)
+    return Stream.of(Stream.of(process.toHandle()), seen.stream(), orphans())
         .flatMap(Function.identity())
         .distinct()
         .filter(ProcessTree::isRunning)
         .toList();
   }
 
-  /** The JDK counts a zombie as alive, and in a container nothing may ever reap one. */
-  public static boolean isRunning(ProcessHandle handle) {
-    String stat = procFile(handle, "stat");
-    return handle.isAlive() && !stat.startsWith(") Z", stat.lastIndexOf(')'));
+  private Stream<ProcessHandle> orphans() {
+    if (!Procfs.exists()) {
+      return Stream.empty();
+    }
+    // Once the child and its session are gone, a stranger may get its id and lead a new session.
+    boolean ownsSession =
+        ProcessHandle.of(process.pid()).stream().allMatch(process.toHandle()::equals);
+    return ProcessHandle.allProcesses()
+        .filter(
+            handle ->
+                (ownsSession && Procfs.isInSession(handle, process.pid()))
+                    || !Collections.disjoint(pipes, Procfs.pipes(handle))
+                    || Procfs.environment(handle).contains(marker));
   }
 
-  private static String procFile(ProcessHandle handle, String name) {
-    // Unlike a channel, this stream still reads on an interrupted thread.
-    try (InputStream in = new FileInputStream("/proc/" + handle.pid() + "/" + name)) {
-      return new String(in.readAllBytes(), ISO_8859_1);
-    } catch (IOException goneOrNotOurs) {
-      return "";
-    }
+  /** The JDK counts a zombie as alive, and in a container nothing may ever reap one. */
+  public static boolean isRunning(ProcessHandle handle) {
+    return handle.isAlive() && !Procfs.isZombie(handle);
   }
 
   private static void waitUntil(BooleanSupplier condition, Duration limit) {

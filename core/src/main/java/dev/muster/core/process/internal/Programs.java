@@ -3,7 +3,6 @@ package dev.muster.core.process.internal;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.text.internal.Excerpts;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -88,12 +87,12 @@ public final class Programs {
     if (!windows || !(file.endsWith(".cmd") || file.endsWith(".bat"))) {
       return words;
     }
-    for (String word : words) {
-      if (word.chars().anyMatch(c -> c == '"' || c == '%' || c < ' ')) {
+    for (int i = 0; i < words.size(); i++) {
+      if (words.get(i).chars().anyMatch(c -> c == '"' || c == '%' || c < ' ')) {
+        // The word is not quoted here, since it may hold a secret.
         throw new MusterException(
-            "cannot pass "
-                + Excerpts.line(word, 80)
-                + " to the batch file "
+            (i == 0 ? "cannot run" : "cannot pass argument " + i + " to")
+                + " the batch file "
                 + program
                 + ": cmd.exe would rewrite its quotes, percent signs or line breaks");
       }

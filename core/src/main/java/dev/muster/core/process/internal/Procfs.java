@@ -1,0 +1,69 @@
+package dev.muster.core.process.internal;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+
+/** What Linux shows of a process. Elsewhere, and for one that is gone, every answer is empty. */
+final class Procfs {
+  private Procfs() {}
+
+  static boolean exists() {
+    return Files.isDirectory(Path.of("/proc/self"));
+  }
+
+  static String environment(ProcessHandle process) {
+    return read(process, "environ");
+  }
+
+  static boolean isZombie(ProcessHandle process) {
+    return status(process, 0).equals("Z");
+  }
+
+  /** Whether it is in the session that the process with this id began. */
+  static boolean isInSession(ProcessHandle process, long leader) {
+    return status(process, 3).equals(Long.toString(leader));
+  }
+
+  /** The names of the pipes among its three standard streams. */
+  static Set<String> pipes(ProcessHandle process) {
+    Set<String> pipes = new HashSet<>();
+    for (int stream = 0; stream < 3; stream++) {
+      try {
+        String target = Files.readSymbolicLink(Path.of(file(process, "fd/" + stream))).toString();
+        if (target.startsWith("pipe:")) {
+          pipes.add(target);
+        }
+      } catch (IOException closedOrNotOurs) {
+        // Then it holds no pipe of ours there.
+      }
+    }
+    return pipes;
+  }
+
+  /** A field of those after the program's name, which may itself hold spaces and brackets. */
+  private static String status(ProcessHandle process, int index) {
+    String stat = read(process, "stat");
+    String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", index + 2);
+    return index < fields.length ? fields[index] : "";
+  }
+
+  private static String read(ProcessHandle process, String name) {
+    // Unlike a channel, this stream still reads on an interrupted thread.
+    try (InputStream in = new FileInputStream(file(process, name))) {
+      return new String(in.readAllBytes(), ISO_8859_1);
+    } catch (IOException goneOrNotOurs) {
+      return "";
+    }
+  }
+
+  private static String file(ProcessHandle process, String name) {
+    return "/proc/" + process.pid() + "/" + name;
+  }
+}
