@@ -3,5 +3,9 @@ import org.jspecify.annotations.NullMarked;
 /** An Agent for any program that speaks the Agent Client Protocol. */
 @NullMarked
 module dev.muster.acp {
-  requires static org.jspecify;
+  requires transitive dev.muster.core;
+  requires com.fasterxml.jackson.databind;
+  requires org.slf4j;
+
+  exports dev.muster.acp;
 }

@@ -1,0 +1,213 @@
+package dev.muster.acp;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.agent.spi.AgentContext;
+import dev.muster.core.agent.spi.AgentSession;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
+/**
+ * A coding agent that speaks version 1 of the Agent Client Protocol over its standard streams.
+ * Immutable and safe to share.
+ *
+ * <p>Each session is one child process, started in the session's folder, and four daemon threads:
+ * one for each of its three streams and one that watches it. Closing the session ends them all, and
+ * every process that the agent started.
+ */
+public final class AcpAgent implements Agent {
+  private final Launch launch;
+
+  private AcpAgent(Launch launch) {
+    this.launch = launch;
+  }
+
+  /** The agent that this program and its arguments start, with the default options. */
+  public static AcpAgent command(String program, String... arguments) {
+    return command(Stream.concat(Stream.of(program), Stream.of(arguments)).toList());
+  }
+
+  /**
+   * The agent that these words start, with the default options.
+   *
+   * @throws IllegalArgumentException if they name no program
+   */
+  public static AcpAgent command(List<String> command) {
+    return builder(command).build();
+  }
+
+  /**
+   * The agent that a command line starts. The line is split into words by a POSIX shell's rules for
+   * quotes and backslashes, but no shell runs it: nothing is expanded, piped or redirected.
+   *
+   * @throws IllegalArgumentException if the line is empty or its quotes are unbalanced
+   */
+  public static AcpAgent commandLine(String line) {
+    return command(Words.split(line));
+  }
+
+  /**
+   * Options for the agent that these words start. The program is looked for as a shell would, on
+   * the agent's {@code PATH}, or on the host's if the agent has none.
+   *
+   * @throws IllegalArgumentException if the words name no program
+   */
+  public static Builder builder(List<String> command) {
+    return new Builder(Words.command(command, "the agent's command"));
+  }
+
+  /** A builder that starts from this agent's command and options. */
+  public Builder toBuilder() {
+    return new Builder(launch);
+  }
+
+  @Override
+  public AgentSession open(AgentContext context) {
+    return AcpSession.open(launch, requireNonNull(context, "context"));
+  }
+
+  /**
+   * Checks that the agent's program, and that of each local MCP server, can be found.
+   *
+   * @throws MusterException naming the program that is missing
+   */
+  @Override
+  public void check() {
+    launch.findAgent();
+    launch.mcpServers().forEach(server -> server.check(launch));
+  }
+
+  /** Names the program only, since arguments and variables may hold secrets. */
+  @Override
+  public String toString() {
+    return "AcpAgent[" + launch + "]";
+  }
+
+  /** Which way a line of the protocol went. */
+  public enum Direction {
+    /** From us to the agent. */
+    SENT,
+    /** From the agent to us. */
+    RECEIVED
+  }
+
+  /** Collects an agent's options. Not safe for use by several threads. */
+  public static final class Builder {
+    private final List<String> command;
+    private final Map<String, String> variables = new LinkedHashMap<>();
+    private final List<McpServer> mcpServers = new ArrayList<>();
+    private boolean inheritEnvironment = true;
+    private Duration handshakeTimeout = Duration.ofSeconds(60);
+    private Duration closeGrace = Duration.ofSeconds(2);
+    private Optional<BiConsumer<Direction, String>> wireTap = Optional.empty();
+
+    private Builder(List<String> command) {
+      this.command = command;
+    }
+
+    private Builder(Launch launch) {
+      this(launch.command());
+      variables.putAll(launch.variables());
+      mcpServers.addAll(launch.mcpServers());
+      inheritEnvironment = launch.inheritEnvironment();
+      handshakeTimeout = launch.handshakeTimeout();
+      closeGrace = launch.closeGrace();
+      wireTap = launch.wireTap();
+    }
+
+    /** Sets a variable for the agent. Its value is masked in failure messages. */
+    public Builder env(String name, String value) {
+      if (name.isEmpty() || name.contains("=") || name.contains("\0")) {
+        throw new IllegalArgumentException(
+            "a variable's name cannot be empty or hold = or NUL; give the value separately");
+      }
+      if (value.contains("\0")) {
+        throw new IllegalArgumentException("the value of " + name + " holds a NUL; remove it");
+      }
+      variables.put(name, value);
+      return this;
+    }
+
+    /** Sets each of these variables, as {@link #env(String, String)} does. */
+    public Builder env(Map<String, String> variables) {
+      variables.forEach(this::env);
+      return this;
+    }
+
+    /**
+     * Whether the agent also gets the host's variables, less those that point git at a repository.
+     * By default it does. If not, its environment is built from nothing.
+     */
+    public Builder inheritEnvironment(boolean inherit) {
+      inheritEnvironment = inherit;
+      return this;
+    }
+
+    /**
+     * Offers the agent an MCP server, in every session that may use tools.
+     *
+     * @throws IllegalArgumentException if another has the same name
+     */
+    public Builder mcpServer(McpServer server) {
+      if (mcpServers.stream().anyMatch(other -> other.name().equals(server.name()))) {
+        throw new IllegalArgumentException(
+            "two MCP servers are named " + server.name() + "; rename one");
+      }
+      mcpServers.add(server);
+      return this;
+    }
+
+    /** How long a new process may take to open its session. The default is 60 seconds. */
+    public Builder handshakeTimeout(Duration limit) {
+      if (limit.isNegative() || limit.isZero()) {
+        throw new IllegalArgumentException(
+            "the handshake timeout is " + limit + "; make it more than zero");
+      }
+      handshakeTimeout = limit;
+      return this;
+    }
+
+    /**
+     * How long the agent has to exit by itself once its input is closed, before its process tree is
+     * ended. The default is 2 seconds.
+     */
+    public Builder closeGrace(Duration grace) {
+      if (grace.isNegative() || grace.compareTo(Duration.ofHours(1)) > 0) {
+        throw new IllegalArgumentException(
+            "the close grace is " + grace + "; make it between zero and an hour");
+      }
+      closeGrace = grace;
+      return this;
+    }
+
+    /**
+     * Shows the tap each line of every session, unmasked and without its line break. It is called
+     * on the threads that read and write, so it must be thread-safe and quick. What it throws is
+     * logged and ignored.
+     */
+    public Builder wireTap(BiConsumer<Direction, String> tap) {
+      wireTap = Optional.of(tap);
+      return this;
+    }
+
+    public AcpAgent build() {
+      return new AcpAgent(
+          new Launch(
+              command,
+              Map.copyOf(variables),
+              inheritEnvironment,
+              List.copyOf(mcpServers),
+              handshakeTimeout,
+              closeGrace,
+              wireTap));
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package dev.muster.acp;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.process.internal.Environments;
+import dev.muster.core.process.internal.ProcessTree;
+import dev.muster.core.process.internal.Programs;
+import dev.muster.core.text.internal.Excerpts;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
+/** How an agent's process is started: all that its builder was told. */
+record Launch(
+    List<String> command,
+    Map<String, String> variables,
+    boolean inheritEnvironment,
+    List<McpServer> mcpServers,
+    Duration handshakeTimeout,
+    Duration closeGrace,
+    Optional<BiConsumer<AcpAgent.Direction, String>> wireTap) {
+
+  Map<String, String> environment() {
+    Map<String, String> environment = Environments.inherited();
+    if (!inheritEnvironment) {
+      environment.clear();
+    }
+    environment.putAll(variables);
+    return environment;
+  }
+
+  Path findAgent() {
+    return find(command.get(0), "the agent's program");
+  }
+
+  Path find(String program, String what) {
+    Map<String, String> search = Environments.inherited();
+    search.putAll(variables);
+    return Programs.find(program, search).orElseThrow(() -> missing(program, what));
+  }
+
+  private static MusterException missing(String program, String what) {
+    String problem =
+        program.contains("/") || program.contains("\\")
+            ? "is not an executable file; check the path"
+            : "was not found on the PATH; install it, or give its full path";
+    return new MusterException(what + " " + Excerpts.line(program, 200) + " " + problem);
+  }
+
+  /** Blocks. */
+  ProcessTree start(Path folder) {
+    Path program = findAgent();
+    if (!Files.isDirectory(folder)) {
+      throw new MusterException("cannot start " + this + ": there is no folder " + folder);
+    }
+    try {
+      return ProcessTree.start(program, command.subList(1, command.size()), folder, environment());
+    } catch (IOException e) {
+      throw new MusterException("cannot start " + this + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** The program as the host named it. The rest may hold secrets. */
+  @Override
+  public String toString() {
+    return Excerpts.line(command.get(0), 200);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.muster.acp;
+
+import java.util.Comparator;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Masks what an agent was given in confidence, when the agent prints it back. */
+final class Secrets {
+  private static final Pattern SECRET_NAME =
+      Pattern.compile("(?i)KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH");
+
+  private final Map<String, String> namesByValue =
+      new TreeMap<>(
+          Comparator.comparingInt(String::length)
+              .reversed()
+              .thenComparing(Comparator.naturalOrder()));
+
+  Secrets(Launch launch) {
+    launch
+        .environment()
+        .forEach(
+            (name, value) -> {
+              if (launch.variables().containsKey(name) || SECRET_NAME.matcher(name).find()) {
+                add(name, value);
+              }
+            });
+    launch.mcpServers().forEach(server -> server.values().forEach(this::add));
+  }
+
+  private void add(String name, String value) {
+    // Masking a value such as "1" or "true" would wreck the message and hide nothing.
+    int shortest = SECRET_NAME.matcher(name).find() ? 5 : 8;
+    Stream.of(value, value.replaceFirst("^(?i:Bearer|Basic) ", ""))
+        .map(String::strip)
+        .filter(secret -> secret.length() >= shortest)
+        .forEach(secret -> namesByValue.put(secret, name));
+  }
+
+  /** The text with each value, longest first, replaced by {@code ${NAME}}. */
+  String mask(String text) {
+    String masked = text;
+    for (Map.Entry<String, String> secret : namesByValue.entrySet()) {
+      masked = masked.replace(secret.getKey(), "${" + secret.getValue() + "}");
+    }
+    return masked;
+  }
+}

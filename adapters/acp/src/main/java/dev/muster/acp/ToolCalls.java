@@ -1,0 +1,169 @@
+package dev.muster.acp;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of a turn's tool calls. Each message about one holds only what changed. */
+final class ToolCalls {
+  /** With the note of what was left out, an excerpt stays within 16 KB characters. */
+  private static final int TEXT_LIMIT = 16 * 1024 - 64;
+
+  private static final int TITLE_LIMIT = 1_000;
+  private static final int REMEMBERED = 1_000;
+
+  private final Consumer<AgentEvent> events;
+  private final Map<String, Call> calls = new LinkedHashMap<>();
+
+  ToolCalls(Consumer<AgentEvent> events) {
+    this.events = events;
+  }
+
+  /** Reports a {@code tool_call} or a {@code tool_call_update}. */
+  void update(JsonNode update) {
+    String id = Json.text(update, "toolCallId");
+    String status = Json.text(update, "status");
+    boolean ends = status.equals("completed") || status.equals("failed");
+    boolean announces = Json.text(update, "sessionUpdate").equals("tool_call");
+    if (id.isEmpty() || (!announces && call(id).ended)) {
+      events.accept(new AgentEvent.KeepAlive());
+      return;
+    }
+    Call call = unended(id);
+    call.merge(update, ends);
+    boolean isNews = report(call);
+    if (ends) {
+      call.ended = true;
+      events.accept(new AgentEvent.ToolEnded(id, status.equals("completed"), call.output));
+    } else if (!isNews) {
+      events.accept(new AgentEvent.Progress());
+    }
+  }
+
+  /** The call that a permission request is about, with all that was said of it before. */
+  ToolCall describe(JsonNode toolCall, String idIfNone) {
+    String id = Json.text(toolCall, "toolCallId");
+    Call call = unended(id.isEmpty() ? idIfNone : id);
+    call.merge(toolCall, false);
+    return call.value();
+  }
+
+  /** Gemini CLI says nothing of a call between its permission and its end, yet it is running. */
+  void allowed(String id) {
+    Call call = calls.get(id);
+    if (call != null && call.reported == null) {
+      report(call);
+    }
+  }
+
+  private boolean report(Call call) {
+    ToolCall value = call.value();
+    if (value.equals(call.reported)) {
+      return false;
+    }
+    call.reported = value;
+    events.accept(new AgentEvent.ToolStarted(value));
+    return true;
+  }
+
+  /** Some models give every call the same id, so one that has ended may begin again. */
+  private Call unended(String id) {
+    if (call(id).ended) {
+      calls.remove(id);
+    }
+    return call(id);
+  }
+
+  private Call call(String id) {
+    if (!calls.containsKey(id) && calls.size() >= REMEMBERED) {
+      String oldest = calls.keySet().iterator().next();
+      calls.remove(
+          calls.values().stream().filter(c -> c.ended).map(c -> c.id).findFirst().orElse(oldest));
+    }
+    return calls.computeIfAbsent(id, Call::new);
+  }
+
+  private static final class Call {
+    private final String id;
+
+    /** Only grows: a policy must see every path that the call was ever said to touch. */
+    private final Set<String> paths = new LinkedHashSet<>();
+
+    private String kind = "other";
+    private String title = "";
+    private String input = "";
+    private String output = "";
+    private @Nullable ToolCall reported;
+    private boolean ended;
+
+    Call(String id) {
+      this.id = id;
+    }
+
+    void merge(JsonNode fields, boolean isLast) {
+      // opencode calls an edit outside its folder "other" when it asks; it is still an edit.
+      String newKind = Json.text(fields, "kind");
+      kind = newKind.isEmpty() || newKind.equals("other") ? kind : newKind;
+      title = firstOf(Json.text(fields, "title"), title, Json.text(fields, "name"));
+      title = Excerpts.line(title, TITLE_LIMIT);
+      paths.addAll(ToolPaths.of(fields, kind.equals("move")));
+      // Without the diff, two edits of one file would look like the same call.
+      String diffs = input.isEmpty() ? diffs(fields) : "";
+      input = bounded(Json.show(fields.path("rawInput")), bounded(diffs, input));
+      String text = contentText(fields);
+      output =
+          bounded(text.isEmpty() && isLast ? Json.show(fields.path("rawOutput")) : text, output);
+    }
+
+    ToolCall value() {
+      return ToolCall.of(id, toolKind(), firstOf(title, kind))
+          .withPaths(List.copyOf(paths))
+          .withInput(input);
+    }
+
+    private ToolKind toolKind() {
+      return switch (kind) {
+        case "read", "search" -> ToolKind.READ;
+        case "edit", "delete", "move" -> ToolKind.EDIT;
+        case "execute" -> ToolKind.EXECUTE;
+        case "fetch" -> ToolKind.FETCH;
+        case "think" -> ToolKind.THINK;
+        default -> ToolKind.OTHER;
+      };
+    }
+
+    private static String diffs(JsonNode fields) {
+      return content(fields, "diff").map(Json::show).collect(joining("\n"));
+    }
+
+    private static String contentText(JsonNode fields) {
+      return content(fields, "content")
+          .map(item -> Content.text(item.path("content")))
+          .collect(joining("\n"));
+    }
+
+    private static Stream<JsonNode> content(JsonNode fields, String type) {
+      return fields.path("content").valueStream().filter(i -> Json.text(i, "type").equals(type));
+    }
+
+    private static String bounded(String text, String ifEmpty) {
+      return text.isEmpty() ? ifEmpty : Excerpts.ends(text, TEXT_LIMIT);
+    }
+
+    private static String firstOf(String... texts) {
+      return Stream.of(texts).filter(text -> !text.isEmpty()).findFirst().orElse("");
+    }
+  }
+}
