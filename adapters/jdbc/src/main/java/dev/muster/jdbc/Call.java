@@ -1,0 +1,81 @@
+package dev.muster.jdbc;
+
+import dev.muster.core.journal.spi.JournalException;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One call to the journal. Its outcome is held back until its transaction has committed. */
+final class Call<T extends @Nullable Object> {
+  private final Work<T> work;
+  private final boolean writes;
+  private final CompletableFuture<T> result = new CompletableFuture<>();
+  private Runnable ifNotRun = () -> {};
+  private @Nullable Runnable outcome;
+
+  private Call(Work<T> work, boolean writes) {
+    this.work = work;
+    this.writes = writes;
+  }
+
+  /** A read, which gives {@code ifNoStore} when it is finished without having run. */
+  static <T> Call<T> read(T ifNoStore, Work<T> work) {
+    Call<T> call = new Call<>(work, false);
+    call.ifNotRun = () -> call.result.complete(ifNoStore);
+    return call;
+  }
+
+  static <T> Call<T> write(Work<T> work) {
+    return new Call<>(work, true);
+  }
+
+  @SuppressWarnings("NullAway") // Void has no other value.
+  static Call<Void> change(Change change) {
+    return new Call<>(
+        sql -> {
+          change.run(sql);
+          return null;
+        },
+        true);
+  }
+
+  boolean writes() {
+    return writes;
+  }
+
+  CompletableFuture<T> result() {
+    return result;
+  }
+
+  /** Does the work, again if its transaction was undone. A refusal is an outcome like any other. */
+  void run(Sql sql) throws SQLException, IOException {
+    try {
+      T value = work.run(sql);
+      outcome = () -> result.complete(value);
+    } catch (JournalException refusal) {
+      outcome = () -> fail(refusal);
+    }
+  }
+
+  /** Forgets an outcome whose transaction was undone. */
+  void undo() {
+    outcome = null;
+  }
+
+  void finish() {
+    (outcome == null ? ifNotRun : outcome).run();
+  }
+
+  void fail(JournalException failure) {
+    result.completeExceptionally(failure);
+  }
+
+  interface Work<T extends @Nullable Object> {
+    T run(Sql sql) throws SQLException, IOException;
+  }
+
+  interface Change {
+    void run(Sql sql) throws SQLException, IOException;
+  }
+}

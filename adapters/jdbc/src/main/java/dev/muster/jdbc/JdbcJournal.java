@@ -1,0 +1,131 @@
+package dev.muster.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.journal.spi.JournalException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+
+/**
+ * A journal in a SQL database.
+ *
+ * <p>It has one daemon thread, started by the first call and joined by {@link #close}. Calls that
+ * wait together share one transaction. Futures complete on that thread, so what depends on them
+ * must not block; cancelling one does not withdraw its call, unless it is a {@link #follow}. A call
+ * that finds 65,536 others waiting fails with {@link JournalException.Kind#UNAVAILABLE}.
+ */
+public final class JdbcJournal implements Journal {
+  private final Tables tables;
+  private final Followers followers;
+  private final Worker worker;
+
+  JdbcJournal(Database database) {
+    Transactions transactions = new Transactions(database);
+    tables = new Tables(database);
+    followers = new Followers(transactions);
+    worker = new Worker(database, transactions, followers);
+  }
+
+  /**
+   * A journal in a SQLite file on a local disk, which several processes may use at once. Nothing is
+   * opened here. The first write creates the file and its folders; until then it reads as empty. A
+   * file that is newer, foreign or damaged fails the calls, and is left as it is.
+   */
+  public static JdbcJournal sqlite(Path file) {
+    return new JdbcJournal(new SqliteDatabase(file, SqliteDatabase.BUSY_TIMEOUT));
+  }
+
+  @Override
+  public CompletableFuture<Void> append(List<Append> appends) {
+    List<Append> all = List.copyOf(appends);
+    Set<String> streams = all.stream().map(Append::stream).collect(Collectors.toSet());
+    if (all.isEmpty() || streams.size() < all.size()) {
+      throw new IllegalArgumentException("give at least one append, and at most one for a stream");
+    }
+    Call<Void> call = Call.change(sql -> tables.append(sql, all));
+    call.result().thenRun(() -> followers.grew(streams));
+    return worker.submit(call);
+  }
+
+  @Override
+  public CompletableFuture<List<Entry>> readForwards(String stream, long after, int limit) {
+    checkRange(stream, after, limit);
+    return worker.submit(forwards(stream, after, limit));
+  }
+
+  @Override
+  public CompletableFuture<List<Entry>> readBackwards(String stream, long before, int limit) {
+    checkRange(stream, before, limit);
+    return worker.submit(
+        Call.read(List.of(), sql -> tables.readBackwards(sql, stream, before, limit)));
+  }
+
+  @Override
+  public CompletableFuture<List<Entry>> follow(String stream, long after, int limit) {
+    checkRange(stream, after, limit);
+    Followers.Follower follower = followers.create(stream, () -> forwards(stream, after, limit));
+    worker.submit(follower.look());
+    return follower.result();
+  }
+
+  @Override
+  public CompletableFuture<List<Head>> streams(String prefix, long before, int limit) {
+    checkRange(prefix, before, limit);
+    return worker.submit(Call.read(List.of(), sql -> tables.streams(sql, prefix, before, limit)));
+  }
+
+  @Override
+  public CompletableFuture<Void> saveFold(String stream, Fold fold) {
+    requireNonNull(stream, "stream");
+    requireNonNull(fold.json(), "json");
+    return worker.submit(Call.change(sql -> tables.saveFold(sql, stream, fold)));
+  }
+
+  @Override
+  public CompletableFuture<Optional<Fold>> loadFold(String stream) {
+    requireNonNull(stream, "stream");
+    return worker.submit(Call.read(Optional.empty(), sql -> tables.loadFold(sql, stream)));
+  }
+
+  @Override
+  public CompletableFuture<Lease> acquire(String stream) {
+    requireNonNull(stream, "stream");
+    return worker.submit(Call.write(sql -> tables.leases().acquire(sql, stream)));
+  }
+
+  @Override
+  public CompletableFuture<Void> release(Lease lease) {
+    requireNonNull(lease.stream(), "stream");
+    return worker.submit(Call.change(sql -> tables.leases().release(sql, lease)));
+  }
+
+  /** {@inheritDoc} Called from a future's callback on the journal's thread, it does not wait. */
+  @Override
+  public void close() {
+    worker.close();
+  }
+
+  @Override
+  public String toString() {
+    return worker.toString();
+  }
+
+  private Call<List<Entry>> forwards(String stream, long after, int limit) {
+    return Call.read(List.of(), sql -> tables.readForwards(sql, stream, after, limit));
+  }
+
+  private static void checkRange(String name, long bound, int limit) {
+    requireNonNull(name, "stream");
+    if (bound < 0) {
+      throw new IllegalArgumentException("a read cannot start at " + bound + "; give 0 or more");
+    }
+    if (limit < 1 || limit > MAX_PAGE) {
+      throw new IllegalArgumentException("the limit is " + limit + "; give 1 to " + MAX_PAGE);
+    }
+  }
+}

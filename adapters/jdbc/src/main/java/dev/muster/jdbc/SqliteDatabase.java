@@ -1,0 +1,234 @@
+package dev.muster.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.journal.spi.JournalException;
+import dev.muster.core.journal.spi.JournalException.Kind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
+
+/** A SQLite file, connected to when it is first needed. */
+final class SqliteDatabase implements Database {
+  static final Duration BUSY_TIMEOUT = Duration.ofSeconds(10);
+  private static final Logger LOG = LoggerFactory.getLogger(SqliteDatabase.class);
+
+  private final Path file;
+  private final Duration busyTimeout;
+  private @Nullable Open open;
+  private boolean inspected;
+  private boolean readyToWrite;
+  private long connections;
+
+  /** Set once the file's structure is known to be bad. Writing could only make it worse. */
+  private @Nullable JournalException unsound;
+
+  SqliteDatabase(Path file, Duration busyTimeout) {
+    this.file = file.toAbsolutePath();
+    this.busyTimeout = busyTimeout;
+  }
+
+  @Override
+  public Optional<Sql> beginRead() throws SQLException, IOException {
+    if (open == null && Files.notExists(file)) {
+      return Optional.empty();
+    }
+    Sql sql = connect(Sqlite.Mode.WRITE).sql();
+    sql.update("BEGIN");
+    if (isJournal(sql)) {
+      return Optional.of(sql);
+    }
+    commit();
+    return Optional.empty();
+  }
+
+  @Override
+  public Sql beginWrite() throws SQLException, IOException {
+    if (unsound != null) {
+      throw unsound;
+    }
+    Sql sql = connect(Sqlite.Mode.CREATE).sql();
+    if (!readyToWrite) {
+      // Turning the log on changes the file, so first see that it is ours or nobody's.
+      if (beginRead().isPresent()) {
+        commit();
+      }
+      sql.update("PRAGMA synchronous = FULL");
+      sql.update("PRAGMA fullfsync = ON");
+      turnLogOn(sql);
+      readyToWrite = true;
+    }
+    sql.update("BEGIN IMMEDIATE");
+    if (!isJournal(sql)) {
+      SqliteFormat.create(sql);
+    }
+    return sql;
+  }
+
+  private boolean isJournal(Sql sql) throws SQLException {
+    if (!inspected || !SqliteFormat.isCurrent(sql)) {
+      inspected = false;
+      inspected = SqliteFormat.inspect(sql, this);
+    }
+    return inspected;
+  }
+
+  /** When processes race to do this, SQLite fails the losers at once, whatever the busy timeout. */
+  private void turnLogOn(Sql sql) throws SQLException {
+    long deadline = System.nanoTime() + busyTimeout.toNanos();
+    while (true) {
+      try {
+        if (sql.list("PRAGMA journal_mode = WAL", row -> row.getString(1)).contains("wal")) {
+          return;
+        }
+        throw Problems.of(Kind.UNAVAILABLE, this, "its file system cannot hold a write-ahead log");
+      } catch (SQLException e) {
+        if (!Sqlite.is(e, SQLiteErrorCode.SQLITE_BUSY) || deadline - System.nanoTime() < 0) {
+          throw e;
+        }
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
+      }
+    }
+  }
+
+  private Open connect(Sqlite.Mode mode) throws SQLException, IOException {
+    if (open == null) {
+      Path folder = file.getParent();
+      if (Files.exists(file)) {
+        SqliteFormat.checkBeforeConnecting(file.toRealPath(), this, busyTimeout);
+      } else if (mode == Sqlite.Mode.CREATE && folder != null && !Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      Sql sql = Sqlite.connect(file, mode, busyTimeout);
+      try {
+        Path real = file.toRealPath();
+        open = new Open(sql, real, new SqliteHolders(real));
+        connections++;
+      } catch (IOException e) {
+        try (sql) {
+          throw e;
+        }
+      }
+    }
+    return open;
+  }
+
+  @Override
+  public void commit() throws SQLException {
+    requireNonNull(open).sql().update("COMMIT");
+  }
+
+  @Override
+  public JournalException abort(Throwable failure) {
+    JournalException problem = explain(failure);
+    if (open != null) {
+      try {
+        open.sql().update("ROLLBACK");
+      } catch (SQLException ignored) {
+        // None had begun, or SQLite has undone it already, as it may on a full disk.
+      }
+      if (problem.kind() != Kind.UNAVAILABLE) {
+        unsound = problem;
+        if (!readyToWrite && !inspected) {
+          // The file was refused outright. Let go of it, so that it can be moved or replaced.
+          close();
+        }
+      }
+    }
+    return problem;
+  }
+
+  private JournalException explain(Throwable failure) {
+    if (failure instanceof JournalException explained) {
+      return explained;
+    }
+    if (Sqlite.is(failure, SQLiteErrorCode.SQLITE_NOTADB)) {
+      return Problems.of(Kind.FOREIGN, this, "it is not a SQLite database", failure);
+    }
+    if (Sqlite.is(failure, SQLiteErrorCode.SQLITE_CORRUPT)) {
+      return Problems.of(Kind.DAMAGED, this, "part of it is cut off or overwritten", failure);
+    }
+    if (Sqlite.is(failure, SQLiteErrorCode.SQLITE_CONSTRAINT)) {
+      return Problems.of(Kind.DAMAGED, this, "its tables contradict each other", failure);
+    }
+    String detail;
+    if (Sqlite.is(failure, SQLiteErrorCode.SQLITE_FULL)) {
+      detail = "the disk is full";
+    } else if (Sqlite.is(failure, SQLiteErrorCode.SQLITE_BUSY)) {
+      detail = "another process kept it locked for over " + busyTimeout.toMillis() + " ms";
+    } else {
+      detail = failure instanceof SQLiteException ? "" + failure.getMessage() : failure.toString();
+    }
+    return Problems.of(Kind.UNAVAILABLE, this, detail, failure);
+  }
+
+  @Override
+  public long changeStamp() throws SQLException, IOException {
+    if (open == null && Files.notExists(file)) {
+      return 0;
+    }
+    long version = connect(Sqlite.Mode.WRITE).sql().number("PRAGMA data_version");
+    // That number has 32 bits, and starts afresh with each connection.
+    return (connections << Integer.SIZE) + version;
+  }
+
+  @Override
+  public String holder() throws SQLException, IOException {
+    return requireNonNull(open).holders().self();
+  }
+
+  @Override
+  public boolean isAlive(String holder) throws SQLException {
+    return requireNonNull(open).holders().isAlive(holder);
+  }
+
+  @Override
+  public void close() {
+    Open was = open;
+    if (was == null) {
+      return;
+    }
+    // Closed last to first: the leases end before the slow part, which is copying the log.
+    try (Sql guard = unsound == null ? null : guardAgainstCheckpoint(was.file());
+        Sql sql = was.sql();
+        SqliteHolders holders = was.holders()) {
+      open = null;
+      unsound = null;
+      inspected = false;
+      readyToWrite = false;
+    } catch (SQLException | IOException e) {
+      LOG.warn("Could not close the journal {} cleanly", file, e);
+    }
+  }
+
+  /** The last connection to close copies the log into the file, unless it is a read-only one. */
+  private @Nullable Sql guardAgainstCheckpoint(Path real) {
+    Sql guard = null;
+    try {
+      if (Sqlite.size(Sqlite.beside(real, "-wal")) > 0) {
+        guard = Sqlite.connect(real, Sqlite.Mode.READ, busyTimeout);
+        guard.number("PRAGMA user_version");
+      }
+    } catch (SQLException | IOException e) {
+      LOG.debug("Could not keep the log of {} from being copied into it", file, e);
+    }
+    return guard;
+  }
+
+  @Override
+  public String toString() {
+    return file.toString();
+  }
+
+  private record Open(Sql sql, Path file, SqliteHolders holders) {}
+}

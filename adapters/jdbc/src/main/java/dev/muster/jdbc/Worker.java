@@ -1,0 +1,136 @@
+package dev.muster.jdbc;
+
+import dev.muster.core.journal.spi.JournalException;
+import dev.muster.core.journal.spi.JournalException.Kind;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A journal's queue and the one thread that empties it. */
+final class Worker {
+  static final int MOST_WAITING = 65_536;
+  private static final int MOST_IN_A_TRANSACTION = 1024;
+
+  private final Database database;
+  private final Transactions transactions;
+  private final Followers followers;
+  private final Deque<Call<?>> queue = new ArrayDeque<>();
+  private @Nullable Thread thread;
+  private boolean closed;
+
+  Worker(Database database, Transactions transactions, Followers followers) {
+    this.database = database;
+    this.transactions = transactions;
+    this.followers = followers;
+  }
+
+  <T extends @Nullable Object> CompletableFuture<T> submit(Call<T> call) {
+    // The journal's own callbacks hang on the original, which a caller must not be able to cancel.
+    CompletableFuture<T> copy = new CompletableFuture<>();
+    call.result()
+        .whenComplete(
+            (value, failure) -> {
+              if (failure == null) {
+                copy.complete(value);
+              } else {
+                copy.completeExceptionally(failure);
+              }
+            });
+    enqueue(call).ifPresent(call::fail);
+    return copy;
+  }
+
+  private synchronized Optional<JournalException> enqueue(Call<?> call) {
+    if (closed) {
+      return Optional.of(Problems.closed(database));
+    }
+    if (queue.size() >= MOST_WAITING) {
+      return Optional.of(
+          Problems.of(Kind.UNAVAILABLE, database, MOST_WAITING + " calls are already waiting"));
+    }
+    if (thread == null) {
+      Thread started = new Thread(null, this::work, "muster-journal", 0, false);
+      started.setDaemon(true);
+      started.start();
+      thread = started;
+    }
+    queue.add(call);
+    notifyAll();
+    return Optional.empty();
+  }
+
+  private void work() {
+    try (database) {
+      for (List<Call<?>> calls = take(); calls != null; calls = take()) {
+        transactions.run(calls);
+        followers.attend();
+      }
+    } finally {
+      // The queue is empty unless an error is ending this thread; nobody may wait for it then.
+      List<Call<?>> left;
+      synchronized (this) {
+        closed = true;
+        left = List.copyOf(queue);
+      }
+      JournalException failure = Problems.closed(database);
+      left.forEach(call -> call.fail(failure));
+      followers.failAll(failure);
+    }
+  }
+
+  /** The calls that wait; none if it is time to poll; null once closed and drained. */
+  private synchronized @Nullable List<Call<?>> take() {
+    while (queue.isEmpty()) {
+      if (closed) {
+        return null;
+      }
+      long nanos = followers.nanosToPoll().orElse(Long.MAX_VALUE);
+      if (nanos <= 0) {
+        break;
+      }
+      try {
+        TimeUnit.NANOSECONDS.timedWait(this, nanos);
+      } catch (InterruptedException ignored) {
+        // A callback may have left the flag set. Only close() ends this thread.
+      }
+    }
+    List<Call<?>> calls = new ArrayList<>();
+    while (!queue.isEmpty() && calls.size() < MOST_IN_A_TRANSACTION) {
+      calls.add(queue.remove());
+    }
+    return calls;
+  }
+
+  void close() {
+    Thread running;
+    synchronized (this) {
+      closed = true;
+      running = thread;
+      notifyAll();
+    }
+    if (running == null || running.equals(Thread.currentThread())) {
+      return;
+    }
+    boolean interrupted = false;
+    while (running.isAlive()) {
+      try {
+        running.join();
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "journal " + database;
+  }
+}

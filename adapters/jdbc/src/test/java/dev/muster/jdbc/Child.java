@@ -1,0 +1,98 @@
+package dev.muster.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.journal.spi.JournalException;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+
+/** Another JVM, which opens a journal and answers each line of input with one of output. */
+final class Child implements AutoCloseable {
+  private final Process process;
+  private final BufferedReader answers;
+
+  /** The scratch folder takes the driver's native library, which a killed JVM leaves behind. */
+  Child(Path journal, Path scratch) throws IOException {
+    process =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "-Dorg.sqlite.tmpdir=" + Files.createTempDirectory(scratch, "child"),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Child.class.getName(),
+                journal.toString())
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    answers = process.inputReader(UTF_8);
+  }
+
+  void tell(String line) throws IOException {
+    process.getOutputStream().write((line + "\n").getBytes(UTF_8));
+    process.getOutputStream().flush();
+  }
+
+  String hear() throws IOException {
+    return answers.readLine();
+  }
+
+  String ask(String line) throws IOException {
+    tell(line);
+    return hear();
+  }
+
+  long pid() {
+    return process.pid();
+  }
+
+  /** SIGKILL. What the child had written can still be heard. */
+  void kill() {
+    process.toHandle().destroyForcibly();
+    process.onExit().join();
+  }
+
+  @Override
+  public void close() {
+    kill();
+  }
+
+  public static void main(String[] args) throws IOException {
+    var input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    try (Journal journal = JdbcJournal.sqlite(Path.of(args[0]))) {
+      for (String line = input.readLine(); line != null; line = input.readLine()) {
+        try {
+          System.out.println(obey(journal, line.split(" ", -1)));
+        } catch (CompletionException e) {
+          System.out.println(((JournalException) e.getCause()).kind() + " " + e.getMessage());
+        }
+      }
+    }
+  }
+
+  private static Object obey(Journal journal, String[] words) {
+    return switch (words[0]) {
+      case "read" -> Journals.read(journal, words[1]).size();
+      case "acquire" -> journal.acquire(words[1]).join().token();
+      case "append" -> {
+        for (int i = 0; i < Integer.parseInt(words[2]); i++) {
+          journal
+              .append(
+                  List.of(
+                      Journal.Append.to(words[1], i, Journals.event("1")),
+                      Journal.Append.to(words[1] + "-twin", i, Journals.event("1"))))
+              .join();
+          System.out.println(i + 1);
+        }
+        yield "done";
+      }
+      default -> throw new IllegalArgumentException(words[0]);
+    };
+  }
+}
