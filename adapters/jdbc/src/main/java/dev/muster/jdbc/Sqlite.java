@@ -7,6 +7,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import org.sqlite.BusyHandler;
 import org.sqlite.JDBC;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
@@ -41,6 +42,7 @@ final class Sqlite {
     SQLiteConnection connection = JDBC.createConnection(url(file), config.toProperties());
     // We begin and commit in SQL. This keeps the driver from trying to after every statement.
     connection.getConnectionConfig().setAutoCommit(false);
+    BusyHandler.setHandler(connection, new EagerWait(busyTimeout));
     return new Sql(connection);
   }
 

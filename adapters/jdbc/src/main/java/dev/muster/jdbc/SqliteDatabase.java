@@ -10,8 +10,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -85,18 +83,17 @@ final class SqliteDatabase implements Database {
 
   /** When processes race to do this, SQLite fails the losers at once, whatever the busy timeout. */
   private void turnLogOn(Sql sql) throws SQLException {
-    long deadline = System.nanoTime() + busyTimeout.toNanos();
-    while (true) {
+    EagerWait wait = new EagerWait(busyTimeout);
+    for (int tries = 0; ; tries++) {
       try {
         if (sql.list("PRAGMA journal_mode = WAL", row -> row.getString(1)).contains("wal")) {
           return;
         }
         throw Problems.of(Kind.UNAVAILABLE, this, "its file system cannot hold a write-ahead log");
       } catch (SQLException e) {
-        if (!Sqlite.is(e, SQLiteErrorCode.SQLITE_BUSY) || deadline - System.nanoTime() < 0) {
+        if (!Sqlite.is(e, SQLiteErrorCode.SQLITE_BUSY) || !wait.tryAgain(tries)) {
           throw e;
         }
-        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
       }
     }
   }
