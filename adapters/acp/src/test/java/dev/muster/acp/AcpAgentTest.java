@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.agent.spi.Agent;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -48,6 +49,18 @@ class AcpAgentTest extends AcpFixture {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> AcpAgent.commandLine(line))
         .withMessageContaining("command is empty");
+  }
+
+  @Test
+  void theManualsExampleBuilds() {
+    Agent agent =
+        AcpAgent.builder(List.of("gemini", "--acp"))
+            .env("GEMINI_CLI_TRUST_WORKSPACE", "true")
+            .mcpServer(McpServer.stdio("docs", List.of("docs-server", "--stdio"), Map.of()))
+            .handshakeTimeout(Duration.ofMinutes(2))
+            .build();
+
+    assertThat(agent).hasToString("AcpAgent[gemini]");
   }
 
   @Test

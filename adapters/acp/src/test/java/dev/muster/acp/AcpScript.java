@@ -98,6 +98,11 @@ final class AcpScript {
     return stops("end_turn");
   }
 
+  /** The steps after this one repeat until the input closes. */
+  AcpScript forever() {
+    return step("forever", "");
+  }
+
   AcpScript hangs() {
     return step("hang", "");
   }

@@ -127,6 +127,19 @@ class PermissionsTest extends AcpFixture {
   }
 
   @Test
+  void requestsBeyondTheLimitAreCancelled() throws Exception {
+    String request = "{'id':$n,'method':'session/request_permission','params':{}}";
+    AcpScript script =
+        AcpScript.inTurn()
+            .step("repeat", "1001 " + AcpScript.quoted(request))
+            .awaits("outcome")
+            .finishes();
+
+    assertThat(play(script)).hasSize(1_001).endsWith(FINISHED);
+    assertThat(outcomes()).startsWith("1000 cancelled");
+  }
+
+  @Test
   void aSessionWithoutToolsReportsRequestsAndGrantsNone() throws Exception {
     AgentSession session =
         open(agent(asking().awaits("outcome").finishes()), context().tools(false));

@@ -23,11 +23,13 @@ import java.util.stream.Stream;
  */
 public final class ScriptedAcpAgent {
   private static final Pattern REQUEST = Pattern.compile("\"id\":(\\d+),\"method\"");
+  private static final Pattern OPTION = Pattern.compile("\"optionId\":\"(\\w+)");
 
   private final BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
   private final OutputStream out = new FileOutputStream(FileDescriptor.out);
   private final OutputStream err = new FileOutputStream(FileDescriptor.err);
   private String id = "";
+  private String choice = "";
 
   private ScriptedAcpAgent() {}
 
@@ -39,15 +41,26 @@ public final class ScriptedAcpAgent {
       Files.delete(script);
     }
     ScriptedAcpAgent agent = new ScriptedAcpAgent();
-    for (String step : steps) {
-      String[] words = step.split(" ", 2);
-      agent.play(words[0], words[1]);
+    steps.forEach(agent::play);
+    int loop = steps.indexOf("forever ");
+    while (loop >= 0) {
+      steps.subList(loop, steps.size()).forEach(agent::play);
     }
     agent.await("\0");
   }
 
+  private void play(String step) {
+    String[] words = step.split(" ", 2);
+    try {
+      play(words[0], words[1]);
+    } catch (Exception e) {
+      throw new IllegalStateException("cannot " + words[0], e);
+    }
+  }
+
   private void play(String verb, String argument) throws Exception {
     switch (verb) {
+      case "forever" -> {}
       case "await" -> await(argument);
       case "send" -> write(out, argument + "\n");
       case "raw" -> out.write(HexFormat.of().parseHex(argument));
@@ -68,12 +81,16 @@ public final class ScriptedAcpAgent {
     }
   }
 
-  /** Reads up to a line with this text. If that is a request, its id becomes {@code $id}. */
+  /**
+   * Reads up to a line with this text. A request sets {@code $id}, and an answer {@code $choice}.
+   */
   private void await(String text) throws IOException {
     for (String line = in.readLine(); line != null; line = in.readLine()) {
       if (line.contains(text)) {
         Matcher request = REQUEST.matcher(line);
         id = request.find() ? request.group(1) : id;
+        Matcher option = OPTION.matcher(line);
+        choice = option.find() ? option.group(1) : "none";
         return;
       }
     }
@@ -84,7 +101,7 @@ public final class ScriptedAcpAgent {
   private void write(OutputStream stream, String text) throws IOException {
     String filled =
         Pattern.compile("\\$env\\((\\w+)\\)")
-            .matcher(text.replace("$id", id))
+            .matcher(text.replace("$id", id).replace("$choice", choice))
             .replaceAll(name -> System.getenv().getOrDefault(name.group(1), "unset"));
     stream.write(filled.getBytes(UTF_8));
   }

@@ -99,6 +99,14 @@ class WireTest extends AcpFixture {
   }
 
   @Test
+  void millionsOfTinyValuesFailTheTurn() throws Exception {
+    String many = "[" + "1,".repeat(4_000_000) + "1]";
+
+    assertThat(failure(play(AcpScript.inTurn().updates("tool_call", "'rawInput':" + many))))
+        .contains("too many values");
+  }
+
+  @Test
   void aFloodOnStandardErrorBlocksNothingAndOnlyItsEndIsShown() throws Exception {
     AcpScript script =
         AcpScript.inTurn()
