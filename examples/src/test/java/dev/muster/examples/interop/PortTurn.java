@@ -1,0 +1,75 @@
+package dev.muster.examples.interop;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.StopReason;
+import dev.muster.core.agent.spi.AgentSession;
+import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.Usage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+
+/** One turn on the {@code Agent} port, for a test to step through. */
+final class PortTurn {
+  private final AgentSession session;
+  private final String id = UUID.randomUUID().toString();
+  private final BlockingQueue<AgentEvent> arrived = new LinkedBlockingQueue<>();
+  private final List<AgentEvent> seen = new ArrayList<>();
+
+  PortTurn(AgentSession session, Prompt prompt) {
+    this.session = session;
+    session.prompt(id, prompt, arrived::add);
+  }
+
+  /** Waits for the next event of a kind, which must come before the turn is over. */
+  <T extends AgentEvent> T await(Class<T> kind) throws InterruptedException {
+    while (true) {
+      AgentEvent event = arrived.poll(90, TimeUnit.SECONDS);
+      assertThat(event).as("an event after %s", seen).isNotNull();
+      seen.add(event);
+      if (kind.isInstance(event)) {
+        return kind.cast(event);
+      }
+      assertThat(event)
+          .as("the last of %s", seen)
+          .isNotInstanceOfAny(AgentEvent.Ended.class, AgentEvent.Failed.class);
+    }
+  }
+
+  /** Answers the next permission request, and returns the call that it was about. */
+  ToolCall answer(boolean allow) throws InterruptedException {
+    AgentEvent.PermissionRequested request = await(AgentEvent.PermissionRequested.class);
+    session.answer(id, request.requestId(), allow);
+    return request.call();
+  }
+
+  StopReason end() throws InterruptedException {
+    return await(AgentEvent.Ended.class).reason();
+  }
+
+  StopReason cancel() throws InterruptedException {
+    session.cancel(id);
+    return end();
+  }
+
+  <T extends AgentEvent> List<T> seen(Class<T> kind) {
+    return seen.stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  String text() {
+    return seen(AgentEvent.Text.class).stream().map(AgentEvent.Text::text).collect(joining());
+  }
+
+  Usage usage() {
+    return seen(AgentEvent.Used.class).stream()
+        .map(AgentEvent.Used::usage)
+        .reduce(Usage.of(0, 0), Usage::plus);
+  }
+}
