@@ -14,15 +14,35 @@ module dev.muster.core {
   exports dev.muster.core.agent.domain;
   exports dev.muster.core.agent.spi;
   exports dev.muster.core.journal.spi;
+  exports dev.muster.core.machine.domain;
+  exports dev.muster.core.permission.domain;
+  exports dev.muster.core.permission.spi;
+  exports dev.muster.core.session;
+  exports dev.muster.core.session.domain;
+  exports dev.muster.core.session.spi;
   exports dev.muster.core.time.spi;
   exports dev.muster.core.turn.domain;
   exports dev.muster.core.engine.internal to
       dev.muster.acp,
       dev.muster.orchestration;
+  exports dev.muster.core.git.internal to
+      dev.muster.orchestration;
+  exports dev.muster.core.machine.internal to
+      dev.muster.acp,
+      dev.muster.orchestration;
   exports dev.muster.core.process.internal to
       dev.muster.acp,
+      dev.muster.orchestration;
+  exports dev.muster.core.session.internal to
       dev.muster.orchestration;
   exports dev.muster.core.text.internal to
       dev.muster.acp,
       dev.muster.orchestration;
+
+  opens dev.muster.core.engine.internal to
+      com.fasterxml.jackson.databind;
+  opens dev.muster.core.session.domain to
+      com.fasterxml.jackson.databind;
+  opens dev.muster.core.turn.domain to
+      com.fasterxml.jackson.databind;
 }

@@ -1,11 +1,13 @@
 package dev.muster.core.engine.internal;
 
 import dev.muster.core.MusterException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Turns what a port threw into words for an outcome. */
 public final class Failures {
@@ -35,18 +37,27 @@ public final class Failures {
   public static <T> CompletableFuture<T> guard(Supplier<? extends CompletionStage<T>> call) {
     CompletableFuture<T> result = new CompletableFuture<>();
     try {
-      call.get()
-          .whenComplete(
-              (value, failure) -> {
-                if (failure == null) {
-                  result.complete(value);
-                } else {
-                  result.completeExceptionally(unwrap(failure));
-                }
-              });
+      call.get().whenComplete((value, failure) -> settle(result, value, failure));
     } catch (Throwable e) {
       result.completeExceptionally(e);
     }
     return result;
+  }
+
+  /** Completes a future with another's outcome. */
+  public static <T> void settle(CompletableFuture<T> future, T value, @Nullable Throwable failure) {
+    if (failure == null) {
+      future.complete(value);
+    } else {
+      future.completeExceptionally(unwrap(failure));
+    }
+  }
+
+  /** Completes when all have, whether or not they failed. */
+  public static CompletableFuture<Void> allSettled(List<? extends CompletableFuture<?>> futures) {
+    return CompletableFuture.allOf(
+        futures.stream()
+            .map(future -> future.handle((value, failure) -> true))
+            .toArray(CompletableFuture<?>[]::new));
   }
 }

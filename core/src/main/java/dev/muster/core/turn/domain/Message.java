@@ -28,6 +28,9 @@ public sealed interface Message permits MessageValue {
     USER,
     AGENT,
     REASONING,
-    TOOL
+    /** A tool call. */
+    TOOL,
+    /** What a tool gave back, or why it was not allowed to run. */
+    TOOL_RESULT
   }
 }

@@ -1,0 +1,170 @@
+package dev.muster.core.engine.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.time.spi.Scheduler;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HexFormat;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The scheduler, executor, journal and ids that an entry point runs on: the host's, or defaults.
+ */
+public final class Engine implements AutoCloseable {
+  private final Scheduler scheduler;
+  private final Executor executor;
+  private final Journal journal;
+  private final Supplier<String> ids;
+  private final Deque<Runnable> toClose = new ArrayDeque<>();
+
+  private Engine(Parts parts) {
+    if (parts.scheduler == null) {
+      ThreadScheduler own = new ThreadScheduler();
+      toClose.push(own::close);
+      scheduler = own;
+    } else {
+      scheduler = parts.scheduler;
+    }
+    if (parts.executor == null) {
+      WorkPool own = new WorkPool(scheduler);
+      toClose.push(own::close);
+      executor = own;
+    } else {
+      executor = parts.executor;
+    }
+    journal = parts.journal == null ? Journal.inMemory() : parts.journal;
+    if (parts.ownsJournal) {
+      toClose.push(journal::close);
+    }
+    ids = parts.ids == null ? randomIds() : parts.ids;
+  }
+
+  private static Supplier<String> randomIds() {
+    SecureRandom random = new SecureRandom();
+    return () -> HexFormat.of().toHexDigits(random.nextLong()).substring(0, 12);
+  }
+
+  public Scheduler scheduler() {
+    return scheduler;
+  }
+
+  public Executor executor() {
+    return executor;
+  }
+
+  public Journal journal() {
+    return journal;
+  }
+
+  public String newId() {
+    return ids.get();
+  }
+
+  /** Runs what may call into the host, such as completing its future, off the scheduler. */
+  public void handOver(Runnable task) {
+    try {
+      executor.execute(task);
+    } catch (RejectedExecutionException e) {
+      task.run();
+    }
+  }
+
+  /** The same outcome, in a future whose callbacks cannot hold up the scheduler or the journal. */
+  public <T> CompletableFuture<T> forHost(CompletionStage<T> stage) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    stage.whenComplete((value, failure) -> handOver(() -> Failures.settle(result, value, failure)));
+    return result;
+  }
+
+  /** The same outcome on the scheduler, or a failure that names what took too long. */
+  public <T> CompletableFuture<T> within(
+      Duration limit, String what, Supplier<? extends CompletionStage<T>> call) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    Scheduler.Timer timer =
+        scheduler.schedule(
+            limit,
+            () ->
+                result.completeExceptionally(
+                    new MusterException(what + " took longer than " + Excerpts.duration(limit))));
+    Failures.<T>guard(call)
+        .whenComplete(
+            (value, failure) -> {
+              timer.cancel();
+              scheduler.execute(() -> Failures.settle(result, value, failure));
+            });
+    return result;
+  }
+
+  /**
+   * Waits for the entry point's work to stop, then closes. An interrupt that came earlier is put
+   * aside meanwhile: it is a common reason for closing, and no reason to leave processes behind.
+   */
+  public void closeAfter(CompletableFuture<?> stopped) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      scheduler.await(stopped);
+    } finally {
+      close();
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Closes what is not the host's, and joins its threads. */
+  @Override
+  public void close() {
+    Runnable next;
+    synchronized (toClose) {
+      next = toClose.poll();
+    }
+    if (next != null) {
+      try {
+        next.run();
+      } finally {
+        close();
+      }
+    }
+  }
+
+  /** What a builder has been given so far. */
+  public static final class Parts {
+    private @Nullable Scheduler scheduler;
+    private @Nullable Executor executor;
+    private @Nullable Journal journal;
+    private @Nullable Supplier<String> ids;
+    private boolean ownsJournal = true;
+
+    public void scheduler(Scheduler scheduler) {
+      this.scheduler = requireNonNull(scheduler, "scheduler");
+    }
+
+    public void executor(Executor executor) {
+      this.executor = requireNonNull(executor, "executor");
+    }
+
+    public void journal(Journal journal, boolean owned) {
+      this.journal = requireNonNull(journal, "journal");
+      this.ownsJournal = owned;
+    }
+
+    public void ids(Supplier<String> ids) {
+      this.ids = requireNonNull(ids, "ids");
+    }
+
+    public Engine start() {
+      return new Engine(this);
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.muster.core.engine.internal;
+
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.machine.domain.Step;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Feeds a machine and keeps the order that the journal demands: a step's effects run only when its
+ * events, and all before them, are durable.
+ *
+ * <p>The machine does not wait for the journal. Steps taken while one append is under way go out
+ * together in the next. If an append fails they are all forgotten, as in a crash, and this driver
+ * is finished. All but {@link #tell} runs on the scheduler.
+ */
+public final class JournalDriver<S, I, E, F> {
+  private static final Logger LOG = LoggerFactory.getLogger(JournalDriver.class);
+  private static final Duration APPEND_LIMIT = Duration.ofMinutes(1);
+
+  /** The machine, and what becomes of its steps. */
+  public interface Owner<S, I, E, F> {
+    Step<S, E, F> next(S state, I input, Instant now);
+
+    /** A step is durable. Its effects follow. */
+    void stored(S state, List<E> events);
+
+    void perform(F effect);
+
+    /** Nothing after the last stored step will be stored or performed. */
+    void broke(String cause);
+  }
+
+  private record Unstored<S, E, F>(Step<S, E, F> step, Instant at) {}
+
+  private final Engine engine;
+  private final EventCodec<E> codec;
+  private final Journal.Lease lease;
+  private final Owner<S, I, E, F> owner;
+  private List<Unstored<S, E, F>> waiting = new ArrayList<>();
+  private S state;
+  private long position;
+  private boolean appending;
+  private boolean broken;
+
+  public JournalDriver(
+      Engine engine,
+      EventCodec<E> codec,
+      Journal.Lease lease,
+      Replay.Folded<S> from,
+      Owner<S, I, E, F> owner) {
+    this.engine = engine;
+    this.codec = codec;
+    this.lease = lease;
+    this.owner = owner;
+    this.state = from.state();
+    this.position = from.position();
+  }
+
+  /** Gives the machine an input, later and in order. Any thread may call this. */
+  public void tell(I input) {
+    engine.scheduler().execute(() -> take(input));
+  }
+
+  /** Gives the machine an input now. Not for use inside an owner's callback. */
+  public void take(I input) {
+    guarded(
+        () -> {
+          Instant now = engine.scheduler().now();
+          Step<S, E, F> step = owner.next(state, input, now);
+          state = step.state();
+          waiting.add(new Unstored<>(step, now));
+          store();
+        });
+  }
+
+  private void store() {
+    if (appending || waiting.isEmpty()) {
+      return;
+    }
+    List<Unstored<S, E, F>> batch = waiting;
+    waiting = new ArrayList<>();
+    List<Journal.Event> events = new ArrayList<>();
+    batch.forEach(
+        unstored ->
+            unstored
+                .step()
+                .events()
+                .forEach(event -> events.add(codec.encode(event, unstored.at()))));
+    if (events.isEmpty()) {
+      carryOut(batch);
+      return;
+    }
+    appending = true;
+    Journal.Append append = Journal.Append.under(lease, position, events);
+    engine
+        .within(APPEND_LIMIT, "the append", () -> engine.journal().append(List.of(append)))
+        .whenCompleteAsync(
+            (done, failure) -> guarded(() -> appended(batch, events.size(), failure)),
+            engine.scheduler());
+  }
+
+  private void appended(List<Unstored<S, E, F>> batch, int count, @Nullable Throwable failure) {
+    if (failure != null) {
+      breakDown("the journal could not be written: " + Failures.describe(failure));
+      return;
+    }
+    appending = false;
+    position += count;
+    carryOut(batch);
+    store();
+  }
+
+  private void carryOut(List<Unstored<S, E, F>> batch) {
+    for (Unstored<S, E, F> unstored : batch) {
+      owner.stored(unstored.step().state(), unstored.step().events());
+      unstored.step().effects().forEach(owner::perform);
+    }
+  }
+
+  /** A fault of ours must end in an outcome too, not in a caller who waits for ever. */
+  private void guarded(Runnable work) {
+    try {
+      if (!broken) {
+        work.run();
+      }
+    } catch (RuntimeException | AssertionError e) {
+      LOG.error("The driver of {} failed", lease.stream(), e);
+      breakDown("internal error: " + Failures.describe(e));
+    }
+  }
+
+  private void breakDown(String cause) {
+    if (!broken) {
+      broken = true;
+      waiting.clear();
+      owner.broke(cause);
+    }
+  }
+}

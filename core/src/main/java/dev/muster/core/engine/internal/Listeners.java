@@ -1,0 +1,115 @@
+package dev.muster.core.engine.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Subscription;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Hands events to listeners so that none can hold up the publisher or another listener. Each has a
+ * bounded queue; past the bound its oldest events give way to one that says how many were lost.
+ */
+public final class Listeners<E> {
+  private static final Logger LOG = LoggerFactory.getLogger(Listeners.class);
+  private static final int BACKLOG = 10_000;
+
+  private final Engine engine;
+  private final LongFunction<E> missed;
+  private final List<Mailbox> mailboxes = new CopyOnWriteArrayList<>();
+
+  public Listeners(Engine engine, LongFunction<E> missed) {
+    this.engine = engine;
+    this.missed = missed;
+  }
+
+  /** Adds a listener, which first gets the given events. */
+  public Subscription add(Executor executor, Consumer<? super E> listener, List<E> past) {
+    Mailbox mailbox =
+        new Mailbox(requireNonNull(executor, "executor"), requireNonNull(listener, "listener"));
+    past.forEach(mailbox::post);
+    mailboxes.add(mailbox);
+    return mailbox;
+  }
+
+  public void publish(E event) {
+    mailboxes.forEach(mailbox -> mailbox.post(event));
+  }
+
+  private final class Mailbox implements Subscription {
+    private final Executor executor;
+    private final Consumer<? super E> listener;
+    private final Deque<E> queue = new ArrayDeque<>();
+    private long lost;
+    private boolean draining;
+    private boolean closed;
+
+    Mailbox(Executor executor, Consumer<? super E> listener) {
+      this.executor = executor;
+      this.listener = listener;
+    }
+
+    void post(E event) {
+      synchronized (this) {
+        if (closed) {
+          return;
+        }
+        if (queue.size() == BACKLOG) {
+          queue.removeFirst();
+          lost++;
+        }
+        queue.addLast(event);
+        if (draining) {
+          return;
+        }
+        draining = true;
+      }
+      // The listener's executor may run it in place, or block, so it is not called from here.
+      engine.handOver(this::dispatch);
+    }
+
+    private void dispatch() {
+      try {
+        executor.execute(this::drain);
+      } catch (RuntimeException e) {
+        LOG.warn("A listener's executor refused an event; it is offered again with the next", e);
+        synchronized (this) {
+          draining = false;
+        }
+      }
+    }
+
+    private void drain() {
+      for (E event = take(); event != null; event = take()) {
+        try {
+          listener.accept(event);
+        } catch (Throwable e) {
+          LOG.warn("A listener threw on {}", event.getClass().getSimpleName(), e);
+        }
+      }
+    }
+
+    private synchronized @Nullable E take() {
+      E next = lost > 0 ? missed.apply(lost) : queue.poll();
+      lost = 0;
+      draining = next != null;
+      return next;
+    }
+
+    @Override
+    public synchronized void close() {
+      closed = true;
+      lost = 0;
+      queue.clear();
+      mailboxes.remove(this);
+    }
+  }
+}

@@ -1,0 +1,201 @@
+package dev.muster.core.git.internal;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.machine.internal.Immutable;
+import dev.muster.core.process.internal.Capture;
+import dev.muster.core.process.internal.Environments;
+import dev.muster.core.process.internal.ProcessTree;
+import dev.muster.core.process.internal.Programs;
+import dev.muster.core.text.internal.Excerpts;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Runs git in a folder, with hooks, signing, prompts and background upkeep off, and deaf to the
+ * variables that would point it at another repository. Immutable. Every call blocks.
+ */
+public final class Git {
+  private static final Duration TIME_LIMIT = Duration.ofMinutes(10);
+  private static final int OUTPUT_LIMIT = 256 * 1024 * 1024;
+  private static final Pattern VERSION = Pattern.compile("git version (\\d{1,4})\\.(\\d{1,4})");
+  private static final List<String> SETTINGS =
+      Stream.of(
+              "core.hooksPath=/dev/null",
+              "core.fsmonitor=false",
+              "core.quotePath=false",
+              "core.splitIndex=false",
+              "core.safecrlf=false",
+              "commit.gpgSign=false",
+              "gc.auto=0",
+              "maintenance.auto=false",
+              "submodule.recurse=false",
+              "i18n.commitEncoding=UTF-8")
+          .flatMap(setting -> Stream.of("-c", setting))
+          .toList();
+
+  private final Path program;
+  private final Path folder;
+  private final Map<String, String> environment;
+
+  private Git(Path program, Path folder, Map<String, String> environment) {
+    this.program = program;
+    this.folder = folder;
+    this.environment = environment;
+  }
+
+  /** Git for a folder. Throws a {@link MusterException} if git is missing or older than 2.39. */
+  public static Git find(Path folder) {
+    return find(folder, Environments.inherited());
+  }
+
+  static Git find(Path folder, Map<String, String> inherited) {
+    Map<String, String> environment = new TreeMap<>(inherited);
+    environment
+        .keySet()
+        .removeIf(
+            name ->
+                name.matches("GIT_(\\w+_PATHSPECS|(AUTHOR|COMMITTER)_\\w+|DIFF_OPTS|TRACE\\w*)"));
+    environment.putAll(
+        Map.of("LC_ALL", "C", "GIT_TERMINAL_PROMPT", "0", "GIT_OPTIONAL_LOCKS", "0"));
+    Path program =
+        Programs.find("git", inherited)
+            .orElseThrow(
+                () -> new MusterException("git was not found on PATH; install git 2.39 or newer"));
+    Git git = new Git(program, folder, environment);
+    String version = git.run("version").text();
+    Matcher numbers = VERSION.matcher(version);
+    if (!numbers.find()
+        || Integer.parseInt(numbers.group(1)) * 10_000 + Integer.parseInt(numbers.group(2))
+            < 2_0039) {
+      throw new MusterException(
+          "Muster needs git 2.39 or newer, and found " + Excerpts.line(version, 80));
+    }
+    return git;
+  }
+
+  public Git in(Path folder) {
+    return new Git(program, folder, environment);
+  }
+
+  public Git with(String variable, String value) {
+    return new Git(program, folder, Immutable.with(environment, variable, value));
+  }
+
+  /**
+   * Runs a command that must succeed; otherwise throws a {@link MusterException} with git's words.
+   */
+  public Output run(String... arguments) {
+    return feed(new byte[0], arguments);
+  }
+
+  /** As {@link #run}, with bytes for its standard input. */
+  public Output feed(byte[] input, String... arguments) {
+    Output output = execute(input, OUTPUT_LIMIT, arguments).orThrow();
+    if (output.isCut()) {
+      throw new MusterException("git " + arguments[0] + " printed more than the limit of 256 MB");
+    }
+    return output;
+  }
+
+  /** Runs a command that must succeed, and keeps only the start of what it prints. */
+  public Output head(int bytes, String... arguments) {
+    return execute(new byte[0], bytes, arguments).orThrow();
+  }
+
+  /** Runs a command whose failure is an answer. */
+  public Output attempt(String... arguments) {
+    return execute(new byte[0], OUTPUT_LIMIT, arguments);
+  }
+
+  private Output execute(byte[] input, int outputLimit, String... arguments) {
+    String name = "git " + arguments[0];
+    List<String> words = Stream.concat(SETTINGS.stream(), Stream.of(arguments)).toList();
+    try {
+      ProcessTree tree = ProcessTree.start(program, words, folder, environment);
+      Process process = tree.process();
+      try {
+        Capture out = Capture.head(process.getInputStream(), outputLimit, "muster-git-output");
+        Capture err = Capture.tail(process.getErrorStream(), 4096, "muster-git-errors");
+        write(process, input);
+        if (!process.waitFor(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS) || !out.join(TIME_LIMIT)) {
+          throw new MusterException(name + " took longer than " + Excerpts.duration(TIME_LIMIT));
+        }
+        err.join(Duration.ofSeconds(1));
+        return new Output(name, process.exitValue(), out, err.text());
+      } finally {
+        if (process.isAlive()) {
+          tree.end(Duration.ZERO);
+        }
+      }
+    } catch (IOException e) {
+      throw new MusterException(name + " could not be run in " + folder + ": " + e.getMessage(), e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new MusterException(name + " was interrupted", e);
+    }
+  }
+
+  private static void write(Process process, byte[] input) {
+    try (OutputStream in = process.getOutputStream()) {
+      in.write(input);
+    } catch (IOException exitedEarly) {
+      // Its exit code and its own words say why.
+    }
+  }
+
+  /** What a command printed. */
+  public static final class Output {
+    private final String command;
+    private final int exitCode;
+    private final Capture out;
+    private final String errors;
+
+    private Output(String command, int exitCode, Capture out, String errors) {
+      this.command = command;
+      this.exitCode = exitCode;
+      this.out = out;
+      this.errors = errors;
+    }
+
+    public boolean succeeded() {
+      return exitCode == 0;
+    }
+
+    public boolean isCut() {
+      return out.isCut();
+    }
+
+    /** Standard output as UTF-8, less its last line break. */
+    public String text() {
+      String text = out.text();
+      return text.endsWith("\n") ? text.substring(0, text.length() - 1) : text;
+    }
+
+    /** The paths that a command run with {@code -z} printed. */
+    public List<GitPath> paths() {
+      return GitPath.split(out.bytes());
+    }
+
+    /** Standard error, on one line. */
+    public String errors() {
+      return Excerpts.line(errors, 500);
+    }
+
+    private Output orThrow() {
+      if (!succeeded()) {
+        throw new MusterException(
+            command + " failed: " + (errors.isBlank() ? "exit code " + exitCode : errors()));
+      }
+      return this;
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Runs the git program for Muster's own modules. Not API. */
+package dev.muster.core.git.internal;

@@ -1,0 +1,2 @@
+/** The shape that every pure machine shares. */
+package dev.muster.core.machine.domain;

@@ -1,0 +1,38 @@
+package dev.muster.core.machine.internal;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Changed copies of small collections. Order is kept, so that a replay gives the same effects. */
+public final class Immutable {
+  private Immutable() {}
+
+  public static <T> List<T> plus(List<T> list, T item) {
+    return Stream.concat(list.stream(), Stream.of(item)).toList();
+  }
+
+  public static <T> List<T> without(List<T> list, Predicate<T> unwanted) {
+    return list.stream().filter(unwanted.negate()).toList();
+  }
+
+  public static <K, V> Map<K, V> with(Map<K, V> map, K key, V value) {
+    Map<K, V> copy = new LinkedHashMap<>(map);
+    copy.put(key, value);
+    return Collections.unmodifiableMap(copy);
+  }
+
+  public static <K, V> Map<K, V> without(Map<K, V> map, K key) {
+    Map<K, V> copy = new LinkedHashMap<>(map);
+    copy.remove(key);
+    return Collections.unmodifiableMap(copy);
+  }
+
+  /** The last {@code count} items. */
+  public static <T> List<T> last(List<T> list, int count) {
+    return List.copyOf(list.subList(Math.max(0, list.size() - count), list.size()));
+  }
+}

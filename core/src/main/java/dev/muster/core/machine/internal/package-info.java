@@ -1,0 +1,2 @@
+/** Pure helpers for the machines of Muster's own modules. Not API. */
+package dev.muster.core.machine.internal;

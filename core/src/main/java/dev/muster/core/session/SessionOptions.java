@@ -1,0 +1,165 @@
+package dev.muster.core.session;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.permission.spi.PermissionHandler;
+import dev.muster.core.session.domain.SessionLimits;
+import dev.muster.core.session.spi.TurnHook;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** What a session is opened with. Immutable. */
+public final class SessionOptions {
+  private final String name;
+  private final Agent agent;
+  private final Path folder;
+  private final Optional<String> team;
+  private final Optional<String> model;
+  private final String instructions;
+  private final PermissionPolicy permissions;
+  private final Optional<PermissionHandler> handler;
+  private final SessionLimits limits;
+  private final List<TurnHook> hooks;
+
+  private SessionOptions(Builder builder) {
+    name = builder.name;
+    agent = builder.agent;
+    folder = builder.folder;
+    team = builder.team;
+    model = builder.model;
+    instructions = builder.instructions;
+    permissions = builder.permissions;
+    handler = builder.handler;
+    limits = builder.limits;
+    hooks = List.copyOf(builder.hooks);
+  }
+
+  /**
+   * Starts on the options of a session.
+   *
+   * @param name one line of at most 100 characters; letter case does not tell names apart
+   * @param folder where the agent works
+   */
+  public static Builder builder(String name, Agent agent, Path folder) {
+    return new Builder(name, agent, folder);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Agent agent() {
+    return agent;
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  public Optional<String> team() {
+    return team;
+  }
+
+  public Optional<String> model() {
+    return model;
+  }
+
+  public String instructions() {
+    return instructions;
+  }
+
+  public PermissionPolicy permissions() {
+    return permissions;
+  }
+
+  public Optional<PermissionHandler> permissionHandler() {
+    return handler;
+  }
+
+  public SessionLimits limits() {
+    return limits;
+  }
+
+  public List<TurnHook> hooks() {
+    return hooks;
+  }
+
+  /** Builds options. Not thread-safe. */
+  public static final class Builder {
+    private final String name;
+    private final Agent agent;
+    private final Path folder;
+    private final List<TurnHook> hooks = new ArrayList<>();
+    private Optional<String> team = Optional.empty();
+    private Optional<String> model = Optional.empty();
+    private String instructions = "";
+    private PermissionPolicy permissions = PermissionPolicy.EDITS;
+    private Optional<PermissionHandler> handler = Optional.empty();
+    private SessionLimits limits = SessionLimits.defaults();
+
+    private Builder(String name, Agent agent, Path folder) {
+      this.name = Checks.name("the session's name", name);
+      this.agent = requireNonNull(agent, "agent");
+      this.folder = folder.toAbsolutePath();
+    }
+
+    /**
+     * Makes the session a member of a team: it gets the watchdog's patient tier, and its name need
+     * be unique only within that team.
+     */
+    public Builder team(String id) {
+      team = Optional.of(Checks.name("the team's id", id));
+      return this;
+    }
+
+    /** The model to ask the agent for; by default the agent chooses. */
+    public Builder model(String model) {
+      this.model = Optional.of(Checks.notBlank("the model", model));
+      return this;
+    }
+
+    /** The system prompt; by default none. */
+    public Builder instructions(String instructions) {
+      this.instructions = requireNonNull(instructions, "instructions");
+      return this;
+    }
+
+    /** How permission requests are answered; by default {@link PermissionPolicy#EDITS}. */
+    public Builder permissions(PermissionPolicy policy) {
+      permissions = requireNonNull(policy, "policy");
+      return this;
+    }
+
+    /** Who decides under {@link PermissionPolicy#ASK}. */
+    public Builder permissionHandler(PermissionHandler handler) {
+      this.handler = Optional.of(handler);
+      return this;
+    }
+
+    public Builder limits(SessionLimits limits) {
+      this.limits = requireNonNull(limits, "limits");
+      return this;
+    }
+
+    /** Adds a hook, after those already added. */
+    public Builder hook(TurnHook hook) {
+      hooks.add(requireNonNull(hook, "hook"));
+      return this;
+    }
+
+    /**
+     * Throws {@link IllegalArgumentException} if the policy is to ask and there is nobody to ask.
+     */
+    public SessionOptions build() {
+      if (permissions == PermissionPolicy.ASK && handler.isEmpty()) {
+        throw new IllegalArgumentException("the ask policy needs a permission handler");
+      }
+      return new SessionOptions(this);
+    }
+  }
+}

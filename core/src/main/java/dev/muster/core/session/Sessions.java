@@ -1,0 +1,99 @@
+package dev.muster.core.session;
+
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.journal.spi.JournalException;
+import dev.muster.core.session.internal.SessionRegistry;
+import dev.muster.core.time.spi.Scheduler;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+
+/**
+ * Opens sessions and runs them all on one scheduler. Thread-safe.
+ *
+ * <pre>{@code
+ * try (Sessions sessions = Sessions.builder().build()) {
+ *   Session session = sessions.open(SessionOptions.builder("chat", agent, folder).build()).join();
+ *   TurnResult result = session.send("Say hello").join();
+ * }
+ * }</pre>
+ */
+public final class Sessions implements AutoCloseable {
+  private final Engine engine;
+  private final SessionRegistry registry;
+
+  private Sessions(Engine engine) {
+    this.engine = engine;
+    this.registry = new SessionRegistry(engine);
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Opens the session of this name. If the journal has one that was never closed, it goes on, with
+   * its history; otherwise one is created. The agent starts with the first turn.
+   *
+   * @return completes once the session is durable; fails with a {@link JournalException}, of kind
+   *     {@code HELD} if the session is open already, here or in another process
+   * @throws IllegalStateException after {@link #close}
+   */
+  public CompletableFuture<Session> open(SessionOptions options) {
+    return engine.forHost(registry.open(options, event -> {}));
+  }
+
+  /**
+   * Aborts running turns, ends the agents' processes, and joins our threads. The sessions are not
+   * closed: they can be opened again from the same journal. Blocks. Safe to repeat.
+   */
+  @Override
+  public void close() {
+    engine.closeAfter(registry.shutDown());
+  }
+
+  /** Builds an instance. Not thread-safe. */
+  public static final class Builder {
+    private final Engine.Parts parts = new Engine.Parts();
+
+    private Builder() {}
+
+    /** Where sessions are stored; by default in memory. It is closed with the instance. */
+    public Builder journal(Journal journal) {
+      parts.journal(journal, true);
+      return this;
+    }
+
+    /** As {@link #journal}, but the host closes it. */
+    public Builder sharedJournal(Journal journal) {
+      parts.journal(journal, false);
+      return this;
+    }
+
+    /** The clock and the engine's thread; by default the system's clock and a thread of our own. */
+    public Builder scheduler(Scheduler scheduler) {
+      parts.scheduler(scheduler);
+      return this;
+    }
+
+    /**
+     * Where blocking work runs. By default a pool of our own, of 4 threads, which grows to at most
+     * 256 while they are all blocked.
+     */
+    public Builder executor(Executor executor) {
+      parts.executor(executor);
+      return this;
+    }
+
+    /** The source of turn ids, which must not repeat; by default random. */
+    public Builder ids(Supplier<String> ids) {
+      parts.ids(ids);
+      return this;
+    }
+
+    public Sessions build() {
+      return new Sessions(parts.start());
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package dev.muster.core.session.domain;
+
+import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.core.turn.domain.Usage;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * A fact about a session. The journal stores these, and listeners get each one once it is durable.
+ * More kinds may be added, so a listener should pass over those that it does not know.
+ */
+public sealed interface SessionEvent {
+  /** The session was created. */
+  record SessionOpened(
+      String session, String name, String folder, Optional<String> model, Instant at)
+      implements SessionEvent {}
+
+  /** A prompt waits behind the running turn. */
+  record PromptQueued(String turn, Prompt prompt) implements SessionEvent {}
+
+  /** A turn began. */
+  record TurnStarted(String turn, Prompt prompt) implements SessionEvent {}
+
+  /** A hook changed what the agent is sent. The history keeps the prompt as it was given. */
+  record PromptAmended(String turn, Prompt prompt) implements SessionEvent {}
+
+  /** The agent opened a session of its own, or resumed one. */
+  record AgentConnected(String agentSession, boolean resumed) implements SessionEvent {}
+
+  /** The agent's session was ended by force, and will not be resumed. */
+  record AgentDropped(String reason) implements SessionEvent {}
+
+  /** More of the answer. Pieces are batched for up to 100 ms. */
+  record TextStreamed(String turn, String text) implements SessionEvent {}
+
+  /** More reasoning, batched as text is. */
+  record ReasoningStreamed(String turn, String text) implements SessionEvent {}
+
+  /** A tool began. It is open until it ends or the turn does. */
+  record ToolStarted(String turn, ToolCall call) implements SessionEvent {}
+
+  /** More is known about an open call. */
+  record ToolUpdated(String turn, ToolCall call) implements SessionEvent {}
+
+  /** An open tool finished. */
+  record ToolEnded(String turn, String callId, boolean succeeded, String output)
+      implements SessionEvent {}
+
+  /** The agent asked whether it may make a call. */
+  record PermissionRequested(String turn, String requestId, ToolCall call)
+      implements SessionEvent {}
+
+  /** A request was allowed. */
+  record PermissionAllowed(String turn, String requestId) implements SessionEvent {}
+
+  /** A request was denied. */
+  record PermissionDenied(String turn, String requestId, TurnResult.Denial denial)
+      implements SessionEvent {}
+
+  /** The agent spent this much more. */
+  record UsageReported(String turn, Usage usage) implements SessionEvent {}
+
+  /** Something that a user should know, and that does not end the turn. */
+  record Noticed(String turn, String notice) implements SessionEvent {}
+
+  /** A turn ended. Each does so once, even one that never left the queue. */
+  record TurnEnded(String turn, TurnOutcome outcome, String reason) implements SessionEvent {}
+
+  /** The session was closed for good. */
+  record SessionClosed() implements SessionEvent {}
+
+  /** Never stored: this listener fell so far behind that it was spared this many events. */
+  record Missed(long count) implements SessionEvent {}
+}

@@ -1,0 +1,92 @@
+package dev.muster.core.session.domain;
+
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.turn.domain.Prompt;
+import java.util.List;
+import java.util.Optional;
+
+/** What a driver tells the {@link SessionMachine}. More kinds may be added. */
+public sealed interface SessionInput {
+  /** Create the session; the first input of a new one. */
+  record Create(String session, String name, String folder, Optional<String> model)
+      implements SessionInput {}
+
+  /** The state was folded from the journal by a new driver; its first input. */
+  record Restart() implements SessionInput {}
+
+  /** The journal could not be written: end every turn with this cause. */
+  record StoreFailed(String cause) implements SessionInput {}
+
+  /** Run a turn, under an id that the session has not had. */
+  record Submit(String turn, Prompt prompt) implements SessionInput {}
+
+  /** Stop the running turn. */
+  record Abort(String reason) implements SessionInput {}
+
+  /**
+   * Abort every turn and let go of the agent.
+   *
+   * @param forGood whether the session is over, or only this driver is
+   */
+  record Close(boolean forGood) implements SessionInput {}
+
+  /** An input about one turn. It changes nothing unless the machine is waiting for it. */
+  sealed interface OfTurn extends SessionInput {
+    String turn();
+  }
+
+  /**
+   * Answers {@link SessionEffect.RunBeforeHooks}.
+   *
+   * @param failure why the turn must not go on, if so
+   */
+  record Prepared(String turn, Prompt prompt, List<String> notices, Optional<String> failure)
+      implements OfTurn {}
+
+  /** Answers {@link SessionEffect.Connect}: the agent's session was open already. */
+  record AgentReady(String turn) implements OfTurn {}
+
+  /** Answers {@link SessionEffect.Connect}: a session was opened. */
+  record AgentOpened(String turn, String agentSession, boolean resumed) implements OfTurn {}
+
+  /** The agent could not be opened, or threw. */
+  record AgentBroke(String turn, String reason) implements OfTurn {}
+
+  /** Answers {@link SessionEffect.Reattach} when the agent does not have the turn. */
+  record TurnLost(String turn) implements OfTurn {}
+
+  /** The agent reported something. */
+  record AgentSaid(String turn, AgentEvent event) implements OfTurn {}
+
+  /** Answers {@link SessionEffect.LocatePaths}. */
+  record PathsLocated(String turn, String requestId, List<String> outside) implements OfTurn {}
+
+  /**
+   * Answers {@link SessionEffect.AskHost}.
+   *
+   * @param denial why not; empty to allow
+   */
+  record HostAnswered(String turn, String requestId, Optional<String> denial) implements OfTurn {}
+
+  /**
+   * A timer is due. The machine hands these out in {@link SessionEffect.SetTimer}.
+   *
+   * @param key tells timers of one kind apart
+   */
+  record TimerFired(String turn, Alarm alarm, String key) implements OfTurn {}
+
+  /** Answers {@link SessionEffect.Disconnect}. */
+  record Disconnected(String turn) implements OfTurn {}
+
+  /** Answers {@link SessionEffect.RunAfterHooks}. */
+  record Finished(String turn, List<String> notices) implements OfTurn {}
+
+  /** What a timer is for. More kinds may be added. */
+  enum Alarm {
+    OPEN,
+    WATCHDOG,
+    FLUSH,
+    PERMISSION,
+    GRACE
+  }
+}

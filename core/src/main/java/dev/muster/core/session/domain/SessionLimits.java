@@ -1,0 +1,170 @@
+package dev.muster.core.session.domain;
+
+import dev.muster.core.machine.internal.Checks;
+import java.time.Duration;
+import java.util.Optional;
+
+/** The bounds on a session's waits and sizes. Immutable. */
+public final class SessionLimits {
+  private final Duration idle;
+  private final Duration patient;
+  private final Duration tool;
+  private final Duration afterRestart;
+  private final Duration permission;
+  private final Duration open;
+  private final Duration cancelGrace;
+  private final Duration hook;
+  private final Duration turnTime;
+  private final int turnSize;
+  private final int queue;
+
+  private SessionLimits(Builder builder) {
+    idle = builder.idle;
+    patient = builder.patient;
+    tool = builder.tool;
+    afterRestart = builder.afterRestart;
+    permission = builder.permission;
+    open = builder.open;
+    cancelGrace = builder.cancelGrace;
+    hook = builder.hook;
+    turnTime = builder.turnTime;
+    turnSize = builder.turnSize;
+    queue = builder.queue;
+  }
+
+  public static SessionLimits defaults() {
+    return builder().build();
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** How long a turn in this tier may be silent; empty while the clock is stopped. */
+  public Optional<Duration> silence(Watchdog.Tier tier) {
+    return switch (tier) {
+      case AWAITING_PERMISSION -> Optional.empty();
+      case RESTARTED -> Optional.of(afterRestart);
+      case TOOL -> Optional.of(tool);
+      case PATIENT -> Optional.of(patient);
+      case IDLE -> Optional.of(idle);
+    };
+  }
+
+  public Duration permission() {
+    return permission;
+  }
+
+  public Duration open() {
+    return open;
+  }
+
+  public Duration cancelGrace() {
+    return cancelGrace;
+  }
+
+  public Duration hook() {
+    return hook;
+  }
+
+  public Duration turnTime() {
+    return turnTime;
+  }
+
+  public int turnSize() {
+    return turnSize;
+  }
+
+  public int queue() {
+    return queue;
+  }
+
+  /**
+   * Builds limits. Each setter throws {@link IllegalArgumentException} for a value out of range.
+   */
+  public static final class Builder {
+    private Duration idle = Duration.ofMinutes(2);
+    private Duration patient = Duration.ofMinutes(10);
+    private Duration tool = Duration.ofMinutes(10);
+    private Duration afterRestart = Duration.ofSeconds(30);
+    private Duration permission = Duration.ofMinutes(5);
+    private Duration open = Duration.ofMinutes(2);
+    private Duration cancelGrace = Duration.ofSeconds(5);
+    private Duration hook = Duration.ofSeconds(30);
+    private Duration turnTime = Duration.ofHours(2);
+    private int turnSize = 16_000_000;
+    private int queue = 32;
+
+    private Builder() {}
+
+    /** Silence with no tool running; 120 s by default. */
+    public Builder idle(Duration limit) {
+      idle = Checks.timeLimit("the idle limit", limit);
+      return this;
+    }
+
+    /** In place of {@link #idle} for a team member or a reattached turn; 600 s by default. */
+    public Builder patient(Duration limit) {
+      patient = Checks.timeLimit("the patient idle limit", limit);
+      return this;
+    }
+
+    /** Silence with a tool running; 600 s by default. */
+    public Builder tool(Duration limit) {
+      tool = Checks.timeLimit("the tool limit", limit);
+      return this;
+    }
+
+    /** The wait for a reattached turn's first event; 30 s by default. */
+    public Builder afterRestart(Duration limit) {
+      afterRestart = Checks.timeLimit("the limit after a restart", limit);
+      return this;
+    }
+
+    /** The wait for an answer to a permission request, which is then denied; 5 min by default. */
+    public Builder permission(Duration limit) {
+      permission = Checks.timeLimit("the permission limit", limit);
+      return this;
+    }
+
+    /** The wait for the agent to open a session; 2 min by default. */
+    public Builder open(Duration limit) {
+      open = Checks.timeLimit("the open limit", limit);
+      return this;
+    }
+
+    /** The wait for a cancelled agent to stop, before it is ended; 5 s by default. */
+    public Builder cancelGrace(Duration limit) {
+      cancelGrace = Checks.timeLimit("the cancel grace", limit);
+      return this;
+    }
+
+    /** The wait for each call to a turn hook; 30 s by default. */
+    public Builder hook(Duration limit) {
+      hook = Checks.timeLimit("the hook limit", limit);
+      return this;
+    }
+
+    /** A turn's whole time, less any that the computer slept; 2 h by default. */
+    public Builder turnTime(Duration limit) {
+      turnTime = Checks.timeLimit("the turn time limit", limit);
+      return this;
+    }
+
+    /** A turn's text, reasoning and tool traffic, in characters; 16,000,000 by default. */
+    public Builder turnSize(int characters) {
+      turnSize = Checks.atLeast(1, "the turn size limit", characters);
+      return this;
+    }
+
+    /** How many prompts may wait behind the running turn; 32 by default. */
+    public Builder queue(int prompts) {
+      queue = Checks.atLeast(0, "the queue limit", prompts);
+      return this;
+    }
+
+    public SessionLimits build() {
+      return new SessionLimits(this);
+    }
+  }
+}

@@ -1,0 +1,421 @@
+package dev.muster.core.session.domain;
+
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.StopReason;
+import dev.muster.core.machine.domain.Step;
+import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.session.domain.Activity.Origin;
+import dev.muster.core.session.domain.SessionEvent.PromptQueued;
+import dev.muster.core.session.domain.SessionEvent.TurnEnded;
+import dev.muster.core.session.domain.SessionInput.Alarm;
+import dev.muster.core.session.domain.SessionState.Phase;
+import dev.muster.core.session.domain.Watchdog.Tier;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.core.turn.domain.TurnResult;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * Every decision about a session, as a pure function. Immutable and thread-safe.
+ *
+ * <p>A turn goes through PREPARING, CONNECTING, RUNNING and FINISHING. Whatever ends it goes
+ * through one transition, which records the outcome at once. If the agent may still be working,
+ * STOPPING and perhaps DISCONNECTING come before FINISHING, so that hooks and the next turn find a
+ * quiet folder.
+ */
+public final class SessionMachine {
+  private final SessionLimits limits;
+  private final Permissions permissions;
+  private final boolean teamMember;
+
+  private SessionMachine(SessionLimits limits, PermissionPolicy policy, boolean teamMember) {
+    this.limits = limits;
+    this.permissions = new Permissions(policy, limits.permission());
+    this.teamMember = teamMember;
+  }
+
+  /** The machine for a session that stands alone. */
+  public static SessionMachine solo(SessionLimits limits, PermissionPolicy policy) {
+    return new SessionMachine(limits, policy, false);
+  }
+
+  /** The machine for a team member, which may be silent for longer. */
+  public static SessionMachine member(SessionLimits limits, PermissionPolicy policy) {
+    return new SessionMachine(limits, policy, true);
+  }
+
+  /**
+   * The step that follows from an input. An input that is stale or out of place changes nothing.
+   */
+  public Step<SessionState, SessionEvent, SessionEffect> next(
+      SessionState state, SessionInput input, Instant now) {
+    Transition t = new Transition((SessionStateValue) state, now);
+    if (input instanceof SessionInput.OfTurn ofTurn) {
+      if (t.facts().latest().filter(turn -> turn.id().equals(ofTurn.turn())).isPresent()) {
+        onTurnInput(t, ofTurn);
+      }
+    } else if (input instanceof SessionInput.Submit submit) {
+      submit(t, submit);
+    } else if (t.phase() != Phase.SHUT_DOWN) {
+      onCommand(t, input);
+    }
+    return t.step();
+  }
+
+  /** The watchdog's tier for the running turn. */
+  public Optional<Tier> tier(SessionState state) {
+    SessionStateValue value = (SessionStateValue) state;
+    return value.facts().running().map(turn -> tier(turn, value.activity().origin()));
+  }
+
+  private Tier tier(Turn turn, Origin origin) {
+    if (!turn.tools().requests().isEmpty()) {
+      return Tier.AWAITING_PERMISSION;
+    }
+    if (origin == Origin.REATTACHED) {
+      return Tier.RESTARTED;
+    }
+    if (turn.tools().anyRunning()) {
+      return Tier.TOOL;
+    }
+    return teamMember || origin == Origin.REATTACHED_AND_HEARD ? Tier.PATIENT : Tier.IDLE;
+  }
+
+  private void onCommand(Transition t, SessionInput input) {
+    if (input instanceof SessionInput.Create e) {
+      if (t.facts().opened().isEmpty()) {
+        t.record(
+            new SessionEvent.SessionOpened(e.session(), e.name(), e.folder(), e.model(), t.now()));
+      }
+    } else if (input instanceof SessionInput.Restart) {
+      restart(t);
+    } else if (input instanceof SessionInput.StoreFailed e) {
+      storeFailed(t, e.cause());
+    } else if (input instanceof SessionInput.Abort e) {
+      abort(t, e.reason());
+    } else if (input instanceof SessionInput.Close e) {
+      close(t, e.forGood());
+    } else {
+      throw new AssertionError("the session machine has no transition for " + input);
+    }
+  }
+
+  private void onTurnInput(Transition t, SessionInput.OfTurn input) {
+    switch (t.phase()) {
+      case PREPARING -> whilePreparing(t, input);
+      case CONNECTING -> whileConnecting(t, input);
+      case RUNNING -> whileRunning(t, input);
+      case STOPPING -> whileStopping(t, input);
+      case DISCONNECTING -> {
+        if (input instanceof SessionInput.Disconnected) {
+          windDown(t, Phase.FINISHING);
+        }
+      }
+      case FINISHING -> {
+        if (input instanceof SessionInput.Finished e) {
+          e.notices().forEach(t::notice);
+          t.perform(new SessionEffect.Deliver(t.turn().result().orElseThrow()));
+          takeNext(t);
+        }
+      }
+      case IDLE, SHUT_DOWN -> {}
+    }
+  }
+
+  private void submit(Transition t, SessionInput.Submit input) {
+    if (t.facts().knows(input.turn())) {
+      return;
+    }
+    if (t.facts().closed() || t.activity().closing()) {
+      t.perform(
+          new SessionEffect.Deliver(
+              TurnResult.of(input.turn(), TurnOutcome.ABORTED, "the session is closed", "")));
+    } else if (t.phase() == Phase.IDLE) {
+      start(t, input.turn(), input.prompt());
+    } else if (t.facts().queue().size() < limits.queue()) {
+      t.record(new PromptQueued(input.turn(), input.prompt()));
+    } else {
+      endUnstarted(
+          t,
+          input.turn(),
+          TurnOutcome.FAILED,
+          "the queue is at its limit of " + limits.queue() + " prompts");
+    }
+  }
+
+  private static void start(Transition t, String turn, Prompt prompt) {
+    t.record(new SessionEvent.TurnStarted(turn, prompt));
+    t.become(t.activity().afresh(Phase.PREPARING));
+    t.perform(new SessionEffect.RunBeforeHooks(turn, prompt));
+  }
+
+  private static void takeNext(Transition t) {
+    t.become(t.activity().afresh(t.activity().closing() ? Phase.SHUT_DOWN : Phase.IDLE));
+    if (t.activity().closing()) {
+      t.perform(new SessionEffect.Shutdown());
+    } else if (!t.facts().queue().isEmpty()) {
+      PromptQueued next = t.facts().queue().get(0);
+      start(t, next.turn(), next.prompt());
+    }
+  }
+
+  private void restart(Transition t) {
+    if (t.phase() != Phase.IDLE) {
+      return;
+    }
+    if (t.facts().running().isEmpty()) {
+      takeNext(t);
+    } else if (t.facts().agentSession().isEmpty()) {
+      interrupted(t);
+    } else {
+      t.become(t.activity().with(Origin.REATTACHED));
+      watch(t, Watchdog.start(limits, t.now()));
+      connect(t);
+    }
+  }
+
+  private void whilePreparing(Transition t, SessionInput.OfTurn input) {
+    if (input instanceof SessionInput.Prepared e) {
+      e.notices().forEach(t::notice);
+      if (e.failure().isPresent()) {
+        end(t, TurnOutcome.FAILED, e.failure().get(), Phase.FINISHING);
+        return;
+      }
+      if (!e.prompt().equals(t.turn().prompt())) {
+        t.record(new SessionEvent.PromptAmended(e.turn(), e.prompt()));
+      }
+      connect(t);
+    }
+  }
+
+  private void connect(Transition t) {
+    t.become(t.activity().in(Phase.CONNECTING));
+    t.perform(new SessionEffect.Connect(t.turn().id(), t.facts().agentSession()));
+    t.setTimer(limits.open(), Alarm.OPEN, "");
+  }
+
+  private void whileConnecting(Transition t, SessionInput.OfTurn input) {
+    if (input instanceof SessionInput.AgentReady) {
+      run(t, true);
+    } else if (input instanceof SessionInput.AgentOpened e) {
+      if (!e.resumed() && t.facts().agentSession().isPresent()) {
+        t.notice("the agent's session could not be resumed; a new one was given the history");
+      }
+      t.record(new SessionEvent.AgentConnected(e.agentSession(), e.resumed()));
+      run(t, e.resumed());
+    } else if (input instanceof SessionInput.AgentBroke e) {
+      end(t, TurnOutcome.FAILED, e.reason(), Phase.DISCONNECTING);
+    } else if (input instanceof SessionInput.TimerFired e && e.alarm() == Alarm.OPEN) {
+      end(
+          t,
+          TurnOutcome.FAILED,
+          "the agent did not open a session within " + Excerpts.duration(limits.open()),
+          Phase.DISCONNECTING);
+    } else if (input instanceof SessionInput.TimerFired e && e.alarm() == Alarm.WATCHDOG) {
+      tick(t, e.key());
+    }
+  }
+
+  private void run(Transition t, boolean agentRemembers) {
+    Turn turn = t.turn();
+    if (t.activity().origin() == Origin.PROMPTED) {
+      t.become(t.activity().in(Phase.RUNNING));
+      watch(t, Watchdog.start(limits, t.now()));
+      t.perform(new SessionEffect.SendPrompt(turn.id(), turn.prompt()));
+    } else if (agentRemembers) {
+      t.become(t.activity().in(Phase.RUNNING));
+      t.perform(new SessionEffect.Reattach(turn.id()));
+      turn.tools().requests().forEach((id, call) -> permissions.decide(t, id, call));
+    } else {
+      interrupted(t);
+    }
+  }
+
+  private void whileRunning(Transition t, SessionInput.OfTurn input) {
+    if (input instanceof SessionInput.AgentSaid e) {
+      heard(t, e.event());
+    } else if (input instanceof SessionInput.PathsLocated e) {
+      permissions.located(t, e);
+    } else if (input instanceof SessionInput.HostAnswered e) {
+      permissions.hostAnswered(t, e);
+    } else if (input instanceof SessionInput.AgentBroke e) {
+      end(t, TurnOutcome.FAILED, e.reason(), Phase.DISCONNECTING);
+    } else if (input instanceof SessionInput.TurnLost
+        && t.activity().origin() == Origin.REATTACHED) {
+      interrupted(t);
+    } else if (input instanceof SessionInput.TimerFired e) {
+      switch (e.alarm()) {
+        case WATCHDOG -> tick(t, e.key());
+        case FLUSH -> Streaming.flushTimerFired(t);
+        case PERMISSION -> permissions.timedOut(t, e.key());
+        case OPEN, GRACE -> {}
+      }
+    }
+  }
+
+  private void heard(Transition t, AgentEvent event) {
+    if (t.activity().origin() == Origin.REATTACHED) {
+      t.become(t.activity().with(Origin.REATTACHED_AND_HEARD));
+    }
+    if (event instanceof AgentEvent.Ended e) {
+      agentEnded(t, e.reason());
+    } else if (event instanceof AgentEvent.Failed e) {
+      end(t, TurnOutcome.FAILED, e.reason(), Phase.FINISHING);
+    } else {
+      if (event instanceof AgentEvent.PermissionRequested e) {
+        permissions.requested(t, e);
+      } else {
+        Streaming.take(t, limits, event);
+      }
+      Streaming.excess(t, limits)
+          .ifPresent(limit -> end(t, TurnOutcome.TRUNCATED, limit, Phase.STOPPING));
+    }
+  }
+
+  private void agentEnded(Transition t, StopReason reason) {
+    t.flush();
+    Tools tools = t.turn().tools();
+    // Some agents report giving up after a denial as a normal end, and some as a cancel.
+    if (tools.endsOnDenial() && (reason == StopReason.FINISHED || reason == StopReason.CANCELLED)) {
+      TurnResult.Denial denial = tools.denials().get(tools.denials().size() - 1);
+      String call = Excerpts.line(denial.call().title(), 100);
+      end(
+          t,
+          TurnOutcome.REFUSED,
+          "the agent stopped after '" + call + "' was denied: " + denial.reason(),
+          Phase.FINISHING);
+      return;
+    }
+    switch (reason) {
+      case FINISHED -> end(t, TurnOutcome.COMPLETED, "", Phase.FINISHING);
+      case LIMIT ->
+          end(
+              t,
+              TurnOutcome.TRUNCATED,
+              "the agent reached its own limit on tokens or requests",
+              Phase.FINISHING);
+      case REFUSED -> end(t, TurnOutcome.REFUSED, "the model declined to go on", Phase.FINISHING);
+      case CANCELLED ->
+          end(t, TurnOutcome.ABORTED, "the agent cancelled the turn itself", Phase.FINISHING);
+    }
+  }
+
+  private static void watch(Transition t, Watchdog watchdog) {
+    t.become(t.activity().with(watchdog));
+    t.setTimer(watchdog.delay(), Alarm.WATCHDOG, Long.toString(watchdog.ticks()));
+  }
+
+  private void tick(Transition t, String key) {
+    Watchdog before = t.activity().watchdog().orElse(null);
+    if (before == null || !key.equals(Long.toString(before.ticks()))) {
+      return;
+    }
+    Tier tier = tier(t.turn(), t.activity().origin());
+    Watchdog watchdog = before.ticked(limits, tier, t.now());
+    switch (watchdog.status()) {
+      case WATCHING -> watch(t, watchdog);
+      case STALLED -> cutShort(t, TurnOutcome.STALLED, silence(tier));
+      case OVERTIME ->
+          cutShort(
+              t,
+              TurnOutcome.TRUNCATED,
+              "the turn reached its time limit of " + Excerpts.duration(limits.turnTime()));
+    }
+  }
+
+  private String silence(Tier tier) {
+    String when =
+        tier == Tier.TOOL
+            ? " with a tool running"
+            : tier == Tier.RESTARTED ? " after a restart" : "";
+    return "the agent was silent for "
+        + Excerpts.duration(limits.silence(tier).orElseThrow())
+        + when;
+  }
+
+  private void whileStopping(Transition t, SessionInput.OfTurn input) {
+    if (input instanceof SessionInput.AgentSaid e
+        && (e.event() instanceof AgentEvent.Ended || e.event() instanceof AgentEvent.Failed)) {
+      windDown(t, Phase.FINISHING);
+    } else if (input instanceof SessionInput.TurnLost) {
+      windDown(t, Phase.FINISHING);
+    } else if (input instanceof SessionInput.AgentBroke
+        || (input instanceof SessionInput.TimerFired e && e.alarm() == Alarm.GRACE)) {
+      t.record(new SessionEvent.AgentDropped("the agent did not obey the cancel"));
+      t.notice(
+          "the agent did not obey the cancel and was ended; the next turn gets a new one, with the history");
+      windDown(t, Phase.DISCONNECTING);
+    }
+  }
+
+  private void abort(Transition t, String reason) {
+    if (t.facts().running().isPresent()) {
+      cutShort(t, TurnOutcome.ABORTED, reason);
+    }
+  }
+
+  private void close(Transition t, boolean forGood) {
+    String reason = forGood ? "the session was closed" : "the host shut down";
+    boolean wasClosing = t.activity().closing();
+    t.become(t.activity().toClose());
+    abort(t, reason);
+    t.facts()
+        .queue()
+        .forEach(queued -> endUnstarted(t, queued.turn(), TurnOutcome.ABORTED, reason));
+    if (forGood && !t.facts().closed()) {
+      t.record(new SessionEvent.SessionClosed());
+    }
+    if (t.phase() == Phase.IDLE && !wasClosing) {
+      takeNext(t);
+    }
+  }
+
+  private void storeFailed(Transition t, String cause) {
+    if (t.facts().running().isPresent()) {
+      cutShort(t, TurnOutcome.FAILED, cause);
+    }
+    t.facts().queue().forEach(queued -> endUnstarted(t, queued.turn(), TurnOutcome.FAILED, cause));
+  }
+
+  private void interrupted(Transition t) {
+    end(t, TurnOutcome.INTERRUPTED, "the host stopped while the turn ran", Phase.FINISHING);
+  }
+
+  /** Ends a turn against the agent's will, undoing as much as had begun. */
+  private void cutShort(Transition t, TurnOutcome outcome, String reason) {
+    Phase next =
+        t.phase() == Phase.RUNNING
+            ? Phase.STOPPING
+            : t.phase() == Phase.CONNECTING ? Phase.DISCONNECTING : Phase.FINISHING;
+    end(t, outcome, reason, next);
+  }
+
+  /** The one way for a started turn to end. */
+  private void end(Transition t, TurnOutcome outcome, String reason, Phase next) {
+    int used = t.turn().tools().succeeded();
+    if (permissions.policy() == PermissionPolicy.NO_TOOLS && used > 0) {
+      t.notice("the agent may use no tools, but ran " + used + " anyway");
+    }
+    t.record(new TurnEnded(t.turn().id(), outcome, reason));
+    windDown(t, next);
+  }
+
+  private static void endUnstarted(Transition t, String turn, TurnOutcome outcome, String reason) {
+    t.record(new TurnEnded(turn, outcome, reason));
+    t.perform(new SessionEffect.Deliver(TurnResult.of(turn, outcome, reason, "")));
+  }
+
+  private void windDown(Transition t, Phase phase) {
+    t.become(t.activity().afresh(phase));
+    if (phase == Phase.STOPPING) {
+      t.perform(new SessionEffect.CancelAgent(t.turn().id()));
+      t.setTimer(limits.cancelGrace(), Alarm.GRACE, "");
+    } else if (phase == Phase.DISCONNECTING) {
+      t.perform(new SessionEffect.Disconnect(t.turn().id()));
+    } else {
+      t.perform(new SessionEffect.RunAfterHooks(t.turn().result().orElseThrow()));
+    }
+  }
+}

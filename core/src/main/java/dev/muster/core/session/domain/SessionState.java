@@ -1,0 +1,61 @@
+package dev.muster.core.session.domain;
+
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.core.turn.domain.Usage;
+import java.util.List;
+import java.util.Optional;
+
+/** A session at one moment. Immutable, and equal by value. */
+public sealed interface SessionState permits SessionStateValue {
+  /** The state before any event. */
+  static SessionState initial() {
+    return new SessionStateValue(SessionFacts.NONE, Activity.NONE);
+  }
+
+  /**
+   * The state after one more stored event. To drive a folded state, start with {@link
+   * SessionInput.Restart}.
+   */
+  SessionState apply(SessionEvent event);
+
+  Phase phase();
+
+  /** Whether the session was closed for good. */
+  boolean isClosed();
+
+  /** The id of the turn that has started and not ended. */
+  Optional<String> runningTurn();
+
+  /** The ids of the turns that wait, in order. */
+  List<String> queuedTurns();
+
+  /** The running turn's tools that have started and not ended. */
+  List<ToolCall> openTools();
+
+  /** The result of the turn that started last, once it has ended. */
+  Optional<TurnResult> lastResult();
+
+  /** All that the session has spent; empty if the agent never said. */
+  Optional<Usage> usage();
+
+  /** What the session is waiting for. More phases may be added. */
+  enum Phase {
+    /** A prompt. */
+    IDLE,
+    /** The hooks before a turn. */
+    PREPARING,
+    /** The agent to open. */
+    CONNECTING,
+    /** The agent to finish the turn. */
+    RUNNING,
+    /** The agent to obey a cancel; the turn has ended. */
+    STOPPING,
+    /** The agent's session to be ended by force. */
+    DISCONNECTING,
+    /** The hooks after a turn. */
+    FINISHING,
+    /** Nothing: this driver is done. */
+    SHUT_DOWN
+  }
+}

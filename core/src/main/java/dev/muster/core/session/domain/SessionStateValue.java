@@ -1,0 +1,49 @@
+package dev.muster.core.session.domain;
+
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.core.turn.domain.Usage;
+import java.util.List;
+import java.util.Optional;
+
+record SessionStateValue(SessionFacts facts, Activity activity) implements SessionState {
+  @Override
+  public SessionStateValue apply(SessionEvent event) {
+    return new SessionStateValue(facts.apply(event), activity);
+  }
+
+  @Override
+  public Phase phase() {
+    return activity.phase();
+  }
+
+  @Override
+  public boolean isClosed() {
+    return facts.closed();
+  }
+
+  @Override
+  public Optional<String> runningTurn() {
+    return facts.running().map(Turn::id);
+  }
+
+  @Override
+  public List<String> queuedTurns() {
+    return facts.queue().stream().map(SessionEvent.PromptQueued::turn).toList();
+  }
+
+  @Override
+  public List<ToolCall> openTools() {
+    return facts.running().map(turn -> List.copyOf(turn.tools().open().values())).orElse(List.of());
+  }
+
+  @Override
+  public Optional<TurnResult> lastResult() {
+    return facts.latest().flatMap(Turn::result);
+  }
+
+  @Override
+  public Optional<Usage> usage() {
+    return facts.usage();
+  }
+}

@@ -1,0 +1,177 @@
+package dev.muster.core.session.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.spi.AgentContext;
+import dev.muster.core.agent.spi.AgentSession;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.machine.internal.Immutable;
+import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.domain.HistoryPage;
+import dev.muster.core.session.domain.SessionInput;
+import dev.muster.core.turn.domain.Prompt;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Holds a session's agent, and turns whatever the agent does into inputs. Runs on the scheduler.
+ */
+final class AgentLink {
+  private static final Logger LOG = LoggerFactory.getLogger(AgentLink.class);
+  private static final Duration CLOSE_LIMIT = Duration.ofSeconds(30);
+  private static final int HISTORY_MESSAGES = 200;
+  private static final int BACKLOG = 1_000_000;
+
+  private final Engine engine;
+  private final SessionOptions options;
+  private final HistoryReader history;
+  private final Consumer<SessionInput> machine;
+  private @Nullable AgentSession session;
+  private CompletableFuture<Void> closed = CompletableFuture.allOf();
+
+  /** Goes up at each disconnect, so that an attempt to connect can see that it was called off. */
+  private long epoch;
+
+  AgentLink(
+      Engine engine,
+      SessionOptions options,
+      HistoryReader history,
+      Consumer<SessionInput> machine) {
+    this.engine = engine;
+    this.options = options;
+    this.history = history;
+    this.machine = machine;
+  }
+
+  void connect(String turn, Optional<String> resumeId) {
+    guarded(
+        turn,
+        () -> {
+          if (session != null && session.isAlive()) {
+            tell(new SessionInput.AgentReady(turn));
+            return;
+          }
+          CompletableFuture<Void> gone = disconnect();
+          long attempt = epoch;
+          gone.thenCompose(done -> history.page(Long.MAX_VALUE, HISTORY_MESSAGES))
+              .thenComposeAsync(
+                  page ->
+                      attempt == epoch
+                          ? open(context(turn, resumeId, page))
+                          : new CompletableFuture<>(),
+                  engine.scheduler())
+              .<SessionInput>thenApply(
+                  ready -> new SessionInput.AgentOpened(turn, ready.id(), ready.resumed()))
+              .exceptionally(
+                  failure -> new SessionInput.AgentBroke(turn, Failures.describe(failure)))
+              .thenAccept(this::tell);
+        });
+  }
+
+  private CompletionStage<AgentSession.Ready> open(AgentContext context) {
+    AgentSession opening = options.agent().open(context);
+    session = opening;
+    return opening.ready();
+  }
+
+  private AgentContext context(String turn, Optional<String> resumeId, HistoryPage page) {
+    AgentContext.Builder context =
+        AgentContext.builder(
+                options.name(), options.folder(), engine.scheduler(), engine.executor())
+            .instructions(options.instructions())
+            .tools(options.permissions() != PermissionPolicy.NO_TOOLS)
+            .history(Immutable.without(page.messages(), message -> message.turn().equals(turn)));
+    options.model().ifPresent(context::model);
+    resumeId.ifPresent(context::resumeId);
+    return context.build();
+  }
+
+  void prompt(String turn, Prompt prompt) {
+    guarded(turn, () -> requireNonNull(session).prompt(turn, prompt, sink(turn)));
+  }
+
+  void reattach(String turn) {
+    guarded(
+        turn,
+        () -> {
+          if (!requireNonNull(session).reattach(turn, sink(turn))) {
+            tell(new SessionInput.TurnLost(turn));
+          }
+        });
+  }
+
+  void answer(String turn, String requestId, boolean allow) {
+    guarded(turn, () -> requireNonNull(session).answer(turn, requestId, allow));
+  }
+
+  void cancel(String turn) {
+    guarded(turn, () -> requireNonNull(session).cancel(turn));
+  }
+
+  /** Completes when this and every earlier agent session is gone, or given up on. Never fails. */
+  CompletableFuture<Void> disconnect() {
+    epoch++;
+    AgentSession ending = session;
+    session = null;
+    if (ending != null) {
+      CompletableFuture<Void> closing =
+          engine.within(CLOSE_LIMIT, "closing the agent", ending::close);
+      closing.whenComplete(
+          (done, failure) -> {
+            if (failure != null) {
+              LOG.warn("The agent of '{}' may still be running", options.name(), failure);
+            }
+          });
+      closed = Failures.allSettled(List.of(closed, closing));
+    }
+    return closed;
+  }
+
+  private Consumer<AgentEvent> sink(String turn) {
+    AtomicInteger backlog = new AtomicInteger();
+    AtomicBoolean flooded = new AtomicBoolean();
+    return event -> {
+      if (flooded.get()) {
+        return;
+      }
+      if (backlog.incrementAndGet() > BACKLOG) {
+        flooded.set(true);
+        tell(
+            new SessionInput.AgentBroke(
+                turn, "the agent got more than " + BACKLOG + " events ahead of the session"));
+        return;
+      }
+      engine
+          .scheduler()
+          .execute(
+              () -> {
+                backlog.decrementAndGet();
+                machine.accept(new SessionInput.AgentSaid(turn, event));
+              });
+    };
+  }
+
+  private void guarded(String turn, Runnable call) {
+    try {
+      call.run();
+    } catch (RuntimeException | LinkageError e) {
+      tell(new SessionInput.AgentBroke(turn, Failures.describe(e)));
+    }
+  }
+
+  private void tell(SessionInput input) {
+    engine.scheduler().execute(() -> machine.accept(input));
+  }
+}

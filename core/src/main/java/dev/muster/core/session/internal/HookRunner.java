@@ -1,0 +1,113 @@
+package dev.muster.core.session.internal;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.engine.internal.BlockingCall;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.machine.internal.Immutable;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.domain.SessionInput;
+import dev.muster.core.session.spi.TurnHook;
+import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.TurnResult;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+
+/** Calls a session's hooks one at a time, each within its time limit. Its futures never fail. */
+final class HookRunner {
+  private final Engine engine;
+  private final SessionOptions options;
+  private final String session;
+
+  /** A turn can be aborted during its first hooks, and its last ones must not overtake them. */
+  private CompletableFuture<?> busy = CompletableFuture.allOf();
+
+  HookRunner(Engine engine, SessionOptions options, String session) {
+    this.engine = engine;
+    this.options = options;
+    this.session = session;
+  }
+
+  private record Context(String session, String name, String turn, Path folder)
+      implements TurnHook.Context {}
+
+  CompletableFuture<SessionInput.Prepared> before(String turn, Prompt prompt) {
+    CompletableFuture<SessionInput.Prepared> chain =
+        busy.thenApply(
+            free -> new SessionInput.Prepared(turn, prompt, List.of(), Optional.empty()));
+    for (TurnHook hook : options.hooks()) {
+      chain =
+          chain.thenCompose(
+              soFar -> soFar.failure().isPresent() ? completedFuture(soFar) : before(hook, soFar));
+    }
+    busy = chain;
+    return chain;
+  }
+
+  private CompletableFuture<SessionInput.Prepared> before(
+      TurnHook hook, SessionInput.Prepared soFar) {
+    String turn = soFar.turn();
+    // If the hook cannot even say whether it is required, it is taken to be.
+    AtomicBoolean required = new AtomicBoolean(true);
+    return call(() -> {
+          required.set(hook.required());
+          return hook.before(context(turn), soFar.prompt());
+        })
+        .thenApply(
+            prompt ->
+                new SessionInput.Prepared(
+                    turn,
+                    requireNonNull(prompt, "the hook gave no prompt"),
+                    soFar.notices(),
+                    Optional.empty()))
+        .exceptionally(
+            failure -> {
+              String problem = "a hook failed before the turn: " + Failures.describe(failure);
+              return required.get()
+                  ? new SessionInput.Prepared(
+                      turn, soFar.prompt(), soFar.notices(), Optional.of(problem))
+                  : new SessionInput.Prepared(
+                      turn,
+                      soFar.prompt(),
+                      Immutable.plus(soFar.notices(), problem),
+                      Optional.empty());
+            });
+  }
+
+  CompletableFuture<SessionInput.Finished> after(TurnResult result) {
+    CompletableFuture<List<String>> chain = busy.thenApply(free -> List.of());
+    for (TurnHook hook : options.hooks()) {
+      chain =
+          chain.thenCompose(
+              notices ->
+                  call(() -> hook.after(context(result.turn()), result))
+                      .thenApply(done -> notices)
+                      .exceptionally(
+                          failure ->
+                              Immutable.plus(
+                                  notices,
+                                  "a hook failed after the turn: " + Failures.describe(failure))));
+    }
+    busy = chain;
+    return chain.thenApply(notices -> new SessionInput.Finished(result.turn(), notices));
+  }
+
+  private <T> CompletableFuture<T> call(Callable<CompletionStage<T>> hook) {
+    BlockingCall<CompletionStage<T>> call = BlockingCall.start(engine.executor(), hook);
+    return engine
+        .within(options.limits().hook(), "it", () -> call.result().thenCompose(Function.identity()))
+        .whenComplete((value, failure) -> call.interrupt());
+  }
+
+  private Context context(String turn) {
+    return new Context(session, options.name(), turn, options.folder());
+  }
+}

@@ -1,0 +1,304 @@
+package dev.muster.core.session.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.Subscription;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.engine.internal.JournalDriver;
+import dev.muster.core.engine.internal.Listeners;
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.journal.spi.JournalException;
+import dev.muster.core.machine.domain.Step;
+import dev.muster.core.session.Session;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.domain.HistoryPage;
+import dev.muster.core.session.domain.SessionEffect;
+import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.session.domain.SessionInput;
+import dev.muster.core.session.domain.SessionMachine;
+import dev.muster.core.session.domain.SessionState;
+import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.core.turn.domain.TurnResult;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Connects one session's machine to its journal stream and its callers.
+ *
+ * <p>When the journal fails, the turns in hand fail with that cause and the agent is ended. The
+ * next prompt folds the stream again and records what became of them, so the session works as soon
+ * as the journal does. Unless marked otherwise, fields belong to the scheduler.
+ */
+final class SessionDriver
+    implements Session,
+        JournalDriver.Owner<SessionState, SessionInput, SessionEvent, SessionEffect> {
+  private static final Duration JOURNAL_LIMIT = Duration.ofMinutes(1);
+
+  private final Engine engine;
+  private final SessionStore store;
+  private final SessionOptions options;
+  private final String id;
+  private final Journal.Lease lease;
+  private final SessionMachine machine;
+  private final Listeners<SessionEvent> listeners;
+  private final Consumer<SessionEvent> tap;
+  private final HistoryReader history;
+  private final TurnEffects effects;
+  private final Map<String, CompletableFuture<TurnResult>> awaited = new LinkedHashMap<>();
+  private final List<SessionInput> backlog = new ArrayList<>();
+  private final CompletableFuture<Session> opened = new CompletableFuture<>();
+  private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+  private volatile SessionState state;
+  private @Nullable JournalDriver<SessionState, SessionInput, SessionEvent, SessionEffect> driver;
+  private String lastFailure = "";
+  private boolean recovering;
+  private boolean closeAsked;
+  private boolean shuttingDown;
+
+  /** Guarded by this. Once it is set no prompt is taken, so none can come after the last effect. */
+  private boolean closing;
+
+  SessionDriver(
+      Engine engine,
+      SessionStore store,
+      SessionOptions options,
+      SessionStore.Claim claim,
+      Consumer<SessionEvent> tap) {
+    this.tap = tap;
+    this.engine = engine;
+    this.store = store;
+    this.options = options;
+    this.id = claim.id();
+    this.lease = claim.lease();
+    this.state = claim.folded().state();
+    this.machine =
+        options.team().isPresent()
+            ? SessionMachine.member(options.limits(), options.permissions())
+            : SessionMachine.solo(options.limits(), options.permissions());
+    this.listeners = new Listeners<>(engine, SessionEvent.Missed::new);
+    this.history = new HistoryReader(engine, store.codec(), lease.stream());
+    this.effects = new TurnEffects(engine, options, id, history, this::take);
+    this.driver = new JournalDriver<>(engine, store.codec(), lease, claim.folded(), this);
+  }
+
+  SessionDriver start() {
+    boolean isNew = state.equals(SessionState.initial());
+    take(
+        isNew
+            ? new SessionInput.Create(id, name(), options.folder().toString(), options.model())
+            : new SessionInput.Restart());
+    return this;
+  }
+
+  CompletableFuture<Session> opened() {
+    return opened;
+  }
+
+  CompletableFuture<Void> stopped() {
+    return stopped;
+  }
+
+  @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
+  public String name() {
+    return options.name();
+  }
+
+  @Override
+  public synchronized CompletableFuture<TurnResult> send(Prompt prompt) {
+    requireNonNull(prompt, "prompt");
+    if (closing) {
+      throw new IllegalStateException("the session '" + name() + "' is closed");
+    }
+    String turn = engine.newId();
+    CompletableFuture<TurnResult> result = new CompletableFuture<>();
+    engine
+        .scheduler()
+        .execute(
+            () -> {
+              awaited.put(turn, result);
+              command(new SessionInput.Submit(turn, prompt));
+            });
+    return engine.forHost(result);
+  }
+
+  @Override
+  public void abort() {
+    engine.scheduler().execute(() -> command(new SessionInput.Abort("stopped on request")));
+  }
+
+  @Override
+  public Subscription subscribe(Executor executor, Consumer<? super SessionEvent> listener) {
+    return listeners.add(executor, listener, List.of());
+  }
+
+  @Override
+  public SessionState state() {
+    return state;
+  }
+
+  @Override
+  public CompletableFuture<HistoryPage> history(long before, int limit) {
+    return engine.forHost(history.page(before, limit));
+  }
+
+  @Override
+  public CompletableFuture<Void> close() {
+    return engine.forHost(
+        stop(true)
+            .thenRun(
+                () -> {
+                  if (!state.isClosed()) {
+                    throw new MusterException(
+                        "the session '"
+                            + name()
+                            + "' is not recorded as closed: "
+                            + (lastFailure.isEmpty() ? "the host shut down first" : lastFailure));
+                  }
+                }));
+  }
+
+  synchronized CompletableFuture<Void> stop(boolean forGood) {
+    if (!closing) {
+      closing = true;
+      engine
+          .scheduler()
+          .execute(
+              () -> {
+                closeAsked = true;
+                command(new SessionInput.Close(forGood));
+              });
+    }
+    return stopped;
+  }
+
+  private void take(SessionInput input) {
+    if (driver != null) {
+      driver.take(input);
+    }
+  }
+
+  /** A caller's input, which is worth another try at the journal. */
+  private void command(SessionInput input) {
+    if (driver != null) {
+      driver.take(input);
+    } else if (!shuttingDown) {
+      backlog.add(input);
+      recover();
+    }
+  }
+
+  private void recover() {
+    if (recovering || backlog.isEmpty()) {
+      return;
+    }
+    recovering = true;
+    engine
+        .within(JOURNAL_LIMIT, "reading the journal", () -> store.load(lease.stream()))
+        .whenCompleteAsync(
+            (folded, failure) -> {
+              recovering = false;
+              List<SessionInput> inputs = List.copyOf(backlog);
+              backlog.clear();
+              if (failure != null) {
+                broke("the journal could not be read: " + Failures.describe(failure));
+                return;
+              }
+              state = folded.state();
+              driver = new JournalDriver<>(engine, store.codec(), lease, folded, this);
+              take(new SessionInput.StoreFailed(lastFailure));
+              inputs.forEach(this::take);
+            },
+            engine.scheduler());
+  }
+
+  @Override
+  public Step<SessionState, SessionEvent, SessionEffect> next(
+      SessionState state, SessionInput input, Instant now) {
+    return machine.next(state, input, now);
+  }
+
+  @Override
+  public void stored(SessionState state, List<SessionEvent> events) {
+    this.state = state;
+    events.forEach(tap.andThen(listeners::publish));
+    opened.complete(this);
+  }
+
+  @Override
+  public void perform(SessionEffect effect) {
+    if (effect instanceof SessionEffect.Deliver e) {
+      effects.forget(e.result().turn());
+      CompletableFuture<TurnResult> result = awaited.remove(e.result().turn());
+      if (result != null) {
+        result.complete(e.result());
+      }
+    } else if (effect instanceof SessionEffect.Shutdown) {
+      shutDown();
+    } else {
+      effects.perform(effect);
+    }
+  }
+
+  @Override
+  public void broke(String cause) {
+    driver = null;
+    lastFailure = cause;
+    // The machine still words the outcome, with the text that was stored, though it is not stored
+    // itself.
+    Optional<TurnResult> last =
+        machine
+            .next(state, new SessionInput.StoreFailed(cause), engine.scheduler().now())
+            .state()
+            .lastResult();
+    Map<String, CompletableFuture<TurnResult>> failed = new LinkedHashMap<>(awaited);
+    awaited.clear();
+    effects
+        .stop()
+        .thenRun(
+            () ->
+                failed.forEach(
+                    (turn, result) ->
+                        result.complete(
+                            last.filter(known -> known.turn().equals(turn))
+                                .orElse(TurnResult.of(turn, TurnOutcome.FAILED, cause, "")))));
+    if (closeAsked || !opened.isDone()) {
+      shutDown();
+    }
+  }
+
+  private void shutDown() {
+    if (shuttingDown) {
+      return;
+    }
+    shuttingDown = true;
+    effects
+        .stop()
+        .thenCompose(
+            ended ->
+                engine.within(
+                    JOURNAL_LIMIT, "releasing the lease", () -> engine.journal().release(lease)))
+        .whenComplete(
+            (done, failure) -> {
+              opened.completeExceptionally(
+                  new JournalException(JournalException.Kind.UNAVAILABLE, lastFailure));
+              stopped.complete(null);
+            });
+  }
+}

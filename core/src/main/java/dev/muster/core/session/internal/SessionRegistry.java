@@ -1,0 +1,71 @@
+package dev.muster.core.session.internal;
+
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.session.Session;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.domain.SessionEvent;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** The sessions that one engine drives, so that it can stop them all. */
+public final class SessionRegistry {
+  private static final Duration CLAIM_LIMIT = Duration.ofMinutes(1);
+
+  private final Engine engine;
+  private final SessionStore store;
+  private final Map<Long, CompletableFuture<SessionDriver>> drivers = new LinkedHashMap<>();
+  private long opened;
+  private boolean shutDown;
+
+  public SessionRegistry(Engine engine) {
+    this.engine = engine;
+    this.store = new SessionStore(engine);
+  }
+
+  /**
+   * Opens a session. The future completes on the scheduler.
+   *
+   * @param tap gets each durable event on the scheduler, and so in step with the engine's other
+   *     work
+   */
+  public CompletableFuture<Session> open(SessionOptions options, Consumer<SessionEvent> tap) {
+    CompletableFuture<SessionDriver> opening = new CompletableFuture<>();
+    long number;
+    synchronized (this) {
+      if (shutDown) {
+        throw new IllegalStateException(
+            "cannot open '" + options.name() + "': these sessions were closed");
+      }
+      number = opened++;
+      drivers.put(number, opening);
+    }
+    engine
+        .within(CLAIM_LIMIT, "reading the journal", () -> store.claim(options))
+        .thenApplyAsync(
+            claim -> new SessionDriver(engine, store, options, claim, tap).start(),
+            engine.scheduler())
+        .whenComplete((driver, failure) -> Failures.settle(opening, driver, failure));
+    opening.thenCompose(SessionDriver::stopped).whenComplete((done, failure) -> forget(number));
+    return opening.thenCompose(SessionDriver::opened);
+  }
+
+  private synchronized void forget(long number) {
+    drivers.remove(number);
+  }
+
+  /** Completes when every session has let go of its agent and its lease. Never fails. */
+  public CompletableFuture<Void> shutDown() {
+    List<CompletableFuture<SessionDriver>> all;
+    synchronized (this) {
+      shutDown = true;
+      all = List.copyOf(drivers.values());
+    }
+    return Failures.allSettled(
+        all.stream().map(opening -> opening.thenCompose(driver -> driver.stop(false))).toList());
+  }
+}

@@ -1,0 +1,115 @@
+package dev.muster.core.session.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.EventCodec;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.engine.internal.Replay;
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.journal.spi.JournalException;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.session.domain.SessionState;
+import dev.muster.core.text.internal.Names;
+import java.util.HexFormat;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Where sessions lie in the journal. A session's id is its team and name in a form that ignores
+ * letter case, then a number that goes up each time the name is used again; its stream is {@code
+ * session/<id>}. So the lease on that stream is also what keeps names unique.
+ */
+final class SessionStore {
+  private static final String PREFIX = "session/";
+
+  private final Engine engine;
+  private final EventCodec<SessionEvent> codec = new EventCodec<>(SessionEvent.class);
+
+  SessionStore(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** A session that the caller now drives. */
+  record Claim(String id, Journal.Lease lease, Replay.Folded<SessionState> folded) {}
+
+  EventCodec<SessionEvent> codec() {
+    return codec;
+  }
+
+  /** Takes the open session of this name, or the place for a new one. */
+  CompletableFuture<Claim> claim(SessionOptions options) {
+    String base =
+        options.team().map(team -> escape(team) + ".").orElse("") + escape(options.name()) + "~";
+    return Failures.guard(() -> engine.journal().streams(PREFIX + base, Long.MAX_VALUE, 1))
+        .thenCompose(
+            heads ->
+                claim(
+                    options.name(), base, heads.isEmpty() ? 1 : generation(heads.get(0).stream())));
+  }
+
+  private CompletableFuture<Claim> claim(String name, String base, long generation) {
+    String id = base + generation;
+    return engine
+        .journal()
+        .acquire(PREFIX + id)
+        .exceptionallyCompose(failure -> failedFuture(explain(name, failure)))
+        .thenCompose(
+            lease ->
+                load(lease.stream())
+                    .exceptionallyCompose(
+                        failure ->
+                            engine
+                                .journal()
+                                .release(lease)
+                                .thenCompose(released -> failedFuture(failure)))
+                    .thenCompose(
+                        folded ->
+                            folded.state().isClosed()
+                                ? engine
+                                    .journal()
+                                    .release(lease)
+                                    .thenCompose(released -> claim(name, base, generation + 1))
+                                : completedFuture(new Claim(id, lease, folded))));
+  }
+
+  CompletableFuture<Replay.Folded<SessionState>> load(String stream) {
+    return Failures.guard(
+        () ->
+            Replay.fold(
+                engine,
+                codec,
+                stream,
+                new Replay.Folded<>(SessionState.initial(), 0),
+                SessionState::apply));
+  }
+
+  private static Throwable explain(String name, Throwable failure) {
+    if (Failures.unwrap(failure) instanceof JournalException e
+        && e.kind() == JournalException.Kind.HELD) {
+      return new JournalException(e.kind(), "a session named '" + name + "' is open already", e);
+    }
+    return failure;
+  }
+
+  private static long generation(String stream) {
+    try {
+      return Long.parseLong(stream.substring(stream.lastIndexOf('~') + 1));
+    } catch (NumberFormatException e) {
+      throw new JournalException(
+          JournalException.Kind.FOREIGN, "the stream " + stream + " is not one of Muster's", e);
+    }
+  }
+
+  /** Leaves only what is safe in a file name, a URL and a shell. */
+  private static String escape(String name) {
+    StringBuilder escaped = new StringBuilder();
+    for (byte b : Names.key(name).getBytes(UTF_8)) {
+      boolean plain = (b >= 'a' && b <= 'z') || (b >= '0' && b <= '9') || b == '-';
+      escaped.append(plain ? Character.toString(b) : "_" + HexFormat.of().toHexDigits(b));
+    }
+    return escaped.toString();
+  }
+}

@@ -1,0 +1,51 @@
+package dev.muster.core.session.spi;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.session.domain.SessionLimits;
+import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.TurnResult;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * Work that a turn waits for, such as saving an editor's buffers or adding to the prompt.
+ *
+ * <p>A session calls its hooks one at a time, in the order given, on the executor for blocking
+ * work. Each call has the time limit {@link SessionLimits#hook}. One that fails or takes too long
+ * becomes a notice in the turn's result, and the turn goes on unless the hook is {@link #required}.
+ */
+public interface TurnHook {
+  /** Runs before the agent gets the prompt, and gives the prompt to send. */
+  default CompletionStage<Prompt> before(Context turn, Prompt prompt) {
+    return completedFuture(prompt);
+  }
+
+  /**
+   * Runs once a started turn has ended, whatever its outcome, and the agent has stopped. It is
+   * skipped only if the journal has failed.
+   */
+  default CompletionStage<Void> after(Context turn, TurnResult result) {
+    return CompletableFuture.allOf();
+  }
+
+  /** Whether a failure of {@link #before} fails the turn, with the agent never prompted. */
+  default boolean required() {
+    return false;
+  }
+
+  /** The turn that a hook is called for. It may gain methods, so only Muster implements it. */
+  interface Context {
+    /** The session's id. */
+    String session();
+
+    /** The session's name; in a team, the member's. */
+    String name();
+
+    /** The turn's id. */
+    String turn();
+
+    Path folder();
+  }
+}

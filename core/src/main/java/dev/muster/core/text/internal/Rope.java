@@ -1,0 +1,52 @@
+package dev.muster.core.text.internal;
+
+import org.jspecify.annotations.Nullable;
+
+/** Immutable text that grows in constant time, so that a machine can hold a streaming answer. */
+public final class Rope {
+  public static final Rope EMPTY = new Rope(null, "", 0);
+
+  private final @Nullable Rope before;
+  private final String piece;
+  private final int length;
+
+  private Rope(@Nullable Rope before, String piece, int length) {
+    this.before = before;
+    this.piece = piece;
+    this.length = length;
+  }
+
+  public Rope plus(String more) {
+    return more.isEmpty() ? this : new Rope(this, more, length + more.length());
+  }
+
+  public int length() {
+    return length;
+  }
+
+  @Override
+  public String toString() {
+    char[] chars = new char[length];
+    for (Rope rope = this; rope != null; rope = rope.before) {
+      rope.piece.getChars(0, rope.piece.length(), chars, rope.length - rope.piece.length());
+    }
+    return new String(chars);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Rope rope
+        && length == rope.length
+        && toString().equals(rope.toString());
+  }
+
+  @Override
+  public int hashCode() {
+    return toString().hashCode();
+  }
+
+  /** The piece that was added last. */
+  public String lastPiece() {
+    return piece;
+  }
+}
