@@ -1,7 +1,23 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Teams of agents that plan, work and judge on a git branch. */
+/** Teams of agents on a git branch. Start at {@link dev.muster.orchestration.Muster}. */
 @NullMarked
 module dev.muster.orchestration {
-  requires static org.jspecify;
+  requires transitive dev.muster.core;
+  requires org.slf4j;
+
+  exports dev.muster.orchestration;
+  exports dev.muster.orchestration.gate.domain;
+  exports dev.muster.orchestration.gate.spi;
+  exports dev.muster.orchestration.reflect.domain;
+  exports dev.muster.orchestration.run.domain;
+  exports dev.muster.orchestration.run.spi;
+  exports dev.muster.orchestration.team.domain;
+  exports dev.muster.orchestration.workspace.domain;
+  exports dev.muster.orchestration.workspace.spi;
+
+  // For the journal's codec, which is core's, to reach the records behind the interfaces.
+  opens dev.muster.orchestration.gate.domain;
+  opens dev.muster.orchestration.run.domain;
+  opens dev.muster.orchestration.team.domain;
 }

@@ -1,0 +1,190 @@
+package dev.muster.orchestration;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.session.Sessions;
+import dev.muster.core.session.spi.TurnHook;
+import dev.muster.core.time.spi.Scheduler;
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.run.domain.RunSummary;
+import dev.muster.orchestration.run.internal.Runs;
+import dev.muster.orchestration.run.spi.RunEffects;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.internal.GitProject;
+import dev.muster.orchestration.workspace.internal.StateFolders;
+import dev.muster.orchestration.workspace.spi.Project;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs teams of agents on one project. Thread-safe.
+ *
+ * <pre>{@code
+ * try (Muster muster = Muster.builder().project(folder).agent(agent).build()) {
+ *   RunResult result = muster.start(Teams.implementAndChallenge(), "Make the test pass").await();
+ * }
+ * }</pre>
+ */
+public final class Muster implements AutoCloseable {
+  private final Engine engine;
+  private final Runs runs;
+  private final Optional<Agent> agent;
+  private final List<TurnHook> hooks;
+
+  private Muster(Builder builder, Project project) {
+    engine = builder.parts.start();
+    runs = new Runs(engine, project, builder.effects);
+    agent = builder.agent;
+    hooks = List.copyOf(builder.hooks);
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * The default for {@link Builder#state}, and a good place for a journal: a folder for the
+   * project's repository under the user's state directory. It is not created.
+   */
+  public static Path defaultStateFolder(Path project) {
+    return StateFolders.forProject(project);
+  }
+
+  /** Starts a run with the default options. */
+  public Run start(Team team, String goal) {
+    return start(team, goal, RunOptions.defaults());
+  }
+
+  /**
+   * Starts a run. Blocks for a moment, to check the input and make the run durable; if it throws
+   * over the input, nothing was created.
+   *
+   * @throws IllegalArgumentException for an empty goal, an unknown member or one with no agent
+   * @throws MusterException if the project is no git repository or has no commit, an agent's
+   *     program is missing, the journal cannot be used, or another run is working in place here
+   * @throws IllegalStateException if this team is already running, or after {@link #close}
+   */
+  public Run start(Team team, String goal, RunOptions options) {
+    RunSpec spec = options.spec(team, goal);
+    return runs.start(spec, options.cast(spec, agent, hooks));
+  }
+
+  /**
+   * The runs in the journal, other processes' too, newest first. Blocks.
+   *
+   * @throws MusterException if the journal cannot be read
+   */
+  public List<RunSummary> runs() {
+    return engine.scheduler().await(runs.list());
+  }
+
+  /**
+   * Cancels what is running, waits until its work is saved and its processes are gone, and joins
+   * our threads. Safe to repeat.
+   */
+  @Override
+  public void close() {
+    engine.closeAfter(runs.shutDown());
+  }
+
+  /** Builds an instance, and creates nothing on disk. Not thread-safe. */
+  public static final class Builder {
+    private final Engine.Parts parts = new Engine.Parts();
+    private final List<TurnHook> hooks = new ArrayList<>();
+    private Optional<Agent> agent = Optional.empty();
+    private UnaryOperator<RunEffects> effects = UnaryOperator.identity();
+    private @Nullable Supplier<Project> project;
+    private @Nullable Path state;
+
+    private Builder() {}
+
+    /** The git repository to work on, by any folder in it. Required. */
+    public Builder project(Path folder) {
+      requireNonNull(folder, "folder");
+      project = () -> new GitProject(folder, state == null ? defaultStateFolder(folder) : state);
+      return this;
+    }
+
+    /** A project that is not a git repository on disk, as for a test. */
+    public Builder project(Project project) {
+      requireNonNull(project, "project");
+      this.project = () -> project;
+      return this;
+    }
+
+    /** Where worktrees go, outside the work tree; by default {@link #defaultStateFolder}. */
+    public Builder state(Path folder) {
+      state = folder.toAbsolutePath();
+      return this;
+    }
+
+    /** The agent of every member that a run's options give no other. */
+    public Builder agent(Agent agent) {
+      this.agent = Optional.of(agent);
+      return this;
+    }
+
+    /** Where runs and sessions are stored; by default in memory. It is closed with the instance. */
+    public Builder journal(Journal journal) {
+      parts.journal(journal, true);
+      return this;
+    }
+
+    /** As {@link #journal}, but the host closes it. */
+    public Builder sharedJournal(Journal journal) {
+      parts.journal(journal, false);
+      return this;
+    }
+
+    /** Adds a hook to every member's turns. */
+    public Builder hook(TurnHook hook) {
+      hooks.add(requireNonNull(hook, "hook"));
+      return this;
+    }
+
+    /** As {@link Sessions.Builder#scheduler}. */
+    public Builder scheduler(Scheduler scheduler) {
+      parts.scheduler(scheduler);
+      return this;
+    }
+
+    /** As {@link Sessions.Builder#executor}. Git, setup commands and gates also run there. */
+    public Builder executor(Executor executor) {
+      parts.executor(executor);
+      return this;
+    }
+
+    /** The source of run and turn ids: a-z, 0-9 and hyphens, never repeated. By default random. */
+    public Builder ids(Supplier<String> ids) {
+      parts.ids(ids);
+      return this;
+    }
+
+    /**
+     * Wraps or replaces what carries out each run's effects. It is given Muster's own, once a run.
+     */
+    public Builder effects(UnaryOperator<RunEffects> wrap) {
+      effects = requireNonNull(wrap, "wrap");
+      return this;
+    }
+
+    /** Throws {@link IllegalStateException} if no project was given. */
+    public Muster build() {
+      if (project == null) {
+        throw new IllegalStateException(
+            "Muster needs a project; call project(folder) on its builder");
+      }
+      return new Muster(this, project.get());
+    }
+  }
+}

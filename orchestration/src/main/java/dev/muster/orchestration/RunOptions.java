@@ -1,0 +1,192 @@
+package dev.muster.orchestration;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.permission.spi.PermissionHandler;
+import dev.muster.core.session.domain.SessionLimits;
+import dev.muster.core.session.spi.TurnHook;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.orchestration.gate.internal.CommandGate;
+import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.run.internal.Cast;
+import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** How one run differs from the defaults. Immutable. */
+public final class RunOptions {
+  private final List<Consumer<RunSpec.Builder>> settings;
+  private final Map<String, Agent> agents;
+  private final Map<String, String> models;
+  private final List<Gate> gates;
+  private final SessionLimits limits;
+  private final Optional<PermissionHandler> permissionHandler;
+
+  private RunOptions(Builder builder) {
+    settings = List.copyOf(builder.settings);
+    agents = new LinkedHashMap<>(builder.agents);
+    models = new LinkedHashMap<>(builder.models);
+    gates = List.copyOf(builder.gates);
+    limits = builder.limits;
+    permissionHandler = builder.permissionHandler;
+  }
+
+  public static RunOptions defaults() {
+    return builder().build();
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  RunSpec spec(Team team, String goal) {
+    Team withModels = team;
+    for (Map.Entry<String, String> model : models.entrySet()) {
+      withModels = withModels.with(member(team, model.getKey()).withModel(model.getValue()));
+    }
+    RunSpec.Builder spec = RunSpec.builder(withModels, goal);
+    settings.forEach(setting -> setting.accept(spec));
+    gates.forEach(
+        gate ->
+            spec.gate(
+                new RunSpec.Check(gate.name(), gate instanceof CommandGate, gate.timeLimit())));
+    return spec.build();
+  }
+
+  Cast cast(RunSpec spec, Optional<Agent> usual, List<TurnHook> hooks) {
+    Map<String, Agent> byMember = new LinkedHashMap<>();
+    agents.forEach((name, agent) -> byMember.put(member(spec.team(), name).name(), agent));
+    for (Member member : spec.team().members()) {
+      byMember.computeIfAbsent(
+          member.name(),
+          name ->
+              usual.orElseThrow(
+                  () ->
+                      new IllegalArgumentException(
+                          "the member '"
+                              + name
+                              + "' has no agent; give it one, or give one for all members")));
+    }
+    if (spec.permissions() == PermissionPolicy.ASK && permissionHandler.isEmpty()) {
+      throw new IllegalArgumentException("the ask policy needs a permission handler");
+    }
+    return new Cast(byMember, gates, limits, permissionHandler, hooks);
+  }
+
+  private static Member member(Team team, String name) {
+    return team.member(name)
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "unknown member '"
+                        + Excerpts.line(name, 100)
+                        + "'; the team '"
+                        + team.name()
+                        + "' has: "
+                        + team.members().stream().map(Member::name).collect(joining(", "))));
+  }
+
+  /** Builds options. Not thread-safe. Names are held to the team when the run starts. */
+  public static final class Builder {
+    private final List<Consumer<RunSpec.Builder>> settings = new ArrayList<>();
+    private final Map<String, Agent> agents = new LinkedHashMap<>();
+    private final Map<String, String> models = new LinkedHashMap<>();
+    private final List<Gate> gates = new ArrayList<>();
+    private SessionLimits limits = SessionLimits.defaults();
+    private Optional<PermissionHandler> permissionHandler = Optional.empty();
+
+    private Builder() {}
+
+    /** An agent for one member, in place of the one given to {@link Muster.Builder#agent}. */
+    public Builder agent(String member, Agent agent) {
+      agents.put(requireNonNull(member, "member"), requireNonNull(agent, "agent"));
+      return this;
+    }
+
+    /** A model for one member, in place of the team's or its agent's choice. */
+    public Builder model(String member, String model) {
+      models.put(requireNonNull(member, "member"), Checks.notBlank("the model", model));
+      return this;
+    }
+
+    /** At least 1; by default the team's. */
+    public Builder maxIterations(int limit) {
+      Checks.atLeast(1, "the iteration limit", limit);
+      return set(spec -> spec.maxIterations(limit));
+    }
+
+    /** Adds a check that must pass before the run may complete. */
+    public Builder gate(Gate gate) {
+      gates.add(requireNonNull(gate, "gate"));
+      return this;
+    }
+
+    /** Adds a command that prepares the workspace, with a time limit of 30 minutes. */
+    public Builder setup(String command) {
+      return setup(command, Duration.ofMinutes(30));
+    }
+
+    /**
+     * Adds a command that prepares the workspace. It runs in a shell, after the copying and before
+     * the gates' first check. If it fails, so does the run. What it leaves running is ended.
+     */
+    public Builder setup(String command, Duration timeLimit) {
+      RunSpec.Check check = new RunSpec.Check(command, true, timeLimit);
+      return set(spec -> spec.setup(check));
+    }
+
+    /**
+     * Copies the untracked and ignored files that match a git glob, such as {@code .env}, from the
+     * project's root into the new worktree. They are never committed.
+     */
+    public Builder copy(String glob) {
+      requireNonNull(glob, "glob");
+      return set(spec -> spec.copy(glob));
+    }
+
+    /**
+     * Works in the user's own checkout, with no branch and no commit; by default in a new worktree.
+     */
+    public Builder inPlace(boolean inPlace) {
+      return set(spec -> spec.inPlace(inPlace));
+    }
+
+    /** By default {@code WORKSPACE} in a worktree, and {@code EDITS} in place. */
+    public Builder permissions(PermissionPolicy policy) {
+      requireNonNull(policy, "policy");
+      return set(spec -> spec.permissions(policy));
+    }
+
+    /** Who decides under {@link PermissionPolicy#ASK}. */
+    public Builder permissionHandler(PermissionHandler handler) {
+      permissionHandler = Optional.of(handler);
+      return this;
+    }
+
+    /** The limits of every member's session. A member's idle limit is the {@code patient} one. */
+    public Builder limits(SessionLimits limits) {
+      this.limits = requireNonNull(limits, "limits");
+      return this;
+    }
+
+    private Builder set(Consumer<RunSpec.Builder> setting) {
+      settings.add(setting);
+      return this;
+    }
+
+    public RunOptions build() {
+      return new RunOptions(this);
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package dev.muster.orchestration.gate.domain;
+
+import dev.muster.core.text.internal.Excerpts;
+
+/** How a gate or a setup command went. Immutable, and equal by value. */
+public sealed interface CheckResult permits CheckResultValue {
+  static CheckResult pass() {
+    return new CheckResultValue(true, "passed", "");
+  }
+
+  /** A failure, with a few words on how, such as "exited with code 1". */
+  static CheckResult fail(String summary) {
+    return new CheckResultValue(false, summary, "");
+  }
+
+  boolean passed();
+
+  /** One line. */
+  String summary();
+
+  /** What the team needs in order to act on it. The last 8,000 characters are kept. */
+  String output();
+
+  default CheckResult withOutput(String output) {
+    return new CheckResultValue(
+        passed(), summary(), Excerpts.tail(output.stripTrailing(), CheckResultValue.OUTPUT_LIMIT));
+  }
+}

@@ -1,0 +1,2 @@
+/** What a check found. */
+package dev.muster.orchestration.gate.domain;

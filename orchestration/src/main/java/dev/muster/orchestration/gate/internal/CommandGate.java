@@ -1,0 +1,45 @@
+package dev.muster.orchestration.gate.internal;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.process.internal.Shell;
+import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.orchestration.gate.spi.Gate;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletionStage;
+
+/** A user's own command as a gate. */
+public record CommandGate(String command, Duration timeLimit) implements Gate {
+  public CommandGate {
+    Checks.notBlank("the command", command);
+    Checks.timeLimit("the command's time limit", timeLimit);
+  }
+
+  @Override
+  public String name() {
+    return command;
+  }
+
+  @Override
+  public CompletionStage<CheckResult> check(Context context) {
+    return completedFuture(run(command, context.folder()));
+  }
+
+  /** Blocks until the command exits or this thread is interrupted. */
+  public static CheckResult run(String command, Path folder) {
+    try {
+      Shell.Result result = Shell.run(command, folder);
+      if (result.exitCode().isEmpty()) {
+        return CheckResult.fail("was stopped").withOutput(result.output());
+      }
+      int code = result.exitCode().getAsInt();
+      return (code == 0 ? CheckResult.pass() : CheckResult.fail("exited with code " + code))
+          .withOutput(result.output());
+    } catch (IOException e) {
+      return CheckResult.fail("could not be started: " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package dev.muster.orchestration.gate.internal;
+
+import dev.muster.core.engine.internal.BlockingCall;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.time.spi.Scheduler;
+import dev.muster.orchestration.gate.domain.CheckResult;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A check under way, which gives a result however it behaves. Used on the scheduler. */
+public final class RunningCheck {
+  /** A stopped command needs a moment to end its processes and hand over its output. */
+  private static final Duration GRACE = Duration.ofSeconds(15);
+
+  private final Engine engine;
+  private final BlockingCall<CompletionStage<CheckResult>> call;
+  private final CompletableFuture<CheckResult> result = new CompletableFuture<>();
+  private @Nullable String stoppedBecause;
+
+  public RunningCheck(Engine engine, Duration limit, Callable<CompletionStage<CheckResult>> check) {
+    this.engine = engine;
+    this.call = BlockingCall.start(engine.executor(), check);
+    after(limit, () -> stop("timed out after " + Excerpts.duration(limit)));
+    call.result()
+        .thenCompose(Function.identity())
+        .whenCompleteAsync(this::ended, engine.scheduler());
+  }
+
+  /** Never fails. */
+  public CompletableFuture<CheckResult> result() {
+    return result;
+  }
+
+  public void stop(String summary) {
+    if (stoppedBecause == null && !result.isDone()) {
+      stoppedBecause = summary;
+      call.interrupt();
+      call.result()
+          .thenAccept(stage -> engine.handOver(() -> stage.toCompletableFuture().cancel(false)));
+      after(GRACE, () -> result.complete(CheckResult.fail(summary)));
+    }
+  }
+
+  private void ended(@Nullable CheckResult found, @Nullable Throwable failure) {
+    if (stoppedBecause != null) {
+      result.complete(
+          CheckResult.fail(stoppedBecause).withOutput(found == null ? "" : found.output()));
+    } else if (found == null) {
+      result.complete(
+          CheckResult.fail(
+              failure == null
+                  ? "gave no result"
+                  : "could not be checked: " + Failures.describe(failure)));
+    } else {
+      result.complete(found);
+    }
+  }
+
+  private void after(Duration delay, Runnable task) {
+    Scheduler.Timer timer = engine.scheduler().schedule(delay, task);
+    result.thenRun(timer::cancel);
+  }
+}

@@ -1,0 +1,52 @@
+package dev.muster.orchestration.gate.spi;
+
+import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.orchestration.gate.internal.CommandGate;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * A check that must pass before a run may complete. It runs once before any work, so that the team
+ * knows what was already failing, and again each time the judge says that the goal is met.
+ */
+public interface Gate {
+  /** The time limit of a gate that sets none. */
+  Duration DEFAULT_TIME_LIMIT = Duration.ofMinutes(10);
+
+  /** A command that passes by exiting with 0. It runs in a shell, in the workspace. */
+  static Gate command(String command) {
+    return command(command, DEFAULT_TIME_LIMIT);
+  }
+
+  /** As {@link #command(String)}, with a time limit of its own. */
+  static Gate command(String command, Duration timeLimit) {
+    return new CommandGate(command, timeLimit);
+  }
+
+  /** What the team and the user know it by. */
+  String name();
+
+  /**
+   * Checks the workspace, while no member is working. Called on the executor for blocking work, so
+   * it may block. At the time limit, or when the run is cancelled, the thread is interrupted and
+   * the stage's future is cancelled. That, a throw and a failed stage all count as not passing.
+   */
+  CompletionStage<CheckResult> check(Context context);
+
+  default Duration timeLimit() {
+    return DEFAULT_TIME_LIMIT;
+  }
+
+  /** What a gate is to check. It may gain methods, so only Muster implements it. */
+  interface Context {
+    /** The run's id. */
+    String run();
+
+    /** The workspace's folder. */
+    Path folder();
+
+    /** The iteration that is being judged; 0 before any work. */
+    int iteration();
+  }
+}

@@ -1,0 +1,121 @@
+package dev.muster.orchestration.reflect.domain;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Reads {@code @worker:NAME} blocks.
+ *
+ * <p>Fences come in two kinds. One that opens outside a block wraps the plan, and its end also ends
+ * the task. One that opens inside a block is the task's own example, and nothing in it counts as a
+ * header or an end. Models nest the two with the same three backticks, so a bare fence inside a
+ * wrapped task is told apart by what follows it.
+ */
+final class BlockReader {
+  /** How far ahead a fence's partner is looked for, which keeps reading linear. */
+  private static final int LOOK_AHEAD = 2000;
+
+  private final List<String> lines;
+  private final PlanDraft draft;
+  private final StringBuilder prose = new StringBuilder();
+  private Optional<Fence> wrapper = Optional.empty();
+  private int lookAheadLeft = 100 * LOOK_AHEAD;
+  private int next;
+
+  BlockReader(List<String> lines, PlanDraft draft) {
+    this.lines = lines;
+    this.draft = draft;
+  }
+
+  /** Adds every block to the draft, and gives back the text outside them. */
+  String read() {
+    while (next < lines.size()) {
+      String line = lines.get(next++);
+      Optional<Header> header = Header.of(line, draft::isWorker);
+      if (header.isPresent()) {
+        draft.assign(
+            header.get().name(), header.get().closed() ? header.get().task() : task(header.get()));
+      } else {
+        wrapper =
+            wrapper.isPresent() ? wrapper.filter(fence -> !fence.isClosedBy(line)) : Fence.of(line);
+        prose.append(line).append('\n');
+      }
+    }
+    return prose.toString();
+  }
+
+  private String task(Header header) {
+    List<String> task = new ArrayList<>(List.of(header.task()));
+    while (next < lines.size()
+        && !Header.isStart(lines.get(next))
+        && !Header.isEnd(lines.get(next))) {
+      String line = lines.get(next);
+      if (wrapper.filter(fence -> fence.isClosedBy(line)).isPresent() && !opensExample()) {
+        break;
+      }
+      int last = Fence.of(line).map(this::endOfExample).orElse(next);
+      if (last < 0) {
+        break;
+      }
+      lines
+          .subList(next, last + 1)
+          .forEach(kept -> task.add(header.quoted() ? kept.replaceFirst("^\\h*+> ?", "") : kept));
+      next = last + 1;
+    }
+    return String.join("\n", task);
+  }
+
+  /** The line that closes the fence here; this line if none does; -1 if it wraps the next block. */
+  private int endOfExample(Fence fence) {
+    if (next + 1 < lines.size()
+        && Header.of(lines.get(next + 1), draft::isWorker)
+            .filter(header -> draft.isWorker(header.name()))
+            .isPresent()
+        && !endsLater()) {
+      return -1;
+    }
+    for (int i = next + 1; canLookAt(i); i++) {
+      if (fence.isClosedBy(lines.get(i))) {
+        return i;
+      }
+    }
+    return next;
+  }
+
+  /** Whether an end line that no header accounts for is still to come, and so is this block's. */
+  private boolean endsLater() {
+    boolean inBlock = false;
+    for (int i = next + 1; canLookAt(i); i++) {
+      if (Header.isEnd(lines.get(i)) && !inBlock) {
+        return true;
+      }
+      inBlock = Header.isStart(lines.get(i)) || (inBlock && !Header.isEnd(lines.get(i)));
+    }
+    return false;
+  }
+
+  /** Whether the bare fence here opens an example, going by the fences left in this block. */
+  private boolean opensExample() {
+    List<Integer> fences = new ArrayList<>();
+    int i = next + 1;
+    for (; canLookAt(i) && !Header.isStart(lines.get(i)) && !Header.isEnd(lines.get(i)); i++) {
+      if (Fence.of(lines.get(i)).isPresent()) {
+        fences.add(i);
+      }
+    }
+    if (fences.isEmpty() || !Fence.of(lines.get(fences.get(0))).orElseThrow().bare()) {
+      return false;
+    }
+    if (i >= lines.size()) {
+      return fences.size() % 2 == 0;
+    }
+    boolean nextBlockIsWrapped =
+        Header.isStart(lines.get(i)) && fences.get(fences.size() - 1) == i - 1;
+    return fences.size() > 1 || !nextBlockIsWrapped;
+  }
+
+  private boolean canLookAt(int index) {
+    return index < lines.size() && index - next < LOOK_AHEAD && lookAheadLeft-- > 0;
+  }
+}

@@ -1,0 +1,108 @@
+package dev.muster.orchestration.reflect.domain;
+
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Asks the orchestrator for assignments. Each prompt stands alone, for an agent that forgets. */
+final class PlanPrompt {
+  private static final int JUDGEMENT_LIMIT = 8000;
+
+  private static final String FORMAT =
+      """
+      Write one block for each worker who should work now:
+
+      @worker:NAME
+      The task, on as many lines as it needs.
+      @end
+
+      Begin each block on a line of its own, with a worker's exact name. Workers are shown the goal \
+      and their own task, and nothing else that you write. Only blocks are acted on, so give at \
+      least one. You will be asked for a verdict later, not now.\
+      """;
+
+  private PlanPrompt() {}
+
+  static String first(Cycle cycle) {
+    PromptText prompt =
+        new PromptText().say("Plan " + PromptText.position(cycle) + ": decide who does what next.");
+    situation(prompt, cycle);
+    cycle.previous().ifPresent(previous -> lastTime(prompt, cycle, previous));
+    return prompt.latestChecks(cycle).heading("Your reply").say(FORMAT).toString();
+  }
+
+  static String reminder(Cycle cycle) {
+    List<Plan> plans = cycle.round().plans();
+    PromptText prompt =
+        new PromptText()
+            .say("Your plan gave no worker a task, so nothing has been done. What was wrong:")
+            .list(plans.get(plans.size() - 1).problems())
+            .say(PromptText.validNames(cycle.team()))
+            .say(
+                "Plan "
+                    + PromptText.position(cycle)
+                    + " again, in the format below."
+                    + (plans.size() > 1 ? " This is the last reminder." : ""));
+    situation(prompt, cycle);
+    return prompt.heading("Your reply").say(FORMAT).toString();
+  }
+
+  private static void situation(PromptText prompt, Cycle cycle) {
+    Team team = cycle.team();
+    prompt
+        .goal(cycle.spec())
+        .heading("Your workers")
+        .list(team.workers().stream().map(PlanPrompt::introduce).toList())
+        .say(
+            "They share one working copy and go one at a time, in this order, each told what the earlier ones said. "
+                + "The run cannot complete until each has had a successful turn"
+                + team.approver()
+                    .map(
+                        approver ->
+                            " and " + approver + " has approved the code as it finally stands")
+                    .orElse("")
+                + ".")
+        .rules(team, team.orchestrator());
+  }
+
+  private static String introduce(Member worker) {
+    return worker.name()
+        + (worker.description().isBlank() ? "" : ": " + Excerpts.line(worker.description(), 300));
+  }
+
+  private static void lastTime(PromptText prompt, Cycle cycle, Round previous) {
+    RunEvent.IterationEnded end = previous.end().orElseThrow();
+    prompt.heading("What came of iteration " + previous.number());
+    // An orchestrator that judged has read the reports; one that did not has seen nothing.
+    if (cycle.team().evaluator().isPresent() || previous.judged().isEmpty()) {
+      prompt.reports(cycle, previous);
+    }
+    previous
+        .judgement()
+        .filter(turn -> previous.judged().isPresent())
+        .ifPresent(
+            turn ->
+                prompt
+                    .say("The judgement of " + turn.member() + ":")
+                    .quote(Excerpts.ends(turn.text(), JUDGEMENT_LIMIT)));
+    if (previous.judged().filter(RunEvent.Judged::complete).isPresent()) {
+      prompt.say("That verdict of complete was overridden, because:").list(end.reasons());
+    } else {
+      List<String> open =
+          Stream.concat(end.reasons().stream(), cycle.standing().objections(cycle.team()).stream())
+              .toList();
+      if (!open.isEmpty()) {
+        prompt.say("Still in the way:").list(open);
+      }
+    }
+    prompt.unread(cycle.team(), previous.plan());
+    if (cycle.stalls().streak() > 0) {
+      prompt.say(
+          "Warning: that iteration stalled. Its judgement said nothing new and the code reached no new state. "
+              + "If this one stalls too, the run ends. Try a different approach, or a smaller and more concrete task.");
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.muster.orchestration.reflect.domain;
+
+import dev.muster.core.machine.internal.Immutable;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunEvent.TurnFinished;
+import dev.muster.orchestration.run.domain.RunEvent.WorkSaved;
+import dev.muster.orchestration.team.domain.Team;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Who has worked over the whole run, and where the approval stands.
+ *
+ * @param succeeded the workers that have had a successful turn
+ * @param failures how each worker's latest turn failed, if it did
+ * @param approved whether the approver's latest turn gave the verdict
+ * @param changedSinceBy another member that has changed the code since that turn
+ */
+record Standing(
+    List<String> succeeded,
+    Map<String, String> failures,
+    boolean approved,
+    Optional<String> changedSinceBy) {
+  static final Standing NONE = new Standing(List.of(), Map.of(), false, Optional.empty());
+
+  /** How a turn fell short, such as "stalled (the agent was silent for 10m)". */
+  static String failure(MemberTurn turn) {
+    String reason = Excerpts.line(turn.result().reason(), 600);
+    return turn.outcome().label() + (reason.isEmpty() ? "" : " (" + reason + ")");
+  }
+
+  static boolean approves(MemberTurn turn) {
+    return turn.outcome() == TurnOutcome.COMPLETED && Verdicts.isComplete(turn.text());
+  }
+
+  Standing apply(RunEvent event, Team team) {
+    if (event instanceof TurnFinished e && e.turn().purpose() == MemberTurn.Purpose.WORK) {
+      String worker = e.turn().member();
+      boolean ok = e.turn().outcome() == TurnOutcome.COMPLETED;
+      boolean isApprover = team.approver().equals(Optional.of(worker));
+      return new Standing(
+          ok && !succeeded.contains(worker) ? Immutable.plus(succeeded, worker) : succeeded,
+          ok
+              ? Immutable.without(failures, worker)
+              : Immutable.with(failures, worker, failure(e.turn())),
+          isApprover ? approves(e.turn()) : approved,
+          isApprover ? Optional.empty() : changedSinceBy);
+    }
+    if (event instanceof WorkSaved e
+        && e.changed()
+        && e.member().isPresent()
+        && !e.member().equals(team.approver())) {
+      return new Standing(succeeded, failures, approved, e.member());
+    }
+    return this;
+  }
+
+  /** What stands against a verdict of complete, a sentence for each worker at fault. */
+  List<String> objections(Team team) {
+    return team.workers().stream()
+        .flatMap(worker -> objection(worker.name(), team).stream())
+        .toList();
+  }
+
+  private Optional<String> objection(String worker, Team team) {
+    boolean isApprover = team.approver().equals(Optional.of(worker));
+    boolean hasWorked = succeeded.contains(worker);
+    String failure = failures.get(worker);
+    String approval = isApprover ? ", so its approval is missing" : "";
+    if (failure != null && (isApprover || !hasWorked)) {
+      return Optional.of(
+          worker + " was assigned and failed" + approval + ": its turn ended as " + failure);
+    }
+    if (!hasWorked) {
+      return Optional.of(worker + " was never assigned" + approval);
+    }
+    if (isApprover && !approved) {
+      return Optional.of(worker + " did not approve in its latest turn");
+    }
+    return changedSinceBy
+        .filter(member -> isApprover)
+        .map(
+            member ->
+                member
+                    + " changed the code after "
+                    + worker
+                    + " approved, so that approval no longer counts");
+  }
+}

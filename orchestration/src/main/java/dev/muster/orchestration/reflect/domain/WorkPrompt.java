@@ -1,0 +1,79 @@
+package dev.muster.orchestration.reflect.domain;
+
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import java.util.Optional;
+
+/** Gives a worker its task; and the approver the diff, with the way to approve. */
+final class WorkPrompt {
+  static final int DIFF_LIMIT = 60_000;
+
+  private static final int TASK_LIMIT = 40_000;
+
+  private static final String APPROVAL =
+      """
+      You are the team's approver. If the code as it stands meets the goal and you found no \
+      defect, end your reply with this line, by itself:
+
+      %s
+
+      Otherwise say what must change, do not write that line anywhere, and end with:
+
+      %s\
+      """
+          .formatted(Verdicts.COMPLETE, Verdicts.NEEDS_WORK);
+
+  private WorkPrompt() {}
+
+  static String of(Cycle cycle, Plan.Assignment assignment, Optional<String> diff) {
+    PromptText prompt =
+        new PromptText()
+            .say(
+                "You are "
+                    + assignment.worker()
+                    + ", in "
+                    + PromptText.position(cycle)
+                    + ". Do your task, which is one part of the team's goal.")
+            .goal(cycle.spec())
+            .heading("Your task")
+            .say(Verdicts.neutralise(Excerpts.ends(assignment.task(), TASK_LIMIT)))
+            .say(
+                "Work only in the current folder. "
+                    + (cycle.spec().inPlace()
+                        ? "It is the user's own checkout: leave their uncommitted changes alone, and do not commit, stash, reset or switch branches."
+                        : "Your changes are committed for you when your turn ends; do not switch branches or push."));
+    approversFindings(prompt, cycle, assignment.worker());
+    if (!cycle.round().turns(MemberTurn.Purpose.WORK).isEmpty()) {
+      prompt.heading("What the workers before you said").reports(cycle, cycle.round());
+    }
+    prompt.latestChecks(cycle);
+    diff.ifPresent(changes -> approval(prompt, changes));
+    return prompt.toString();
+  }
+
+  /** The orchestrator's summary of a review loses the details that a fix needs. */
+  private static void approversFindings(PromptText prompt, Cycle cycle, String worker) {
+    cycle.previous().stream()
+        .flatMap(previous -> previous.turns(MemberTurn.Purpose.WORK).stream())
+        .filter(
+            turn ->
+                cycle.team().approver().equals(Optional.of(turn.member()))
+                    && !turn.member().equals(worker))
+        .filter(turn -> !Standing.approves(turn) && !turn.text().isBlank())
+        .forEach(
+            turn ->
+                prompt
+                    .heading("What " + turn.member() + " said in iteration " + turn.iteration())
+                    .quote(Excerpts.ends(turn.text(), 12_000)));
+  }
+
+  private static void approval(PromptText prompt, String diff) {
+    prompt.heading("The diff since the run began");
+    if (diff.isBlank()) {
+      prompt.say("It is empty: no file differs.");
+    } else {
+      prompt.verbatim("diff", Excerpts.ends(diff, DIFF_LIMIT + 1000));
+    }
+    prompt.heading("Your reply").say(APPROVAL);
+  }
+}

@@ -1,0 +1,124 @@
+package dev.muster.orchestration.run.domain;
+
+import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.orchestration.team.domain.Team;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a run is to do: all that its decisions depend on. Immutable, and equal by value. */
+public sealed interface RunSpec permits RunSpecValue {
+  /** The longest goal, in characters. */
+  int GOAL_LIMIT = 100_000;
+
+  /** {@code Muster.start} builds these; a host needs this only to drive the machine itself. */
+  static Builder builder(Team team, String goal) {
+    return new Builder(team, goal);
+  }
+
+  Team team();
+
+  String goal();
+
+  int maxIterations();
+
+  /** Whether the team works in the user's own checkout, with no branch. */
+  boolean inPlace();
+
+  /** How the requests of members with tools are answered. */
+  PermissionPolicy permissions();
+
+  /** Globs for untracked files to copy into the worktree. */
+  List<String> copy();
+
+  /** Commands that prepare the workspace, in order. */
+  List<Check> setup();
+
+  List<Check> gates();
+
+  /**
+   * A setup command or a gate.
+   *
+   * @param shell whether the name is a command line; if not, it is that of a host's gate
+   */
+  record Check(String name, boolean shell, Duration timeLimit) {
+    public Check {
+      Checks.notBlank(shell ? "the command" : "a gate's name", name);
+      Checks.timeLimit("the time limit of '" + Excerpts.line(name, 60) + "'", timeLimit);
+    }
+
+    /** The name, shortened to fit a line. */
+    public String label() {
+      return Excerpts.line(name, 200);
+    }
+  }
+
+  /** Builds a spec. Not thread-safe. */
+  final class Builder {
+    private final Team team;
+    private final String goal;
+    private final List<String> copy = new ArrayList<>();
+    private final List<Check> setup = new ArrayList<>();
+    private final List<Check> gates = new ArrayList<>();
+    private int maxIterations;
+    private boolean inPlace;
+    private @Nullable PermissionPolicy permissions;
+
+    private Builder(Team team, String goal) {
+      this.team = team;
+      this.goal = goal;
+      this.maxIterations = team.maxIterations();
+    }
+
+    /** By default the team's. */
+    public Builder maxIterations(int limit) {
+      maxIterations = limit;
+      return this;
+    }
+
+    public Builder inPlace(boolean inPlace) {
+      this.inPlace = inPlace;
+      return this;
+    }
+
+    /** By default {@code WORKSPACE} in a worktree, and {@code EDITS} in place. */
+    public Builder permissions(PermissionPolicy policy) {
+      permissions = policy;
+      return this;
+    }
+
+    public Builder copy(String glob) {
+      copy.add(glob);
+      return this;
+    }
+
+    public Builder setup(Check command) {
+      setup.add(command);
+      return this;
+    }
+
+    public Builder gate(Check gate) {
+      gates.add(gate);
+      return this;
+    }
+
+    /**
+     * Throws {@link IllegalArgumentException}, naming the cause, for an empty goal or a bad limit.
+     */
+    public RunSpec build() {
+      PermissionPolicy usual = inPlace ? PermissionPolicy.EDITS : PermissionPolicy.WORKSPACE;
+      return new RunSpecValue(
+          team,
+          goal,
+          maxIterations,
+          inPlace,
+          permissions == null ? usual : permissions,
+          copy,
+          setup,
+          gates);
+    }
+  }
+}

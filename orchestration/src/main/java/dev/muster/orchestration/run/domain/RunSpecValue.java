@@ -1,0 +1,54 @@
+package dev.muster.orchestration.run.domain;
+
+import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.orchestration.team.domain.Team;
+import java.util.List;
+import java.util.regex.Pattern;
+
+record RunSpecValue(
+    Team team,
+    String goal,
+    int maxIterations,
+    boolean inPlace,
+    PermissionPolicy permissions,
+    List<String> copy,
+    List<Check> setup,
+    List<Check> gates)
+    implements RunSpec {
+  private static final Pattern LEAVES_PROJECT =
+      Pattern.compile("^[/\\\\]|^[A-Za-z]:|(^|[/\\\\])\\.\\.([/\\\\]|$)");
+
+  RunSpecValue {
+    if (goal.codePoints().allMatch(RunSpecValue::isInvisible)) {
+      throw new IllegalArgumentException("the goal is empty; say what the team should do");
+    }
+    if (goal.length() > GOAL_LIMIT) {
+      throw new IllegalArgumentException(
+          "the goal has "
+              + goal.length()
+              + " characters, and the limit is "
+              + GOAL_LIMIT
+              + "; put the details in a file that it names");
+    }
+    Checks.atLeast(1, "the iteration limit", maxIterations);
+    for (String glob : copy) {
+      if (LEAVES_PROJECT.matcher(Checks.notBlank("a glob to copy", glob)).find()) {
+        throw new IllegalArgumentException(
+            "cannot copy '"
+                + Excerpts.line(glob, 100)
+                + "'; give a path inside the project, from its root");
+      }
+    }
+    copy = List.copyOf(copy);
+    setup = List.copyOf(setup);
+    gates = List.copyOf(gates);
+  }
+
+  private static boolean isInvisible(int c) {
+    return Character.isWhitespace(c)
+        || Character.isSpaceChar(c)
+        || Character.getType(c) == Character.FORMAT;
+  }
+}

@@ -1,0 +1,23 @@
+package dev.muster.orchestration.run.domain;
+
+import java.util.Optional;
+
+/** A run at one moment. Immutable, and equal by value. */
+public sealed interface RunState permits RunStateValue {
+  /** The state before any event. */
+  static RunState initial() {
+    return new RunStateValue(Optional.empty(), Optional.empty());
+  }
+
+  /** The state after one more stored event. */
+  RunState apply(RunEvent event);
+
+  /** The iteration that began last; 0 before the first. */
+  int iteration();
+
+  /** The task whose answer the machine is waiting for. */
+  Optional<RunEffect.Task> awaited();
+
+  /** Present once the run has ended. */
+  Optional<RunResult> result();
+}

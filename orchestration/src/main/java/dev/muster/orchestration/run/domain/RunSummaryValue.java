@@ -1,0 +1,10 @@
+package dev.muster.orchestration.run.domain;
+
+import java.util.Optional;
+
+record RunSummaryValue(
+    String run,
+    Optional<RunOutcome> outcome,
+    Optional<RunEvent.RunStarted> started,
+    Optional<String> problem)
+    implements RunSummary {}

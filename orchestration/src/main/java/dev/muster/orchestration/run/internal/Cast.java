@@ -1,0 +1,24 @@
+package dev.muster.orchestration.run.internal;
+
+import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.permission.spi.PermissionHandler;
+import dev.muster.core.session.domain.SessionLimits;
+import dev.muster.core.session.spi.TurnHook;
+import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.run.domain.RunSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The host's objects behind a run's spec.
+ *
+ * @param agents by member name, as the team spells it
+ * @param gates in the order of {@link RunSpec#gates}
+ */
+public record Cast(
+    Map<String, Agent> agents,
+    List<Gate> gates,
+    SessionLimits limits,
+    Optional<PermissionHandler> permissionHandler,
+    List<TurnHook> hooks) {}

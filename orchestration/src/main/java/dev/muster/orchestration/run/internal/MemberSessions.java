@@ -1,0 +1,81 @@
+package dev.muster.orchestration.run.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.session.Session;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.internal.SessionRegistry;
+import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.team.domain.Member;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** A run's sessions, each opened when its member first has a turn. Used on the scheduler. */
+final class MemberSessions {
+  private final Engine engine;
+  private final SessionRegistry sessions;
+  private final String run;
+  private final RunSpec spec;
+  private final Cast cast;
+  private final Consumer<RunEvent> activity;
+  private final Map<String, CompletableFuture<Session>> opened = new LinkedHashMap<>();
+
+  MemberSessions(
+      Engine engine,
+      SessionRegistry sessions,
+      String run,
+      RunSpec spec,
+      Cast cast,
+      Consumer<RunEvent> activity) {
+    this.engine = engine;
+    this.sessions = sessions;
+    this.run = run;
+    this.spec = spec;
+    this.cast = cast;
+    this.activity = activity;
+  }
+
+  /** Takes a turn, which is aborted when {@code stopped} completes. */
+  CompletableFuture<TurnResult> turn(
+      String member, Path folder, String prompt, CompletableFuture<Void> stopped) {
+    return opened
+        .computeIfAbsent(member, name -> open(spec.team().member(name).orElseThrow(), folder))
+        .thenComposeAsync(
+            session -> {
+              CompletableFuture<TurnResult> result = session.send(prompt);
+              stopped.thenRun(session::abort);
+              return result;
+            },
+            engine.scheduler());
+  }
+
+  private CompletableFuture<Session> open(Member member, Path folder) {
+    SessionOptions.Builder options =
+        SessionOptions.builder(
+                member.name(), requireNonNull(cast.agents().get(member.name())), folder)
+            .team(run)
+            .instructions((member.prompt() + "\n\n" + spec.team().sharedContext()).strip())
+            .permissions(member.tools() ? spec.permissions() : PermissionPolicy.NO_TOOLS)
+            .limits(cast.limits());
+    member.model().ifPresent(options::model);
+    cast.permissionHandler().ifPresent(options::permissionHandler);
+    cast.hooks().forEach(options::hook);
+    return sessions.open(
+        options.build(),
+        event -> activity.accept(new RunEvent.MemberActivity(member.name(), event)));
+  }
+
+  /** Never fails. */
+  CompletableFuture<Void> close() {
+    return Failures.allSettled(
+        opened.values().stream().map(session -> session.thenCompose(Session::close)).toList());
+  }
+}

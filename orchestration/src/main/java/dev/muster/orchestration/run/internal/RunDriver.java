@@ -1,0 +1,182 @@
+package dev.muster.orchestration.run.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Subscription;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.EventCodec;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.engine.internal.JournalDriver;
+import dev.muster.core.engine.internal.Listeners;
+import dev.muster.core.engine.internal.Replay;
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.journal.spi.JournalException;
+import dev.muster.core.machine.domain.Step;
+import dev.muster.orchestration.Run;
+import dev.muster.orchestration.run.domain.RunEffect;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunInput;
+import dev.muster.orchestration.run.domain.RunMachine;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.run.domain.RunState;
+import dev.muster.orchestration.run.spi.RunEffects;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Connects one run's machine to its journal stream, its effects and its callers. */
+final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, RunEvent, RunEffect> {
+  private static final Logger LOG = LoggerFactory.getLogger(RunDriver.class);
+
+  private final Engine engine;
+  private final String id;
+  private final Listeners<RunEvent> listeners;
+  private final JournalDriver<RunState, RunInput, RunEvent, RunEffect> driver;
+  private final RunEffects effects;
+  private final Supplier<CompletableFuture<Void>> release;
+  private final CompletableFuture<Void> begun = new CompletableFuture<>();
+  private final CompletableFuture<RunResult> result = new CompletableFuture<>();
+
+  /** The run's own events so far, for a listener that comes late. Guarded by itself. */
+  private final List<RunEvent> past = new ArrayList<>();
+
+  private volatile RunState state = RunState.initial();
+
+  /**
+   * @param effects makes the run's effects, given where members' activity is to go
+   * @param release lets go of what the run holds, once it has ended; never fails
+   */
+  RunDriver(
+      Engine engine,
+      EventCodec<RunEvent> codec,
+      String id,
+      Journal.Lease lease,
+      Function<Consumer<RunEvent>, RunEffects> effects,
+      Supplier<CompletableFuture<Void>> release) {
+    this.engine = engine;
+    this.id = id;
+    this.listeners = new Listeners<>(engine, RunEvent.Missed::new);
+    this.effects = effects.apply(listeners::publish);
+    this.release = release;
+    this.driver = new JournalDriver<>(engine, codec, lease, new Replay.Folded<>(state, 0), this);
+  }
+
+  /** Completes when the run's first event is durable. */
+  CompletableFuture<Void> start(RunSpec spec) {
+    driver.tell(new RunInput.Start(id, spec));
+    return begun;
+  }
+
+  CompletableFuture<RunResult> ended() {
+    return result;
+  }
+
+  @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
+  public Subscription subscribe(Executor executor, Consumer<? super RunEvent> listener) {
+    synchronized (past) {
+      return listeners.add(executor, listener, past);
+    }
+  }
+
+  @Override
+  public RunState state() {
+    return state;
+  }
+
+  @Override
+  public void cancel() {
+    cancel("cancelled on request");
+  }
+
+  void cancel(String reason) {
+    if (!result.isDone()) {
+      driver.tell(new RunInput.Cancel(reason));
+    }
+  }
+
+  @Override
+  public CompletableFuture<RunResult> result() {
+    return engine.forHost(result);
+  }
+
+  @Override
+  public RunResult await() {
+    return engine.scheduler().await(result);
+  }
+
+  @Override
+  public Step<RunState, RunEvent, RunEffect> next(RunState state, RunInput input, Instant now) {
+    return RunMachine.next(state, input, now);
+  }
+
+  @Override
+  public void stored(RunState state, List<RunEvent> events) {
+    this.state = state;
+    synchronized (past) {
+      past.addAll(events);
+      events.forEach(listeners::publish);
+    }
+    begun.complete(null);
+  }
+
+  @Override
+  public void perform(RunEffect effect) {
+    if (effect instanceof RunEffect.Task task) {
+      Failures.<RunInput.Answer>guard(() -> effects.perform(task))
+          .thenApply(answer -> requireNonNull(answer, "the task gave no answer"))
+          .exceptionally(
+              failure -> new RunInput.TaskFailed(task.step(), Failures.describe(failure)))
+          .thenAccept(driver::tell);
+    } else if (effect instanceof RunEffect.Stop stop) {
+      effects.stop(stop.step());
+    } else if (effect instanceof RunEffect.Finish finish) {
+      windUp().thenRun(() -> result.complete(finish.result()));
+    } else {
+      throw new AssertionError("no driver for " + effect);
+    }
+  }
+
+  @Override
+  public void broke(String cause) {
+    if (!begun.isDone()) {
+      JournalException failure = new JournalException(JournalException.Kind.UNAVAILABLE, cause);
+      windUp()
+          .thenRun(
+              () ->
+                  Stream.of(result, begun)
+                      .forEach(future -> future.completeExceptionally(failure)));
+      return;
+    }
+    // The journal keeps the run as it last stood. Those who are waiting still have to be told.
+    if (state.result().isEmpty()) {
+      RunEvent ended = new RunEvent.RunEnded(RunOutcome.FAILED, cause);
+      stored(state.apply(ended), List.of(ended));
+    }
+    windUp().thenRun(() -> result.complete(state.result().orElseThrow()));
+  }
+
+  private CompletableFuture<Void> windUp() {
+    return Failures.<Void>guard(effects::close)
+        .exceptionally(
+            failure -> {
+              LOG.warn("Run {} could not end its agents", id, failure);
+              return null;
+            })
+        .thenCompose(closed -> release.get());
+  }
+}

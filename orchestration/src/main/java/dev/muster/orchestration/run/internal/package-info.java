@@ -1,0 +1,2 @@
+/** Drives the run machine in this process. Not API. */
+package dev.muster.orchestration.run.internal;

@@ -1,0 +1,173 @@
+package dev.muster.orchestration.team.domain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.text.internal.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** An orchestrator, its workers, and the rules that they work by. Immutable, and equal by value. */
+public sealed interface Team permits TeamValue {
+  static Builder builder(String name) {
+    return new Builder(name);
+  }
+
+  String name();
+
+  /** Plans each iteration, and judges it unless there is an evaluator. */
+  Member orchestrator();
+
+  /** In roster order, which is the order in which they work. */
+  List<Member> workers();
+
+  /** The name of the worker whose approval a run needs. */
+  Optional<String> approver();
+
+  /** Judges each iteration with a score, in the orchestrator's place. */
+  Optional<Member> evaluator();
+
+  /** The lowest score, from 0 to 1, that counts as the evaluator's verdict of complete. */
+  double passScore();
+
+  /** The limit on iterations, unless the caller sets one. */
+  int maxIterations();
+
+  /** Tells the orchestrator who should do what. Every plan and judge prompt repeats it. */
+  String routing();
+
+  /** Given to every member with its own prompt. */
+  String sharedContext();
+
+  /** The orchestrator, the workers, then the evaluator. */
+  default List<Member> members() {
+    return Stream.of(Stream.of(orchestrator()), workers().stream(), evaluator().stream())
+        .flatMap(Function.identity())
+        .toList();
+  }
+
+  /** The member of this name, in any letter case. */
+  default Optional<Member> member(String name) {
+    String key = Names.key(name);
+    return members().stream().filter(member -> Names.key(member.name()).equals(key)).findFirst();
+  }
+
+  /** The same team under another name, as for a second goal at the same time. */
+  default Team named(String name) {
+    return new TeamValue(
+        name,
+        orchestrator(),
+        workers(),
+        approver(),
+        evaluator(),
+        passScore(),
+        maxIterations(),
+        routing(),
+        sharedContext());
+  }
+
+  /**
+   * The same team, with this member in place of the one that has its name.
+   *
+   * @throws IllegalArgumentException if none has
+   */
+  default Team with(Member changed) {
+    Member old =
+        member(changed.name())
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "the team '" + name() + "' has no member '" + changed.name() + "'"));
+    UnaryOperator<Member> swap = member -> member.equals(old) ? changed : member;
+    return new TeamValue(
+        name(),
+        swap.apply(orchestrator()),
+        workers().stream().map(swap).toList(),
+        approver(),
+        evaluator().map(swap),
+        passScore(),
+        maxIterations(),
+        routing(),
+        sharedContext());
+  }
+
+  /** Builds a team. Not thread-safe. */
+  final class Builder {
+    private final String name;
+    private final List<Member> workers = new ArrayList<>();
+    private Member orchestrator = Member.of("orchestrator", "").withoutTools();
+    private Optional<String> approver = Optional.empty();
+    private Optional<Member> evaluator = Optional.empty();
+    private double passScore = 0.9;
+    private int maxIterations = 5;
+    private String routing = "";
+    private String sharedContext = "";
+
+    private Builder(String name) {
+      this.name = name;
+    }
+
+    /** By default a member named {@code orchestrator}, with no tools. */
+    public Builder orchestrator(Member member) {
+      orchestrator = requireNonNull(member, "member");
+      return this;
+    }
+
+    /** Adds a worker at the end of the roster. */
+    public Builder worker(Member member) {
+      workers.add(requireNonNull(member, "member"));
+      return this;
+    }
+
+    /** Names the worker that is shown the diff and must approve; by default there is none. */
+    public Builder approver(String worker) {
+      approver = Optional.of(worker);
+      return this;
+    }
+
+    /** Gives the judging to a member of its own; by default the orchestrator judges. */
+    public Builder evaluator(Member member) {
+      evaluator = Optional.of(member);
+      return this;
+    }
+
+    /** 0.9 by default. */
+    public Builder passScore(double score) {
+      passScore = score;
+      return this;
+    }
+
+    /** 5 by default. */
+    public Builder maxIterations(int limit) {
+      maxIterations = limit;
+      return this;
+    }
+
+    public Builder routing(String text) {
+      routing = requireNonNull(text, "text");
+      return this;
+    }
+
+    public Builder sharedContext(String text) {
+      sharedContext = requireNonNull(text, "text");
+      return this;
+    }
+
+    /** Throws {@link IllegalArgumentException}, naming the cause, if the team could not work. */
+    public Team build() {
+      return new TeamValue(
+          name,
+          orchestrator,
+          workers,
+          approver,
+          evaluator,
+          passScore,
+          maxIterations,
+          routing,
+          sharedContext);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.muster.orchestration.team.domain;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.text.internal.Names;
+import java.util.List;
+
+/** The built-in teams. They name no model: each member's agent chooses, unless the caller does. */
+public final class Teams {
+  private static final String ORCHESTRATOR =
+      """
+      You lead two engineers who share one working copy of a git repository: an implementer, who \
+      writes the code, and a challenger, who tries to break it. You cannot see the repository. \
+      Your part is to turn the goal into precise tasks and to judge what comes back.
+
+      A good task says what must be true when it is done and how to tell. Leave the design to the \
+      engineer who can see the code, and do not invent file names or requirements that the goal \
+      does not give. After a rejection, pass on every finding that matters, in enough detail to \
+      act on.
+
+      When you judge, weigh evidence above assurance: a command and its result count for more than \
+      "it should work". Hold the work to the goal as written. Do not accept less, and do not keep \
+      the team going for polish that nobody asked for.\
+      """;
+
+  private static final String IMPLEMENTER =
+      """
+      You are the implementer: a careful senior engineer, working unattended in a git repository. \
+      Nobody can answer questions, so settle what is unclear in the way that best serves the goal, \
+      and say what you assumed.
+
+      Read the code that you are about to change, and follow its conventions. Make the smallest \
+      change that fully meets the task, in the files themselves: describing a change does not make \
+      it. Fix causes, not symptoms. Add or update tests for what you change, and run them. Never \
+      delete, skip or weaken a test or a check to make it pass, and leave no scratch files behind.
+
+      A challenger will attack your work. Treat each of its findings on its merits: fix it, or show \
+      why it is wrong.
+
+      End with a short report: what you changed and why, what you ran and what it showed, and what \
+      is unfinished or untested. If you could not run something, say so.\
+      """;
+
+  private static final String CHALLENGER =
+      """
+      You are the challenger: an independent reviewer, working unattended in a git repository. \
+      Nothing is finished until you approve it, so look for the reason why it is not.
+
+      Trust the code, not the implementer's report. Check each part of the goal against the diff, \
+      and read the code around it. Run the tests if you can. Then try to break the change: empty, \
+      huge and malformed input, error paths, concurrency, security, and callers that it leaves \
+      behind. Look for tests that were weakened, and for ones that would pass without the change.
+
+      Do not fix anything yourself, and leave the files as you found them. For each defect give the \
+      file and line, what goes wrong, and an input or command that shows it, the worst first. Keep \
+      matters of taste apart from defects, and never withhold approval over them or over faults \
+      that the goal does not touch. On a later round, first check that your earlier findings were \
+      really fixed. If you find no defect, say what you checked and approve.\
+      """;
+
+  private static final String ROUTING =
+      """
+      All code changes go to the implementer, and all review to the challenger. Assign both in the \
+      same plan: the challenger works second and is shown the result. Assign the challenger alone \
+      only when the code needs no change and its approval is all that is missing.\
+      """;
+
+  private Teams() {}
+
+  /** An implementer writes the code and a challenger must approve it, in at most 10 iterations. */
+  public static Team implementAndChallenge() {
+    return Team.builder("Implement & Challenge")
+        .orchestrator(Member.of("orchestrator", ORCHESTRATOR).withoutTools())
+        .worker(
+            Member.of("implementer", IMPLEMENTER).withDescription("writes the code and its tests"))
+        .worker(
+            Member.of("challenger", CHALLENGER)
+                .withDescription("reviews the change and tries to break it"))
+        .approver("challenger")
+        .routing(ROUTING)
+        .maxIterations(10)
+        .build();
+  }
+
+  public static List<Team> builtIn() {
+    return List.of(implementAndChallenge());
+  }
+
+  /**
+   * The built-in team of this name. Letter case and punctuation do not matter, and "and" stands for
+   * "&amp;": {@code implement-and-challenge} will do.
+   *
+   * @throws IllegalArgumentException with the known names, if there is none
+   */
+  public static Team named(String name) {
+    return builtIn().stream()
+        .filter(team -> letters(team.name()).equals(letters(name)))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "unknown team '"
+                        + Excerpts.line(name, 100)
+                        + "'; the teams are: "
+                        + builtIn().stream().map(Team::name).collect(joining(", "))));
+  }
+
+  private static String letters(String name) {
+    return Names.key(name).replaceAll("(?<!\\p{L})and(?!\\p{L})|[^\\p{L}\\p{N}]", "");
+  }
+}

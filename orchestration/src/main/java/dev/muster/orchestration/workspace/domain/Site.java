@@ -1,0 +1,12 @@
+package dev.muster.orchestration.workspace.domain;
+
+import java.util.Optional;
+
+/**
+ * Where a run works.
+ *
+ * @param folder an absolute path
+ * @param branch the branch that gets the work; empty when working in place
+ * @param start what was there before any work
+ */
+public record Site(String folder, Optional<String> branch, Snapshot start) {}

@@ -1,0 +1,51 @@
+package dev.muster.orchestration.workspace.internal;
+
+import dev.muster.core.machine.internal.Immutable;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import dev.muster.orchestration.workspace.spi.Workspace;
+import java.util.List;
+
+/** What a worktree and the user's own checkout have in common as workspaces. */
+abstract class RecordedWorkspace implements Workspace {
+  private final Site site;
+  private final TreeRecorder recorder;
+  private final List<String> notices;
+  private Snapshot latest;
+
+  /**
+   * @param notices the list that the recorder also adds to
+   */
+  RecordedWorkspace(Site site, TreeRecorder recorder, List<String> notices) {
+    this.site = site;
+    this.recorder = recorder;
+    this.notices = notices;
+    this.latest = site.start();
+  }
+
+  /** Keeps a tree, which may be the same as before. */
+  abstract Snapshot keep(Snapshot before, String tree, String message);
+
+  @Override
+  public final Site site() {
+    return site;
+  }
+
+  @Override
+  public final synchronized Snapshot save(String message, boolean byMember) {
+    latest = keep(latest, recorder.record(byMember), message);
+    return latest;
+  }
+
+  @Override
+  public final synchronized String diff(int limit) {
+    return recorder.diff(site.start().state(), latest.state(), limit);
+  }
+
+  @Override
+  public final synchronized List<String> takeNotices() {
+    List<String> taken = Immutable.last(notices, 20);
+    notices.clear();
+    return taken;
+  }
+}

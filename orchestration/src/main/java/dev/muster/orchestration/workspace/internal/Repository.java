@@ -1,0 +1,41 @@
+package dev.muster.orchestration.workspace.internal;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.git.internal.Git;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A user's checkout, found to be fit for a run. Its git runs at the root. */
+record Repository(Git git, Path root, String head) {
+  static Repository at(Path folder) {
+    if (!Files.isDirectory(folder)) {
+      throw new MusterException(
+          "the project "
+              + folder
+              + (Files.exists(folder) ? " is not a folder" : " does not exist"));
+    }
+    Git found = Git.find(folder);
+    Git.Output top = found.attempt("rev-parse", "--show-toplevel");
+    if (!top.succeeded()) {
+      throw new MusterException(
+          top.errors().contains("not a git repository")
+              ? folder + " is not a git repository; run 'git init' there and make a commit"
+              : folder
+                  + " is not a git repository with a work tree that Muster can use: "
+                  + top.errors());
+    }
+    Path root = StateFolders.real(Path.of(top.text()));
+    Git git = found.in(root);
+    Git.Output head = git.attempt("rev-parse", "--verify", "--quiet", "HEAD^{commit}");
+    if (!head.succeeded()) {
+      throw new MusterException(
+          "the repository " + root + " has no commit yet; make one for the team to start from");
+    }
+    return new Repository(git, root, head.text());
+  }
+
+  /** A file of git's own, such as {@code index}, wherever this checkout keeps it. */
+  Path gitPath(String name) {
+    return Path.of(git.run("rev-parse", "--path-format=absolute", "--git-path", name).text());
+  }
+}

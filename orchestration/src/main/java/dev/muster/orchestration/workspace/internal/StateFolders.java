@@ -1,0 +1,76 @@
+package dev.muster.orchestration.workspace.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Where a project's state goes when the host names no place. */
+public final class StateFolders {
+  private StateFolders() {}
+
+  public static Path forProject(Path project) {
+    return forProject(
+        project,
+        System.getenv(),
+        System.getProperty("os.name", ""),
+        System.getProperty("user.home", ""));
+  }
+
+  static Path forProject(
+      Path project, Map<String, String> environment, String os, String userHome) {
+    Path root = root(real(project));
+    String name = String.valueOf(root.getFileName()).replaceAll("[^A-Za-z0-9_-]+", "_");
+    String folder = name.substring(0, Math.min(name.length(), 40)) + "-" + digest(root.toString());
+    return userState(environment, os, userHome).resolve("muster").resolve(folder);
+  }
+
+  private static Path userState(Map<String, String> environment, String os, String userHome) {
+    Function<String, Optional<Path>> variable =
+        name -> Optional.ofNullable(environment.get(name)).map(Path::of).filter(Path::isAbsolute);
+    if (os.startsWith("Windows")) {
+      return variable.apply("LOCALAPPDATA").orElse(Path.of(userHome, "AppData", "Local"));
+    }
+    Path home = variable.apply("HOME").orElse(Path.of(userHome));
+    return variable
+        .apply("XDG_STATE_HOME")
+        .orElse(
+            home.resolve(os.startsWith("Mac") ? "Library/Application Support" : ".local/state"));
+  }
+
+  private static Path root(Path folder) {
+    for (Path above = folder; above != null; above = above.getParent()) {
+      if (Files.exists(above.resolve(".git"))) {
+        return above;
+      }
+    }
+    return folder;
+  }
+
+  /** The path with its links resolved, as far as it exists. */
+  static Path real(Path path) {
+    Path absolute = path.toAbsolutePath();
+    try {
+      return absolute.toRealPath();
+    } catch (IOException missing) {
+      Path parent = absolute.getParent();
+      return parent == null ? absolute : real(parent).resolve(absolute.getFileName()).normalize();
+    }
+  }
+
+  private static String digest(String text) {
+    try {
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)), 0, 6);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every JDK has SHA-256", e);
+    }
+  }
+}

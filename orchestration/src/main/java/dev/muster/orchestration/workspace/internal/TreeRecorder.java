@@ -1,0 +1,121 @@
+package dev.muster.orchestration.workspace.internal;
+
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.text.internal.Excerpts;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Turns a folder's files into a git tree, through an index of our own. Whatever an agent stages in
+ * the real index therefore has no say in what is committed.
+ */
+final class TreeRecorder {
+  private static final String UNKNOWN = "unknown";
+
+  private final Git git;
+  private final Path root;
+  private final Set<GitPath> neverAdded;
+  private final Consumer<String> notices;
+
+  /** What commands left behind, with each file's size and time as they left it. */
+  private Map<GitPath, String> byProducts = Map.of();
+
+  /**
+   * @param seed the folder's real index, whose cached file times save reading every file again
+   */
+  TreeRecorder(
+      Git git, Path root, Path seed, Path index, Set<GitPath> neverAdded, Consumer<String> notices)
+      throws IOException {
+    this.git = git.with("GIT_INDEX_FILE", index.toString());
+    this.root = root;
+    this.neverAdded = neverAdded;
+    this.notices = notices;
+    if (Files.exists(seed)) {
+      // Git compares the index's own time with its entries' to catch edits made in the same tick.
+      Files.copy(
+          seed, index, StandardCopyOption.COPY_ATTRIBUTES, StandardCopyOption.REPLACE_EXISTING);
+    } else {
+      this.git.run("read-tree", "HEAD");
+    }
+  }
+
+  /** The tree of the folder as it is now. */
+  String record(boolean byMember) {
+    git.run("add", "--update");
+    List<GitPath> added = new ArrayList<>();
+    Map<GitPath, String> left = new HashMap<>();
+    for (GitPath path : git.run("ls-files", "-z", "--others", "--exclude-standard").paths()) {
+      if (neverAdded.contains(path)) {
+        continue;
+      }
+      String stamp = path.isFolder() ? UNKNOWN : stamp(path);
+      if (!byMember || stamp.equals(byProducts.get(path))) {
+        left.put(path, stamp);
+      } else if (path.isFolder()) {
+        notices.accept(
+            Excerpts.line(path.toString(), 200)
+                + " is a git repository of its own, and its files are left out of the work");
+      } else {
+        added.add(path);
+      }
+    }
+    byProducts = left;
+    if (!added.isEmpty()) {
+      git.feed(
+          GitPath.join(added), "update-index", "--add", "--remove", "--replace", "-z", "--stdin");
+    }
+    return git.run("write-tree").text();
+  }
+
+  /** Whether the last tree holds all of these. */
+  boolean holds(List<GitPath> paths) {
+    return new HashSet<>(git.run("ls-files", "-z").paths()).containsAll(paths);
+  }
+
+  String diff(String from, String to, int limit) {
+    Git.Output diff =
+        git.head(
+            limit,
+            "diff-tree",
+            "--patch",
+            "--stat=120",
+            "--stat-count=200",
+            "--find-renames",
+            "--no-ext-diff",
+            "--no-textconv",
+            "--no-color",
+            from,
+            to);
+    return diff.isCut()
+        ? diff.text()
+            + "\n[The diff is cut off here. Read the rest of the files that are listed at its top.]"
+        : diff.text();
+  }
+
+  private String stamp(GitPath path) {
+    try {
+      Optional<Path> file = path.under(root);
+      if (file.isEmpty()) {
+        return UNKNOWN;
+      }
+      BasicFileAttributes attributes =
+          Files.readAttributes(file.get(), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+      return attributes.size() + " " + attributes.lastModifiedTime();
+    } catch (IOException gone) {
+      return UNKNOWN;
+    }
+  }
+}

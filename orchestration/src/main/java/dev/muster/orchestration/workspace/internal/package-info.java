@@ -1,0 +1,2 @@
+/** Workspaces on git. Not API. */
+package dev.muster.orchestration.workspace.internal;
