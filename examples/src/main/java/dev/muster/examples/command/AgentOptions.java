@@ -1,0 +1,115 @@
+package dev.muster.examples.command;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.muster.acp.AcpAgent;
+import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.session.domain.SessionLimits;
+import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say who plays each member, and within what limits. */
+final class AgentOptions {
+  private static final List<PermissionPolicy> POLICIES =
+      List.of(
+          PermissionPolicy.READ_ONLY,
+          PermissionPolicy.EDITS,
+          PermissionPolicy.WORKSPACE,
+          PermissionPolicy.ASK);
+
+  @Option(
+      names = "--agent",
+      order = 1,
+      paramLabel = "[MEMBER=]CMD",
+      description =
+          "The ACP agent for all members, or for one, such as 'opencode acp'. Repeatable.")
+  List<String> agents = new ArrayList<>();
+
+  @Option(
+      names = "--model",
+      order = 2,
+      paramLabel = "[MEMBER=]NAME",
+      description =
+          "The model for all members, or for one. Repeatable. Default: the agent's choice.")
+  List<String> models = new ArrayList<>();
+
+  @Option(
+      names = "--permissions",
+      order = 30,
+      paramLabel = "POLICY",
+      description =
+          "How agents' requests are answered: read-only, edits, workspace or ask. Not a sandbox. Default: workspace, or edits in place.")
+  @Nullable String permissions;
+
+  @Option(
+      names = "--idle-timeout",
+      order = 40,
+      paramLabel = "D",
+      description = "How long a turn may be silent with no tool running. Default: 10m.")
+  @Nullable Duration idleTimeout;
+
+  @Option(
+      names = "--tool-timeout",
+      order = 41,
+      paramLabel = "D",
+      description = "The same, with a tool running. Default: 10m.")
+  @Nullable Duration toolTimeout;
+
+  /** Run options for this team, with these set. */
+  RunOptions.Builder forTeam(Team team) {
+    RunOptions.Builder options = RunOptions.builder().limits(limits());
+    if (permissions != null) {
+      options.permissions(policy(permissions));
+    }
+    PerMember commands = PerMember.parse("--agent", agents, team);
+    PerMember names = PerMember.parse("--model", models, team);
+    Map<String, Agent> byCommand = new HashMap<>();
+    for (Member member : team.members()) {
+      String command = commands.of(member).orElseThrow(() -> noAgent(member));
+      options.agent(member.name(), byCommand.computeIfAbsent(command, AcpAgent::commandLine));
+      names.of(member).ifPresent(model -> options.model(member.name(), model));
+    }
+    return options;
+  }
+
+  private SessionLimits limits() {
+    SessionLimits.Builder limits = SessionLimits.builder();
+    if (idleTimeout != null) {
+      limits.idle(idleTimeout).patient(idleTimeout);
+    }
+    if (toolTimeout != null) {
+      limits.tool(toolTimeout);
+    }
+    return limits.build();
+  }
+
+  private static PermissionPolicy policy(String label) {
+    return POLICIES.stream()
+        .filter(policy -> policy.label().equals(label))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "unknown policy '"
+                        + Text.line(label, 60)
+                        + "'; --permissions takes: "
+                        + POLICIES.stream().map(PermissionPolicy::label).collect(joining(", "))));
+  }
+
+  private IllegalArgumentException noAgent(Member member) {
+    String cure =
+        agents.isEmpty()
+            ? "name one for the team, such as --agent 'opencode acp'"
+            : "add --agent " + member.name() + "=CMD, or --agent CMD for all the rest";
+    return new IllegalArgumentException("the member '" + member.name() + "' has no agent; " + cure);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.muster.examples.command;
+
+import dev.muster.core.MusterException;
+import dev.muster.jdbc.JdbcJournal;
+import dev.muster.orchestration.Muster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that every command takes. */
+final class CommonOptions {
+  @Option(
+      names = "-C",
+      order = 90,
+      paramLabel = "DIR",
+      description = "The project. Default: the current folder.")
+  Path folder = Path.of("");
+
+  @Option(
+      names = "--state",
+      order = 91,
+      paramLabel = "DIR",
+      description =
+          "Where the journal and the worktrees go. Default: a folder for the project in your state directory.")
+  @Nullable Path state;
+
+  @Option(names = "--json", order = 92, description = "Print one JSON document on standard output.")
+  boolean json;
+
+  /** The project's real path. */
+  Path project() {
+    try {
+      Path real = folder.toRealPath();
+      if (!Files.isDirectory(real)) {
+        throw new MusterException("the project " + real + " is not a folder");
+      }
+      return real;
+    } catch (NoSuchFileException e) {
+      throw new MusterException("the project " + folder.toAbsolutePath() + " does not exist", e);
+    } catch (IOException e) {
+      throw new MusterException("the project cannot be reached: " + e.getMessage(), e);
+    }
+  }
+
+  /** Muster for the project. It creates nothing until a run starts. */
+  Muster open() {
+    Path project = project();
+    return open(project, Muster.defaultStateFolder(project));
+  }
+
+  /** Muster for another project, with its own state unless {@code --state} was given. */
+  Muster open(Path project, Path usualState) {
+    if (state != null && state.toString().isEmpty()) {
+      throw new IllegalArgumentException("--state is empty; name a folder");
+    }
+    Path chosen = state == null ? usualState : state.toAbsolutePath();
+    return Muster.builder()
+        .project(project)
+        .state(chosen)
+        .journal(JdbcJournal.sqlite(chosen.resolve("journal.db")))
+        .build();
+  }
+}

@@ -1,0 +1,92 @@
+package dev.muster.examples.command;
+
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
+import dev.muster.fakes.Script;
+import dev.muster.fakes.ScriptedAgent;
+import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.team.domain.Teams;
+import java.time.Duration;
+
+/** Implement &amp; Challenge, played from scripts: the first attempt forgets the century rule. */
+final class DemoTeam {
+  static final Team TEAM = Teams.implementAndChallenge().named("Implement & Challenge (scripted)");
+
+  private static final String COMPLETE = "\n[[GROUP_REFLECT_COMPLETE]]";
+  private static final String NEEDS_WORK = "\n[[NEEDS_ITERATION]]";
+
+  private DemoTeam() {}
+
+  /** Options that give each member its script, with this pause in each step. */
+  static RunOptions.Builder options(Duration pace) {
+    Script begin = Script.empty().pause(pace);
+    return RunOptions.builder()
+        .agent(
+            "orchestrator",
+            ScriptedAgent.of(
+                begin.say(
+                    plan(
+                        "Write the leap year rule in leap.sh.",
+                        "Try to find a year that it gets wrong.")),
+                begin.say("Not done: century years are wrong." + NEEDS_WORK),
+                begin.say(
+                    plan(
+                        "Make a century common unless 400 divides it.",
+                        "Try the centuries again.")),
+                begin.say("The defect is fixed, and the challenger approves." + COMPLETE)))
+        .agent(
+            "implementer",
+            ScriptedAgent.of(
+                begin
+                    .write("leap.sh", leap("$1 % 4 == 0"))
+                    .pause(pace)
+                    .say("Every fourth year is now a leap year."),
+                begin
+                    .write("leap.sh", leap("$1 % 4 == 0 && ($1 % 100 != 0 || $1 % 400 == 0)"))
+                    .pause(pace)
+                    .say("I added the rules for 100 and 400.")))
+        .agent(
+            "challenger",
+            ScriptedAgent.of(
+                tryYear(begin, "1900", "leap", pace)
+                    .say(
+                        "Rejected: leap.sh:2 calls 1900 a leap year, and it was not one."
+                            + NEEDS_WORK),
+                tryYear(tryYear(begin, "1900", "common", pace), "2000", "leap", pace)
+                    .say("Approved: 1900 is common and 2000 is leap." + COMPLETE)));
+  }
+
+  private static String plan(String implement, String challenge) {
+    return "@worker:implementer\n"
+        + implement
+        + "\n@end\n@worker:challenger\n"
+        + challenge
+        + "\n@end";
+  }
+
+  private static String leap(String rule) {
+    return "# Prints \"leap\" or \"common\" for a year of the Gregorian calendar.\n"
+        + "if [ $(("
+        + rule
+        + ")) = 1 ]; then echo leap; else echo common; fi\n";
+  }
+
+  /** Really runs the code, and fails the turn if what the script goes on to say would be untrue. */
+  private static Script tryYear(Script script, String year, String answer, Duration pace) {
+    ToolCall call = ToolCall.of(year, ToolKind.EXECUTE, "sh leap.sh " + year);
+    return script
+        .emit(new AgentEvent.ToolStarted(call))
+        .run(
+            folder -> {
+              String printed = DemoProject.run(folder, "sh", "leap.sh", year);
+              if (!printed.equals(answer)) {
+                throw new IllegalStateException(
+                    call.title() + " printed " + printed + ", not " + answer);
+              }
+            })
+        .pause(pace)
+        .emit(new AgentEvent.ToolEnded(call.id(), true, answer));
+  }
+}

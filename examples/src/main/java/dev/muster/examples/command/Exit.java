@@ -1,0 +1,11 @@
+package dev.muster.examples.command;
+
+/** The command's exit codes. */
+final class Exit {
+  static final int WANTED = 0;
+  static final int OTHER_OUTCOME = 1;
+  static final int BAD_INPUT = 2;
+  static final int NO_VERDICT = 3;
+
+  private Exit() {}
+}

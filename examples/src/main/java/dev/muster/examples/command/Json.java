@@ -1,0 +1,100 @@
+package dev.muster.examples.command;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.run.domain.RunSummary;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+
+/** The documents that {@code --json} prints. Each is one line, and as safe as {@link Text}. */
+final class Json {
+  private Json() {}
+
+  static String run(RunResult result, Path project) {
+    ObjectNode json =
+        object()
+            .put("run", result.run())
+            .put("outcome", result.outcome().label())
+            .put("reason", result.reason())
+            .put("iterations", result.iterations())
+            .put("project", project.toString())
+            .put("branch", result.branch().orElse(null))
+            .put("base", result.base().orElse(null))
+            .put("workspace", result.workspace().orElse(null))
+            .put("changed", result.changed());
+    result.notices().forEach(json.putArray("notices")::add);
+    ArrayNode turns = json.putArray("turns");
+    result.turns().forEach(turn -> turns.add(turn(turn)));
+    return write(json);
+  }
+
+  /** The fields of {@link #run}, for one that was cancelled before it had an id. */
+  static String neverStarted(String reason, Path project) {
+    ObjectNode json =
+        object()
+            .putNull("run")
+            .put("outcome", RunOutcome.CANCELLED.label())
+            .put("reason", reason)
+            .put("iterations", 0)
+            .put("project", project.toString())
+            .putNull("branch")
+            .putNull("base")
+            .putNull("workspace")
+            .put("changed", false);
+    json.putArray("notices");
+    json.putArray("turns");
+    return write(json);
+  }
+
+  static String runs(List<RunSummary> runs) {
+    ObjectNode json = object();
+    ArrayNode list = json.putArray("runs");
+    for (RunSummary run : runs) {
+      list.addObject()
+          .put("run", run.run())
+          .put("outcome", run.outcome().map(RunOutcome::label).orElse(null))
+          .put("started", run.started().map(start -> start.at().toString()).orElse(null))
+          .put("team", run.started().map(start -> start.spec().team().name()).orElse(null))
+          .put("goal", run.started().map(start -> start.spec().goal()).orElse(null))
+          .put("problem", run.problem().orElse(null));
+    }
+    return write(json);
+  }
+
+  private static ObjectNode turn(MemberTurn turn) {
+    ObjectNode json =
+        object()
+            .put("member", turn.member())
+            .put("iteration", turn.iteration())
+            .put("purpose", turn.purpose().name().toLowerCase(Locale.ROOT))
+            .put("outcome", turn.outcome().label())
+            .put("reason", turn.result().reason())
+            .put("text", turn.text());
+    ArrayNode denials = json.putArray("denials");
+    for (TurnResult.Denial denial : turn.result().denials()) {
+      ObjectNode entry =
+          denials
+              .addObject()
+              .put("tool", denial.call().title())
+              .put("kind", denial.call().kind().name().toLowerCase(Locale.ROOT))
+              .put("reason", denial.reason());
+      denial.call().paths().forEach(entry.putArray("paths")::add);
+    }
+    return json;
+  }
+
+  private static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+
+  /** JSON allows some controls raw. They can only be inside strings, where an escape is equal. */
+  private static String write(ObjectNode json) {
+    return Text.escape(json.toString());
+  }
+}

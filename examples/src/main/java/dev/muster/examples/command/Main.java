@@ -1,0 +1,96 @@
+package dev.muster.examples.command;
+
+import dev.muster.core.MusterException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Picks the command, and turns whatever goes wrong into a message and an exit code. */
+@Command(name = "muster", description = "Runs a team of coding agents on a git repository.")
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    Terminal terminal = Terminal.ofProcess();
+    Signals.onStop(() -> terminal.stop().complete(null));
+    System.exit(execute(terminal, arguments));
+  }
+
+  static int execute(Terminal terminal, String... arguments) {
+    // A setting reaches only the commands that were added before it.
+    return new CommandLine(new Main())
+        .addSubcommand(new DemoCommand(terminal))
+        .addSubcommand(new RunCommand(terminal))
+        .addSubcommand(new RunsCommand(terminal))
+        .registerConverter(Duration.class, Durations::parse)
+        .setExpandAtFiles(false)
+        .setInterpolateVariables(false)
+        .setUsageHelpLongOptionsMaxWidth(26)
+        .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
+        .setOut(terminal.out())
+        .setErr(terminal.err())
+        .setParameterExceptionHandler((problem, given) -> refuse(terminal, explain(problem)))
+        .setExecutionExceptionHandler((problem, command, parsed) -> fail(terminal, problem))
+        .execute(arguments);
+  }
+
+  private static String explain(ParameterException problem) {
+    CommandLine command = problem.getCommandLine();
+    String help = "see '" + command.getCommandSpec().qualifiedName() + " --help'";
+    String commands = "the commands are: " + String.join(", ", command.getSubcommands().keySet());
+    if (!(problem instanceof UnmatchedArgumentException unmatched)) {
+      return command.getParent() == null
+          ? "no command was given; " + commands
+          : String.valueOf(problem.getMessage());
+    }
+    String word = Text.line(unmatched.getUnmatched().get(0), 60);
+    if (command.getParent() == null) {
+      return (word.startsWith("-")
+              ? "'" + word + "' is no command, and options go after one; "
+              : "unknown command '" + word + "'; ")
+          + commands;
+    }
+    boolean takesGoal = command.getCommand() instanceof RunCommand;
+    if (word.startsWith("-")) {
+      return "unknown option '"
+          + word
+          + "'; "
+          + (takesGoal && word.contains(" ")
+              ? "put -- before a goal that begins with a dash"
+              : help);
+    }
+    return "unexpected argument '"
+        + word
+        + "'; "
+        + (takesGoal ? "put the goal, and each command, in quotes" : help);
+  }
+
+  private static int fail(Terminal terminal, Exception problem) {
+    if (problem instanceof MusterException || problem instanceof IllegalArgumentException) {
+      return refuse(terminal, String.valueOf(problem.getMessage()));
+    }
+    StringWriter trace = new StringWriter();
+    problem.printStackTrace(new PrintWriter(trace));
+    terminal.err().println("muster: this is a fault in Muster itself:");
+    Text.lines(trace.toString()).forEach(terminal.err()::println);
+    return Exit.NO_VERDICT;
+  }
+
+  private static int refuse(Terminal terminal, String cause) {
+    terminal.err().println("muster: " + Text.line(cause, 2000));
+    return Exit.BAD_INPUT;
+  }
+}

@@ -1,0 +1,196 @@
+package dev.muster.examples.command;
+
+import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.orchestration.reflect.domain.Plan;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.run.domain.RunEvent;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Puts a run's events into words. Used on one thread. */
+final class Progress {
+  private static final int TAIL = 4;
+  private static final Pattern VERDICT_MARKER = Pattern.compile("\\[\\[[A-Z_]+]]");
+
+  private final Display display;
+  private final Map<String, String> openTools = new LinkedHashMap<>();
+  private int limit;
+  private int iteration;
+  private String doing = "preparing the workspace";
+  private boolean copiesFiles;
+  private boolean stopping;
+  private boolean sawEnd;
+
+  Progress(Display display) {
+    this.display = display;
+  }
+
+  boolean sawEnd() {
+    return sawEnd;
+  }
+
+  /** Whether the run was asked to copy untracked files into its worktree. */
+  boolean copiesFiles() {
+    return copiesFiles;
+  }
+
+  /** The iteration, who is working, and the newest tool that is still running. */
+  String status() {
+    if (sawEnd || stopping) {
+      return sawEnd ? "ending the agents" : "stopping, and saving the work";
+    }
+    return (iteration == 0 ? "" : "iteration " + iteration + " of " + limit + ": ")
+        + doing
+        + openTools.values().stream()
+            .reduce((older, newer) -> newer)
+            .map(tool -> " > " + tool)
+            .orElse("");
+  }
+
+  void show(RunEvent event) {
+    if (event instanceof RunEvent.RunStarted e) {
+      limit = e.spec().maxIterations();
+      copiesFiles = !e.spec().copy().isEmpty();
+      display.log(words(e.spec().team().name()) + ", run " + e.run());
+      display.detail("goal: " + words(e.spec().goal()));
+    } else if (event instanceof RunEvent.WorkspaceReady e) {
+      display.log(
+          (e.site().branch().isPresent() ? "working in " : "working in place, in ")
+              + Text.escape(e.site().folder()));
+    } else if (event instanceof RunEvent.SetupStarted e) {
+      begin("setting up: " + words(e.command()));
+    } else if (event instanceof RunEvent.SetupFinished e) {
+      checked("setup '" + words(e.command()) + "'", e.result());
+    } else if (event instanceof RunEvent.GateStarted e) {
+      begin("checking: " + words(e.gate()));
+    } else if (event instanceof RunEvent.GateChecked e) {
+      checked(
+          (e.iteration() == 0 ? "before any work, " : "") + "check '" + words(e.gate()) + "'",
+          e.result());
+    } else if (event instanceof RunEvent.IterationStarted e) {
+      iteration = e.iteration();
+      display.log("--- iteration " + iteration + " of " + limit + " ---");
+    } else if (event instanceof RunEvent.TurnRequested e) {
+      begin(words(e.member()) + " is " + verb(e.purpose()));
+    } else if (event instanceof RunEvent.MemberActivity e) {
+      activity(words(e.member()), e.event());
+    } else if (event instanceof RunEvent.TurnFinished e) {
+      turnFinished(e.turn());
+    } else if (event instanceof RunEvent.PlanRead e) {
+      planRead(e.plan());
+    } else if (event instanceof RunEvent.WorkSaved e && e.changed()) {
+      display.log(
+          e.member().map(Progress::words).orElse("the command")
+              + " changed files"
+              + e.snapshot()
+                  .commit()
+                  .map(commit -> ", saved as commit " + Summary.shorten(commit))
+                  .orElse(""));
+    } else if (event instanceof RunEvent.IterationEnded e) {
+      display.log(
+          "iteration "
+              + e.iteration()
+              + ": "
+              + verdict(e.verdict())
+              + (e.stalled() ? ", and nothing new came of it" : ""));
+      e.reasons().forEach(reason -> display.detail(Text.line(reason, 500)));
+    } else if (event instanceof RunEvent.Noticed e) {
+      display.log("note: " + Text.line(e.notice(), 1000));
+    } else if (event instanceof RunEvent.Missed e) {
+      display.log("note: " + Text.count(e.count(), "event") + " came too fast to show");
+    } else if (event instanceof RunEvent.RunStopping) {
+      stopping = true;
+      display.logUnlessLive(status());
+    } else if (event instanceof RunEvent.RunEnded) {
+      sawEnd = true;
+    }
+    display.status(status());
+  }
+
+  private void begin(String what) {
+    doing = what;
+    openTools.clear();
+    display.logUnlessLive(what);
+  }
+
+  private void checked(String what, CheckResult result) {
+    display.log(what + (result.passed() ? " passed" : " failed: " + words(result.summary())));
+    if (!result.passed()) {
+      Text.tail(result.output(), TAIL).forEach(display::detail);
+    }
+  }
+
+  private void activity(String member, SessionEvent event) {
+    if (event instanceof SessionEvent.ToolStarted e) {
+      tool(member, e.call());
+    } else if (event instanceof SessionEvent.ToolUpdated e) {
+      tool(member, e.call());
+    } else if (event instanceof SessionEvent.ToolEnded e) {
+      openTools.remove(e.callId());
+    } else if (event instanceof SessionEvent.PermissionDenied e) {
+      display.log(
+          member + " was denied '" + title(e.denial().call()) + "': " + words(e.denial().reason()));
+    }
+  }
+
+  private void tool(String member, ToolCall call) {
+    String title = title(call);
+    if (!title.equals(openTools.put(call.id(), title))) {
+      display.logUnlessLive(member + " > " + title);
+    }
+  }
+
+  private void turnFinished(MemberTurn turn) {
+    String member = words(turn.member());
+    doing = member + " has finished";
+    openTools.clear();
+    if (turn.outcome() != TurnOutcome.COMPLETED) {
+      display.log(
+          member
+              + "'s turn ended as "
+              + turn.outcome().label()
+              + ": "
+              + Text.line(turn.result().reason(), 1000));
+    } else if (turn.purpose() != MemberTurn.Purpose.PLAN) {
+      List<String> said = Text.tail(VERDICT_MARKER.matcher(turn.text()).replaceAll(""), TAIL);
+      display.log(member + (said.isEmpty() ? " finished" : " says:"));
+      said.forEach(display::detail);
+    }
+  }
+
+  private void planRead(Plan plan) {
+    display.log(plan.assignments().isEmpty() ? "the plan gave nobody a task" : "the plan:");
+    plan.assignments().forEach(task -> display.detail(words(task.worker() + ": " + task.task())));
+    plan.problems().stream().limit(TAIL).forEach(problem -> display.detail(words(problem)));
+  }
+
+  private static String verb(MemberTurn.Purpose purpose) {
+    return switch (purpose) {
+      case PLAN -> "planning";
+      case WORK -> "working";
+      case JUDGE -> "judging";
+    };
+  }
+
+  private static String verdict(RunEvent.Verdict verdict) {
+    return switch (verdict) {
+      case COMPLETE -> "the goal is met";
+      case NEEDS_WORK -> "more work is needed";
+      case OVERRIDDEN -> "the verdict of complete was overridden";
+      case FAILED -> "failed";
+    };
+  }
+
+  private static String title(ToolCall call) {
+    return Text.line(call.title(), 120);
+  }
+
+  private static String words(String text) {
+    return Text.line(text, 200);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.muster.examples.command;
+
+import dev.muster.orchestration.Muster;
+import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.team.domain.Teams;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "run",
+    description = "Run a team on a goal, and leave its work on a branch.",
+    customSynopsis = "muster run --agent [MEMBER=]CMD [OPTIONS] GOAL",
+    sortOptions = false,
+    footer = {
+      "",
+      "D is a duration: 500ms, 30s, 10m or 2h.",
+      "",
+      "Example:",
+      "  muster run --agent 'opencode acp' --verify 'npm test' 'Fix the date parser'"
+    })
+final class RunCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Mixin CommonOptions common = new CommonOptions();
+  @Mixin AgentOptions agents = new AgentOptions();
+
+  @Parameters(paramLabel = "GOAL", description = "What the team is to achieve.")
+  String goal = "";
+
+  @Option(
+      names = "--team",
+      order = 10,
+      paramLabel = "NAME",
+      description =
+          "The team. Default: implement-and-challenge, whose members are orchestrator, implementer and challenger.")
+  @Nullable String teamName;
+
+  @Option(
+      names = "--max",
+      order = 11,
+      paramLabel = "N",
+      description = "The most iterations. Default: the team's.")
+  @Nullable Integer max;
+
+  @Option(
+      names = "--verify",
+      order = 20,
+      paramLabel = "CMD",
+      description = "A shell command that must pass before the run may complete. Repeatable.")
+  List<String> verify = new ArrayList<>();
+
+  @Option(
+      names = "--setup",
+      order = 21,
+      paramLabel = "CMD",
+      description = "A shell command that prepares the workspace. Repeatable.")
+  List<String> setup = new ArrayList<>();
+
+  @Option(
+      names = "--copy",
+      order = 22,
+      paramLabel = "GLOB",
+      description =
+          "Untracked files to copy into the worktree, such as .env. They are never committed. Repeatable.")
+  List<String> copy = new ArrayList<>();
+
+  @Option(
+      names = "--in-place",
+      order = 23,
+      description = "Work in your own checkout, with no branch.")
+  boolean inPlace;
+
+  @Option(
+      names = "--verify-timeout",
+      order = 42,
+      paramLabel = "D",
+      description = "The time limit of each --verify. Default: 10m.")
+  Duration verifyTimeout = Gate.DEFAULT_TIME_LIMIT;
+
+  @Option(
+      names = "--setup-timeout",
+      order = 43,
+      paramLabel = "D",
+      description = "The time limit of each --setup. Default: 30m.")
+  Duration setupTimeout = Duration.ofMinutes(30);
+
+  RunCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    Team team = teamName == null ? Teams.implementAndChallenge() : Teams.named(teamName);
+    RunWatcher watcher = new RunWatcher(terminal, common.project(), common.json);
+    RunOptions.Builder options =
+        agents.forTeam(team).permissionHandler(watcher.prompt()).inPlace(inPlace);
+    if (max != null) {
+      options.maxIterations(max);
+    }
+    copy.forEach(options::copy);
+    setup.forEach(command -> options.setup(command, setupTimeout));
+    verify.forEach(command -> options.gate(Gate.command(command, verifyTimeout)));
+    try (Muster muster = common.open()) {
+      return watcher.watch(() -> muster.start(team, goal, options.build()));
+    }
+  }
+}

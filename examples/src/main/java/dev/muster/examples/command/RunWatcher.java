@@ -1,0 +1,105 @@
+package dev.muster.examples.command;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.Subscription;
+import dev.muster.core.permission.spi.PermissionHandler;
+import dev.muster.orchestration.Run;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunResult;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** Sees one run through for the user: shows its progress, passes on a stop, and prints its end. */
+final class RunWatcher {
+  private static final Duration TICK = Duration.ofMillis(250);
+
+  private final Terminal terminal;
+  private final Path project;
+  private final boolean json;
+  private final Display display;
+  private final long began = System.nanoTime();
+
+  RunWatcher(Terminal terminal, Path project, boolean json) {
+    this.terminal = terminal;
+    this.project = project;
+    this.json = json;
+    this.display = new Display(terminal.err(), terminal.screen(), this::elapsed);
+  }
+
+  /** A handler that asks the user, in among the progress. */
+  PermissionHandler prompt() {
+    return new PermissionPrompt(terminal, display);
+  }
+
+  /** Starts the run, unless the user has already said to stop. Returns the exit code at its end. */
+  int watch(Supplier<Run> start) {
+    if (terminal.stop().isDone()) {
+      return neverStarted();
+    }
+    Run run;
+    try {
+      run = start.get();
+    } catch (MusterException e) {
+      // Ctrl-C also reaches a git that is just starting, whose death is no fault in the input.
+      if (terminal.stop().isDone()) {
+        return neverStarted();
+      }
+      throw e;
+    }
+    terminal.stop().thenRun(run::cancel);
+    Progress progress = new Progress(display);
+    RunResult result = follow(run, progress);
+
+    List<String> summary = Summary.of(result, project, progress.copiesFiles(), elapsed());
+    terminal.err().println();
+    print(summary, () -> Json.run(result, project));
+    return result.outcome() == RunOutcome.COMPLETED ? Exit.WANTED : Exit.OTHER_OUTCOME;
+  }
+
+  /** Listens on this thread, so that every event is shown before the summary is. */
+  private RunResult follow(Run run, Progress progress) {
+    BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
+    CompletableFuture<RunResult> result = run.result();
+    result.thenRun(() -> inbox.add(() -> {}));
+    try (Subscription listening = run.subscribe(inbox::add, progress::show)) {
+      while (!progress.sawEnd() || !result.isDone()) {
+        Runnable delivery = inbox.poll(TICK.toMillis(), TimeUnit.MILLISECONDS);
+        if (delivery != null) {
+          delivery.run();
+        }
+        display.status(progress.status());
+      }
+    } catch (InterruptedException e) {
+      run.cancel();
+      Thread.currentThread().interrupt();
+    } finally {
+      display.close();
+    }
+    return result.join();
+  }
+
+  private int neverStarted() {
+    String reason = "cancelled before the run started";
+    print(
+        List.of("Cancelled before the run started. Nothing changed."),
+        () -> Json.neverStarted(reason, project));
+    return Exit.OTHER_OUTCOME;
+  }
+
+  private void print(List<String> summary, Supplier<String> document) {
+    summary.forEach((json ? terminal.err() : terminal.out())::println);
+    if (json) {
+      terminal.out().println(document.get());
+    }
+  }
+
+  private Duration elapsed() {
+    return Duration.ofNanos(System.nanoTime() - began);
+  }
+}

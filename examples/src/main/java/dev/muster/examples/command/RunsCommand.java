@@ -1,0 +1,59 @@
+package dev.muster.examples.command;
+
+import dev.muster.orchestration.Muster;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunSummary;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "runs", description = "List the project's runs, newest first.", sortOptions = false)
+final class RunsCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Mixin CommonOptions common = new CommonOptions();
+
+  RunsCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    List<RunSummary> runs;
+    try (Muster muster = common.open()) {
+      runs = muster.runs();
+    }
+    if (common.json) {
+      terminal.out().println(Json.runs(runs));
+    } else if (runs.isEmpty()) {
+      terminal.out().println("No runs yet for " + Text.escape(common.project().toString()));
+    } else {
+      int width = runs.stream().mapToInt(run -> run.run().length()).max().orElseThrow();
+      String row = "%-" + Math.max(width, 3) + "s  %-16s  %-20s  %s%n";
+      terminal.out().format(Locale.ROOT, row, "RUN", "OUTCOME", "STARTED", "GOAL");
+      runs.forEach(run -> print(row, run));
+    }
+    return Exit.WANTED;
+  }
+
+  private void print(String row, RunSummary run) {
+    terminal
+        .out()
+        .format(
+            Locale.ROOT,
+            row,
+            Text.escape(run.run()),
+            run.outcome()
+                .map(RunOutcome::label)
+                .orElse(run.problem().isPresent() ? "(unreadable)" : "(not ended)"),
+            run.started()
+                .map(start -> start.at().truncatedTo(ChronoUnit.SECONDS).toString())
+                .orElse(""),
+            run.started()
+                .map(start -> Text.line(start.spec().goal(), 60))
+                .orElse(Text.line(run.problem().orElse(""), 300)));
+  }
+}

@@ -1,0 +1,104 @@
+package dev.muster.examples.command;
+
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunResult;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A run's last lines: why it ended, and what to do with its work. */
+final class Summary {
+  private final List<String> lines = new ArrayList<>();
+  private final Path project;
+
+  private Summary(Path project) {
+    this.project = project;
+  }
+
+  /**
+   * {@code copiedFiles} says whether the worktree may hold copies of the user's untracked files.
+   */
+  static List<String> of(RunResult result, Path project, boolean copiedFiles, Duration elapsed) {
+    Summary summary = new Summary(project);
+    summary.ending(result, elapsed);
+    summary.work(result, copiedFiles);
+    return List.copyOf(summary.lines);
+  }
+
+  static String shorten(String commit) {
+    return commit.substring(0, Math.min(commit.length(), 10));
+  }
+
+  private void ending(RunResult result, Duration elapsed) {
+    String usage = result.usage().map(used -> ", " + Text.count(used.tokens(), "token")).orElse("");
+    lines.add(
+        "Run "
+            + result.run()
+            + " ended: "
+            + result.outcome().label()
+            + " ("
+            + Text.count(result.iterations(), "iteration")
+            + ", "
+            + Durations.clock(elapsed)
+            + usage
+            + ")");
+    Text.lines(result.reason()).forEach(line -> lines.add("  " + line));
+    long denied = result.turns().stream().mapToLong(turn -> turn.result().denials().size()).sum();
+    if (denied > 0) {
+      lines.add(
+          "  "
+              + Text.count(denied, "permission request")
+              + (denied == 1 ? " was" : " were")
+              + " denied; see --permissions");
+    }
+    lines.add("");
+  }
+
+  private void work(RunResult result, boolean copiedFiles) {
+    // A run may have failed at saving, and then its worktree holds the only copy of the work.
+    boolean failed = result.outcome() == RunOutcome.FAILED;
+    if (!result.changed()) {
+      lines.add(failed ? "No change was saved." : "Nothing changed.");
+    }
+    if (result.branch().isEmpty()) {
+      if (result.changed()) {
+        lines.add("The work is in your checkout; Muster committed nothing. Look at it:");
+        git("status", "--short");
+        git("diff", "HEAD");
+      }
+      return;
+    }
+    String branch = result.branch().orElseThrow();
+    String worktree = result.workspace().orElseThrow();
+    if (result.changed()) {
+      String work = result.outcome() == RunOutcome.COMPLETED ? "The work" : "The unfinished work";
+      lines.add(work + " is on the branch " + branch);
+      lines.add("Look at it:");
+      git("diff", shorten(result.base().orElseThrow()) + ".." + branch);
+      lines.add("Merge it:");
+      git("merge", branch);
+    }
+    lines.add(
+        result.changed()
+            ? "Remove the worktree, and keep the branch:"
+            : "Remove the worktree and its branch:");
+    if (copiedFiles && !failed) {
+      git("worktree", "remove", "--force", worktree);
+    } else {
+      git("worktree", "remove", worktree);
+    }
+    if (!result.changed()) {
+      git("branch", "-d", branch);
+    }
+  }
+
+  private void git(String... arguments) {
+    lines.add(
+        "  "
+            + Text.command(
+                Stream.concat(Stream.of("git", "-C", project.toString()), Stream.of(arguments))
+                    .toList()));
+  }
+}
