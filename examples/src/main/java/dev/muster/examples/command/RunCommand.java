@@ -33,8 +33,9 @@ final class RunCommand implements Callable<Integer> {
   @Mixin CommonOptions common = new CommonOptions();
   @Mixin AgentOptions agents = new AgentOptions();
 
-  @Parameters(paramLabel = "GOAL", description = "What the team is to achieve.")
-  String goal = "";
+  // Not required of picocli, which would report a missing goal ahead of the option that hid it.
+  @Parameters(paramLabel = "GOAL", arity = "0..1", description = "What the team is to achieve.")
+  @Nullable String goal;
 
   @Option(
       names = "--team",
@@ -99,6 +100,11 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    String text = goal;
+    if (text == null) {
+      throw new IllegalArgumentException(
+          "no goal was given; say in quotes what the team is to achieve");
+    }
     Team team = teamName == null ? Teams.implementAndChallenge() : Teams.named(teamName);
     RunWatcher watcher = new RunWatcher(terminal, common.project(), common.json);
     RunOptions.Builder options =
@@ -110,7 +116,7 @@ final class RunCommand implements Callable<Integer> {
     setup.forEach(command -> options.setup(command, setupTimeout));
     verify.forEach(command -> options.gate(Gate.command(command, verifyTimeout)));
     try (Muster muster = common.open()) {
-      return watcher.watch(() -> muster.start(team, goal, options.build()));
+      return watcher.watch(() -> muster.start(team, text, options.build()));
     }
   }
 }

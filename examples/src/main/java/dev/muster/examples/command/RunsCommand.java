@@ -1,12 +1,17 @@
 package dev.muster.examples.command;
 
+import dev.muster.core.MusterException;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunSummary;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -26,6 +31,10 @@ final class RunsCommand implements Callable<Integer> {
     try (Muster muster = common.open()) {
       runs = muster.runs();
     }
+    if (runs.isEmpty() && common.state == null && !isInRepository(common.project())) {
+      throw new MusterException(
+          common.project() + " is not a git repository; name the project with -C");
+    }
     if (common.json) {
       terminal.out().println(Json.runs(runs));
     } else if (runs.isEmpty()) {
@@ -37,6 +46,11 @@ final class RunsCommand implements Callable<Integer> {
       runs.forEach(run -> print(row, run));
     }
     return Exit.WANTED;
+  }
+
+  private static boolean isInRepository(Path folder) {
+    return Stream.iterate(folder, Objects::nonNull, Path::getParent)
+        .anyMatch(above -> Files.exists(above.resolve(".git")));
   }
 
   private void print(String row, RunSummary run) {

@@ -1,0 +1,205 @@
+package dev.muster.examples.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A scripted ACP agent, run as a real child process, that plays whichever role its prompt gives it.
+ * Left alone, a team of these writes {@code answer.txt} and completes in one iteration.
+ */
+public final class AcpTeammate {
+  /** Would retitle a terminal's window and clear its screen. */
+  static final String CONTROLS = "\033]0;title\007\u009b2J\u202e";
+
+  private static final Pattern ID = Pattern.compile("\"id\":(\\d+)");
+  private static final String COMPLETE = "\n[[GROUP_REFLECT_COMPLETE]]";
+
+  /** A way to depart from the usual script. */
+  public enum Quirk {
+    /** The challenger never approves. */
+    REJECTS,
+    /** The orchestrator assigns nothing. */
+    NO_PLAN,
+    /** The implementer writes, starts a tool, and is silent until cancelled. */
+    HANGS_IN_TOOL,
+    /** The implementer is silent until cancelled. */
+    HANGS,
+    /** The implementer changes nothing. */
+    IDLES,
+    /** All that it says ends in control sequences. */
+    CONTROLS
+  }
+
+  private final BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+  private final List<String> quirks;
+  private String model = "usual";
+
+  private AcpTeammate(List<String> quirks) {
+    this.quirks = quirks;
+  }
+
+  /** The words that start one. */
+  public static List<String> command(Quirk... quirks) {
+    return Stream.concat(java(AcpTeammate.class).stream(), Stream.of(quirks).map(Quirk::name))
+        .toList();
+  }
+
+  static String commandLine(Quirk... quirks) {
+    return Sandbox.commandLine(command(quirks));
+  }
+
+  /** The words that start a class of this class path in a new JVM. */
+  static List<String> java(Class<?> main) {
+    return List.of(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-XX:TieredStopAtLevel=1",
+        "-XX:+UseSerialGC",
+        "-XX:-UsePerfData",
+        "--enable-native-access=ALL-UNNAMED",
+        "-cp",
+        System.getProperty("java.class.path"),
+        main.getName());
+  }
+
+  public static void main(String[] quirks) throws IOException {
+    new AcpTeammate(List.of(quirks)).serve();
+  }
+
+  private void serve() throws IOException {
+    while (true) {
+      String line = await("\"method\"");
+      Matcher id = ID.matcher(line);
+      if (id.find()) {
+        send("\"id\":" + id.group(1) + ",\"result\":" + result(line));
+      }
+    }
+  }
+
+  private String result(String request) throws IOException {
+    if (request.contains("\"method\":\"initialize\"")) {
+      return "{\"protocolVersion\":1}";
+    }
+    if (request.contains("\"method\":\"session/new\"")) {
+      return """
+          {"sessionId":"s","models":{"currentModelId":"usual","availableModels":[\
+          {"modelId":"usual","name":"usual"},{"modelId":"big","name":"big"},{"modelId":"small","name":"small"}]}}""";
+    }
+    if (request.contains("\"method\":\"session/set_model\"")) {
+      model = request.replaceFirst(".*\"modelId\":\"(\\w+)\".*", "$1");
+    }
+    return request.contains("\"method\":\"session/prompt\"")
+        ? "{\"stopReason\":\"" + turn(request) + "\"}"
+        : "{}";
+  }
+
+  private String turn(String prompt) throws IOException {
+    if (prompt.contains("You are implementer, in")) {
+      return implement();
+    }
+    if (prompt.contains("You are challenger, in")) {
+      say(has(Quirk.REJECTS) ? "It is wrong." : "The " + model + " model approves." + COMPLETE);
+    } else if (prompt.contains("is the goal met?")) {
+      say("It is met." + COMPLETE);
+    } else {
+      say(
+          has(Quirk.NO_PLAN)
+              ? "Let me think."
+              : "@worker:implementer\nWrite it."
+                  + suffix()
+                  + "\n@end\n@worker:challenger\nTry it.\n@end");
+    }
+    return "end_turn";
+  }
+
+  private String implement() throws IOException {
+    if (!has(Quirk.IDLES) && !has(Quirk.HANGS)) {
+      write();
+    }
+    if (has(Quirk.HANGS_IN_TOOL)) {
+      update(
+          "tool_call",
+          "\"toolCallId\":\"long\",\"kind\":\"execute\",\"status\":\"in_progress\",\"title\":\"a long build\"");
+    }
+    if (has(Quirk.HANGS) || has(Quirk.HANGS_IN_TOOL)) {
+      await("session/cancel");
+      return "cancelled";
+    }
+    say("Voilà, says the " + model + " model." + suffix());
+    return "end_turn";
+  }
+
+  private void write() throws IOException {
+    Path file = Path.of("answer.txt").toAbsolutePath();
+    String call =
+        "\"toolCallId\":\"write\",\"kind\":\"edit\",\"title\":"
+            + quote("write answer.txt" + suffix())
+            + ",\"locations\":[{\"path\":"
+            + quote(file.toString())
+            + "}]";
+    update("tool_call", call);
+    send(
+        "\"id\":\"may\",\"method\":\"session/request_permission\",\"params\":{\"sessionId\":\"s\",\"toolCall\":{"
+            + call
+            + "},"
+            + """
+            "options":[{"optionId":"go","name":"Go","kind":"allow_once"},{"optionId":"no","name":"No","kind":"reject_once"}]}""");
+    boolean allowed = await("\"may\"").contains("\"go\"");
+    if (allowed) {
+      Files.writeString(file, "42\n");
+    }
+    update(
+        "tool_call_update",
+        "\"toolCallId\":\"write\",\"status\":" + quote(allowed ? "completed" : "failed"));
+  }
+
+  private boolean has(Quirk quirk) {
+    return quirks.contains(quirk.name());
+  }
+
+  private String suffix() {
+    return has(Quirk.CONTROLS) ? CONTROLS : "";
+  }
+
+  /** Reads up to a line with this text, and exits at the end of the input. */
+  private String await(String text) throws IOException {
+    for (String line = in.readLine(); line != null; line = in.readLine()) {
+      if (line.contains(text)) {
+        return line;
+      }
+    }
+    System.exit(0);
+    throw new AssertionError("exit returned");
+  }
+
+  private static void say(String text) {
+    update("agent_message_chunk", "\"content\":{\"type\":\"text\",\"text\":" + quote(text) + "}");
+  }
+
+  private static void update(String kind, String fields) {
+    send(
+        "\"method\":\"session/update\",\"params\":{\"sessionId\":\"s\",\"update\":{\"sessionUpdate\":"
+            + quote(kind)
+            + ","
+            + fields
+            + "}}");
+  }
+
+  private static void send(String fields) {
+    System.out.writeBytes(("{\"jsonrpc\":\"2.0\"," + fields + "}\n").getBytes(UTF_8));
+    System.out.flush();
+  }
+
+  private static String quote(String text) {
+    return "\"" + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + "\"";
+  }
+}

@@ -1,0 +1,50 @@
+package dev.muster.examples.command;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A real repository with one commit, and a place beside it for Muster's state. */
+public record Sandbox(Path project, Path state) {
+  /** The names need quoting in a shell. */
+  public static Sandbox in(Path temporary) throws IOException {
+    Path root = temporary.toRealPath();
+    Sandbox sandbox =
+        new Sandbox(
+            Files.createDirectory(root.resolve("Ann's project")), root.resolve("the state"));
+    Files.writeString(sandbox.project.resolve("README"), "A project.\n");
+    sandbox.git("init", "--quiet", "--initial-branch=main");
+    sandbox.git("add", ".");
+    sandbox.git(
+        "-c",
+        "user.name=Ann",
+        "-c",
+        "user.email=ann@localhost",
+        "commit",
+        "--quiet",
+        "--message=Begin");
+    return sandbox;
+  }
+
+  /** The arguments of a command on this project. */
+  public List<String> arguments(String command, String... rest) {
+    return Stream.concat(
+            Stream.of(command, "-C", project.toString(), "--state", state.toString()),
+            Stream.of(rest))
+        .toList();
+  }
+
+  public String git(String... arguments) {
+    return DemoProject.run(
+        project, Stream.concat(Stream.of("git"), Stream.of(arguments)).toArray(String[]::new));
+  }
+
+  /** The line that starts these words, for {@code --agent}. */
+  public static String commandLine(List<String> words) {
+    return words.stream().map(word -> "'" + word.replace("'", "'\\''") + "'").collect(joining(" "));
+  }
+}
