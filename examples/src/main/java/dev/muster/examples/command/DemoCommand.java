@@ -5,6 +5,7 @@ import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.gate.spi.Gate;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,18 +43,18 @@ final class DemoCommand implements Callable<Integer> {
                 project.create();
                 Run run = muster.start(DemoTeam.TEAM, DemoProject.GOAL, options);
                 project.keep();
-                terminal
-                    .err()
-                    .println(
-                        "This team is scripted: no model is called. Its edits, the check and the branch are real.");
-                terminal
-                    .err()
-                    .println(
-                        "They are in a temporary repository, which is kept: "
-                            + Text.escape(project.repository().toString()));
-                terminal.err().println();
+                introduce(project);
                 return run;
               });
     }
+  }
+
+  private void introduce(DemoProject project) {
+    List.of(
+            "This team is scripted: no model is called. Its edits and the check are real.",
+            "It works on a temporary repository, which is kept:",
+            "  " + Text.escape(project.repository().toString()),
+            "")
+        .forEach(terminal.err()::println);
   }
 }

@@ -57,7 +57,7 @@ final class PermissionPrompt implements PermissionHandler {
     boolean onShow = question.equals(questions.peekFirst());
     questions.remove(question);
     if (onShow) {
-      display.answered(Optional.of("(too late to answer)"));
+      display.answered(Optional.of(" (withdrawn: it is too late to answer)"));
       showFirst();
     }
   }
