@@ -19,6 +19,7 @@ module dev.muster.core {
   exports dev.muster.core.permission.spi;
   exports dev.muster.core.session;
   exports dev.muster.core.session.domain;
+  exports dev.muster.core.session.report;
   exports dev.muster.core.session.spi;
   exports dev.muster.core.time.spi;
   exports dev.muster.core.turn.domain;
@@ -42,6 +43,8 @@ module dev.muster.core {
   opens dev.muster.core.engine.internal to
       com.fasterxml.jackson.databind;
   opens dev.muster.core.session.domain to
+      com.fasterxml.jackson.databind;
+  opens dev.muster.core.text.internal to
       com.fasterxml.jackson.databind;
   opens dev.muster.core.turn.domain to
       com.fasterxml.jackson.databind;

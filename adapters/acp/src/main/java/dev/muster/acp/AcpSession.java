@@ -158,7 +158,10 @@ final class AcpSession implements AgentSession, Connection.Handler {
       // Agents answer a cancel with an error, or with end_turn once a permission was withheld.
       last = new AgentEvent.Ended(StopReason.CANCELLED);
     } else if (failure != null) {
-      last = new AgentEvent.Failed(Failures.describe(failure));
+      last =
+          new AgentEvent.Failed(
+              Failures.describe(failure),
+              failure instanceof Connection.ErrorAnswer error && error.isPassing());
     } else {
       last = ending(Json.text(result, "stopReason"));
     }

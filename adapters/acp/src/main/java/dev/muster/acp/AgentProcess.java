@@ -50,6 +50,7 @@ final class AgentProcess {
     void lost(String reason);
   }
 
+  private final Json json = new Json();
   private final Launch launch;
   private final AgentContext context;
   private final Listener listener;
@@ -161,6 +162,7 @@ final class AgentProcess {
   }
 
   private void supervise(ProcessTree tree) throws InterruptedException {
+    context.processStarted(tree.process().toHandle(), tree.marker());
     Process child = tree.process();
     process = child;
     Capture errors = Capture.tail(child.getErrorStream(), STDERR_BYTES, threadName("stderr"));
@@ -249,7 +251,7 @@ final class AgentProcess {
   private void write(OutputStream out) {
     try (out) {
       for (var next = outbox.take(); next.isPresent(); next = outbox.take()) {
-        byte[] line = Json.write(next.get());
+        byte[] line = json.write(next.get());
         if (launch.wireTap().isPresent()) {
           tap(AcpAgent.Direction.SENT, new String(line, UTF_8));
         }

@@ -6,12 +6,14 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.AgentContext;
+import dev.muster.core.text.internal.Excerpts;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** JSON-RPC with one agent process. No method blocks; answers arrive on its reader thread. */
@@ -28,6 +30,12 @@ final class Connection implements AgentProcess.Listener {
     void permission(PermissionRequest request);
   }
 
+  /** The protocol has no code for these, so agents pass on their provider's status or words. */
+  private static final Pattern PASSING =
+      Pattern.compile(
+          "(?i)with error (429|50[234]|529):|rate.?limit|too many requests|overloaded|(service|temporarily) unavailable");
+
+  private final Json json = new Json();
   private final AgentProcess process;
   private final AtomicLong lastId = new AtomicLong();
   private final Map<String, Pending> pending = new ConcurrentHashMap<>();
@@ -73,7 +81,7 @@ final class Connection implements AgentProcess.Listener {
   public void line(String line) {
     JsonNode message;
     try {
-      message = Json.read(line).orElse(MissingNode.getInstance());
+      message = json.read(line).orElse(MissingNode.getInstance());
     } catch (StreamConstraintsException e) {
       // It may be what a turn waits for, so it cannot be skipped.
       process.abort("sent a message that is nested too deeply or has too many values");
@@ -111,7 +119,11 @@ final class Connection implements AgentProcess.Listener {
     }
     if (message.hasNonNull("error")) {
       String problem = problem(request.method(), message.path("error"));
-      request.answer().completeExceptionally(new ErrorAnswer(process.explain(problem)));
+      request
+          .answer()
+          .completeExceptionally(
+              new ErrorAnswer(
+                  process.explain(problem), PASSING.matcher(Excerpts.line(problem, 2000)).find()));
     } else {
       request.answer().complete(message.path("result"));
     }
@@ -150,8 +162,15 @@ final class Connection implements AgentProcess.Listener {
 
   /** The agent answered a request with an error, and can take another. */
   static final class ErrorAnswer extends MusterException {
-    ErrorAnswer(String message) {
+    private final boolean passing;
+
+    ErrorAnswer(String message, boolean passing) {
       super(message);
+      this.passing = passing;
+    }
+
+    boolean isPassing() {
+      return passing;
     }
   }
 }

@@ -8,13 +8,14 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.Optional;
 
 /** Reads and writes the protocol's JSON. Readers are lenient: what is malformed is absent. */
 final class Json {
-  private static final ObjectMapper MAPPER =
+  private final ObjectMapper mapper =
       JsonMapper.builder(
               JsonFactory.builder()
                   .streamReadConstraints(
@@ -30,10 +31,8 @@ final class Json {
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .build();
 
-  private Json() {}
-
   static ObjectNode object() {
-    return MAPPER.createObjectNode();
+    return JsonNodeFactory.instance.objectNode();
   }
 
   /**
@@ -41,9 +40,9 @@ final class Json {
    *
    * @throws StreamConstraintsException if it is too deep or has too many values
    */
-  static Optional<JsonNode> read(String line) throws StreamConstraintsException {
+  Optional<JsonNode> read(String line) throws StreamConstraintsException {
     try {
-      return line.startsWith("{") ? Optional.of(MAPPER.readTree(line)) : Optional.empty();
+      return line.startsWith("{") ? Optional.of(mapper.readTree(line)) : Optional.empty();
     } catch (StreamConstraintsException e) {
       throw e;
     } catch (JsonProcessingException notJson) {
@@ -51,8 +50,8 @@ final class Json {
     }
   }
 
-  static byte[] write(JsonNode message) throws IOException {
-    return MAPPER.writeValueAsBytes(message);
+  byte[] write(JsonNode message) throws IOException {
+    return mapper.writeValueAsBytes(message);
   }
 
   /** A field's string or number as text; empty if it is anything else. */

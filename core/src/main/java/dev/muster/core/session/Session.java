@@ -4,6 +4,7 @@ import dev.muster.core.Subscription;
 import dev.muster.core.session.domain.HistoryPage;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.session.domain.SessionState;
+import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.TurnResult;
 import java.util.concurrent.CompletableFuture;
@@ -35,6 +36,16 @@ public interface Session {
    * @throws IllegalStateException if the session is closed
    */
   CompletableFuture<TurnResult> send(Prompt prompt);
+
+  /**
+   * As {@link #send(Prompt)}, under the caller's own id, so that it is safe to repeat after a
+   * crash. If the latest or a queued turn has that id, nothing new starts and the result is that
+   * turn's.
+   *
+   * @param turn an id that no other turn has, in any session
+   * @param budget holds beside the session's own {@link SessionOptions#turnBudget}
+   */
+  CompletableFuture<TurnResult> send(String turn, Prompt prompt, Budget budget);
 
   /**
    * Stops the running turn and keeps its text. Queued prompts go on. With no turn, does nothing.

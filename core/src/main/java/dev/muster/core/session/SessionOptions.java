@@ -7,7 +7,9 @@ import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.SessionLimits;
+import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
+import dev.muster.core.turn.domain.Budget;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +27,8 @@ public final class SessionOptions {
   private final Optional<PermissionHandler> handler;
   private final SessionLimits limits;
   private final List<TurnHook> hooks;
+  private final Budget turnBudget;
+  private final Optional<Summariser> summariser;
 
   private SessionOptions(Builder builder) {
     name = builder.name;
@@ -37,6 +41,8 @@ public final class SessionOptions {
     handler = builder.handler;
     limits = builder.limits;
     hooks = List.copyOf(builder.hooks);
+    turnBudget = builder.turnBudget;
+    summariser = builder.summariser;
   }
 
   /**
@@ -89,6 +95,14 @@ public final class SessionOptions {
     return hooks;
   }
 
+  public Budget turnBudget() {
+    return turnBudget;
+  }
+
+  public Optional<Summariser> summariser() {
+    return summariser;
+  }
+
   /** Builds options. Not thread-safe. */
   public static final class Builder {
     private final String name;
@@ -101,6 +115,8 @@ public final class SessionOptions {
     private PermissionPolicy permissions = PermissionPolicy.EDITS;
     private Optional<PermissionHandler> handler = Optional.empty();
     private SessionLimits limits = SessionLimits.defaults();
+    private Budget turnBudget = Budget.none();
+    private Optional<Summariser> summariser = Optional.empty();
 
     private Builder(String name, Agent agent, Path folder) {
       this.name = Checks.name("the session's name", name);
@@ -143,6 +159,18 @@ public final class SessionOptions {
 
     public Builder limits(SessionLimits limits) {
       this.limits = requireNonNull(limits, "limits");
+      return this;
+    }
+
+    /** What each turn may spend; by default anything. */
+    public Builder turnBudget(Budget budget) {
+      turnBudget = requireNonNull(budget, "budget");
+      return this;
+    }
+
+    /** Turns compaction on. It appends summaries and deletes nothing. */
+    public Builder summariser(Summariser summariser) {
+      this.summariser = Optional.of(summariser);
       return this;
     }
 

@@ -1,9 +1,12 @@
 package dev.muster.core.session;
 
+import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
+import dev.muster.core.session.domain.HistoryPage;
 import dev.muster.core.session.internal.SessionRegistry;
+import dev.muster.core.session.report.SessionReport;
 import dev.muster.core.time.spi.Scheduler;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -42,6 +45,26 @@ public final class Sessions implements AutoCloseable {
    */
   public CompletableFuture<Session> open(SessionOptions options) {
     return engine.forHost(registry.open(options, event -> {}));
+  }
+
+  /**
+   * What a bug report needs to know about a session, open or not, whoever drives it.
+   *
+   * @param id a {@link Session#id}
+   * @param withText whether to include prompts, answers, tool traffic and error texts, any of which
+   *     may hold secrets
+   * @return fails with a {@link MusterException} if there is no such session
+   */
+  public CompletableFuture<SessionReport> report(String id, boolean withText) {
+    return engine.forHost(registry.report(id, withText));
+  }
+
+  /**
+   * Reads a page of any session's history, as {@link Session#history(long, int)} does, whoever
+   * drives it. An unknown id has no messages.
+   */
+  public CompletableFuture<HistoryPage> history(String id, long before, int limit) {
+    return engine.forHost(registry.history(id, before, limit));
   }
 
   /**

@@ -116,6 +116,11 @@ public final class ScriptedAgent implements Agent {
     return session;
   }
 
+  @Override
+  public boolean outlivesHost() {
+    return outlivesHost;
+  }
+
   private boolean canResume(String id) {
     ScriptedSession earlier = sessionsById.get(id);
     return outlivesHost && earlier != null && !earlier.died();

@@ -40,6 +40,15 @@ public sealed interface AgentEvent {
   /** The turn is over. */
   record Ended(StopReason reason) implements AgentEvent {}
 
-  /** The turn is over because of an error, which the reason names. */
-  record Failed(String reason) implements AgentEvent {}
+  /**
+   * The turn is over because of an error, which the reason names.
+   *
+   * @param passing whether the same prompt may well succeed soon, as after a rate limit
+   */
+  record Failed(String reason, boolean passing) implements AgentEvent {
+    /** An error that trying again would not cure. */
+    public Failed(String reason) {
+      this(reason, false);
+    }
+  }
 }

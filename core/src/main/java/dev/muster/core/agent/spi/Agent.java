@@ -3,7 +3,9 @@ package dev.muster.core.agent.spi;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.agent.internal.FunctionSession;
+import dev.muster.core.process.internal.Orphans;
 import java.util.function.Function;
 
 /**
@@ -34,4 +36,23 @@ public interface Agent {
    * @throws MusterException naming what is missing, such as the agent's program
    */
   default void check() {}
+
+  /**
+   * Whether this agent's turns outlive the host, so that {@link AgentSession#reattach} is worth
+   * asking. If not, a turn that a host left in flight is marked interrupted at once.
+   */
+  default boolean outlivesHost() {
+    return false;
+  }
+
+  /**
+   * Ends what is left of a process that an earlier host was told of through {@link
+   * AgentContext#processStarted}, before its folder is used again. May block. Not called if the
+   * agent {@link #outlivesHost}.
+   *
+   * @throws MusterException if it cannot be ended; the session then does not open
+   */
+  default void endOrphan(ProcessId process) {
+    Orphans.end(process);
+  }
 }

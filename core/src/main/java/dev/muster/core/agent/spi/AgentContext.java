@@ -2,6 +2,8 @@ package dev.muster.core.agent.spi;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.agent.domain.ProcessId;
+import dev.muster.core.process.internal.Orphans;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.Preamble;
@@ -9,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 
 /** All that an agent is told when a session opens. Immutable. */
 public final class AgentContext {
@@ -21,6 +24,7 @@ public final class AgentContext {
   private final List<Message> history;
   private final Optional<String> resumeId;
   private final boolean tools;
+  private final Consumer<ProcessId> processes;
 
   private AgentContext(Builder builder) {
     name = builder.name;
@@ -32,6 +36,7 @@ public final class AgentContext {
     history = builder.history;
     resumeId = builder.resumeId;
     tools = builder.tools;
+    processes = builder.processes;
   }
 
   /** The engine builds contexts; a host needs this only to test its own agent. */
@@ -86,6 +91,17 @@ public final class AgentContext {
     return tools;
   }
 
+  /**
+   * Records that the session started a process, so that the next host can end it if this one is
+   * killed. Call it as soon as the process exists, before the session is ready. May block briefly.
+   *
+   * @param marker the name, starting with {@code MUSTER_}, of an environment variable that was made
+   *     up for this process alone, by which its descendants are found after it exits; or empty
+   */
+  public void processStarted(ProcessHandle process, String marker) {
+    processes.accept(Orphans.identify(process, marker));
+  }
+
   /** Builds a context. By default: tools on, and nothing else given. */
   public static final class Builder {
     private final String name;
@@ -97,6 +113,7 @@ public final class AgentContext {
     private List<Message> history = List.of();
     private Optional<String> resumeId = Optional.empty();
     private boolean tools = true;
+    private Consumer<ProcessId> processes = process -> {};
 
     private Builder(String name, Path folder, Scheduler scheduler, Executor executor) {
       this.name = requireNonNull(name, "name");
@@ -127,6 +144,12 @@ public final class AgentContext {
 
     public Builder tools(boolean tools) {
       this.tools = tools;
+      return this;
+    }
+
+    /** Who is told of {@link AgentContext#processStarted}. */
+    public Builder processes(Consumer<ProcessId> listener) {
+      processes = requireNonNull(listener, "listener");
       return this;
     }
 

@@ -14,12 +14,12 @@ import java.util.function.Consumer;
 public interface AgentSession {
   /**
    * Completes once prompts can be sent, or fails with an exception whose message names the cause.
-   * Even a session that failed to open is closed.
+   * Closing the session first also settles it. Even a session that failed to open is closed.
    */
   CompletionStage<Ready> ready();
 
   /**
-   * Starts a turn.
+   * Starts a turn. After a passing failure the same turn may be started again.
    *
    * @param events takes the turn's events in order, one call at a time, on any thread, and never
    *     blocks. The last is exactly one {@link AgentEvent.Ended} or {@link AgentEvent.Failed}.
@@ -38,7 +38,8 @@ public interface AgentSession {
 
   /**
    * For an agent that outlives its host: follows a turn that an earlier host began. Asked only of a
-   * session that was resumed. The events go on from where the earlier host's stopped.
+   * session that was resumed. The events go on from where the earlier host's stopped, and repeat an
+   * unanswered permission request, or a finished turn's last event.
    *
    * @return whether the turn was found, running or finished; if not, no event follows
    */

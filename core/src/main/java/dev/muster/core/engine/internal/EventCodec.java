@@ -10,20 +10,24 @@ import com.fasterxml.jackson.databind.AbstractTypeResolver;
 import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.text.internal.Rope;
 import dev.muster.core.turn.domain.Prompt;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * the stored format: a checked-in sample of each guards them, and a change needs a new version.
  */
 public final class EventCodec<E> {
-  private static final int VERSION = 1;
+  public static final int VERSION = 1;
 
   private final Map<String, Class<? extends E>> types = new HashMap<>();
   private final ObjectMapper mapper;
@@ -51,6 +55,9 @@ public final class EventCodec<E> {
         JsonMapper.builder(factory)
             .typeFactory(TypeFactory.createDefaultInstance())
             .addModules(new Jdk8Module(), new JavaTimeModule(), new ValueTypes())
+            .addModule(
+                new SimpleModule("ropes").addSerializer(Rope.class, ToStringSerializer.instance))
+            .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
             .addMixIn(Prompt.Part.class, Tagged.class)
             .registerSubtypes(Prompt.Part.class.getPermittedSubclasses())
             .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
@@ -67,14 +74,24 @@ public final class EventCodec<E> {
   }
 
   public Journal.Event encode(E event, Instant at) {
+    return new Journal.Event(event.getClass().getSimpleName(), VERSION, at, write(event));
+  }
+
+  /** Any value of a machine's as JSON. */
+  public String write(Object value) {
     try {
-      return new Journal.Event(
-          event.getClass().getSimpleName(),
-          VERSION,
-          at,
-          escapeUnstorable(mapper.writeValueAsString(event)));
+      return escapeUnstorable(mapper.writeValueAsString(value));
     } catch (JsonProcessingException e) {
-      throw new IllegalStateException("cannot store a " + event.getClass().getSimpleName(), e);
+      throw new IllegalStateException("cannot store a " + value.getClass().getSimpleName(), e);
+    }
+  }
+
+  /** What {@link #write} wrote; empty if it no longer reads as that type. */
+  public <T> Optional<T> read(String json, Class<T> type) {
+    try {
+      return Optional.ofNullable(mapper.readValue(json, type));
+    } catch (JsonProcessingException e) {
+      return Optional.empty();
     }
   }
 

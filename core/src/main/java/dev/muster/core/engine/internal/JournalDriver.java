@@ -61,6 +61,11 @@ public final class JournalDriver<S, I, E, F> {
     this.position = from.position();
   }
 
+  /** The position of the last event that the owner has been told of. */
+  public long position() {
+    return position;
+  }
+
   /** Gives the machine an input, later and in order. Any thread may call this. */
   public void tell(I input) {
     engine.scheduler().execute(() -> take(input));
@@ -100,23 +105,23 @@ public final class JournalDriver<S, I, E, F> {
     engine
         .within(APPEND_LIMIT, "the append", () -> engine.journal().append(List.of(append)))
         .whenCompleteAsync(
-            (done, failure) -> guarded(() -> appended(batch, events.size(), failure)),
-            engine.scheduler());
+            (done, failure) -> guarded(() -> appended(batch, failure)), engine.scheduler());
   }
 
-  private void appended(List<Unstored<S, E, F>> batch, int count, @Nullable Throwable failure) {
+  private void appended(List<Unstored<S, E, F>> batch, @Nullable Throwable failure) {
     if (failure != null) {
       breakDown("the journal could not be written: " + Failures.describe(failure));
       return;
     }
     appending = false;
-    position += count;
+
     carryOut(batch);
     store();
   }
 
   private void carryOut(List<Unstored<S, E, F>> batch) {
     for (Unstored<S, E, F> unstored : batch) {
+      position += unstored.step().events().size();
       owner.stored(unstored.step().state(), unstored.step().events());
       unstored.step().effects().forEach(owner::perform);
     }

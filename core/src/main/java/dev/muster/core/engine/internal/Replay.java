@@ -3,6 +3,7 @@ package dev.muster.core.engine.internal;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.journal.spi.JournalException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 
@@ -25,10 +26,24 @@ public final class Replay {
         .thenComposeAsync(
             page -> {
               S state = from.state();
+              long position = from.position();
               for (Journal.Entry entry : page) {
-                state = apply.apply(state, codec.decode(stream, entry));
+                if (entry.position() != ++position) {
+                  throw new JournalException(
+                      JournalException.Kind.DAMAGED,
+                      "entry " + position + " of " + stream + " is missing");
+                }
+                E event = codec.decode(stream, entry);
+                try {
+                  state = apply.apply(state, event);
+                } catch (RuntimeException e) {
+                  throw new JournalException(
+                      JournalException.Kind.DAMAGED,
+                      "entry " + position + " of " + stream + " is out of place: " + e.getMessage(),
+                      e);
+                }
               }
-              Folded<S> folded = new Folded<>(state, from.position() + page.size());
+              Folded<S> folded = new Folded<>(state, position);
               return page.size() < Journal.MAX_PAGE
                   ? completedFuture(folded)
                   : fold(engine, codec, stream, folded, apply);

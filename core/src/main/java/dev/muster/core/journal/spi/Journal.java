@@ -15,8 +15,10 @@ import java.util.concurrent.CompletableFuture;
  * {@link JournalException} when the store refuses or is broken; bad arguments throw {@link
  * IllegalArgumentException} at once. Calls take effect in the order in which one thread made them.
  * Stream names are opaque, case-sensitive text. Positions count from 1 with no gaps; a stream that
- * was never appended to is empty and at position 0. Reading needs no lease. The test kit's {@code
- * JournalContract} checks an implementation.
+ * was never appended to is empty and at position 0. Reading needs no lease. A negative position and
+ * a limit below 1 are bad arguments. A future may complete on the journal's own thread, so its
+ * callbacks must not block; cancelling one undoes nothing. The test kit's {@code JournalContract}
+ * checks an implementation.
  */
 public interface Journal extends AutoCloseable {
   /** The most entries or streams that one read may ask for. */

@@ -24,6 +24,14 @@ public final class Checks {
     return value;
   }
 
+  public static int between(int least, int most, String setting, int value) {
+    if (value < least || value > most) {
+      throw new IllegalArgumentException(
+          setting + " is " + value + "; it must be from " + least + " to " + most);
+    }
+    return value;
+  }
+
   public static String notBlank(String setting, String value) {
     if (value.isBlank()) {
       throw new IllegalArgumentException(setting + " is empty");

@@ -13,6 +13,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -76,6 +77,11 @@ public final class ProcessTree {
     return process;
   }
 
+  /** The name of the variable that only this tree has in its environment. */
+  public String marker() {
+    return marker;
+  }
+
   /** Notes the descendants of this moment, so that they are ended even if their parent exits. */
   public void remember() {
     seen.removeIf(handle -> !handle.isAlive());
@@ -93,15 +99,19 @@ public final class ProcessTree {
   public boolean end(Duration grace) {
     remember();
     waitUntil(() -> !process.isAlive(), grace);
+    return endAll(this::members);
+  }
+
+  static boolean endAll(Supplier<List<ProcessHandle>> members) {
     for (int round = 0; round <= KILL_ROUNDS; round++) {
-      List<ProcessHandle> left = members();
+      List<ProcessHandle> left = members.get();
       if (left.isEmpty()) {
         return true;
       }
       left.forEach(round == 0 ? ProcessHandle::destroy : ProcessHandle::destroyForcibly);
       waitUntil(() -> left.stream().noneMatch(ProcessTree::isRunning), TERM_GRACE);
     }
-    return members().isEmpty();
+    return members.get().isEmpty();
   }
 
   private List<ProcessHandle> members() {

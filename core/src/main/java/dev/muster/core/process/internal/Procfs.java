@@ -22,6 +22,12 @@ final class Procfs {
     return read(process, "environ");
   }
 
+  /** When it began, in ticks since this boot; empty if it is gone. */
+  static String start(ProcessHandle process) {
+    String ticks = status(process, 19);
+    return ticks.isEmpty() ? "" : read("/proc/sys/kernel/random/boot_id").strip() + "+" + ticks;
+  }
+
   static boolean isZombie(ProcessHandle process) {
     return status(process, 0).equals("Z");
   }
@@ -55,8 +61,12 @@ final class Procfs {
   }
 
   private static String read(ProcessHandle process, String name) {
+    return read(file(process, name));
+  }
+
+  private static String read(String file) {
     // Unlike a channel, this stream still reads on an interrupted thread.
-    try (InputStream in = new FileInputStream(file(process, name))) {
+    try (InputStream in = new FileInputStream(file)) {
       return new String(in.readAllBytes(), ISO_8859_1);
     } catch (IOException goneOrNotOurs) {
       return "";

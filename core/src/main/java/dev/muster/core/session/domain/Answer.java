@@ -27,6 +27,10 @@ record Answer(Rope text, boolean afterTool, long size) {
       Rope before = afterTool && needsBreak(text.lastPiece(), e.text()) ? text.plus("\n") : text;
       return new Answer(before.plus(e.text()), false, size + e.text().length());
     }
+    if (event instanceof SessionEvent.RetryScheduled) {
+      // The next attempt begins its answer again. The history keeps the abandoned part.
+      return new Answer(Rope.EMPTY, false, size);
+    }
     if (event instanceof ReasoningStreamed e) {
       return new Answer(text, afterTool, size + e.text().length());
     }

@@ -44,6 +44,9 @@ public sealed interface SessionEffect {
   /** Run the hooks, within their time limit, and answer {@link SessionInput.Finished}. */
   record RunAfterHooks(TurnResult result) implements SessionEffect {}
 
+  /** Have the conversation summarised, within its time limit, and answer with how that went. */
+  record Summarise(String turn) implements SessionEffect {}
+
   /** Hand the result to whoever sent the prompt. The agent has stopped and the hooks have run. */
   record Deliver(TurnResult result) implements SessionEffect {}
 

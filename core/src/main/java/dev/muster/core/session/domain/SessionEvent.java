@@ -1,10 +1,13 @@
 package dev.muster.core.session.domain;
 
+import dev.muster.core.agent.domain.ProcessId;
+import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -15,20 +18,28 @@ import java.util.Optional;
 public sealed interface SessionEvent {
   /** The session was created. */
   record SessionOpened(
-      String session, String name, String folder, Optional<String> model, Instant at)
+      String session,
+      String name,
+      Optional<String> team,
+      String folder,
+      Optional<String> model,
+      Instant at)
       implements SessionEvent {}
 
   /** A prompt waits behind the running turn. */
-  record PromptQueued(String turn, Prompt prompt) implements SessionEvent {}
+  record PromptQueued(String turn, Prompt prompt, Budget budget) implements SessionEvent {}
 
   /** A turn began. */
-  record TurnStarted(String turn, Prompt prompt) implements SessionEvent {}
+  record TurnStarted(String turn, Prompt prompt, Budget budget) implements SessionEvent {}
 
   /** A hook changed what the agent is sent. The history keeps the prompt as it was given. */
   record PromptAmended(String turn, Prompt prompt) implements SessionEvent {}
 
   /** The agent opened a session of its own, or resumed one. */
   record AgentConnected(String agentSession, boolean resumed) implements SessionEvent {}
+
+  /** The agent started a process, which a later host must end if this one is killed. */
+  record ProcessStarted(ProcessId process) implements SessionEvent {}
 
   /** The agent's session was ended by force, and will not be resumed. */
   record AgentDropped(String reason) implements SessionEvent {}
@@ -65,6 +76,15 @@ public sealed interface SessionEvent {
 
   /** Something that a user should know, and that does not end the turn. */
   record Noticed(String turn, String notice) implements SessionEvent {}
+
+  /** The turn failed for a passing reason, and starts its answer again after the delay. */
+  record RetryScheduled(String turn, Duration delay, String reason) implements SessionEvent {}
+
+  /** The turn reached its budget. Its end follows. */
+  record BudgetExhausted(String turn) implements SessionEvent {}
+
+  /** From now on the agent is given this in place of all up to the end of this turn. */
+  record Compacted(String turn, String summary) implements SessionEvent {}
 
   /** A turn ended. Each does so once, even one that never left the queue. */
   record TurnEnded(String turn, TurnOutcome outcome, String reason) implements SessionEvent {}

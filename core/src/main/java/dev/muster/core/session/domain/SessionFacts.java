@@ -1,8 +1,6 @@
 package dev.muster.core.session.domain;
 
 import dev.muster.core.machine.internal.Immutable;
-import dev.muster.core.session.domain.SessionEvent.AgentConnected;
-import dev.muster.core.session.domain.SessionEvent.AgentDropped;
 import dev.muster.core.session.domain.SessionEvent.PromptQueued;
 import dev.muster.core.session.domain.SessionEvent.SessionClosed;
 import dev.muster.core.session.domain.SessionEvent.SessionOpened;
@@ -21,55 +19,47 @@ import java.util.Optional;
 record SessionFacts(
     Optional<SessionOpened> opened,
     boolean closed,
-    Optional<String> agentSession,
+    Memory memory,
     List<PromptQueued> queue,
     Optional<Turn> latest,
     Optional<Usage> usage) {
   static final SessionFacts NONE =
       new SessionFacts(
-          Optional.empty(), false, Optional.empty(), List.of(), Optional.empty(), Optional.empty());
+          Optional.empty(), false, Memory.NONE, List.of(), Optional.empty(), Optional.empty());
 
   Optional<Turn> running() {
     return latest.filter(turn -> turn.end().isEmpty());
   }
 
-  boolean knows(String turn) {
-    return latest.filter(known -> known.id().equals(turn)).isPresent()
-        || queue.stream().anyMatch(queued -> queued.turn().equals(turn));
+  boolean isLatest(String turn) {
+    return latest.filter(known -> known.id().equals(turn)).isPresent();
+  }
+
+  boolean isQueued(String turn) {
+    return queue.stream().anyMatch(queued -> queued.turn().equals(turn));
   }
 
   SessionFacts apply(SessionEvent event) {
-    if (event instanceof SessionOpened e) {
-      return new SessionFacts(Optional.of(e), closed, agentSession, queue, latest, usage);
-    }
-    if (event instanceof SessionClosed) {
-      return new SessionFacts(opened, true, agentSession, queue, latest, usage);
-    }
-    if (event instanceof AgentConnected e) {
-      return new SessionFacts(opened, closed, Optional.of(e.agentSession()), queue, latest, usage);
-    }
-    if (event instanceof AgentDropped) {
-      return new SessionFacts(opened, closed, Optional.empty(), queue, latest, usage);
-    }
+    return new SessionFacts(
+        event instanceof SessionOpened e ? Optional.of(e) : opened,
+        closed || event instanceof SessionClosed,
+        memory.apply(event, running()),
+        queue(event),
+        event instanceof TurnStarted e
+            ? Optional.of(Turn.started(e))
+            : latest.map(turn -> turn.apply(event)),
+        event instanceof UsageReported e ? Spending.add(usage, e.usage()) : usage);
+  }
+
+  private List<PromptQueued> queue(SessionEvent event) {
     if (event instanceof PromptQueued e) {
-      return turns(Immutable.plus(queue, e), latest);
+      return Immutable.plus(queue, e);
     }
     if (event instanceof TurnStarted e) {
-      return turns(queueWithout(e.turn()), Optional.of(Turn.started(e)));
+      return Immutable.without(queue, queued -> queued.turn().equals(e.turn()));
     }
-    Optional<Turn> next = latest.map(turn -> turn.apply(event));
-    if (event instanceof UsageReported e) {
-      return new SessionFacts(
-          opened, closed, agentSession, queue, next, Turn.add(usage, e.usage()));
-    }
-    return turns(event instanceof TurnEnded e ? queueWithout(e.turn()) : queue, next);
-  }
-
-  private List<PromptQueued> queueWithout(String turn) {
-    return Immutable.without(queue, queued -> queued.turn().equals(turn));
-  }
-
-  private SessionFacts turns(List<PromptQueued> queue, Optional<Turn> latest) {
-    return new SessionFacts(opened, closed, agentSession, queue, latest, usage);
+    return event instanceof TurnEnded e
+        ? Immutable.without(queue, queued -> queued.turn().equals(e.turn()))
+        : queue;
   }
 }

@@ -1,6 +1,8 @@
 package dev.muster.core.session.domain;
 
 import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.ProcessId;
+import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.Prompt;
 import java.util.List;
 import java.util.Optional;
@@ -8,17 +10,25 @@ import java.util.Optional;
 /** What a driver tells the {@link SessionMachine}. More kinds may be added. */
 public sealed interface SessionInput {
   /** Create the session; the first input of a new one. */
-  record Create(String session, String name, String folder, Optional<String> model)
+  record Create(
+      String session, String name, Optional<String> team, String folder, Optional<String> model)
       implements SessionInput {}
 
-  /** The state was folded from the journal by a new driver; its first input. */
-  record Restart() implements SessionInput {}
+  /**
+   * The state was folded from the journal by a new driver; its first input.
+   *
+   * @param reattach whether the agent outlives its host
+   */
+  record Restart(boolean reattach) implements SessionInput {}
 
   /** The journal could not be written: end every turn with this cause. */
   record StoreFailed(String cause) implements SessionInput {}
 
-  /** Run a turn, under an id that the session has not had. */
-  record Submit(String turn, Prompt prompt) implements SessionInput {}
+  /** Run a turn. With the id of the latest or a queued turn, only deliver that one's result. */
+  record Submit(String turn, Prompt prompt, Budget budget) implements SessionInput {}
+
+  /** The agent started a process. */
+  record Spawned(ProcessId process) implements SessionInput {}
 
   /** Stop the running turn. */
   record Abort(String reason) implements SessionInput {}
@@ -78,6 +88,12 @@ public sealed interface SessionInput {
   /** Answers {@link SessionEffect.Disconnect}. */
   record Disconnected(String turn) implements OfTurn {}
 
+  /** Answers {@link SessionEffect.Summarise}. */
+  record Summarised(String turn, String summary) implements OfTurn {}
+
+  /** Answers {@link SessionEffect.Summarise} when there is no summary. */
+  record SummaryFailed(String turn, String reason) implements OfTurn {}
+
   /** Answers {@link SessionEffect.RunAfterHooks}. */
   record Finished(String turn, List<String> notices) implements OfTurn {}
 
@@ -87,6 +103,7 @@ public sealed interface SessionInput {
     WATCHDOG,
     FLUSH,
     PERMISSION,
-    GRACE
+    GRACE,
+    RETRY
   }
 }

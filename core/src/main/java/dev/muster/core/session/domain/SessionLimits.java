@@ -17,6 +17,11 @@ public final class SessionLimits {
   private final Duration turnTime;
   private final int turnSize;
   private final int queue;
+  private final int loopRounds;
+  private final int retries;
+  private final Duration backoff;
+  private final int compactAfter;
+  private final Duration summary;
 
   private SessionLimits(Builder builder) {
     idle = builder.idle;
@@ -30,6 +35,11 @@ public final class SessionLimits {
     turnTime = builder.turnTime;
     turnSize = builder.turnSize;
     queue = builder.queue;
+    loopRounds = builder.loopRounds;
+    retries = builder.retries;
+    backoff = builder.backoff;
+    compactAfter = builder.compactAfter;
+    summary = builder.summary;
   }
 
   public static SessionLimits defaults() {
@@ -79,6 +89,26 @@ public final class SessionLimits {
     return queue;
   }
 
+  public int loopRounds() {
+    return loopRounds;
+  }
+
+  public int retries() {
+    return retries;
+  }
+
+  public Duration backoff() {
+    return backoff;
+  }
+
+  public int compactAfter() {
+    return compactAfter;
+  }
+
+  public Duration summary() {
+    return summary;
+  }
+
   /**
    * Builds limits. Each setter throws {@link IllegalArgumentException} for a value out of range.
    */
@@ -94,6 +124,11 @@ public final class SessionLimits {
     private Duration turnTime = Duration.ofHours(2);
     private int turnSize = 16_000_000;
     private int queue = 32;
+    private int loopRounds = 10;
+    private int retries = 3;
+    private Duration backoff = Duration.ofSeconds(2);
+    private int compactAfter = 200_000;
+    private Duration summary = Duration.ofMinutes(2);
 
     private Builder() {}
 
@@ -160,6 +195,40 @@ public final class SessionLimits {
     /** How many prompts may wait behind the running turn; 32 by default. */
     public Builder queue(int prompts) {
       queue = Checks.atLeast(0, "the queue limit", prompts);
+      return this;
+    }
+
+    /**
+     * How often in a row a round of up to four tool calls may give the same results before the turn
+     * ends as looping, from 4 to 100; 10 by default. A warning comes at half of that.
+     */
+    public Builder loopRounds(int rounds) {
+      loopRounds = Checks.between(4, Repeats.MOST_ROUNDS, "the loop limit", rounds);
+      return this;
+    }
+
+    /**
+     * How often a turn is tried again after a passing failure, from 0 to 10, and the first wait,
+     * which then doubles; 3 times and 2 s by default.
+     */
+    public Builder retries(int times, Duration firstWait) {
+      retries = Checks.between(0, 10, "the retry limit", times);
+      backoff = Checks.timeLimit("the wait before a retry", firstWait);
+      return this;
+    }
+
+    /**
+     * With a summariser, the characters of conversation that call for a summary; 200,000 by
+     * default.
+     */
+    public Builder compactAfter(int characters) {
+      compactAfter = Checks.atLeast(1, "the size to compact after", characters);
+      return this;
+    }
+
+    /** The wait for a summary; 2 min by default. */
+    public Builder summary(Duration limit) {
+      summary = Checks.timeLimit("the summary limit", limit);
       return this;
     }
 

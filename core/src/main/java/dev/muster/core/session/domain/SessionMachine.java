@@ -11,9 +11,9 @@ import dev.muster.core.session.domain.SessionInput.Alarm;
 import dev.muster.core.session.domain.SessionState.Phase;
 import dev.muster.core.session.domain.Watchdog.Tier;
 import dev.muster.core.text.internal.Excerpts;
-import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -26,24 +26,34 @@ import java.util.Optional;
  * quiet folder.
  */
 public final class SessionMachine {
+  private static final int SUMMARY_LIMIT = 20_000;
+
   private final SessionLimits limits;
   private final Permissions permissions;
   private final boolean teamMember;
+  private final boolean compacts;
 
-  private SessionMachine(SessionLimits limits, PermissionPolicy policy, boolean teamMember) {
+  private SessionMachine(
+      SessionLimits limits, PermissionPolicy policy, boolean teamMember, boolean compacts) {
     this.limits = limits;
     this.permissions = new Permissions(policy, limits.permission());
     this.teamMember = teamMember;
+    this.compacts = compacts;
   }
 
   /** The machine for a session that stands alone. */
   public static SessionMachine solo(SessionLimits limits, PermissionPolicy policy) {
-    return new SessionMachine(limits, policy, false);
+    return new SessionMachine(limits, policy, false, false);
   }
 
   /** The machine for a team member, which may be silent for longer. */
   public static SessionMachine member(SessionLimits limits, PermissionPolicy policy) {
-    return new SessionMachine(limits, policy, true);
+    return new SessionMachine(limits, policy, true, false);
+  }
+
+  /** This machine, for a driver that can answer {@link SessionEffect.Summarise}. */
+  public SessionMachine compacting() {
+    return new SessionMachine(limits, permissions.policy(), teamMember, true);
   }
 
   /**
@@ -53,7 +63,7 @@ public final class SessionMachine {
       SessionState state, SessionInput input, Instant now) {
     Transition t = new Transition((SessionStateValue) state, now);
     if (input instanceof SessionInput.OfTurn ofTurn) {
-      if (t.facts().latest().filter(turn -> turn.id().equals(ofTurn.turn())).isPresent()) {
+      if (t.facts().isLatest(ofTurn.turn())) {
         onTurnInput(t, ofTurn);
       }
     } else if (input instanceof SessionInput.Submit submit) {
@@ -87,10 +97,13 @@ public final class SessionMachine {
     if (input instanceof SessionInput.Create e) {
       if (t.facts().opened().isEmpty()) {
         t.record(
-            new SessionEvent.SessionOpened(e.session(), e.name(), e.folder(), e.model(), t.now()));
+            new SessionEvent.SessionOpened(
+                e.session(), e.name(), e.team(), e.folder(), e.model(), t.now()));
       }
-    } else if (input instanceof SessionInput.Restart) {
-      restart(t);
+    } else if (input instanceof SessionInput.Restart e) {
+      restart(t, e.reattach());
+    } else if (input instanceof SessionInput.Spawned e) {
+      t.record(new SessionEvent.ProcessStarted(e.process()));
     } else if (input instanceof SessionInput.StoreFailed e) {
       storeFailed(t, e.cause());
     } else if (input instanceof SessionInput.Abort e) {
@@ -107,7 +120,9 @@ public final class SessionMachine {
       case PREPARING -> whilePreparing(t, input);
       case CONNECTING -> whileConnecting(t, input);
       case RUNNING -> whileRunning(t, input);
+      case BACKING_OFF -> whileBackingOff(t, input);
       case STOPPING -> whileStopping(t, input);
+      case COMPACTING -> whileCompacting(t, input);
       case DISCONNECTING -> {
         if (input instanceof SessionInput.Disconnected) {
           windDown(t, Phase.FINISHING);
@@ -125,7 +140,10 @@ public final class SessionMachine {
   }
 
   private void submit(Transition t, SessionInput.Submit input) {
-    if (t.facts().knows(input.turn())) {
+    if (t.facts().isLatest(input.turn()) || t.facts().isQueued(input.turn())) {
+      if (t.phase() == Phase.IDLE) {
+        t.turn().result().ifPresent(result -> t.perform(new SessionEffect.Deliver(result)));
+      }
       return;
     }
     if (t.facts().closed() || t.activity().closing()) {
@@ -133,9 +151,9 @@ public final class SessionMachine {
           new SessionEffect.Deliver(
               TurnResult.of(input.turn(), TurnOutcome.ABORTED, "the session is closed", "")));
     } else if (t.phase() == Phase.IDLE) {
-      start(t, input.turn(), input.prompt());
+      start(t, new PromptQueued(input.turn(), input.prompt(), input.budget()));
     } else if (t.facts().queue().size() < limits.queue()) {
-      t.record(new PromptQueued(input.turn(), input.prompt()));
+      t.record(new PromptQueued(input.turn(), input.prompt(), input.budget()));
     } else {
       endUnstarted(
           t,
@@ -145,10 +163,10 @@ public final class SessionMachine {
     }
   }
 
-  private static void start(Transition t, String turn, Prompt prompt) {
-    t.record(new SessionEvent.TurnStarted(turn, prompt));
+  private static void start(Transition t, PromptQueued next) {
+    t.record(new SessionEvent.TurnStarted(next.turn(), next.prompt(), next.budget()));
     t.become(t.activity().afresh(Phase.PREPARING));
-    t.perform(new SessionEffect.RunBeforeHooks(turn, prompt));
+    t.perform(new SessionEffect.RunBeforeHooks(next.turn(), next.prompt()));
   }
 
   private static void takeNext(Transition t) {
@@ -156,22 +174,21 @@ public final class SessionMachine {
     if (t.activity().closing()) {
       t.perform(new SessionEffect.Shutdown());
     } else if (!t.facts().queue().isEmpty()) {
-      PromptQueued next = t.facts().queue().get(0);
-      start(t, next.turn(), next.prompt());
+      start(t, t.facts().queue().get(0));
     }
   }
 
-  private void restart(Transition t) {
+  private void restart(Transition t, boolean reattach) {
     if (t.phase() != Phase.IDLE) {
       return;
     }
     if (t.facts().running().isEmpty()) {
       takeNext(t);
-    } else if (t.facts().agentSession().isEmpty()) {
+    } else if (!reattach || t.facts().memory().agentSession().isEmpty()) {
       interrupted(t);
     } else {
       t.become(t.activity().with(Origin.REATTACHED));
-      watch(t, Watchdog.start(limits, t.now()));
+      startWatching(t);
       connect(t);
     }
   }
@@ -192,22 +209,33 @@ public final class SessionMachine {
 
   private void connect(Transition t) {
     t.become(t.activity().in(Phase.CONNECTING));
-    t.perform(new SessionEffect.Connect(t.turn().id(), t.facts().agentSession()));
-    t.setTimer(limits.open(), Alarm.OPEN, "");
+    Memory memory = t.facts().memory();
+    boolean worthResuming = memory.proven() || t.activity().origin() != Origin.PROMPTED;
+    t.perform(
+        new SessionEffect.Connect(
+            t.turn().id(), memory.agentSession().filter(id -> worthResuming)));
+    t.setTimer(limits.open(), Alarm.OPEN, attempt(t));
+  }
+
+  /** Tells this attempt's timers from those of the turn's earlier ones. */
+  private static String attempt(Transition t) {
+    return Integer.toString(t.turn().spending().retries());
   }
 
   private void whileConnecting(Transition t, SessionInput.OfTurn input) {
     if (input instanceof SessionInput.AgentReady) {
       run(t, true);
     } else if (input instanceof SessionInput.AgentOpened e) {
-      if (!e.resumed() && t.facts().agentSession().isPresent()) {
+      if (!e.resumed() && t.facts().memory().agentSession().isPresent()) {
         t.notice("the agent's session could not be resumed; a new one was given the history");
       }
       t.record(new SessionEvent.AgentConnected(e.agentSession(), e.resumed()));
       run(t, e.resumed());
     } else if (input instanceof SessionInput.AgentBroke e) {
       end(t, TurnOutcome.FAILED, e.reason(), Phase.DISCONNECTING);
-    } else if (input instanceof SessionInput.TimerFired e && e.alarm() == Alarm.OPEN) {
+    } else if (input instanceof SessionInput.TimerFired e
+        && e.alarm() == Alarm.OPEN
+        && e.key().equals(attempt(t))) {
       end(
           t,
           TurnOutcome.FAILED,
@@ -222,7 +250,7 @@ public final class SessionMachine {
     Turn turn = t.turn();
     if (t.activity().origin() == Origin.PROMPTED) {
       t.become(t.activity().in(Phase.RUNNING));
-      watch(t, Watchdog.start(limits, t.now()));
+      startWatching(t);
       t.perform(new SessionEffect.SendPrompt(turn.id(), turn.prompt()));
     } else if (agentRemembers) {
       t.become(t.activity().in(Phase.RUNNING));
@@ -250,7 +278,7 @@ public final class SessionMachine {
         case WATCHDOG -> tick(t, e.key());
         case FLUSH -> Streaming.flushTimerFired(t);
         case PERMISSION -> permissions.timedOut(t, e.key());
-        case OPEN, GRACE -> {}
+        case OPEN, GRACE, RETRY -> {}
       }
     }
   }
@@ -262,15 +290,75 @@ public final class SessionMachine {
     if (event instanceof AgentEvent.Ended e) {
       agentEnded(t, e.reason());
     } else if (event instanceof AgentEvent.Failed e) {
-      end(t, TurnOutcome.FAILED, e.reason(), Phase.FINISHING);
+      agentFailed(t, e);
     } else {
       if (event instanceof AgentEvent.PermissionRequested e) {
         permissions.requested(t, e);
       } else {
         Streaming.take(t, limits, event);
       }
-      Streaming.excess(t, limits)
-          .ifPresent(limit -> end(t, TurnOutcome.TRUNCATED, limit, Phase.STOPPING));
+      stopRunaway(t);
+    }
+  }
+
+  private void stopRunaway(Transition t) {
+    Spending spending = t.turn().spending();
+    Optional<String> overBudget = spending.usage().flatMap(spending.budget()::reachedBy);
+    Optional<String> excess = Streaming.excess(t, limits);
+    int rounds = t.turn().repeats().rounds();
+    if (overBudget.isPresent()) {
+      exhausted(t, overBudget.get());
+    } else if (excess.isPresent()) {
+      cutShort(t, TurnOutcome.TRUNCATED, excess.get());
+    } else if (rounds >= limits.loopRounds()) {
+      cutShort(
+          t,
+          TurnOutcome.LOOPING,
+          "the agent made the same tool calls with the same results " + rounds + " times in a row");
+    } else if (rounds >= limits.loopRounds() / 2) {
+      t.notice(
+          "the agent is repeating the same tool calls with the same results; at "
+              + limits.loopRounds()
+              + " rounds its turn is ended");
+    }
+  }
+
+  private void exhausted(Transition t, String limit) {
+    t.record(new SessionEvent.BudgetExhausted(t.turn().id()));
+    cutShort(t, TurnOutcome.TRUNCATED, "the turn reached its budget of " + limit);
+  }
+
+  private void agentFailed(Transition t, AgentEvent.Failed failure) {
+    int retries = t.turn().spending().retries();
+    if (!failure.passing()) {
+      end(t, TurnOutcome.FAILED, failure.reason(), Phase.FINISHING);
+    } else if (t.turn().tools().mayHaveChanged()) {
+      end(
+          t,
+          TurnOutcome.FAILED,
+          failure.reason() + " (not tried again, since the turn may have changed something)",
+          Phase.FINISHING);
+    } else if (retries >= limits.retries()) {
+      end(
+          t,
+          TurnOutcome.FAILED,
+          failure.reason() + (retries == 0 ? "" : " (tried " + (retries + 1) + " times)"),
+          Phase.FINISHING);
+    } else {
+      Duration delay = limits.backoff().multipliedBy(1L << retries);
+      t.record(new SessionEvent.RetryScheduled(t.turn().id(), delay, failure.reason()));
+      t.become(t.activity().in(Phase.BACKING_OFF).with(Origin.PROMPTED).with(Activity.Batch.NONE));
+      t.setTimer(delay, Alarm.RETRY, attempt(t));
+    }
+  }
+
+  private void whileBackingOff(Transition t, SessionInput.OfTurn input) {
+    if (input instanceof SessionInput.TimerFired e
+        && e.alarm() == Alarm.RETRY
+        && e.key().equals(attempt(t))) {
+      connect(t);
+    } else if (input instanceof SessionInput.TimerFired e && e.alarm() == Alarm.WATCHDOG) {
+      tick(t, e.key());
     }
   }
 
@@ -302,6 +390,26 @@ public final class SessionMachine {
     }
   }
 
+  /**
+   * One watchdog lasts through all of a turn's attempts, so that retries add nothing to its time.
+   */
+  private void startWatching(Transition t) {
+    if (t.activity().watchdog().isPresent()) {
+      t.progressed();
+    } else {
+      watch(t, Watchdog.start(limits, timeBudget(t).orElse(limits.turnTime()), t.now()));
+    }
+  }
+
+  /** The turn's time budget, if that is what bounds it. */
+  private Optional<Duration> timeBudget(Transition t) {
+    return t.turn()
+        .spending()
+        .budget()
+        .time()
+        .filter(time -> time.compareTo(limits.turnTime()) <= 0);
+  }
+
   private static void watch(Transition t, Watchdog watchdog) {
     t.become(t.activity().with(watchdog));
     t.setTimer(watchdog.delay(), Alarm.WATCHDOG, Long.toString(watchdog.ticks()));
@@ -313,15 +421,23 @@ public final class SessionMachine {
       return;
     }
     Tier tier = tier(t.turn(), t.activity().origin());
-    Watchdog watchdog = before.ticked(limits, tier, t.now());
+    // Between attempts it is we who keep the agent waiting, so only the turn's time runs.
+    boolean ourWait = t.phase() != Phase.RUNNING && t.activity().origin() == Origin.PROMPTED;
+    Watchdog watchdog =
+        (ourWait ? before.progressed(t.now()) : before).ticked(limits, tier, t.now());
     switch (watchdog.status()) {
       case WATCHING -> watch(t, watchdog);
       case STALLED -> cutShort(t, TurnOutcome.STALLED, silence(tier));
       case OVERTIME ->
-          cutShort(
-              t,
-              TurnOutcome.TRUNCATED,
-              "the turn reached its time limit of " + Excerpts.duration(limits.turnTime()));
+          timeBudget(t)
+              .ifPresentOrElse(
+                  budget -> exhausted(t, Excerpts.duration(budget)),
+                  () ->
+                      cutShort(
+                          t,
+                          TurnOutcome.TRUNCATED,
+                          "the turn reached its time limit of "
+                              + Excerpts.duration(limits.turnTime())));
     }
   }
 
@@ -350,6 +466,22 @@ public final class SessionMachine {
     }
   }
 
+  private void whileCompacting(Transition t, SessionInput.OfTurn input) {
+    if (input instanceof SessionInput.Summarised e && !e.summary().isBlank()) {
+      t.record(new SessionEvent.Compacted(e.turn(), Excerpts.ends(e.summary(), SUMMARY_LIMIT)));
+      // The agent's own session still holds it all, so the next turn opens a new one.
+      windDown(t, Phase.DISCONNECTING);
+    } else if (input instanceof SessionInput.Summarised
+        || input instanceof SessionInput.SummaryFailed) {
+      t.notice(
+          "the conversation could not be summarised: "
+              + (input instanceof SessionInput.SummaryFailed e
+                  ? e.reason()
+                  : "the summary was empty"));
+      finish(t);
+    }
+  }
+
   private void abort(Transition t, String reason) {
     if (t.facts().running().isPresent()) {
       cutShort(t, TurnOutcome.ABORTED, reason);
@@ -369,6 +501,8 @@ public final class SessionMachine {
     }
     if (t.phase() == Phase.IDLE && !wasClosing) {
       takeNext(t);
+    } else if (t.phase() == Phase.COMPACTING) {
+      finish(t);
     }
   }
 
@@ -398,6 +532,9 @@ public final class SessionMachine {
     if (permissions.policy() == PermissionPolicy.NO_TOOLS && used > 0) {
       t.notice("the agent may use no tools, but ran " + used + " anyway");
     }
+    if (outcome == TurnOutcome.COMPLETED) {
+      t.turn().spending().unenforceable().forEach(t::notice);
+    }
     t.record(new TurnEnded(t.turn().id(), outcome, reason));
     windDown(t, next);
   }
@@ -414,8 +551,24 @@ public final class SessionMachine {
       t.setTimer(limits.cancelGrace(), Alarm.GRACE, "");
     } else if (phase == Phase.DISCONNECTING) {
       t.perform(new SessionEffect.Disconnect(t.turn().id()));
+    } else if (isTimeToCompact(t)) {
+      t.become(t.activity().in(Phase.COMPACTING));
+      t.perform(new SessionEffect.Summarise(t.turn().id()));
     } else {
-      t.perform(new SessionEffect.RunAfterHooks(t.turn().result().orElseThrow()));
+      finish(t);
     }
+  }
+
+  /** Only after a completed turn: whoever stopped one, or saw it fail, wants the result now. */
+  private boolean isTimeToCompact(Transition t) {
+    return compacts
+        && !t.activity().closing()
+        && t.facts().memory().size() >= limits.compactAfter()
+        && t.turn().end().orElseThrow().outcome() == TurnOutcome.COMPLETED;
+  }
+
+  private static void finish(Transition t) {
+    t.become(t.activity().afresh(Phase.FINISHING));
+    t.perform(new SessionEffect.RunAfterHooks(t.turn().result().orElseThrow()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.muster.core.session.domain;
 
+import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
@@ -20,6 +21,12 @@ public sealed interface SessionState permits SessionStateValue {
   SessionState apply(SessionEvent event);
 
   Phase phase();
+
+  /** When and how the session was created; empty before its first event. */
+  Optional<SessionEvent.SessionOpened> opened();
+
+  /** The process that its agent started last, which may since have ended. */
+  Optional<ProcessId> process();
 
   /** Whether the session was closed for good. */
   boolean isClosed();
@@ -49,10 +56,14 @@ public sealed interface SessionState permits SessionStateValue {
     CONNECTING,
     /** The agent to finish the turn. */
     RUNNING,
+    /** The time to try again after a passing failure. */
+    BACKING_OFF,
     /** The agent to obey a cancel; the turn has ended. */
     STOPPING,
     /** The agent's session to be ended by force. */
     DISCONNECTING,
+    /** A summary of the conversation. */
+    COMPACTING,
     /** The hooks after a turn. */
     FINISHING,
     /** Nothing: this driver is done. */

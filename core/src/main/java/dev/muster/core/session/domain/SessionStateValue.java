@@ -1,5 +1,6 @@
 package dev.muster.core.session.domain;
 
+import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
@@ -45,5 +46,15 @@ record SessionStateValue(SessionFacts facts, Activity activity) implements Sessi
   @Override
   public Optional<Usage> usage() {
     return facts.usage();
+  }
+
+  @Override
+  public Optional<SessionEvent.SessionOpened> opened() {
+    return facts.opened();
+  }
+
+  @Override
+  public Optional<ProcessId> process() {
+    return facts.memory().process();
   }
 }

@@ -13,6 +13,7 @@ import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnResult.Denial;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A turn's tool calls and permission requests.
@@ -20,6 +21,7 @@ import java.util.Map;
  * @param open by call id
  * @param requests those with no answer yet, by request id
  * @param succeeded how many calls did something, which thinking does not
+ * @param mayHaveChanged whether any call but a read has begun or been allowed
  * @param endsOnDenial whether the agent has said and achieved nothing since the latest denial
  */
 record Tools(
@@ -28,81 +30,73 @@ record Tools(
     List<Denial> denials,
     int started,
     int succeeded,
-    boolean endsOnDenial) {
-  static final Tools NONE = new Tools(Map.of(), Map.of(), List.of(), 0, 0, false);
+    boolean endsOnDenial,
+    boolean mayHaveChanged) {
+  static final Tools NONE = new Tools(Map.of(), Map.of(), List.of(), 0, 0, false, false);
 
   /** An agent need not report the end of a call that it was denied. */
   boolean anyRunning() {
-    return open.values().stream()
-        .anyMatch(call -> denials.stream().noneMatch(denial -> isSame(denial.call(), call)));
+    return !open.values().stream().allMatch(this::wasDenied);
   }
 
-  private static boolean isSame(ToolCall a, ToolCall b) {
-    return a.id().equals(b.id()) && a.kind() == b.kind();
+  private boolean wasDenied(ToolCall call) {
+    return denials.stream()
+        .anyMatch(
+            denial -> denial.call().id().equals(call.id()) && denial.call().kind() == call.kind());
   }
 
   Tools apply(SessionEvent event) {
-    if (event instanceof ToolStarted e) {
-      return new Tools(
-          Immutable.with(open, e.call().id(), e.call()),
-          requests,
-          denials,
-          started + 1,
-          succeeded,
-          endsOnDenial);
+    Optional<ToolCall> finished =
+        event instanceof ToolEnded e && e.succeeded()
+            ? Optional.ofNullable(open.get(e.callId()))
+            : Optional.empty();
+    Optional<ToolCall> achieved = finished.filter(call -> call.kind() != ToolKind.THINK);
+    boolean movedOn =
+        achieved.filter(call -> !wasDenied(call)).isPresent()
+            || (event instanceof TextStreamed e && !e.text().isBlank());
+    return new Tools(
+        open(event),
+        requests(event),
+        event instanceof PermissionDenied e ? Immutable.plus(denials, e.denial()) : denials,
+        event instanceof ToolStarted ? started + 1 : started,
+        achieved.isPresent() ? succeeded + 1 : succeeded,
+        event instanceof PermissionDenied || (endsOnDenial && !movedOn),
+        mayHaveChanged || begun(event).filter(call -> call.kind() != ToolKind.READ).isPresent());
+  }
+
+  private Optional<ToolCall> begun(SessionEvent event) {
+    if (event instanceof PermissionAllowed e) {
+      return Optional.ofNullable(requests.get(e.requestId()));
     }
     if (event instanceof ToolUpdated e) {
-      return new Tools(
-          Immutable.with(open, e.call().id(), e.call()),
-          requests,
-          denials,
-          started,
-          succeeded,
-          endsOnDenial);
+      return Optional.of(e.call());
+    }
+    return event instanceof ToolStarted e ? Optional.of(e.call()) : Optional.empty();
+  }
+
+  private Map<String, ToolCall> open(SessionEvent event) {
+    if (event instanceof ToolStarted e) {
+      return Immutable.with(open, e.call().id(), e.call());
+    }
+    if (event instanceof ToolUpdated e) {
+      return Immutable.with(open, e.call().id(), e.call());
     }
     if (event instanceof ToolEnded e) {
-      ToolCall call = open.get(e.callId());
-      boolean did = e.succeeded() && call != null && call.kind() != ToolKind.THINK;
-      boolean wasDenied =
-          call != null && denials.stream().anyMatch(denial -> isSame(denial.call(), call));
-      return new Tools(
-          Immutable.without(open, e.callId()),
-          requests,
-          denials,
-          started,
-          succeeded + (did ? 1 : 0),
-          endsOnDenial && (!did || wasDenied));
+      return Immutable.without(open, e.callId());
     }
+    return event instanceof SessionEvent.RetryScheduled ? Map.of() : open;
+  }
+
+  private Map<String, ToolCall> requests(SessionEvent event) {
     if (event instanceof PermissionRequested e) {
-      return new Tools(
-          open,
-          Immutable.with(requests, e.requestId(), e.call()),
-          denials,
-          started,
-          succeeded,
-          endsOnDenial);
+      return Immutable.with(requests, e.requestId(), e.call());
     }
     if (event instanceof PermissionAllowed e) {
-      return new Tools(
-          open,
-          Immutable.without(requests, e.requestId()),
-          denials,
-          started,
-          succeeded,
-          endsOnDenial);
+      return Immutable.without(requests, e.requestId());
     }
     if (event instanceof PermissionDenied e) {
-      return new Tools(
-          open,
-          Immutable.without(requests, e.requestId()),
-          Immutable.plus(denials, e.denial()),
-          started,
-          succeeded,
-          true);
+      return Immutable.without(requests, e.requestId());
     }
-    if (endsOnDenial && event instanceof TextStreamed e && !e.text().isBlank()) {
-      return new Tools(open, requests, denials, started, succeeded, false);
-    }
-    return this;
+    return event instanceof SessionEvent.RetryScheduled ? Map.of() : requests;
   }
 }

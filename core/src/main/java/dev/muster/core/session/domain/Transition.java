@@ -69,8 +69,11 @@ final class Transition {
     state = state.apply(event);
   }
 
+  /** Tells the user, once in a turn however often it happens. */
   void notice(String notice) {
-    record(new SessionEvent.Noticed(turn().id(), notice));
+    if (!turn().notices().contains(notice)) {
+      record(new SessionEvent.Noticed(turn().id(), notice));
+    }
   }
 
   void perform(SessionEffect effect) {

@@ -2,13 +2,14 @@ package dev.muster.core.session.domain;
 
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.session.domain.SessionEvent.Noticed;
+import dev.muster.core.session.domain.SessionEvent.PermissionDenied;
 import dev.muster.core.session.domain.SessionEvent.PromptAmended;
+import dev.muster.core.session.domain.SessionEvent.ToolEnded;
 import dev.muster.core.session.domain.SessionEvent.TurnEnded;
 import dev.muster.core.session.domain.SessionEvent.TurnStarted;
-import dev.muster.core.session.domain.SessionEvent.UsageReported;
 import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnResult;
-import dev.muster.core.turn.domain.Usage;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,41 +23,44 @@ record Turn(
     Prompt prompt,
     Answer answer,
     Tools tools,
-    Optional<Usage> usage,
+    Repeats repeats,
+    Spending spending,
     List<String> notices,
     Optional<TurnEnded> end) {
 
   static Turn started(TurnStarted event) {
+    Spending spending = new Spending(event.budget(), Optional.empty(), false, 0);
     return new Turn(
         event.turn(),
         event.prompt(),
         Answer.NONE,
         Tools.NONE,
-        Optional.empty(),
+        Repeats.NONE,
+        spending,
         List.of(),
         Optional.empty());
   }
 
-  static Optional<Usage> add(Optional<Usage> total, Usage more) {
-    return Optional.of(total.map(more::plus).orElse(more));
+  Turn apply(SessionEvent event) {
+    return new Turn(
+        id,
+        event instanceof PromptAmended e ? e.prompt() : prompt,
+        answer.apply(event),
+        tools.apply(event),
+        repeats(event),
+        spending.apply(event),
+        event instanceof Noticed e ? Immutable.plus(notices, e.notice()) : notices,
+        event instanceof TurnEnded e && e.turn().equals(id) ? Optional.of(e) : end);
   }
 
-  Turn apply(SessionEvent event) {
-    if (event instanceof PromptAmended e) {
-      return new Turn(id, e.prompt(), answer, tools, usage, notices, end);
+  private Repeats repeats(SessionEvent event) {
+    if (event instanceof ToolEnded e) {
+      ToolCall call = tools.open().get(e.callId());
+      return call == null ? repeats : repeats.plus(call, e.succeeded() + e.output());
     }
-    if (event instanceof UsageReported e) {
-      return new Turn(id, prompt, answer, tools, add(usage, e.usage()), notices, end);
-    }
-    if (event instanceof Noticed e) {
-      return new Turn(id, prompt, answer, tools, usage, Immutable.plus(notices, e.notice()), end);
-    }
-    if (event instanceof TurnEnded e) {
-      return e.turn().equals(id)
-          ? new Turn(id, prompt, answer, tools, usage, notices, Optional.of(e))
-          : this;
-    }
-    return new Turn(id, prompt, answer.apply(event), tools.apply(event), usage, notices, end);
+    return event instanceof PermissionDenied e
+        ? repeats.plus(e.denial().call(), "denied")
+        : repeats;
   }
 
   Optional<TurnResult> result() {
@@ -65,8 +69,9 @@ record Turn(
           TurnResult result =
               TurnResult.of(id, ended.outcome(), ended.reason(), answer.text().toString())
                   .withTools(tools.started(), tools.denials())
-                  .withNotices(notices);
-          return usage.map(result::withUsage).orElse(result);
+                  .withNotices(notices)
+                  .withBudgetExhausted(spending.exhausted());
+          return spending.usage().map(result::withUsage).orElse(result);
         });
   }
 }

@@ -12,9 +12,14 @@ import java.time.Instant;
  * it gets a full allowance again.
  */
 public sealed interface Watchdog permits WatchdogValue {
-  /** Begins to watch a turn. */
+  /** Begins to watch a turn that may take as long as the limits allow. */
   static Watchdog start(SessionLimits limits, Instant now) {
-    return WatchdogValue.start(limits, now);
+    return start(limits, limits.turnTime(), now);
+  }
+
+  /** Begins to watch a turn that may take this long in all. */
+  static Watchdog start(SessionLimits limits, Duration turnTime, Instant now) {
+    return WatchdogValue.start(limits, turnTime, now);
   }
 
   /** The agent made progress, or was given the answer that it waited for. */

@@ -10,8 +10,9 @@ import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.SessionOptions;
-import dev.muster.core.session.domain.HistoryPage;
 import dev.muster.core.session.domain.SessionInput;
+import dev.muster.core.turn.domain.Message;
+import dev.muster.core.turn.domain.Preamble;
 import dev.muster.core.turn.domain.Prompt;
 import java.time.Duration;
 import java.util.List;
@@ -31,7 +32,7 @@ import org.slf4j.LoggerFactory;
 final class AgentLink {
   private static final Logger LOG = LoggerFactory.getLogger(AgentLink.class);
   private static final Duration CLOSE_LIMIT = Duration.ofSeconds(30);
-  private static final int HISTORY_MESSAGES = 200;
+  private static final int HISTORY_CHARACTERS = 2 * Preamble.HISTORY_LIMIT;
   private static final int BACKLOG = 1_000_000;
 
   private final Engine engine;
@@ -43,6 +44,11 @@ final class AgentLink {
 
   /** Goes up at each disconnect, so that an attempt to connect can see that it was called off. */
   private long epoch;
+
+  /**
+   * Goes up with each prompt. A retried turn keeps its id, so that cannot tell its attempts apart.
+   */
+  private long listening;
 
   AgentLink(
       Engine engine,
@@ -65,11 +71,11 @@ final class AgentLink {
           }
           CompletableFuture<Void> gone = disconnect();
           long attempt = epoch;
-          gone.thenCompose(done -> history.page(Long.MAX_VALUE, HISTORY_MESSAGES))
+          gone.thenCompose(done -> history.sinceSummary(HISTORY_CHARACTERS))
               .thenComposeAsync(
-                  page ->
+                  messages ->
                       attempt == epoch
-                          ? open(context(turn, resumeId, page))
+                          ? open(context(turn, resumeId, messages))
                           : new CompletableFuture<>(),
                   engine.scheduler())
               .<SessionInput>thenApply(
@@ -86,13 +92,14 @@ final class AgentLink {
     return opening.ready();
   }
 
-  private AgentContext context(String turn, Optional<String> resumeId, HistoryPage page) {
+  private AgentContext context(String turn, Optional<String> resumeId, List<Message> messages) {
     AgentContext.Builder context =
         AgentContext.builder(
                 options.name(), options.folder(), engine.scheduler(), engine.executor())
             .instructions(options.instructions())
+            .processes(process -> tell(new SessionInput.Spawned(process)))
             .tools(options.permissions() != PermissionPolicy.NO_TOOLS)
-            .history(Immutable.without(page.messages(), message -> message.turn().equals(turn)));
+            .history(Immutable.without(messages, message -> message.turn().equals(turn)));
     options.model().ifPresent(context::model);
     resumeId.ifPresent(context::resumeId);
     return context.build();
@@ -140,6 +147,7 @@ final class AgentLink {
   }
 
   private Consumer<AgentEvent> sink(String turn) {
+    long mine = ++listening;
     AtomicInteger backlog = new AtomicInteger();
     AtomicBoolean flooded = new AtomicBoolean();
     return event -> {
@@ -158,7 +166,9 @@ final class AgentLink {
           .execute(
               () -> {
                 backlog.decrementAndGet();
-                machine.accept(new SessionInput.AgentSaid(turn, event));
+                if (mine == listening) {
+                  machine.accept(new SessionInput.AgentSaid(turn, event));
+                }
               });
     };
   }

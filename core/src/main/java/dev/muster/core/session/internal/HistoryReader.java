@@ -8,6 +8,8 @@ import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.session.domain.HistoryPage;
 import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.turn.domain.Message;
+import dev.muster.core.turn.domain.Preamble;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -17,6 +19,10 @@ import java.util.concurrent.CompletableFuture;
 /** Reads pages of a session's history backwards from the journal; none is kept in memory. */
 final class HistoryReader {
   private static final int PAGE_CHARACTERS = 4_000_000;
+  private static final int CONTEXT_PAGE = 200;
+
+  /** Makes a bound on characters a bound on messages too, however short they are. */
+  private static final int MESSAGE_WEIGHT = 200;
 
   private final Engine engine;
   private final EventCodec<SessionEvent> codec;
@@ -39,6 +45,42 @@ final class HistoryReader {
               + HistoryPage.MAX_MESSAGES);
     }
     return read(before, limit, new ArrayDeque<>(), 0);
+  }
+
+  /** The latest summary and what follows it; or the newest of that, once it is past this size. */
+  CompletableFuture<List<Message>> sinceSummary(int characters) {
+    return sinceSummary(Long.MAX_VALUE, characters, new ArrayDeque<>());
+  }
+
+  private CompletableFuture<List<Message>> sinceSummary(
+      long before, long room, Deque<Message> newer) {
+    return page(before, CONTEXT_PAGE)
+        .thenCompose(
+            page -> {
+              long left = room;
+              for (int i = page.messages().size() - 1; i >= 0; i--) {
+                Message message = page.messages().get(i);
+                newer.addFirst(message);
+                left -=
+                    MESSAGE_WEIGHT + Math.min(message.text().length(), Preamble.HISTORY_LIMIT / 4);
+                if (message.role() == Message.Role.SUMMARY || left <= 0) {
+                  return completedFuture(List.copyOf(newer));
+                }
+              }
+              return page.older().isPresent()
+                  ? sinceSummary(page.older().getAsLong(), left, newer)
+                  : completedFuture(List.copyOf(newer));
+            });
+  }
+
+  /** How many messages there are. It reads them all, a page at a time. */
+  CompletableFuture<Long> count(long before, long soFar) {
+    return page(before, HistoryPage.MAX_MESSAGES)
+        .thenCompose(
+            page ->
+                page.older().isPresent()
+                    ? count(page.older().getAsLong(), soFar + page.messages().size())
+                    : completedFuture(soFar + page.messages().size()));
   }
 
   private CompletableFuture<HistoryPage> read(

@@ -8,9 +8,11 @@ import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.engine.internal.JournalDriver;
 import dev.muster.core.engine.internal.Listeners;
+import dev.muster.core.engine.internal.Replay;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.machine.domain.Step;
+import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.HistoryPage;
@@ -19,6 +21,7 @@ import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.session.domain.SessionInput;
 import dev.muster.core.session.domain.SessionMachine;
 import dev.muster.core.session.domain.SessionState;
+import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
@@ -45,6 +48,7 @@ final class SessionDriver
     implements Session,
         JournalDriver.Owner<SessionState, SessionInput, SessionEvent, SessionEffect> {
   private static final Duration JOURNAL_LIMIT = Duration.ofMinutes(1);
+  private static final int FOLD_EVERY = 100;
 
   private final Engine engine;
   private final SessionStore store;
@@ -63,6 +67,7 @@ final class SessionDriver
   private volatile SessionState state;
   private @Nullable JournalDriver<SessionState, SessionInput, SessionEvent, SessionEffect> driver;
   private String lastFailure = "";
+  private long unfolded;
   private boolean recovering;
   private boolean closeAsked;
   private boolean shuttingDown;
@@ -83,10 +88,12 @@ final class SessionDriver
     this.id = claim.id();
     this.lease = claim.lease();
     this.state = claim.folded().state();
-    this.machine =
+    this.unfolded = claim.folded().position() % FOLD_EVERY;
+    SessionMachine plain =
         options.team().isPresent()
             ? SessionMachine.member(options.limits(), options.permissions())
             : SessionMachine.solo(options.limits(), options.permissions());
+    this.machine = options.summariser().isPresent() ? plain.compacting() : plain;
     this.listeners = new Listeners<>(engine, SessionEvent.Missed::new);
     this.history = new HistoryReader(engine, store.codec(), lease.stream());
     this.effects = new TurnEffects(engine, options, id, history, this::take);
@@ -97,9 +104,14 @@ final class SessionDriver
     boolean isNew = state.equals(SessionState.initial());
     take(
         isNew
-            ? new SessionInput.Create(id, name(), options.folder().toString(), options.model())
-            : new SessionInput.Restart());
+            ? new SessionInput.Create(
+                id, name(), options.team(), options.folder().toString(), options.model())
+            : new SessionInput.Restart(options.agent().outlivesHost()));
     return this;
+  }
+
+  SessionMachine machine() {
+    return machine;
   }
 
   CompletableFuture<Session> opened() {
@@ -121,19 +133,31 @@ final class SessionDriver
   }
 
   @Override
-  public synchronized CompletableFuture<TurnResult> send(Prompt prompt) {
-    requireNonNull(prompt, "prompt");
+  public CompletableFuture<TurnResult> send(Prompt prompt) {
+    return send(engine.newId(), prompt, Budget.none());
+  }
+
+  @Override
+  public synchronized CompletableFuture<TurnResult> send(
+      String turn, Prompt prompt, Budget budget) {
+    SessionInput submit =
+        new SessionInput.Submit(
+            Checks.notBlank("the turn's id", turn),
+            requireNonNull(prompt, "prompt"),
+            budget.and(options.turnBudget()));
     if (closing) {
       throw new IllegalStateException("the session '" + name() + "' is closed");
     }
-    String turn = engine.newId();
+
     CompletableFuture<TurnResult> result = new CompletableFuture<>();
     engine
         .scheduler()
         .execute(
             () -> {
-              awaited.put(turn, result);
-              command(new SessionInput.Submit(turn, prompt));
+              awaited
+                  .computeIfAbsent(turn, id -> new CompletableFuture<>())
+                  .thenAccept(result::complete);
+              command(submit);
             });
     return engine.forHost(result);
   }
@@ -238,6 +262,11 @@ final class SessionDriver
   public void stored(SessionState state, List<SessionEvent> events) {
     this.state = state;
     events.forEach(tap.andThen(listeners::publish));
+    unfolded += events.size();
+    if (unfolded >= FOLD_EVERY && state.phase() == SessionState.Phase.IDLE && driver != null) {
+      unfolded = 0;
+      store.saveFold(lease.stream(), new Replay.Folded<>(state, driver.position()));
+    }
     opened.complete(this);
   }
 

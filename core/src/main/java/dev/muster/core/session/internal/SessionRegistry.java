@@ -2,15 +2,21 @@ package dev.muster.core.session.internal;
 
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.domain.HistoryPage;
 import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.session.report.SessionReport;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The sessions that one engine drives, so that it can stop them all. */
 public final class SessionRegistry {
@@ -52,6 +58,46 @@ public final class SessionRegistry {
         .whenComplete((driver, failure) -> Failures.settle(opening, driver, failure));
     opening.thenCompose(SessionDriver::stopped).whenComplete((done, failure) -> forget(number));
     return opening.thenCompose(SessionDriver::opened);
+  }
+
+  public CompletableFuture<HistoryPage> history(String id, long before, int limit) {
+    return new HistoryReader(engine, store.codec(), SessionStore.PREFIX + id).page(before, limit);
+  }
+
+  public CompletableFuture<SessionReport> report(String id, boolean withText) {
+    return new SessionReporter(engine, store, withText).report(id, live(id));
+  }
+
+  /** The ids of a team's sessions, oldest first. */
+  public CompletableFuture<List<String>> ofTeam(String team) {
+    return Failures.<List<Journal.Head>>guard(
+            () ->
+                engine
+                    .journal()
+                    .streams(
+                        SessionStore.PREFIX + SessionStore.teamPrefix(team),
+                        Long.MAX_VALUE,
+                        Journal.MAX_PAGE))
+        .thenApply(
+            heads ->
+                heads.stream()
+                    .sorted(Comparator.comparingLong(Journal.Head::ordinal))
+                    .map(head -> head.stream().substring(SessionStore.PREFIX.length()))
+                    .toList());
+  }
+
+  /** Lets go of a session that was opened here, and leaves it to be opened again. Never fails. */
+  public CompletableFuture<Void> release(Session session) {
+    return ((SessionDriver) session).stop(false);
+  }
+
+  private synchronized Optional<SessionDriver> live(String id) {
+    return drivers.values().stream()
+        .flatMap(
+            opening ->
+                Stream.ofNullable(opening.isCompletedExceptionally() ? null : opening.getNow(null)))
+        .filter(driver -> driver.id().equals(id))
+        .findFirst();
   }
 
   private synchronized void forget(long number) {

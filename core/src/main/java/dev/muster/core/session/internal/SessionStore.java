@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.muster.core.agent.domain.ProcessId;
+import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.engine.internal.Failures;
@@ -15,6 +18,7 @@ import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.session.domain.SessionState;
 import dev.muster.core.text.internal.Names;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -23,7 +27,12 @@ import java.util.concurrent.CompletableFuture;
  * session/<id>}. So the lease on that stream is also what keeps names unique.
  */
 final class SessionStore {
-  private static final String PREFIX = "session/";
+  static final String PREFIX = "session/";
+
+  /**
+   * Raise it when the state's records or their meaning change; older folds are then passed over.
+   */
+  private static final int FOLD_VERSION = 1;
 
   private final Engine engine;
   private final EventCodec<SessionEvent> codec = new EventCodec<>(SessionEvent.class);
@@ -42,23 +51,22 @@ final class SessionStore {
   /** Takes the open session of this name, or the place for a new one. */
   CompletableFuture<Claim> claim(SessionOptions options) {
     String base =
-        options.team().map(team -> escape(team) + ".").orElse("") + escape(options.name()) + "~";
+        options.team().map(SessionStore::teamPrefix).orElse("") + escape(options.name()) + "~";
     return Failures.guard(() -> engine.journal().streams(PREFIX + base, Long.MAX_VALUE, 1))
         .thenCompose(
-            heads ->
-                claim(
-                    options.name(), base, heads.isEmpty() ? 1 : generation(heads.get(0).stream())));
+            heads -> claim(options, base, heads.isEmpty() ? 1 : generation(heads.get(0).stream())));
   }
 
-  private CompletableFuture<Claim> claim(String name, String base, long generation) {
+  private CompletableFuture<Claim> claim(SessionOptions options, String base, long generation) {
     String id = base + generation;
     return engine
         .journal()
         .acquire(PREFIX + id)
-        .exceptionallyCompose(failure -> failedFuture(explain(name, failure)))
+        .exceptionallyCompose(failure -> failedFuture(explain(options.name(), failure)))
         .thenCompose(
             lease ->
                 load(lease.stream())
+                    .thenCompose(folded -> endOrphan(options.agent(), folded))
                     .exceptionallyCompose(
                         failure ->
                             engine
@@ -71,19 +79,61 @@ final class SessionStore {
                                 ? engine
                                     .journal()
                                     .release(lease)
-                                    .thenCompose(released -> claim(name, base, generation + 1))
+                                    .thenCompose(released -> claim(options, base, generation + 1))
                                 : completedFuture(new Claim(id, lease, folded))));
   }
 
   CompletableFuture<Replay.Folded<SessionState>> load(String stream) {
-    return Failures.guard(
+    return Failures.<Optional<Journal.Fold>>guard(() -> engine.journal().loadFold(stream))
+        .thenComposeAsync(
+            fold -> Replay.fold(engine, codec, stream, startFrom(fold), SessionState::apply),
+            engine.executor());
+  }
+
+  private Replay.Folded<SessionState> startFrom(Optional<Journal.Fold> saved) {
+    return saved
+        .filter(fold -> fold.version() == FOLD_VERSION)
+        .flatMap(
+            fold ->
+                codec
+                    .read(fold.json(), SessionState.class)
+                    .map(state -> new Replay.Folded<>(state, fold.position())))
+        .orElse(new Replay.Folded<>(SessionState.initial(), 0));
+  }
+
+  /** Keeps an idle session's state. It is only a shortcut, so a failure is of no account. */
+  void saveFold(String stream, Replay.Folded<SessionState> idle) {
+    engine.handOver(
         () ->
-            Replay.fold(
-                engine,
-                codec,
-                stream,
-                new Replay.Folded<>(SessionState.initial(), 0),
-                SessionState::apply));
+            Failures.guard(
+                () ->
+                    engine
+                        .journal()
+                        .saveFold(
+                            stream,
+                            new Journal.Fold(
+                                idle.position(), FOLD_VERSION, codec.write(idle.state())))));
+  }
+
+  /** We hold the lease, so whatever process the stream names has no host any more. */
+  private CompletableFuture<Replay.Folded<SessionState>> endOrphan(
+      Agent agent, Replay.Folded<SessionState> folded) {
+    Optional<ProcessId> process = folded.state().process();
+    if (process.isEmpty() || agent.outlivesHost()) {
+      return completedFuture(folded);
+    }
+    return BlockingCall.start(
+            engine.executor(),
+            () -> {
+              agent.endOrphan(process.get());
+              return folded;
+            })
+        .result();
+  }
+
+  /** What the ids of a team's sessions start with. */
+  static String teamPrefix(String team) {
+    return escape(team) + ".";
   }
 
   private static Throwable explain(String name, Throwable failure) {

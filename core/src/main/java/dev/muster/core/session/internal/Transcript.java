@@ -41,7 +41,10 @@ final class Transcript {
           e.turn(),
           Role.TOOL_RESULT,
           "'" + e.denial().call().title() + "' was denied: " + e.denial().reason());
-    } else if (event instanceof SessionEvent.PermissionRequested) {
+    } else if (event instanceof SessionEvent.Compacted e) {
+      whole(position, e.turn(), Role.SUMMARY, e.summary());
+    } else if (event instanceof SessionEvent.PermissionRequested
+        || event instanceof SessionEvent.RetryScheduled) {
       endStreaming();
     } else if (event instanceof SessionEvent.TurnEnded e && e.outcome() != TurnOutcome.COMPLETED) {
       mark(e);

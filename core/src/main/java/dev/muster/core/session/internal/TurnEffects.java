@@ -28,6 +28,7 @@ final class TurnEffects {
   private final Consumer<SessionInput> machine;
   private final AgentLink agent;
   private final HookRunner hooks;
+  private final HistoryReader history;
   private final Map<SessionInput.TimerFired, Scheduler.Timer> timers = new LinkedHashMap<>();
   private final Map<String, CompletableFuture<Void>> questions = new LinkedHashMap<>();
 
@@ -40,6 +41,7 @@ final class TurnEffects {
     this.engine = engine;
     this.options = options;
     this.machine = machine;
+    this.history = history;
     this.agent = new AgentLink(engine, options, history, machine);
     this.hooks = new HookRunner(engine, options, session);
   }
@@ -52,7 +54,10 @@ final class TurnEffects {
     } else if (effect instanceof SessionEffect.RunAfterHooks e) {
       withdrawQuestions();
       hooks.after(e.result()).thenAccept(this::tell);
+    } else if (effect instanceof SessionEffect.Summarise e) {
+      Compactor.summarise(engine, options, history, e.turn()).thenAccept(this::tell);
     } else if (effect instanceof SessionEffect.Connect e) {
+      withdrawQuestions();
       agent.connect(e.turn(), e.resumeId());
     } else if (effect instanceof SessionEffect.SendPrompt e) {
       agent.prompt(e.turn(), e.prompt());
@@ -97,6 +102,7 @@ final class TurnEffects {
           timers.remove(effect.input());
           machine.accept(effect.input());
         };
+    cancelTimers(effect.input()::equals);
     timers.put(effect.input(), engine.scheduler().schedule(effect.delay(), fire));
   }
 

@@ -16,6 +16,11 @@ public final class Rope {
     this.length = length;
   }
 
+  /** Also how a saved fold is read. */
+  public static Rope valueOf(String text) {
+    return EMPTY.plus(text);
+  }
+
   public Rope plus(String more) {
     return more.isEmpty() ? this : new Rope(this, more, length + more.length());
   }

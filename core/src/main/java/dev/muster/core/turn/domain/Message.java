@@ -31,6 +31,8 @@ public sealed interface Message permits MessageValue {
     /** A tool call. */
     TOOL,
     /** What a tool gave back, or why it was not allowed to run. */
-    TOOL_RESULT
+    TOOL_RESULT,
+    /** Stands for all that came before it, which is still there to read. */
+    SUMMARY
   }
 }

@@ -22,8 +22,11 @@ public final class Preamble {
   public static String of(String instructions, List<Message> history) {
     List<Message> told = history.stream().filter(m -> m.role() != Message.Role.REASONING).toList();
     Deque<String> entries = new ArrayDeque<>();
-    int size = 0;
-    for (int i = told.size() - 1; i >= 0; i--) {
+    // A summary at the start stands for everything older, so it is the last thing to give up.
+    String summary =
+        !told.isEmpty() && told.get(0).role() == Message.Role.SUMMARY ? entry(told.get(0)) : "";
+    int size = summary.length();
+    for (int i = told.size() - 1; i >= (summary.isEmpty() ? 0 : 1); i--) {
       String entry = entry(told.get(i));
       size += entry.length();
       if (size > HISTORY_LIMIT) {
@@ -31,6 +34,9 @@ public final class Preamble {
         break;
       }
       entries.addFirst(entry);
+    }
+    if (!summary.isEmpty()) {
+      entries.addFirst(summary);
     }
     StringBuilder text = new StringBuilder();
     if (!instructions.isBlank()) {

@@ -8,7 +8,7 @@ public sealed interface TurnResult permits TurnResultValue {
   /** A result with no usage, tool call, denial or notice. */
   static TurnResult of(String turn, TurnOutcome outcome, String reason, String text) {
     return new TurnResultValue(
-        turn, outcome, reason, text, Optional.empty(), 0, List.of(), List.of());
+        turn, outcome, reason, text, Optional.empty(), 0, List.of(), List.of(), false);
   }
 
   /** The turn's id. */
@@ -37,19 +37,51 @@ public sealed interface TurnResult permits TurnResultValue {
   /** What else a user should know, such as that a hook failed. */
   List<String> notices();
 
+  /** Whether it was truncated because it reached its {@link Budget}. */
+  boolean budgetExhausted();
+
   default TurnResult withUsage(Usage usage) {
     return new TurnResultValue(
-        turn(), outcome(), reason(), text(), Optional.of(usage), toolCalls(), denials(), notices());
+        turn(),
+        outcome(),
+        reason(),
+        text(),
+        Optional.of(usage),
+        toolCalls(),
+        denials(),
+        notices(),
+        budgetExhausted());
   }
 
   default TurnResult withTools(int toolCalls, List<Denial> denials) {
     return new TurnResultValue(
-        turn(), outcome(), reason(), text(), usage(), toolCalls, denials, notices());
+        turn(),
+        outcome(),
+        reason(),
+        text(),
+        usage(),
+        toolCalls,
+        denials,
+        notices(),
+        budgetExhausted());
   }
 
   default TurnResult withNotices(List<String> notices) {
     return new TurnResultValue(
-        turn(), outcome(), reason(), text(), usage(), toolCalls(), denials(), notices);
+        turn(),
+        outcome(),
+        reason(),
+        text(),
+        usage(),
+        toolCalls(),
+        denials(),
+        notices,
+        budgetExhausted());
+  }
+
+  default TurnResult withBudgetExhausted(boolean exhausted) {
+    return new TurnResultValue(
+        turn(), outcome(), reason(), text(), usage(), toolCalls(), denials(), notices(), exhausted);
   }
 
   /** A call that was not allowed, and why. */

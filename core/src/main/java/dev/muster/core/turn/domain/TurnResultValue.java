@@ -11,7 +11,8 @@ record TurnResultValue(
     Optional<Usage> usage,
     int toolCalls,
     List<Denial> denials,
-    List<String> notices)
+    List<String> notices,
+    boolean budgetExhausted)
     implements TurnResult {
   TurnResultValue {
     denials = List.copyOf(denials);

@@ -7,6 +7,7 @@ import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.domain.SessionState.Phase;
+import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
@@ -50,7 +51,7 @@ final class SessionWorld {
             .tool(Duration.ofSeconds(20))
             .build();
     machine = SessionMachine.solo(limits, policy);
-    feed(new SessionInput.Create("id", "name", "/folder", Optional.empty()));
+    feed(new SessionInput.Create("id", "name", Optional.empty(), "/folder", Optional.empty()));
   }
 
   void play(int choice) {
@@ -58,7 +59,11 @@ final class SessionWorld {
     int kind = choice % 100;
     if (kind < 8) {
       submitted.add("turn-" + submitted.size());
-      feed(new SessionInput.Submit(submitted.get(submitted.size() - 1), Prompt.of("ask")));
+      feed(
+          new SessionInput.Submit(
+              submitted.get(submitted.size() - 1),
+              Prompt.of("ask"),
+              detail % 4 == 0 ? Budget.none().withTokens(5) : Budget.none()));
     } else if (kind < 10) {
       feed(
           detail % 10 == 0

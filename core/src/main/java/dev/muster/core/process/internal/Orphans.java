@@ -1,0 +1,90 @@
+package dev.muster.core.process.internal;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.agent.domain.ProcessId;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Ends what a killed host left running. Nothing is ever found by name. */
+public final class Orphans {
+  private static final int SHORTEST_MARKER = 16;
+
+  private Orphans() {}
+
+  public static ProcessId identify(ProcessHandle process, String marker) {
+    return new ProcessId(process.pid(), start(process), marker);
+  }
+
+  /**
+   * Ends the process if it is still the one that was recorded, with its descendants and all that
+   * carry its marker. Blocks for a few seconds at most.
+   *
+   * @throws MusterException if any would not end
+   */
+  public static void end(ProcessId id) {
+    Optional<ProcessHandle> root =
+        ProcessHandle.of(id.pid())
+            .filter(found -> !id.start().isEmpty() && start(found).equals(id.start()));
+    Set<ProcessHandle> family = new HashSet<>();
+    Supplier<List<ProcessHandle>> left =
+        () -> {
+          root.filter(ProcessHandle::isAlive)
+              .ifPresent(
+                  alive -> family.addAll(Stream.concat(Stream.of(alive), kin(alive)).toList()));
+          return Stream.concat(family.stream(), marked(id.marker()))
+              .distinct()
+              .filter(ProcessTree::isRunning)
+              .toList();
+        };
+    if (!ProcessTree.endAll(left)) {
+      throw new MusterException(
+          "processes of an earlier host would not end: "
+              + left.get().stream().map(ProcessHandle::pid).toList());
+    }
+  }
+
+  /** Ends every process that has this variable, where the system shows that. */
+  public static void endMarked(String marker) {
+    end(new ProcessId(-1, "", marker));
+  }
+
+  private static Stream<ProcessHandle> kin(ProcessHandle root) {
+    Stream<ProcessHandle> session =
+        Procfs.exists()
+            ? ProcessHandle.allProcesses().filter(other -> Procfs.isInSession(other, root.pid()))
+            : Stream.empty();
+    return Stream.concat(root.descendants(), session);
+  }
+
+  private static Stream<ProcessHandle> marked(String marker) {
+    // A short name, as from a damaged journal, could be one that every process has.
+    if (marker.length() < SHORTEST_MARKER || !marker.startsWith("MUSTER_") || !Procfs.exists()) {
+      return Stream.empty();
+    }
+    Set<ProcessHandle> ours = new HashSet<>();
+    for (Optional<ProcessHandle> up = Optional.of(ProcessHandle.current());
+        up.isPresent();
+        up = up.get().parent()) {
+      ours.add(up.get());
+    }
+    return ProcessHandle.allProcesses()
+        .filter(
+            process ->
+                !ours.contains(process)
+                    && ("\0" + Procfs.environment(process)).contains("\0" + marker + "="));
+  }
+
+  /**
+   * On Linux the JDK works a start time out from the wall clock, so two JVMs can disagree on it.
+   */
+  private static String start(ProcessHandle process) {
+    return Procfs.exists()
+        ? Procfs.start(process)
+        : process.info().startInstant().map(Instant::toString).orElse("");
+  }
+}
