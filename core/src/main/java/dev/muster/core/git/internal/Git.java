@@ -31,6 +31,7 @@ public final class Git {
       Stream.of(
               "core.hooksPath=/dev/null",
               "core.fsmonitor=false",
+              "core.ignoreStat=false",
               "core.quotePath=false",
               "core.splitIndex=false",
               "core.safecrlf=false",
