@@ -2,6 +2,7 @@ package dev.muster.orchestration.run.domain;
 
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
@@ -74,12 +75,30 @@ public final class RunMachine {
         make(t, t.facts().cycle().next(Optional.of(e.diff())));
       }
     } else if (answer instanceof RunInput.TaskFailed e) {
-      end(t, RunOutcome.FAILED, attempt(task) + ": " + e.reason());
+      failed(t, task, e.reason());
     } else {
-      end(
+      failed(t, task, "the driver answered with " + answer.getClass().getSimpleName());
+    }
+  }
+
+  /** A turn or command that broke off is still closed, so that what it changed is saved. */
+  private static void failed(RunTransition t, RunEffect.Task task, String cause) {
+    String reason = attempt(task) + ": " + cause;
+    if (task instanceof RunEffect.SaveWork) {
+      end(t, RunOutcome.FAILED, reason);
+      return;
+    }
+    if (t.facts().stopping().isPresent()) {
+      t.notice(reason);
+    }
+    stop(t, RunOutcome.FAILED, reason);
+    if (task instanceof RunEffect.TakeTurn) {
+      turnFinished(t, TurnResult.of("step-" + task.step(), TurnOutcome.FAILED, cause, ""));
+    } else if (task instanceof RunEffect.RunSetup || task instanceof RunEffect.CheckGate) {
+      take(
           t,
-          RunOutcome.FAILED,
-          attempt(task) + ": the driver answered with " + answer.getClass().getSimpleName());
+          task,
+          new RunInput.Checked(task.step(), CheckResult.fail("could not be run: " + cause)));
     }
   }
 

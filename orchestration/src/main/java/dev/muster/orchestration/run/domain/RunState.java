@@ -9,13 +9,13 @@ public sealed interface RunState permits RunStateValue {
     return new RunStateValue(Optional.empty(), Optional.empty());
   }
 
-  /** The state after one more stored event. */
+  /** The state after one more event. One that is not stored with the run changes nothing. */
   RunState apply(RunEvent event);
 
   /** The iteration that began last; 0 before the first. */
   int iteration();
 
-  /** The task whose answer the machine is waiting for. */
+  /** The task whose answer the machine is waiting for. It is not stored, so a fold has none. */
   Optional<RunEffect.Task> awaited();
 
   /** Present once the run has ended. */

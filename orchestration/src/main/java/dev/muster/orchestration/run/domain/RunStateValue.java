@@ -6,6 +6,9 @@ record RunStateValue(Optional<RunFacts> facts, Optional<RunEffect.Task> awaited)
     implements RunState {
   @Override
   public RunStateValue apply(RunEvent event) {
+    if (event instanceof RunEvent.MemberActivity || event instanceof RunEvent.Missed) {
+      return this;
+    }
     if (event instanceof RunEvent.RunStarted started) {
       return new RunStateValue(Optional.of(RunFacts.of(started)), awaited);
     }
@@ -14,7 +17,9 @@ record RunStateValue(Optional<RunFacts> facts, Optional<RunEffect.Task> awaited)
             () ->
                 new IllegalStateException(
                     "a run cannot begin with " + event.getClass().getSimpleName()));
-    return new RunStateValue(Optional.of(known.apply(event)), awaited);
+    return new RunStateValue(
+        Optional.of(known.apply(event)),
+        event instanceof RunEvent.RunEnded ? Optional.empty() : awaited);
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.muster.orchestration.run.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.core.Subscription;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
@@ -31,6 +29,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,6 +50,7 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
   private final List<RunEvent> past = new ArrayList<>();
 
   private volatile RunState state = RunState.initial();
+  private boolean ended;
 
   /**
    * @param effects makes the run's effects, given where members' activity is to go
@@ -66,9 +66,16 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
     this.engine = engine;
     this.id = id;
     this.listeners = new Listeners<>(engine, RunEvent.Missed::new);
-    this.effects = effects.apply(listeners::publish);
+    this.effects = effects.apply(this::activity);
     this.release = release;
     this.driver = new JournalDriver<>(engine, codec, lease, new Replay.Folded<>(state, 0), this);
+  }
+
+  /** Members' sessions close after the run's end, which has to stay the last event. */
+  private void activity(RunEvent event) {
+    if (!ended) {
+      listeners.publish(event);
+    }
   }
 
   /** Completes when the run's first event is durable. */
@@ -127,6 +134,7 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
   @Override
   public void stored(RunState state, List<RunEvent> events) {
     this.state = state;
+    ended |= events.stream().anyMatch(RunEvent.RunEnded.class::isInstance);
     synchronized (past) {
       past.addAll(events);
       events.forEach(listeners::publish);
@@ -138,7 +146,7 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
   public void perform(RunEffect effect) {
     if (effect instanceof RunEffect.Task task) {
       Failures.<RunInput.Answer>guard(() -> effects.perform(task))
-          .thenApply(answer -> requireNonNull(answer, "the task gave no answer"))
+          .thenApply(answer -> checked(task, answer))
           .exceptionally(
               failure -> new RunInput.TaskFailed(task.step(), Failures.describe(failure)))
           .thenAccept(driver::tell);
@@ -149,6 +157,17 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
     } else {
       throw new AssertionError("no driver for " + effect);
     }
+  }
+
+  /** The machine would drop another step's answer as stale, and wait for ever. */
+  private static RunInput.Answer checked(RunEffect.Task task, RunInput.@Nullable Answer answer) {
+    if (answer == null) {
+      return new RunInput.TaskFailed(task.step(), "the driver gave no answer");
+    }
+    return answer.step() == task.step()
+        ? answer
+        : new RunInput.TaskFailed(
+            task.step(), "the driver answered step " + answer.step() + ", not " + task.step());
   }
 
   @Override
@@ -163,9 +182,9 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
       return;
     }
     // The journal keeps the run as it last stood. Those who are waiting still have to be told.
-    if (state.result().isEmpty()) {
-      RunEvent ended = new RunEvent.RunEnded(RunOutcome.FAILED, cause);
-      stored(state.apply(ended), List.of(ended));
+    if (!ended) {
+      RunEvent end = new RunEvent.RunEnded(RunOutcome.FAILED, cause);
+      stored(state.apply(end), List.of(end));
     }
     windUp().thenRun(() -> result.complete(state.result().orElseThrow()));
   }

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.MusterException;
@@ -103,7 +104,9 @@ public final class Runs {
 
   private RunEffects effects(String id, RunSpec spec, Cast cast, Consumer<RunEvent> activity) {
     MemberSessions members = new MemberSessions(engine, sessions, id, spec, cast, activity);
-    return wrap.apply(new LocalEffects(engine, project, id, spec, cast, members));
+    return requireNonNull(
+        wrap.apply(new LocalEffects(engine, project, id, spec, cast, members)),
+        "the function given to Muster.Builder.effects returned null");
   }
 
   private synchronized CompletableFuture<RunDriver> reserve(String team, RunSpec spec) {

@@ -1,6 +1,7 @@
 package dev.muster.orchestration.team.domain;
 
 import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.text.internal.Names;
 import java.util.HashSet;
 import java.util.List;
@@ -65,7 +66,7 @@ record TeamValue(
             () ->
                 new IllegalArgumentException(
                     "the approver '"
-                        + name
+                        + Excerpts.line(name, 100)
                         + "' is not a worker; choose from "
                         + String.join(", ", names)));
   }
