@@ -74,8 +74,21 @@ final class TreeRecorder {
     }
     byProducts = left;
     if (!added.isEmpty()) {
-      git.feed(
-          GitPath.join(added), "update-index", "--add", "--remove", "--replace", "-z", "--stdin");
+      String errors =
+          git.feed(
+                  GitPath.join(added),
+                  "update-index",
+                  "--add",
+                  "--remove",
+                  "--replace",
+                  "-z",
+                  "--stdin")
+              .errors();
+      // Git passes over a name that it cannot hold, such as .GIT, and still succeeds.
+      if (errors.contains("Ignoring path")) {
+        notices.accept(
+            "git cannot hold some file names, and they are left out of the work: " + errors);
+      }
     }
     return git.run("write-tree").text();
   }

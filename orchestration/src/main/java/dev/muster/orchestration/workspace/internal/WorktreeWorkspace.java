@@ -2,7 +2,6 @@ package dev.muster.orchestration.workspace.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.orchestration.run.domain.RunSpec;
@@ -25,9 +24,12 @@ final class WorktreeWorkspace extends RecordedWorkspace {
   private final Git git;
   private final String ref;
   private final TreeRecorder recorder;
+  private final GitLink link;
 
-  private WorktreeWorkspace(Git git, Site site, TreeRecorder recorder, List<String> notices) {
+  private WorktreeWorkspace(
+      Git git, Site site, TreeRecorder recorder, GitLink link, List<String> notices) {
     super(site, recorder, notices);
+    this.link = link;
     this.git = git;
     this.ref = "refs/heads/" + site.branch().orElseThrow();
     this.recorder = recorder;
@@ -46,10 +48,28 @@ final class WorktreeWorkspace extends RecordedWorkspace {
     user.run("update-ref", "-m", "muster: start", "refs/heads/" + branch, repository.head(), "");
     try {
       user.run("worktree", "add", "--quiet", folder.toString(), branch);
-    } catch (MusterException e) {
+      try {
+        return prepare(repository, scratch, folder, branch, spec, notices);
+      } catch (IOException | RuntimeException e) {
+        // No result would name it, and it may hold copied secrets.
+        user.attempt("worktree", "remove", "--force", folder.toString());
+        throw e;
+      }
+    } catch (IOException | RuntimeException e) {
       user.attempt("update-ref", "-d", "refs/heads/" + branch, repository.head());
       throw e;
     }
+  }
+
+  private static Workspace prepare(
+      Repository repository,
+      Path scratch,
+      Path folder,
+      String branch,
+      RunSpec spec,
+      List<String> notices)
+      throws IOException {
+    Git user = underOurName(repository.git());
     // Named outright, since an agent can rewrite the worktree's .git file to point anywhere.
     Path gitDir = Path.of(user.in(folder).run("rev-parse", "--absolute-git-dir").text());
     Git git =
@@ -62,7 +82,11 @@ final class WorktreeWorkspace extends RecordedWorkspace {
     Snapshot start =
         new Snapshot(git.run("rev-parse", "HEAD^{tree}").text(), Optional.of(repository.head()));
     return new WorktreeWorkspace(
-        git, new Site(folder.toString(), Optional.of(branch), start), recorder, notices);
+        git,
+        new Site(folder.toString(), Optional.of(branch), start),
+        recorder,
+        new GitLink(folder, scratch, notices::add),
+        notices);
   }
 
   private static Git underOurName(Git git) {
@@ -99,6 +123,7 @@ final class WorktreeWorkspace extends RecordedWorkspace {
 
   @Override
   Snapshot keep(Snapshot before, String tree, String message) {
+    link.restore();
     String tip = before.commit().orElseThrow();
     boolean untouched =
         git.attempt("rev-parse", "HEAD", "--symbolic-full-name", "HEAD")
