@@ -97,6 +97,9 @@ final class BlockReader {
 
   /** Whether the bare fence here opens an example, going by the fences left in this block. */
   private boolean opensExample() {
+    if (next + 1 < lines.size() && Header.isStart(lines.get(next + 1))) {
+      return endsLater();
+    }
     List<Integer> fences = new ArrayList<>();
     int i = next + 1;
     for (; canLookAt(i) && !Header.isStart(lines.get(i)) && !Header.isEnd(lines.get(i)); i++) {
@@ -116,6 +119,11 @@ final class BlockReader {
   }
 
   private boolean canLookAt(int index) {
-    return index < lines.size() && index - next < LOOK_AHEAD && lookAheadLeft-- > 0;
+    if (index >= lines.size() || index - next >= LOOK_AHEAD || lookAheadLeft <= 0) {
+      return false;
+    }
+    // A long line counts for more, or one could be read again for each fence before it.
+    lookAheadLeft -= 1 + lines.get(index).length() / 100;
+    return true;
   }
 }

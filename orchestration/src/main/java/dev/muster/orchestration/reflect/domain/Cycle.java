@@ -24,12 +24,14 @@ import java.util.OptionalDouble;
  * The reflect cycle's state and its moves.
  *
  * @param baseline what each gate said before any work
+ * @param lastChecks what each said the last time that they ran after work; empty until then
  * @param previous the latest earlier iteration that got as far as a plan
  * @param failures how many iterations in a row have failed
  */
 record Cycle(
     RunSpec spec,
     List<GateChecked> baseline,
+    List<GateChecked> lastChecks,
     Round round,
     Optional<Round> previous,
     Standing standing,
@@ -55,13 +57,21 @@ record Cycle(
       // An iteration that never had a plan adds nothing, and must not bury what the last one found.
       Optional<Round> last = round.plan().isPresent() ? Optional.of(round) : previous;
       return new Cycle(
-          spec, baseline, Round.numbered(e.iteration()), last, standing, stalls, failures);
+          spec,
+          baseline,
+          round.checks().isEmpty() || round.number() == 0 ? lastChecks : round.checks(),
+          Round.numbered(e.iteration()),
+          last,
+          standing,
+          stalls,
+          failures);
     }
     return new Cycle(
         spec,
         event instanceof GateChecked e && e.iteration() == 0
             ? Immutable.plus(baseline, e)
             : baseline,
+        lastChecks,
         round.apply(event),
         previous,
         standing.apply(event, team()),

@@ -1,6 +1,7 @@
 package dev.muster.orchestration.reflect.domain;
 
 import dev.muster.core.text.internal.Excerpts;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -34,6 +35,8 @@ record Header(String name, String task, boolean closed, boolean quoted) {
               + "]{0,5}+(?=\\h|$)|["
               + DRESS
               + "]{0,5}+(?:\\h*+[:：]|[.,;]?+(?=\\h|$)|(?=[—–])))\\h*+(?:[—–]|-(?=\\h))?+");
+  private static final Pattern NAME_END = Pattern.compile("[:*`\"”]");
+  private static final Pattern CONJUNCTION = Pattern.compile("(?i)(?:,? and |[,&+])");
   private static final int LONGEST_NAME = 120;
 
   static boolean isEnd(String line) {
@@ -51,6 +54,9 @@ record Header(String name, String task, boolean closed, boolean quoted) {
     }
     String rest = start.group(2);
     boolean quoted = line.stripLeading().startsWith(">");
+    if (namesSeveral(rest, isWorker)) {
+      return Optional.of(unknown(rest, quoted));
+    }
     // The longest name first, so that "Code Reviewer" is not read as "Code" with a task.
     Matcher after = AFTER_NAME.matcher(rest);
     for (int end = Math.min(rest.length(), LONGEST_NAME); end > 0; end--) {
@@ -77,7 +83,21 @@ record Header(String name, String task, boolean closed, boolean quoted) {
                 quoted));
       }
     }
-    return Optional.of(
-        new Header(Excerpts.line(rest, LONGEST_NAME).split("[:*`\"”]", 2)[0], "", false, quoted));
+    return Optional.of(unknown(rest, quoted));
+  }
+
+  private static Header unknown(String rest, boolean quoted) {
+    return new Header(bare(rest), "", false, quoted);
+  }
+
+  private static String bare(String rest) {
+    return NAME_END.split(Excerpts.line(rest, LONGEST_NAME), 2)[0];
+  }
+
+  /** "a, b" is not a task "b" for a: reading it so would drop b in silence. */
+  private static boolean namesSeveral(String rest, Predicate<String> isWorker) {
+    String names = bare(rest);
+    List<String> parts = CONJUNCTION.splitAsStream(names).toList();
+    return parts.size() > 1 && parts.stream().allMatch(isWorker) && !isWorker.test(names);
   }
 }

@@ -29,6 +29,10 @@ final class PlanPrompt {
   static String first(Cycle cycle) {
     PromptText prompt =
         new PromptText().say("Plan " + PromptText.position(cycle) + ": decide who does what next.");
+    return request(prompt, cycle);
+  }
+
+  private static String request(PromptText prompt, Cycle cycle) {
     situation(prompt, cycle);
     cycle.previous().ifPresent(previous -> lastTime(prompt, cycle, previous));
     return prompt.latestChecks(cycle).heading("Your reply").say(FORMAT).toString();
@@ -46,8 +50,7 @@ final class PlanPrompt {
                     + PromptText.position(cycle)
                     + " again, in the format below."
                     + (plans.size() > 1 ? " This is the last reminder." : ""));
-    situation(prompt, cycle);
-    return prompt.heading("Your reply").say(FORMAT).toString();
+    return request(prompt, cycle);
   }
 
   private static void situation(PromptText prompt, Cycle cycle) {

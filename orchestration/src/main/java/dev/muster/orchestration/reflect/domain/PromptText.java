@@ -115,6 +115,8 @@ final class PromptText {
       String name = Verdicts.neutralise(when + ", the check '" + check.gate() + "'");
       if (result.passed()) {
         say(name + " passed.");
+      } else if (result.output().isBlank()) {
+        say(name + " failed: " + Verdicts.neutralise(result.summary()) + ". It printed nothing.");
       } else {
         say(name + " failed: " + Verdicts.neutralise(result.summary()) + ". The end of its output:")
             .quote(result.output());
@@ -123,21 +125,19 @@ final class PromptText {
     return this;
   }
 
-  /**
-   * What the gates last said: in the previous iteration if they ran there, or else before any work.
-   */
+  /** What the gates last said, and when. */
   PromptText latestChecks(Cycle cycle) {
     if (cycle.baseline().isEmpty()) {
       return this;
     }
     heading("Checks")
         .say(
-            "The run cannot complete until these pass. They run each time the goal is judged met.");
-    Optional<Round> checked = cycle.previous().filter(round -> !round.checks().isEmpty());
-    if (checked.isEmpty()) {
+            "The run cannot complete until these pass. They run each time the goal is judged met, so the results below may be older than the code.");
+    List<RunEvent.GateChecked> last = cycle.lastChecks();
+    if (last.isEmpty()) {
       return checks(cycle.baseline(), "Before any work");
     }
-    checks(checked.get().checks(), "After iteration " + checked.get().number());
+    checks(last, "After iteration " + last.get(0).iteration());
     return list(
         cycle.baseline().stream()
             .map(

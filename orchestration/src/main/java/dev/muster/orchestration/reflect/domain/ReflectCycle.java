@@ -16,7 +16,14 @@ public sealed interface ReflectCycle permits Cycle {
   /** The cycle before its first iteration. */
   static ReflectCycle of(RunSpec spec) {
     return new Cycle(
-        spec, List.of(), Round.numbered(0), Optional.empty(), Standing.NONE, Stalls.NONE, 0);
+        spec,
+        List.of(),
+        List.of(),
+        Round.numbered(0),
+        Optional.empty(),
+        Standing.NONE,
+        Stalls.NONE,
+        0);
   }
 
   ReflectCycle apply(RunEvent event);

@@ -6,11 +6,25 @@ import java.util.Optional;
 
 /** Splits a model's reply into lines. */
 final class Replies {
+  private static final String ZERO_WIDTH = "\uFEFF\u200b\u200e\u200f\u2060";
+
   private Replies() {}
 
-  /** Every line, whatever its ending, with no byte order mark. */
+  /** Every line, whatever its ending, less any zero-width marks at its two ends. */
   static List<String> lines(String reply) {
-    return (reply.startsWith("\uFEFF") ? reply.substring(1) : reply).lines().toList();
+    return reply.lines().map(Replies::visible).toList();
+  }
+
+  private static String visible(String line) {
+    int from = 0;
+    int to = line.length();
+    while (from < to && ZERO_WIDTH.indexOf(line.charAt(from)) >= 0) {
+      from++;
+    }
+    while (from < to && ZERO_WIDTH.indexOf(line.charAt(to - 1)) >= 0) {
+      to--;
+    }
+    return line.substring(from, to);
   }
 
   /**

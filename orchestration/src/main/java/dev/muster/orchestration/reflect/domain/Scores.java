@@ -11,12 +11,21 @@ import java.util.stream.Stream;
 /** Reads an evaluator's reply. */
 final class Scores {
   private static final String NUMBER = "(\\d{1,6}+(?:[.,]\\d{1,6}+)?+)";
+
+  /** Words after a bare number may give its scale, as in "1.0 (out of ten)", so none may follow. */
+  private static final String NO_SCALE = "(?=$|[.;!](?: |$)|[-–—] \\D)";
+
   private static final Pattern LABELLED =
       Pattern.compile(
-          "(?i)(?:^(?:[-+#] *+){0,6}|[.!?] )(?:final |overall )?score *+[:=] *+(.{0,40})");
+          "(?i)(?:^(?:[-+#] *+){0,6}|[.!?] )(?:final |overall )?score *+[:：=] *+(.{0,40})");
   private static final Pattern VALUE =
-      Pattern.compile("(?i)" + NUMBER + " *+(?:(%)|(?:/|out of) *+" + NUMBER + ")?(?![\\d/-])");
+      Pattern.compile(
+          "(?i)" + NUMBER + " *+(?:(%)|(?:/|out of) *+" + NUMBER + "(?![\\d/-])|" + NO_SCALE + ")");
+  private static final Pattern DRESS = Pattern.compile("[*_`]");
   private static final Pattern PASS = Pattern.compile("(?i)(?:(?:verdict|result): *+)?pass[.!]?");
+
+  private static final Pattern FAIL =
+      Pattern.compile("(?i)(?:(?:verdict|result): *+)?fail(?:ed)?\\b");
 
   private Scores() {}
 
@@ -29,17 +38,20 @@ final class Scores {
   }
 
   /**
-   * A score decides. Only a reply that offers none can pass by the one word {@code PASS} on a line.
+   * A score decides. Only a reply that offers none can pass by the one word {@code PASS} on a line,
+   * with no line that says it failed.
    */
   static boolean passes(String reply, double passScore) {
     if (labelled(reply).findAny().isPresent()) {
       return read(reply).orElse(0) >= passScore;
     }
-    return plain(reply).anyMatch(line -> PASS.matcher(line).matches());
+    return plain(reply).anyMatch(line -> PASS.matcher(line).matches())
+        && plain(reply).noneMatch(line -> FAIL.matcher(line).lookingAt());
   }
 
   private static Stream<String> plain(String reply) {
-    return Replies.ownWords(reply).stream().map(line -> line.replaceAll("[*_`]", "").strip());
+    return Replies.ownWords(reply).stream()
+        .map(line -> DRESS.matcher(line).replaceAll("").replace('\t', ' ').strip());
   }
 
   private static Stream<String> labelled(String reply) {

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.reflect.domain;
 
+import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import java.util.Optional;
@@ -13,7 +14,7 @@ final class WorkPrompt {
   private static final String APPROVAL =
       """
       You are the team's approver. If the code as it stands meets the goal and you found no \
-      defect, end your reply with this line, by itself:
+      defect, end your reply with this line, by itself and not in a code block:
 
       %s
 
@@ -22,6 +23,9 @@ final class WorkPrompt {
       %s\
       """
           .formatted(Verdicts.COMPLETE, Verdicts.NEEDS_WORK);
+
+  private static final String REPORT =
+      "When you have finished, report what you did and found, and what is left. The work is judged by that report, not by your tool calls.";
 
   private WorkPrompt() {}
 
@@ -34,21 +38,35 @@ final class WorkPrompt {
                     + ", in "
                     + PromptText.position(cycle)
                     + ". Do your task, which is one part of the team's goal.")
-            .goal(cycle.spec())
+            // Word for word, since a goal may be about the markers, and no worker is the judge.
+            .heading("The goal")
+            .verbatim("", cycle.spec().goal().stripTrailing())
             .heading("Your task")
             .say(Verdicts.neutralise(Excerpts.ends(assignment.task(), TASK_LIMIT)))
             .say(
                 "Work only in the current folder. "
                     + (cycle.spec().inPlace()
                         ? "It is the user's own checkout: leave their uncommitted changes alone, and do not commit, stash, reset or switch branches."
-                        : "Your changes are committed for you when your turn ends; do not switch branches or push."));
+                        : "Your changes are committed for you when your turn ends; do not switch branches, stash or push."))
+            .say(permissions(cycle.spec().permissions()));
     approversFindings(prompt, cycle, assignment.worker());
     if (!cycle.round().turns(MemberTurn.Purpose.WORK).isEmpty()) {
       prompt.heading("What the workers before you said").reports(cycle, cycle.round());
     }
     prompt.latestChecks(cycle);
-    diff.ifPresent(changes -> approval(prompt, changes));
+    diff.ifPresentOrElse(
+        changes -> approval(prompt, changes), () -> prompt.heading("Your reply").say(REPORT));
     return prompt.toString();
+  }
+
+  /** A worker that is told to run tests would otherwise spend its turn on denials. */
+  private static String permissions(PermissionPolicy policy) {
+    if (policy == PermissionPolicy.EDITS) {
+      return "You may read and edit files. A request to run a command will be denied, so say what you would have run.";
+    }
+    return policy == PermissionPolicy.READ_ONLY
+        ? "You may only read files. A request to edit one or to run a command will be denied."
+        : "";
   }
 
   /** The orchestrator's summary of a review loses the details that a fix needs. */
