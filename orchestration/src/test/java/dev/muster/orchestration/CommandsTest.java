@@ -1,0 +1,155 @@
+package dev.muster.orchestration;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.process.internal.ProcessTree;
+import dev.muster.fakes.Script;
+import dev.muster.fakes.VirtualScheduler;
+import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.orchestration.gate.internal.CommandGate;
+import dev.muster.orchestration.gate.internal.RunningCheck;
+import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunResult;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.Scanner;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Copying, setup commands and gates, with a real shell. */
+@DisabledOnOs(OS.WINDOWS)
+class CommandsTest extends GitRuns {
+  @Test
+  void byProductsAreLeftOutUntilAMemberChangesThem() {
+    options.setup("mkdir deps; touch deps/x config").gate(Gate.command("echo $$ > report"));
+    implementerRuns("echo on > config; touch menu");
+    assertThat(user.files(branch(complete())))
+        .containsExactly(".gitignore", "README", "config", "menu");
+  }
+
+  @Test
+  void aCommandsChangeToATrackedFileGetsItsOwnCommit() {
+    options.gate(Gate.command("echo tidy > README"));
+    assertThat(user.git("log", "--format=%s", "main.." + branch(complete())))
+        .isEqualTo("Keep the changes made by echo tidy > README");
+  }
+
+  @Test
+  void globsAreCopiedBeforeSetupAndOneThatMatchesNothingIsNamed() {
+    user.write("a/b/local.log", "x");
+    options.copy("**/*.log").copy("nothing").setup("test -f a/b/local.log");
+    assertThat(complete().notices())
+        .singleElement()
+        .asString()
+        .contains("nothing was copied for 'nothing'");
+  }
+
+  @Test
+  void aCopyThatFailsLeavesNoBranchAndNoWorktree() {
+    user.shell("rm README; mkdir README; touch README/key");
+    options.copy("README/key");
+    RunResult result = run(user.root());
+    assertThat(result.reason()).contains("the workspace could not be made", "README");
+    assertThat(user.git("branch", "--list", "muster/*")).isEmpty();
+    assertThat(user.git("worktree", "list")).hasLineCount(1);
+  }
+
+  @Test
+  void aFailedSetupEndsTheRunBeforeAnyTurn() {
+    options.setup("echo no such package >&2; exit 3").setup("touch second");
+    RunResult result = run(user.root());
+    assertThat(result.outcome()).isEqualTo(RunOutcome.FAILED);
+    assertThat(result.reason()).endsWith("exited with code 3:\nno such package");
+    assertThat(workspace(result).root().resolve("second")).doesNotExist();
+    assertThat(crew.order()).isEmpty();
+  }
+
+  @Test
+  void theEndOfAGatesOutputReachesTheNextPlan() {
+    options.gate(Gate.command("seq 50000; test -f menu"));
+    crew.plays("implementer", Script.says("Done."), shell("touch menu"));
+    assertThat(complete().iterations()).isEqualTo(2);
+    assertThat(crew.prompt(Crew.PLAN, 2))
+        .contains("After iteration 1", "exited with code 1", "49999\n50000")
+        .hasSizeLessThan(12_000);
+  }
+
+  /** A command that starts a child, tells its id through a pipe, and waits for ever. */
+  private String endless() {
+    new TestRepository(temp).shell("mkfifo child");
+    return "echo started; tail -f /dev/null & echo $! > '" + temp.resolve("child") + "'; wait";
+  }
+
+  private ProcessHandle awaitChild() throws IOException {
+    try (InputStream pipe = Files.newInputStream(temp.resolve("child"));
+        var lines = new Scanner(pipe, UTF_8)) {
+      return ProcessHandle.of(lines.nextLong()).orElseThrow();
+    }
+  }
+
+  @Test
+  void theTimeLimitEndsAGatesProcessesAndKeepsItsOutput() throws Exception {
+    VirtualScheduler time = new VirtualScheduler();
+    CompletableFuture<Thread> checking = new CompletableFuture<>();
+    Engine.Parts parts = new Engine.Parts();
+    parts.scheduler(time);
+    parts.executor(
+        task -> {
+          Thread thread = new Thread(task);
+          checking.complete(thread);
+          thread.start();
+        });
+    String command = endless();
+    try (Engine engine = parts.start()) {
+      RunningCheck check =
+          new RunningCheck(
+              engine,
+              Duration.ofMinutes(10),
+              () -> completedFuture(CommandGate.run(command, temp)));
+      ProcessHandle child = awaitChild();
+      time.advance(Duration.ofMinutes(10));
+      checking.get().join();
+      assertThat(time.await(check.result()))
+          .isEqualTo(CheckResult.fail("timed out after 10m").withOutput("started"));
+      assertThat(ProcessTree.isRunning(child)).isFalse();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"setup, cancel", "gate, cancel", "setup, close", "gate, close"})
+  void stoppingARunEndsItsCommandAndLeavesNoThread(String kind, String how) throws IOException {
+    Set<Thread> before = Thread.getAllStackTraces().keySet();
+    if (kind.equals("setup")) {
+      options.setup(endless());
+    } else {
+      options.gate(Gate.command(endless()));
+    }
+    Run run;
+    ProcessHandle child;
+    try (Muster muster = muster(user.root())) {
+      run = start(muster);
+      child = awaitChild();
+      if (how.equals("cancel")) {
+        run.cancel();
+        run.await();
+        assertThat(ProcessTree.isRunning(child)).isFalse();
+      }
+    }
+    assertThat(ProcessTree.isRunning(child)).isFalse();
+    assertThat(run.await().outcome()).isEqualTo(RunOutcome.CANCELLED);
+    assertThat(Thread.getAllStackTraces().keySet())
+        .filteredOn(thread -> thread.getName().startsWith("muster"))
+        .isSubsetOf(before);
+  }
+}

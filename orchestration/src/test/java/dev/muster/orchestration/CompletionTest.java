@@ -1,0 +1,179 @@
+package dev.muster.orchestration;
+
+import static dev.muster.orchestration.Crew.BOTH;
+import static dev.muster.orchestration.Crew.COMPLETE;
+import static dev.muster.orchestration.Crew.JUDGE;
+import static dev.muster.orchestration.Crew.NEEDS_WORK;
+import static dev.muster.orchestration.Crew.PLAN;
+import static dev.muster.orchestration.run.domain.RunEvent.Verdict.OVERRIDDEN;
+import static dev.muster.orchestration.run.domain.RunOutcome.COMPLETED;
+import static dev.muster.orchestration.run.domain.RunOutcome.MAX_ITERATIONS;
+import static dev.muster.orchestration.run.domain.RunOutcome.STALLED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.agent.domain.StopReason;
+import dev.muster.fakes.Script;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CompletionTest extends VirtualRuns {
+  private static final String IMPLEMENTER_ONLY = "@worker:implementer\nWrite it.";
+
+  @Test
+  void completesWhenAllAgree() {
+    keepChanging();
+    RunResult result = run();
+    assertEnded(result, COMPLETED, 1);
+    assertThat(result.reason())
+        .isEqualTo("orchestrator judged the goal met, challenger approved, and no check was set");
+    assertThat(result.changed()).isTrue();
+    assertThat(result.turns())
+        .extracting(MemberTurn::member)
+        .containsExactly("orchestrator", "implementer", "challenger", "orchestrator");
+  }
+
+  @Test
+  void aWorkerThatWasNeverAssignedIsNamed() {
+    crew.says(PLAN, IMPLEMENTER_ONLY, BOTH);
+    assertEnded(run(), COMPLETED, 2);
+    assertThat(verdicts()).startsWith(OVERRIDDEN);
+    assertThat(crew.prompt(JUDGE, 1)).contains("challenger was never assigned");
+    assertThat(crew.prompt(PLAN, 2)).contains("overridden", "challenger was never assigned");
+  }
+
+  @Test
+  void anApprovalDoesNotExcuseAnotherWorker() {
+    crew.says(PLAN, "@worker:challenger\nLook.", BOTH);
+    assertEnded(run(), COMPLETED, 2);
+    assertThat(crew.prompt(PLAN, 2)).contains("implementer was never assigned");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Tabs crash it.\n" + NEEDS_WORK,
+        "Tabs crash it.",
+        "Tabs crash it. No " + COMPLETE + " from me."
+      })
+  void theApproversObjectionOverridesTheJudge(String objection) {
+    crew.says("challenger", objection, COMPLETE);
+    assertEnded(run(), COMPLETED, 2);
+    assertThat(crew.prompt(JUDGE, 1)).contains("It did not approve the work.");
+    assertThat(crew.prompt(PLAN, 2)).contains("challenger did not approve in its latest turn");
+    assertThat(crew.prompt("implementer", 2)).contains("Tabs crash it.");
+  }
+
+  @Test
+  void onlyTheApproversLatestTurnCounts() {
+    crew.says("challenger", COMPLETE, "On second thoughts, no.").says(JUDGE, "More.", COMPLETE);
+    options.maxIterations(2);
+    assertEnded(run(), MAX_ITERATIONS, 2);
+  }
+
+  @Test
+  void aChangeAfterTheApprovalVoidsIt() {
+    keepChanging();
+    crew.says(PLAN, BOTH, IMPLEMENTER_ONLY, "@worker:challenger\nLook again.")
+        .says(JUDGE, "More.", COMPLETE);
+    assertEnded(run(), COMPLETED, 3);
+    assertThat(crew.prompt(PLAN, 3))
+        .contains("implementer changed the code after challenger approved");
+  }
+
+  @Test
+  void aTurnThatChangesNothingLeavesTheApproval() {
+    crew.says(PLAN, BOTH, IMPLEMENTER_ONLY).says(JUDGE, "More.", COMPLETE);
+    assertEnded(run(), COMPLETED, 2);
+  }
+
+  @Test
+  void theApproversOwnChangeLeavesItsApproval() {
+    crew.plays("challenger", project.edit("tidied").say("\n" + COMPLETE));
+    assertEnded(run(), COMPLETED, 1);
+  }
+
+  @Test
+  void aChangeByTheJudgeVoidsTheApprovalAndIsReported() {
+    crew.plays(JUDGE, project.edit("meddled").say("\n" + COMPLETE));
+    options.maxIterations(1);
+    RunResult result = run();
+    assertEnded(result, MAX_ITERATIONS, 1);
+    assertThat(result.reason()).contains("orchestrator changed the code after challenger approved");
+    assertThat(result.notices())
+        .containsExactly("files changed during a turn of orchestrator, which may use no tools");
+  }
+
+  static Stream<Arguments> failures() {
+    Script approves = Script.says(COMPLETE);
+    return Stream.of(
+        Arguments.of(approves.hang(), "stalled"),
+        Arguments.of(approves.die("it crashed"), "failed"),
+        Arguments.of(approves.fail("rate limit"), "failed"),
+        Arguments.of(approves.stop(StopReason.REFUSED), "refused"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("failures")
+  void aTurnThatFailedIsNotCountedWhateverItSaid(Script failure, String outcome) {
+    crew.plays("challenger", failure, Script.says(COMPLETE));
+    assertEnded(run(), COMPLETED, 2);
+    assertThat(List.of(crew.prompt(JUDGE, 1), crew.prompt(PLAN, 2)))
+        .allSatisfy(
+            prompt ->
+                assertThat(prompt)
+                    .contains("challenger was assigned and failed", "ended as " + outcome)
+                    .doesNotContain("never assigned", "It approved"));
+  }
+
+  @Test
+  void aMentionOfTheSentinelIsNoVerdict() {
+    crew.says(JUDGE, "I cannot give " + COMPLETE + " yet.", COMPLETE);
+    assertEnded(run(), COMPLETED, 2);
+    assertThat(verdicts()).startsWith(RunEvent.Verdict.NEEDS_WORK);
+  }
+
+  @Test
+  void anOverriddenIterationIsStillSavedAndCanStall() {
+    crew.says(PLAN, IMPLEMENTER_ONLY).plays("implementer", project.edit("v1"));
+    assertEnded(run(), STALLED, 3);
+    assertThat(verdicts()).containsExactly(OVERRIDDEN, OVERRIDDEN, OVERRIDDEN);
+    assertThat(events(RunEvent.WorkSaved.class)).hasSize(9);
+    assertThat(project.saves()).endsWith("v1");
+  }
+
+  @Test
+  void anEvaluatorJudgesByItsScore() {
+    keepChanging();
+    crew.says("critic", "SCORE: 7/10", "Passable", COMPLETE, "SCORE: 9/10");
+    Team team =
+        Team.builder("scored")
+            .worker(Member.of("implementer", ""))
+            .worker(Member.of("challenger", ""))
+            .evaluator(Member.of("critic", ""))
+            .build();
+    assertEnded(run(team), COMPLETED, 4);
+    assertThat(events(RunEvent.Judged.class))
+        .extracting(RunEvent.Judged::score)
+        .containsExactly(
+            OptionalDouble.of(0.7),
+            OptionalDouble.empty(),
+            OptionalDouble.empty(),
+            OptionalDouble.of(0.9));
+    assertThat(crew.prompts(JUDGE)).isEmpty();
+    assertThat(crew.prompt("critic", 1))
+        .contains("SCORE: N/10", "A score of 9 or more", "implementer: Write it.")
+        .doesNotContain(COMPLETE);
+    assertThat(crew.prompt(PLAN, 2)).contains("SCORE: 7/10", "Wrote v1.");
+  }
+}

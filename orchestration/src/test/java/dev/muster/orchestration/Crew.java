@@ -1,0 +1,77 @@
+package dev.muster.orchestration;
+
+import dev.muster.fakes.Script;
+import dev.muster.fakes.ScriptedAgent;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+
+/** Scripts the members of a team by role. The last script given for a role repeats. */
+public final class Crew {
+  public static final String COMPLETE = "[[GROUP_REFLECT_COMPLETE]]";
+  public static final String NEEDS_WORK = "[[NEEDS_ITERATION]]";
+  public static final String BOTH =
+      "@worker:implementer\nWrite it.\n@end\n@worker:challenger\nAttack it.\n@end";
+  public static final String PLAN = "plan";
+  public static final String JUDGE = "judge";
+
+  private final Map<String, IntFunction<Script>> scripts = new ConcurrentHashMap<>();
+  private final ScriptedAgent agent = ScriptedAgent.answering(this::answer);
+
+  /** By default Implement &amp; Challenge completes in one iteration, and changes nothing. */
+  public Crew() {
+    says(PLAN, BOTH)
+        .says("implementer", "Written.")
+        .says("challenger", COMPLETE)
+        .says(JUDGE, COMPLETE);
+  }
+
+  /** A role is {@link #PLAN}, {@link #JUDGE} or a member's name. */
+  public Crew says(String role, String... replies) {
+    return plays(role, Stream.of(replies).map(Script::says).toArray(Script[]::new));
+  }
+
+  public Crew plays(String role, Script... turns) {
+    return answers(role, n -> turns[Math.min(n, turns.length) - 1]);
+  }
+
+  /** The function is given the number of the role's turn, from 1. */
+  public Crew answers(String role, IntFunction<Script> script) {
+    scripts.put(role, script);
+    return this;
+  }
+
+  public ScriptedAgent agent() {
+    return agent;
+  }
+
+  public List<String> prompts(String role) {
+    return agent.requests().stream()
+        .filter(request -> role(request).equals(role))
+        .map(request -> request.prompt().text())
+        .toList();
+  }
+
+  /** A role's n-th prompt, from 1. */
+  public String prompt(String role, int n) {
+    return prompts(role).get(n - 1);
+  }
+
+  /** The role of every turn so far. */
+  public List<String> order() {
+    return agent.requests().stream().map(Crew::role).toList();
+  }
+
+  private Script answer(ScriptedAgent.Request request) {
+    return scripts.get(role(request)).apply(prompts(role(request)).size());
+  }
+
+  private static String role(ScriptedAgent.Request request) {
+    if (!request.name().equals("orchestrator")) {
+      return request.name();
+    }
+    return request.prompt().text().startsWith("Judge ") ? JUDGE : PLAN;
+  }
+}

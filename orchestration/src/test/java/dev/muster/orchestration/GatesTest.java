@@ -1,0 +1,109 @@
+package dev.muster.orchestration;
+
+import static dev.muster.orchestration.Crew.COMPLETE;
+import static dev.muster.orchestration.Crew.JUDGE;
+import static dev.muster.orchestration.Crew.PLAN;
+import static dev.muster.orchestration.run.domain.RunOutcome.CANCELLED;
+import static dev.muster.orchestration.run.domain.RunOutcome.COMPLETED;
+import static dev.muster.orchestration.run.domain.RunOutcome.MAX_ITERATIONS;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunResult;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GatesTest extends VirtualRuns {
+  private static CompletionStage<CheckResult> failsIn(int failing, int iteration) {
+    return completedFuture(
+        iteration == failing
+            ? CheckResult.fail("2 failed").withOutput("x".repeat(20_000) + "\nFAILED acceptsTabs")
+            : CheckResult.pass());
+  }
+
+  @Test
+  void aGateRunsBeforeAnyWorkAndWheneverTheGoalIsJudgedMet() {
+    crew.says(JUDGE, "More.", COMPLETE);
+    options.gate(gate(n -> failsIn(0, n)));
+    assertEnded(run(), COMPLETED, 2);
+    assertThat(events(RunEvent.GateChecked.class))
+        .extracting(RunEvent.GateChecked::iteration)
+        .containsExactly(0, 2);
+    assertThat(List.of(crew.prompt(PLAN, 1), crew.prompt("implementer", 1)))
+        .allSatisfy(
+            prompt ->
+                assertThat(prompt)
+                    .contains("Before any work, the check 'tests' failed", "FAILED acceptsTabs"));
+  }
+
+  @Test
+  void theEndOfAFailedGatesOutputReachesEveryPlanUntilItRunsAgain() {
+    crew.says(JUDGE, COMPLETE, "More.", COMPLETE);
+    options.gate(gate(n -> completedFuture(CheckResult.pass()))).gate(gate(n -> failsIn(1, n)));
+    assertEnded(run(), COMPLETED, 3);
+    assertThat(crew.prompt(PLAN, 2)).contains("overridden");
+    assertThat(crew.prompts(PLAN).subList(1, 3))
+        .allSatisfy(
+            prompt ->
+                assertThat(prompt)
+                    .hasSizeLessThan(12_000)
+                    .contains(
+                        "After iteration 1, the check 'tests' failed",
+                        "FAILED acceptsTabs",
+                        "passed before any work"));
+  }
+
+  static Stream<Arguments> brokenGates() {
+    return Stream.of(
+        Arguments.of(
+            gate(
+                n -> {
+                  throw new IllegalStateException("no compiler");
+                }),
+            "no compiler"),
+        Arguments.of(gate(n -> failedFuture(new IOException("disk full"))), "disk full"),
+        Arguments.of(gate(n -> null), "could not be checked"),
+        Arguments.of(gate(n -> completedFuture(null)), "gave no result"),
+        Arguments.of(gate(n -> new CompletableFuture<>()), "timed out after 10m"),
+        Arguments.of(
+            gate(n -> new CompletableFuture<CheckResult>().minimalCompletionStage()),
+            "timed out after 10m"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("brokenGates")
+  void aBrokenGateDoesNotPass(Gate gate, String cause) {
+    options.gate(gate).maxIterations(1);
+    RunResult result = run();
+    assertEnded(result, MAX_ITERATIONS, 1);
+    assertThat(result.reason()).contains("the check 'tests' did not pass", cause);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void aCancelStopsAGateAtOnce(int iteration) {
+    CompletableFuture<CheckResult> slow = new CompletableFuture<>();
+    options.gate(gate(n -> n == iteration ? slow : completedFuture(CheckResult.pass())));
+    Run run = start(TEAM, GOAL);
+    time.advance(Duration.ofMinutes(1));
+    Instant cancelledAt = time.now();
+    run.cancel();
+    assertEnded(finish(run), CANCELLED, iteration);
+    assertThat(slow).isCancelled();
+    assertThat(time.now()).isEqualTo(cancelledAt);
+  }
+}

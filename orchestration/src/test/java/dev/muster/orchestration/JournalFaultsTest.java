@@ -1,0 +1,72 @@
+package dev.muster.orchestration;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.journal.spi.JournalException;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunResult;
+import java.lang.reflect.Proxy;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class JournalFaultsTest extends VirtualRuns {
+  private int appendsLeft;
+
+  /** A journal that takes {@link #appendsLeft} appends, then gives this answer to the rest. */
+  private void breakJournalWith(Supplier<CompletableFuture<Void>> fault) {
+    Journal real = Journal.inMemory();
+    builder.journal(
+        (Journal)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Journal.class},
+                (proxy, method, arguments) ->
+                    method.getName().equals("append") && appendsLeft-- <= 0
+                        ? fault.get()
+                        : method.invoke(real, arguments)));
+  }
+
+  private static CompletableFuture<Void> diskFull() {
+    return failedFuture(new JournalException(JournalException.Kind.UNAVAILABLE, "disk full"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aJournalThatBreaksAtAnyAppendFailsTheRun(boolean hangs) {
+    breakJournalWith(hangs ? CompletableFuture::new : JournalFaultsTest::diskFull);
+    for (int allowed = 1; ; allowed++) {
+      appendsLeft = allowed;
+      events.clear();
+      Run run = start(TEAM, GOAL);
+      RunResult result = finish(run);
+      assertThat(events).last().isEqualTo(new RunEvent.RunEnded(result.outcome(), result.reason()));
+      assertThat(run.state().awaited()).isEmpty();
+      assertThat(crew.agent().openSessions()).isZero();
+      if (result.outcome() == RunOutcome.COMPLETED) {
+        assertThat(allowed).isGreaterThan(10);
+        return;
+      }
+      assertThat(result.outcome()).isEqualTo(RunOutcome.FAILED);
+      assertThat(result.reason()).contains("the journal could not be written");
+    }
+  }
+
+  @Test
+  void aRunThatCannotBeStoredDoesNotStart() {
+    breakJournalWith(JournalFaultsTest::diskFull);
+    assertThatThrownBy(() -> start(TEAM, GOAL))
+        .isInstanceOf(MusterException.class)
+        .hasMessageContaining("disk full");
+    assertThat(crew.order()).isEmpty();
+    appendsLeft = 1000;
+    assertEnded(run(), RunOutcome.COMPLETED, 1);
+  }
+}

@@ -1,0 +1,168 @@
+package dev.muster.orchestration;
+
+import static dev.muster.orchestration.Crew.BOTH;
+import static dev.muster.orchestration.Crew.COMPLETE;
+import static dev.muster.orchestration.Crew.JUDGE;
+import static dev.muster.orchestration.Crew.PLAN;
+import static dev.muster.orchestration.run.domain.RunOutcome.CANCELLED;
+import static dev.muster.orchestration.run.domain.RunOutcome.COMPLETED;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.fakes.Script;
+import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.run.domain.RunState;
+import dev.muster.orchestration.run.domain.RunSummary;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LifecycleTest extends VirtualRuns {
+  @ParameterizedTest
+  @ValueSource(strings = {PLAN, "implementer", "challenger", JUDGE})
+  void aCancelKeepsTheTurnsTextAndWorkAndTheTeamCanStartAgain(String role) {
+    crew.plays(role, project.edit("half").hang());
+    Run run = start(TEAM, GOAL);
+    time.advance(Duration.ofSeconds(5));
+    run.cancel();
+    run.cancel();
+    RunResult result = finish(run);
+    assertEnded(result, CANCELLED, 1);
+    assertThat(result.turns())
+        .last()
+        .extracting(MemberTurn::outcome, MemberTurn::text)
+        .containsExactly(TurnOutcome.ABORTED, "Wrote half.");
+    assertThat(project.saves()).endsWith("half");
+    assertThat(crew.agent().openSessions()).isZero();
+
+    crew.says(role, role.equals(PLAN) ? BOTH : COMPLETE);
+    assertEnded(run(), COMPLETED, 1);
+  }
+
+  @Test
+  void aCancelAfterAnyOfTheSchedulersTasksEndsTheRunOnce() {
+    options.gate(gate(n -> completedFuture(CheckResult.pass())));
+    RunOutcome outcome = CANCELLED;
+    int tasks = 0;
+    for (; outcome == CANCELLED; tasks++) {
+      events.clear();
+      Run run = start(TEAM, GOAL);
+      for (int i = 0; i < tasks; i++) {
+        time.runNext();
+      }
+      run.cancel();
+      outcome = finish(run).outcome();
+      assertThat(events(RunEvent.RunEnded.class)).hasSize(1);
+      assertThat(events).last().isInstanceOf(RunEvent.RunEnded.class);
+      assertThat(events(RunEvent.TurnFinished.class))
+          .hasSameSizeAs(events(RunEvent.TurnRequested.class));
+      assertThat(crew.agent().openSessions()).isZero();
+    }
+    assertThat(outcome).isEqualTo(COMPLETED);
+    assertThat(tasks).isGreaterThan(20);
+  }
+
+  @Test
+  void anAgentThatIgnoresTheCancelDoesNotHoldTheRun() {
+    crew.plays("implementer", Script.says("Busy.").ignoringCancel());
+    Run run = start(TEAM, GOAL);
+    time.advance(Duration.ofSeconds(5));
+    run.cancel();
+    assertEnded(finish(run), CANCELLED, 1);
+  }
+
+  @Test
+  void aRunningTeamIsRefusedAndLeftAlone() {
+    crew.plays("implementer", Script.says("Slowly.").pause(Duration.ofMinutes(1)));
+    Run first = start(TEAM, GOAL);
+    time.advance(Duration.ofSeconds(5));
+    assertThatIllegalStateException()
+        .isThrownBy(() -> start(TEAM, "Another"))
+        .withMessageContaining("already running");
+    Run copy = start(TEAM.named("second"), "Another");
+    assertEnded(finish(first), COMPLETED, 1);
+    assertEnded(finish(copy), COMPLETED, 1);
+  }
+
+  @Test
+  void runsAreListedNewestFirstWithNoOutcomeUntilTheyEnd() {
+    assertThat(muster().runs()).isEmpty();
+    RunResult first = run();
+    crew.plays(PLAN, Script.empty().hang());
+    Run second = start(TEAM, "Another");
+    assertThat(muster().runs())
+        .extracting(
+            RunSummary::run,
+            RunSummary::outcome,
+            summary -> summary.started().orElseThrow().spec().goal())
+        .containsExactly(
+            tuple(second.id(), Optional.empty(), "Another"),
+            tuple(first.run(), Optional.of(COMPLETED), GOAL));
+  }
+
+  @Test
+  void anUnreadableRunDoesNotHideTheOthers() {
+    Journal journal = Journal.inMemory();
+    builder.journal(journal);
+    run();
+    journal
+        .append(
+            List.of(
+                Journal.Append.to(
+                    "run/new", 0, List.of(new Journal.Event("RunStarted", 99, time.now(), "{}")))))
+        .join();
+    List<RunSummary> runs = muster().runs();
+    assertThat(runs.get(0).problem().orElseThrow()).contains("upgrade Muster");
+    assertThat(runs.get(1).outcome()).contains(COMPLETED);
+  }
+
+  @Test
+  void closingCancelsAndThenRefuses() {
+    crew.plays(PLAN, Script.empty().hang());
+    Run run = start(TEAM, GOAL);
+    time.advance(Duration.ofSeconds(5));
+    muster().close();
+    assertEnded(run.await(), CANCELLED, 1);
+    assertThatIllegalStateException()
+        .isThrownBy(() -> start(TEAM, GOAL))
+        .withMessage("this Muster is closed");
+  }
+
+  @Test
+  void aLateListenerGetsEveryStoredEventAndAThrowingOneKeepsListening() {
+    Run run = start(TEAM, GOAL);
+    List<RunEvent> thrown = new ArrayList<>();
+    run.subscribe(
+        time,
+        event -> {
+          thrown.add(event);
+          throw new IllegalStateException("a bug in the host");
+        });
+    assertEnded(finish(run), COMPLETED, 1);
+    List<RunEvent> late = new ArrayList<>();
+    run.subscribe(time, late::add);
+    time.runUntilIdle();
+
+    assertThat(thrown).isEqualTo(events).hasAtLeastOneElementOfType(RunEvent.MemberActivity.class);
+    assertThat(late)
+        .isEqualTo(
+            events.stream().filter(event -> !(event instanceof RunEvent.MemberActivity)).toList());
+    RunState folded = RunState.initial();
+    for (RunEvent event : events) {
+      folded = folded.apply(event);
+    }
+    assertThat(folded).isEqualTo(run.state());
+  }
+}

@@ -1,0 +1,216 @@
+package dev.muster.orchestration.run.domain;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.machine.domain.Step;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.orchestration.Crew;
+import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.statistics.Statistics;
+
+class RunMachinePropertiesTest {
+  private static final List<String> WORKERS = List.of("a", "b", "c");
+  private static final String APPROVER = "b";
+  private static final List<TurnOutcome> FAILURES =
+      List.copyOf(EnumSet.complementOf(EnumSet.of(TurnOutcome.COMPLETED)));
+
+  /** The chances, in percent, of what can go wrong in one run. */
+  record Weather(int failure, int refusal, int change, int cancel, int breakdown) {}
+
+  @Provide
+  Arbitrary<Weather> weather() {
+    return Combinators.combine(
+            Arbitraries.of(0, 10, 50),
+            Arbitraries.of(5, 30, 90),
+            Arbitraries.of(0, 10, 60),
+            Arbitraries.of(0, 0, 3),
+            Arbitraries.of(0, 0, 2))
+        .as(Weather::new);
+  }
+
+  @Property(tries = 600, seed = "3")
+  void everyRunEndsOnceWithinItsBoundsAndCompletesOnlyWhenItMay(
+      @ForAll("weather") Weather weather, @ForAll Random random) {
+    Team.Builder team = Team.builder("team").approver(APPROVER);
+    WORKERS.forEach(name -> team.worker(Member.of(name, "")));
+    RunSpec.Builder builder =
+        RunSpec.builder(team.build(), "goal").maxIterations(1 + random.nextInt(6));
+    IntStream.range(0, random.nextInt(3))
+        .forEach(i -> builder.gate(new RunSpec.Check("gate" + i, false, Duration.ofMinutes(1))));
+    if (random.nextInt(4) == 0) {
+      builder.setup(new RunSpec.Check("setup", true, Duration.ofMinutes(1)));
+    }
+    RunSpec spec = builder.build();
+    World world = new World(weather, random, spec);
+    MachineDriver machine = new MachineDriver();
+    List<RunInput> spent = new ArrayList<>(List.of(new RunInput.Start("r1", spec)));
+    machine.tell(spent.get(0));
+
+    // Three plans, the workers and a judgement, each with a save; a diff; the gates with theirs.
+    int tasksLeft = 7 + spec.maxIterations() * (2 * (3 + WORKERS.size() + 1) + 1 + 4);
+    boolean cancelled = false;
+    while (machine.state.result().isEmpty()) {
+      assertThat(tasksLeft--).isPositive();
+      RunEffect.Task task = machine.state.awaited().orElseThrow();
+      assertIgnored(machine, spent.get(random.nextInt(spent.size())));
+      assertIgnored(machine, new RunInput.TaskFailed(task.step() + 1 + random.nextInt(3), "early"));
+      if (world.chance(weather.cancel())) {
+        cancelled = true;
+        machine.tell(new RunInput.Cancel("stop"));
+        spent.add(new RunInput.Cancel("again"));
+      }
+      RunInput answer = world.answer(task, machine.state.iteration());
+      spent.add(answer);
+      List<RunEffect> effects = machine.tell(answer).effects();
+      assertThat(effects).hasSize(1);
+      assertThat(
+              !cancelled
+                  || effects.get(0) instanceof RunEffect.SaveWork
+                  || effects.get(0) instanceof RunEffect.Finish)
+          .as("only saving follows a cancel")
+          .isTrue();
+    }
+    spent.forEach(input -> assertIgnored(machine, input));
+    assertIgnored(machine, new RunInput.Cancel("late"));
+
+    RunResult result = machine.state.result().orElseThrow();
+    assertThat(machine.events)
+        .filteredOn(RunEvent.RunEnded.class::isInstance)
+        .containsExactly(machine.events.get(machine.events.size() - 1));
+    assertThat(machine.effects)
+        .filteredOn(RunEffect.Finish.class::isInstance)
+        .containsExactly(new RunEffect.Finish(result));
+    assertThat(result.iterations()).isLessThanOrEqualTo(spec.maxIterations());
+    assertThat(result.outcome() == RunOutcome.COMPLETED)
+        .as(result.reason())
+        .isEqualTo(world.mayComplete() && !cancelled && !world.brokeDown);
+    assertThat(result.outcome() != RunOutcome.CANCELLED || cancelled).isTrue();
+    RunState folded = RunState.initial();
+    for (RunEvent event : machine.events) {
+      folded = folded.apply(event);
+    }
+    assertThat(folded).isEqualTo(machine.state);
+
+    Statistics.collect(result.outcome());
+    Statistics.coverage(
+        coverage ->
+            EnumSet.complementOf(EnumSet.of(RunOutcome.BUDGET_EXHAUSTED))
+                .forEach(outcome -> coverage.check(outcome).count(count -> count >= 10)));
+  }
+
+  private static void assertIgnored(MachineDriver machine, RunInput input) {
+    RunState before = machine.state;
+    assertThat(machine.tell(input)).isEqualTo(new Step<>(before, List.of(), List.of()));
+  }
+
+  /** Answers tasks at random, and keeps its own naive account of whether the goal is met. */
+  private static final class World {
+    private final Weather weather;
+    private final Random random;
+    private final RunSpec spec;
+    private final Set<String> succeeded = new HashSet<>();
+    private final Deque<String> due = new ArrayDeque<>();
+    private String code = "start";
+    private boolean approved;
+    private boolean judgedMet;
+    private int gatesPassed;
+    private boolean brokeDown;
+
+    World(Weather weather, Random random, RunSpec spec) {
+      this.weather = weather;
+      this.random = random;
+      this.spec = spec;
+    }
+
+    boolean mayComplete() {
+      return judgedMet
+          && approved
+          && succeeded.containsAll(WORKERS)
+          && gatesPassed == spec.gates().size();
+    }
+
+    boolean chance(int percent) {
+      return random.nextInt(100) < percent;
+    }
+
+    RunInput answer(RunEffect.Task task, int iteration) {
+      long step = task.step();
+      if (chance(weather.breakdown())) {
+        brokeDown = true;
+        return new RunInput.TaskFailed(step, "broken");
+      }
+      if (task instanceof RunEffect.OpenWorkspace) {
+        return MachineDriver.opened(step, List.of());
+      }
+      if (task instanceof RunEffect.ReadDiff) {
+        return new RunInput.DiffRead(step, code);
+      }
+      if (task instanceof RunEffect.SaveWork save) {
+        String before = code;
+        code = chance(weather.change()) ? "v" + random.nextInt(4) : code;
+        if (!code.equals(before) && !save.member().orElse(APPROVER).equals(APPROVER)) {
+          approved = false;
+        }
+        return new RunInput.Saved(step, MachineDriver.snapshot(code), List.of());
+      }
+      boolean ok = !chance(weather.failure());
+      if (task instanceof RunEffect.TakeTurn turn) {
+        assertThat(mayComplete())
+            .as("a turn in iteration %d, after the goal was met", iteration)
+            .isFalse();
+        TurnOutcome outcome =
+            ok ? TurnOutcome.COMPLETED : FAILURES.get(random.nextInt(FAILURES.size()));
+        return new RunInput.TurnTaken(
+            step, TurnResult.of("t" + step, outcome, "", reply(turn, ok)));
+      }
+      gatesPassed += ok ? 1 : 0;
+      return new RunInput.Checked(step, ok ? CheckResult.pass() : CheckResult.fail("failed"));
+    }
+
+    private String reply(RunEffect.TakeTurn turn, boolean ok) {
+      boolean agrees = !chance(weather.refusal());
+      String verdict =
+          agrees ? Crew.COMPLETE : "No " + Crew.COMPLETE + " for reason " + random.nextInt(2);
+      if (WORKERS.contains(turn.member())) {
+        assertThat(turn.member()).as("the next in roster order").isEqualTo(due.poll());
+        if (ok) {
+          succeeded.add(turn.member());
+        }
+        approved = turn.member().equals(APPROVER) ? ok && agrees : approved;
+        return verdict;
+      }
+      assertThat(due).as("workers that were passed over").isEmpty();
+      gatesPassed = 0;
+      judgedMet = false;
+      if (turn.prompt().startsWith("Judge")) {
+        judgedMet = ok && agrees;
+        return verdict;
+      }
+      List<String> chosen = new ArrayList<>(WORKERS.stream().filter(name -> chance(70)).toList());
+      due.addAll(ok ? chosen : List.of());
+      Collections.shuffle(chosen, random);
+      return chosen.stream().map(name -> "@worker:" + name + "\nWork.\n").collect(joining());
+    }
+  }
+}
