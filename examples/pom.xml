@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>muster-examples</artifactId>
-  <description>The muster command and small hosts.</description>
+  <description>The muster command, small hosts and the benchmarks.</description>
 
   <dependencies>
     <dependency>
@@ -27,6 +27,10 @@
     <dependency>
       <groupId>dev.muster</groupId>
       <artifactId>muster-fakes</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.muster</groupId>
+      <artifactId>muster-harness</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -54,11 +58,6 @@
     <dependency>
       <groupId>dev.muster</groupId>
       <artifactId>muster-temporal</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.muster</groupId>
-      <artifactId>muster-harness</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

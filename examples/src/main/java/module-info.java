@@ -1,15 +1,18 @@
 import org.jspecify.annotations.NullMarked;
 
-/** The muster command and small hosts. */
+/** The muster command, small hosts and the benchmarks. */
 @NullMarked
 module dev.muster.examples {
   requires static org.jspecify;
   requires com.fasterxml.jackson.databind;
   requires dev.muster.acp;
   requires dev.muster.fakes;
+  requires dev.muster.harness;
   requires dev.muster.jdbc;
   requires dev.muster.orchestration;
   requires info.picocli;
+  requires java.management;
+  requires java.sql;
   requires jdk.unsupported;
 
   opens dev.muster.examples.command to

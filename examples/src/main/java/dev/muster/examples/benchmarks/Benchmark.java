@@ -1,0 +1,16 @@
+package dev.muster.examples.benchmarks;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+
+/** One benchmark. It builds its own input, and takes under five minutes. */
+interface Benchmark {
+  /**
+   * Measures, prints a {@link Table}, and returns the figures for the last line.
+   *
+   * @param scratch an empty folder, which is removed afterwards
+   * @throws WrongAnswer if we or the peer did not do the work that was to be measured
+   */
+  ObjectNode run(Path scratch, PrintWriter out) throws Exception;
+}

@@ -1,0 +1,53 @@
+package dev.muster.examples.benchmarks;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.sql.SQLException;
+
+/** What sessions on SQLite cost: threads, heap, the time of a durable turn, and of reopening. */
+record SessionsBenchmark(Size size) implements Benchmark {
+  /**
+   * How much to measure.
+   *
+   * @param turnsEach what each busy session takes in a round
+   * @param history the turns in the shorter of the two histories
+   */
+  record Size(int live, int busy, int turnsEach, int history, int rounds) {
+    static final Size FULL = new Size(10_000, 100, 50, 200, 7);
+  }
+
+  @Override
+  public ObjectNode run(Path scratch, PrintWriter out) throws InterruptedException, SQLException {
+    Footprint footprint = Footprint.measure(scratch.resolve("live.db"), size.live());
+    Throughput turns = Throughput.measure(scratch, size.busy(), size.turnsEach(), size.rounds());
+    Reopening reopening = Reopening.measure(scratch, size.history(), 3 * size.rounds());
+
+    Table samples = new Table("MEASURED", "MEDIAN", "RANGE");
+    row(samples, "turns a second, " + size.busy() + " busy sessions", turns.ours());
+    row(samples, "turns a second, plain JDBC", turns.peer());
+    row(samples, "the ratio in each round", turns.ratio());
+    row(samples, "ms to reopen, " + size.history() + " turns", reopening.shorter());
+    row(samples, "ms to reopen, " + 10 * size.history() + " turns", reopening.longer());
+    samples.print(out);
+    new Table("FIGURE", "VALUE", "TARGET")
+        .row("sessions", size.live())
+        .row("threads", footprint.threads(), "at most 16")
+        .row("heapKbPerSession", footprint.heapKbPerSession(), "at most 16")
+        .row("durableTurnsVsSqlite", turns.ratio().median(), "at least 2")
+        .row("reopenGrowth", reopening.growth(), "at most 2")
+        .print(out);
+    return JsonNodeFactory.instance
+        .objectNode()
+        .put("sessions", size.live())
+        .put("threads", footprint.threads())
+        .put("heapKbPerSession", Table.round(footprint.heapKbPerSession()))
+        .put("durableTurnsVsSqlite", Table.round(turns.ratio().median()))
+        .put("reopenGrowth", Table.round(reopening.growth()));
+  }
+
+  private static void row(Table table, String what, Samples samples) {
+    table.row(what, samples.median(), samples.range());
+  }
+}
