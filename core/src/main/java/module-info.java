@@ -44,6 +44,8 @@ module dev.muster.core {
       com.fasterxml.jackson.databind;
   opens dev.muster.core.session.domain to
       com.fasterxml.jackson.databind;
+  opens dev.muster.core.session.internal to
+      com.fasterxml.jackson.databind;
   opens dev.muster.core.text.internal to
       com.fasterxml.jackson.databind;
   opens dev.muster.core.turn.domain to

@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.muster.orchestration {
   requires transitive dev.muster.core;
+  requires com.fasterxml.jackson.databind;
   requires org.slf4j;
 
   exports dev.muster.orchestration;
@@ -19,5 +20,7 @@ module dev.muster.orchestration {
   // For the journal's codec, which is core's, to reach the records behind the interfaces.
   opens dev.muster.orchestration.gate.domain;
   opens dev.muster.orchestration.run.domain;
+  opens dev.muster.orchestration.run.internal to
+      com.fasterxml.jackson.databind;
   opens dev.muster.orchestration.team.domain;
 }

@@ -7,10 +7,12 @@ import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.session.Sessions;
+import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunSummary;
+import dev.muster.orchestration.run.internal.Rosters;
 import dev.muster.orchestration.run.internal.Runs;
 import dev.muster.orchestration.run.spi.RunEffects;
 import dev.muster.orchestration.team.domain.Team;
@@ -40,12 +42,14 @@ public final class Muster implements AutoCloseable {
   private final Runs runs;
   private final Optional<Agent> agent;
   private final List<TurnHook> hooks;
+  private final Optional<Summariser> summariser;
 
   private Muster(Builder builder, Project project) {
     engine = builder.parts.start();
     runs = new Runs(engine, project, builder.effects);
     agent = builder.agent;
     hooks = List.copyOf(builder.hooks);
+    summariser = builder.summariser;
   }
 
   public static Builder builder() {
@@ -76,7 +80,52 @@ public final class Muster implements AutoCloseable {
    */
   public Run start(Team team, String goal, RunOptions options) {
     RunSpec spec = options.spec(team, goal);
-    return runs.start(spec, options.cast(spec, agent, hooks));
+    return runs.start(spec, options.cast(spec, agent, hooks, summariser));
+  }
+
+  /**
+   * Goes on with a run that an earlier host left unfinished, and repeats no finished turn. Blocks
+   * until that host's processes are ended and the run is taken over. A run that has ended gives its
+   * result.
+   *
+   * <p>The team, goal, limits, budgets, policy and commands are those that the run began with. From
+   * the options come only what cannot be stored: agents, models, session limits, the permission
+   * handler, and the host's own gates, by name.
+   *
+   * @throws MusterException if the run is unknown, unreadable, has a live driver, or its workspace
+   *     is gone; it can still be resumed once the cause is mended
+   * @throws IllegalArgumentException for an unknown member, one with no agent, or a missing gate
+   * @throws IllegalStateException if its team is running here, or after {@link #close}
+   */
+  public Run resume(String run, RunOptions options) {
+    return runs.resume(run, spec -> options.cast(spec, agent, hooks, summariser));
+  }
+
+  /**
+   * As {@link #resume(String, RunOptions)}, for a host that expects a certain team.
+   *
+   * @throws MusterException with the difference, if the run began with another roster
+   */
+  public Run resume(String run, Team team, RunOptions options) {
+    return runs.resume(
+        run,
+        spec -> {
+          Rosters.requireSame(spec.team(), team);
+          return options.cast(spec, agent, hooks, summariser);
+        });
+  }
+
+  /**
+   * What a bug report needs to know about a run, ended or not, whoever drives it. Blocks.
+   *
+   * @param member the one whose session is wanted; empty for all
+   * @param withText whether to include the goal, prompts, answers, commands and error texts, any of
+   *     which may hold secrets
+   * @throws MusterException if the run is unknown or unreadable
+   * @throws IllegalArgumentException for an unknown member
+   */
+  public RunReport report(String run, Optional<String> member, boolean withText) {
+    return runs.report(run, member, withText);
   }
 
   /**
@@ -89,8 +138,8 @@ public final class Muster implements AutoCloseable {
   }
 
   /**
-   * Cancels what is running, waits until its work is saved and its processes are gone, and joins
-   * our threads. Safe to repeat.
+   * Cancels what is running and was not told to {@link Run#pause}, waits until its work is saved
+   * and its processes are gone, and joins our threads. Safe to repeat.
    */
   @Override
   public void close() {
@@ -102,6 +151,7 @@ public final class Muster implements AutoCloseable {
     private final Engine.Parts parts = new Engine.Parts();
     private final List<TurnHook> hooks = new ArrayList<>();
     private Optional<Agent> agent = Optional.empty();
+    private Optional<Summariser> summariser = Optional.empty();
     private UnaryOperator<RunEffects> effects = UnaryOperator.identity();
     private @Nullable Supplier<Project> project;
     private @Nullable Path state;
@@ -149,6 +199,12 @@ public final class Muster implements AutoCloseable {
     /** Adds a hook to every member's turns. */
     public Builder hook(TurnHook hook) {
       hooks.add(requireNonNull(hook, "hook"));
+      return this;
+    }
+
+    /** Turns compaction on for every member's session. */
+    public Builder summariser(Summariser summariser) {
+      this.summariser = Optional.of(summariser);
       return this;
     }
 

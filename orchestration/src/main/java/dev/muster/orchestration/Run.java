@@ -31,8 +31,21 @@ public interface Run {
   void cancel();
 
   /**
+   * Lets the running turn or command finish and be saved, then starts nothing until {@link
+   * #resume}. The time budget stands still meanwhile. Closing Muster leaves a run that was told to
+   * pause for {@link Muster#resume}, where it would cancel any other.
+   *
+   * @return true once it has paused; false if it ended or was resumed first
+   */
+  CompletableFuture<Boolean> pause();
+
+  /** Undoes {@link #pause}. */
+  void resume();
+
+  /**
    * Completes, on the executor for blocking work, when the run has ended and its agents are gone.
-   * It never fails: every way to end is an outcome.
+   * It fails only with a {@link CancellationException}, when Muster is closed on a paused run:
+   * every way to end is an outcome.
    */
   CompletableFuture<RunResult> result();
 

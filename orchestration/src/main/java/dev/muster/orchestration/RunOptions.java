@@ -1,19 +1,20 @@
 package dev.muster.orchestration;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.SessionLimits;
+import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
-import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.gate.internal.CommandGate;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.internal.Cast;
+import dev.muster.orchestration.run.internal.Rosters;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import java.time.Duration;
@@ -53,7 +54,8 @@ public final class RunOptions {
   RunSpec spec(Team team, String goal) {
     Team withModels = team;
     for (Map.Entry<String, String> model : models.entrySet()) {
-      withModels = withModels.with(member(team, model.getKey()).withModel(model.getValue()));
+      withModels =
+          withModels.with(Rosters.member(team, model.getKey()).withModel(model.getValue()));
     }
     RunSpec.Builder spec = RunSpec.builder(withModels, goal);
     settings.forEach(setting -> setting.accept(spec));
@@ -64,9 +66,10 @@ public final class RunOptions {
     return spec.build();
   }
 
-  Cast cast(RunSpec spec, Optional<Agent> usual, List<TurnHook> hooks) {
+  Cast cast(
+      RunSpec spec, Optional<Agent> usual, List<TurnHook> hooks, Optional<Summariser> summariser) {
     Map<String, Agent> byMember = new LinkedHashMap<>();
-    agents.forEach((name, agent) -> byMember.put(member(spec.team(), name).name(), agent));
+    agents.forEach((name, agent) -> byMember.put(Rosters.member(spec.team(), name).name(), agent));
     for (Member member : spec.team().members()) {
       byMember.computeIfAbsent(
           member.name(),
@@ -81,20 +84,35 @@ public final class RunOptions {
     if (spec.permissions() == PermissionPolicy.ASK && permissionHandler.isEmpty()) {
       throw new IllegalArgumentException("the ask policy needs a permission handler");
     }
-    return new Cast(byMember, gates, limits, permissionHandler, hooks);
+    Map<String, String> modelByMember = new LinkedHashMap<>();
+    models.forEach(
+        (name, model) -> modelByMember.put(Rosters.member(spec.team(), name).name(), model));
+    return new Cast(
+        byMember, modelByMember, gatesFor(spec), limits, permissionHandler, hooks, summariser);
   }
 
-  private static Member member(Team team, String name) {
-    return team.member(name)
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "unknown member '"
-                        + Excerpts.line(name, 100)
-                        + "'; the team '"
-                        + team.name()
-                        + "' has: "
-                        + team.members().stream().map(Member::name).collect(joining(", "))));
+  /** A run's gates: its commands as they were, and the host's own by name. */
+  private List<Gate> gatesFor(RunSpec spec) {
+    List<Gate> unused = new ArrayList<>(gates);
+    List<Gate> found = new ArrayList<>();
+    for (RunSpec.Check check : spec.gates()) {
+      Gate gate =
+          check.shell()
+              ? Gate.command(check.name(), check.timeLimit())
+              : unused.stream()
+                  .filter(
+                      given -> !(given instanceof CommandGate) && given.name().equals(check.name()))
+                  .findFirst()
+                  .orElseThrow(
+                      () ->
+                          new IllegalArgumentException(
+                              "the run has the gate '"
+                                  + check.label()
+                                  + "'; give it in the options"));
+      unused.remove(gate);
+      found.add(gate);
+    }
+    return found;
   }
 
   /** Builds options. Not thread-safe. Names are held to the team when the run starts. */
@@ -124,6 +142,28 @@ public final class RunOptions {
     public Builder maxIterations(int limit) {
       Checks.atLeast(1, "the iteration limit", limit);
       return set(spec -> spec.maxIterations(limit));
+    }
+
+    /**
+     * Lifts the limit on iterations, for a run with a time or token {@link #budget}. If it has only
+     * the latter and its agents report no tokens, the team's limit applies after all.
+     */
+    public Builder noIterationLimit() {
+      return maxIterations(RunSpec.NO_LIMIT);
+    }
+
+    /**
+     * What the whole run may spend before it ends as {@code budget_exhausted}; by default anything.
+     */
+    public Builder budget(Budget budget) {
+      requireNonNull(budget, "budget");
+      return set(spec -> spec.budget(budget));
+    }
+
+    /** What any one turn may spend before the run ends likewise; by default anything. */
+    public Builder turnBudget(Budget budget) {
+      requireNonNull(budget, "budget");
+      return set(spec -> spec.turnBudget(budget));
     }
 
     /** Adds a check that must pass before the run may complete. */

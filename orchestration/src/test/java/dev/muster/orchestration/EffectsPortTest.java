@@ -43,6 +43,11 @@ class EffectsPortTest extends VirtualRuns {
               }
 
               @Override
+              public CompletionStage<Void> release() {
+                return own.release();
+              }
+
+              @Override
               public CompletionStage<Void> close() {
                 calls.add("close");
                 return own.close();

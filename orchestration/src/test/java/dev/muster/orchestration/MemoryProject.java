@@ -38,6 +38,11 @@ public final class MemoryProject implements Project {
   public Workspace open(String run, RunSpec spec) {
     Site site =
         new Site(Path.of("").toAbsolutePath().toString(), Optional.of("muster/" + run), snapshot());
+    return reopen(run, spec, site, site.start());
+  }
+
+  @Override
+  public Workspace reopen(String run, RunSpec spec, Site site, Snapshot latest) {
     return new Workspace() {
       @Override
       public Site site() {

@@ -68,8 +68,9 @@ public final class Sessions implements AutoCloseable {
   }
 
   /**
-   * Aborts running turns, ends the agents' processes, and joins our threads. The sessions are not
-   * closed: they can be opened again from the same journal. Blocks. Safe to repeat.
+   * Ends running and queued turns as interrupted, ends the agents' processes, and joins our
+   * threads. The sessions are not closed: they can be opened again from the same journal. Blocks.
+   * Safe to repeat.
    */
   @Override
   public void close() {

@@ -83,6 +83,12 @@ public final class JournalDriver<S, I, E, F> {
         });
   }
 
+  /** Takes no more input, and drops the steps that are not yet stored. */
+  public void abandon() {
+    broken = true;
+    waiting.clear();
+  }
+
   private void store() {
     if (appending || waiting.isEmpty()) {
       return;
@@ -141,8 +147,7 @@ public final class JournalDriver<S, I, E, F> {
 
   private void breakDown(String cause) {
     if (!broken) {
-      broken = true;
-      waiting.clear();
+      abandon();
       owner.broke(cause);
     }
   }

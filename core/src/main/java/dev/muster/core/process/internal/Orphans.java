@@ -1,12 +1,16 @@
 package dev.muster.core.process.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.domain.ProcessId;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -46,6 +50,12 @@ public final class Orphans {
           "processes of an earlier host would not end: "
               + left.get().stream().map(ProcessHandle::pid).toList());
     }
+  }
+
+  /** The variable that marks the commands which Muster runs for a folder, its agents apart. */
+  public static String markerFor(Path folder) {
+    return "MUSTER_AT_"
+        + UUID.nameUUIDFromBytes(folder.toString().getBytes(UTF_8)).toString().replace("-", "");
   }
 
   /** Ends every process that has this variable, where the system shows that. */

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -32,7 +33,9 @@ public final class Shell {
         Programs.onWindows()
             ? Programs.throughCmd("(" + command + ") 2>&1")
             : List.of("/bin/sh", "-c", "exec /bin/sh -c \"$1\" 2>&1", "sh", command);
-    ProcessTree tree = ProcessTree.start(words, folder, Environments.inherited());
+    Map<String, String> environment = Environments.inherited();
+    environment.put(Orphans.markerFor(folder), "1");
+    ProcessTree tree = ProcessTree.start(words, folder, environment);
     Process process = tree.process();
     Capture output = Capture.tail(process.getInputStream(), OUTPUT_BYTES, "muster-shell-output");
     OptionalInt exitCode = OptionalInt.empty();

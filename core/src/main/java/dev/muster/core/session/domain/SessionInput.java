@@ -34,7 +34,7 @@ public sealed interface SessionInput {
   record Abort(String reason) implements SessionInput {}
 
   /**
-   * Abort every turn and let go of the agent.
+   * End every turn and let go of the agent.
    *
    * @param forGood whether the session is over, or only this driver is
    */

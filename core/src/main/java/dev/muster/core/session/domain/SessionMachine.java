@@ -105,7 +105,7 @@ public final class SessionMachine {
     } else if (input instanceof SessionInput.Spawned e) {
       t.record(new SessionEvent.ProcessStarted(e.process()));
     } else if (input instanceof SessionInput.StoreFailed e) {
-      storeFailed(t, e.cause());
+      endAll(t, TurnOutcome.FAILED, e.cause());
     } else if (input instanceof SessionInput.Abort e) {
       abort(t, e.reason());
     } else if (input instanceof SessionInput.Close e) {
@@ -492,10 +492,9 @@ public final class SessionMachine {
     String reason = forGood ? "the session was closed" : "the host shut down";
     boolean wasClosing = t.activity().closing();
     t.become(t.activity().toClose());
-    abort(t, reason);
-    t.facts()
-        .queue()
-        .forEach(queued -> endUnstarted(t, queued.turn(), TurnOutcome.ABORTED, reason));
+    // A host that shuts down has not asked for its turns to be stopped, and may give them again.
+    TurnOutcome outcome = forGood ? TurnOutcome.ABORTED : TurnOutcome.INTERRUPTED;
+    endAll(t, outcome, reason);
     if (forGood && !t.facts().closed()) {
       t.record(new SessionEvent.SessionClosed());
     }
@@ -506,11 +505,11 @@ public final class SessionMachine {
     }
   }
 
-  private void storeFailed(Transition t, String cause) {
+  private void endAll(Transition t, TurnOutcome outcome, String reason) {
     if (t.facts().running().isPresent()) {
-      cutShort(t, TurnOutcome.FAILED, cause);
+      cutShort(t, outcome, reason);
     }
-    t.facts().queue().forEach(queued -> endUnstarted(t, queued.turn(), TurnOutcome.FAILED, cause));
+    t.facts().queue().forEach(queued -> endUnstarted(t, queued.turn(), outcome, reason));
   }
 
   private void interrupted(Transition t) {

@@ -121,7 +121,7 @@ record Cycle(
               + " reminders: "
               + problems);
     }
-    return new Move.Ask(
+    return ask(
         team().orchestrator().name(),
         Purpose.PLAN,
         attempts.isEmpty() ? PlanPrompt.first(this) : PlanPrompt.reminder(this));
@@ -131,12 +131,12 @@ record Cycle(
     if (diff.isEmpty() && team().approver().equals(Optional.of(assignment.worker()))) {
       return new Move.NeedDiff(WorkPrompt.DIFF_LIMIT);
     }
-    return new Move.Ask(assignment.worker(), Purpose.WORK, WorkPrompt.of(this, assignment, diff));
+    return ask(assignment.worker(), Purpose.WORK, WorkPrompt.of(this, assignment, diff));
   }
 
   private Move judge() {
     if (round.judgement().isEmpty()) {
-      return new Move.Ask(
+      return ask(
           team().evaluator().orElse(team().orchestrator()).name(),
           Purpose.JUDGE,
           JudgePrompt.of(this));
@@ -195,6 +195,14 @@ record Cycle(
     }
     return new IterationEnded(
         round.number(), saidComplete ? Verdict.OVERRIDDEN : Verdict.NEEDS_WORK, reasons, stalled);
+  }
+
+  private Move ask(String member, Purpose purpose, String prompt) {
+    PromptText text = new PromptText().say(prompt);
+    round
+        .interrupted()
+        .ifPresent(turn -> text.interruption(turn, round.changers().contains(member)));
+    return new Move.Ask(member, purpose, text.toString());
   }
 
   private Move failed(MemberTurn turn) {

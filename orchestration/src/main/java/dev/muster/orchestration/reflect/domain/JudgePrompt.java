@@ -13,13 +13,14 @@ final class JudgePrompt {
       Say briefly what is done and what is missing. Assign no work now; you will plan next. If the \
       whole goal is met, end with this line, by itself and not in a code block:
 
-      %s
+      {yes}
 
       Otherwise do not write that line anywhere, and end with:
 
-      %s\
+      {no}\
       """
-          .formatted(Verdicts.COMPLETE, Verdicts.NEEDS_WORK);
+          .replace("{yes}", Verdicts.COMPLETE)
+          .replace("{no}", Verdicts.NEEDS_WORK);
 
   private static final String SCORE =
       """
@@ -28,7 +29,7 @@ final class JudgePrompt {
 
       SCORE: N/10
 
-      A score of %s or more means that the whole goal is met and the work may stop.\
+      A score of {pass} or more means that the whole goal is met and the work may stop.\
       """;
 
   private static final int TASK_LIMIT = 1000;
@@ -63,7 +64,7 @@ final class JudgePrompt {
         BigDecimal.valueOf(team.passScore()).movePointRight(1).stripTrailingZeros().toPlainString();
     return prompt
         .heading("Your reply")
-        .say(team.evaluator().isPresent() ? SCORE.formatted(passMark) : VERDICT)
+        .say(team.evaluator().isPresent() ? SCORE.replace("{pass}", passMark) : VERDICT)
         .toString();
   }
 

@@ -160,6 +160,23 @@ final class PromptText {
     return this;
   }
 
+  /** Tells a member that it is being given a turn for the second time. */
+  PromptText interruption(MemberTurn turn, boolean changedFiles) {
+    heading("You were interrupted");
+    say(
+        "You were given this before, and the host stopped before your turn ended. Do it again, and reply in full.");
+    if (turn.purpose() == MemberTurn.Purpose.WORK) {
+      say(
+          changedFiles
+              ? "The files that you had changed are kept, and may be half done: look at them before you go on."
+              : "You had changed no file that is kept.");
+      say("Any command that you had running was ended.");
+    }
+    return turn.text().isBlank()
+        ? this
+        : say("What you had said:").quote(Excerpts.ends(turn.text(), 4000));
+  }
+
   static String validNames(Team team) {
     return "The valid worker names are: "
         + team.workers().stream().map(Member::name).collect(joining(", "))
@@ -167,7 +184,10 @@ final class PromptText {
   }
 
   static String position(Cycle cycle) {
-    return "iteration " + cycle.iteration() + " of at most " + cycle.spec().maxIterations();
+    int limit = cycle.spec().maxIterations();
+    return "iteration "
+        + cycle.iteration()
+        + (limit == RunSpec.NO_LIMIT ? "" : " of at most " + limit);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.muster.orchestration.reflect.domain;
 
 import dev.muster.core.machine.internal.Immutable;
+import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunEvent.GateChecked;
@@ -16,6 +17,8 @@ import java.util.Optional;
  * What has happened in one iteration.
  *
  * @param plans each of the orchestrator's attempts, as read
+ * @param interrupted the latest turn, if a restart cut it off; it does not count, and is given
+ *     again
  * @param changers the members whose turns changed files
  */
 record Round(
@@ -25,24 +28,41 @@ record Round(
     List<String> changers,
     Optional<Judged> judged,
     List<GateChecked> checks,
-    Optional<IterationEnded> end) {
+    Optional<IterationEnded> end,
+    Optional<MemberTurn> interrupted) {
 
   static Round numbered(int number) {
     return new Round(
-        number, List.of(), List.of(), List.of(), Optional.empty(), List.of(), Optional.empty());
+        number,
+        List.of(),
+        List.of(),
+        List.of(),
+        Optional.empty(),
+        List.of(),
+        Optional.empty(),
+        Optional.empty());
   }
 
   Round apply(RunEvent event) {
     return new Round(
         number,
-        event instanceof TurnFinished e ? Immutable.plus(turns, e.turn()) : turns,
+        event instanceof TurnFinished e && !isInterruption(e)
+            ? Immutable.plus(turns, e.turn())
+            : turns,
         event instanceof PlanRead e ? Immutable.plus(plans, e.plan()) : plans,
         event instanceof WorkSaved e && e.changed() && e.member().isPresent()
             ? Immutable.plus(changers, e.member().get())
             : changers,
         event instanceof Judged e ? Optional.of(e) : judged,
         event instanceof GateChecked e ? Immutable.plus(checks, e) : checks,
-        event instanceof IterationEnded e ? Optional.of(e) : end);
+        event instanceof IterationEnded e ? Optional.of(e) : end,
+        event instanceof TurnFinished e
+            ? Optional.of(e.turn()).filter(turn -> isInterruption(e))
+            : interrupted);
+  }
+
+  static boolean isInterruption(TurnFinished event) {
+    return event.turn().outcome() == TurnOutcome.INTERRUPTED;
   }
 
   List<MemberTurn> turns(MemberTurn.Purpose purpose) {

@@ -38,7 +38,9 @@ record Standing(
   }
 
   Standing apply(RunEvent event, Team team) {
-    if (event instanceof TurnFinished e && e.turn().purpose() == MemberTurn.Purpose.WORK) {
+    if (event instanceof TurnFinished e
+        && e.turn().purpose() == MemberTurn.Purpose.WORK
+        && !Round.isInterruption(e)) {
       String worker = e.turn().member();
       boolean ok = e.turn().outcome() == TurnOutcome.COMPLETED;
       boolean isApprover = team.approver().equals(Optional.of(worker));

@@ -16,13 +16,14 @@ final class WorkPrompt {
       You are the team's approver. If the code as it stands meets the goal and you found no \
       defect, end your reply with this line, by itself and not in a code block:
 
-      %s
+      {yes}
 
       Otherwise say what must change, do not write that line anywhere, and end with:
 
-      %s\
+      {no}\
       """
-          .formatted(Verdicts.COMPLETE, Verdicts.NEEDS_WORK);
+          .replace("{yes}", Verdicts.COMPLETE)
+          .replace("{no}", Verdicts.NEEDS_WORK);
 
   private static final String REPORT =
       "When you have finished, report what you did and found, and what is left. The work is judged by that report, not by your tool calls.";

@@ -5,6 +5,7 @@ import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.reflect.domain.Plan;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -77,6 +78,18 @@ public sealed interface RunEvent {
 
   /** Something that the user should know, and that does not end the run. */
   record Noticed(String notice) implements RunEvent {}
+
+  /** The run will pause as soon as what is under way has finished and been saved. */
+  record PauseRequested() implements RunEvent {}
+
+  /** Nothing is under way, and nothing starts until the run is resumed. */
+  record RunPaused() implements RunEvent {}
+
+  /** The run goes on, after a pause or under a new host. */
+  record RunResumed() implements RunEvent {}
+
+  /** The working time so far. Only a run with a time budget counts it, every few seconds. */
+  record TimeSpent(Duration total) implements RunEvent {}
 
   /** The run will end like this as soon as what is under way has stopped and been saved. */
   record RunStopping(RunOutcome outcome, String reason) implements RunEvent {}

@@ -22,6 +22,7 @@ record RunFacts(
     RunStarted started,
     long events,
     Groundwork ground,
+    Pace pace,
     ReflectCycle cycle,
     Optional<TurnRequested> inFlight,
     List<MemberTurn> turns,
@@ -34,6 +35,7 @@ record RunFacts(
         started,
         1,
         Groundwork.NONE,
+        Pace.NONE,
         ReflectCycle.of(started.spec()),
         Optional.empty(),
         List.of(),
@@ -46,11 +48,17 @@ record RunFacts(
     return started.spec();
   }
 
+  /** The same after a restart, so that a session can tell a turn that it has already had. */
+  String nextTurnId() {
+    return started.run() + "-" + (turns.size() + 1);
+  }
+
   RunFacts apply(RunEvent event) {
     return new RunFacts(
         started,
         events + 1,
         ground.apply(event, spec()),
+        pace.apply(event),
         cycle.apply(event),
         event instanceof TurnRequested e
             ? Optional.of(e)

@@ -14,6 +14,18 @@ public sealed interface RunInput {
   /** Stop what is under way, keep the work, and end as cancelled. */
   record Cancel(String reason) implements RunInput {}
 
+  /** The state was folded from the journal by a new driver; its first input. */
+  record Restart() implements RunInput {}
+
+  /** Let what is under way finish, then start nothing. */
+  record Pause() implements RunInput {}
+
+  /** Undo a {@link Pause}. */
+  record Resume() implements RunInput {}
+
+  /** A timer is due. The machine hands these out in {@link RunEffect.SetTimer}. */
+  record Tick(long key) implements RunInput {}
+
   /**
    * How a {@link RunEffect.Task} went. It changes nothing unless the machine waits for that step.
    */
@@ -23,6 +35,9 @@ public sealed interface RunInput {
 
   /** Answers {@link RunEffect.OpenWorkspace}. */
   record WorkspaceOpened(long step, Site site, List<String> notices) implements Answer {}
+
+  /** Answers {@link RunEffect.TakeOver}. */
+  record TakenOver(long step) implements Answer {}
 
   /** Answers {@link RunEffect.RunSetup} and {@link RunEffect.CheckGate}. */
   record Checked(long step, CheckResult result) implements Answer {}

@@ -7,7 +7,9 @@ import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Every decision about a run, as a pure function.
@@ -29,8 +31,11 @@ public final class RunMachine {
     if (input instanceof RunInput.Start start) {
       if (!started) {
         t.record(new RunEvent.RunStarted(start.run(), start.spec(), now));
+        Budgets.startClock(t);
         advance(t);
       }
+    } else if (started && input instanceof RunInput.Restart) {
+      restart(t);
     } else if (started && t.facts().ended().isEmpty()) {
       onInput(t, input);
     }
@@ -39,20 +44,74 @@ public final class RunMachine {
 
   private static void onInput(RunTransition t, RunInput input) {
     if (input instanceof RunInput.Cancel e) {
-      stop(t, RunOutcome.CANCELLED, e.reason());
+      t.stop(RunOutcome.CANCELLED, e.reason());
       advance(t);
+    } else if (input instanceof RunInput.Pause) {
+      pause(t);
+    } else if (input instanceof RunInput.Resume) {
+      if (t.facts().pace().gear() != Pace.Gear.GOING) {
+        resumed(t, t.facts().pace().gear() == Pace.Gear.PAUSED);
+      }
+    } else if (input instanceof RunInput.Tick tick) {
+      Budgets.ticked(t, tick);
     } else if (input instanceof RunInput.Answer answer) {
       t.state()
           .awaited()
           .filter(task -> task.step() == answer.step())
-          .ifPresent(
-              task -> {
-                t.answered();
-                take(t, task, answer);
-                advance(t);
-              });
+          .ifPresent(task -> answered(t, task, answer));
     } else {
       throw new AssertionError("the run machine has no transition for " + input);
+    }
+  }
+
+  private static void restart(RunTransition t) {
+    RunFacts facts = t.facts();
+    if (facts.ended().isPresent()) {
+      t.perform(new RunEffect.Finish(facts.result().orElseThrow()));
+    } else if (t.state().awaited().isEmpty()) {
+      List<String> members =
+          Stream.concat(
+                  facts.turns().stream().map(MemberTurn::member),
+                  facts.inFlight().stream().map(RunEvent.TurnRequested::member))
+              .distinct()
+              .toList();
+      t.await(
+          step ->
+              new RunEffect.TakeOver(
+                  step, facts.ground().site(), facts.ground().latest(), members));
+    }
+  }
+
+  private static void pause(RunTransition t) {
+    if (t.state().isPaused()) {
+      t.perform(new RunEffect.ConfirmPause());
+    } else if (t.facts().pace().gear() == Pace.Gear.GOING && t.facts().stopping().isEmpty()) {
+      t.record(new RunEvent.PauseRequested());
+    }
+  }
+
+  private static void resumed(RunTransition t, boolean clockStood) {
+    t.record(new RunEvent.RunResumed());
+    if (clockStood && t.facts().stopping().isEmpty()) {
+      Budgets.startClock(t);
+    }
+    advance(t);
+  }
+
+  private static void answered(RunTransition t, RunEffect.Task task, RunInput.Answer answer) {
+    t.answered();
+    if (!(task instanceof RunEffect.TakeOver)) {
+      take(t, task, answer);
+      advance(t);
+    } else if (answer instanceof RunInput.TakenOver) {
+      resumed(t, true);
+    } else {
+      // Ending the run here would throw away what a better equipped host could finish.
+      t.perform(
+          new RunEffect.GiveUp(
+              answer instanceof RunInput.TaskFailed e
+                  ? e.reason()
+                  : "the driver gave the wrong answer"));
     }
   }
 
@@ -71,7 +130,8 @@ public final class RunMachine {
     } else if (task instanceof RunEffect.SaveWork save && answer instanceof RunInput.Saved e) {
       saved(t, save, e);
     } else if (task instanceof RunEffect.ReadDiff && answer instanceof RunInput.DiffRead e) {
-      if (t.facts().stopping().isEmpty()) {
+      if (t.facts().stopping().isEmpty()
+          && (t.facts().pace().gear() == Pace.Gear.GOING || t.facts().inFlight().isPresent())) {
         make(t, t.facts().cycle().next(Optional.of(e.diff())));
       }
     } else if (answer instanceof RunInput.TaskFailed e) {
@@ -91,9 +151,9 @@ public final class RunMachine {
     if (t.facts().stopping().isPresent()) {
       t.notice(reason);
     }
-    stop(t, RunOutcome.FAILED, reason);
-    if (task instanceof RunEffect.TakeTurn) {
-      turnFinished(t, TurnResult.of("step-" + task.step(), TurnOutcome.FAILED, cause, ""));
+    t.stop(RunOutcome.FAILED, reason);
+    if (task instanceof RunEffect.TakeTurn turn) {
+      turnFinished(t, TurnResult.of(turn.turn(), TurnOutcome.FAILED, cause, ""));
     } else if (task instanceof RunEffect.RunSetup || task instanceof RunEffect.CheckGate) {
       take(
           t,
@@ -121,8 +181,7 @@ public final class RunMachine {
     t.record(new RunEvent.SetupFinished(command.label(), result));
     if (!result.passed()) {
       String output = result.output().isBlank() ? "" : ":\n" + Excerpts.tail(result.output(), 2000);
-      stop(
-          t,
+      t.stop(
           RunOutcome.FAILED,
           "the setup command '" + command.label() + "' " + result.summary() + output);
     }
@@ -134,6 +193,11 @@ public final class RunMachine {
         new RunEvent.TurnFinished(
             new MemberTurnValue(turn.member(), turn.iteration(), turn.purpose(), result)));
     result.notices().forEach(notice -> t.notice(turn.member() + ": " + notice));
+    if (result.budgetExhausted()) {
+      t.stop(
+          RunOutcome.BUDGET_EXHAUSTED,
+          Budgets.exhausted(t.facts()).orElse(turn.member() + ": " + result.reason()));
+    }
   }
 
   private static void saved(RunTransition t, RunEffect.SaveWork save, RunInput.Saved answer) {
@@ -153,28 +217,27 @@ public final class RunMachine {
     }
   }
 
-  /** The first reason to stop stands. A task under way is hurried, and its answer still counts. */
-  private static void stop(RunTransition t, RunOutcome outcome, String reason) {
-    if (t.facts().stopping().isEmpty()) {
-      t.record(new RunEvent.RunStopping(outcome, reason));
-      t.state().awaited().ifPresent(task -> t.perform(new RunEffect.Stop(task.step())));
-    }
-  }
-
   private static void end(RunTransition t, RunOutcome outcome, String reason) {
     t.record(new RunEvent.RunEnded(outcome, reason));
     t.perform(new RunEffect.Finish(t.facts().result().orElseThrow()));
   }
 
   private static void advance(RunTransition t) {
-    while (t.state().awaited().isEmpty() && t.facts().ended().isEmpty()) {
+    while (t.state().awaited().isEmpty() && t.facts().ended().isEmpty() && !t.state().isPaused()) {
       RunFacts facts = t.facts();
       Groundwork ground = facts.ground();
       if (ground.unsaved().isPresent()) {
         Groundwork.Unsaved unsaved = ground.unsaved().get();
         t.await(step -> new RunEffect.SaveWork(step, unsaved.member(), unsaved.message()));
+      } else if (facts.stopping().isPresent() && facts.inFlight().isPresent()) {
+        // An earlier host died while stopping. The turn's text and work are still to be collected.
+        takeTurn(t, facts.inFlight().get().member(), "The run is stopping. Do nothing more.");
+        t.perform(new RunEffect.Stop(t.facts().events()));
       } else if (facts.stopping().isPresent()) {
         end(t, facts.stopping().get().outcome(), facts.stopping().get().reason());
+      } else if (facts.pace().gear() == Pace.Gear.PAUSING && facts.inFlight().isEmpty()) {
+        t.record(new RunEvent.RunPaused());
+        t.perform(new RunEffect.ConfirmPause());
       } else if (ground.site().isEmpty()) {
         t.await(RunEffect.OpenWorkspace::new);
       } else if (ground.setUp() < facts.spec().setup().size()) {
@@ -192,10 +255,12 @@ public final class RunMachine {
   private static void make(RunTransition t, Move move) {
     int iteration = t.facts().cycle().iteration();
     if (move instanceof Move.Note m) {
-      t.record(m.event());
+      Budgets.unbounded(t.facts())
+          .filter(reason -> m.event() instanceof RunEvent.IterationStarted)
+          .ifPresentOrElse(
+              reason -> end(t, RunOutcome.MAX_ITERATIONS, reason), () -> t.record(m.event()));
     } else if (move instanceof Move.Ask m) {
-      t.record(new RunEvent.TurnRequested(m.member(), iteration, m.purpose()));
-      t.await(step -> new RunEffect.TakeTurn(step, m.member(), m.prompt()));
+      ask(t, m);
     } else if (move instanceof Move.NeedDiff m) {
       t.await(step -> new RunEffect.ReadDiff(step, m.limit()));
     } else if (move instanceof Move.Check m) {
@@ -206,5 +271,25 @@ public final class RunMachine {
     } else {
       throw new AssertionError("the run machine has no transition for " + move);
     }
+  }
+
+  private static void ask(RunTransition t, Move.Ask ask) {
+    if (t.facts().inFlight().isEmpty()) {
+      Optional<String> exhausted = Budgets.exhausted(t.facts());
+      if (exhausted.isPresent()) {
+        t.stop(RunOutcome.BUDGET_EXHAUSTED, exhausted.get());
+        return;
+      }
+      t.record(
+          new RunEvent.TurnRequested(ask.member(), t.facts().cycle().iteration(), ask.purpose()));
+    }
+    takeTurn(t, ask.member(), ask.prompt());
+  }
+
+  private static void takeTurn(RunTransition t, String member, String prompt) {
+    t.await(
+        step ->
+            new RunEffect.TakeTurn(
+                step, member, t.facts().nextTurnId(), prompt, Budgets.forTurn(t.facts())));
   }
 }

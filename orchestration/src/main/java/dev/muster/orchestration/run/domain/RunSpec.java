@@ -3,6 +3,7 @@ package dev.muster.orchestration.run.domain;
 import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.team.domain.Team;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public sealed interface RunSpec permits RunSpecValue {
   /** The longest goal, in characters. */
   int GOAL_LIMIT = 100_000;
+
+  /** The {@link #maxIterations} of a run that only its time or token budget bounds. */
+  int NO_LIMIT = Integer.MAX_VALUE;
 
   /** {@code Muster.start} builds these; a host needs this only to drive the machine itself. */
   static Builder builder(Team team, String goal) {
@@ -38,6 +42,12 @@ public sealed interface RunSpec permits RunSpecValue {
   List<Check> setup();
 
   List<Check> gates();
+
+  /** What the whole run may spend. */
+  Budget budget();
+
+  /** What any one turn may spend; a turn that reaches it ends the run. */
+  Budget turnBudget();
 
   /**
    * A setup command or a gate.
@@ -65,6 +75,8 @@ public sealed interface RunSpec permits RunSpecValue {
     private final List<Check> gates = new ArrayList<>();
     private int maxIterations;
     private boolean inPlace;
+    private Budget budget = Budget.none();
+    private Budget turnBudget = Budget.none();
     private @Nullable PermissionPolicy permissions;
 
     private Builder(Team team, String goal) {
@@ -87,6 +99,16 @@ public sealed interface RunSpec permits RunSpecValue {
     /** By default {@code WORKSPACE} in a worktree, and {@code EDITS} in place. */
     public Builder permissions(PermissionPolicy policy) {
       permissions = policy;
+      return this;
+    }
+
+    public Builder budget(Budget budget) {
+      this.budget = budget;
+      return this;
+    }
+
+    public Builder turnBudget(Budget budget) {
+      turnBudget = budget;
       return this;
     }
 
@@ -118,7 +140,9 @@ public sealed interface RunSpec permits RunSpecValue {
           permissions == null ? usual : permissions,
           copy,
           setup,
-          gates);
+          gates,
+          budget,
+          turnBudget);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.muster.orchestration.run.domain;
 import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.team.domain.Team;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -15,7 +16,9 @@ record RunSpecValue(
     PermissionPolicy permissions,
     List<String> copy,
     List<Check> setup,
-    List<Check> gates)
+    List<Check> gates,
+    Budget budget,
+    Budget turnBudget)
     implements RunSpec {
   private static final Pattern LEAVES_PROJECT =
       Pattern.compile("^[/\\\\]|^[A-Za-z]:|(^|[/\\\\])\\.\\.([/\\\\]|$)");
@@ -33,6 +36,10 @@ record RunSpecValue(
               + "; put the details in a file that it names");
     }
     Checks.atLeast(1, "the iteration limit", maxIterations);
+    if (maxIterations == NO_LIMIT && budget.time().isEmpty() && budget.tokens().isEmpty()) {
+      throw new IllegalArgumentException(
+          "a run with no limit on iterations needs a time or token budget");
+    }
     for (String glob : copy) {
       if (LEAVES_PROJECT.matcher(Checks.notBlank("a glob to copy", glob)).find()) {
         throw new IllegalArgumentException(

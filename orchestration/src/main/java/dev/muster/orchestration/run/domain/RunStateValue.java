@@ -2,7 +2,8 @@ package dev.muster.orchestration.run.domain;
 
 import java.util.Optional;
 
-record RunStateValue(Optional<RunFacts> facts, Optional<RunEffect.Task> awaited)
+record RunStateValue(
+    Optional<RunFacts> facts, Optional<RunEffect.Task> awaited, Optional<RunEffect.SetTimer> timer)
     implements RunState {
   @Override
   public RunStateValue apply(RunEvent event) {
@@ -10,16 +11,28 @@ record RunStateValue(Optional<RunFacts> facts, Optional<RunEffect.Task> awaited)
       return this;
     }
     if (event instanceof RunEvent.RunStarted started) {
-      return new RunStateValue(Optional.of(RunFacts.of(started)), awaited);
+      return new RunStateValue(Optional.of(RunFacts.of(started)), awaited, timer);
     }
     RunFacts known =
         facts.orElseThrow(
             () ->
                 new IllegalStateException(
                     "a run cannot begin with " + event.getClass().getSimpleName()));
-    return new RunStateValue(
-        Optional.of(known.apply(event)),
-        event instanceof RunEvent.RunEnded ? Optional.empty() : awaited);
+    Optional<RunFacts> next = Optional.of(known.apply(event));
+    return event instanceof RunEvent.RunEnded
+        ? new RunStateValue(next, Optional.empty(), Optional.empty())
+        : new RunStateValue(next, awaited, timer);
+  }
+
+  @Override
+  public boolean isPaused() {
+    return facts
+        .filter(
+            known ->
+                known.pace().gear() == Pace.Gear.PAUSED
+                    && known.stopping().isEmpty()
+                    && known.ended().isEmpty())
+        .isPresent();
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.muster.orchestration.run.internal;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.SessionLimits;
+import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunSpec;
@@ -14,11 +15,14 @@ import java.util.Optional;
  * The host's objects behind a run's spec.
  *
  * @param agents by member name, as the team spells it
+ * @param models likewise, in place of those in the spec
  * @param gates in the order of {@link RunSpec#gates}
  */
 public record Cast(
     Map<String, Agent> agents,
+    Map<String, String> models,
     List<Gate> gates,
     SessionLimits limits,
     Optional<PermissionHandler> permissionHandler,
-    List<TurnHook> hooks) {}
+    List<TurnHook> hooks,
+    Optional<Summariser> summariser) {}

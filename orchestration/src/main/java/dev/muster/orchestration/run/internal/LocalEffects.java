@@ -14,6 +14,7 @@ import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.spi.RunEffects;
+import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.nio.file.Path;
@@ -66,11 +67,14 @@ final class LocalEffects implements RunEffects {
     if (task instanceof RunEffect.OpenWorkspace) {
       return open(step);
     }
+    if (task instanceof RunEffect.TakeOver e) {
+      return takeOver(e);
+    }
     Workspace place = requireNonNull(workspace, "the workspace is not open");
     Path folder = Path.of(place.site().folder());
     if (task instanceof RunEffect.TakeTurn e) {
       return members
-          .turn(e.member(), folder, e.prompt(), stopped)
+          .turn(e, folder, stopped)
           .thenApply(result -> new RunInput.TurnTaken(step, result));
     }
     if (task instanceof RunEffect.SaveWork e) {
@@ -116,6 +120,30 @@ final class LocalEffects implements RunEffects {
             engine.scheduler());
   }
 
+  private CompletableFuture<RunInput.Answer> takeOver(RunEffect.TakeOver task) {
+    RunInput.Answer done = new RunInput.TakenOver(task.step());
+    if (task.site().isEmpty()) {
+      return blocking(
+          () -> {
+            project.discard(run, spec);
+            return done;
+          });
+    }
+    Site site = task.site().get();
+    return CompletableFuture.allOf(
+            task.members().stream()
+                .map(member -> members.session(member, Path.of(site.folder())))
+                .toArray(CompletableFuture<?>[]::new))
+        .thenCompose(
+            quiet -> blocking(() -> project.reopen(run, spec, site, task.latest().orElseThrow())))
+        .thenApplyAsync(
+            reopened -> {
+              workspace = reopened;
+              return done;
+            },
+            engine.scheduler());
+  }
+
   private <T> CompletableFuture<T> blocking(Callable<T> work) {
     return BlockingCall.start(engine.executor(), work).result();
   }
@@ -140,8 +168,17 @@ final class LocalEffects implements RunEffects {
 
   @Override
   public CompletionStage<Void> close() {
+    return stopAll().thenComposeAsync(settled -> members.close(true), engine.scheduler());
+  }
+
+  @Override
+  public CompletionStage<Void> release() {
+    // Sessions first, so that a running turn is recorded as interrupted and not as aborted.
+    return CompletableFuture.allOf(members.close(false), stopAll());
+  }
+
+  private CompletableFuture<Void> stopAll() {
     List.copyOf(running.keySet()).forEach(this::stop);
-    return Failures.allSettled(running.values().stream().map(Running::answer).toList())
-        .thenComposeAsync(settled -> members.close(), engine.scheduler());
+    return Failures.allSettled(running.values().stream().map(Running::answer).toList());
   }
 }

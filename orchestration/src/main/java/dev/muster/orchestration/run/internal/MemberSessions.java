@@ -1,20 +1,25 @@
 package dev.muster.orchestration.run.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.internal.SessionRegistry;
+import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -27,6 +32,7 @@ final class MemberSessions {
   private final Cast cast;
   private final Consumer<RunEvent> activity;
   private final Map<String, CompletableFuture<Session>> opened = new LinkedHashMap<>();
+  private boolean over;
 
   MemberSessions(
       Engine engine,
@@ -45,16 +51,25 @@ final class MemberSessions {
 
   /** Takes a turn, which is aborted when {@code stopped} completes. */
   CompletableFuture<TurnResult> turn(
-      String member, Path folder, String prompt, CompletableFuture<Void> stopped) {
-    return opened
-        .computeIfAbsent(member, name -> open(spec.team().member(name).orElseThrow(), folder))
+      RunEffect.TakeTurn turn, Path folder, CompletableFuture<Void> stopped) {
+    return session(turn.member(), folder)
         .thenComposeAsync(
             session -> {
-              CompletableFuture<TurnResult> result = session.send(prompt);
+              CompletableFuture<TurnResult> result =
+                  session.send(turn.turn(), Prompt.of(turn.prompt()), turn.budget());
               stopped.thenRun(session::abort);
               return result;
             },
             engine.scheduler());
+  }
+
+  /** Opening a session is what ends the agent that a killed host left of it. */
+  CompletableFuture<Session> session(String member, Path folder) {
+    if (over) {
+      return failedFuture(new MusterException("the run has let go of its members"));
+    }
+    return opened.computeIfAbsent(
+        member, name -> open(spec.team().member(name).orElseThrow(), folder));
   }
 
   private CompletableFuture<Session> open(Member member, Path folder) {
@@ -65,7 +80,10 @@ final class MemberSessions {
             .instructions((member.prompt() + "\n\n" + spec.team().sharedContext()).strip())
             .permissions(member.tools() ? spec.permissions() : PermissionPolicy.NO_TOOLS)
             .limits(cast.limits());
-    member.model().ifPresent(options::model);
+    Optional.ofNullable(cast.models().get(member.name()))
+        .or(member::model)
+        .ifPresent(options::model);
+    cast.summariser().ifPresent(options::summariser);
     cast.permissionHandler().ifPresent(options::permissionHandler);
     cast.hooks().forEach(options::hook);
     return sessions.open(
@@ -73,9 +91,18 @@ final class MemberSessions {
         event -> activity.accept(new RunEvent.MemberActivity(member.name(), event)));
   }
 
-  /** Never fails. */
-  CompletableFuture<Void> close() {
+  /**
+   * Ends the agents. Never fails.
+   *
+   * @param forGood whether the sessions are over, or are left for the run's next host
+   */
+  CompletableFuture<Void> close(boolean forGood) {
+    over = true;
     return Failures.allSettled(
-        opened.values().stream().map(session -> session.thenCompose(Session::close)).toList());
+        opened.values().stream()
+            .map(
+                session ->
+                    session.thenCompose(open -> forGood ? open.close() : sessions.release(open)))
+            .toList());
   }
 }

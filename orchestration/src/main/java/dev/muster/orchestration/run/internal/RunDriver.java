@@ -1,15 +1,16 @@
 package dev.muster.orchestration.run.internal;
 
+import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.engine.internal.JournalDriver;
 import dev.muster.core.engine.internal.Listeners;
-import dev.muster.core.engine.internal.Replay;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.machine.domain.Step;
+import dev.muster.core.time.spi.Scheduler;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunEvent;
@@ -23,6 +24,7 @@ import dev.muster.orchestration.run.spi.RunEffects;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -49,7 +51,11 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
   /** The run's own events so far, for a listener that comes late. Guarded by itself. */
   private final List<RunEvent> past = new ArrayList<>();
 
-  private volatile RunState state = RunState.initial();
+  private final List<CompletableFuture<Boolean>> pausing = new ArrayList<>();
+  private volatile RunState state;
+  private volatile boolean pauseWanted;
+  private Scheduler.Timer timer = () -> {};
+  private boolean windingUp;
   private boolean ended;
 
   /**
@@ -59,16 +65,19 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
   RunDriver(
       Engine engine,
       EventCodec<RunEvent> codec,
-      String id,
+      RunStore.Stored from,
       Journal.Lease lease,
       Function<Consumer<RunEvent>, RunEffects> effects,
       Supplier<CompletableFuture<Void>> release) {
     this.engine = engine;
-    this.id = id;
+    this.id = from.id();
+    this.state = from.folded().state();
+    this.ended = state.result().isPresent();
+    this.past.addAll(from.events());
     this.listeners = new Listeners<>(engine, RunEvent.Missed::new);
     this.effects = effects.apply(this::activity);
     this.release = release;
-    this.driver = new JournalDriver<>(engine, codec, lease, new Replay.Folded<>(state, 0), this);
+    this.driver = new JournalDriver<>(engine, codec, lease, from.folded(), this);
   }
 
   /** Members' sessions close after the run's end, which has to stay the last event. */
@@ -78,9 +87,9 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
     }
   }
 
-  /** Completes when the run's first event is durable. */
-  CompletableFuture<Void> start(RunSpec spec) {
-    driver.tell(new RunInput.Start(id, spec));
+  /** Completes when the run's start, or its resumption, is durable. */
+  CompletableFuture<Void> begin(RunSpec spec) {
+    driver.tell(past.isEmpty() ? new RunInput.Start(id, spec) : new RunInput.Restart());
     return begun;
   }
 
@@ -111,9 +120,61 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
   }
 
   void cancel(String reason) {
+    pauseWanted = false;
     if (!result.isDone()) {
       driver.tell(new RunInput.Cancel(reason));
     }
+  }
+
+  @Override
+  public CompletableFuture<Boolean> pause() {
+    pauseWanted = true;
+    CompletableFuture<Boolean> paused = new CompletableFuture<>();
+    result.whenComplete((done, failure) -> paused.complete(false));
+    engine
+        .scheduler()
+        .execute(
+            () -> {
+              pausing.add(paused);
+              driver.take(new RunInput.Pause());
+            });
+    return engine.forHost(paused);
+  }
+
+  @Override
+  public void resume() {
+    pauseWanted = false;
+    engine
+        .scheduler()
+        .execute(
+            () -> {
+              confirmPause(false);
+              driver.take(new RunInput.Resume());
+            });
+  }
+
+  private void confirmPause(boolean paused) {
+    pausing.forEach(asker -> asker.complete(paused));
+    pausing.clear();
+  }
+
+  /** Cancels the run; or, if it was told to pause, leaves it for a later host. */
+  void shutDown() {
+    if (!pauseWanted) {
+      cancel("the host shut down");
+      return;
+    }
+    engine
+        .scheduler()
+        .execute(
+            () -> {
+              driver.abandon();
+              windUp(
+                  () ->
+                      result.completeExceptionally(
+                          new CancellationException(
+                              "the host shut down; run " + id + " can be resumed")));
+            });
   }
 
   @Override
@@ -139,7 +200,10 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
       past.addAll(events);
       events.forEach(listeners::publish);
     }
-    begun.complete(null);
+    // Restarting stores nothing until the run has been taken over, which can still fail.
+    if (ended || !events.isEmpty()) {
+      begun.complete(null);
+    }
   }
 
   @Override
@@ -153,7 +217,15 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
     } else if (effect instanceof RunEffect.Stop stop) {
       effects.stop(stop.step());
     } else if (effect instanceof RunEffect.Finish finish) {
-      windUp().thenRun(() -> result.complete(finish.result()));
+      windUp(() -> result.complete(finish.result()));
+    } else if (effect instanceof RunEffect.SetTimer set) {
+      timer.cancel();
+      timer = engine.scheduler().schedule(set.delay(), () -> driver.take(set.input()));
+    } else if (effect instanceof RunEffect.ConfirmPause) {
+      confirmPause(true);
+    } else if (effect instanceof RunEffect.GiveUp giveUp) {
+      driver.abandon();
+      refuse(new MusterException("run " + id + " cannot be resumed: " + giveUp.reason()));
     } else {
       throw new AssertionError("no driver for " + effect);
     }
@@ -173,29 +245,37 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
   @Override
   public void broke(String cause) {
     if (!begun.isDone()) {
-      JournalException failure = new JournalException(JournalException.Kind.UNAVAILABLE, cause);
-      windUp()
-          .thenRun(
-              () ->
-                  Stream.of(result, begun)
-                      .forEach(future -> future.completeExceptionally(failure)));
+      refuse(new JournalException(JournalException.Kind.UNAVAILABLE, cause));
       return;
     }
     // The journal keeps the run as it last stood. Those who are waiting still have to be told.
+    windUp(() -> result.complete(state.result().orElseThrow()));
     if (!ended) {
       RunEvent end = new RunEvent.RunEnded(RunOutcome.FAILED, cause);
       stored(state.apply(end), List.of(end));
     }
-    windUp().thenRun(() -> result.complete(state.result().orElseThrow()));
   }
 
-  private CompletableFuture<Void> windUp() {
-    return Failures.<Void>guard(effects::close)
+  private void refuse(MusterException failure) {
+    windUp(() -> Stream.of(result, begun).forEach(future -> future.completeExceptionally(failure)));
+  }
+
+  /**
+   * Sessions are closed for good only once the run's end is stored; until then a resume needs them.
+   */
+  private void windUp(Runnable then) {
+    if (windingUp) {
+      return;
+    }
+    windingUp = true;
+    timer.cancel();
+    Failures.<Void>guard(ended ? effects::close : effects::release)
         .exceptionally(
             failure -> {
               LOG.warn("Run {} could not end its agents", id, failure);
               return null;
             })
-        .thenCompose(closed -> release.get());
+        .thenCompose(closed -> release.get())
+        .thenRunAsync(then, engine.scheduler());
   }
 }

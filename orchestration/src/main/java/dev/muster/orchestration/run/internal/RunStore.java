@@ -2,15 +2,22 @@ package dev.muster.orchestration.run.internal;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.engine.internal.Replay;
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.run.domain.RunSummary;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Where runs lie in the journal: each is the stream {@code run/<id>}. */
@@ -30,6 +37,33 @@ final class RunStore {
 
   EventCodec<RunEvent> codec() {
     return codec;
+  }
+
+  /** A run as the journal has it. */
+  record Stored(String id, RunSpec spec, List<RunEvent> events, Replay.Folded<RunState> folded) {
+    static Stored nothingYet(String id, RunSpec spec) {
+      return new Stored(id, spec, List.of(), new Replay.Folded<>(RunState.initial(), 0));
+    }
+  }
+
+  /** Fails with a {@link MusterException} if the run is unknown or cannot be read. */
+  CompletableFuture<Stored> load(String run) {
+    List<RunEvent> events = new ArrayList<>();
+    BiFunction<RunState, RunEvent, RunState> apply =
+        (state, event) -> {
+          events.add(event);
+          return state.apply(event);
+        };
+    return Replay.fold(
+            engine, codec, stream(run), new Replay.Folded<>(RunState.initial(), 0), apply)
+        .thenApply(
+            folded -> {
+              if (events.isEmpty() || !(events.get(0) instanceof RunEvent.RunStarted started)) {
+                throw new MusterException(
+                    "there is no run '" + Excerpts.line(run, 100) + "' in this journal");
+              }
+              return new Stored(run, started.spec(), List.copyOf(events), folded);
+            });
   }
 
   /** Every run, newest first, from the first and last event of each. */

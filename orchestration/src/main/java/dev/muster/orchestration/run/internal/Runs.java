@@ -1,9 +1,9 @@
 package dev.muster.orchestration.run.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
@@ -13,6 +13,7 @@ import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.text.internal.Names;
 import dev.muster.orchestration.Run;
+import dev.muster.orchestration.RunReport;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunSummary;
@@ -26,6 +27,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -56,10 +58,7 @@ public final class Runs {
 
   /** Blocks until the run is durable. */
   public Run start(RunSpec spec, Cast cast) {
-    project.check(spec);
-    cast.agents().values().stream().distinct().forEach(Agent::check);
-    Optional<String> checkout =
-        spec.inPlace() ? Optional.of("checkout/" + project.checkoutId()) : Optional.empty();
+    check(spec, cast);
     String id = engine.newId();
     if (!SAFE_ID.matcher(id).matches()) {
       throw new IllegalStateException(
@@ -67,6 +66,59 @@ public final class Runs {
               + Excerpts.line(id, 80)
               + "' cannot name a branch and a folder; use a-z, 0-9 and hyphens");
     }
+    return drive(
+        id,
+        spec,
+        cast,
+        spec.inPlace(),
+        () -> completedFuture(RunStore.Stored.nothingYet(id, spec)));
+  }
+
+  /**
+   * Blocks until the run has been taken over. All that can be refused is, before anything is
+   * written.
+   */
+  public Run resume(String id, Function<RunSpec, Cast> casting) {
+    RunStore.Stored stored = engine.scheduler().await(load(id));
+    Cast cast = casting.apply(stored.spec());
+    boolean unfinished = stored.folded().state().result().isEmpty();
+    if (unfinished) {
+      check(stored.spec(), cast);
+    }
+    // Read again under the lease, since its last driver may have added to it in between.
+    return drive(id, stored.spec(), cast, unfinished && stored.spec().inPlace(), () -> load(id));
+  }
+
+  /** Blocks. */
+  public RunReport report(String id, Optional<String> member, boolean withText) {
+    RunStore.Stored stored = engine.scheduler().await(load(id));
+    Optional<String> name = member.map(given -> Rosters.member(stored.spec().team(), given).name());
+    RunReporter reporter = new RunReporter(engine, store, sessions, withText);
+    return engine
+        .scheduler()
+        .await(
+            engine.within(
+                JOURNAL_LIMIT, "reading the journal", () -> reporter.report(stored, name)));
+  }
+
+  private CompletableFuture<RunStore.Stored> load(String id) {
+    requireOpen();
+    return engine.within(JOURNAL_LIMIT, "reading the journal", () -> store.load(id));
+  }
+
+  private void check(RunSpec spec, Cast cast) {
+    project.check(spec);
+    cast.agents().values().stream().distinct().forEach(Agent::check);
+  }
+
+  private Run drive(
+      String id,
+      RunSpec spec,
+      Cast cast,
+      boolean holdsCheckout,
+      Supplier<CompletableFuture<RunStore.Stored>> history) {
+    Optional<String> checkout =
+        holdsCheckout ? Optional.of("checkout/" + project.checkoutId()) : Optional.empty();
     String team = Names.key(spec.team().name());
     CompletableFuture<RunDriver> starting = reserve(team, spec);
     List<Journal.Lease> leases = new CopyOnWriteArrayList<>();
@@ -75,22 +127,33 @@ public final class Runs {
     checkout
         .map(
             stream ->
-                acquire(stream, leases)
-                    .exceptionallyCompose(Runs::explainCheckout)
-                    .thenRun(() -> {}))
+                CompletableFuture.allOf(
+                    acquire(
+                        stream,
+                        leases,
+                        "another run is already working in place in this checkout; wait for it to end")))
         .orElse(CompletableFuture.allOf())
-        .thenCompose(held -> acquire(RunStore.stream(id), leases))
-        .thenApplyAsync(
+        .thenCompose(
+            held ->
+                acquire(
+                    RunStore.stream(id),
+                    leases,
+                    "run " + id + " is being driven by another host, which is still alive"))
+        .thenCompose(
             lease ->
-                new RunDriver(
-                    engine,
-                    store.codec(),
-                    id,
-                    lease,
-                    activity -> effects(id, spec, cast, activity),
-                    release),
-            engine.scheduler())
-        .thenCompose(driver -> driver.start(spec).thenApply(begun -> driver))
+                history
+                    .get()
+                    .thenApplyAsync(
+                        stored ->
+                            new RunDriver(
+                                engine,
+                                store.codec(),
+                                stored,
+                                lease,
+                                activity -> effects(id, spec, cast, activity),
+                                release),
+                        engine.scheduler()))
+        .thenCompose(driver -> driver.begin(spec).thenApply(begun -> driver))
         .exceptionallyCompose(
             failure -> release.get().thenCompose(released -> failedFuture(failure)))
         .whenComplete((driver, failure) -> Failures.settle(starting, driver, failure));
@@ -131,9 +194,11 @@ public final class Runs {
     }
   }
 
-  private CompletableFuture<Journal.Lease> acquire(String stream, List<Journal.Lease> held) {
+  private CompletableFuture<Journal.Lease> acquire(
+      String stream, List<Journal.Lease> held, String ifHeld) {
     return engine
         .within(JOURNAL_LIMIT, "the journal", () -> engine.journal().acquire(stream))
+        .exceptionallyCompose(failure -> failedFuture(explain(failure, ifHeld)))
         .thenApply(
             lease -> {
               held.add(lease);
@@ -141,15 +206,11 @@ public final class Runs {
             });
   }
 
-  private static CompletableFuture<Journal.Lease> explainCheckout(Throwable failure) {
-    boolean held =
-        Failures.unwrap(failure) instanceof JournalException e
-            && e.kind() == JournalException.Kind.HELD;
-    return failedFuture(
-        held
-            ? new MusterException(
-                "another run is already working in place in this checkout; wait for it to end")
-            : failure);
+  private static Throwable explain(Throwable failure, String ifHeld) {
+    return Failures.unwrap(failure) instanceof JournalException e
+            && e.kind() == JournalException.Kind.HELD
+        ? new JournalException(e.kind(), ifHeld, e)
+        : failure;
   }
 
   private CompletableFuture<Void> release(List<Journal.Lease> leases) {
@@ -167,14 +228,14 @@ public final class Runs {
     return engine.within(JOURNAL_LIMIT, "reading the journal", store::list);
   }
 
-  /** Cancels every run. Completes when they have all ended, and never fails. */
+  /** Cancels every run but the paused ones. Completes when all have let go, and never fails. */
   public CompletableFuture<Void> shutDown() {
     List<CompletableFuture<RunDriver>> all;
     synchronized (this) {
       closed = true;
       all = List.copyOf(active.values());
     }
-    all.forEach(run -> run.thenAccept(driver -> driver.cancel("the host shut down")));
+    all.forEach(run -> run.thenAccept(RunDriver::shutDown));
     return Failures.allSettled(all.stream().map(run -> run.thenCompose(RunDriver::ended)).toList());
   }
 }

@@ -29,4 +29,7 @@ public interface RunEffects {
    * @return completes when no process is left
    */
   CompletionStage<Void> close();
+
+  /** As {@link #close}, for a run that has not ended: its sessions are left to be opened again. */
+  CompletionStage<Void> release();
 }

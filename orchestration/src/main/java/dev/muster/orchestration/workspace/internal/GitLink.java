@@ -1,5 +1,7 @@
 package dev.muster.orchestration.workspace.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.muster.core.engine.internal.Failures;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,9 +20,9 @@ final class GitLink {
   private final Path scratch;
   private final Consumer<String> notices;
 
-  GitLink(Path worktree, Path scratch, Consumer<String> notices) throws IOException {
+  GitLink(Path worktree, String content, Path scratch, Consumer<String> notices) {
     this.file = worktree.resolve(".git");
-    this.content = Files.readAllBytes(file);
+    this.content = content.getBytes(ISO_8859_1);
     this.scratch = scratch;
     this.notices = notices;
   }

@@ -2,8 +2,11 @@ package dev.muster.orchestration.workspace.internal;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.process.internal.Orphans;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.io.IOException;
@@ -75,20 +78,54 @@ public final class GitProject implements Project {
               + ", and so do commands");
     }
     try {
-      Path realState = StateFolders.real(state);
-      Path scratch = Files.createDirectories(realState.resolve("runs").resolve(run));
+      Path scratch = Files.createDirectories(scratch(run));
       return spec.inPlace()
-          ? InPlaceWorkspace.open(repository, scratch, spec, notices)
+          ? InPlaceWorkspace.open(repository.workingFor(repository.root()), scratch, spec, notices)
           : WorktreeWorkspace.create(
-              repository,
+              repository.workingFor(worktree(run)),
               scratch,
-              realState.resolve("worktrees").resolve(run),
+              worktree(run),
               branch(run, spec.goal()),
               spec,
               notices);
     } catch (IOException e) {
       throw new MusterException(Failures.describe(e), e);
     }
+  }
+
+  @Override
+  public Workspace reopen(String run, RunSpec spec, Site site, Snapshot latest) {
+    Repository repository = takeOver(Path.of(site.folder()));
+    try {
+      return spec.inPlace()
+          ? InPlaceWorkspace.reopen(repository, scratch(run), site, latest)
+          : WorktreeWorkspace.reopen(repository, scratch(run), site, latest);
+    } catch (IOException e) {
+      throw new MusterException(Failures.describe(e), e);
+    }
+  }
+
+  @Override
+  public void discard(String run, RunSpec spec) {
+    if (spec.inPlace()) {
+      takeOver(Repository.at(folder).root());
+    } else {
+      WorktreeWorkspace.discard(takeOver(worktree(run)), worktree(run), branch(run, spec.goal()));
+    }
+  }
+
+  /** Ends the git and the commands that a killed host left at work for a workspace. */
+  private Repository takeOver(Path workspace) {
+    Orphans.endMarked(Orphans.markerFor(workspace));
+    return Repository.at(folder).workingFor(workspace);
+  }
+
+  private Path scratch(String run) {
+    return StateFolders.real(state).resolve("runs").resolve(run);
+  }
+
+  private Path worktree(String run) {
+    return StateFolders.real(state).resolve("worktrees").resolve(run);
   }
 
   /** A few words of the goal, so that a list of branches can be read, then the id. */

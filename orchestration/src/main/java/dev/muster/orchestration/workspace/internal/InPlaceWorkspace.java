@@ -1,5 +1,6 @@
 package dev.muster.orchestration.workspace.internal;
 
+import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Site;
@@ -8,7 +9,9 @@ import dev.muster.orchestration.workspace.spi.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -17,8 +20,9 @@ import java.util.Set;
  * object store of our own, so the repository's index, refs and objects stay as they are.
  */
 final class InPlaceWorkspace extends RecordedWorkspace {
-  private InPlaceWorkspace(Site site, TreeRecorder recorder, List<String> notices) {
-    super(site, recorder, notices);
+  private InPlaceWorkspace(
+      Site site, Snapshot latest, TreeRecorder recorder, List<String> notices) {
+    super(site, latest, recorder, notices);
   }
 
   static Workspace open(Repository repository, Path scratch, RunSpec spec, List<String> notices)
@@ -27,21 +31,33 @@ final class InPlaceWorkspace extends RecordedWorkspace {
     Files.writeString(
         Files.createDirectories(objects.resolve("info")).resolve("alternates"),
         repository.gitPath("objects") + "\n");
-    Git git = repository.git().with("GIT_OBJECT_DIRECTORY", objects.toString());
     TreeRecorder recorder =
-        new TreeRecorder(
-            git,
-            repository.root(),
-            repository.gitPath("index"),
-            scratch.resolve("index"),
-            Set.of(),
-            notices::add);
+        recorder(repository, scratch, new WorkspaceNotes("", Set.of(), Map.of()), notices);
+    recorder.begin(repository.gitPath("index"));
     if (!spec.copy().isEmpty()) {
       notices.add("nothing was copied, since the team works in place");
     }
     Snapshot start = new Snapshot(recorder.record(true), Optional.empty());
     return new InPlaceWorkspace(
-        new Site(repository.root().toString(), Optional.empty(), start), recorder, notices);
+        new Site(repository.root().toString(), Optional.empty(), start), start, recorder, notices);
+  }
+
+  static Workspace reopen(Repository repository, Path scratch, Site site, Snapshot latest)
+      throws IOException {
+    if (!site.folder().equals(repository.root().toString())) {
+      throw new MusterException(
+          "the run works in place in " + site.folder() + ", not in " + repository.root());
+    }
+    List<String> notices = new ArrayList<>();
+    TreeRecorder recorder = recorder(repository, scratch, WorkspaceNotes.read(scratch), notices);
+    recorder.resume(latest.state());
+    return new InPlaceWorkspace(site, latest, recorder, notices);
+  }
+
+  private static TreeRecorder recorder(
+      Repository repository, Path scratch, WorkspaceNotes notes, List<String> notices) {
+    Git git = repository.git().with("GIT_OBJECT_DIRECTORY", scratch.resolve("objects").toString());
+    return new TreeRecorder(git, repository.root(), scratch, notes, notices::add);
   }
 
   @Override

@@ -16,11 +16,11 @@ abstract class RecordedWorkspace implements Workspace {
   /**
    * @param notices the list that the recorder also adds to
    */
-  RecordedWorkspace(Site site, TreeRecorder recorder, List<String> notices) {
+  RecordedWorkspace(Site site, Snapshot latest, TreeRecorder recorder, List<String> notices) {
     this.site = site;
     this.recorder = recorder;
     this.notices = notices;
-    this.latest = site.start();
+    this.latest = latest;
   }
 
   /** Keeps a tree, which may be the same as before. */

@@ -2,6 +2,7 @@ package dev.muster.orchestration.workspace.internal;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.process.internal.Orphans;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -32,6 +33,11 @@ record Repository(Git git, Path root, String head) {
           "the repository " + root + " has no commit yet; make one for the team to start from");
     }
     return new Repository(git, root, head.text());
+  }
+
+  /** The same, with its git marked as working for this folder, so that a later host can end it. */
+  Repository workingFor(Path folder) {
+    return new Repository(git.with(Orphans.markerFor(folder), "1"), root, head);
   }
 
   /** A file of git's own, such as {@code index}, wherever this checkout keeps it. */

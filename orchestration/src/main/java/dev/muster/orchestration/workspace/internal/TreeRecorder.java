@@ -1,5 +1,7 @@
 package dev.muster.orchestration.workspace.internal;
 
+import dev.muster.core.MusterException;
+import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.text.internal.Excerpts;
@@ -15,7 +17,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -27,28 +28,43 @@ final class TreeRecorder {
 
   private final Git git;
   private final Path root;
-  private final Set<GitPath> neverAdded;
+  private final Path scratch;
   private final Consumer<String> notices;
+  private WorkspaceNotes notes;
 
-  /** What commands left behind, with each file's size and time as they left it. */
-  private Map<GitPath, String> byProducts = Map.of();
+  TreeRecorder(Git git, Path root, Path scratch, WorkspaceNotes notes, Consumer<String> notices) {
+    this.git = git.with("GIT_INDEX_FILE", scratch.resolve("index").toString());
+    this.root = root;
+    this.scratch = scratch;
+    this.notes = notes;
+    this.notices = notices;
+  }
 
   /**
+   * Makes a new workspace's index and notes.
+   *
    * @param seed the folder's real index, whose cached file times save reading every file again
    */
-  TreeRecorder(
-      Git git, Path root, Path seed, Path index, Set<GitPath> neverAdded, Consumer<String> notices)
-      throws IOException {
-    this.git = git.with("GIT_INDEX_FILE", index.toString());
-    this.root = root;
-    this.neverAdded = neverAdded;
-    this.notices = notices;
+  void begin(Path seed) throws IOException {
+    notes.write(scratch);
     if (Files.exists(seed)) {
       // Git compares the index's own time with its entries' to catch edits made in the same tick.
       Files.copy(
-          seed, index, StandardCopyOption.COPY_ATTRIBUTES, StandardCopyOption.REPLACE_EXISTING);
+          seed,
+          scratch.resolve("index"),
+          StandardCopyOption.COPY_ATTRIBUTES,
+          StandardCopyOption.REPLACE_EXISTING);
     } else {
-      this.git.run("read-tree", "HEAD");
+      git.run("read-tree", "HEAD");
+    }
+  }
+
+  /** Takes up an earlier host's index, or rebuilds it from the last tree if a power cut tore it. */
+  void resume(String tree) throws IOException {
+    Files.deleteIfExists(scratch.resolve("index.lock"));
+    if (!Files.exists(scratch.resolve("index")) || !git.attempt("write-tree").succeeded()) {
+      Files.deleteIfExists(scratch.resolve("index"));
+      git.run("read-tree", tree);
     }
   }
 
@@ -58,11 +74,11 @@ final class TreeRecorder {
     List<GitPath> added = new ArrayList<>();
     Map<GitPath, String> left = new HashMap<>();
     for (GitPath path : git.run("ls-files", "-z", "--others", "--exclude-standard").paths()) {
-      if (neverAdded.contains(path)) {
+      if (notes.copied().contains(path)) {
         continue;
       }
       String stamp = path.isFolder() ? UNKNOWN : stamp(path);
-      if (!byMember || stamp.equals(byProducts.get(path))) {
+      if (!byMember || stamp.equals(notes.byProducts().get(path))) {
         left.put(path, stamp);
       } else if (path.isFolder()) {
         notices.accept(
@@ -72,7 +88,7 @@ final class TreeRecorder {
         added.add(path);
       }
     }
-    byProducts = left;
+    remember(left);
     if (!added.isEmpty()) {
       String errors =
           git.feed(
@@ -91,6 +107,17 @@ final class TreeRecorder {
       }
     }
     return git.run("write-tree").text();
+  }
+
+  private void remember(Map<GitPath, String> byProducts) {
+    if (!byProducts.equals(notes.byProducts())) {
+      notes = new WorkspaceNotes(notes.link(), notes.copied(), byProducts);
+      try {
+        notes.write(scratch);
+      } catch (IOException e) {
+        throw new MusterException(Failures.describe(e), e);
+      }
+    }
   }
 
   /** Whether the last tree holds all of these. */

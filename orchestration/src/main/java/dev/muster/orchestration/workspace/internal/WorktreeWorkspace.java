@@ -1,7 +1,9 @@
 package dev.muster.orchestration.workspace.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.orchestration.run.domain.RunSpec;
@@ -11,7 +13,9 @@ import dev.muster.orchestration.workspace.spi.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
@@ -27,8 +31,13 @@ final class WorktreeWorkspace extends RecordedWorkspace {
   private final GitLink link;
 
   private WorktreeWorkspace(
-      Git git, Site site, TreeRecorder recorder, GitLink link, List<String> notices) {
-    super(site, recorder, notices);
+      Git git,
+      Site site,
+      Snapshot latest,
+      TreeRecorder recorder,
+      GitLink link,
+      List<String> notices) {
+    super(site, latest, recorder, notices);
     this.link = link;
     this.git = git;
     this.ref = "refs/heads/" + site.branch().orElseThrow();
@@ -69,24 +78,74 @@ final class WorktreeWorkspace extends RecordedWorkspace {
       RunSpec spec,
       List<String> notices)
       throws IOException {
-    Git user = underOurName(repository.git());
-    // Named outright, since an agent can rewrite the worktree's .git file to point anywhere.
-    Path gitDir = Path.of(user.in(folder).run("rev-parse", "--absolute-git-dir").text());
-    Git git =
-        user.in(folder).with("GIT_DIR", gitDir.toString()).with("GIT_WORK_TREE", folder.toString());
+    Git git = gitFor(repository, folder);
     Set<GitPath> copied = Copier.copy(repository, folder, spec.copy(), notices::add);
     warnOfWhatIsUnseen(repository, folder, copied, notices);
-    TreeRecorder recorder =
-        new TreeRecorder(
-            git, folder, gitDir.resolve("index"), scratch.resolve("index"), copied, notices::add);
+    WorkspaceNotes notes =
+        new WorkspaceNotes(Files.readString(folder.resolve(".git"), ISO_8859_1), copied, Map.of());
+    TreeRecorder recorder = new TreeRecorder(git, folder, scratch, notes, notices::add);
+    recorder.begin(new Repository(git, folder, repository.head()).gitPath("index"));
     Snapshot start =
         new Snapshot(git.run("rev-parse", "HEAD^{tree}").text(), Optional.of(repository.head()));
+    Site site = new Site(folder.toString(), Optional.of(branch), start);
     return new WorktreeWorkspace(
         git,
-        new Site(folder.toString(), Optional.of(branch), start),
+        site,
+        start,
         recorder,
-        new GitLink(folder, scratch, notices::add),
+        new GitLink(folder, notes.link(), scratch, notices::add),
         notices);
+  }
+
+  static Workspace reopen(Repository repository, Path scratch, Site site, Snapshot latest)
+      throws IOException {
+    Path folder = Path.of(site.folder());
+    String branch = site.branch().orElseThrow();
+    if (!Files.isDirectory(folder)) {
+      throw new MusterException(
+          "the worktree "
+              + folder
+              + " is gone; the work that was saved is on the branch "
+              + branch);
+    }
+    List<String> notices = new ArrayList<>();
+    WorkspaceNotes notes = WorkspaceNotes.read(scratch);
+    GitLink link = new GitLink(folder, notes.link(), scratch, notices::add);
+    link.restore();
+    Git git = gitFor(repository, folder);
+    Files.deleteIfExists(repository.gitPath("refs").resolve("heads").resolve(branch + ".lock"));
+    TreeRecorder recorder = new TreeRecorder(git, folder, scratch, notes, notices::add);
+    recorder.resume(latest.state());
+    return new WorktreeWorkspace(git, site, latest, recorder, link, notices);
+  }
+
+  /**
+   * Removes a worktree and a branch that were being made, unless the branch has commits of its own.
+   */
+  static void discard(Repository repository, Path folder, String branch) {
+    Git user = underOurName(repository.git());
+    String ref = "refs/heads/" + branch;
+    if (!user.attempt("show-ref", "--verify", "--quiet", ref).succeeded()) {
+      return;
+    }
+    if (!user.run("rev-list", "-1", ref, "--not", "HEAD", "--exclude=" + ref, "--glob=refs/*")
+        .text()
+        .isEmpty()) {
+      throw new MusterException(
+          "the branch "
+              + branch
+              + " has commits that the run did not make; rename it, then resume");
+    }
+    // Twice, since git locks a worktree while it fills it.
+    user.attempt("worktree", "remove", "--force", "--force", folder.toString());
+    user.run("update-ref", "-d", ref);
+  }
+
+  /** Names the git folder outright, since an agent can rewrite the .git file to point anywhere. */
+  private static Git gitFor(Repository repository, Path folder) {
+    Git git = underOurName(repository.git()).in(folder);
+    return git.with("GIT_DIR", git.run("rev-parse", "--absolute-git-dir").text())
+        .with("GIT_WORK_TREE", folder.toString());
   }
 
   private static Git underOurName(Git git) {

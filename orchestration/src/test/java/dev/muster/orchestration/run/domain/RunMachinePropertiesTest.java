@@ -33,7 +33,7 @@ class RunMachinePropertiesTest {
   private static final List<String> WORKERS = List.of("a", "b", "c");
   private static final String APPROVER = "b";
   private static final List<TurnOutcome> FAILURES =
-      List.copyOf(EnumSet.complementOf(EnumSet.of(TurnOutcome.COMPLETED)));
+      List.copyOf(EnumSet.complementOf(EnumSet.of(TurnOutcome.COMPLETED, TurnOutcome.INTERRUPTED)));
 
   /** The chances, in percent, of what can go wrong in one run. */
   record Weather(int failure, int refusal, int change, int cancel, int breakdown) {}

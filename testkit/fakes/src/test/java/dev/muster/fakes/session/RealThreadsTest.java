@@ -67,7 +67,7 @@ class RealThreadsTest {
   }
 
   @Test
-  void closeAbortsABlockedTurnAndJoinsOurThreads() {
+  void closeInterruptsABlockedTurnAndJoinsOurThreads() {
     Set<Thread> before = Thread.getAllStackTraces().keySet();
     CompletableFuture<Void> called = new CompletableFuture<>();
     CompletableFuture<TurnResult> turn;
@@ -86,7 +86,7 @@ class RealThreadsTest {
       turn = open(sessions, "chat", blocked).send("ask");
       called.join();
     }
-    assertThat(turn.getNow(null).outcome()).isEqualTo(TurnOutcome.ABORTED);
+    assertThat(turn.getNow(null).outcome()).isEqualTo(TurnOutcome.INTERRUPTED);
     assertThat(Thread.getAllStackTraces().keySet())
         .filteredOn(thread -> !before.contains(thread))
         .extracting(Thread::getName)

@@ -1,0 +1,91 @@
+package dev.muster.orchestration.run.domain;
+
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.Budget;
+import dev.muster.core.turn.domain.Usage;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Holds a run to its budgets.
+ *
+ * <p>Time is the sum of the timers that have fired while the run was going, so neither sleep, a
+ * clock change, a pause nor a dead host is charged for. A crash forgives at most one timer's worth.
+ */
+final class Budgets {
+  private static final Duration TICK = Duration.ofSeconds(5);
+
+  private Budgets() {}
+
+  /** Sets the next timer, in place of any other, if time is limited. */
+  static void startClock(RunTransition t) {
+    t.facts()
+        .spec()
+        .budget()
+        .time()
+        .ifPresent(
+            limit -> {
+              Duration left = limit.minus(t.facts().pace().spent());
+              t.setTimer(left.compareTo(TICK) < 0 ? left : TICK);
+            });
+  }
+
+  static void ticked(RunTransition t, RunInput.Tick tick) {
+    Optional<RunEffect.SetTimer> timer = t.state().timer().filter(set -> set.input().equals(tick));
+    if (timer.isEmpty()
+        || t.facts().stopping().isPresent()
+        || t.facts().pace().gear() == Pace.Gear.PAUSED) {
+      return;
+    }
+    Duration total = t.facts().pace().spent().plus(timer.get().delay());
+    Duration limit = t.facts().spec().budget().time().orElseThrow();
+    t.record(new RunEvent.TimeSpent(total));
+    if (total.compareTo(limit) >= 0) {
+      t.stop(RunOutcome.BUDGET_EXHAUSTED, reached(Excerpts.duration(limit)));
+    } else {
+      startClock(t);
+    }
+  }
+
+  /** What the next turn may spend: its own budget, within what the run has left. */
+  static Budget forTurn(RunFacts facts) {
+    return facts.spec().turnBudget().and(facts.spec().budget().leftAfter(used(facts.turns())));
+  }
+
+  /** Why no further turn can be afforded, if so. */
+  static Optional<String> exhausted(RunFacts facts) {
+    return facts.spec().budget().reachedBy(used(facts.turns())).map(Budgets::reached);
+  }
+
+  /**
+   * Why a run with no limit on iterations must stop at its team's limit after all: the only budget
+   * that bounds it counts tokens, and the latest iteration reported none.
+   */
+  static Optional<String> unbounded(RunFacts facts) {
+    RunSpec spec = facts.spec();
+    int iteration = facts.cycle().iteration();
+    if (spec.maxIterations() != RunSpec.NO_LIMIT
+        || spec.budget().time().isPresent()
+        || iteration < spec.team().maxIterations()
+        || used(facts.turns().stream().filter(turn -> turn.iteration() == iteration).toList())
+                .tokens()
+            > 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "no token usage is reported, so the token budget cannot be enforced and the team's limit of "
+            + spec.team().maxIterations()
+            + " iterations applies");
+  }
+
+  private static String reached(String limit) {
+    return "the run reached its budget of " + limit;
+  }
+
+  private static Usage used(List<MemberTurn> turns) {
+    return turns.stream()
+        .flatMap(turn -> turn.result().usage().stream())
+        .reduce(Usage.of(0, 0), Usage::plus);
+  }
+}

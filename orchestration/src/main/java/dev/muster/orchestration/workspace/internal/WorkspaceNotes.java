@@ -1,0 +1,84 @@
+package dev.muster.orchestration.workspace.internal;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.git.internal.GitPath;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What a workspace must still know after a restart, and git cannot tell it. One file holds a
+ * version line, then triples of kind, value and path, each ended by NUL; a character stands for one
+ * byte.
+ *
+ * @param link the content of the worktree's {@code .git} file; empty in place
+ * @param copied the files that are never added
+ * @param byProducts what commands left behind, with each file's size and time as they left it
+ */
+record WorkspaceNotes(String link, Set<GitPath> copied, Map<GitPath, String> byProducts) {
+  private static final String FILE = "workspace";
+  private static final String HEADER = "muster workspace 1\n";
+  private static final String END = "end\0\0\0";
+
+  /** Refuses rather than guesses, since without the list a copied secret would be committed. */
+  static WorkspaceNotes read(Path scratch) throws IOException {
+    Path file = scratch.resolve(FILE);
+    if (!Files.exists(file)) {
+      throw new MusterException(
+          file + " is missing; resume with the state folder that the run began with");
+    }
+    String text = Files.readString(file, ISO_8859_1);
+    if (!text.startsWith(HEADER) || !text.endsWith(END)) {
+      boolean newer = !text.startsWith(HEADER) && text.startsWith("muster workspace ");
+      throw new MusterException(
+          file + (newer ? " was written by a newer version of Muster" : " is damaged"));
+    }
+    String[] fields = text.substring(HEADER.length()).split("\0", -1);
+    String link = "";
+    Set<GitPath> copied = new HashSet<>();
+    Map<GitPath, String> byProducts = new HashMap<>();
+    for (int i = 0; i + 2 < fields.length; i += 3) {
+      switch (fields[i]) {
+        case "link" -> link = fields[i + 1];
+        case "copied" -> copied.add(new GitPath(fields[i + 2]));
+        case "by-product" -> byProducts.put(new GitPath(fields[i + 2]), fields[i + 1]);
+        case "end" -> {}
+        default -> throw new MusterException(file + " is damaged");
+      }
+    }
+    return new WorkspaceNotes(link, copied, byProducts);
+  }
+
+  /** Durably, and all or nothing. */
+  void write(Path scratch) throws IOException {
+    StringBuilder text = new StringBuilder(HEADER).append("link\0").append(link).append("\0\0");
+    copied.forEach(path -> text.append("copied\0\0").append(path.raw()).append('\0'));
+    byProducts.forEach(
+        (path, stamp) ->
+            text.append("by-product\0").append(stamp).append('\0').append(path.raw()).append('\0'));
+    Path draft = scratch.resolve(FILE + ".new");
+    try (FileChannel out =
+        FileChannel.open(
+            draft,
+            StandardOpenOption.CREATE,
+            StandardOpenOption.WRITE,
+            StandardOpenOption.TRUNCATE_EXISTING)) {
+      for (ByteBuffer bytes = ByteBuffer.wrap(text.append(END).toString().getBytes(ISO_8859_1));
+          bytes.hasRemaining(); ) {
+        out.write(bytes);
+      }
+      out.force(true);
+    }
+    Files.move(draft, scratch.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
+  }
+}
