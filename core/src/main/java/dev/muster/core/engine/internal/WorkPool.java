@@ -50,7 +50,9 @@ final class WorkPool implements Executor, AutoCloseable {
     int waiting = pool.getQueue().size();
     int active = pool.getActiveCount();
     if (waiting > 0 && active >= size && pool.getCompletedTaskCount() == completedBefore) {
-      pool.setCorePoolSize(Math.min(MOST_THREADS, active + Math.min(waiting, size)));
+      // By half, since a pause of the whole JVM also makes the queue stand still for a check or
+      // two.
+      pool.setCorePoolSize(Math.min(MOST_THREADS, active + Math.min(waiting, size / 2)));
     } else if (waiting == 0) {
       pool.setCorePoolSize(Math.max(USUAL_THREADS, active));
     }
