@@ -105,6 +105,41 @@ class PromptingTest extends AcpFixture {
     assertThat(session.isAlive()).isTrue();
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "429, Quota exceeded, true",
+    "503, Try later, true",
+    "529, Busy, true",
+    "-32603, Rate limit reached for requests, true",
+    "-32603, rate_limit_error, true",
+    "-32000, Too Many Requests, true",
+    "-32603, The model is overloaded, true",
+    "-32603, Service Unavailable, true",
+    "500, Internal error, false",
+    "-32000, Authentication required, false",
+    "-32602, Line 429 of the prompt is invalid, false",
+    "-32603, The prompt is too long, false"
+  })
+  void onlyRateLimitsAndOverloadArePassing(int code, String message, boolean passing)
+      throws Exception {
+    assertThat(play(AcpScript.inTurn().fails(code, message)))
+        .last()
+        .isInstanceOfSatisfying(
+            AgentEvent.Failed.class,
+            failed -> {
+              assertThat(failed.reason()).contains(message);
+              assertThat(failed.passing()).isEqualTo(passing);
+            });
+  }
+
+  @Test
+  void anExitIsNotPassingWhateverTheAgentSaid() throws Exception {
+    assertThat(play(AcpScript.inTurn().says("rate limit").step("exit", 1)))
+        .last()
+        .isInstanceOfSatisfying(
+            AgentEvent.Failed.class, failed -> assertThat(failed.passing()).isFalse());
+  }
+
   @Test
   void onlyWorkCountsAsProgress() throws Exception {
     AcpScript script =
