@@ -22,6 +22,12 @@ interface Database extends AutoCloseable {
   /** Undoes the transaction, if there is one, and says in the port's terms what went wrong. */
   JournalException abort(Throwable failure);
 
+  /** Whether a query failed on a part of the store that is lost. If so, it counts as damage. */
+  boolean metDamage(SQLException failure);
+
+  /** What is known to be wrong with the store's structure. Any thread may ask. */
+  Optional<JournalException> damage();
+
   /** A cheap number that differs from the last one if another handle may have written since. */
   long changeStamp() throws SQLException, IOException;
 

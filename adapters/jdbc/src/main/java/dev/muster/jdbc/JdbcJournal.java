@@ -20,11 +20,13 @@ import java.util.stream.Collectors;
  * that finds 65,536 others waiting fails with {@link JournalException.Kind#UNAVAILABLE}.
  */
 public final class JdbcJournal implements Journal {
+  private final Database database;
   private final Tables tables;
   private final Followers followers;
   private final Worker worker;
 
   JdbcJournal(Database database) {
+    this.database = database;
     Transactions transactions = new Transactions(database);
     tables = new Tables(database);
     followers = new Followers(transactions);
@@ -34,10 +36,20 @@ public final class JdbcJournal implements Journal {
   /**
    * A journal in a SQLite file on a local disk, which several processes may use at once. Nothing is
    * opened here. The first write creates the file and its folders; until then it reads as empty. A
-   * file that is newer, foreign or damaged fails the calls, and is left as it is.
+   * file that is newer or foreign fails the calls, and is left as it is. So is a damaged one, but
+   * what is whole in it can be read: see {@link #damage}.
    */
   public static JdbcJournal sqlite(Path file) {
     return new JdbcJournal(new SqliteDatabase(file, SqliteDatabase.BUSY_TIMEOUT));
+  }
+
+  /**
+   * What the calls so far have found wrong with the store's structure, such as that its file is cut
+   * off; empty if nothing, and after {@link #close}. While there is damage, writes fail, a read
+   * gives whole events or fails, and {@link #streams} leaves out any stream whose name is lost.
+   */
+  public Optional<String> damage() {
+    return database.damage().map(JournalException::getMessage);
   }
 
   @Override

@@ -19,6 +19,7 @@ import org.sqlite.SQLiteException;
 /** A SQLite file, connected to when it is first needed. */
 final class SqliteDatabase implements Database {
   static final Duration BUSY_TIMEOUT = Duration.ofSeconds(10);
+  private static final String LOST_PAGES = "part of it is cut off or overwritten";
   private static final Logger LOG = LoggerFactory.getLogger(SqliteDatabase.class);
 
   private final Path file;
@@ -26,10 +27,11 @@ final class SqliteDatabase implements Database {
   private @Nullable Open open;
   private boolean inspected;
   private boolean readyToWrite;
+  private boolean writing;
   private long connections;
 
   /** Set once the file's structure is known to be bad. Writing could only make it worse. */
-  private @Nullable JournalException unsound;
+  private volatile @Nullable JournalException unsound;
 
   SqliteDatabase(Path file, Duration busyTimeout) {
     this.file = file.toAbsolutePath();
@@ -43,6 +45,7 @@ final class SqliteDatabase implements Database {
     }
     Sql sql = connect(Sqlite.Mode.WRITE).sql();
     sql.update("BEGIN");
+    writing = false;
     if (isJournal(sql)) {
       return Optional.of(sql);
     }
@@ -52,33 +55,75 @@ final class SqliteDatabase implements Database {
 
   @Override
   public Sql beginWrite() throws SQLException, IOException {
-    if (unsound != null) {
-      throw unsound;
-    }
+    requireSound();
     Sql sql = connect(Sqlite.Mode.CREATE).sql();
     if (!readyToWrite) {
       // Turning the log on changes the file, so first see that it is ours or nobody's.
       if (beginRead().isPresent()) {
         commit();
       }
+      requireSound();
       sql.update("PRAGMA synchronous = FULL");
       sql.update("PRAGMA fullfsync = ON");
       turnLogOn(sql);
       readyToWrite = true;
     }
     sql.update("BEGIN IMMEDIATE");
+    writing = true;
     if (!isJournal(sql)) {
       SqliteFormat.create(sql);
     }
     return sql;
   }
 
-  private boolean isJournal(Sql sql) throws SQLException {
+  private boolean isJournal(Sql sql) throws SQLException, IOException {
     if (!inspected || !SqliteFormat.isCurrent(sql)) {
       inspected = false;
-      inspected = SqliteFormat.inspect(sql, this);
+      inspected = inspect(sql);
     }
     return inspected;
+  }
+
+  private boolean inspect(Sql sql) throws SQLException, IOException {
+    try {
+      boolean isJournal = SqliteFormat.inspect(sql, this);
+      if (isJournal && SqliteFormat.endsInsideAPage(requireNonNull(open).file())) {
+        unsound = Problems.of(Kind.DAMAGED, this, LOST_PAGES);
+      }
+      return isJournal;
+    } catch (SQLException e) {
+      if (!metDamage(e)) {
+        throw e;
+      }
+      // Without this, SQLite reads nothing of a file that is shorter than its header says.
+      sql.update("PRAGMA writable_schema = ON");
+      if (!SqliteFormat.inspect(sql, this)) {
+        throw e;
+      }
+      return true;
+    }
+  }
+
+  private void requireSound() {
+    JournalException known = unsound;
+    if (known != null) {
+      throw known;
+    }
+  }
+
+  @Override
+  public boolean metDamage(SQLException failure) {
+    if (Sqlite.is(failure, SQLiteErrorCode.SQLITE_CORRUPT)) {
+      unsound = explain(failure);
+      return true;
+    }
+    // A table whose first page is cut off is "no such table".
+    return unsound != null && Sqlite.is(failure, SQLiteErrorCode.SQLITE_ERROR);
+  }
+
+  @Override
+  public Optional<JournalException> damage() {
+    return Optional.ofNullable(unsound);
   }
 
   /** When processes race to do this, SQLite fails the losers at once, whatever the busy timeout. */
@@ -122,7 +167,11 @@ final class SqliteDatabase implements Database {
 
   @Override
   public void commit() throws SQLException {
-    requireNonNull(open).sql().update("COMMIT");
+    if (writing) {
+      requireSound();
+    }
+    // SQLite fails the commit of a transaction that met a bad page, even one that only read.
+    requireNonNull(open).sql().update(unsound == null ? "COMMIT" : "ROLLBACK");
   }
 
   @Override
@@ -153,7 +202,7 @@ final class SqliteDatabase implements Database {
       return Problems.of(Kind.FOREIGN, this, "it is not a SQLite database", failure);
     }
     if (Sqlite.is(failure, SQLiteErrorCode.SQLITE_CORRUPT)) {
-      return Problems.of(Kind.DAMAGED, this, "part of it is cut off or overwritten", failure);
+      return Problems.of(Kind.DAMAGED, this, LOST_PAGES, failure);
     }
     if (Sqlite.is(failure, SQLiteErrorCode.SQLITE_CONSTRAINT)) {
       return Problems.of(Kind.DAMAGED, this, "its tables contradict each other", failure);

@@ -99,6 +99,11 @@ final class SqliteFormat {
     return true;
   }
 
+  /** SQLite takes the missing bytes for zeros. With a log, they may just not be copied yet. */
+  static boolean endsInsideAPage(Path file) throws IOException {
+    return Files.size(file) % PAGE_SIZE != 0 && Sqlite.size(Sqlite.beside(file, "-wal")) == 0;
+  }
+
   /** A cheap check that no newer process has upgraded a journal that passed inspection. */
   static boolean isCurrent(Sql sql) throws SQLException {
     return sql.number("PRAGMA user_version") == VERSION;

@@ -16,15 +16,20 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 
 /**
  * Streams, events and folds in SQL that belongs to no one product. A method that refuses does so
  * before it writes, which lets calls share a transaction with no savepoints.
+ *
+ * <p>In a damaged store a row may be whole though its index is not. A read that then finds too
+ * little scans the table instead, as far as the damage: a plus sign keeps a column's index unused.
  */
 final class Tables {
   private static final Tip UNBEGUN = new Tip(0, 0);
@@ -115,16 +120,16 @@ final class Tables {
     if (last <= after) {
       return List.of();
     }
-    List<Entry> page =
-        sql.list(
-            "SELECT position, type, version, at, json, checksum FROM events"
-                + " WHERE stream = ? AND position > ? AND position <= ? ORDER BY position",
-            row -> entry(row, stream, id),
-            id,
-            after,
-            last);
+    String select = "SELECT position, type, version, at, json, checksum FROM events WHERE ";
+    String range = "stream = ? AND position > ? AND position <= ?";
+    Sql.Reader<ResultSet, Entry> reader = row -> entry(row, stream, id);
+    List<Entry> page = rows(sql, select + range + " ORDER BY position", reader, id, after, last);
+    if (page.size() != last - after && isDamaged()) {
+      page = rows(sql, select + "+" + range + " LIMIT ?", reader, id, after, last, last - after);
+    }
     if (page.size() != last - after) {
-      throw damaged(stream + " lacks events between positions " + (after + 1) + " and " + last);
+      String what = stream + " lacks events between positions " + (after + 1) + " and " + last;
+      throw isDamaged() ? lost(what) : damaged(what);
     }
     return page;
   }
@@ -144,14 +149,33 @@ final class Tables {
 
   List<Head> streams(Sql sql, String prefix, long before, int limit) throws SQLException {
     byte[] start = encode(prefix);
-    return sql.list(
-        "SELECT name, id, position FROM streams"
-            + " WHERE name >= ? AND name < ? AND id < ? ORDER BY id DESC LIMIT ?",
+    Object[] arguments = {start, StoredText.endOfPrefix(start), before, limit};
+    List<Head> found =
+        heads(sql, "name >= ? AND name < ? AND id < ? ORDER BY id DESC LIMIT ?", arguments);
+    if (!isDamaged()) {
+      return found;
+    }
+    String scan = "+name >= ? AND +name < ? AND +id < ? ORDER BY id";
+    Object[] range = Arrays.copyOf(arguments, 3);
+    List<Head> left =
+        Stream.of(found, heads(sql, scan, range), heads(sql, scan + " DESC", range))
+            .flatMap(List::stream)
+            .distinct()
+            .sorted(Comparator.comparingLong(Head::ordinal).reversed())
+            .limit(limit)
+            .toList();
+    if (left.isEmpty() && before == Long.MAX_VALUE) {
+      throw lost("no stream under '" + prefix + "' is in what is left");
+    }
+    return left;
+  }
+
+  private List<Head> heads(Sql sql, String condition, Object... arguments) throws SQLException {
+    return rows(
+        sql,
+        "SELECT name, id, position FROM streams WHERE position > 0 AND " + condition,
         row -> new Head(decode(bytes(row, 1)), row.getLong(2), row.getLong(3)),
-        start,
-        StoredText.endOfPrefix(start),
-        before,
-        limit);
+        arguments);
   }
 
   void saveFold(Sql sql, String stream, Fold fold) throws SQLException {
@@ -174,14 +198,19 @@ final class Tables {
         checksum(name, json, fold.position(), fold.version()));
   }
 
-  /** A fold that fails its checksum counts as none: the events still give the same state. */
+  /**
+   * A fold that is lost or fails its checksum counts as none: the events still give the same state.
+   */
   Optional<Fold> loadFold(Sql sql, String stream) throws SQLException {
     byte[] name = encode(stream);
-    return sql.first(
+    return rows(
+            sql,
             "SELECT position, version, json, checksum FROM folds WHERE name = ?",
             row -> fold(row, name),
-            name)
-        .flatMap(Function.identity());
+            (Object) name)
+        .stream()
+        .flatMap(Optional::stream)
+        .findFirst();
   }
 
   private static Optional<Fold> fold(ResultSet row, byte[] name) throws SQLException {
@@ -193,12 +222,39 @@ final class Tables {
         : Optional.empty();
   }
 
-  private static Tip tip(Sql sql, String stream) throws SQLException {
-    return sql.first(
-            "SELECT id, position FROM streams WHERE name = ?",
-            row -> new Tip(row.getLong(1), row.getLong(2)),
-            (Object) encode(stream))
-        .orElse(UNBEGUN);
+  private Tip tip(Sql sql, String stream) throws SQLException {
+    Object name = encode(stream);
+    List<Head> found = heads(sql, "name = ?", name);
+    if (found.isEmpty() && isDamaged()) {
+      found = heads(sql, "+name = ? LIMIT 1", name);
+      if (found.isEmpty()) {
+        throw lost(stream + " is not in what is left");
+      }
+    }
+    return found.isEmpty() ? UNBEGUN : new Tip(found.get(0).ordinal(), found.get(0).position());
+  }
+
+  /** A query's rows, as far as any damage that it meets. */
+  private <T> List<T> rows(
+      Sql sql, String query, Sql.Reader<ResultSet, T> reader, Object... arguments)
+      throws SQLException {
+    List<T> found = new ArrayList<>();
+    try {
+      sql.list(query, row -> found.add(reader.read(row)), arguments);
+    } catch (SQLException e) {
+      if (!database.metDamage(e)) {
+        throw e;
+      }
+    }
+    return Collections.unmodifiableList(found);
+  }
+
+  private boolean isDamaged() {
+    return database.damage().isPresent();
+  }
+
+  private JournalException lost(String what) {
+    return damaged("part of it is cut off or overwritten, and " + what);
   }
 
   /** A database checks its own structure, but not what a value holds. */

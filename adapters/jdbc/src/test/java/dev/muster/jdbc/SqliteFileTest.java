@@ -180,8 +180,8 @@ class SqliteFileTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {50, 4096, 20_000})
-  void aCutOffFileIsRefused(int size) throws IOException {
+  @ValueSource(ints = {50, 4096, 5000})
+  void aFileCutOffBeforeItsStreamsIsRefused(int size) throws IOException {
     fill();
     Files.write(file, Arrays.copyOf(Files.readAllBytes(file), size));
     assertRefusedAndUntouched(Kind.DAMAGED);
