@@ -5,9 +5,7 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("module") // The friends below are built after this module.
 module dev.muster.core {
   requires static transitive org.jspecify;
-  requires com.fasterxml.jackson.databind;
-  requires com.fasterxml.jackson.datatype.jdk8;
-  requires com.fasterxml.jackson.datatype.jsr310;
+  requires com.fasterxml.jackson.core;
   requires org.slf4j;
 
   exports dev.muster.core;
@@ -39,15 +37,4 @@ module dev.muster.core {
   exports dev.muster.core.text.internal to
       dev.muster.acp,
       dev.muster.orchestration;
-
-  opens dev.muster.core.engine.internal to
-      com.fasterxml.jackson.databind;
-  opens dev.muster.core.session.domain to
-      com.fasterxml.jackson.databind;
-  opens dev.muster.core.session.internal to
-      com.fasterxml.jackson.databind;
-  opens dev.muster.core.text.internal to
-      com.fasterxml.jackson.databind;
-  opens dev.muster.core.turn.domain to
-      com.fasterxml.jackson.databind;
 }

@@ -4,7 +4,6 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.muster.orchestration {
   requires transitive dev.muster.core;
-  requires com.fasterxml.jackson.databind;
   requires org.slf4j;
 
   exports dev.muster.orchestration;
@@ -21,6 +20,6 @@ module dev.muster.orchestration {
   opens dev.muster.orchestration.gate.domain;
   opens dev.muster.orchestration.run.domain;
   opens dev.muster.orchestration.run.internal to
-      com.fasterxml.jackson.databind;
+      dev.muster.core;
   opens dev.muster.orchestration.team.domain;
 }
