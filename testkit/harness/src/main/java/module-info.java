@@ -1,7 +1,14 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Reserved for the generators and the simulator. It has no API yet. */
+/**
+ * A deterministic simulator, generators and contract tests. Only the generators need jqwik, and
+ * only the contracts JUnit.
+ */
 @NullMarked
 module dev.muster.harness {
+  requires transitive dev.muster.fakes;
+  requires transitive dev.muster.orchestration;
   requires static org.jspecify;
+
+  exports dev.muster.harness;
 }

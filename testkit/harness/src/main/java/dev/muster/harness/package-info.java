@@ -1,2 +1,5 @@
-/** Reserved for the generators and the simulator. It has no API yet. */
+/**
+ * A deterministic simulator, jqwik generators and contract tests. Start at {@link
+ * dev.muster.harness.Simulator}.
+ */
 package dev.muster.harness;

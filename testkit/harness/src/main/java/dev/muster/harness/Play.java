@@ -1,0 +1,97 @@
+package dev.muster.harness;
+
+import dev.muster.core.journal.spi.Journal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+
+/** One schedule under way. */
+final class Play {
+  private static final int CHOICES = 720;
+  private static final int LONGEST_RACE = 12;
+
+  private final Scenario scenario;
+  private final long seed;
+  private final Random random;
+  private final World world;
+  private final Stage stage;
+  private final List<Action.Kind> menu = new ArrayList<>();
+  private final List<Action> applied = new ArrayList<>();
+
+  Play(Scenario scenario, long seed, Journal journal) {
+    this.scenario = scenario;
+    this.seed = seed;
+    // Random's sequence is the same on every JDK, but starts alike for seeds that are close.
+    long mixed = seed * 0x9E3779B97F4A7C15L;
+    this.random = new Random(mixed ^ (mixed >>> 32));
+    this.world = new World(journal, random.nextBoolean());
+    this.stage = scenario.stage(world, random);
+    for (Action.Kind kind : Action.Kind.values()) {
+      // Each schedule goes without some of the rare kinds, so that the others reach further.
+      int weight = stage.weight(kind);
+      boolean leftOut = weight <= 3 && kind != Action.Kind.CRASH && random.nextInt(3) == 0;
+      menu.addAll(Collections.nCopies(leftOut ? 0 : weight, kind));
+    }
+    guarded(stage::open);
+  }
+
+  boolean isSound() {
+    return world.log.violation().isEmpty();
+  }
+
+  boolean hadFault() {
+    return world.log.hasFault();
+  }
+
+  int steps() {
+    return applied.size();
+  }
+
+  Action draw() {
+    return new Action(
+        menu.get(random.nextInt(menu.size())),
+        random.nextInt(CHOICES),
+        random.nextInt(3) == 0 ? random.nextInt(LONGEST_RACE) : Action.SETTLE);
+  }
+
+  void apply(Action action) {
+    guarded(
+        () -> {
+          Optional<Runnable> deed = stage.prepare(action).or(() -> world.prepare(action));
+          if (deed.isPresent()) {
+            applied.add(action);
+            world.log.add("step", action);
+            deed.get().run();
+            world.time.runTasks(action.tasks());
+            if (world.isAtRest()) {
+              world.turns.checkAtRest();
+              stage.checkAtRest();
+            }
+          }
+        });
+  }
+
+  Trial finish() {
+    guarded(
+        () -> {
+          world.log.add("end", "the faults stop");
+          world.heal();
+          stage.finish();
+          world.turns.checkAllEnded();
+        });
+    return new Trial(new Schedule(scenario, seed, applied), world.log);
+  }
+
+  private void guarded(Runnable work) {
+    try {
+      if (isSound()) {
+        work.run();
+      }
+    } catch (RuntimeException | AssertionError e) {
+      StackTraceElement[] trace = e.getStackTrace();
+      world.log.violated(Invariant.NO_ERROR, e + (trace.length == 0 ? "" : " at " + trace[0]));
+    }
+  }
+}

@@ -1,0 +1,229 @@
+package dev.muster.harness;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.turn.domain.Budget;
+import dev.muster.orchestration.Muster;
+import dev.muster.orchestration.Run;
+import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.team.domain.Teams;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
+/** A user who runs a team, one run after another, and resumes whatever is left unfinished. */
+final class RunStage implements Stage {
+  private static final String PLAN =
+      "@worker:implementer\nmake it\n@end\n@worker:challenger\ncheck it\n@end";
+
+  private final World world;
+  private final Team team = Teams.implementAndChallenge();
+  private final SimulatedProject project = new SimulatedProject(this::effect);
+  private final RunOptions options;
+  private @Nullable Muster muster;
+
+  /** The latest run, until the user has been told of its true end. */
+  private Optional<RunCheck> owed = Optional.empty();
+
+  /** The run that this host drives, until it gives a result. */
+  private Optional<Run> driven = Optional.empty();
+
+  private boolean pauseWanted;
+
+  RunStage(World world, Random setUp) {
+    this.world = world;
+    RunOptions.Builder builder =
+        RunOptions.builder()
+            .maxIterations(RunCheck.MAX_ITERATIONS)
+            .limits(Limits.SESSION)
+            .permissions(setUp.nextBoolean() ? PermissionPolicy.ASK : PermissionPolicy.WORKSPACE)
+            .permissionHandler(world.user)
+            .gate(project.gate());
+    if (setUp.nextInt(4) == 0) {
+      builder.budget(Budget.none().withTokens(80).withTime(Duration.ofSeconds(90)));
+    }
+    options = builder.build();
+    world.disk.observe(this::stored);
+  }
+
+  private void stored(Stored event) {
+    if (event.is(RunEvent.RunStarted.class)) {
+      owed = Optional.of(new RunCheck(event.field("run"), world, project));
+    }
+    owed.ifPresent(run -> run.stored(event));
+  }
+
+  private void effect(String what) {
+    owed.orElseThrow().effect(what);
+  }
+
+  @Override
+  public int weight(Action.Kind kind) {
+    return switch (kind) {
+      case FINISH -> 30;
+      case WORK, BEGIN -> 16;
+      case WAIT, SAY -> 10;
+      case ANSWER, DELIVER -> 5;
+      case GIVE_UP, REPEAT, SPOIL_APPEND, CRASH, PAUSE -> 3;
+      case MISBEHAVE, DELAY -> 2;
+      case STOP, DROP, JUMP_CLOCK, SLEEP, RESTART -> 1;
+      case CLOSE -> 0;
+    };
+  }
+
+  @Override
+  public void open() {
+    Host host = world.host();
+    driven = Optional.empty();
+    muster =
+        Muster.builder()
+            .project(project)
+            .agent(world.agent.on(host))
+            .hook(world.user)
+            .scheduler(host)
+            .executor(host)
+            .sharedJournal(world.journal())
+            .ids(world::newId)
+            .build();
+  }
+
+  @Override
+  public Optional<Runnable> prepare(Action action) {
+    return switch (action.kind()) {
+      case BEGIN -> World.when(driven.isEmpty() && world.isAtRest(), this::begin);
+      case STOP -> driven.map(run -> run::cancel);
+      case PAUSE -> driven.map(run -> () -> pauseOrResume(run));
+      case FINISH -> world.agent.running().map(attempt -> () -> answer(attempt, action.choice()));
+      case RESTART ->
+          Optional.of(
+              () -> {
+                shutDown();
+                open();
+              });
+      case CRASH ->
+          Optional.of(
+              () -> {
+                world.crash(action);
+                open();
+              });
+      default -> Optional.empty();
+    };
+  }
+
+  private void begin() {
+    Muster entry = requireNonNull(muster);
+    HostJournal journal = world.journal();
+    Run run;
+    try {
+      run =
+          owed.isPresent()
+              ? entry.resume(owed.get().id, options)
+              : entry.start(team, "make it work", options);
+    } catch (MusterException refused) {
+      world.log.add("refused", String.valueOf(refused.getMessage()));
+      world.log.require(journal.hasFailed(), Invariant.RECOVERS, refused::toString);
+      return;
+    }
+    if (owed.isEmpty()) {
+      world.log.violated(Invariant.DURABLE_FIRST, run.id() + " began before it was stored");
+      return;
+    }
+    RunCheck check = owed.get();
+    driven = Optional.of(run);
+    pauseWanted = false;
+    listen(run, check, journal);
+    run.result()
+        .whenComplete(
+            (result, leftPaused) -> {
+              driven = Optional.empty();
+              if (result != null) {
+                world.log.add("result", result.outcome().label() + ": " + result.reason());
+                owed = owed.filter(known -> !known.checkResult(result, journal.hasFailed()));
+              }
+            });
+  }
+
+  private void listen(Run run, RunCheck check, HostJournal journal) {
+    ListenerCheck listener = new ListenerCheck(world, check.stream());
+    run.subscribe(
+        world.host(),
+        event -> {
+          boolean unstorable = event instanceof RunEvent.RunEnded && journal.hasFailed();
+          if (!(event instanceof RunEvent.MemberActivity) && !unstorable) {
+            listener.told(event);
+          }
+        });
+  }
+
+  private void pauseOrResume(Run run) {
+    pauseWanted = !pauseWanted;
+    if (!pauseWanted) {
+      run.resume();
+      return;
+    }
+    RunCheck check = owed.orElseThrow();
+    run.pause()
+        .thenAccept(
+            paused -> {
+              if (paused) {
+                check.checkPaused();
+              }
+            });
+  }
+
+  /** Mostly what moves the run on, so that many reach the point where they might complete. */
+  private void answer(Attempt attempt, int choice) {
+    Optional<Stored> request = owed.flatMap(RunCheck::requested);
+    String answer = choice % 5 == 0 ? "not yet" : RunCheck.VERDICT;
+    if (request.filter(turn -> turn.field("purpose").equals("PLAN")).isPresent()) {
+      answer =
+          switch (choice % 8) {
+            case 0 -> "let me think";
+            case 1, 2 -> "@worker:implementer\nmake more\n@end";
+            default -> PLAN;
+          };
+    } else if (request.filter(turn -> turn.field("member").equals("implementer")).isPresent()) {
+      answer = "done";
+      boolean inItsTurn =
+          world
+              .turns
+              .find(attempt.wire().turn)
+              .filter(turn -> turn.end().isEmpty() && !turn.isCutOff())
+              .isPresent();
+      if (inItsTurn && choice % 4 != 0) {
+        project.edit();
+      }
+    }
+    world.agent.finish(attempt, answer);
+  }
+
+  private void shutDown() {
+    world.shutDown(requireNonNull(muster)::close);
+    world.log.require(driven.isEmpty(), Invariant.ENDS_ONCE, () -> "a run outlasted its host");
+  }
+
+  @Override
+  public void checkAtRest() {}
+
+  @Override
+  public void finish() {
+    Runnable nudge =
+        () -> {
+          if (driven.isEmpty() && owed.isPresent() && world.isAtRest()) {
+            begin();
+          }
+          driven.filter(run -> pauseWanted).ifPresent(this::pauseOrResume);
+          world.agent.running().ifPresent(attempt -> answer(attempt, 3));
+        };
+    world.log.require(
+        world.runUntil(() -> owed.isEmpty() && driven.isEmpty(), nudge),
+        Invariant.RECOVERS,
+        () -> "with no more faults, the run did not end");
+    shutDown();
+  }
+}

@@ -1,0 +1,18 @@
+package dev.muster.harness;
+
+import java.util.Random;
+
+/** The part of the engine that a schedule drives. More scenarios may be added. */
+public enum Scenario {
+  /** One session through {@code Sessions}, with a queue, a hook and at times a summariser. */
+  SESSION,
+  /** Runs of a team of three through {@code Muster}, on a project in memory. */
+  RUN;
+
+  Stage stage(World world, Random setUp) {
+    return switch (this) {
+      case SESSION -> new SessionStage(world, setUp);
+      case RUN -> new RunStage(world, setUp);
+    };
+  }
+}

@@ -1,0 +1,276 @@
+package dev.muster.harness;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.session.Session;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.Sessions;
+import dev.muster.core.session.domain.HistoryPage;
+import dev.muster.core.session.domain.SessionState;
+import dev.muster.core.turn.domain.Budget;
+import dev.muster.core.turn.domain.Message;
+import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.core.turn.domain.TurnResult;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A user with one session. */
+final class SessionStage implements Stage {
+  private final World world;
+  private final PermissionPolicy policy;
+  private final Budget budget;
+  private final boolean compacts;
+  private final boolean teamMember;
+  private final Map<String, CompletableFuture<TurnResult>> awaited = new LinkedHashMap<>();
+  private final Set<String> closedForGood = new HashSet<>();
+  private @Nullable Sessions sessions;
+  private CompletableFuture<Session> opening = new CompletableFuture<>();
+  private String lastSent = "";
+
+  SessionStage(World world, Random setUp) {
+    this.world = world;
+    this.policy = setUp.nextBoolean() ? PermissionPolicy.ASK : PermissionPolicy.READ_ONLY;
+    this.budget =
+        setUp.nextInt(4) == 0
+            ? Budget.none().withTokens(80).withTime(Duration.ofSeconds(50))
+            : Budget.none();
+    this.compacts = setUp.nextInt(3) == 0;
+    this.teamMember = setUp.nextInt(4) == 0;
+  }
+
+  @Override
+  public int weight(Action.Kind kind) {
+    return switch (kind) {
+      case WORK -> 20;
+      case SAY, WAIT -> 12;
+      case BEGIN, ANSWER -> 6;
+      case FINISH, GIVE_UP, DELIVER -> 4;
+      case STOP, REPEAT, SPOIL_APPEND, DELAY -> 3;
+      case CRASH, MISBEHAVE -> 2;
+      case DROP, JUMP_CLOCK, SLEEP, RESTART, CLOSE -> 1;
+      case PAUSE -> 0;
+    };
+  }
+
+  @Override
+  public void open() {
+    awaited.clear();
+    Host host = world.host();
+    sessions =
+        Sessions.builder()
+            .scheduler(host)
+            .executor(host)
+            .sharedJournal(world.journal())
+            .ids(world::newId)
+            .build();
+    openSession();
+  }
+
+  private void openSession() {
+    Host host = world.host();
+    SessionOptions.Builder options =
+        SessionOptions.builder("chat", world.agent.on(host), Path.of("simulated"))
+            .limits(Limits.SESSION)
+            .permissions(policy)
+            .permissionHandler(world.user)
+            .hook(world.user)
+            .turnBudget(budget);
+    if (compacts) {
+      options.summariser(messages -> completedFuture(messages.size() + " messages"));
+    }
+    if (teamMember) {
+      options.team("team");
+    }
+    opening = requireNonNull(sessions).open(options.build());
+    opening.thenAccept(this::opened);
+  }
+
+  private void opened(Session session) {
+    world.log.require(
+        !world.disk.stream(stream(session)).isEmpty(),
+        Invariant.DURABLE_FIRST,
+        () -> session.id() + " opened before it was stored");
+    world.log.require(
+        !closedForGood.contains(session.id()),
+        Invariant.ACKNOWLEDGED_KEPT,
+        () -> session.id() + " opened after it was closed for good");
+    session.subscribe(world.host(), new ListenerCheck(world, stream(session))::told);
+    // A host that crashed cannot know what became of its last prompt, so it sends that again.
+    boolean repeatable =
+        world
+            .turns
+            .find(lastSent)
+            .map(turn -> turn.hasStarted() && turn.stream.equals(stream(session)))
+            .orElse(!lastSent.isEmpty());
+    if (repeatable) {
+      send(session, lastSent);
+    }
+  }
+
+  @Override
+  public Optional<Runnable> prepare(Action action) {
+    return switch (action.kind()) {
+      case BEGIN ->
+          opening.isCompletedExceptionally()
+              ? Optional.of(this::openSession)
+              : withSession(session -> send(session, world.newId()));
+      case STOP -> withSession(Session::abort);
+      case CLOSE -> withSession(this::closeForGood);
+      case RESTART ->
+          Optional.of(
+              () -> {
+                shutDown();
+                open();
+              });
+      case CRASH ->
+          Optional.of(
+              () -> {
+                world.crash(action);
+                open();
+              });
+      default -> Optional.empty();
+    };
+  }
+
+  private Optional<Session> session() {
+    return opening.isCompletedExceptionally()
+        ? Optional.empty()
+        : Optional.ofNullable(opening.getNow(null));
+  }
+
+  private Optional<Runnable> withSession(Consumer<Session> deed) {
+    return session().map(session -> () -> deed.accept(session));
+  }
+
+  private CompletableFuture<TurnResult> send(Session session, String turn) {
+    lastSent = turn;
+    HostJournal journal = world.journal();
+    CompletableFuture<TurnResult> result = session.send(turn, Prompt.of("go"), Budget.none());
+    awaited.put(turn, result);
+    result.thenAccept(
+        told -> {
+          world.log.add("result", told);
+          world.turns.checkResult(told, journal.hasFailed());
+        });
+    return result;
+  }
+
+  private void closeForGood(Session session) {
+    opening = new CompletableFuture<>();
+    lastSent = "";
+    session
+        .close()
+        .whenComplete(
+            (closed, failure) -> {
+              if (failure == null) {
+                closedForGood.add(session.id());
+              }
+              openSession();
+            });
+  }
+
+  private void shutDown() {
+    // Whatever was waiting to open or to send would now be refused.
+    world.time.advance(Duration.ZERO);
+    lastSent = opening.isDone() ? lastSent : "";
+    world.shutDown(requireNonNull(sessions)::close);
+    awaited.forEach(
+        (turn, result) ->
+            world.log.require(
+                result.isDone(), Invariant.ENDS_ONCE, () -> turn + " never gave its result"));
+  }
+
+  @Override
+  public void checkAtRest() {
+    SessionState state = session().map(Session::state).orElse(SessionState.initial());
+    TurnCheck turn = state.runningTurn().flatMap(world.turns::find).orElse(null);
+    if (turn != null && !turn.isCutOff()) {
+      List<String> open = state.openTools().stream().map(ToolCall::id).sorted().toList();
+      world.log.require(
+          open.equals(List.copyOf(turn.silence.openTools())),
+          Invariant.OWN_TOOLS,
+          () -> turn.id + " has the open tools " + open + ", not " + turn.silence.openTools());
+    }
+  }
+
+  @Override
+  public void finish() {
+    Runnable reopen =
+        () -> {
+          if (opening.isCompletedExceptionally()) {
+            openSession();
+          }
+        };
+    // The agent says no more, so whatever is running has to be ended by the engine.
+    boolean quiet =
+        world.runUntil(
+            () -> session().isPresent() && awaited.values().stream().allMatch(Future::isDone),
+            reopen);
+    world.log.require(quiet, Invariant.ENDS_ONCE, () -> "the session never came to rest");
+    session().ifPresent(this::checkWorksAgain);
+    checkHistory();
+    shutDown();
+  }
+
+  private void checkWorksAgain(Session session) {
+    Runnable answer = () -> world.agent.running().ifPresent(now -> world.agent.finish(now, "done"));
+    world.runUntil(() -> session.state().queuedTurns().isEmpty() || isBroken(), answer);
+    CompletableFuture<TurnResult> last = send(session, world.newId());
+    world.log.require(
+        world.runUntil(last::isDone, answer) && last.join().outcome() == TurnOutcome.COMPLETED,
+        Invariant.RECOVERS,
+        () -> "with no more faults, a turn gave " + last.getNow(null));
+  }
+
+  private boolean isBroken() {
+    return world.journal().hasFailed() && world.agent.openSessions(world.host()) == 0;
+  }
+
+  private void checkHistory() {
+    Map<String, String> said = new HashMap<>();
+    for (String stream : world.turns.all().stream().map(turn -> turn.stream).distinct().toList()) {
+      String id = stream.substring(stream.indexOf('/') + 1);
+      OptionalLong before = OptionalLong.of(Long.MAX_VALUE);
+      while (before.isPresent()) {
+        HistoryPage page =
+            world.time.await(
+                requireNonNull(sessions).history(id, before.getAsLong(), HistoryPage.MAX_MESSAGES));
+        for (int i = page.messages().size() - 1; i >= 0; i--) {
+          Message message = page.messages().get(i);
+          if (message.role() == Message.Role.AGENT) {
+            said.merge(message.turn(), message.text(), (later, earlier) -> earlier + later);
+          }
+        }
+        before = page.older();
+      }
+    }
+    for (TurnCheck turn : world.turns.all()) {
+      String found = said.getOrDefault(turn.id, "");
+      world.log.require(
+          found.equals(turn.text.ofEveryAttempt()),
+          Invariant.ACKNOWLEDGED_KEPT,
+          () -> "the history has '" + found + "' for " + turn.id);
+    }
+  }
+
+  private static String stream(Session session) {
+    return "session/" + session.id();
+  }
+}

@@ -1,0 +1,124 @@
+package dev.muster.harness;
+
+import dev.muster.core.agent.domain.AgentEvent;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Works out a turn's tier and its silence for itself, and holds the watchdog to them. */
+final class SilenceCheck {
+  private static final long NEVER = Long.MAX_VALUE;
+
+  private final String turn;
+  private final Log log;
+  private final boolean teamMember;
+  private final TreeSet<Long> progress = new TreeSet<>();
+  private final Set<String> openTools = new TreeSet<>();
+  private final Set<String> openRequests = new TreeSet<>();
+  private boolean restarted;
+  private long firstHeard = NEVER;
+  private long excusedUntil;
+  private long journalDelay;
+
+  SilenceCheck(String turn, Log log, boolean teamMember) {
+    this.turn = turn;
+    this.log = log;
+    this.teamMember = teamMember;
+  }
+
+  Set<String> openTools() {
+    return openTools;
+  }
+
+  void stored(Stored event) {
+    switch (event.type()) {
+      case "ToolStarted" -> openTools.add(event.field("id"));
+      case "PermissionRequested" -> openRequests.add(event.field("requestId"));
+      case "ToolEnded" -> {
+        openTools.remove(event.field("callId"));
+        progressed(event.decided());
+      }
+      case "PermissionAllowed", "PermissionDenied" -> {
+        openRequests.remove(event.field("requestId"));
+        progressed(event.decided());
+      }
+      case "RetryScheduled" -> {
+        openTools.clear();
+        openRequests.clear();
+      }
+      default -> {}
+    }
+  }
+
+  void heard(AgentEvent event, long now) {
+    firstHeard = Math.min(firstHeard, now);
+    if (event instanceof AgentEvent.Text
+        || event instanceof AgentEvent.Reasoning
+        || event instanceof AgentEvent.ToolStarted
+        || event instanceof AgentEvent.Progress) {
+      progressed(now);
+    }
+  }
+
+  void prompted(long now) {
+    restarted = false;
+    progressed(now);
+  }
+
+  void restarted(long now) {
+    restarted = true;
+    firstHeard = NEVER;
+    progressed(now);
+  }
+
+  void progressed(long time) {
+    progress.add(time);
+  }
+
+  /** Something upset the watchdog's timing, so it may give a full allowance from its next look. */
+  void excuse(long until) {
+    excusedUntil = Math.max(excusedUntil, until + Limits.TICK.toMillis());
+  }
+
+  /** The allowance runs from the decision to prompt, which a slow append keeps from the agent. */
+  void journalSlowed(long now, long millis) {
+    journalDelay += millis;
+    excuse(now + millis);
+  }
+
+  void checkNotOverdue(long now) {
+    long silent = now - Math.max(excusedUntil, progress.isEmpty() ? now : progress.last());
+    long allowed = allowance(firstHeard <= now);
+    log.require(
+        !openRequests.isEmpty() || silent <= allowed,
+        Invariant.WATCHED,
+        () -> turn + " still ran after " + silent + " ms of silence; it had " + allowed);
+  }
+
+  void checkStalled(long decided) {
+    Long since = progress.lower(decided);
+    long silent = since == null ? 0 : decided - since;
+    long allowed = allowance(firstHeard < decided);
+    log.require(
+        openRequests.isEmpty() && silent + journalDelay >= allowed,
+        Invariant.WATCHED,
+        () ->
+            turn
+                + " stalled after "
+                + silent
+                + " ms of silence; it had "
+                + allowed
+                + ", and the open requests "
+                + openRequests);
+    checkNotOverdue(decided);
+  }
+
+  private long allowance(boolean heardSinceRestart) {
+    if (restarted && !heardSinceRestart) {
+      return Limits.AFTER_RESTART.toMillis();
+    }
+    if (!openTools.isEmpty()) {
+      return Limits.TOOL.toMillis();
+    }
+    return (teamMember || restarted ? Limits.PATIENT : Limits.IDLE).toMillis();
+  }
+}

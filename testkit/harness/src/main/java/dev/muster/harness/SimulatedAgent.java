@@ -1,0 +1,246 @@
+package dev.muster.harness;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.StopReason;
+import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.agent.spi.AgentContext;
+import dev.muster.core.agent.spi.AgentSession;
+import dev.muster.core.turn.domain.Prompt;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/** An agent that does nothing until an action says so, and tells the checks what it is asked. */
+final class SimulatedAgent {
+  private enum Quirk {
+    IGNORES_CANCEL,
+    OPENS_LATE,
+    NEVER_OPENS,
+    FAILS_TO_OPEN,
+    FORGETS_SESSION,
+    THROWS_ON_PROMPT
+  }
+
+  private final Time time;
+  private final Log log;
+  private final TurnChecks turns;
+  private final boolean outlivesHost;
+  private final Network network;
+  private final Set<Quirk> quirks = EnumSet.noneOf(Quirk.class);
+  private final List<Connection> open = new ArrayList<>();
+  private final Map<String, Attempt> attempts = new HashMap<>();
+  private Optional<Attempt> latest = Optional.empty();
+  private int numbered;
+
+  SimulatedAgent(Time time, Log log, TurnChecks turns, boolean outlivesHost) {
+    this.time = time;
+    this.log = log;
+    this.turns = turns;
+    this.outlivesHost = outlivesHost;
+    this.network = new Network(time, log, turns);
+  }
+
+  /** The agent as one host sees it. */
+  Agent on(Host host) {
+    return new Agent() {
+      @Override
+      public AgentSession open(AgentContext context) {
+        Connection connection = new Connection(host);
+        turns.agentOpening();
+        open.add(connection);
+        connection.begin(context.resumeId());
+        return connection;
+      }
+
+      @Override
+      public boolean outlivesHost() {
+        return outlivesHost;
+      }
+    };
+  }
+
+  Optional<Attempt> running() {
+    return latest.filter(Attempt::isRunning);
+  }
+
+  Optional<Runnable> prepare(Action action) {
+    int choice = action.choice();
+    return switch (action.kind()) {
+      case SAY -> inTurn(attempt -> emit(attempt, attempt.text()));
+      case WORK -> inTurn(attempt -> emit(attempt, attempt.work(choice)));
+      case FINISH -> inTurn(attempt -> finish(attempt, "done"));
+      case GIVE_UP -> inTurn(attempt -> attempt.givingUp(choice).forEach(e -> emit(attempt, e)));
+      case DROP -> onTheWay(choice, (wire, event) -> log.fault("an event is lost"));
+      case DELAY -> onTheWay(choice, network::hold);
+      case DELIVER -> network.prepareDelivery(action);
+      case REPEAT -> network.prepareRepeat(action);
+      case MISBEHAVE -> {
+        Quirk quirk = action.pick(List.of(Quirk.values()));
+        yield World.when(!quirks.contains(quirk), () -> quirks.add(quirk));
+      }
+      default -> Optional.empty();
+    };
+  }
+
+  void finish(Attempt attempt, String answer) {
+    emit(attempt, new AgentEvent.Text("\n" + answer + "\n"));
+    emit(attempt, new AgentEvent.Ended(StopReason.FINISHED));
+  }
+
+  long openSessions(Host host) {
+    return open.stream().filter(connection -> connection.host == host).count();
+  }
+
+  void hostEnded() {
+    network.hostEnded();
+    open.clear();
+    if (!outlivesHost) {
+      latest = Optional.empty();
+    }
+  }
+
+  void heal() {
+    quirks.clear();
+  }
+
+  private Optional<Runnable> inTurn(Consumer<Attempt> deed) {
+    return running().map(attempt -> () -> deed.accept(attempt));
+  }
+
+  private Optional<Runnable> onTheWay(int choice, BiConsumer<Wire, AgentEvent> fate) {
+    return running()
+        .filter(attempt -> attempt.wire().host.isAlive())
+        .map(
+            attempt ->
+                () -> {
+                  AgentEvent event =
+                      switch (choice % 3) {
+                        case 0 -> attempt.text();
+                        case 1 -> attempt.work(choice / 3);
+                        default -> new AgentEvent.Ended(StopReason.FINISHED);
+                      };
+                  attempt.produced(event);
+                  fate.accept(attempt.wire(), event);
+                });
+  }
+
+  private void emit(Attempt attempt, AgentEvent event) {
+    if (!attempt.isRunning()) {
+      return;
+    }
+    attempt.produced(event);
+    if (attempt.wire().host.isAlive()) {
+      network.send(attempt.wire(), event);
+    } else {
+      attempt.keepForNextHost(event);
+    }
+  }
+
+  private boolean shows(Quirk quirk) {
+    boolean shown = quirks.remove(quirk);
+    if (shown) {
+      log.fault("the agent " + quirk.name().toLowerCase(Locale.ROOT).replace('_', ' '));
+    }
+    return shown;
+  }
+
+  private final class Connection implements AgentSession {
+    private final Host host;
+    private final CompletableFuture<Ready> ready = new CompletableFuture<>();
+    private Optional<Attempt> current = Optional.empty();
+
+    Connection(Host host) {
+      this.host = host;
+    }
+
+    void begin(Optional<String> resumeId) {
+      Ready opened =
+          resumeId.isPresent() && !shows(Quirk.FORGETS_SESSION)
+              ? new Ready(resumeId.get(), true)
+              : new Ready("agent" + ++numbered, false);
+      if (shows(Quirk.FAILS_TO_OPEN)) {
+        ready.completeExceptionally(new MusterException("the agent cannot start"));
+      } else if (shows(Quirk.OPENS_LATE)) {
+        time.schedule(Duration.ofSeconds(2), () -> ready.complete(opened));
+      } else if (!shows(Quirk.NEVER_OPENS)) {
+        ready.complete(opened);
+      }
+    }
+
+    @Override
+    public CompletionStage<Ready> ready() {
+      return ready;
+    }
+
+    @Override
+    public void prompt(String turn, Prompt prompt, Consumer<AgentEvent> events) {
+      log.add("prompt", turn);
+      log.require(
+          ready.isDone() && open.contains(this) && current.filter(Attempt::isRunning).isEmpty(),
+          Invariant.PROMPTED_ONCE,
+          () -> turn + " went to an agent session that was not ready for a prompt");
+      Wire wire = new Wire(host, turn, events);
+      turns.prompted(wire);
+      if (shows(Quirk.THROWS_ON_PROMPT)) {
+        throw new MusterException("the agent's pipe is broken");
+      }
+      Attempt attempt = new Attempt(wire, ++numbered);
+      attempts.put(turn, attempt);
+      latest = current = Optional.of(attempt);
+    }
+
+    @Override
+    public boolean reattach(String turn, Consumer<AgentEvent> events) {
+      log.add("attach", turn);
+      Attempt attempt = attempts.get(turn);
+      if (attempt == null) {
+        return false;
+      }
+      Wire wire = new Wire(host, turn, events);
+      turns.reattached(wire);
+      latest = current = Optional.of(attempt);
+      attempt.reattach(wire).forEach(event -> network.send(wire, event));
+      return true;
+    }
+
+    @Override
+    public void answer(String turn, String requestId, boolean allow) {
+      log.add(allow ? "allow" : "deny", requestId);
+      turns.answered(turn, requestId, allow);
+      current.ifPresent(attempt -> attempt.answered(requestId));
+    }
+
+    @Override
+    public void cancel(String turn) {
+      log.add("cancel", turn);
+      turns.cancelled(turn);
+      current
+          .filter(attempt -> attempt.isRunning() && attempt.wire().turn.equals(turn))
+          .filter(attempt -> !shows(Quirk.IGNORES_CANCEL))
+          .ifPresent(attempt -> time.schedule(Duration.ofMillis(2), () -> stop(attempt)));
+    }
+
+    @Override
+    public CompletionStage<Void> close() {
+      open.remove(this);
+      ready.completeExceptionally(new MusterException("the agent was closed"));
+      current.ifPresent(this::stop);
+      return CompletableFuture.allOf();
+    }
+
+    private void stop(Attempt attempt) {
+      emit(attempt, new AgentEvent.Ended(StopReason.CANCELLED));
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package dev.muster.harness;
+
+import java.util.Optional;
+
+/**
+ * A scenario's own part: it opens an entry point on the world's host, plays the user, and checks
+ * what the user is told. The agent, the journal, the clock and the checks on turns are the world's.
+ */
+interface Stage {
+  /** How often a kind is drawn, beside the others. One of 3 or less is at times left out. */
+  int weight(Action.Kind kind);
+
+  /** Opens the entry point on the current host. */
+  void open();
+
+  /** The deed for an action, if it is this stage's and applies now. Asking changes nothing. */
+  Optional<Runnable> prepare(Action action);
+
+  /** Called whenever the engine has no task due and waits for no append. */
+  void checkAtRest();
+
+  /** Lets all work end, with no more faults, and closes the host. */
+  void finish();
+}

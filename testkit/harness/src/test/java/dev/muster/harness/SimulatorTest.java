@@ -1,0 +1,104 @@
+package dev.muster.harness;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class SimulatorTest {
+  private final Simulator simulator = Simulator.inMemory();
+
+  @Test
+  void theEngineKeepsEveryInvariant() {
+    Simulator simulator = Simulator.inMemory();
+    simulator.check(Scenario.SESSION, 0, 400);
+    simulator.check(Scenario.RUN, 0, 100);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aSeedAndItsScheduleAlwaysGiveTheSameTranscript(Scenario scenario) {
+    Set<String> transcripts = new HashSet<>();
+    for (long seed = 0; seed < 10; seed++) {
+      Trial trial = simulator.run(scenario, seed);
+      assertThat(simulator.run(scenario, seed).transcript()).isEqualTo(trial.transcript());
+      assertThat(simulator.replay(trial.schedule()).transcript()).isEqualTo(trial.transcript());
+      transcripts.add(trial.transcript());
+    }
+    assertThat(transcripts).hasSize(10);
+  }
+
+  @Test
+  void schedulesAreLongAndBetweenThemReachEveryActionFaultAndOutcome() {
+    List<Trial> trials = new ArrayList<>();
+    for (long seed = 0; seed < 100; seed++) {
+      trials.add(simulator.run(Scenario.SESSION, seed));
+      trials.add(simulator.run(Scenario.RUN, seed));
+    }
+    assertThat(trials).allMatch(trial -> trial.steps() >= 60 && !trial.faults().isEmpty());
+    assertThat(
+            trials.stream()
+                .flatMap(trial -> trial.schedule().actions().stream())
+                .map(Action::kind)
+                .distinct())
+        .containsExactlyInAnyOrder(Action.Kind.values());
+    assertThat(trials.stream().flatMap(trial -> trial.faults().stream()).distinct())
+        .containsAll(Disk.FAULTS.stream().map(Disk.Fault::name).toList())
+        .contains("the agent ignores cancel", "an event arrives late", "the host crashes");
+    List<String> lines = trials.stream().flatMap(trial -> trial.transcript().lines()).toList();
+    for (TurnOutcome outcome : TurnOutcome.values()) {
+      assertThat(ends(lines, "TurnEnded", outcome)).as(outcome.label()).isPositive();
+    }
+    // A stalled run needs the same judgement three times, which few schedules this short give.
+    for (RunOutcome outcome : EnumSet.complementOf(EnumSet.of(RunOutcome.STALLED))) {
+      assertThat(ends(lines, "RunEnded", outcome)).as(outcome.label()).isPositive();
+    }
+  }
+
+  @Test
+  void aHostsJournalThatForgetsEventsIsFoundOut() {
+    Simulator forgetful = Simulator.over(SimulatorTest::journalThatNeverGivesTextBack);
+
+    assertThatThrownBy(() -> forgetful.check(Scenario.SESSION, 0, 20))
+        .isInstanceOf(AssertionError.class)
+        .hasMessageStartingWith("SESSION seed ")
+        .hasMessageContaining("ACKNOWLEDGED_KEPT");
+  }
+
+  @Test
+  void aSoundTrialCannotBeShrunk() {
+    Trial sound = simulator.replay(new Schedule(Scenario.SESSION, 0, List.of()));
+
+    assertThatIllegalArgumentException().isThrownBy(() -> simulator.shrink(sound));
+  }
+
+  private static long ends(List<String> lines, String event, Enum<?> outcome) {
+    String field = "\"outcome\":\"" + outcome + '"';
+    return lines.stream().filter(line -> line.contains(event) && line.contains(field)).count();
+  }
+
+  private static Journal journalThatNeverGivesTextBack() {
+    Journal real = Journal.inMemory();
+    return (Journal)
+        Proxy.newProxyInstance(
+            Journal.class.getClassLoader(),
+            new Class<?>[] {Journal.class},
+            (proxy, method, arguments) ->
+                method.getName().equals("readBackwards")
+                    ? completedFuture(List.of())
+                    : method.invoke(real, arguments));
+  }
+}
