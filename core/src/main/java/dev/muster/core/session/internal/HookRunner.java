@@ -39,6 +39,11 @@ final class HookRunner {
   private record Context(String session, String name, String turn, Path folder)
       implements TurnHook.Context {}
 
+  /** Completes when the hooks called so far have returned, or used up their time. */
+  CompletableFuture<?> quiet() {
+    return busy;
+  }
+
   CompletableFuture<SessionInput.Prepared> before(String turn, Prompt prompt) {
     CompletableFuture<SessionInput.Prepared> chain =
         busy.thenApply(

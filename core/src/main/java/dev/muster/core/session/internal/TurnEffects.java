@@ -85,11 +85,11 @@ final class TurnEffects {
     cancelTimers(input -> input.turn().equals(turn));
   }
 
-  /** Drops all that is under way, and ends the agent's session. Never fails. */
+  /** Drops the timers and questions, ends the agent's session and awaits any hook. Never fails. */
   CompletableFuture<Void> stop() {
     cancelTimers(input -> true);
     withdrawQuestions();
-    return agent.disconnect();
+    return CompletableFuture.allOf(agent.disconnect(), hooks.quiet());
   }
 
   private void tell(SessionInput input) {
