@@ -164,10 +164,14 @@ final class Tables {
             .sorted(Comparator.comparingLong(Head::ordinal).reversed())
             .limit(limit)
             .toList();
-    if (left.isEmpty() && before == Long.MAX_VALUE) {
+    if (left.isEmpty() && before == Long.MAX_VALUE && !canScanStreams(sql)) {
       throw lost("no stream under '" + prefix + "' is in what is left");
     }
     return left;
+  }
+
+  private boolean canScanStreams(Sql sql) throws SQLException {
+    return !rows(sql, "SELECT sum(position) FROM streams", row -> row.getLong(1)).isEmpty();
   }
 
   private List<Head> heads(Sql sql, String condition, Object... arguments) throws SQLException {
