@@ -81,6 +81,30 @@ final class AgentOptions {
     return options;
   }
 
+  /** Refuses a policy other than the one that a run began with, which it keeps. */
+  void requirePolicy(PermissionPolicy began) {
+    if (permissions != null && policy(permissions) != began) {
+      throw new IllegalArgumentException(
+          "the run began with the policy '"
+              + began.label()
+              + "', and keeps it; leave --permissions out");
+    }
+  }
+
+  /** The options that chose the agents, the models and their time limits, as words. */
+  List<String> words() {
+    List<String> words = new ArrayList<>();
+    agents.forEach(agent -> words.addAll(List.of("--agent", agent)));
+    models.forEach(model -> words.addAll(List.of("--model", model)));
+    if (idleTimeout != null) {
+      words.addAll(List.of("--idle-timeout", idleTimeout.toMillis() + "ms"));
+    }
+    if (toolTimeout != null) {
+      words.addAll(List.of("--tool-timeout", toolTimeout.toMillis() + "ms"));
+    }
+    return words;
+  }
+
   private SessionLimits limits() {
     SessionLimits.Builder limits = SessionLimits.builder();
     if (idleTimeout != null) {

@@ -7,6 +7,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -29,6 +33,8 @@ final class CommonOptions {
 
   @Option(names = "--json", order = 92, description = "Print one JSON document on standard output.")
   boolean json;
+
+  private Supplier<Optional<String>> damage = Optional::empty;
 
   /** The project's real path. */
   Path project() {
@@ -57,10 +63,22 @@ final class CommonOptions {
       throw new IllegalArgumentException("--state is empty; name a folder");
     }
     Path chosen = state == null ? usualState : state.toAbsolutePath();
-    return Muster.builder()
-        .project(project)
-        .state(chosen)
-        .journal(JdbcJournal.sqlite(chosen.resolve("journal.db")))
-        .build();
+    JdbcJournal journal = JdbcJournal.sqlite(chosen.resolve("journal.db"));
+    damage = journal::damage;
+    return Muster.builder().project(project).state(chosen).journal(journal).build();
+  }
+
+  /** What the open Muster has found wrong with its journal's file. */
+  Optional<String> damage() {
+    return damage.get();
+  }
+
+  /** The words that begin this command for a run, on the same project and state. */
+  List<String> command(String name, String run) {
+    List<String> words = new ArrayList<>(List.of("muster", name, run, "-C", project().toString()));
+    if (state != null) {
+      words.addAll(List.of("--state", state.toAbsolutePath().toString()));
+    }
+    return words;
   }
 }

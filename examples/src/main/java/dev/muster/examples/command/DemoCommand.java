@@ -45,7 +45,8 @@ final class DemoCommand implements Callable<Integer> {
                 project.keep();
                 introduce(project);
                 return run;
-              });
+              },
+              ResumeHint.NEVER);
     }
   }
 

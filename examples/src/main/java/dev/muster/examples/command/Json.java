@@ -1,5 +1,7 @@
 package dev.muster.examples.command;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,12 +13,13 @@ import dev.muster.orchestration.run.domain.RunSummary;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** The documents that {@code --json} prints. Each is one line, and as safe as {@link Text}. */
 final class Json {
   private Json() {}
 
-  static String run(RunResult result, Path project) {
+  static String run(RunResult result, Path project, boolean resumable) {
     ObjectNode json =
         object()
             .put("run", result.run())
@@ -27,7 +30,8 @@ final class Json {
             .put("branch", result.branch().orElse(null))
             .put("base", result.base().orElse(null))
             .put("workspace", result.workspace().orElse(null))
-            .put("changed", result.changed());
+            .put("changed", result.changed())
+            .put("resumable", resumable);
     result.notices().forEach(json.putArray("notices")::add);
     ArrayNode turns = json.putArray("turns");
     result.turns().forEach(turn -> turns.add(turn(turn)));
@@ -46,13 +50,14 @@ final class Json {
             .putNull("branch")
             .putNull("base")
             .putNull("workspace")
-            .put("changed", false);
+            .put("changed", false)
+            .put("resumable", false);
     json.putArray("notices");
     json.putArray("turns");
     return write(json);
   }
 
-  static String runs(List<RunSummary> runs) {
+  static String runs(List<RunSummary> runs, Optional<String> damage) {
     ObjectNode json = object();
     ArrayNode list = json.putArray("runs");
     for (RunSummary run : runs) {
@@ -64,7 +69,21 @@ final class Json {
           .put("goal", run.started().map(start -> start.spec().goal()).orElse(null))
           .put("problem", run.problem().orElse(null));
     }
+    damage.ifPresent(problem -> json.put("problem", problem));
     return write(json);
+  }
+
+  static String goal(String goal) {
+    return write(object().put("goal", goal));
+  }
+
+  /** A document over several lines, for a person. */
+  static List<String> indent(String document) {
+    try {
+      return Text.lines(new ObjectMapper().readTree(document).toPrettyString());
+    } catch (JsonProcessingException e) {
+      throw new IllegalStateException("not JSON", e);
+    }
   }
 
   private static ObjectNode turn(MemberTurn turn) {

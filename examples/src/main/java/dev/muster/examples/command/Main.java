@@ -3,6 +3,7 @@ package dev.muster.examples.command;
 import dev.muster.core.MusterException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.math.BigDecimal;
 import java.time.Duration;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -35,7 +36,10 @@ public final class Main {
         .addSubcommand(new DemoCommand(terminal))
         .addSubcommand(new RunCommand(terminal))
         .addSubcommand(new RunsCommand(terminal))
+        .addSubcommand(new ResumeCommand(terminal))
+        .addSubcommand(new ReportCommand(terminal))
         .registerConverter(Duration.class, Durations::parse)
+        .registerConverter(BigDecimal.class, BudgetOptions::dollars)
         .setExpandAtFiles(false)
         .setInterpolateVariables(false)
         .setUsageHelpLongOptionsMaxWidth(26)

@@ -7,9 +7,12 @@ import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.reflect.domain.Plan;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunSpec;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Puts a run's events into words. Used on one thread. */
@@ -19,6 +22,7 @@ final class Progress {
 
   private final Display display;
   private final Map<String, String> openTools = new LinkedHashMap<>();
+  private final Set<String> noticesOfTurn = new HashSet<>();
   private int limit;
   private int iteration;
   private String doing = "preparing the workspace";
@@ -44,12 +48,44 @@ final class Progress {
     if (sawEnd || stopping) {
       return sawEnd ? "ending the agents" : "stopping, and saving the work";
     }
-    return (iteration == 0 ? "" : "iteration " + iteration + " of " + limit + ": ")
+    return (iteration == 0 ? "" : place() + ": ")
         + doing
         + openTools.values().stream()
             .reduce((older, newer) -> newer)
             .map(tool -> " > " + tool)
             .orElse("");
+  }
+
+  /** Says in a few lines where these events, which are over, have left the run. */
+  void recall(List<RunEvent> earlier) {
+    if (earlier.isEmpty()) {
+      return;
+    }
+    int turns = 0;
+    for (RunEvent event : earlier) {
+      if (event instanceof RunEvent.RunStarted || event instanceof RunEvent.WorkspaceReady) {
+        show(event);
+      } else if (event instanceof RunEvent.IterationStarted e) {
+        iteration = e.iteration();
+      } else if (event instanceof RunEvent.TurnFinished e
+          && e.turn().outcome() != TurnOutcome.INTERRUPTED) {
+        turns++;
+      }
+      stopping |= event instanceof RunEvent.RunStopping;
+      sawEnd |= event instanceof RunEvent.RunEnded;
+    }
+    doing = "taking up the run";
+    display.log(
+        sawEnd
+            ? "this run had already ended"
+            : "resumed "
+                + (iteration == 0 ? "" : "in " + place() + ", ")
+                + "after "
+                + Text.count(turns, "finished turn"));
+  }
+
+  private String place() {
+    return "iteration " + iteration + (limit == RunSpec.NO_LIMIT ? "" : " of " + limit);
   }
 
   void show(RunEvent event) {
@@ -74,11 +110,12 @@ final class Progress {
           e.result());
     } else if (event instanceof RunEvent.IterationStarted e) {
       iteration = e.iteration();
-      display.log("--- iteration " + iteration + " of " + limit + " ---");
+      display.log("--- " + place() + " ---");
     } else if (event instanceof RunEvent.TurnRequested e) {
+      noticesOfTurn.clear();
       begin(words(e.member()) + " is " + verb(e.purpose()));
     } else if (event instanceof RunEvent.MemberActivity e) {
-      activity(words(e.member()), e.event());
+      activity(e.member(), e.event());
     } else if (event instanceof RunEvent.TurnFinished e) {
       turnFinished(e.turn());
     } else if (event instanceof RunEvent.PlanRead e) {
@@ -100,7 +137,7 @@ final class Progress {
               + (e.stalled() ? ", and nothing new came of it" : ""));
       e.reasons().forEach(reason -> display.detail(Text.line(reason, 500)));
     } else if (event instanceof RunEvent.Noticed e) {
-      display.log("note: " + Text.line(e.notice(), 1000));
+      note(e.notice());
     } else if (event instanceof RunEvent.Missed e) {
       display.log("note: " + Text.count(e.count(), "event") + " came too fast to show");
     } else if (event instanceof RunEvent.RunStopping) {
@@ -125,13 +162,31 @@ final class Progress {
     }
   }
 
-  private void activity(String member, SessionEvent event) {
+  /** A member's notice comes as it is made, and again from the run when the turn has ended. */
+  private void note(String notice) {
+    if (noticesOfTurn.add(notice)) {
+      display.log("note: " + Text.line(notice, 1000));
+    }
+  }
+
+  private void activity(String name, SessionEvent event) {
+    String member = words(name);
     if (event instanceof SessionEvent.ToolStarted e) {
       tool(member, e.call());
     } else if (event instanceof SessionEvent.ToolUpdated e) {
       tool(member, e.call());
     } else if (event instanceof SessionEvent.ToolEnded e) {
       openTools.remove(e.callId());
+    } else if (event instanceof SessionEvent.Noticed e) {
+      note(name + ": " + e.notice());
+    } else if (event instanceof SessionEvent.RetryScheduled e) {
+      openTools.clear();
+      display.log(
+          member
+              + " tries again in "
+              + Durations.clock(e.delay())
+              + ", after: "
+              + Text.line(e.reason(), 500));
     } else if (event instanceof SessionEvent.PermissionDenied e) {
       display.log(
           member + " was denied '" + title(e.denial().call()) + "': " + words(e.denial().reason()));
@@ -149,7 +204,12 @@ final class Progress {
     String member = words(turn.member());
     doing = member + " has finished";
     openTools.clear();
-    if (turn.outcome() != TurnOutcome.COMPLETED) {
+    if (turn.outcome() == TurnOutcome.INTERRUPTED) {
+      display.log(
+          member
+              + "'s turn was interrupted when the last host stopped"
+              + (stopping ? "" : "; it is given again"));
+    } else if (turn.outcome() != TurnOutcome.COMPLETED) {
       display.log(
           member
               + "'s turn ended as "

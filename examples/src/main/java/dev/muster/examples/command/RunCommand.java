@@ -1,8 +1,10 @@
 package dev.muster.examples.command;
 
+import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.team.domain.Teams;
 import java.time.Duration;
@@ -32,9 +34,13 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin CommonOptions common = new CommonOptions();
   @Mixin AgentOptions agents = new AgentOptions();
+  @Mixin BudgetOptions budgets = new BudgetOptions();
 
   // Not required of picocli, which would report a missing goal ahead of the option that hid it.
-  @Parameters(paramLabel = "GOAL", arity = "0..1", description = "What the team is to achieve.")
+  @Parameters(
+      paramLabel = "GOAL",
+      arity = "0..1",
+      description = "What the team is to achieve; - reads it from standard input.")
   @Nullable String goal;
 
   @Option(
@@ -51,6 +57,12 @@ final class RunCommand implements Callable<Integer> {
       paramLabel = "N",
       description = "The most iterations. Default: the team's.")
   @Nullable Integer max;
+
+  @Option(
+      names = "--no-max",
+      order = 12,
+      description = "No limit on iterations. Needs --max-time or --max-tokens.")
+  boolean noMax;
 
   @Option(
       names = "--verify",
@@ -100,11 +112,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    String text = goal;
-    if (text == null) {
-      throw new IllegalArgumentException(
-          "no goal was given; say in quotes what the team is to achieve");
-    }
+    String text = goalText();
     Team team = teamName == null ? Teams.implementAndChallenge() : Teams.named(teamName);
     RunWatcher watcher = new RunWatcher(terminal, common.project(), common.json);
     RunOptions.Builder options =
@@ -112,11 +120,34 @@ final class RunCommand implements Callable<Integer> {
     if (max != null) {
       options.maxIterations(max);
     }
+    if (noMax) {
+      if (max != null) {
+        throw new IllegalArgumentException("--max and --no-max contradict each other; keep one");
+      }
+      options.noIterationLimit();
+    }
+    options.budget(budgets.forRun()).turnBudget(budgets.forTurn());
     copy.forEach(options::copy);
     setup.forEach(command -> options.setup(command, setupTimeout));
     verify.forEach(command -> options.gate(Gate.command(command, verifyTimeout)));
     try (Muster muster = common.open()) {
-      return watcher.watch(() -> muster.start(team, text, options.build()));
+      return watcher.watch(
+          () -> muster.start(team, text, options.build()), ResumeHint.of(muster, common, agents));
     }
+  }
+
+  private String goalText() {
+    if (goal == null) {
+      throw new IllegalArgumentException(
+          "no goal was given; say in quotes what the team is to achieve");
+    }
+    if (!goal.equals("-")) {
+      return goal;
+    }
+    if (PermissionPolicy.ASK.label().equals(agents.permissions)) {
+      throw new IllegalArgumentException(
+          "--permissions ask needs standard input for your answers; give the goal as an argument");
+    }
+    return terminal.readInput(4 * RunSpec.GOAL_LIMIT);
   }
 }

@@ -4,11 +4,14 @@ import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.orchestration.Run;
+import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -38,7 +41,16 @@ final class RunWatcher {
   }
 
   /** Starts the run, unless the user has already said to stop. Returns the exit code at its end. */
-  int watch(Supplier<Run> start) {
+  int watch(Supplier<Run> start, ResumeHint hint) {
+    return watch(start, hint, Past.NONE);
+  }
+
+  /** As {@link #watch}, for a run with events that are over and are not to be shown as news. */
+  int watchResumed(Supplier<Run> resume, ResumeHint hint, boolean hadEnded) {
+    return watch(resume, hint, hadEnded ? Past.ALL : Past.UNTIL_RESUMED);
+  }
+
+  private int watch(Supplier<Run> start, ResumeHint hint, Past past) {
     if (terminal.stop().isDone()) {
       return neverStarted();
     }
@@ -54,26 +66,43 @@ final class RunWatcher {
     }
     terminal.stop().thenRun(run::cancel);
     Progress progress = new Progress(display);
-    RunResult result = follow(run, progress);
+    RunResult result = follow(run, progress, past);
 
-    List<String> summary = Summary.of(result, project, progress.copiesFiles(), elapsed());
+    Optional<List<String>> resume = hint.after(result);
+    List<String> summary =
+        resume
+            .map(command -> Summary.resumable(result, project, command, elapsed()))
+            .orElseGet(() -> Summary.of(result, project, progress.copiesFiles(), elapsed()));
     terminal.err().println();
-    print(summary, () -> Json.run(result, project));
+    print(summary, () -> Json.run(result, project, resume.isPresent()));
     return result.outcome() == RunOutcome.COMPLETED ? Exit.WANTED : Exit.OTHER_OUTCOME;
   }
 
   /** Listens on this thread, so that every event is shown before the summary is. */
-  private RunResult follow(Run run, Progress progress) {
+  private RunResult follow(Run run, Progress progress, Past past) {
     BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
     CompletableFuture<RunResult> result = run.result();
     result.thenRun(() -> inbox.add(() -> {}));
-    try (Subscription listening = run.subscribe(inbox::add, progress::show)) {
-      while (!progress.sawEnd() || !result.isDone()) {
+    List<RunEvent> events = new ArrayList<>();
+    try (Subscription listening = run.subscribe(inbox::add, events::add)) {
+      // The first delivery holds all that had happened by the time we subscribed.
+      while (events.isEmpty()) {
+        inbox.take().run();
+      }
+      List<RunEvent> earlier = events.subList(0, past.lengthIn(events));
+      progress.recall(earlier);
+      earlier.clear();
+      while (true) {
+        events.forEach(progress::show);
+        events.clear();
+        if (progress.sawEnd() && result.isDone()) {
+          break;
+        }
+        display.status(progress.status());
         Runnable delivery = inbox.poll(TICK.toMillis(), TimeUnit.MILLISECONDS);
         if (delivery != null) {
           delivery.run();
         }
-        display.status(progress.status());
       }
     } catch (InterruptedException e) {
       run.cancel();
@@ -101,5 +130,20 @@ final class RunWatcher {
 
   private Duration elapsed() {
     return Duration.ofNanos(System.nanoTime() - began);
+  }
+
+  /** Which of a run's events happened before this command did. */
+  private enum Past {
+    NONE,
+    UNTIL_RESUMED,
+    ALL;
+
+    int lengthIn(List<RunEvent> events) {
+      return switch (this) {
+        case NONE -> 0;
+        case UNTIL_RESUMED -> events.lastIndexOf(new RunEvent.RunResumed()) + 1;
+        case ALL -> events.size();
+      };
+    }
   }
 }

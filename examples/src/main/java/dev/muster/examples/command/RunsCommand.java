@@ -10,6 +10,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -28,15 +29,24 @@ final class RunsCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     List<RunSummary> runs;
+    Optional<String> damage;
     try (Muster muster = common.open()) {
       runs = muster.runs();
+      damage =
+          common
+              .damage()
+              .map(
+                  how ->
+                      how
+                          + "; a run whose name is lost is not listed, and no run can start or resume");
     }
+    damage.ifPresent(problem -> terminal.err().println("muster: " + Text.line(problem, 2000)));
     if (runs.isEmpty() && common.state == null && !isInRepository(common.project())) {
       throw new MusterException(
           common.project() + " is not a git repository; name the project with -C");
     }
     if (common.json) {
-      terminal.out().println(Json.runs(runs));
+      terminal.out().println(Json.runs(runs, damage));
     } else if (runs.isEmpty()) {
       terminal.out().println("No runs yet for " + Text.escape(common.project().toString()));
     } else {

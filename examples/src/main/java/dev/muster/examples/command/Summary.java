@@ -27,6 +27,17 @@ final class Summary {
     return List.copyOf(summary.lines);
   }
 
+  /** For a run whose end is not in the journal. */
+  static List<String> resumable(
+      RunResult result, Path project, List<String> command, Duration elapsed) {
+    Summary summary = new Summary(project);
+    summary.ending(result, elapsed);
+    summary.lines.add("The journal has the run as it stood before this, and its work is kept.");
+    summary.lines.add("Once the journal can be written, it can be resumed:");
+    summary.lines.add("  " + Text.command(command));
+    return List.copyOf(summary.lines);
+  }
+
   static String shorten(String commit) {
     return commit.substring(0, Math.min(commit.length(), 10));
   }

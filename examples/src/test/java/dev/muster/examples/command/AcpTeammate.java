@@ -9,6 +9,8 @@ import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,6 +38,18 @@ public final class AcpTeammate {
     HANGS,
     /** The implementer changes nothing. */
     IDLES,
+    /**
+     * The implementer starts a tool and a child, then heeds nothing, not even the end of its input.
+     */
+    CLINGS,
+    /** The implementer says what it finds of an earlier one, whose process ids are in a file. */
+    LOOKS_BACK,
+    /** The implementer's first prompt meets a rate limit. */
+    RATE_LIMITED,
+    /** The implementer makes the same call five times before it goes on. */
+    REPEATS,
+    /** Each turn costs 100 tokens and a dollar. */
+    SPENDS,
     /** All that it says ends in control sequences. */
     CONTROLS
   }
@@ -43,6 +57,8 @@ public final class AcpTeammate {
   private final BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
   private final List<String> quirks;
   private String model = "usual";
+  private boolean wasLimited;
+  private int dollars;
 
   private AcpTeammate(List<String> quirks) {
     this.quirks = quirks;
@@ -79,7 +95,13 @@ public final class AcpTeammate {
     while (true) {
       String line = await("\"method\"");
       Matcher id = ID.matcher(line);
-      if (id.find()) {
+      if (!id.find()) {
+        continue;
+      }
+      if (has(Quirk.RATE_LIMITED) && !wasLimited && line.contains("You are implementer, in")) {
+        wasLimited = true;
+        send("\"id\":" + id.group(1) + ",\"error\":{\"code\":429,\"message\":\"Slow down\"}");
+      } else {
         send("\"id\":" + id.group(1) + ",\"result\":" + result(line));
       }
     }
@@ -98,12 +120,25 @@ public final class AcpTeammate {
       model = request.replaceFirst(".*\"modelId\":\"(\\w+)\".*", "$1");
     }
     return request.contains("\"method\":\"session/prompt\"")
-        ? "{\"stopReason\":\"" + turn(request) + "\"}"
+        ? "{\"stopReason\":\"" + turn(request) + "\"" + usage() + "}"
         : "{}";
+  }
+
+  private String usage() {
+    if (!has(Quirk.SPENDS)) {
+      return "";
+    }
+    update(
+        "usage_update",
+        "\"used\":1,\"size\":2,\"cost\":{\"currency\":\"USD\",\"amount\":" + ++dollars + "}");
+    return ",\"usage\":{\"inputTokens\":60,\"outputTokens\":40,\"totalTokens\":100}";
   }
 
   private String turn(String prompt) throws IOException {
     if (prompt.contains("You are implementer, in")) {
+      if (has(Quirk.LOOKS_BACK)) {
+        lookBack(prompt);
+      }
       return implement();
     }
     if (prompt.contains("You are challenger, in")) {
@@ -125,10 +160,22 @@ public final class AcpTeammate {
     if (!has(Quirk.IDLES) && !has(Quirk.HANGS)) {
       write();
     }
-    if (has(Quirk.HANGS_IN_TOOL)) {
+    for (int call = 0; has(Quirk.REPEATS) && call < 5; call++) {
+      String which = "\"toolCallId\":\"look" + call + "\"";
+      update("tool_call", which + ",\"kind\":\"read\",\"title\":\"look\"");
+      update("tool_call_update", which + ",\"status\":\"completed\"");
+    }
+    if (has(Quirk.CLINGS)) {
+      Process child = new ProcessBuilder("sleep", "300").start();
+      Files.writeString(Path.of("pids"), ProcessHandle.current().pid() + "\n" + child.pid());
+    }
+    if (has(Quirk.HANGS_IN_TOOL) || has(Quirk.CLINGS)) {
       update(
           "tool_call",
           "\"toolCallId\":\"long\",\"kind\":\"execute\",\"status\":\"in_progress\",\"title\":\"a long build\"");
+    }
+    if (has(Quirk.CLINGS)) {
+      new CompletableFuture<>().orTimeout(5, TimeUnit.MINUTES).join();
     }
     if (has(Quirk.HANGS) || has(Quirk.HANGS_IN_TOOL)) {
       await("session/cancel");
@@ -136,6 +183,20 @@ public final class AcpTeammate {
     }
     say("Voilà, says the " + model + " model." + suffix());
     return "end_turn";
+  }
+
+  private static void lookBack(String prompt) throws IOException {
+    long running =
+        Files.readAllLines(Path.of("pids")).stream()
+            .filter(pid -> isRunning(Long.parseLong(pid)))
+            .count();
+    Files.delete(Path.of("pids"));
+    say("Still running: " + running + ". Told: " + prompt.contains("You were interrupted") + ". ");
+  }
+
+  /** An orphan that has died stays in the table until init reaps it, but has no command. */
+  static boolean isRunning(long pid) {
+    return ProcessHandle.of(pid).flatMap(process -> process.info().command()).isPresent();
   }
 
   private void write() throws IOException {

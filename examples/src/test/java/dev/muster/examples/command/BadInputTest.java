@@ -53,6 +53,15 @@ class BadInputTest {
           --agent|git|--verify-timeout|soon|goal => --verify-timeout
           --agent|git|--verify||goal => the command is empty
           --agent|git|--permissions|no-tools|goal => takes: read-only, edits, workspace, ask
+          --agent|git|--max|3|--no-max|--max-time|1h|goal => --max and --no-max
+          --agent|git|--no-max|--max-cost|5|goal => needs a time or token budget
+          --agent|git|--max-time|long|goal => 'long' is not a duration
+          --agent|git|--max-tokens|0|goal => the token budget is 0
+          --agent|git|--turn-tokens|many|goal => --turn-tokens
+          --agent|git|--max-cost|$5|goal => '$5' is not an amount
+          --agent|git|--turn-cost|0|goal => the cost budget is 0
+          --agent|git|- => the goal is empty
+          --agent|git|--permissions|ask|- => give the goal as an argument
           --agent|git|--frobnicate|goal => unknown option '--frobnicate'
           """)
   void aBadOption(String arguments, String cause) throws IOException {
@@ -64,6 +73,13 @@ class BadInputTest {
     assertRefused(List.of(), "no command was given; the commands are: demo, run, runs");
     assertRefused(List.of("walk"), "unknown command 'walk'");
     assertRefused(List.of("--json", "runs"), "options go after one");
+  }
+
+  @Test
+  void aRunThatIsNotNamedOrNotKnown() throws IOException {
+    assertRefused(sandbox.arguments("resume", "--agent", "git"), "RUN");
+    assertRefused(sandbox.arguments("resume", "nope", "--agent", "git"), "there is no run 'nope'");
+    assertRefused(sandbox.arguments("report", "nope"), "there is no run 'nope'");
   }
 
   @Test
@@ -119,12 +135,8 @@ class BadInputTest {
   private void assertRefused(List<String> arguments, String cause) throws IOException {
     List<Path> before = files();
 
-    Invocation refused = Invocation.of(arguments);
+    Invocation.of(arguments).refused(cause);
 
-    assertThat(refused.err()).startsWith("muster: ").contains(cause).hasLineCount(1);
-    assertThat(refused.err()).doesNotContain("Exception", "Usage");
-    assertThat(refused.exit()).isEqualTo(2);
-    assertThat(refused.out()).isEmpty();
     assertThat(files()).isEqualTo(before);
   }
 

@@ -56,6 +56,14 @@ public record Invocation(int exit, String out, String err) {
         .toList();
   }
 
+  /** Checks that it was refused as bad input, in one line that names this cause. */
+  public void refused(String cause) {
+    assertThat(err).startsWith("muster: ").contains(cause).hasLineCount(1);
+    assertThat(err).doesNotContain("Exception", "Usage");
+    assertThat(exit).isEqualTo(2);
+    assertThat(out).isEmpty();
+  }
+
   /** Checks the run's outcome, and that the exit code agrees with it. */
   public Invocation ended(String outcome) throws IOException {
     assertThat(field("outcome")).as(err).isEqualTo(outcome);

@@ -9,6 +9,7 @@ import dev.muster.examples.command.AcpTeammate.Quirk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
@@ -289,6 +290,55 @@ class RunCommandTest {
 
     assertThat(Invocation.of(sandbox.arguments("runs", "--json")).json().findValuesAsText("goal"))
         .containsExactly(file, "--help", "runs", "${sys:user.home} costs 100%n", file);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--max-tokens 150 --no-max, 150 tokens, 2",
+    "--max-cost 1.50, $1.5, 2",
+    "--turn-tokens 50, 50 tokens, 1",
+    "--turn-cost 0.5, $0.5, 1"
+  })
+  void spendingEndsTheRunAndKeepsItsWork(String options, String limit, int turns)
+      throws IOException {
+    List<String> arguments = new ArrayList<>(List.of(options.split(" ", -1)));
+    arguments.addAll(List.of("--json", "--agent", AcpTeammate.commandLine(Quirk.SPENDS), "Answer"));
+
+    Invocation run = run(arguments.toArray(String[]::new)).ended("budget_exhausted");
+
+    assertThat(run.field("reason")).contains(limit);
+    assertThat(run.turns()).hasSize(turns);
+    assertThat(run.json().path("changed").booleanValue()).isEqualTo(turns == 2);
+    assertThat(run.err()).doesNotContain("of " + Integer.MAX_VALUE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"--max-time", "--turn-time"})
+  void timeEndsARunThatHangs(String option) throws IOException {
+    Invocation run =
+        run("--json", option, "300ms", "--agent", AcpTeammate.commandLine(Quirk.HANGS), "Answer")
+            .ended("budget_exhausted");
+
+    assertThat(run.field("reason")).contains("300");
+  }
+
+  @Test
+  void aRetryAndALoopWarningAreShownOnceAsTheyHappen() throws IOException {
+    Invocation run =
+        run(
+                "--json",
+                "--agent",
+                AcpTeammate.commandLine(Quirk.RATE_LIMITED, Quirk.REPEATS),
+                "Answer")
+            .ended("completed");
+
+    assertThat(run.err())
+        .containsSubsequence(
+            "implementer tries again in 0:02",
+            "Slow down",
+            "is repeating the same tool calls",
+            "implementer says")
+        .containsOnlyOnce("is repeating the same tool calls");
   }
 
   @Test

@@ -40,7 +40,8 @@ class RunWatcherTest {
                   () -> {
                     terminal.stop().complete(null);
                     return muster.start(Teams.implementAndChallenge(), "Answer");
-                  });
+                  },
+                  ResumeHint.NEVER);
 
       assertThat(exit).isEqualTo(1);
       assertThat(printed.toString()).contains("ended: cancelled", "Nothing changed.");
@@ -55,7 +56,8 @@ class RunWatcherTest {
                 () -> {
                   terminal.stop().complete(null);
                   throw new MusterException("git version failed: exit code 130");
-                });
+                },
+                ResumeHint.NEVER);
 
     assertThat(exit).isEqualTo(1);
     assertThat(printed.toString()).startsWith("Cancelled before the run started.");
