@@ -19,6 +19,7 @@ public final class Main {
 
   private static Map<String, Benchmark> benchmarks() {
     Map<String, Benchmark> byName = new TreeMap<>();
+    byName.put("kills", new KillsBenchmark(200));
     byName.put("sessions", new SessionsBenchmark(SessionsBenchmark.Size.FULL));
     return byName;
   }

@@ -1,0 +1,35 @@
+package dev.muster.examples.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Small slices, which show that the benchmarks run and check their answers. No time is judged. */
+class BenchmarksTest {
+  private final StringWriter printed = new StringWriter();
+  private final PrintWriter out = new PrintWriter(printed);
+
+  @Test
+  void sessionsGivesEachFigure(@TempDir Path scratch) throws Exception {
+    JsonNode figures =
+        new SessionsBenchmark(new SessionsBenchmark.Size(20, 3, 2, 13, 1)).run(scratch, out);
+
+    assertThat(figures.fieldNames())
+        .toIterable()
+        .containsExactly(
+            "sessions", "threads", "heapKbPerSession", "durableTurnsVsSqlite", "reopenGrowth");
+    assertThat(figures.path("durableTurnsVsSqlite").doubleValue()).isPositive();
+    assertThat(printed.toString()).contains("plain JDBC");
+  }
+
+  @Test
+  void anUnknownNameListsTheKnownOnes() throws Exception {
+    assertThat(Main.execute(out, out, "speed")).isEqualTo(2);
+    assertThat(printed.toString()).contains("kills", "sessions");
+  }
+}
