@@ -69,10 +69,10 @@ class AgentsOwnGitTest extends GitRuns {
         "true",
         "git -C lib commit -q --allow-empty -m Lib; git add .; git commit -qm Mine"
       })
-  void aNestedRepositoryIsLeftOutAndNamed(String command) {
+  void aNestedRepositorysFilesAreKeptAndItIsNamed(String command) {
     implementerRuns("git init -q lib; touch lib/x menu; " + command);
     RunResult result = complete();
-    assertThat(user.files(branch(result))).containsExactly(".gitignore", "README", "menu");
+    assertThat(user.files(branch(result))).containsExactly(".gitignore", "README", "lib/x", "menu");
     assertThat(result.notices())
         .singleElement()
         .asString()
@@ -85,5 +85,11 @@ class AgentsOwnGitTest extends GitRuns {
     RunResult result = run(user.root());
     assertThat(result.outcome()).isEqualTo(RunOutcome.FAILED);
     assertThat(result.reason()).contains("the work could not be saved");
+  }
+
+  @Test
+  void aLockThatAnAgentLeftOnHeadDoesNotKeepTheWorkFromTheBranch() {
+    implementerRuns("echo x > work.txt; touch \"$(git rev-parse --git-dir)/HEAD.lock\"");
+    assertThat(user.files(branch(complete()))).contains("work.txt");
   }
 }

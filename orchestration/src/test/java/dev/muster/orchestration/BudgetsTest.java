@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.turn.domain.Budget;
+import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.Usage;
 import dev.muster.fakes.Script;
 import dev.muster.orchestration.gate.domain.CheckResult;
@@ -123,5 +124,24 @@ class BudgetsTest extends VirtualRuns {
         .allSatisfy(
             request ->
                 assertThat(request.prompt().text().length()).isLessThan(GOAL.length() + 170_000));
+  }
+
+  @Test
+  void aLastTurnThatReportsItsUsageAsItFinishesStillCompletesTheRun() {
+    crew.plays(Crew.JUDGE, Script.says(Crew.COMPLETE).emit(SPEND));
+    options.budget(Budget.none().withTokens(50));
+    assertEnded(run(), RunOutcome.COMPLETED, 1);
+  }
+
+  @Test
+  void anEarlierTurnThatDoesSoIsTheLast() {
+    crew.plays("implementer", Script.says("Done.").emit(SPEND));
+    options.turnBudget(Budget.none().withTokens(50));
+    RunResult result = run();
+    assertEnded(result, RunOutcome.BUDGET_EXHAUSTED, 1);
+    assertThat(result.reason()).isEqualTo("implementer: the turn reached its budget of 50 tokens");
+    assertThat(result.turns())
+        .extracting(MemberTurn::outcome)
+        .containsExactly(TurnOutcome.COMPLETED, TurnOutcome.COMPLETED);
   }
 }

@@ -42,7 +42,7 @@ class CommandsTest extends GitRuns {
   void aCommandsChangeToATrackedFileGetsItsOwnCommit() {
     options.gate(Gate.command("echo tidy > README"));
     assertThat(user.git("log", "--format=%s", "main.." + branch(complete())))
-        .isEqualTo("Keep the changes made by echo tidy > README");
+        .isEqualTo("Keep the changes made by a check");
   }
 
   @Test
@@ -151,5 +151,38 @@ class CommandsTest extends GitRuns {
     assertThat(Thread.getAllStackTraces().keySet())
         .filteredOn(thread -> thread.getName().startsWith("muster"))
         .isSubsetOf(before);
+  }
+
+  @Test
+  void whatSetupLeftIgnoredStaysOffTheBranchWhenAMemberRewritesTheIgnoreFile() {
+    user.write(".gitignore", ".npmrc\nnode_modules/\n*.log\n").commit("Ignore");
+    options.setup(
+        "echo token > .npmrc; mkdir -p node_modules/a logs; echo x > node_modules/a/i.js; echo x > logs/a.log");
+    implementerRuns("echo target > .gitignore; echo mine > logs/README");
+    RunResult result = complete();
+    assertThat(user.git("diff", "--name-only", "HEAD", branch(result)).lines())
+        .containsExactly(".gitignore", "logs/README");
+    assertThat(result.notices()).anyMatch(notice -> notice.contains("are ignored no longer"));
+  }
+
+  @Test
+  void aCommandsTextStaysOutOfTheCommitMessages() {
+    user.write("lock.txt", "old").commit("Lock");
+    options.setup("TOKEN=s3cret; echo new > lock.txt");
+    assertThat(user.git("log", "--format=%B", "HEAD.." + branch(complete())).strip())
+        .isEqualTo("Keep the changes made by a setup command");
+  }
+
+  @Test
+  void codeThatACheckChangedMustPassEveryCheckAgain() {
+    options
+        .maxIterations(1)
+        .gate(Gate.command("grep -q good new.txt"))
+        .gate(Gate.command("test ! -f new.txt || echo broken > new.txt"));
+    implementerRuns("echo good > new.txt");
+    RunResult result = run(user.root());
+    assertThat(result.outcome()).isEqualTo(RunOutcome.MAX_ITERATIONS);
+    assertThat(result.reason()).contains("the check 'grep -q good new.txt' did not pass");
+    assertThat(result.notices()).anyMatch(notice -> notice.startsWith("a check changed files"));
   }
 }

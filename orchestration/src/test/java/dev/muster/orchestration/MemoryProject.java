@@ -31,7 +31,7 @@ public final class MemoryProject implements Project {
 
   @Override
   public String checkoutId() {
-    return "memory";
+    return Path.of("").toAbsolutePath().toString();
   }
 
   @Override

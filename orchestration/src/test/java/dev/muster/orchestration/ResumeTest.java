@@ -9,7 +9,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.agent.spi.AgentContext;
+import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.turn.domain.Budget;
@@ -291,5 +294,30 @@ class ResumeTest {
     RunResult result = resume(run);
     assertEnded(result, RunOutcome.COMPLETED, 1);
     assertThat(turns(result)).contains("implementer interrupted");
+  }
+
+  @Test
+  void aNewRunInPlaceFirstEndsTheAgentsOfAKilledOne() {
+    List<ProcessId> ended = new ArrayList<>();
+    agent =
+        new Agent() {
+          @Override
+          public AgentSession open(AgentContext context) {
+            context.processStarted(ProcessHandle.current(), context.name());
+            return crew.agent().open(context);
+          }
+
+          @Override
+          public void endOrphan(ProcessId process) {
+            ended.add(process);
+          }
+        };
+    muster = newHost();
+    crew.plays("implementer", Script.empty().hang());
+    options.inPlace(true);
+    start();
+    crash();
+    muster.start(TEAM, "Another goal", options.build());
+    assertThat(ended).extracting(ProcessId::marker).containsExactly("orchestrator", "implementer");
   }
 }

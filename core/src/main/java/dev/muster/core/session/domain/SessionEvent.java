@@ -71,7 +71,7 @@ public sealed interface SessionEvent {
   record PermissionDenied(String turn, String requestId, TurnResult.Denial denial)
       implements SessionEvent {}
 
-  /** The agent spent this much more. */
+  /** The agent spent this much more. It may follow the turn's end, while the agent stops. */
   record UsageReported(String turn, Usage usage) implements SessionEvent {}
 
   /** Something that a user should know, and that does not end the turn. */
@@ -80,7 +80,7 @@ public sealed interface SessionEvent {
   /** The turn failed for a passing reason, and starts its answer again after the delay. */
   record RetryScheduled(String turn, Duration delay, String reason) implements SessionEvent {}
 
-  /** The turn reached its budget. Its end follows. */
+  /** The turn reached its budget. */
   record BudgetExhausted(String turn) implements SessionEvent {}
 
   /** From now on the agent is given this in place of all up to the end of this turn. */

@@ -276,7 +276,10 @@ public final class SessionMachine {
     } else if (input instanceof SessionInput.TimerFired e) {
       switch (e.alarm()) {
         case WATCHDOG -> tick(t, e.key());
-        case FLUSH -> Streaming.flushTimerFired(t);
+        case FLUSH -> {
+          Streaming.flushTimerFired(t);
+          stopRunaway(t);
+        }
         case PERMISSION -> permissions.timedOut(t, e.key());
         case OPEN, GRACE, RETRY -> {}
       }
@@ -292,18 +295,25 @@ public final class SessionMachine {
     } else if (event instanceof AgentEvent.Failed e) {
       agentFailed(t, e);
     } else {
+      boolean wasOverBudget = t.turn().spending().reached().isPresent();
       if (event instanceof AgentEvent.PermissionRequested e) {
         permissions.requested(t, e);
       } else {
         Streaming.take(t, limits, event);
       }
-      stopRunaway(t);
+      if (event instanceof AgentEvent.Used
+          && !wasOverBudget
+          && t.turn().spending().reached().isPresent()) {
+        // The report may be that of a finished turn, whose end is then only an instant behind.
+        Streaming.awaitFlush(t);
+      } else {
+        stopRunaway(t);
+      }
     }
   }
 
   private void stopRunaway(Transition t) {
-    Spending spending = t.turn().spending();
-    Optional<String> overBudget = spending.usage().flatMap(spending.budget()::reachedBy);
+    Optional<String> overBudget = t.turn().spending().reached();
     Optional<String> excess = Streaming.excess(t, limits);
     int rounds = t.turn().repeats().rounds();
     if (overBudget.isPresent()) {
@@ -330,7 +340,7 @@ public final class SessionMachine {
 
   private void agentFailed(Transition t, AgentEvent.Failed failure) {
     int retries = t.turn().spending().retries();
-    if (!failure.passing()) {
+    if (!failure.passing() || t.turn().spending().reached().isPresent()) {
       end(t, TurnOutcome.FAILED, failure.reason(), Phase.FINISHING);
     } else if (t.turn().tools().mayHaveChanged()) {
       end(
@@ -455,6 +465,11 @@ public final class SessionMachine {
     if (input instanceof SessionInput.AgentSaid e
         && (e.event() instanceof AgentEvent.Ended || e.event() instanceof AgentEvent.Failed)) {
       windDown(t, Phase.FINISHING);
+    } else if (input instanceof SessionInput.AgentSaid e
+        && e.event() instanceof AgentEvent.Used used) {
+      // Many agents say what a turn cost only as it stops, and a runaway costs the most.
+      t.record(new SessionEvent.UsageReported(e.turn(), used.usage()));
+      noteBudget(t);
     } else if (input instanceof SessionInput.TurnLost) {
       windDown(t, Phase.FINISHING);
     } else if (input instanceof SessionInput.AgentBroke
@@ -485,6 +500,8 @@ public final class SessionMachine {
   private void abort(Transition t, String reason) {
     if (t.facts().running().isPresent()) {
       cutShort(t, TurnOutcome.ABORTED, reason);
+    } else if (t.phase() == Phase.COMPACTING) {
+      finish(t);
     }
   }
 
@@ -534,8 +551,15 @@ public final class SessionMachine {
     if (outcome == TurnOutcome.COMPLETED) {
       t.turn().spending().unenforceable().forEach(t::notice);
     }
+    noteBudget(t);
     t.record(new TurnEnded(t.turn().id(), outcome, reason));
     windDown(t, next);
+  }
+
+  private static void noteBudget(Transition t) {
+    if (t.turn().spending().reached().isPresent() && !t.turn().spending().exhausted()) {
+      t.record(new SessionEvent.BudgetExhausted(t.turn().id()));
+    }
   }
 
   private static void endUnstarted(Transition t, String turn, TurnOutcome outcome, String reason) {

@@ -27,6 +27,11 @@ record Spending(Budget budget, Optional<Usage> usage, boolean exhausted, int ret
         : this;
   }
 
+  /** The limit on tokens or cost that the turn has reached, in words. */
+  Optional<String> reached() {
+    return usage.flatMap(budget::reachedBy);
+  }
+
   /** The budgets that there is no way to hold the agent to, in words. */
   List<String> unenforceable() {
     List<String> notices = new ArrayList<>();

@@ -66,6 +66,15 @@ final class Streaming {
     return Optional.empty();
   }
 
+  /** Makes sure that a flush timer is on its way. */
+  static void awaitFlush(Transition t) {
+    Activity.Batch batch = t.activity().batch();
+    if (!batch.timed()) {
+      t.become(t.activity().with(new Activity.Batch(batch.text(), batch.reasoning(), true)));
+      t.setTimer(BATCH_TIME, Alarm.FLUSH, "");
+    }
+  }
+
   static void flushTimerFired(Transition t) {
     t.flush();
     t.become(t.activity().with(Activity.Batch.NONE));
@@ -91,11 +100,10 @@ final class Streaming {
               0, (int) room + (Character.isLowSurrogate(piece.charAt((int) room)) ? 1 : 0));
     }
     Activity.Batch batch = t.activity().batch();
-    t.become(t.activity().with(new Activity.Batch(batch.text().plus(kept), reasoning, true)));
+    t.become(
+        t.activity().with(new Activity.Batch(batch.text().plus(kept), reasoning, batch.timed())));
     t.progressed();
-    if (!batch.timed()) {
-      t.setTimer(BATCH_TIME, Alarm.FLUSH, "");
-    }
+    awaitFlush(t);
     if (t.activity().batch().text().length() >= BATCH_SIZE) {
       t.flush();
     }

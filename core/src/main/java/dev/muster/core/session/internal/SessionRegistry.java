@@ -1,5 +1,6 @@
 package dev.muster.core.session.internal;
 
+import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.journal.spi.Journal;
@@ -84,6 +85,17 @@ public final class SessionRegistry {
                     .sorted(Comparator.comparingLong(Journal.Head::ordinal))
                     .map(head -> head.stream().substring(SessionStore.PREFIX.length()))
                     .toList());
+  }
+
+  /** Ends the agents that a killed host left of a team's sessions in this folder. */
+  public CompletableFuture<Void> endOrphans(String team, String folder, Agent agent) {
+    return ofTeam(team)
+        .thenCompose(
+            ids ->
+                CompletableFuture.allOf(
+                    ids.stream()
+                        .map(id -> store.endOrphan(id, folder, agent))
+                        .toArray(CompletableFuture<?>[]::new)));
   }
 
   /** Lets go of a session that was opened here, and leaves it to be opened again. Never fails. */

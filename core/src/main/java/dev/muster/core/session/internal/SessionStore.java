@@ -115,6 +115,35 @@ final class SessionStore {
                                 idle.position(), FOLD_VERSION, codec.write(idle.state())))));
   }
 
+  /**
+   * Ends what a killed host left of a session in this folder. One with a live driver, or that
+   * cannot be read, is left alone.
+   */
+  CompletableFuture<Void> endOrphan(String id, String folder, Agent agent) {
+    Journal journal = engine.journal();
+    return journal
+        .acquire(PREFIX + id)
+        .thenCompose(
+            lease ->
+                load(lease.stream())
+                    .thenCompose(
+                        folded ->
+                            folded
+                                    .state()
+                                    .opened()
+                                    .filter(opened -> opened.folder().equals(folder))
+                                    .isPresent()
+                                ? endOrphan(agent, folded)
+                                : completedFuture(folded))
+                    .whenComplete((folded, failure) -> journal.release(lease)))
+        .thenRun(() -> {})
+        .exceptionallyCompose(
+            failure ->
+                Failures.unwrap(failure) instanceof JournalException
+                    ? CompletableFuture.allOf()
+                    : failedFuture(failure));
+  }
+
   /** We hold the lease, so whatever process the stream names has no host any more. */
   private CompletableFuture<Replay.Folded<SessionState>> endOrphan(
       Agent agent, Replay.Folded<SessionState> folded) {

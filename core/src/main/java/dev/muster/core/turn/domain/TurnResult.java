@@ -37,7 +37,7 @@ public sealed interface TurnResult permits TurnResultValue {
   /** What else a user should know, such as that a hook failed. */
   List<String> notices();
 
-  /** Whether it was truncated because it reached its {@link Budget}. */
+  /** Whether it reached its {@link Budget}. It was then truncated, unless it was ending anyway. */
   boolean budgetExhausted();
 
   default TurnResult withUsage(Usage usage) {

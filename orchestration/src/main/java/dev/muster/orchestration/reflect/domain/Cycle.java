@@ -59,7 +59,9 @@ record Cycle(
       return new Cycle(
           spec,
           baseline,
-          round.checks().isEmpty() || round.number() == 0 ? lastChecks : round.checks(),
+          round.checks().isEmpty() || round.number() == 0
+              ? lastChecks
+              : Immutable.last(round.checks(), spec.gates().size()),
           Round.numbered(e.iteration()),
           last,
           standing,
@@ -149,8 +151,8 @@ record Cycle(
       return new Move.Note(read(judgement.text()));
     }
     boolean saidComplete = round.judged().get().complete();
-    if (saidComplete && round.checks().size() < spec.gates().size()) {
-      return new Move.Check(round.checks().size());
+    if (saidComplete && round.checks().size() < round.checksDue(spec.gates().size())) {
+      return new Move.Check(round.checks().size() % spec.gates().size());
     }
     return new Move.Note(weigh(saidComplete, stalls.isStalled(judgement.text())));
   }

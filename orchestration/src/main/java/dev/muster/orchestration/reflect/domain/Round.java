@@ -29,7 +29,8 @@ record Round(
     Optional<Judged> judged,
     List<GateChecked> checks,
     Optional<IterationEnded> end,
-    Optional<MemberTurn> interrupted) {
+    Optional<MemberTurn> interrupted,
+    boolean changedByCheck) {
 
   static Round numbered(int number) {
     return new Round(
@@ -40,7 +41,8 @@ record Round(
         Optional.empty(),
         List.of(),
         Optional.empty(),
-        Optional.empty());
+        Optional.empty(),
+        false);
   }
 
   Round apply(RunEvent event) {
@@ -58,7 +60,8 @@ record Round(
         event instanceof IterationEnded e ? Optional.of(e) : end,
         event instanceof TurnFinished e
             ? Optional.of(e.turn()).filter(turn -> isInterruption(e))
-            : interrupted);
+            : interrupted,
+        changedByCheck || (event instanceof WorkSaved e && e.changed() && e.member().isEmpty()));
   }
 
   static boolean isInterruption(TurnFinished event) {
@@ -67,6 +70,16 @@ record Round(
 
   List<MemberTurn> turns(MemberTurn.Purpose purpose) {
     return turns.stream().filter(turn -> turn.purpose() == purpose).toList();
+  }
+
+  /**
+   * How many checks are due. If one changed the code, passing the earlier ones proved nothing of
+   * it.
+   */
+  int checksDue(int gates) {
+    return changedByCheck && checks.stream().limit(gates).allMatch(check -> check.result().passed())
+        ? 2 * gates
+        : gates;
   }
 
   /** The plan that the iteration goes by. */

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.domain;
 
+import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.Usage;
@@ -55,7 +56,25 @@ final class Budgets {
 
   /** Why no further turn can be afforded, if so. */
   static Optional<String> exhausted(RunFacts facts) {
-    return facts.spec().budget().reachedBy(used(facts.turns())).map(Budgets::reached);
+    return facts
+        .spec()
+        .budget()
+        .reachedBy(used(facts.turns()))
+        .map(Budgets::reached)
+        .or(
+            () ->
+                Immutable.last(facts.turns(), 1).stream()
+                    .filter(turn -> turn.result().budgetExhausted())
+                    .map(turn -> turn.member() + ": " + turnReason(facts, turn))
+                    .findFirst());
+  }
+
+  private static String turnReason(RunFacts facts, MemberTurn turn) {
+    return turn.result()
+        .usage()
+        .flatMap(facts.spec().turnBudget()::reachedBy)
+        .map(limit -> "the turn reached its budget of " + limit)
+        .orElse(turn.result().reason());
   }
 
   /**

@@ -33,12 +33,12 @@ record Groundwork(
       return new Groundwork(
           Optional.of(e.site()), Optional.of(e.site().start()), setUp, baselines, unsaved);
     }
-    if (event instanceof SetupFinished e) {
-      return new Groundwork(site, latest, setUp + 1, baselines, byCommand(e.command()));
+    if (event instanceof SetupFinished) {
+      return new Groundwork(site, latest, setUp + 1, baselines, byCommand("a setup command"));
     }
     if (event instanceof GateChecked e) {
       return new Groundwork(
-          site, latest, setUp, baselines + (e.iteration() == 0 ? 1 : 0), byCommand(e.gate()));
+          site, latest, setUp, baselines + (e.iteration() == 0 ? 1 : 0), byCommand("a check"));
     }
     if (event instanceof TurnFinished e) {
       return new Groundwork(site, latest, setUp, baselines, Optional.of(byMember(e.turn(), spec)));
@@ -57,10 +57,9 @@ record Groundwork(
     return site.filter(known -> differsFrom(known.start())).isPresent();
   }
 
-  private static Optional<Unsaved> byCommand(String command) {
-    return Optional.of(
-        new Unsaved(
-            Optional.empty(), Excerpts.line("Keep the changes made by " + command, 72) + "\n"));
+  /** The command itself may hold a secret, so it stays out of the commit message. */
+  private static Optional<Unsaved> byCommand(String kind) {
+    return Optional.of(new Unsaved(Optional.empty(), "Keep the changes made by " + kind + "\n"));
   }
 
   private static Unsaved byMember(MemberTurn turn, RunSpec spec) {

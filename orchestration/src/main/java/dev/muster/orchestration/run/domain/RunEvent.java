@@ -37,7 +37,7 @@ public sealed interface RunEvent {
   /** An iteration began. They count from 1. */
   record IterationStarted(int iteration) implements RunEvent {}
 
-  /** A member was given a turn. */
+  /** A member was given a turn. A new host says so again of the turn that was in flight. */
   record TurnRequested(String member, int iteration, MemberTurn.Purpose purpose)
       implements RunEvent {}
 

@@ -193,10 +193,9 @@ public final class RunMachine {
         new RunEvent.TurnFinished(
             new MemberTurnValue(turn.member(), turn.iteration(), turn.purpose(), result)));
     result.notices().forEach(notice -> t.notice(turn.member() + ": " + notice));
-    if (result.budgetExhausted()) {
-      t.stop(
-          RunOutcome.BUDGET_EXHAUSTED,
-          Budgets.exhausted(t.facts()).orElse(turn.member() + ": " + result.reason()));
+    // A turn that finished all the same may be the last that is needed; only a next one is refused.
+    if (result.budgetExhausted() && result.outcome() != TurnOutcome.COMPLETED) {
+      t.stop(RunOutcome.BUDGET_EXHAUSTED, Budgets.exhausted(t.facts()).orElseThrow());
     }
   }
 
@@ -204,7 +203,10 @@ public final class RunMachine {
     boolean changed = t.facts().ground().differsFrom(answer.snapshot());
     t.record(new RunEvent.WorkSaved(save.member(), answer.snapshot(), changed));
     answer.notices().forEach(t::notice);
-    if (changed) {
+    if (changed && save.member().isEmpty() && t.facts().cycle().iteration() > 0) {
+      t.notice(
+          "a check changed files after the work was judged; the change has a commit of its own, which no member reviewed");
+    } else if (changed) {
       save.member()
           .flatMap(t.facts().spec().team()::member)
           .filter(member -> !member.tools())
@@ -274,15 +276,13 @@ public final class RunMachine {
   }
 
   private static void ask(RunTransition t, Move.Ask ask) {
-    if (t.facts().inFlight().isEmpty()) {
-      Optional<String> exhausted = Budgets.exhausted(t.facts());
-      if (exhausted.isPresent()) {
-        t.stop(RunOutcome.BUDGET_EXHAUSTED, exhausted.get());
-        return;
-      }
-      t.record(
-          new RunEvent.TurnRequested(ask.member(), t.facts().cycle().iteration(), ask.purpose()));
+    Optional<String> exhausted = Budgets.exhausted(t.facts());
+    if (exhausted.isPresent() && t.facts().inFlight().isEmpty()) {
+      t.stop(RunOutcome.BUDGET_EXHAUSTED, exhausted.get());
+      return;
     }
+    t.record(
+        new RunEvent.TurnRequested(ask.member(), t.facts().cycle().iteration(), ask.purpose()));
     takeTurn(t, ask.member(), ask.prompt());
   }
 

@@ -118,7 +118,7 @@ public final class Runs {
       boolean holdsCheckout,
       Supplier<CompletableFuture<RunStore.Stored>> history) {
     Optional<String> checkout =
-        holdsCheckout ? Optional.of("checkout/" + project.checkoutId()) : Optional.empty();
+        holdsCheckout ? Optional.of(project.checkoutId()) : Optional.empty();
     String team = Names.key(spec.team().name());
     CompletableFuture<RunDriver> starting = reserve(team, spec);
     List<Journal.Lease> leases = new CopyOnWriteArrayList<>();
@@ -126,12 +126,12 @@ public final class Runs {
         () -> release(leases).thenRun(() -> forget(team, starting));
     checkout
         .map(
-            stream ->
-                CompletableFuture.allOf(
-                    acquire(
-                        stream,
+            folder ->
+                acquire(
+                        "checkout/" + folder,
                         leases,
-                        "another run is already working in place in this checkout; wait for it to end")))
+                        "another run is already working in place in this checkout; wait for it to end")
+                    .thenCompose(held -> clearCheckout(folder, cast)))
         .orElse(CompletableFuture.allOf())
         .thenCompose(
             held ->
@@ -163,6 +163,28 @@ public final class Runs {
       starting.thenAccept(driver -> driver.cancel("its caller stopped waiting for it to start"));
       throw notWaitedFor;
     }
+  }
+
+  /**
+   * Unlike a worktree, a checkout is used again by other runs, which a killed one's agents would
+   * disturb.
+   */
+  private CompletableFuture<Void> clearCheckout(String folder, Cast cast) {
+    Agent agent = cast.agents().values().iterator().next();
+    return engine
+        .within(JOURNAL_LIMIT, "reading the journal", store::list)
+        .thenCompose(
+            all ->
+                CompletableFuture.allOf(
+                    all.stream()
+                        .filter(
+                            run ->
+                                run.outcome().isEmpty()
+                                    && run.started()
+                                        .filter(started -> started.spec().inPlace())
+                                        .isPresent())
+                        .map(run -> sessions.endOrphans(run.run(), folder, agent))
+                        .toArray(CompletableFuture<?>[]::new)));
   }
 
   private RunEffects effects(String id, RunSpec spec, Cast cast, Consumer<RunEvent> activity) {

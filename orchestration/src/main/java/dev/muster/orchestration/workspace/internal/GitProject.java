@@ -80,7 +80,7 @@ public final class GitProject implements Project {
     try {
       Path scratch = Files.createDirectories(scratch(run));
       return spec.inPlace()
-          ? InPlaceWorkspace.open(repository.workingFor(repository.root()), scratch, spec, notices)
+          ? InPlaceWorkspace.open(takeOver(repository.root()), scratch, spec, notices)
           : WorktreeWorkspace.create(
               repository.workingFor(worktree(run)),
               scratch,

@@ -32,12 +32,13 @@ final class InPlaceWorkspace extends RecordedWorkspace {
         Files.createDirectories(objects.resolve("info")).resolve("alternates"),
         repository.gitPath("objects") + "\n");
     TreeRecorder recorder =
-        recorder(repository, scratch, new WorkspaceNotes("", Set.of(), Map.of()), notices);
+        recorder(
+            repository, scratch, new WorkspaceNotes("", Set.of(), Map.of(), Map.of()), notices);
     recorder.begin(repository.gitPath("index"));
     if (!spec.copy().isEmpty()) {
       notices.add("nothing was copied, since the team works in place");
     }
-    Snapshot start = new Snapshot(recorder.record(true), Optional.empty());
+    Snapshot start = new Snapshot(recorder.recordAsFound(), Optional.empty());
     return new InPlaceWorkspace(
         new Site(repository.root().toString(), Optional.empty(), start), start, recorder, notices);
   }

@@ -44,7 +44,7 @@ abstract class RecordedWorkspace implements Workspace {
 
   @Override
   public final synchronized List<String> takeNotices() {
-    List<String> taken = Immutable.last(notices, 20);
+    List<String> taken = Immutable.last(notices.stream().distinct().toList(), 20);
     notices.clear();
     return taken;
   }

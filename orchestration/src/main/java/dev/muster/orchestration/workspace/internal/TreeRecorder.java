@@ -4,6 +4,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.text.internal.Excerpts;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
  * Turns a folder's files into a git tree, through an index of our own. Whatever an agent stages in
@@ -25,6 +27,7 @@ import java.util.function.Consumer;
  */
 final class TreeRecorder {
   private static final String UNKNOWN = "unknown";
+  private static final int NESTING = 8;
 
   private final Git git;
   private final Path root;
@@ -68,27 +71,42 @@ final class TreeRecorder {
     }
   }
 
+  /**
+   * The tree of a checkout before any work. Repositories nested in it are the user's, and left
+   * alone.
+   */
+  String recordAsFound() {
+    remember(
+        untracked().stream()
+            .filter(GitPath::isFolder)
+            .collect(Collectors.toMap(path -> path, path -> UNKNOWN)),
+        notes.ignored());
+    return record(true);
+  }
+
   /** The tree of the folder as it is now. */
   String record(boolean byMember) {
     git.run("add", "--update");
     List<GitPath> added = new ArrayList<>();
     Map<GitPath, String> left = new HashMap<>();
-    for (GitPath path : git.run("ls-files", "-z", "--others", "--exclude-standard").paths()) {
-      if (notes.copied().contains(path)) {
-        continue;
-      }
-      String stamp = path.isFolder() ? UNKNOWN : stamp(path);
-      if (!byMember || stamp.equals(notes.byProducts().get(path))) {
+    for (GitPath path : byMember ? untrackedEvenIfNested() : untracked()) {
+      Optional<BasicFileAttributes> file = attributes(path);
+      String stamp =
+          file.map(known -> known.size() + " " + known.lastModifiedTime()).orElse(UNKNOWN);
+      if (!byMember || path.isFolder() || stamp.equals(notes.byProducts().get(path))) {
         left.put(path, stamp);
-      } else if (path.isFolder()) {
+      } else if (notes
+          .ignoredAt(path)
+          .filter(at -> file.isEmpty() || file.get().lastModifiedTime().toMillis() <= at)
+          .isPresent()) {
         notices.accept(
-            Excerpts.line(path.toString(), 200)
-                + " is a git repository of its own, and its files are left out of the work");
+            "files that a command made, and that were ignored then, are ignored no longer; they are still left out of the work");
+        left.put(path, stamp);
       } else {
         added.add(path);
       }
     }
-    remember(left);
+    remember(left, byMember ? notes.ignored() : ignoredNow());
     if (!added.isEmpty()) {
       String errors =
           git.feed(
@@ -109,9 +127,69 @@ final class TreeRecorder {
     return git.run("write-tree").text();
   }
 
-  private void remember(Map<GitPath, String> byProducts) {
-    if (!byProducts.equals(notes.byProducts())) {
-      notes = new WorkspaceNotes(notes.link(), notes.copied(), byProducts);
+  private List<GitPath> untracked() {
+    return Immutable.without(
+        git.run("ls-files", "-z", "--others", "--exclude-standard").paths(),
+        notes.copied()::contains);
+  }
+
+  /**
+   * Git does not look into a nested repository, such as a scaffolding tool makes, unless the index
+   * has a path under it. A placeholder gives it one for as long as the listing takes.
+   */
+  private List<GitPath> untrackedEvenIfNested() {
+    List<GitPath> paths = untracked();
+    List<GitPath> placeholders = new ArrayList<>();
+    for (int depth = 0; depth < NESTING; depth++) {
+      List<GitPath> nested =
+          paths.stream()
+              .filter(path -> path.isFolder() && !notes.byProducts().containsKey(path))
+              .toList();
+      if (nested.isEmpty()) {
+        break;
+      }
+      String blob = git.run("hash-object", "--stdin").text();
+      List<GitPath> entries = new ArrayList<>();
+      for (GitPath folder : nested) {
+        notices.accept(
+            Excerpts.line(folder.toString(), 200)
+                + " is a git repository of its own; its files are part of the work, and its history is not");
+        placeholders.add(new GitPath(folder.raw() + ".muster-placeholder"));
+        entries.add(new GitPath("100644 " + blob + "\t" + folder.raw() + ".muster-placeholder"));
+      }
+      git.feed(GitPath.join(entries), "update-index", "-z", "--index-info");
+      paths = untracked();
+    }
+    if (!placeholders.isEmpty()) {
+      git.feed(GitPath.join(placeholders), "update-index", "--force-remove", "-z", "--stdin");
+    }
+    return paths;
+  }
+
+  /** A member that rewrites .gitignore must not thereby commit what a setup command hid there. */
+  private Map<GitPath, Long> ignoredNow() {
+    Map<GitPath, Long> ignored = new HashMap<>(notes.ignored());
+    long now = System.currentTimeMillis();
+    git
+        .run(
+            "status",
+            "--porcelain",
+            "-z",
+            "--no-renames",
+            "--ignored=matching",
+            "--untracked-files=normal",
+            "--ignore-submodules")
+        .paths()
+        .stream()
+        .filter(entry -> entry.raw().startsWith("!! "))
+        .forEach(entry -> ignored.put(new GitPath(entry.raw().substring("!! ".length())), now));
+    return ignored;
+  }
+
+  private void remember(Map<GitPath, String> byProducts, Map<GitPath, Long> ignored) {
+    WorkspaceNotes next = new WorkspaceNotes(notes.link(), notes.copied(), byProducts, ignored);
+    if (!next.equals(notes)) {
+      notes = next;
       try {
         notes.write(scratch);
       } catch (IOException e) {
@@ -145,17 +223,16 @@ final class TreeRecorder {
         : diff.text();
   }
 
-  private String stamp(GitPath path) {
+  private Optional<BasicFileAttributes> attributes(GitPath path) {
     try {
-      Optional<Path> file = path.under(root);
-      if (file.isEmpty()) {
-        return UNKNOWN;
-      }
-      BasicFileAttributes attributes =
-          Files.readAttributes(file.get(), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-      return attributes.size() + " " + attributes.lastModifiedTime();
+      Optional<Path> file = path.under(root).filter(found -> !path.isFolder());
+      return file.isEmpty()
+          ? Optional.empty()
+          : Optional.of(
+              Files.readAttributes(
+                  file.get(), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS));
     } catch (IOException gone) {
-      return UNKNOWN;
+      return Optional.empty();
     }
   }
 }

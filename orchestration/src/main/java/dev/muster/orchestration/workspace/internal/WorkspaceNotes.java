@@ -11,10 +11,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * What a workspace must still know after a restart, and git cannot tell it. One file holds a
@@ -24,8 +28,11 @@ import java.util.Set;
  * @param link the content of the worktree's {@code .git} file; empty in place
  * @param copied the files that are never added
  * @param byProducts what commands left behind, with each file's size and time as they left it
+ * @param ignored the files and folders that were ignored after a command, with when, in epoch
+ *     milliseconds
  */
-record WorkspaceNotes(String link, Set<GitPath> copied, Map<GitPath, String> byProducts) {
+record WorkspaceNotes(
+    String link, Set<GitPath> copied, Map<GitPath, String> byProducts, Map<GitPath, Long> ignored) {
   private static final String FILE = "workspace";
   private static final String HEADER = "muster workspace 1\n";
   private static final String END = "end\0\0\0";
@@ -47,16 +54,33 @@ record WorkspaceNotes(String link, Set<GitPath> copied, Map<GitPath, String> byP
     String link = "";
     Set<GitPath> copied = new HashSet<>();
     Map<GitPath, String> byProducts = new HashMap<>();
+    Map<GitPath, Long> ignored = new HashMap<>();
     for (int i = 0; i + 2 < fields.length; i += 3) {
       switch (fields[i]) {
         case "link" -> link = fields[i + 1];
         case "copied" -> copied.add(new GitPath(fields[i + 2]));
         case "by-product" -> byProducts.put(new GitPath(fields[i + 2]), fields[i + 1]);
+        case "ignored" ->
+            ignored.put(
+                new GitPath(fields[i + 2]),
+                fields[i + 1].matches("\\d{1,18}")
+                    ? Long.parseLong(fields[i + 1])
+                    : Long.MAX_VALUE);
         case "end" -> {}
         default -> throw new MusterException(file + " is damaged");
       }
     }
-    return new WorkspaceNotes(link, copied, byProducts);
+    return new WorkspaceNotes(link, copied, byProducts, ignored);
+  }
+
+  /** When this file, or a folder above it, was last seen to be ignored. */
+  Optional<Long> ignoredAt(GitPath path) {
+    String raw = path.raw();
+    return IntStream.rangeClosed(1, raw.length())
+        .filter(end -> end == raw.length() || raw.charAt(end - 1) == '/')
+        .mapToObj(end -> ignored.get(new GitPath(raw.substring(0, end))))
+        .filter(Objects::nonNull)
+        .max(Comparator.naturalOrder());
   }
 
   /** Durably, and all or nothing. */
@@ -66,6 +90,9 @@ record WorkspaceNotes(String link, Set<GitPath> copied, Map<GitPath, String> byP
     byProducts.forEach(
         (path, stamp) ->
             text.append("by-product\0").append(stamp).append('\0').append(path.raw()).append('\0'));
+    ignored.forEach(
+        (path, since) ->
+            text.append("ignored\0").append(since).append('\0').append(path.raw()).append('\0'));
     Path draft = scratch.resolve(FILE + ".new");
     try (FileChannel out =
         FileChannel.open(

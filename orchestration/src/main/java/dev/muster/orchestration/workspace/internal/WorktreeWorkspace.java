@@ -25,12 +25,14 @@ import org.slf4j.LoggerFactory;
 final class WorktreeWorkspace extends RecordedWorkspace {
   private static final Logger LOG = LoggerFactory.getLogger(WorktreeWorkspace.class);
 
+  private final Git user;
   private final Git git;
   private final String ref;
   private final TreeRecorder recorder;
   private final GitLink link;
 
   private WorktreeWorkspace(
+      Repository repository,
       Git git,
       Site site,
       Snapshot latest,
@@ -39,6 +41,7 @@ final class WorktreeWorkspace extends RecordedWorkspace {
       List<String> notices) {
     super(site, latest, recorder, notices);
     this.link = link;
+    this.user = underOurName(repository.git());
     this.git = git;
     this.ref = "refs/heads/" + site.branch().orElseThrow();
     this.recorder = recorder;
@@ -82,13 +85,15 @@ final class WorktreeWorkspace extends RecordedWorkspace {
     Set<GitPath> copied = Copier.copy(repository, folder, spec.copy(), notices::add);
     warnOfWhatIsUnseen(repository, folder, copied, notices);
     WorkspaceNotes notes =
-        new WorkspaceNotes(Files.readString(folder.resolve(".git"), ISO_8859_1), copied, Map.of());
+        new WorkspaceNotes(
+            Files.readString(folder.resolve(".git"), ISO_8859_1), copied, Map.of(), Map.of());
     TreeRecorder recorder = new TreeRecorder(git, folder, scratch, notes, notices::add);
     recorder.begin(new Repository(git, folder, repository.head()).gitPath("index"));
     Snapshot start =
         new Snapshot(git.run("rev-parse", "HEAD^{tree}").text(), Optional.of(repository.head()));
     Site site = new Site(folder.toString(), Optional.of(branch), start);
     return new WorktreeWorkspace(
+        repository,
         git,
         site,
         start,
@@ -114,9 +119,13 @@ final class WorktreeWorkspace extends RecordedWorkspace {
     link.restore();
     Git git = gitFor(repository, folder);
     Files.deleteIfExists(repository.gitPath("refs").resolve("heads").resolve(branch + ".lock"));
+    Path gitDir = Path.of(git.run("rev-parse", "--absolute-git-dir").text());
+    for (String lock : List.of("HEAD.lock", "ORIG_HEAD.lock", "index.lock")) {
+      Files.deleteIfExists(gitDir.resolve(lock));
+    }
     TreeRecorder recorder = new TreeRecorder(git, folder, scratch, notes, notices::add);
     recorder.resume(latest.state());
-    return new WorktreeWorkspace(git, site, latest, recorder, link, notices);
+    return new WorktreeWorkspace(repository, git, site, latest, recorder, link, notices);
   }
 
   /**
@@ -184,10 +193,8 @@ final class WorktreeWorkspace extends RecordedWorkspace {
   Snapshot keep(Snapshot before, String tree, String message) {
     link.restore();
     String tip = before.commit().orElseThrow();
-    boolean untouched =
-        git.attempt("rev-parse", "HEAD", "--symbolic-full-name", "HEAD")
-            .text()
-            .equals(tip + "\n" + ref);
+    String head = git.attempt("rev-parse", "HEAD", "--symbolic-full-name", "HEAD").text();
+    boolean untouched = head.equals(tip + "\n" + ref);
     if (untouched && tree.equals(before.state())) {
       return before;
     }
@@ -199,8 +206,10 @@ final class WorktreeWorkspace extends RecordedWorkspace {
             ? parent
             : git.feed(message.getBytes(UTF_8), "commit-tree", "--no-gpg-sign", "-p", parent, tree)
                 .text();
-    git.run("update-ref", "-m", "muster: save", ref, commit);
-    if (!untouched) {
+    // From the user's checkout, so that a lock which a killed agent left on the worktree's HEAD is
+    // no bar.
+    user.run("update-ref", "-m", "muster: save", ref, commit);
+    if (!head.endsWith("\n" + ref)) {
       git.run("symbolic-ref", "HEAD", ref);
     }
     Git.Output reset = git.attempt("reset", "--quiet");

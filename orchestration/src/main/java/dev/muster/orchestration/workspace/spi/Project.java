@@ -28,8 +28,8 @@ public interface Project {
   default void discard(String run, RunSpec spec) {}
 
   /**
-   * The same for every path to one checkout and for no other, so that two runs never work in place
-   * on it at once. Called after {@link #check}.
+   * The folder that a run in place works in, spelt the same for every path to it, so that two runs
+   * never work in place on it at once. Called after {@link #check}.
    */
   String checkoutId();
 }

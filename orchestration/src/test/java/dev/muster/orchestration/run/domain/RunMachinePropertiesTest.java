@@ -67,8 +67,9 @@ class RunMachinePropertiesTest {
     List<RunInput> spent = new ArrayList<>(List.of(new RunInput.Start("r1", spec)));
     machine.tell(spent.get(0));
 
-    // Three plans, the workers and a judgement, each with a save; a diff; the gates with theirs.
-    int tasksLeft = 7 + spec.maxIterations() * (2 * (3 + WORKERS.size() + 1) + 1 + 4);
+    // Three plans, the workers and a judgement, each with a save; a diff; the gates, twice, with
+    // theirs.
+    int tasksLeft = 7 + spec.maxIterations() * (2 * (3 + WORKERS.size() + 1) + 1 + 8);
     boolean cancelled = false;
     while (machine.state.result().isEmpty()) {
       assertThat(tasksLeft--).isPositive();
@@ -135,6 +136,8 @@ class RunMachinePropertiesTest {
     private boolean approved;
     private boolean judgedMet;
     private int gatesPassed;
+    private boolean gateFailed;
+    private boolean changedByGate;
     private boolean brokeDown;
 
     World(Weather weather, Random random, RunSpec spec) {
@@ -147,7 +150,8 @@ class RunMachinePropertiesTest {
       return judgedMet
           && approved
           && succeeded.containsAll(WORKERS)
-          && gatesPassed == spec.gates().size();
+          && !gateFailed
+          && gatesPassed == spec.gates().size() * (changedByGate ? 2 : 1);
     }
 
     boolean chance(int percent) {
@@ -172,6 +176,7 @@ class RunMachinePropertiesTest {
         if (!code.equals(before) && !save.member().orElse(APPROVER).equals(APPROVER)) {
           approved = false;
         }
+        changedByGate |= !code.equals(before) && save.member().isEmpty();
         return new RunInput.Saved(step, MachineDriver.snapshot(code), List.of());
       }
       boolean ok = !chance(weather.failure());
@@ -185,6 +190,7 @@ class RunMachinePropertiesTest {
             step, TurnResult.of("t" + step, outcome, "", reply(turn, ok)));
       }
       gatesPassed += ok ? 1 : 0;
+      gateFailed |= !ok;
       return new RunInput.Checked(step, ok ? CheckResult.pass() : CheckResult.fail("failed"));
     }
 
@@ -202,6 +208,8 @@ class RunMachinePropertiesTest {
       }
       assertThat(due).as("workers that were passed over").isEmpty();
       gatesPassed = 0;
+      gateFailed = false;
+      changedByGate = false;
       judgedMet = false;
       if (turn.prompt().startsWith("Judge")) {
         judgedMet = ok && agrees;

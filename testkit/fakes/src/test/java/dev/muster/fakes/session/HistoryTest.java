@@ -152,4 +152,12 @@ class HistoryTest extends SessionFixture {
         .hasSizeLessThan(Preamble.HISTORY_LIMIT + 200)
         .containsSubsequence("the gist", "left out", "99xx");
   }
+
+  @Test
+  void aStopDoesNotWaitForTheSummariser() {
+    openCompacting(messages -> new CompletableFuture<>());
+    turn("a long enough question");
+    time.schedule(seconds(1), session::abort);
+    assertThat(timeUntil(TurnOutcome.COMPLETED)).isEqualTo(seconds(1));
+  }
 }

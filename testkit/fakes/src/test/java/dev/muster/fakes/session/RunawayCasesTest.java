@@ -7,6 +7,7 @@ import static dev.muster.core.turn.domain.TurnOutcome.TRUNCATED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.core.turn.domain.Budget;
@@ -20,6 +21,7 @@ import dev.muster.fakes.ScriptedAgent;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -168,5 +170,19 @@ class RunawayCasesTest extends SessionFixture {
         ScriptedAgent.answering(request -> BUSY),
         options -> options.limits(limits).turnBudget(Budget.none().withTime(seconds(10))));
     assertThat(timeUntil(TRUNCATED)).isEqualTo(seconds(10));
+  }
+
+  @Test
+  void whatAStoppedTurnReportsAsItStopsIsCounted() {
+    Script late =
+        Script.empty()
+            .pause(seconds(121))
+            .emit(new AgentEvent.Used(Usage.of(900, 100)))
+            .stop(StopReason.CANCELLED)
+            .ignoringCancel();
+    open(options -> options.turnBudget(Budget.none().withTokens(500)), late);
+    TurnResult result = turn("go");
+    assertThat(List.of(result.outcome(), result.usage(), result.budgetExhausted()))
+        .containsExactly(TurnOutcome.STALLED, Optional.of(Usage.of(900, 100)), true);
   }
 }
