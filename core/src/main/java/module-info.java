@@ -23,18 +23,36 @@ module dev.muster.core {
   exports dev.muster.core.turn.domain;
   exports dev.muster.core.engine.internal to
       dev.muster.acp,
-      dev.muster.orchestration;
+      dev.muster.checkpoint,
+      dev.muster.convergence,
+      dev.muster.orchestration,
+      dev.muster.review;
   exports dev.muster.core.git.internal to
-      dev.muster.orchestration;
+      dev.muster.checkpoint,
+      dev.muster.convergence,
+      dev.muster.orchestration,
+      dev.muster.review;
   exports dev.muster.core.machine.internal to
       dev.muster.acp,
-      dev.muster.orchestration;
+      dev.muster.checkpoint,
+      dev.muster.convergence,
+      dev.muster.orchestration,
+      dev.muster.review;
   exports dev.muster.core.process.internal to
       dev.muster.acp,
-      dev.muster.orchestration;
+      dev.muster.checkpoint,
+      dev.muster.convergence,
+      dev.muster.orchestration,
+      dev.muster.review;
   exports dev.muster.core.session.internal to
-      dev.muster.orchestration;
+      dev.muster.checkpoint,
+      dev.muster.convergence,
+      dev.muster.orchestration,
+      dev.muster.review;
   exports dev.muster.core.text.internal to
       dev.muster.acp,
-      dev.muster.orchestration;
+      dev.muster.checkpoint,
+      dev.muster.convergence,
+      dev.muster.orchestration,
+      dev.muster.review;
 }

@@ -6,10 +6,13 @@ module dev.muster.examples {
   requires static org.jspecify;
   requires com.fasterxml.jackson.databind;
   requires dev.muster.acp;
+  requires dev.muster.checkpoint;
+  requires dev.muster.convergence;
   requires dev.muster.fakes;
   requires dev.muster.harness;
   requires dev.muster.jdbc;
   requires dev.muster.orchestration;
+  requires dev.muster.review;
   requires info.picocli;
   requires java.management;
   requires java.sql;

@@ -13,4 +13,9 @@ interface Benchmark {
    * @throws WrongAnswer if we or the peer did not do the work that was to be measured
    */
   ObjectNode run(Path scratch, PrintWriter out) throws Exception;
+
+  /** This benchmark on the file or folder that the command line names. */
+  default Benchmark on(Path input) {
+    throw new IllegalArgumentException("this benchmark builds its own input, and takes no path");
+  }
 }

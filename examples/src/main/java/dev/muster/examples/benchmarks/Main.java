@@ -32,9 +32,16 @@ public final class Main {
 
   static int execute(PrintWriter out, PrintWriter err, String... arguments) throws Exception {
     Map<String, Benchmark> benchmarks = benchmarks();
-    Benchmark benchmark = arguments.length == 1 ? benchmarks.get(arguments[0]) : null;
+    Benchmark benchmark =
+        arguments.length == 1 || arguments.length == 2 ? benchmarks.get(arguments[0]) : null;
     if (benchmark == null) {
       err.println("name one benchmark: " + String.join(", ", benchmarks.keySet()));
+      return 2;
+    }
+    try {
+      benchmark = arguments.length == 2 ? benchmark.on(Path.of(arguments[1])) : benchmark;
+    } catch (IllegalArgumentException e) {
+      err.println(e.getMessage());
       return 2;
     }
     Path scratch = Files.createTempDirectory("muster-benchmark-").toRealPath();

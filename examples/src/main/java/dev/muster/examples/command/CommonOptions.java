@@ -59,13 +59,22 @@ final class CommonOptions {
 
   /** Muster for another project, with its own state unless {@code --state} was given. */
   Muster open(Path project, Path usualState) {
-    if (state != null && state.toString().isEmpty()) {
-      throw new IllegalArgumentException("--state is empty; name a folder");
-    }
-    Path chosen = state == null ? usualState : state.toAbsolutePath();
+    Path chosen = stateFolder(usualState);
     JdbcJournal journal = JdbcJournal.sqlite(chosen.resolve("journal.db"));
     damage = journal::damage;
     return Muster.builder().project(project).state(chosen).journal(journal).build();
+  }
+
+  /** The folder that holds the project's state. It may not exist yet. */
+  Path stateFolder() {
+    return stateFolder(Muster.defaultStateFolder(project()));
+  }
+
+  private Path stateFolder(Path usual) {
+    if (state != null && state.toString().isEmpty()) {
+      throw new IllegalArgumentException("--state is empty; name a folder");
+    }
+    return state == null ? usual : state.toAbsolutePath();
   }
 
   /** What the open Muster has found wrong with its journal's file. */

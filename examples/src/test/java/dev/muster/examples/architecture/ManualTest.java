@@ -34,6 +34,9 @@ class ManualTest {
     for (String module :
         List.of(
             "core",
+            "checkpoint",
+            "convergence",
+            "review",
             "orchestration",
             "adapters/acp",
             "adapters/jdbc",
