@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>muster-harness</artifactId>
-  <description>Generators and a simulator for testing a host.</description>
+  <description>A deterministic simulator, jqwik generators and contract tests.</description>
 
   <dependencies>
     <dependency>
@@ -20,6 +20,17 @@
     <dependency>
       <groupId>dev.muster</groupId>
       <artifactId>muster-fakes</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik-api</artifactId>
+      <version>1.9.3</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

@@ -8,7 +8,12 @@ import org.jspecify.annotations.NullMarked;
 module dev.muster.harness {
   requires transitive dev.muster.fakes;
   requires transitive dev.muster.orchestration;
+  requires static net.jqwik.api;
   requires static org.jspecify;
+  requires static org.junit.jupiter.api;
 
   exports dev.muster.harness;
+
+  opens dev.muster.harness to
+      org.junit.platform.commons;
 }

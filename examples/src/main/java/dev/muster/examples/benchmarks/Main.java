@@ -21,6 +21,7 @@ public final class Main {
     Map<String, Benchmark> byName = new TreeMap<>();
     byName.put("kills", new KillsBenchmark(200));
     byName.put("sessions", new SessionsBenchmark(SessionsBenchmark.Size.FULL));
+    byName.put("simulation", SimulationBenchmark.full());
     return byName;
   }
 

@@ -19,6 +19,7 @@ final class Attempt {
   private final Map<String, AgentEvent> unanswered = new LinkedHashMap<>();
   private final List<AgentEvent> unsent = new ArrayList<>();
   private final String label;
+  private final boolean reportsAsItEnds;
   private Wire wire;
   private Optional<AgentEvent> last = Optional.empty();
   private int made;
@@ -29,6 +30,7 @@ final class Attempt {
   Attempt(Wire wire, int number) {
     this.wire = wire;
     this.label = "a" + number + "-";
+    this.reportsAsItEnds = number % 3 == 0;
   }
 
   Wire wire() {
@@ -42,6 +44,11 @@ final class Attempt {
   /** In lower case and with no full stop, so that the engine adds no line break after a tool. */
   AgentEvent text() {
     return new AgentEvent.Text(fresh() + " ");
+  }
+
+  /** Some agents say what a turn cost only as it finishes or stops. */
+  Optional<AgentEvent> lastUsage() {
+    return reportsAsItEnds ? Optional.of(new AgentEvent.Used(Usage.of(30, 10))) : Optional.empty();
   }
 
   AgentEvent work(int choice) {

@@ -30,6 +30,9 @@ final class RunCheck {
   private boolean judgedComplete;
   private boolean paused;
 
+  /** Whether the run was resumed since its last request, which may then be repeated once. */
+  private boolean resumed;
+
   RunCheck(String id, World world, SimulatedProject project) {
     this.id = id;
     this.world = world;
@@ -61,7 +64,10 @@ final class RunCheck {
       case "GateChecked" -> expectedEffect = "save";
       case "WorkSaved" -> expectedEffect = "";
       case "RunPaused" -> paused = true;
-      case "RunResumed" -> paused = false;
+      case "RunResumed" -> {
+        paused = false;
+        resumed = true;
+      }
       case "IterationStarted" ->
           require(
               Integer.parseInt(event.field("iteration")) <= MAX_ITERATIONS,
@@ -80,10 +86,12 @@ final class RunCheck {
   }
 
   private void turnRequested(Stored event) {
+    boolean inFlight = resumed && requested.map(RunCheck::job).equals(Optional.of(job(event)));
+    resumed = false;
     require(!paused, "asked for a turn while paused");
-    require(project.isSaved(), "asked for a turn before the last one's work was saved");
+    require(inFlight || project.isSaved(), "asked for a turn before the last one's work was saved");
     log.require(
-        requested.isEmpty() && !completedJobs.contains(job(event)),
+        (inFlight || requested.isEmpty()) && !completedJobs.contains(job(event)),
         Invariant.PROMPTED_ONCE,
         () -> "the " + job(event) + " was asked for again");
     requested = Optional.of(event);

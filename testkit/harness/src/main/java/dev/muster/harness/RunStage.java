@@ -11,6 +11,7 @@ import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.team.domain.Teams;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Random;
@@ -23,7 +24,8 @@ final class RunStage implements Stage {
 
   private final World world;
   private final Team team = Teams.implementAndChallenge();
-  private final SimulatedProject project = new SimulatedProject(this::effect);
+  private final SimulatedProject project =
+      new SimulatedProject(Path.of("/simulated"), this::effect);
   private final RunOptions options;
   private @Nullable Muster muster;
 

@@ -86,7 +86,7 @@ final class SessionStage implements Stage {
   private void openSession() {
     Host host = world.host();
     SessionOptions.Builder options =
-        SessionOptions.builder("chat", world.agent.on(host), Path.of("simulated"))
+        SessionOptions.builder("chat", world.agent.on(host), Path.of("/simulated"))
             .limits(Limits.SESSION)
             .permissions(policy)
             .permissionHandler(world.user)

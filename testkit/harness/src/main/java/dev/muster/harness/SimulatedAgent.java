@@ -95,6 +95,7 @@ final class SimulatedAgent {
 
   void finish(Attempt attempt, String answer) {
     emit(attempt, new AgentEvent.Text("\n" + answer + "\n"));
+    attempt.lastUsage().ifPresent(usage -> emit(attempt, usage));
     emit(attempt, new AgentEvent.Ended(StopReason.FINISHED));
   }
 
@@ -240,6 +241,7 @@ final class SimulatedAgent {
     }
 
     private void stop(Attempt attempt) {
+      attempt.lastUsage().ifPresent(usage -> emit(attempt, usage));
       emit(attempt, new AgentEvent.Ended(StopReason.CANCELLED));
     }
   }

@@ -16,6 +16,7 @@ import java.util.function.Consumer;
 
 /** A project whose content is one string, and a gate on it. Both outlast every host. */
 final class SimulatedProject implements Project {
+  private final String folder;
   private final Consumer<String> onEffect;
   private String code = "v0";
   private String saved = code;
@@ -25,7 +26,8 @@ final class SimulatedProject implements Project {
   /**
    * @param onEffect is told of each "save" and each "check", before it is done
    */
-  SimulatedProject(Consumer<String> onEffect) {
+  SimulatedProject(Path folder, Consumer<String> onEffect) {
+    this.folder = folder.toAbsolutePath().toString();
     this.onEffect = onEffect;
   }
 
@@ -34,7 +36,11 @@ final class SimulatedProject implements Project {
   }
 
   void edit() {
-    code = "v" + ++edits;
+    write("v" + ++edits);
+  }
+
+  void write(String content) {
+    code = content;
   }
 
   boolean isSaved() {
@@ -74,7 +80,6 @@ final class SimulatedProject implements Project {
   @Override
   public Workspace open(String run, RunSpec spec) {
     saved = code;
-    String folder = Path.of("simulated", run).toAbsolutePath().toString();
     return new Place(new Site(folder, Optional.of("muster/" + run), snapshot()));
   }
 

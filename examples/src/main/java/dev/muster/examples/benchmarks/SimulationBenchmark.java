@@ -1,0 +1,83 @@
+package dev.muster.examples.benchmarks;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.harness.Scenario;
+import dev.muster.harness.Simulator;
+import dev.muster.harness.Trial;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Runs the simulator's schedules from seed 0, on every processor, and counts the violations. */
+record SimulationBenchmark(int sessions, int runs) implements Benchmark {
+  private static final int FEWEST_STEPS = 50;
+
+  static SimulationBenchmark full() {
+    return new SimulationBenchmark(80_000, 20_000);
+  }
+
+  private record Tally(long schedules, long steps, long faults, List<Long> failedSeeds) {
+    static Tally of(Trial trial) {
+      boolean sound = trial.violation().isEmpty();
+      if (sound && (trial.steps() < FEWEST_STEPS || trial.faults().isEmpty())) {
+        throw new WrongAnswer("seed " + trial.schedule().seed() + " was short, or had no fault");
+      }
+      List<Long> failed = sound ? List.of() : List.of(trial.schedule().seed());
+      return new Tally(1, trial.steps(), trial.faults().size(), failed);
+    }
+
+    Tally plus(Tally other) {
+      return new Tally(
+          schedules + other.schedules,
+          steps + other.steps,
+          faults + other.faults,
+          Stream.concat(failedSeeds.stream(), other.failedSeeds.stream()).toList());
+    }
+  }
+
+  @Override
+  public ObjectNode run(Path scratch, PrintWriter out) {
+    long start = System.nanoTime();
+    String row = "%-10s %10s %10s %10s %11s%n";
+    out.format(Locale.ROOT, row, "scenario", "schedules", "steps", "faults", "violations");
+    Tally all =
+        simulate(Scenario.SESSION, sessions, row, out).plus(simulate(Scenario.RUN, runs, row, out));
+    return JsonNodeFactory.instance
+        .objectNode()
+        .put("schedules", all.schedules())
+        .put("violations", all.failedSeeds().size())
+        .put("sessionSchedules", sessions)
+        .put("runSchedules", runs)
+        .put("steps", all.steps())
+        .put("faults", all.faults())
+        .put("seconds", Duration.ofNanos(System.nanoTime() - start).toSeconds());
+  }
+
+  private static Tally simulate(Scenario scenario, int count, String row, PrintWriter out) {
+    Simulator simulator = Simulator.inMemory();
+    Tally tally =
+        LongStream.range(0, count)
+            .parallel()
+            .mapToObj(seed -> Tally.of(simulator.run(scenario, seed)))
+            .reduce(new Tally(0, 0, 0, List.of()), Tally::plus);
+    List<Long> failed = tally.failedSeeds();
+    out.format(
+        Locale.ROOT,
+        row,
+        scenario,
+        tally.schedules(),
+        tally.steps(),
+        tally.faults(),
+        failed.size());
+    if (!failed.isEmpty()) {
+      out.println("the first failed seeds: " + failed.subList(0, Math.min(20, failed.size())));
+      out.println(simulator.shrink(simulator.run(scenario, failed.get(0))));
+    }
+    return tally;
+  }
+}

@@ -1,0 +1,34 @@
+package dev.muster.harness;
+
+import static dev.muster.harness.Action.SETTLE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.harness.Action.Kind;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Shrunk schedules with which the simulator once found a fault in the engine. */
+class FoundFaultsTest {
+  @Test
+  void closingAfterAJournalFailureWaitsForTheHookThatIsRunning() {
+    Schedule schedule =
+        new Schedule(
+            Scenario.SESSION,
+            627,
+            List.of(
+                new Action(Kind.WAIT, 459, SETTLE),
+                new Action(Kind.BEGIN, 213, SETTLE),
+                new Action(Kind.BEGIN, 19, SETTLE),
+                new Action(Kind.WAIT, 452, SETTLE),
+                new Action(Kind.WAIT, 57, SETTLE),
+                new Action(Kind.CRASH, 620, SETTLE),
+                new Action(Kind.BEGIN, 142, SETTLE),
+                new Action(Kind.BEGIN, 421, SETTLE),
+                new Action(Kind.GIVE_UP, 531, 3),
+                new Action(Kind.SPOIL_APPEND, 246, SETTLE),
+                new Action(Kind.RESTART, 332, SETTLE)));
+    Trial trial = Simulator.inMemory().replay(schedule);
+    assertThat(trial.violation()).as(trial::transcript).isEmpty();
+    assertThat(trial.faults()).contains("an append lands and is reported as failed");
+  }
+}

@@ -1,0 +1,91 @@
+package dev.muster.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.session.domain.SessionInput;
+import dev.muster.core.session.domain.SessionLimits;
+import dev.muster.core.session.domain.SessionState;
+import dev.muster.core.session.domain.Watchdog;
+import dev.muster.orchestration.run.domain.RunEffect;
+import dev.muster.orchestration.run.domain.RunInput;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/**
+ * The page's diagrams declare the machines' edges. Each must be taken here, and no other. With
+ * {@code -Dmachines.update} the test writes what it saw to the page.
+ */
+class MachinesPageTest {
+  private static final Path PAGE = Path.of("../../docs/machines.md");
+
+  private final Random random = new Random(1);
+
+  @Test
+  void theSession() throws IOException {
+    Diagram diagram = new Diagram("IDLE");
+    for (int i = 0; i < 3000; i++) {
+      new SessionWalk(random, diagram).walk();
+    }
+    assertThat(diagram.inputKinds()).hasSameElementsAs(Diagram.kinds(SessionInput.class));
+    assertThat(diagram.states()).hasSameElementsAs(names(SessionState.Phase.values()));
+    assertOnPage("A session", diagram);
+  }
+
+  @Test
+  void theWatchdog() throws IOException {
+    Diagram diagram = new Diagram("WATCHING");
+    SessionLimits limits = SessionLimits.defaults();
+    for (Watchdog.Tier tier : Watchdog.Tier.values()) {
+      Instant now = Instant.EPOCH;
+      Watchdog watchdog = Watchdog.start(limits, now);
+      while (watchdog.status() == Watchdog.Status.WATCHING) {
+        diagram.edge("WATCHING", watchdog.progressed(now).status().name(), "progress");
+        now = now.plus(watchdog.delay());
+        watchdog = watchdog.ticked(limits, tier, now);
+        String input = watchdog.status() == Watchdog.Status.STALLED ? "tick as " + tier : "tick";
+        diagram.edge("WATCHING", watchdog.status().name(), input);
+      }
+      assertThat(watchdog.progressed(now).ticked(limits, tier, now).status())
+          .isEqualTo(watchdog.status());
+    }
+    assertThat(diagram.states()).hasSameElementsAs(names(Watchdog.Status.values()));
+    assertOnPage("The watchdog", diagram);
+  }
+
+  @Test
+  void theRun() throws IOException {
+    Diagram diagram = new Diagram("New");
+    for (int i = 0; i < 3000; i++) {
+      new RunWalk(random, diagram).walk();
+    }
+    assertThat(diagram.inputKinds()).hasSameElementsAs(Diagram.kinds(RunInput.class));
+    assertThat(diagram.states())
+        .containsAll(
+            Diagram.kinds(RunEffect.Task.class).stream().map(Class::getSimpleName).toList());
+    assertOnPage("A run", diagram);
+  }
+
+  private static List<String> names(Enum<?>[] constants) {
+    return Stream.of(constants).map(Enum::name).toList();
+  }
+
+  private static void assertOnPage(String heading, Diagram diagram) throws IOException {
+    String page = Files.readString(PAGE).replace("\r\n", "\n");
+    String fence = "```mermaid\n";
+    int start = page.indexOf(fence, page.indexOf("## " + heading)) + fence.length();
+    int end = page.indexOf("```", start);
+    if (Boolean.getBoolean("machines.update")) {
+      Files.writeString(PAGE, page.substring(0, start) + diagram.mermaid() + page.substring(end));
+    } else {
+      assertThat(page.substring(start, end))
+          .as("docs/machines.md, which -Dmachines.update rewrites")
+          .isEqualTo(diagram.mermaid());
+    }
+  }
+}
