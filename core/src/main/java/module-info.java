@@ -11,6 +11,7 @@ module dev.muster.core {
   exports dev.muster.core;
   exports dev.muster.core.agent.domain;
   exports dev.muster.core.agent.spi;
+  exports dev.muster.core.files.spi;
   exports dev.muster.core.journal.spi;
   exports dev.muster.core.machine.domain;
   exports dev.muster.core.permission.domain;
@@ -27,6 +28,10 @@ module dev.muster.core {
       dev.muster.convergence,
       dev.muster.orchestration,
       dev.muster.review;
+  exports dev.muster.core.files.internal to
+      dev.muster.checkpoint,
+      dev.muster.convergence,
+      dev.muster.orchestration;
   exports dev.muster.core.git.internal to
       dev.muster.checkpoint,
       dev.muster.convergence,

@@ -1,0 +1,2 @@
+/** The port through which Muster hears of changed files. */
+package dev.muster.core.files.spi;

@@ -1,0 +1,15 @@
+package dev.muster.fakes;
+
+import dev.muster.core.files.spi.FileEvents;
+
+class SystemFileEventsTest extends FileEventsContract {
+  @Override
+  protected FileEvents events() {
+    return FileEvents.system();
+  }
+
+  @Override
+  protected boolean hears() {
+    return System.getProperty("os.name").equals("Linux");
+  }
+}
