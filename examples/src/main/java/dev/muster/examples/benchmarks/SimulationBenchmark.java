@@ -9,7 +9,6 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -43,10 +42,11 @@ record SimulationBenchmark(int sessions, int runs) implements Benchmark {
   @Override
   public ObjectNode run(Path scratch, PrintWriter out) {
     long start = System.nanoTime();
-    String row = "%-10s %10s %10s %10s %11s%n";
-    out.format(Locale.ROOT, row, "scenario", "schedules", "steps", "faults", "violations");
+    Table table = new Table("scenario", "schedules", "steps", "faults", "violations");
     Tally all =
-        simulate(Scenario.SESSION, sessions, row, out).plus(simulate(Scenario.RUN, runs, row, out));
+        simulate(Scenario.SESSION, sessions, table, out)
+            .plus(simulate(Scenario.RUN, runs, table, out));
+    table.print(out);
     return JsonNodeFactory.instance
         .objectNode()
         .put("schedules", all.schedules())
@@ -58,7 +58,7 @@ record SimulationBenchmark(int sessions, int runs) implements Benchmark {
         .put("seconds", Duration.ofNanos(System.nanoTime() - start).toSeconds());
   }
 
-  private static Tally simulate(Scenario scenario, int count, String row, PrintWriter out) {
+  private static Tally simulate(Scenario scenario, int count, Table table, PrintWriter out) {
     Simulator simulator = Simulator.inMemory();
     Tally tally =
         LongStream.range(0, count)
@@ -66,14 +66,7 @@ record SimulationBenchmark(int sessions, int runs) implements Benchmark {
             .mapToObj(seed -> Tally.of(simulator.run(scenario, seed)))
             .reduce(new Tally(0, 0, 0, List.of()), Tally::plus);
     List<Long> failed = tally.failedSeeds();
-    out.format(
-        Locale.ROOT,
-        row,
-        scenario,
-        tally.schedules(),
-        tally.steps(),
-        tally.faults(),
-        failed.size());
+    table.row(scenario, tally.schedules(), tally.steps(), tally.faults(), failed.size());
     if (!failed.isEmpty()) {
       out.println("the first failed seeds: " + failed.subList(0, Math.min(20, failed.size())));
       out.println(simulator.shrink(simulator.run(scenario, failed.get(0))));

@@ -120,8 +120,8 @@ final class RunCheck {
     TurnOutcome outcome = TurnOutcome.valueOf(result.field("outcome"));
     String text = result.field("text");
     log.require(!finished.contains(turn), Invariant.ENDS_ONCE, () -> turn + " finished twice");
-    world.turns.checkResult(
-        turn, outcome, result.field("reason"), text, world.journal().hasFailed());
+    // Unlike a caller, a run may not take a failure that the member's own stream lacks.
+    world.turns.checkResult(turn, outcome, result.field("reason"), text, false);
     finished.add(turn);
     requested = Optional.empty();
     expectedEffect = "save";

@@ -120,6 +120,7 @@ final class RunStage implements Stage {
   private void begin() {
     Muster entry = requireNonNull(muster);
     HostJournal journal = world.journal();
+    world.turns.reopening();
     Run run;
     try {
       run =

@@ -98,6 +98,7 @@ final class SessionStage implements Stage {
     if (teamMember) {
       options.team("team");
     }
+    world.turns.reopening();
     opening = requireNonNull(sessions).open(options.build());
     opening.thenAccept(this::opened);
   }

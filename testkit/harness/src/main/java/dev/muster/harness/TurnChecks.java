@@ -151,6 +151,13 @@ final class TurnChecks {
     turns.values().forEach(turn -> turn.hostEnded(time.millis()));
   }
 
+  /** Opening a session again restarts the turn that its last driver left, under one host too. */
+  void reopening() {
+    unfinished.stream()
+        .filter(TurnCheck::isCutOff)
+        .forEach(turn -> turn.silence.restarted(time.millis()));
+  }
+
   void journalSlowed(Duration delay) {
     for (TurnCheck turn : unfinished) {
       turn.silence.journalSlowed(time.millis(), delay.toMillis());

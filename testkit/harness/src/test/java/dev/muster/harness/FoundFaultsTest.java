@@ -31,4 +31,30 @@ class FoundFaultsTest {
     assertThat(trial.violation()).as(trial::transcript).isEmpty();
     assertThat(trial.faults()).contains("an append lands and is reported as failed");
   }
+
+  @Test
+  void aRunDoesNotGoOnFromATurnWhoseEndWasNotStored() {
+    Schedule schedule =
+        new Schedule(
+            Scenario.RUN,
+            1793,
+            List.of(
+                new Action(Kind.BEGIN, 96, SETTLE),
+                new Action(Kind.WAIT, 658, SETTLE),
+                new Action(Kind.FINISH, 92, SETTLE),
+                new Action(Kind.FINISH, 86, SETTLE),
+                new Action(Kind.WAIT, 382, SETTLE),
+                new Action(Kind.FINISH, 290, SETTLE),
+                new Action(Kind.SPOIL_APPEND, 126, SETTLE),
+                new Action(Kind.FINISH, 65, 6),
+                new Action(Kind.SPOIL_APPEND, 482, SETTLE)));
+    Trial trial = Simulator.inMemory().replay(schedule);
+    assertThat(trial.violation()).as(trial::transcript).isEmpty();
+    assertThat(trial.transcript())
+        .containsSubsequence(
+            "an append fails",
+            "failed: the journal could not be written",
+            "RunResumed",
+            "RunEnded");
+  }
 }

@@ -79,6 +79,23 @@ class SimulatorTest {
   }
 
   @Test
+  void aTurnThatAFailedCloseLeftIsHeldToTheTierOfARestart() {
+    List<Action> actions =
+        List.of(
+            new Action(Action.Kind.CRASH, 35, Action.SETTLE),
+            new Action(Action.Kind.SPOIL_APPEND, 656, Action.SETTLE),
+            new Action(Action.Kind.BEGIN, 301, Action.SETTLE),
+            new Action(Action.Kind.MISBEHAVE, 566, Action.SETTLE),
+            new Action(Action.Kind.CLOSE, 337, Action.SETTLE),
+            new Action(Action.Kind.WAIT, 404, Action.SETTLE));
+
+    Trial trial = simulator.replay(new Schedule(Scenario.SESSION, 11004, actions));
+
+    assertThat(trial.violation()).as(trial::transcript).isEmpty();
+    assertThat(trial.transcript()).contains("silent for 10s after a restart");
+  }
+
+  @Test
   void aSoundTrialCannotBeShrunk() {
     Trial sound = simulator.replay(new Schedule(Scenario.SESSION, 0, List.of()));
 

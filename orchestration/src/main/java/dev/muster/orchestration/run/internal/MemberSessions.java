@@ -6,11 +6,13 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunEvent;
@@ -49,7 +51,10 @@ final class MemberSessions {
     this.activity = activity;
   }
 
-  /** Takes a turn, which is aborted when {@code stopped} completes. */
+  /**
+   * Takes a turn, which is aborted when {@code stopped} completes. Fails with a {@link
+   * JournalException} if its session could not store its end.
+   */
   CompletableFuture<TurnResult> turn(
       RunEffect.TakeTurn turn, Path folder, CompletableFuture<Void> stopped) {
     return session(turn.member(), folder)
@@ -58,9 +63,21 @@ final class MemberSessions {
               CompletableFuture<TurnResult> result =
                   session.send(turn.turn(), Prompt.of(turn.prompt()), turn.budget());
               stopped.thenRun(session::abort);
-              return result;
+              return result.thenApply(told -> requireStored(session, told));
             },
             engine.scheduler());
+  }
+
+  private static TurnResult requireStored(Session session, TurnResult result) {
+    if (result.outcome() == TurnOutcome.FAILED
+        && session
+            .state()
+            .lastResult()
+            .filter(last -> last.turn().equals(result.turn()))
+            .isEmpty()) {
+      throw new JournalException(JournalException.Kind.UNAVAILABLE, result.reason());
+    }
+    return result;
   }
 
   /** Opening a session is what ends the agent that a killed host left of it. */

@@ -211,9 +211,14 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
     if (effect instanceof RunEffect.Task task) {
       Failures.<RunInput.Answer>guard(() -> effects.perform(task))
           .thenApply(answer -> checked(task, answer))
-          .exceptionally(
-              failure -> new RunInput.TaskFailed(task.step(), Failures.describe(failure)))
-          .thenAccept(driver::tell);
+          .whenComplete(
+              (answer, failure) -> {
+                if (failure == null) {
+                  driver.tell(answer);
+                } else {
+                  failed(task, failure);
+                }
+              });
     } else if (effect instanceof RunEffect.Stop stop) {
       effects.stop(stop.step());
     } else if (effect instanceof RunEffect.Finish finish) {
@@ -228,6 +233,28 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
       refuse(new MusterException("run " + id + " cannot be resumed: " + giveUp.reason()));
     } else {
       throw new AssertionError("no driver for " + effect);
+    }
+  }
+
+  /**
+   * A member's stream is as much the run's journal as its own is. Going on without it would leave a
+   * turn open there that the run has counted as over, and that no later host would end.
+   */
+  private void failed(RunEffect.Task task, Throwable failure) {
+    String cause = Failures.describe(failure);
+    if (task instanceof RunEffect.TakeTurn
+        && Failures.unwrap(failure) instanceof JournalException e
+        && e.kind() == JournalException.Kind.UNAVAILABLE) {
+      engine.scheduler().execute(() -> abandon(cause));
+    } else {
+      driver.tell(new RunInput.TaskFailed(task.step(), cause));
+    }
+  }
+
+  private void abandon(String cause) {
+    if (!windingUp) {
+      driver.abandon();
+      broke(cause);
     }
   }
 

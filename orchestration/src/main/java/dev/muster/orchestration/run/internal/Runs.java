@@ -218,9 +218,16 @@ public final class Runs {
 
   private CompletableFuture<Journal.Lease> acquire(
       String stream, List<Journal.Lease> held, String ifHeld) {
+    CompletableFuture<Journal.Lease> asked = Failures.guard(() -> engine.journal().acquire(stream));
     return engine
-        .within(JOURNAL_LIMIT, "the journal", () -> engine.journal().acquire(stream))
-        .exceptionallyCompose(failure -> failedFuture(explain(failure, ifHeld)))
+        .within(JOURNAL_LIMIT, "the journal", () -> asked)
+        .exceptionallyCompose(
+            failure -> {
+              // A lease that comes after the time limit would be held for as long as the host
+              // lives.
+              asked.thenAccept(engine.journal()::release);
+              return failedFuture(explain(failure, ifHeld));
+            })
         .thenApply(
             lease -> {
               held.add(lease);

@@ -16,7 +16,8 @@ public interface RunEffects {
    * Begins a task.
    *
    * @return its answer, within a bounded time. A failed stage stands for {@link
-   *     RunInput.TaskFailed}.
+   *     RunInput.TaskFailed}, unless a turn fails because the journal is unavailable: the run is
+   *     then left to be resumed.
    */
   CompletionStage<RunInput.Answer> perform(RunEffect.Task task);
 
