@@ -67,6 +67,11 @@ public final class Sessions implements AutoCloseable {
     return engine.forHost(registry.history(id, before, limit));
   }
 
+  /** Rewinds and forks the conversations in this journal. */
+  public Conversations conversations() {
+    return registry.conversations();
+  }
+
   /**
    * Ends running and queued turns as interrupted, ends the agents' processes, and joins our
    * threads. The sessions are not closed: they can be opened again from the same journal. Blocks.

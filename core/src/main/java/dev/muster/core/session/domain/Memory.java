@@ -6,6 +6,7 @@ import dev.muster.core.session.domain.SessionEvent.AgentDropped;
 import dev.muster.core.session.domain.SessionEvent.Compacted;
 import dev.muster.core.session.domain.SessionEvent.ProcessStarted;
 import dev.muster.core.session.domain.SessionEvent.TurnEnded;
+import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.TurnOutcome;
 import java.util.Optional;
 
@@ -29,6 +30,14 @@ record Memory(
     }
     if (event instanceof AgentDropped || event instanceof Compacted) {
       return new Memory(Optional.empty(), false, process, event instanceof Compacted ? 0 : size);
+    }
+    if (event instanceof SessionEvent.Rewound e) {
+      return new Memory(Optional.empty(), false, process, e.size());
+    }
+    if (event instanceof SessionEvent.Inherited e) {
+      boolean isSummary = e.message().role() == Message.Role.SUMMARY;
+      return new Memory(
+          agentSession, proven, process, isSummary ? 0 : size + e.message().text().length());
     }
     if (event instanceof TurnEnded e
         && running.filter(turn -> turn.id().equals(e.turn())).isPresent()) {

@@ -50,6 +50,13 @@ public sealed interface SessionEffect {
   /** Hand the result to whoever sent the prompt. The agent has stopped and the hooks have run. */
   record Deliver(TurnResult result) implements SessionEffect {}
 
+  /**
+   * Tell whoever asked for a rewind how it went.
+   *
+   * @param refusal why not; empty if it was done
+   */
+  record AnswerRewind(String id, Optional<String> refusal) implements SessionEffect {}
+
   /** End the agent's session and stop driving. The last effect. */
   record Shutdown() implements SessionEffect {}
 }

@@ -2,6 +2,7 @@ package dev.muster.core.session.domain;
 
 import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.turn.domain.Budget;
+import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnOutcome;
@@ -88,6 +89,18 @@ public sealed interface SessionEvent {
 
   /** A turn ended. Each does so once, even one that never left the queue. */
   record TurnEnded(String turn, TurnOutcome outcome, String reason) implements SessionEvent {}
+
+  /**
+   * The conversation is again what it was at an earlier place in the stream.
+   *
+   * @param mark the last turn that is kept; empty for none
+   * @param position that of the last event that is kept
+   * @param size the characters since the last summary that is kept
+   */
+  record Rewound(String id, String mark, long position, long size) implements SessionEvent {}
+
+  /** A message of the session that this one was forked from. */
+  record Inherited(Message message) implements SessionEvent {}
 
   /** The session was closed for good. */
   record SessionClosed() implements SessionEvent {}

@@ -3,16 +3,36 @@ package dev.muster.core.session.domain;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.turn.domain.Budget;
+import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.Prompt;
 import java.util.List;
 import java.util.Optional;
 
 /** What a driver tells the {@link SessionMachine}. More kinds may be added. */
 public sealed interface SessionInput {
-  /** Create the session; the first input of a new one. */
+  /**
+   * Create the session; the first input of a new one.
+   *
+   * @param history what it inherits, if it is a fork
+   */
   record Create(
-      String session, String name, Optional<String> team, String folder, Optional<String> model)
-      implements SessionInput {}
+      String session,
+      String name,
+      Optional<String> team,
+      String folder,
+      Optional<String> model,
+      List<Message> history)
+      implements SessionInput {
+    public Create {
+      history = List.copyOf(history);
+    }
+
+    /** A session with no history. */
+    public Create(
+        String session, String name, Optional<String> team, String folder, Optional<String> model) {
+      this(session, name, team, folder, model, List.of());
+    }
+  }
 
   /**
    * The state was folded from the journal by a new driver; its first input.
@@ -26,6 +46,13 @@ public sealed interface SessionInput {
 
   /** Run a turn. With the id of the latest or a queued turn, only deliver that one's result. */
   record Submit(String turn, Prompt prompt, Budget budget) implements SessionInput {}
+
+  /**
+   * Take the conversation back, if the session is idle.
+   *
+   * @param latestTurn the turn that had started last when the event was worked out
+   */
+  record Rewind(SessionEvent.Rewound event, Optional<String> latestTurn) implements SessionInput {}
 
   /** The agent started a process. */
   record Spawned(ProcessId process) implements SessionInput {}

@@ -68,6 +68,8 @@ public final class SessionMachine {
       }
     } else if (input instanceof SessionInput.Submit submit) {
       submit(t, submit);
+    } else if (input instanceof SessionInput.Rewind rewind) {
+      Rewinding.decide(t, rewind);
     } else if (t.phase() != Phase.SHUT_DOWN) {
       onCommand(t, input);
     }
@@ -99,6 +101,7 @@ public final class SessionMachine {
         t.record(
             new SessionEvent.SessionOpened(
                 e.session(), e.name(), e.team(), e.folder(), e.model(), t.now()));
+        e.history().forEach(message -> t.record(new SessionEvent.Inherited(message)));
       }
     } else if (input instanceof SessionInput.Restart e) {
       restart(t, e.reattach());

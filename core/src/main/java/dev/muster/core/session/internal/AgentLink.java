@@ -71,7 +71,7 @@ final class AgentLink {
           }
           CompletableFuture<Void> gone = disconnect();
           long attempt = epoch;
-          gone.thenCompose(done -> history.sinceSummary(HISTORY_CHARACTERS))
+          gone.thenCompose(done -> history.sinceSummary(Long.MAX_VALUE, HISTORY_CHARACTERS))
               .thenComposeAsync(
                   messages ->
                       attempt == epoch

@@ -16,7 +16,7 @@ import java.util.function.Function;
 
 /** Has the host's summariser stand a summary in for the conversation so far. */
 final class Compactor {
-  private static final int INPUT_CHARACTERS = 4_000_000;
+  static final int INPUT_CHARACTERS = 4_000_000;
 
   private Compactor() {}
 
@@ -25,7 +25,7 @@ final class Compactor {
       Engine engine, SessionOptions options, HistoryReader history, String turn) {
     Summariser summariser = options.summariser().orElseThrow();
     CompletableFuture<BlockingCall<CompletionStage<String>>> call =
-        Failures.<List<Message>>guard(() -> history.sinceSummary(INPUT_CHARACTERS))
+        Failures.<List<Message>>guard(() -> history.sinceSummary(Long.MAX_VALUE, INPUT_CHARACTERS))
             .thenApply(
                 messages ->
                     BlockingCall.start(engine.executor(), () -> summariser.summarise(messages)));

@@ -15,8 +15,12 @@ import java.util.Deque;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.ToIntFunction;
 
-/** Reads pages of a session's history backwards from the journal; none is kept in memory. */
+/**
+ * Reads pages of a session's history backwards from the journal; none is kept in memory. At a
+ * rewind it jumps to the place that was returned to.
+ */
 final class HistoryReader {
   private static final int PAGE_CHARACTERS = 4_000_000;
   private static final int CONTEXT_PAGE = 200;
@@ -48,12 +52,24 @@ final class HistoryReader {
   }
 
   /** The latest summary and what follows it; or the newest of that, once it is past this size. */
-  CompletableFuture<List<Message>> sinceSummary(int characters) {
-    return sinceSummary(Long.MAX_VALUE, characters, new ArrayDeque<>());
+  CompletableFuture<List<Message>> sinceSummary(long before, int characters) {
+    return gather(
+        before,
+        characters,
+        new ArrayDeque<>(),
+        message ->
+            message.role() == Message.Role.SUMMARY
+                ? characters
+                : Math.min(message.text().length(), Preamble.HISTORY_LIMIT / 4));
   }
 
-  private CompletableFuture<List<Message>> sinceSummary(
-      long before, long room, Deque<Message> newer) {
+  /** All the messages before a position; or the newest of them, once they are past this size. */
+  CompletableFuture<List<Message>> newest(long before, int characters) {
+    return gather(before, characters, new ArrayDeque<>(), message -> message.text().length());
+  }
+
+  private CompletableFuture<List<Message>> gather(
+      long before, long room, Deque<Message> newer, ToIntFunction<Message> weight) {
     return page(before, CONTEXT_PAGE)
         .thenCompose(
             page -> {
@@ -61,14 +77,13 @@ final class HistoryReader {
               for (int i = page.messages().size() - 1; i >= 0; i--) {
                 Message message = page.messages().get(i);
                 newer.addFirst(message);
-                left -=
-                    MESSAGE_WEIGHT + Math.min(message.text().length(), Preamble.HISTORY_LIMIT / 4);
-                if (message.role() == Message.Role.SUMMARY || left <= 0) {
+                left -= MESSAGE_WEIGHT + weight.applyAsInt(message);
+                if (left <= 0) {
                   return completedFuture(List.copyOf(newer));
                 }
               }
               return page.older().isPresent()
-                  ? sinceSummary(page.older().getAsLong(), left, newer)
+                  ? gather(page.older().getAsLong(), left, newer, weight)
                   : completedFuture(List.copyOf(newer));
             });
   }
@@ -92,9 +107,17 @@ final class HistoryReader {
         .thenComposeAsync(
             entries -> {
               long size = sizeSoFar;
+              long next = before;
               for (Journal.Entry entry : entries) {
-                events.addFirst(new Read(entry.position(), codec.decode(stream, entry)));
-                size += entry.event().json().length();
+                if (entry.position() < next) {
+                  SessionEvent event = codec.decode(stream, entry);
+                  events.addFirst(new Read(entry.position(), event));
+                  size += entry.event().json().length();
+                  next =
+                      event instanceof SessionEvent.Rewound e
+                          ? Math.min(e.position() + 1, entry.position())
+                          : entry.position();
+                }
               }
               Transcript transcript = new Transcript();
               events.forEach(read -> transcript.add(read.position(), read.event()));
@@ -105,7 +128,7 @@ final class HistoryReader {
               if (atStart || whole >= limit || (whole > 0 && size > PAGE_CHARACTERS)) {
                 return completedFuture(page(found, Math.min(whole, limit)));
               }
-              return read(events.getFirst().position(), limit, events, size);
+              return read(next, limit, events, size);
             },
             engine.executor());
   }

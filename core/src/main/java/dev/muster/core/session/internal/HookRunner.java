@@ -109,7 +109,15 @@ final class HookRunner {
     BlockingCall<CompletionStage<T>> call = BlockingCall.start(engine.executor(), hook);
     return engine
         .within(options.limits().hook(), "it", () -> call.result().thenCompose(Function.identity()))
-        .whenComplete((value, failure) -> call.interrupt());
+        .whenComplete(
+            (value, failure) -> {
+              call.interrupt();
+              if (failure != null) {
+                call.result()
+                    .thenAccept(
+                        stage -> engine.handOver(() -> stage.toCompletableFuture().cancel(false)));
+              }
+            });
   }
 
   private Context context(String turn) {

@@ -1,6 +1,7 @@
 package dev.muster.core.session.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
@@ -22,12 +23,14 @@ import dev.muster.core.session.domain.SessionInput;
 import dev.muster.core.session.domain.SessionMachine;
 import dev.muster.core.session.domain.SessionState;
 import dev.muster.core.turn.domain.Budget;
+import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +64,7 @@ final class SessionDriver
   private final HistoryReader history;
   private final TurnEffects effects;
   private final Map<String, CompletableFuture<TurnResult>> awaited = new LinkedHashMap<>();
+  private final Map<String, CompletableFuture<Optional<String>>> rewinds = new HashMap<>();
   private final List<SessionInput> backlog = new ArrayList<>();
   private final CompletableFuture<Session> opened = new CompletableFuture<>();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
@@ -100,12 +104,12 @@ final class SessionDriver
     this.driver = new JournalDriver<>(engine, store.codec(), lease, claim.folded(), this);
   }
 
-  SessionDriver start() {
+  SessionDriver start(List<Message> inherited) {
     boolean isNew = state.equals(SessionState.initial());
     take(
         isNew
             ? new SessionInput.Create(
-                id, name(), options.team(), options.folder().toString(), options.model())
+                id, name(), options.team(), options.folder().toString(), options.model(), inherited)
             : new SessionInput.Restart(options.agent().outlivesHost()));
     return this;
   }
@@ -198,6 +202,25 @@ final class SessionDriver
                 }));
   }
 
+  /** Gives why the rewind was refused, if it was. Fails if the journal does. */
+  synchronized CompletableFuture<Optional<String>> rewind(SessionInput.Rewind input) {
+    if (closing) {
+      return completedFuture(Optional.of("the session is closing"));
+    }
+    CompletableFuture<Optional<String>> answer = new CompletableFuture<>();
+    engine
+        .scheduler()
+        .execute(
+            () -> {
+              if (shuttingDown || rewinds.putIfAbsent(input.event().id(), answer) != null) {
+                answer.complete(Optional.of("the session cannot take this rewind now"));
+              } else {
+                command(input);
+              }
+            });
+    return answer;
+  }
+
   synchronized CompletableFuture<Void> stop(boolean forGood) {
     if (!closing) {
       closing = true;
@@ -278,6 +301,8 @@ final class SessionDriver
       if (result != null) {
         result.complete(e.result());
       }
+    } else if (effect instanceof SessionEffect.AnswerRewind e) {
+      requireNonNull(rewinds.remove(e.id())).complete(e.refusal());
     } else if (effect instanceof SessionEffect.Shutdown) {
       shutDown();
     } else {
@@ -289,6 +314,9 @@ final class SessionDriver
   public void broke(String cause) {
     driver = null;
     lastFailure = cause;
+    List<CompletableFuture<Optional<String>>> unanswered = List.copyOf(rewinds.values());
+    rewinds.clear();
+    unanswered.forEach(answer -> answer.completeExceptionally(new MusterException(cause)));
     // The machine still words the outcome, with the text that was stored, though it is not stored
     // itself.
     Optional<TurnResult> last =

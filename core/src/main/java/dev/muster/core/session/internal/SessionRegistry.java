@@ -4,11 +4,13 @@ import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.session.Conversations;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.HistoryPage;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.session.report.SessionReport;
+import dev.muster.core.turn.domain.Message;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -41,6 +43,12 @@ public final class SessionRegistry {
    *     work
    */
   public CompletableFuture<Session> open(SessionOptions options, Consumer<SessionEvent> tap) {
+    return open(options, Optional.empty(), tap);
+  }
+
+  /** With a history to inherit, the session must be a new one. */
+  CompletableFuture<Session> open(
+      SessionOptions options, Optional<List<Message>> inherited, Consumer<SessionEvent> tap) {
     CompletableFuture<SessionDriver> opening = new CompletableFuture<>();
     long number;
     synchronized (this) {
@@ -52,9 +60,14 @@ public final class SessionRegistry {
       drivers.put(number, opening);
     }
     engine
-        .within(CLAIM_LIMIT, "reading the journal", () -> store.claim(options))
+        .within(
+            CLAIM_LIMIT,
+            "reading the journal",
+            () -> inherited.isPresent() ? store.claimNew(options) : store.claim(options))
         .thenApplyAsync(
-            claim -> new SessionDriver(engine, store, options, claim, tap).start(),
+            claim ->
+                new SessionDriver(engine, store, options, claim, tap)
+                    .start(inherited.orElse(List.of())),
             engine.scheduler())
         .whenComplete((driver, failure) -> Failures.settle(opening, driver, failure));
     opening.thenCompose(SessionDriver::stopped).whenComplete((done, failure) -> forget(number));
@@ -63,6 +76,10 @@ public final class SessionRegistry {
 
   public CompletableFuture<HistoryPage> history(String id, long before, int limit) {
     return new HistoryReader(engine, store.codec(), SessionStore.PREFIX + id).page(before, limit);
+  }
+
+  public Conversations conversations() {
+    return new JournalConversations(engine, store, this);
   }
 
   public CompletableFuture<SessionReport> report(String id, boolean withText) {
@@ -103,7 +120,7 @@ public final class SessionRegistry {
     return ((SessionDriver) session).stop(false);
   }
 
-  private synchronized Optional<SessionDriver> live(String id) {
+  synchronized Optional<SessionDriver> live(String id) {
     return drivers.values().stream()
         .flatMap(
             opening ->

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.muster.core.MusterException;
 import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.BlockingCall;
@@ -55,6 +56,25 @@ final class SessionStore {
     return Failures.guard(() -> engine.journal().streams(PREFIX + base, Long.MAX_VALUE, 1))
         .thenCompose(
             heads -> claim(options, base, heads.isEmpty() ? 1 : generation(heads.get(0).stream())));
+  }
+
+  /** Takes the place for a new session, and fails if this name has one that was never closed. */
+  CompletableFuture<Claim> claimNew(SessionOptions options) {
+    return claim(options)
+        .thenCompose(
+            claim ->
+                claim.folded().position() == 0
+                    ? completedFuture(claim)
+                    : engine
+                        .journal()
+                        .release(claim.lease())
+                        .thenCompose(
+                            released ->
+                                failedFuture(
+                                    new MusterException(
+                                        "there is a session named '"
+                                            + options.name()
+                                            + "' already; choose another name"))));
   }
 
   private CompletableFuture<Claim> claim(SessionOptions options, String base, long generation) {

@@ -43,6 +43,8 @@ final class Transcript {
           "'" + e.denial().call().title() + "' was denied: " + e.denial().reason());
     } else if (event instanceof SessionEvent.Compacted e) {
       whole(position, e.turn(), Role.SUMMARY, e.summary());
+    } else if (event instanceof SessionEvent.Inherited e) {
+      placed.add(new Placed(position, e.message()));
     } else if (event instanceof SessionEvent.PermissionRequested
         || event instanceof SessionEvent.RetryScheduled) {
       endStreaming();

@@ -15,6 +15,7 @@ import java.util.concurrent.CompletionStage;
  * <p>A session calls its hooks one at a time, in the order given, on the executor for blocking
  * work. Each call has the time limit {@link SessionLimits#hook}. One that fails or takes too long
  * becomes a notice in the turn's result, and the turn goes on unless the hook is {@link #required}.
+ * A call that takes too long is interrupted, and the future that it gave is cancelled.
  */
 public interface TurnHook {
   /** Runs before the agent gets the prompt, and gives the prompt to send. */
