@@ -26,7 +26,7 @@ final class Progress {
   private int limit;
   private int iteration;
   private String doing = "preparing the workspace";
-  private boolean copiesFiles;
+  private boolean leavesFiles;
   private boolean stopping;
   private boolean sawEnd;
 
@@ -38,9 +38,11 @@ final class Progress {
     return sawEnd;
   }
 
-  /** Whether the run was asked to copy untracked files into its worktree. */
-  boolean copiesFiles() {
-    return copiesFiles;
+  /**
+   * Whether files were copied into the worktree, or a command ran there that may have left some.
+   */
+  boolean leavesFiles() {
+    return leavesFiles;
   }
 
   /** The iteration, who is working, and the newest tool that is still running. */
@@ -63,6 +65,7 @@ final class Progress {
     }
     int turns = 0;
     for (RunEvent event : earlier) {
+      leavesFiles |= beginsCommand(event);
       if (event instanceof RunEvent.RunStarted || event instanceof RunEvent.WorkspaceReady) {
         show(event);
       } else if (event instanceof RunEvent.IterationStarted e) {
@@ -88,10 +91,15 @@ final class Progress {
     return "iteration " + iteration + (limit == RunSpec.NO_LIMIT ? "" : " of " + limit);
   }
 
+  private static boolean beginsCommand(RunEvent event) {
+    return event instanceof RunEvent.SetupStarted || event instanceof RunEvent.GateStarted;
+  }
+
   void show(RunEvent event) {
+    leavesFiles |= beginsCommand(event);
     if (event instanceof RunEvent.RunStarted e) {
       limit = e.spec().maxIterations();
-      copiesFiles = !e.spec().copy().isEmpty();
+      leavesFiles = !e.spec().copy().isEmpty();
       display.log(words(e.spec().team().name()) + ", run " + e.run());
       display.detail("goal: " + words(e.spec().goal()));
     } else if (event instanceof RunEvent.WorkspaceReady e) {

@@ -72,7 +72,7 @@ final class RunWatcher {
     List<String> summary =
         resume
             .map(command -> Summary.resumable(result, project, command, elapsed()))
-            .orElseGet(() -> Summary.of(result, project, progress.copiesFiles(), elapsed()));
+            .orElseGet(() -> Summary.of(result, project, progress.leavesFiles(), elapsed()));
     terminal.err().println();
     print(summary, () -> Json.run(result, project, resume.isPresent()));
     return result.outcome() == RunOutcome.COMPLETED ? Exit.WANTED : Exit.OTHER_OUTCOME;

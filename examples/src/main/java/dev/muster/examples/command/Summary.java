@@ -18,12 +18,13 @@ final class Summary {
   }
 
   /**
-   * {@code copiedFiles} says whether the worktree may hold copies of the user's untracked files.
+   * {@code untrackedFiles} says whether the worktree may hold copies of the user's files, or what a
+   * setup or verify command left.
    */
-  static List<String> of(RunResult result, Path project, boolean copiedFiles, Duration elapsed) {
+  static List<String> of(RunResult result, Path project, boolean untrackedFiles, Duration elapsed) {
     Summary summary = new Summary(project);
     summary.ending(result, elapsed);
-    summary.work(result, copiedFiles);
+    summary.work(result, untrackedFiles);
     return List.copyOf(summary.lines);
   }
 
@@ -67,7 +68,7 @@ final class Summary {
     lines.add("");
   }
 
-  private void work(RunResult result, boolean copiedFiles) {
+  private void work(RunResult result, boolean untrackedFiles) {
     // A run may have failed at saving, and then its worktree holds the only copy of the work.
     boolean failed = result.outcome() == RunOutcome.FAILED;
     if (!result.changed()) {
@@ -95,7 +96,7 @@ final class Summary {
         result.changed()
             ? "Remove the worktree, and keep the branch:"
             : "Remove the worktree and its branch:");
-    if (copiedFiles && !failed) {
+    if (untrackedFiles && !failed) {
       git("worktree", "remove", "--force", worktree);
     } else {
       git("worktree", "remove", worktree);

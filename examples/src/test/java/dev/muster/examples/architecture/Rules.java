@@ -67,7 +67,7 @@ enum Rules {
   private static final DescribedPredicate<JavaClass> PURE =
       resideInAnyPackage(
           "dev.muster..domain",
-          "dev.muster.core.text.internal",
+          "dev.muster.*.text.internal",
           "dev.muster.core.machine.internal");
   private static final DescribedPredicate<JavaClass> API =
       describe("API", type -> isVisible(type) && !type.getPackageName().contains(".internal"));
@@ -203,7 +203,7 @@ enum Rules {
     return !MAIN.test(user)
         || used.isPrimitive()
         || used.getName()
-            .matches("(java|com\\.fasterxml\\.jackson|org\\.slf4j|org\\.jspecify)\\..*");
+            .matches("(java|com\\.fasterxml\\.jackson|com\\.github\\.difflib|org\\.slf4j|org\\.jspecify)\\..*");
   }
 
   private static boolean isPureJdk(JavaClass type) {
@@ -211,7 +211,7 @@ enum Rules {
     return base.isPrimitive()
         || (base.getPackageName()
                 .matches(
-                    "java\\.(lang(\\.invoke|\\.runtime)?|math|text|time(\\.temporal)?|util(\\.function|\\.regex|\\.stream)?)|org\\.jspecify\\.annotations")
+                    "java\\.(lang(\\.invoke|\\.runtime)?|math|text|time(\\.temporal)?|util(\\.function|\\.regex|\\.stream)?)|org\\.jspecify\\.annotations|com\\.github\\.difflib.*")
             && !base.getSimpleName()
                 .matches(
                     "System|Runtime|Thread.*|Process.*|ClassLoader|.*Random|Timer.*|Clock|Date|Calendar"));

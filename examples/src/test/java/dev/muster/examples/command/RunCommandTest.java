@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whole runs, on real git, real SQLite and scripted ACP agents in child processes. */
 class RunCommandTest {
@@ -107,6 +108,23 @@ class RunCommandTest {
     assertThat(paste(run.out())).contains("+42");
     assertThat(sandbox.project().resolve("answer.txt")).hasContent("42");
     assertThat(sandbox.git("worktree", "list")).hasLineCount(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--setup", "--verify"})
+  void theSummaryRemovesAWorktreeInWhichACommandLeftFiles(String option) {
+    Invocation run = run("--agent", AcpTeammate.commandLine(), option, "touch left.log", "Answer");
+
+    assertThat(run.out()).contains("worktree remove --force");
+    paste(run.out());
+    assertThat(sandbox.git("worktree", "list")).hasLineCount(1);
+  }
+
+  @Test
+  void theSummaryOfAFailedRunForcesNothing() {
+    Invocation run = run("--agent", AcpTeammate.commandLine(), "--setup", "false", "Answer");
+
+    assertThat(run.out()).contains("ended: failed", "worktree remove").doesNotContain("--force");
   }
 
   @Test
