@@ -33,6 +33,23 @@ class FoundFaultsTest {
   }
 
   @Test
+  void aSessionsLeaseThatComesAfterItsTimeLimitIsGivenBack() {
+    Schedule schedule =
+        new Schedule(
+            Scenario.RUN,
+            15319,
+            List.of(
+                new Action(Kind.BEGIN, 267, SETTLE),
+                new Action(Kind.FINISH, 468, 8),
+                new Action(Kind.SPOIL_APPEND, 157, SETTLE),
+                new Action(Kind.SPOIL_APPEND, 237, SETTLE),
+                new Action(Kind.RESTART, 496, SETTLE)));
+    Trial trial = Simulator.inMemory().replay(schedule);
+    assertThat(trial.violation()).as(trial::transcript).isEmpty();
+    assertThat(trial.faults()).contains("an append lands after its time limit");
+  }
+
+  @Test
   void aRunDoesNotGoOnFromATurnWhoseEndWasNotStored() {
     Schedule schedule =
         new Schedule(

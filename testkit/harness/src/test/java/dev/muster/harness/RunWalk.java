@@ -85,7 +85,7 @@ final class RunWalk {
       // One reply that serves as a plan, as work and as a verdict.
       String text = "@worker:implementer\na\n@end\n@worker:challenger\nb\n@end\n" + VERDICT;
       return new RunInput.TurnTaken(
-          step, TurnResult.of(turn.turn(), TurnOutcome.COMPLETED, "", text));
+          step, "s1", TurnResult.of(turn.turn(), TurnOutcome.COMPLETED, "", text));
     } else if (task instanceof RunEffect.SaveWork) {
       return new RunInput.Saved(step, snapshot, List.of());
     } else if (task instanceof RunEffect.ReadDiff) {

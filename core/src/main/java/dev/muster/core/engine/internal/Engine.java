@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -107,10 +108,34 @@ public final class Engine implements AutoCloseable {
   }
 
   /**
+   * As {@link #within}, for a call that takes hold of something. If that comes after the limit it
+   * is let go, or it would be held for as long as the host lives.
+   */
+  public <T> CompletableFuture<T> holdWithin(
+      Duration limit, String what, Supplier<? extends CompletionStage<T>> call, Consumer<T> letGo) {
+    CompletableFuture<T> asked = Failures.guard(call);
+    return within(limit, what, () -> asked)
+        .whenComplete(
+            (held, failure) -> {
+              if (failure != null) {
+                asked.thenAccept(letGo);
+              }
+            });
+  }
+
+  /**
    * Waits for the entry point's work to stop, then closes. An interrupt that came earlier is put
    * aside meanwhile: it is a common reason for closing, and no reason to leave processes behind.
    */
   public void closeAfter(CompletableFuture<?> stopped) {
+    closeAfter(stopped, () -> {});
+  }
+
+  /** The same, closing something else in between that still needs this engine. */
+  public void closeAfter(CompletableFuture<?> stopped, Runnable closeGuest) {
+    synchronized (toClose) {
+      toClose.push(closeGuest);
+    }
     boolean interrupted = Thread.interrupted();
     try {
       scheduler.await(stopped);

@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Calls a session's hooks one at a time, each within its time limit. Its futures never fail. */
 final class HookRunner {
@@ -30,6 +31,9 @@ final class HookRunner {
   /** A turn can be aborted during its first hooks, and its last ones must not overtake them. */
   private CompletableFuture<?> busy = CompletableFuture.allOf();
 
+  /** The turn whose first hooks have been called, and whose last have not. */
+  private @Nullable String open;
+
   HookRunner(Engine engine, SessionOptions options, String session) {
     this.engine = engine;
     this.options = options;
@@ -39,12 +43,26 @@ final class HookRunner {
   private record Context(String session, String name, String turn, Path folder)
       implements TurnHook.Context {}
 
-  /** Completes when the hooks called so far have returned, or used up their time. */
-  CompletableFuture<?> quiet() {
+  /**
+   * Gives up on any open turn once its agent has stopped. Completes when that and the hooks called
+   * so far have returned, or used up their time.
+   */
+  CompletableFuture<?> abandon(CompletableFuture<Void> agentStopped) {
+    String turn = open;
+    open = null;
+    busy = CompletableFuture.allOf(busy, agentStopped);
+    if (turn != null) {
+      for (TurnHook hook : options.hooks()) {
+        busy =
+            busy.thenCompose(
+                free -> Failures.allSettled(List.of(call(() -> hook.abandoned(context(turn))))));
+      }
+    }
     return busy;
   }
 
   CompletableFuture<SessionInput.Prepared> before(String turn, Prompt prompt) {
+    open = turn;
     CompletableFuture<SessionInput.Prepared> chain =
         busy.thenApply(
             free -> new SessionInput.Prepared(turn, prompt, List.of(), Optional.empty()));
@@ -88,6 +106,7 @@ final class HookRunner {
   }
 
   CompletableFuture<SessionInput.Finished> after(TurnResult result) {
+    open = null;
     CompletableFuture<List<String>> chain = busy.thenApply(free -> List.of());
     for (TurnHook hook : options.hooks()) {
       chain =

@@ -91,7 +91,12 @@ final class JournalConversations implements Conversations {
       return live.get().rewind(input);
     }
     Journal journal = engine.journal();
-    return read(() -> journal.acquire(SessionStore.PREFIX + session))
+    return engine
+        .holdWithin(
+            JOURNAL_LIMIT,
+            "the journal",
+            () -> journal.acquire(SessionStore.PREFIX + session),
+            journal::release)
         .thenCompose(
             lease -> {
               CompletableFuture<Optional<String>> answer = read(() -> append(lease, input));

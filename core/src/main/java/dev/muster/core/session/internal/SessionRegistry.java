@@ -60,10 +60,11 @@ public final class SessionRegistry {
       drivers.put(number, opening);
     }
     engine
-        .within(
+        .holdWithin(
             CLAIM_LIMIT,
             "reading the journal",
-            () -> inherited.isPresent() ? store.claimNew(options) : store.claim(options))
+            () -> inherited.isPresent() ? store.claimNew(options) : store.claim(options),
+            late -> engine.journal().release(late.lease()))
         .thenApplyAsync(
             claim ->
                 new SessionDriver(engine, store, options, claim, tap)

@@ -89,7 +89,7 @@ final class TurnEffects {
   CompletableFuture<Void> stop() {
     cancelTimers(input -> true);
     withdrawQuestions();
-    return CompletableFuture.allOf(agent.disconnect(), hooks.quiet());
+    return CompletableFuture.allOf(hooks.abandon(agent.disconnect()));
   }
 
   private void tell(SessionInput input) {

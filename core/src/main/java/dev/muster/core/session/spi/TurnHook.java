@@ -24,10 +24,18 @@ public interface TurnHook {
   }
 
   /**
-   * Runs once a started turn has ended, whatever its outcome, and the agent has stopped. It is
-   * skipped only if the journal has failed.
+   * Runs once a started turn has ended, whatever its outcome, and the agent has stopped. If the
+   * journal fails first, {@link #abandoned} runs in its place.
    */
   default CompletionStage<Void> after(Context turn, TurnResult result) {
+    return CompletableFuture.allOf();
+  }
+
+  /**
+   * Runs, once the agent has stopped, for a turn whose end the journal could not record. It is the
+   * place to let go of what {@link #before} took.
+   */
+  default CompletionStage<Void> abandoned(Context turn) {
     return CompletableFuture.allOf();
   }
 

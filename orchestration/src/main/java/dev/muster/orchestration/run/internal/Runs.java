@@ -9,6 +9,7 @@ import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
+import dev.muster.core.session.Conversations;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.text.internal.Names;
@@ -54,6 +55,10 @@ public final class Runs {
     this.wrap = wrap;
     this.store = new RunStore(engine);
     this.sessions = new SessionRegistry(engine);
+  }
+
+  public Conversations conversations() {
+    return sessions.conversations();
   }
 
   /** Blocks until the run is durable. */
@@ -218,16 +223,10 @@ public final class Runs {
 
   private CompletableFuture<Journal.Lease> acquire(
       String stream, List<Journal.Lease> held, String ifHeld) {
-    CompletableFuture<Journal.Lease> asked = Failures.guard(() -> engine.journal().acquire(stream));
+    Journal journal = engine.journal();
     return engine
-        .within(JOURNAL_LIMIT, "the journal", () -> asked)
-        .exceptionallyCompose(
-            failure -> {
-              // A lease that comes after the time limit would be held for as long as the host
-              // lives.
-              asked.thenAccept(engine.journal()::release);
-              return failedFuture(explain(failure, ifHeld));
-            })
+        .holdWithin(JOURNAL_LIMIT, "the journal", () -> journal.acquire(stream), journal::release)
+        .exceptionallyCompose(failure -> failedFuture(explain(failure, ifHeld)))
         .thenApply(
             lease -> {
               held.add(lease);

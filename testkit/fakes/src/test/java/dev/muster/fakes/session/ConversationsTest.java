@@ -148,4 +148,25 @@ class ConversationsTest extends SessionFixture {
     turn("go");
     assertThat(never).isCancelled();
   }
+
+  @Test
+  void aHookHearsOfATurnThatTheJournalCouldNotEnd() {
+    List<String> calls = new ArrayList<>();
+    TurnHook hook =
+        new TurnHook() {
+          @Override
+          public CompletionStage<Void> abandoned(Context turn) {
+            calls.add(turn.turn() + ", agents: " + agent.openSessions());
+            return CompletableFuture.allOf();
+          }
+        };
+    open(
+        options -> options.hook(hook),
+        Script.says("fine"),
+        Script.empty().run(path -> journal.full = true).say("lost"));
+    turn("one");
+    assertThat(calls).isEmpty();
+    String lost = turn("two").turn();
+    assertThat(calls).containsExactly(lost + ", agents: 0");
+  }
 }
