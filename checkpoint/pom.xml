@@ -16,5 +16,19 @@
       <groupId>dev.muster</groupId>
       <artifactId>muster-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.java-diff-utils</groupId>
+      <artifactId>java-diff-utils</artifactId>
+      <version>4.18</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.muster</groupId>
+      <artifactId>muster-fakes</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

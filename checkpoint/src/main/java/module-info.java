@@ -1,7 +1,17 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Reserved for per-turn checkpoints and rewind. It has no API yet. */
+/** Checkpoints and rewind. Start at {@link dev.muster.checkpoint.Checkpoints}. */
 @NullMarked
+@SuppressWarnings("requires-automatic") // Its manifest names it, so the name is stable.
 module dev.muster.checkpoint {
-  requires static org.jspecify;
+  requires transitive dev.muster.core;
+  requires static transitive org.jspecify;
+  requires io.github.javadiffutils;
+  requires org.slf4j;
+
+  exports dev.muster.checkpoint;
+  exports dev.muster.checkpoint.rewind.domain;
+  exports dev.muster.checkpoint.rewind.spi;
+  exports dev.muster.checkpoint.snapshot.domain;
+  exports dev.muster.checkpoint.snapshot.spi;
 }

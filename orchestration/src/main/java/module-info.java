@@ -3,6 +3,7 @@ import org.jspecify.annotations.NullMarked;
 /** Teams of agents on a git branch. Start at {@link dev.muster.orchestration.Muster}. */
 @NullMarked
 module dev.muster.orchestration {
+  requires transitive dev.muster.checkpoint;
   requires transitive dev.muster.core;
   requires org.slf4j;
 

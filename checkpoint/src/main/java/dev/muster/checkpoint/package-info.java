@@ -1,2 +1,2 @@
-/** Reserved for per-turn checkpoints and rewind. It has no API yet. */
+/** Checkpoints and rewind. Start at {@link dev.muster.checkpoint.Checkpoints}. */
 package dev.muster.checkpoint;

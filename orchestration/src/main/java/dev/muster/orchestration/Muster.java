@@ -2,6 +2,7 @@ package dev.muster.orchestration;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
@@ -12,6 +13,7 @@ import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunSummary;
+import dev.muster.orchestration.run.internal.Cast;
 import dev.muster.orchestration.run.internal.Rosters;
 import dev.muster.orchestration.run.internal.Runs;
 import dev.muster.orchestration.run.spi.RunEffects;
@@ -24,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -44,12 +47,19 @@ public final class Muster implements AutoCloseable {
   private final List<TurnHook> hooks;
   private final Optional<Summariser> summariser;
 
+  private final Optional<Consumer<Checkpoints.Builder>> checkpointSettings;
+  private final boolean checkpointsTurns;
+  private Optional<Checkpoints> checkpoints = Optional.empty();
+  private boolean closed;
+
   private Muster(Builder builder, Project project) {
     engine = builder.parts.start();
     runs = new Runs(engine, project, builder.effects);
     agent = builder.agent;
     hooks = List.copyOf(builder.hooks);
     summariser = builder.summariser;
+    checkpointSettings = builder.checkpointSettings();
+    checkpointsTurns = builder.checkpointsTurns && checkpointSettings.isPresent();
   }
 
   public static Builder builder() {
@@ -80,7 +90,7 @@ public final class Muster implements AutoCloseable {
    */
   public Run start(Team team, String goal, RunOptions options) {
     RunSpec spec = options.spec(team, goal);
-    return runs.start(spec, options.cast(spec, agent, hooks, summariser));
+    return runs.start(spec, cast(spec, options));
   }
 
   /**
@@ -98,7 +108,7 @@ public final class Muster implements AutoCloseable {
    * @throws IllegalStateException if its team is running here, or after {@link #close}
    */
   public Run resume(String run, RunOptions options) {
-    return runs.resume(run, spec -> options.cast(spec, agent, hooks, summariser));
+    return runs.resume(run, spec -> cast(spec, options));
   }
 
   /**
@@ -111,7 +121,7 @@ public final class Muster implements AutoCloseable {
         run,
         spec -> {
           Rosters.requireSame(spec.team(), team);
-          return options.cast(spec, agent, hooks, summariser);
+          return cast(spec, options);
         });
   }
 
@@ -138,12 +148,49 @@ public final class Muster implements AutoCloseable {
   }
 
   /**
+   * The checkpoints of this project's turns, and of any folder. They are closed with this instance.
+   *
+   * @throws IllegalStateException if the project is not on disk and they were given no store, or
+   *     after {@link #close}
+   */
+  public synchronized Checkpoints checkpoints() {
+    if (closed) {
+      throw new IllegalStateException("this Muster is closed");
+    }
+    if (checkpoints.isEmpty()) {
+      Checkpoints.Builder builder =
+          Checkpoints.builder()
+              .scheduler(engine.scheduler())
+              .executor(engine.executor())
+              .ids(engine::newId)
+              .conversations(runs.conversations());
+      checkpointSettings.ifPresent(settings -> settings.accept(builder));
+      checkpoints = Optional.of(builder.build());
+    }
+    return checkpoints.get();
+  }
+
+  private Cast cast(RunSpec spec, RunOptions options) {
+    return options.cast(
+        spec,
+        agent,
+        hooks,
+        summariser,
+        checkpointsTurns ? Optional.of(checkpoints()) : Optional.empty());
+  }
+
+  /**
    * Cancels what is running and was not told to {@link Run#pause}, waits until its work is saved
    * and its processes are gone, and joins our threads. Safe to repeat.
    */
   @Override
   public void close() {
-    engine.closeAfter(runs.shutDown());
+    Optional<Checkpoints> open;
+    synchronized (this) {
+      closed = true;
+      open = checkpoints;
+    }
+    engine.closeAfter(runs.shutDown(), () -> open.ifPresent(Checkpoints::close));
   }
 
   /** Builds an instance, and creates nothing on disk. Not thread-safe. */
@@ -155,12 +202,15 @@ public final class Muster implements AutoCloseable {
     private UnaryOperator<RunEffects> effects = UnaryOperator.identity();
     private @Nullable Supplier<Project> project;
     private @Nullable Path state;
+    private @Nullable Path folder;
+    private Optional<Consumer<Checkpoints.Builder>> checkpoints = Optional.empty();
+    private boolean checkpointsTurns = true;
 
     private Builder() {}
 
     /** The git repository to work on, by any folder in it. Required. */
     public Builder project(Path folder) {
-      requireNonNull(folder, "folder");
+      this.folder = requireNonNull(folder, "folder");
       project = () -> new GitProject(folder, state == null ? defaultStateFolder(folder) : state);
       return this;
     }
@@ -169,10 +219,14 @@ public final class Muster implements AutoCloseable {
     public Builder project(Project project) {
       requireNonNull(project, "project");
       this.project = () -> project;
+      folder = null;
       return this;
     }
 
-    /** Where worktrees go, outside the work tree; by default {@link #defaultStateFolder}. */
+    /**
+     * Where worktrees and snapshots go, outside the work tree; by default {@link
+     * #defaultStateFolder}.
+     */
     public Builder state(Path folder) {
       state = folder.toAbsolutePath();
       return this;
@@ -200,6 +254,31 @@ public final class Muster implements AutoCloseable {
     public Builder hook(TurnHook hook) {
       hooks.add(requireNonNull(hook, "hook"));
       return this;
+    }
+
+    /**
+     * Changes the settings of the checkpoints, which by default are stored in the state folder.
+     * With a project that is not on disk, there are none unless this gives them a store.
+     */
+    public Builder checkpoints(Consumer<Checkpoints.Builder> settings) {
+      checkpoints = Optional.of(settings);
+      return this;
+    }
+
+    /** Takes no checkpoint at each turn. */
+    public Builder noCheckpoints() {
+      checkpointsTurns = false;
+      return this;
+    }
+
+    private Optional<Consumer<Checkpoints.Builder>> checkpointSettings() {
+      if (folder == null) {
+        return checkpoints;
+      }
+      Path chosen = state == null ? defaultStateFolder(folder) : state;
+      Consumer<Checkpoints.Builder> usual =
+          builder -> builder.store(chosen.resolve("snapshots")).leaveOut(chosen);
+      return Optional.of(checkpoints.map(usual::andThen).orElse(usual));
     }
 
     /** Turns compaction on for every member's session. */

@@ -2,6 +2,7 @@ package dev.muster.orchestration;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.permission.domain.PermissionPolicy;
@@ -67,7 +68,11 @@ public final class RunOptions {
   }
 
   Cast cast(
-      RunSpec spec, Optional<Agent> usual, List<TurnHook> hooks, Optional<Summariser> summariser) {
+      RunSpec spec,
+      Optional<Agent> usual,
+      List<TurnHook> hooks,
+      Optional<Summariser> summariser,
+      Optional<Checkpoints> checkpoints) {
     Map<String, Agent> byMember = new LinkedHashMap<>();
     agents.forEach((name, agent) -> byMember.put(Rosters.member(spec.team(), name).name(), agent));
     for (Member member : spec.team().members()) {
@@ -88,7 +93,14 @@ public final class RunOptions {
     models.forEach(
         (name, model) -> modelByMember.put(Rosters.member(spec.team(), name).name(), model));
     return new Cast(
-        byMember, modelByMember, gatesFor(spec), limits, permissionHandler, hooks, summariser);
+        byMember,
+        modelByMember,
+        gatesFor(spec),
+        limits,
+        permissionHandler,
+        hooks,
+        summariser,
+        checkpoints);
   }
 
   /** A run's gates: its commands as they were, and the host's own by name. */

@@ -62,6 +62,7 @@ class EffectsPortTest extends VirtualRuns {
             completedFuture(
                 new RunInput.TurnTaken(
                     turn.step(),
+                    "s1",
                     TurnResult.of(
                         "t", TurnOutcome.COMPLETED, "", Crew.BOTH + "\n" + Crew.COMPLETE))),
         () -> {});

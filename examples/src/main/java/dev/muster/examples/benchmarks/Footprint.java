@@ -60,7 +60,7 @@ record Footprint(int threads, double heapKbPerSession) {
     return turns;
   }
 
-  private static long liveHeap() {
+  static long liveHeap() {
     ManagementFactory.getMemoryMXBean().gc();
     return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
   }

@@ -19,6 +19,7 @@ public final class Main {
 
   private static Map<String, Benchmark> benchmarks() {
     Map<String, Benchmark> byName = new TreeMap<>();
+    byName.put("checkpoint", new CheckpointBenchmark(50_000, 3, 15));
     byName.put("kills", new KillsBenchmark(200));
     byName.put("sessions", new SessionsBenchmark(SessionsBenchmark.Size.FULL));
     byName.put("simulation", SimulationBenchmark.full());

@@ -28,7 +28,7 @@ final class CommonOptions {
       order = 91,
       paramLabel = "DIR",
       description =
-          "Where the journal and the worktrees go. Default: a folder for the project in your state directory.")
+          "Where the journal, worktrees and snapshots go. Default: a folder for the project in your state directory.")
   @Nullable Path state;
 
   @Option(names = "--json", order = 92, description = "Print one JSON document on standard output.")
@@ -53,16 +53,25 @@ final class CommonOptions {
 
   /** Muster for the project. It creates nothing until a run starts. */
   Muster open() {
-    Path project = project();
-    return open(project, Muster.defaultStateFolder(project));
+    return builder().build();
   }
 
   /** Muster for another project, with its own state unless {@code --state} was given. */
   Muster open(Path project, Path usualState) {
+    return builder(project, usualState).build();
+  }
+
+  /** As {@link #open()}, for a command that has more to set. */
+  Muster.Builder builder() {
+    Path project = project();
+    return builder(project, Muster.defaultStateFolder(project));
+  }
+
+  private Muster.Builder builder(Path project, Path usualState) {
     Path chosen = stateFolder(usualState);
     JdbcJournal journal = JdbcJournal.sqlite(chosen.resolve("journal.db"));
     damage = journal::damage;
-    return Muster.builder().project(project).state(chosen).journal(journal).build();
+    return Muster.builder().project(project).state(chosen).journal(journal);
   }
 
   /** The folder that holds the project's state. It may not exist yet. */

@@ -90,7 +90,8 @@ final class Json {
     ObjectNode json =
         object()
             .put("member", turn.member())
-            .put("iteration", turn.iteration())
+            .put("session", turn.session().orElse(null))
+.put("iteration", turn.iteration())
             .put("purpose", turn.purpose().name().toLowerCase(Locale.ROOT))
             .put("outcome", turn.outcome().label())
             .put("reason", turn.result().reason())
@@ -108,12 +109,12 @@ final class Json {
     return json;
   }
 
-  private static ObjectNode object() {
+  static ObjectNode object() {
     return JsonNodeFactory.instance.objectNode();
   }
 
   /** JSON allows some controls raw. They can only be inside strings, where an escape is equal. */
-  private static String write(ObjectNode json) {
+  static String write(ObjectNode json) {
     return Text.escape(json.toString());
   }
 }

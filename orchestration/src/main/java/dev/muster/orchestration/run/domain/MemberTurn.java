@@ -2,10 +2,17 @@ package dev.muster.orchestration.run.domain;
 
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
+import java.util.Optional;
 
 /** A member's finished turn in a run. Immutable, and equal by value. */
 public sealed interface MemberTurn permits MemberTurnValue {
   String member();
+
+  /**
+   * The id of the member's session, which its history and checkpoints are under; empty if it could
+   * not be opened.
+   */
+  Optional<String> session();
 
   int iteration();
 

@@ -1,6 +1,8 @@
 package dev.muster.orchestration.run.domain;
 
 import dev.muster.core.turn.domain.TurnResult;
+import java.util.Optional;
 
-record MemberTurnValue(String member, int iteration, Purpose purpose, TurnResult result)
+record MemberTurnValue(
+    String member, Optional<String> session, int iteration, Purpose purpose, TurnResult result)
     implements MemberTurn {}

@@ -43,7 +43,7 @@ public sealed interface RunInput {
   record Checked(long step, CheckResult result) implements Answer {}
 
   /** Answers {@link RunEffect.TakeTurn}. */
-  record TurnTaken(long step, TurnResult result) implements Answer {}
+  record TurnTaken(long step, String session, TurnResult result) implements Answer {}
 
   /** Answers {@link RunEffect.SaveWork}. */
   record Saved(long step, Snapshot snapshot, List<String> notices) implements Answer {}

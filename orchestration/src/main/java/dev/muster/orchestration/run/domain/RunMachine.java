@@ -126,7 +126,7 @@ public final class RunMachine {
           new RunEvent.GateChecked(
               check.iteration(), t.facts().spec().gates().get(check.gate()).label(), e.result()));
     } else if (task instanceof RunEffect.TakeTurn && answer instanceof RunInput.TurnTaken e) {
-      turnFinished(t, e.result());
+      turnFinished(t, Optional.of(e.session()), e.result());
     } else if (task instanceof RunEffect.SaveWork save && answer instanceof RunInput.Saved e) {
       saved(t, save, e);
     } else if (task instanceof RunEffect.ReadDiff && answer instanceof RunInput.DiffRead e) {
@@ -153,7 +153,7 @@ public final class RunMachine {
     }
     t.stop(RunOutcome.FAILED, reason);
     if (task instanceof RunEffect.TakeTurn turn) {
-      turnFinished(t, TurnResult.of(turn.turn(), TurnOutcome.FAILED, cause, ""));
+      turnFinished(t, Optional.empty(), TurnResult.of(turn.turn(), TurnOutcome.FAILED, cause, ""));
     } else if (task instanceof RunEffect.RunSetup || task instanceof RunEffect.CheckGate) {
       take(
           t,
@@ -187,11 +187,11 @@ public final class RunMachine {
     }
   }
 
-  private static void turnFinished(RunTransition t, TurnResult result) {
+  private static void turnFinished(RunTransition t, Optional<String> session, TurnResult result) {
     RunEvent.TurnRequested turn = t.facts().inFlight().orElseThrow();
     t.record(
         new RunEvent.TurnFinished(
-            new MemberTurnValue(turn.member(), turn.iteration(), turn.purpose(), result)));
+            new MemberTurnValue(turn.member(), session, turn.iteration(), turn.purpose(), result)));
     result.notices().forEach(notice -> t.notice(turn.member() + ": " + notice));
     // A turn that finished all the same may be the last that is needed; only a next one is refused.
     if (result.budgetExhausted() && result.outcome() != TurnOutcome.COMPLETED) {

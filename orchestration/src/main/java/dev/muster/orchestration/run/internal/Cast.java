@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.internal;
 
+import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.SessionLimits;
@@ -25,4 +26,5 @@ public record Cast(
     SessionLimits limits,
     Optional<PermissionHandler> permissionHandler,
     List<TurnHook> hooks,
-    Optional<Summariser> summariser) {}
+    Optional<Summariser> summariser,
+    Optional<Checkpoints> checkpoints) {}

@@ -73,9 +73,7 @@ final class LocalEffects implements RunEffects {
     Workspace place = requireNonNull(workspace, "the workspace is not open");
     Path folder = Path.of(place.site().folder());
     if (task instanceof RunEffect.TakeTurn e) {
-      return members
-          .turn(e, folder, stopped)
-          .thenApply(result -> new RunInput.TurnTaken(step, result));
+      return members.turn(e, folder, stopped);
     }
     if (task instanceof RunEffect.SaveWork e) {
       return blocking(
@@ -168,13 +166,23 @@ final class LocalEffects implements RunEffects {
 
   @Override
   public CompletionStage<Void> close() {
-    return stopAll().thenComposeAsync(settled -> members.close(true), engine.scheduler());
+    return stopAll()
+        .thenComposeAsync(settled -> members.close(true), engine.scheduler())
+        .thenRun(this::leave);
   }
 
   @Override
   public CompletionStage<Void> release() {
     // Sessions first, so that a running turn is recorded as interrupted and not as aborted.
-    return CompletableFuture.allOf(members.close(false), stopAll());
+    return CompletableFuture.allOf(members.close(false), stopAll()).thenRun(this::leave);
+  }
+
+  private void leave() {
+    Workspace place = workspace;
+    if (place != null) {
+      cast.checkpoints()
+          .ifPresent(checkpoints -> checkpoints.release(Path.of(place.site().folder())));
+    }
   }
 
   private CompletableFuture<Void> stopAll() {

@@ -3,6 +3,7 @@ package dev.muster.orchestration.run.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
@@ -16,6 +17,7 @@ import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import java.nio.file.Path;
@@ -55,7 +57,7 @@ final class MemberSessions {
    * Takes a turn, which is aborted when {@code stopped} completes. Fails with a {@link
    * JournalException} if its session could not store its end.
    */
-  CompletableFuture<TurnResult> turn(
+  CompletableFuture<RunInput.Answer> turn(
       RunEffect.TakeTurn turn, Path folder, CompletableFuture<Void> stopped) {
     return session(turn.member(), folder)
         .thenComposeAsync(
@@ -63,7 +65,10 @@ final class MemberSessions {
               CompletableFuture<TurnResult> result =
                   session.send(turn.turn(), Prompt.of(turn.prompt()), turn.budget());
               stopped.thenRun(session::abort);
-              return result.thenApply(told -> requireStored(session, told));
+              return result.thenApply(
+                  told ->
+                      new RunInput.TurnTaken(
+                          turn.step(), session.id(), requireStored(session, told)));
             },
             engine.scheduler());
   }
@@ -103,6 +108,8 @@ final class MemberSessions {
     cast.summariser().ifPresent(options::summariser);
     cast.permissionHandler().ifPresent(options::permissionHandler);
     cast.hooks().forEach(options::hook);
+    // Last, so that what the host's hooks write before the turn is not taken for the agent's.
+    cast.checkpoints().map(Checkpoints::hook).ifPresent(options::hook);
     return sessions.open(
         options.build(),
         event -> activity.accept(new RunEvent.MemberActivity(member.name(), event)));

@@ -83,6 +83,7 @@ final class MachineDriver {
       case "turn" ->
           new RunInput.TurnTaken(
               step,
+              "s1",
               TurnResult.of(
                   "t" + step,
                   TurnOutcome.valueOf(words[2].toUpperCase(Locale.ROOT)),

@@ -187,7 +187,7 @@ class RunMachinePropertiesTest {
         TurnOutcome outcome =
             ok ? TurnOutcome.COMPLETED : FAILURES.get(random.nextInt(FAILURES.size()));
         return new RunInput.TurnTaken(
-            step, TurnResult.of("t" + step, outcome, "", reply(turn, ok)));
+            step, "s1", TurnResult.of("t" + step, outcome, "", reply(turn, ok)));
       }
       gatesPassed += ok ? 1 : 0;
       gateFailed |= !ok;

@@ -1,0 +1,397 @@
+package dev.muster.checkpoint;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import dev.muster.checkpoint.rewind.domain.RewindResult;
+import dev.muster.checkpoint.rewind.domain.Scope;
+import dev.muster.checkpoint.rewind.internal.Forks;
+import dev.muster.checkpoint.rewind.internal.Rewinds;
+import dev.muster.checkpoint.rewind.spi.Editor;
+import dev.muster.checkpoint.snapshot.domain.Change;
+import dev.muster.checkpoint.snapshot.domain.FileDiff;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
+import dev.muster.checkpoint.text.internal.Diffs;
+import dev.muster.checkpoint.timeline.internal.Calls;
+import dev.muster.checkpoint.timeline.internal.Lanes;
+import dev.muster.checkpoint.timeline.internal.Note;
+import dev.muster.checkpoint.timeline.internal.Parts;
+import dev.muster.checkpoint.timeline.internal.Retention;
+import dev.muster.checkpoint.timeline.internal.Taker;
+import dev.muster.checkpoint.timeline.internal.Turns;
+import dev.muster.checkpoint.workspace.internal.Bounds;
+import dev.muster.checkpoint.workspace.internal.Workspace;
+import dev.muster.core.MusterException;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.Listeners;
+import dev.muster.core.files.spi.FileEvents;
+import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.session.Conversations;
+import dev.muster.core.session.Session;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.Sessions;
+import dev.muster.core.session.spi.TurnHook;
+import dev.muster.core.time.spi.Scheduler;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes checkpoints of any number of folders, and rewinds them. Thread-safe.
+ *
+ * <pre>{@code
+ * try (Checkpoints checkpoints = Checkpoints.builder().store(state).build()) {
+ *   String id = checkpoints.take(folder).join().id();
+ *   RewindPlan plan = checkpoints.plan(id, Scope.CODE).join();
+ *   RewindResult result = checkpoints.apply(plan).join();
+ * }
+ * }</pre>
+ *
+ * <p>No method blocks but {@link #close}, after which the others throw {@link
+ * IllegalStateException}. A future fails with a {@link MusterException}, with the workspace as it
+ * was, for an unknown id, a store that is damaged or cannot be written, or a workspace that is gone
+ * or past a limit. Cancelling one stops its work; a rewind is then undone, unless it is already
+ * past its last write.
+ */
+public final class Checkpoints implements AutoCloseable {
+  private final Parts parts;
+  private final Listeners<CheckpointEvent> listeners;
+  private final Calls calls;
+  private final Lanes lanes;
+  private final Turns turns;
+  private final Retention retention;
+  private final Taker taker;
+  private final Rewinds rewinds;
+
+  private Checkpoints(Builder builder, SnapshotStore store) {
+    Engine engine = builder.engine.start();
+    parts = new Parts(engine, store, builder.conversations, builder.editor);
+    listeners = new Listeners<>(engine, CheckpointEvent.Missed::new);
+    calls = new Calls(engine, listeners::publish);
+    Bounds bounds =
+        new Bounds(
+            builder.fileBytes,
+            builder.entries,
+            builder.totalBytes,
+            Set.copyOf(builder.leftOut),
+            System.getenv());
+    FileEvents events = builder.events;
+    lanes =
+        new Lanes(
+            parts,
+            root -> new Workspace(root, bounds, store, parts.snapshots, events, engine.executor()),
+            Rewinds::settle);
+    turns = new Turns(parts, lanes);
+    retention = new Retention(parts, builder.keepCount, builder.keepAge);
+    taker = new Taker(parts, calls, lanes, turns, retention);
+    rewinds = new Rewinds(parts, lanes, turns);
+    builder.listener.ifPresent(listener -> listeners.add(builder.listenOn, listener, List.of()));
+    calls.start(
+        job ->
+            rewinds
+                .settleAll(job)
+                .thenRun(
+                    () -> store.damage().map(CheckpointEvent.Damaged::new).ifPresent(job::tell)));
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * The hook that takes a checkpoint before each of a session's turns, and notes how the folder
+   * stands after it. If it cannot, the turn goes on and its result has a notice.
+   */
+  public TurnHook hook() {
+    return taker;
+  }
+
+  /** Takes a checkpoint of a folder alone. A rewind to it takes back every change made since. */
+  public CompletableFuture<Checkpoint> take(Path folder) {
+    return calls.start(job -> taker.inFolder(folder, job));
+  }
+
+  /**
+   * Takes a checkpoint between two of a session's turns. A rewind to it takes back the later turns,
+   * and keeps the user's changes.
+   *
+   * @param session a {@link Session#id}
+   */
+  public CompletableFuture<Checkpoint> takeInSession(String session) {
+    return calls.start(job -> taker.inSession(session, job));
+  }
+
+  /** A folder's checkpoints, oldest first, but for those of turns that were taken back. */
+  public CompletableFuture<List<Checkpoint>> list(Path folder) {
+    return calls.start(
+        job -> {
+          String wanted = Parts.formerFolder(folder);
+          return rewinds.list(note -> note.folder().equals(wanted), job);
+        });
+  }
+
+  /** A session's checkpoints, oldest first, but for those of turns that were taken back. */
+  public CompletableFuture<List<Checkpoint>> listInSession(String session) {
+    return calls.start(job -> rewinds.listInSession(session, job));
+  }
+
+  /** One checkpoint, listed or not. */
+  public CompletableFuture<Checkpoint> find(String id) {
+    return calls.start(job -> rewinds.describe(parts.catalog.find(id), job));
+  }
+
+  /** What a rewind of all that a checkpoint has would do: its code, and any conversation. */
+  public CompletableFuture<RewindPlan> plan(String id) {
+    return plan(id, note -> note.session().isPresent() ? Scope.BOTH : Scope.CODE, Optional.empty());
+  }
+
+  /** What a rewind to a checkpoint would do. */
+  public CompletableFuture<RewindPlan> plan(String id, Scope scope) {
+    requireNonNull(scope, "scope");
+    return plan(id, note -> scope, Optional.empty());
+  }
+
+  /**
+   * What a rewind of one file or folder would do.
+   *
+   * @param file absolute, or relative to the checkpoint's folder; the future fails with {@link
+   *     IllegalArgumentException} if it is outside
+   */
+  public CompletableFuture<RewindPlan> planFile(String id, Path file) {
+    return plan(id, note -> Scope.CODE, Optional.of(file));
+  }
+
+  private CompletableFuture<RewindPlan> plan(
+      String id, Function<Note.Taken, Scope> scope, Optional<Path> file) {
+    return calls.start(
+        job -> {
+          Note.Taken note = parts.catalog.find(id);
+          Optional<String> path = file.map(given -> Rewinds.inside(note.folder(), given));
+          return rewinds.plan(
+              new RewindPlan.Target(id, note.folder(), scope.apply(note), path, false), job);
+        });
+  }
+
+  /**
+   * What taking back the latest rewind in or under these folders would do. Each redo takes back one
+   * more. What was changed since the rewind is kept, as in any other.
+   */
+  public CompletableFuture<RewindPlan> planRedo(Path folder, Path... more) {
+    List<Path> folders = Stream.concat(Stream.of(folder), Stream.of(more)).toList();
+    return calls.start(job -> rewinds.planRedo(folders, job));
+  }
+
+  /** Carries a plan out, all or nothing, unless it has conflicts or has gone stale. */
+  public CompletableFuture<RewindResult> apply(RewindPlan plan) {
+    return calls.start(job -> rewinds.apply(plan, false, job));
+  }
+
+  /** As {@link #apply}, overwriting the plan's conflicts. A redo returns what was overwritten. */
+  public CompletableFuture<RewindResult> force(RewindPlan plan) {
+    return calls.start(job -> rewinds.apply(plan, true, job));
+  }
+
+  /** What differs between two checkpoints, of any folders, each folder before what is in it. */
+  public CompletableFuture<List<FileDiff>> diff(String from, String to) {
+    return calls.start(
+        job -> {
+          List<Change> changes = parts.snapshots.diff(snapshot(from), snapshot(to));
+          Diffs diffs = new Diffs(parts.snapshots);
+          return completedFuture(Diffs.worthShowing(changes).stream().map(diffs::of).toList());
+        });
+  }
+
+  private ObjectId snapshot(String id) {
+    return ObjectId.parse(parts.catalog.find(id).snapshot());
+  }
+
+  /** Copies what a checkpoint captured into a new or empty folder. No {@code .git} is among it. */
+  public CompletableFuture<Void> copy(String id, Path folder) {
+    return calls.start(
+        job -> {
+          new Forks(parts).export(parts.catalog.find(id), folder, job);
+          return CompletableFuture.allOf();
+        });
+  }
+
+  /**
+   * Opens a new session with the conversation as it was at a checkpoint. If the options name
+   * another folder, the checkpoint is first {@linkplain #copy copied} there; in its own folder, no
+   * file is touched.
+   */
+  public CompletableFuture<Session> fork(String id, SessionOptions options) {
+    return calls.start(job -> new Forks(parts).fork(parts.catalog.find(id), options, job));
+  }
+
+  /** Makes the next checkpoint of a folder read every file, whatever events and times say. */
+  public CompletableFuture<Void> rescan(Path folder) {
+    return calls.start(
+        job ->
+            lanes.run(
+                Parts.folder(folder),
+                job,
+                lane -> {
+                  lane.workspace.distrust();
+                  return CompletableFuture.allOf();
+                }));
+  }
+
+  /** Stops watching a folder, and frees the memory held for it. Its checkpoints stay. */
+  public CompletableFuture<Void> release(Path folder) {
+    return calls.start(job -> lanes.release(Parts.formerFolder(folder)).thenRun(() -> {}));
+  }
+
+  /**
+   * Drops the checkpoints that are past keeping, and all that nothing needs. It also happens by
+   * itself, once a quarter of the store's notes can go.
+   *
+   * @return how many checkpoints were dropped
+   */
+  public CompletableFuture<Integer> clean() {
+    return calls.start(job -> completedFuture(retention.clean(job)));
+  }
+
+  /** Cancels what is under way and waits for it, closes the store, and joins our threads. */
+  @Override
+  public void close() {
+    parts.engine.closeAfter(
+        calls
+            .close()
+            .thenCompose(ended -> lanes.releaseAll())
+            .thenRunAsync(
+                () -> {
+                  turns.releaseAll();
+                  parts.store.close();
+                },
+                parts.engine::handOver));
+  }
+
+  /** Builds an instance. Not thread-safe. */
+  public static final class Builder {
+    private final Engine.Parts engine = new Engine.Parts();
+    private final Set<Path> leftOut = new HashSet<>();
+    private @Nullable Supplier<SnapshotStore> store;
+    private Optional<Conversations> conversations = Optional.empty();
+    private Optional<Editor> editor = Optional.empty();
+    private Optional<Consumer<? super CheckpointEvent>> listener = Optional.empty();
+    private Executor listenOn = Runnable::run;
+    private FileEvents events = FileEvents.system();
+    private int fileBytes = 32 * 1024 * 1024;
+    private int entries = 250_000;
+    private long totalBytes = 4L * 1024 * 1024 * 1024;
+    private int keepCount = 1000;
+    private Duration keepAge = Duration.ofDays(30);
+
+    private Builder() {}
+
+    /** Keeps snapshots on disk, in a folder of their own. This or another store is required. */
+    public Builder store(Path folder) {
+      store = () -> SnapshotStore.onDisk(folder);
+      return leaveOut(folder);
+    }
+
+    /** Keeps snapshots in this store, which is closed with the instance. */
+    public Builder store(SnapshotStore store) {
+      requireNonNull(store, "store");
+      this.store = () -> store;
+      return this;
+    }
+
+    /** Lets conversations be rewound too; without it, only code can be. */
+    public Builder conversations(Conversations conversations) {
+      this.conversations = Optional.of(conversations);
+      return this;
+    }
+
+    public Builder editor(Editor editor) {
+      this.editor = Optional.of(editor);
+      return this;
+    }
+
+    /** Tells a listener of progress, recovery and damage, on the given executor. */
+    public Builder listener(Executor executor, Consumer<? super CheckpointEvent> listener) {
+      this.listenOn = requireNonNull(executor, "executor");
+      this.listener = Optional.of(listener);
+      return this;
+    }
+
+    /** How changed files are found; by default {@link FileEvents#system}. */
+    public Builder fileEvents(FileEvents events) {
+      this.events = requireNonNull(events, "events");
+      return this;
+    }
+
+    /** Never captures this folder as part of another, as for the host's own state. */
+    public Builder leaveOut(Path folder) {
+      leftOut.add(folder.toAbsolutePath());
+      return this;
+    }
+
+    /** A larger file is named as uncovered and never read. By default 32 MiB; at most 512 MiB. */
+    public Builder maxFileBytes(int bytes) {
+      fileBytes = Checks.between(1, Bounds.LARGEST_FILE, "the largest file's size", bytes);
+      return this;
+    }
+
+    /** A workspace with more is refused. By default 250,000 files and folders, and 4 GiB. */
+    public Builder maxWorkspace(int entries, long bytes) {
+      this.entries = Checks.atLeast(1, "the most files and folders", entries);
+      if (bytes < 1) {
+        throw new IllegalArgumentException(
+            "the workspace's largest size is " + bytes + "; it must be at least 1");
+      }
+      this.totalBytes = bytes;
+      return this;
+    }
+
+    /** How many checkpoints each folder keeps, and for how long. By default 1,000, and 30 days. */
+    public Builder keep(int count, Duration age) {
+      keepCount = Checks.atLeast(1, "the number of checkpoints to keep", count);
+      keepAge = Checks.timeLimit("the time to keep a checkpoint", age);
+      return this;
+    }
+
+    /** As {@link Sessions.Builder#scheduler}. */
+    public Builder scheduler(Scheduler scheduler) {
+      engine.scheduler(scheduler);
+      return this;
+    }
+
+    /** As {@link Sessions.Builder#executor}. All reading and writing of files runs there. */
+    public Builder executor(Executor executor) {
+      engine.executor(executor);
+      return this;
+    }
+
+    /** The source of checkpoints' ids, which must not repeat; by default random. */
+    public Builder ids(Supplier<String> ids) {
+      engine.ids(ids);
+      return this;
+    }
+
+    /**
+     * Creates nothing on disk, but begins to finish or undo any rewind that a crash cut short.
+     *
+     * @throws IllegalStateException if no store was given
+     */
+    public Checkpoints build() {
+      if (store == null) {
+        throw new IllegalStateException(
+            "checkpoints need a store; call store(folder) on the builder");
+      }
+      return new Checkpoints(this, store.get());
+    }
+  }
+}

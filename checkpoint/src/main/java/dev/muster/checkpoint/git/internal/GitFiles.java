@@ -1,0 +1,42 @@
+package dev.muster.checkpoint.git.internal;
+
+import dev.muster.core.files.internal.FileNames;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Reads git's files, any of which may be missing, or be something else. */
+final class GitFiles {
+  private static final int SMALL = 4 * 1024 * 1024;
+
+  private GitFiles() {}
+
+  static Optional<byte[]> read(Path file) {
+    return read(file, SMALL);
+  }
+
+  /** Empty unless it is a readable, regular file within the limit. */
+  static Optional<byte[]> read(Path file, int limit) {
+    try {
+      return Files.isRegularFile(file) && Files.size(file) <= limit
+          ? Optional.of(Files.readAllBytes(file))
+          : Optional.empty();
+    } catch (IOException unreadable) {
+      return Optional.empty();
+    }
+  }
+
+  static Optional<String> text(Path file) {
+    return read(file).map(bytes -> FileNames.decode(bytes).replace("\uFEFF", "").strip());
+  }
+
+  /** A path that one of git's files names, relative to a folder. */
+  static Optional<Path> resolve(Path folder, String path) {
+    try {
+      return Optional.of(FileNames.resolve(folder, path));
+    } catch (IllegalArgumentException impossible) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package dev.muster.checkpoint.rewind.domain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.checkpoint.snapshot.domain.Change;
+import dev.muster.checkpoint.snapshot.domain.Entry;
+import dev.muster.checkpoint.snapshot.domain.Texts;
+import dev.muster.checkpoint.snapshot.domain.Uncovered;
+import dev.muster.checkpoint.text.internal.Diffs;
+import dev.muster.checkpoint.text.internal.Paths;
+import dev.muster.core.text.internal.Excerpts;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Works out one plan. Each path is first decided alone; then the answers are made into a tree that
+ * can exist, in which nothing is lost that the plan does not name. It never outlives the call that
+ * made it.
+ */
+final class Planner {
+  private static final int USUAL_FOLDER_MODE = 0755;
+
+  private final Present now;
+  private final Texts texts;
+  private final Map<String, List<Change>> edits = new TreeMap<>();
+  private final NavigableMap<String, Entry> wanted = new TreeMap<>();
+  private final SortedSet<String> conflicts = new TreeSet<>();
+  private final Map<String, Entry.Kind> uncovered = new TreeMap<>();
+  private final List<String> unreadable = new ArrayList<>();
+
+  Planner(List<Change> history, Present now, Texts texts) {
+    this.now = now;
+    this.texts = texts;
+    history.forEach(
+        edit -> edits.computeIfAbsent(edit.path(), path -> new ArrayList<>()).add(edit));
+  }
+
+  RewindPlan plan(RewindPlan.Target target, Optional<RewindPlan.Move> move, List<String> notices) {
+    Predicate<String> chosen =
+        path -> target.file().map(top -> Paths.isWithin(path, top)).orElse(true);
+    now.uncovered().stream()
+        .filter(left -> chosen.test(left.path()))
+        .forEach(left -> uncovered.put(left.path(), left.why()));
+    edits.keySet().stream().filter(chosen).forEach(this::decide);
+    if (!unreadable.isEmpty()) {
+      return RewindMachine.refuse(
+          target,
+          Excerpts.line(unreadable.get(0), 200)
+              + " cannot be read, so it could not be brought back if it were overwritten;"
+              + " make it readable, or remove it");
+    }
+    List.copyOf(wanted.descendingKeySet()).forEach(this::spareContents);
+    List.copyOf(wanted.keySet()).forEach(this::provideFolders);
+    List<Change> changes =
+        wanted.entrySet().stream()
+            .map(entry -> new Change(entry.getKey(), now.at(entry.getKey()), entry.getValue()))
+            .filter(change -> !change.before().equals(change.after()))
+            .toList();
+    Diffs diffs = new Diffs(texts);
+    return new RewindPlanValue(
+        target,
+        Optional.empty(),
+        Diffs.worthShowing(changes).stream()
+            .map(change -> new RewindPlan.FileChange(action(change), diffs.of(change)))
+            .toList(),
+        List.copyOf(conflicts),
+        topmostUncovered(),
+        move,
+        List.copyOf(notices),
+        RewindMachine.steps(changes));
+  }
+
+  private Entry original(String path) {
+    return edits.containsKey(path) ? edits.get(path).get(0).before() : now.at(path);
+  }
+
+  private void decide(String path) {
+    Entry original = original(path);
+    Entry present = now.at(path);
+    if (!original.isCovered() || !present.isCovered()) {
+      if (present.kind() == Entry.Kind.UNREADABLE && original.isCovered() && !original.isAbsent()) {
+        unreadable.add(path);
+      }
+      if (!original.equals(present)) {
+        uncovered.put(path, (present.isCovered() ? original : present).kind());
+      }
+      return;
+    }
+    Optional<Entry> reversed = new Reversal(texts).of(requireNonNull(edits.get(path)), present);
+    if (reversed.isEmpty()) {
+      conflicts.add(path);
+    }
+    if (!reversed.orElse(original).equals(present)) {
+      wanted.put(path, reversed.orElse(original));
+    }
+  }
+
+  private Entry result(String path) {
+    return wanted.containsKey(path) ? wanted.get(path) : now.at(path);
+  }
+
+  /** A folder goes only with all that is in it. */
+  private void spareContents(String path) {
+    if (!now.at(path).isFolder() || result(path).isFolder()) {
+      return;
+    }
+    List<String> staying =
+        Stream.concat(
+                now.under(path).stream(), wanted.subMap(path + "/", path + "0").keySet().stream())
+            .filter(inner -> !result(inner).isAbsent())
+            .toList();
+    if (staying.isEmpty()) {
+      return;
+    }
+    Optional<String> fixed =
+        staying.stream().filter(inner -> !now.at(inner).isCovered()).findFirst();
+    if (result(path).isAbsent()) {
+      wanted.remove(path);
+    } else if (fixed.isPresent()) {
+      wanted.remove(path);
+      uncovered.put(path, now.at(fixed.get()).kind());
+    } else {
+      conflicts.add(path);
+      staying.forEach(inner -> wanted.put(inner, Entry.ABSENT));
+    }
+  }
+
+  /** Whatever comes back needs real folders above it: not a file, and never a link. */
+  private void provideFolders(String path) {
+    List<String> above = Paths.above(path);
+    Collections.reverse(above);
+    for (String folder : above) {
+      Entry there = result(folder);
+      if (result(path).isAbsent() || there.isFolder()) {
+        continue;
+      }
+      if (!there.isAbsent()) {
+        conflicts.add(folder);
+      }
+      if (!there.isAbsent() && wanted.containsKey(folder)) {
+        wanted.put(path, Entry.ABSENT);
+      } else {
+        wanted.put(
+            folder,
+            Stream.of(now.at(folder), original(folder))
+                .filter(Entry::isFolder)
+                .findFirst()
+                .orElse(Entry.folder(USUAL_FOLDER_MODE)));
+      }
+    }
+  }
+
+  private RewindPlan.Action action(Change change) {
+    if (change.after().isAbsent()) {
+      return RewindPlan.Action.DELETE;
+    }
+    return change.after().isFolder() || change.after().equals(original(change.path()))
+        ? RewindPlan.Action.RESTORE
+        : RewindPlan.Action.MERGE;
+  }
+
+  private List<Uncovered> topmostUncovered() {
+    return uncovered.entrySet().stream()
+        .filter(left -> Paths.above(left.getKey()).stream().noneMatch(uncovered::containsKey))
+        .map(left -> new Uncovered(left.getKey(), left.getValue()))
+        .toList();
+  }
+}

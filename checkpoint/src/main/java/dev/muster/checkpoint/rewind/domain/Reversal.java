@@ -1,0 +1,108 @@
+package dev.muster.checkpoint.rewind.domain;
+
+import dev.muster.checkpoint.snapshot.domain.Change;
+import dev.muster.checkpoint.snapshot.domain.Entry;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.Texts;
+import dev.muster.checkpoint.text.internal.Merge;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Takes one path's changes back out of what is there now, keeping what others did in between. */
+final class Reversal {
+  private final Texts texts;
+
+  Reversal(Texts texts) {
+    this.texts = texts;
+  }
+
+  /**
+   * What the path becomes; empty on a conflict.
+   *
+   * @param edits oldest first
+   */
+  Optional<Entry> of(List<Change> edits, Entry now) {
+    return reverse(joined(edits), now).or(() -> reverse(withoutLoops(edits), now));
+  }
+
+  /** Edits with nobody else's in between are one edit, and those that cancel out are none. */
+  private static List<Change> joined(List<Change> edits) {
+    List<Change> joined = new ArrayList<>();
+    for (Change edit : edits) {
+      Change next = edit;
+      if (!joined.isEmpty() && joined.get(joined.size() - 1).after().equals(edit.before())) {
+        next = new Change(edit.path(), joined.remove(joined.size() - 1).before(), edit.after());
+      }
+      if (!next.before().equals(next.after())) {
+        joined.add(next);
+      }
+    }
+    return joined;
+  }
+
+  /**
+   * Where the path came back to an earlier state, as after a forced rewind, what happened in
+   * between has left nothing to take back or to keep.
+   */
+  private static List<Change> withoutLoops(List<Change> edits) {
+    List<Change> kept = new ArrayList<>();
+    for (Change edit : edits) {
+      cutAt(kept, edit.before());
+      kept.add(edit);
+      cutAt(kept, edit.after());
+    }
+    return joined(kept);
+  }
+
+  private static void cutAt(List<Change> edits, Entry state) {
+    for (int i = 0; i < edits.size(); i++) {
+      if (edits.get(i).before().equals(state) || edits.get(i).after().equals(state)) {
+        edits.subList(edits.get(i).before().equals(state) ? i : i + 1, edits.size()).clear();
+        return;
+      }
+    }
+  }
+
+  private Optional<Entry> reverse(List<Change> edits, Entry now) {
+    Optional<Entry> state = Optional.of(now);
+    for (int i = edits.size() - 1; i >= 0; i--) {
+      Change edit = edits.get(i);
+      state = state.flatMap(entry -> reverse(edit.before(), edit.after(), entry));
+    }
+    return state.filter(Entry::isCovered);
+  }
+
+  private Optional<Entry> reverse(Entry before, Entry after, Entry now) {
+    if (now.equals(after) || now.equals(before) || (now.isAbsent() && !after.isCovered())) {
+      return Optional.of(before);
+    }
+    if (before.isFolder() && (now.isFolder() || (now.isAbsent() && after.isFolder()))) {
+      return Optional.of(now);
+    }
+    if (after.isFolder() && now.isFolder()) {
+      return Optional.of(before);
+    }
+    if (!Stream.of(before, after, now).allMatch(entry -> entry.kind() == Entry.Kind.FILE)) {
+      return Optional.empty();
+    }
+    int mode = now.mode() == after.mode() ? before.mode() : now.mode();
+    return content(before.id(), after.id(), now.id())
+        .map(id -> new Entry(Entry.Kind.FILE, mode, id));
+  }
+
+  private Optional<ObjectId> content(ObjectId before, ObjectId after, ObjectId now) {
+    if (now.equals(after) || now.equals(before)) {
+      return Optional.of(before);
+    }
+    if (before.equals(after)) {
+      return Optional.of(now);
+    }
+    List<String> sides =
+        Stream.of(after, before, now).flatMap(id -> texts.read(id).stream()).toList();
+    return sides.size() < 3
+        ? Optional.empty()
+        : Merge.of(sides.get(0), sides.get(1), sides.get(2)).map(texts::keep);
+  }
+}

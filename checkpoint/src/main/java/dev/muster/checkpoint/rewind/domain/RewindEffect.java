@@ -1,0 +1,27 @@
+package dev.muster.checkpoint.rewind.domain;
+
+import dev.muster.checkpoint.snapshot.domain.Change;
+
+/**
+ * What the {@link RewindMachine} asks its driver to do, one at a time. All but the last are
+ * answered with {@link RewindInput.Done} or {@link RewindInput.Failed}. More kinds may be added.
+ */
+public sealed interface RewindEffect {
+  /** Make a change in one act. It fails unless the path really is as the change expects. */
+  record Write(Change step) implements RewindEffect {}
+
+  /** Take a step back, if the path is as the step left it. Otherwise there is nothing to do. */
+  record Unwrite(Change step) implements RewindEffect {}
+
+  /** Make the writes durable. */
+  record Sync() implements RewindEffect {}
+
+  /** Move the conversation. A refusal is {@link RewindInput.NotMoved}. */
+  record MoveConversation(RewindPlan.Move move) implements RewindEffect {}
+
+  /** Find out from the journal whether this rewind has moved the conversation. */
+  record AskIfMoved(RewindPlan.Move move) implements RewindEffect {}
+
+  /** Hand over the result. The last effect. */
+  record Deliver(RewindResult result) implements RewindEffect {}
+}

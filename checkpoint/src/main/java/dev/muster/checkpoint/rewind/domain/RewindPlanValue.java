@@ -1,0 +1,22 @@
+package dev.muster.checkpoint.rewind.domain;
+
+import dev.muster.checkpoint.snapshot.domain.Change;
+import dev.muster.checkpoint.snapshot.domain.Uncovered;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A plan's fields.
+ *
+ * @param steps the writes, in order, each a single act on the disk
+ */
+record RewindPlanValue(
+    Target target,
+    Optional<String> refusal,
+    List<FileChange> changes,
+    List<String> conflicts,
+    List<Uncovered> uncovered,
+    Optional<Move> move,
+    List<String> notices,
+    List<Change> steps)
+    implements RewindPlan {}

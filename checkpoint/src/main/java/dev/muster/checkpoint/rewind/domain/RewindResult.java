@@ -1,0 +1,34 @@
+package dev.muster.checkpoint.rewind.domain;
+
+import java.util.Optional;
+
+/** How a rewind ended. Immutable, and equal by value. */
+public sealed interface RewindResult permits RewindResultValue {
+  Outcome outcome();
+
+  /** Why it was not applied; empty if it was. */
+  String reason();
+
+  /** The plan as it stood at the go-ahead. After {@link Outcome#STALE}, this is the one to show. */
+  RewindPlan plan();
+
+  /**
+   * A checkpoint of how things stood just before, if anything was written. It is not listed, but
+   * can be rewound to, compared and forked like any other.
+   */
+  Optional<String> saved();
+
+  /** Only after the first has anything changed, and after the last it may have. */
+  enum Outcome {
+    APPLIED,
+    /** There are conflicts, and it was not forced. */
+    CONFLICT,
+    /** It would no longer do what the plan showed. */
+    STALE,
+    REFUSED,
+    /** It was begun, and undone again. */
+    FAILED,
+    /** It could be neither finished nor undone. The next use of the folder tries again. */
+    UNFINISHED
+  }
+}

@@ -1,0 +1,56 @@
+package dev.muster.checkpoint.rewind.domain;
+
+import java.util.List;
+import java.util.Optional;
+
+/** A rewind at one moment. Immutable, and equal by value. */
+public sealed interface RewindState permits RewindStateValue {
+  /**
+   * A rewind that waits for its go-ahead.
+   *
+   * @param id also names the checkpoint that it saves
+   * @param plan made just now
+   */
+  static RewindState planned(String id, RewindPlan plan) {
+    return new RewindStateValue(id, (RewindPlanValue) plan, Phase.PLANNED, 0, "");
+  }
+
+  /** A rewind that a crash left begun. It waits for {@link RewindInput.Restart}. */
+  static RewindState found(String id, RewindPlan.Target target, RewindEvent.Began began) {
+    RewindPlanValue plan =
+        new RewindPlanValue(
+            target,
+            Optional.empty(),
+            List.of(),
+            List.of(),
+            List.of(),
+            began.move(),
+            List.of(),
+            began.steps());
+    return new RewindStateValue(id, plan, Phase.FOUND, began.steps().size(), "");
+  }
+
+  Phase phase();
+
+  /** What the rewind is waiting for. More phases may be added. */
+  enum Phase {
+    /** The go-ahead. */
+    PLANNED,
+    /** A restart. */
+    FOUND,
+    /** A step to be written. */
+    WRITING,
+    /** The writes to be durable. */
+    SYNCING,
+    /** The conversation to move. */
+    MOVING,
+    /** To hear whether it has. */
+    ASKING,
+    /** A step to be taken back. */
+    UNDOING,
+    /** That to be durable. */
+    SETTLING,
+    /** Nothing. */
+    ENDED
+  }
+}

@@ -1,0 +1,17 @@
+package dev.muster.checkpoint.rewind.domain;
+
+/** What a rewind takes back. */
+public enum Scope {
+  CODE,
+  CONVERSATION,
+  /** Both, or neither. */
+  BOTH;
+
+  public boolean hasCode() {
+    return this != CONVERSATION;
+  }
+
+  public boolean hasConversation() {
+    return this != CODE;
+  }
+}

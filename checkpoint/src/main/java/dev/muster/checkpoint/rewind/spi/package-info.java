@@ -1,0 +1,2 @@
+/** The port through which an editor keeps step with a rewind. */
+package dev.muster.checkpoint.rewind.spi;

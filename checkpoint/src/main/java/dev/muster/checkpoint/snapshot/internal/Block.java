@@ -1,0 +1,82 @@
+package dev.muster.checkpoint.snapshot.internal;
+
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.zip.DataFormatException;
+import java.util.zip.Deflater;
+import java.util.zip.Inflater;
+
+/**
+ * Objects that are compressed as one, since small files have much in common and little alone. The
+ * label lists each one's id and length; the data is their bytes, end to end, deflated.
+ */
+final class Block {
+  private static final int LISTING = 36;
+
+  final byte[] label;
+  final byte[] data;
+
+  private Block(byte[] label, byte[] data) {
+    this.label = label;
+    this.data = data;
+  }
+
+  /** Where an object lies in a block's inflated data. */
+  record Place(Frames.Frame frame, int blockLength, int from, int length) {}
+
+  static Block of(Map<ObjectId, byte[]> objects) {
+    ByteBuffer label = ByteBuffer.allocate(objects.size() * LISTING);
+    ByteBuffer plain =
+        ByteBuffer.allocate(objects.values().stream().mapToInt(bytes -> bytes.length).sum());
+    objects.forEach(
+        (id, bytes) -> {
+          Hashes.put(label, id).putInt(bytes.length);
+          plain.put(bytes);
+        });
+    Deflater deflater = new Deflater(Deflater.BEST_SPEED, true);
+    try {
+      deflater.setInput(plain.array());
+      deflater.finish();
+      byte[] data = new byte[plain.capacity() / 2 + 1024];
+      int length = 0;
+      while (!deflater.finished()) {
+        data = length < data.length ? data : Arrays.copyOf(data, length + length / 2);
+        length += deflater.deflate(data, length, data.length - length);
+      }
+      return new Block(label.array(), Arrays.copyOf(data, length));
+    } finally {
+      deflater.end();
+    }
+  }
+
+  /** Hands over the place of each object that a label lists. */
+  static void list(Frames.Frame frame, ByteBuffer label, BiConsumer<ObjectId, Place> index) {
+    int total = 0;
+    for (int at = LISTING - 4; at < label.limit(); at += LISTING) {
+      total += label.getInt(at);
+    }
+    for (int from = 0, length; label.hasRemaining(); from += length) {
+      ObjectId id = Hashes.get(label);
+      length = label.getInt();
+      index.accept(id, new Place(frame, total, from, length));
+    }
+  }
+
+  /** Empty if the data does not inflate to that length. */
+  static Optional<byte[]> inflate(byte[] data, int length) {
+    Inflater inflater = new Inflater(true);
+    try {
+      inflater.setInput(data);
+      byte[] plain = new byte[length];
+      return inflater.inflate(plain) == length ? Optional.of(plain) : Optional.empty();
+    } catch (DataFormatException e) {
+      return Optional.empty();
+    } finally {
+      inflater.end();
+    }
+  }
+}

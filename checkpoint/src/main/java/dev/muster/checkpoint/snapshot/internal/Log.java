@@ -1,0 +1,175 @@
+package dev.muster.checkpoint.snapshot.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * One generation of a disk store: blocks and notes in a single file, so that a checkpoint costs one
+ * fsync. Only {@link #has} is thread-safe, and whoever reads on or writes must hold the store's
+ * lock.
+ */
+final class Log implements AutoCloseable {
+  private static final int BLOCK = 1;
+  private static final int NOTE = 2;
+
+  /** Its label is the offset of a block that was found damaged, and is to be forgotten. */
+  private static final int BAD_BLOCK = 3;
+
+  /**
+   * One fsync may reach the disk in any order, so a power cut can keep a note and tear the blocks
+   * before it. Up to this many bytes are checked at the next open; more get an fsync of their own.
+   */
+  private static final int UNSYNCED = 1 << 20;
+
+  private static final int CACHED_BLOCKS = 16;
+  private static final int CACHED_LENGTH = 1 << 19;
+
+  final Notes notes = new Notes();
+  private final Frames frames;
+  private final Map<ObjectId, Block.Place> index = new ConcurrentHashMap<>();
+  private final Map<Long, byte[]> cache = new LinkedHashMap<>(CACHED_BLOCKS, 1, true);
+  private final Set<Long> unrecordedBad = new LinkedHashSet<>();
+  private long synced;
+
+  Log(Path file) throws IOException {
+    frames = new Frames(file);
+  }
+
+  boolean has(ObjectId id) {
+    return index.containsKey(id);
+  }
+
+  boolean hasMore() throws IOException {
+    return frames.hasMore();
+  }
+
+  long unreadable() {
+    return frames.unreadable();
+  }
+
+  void readOn() throws IOException {
+    boolean opening = frames.end() == 0;
+    List<Frames.Frame> blocks = new ArrayList<>();
+    frames.readOn(
+        (frame, label) -> {
+          if (frame.type() == BLOCK) {
+            Block.list(frame, label, index::put);
+            blocks.add(frame);
+          } else if (frame.type() == NOTE) {
+            notes.add(new SnapshotStore.Note(label.getLong(), UTF_8.decode(label).toString()));
+            synced = frame.offset();
+          } else if (frame.type() == BAD_BLOCK) {
+            long offset = label.getLong();
+            forget(offset);
+            blocks.removeIf(block -> block.offset() == offset);
+          }
+        });
+    for (Frames.Frame block : blocks) {
+      if (opening && block.offset() >= synced - UNSYNCED && frames.data(block).isEmpty()) {
+        condemn(block);
+      }
+    }
+  }
+
+  void add(Block block) throws IOException {
+    recordBadBlocks();
+    Frames.Frame frame = frames.append(BLOCK, block.label, block.data, false);
+    Block.list(frame, ByteBuffer.wrap(block.label), index::put);
+  }
+
+  void add(SnapshotStore.Note note, boolean durably) throws IOException {
+    recordBadBlocks();
+    if (durably && frames.end() - synced > UNSYNCED) {
+      frames.sync();
+    }
+    byte[] text = note.text().getBytes(UTF_8);
+    byte[] label = ByteBuffer.allocate(8 + text.length).putLong(note.number()).put(text).array();
+    long offset = frames.append(NOTE, label, new byte[0], durably).offset();
+    synced = durably ? offset : synced;
+    notes.add(note);
+  }
+
+  /** Empty if the object is missing, or its block has just been found damaged. */
+  Optional<byte[]> get(ObjectId id) throws IOException {
+    Block.Place place = index.get(id);
+    if (place == null) {
+      return Optional.empty();
+    }
+    byte[] plain = cache.get(place.frame().offset());
+    if (plain == null) {
+      plain =
+          frames
+              .data(place.frame())
+              .flatMap(data -> Block.inflate(data, place.blockLength()))
+              .orElse(null);
+      if (plain == null) {
+        condemn(place.frame());
+        return Optional.empty();
+      }
+      remember(place.frame().offset(), plain);
+    }
+    return Optional.of(Arrays.copyOfRange(plain, place.from(), place.from() + place.length()));
+  }
+
+  /** These objects, as far as they are here, grouped by block and in the file's order. */
+  Collection<List<ObjectId>> byBlock(Set<ObjectId> ids) {
+    Map<Long, List<ObjectId>> blocks = new TreeMap<>();
+    index.forEach(
+        (id, place) -> {
+          if (ids.contains(id)) {
+            blocks.computeIfAbsent(place.frame().offset(), offset -> new ArrayList<>()).add(id);
+          }
+        });
+    return blocks.values();
+  }
+
+  boolean hasUnrecordedDamage() {
+    return !unrecordedBad.isEmpty();
+  }
+
+  void recordBadBlocks() throws IOException {
+    for (long offset : List.copyOf(unrecordedBad)) {
+      frames.append(BAD_BLOCK, ByteBuffer.allocate(8).putLong(offset).array(), new byte[0], false);
+      unrecordedBad.remove(offset);
+    }
+  }
+
+  private void remember(long offset, byte[] plain) {
+    if (plain.length <= CACHED_LENGTH) {
+      if (cache.size() == CACHED_BLOCKS) {
+        cache.remove(cache.keySet().iterator().next());
+      }
+      cache.put(offset, plain);
+    }
+  }
+
+  private void condemn(Frames.Frame block) {
+    forget(block.offset());
+    unrecordedBad.add(block.offset());
+  }
+
+  private void forget(long offset) {
+    index.values().removeIf(place -> place.frame().offset() == offset);
+  }
+
+  @Override
+  public void close() throws IOException {
+    frames.close();
+  }
+}

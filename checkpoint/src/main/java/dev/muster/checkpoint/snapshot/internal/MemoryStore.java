@@ -1,0 +1,71 @@
+package dev.muster.checkpoint.snapshot.internal;
+
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
+import dev.muster.checkpoint.timeline.internal.Note;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+
+/** A snapshot store on the heap. */
+public final class MemoryStore implements SnapshotStore {
+  private final Map<ObjectId, byte[]> objects = new ConcurrentHashMap<>();
+  private final Map<String, Object> locks = new ConcurrentHashMap<>();
+  private final Notes notes = new Notes();
+
+  @Override
+  public boolean has(ObjectId id) {
+    return objects.containsKey(id);
+  }
+
+  @Override
+  public synchronized void put(Map<ObjectId, byte[]> added) {
+    objects.putAll(added);
+  }
+
+  @Override
+  public Optional<byte[]> get(ObjectId id) {
+    return Optional.ofNullable(objects.get(id));
+  }
+
+  @Override
+  public synchronized List<Note> notesAfter(long number) {
+    return notes.after(number);
+  }
+
+  @Override
+  public synchronized boolean append(long after, String text) {
+    if (after != notes.last()) {
+      return false;
+    }
+    notes.add(new Note(after + 1, text));
+    return true;
+  }
+
+  @Override
+  public synchronized boolean sweep(long after, List<String> kept, Set<ObjectId> keep) {
+    if (after != notes.last()) {
+      return false;
+    }
+    notes.clear();
+    for (int i = 0; i < kept.size(); i++) {
+      notes.add(new Note(after + 1 + i, kept.get(i)));
+    }
+    objects.keySet().retainAll(keep);
+    return true;
+  }
+
+  @Override
+  public Optional<Lock> tryLock(String name) {
+    Object holder = new Object();
+    return locks.putIfAbsent(name, holder) == null
+        ? Optional.of(() -> locks.remove(name, holder))
+        : Optional.empty();
+  }
+
+  @Override
+  public void close() {}
+}

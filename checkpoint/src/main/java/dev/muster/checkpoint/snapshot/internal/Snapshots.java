@@ -1,0 +1,190 @@
+package dev.muster.checkpoint.snapshot.internal;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.muster.checkpoint.snapshot.domain.Change;
+import dev.muster.checkpoint.snapshot.domain.Entry;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.Texts;
+import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
+import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.text.internal.Excerpts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Reads and compares what a store holds, and believes no object that does not match its id. */
+public final class Snapshots implements Texts {
+  private static final int TEXT_LIMIT = 8 * 1024 * 1024;
+
+  private final SnapshotStore store;
+  private final AtomicLong faults = new AtomicLong();
+
+  public Snapshots(SnapshotStore store) {
+    this.store = store;
+  }
+
+  /** How often an object was found missing or damaged. After that, none can be taken on trust. */
+  public long faults() {
+    return faults.get();
+  }
+
+  /** Throws a {@link MusterException} if it is missing or damaged. */
+  public byte[] bytes(ObjectId id) {
+    try {
+      byte[] bytes = store.get(id).orElseThrow(() -> damaged(id, "is missing"));
+      if (!Hashes.of(bytes).equals(id)) {
+        throw damaged(id, "does not match its hash");
+      }
+      return bytes;
+    } catch (MusterException e) {
+      faults.incrementAndGet();
+      throw e;
+    }
+  }
+
+  private static MusterException damaged(ObjectId id, String how) {
+    return new MusterException(
+        "the snapshot store is damaged: object " + id.toString().substring(0, 12) + " " + how);
+  }
+
+  /** Throws, naming the path, unless both sides of every change can be read. */
+  public void verify(List<Change> changes) {
+    for (Change change : changes) {
+      try {
+        objects(change).forEach(this::bytes);
+      } catch (MusterException e) {
+        throw new MusterException(
+            Excerpts.line(change.path(), 200) + " cannot be restored: " + e.getMessage(), e);
+      }
+    }
+  }
+
+  public static Stream<ObjectId> objects(Change change) {
+    return Stream.of(change.before().id(), change.after().id())
+        .filter(id -> !id.equals(ObjectId.NONE));
+  }
+
+  /** A tree's entries; none for {@link ObjectId#NONE}. */
+  public SortedMap<String, Entry> tree(ObjectId id) {
+    return id.equals(ObjectId.NONE) ? new TreeMap<>() : Listings.readTree(bytes(id));
+  }
+
+  public List<Change> changes(ObjectId id) {
+    return Listings.readChanges(bytes(id));
+  }
+
+  public ObjectId keep(List<Change> changes) {
+    return keep(Listings.changes(changes));
+  }
+
+  @Override
+  public ObjectId keep(String raw) {
+    return keep(raw.getBytes(ISO_8859_1));
+  }
+
+  private ObjectId keep(byte[] bytes) {
+    ObjectId id = Hashes.of(bytes);
+    if (!store.has(id)) {
+      store.put(Map.of(id, bytes));
+    }
+    return id;
+  }
+
+  @Override
+  public Optional<String> read(ObjectId id) {
+    return Optional.of(bytes(id))
+        .filter(bytes -> bytes.length <= TEXT_LIMIT)
+        .map(bytes -> new String(bytes, ISO_8859_1))
+        .filter(raw -> raw.indexOf('\0') < 0);
+  }
+
+  @Override
+  public String readable(String raw) {
+    return new String(raw.getBytes(ISO_8859_1), UTF_8);
+  }
+
+  /** What differs between two snapshots, each folder before what is in it. */
+  public List<Change> diff(ObjectId from, ObjectId to) {
+    return diff(from, to, change -> false);
+  }
+
+  /** Whether a rewind from one snapshot to another would have anything to write. */
+  public boolean differ(ObjectId from, ObjectId to) {
+    return diff(from, to, Snapshots::isCovered).stream().anyMatch(Snapshots::isCovered);
+  }
+
+  private static boolean isCovered(Change change) {
+    return change.before().isCovered() && change.after().isCovered();
+  }
+
+  private List<Change> diff(ObjectId from, ObjectId to, Predicate<Change> enough) {
+    List<Change> changes = new ArrayList<>();
+    diff(
+        "",
+        new Entry(Entry.Kind.FOLDER, 0, from),
+        new Entry(Entry.Kind.FOLDER, 0, to),
+        change -> changes.add(change) && !enough.test(change));
+    return changes;
+  }
+
+  /** Gives whether to go on, as the receiver does. */
+  private boolean diff(String path, Entry before, Entry after, Predicate<Change> receiver) {
+    if (before.equals(after)) {
+      return true;
+    }
+    if (!shallow(before).equals(shallow(after))
+        && !receiver.test(new Change(path, shallow(before), shallow(after)))) {
+      return false;
+    }
+    Map<String, Entry> old = before.isFolder() ? tree(before.id()) : Map.of();
+    Map<String, Entry> fresh = after.isFolder() ? tree(after.id()) : Map.of();
+    SortedSet<String> names = new TreeSet<>(old.keySet());
+    names.addAll(fresh.keySet());
+    for (String name : names) {
+      if (!diff(
+          FileNames.child(path, name),
+          old.getOrDefault(name, beneath(before)),
+          fresh.getOrDefault(name, beneath(after)),
+          receiver)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** An entry as a change has it: a folder is only its mode. */
+  public static Entry shallow(Entry entry) {
+    return entry.isFolder() ? Entry.folder(entry.mode()) : entry;
+  }
+
+  /** What is known of a name that an entry does not list: nothing, if it was not captured. */
+  public static Entry beneath(Entry entry) {
+    return entry.isCovered() ? Entry.ABSENT : entry;
+  }
+
+  /** Adds the objects that a snapshot needs, as far as its trees can still be read. */
+  public void reach(ObjectId tree, Set<ObjectId> found, Set<ObjectId> treesRead) {
+    found.add(tree);
+    if (treesRead.add(tree) && store.has(tree)) {
+      for (Entry entry : tree(tree).values()) {
+        if (entry.isFolder()) {
+          reach(entry.id(), found, treesRead);
+        } else {
+          found.add(entry.id());
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package dev.muster.checkpoint.snapshot.internal;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.checkpoint.snapshot.domain.Entry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * What the file system says of a path, following no link.
+ *
+ * @param stamp changes whenever the content may have. It takes in the change time, which unlike the
+ *     modification time cannot be put back, where the platform has one.
+ * @param changedAt the time of the last change, in milliseconds
+ */
+public record Stat(Entry.Kind kind, int mode, long size, long stamp, long changedAt) {
+  private static final int TYPE = 0170000;
+  private static final int PERMISSIONS = 07777;
+
+  /** Throws {@link NoSuchFileException} if nothing is there. */
+  public static Stat of(Path path) throws IOException {
+    return hasModes(path) ? unix(path) : basic(path);
+  }
+
+  /** The stamp of a file that may be missing, or be behind a link. */
+  public static long stampOf(Path file) {
+    try {
+      return file.toFile().exists() ? of(file.toRealPath()).stamp() : 0;
+    } catch (IOException gone) {
+      return 0;
+    }
+  }
+
+  public static boolean hasModes(Path path) {
+    return path.getFileSystem().getSeparator().equals("/");
+  }
+
+  private static Stat unix(Path path) throws IOException {
+    Map<String, Object> values =
+        Files.readAttributes(path, "unix:mode,ino,ctime,size,lastModifiedTime", NOFOLLOW_LINKS);
+    int mode = (Integer) requireNonNull(values.get("mode"));
+    long size = (Long) requireNonNull(values.get("size"));
+    FileTime changed = (FileTime) requireNonNull(values.get("ctime"));
+    FileTime modified = (FileTime) requireNonNull(values.get("lastModifiedTime"));
+    Entry.Kind kind =
+        switch (mode & TYPE) {
+          case 0100000 -> Entry.Kind.FILE;
+          case 0040000 -> Entry.Kind.FOLDER;
+          case 0120000 -> Entry.Kind.LINK;
+          default -> Entry.Kind.SPECIAL;
+        };
+    long identity = Hashes.mix((Long) requireNonNull(values.get("ino")), (long) mode << 32);
+    return new Stat(
+        kind,
+        kind == Entry.Kind.LINK ? 0 : mode & PERMISSIONS,
+        size,
+        stamp(identity, size, changed, modified),
+        changed.toMillis());
+  }
+
+  private static Stat basic(Path path) throws IOException {
+    BasicFileAttributes file =
+        Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
+    // A junction is a folder and also "other", and leads elsewhere as a link does.
+    Entry.Kind kind =
+        file.isSymbolicLink()
+            ? Entry.Kind.LINK
+            : file.isOther()
+                ? Entry.Kind.SPECIAL
+                : file.isDirectory() ? Entry.Kind.FOLDER : Entry.Kind.FILE;
+    return new Stat(
+        kind,
+        0,
+        file.size(),
+        stamp(1, file.size(), file.creationTime(), file.lastModifiedTime()),
+        file.lastModifiedTime().toMillis());
+  }
+
+  private static long stamp(long identity, long size, FileTime one, FileTime other) {
+    return Hashes.mix(
+        Hashes.mix(Hashes.mix(identity, size), one.to(TimeUnit.NANOSECONDS)),
+        other.to(TimeUnit.NANOSECONDS));
+  }
+}

@@ -1,0 +1,2 @@
+/** Trees as stored objects, and the two stores. */
+package dev.muster.checkpoint.snapshot.internal;

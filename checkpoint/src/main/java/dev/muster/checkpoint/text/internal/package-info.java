@@ -1,0 +1,2 @@
+/** Pure functions on lines of text. */
+package dev.muster.checkpoint.text.internal;

@@ -1,0 +1,78 @@
+package dev.muster.checkpoint.timeline.internal;
+
+import dev.muster.checkpoint.workspace.internal.Capture;
+import dev.muster.checkpoint.workspace.internal.Job;
+import dev.muster.checkpoint.workspace.internal.Workspace;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+
+/** A folder that one call has to itself, in every process. Its methods block. */
+public final class Lane {
+  private static final int MOST_UNCOVERED = 100;
+
+  public final Parts parts;
+  public final String folder;
+  public final Workspace workspace;
+  public final Job job;
+  final long sweeps;
+
+  Lane(Parts parts, String folder, Workspace workspace, Job job) {
+    this.parts = parts;
+    this.folder = folder;
+    this.workspace = workspace;
+    this.job = job;
+    this.sweeps = parts.catalog.refresh();
+  }
+
+  public Path root() {
+    return Parts.path(folder);
+  }
+
+  public Timeline timeline() {
+    return parts.catalog.timeline(folder);
+  }
+
+  public Capture capture() {
+    return workspace.capture(timeline().latestSnapshot(), sweeps, job);
+  }
+
+  /**
+   * Has the editor save its buffers, and then does some blocking work. It does not block itself.
+   */
+  public <T> CompletableFuture<T> afterSaving(Callable<T> work) {
+    return parts
+        .callEditor("save its files", editor -> editor.save(root()))
+        .thenCompose(saved -> parts.blocking(work));
+  }
+
+  public Note.Taken describe(
+      String id,
+      Capture capture,
+      Optional<String> session,
+      Optional<Integer> slot,
+      Optional<String> mark) {
+    return new Note.Taken(
+        id,
+        folder,
+        parts.engine.scheduler().now(),
+        capture.id().toString(),
+        session,
+        slot,
+        mark,
+        workspace.head(),
+        capture.troubles().stream().limit(MOST_UNCOVERED).toList());
+  }
+
+  /** Stores a note about what this call has captured, unless the call was cancelled meanwhile. */
+  public void note(Note note) {
+    job.check();
+    parts.catalog.append(note, OptionalLong.of(sweeps));
+  }
+
+  public void noteEnd(String rewind, boolean applied) {
+    parts.catalog.append(new Note.RewindEnded(rewind, folder, applied), OptionalLong.empty());
+  }
+}

@@ -1,0 +1,51 @@
+package dev.muster.checkpoint.timeline.internal;
+
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import dev.muster.checkpoint.snapshot.domain.Uncovered;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the store's notes say. A record's name and its components' names are the stored format. An
+ * object's id is written in hexadecimal.
+ */
+public sealed interface Note {
+  /** Every earlier note was dropped, with the objects that only they needed. Those kept follow. */
+  record Swept() implements Note {}
+
+  /**
+   * A checkpoint.
+   *
+   * @param slot for a turn, which of the folder's turn locks it holds while it runs
+   * @param mark where the conversation stood; a turn's is found from its id
+   * @param head the commit that was checked out
+   */
+  record Taken(
+      String id,
+      String folder,
+      Instant at,
+      String snapshot,
+      Optional<String> session,
+      Optional<Integer> slot,
+      Optional<String> mark,
+      Optional<String> head,
+      List<Uncovered> uncovered)
+      implements Note {}
+
+  /** How the folder stood when a turn had ended. */
+  record TurnEnded(String id, String folder, String snapshot) implements Note {}
+
+  /**
+   * A rewind is about to write.
+   *
+   * @param saved how things stood before; its id is the rewind's
+   * @param steps the id of its change list
+   */
+  record RewindBegan(
+      Taken saved, RewindPlan.Target target, String steps, Optional<RewindPlan.Move> move)
+      implements Note {}
+
+  /** A rewind was finished, or else undone. */
+  record RewindEnded(String id, String folder, boolean applied) implements Note {}
+}

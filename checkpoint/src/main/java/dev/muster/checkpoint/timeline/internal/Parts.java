@@ -1,0 +1,103 @@
+package dev.muster.checkpoint.timeline.internal;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.checkpoint.rewind.spi.Editor;
+import dev.muster.checkpoint.snapshot.internal.Disks;
+import dev.muster.checkpoint.snapshot.internal.Snapshots;
+import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
+import dev.muster.core.MusterException;
+import dev.muster.core.engine.internal.BlockingCall;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.session.Conversations;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+
+/** What one {@code Checkpoints} runs on. */
+public final class Parts {
+  private static final Duration EDITOR_LIMIT = Duration.ofSeconds(30);
+
+  public final Engine engine;
+  public final SnapshotStore store;
+  public final Snapshots snapshots;
+  public final Catalog catalog;
+  public final Optional<Conversations> conversations;
+  private final Optional<Editor> editor;
+
+  public Parts(
+      Engine engine,
+      SnapshotStore store,
+      Optional<Conversations> conversations,
+      Optional<Editor> editor) {
+    this.engine = engine;
+    this.store = store;
+    this.snapshots = new Snapshots(store);
+    this.catalog = new Catalog(store);
+    this.conversations = conversations;
+    this.editor = editor;
+  }
+
+  public <T> CompletableFuture<T> blocking(Callable<T> work) {
+    return BlockingCall.start(engine.executor(), work).result();
+  }
+
+  public CompletableFuture<Void> callEditor(
+      String what, Function<Editor, CompletionStage<Void>> call) {
+    if (editor.isEmpty()) {
+      return CompletableFuture.allOf();
+    }
+    return engine
+        .within(
+            EDITOR_LIMIT,
+            "it",
+            () -> blocking(() -> call.apply(editor.get())).thenCompose(Function.identity()))
+        .exceptionallyCompose(
+            failure ->
+                failedFuture(
+                    new MusterException(
+                        "the editor could not " + what + ": " + Failures.describe(failure),
+                        failure)));
+  }
+
+  /** Empty if there is no session, or no way to read one. */
+  public CompletableFuture<Optional<Conversations.Outline>> outline(Optional<String> session) {
+    return session.isEmpty() || conversations.isEmpty()
+        ? completedFuture(Optional.empty())
+        : conversations.get().outline(session.get()).thenApply(Optional::of);
+  }
+
+  /** A folder as the notes spell it: the same for every path to it. Blocks. */
+  public static String folder(Path given) {
+    try {
+      Path real = given.toRealPath();
+      if (!Files.isDirectory(real)) {
+        throw new MusterException("the workspace " + given + " is not a folder");
+      }
+      return FileNames.text(real);
+    } catch (IOException e) {
+      throw new MusterException("the workspace cannot be read: " + Disks.why(e), e);
+    }
+  }
+
+  /** As {@link #folder}, for one that may be gone. */
+  public static String formerFolder(Path given) {
+    return Files.isDirectory(given)
+        ? folder(given)
+        : FileNames.text(given.toAbsolutePath().normalize());
+  }
+
+  public static Path path(String folder) {
+    return FileNames.path(FileSystems.getDefault(), folder);
+  }
+}

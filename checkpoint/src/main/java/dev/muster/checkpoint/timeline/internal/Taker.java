@@ -1,0 +1,136 @@
+package dev.muster.checkpoint.timeline.internal;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.checkpoint.Checkpoint;
+import dev.muster.checkpoint.workspace.internal.Job;
+import dev.muster.core.MusterException;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.session.Conversations;
+import dev.muster.core.session.spi.TurnHook;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.TurnResult;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes checkpoints, on request and as a turn hook, and cleans the store when that is due. */
+public final class Taker implements TurnHook {
+  private static final Logger LOG = LoggerFactory.getLogger(Taker.class);
+
+  /** Looking means going through every note, so it is not done after every checkpoint. */
+  private static final int LOOK_EVERY = 20;
+
+  private final Parts parts;
+  private final Calls calls;
+  private final Lanes lanes;
+  private final Turns turns;
+  private final Retention retention;
+  private final AtomicLong taken = new AtomicLong();
+
+  public Taker(Parts parts, Calls calls, Lanes lanes, Turns turns, Retention retention) {
+    this.parts = parts;
+    this.calls = calls;
+    this.lanes = lanes;
+    this.turns = turns;
+    this.retention = retention;
+  }
+
+  public CompletableFuture<Checkpoint> inFolder(Path folder, Job job) {
+    return lanes.run(
+        Parts.folder(folder), job, lane -> take(lane, Optional.empty(), Optional.empty()));
+  }
+
+  public CompletableFuture<Checkpoint> inSession(String session, Job job) {
+    Optional<String> id = Optional.of(session);
+    return parts
+        .outline(id)
+        .thenComposeAsync(
+            outline ->
+                lanes.run(
+                    Parts.folder(
+                        outline
+                            .flatMap(Conversations.Outline::folder)
+                            .orElseThrow(() -> unknown(session))),
+                    job,
+                    // Again, now that no turn can begin.
+                    lane ->
+                        parts
+                            .outline(id)
+                            .thenCompose(still -> take(lane, id, still.map(Taker::idleMark)))),
+            parts.engine.executor());
+  }
+
+  public static MusterException unknown(String session) {
+    return new MusterException("there is no session '" + Excerpts.line(session, 120) + "'");
+  }
+
+  private static String idleMark(Conversations.Outline outline) {
+    if (outline.isBusy()) {
+      throw new MusterException(
+          "the session is in the middle of a turn, which has its own checkpoint");
+    }
+    return outline.mark();
+  }
+
+  private CompletableFuture<Checkpoint> take(
+      Lane lane, Optional<String> session, Optional<String> mark) {
+    return lane.afterSaving(
+        () -> {
+          Note.Taken note =
+              lane.describe(parts.engine.newId(), lane.capture(), session, Optional.empty(), mark);
+          lane.note(note);
+          cleanIfDue(lane.job);
+          return new Listed(note, false, mark.isPresent());
+        });
+  }
+
+  @Override
+  public CompletionStage<Prompt> before(Context turn, Prompt prompt) {
+    return calls.start(
+        job ->
+            explained("no checkpoint was taken", () -> turns.begin(turn, job))
+                .thenApply(note -> prompt));
+  }
+
+  @Override
+  public CompletionStage<Void> after(Context turn, TurnResult result) {
+    return abandoned(turn);
+  }
+
+  @Override
+  public CompletionStage<Void> abandoned(Context turn) {
+    return calls.start(
+        job ->
+            explained("the turn's changes were not recorded", () -> turns.end(turn, job))
+                .thenRun(() -> calls.tryStart(later -> completedFuture(cleanIfDue(later)))));
+  }
+
+  private static <T> CompletableFuture<T> explained(
+      String what, Supplier<CompletableFuture<T>> call) {
+    return Failures.guard(call)
+        .exceptionallyCompose(
+            failure ->
+                failedFuture(
+                    new MusterException(what + ": " + Failures.describe(failure), failure)));
+  }
+
+  private boolean cleanIfDue(Job job) {
+    try {
+      return taken.getAndIncrement() % LOOK_EVERY == 0
+          && retention.isDue()
+          && retention.clean(job) > 0;
+    } catch (MusterException | CancellationException e) {
+      LOG.debug("The snapshot store was not cleaned", e);
+      return false;
+    }
+  }
+}

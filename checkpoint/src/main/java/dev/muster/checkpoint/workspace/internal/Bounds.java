@@ -1,0 +1,36 @@
+package dev.muster.checkpoint.workspace.internal;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What a capture takes in.
+ *
+ * @param leftOut folders that are never captured, such as the store's own folder
+ * @param environment where the user's git settings are looked for
+ */
+public record Bounds(
+    int fileBytes,
+    int entries,
+    long totalBytes,
+    Set<Path> leftOut,
+    Map<String, String> environment) {
+  static final int DEPTH = 200;
+  public static final int LARGEST_FILE = 512 * 1024 * 1024;
+
+  /** With the folders that are left out as real paths, now that they may exist. */
+  Bounds resolved() {
+    Set<Path> real = new HashSet<>();
+    for (Path folder : leftOut) {
+      try {
+        real.add(folder.toRealPath());
+      } catch (IOException notYet) {
+        real.add(folder.normalize());
+      }
+    }
+    return new Bounds(fileBytes, entries, totalBytes, real, environment);
+  }
+}

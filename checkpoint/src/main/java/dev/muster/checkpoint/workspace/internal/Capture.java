@@ -1,0 +1,72 @@
+package dev.muster.checkpoint.workspace.internal;
+
+import dev.muster.checkpoint.rewind.domain.Present;
+import dev.muster.checkpoint.snapshot.domain.Entry;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.Uncovered;
+import dev.muster.checkpoint.snapshot.internal.Snapshots;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** A workspace at one moment, whose objects are all in the store. Immutable. */
+public final class Capture implements Present {
+  final Node root;
+
+  Capture(Node root) {
+    this.root = root;
+  }
+
+  public ObjectId id() {
+    return root.entry.id();
+  }
+
+  private Node find(String path) {
+    Node node = root;
+    for (String name : path.split("/", -1)) {
+      Node child = node.child(name);
+      if (child == null) {
+        return new Node(name, Snapshots.beneath(node.entry), 0, 0);
+      }
+      node = child;
+    }
+    return node;
+  }
+
+  @Override
+  public Entry at(String path) {
+    return Snapshots.shallow(find(path).entry);
+  }
+
+  @Override
+  public List<String> under(String folder) {
+    List<String> paths = new ArrayList<>();
+    find(folder).walk(folder, node -> true, (path, node) -> paths.add(path));
+    return paths;
+  }
+
+  @Override
+  public List<Uncovered> uncovered() {
+    return uncovered(
+        node ->
+            node.entry.isFolder() || node.troubles > 0 || node.entry.kind() == Entry.Kind.IGNORED);
+  }
+
+  /** What was wanted and could not be captured: all that is uncovered and not ignored. */
+  public List<Uncovered> troubles() {
+    return uncovered(node -> node.troubles > 0);
+  }
+
+  private List<Uncovered> uncovered(Predicate<Node> wanted) {
+    List<Uncovered> found = new ArrayList<>();
+    root.walk(
+        "",
+        wanted,
+        (path, node) -> {
+          if (!node.entry.isFolder()) {
+            found.add(new Uncovered(path, node.entry.kind()));
+          }
+        });
+    return found;
+  }
+}

@@ -1,0 +1,123 @@
+package dev.muster.checkpoint.workspace.internal;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.muster.checkpoint.CheckpointEvent;
+import dev.muster.checkpoint.snapshot.domain.Entry;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.internal.Batch;
+import dev.muster.checkpoint.snapshot.internal.Hashes;
+import dev.muster.checkpoint.snapshot.internal.Stat;
+import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
+import dev.muster.core.files.internal.FileNames;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The second half of a capture: reads, hashes and stores the files that a survey found. */
+final class Intake {
+  private static final int TASK_BYTES = 512 * 1024;
+  private static final int TASK_FILES = 256;
+
+  /**
+   * A file that changed this lately may change again with the same stat, since file systems' clocks
+   * tick as seldom as every two seconds. So it is read again at the next scan.
+   */
+  private static final long UNSETTLED_MILLIS = 3000;
+
+  private final Path root;
+  private final int fileLimit;
+  private final SnapshotStore store;
+  private final Job job;
+  private final long settled;
+  private final AtomicLong done = new AtomicLong();
+
+  /** Make it before the survey begins. */
+  Intake(Path root, int fileLimit, SnapshotStore store, Job job) {
+    this.root = root;
+    this.fileLimit = fileLimit;
+    this.store = store;
+    this.job = job;
+    // This is the file system's time, so it cannot come from the scheduler.
+    this.settled = System.currentTimeMillis() - UNSETTLED_MILLIS;
+  }
+
+  /** A few files go to the caller's batch; more are shared out. */
+  void run(List<Survey.Unread> files, Batch own, Executor executor) {
+    Crew crew = new Crew(executor, 1);
+    int from = 0;
+    long bytes = 0;
+    for (int i = 0; i < files.size(); i++) {
+      bytes += files.get(i).stat().size();
+      if (bytes >= TASK_BYTES || i - from >= TASK_FILES) {
+        List<Survey.Unread> part = files.subList(from, i + 1);
+        crew.add(
+            () -> {
+              Batch batch = new Batch(store::put);
+              read(part, batch, files.size());
+              batch.flush();
+            });
+        from = i + 1;
+        bytes = 0;
+      }
+    }
+    crew.finish();
+    read(files.subList(from, files.size()), own, files.size());
+  }
+
+  private void read(List<Survey.Unread> files, Batch batch, long total) {
+    for (Survey.Unread file : files) {
+      job.check();
+      file.draft().node = read(file, batch);
+      job.progress(
+          root, CheckpointEvent.Stage.READING, done.incrementAndGet(), OptionalLong.of(total));
+    }
+  }
+
+  private @Nullable Node read(Survey.Unread file, Batch batch) {
+    String name = file.draft().name;
+    Stat stat = file.stat();
+    byte[] content;
+    try {
+      content = content(file.file(), stat, fileLimit);
+    } catch (NoSuchFileException gone) {
+      return null;
+    } catch (IOException e) {
+      job.check();
+      return Node.uncovered(name, Entry.Kind.UNREADABLE);
+    }
+    if (content.length > fileLimit) {
+      return Node.uncovered(name, Entry.Kind.TOO_LARGE);
+    }
+    ObjectId id = Hashes.of(content);
+    if (!store.has(id)) {
+      batch.add(id, content);
+    }
+    long proof = stat.changedAt() < settled ? Node.proof(stat, id) : 0;
+    return new Node(name, new Entry(stat.kind(), stat.mode(), id), proof, content.length);
+  }
+
+  /** A link's target or a file's bytes; of a file that has grown past the limit, one byte more. */
+  static byte[] content(Path file, Stat stat, int limit) throws IOException {
+    if (stat.kind() == Entry.Kind.LINK) {
+      return FileNames.encode(FileNames.text(Files.readSymbolicLink(file)));
+    }
+    try (InputStream in = Files.newInputStream(file, NOFOLLOW_LINKS)) {
+      byte[] content = new byte[(int) Math.min(stat.size(), limit) + 1];
+      int length = in.readNBytes(content, 0, content.length);
+      while (length == content.length && length <= limit) {
+        content = Arrays.copyOf(content, (int) Math.min(2L * length, limit + 1L));
+        length += in.readNBytes(content, length, content.length - length);
+      }
+      return Arrays.copyOf(content, length);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.muster.checkpoint.workspace.internal;
+
+import dev.muster.checkpoint.snapshot.domain.Entry;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.internal.Hashes;
+import dev.muster.checkpoint.snapshot.internal.Snapshots;
+import dev.muster.checkpoint.snapshot.internal.Stat;
+import dev.muster.core.files.internal.FileNames;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A captured path, with what the next capture needs to skip it. Immutable, and shared between
+ * captures.
+ */
+final class Node {
+
+  final String name;
+  final Entry entry;
+
+  /** Of a file's stat and id together; 0 if its stat proves nothing. */
+  final long proof;
+
+  /** By name. */
+  final List<Node> children;
+
+  /** These three count the node and all that is under it. */
+  final int entries;
+
+  final long bytes;
+  final int troubles;
+
+  /** Whether there is a file or link here, or under here, that is not ignored. */
+  final boolean isFollowed;
+
+  Node(String name, Entry entry, long proof, long bytes) {
+    this.name = name;
+    this.entry = entry;
+    this.proof = proof;
+    this.children = List.of();
+    this.entries = 1;
+    this.bytes = bytes;
+    this.isFollowed = entry.kind() != Entry.Kind.IGNORED && entry.kind() != Entry.Kind.GIT;
+    this.troubles = isFollowed && !entry.isCovered() ? 1 : 0;
+  }
+
+  Node(String name, Entry entry, List<Node> children) {
+    this.name = name;
+    this.entry = entry;
+    this.proof = 0;
+    this.children = List.copyOf(children);
+    this.entries = 1 + children.stream().mapToInt(child -> child.entries).sum();
+    this.bytes = children.stream().mapToLong(child -> child.bytes).sum();
+    this.troubles = children.stream().mapToInt(child -> child.troubles).sum();
+    this.isFollowed = children.stream().anyMatch(child -> child.isFollowed);
+  }
+
+  static Node uncovered(String name, Entry.Kind why) {
+    return new Node(name, Entry.of(why), 0, 0);
+  }
+
+  /** A stored snapshot, with nothing proved. */
+  static Node load(Snapshots snapshots, String name, Entry entry) {
+    if (!entry.isFolder()) {
+      return new Node(name, entry, 0, 0);
+    }
+    List<Node> children = new ArrayList<>();
+    snapshots
+        .tree(entry.id())
+        .forEach((inner, value) -> children.add(load(snapshots, inner, value)));
+    return new Node(name, entry, children);
+  }
+
+  static long proof(Stat stat, ObjectId id) {
+    return Hashes.mix(stat.stamp(), id.a()) | 1;
+  }
+
+  Node unproved() {
+    return entry.isFolder()
+        ? new Node(name, entry, children.stream().map(Node::unproved).toList())
+        : new Node(name, entry, 0, bytes);
+  }
+
+  @Nullable Node child(String wanted) {
+    for (int low = 0, high = children.size() - 1; low <= high; ) {
+      int middle = (low + high) >>> 1;
+      int order = children.get(middle).name.compareTo(wanted);
+      if (order == 0) {
+        return children.get(middle);
+      } else if (order < 0) {
+        low = middle + 1;
+      } else {
+        high = middle - 1;
+      }
+    }
+    return null;
+  }
+
+  /** Visits all that is under this folder, each folder before its contents. */
+  void walk(String path, Predicate<Node> wanted, BiConsumer<String, Node> visitor) {
+    for (Node child : children) {
+      if (wanted.test(child)) {
+        String inner = FileNames.child(path, child.name);
+        visitor.accept(inner, child);
+        child.walk(inner, wanted, visitor);
+      }
+    }
+  }
+}

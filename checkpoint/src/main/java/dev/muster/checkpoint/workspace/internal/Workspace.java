@@ -1,0 +1,179 @@
+package dev.muster.checkpoint.workspace.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.checkpoint.snapshot.domain.Entry;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.internal.Batch;
+import dev.muster.checkpoint.snapshot.internal.Snapshots;
+import dev.muster.checkpoint.snapshot.internal.Stat;
+import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
+import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.ChangeFeed;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.files.spi.FileEvents;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One folder's last capture, and the feed that says what has changed since. Its methods block, and
+ * are called one at a time.
+ */
+public final class Workspace implements AutoCloseable {
+  private final Path root;
+  private final Bounds bounds;
+  private final SnapshotStore store;
+  private final Snapshots snapshots;
+  private final Executor executor;
+  private final ChangeFeed feed;
+  private final Repositories repositories;
+  private @Nullable Capture last;
+
+  /** What an earlier process proved, sorted. Only the first capture needs it. */
+  private long[] hint = new long[0];
+
+  /** While this stays the same, the store still has all that the last capture put there. */
+  private long trustedAt = -1;
+
+  private long readSinceHint;
+
+  public Workspace(
+      Path root,
+      Bounds bounds,
+      SnapshotStore store,
+      Snapshots snapshots,
+      FileEvents events,
+      Executor executor) {
+    this.root = root;
+    this.bounds = bounds.resolved();
+    this.store = store;
+    this.snapshots = snapshots;
+    this.executor = executor;
+    this.feed = ChangeFeed.open(events, root, () -> {});
+    this.repositories = new Repositories(root, bounds.environment());
+  }
+
+  /**
+   * Captures the folder.
+   *
+   * @param stored its latest snapshot in the store, to start from if this is the first capture
+   * @param sweeps goes up whenever the store may have dropped objects
+   */
+  public Capture capture(Optional<ObjectId> stored, long sweeps, Job job) {
+    if (last == null) {
+      stored.ifPresent(this::load);
+    }
+    long trust = sweeps + snapshots.faults();
+    ChangeFeed.Changes changes = feed.take();
+    Suspects suspects = new Suspects();
+    suspects.deep = changes.everything() || trust != trustedAt || repositories.rulesChanged();
+    for (String path : changes.paths()) {
+      Suspects suspect = suspects.add(path, false);
+      suspect.deep = true;
+      suspect.reread = true;
+    }
+    if (suspects.deep || suspects.children.containsKey(".git")) {
+      suspects.deep = true;
+      repositories.reset();
+    } else if (last != null) {
+      (repositories.trackingChanged() ? last.uncovered() : last.troubles())
+          .forEach(left -> suspects.add(left.path(), false));
+    }
+    Capture capture = run(suspects, trust == trustedAt, job);
+    trustedAt = trust;
+    hint = new long[0];
+    return capture;
+  }
+
+  /**
+   * The last capture, with these paths read again whatever the feed and their stat say.
+   *
+   * @param forced those among them to capture even if they are ignored
+   */
+  public Capture reread(Collection<String> paths, Set<String> forced, Job job) {
+    Suspects suspects = new Suspects();
+    paths.forEach(path -> suspects.add(path, forced.contains(path)).reread = true);
+    return run(suspects, true, job);
+  }
+
+  private Capture run(Suspects suspects, boolean trusting, Job job) {
+    try {
+      Intake intake = new Intake(root, bounds.fileBytes(), store, job);
+      Draft top = new Draft("", last == null ? null : last.root);
+      BiPredicate<Node, Stat> unchanged =
+          (node, stat) -> isProved(node, stat) && (trusting || store.has(node.entry.id()));
+      List<Survey.Unread> unread =
+          new Survey(root, bounds, feed, repositories, unchanged, job, executor).run(top, suspects);
+      Batch batch = new Batch(store::put);
+      intake.run(unread, batch, executor);
+      Node node = requireNonNull(top.finish(store, batch, trusting));
+      batch.flush();
+      readSinceHint += unread.size();
+      last = new Capture(node);
+      return last;
+    } catch (RuntimeException | Error e) {
+      feed.reset();
+      throw e;
+    }
+  }
+
+  private boolean isProved(Node node, Stat stat) {
+    long proof = Node.proof(stat, node.entry.id());
+    return node.proof == 0 ? Arrays.binarySearch(hint, proof) >= 0 : node.proof == proof;
+  }
+
+  private void load(ObjectId stored) {
+    try {
+      last = new Capture(Node.load(snapshots, "", new Entry(Entry.Kind.FOLDER, 0, stored)));
+    } catch (MusterException damaged) {
+      // Every file is read again, which also puts back whatever the store has lost.
+      return;
+    }
+    LongBuffer proofs =
+        ByteBuffer.wrap(store.loadHint(hintName()).orElse(new byte[0])).asLongBuffer();
+    hint = new long[proofs.remaining()];
+    proofs.get(hint);
+    Arrays.sort(hint);
+  }
+
+  /** The commit that its repository had checked out, if it is in one. Ask after a capture. */
+  public Optional<String> head() {
+    return repositories.head();
+  }
+
+  /** Makes the next capture read every file. */
+  public void distrust() {
+    feed.reset();
+    hint = new long[0];
+    store.saveHint(hintName(), new byte[0]);
+    if (last != null) {
+      last = new Capture(last.root.unproved());
+    }
+  }
+
+  private String hintName() {
+    return "proofs 1 " + FileNames.text(root);
+  }
+
+  @Override
+  public void close() {
+    feed.close();
+    if (last != null && readSinceHint > 0) {
+      ByteBuffer proofs = ByteBuffer.allocate(Long.BYTES * last.root.entries);
+      last.root.walk(
+          "",
+          node -> node.proof != 0 || node.entry.isFolder(),
+          (path, node) -> proofs.putLong(node.proof));
+      store.saveHint(hintName(), Arrays.copyOf(proofs.array(), proofs.position()));
+    }
+  }
+}

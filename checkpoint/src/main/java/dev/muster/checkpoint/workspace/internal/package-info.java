@@ -1,0 +1,2 @@
+/** Reads a folder into a snapshot, and writes changes back. */
+package dev.muster.checkpoint.workspace.internal;

@@ -1,0 +1,73 @@
+package dev.muster.examples.command;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.Callable;
+import dev.muster.checkpoint.Checkpoint;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "checkpoints", description = "List checkpoints, oldest first.", sortOptions = false)
+final class CheckpointsCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Option(names = "--session", paramLabel = "ID", description = "This session's, in place of the project folder's.")
+  @Nullable String session;
+
+  @Mixin CommonOptions common = new CommonOptions();
+
+  CheckpointsCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    List<Checkpoint> listed;
+    try (CheckpointHost host = new CheckpointHost(terminal, common)) {
+      listed = host.call(all -> session == null ? all.list(common.project()) : all.listInSession(session));
+    }
+    if (common.json) {
+      terminal.out().println(json(listed));
+    } else if (listed.isEmpty()) {
+      terminal.out().println("No checkpoints yet for " + Text.escape(session == null ? common.project().toString() : session));
+    } else {
+      int width = listed.stream().mapToInt(checkpoint -> checkpoint.id().length()).max().orElseThrow();
+      String row = "%-" + Math.max(width, 2) + "s  %-20s  %-4s  %-12s  %s";
+      print(row, "ID", "TAKEN", "CODE", "CONVERSATION", "SESSION");
+      for (Checkpoint checkpoint : listed) {
+        print(
+            row,
+            checkpoint.id(),
+            checkpoint.at().truncatedTo(ChronoUnit.SECONDS),
+            checkpoint.canCode() ? "yes" : "no",
+            checkpoint.canConversation() ? "yes" : "no",
+            checkpoint.session().orElse(""));
+      }
+    }
+    return Exit.WANTED;
+  }
+
+  private void print(String row, Object... cells) {
+    terminal.out().println(Text.escape(String.format(Locale.ROOT, row, cells).stripTrailing()));
+  }
+
+  private static String json(List<Checkpoint> listed) {
+    ObjectNode json = Json.object();
+    ArrayNode list = json.putArray("checkpoints");
+    for (Checkpoint checkpoint : listed) {
+      list.addObject()
+          .put("id", checkpoint.id())
+          .put("canCode", checkpoint.canCode())
+          .put("canConversation", checkpoint.canConversation())
+          .put("taken", checkpoint.at().toString())
+          .put("folder", checkpoint.folder().toString())
+          .put("session", checkpoint.session().orElse(null));
+    }
+    return Json.write(json);
+  }
+}

@@ -1,0 +1,27 @@
+package dev.muster.examples.command;
+
+import java.util.concurrent.Callable;
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "redo", description = "Take back the latest rewind; each time, one more.", sortOptions = false)
+final class RedoCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Mixin RewindOptions options = new RewindOptions();
+  @Mixin CommonOptions common = new CommonOptions();
+
+  RedoCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    try (CheckpointHost host = new CheckpointHost(terminal, common)) {
+      // Runs' worktrees are in the state folder.
+      RewindPlan plan = host.call(all -> all.planRedo(common.project(), common.stateFolder()));
+      return options.carryOut(plan, host, terminal, common);
+    }
+  }
+}

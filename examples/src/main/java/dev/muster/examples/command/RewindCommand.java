@@ -1,0 +1,74 @@
+package dev.muster.examples.command;
+
+import java.util.concurrent.Callable;
+import dev.muster.checkpoint.Checkpoint;
+import dev.muster.core.MusterException;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import dev.muster.checkpoint.rewind.domain.Scope;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
+
+@Command(name = "rewind", description = "Return to a checkpoint. 'redo' takes that back.", sortOptions = false)
+final class RewindCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Parameters(paramLabel = "ID", description = "The checkpoint; for a turn's, the turn's id.")
+  String id = "";
+
+  @Option(
+      names = "--scope",
+      paramLabel = "SCOPE",
+      description = "code, conversation or both. Default: both for a session's checkpoint, else code.")
+  @Nullable String scope;
+
+  @Option(names = "--file", paramLabel = "PATH", description = "Only this file or folder, relative to the checkpoint's folder.")
+  @Nullable Path file;
+
+  @Option(names = "--session", paramLabel = "ID", description = "Refuse a checkpoint that is not this session's.")
+  @Nullable String session;
+
+  @Mixin RewindOptions options = new RewindOptions();
+  @Mixin CommonOptions common = new CommonOptions();
+
+  RewindCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    Optional<Scope> chosen = Optional.ofNullable(scope).map(RewindCommand::scope);
+    if (file != null && chosen.filter(Scope::hasConversation).isPresent()) {
+      throw new IllegalArgumentException("--file restores code alone; leave --scope out");
+    }
+    try (CheckpointHost host = new CheckpointHost(terminal, common)) {
+      check(host.call(all -> all.find(id)));
+      RewindPlan plan =
+          host.call(
+              all -> file != null ? all.planFile(id, file) : chosen.map(given -> all.plan(id, given)).orElseGet(() -> all.plan(id)));
+      return options.carryOut(plan, host, terminal, common);
+    }
+  }
+
+  private void check(Checkpoint checkpoint) {
+    if (session != null && !checkpoint.session().equals(Optional.of(session))) {
+      throw new MusterException("checkpoint " + id + " is not one of the session '" + session + "'");
+    }
+    if (checkpoint.session().isEmpty() && !checkpoint.folder().equals(common.project())) {
+      throw new MusterException("checkpoint " + id + " is of another folder, " + checkpoint.folder() + "; name that with -C");
+    }
+  }
+
+  private static Scope scope(String word) {
+    return Stream.of(Scope.values())
+        .filter(known -> known.name().equalsIgnoreCase(word.strip()))
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException("unknown scope '" + word + "'; use code, conversation or both"));
+  }
+}

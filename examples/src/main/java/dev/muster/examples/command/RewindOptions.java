@@ -1,0 +1,32 @@
+package dev.muster.examples.command;
+
+import java.util.List;
+import dev.muster.core.MusterException;
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import dev.muster.checkpoint.rewind.domain.RewindResult;
+import picocli.CommandLine.Option;
+
+/** How a plan is carried out, by {@code rewind} and by {@code redo}. */
+final class RewindOptions {
+  @Option(names = "--dry-run", description = "Show the plan, with its diffs, and change nothing.")
+  boolean dryRun;
+
+  @Option(names = "--force", description = "Overwrite later changes that conflict. They are saved first.")
+  boolean force;
+
+  /** Prints what came of it, and gives the exit code. */
+  int carryOut(RewindPlan plan, CheckpointHost host, Terminal terminal, CommonOptions common) {
+    RewindReport report;
+    if (dryRun) {
+      report = RewindReport.shown(plan, force);
+    } else {
+      RewindResult result = host.call(all -> force ? all.force(plan) : all.apply(plan));
+      if (result.outcome() == RewindResult.Outcome.FAILED) {
+        throw new MusterException("the rewind failed and was undone: " + result.reason());
+      }
+      report = RewindReport.of(result);
+    }
+    (common.json ? List.of(report.json()) : report.lines()).forEach(terminal.out()::println);
+    return report.exit();
+  }
+}
