@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -39,7 +38,13 @@ class SessionCasesTest extends Fixture {
 
   @Test
   void codeAndConversationGoBackAcrossCompactionAndStaySoWhenReopened() {
-    session = open("chat", options -> options.limits(SessionLimits.builder().compactAfter(100).build()).summariser(messages -> completedFuture("a summary")));
+    session =
+        open(
+            "chat",
+            options ->
+                options
+                    .limits(SessionLimits.builder().compactAfter(100).build())
+                    .summariser(messages -> completedFuture("a summary")));
     List<String> ids = turns(1, 20);
     assertThat(time.await(session.history()).messages())
         .anyMatch(message -> message.role() == Message.Role.SUMMARY);
@@ -68,7 +73,7 @@ class SessionCasesTest extends Fixture {
 
     applied(time.await(checkpoints.plan(middle, Scope.CODE)));
     // The last turn began with the file there, so a rewind to it would bring that back.
-assertThat(listed()).map(Checkpoint::canCode).containsExactly(false, false, true);
+    assertThat(listed()).map(Checkpoint::canCode).containsExactly(false, false, true);
     assertThat(prompts()).hasSize(3);
   }
 

@@ -1,18 +1,19 @@
 package dev.muster.examples.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.files.spi.FileEvents;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import static java.util.Objects.requireNonNull;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** Checkpoints and rewinds of a large tree, beside a shadow git repository on the same tree. */
 record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Benchmark {
@@ -63,9 +64,19 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
 
     Table times = new Table("MS", "OURS", "RANGE", "GIT", "RANGE");
     ObjectNode figures = JsonNodeFactory.instance.objectNode();
-    for (var row : List.of(Map.entry("warm", warm), Map.entry("scan", scan), Map.entry("first", first), Map.entry("restore", restore))) {
+    for (var row :
+        List.of(
+            Map.entry("warm", warm),
+            Map.entry("scan", scan),
+            Map.entry("first", first),
+            Map.entry("restore", restore))) {
       Pair pair = row.getValue();
-      times.row(row.getKey(), pair.ours().median(), pair.ours().range(), pair.git().median(), pair.git().range());
+      times.row(
+          row.getKey(),
+          pair.ours().median(),
+          pair.ours().range(),
+          pair.git().median(),
+          pair.git().range());
       figures.put(row.getKey(), Table.round(pair.timesAsFast()));
     }
     times.row("warm, a tenth of the files", warmSmall.median(), warmSmall.range()).print(out);
@@ -75,9 +86,20 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
         .put("growth", Table.round(warm.ours().median() / warmSmall.median()))
         .put("heapMb", Table.round(heap));
     Iterator<String> targets =
-        List.of("at least 30", "at least 1", "at least 3", "at least 5", "at most 0.6", "at most 1.5", "at most 32").iterator();
+        List.of(
+                "at least 30",
+                "at least 1",
+                "at least 3",
+                "at least 5",
+                "at most 0.6",
+                "at most 1.5",
+                "at most 32")
+            .iterator();
     Table table = new Table("FIGURE", "VALUE", "TARGET");
-    figures.properties().forEach(figure -> table.row(figure.getKey(), figure.getValue().doubleValue(), targets.next()));
+    figures
+        .properties()
+        .forEach(
+            figure -> table.row(figure.getKey(), figure.getValue().doubleValue(), targets.next()));
     table.print(out);
     return figures;
   }
@@ -87,7 +109,8 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
   }
 
   /** Gives the peer's last repository, which is up to date. */
-  private ShadowGit first(Path scratch, SourceTree tree, Pair times) throws IOException, InterruptedException {
+  private ShadowGit first(Path scratch, SourceTree tree, Pair times)
+      throws IOException, InterruptedException {
     ShadowGit git = null;
     for (int round = 0; round < firstRounds; round++) {
       // Otherwise each side's fsync would pay for what the other left unwritten.
@@ -105,16 +128,21 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
     return requireNonNull(git);
   }
 
-  private static void checkCopy(Checkpoints ours, String id, SourceTree tree, Path copy) throws IOException {
+  private static void checkCopy(Checkpoints ours, String id, SourceTree tree, Path copy)
+      throws IOException {
     ours.copy(id, copy).join();
     for (int n = 0; n < tree.files; n++) {
       String name = SourceTree.name(n);
-      WrongAnswer.unlessEqual("where " + name + " differs", -1L, Files.mismatch(tree.root.resolve(name), copy.resolve(name)));
+      WrongAnswer.unlessEqual(
+          "where " + name + " differs",
+          -1L,
+          Files.mismatch(tree.root.resolve(name), copy.resolve(name)));
     }
   }
 
   /** The first half of the rounds warm up. */
-  private void change(SourceTree tree, Checkpoints ours, ShadowGit git, Pair times, Optional<Tenth> beside)
+  private void change(
+      SourceTree tree, Checkpoints ours, ShadowGit git, Pair times, Optional<Tenth> beside)
       throws IOException, InterruptedException {
     String ourLast = ours.take(tree.root).join().id();
     String gitLast = git.capture();
@@ -138,7 +166,8 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
     return ours.diff(from, to).join().stream().map(diff -> diff.change().path()).sorted().toList();
   }
 
-  private void restore(SourceTree tree, Checkpoints ours, ShadowGit git, Pair times) throws IOException, InterruptedException {
+  private void restore(SourceTree tree, Checkpoints ours, ShadowGit git, Pair times)
+      throws IOException, InterruptedException {
     String id = ours.take(tree.root).join().id();
     String snapshot = git.capture();
     for (int round = -rounds; round < rounds; round++) {
@@ -155,13 +184,16 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
             return snapshot;
           });
       checkRestored(tree, before);
-      WrongAnswer.unlessEqual("our changes", List.of(), changed(ours, id, ours.take(tree.root).join().id()));
+      WrongAnswer.unlessEqual(
+          "our changes", List.of(), changed(ours, id, ours.take(tree.root).join().id()));
     }
   }
 
-  private static void checkRestored(SourceTree tree, Map<String, String> before) throws IOException {
+  private static void checkRestored(SourceTree tree, Map<String, String> before)
+      throws IOException {
     for (Map.Entry<String, String> file : before.entrySet()) {
-      WrongAnswer.unlessEqual(file.getKey(), file.getValue(), Files.readString(tree.root.resolve(file.getKey())));
+      WrongAnswer.unlessEqual(
+          file.getKey(), file.getValue(), Files.readString(tree.root.resolve(file.getKey())));
     }
   }
 

@@ -1,12 +1,13 @@
 package dev.muster.examples.benchmarks;
 
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The peer: a git repository outside the tree, with git's default settings. */
 record ShadowGit(Path store, Path tree) {
@@ -31,11 +32,19 @@ record ShadowGit(Path store, Path tree) {
   }
 
   private String run(String... arguments) throws IOException, InterruptedException {
-    ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of("git"), Stream.of(arguments)).toList());
+    ProcessBuilder builder =
+        new ProcessBuilder(Stream.concat(Stream.of("git"), Stream.of(arguments)).toList());
     builder.environment().keySet().removeIf(name -> name.startsWith("GIT_"));
     builder
         .environment()
-        .putAll(Map.of("GIT_DIR", store.toString(), "GIT_WORK_TREE", tree.toString(), "GIT_CONFIG_GLOBAL", "/dev/null"));
+        .putAll(
+            Map.of(
+                "GIT_DIR",
+                store.toString(),
+                "GIT_WORK_TREE",
+                tree.toString(),
+                "GIT_CONFIG_GLOBAL",
+                "/dev/null"));
     return output(builder.directory(tree.toFile()));
   }
 

@@ -1,12 +1,12 @@
 package dev.muster.examples.benchmarks;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Random;
 import java.util.TreeMap;
 
@@ -42,7 +42,8 @@ final class SourceTree {
     while (words.size() < 5000) {
       StringBuilder word = new StringBuilder();
       for (int left = 1 + random.nextInt(4); left > 0; left--) {
-        word.append("bcdfghklmnprstvw".charAt(random.nextInt(16))).append("aeiou".charAt(random.nextInt(5)));
+        word.append("bcdfghklmnprstvw".charAt(random.nextInt(16)))
+            .append("aeiou".charAt(random.nextInt(5)));
       }
       words.add(word.append("nrst".charAt(random.nextInt(4))).toString());
     }
@@ -53,7 +54,13 @@ final class SourceTree {
   }
 
   static String name(int n) {
-    return "module" + n / (PER_FOLDER * PER_MODULE) + "/package" + n / PER_FOLDER % PER_MODULE + "/File" + n + ".java";
+    return "module"
+        + n / (PER_FOLDER * PER_MODULE)
+        + "/package"
+        + n / PER_FOLDER % PER_MODULE
+        + "/File"
+        + n
+        + ".java";
   }
 
   /** Rewrites five files, anywhere in the tree, and gives what they held. */

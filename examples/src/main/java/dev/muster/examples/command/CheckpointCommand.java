@@ -1,21 +1,25 @@
 package dev.muster.examples.command;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.time.temporal.ChronoUnit;
-import java.util.concurrent.Callable;
 import dev.muster.checkpoint.Checkpoint;
-import org.jspecify.annotations.Nullable;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "checkpoint", description = "Take a checkpoint of a folder, which need not be a repository.", sortOptions = false)
+@Command(
+    name = "checkpoint",
+    description = "Take a checkpoint of a folder, which need not be a repository.",
+    sortOptions = false)
 final class CheckpointCommand implements Callable<Integer> {
   private final Terminal terminal;
 
-  @Option(names = "--session", paramLabel = "ID", description = "Of this session's folder and conversation, in place of the project.")
+  @Option(
+      names = "--session",
+      paramLabel = "ID",
+      description = "Of this session's folder and conversation, in place of the project.")
   @Nullable String session;
 
   @Mixin CommonOptions common = new CommonOptions();
@@ -28,9 +32,13 @@ final class CheckpointCommand implements Callable<Integer> {
   public Integer call() {
     Checkpoint taken;
     try (CheckpointHost host = new CheckpointHost(terminal, common)) {
-      taken = host.call(all -> session == null ? all.take(common.project()) : all.takeInSession(session));
+      taken =
+          host.call(
+              all -> session == null ? all.take(common.project()) : all.takeInSession(session));
     }
-    taken.uncovered().forEach(left -> terminal.err().println("not captured: " + CheckpointHost.describe(left)));
+    taken
+        .uncovered()
+        .forEach(left -> terminal.err().println("not captured: " + CheckpointHost.describe(left)));
     ObjectNode json = Json.object().put("id", taken.id()).put("folder", taken.folder().toString());
     taken.uncovered().stream().map(Uncovered::path).forEach(json.putArray("uncovered")::add);
     terminal.out().println(common.json ? Json.write(json) : Text.escape(taken.id()));

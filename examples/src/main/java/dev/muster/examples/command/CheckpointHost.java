@@ -1,15 +1,15 @@
 package dev.muster.examples.command;
 
-import java.util.concurrent.CancellationException;
 import dev.muster.checkpoint.CheckpointEvent;
 import dev.muster.checkpoint.Checkpoints;
+import dev.muster.checkpoint.snapshot.domain.Uncovered;
+import dev.muster.core.MusterException;
+import dev.muster.orchestration.Muster;
+import java.util.Locale;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
-import java.util.Locale;
-import dev.muster.orchestration.Muster;
-import dev.muster.core.MusterException;
-import dev.muster.checkpoint.snapshot.domain.Uncovered;
 
 /** Muster's checkpoints for one command: with progress, warnings, and a stop that cancels. */
 final class CheckpointHost implements AutoCloseable {
@@ -21,7 +21,11 @@ final class CheckpointHost implements AutoCloseable {
 
   CheckpointHost(Terminal terminal, CommonOptions common) {
     this.terminal = terminal;
-    this.muster = common.builder().checkpoints(settings -> settings.listener(Runnable::run, this::show)).build();
+    this.muster =
+        common
+            .builder()
+            .checkpoints(settings -> settings.listener(Runnable::run, this::show))
+            .build();
   }
 
   <T> T call(Function<Checkpoints, CompletableFuture<T>> work) {
@@ -37,14 +41,22 @@ final class CheckpointHost implements AutoCloseable {
   }
 
   private void show(CheckpointEvent event) {
-    if (event instanceof CheckpointEvent.Progress e && System.nanoTime() - reported > REPORT_NANOS) {
+    if (event instanceof CheckpointEvent.Progress e
+        && System.nanoTime() - reported > REPORT_NANOS) {
       reported = System.nanoTime();
       terminal
           .err()
           .println(
-              label(e.stage()) + " files: " + e.done() + (e.total().isPresent() ? " of " + e.total().getAsLong() : ""));
+              label(e.stage())
+                  + " files: "
+                  + e.done()
+                  + (e.total().isPresent() ? " of " + e.total().getAsLong() : ""));
     } else if (event instanceof CheckpointEvent.Recovered e) {
-      warn("a rewind that was cut short in " + e.folder() + " has been " + (e.applied() ? "finished" : "undone"));
+      warn(
+          "a rewind that was cut short in "
+              + e.folder()
+              + " has been "
+              + (e.applied() ? "finished" : "undone"));
     } else if (event instanceof CheckpointEvent.Damaged e) {
       warn(e.description() + ", so checkpoints may be missing");
     }

@@ -1,12 +1,12 @@
 package dev.muster.examples.command;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.time.temporal.ChronoUnit;
-import java.util.concurrent.Callable;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.checkpoint.Checkpoint;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,7 +16,10 @@ import picocli.CommandLine.Option;
 final class CheckpointsCommand implements Callable<Integer> {
   private final Terminal terminal;
 
-  @Option(names = "--session", paramLabel = "ID", description = "This session's, in place of the project folder's.")
+  @Option(
+      names = "--session",
+      paramLabel = "ID",
+      description = "This session's, in place of the project folder's.")
   @Nullable String session;
 
   @Mixin CommonOptions common = new CommonOptions();
@@ -29,14 +32,21 @@ final class CheckpointsCommand implements Callable<Integer> {
   public Integer call() {
     List<Checkpoint> listed;
     try (CheckpointHost host = new CheckpointHost(terminal, common)) {
-      listed = host.call(all -> session == null ? all.list(common.project()) : all.listInSession(session));
+      listed =
+          host.call(
+              all -> session == null ? all.list(common.project()) : all.listInSession(session));
     }
     if (common.json) {
       terminal.out().println(json(listed));
     } else if (listed.isEmpty()) {
-      terminal.out().println("No checkpoints yet for " + Text.escape(session == null ? common.project().toString() : session));
+      terminal
+          .out()
+          .println(
+              "No checkpoints yet for "
+                  + Text.escape(session == null ? common.project().toString() : session));
     } else {
-      int width = listed.stream().mapToInt(checkpoint -> checkpoint.id().length()).max().orElseThrow();
+      int width =
+          listed.stream().mapToInt(checkpoint -> checkpoint.id().length()).max().orElseThrow();
       String row = "%-" + Math.max(width, 2) + "s  %-20s  %-4s  %-12s  %s";
       print(row, "ID", "TAKEN", "CODE", "CONVERSATION", "SESSION");
       for (Checkpoint checkpoint : listed) {

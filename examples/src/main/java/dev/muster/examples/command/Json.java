@@ -91,7 +91,7 @@ final class Json {
         object()
             .put("member", turn.member())
             .put("session", turn.session().orElse(null))
-.put("iteration", turn.iteration())
+            .put("iteration", turn.iteration())
             .put("purpose", turn.purpose().name().toLowerCase(Locale.ROOT))
             .put("outcome", turn.outcome().label())
             .put("reason", turn.result().reason())

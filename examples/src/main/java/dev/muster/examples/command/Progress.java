@@ -28,6 +28,10 @@ final class Progress {
   private String doing = "preparing the workspace";
   private boolean leavesFiles;
   private boolean stopping;
+
+  /** A new host asks again for the turn that was in flight, which is no news. */
+  private boolean inheritsTurn;
+
   private boolean sawEnd;
 
   Progress(Display display) {
@@ -74,6 +78,9 @@ final class Progress {
           && e.turn().outcome() != TurnOutcome.INTERRUPTED) {
         turns++;
       }
+      inheritsTurn =
+          event instanceof RunEvent.TurnRequested
+              || (inheritsTurn && !(event instanceof RunEvent.TurnFinished));
       stopping |= event instanceof RunEvent.RunStopping;
       sawEnd |= event instanceof RunEvent.RunEnded;
     }
@@ -160,7 +167,10 @@ final class Progress {
   private void begin(String what) {
     doing = what;
     openTools.clear();
-    display.logUnlessLive(what);
+    if (!inheritsTurn) {
+      display.logUnlessLive(what);
+    }
+    inheritsTurn = false;
   }
 
   private void checked(String what, CheckResult result) {

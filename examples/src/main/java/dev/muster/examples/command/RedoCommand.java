@@ -1,11 +1,14 @@
 package dev.muster.examples.command;
 
-import java.util.concurrent.Callable;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "redo", description = "Take back the latest rewind; each time, one more.", sortOptions = false)
+@Command(
+    name = "redo",
+    description = "Take back the latest rewind; each time, one more.",
+    sortOptions = false)
 final class RedoCommand implements Callable<Integer> {
   private final Terminal terminal;
 

@@ -1,21 +1,23 @@
 package dev.muster.examples.command;
 
-import java.util.concurrent.Callable;
 import dev.muster.checkpoint.Checkpoint;
-import dev.muster.core.MusterException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.Scope;
+import dev.muster.core.MusterException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.TypeConversionException;
 
-@Command(name = "rewind", description = "Return to a checkpoint. 'redo' takes that back.", sortOptions = false)
+@Command(
+    name = "rewind",
+    description = "Return to a checkpoint. 'redo' takes that back.",
+    sortOptions = false)
 final class RewindCommand implements Callable<Integer> {
   private final Terminal terminal;
 
@@ -25,13 +27,20 @@ final class RewindCommand implements Callable<Integer> {
   @Option(
       names = "--scope",
       paramLabel = "SCOPE",
-      description = "code, conversation or both. Default: both for a session's checkpoint, else code.")
+      description =
+          "code, conversation or both. Default: both for a session's checkpoint, else code.")
   @Nullable String scope;
 
-  @Option(names = "--file", paramLabel = "PATH", description = "Only this file or folder, relative to the checkpoint's folder.")
+  @Option(
+      names = "--file",
+      paramLabel = "PATH",
+      description = "Only this file or folder, relative to the checkpoint's folder.")
   @Nullable Path file;
 
-  @Option(names = "--session", paramLabel = "ID", description = "Refuse a checkpoint that is not this session's.")
+  @Option(
+      names = "--session",
+      paramLabel = "ID",
+      description = "Refuse a checkpoint that is not this session's.")
   @Nullable String session;
 
   @Mixin RewindOptions options = new RewindOptions();
@@ -51,17 +60,26 @@ final class RewindCommand implements Callable<Integer> {
       check(host.call(all -> all.find(id)));
       RewindPlan plan =
           host.call(
-              all -> file != null ? all.planFile(id, file) : chosen.map(given -> all.plan(id, given)).orElseGet(() -> all.plan(id)));
+              all ->
+                  file != null
+                      ? all.planFile(id, file)
+                      : chosen.map(given -> all.plan(id, given)).orElseGet(() -> all.plan(id)));
       return options.carryOut(plan, host, terminal, common);
     }
   }
 
   private void check(Checkpoint checkpoint) {
     if (session != null && !checkpoint.session().equals(Optional.of(session))) {
-      throw new MusterException("checkpoint " + id + " is not one of the session '" + session + "'");
+      throw new MusterException(
+          "checkpoint " + id + " is not one of the session '" + session + "'");
     }
     if (checkpoint.session().isEmpty() && !checkpoint.folder().equals(common.project())) {
-      throw new MusterException("checkpoint " + id + " is of another folder, " + checkpoint.folder() + "; name that with -C");
+      throw new MusterException(
+          "checkpoint "
+              + id
+              + " is of another folder, "
+              + checkpoint.folder()
+              + "; name that with -C");
     }
   }
 
@@ -69,6 +87,9 @@ final class RewindCommand implements Callable<Integer> {
     return Stream.of(Scope.values())
         .filter(known -> known.name().equalsIgnoreCase(word.strip()))
         .findFirst()
-        .orElseThrow(() -> new IllegalArgumentException("unknown scope '" + word + "'; use code, conversation or both"));
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "unknown scope '" + word + "'; use code, conversation or both"));
   }
 }

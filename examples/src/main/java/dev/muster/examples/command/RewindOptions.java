@@ -1,9 +1,9 @@
 package dev.muster.examples.command;
 
-import java.util.List;
-import dev.muster.core.MusterException;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
+import dev.muster.core.MusterException;
+import java.util.List;
 import picocli.CommandLine.Option;
 
 /** How a plan is carried out, by {@code rewind} and by {@code redo}. */
@@ -11,7 +11,9 @@ final class RewindOptions {
   @Option(names = "--dry-run", description = "Show the plan, with its diffs, and change nothing.")
   boolean dryRun;
 
-  @Option(names = "--force", description = "Overwrite later changes that conflict. They are saved first.")
+  @Option(
+      names = "--force",
+      description = "Overwrite later changes that conflict. They are saved first.")
   boolean force;
 
   /** Prints what came of it, and gives the exit code. */

@@ -1,29 +1,37 @@
 package dev.muster.examples.command;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.time.temporal.ChronoUnit;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import dev.muster.checkpoint.rewind.domain.RewindResult;
+import dev.muster.checkpoint.snapshot.domain.Entry;
+import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import dev.muster.checkpoint.rewind.domain.RewindPlan;
-import dev.muster.checkpoint.rewind.domain.RewindResult;
 import java.util.Set;
-import dev.muster.checkpoint.snapshot.domain.Uncovered;
 
 /** What {@code rewind} and {@code redo} print. */
-record RewindReport(String outcome, String reason, RewindPlan plan, Optional<String> saved, boolean withDiffs) {
+record RewindReport(
+    String outcome, String reason, RewindPlan plan, Optional<String> saved, boolean withDiffs) {
   private static final int MOST_UNCOVERED = 10;
 
   static RewindReport of(RewindResult result) {
-    return new RewindReport(CheckpointHost.label(result.outcome()), result.reason(), result.plan(), result.saved(), false);
+    return new RewindReport(
+        CheckpointHost.label(result.outcome()),
+        result.reason(),
+        result.plan(),
+        result.saved(),
+        false);
   }
 
   static RewindReport shown(RewindPlan plan, boolean force) {
-    String outcome = plan.refusal().isPresent() ? "refused" : force || plan.conflicts().isEmpty() ? "planned" : "conflict";
+    String outcome =
+        plan.refusal().isPresent()
+            ? "refused"
+            : force || plan.conflicts().isEmpty() ? "planned" : "conflict";
     return new RewindReport(outcome, plan.refusal().orElse(""), plan, Optional.empty(), true);
   }
 
@@ -46,7 +54,11 @@ record RewindReport(String outcome, String reason, RewindPlan plan, Optional<Str
             .put("saved", saved.orElse(null));
     ArrayNode changes = json.putArray("changes");
     for (RewindPlan.FileChange change : plan.changes()) {
-      ObjectNode entry = changes.addObject().put("path", change.path()).put("action", CheckpointHost.label(change.action()));
+      ObjectNode entry =
+          changes
+              .addObject()
+              .put("path", change.path())
+              .put("action", CheckpointHost.label(change.action()));
       if (withDiffs) {
         entry.put("diff", change.diff().text());
       }
@@ -62,17 +74,24 @@ record RewindReport(String outcome, String reason, RewindPlan plan, Optional<Str
     Set<String> conflicts = Set.copyOf(plan.conflicts());
     for (RewindPlan.FileChange change : plan.changes()) {
       lines.add(
-          String.format(Locale.ROOT, "%-8s %s", CheckpointHost.label(change.action()), Text.escape(change.path()))
+          String.format(
+                  Locale.ROOT,
+                  "%-8s %s",
+                  CheckpointHost.label(change.action()),
+                  Text.escape(change.path()))
               + (conflicts.contains(change.path()) ? "  (conflicts with a later change)" : ""));
       if (withDiffs) {
         Text.lines(change.diff().text()).forEach(line -> lines.add("    " + line));
       }
     }
-    plan.move().ifPresent(move -> lines.add("restore  the conversation of " + Text.escape(move.session())));
+    plan.move()
+        .ifPresent(
+            move -> lines.add("restore  the conversation of " + Text.escape(move.session())));
     plan.uncovered().stream()
         .sorted(Comparator.comparing(left -> left.why() == Entry.Kind.IGNORED))
         .limit(MOST_UNCOVERED)
-        .forEach(left -> lines.add("not captured, so left as it is: " + CheckpointHost.describe(left)));
+        .forEach(
+            left -> lines.add("not captured, so left as it is: " + CheckpointHost.describe(left)));
     if (plan.uncovered().size() > MOST_UNCOVERED) {
       lines.add("and " + (plan.uncovered().size() - MOST_UNCOVERED) + " more, which --json lists");
     }
@@ -90,14 +109,18 @@ record RewindReport(String outcome, String reason, RewindPlan plan, Optional<Str
     return switch (outcome) {
       case "applied" ->
           plan.target().redo()
-              ? "Redone in " + folder + ". How things stood before is checkpoint " + Text.escape(saved.orElseThrow())
+              ? "Redone in "
+                  + folder
+                  + ". How things stood before is checkpoint "
+                  + Text.escape(saved.orElseThrow())
               : "Rewound " + folder + ". 'muster redo' takes this back.";
       case "planned" -> "Nothing was changed in " + folder + ": this is a dry run.";
       case "conflict" ->
           "Nothing was changed: later changes are in the way at "
               + Text.line(String.join(", ", plan.conflicts()), 500)
               + ". --force saves them, then overwrites them.";
-      case "unfinished" -> "The rewind is half done, and the next command here tries again to settle it: " + why;
+      case "unfinished" ->
+          "The rewind is half done, and the next command here tries again to settle it: " + why;
       default -> "Nothing was changed: " + why;
     };
   }

@@ -66,9 +66,7 @@ enum Rules {
       describe("in the library", type -> MAY_USE.containsKey(module(type)));
   private static final DescribedPredicate<JavaClass> PURE =
       resideInAnyPackage(
-          "dev.muster..domain",
-          "dev.muster.*.text.internal",
-          "dev.muster.core.machine.internal");
+          "dev.muster..domain", "dev.muster.*.text.internal", "dev.muster.core.machine.internal");
   private static final DescribedPredicate<JavaClass> API =
       describe("API", type -> isVisible(type) && !type.getPackageName().contains(".internal"));
 
@@ -203,7 +201,8 @@ enum Rules {
     return !MAIN.test(user)
         || used.isPrimitive()
         || used.getName()
-            .matches("(java|com\\.fasterxml\\.jackson|com\\.github\\.difflib|org\\.slf4j|org\\.jspecify)\\..*");
+            .matches(
+                "(java|com\\.fasterxml\\.jackson|com\\.github\\.difflib|org\\.slf4j|org\\.jspecify)\\..*");
   }
 
   private static boolean isPureJdk(JavaClass type) {

@@ -70,7 +70,7 @@ final class SessionWalk {
       case 5 -> new SessionInput.AgentBroke(turn, "broke");
       case 6 -> new SessionInput.Spawned(new ProcessId(1, "", ""));
       case 7 -> new SessionInput.TurnLost(turn);
-case 8 -> new SessionInput.Rewind(new SessionEvent.Rewound("r", "", 1, 0), Optional.of(turn));
+      case 8 -> new SessionInput.Rewind(new SessionEvent.Rewound("r", "", 1, 0), Optional.of(turn));
       default -> random.nextInt(3) == 0 && !timers.isEmpty() ? timer() : ordinary();
     };
   }
