@@ -1,2 +1,2 @@
-/** Reserved for the review panel. It has no API yet. */
+/** The review panel: several agents review one change, and give one ranked list. */
 package dev.muster.review;

@@ -1,0 +1,59 @@
+package dev.muster.review;
+
+import dev.muster.core.MusterException;
+import dev.muster.review.change.domain.Diff;
+import dev.muster.review.change.internal.TextFiles;
+import dev.muster.review.finding.domain.Finding;
+import dev.muster.review.finding.domain.ReviewReport;
+import dev.muster.review.finding.domain.ReviewerResult;
+import dev.muster.review.report.internal.EarlierReport;
+import dev.muster.review.report.internal.OutputFolder;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Saves reviews, and reads what was saved. Every method blocks, and throws a {@link
+ * MusterException} that names the file if it is missing, too large or malformed.
+ */
+public final class ReviewFiles {
+  private ReviewFiles() {}
+
+  /** Judges a saved answer. The file's name, less its extension, names the reviewer. */
+  public static ReviewerResult answer(Path file) {
+    String text = TextFiles.read("the answer", file, ReviewerResult.MAX_ANSWER, true);
+    String name = String.valueOf(file.getFileName());
+    return ReviewerResult.of(
+        name.lastIndexOf('.') > 0 ? name.substring(0, name.lastIndexOf('.')) : name, text);
+  }
+
+  /** Reads a unified diff. */
+  public static Diff diff(Path file) {
+    try {
+      return TextFiles.diff(file);
+    } catch (IllegalArgumentException e) {
+      throw new MusterException(file + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** What is still open in a {@link ReportFormat#JSON} report: its findings, and the unchecked. */
+  public static List<Finding.Known> earlier(Path report) {
+    return EarlierReport.read(report);
+  }
+
+  /**
+   * Removes the reports from a folder, and the answers that {@link #write} put there. Call it
+   * before a review, so that whatever happens no earlier report is taken for the new one. A folder
+   * where a file of the user's has a report's name is refused.
+   */
+  public static void clear(Path folder) {
+    new OutputFolder(folder).clear();
+  }
+
+  /**
+   * Clears a folder, and writes the report in every format. Raw answers that counted go in {@code
+   * answers}, and all others in {@code set-aside}, in a file for each reviewer.
+   */
+  public static void write(ReviewReport report, Path folder) {
+    new OutputFolder(folder).write(report);
+  }
+}

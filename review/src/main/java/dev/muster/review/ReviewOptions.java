@@ -1,0 +1,228 @@
+package dev.muster.review;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.domain.SessionLimits;
+import dev.muster.review.change.internal.Loaded;
+import dev.muster.review.change.internal.TextFiles;
+import dev.muster.review.finding.domain.Aggregator;
+import dev.muster.review.finding.domain.Finding;
+import dev.muster.review.finding.domain.Severity;
+import dev.muster.review.finding.domain.Similarity;
+import dev.muster.review.panel.domain.ReviewLimits;
+import dev.muster.review.panel.internal.Briefing;
+import dev.muster.review.panel.internal.PromptFolder;
+import dev.muster.review.panel.internal.Request;
+import dev.muster.review.panel.internal.domain.Exclusions;
+import dev.muster.review.panel.internal.domain.Instructions;
+import dev.muster.review.panel.internal.domain.Plan;
+import dev.muster.review.panel.internal.domain.Template;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/** Who reviews, what they are told, and what passes. Immutable, and good for many reviews. */
+public final class ReviewOptions {
+  private static final int MOST_REVIEWERS = 64;
+
+  private final List<Reviewer> reviewers;
+  private final Severity failOn;
+  private final int quorum;
+  private final Similarity similarity;
+  private final List<Finding.Known> earlier;
+  private final ReviewLimits limits;
+  private final SessionLimits sessionLimits;
+  private final Exclusions exclusions;
+  private final Optional<Path> prompts;
+  private final String scope;
+  private final List<Supplier<String>> guidelines;
+
+  private ReviewOptions(Builder builder) {
+    reviewers = List.copyOf(builder.reviewers);
+    failOn = builder.failOn;
+    quorum = builder.quorum;
+    similarity = builder.similarity;
+    earlier = builder.earlier;
+    limits = builder.limits;
+    sessionLimits = builder.sessionLimits;
+    exclusions = new Exclusions(builder.excluded, builder.included);
+    prompts = builder.prompts;
+    scope = builder.scope;
+    guidelines = List.copyOf(builder.guidelines);
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** A builder that starts from these options, as for a second review with another scope. */
+  public Builder toBuilder() {
+    Builder builder =
+        new Builder()
+            .failOn(failOn)
+            .quorum(quorum)
+            .similarity(similarity)
+            .earlier(earlier)
+            .limits(limits)
+            .sessionLimits(sessionLimits)
+            .scope(scope);
+    builder.reviewers.addAll(reviewers);
+    builder.excluded.addAll(exclusions.left());
+    builder.included.addAll(exclusions.kept());
+    builder.guidelines.addAll(guidelines);
+    builder.prompts = prompts;
+    return builder;
+  }
+
+  Request request(Change change) {
+    return new Request(
+        reviewers.stream().map(Reviewer::member).toList(),
+        limits,
+        id -> brief(id, change),
+        this::aggregator);
+  }
+
+  private Aggregator.Builder aggregator() {
+    return Aggregator.builder()
+        .failOn(failOn)
+        .quorum(quorum)
+        .similarity(similarity)
+        .earlier(earlier);
+  }
+
+  private List<String> names() {
+    return reviewers.stream().map(Reviewer::name).toList();
+  }
+
+  private Briefing brief(String id, Change change) {
+    PromptFolder folder =
+        prompts.map(path -> PromptFolder.read(path, names())).orElseGet(PromptFolder::none);
+    String rules = String.join("\n\n", guidelines.stream().map(Supplier::get).toList());
+    Loaded loaded = change.load();
+    List<SessionOptions> sessions = new ArrayList<>();
+    for (Reviewer reviewer : reviewers) {
+      Optional<Template> own = reviewer.prompt().or(() -> folder.of(reviewer.name()));
+      sessions.add(
+          reviewer
+              .session(loaded.root())
+              .team("review-" + id)
+              .limits(sessionLimits)
+              .instructions(Instructions.of(reviewer.name(), folder.base(), own, scope, rules))
+              .build());
+    }
+    return new Briefing(loaded, Plan.of(loaded.diff(), exclusions, limits), sessions);
+  }
+
+  /** Builds options. Not thread-safe. */
+  public static final class Builder {
+    private final List<Reviewer> reviewers = new ArrayList<>();
+    private final List<Pattern> excluded = new ArrayList<>();
+    private final List<Pattern> included = new ArrayList<>();
+    private final List<Supplier<String>> guidelines = new ArrayList<>();
+    private Severity failOn = Severity.HIGH;
+    private int quorum = 1;
+    private Similarity similarity = Similarity.words();
+    private List<Finding.Known> earlier = List.of();
+    private ReviewLimits limits = ReviewLimits.defaults();
+    private SessionLimits sessionLimits = SessionLimits.defaults();
+    private Optional<Path> prompts = Optional.empty();
+    private String scope = "";
+
+    private Builder() {}
+
+    /** Adds a reviewer. They start in this order. */
+    public Builder reviewer(Reviewer reviewer) {
+      reviewers.add(requireNonNull(reviewer, "reviewer"));
+      return this;
+    }
+
+    /** As {@link Aggregator.Builder#failOn}. */
+    public Builder failOn(Severity severity) {
+      failOn = requireNonNull(severity, "severity");
+      return this;
+    }
+
+    /** As {@link Aggregator.Builder#quorum}. */
+    public Builder quorum(int reviewers) {
+      quorum = reviewers;
+      return this;
+    }
+
+    /** As {@link Aggregator.Builder#similarity}. After two minutes, words are used in its place. */
+    public Builder similarity(Similarity similarity) {
+      this.similarity = requireNonNull(similarity, "similarity");
+      return this;
+    }
+
+    /** As {@link Aggregator.Builder#earlier}. Reviewers are not shown them. */
+    public Builder earlier(List<Finding.Known> findings) {
+      earlier = List.copyOf(findings);
+      return this;
+    }
+
+    public Builder limits(ReviewLimits limits) {
+      this.limits = requireNonNull(limits, "limits");
+      return this;
+    }
+
+    /** The limits of reviewers' sessions, whose silence is that of a team's members. */
+    public Builder sessionLimits(SessionLimits limits) {
+      sessionLimits = requireNonNull(limits, "limits");
+      return this;
+    }
+
+    /** A folder whose {@code _base.md} and {@code <reviewer>.md} replace the built-in prompts. */
+    public Builder prompts(Path folder) {
+      prompts = Optional.of(folder);
+      return this;
+    }
+
+    /** What the change was meant to do. */
+    public Builder scope(String scope) {
+      this.scope = requireNonNull(scope, "scope");
+      return this;
+    }
+
+    /** Adds rules that the project holds changes to. */
+    public Builder guidelines(String text) {
+      requireNonNull(text, "text");
+      guidelines.add(() -> text);
+      return this;
+    }
+
+    /** Adds the rules in a file of at most 256 KB, which is read when a review starts. */
+    public Builder guidelines(Path file) {
+      requireNonNull(file, "file");
+      guidelines.add(() -> TextFiles.read("the guidelines file", file, PromptFolder.LIMIT, true));
+      return this;
+    }
+
+    /** Leaves out the files that match a pattern with {@code *}, {@code **} and {@code ?}. */
+    public Builder exclude(String glob) {
+      excluded.add(Exclusions.glob(glob));
+      return this;
+    }
+
+    /** Has the matching files reviewed even if they would be excluded, as a lock file is. */
+    public Builder include(String glob) {
+      included.add(Exclusions.glob(glob));
+      return this;
+    }
+
+    /**
+     * Throws {@link IllegalArgumentException} for no reviewer or more than 64, two of one name, or
+     * a quorum that the panel cannot reach.
+     */
+    public ReviewOptions build() {
+      Checks.between(1, MOST_REVIEWERS, "the number of reviewers", reviewers.size());
+      ReviewOptions options = new ReviewOptions(this);
+      options.aggregator().build().check(options.names());
+      return options;
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package dev.muster.review;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.session.Sessions;
+import dev.muster.core.time.spi.Scheduler;
+import dev.muster.review.change.internal.Scratch;
+import dev.muster.review.change.spi.DiffStore;
+import dev.muster.review.finding.domain.Aggregator;
+import dev.muster.review.panel.internal.Reviews;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+
+/**
+ * Has several agents review a change, and gives one verdict. Thread-safe; it runs any number of
+ * reviews at once.
+ *
+ * <pre>{@code
+ * ReviewOptions options = ReviewOptions.builder().reviewer(Reviewer.of("security", agent)).build();
+ * try (ReviewPanel panel = ReviewPanel.builder().build()) {
+ *   ReviewReport report = panel.start(Change.since(project, "main"), options).await();
+ * }
+ * }</pre>
+ *
+ * <p>For answers that you already have, use {@link Aggregator} alone.
+ */
+public final class ReviewPanel implements AutoCloseable {
+  private final Engine engine;
+  private final Reviews reviews;
+
+  private ReviewPanel(Engine engine, DiffStore store) {
+    this.engine = engine;
+    reviews = new Reviews(engine, store);
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Starts a review, and returns without blocking.
+   *
+   * @throws IllegalStateException after {@link #close}
+   */
+  public Review start(Change change, ReviewOptions options) {
+    return reviews.start(options.request(requireNonNull(change, "change")));
+  }
+
+  /**
+   * Cancels the reviews that are running, waits until their agents are gone, and joins our threads.
+   * Safe to repeat.
+   */
+  @Override
+  public void close() {
+    engine.closeAfter(reviews.shutDown());
+  }
+
+  /** Builds a panel, and creates nothing on disk. Not thread-safe. */
+  public static final class Builder {
+    private final Engine.Parts parts = new Engine.Parts();
+    private DiffStore store = DiffStore.in(Scratch.systemFolder());
+
+    private Builder() {}
+
+    /** Where reviewers' sessions are stored; by default in memory. It is closed with the panel. */
+    public Builder journal(Journal journal) {
+      parts.journal(journal, true);
+      return this;
+    }
+
+    /** As {@link #journal}, but the host closes it. */
+    public Builder sharedJournal(Journal journal) {
+      parts.journal(journal, false);
+      return this;
+    }
+
+    /** As {@link Sessions.Builder#scheduler}. */
+    public Builder scheduler(Scheduler scheduler) {
+      parts.scheduler(scheduler);
+      return this;
+    }
+
+    /** As {@link Sessions.Builder#executor}. Git and the merge also run there. */
+    public Builder executor(Executor executor) {
+      parts.executor(executor);
+      return this;
+    }
+
+    /**
+     * The source of review and turn ids: a-z, 0-9 and hyphens, never repeated. By default random.
+     */
+    public Builder ids(Supplier<String> ids) {
+      parts.ids(ids);
+      return this;
+    }
+
+    /** Where a large change's diffs are put; by default in the system's temporary folder. */
+    public Builder diffs(DiffStore store) {
+      this.store = requireNonNull(store, "store");
+      return this;
+    }
+
+    public ReviewPanel build() {
+      return new ReviewPanel(parts.start(), store);
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.muster.review;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.text.internal.Names;
+import dev.muster.review.panel.internal.domain.PanelMachine;
+import dev.muster.review.panel.internal.domain.Template;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * One member of a panel. Immutable.
+ *
+ * <p>Its sessions get the read-only policy, which answers its requests and is not a sandbox.
+ */
+public final class Reviewer {
+  private final String name;
+  private final Agent agent;
+  private final Optional<String> model;
+  private final Optional<Template> prompt;
+  private final Optional<String> lane;
+  private final boolean tools;
+
+  private Reviewer(Builder builder) {
+    name = builder.name;
+    agent = builder.agent;
+    model = builder.model;
+    prompt = builder.prompt;
+    lane = builder.lane;
+    tools = builder.tools;
+  }
+
+  /** A reviewer with the defaults. */
+  public static Reviewer of(String name, Agent agent) {
+    return builder(name, agent).build();
+  }
+
+  /**
+   * Starts on a reviewer.
+   *
+   * @param name one line of at most 100 characters. The names correctness, security, performance,
+   *     tests and design each have a built-in prompt for that specialism.
+   */
+  public static Builder builder(String name, Agent agent) {
+    return new Builder(name, agent);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  Optional<Template> prompt() {
+    return prompt;
+  }
+
+  PanelMachine.Member member() {
+    return new PanelMachine.Member(name, tools, lane);
+  }
+
+  SessionOptions.Builder session(Path folder) {
+    SessionOptions.Builder options =
+        SessionOptions.builder(name, agent, folder)
+            .permissions(tools ? PermissionPolicy.READ_ONLY : PermissionPolicy.NO_TOOLS);
+    model.ifPresent(options::model);
+    return options;
+  }
+
+  /** Builds a reviewer. Not thread-safe. */
+  public static final class Builder {
+    private final String name;
+    private final Agent agent;
+    private Optional<String> model = Optional.empty();
+    private Optional<Template> prompt = Optional.empty();
+    private Optional<String> lane = Optional.empty();
+    private boolean tools = true;
+
+    private Builder(String name, Agent agent) {
+      this.name = Checks.name("the reviewer's name", name);
+      this.agent = requireNonNull(agent, "agent");
+    }
+
+    /** The model to ask the agent for; by default the agent chooses. */
+    public Builder model(String model) {
+      this.model = Optional.of(Checks.notBlank("the model", model));
+      return this;
+    }
+
+    /**
+     * Its own prompt, which follows the base prompt. It replaces its file in a prompt folder.
+     *
+     * @throws IllegalArgumentException if it is a broken template
+     */
+    public Builder prompt(String template) {
+      try {
+        prompt = Optional.of(Template.parse(template));
+      } catch (IllegalArgumentException e) {
+        throw new IllegalArgumentException("the prompt of '" + name + "' " + e.getMessage(), e);
+      }
+      return this;
+    }
+
+    /** In a review, those of one lane take turns, as they must if they share a rate limit. */
+    public Builder lane(String lane) {
+      this.lane = Optional.of(Names.key(Checks.name("the lane's name", lane)));
+      return this;
+    }
+
+    /** Whether it may read files; by default it may. If not, it always gets hunks in its prompt. */
+    public Builder tools(boolean mayRead) {
+      tools = mayRead;
+      return this;
+    }
+
+    public Reviewer build() {
+      return new Reviewer(this);
+    }
+  }
+}

@@ -1,0 +1,206 @@
+package dev.muster.review.change.domain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.text.internal.Excerpts;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a diff a line at a time. Inside a hunk only the header's counts say where it ends, so a
+ * changed line that looks like a header is never taken for one.
+ */
+final class DiffParser {
+  private static final Pattern NOTE =
+      Pattern.compile("(?:old|new|new file|deleted file) mode |(?:rename|copy) from ");
+  private static final Pattern PLAIN_BINARY =
+      Pattern.compile("Binary files (.{1,4096}) and (.{1,4096}) differ");
+
+  private final Map<String, FileDraft> files = new TreeMap<>();
+  private final StringBuilder partial = new StringBuilder();
+  private @Nullable FileDraft file;
+  private @Nullable HunkDraft hunk;
+  private @Nullable String minusLine;
+
+  /** Whether git has begun a file, and its lines of minus and plus signs may still come. */
+  private boolean inGitHeader;
+
+  private boolean owesHunk;
+  private boolean afterHunk;
+  private boolean sawText;
+  private long size;
+  private int lineNumber;
+
+  static IllegalArgumentException tooLong() {
+    return new IllegalArgumentException(
+        "the diff is longer than the limit of 64 MB; review less of it at once");
+  }
+
+  void feed(String text) {
+    size += text.length();
+    if (size > Diff.MAX_SIZE) {
+      throw tooLong();
+    }
+    int at = 0;
+    for (int end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', at)) {
+      take(partial.isEmpty() ? text.substring(at, end) : partial.append(text, at, end).toString());
+      partial.setLength(0);
+      at = end + 1;
+    }
+    partial.append(text, at, text.length());
+  }
+
+  Map<String, FileDiff> finish() {
+    if (!partial.isEmpty()) {
+      take(partial.toString());
+    }
+    if (hunk != null || owesHunk || (minusLine != null && inGitHeader)) {
+      throw malformed("it ends in the middle of a file, so it may have been cut off");
+    }
+    endFile();
+    if (files.isEmpty() && sawText) {
+      throw new IllegalArgumentException(
+          "the diff is malformed: it has no 'diff --git' line, and no '---' and '+++' pair");
+    }
+    Map<String, FileDiff> finished = new LinkedHashMap<>();
+    files.forEach((path, draft) -> finished.put(path, draft.finish()));
+    return finished;
+  }
+
+  private void take(String raw) {
+    int start = lineNumber++ == 0 && raw.startsWith("\uFEFF") ? 1 : 0;
+    String line = raw.substring(start, raw.length() - (raw.endsWith("\r") ? 1 : 0));
+    if (lineNumber == 1 && line.contains("\r@@ ")) {
+      throw malformed("its lines end in a lone carriage return; save it with line feeds");
+    }
+    if (hunk != null) {
+      // Editors and mailers strip the one space of an empty line of context.
+      inHunk(requireNonNull(file), hunk, line.isEmpty() ? " " : line);
+    } else {
+      sawText |= !line.isBlank();
+      betweenHunks(line);
+    }
+  }
+
+  private void inHunk(FileDraft current, HunkDraft draft, String line) {
+    if (!draft.add(line)) {
+      throw malformed("the hunk's lines do not match the counts in its header");
+    }
+    current.added += line.charAt(0) == '+' ? 1 : 0;
+    current.removed += line.charAt(0) == '-' ? 1 : 0;
+    current.size += line.length() + 1;
+    if (draft.isWhole()) {
+      current.hunks.add(draft.finish());
+      hunk = null;
+      afterHunk = true;
+    }
+  }
+
+  private void betweenHunks(String line) {
+    String minus = minusLine;
+    boolean justAfterHunk = afterHunk;
+    minusLine = null;
+    afterHunk = justAfterHunk && line.startsWith("\\");
+    if (line.startsWith("@@")) {
+      beginHunk(line);
+    } else if (owesHunk) {
+      throw malformed("a hunk should begin here, with '@@'");
+    } else if (line.startsWith("diff --cc ") || line.startsWith("diff --combined ")) {
+      throw malformed("it is the combined diff of a merge; compare with one parent");
+    } else if (line.startsWith("diff --git ")) {
+      beginFile().path = DiffPaths.ofGitHeader(line.substring(11));
+      inGitHeader = true;
+    } else if (line.startsWith("--- ")) {
+      minusLine = line;
+    } else if (minus != null && line.startsWith("+++ ")) {
+      name(DiffPaths.ofMarker(minus.substring(4)), DiffPaths.ofMarker(line.substring(4)));
+    } else if (justAfterHunk && isHunkLine(line)) {
+      throw malformed("the hunk has more lines than its header says");
+    } else if (inGitHeader) {
+      gitHeader(requireNonNull(file), line);
+    } else if (line.startsWith("Binary files ")) {
+      Matcher names = PLAIN_BINARY.matcher(line);
+      if (names.matches()) {
+        FileDraft binary = beginFile();
+        binary.path = DiffPaths.choose(names.group(1), names.group(2));
+        binary.binary = true;
+      }
+    }
+  }
+
+  /** Two dashes begin a mail's signature. */
+  private static boolean isHunkLine(String line) {
+    return !line.isBlank() && "+- ".indexOf(line.charAt(0)) >= 0 && !line.strip().equals("--");
+  }
+
+  private void gitHeader(FileDraft current, String line) {
+    if (NOTE.matcher(line).lookingAt()) {
+      current.notes.add(line);
+    }
+    if (line.startsWith("new file mode ")) {
+      current.kind = FileDiff.Kind.ADDED;
+    } else if (line.startsWith("deleted file mode ")) {
+      current.kind = FileDiff.Kind.DELETED;
+    } else if (line.startsWith("rename to ") || line.startsWith("copy to ")) {
+      current.kind = line.startsWith("copy") ? FileDiff.Kind.ADDED : FileDiff.Kind.RENAMED;
+      current.path = DiffPaths.unquote(line.substring(line.indexOf(" to ") + 4));
+    } else if (line.startsWith("Binary files ") || line.equals("GIT binary patch")) {
+      current.binary = true;
+      inGitHeader = false;
+    }
+  }
+
+  private void name(String before, String after) {
+    FileDraft current = inGitHeader ? requireNonNull(file) : beginFile();
+    if (current.path.isEmpty()) {
+      current.path = DiffPaths.choose(before, after);
+    }
+    if (before.equals(DiffPaths.NO_FILE)) {
+      current.kind = FileDiff.Kind.ADDED;
+    } else if (after.equals(DiffPaths.NO_FILE)) {
+      current.kind = FileDiff.Kind.DELETED;
+    }
+    inGitHeader = false;
+    owesHunk = true;
+  }
+
+  private void beginHunk(String line) {
+    if (file == null || !(owesHunk || !file.hunks.isEmpty())) {
+      throw malformed("a hunk comes before the '---' and '+++' lines that name its file");
+    }
+    hunk =
+        HunkDraft.begin(line)
+            .filter(draft -> !draft.isWhole())
+            .orElseThrow(() -> malformed("'" + Excerpts.line(line, 60) + "' is no hunk header"));
+    owesHunk = false;
+  }
+
+  private FileDraft beginFile() {
+    endFile();
+    file = new FileDraft();
+    return file;
+  }
+
+  private void endFile() {
+    if (file == null) {
+      return;
+    }
+    if (file.path.isEmpty() || file.path.equals(DiffPaths.NO_FILE)) {
+      throw malformed("the file before this line has no name");
+    }
+    files.merge(file.path, file, FileDraft::then);
+    if (files.size() > Diff.MAX_FILES) {
+      throw new IllegalArgumentException(
+          "the diff has more than the limit of " + Diff.MAX_FILES + " files");
+    }
+  }
+
+  private IllegalArgumentException malformed(String cause) {
+    return new IllegalArgumentException(
+        "the diff is malformed at line " + lineNumber + ": " + cause);
+  }
+}

@@ -1,0 +1,141 @@
+package dev.muster.review.change.domain;
+
+import dev.muster.core.machine.internal.Checks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * What a diff does to one file. Immutable. Line numbers are those after the change, or those before
+ * it for a deleted file.
+ */
+public final class FileDiff {
+  /** What became of the file. More kinds may be added. */
+  public enum Kind {
+    ADDED,
+    MODIFIED,
+    RENAMED,
+    DELETED
+  }
+
+  /** Lines of a file, from 1, inclusive. */
+  public record Range(int start, int end) {}
+
+  private final String path;
+  private final Kind kind;
+  private final boolean binary;
+  private final List<String> notes;
+  private final List<Hunk> hunks;
+  private final int added;
+  private final int removed;
+  private final int size;
+
+  FileDiff(
+      String path,
+      Kind kind,
+      boolean binary,
+      List<String> notes,
+      List<Hunk> hunks,
+      int added,
+      int removed,
+      int size) {
+    this.path = path;
+    this.kind = kind;
+    this.binary = binary;
+    this.notes = List.copyOf(notes);
+    this.hunks = List.copyOf(hunks);
+    this.added = added;
+    this.removed = removed;
+    this.size = size;
+  }
+
+  /** From the repository's root, with forward slashes. A renamed file has its new one. */
+  public String path() {
+    return path;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  /** Whether the diff says only that the file differs. */
+  public boolean isBinary() {
+    return binary;
+  }
+
+  /** How many lines were added. */
+  public int added() {
+    return added;
+  }
+
+  /** How many lines were removed. */
+  public int removed() {
+    return removed;
+  }
+
+  /** The characters in its hunks. */
+  public int size() {
+    return size;
+  }
+
+  /** The part of a range inside the one hunk that holds most of it; empty if none holds any. */
+  public Optional<Range> clamp(Range range) {
+    Range best = null;
+    for (Hunk hunk : hunks) {
+      int start = Math.max(range.start(), hunk.first(isDeleted()));
+      int end = Math.min(range.end(), hunk.last(isDeleted()));
+      if (start <= end && (best == null || end - start > best.end() - best.start())) {
+        best = new Range(start, end);
+      }
+    }
+    return Optional.ofNullable(best);
+  }
+
+  /** The text of a line; empty if no hunk shows it. */
+  public Optional<String> line(int number) {
+    return hunks.stream()
+        .filter(hunk -> hunk.first(isDeleted()) <= number && number <= hunk.last(isDeleted()))
+        .findFirst()
+        .map(hunk -> hunk.line(number, isDeleted()));
+  }
+
+  /**
+   * The hunks with each line after its number, which spares a model the counting.
+   *
+   * @param limit the most characters in a slice, at least 2. Only a longer line is cut in two.
+   * @return one slice or more
+   */
+  public List<String> numbered(int limit) {
+    Checks.atLeast(2, "the size of a slice", limit);
+    List<String> slices = new ArrayList<>();
+    StringBuilder slice = new StringBuilder();
+    Consumer<String> add =
+        line -> {
+          if (!slice.isEmpty() && slice.length() + line.length() > limit) {
+            slices.add(slice.toString());
+            slice.setLength(0);
+          }
+          int at = 0;
+          while (line.length() - at > limit) {
+            int end = at + limit - (Character.isLowSurrogate(line.charAt(at + limit)) ? 1 : 0);
+            slices.add(line.substring(at, end));
+            at = end;
+          }
+          slice.append(line, at, line.length());
+        };
+    notes.forEach(note -> add.accept(note + "\n"));
+    hunks.forEach(hunk -> hunk.numbered(isDeleted(), add));
+    slices.add(slice.toString());
+    return List.copyOf(slices);
+  }
+
+  private boolean isDeleted() {
+    return kind == Kind.DELETED;
+  }
+
+  @Override
+  public String toString() {
+    return path + " +" + added + " -" + removed;
+  }
+}

@@ -1,0 +1,2 @@
+/** A change, as a parsed diff. */
+package dev.muster.review.change.domain;

@@ -1,0 +1,2 @@
+/** Reads changes from git and from files. Not API. */
+package dev.muster.review.change.internal;

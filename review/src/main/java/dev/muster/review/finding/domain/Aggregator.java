@@ -1,0 +1,230 @@
+package dev.muster.review.finding.domain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.text.internal.Names;
+import dev.muster.review.change.domain.Diff;
+import dev.muster.review.change.domain.FileDiff;
+import dev.muster.review.finding.internal.domain.Reading;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Makes one report of reviewers' results, as a pure function: the same results in any order give
+ * the same report, and only those that are ok count. Immutable and thread-safe.
+ */
+public final class Aggregator {
+  private final Severity failOn;
+  private final int quorum;
+  private final Similarity similarity;
+  private final Optional<Diff> diff;
+  private final Set<String> excluded;
+  private final List<Finding.Known> earlier;
+  private final Optional<String> unfinished;
+
+  private Aggregator(Builder builder) {
+    failOn = builder.failOn;
+    quorum = builder.quorum;
+    similarity = builder.similarity;
+    diff = builder.diff;
+    excluded = builder.excluded;
+    earlier = builder.earlier;
+    unfinished = builder.unfinished;
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Checks that a panel of these names could reach a verdict.
+   *
+   * @throws IllegalArgumentException if two differ only in letter case or not at all, or there are
+   *     fewer than the quorum
+   */
+  public void check(List<String> reviewers) {
+    Set<String> seen = new HashSet<>();
+    for (String name : reviewers) {
+      if (!seen.add(Names.key(name))) {
+        throw new IllegalArgumentException(
+            "two reviewers are named '" + name + "'; give each a name of its own");
+      }
+    }
+    if (quorum > reviewers.size()) {
+      throw new IllegalArgumentException(
+          "the quorum is "
+              + quorum
+              + " but the panel has "
+              + reviewers.size()
+              + "; lower the quorum or add reviewers");
+    }
+  }
+
+  /** Throws {@link IllegalArgumentException} as {@link #check} does. */
+  public ReviewReport aggregate(Collection<ReviewerResult> results) {
+    List<ReviewerResult> reviewers =
+        results.stream().sorted(Comparator.comparing(ReviewerResult::name)).toList();
+    check(reviewers.stream().map(ReviewerResult::name).toList());
+    List<ReviewerResult> ok =
+        reviewers.stream().filter(reviewer -> reviewer.status() == ReviewerStatus.OK).toList();
+    List<String> notices = new ArrayList<>();
+    for (ReviewerResult reviewer : ok) {
+      if (!reviewer.unread().isEmpty()) {
+        int rows = reviewer.unread().size();
+        notices.add(
+            (rows == Reading.MAX_UNREAD ? "at least " : "")
+                + count(rows, "row")
+                + " from "
+                + reviewer.name()
+                + " could not be read");
+      }
+    }
+    Comparison merged;
+    try {
+      merged = merge(ok, similarity);
+    } catch (RuntimeException e) {
+      notices.add(
+          "findings were merged by their words, since the similarity failed: "
+              + Excerpts.line(e.toString(), 200));
+      merged = merge(ok, Similarity.words());
+    }
+    return report(reviewers, ok, merged, List.copyOf(notices));
+  }
+
+  private Comparison merge(List<ReviewerResult> ok, Similarity by) {
+    return Comparison.of(new Merge(diff).findings(ok, by), earlier, by);
+  }
+
+  private ReviewReport report(
+      List<ReviewerResult> reviewers,
+      List<ReviewerResult> ok,
+      Comparison merged,
+      List<String> notices) {
+    List<String> changed =
+        diff.stream().flatMap(known -> known.files().stream()).map(FileDiff::path).toList();
+    Set<String> covered = new HashSet<>();
+    ok.forEach(
+        reviewer ->
+            covered.addAll(
+                reviewer.coverage().map(ReviewerResult.Coverage::reviewed).orElse(changed)));
+    covered.removeAll(excluded);
+    List<String> unreviewed =
+        changed.stream()
+            .filter(path -> !covered.contains(path) && !excluded.contains(path))
+            .toList();
+    Predicate<Finding.Known> lookedFor =
+        known ->
+            ok.size() >= quorum
+                && (known.file().isEmpty()
+                    ? unreviewed.isEmpty()
+                    : covered.contains(known.file())
+                        || diff.flatMap(all -> all.file(known.file())).isEmpty());
+    long blocking =
+        merged.findings().stream().filter(finding -> finding.severity().isAtLeast(failOn)).count();
+    Verdict verdict = Verdict.INCOMPLETE;
+    String reason;
+    if (ok.size() < quorum) {
+      reason =
+          unfinished.orElse(
+              ok.isEmpty()
+                  ? "no reviewer was ok"
+                  : "only "
+                      + ok.size()
+                      + " of "
+                      + reviewers.size()
+                      + " reviewers finished ok, and the quorum is "
+                      + quorum);
+    } else if (blocking > 0) {
+      verdict = Verdict.CHANGES_REQUESTED;
+      reason = count(blocking, "finding") + " at or above " + failOn;
+    } else if (unfinished.isPresent() || !unreviewed.isEmpty()) {
+      reason = unfinished.orElse(count(unreviewed.size(), "changed file") + " went unreviewed");
+    } else {
+      verdict = Verdict.APPROVE;
+      reason = "no finding at or above " + failOn;
+    }
+    return new ReviewReportValue(
+        verdict,
+        reason,
+        failOn,
+        reviewers,
+        merged.findings(),
+        changed.stream().filter(covered::contains).toList(),
+        unreviewed,
+        changed.stream().filter(excluded::contains).toList(),
+        merged.gone().stream().filter(lookedFor).toList(),
+        merged.gone().stream().filter(lookedFor.negate()).toList(),
+        notices);
+  }
+
+  private static String count(long number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  /** Builds an aggregator. Not thread-safe. */
+  public static final class Builder {
+    private Severity failOn = Severity.HIGH;
+    private int quorum = 1;
+    private Similarity similarity = Similarity.words();
+    private Optional<Diff> diff = Optional.empty();
+    private Set<String> excluded = Set.of();
+    private List<Finding.Known> earlier = List.of();
+    private Optional<String> unfinished = Optional.empty();
+
+    private Builder() {}
+
+    /** The least severity that requests changes; by default {@code HIGH}. */
+    public Builder failOn(Severity severity) {
+      failOn = requireNonNull(severity, "severity");
+      return this;
+    }
+
+    /** How many reviewers must be ok for any verdict but incomplete; by default 1. */
+    public Builder quorum(int reviewers) {
+      quorum = Checks.atLeast(1, "the quorum", reviewers);
+      return this;
+    }
+
+    /** By default {@link Similarity#words()}. */
+    public Builder similarity(Similarity similarity) {
+      this.similarity = requireNonNull(similarity, "similarity");
+      return this;
+    }
+
+    /** The change that was reviewed. Without it, no finding is anchored and no file is listed. */
+    public Builder diff(Diff diff) {
+      this.diff = Optional.of(diff);
+      return this;
+    }
+
+    /** The diff's files that need no review; by default none. */
+    public Builder excluded(Collection<String> paths) {
+      excluded = Set.copyOf(paths);
+      return this;
+    }
+
+    /** An earlier review's findings, to tell new, standing and fixed ones; by default none. */
+    public Builder earlier(List<Finding.Known> findings) {
+      earlier = List.copyOf(findings);
+      return this;
+    }
+
+    /** Says why the review did not run its course. It then cannot approve. */
+    public Builder unfinished(String reason) {
+      unfinished = Optional.of(Checks.notBlank("the reason", reason));
+      return this;
+    }
+
+    public Aggregator build() {
+      return new Aggregator(this);
+    }
+  }
+}

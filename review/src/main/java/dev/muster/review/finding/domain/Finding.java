@@ -1,0 +1,74 @@
+package dev.muster.review.finding.domain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.text.internal.Excerpts;
+import java.util.List;
+
+/** One problem, with all who reported it. Immutable, and equal by value. */
+public sealed interface Finding permits FindingValue {
+  /** The highest that any source gave it. */
+  Severity severity();
+
+  /** Inside one hunk if it is {@link #anchored}; otherwise only what a reviewer claimed. */
+  Location location();
+
+  /** Whether the diff shows its location. Only then may it be placed inline. */
+  boolean anchored();
+
+  /** Whether it is anchored in a deleted file, so that its lines are the old ones. */
+  boolean inDeletedFile();
+
+  /** In the words of its first source. */
+  default String problem() {
+    return sources().get(0).remark().problem();
+  }
+
+  /** The first that a source gives; empty if none does. */
+  default String fix() {
+    return FindingValue.first(sources(), Remark::fix);
+  }
+
+  /** The first that a source gives; empty if none does. */
+  default String category() {
+    return FindingValue.first(sources(), Remark::category);
+  }
+
+  /** One for each reviewer that reported it, the most severe first. */
+  List<Source> sources();
+
+  default int votes() {
+    return sources().size();
+  }
+
+  /**
+   * 32 hexadecimal digits, unique in the report, made from the file, the text of the line and the
+   * words of the problem, and from no line number. One that is {@link #standing} keeps its earlier
+   * fingerprint, however it is worded now.
+   */
+  String fingerprint();
+
+  /** Whether the earlier review had it too. With no earlier review, all are new. */
+  boolean standing();
+
+  /** What a later review needs to know it again. */
+  default Known known() {
+    return new Known(fingerprint(), severity(), location().file(), problem());
+  }
+
+  /** A remark, and the reviewer that was asked, whatever name it signed with. */
+  record Source(String reviewer, Remark remark) {}
+
+  /** A finding of an earlier review. */
+  record Known(String fingerprint, Severity severity, String file, String problem) {
+    public Known {
+      if (!FindingValue.FINGERPRINT.matcher(fingerprint).matches()) {
+        throw new IllegalArgumentException(
+            "'" + Excerpts.line(fingerprint, 40) + "' is no fingerprint");
+      }
+      requireNonNull(severity, "severity");
+      requireNonNull(file, "file");
+      requireNonNull(problem, "problem");
+    }
+  }
+}

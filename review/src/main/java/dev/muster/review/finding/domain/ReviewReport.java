@@ -1,0 +1,48 @@
+package dev.muster.review.finding.domain;
+
+import java.util.List;
+
+/** One verdict and one ranked list. Immutable, and equal by value. */
+public sealed interface ReviewReport permits ReviewReportValue {
+  Verdict verdict();
+
+  /** Why, in a line for a person to read. */
+  String reason();
+
+  /** The least severity that trips the gate. */
+  Severity failOn();
+
+  /** All of the panel, by name. */
+  List<ReviewerResult> reviewers();
+
+  default int okCount() {
+    return (int)
+        reviewers().stream().filter(reviewer -> reviewer.status() == ReviewerStatus.OK).count();
+  }
+
+  /** Whether some reviewers were ok, but not all. */
+  default boolean partial() {
+    return okCount() > 0 && okCount() < reviewers().size();
+  }
+
+  /** The ok reviewers' findings, by severity and then by votes. */
+  List<Finding> findings();
+
+  /** The changed files that an ok reviewer reviewed. */
+  List<String> reviewed();
+
+  /** The changed files that no ok reviewer reviewed, and that were not excluded. */
+  List<String> unreviewed();
+
+  /** The changed files that were left out on purpose. They do not prevent approval. */
+  List<String> excluded();
+
+  /** The earlier review's findings that nobody reported again, though their files were reviewed. */
+  List<Finding.Known> fixed();
+
+  /** The earlier review's findings that nobody reported again, and nobody was placed to. */
+  List<Finding.Known> unchecked();
+
+  /** What else a user should know, such as that a row could not be read. */
+  List<String> notices();
+}

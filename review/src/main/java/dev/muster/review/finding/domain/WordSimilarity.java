@@ -1,0 +1,81 @@
+package dev.muster.review.finding.domain;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * TF-IDF over the texts of one review, so that the names which all of its findings use count for
+ * little. Each word is two terms, itself and its first five letters, which gives "validates" and
+ * "validation" half a match with no stemmer. A word that only one text has can match nothing, and
+ * would drown a wordy reviewer's finding, so it counts for less.
+ */
+record WordSimilarity(double threshold, double loneWeight) implements Similarity {
+  private static final int PREFIX = 5;
+
+  WordSimilarity {
+    if (!(threshold > 0 && threshold <= 1 && loneWeight > 0 && loneWeight <= 1)) {
+      throw new IllegalArgumentException(
+          "the threshold is "
+              + threshold
+              + " and the lone weight "
+              + loneWeight
+              + "; each must be above 0 and at most 1");
+    }
+  }
+
+  @Override
+  public Scores among(List<String> texts) {
+    Map<String, Integer> ids = new HashMap<>();
+    int[][] terms = texts.stream().map(text -> terms(text, ids)).toArray(int[][]::new);
+    int[] holders = new int[ids.size()];
+    Stream.of(terms).flatMapToInt(IntStream::of).forEach(term -> holders[term]++);
+    double[] squares =
+        IntStream.of(holders).mapToDouble(count -> square(count, texts.size())).toArray();
+    double[] lengths =
+        Stream.of(terms)
+            .mapToDouble(
+                own -> Math.sqrt(IntStream.of(own).mapToDouble(term -> squares[term]).sum()))
+            .toArray();
+    return (a, b) -> dot(terms[a], terms[b], squares) / (lengths[a] * lengths[b]);
+  }
+
+  private double square(int holders, int texts) {
+    double weight =
+        (StrictMath.log((1.0 + texts) / (1 + holders)) + 1) * (holders == 1 ? loneWeight : 1);
+    return weight * weight;
+  }
+
+  private static int[] terms(String text, Map<String, Integer> ids) {
+    List<String> words = Words.of(text);
+    return (words.isEmpty() ? List.of(text) : words)
+        .stream()
+            .flatMap(
+                word -> Stream.of(word, word.substring(0, Math.min(PREFIX, word.length())) + "*"))
+            .mapToInt(term -> ids.computeIfAbsent(term, unseen -> ids.size()))
+            .sorted()
+            .distinct()
+            .toArray();
+  }
+
+  private static double dot(int[] a, int[] b, double[] squares) {
+    double sum = 0;
+    int shared = 0;
+    for (int i = 0, j = 0; i < a.length && j < b.length; ) {
+      if (a[i] < b[j]) {
+        i++;
+      } else if (a[i] > b[j]) {
+        j++;
+      } else {
+        sum += squares[a[i]];
+        shared++;
+        i++;
+        j++;
+      }
+    }
+    // In two short texts one shared word, often a variable's name, would be enough to merge them.
+    return shared <= 2 && shared < Math.max(a.length, b.length) ? sum / 3 : sum;
+  }
+}

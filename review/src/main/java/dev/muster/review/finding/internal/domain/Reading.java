@@ -1,0 +1,86 @@
+package dev.muster.review.finding.internal.domain;
+
+import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.review.finding.domain.Remark;
+import dev.muster.review.finding.domain.ReviewerStatus;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What an answer says.
+ *
+ * @param reason why it is not readable
+ * @param filesRead the entries of its list of the files that it read, if it has one
+ */
+public record Reading(
+    Kind kind,
+    String reason,
+    List<Remark> remarks,
+    List<String> unread,
+    Optional<List<String>> filesRead) {
+  public static final int MAX_UNREAD = 100;
+
+  /** No line of this is itself an answer, so a model that repeats it has not given one. */
+  public static final String FORMAT =
+      """
+      Write one line for each finding, most serious first, with five fields parted by pipes:
+
+      SEVERITY|FILE:LINE|PROBLEM|FIX|CATEGORY
+
+      - SEVERITY is one of four words. CRITICAL: it can be exploited, loses or corrupts data, or \
+      breaks the product for most users. HIGH: wrong behaviour in realistic use, which should stop \
+      the merge. MEDIUM: a real fault with limited reach, or a likely cause of future ones. LOW: \
+      worth mending, but harmless if left.
+      - FILE is the path from the repository's root. LINE is the line's number after the change, \
+      or a short range such as 40-44. Point at a line that the diff shows. If the harm is done \
+      elsewhere, point at the changed line that causes it.
+      - PROBLEM says, in one or two sentences, what goes wrong and for which input or state. Name \
+      the functions and variables concerned.
+      - FIX says in one sentence what to change.
+      - CATEGORY is one word, such as correctness, security, performance, tests or design.
+
+      A program reads your answer. Keep each finding on one line, report each problem once, and \
+      put a backslash before a pipe that is part of your text.
+
+      If you reviewed the change and found nothing to report, write NO_FINDINGS on a line of its \
+      own. That is a good answer, and it will be taken as approval. So if you could not review the \
+      change, never write it: begin a line with REVIEW_INCOMPLETE: and give the reason.""";
+
+  /** How far an answer can be used. */
+  public enum Kind {
+    /** It has findings, or says that there are none. */
+    READABLE,
+    /** It says something, but not in the format, so asking again may help. */
+    PROSE,
+    /** It says that the review was not done. */
+    GAVE_UP,
+    /** It is blank or past a limit, or its turn failed. */
+    UNUSABLE,
+    /** Its turn was stopped. */
+    STOPPED
+  }
+
+  static Reading not(Kind kind, String reason, List<String> unread) {
+    return new Reading(kind, reason, List.of(), unread, Optional.empty());
+  }
+
+  /** The text of a turn that did not complete is never read, however finished it looks. */
+  public static Reading of(TurnResult turn) {
+    String reason =
+        turn.reason().isBlank() ? "its turn ended as " + turn.outcome().label() : turn.reason();
+    return switch (turn.outcome()) {
+      case COMPLETED -> AnswerReader.read(turn.text());
+      case FAILED, REFUSED -> not(Kind.UNUSABLE, reason, List.of());
+      case STALLED, LOOPING, ABORTED, TRUNCATED, INTERRUPTED ->
+          not(Kind.STOPPED, reason, List.of());
+    };
+  }
+
+  public ReviewerStatus status() {
+    return switch (kind) {
+      case READABLE -> ReviewerStatus.OK;
+      case PROSE, GAVE_UP, UNUSABLE -> ReviewerStatus.FAILED;
+      case STOPPED -> ReviewerStatus.ABORTED;
+    };
+  }
+}

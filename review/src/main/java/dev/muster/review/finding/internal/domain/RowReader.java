@@ -1,0 +1,167 @@
+package dev.muster.review.finding.internal.domain;
+
+import dev.muster.review.finding.domain.Remark;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Reads the pipe-separated rows of one answer.
+ *
+ * <p>Code is full of pipes, and models seldom escape them. Two side by side are text wherever the
+ * row has enough fields without them. A single one too many is taken as part of the problem, once
+ * the category has been found by what may follow it.
+ */
+final class RowReader {
+  private static final List<String> COLUMNS =
+      List.of("severity", "file", "problem", "fix", "category", "minutes", "evidence", "reviewer");
+  private static final int REQUIRED = 5;
+  private static final Pattern NUMBER = Pattern.compile("\\h*+#?\\d{1,5}\\.?\\h*+");
+  private static final Pattern RULE = Pattern.compile("[-:|+=\\h]++");
+  private static final Pattern CATEGORY = Pattern.compile("[\\p{L}\\d\\h_/&,`*-]{0,40}");
+  private static final Pattern STARTS_AS_ROW =
+      Pattern.compile(
+          "(?i)\\W{0,4}(?:critical|high|medium|low)\\W{0,4}[,;:\\t]\\W{0,2}\\S{1,300}:\\d");
+
+  /** The columns that a header named, if they are not the usual ones. */
+  private List<String> columns = List.of();
+
+  /** The line's remark, if it is a whole row. A header is remembered for the rows after it. */
+  Optional<Remark> read(String line) {
+    if (line.indexOf('|') < 0) {
+      return Optional.empty();
+    }
+    String row = unwrapped(line);
+    List<String> cells = split(row, true);
+    if (isHeader(cells)) {
+      List<String> keys = cells.stream().map(Fields::key).toList();
+      List<String> named = keys.stream().filter(key -> !key.isEmpty()).toList();
+      boolean usual =
+          named.size() >= REQUIRED
+              && named.subList(0, REQUIRED).equals(COLUMNS.subList(0, REQUIRED));
+      columns = usual ? List.of() : keys;
+      return Optional.empty();
+    }
+    if (columns.isEmpty()) {
+      return usual(row);
+    }
+    List<String> fitting = cells.size() == columns.size() ? cells : split(row, false);
+    return (fitting.size() == columns.size() ? remark(columns, fitting) : Optional.<Remark>empty())
+        .or(() -> usual(row));
+  }
+
+  /** Whether a line that is no whole row was meant as one. */
+  boolean isBroken(String line) {
+    if (STARTS_AS_ROW.matcher(line).lookingAt()) {
+      return true;
+    }
+    if (line.indexOf('|') < 0 || RULE.matcher(line).matches()) {
+      return false;
+    }
+    List<String> cells = split(unwrapped(line), true);
+    return !isHeader(cells)
+        && (cells.size() >= REQUIRED
+            || cells.stream().limit(2).anyMatch(cell -> Fields.severity(cell).isPresent())
+            || (cells.size() > 1 && Fields.location(cells.get(1)).line() > 0));
+  }
+
+  private static boolean isHeader(List<String> cells) {
+    List<String> keys = cells.stream().filter(cell -> cell.length() < 40).map(Fields::key).toList();
+    return keys.contains("severity") && keys.contains("problem");
+  }
+
+  private static Optional<Remark> usual(String row) {
+    String[] head = row.split("\\|", 2);
+    String[] parts =
+        (head.length == 2 && NUMBER.matcher(head[0]).matches() ? head[1] : row).split("\\|", 3);
+    if (parts.length < 3) {
+      return Optional.empty();
+    }
+    return rest(parts[2])
+        .flatMap(
+            rest ->
+                remark(
+                    COLUMNS, Stream.concat(Stream.of(parts[0], parts[1]), rest.stream()).toList()));
+  }
+
+  /** The fields from the problem on. */
+  private static Optional<List<String>> rest(String text) {
+    List<String> cells = split(text, true);
+    int pair = cells.get(0).lastIndexOf("||");
+    boolean noFix =
+        pair > 0
+            && text.startsWith(cells.get(0))
+            && (cells.size() == 1 || Fields.minutes(cells.get(1)).isPresent())
+            && isWord(cells.get(0).substring(pair + 2));
+    if (noFix) {
+      String first = cells.remove(0);
+      cells.addAll(0, List.of(first.substring(0, pair), "", first.substring(pair + 2)));
+    }
+    for (int at = 2; at < cells.size(); at++) {
+      // No category holds a pipe, so there a pair does stand around an empty field.
+      String[] category = cells.get(at).split("\\|", 3);
+      List<String> after = new ArrayList<>(List.of(category));
+      after.addAll(cells.subList(at + 1, Math.min(cells.size(), at + 4)));
+      boolean fits =
+          after.size() == 1 || after.get(1).isBlank() || Fields.minutes(after.get(1)).isPresent();
+      if (fits && CATEGORY.matcher(Fields.strip(category[0])).matches()) {
+        after.addAll(0, List.of(String.join("|", cells.subList(0, at - 1)), cells.get(at - 1)));
+        return Optional.of(after);
+      }
+    }
+    if (cells.size() == 2 && cells.get(1).endsWith("||")) {
+      return Optional.of(
+          List.of(cells.get(0), cells.get(1).substring(0, cells.get(1).length() - 2)));
+    }
+    return cells.size() < 3 ? Optional.empty() : Optional.of(cells);
+  }
+
+  private static boolean isWord(String text) {
+    return text.indexOf(' ') < 0 && CATEGORY.matcher(text).matches();
+  }
+
+  private static Optional<Remark> remark(List<String> keys, List<String> cells) {
+    Map<String, String> fields = new HashMap<>();
+    for (int i = 0; i < Math.min(keys.size(), cells.size()); i++) {
+      fields.put(keys.get(i), Fields.strip(cells.get(i)));
+    }
+    return fields.getOrDefault("severity", "").isEmpty() ? Optional.empty() : Fields.remark(fields);
+  }
+
+  /** Less a table's outer pipes, or code marks around the whole row. */
+  private static String unwrapped(String line) {
+    if (line.startsWith("|")) {
+      return line.substring(
+          1, line.length() > 1 && line.endsWith("|") ? line.length() - 1 : line.length());
+    }
+    boolean code =
+        line.startsWith("`") && line.endsWith("`") && line.indexOf('`', 1) > line.indexOf('|');
+    return code ? line.substring(1, line.length() - 1) : line;
+  }
+
+  private static List<String> split(String text, boolean pairsAreText) {
+    List<String> cells = new ArrayList<>();
+    StringBuilder cell = new StringBuilder();
+    for (int at = 0; at < text.length(); ) {
+      if (text.startsWith("\\|", at)) {
+        cell.append('|');
+        at += 2;
+      } else if (pairsAreText && text.startsWith("||", at)) {
+        cell.append("||");
+        at += 2;
+      } else if (text.charAt(at) == '|') {
+        cells.add(cell.toString());
+        cell.setLength(0);
+        at++;
+      } else {
+        cell.append(text.charAt(at++));
+      }
+    }
+    cells.add(cell.toString());
+    return cells;
+  }
+}

@@ -1,0 +1,2 @@
+/** Reads reviewers' answers. Pure, and not API. */
+package dev.muster.review.finding.internal.domain;

@@ -1,0 +1,2 @@
+/** A review's limits and progress. */
+package dev.muster.review.panel.domain;

@@ -1,0 +1,85 @@
+package dev.muster.review.panel.internal;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.text.internal.Names;
+import dev.muster.review.change.internal.TextFiles;
+import dev.muster.review.panel.internal.domain.Template;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A user's prompts: {@code _base.md}, and one file for each reviewer, in any letter case. */
+public final class PromptFolder {
+  /** The most bytes in a prompt file or a file of guidelines. */
+  public static final int LIMIT = 256 * 1024;
+
+  private static final String BASE = "_base";
+
+  private final Map<String, Template> templates;
+
+  private PromptFolder(Map<String, Template> templates) {
+    this.templates = templates;
+  }
+
+  public static PromptFolder none() {
+    return new PromptFolder(Map.of());
+  }
+
+  /** Reads the files that these reviewers need. Names are matched, never made into paths. */
+  public static PromptFolder read(Path folder, List<String> reviewers) {
+    Set<String> wanted = new HashSet<>();
+    Stream.concat(Stream.of(BASE), reviewers.stream()).forEach(name -> wanted.add(key(name)));
+    Map<String, Template> templates = new HashMap<>();
+    for (Path file : list(folder)) {
+      String key = Names.key(String.valueOf(file.getFileName()));
+      if (wanted.contains(key) && templates.put(key, template(file)) != null) {
+        throw new MusterException(
+            "the prompt file " + file + " has a twin in another letter case; keep one");
+      }
+    }
+    if (templates.isEmpty()) {
+      throw new MusterException(
+          "the prompt folder "
+              + folder
+              + " has neither _base.md nor a file for any reviewer, such as "
+              + reviewers.get(0)
+              + ".md");
+    }
+    return new PromptFolder(templates);
+  }
+
+  public Optional<Template> base() {
+    return of(BASE);
+  }
+
+  public Optional<Template> of(String reviewer) {
+    return Optional.ofNullable(templates.get(key(reviewer)));
+  }
+
+  private static String key(String name) {
+    return Names.key(name + ".md");
+  }
+
+  private static List<Path> list(Path folder) {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.sorted().toList();
+    } catch (IOException e) {
+      throw new MusterException("the prompt folder cannot be read: " + TextFiles.cause(e), e);
+    }
+  }
+
+  private static Template template(Path file) {
+    try {
+      return Template.parse(TextFiles.read("the prompt file", file, LIMIT, false));
+    } catch (IllegalArgumentException e) {
+      throw new MusterException("the prompt file " + file + " " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,20 @@
+package dev.muster.review.panel.internal;
+
+import dev.muster.review.finding.domain.Aggregator;
+import dev.muster.review.panel.domain.ReviewLimits;
+import dev.muster.review.panel.internal.domain.PanelMachine;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * One review, as its driver needs it.
+ *
+ * @param brief reads the change and the prompts, given the review's id; blocks
+ * @param aggregators gives a new builder, set as the host asked
+ */
+public record Request(
+    List<PanelMachine.Member> members,
+    ReviewLimits limits,
+    Function<String, Briefing> brief,
+    Supplier<Aggregator.Builder> aggregators) {}

@@ -1,0 +1,314 @@
+package dev.muster.review.panel.internal;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.Subscription;
+import dev.muster.core.engine.internal.BlockingCall;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.machine.domain.Step;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.internal.SessionRegistry;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.time.spi.Scheduler;
+import dev.muster.review.Review;
+import dev.muster.review.change.domain.FileDiff;
+import dev.muster.review.change.spi.DiffStore;
+import dev.muster.review.finding.domain.Aggregator;
+import dev.muster.review.finding.domain.ReviewReport;
+import dev.muster.review.finding.domain.ReviewerResult;
+import dev.muster.review.finding.domain.ReviewerStatus;
+import dev.muster.review.finding.domain.Similarity;
+import dev.muster.review.panel.domain.ReviewEvent;
+import dev.muster.review.panel.internal.domain.PanelEffect;
+import dev.muster.review.panel.internal.domain.PanelInput;
+import dev.muster.review.panel.internal.domain.PanelMachine;
+import dev.muster.review.panel.internal.domain.Part;
+import dev.muster.review.panel.internal.domain.Plan;
+import dev.muster.review.panel.internal.domain.Prompts;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Takes one review through its three stages: reading the change, the panel machine, and the merge.
+ * The first and the last block, so they run on the executor. The fields belong to the scheduler.
+ */
+final class ReviewDriver implements Review {
+  private static final Logger LOG = LoggerFactory.getLogger(ReviewDriver.class);
+  private static final Duration READ_GRACE = Duration.ofSeconds(5);
+  private static final Duration MERGE_LIMIT = Duration.ofMinutes(2);
+  private static final Duration CLEAR_LIMIT = Duration.ofSeconds(30);
+
+  private record Prepared(Briefing briefing, Prompts prompts) {}
+
+  private final Engine engine;
+  private final SessionRegistry registry;
+  private final DiffStore store;
+  private final Request request;
+  private final String id;
+  private final Progress progress;
+  private final CompletableFuture<ReviewReport> result = new CompletableFuture<>();
+  private final List<Scheduler.Timer> timers = new ArrayList<>();
+  private final List<SeatSession> sessions = new ArrayList<>();
+  private @Nullable BlockingCall<Prepared> reading;
+  private @Nullable Briefing briefing;
+  private @Nullable PanelMachine machine;
+  private PanelMachine.@Nullable State state;
+  private Optional<String> halted = Optional.empty();
+
+  /** Why the review cannot approve, whatever its reviewers said. */
+  private Optional<String> unfinished = Optional.empty();
+
+  ReviewDriver(Engine engine, SessionRegistry registry, DiffStore store, Request request) {
+    this.engine = engine;
+    this.registry = registry;
+    this.store = store;
+    this.request = request;
+    id = engine.newId();
+    progress = new Progress(engine);
+  }
+
+  void start() {
+    engine.scheduler().execute(this::read);
+  }
+
+  /** Completes once nothing of the review is left running. */
+  CompletableFuture<ReviewReport> ended() {
+    return result;
+  }
+
+  @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
+  public CompletableFuture<ReviewReport> result() {
+    CompletableFuture<ReviewReport> own = engine.forHost(result);
+    own.whenComplete(
+        (report, failure) -> {
+          if (own.isCancelled()) {
+            cancel();
+          }
+        });
+    return own;
+  }
+
+  @Override
+  public ReviewReport await() {
+    return engine.scheduler().await(result);
+  }
+
+  @Override
+  public void cancel() {
+    if (!result.isDone()) {
+      engine.scheduler().execute(() -> halt("the review was cancelled", true));
+    }
+  }
+
+  @Override
+  public Subscription subscribe(Executor executor, Consumer<? super ReviewEvent> listener) {
+    return progress.subscribe(executor, listener);
+  }
+
+  private void read() {
+    Duration deadline = request.limits().deadline();
+    timers.add(
+        engine
+            .scheduler()
+            .schedule(
+                deadline,
+                () ->
+                    halt(
+                        "the review reached its deadline of " + Excerpts.duration(deadline),
+                        false)));
+    reading = BlockingCall.start(engine.executor(), this::prepare);
+    reading
+        .result()
+        .whenCompleteAsync(
+            (prepared, failure) -> {
+              reading = null;
+              if (failure == null) {
+                begin(prepared);
+              } else if (halted.isPresent()) {
+                skipAll(halted.get());
+              } else {
+                end(failedFuture(explained(Failures.unwrap(failure))));
+              }
+            },
+            engine.scheduler());
+  }
+
+  private Prepared prepare() {
+    Briefing brief = request.brief().apply(id);
+    Map<String, String> stored = new HashMap<>();
+    if (brief.plan().large() && request.members().stream().anyMatch(PanelMachine.Member::tools)) {
+      for (Part part : brief.plan().withTools()) {
+        part.slices()
+            .forEach(slice -> stored.put(slice.name(), store.put(id, slice.name(), slice.text())));
+      }
+    }
+    return new Prepared(brief, new Prompts(brief.plan(), request.limits(), stored));
+  }
+
+  /** The diff's parser is pure, and so cannot throw our own exception. */
+  private static Throwable explained(Throwable failure) {
+    return failure instanceof IllegalArgumentException
+        ? new MusterException(String.valueOf(failure.getMessage()), failure)
+        : failure;
+  }
+
+  private void begin(Prepared prepared) {
+    Briefing brief = prepared.briefing();
+    Plan plan = brief.plan();
+    briefing = brief;
+    progress.publish(
+        new ReviewEvent.ChangeRead(
+            brief.change().description(), plan.files(), plan.excluded().size(), plan.large()));
+    if (plan.files() == 0) {
+      skipAll("the diff is empty: there is nothing to review in " + brief.change().description());
+      return;
+    }
+    for (SessionOptions options : brief.sessions()) {
+      sessions.add(
+          new SeatSession(
+              engine, registry, sessions.size(), options, this::take, progress::publish));
+    }
+    machine = new PanelMachine(request.members(), prepared.prompts());
+    state = machine.initial();
+    take(halted.<PanelInput>map(PanelInput.Halt::new).orElseGet(PanelInput.Begin::new));
+  }
+
+  private void skipAll(String reason) {
+    unfinished = Optional.of(reason);
+    List<ReviewerResult> results =
+        request.members().stream()
+            .map(
+                member ->
+                    ReviewerResult.builder(member.name(), ReviewerStatus.SKIPPED)
+                        .reason(reason)
+                        .build())
+            .toList();
+    results.forEach(skipped -> progress.publish(new ReviewEvent.ReviewerEnded(skipped)));
+    merge(results);
+  }
+
+  private void halt(String reason, boolean cancelled) {
+    halted = halted.or(() -> Optional.of(reason));
+    if (cancelled) {
+      unfinished = Optional.of(reason);
+    }
+    if (reading != null) {
+      reading.interrupt();
+      // Not every read heeds an interrupt.
+      CompletableFuture<Prepared> read = reading.result();
+      timers.add(engine.scheduler().schedule(READ_GRACE, () -> read.cancel(false)));
+    }
+    take(new PanelInput.Halt(reason));
+  }
+
+  /** No effect calls back in place, so this is never entered twice. */
+  private void take(PanelInput input) {
+    if (machine != null && state != null) {
+      Step<PanelMachine.State, ReviewEvent, PanelEffect> step =
+          machine.next(state, input, engine.scheduler().now());
+      state = step.state();
+      step.events().forEach(progress::publish);
+      step.effects().forEach(this::perform);
+    }
+  }
+
+  private void perform(PanelEffect effect) {
+    if (effect instanceof PanelEffect.Ask e) {
+      sessions.get(e.seat()).ask(e.prompt());
+    } else if (effect instanceof PanelEffect.Interrupt e) {
+      sessions.get(e.seat()).interrupt();
+    } else if (effect instanceof PanelEffect.Close e) {
+      sessions.get(e.seat()).close();
+    } else if (effect instanceof PanelEffect.SetTimer e) {
+      timers.add(
+          engine.scheduler().schedule(e.delay(), () -> take(new PanelInput.TimeUp(e.seat()))));
+    } else if (effect instanceof PanelEffect.Finish e) {
+      merge(e.results());
+    } else {
+      throw new AssertionError("the review's driver cannot perform " + effect);
+    }
+  }
+
+  private void merge(List<ReviewerResult> results) {
+    Aggregator.Builder builder = request.aggregators().get();
+    unfinished.ifPresent(builder::unfinished);
+    if (briefing != null) {
+      builder
+          .diff(briefing.change().diff())
+          .excluded(briefing.plan().excluded().stream().map(FileDiff::path).toList());
+    }
+    Aggregator aggregator = builder.build();
+    BlockingCall<ReviewReport> merging =
+        BlockingCall.start(engine.executor(), () -> aggregator.aggregate(results));
+    end(
+        engine
+            .within(MERGE_LIMIT, "merging the findings", merging::result)
+            .exceptionallyCompose(
+                failure -> {
+                  merging.interrupt();
+                  Aggregator plain =
+                      builder.similarity(new Abandoned(Failures.describe(failure))).build();
+                  return BlockingCall.start(engine.executor(), () -> plain.aggregate(results))
+                      .result();
+                }));
+  }
+
+  /** Makes the aggregator fall back on words, and say why. */
+  private record Abandoned(String cause) implements Similarity {
+    @Override
+    public Scores among(List<String> texts) {
+      throw new MusterException(cause);
+    }
+
+    @Override
+    public double threshold() {
+      return 1;
+    }
+  }
+
+  private void end(CompletableFuture<ReviewReport> outcome) {
+    timers.forEach(Scheduler.Timer::cancel);
+    // A host may keep its handle for long, and these hold the diff.
+    briefing = null;
+    machine = null;
+    state = null;
+    CompletableFuture<Boolean> cleared =
+        engine.within(
+            CLEAR_LIMIT,
+            "clearing the diffs",
+            () -> BlockingCall.start(engine.executor(), this::clear).result());
+    cleared.whenComplete(
+        (done, problem) -> {
+          if (problem != null) {
+            LOG.warn("The diffs of review {} were not cleared", id, problem);
+          }
+          outcome.whenComplete(
+              (report, failure) -> {
+                progress.publish(new ReviewEvent.ReviewEnded());
+                Failures.settle(result, report, failure);
+              });
+        });
+  }
+
+  private boolean clear() {
+    store.clear(id);
+    return true;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.muster.review.panel.internal;
+
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.session.internal.SessionRegistry;
+import dev.muster.review.Review;
+import dev.muster.review.change.spi.DiffStore;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** The reviews that one engine drives, so that it can stop them all. Thread-safe. */
+public final class Reviews {
+  private final Engine engine;
+  private final DiffStore store;
+  private final SessionRegistry registry;
+  private final Set<ReviewDriver> running = new LinkedHashSet<>();
+  private boolean closed;
+
+  public Reviews(Engine engine, DiffStore store) {
+    this.engine = engine;
+    this.store = store;
+    registry = new SessionRegistry(engine);
+  }
+
+  public synchronized Review start(Request request) {
+    if (closed) {
+      throw new IllegalStateException("this review panel is closed");
+    }
+    ReviewDriver driver = new ReviewDriver(engine, registry, store, request);
+    running.add(driver);
+    driver.ended().whenComplete((report, failure) -> forget(driver));
+    driver.start();
+    return driver;
+  }
+
+  private synchronized void forget(ReviewDriver driver) {
+    running.remove(driver);
+  }
+
+  /** Cancels them all, and completes when they have ended. Never fails. */
+  public CompletableFuture<Void> shutDown() {
+    List<ReviewDriver> all;
+    synchronized (this) {
+      closed = true;
+      all = List.copyOf(running);
+    }
+    all.forEach(ReviewDriver::cancel);
+    return Failures.allSettled(all.stream().map(ReviewDriver::ended).toList())
+        .thenCompose(ended -> registry.shutDown());
+  }
+}

@@ -1,0 +1,101 @@
+package dev.muster.review.panel.internal;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.session.Session;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.session.internal.SessionRegistry;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.review.panel.domain.ReviewEvent;
+import dev.muster.review.panel.internal.domain.PanelInput;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reviewer's session, from opening to closing. Whatever goes wrong, each question gets one
+ * answer and each close one reply. It belongs to the scheduler.
+ */
+final class SeatSession {
+  private final Engine engine;
+  private final SessionRegistry registry;
+  private final int seat;
+  private final SessionOptions options;
+  private final Consumer<PanelInput> inputs;
+  private final Consumer<ReviewEvent> events;
+  private @Nullable Session session;
+  private boolean interrupted;
+
+  SeatSession(
+      Engine engine,
+      SessionRegistry registry,
+      int seat,
+      SessionOptions options,
+      Consumer<PanelInput> inputs,
+      Consumer<ReviewEvent> events) {
+    this.engine = engine;
+    this.registry = registry;
+    this.seat = seat;
+    this.options = options;
+    this.inputs = inputs;
+    this.events = events;
+  }
+
+  void ask(String prompt) {
+    interrupted = false;
+    Failures.guard(() -> session != null ? session.send(prompt) : openAndSend(prompt))
+        .exceptionally(
+            failure ->
+                unsent(
+                    TurnOutcome.FAILED,
+                    "its session could not be opened: " + Failures.describe(failure)))
+        .thenAcceptAsync(
+            turn -> inputs.accept(new PanelInput.Answered(seat, turn)), engine.scheduler());
+  }
+
+  private CompletableFuture<TurnResult> openAndSend(String prompt) {
+    return registry
+        .open(options, this::tap)
+        .thenComposeAsync(
+            opened -> {
+              session = opened;
+              events.accept(new ReviewEvent.SessionOpened(options.name(), opened.id()));
+              return interrupted
+                  ? completedFuture(unsent(TurnOutcome.ABORTED, "stopped before it began"))
+                  : opened.send(prompt);
+            },
+            engine.scheduler());
+  }
+
+  /** Unlike a listener, the tap misses no call, and hears of each before the turn's result. */
+  private void tap(SessionEvent event) {
+    if (event instanceof SessionEvent.ToolStarted e) {
+      inputs.accept(new PanelInput.ToolBegan(seat, false, e.call().title()));
+    } else if (event instanceof SessionEvent.PermissionRequested e) {
+      inputs.accept(new PanelInput.ToolBegan(seat, true, e.call().title()));
+    }
+  }
+
+  void interrupt() {
+    interrupted = true;
+    if (session != null) {
+      session.abort();
+    }
+  }
+
+  /** A close that the journal cannot record still ends the agent, and the answer stands. */
+  void close() {
+    CompletableFuture<Void> closed = session == null ? CompletableFuture.allOf() : session.close();
+    session = null;
+    closed.whenCompleteAsync(
+        (done, failure) -> inputs.accept(new PanelInput.Closed(seat)), engine.scheduler());
+  }
+
+  private static TurnResult unsent(TurnOutcome outcome, String reason) {
+    return TurnResult.of("unsent", outcome, reason, "");
+  }
+}

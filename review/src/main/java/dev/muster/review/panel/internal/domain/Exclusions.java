@@ -1,0 +1,49 @@
+package dev.muster.review.panel.internal.domain;
+
+import dev.muster.core.machine.internal.Checks;
+import dev.muster.review.change.domain.FileDiff;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/**
+ * Which files are left out of a review on purpose.
+ *
+ * @param kept those that are reviewed whatever else says
+ */
+public record Exclusions(List<Pattern> left, List<Pattern> kept) {
+  public Exclusions {
+    left = List.copyOf(left);
+    kept = List.copyOf(kept);
+  }
+
+  /**
+   * As in {@code .gitignore}: with no slash inside it matches at any depth, and so does a folder.
+   */
+  public static Pattern glob(String given) {
+    String glob =
+        Checks.notBlank("a path pattern", given).replaceFirst("^\\./", "/").replaceFirst("/$", "");
+    StringBuilder regex = new StringBuilder(glob.contains("/") ? "" : "(?:.*/)?");
+    Pattern.compile("\\*\\*+/?|\\*|\\?|[^*?]+")
+        .matcher(glob.startsWith("/") ? glob.substring(1) : glob)
+        .results()
+        .map(MatchResult::group)
+        .forEach(
+            token ->
+                regex.append(
+                    token.startsWith("**")
+                        ? token.endsWith("/") ? "(?:.*/)?" : ".*"
+                        : token.equals("*")
+                            ? "[^/]*"
+                            : token.equals("?") ? "[^/]" : Pattern.quote(token)));
+    return Pattern.compile(regex + "(?:/.*)?", Pattern.DOTALL);
+  }
+
+  boolean excludes(FileDiff file) {
+    return !matches(kept, file) && (matches(left, file) || FileKinds.isNoise(file));
+  }
+
+  private static boolean matches(List<Pattern> globs, FileDiff file) {
+    return globs.stream().anyMatch(glob -> glob.matcher(file.path()).matches());
+  }
+}

@@ -1,0 +1,302 @@
+package dev.muster.review.panel.internal.domain;
+
+import dev.muster.core.machine.domain.Step;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.review.finding.domain.ReviewerResult;
+import dev.muster.review.finding.domain.ReviewerStatus;
+import dev.muster.review.finding.internal.domain.Reading;
+import dev.muster.review.panel.domain.ReviewEvent;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Every decision of a review up to the merge, as a pure function.
+ *
+ * <p>A reviewer takes the parts in order, each in a fresh session, and is ok only if it gives a
+ * readable answer to all of them. It holds its place and its lane until its last session is closed.
+ * On each part it may get one more turn: to write up after the tool cap, or to restate prose.
+ */
+public final class PanelMachine {
+  /** What the machine needs to know of a reviewer. */
+  public record Member(String name, boolean tools, Optional<String> lane) {}
+
+  /** The panel's progress. Immutable. */
+  public static final class State {
+    private final List<Seat> seats;
+
+    private State(List<Seat> seats) {
+      this.seats = List.copyOf(seats);
+    }
+  }
+
+  private final List<Member> members;
+  private final Prompts prompts;
+
+  public PanelMachine(List<Member> members, Prompts prompts) {
+    this.members = List.copyOf(members);
+    this.prompts = prompts;
+  }
+
+  public State initial() {
+    return new State(members.stream().map(member -> new Seat()).toList());
+  }
+
+  /** The step that follows from an input. One that is out of place changes nothing. */
+  public Step<State, ReviewEvent, PanelEffect> next(State state, PanelInput input, Instant now) {
+    Transition t = new Transition(state, now);
+    if (!t.allEnded()) {
+      t.take(input);
+    }
+    return new Step<>(new State(t.seats), t.events, t.effects);
+  }
+
+  private final class Transition {
+    final List<Seat> seats = new ArrayList<>();
+    final List<ReviewEvent> events = new ArrayList<>();
+    final List<PanelEffect> effects = new ArrayList<>();
+    final Instant now;
+
+    Transition(State state, Instant now) {
+      state.seats.forEach(seat -> seats.add(seat.copy()));
+      this.now = now;
+    }
+
+    boolean allEnded() {
+      return seats.stream().allMatch(seat -> seat.phase == Seat.Phase.ENDED);
+    }
+
+    void take(PanelInput input) {
+      if (input instanceof PanelInput.Halt e) {
+        IntStream.range(0, seats.size()).forEach(i -> stop(i, e.reason()));
+      } else if (input instanceof PanelInput.OfSeat e) {
+        onSeat(e, seats.get(e.seat()).phase);
+      }
+      startThoseWhoMay();
+      if (allEnded()) {
+        effects.add(
+            new PanelEffect.Finish(seats.stream().map(seat -> seat.result.orElseThrow()).toList()));
+      }
+    }
+
+    private void onSeat(PanelInput.OfSeat input, Seat.Phase phase) {
+      if (input instanceof PanelInput.ToolBegan e && phase == Seat.Phase.ASKING) {
+        toolBegan(e);
+      } else if (input instanceof PanelInput.Answered e && phase == Seat.Phase.ASKING) {
+        answered(e.seat(), e.turn());
+      } else if (input instanceof PanelInput.Closed && phase == Seat.Phase.CLOSING) {
+        closed(input.seat());
+      } else if (input instanceof PanelInput.TimeUp && phase != Seat.Phase.WAITING) {
+        stop(
+            input.seat(),
+            "it reached its time limit of " + Excerpts.duration(prompts.limits().reviewerTime()));
+      }
+    }
+
+    private void startThoseWhoMay() {
+      for (int i = 0; i < seats.size(); i++) {
+        Seat seat = seats.get(i);
+        if (seat.phase == Seat.Phase.WAITING && hasRoom(members.get(i).lane())) {
+          seat.began = now;
+          seat.opens = members.get(i).tools() && prompts.plan().large();
+          effects.add(new PanelEffect.SetTimer(i, prompts.limits().reviewerTime()));
+          beginPart(i);
+        }
+      }
+    }
+
+    private boolean hasRoom(Optional<String> lane) {
+      List<Optional<String>> busy =
+          IntStream.range(0, seats.size())
+              .filter(i -> seats.get(i).isBusy())
+              .mapToObj(i -> members.get(i).lane())
+              .toList();
+      return busy.size() < prompts.limits().atOnce() && (lane.isEmpty() || !busy.contains(lane));
+    }
+
+    private void beginPart(int i) {
+      Seat seat = seats.get(i);
+      seat.started = 0;
+      seat.asked = 0;
+      seat.tally = seat.tally.given(part(i));
+      events.add(new ReviewEvent.PartStarted(name(i), seat.part + 1, parts(i).size()));
+      ask(i, seat.opens && !part(i).slices().isEmpty() ? Question.TO_OPEN : Question.SHOWN);
+    }
+
+    private void ask(int i, Question question) {
+      Seat seat = seats.get(i);
+      seat.phase = Seat.Phase.ASKING;
+      seat.question = question;
+      seat.overCap = false;
+      effects.add(
+          new PanelEffect.Ask(i, prompts.text(question, members.get(i).tools(), seat.part)));
+    }
+
+    private void toolBegan(PanelInput.ToolBegan call) {
+      Seat seat = seats.get(call.seat());
+      int before = seat.calls();
+      seat.asked += call.onlyAsked() ? 1 : 0;
+      seat.started += call.onlyAsked() ? 0 : 1;
+      if (seat.question == Question.WRITE_UP || seat.calls() > cap()) {
+        if (!seat.overCap) {
+          effects.add(new PanelEffect.Interrupt(call.seat()));
+        }
+        seat.overCap = true;
+      } else if (seat.calls() > before) {
+        events.add(
+            new ReviewEvent.ToolCalled(
+                name(call.seat()), seat.calls(), cap(), Excerpts.line(call.title(), 200)));
+      }
+    }
+
+    private void answered(int i, TurnResult turn) {
+      Seat seat = seats.get(i);
+      // The count decides, not the outcome: a quick agent can finish before the interrupt lands.
+      if (seat.stoppedFor.isPresent() || seat.overCap) {
+        seat.tally = seat.tally.setAside(turn);
+        if (seat.stoppedFor.isPresent()) {
+          conclude(i, ReviewerStatus.ABORTED, seat.stoppedFor.get());
+        } else if (seat.question == Question.WRITE_UP) {
+          conclude(i, ReviewerStatus.ABORTED, capped() + ", and started a tool again");
+        } else {
+          askAgain(i, Question.WRITE_UP, capped());
+        }
+        return;
+      }
+      Reading reading = Reading.of(turn);
+      if (seat.question == Question.TO_OPEN && sawNoDiff(turn, reading)) {
+        seat.tally = seat.tally.setAside(turn);
+        seat.opens = false;
+        events.add(
+            new ReviewEvent.AskedAgain(
+                name(i), "it did not read the diffs, so it is given them in its prompt"));
+        close(i);
+      } else if (reading.kind() == Reading.Kind.READABLE) {
+        accept(i, turn, reading);
+      } else {
+        reject(i, turn, reading);
+      }
+    }
+
+    /** An agent may have no tool to read with, or none that reaches outside its folder. */
+    private boolean sawNoDiff(TurnResult turn, Reading reading) {
+      boolean ended =
+          turn.outcome() == TurnOutcome.COMPLETED
+              || (turn.outcome() == TurnOutcome.REFUSED && !turn.denials().isEmpty());
+      return ended
+          && (turn.toolCalls() <= turn.denials().size() || reading.kind() == Reading.Kind.GAVE_UP);
+    }
+
+    private void accept(int i, TurnResult turn, Reading reading) {
+      Seat seat = seats.get(i);
+      boolean capped = seat.question == Question.WRITE_UP;
+      List<String> notRead =
+          reading.filesRead().map(part(i)::notIn).orElse(capped ? part(i).paths() : List.of());
+      // With the hunks in its prompt and no cap, it was not asked for a list, and one that it
+      // offers names the other files that it looked at.
+      seat.tally =
+          seat.tally.counted(turn, reading, capped || seat.opens ? notRead : List.of(), capped);
+      seat.part++;
+      if (seat.part == parts(i).size()) {
+        conclude(i, ReviewerStatus.OK, "");
+      } else {
+        close(i);
+      }
+    }
+
+    private void reject(int i, TurnResult turn, Reading reading) {
+      Seat seat = seats.get(i);
+      seat.tally = seat.tally.setAside(turn);
+      boolean mayRestate = seat.question == Question.SHOWN || seat.question == Question.TO_OPEN;
+      if (mayRestate && reading.kind() == Reading.Kind.PROSE) {
+        askAgain(i, Question.RESTATE, reading.reason());
+        return;
+      }
+      seat.tally = seat.tally.unread(reading.unread());
+      if (seat.question == Question.WRITE_UP) {
+        conclude(
+            i, ReviewerStatus.ABORTED, capped() + ", and gave no write-up: " + reading.reason());
+      } else {
+        conclude(
+            i,
+            reading.status(),
+            (mayRestate ? "" : "asked to restate its answer, it did not: ") + reading.reason());
+      }
+    }
+
+    private void askAgain(int i, Question question, String reason) {
+      events.add(new ReviewEvent.AskedAgain(name(i), reason));
+      ask(i, question);
+    }
+
+    private void stop(int i, String reason) {
+      Seat seat = seats.get(i);
+      if (seat.phase == Seat.Phase.WAITING) {
+        end(i, seat.tally.result(name(i), ReviewerStatus.SKIPPED, reason, Duration.ZERO));
+      } else if (seat.result.isEmpty() && seat.stoppedFor.isEmpty()) {
+        seat.stoppedFor = Optional.of(reason);
+        if (seat.phase == Seat.Phase.ASKING) {
+          effects.add(new PanelEffect.Interrupt(i));
+        }
+      }
+    }
+
+    private void conclude(int i, ReviewerStatus status, String reason) {
+      seats.get(i).result = Optional.of(result(i, status, reason));
+      close(i);
+    }
+
+    private void close(int i) {
+      seats.get(i).phase = Seat.Phase.CLOSING;
+      effects.add(new PanelEffect.Close(i));
+    }
+
+    private void closed(int i) {
+      Seat seat = seats.get(i);
+      seat.result
+          .or(() -> seat.stoppedFor.map(reason -> result(i, ReviewerStatus.ABORTED, reason)))
+          .ifPresentOrElse(result -> end(i, result), () -> beginPart(i));
+    }
+
+    /** The one way for a reviewer to end. */
+    private void end(int i, ReviewerResult result) {
+      seats.get(i).phase = Seat.Phase.ENDED;
+      seats.get(i).result = Optional.of(result);
+      events.add(new ReviewEvent.ReviewerEnded(result));
+    }
+
+    private ReviewerResult result(int i, ReviewerStatus status, String reason) {
+      Seat seat = seats.get(i);
+      String where =
+          parts(i).size() > 1 ? " (part " + (seat.part + 1) + " of " + parts(i).size() + ")" : "";
+      // The wall clock may have been set back.
+      Duration time = now.isAfter(seat.began) ? Duration.between(seat.began, now) : Duration.ZERO;
+      return seat.tally.result(name(i), status, reason + where, time);
+    }
+
+    private String capped() {
+      return "it was stopped at the cap of " + cap() + " tool calls";
+    }
+
+    private int cap() {
+      return prompts.calls().cap();
+    }
+
+    private String name(int i) {
+      return members.get(i).name();
+    }
+
+    private List<Part> parts(int i) {
+      return prompts.plan().parts(members.get(i).tools());
+    }
+
+    private Part part(int i) {
+      return parts(i).get(seats.get(i).part);
+    }
+  }
+}

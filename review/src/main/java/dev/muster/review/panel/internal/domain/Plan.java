@@ -1,0 +1,102 @@
+package dev.muster.review.panel.internal.domain;
+
+import dev.muster.review.change.domain.Diff;
+import dev.muster.review.change.domain.FileDiff;
+import dev.muster.review.panel.domain.ReviewLimits;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * How a change is shared out. Every reviewer is given the same files, so that votes can be
+ * compared.
+ *
+ * @param ranked the files to review, those that matter most first
+ * @param large whether reviewers with tools read the diffs for themselves
+ * @param withTools the parts for reviewers with tools; at least one
+ * @param withoutTools those for the others, which no number of files bounds
+ */
+public record Plan(
+    List<FileDiff> ranked,
+    List<FileDiff> excluded,
+    boolean large,
+    List<Part> withTools,
+    List<Part> withoutTools) {
+  /** What a file's heading adds to a prompt, beside its path. */
+  private static final int HEADING = 60;
+
+  public static Plan of(Diff diff, Exclusions exclusions, ReviewLimits limits) {
+    List<FileDiff> excluded = new ArrayList<>();
+    List<FileDiff> wanted = new ArrayList<>();
+    diff.files().forEach(file -> (exclusions.excludes(file) ? excluded : wanted).add(file));
+    List<FileDiff> ranked = FileKinds.rank(wanted);
+    boolean large = ranked.stream().mapToLong(FileDiff::size).sum() > limits.largeDiff();
+    List<Part> bySize = pack(ranked, limits, Integer.MAX_VALUE);
+    return new Plan(
+        ranked,
+        List.copyOf(excluded),
+        large,
+        large ? pack(ranked, limits, limits.partFiles()) : bySize,
+        bySize);
+  }
+
+  public int files() {
+    return ranked.size() + excluded.size();
+  }
+
+  public List<Part> parts(boolean tools) {
+    return tools ? withTools : withoutTools;
+  }
+
+  /** First fit, in order of rank. A file goes in whole or not at all. */
+  private static List<Part> pack(List<FileDiff> ranked, ReviewLimits limits, int mostFiles) {
+    List<List<Part.Slice>> parts =
+        Stream.<List<Part.Slice>>generate(ArrayList::new).limit(limits.parts()).toList();
+    int[] room = IntStream.generate(limits::partSize).limit(limits.parts()).toArray();
+    long roomInAll = (long) limits.partSize() * limits.parts();
+    int named = 0;
+    for (FileDiff file : ranked) {
+      // A binary file that was not excluded has source code's name, and nothing to show.
+      if (file.isBinary() || file.size() + HEADING > roomInAll) {
+        continue;
+      }
+      int heading = Math.min(HEADING + file.path().length(), limits.partSize() / 2);
+      List<String> texts = file.numbered(limits.partSize() - heading);
+      List<Integer> homes = homes(texts, heading, room);
+      for (int i = 0; i < homes.size(); i++) {
+        int home = homes.get(i);
+        parts
+            .get(home)
+            .add(new Part.Slice(name(++named, file), file, i + 1, texts.size(), texts.get(i)));
+        int used =
+            parts.get(home).size() == mostFiles ? room[home] : heading + texts.get(i).length();
+        room[home] -= used;
+        roomInAll -= used;
+      }
+    }
+    List<Part> filled =
+        parts.stream()
+            .filter(slices -> !slices.isEmpty())
+            .map(slices -> new Part(List.copyOf(slices)))
+            .toList();
+    return filled.isEmpty() ? List.of(new Part(List.of())) : filled;
+  }
+
+  /** A part for each slice, each later than the one before; none unless all have one. */
+  private static List<Integer> homes(List<String> texts, int heading, int[] room) {
+    List<Integer> homes = new ArrayList<>();
+    for (int part = 0; part < room.length && homes.size() < texts.size(); part++) {
+      if (heading + texts.get(homes.size()).length() <= room[part]) {
+        homes.add(part);
+      }
+    }
+    return homes.size() == texts.size() ? homes : List.of();
+  }
+
+  private static String name(int number, FileDiff file) {
+    String own =
+        file.path().substring(file.path().lastIndexOf('/') + 1).replaceAll("[^A-Za-z0-9._-]", "_");
+    return number + "-" + own.substring(0, Math.min(own.length(), 60)) + ".diff";
+  }
+}

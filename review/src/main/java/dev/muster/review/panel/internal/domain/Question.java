@@ -1,0 +1,13 @@
+package dev.muster.review.panel.internal.domain;
+
+/** What a reviewer is asked in a turn. */
+public enum Question {
+  /** To review a part whose hunks are in the prompt. */
+  SHOWN,
+  /** To review a part whose diffs it must open. */
+  TO_OPEN,
+  /** To write up what it has, after it was stopped at the cap. */
+  WRITE_UP,
+  /** To say its answer again, in the format. */
+  RESTATE
+}

@@ -1,0 +1,65 @@
+package dev.muster.review.panel.internal.domain;
+
+import dev.muster.review.finding.domain.ReviewerResult;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * One reviewer's progress. A transition changes only the {@link #copy} that it has just made, so a
+ * seat that anyone else can see never changes.
+ */
+final class Seat {
+  enum Phase {
+    WAITING,
+    ASKING,
+    CLOSING,
+    ENDED
+  }
+
+  Phase phase = Phase.WAITING;
+  Instant began = Instant.EPOCH;
+  int part;
+  Question question = Question.SHOWN;
+
+  /** Whether it opens the diffs for itself. */
+  boolean opens;
+
+  /** The calls that it has begun on this part, and those that it has asked leave for. */
+  int started;
+
+  int asked;
+
+  /** Whether it was interrupted in this turn for a tool call too many. */
+  boolean overCap;
+
+  Optional<String> stoppedFor = Optional.empty();
+  Tally tally = Tally.NONE;
+
+  /** Present from the moment that its status is certain. */
+  Optional<ReviewerResult> result = Optional.empty();
+
+  Seat copy() {
+    Seat copy = new Seat();
+    copy.phase = phase;
+    copy.began = began;
+    copy.part = part;
+    copy.question = question;
+    copy.opens = opens;
+    copy.started = started;
+    copy.asked = asked;
+    copy.overCap = overCap;
+    copy.stoppedFor = stoppedFor;
+    copy.tally = tally;
+    copy.result = result;
+    return copy;
+  }
+
+  boolean isBusy() {
+    return phase == Phase.ASKING || phase == Phase.CLOSING;
+  }
+
+  /** Some agents ask leave for a call that they never announce, and most do both. */
+  int calls() {
+    return Math.max(started, asked);
+  }
+}

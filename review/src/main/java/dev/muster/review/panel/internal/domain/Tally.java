@@ -1,0 +1,103 @@
+package dev.muster.review.panel.internal.domain;
+
+import dev.muster.core.machine.internal.Immutable;
+import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.core.turn.domain.Usage;
+import dev.muster.review.finding.domain.Remark;
+import dev.muster.review.finding.domain.ReviewerResult;
+import dev.muster.review.finding.domain.ReviewerStatus;
+import dev.muster.review.finding.internal.domain.Reading;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * All that one reviewer has done so far.
+ *
+ * @param missed the files that it was given and, by its own account, did not read
+ */
+record Tally(
+    int toolCalls,
+    Optional<Usage> usage,
+    List<ReviewerResult.Answer> answers,
+    List<Remark> remarks,
+    List<String> unread,
+    List<String> given,
+    List<String> missed,
+    boolean wasCapped) {
+  static final Tally NONE =
+      new Tally(0, Optional.empty(), List.of(), List.of(), List.of(), List.of(), List.of(), false);
+
+  Tally given(Part part) {
+    return new Tally(
+        toolCalls, usage, answers, remarks, unread, both(given, part.paths()), missed, wasCapped);
+  }
+
+  /** After a turn whose answer does not count. */
+  Tally setAside(TurnResult turn) {
+    return spent(turn, false);
+  }
+
+  Tally unread(List<String> rows) {
+    return new Tally(
+        toolCalls, usage, answers, remarks, both(unread, rows), given, missed, wasCapped);
+  }
+
+  /** After the turn that finishes a part. */
+  Tally counted(TurnResult turn, Reading reading, List<String> notRead, boolean capped) {
+    return new Tally(
+            toolCalls,
+            usage,
+            answers,
+            both(remarks, reading.remarks()),
+            unread,
+            given,
+            both(missed, notRead),
+            wasCapped || capped)
+        .unread(reading.unread())
+        .spent(turn, true);
+  }
+
+  private Tally spent(TurnResult turn, boolean counted) {
+    return new Tally(
+        toolCalls + turn.toolCalls(),
+        Stream.concat(usage.stream(), turn.usage().stream()).reduce(Usage::plus),
+        Immutable.plus(answers, new ReviewerResult.Answer(turn.text(), counted)),
+        remarks,
+        unread,
+        given,
+        missed,
+        wasCapped);
+  }
+
+  ReviewerResult result(String name, ReviewerStatus status, String reason, Duration time) {
+    Set<String> notRead = new HashSet<>(missed);
+    List<String> notes = new ArrayList<>();
+    if (wasCapped) {
+      notes.add("it was stopped at the tool cap, and wrote up what it had");
+    }
+    if (!notRead.isEmpty()) {
+      notes.add("it did not list " + notRead.size() + " of its files as read");
+    }
+    ReviewerResult.Builder result =
+        ReviewerResult.builder(name, status)
+            .reason(status == ReviewerStatus.OK ? String.join("; ", notes) : reason)
+            .time(time)
+            .toolCalls(toolCalls)
+            .answers(answers)
+            .remarks(remarks)
+            .unread(unread)
+            .coverage(
+                new ReviewerResult.Coverage(given, Immutable.without(given, notRead::contains)));
+    usage.ifPresent(result::usage);
+    return result.build();
+  }
+
+  private static <T> List<T> both(List<T> first, List<T> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+}

@@ -1,0 +1,62 @@
+package dev.muster.review.report.internal;
+
+import static dev.muster.review.report.internal.JsonText.object;
+
+import dev.muster.review.finding.domain.Finding;
+import dev.muster.review.finding.domain.Location;
+import dev.muster.review.finding.domain.ReviewReport;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The body of a request to create a review. One comment outside a hunk would have it all refused.
+ */
+public final class GitHubReport {
+  private static final int COMMENTS = 100;
+
+  /** GitHub takes 65,536 characters. */
+  private static final int BODY = 65_000;
+
+  private GitHubReport() {}
+
+  public static String write(ReviewReport report) {
+    List<Finding> inline = new ArrayList<>();
+    List<Finding> rest = new ArrayList<>();
+    report
+        .findings()
+        .forEach(
+            finding ->
+                (finding.anchored() && inline.size() < COMMENTS ? inline : rest).add(finding));
+    String event =
+        switch (report.verdict()) {
+          case APPROVE -> "APPROVE";
+          case CHANGES_REQUESTED -> "REQUEST_CHANGES";
+          case INCOMPLETE -> "COMMENT";
+        };
+    return JsonText.write(
+        object("event", event)
+            .put("body", cut(MarkdownReport.write(report, rest, "Findings that are not inline")))
+            .put("comments", inline.stream().map(GitHubReport::comment)));
+  }
+
+  private static Object comment(Finding finding) {
+    Location at = finding.location();
+    String side = finding.inDeletedFile() ? "LEFT" : "RIGHT";
+    boolean range = at.endLine() > at.line();
+    return object("path", at.file())
+        .putIf(range, "start_line", at.line())
+        .putIf(range, "start_side", side)
+        .put("line", at.endLine())
+        .put("side", side)
+        .put("body", cut(String.join("\n\n", Markdown.finding(finding, false))));
+  }
+
+  /** At the end of a line, since half of a code span would be markup. */
+  private static String cut(String text) {
+    if (text.length() <= BODY) {
+      return text;
+    }
+    return text.substring(0, text.lastIndexOf('\n', BODY) + 1)
+        + "\nThe rest is past GitHub's limit, and is in the JSON report.\n";
+  }
+}

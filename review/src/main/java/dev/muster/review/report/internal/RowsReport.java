@@ -1,0 +1,55 @@
+package dev.muster.review.report.internal;
+
+import dev.muster.review.finding.domain.Finding;
+import dev.muster.review.finding.domain.Remark;
+import dev.muster.review.finding.domain.ReviewReport;
+import dev.muster.review.finding.domain.Verdict;
+import dev.muster.review.finding.internal.domain.Fields;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The merged findings as rows, which read back as an answer. */
+public final class RowsReport {
+  /** A logical or is left as it is, where the reader will take it as text. */
+  private static final Pattern PIPES = Pattern.compile("(?<=[^|\\\\])(\\|\\|)(?=[^|])|\\|");
+
+  private RowsReport() {}
+
+  public static String write(ReviewReport report) {
+    StringBuilder rows = new StringBuilder();
+    if (report.verdict() == Verdict.INCOMPLETE) {
+      rows.append("REVIEW_INCOMPLETE: ").append(Plain.line(report.reason())).append('\n');
+    } else if (report.findings().isEmpty()) {
+      rows.append("NO_FINDINGS\n");
+    }
+    for (Finding finding : report.findings()) {
+      Remark lead = finding.sources().get(0).remark();
+      List<String> cells =
+          List.of(
+              finding.severity().name(),
+              cell(finding.location().toString(), false),
+              // Before a number, a pair would be read as an empty fix.
+              cell(finding.problem(), Fields.minutes(finding.fix()).isEmpty()),
+              cell(finding.fix(), true),
+              cell(finding.category(), false),
+              lead.minutes() > 0 ? Integer.toString(lead.minutes()) : " ",
+              cell(lead.evidence(), true),
+              cell(Plain.reviewers(finding), false));
+      rows.append(String.join("|", cells)).append('\n');
+    }
+    return rows.toString();
+  }
+
+  /** A space keeps an empty cell, or a last backslash, from joining the next pipe. */
+  private static String cell(String text, boolean keepPairs) {
+    String cell =
+        PIPES
+            .matcher(Plain.line(text))
+            .replaceAll(
+                found ->
+                    keepPairs && found.group(1) != null
+                        ? "||"
+                        : found.group().replace("|", "\\\\|"));
+    return cell.isEmpty() || cell.endsWith("\\") ? cell + " " : cell;
+  }
+}

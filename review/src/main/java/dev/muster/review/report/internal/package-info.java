@@ -1,0 +1,2 @@
+/** Writes reports. Not API. */
+package dev.muster.review.report.internal;

@@ -1,0 +1,127 @@
+package dev.muster.review;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.git.internal.Git;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GitChangesTest {
+  @TempDir Path project;
+  private Git git;
+
+  @BeforeEach
+  void init() {
+    git = Git.find(project);
+    git.run("init", "--quiet", "--initial-branch=main");
+  }
+
+  private void write(String path, String text) throws IOException {
+    Files.createDirectories(project.resolve(path).getParent());
+    Files.writeString(project.resolve(path), text);
+  }
+
+  private void commit(String path, String text) throws IOException {
+    write(path, text);
+    git.run("add", ".");
+    git.run(
+        "-c",
+        "user.name=Ann",
+        "-c",
+        "user.email=ann@localhost",
+        "commit",
+        "--quiet",
+        "--message=" + path);
+  }
+
+  private static List<String> files(Change change) {
+    return change.load().diff().files().stream()
+        .map(file -> file.kind() + " " + file.path())
+        .toList();
+  }
+
+  private Map<Path, String> repository() throws IOException {
+    Map<Path, String> all = new TreeMap<>();
+    try (Stream<Path> files = Files.walk(project.resolve(".git"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        all.put(file, Files.readString(file, ISO_8859_1));
+      }
+    }
+    return all;
+  }
+
+  @Test
+  void readsEachKindOfChangeAndWritesNothing() throws IOException {
+    commit("base.txt", "one\n");
+    commit(".gitignore", "*.log\n");
+    git.run("branch", "topic");
+    commit("on main.txt", "two\n");
+    git.run("switch", "--quiet", "topic");
+    commit("sub/topic.txt", "three\n");
+    write("base.txt", "edited\n");
+    write("new [1] \"x\".txt", "four\n");
+    write("noise.log", "five\n");
+    Map<Path, String> before = repository();
+
+    assertThat(files(Change.commits(project, "main", "topic")))
+        .containsExactly("DELETED on main.txt", "ADDED sub/topic.txt");
+    assertThat(files(Change.branch(project, "main", "topic")))
+        .containsExactly("ADDED sub/topic.txt");
+    assertThat(files(Change.uncommitted(project.resolve("sub"))))
+        .containsExactly("MODIFIED base.txt", "ADDED new [1] \"x\".txt");
+    assertThat(files(Change.sinceDefaultBranch(project)))
+        .hasSize(3)
+        .isEqualTo(files(Change.since(project, "main")));
+    assertThat(repository()).isEqualTo(before);
+  }
+
+  @Test
+  void theUsersSettingsDoNotReshapeTheDiff() throws IOException {
+    commit("a/old.txt", "one\n\ntwo\nthree\nfour\n");
+    for (String setting :
+        List.of(
+            "diff.noprefix=true",
+            "diff.external=false",
+            "color.ui=always",
+            "diff.context=0",
+            "diff.renames=false",
+            "diff.suppressBlankEmpty=true")) {
+      git.run("config", setting.split("=", -1)[0], setting.split("=", -1)[1]);
+    }
+    Files.delete(project.resolve("a/old.txt"));
+    write("b/new.txt", "one\n\ntwo\nthree\nfour\nfive\n");
+
+    assertThat(files(Change.uncommitted(project))).containsExactly("RENAMED b/new.txt");
+    assertThat(Change.uncommitted(project).load().diff().files().get(0).line(3)).contains("two");
+  }
+
+  @Test
+  void aRepositoryWithNoCommitHasUncommittedWork() throws IOException {
+    write("first.txt", "one\n");
+
+    assertThat(files(Change.sinceDefaultBranch(project))).containsExactly("ADDED first.txt");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"nope", "--output=x", "HEAD..HEAD", "^HEAD", "HEAD:a.txt"})
+  void anUnknownBaseIsNamed(String base) throws IOException {
+    commit("a.txt", "one\n");
+
+    assertThatThrownBy(() -> Change.since(project, base).load())
+        .isInstanceOf(MusterException.class)
+        .hasMessageContaining("unknown base '" + base + "'");
+  }
+}

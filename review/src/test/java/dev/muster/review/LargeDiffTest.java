@@ -1,0 +1,261 @@
+package dev.muster.review;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.agent.domain.StopReason;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
+import dev.muster.fakes.Script;
+import dev.muster.fakes.ScriptedAgent;
+import dev.muster.review.finding.domain.ReviewReport;
+import dev.muster.review.finding.domain.ReviewerResult;
+import dev.muster.review.finding.domain.ReviewerStatus;
+import dev.muster.review.finding.domain.Verdict;
+import dev.muster.review.panel.domain.ReviewLimits;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LargeDiffTest extends PanelFixture {
+  /** 1.2 MB, which makes six parts of two files. */
+  private static final String LARGE = Diffs.many(12, 1000);
+
+  private static final String TWO = Diffs.many(2, 5);
+  private static final Pattern STORED = Pattern.compile("(?m)^   (.*\\.diff)$");
+
+  private void allAreLarge() {
+    options.limits(ReviewLimits.builder().largeDiff(0).build());
+  }
+
+  private ScriptedAgent always(Script script) {
+    return reviewer("ann", ScriptedAgent.answering(request -> script), builder -> builder);
+  }
+
+  @Test
+  void aLargeDiffGetsTheWorkflowAndFilesOutsideTheWorkTree() {
+    List<String> read = new ArrayList<>();
+    ScriptedAgent agent =
+        reviewer(
+            "ann",
+            ScriptedAgent.answering(
+                request ->
+                    reads(2)
+                        .run(
+                            cwd ->
+                                STORED
+                                    .matcher(request.prompt().text())
+                                    .results()
+                                    .forEach(path -> read.add(contents(path.group(1)))))
+                        .say("NO_FINDINGS")),
+            builder -> builder);
+
+    ReviewReport report = review(LARGE);
+
+    assertThat(report.verdict()).isEqualTo(Verdict.APPROVE);
+    assertThat(report.reviewers().get(0).coverage().orElseThrow().given())
+        .hasSize(12)
+        .isEqualTo(report.reviewed());
+    assertThat(agent.opened()).hasSize(6);
+    assertThat(prompt(agent, 0))
+        .contains(
+            "part 1 of 6",
+            "- src/f11.py (added, +1000 -0)",
+            "budget is 15 tool calls",
+            "hard cap at 20")
+        .hasSizeLessThan(10_000);
+    assertThat(read).hasSize(12).allMatch(text -> text.contains("\n1000 +xxx"));
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  private static String contents(String path) {
+    try {
+      return Files.readString(Path.of(path));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Test
+  void atTheCapItWritesUpAndOnlyTheFilesThatItListsAreReviewed() {
+    allAreLarge();
+    ScriptedAgent agent =
+        reviewer(
+            "ann",
+            reads(148).say("NO_FINDINGS"),
+            Script.says("LOW|src/f1.py:2|Odd|Mend|style\n\nFiles read:\n- `./src/f1.py`\n"));
+
+    ReviewReport report = review(TWO);
+
+    assertThat(report.reviewers().get(0))
+        .extracting(ReviewerResult::status, ReviewerResult::toolCalls)
+        .containsExactly(ReviewerStatus.OK, 21);
+    assertThat(prompt(agent, 1)).contains("Call no tool", "FILES_READ");
+    assertThat(report.findings()).hasSize(1);
+    assertThat(report.unreviewed()).containsExactly("src/f0.py");
+    assertThat(report.verdict()).isEqualTo(Verdict.INCOMPLETE);
+  }
+
+  @Test
+  void aWriteUpThatListsNoFileReviewsNone() {
+    allAreLarge();
+    reviewer("ann", reads(148), CLEAN);
+
+    assertThat(review(TWO).unreviewed()).hasSize(2);
+  }
+
+  @Test
+  void aToolOrNothingReadableInTheWriteUpAbortsIt() {
+    allAreLarge();
+    reviewer("again", reads(148), reads(1).say("NO_FINDINGS"));
+    reviewer("blank", reads(148), Script.empty());
+    reviewer("prose", reads(148), Script.says("All good."), CLEAN);
+
+    ReviewReport report = review(TWO);
+
+    assertThat(statuses(report)).containsExactly("again aborted", "blank aborted", "prose aborted");
+    assertThat(report.reviewers())
+        .allMatch(result -> result.reason().contains("cap of 20 tool calls"));
+  }
+
+  @Test
+  void callsThatOutrunTheInterruptOrAreOnlyAskedForStillCount() {
+    allAreLarge();
+    Script burst = Script.empty();
+    Script asks = Script.empty();
+    for (int n = 0; n < 148; n++) {
+      burst = burst.tool(ToolCall.of("c" + n, ToolKind.READ, "read " + n), "");
+      asks =
+          asks.ask(
+              ToolCall.of("c" + n, ToolKind.READ, "read " + n), Script.empty(), Script.empty());
+    }
+    reviewer("asks", asks.say("NO_FINDINGS"), asks.say("NO_FINDINGS"));
+    reviewer("burst", burst.say("NO_FINDINGS"), burst.say("NO_FINDINGS"));
+
+    assertThat(statuses(review(TWO))).containsExactly("asks aborted", "burst aborted");
+  }
+
+  @Test
+  void exactlyTheCapIsAllowedAndASmallDiffHasAHigherOne() {
+    reviewer("ann", reads(50).say("NO_FINDINGS"));
+    reviewer("ben", reads(51).say("NO_FINDINGS"), Script.empty());
+
+    assertThat(statuses(review(TWO))).containsExactly("ann ok", "ben aborted");
+  }
+
+  @Test
+  void aReviewerThatFailsOnALaterPartCountsForNothing() {
+    reviewer(
+        "ann",
+        reads(1).say("HIGH|src/f0.py:1|Odd|Mend|style"),
+        Script.empty().stop(StopReason.LIMIT));
+
+    ReviewReport report = review(LARGE);
+
+    assertThat(report.reviewers().get(0).reason()).endsWith("(part 2 of 6)");
+    assertThat(report.findings()).isEmpty();
+    assertThat(report.unreviewed()).hasSize(12);
+  }
+
+  @Test
+  void sensitiveAndBigFilesComeFirstAndWhatFitsInNoPartIsUnreviewed() {
+    options.limits(ReviewLimits.builder().largeDiff(0).parts(1).build());
+    ScriptedAgent agent = always(reads(1).say("NO_FINDINGS"));
+
+    ReviewReport report =
+        review(
+            Diffs.many(8, 5)
+                + Diffs.added("z/auth.py", 1)
+                + Diffs.added("z/big.py", 9)
+                + Diffs.added("tests/huge.py", 99));
+
+    assertThat(prompt(agent, 0))
+        .contains("1. z/auth.py", "2. z/big.py", "10. src/f7.py")
+        .doesNotContain("11. ");
+    assertThat(report.unreviewed()).containsExactly("tests/huge.py");
+    assertThat(report.verdict()).isEqualTo(Verdict.INCOMPLETE);
+  }
+
+  @Test
+  void aReviewerWithNoToolsGetsEveryLineInItsPrompts() {
+    ScriptedAgent agent =
+        reviewer("ann", ScriptedAgent.answering(request -> CLEAN), builder -> builder.tools(false));
+
+    assertThat(review(Diffs.added("one.py", 12_000)).verdict()).isEqualTo(Verdict.APPROVE);
+
+    List<String> prompts =
+        agent.requests().stream().map(request -> request.prompt().text()).toList();
+    assertThat(prompts).hasSize(6).allMatch(prompt -> prompt.length() < 260_000);
+    assertThat(
+            prompts.stream()
+                .flatMap(String::lines)
+                .filter(line -> line.endsWith("xxx"))
+                .distinct()
+                .count())
+        .isEqualTo(12_000);
+  }
+
+  @Test
+  void oneThatOpensNoDiffCannotApproveItUnseen() {
+    allAreLarge();
+    ScriptedAgent lazy = reviewer("lazy", CLEAN, Script.says("HIGH|src/f0.py:1|Odd|Mend|style"));
+    reviewer("walled", reads(1).say("REVIEW_INCOMPLETE: the files are out of reach"), CLEAN);
+
+    ReviewReport report = review(TWO);
+
+    assertThat(prompt(lazy, 0)).doesNotContain("xxx");
+    assertThat(prompt(lazy, 1)).contains("5 +xxx");
+    assertThat(report)
+        .extracting(ReviewReport::verdict, ReviewReport::okCount)
+        .containsExactly(Verdict.CHANGES_REQUESTED, 2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a/package-lock.json",
+        "Cargo.lock",
+        "a/fixtures/page.html",
+        "a_fixture.txt",
+        "a.csv"
+      })
+  void aBulkyFileThatSortsFirstIsExcludedAndTheRestIsReviewed(String path) {
+    ScriptedAgent agent = always(CLEAN);
+
+    ReviewReport report = review(Diffs.added(path, 4000) + Diffs.APP);
+
+    assertThat(report.excluded()).containsExactly(path);
+    assertThat(report.verdict()).isEqualTo(Verdict.APPROVE);
+    assertThat(agent.requests()).hasSize(1);
+    assertThat(prompt(agent, 0))
+        .contains("6 +    cursor.execute(QUERY + name)")
+        .doesNotContain("xxx");
+  }
+
+  @Test
+  void theHostExcludesAndIncludesButSourceThatLooksBinaryIsNeverPassed() {
+    always(CLEAN);
+    options.exclude("*.md").exclude("/gen/").exclude("src/**/x?.py").include("yarn.lock");
+    String text =
+        Stream.of("a/b.md", "gen/a.py", "a/gen/a.py", "src/x1.py", "a/yarn.lock")
+            .map(path -> Diffs.added(path, 1))
+            .collect(Collectors.joining());
+
+    ReviewReport report =
+        review(
+            text
+                + "Binary files a/logo.png and b/logo.png differ\nBinary files a/evil.js and b/evil.js differ\n");
+
+    assertThat(report.excluded()).containsExactly("a/b.md", "gen/a.py", "logo.png", "src/x1.py");
+    assertThat(report.reviewed()).containsExactly("a/gen/a.py", "a/yarn.lock");
+    assertThat(report.unreviewed()).containsExactly("evil.js");
+  }
+}
