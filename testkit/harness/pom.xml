@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.muster</groupId>
+      <artifactId>muster-review</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.muster</groupId>
       <artifactId>muster-fakes</artifactId>
     </dependency>
     <dependency>

@@ -8,6 +8,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.muster.harness {
   requires transitive dev.muster.fakes;
   requires transitive dev.muster.orchestration;
+  requires transitive dev.muster.review;
   requires static net.jqwik.api;
   requires static org.jspecify;
   requires static org.junit.jupiter.api;

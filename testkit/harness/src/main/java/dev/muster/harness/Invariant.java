@@ -20,6 +20,8 @@ public enum Invariant {
   OWN_TOOLS,
   /** A run keeps to its bounds, and is completed only when its conditions hold. */
   RUN_RULES,
+  /** A review counts only sound answers, loses none of their findings, and earns its verdict. */
+  REVIEW_RULES,
   /** Once the faults stop, the engine works again. */
   RECOVERS,
   /** A host that has closed leaves no timer, agent session or lease. */

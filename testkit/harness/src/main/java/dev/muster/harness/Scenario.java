@@ -7,12 +7,15 @@ public enum Scenario {
   /** One session through {@code Sessions}, with a queue, a hook and at times a summariser. */
   SESSION,
   /** Runs of a team of three through {@code Muster}, on a project in memory. */
-  RUN;
+  RUN,
+  /** Reviews by a panel of three through {@code ReviewPanel}, of a diff in memory. */
+  REVIEW;
 
   Stage stage(World world, Random setUp) {
     return switch (this) {
       case SESSION -> new SessionStage(world, setUp);
       case RUN -> new RunStage(world, setUp);
+      case REVIEW -> new ReviewStage(world, setUp);
     };
   }
 }
