@@ -18,6 +18,10 @@
     </dependency>
     <dependency>
       <groupId>dev.muster</groupId>
+      <artifactId>muster-review</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.muster</groupId>
       <artifactId>muster-acp</artifactId>
     </dependency>
     <dependency>

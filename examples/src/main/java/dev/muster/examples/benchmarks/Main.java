@@ -19,6 +19,8 @@ public final class Main {
 
   private static Map<String, Benchmark> benchmarks() {
     Map<String, Benchmark> byName = new TreeMap<>();
+    byName.put("dedupe", DedupeBenchmark.full());
+    byName.put("review", ReviewBenchmark.full());
     byName.put("kills", new KillsBenchmark(200));
     byName.put("sessions", new SessionsBenchmark(SessionsBenchmark.Size.FULL));
     byName.put("simulation", SimulationBenchmark.full());

@@ -36,6 +36,8 @@ public final class Main {
         .addSubcommand(new DemoCommand(terminal))
         .addSubcommand(new RunCommand(terminal))
         .addSubcommand(new RunsCommand(terminal))
+        .addSubcommand(new ReviewCommand(terminal))
+        .addSubcommand(new FindingsCommand(terminal))
         .addSubcommand(new ResumeCommand(terminal))
         .addSubcommand(new ReportCommand(terminal))
         .registerConverter(Duration.class, Durations::parse)
