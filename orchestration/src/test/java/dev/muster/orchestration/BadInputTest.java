@@ -94,7 +94,8 @@ class BadInputTest extends GitRuns {
   void aTeamThatCannotWork() {
     Member dev = Member.of("dev", "");
     assertRefused(
-        "unknown team 'nope'; the teams are: Implement & Challenge", () -> Teams.named("nope"));
+        "unknown team 'nope'; the teams are: Implement & Challenge, PR Review Squad",
+        () -> Teams.named("nope"));
     assertRefused("has 0 workers", () -> Team.builder("t").build());
     assertRefused(
         "two members are named",

@@ -18,6 +18,12 @@ public sealed interface Team permits TeamValue {
 
   String name();
 
+  /** How the members take turns. */
+  Mode mode();
+
+  /** Who works in which worktree, unless the caller says otherwise. */
+  Worktrees worktrees();
+
   /** Plans each iteration, and judges it unless there is an evaluator. */
   Member orchestrator();
 
@@ -66,7 +72,9 @@ public sealed interface Team permits TeamValue {
         passScore(),
         maxIterations(),
         routing(),
-        sharedContext());
+        sharedContext(),
+        mode(),
+        worktrees());
   }
 
   /**
@@ -91,7 +99,59 @@ public sealed interface Team permits TeamValue {
         passScore(),
         maxIterations(),
         routing(),
-        sharedContext());
+        sharedContext(),
+        mode(),
+        worktrees());
+  }
+
+  /** How a team's members take turns. More modes may be added. */
+  enum Mode {
+    /** Every worker is given the goal. */
+    BROADCAST,
+    /** Each worker is given the goal and the answer of the one before it. */
+    SEQUENTIAL,
+    /** The orchestrator plans, the workers work, and it sums up once; or it answers by itself. */
+    ORCHESTRATOR,
+    /** Plan, work and judge, again and again, until the goal is met. */
+    REFLECT;
+
+    /** The name in lower case, as files and the command line write it. */
+    public String label() {
+      return Labels.of(this);
+    }
+
+    /**
+     * The mode with this label, in any letter case.
+     *
+     * @throws IllegalArgumentException with the labels, if there is none
+     */
+    public static Mode parse(String label) {
+      return Labels.parse("mode", values(), label);
+    }
+  }
+
+  /** Who works in which worktree. */
+  enum Worktrees {
+    /** Everyone works in the run's worktree, one at a time. */
+    SHARED,
+    /** The orchestrator has a worktree of its own, and the workers share the run's. */
+    ORCHESTRATOR_ISOLATED,
+    /** Every worker has a worktree of its own. They work at once, and their work is merged. */
+    FULLY_ISOLATED;
+
+    /** The name in lower case with hyphens, as files and the command line write it. */
+    public String label() {
+      return Labels.of(this);
+    }
+
+    /**
+     * The strategy with this label, in any letter case, with hyphens, underscores or spaces.
+     *
+     * @throws IllegalArgumentException with the labels, if there is none
+     */
+    public static Worktrees parse(String label) {
+      return Labels.parse("worktree strategy", values(), label);
+    }
   }
 
   /** Builds a team. Not thread-safe. */
@@ -105,9 +165,23 @@ public sealed interface Team permits TeamValue {
     private int maxIterations = 5;
     private String routing = "";
     private String sharedContext = "";
+    private Mode mode = Mode.REFLECT;
+    private Worktrees worktrees = Worktrees.SHARED;
 
     private Builder(String name) {
       this.name = name;
+    }
+
+    /** {@link Mode#REFLECT} by default. */
+    public Builder mode(Mode mode) {
+      this.mode = requireNonNull(mode, "mode");
+      return this;
+    }
+
+    /** {@link Worktrees#SHARED} by default. */
+    public Builder worktrees(Worktrees strategy) {
+      worktrees = requireNonNull(strategy, "strategy");
+      return this;
     }
 
     /** By default a member named {@code orchestrator}, with no tools. */
@@ -167,7 +241,9 @@ public sealed interface Team permits TeamValue {
           passScore,
           maxIterations,
           routing,
-          sharedContext);
+          sharedContext,
+          mode,
+          worktrees);
     }
   }
 }

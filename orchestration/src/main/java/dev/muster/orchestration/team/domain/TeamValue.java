@@ -18,7 +18,9 @@ record TeamValue(
     double passScore,
     int maxIterations,
     String routing,
-    String sharedContext)
+    String sharedContext,
+    Mode mode,
+    Worktrees worktrees)
     implements Team {
   private static final int MOST_WORKERS = 50;
 

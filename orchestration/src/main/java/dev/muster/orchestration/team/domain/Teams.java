@@ -66,6 +66,37 @@ public final class Teams {
       only when the code needs no change and its approval is all that is missing.\
       """;
 
+  private static final String REVIEW_LEAD =
+      """
+      You lead five reviewers, each with one specialism and a copy of the repository of its own. \
+      The goal names what to review: a branch, some commits, a pull request or part of the code. \
+      Look at it only as far as you need to say exactly what the change is, for instance the \
+      command that shows its diff, and leave the reviewing to them. Change no file.
+
+      When their findings come back, write the review that the author will read: whether the \
+      change is fit to merge, then the defects, the worst first, each with its file and line. Add \
+      nothing that no reviewer found, drop nothing that matters, and say so if a reviewer gave no \
+      usable answer: silence is not approval.\
+      """;
+
+  private static final String REVIEWER =
+      """
+      You review a change to a git repository, unattended, in a copy of your own. Four others \
+      review it too, so keep to your specialism.
+
+      %s
+
+      Read the diff, then the code around it. Report only what the change causes or makes worse, \
+      and only what you can tie to a line and to a way in which it goes wrong. Fix nothing, and \
+      leave the files as you found them.\
+      """;
+
+  private static final String REVIEW_ROUTING =
+      """
+      Assign all five reviewers in one plan, and tell each of them the same thing about which \
+      change to review. Leave one out only if the goal says so.\
+      """;
+
   private Teams() {}
 
   /** An implementer writes the code and a challenger must approve it, in at most 10 iterations. */
@@ -83,8 +114,48 @@ public final class Teams {
         .build();
   }
 
+  /** Five reviewers read one change at once, each in its own worktree, and their lead sums up. */
+  public static Team prReviewSquad() {
+    return Team.builder("PR Review Squad")
+        .mode(Team.Mode.ORCHESTRATOR)
+        .worktrees(Team.Worktrees.FULLY_ISOLATED)
+        .orchestrator(Member.of("orchestrator", REVIEW_LEAD))
+        .worker(
+            reviewer(
+                "correctness",
+                "logic, edge cases, error paths and concurrency",
+                "Does the code do what it claims for every input? Follow empty, huge and malformed values, each error path, every order in which threads could run, and the callers that the change leaves behind."))
+        .worker(
+            reviewer(
+                "security",
+                "untrusted input, permissions and secrets",
+                "Follow untrusted input from where it enters to where it is used: queries, commands, paths, markup and parsers. Check who is allowed to do what, and where secrets are kept, sent and logged."))
+        .worker(
+            reviewer(
+                "performance",
+                "time, memory and load",
+                "Ask what happens at a thousand times the size: work that grows faster than its input, calls and queries in loops, blocking on a busy path, and anything that grows without a bound."))
+        .worker(
+            reviewer(
+                "tests",
+                "what the tests prove and what they miss",
+                "Would a test fail if the change were wrong? Look for behaviour with no test, tests that were weakened or cannot fail, and ones that depend on timing or order."))
+        .worker(
+            reviewer(
+                "design",
+                "structure, interfaces and compatibility",
+                "Judge how the change fits the code that is there: interfaces and stored formats that it breaks, logic that it repeats, dependencies that point the wrong way, and names that mislead."))
+        .routing(REVIEW_ROUTING)
+        .build();
+  }
+
+  private static Member reviewer(String name, String description, String specialism) {
+    return Member.of(name, REVIEWER.replace("%s", "Yours is " + name + ". " + specialism))
+        .withDescription("reviews " + description);
+  }
+
   public static List<Team> builtIn() {
-    return List.of(implementAndChallenge());
+    return List.of(implementAndChallenge(), prReviewSquad());
   }
 
   /**
