@@ -258,4 +258,24 @@ class LargeDiffTest extends PanelFixture {
     assertThat(report.reviewed()).containsExactly("a/gen/a.py", "a/yarn.lock");
     assertThat(report.unreviewed()).containsExactly("evil.js");
   }
+
+  @Test
+  void oneThatIsDeniedADiffIsGivenTheHunks() {
+    allAreLarge();
+    ToolCall outside =
+        ToolCall.of("x", ToolKind.OTHER, "leave the folder")
+            .withPaths(List.of("/elsewhere/1-f0.py.diff"));
+    ScriptedAgent agent = reviewer("ann", reads(3).ask(outside, Script.empty(), CLEAN), CLEAN);
+
+    assertThat(review(TWO).verdict()).isEqualTo(Verdict.APPROVE);
+    assertThat(prompt(agent, 1)).contains("5 +xxx");
+  }
+
+  @Test
+  void aChangeOfExcludedFilesAloneIsStillPutToTheReviewers() {
+    ScriptedAgent agent = always(CLEAN);
+
+    assertThat(review(Diffs.added("yarn.lock", 3)).verdict()).isEqualTo(Verdict.APPROVE);
+    assertThat(prompt(agent, 0)).contains("yarn.lock (added, +3 -0), excluded from review");
+  }
 }

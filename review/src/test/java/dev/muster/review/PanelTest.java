@@ -11,6 +11,8 @@ import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.session.Sessions;
 import dev.muster.core.turn.domain.Message;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.Usage;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
@@ -27,6 +29,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -261,5 +265,54 @@ class PanelTest extends PanelFixture {
     panel = ReviewPanel.builder().sharedJournal(journal).scheduler(time).executor(time).build();
 
     assertThat(statuses(review(Diffs.APP))).containsExactly("a failed");
+  }
+
+  @Test
+  void oneThatStopsAtADenialIsAskedOnceToGoOn() {
+    Script denied =
+        Script.empty().ask(ToolCall.of("x", ToolKind.EXECUTE, "git diff"), CLEAN, Script.empty());
+    reviewer("ann", denied, Script.says(LOW));
+    reviewer("ben", denied, denied, CLEAN);
+
+    ReviewReport report = review(Diffs.APP);
+
+    assertThat(statuses(report)).containsExactly("ann ok", "ben failed");
+    assertThat(report.reviewers().get(1).reason()).contains("'git diff' was denied");
+  }
+
+  @Test
+  void aReadThatNeverReturnsEndsAtTheDeadline() {
+    reviewer("a", CLEAN);
+    AtomicBoolean losesNext = new AtomicBoolean(true);
+    panel = losing(losesNext);
+
+    ReviewReport report = panel.start(Change.diff(folder, Diffs.APP), options.build()).await();
+
+    assertThat(statuses(report)).containsExactly("a skipped");
+    assertThat(report.reason()).contains("deadline of 1h");
+  }
+
+  @Test
+  void aMergeThatNeverReturnsIsDoneAgainByWords() {
+    reviewer("a", Script.says(HIGH));
+    AtomicBoolean losesNext = new AtomicBoolean();
+    panel = losing(losesNext);
+    Review review = panel.start(Change.diff(folder, Diffs.APP), options.build());
+    time.runNext();
+    losesNext.set(true);
+
+    assertThat(review.await().findings()).hasSize(1);
+    assertThat(review.await().notices()).singleElement().asString().contains("took longer than 2m");
+  }
+
+  /** A panel whose next blocking call is never run, as if it hung. */
+  private ReviewPanel losing(AtomicBoolean next) {
+    Executor executor =
+        task -> {
+          if (!task.getClass().getName().contains("BlockingCall") || !next.getAndSet(false)) {
+            time.execute(task);
+          }
+        };
+    return ReviewPanel.builder().scheduler(time).executor(executor).build();
   }
 }

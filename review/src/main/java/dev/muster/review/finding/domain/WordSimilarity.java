@@ -39,7 +39,7 @@ record WordSimilarity(double threshold, double loneWeight) implements Similarity
             .mapToDouble(
                 own -> Math.sqrt(IntStream.of(own).mapToDouble(term -> squares[term]).sum()))
             .toArray();
-    return (a, b) -> dot(terms[a], terms[b], squares) / (lengths[a] * lengths[b]);
+    return new Cosines(terms, squares, lengths);
   }
 
   private double square(int holders, int texts) {
@@ -60,22 +60,37 @@ record WordSimilarity(double threshold, double loneWeight) implements Similarity
             .toArray();
   }
 
-  private static double dot(int[] a, int[] b, double[] squares) {
-    double sum = 0;
-    int shared = 0;
-    for (int i = 0, j = 0; i < a.length && j < b.length; ) {
-      if (a[i] < b[j]) {
-        i++;
-      } else if (a[i] > b[j]) {
-        j++;
-      } else {
-        sum += squares[a[i]];
-        shared++;
-        i++;
-        j++;
-      }
+  /** One text is compared with many in a row, so its terms are marked once and then looked up. */
+  private static final class Cosines implements Scores {
+    private final int[][] terms;
+    private final double[] squares;
+    private final double[] lengths;
+    private final byte[] marks;
+    private int[] marked = new int[0];
+
+    Cosines(int[][] terms, double[] squares, double[] lengths) {
+      this.terms = terms;
+      this.squares = squares;
+      this.lengths = lengths;
+      marks = new byte[squares.length];
     }
-    // In two short texts one shared word, often a variable's name, would be enough to merge them.
-    return shared <= 2 && shared < Math.max(a.length, b.length) ? sum / 3 : sum;
+
+    @Override
+    public double between(int first, int second) {
+      if (marked != terms[first]) {
+        IntStream.of(marked).forEach(term -> marks[term] = 0);
+        marked = terms[first];
+        IntStream.of(marked).forEach(term -> marks[term] = 1);
+      }
+      double sum = 0;
+      int shared = 0;
+      for (int term : terms[second]) {
+        sum += marks[term] * squares[term];
+        shared += marks[term];
+      }
+      // In two short texts one shared word, often a variable's name, would be enough to merge them.
+      boolean oneWord = shared <= 2 && shared < Math.max(marked.length, terms[second].length);
+      return (oneWord ? sum / 3 : sum) / (lengths[first] * lengths[second]);
+    }
   }
 }

@@ -134,6 +134,8 @@ class AnswersTest {
         "NO_FINDINGS",
         "I read it all.\n\n**NO_FINDINGS**\r\n",
         "no_findings",
+        "# A title\n```json\n[]\n```",
+        "[]\nAll is well.",
         "[]",
         "```json\n[ ]\n```",
         "{\"findings\": []}"
@@ -148,6 +150,8 @@ class AnswersTest {
         Arguments.of(" \n", "blank"),
         Arguments.of("<think>\nNO_FINDINGS\n</think>", "only reasoning"),
         Arguments.of("<thinking>\n" + ROW, "only reasoning"),
+        Arguments.of(
+            "It always returns\n```\n[]\n```\nwhich loses all rows.", "does not say NO_FINDINGS"),
         Arguments.of("Looks good to me!", "does not say NO_FINDINGS"),
         Arguments.of("I cannot say NO_FINDINGS yet, as x = []", "does not say NO_FINDINGS"),
         Arguments.of("SEVERITY|FILE:LINE|PROBLEM|FIX|CATEGORY", "does not say NO_FINDINGS"),

@@ -44,6 +44,12 @@ final class AnswerReader {
   private boolean listing;
   private boolean clean;
   private boolean saidAnything;
+
+  /** How many lines or values have been read, less code fences, and which was an empty array. */
+  private int items;
+
+  private int emptyArray = -1;
+
   private boolean reasoned;
 
   private AnswerReader(String text) {
@@ -79,6 +85,8 @@ final class AnswerReader {
     if (refusal != null) {
       return refusal;
     }
+    // In the middle of prose, an empty array is more likely code that is quoted.
+    clean |= emptyArray == items;
     if (!remarks.isEmpty() || (clean && unread.isEmpty())) {
       return new Reading(
           Reading.Kind.READABLE,
@@ -122,6 +130,7 @@ final class AnswerReader {
       return end + 1;
     }
     saidAnything = true;
+    items += line.startsWith("```") || line.startsWith("~~~") ? 0 : 1;
     boolean wasListing = listing;
     listing = false;
     if (isMarker(line)) {
@@ -149,7 +158,8 @@ final class AnswerReader {
   private int take(JsonAnswer json, int end) {
     remarks.addAll(json.remarks());
     json.unread().forEach(this::skip);
-    clean |= json.clean();
+    clean |= json.clean() && items == 1;
+    emptyArray = json.clean() ? items : emptyArray;
     json.refusal().ifPresent(reading -> refusal = reading);
     return json.end() > end ? json.end() : end + 1;
   }

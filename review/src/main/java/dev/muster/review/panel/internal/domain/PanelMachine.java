@@ -20,7 +20,8 @@ import java.util.stream.IntStream;
  *
  * <p>A reviewer takes the parts in order, each in a fresh session, and is ok only if it gives a
  * readable answer to all of them. It holds its place and its lane until its last session is closed.
- * On each part it may get one more turn: to write up after the tool cap, or to restate prose.
+ * On each part it may be asked once to go on after a denial, once to restate prose, and last of all
+ * to write up after the tool cap.
  */
 public final class PanelMachine {
   /** What the machine needs to know of a reviewer. */
@@ -169,7 +170,7 @@ public final class PanelMachine {
         return;
       }
       Reading reading = Reading.of(turn);
-      if (seat.question == Question.TO_OPEN && sawNoDiff(turn, reading)) {
+      if (seat.question == Question.TO_OPEN && sawNoDiff(i, turn, reading)) {
         seat.tally = seat.tally.setAside(turn);
         seat.opens = false;
         events.add(
@@ -184,12 +185,18 @@ public final class PanelMachine {
     }
 
     /** An agent may have no tool to read with, or none that reaches outside its folder. */
-    private boolean sawNoDiff(TurnResult turn, Reading reading) {
-      boolean ended =
-          turn.outcome() == TurnOutcome.COMPLETED
-              || (turn.outcome() == TurnOutcome.REFUSED && !turn.denials().isEmpty());
-      return ended
-          && (turn.toolCalls() <= turn.denials().size() || reading.kind() == Reading.Kind.GAVE_UP);
+    private boolean sawNoDiff(int i, TurnResult turn, Reading reading) {
+      boolean keptOut =
+          turn.denials().stream().anyMatch(denial -> part(i).isSoughtBy(denial.call()));
+      boolean readNothing =
+          turn.toolCalls() <= turn.denials().size() || reading.kind() == Reading.Kind.GAVE_UP;
+      return stoppedAtDenial(turn)
+          || (turn.outcome() == TurnOutcome.COMPLETED && (keptOut || readNothing));
+    }
+
+    /** Some agents end their turn at the first call that is denied. */
+    private boolean stoppedAtDenial(TurnResult turn) {
+      return turn.outcome() == TurnOutcome.REFUSED && !turn.denials().isEmpty();
     }
 
     private void accept(int i, TurnResult turn, Reading reading) {
@@ -212,7 +219,11 @@ public final class PanelMachine {
     private void reject(int i, TurnResult turn, Reading reading) {
       Seat seat = seats.get(i);
       seat.tally = seat.tally.setAside(turn);
-      boolean mayRestate = seat.question == Question.SHOWN || seat.question == Question.TO_OPEN;
+      if (seat.question == Question.SHOWN && stoppedAtDenial(turn)) {
+        askAgain(i, Question.GO_ON, reading.reason());
+        return;
+      }
+      boolean mayRestate = seat.question != Question.RESTATE && seat.question != Question.WRITE_UP;
       if (mayRestate && reading.kind() == Reading.Kind.PROSE) {
         askAgain(i, Question.RESTATE, reading.reason());
         return;

@@ -1,5 +1,6 @@
 package dev.muster.review.panel.internal.domain;
 
+import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.review.change.domain.FileDiff;
 import dev.muster.review.finding.internal.domain.KnownPaths;
 import java.util.HashSet;
@@ -19,6 +20,12 @@ public record Part(List<Slice> slices) {
 
   List<String> paths() {
     return slices.stream().map(slice -> slice.file().path()).distinct().toList();
+  }
+
+  /** Whether a call is about a stored diff of this part. */
+  boolean isSoughtBy(ToolCall call) {
+    String said = String.join("\n", call.title(), call.input(), String.join("\n", call.paths()));
+    return slices.stream().anyMatch(slice -> said.contains(slice.name()));
   }
 
   /** The paths that a reviewer's list of what it read leaves out. */

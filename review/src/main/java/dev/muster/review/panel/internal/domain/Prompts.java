@@ -41,6 +41,11 @@ public record Prompts(Plan plan, ReviewLimits limits, Map<String, String> stored
     return switch (question) {
       case SHOWN -> shown(tools, part);
       case TO_OPEN -> toOpen(part);
+      case GO_ON ->
+          sections(
+              "That call was denied, since a reviewer may only read files in the repository. Do not try it again. "
+                  + "The diff is in the first message: finish the review from that, and give your answer.",
+              format());
       case WRITE_UP ->
           sections(
               "You have gone past the limit of "

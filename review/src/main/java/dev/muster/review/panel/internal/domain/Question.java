@@ -6,6 +6,8 @@ public enum Question {
   SHOWN,
   /** To review a part whose diffs it must open. */
   TO_OPEN,
+  /** To go on without a tool, after it stopped at being denied one. */
+  GO_ON,
   /** To write up what it has, after it was stopped at the cap. */
   WRITE_UP,
   /** To say its answer again, in the format. */
