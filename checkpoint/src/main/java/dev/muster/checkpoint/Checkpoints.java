@@ -9,9 +9,9 @@ import dev.muster.checkpoint.rewind.domain.Scope;
 import dev.muster.checkpoint.rewind.internal.Forks;
 import dev.muster.checkpoint.rewind.internal.Rewinds;
 import dev.muster.checkpoint.rewind.spi.Editor;
-import dev.muster.checkpoint.snapshot.domain.Change;
 import dev.muster.checkpoint.snapshot.domain.FileDiff;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
 import dev.muster.checkpoint.text.internal.Diffs;
 import dev.muster.checkpoint.timeline.internal.Calls;
@@ -207,7 +207,7 @@ public final class Checkpoints implements AutoCloseable {
   public CompletableFuture<List<FileDiff>> diff(String from, String to) {
     return calls.start(
         job -> {
-          List<Change> changes = parts.snapshots.diff(snapshot(from), snapshot(to));
+          List<PathChange> changes = parts.snapshots.diff(snapshot(from), snapshot(to));
           Diffs diffs = new Diffs(parts.snapshots);
           return completedFuture(Diffs.worthShowing(changes).stream().map(diffs::of).toList());
         });

@@ -2,8 +2,8 @@ package dev.muster.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.checkpoint.snapshot.domain.Change;
 import dev.muster.checkpoint.snapshot.domain.Entry;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
@@ -127,7 +127,7 @@ class AgainstGitPropertiesTest {
     if (!old.equals(fresh)) {
       Files.writeString(
           root.resolve("patch"),
-          new Diffs(texts).of(new Change("file", file.apply(old), file.apply(fresh))).text());
+          new Diffs(texts).of(new PathChange("file", file.apply(old), file.apply(fresh))).text());
       Folders.sh(root, "git apply --whitespace=nowarn patch");
     }
     assertThat(Files.readString(root.resolve("file"))).isEqualTo(fresh);

@@ -18,6 +18,8 @@ public enum Invariant {
   WATCHED,
   /** A turn's open tools are those that it started and has not ended. */
   OWN_TOOLS,
+  /** A rewind moves the files and the conversation both or neither, and reports which. */
+  ALL_OR_NOTHING,
   /** A run keeps to its bounds, and is completed only when its conditions hold. */
   RUN_RULES,
   /** A review counts only sound answers, loses none of their findings, and earns its verdict. */

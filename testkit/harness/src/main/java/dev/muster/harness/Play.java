@@ -81,6 +81,7 @@ final class Play {
           stage.finish();
           world.turns.checkAllEnded();
         });
+    stage.close();
     return new Trial(new Schedule(scenario, seed, applied), world.log);
   }
 

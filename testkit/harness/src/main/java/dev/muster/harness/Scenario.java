@@ -6,6 +6,8 @@ import java.util.Random;
 public enum Scenario {
   /** One session through {@code Sessions}, with a queue, a hook and at times a summariser. */
   SESSION,
+  /** One session with {@code Checkpoints}, which rewind its turns, in a real temporary folder. */
+  REWIND,
   /** Runs of a team of three through {@code Muster}, on a project in memory. */
   RUN,
   /** Reviews by a panel of three through {@code ReviewPanel}, of a diff in memory. */
@@ -14,6 +16,7 @@ public enum Scenario {
   Stage stage(World world, Random setUp) {
     return switch (this) {
       case SESSION -> new SessionStage(world, setUp);
+      case REWIND -> new RewindStage(world, setUp);
       case RUN -> new RunStage(world, setUp);
       case REVIEW -> new ReviewStage(world, setUp);
     };

@@ -21,4 +21,7 @@ interface Stage {
 
   /** Lets all work end, with no more faults, and closes the host. */
   void finish();
+
+  /** Frees what it made outside the simulation, however the trial ended. */
+  default void close() {}
 }

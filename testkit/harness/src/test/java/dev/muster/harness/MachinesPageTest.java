@@ -2,6 +2,8 @@ package dev.muster.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.checkpoint.rewind.domain.RewindInput;
+import dev.muster.checkpoint.rewind.domain.RewindState;
 import dev.muster.core.session.domain.SessionInput;
 import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.core.session.domain.SessionState;
@@ -56,6 +58,17 @@ class MachinesPageTest {
     }
     assertThat(diagram.states()).hasSameElementsAs(names(Watchdog.Status.values()));
     assertOnPage("The watchdog", diagram);
+  }
+
+  @Test
+  void theRewind() throws IOException {
+    Diagram diagram = new Diagram("PLANNED");
+    for (int i = 0; i < 3000; i++) {
+      RewindWalk.walk(random, diagram);
+    }
+    assertThat(diagram.inputKinds()).hasSameElementsAs(Diagram.kinds(RewindInput.class));
+    assertThat(diagram.states()).hasSameElementsAs(names(RewindState.Phase.values()));
+    assertOnPage("A rewind", diagram);
   }
 
   @Test

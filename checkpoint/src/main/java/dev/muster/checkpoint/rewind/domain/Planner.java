@@ -2,8 +2,8 @@ package dev.muster.checkpoint.rewind.domain;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.checkpoint.snapshot.domain.Change;
 import dev.muster.checkpoint.snapshot.domain.Entry;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.checkpoint.text.internal.Diffs;
@@ -31,13 +31,13 @@ final class Planner {
 
   private final Present now;
   private final Texts texts;
-  private final Map<String, List<Change>> edits = new TreeMap<>();
+  private final Map<String, List<PathChange>> edits = new TreeMap<>();
   private final NavigableMap<String, Entry> wanted = new TreeMap<>();
   private final SortedSet<String> conflicts = new TreeSet<>();
   private final Map<String, Entry.Kind> uncovered = new TreeMap<>();
   private final List<String> unreadable = new ArrayList<>();
 
-  Planner(List<Change> history, Present now, Texts texts) {
+  Planner(List<PathChange> history, Present now, Texts texts) {
     this.now = now;
     this.texts = texts;
     history.forEach(
@@ -60,9 +60,9 @@ final class Planner {
     }
     List.copyOf(wanted.descendingKeySet()).forEach(this::spareContents);
     List.copyOf(wanted.keySet()).forEach(this::provideFolders);
-    List<Change> changes =
+    List<PathChange> changes =
         wanted.entrySet().stream()
-            .map(entry -> new Change(entry.getKey(), now.at(entry.getKey()), entry.getValue()))
+            .map(entry -> new PathChange(entry.getKey(), now.at(entry.getKey()), entry.getValue()))
             .filter(change -> !change.before().equals(change.after()))
             .toList();
     Diffs diffs = new Diffs(texts);
@@ -159,7 +159,7 @@ final class Planner {
     }
   }
 
-  private RewindPlan.Action action(Change change) {
+  private RewindPlan.Action action(PathChange change) {
     if (change.after().isAbsent()) {
       return RewindPlan.Action.DELETE;
     }

@@ -1,8 +1,8 @@
 package dev.muster.checkpoint.rewind.domain;
 
-import dev.muster.checkpoint.snapshot.domain.Change;
 import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.checkpoint.text.internal.Merge;
 import java.util.ArrayList;
@@ -23,17 +23,17 @@ final class Reversal {
    *
    * @param edits oldest first
    */
-  Optional<Entry> of(List<Change> edits, Entry now) {
+  Optional<Entry> of(List<PathChange> edits, Entry now) {
     return reverse(joined(edits), now).or(() -> reverse(withoutLoops(edits), now));
   }
 
   /** Edits with nobody else's in between are one edit, and those that cancel out are none. */
-  private static List<Change> joined(List<Change> edits) {
-    List<Change> joined = new ArrayList<>();
-    for (Change edit : edits) {
-      Change next = edit;
+  private static List<PathChange> joined(List<PathChange> edits) {
+    List<PathChange> joined = new ArrayList<>();
+    for (PathChange edit : edits) {
+      PathChange next = edit;
       if (!joined.isEmpty() && joined.get(joined.size() - 1).after().equals(edit.before())) {
-        next = new Change(edit.path(), joined.remove(joined.size() - 1).before(), edit.after());
+        next = new PathChange(edit.path(), joined.remove(joined.size() - 1).before(), edit.after());
       }
       if (!next.before().equals(next.after())) {
         joined.add(next);
@@ -46,9 +46,9 @@ final class Reversal {
    * Where the path came back to an earlier state, as after a forced rewind, what happened in
    * between has left nothing to take back or to keep.
    */
-  private static List<Change> withoutLoops(List<Change> edits) {
-    List<Change> kept = new ArrayList<>();
-    for (Change edit : edits) {
+  private static List<PathChange> withoutLoops(List<PathChange> edits) {
+    List<PathChange> kept = new ArrayList<>();
+    for (PathChange edit : edits) {
       cutAt(kept, edit.before());
       kept.add(edit);
       cutAt(kept, edit.after());
@@ -56,7 +56,7 @@ final class Reversal {
     return joined(kept);
   }
 
-  private static void cutAt(List<Change> edits, Entry state) {
+  private static void cutAt(List<PathChange> edits, Entry state) {
     for (int i = 0; i < edits.size(); i++) {
       if (edits.get(i).before().equals(state) || edits.get(i).after().equals(state)) {
         edits.subList(edits.get(i).before().equals(state) ? i : i + 1, edits.size()).clear();
@@ -65,10 +65,10 @@ final class Reversal {
     }
   }
 
-  private Optional<Entry> reverse(List<Change> edits, Entry now) {
+  private Optional<Entry> reverse(List<PathChange> edits, Entry now) {
     Optional<Entry> state = Optional.of(now);
     for (int i = edits.size() - 1; i >= 0; i--) {
-      Change edit = edits.get(i);
+      PathChange edit = edits.get(i);
       state = state.flatMap(entry -> reverse(edit.before(), edit.after(), entry));
     }
     return state.filter(Entry::isCovered);

@@ -1,6 +1,6 @@
 package dev.muster.checkpoint.rewind.domain;
 
-import dev.muster.checkpoint.snapshot.domain.Change;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
 
 /**
  * What the {@link RewindMachine} asks its driver to do, one at a time. All but the last are
@@ -8,10 +8,10 @@ import dev.muster.checkpoint.snapshot.domain.Change;
  */
 public sealed interface RewindEffect {
   /** Make a change in one act. It fails unless the path really is as the change expects. */
-  record Write(Change step) implements RewindEffect {}
+  record Write(PathChange step) implements RewindEffect {}
 
   /** Take a step back, if the path is as the step left it. Otherwise there is nothing to do. */
-  record Unwrite(Change step) implements RewindEffect {}
+  record Unwrite(PathChange step) implements RewindEffect {}
 
   /** Make the writes durable. */
   record Sync() implements RewindEffect {}

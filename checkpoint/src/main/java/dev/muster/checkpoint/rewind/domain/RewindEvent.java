@@ -1,13 +1,13 @@
 package dev.muster.checkpoint.rewind.domain;
 
-import dev.muster.checkpoint.snapshot.domain.Change;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
 import java.util.List;
 import java.util.Optional;
 
 /** What is stored of a rewind. More kinds may be added. */
 public sealed interface RewindEvent {
   /** It is about to take these steps. With no end after it, they may be half done. */
-  record Began(List<Change> steps, Optional<RewindPlan.Move> move) implements RewindEvent {
+  record Began(List<PathChange> steps, Optional<RewindPlan.Move> move) implements RewindEvent {
     public Began {
       steps = List.copyOf(steps);
     }

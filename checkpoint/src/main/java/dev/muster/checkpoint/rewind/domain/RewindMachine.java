@@ -2,8 +2,8 @@ package dev.muster.checkpoint.rewind.domain;
 
 import dev.muster.checkpoint.rewind.domain.RewindResult.Outcome;
 import dev.muster.checkpoint.rewind.domain.RewindState.Phase;
-import dev.muster.checkpoint.snapshot.domain.Change;
 import dev.muster.checkpoint.snapshot.domain.Entry;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.core.machine.domain.Step;
 import java.util.ArrayDeque;
@@ -30,7 +30,7 @@ public final class RewindMachine {
    */
   public static RewindPlan plan(
       RewindPlan.Target target,
-      List<Change> history,
+      List<PathChange> history,
       Optional<RewindPlan.Move> move,
       List<String> notices,
       Present now,
@@ -55,17 +55,18 @@ public final class RewindMachine {
    * Changes as single acts on a disk. Removals come first, from the deepest, so that a name is free
    * before it is used again, even where letter case does not count.
    */
-  public static List<Change> steps(List<Change> changes) {
-    Deque<Change> steps = new ArrayDeque<>();
-    for (Change change : changes.stream().sorted(Comparator.comparing(Change::path)).toList()) {
+  public static List<PathChange> steps(List<PathChange> changes) {
+    Deque<PathChange> steps = new ArrayDeque<>();
+    for (PathChange change :
+        changes.stream().sorted(Comparator.comparing(PathChange::path)).toList()) {
       Entry before = change.before();
       if (!before.isAbsent()
           && (change.after().isAbsent() || before.isFolder() != change.after().isFolder())) {
-        steps.addFirst(new Change(change.path(), before, Entry.ABSENT));
+        steps.addFirst(new PathChange(change.path(), before, Entry.ABSENT));
         before = Entry.ABSENT;
       }
       if (!change.after().isAbsent()) {
-        steps.addLast(new Change(change.path(), before, change.after()));
+        steps.addLast(new PathChange(change.path(), before, change.after()));
       }
     }
     return List.copyOf(steps);

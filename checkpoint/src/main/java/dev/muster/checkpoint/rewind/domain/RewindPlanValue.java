@@ -1,6 +1,6 @@
 package dev.muster.checkpoint.rewind.domain;
 
-import dev.muster.checkpoint.snapshot.domain.Change;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import java.util.List;
 import java.util.Optional;
@@ -18,5 +18,5 @@ record RewindPlanValue(
     List<Uncovered> uncovered,
     Optional<Move> move,
     List<String> notices,
-    List<Change> steps)
+    List<PathChange> steps)
     implements RewindPlan {}

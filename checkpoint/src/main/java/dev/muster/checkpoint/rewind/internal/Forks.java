@@ -2,8 +2,8 @@ package dev.muster.checkpoint.rewind.internal;
 
 import dev.muster.checkpoint.CheckpointEvent;
 import dev.muster.checkpoint.rewind.domain.RewindMachine;
-import dev.muster.checkpoint.snapshot.domain.Change;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.internal.Disks;
 import dev.muster.checkpoint.timeline.internal.Note;
 import dev.muster.checkpoint.timeline.internal.Parts;
@@ -57,17 +57,17 @@ public final class Forks {
 
   /** Writes all or nothing, and gives the way to remove it again. */
   public Runnable export(Note.Taken checkpoint, Path folder, Job job) {
-    List<Change> steps =
+    List<PathChange> steps =
         RewindMachine.steps(
             parts.snapshots.diff(ObjectId.NONE, ObjectId.parse(checkpoint.snapshot())).stream()
                 .filter(change -> change.after().isCovered())
                 .toList());
     Path root = empty(folder);
     Restorer restorer = new Restorer(root, parts.snapshots, checkpoint.id());
-    Deque<Change> taken = new ArrayDeque<>();
+    Deque<PathChange> taken = new ArrayDeque<>();
     Runnable undo = () -> taken.forEach(restorer::unwrite);
     try {
-      for (Change step : steps) {
+      for (PathChange step : steps) {
         job.check();
         taken.push(step);
         restorer.write(step);

@@ -2,8 +2,8 @@ package dev.muster.checkpoint.rewind.internal;
 
 import dev.muster.checkpoint.rewind.domain.RewindMachine;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
-import dev.muster.checkpoint.snapshot.domain.Change;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.timeline.internal.Lane;
 import dev.muster.checkpoint.timeline.internal.Note;
 import dev.muster.checkpoint.timeline.internal.Timeline;
@@ -76,7 +76,7 @@ final class Planning {
       return RewindMachine.plan(
           target, List.of(), move, List.of(), reach.now(), lane.parts.snapshots);
     }
-    List<Change> history = reach.checkedHistory(since);
+    List<PathChange> history = reach.checkedHistory(since);
     String file = target.file().orElse(null);
     if (file != null
         && reach.now().at(file).isAbsent()

@@ -1,7 +1,7 @@
 package dev.muster.checkpoint.rewind.internal;
 
-import dev.muster.checkpoint.snapshot.domain.Change;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.timeline.internal.Lane;
 import dev.muster.checkpoint.timeline.internal.Note;
 import dev.muster.checkpoint.timeline.internal.Timeline;
@@ -24,7 +24,7 @@ final class Reach {
 
   private final Lane lane;
   private final Timeline timeline;
-  private final Map<Timeline.Span, List<Change>> changes = new HashMap<>();
+  private final Map<Timeline.Span, List<PathChange>> changes = new HashMap<>();
   private final Map<Timeline.Span, Boolean> differs = new HashMap<>();
   private @Nullable Capture now;
 
@@ -51,14 +51,14 @@ final class Reach {
    * The changes in these spans, oldest first. The paths that they name are read again first, since
    * neither an event nor a stat is to be trusted about a file that may be overwritten.
    */
-  List<Change> checkedHistory(List<Timeline.Span> spans) {
-    List<Change> history = history(spans);
+  List<PathChange> checkedHistory(List<Timeline.Span> spans) {
+    List<PathChange> history = history(spans);
     Set<String> written = new HashSet<>();
     history.stream()
         .filter(change -> change.after().isCovered() && !change.after().isAbsent())
         .forEach(change -> written.add(change.path()));
     ObjectId before = now().id();
-    now = lane.workspace.reread(history.stream().map(Change::path).toList(), written, lane.job);
+    now = lane.workspace.reread(history.stream().map(PathChange::path).toList(), written, lane.job);
     if (now.id().equals(before)) {
       return history;
     }
@@ -66,13 +66,13 @@ final class Reach {
     return history(spans);
   }
 
-  private List<Change> history(List<Timeline.Span> spans) {
+  private List<PathChange> history(List<Timeline.Span> spans) {
     return spans.stream()
         .flatMap(span -> changes.computeIfAbsent(span, this::read).stream())
         .toList();
   }
 
-  private List<Change> read(Timeline.Span span) {
+  private List<PathChange> read(Timeline.Span span) {
     lane.job.check();
     return span instanceof Timeline.Between e
         ? lane.parts.snapshots.diff(e.from(), end(e))
@@ -89,12 +89,12 @@ final class Reach {
     if (spans.stream().noneMatch(span -> span instanceof Timeline.Written)) {
       return spans.stream().anyMatch(span -> differs.computeIfAbsent(span, this::differs));
     }
-    Map<String, Change> net = new HashMap<>();
-    for (Change change : history(spans)) {
+    Map<String, PathChange> net = new HashMap<>();
+    for (PathChange change : history(spans)) {
       net.merge(
           change.path(),
           change,
-          (first, last) -> new Change(first.path(), first.before(), last.after()));
+          (first, last) -> new PathChange(first.path(), first.before(), last.after()));
     }
     return net.values().stream()
         .anyMatch(

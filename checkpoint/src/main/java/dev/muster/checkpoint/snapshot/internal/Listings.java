@@ -1,7 +1,7 @@
 package dev.muster.checkpoint.snapshot.internal;
 
-import dev.muster.checkpoint.snapshot.domain.Change;
 import dev.muster.checkpoint.snapshot.domain.Entry;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.FileNames;
 import java.io.File;
@@ -44,7 +44,7 @@ public final class Listings {
     return entries;
   }
 
-  static byte[] changes(List<Change> changes) {
+  static byte[] changes(List<PathChange> changes) {
     List<byte[]> paths = changes.stream().map(change -> FileNames.encode(change.path())).toList();
     ByteBuffer out = start(paths, 2 * ENTRY);
     for (int i = 0; i < changes.size(); i++) {
@@ -53,14 +53,14 @@ public final class Listings {
     return out.array();
   }
 
-  static List<Change> readChanges(byte[] bytes) {
-    List<Change> changes = new ArrayList<>();
+  static List<PathChange> readChanges(byte[] bytes) {
+    List<PathChange> changes = new ArrayList<>();
     read(
         bytes,
         in -> {
           String path = getText(in);
           Arrays.asList(path.split("/", -1)).forEach(Listings::checkedName);
-          changes.add(new Change(path, getEntry(in), getEntry(in)));
+          changes.add(new PathChange(path, getEntry(in), getEntry(in)));
         });
     return changes;
   }

@@ -3,9 +3,9 @@ package dev.muster.checkpoint.snapshot.internal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.muster.checkpoint.snapshot.domain.Change;
 import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
 import dev.muster.core.MusterException;
@@ -60,8 +60,8 @@ public final class Snapshots implements Texts {
   }
 
   /** Throws, naming the path, unless both sides of every change can be read. */
-  public void verify(List<Change> changes) {
-    for (Change change : changes) {
+  public void verify(List<PathChange> changes) {
+    for (PathChange change : changes) {
       try {
         objects(change).forEach(this::bytes);
       } catch (MusterException e) {
@@ -71,7 +71,7 @@ public final class Snapshots implements Texts {
     }
   }
 
-  public static Stream<ObjectId> objects(Change change) {
+  public static Stream<ObjectId> objects(PathChange change) {
     return Stream.of(change.before().id(), change.after().id())
         .filter(id -> !id.equals(ObjectId.NONE));
   }
@@ -81,11 +81,11 @@ public final class Snapshots implements Texts {
     return id.equals(ObjectId.NONE) ? new TreeMap<>() : Listings.readTree(bytes(id));
   }
 
-  public List<Change> changes(ObjectId id) {
+  public List<PathChange> changes(ObjectId id) {
     return Listings.readChanges(bytes(id));
   }
 
-  public ObjectId keep(List<Change> changes) {
+  public ObjectId keep(List<PathChange> changes) {
     return keep(Listings.changes(changes));
   }
 
@@ -116,7 +116,7 @@ public final class Snapshots implements Texts {
   }
 
   /** What differs between two snapshots, each folder before what is in it. */
-  public List<Change> diff(ObjectId from, ObjectId to) {
+  public List<PathChange> diff(ObjectId from, ObjectId to) {
     return diff(from, to, change -> false);
   }
 
@@ -125,12 +125,12 @@ public final class Snapshots implements Texts {
     return diff(from, to, Snapshots::isCovered).stream().anyMatch(Snapshots::isCovered);
   }
 
-  private static boolean isCovered(Change change) {
+  private static boolean isCovered(PathChange change) {
     return change.before().isCovered() && change.after().isCovered();
   }
 
-  private List<Change> diff(ObjectId from, ObjectId to, Predicate<Change> enough) {
-    List<Change> changes = new ArrayList<>();
+  private List<PathChange> diff(ObjectId from, ObjectId to, Predicate<PathChange> enough) {
+    List<PathChange> changes = new ArrayList<>();
     diff(
         "",
         new Entry(Entry.Kind.FOLDER, 0, from),
@@ -140,12 +140,12 @@ public final class Snapshots implements Texts {
   }
 
   /** Gives whether to go on, as the receiver does. */
-  private boolean diff(String path, Entry before, Entry after, Predicate<Change> receiver) {
+  private boolean diff(String path, Entry before, Entry after, Predicate<PathChange> receiver) {
     if (before.equals(after)) {
       return true;
     }
     if (!shallow(before).equals(shallow(after))
-        && !receiver.test(new Change(path, shallow(before), shallow(after)))) {
+        && !receiver.test(new PathChange(path, shallow(before), shallow(after)))) {
       return false;
     }
     Map<String, Entry> old = before.isFolder() ? tree(before.id()) : Map.of();

@@ -1,9 +1,9 @@
 package dev.muster.checkpoint.text.internal;
 
-import dev.muster.checkpoint.snapshot.domain.Change;
 import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.FileDiff;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.core.text.internal.Excerpts;
 import java.util.Collection;
@@ -29,7 +29,7 @@ public final class Diffs {
   }
 
   /** The changes that are not implied by others: a folder that comes or goes with its files is. */
-  public static List<Change> worthShowing(Collection<Change> changes) {
+  public static List<PathChange> worthShowing(Collection<PathChange> changes) {
     Set<String> parents = new HashSet<>();
     changes.forEach(change -> parents.add(Paths.parent(change.path())));
     return changes.stream()
@@ -40,7 +40,7 @@ public final class Diffs {
         .toList();
   }
 
-  public FileDiff of(Change change) {
+  public FileDiff of(PathChange change) {
     Entry before = change.before();
     Entry after = change.after();
     if (!before.isCovered() || !after.isCovered()) {
@@ -75,7 +75,7 @@ public final class Diffs {
     return entry.id().equals(ObjectId.NONE) ? Optional.of("") : texts.read(entry.id());
   }
 
-  private String unified(Change change, String oldText, String freshText) {
+  private String unified(PathChange change, String oldText, String freshText) {
     List<String> old = Lines.of(oldText);
     List<Lines.Hunk> hunks = Lines.diff(old, Lines.of(freshText));
     StringBuilder out = new StringBuilder();

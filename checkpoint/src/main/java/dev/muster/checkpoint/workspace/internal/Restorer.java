@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.checkpoint.snapshot.domain.Change;
 import dev.muster.checkpoint.snapshot.domain.Entry;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.internal.Disks;
 import dev.muster.checkpoint.snapshot.internal.Hashes;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
@@ -50,7 +50,7 @@ public final class Restorer {
   }
 
   /** Throws a {@link MusterException} unless the path is as the step expects, and it succeeds. */
-  public void write(Change step) {
+  public void write(PathChange step) {
     try {
       if (!isReachable(step.path()) || !is(step.path(), step.before())) {
         throw new MusterException(Excerpts.line(step.path(), 200) + " changed during the rewind");
@@ -62,7 +62,7 @@ public final class Restorer {
   }
 
   /** Takes a step back, unless it was never taken or the path has been changed since. */
-  public void unwrite(Change step) {
+  public void unwrite(PathChange step) {
     try {
       if (isReachable(step.path())) {
         Path file = FileNames.resolve(root, step.path());
@@ -98,7 +98,7 @@ public final class Restorer {
     return List.copyOf(touched);
   }
 
-  private static MusterException failure(Change step, IOException cause) {
+  private static MusterException failure(PathChange step, IOException cause) {
     return new MusterException(
         Excerpts.line(step.path(), 200) + " could not be written: " + Disks.why(cause), cause);
   }
@@ -130,7 +130,7 @@ public final class Restorer {
             && Hashes.of(Intake.content(file, stat, (int) stat.size())).equals(expected.id()));
   }
 
-  private void change(Change step) throws IOException {
+  private void change(PathChange step) throws IOException {
     Path file = FileNames.resolve(root, step.path());
     Path folder = requireNonNull(file.getParent());
     int mode = Stat.of(folder).mode();
@@ -149,7 +149,7 @@ public final class Restorer {
     }
   }
 
-  private void act(Change step, Path file) throws IOException {
+  private void act(PathChange step, Path file) throws IOException {
     Entry after = step.after();
     if (after.isAbsent()) {
       Files.delete(file);
@@ -169,7 +169,7 @@ public final class Restorer {
     }
   }
 
-  private void create(Path draft, Change step, Path file) throws IOException {
+  private void create(Path draft, PathChange step, Path file) throws IOException {
     byte[] content = snapshots.bytes(step.after().id());
     if (step.after().kind() == Entry.Kind.LINK) {
       Files.createSymbolicLink(

@@ -5,8 +5,8 @@ package dev.muster.checkpoint.snapshot.domain;
  *
  * @param path relative to the workspace, with {@code /} between names
  */
-public record Change(String path, Entry before, Entry after) {
-  public Change reversed() {
-    return new Change(path, after, before);
+public record PathChange(String path, Entry before, Entry after) {
+  public PathChange reversed() {
+    return new PathChange(path, after, before);
   }
 }

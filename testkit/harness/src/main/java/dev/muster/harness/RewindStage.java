@@ -1,0 +1,314 @@
+package dev.muster.harness;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.checkpoint.Checkpoints;
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import dev.muster.checkpoint.rewind.domain.RewindResult;
+import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
+import dev.muster.core.files.spi.FileEvents;
+import dev.muster.core.session.Session;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.Sessions;
+import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.session.spi.TurnHook;
+import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.core.turn.domain.TurnResult;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user whose agent edits real files, and who takes its turns back, code and conversation
+ * together. {@code CLOSE} rewinds, {@code PAUSE} redoes, and {@code MISBEHAVE} fills the snapshot
+ * store.
+ */
+final class RewindStage implements Stage {
+  private final World world;
+  private final boolean compacts;
+  private final Scratch files = new Scratch();
+  private final SnapshotStore disk = SnapshotStore.inMemory();
+
+  /** The files at the start of each turn that has a checkpoint. */
+  private final Map<String, Map<String, String>> starts = new LinkedHashMap<>();
+
+  private @Nullable HostStore store;
+  private @Nullable Sessions sessions;
+  private @Nullable Checkpoints checkpoints;
+  private CompletableFuture<Session> opening = new CompletableFuture<>();
+  private CompletableFuture<TurnResult> turn = new CompletableFuture<>();
+  private Optional<Rewind> unsettled = Optional.empty();
+  private Optional<Rewind> redoable = Optional.empty();
+  private CompletableFuture<?> asking = CompletableFuture.allOf();
+  private int moves;
+
+  /** A rewind that was asked for, and the two states that it may leave. */
+  private record Rewind(Map<String, String> before, Map<String, String> after, int movesBefore) {}
+
+  /** Stored events have a folder that is the same in every trial, and checkpoints the real one. */
+  private record Moved(String session, String name, String turn, Path folder)
+      implements TurnHook.Context {}
+
+  RewindStage(World world, Random setUp) {
+    this.world = world;
+    this.compacts = setUp.nextBoolean();
+    world.disk.observe(event -> moves += event.is(SessionEvent.Rewound.class) ? 1 : 0);
+  }
+
+  @Override
+  public int weight(Action.Kind kind) {
+    return switch (kind) {
+      case WORK -> 16;
+      case CLOSE -> 12;
+      case BEGIN, FINISH, PAUSE, WAIT -> 8;
+      case CRASH -> 5;
+      case SPOIL_APPEND, MISBEHAVE -> 3;
+      case SAY, STOP, RESTART -> 1;
+      default -> 0;
+    };
+  }
+
+  @Override
+  public void open() {
+    Host host = world.host();
+    store = new HostStore(disk, world.log, this::noted);
+    sessions =
+        Sessions.builder()
+            .scheduler(host)
+            .executor(host)
+            .sharedJournal(world.journal())
+            .ids(world::newId)
+            .build();
+    checkpoints =
+        Checkpoints.builder()
+            .store(store)
+            .conversations(sessions.conversations())
+            .fileEvents(FileEvents.none())
+            .scheduler(host)
+            .executor(host)
+            .ids(world::newId)
+            .build();
+    turn = completedFuture(TurnResult.of("none", TurnOutcome.COMPLETED, "", ""));
+    asking = CompletableFuture.allOf();
+    openSession();
+  }
+
+  private void openSession() {
+    SessionOptions.Builder options =
+        SessionOptions.builder("chat", world.agent.on(world.host()), Path.of("/simulated"))
+            .limits(Limits.SESSION)
+            .hook(inScratch(requireNonNull(checkpoints).hook()));
+    if (compacts) {
+      options.summariser(messages -> completedFuture(messages.size() + " messages"));
+    }
+    world.turns.reopening();
+    opening = requireNonNull(sessions).open(options.build());
+  }
+
+  private TurnHook inScratch(TurnHook hook) {
+    UnaryOperator<TurnHook.Context> moved =
+        turn -> new Moved(turn.session(), turn.name(), turn.turn(), files.root);
+    return new TurnHook() {
+      @Override
+      public CompletionStage<Prompt> before(Context turn, Prompt prompt) {
+        return hook.before(moved.apply(turn), prompt);
+      }
+
+      @Override
+      public CompletionStage<Void> after(Context turn, TurnResult result) {
+        return hook.after(moved.apply(turn), result);
+      }
+
+      @Override
+      public CompletionStage<Void> abandoned(Context turn) {
+        return hook.abandoned(moved.apply(turn));
+      }
+    };
+  }
+
+  private void noted(String text) {
+    Stored note = new Stored("", text.split(" ", 3)[1], text, 0);
+    if (note.type().equals("Taken")) {
+      starts.put(note.field("id"), files.copy());
+    }
+  }
+
+  private Optional<Session> session() {
+    return Optional.of(opening)
+        .filter(open -> open.isDone() && !open.isCompletedExceptionally())
+        .map(CompletableFuture::join);
+  }
+
+  @Override
+  public Optional<Runnable> prepare(Action action) {
+    boolean free = unsettled.isEmpty() && turn.isDone() && session().isPresent();
+    return switch (action.kind()) {
+      case BEGIN ->
+          opening.isCompletedExceptionally()
+              ? Optional.of(this::openSession)
+              : World.when(free, () -> turn = session().orElseThrow().send("go"));
+      case WORK ->
+          mayEdit()
+              ? Optional.of(() -> edit(action.choice()))
+              : World.when(!turn.isDone() || !free, () -> {});
+      case STOP -> session().map(session -> session::abort);
+      case CLOSE ->
+          World.when(
+              free && !starts.isEmpty(), () -> rewind(action.pick(List.copyOf(starts.keySet()))));
+      case PAUSE -> World.when(free && redoable.isPresent(), this::redo);
+      case MISBEHAVE -> Optional.of(() -> requireNonNull(store).failAfter(action.choice() % 3));
+      case RESTART ->
+          Optional.of(
+              () -> {
+                shutDown();
+                open();
+              });
+      case CRASH ->
+          Optional.of(
+              () -> {
+                world.crash(action);
+                requireNonNull(store).hostDied();
+                open();
+              });
+      default -> Optional.empty();
+    };
+  }
+
+  /** Only inside a turn that has a checkpoint, so that every edit is the agent's to take back. */
+  private boolean mayEdit() {
+    return world.isAtRest()
+        && !turn.isDone()
+        && world
+            .agent
+            .running()
+            .filter(
+                attempt -> attempt.wire().host.isAlive() && starts.containsKey(attempt.wire().turn))
+            .isPresent();
+  }
+
+  private void edit(int choice) {
+    files.edit(choice);
+    redoable = Optional.empty();
+  }
+
+  private void rewind(String id) {
+    apply(requireNonNull(checkpoints).plan(id), requireNonNull(starts.get(id)));
+  }
+
+  private void redo() {
+    apply(requireNonNull(checkpoints).planRedo(files.root), redoable.orElseThrow().before());
+  }
+
+  private void apply(CompletableFuture<RewindPlan> planning, Map<String, String> after) {
+    Rewind rewind = new Rewind(files.copy(), after, moves);
+    Checkpoints mine = requireNonNull(checkpoints);
+    unsettled = Optional.of(rewind);
+    redoable = Optional.empty();
+    asking =
+        planning
+            // With the conversation there already, the journal could not tell which state is right.
+            .thenCompose(
+                plan ->
+                    plan.move().isEmpty()
+                        ? completedFuture(Optional.<RewindResult>empty())
+                        : mine.apply(plan).thenApply(Optional::of))
+            .handle(
+                (result, failure) -> {
+                  if (failure == null) {
+                    result.ifPresent(told -> check(rewind, told));
+                  }
+                  return true;
+                });
+  }
+
+  private void check(Rewind rewind, RewindResult result) {
+    RewindResult.Outcome outcome = result.outcome();
+    world.log.add("rewind", outcome);
+    if (outcome != RewindResult.Outcome.UNFINISHED) {
+      boolean applied = outcome == RewindResult.Outcome.APPLIED;
+      world.log.require(
+          applied == (moves > rewind.movesBefore()) && outcome != RewindResult.Outcome.CONFLICT,
+          Invariant.ALL_OR_NOTHING,
+          () -> "the rewind was reported as " + outcome + ", and the journal differs");
+      checkFiles(rewind);
+      redoable = Optional.of(rewind).filter(done -> applied && !result.plan().target().redo());
+    }
+  }
+
+  private void checkFiles(Rewind rewind) {
+    boolean moved = moves > rewind.movesBefore();
+    Map<String, String> expected = moved ? rewind.after() : rewind.before();
+    world.log.require(
+        files.copy().equals(expected),
+        Invariant.ALL_OR_NOTHING,
+        () ->
+            "the conversation "
+                + (moved ? "moved" : "stayed")
+                + ", and the files are "
+                + files.copy()
+                + ", not "
+                + expected);
+  }
+
+  /** Any use of the folder must first settle a rewind, whatever became of it. */
+  @Override
+  public void checkAtRest() {
+    if (asking.isDone() && unsettled.isPresent()) {
+      Rewind rewind = unsettled.get();
+      asking =
+          requireNonNull(checkpoints)
+              .list(files.root)
+              .thenRun(
+                  () -> {
+                    world.log.add(
+                        "settled", moves > rewind.movesBefore() ? "forwards" : "as it was");
+                    checkFiles(rewind);
+                    unsettled = Optional.empty();
+                  });
+    }
+  }
+
+  private void shutDown() {
+    world.time.advance(Duration.ZERO);
+    world.shutDown(
+        () -> {
+          requireNonNull(sessions).close();
+          requireNonNull(checkpoints).close();
+        });
+    int locks = requireNonNull(store).locksHeld();
+    world.log.require(
+        locks == 0, Invariant.NOTHING_LEFT, () -> "the host left " + locks + " locks");
+  }
+
+  @Override
+  public void finish() {
+    requireNonNull(store).failAfter(-1);
+    world.log.require(
+        world.runUntil(
+            () -> unsettled.isEmpty() && turn.isDone() && session().isPresent(),
+            () -> {
+              checkAtRest();
+              if (opening.isCompletedExceptionally()) {
+                openSession();
+              }
+            }),
+        Invariant.RECOVERS,
+        () -> "with no more faults, a rewind or a turn never came to rest");
+    shutDown();
+  }
+
+  @Override
+  public void close() {
+    Scratch.remove(files.root);
+  }
+}
