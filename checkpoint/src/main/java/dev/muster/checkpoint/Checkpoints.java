@@ -86,7 +86,8 @@ public final class Checkpoints implements AutoCloseable {
             builder.entries,
             builder.totalBytes,
             Set.copyOf(builder.leftOut),
-            System.getenv());
+            System.getenv(),
+            System::currentTimeMillis);
     FileEvents events = builder.events;
     lanes =
         new Lanes(

@@ -5,19 +5,22 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongSupplier;
 
 /**
  * What a capture takes in.
  *
  * @param leftOut folders that are never captured, such as the store's own folder
  * @param environment where the user's git settings are looked for
+ * @param fileTime the milliseconds that the file system's clock reads, which is never virtual
  */
 public record Bounds(
     int fileBytes,
     int entries,
     long totalBytes,
     Set<Path> leftOut,
-    Map<String, String> environment) {
+    Map<String, String> environment,
+    LongSupplier fileTime) {
   static final int DEPTH = 200;
   public static final int LARGEST_FILE = 512 * 1024 * 1024;
 
@@ -31,6 +34,6 @@ public record Bounds(
         real.add(folder.normalize());
       }
     }
-    return new Bounds(fileBytes, entries, totalBytes, real, environment);
+    return new Bounds(fileBytes, entries, totalBytes, real, environment, fileTime);
   }
 }

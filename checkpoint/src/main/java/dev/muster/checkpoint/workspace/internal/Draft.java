@@ -22,7 +22,10 @@ final class Draft {
   /** A listed folder's entries, by name. */
   @Nullable List<Draft> children;
 
+  /** A folder's. */
   int mode;
+
+  long proof;
 
   Draft(String name, @Nullable Node previous) {
     this.name = name;
@@ -45,13 +48,13 @@ final class Draft {
         && previous != null
         && Snapshots.shallow(previous.entry).equals(Entry.folder(mode))
         && nodes.equals(previous.children)) {
-      return previous;
+      return previous.proof == proof ? previous : new Node(name, previous.entry, proof, nodes);
     }
     byte[] tree = Listings.tree(nodes, child -> child.name, child -> child.entry);
     ObjectId id = Hashes.of(tree);
     if (!store.has(id)) {
       trees.add(id, tree);
     }
-    return new Node(name, new Entry(Entry.Kind.FOLDER, mode, id), nodes);
+    return new Node(name, new Entry(Entry.Kind.FOLDER, mode, id), proof, nodes);
   }
 }

@@ -27,27 +27,18 @@ final class Intake {
   private static final int TASK_BYTES = 512 * 1024;
   private static final int TASK_FILES = 256;
 
-  /**
-   * A file that changed this lately may change again with the same stat, since file systems' clocks
-   * tick as seldom as every two seconds. So it is read again at the next scan.
-   */
-  private static final long UNSETTLED_MILLIS = 3000;
-
   private final Path root;
   private final int fileLimit;
   private final SnapshotStore store;
   private final Job job;
-  private final long settled;
+
   private final AtomicLong done = new AtomicLong();
 
-  /** Make it before the survey begins. */
   Intake(Path root, int fileLimit, SnapshotStore store, Job job) {
     this.root = root;
     this.fileLimit = fileLimit;
     this.store = store;
     this.job = job;
-    // This is the file system's time, so it cannot come from the scheduler.
-    this.settled = System.currentTimeMillis() - UNSETTLED_MILLIS;
   }
 
   /** A few files go to the caller's batch; more are shared out. */
@@ -101,7 +92,7 @@ final class Intake {
     if (!store.has(id)) {
       batch.add(id, content);
     }
-    long proof = stat.changedAt() < settled ? Node.proof(stat, id) : 0;
+    long proof = file.settled() ? Node.proof(stat, id) : 0;
     return new Node(name, new Entry(stat.kind(), stat.mode(), id), proof, content.length);
   }
 

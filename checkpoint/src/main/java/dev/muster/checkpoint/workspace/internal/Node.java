@@ -21,7 +21,7 @@ final class Node {
   final String name;
   final Entry entry;
 
-  /** Of a file's stat and id together; 0 if its stat proves nothing. */
+  /** Of a file's stat and id together, or of a folder's stat; 0 if its stat proves nothing. */
   final long proof;
 
   /** By name. */
@@ -47,10 +47,10 @@ final class Node {
     this.troubles = isFollowed && !entry.isCovered() ? 1 : 0;
   }
 
-  Node(String name, Entry entry, List<Node> children) {
+  Node(String name, Entry entry, long proof, List<Node> children) {
     this.name = name;
     this.entry = entry;
-    this.proof = 0;
+    this.proof = proof;
     this.children = List.copyOf(children);
     this.entries = 1 + children.stream().mapToInt(child -> child.entries).sum();
     this.bytes = children.stream().mapToLong(child -> child.bytes).sum();
@@ -71,7 +71,7 @@ final class Node {
     snapshots
         .tree(entry.id())
         .forEach((inner, value) -> children.add(load(snapshots, inner, value)));
-    return new Node(name, entry, children);
+    return new Node(name, entry, 0, children);
   }
 
   static long proof(Stat stat, ObjectId id) {
@@ -80,7 +80,7 @@ final class Node {
 
   Node unproved() {
     return entry.isFolder()
-        ? new Node(name, entry, children.stream().map(Node::unproved).toList())
+        ? new Node(name, entry, 0, children.stream().map(Node::unproved).toList())
         : new Node(name, entry, 0, bytes);
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.checkpoint.CheckpointEvent;
 import dev.muster.checkpoint.git.internal.Ignores;
 import dev.muster.checkpoint.snapshot.domain.Entry;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.internal.Disks;
 import dev.muster.checkpoint.snapshot.internal.Stat;
 import dev.muster.checkpoint.text.internal.Paths;
@@ -18,12 +19,10 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.OptionalLong;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
@@ -39,6 +38,13 @@ import org.jspecify.annotations.Nullable;
 final class Survey {
   private static final int BACKLOG = 8;
 
+  /**
+   * What changed this lately may change again with the same stat, since file systems' clocks tick
+   * as seldom as every two seconds. So it is read again at the next scan.
+   */
+  private static final long UNSETTLED_MILLIS = 3000;
+
+  private final long settled;
   private final Path root;
   private final Bounds bounds;
   private final ChangeFeed feed;
@@ -52,7 +58,7 @@ final class Survey {
   private final List<Unread> unread = new ArrayList<>();
 
   /** A file or link whose content is wanted. */
-  record Unread(Draft draft, Path file, Stat stat) {}
+  record Unread(Draft draft, Path file, Stat stat, boolean settled) {}
 
   /** A folder that is to be listed. */
   private record Visit(
@@ -75,6 +81,7 @@ final class Survey {
       Executor executor) {
     this.root = root;
     this.bounds = bounds;
+    this.settled = bounds.fileTime().getAsLong() - UNSETTLED_MILLIS;
     this.feed = feed;
     this.repositories = repositories;
     this.unchanged = unchanged;
@@ -104,15 +111,15 @@ final class Survey {
     if (deep) {
       feed.cover(visit.path());
     }
-    SortedMap<String, Path> names = names(visit);
-    if (names == null) {
+    List<Draft> children = entries(visit);
+    if (children == null) {
       return;
     }
     Ignores ignores = visit.ignores();
-    if (names.containsKey(".git")) {
+    if (has(children, ".git")) {
       ignores = repositories.at(visit.folder()).map(Ignores::of).orElse(ignores);
     }
-    if (names.containsKey(Ignores.FILE)) {
+    if (has(children, Ignores.FILE)) {
       ignores = ignores.withFileIn(visit.folder());
     }
     Visit here =
@@ -124,16 +131,13 @@ final class Survey {
             deep,
             ignores,
             visit.depth());
-    List<Draft> children = new ArrayList<>(names.size());
+
     List<Unread> files = new ArrayList<>();
     long counted = 0;
     long size = 0;
-    for (Map.Entry<String, Path> name : names.entrySet()) {
-      Draft child =
-          new Draft(name.getKey(), previous == null ? null : previous.child(name.getKey()));
-      children.add(child);
+    for (Draft child : children) {
       if (deep || child.previous == null || here.suspects().children.containsKey(child.name)) {
-        size += look(here, child, name.getValue(), files);
+        size += look(here, child, files);
         counted++;
       } else {
         child.node = child.previous;
@@ -153,17 +157,37 @@ final class Survey {
     }
   }
 
-  /** Null if the folder is gone or cannot be read. */
-  private @Nullable SortedMap<String, Path> names(Visit visit) {
-    SortedMap<String, Path> names = new TreeMap<>();
+  private static boolean has(List<Draft> entries, String name) {
+    for (Draft entry : entries) {
+      if (entry.name.equals(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** By name. Null if the folder is gone or cannot be read. */
+  private @Nullable List<Draft> entries(Visit visit) {
+    Node previous = visit.draft().previous;
+    List<Draft> entries = new ArrayList<>();
+    // A folder's stat changes with its names, so an unchanged one need not be read.
+    if (previous != null
+        && previous.proof != 0
+        && previous.proof == visit.draft().proof
+        && !visit.suspects().reread) {
+      previous.children.forEach(child -> entries.add(new Draft(child.name, child)));
+      return entries;
+    }
     try (DirectoryStream<Path> listing = Files.newDirectoryStream(visit.folder())) {
       for (Path entry : listing) {
-        names.put(FileNames.text(entry.getFileName()), entry);
-        if (names.size() > bounds.entries()) {
+        String name = FileNames.text(entry.getFileName());
+        entries.add(new Draft(name, previous == null ? null : previous.child(name)));
+        if (entries.size() > bounds.entries()) {
           throw tooMany();
         }
       }
-      return names;
+      entries.sort(Comparator.comparing(entry -> entry.name));
+      return entries;
     } catch (IOException e) {
       unlisted(visit, e);
     } catch (DirectoryIteratorException e) {
@@ -182,13 +206,14 @@ final class Survey {
   }
 
   /** Gives the bytes that the entry adds to the snapshot. */
-  private long look(Visit in, Draft draft, Path file, List<Unread> files) {
+  private long look(Visit in, Draft draft, List<Unread> files) {
     job.progress(
         root, CheckpointEvent.Stage.LISTING, looked.incrementAndGet(), OptionalLong.empty());
     if (Paths.isGit(draft.name)) {
       draft.node = uncovered(draft, Entry.Kind.GIT);
       return 0;
     }
+    Path file = FileNames.resolve(in.folder(), draft.name);
     Stat stat;
     try {
       stat = Stat.of(file);
@@ -208,6 +233,7 @@ final class Survey {
       draft.node = uncovered(draft, Entry.Kind.IGNORED);
     } else if (isFolder) {
       draft.mode = stat.mode();
+      draft.proof = stat.changedAt() < settled ? Node.proof(stat, ObjectId.NONE) : 0;
       Suspects inner = suspects == null ? new Suspects() : suspects;
       Visit next =
           new Visit(
@@ -226,7 +252,7 @@ final class Survey {
     } else {
       Node known = draft.previous;
       if (known == null || (suspects != null && suspects.reread) || !unchanged.test(known, stat)) {
-        files.add(new Unread(draft, file, stat));
+        files.add(new Unread(draft, file, stat, stat.changedAt() < settled));
       } else {
         draft.node =
             known.proof != 0

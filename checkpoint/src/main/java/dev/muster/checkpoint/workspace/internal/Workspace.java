@@ -107,14 +107,14 @@ public final class Workspace implements AutoCloseable {
 
   private Capture run(Suspects suspects, boolean trusting, Job job) {
     try {
-      Intake intake = new Intake(root, bounds.fileBytes(), store, job);
+
       Draft top = new Draft("", last == null ? null : last.root);
       BiPredicate<Node, Stat> unchanged =
           (node, stat) -> isProved(node, stat) && (trusting || store.has(node.entry.id()));
       List<Survey.Unread> unread =
           new Survey(root, bounds, feed, repositories, unchanged, job, executor).run(top, suspects);
       Batch batch = new Batch(store::put);
-      intake.run(unread, batch, executor);
+      new Intake(root, bounds.fileBytes(), store, job).run(unread, batch, executor);
       Node node = requireNonNull(top.finish(store, batch, trusting));
       batch.flush();
       readSinceHint += unread.size();
@@ -172,7 +172,7 @@ public final class Workspace implements AutoCloseable {
       last.root.walk(
           "",
           node -> node.proof != 0 || node.entry.isFolder(),
-          (path, node) -> proofs.putLong(node.proof));
+          (path, node) -> proofs.putLong(node.entry.isFolder() ? 0 : node.proof));
       store.saveHint(hintName(), Arrays.copyOf(proofs.array(), proofs.position()));
     }
   }

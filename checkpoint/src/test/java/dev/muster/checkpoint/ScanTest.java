@@ -1,0 +1,113 @@
+package dev.muster.checkpoint;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.internal.Snapshots;
+import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
+import dev.muster.checkpoint.workspace.internal.Bounds;
+import dev.muster.checkpoint.workspace.internal.Job;
+import dev.muster.checkpoint.workspace.internal.Workspace;
+import dev.muster.core.files.spi.FileEvents;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a scan may skip, with a clock by which every file has long been at rest. */
+class ScanTest {
+  private final SnapshotStore store;
+  private final Snapshots snapshots;
+  private final List<CheckpointEvent> events = new ArrayList<>();
+  private final Path root;
+  private long ahead = 60_000;
+  private Optional<ObjectId> last = Optional.empty();
+
+  ScanTest(@TempDir Path temporary) throws IOException {
+    root = Files.createDirectory(temporary.toRealPath().resolve("work"));
+    store = SnapshotStore.onDisk(temporary.resolve("store"));
+    snapshots = new Snapshots(store);
+    Folders.sh(
+        root,
+        "mkdir many one two; cd many; for n in $(seq 1000); do echo $n > $n; done; cd ..; echo 1 > one/a; echo 2 > two/a");
+  }
+
+  @AfterEach
+  void closeStore() {
+    store.close();
+  }
+
+  private Workspace open() {
+    Bounds bounds =
+        new Bounds(
+            1000, 10_000, 1_000_000, Set.of(), Map.of(), () -> System.currentTimeMillis() + ahead);
+    return new Workspace(root, bounds, store, snapshots, FileEvents.none(), task -> {});
+  }
+
+  /** Gives the paths that differ from the last scan's. */
+  private List<String> scan(Workspace workspace) {
+    // The file system's clock must move on, as it would have in the minute that we pretend.
+    Folders.sh(root, "touch ../then; until touch ../now; [ ../now -nt ../then ]; do :; done");
+    events.clear();
+    ObjectId id = workspace.capture(last, 0, new Job(events::add)).id();
+    List<PathChange> changes = snapshots.diff(last.orElse(id), id);
+    last = Optional.of(id);
+    return changes.stream().map(PathChange::path).toList();
+  }
+
+  private boolean readThemAll() {
+    return events.stream()
+        .anyMatch(
+            event ->
+                event instanceof CheckpointEvent.Progress e
+                    && e.stage() == CheckpointEvent.Stage.READING);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "cp -p one/a ../old; echo 3 > one/a; touch -r ../old one/a | one/a",
+        "chmod 600 one/a | one/a",
+        "touch -r one ../old; touch one/b; touch -r ../old one | one/b",
+        "rm two/a | two/a",
+        "mv one three; mv two one; mv three two | one/a two/a"
+      })
+  void onlyWhatChangedIsReadInThisProcessAndTheNext(String script, String changed) {
+    try (Workspace workspace = open()) {
+      scan(workspace);
+      assertThat(readThemAll()).isTrue();
+      Folders.sh(root, script);
+      assertThat(scan(workspace)).containsExactly(changed.split(" ", -1));
+      assertThat(readThemAll()).isFalse();
+    }
+    Folders.sh(root, "cp -p many/1 ../old; echo 9 > many/1; touch -r ../old many/1");
+    try (Workspace next = open()) {
+      assertThat(scan(next)).containsExactly("many/1");
+      assertThat(readThemAll()).isFalse();
+      next.distrust();
+      assertThat(scan(next)).isEmpty();
+      assertThat(readThemAll()).isTrue();
+    }
+  }
+
+  @Test
+  void aFileThatHasOnlyJustChangedIsReadAgain() {
+    ahead = -60_000;
+    try (Workspace workspace = open()) {
+      scan(workspace);
+      scan(workspace);
+      assertThat(readThemAll()).isTrue();
+    }
+  }
+}
