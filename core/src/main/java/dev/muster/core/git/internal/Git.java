@@ -91,6 +91,17 @@ public final class Git {
     return new Git(program, folder, Immutable.with(environment, variable, value));
   }
 
+  public Git without(String variable) {
+    return new Git(program, folder, Immutable.without(environment, variable));
+  }
+
+  /** Git with one more setting, which the programs that it starts get too. */
+  public Git setting(String key, String value) {
+    String earlier = environment.get("GIT_CONFIG_PARAMETERS");
+    String quoted = "'" + (key + "=" + value).replace("'", "'\\''") + "'";
+    return with("GIT_CONFIG_PARAMETERS", earlier == null ? quoted : earlier + " " + quoted);
+  }
+
   /**
    * Runs a command that must succeed; otherwise throws a {@link MusterException} with git's words.
    */
@@ -115,6 +126,11 @@ public final class Git {
   /** Runs a command whose failure is an answer. */
   public Output attempt(String... arguments) {
     return execute(new byte[0], OUTPUT_LIMIT, arguments);
+  }
+
+  /** As {@link #attempt(String...)}, with bytes for its standard input. */
+  public Output attempt(byte[] input, String... arguments) {
+    return execute(input, OUTPUT_LIMIT, arguments);
   }
 
   private Output execute(byte[] input, int outputLimit, String... arguments) {
@@ -179,6 +195,11 @@ public final class Git {
     public String text() {
       String text = out.text();
       return text.endsWith("\n") ? text.substring(0, text.length() - 1) : text;
+    }
+
+    /** Standard output as it is. */
+    public byte[] bytes() {
+      return out.bytes();
     }
 
     /** The paths that a command run with {@code -z} printed. */
