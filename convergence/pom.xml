@@ -16,5 +16,14 @@
       <groupId>dev.muster</groupId>
       <artifactId>muster-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.muster</groupId>
+      <artifactId>muster-fakes</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

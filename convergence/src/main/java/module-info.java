@@ -1,7 +1,29 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Reserved for the radar that warns when two worktrees will conflict. It has no API yet. */
+/** Early warning when worktrees will conflict. Start at {@link dev.muster.convergence.Radar}. */
 @NullMarked
 module dev.muster.convergence {
-  requires static org.jspecify;
+  requires transitive dev.muster.core;
+  requires org.slf4j;
+
+  exports dev.muster.convergence;
+  exports dev.muster.convergence.change.domain;
+  exports dev.muster.convergence.change.spi;
+  exports dev.muster.convergence.collision.domain;
+  exports dev.muster.convergence.collision.spi;
+  exports dev.muster.convergence.nudge.domain;
+  exports dev.muster.convergence.nudge.spi;
+  exports dev.muster.convergence.radar.domain;
+
+  // For the journal's codec, which is core's.
+  opens dev.muster.convergence.change.domain to
+      dev.muster.core;
+  opens dev.muster.convergence.collision.domain to
+      dev.muster.core;
+  opens dev.muster.convergence.nudge.domain to
+      dev.muster.core;
+  opens dev.muster.convergence.radar.domain to
+      dev.muster.core;
+  opens dev.muster.convergence.radar.internal.domain to
+      dev.muster.core;
 }

@@ -1,2 +1,2 @@
-/** Reserved for the radar that warns when two worktrees will conflict. It has no API yet. */
+/** The radar's entry point. */
 package dev.muster.convergence;

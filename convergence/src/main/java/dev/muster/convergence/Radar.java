@@ -1,0 +1,336 @@
+package dev.muster.convergence;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.convergence.change.spi.WorkspaceDiffer;
+import dev.muster.convergence.collision.spi.CollisionRule;
+import dev.muster.convergence.git.internal.GitDiffer;
+import dev.muster.convergence.nudge.spi.NudgeDelivery;
+import dev.muster.convergence.radar.domain.RadarEvent;
+import dev.muster.convergence.radar.domain.RadarReport;
+import dev.muster.convergence.radar.internal.HostRoute;
+import dev.muster.convergence.radar.internal.RadarDriver;
+import dev.muster.convergence.radar.internal.Route;
+import dev.muster.convergence.radar.internal.SessionRoute;
+import dev.muster.core.MusterException;
+import dev.muster.core.Subscription;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.files.spi.FileEvents;
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.session.Session;
+import dev.muster.core.session.spi.TurnHook;
+import dev.muster.core.time.spi.Scheduler;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * Watches the worktrees of one project, and warns their sessions before their work conflicts.
+ * Thread-safe.
+ *
+ * <pre>{@code
+ * try (Radar radar = Radar.builder(project).allWorktrees().build()) {
+ *   RadarReport report = radar.scan().join();
+ * }
+ * }</pre>
+ *
+ * <p>A session is a name for a worktree. Watching a name again replaces its folder and its way of
+ * being nudged, and keeps what it has been told. Sessions in one worktree do not collide. After
+ * {@link #close}, the methods that watch, unwatch or scan throw {@link IllegalStateException}.
+ */
+public final class Radar implements AutoCloseable {
+  private final Engine engine;
+  private final RadarDriver driver;
+  private boolean closed;
+
+  private Radar(Engine engine, RadarDriver driver) {
+    this.engine = engine;
+    this.driver = driver;
+  }
+
+  /** A radar on the git repository that holds this folder. */
+  public static Builder builder(Path project) {
+    requireNonNull(project, "project");
+    return new Builder(Optional.of(project), Optional.empty());
+  }
+
+  /**
+   * A radar that reads worktrees through the host's own differ, and needs no git. The differ is
+   * closed with it.
+   *
+   * @param name as for {@link Builder#name}
+   */
+  public static Builder builder(String name, WorkspaceDiffer differ) {
+    return new Builder(Optional.empty(), Optional.of(differ)).name(name);
+  }
+
+  /** Watches a worktree. Its session is nudged only if it has the {@link #promptHook}. */
+  public void watch(String session, Path worktree) {
+    watch(session, worktree, Optional.empty());
+  }
+
+  /**
+   * Watches a session's folder under its name. It is nudged with a turn of its own, once the
+   * current one has ended.
+   */
+  public void watch(Session session) {
+    Path folder = Path.of(session.state().opened().orElseThrow().folder());
+    watch(session.name(), folder, Optional.of(new SessionRoute(engine, session)));
+  }
+
+  /** Watches a worktree, and gives its nudges to the host. */
+  public void watch(String session, Path worktree, NudgeDelivery delivery) {
+    watch(
+        session,
+        worktree,
+        Optional.of(new HostRoute(engine, requireNonNull(delivery, "delivery"))));
+  }
+
+  private synchronized void watch(String session, Path worktree, Optional<Route> route) {
+    open()
+        .watch(
+            Checks.name("the session's name", session),
+            worktree.toAbsolutePath().normalize(),
+            route);
+  }
+
+  /**
+   * Stops watching a session, and resolves its collisions, even those stored before a restart. A
+   * name that the radar does not know is passed over.
+   */
+  public synchronized void unwatch(String session) {
+    open().unwatch(session.strip());
+  }
+
+  /**
+   * A hook that adds a session's nudge to its next prompt, at no cost of a turn. It serves any
+   * session whose name was given to {@link #watch(String, Path)}.
+   */
+  public TurnHook promptHook() {
+    return driver.promptHook();
+  }
+
+  /**
+   * Looks now. Where there are file events, that costs next to nothing for a worktree that has not
+   * changed.
+   *
+   * @return a report, already durable, that reflects every write and call made before this one. It
+   *     fails with a {@link MusterException} if the journal does, or another radar of this name is
+   *     using it; a broken worktree is only reported as unknown.
+   */
+  public synchronized CompletableFuture<RadarReport> scan() {
+    return open().scan();
+  }
+
+  /**
+   * The latest report, at once. Until the first look, and while looks fail, all in it is unknown.
+   */
+  public RadarReport report() {
+    return driver.report();
+  }
+
+  /**
+   * Tells a listener of each later event, in order, on the given executor. One that throws is
+   * logged and keeps listening; one that falls 10,000 events behind gets {@link RadarEvent.Missed}.
+   */
+  public Subscription subscribe(Executor executor, Consumer<? super RadarEvent> listener) {
+    return driver.subscribe(executor, listener);
+  }
+
+  /**
+   * Stops looking, removes the scratch files and joins our threads. Collisions stay in the journal
+   * for the next radar of this name. Blocks. Safe to repeat.
+   */
+  @Override
+  public void close() {
+    synchronized (this) {
+      closed = true;
+    }
+    engine.closeAfter(driver.shutDown());
+  }
+
+  private RadarDriver open() {
+    if (closed) {
+      throw new IllegalStateException("the radar is closed");
+    }
+    return driver;
+  }
+
+  /** Builds a radar. Not thread-safe. */
+  public static final class Builder {
+    private final Optional<Path> project;
+    private final Optional<WorkspaceDiffer> differ;
+    private final Engine.Parts parts = new Engine.Parts();
+    private Optional<String> name = Optional.empty();
+    private Optional<String> base = Optional.empty();
+    private Optional<Path> scratch = Optional.empty();
+    private Optional<FileEvents> fileEvents = Optional.empty();
+    private List<CollisionRule> rules = List.of(CollisionRule.migrationNumbers());
+    private boolean allWorktrees;
+    private boolean nudgeOnSoft;
+    private Duration settle = Duration.ofMillis(5);
+    private Duration poll = Duration.ofSeconds(2);
+    private Duration nudgeDelay = Duration.ofSeconds(1);
+
+    private Builder(Optional<Path> project, Optional<WorkspaceDiffer> differ) {
+      this.project = project;
+      this.differ = differ;
+    }
+
+    /**
+     * Tells this radar's facts from those of others in the same journal, such as one for each run.
+     * By default it is made from the repository's path.
+     */
+    public Builder name(String name) {
+      this.name = Optional.of(Checks.name("the radar's name", name));
+      return this;
+    }
+
+    /**
+     * The branch, tag or commit that the work will be merged into. By default the remote's default
+     * branch, or else the main worktree's branch.
+     */
+    public Builder base(String ref) {
+      base = Optional.of(forGit("base", ref));
+      return this;
+    }
+
+    /**
+     * Also watches every worktree of the project, as they come and go, under its folder's last
+     * name. Stored collisions of sessions that are neither found nor watched are then resolved.
+     */
+    public Builder allWorktrees() {
+      allWorktrees = true;
+      return this;
+    }
+
+    /** The rules to apply, in place of {@link CollisionRule#migrationNumbers}. */
+    public Builder rules(List<CollisionRule> rules) {
+      this.rules = List.copyOf(rules);
+      return this;
+    }
+
+    /** Whether soft collisions nudge too; by default not. */
+    public Builder nudgeOnSoft(boolean nudge) {
+      nudgeOnSoft = nudge;
+      return this;
+    }
+
+    /** How long a collision must last before it nudges; by default 1 s. */
+    public Builder nudgeDelay(Duration delay) {
+      nudgeDelay = Checks.timeLimit("nudgeDelay", delay);
+      return this;
+    }
+
+    /**
+     * How long to gather changes after the first, before looking; by default 5 ms. More saves work,
+     * and {@link Radar#scan} never waits for it.
+     */
+    public Builder settle(Duration delay) {
+      settle = Checks.timeLimit("settle", delay);
+      return this;
+    }
+
+    /** How often to check for what no file event tells, such as a moved branch; by default 2 s. */
+    public Builder poll(Duration interval) {
+      poll = Checks.timeLimit("poll", interval);
+      return this;
+    }
+
+    /** The source of file events; by default {@link FileEvents#system}. */
+    public Builder fileEvents(FileEvents events) {
+      fileEvents = Optional.of(forGit("fileEvents", events));
+      return this;
+    }
+
+    /**
+     * Where the radar makes a folder for its copies of changed files; by default the system's
+     * temporary folder. In one that is given here, it also removes what killed radars left.
+     */
+    public Builder scratch(Path folder) {
+      scratch = Optional.of(forGit("scratch", folder));
+      return this;
+    }
+
+    /**
+     * Where collisions and nudges are stored; by default in memory. It is closed with the radar.
+     */
+    public Builder journal(Journal journal) {
+      parts.journal(journal, true);
+      return this;
+    }
+
+    /** As {@link #journal}, but the host closes it. */
+    public Builder sharedJournal(Journal journal) {
+      parts.journal(journal, false);
+      return this;
+    }
+
+    /** The clock and the radar's thread; by default the system's clock and a thread of our own. */
+    public Builder scheduler(Scheduler scheduler) {
+      parts.scheduler(scheduler);
+      return this;
+    }
+
+    /** Where git, rules and deliveries run; by default a pool of our own. */
+    public Builder executor(Executor executor) {
+      parts.executor(executor);
+      return this;
+    }
+
+    /** The source of nudges' ids, which must not repeat; by default random. */
+    public Builder ids(Supplier<String> ids) {
+      parts.ids(ids);
+      return this;
+    }
+
+    /**
+     * Starts the radar. Blocks while git finds the repository and the base, but reads no worktree.
+     *
+     * @throws MusterException if git is missing or too old, or the repository or base is not found;
+     *     a journal given to {@link #journal} is then closed
+     */
+    public Radar build() {
+      Engine engine = parts.start();
+      try {
+        WorkspaceDiffer chosen;
+        String stream;
+        if (project.isPresent()) {
+          GitDiffer git =
+              GitDiffer.open(
+                  project.get(), base, fileEvents.orElseGet(FileEvents::system), scratch);
+          chosen = git;
+          stream = name.orElseGet(git::project);
+        } else {
+          chosen = differ.orElseThrow();
+          stream = name.orElseThrow();
+        }
+        RadarDriver driver =
+            new RadarDriver(
+                engine,
+                chosen,
+                new RadarDriver.Settings(
+                    stream, allWorktrees, rules, nudgeOnSoft, settle, poll, nudgeDelay));
+        driver.start();
+        return new Radar(engine, driver);
+      } catch (RuntimeException e) {
+        engine.close();
+        throw e;
+      }
+    }
+
+    private <T> T forGit(String setting, T value) {
+      if (project.isEmpty()) {
+        throw new IllegalArgumentException(
+            setting + " is for a radar on git; this one has a differ of its own");
+      }
+      return requireNonNull(value, setting);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** What one worktree changed. */
+package dev.muster.convergence.change.domain;

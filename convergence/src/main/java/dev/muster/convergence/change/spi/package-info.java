@@ -1,0 +1,2 @@
+/** The port through which worktrees are read. */
+package dev.muster.convergence.change.spi;

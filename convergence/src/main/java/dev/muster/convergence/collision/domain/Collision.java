@@ -1,0 +1,41 @@
+package dev.muster.convergence.collision.domain;
+
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * Two sessions whose changes meet.
+ *
+ * @param sessionA the name that sorts first
+ * @param files every one, hot or soft, in order of path
+ * @param signature changes just when a file's path, severity, kind or spots do
+ * @param updatedAt when the signature last changed
+ */
+public record Collision(
+    String sessionA,
+    String sessionB,
+    List<Overlap> files,
+    String signature,
+    Instant firstSeenAt,
+    Instant updatedAt) {
+  public Collision {
+    files = List.copyOf(files);
+  }
+
+  /** Hot if any file is, and otherwise soft. */
+  public Severity severity() {
+    return files.stream().anyMatch(Overlap::isHot) ? Severity.HOT : Severity.SOFT;
+  }
+
+  public boolean involves(String session) {
+    return sessionA.equals(session) || sessionB.equals(session);
+  }
+
+  /** The other of the two sessions. */
+  public String peerOf(String session) {
+    if (!involves(session)) {
+      throw new IllegalArgumentException(session + " is neither " + sessionA + " nor " + sessionB);
+    }
+    return sessionA.equals(session) ? sessionB : sessionA;
+  }
+}

@@ -1,0 +1,2 @@
+/** The pure classifier, and what it finds. */
+package dev.muster.convergence.collision.domain;

@@ -1,0 +1,272 @@
+package dev.muster.convergence.git.internal;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.muster.convergence.change.domain.Changes;
+import dev.muster.convergence.change.domain.FileChange;
+import dev.muster.convergence.change.spi.WorkspaceDiffer;
+import dev.muster.convergence.collision.domain.Classifier;
+import dev.muster.convergence.collision.domain.Overlap;
+import dev.muster.convergence.collision.domain.Severity;
+import dev.muster.convergence.collision.domain.Verdict;
+import dev.muster.core.MusterException;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.git.internal.Git;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Judges pairs of snapshots. The classifier gives the lines, and git's merge says which files are
+ * hot. A pair that has nothing in common is not merged at all.
+ *
+ * <p>Where two worktrees left the base at different commits, their merge also carries the base's
+ * commits in between. A conflict counts against the pair only if each one's own work has a part in
+ * it.
+ */
+final class PairJudge {
+  private final Map<List<?>, String> mergeBases = new Recent<>(1024);
+  private final Map<List<?>, Changes> diffs = new Recent<>(1024);
+  private final Map<List<?>, Set<String>> unshared = new Recent<>(256);
+  private final Map<List<?>, Map<String, String>> moves = new Recent<>(256);
+
+  /** A pair on its way to a verdict. */
+  private static final class Case {
+    final Snapshot a;
+    final Snapshot b;
+    final List<Conflict> conflicts = new ArrayList<>();
+    List<Overlap> predicted = List.of();
+    Optional<String> failure = Optional.empty();
+
+    Case(Snapshot a, Snapshot b) {
+      this.a = a;
+      this.b = b;
+    }
+
+    boolean sameFork() {
+      return a.lineage().fork().equals(b.lineage().fork());
+    }
+
+    List<String> forks() {
+      return List.of(a.lineage().fork(), b.lineage().fork());
+    }
+  }
+
+  List<Verdict> judge(List<WorkspaceDiffer.Pair> pairs, Function<Path, Snapshot> snapshots) {
+    List<Supplier<Verdict>> verdicts = new ArrayList<>();
+    Map<String, List<Case>> byAttributes = new LinkedHashMap<>();
+    for (WorkspaceDiffer.Pair pair : pairs) {
+      try {
+        Case next = new Case(snapshots.apply(pair.worktreeA()), snapshots.apply(pair.worktreeB()));
+        if (predict(next)) {
+          // Either may be merged into the other, so where their attributes differ both are tried.
+          Stream.of(next.a.attributes(), next.b.attributes())
+              .distinct()
+              .forEach(
+                  attributes ->
+                      byAttributes.computeIfAbsent(attributes, key -> new ArrayList<>()).add(next));
+        }
+        verdicts.add(() -> verdict(next));
+      } catch (MusterException e) {
+        verdicts.add(() -> Verdict.unknown(Failures.describe(e)));
+      }
+    }
+    byAttributes.forEach(PairJudge::merge);
+    return verdicts.stream().map(Supplier::get).toList();
+  }
+
+  /** Whether the pair must be merged. */
+  private boolean predict(Case pair) {
+    Changes a = pair.a.changes();
+    Changes b = pair.b.changes();
+    if (pair.a.root().equals(pair.b.root()) || a.files().isEmpty() || b.files().isEmpty()) {
+      return false;
+    }
+    if (pair.a.lineage().sharesWorkWith(pair.b.lineage())) {
+      String shared = mergeBase(pair);
+      Set<String> both = paths(a);
+      both.retainAll(paths(b));
+      pair.predicted =
+          Classifier.classify(since(shared, pair.a), since(shared, pair.b)).files().stream()
+              .filter(file -> pair.sameFork() || both.contains(file.path()))
+              .toList();
+      return true;
+    }
+    Verdict verdict = Classifier.classify(a, b);
+    pair.predicted = verdict.unknown().isEmpty() ? verdict.files() : refine(pair, verdict.files());
+    return !pair.predicted.isEmpty()
+        || movesUnder(a, b)
+        || movesUnder(b, a)
+        || baseMayHaveMoved(pair);
+  }
+
+  /** Measures again, from the commit that both have, the files that the base changed in between. */
+  private List<Overlap> refine(Case pair, List<Overlap> files) {
+    Set<String> unknown =
+        files.stream()
+            .filter(file -> file.severity() == Severity.UNKNOWN)
+            .map(Overlap::path)
+            .collect(toSet());
+    Set<String> paths = new TreeSet<>(unknown);
+    Stream.of(pair.a, pair.b)
+        .flatMap(side -> side.changes().files().stream())
+        .filter(change -> unknown.contains(change.path()))
+        .forEach(change -> paths.add(change.origin()));
+    String shared = mergeBase(pair);
+    Map<String, Overlap> better = new HashMap<>();
+    Classifier.classify(since(shared, pair.a, paths), since(shared, pair.b, paths))
+        .files()
+        .forEach(file -> better.put(file.path(), file));
+    return files.stream()
+        .map(file -> unknown.contains(file.path()) ? better.getOrDefault(file.path(), file) : file)
+        .toList();
+  }
+
+  /** Whether one may have moved a folder in which the other puts a file. */
+  private static boolean movesUnder(Changes mover, Changes adder) {
+    return mover.files().stream().anyMatch(FileChange::isMoved)
+        && adder.files().stream().anyMatch(change -> change.isAdded() || change.isMoved());
+  }
+
+  /**
+   * Whether each changed a file that the other's fork lacks, which may be one file under two names.
+   */
+  private boolean baseMayHaveMoved(Case pair) {
+    if (pair.sameFork()) {
+      return false;
+    }
+    Set<String> paths =
+        unshared.computeIfAbsent(
+            pair.forks(),
+            key ->
+                betweenForks(pair, false)
+                    .filter(change -> change.isAdded() || change.isDeleted())
+                    .map(FileChange::path)
+                    .collect(toSet()));
+    return !Collections.disjoint(paths, paths(pair.a.changes()))
+        && !Collections.disjoint(paths, paths(pair.b.changes()));
+  }
+
+  /** One bad pair ends git's whole batch, so then each is tried alone. */
+  private static void merge(String attributes, List<Case> pairs) {
+    Case first = pairs.get(0);
+    Git git = first.a.attributes().equals(attributes) ? first.a.git() : first.b.git();
+    try {
+      List<List<Conflict>> results =
+          Merges.run(
+              git, pairs.stream().map(pair -> pair.a.commit() + " " + pair.b.commit()).toList());
+      for (int i = 0; i < pairs.size(); i++) {
+        pairs.get(i).conflicts.addAll(results.get(i));
+      }
+    } catch (MusterException e) {
+      if (pairs.size() == 1 || Thread.currentThread().isInterrupted()) {
+        pairs.forEach(pair -> pair.failure = Optional.of(Failures.describe(e)));
+      } else {
+        pairs.forEach(pair -> merge(attributes, List.of(pair)));
+      }
+    }
+  }
+
+  private Verdict verdict(Case pair) {
+    if (pair.failure.isPresent()) {
+      return Verdict.unknown(pair.failure.get());
+    }
+    Map<String, Overlap> predicted = new HashMap<>();
+    List<Overlap> files = new ArrayList<>();
+    for (Overlap file : pair.predicted) {
+      predicted.put(file.path(), file);
+      files.add(
+          file.severity() == Severity.SOFT
+              ? file
+              : new Overlap(file.path(), Severity.SOFT, Overlap.CONTENT, file.ranges(), List.of()));
+    }
+    try {
+      for (Conflict conflict : pair.conflicts) {
+        Overlap guess = predicted.get(conflict.path());
+        if (guess != null && guess.isHot()) {
+          files.add(guess);
+        } else if (guess != null || isTheirs(pair, conflict)) {
+          files.add(
+              new Overlap(
+                  conflict.path(),
+                  Severity.HOT,
+                  conflict.kind(),
+                  guess == null ? List.of() : guess.ranges(),
+                  List.of()));
+        }
+      }
+      return Verdict.of(files);
+    } catch (MusterException e) {
+      return Verdict.unknown(Failures.describe(e));
+    }
+  }
+
+  private boolean isTheirs(Case pair, Conflict conflict) {
+    if (pair.sameFork()) {
+      return true;
+    }
+    Map<String, String> aliases =
+        baseMayHaveMoved(pair)
+            ? moves.computeIfAbsent(pair.forks(), key -> aliases(pair))
+            : Map.of();
+    return conflict.involves(pair.a.changes(), aliases)
+        && conflict.involves(pair.b.changes(), aliases);
+  }
+
+  private static Map<String, String> aliases(Case pair) {
+    Map<String, String> aliases = new HashMap<>();
+    betweenForks(pair, true)
+        .filter(FileChange::isMoved)
+        .forEach(
+            change -> {
+              aliases.put(change.origin(), change.path());
+              aliases.put(change.path(), change.origin());
+            });
+    return aliases;
+  }
+
+  private static Stream<FileChange> betweenForks(Case pair, boolean moves) {
+    return Diffs.names(pair.a.git(), pair.a.lineage().fork(), pair.b.lineage().fork(), moves)
+        .stream();
+  }
+
+  private String mergeBase(Case pair) {
+    return mergeBases.computeIfAbsent(
+        List.of(pair.a.lineage().heads(), pair.b.lineage().heads()),
+        key ->
+            Lineage.mergeBase(
+                pair.a.git(),
+                pair.a.commit(),
+                List.of(pair.b.commit()),
+                "they have no commit in common"));
+  }
+
+  private Changes since(String commit, Snapshot side) {
+    return since(commit, side, Set.of());
+  }
+
+  private Changes since(String commit, Snapshot side, Set<String> paths) {
+    return commit.equals(side.lineage().fork())
+        ? side.changes()
+        : diffs.computeIfAbsent(
+            List.of(commit, side.commit(), paths),
+            key -> Changes.of(commit, Diffs.between(side.git(), commit, side.commit(), paths)));
+  }
+
+  private static Set<String> paths(Changes changes) {
+    Set<String> paths = new HashSet<>();
+    changes.files().forEach(change -> Collections.addAll(paths, change.path(), change.origin()));
+    return paths;
+  }
+}

@@ -1,0 +1,227 @@
+package dev.muster.convergence.git.internal;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.git.internal.Git;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * Keeps the tree that {@code git add -A} would give in a worktree, in a private copy of its index.
+ */
+final class Recorder implements AutoCloseable {
+  private static final int MOST_FILES = 50_000;
+  private static final long MOST_BYTES = 512L << 20;
+
+  private final Git git;
+  private final Store store;
+  private final Path root;
+  private final Path realIndex;
+  private final Path index;
+
+  /** Paths that the tree has taken in and the index has not. */
+  private final Set<String> lagging = new TreeSet<>();
+
+  private String copiedAt = "";
+  private Listing listing = new Listing(Set.of(), List.of(), "");
+  private String tree = "";
+  private boolean sawNewRules;
+
+  /**
+   * The entries of the index that need care.
+   *
+   * @param frozen files whose changes git has been told to overlook
+   * @param attributes the same for two worktrees whose attribute files are
+   */
+  record Listing(Set<String> frozen, List<String> submodules, String attributes) {}
+
+  Recorder(Git git, Store store, Path root, Path gitFolder) {
+    this.store = store;
+    this.root = root;
+    this.realIndex = gitFolder.resolve("index");
+    this.index = store.newFile();
+    // The index is ours, so git may keep in it what it learns of the files.
+    this.git = git.with("GIT_INDEX_FILE", index.toString()).with("GIT_OPTIONAL_LOCKS", "1");
+  }
+
+  String tree() {
+    return tree;
+  }
+
+  Listing listing() {
+    return listing;
+  }
+
+  /** Whether an update since the last restart met a file that {@link #isRules}. */
+  boolean sawNewRules() {
+    return sawNewRules;
+  }
+
+  /** Whether a file says which others are ignored, or how they are stored and merged. */
+  static boolean isRules(String path) {
+    return PathNames.isNamed(path, ".gitignore") || PathNames.isNamed(path, ".gitattributes");
+  }
+
+  /** Whether the user's index has been written since it was copied. */
+  boolean isBehind() {
+    return !copiedAt.equals(Stamps.ofFile(realIndex));
+  }
+
+  /** Starts again from the user's index, and scans everything. */
+  void restart() {
+    copiedAt = Stamps.ofFile(realIndex);
+    try {
+      // Git trusts no entry that is as new as its index, so the copy must not look newer.
+      FileTime written = Files.getLastModifiedTime(realIndex);
+      Files.copy(realIndex, index, StandardCopyOption.REPLACE_EXISTING);
+      Files.setLastModifiedTime(index, written);
+    } catch (IOException e) {
+      throw Files.exists(realIndex)
+          ? Store.unwritable(e)
+          : new MusterException("it is not checked out yet", e);
+    }
+    record(differences(List.of()));
+    listing = list();
+    sawNewRules = false;
+  }
+
+  /** Takes in these paths and all under them; for none, everything. */
+  void update(Set<String> paths) {
+    if (!paths.isEmpty() && Collections.disjoint(paths, listing.frozen())) {
+      Optional<String> edited = new TreeEdit(git, store, root).apply(tree, paths);
+      if (edited.isPresent()) {
+        if (!edited.get().equals(tree)) {
+          lagging.addAll(paths);
+        }
+        tree = edited.get();
+        return;
+      }
+    }
+    if (!Files.isRegularFile(index)) {
+      restart();
+      return;
+    }
+    List<String> differences =
+        differences(
+            paths.isEmpty() ? paths : Stream.concat(paths.stream(), lagging.stream()).toList());
+    if (differences.stream().anyMatch(entry -> entry.charAt(1) == 'D') && isBehind()) {
+      // The files may only have left a sparse checkout.
+      restart();
+    } else if (!differences.isEmpty() || !lagging.isEmpty()) {
+      sawNewRules |= differences.stream().anyMatch(entry -> isRules(entry.substring(3)));
+      record(differences);
+    }
+  }
+
+  /** Lines of git's short status for the files that differ from the index. */
+  private List<String> differences(Collection<String> paths) {
+    String[] status =
+        Fields.limited(
+            paths,
+            "status",
+            "--porcelain",
+            "-z",
+            "--untracked-files=all",
+            "--no-renames",
+            "--ignore-submodules=dirty");
+    // An entry that ends in a slash is another repository, or a worktree inside this one.
+    return Fields.of(git.run(status)).stream()
+        .filter(entry -> entry.charAt(1) != ' ' && !entry.endsWith("/"))
+        .toList();
+  }
+
+  private void record(List<String> differences) {
+    List<String> paths = differences.stream().map(entry -> entry.substring(3)).toList();
+    if (!paths.isEmpty()) {
+      store.count(weigh(paths));
+      List<String> gone =
+          differences.stream()
+              .filter(entry -> entry.matches("(?s)[ AMT]D.*"))
+              .map(entry -> entry.substring(3))
+              .toList();
+      // By force, since git will not look for a file whose folder has become a link.
+      if (!gone.isEmpty()) {
+        git.feed(Fields.join(gone, '\0'), "update-index", "--force-remove", "-z", "--stdin");
+      }
+      Set<String> rest = new LinkedHashSet<>(paths);
+      gone.forEach(rest::remove);
+      if (!rest.isEmpty()) {
+        git.feed(
+            Fields.join(rest, '\0'),
+            "update-index",
+            "--add",
+            "--remove",
+            "--replace",
+            "-z",
+            "--stdin");
+      }
+    }
+    // A partial clone lacks the files outside its sparse checkout.
+    tree = git.run("write-tree", "--missing-ok").text();
+    lagging.clear();
+  }
+
+  private long weigh(List<String> paths) {
+    if (paths.size() > MOST_FILES) {
+      throw new MusterException(
+          "it has "
+              + paths.size()
+              + " uncommitted files, and the limit is "
+              + MOST_FILES
+              + "; have git ignore what is generated");
+    }
+    long bytes = 0;
+    for (String path : paths) {
+      bytes +=
+          TreeEdit.attributes(FileNames.resolve(root, path), BasicFileAttributes.class)
+              .map(BasicFileAttributes::size)
+              .orElse(0L);
+    }
+    if (bytes > MOST_BYTES) {
+      throw new MusterException(
+          "its uncommitted files take "
+              + (bytes >> 20)
+              + " MB, and the limit is "
+              + (MOST_BYTES >> 20)
+              + " MB; have git ignore what is generated");
+    }
+    return bytes;
+  }
+
+  private Listing list() {
+    Set<String> frozen = new HashSet<>();
+    List<String> submodules = new ArrayList<>();
+    StringBuilder attributes = new StringBuilder();
+    // Each is a flag, a mode, an id, a stage, a tab and the path.
+    for (String entry : Fields.of(git.run("ls-files", "-z", "-v", "--stage", "--sparse"))) {
+      if (entry.charAt(0) != 'H') {
+        frozen.add(entry.substring(entry.indexOf('\t') + 1));
+      } else if (entry.startsWith("160000", 2)) {
+        submodules.add(entry.substring(entry.indexOf('\t') + 1));
+      }
+      if (entry.endsWith(".gitattributes")) {
+        attributes.append(entry).append('\0');
+      }
+    }
+    return new Listing(frozen, submodules, attributes.toString());
+  }
+
+  @Override
+  public void close() {
+    Store.remove(index);
+  }
+}

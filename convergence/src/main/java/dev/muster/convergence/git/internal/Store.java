@@ -1,0 +1,218 @@
+package dev.muster.convergence.git.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.git.internal.Git;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A folder of our own that takes all that git writes for us: indexes, objects and the files of Git
+ * LFS. It sees the repository's objects as alternates. It is made when first needed.
+ */
+final class Store {
+  private static final Logger LOG = LoggerFactory.getLogger(Store.class);
+  private static final Pattern NAME = Pattern.compile("muster-radar-(\\d{1,18})-\\d+");
+  private static final long MOST_BYTES = 1L << 30;
+
+  /** About what the trees, the commit and the merges of one snapshot take on a disk. */
+  private static final long BYTES_PER_COMMIT = 200_000;
+
+  private final Repository repository;
+  private final Optional<Path> parent;
+  private final Map<String, byte[]> trees = new Recent<>(512);
+  private @Nullable Path folder;
+  private long bytes;
+  private long names;
+
+  Store(Repository repository, Optional<Path> parent) {
+    this.repository = repository;
+    this.parent = parent;
+  }
+
+  /** The same git, writing here. */
+  Git redirect(Git git) {
+    return git.with("GIT_OBJECT_DIRECTORY", folder().resolve("objects").toString())
+        .setting("lfs.storage", folder().resolve("lfs").toString())
+        .setting("core.fsync", "none")
+        .setting("core.looseCompression", "0")
+        .setting("core.untrackedCache", "false");
+  }
+
+  /** A name for a new file. */
+  Path newFile() {
+    return folder().resolve("file-" + ++names);
+  }
+
+  /** A commit with a fixed author and date, so that equal contents give an equal id. */
+  String commit(String tree, List<String> parents) {
+    String who = " Muster <muster@localhost> 1000000000 +0000\n";
+    String text =
+        "tree "
+            + tree
+            + "\n"
+            + parents.stream().map(id -> "parent " + id + "\n").collect(joining())
+            + "author"
+            + who
+            + "committer"
+            + who
+            + "\nsnapshot\n";
+    count(BYTES_PER_COMMIT);
+    return write("commit", text.getBytes(UTF_8), tree.length());
+  }
+
+  /** A tree in git's own form. The caller must not change it. */
+  byte[] readTree(Git git, String id) {
+    return trees.computeIfAbsent(id, missing -> git.run("cat-file", "tree", id).bytes());
+  }
+
+  String writeTree(byte[] tree, int idLength) {
+    String id = write("tree", tree, idLength);
+    trees.put(id, tree);
+    return id;
+  }
+
+  /** Notes that about this much was written. */
+  void count(long written) {
+    bytes += written;
+  }
+
+  /** Whether it is full, or a cleaner of temporary folders has been at it. */
+  boolean isSpent() {
+    return bytes > MOST_BYTES
+        || (folder != null && !Files.isRegularFile(folder.resolve("objects/info/alternates")));
+  }
+
+  /** Removes the folder. It is made again if it is needed. */
+  void clear() {
+    if (folder != null) {
+      remove(folder);
+    }
+    folder = null;
+    bytes = 0;
+    trees.clear();
+  }
+
+  /** Writes a loose object, which saves starting git for a few dozen bytes. */
+  private String write(String type, byte[] body, int idLength) {
+    byte[] header = (type + " " + body.length + "\0").getBytes(UTF_8);
+    String id =
+        HexFormat.of().formatHex(digest(idLength == 40 ? "SHA-1" : "SHA-256", header, body));
+    Path file = folder().resolve("objects").resolve(id.substring(0, 2)).resolve(id.substring(2));
+    if (Files.isRegularFile(file)) {
+      return id;
+    }
+    Deflater deflater = new Deflater(Deflater.NO_COMPRESSION);
+    try {
+      Path draft = newFile();
+      try (OutputStream out =
+          new DeflaterOutputStream(Files.newOutputStream(draft), deflater, 8192)) {
+        out.write(header);
+        out.write(body);
+      }
+      Files.createDirectories(requireNonNull(file.getParent()));
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      return id;
+    } catch (IOException e) {
+      throw unwritable(e);
+    } finally {
+      deflater.end();
+    }
+  }
+
+  static byte[] digest(String algorithm, byte[]... parts) {
+    try {
+      MessageDigest digest = MessageDigest.getInstance(algorithm);
+      Stream.of(parts).forEach(digest::update);
+      return digest.digest();
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every JDK has " + algorithm, e);
+    }
+  }
+
+  private Path folder() {
+    if (folder == null) {
+      folder = create();
+    }
+    return folder;
+  }
+
+  private Path create() {
+    String prefix = "muster-radar-" + ProcessHandle.current().pid() + "-";
+    try {
+      Path made;
+      if (parent.isPresent()) {
+        sweep(Files.createDirectories(parent.get()));
+        made = Files.createTempDirectory(parent.get(), prefix).toAbsolutePath();
+      } else {
+        made = Files.createTempDirectory(prefix).toAbsolutePath();
+      }
+      // If it lies in a worktree, recording it would change it, without end.
+      Files.writeString(made.resolve(".gitignore"), "*\n");
+      Files.write(
+          Files.createDirectories(made.resolve("objects/info")).resolve("alternates"),
+          FileNames.encode(FileNames.text(repository.common().resolve("objects")) + "\n"));
+      return made;
+    } catch (IOException e) {
+      throw unwritable(e);
+    }
+  }
+
+  /** Removes what killed processes left. */
+  private static void sweep(Path parent) throws IOException {
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(parent)) {
+      for (Path entry : entries) {
+        Matcher name = NAME.matcher(String.valueOf(entry.getFileName()));
+        if (name.matches() && ProcessHandle.of(Long.parseLong(name.group(1))).isEmpty()) {
+          remove(entry);
+        }
+      }
+    }
+  }
+
+  static void remove(Path path) {
+    try (Stream<Path> files = Files.walk(path)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        // Unlike Files.delete, this removes git's read-only objects on Windows too.
+        if (!file.toFile().delete()) {
+          Files.deleteIfExists(file);
+        }
+      }
+    } catch (NoSuchFileException gone) {
+      // As wanted.
+    } catch (IOException | UncheckedIOException e) {
+      LOG.warn("{} could not be removed", path, e);
+    }
+  }
+
+  static MusterException unwritable(IOException e) {
+    return new MusterException(
+        "the radar's scratch folder cannot be written: " + Failures.describe(e), e);
+  }
+}

@@ -1,0 +1,2 @@
+/** The differ that runs git. */
+package dev.muster.convergence.git.internal;

@@ -1,0 +1,2 @@
+/** What a session is told. */
+package dev.muster.convergence.nudge.domain;

@@ -1,0 +1,2 @@
+/** The port through which a host delivers nudges itself. */
+package dev.muster.convergence.nudge.spi;

@@ -1,0 +1,2 @@
+/** What a radar reports. */
+package dev.muster.convergence.radar.domain;

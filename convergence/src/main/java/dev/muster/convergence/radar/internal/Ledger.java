@@ -1,0 +1,214 @@
+package dev.muster.convergence.radar.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.convergence.radar.domain.RadarEvent;
+import dev.muster.convergence.radar.internal.domain.Facts;
+import dev.muster.convergence.radar.internal.domain.Picture;
+import dev.muster.convergence.radar.internal.domain.RadarMachine;
+import dev.muster.core.MusterException;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.EventCodec;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.engine.internal.JournalDriver;
+import dev.muster.core.engine.internal.Replay;
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.journal.spi.JournalException;
+import dev.muster.core.machine.domain.Step;
+import dev.muster.core.machine.internal.Immutable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The machine on its stream. After the journal has failed, the next {@link #open} reads the stream
+ * again, as a restart would. It runs on the scheduler.
+ */
+final class Ledger
+    implements JournalDriver.Owner<
+        RadarMachine.State, RadarMachine.Input, RadarEvent, RadarMachine.Reply> {
+  private static final Duration JOURNAL_LIMIT = Duration.ofMinutes(1);
+
+  /** Raise it when {@link Facts} or its meaning changes; older folds are then passed over. */
+  private static final int FOLD_VERSION = 1;
+
+  private static final int EVENTS_PER_FOLD = 500;
+
+  private final Engine engine;
+  private final RadarMachine machine;
+  private final String stream;
+  private final Observer observer;
+  private final EventCodec<RadarEvent> codec = new EventCodec<>(RadarEvent.class);
+  private final Deque<CompletableFuture<RadarMachine.Reply>> asked = new ArrayDeque<>();
+  private CompletableFuture<Void> opened =
+      CompletableFuture.failedFuture(new MusterException("not open"));
+  private RadarMachine.State state = new RadarMachine.State(Facts.NONE, Picture.EMPTY);
+  private @Nullable
+      JournalDriver<RadarMachine.State, RadarMachine.Input, RadarEvent, RadarMachine.Reply>
+      driver;
+  private Journal.@Nullable Lease lease;
+  private long foldedAt;
+
+  /** Who is told what becomes of the steps. */
+  interface Observer {
+    void stored(List<RadarEvent> events);
+
+    void broke(String cause);
+  }
+
+  Ledger(Engine engine, RadarMachine machine, String name, Observer observer) {
+    this.engine = engine;
+    this.machine = machine;
+    this.stream = "radar/" + name;
+    this.observer = observer;
+  }
+
+  /** As of the last durable step. */
+  RadarMachine.State state() {
+    return state;
+  }
+
+  boolean owes(String session) {
+    return driver != null && machine.owes(state, session);
+  }
+
+  /** Takes the stream and reads it, unless that is done. */
+  CompletableFuture<Void> open() {
+    if (opened.isCompletedExceptionally()) {
+      opened =
+          release()
+              .thenCompose(
+                  released ->
+                      engine.within(
+                          JOURNAL_LIMIT,
+                          "taking the radar's lease",
+                          () -> engine.journal().acquire(stream)))
+              .exceptionallyCompose(failure -> CompletableFuture.failedFuture(explain(failure)))
+              .thenCompose(this::load);
+    }
+    return opened;
+  }
+
+  private CompletableFuture<Void> load(Journal.Lease taken) {
+    lease = taken;
+    return engine
+        .within(
+            JOURNAL_LIMIT,
+            "reading the radar's events",
+            () ->
+                engine
+                    .journal()
+                    .loadFold(stream)
+                    .thenComposeAsync(
+                        fold -> Replay.fold(engine, codec, stream, startFrom(fold), Facts::apply),
+                        engine.executor()))
+        .thenAccept(
+            folded -> {
+              state = new RadarMachine.State(folded.state(), Picture.EMPTY);
+              driver =
+                  new JournalDriver<>(
+                      engine, codec, taken, new Replay.Folded<>(state, folded.position()), this);
+            });
+  }
+
+  private Replay.Folded<Facts> startFrom(Optional<Journal.Fold> saved) {
+    return saved
+        .filter(fold -> fold.version() == FOLD_VERSION)
+        .flatMap(
+            fold ->
+                codec
+                    .read(fold.json(), Facts.class)
+                    .map(facts -> new Replay.Folded<>(facts, fold.position())))
+        .orElse(new Replay.Folded<>(Facts.NONE, 0));
+  }
+
+  private Throwable explain(Throwable failure) {
+    return Failures.unwrap(failure) instanceof JournalException e
+            && e.kind() == JournalException.Kind.HELD
+        ? new JournalException(
+            e.kind(), "another radar is already writing " + stream + " in this journal", e)
+        : failure;
+  }
+
+  /** Gives the machine an input. Completes, in a task of its own, once the step is durable. */
+  CompletableFuture<RadarMachine.Reply> ask(RadarMachine.Input input) {
+    if (driver == null) {
+      return CompletableFuture.failedFuture(new MusterException("the radar's journal is not open"));
+    }
+    CompletableFuture<RadarMachine.Reply> reply = new CompletableFuture<>();
+    asked.add(reply);
+    driver.take(input);
+    return reply.whenCompleteAsync((value, failure) -> {}, engine.scheduler());
+  }
+
+  /** Lets the steps already taken be stored, and gives up the stream. */
+  CompletableFuture<Void> close() {
+    return Failures.allSettled(Immutable.plus(List.<CompletableFuture<?>>copyOf(asked), opened))
+        .thenComposeAsync(
+            settled -> {
+              driver = null;
+              return release();
+            },
+            engine.scheduler());
+  }
+
+  /** If this fails, the next attempt to take the lease says why. */
+  private CompletableFuture<Void> release() {
+    Journal.Lease held = lease;
+    return held == null
+        ? CompletableFuture.allOf()
+        : engine
+            .within(
+                JOURNAL_LIMIT, "releasing the radar's lease", () -> engine.journal().release(held))
+            .handle((done, failure) -> true)
+            .thenRun(() -> {});
+  }
+
+  @Override
+  public Step<RadarMachine.State, RadarEvent, RadarMachine.Reply> next(
+      RadarMachine.State from, RadarMachine.Input input, Instant now) {
+    return machine.next(from, input, now);
+  }
+
+  @Override
+  public void stored(RadarMachine.State next, List<RadarEvent> events) {
+    state = next;
+    long position = requireNonNull(driver).position();
+    if (position - foldedAt >= EVENTS_PER_FOLD) {
+      foldedAt = position;
+      // It is only a shortcut, so a failure is of no account.
+      engine.handOver(
+          () ->
+              Failures.guard(
+                  () ->
+                      engine
+                          .journal()
+                          .saveFold(
+                              stream,
+                              new Journal.Fold(
+                                  position, FOLD_VERSION, codec.write(next.facts())))));
+    }
+    observer.stored(events);
+  }
+
+  @Override
+  public void perform(RadarMachine.Reply reply) {
+    asked.remove().complete(reply);
+  }
+
+  @Override
+  public void broke(String cause) {
+    MusterException failure = new MusterException(cause);
+    driver = null;
+    opened = CompletableFuture.failedFuture(failure);
+    observer.broke(cause);
+    while (!asked.isEmpty()) {
+      asked.remove().completeExceptionally(failure);
+    }
+  }
+}

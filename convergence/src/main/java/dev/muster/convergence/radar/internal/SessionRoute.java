@@ -1,0 +1,145 @@
+package dev.muster.convergence.radar.internal;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.convergence.nudge.domain.Nudge;
+import dev.muster.core.MusterException;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.session.Session;
+import dev.muster.core.session.domain.HistoryPage;
+import dev.muster.core.session.domain.SessionState;
+import dev.muster.core.turn.domain.Budget;
+import dev.muster.core.turn.domain.Message;
+import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.TurnOutcome;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+
+/**
+ * Sends a nudge as a turn of its own. The turn's id starts with the nudge's, so that the session's
+ * history tells whether an earlier attempt arrived, even one by a host that has since died.
+ */
+public final class SessionRoute implements Route {
+  private static final String PREFIX = "nudge-";
+  private static final int MOST_PAGES = 20;
+
+  private final Engine engine;
+  private final Session session;
+
+  /**
+   * A turn of ours that failed with the session's journal. It may yet run when the session
+   * recovers, so the next attempt repeats its id, which the session takes as the same prompt.
+   */
+  private volatile String inDoubt = "";
+
+  public SessionRoute(Engine engine, Session session) {
+    this.engine = engine;
+    this.session = session;
+  }
+
+  @Override
+  public boolean isLive() {
+    SessionState state = session.state();
+    return !state.isClosed() && state.phase() != SessionState.Phase.SHUT_DOWN;
+  }
+
+  @Override
+  public BooleanSupplier whenFree() {
+    Optional<String> current = session.state().runningTurn();
+    return () -> {
+      SessionState state = session.state();
+      List<String> turns =
+          Stream.concat(state.runningTurn().stream(), state.queuedTurns().stream()).toList();
+      return turns.contains(inDoubt)
+          || turns.stream()
+              .noneMatch(turn -> turn.startsWith(PREFIX) || current.equals(Optional.of(turn)));
+    };
+  }
+
+  @Override
+  public CompletableFuture<?> deliver(Nudge nudge, boolean again, CompletableFuture<?> giveUp) {
+    String turns = PREFIX + nudge.id() + "-";
+    return (again ? attempts(turns) : completedFuture(List.<Message>of()))
+        .thenComposeAsync(
+            earlier -> {
+              if (wasHeard(turns, earlier) || giveUp.isDone()) {
+                return CompletableFuture.allOf();
+              }
+              boolean repeat =
+                  inDoubt.startsWith(turns)
+                      && earlier.stream()
+                          .noneMatch(
+                              message ->
+                                  message.turn().equals(inDoubt) && message.mark().isPresent());
+              return send(nudge, turns, repeat ? inDoubt : turns + engine.newId());
+            },
+            engine.scheduler());
+  }
+
+  private CompletableFuture<Void> send(Nudge nudge, String turns, String turn) {
+    inDoubt = "";
+    return session
+        .send(turn, Prompt.of(nudge.text()), Budget.none())
+        .thenCompose(
+            result -> {
+              if (!isLost(result.outcome())) {
+                return CompletableFuture.allOf();
+              }
+              inDoubt = result.reason().contains("the journal") ? turn : "";
+              return attempts(turns)
+                  .thenAccept(
+                      messages -> {
+                        if (!wasHeard(turns, messages)) {
+                          throw new MusterException(
+                              "its turn ended as "
+                                  + result.outcome().label()
+                                  + ": "
+                                  + result.reason());
+                        }
+                      });
+            });
+  }
+
+  /** The history's messages from the turns whose ids start so. */
+  private CompletableFuture<List<Message>> attempts(String turns) {
+    return attempts(turns, Long.MAX_VALUE, MOST_PAGES, new ArrayList<>());
+  }
+
+  private CompletableFuture<List<Message>> attempts(
+      String turns, long before, int pages, List<Message> found) {
+    return session
+        .history(before, HistoryPage.MAX_MESSAGES)
+        .thenCompose(
+            page -> {
+              page.messages().stream()
+                  .filter(message -> message.turn().startsWith(turns))
+                  .forEach(found::add);
+              return pages == 1 || page.older().isEmpty()
+                  ? completedFuture(found)
+                  : attempts(turns, page.older().getAsLong(), pages - 1, found);
+            });
+  }
+
+  /** Whether one of these turns drew a response, or ran to an end of its own. */
+  private boolean wasHeard(String turns, List<Message> messages) {
+    return messages.stream()
+            .anyMatch(message -> message.role() != Message.Role.USER && !message.text().isEmpty())
+        || messages.stream()
+            .flatMap(message -> message.mark().stream())
+            .anyMatch(outcome -> !isLost(outcome))
+        || session
+            .state()
+            .lastResult()
+            .filter(last -> last.turn().startsWith(turns) && !isLost(last.outcome()))
+            .isPresent();
+  }
+
+  /** Whether a turn that ended so may never have reached the agent. */
+  static boolean isLost(TurnOutcome outcome) {
+    return outcome == TurnOutcome.FAILED || outcome == TurnOutcome.INTERRUPTED;
+  }
+}

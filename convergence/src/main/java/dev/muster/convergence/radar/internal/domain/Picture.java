@@ -1,0 +1,52 @@
+package dev.muster.convergence.radar.internal.domain;
+
+import dev.muster.convergence.change.domain.Changes;
+import dev.muster.convergence.collision.domain.Overlap;
+import dev.muster.convergence.collision.domain.Severity;
+import dev.muster.convergence.collision.domain.Verdict;
+import dev.muster.core.machine.internal.Immutable;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * What one look at the worktrees found.
+ *
+ * @param changes of each session that could be read
+ * @param broken why each of the others could not
+ * @param verdicts for every pair of sessions that could be read
+ */
+public record Picture(
+    Map<String, Changes> changes, Map<String, String> broken, Map<Couple, Verdict> verdicts) {
+  public static final Picture EMPTY = new Picture(Map.of(), Map.of(), Map.of());
+
+  public Picture {
+    changes = Collections.unmodifiableMap(new TreeMap<>(changes));
+    broken = Collections.unmodifiableMap(new TreeMap<>(broken));
+    verdicts = Collections.unmodifiableMap(new TreeMap<>(verdicts));
+  }
+
+  List<String> sessions() {
+    return Stream.concat(changes.keySet().stream(), broken.keySet().stream()).sorted().toList();
+  }
+
+  boolean has(String session) {
+    return changes.containsKey(session) || broken.containsKey(session);
+  }
+
+  /** The files of a pair that are known to be hot or soft. */
+  List<Overlap> seen(Couple couple) {
+    Verdict verdict = verdicts.get(couple);
+    return verdict == null
+        ? List.of()
+        : Immutable.without(verdict.files(), file -> file.severity() == Severity.UNKNOWN);
+  }
+
+  /** Whether a file that was not seen is known to be clear. */
+  boolean isComplete(Couple couple) {
+    Verdict verdict = verdicts.get(couple);
+    return verdict != null && verdict.unknown().isEmpty();
+  }
+}

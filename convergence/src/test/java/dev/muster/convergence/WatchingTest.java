@@ -1,0 +1,292 @@
+package dev.muster.convergence;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.convergence.change.domain.Changes;
+import dev.muster.convergence.change.spi.WorkspaceDiffer;
+import dev.muster.convergence.collision.domain.Collision;
+import dev.muster.convergence.collision.domain.Severity;
+import dev.muster.convergence.radar.domain.RadarEvent;
+import dev.muster.convergence.radar.domain.RadarReport;
+import dev.muster.core.files.spi.FileEvents;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A radar that lives while its worktrees change. */
+class WatchingTest extends RadarFixture {
+  @Test
+  void aHundredLooksLeaveTheRepositoryAsItWas() throws IOException {
+    Repo a = main.worktree("a").edit("f.txt", 20, "a").commit();
+    Repo b = main.worktree("b").write("untracked", "b");
+    main.edit("f.txt", 20, "base").commit();
+    assertThat(a.attempt("rebase", "main").output()).contains("CONFLICT");
+    main.write(".git/worktrees/b/index.lock", "");
+    Map<Path, String> before = contents(main.root().resolve(".git"));
+    Radar radar = radar();
+    for (int look = 0; look < 100; look++) {
+      b.edit("f.txt", 20, "b " + look / 10);
+      assertThat(describe(scan(radar)))
+          .containsExactly("a b hot content f.txt [20]", "b against the base [f.txt]");
+      time.advance(Duration.ofSeconds(2));
+    }
+    radar.close();
+    assertThat(contents(main.root().resolve(".git"))).isEqualTo(before);
+    assertThat(folder.resolve("scratch")).isEmptyDirectory();
+    assertThat(b.git("status", "--porcelain")).isEqualTo("M f.txt\n?? untracked");
+    assertThat(time.pendingTimers()).isZero();
+  }
+
+  @Test
+  void aSaveIsReportedWithNoCallFromTheHost() throws Exception {
+    main.worktree("a").edit("f.txt", 20, "a");
+    Repo b = main.worktree("b");
+    CompletableFuture<Collision> seen = new CompletableFuture<>();
+    try (Radar radar = Radar.builder(main.root()).allWorktrees().build()) {
+      radar.scan().join();
+      radar.subscribe(
+          Runnable::run,
+          event -> {
+            if (event instanceof RadarEvent.CollisionFound found) {
+              seen.complete(found.collision());
+            }
+          });
+      b.edit("f.txt", 20, "b");
+      assertThat(seen.get(60, TimeUnit.SECONDS).severity()).isEqualTo(Severity.HOT);
+    }
+    assertThat(Thread.getAllStackTraces().keySet())
+        .extracting(Thread::getName)
+        .noneMatch(name -> name.matches("muster-(work|sched).*"));
+  }
+
+  @Test
+  void withNoEventsEveryPollScans() {
+    main.worktree("a").edit("f.txt", 20, "a");
+    Repo b = main.worktree("b");
+    Radar radar = start(builder(main).allWorktrees().fileEvents(FileEvents.none()));
+    scan(radar);
+    b.edit("f.txt", 20, "b");
+    time.advance(Duration.ofSeconds(2));
+    assertThat(describe(radar.report())).containsExactly("a b hot content f.txt [20]");
+  }
+
+  @Test
+  void theSlowScanMakesUpForALostEvent() {
+    FileEvents losesAll =
+        (root, changed) ->
+            new FileEvents.Watch() {
+              @Override
+              public boolean flush() {
+                return true;
+              }
+
+              @Override
+              public void close() {}
+            };
+    main.worktree("a").edit("f.txt", 20, "a");
+    Repo b = main.worktree("b");
+    Radar radar = start(builder(main).allWorktrees().fileEvents(losesAll));
+    scan(radar);
+    b.edit("f.txt", 20, "b");
+    time.advance(Duration.ofSeconds(10));
+    assertThat(describe(radar.report())).isEmpty();
+    time.advance(Duration.ofSeconds(80));
+    assertThat(describe(radar.report())).containsExactly("a b hot content f.txt [20]");
+  }
+
+  @Test
+  void worktreesAreFoundAsTheyComeAndGo() {
+    Radar radar = radar();
+    main.worktree("a").edit("f.txt", 20, "a");
+    Path inside = main.root().resolve("trees/a");
+    main.git("worktree", "add", "-q", "--detach", inside.toString());
+    new Repo(inside).edit("f.txt", 20, "inside");
+    time.advance(Duration.ofSeconds(2));
+    String outer = folder.getFileName() + "/a";
+    assertThat(radar.report().sessions()).containsExactlyInAnyOrder("main", "trees/a", outer);
+    assertThat(radar.report().collisions())
+        .singleElement()
+        .matches(it -> it.involves("trees/a") && it.involves(outer));
+    main.git("worktree", "remove", "--force", inside.toString());
+    time.advance(Duration.ofSeconds(2));
+    assertThat(radar.report().sessions()).containsExactly("a", "main");
+    assertThat(stored()).containsExactly("CollisionFound", "CollisionResolved");
+  }
+
+  @Test
+  void aFolderThatIsGoneIsUnknownAndKeepsItsCollisions() {
+    main.worktree("a").edit("f.txt", 20, "a").edit("src/g.txt", 2, "a");
+    main.worktree("b").edit("f.txt", 20, "b");
+    Repo c = main.worktree("c");
+    Radar radar = radar();
+    new Repo(folder).move("b", "away");
+    c.edit("src/g.txt", 2, "c");
+    RadarReport report = scan(radar);
+    assertThat(describe(report))
+        .containsExactly(
+            "a b hot content f.txt [20]",
+            "a c hot content src/g.txt [2]",
+            "unknown [a, b]",
+            "unknown [b, c]",
+            "unknown [b, main]");
+    assertThat(report.unknown().get(0).reason()).contains("is gone");
+    assertThat(report.collisions()).extracting(report::isConfirmed).containsExactly(false, true);
+    new Repo(folder).move("away", "b");
+    time.advance(Duration.ofSeconds(6));
+    assertThat(radar.report().unknown()).isEmpty();
+    assertThat(stored()).containsExactly("CollisionFound", "CollisionFound");
+  }
+
+  @Test
+  void sessionsAreComparedOnlyWithinTheirProjectAndAcrossWorktrees() {
+    Repo a = main.worktree("a").edit("f.txt", 20, "a");
+    Repo other = main.cloneTo("other").edit("f.txt", 20, "other");
+    Radar radar = start(builder(main));
+    radar.watch("a", a.root());
+    radar.watch("a too", a.root().resolve("src"));
+    radar.watch("other", other.root());
+    RadarReport report = scan(radar);
+    assertThat(describe(report)).containsExactly("unknown [a, other]", "unknown [a too, other]");
+    assertThat(report.unknown().get(0).reason()).contains("belongs to another repository");
+    assertThat(describe(scanOnce(builder(other))))
+        .as("a second project in the same journal")
+        .isEmpty();
+  }
+
+  @Test
+  void ignoredFoldersAreSeenOnceGitWouldSeeThem() {
+    main.write(".gitignore", "build/\nout/\n*.log\n").commit();
+    Repo a = main.worktree("a").write("build/x", "a").write("out/y", "a").write("logs/a.log", "");
+    main.worktree("b")
+        .write(".gitignore", "")
+        .write("build/x", "b")
+        .write("out/y", "b")
+        .write("logs/n", "b");
+    Radar radar = radar();
+    a.write("logs/n", "a");
+    assertThat(describe(scan(radar))).containsExactly("a b hot add-add logs/n");
+    a.git("add", "-f", "out/y");
+    a.commit();
+    assertThat(describe(scan(radar))).contains("a b hot add-add out/y");
+    a.write("out/y", "b");
+    assertThat(describe(scan(radar))).contains("a b soft identical out/y");
+    a.write(".gitignore", "");
+    scan(radar);
+    a.write("build/x", "b");
+    assertThat(describe(scan(radar))).contains("a b soft identical build/x");
+  }
+
+  @Test
+  void itOutlivesItsScratchFolderAndRemovesWhatADeadRadarLeft() {
+    Repo scratch =
+        new Repo(folder.resolve("scratch"))
+            .write("muster-radar-99999999999-1/file", "")
+            .write("notes", "");
+    main.worktree("a").edit("f.txt", 20, "a");
+    Repo b = main.worktree("b");
+    Radar radar = radar();
+    assertThat(scratch.root().resolve("muster-radar-99999999999-1")).doesNotExist();
+    assertThat(scratch.root().resolve("notes")).exists();
+    scratch.delete("");
+    b.edit("f.txt", 20, "b");
+    assertThat(describe(scan(radar))).containsExactly("a b hot content f.txt [20]");
+  }
+
+  @Test
+  void tooMuchUncommittedDataIsUnknown() throws IOException {
+    try (RandomAccessFile file = new RandomAccessFile(main.root().resolve("dump").toFile(), "rw")) {
+      file.setLength(600L << 20);
+    }
+    assertThat(scanOnce(builder(main)).unknown())
+        .singleElement()
+        .asString()
+        .contains("600 MB, and the limit is 512 MB");
+  }
+
+  /** The shortcuts must never give another tree than git would. */
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3})
+  void followingChangesGivesWhatAFreshLookGives(long seed) throws IOException {
+    Random random = new Random(seed);
+    Repo a = main.worktree("a");
+    List<String> paths =
+        List.of("f.txt", "src/g.txt", "src", "src/deep/h.txt", "f.txt/in", "x.log", "link");
+    List<String> done = new ArrayList<>();
+    try (WorkspaceDiffer following = WorkspaceDiffer.git(main.root(), "main")) {
+      for (int step = 0; step < 36; step++) {
+        done.add(disturb(a, paths.get(random.nextInt(paths.size())), random));
+        Changes followed = following.diff(a.root());
+        if (step % 3 == 2) {
+          try (WorkspaceDiffer fresh = WorkspaceDiffer.git(main.root(), "main")) {
+            assertThat(followed).as(done.toString()).isEqualTo(fresh.diff(a.root()));
+          }
+        }
+      }
+    }
+  }
+
+  private static String disturb(Repo repo, String path, Random random) throws IOException {
+    Path file = repo.root().resolve(path);
+    int kind = random.nextInt(12);
+    switch (kind) {
+      case 0 -> repo.commit();
+      case 1 -> repo.git("reset", "-q", "--hard", random.nextBoolean() ? "main" : "HEAD");
+      case 2 -> repo.write(".gitignore", random.nextBoolean() ? "*.log\ndeep/\n" : "");
+      case 3 -> clear(repo, path);
+      case 4 -> {
+        clear(repo, path);
+        Files.createSymbolicLink(file, Path.of("src"));
+      }
+      case 5 -> file.toFile().setExecutable(Files.isDirectory(file) || random.nextBoolean());
+      default -> {
+        if (kind == 6 || !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+          clear(repo, path);
+        }
+        repo.write(path, Repo.lines("f", 38 + random.nextInt(4)));
+      }
+    }
+    return kind + " " + path;
+  }
+
+  /** Leaves nothing at the path, and real folders above it. */
+  private static void clear(Repo repo, String path) throws IOException {
+    Path at = repo.root();
+    for (Path name : Path.of(path)) {
+      if (!Files.isDirectory(at, LinkOption.NOFOLLOW_LINKS)) {
+        Files.deleteIfExists(at);
+        Files.createDirectory(at);
+      }
+      at = at.resolve(name);
+    }
+    if (Files.exists(at, LinkOption.NOFOLLOW_LINKS)) {
+      repo.delete(path);
+    }
+  }
+
+  private static Map<Path, String> contents(Path root) throws IOException {
+    Map<Path, String> contents = new TreeMap<>();
+    try (Stream<Path> files = Files.walk(root)) {
+      for (Path file : files.toList()) {
+        contents.put(
+            file,
+            Files.isDirectory(file) ? "" : HexFormat.of().formatHex(Files.readAllBytes(file)));
+      }
+    }
+    return contents;
+  }
+}
