@@ -23,6 +23,8 @@ public final class Main {
     byName.put("dedupe", DedupeBenchmark.full());
     byName.put("review", ReviewBenchmark.full());
     byName.put("kills", new KillsBenchmark(200));
+    byName.put("radar", RadarBenchmark.full());
+    byName.put("replay", ReplayBenchmark.full());
     byName.put("sessions", new SessionsBenchmark(SessionsBenchmark.Size.FULL));
     byName.put("simulation", SimulationBenchmark.full());
     return byName;

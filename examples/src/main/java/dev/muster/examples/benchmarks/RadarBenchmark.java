@@ -1,0 +1,159 @@
+package dev.muster.examples.benchmarks;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.convergence.Radar;
+import dev.muster.convergence.radar.domain.RadarEvent;
+import dev.muster.core.Subscription;
+import dev.muster.jdbc.JdbcJournal;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
+
+/**
+ * What the radar costs when nothing happens and when a file is saved, beside a poll with plain git.
+ */
+final class RadarBenchmark implements Benchmark {
+  private static final Path OWN_PROCESS = Path.of("/proc/self/stat");
+
+  private final Size size;
+
+  /**
+   * How much to measure.
+   *
+   * @param rounds measured ones; half as many again come first, to warm up
+   */
+  record Size(int worktrees, int files, int rounds, int quietSeconds) {}
+
+  RadarBenchmark(Size size) {
+    this.size = size;
+  }
+
+  static RadarBenchmark full() {
+    return new RadarBenchmark(new Size(20, 20_000, 20, 30));
+  }
+
+  @Override
+  public ObjectNode run(Path scratch, PrintWriter out) throws Exception {
+    RadarSite many = new RadarSite(scratch.resolve("many"), size.worktrees(), size.files());
+    RadarSite two = new RadarSite(scratch.resolve("two"), 2, size.files());
+    // Git reads every file that is as new as the index, to the second.
+    Thread.sleep(1_100);
+    many.refresh();
+    two.refresh();
+
+    Samples poll = new Samples();
+    Samples edit = new Samples();
+    Samples editOfTwo = new Samples();
+    Samples newFile = new Samples();
+    double firstLook;
+    double quiet = 0;
+    long began = System.nanoTime();
+    try (Radar radar = open(many, scratch.resolve("many"))) {
+      firstLook = Samples.secondsSince(began);
+      try (Radar small = open(two, scratch.resolve("two"))) {
+        for (int round = -size.rounds() / 2; round < size.rounds(); round++) {
+          long start = System.nanoTime();
+          many.poll();
+          (round < 0 ? new Samples() : poll).add(Samples.secondsSince(start) * 1000);
+          flip(radar, many, RadarSite.Change.EDIT, round < 0 ? new Samples() : edit);
+          flip(small, two, RadarSite.Change.EDIT, round < 0 ? new Samples() : editOfTwo);
+          flip(radar, many, RadarSite.Change.NEW_FILE, round < 0 ? new Samples() : newFile);
+        }
+      }
+      // The worse of two, since one stretch could just miss the slow scan.
+      for (int stretch = 0; stretch < 2; stretch++) {
+        double before = processorSeconds();
+        Thread.sleep(size.quietSeconds() * 1000L);
+        quiet = Math.max(quiet, processorSeconds() - before);
+      }
+      WrongAnswer.unlessEqual(
+          "whether the quiet radar is right", true, many.isRight(radar.report(), false));
+    }
+    double polling = pollEverySecond(many);
+
+    // The clock ticks in hundredths, and less than a tick is not nothing.
+    double idle = polling / Math.max(quiet, 0.01);
+    double changed = poll.median() / edit.median();
+    double growth = edit.median() / editOfTwo.median();
+    new Table("", "median", "range")
+        .row("one round of the poll, ms", poll.median(), poll.range())
+        .row("a save to its verdicts, ms", edit.median(), edit.range())
+        .row("the same with 2 worktrees, ms", editOfTwo.median(), editOfTwo.range())
+        .row("a new or removed file to its verdicts, ms", newFile.median(), newFile.range())
+        .row("the first look, s", firstLook)
+        .row("processor time of the quiet radar, s", quiet)
+        .row("processor time of the poll, s", polling)
+        .print(out);
+    return JsonNodeFactory.instance
+        .objectNode()
+        .put("idle", Table.round(idle))
+        .put("changed", Table.round(changed))
+        .put("growth", Table.round(growth))
+        .put("changedNewFile", Table.round(poll.median() / newFile.median()));
+  }
+
+  private static Radar open(RadarSite site, Path state) {
+    Radar radar =
+        Radar.builder(site.project())
+            .allWorktrees()
+            .journal(JdbcJournal.sqlite(state.resolve("journal.db")))
+            .scratch(state.resolve("scratch"))
+            .build();
+    if (!site.isRight(radar.scan().join(), false)) {
+      radar.close();
+      throw new WrongAnswer("the first look gave " + radar.report());
+    }
+    return radar;
+  }
+
+  /**
+   * Times a change that turns all of a worktree's pairs hot, and one that turns them soft again.
+   */
+  private static void flip(Radar radar, RadarSite site, RadarSite.Change change, Samples millis)
+      throws Exception {
+    for (boolean hot : List.of(true, false)) {
+      // Each save finds the radar at rest, as it would between an agent's tool calls.
+      Thread.sleep(50);
+      CompletableFuture<Long> told = new CompletableFuture<>();
+      try (Subscription subscription =
+          radar.subscribe(
+              Runnable::run,
+              event -> {
+                if (event instanceof RadarEvent.Reported reported
+                    && site.isRight(reported.report(), hot)) {
+                  told.complete(System.nanoTime());
+                }
+              })) {
+        long start = System.nanoTime();
+        site.make(change, hot);
+        millis.add((told.get(1, TimeUnit.MINUTES) - start) / 1e6);
+      } catch (TimeoutException e) {
+        throw new WrongAnswer("a minute after a save, the radar says " + radar.report());
+      }
+    }
+  }
+
+  private double pollEverySecond(RadarSite site) throws IOException, InterruptedException {
+    double before = processorSeconds();
+    long start = System.nanoTime();
+    for (int second = 1; Samples.secondsSince(start) < size.quietSeconds(); second++) {
+      site.poll();
+      Thread.sleep(Math.max(0, (long) Math.ceil((second - Samples.secondsSince(start)) * 1000)));
+    }
+    return processorSeconds() - before;
+  }
+
+  /** User and system time of the whole JVM and of the children that have ended. It needs Linux. */
+  private static double processorSeconds() throws IOException {
+    String stat = Files.readString(OWN_PROCESS);
+    String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+    return IntStream.range(11, 15).mapToLong(i -> Long.parseLong(fields[i])).sum() / 100.0;
+  }
+}

@@ -1,0 +1,144 @@
+package dev.muster.examples.command;
+
+import dev.muster.convergence.Radar;
+import dev.muster.convergence.collision.domain.Severity;
+import dev.muster.convergence.radar.domain.RadarEvent;
+import dev.muster.convergence.radar.domain.RadarReport;
+import dev.muster.core.MusterException;
+import dev.muster.core.files.spi.FileEvents;
+import dev.muster.jdbc.JdbcJournal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "radar",
+    description = "Show which of the project's worktrees would conflict.",
+    sortOptions = false)
+final class RadarCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Option(
+      names = "--base",
+      paramLabel = "REF",
+      description =
+          "What the work will be merged into. Default: the remote's default branch, or else the main worktree's branch.")
+  @Nullable String base;
+
+  @Option(
+      names = "--watch",
+      description = "Keep watching, and print the report again whenever it changes.")
+  boolean watch;
+
+  @Mixin CommonOptions common = new CommonOptions();
+
+  RadarCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    Path state = common.stateFolder();
+    Radar.Builder builder = Radar.builder(common.project()).allWorktrees();
+    if (base != null) {
+      builder.base(base);
+    }
+    return watch ? watch(builder, state) : once(builder);
+  }
+
+  /** It stores nothing, so it can run beside a radar that watches. */
+  private int once(Radar.Builder builder) {
+    try (Radar radar =
+        builder
+            .fileEvents(FileEvents.none())
+            .poll(Duration.ofDays(1))
+            .settle(Duration.ofDays(1))
+            .build()) {
+      Optional<RadarReport> found = scan(radar);
+      if (found.isEmpty()) {
+        terminal.err().println("muster: stopped before the worktrees were read");
+        return Exit.NO_VERDICT;
+      }
+      RadarReport report = found.get();
+      show(report).forEach(terminal.out()::println);
+      if (report.collisions().stream()
+          .anyMatch(collision -> collision.severity() == Severity.HOT)) {
+        return Exit.OTHER_OUTCOME;
+      }
+      return report.unknown().isEmpty() ? Exit.WANTED : Exit.NO_VERDICT;
+    }
+  }
+
+  private int watch(Radar.Builder builder, Path state) {
+    builder
+        .journal(JdbcJournal.sqlite(state.resolve("journal.db")))
+        .scratch(state.resolve("radar"));
+    try (Radar radar = builder.build()) {
+      if (scan(radar).isPresent()) {
+        terminal.err().println("Watching. Press Ctrl-C to stop.");
+        follow(radar);
+      }
+      return Exit.WANTED;
+    }
+  }
+
+  /** Prints until the user stops us, or nobody reads any more. */
+  private void follow(Radar radar) {
+    Semaphore news = new Semaphore(1);
+    radar.subscribe(
+        Runnable::run,
+        event -> {
+          if (event instanceof RadarEvent.Reported) {
+            news.release();
+          }
+        });
+    terminal.stop().thenRun(news::release);
+    List<String> shown = List.of();
+    while (!terminal.out().checkError()) {
+      news.acquireUninterruptibly();
+      news.drainPermits();
+      if (terminal.stop().isDone()) {
+        return;
+      }
+      List<String> lines = show(radar.report());
+      if (!lines.equals(shown)) {
+        if (!common.json) {
+          String time =
+              LocalTime.now(ZoneId.systemDefault())
+                  .format(DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT));
+          terminal.out().println((shown.isEmpty() ? "" : "\n") + "-- " + time);
+        }
+        lines.forEach(terminal.out()::println);
+        shown = lines;
+      }
+    }
+  }
+
+  /** Empty if the user stops us first. */
+  private Optional<RadarReport> scan(Radar radar) {
+    CompletableFuture<Optional<RadarReport>> first = radar.scan().thenApply(Optional::of);
+    terminal.stop().thenRun(() -> first.complete(Optional.empty()));
+    try {
+      return first.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof MusterException cause ? cause : e;
+    }
+  }
+
+  private List<String> show(RadarReport report) {
+    return common.json ? List.of(RadarJson.of(report)) : RadarText.of(report);
+  }
+}
