@@ -175,7 +175,7 @@ public final class Radar implements AutoCloseable {
     private boolean allWorktrees;
     private boolean nudgeOnSoft;
     private Duration settle = Duration.ofMillis(5);
-    private Duration poll = Duration.ofSeconds(2);
+    private Duration poll = Duration.ofSeconds(5);
     private Duration nudgeDelay = Duration.ofSeconds(1);
 
     private Builder(Optional<Path> project, Optional<WorkspaceDiffer> differ) {
@@ -237,7 +237,7 @@ public final class Radar implements AutoCloseable {
       return this;
     }
 
-    /** How often to check for what no file event tells, such as a moved branch; by default 2 s. */
+    /** How often to check for what no file event tells, such as a moved branch; by default 5 s. */
     public Builder poll(Duration interval) {
       poll = Checks.timeLimit("poll", interval);
       return this;

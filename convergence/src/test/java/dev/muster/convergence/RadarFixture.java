@@ -1,5 +1,6 @@
 package dev.muster.convergence;
 
+import java.time.Duration;
 import dev.muster.convergence.collision.domain.Collision;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.radar.domain.RadarEvent;
@@ -38,7 +39,7 @@ abstract class RadarFixture {
     return Radar.builder(repo.root())
         .sharedJournal(journal)
         .scheduler(time)
-        .executor(time)
+        .executor(time).poll(Duration.ofSeconds(2))
         .scratch(folder.resolve("scratch"));
   }
 

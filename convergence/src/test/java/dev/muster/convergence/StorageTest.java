@@ -198,7 +198,7 @@ class StorageTest {
     return Radar.builder("test", edits)
         .sharedJournal(flaky)
         .scheduler(time)
-        .executor(time)
+        .executor(time).poll(Duration.ofSeconds(2))
         .ids(() -> "id" + ++ids);
   }
 

@@ -3,6 +3,9 @@ package dev.muster.convergence;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.muster.convergence.change.domain.LineRange;
+import dev.muster.convergence.change.spi.WorkspaceDiffer;
+import dev.muster.convergence.collision.domain.Classifier;
 import dev.muster.convergence.collision.domain.Collision;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.collision.domain.Severity;
@@ -197,8 +200,26 @@ class VerdictCasesTest extends RadarFixture {
     main.worktree("b").edit("f.txt", 20, "b");
     Radar radar = radar();
     assertThat(describe(radar.report())).containsExactly("a b soft content f.txt [20]");
+    assertThat(radar.report().whoElseChanged("a", "f.txt", new LineRange(20, 20))).isEmpty();
     a.delete(".gitattributes");
     assertThat(describe(scan(radar))).containsExactly("a b hot content f.txt [20]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void whereAttributesDifferTheNewerCount(boolean fromTheBase) {
+    main.worktree("a").edit("f.txt", 20, "a");
+    if (fromTheBase) {
+      main.write(".gitattributes", "f.txt merge=union\n").commit();
+    }
+    Repo b =
+        main.worktree("b").write(".gitattributes", "f.txt merge=union\n").edit("f.txt", 20, "b");
+    assertThat(found()).containsExactly("a b soft content f.txt [20]");
+    try (WorkspaceDiffer differ = WorkspaceDiffer.git(main.root(), "main")) {
+      assertThat(
+              Classifier.classify(differ.diff(folder.resolve("a")), differ.diff(b.root())).files())
+          .noneMatch(Overlap::isHot);
+    }
   }
 
   @Test

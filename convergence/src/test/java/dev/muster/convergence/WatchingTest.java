@@ -105,7 +105,7 @@ class WatchingTest extends RadarFixture {
     b.edit("f.txt", 20, "b");
     time.advance(Duration.ofSeconds(10));
     assertThat(describe(radar.report())).isEmpty();
-    time.advance(Duration.ofSeconds(80));
+    time.advance(Duration.ofSeconds(30));
     assertThat(describe(radar.report())).containsExactly("a b hot content f.txt [20]");
   }
 

@@ -13,7 +13,7 @@ public sealed interface Changes permits ChangesValue {
    * @param base names the state that they are measured from, such as a commit
    */
   static Changes of(String base, List<FileChange> files) {
-    return new ChangesValue(base, files, "", List.of());
+    return new ChangesValue(base, files, "", List.of(), List.of());
   }
 
   /** The state that the changes are measured from. */
@@ -28,11 +28,20 @@ public sealed interface Changes permits ChangesValue {
   /** The files that would conflict with the base branch as it is now, in order. */
   List<String> againstBase();
 
+  /**
+   * The changed files whose merge keeps both sides' lines, as {@code merge=union} does, in order.
+   */
+  List<String> unionFiles();
+
   default Changes withRevision(String revision) {
-    return new ChangesValue(base(), files(), revision, againstBase());
+    return new ChangesValue(base(), files(), revision, againstBase(), unionFiles());
   }
 
   default Changes withAgainstBase(List<String> paths) {
-    return new ChangesValue(base(), files(), revision(), paths);
+    return new ChangesValue(base(), files(), revision(), paths, unionFiles());
+  }
+
+  default Changes withUnionFiles(List<String> paths) {
+    return new ChangesValue(base(), files(), revision(), againstBase(), paths);
   }
 }

@@ -5,9 +5,11 @@ import dev.muster.convergence.change.domain.FileChange;
 import dev.muster.convergence.change.domain.LineRange;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -16,8 +18,8 @@ import java.util.stream.Stream;
  * Predicts a three-way merge from two sets of changes, with no git. It is symmetric.
  *
  * <p>Files are matched by where they were in the base, so a move is followed. Edits clash if their
- * lines in the base overlap or touch, unless they are the same edit. It does not know of merge
- * drivers, nor that a whole folder was moved.
+ * lines in the base overlap or touch, unless they are the same edit. It knows no merge driver but
+ * the union, nor that a whole folder was moved.
  */
 public final class Classifier {
   private Classifier() {}
@@ -28,10 +30,12 @@ public final class Classifier {
     Map<String, FileChange> origins = index(b, change -> !change.isAdded(), FileChange::origin);
     Map<String, FileChange> arrivalsA = index(a, Classifier::arrives, FileChange::path);
     Map<String, FileChange> arrivalsB = index(b, Classifier::arrives, FileChange::path);
+    Set<String> unions = new HashSet<>(a.unionFiles());
+    unions.addAll(b.unionFiles());
     for (FileChange ours : a.files()) {
       FileChange theirs = ours.isAdded() ? null : origins.get(ours.origin());
       if (theirs != null) {
-        files.addAll(sameOrigin(ours, theirs));
+        files.addAll(sameOrigin(ours, theirs, unions));
       }
     }
     arrivalsA.forEach(
@@ -41,7 +45,10 @@ public final class Classifier {
             files.add(
                 ours.after().equals(theirs.after())
                     ? Overlap.of(path, Severity.SOFT, Overlap.IDENTICAL)
-                    : Overlap.of(path, Severity.HOT, Overlap.ADD_ADD));
+                    : Overlap.of(
+                        path,
+                        unions.contains(path) ? Severity.SOFT : Severity.HOT,
+                        Overlap.ADD_ADD));
           }
         });
     files.addAll(foldersOverFiles(arrivalsA, arrivalsB));
@@ -61,16 +68,17 @@ public final class Classifier {
             .map(file -> "they started from different versions of " + file.path()));
   }
 
-  private static List<Overlap> sameOrigin(FileChange a, FileChange b) {
+  private static List<Overlap> sameOrigin(FileChange a, FileChange b, Set<String> unions) {
     if (a.isMoved() && b.isMoved() && !a.path().equals(b.path())) {
       return Stream.of(a.origin(), a.path(), b.path())
           .map(path -> Overlap.of(path, Severity.HOT, Overlap.RENAME))
           .toList();
     }
-    return List.of(sameFile(a.isMoved() ? a.path() : b.path(), a, b));
+    String path = a.isMoved() ? a.path() : b.path();
+    return List.of(sameFile(path, a, b, unions.contains(path)));
   }
 
-  private static Overlap sameFile(String path, FileChange a, FileChange b) {
+  private static Overlap sameFile(String path, FileChange a, FileChange b, boolean union) {
     List<LineRange> changed =
         LineRange.union(Stream.concat(a.ranges().stream(), b.ranges().stream()).toList());
     boolean sameStart = a.before().equals(b.before());
@@ -88,7 +96,7 @@ public final class Classifier {
     if (bothEdited && (a.hunks().isEmpty() || b.hunks().isEmpty())) {
       return Overlap.of(path, Severity.HOT, Overlap.BINARY);
     }
-    List<Clash> clashes = Clash.between(a.hunks(), b.hunks());
+    List<Clash> clashes = union ? List.of() : Clash.between(a.hunks(), b.hunks());
     return clashes.isEmpty()
         ? new Overlap(path, Severity.SOFT, Overlap.CONTENT, changed, List.of())
         : new Overlap(

@@ -9,10 +9,8 @@ import dev.muster.core.files.spi.FileEvents;
 import dev.muster.core.git.internal.Git;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -24,7 +22,7 @@ final class Coverage implements AutoCloseable {
   private final Git git;
   private final Path root;
   private final ChangeFeed feed;
-  private final Set<String> skipped = new HashSet<>();
+  private final Set<String> tracked = new HashSet<>();
   private boolean deaf;
 
   Coverage(Git git, Path root, FileEvents events, Runnable onChange) {
@@ -50,62 +48,79 @@ final class Coverage implements AutoCloseable {
     }
     Set<String> paths = new TreeSet<>(taken.paths());
     paths.removeIf(path -> ("/" + path + "/").contains("/.git/"));
-    cover(
-        paths.stream()
-            .filter(path -> Files.isDirectory(FileNames.resolve(root, path), NOFOLLOW_LINKS))
-            .toList());
+    cover(paths.stream().filter(this::isFolder).toList());
     return new ChangeFeed.Changes(false, paths);
   }
 
-  /** Covers the tree anew. The caller must then scan all of it. */
+  /**
+   * Covers the tree anew. The caller must then scan all of it. Git names the folders, which is far
+   * quicker than asking of every file whether it is one.
+   */
   void coverAll() {
-    skipped.clear();
-    cover(List.of(""));
+    tracked.clear();
+    feed.cover("");
     deaf = feed.take().everything();
+    if (!deaf) {
+      coverTracked();
+      cover(foldersOf(git.run("ls-files", "-z", "--others", "--exclude-standard", "--directory")));
+      // The system's limit of watches may have been reached meanwhile.
+      deaf = feed.take().everything();
+    }
   }
 
-  /** Whether a folder that was passed over as ignored has had a file added to it by force. */
-  boolean missesTrackedFiles() {
-    return !skipped.isEmpty()
-        && Fields.of(git.run(Fields.limited(skipped, "ls-files", "-z"))).stream()
-            .anyMatch(path -> PathNames.above(path).stream().anyMatch(skipped::contains));
-  }
-
-  private void cover(List<String> folders) {
-    // Lazily, since a feed with no events never asks.
-    Map<List<String>, Set<String>> ignored = new HashMap<>();
-    Predicate<String> wanted =
-        folder -> {
-          if (ignored.computeIfAbsent(folders, this::ignoredUnder).contains(folder)) {
-            skipped.add(folder);
-            return false;
-          }
-          return !("/" + folder).endsWith("/.git")
-              && !Files.exists(FileNames.resolve(root, folder).resolve(".git"));
-        };
-    for (String folder : folders) {
-      if (folder.isEmpty() || wanted.test(folder)) {
-        feed.coverTree(folder, wanted);
+  /** Covers the folders of the user's index, even ignored ones. The caller must then scan. */
+  void coverTracked() {
+    if (deaf) {
+      return;
+    }
+    String last = "";
+    for (String path : Fields.of(git.run("ls-files", "-z", "--sparse"))) {
+      int end = path.lastIndexOf('/') + 1;
+      if (end != last.length() || !path.startsWith(last)) {
+        last = path.substring(0, end);
+        PathNames.above(path).stream()
+            .filter(tracked::add)
+            .filter(this::isFolder)
+            .forEach(feed::cover);
       }
     }
   }
 
+  private boolean isFolder(String path) {
+    return Files.isDirectory(FileNames.resolve(root, path), NOFOLLOW_LINKS);
+  }
+
+  private static List<String> foldersOf(Git.Output listing) {
+    return Fields.of(listing).stream()
+        .filter(path -> path.endsWith("/"))
+        .map(path -> path.substring(0, path.length() - 1))
+        .toList();
+  }
+
+  private void cover(List<String> folders) {
+    if (folders.isEmpty()) {
+      return;
+    }
+    Set<String> ignored = ignoredUnder(folders);
+    Predicate<String> wanted =
+        folder ->
+            !ignored.contains(folder)
+                && !PathNames.isNamed(folder, ".git")
+                && !Files.exists(FileNames.resolve(root, folder).resolve(".git"));
+    folders.stream().filter(wanted).forEach(folder -> feed.coverTree(folder, wanted));
+  }
+
   private Set<String> ignoredUnder(List<String> folders) {
-    List<String> listed =
-        Fields.of(
-                git.run(
-                    Fields.limited(
-                        folders.contains("") ? List.of() : folders,
-                        "ls-files",
-                        "-z",
-                        "--others",
-                        "--ignored",
-                        "--exclude-standard",
-                        "--directory")))
-            .stream()
-            .filter(path -> path.endsWith("/"))
-            .map(path -> "./" + path.substring(0, path.length() - 1))
-            .toList();
+    String[] list =
+        Fields.limited(
+            folders,
+            "ls-files",
+            "-z",
+            "--others",
+            "--ignored",
+            "--exclude-standard",
+            "--directory");
+    List<String> listed = foldersOf(git.run(list)).stream().map(path -> "./" + path).toList();
     if (listed.isEmpty()) {
       return Set.of();
     }

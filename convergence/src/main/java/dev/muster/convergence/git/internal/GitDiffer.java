@@ -27,7 +27,7 @@ import java.util.function.Consumer;
  * moved, and now and then has one worktree scanned in case an event was lost.
  */
 public final class GitDiffer implements WorkspaceDiffer {
-  private static final int POLLS_PER_SCAN = 15;
+  private static final int POLLS_PER_SCAN = 6;
 
   private final Repository repository;
   private final BaseBranch base;

@@ -70,9 +70,8 @@ final class PairJudge {
       try {
         Case next = new Case(snapshots.apply(pair.worktreeA()), snapshots.apply(pair.worktreeB()));
         if (predict(next)) {
-          // Either may be merged into the other, so where their attributes differ both are tried.
-          Stream.of(next.a.attributes(), next.b.attributes())
-              .distinct()
+          checkouts(next)
+              .map(Snapshot::attributes)
               .forEach(
                   attributes ->
                       byAttributes.computeIfAbsent(attributes, key -> new ArrayList<>()).add(next));
@@ -156,6 +155,30 @@ final class PairJudge {
                     .collect(toSet()));
     return !Collections.disjoint(paths, paths(pair.a.changes()))
         && !Collections.disjoint(paths, paths(pair.b.changes()));
+  }
+
+  /**
+   * Where to merge. If their attributes differ, the newer ones count, since they hold once both
+   * have landed. If neither's are newer, a conflict under either counts.
+   */
+  private Stream<Snapshot> checkouts(Case pair) {
+    if (pair.a.attributes().equals(pair.b.attributes())) {
+      return Stream.of(pair.a);
+    }
+    List<Snapshot> newer =
+        Stream.of(pair.a, pair.b)
+            .filter(
+                side ->
+                    paths(side.changes()).stream()
+                        .anyMatch(path -> PathNames.isNamed(path, ".gitattributes")))
+            .toList();
+    if (newer.isEmpty()) {
+      newer =
+          Stream.of(pair.a, pair.b)
+              .filter(side -> !side.lineage().fork().equals(mergeBase(pair)))
+              .toList();
+    }
+    return newer.isEmpty() ? Stream.of(pair.a, pair.b) : newer.stream();
   }
 
   /** One bad pair ends git's whole batch, so then each is tried alone. */

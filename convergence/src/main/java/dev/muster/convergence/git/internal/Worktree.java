@@ -3,6 +3,7 @@ package dev.muster.convergence.git.internal;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.convergence.change.domain.Changes;
+import dev.muster.convergence.change.domain.FileChange;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.ChangeFeed;
 import dev.muster.core.files.internal.FileNames;
@@ -10,6 +11,8 @@ import dev.muster.core.files.spi.FileEvents;
 import dev.muster.core.git.internal.Git;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +29,7 @@ final class Worktree implements AutoCloseable {
   private final Path common;
   private final Recorder recorder;
   private final Coverage coverage;
+  private final Map<String, Boolean> unions = new HashMap<>();
   private String headStamp = "";
   private String submoduleStamp = "";
   private String rulesStamp = "";
@@ -158,12 +162,13 @@ final class Worktree implements AutoCloseable {
   }
 
   private void restart() {
-    if (latest != null && coverage.missesTrackedFiles()) {
-      coverage.coverAll();
+    if (latest != null) {
+      coverage.coverTracked();
     }
     // If this finds other submodules than were known, the next poll starts again.
     submoduleStamp = submoduleStamp();
     recorder.restart();
+    unions.clear();
   }
 
   /** The head's tree, if the heads have moved. */
@@ -216,7 +221,8 @@ final class Worktree implements AutoCloseable {
         attributes,
         changes
             .withRevision(commit + " " + Diffs.digest(attributes))
-            .withAgainstBase(againstBase(commit, tips, changes)));
+            .withAgainstBase(againstBase(commit, tips, changes))
+            .withUnionFiles(unionFiles(changes)));
   }
 
   private List<String> againstBase(String commit, List<String> tips, Changes changes) {
@@ -231,6 +237,25 @@ final class Worktree implements AutoCloseable {
         .filter(conflict -> tips.size() == 1 || conflict.involves(changes, Map.of()))
         .map(Conflict::path)
         .toList();
+  }
+
+  /** Git is asked once about each path, and only in a worktree that has attributes. */
+  private List<String> unionFiles(Changes changes) {
+    if (recorder.listing().attributes().isEmpty()) {
+      return List.of();
+    }
+    List<String> paths = changes.files().stream().map(FileChange::path).toList();
+    unions.keySet().retainAll(new HashSet<>(paths));
+    List<String> unasked = paths.stream().filter(path -> !unions.containsKey(path)).toList();
+    if (!unasked.isEmpty()) {
+      // A path, the attribute's name and its value, for each.
+      List<String> answers =
+          Fields.of(git.feed(Fields.join(unasked, '\0'), "check-attr", "-z", "--stdin", "merge"));
+      for (int i = 0; i + 2 < answers.size(); i += 3) {
+        unions.put(answers.get(i), answers.get(i + 2).equals("union"));
+      }
+    }
+    return paths.stream().filter(path -> unions.getOrDefault(path, false)).toList();
   }
 
   private String submoduleStamp() {

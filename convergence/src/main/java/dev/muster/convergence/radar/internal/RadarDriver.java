@@ -273,7 +273,10 @@ public final class RadarDriver {
     Duration rest = took.multipliedBy(REST - 1);
     rest = rest.compareTo(LONGEST_REST) > 0 ? LONGEST_REST : rest;
     if (polled || pollTimer == null) {
-      pollTimer = engine.scheduler().schedule(longer(settings.poll(), rest), this::poll);
+      pollTimer =
+          engine
+              .scheduler()
+              .schedule(polled ? longer(settings.poll(), rest) : settings.poll(), this::poll);
     }
     if (!waiting.isEmpty() || pollDue) {
       look();

@@ -60,6 +60,9 @@ final class Neighbours {
     if (lines.isEmpty() || whole) {
       return Optional.of(new RadarReport.Neighbour(session, theirs.ranges(), true));
     }
+    if (changes.unionFiles().contains(theirs.path())) {
+      return Optional.empty();
+    }
     Changes asked = picture.changes().get(asker);
     boolean comparable =
         own.isPresent()
