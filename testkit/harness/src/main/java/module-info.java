@@ -6,6 +6,7 @@ import org.jspecify.annotations.NullMarked;
  */
 @NullMarked
 module dev.muster.harness {
+  requires transitive dev.muster.convergence;
   requires transitive dev.muster.fakes;
   requires transitive dev.muster.orchestration;
   requires transitive dev.muster.review;

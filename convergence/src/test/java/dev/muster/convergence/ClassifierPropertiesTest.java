@@ -7,9 +7,9 @@ import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.change.domain.FileChange;
 import dev.muster.convergence.change.domain.Hunk;
 import dev.muster.convergence.collision.domain.Classifier;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
-import dev.muster.convergence.collision.domain.Severity;
-import dev.muster.convergence.collision.domain.Verdict;
+import dev.muster.convergence.collision.domain.PairVerdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -64,11 +64,13 @@ class ClassifierPropertiesTest {
   @Example
   void differentStartsAreUnknown() {
     List<Hunk> hunks = List.of(new Hunk(1, 1, 1, "x", "y"));
-    Verdict verdict =
+    PairVerdict verdict =
         Classifier.classify(
             edit(hunks),
             Changes.of("newer", List.of(FileChange.edited("f", "other", "new", hunks))));
-    assertThat(verdict.files()).extracting(Overlap::severity).containsExactly(Severity.UNKNOWN);
+    assertThat(verdict.files())
+        .extracting(Overlap::severity)
+        .containsExactly(CollisionSeverity.UNKNOWN);
     assertThat(verdict.unknown()).contains("they started from different versions of f");
   }
 

@@ -8,9 +8,9 @@ import dev.muster.convergence.change.domain.Hunk;
 import dev.muster.convergence.change.domain.LineRange;
 import dev.muster.convergence.collision.domain.Classifier;
 import dev.muster.convergence.collision.domain.Collision;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
-import dev.muster.convergence.collision.domain.Severity;
-import dev.muster.convergence.collision.domain.Verdict;
+import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.convergence.radar.domain.RadarReport;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +26,7 @@ class ManualExamplesTest extends RadarFixture {
     try (Radar radar = Radar.builder(project).allWorktrees().build()) {
       RadarReport report = radar.scan().join();
       Collision collision = report.collisions().get(0);
-      assertThat(collision.severity()).isEqualTo(Severity.HOT);
+      assertThat(collision.severity()).isEqualTo(CollisionSeverity.HOT);
       assertThat(collision.files().get(0).ranges()).containsExactly(new LineRange(20, 21));
       assertThat(report.unknown()).isEmpty();
     }
@@ -36,7 +36,7 @@ class ManualExamplesTest extends RadarFixture {
   void classifyingWithNoGit() {
     Hunk ours = new Hunk(20, 1, 1, "int limit = 5;", "int limit = 10;");
     Hunk theirs = new Hunk(21, 0, 1, "", "int spare = 1;");
-    Verdict verdict =
+    PairVerdict verdict =
         Classifier.classify(
             Changes.of("v1", List.of(FileChange.edited("Pool.java", "v1", "v2", List.of(ours)))),
             Changes.of("v1", List.of(FileChange.edited("Pool.java", "v1", "v3", List.of(theirs)))));

@@ -1,6 +1,5 @@
 package dev.muster.convergence;
 
-import java.time.Duration;
 import dev.muster.convergence.collision.domain.Collision;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.radar.domain.RadarEvent;
@@ -9,6 +8,7 @@ import dev.muster.core.journal.spi.Journal;
 import dev.muster.fakes.VirtualScheduler;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -39,7 +39,8 @@ abstract class RadarFixture {
     return Radar.builder(repo.root())
         .sharedJournal(journal)
         .scheduler(time)
-        .executor(time).poll(Duration.ofSeconds(2))
+        .executor(time)
+        .poll(Duration.ofSeconds(2))
         .scratch(folder.resolve("scratch"));
   }
 

@@ -198,7 +198,8 @@ class StorageTest {
     return Radar.builder("test", edits)
         .sharedJournal(flaky)
         .scheduler(time)
-        .executor(time).poll(Duration.ofSeconds(2))
+        .executor(time)
+        .poll(Duration.ofSeconds(2))
         .ids(() -> "id" + ++ids);
   }
 

@@ -7,8 +7,8 @@ import dev.muster.convergence.change.domain.LineRange;
 import dev.muster.convergence.change.spi.WorkspaceDiffer;
 import dev.muster.convergence.collision.domain.Classifier;
 import dev.muster.convergence.collision.domain.Collision;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
-import dev.muster.convergence.collision.domain.Severity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -251,7 +251,7 @@ class VerdictCasesTest extends RadarFixture {
     names.forEach(name -> a.edit(name, 1, "a"));
     names.forEach(name -> b.edit(name, name.equals("many/1199") ? 1 : 9, "b"));
     Collision collision = scanOnce(builder(main)).collisions().get(0);
-    assertThat(collision.severity()).isEqualTo(Severity.HOT);
+    assertThat(collision.severity()).isEqualTo(CollisionSeverity.HOT);
     assertThat(collision.files())
         .hasSize(200)
         .filteredOn(Overlap::isHot)

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.change.spi.WorkspaceDiffer;
 import dev.muster.convergence.collision.domain.Collision;
-import dev.muster.convergence.collision.domain.Severity;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.radar.domain.RadarEvent;
 import dev.muster.convergence.radar.domain.RadarReport;
 import dev.muster.core.files.spi.FileEvents;
@@ -67,7 +67,7 @@ class WatchingTest extends RadarFixture {
             }
           });
       b.edit("f.txt", 20, "b");
-      assertThat(seen.get(60, TimeUnit.SECONDS).severity()).isEqualTo(Severity.HOT);
+      assertThat(seen.get(60, TimeUnit.SECONDS).severity()).isEqualTo(CollisionSeverity.HOT);
     }
     assertThat(Thread.getAllStackTraces().keySet())
         .extracting(Thread::getName)

@@ -2,7 +2,7 @@ package dev.muster.examples.benchmarks;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.muster.convergence.collision.domain.Severity;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.radar.domain.RadarReport;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -96,7 +96,8 @@ final class RadarSite {
         && report.collisions().stream()
             .allMatch(
                 collision ->
-                    (collision.severity() == Severity.HOT) == (hot || !collision.involves(last)));
+                    (collision.severity() == CollisionSeverity.HOT)
+                        == (hot || !collision.involves(last)));
   }
 
   /** One round of the peer. It only gathers the diffs, and judges nothing. */

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.convergence.Radar;
 import dev.muster.convergence.collision.domain.Classifier;
 import dev.muster.convergence.collision.domain.Overlap;
-import dev.muster.convergence.collision.domain.Verdict;
+import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.convergence.collision.spi.CollisionRule;
 import dev.muster.convergence.radar.domain.RadarReport;
 import java.io.IOException;
@@ -66,7 +66,7 @@ final class ReplayBenchmark implements Benchmark {
 
     ReplayScore radarScore = new ReplayScore("radar");
     ReplayScore classifierScore = new ReplayScore("classifier");
-    AtomicReference<Verdict> classified = new AtomicReference<>();
+    AtomicReference<PairVerdict> classified = new AtomicReference<>();
     // A rule is given the very changes that the radar read.
     CollisionRule classify =
         (ours, theirs) -> {

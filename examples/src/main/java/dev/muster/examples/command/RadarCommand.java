@@ -1,7 +1,7 @@
 package dev.muster.examples.command;
 
 import dev.muster.convergence.Radar;
-import dev.muster.convergence.collision.domain.Severity;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.radar.domain.RadarEvent;
 import dev.muster.convergence.radar.domain.RadarReport;
 import dev.muster.core.MusterException;
@@ -75,7 +75,7 @@ final class RadarCommand implements Callable<Integer> {
       RadarReport report = found.get();
       show(report).forEach(terminal.out()::println);
       if (report.collisions().stream()
-          .anyMatch(collision -> collision.severity() == Severity.HOT)) {
+          .anyMatch(collision -> collision.severity() == CollisionSeverity.HOT)) {
         return Exit.OTHER_OUTCOME;
       }
       return report.unknown().isEmpty() ? Exit.WANTED : Exit.NO_VERDICT;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.muster.convergence.change.domain.LineRange;
 import dev.muster.convergence.collision.domain.Collision;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
-import dev.muster.convergence.collision.domain.Severity;
 import dev.muster.convergence.radar.domain.RadarReport;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -55,7 +55,7 @@ final class RadarText {
         });
     long hot =
         report.collisions().stream()
-            .filter(collision -> collision.severity() == Severity.HOT)
+            .filter(collision -> collision.severity() == CollisionSeverity.HOT)
             .count();
     lines.add(Text.count(report.sessions().size(), "worktree") + ": " + tally(report, hot) + ".");
     if (hot > 0) {

@@ -24,6 +24,8 @@ public enum Invariant {
   RUN_RULES,
   /** A review counts only sound answers, loses none of their findings, and earns its verdict. */
   REVIEW_RULES,
+  /** A collision is stored once and resolved only when gone, and each side gets one nudge. */
+  RADAR_RULES,
   /** Once the faults stop, the engine works again. */
   RECOVERS,
   /** A host that has closed leaves no timer, agent session or lease. */

@@ -11,7 +11,9 @@ public enum Scenario {
   /** Runs of a team of three through {@code Muster}, on a project in memory. */
   RUN,
   /** Reviews by a panel of three through {@code ReviewPanel}, of a diff in memory. */
-  REVIEW;
+  REVIEW,
+  /** Three worktrees in memory through {@code Radar}, one of them with a live session. */
+  RADAR;
 
   Stage stage(World world, Random setUp) {
     return switch (this) {
@@ -19,6 +21,7 @@ public enum Scenario {
       case REWIND -> new RewindStage(world, setUp);
       case RUN -> new RunStage(world, setUp);
       case REVIEW -> new ReviewStage(world, setUp);
+      case RADAR -> new RadarStage(world);
     };
   }
 }

@@ -2,7 +2,7 @@ package dev.muster.convergence.change.spi;
 
 import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.collision.domain.Classifier;
-import dev.muster.convergence.collision.domain.Verdict;
+import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.convergence.git.internal.GitDiffer;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.spi.FileEvents;
@@ -45,7 +45,7 @@ public interface WorkspaceDiffer extends AutoCloseable {
    * A verdict for each pair, in order; by default the {@link Classifier}'s. A pair that cannot be
    * judged gets a verdict that says so.
    */
-  default List<Verdict> compare(List<Pair> pairs) {
+  default List<PairVerdict> compare(List<Pair> pairs) {
     return pairs.stream()
         .map(pair -> Classifier.classify(pair.changesA(), pair.changesB()))
         .toList();

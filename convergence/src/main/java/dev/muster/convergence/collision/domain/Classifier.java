@@ -25,7 +25,7 @@ public final class Classifier {
   private Classifier() {}
 
   /** A file is unknown if the two sides started from different versions of it. */
-  public static Verdict classify(Changes a, Changes b) {
+  public static PairVerdict classify(Changes a, Changes b) {
     List<Overlap> files = new ArrayList<>();
     Map<String, FileChange> origins = index(b, change -> !change.isAdded(), FileChange::origin);
     Map<String, FileChange> arrivalsA = index(a, Classifier::arrives, FileChange::path);
@@ -44,10 +44,10 @@ public final class Classifier {
           if (theirs != null && !(ours.isMoved() && ours.origin().equals(theirs.origin()))) {
             files.add(
                 ours.after().equals(theirs.after())
-                    ? Overlap.of(path, Severity.SOFT, Overlap.IDENTICAL)
+                    ? Overlap.of(path, CollisionSeverity.SOFT, Overlap.IDENTICAL)
                     : Overlap.of(
                         path,
-                        unions.contains(path) ? Severity.SOFT : Severity.HOT,
+                        unions.contains(path) ? CollisionSeverity.SOFT : CollisionSeverity.HOT,
                         Overlap.ADD_ADD));
           }
         });
@@ -59,11 +59,11 @@ public final class Classifier {
 
     // Which of two findings for one path is kept must not depend on which side came first.
     files.sort(Comparator.comparing(Overlap::kind).thenComparing(file -> file.ranges().toString()));
-    List<Overlap> kept = Verdict.of(files).files();
-    return new Verdict(
+    List<Overlap> kept = PairVerdict.of(files).files();
+    return new PairVerdict(
         kept,
         kept.stream()
-            .filter(file -> file.severity() == Severity.UNKNOWN)
+            .filter(file -> file.severity() == CollisionSeverity.UNKNOWN)
             .findFirst()
             .map(file -> "they started from different versions of " + file.path()));
   }
@@ -71,7 +71,7 @@ public final class Classifier {
   private static List<Overlap> sameOrigin(FileChange a, FileChange b, Set<String> unions) {
     if (a.isMoved() && b.isMoved() && !a.path().equals(b.path())) {
       return Stream.of(a.origin(), a.path(), b.path())
-          .map(path -> Overlap.of(path, Severity.HOT, Overlap.RENAME))
+          .map(path -> Overlap.of(path, CollisionSeverity.HOT, Overlap.RENAME))
           .toList();
     }
     String path = a.isMoved() ? a.path() : b.path();
@@ -84,24 +84,28 @@ public final class Classifier {
     boolean sameStart = a.before().equals(b.before());
     if (a.after().equals(b.after())) {
       return new Overlap(
-          path, Severity.SOFT, Overlap.IDENTICAL, sameStart ? changed : List.of(), List.of());
+          path,
+          CollisionSeverity.SOFT,
+          Overlap.IDENTICAL,
+          sameStart ? changed : List.of(),
+          List.of());
     }
     if (a.isDeleted() || b.isDeleted()) {
-      return new Overlap(path, Severity.HOT, Overlap.DELETE_EDIT, changed, List.of());
+      return new Overlap(path, CollisionSeverity.HOT, Overlap.DELETE_EDIT, changed, List.of());
     }
     if (!sameStart) {
-      return Overlap.of(path, Severity.UNKNOWN, Overlap.CONTENT);
+      return Overlap.of(path, CollisionSeverity.UNKNOWN, Overlap.CONTENT);
     }
     boolean bothEdited = !a.after().equals(a.before()) && !b.after().equals(b.before());
     if (bothEdited && (a.hunks().isEmpty() || b.hunks().isEmpty())) {
-      return Overlap.of(path, Severity.HOT, Overlap.BINARY);
+      return Overlap.of(path, CollisionSeverity.HOT, Overlap.BINARY);
     }
     List<Clash> clashes = union ? List.of() : Clash.between(a.hunks(), b.hunks());
     return clashes.isEmpty()
-        ? new Overlap(path, Severity.SOFT, Overlap.CONTENT, changed, List.of())
+        ? new Overlap(path, CollisionSeverity.SOFT, Overlap.CONTENT, changed, List.of())
         : new Overlap(
             path,
-            Severity.HOT,
+            CollisionSeverity.HOT,
             Overlap.CONTENT,
             clashes.stream().map(Clash::range).toList(),
             clashes.stream().map(Clash::spot).toList());
@@ -113,7 +117,8 @@ public final class Classifier {
     for (String path : inFolders.keySet()) {
       for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
         if (files.containsKey(path.substring(0, slash))) {
-          found.add(Overlap.of(path.substring(0, slash), Severity.HOT, Overlap.FILE_FOLDER));
+          found.add(
+              Overlap.of(path.substring(0, slash), CollisionSeverity.HOT, Overlap.FILE_FOLDER));
         }
       }
     }
@@ -125,7 +130,7 @@ public final class Classifier {
       Map<String, FileChange> arrivals, Map<String, FileChange> origins) {
     return arrivals.keySet().stream()
         .filter(origins::containsKey)
-        .map(path -> Overlap.of(path, Severity.UNKNOWN, Overlap.ADD_ADD))
+        .map(path -> Overlap.of(path, CollisionSeverity.UNKNOWN, Overlap.ADD_ADD))
         .toList();
   }
 

@@ -23,8 +23,8 @@ public record Collision(
   }
 
   /** Hot if any file is, and otherwise soft. */
-  public Severity severity() {
-    return files.stream().anyMatch(Overlap::isHot) ? Severity.HOT : Severity.SOFT;
+  public CollisionSeverity severity() {
+    return files.stream().anyMatch(Overlap::isHot) ? CollisionSeverity.HOT : CollisionSeverity.SOFT;
   }
 
   public boolean involves(String session) {

@@ -17,7 +17,11 @@ import java.util.List;
  *     the same while lines shift and the two sides go on editing
  */
 public record Overlap(
-    String path, Severity severity, String kind, List<LineRange> ranges, List<String> spots) {
+    String path,
+    CollisionSeverity severity,
+    String kind,
+    List<LineRange> ranges,
+    List<String> spots) {
   /** Both changed the file's lines. */
   public static final String CONTENT = "content";
 
@@ -53,11 +57,11 @@ public record Overlap(
   }
 
   /** An overlap of the file as a whole. */
-  public static Overlap of(String path, Severity severity, String kind) {
+  public static Overlap of(String path, CollisionSeverity severity, String kind) {
     return new Overlap(path, severity, kind, List.of(), List.of());
   }
 
   public boolean isHot() {
-    return severity == Severity.HOT;
+    return severity == CollisionSeverity.HOT;
   }
 }

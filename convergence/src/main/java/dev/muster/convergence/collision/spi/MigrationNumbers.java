@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.change.domain.FileChange;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
-import dev.muster.convergence.collision.domain.Severity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -43,7 +43,8 @@ final class MigrationNumbers implements CollisionRule {
                 Stream.concat(onlyOurs.stream(), onlyTheirs.stream())
                     .map(
                         migration ->
-                            Overlap.of(migration.file(), Severity.SOFT, Overlap.MIGRATION_NUMBER))
+                            Overlap.of(
+                                migration.file(), CollisionSeverity.SOFT, Overlap.MIGRATION_NUMBER))
                     .forEach(found::add);
               }
             });

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.change.spi.WorkspaceDiffer;
-import dev.muster.convergence.collision.domain.Verdict;
+import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.spi.FileEvents;
 import java.nio.file.Path;
@@ -102,7 +102,7 @@ public final class GitDiffer implements WorkspaceDiffer {
   }
 
   @Override
-  public List<Verdict> compare(List<Pair> pairs) {
+  public List<PairVerdict> compare(List<Pair> pairs) {
     return judge.judge(
         pairs,
         folder ->

@@ -6,9 +6,9 @@ import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.change.domain.FileChange;
 import dev.muster.convergence.change.spi.WorkspaceDiffer;
 import dev.muster.convergence.collision.domain.Classifier;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
-import dev.muster.convergence.collision.domain.Severity;
-import dev.muster.convergence.collision.domain.Verdict;
+import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.git.internal.Git;
@@ -63,8 +63,8 @@ final class PairJudge {
     }
   }
 
-  List<Verdict> judge(List<WorkspaceDiffer.Pair> pairs, Function<Path, Snapshot> snapshots) {
-    List<Supplier<Verdict>> verdicts = new ArrayList<>();
+  List<PairVerdict> judge(List<WorkspaceDiffer.Pair> pairs, Function<Path, Snapshot> snapshots) {
+    List<Supplier<PairVerdict>> verdicts = new ArrayList<>();
     Map<String, List<Case>> byAttributes = new LinkedHashMap<>();
     for (WorkspaceDiffer.Pair pair : pairs) {
       try {
@@ -78,7 +78,7 @@ final class PairJudge {
         }
         verdicts.add(() -> verdict(next));
       } catch (MusterException e) {
-        verdicts.add(() -> Verdict.unknown(Failures.describe(e)));
+        verdicts.add(() -> PairVerdict.unknown(Failures.describe(e)));
       }
     }
     byAttributes.forEach(PairJudge::merge);
@@ -102,7 +102,7 @@ final class PairJudge {
               .toList();
       return true;
     }
-    Verdict verdict = Classifier.classify(a, b);
+    PairVerdict verdict = Classifier.classify(a, b);
     pair.predicted = verdict.unknown().isEmpty() ? verdict.files() : refine(pair, verdict.files());
     return !pair.predicted.isEmpty()
         || movesUnder(a, b)
@@ -114,7 +114,7 @@ final class PairJudge {
   private List<Overlap> refine(Case pair, List<Overlap> files) {
     Set<String> unknown =
         files.stream()
-            .filter(file -> file.severity() == Severity.UNKNOWN)
+            .filter(file -> file.severity() == CollisionSeverity.UNKNOWN)
             .map(Overlap::path)
             .collect(toSet());
     Set<String> paths = new TreeSet<>(unknown);
@@ -201,18 +201,19 @@ final class PairJudge {
     }
   }
 
-  private Verdict verdict(Case pair) {
+  private PairVerdict verdict(Case pair) {
     if (pair.failure.isPresent()) {
-      return Verdict.unknown(pair.failure.get());
+      return PairVerdict.unknown(pair.failure.get());
     }
     Map<String, Overlap> predicted = new HashMap<>();
     List<Overlap> files = new ArrayList<>();
     for (Overlap file : pair.predicted) {
       predicted.put(file.path(), file);
       files.add(
-          file.severity() == Severity.SOFT
+          file.severity() == CollisionSeverity.SOFT
               ? file
-              : new Overlap(file.path(), Severity.SOFT, Overlap.CONTENT, file.ranges(), List.of()));
+              : new Overlap(
+                  file.path(), CollisionSeverity.SOFT, Overlap.CONTENT, file.ranges(), List.of()));
     }
     try {
       for (Conflict conflict : pair.conflicts) {
@@ -223,15 +224,15 @@ final class PairJudge {
           files.add(
               new Overlap(
                   conflict.path(),
-                  Severity.HOT,
+                  CollisionSeverity.HOT,
                   conflict.kind(),
                   guess == null ? List.of() : guess.ranges(),
                   List.of()));
         }
       }
-      return Verdict.of(files);
+      return PairVerdict.of(files);
     } catch (MusterException e) {
-      return Verdict.unknown(Failures.describe(e));
+      return PairVerdict.unknown(Failures.describe(e));
     }
   }
 

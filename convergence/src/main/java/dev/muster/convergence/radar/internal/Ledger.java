@@ -82,16 +82,17 @@ final class Ledger
     if (opened.isCompletedExceptionally()) {
       opened =
           release()
-              .thenCompose(
-                  released ->
-                      engine.within(
-                          JOURNAL_LIMIT,
-                          "taking the radar's lease",
-                          () -> engine.journal().acquire(stream)))
+              .thenCompose(released -> acquire())
               .exceptionallyCompose(failure -> CompletableFuture.failedFuture(explain(failure)))
               .thenCompose(this::load);
     }
     return opened;
+  }
+
+  private CompletableFuture<Journal.Lease> acquire() {
+    Journal journal = engine.journal();
+    return engine.holdWithin(
+        JOURNAL_LIMIT, "taking the radar's lease", () -> journal.acquire(stream), journal::release);
   }
 
   private CompletableFuture<Void> load(Journal.Lease taken) {

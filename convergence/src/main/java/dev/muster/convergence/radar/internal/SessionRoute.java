@@ -1,10 +1,12 @@
 package dev.muster.convergence.radar.internal;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.muster.convergence.nudge.domain.Nudge;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.domain.HistoryPage;
 import dev.muster.core.session.domain.SessionState;
@@ -14,6 +16,7 @@ import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.TurnOutcome;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
@@ -104,7 +107,7 @@ public final class SessionRoute implements Route {
             });
   }
 
-  /** The history's messages from the turns whose ids start so. */
+  /** The history's messages from the turns whose ids start so, after its newest one of any turn. */
   private CompletableFuture<List<Message>> attempts(String turns) {
     return attempts(turns, Long.MAX_VALUE, MOST_PAGES, new ArrayList<>());
   }
@@ -115,6 +118,9 @@ public final class SessionRoute implements Route {
         .history(before, HistoryPage.MAX_MESSAGES)
         .thenCompose(
             page -> {
+              if (found.isEmpty()) {
+                found.addAll(Immutable.last(page.messages(), 1));
+              }
               page.messages().stream()
                   .filter(message -> message.turn().startsWith(turns))
                   .forEach(found::add);
@@ -125,17 +131,33 @@ public final class SessionRoute implements Route {
   }
 
   /** Whether one of these turns drew a response, or ran to an end of its own. */
-  private boolean wasHeard(String turns, List<Message> messages) {
-    return messages.stream()
-            .anyMatch(message -> message.role() != Message.Role.USER && !message.text().isEmpty())
-        || messages.stream()
-            .flatMap(message -> message.mark().stream())
-            .anyMatch(outcome -> !isLost(outcome))
-        || session
-            .state()
-            .lastResult()
-            .filter(last -> last.turn().startsWith(turns) && !isLost(last.outcome()))
-            .isPresent();
+  private boolean wasHeard(String turns, List<Message> history) {
+    Map<String, List<Message>> byTurn =
+        history.stream()
+            .filter(message -> message.turn().startsWith(turns))
+            .collect(groupingBy(Message::turn));
+    return byTurn.values().stream().anyMatch(turn -> wasHeard(turn, history.get(0).turn()));
+  }
+
+  private boolean wasHeard(List<Message> turn, String newest) {
+    if (turn.stream()
+        .anyMatch(message -> message.role() != Message.Role.USER && !message.text().isEmpty())) {
+      return true;
+    }
+    // A turn with no mark has completed, unless it is the newest, whose end may not be stored.
+    String id = turn.get(0).turn();
+    return turn.stream()
+        .flatMap(message -> message.mark().stream())
+        .findFirst()
+        .map(outcome -> !isLost(outcome))
+        .orElseGet(
+            () ->
+                !id.equals(newest)
+                    || session
+                        .state()
+                        .lastResult()
+                        .filter(last -> last.turn().equals(id) && !isLost(last.outcome()))
+                        .isPresent());
   }
 
   /** Whether a turn that ended so may never have reached the agent. */

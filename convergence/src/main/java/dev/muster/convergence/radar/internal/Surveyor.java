@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.change.spi.WorkspaceDiffer;
 import dev.muster.convergence.collision.domain.Overlap;
-import dev.muster.convergence.collision.domain.Verdict;
+import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.convergence.collision.spi.CollisionRule;
 import dev.muster.convergence.radar.internal.domain.Couple;
 import dev.muster.convergence.radar.internal.domain.Picture;
@@ -117,14 +117,14 @@ final class Surveyor {
             }
           }
         });
-    Map<Couple, Verdict> verdicts = new HashMap<>();
+    Map<Couple, PairVerdict> verdicts = new HashMap<>();
     Map<Couple, WorkspaceDiffer.Pair> open = new LinkedHashMap<>();
     for (Couple couple : Couple.among(List.copyOf(changes.keySet()))) {
-      Verdict known = last.verdicts().get(couple);
+      PairVerdict known = last.verdicts().get(couple);
       Path a = requireNonNull(now.get(couple.a()));
       Path b = requireNonNull(now.get(couple.b()));
       if (a.equals(b)) {
-        verdicts.put(couple, Verdict.of(List.of()));
+        verdicts.put(couple, PairVerdict.of(List.of()));
       } else if (known != null
           && known.unknown().isEmpty()
           && same.contains(couple.a())
@@ -137,26 +137,26 @@ final class Surveyor {
                 a, requireNonNull(read.get(a)), b, requireNonNull(read.get(b))));
       }
     }
-    Iterator<Verdict> judged = judge(List.copyOf(open.values())).iterator();
+    Iterator<PairVerdict> judged = judge(List.copyOf(open.values())).iterator();
     open.forEach((couple, pair) -> verdicts.put(couple, withRules(judged.next(), pair)));
     stopIfInterrupted();
     return new Picture(changes, broken, verdicts);
   }
 
-  private List<Verdict> judge(List<WorkspaceDiffer.Pair> pairs) {
+  private List<PairVerdict> judge(List<WorkspaceDiffer.Pair> pairs) {
     try {
-      List<Verdict> verdicts = pairs.isEmpty() ? List.of() : List.copyOf(differ.compare(pairs));
+      List<PairVerdict> verdicts = pairs.isEmpty() ? List.of() : List.copyOf(differ.compare(pairs));
       if (verdicts.size() != pairs.size()) {
         throw new MusterException(
             "the differ gave " + verdicts.size() + " verdicts for " + pairs.size() + " pairs");
       }
       return verdicts;
     } catch (RuntimeException e) {
-      return Collections.nCopies(pairs.size(), Verdict.unknown(Failures.describe(e)));
+      return Collections.nCopies(pairs.size(), PairVerdict.unknown(Failures.describe(e)));
     }
   }
 
-  private Verdict withRules(Verdict verdict, WorkspaceDiffer.Pair pair) {
+  private PairVerdict withRules(PairVerdict verdict, WorkspaceDiffer.Pair pair) {
     List<Overlap> files = new ArrayList<>(verdict.files());
     Optional<String> unknown = verdict.unknown();
     for (CollisionRule rule : rules) {
@@ -166,7 +166,7 @@ final class Surveyor {
         unknown = unknown.or(() -> Optional.of("a collision rule failed: " + Failures.describe(e)));
       }
     }
-    return new Verdict(files, unknown);
+    return new PairVerdict(files, unknown);
   }
 
   /** What fails because we are closing says nothing about a worktree. */

@@ -3,7 +3,7 @@ package dev.muster.convergence.radar.internal.domain;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.convergence.collision.domain.Collision;
-import dev.muster.convergence.collision.domain.Severity;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.nudge.domain.Nudge;
 import dev.muster.convergence.radar.domain.RadarEvent;
 import dev.muster.core.machine.internal.Immutable;
@@ -45,7 +45,8 @@ public record Facts(Map<String, Open> open, Map<String, Nudge> pending) {
               .orElseThrow(() -> new IllegalStateException("it was never found"));
       // Once it has cooled, the same clash is news again.
       boolean cooled =
-          was.collision().severity() == Severity.HOT && e.collision().severity() != Severity.HOT;
+          was.collision().severity() == CollisionSeverity.HOT
+              && e.collision().severity() != CollisionSeverity.HOT;
       return with(new Open(e.collision(), cooled ? stillTrue(was, e.collision()) : was.told()));
     } else if (event instanceof RadarEvent.CollisionResolved e) {
       return new Facts(

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.muster.convergence.change.domain.LineRange;
 import dev.muster.convergence.collision.domain.Collision;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
-import dev.muster.convergence.collision.domain.Severity;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
@@ -24,7 +24,8 @@ final class NudgeText {
 
   static String of(String session, List<Collision> collisions) {
     List<String> lines = new ArrayList<>();
-    boolean hot = collisions.stream().anyMatch(collision -> collision.severity() == Severity.HOT);
+    boolean hot =
+        collisions.stream().anyMatch(collision -> collision.severity() == CollisionSeverity.HOT);
     lines.add(
         hot
             ? "Your changes would conflict with another agent's if they were merged now."

@@ -1,9 +1,9 @@
 package dev.muster.convergence.radar.internal.domain;
 
 import dev.muster.convergence.change.domain.Changes;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
-import dev.muster.convergence.collision.domain.Severity;
-import dev.muster.convergence.collision.domain.Verdict;
+import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.core.machine.internal.Immutable;
 import java.util.Collections;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * @param verdicts for every pair of sessions that could be read
  */
 public record Picture(
-    Map<String, Changes> changes, Map<String, String> broken, Map<Couple, Verdict> verdicts) {
+    Map<String, Changes> changes, Map<String, String> broken, Map<Couple, PairVerdict> verdicts) {
   public static final Picture EMPTY = new Picture(Map.of(), Map.of(), Map.of());
 
   public Picture {
@@ -38,15 +38,15 @@ public record Picture(
 
   /** The files of a pair that are known to be hot or soft. */
   List<Overlap> seen(Couple couple) {
-    Verdict verdict = verdicts.get(couple);
+    PairVerdict verdict = verdicts.get(couple);
     return verdict == null
         ? List.of()
-        : Immutable.without(verdict.files(), file -> file.severity() == Severity.UNKNOWN);
+        : Immutable.without(verdict.files(), file -> file.severity() == CollisionSeverity.UNKNOWN);
   }
 
   /** Whether a file that was not seen is known to be clear. */
   boolean isComplete(Couple couple) {
-    Verdict verdict = verdicts.get(couple);
+    PairVerdict verdict = verdicts.get(couple);
     return verdict != null && verdict.unknown().isEmpty();
   }
 }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.muster.convergence.change.domain.LineRange;
 import dev.muster.convergence.collision.domain.Collision;
 import dev.muster.convergence.collision.domain.Overlap;
-import dev.muster.convergence.collision.domain.Verdict;
+import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.convergence.radar.domain.RadarReport;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,7 +84,7 @@ record Report(Facts facts, Picture picture, Optional<String> blind) implements R
   }
 
   private Optional<String> doubt(Couple couple) {
-    Verdict verdict = picture.verdicts().get(couple);
+    PairVerdict verdict = picture.verdicts().get(couple);
     return verdict != null
         ? verdict.unknown()
         : Optional.of(

@@ -12,8 +12,8 @@ import java.util.TreeMap;
  *     last.
  * @param unknown why the files may not be the whole truth
  */
-public record Verdict(List<Overlap> files, Optional<String> unknown) {
-  public Verdict {
+public record PairVerdict(List<Overlap> files, Optional<String> unknown) {
+  public PairVerdict {
     Map<String, Overlap> byPath = new TreeMap<>();
     for (Overlap file : files) {
       byPath.merge(
@@ -25,18 +25,18 @@ public record Verdict(List<Overlap> files, Optional<String> unknown) {
     if (unknown.isEmpty()) {
       unknown =
           files.stream()
-              .filter(file -> file.severity() == Severity.UNKNOWN)
+              .filter(file -> file.severity() == CollisionSeverity.UNKNOWN)
               .findFirst()
               .map(file -> "the changes to " + file.path() + " cannot be compared");
     }
   }
 
-  public static Verdict of(List<Overlap> files) {
-    return new Verdict(files, Optional.empty());
+  public static PairVerdict of(List<Overlap> files) {
+    return new PairVerdict(files, Optional.empty());
   }
 
   /** Nothing could be told. */
-  public static Verdict unknown(String reason) {
-    return new Verdict(List.of(), Optional.of(reason));
+  public static PairVerdict unknown(String reason) {
+    return new PairVerdict(List.of(), Optional.of(reason));
   }
 }

@@ -1,0 +1,167 @@
+package dev.muster.harness;
+
+import dev.muster.convergence.Radar;
+import dev.muster.convergence.nudge.domain.Nudge;
+import dev.muster.core.MusterException;
+import dev.muster.core.session.Session;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.Sessions;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+
+/** A radar on three worktrees. One has a live session, and the host delivers the others' nudges. */
+final class RadarStage implements Stage {
+  private static final String LIVE = "ann";
+
+  private final World world;
+  private final RadarWorktrees worktrees = new RadarWorktrees();
+  private final RadarCheck check;
+  private Runnable close = () -> {};
+  private Runnable openSession = () -> {};
+  private CompletableFuture<Session> opening = new CompletableFuture<>();
+  private boolean refusing;
+
+  RadarStage(World world) {
+    this.world = world;
+    this.check = new RadarCheck(world.log, worktrees);
+    world.disk.observe(check::stored);
+  }
+
+  @Override
+  public int weight(Action.Kind kind) {
+    return switch (kind) {
+      case WAIT -> 20;
+      case BEGIN -> 10;
+      case SAY, FINISH -> 6;
+      case CRASH, SPOIL_APPEND -> 4;
+      case GIVE_UP, PAUSE, ANSWER, CLOSE, MISBEHAVE, RESTART -> 2;
+      case STOP, WORK, JUMP_CLOCK, SLEEP -> 1;
+      case DROP, DELAY, DELIVER, REPEAT -> 0;
+    };
+  }
+
+  @Override
+  public void open() {
+    Host host = world.host();
+    Sessions sessions =
+        Sessions.builder()
+            .scheduler(host)
+            .executor(host)
+            .sharedJournal(world.journal())
+            .ids(world::newId)
+            .build();
+    Radar radar =
+        Radar.builder("simulated", worktrees)
+            .scheduler(host)
+            .executor(host)
+            .sharedJournal(world.journal())
+            .ids(world::newId)
+            .build();
+    radar.watch("bob", RadarWorktrees.folder("bob"), this::deliver);
+    radar.watch("cy", RadarWorktrees.folder("cy"), this::deliver);
+    openSession =
+        () -> {
+          world.turns.reopening();
+          opening =
+              sessions.open(
+                  SessionOptions.builder(LIVE, world.agent.on(host), RadarWorktrees.folder(LIVE))
+                      .limits(Limits.SESSION)
+                      .build());
+          opening.thenAccept(radar::watch);
+        };
+    close =
+        () -> {
+          radar.close();
+          sessions.close();
+        };
+    openSession.run();
+  }
+
+  private CompletionStage<?> deliver(Nudge nudge) {
+    world.log.add("nudge", nudge.id() + " for " + nudge.session());
+    check.offered(nudge, !refusing);
+    if (refusing) {
+      world.log.fault("the host cannot deliver a nudge");
+      throw new MusterException("the line is busy");
+    }
+    return CompletableFuture.allOf();
+  }
+
+  /**
+   * {@code BEGIN} starts or ends a clash, or sends a prompt. {@code PAUSE} shifts the lines, {@code
+   * CLOSE} breaks or mends a worktree, and {@code ANSWER} does so to the host's delivery.
+   */
+  @Override
+  public Optional<Runnable> prepare(Action action) {
+    return switch (action.kind()) {
+      case BEGIN ->
+          Optional.of(
+              action.choice() % 5 == 0
+                  ? this::prompt
+                  : () ->
+                      worktrees.toggle(
+                          action.pick(RadarWorktrees.PAIRS), action.choice() % 4 != 0));
+      case STOP -> session().map(session -> session::abort);
+      case PAUSE -> Optional.of(worktrees::shift);
+      case CLOSE -> Optional.of(() -> worktrees.toggleBroken(action.pick(RadarWorktrees.SESSIONS)));
+      case ANSWER -> Optional.of(() -> refusing = !refusing);
+      case RESTART -> replacingHost(this::shutDown);
+      case CRASH -> replacingHost(() -> world.crash(action));
+      default -> Optional.empty();
+    };
+  }
+
+  private Optional<Runnable> replacingHost(Runnable end) {
+    return Optional.of(
+        () -> {
+          end.run();
+          open();
+        });
+  }
+
+  private Optional<Session> session() {
+    return Optional.of(opening)
+        .filter(open -> open.isDone() && !open.isCompletedExceptionally())
+        .map(CompletableFuture::join);
+  }
+
+  private void prompt() {
+    if (opening.isCompletedExceptionally()) {
+      openSession.run();
+    } else {
+      session().ifPresent(session -> session.send("go"));
+    }
+  }
+
+  private void shutDown() {
+    world.time.advance(Duration.ZERO);
+    world.shutDown(close);
+  }
+
+  /** All of its checks are made as events are stored. */
+  @Override
+  public void checkAtRest() {}
+
+  @Override
+  public void finish() {
+    worktrees.heal();
+    refusing = false;
+    Runnable answer =
+        () -> {
+          world.agent.running().ifPresent(attempt -> world.agent.finish(attempt, "done"));
+          if (opening.isCompletedExceptionally()) {
+            openSession.run();
+          }
+        };
+    // A session whose journal has failed tries it again only for a prompt.
+    world.runUntil(() -> session().isPresent(), answer);
+    prompt();
+    world.log.require(
+        world.runUntil(() -> check.isSettled() && world.turns.haveAllEnded(), answer),
+        Invariant.RECOVERS,
+        () -> "with no more faults, " + worktrees.clashes() + " were not all stored and told");
+    shutDown();
+  }
+}

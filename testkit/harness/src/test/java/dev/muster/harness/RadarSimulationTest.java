@@ -1,0 +1,54 @@
+package dev.muster.harness;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RadarSimulationTest {
+  @Test
+  void eachCollisionIsOneFactAndOneNudgeAcrossCrashes() {
+    Simulator.inMemory().check(Scenario.RADAR, 0, 200);
+  }
+
+  @Test
+  void aNudgeTurnThatCompletedWithoutAWordBeforeACrashIsNotRepeated() {
+    Simulator.inMemory().check(Scenario.RADAR, 1126, 1);
+  }
+
+  @Test
+  void theSchedulesReachWhatTheyAreFor() {
+    String all =
+        IntStream.range(0, 60)
+            .mapToObj(seed -> Simulator.inMemory().run(Scenario.RADAR, seed).transcript())
+            .collect(joining());
+    assertThat(all)
+        .contains(
+            "CollisionFound",
+            "CollisionChanged",
+            "CollisionResolved",
+            "NudgeDelivered",
+            "NudgeWithdrawn",
+            "prompt  nudge-",
+            "the host crashes",
+            "the host cannot deliver a nudge",
+            "an append lands and is reported as failed");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"CollisionFound", "NudgeRaised"})
+  void aSecondFactOrNudgeIsAViolation(String type) {
+    Log log = new Log(new Time());
+    RadarCheck check = new RadarCheck(log, new RadarWorktrees());
+    String json =
+        "{\"id\":\"id1\",\"session\":\"ann\",\"sessionA\":\"ann\",\"sessionB\":\"bob\",\"path\":\"clash1.txt\"}";
+    check.stored(new Stored("radar/simulated", "CollisionFound", json, 0));
+    check.stored(new Stored("radar/simulated", "NudgeRaised", json, 0));
+    assertThat(log.violation()).isEmpty();
+    check.stored(new Stored("radar/simulated", type, json, 0));
+    assertThat(log.violation()).map(Violation::invariant).contains(Invariant.RADAR_RULES);
+  }
+}
