@@ -9,15 +9,22 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Runs the simulator's schedules from seed 0, on every processor, and counts the violations. */
-record SimulationBenchmark(int sessions, int runs) implements Benchmark {
+record SimulationBenchmark(ToIntFunction<Scenario> seeds) implements Benchmark {
   private static final int FEWEST_STEPS = 50;
 
   static SimulationBenchmark full() {
-    return new SimulationBenchmark(80_000, 20_000);
+    return new SimulationBenchmark(
+        scenario ->
+            switch (scenario) {
+              case SESSION -> 82_000;
+              case RUN -> 12_000;
+              default -> 2_000;
+            });
   }
 
   private record Tally(long schedules, long steps, long faults, List<Long> failedSeeds) {
@@ -43,16 +50,15 @@ record SimulationBenchmark(int sessions, int runs) implements Benchmark {
   public ObjectNode run(Path scratch, PrintWriter out) {
     long start = System.nanoTime();
     Table table = new Table("scenario", "schedules", "steps", "faults", "violations");
-    Tally all =
-        simulate(Scenario.SESSION, sessions, table, out)
-            .plus(simulate(Scenario.RUN, runs, table, out));
+    Tally all = new Tally(0, 0, 0, List.of());
+    for (Scenario scenario : Scenario.values()) {
+      all = all.plus(simulate(scenario, seeds.applyAsInt(scenario), table, out));
+    }
     table.print(out);
     return JsonNodeFactory.instance
         .objectNode()
         .put("schedules", all.schedules())
         .put("violations", all.failedSeeds().size())
-        .put("sessionSchedules", sessions)
-        .put("runSchedules", runs)
         .put("steps", all.steps())
         .put("faults", all.faults())
         .put("seconds", Duration.ofNanos(System.nanoTime() - start).toSeconds());
