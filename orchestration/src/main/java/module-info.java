@@ -5,11 +5,13 @@ import org.jspecify.annotations.NullMarked;
 module dev.muster.orchestration {
   requires transitive dev.muster.checkpoint;
   requires transitive dev.muster.core;
+  requires com.fasterxml.jackson.core;
   requires org.slf4j;
 
   exports dev.muster.orchestration;
   exports dev.muster.orchestration.gate.domain;
   exports dev.muster.orchestration.gate.spi;
+  exports dev.muster.orchestration.preset;
   exports dev.muster.orchestration.reflect.domain;
   exports dev.muster.orchestration.run.domain;
   exports dev.muster.orchestration.run.spi;

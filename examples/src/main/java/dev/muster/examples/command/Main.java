@@ -34,6 +34,7 @@ public final class Main {
     // A setting reaches only the commands that were added before it.
     return new CommandLine(new Main())
         .addSubcommand(new DemoCommand(terminal))
+        .addSubcommand(new TeamsCommand(terminal))
         .addSubcommand(new RunCommand(terminal))
         .addSubcommand(new RunsCommand(terminal))
         .addSubcommand(new ReviewCommand(terminal))

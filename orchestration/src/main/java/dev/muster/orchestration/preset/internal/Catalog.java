@@ -1,0 +1,89 @@
+package dev.muster.orchestration.preset.internal;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.text.internal.Names;
+import dev.muster.orchestration.preset.Preset;
+import dev.muster.orchestration.preset.Presets;
+import dev.muster.orchestration.preset.internal.domain.TeamNames;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.team.domain.Teams;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The teams of every source together, one for each name. */
+public record Catalog(List<Preset> presets, List<Presets.Problem> problems)
+    implements Presets.Listing {
+  private static final int MOST_REASONS = 3;
+
+  public static Catalog read(UserFile user, RepoTeams repo) {
+    Map<String, Preset> presets = new LinkedHashMap<>();
+    List<Presets.Problem> problems = new ArrayList<>();
+    for (Team team : Teams.builtIn()) {
+      presets.put(
+          Names.key(team.name()), new Found(team, Preset.Source.BUILT_IN, Optional.empty(), false));
+    }
+    for (Reading reading : Stream.concat(Stream.of(user.read()), repo.read().stream()).toList()) {
+      problems.addAll(reading.problems());
+      for (Preset preset : reading.presets()) {
+        String name = preset.team().name();
+        Preset first = presets.putIfAbsent(Names.key(TeamNames.builtIn(name).orElse(name)), preset);
+        if (first != null) {
+          problems.add(clash(preset, first));
+        }
+      }
+    }
+    return new Catalog(List.copyOf(presets.values()), List.copyOf(problems));
+  }
+
+  private static Flaw clash(Preset hidden, Preset first) {
+    return new Flaw(
+        hidden.path().orElse(""),
+        "the team '"
+            + hidden.team().name()
+            + "' is named like the "
+            + first.source().label()
+            + " team '"
+            + first.team().name()
+            + "', which stays; rename it",
+        Optional.of(hidden.team().name()));
+  }
+
+  public Team find(String name) {
+    List<Team> alike =
+        presets.stream()
+            .map(Preset::team)
+            .filter(team -> TeamNames.alike(team.name(), name))
+            .toList();
+    return alike.stream()
+        .filter(team -> alike.size() == 1 || TeamNames.same(team.name(), name))
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException(missing(name, alike)));
+  }
+
+  private String missing(String name, List<Team> alike) {
+    String quoted = "'" + Excerpts.line(name, 100) + "'";
+    if (!alike.isEmpty()) {
+      return quoted + " could be any of: " + alike.stream().map(Team::name).collect(joining(", "));
+    }
+    // A problem with no team is in a file that could have held this one.
+    String reasons =
+        problems.stream()
+            .filter(problem -> problem.team().map(own -> TeamNames.alike(own, name)).orElse(true))
+            .sorted(Comparator.comparing(problem -> problem.team().isEmpty()))
+            .limit(MOST_REASONS)
+            .map(problem -> "; " + Excerpts.line(problem.path(), 300) + ": " + problem.message())
+            .collect(joining());
+    return "unknown team "
+        + quoted
+        + "; the teams are: "
+        + Excerpts.line(presets.stream().map(one -> one.team().name()).collect(joining(", ")), 800)
+        + reasons;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.muster.orchestration.preset.internal.domain;
+
+import dev.muster.core.text.internal.Names;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * One row of a Squad's roster.
+ *
+ * @param charter the path that the row gives, or empty
+ * @param retired whether the row says that the member has left
+ * @param person whether the row says that it is a human
+ */
+public record Seat(
+    String name,
+    String role,
+    String charter,
+    Optional<String> model,
+    boolean retired,
+    boolean person) {
+  private static final Set<String> SUPPORT =
+      Set.of("scribe", "ralph", "rai", "factchecker", "squad", "coordinator", "copilot");
+  private static final Set<String> SUPPORT_ROLES =
+      Set.of("coordinator", "squadcoordinator", "scribe", "sessionlogger", "workmonitor");
+  private static final Pattern RETIRED =
+      Pattern.compile("\\b(retired|alumn\\w{1,2}|inactive|removed|archived|disabled|former)\\b");
+  private static final Pattern HUMAN = Pattern.compile("\\b(human|person)\\b");
+  private static final Pattern HUMAN_ROLE =
+      Pattern.compile("^human( member)?($| ?[(,:/–—]| -)|[(,/–—-] ?human\\)?$");
+  private static final Pattern QUOTED = Pattern.compile("`([^`]++)`");
+  private static final Pattern AFTER_PATH = Pattern.compile("(?i)(?<=\\.md)[#\\s>*].*");
+
+  /** The seat of a folder under {@code agents/}. */
+  public static Seat ofFolder(String folder, boolean retired) {
+    return new Seat(folder, "", "", Optional.empty(), retired, false);
+  }
+
+  /** The seat of a row, whose cells are as written and keyed by their column. */
+  static Seat ofRow(Map<String, String> row) {
+    String written = row.getOrDefault("name", "");
+    String name = Markdown.label(written);
+    String role = Markdown.label(row.getOrDefault("role", ""));
+    String status = Names.key(row.getOrDefault("status", "") + " " + row.getOrDefault("type", ""));
+    String cell = row.getOrDefault("charter", "");
+    String charter = path(cell.isEmpty() ? Markdown.target(written).orElse("") : cell);
+    return new Seat(
+        name,
+        role,
+        charter,
+        Models.named(Markdown.label(row.getOrDefault("model", ""))),
+        written.contains("~~")
+            || RETIRED.matcher(status).find()
+            || Names.key(written).endsWith("(retired)")
+            || Names.key(charter).contains("_alumni/"),
+        HUMAN.matcher(status).find()
+            || status.contains("👤")
+            || TeamNames.letters(cell).equals("human")
+            || HUMAN_ROLE.matcher(Names.key(role)).find()
+            || Names.key(name).endsWith("(human)"));
+  }
+
+  private static String path(String cell) {
+    Matcher quoted = QUOTED.matcher(cell);
+    String path = Markdown.target(cell).orElseGet(() -> quoted.find() ? quoted.group(1) : cell);
+    path = AFTER_PATH.matcher(path).replaceFirst("").replaceFirst("^[<*]++", "");
+    path = path.replace("\\_", "_").replace('\\', '/').replace("%20", " ").strip();
+    boolean isPath = path.contains("/") || Names.key(path).endsWith(".md");
+    return isPath && !TeamNames.letters(path).equals("na") ? path : "";
+  }
+
+  /** Whether it is a person, or one of the agents that keep a Squad itself going. */
+  public boolean isSupport() {
+    int aside = name.indexOf('(');
+    return person
+        || name.startsWith("@")
+        || SUPPORT.contains(TeamNames.letters(aside > 0 ? name.substring(0, aside) : name))
+        || SUPPORT_ROLES.contains(TeamNames.letters(role));
+  }
+}

@@ -1,0 +1,34 @@
+package dev.muster.orchestration.preset.internal.domain;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** What a Squad's {@code config.json} says. Its other fields are Squad's own business. */
+public record SquadConfig(
+    Optional<String> teamRoot, Optional<String> defaultModel, Map<String, String> overrides) {
+  public static SquadConfig of(Fields json) {
+    Fields models = json.object("agentModelOverrides").orElse(Fields.none());
+    Map<String, String> overrides = new LinkedHashMap<>();
+    models.keys().forEach(key -> models.text(key).ifPresent(model -> overrides.put(key, model)));
+    return new SquadConfig(
+        json.text("teamRoot").map(root -> root.strip().replace('\\', '/')),
+        json.text("defaultModel").flatMap(Models::named),
+        Collections.unmodifiableMap(overrides));
+  }
+
+  /** The model of a member. An override of {@code auto} means none, whatever else names one. */
+  public Optional<String> model(String name, String folder, Optional<String> preferred) {
+    Optional<String> override =
+        override(key -> TeamNames.same(key, name))
+            .or(() -> override(key -> TeamNames.same(key, folder)))
+            .or(() -> override(key -> TeamNames.alike(key, name)));
+    return override.isPresent() ? Models.named(override.get()) : defaultModel.or(() -> preferred);
+  }
+
+  private Optional<String> override(Predicate<String> key) {
+    return overrides.keySet().stream().filter(key).findFirst().map(overrides::get);
+  }
+}

@@ -1,0 +1,2 @@
+/** Reads, writes and deletes team files. */
+package dev.muster.orchestration.preset.internal;

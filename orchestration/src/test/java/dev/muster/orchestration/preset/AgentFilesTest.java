@@ -1,0 +1,160 @@
+package dev.muster.orchestration.preset;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.orchestration.team.domain.Member;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class AgentFilesTest extends OnDisk {
+  private static final String CLAUDE = "Claude agents";
+
+  private Member claude(String header) throws IOException {
+    write(".claude/agents/file.md", "---\nname: one\n" + header + "\n---\n\nWork.\n\n---\nMore.\n");
+    assertThat(problems()).isEmpty();
+    assertThat(member(CLAUDE, "one").prompt()).isEqualTo("Work.\n\n---\nMore.");
+    return member(CLAUDE, "one");
+  }
+
+  @Test
+  void claudesAgentsAreNamedInTheirHeaders() throws IOException {
+    write(
+        ".claude/agents/b.md",
+        "---\nname: auditor\ndescription: Audits.\nmodel: opus\neffort: max\ntools: Read, Grep\nmaxTurns: 15\n---\nAudit.");
+    write(
+        ".claude/agents/a.md", "---\nname: writer\nmodel: inherit\ntools:\n  - Read\n---\nWrite.");
+    write(".claude/agents/c.md", "---\ndescription: Nameless.\n---\nHide.");
+    assertThat(presets.find(CLAUDE).workers())
+        .containsExactly(
+            Member.of("writer", "Write."),
+            Member.of("auditor", "Audit.").withDescription("Audits.").withModel("opus"));
+    assertOneProblem(".claude/agents/c.md", "no name");
+  }
+
+  @Test
+  void copilotsAgentsFallBackOnTheStemAndSquadsCoordinatorIsNoWorker() throws IOException {
+    write(".github/agents/squad.agent.md", "---\nname: Squad\n---\nCoordinate.");
+    assertThat(names(Preset.Source.REPO)).isEmpty();
+    assertThat(problems()).isEmpty();
+
+    write(
+        ".github/agents/a.agent.md",
+        "---\nname: 'Plan B'\nmodel: ['Big 4 (copilot)', 'Small']\n---\nPlan.");
+    write(".github/agents/b.md", "---\nmodel:\n- first-1 # cheap\n- second-2\n---\nBuild.");
+    write(".github/agents/c.agent.md", "No header.");
+    write(
+        ".github/agents/d.agent.md", "````chatagent\n---\ndescription: Fenced.\n---\nDig.\n````\n");
+    assertThat(presets.find("copilot-agents").workers())
+        .containsExactly(
+            Member.of("Plan B", "Plan.").withModel("Big 4 (copilot)"),
+            Member.of("b", "Build.").withModel("first-1"),
+            Member.of("c", "No header."),
+            Member.of("d", "Dig.").withDescription("Fenced."));
+    assertThat(problems()).isEmpty();
+  }
+
+  @Test
+  void openCodesAgentsAreNamedByTheirStemsInBothFolders() throws IOException {
+    write(
+        ".opencode/agent/check.md",
+        "---\nname: other\ndescription: >-\n  Checks the\n  work.\n\nmode: subagent\ntools:\n  write: false\n  edit: false\n---\nCheck.");
+    write(".opencode/agent/off.md", "---\ndisable: True\n---\nSleep.");
+    write(
+        ".opencode/agents/ship.md",
+        "---\nmode: primary\ndisable: false\nmodel: a/b-1:free\n---\nShip.");
+    assertThat(presets.find("OpenCode agents").workers())
+        .containsExactly(
+            Member.of("ship", "Ship.").withModel("a/b-1:free"),
+            Member.of("check", "Check.").withDescription("Checks the work."));
+    assertThat(problems()).isEmpty();
+  }
+
+  @Test
+  void eachToolsFolderIsATeamOfItsOwn() throws IOException {
+    crew();
+    for (String folder : List.of(".claude/agents", ".github/agents", ".opencode/agents")) {
+      write(folder + "/orchestrator.md", "---\nname: orchestrator\n---\nWork.");
+    }
+    link(".opencode/agent", Path.of("agents"));
+    assertThat(names(Preset.Source.REPO))
+        .containsExactly("Crew", CLAUDE, "Copilot agents", "OpenCode agents");
+    assertThat(workers(CLAUDE)).containsExactly("orchestrator");
+    assertThat(problems()).isEmpty();
+  }
+
+  @Test
+  void aDescriptionThatIsNotValidYamlLoadsWhole() throws IOException {
+    Member colon = claude("description: Use when: tests fail, as in #12: [a] {b}\nmodel: opus");
+    assertThat(colon.description()).isEqualTo("Use when: tests fail, as in #12: [a] {b}");
+    assertThat(colon.model()).contains("opus");
+
+    Member dialogue =
+        claude(
+            "description: Use it. Examples:\n<example>\nContext: a bug\nuser: \"Fix it\"\nreply: yes\n</example>\ncolor: red\nmodel: opus");
+    assertThat(dialogue.description())
+        .isEqualTo(
+            "Use it. Examples: <example> Context: a bug user: \"Fix it\" reply: yes </example>");
+    assertThat(dialogue.model()).contains("opus");
+
+    assertThat(claude("description: \"Fast\" fixes: any").description())
+        .isEqualTo("\"Fast\" fixes: any");
+  }
+
+  @Test
+  void readsYamlsWaysOfWritingText() throws IOException {
+    assertThat(claude("description: \"a: \\\"b\\\"\\n\\u00e9\" # why").description())
+        .isEqualTo("a: \"b\"\né");
+    assertThat(claude("description: 'it''s\n  here'").description()).isEqualTo("it's here");
+    assertThat(claude("description: |\n  a\n    model: b\n  # c").description())
+        .isEqualTo("a\n  model: b\n# c");
+    assertThat(claude("# a comment\nMODEL : \"opus\"  # the best").model()).contains("opus");
+    assertThat(claude("model:\u00a0opus").model()).contains("opus");
+    assertThat(claude("hooks:\n  model: nested\n  command: make").model()).isEmpty();
+  }
+
+  @Test
+  void onlyAnAgentThatIsAllowedNoToolHasNone() throws IOException {
+    for (String tools : List.of("[]", "[ ] # none", "\n  \"*\": false", "{'*': false}")) {
+      assertThat(claude("tools: " + tools).tools()).as(tools).isFalse();
+    }
+    for (String tools :
+        List.of("", "Read", "['*']", "\n  [\n    read,\n  ]", "\n  '*': false\n  read: true")) {
+      assertThat(claude("tools: " + tools).tools()).as(tools).isTrue();
+    }
+  }
+
+  static List<Arguments> unreadable() {
+    return List.of(
+        Arguments.of(new byte[] {(byte) 0x89, 'P', 'N', 'G', 0, 0, 0, 0, 1}, "not text"),
+        Arguments.of(new byte[] {(byte) 0xff, (byte) 0xfe, 'x'}, "not text"),
+        Arguments.of(new byte[0], "no front matter"),
+        Arguments.of("---\nname: open\nWork.".getBytes(UTF_8), "never ends"),
+        Arguments.of("---\nname: GOOD\n---\n".getBytes(UTF_8), "a second member"),
+        Arguments.of("x".repeat((1 << 20) + 1).getBytes(UTF_8), "limit of 1 MiB"));
+  }
+
+  @ParameterizedTest(name = "{1}")
+  @MethodSource("unreadable")
+  void aReadmeIsSkippedAndAnUnreadableFileIsAProblem(byte[] bytes, String why) throws IOException {
+    write(".claude/agents/ReadMe.md", "# Our agents");
+    write(".claude/agents/notes.txt", "Not an agent.");
+    write(".claude/agents/a.md", "---\nname: good\n---\nWork.");
+    write(".claude/agents/b.md", bytes);
+    write(".claude/agents/c.md", "---\nname: also\n---\nWork.");
+    assertThat(workers(CLAUDE)).containsExactly("good", "also");
+    assertOneProblem(".claude/agents/b.md", why);
+  }
+
+  @Test
+  void aFolderWithNoAgentIsNoTeamAndSaysWhy() throws IOException {
+    write(".opencode/agent/off.md", "---\ndisable: true\n---\n");
+    assertThat(names(Preset.Source.REPO)).isEmpty();
+    assertOneProblem(".opencode/agent", "there is no team");
+  }
+}

@@ -1,0 +1,25 @@
+package dev.muster.orchestration.preset.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class UserFileTest {
+  @ParameterizedTest
+  @CsvSource({
+    "Linux, XDG_CONFIG_HOME, /xdg, /xdg",
+    "Linux, XDG_CONFIG_HOME, relative, /user/.config",
+    "Linux, XDG_CONFIG_HOME, '', /user/.config",
+    "Linux, HOME, /other, /other/.config",
+    "Mac OS X, XDG_CONFIG_HOME, /xdg, /xdg",
+    "Mac OS X, APPDATA, /roaming, /user/Library/Application Support",
+    "Windows 11, APPDATA, /roaming, /roaming"
+  })
+  void livesInTheConfigurationDirectory(String os, String variable, String value, String folder) {
+    assertThat(UserFile.usualPlace(Map.of(variable, value), os, "/user"))
+        .isEqualTo(Path.of(folder, "muster", "teams.json"));
+  }
+}
