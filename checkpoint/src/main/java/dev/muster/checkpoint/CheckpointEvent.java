@@ -16,7 +16,7 @@ public sealed interface CheckpointEvent {
   /** A rewind that a crash had cut short has been finished, or else undone. */
   record Recovered(Path folder, boolean applied) implements CheckpointEvent {}
 
-  /** Part of the store could not be read and was passed over. Checkpoints may be missing. */
+  /** Part of the store could not be read and was passed over. */
   record Damaged(String description) implements CheckpointEvent {}
 
   /** This listener fell so far behind that it was spared this many events. */

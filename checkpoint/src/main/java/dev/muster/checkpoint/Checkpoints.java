@@ -62,8 +62,7 @@ import org.jspecify.annotations.Nullable;
  * <p>No method blocks but {@link #close}, after which the others throw {@link
  * IllegalStateException}. A future fails with a {@link MusterException}, with the workspace as it
  * was, for an unknown id, a store that is damaged or cannot be written, or a workspace that is gone
- * or past a limit. Cancelling one stops its work; a rewind is then undone, unless it is already
- * past its last write.
+ * or past a limit. Cancelling one stops its work.
  */
 public final class Checkpoints implements AutoCloseable {
   private final Parts parts;
@@ -104,7 +103,14 @@ public final class Checkpoints implements AutoCloseable {
             rewinds
                 .settleAll(job)
                 .thenRun(
-                    () -> store.damage().map(CheckpointEvent.Damaged::new).ifPresent(job::tell)));
+                    () ->
+                        store
+                            .damage()
+                            .map(
+                                how ->
+                                    new CheckpointEvent.Damaged(
+                                        how + ", so checkpoints may be missing"))
+                            .ifPresent(job::tell)));
   }
 
   public static Builder builder() {
@@ -194,14 +200,18 @@ public final class Checkpoints implements AutoCloseable {
     return calls.start(job -> rewinds.planRedo(folders, job));
   }
 
-  /** Carries a plan out, all or nothing, unless it has conflicts or has gone stale. */
+  /**
+   * Carries a plan out, all or nothing, unless it has conflicts or has gone stale. Cancelling the
+   * future only asks it to stop: it is cancelled if nothing was written yet, and otherwise gives
+   * the outcome, which is {@code FAILED} if there was still time to undo.
+   */
   public CompletableFuture<RewindResult> apply(RewindPlan plan) {
-    return calls.start(job -> rewinds.apply(plan, false, job));
+    return calls.startToTheEnd(job -> rewinds.apply(plan, false, job));
   }
 
   /** As {@link #apply}, overwriting the plan's conflicts. A redo returns what was overwritten. */
   public CompletableFuture<RewindResult> force(RewindPlan plan) {
-    return calls.start(job -> rewinds.apply(plan, true, job));
+    return calls.startToTheEnd(job -> rewinds.apply(plan, true, job));
   }
 
   /** What differs between two checkpoints, of any folders, each folder before what is in it. */

@@ -44,6 +44,7 @@ class FilesCasesTest extends Fixture {
             "rm name; mkdir name; echo x > name/inner; rm -r deep; echo x > deep",
             "rm link run; echo x > link; ln -s key run; ln -sfn elsewhere dangling",
             "mv name NAME; echo other > Crlf",
+            "rm name; ln key name; echo more >> name",
             "chmod 755 shut; rm shut/in; echo x > shut/new; chmod 555 shut",
             "for n in $(seq 700); do echo $n > deep/$n; done")
         .flatMap(script -> Stream.of(Arguments.of(script, true), Arguments.of(script, false)));
@@ -340,5 +341,43 @@ class FilesCasesTest extends Fixture {
     assertThat(top.resolve("store")).doesNotExist();
     assertThat(time.await(checkpoints.plan(take(), Scope.BOTH)).refusal())
         .hasValueSatisfying(reason -> assertThat(reason).contains("has no conversation"));
+  }
+
+  @Test
+  void aWriteIsSeenUnderEachOfAFilesNames() {
+    sh("mkdir in; echo old | tee a c; ln a in/b");
+    String id = take();
+    sh("echo more >> a");
+    assertThat(changes(plan(id))).containsExactly("RESTORE a", "RESTORE in/b");
+    sh("ln c in/d; echo more >> in/d");
+    assertThat(changes(plan(id)))
+        .containsExactly("RESTORE a", "RESTORE c", "RESTORE in/b", "DELETE in/d");
+  }
+
+  @Test
+  void aLinkWithADoubledSlashComesBackWithOneAndStaysRewound() {
+    sh("ln -s a//b link");
+    String id = take();
+    sh("rm link");
+    rewind(id);
+    assertThat(picture()).isEqualTo(Map.of("link", "-> a/b"));
+    assertThat(plan(id).changes()).isEmpty();
+    applied(planRedo());
+  }
+
+  @Test
+  void aRedoWithNothingToDoDoesNotStandInTheWayOfTheNext() {
+    sh("echo 1 > f");
+    String first = take();
+    sh("echo 2 > f");
+    String second = take();
+    sh("echo precious > f");
+    rewind(second);
+    rewind(first);
+    sh("echo 2 > f");
+
+    assertThat(applied(planRedo()).changes()).isEmpty();
+    applied(planRedo());
+    assertThat(sh("cat f")).isEqualTo("precious\n");
   }
 }

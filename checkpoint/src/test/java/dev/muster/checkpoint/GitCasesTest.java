@@ -135,4 +135,15 @@ class GitCasesTest extends Fixture {
     sh("printf '" + content + "' > .gitignore; mkdir b; touch a c");
     assertThat(uncovered(plan(take()))).containsExactly("IGNORED a", "IGNORED b");
   }
+
+  @Test
+  void aPlanWarnsWhenWhatItDeletesMayBeAnIgnoredFileUnderANewName() {
+    sh("echo .env > .gitignore; echo secret > .env");
+    String id = take();
+    sh("mv .env env.bak");
+    assertThat(plan(id).notices())
+        .singleElement()
+        .asString()
+        .contains("not brought back: .env; if that was a rename");
+  }
 }

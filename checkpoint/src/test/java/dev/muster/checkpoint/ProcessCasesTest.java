@@ -32,7 +32,7 @@ class ProcessCasesTest extends Fixture {
     rewind(id);
     assertThat(sh("cat big")).isEqualTo("small\n");
     assertThat(events).noneMatch(event -> event instanceof CheckpointEvent.Damaged);
-    time.await(checkpoints.clean());
+
     assertThat(sh("ls ../store")).isEqualTo("format\nlocks\nlog-2\n");
     assertThat(Files.size(log.resolveSibling("log-2"))).isLessThan(5000);
   }

@@ -29,6 +29,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Checkpoints at a session's turns. */
 class SessionCasesTest extends Fixture {
@@ -254,6 +255,7 @@ class SessionCasesTest extends Fixture {
 
     RewindPlan plan = time.await(checkpoints.plan(listed().get(0).id(), Scope.CODE));
     assertThat(changes(plan)).containsExactly("DELETE half");
+    assertThat(plan.conflicts()).containsExactly("half");
     assertThat(plan.notices()).singleElement().asString().contains("was never recorded");
   }
 
@@ -330,5 +332,50 @@ class SessionCasesTest extends Fixture {
         .asString()
         .contains("no checkpoint was taken: the workspace");
     assertThat(listed()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"echo agent > a", "echo start > a", "rm a"})
+  void anEditOfTheUsersThatALaterTurnOverwroteIsStillAConflict(String later) {
+    sh("echo start > a");
+    String id = turn("echo agent > a");
+    sh("echo user > a");
+    turn(later);
+    assertThat(plan(id).conflicts()).containsExactly("a");
+  }
+
+  @Test
+  void aWorkspacePastItsLimitStillListsAndRewindsItsConversation() {
+    restart(builder -> builder.maxWorkspace(3, 1000));
+    String first = turn("touch one");
+    sh("touch a b c");
+    String missed = time.await(session.send("touch two")).turn();
+
+    assertThat(listed())
+        .map(listed -> listed.canCode() + " " + listed.canConversation())
+        .containsExactly("false true");
+    applied(time.await(checkpoints.plan(first, Scope.CONVERSATION)));
+    assertThat(prompts()).isEmpty();
+    applied(planRedo());
+    sh("rm a b c");
+    assertThat(plan(first).notices())
+        .containsExactly("turn " + missed + " has no checkpoint, so whatever it changed stays");
+  }
+
+  @Test
+  void aTurnInAFolderAboveOrBelowCountsEvenIfItsCheckpointFailed() {
+    sh("mkdir in");
+    List<String> ids =
+        Stream.of(root, root.resolve("in"))
+            .map(folder -> time.await(checkpoints.take(folder)).id())
+            .toList();
+    restart(builder -> builder.maxWorkspace(1, 1000));
+    sh("touch a b");
+    session().send("hang");
+    time.runUntilIdle();
+
+    assertThat(ids).allMatch(id -> plan(id).refusal().isPresent());
+    newHost(builder -> builder);
+    assertThat(ids).allMatch(id -> plan(id).refusal().isPresent());
   }
 }

@@ -1,5 +1,6 @@
 package dev.muster.checkpoint;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -134,7 +135,7 @@ class StoreCasesTest extends Fixture {
       time.runNext();
     }
     rewind.cancel(false);
-    time.runUntilIdle();
+    assertThat(time.await(rewind).reason()).isEqualTo("it was cancelled");
     assertThat(picture()).isEqualTo(before);
   }
 
@@ -214,5 +215,64 @@ class StoreCasesTest extends Fixture {
     sh("rm a");
     rewind(id);
     assertThat(sh("cat a")).isEqualTo("precious\n");
+  }
+
+  @Test
+  void aCancelThatComesTooLateStillGivesTheOutcome() {
+    String id = take();
+    sh("touch a");
+    CompletableFuture<RewindResult> rewind = checkpoints.apply(plan(id));
+    while (!picture().isEmpty()) {
+      time.runNext();
+    }
+    rewind.cancel(false);
+    assertThat(time.await(rewind).outcome()).isEqualTo(RewindResult.Outcome.APPLIED);
+  }
+
+  @Test
+  void aRewindWhoseEndWasLostStaysDone() {
+    String id = take();
+    sh("touch a");
+    rewind(id);
+    checkpoints.close();
+    sh("truncate -s -3 ../store/log-1");
+    newHost(builder -> builder);
+    time.runUntilIdle();
+
+    assertThat(events).containsExactly(new CheckpointEvent.Recovered(root, true));
+    assertThat(picture()).isEmpty();
+    assertThat(changes(planRedo())).containsExactly("RESTORE a");
+  }
+
+  @Test
+  void anUnfinishedRewindWhoseStepsAreLostDoesNotBlockTheFolder() throws IOException {
+    String id = take();
+    sh("touch a");
+    String saved = apply(plan(id)).saved().orElseThrow();
+    checkpoints.close();
+    byte[] bytes = Files.readAllBytes(log());
+    // The steps are the last data before the note's header and number.
+    bytes[new String(bytes, ISO_8859_1).indexOf("1 RewindBegan") - 36] ^= 1;
+    Files.write(log(), Arrays.copyOf(bytes, bytes.length - 3));
+    newHost(builder -> builder);
+
+    take();
+    assertThat(events).singleElement().asString().contains("may be half rewound", saved);
+    assertThat(changes(rewind(saved))).containsExactly("RESTORE a");
+  }
+
+  @Test
+  void whatAFailedCaptureLeftGoesAtTheNextCheckpoint() throws IOException {
+    WatchedStore store = new WatchedStore(top.resolve("store"));
+    restart(builder -> builder.store(store));
+    take();
+    sh("for n in 1 2; do head -c 200000 /dev/urandom > $n; done");
+    store.afterPut = () -> store.full = note -> true;
+    assertThatThrownBy(this::take).hasMessageContaining("No space left");
+    store.afterPut = () -> {};
+    store.full = note -> false;
+    sh("rm 1 2");
+    take();
+    assertThat(Files.size(log())).isLessThan(5000);
   }
 }

@@ -34,7 +34,7 @@ final class CheckpointHost implements AutoCloseable {
     try {
       return answer.join();
     } catch (CancellationException e) {
-      throw new MusterException("stopped; a rewind that was not past its last write is undone", e);
+      throw new MusterException("stopped, with nothing changed", e);
     } catch (CompletionException e) {
       throw e.getCause() instanceof RuntimeException cause ? cause : e;
     }
@@ -58,7 +58,7 @@ final class CheckpointHost implements AutoCloseable {
               + " has been "
               + (e.applied() ? "finished" : "undone"));
     } else if (event instanceof CheckpointEvent.Damaged e) {
-      warn(e.description() + ", so checkpoints may be missing");
+      warn(e.description());
     }
   }
 

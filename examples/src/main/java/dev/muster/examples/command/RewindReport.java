@@ -91,7 +91,7 @@ record RewindReport(
         .sorted(Comparator.comparing(left -> left.why() == Entry.Kind.IGNORED))
         .limit(MOST_UNCOVERED)
         .forEach(
-            left -> lines.add("not captured, so left as it is: " + CheckpointHost.describe(left)));
+            left -> lines.add("not captured, so not rewound:  " + CheckpointHost.describe(left)));
     if (plan.uncovered().size() > MOST_UNCOVERED) {
       lines.add("and " + (plan.uncovered().size() - MOST_UNCOVERED) + " more, which --json lists");
     }

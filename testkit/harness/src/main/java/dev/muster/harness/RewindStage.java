@@ -221,7 +221,7 @@ final class RewindStage implements Stage {
                 plan ->
                     plan.move().isEmpty()
                         ? completedFuture(Optional.<RewindResult>empty())
-                        : mine.apply(plan).thenApply(Optional::of))
+                        : mine.force(plan).thenApply(Optional::of))
             .handle(
                 (result, failure) -> {
                   if (failure == null) {
@@ -237,7 +237,7 @@ final class RewindStage implements Stage {
     if (outcome != RewindResult.Outcome.UNFINISHED) {
       boolean applied = outcome == RewindResult.Outcome.APPLIED;
       world.log.require(
-          applied == (moves > rewind.movesBefore()) && outcome != RewindResult.Outcome.CONFLICT,
+          applied == (moves > rewind.movesBefore()),
           Invariant.ALL_OR_NOTHING,
           () -> "the rewind was reported as " + outcome + ", and the journal differs");
       checkFiles(rewind);

@@ -1,5 +1,6 @@
 package dev.muster.harness;
 
+import dev.muster.checkpoint.rewind.domain.Edit;
 import dev.muster.checkpoint.rewind.domain.Present;
 import dev.muster.checkpoint.rewind.domain.RewindEffect;
 import dev.muster.checkpoint.rewind.domain.RewindEvent;
@@ -33,7 +34,14 @@ final class RewindWalk {
             .map(path -> new PathChange(path, Entry.folder(0755), Entry.ABSENT))
             .toList();
     Empty nothing = new Empty();
-    RewindPlan plan = RewindMachine.plan(target, history, move, List.of(), nothing, nothing);
+    RewindPlan plan =
+        RewindMachine.plan(
+            target,
+            history.stream().map(change -> new Edit(change, Edit.Origin.WORK)).toList(),
+            move,
+            List.of(),
+            nothing,
+            nothing);
     RewindState state =
         random.nextInt(3) == 0
             ? RewindState.found("r", target, new RewindEvent.Began(history, move))
@@ -44,7 +52,7 @@ final class RewindWalk {
             new RewindInput.Restart(),
             new RewindInput.Done(),
             new RewindInput.Done(),
-            new RewindInput.NotMoved("no"),
+            new RewindInput.NotDone("no"),
             new RewindInput.Failed("broke"),
             new RewindInput.StoreFailed("full"));
     for (int i = 0; i < 30; i++) {

@@ -31,17 +31,17 @@ final class Planner {
 
   private final Present now;
   private final Texts texts;
-  private final Map<String, List<PathChange>> edits = new TreeMap<>();
+  private final Map<String, List<Edit>> edits = new TreeMap<>();
   private final NavigableMap<String, Entry> wanted = new TreeMap<>();
   private final SortedSet<String> conflicts = new TreeSet<>();
   private final Map<String, Entry.Kind> uncovered = new TreeMap<>();
   private final List<String> unreadable = new ArrayList<>();
 
-  Planner(List<PathChange> history, Present now, Texts texts) {
+  Planner(List<Edit> history, Present now, Texts texts) {
     this.now = now;
     this.texts = texts;
     history.forEach(
-        edit -> edits.computeIfAbsent(edit.path(), path -> new ArrayList<>()).add(edit));
+        edit -> edits.computeIfAbsent(edit.change().path(), path -> new ArrayList<>()).add(edit));
   }
 
   RewindPlan plan(RewindPlan.Target target, Optional<RewindPlan.Move> move, List<String> notices) {
@@ -75,12 +75,12 @@ final class Planner {
         List.copyOf(conflicts),
         topmostUncovered(),
         move,
-        List.copyOf(notices),
+        Stream.concat(notices.stream(), gone(changes).stream()).toList(),
         RewindMachine.steps(changes));
   }
 
   private Entry original(String path) {
-    return edits.containsKey(path) ? edits.get(path).get(0).before() : now.at(path);
+    return edits.containsKey(path) ? edits.get(path).get(0).change().before() : now.at(path);
   }
 
   private void decide(String path) {
@@ -95,8 +95,10 @@ final class Planner {
       }
       return;
     }
-    Optional<Entry> reversed = new Reversal(texts).of(requireNonNull(edits.get(path)), present);
-    if (reversed.isEmpty()) {
+    List<Edit> own = requireNonNull(edits.get(path));
+    Optional<Entry> reversed = new Reversal(texts).of(own, present);
+    boolean mayBeTheUsers = own.stream().anyMatch(edit -> edit.origin() == Edit.Origin.UNKNOWN);
+    if (reversed.isEmpty() || (mayBeTheUsers && !reversed.get().equals(present))) {
       conflicts.add(path);
     }
     if (!reversed.orElse(original).equals(present)) {
@@ -166,6 +168,24 @@ final class Planner {
     return change.after().isFolder() || change.after().equals(original(change.path()))
         ? RewindPlan.Action.RESTORE
         : RewindPlan.Action.MERGE;
+  }
+
+  /** What was never captured may have been renamed into something that the plan deletes. */
+  private Optional<String> gone(List<PathChange> changes) {
+    List<String> gone =
+        topmostUncovered().stream()
+            .map(Uncovered::path)
+            .filter(path -> now.at(path).isAbsent())
+            .toList();
+    boolean deletes = changes.stream().anyMatch(change -> change.after().isAbsent());
+    return gone.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "never captured, now gone, and so not brought back: "
+                + Excerpts.line(String.join(", ", gone), 500)
+                + (deletes
+                    ? "; if that was a rename, the rewind deletes it under its new name, and a redo returns it"
+                    : ""));
   }
 
   private List<Uncovered> topmostUncovered() {

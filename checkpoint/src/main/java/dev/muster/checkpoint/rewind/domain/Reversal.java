@@ -23,8 +23,9 @@ final class Reversal {
    *
    * @param edits oldest first
    */
-  Optional<Entry> of(List<PathChange> edits, Entry now) {
-    return reverse(joined(edits), now).or(() -> reverse(withoutLoops(edits), now));
+  Optional<Entry> of(List<Edit> edits, Entry now) {
+    return reverse(joined(edits.stream().map(Edit::change).toList()), now)
+        .or(() -> reverse(withoutLoops(edits), now));
   }
 
   /** Edits with nobody else's in between are one edit, and those that cancel out are none. */
@@ -43,15 +44,16 @@ final class Reversal {
   }
 
   /**
-   * Where the path came back to an earlier state, as after a forced rewind, what happened in
-   * between has left nothing to take back or to keep.
+   * Where a forced rewind brought the path back to an earlier state, the user has given up what lay
+   * between. A turn that does the same has overwritten it, which is no such consent.
    */
-  private static List<PathChange> withoutLoops(List<PathChange> edits) {
+  private static List<PathChange> withoutLoops(List<Edit> edits) {
     List<PathChange> kept = new ArrayList<>();
-    for (PathChange edit : edits) {
-      cutAt(kept, edit.before());
-      kept.add(edit);
-      cutAt(kept, edit.after());
+    for (Edit edit : edits) {
+      kept.add(edit.change());
+      if (edit.origin() == Edit.Origin.REWIND) {
+        cutAt(kept, edit.change().after());
+      }
     }
     return joined(kept);
   }

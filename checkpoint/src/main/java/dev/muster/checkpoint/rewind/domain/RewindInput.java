@@ -12,11 +12,11 @@ public sealed interface RewindInput {
   /** A rewind was found begun and not ended. */
   record Restart() implements RewindInput {}
 
-  /** The effect was carried out; or, of {@link RewindEffect.AskIfMoved}, the answer is yes. */
+  /** The effect was carried out; or, of a question, the answer is yes. */
   record Done() implements RewindInput {}
 
-  /** The conversation has not moved, for certain. */
-  record NotMoved(String reason) implements RewindInput {}
+  /** The conversation has not moved, for certain; or, of a question, the answer is no. */
+  record NotDone(String reason) implements RewindInput {}
 
   /** The effect failed, and may have been half done. */
   record Failed(String reason) implements RewindInput {}

@@ -18,7 +18,8 @@ import java.util.Optional;
  * <p>Files and the conversation live in two stores, so one act must decide for both. The steps are
  * recorded, then written, and only then is the conversation moved. That move is the point of no
  * return; with no conversation, the record of the end is. So whoever finds a rewind begun and not
- * ended asks whether the conversation moved: if so it is finished, and if not it is undone.
+ * ended asks whether the conversation moved, or with none whether every step stands: if so it is
+ * finished, and if not it is undone.
  */
 public final class RewindMachine {
   private RewindMachine() {}
@@ -30,7 +31,7 @@ public final class RewindMachine {
    */
   public static RewindPlan plan(
       RewindPlan.Target target,
-      List<PathChange> history,
+      List<Edit> history,
       Optional<RewindPlan.Move> move,
       List<String> notices,
       Present now,
@@ -80,12 +81,12 @@ public final class RewindMachine {
       return start(s, (RewindPlanValue) e.shown(), e.force());
     }
     if (input instanceof RewindInput.Restart && s.phase() == Phase.FOUND) {
-      return askOrUndo(s.because("its host stopped before it was finished"));
+      return askHowFar(s.because("its host stopped before it was finished"));
     }
     if (input instanceof RewindInput.Done) {
       return done(s);
     }
-    if (input instanceof RewindInput.NotMoved e
+    if (input instanceof RewindInput.NotDone e
         && (s.phase() == Phase.MOVING || s.phase() == Phase.ASKING)) {
       return undo(s.because(e.reason()), s.begun());
     }
@@ -110,7 +111,8 @@ public final class RewindMachine {
     if (!force && !plan.conflicts().isEmpty()) {
       return deliver(s, Outcome.CONFLICT, "later changes would be overwritten");
     }
-    if (plan.steps().isEmpty() && plan.move().isEmpty()) {
+    // A redo is recorded even if it is empty, or the next could never reach an earlier rewind.
+    if (plan.steps().isEmpty() && plan.move().isEmpty() && !plan.target().redo()) {
       return deliver(s, Outcome.APPLIED, "");
     }
     return after(new RewindEvent.Began(plan.steps(), plan.move()), write(s));
@@ -134,7 +136,7 @@ public final class RewindMachine {
       RewindStateValue s, String reason) {
     return switch (s.phase()) {
       case WRITING, SYNCING -> undo(s.because(reason), s.begun());
-      case MOVING -> askOrUndo(s.because(reason));
+      case MOVING -> askHowFar(s.because(reason));
       case ASKING, UNDOING, SETTLING ->
           deliver(s, Outcome.UNFINISHED, s.reason() + "; then " + reason);
       case PLANNED, FOUND, ENDED -> stay(s);
@@ -162,10 +164,14 @@ public final class RewindMachine {
             new RewindEffect.Write(s.plan().steps().get(s.begun())));
   }
 
-  private static Step<RewindState, RewindEvent, RewindEffect> askOrUndo(RewindStateValue s) {
-    return s.plan().move().isPresent()
-        ? ask(s, Phase.ASKING, new RewindEffect.AskIfMoved(s.plan().move().get()))
-        : undo(s, s.begun());
+  private static Step<RewindState, RewindEvent, RewindEffect> askHowFar(RewindStateValue s) {
+    return ask(
+        s,
+        Phase.ASKING,
+        s.plan()
+            .move()
+            .<RewindEffect>map(RewindEffect.AskIfMoved::new)
+            .orElse(new RewindEffect.AskIfWritten(s.plan().steps())));
   }
 
   private static Step<RewindState, RewindEvent, RewindEffect> undo(RewindStateValue s, int left) {

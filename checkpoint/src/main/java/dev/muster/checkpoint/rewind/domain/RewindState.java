@@ -44,7 +44,7 @@ public sealed interface RewindState permits RewindStateValue {
     SYNCING,
     /** The conversation to move. */
     MOVING,
-    /** To hear whether it has. */
+    /** To hear whether it is past the point of no return. */
     ASKING,
     /** A step to be taken back. */
     UNDOING,

@@ -1,14 +1,17 @@
 package dev.muster.checkpoint.rewind.internal;
 
+import dev.muster.checkpoint.rewind.domain.Edit;
 import dev.muster.checkpoint.rewind.domain.RewindMachine;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
-import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.timeline.internal.Lane;
 import dev.muster.checkpoint.timeline.internal.Note;
 import dev.muster.checkpoint.timeline.internal.Timeline;
+import dev.muster.checkpoint.workspace.internal.Capture;
+import dev.muster.core.MusterException;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.text.internal.Excerpts;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -74,13 +77,13 @@ final class Planning {
     }
     if (!target.scope().hasCode()) {
       return RewindMachine.plan(
-          target, List.of(), move, List.of(), reach.now(), lane.parts.snapshots);
+          target, List.of(), move, List.of(), Capture.nothing(), lane.parts.snapshots);
     }
-    List<PathChange> history = reach.checkedHistory(since);
+    List<Edit> history = reach.checkedHistory(since);
     String file = target.file().orElse(null);
     if (file != null
         && reach.now().at(file).isAbsent()
-        && history.stream().noneMatch(change -> change.path().equals(file))) {
+        && history.stream().noneMatch(edit -> edit.change().path().equals(file))) {
       return RewindMachine.refuse(
           target, "there is no " + Excerpts.line(file, 200) + ", and no change to it to take back");
     }
@@ -104,7 +107,27 @@ final class Planning {
         between.doubt().ifPresent(notices::add);
       }
     }
+    if (checkpoint.session().isPresent() && lane.timeline().listed().contains(checkpoint)) {
+      outline.ifPresent(turns -> addUncheckpointed(turns, notices));
+    }
     return List.copyOf(notices);
+  }
+
+  private void addUncheckpointed(Conversations.Outline turns, Set<String> notices) {
+    Set<String> known = new HashSet<>();
+    lane.timeline().listed().forEach(taken -> known.add(taken.id()));
+    String stop = checkpoint.mark().orElse(checkpoint.id());
+    Set<String> later = new LinkedHashSet<>();
+    String turn = turns.mark();
+    while (!turn.equals(stop) && !turn.equals(Conversations.START) && later.add(turn)) {
+      turn = turns.markBefore(turn).orElse(Conversations.START);
+    }
+    later.removeAll(known);
+    if (turn.equals(stop)) {
+      later.forEach(
+          missed ->
+              notices.add("turn " + missed + " has no checkpoint, so whatever it changed stays"));
+    }
   }
 
   private static String commit(Optional<String> head) {
@@ -113,9 +136,16 @@ final class Planning {
 
   /** How things stand, as the checkpoint that the rewind saves. */
   Note.Taken saved(String id) {
+    Capture capture;
+    try {
+      capture = reach.now();
+    } catch (MusterException e) {
+      // Only a conversation's rewind gets this far with a folder that cannot be captured.
+      return lane.describe(id, checkpoint, outline.map(Conversations.Outline::mark));
+    }
     return lane.describe(
         id,
-        reach.now(),
+        capture,
         checkpoint.session(),
         Optional.empty(),
         outline.map(Conversations.Outline::mark));

@@ -1,12 +1,15 @@
 package dev.muster.checkpoint.rewind.internal;
 
+import dev.muster.checkpoint.rewind.domain.Edit;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.timeline.internal.Lane;
 import dev.muster.checkpoint.timeline.internal.Note;
 import dev.muster.checkpoint.timeline.internal.Timeline;
 import dev.muster.checkpoint.workspace.internal.Capture;
+import dev.muster.core.MusterException;
 import dev.muster.core.session.Conversations;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -27,6 +30,7 @@ final class Reach {
   private final Map<Timeline.Span, List<PathChange>> changes = new HashMap<>();
   private final Map<Timeline.Span, Boolean> differs = new HashMap<>();
   private @Nullable Capture now;
+  private @Nullable MusterException unreachable;
 
   /** A mark to move to, or why there is none. */
   record Mark(Optional<String> refusal, String to) {
@@ -42,7 +46,15 @@ final class Reach {
 
   Capture now() {
     if (now == null) {
-      now = lane.capture();
+      if (unreachable != null) {
+        throw unreachable;
+      }
+      try {
+        now = lane.capture();
+      } catch (MusterException e) {
+        unreachable = e;
+        throw e;
+      }
     }
     return now;
   }
@@ -51,7 +63,7 @@ final class Reach {
    * The changes in these spans, oldest first. The paths that they name are read again first, since
    * neither an event nor a stat is to be trusted about a file that may be overwritten.
    */
-  List<PathChange> checkedHistory(List<Timeline.Span> spans) {
+  List<Edit> checkedHistory(List<Timeline.Span> spans) {
     List<PathChange> history = history(spans);
     Set<String> written = new HashSet<>();
     history.stream()
@@ -59,11 +71,15 @@ final class Reach {
         .forEach(change -> written.add(change.path()));
     ObjectId before = now().id();
     now = lane.workspace.reread(history.stream().map(PathChange::path).toList(), written, lane.job);
-    if (now.id().equals(before)) {
-      return history;
+    if (!now.id().equals(before)) {
+      changes.clear();
     }
-    changes.clear();
-    return history(spans);
+    List<Edit> edits = new ArrayList<>();
+    for (Timeline.Span span : spans) {
+      Edit.Origin origin = span instanceof Timeline.Between e ? e.origin() : Edit.Origin.REWIND;
+      history(List.of(span)).forEach(change -> edits.add(new Edit(change, origin)));
+    }
+    return edits;
   }
 
   private List<PathChange> history(List<Timeline.Span> spans) {
@@ -85,7 +101,16 @@ final class Reach {
 
   /** Whether its turn or a later one changed a file, and no rewind has taken that back yet. */
   boolean canCode(Note.Taken checkpoint) {
-    List<Timeline.Span> spans = timeline.since(checkpoint);
+    try {
+      now();
+      return hasChanges(timeline.since(checkpoint));
+    } catch (MusterException obstacle) {
+      // A plan meets the same obstacle, and names it.
+      return false;
+    }
+  }
+
+  private boolean hasChanges(List<Timeline.Span> spans) {
     if (spans.stream().noneMatch(span -> span instanceof Timeline.Written)) {
       return spans.stream().anyMatch(span -> differs.computeIfAbsent(span, this::differs));
     }

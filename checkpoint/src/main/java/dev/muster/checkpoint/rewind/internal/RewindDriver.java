@@ -9,6 +9,7 @@ import dev.muster.checkpoint.rewind.domain.RewindInput;
 import dev.muster.checkpoint.rewind.domain.RewindMachine;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
 import dev.muster.checkpoint.rewind.domain.RewindState;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.timeline.internal.Lane;
 import dev.muster.checkpoint.timeline.internal.Note;
 import dev.muster.checkpoint.timeline.internal.Parts;
@@ -38,6 +39,7 @@ final class RewindDriver {
   private final Restorer restorer;
   private final Function<RewindEvent.Began, Note> beginning;
   private final CompletableFuture<RewindResult> result = new CompletableFuture<>();
+  private final boolean recovering;
   private RewindState state;
   private long steps;
   private long written;
@@ -49,6 +51,7 @@ final class RewindDriver {
     this.parts = lane.parts;
     this.id = id;
     this.state = state;
+    this.recovering = state.phase() == RewindState.Phase.FOUND;
     this.beginning = beginning;
     this.restorer = new Restorer(lane.root(), parts.snapshots, id);
   }
@@ -126,7 +129,7 @@ final class RewindDriver {
           .thenApply(
               refusal ->
                   refusal
-                      .<RewindInput>map(RewindInput.NotMoved::new)
+                      .<RewindInput>map(RewindInput.NotDone::new)
                       .orElse(new RewindInput.Done()));
     }
     if (effect instanceof RewindEffect.AskIfMoved e) {
@@ -136,7 +139,13 @@ final class RewindDriver {
               outline ->
                   outline.hasRewind(id)
                       ? new RewindInput.Done()
-                      : new RewindInput.NotMoved("the conversation did not move"));
+                      : new RewindInput.NotDone("the conversation did not move"));
+    }
+    if (effect instanceof RewindEffect.AskIfWritten e) {
+      return completedFuture(
+          restorer.hasWritten(e.steps())
+              ? new RewindInput.Done()
+              : new RewindInput.NotDone("not every file was written"));
     }
     if (effect instanceof RewindEffect.Write e) {
       lane.job.check();
@@ -144,11 +153,24 @@ final class RewindDriver {
       lane.job.progress(
           lane.root(), CheckpointEvent.Stage.WRITING, ++written, OptionalLong.of(steps));
     } else if (effect instanceof RewindEffect.Unwrite e) {
-      restorer.unwrite(e.step());
+      if (isLost(e.step().before().id())) {
+        lane.job.tell(
+            new CheckpointEvent.Damaged(
+                "the snapshot store has lost what "
+                    + e.step().path()
+                    + " held before a rewind that is being undone"));
+      } else {
+        restorer.unwrite(e.step());
+      }
     } else {
       restorer.sync();
     }
     return completedFuture(new RewindInput.Done());
+  }
+
+  /** Only after a crash: a rewind that is under way has just read all that it needs. */
+  private boolean isLost(ObjectId object) {
+    return recovering && !object.equals(ObjectId.NONE) && parts.snapshots.isLost(object);
   }
 
   private Conversations conversations() {

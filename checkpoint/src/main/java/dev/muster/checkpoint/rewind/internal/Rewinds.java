@@ -2,6 +2,7 @@ package dev.muster.checkpoint.rewind.internal;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.CheckpointEvent;
@@ -28,7 +29,6 @@ import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.session.Conversations;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -61,6 +61,17 @@ public final class Rewinds {
       return CompletableFuture.allOf();
     }
     String id = found.saved().id();
+    if (lane.parts.snapshots.isLost(ObjectId.parse(found.steps()))) {
+      // It can never be settled, and must not keep the folder from having checkpoints.
+      lane.noteEnd(id, false);
+      lane.job.tell(
+          new CheckpointEvent.Damaged(
+              "the snapshot store has lost the steps of a rewind that was cut short, so "
+                  + lane.folder
+                  + " may be half rewound; how it stood before is checkpoint "
+                  + id));
+      return CompletableFuture.allOf();
+    }
     RewindEvent.Began began =
         new RewindEvent.Began(
             lane.parts.snapshots.changes(ObjectId.parse(found.steps())), found.move());
@@ -189,7 +200,12 @@ public final class Rewinds {
             return then.apply(lane, idle, RewindMachine.refuse(target, Reach.BUSY));
           }
           return parts
-              .outline(checkpoint.session().filter(session -> target.scope().hasConversation()))
+              .outline(checkpoint.session())
+              .exceptionallyCompose(
+                  unread ->
+                      target.scope().hasConversation()
+                          ? failedFuture(unread)
+                          : completedFuture(Optional.empty()))
               .thenApply(outline -> new Planning(lane, target, checkpoint, outline))
               .thenCompose(
                   planning ->
@@ -260,7 +276,7 @@ public final class Rewinds {
     return CompletableFuture.allOf(outlines.values().toArray(CompletableFuture<?>[]::new))
         .thenApplyAsync(
             read -> {
-              boolean free = Files.isDirectory(lane.root()) && !turns.anyIn(lane);
+              boolean free = !turns.anyIn(lane);
               Reach reach = new Reach(lane);
               List<Checkpoint> listed = new ArrayList<>();
               for (Note.Taken note : notes) {

@@ -170,6 +170,12 @@ public final class DiskStore implements SnapshotStore {
   }
 
   @Override
+  public boolean hasLeftovers() {
+    Log open = log;
+    return open != null && open.hadLeftovers();
+  }
+
+  @Override
   public synchronized Optional<String> damage() {
     return Optional.ofNullable(log)
         .filter(open -> open.unreadable() > 0)

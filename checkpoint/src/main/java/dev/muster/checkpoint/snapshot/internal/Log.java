@@ -37,6 +37,9 @@ final class Log implements AutoCloseable {
    */
   private static final int UNSYNCED = 1 << 20;
 
+  /** Fewer bytes than this, or than a tenth of the log, are not worth a sweep. */
+  private static final int LEFTOVERS = 1 << 20;
+
   private static final int CACHED_BLOCKS = 16;
   private static final int CACHED_LENGTH = 1 << 19;
 
@@ -46,6 +49,7 @@ final class Log implements AutoCloseable {
   private final Map<Long, byte[]> cache = new LinkedHashMap<>(CACHED_BLOCKS, 1, true);
   private final Set<Long> unrecordedBad = new LinkedHashSet<>();
   private long synced;
+  private volatile boolean hadLeftovers;
 
   Log(Path file) throws IOException {
     frames = new Frames(file);
@@ -57,6 +61,10 @@ final class Log implements AutoCloseable {
 
   boolean hasMore() throws IOException {
     return frames.hasMore();
+  }
+
+  boolean hadLeftovers() {
+    return hadLeftovers;
   }
 
   long unreadable() {
@@ -80,6 +88,7 @@ final class Log implements AutoCloseable {
             blocks.removeIf(block -> block.offset() == offset);
           }
         });
+    hadLeftovers |= opening && frames.end() - synced > Math.max(LEFTOVERS, frames.end() / 10);
     for (Frames.Frame block : blocks) {
       if (opening && block.offset() >= synced - UNSYNCED && frames.data(block).isEmpty()) {
         condemn(block);

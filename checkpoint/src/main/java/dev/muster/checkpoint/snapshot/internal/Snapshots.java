@@ -59,6 +59,19 @@ public final class Snapshots implements Texts {
         "the snapshot store is damaged: object " + id.toString().substring(0, 12) + " " + how);
   }
 
+  /** Whether an object is gone for good, and not merely out of reach for now. */
+  public boolean isLost(ObjectId id) {
+    try {
+      bytes(id);
+      return false;
+    } catch (MusterException e) {
+      if (store.has(id)) {
+        throw e;
+      }
+      return true;
+    }
+  }
+
   /** Throws, naming the path, unless both sides of every change can be read. */
   public void verify(List<PathChange> changes) {
     for (PathChange change : changes) {

@@ -19,8 +19,10 @@ import java.util.concurrent.TimeUnit;
  * @param stamp changes whenever the content may have. It takes in the change time, which unlike the
  *     modification time cannot be put back, where the platform has one.
  * @param changedAt the time of the last change, in milliseconds
+ * @param linked whether it is a file with another name too, by a hard link
  */
-public record Stat(Entry.Kind kind, int mode, long size, long stamp, long changedAt) {
+public record Stat(
+    Entry.Kind kind, int mode, long size, long stamp, long changedAt, boolean linked) {
   private static final int TYPE = 0170000;
   private static final int PERMISSIONS = 07777;
 
@@ -44,7 +46,8 @@ public record Stat(Entry.Kind kind, int mode, long size, long stamp, long change
 
   private static Stat unix(Path path) throws IOException {
     Map<String, Object> values =
-        Files.readAttributes(path, "unix:mode,ino,ctime,size,lastModifiedTime", NOFOLLOW_LINKS);
+        Files.readAttributes(
+            path, "unix:mode,ino,nlink,ctime,size,lastModifiedTime", NOFOLLOW_LINKS);
     int mode = (Integer) requireNonNull(values.get("mode"));
     long size = (Long) requireNonNull(values.get("size"));
     FileTime changed = (FileTime) requireNonNull(values.get("ctime"));
@@ -62,7 +65,8 @@ public record Stat(Entry.Kind kind, int mode, long size, long stamp, long change
         kind == Entry.Kind.LINK ? 0 : mode & PERMISSIONS,
         size,
         stamp(identity, size, changed, modified),
-        changed.toMillis());
+        changed.toMillis(),
+        kind == Entry.Kind.FILE && (Integer) requireNonNull(values.get("nlink")) > 1);
   }
 
   private static Stat basic(Path path) throws IOException {
@@ -80,7 +84,8 @@ public record Stat(Entry.Kind kind, int mode, long size, long stamp, long change
         0,
         file.size(),
         stamp(1, file.size(), file.creationTime(), file.lastModifiedTime()),
-        file.lastModifiedTime().toMillis());
+        file.lastModifiedTime().toMillis(),
+        false);
   }
 
   private static long stamp(long identity, long size, FileTime one, FileTime other) {

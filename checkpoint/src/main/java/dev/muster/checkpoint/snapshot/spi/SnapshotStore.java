@@ -82,6 +82,13 @@ public interface SnapshotStore extends AutoCloseable {
     return Optional.empty();
   }
 
+  /**
+   * Whether it was opened with many objects that no note had followed, as a killed capture leaves.
+   */
+  default boolean hasLeftovers() {
+    return false;
+  }
+
   /** What was found damaged and passed over, if anything was. */
   default Optional<String> damage() {
     return Optional.empty();

@@ -35,6 +35,29 @@ public final class Calls {
         .orElseThrow(() -> new IllegalStateException("these checkpoints are closed"));
   }
 
+  /**
+   * As {@link #start}, but a cancel only asks the job to stop, and the future still says how it
+   * ended.
+   */
+  public <T> CompletableFuture<T> startToTheEnd(Function<Job, CompletableFuture<T>> call) {
+    CompletableFuture<Void> stop = new CompletableFuture<>();
+    CompletableFuture<T> result =
+        new CompletableFuture<>() {
+          @Override
+          public boolean cancel(boolean interrupt) {
+            stop.complete(null);
+            return false;
+          }
+        };
+    start(
+            job -> {
+              stop.thenRun(job::cancel);
+              return call.apply(job);
+            })
+        .whenComplete((value, failure) -> Failures.settle(result, value, failure));
+    return result;
+  }
+
   /** Empty after {@link #close}. */
   public <T> Optional<CompletableFuture<T>> tryStart(Function<Job, CompletableFuture<T>> call) {
     Job job = new Job(listeners);

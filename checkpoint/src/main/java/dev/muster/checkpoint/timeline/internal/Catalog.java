@@ -61,6 +61,10 @@ public final class Catalog {
     return new Timeline(folders.getOrDefault(folder, List.of()));
   }
 
+  synchronized List<String> folders() {
+    return List.copyOf(folders.keySet());
+  }
+
   synchronized Whole whole() {
     refresh();
     return new Whole(last, folders.values().stream().map(Timeline::new).toList());

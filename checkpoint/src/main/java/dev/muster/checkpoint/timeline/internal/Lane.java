@@ -4,6 +4,7 @@ import dev.muster.checkpoint.workspace.internal.Capture;
 import dev.muster.checkpoint.workspace.internal.Job;
 import dev.muster.checkpoint.workspace.internal.Workspace;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
@@ -36,7 +37,15 @@ public final class Lane {
   }
 
   public Capture capture() {
-    return workspace.capture(timeline().latestSnapshot(), sweeps, job);
+    long stored = workspace.stored();
+    try {
+      return workspace.capture(timeline().latestSnapshot(), sweeps, job);
+    } catch (RuntimeException e) {
+      if (workspace.stored() > stored) {
+        parts.leftovers.set(true);
+      }
+      throw e;
+    }
   }
 
   /**
@@ -64,6 +73,20 @@ public final class Lane {
         mark,
         workspace.head(),
         capture.troubles().stream().limit(MOST_UNCOVERED).toList());
+  }
+
+  /** A checkpoint that has the folder as it was last captured, for when it cannot be now. */
+  public Note.Taken describe(String id, Note.Taken like, Optional<String> mark) {
+    return new Note.Taken(
+        id,
+        folder,
+        parts.engine.scheduler().now(),
+        timeline().latestSnapshot().orElseThrow().toString(),
+        like.session(),
+        Optional.empty(),
+        mark,
+        like.head(),
+        List.of());
   }
 
   /** Stores a note about what this call has captured, unless the call was cancelled meanwhile. */

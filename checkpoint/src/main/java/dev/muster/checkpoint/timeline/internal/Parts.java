@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 
 /** What one {@code Checkpoints} runs on. */
@@ -33,6 +34,10 @@ public final class Parts {
   public final Snapshots snapshots;
   public final Catalog catalog;
   public final Optional<Conversations> conversations;
+
+  /** Whether a capture has failed part-way since the store was last cleaned. */
+  final AtomicBoolean leftovers = new AtomicBoolean();
+
   private final Optional<Editor> editor;
 
   public Parts(

@@ -125,9 +125,11 @@ public final class Taker implements TurnHook {
 
   private boolean cleanIfDue(Job job) {
     try {
-      return taken.getAndIncrement() % LOOK_EVERY == 0
-          && retention.isDue()
-          && retention.clean(job) > 0;
+      boolean look = taken.getAndIncrement() % LOOK_EVERY == 0;
+      boolean due =
+          parts.leftovers.getAndSet(false)
+              || (look && (parts.store.hasLeftovers() || retention.isDue()));
+      return due && retention.clean(job) > 0;
     } catch (MusterException | CancellationException e) {
       LOG.debug("The snapshot store was not cleaned", e);
       return false;

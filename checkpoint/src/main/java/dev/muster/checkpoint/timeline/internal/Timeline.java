@@ -1,5 +1,6 @@
 package dev.muster.checkpoint.timeline.internal;
 
+import dev.muster.checkpoint.rewind.domain.Edit;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,7 +30,8 @@ public final class Timeline {
    * @param to empty for the present
    * @param doubt why some of that may not be the agent's
    */
-  public record Between(ObjectId from, Optional<ObjectId> to, Optional<String> doubt)
+  public record Between(
+      ObjectId from, Optional<ObjectId> to, Edit.Origin origin, Optional<String> doubt)
       implements Span {}
 
   /** What a rewind wrote. */
@@ -65,7 +67,7 @@ public final class Timeline {
     return notes.stream().filter(kind::isInstance).map(kind::cast);
   }
 
-  Optional<ObjectId> latestSnapshot() {
+  public Optional<ObjectId> latestSnapshot() {
     for (int i = notes.size() - 1; i >= 0; i--) {
       Optional<ObjectId> snapshot = snapshot(notes.get(i));
       if (snapshot.isPresent()) {
@@ -123,7 +125,11 @@ public final class Timeline {
     int from = notes.indexOf(checkpoint);
     if (from < 0 || checkpoint.session().isEmpty()) {
       return List.of(
-          new Between(ObjectId.parse(checkpoint.snapshot()), Optional.empty(), Optional.empty()));
+          new Between(
+              ObjectId.parse(checkpoint.snapshot()),
+              Optional.empty(),
+              Edit.Origin.WORK,
+              Optional.empty()));
     }
     List<Span> spans = new ArrayList<>();
     for (int i = from; i < notes.size(); i++) {
@@ -148,7 +154,8 @@ public final class Timeline {
     boolean shared = turn.slot().orElseThrow() > 0;
     for (Note note : notes.subList(start + 1, notes.size())) {
       if (note instanceof Note.TurnEnded e && e.id().equals(turn.id())) {
-        return new Between(from, snapshot(e), shared ? Optional.of(SHARED) : Optional.empty());
+        return new Between(
+            from, snapshot(e), Edit.Origin.WORK, shared ? Optional.of(SHARED) : Optional.empty());
       }
       shared |= note instanceof Note.Taken other && other.slot().isPresent();
       next = next.isPresent() ? next : snapshot(note);
@@ -156,9 +163,10 @@ public final class Timeline {
     return new Between(
         from,
         next,
+        Edit.Origin.UNKNOWN,
         Optional.of(
             "the end of turn "
                 + turn.id()
-                + " was never recorded, so edits made after it cannot be told from its own, and go too"));
+                + " was never recorded, so edits made after it cannot be told from its own, and all are conflicts"));
   }
 }

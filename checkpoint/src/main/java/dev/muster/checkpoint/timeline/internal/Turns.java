@@ -4,10 +4,15 @@ import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
 import dev.muster.checkpoint.workspace.internal.Job;
 import dev.muster.core.MusterException;
 import dev.muster.core.session.spi.TurnHook;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,13 +100,21 @@ public final class Turns {
             });
   }
 
-  /** Whether a turn is running in the lane's folder, in any process. Blocks. */
+  /** Whether a turn is running in, above or under the lane's folder, in any process. Blocks. */
   public boolean anyIn(Lane lane) {
-    if (running.values().stream().anyMatch(turn -> turn.folder.equals(lane.folder))) {
-      return true;
-    }
-    for (int slot : lane.timeline().openSlots()) {
-      Optional<SnapshotStore.Lock> free = parts.store.tryLock(lockName(lane.folder, slot));
+    Path root = lane.root();
+    Predicate<String> overlaps =
+        folder -> Parts.path(folder).startsWith(root) || root.startsWith(Parts.path(folder));
+    return running.values().stream().anyMatch(turn -> overlaps.test(turn.folder))
+        || parts.catalog.folders().stream().filter(overlaps).anyMatch(this::isLocked);
+  }
+
+  private boolean isLocked(String folder) {
+    // A turn whose checkpoint failed has a lock and no note. It took the first that was free.
+    Set<Integer> slots = new TreeSet<>(List.of(0, 1));
+    slots.addAll(parts.catalog.timeline(folder).openSlots());
+    for (int slot : slots) {
+      Optional<SnapshotStore.Lock> free = parts.store.tryLock(lockName(folder, slot));
       if (free.isEmpty()) {
         return true;
       }

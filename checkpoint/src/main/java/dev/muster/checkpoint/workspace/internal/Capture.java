@@ -6,7 +6,9 @@ import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** A workspace at one moment, whose objects are all in the store. Immutable. */
@@ -15,6 +17,25 @@ public final class Capture implements Present {
 
   Capture(Node root) {
     this.root = root;
+  }
+
+  /** Stands for a folder that was not looked at. */
+  public static Capture nothing() {
+    return new Capture(new Node("", Entry.ABSENT));
+  }
+
+  /** The files that have another name too. */
+  Set<String> hardLinks() {
+    Set<String> paths = new HashSet<>();
+    root.walk(
+        "",
+        node -> node.hardLinks > 0,
+        (path, node) -> {
+          if (!node.entry.isFolder()) {
+            paths.add(path);
+          }
+        });
+    return paths;
   }
 
   public ObjectId id() {
@@ -26,7 +47,7 @@ public final class Capture implements Present {
     for (String name : path.split("/", -1)) {
       Node child = node.child(name);
       if (child == null) {
-        return new Node(name, Snapshots.beneath(node.entry), 0, 0);
+        return new Node(name, Snapshots.beneath(node.entry));
       }
       node = child;
     }

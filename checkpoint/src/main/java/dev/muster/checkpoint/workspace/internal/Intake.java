@@ -93,13 +93,15 @@ final class Intake {
       batch.add(id, content);
     }
     long proof = file.settled() ? Node.proof(stat, id) : 0;
-    return new Node(name, new Entry(stat.kind(), stat.mode(), id), proof, content.length);
+    return new Node(name, new Entry(stat.kind(), stat.mode(), id), proof, stat);
   }
 
   /** A link's target or a file's bytes; of a file that has grown past the limit, one byte more. */
   static byte[] content(Path file, Stat stat, int limit) throws IOException {
     if (stat.kind() == Entry.Kind.LINK) {
-      return FileNames.encode(FileNames.text(Files.readSymbolicLink(file)));
+      // Java cannot make a link with a doubled slash, which means the same as one.
+      return FileNames.encode(
+          FileNames.text(Files.readSymbolicLink(file)).replaceAll("/{2,}", "/"));
     }
     try (InputStream in = Files.newInputStream(file, NOFOLLOW_LINKS)) {
       byte[] content = new byte[(int) Math.min(stat.size(), limit) + 1];

@@ -27,16 +27,26 @@ final class Node {
   /** By name. */
   final List<Node> children;
 
-  /** These three count the node and all that is under it. */
+  /** These four count the node and all that is under it. */
   final int entries;
 
   final long bytes;
   final int troubles;
+  final int hardLinks;
 
   /** Whether there is a file or link here, or under here, that is not ignored. */
   final boolean isFollowed;
 
-  Node(String name, Entry entry, long proof, long bytes) {
+  Node(String name, Entry entry) {
+    this(name, entry, 0, 0, 0);
+  }
+
+  Node(String name, Entry entry, long proof, Stat stat) {
+    this(name, entry, proof, stat.size(), stat.linked() ? 1 : 0);
+  }
+
+  private Node(String name, Entry entry, long proof, long bytes, int hardLinks) {
+    this.hardLinks = hardLinks;
     this.name = name;
     this.entry = entry;
     this.proof = proof;
@@ -55,17 +65,18 @@ final class Node {
     this.entries = 1 + children.stream().mapToInt(child -> child.entries).sum();
     this.bytes = children.stream().mapToLong(child -> child.bytes).sum();
     this.troubles = children.stream().mapToInt(child -> child.troubles).sum();
+    this.hardLinks = children.stream().mapToInt(child -> child.hardLinks).sum();
     this.isFollowed = children.stream().anyMatch(child -> child.isFollowed);
   }
 
   static Node uncovered(String name, Entry.Kind why) {
-    return new Node(name, Entry.of(why), 0, 0);
+    return new Node(name, Entry.of(why));
   }
 
   /** A stored snapshot, with nothing proved. */
   static Node load(Snapshots snapshots, String name, Entry entry) {
     if (!entry.isFolder()) {
-      return new Node(name, entry, 0, 0);
+      return new Node(name, entry);
     }
     List<Node> children = new ArrayList<>();
     snapshots
@@ -81,7 +92,7 @@ final class Node {
   Node unproved() {
     return entry.isFolder()
         ? new Node(name, entry, 0, children.stream().map(Node::unproved).toList())
-        : new Node(name, entry, 0, bytes);
+        : new Node(name, entry);
   }
 
   @Nullable Node child(String wanted) {

@@ -23,8 +23,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -80,6 +82,22 @@ public final class Restorer {
     } catch (IOException e) {
       throw failure(step, e);
     }
+  }
+
+  /** Whether every path is as the last of its steps leaves it. */
+  public boolean hasWritten(List<PathChange> steps) {
+    Map<String, PathChange> last = new HashMap<>();
+    steps.forEach(step -> last.put(step.path(), step));
+    for (PathChange step : last.values()) {
+      try {
+        if (!(isReachable(step.path()) ? is(step.path(), step.after()) : step.after().isAbsent())) {
+          return false;
+        }
+      } catch (IOException e) {
+        throw failure(step, e);
+      }
+    }
+    return true;
   }
 
   public void sync() {

@@ -257,8 +257,7 @@ final class Survey {
         draft.node =
             known.proof != 0
                 ? known
-                : new Node(
-                    known.name, known.entry, Node.proof(stat, known.entry.id()), stat.size());
+                : new Node(known.name, known.entry, Node.proof(stat, known.entry.id()), stat);
       }
       return stat.size();
     }

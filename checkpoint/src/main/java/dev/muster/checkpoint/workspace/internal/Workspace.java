@@ -44,7 +44,7 @@ public final class Workspace implements AutoCloseable {
   /** While this stays the same, the store still has all that the last capture put there. */
   private long trustedAt = -1;
 
-  private long readSinceHint;
+  private long read;
 
   public Workspace(
       Path root,
@@ -88,7 +88,15 @@ public final class Workspace implements AutoCloseable {
       (repositories.trackingChanged() ? last.uncovered() : last.troubles())
           .forEach(left -> suspects.add(left.path(), false));
     }
+    // A write raises an event for just one of a file's names.
+    Set<String> linked = last == null || suspects.deep ? Set.of() : last.hardLinks();
+    linked.forEach(path -> suspects.add(path, false));
     Capture capture = run(suspects, trust == trustedAt, job);
+    if (!suspects.deep && !linked.containsAll(capture.hardLinks())) {
+      Suspects all = new Suspects();
+      all.deep = true;
+      capture = run(all, true, job);
+    }
     trustedAt = trust;
     hint = new long[0];
     return capture;
@@ -113,11 +121,12 @@ public final class Workspace implements AutoCloseable {
           (node, stat) -> isProved(node, stat) && (trusting || store.has(node.entry.id()));
       List<Survey.Unread> unread =
           new Survey(root, bounds, feed, repositories, unchanged, job, executor).run(top, suspects);
+      read += unread.size();
       Batch batch = new Batch(store::put);
       new Intake(root, bounds.fileBytes(), store, job).run(unread, batch, executor);
       Node node = requireNonNull(top.finish(store, batch, trusting));
       batch.flush();
-      readSinceHint += unread.size();
+
       last = new Capture(node);
       return last;
     } catch (RuntimeException | Error e) {
@@ -145,6 +154,11 @@ public final class Workspace implements AutoCloseable {
     Arrays.sort(hint);
   }
 
+  /** How many files it has set out to read and store. */
+  public long stored() {
+    return read;
+  }
+
   /** The commit that its repository had checked out, if it is in one. Ask after a capture. */
   public Optional<String> head() {
     return repositories.head();
@@ -167,7 +181,7 @@ public final class Workspace implements AutoCloseable {
   @Override
   public void close() {
     feed.close();
-    if (last != null && readSinceHint > 0) {
+    if (last != null && read > 0) {
       ByteBuffer proofs = ByteBuffer.allocate(Long.BYTES * last.root.entries);
       last.root.walk(
           "",
