@@ -2,6 +2,7 @@ package dev.muster.review;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
@@ -23,6 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LargeDiffTest extends PanelFixture {
@@ -155,7 +157,7 @@ class LargeDiffTest extends PanelFixture {
   void aReviewerThatFailsOnALaterPartCountsForNothing() {
     reviewer(
         "ann",
-        reads(1).say("HIGH|src/f0.py:1|Odd|Mend|style"),
+        reads(2).say("HIGH|src/f0.py:1|Odd|Mend|style"),
         Script.empty().stop(StopReason.LIMIT));
 
     ReviewReport report = review(LARGE);
@@ -168,7 +170,7 @@ class LargeDiffTest extends PanelFixture {
   @Test
   void sensitiveAndBigFilesComeFirstAndWhatFitsInNoPartIsUnreviewed() {
     options.limits(ReviewLimits.builder().largeDiff(0).parts(1).build());
-    ScriptedAgent agent = always(reads(1).say("NO_FINDINGS"));
+    ScriptedAgent agent = always(reads(10).say("NO_FINDINGS"));
 
     ReviewReport report =
         review(
@@ -277,5 +279,96 @@ class LargeDiffTest extends PanelFixture {
 
     assertThat(review(Diffs.added("yarn.lock", 3)).verdict()).isEqualTo(Verdict.APPROVE);
     assertThat(prompt(agent, 0)).contains("yarn.lock (added, +3 -0), excluded from review");
+  }
+
+  private static ToolCall reading(String path) {
+    return ToolCall.of(path, ToolKind.READ, "Read").withPaths(List.of(path));
+  }
+
+  private static Script fails(ToolCall call) {
+    return Script.empty()
+        .emit(new AgentEvent.ToolStarted(call))
+        .emit(new AgentEvent.ToolEnded(call.id(), false, "out of reach"));
+  }
+
+  static Stream<Script> callsThatShowNoDiff() {
+    return Stream.of(
+        fails(reading("/diffs/1-f0.py.diff")),
+        fails(ToolCall.of("x", ToolKind.READ, "Read")),
+        Script.empty().tool(reading("README"), "a").tool(reading("LICENSE"), "b"),
+        Script.empty().tool(reading("/diffs/11-f0.py.diff"), ""),
+        reads(1).tool(ToolCall.of("x", ToolKind.THINK, "Plan"), ""));
+  }
+
+  @ParameterizedTest
+  @MethodSource("callsThatShowNoDiff")
+  void callsThatFailOrReadOtherThingsAreNoReview(Script calls) {
+    allAreLarge();
+    ScriptedAgent agent =
+        reviewer("ann", calls.say("NO_FINDINGS"), Script.says("HIGH|src/f0.py:1|Odd|Mend|style"));
+
+    assertThat(review(TWO).verdict()).isEqualTo(Verdict.CHANGES_REQUESTED);
+    assertThat(prompt(agent, 1)).contains("5 +xxx");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\nFILES_READ: src/f0.py, src/f1.py"})
+  void aDiffThatNoCallOpenedIsUnreviewedWhateverItSays(String list) {
+    allAreLarge();
+    Script first = Script.empty().tool(reading("/diffs/1-f0.py.diff"), "");
+    reviewer("skips", first.say("NO_FINDINGS" + list));
+    reviewer(
+        "fails",
+        fails(reading("/diffs/2-f1.py.diff"))
+            .emit(new AgentEvent.ToolStarted(reading("/diffs/1-f0.py.diff")))
+            .say("NO_FINDINGS" + list));
+
+    ReviewReport report = review(TWO);
+
+    assertThat(report.okCount()).isEqualTo(2);
+    assertThat(report.unreviewed()).containsExactly("src/f1.py");
+    assertThat(report.verdict()).isEqualTo(Verdict.INCOMPLETE);
+  }
+
+  @Test
+  void aWriteUpCannotDropAGraveRowInSilence() {
+    allAreLarge();
+    Script found = Script.says("CRITICAL|src/f0.py:1|Runs input|Mend|security\n");
+    for (int n = 0; n < 21; n++) {
+      found = found.tool(ToolCall.of("c" + n, ToolKind.READ, "read " + n), "");
+    }
+    reviewer(
+        "ann",
+        found,
+        Script.says("LOW|src/f1.py:2|Odd|Mend|style\nFILES_READ: src/f0.py, src/f1.py"));
+
+    ReviewReport report = review(TWO);
+
+    assertThat(report.reviewers().get(0).unread())
+        .containsExactly("CRITICAL|src/f0.py:1|Runs input");
+    assertThat(report.unreviewed()).isEmpty();
+    assertThat(report.verdict()).isEqualTo(Verdict.INCOMPLETE);
+  }
+
+  @Test
+  void codeIsNotExcludedForAWordInItsPathOrANulByte() {
+    always(CLEAN);
+    String text =
+        Stream.of(
+                    "src/snapshot/store.py",
+                    "src/fixture_loader.py",
+                    "a/fixtures/x.py",
+                    "a_generated.go")
+                .map(path -> Diffs.added(path, 400))
+                .collect(Collectors.joining())
+            + Stream.of("bin/deploy", "Dockerfile", "index.html", ".DS_Store")
+                .map(path -> "Binary files a/" + path + " and b/" + path + " differ\n")
+                .collect(Collectors.joining());
+
+    ReviewReport report = review(text);
+
+    assertThat(report.reviewed()).containsExactly("src/fixture_loader.py", "src/snapshot/store.py");
+    assertThat(report.excluded()).containsExactly(".DS_Store", "a/fixtures/x.py", "a_generated.go");
+    assertThat(report.unreviewed()).containsExactly("Dockerfile", "bin/deploy", "index.html");
   }
 }

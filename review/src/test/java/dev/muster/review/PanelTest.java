@@ -33,6 +33,8 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PanelTest extends PanelFixture {
   private static Script after(int minutes) {
@@ -58,6 +60,7 @@ class PanelTest extends PanelFixture {
         .extracting(ReviewerResult::time, ReviewerResult::toolCalls, ReviewerResult::usage)
         .containsExactly(Duration.ofSeconds(2), 2, Optional.of(Usage.of(70, 30)));
     assertThat(report.reviewers().get(1).reason()).isEqualTo("no credit");
+    assertThat(report.reason()).endsWith("from the 2 of 3 reviewers that finished ok");
   }
 
   @Test
@@ -314,5 +317,20 @@ class PanelTest extends PanelFixture {
           }
         };
     return ReviewPanel.builder().scheduler(time).executor(executor).build();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "HIGH|src/app.py:6|The query is built from input",
+        "[{\"severity\": \"high\", \"problem\": \"The query is bui"
+      })
+  void aRestatementCannotTakeBackAFinding(String draft) {
+    reviewer("ann", Script.says(draft), CLEAN, Script.says(draft), Script.says(HIGH));
+
+    assertThat(review(Diffs.APP).verdict()).isEqualTo(Verdict.INCOMPLETE);
+    assertThat(review(Diffs.APP).reviewers().get(0))
+        .extracting(result -> result.remarks().size(), ReviewerResult::unread)
+        .containsExactly(1, List.of());
   }
 }

@@ -97,15 +97,8 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
     folds.print(out);
 
     Setting shipped = ours("shipped", Similarity.words());
-    Pairs thresholdOnly =
-        heldOut(
-            choose(
-                projects,
-                ourSettings.stream()
-                    .filter(setting -> setting.name().endsWith("lone 0.7"))
-                    .toList(),
-                LEAST_PRECISION),
-            data);
+    Pairs thresholdOnly = heldOut(chooseThreshold(projects, ourSettings, 0.7), data);
+    Map<String, Setting> unweighted = chooseThreshold(projects, ourSettings, 1.0);
     Pairs all = heldOut(ours, data);
     double baseline = heldOut(peer, data).f1();
     ObjectNode figures =
@@ -118,10 +111,19 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
             .put("gain", round(all.f1() - baseline))
             .put("thresholdOnlyF1", round(thresholdOnly.f1()))
             .put("thresholdOnlyPrecision", round(thresholdOnly.precision()))
+            .put("unweightedF1", round(heldOut(unweighted, data).f1()))
+            .put("unweightedPrecision", round(heldOut(unweighted, data).precision()))
             .put("shippedF1", round(shipped.score(data).f1()))
             .put("shippedPrecision", round(shipped.score(data).precision()));
     Table sizes =
-        new Table("PANEL OF", "PRECISION", "RECALL", "F1", "TF-IDF'S F1", "SHIPPED SETTING'S F1");
+        new Table(
+            "PANEL OF",
+            "PRECISION",
+            "RECALL",
+            "F1",
+            "TF-IDF'S F1",
+            "SHIPPED SETTING'S F1",
+            "UNWEIGHTED F1");
     for (int size : List.of(2, 3, 5)) {
       Random random = new Random(size);
       List<Panel> drawn =
@@ -135,7 +137,8 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
           text(pairs.recall()),
           text(pairs.f1()),
           text(heldOut(peer, drawn).f1()),
-          text(shipped.score(drawn).f1()));
+          text(shipped.score(drawn).f1()),
+          text(heldOut(unweighted, drawn).f1()));
       figures
           .put("f1Of" + size, round(pairs.f1()))
           .put("precisionOf" + size, round(pairs.precision()));
@@ -179,6 +182,14 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
       chosen.put(heldOut, settings.get(best));
     }
     return chosen;
+  }
+
+  private static Map<String, Setting> chooseThreshold(
+      Map<String, List<Panel>> projects, List<Setting> settings, double loneWeight) {
+    return choose(
+        projects,
+        settings.stream().filter(setting -> setting.name().endsWith("lone " + loneWeight)).toList(),
+        LEAST_PRECISION);
   }
 
   private static Pairs heldOut(Map<String, Setting> chosen, List<Panel> panels) {

@@ -51,15 +51,13 @@ public final class ReviewHost {
     ReviewOptions.Builder options = ReviewOptions.builder();
     for (String name : ReviewLoad.REVIEWERS) {
       String answer = Files.readString(load.answer(name));
-      Script reads =
-          Script.empty()
-              .run(folder -> atWork.run())
-              .tool(ToolCall.of("1", ToolKind.READ, "read a diff"), "");
       options.reviewer(
           Reviewer.of(
               name,
               ScriptedAgent.answering(
-                  request -> reads.say(request.number() == 1 ? answer : "NO_FINDINGS"))));
+                  request ->
+                      reads(request.prompt().text(), atWork)
+                          .say(request.number() == 1 ? answer : "NO_FINDINGS"))));
     }
     try (ReviewPanel panel = ReviewPanel.builder().build()) {
       ReviewReport report =
@@ -77,5 +75,14 @@ public final class ReviewHost {
         "sources", remarks, report.findings().stream().mapToInt(Finding::votes).sum());
     WrongAnswer.unlessEqual(
         "all anchored", true, report.findings().stream().allMatch(Finding::anchored));
+  }
+
+  /** A scripted call for each diff that the prompt lists. */
+  private static Script reads(String prompt, Runnable atWork) {
+    Script script = Script.empty().run(folder -> atWork.run());
+    for (String line : prompt.lines().filter(text -> text.endsWith(".diff")).toList()) {
+      script = script.tool(ToolCall.of(line, ToolKind.READ, "read " + line.strip()), "");
+    }
+    return script;
   }
 }

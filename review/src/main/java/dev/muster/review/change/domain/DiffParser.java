@@ -20,6 +20,8 @@ final class DiffParser {
   private static final Pattern PLAIN_BINARY =
       Pattern.compile("Binary files (.{1,4096}) and (.{1,4096}) differ");
 
+  private static final Pattern ONLY_IN = Pattern.compile("Only in .{1,4096}?: ");
+
   private final Map<String, FileDraft> files = new TreeMap<>();
   private final StringBuilder partial = new StringBuilder();
   private @Nullable FileDraft file;
@@ -32,6 +34,10 @@ final class DiffParser {
   private boolean owesHunk;
   private boolean afterHunk;
   private boolean sawText;
+
+  /** Whether it has commit messages, in which any line may stand. */
+  private boolean hasMessages;
+
   private long size;
   private int lineNumber;
 
@@ -58,7 +64,8 @@ final class DiffParser {
     if (!partial.isEmpty()) {
       take(partial.toString());
     }
-    if (hunk != null || owesHunk || (minusLine != null && inGitHeader)) {
+    boolean bareHeader = inGitHeader && requireNonNull(file).notes.isEmpty();
+    if (hunk != null || owesHunk || bareHeader || (minusLine != null && inGitHeader)) {
       throw malformed("it ends in the middle of a file, so it may have been cut off");
     }
     endFile();
@@ -82,6 +89,7 @@ final class DiffParser {
       inHunk(requireNonNull(file), hunk, line.isEmpty() ? " " : line);
     } else {
       sawText |= !line.isBlank();
+      hasMessages |= line.startsWith("From ") || line.startsWith("commit ");
       betweenHunks(line);
     }
   }
@@ -122,6 +130,9 @@ final class DiffParser {
       throw malformed("the hunk has more lines than its header says");
     } else if (inGitHeader) {
       gitHeader(requireNonNull(file), line);
+    } else if (!hasMessages && ONLY_IN.matcher(line).lookingAt()) {
+      throw malformed(
+          "it names a file that was added or removed, and does not show it; run diff with -N");
     } else if (line.startsWith("Binary files ")) {
       Matcher names = PLAIN_BINARY.matcher(line);
       if (names.matches()) {

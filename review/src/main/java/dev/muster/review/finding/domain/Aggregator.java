@@ -8,6 +8,7 @@ import dev.muster.core.text.internal.Names;
 import dev.muster.review.change.domain.Diff;
 import dev.muster.review.change.domain.FileDiff;
 import dev.muster.review.finding.internal.domain.Reading;
+import dev.muster.review.finding.internal.domain.UnreadRows;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -120,9 +121,15 @@ public final class Aggregator {
         changed.stream()
             .filter(path -> !covered.contains(path) && !excluded.contains(path))
             .toList();
+    List<String> halfRead =
+        ok.stream()
+            .filter(reviewer -> UnreadRows.mayReach(reviewer.unread(), failOn))
+            .map(ReviewerResult::name)
+            .toList();
     Predicate<Finding.Known> lookedFor =
         known ->
             ok.size() >= quorum
+                && halfRead.isEmpty()
                 && (known.file().isEmpty()
                     ? unreviewed.isEmpty()
                     : covered.contains(known.file())
@@ -147,9 +154,24 @@ public final class Aggregator {
       reason = count(blocking, "finding") + " at or above " + failOn;
     } else if (unfinished.isPresent() || !unreviewed.isEmpty()) {
       reason = unfinished.orElse(count(unreviewed.size(), "changed file") + " went unreviewed");
+    } else if (!halfRead.isEmpty()) {
+      reason =
+          "an unread row from "
+              + String.join(", ", halfRead)
+              + " may be a finding at or above "
+              + failOn;
     } else {
       verdict = Verdict.APPROVE;
-      reason = "no finding at or above " + failOn;
+      reason =
+          "no finding at or above "
+              + failOn
+              + (ok.size() < reviewers.size()
+                  ? ", from the "
+                      + ok.size()
+                      + " of "
+                      + reviewers.size()
+                      + " reviewers that finished ok"
+                  : "");
     }
     return new ReviewReportValue(
         verdict,

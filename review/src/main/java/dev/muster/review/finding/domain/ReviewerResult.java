@@ -69,7 +69,10 @@ public sealed interface ReviewerResult permits ReviewerResultValue {
   /** What it found. Always empty unless it is ok. */
   List<Remark> remarks();
 
-  /** The starts of the first 100 rows that were meant as findings and could not be read. */
+  /**
+   * The starts of the first 100 rows that were meant as findings and could not be read, or that it
+   * left out when it gave its answer again. One that may trip the gate prevents approval.
+   */
   List<String> unread();
 
   /** Its entry in the coverage ledger; empty if it had all of the change, whatever that is. */

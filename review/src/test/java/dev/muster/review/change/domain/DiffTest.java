@@ -116,6 +116,8 @@ class DiffTest {
   static Stream<Arguments> malformed() {
     return Stream.of(
         Arguments.of(Diffs.APP.replace('\n', '\r'), "lone carriage return"),
+        Arguments.of(Diffs.APP.substring(0, Diffs.APP.indexOf("--- a")), "may have been cut off"),
+        Arguments.of(Diffs.APP + "Only in b/src: new.py\n", "line 19: it names a file"),
         Arguments.of("just words", "no 'diff --git' line"),
         Arguments.of(
             Diffs.APP.substring(0, Diffs.APP.indexOf("     size")), "may have been cut off"),
@@ -141,5 +143,12 @@ class DiffTest {
     String megabyte = "x".repeat(1 << 20) + "\n";
     assertThatThrownBy(() -> Diff.parse(Stream.generate(() -> megabyte).iterator()))
         .hasMessageContaining("limit of 64 MB");
+  }
+
+  @Test
+  void aCommitMessageMayBeginALineAsDiffDoes() {
+    assertThat(
+            Diff.parse("From 1a2b Mon Sep 17\n\nOnly in tests: a fix\n---\n" + Diffs.APP).files())
+        .hasSize(1);
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,6 +40,16 @@ class AnswersTest {
         ROW,
         "\uFEFF" + ROW + "\r\n",
         "1. " + ROW,
+        "Here it is: " + ROW,
+        "A draft\nNO_FINDINGS\n</think>" + ROW,
+        "Note: <think> is a tag.\n" + ROW,
+        "## High\n"
+            + ROW
+            + "\n| Severity | Count |\n| CRITICAL | 0 |\nCRITICAL: none that I could see",
+        "{\"review\": {\"issues\": [" + OBJECT + "]}}",
+        "{\"error\": null, \"status\": \"ok\", \"findings\": [" + OBJECT + "]}",
+        OBJECT.replace("}", ", \"findings\": []}"),
+        OBJECT.replace("severity", "priority"),
         "\033[1;32m" + ROW + "\033[0m",
         ROW.replace("HIGH", "ＨＩＧＨ"),
         "[" + OBJECT.replace("6", "6.0, \"confidence\": NaN") + "]",
@@ -153,6 +164,16 @@ class AnswersTest {
         Arguments.of(
             "It always returns\n```\n[]\n```\nwhich loses all rows.", "does not say NO_FINDINGS"),
         Arguments.of("Looks good to me!", "does not say NO_FINDINGS"),
+        Arguments.of("Right. <think>\nNO_FINDINGS\n", "only reasoning"),
+        Arguments.of("NO_FINDINGS\n<think>But wait", "cut off in its reasoning"),
+        Arguments.of("NO_FINDINGS\nor is it\n</think>\n", "does not say NO_FINDINGS"),
+        Arguments.of("The file says\n> NO_FINDINGS\nI will look.", "does not say NO_FINDINGS"),
+        Arguments.of("[HIGH] a.py:3: runs input\nNO_FINDINGS", "none of its rows"),
+        Arguments.of("REVIEW_INCOMPLETE no access\nNO_FINDINGS", "incomplete: no access"),
+        Arguments.of("Review incomplete \u2014 no time\n" + ROW, "incomplete: no time"),
+        Arguments.of(ROW + "\nSorry. REVIEW_INCOMPLETE: no time", "incomplete: no time"),
+        Arguments.of("{\"error\": \"rate limit\", \"findings\": []}", "incomplete review"),
+        Arguments.of("{\"status\": \"aborted\", \"findings\": []}", "incomplete review"),
         Arguments.of("I cannot say NO_FINDINGS yet, as x = []", "does not say NO_FINDINGS"),
         Arguments.of("SEVERITY|FILE:LINE|PROBLEM|FIX|CATEGORY", "does not say NO_FINDINGS"),
         Arguments.of(ReviewerResult.answerFormat(), "does not say NO_FINDINGS"),
@@ -202,6 +223,11 @@ class AnswersTest {
         "{\"a\":1 ",
         "<think></think>",
         "HIGH|a|",
+        "LOW|a:1|p|f|c ",
+        "{\"a\":1}",
+        "</think>",
+        "HIGH: ",
+        "a.",
         "`",
         "1",
         "\n",
@@ -210,5 +236,76 @@ class AnswersTest {
       })
   void aLongRunOfAnythingIsRead(String unit) {
     assertThat(read(unit.repeat(1_000_000 / unit.length())).answers()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", " ", "\\n", "\u2028"})
+  void rowsThatLostTheirLineBreakAreTwo(String between) {
+    assertThat(read("LOW|b.py:1|Typo|Mend it|docs" + between + ROW).remarks())
+        .hasSize(2)
+        .endsWith(REMARK);
+  }
+
+  @Test
+  void aSecondValueOnALineAndARowWithAHeadersWordsAreRead() {
+    assertThat(read("[{\"problem\": \"Typo\"}] [" + OBJECT + "]").remarks())
+        .hasSize(2)
+        .endsWith(REMARK);
+    assertThat(read("HIGH|a.py:1|severity|problem|style").remarks()).hasSize(1);
+  }
+
+  private static ReviewReport besideALowRow(String rest, Severity gate) {
+    return Aggregator.builder()
+        .failOn(gate)
+        .earlier(List.of(new Finding.Known("f".repeat(32), Severity.HIGH, "a.py", "Input is run")))
+        .build()
+        .aggregate(
+            List.of(read("LOW|b.py:1|Typo|Mend it|docs\n" + rest), ReviewerResult.of("ben", "[]")));
+  }
+
+  static Stream<String> mayBeGrave() {
+    return Stream.of(
+        "CRITICAL|a.py:3|runs eval on",
+        "HIGH (security)|a.py:3|p|f|c",
+        "| 2 | **HIGH** | a.py |",
+        "HIGH",
+        "CRITIC",
+        "P0|a.py:3|no warning|f|c",
+        "URGENT|a.py|p|f|c",
+        "**Critical** a.py:3 - runs input",
+        "CRITICAL: the input is run",
+        "- Severity: high",
+        "## Critical issues\n\n- eval in a.py:3",
+        "[{'severity': 'critical', 'problem': 'x'}]",
+        "[{\"severity\": \"severe\", \"problem\": \"x\"}]",
+        "[{\"description\": \"x\"}]",
+        "LOW|oops\n".repeat(100) + "CRITICAL|oops");
+  }
+
+  @ParameterizedTest
+  @MethodSource("mayBeGrave")
+  void anUnreadRowThatMayTripTheGatePreventsApproval(String rest) {
+    ReviewReport report = besideALowRow(rest, Severity.HIGH);
+
+    assertThat(report.verdict()).isEqualTo(Verdict.INCOMPLETE);
+    assertThat(report.reason()).startsWith("an unread row from ann");
+    assertThat(report.okCount()).isEqualTo(2);
+    assertThat(report.fixed()).isEmpty();
+    assertThat(besideALowRow(rest, Severity.LOW).verdict()).isEqualTo(Verdict.CHANGES_REQUESTED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "MEDIUM|a.py:3|a high count",
+        "[{\"severity\": \"low\"}]",
+        "I ran cat a | grep b | sort | uniq | wc",
+        "[{\"id\": 1}]"
+      })
+  void oneThatCannotIsOnlyANotice(String rest) {
+    ReviewReport report = besideALowRow(rest, Severity.HIGH);
+
+    assertThat(report.verdict()).isEqualTo(Verdict.APPROVE);
+    assertThat(report.notices()).containsExactly("1 row from ann could not be read");
   }
 }

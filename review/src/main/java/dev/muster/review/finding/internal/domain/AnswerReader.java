@@ -17,8 +17,29 @@ import org.jspecify.annotations.Nullable;
 /** Finds the rows, the JSON and the markers in an answer, in one pass. The rest is prose. */
 final class AnswerReader {
   private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.DOTALL;
+  private static final String TAG = "(think|thinking|thought|reasoning)>";
   private static final Pattern REASONING =
-      Pattern.compile("<(think|thinking|thought|reasoning)>", FLAGS);
+      Pattern.compile("(?:[^|<\"{]{0,200}[.!:]\\h*+(?=<\\w++>\\h*+$))?<" + TAG, FLAGS);
+
+  /** Some models are given the opening tag in their prompt, and write only this one. */
+  private static final Pattern REASONING_ENDS = Pattern.compile("</" + TAG, FLAGS);
+
+  /** A row that has lost the line break before it, or JSON, whose strings are left alone. */
+  private static final Pattern RUN_ON =
+      Pattern.compile(
+          "(\\{\\s*+\")|(?<![|`\"'])(?:\\\\n)?(?<![A-Z])(?:CRITICAL|HIGH|MEDIUM|LOW)\\|[^|\\s]{1,300}:\\d[\\d-]{0,20}+\\|");
+
+  /** A heading, under which a line that names a place is a finding in prose. */
+  private static final Pattern HEADING =
+      Pattern.compile(
+          "\\W{0,8}(critical|high|medium|low)(?: (?:issues?|findings?|severity|priority))?\\W{0,8}",
+          FLAGS);
+
+  private static final Pattern PLACE = Pattern.compile("\\w\\.\\w{1,9}+:\\d");
+
+  /** The first letters of a row. */
+  private static final Pattern STUMP =
+      Pattern.compile("CR(?:I|IT|ITI|ITIC|ITICA|ITICAL)?|HIGH?|MEDIUM|LOW");
 
   /** What a terminal leaves in text that was saved from it. */
   private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]{0,40}m");
@@ -30,7 +51,9 @@ final class AnswerReader {
   private static final Pattern CLEAN =
       Pattern.compile("[*_`\"]*+NO\\\\?_FINDINGS[*_`\".\\h]*+", FLAGS);
   private static final Pattern GAVE_UP =
-      Pattern.compile("[*_`]*+REVIEW\\\\?_INCOMPLETE[*_`]*+(?:$|\\h*+[:.-][*_`\\h]*+(.*+))", FLAGS);
+      Pattern.compile(
+          "(?:[^|\"{]{0,200}[.!:][*_]*+\\h++)?[*_`]*+REVIEW(?:\\\\?_INCOMPLETE| INCOMPLETE(?!\\h++\\p{L}))(?![\\p{L}\\d])[*_`\\h:.,\\p{Pd}]*+(.*+)",
+          FLAGS);
   private static final Pattern FILES_READ =
       Pattern.compile(
           "[*_`]*+FILES?\\\\?[_ ](?:I )?(?:READ|REVIEWED)[*_`]*+(?:$|\\h*+:[*_\\h]*+(.*+))", FLAGS);
@@ -41,14 +64,18 @@ final class AnswerReader {
   private final List<String> unread = new ArrayList<>();
   private @Nullable List<String> filesRead;
   private @Nullable Reading refusal;
+  private String heading = "";
   private boolean listing;
   private boolean clean;
   private boolean saidAnything;
 
-  /** How many lines or values have been read, less code fences, and which was an empty array. */
+  /**
+   * How many lines or values have been read, less code fences, and which was an empty array or a
+   * quoted marker.
+   */
   private int items;
 
-  private int emptyArray = -1;
+  private int cleanIfLast = -1;
 
   private boolean reasoned;
 
@@ -85,8 +112,8 @@ final class AnswerReader {
     if (refusal != null) {
       return refusal;
     }
-    // In the middle of prose, an empty array is more likely code that is quoted.
-    clean |= emptyArray == items;
+    // In the middle of prose, either is more likely code that is quoted.
+    clean |= cleanIfLast == items;
     if (!remarks.isEmpty() || (clean && unread.isEmpty())) {
       return new Reading(
           Reading.Kind.READABLE,
@@ -122,8 +149,36 @@ final class AnswerReader {
     if (reasoning.lookingAt()) {
       reasoned = true;
       Matcher close = Pattern.compile("</" + reasoning.group(1) + ">", FLAGS).matcher(text);
-      return close.find(reasoning.end()) ? close.end() : text.length();
+      if (close.find(reasoning.end())) {
+        return close.end();
+      }
+      if (saidAnything) {
+        remarks.stream().map(UnreadRows::row).forEach(this::skip);
+        refuse(Reading.Kind.PROSE, "it is cut off in its reasoning");
+      }
+      return text.length();
     }
+    Matcher ends = REASONING_ENDS.matcher(text).region(start, end);
+    if (ends.lookingAt()) {
+      // A stray tag must not hide a finding, so only the all-clear is taken back.
+      clean = false;
+      cleanIfLast = -1;
+      return ends.end();
+    }
+    Matcher runOn = RUN_ON.matcher(text).region(start, end);
+    boolean found = runOn.find();
+    if (found && runOn.group(1) == null && runOn.start() == start) {
+      found = runOn.find();
+    }
+    if (found && runOn.group(1) == null) {
+      takeLine(from, start, runOn.start());
+      return runOn.start() + (text.charAt(runOn.start()) == '\\' ? 2 : 0);
+    }
+    return takeLine(from, start, end);
+  }
+
+  /** Reads a line, whose lead ends at {@code start}. */
+  private int takeLine(int from, int start, int end) {
     String line = Fields.strip(text.substring(start, end));
     if (line.isEmpty()) {
       listing &= filesRead != null && filesRead.isEmpty();
@@ -131,9 +186,13 @@ final class AnswerReader {
     }
     saidAnything = true;
     items += line.startsWith("```") || line.startsWith("~~~") ? 0 : 1;
+    String under = heading;
+    Matcher heads = HEADING.matcher(line);
+    heading = heads.matches() ? heads.group(1) : "";
     boolean wasListing = listing;
     listing = false;
-    if (isMarker(line)) {
+    String lead = text.substring(from, start);
+    if (isMarker(line, lead.contains(">") || lead.contains("+"))) {
       return end + 1;
     }
     Optional<Remark> row =
@@ -144,10 +203,18 @@ final class AnswerReader {
     }
     Optional<JsonAnswer> json = JsonAnswer.at(text, start, end);
     if (json.isPresent()) {
-      return take(json.get(), end);
+      int reached = start;
+      while (json.isPresent() && json.get().end() > reached && refusal == null) {
+        take(json.get());
+        reached = json.get().end();
+        json = reached < end ? JsonAnswer.at(text, reached, end) : Optional.empty();
+      }
+      return reached > end ? reached : end + 1;
     }
-    if (rows.isBroken(line)) {
+    if (rows.isBroken(line) || (end + 1 >= text.length() && STUMP.matcher(line).matches())) {
       skip(line);
+    } else if (!under.isEmpty() && line.indexOf('|') < 0 && PLACE.matcher(line).find()) {
+      skip(under + ": " + line);
     } else if (wasListing && filesRead != null && (start > from || line.indexOf(' ') < 0)) {
       listing = true;
       filesRead.add(Fields.bare(line));
@@ -155,20 +222,20 @@ final class AnswerReader {
     return end + 1;
   }
 
-  private int take(JsonAnswer json, int end) {
+  private void take(JsonAnswer json) {
     remarks.addAll(json.remarks());
     json.unread().forEach(this::skip);
     clean |= json.clean() && items == 1;
-    emptyArray = json.clean() ? items : emptyArray;
-    json.refusal().ifPresent(reading -> refusal = reading);
-    return json.end() > end ? json.end() : end + 1;
+    cleanIfLast = json.clean() ? items : cleanIfLast;
+    json.refusal().ifPresent(reading -> refuse(reading.kind(), reading.reason()));
   }
 
-  private boolean isMarker(String line) {
+  private boolean isMarker(String line, boolean quoted) {
     Matcher gaveUp = GAVE_UP.matcher(line);
     Matcher files = FILES_READ.matcher(line);
     if (CLEAN.matcher(line).matches()) {
-      clean = true;
+      clean |= !quoted;
+      cleanIfLast = items;
     } else if (gaveUp.matches()) {
       String why = Excerpts.line(Objects.toString(gaveUp.group(1), ""), 300);
       refuse(

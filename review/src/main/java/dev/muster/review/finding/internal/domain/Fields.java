@@ -123,9 +123,11 @@ public final class Fields {
     String lines =
         field.apply("line")
             + (field.apply("endline").isEmpty() ? "" : "-" + field.apply("endline"));
-    return (field.apply("severity").isBlank()
-            ? Optional.of(Severity.MEDIUM)
-            : severity(field.apply("severity")))
+    Optional<Severity> otherwise =
+        severity(field.apply("priority"))
+            .or(() -> severity(field.apply("level")))
+            .or(() -> Optional.of(Severity.MEDIUM));
+    return (field.apply("severity").isBlank() ? otherwise : severity(field.apply("severity")))
         .map(
             severity ->
                 new Remark(

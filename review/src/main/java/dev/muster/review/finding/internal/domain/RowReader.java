@@ -23,9 +23,21 @@ final class RowReader {
   private static final Pattern NUMBER = Pattern.compile("\\h*+#?\\d{1,5}\\.?\\h*+");
   private static final Pattern RULE = Pattern.compile("[-:|+=\\h]++");
   private static final Pattern CATEGORY = Pattern.compile("[\\p{L}\\d\\h_/&,`*-]{0,40}");
-  private static final Pattern STARTS_AS_ROW =
+  private static final String SEVERITY = "(?:critical|high|medium|low)";
+
+  /** A finding with no pipes: a severity and then a place or a sentence, or one after its key. */
+  private static final Pattern OTHER_FORM =
       Pattern.compile(
-          "(?i)\\W{0,4}(?:critical|high|medium|low)\\W{0,4}[,;:\\t]\\W{0,2}\\S{1,300}:\\d");
+          String.join(
+              "|",
+              "^\\W{0,4}(?i:" + SEVERITY + ")\\W{0,4}[,;:\\h]\\W{0,4}\\S{1,300}:\\d",
+              "^\\W{0,4}(?:CRITICAL|HIGH)\\W{0,4}[:\\]\u2013\u2014-]\\W{1,4}+(?!(?i:no|none|nothing|zero|n/a)\\b|\\d)(?:\\S++\\h++){2}",
+              "(?i:^\\W{0,4}severity\\W{1,8}" + SEVERITY + "\\b)",
+              "(?i:[{,]\\h{0,4}[\"']?severity[\"']?\\h?:\\h?[\"']" + SEVERITY + ")"));
+
+  /** A line of a table that counts the findings. */
+  private static final Pattern COUNT =
+      Pattern.compile("\\|[^|]{1,30}\\|\\W{0,4}\\d{1,5}\\W{0,4}\\|");
 
   /** The columns that a header named, if they are not the usual ones. */
   private List<String> columns = List.of();
@@ -56,10 +68,10 @@ final class RowReader {
 
   /** Whether a line that is no whole row was meant as one. */
   boolean isBroken(String line) {
-    if (STARTS_AS_ROW.matcher(line).lookingAt()) {
+    if (OTHER_FORM.matcher(line).find()) {
       return true;
     }
-    if (line.indexOf('|') < 0 || RULE.matcher(line).matches()) {
+    if (line.indexOf('|') < 0 || RULE.matcher(line).matches() || COUNT.matcher(line).matches()) {
       return false;
     }
     List<String> cells = split(unwrapped(line), true);
@@ -71,7 +83,9 @@ final class RowReader {
 
   private static boolean isHeader(List<String> cells) {
     List<String> keys = cells.stream().filter(cell -> cell.length() < 40).map(Fields::key).toList();
-    return keys.contains("severity") && keys.contains("problem");
+    return keys.contains("severity")
+        && keys.contains("problem")
+        && Fields.severity(cells.get(0)).isEmpty();
   }
 
   private static Optional<Remark> usual(String row) {

@@ -22,6 +22,19 @@ final class FileKinds {
       Pattern.compile(
           "(?:^|[/._-])(?:fixtures?|testdata|snapshots?|generated)[/._-]|(?:^|/)(?:vendor|third_party|node_modules|dist)/"
               + "|\\.(?:min\\.js|min\\.css|map|snap|pb\\.go)$");
+
+  /** Of those, the paths that nobody gives to code which is written by hand and shipped. */
+  private static final Pattern BULK_CODE =
+      Pattern.compile(
+          "(?:^|/)(?:_*(?:fixtures|testdata|generated)_*|__snapshots__|vendor|third_party|node_modules|dist)/|[._-]generated\\.|\\.(?:min\\.js|pb\\.go)$");
+
+  /**
+   * Text that is not code but runs or configures it, and scripts, which often have no extension.
+   */
+  private static final Pattern TEXT =
+      Pattern.compile(
+          "\\.(?:html?|css|scss|svelte|xml|json|ini|cfg|conf|properties|env|mk|cmake|cmd|zsh|psm1|gitattributes)$|(?:^|/)(?:[^./]++|dockerfile\\.\\w++)$");
+
   private static final Pattern DATA =
       Pattern.compile("\\.(?:json|jsonl|ndjson|geojson|csv|tsv|svg|har)$");
   private static final Pattern SOURCE =
@@ -39,9 +52,12 @@ final class FileKinds {
    * byte or one attribute would otherwise get any change approved unseen.
    */
   static boolean isNoise(FileDiff file) {
+    boolean source = has(SOURCE, file);
+    int bulky = source && !has(BULK_CODE, file) ? BULKY_DATA : BULKY;
     return has(LOCK, file)
-        || (file.isBinary() && (!has(SOURCE, file) || file.kind() == FileDiff.Kind.DELETED))
-        || (file.size() > BULKY && has(BULK, file))
+        || (file.isBinary()
+            && (!(source || has(TEXT, file)) || file.kind() == FileDiff.Kind.DELETED))
+        || (file.size() > bulky && has(BULK, file))
         || (file.size() > BULKY_DATA && has(DATA, file));
   }
 

@@ -1,12 +1,14 @@
 package dev.muster.review.panel.internal.domain;
 
 import dev.muster.core.machine.domain.Step;
+import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
 import dev.muster.review.finding.internal.domain.Reading;
+import dev.muster.review.finding.internal.domain.UnreadRows;
 import dev.muster.review.panel.domain.ReviewEvent;
 import java.time.Duration;
 import java.time.Instant;
@@ -88,6 +90,9 @@ public final class PanelMachine {
     private void onSeat(PanelInput.OfSeat input, Seat.Phase phase) {
       if (input instanceof PanelInput.ToolBegan e && phase == Seat.Phase.ASKING) {
         toolBegan(e);
+      } else if (input instanceof PanelInput.ToolUsed e && phase == Seat.Phase.ASKING) {
+        Seat seat = seats.get(e.seat());
+        seat.trail = seat.trail.after(e.call(), e.failed(), part(e.seat()));
       } else if (input instanceof PanelInput.Answered e && phase == Seat.Phase.ASKING) {
         answered(e.seat(), e.turn());
       } else if (input instanceof PanelInput.Closed && phase == Seat.Phase.CLOSING) {
@@ -124,6 +129,8 @@ public final class PanelMachine {
       Seat seat = seats.get(i);
       seat.started = 0;
       seat.asked = 0;
+      seat.trail = Trail.NONE;
+      seat.drafts = List.of();
       seat.tally = seat.tally.given(part(i));
       events.add(new ReviewEvent.PartStarted(name(i), seat.part + 1, parts(i).size()));
       ask(i, seat.opens && !part(i).slices().isEmpty() ? Question.TO_OPEN : Question.SHOWN);
@@ -165,7 +172,7 @@ public final class PanelMachine {
         } else if (seat.question == Question.WRITE_UP) {
           conclude(i, ReviewerStatus.ABORTED, capped() + ", and started a tool again");
         } else {
-          askAgain(i, Question.WRITE_UP, capped());
+          askAgain(i, turn, Question.WRITE_UP, capped());
         }
         return;
       }
@@ -187,9 +194,11 @@ public final class PanelMachine {
     /** An agent may have no tool to read with, or none that reaches outside its folder. */
     private boolean sawNoDiff(int i, TurnResult turn, Reading reading) {
       boolean keptOut =
-          turn.denials().stream().anyMatch(denial -> part(i).isSoughtBy(denial.call()));
+          turn.denials().stream().anyMatch(denial -> !part(i).soughtBy(denial.call()).isEmpty());
       boolean readNothing =
-          turn.toolCalls() <= turn.denials().size() || reading.kind() == Reading.Kind.GAVE_UP;
+          turn.toolCalls() <= turn.denials().size()
+              || reading.kind() == Reading.Kind.GAVE_UP
+              || seats.get(i).trail.showsNoDiff(part(i), reading.filesRead().isPresent());
       return stoppedAtDenial(turn)
           || (turn.outcome() == TurnOutcome.COMPLETED && (keptOut || readNothing));
     }
@@ -202,8 +211,12 @@ public final class PanelMachine {
     private void accept(int i, TurnResult turn, Reading reading) {
       Seat seat = seats.get(i);
       boolean capped = seat.question == Question.WRITE_UP;
-      List<String> notRead =
-          reading.filesRead().map(part(i)::notIn).orElse(capped ? part(i).paths() : List.of());
+      List<String> notRead = new ArrayList<>(seat.trail.passedOver(part(i)));
+      notRead.addAll(
+          reading.filesRead().map(part(i)::notIn).orElse(capped ? part(i).paths() : List.of()));
+      for (String draft : seat.drafts) {
+        seat.tally = seat.tally.unread(UnreadRows.dropped(draft, reading));
+      }
       // With the hunks in its prompt and no cap, it was not asked for a list, and one that it
       // offers names the other files that it looked at.
       seat.tally =
@@ -220,12 +233,12 @@ public final class PanelMachine {
       Seat seat = seats.get(i);
       seat.tally = seat.tally.setAside(turn);
       if (seat.question == Question.SHOWN && stoppedAtDenial(turn)) {
-        askAgain(i, Question.GO_ON, reading.reason());
+        askAgain(i, turn, Question.GO_ON, reading.reason());
         return;
       }
       boolean mayRestate = seat.question != Question.RESTATE && seat.question != Question.WRITE_UP;
       if (mayRestate && reading.kind() == Reading.Kind.PROSE) {
-        askAgain(i, Question.RESTATE, reading.reason());
+        askAgain(i, turn, Question.RESTATE, reading.reason());
         return;
       }
       seat.tally = seat.tally.unread(reading.unread());
@@ -240,7 +253,8 @@ public final class PanelMachine {
       }
     }
 
-    private void askAgain(int i, Question question, String reason) {
+    private void askAgain(int i, TurnResult turn, Question question, String reason) {
+      seats.get(i).drafts = Immutable.plus(seats.get(i).drafts, turn.text());
       events.add(new ReviewEvent.AskedAgain(name(i), reason));
       ask(i, question);
     }

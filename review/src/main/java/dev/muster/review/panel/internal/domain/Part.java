@@ -6,6 +6,7 @@ import dev.muster.review.finding.internal.domain.KnownPaths;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** As much of a change as one session is given. */
@@ -22,10 +23,14 @@ public record Part(List<Slice> slices) {
     return slices.stream().map(slice -> slice.file().path()).distinct().toList();
   }
 
-  /** Whether a call is about a stored diff of this part. */
-  boolean isSoughtBy(ToolCall call) {
+  /** The names of this part's stored diffs that a call is about. */
+  List<String> soughtBy(ToolCall call) {
     String said = String.join("\n", call.title(), call.input(), String.join("\n", call.paths()));
-    return slices.stream().anyMatch(slice -> said.contains(slice.name()));
+    // 1-a.py.diff is also how 11-a.py.diff ends.
+    return slices.stream()
+        .map(Slice::name)
+        .filter(name -> Pattern.compile("(?<!\\d)" + Pattern.quote(name)).matcher(said).find())
+        .toList();
   }
 
   /** The paths that a reviewer's list of what it read leaves out. */

@@ -2,6 +2,7 @@ package dev.muster.review.panel.internal.domain;
 
 import dev.muster.review.finding.domain.ReviewerResult;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -32,6 +33,11 @@ final class Seat {
   /** Whether it was interrupted in this turn for a tool call too many. */
   boolean overCap;
 
+  Trail trail = Trail.NONE;
+
+  /** What it said on this part before it was asked to restate it, write it up or go on. */
+  List<String> drafts = List.of();
+
   Optional<String> stoppedFor = Optional.empty();
   Tally tally = Tally.NONE;
 
@@ -48,6 +54,8 @@ final class Seat {
     copy.started = started;
     copy.asked = asked;
     copy.overCap = overCap;
+    copy.trail = trail;
+    copy.drafts = drafts;
     copy.stoppedFor = stoppedFor;
     copy.tally = tally;
     copy.result = result;
