@@ -36,6 +36,9 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Test JVMs are short-lived, so the optimising compiler costs more than it gives back. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <forkCount>2</forkCount>
     <slf4j.version>2.0.20</slf4j.version>
     <surefire.version>3.5.6</surefire.version>
     <!-- Futures here report through callbacks, so a dropped one is the normal case. -->
