@@ -68,6 +68,30 @@ class NudgeTest extends RadarFixture {
   }
 
   @Test
+  void aRebaseThatSetsTheClashAsideForAWhileNudgesNobodyAgain() {
+    a.commit();
+    Radar radar = toHost(builder(main), this::accept);
+    pass(5);
+    main.write("other", "base").commit();
+    a.git(
+        "-c",
+        "sequence.editor=f() { echo break | cat - \"$1\" > \"$1.new\" && mv \"$1.new\" \"$1\"; }; f",
+        "rebase",
+        "-i",
+        "main");
+    assertThat(describe(scan(radar)))
+        .containsExactly("a b hot content f.txt [20]", "unknown [a, b]");
+    pass(5);
+    a.git("rebase", "--continue");
+    assertThat(describe(scan(radar))).containsExactly("a b hot content f.txt [20]");
+    pass(5);
+    assertThat(nudges).hasSize(2);
+    assertThat(stored())
+        .filteredOn(type -> type.startsWith("Collision"))
+        .containsExactly("CollisionFound");
+  }
+
+  @Test
   void onlyANewClashNudgesAgain() {
     Radar radar = toHost(builder(main), this::accept);
     pass(5);

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What two worktrees' edits come to. */
@@ -288,5 +289,20 @@ class VerdictCasesTest extends RadarFixture {
     assertThat(describe(scan(radar))).isEmpty();
     a.edit("f.txt", 3, "a");
     assertThat(describe(scan(radar))).containsExactly("a b hot content f.txt [3]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-diff, 20, 'hot content f.txt [20]'",
+    "-diff, 30, 'soft content f.txt [20, 30]'",
+    "-merge, 20, hot binary f.txt",
+    "merge=binary, 30, hot binary f.txt",
+    "binary, 30, hot binary f.txt"
+  })
+  void linesFollowHowAFileMergesAndNotHowItIsShown(String attribute, int line, String verdict) {
+    main.write(".gitattributes", "f.txt " + attribute + "\n").commit();
+    main.worktree("x").edit("f.txt", 20, "x");
+    main.worktree("y").edit("f.txt", line, "y");
+    assertThat(found()).containsExactly("x y " + verdict);
   }
 }

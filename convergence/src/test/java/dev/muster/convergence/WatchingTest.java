@@ -1,11 +1,13 @@
 package dev.muster.convergence;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.change.spi.WorkspaceDiffer;
 import dev.muster.convergence.collision.domain.Collision;
 import dev.muster.convergence.collision.domain.CollisionSeverity;
+import dev.muster.convergence.git.internal.GitDiffer;
 import dev.muster.convergence.radar.domain.RadarEvent;
 import dev.muster.convergence.radar.domain.RadarReport;
 import dev.muster.core.files.spi.FileEvents;
@@ -14,18 +16,22 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A radar that lives while its worktrees change. */
@@ -205,6 +211,61 @@ class WatchingTest extends RadarFixture {
     scratch.delete("");
     b.edit("f.txt", 20, "b");
     assertThat(describe(scan(radar))).containsExactly("a b hot content f.txt [20]");
+  }
+
+  @Test
+  void aNewScratchFolderLosesNoChangeInAnotherWorktree() {
+    Repo a = main.worktree("a").edit("f.txt", 20, "a");
+    Repo b = main.worktree("b");
+    List<Path> told = new ArrayList<>();
+    try (GitDiffer differ =
+        GitDiffer.open(
+            main.root(),
+            Optional.empty(),
+            FileEvents.none(),
+            Optional.of(folder.resolve("scratch")))) {
+      differ.listen(told::add);
+      differ.diff(a.root());
+      differ.diff(b.root());
+      new Repo(folder).delete("scratch");
+      differ.diff(a.root());
+    }
+    assertThat(told).containsExactly(b.root());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"--merge,false", "--merge,true", "--apply,false", "--apply,true"})
+  void workThatARebaseHasSetAsideIsUnknownToWhoeverChangedItsFiles(
+      String backend, boolean stashed) {
+    Repo a = main.worktree("a").edit("f.txt", 5, "a").commit().edit("src/g.txt", 20, "a");
+    if (!stashed) {
+      a.commit();
+    }
+    main.edit("f.txt", 5, "base").commit();
+    main.worktree("b").edit("src/g.txt", 20, "b");
+    main.worktree("c").edit("f.txt", 30, "c");
+    assertThat(a.attempt("rebase", backend, "--autostash", "main").output()).contains("CONFLICT");
+    Radar radar = radar();
+    assertThat(describe(radar.report()))
+        .containsExactly("a c soft content f.txt [4-5, 30]", "unknown [a, b]");
+    assertThat(radar.report().unknown().get(0).reason()).contains("src/g.txt", "rebase");
+    a.git("rebase", "--skip");
+    assertThat(describe(scan(radar))).containsExactly("a b hot content src/g.txt [20]");
+  }
+
+  @Test
+  void aFolderThatGitCannotOpenIsUnknownToWhoeverChangedAFileInIt() throws IOException {
+    Path locked = main.worktree("a").edit("src/g.txt", 20, "a").root().resolve("src");
+    main.worktree("b").edit("src/g.txt", 20, "b");
+    main.worktree("c").edit("f.txt", 20, "c");
+    Set<PosixFilePermission> before = Files.getPosixFilePermissions(locked);
+    Files.setPosixFilePermissions(locked, Set.of());
+    try {
+      assumeFalse(Files.isReadable(locked), "root opens any folder");
+      assertThat(found()).containsExactly("unknown [a, b]");
+    } finally {
+      Files.setPosixFilePermissions(locked, before);
+    }
   }
 
   @Test

@@ -1,5 +1,9 @@
 package dev.muster.examples.command;
 
+import java.util.ArrayList;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -95,6 +99,26 @@ class RadarCommandTest {
     Invocation.of(List.of("radar", "-C", alice.getParent().toString()))
         .refused("is not a git repository");
     assertThat(sandbox.state()).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @CsvSource({",git was not found on PATH", "2.38.5,'needs git 2.39 or newer, and found git version 2.38.5'"})
+  void gitThatIsMissingOrTooOldIsNamed(String version, String cause, @TempDir Path programs) throws Exception {
+    if (version != null) {
+      Path git = Files.writeString(programs.resolve("git"), "#!/bin/sh\necho git version " + version + "\n");
+      assertThat(git.toFile().setExecutable(true)).isTrue();
+    }
+    List<String> words = new ArrayList<>(List.of(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    words.addAll(sandbox.arguments("radar", "--json"));
+    ProcessBuilder builder = new ProcessBuilder(words);
+    builder.environment().clear();
+    builder.environment().put("PATH", programs.toString());
+    Process process = builder.start();
+    String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+    String err = new String(process.getErrorStream().readAllBytes(), UTF_8);
+    new Invocation(process.waitFor(), out, err).refused(cause);
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.muster.convergence.change.spi.WorkspaceDiffer;
 import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.spi.FileEvents;
+import dev.muster.core.machine.internal.Immutable;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -70,7 +71,10 @@ public final class GitDiffer implements WorkspaceDiffer {
   @Override
   public Changes diff(Path worktree) {
     if (store.isSpent()) {
+      // The others lose their feeds with it, so each needs a new look.
+      List<Path> others = Immutable.without(List.copyOf(open.keySet()), worktree::equals);
       close();
+      others.forEach(listener);
     }
     return snapshot(worktree).changes();
   }

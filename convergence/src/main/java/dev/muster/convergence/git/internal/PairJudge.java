@@ -76,7 +76,7 @@ final class PairJudge {
                   attributes ->
                       byAttributes.computeIfAbsent(attributes, key -> new ArrayList<>()).add(next));
         }
-        verdicts.add(() -> verdict(next));
+        verdicts.add(() -> Unseen.doubt(verdict(next), next.a, next.b));
       } catch (MusterException e) {
         verdicts.add(() -> PairVerdict.unknown(Failures.describe(e)));
       }
@@ -218,7 +218,11 @@ final class PairJudge {
     try {
       for (Conflict conflict : pair.conflicts) {
         Overlap guess = predicted.get(conflict.path());
-        if (guess != null && guess.isHot()) {
+        if (guess != null
+            && conflict.kind().equals(Overlap.BINARY)
+            && guess.kind().equals(Overlap.CONTENT)) {
+          files.add(Overlap.of(conflict.path(), CollisionSeverity.HOT, Overlap.BINARY));
+        } else if (guess != null && guess.isHot()) {
           files.add(guess);
         } else if (guess != null || isTheirs(pair, conflict)) {
           files.add(
@@ -285,7 +289,8 @@ final class PairJudge {
         ? side.changes()
         : diffs.computeIfAbsent(
             List.of(commit, side.commit(), paths),
-            key -> Changes.of(commit, Diffs.between(side.git(), commit, side.commit(), paths)));
+            key ->
+                Changes.of(commit, Diffs.between(side.plainGit(), commit, side.commit(), paths)));
   }
 
   private static Set<String> paths(Changes changes) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -27,6 +28,11 @@ final class Recorder implements AutoCloseable {
   private static final int MOST_FILES = 50_000;
   private static final long MOST_BYTES = 512L << 20;
 
+  private static final Pattern UNREADABLE = Pattern.compile("could not open directory '(.*?)/?': ");
+
+  /** From this length on, git's warnings may have been cut. */
+  private static final int MOST_WARNING_CHARACTERS = 450;
+
   private final Git git;
   private final Store store;
   private final Path root;
@@ -35,6 +41,8 @@ final class Recorder implements AutoCloseable {
 
   /** Paths that the tree has taken in and the index has not. */
   private final Set<String> lagging = new TreeSet<>();
+
+  private final Set<String> unreadable = new TreeSet<>();
 
   private String copiedAt = "";
   private Listing listing = new Listing(Set.of(), List.of(), "");
@@ -64,6 +72,11 @@ final class Recorder implements AutoCloseable {
 
   Listing listing() {
     return listing;
+  }
+
+  /** The folders that git could not open. The empty path stands for too many to name. */
+  Set<String> unreadable() {
+    return unreadable;
   }
 
   /** Whether an update since the last restart met a file that {@link #isRules}. */
@@ -138,8 +151,14 @@ final class Recorder implements AutoCloseable {
             "--untracked-files=all",
             "--no-renames",
             "--ignore-submodules=dirty");
+    Git.Output output = git.run(status);
+    unreadable.removeIf(folder -> paths.isEmpty() || paths.contains(folder));
+    UNREADABLE.matcher(output.errors()).results().forEach(found -> unreadable.add(found.group(1)));
+    if (!unreadable.isEmpty() && output.errors().length() >= MOST_WARNING_CHARACTERS) {
+      unreadable.add("");
+    }
     // An entry that ends in a slash is another repository, or a worktree inside this one.
-    return Fields.of(git.run(status)).stream()
+    return Fields.of(output).stream()
         .filter(entry -> entry.charAt(1) != ' ' && !entry.endsWith("/"))
         .toList();
   }

@@ -8,14 +8,17 @@ import java.nio.file.Path;
  * A worktree at one moment.
  *
  * @param git runs in the worktree, and sees our objects
+ * @param plainGit sees our objects, and none of the worktree's attributes
  * @param commit of ours, on top of the worktree's head, with all of its work
  * @param attributes the same for two worktrees in which git merges alike
  */
 record Snapshot(
     Git git,
+    Git plainGit,
     Path root,
     String tree,
     String commit,
     Lineage lineage,
     String attributes,
-    Changes changes) {}
+    Changes changes,
+    Unseen unseen) {}

@@ -65,6 +65,18 @@ final class Store {
         .setting("core.untrackedCache", "false");
   }
 
+  /**
+   * Git with no checkout, and so with no attributes but the repository's own. A file that is marked
+   * {@code -diff} still merges by lines, and this git shows them.
+   */
+  Git plainGit() {
+    return redirect(repository.git().in(folder()))
+        .with("GIT_DIR", repository.common().toString())
+        .with("GIT_WORK_TREE", folder().toString())
+        .with("GIT_INDEX_FILE", folder().resolve("no-index").toString())
+        .setting("core.attributesFile", folder().resolve("no-attributes").toString());
+  }
+
   /** A name for a new file. */
   Path newFile() {
     return folder().resolve("file-" + ++names);

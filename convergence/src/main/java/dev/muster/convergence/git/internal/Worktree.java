@@ -3,7 +3,6 @@ package dev.muster.convergence.git.internal;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.convergence.change.domain.Changes;
-import dev.muster.convergence.change.domain.FileChange;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.ChangeFeed;
 import dev.muster.core.files.internal.FileNames;
@@ -11,8 +10,6 @@ import dev.muster.core.files.spi.FileEvents;
 import dev.muster.core.git.internal.Git;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,11 +26,13 @@ final class Worktree implements AutoCloseable {
   private final Path common;
   private final Recorder recorder;
   private final Coverage coverage;
-  private final Map<String, Boolean> unions = new HashMap<>();
+  private final MergeDrivers drivers;
   private String headStamp = "";
   private String submoduleStamp = "";
   private String rulesStamp = "";
   private List<String> heads = List.of();
+  private Rebase rebase = Rebase.NONE;
+  private List<String> setAside = List.of();
 
   private boolean distrusted;
   private @Nullable Snapshot latest;
@@ -52,6 +51,7 @@ final class Worktree implements AutoCloseable {
     this.gitFolder = gitFolder;
     this.common = common;
     this.recorder = new Recorder(git, store, root, gitFolder);
+    this.drivers = new MergeDrivers(git);
     this.coverage = new Coverage(git, root, events, onChange);
   }
 
@@ -107,26 +107,34 @@ final class Worktree implements AutoCloseable {
         || latest == null
         || !latest.lineage().tips().equals(tips)
         || !headStamp.equals(Stamps.ofHead(gitFolder, common))
-        || !submoduleStamp.equals(submoduleStamp());
+        || !submoduleStamp.equals(submoduleStamp())
+        || (!rebase.equals(Rebase.NONE) && !rebase.equals(Rebase.in(gitFolder)));
   }
 
   Snapshot look(List<String> tips) {
     if (!Files.exists(root.resolve(".git"))) {
       throw gone(root);
     }
+    // A rebase that ends while the files are read counts, and so does one that begins.
+    Rebase before = Rebase.in(gitFolder);
     record();
-
+    Rebase now = before.equals(Rebase.NONE) ? Rebase.in(gitFolder) : before;
+    if (!now.equals(rebase)) {
+      setAside = now.paths(git);
+      rebase = now;
+    }
+    Unseen unseen = Unseen.of(root, setAside, recorder.unreadable());
     String attributes = recorder.listing().attributes() + rulesStamp;
     Snapshot last = latest;
     if (last != null
         && recorder.tree().equals(last.tree())
         && last.lineage().heads().equals(heads)
         && last.lineage().tips().equals(tips)
+        && last.unseen().equals(unseen)
         && last.attributes().equals(attributes)) {
       return last;
     }
-    latest = describe(store.commit(recorder.tree(), heads), tips, attributes, last);
-
+    latest = describe(store.commit(recorder.tree(), heads), tips, attributes, unseen, last);
     return latest;
   }
 
@@ -168,7 +176,7 @@ final class Worktree implements AutoCloseable {
     // If this finds other submodules than were known, the next poll starts again.
     submoduleStamp = submoduleStamp();
     recorder.restart();
-    unions.clear();
+    drivers.forget();
   }
 
   /** The head's tree, if the heads have moved. */
@@ -196,7 +204,7 @@ final class Worktree implements AutoCloseable {
   }
 
   private Snapshot describe(
-      String commit, List<String> tips, String attributes, @Nullable Snapshot last) {
+      String commit, List<String> tips, String attributes, Unseen unseen, @Nullable Snapshot last) {
     Lineage lineage =
         last != null && last.lineage().heads().equals(heads) && last.lineage().tips().equals(tips)
             ? last.lineage()
@@ -206,23 +214,25 @@ final class Worktree implements AutoCloseable {
             && last.tree().equals(recorder.tree())
             && last.lineage().fork().equals(lineage.fork())
             && last.attributes().equals(attributes);
+    Git plainGit = store.plainGit();
     Changes changes =
-        Changes.of(
+        drivers.changes(
             lineage.fork(),
             last != null && sameFiles
                 ? last.changes().files()
-                : Diffs.between(git, lineage.fork(), commit, List.of()));
+                : Diffs.between(plainGit, lineage.fork(), commit, List.of()));
     return new Snapshot(
         git,
+        plainGit,
         root,
         recorder.tree(),
         commit,
         lineage,
         attributes,
         changes
-            .withRevision(commit + " " + Diffs.digest(attributes))
-            .withAgainstBase(againstBase(commit, tips, changes))
-            .withUnionFiles(unionFiles(changes)));
+            .withRevision(commit + " " + Diffs.digest(attributes + unseen))
+            .withAgainstBase(againstBase(commit, tips, changes)),
+        unseen);
   }
 
   private List<String> againstBase(String commit, List<String> tips, Changes changes) {
@@ -237,25 +247,6 @@ final class Worktree implements AutoCloseable {
         .filter(conflict -> tips.size() == 1 || conflict.involves(changes, Map.of()))
         .map(Conflict::path)
         .toList();
-  }
-
-  /** Git is asked once about each path, and only in a worktree that has attributes. */
-  private List<String> unionFiles(Changes changes) {
-    if (recorder.listing().attributes().isEmpty()) {
-      return List.of();
-    }
-    List<String> paths = changes.files().stream().map(FileChange::path).toList();
-    unions.keySet().retainAll(new HashSet<>(paths));
-    List<String> unasked = paths.stream().filter(path -> !unions.containsKey(path)).toList();
-    if (!unasked.isEmpty()) {
-      // A path, the attribute's name and its value, for each.
-      List<String> answers =
-          Fields.of(git.feed(Fields.join(unasked, '\0'), "check-attr", "-z", "--stdin", "merge"));
-      for (int i = 0; i + 2 < answers.size(); i += 3) {
-        unions.put(answers.get(i), answers.get(i + 2).equals("union"));
-      }
-    }
-    return paths.stream().filter(path -> unions.getOrDefault(path, false)).toList();
   }
 
   private String submoduleStamp() {

@@ -46,4 +46,10 @@ final class PromptHook implements TurnHook {
         ? CompletableFuture.allOf()
         : driver.onScheduler(() -> courier.delivered(nudge)).thenRun(() -> {});
   }
+
+  @Override
+  public CompletionStage<Void> abandoned(Context turn) {
+    carried.remove(turn.session());
+    return CompletableFuture.allOf();
+  }
 }
