@@ -1,8 +1,5 @@
 package dev.muster.examples.command;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +10,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +19,8 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RadarCommandTest {
   private Sandbox sandbox;
@@ -102,15 +102,26 @@ class RadarCommandTest {
   }
 
   @ParameterizedTest
-  @CsvSource({",git was not found on PATH", "2.38.5,'needs git 2.39 or newer, and found git version 2.38.5'"})
-  void gitThatIsMissingOrTooOldIsNamed(String version, String cause, @TempDir Path programs) throws Exception {
+  @CsvSource({
+    ",git was not found on PATH",
+    "2.38.5,'needs git 2.39 or newer, and found git version 2.38.5'"
+  })
+  void gitThatIsMissingOrTooOldIsNamed(String version, String cause, @TempDir Path programs)
+      throws Exception {
     if (version != null) {
-      Path git = Files.writeString(programs.resolve("git"), "#!/bin/sh\necho git version " + version + "\n");
+      Path git =
+          Files.writeString(
+              programs.resolve("git"), "#!/bin/sh\necho git version " + version + "\n");
       assertThat(git.toFile().setExecutable(true)).isTrue();
     }
-    List<String> words = new ArrayList<>(List.of(
-        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-        "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    List<String> words =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
     words.addAll(sandbox.arguments("radar", "--json"));
     ProcessBuilder builder = new ProcessBuilder(words);
     builder.environment().clear();
