@@ -1,5 +1,10 @@
 package dev.muster.orchestration;
 
+import dev.muster.orchestration.workspace.domain.Cleanup;
+import dev.muster.orchestration.run.internal.Lookout;
+import dev.muster.review.ReviewOptions;
+import dev.muster.review.ReviewPanel;
+import dev.muster.orchestration.run.domain.RunInput;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.checkpoint.Checkpoints;
@@ -49,7 +54,10 @@ public final class Muster implements AutoCloseable {
 
   private final Optional<Consumer<Checkpoints.Builder>> checkpointSettings;
   private final boolean checkpointsTurns;
-  private Optional<Checkpoints> checkpoints = Optional.empty();
+  private final Optional<ReviewOptions> review;
+ private final Optional<Lookout.Post> lookouts;
+ private Optional<ReviewPanel> panel = Optional.empty();
+ private Optional<Checkpoints> checkpoints = Optional.empty();
   private boolean closed;
 
   private Muster(Builder builder, Project project) {
@@ -57,7 +65,8 @@ public final class Muster implements AutoCloseable {
     runs = new Runs(engine, project, builder.effects);
     agent = builder.agent;
     hooks = List.copyOf(builder.hooks);
-    summariser = builder.summariser;
+    summariser = builder.summariser; review = builder.review;
+ lookouts = Optional.empty();
     checkpointSettings = builder.checkpointSettings();
     checkpointsTurns = builder.checkpointsTurns && checkpointSettings.isPresent();
   }
@@ -89,8 +98,52 @@ public final class Muster implements AutoCloseable {
    * @throws IllegalStateException if this team is already running, or after {@link #close}
    */
   public Run start(Team team, String goal, RunOptions options) {
-    RunSpec spec = options.spec(team, goal);
+    RunSpec spec = options.spec(team, goal, review);
     return runs.start(spec, cast(spec, options));
+  }
+
+  /** As {@link #send(Team, String, RunOptions)}, with the default options. */
+  public Run send(Team team, String message) {
+    return send(team, message, RunOptions.defaults());
+  }
+
+  /**
+   * Talks to a team. If it is running here, its run gets the message, as by {@link Run#send}. If it
+   * is idle, a run starts in the team's mode, with the message as its goal. Blocks for a moment; or,
+   * if the team's run is ending, until it has.
+   *
+   * @param options for a run that this starts
+   * @return the run that has the message
+   */
+  public Run send(Team team, String message, RunOptions options) {
+    return runs.send(team, message, () -> start(team, message, options));
+  }
+
+  /**
+   * Takes a run that nobody drives, ended or not, back to the start of an iteration, and goes on
+   * from there. Its state, its members' conversations and its worktrees go back together, and what
+   * it had done since is kept on branches of its own. What it has spent stays spent. It blocks, and
+   * takes its options, as {@link #resume} does.
+   *
+   * @param iteration from 1
+   * @param instruction added to the goal; may be blank
+   * @throws MusterException with nothing changed, if the run never began that iteration, works in
+   *     place or has used up its budget; and as {@link #resume} does
+   */
+  public Run rewind(String run, int iteration, String instruction, RunOptions options) {
+    return runs.resume(run, Optional.of(new RunInput.Rewind(iteration, instruction)), spec -> cast(spec, options));
+  }
+
+  /**
+   * Removes the worktrees of ended runs, and those of their branches whose commits are all on
+   * another that stays. A worktree with uncommitted changes is kept. Blocks.
+   *
+   * @param run empty for all. A run that the journal has lost is cleaned only if it is named, since
+   *     it may be another journal's.
+   * @throws MusterException if the named run is unknown and has left nothing
+   */
+  public Cleanup clean(Optional<String> run) {
+    return runs.clean(run);
   }
 
   /**
@@ -100,7 +153,7 @@ public final class Muster implements AutoCloseable {
    *
    * <p>The team, goal, limits, budgets, policy and commands are those that the run began with. From
    * the options come only what cannot be stored: agents, models, session limits, the permission
-   * handler, and the host's own gates, by name.
+   * handler, the review panel, and the host's own gates, by name.
    *
    * @throws MusterException if the run is unknown, unreadable, has a live driver, or its workspace
    *     is gone; it can still be resumed once the cause is mended
@@ -108,7 +161,7 @@ public final class Muster implements AutoCloseable {
    * @throws IllegalStateException if its team is running here, or after {@link #close}
    */
   public Run resume(String run, RunOptions options) {
-    return runs.resume(run, spec -> cast(spec, options));
+    return runs.resume(run, Optional.empty(), spec -> cast(spec, options));
   }
 
   /**
@@ -117,9 +170,7 @@ public final class Muster implements AutoCloseable {
    * @throws MusterException with the difference, if the run began with another roster
    */
   public Run resume(String run, Team team, RunOptions options) {
-    return runs.resume(
-        run,
-        spec -> {
+    return runs.resume(run, Optional.empty(), spec -> {
           Rosters.requireSame(spec.team(), team);
           return cast(spec, options);
         });
@@ -171,12 +222,18 @@ public final class Muster implements AutoCloseable {
   }
 
   private Cast cast(RunSpec spec, RunOptions options) {
-    return options.cast(
-        spec,
-        agent,
-        hooks,
-        summariser,
-        checkpointsTurns ? Optional.of(checkpoints()) : Optional.empty());
+    return options.cast(spec, new Household(agent, hooks, summariser, checkpointsTurns ? Optional.of(checkpoints()) : Optional.empty(), lookouts, review, this::panel));
+  }
+
+  private synchronized ReviewPanel panel() {
+    if (panel.isEmpty()) {
+      panel = Optional.of(ReviewPanel.builder().scheduler(engine.scheduler()).executor(engine.executor()).sharedJournal(engine.journal()).ids(engine::newId).build());
+    }
+    return panel.get();
+  }
+
+  private synchronized Optional<ReviewPanel> openPanel() {
+    return panel;
   }
 
   /**
@@ -190,7 +247,7 @@ public final class Muster implements AutoCloseable {
       closed = true;
       open = checkpoints;
     }
-    engine.closeAfter(runs.shutDown(), () -> open.ifPresent(Checkpoints::close));
+    engine.closeAfter(runs.shutDown(), () -> { try { openPanel().ifPresent(ReviewPanel::close); } finally { open.ifPresent(Checkpoints::close); } });
   }
 
   /** Builds an instance, and creates nothing on disk. Not thread-safe. */
@@ -205,6 +262,7 @@ public final class Muster implements AutoCloseable {
     private @Nullable Path folder;
     private Optional<Consumer<Checkpoints.Builder>> checkpoints = Optional.empty();
     private boolean checkpointsTurns = true;
+ private Optional<ReviewOptions> review = Optional.empty();
 
     private Builder() {}
 
@@ -262,6 +320,15 @@ public final class Muster implements AutoCloseable {
      */
     public Builder checkpoints(Consumer<Checkpoints.Builder> settings) {
       checkpoints = Optional.of(settings);
+      return this;
+    }
+
+    /**
+     * Makes a review panel the last gate of every run whose options do not say otherwise. It reviews
+     * the run's change whenever the gates are checked, and its findings go to the next plan.
+     */
+    public Builder review(ReviewOptions panel) {
+      review = Optional.of(panel);
       return this;
     }
 

@@ -1,5 +1,8 @@
 package dev.muster.orchestration;
 
+import dev.muster.orchestration.gate.internal.ReviewGate;
+import dev.muster.review.ReviewOptions;
+import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.checkpoint.Checkpoints;
@@ -33,6 +36,7 @@ public final class RunOptions {
   private final Map<String, String> models;
   private final List<Gate> gates;
   private final SessionLimits limits;
+ private final UnaryOperator<Optional<ReviewOptions>> review;
   private final Optional<PermissionHandler> permissionHandler;
 
   private RunOptions(Builder builder) {
@@ -40,7 +44,7 @@ public final class RunOptions {
     agents = new LinkedHashMap<>(builder.agents);
     models = new LinkedHashMap<>(builder.models);
     gates = List.copyOf(builder.gates);
-    limits = builder.limits;
+    limits = builder.limits; review = builder.review;
     permissionHandler = builder.permissionHandler;
   }
 
@@ -52,7 +56,7 @@ public final class RunOptions {
     return new Builder();
   }
 
-  RunSpec spec(Team team, String goal) {
+  RunSpec spec(Team team, String goal, Optional<ReviewOptions> usualReview) {
     Team withModels = team;
     for (Map.Entry<String, String> model : models.entrySet()) {
       withModels =
@@ -64,22 +68,19 @@ public final class RunOptions {
         gate ->
             spec.gate(
                 new RunSpec.Check(gate.name(), gate instanceof CommandGate, gate.timeLimit())));
-    return spec.build();
+    // Last, since it costs the most.
+ review.apply(usualReview).ifPresent(panel -> spec.gate(ReviewGate.CHECK));
+ return spec.build();
   }
 
-  Cast cast(
-      RunSpec spec,
-      Optional<Agent> usual,
-      List<TurnHook> hooks,
-      Optional<Summariser> summariser,
-      Optional<Checkpoints> checkpoints) {
+  Cast cast(RunSpec spec, Household host) {
     Map<String, Agent> byMember = new LinkedHashMap<>();
     agents.forEach((name, agent) -> byMember.put(Rosters.member(spec.team(), name).name(), agent));
     for (Member member : spec.team().members()) {
       byMember.computeIfAbsent(
           member.name(),
           name ->
-              usual.orElseThrow(
+              host.agent().orElseThrow(
                   () ->
                       new IllegalArgumentException(
                           "the member '"
@@ -95,17 +96,12 @@ public final class RunOptions {
     return new Cast(
         byMember,
         modelByMember,
-        gatesFor(spec),
-        limits,
-        permissionHandler,
-        hooks,
-        summariser,
-        checkpoints);
+        gatesFor(spec, host), limits, permissionHandler, host.hooks(), host.summariser(), host.checkpoints(), host.lookouts());
   }
 
   /** A run's gates: its commands as they were, and the host's own by name. */
-  private List<Gate> gatesFor(RunSpec spec) {
-    List<Gate> unused = new ArrayList<>(gates);
+  private List<Gate> gatesFor(RunSpec spec, Household host) { List<Gate> unused = new ArrayList<>(gates);
+ review.apply(host.review()).ifPresent(reviewers -> unused.add(new ReviewGate(host.panel(), reviewers)));
     List<Gate> found = new ArrayList<>();
     for (RunSpec.Check check : spec.gates()) {
       Gate gate =
@@ -120,7 +116,7 @@ public final class RunOptions {
                           new IllegalArgumentException(
                               "the run has the gate '"
                                   + check.label()
-                                  + "'; give it in the options"));
+                                  + (check.equals(ReviewGate.CHECK) ? "'; name its reviewers again" : "'; give it in the options")));
       unused.remove(gate);
       found.add(gate);
     }
@@ -134,6 +130,7 @@ public final class RunOptions {
     private final Map<String, String> models = new LinkedHashMap<>();
     private final List<Gate> gates = new ArrayList<>();
     private SessionLimits limits = SessionLimits.defaults();
+ private UnaryOperator<Optional<ReviewOptions>> review = UnaryOperator.identity();
     private Optional<PermissionHandler> permissionHandler = Optional.empty();
 
     private Builder() {}
@@ -184,13 +181,39 @@ public final class RunOptions {
       return this;
     }
 
+    /**
+     * Makes a review panel the last gate, in place of the one given to {@link Muster.Builder#review}.
+     */
+    public Builder review(ReviewOptions panel) {
+      requireNonNull(panel, "panel");
+      review = usual -> Optional.of(panel);
+      return this;
+    }
+
+    /** Leaves out the panel given to {@link Muster.Builder#review}. */
+    public Builder noReview() {
+      review = usual -> Optional.empty();
+      return this;
+    }
+
+    /** Who works in which worktree; by default as the team says. */
+    public Builder worktrees(Team.Worktrees strategy) {
+      requireNonNull(strategy, "strategy");
+      return set(spec -> spec.worktrees(strategy));
+    }
+
+    /** Warns nobody of collisions, and merges in roster order. Conflicts still go back. */
+    public Builder noRadar() {
+      return set(spec -> spec.radar(false));
+    }
+
     /** Adds a command that prepares the workspace, with a time limit of 30 minutes. */
     public Builder setup(String command) {
       return setup(command, Duration.ofMinutes(30));
     }
 
     /**
-     * Adds a command that prepares the workspace. It runs in a shell, after the copying and before
+     * Adds a command that prepares each workspace. It runs in a shell, after the copying and before
      * the gates' first check. If it fails, so does the run. What it leaves running is ended.
      */
     public Builder setup(String command, Duration timeLimit) {

@@ -1,5 +1,8 @@
 package dev.muster.orchestration;
 
+import java.util.stream.Collectors;
+import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
 import java.util.List;
@@ -16,6 +19,7 @@ public final class Crew {
       "@worker:implementer\nWrite it.\n@end\n@worker:challenger\nAttack it.\n@end";
   public static final String PLAN = "plan";
   public static final String JUDGE = "judge";
+  public static final String SUM = "sum";
 
   private final Map<String, IntFunction<Script>> scripts = new ConcurrentHashMap<>();
   private final ScriptedAgent agent = ScriptedAgent.answering(this::answer);
@@ -28,7 +32,19 @@ public final class Crew {
         .says(JUDGE, COMPLETE);
   }
 
-  /** A role is {@link #PLAN}, {@link #JUDGE} or a member's name. */
+  /** A plan that gives each of these workers a task. */
+  public static String assign(String... workers) {
+    return Stream.of(workers).map(worker -> "@worker:" + worker + "\nThe task of " + worker + ".\n@end\n").collect(Collectors.joining());
+  }
+
+  /** A team of these workers, to be scripted under their names. */
+  public static Team.Builder team(Team.Mode mode, String... workers) {
+    Team.Builder team = Team.builder("Crew").mode(mode);
+    Stream.of(workers).forEach(worker -> team.worker(Member.of(worker, "")));
+    return team;
+  }
+
+  /** A role is {@link #PLAN}, {@link #JUDGE}, {@link #SUM} or a member's name. */
   public Crew says(String role, String... replies) {
     return plays(role, Stream.of(replies).map(Script::says).toArray(Script[]::new));
   }
@@ -72,6 +88,7 @@ public final class Crew {
     if (!request.name().equals("orchestrator")) {
       return request.name();
     }
-    return request.prompt().text().startsWith("Judge ") ? JUDGE : PLAN;
+    String text = request.prompt().text();
+ return text.startsWith("Judge ") ? JUDGE : text.startsWith("Sum up") ? SUM : PLAN;
   }
 }

@@ -252,6 +252,10 @@ final class Progress {
       case PLAN -> "planning";
       case WORK -> "working";
       case JUDGE -> "judging";
+      case SUMMARY -> "summing up";
+      case NUDGE -> "being warned of a collision";
+      case RESOLVE -> "resolving a conflict";
+      case MESSAGE -> "reading a message";
     };
   }
 

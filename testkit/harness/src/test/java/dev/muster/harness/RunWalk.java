@@ -1,5 +1,13 @@
 package dev.muster.harness;
 
+import java.util.stream.Collectors;
+import dev.muster.orchestration.workspace.domain.Conflict;
+import dev.muster.orchestration.workspace.domain.Landing;
+import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.workspace.domain.Survey;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.domain.Update;
+import dev.muster.core.turn.domain.Usage;
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.TurnOutcome;
@@ -26,12 +34,15 @@ final class RunWalk {
 
   private static final String VERDICT = "[[GROUP_REFLECT_COMPLETE]]";
 
-  private final Random random;
+  private static final List<String> WORKERS = List.of("a", "b", "c");
+
+private final Random random;
   private final Diagram diagram;
   private RunState state = RunState.initial();
   private RunState folded = RunState.initial();
   private RunInput tick = new RunInput.Tick(0);
   private String place = "New";
+ private List<String> isolated = List.of();
 
   RunWalk(Random random, Diagram diagram) {
     this.random = random;
@@ -40,14 +51,17 @@ final class RunWalk {
 
   void walk() {
     RunSpec.Check check = new RunSpec.Check("check", false, Duration.ofMinutes(1));
-    RunSpec.Builder spec = RunSpec.builder(Teams.implementAndChallenge(), "goal").maxIterations(2);
+    Team.Builder team = Team.builder("team").mode(pick(List.of(Team.Mode.values()))).worktrees(pick(List.of(Team.Worktrees.values()))).approver("c");
+    WORKERS.forEach(worker -> team.worker(Member.of(worker, "")));
+    RunSpec.Builder spec = RunSpec.builder(team.build(), "goal").maxIterations(2);
+    isolated = spec.build().isolated();
     if (random.nextBoolean()) {
       spec.setup(check);
     }
     if (random.nextBoolean()) {
       spec.gate(check);
     }
-    take(new RunInput.Start("r", spec.budget(Budget.none().withTime(Duration.ofHours(1))).build()));
+    take(new RunInput.Start("r", spec.budget(Budget.none().withTime(Duration.ofHours(1)).withTokens(100)).build()));
     while (state.result().isEmpty()) {
       take(next());
     }
@@ -57,42 +71,61 @@ final class RunWalk {
     if (state.isPaused() && random.nextInt(4) == 0) {
       return new RunInput.Cancel("stop");
     }
-    int choice = random.nextInt(40);
-    if (choice < 5 || place.equals("GaveUp")) {
+    int choice = random.nextInt(80);
+    if (choice < 6 || place.equals("GaveUp")) {
       state = folded;
       place = FOLDED;
-      return new RunInput.Restart();
+      return new RunInput.Restart(Optional.of(new RunInput.Rewind(1, "")).filter(rewind -> choice == 0));
     }
     return switch (choice) {
-      case 5 -> new RunInput.Cancel("stop");
-      case 6, 7, 8, 9, 10 -> new RunInput.Pause();
-      case 11 -> tick;
-      default -> state.awaited().map(this::answer).orElse(new RunInput.Resume());
+      case 6 -> new RunInput.Cancel("stop");
+      case 7, 8, 9, 10, 11, 12 -> new RunInput.Pause();
+      case 13 -> tick;
+      case 14 -> new RunInput.Send(Optional.of(pick(WORKERS)), "more");
+      case 15 -> new RunInput.StopMember(pick(WORKERS));
+      case 16 -> new RunInput.Rewind(1, "again");
+      default -> state.awaited().isEmpty() ? new RunInput.Resume() : answer(pick(state.awaited()));
     };
+  }
+
+  private <T> T pick(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
   }
 
   private RunInput answer(RunEffect.Task task) {
     long step = task.step();
-    Snapshot snapshot = new Snapshot("code", Optional.empty());
-    if (random.nextInt(25) == 0) {
+    Snapshot snapshot = new Snapshot("code" + random.nextInt(3), Optional.empty());
+    if (random.nextInt(80) == 0) {
       return new RunInput.TaskFailed(step, "broken");
     } else if (task instanceof RunEffect.OpenWorkspace) {
-      return new RunInput.WorkspaceOpened(
-          step, new Site("/", Optional.empty(), snapshot), List.of());
+      Site site = new Site("/", Optional.empty(), snapshot);
+      return new RunInput.WorkspaceOpened(step, site, isolated.stream().collect(Collectors.toMap(member -> member, member -> site)), List.of());
     } else if (task instanceof RunEffect.TakeOver) {
-      return new RunInput.TakenOver(step);
+      return new RunInput.TakenOver(step, List.of());
     } else if (task instanceof RunEffect.TakeTurn turn) {
       // One reply that serves as a plan, as work and as a verdict.
-      String text = "@worker:implementer\na\n@end\n@worker:challenger\nb\n@end\n" + VERDICT;
-      return new RunInput.TurnTaken(
-          step, "s1", TurnResult.of(turn.turn(), TurnOutcome.COMPLETED, "", text));
+      String text = "@worker:a\na\n@end\n@worker:b\nb\n@end\n@worker:c\nc\n@end\n" + VERDICT;
+      return random.nextInt(40) == 0
+          ? new RunInput.Spent(turn.turn(), Usage.of(100, 0))
+          : new RunInput.TurnTaken(step, "s1", TurnResult.of(turn.turn(), TurnOutcome.COMPLETED, "", text));
     } else if (task instanceof RunEffect.SaveWork) {
       return new RunInput.Saved(step, snapshot, List.of());
     } else if (task instanceof RunEffect.ReadDiff) {
       return new RunInput.DiffRead(step, "");
+    } else if (task instanceof RunEffect.AskRadar) {
+      return new RunInput.RadarRead(step, new Survey(WORKERS, sometimes(new Survey.Collision("a", "b", List.of("file")))), List.of());
+    } else if (task instanceof RunEffect.MergeWork merge) {
+      return new RunInput.Merged(step, merge.offers().stream().map(offer -> new Landing(offer.member(), snapshot, sometimes("file"))).toList(), List.of());
+    } else if (task instanceof RunEffect.CatchUp) {
+      return new RunInput.Updated(step, new Update(snapshot, sometimes(new Conflict(snapshot, snapshot, List.of("file"), List.of())).stream().findFirst()), List.of());
+    } else if (task instanceof RunEffect.Restore) {
+      return new RunInput.Restored(step, List.of());
     }
-    return new RunInput.Checked(
-        step, random.nextInt(4) == 0 ? CheckResult.fail("failed") : CheckResult.pass());
+    return new RunInput.Checked(step, random.nextInt(4) == 0 ? CheckResult.fail("failed") : CheckResult.pass());
+  }
+
+  private <T> List<T> sometimes(T thing) {
+    return random.nextInt(3) == 0 ? List.of(thing) : List.of();
   }
 
   private void take(RunInput input) {
@@ -108,7 +141,7 @@ final class RunWalk {
       diagram.tookEffect(input);
     }
     String waiting = state.result().isPresent() ? "Ended" : state.isPaused() ? "Paused" : "GaveUp";
-    String reached = state.awaited().map(task -> task.getClass().getSimpleName()).orElse(waiting);
+    String reached = state.awaited().stream().map(task -> task.getClass().getSimpleName()).findFirst().orElse(waiting);
     if (step.effects().stream().anyMatch(RunEffect.GiveUp.class::isInstance)) {
       reached = "GaveUp";
     }

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.gate.spi;
 
+import java.util.Optional;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;
 import java.nio.file.Path;
@@ -46,7 +47,13 @@ public interface Gate {
     /** The workspace's folder. */
     Path folder();
 
-    /** The iteration that is being judged; 0 before any work. */
+    /** The commit that the work began at; empty when working in place. */
+ Optional<String> base();
+
+/** Whether the workspace differs from how it began; never before any work. */
+ boolean changed();
+
+/** The iteration that is being judged; 0 before any work. */
     int iteration();
   }
 }

@@ -1,27 +1,27 @@
 package dev.muster.orchestration.reflect.domain;
 
 import dev.muster.core.machine.internal.Immutable;
-import dev.muster.core.turn.domain.TurnOutcome;
+import java.util.List;
+import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.run.domain.MemberTurn;
-import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
+import java.util.Optional;
 import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunSpec;
+import java.util.stream.Stream;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.run.domain.RunEvent.GateChecked;
 import dev.muster.orchestration.run.domain.RunEvent.IterationEnded;
 import dev.muster.orchestration.run.domain.RunEvent.IterationStarted;
-import dev.muster.orchestration.run.domain.RunEvent.Judged;
-import dev.muster.orchestration.run.domain.RunEvent.PlanRead;
+import dev.muster.orchestration.run.domain.RunEvent.TurnRequested;
 import dev.muster.orchestration.run.domain.RunEvent.Verdict;
-import dev.muster.orchestration.run.domain.RunOutcome;
-import dev.muster.orchestration.run.domain.RunSpec;
-import dev.muster.orchestration.team.domain.Member;
-import dev.muster.orchestration.team.domain.Team;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.OptionalDouble;
+import dev.muster.review.finding.domain.ReviewReport;
 
 /**
- * The reflect cycle's state and its moves.
+ * The cycle's state, and the moves that all modes share: plan if there is a planner, work, merge.
+ * {@link Judging} and {@link OnePass} take it from there.
  *
  * @param baseline what each gate said before any work
  * @param lastChecks what each said the last time that they ran after work; empty until then
@@ -36,19 +36,60 @@ record Cycle(
     Optional<Round> previous,
     Standing standing,
     Stalls stalls,
-    int failures)
+    int failures,
+    Flights flights,
+    Desks desks,
+    Mail mail)
     implements ReflectCycle {
   private static final int REMINDERS = 2;
-  private static final int FAILURES_IN_A_ROW = 3;
-  private static final int STALLS_IN_A_ROW = 2;
 
   @Override
   public int iteration() {
     return round.number();
   }
 
+  @Override
+  public List<TurnRequested> inFlight() {
+    return flights.inFlight();
+  }
+
+  @Override
+  public boolean isStopping(String member) {
+    return flights.stopping().contains(member);
+  }
+
+  @Override
+  public List<String> unmerged() {
+    return desks.where(Desks.Desk::unmerged);
+  }
+
+  @Override
+  public List<String> owedMessages() {
+    return mail.owed(team());
+  }
+
+  @Override
+  public Optional<String> refusal(RunEvent.MessageSent message) {
+    return mail.hasRoomFor(message, team())
+        ? Optional.empty()
+        : Optional.of("a prompt holds at most " + Mail.LIMIT + " characters of messages; put the details in a file that the message names");
+  }
+
+  @Override
+  public Optional<ReviewReport> review() {
+    return round.review().or(() -> previous.flatMap(Round::review));
+  }
+
   Team team() {
     return spec.team();
+  }
+
+  boolean isReflecting() {
+    return team().mode() == Team.Mode.REFLECT;
+  }
+
+  boolean hasPlanner() {
+    return isReflecting() || team().mode() == Team.Mode.ORCHESTRATOR;
   }
 
   @Override
@@ -59,28 +100,26 @@ record Cycle(
       return new Cycle(
           spec,
           baseline,
-          round.checks().isEmpty() || round.number() == 0
-              ? lastChecks
-              : Immutable.last(round.checks(), spec.gates().size()),
+          round.checks().isEmpty() || round.number() == 0 ? lastChecks : Immutable.last(round.checks(), spec.gates().size()),
           Round.numbered(e.iteration()),
-          last,
-          standing,
-          stalls,
-          failures);
+          last, standing, stalls, failures, flights, desks, mail);
+    }
+    if ((event instanceof RunEvent.TurnFinished finished && !flights.counts(finished.turn()))
+        || (event instanceof TurnRequested requested && inFlight().contains(requested))) {
+      return new Cycle(spec, baseline, lastChecks, round, previous, standing, stalls, failures, flights.apply(event), desks, mail);
     }
     return new Cycle(
         spec,
-        event instanceof GateChecked e && e.iteration() == 0
-            ? Immutable.plus(baseline, e)
-            : baseline,
+        event instanceof GateChecked e && e.iteration() == 0 ? Immutable.plus(baseline, e) : baseline,
         lastChecks,
         round.apply(event),
         previous,
         standing.apply(event, team()),
         stalls.apply(event, round),
-        event instanceof IterationEnded e
-            ? (e.verdict() == Verdict.FAILED ? failures + 1 : 0)
-            : failures);
+        event instanceof IterationEnded e ? (e.verdict() == Verdict.FAILED ? failures + 1 : 0) : failures,
+        flights.apply(event),
+        desks.apply(event),
+        mail.apply(event));
   }
 
   @Override
@@ -89,14 +128,33 @@ record Cycle(
       return new Move.Note(new IterationStarted(1));
     }
     if (round.end().isPresent()) {
-      return conclude(round.end().get());
+      return isReflecting() ? Judging.conclude(this, round.end().get()) : OnePass.conclude(this, round.end().get());
     }
-    if (round.plan().isEmpty()) {
+    // Turns that run at once have one purpose.
+    if (!inFlight().isEmpty()) {
+      return prompt(inFlight().stream().map(TurnRequested::member).toList(), inFlight().get(0).purpose(), diff);
+    }
+    if (!flights.cutOff().isEmpty()) {
+      return prompt(flights.cutOff().stream().map(MemberTurn::member).toList(), flights.cutOff().get(0).purpose(), diff);
+    }
+    return Merging.next(this).orElseGet(() -> onward(diff));
+  }
+
+  private Move onward(Optional<String> diff) {
+    if (hasPlanner() && round.plan().isEmpty() && !OnePass.isAnswered(this)) {
       return plan();
     }
-    List<Plan.Assignment> assignments = round.plan().get().assignments();
-    int done = round.turns(Purpose.WORK).size();
-    return done < assignments.size() ? work(assignments.get(done), diff) : judge();
+    List<String> due = due();
+    if (!due.isEmpty()) {
+      return ask(due, Purpose.WORK, diff);
+    }
+    if (round.review().isEmpty()) {
+      Optional<ReviewReport> review = Findings.merge(team(), round);
+      if (review.isPresent()) {
+        return new Move.Note(new RunEvent.FindingsMerged(round.number(), review.get()));
+      }
+    }
+    return isReflecting() ? Judging.afterWork(this) : OnePass.afterWork(this);
   }
 
   private Move plan() {
@@ -105,144 +163,95 @@ record Cycle(
       MemberTurn reply = attempts.get(attempts.size() - 1);
       // An orchestrator that gave up over a denied tool needs a reminder, like one that wrote
       // prose.
-      if (reply.outcome() != TurnOutcome.COMPLETED
-          && (reply.outcome() != TurnOutcome.REFUSED || reply.result().denials().isEmpty())) {
+      if (reply.outcome() != TurnOutcome.COMPLETED && (reply.outcome() != TurnOutcome.REFUSED || reply.result().denials().isEmpty())) {
         return failed(reply);
       }
-      return new Move.Note(
-          new PlanRead(
-              Plan.read(reply.text(), team().workers().stream().map(Member::name).toList())));
+      return new Move.Note(new RunEvent.PlanRead(Plan.read(reply.text(), workers())));
     }
     if (attempts.size() > REMINDERS) {
       String problems = String.join("; ", round.plans().get(REMINDERS).problems());
-      return new Move.End(
-          RunOutcome.FAILED,
-          team().orchestrator().name()
-              + " gave no usable assignment after "
-              + REMINDERS
-              + " reminders: "
-              + problems);
+      return new Move.End(RunOutcome.FAILED, team().orchestrator().name() + " gave no usable assignment after " + REMINDERS + " reminders: " + problems);
     }
-    return ask(
-        team().orchestrator().name(),
-        Purpose.PLAN,
-        attempts.isEmpty() ? PlanPrompt.first(this) : PlanPrompt.reminder(this));
+    return ask(team().orchestrator().name(), Purpose.PLAN);
   }
 
-  private Move work(Plan.Assignment assignment, Optional<String> diff) {
-    if (diff.isEmpty() && team().approver().equals(Optional.of(assignment.worker()))) {
+  private List<String> workers() {
+    return team().workers().stream().map(Member::name).toList();
+  }
+
+  /** A worker's task in this iteration, if it has one; blank where the goal itself is the task. */
+  Optional<String> task(String worker) {
+    return hasPlanner()
+        ? round.plan().stream().flatMap(plan -> plan.assignments().stream()).filter(given -> given.worker().equals(worker)).map(Plan.Assignment::task).findFirst()
+        : Optional.of("");
+  }
+
+  /** Who works next. An approver waits until the others' work has landed, since it judges that. */
+  private List<String> due() {
+    List<String> done = round.turns(Purpose.WORK).stream().map(MemberTurn::member).toList();
+    List<String> waiting = workers().stream().filter(worker -> task(worker).isPresent() && !done.contains(worker)).toList();
+    if (!spec.isParallel()) {
+      return waiting.stream().limit(1).toList();
+    }
+    List<String> makers = Immutable.without(waiting, this::isApprover);
+    return makers.isEmpty() ? waiting : makers;
+  }
+
+  boolean isApprover(String member) {
+    return team().approver().equals(Optional.of(member));
+  }
+
+  Move ask(String member, Purpose purpose) {
+    return ask(List.of(member), purpose, Optional.empty());
+  }
+
+  /** New turns start from all that has landed. A nudge is about the files as the radar saw them. */
+  Move ask(List<String> members, Purpose purpose, Optional<String> diff) {
+    List<String> behind = members.stream().filter(member -> desks.of(member).behind() && desks.of(member).conflict().isEmpty()).toList();
+    return behind.isEmpty() || purpose == Purpose.NUDGE ? prompt(members, purpose, diff) : catchUp(behind);
+  }
+
+  Move catchUp(List<String> members) {
+    return new Move.CatchUp(members.stream().map(member -> new Move.CatchUp.Desk(member, desks.of(member).conflict(), desks.of(member).oneSideMeant())).toList());
+  }
+
+  private Move prompt(List<String> members, Purpose purpose, Optional<String> diff) {
+    if (purpose == Purpose.WORK && diff.isEmpty() && members.stream().anyMatch(this::isApprover)) {
       return new Move.NeedDiff(WorkPrompt.DIFF_LIMIT);
     }
-    return ask(assignment.worker(), Purpose.WORK, WorkPrompt.of(this, assignment, diff));
+    return new Move.Ask(purpose, members.stream().map(member -> new Move.Ask.Turn(member, text(member, purpose, diff))).toList());
   }
 
-  private Move judge() {
-    if (round.judgement().isEmpty()) {
-      return ask(
-          team().evaluator().orElse(team().orchestrator()).name(),
-          Purpose.JUDGE,
-          JudgePrompt.of(this));
-    }
-    MemberTurn judgement = round.judgement().get();
-    if (judgement.outcome() != TurnOutcome.COMPLETED) {
-      return failed(judgement);
-    }
-    if (round.judged().isEmpty()) {
-      return new Move.Note(read(judgement.text()));
-    }
-    boolean saidComplete = round.judged().get().complete();
-    if (saidComplete && round.checks().size() < round.checksDue(spec.gates().size())) {
-      return new Move.Check(round.checks().size() % spec.gates().size());
-    }
-    return new Move.Note(weigh(saidComplete, stalls.isStalled(judgement.text())));
+  private String text(String member, Purpose purpose, Optional<String> diff) {
+    PromptText text =
+        switch (purpose) {
+          case PLAN -> round.plans().isEmpty() ? PlanPrompt.first(this) : PlanPrompt.reminder(this);
+          case WORK -> WorkPrompt.of(this, member, diff);
+          case JUDGE -> JudgePrompt.of(this);
+          case SUMMARY -> SummaryPrompt.of(this);
+          case NUDGE -> MergePrompts.nudge(this, member);
+          case RESOLVE -> MergePrompts.resolve(this, member);
+          case MESSAGE -> WorkPrompt.message(this, member);
+        };
+    text.messages("A message to you from the user", mail.waitingFor(member));
+    flights.cutOff(member).ifPresent(turn -> text.interruption(turn, round.changers().contains(member)));
+    return text.toString();
   }
 
-  private Judged read(String judgement) {
-    if (team().evaluator().isEmpty()) {
-      return new Judged(Verdicts.isComplete(judgement), OptionalDouble.empty());
-    }
-    OptionalDouble score = Scores.read(judgement);
-    return new Judged(Scores.passes(judgement, team().passScore()), score);
+  /** What stands against completing, but for the gates. */
+  List<String> objections() {
+    return Stream.concat(standing.objections(team()).stream(), desks.objections().stream()).toList();
   }
 
-  private IterationEnded weigh(boolean saidComplete, boolean stalled) {
-    List<String> reasons = new ArrayList<>();
-    if (saidComplete) {
-      reasons.addAll(standing.objections(team()));
-      round.checks().stream()
-          .filter(check -> !check.result().passed())
-          .forEach(
-              check ->
-                  reasons.add(
-                      "the check '"
-                          + check.gate()
-                          + "' did not pass: "
-                          + check.result().summary()));
-      if (reasons.isEmpty()) {
-        return new IterationEnded(round.number(), Verdict.COMPLETE, reasons, false);
-      }
-    }
-    List<MemberTurn> work = round.turns(Purpose.WORK);
-    if (work.stream().noneMatch(turn -> turn.outcome() == TurnOutcome.COMPLETED)) {
-      // An objection that quotes the same failure need not be said twice.
-      work.stream()
-          .filter(
-              turn ->
-                  reasons.stream()
-                      .noneMatch(
-                          reason -> reason.startsWith(turn.member() + " was assigned and failed")))
-          .toList()
-          .forEach(turn -> reasons.add(describe(turn)));
-      return new IterationEnded(round.number(), Verdict.FAILED, reasons, stalled);
-    }
-    return new IterationEnded(
-        round.number(), saidComplete ? Verdict.OVERRIDDEN : Verdict.NEEDS_WORK, reasons, stalled);
+  boolean isCheckDue() {
+    return round.checks().size() < round.checksDue(spec.gates().size());
   }
 
-  private Move ask(String member, Purpose purpose, String prompt) {
-    PromptText text = new PromptText().say(prompt);
-    round
-        .interrupted()
-        .ifPresent(turn -> text.interruption(turn, round.changers().contains(member)));
-    return new Move.Ask(member, purpose, text.toString());
+  Move check() {
+    return new Move.Check(round.checks().size() % spec.gates().size());
   }
 
-  private Move failed(MemberTurn turn) {
-    return new Move.Note(
-        new IterationEnded(round.number(), Verdict.FAILED, List.of(describe(turn)), false));
-  }
-
-  private static String describe(MemberTurn turn) {
-    return "the turn of " + turn.member() + " ended as " + Standing.failure(turn);
-  }
-
-  private Move conclude(IterationEnded end) {
-    String last =
-        end.reasons().isEmpty() ? "" : "; in the last, " + String.join("; ", end.reasons());
-    if (end.verdict() == Verdict.COMPLETE) {
-      return new Move.End(RunOutcome.COMPLETED, completion());
-    }
-    if (failures >= FAILURES_IN_A_ROW) {
-      return new Move.End(RunOutcome.FAILED, failures + " iterations in a row failed" + last);
-    }
-    if (stalls.streak() >= STALLS_IN_A_ROW) {
-      return new Move.End(
-          RunOutcome.STALLED,
-          stalls.streak() + " iterations in a row brought no new judgement and no new code" + last);
-    }
-    if (round.number() >= spec.maxIterations()) {
-      String limit =
-          spec.maxIterations() + (spec.maxIterations() == 1 ? " iteration" : " iterations");
-      return new Move.End(
-          RunOutcome.MAX_ITERATIONS, "the goal was not met within the limit of " + limit + last);
-    }
-    return new Move.Note(new IterationStarted(round.number() + 1));
-  }
-
-  private String completion() {
-    return team().evaluator().orElse(team().orchestrator()).name()
-        + " judged the goal met"
-        + team().approver().map(approver -> ", " + approver + " approved").orElse("")
-        + (spec.gates().isEmpty() ? ", and no check was set" : ", and every check passed");
+  Move failed(MemberTurn turn) {
+    return new Move.Note(new IterationEnded(round.number(), Verdict.FAILED, List.of(Standing.describe(turn)), false));
   }
 }

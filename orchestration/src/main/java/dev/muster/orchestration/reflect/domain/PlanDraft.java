@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 
 /** Gathers tasks as they are read, and holds each to the roster. */
 final class PlanDraft {
-  private static final int MOST_PROBLEMS = 20;
+  static final String NO_ATTEMPT = "the reply holds no assignment: no line of it begins a block";
+ private static final int MOST_PROBLEMS = 20;
 
   private final Map<String, String> roster = new LinkedHashMap<>();
   private final Map<String, Set<String>> tasks = new HashMap<>();
@@ -46,7 +47,7 @@ final class PlanDraft {
 
   Plan plan() {
     if (tasks.isEmpty() && problems.isEmpty()) {
-      problem("the reply holds no assignment: no line of it begins a block");
+      problem(NO_ATTEMPT);
     }
     List<Plan.Assignment> assignments =
         roster.values().stream()

@@ -20,25 +20,26 @@ final class PlanPrompt {
       @end
 
       Begin each block on a line of its own, with a worker's exact name. Workers are shown the goal \
-      and their own task, and nothing else that you write. Only blocks are acted on, so give at \
-      least one. You will be asked for a verdict later, not now.\
+      and their own task, and nothing else that you write. \
       """;
+  private static final String PLAN_ONLY = "Only blocks are acted on, so give at least one. You will be asked for a verdict later, not now.";
+  private static final String OR_ANSWER = "They work once, and you will then be asked to sum up. If the goal needs no worker, write no block: your reply is then the team's answer.";
 
   private PlanPrompt() {}
 
-  static String first(Cycle cycle) {
+  static PromptText first(Cycle cycle) {
     PromptText prompt =
         new PromptText().say("Plan " + PromptText.position(cycle) + ": decide who does what next.");
     return request(prompt, cycle);
   }
 
-  private static String request(PromptText prompt, Cycle cycle) {
+  private static PromptText request(PromptText prompt, Cycle cycle) {
     situation(prompt, cycle);
     cycle.previous().ifPresent(previous -> lastTime(prompt, cycle, previous));
-    return prompt.latestChecks(cycle).heading("Your reply").say(FORMAT).toString();
+    return prompt.latestChecks(cycle).heading("Your reply").say(FORMAT + (cycle.isReflecting() ? PLAN_ONLY : OR_ANSWER));
   }
 
-  static String reminder(Cycle cycle) {
+  static PromptText reminder(Cycle cycle) {
     List<Plan> plans = cycle.round().plans();
     PromptText prompt =
         new PromptText()
@@ -56,19 +57,25 @@ final class PlanPrompt {
   private static void situation(PromptText prompt, Cycle cycle) {
     Team team = cycle.team();
     prompt
-        .goal(cycle.spec())
+        .goal(cycle)
         .heading("Your workers")
         .list(team.workers().stream().map(PlanPrompt::introduce).toList())
-        .say(
-            "They share one working copy and go one at a time, in this order, each told what the earlier ones said. "
-                + "The run cannot complete until each has had a successful turn"
-                + team.approver()
-                    .map(
-                        approver ->
-                            " and " + approver + " has approved the code as it finally stands")
-                    .orElse("")
-                + ".")
-        .rules(team, team.orchestrator());
+        .say(arrangement(cycle) + (cycle.isReflecting() ? " " + condition(team) : ""))
+.rules(team, team.orchestrator());
+  }
+
+  private static String arrangement(Cycle cycle) {
+    if (!cycle.spec().isParallel()) {
+      return "They share one working copy and go one at a time, in this order, each told what the earlier ones said.";
+    }
+    return "They work at the same time, each in a copy of its own, and their work is then merged. So give them tasks that do not depend on each other, and that change different files where you can."
+        + cycle.team().approver().map(approver -> " Only " + approver + " waits, and is shown the merged work.").orElse("");
+  }
+
+  private static String condition(Team team) {
+    return "The run cannot complete until each has had a successful turn"
+        + team.approver().map(approver -> " and " + approver + " has approved the code as it finally stands").orElse("")
+        + ".";
   }
 
   private static String introduce(Member worker) {
@@ -95,13 +102,14 @@ final class PlanPrompt {
       prompt.say("That verdict of complete was overridden, because:").list(end.reasons());
     } else {
       List<String> open =
-          Stream.concat(end.reasons().stream(), cycle.standing().objections(cycle.team()).stream())
+          Stream.concat(end.reasons().stream(), cycle.objections().stream())
               .toList();
       if (!open.isEmpty()) {
         prompt.say("Still in the way:").list(open);
       }
     }
-    prompt.unread(cycle.team(), previous.plan());
+    previous.review().ifPresent(report -> Findings.add(prompt, report));
+prompt.unread(cycle.team(), previous.plan());
     if (cycle.stalls().streak() > 0) {
       prompt.say(
           "Warning: that iteration stalled. Its judgement said nothing new and the code reached no new state. "

@@ -1,29 +1,24 @@
 package dev.muster.orchestration.reflect.domain;
 
+import dev.muster.orchestration.workspace.domain.Conflict;
+import java.util.List;
 import dev.muster.orchestration.run.domain.MemberTurn;
+import java.util.Optional;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunSpec;
-import java.util.List;
-import java.util.Optional;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.review.finding.domain.ReviewReport;
 
 /**
- * The part of the run machine that plans, works and judges until the goal is met or it can say why
- * not. It folds the run's events, and its next move follows from them alone. Immutable, and equal
- * by value.
+ * The part of the run machine that says who works next, in any {@link Team.Mode}, until the goal is
+ * met or it can say why not. Every mode but reflect ends after one iteration. It folds the run's
+ * events, and its next move follows from them alone. Immutable, and equal by value.
  */
 public sealed interface ReflectCycle permits Cycle {
   /** The cycle before its first iteration. */
   static ReflectCycle of(RunSpec spec) {
-    return new Cycle(
-        spec,
-        List.of(),
-        List.of(),
-        Round.numbered(0),
-        Optional.empty(),
-        Standing.NONE,
-        Stalls.NONE,
-        0);
+    return new Cycle(spec, List.of(), List.of(), Round.numbered(0), Optional.empty(), Standing.NONE, Stalls.NONE, 0, Flights.NONE, Desks.of(spec), Mail.NONE);
   }
 
   ReflectCycle apply(RunEvent event);
@@ -31,8 +26,26 @@ public sealed interface ReflectCycle permits Cycle {
   /** The iteration that began last; 0 before the first. */
   int iteration();
 
+  /** The turns that were asked for and have not finished. */
+  List<RunEvent.TurnRequested> inFlight();
+
+  /** Whether the user has stopped this member's turn in flight. */
+  boolean isStopping(String member);
+
+  /** The members whose own worktrees hold work that the run's branch lacks. */
+  List<String> unmerged();
+
+  /** The members that have yet to read a message. */
+  List<String> owedMessages();
+
+  /** Why this message cannot be taken, if so. */
+  Optional<String> refusal(RunEvent.MessageSent message);
+
+  /** What the team's reviewers found, in this iteration or else the one before. */
+  Optional<ReviewReport> review();
+
   /**
-   * What to do once no turn or check is under way and the work is saved.
+   * What to do once no task is under way and the work is saved.
    *
    * @param diff the answer to a {@link Move.NeedDiff}; otherwise empty
    */
@@ -43,14 +56,29 @@ public sealed interface ReflectCycle permits Cycle {
     /** Record this. */
     record Note(RunEvent event) implements Move {}
 
-    /** Give a member a turn. */
-    record Ask(String member, MemberTurn.Purpose purpose, String prompt) implements Move {}
+    /** Give these members a turn each, at the same time. */
+    record Ask(MemberTurn.Purpose purpose, List<Turn> turns) implements Move {
+      /** One member's prompt. */
+      public record Turn(String member, String prompt) {}
+    }
 
     /** Ask again, with the diff, cut to about this many characters. */
     record NeedDiff(int limit) implements Move {}
 
     /** Run the gate at this index. */
     record Check(int gate) implements Move {}
+
+    /** Ask the radar. */
+    record Survey() implements Move {}
+
+    /** Merge these members' work into the run's branch, in this order. */
+    record Merge(List<String> members) implements Move {}
+
+    /** Merge the run's branch into these members' worktrees. */
+    record CatchUp(List<Desk> desks) implements Move {
+      /** A member's worktree, and any conflict there that it may have resolved. */
+      public record Desk(String member, Optional<Conflict> conflict, boolean oneSideMeant) {}
+    }
 
     /** End the run. */
     record End(RunOutcome outcome, String reason) implements Move {}

@@ -1,75 +1,66 @@
 package dev.muster.orchestration.reflect.domain;
 
 import dev.muster.core.machine.internal.Immutable;
-import dev.muster.core.turn.domain.TurnOutcome;
+import java.util.List;
 import dev.muster.orchestration.run.domain.MemberTurn;
+import java.util.Optional;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunEvent.GateChecked;
 import dev.muster.orchestration.run.domain.RunEvent.IterationEnded;
 import dev.muster.orchestration.run.domain.RunEvent.Judged;
-import dev.muster.orchestration.run.domain.RunEvent.PlanRead;
-import dev.muster.orchestration.run.domain.RunEvent.TurnFinished;
-import dev.muster.orchestration.run.domain.RunEvent.WorkSaved;
-import java.util.List;
-import java.util.Optional;
+import dev.muster.review.finding.domain.ReviewReport;
 
 /**
  * What has happened in one iteration.
  *
+ * @param turns those that count
  * @param plans each of the orchestrator's attempts, as read
- * @param interrupted the latest turn, if a restart cut it off; it does not count, and is given
- *     again
  * @param changers the members whose turns changed files
+ * @param stopped the members that the user stopped
+ * @param refusals a member's name for each time that its work could not be merged
  */
 record Round(
     int number,
     List<MemberTurn> turns,
     List<Plan> plans,
     List<String> changers,
+    List<String> stopped,
+    List<String> refusals,
+    Optional<ReviewReport> review,
     Optional<Judged> judged,
     List<GateChecked> checks,
     Optional<IterationEnded> end,
-    Optional<MemberTurn> interrupted,
     boolean changedByCheck) {
-
   static Round numbered(int number) {
-    return new Round(
-        number,
-        List.of(),
-        List.of(),
-        List.of(),
-        Optional.empty(),
-        List.of(),
-        Optional.empty(),
-        Optional.empty(),
-        false);
+    return new Round(number, List.of(), List.of(), List.of(), List.of(), List.of(), Optional.empty(), Optional.empty(), List.of(), Optional.empty(), false);
   }
 
   Round apply(RunEvent event) {
+    // A turn after the checks, as for a late message, may change what they checked.
+    boolean turnEnded = event instanceof RunEvent.TurnFinished;
     return new Round(
         number,
-        event instanceof TurnFinished e && !isInterruption(e)
-            ? Immutable.plus(turns, e.turn())
-            : turns,
-        event instanceof PlanRead e ? Immutable.plus(plans, e.plan()) : plans,
-        event instanceof WorkSaved e && e.changed() && e.member().isPresent()
-            ? Immutable.plus(changers, e.member().get())
-            : changers,
+        event instanceof RunEvent.TurnFinished e ? Immutable.plus(turns, e.turn()) : turns,
+        event instanceof RunEvent.PlanRead e ? Immutable.plus(plans, e.plan()) : plans,
+        event instanceof RunEvent.WorkSaved e && e.changed() && e.member().isPresent() ? Immutable.plus(changers, e.member().get()) : changers,
+        event instanceof RunEvent.MemberStopped e ? Immutable.plus(stopped, e.member()) : stopped,
+        event instanceof RunEvent.MergeRefused e ? Immutable.plus(refusals, e.member()) : refusals,
+        event instanceof RunEvent.FindingsMerged e ? Optional.of(e.report()) : review,
         event instanceof Judged e ? Optional.of(e) : judged,
-        event instanceof GateChecked e ? Immutable.plus(checks, e) : checks,
+        event instanceof GateChecked e ? Immutable.plus(checks, e) : turnEnded ? List.of() : checks,
         event instanceof IterationEnded e ? Optional.of(e) : end,
-        event instanceof TurnFinished e
-            ? Optional.of(e.turn()).filter(turn -> isInterruption(e))
-            : interrupted,
-        changedByCheck || (event instanceof WorkSaved e && e.changed() && e.member().isEmpty()));
-  }
-
-  static boolean isInterruption(TurnFinished event) {
-    return event.turn().outcome() == TurnOutcome.INTERRUPTED;
+        (changedByCheck && !turnEnded) || (event instanceof RunEvent.WorkSaved e && e.changed() && e.member().isEmpty() && e.owner().isEmpty()));
   }
 
   List<MemberTurn> turns(MemberTurn.Purpose purpose) {
     return turns.stream().filter(turn -> turn.purpose() == purpose).toList();
+  }
+
+  /** The turns that members had for a nudge, a conflict or a message. */
+  List<MemberTurn> followUps() {
+    return turns.stream()
+        .filter(turn -> turn.purpose() == MemberTurn.Purpose.NUDGE || turn.purpose() == MemberTurn.Purpose.RESOLVE || turn.purpose() == MemberTurn.Purpose.MESSAGE)
+        .toList();
   }
 
   /**
@@ -77,9 +68,14 @@ record Round(
    * it.
    */
   int checksDue(int gates) {
-    return changedByCheck && checks.stream().limit(gates).allMatch(check -> check.result().passed())
-        ? 2 * gates
-        : gates;
+    return changedByCheck && checks.stream().limit(gates).allMatch(check -> check.result().passed()) ? 2 * gates : gates;
+  }
+
+  List<String> failedChecks() {
+    return checks.stream()
+        .filter(check -> !check.result().passed())
+        .map(check -> "the check '" + check.gate() + "' did not pass: " + check.result().summary())
+        .toList();
   }
 
   /** The plan that the iteration goes by. */

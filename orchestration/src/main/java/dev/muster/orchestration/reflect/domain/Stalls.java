@@ -40,9 +40,12 @@ record Stalls(List<String> states, boolean novel, List<String> judgements, int s
     if (event instanceof WorkSaved e && !states.contains(e.snapshot().state())) {
       return new Stalls(
           Immutable.plus(states, e.snapshot().state()),
-          novel || e.member().isPresent(),
+          novel || (e.changed() && e.member().isPresent()),
           judgements,
           streak);
+    }
+    if (event instanceof RunEvent.WorkMerged e && !states.contains(e.snapshot().state())) {
+      return new Stalls(Immutable.plus(states, e.snapshot().state()), true, judgements, streak);
     }
     if (event instanceof IterationEnded e) {
       List<String> all =

@@ -33,6 +33,10 @@ record Standing(
     return turn.outcome().label() + (reason.isEmpty() ? "" : " (" + reason + ")");
   }
 
+  static String describe(MemberTurn turn) {
+    return "the turn of " + turn.member() + " ended as " + failure(turn);
+  }
+
   static boolean approves(MemberTurn turn) {
     return turn.outcome() == TurnOutcome.COMPLETED && Verdicts.isComplete(turn.text());
   }
@@ -40,7 +44,7 @@ record Standing(
   Standing apply(RunEvent event, Team team) {
     if (event instanceof TurnFinished e
         && e.turn().purpose() == MemberTurn.Purpose.WORK
-        && !Round.isInterruption(e)) {
+        ) {
       String worker = e.turn().member();
       boolean ok = e.turn().outcome() == TurnOutcome.COMPLETED;
       boolean isApprover = team.approver().equals(Optional.of(worker));
@@ -58,8 +62,10 @@ record Standing(
         && !e.member().equals(team.approver())) {
       return new Standing(succeeded, failures, approved, e.member());
     }
-    return this;
-  }
+    if (event instanceof RunEvent.WorkMerged e && e.changed() && !team.approver().equals(Optional.of(e.member()))) {
+      return new Standing(succeeded, failures, approved, Optional.of(e.member()));
+    }
+    return this; }
 
   /** What stands against a verdict of complete, a sentence for each worker at fault. */
   List<String> objections(Team team) {
@@ -68,7 +74,7 @@ record Standing(
         .toList();
   }
 
-  private Optional<String> objection(String worker, Team team) {
+  Optional<String> objection(String worker, Team team) {
     boolean isApprover = team.approver().equals(Optional.of(worker));
     boolean hasWorked = succeeded.contains(worker);
     String failure = failures.get(worker);

@@ -1,5 +1,9 @@
 package dev.muster.orchestration.reflect.domain;
 
+import java.util.List;
+import dev.muster.review.finding.domain.ReviewerResult;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.run.domain.MemberTurn;
@@ -30,34 +34,59 @@ final class WorkPrompt {
 
   private WorkPrompt() {}
 
-  static String of(Cycle cycle, Plan.Assignment assignment, Optional<String> diff) {
-    PromptText prompt =
-        new PromptText()
-            .say(
-                "You are "
-                    + assignment.worker()
-                    + ", in "
-                    + PromptText.position(cycle)
-                    + ". Do your task, which is one part of the team's goal.")
-            // Word for word, since a goal may be about the markers, and no worker is the judge.
-            .heading("The goal")
-            .verbatim("", cycle.spec().goal().stripTrailing())
-            .heading("Your task")
-            .say(Verdicts.neutralise(Excerpts.ends(assignment.task(), TASK_LIMIT)))
-            .say(
-                "Work only in the current folder. "
-                    + (cycle.spec().inPlace()
-                        ? "It is the user's own checkout: leave their uncommitted changes alone, and do not commit, stash, reset or switch branches."
-                        : "Your changes are committed for you when your turn ends; do not switch branches, stash or push."))
-            .say(permissions(cycle.spec().permissions()));
-    approversFindings(prompt, cycle, assignment.worker());
-    if (!cycle.round().turns(MemberTurn.Purpose.WORK).isEmpty()) {
+  static PromptText of(Cycle cycle, String worker, Optional<String> diff) {
+    PromptText prompt = new PromptText().say("You are " + worker + opening(cycle)).workersGoal(cycle);
+    if (cycle.hasPlanner()) {
+      prompt.heading("Your task").say(Verdicts.neutralise(Excerpts.ends(cycle.task(worker).orElseThrow(), TASK_LIMIT)));
+    }
+    MergePrompts.conflict(rules(prompt, cycle, worker), cycle, worker);
+    approversFindings(prompt, cycle, worker);
+    if (cycle.team().mode() == Team.Mode.SEQUENTIAL) {
+      previousAnswer(prompt, cycle.round().turns(MemberTurn.Purpose.WORK));
+    } else if (!cycle.round().turns(MemberTurn.Purpose.WORK).isEmpty() && (!cycle.spec().isParallel() || diff.isPresent())) {
       prompt.heading("What the workers before you said").reports(cycle, cycle.round());
     }
     prompt.latestChecks(cycle);
-    diff.ifPresentOrElse(
-        changes -> approval(prompt, changes), () -> prompt.heading("Your reply").say(REPORT));
-    return prompt.toString();
+    boolean reviews = cycle.team().member(worker).orElseThrow().isReviewer();
+    diff.ifPresentOrElse(changes -> approval(prompt, changes), () -> prompt.heading("Your reply").say(reviews ? "" : REPORT));
+    return prompt.say(reviews ? ReviewerResult.answerFormat() : "");
+  }
+
+  /** For a member that has a message to read, and no task. */
+  static PromptText message(Cycle cycle, String member) {
+    PromptText prompt = new PromptText().say("You are " + member + ". The user has written since your last turn. Act on what is new, and reply to it.").workersGoal(cycle);
+    return MergePrompts.conflict(rules(prompt, cycle, member), cycle, member);
+  }
+
+  private static String opening(Cycle cycle) {
+    return switch (cycle.team().mode()) {
+      case BROADCAST -> ". Every worker in the team is given this goal. Meet it as your role allows.";
+      case SEQUENTIAL -> ". The team works on this goal one after another, each from the answer before. Do your part.";
+      case ORCHESTRATOR -> ". Do your task, which is one part of the team's goal.";
+      case REFLECT -> ", in " + PromptText.position(cycle) + ". Do your task, which is one part of the team's goal.";
+    };
+  }
+
+  private static PromptText rules(PromptText prompt, Cycle cycle, String member) {
+    return prompt
+        .say("Work only in the current folder. "
+            + (cycle.spec().inPlace()
+                ? "It is the user's own checkout: leave their uncommitted changes alone, and do not commit, stash, reset or switch branches."
+                : "Your changes are committed for you when your turn ends; do not switch branches, stash or push.")
+            + (cycle.spec().owner(member).isPresent() ? " The folder is yours alone, and your work is merged with the others' afterwards." : ""))
+        .say(permissions(cycle.spec().permissions()));
+  }
+
+  /** The latest answer that is whole, and who failed to add to it. */
+  private static void previousAnswer(PromptText prompt, List<MemberTurn> earlier) {
+    int end = earlier.size();
+    while (end > 0 && earlier.get(end - 1).outcome() != TurnOutcome.COMPLETED) {
+      end--;
+    }
+    if (end > 0) {
+      prompt.heading("The answer of " + earlier.get(end - 1).member() + ", before you").quote(Excerpts.ends(earlier.get(end - 1).text(), TASK_LIMIT));
+    }
+    prompt.list(earlier.stream().skip(end).map(Standing::describe).toList());
   }
 
   /** A worker that is told to run tests would otherwise spend its turn on denials. */

@@ -32,6 +32,14 @@ public sealed interface MemberTurn permits MemberTurnValue {
   enum Purpose {
     PLAN,
     WORK,
-    JUDGE
+    JUDGE,
+    /** The orchestrator's one answer, from what its workers did. */
+    SUMMARY,
+    /** To make room for another worker, with whose changes the member's collide. */
+    NUDGE,
+    /** To resolve a merge conflict. */
+    RESOLVE,
+    /** To read a message, for a member that had no other turn coming. */
+    MESSAGE
   }
 }

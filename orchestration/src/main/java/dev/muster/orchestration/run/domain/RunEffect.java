@@ -1,5 +1,8 @@
 package dev.muster.orchestration.run.domain;
 
+import dev.muster.orchestration.workspace.domain.Conflict;
+import java.util.Map;
+import dev.muster.orchestration.workspace.domain.Offer;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
@@ -14,24 +17,29 @@ public sealed interface RunEffect {
     long step();
   }
 
-  /** Make the place where the run works. */
+  /** Make the place where the run works, and those of its {@link RunSpec#isolated} members. */
   record OpenWorkspace(long step) implements Task {}
 
   /**
    * End what an earlier host left running, and take up its sessions and its workspace.
    *
-   * @param site empty if the workspace was never ready; whatever exists of it is then removed
-   * @param latest the last save, present whenever the site is
+   * @param places none if they were never ready; whatever exists of them is then removed
    * @param members those that have had a turn, or have one in flight
+   * @param rewind what is to follow, if the run is being taken over for that
    */
-  record TakeOver(long step, Optional<Site> site, Optional<Snapshot> latest, List<String> members)
-      implements Task {}
+  record TakeOver(long step, List<Place> places, List<String> members, Optional<RunInput.Rewind> rewind) implements Task {
+    /** A workspace, and its last save. The owner is empty for the run's own. */
+    public record Place(Optional<String> owner, Site site, Snapshot latest) {}
+  }
 
-  /** Run a setup command in the workspace. */
-  record RunSetup(long step, RunSpec.Check command) implements Task {}
+  /** Run a setup command in the owner's worktree, or with none in the run's workspace. */
+  record RunSetup(long step, RunSpec.Check command, Optional<String> owner) implements Task {}
 
-  /** Run the gate at this index of {@link RunSpec#gates}. */
-  record CheckGate(long step, int gate, int iteration) implements Task {}
+  /** Run the gate at this index of {@link RunSpec#gates}.
+ *
+ * @param changed whether the workspace differs from how it began
+ */
+ record CheckGate(long step, int gate, int iteration, boolean changed) implements Task {}
 
   /**
    * Send a member a prompt. If its session has had this turn already, answer with that one's
@@ -44,8 +52,32 @@ public sealed interface RunEffect {
    * Commit what changed.
    *
    * @param member whose work it is; empty after a command, whose new files are by-products
+   * @param owner whose worktree it is in; empty for the run's workspace
    */
-  record SaveWork(long step, Optional<String> member, String message) implements Task {}
+  record SaveWork(long step, Optional<String> member, Optional<String> owner, String message) implements Task {}
+
+  /** Have the radar look at the members' worktrees. If it fails, the run goes on without it. */
+  record AskRadar(long step) implements Task {}
+
+  /** Merge each of these into the run's branch, in order, and pass over those that conflict. */
+  record MergeWork(long step, List<Offer> offers) implements Task {}
+
+  /**
+   * Merge the run's branch into a member's worktree.
+   *
+   * @param conflict an earlier one, which must first be found resolved
+   * @param oneSideMeant whether a file of that conflict may be left as one side had it
+   */
+  record CatchUp(long step, String member, Snapshot landed, Optional<Conflict> conflict, boolean oneSideMeant) implements Task {}
+
+  /**
+   * Put every workspace back to a save, and every conversation to the end of a turn. It is asked
+   * for again after a crash.
+   *
+   * @param rewind which of the run's rewinds this is, from 1
+   * @param lastTurns at most one for each member; any other member starts afresh
+   */
+  record Restore(long step, int rewind, Snapshot snapshot, Map<String, Snapshot> members, List<MemberTurn> lastTurns) implements Task {}
 
   /** Read the diff from the start to the latest save, cut to about this many characters. */
   record ReadDiff(long step, int limit) implements Task {}
@@ -55,6 +87,9 @@ public sealed interface RunEffect {
 
   /** Feed this input back after the delay. It takes the place of any earlier timer. */
   record SetTimer(Duration delay, RunInput.Tick input) implements RunEffect {}
+
+  /** Answer the oldest {@link RunInput.Request} that has had no answer. */
+  record Reply(Optional<String> refusal) implements RunEffect {}
 
   /** Tell whoever asked for a pause that the run has paused. */
   record ConfirmPause() implements RunEffect {}

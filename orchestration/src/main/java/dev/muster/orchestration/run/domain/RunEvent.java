@@ -1,5 +1,9 @@
 package dev.muster.orchestration.run.domain;
 
+import dev.muster.orchestration.workspace.domain.Conflict;
+import java.util.Map;
+import dev.muster.review.finding.domain.ReviewReport;
+import dev.muster.orchestration.workspace.domain.Survey;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.reflect.domain.Plan;
@@ -19,14 +23,21 @@ public sealed interface RunEvent {
   /** The run began. */
   record RunStarted(String run, RunSpec spec, Instant at) implements RunEvent {}
 
-  /** The workspace is there. */
-  record WorkspaceReady(Site site) implements RunEvent {}
+  /** The run's workspace is there, and so are those that members have to themselves. */
+  record WorkspaceReady(Site site, Map<String, Site> members) implements RunEvent {}
+
+  /**
+   * A worktree's folder was lost, and has been made anew from its last save.
+   *
+   * @param owner the member whose worktree it is; empty for the run's own, here and below
+   */
+  record WorkspaceRebuilt(Optional<String> owner) implements RunEvent {}
 
   /** A setup command began. */
-  record SetupStarted(String command) implements RunEvent {}
+  record SetupStarted(String command, Optional<String> owner) implements RunEvent {}
 
   /** A setup command ended. */
-  record SetupFinished(String command, CheckResult result) implements RunEvent {}
+  record SetupFinished(String command, Optional<String> owner, CheckResult result) implements RunEvent {}
 
   /** A gate began its check; in iteration 0, the one before any work. */
   record GateStarted(int iteration, String gate) implements RunEvent {}
@@ -38,7 +49,7 @@ public sealed interface RunEvent {
   record IterationStarted(int iteration) implements RunEvent {}
 
   /** A member was given a turn. A new host says so again of the turn that was in flight. */
-  record TurnRequested(String member, int iteration, MemberTurn.Purpose purpose)
+  record TurnRequested(String member, int iteration, MemberTurn.Purpose purpose, String turn)
       implements RunEvent {}
 
   /** A member's turn ended. */
@@ -49,8 +60,37 @@ public sealed interface RunEvent {
    *
    * @param member whose turn it was; empty after a command
    */
-  record WorkSaved(Optional<String> member, Snapshot snapshot, boolean changed)
-      implements RunEvent {}
+  record WorkSaved(Optional<String> member, Optional<String> owner, Snapshot snapshot, boolean changed) implements RunEvent {}
+
+  /** A workspace could not be saved. The run will fail, whatever else it was stopping for. */
+  record SaveFailed(Optional<String> owner, String reason) implements RunEvent {}
+
+  /** The radar looked at the members' worktrees, before their work is merged. */
+  record Surveyed(Survey survey) implements RunEvent {}
+
+  /** A member's work is on the run's branch, which is now this. */
+  record WorkMerged(String member, Snapshot snapshot, boolean changed) implements RunEvent {}
+
+  /** A member's work conflicts with the run's branch, and goes back to it. */
+  record MergeRefused(String member, List<String> files) implements RunEvent {}
+
+  /** The run's branch was merged into a member's worktree, or a conflict there was looked at. */
+  record CaughtUp(String member, Snapshot snapshot, Optional<Conflict> conflict) implements RunEvent {}
+
+  /** What the team's reviewers said was made into one review. */
+  record FindingsMerged(int iteration, ReviewReport report) implements RunEvent {}
+
+  /** The user sent a message to a member, or with none to the team. */
+  record MessageSent(Optional<String> member, String text) implements RunEvent {}
+
+  /** The user stopped a member's turn, which has yet to end. */
+  record MemberStopped(String member) implements RunEvent {}
+
+  /** The run will go back to an iteration's start. This may follow its end, and undoes that. */
+  record RewindRequested(int iteration, String instruction) implements RunEvent {}
+
+  /** Files, conversations and the run's state are as they were just before an iteration. */
+  record RunRewound(int iteration) implements RunEvent {}
 
   /** The orchestrator's reply was read. With no assignment in it, the orchestrator is reminded. */
   record PlanRead(Plan plan) implements RunEvent {}
@@ -94,11 +134,14 @@ public sealed interface RunEvent {
   /** The run will end like this as soon as what is under way has stopped and been saved. */
   record RunStopping(RunOutcome outcome, String reason) implements RunEvent {}
 
-  /** The run ended. The last event. */
+  /** The run ended. The last event, unless the run is rewound. */
   record RunEnded(RunOutcome outcome, String reason) implements RunEvent {}
 
   /** What a member is doing. It is stored with the member's session, not with the run. */
   record MemberActivity(String member, SessionEvent event) implements RunEvent {}
+
+  /** Never stored: the radar has just seen two members collide, perhaps in mid-turn. */
+  record CollisionSeen(Survey.Collision collision) implements RunEvent {}
 
   /** Never stored: this listener fell so far behind that it was spared this many events. */
   record Missed(long count) implements RunEvent {}

@@ -1,22 +1,20 @@
 package dev.muster.orchestration.run.domain;
 
 import dev.muster.core.machine.internal.Immutable;
+import java.util.List;
+import java.util.Optional;
 import dev.muster.orchestration.reflect.domain.ReflectCycle;
-import dev.muster.orchestration.run.domain.RunEvent.Noticed;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.run.domain.RunEvent.RewindRequested;
 import dev.muster.orchestration.run.domain.RunEvent.RunEnded;
 import dev.muster.orchestration.run.domain.RunEvent.RunStarted;
 import dev.muster.orchestration.run.domain.RunEvent.RunStopping;
-import dev.muster.orchestration.run.domain.RunEvent.TurnFinished;
-import dev.muster.orchestration.run.domain.RunEvent.TurnRequested;
-import dev.muster.orchestration.workspace.domain.Site;
-import java.util.List;
-import java.util.Optional;
 
 /**
  * The fold over a run's events.
  *
- * @param events how many there are. Every task follows an event, so this also numbers the steps.
- * @param inFlight the turn that was requested and has not finished
+ * @param events how many there are, which also numbers the steps
+ * @param rewinding the rewind that was asked for and is not yet done
  */
 record RunFacts(
     RunStarted started,
@@ -24,65 +22,80 @@ record RunFacts(
     Groundwork ground,
     Pace pace,
     ReflectCycle cycle,
-    Optional<TurnRequested> inFlight,
-    List<MemberTurn> turns,
+    History history,
     List<String> notices,
+    Optional<RewindRequested> rewinding,
     Optional<RunStopping> stopping,
     Optional<RunEnded> ended) {
-
   static RunFacts of(RunStarted started) {
-    return new RunFacts(
-        started,
-        1,
-        Groundwork.NONE,
-        Pace.NONE,
-        ReflectCycle.of(started.spec()),
-        Optional.empty(),
-        List.of(),
-        List.of(),
-        Optional.empty(),
-        Optional.empty());
+    return new RunFacts(started, 1, Groundwork.NONE, Pace.NONE, ReflectCycle.of(started.spec()), History.NONE, List.of(), Optional.empty(), Optional.empty(), Optional.empty());
   }
 
   RunSpec spec() {
     return started.spec();
   }
 
-  /** The same after a restart, so that a session can tell a turn that it has already had. */
+  List<MemberTurn> turns() {
+    return history.turns();
+  }
+
+  Optional<RunEvent.TurnRequested> inFlight(String member) {
+    return cycle.inFlight().stream().filter(turn -> turn.member().equals(member)).findFirst();
+  }
+
   String nextTurnId() {
-    return started.run() + "-" + (turns.size() + 1);
+    return started.run() + "-" + (history.issued() + 1);
+  }
+
+  /** Whether what is under way is being brought to an end, for good or for a rewind. */
+  boolean isHalting() {
+    return stopping.isPresent() || rewinding.isPresent();
   }
 
   RunFacts apply(RunEvent event) {
+    Optional<History.Mark> mark = event instanceof RunEvent.RunRewound e ? Optional.of(history.before(e.iteration())) : Optional.empty();
+    boolean reopened = event instanceof RewindRequested;
     return new RunFacts(
         started,
         events + 1,
-        ground.apply(event, spec()),
+        mark.map(then -> ground.rewoundTo(then.ground())).orElseGet(() -> ground.apply(event, spec())),
         pace.apply(event),
-        cycle.apply(event),
-        event instanceof TurnRequested e
-            ? Optional.of(e)
-            : inFlight.filter(turn -> !(event instanceof TurnFinished)),
-        event instanceof TurnFinished e ? Immutable.plus(turns, e.turn()) : turns,
-        event instanceof Noticed e ? Immutable.plus(notices, e.notice()) : notices,
-        event instanceof RunStopping e ? Optional.of(e) : stopping,
-        event instanceof RunEnded e ? Optional.of(e) : ended);
+        mark.map(History.Mark::cycle).orElseGet(() -> cycle.apply(event)),
+        history.apply(event, ground, cycle),
+        event instanceof RunEvent.Noticed e ? Immutable.plus(notices, e.notice()) : notices,
+        event instanceof RewindRequested e ? Optional.of(e) : rewinding.filter(asked -> mark.isEmpty() && !(event instanceof RunEnded)),
+        stoppingAfter(event).filter(stop -> !reopened),
+        event instanceof RunEnded e ? Optional.of(e) : ended.filter(end -> !reopened));
+  }
+
+  /** Work that could not be saved matters more than any earlier reason to stop. */
+  private Optional<RunStopping> stoppingAfter(RunEvent event) {
+    if (event instanceof RunEvent.SaveFailed e) {
+      return Optional.of(new RunStopping(RunOutcome.FAILED, e.reason()));
+    }
+    return event instanceof RunStopping e ? Optional.of(e) : stopping;
   }
 
   Optional<RunResult> result() {
-    Optional<Site> site = ground.site();
-    return ended.map(
-        end ->
-            new RunResultValue(
-                started.run(),
-                end.outcome(),
-                end.reason(),
-                cycle.iteration(),
-                site.flatMap(Site::branch),
-                site.flatMap(known -> known.start().commit()),
-                site.map(Site::folder),
-                ground.differsFromStart(),
-                turns,
-                notices));
+    return ended.map(this::result);
+  }
+
+  private RunResult result(RunEnded end) {
+    Optional<Site> site = ground.own().map(Groundwork.Place::site);
+    return new RunResultValue(
+        started.run(),
+        end.outcome(),
+        end.reason(),
+        cycle.iteration(),
+        site.flatMap(Site::branch),
+        site.flatMap(known -> known.start().commit()),
+        site.map(Site::folder),
+        ground.hasChanged(),
+        ground.byMember(Groundwork.Place::site),
+        cycle.unmerged(),
+        cycle.review(),
+        turns(),
+        history.takenBack(),
+        notices);
   }
 }

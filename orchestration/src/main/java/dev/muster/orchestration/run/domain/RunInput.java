@@ -1,5 +1,13 @@
 package dev.muster.orchestration.run.domain;
 
+import dev.muster.core.machine.internal.Checks;
+import dev.muster.orchestration.workspace.domain.Landing;
+import java.util.Map;
+import java.util.Optional;
+import dev.muster.orchestration.workspace.domain.Survey;
+import dev.muster.orchestration.workspace.domain.Update;
+import dev.muster.core.turn.domain.Usage;
+import static java.util.Objects.requireNonNull;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.workspace.domain.Site;
@@ -14,8 +22,39 @@ public sealed interface RunInput {
   /** Stop what is under way, keep the work, and end as cancelled. */
   record Cancel(String reason) implements RunInput {}
 
-  /** The state was folded from the journal by a new driver; its first input. */
-  record Restart() implements RunInput {}
+  /**
+   * The state was folded from the journal by a new driver; its first input.
+   *
+   * @param rewind what to do once the run is taken over; with it, even an ended run goes on
+   */
+  record Restart(Optional<Rewind> rewind) implements RunInput {
+    public Restart() {
+      this(Optional.empty());
+    }
+  }
+
+  /** Something that the machine may refuse. It answers with a {@link RunEffect.Reply}. */
+  sealed interface Request extends RunInput {}
+
+  /** Give the user's message to a member, or with none to the team. */
+  record Send(Optional<String> member, String text) implements Request {
+    public Send {
+      Checks.notBlank("the message", text);
+    }
+  }
+
+  /** Abort a member's turn, and go on. */
+  record StopMember(String member) implements Request {}
+
+  /** Go back to the start of an iteration, and go on with this instruction, which may be blank. */
+  record Rewind(int iteration, String instruction) implements Request {
+    public Rewind {
+      requireNonNull(instruction, "instruction");
+    }
+  }
+
+  /** A running turn has spent this much more. A driver need tell only of turns that run at once. */
+  record Spent(String turn, Usage usage) implements RunInput {}
 
   /** Let what is under way finish, then start nothing. */
   record Pause() implements RunInput {}
@@ -34,10 +73,10 @@ public sealed interface RunInput {
   }
 
   /** Answers {@link RunEffect.OpenWorkspace}. */
-  record WorkspaceOpened(long step, Site site, List<String> notices) implements Answer {}
+  record WorkspaceOpened(long step, Site site, Map<String, Site> members, List<String> notices) implements Answer {}
 
-  /** Answers {@link RunEffect.TakeOver}. */
-  record TakenOver(long step) implements Answer {}
+  /** Answers {@link RunEffect.TakeOver}, with the workspaces that were lost and made anew. */
+  record TakenOver(long step, List<Site> rebuilt) implements Answer {}
 
   /** Answers {@link RunEffect.RunSetup} and {@link RunEffect.CheckGate}. */
   record Checked(long step, CheckResult result) implements Answer {}
@@ -50,6 +89,18 @@ public sealed interface RunInput {
 
   /** Answers {@link RunEffect.ReadDiff}. */
   record DiffRead(long step, String diff) implements Answer {}
+
+  /** Answers {@link RunEffect.AskRadar}. */
+  record RadarRead(long step, Survey survey, List<String> notices) implements Answer {}
+
+  /** Answers {@link RunEffect.MergeWork}, for each offer in order. */
+  record Merged(long step, List<Landing> landings, List<String> notices) implements Answer {}
+
+  /** Answers {@link RunEffect.CatchUp}. */
+  record Updated(long step, Update update, List<String> notices) implements Answer {}
+
+  /** Answers {@link RunEffect.Restore}. */
+  record Restored(long step, List<String> notices) implements Answer {}
 
   /** Answers any task that could not be carried out. The run fails with this reason. */
   record TaskFailed(long step, String reason) implements Answer {}

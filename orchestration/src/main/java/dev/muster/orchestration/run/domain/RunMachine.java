@@ -1,22 +1,23 @@
 package dev.muster.orchestration.run.domain;
 
-import dev.muster.core.machine.domain.Step;
-import dev.muster.core.text.internal.Excerpts;
-import dev.muster.core.turn.domain.TurnOutcome;
-import dev.muster.core.turn.domain.TurnResult;
-import dev.muster.orchestration.gate.domain.CheckResult;
-import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
+import java.util.ArrayList;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import dev.muster.orchestration.reflect.domain.ReflectCycle;
+import dev.muster.core.machine.domain.Step;
 import java.util.stream.Stream;
 
 /**
  * Every decision about a run, as a pure function.
  *
  * <p>An input is first turned into facts. What to do next is then read from the facts alone: save
- * what is unsaved, stop if asked to, lay the groundwork, and otherwise make the {@link
+ * what is unsaved, rewind or stop if asked to, lay the groundwork, and otherwise make the {@link
  * ReflectCycle}'s next move. So any prefix of a run's events is a place from which it can go on.
+ *
+ * <p>A move may start several tasks, each in a workspace of its own. Each workspace is saved as soon
+ * as its task ends, and the next move waits for all of them.
  */
 public final class RunMachine {
   private RunMachine() {}
@@ -24,18 +25,24 @@ public final class RunMachine {
   /**
    * The step that follows from an input. An input that is stale or out of place changes nothing.
    */
-  public static Step<RunState, RunEvent, RunEffect> next(
-      RunState state, RunInput input, Instant now) {
+  public static Step<RunState, RunEvent, RunEffect> next(RunState state, RunInput input, Instant now) {
     RunTransition t = new RunTransition((RunStateValue) state);
     boolean started = t.state().facts().isPresent();
-    if (input instanceof RunInput.Start start) {
+    if (input instanceof RunInput.Request request) {
+      Requests.take(t, request);
+      if (started && t.facts().rewinding().isPresent()) {
+        advance(t);
+      }
+    } else if (input instanceof RunInput.Start start) {
       if (!started) {
         t.record(new RunEvent.RunStarted(start.run(), start.spec(), now));
         Budgets.startClock(t);
         advance(t);
       }
-    } else if (started && input instanceof RunInput.Restart) {
-      restart(t);
+    } else if (input instanceof RunInput.Answer answer) {
+      t.state().awaited().stream().filter(task -> task.step() == answer.step()).findFirst().ifPresent(task -> answered(t, task, answer));
+    } else if (started && input instanceof RunInput.Restart restart) {
+      restart(t, restart.rewind());
     } else if (started && t.facts().ended().isEmpty()) {
       onInput(t, input);
     }
@@ -54,31 +61,26 @@ public final class RunMachine {
       }
     } else if (input instanceof RunInput.Tick tick) {
       Budgets.ticked(t, tick);
-    } else if (input instanceof RunInput.Answer answer) {
-      t.state()
-          .awaited()
-          .filter(task -> task.step() == answer.step())
-          .ifPresent(task -> answered(t, task, answer));
+    } else if (input instanceof RunInput.Spent spent) {
+      Budgets.spent(t, spent);
     } else {
       throw new AssertionError("the run machine has no transition for " + input);
     }
   }
 
-  private static void restart(RunTransition t) {
+  private static void restart(RunTransition t, Optional<RunInput.Rewind> rewind) {
     RunFacts facts = t.facts();
-    if (facts.ended().isPresent()) {
+    Optional<String> obstacle = rewind.flatMap(asked -> Rewinds.obstacle(facts, asked));
+    if (obstacle.isPresent()) {
+      t.perform(new RunEffect.GiveUp(obstacle.get()));
+    } else if (facts.ended().isPresent() && rewind.isEmpty()) {
       t.perform(new RunEffect.Finish(facts.result().orElseThrow()));
     } else if (t.state().awaited().isEmpty()) {
       List<String> members =
-          Stream.concat(
-                  facts.turns().stream().map(MemberTurn::member),
-                  facts.inFlight().stream().map(RunEvent.TurnRequested::member))
-              .distinct()
-              .toList();
-      t.await(
-          step ->
-              new RunEffect.TakeOver(
-                  step, facts.ground().site(), facts.ground().latest(), members));
+          Stream.concat(facts.history().everyTurn().stream().map(MemberTurn::member), facts.cycle().inFlight().stream().map(RunEvent.TurnRequested::member)).distinct().toList();
+      List<RunEffect.TakeOver.Place> places = new ArrayList<>();
+      facts.ground().places().forEach((owner, place) -> places.add(new RunEffect.TakeOver.Place(owner, place.site(), place.latest())));
+      t.await(step -> new RunEffect.TakeOver(step, List.copyOf(places), members, rewind));
     }
   }
 
@@ -99,197 +101,71 @@ public final class RunMachine {
   }
 
   private static void answered(RunTransition t, RunEffect.Task task, RunInput.Answer answer) {
-    t.answered();
-    if (!(task instanceof RunEffect.TakeOver)) {
-      take(t, task, answer);
+    t.answered(task);
+    if (!(task instanceof RunEffect.TakeOver takeOver)) {
+      Answers.take(t, task, answer);
       advance(t);
-    } else if (answer instanceof RunInput.TakenOver) {
+      if (task instanceof RunEffect.Restore && t.state().isPaused()) {
+        t.perform(new RunEffect.ConfirmPause());
+      }
+    } else if (answer instanceof RunInput.TakenOver taken) {
+      takeOver.rewind().ifPresent(rewind -> Rewinds.begin(t, rewind));
+      takeOver.places().stream().filter(place -> taken.rebuilt().contains(place.site())).forEach(place -> t.record(new RunEvent.WorkspaceRebuilt(place.owner())));
       resumed(t, true);
     } else {
       // Ending the run here would throw away what a better equipped host could finish.
-      t.perform(
-          new RunEffect.GiveUp(
-              answer instanceof RunInput.TaskFailed e
-                  ? e.reason()
-                  : "the driver gave the wrong answer"));
+      t.perform(new RunEffect.GiveUp(answer instanceof RunInput.TaskFailed e ? e.reason() : "the driver gave the wrong answer"));
     }
-  }
-
-  private static void take(RunTransition t, RunEffect.Task task, RunInput.Answer answer) {
-    if (task instanceof RunEffect.OpenWorkspace && answer instanceof RunInput.WorkspaceOpened e) {
-      t.record(new RunEvent.WorkspaceReady(e.site()));
-      e.notices().forEach(t::notice);
-    } else if (task instanceof RunEffect.RunSetup setup && answer instanceof RunInput.Checked e) {
-      setupFinished(t, setup.command(), e.result());
-    } else if (task instanceof RunEffect.CheckGate check && answer instanceof RunInput.Checked e) {
-      t.record(
-          new RunEvent.GateChecked(
-              check.iteration(), t.facts().spec().gates().get(check.gate()).label(), e.result()));
-    } else if (task instanceof RunEffect.TakeTurn && answer instanceof RunInput.TurnTaken e) {
-      turnFinished(t, Optional.of(e.session()), e.result());
-    } else if (task instanceof RunEffect.SaveWork save && answer instanceof RunInput.Saved e) {
-      saved(t, save, e);
-    } else if (task instanceof RunEffect.ReadDiff && answer instanceof RunInput.DiffRead e) {
-      if (t.facts().stopping().isEmpty()
-          && (t.facts().pace().gear() == Pace.Gear.GOING || t.facts().inFlight().isPresent())) {
-        make(t, t.facts().cycle().next(Optional.of(e.diff())));
-      }
-    } else if (answer instanceof RunInput.TaskFailed e) {
-      failed(t, task, e.reason());
-    } else {
-      failed(t, task, "the driver answered with " + answer.getClass().getSimpleName());
-    }
-  }
-
-  /** A turn or command that broke off is still closed, so that what it changed is saved. */
-  private static void failed(RunTransition t, RunEffect.Task task, String cause) {
-    String reason = attempt(task) + ": " + cause;
-    if (task instanceof RunEffect.SaveWork) {
-      end(t, RunOutcome.FAILED, reason);
-      return;
-    }
-    if (t.facts().stopping().isPresent()) {
-      t.notice(reason);
-    }
-    t.stop(RunOutcome.FAILED, reason);
-    if (task instanceof RunEffect.TakeTurn turn) {
-      turnFinished(t, Optional.empty(), TurnResult.of(turn.turn(), TurnOutcome.FAILED, cause, ""));
-    } else if (task instanceof RunEffect.RunSetup || task instanceof RunEffect.CheckGate) {
-      take(
-          t,
-          task,
-          new RunInput.Checked(task.step(), CheckResult.fail("could not be run: " + cause)));
-    }
-  }
-
-  private static String attempt(RunEffect.Task task) {
-    if (task instanceof RunEffect.OpenWorkspace) {
-      return "the workspace could not be made";
-    }
-    if (task instanceof RunEffect.SaveWork) {
-      return "the work could not be saved, and is still in the workspace";
-    }
-    if (task instanceof RunEffect.TakeTurn turn) {
-      return turn.member() + " could not be given a turn";
-    }
-    return task instanceof RunEffect.ReadDiff
-        ? "the diff could not be read"
-        : "a command could not be run";
-  }
-
-  private static void setupFinished(RunTransition t, RunSpec.Check command, CheckResult result) {
-    t.record(new RunEvent.SetupFinished(command.label(), result));
-    if (!result.passed()) {
-      String output = result.output().isBlank() ? "" : ":\n" + Excerpts.tail(result.output(), 2000);
-      t.stop(
-          RunOutcome.FAILED,
-          "the setup command '" + command.label() + "' " + result.summary() + output);
-    }
-  }
-
-  private static void turnFinished(RunTransition t, Optional<String> session, TurnResult result) {
-    RunEvent.TurnRequested turn = t.facts().inFlight().orElseThrow();
-    t.record(
-        new RunEvent.TurnFinished(
-            new MemberTurnValue(turn.member(), session, turn.iteration(), turn.purpose(), result)));
-    result.notices().forEach(notice -> t.notice(turn.member() + ": " + notice));
-    // A turn that finished all the same may be the last that is needed; only a next one is refused.
-    if (result.budgetExhausted() && result.outcome() != TurnOutcome.COMPLETED) {
-      t.stop(RunOutcome.BUDGET_EXHAUSTED, Budgets.exhausted(t.facts()).orElseThrow());
-    }
-  }
-
-  private static void saved(RunTransition t, RunEffect.SaveWork save, RunInput.Saved answer) {
-    boolean changed = t.facts().ground().differsFrom(answer.snapshot());
-    t.record(new RunEvent.WorkSaved(save.member(), answer.snapshot(), changed));
-    answer.notices().forEach(t::notice);
-    if (changed && save.member().isEmpty() && t.facts().cycle().iteration() > 0) {
-      t.notice(
-          "a check changed files after the work was judged; the change has a commit of its own, which no member reviewed");
-    } else if (changed) {
-      save.member()
-          .flatMap(t.facts().spec().team()::member)
-          .filter(member -> !member.tools())
-          .ifPresent(
-              member ->
-                  t.notice(
-                      "files changed during a turn of "
-                          + member.name()
-                          + ", which may use no tools"));
-    }
-  }
-
-  private static void end(RunTransition t, RunOutcome outcome, String reason) {
-    t.record(new RunEvent.RunEnded(outcome, reason));
-    t.perform(new RunEffect.Finish(t.facts().result().orElseThrow()));
   }
 
   private static void advance(RunTransition t) {
-    while (t.state().awaited().isEmpty() && t.facts().ended().isEmpty() && !t.state().isPaused()) {
+    while (t.facts().ended().isEmpty() && !t.state().isPaused() && !t.isTakingOver()) {
+      save(t);
+      if (!t.state().awaited().isEmpty()) {
+        return;
+      }
       RunFacts facts = t.facts();
-      Groundwork ground = facts.ground();
-      if (ground.unsaved().isPresent()) {
-        Groundwork.Unsaved unsaved = ground.unsaved().get();
-        t.await(step -> new RunEffect.SaveWork(step, unsaved.member(), unsaved.message()));
-      } else if (facts.stopping().isPresent() && facts.inFlight().isPresent()) {
-        // An earlier host died while stopping. The turn's text and work are still to be collected.
-        takeTurn(t, facts.inFlight().get().member(), "The run is stopping. Do nothing more.");
-        t.perform(new RunEffect.Stop(t.facts().events()));
+      boolean inFlight = !facts.cycle().inFlight().isEmpty();
+      if (facts.isHalting() && inFlight) {
+        Moves.collect(t);
+      } else if (facts.rewinding().isPresent()) {
+        // Even a run that is to stop: an earlier host may have restored a part of it.
+        Rewinds.restore(t, facts.rewinding().get());
       } else if (facts.stopping().isPresent()) {
-        end(t, facts.stopping().get().outcome(), facts.stopping().get().reason());
-      } else if (facts.pace().gear() == Pace.Gear.PAUSING && facts.inFlight().isEmpty()) {
+        t.end(facts.stopping().get().outcome(), facts.stopping().get().reason());
+      } else if (facts.pace().gear() == Pace.Gear.PAUSING && !inFlight) {
         t.record(new RunEvent.RunPaused());
         t.perform(new RunEffect.ConfirmPause());
-      } else if (ground.site().isEmpty()) {
+      } else if (facts.ground().own().isEmpty()) {
         t.await(RunEffect.OpenWorkspace::new);
-      } else if (ground.setUp() < facts.spec().setup().size()) {
-        RunSpec.Check command = facts.spec().setup().get(ground.setUp());
-        t.record(new RunEvent.SetupStarted(command.label()));
-        t.await(step -> new RunEffect.RunSetup(step, command));
-      } else if (ground.baselines() < facts.spec().gates().size()) {
-        make(t, new Move.Check(ground.baselines()));
-      } else {
-        make(t, facts.cycle().next(Optional.empty()));
+      } else if (inFlight || !setUp(t)) {
+        int baselines = facts.ground().baselines();
+        Moves.make(t, baselines < facts.spec().gates().size() ? new ReflectCycle.Move.Check(baselines) : facts.cycle().next(Optional.empty()));
       }
     }
   }
 
-  private static void make(RunTransition t, Move move) {
-    int iteration = t.facts().cycle().iteration();
-    if (move instanceof Move.Note m) {
-      Budgets.unbounded(t.facts())
-          .filter(reason -> m.event() instanceof RunEvent.IterationStarted)
-          .ifPresentOrElse(
-              reason -> end(t, RunOutcome.MAX_ITERATIONS, reason), () -> t.record(m.event()));
-    } else if (move instanceof Move.Ask m) {
-      ask(t, m);
-    } else if (move instanceof Move.NeedDiff m) {
-      t.await(step -> new RunEffect.ReadDiff(step, m.limit()));
-    } else if (move instanceof Move.Check m) {
-      t.record(new RunEvent.GateStarted(iteration, t.facts().spec().gates().get(m.gate()).label()));
-      t.await(step -> new RunEffect.CheckGate(step, m.gate(), iteration));
-    } else if (move instanceof Move.End m) {
-      end(t, m.outcome(), m.reason());
-    } else {
-      throw new AssertionError("the run machine has no transition for " + move);
-    }
+  private static void save(RunTransition t) {
+    List<Optional<String>> saving = t.state().waiting().tasks(RunEffect.SaveWork.class).map(RunEffect.SaveWork::owner).toList();
+    t.facts().ground().places().forEach(
+        (owner, place) ->
+            place.unsaved().filter(unsaved -> !saving.contains(owner)).ifPresent(unsaved -> t.await(step -> new RunEffect.SaveWork(step, unsaved.member(), owner, unsaved.message()))));
   }
 
-  private static void ask(RunTransition t, Move.Ask ask) {
-    Optional<String> exhausted = Budgets.exhausted(t.facts());
-    if (exhausted.isPresent() && t.facts().inFlight().isEmpty()) {
-      t.stop(RunOutcome.BUDGET_EXHAUSTED, exhausted.get());
-      return;
+  /**
+   * Starts the next setup command, if one is due. They run one at a time, since package managers
+   * share their caches between folders.
+   */
+  private static boolean setUp(RunTransition t) {
+    List<RunSpec.Check> commands = t.facts().spec().setup();
+    for (Map.Entry<Optional<String>, Groundwork.Place> place : t.facts().ground().places().entrySet()) {
+      if (place.getValue().setUp() < commands.size()) {
+        RunSpec.Check command = commands.get(place.getValue().setUp());
+        t.record(new RunEvent.SetupStarted(command.label(), place.getKey()));
+        t.await(step -> new RunEffect.RunSetup(step, command, place.getKey()));
+        return true;
+      }
     }
-    t.record(
-        new RunEvent.TurnRequested(ask.member(), t.facts().cycle().iteration(), ask.purpose()));
-    takeTurn(t, ask.member(), ask.prompt());
-  }
-
-  private static void takeTurn(RunTransition t, String member, String prompt) {
-    t.await(
-        step ->
-            new RunEffect.TakeTurn(
-                step, member, t.facts().nextTurnId(), prompt, Budgets.forTurn(t.facts())));
+    return false;
   }
 }

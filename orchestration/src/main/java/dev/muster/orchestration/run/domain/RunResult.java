@@ -1,5 +1,9 @@
 package dev.muster.orchestration.run.domain;
 
+import java.util.Map;
+import dev.muster.review.finding.domain.ReviewReport;
+import dev.muster.orchestration.workspace.domain.Site;
+import java.util.stream.Stream;
 import dev.muster.core.turn.domain.Usage;
 import java.util.List;
 import java.util.Optional;
@@ -29,14 +33,26 @@ public sealed interface RunResult permits RunResultValue {
   /** Whether the workspace differs from how it began. */
   boolean changed();
 
-  /** Every turn, in order. */
+  /** The worktrees that members had to themselves, by member. They are kept too. */
+  Map<String, Site> worktrees();
+
+  /** The members whose own branches hold work that {@link #branch} lacks. */
+  List<String> unmerged();
+
+  /** What the team's reviewers found, merged; empty if it has none, or they did not get so far. */
+  Optional<ReviewReport> review();
+
+  /** Every turn, in order of ending, but for those that a rewind took back. */
   List<MemberTurn> turns();
+
+  /** The turns that rewinds took back. */
+  List<MemberTurn> takenBack();
 
   /** What else the user should know, in order. */
   List<String> notices();
 
   /** All that was spent; empty if no agent said. */
   default Optional<Usage> usage() {
-    return turns().stream().flatMap(turn -> turn.result().usage().stream()).reduce(Usage::plus);
+    return Stream.concat(takenBack().stream(), turns().stream()).flatMap(turn -> turn.result().usage().stream()).reduce(Usage::plus);
   }
 }

@@ -1,7 +1,10 @@
 package dev.muster.orchestration.run.domain;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.review.finding.domain.ReviewReport;
 
 record RunResultValue(
     String run,
@@ -12,6 +15,10 @@ record RunResultValue(
     Optional<String> base,
     Optional<String> workspace,
     boolean changed,
+    Map<String, Site> worktrees,
+    List<String> unmerged,
+    Optional<ReviewReport> review,
     List<MemberTurn> turns,
+    List<MemberTurn> takenBack,
     List<String> notices)
     implements RunResult {}

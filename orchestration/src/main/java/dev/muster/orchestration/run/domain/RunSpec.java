@@ -1,5 +1,7 @@
 package dev.muster.orchestration.run.domain;
 
+import dev.muster.orchestration.team.domain.Member;
+import java.util.Optional;
 import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.text.internal.Excerpts;
@@ -31,6 +33,31 @@ public sealed interface RunSpec permits RunSpecValue {
 
   /** Whether the team works in the user's own checkout, with no branch. */
   boolean inPlace();
+
+  /** Who works in which worktree. */
+  Team.Worktrees worktrees();
+
+  /** Whether the radar warns workers that collide, and says in which order their work lands. */
+  boolean radar();
+
+  /** The members that have a worktree to themselves, in roster order. */
+  default List<String> isolated() {
+    return switch (worktrees()) {
+      case SHARED -> List.of();
+      case ORCHESTRATOR_ISOLATED -> List.of(team().orchestrator().name());
+      case FULLY_ISOLATED -> team().workers().stream().map(Member::name).toList();
+    };
+  }
+
+  /** The owner of the workspace that a member works in: itself, or nobody for the run's own. */
+  default Optional<String> owner(String member) {
+    return Optional.of(member).filter(isolated()::contains);
+  }
+
+  /** Whether workers work at the same time. */
+  default boolean isParallel() {
+    return worktrees() == Team.Worktrees.FULLY_ISOLATED && team().mode() != Team.Mode.SEQUENTIAL;
+  }
 
   /** How the requests of members with tools are answered. */
   PermissionPolicy permissions();
@@ -75,6 +102,8 @@ public sealed interface RunSpec permits RunSpecValue {
     private final List<Check> gates = new ArrayList<>();
     private int maxIterations;
     private boolean inPlace;
+ private Team.Worktrees worktrees;
+ private boolean radar = true;
     private Budget budget = Budget.none();
     private Budget turnBudget = Budget.none();
     private @Nullable PermissionPolicy permissions;
@@ -83,11 +112,24 @@ public sealed interface RunSpec permits RunSpecValue {
       this.team = team;
       this.goal = goal;
       this.maxIterations = team.maxIterations();
+ this.worktrees = team.worktrees();
     }
 
     /** By default the team's. */
     public Builder maxIterations(int limit) {
       maxIterations = limit;
+      return this;
+    }
+
+    /** By default the team's. */
+    public Builder worktrees(Team.Worktrees strategy) {
+      worktrees = strategy;
+      return this;
+    }
+
+    /** On by default. */
+    public Builder radar(boolean on) {
+      radar = on;
       return this;
     }
 
@@ -136,8 +178,7 @@ public sealed interface RunSpec permits RunSpecValue {
           team,
           goal,
           maxIterations,
-          inPlace,
-          permissions == null ? usual : permissions,
+          inPlace, worktrees, radar, permissions == null ? usual : permissions,
           copy,
           setup,
           gates,

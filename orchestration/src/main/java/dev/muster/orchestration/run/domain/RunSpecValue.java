@@ -12,7 +12,7 @@ record RunSpecValue(
     Team team,
     String goal,
     int maxIterations,
-    boolean inPlace,
+    boolean inPlace, Team.Worktrees worktrees, boolean radar,
     PermissionPolicy permissions,
     List<String> copy,
     List<Check> setup,
@@ -39,6 +39,9 @@ record RunSpecValue(
     if (maxIterations == NO_LIMIT && budget.time().isEmpty() && budget.tokens().isEmpty()) {
       throw new IllegalArgumentException(
           "a run with no limit on iterations needs a time or token budget");
+    }
+    if (inPlace && worktrees != Team.Worktrees.SHARED) {
+      throw new IllegalArgumentException("a run in place has no worktrees, so it cannot be " + worktrees.label() + "; choose the shared strategy, or do not work in place");
     }
     for (String glob : copy) {
       if (LEAVES_PROJECT.matcher(Checks.notBlank("a glob to copy", glob)).find()) {

@@ -1,12 +1,13 @@
 package dev.muster.orchestration.run.domain;
 
+import java.util.List;
 import java.util.Optional;
 
 /** A run at one moment. Immutable, and equal by value. */
 public sealed interface RunState permits RunStateValue {
   /** The state before any event. */
   static RunState initial() {
-    return new RunStateValue(Optional.empty(), Optional.empty(), Optional.empty());
+    return new RunStateValue(Optional.empty(), Waiting.NONE);
   }
 
   /** The state after one more event. One that is not stored with the run changes nothing. */
@@ -15,12 +16,15 @@ public sealed interface RunState permits RunStateValue {
   /** The iteration that began last; 0 before the first. */
   int iteration();
 
-  /** The task whose answer the machine is waiting for. It is not stored, so a fold has none. */
-  Optional<RunEffect.Task> awaited();
+  /** The tasks whose answers the machine is waiting for. They are not stored, so a fold has none. */
+ List<RunEffect.Task> awaited();
 
-  /** Whether it has paused, and has been neither resumed nor told to stop. */
+/** Whether it has paused, and has been neither resumed nor told to stop. */
   boolean isPaused();
 
-  /** Present once the run has ended. */
+  /** Whether it has ended, or been told to stop. */
+ boolean isEnding();
+
+/** Present once the run has ended. */
   Optional<RunResult> result();
 }

@@ -1,41 +1,34 @@
 package dev.muster.orchestration.run.domain;
 
+import java.util.List;
 import java.util.Optional;
 
-record RunStateValue(
-    Optional<RunFacts> facts, Optional<RunEffect.Task> awaited, Optional<RunEffect.SetTimer> timer)
-    implements RunState {
+record RunStateValue(Optional<RunFacts> facts, Waiting waiting) implements RunState {
   @Override
   public RunStateValue apply(RunEvent event) {
-    if (event instanceof RunEvent.MemberActivity || event instanceof RunEvent.Missed) {
+    if (event instanceof RunEvent.MemberActivity || event instanceof RunEvent.CollisionSeen || event instanceof RunEvent.Missed) {
       return this;
     }
     if (event instanceof RunEvent.RunStarted started) {
-      return new RunStateValue(Optional.of(RunFacts.of(started)), awaited, timer);
+      return new RunStateValue(Optional.of(RunFacts.of(started)), waiting);
     }
-    RunFacts known =
-        facts.orElseThrow(
-            () ->
-                new IllegalStateException(
-                    "a run cannot begin with " + event.getClass().getSimpleName()));
-    Optional<RunFacts> next = Optional.of(known.apply(event));
-    return event instanceof RunEvent.RunEnded
-        ? new RunStateValue(next, Optional.empty(), Optional.empty())
-        : new RunStateValue(next, awaited, timer);
+    RunFacts known = facts.orElseThrow(() -> new IllegalStateException("a run cannot begin with " + event.getClass().getSimpleName()));
+    return new RunStateValue(Optional.of(known.apply(event)), event instanceof RunEvent.RunEnded ? Waiting.NONE : waiting);
+  }
+
+  @Override
+  public List<RunEffect.Task> awaited() {
+    return waiting.tasks();
   }
 
   @Override
   public boolean isPaused() {
-    return facts
-        .filter(
-            known ->
-                known.pace().gear() == Pace.Gear.PAUSED
-                    && known.stopping().isEmpty()
-                    && known.ended().isEmpty())
-        .isPresent();
+    return facts.filter(known -> known.pace().gear() == Pace.Gear.PAUSED && !known.isHalting() && known.ended().isEmpty()).isPresent();
   }
 
-  @Override
+  @Override public boolean isEnding() { return facts.filter(known -> known.stopping().isPresent() || known.ended().isPresent()).isPresent(); }
+
+@Override
   public int iteration() {
     return facts.map(known -> known.cycle().iteration()).orElse(0);
   }

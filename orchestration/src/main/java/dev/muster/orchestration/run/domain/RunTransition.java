@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.domain;
 
+import java.util.function.Predicate;
 import dev.muster.core.machine.domain.Step;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -43,27 +44,48 @@ final class RunTransition {
 
   /** Issues a task under the next step's number, and waits for its answer. */
   void await(LongFunction<RunEffect.Task> numbered) {
-    RunEffect.Task task = numbered.apply(facts().events());
-    state = new RunStateValue(state.facts(), Optional.of(task), state.timer());
+    RunEffect.Task task = numbered.apply(Math.max(facts().events(), state.waiting().lastStep() + 1));
+    waitFor(state.waiting().plus(task));
     perform(task);
   }
 
   void setTimer(Duration delay) {
     RunEffect.SetTimer timer = new RunEffect.SetTimer(delay, new RunInput.Tick(facts().events()));
-    state = new RunStateValue(state.facts(), state.awaited(), Optional.of(timer));
+    waitFor(state.waiting().with(timer));
     perform(timer);
   }
 
-  /** The first reason to stop stands. A task under way is hurried, and its answer still counts. */
+  void waitFor(Waiting waiting) {
+    state = new RunStateValue(state.facts(), waiting);
+  }
+
+  boolean isTakingOver() {
+    return state.waiting().tasks(RunEffect.TakeOver.class).findAny().isPresent();
+  }
+
+  /** Hurries these tasks to their end. Their answers still count. */
+  void hurry(Predicate<RunEffect.Task> which) {
+    state.awaited().stream().filter(which).forEach(task -> perform(new RunEffect.Stop(task.step())));
+  }
+
+  /** The first reason to stop stands. */
   void stop(RunOutcome outcome, String reason) {
     if (facts().stopping().isEmpty()) {
       record(new RunEvent.RunStopping(outcome, reason));
-      state.awaited().ifPresent(task -> perform(new RunEffect.Stop(task.step())));
+      hurry(task -> true);
     }
   }
 
-  void answered() {
-    state = new RunStateValue(state.facts(), Optional.empty(), state.timer());
+  void end(RunOutcome outcome, String reason) {
+    for (String member : facts().cycle().owedMessages()) {
+      notice("the run ended before " + member + " could read your message");
+    }
+    record(new RunEvent.RunEnded(outcome, reason));
+    perform(new RunEffect.Finish(facts().result().orElseThrow()));
+  }
+
+  void answered(RunEffect.Task task) {
+    waitFor(state.waiting().without(task));
   }
 
   Step<RunState, RunEvent, RunEffect> step() {

@@ -27,4 +27,4 @@ public record Cast(
     Optional<PermissionHandler> permissionHandler,
     List<TurnHook> hooks,
     Optional<Summariser> summariser,
-    Optional<Checkpoints> checkpoints) {}
+    Optional<Checkpoints> checkpoints, Optional<Lookout.Post> lookouts) {}

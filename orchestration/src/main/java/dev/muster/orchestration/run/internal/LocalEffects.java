@@ -1,55 +1,58 @@
 package dev.muster.orchestration.run.internal;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import dev.muster.core.engine.internal.BlockingCall;
-import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
+import java.util.concurrent.Callable;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;
-import dev.muster.orchestration.gate.internal.RunningCheck;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.Failures;
 import dev.muster.orchestration.gate.spi.Gate;
-import dev.muster.orchestration.run.domain.RunEffect;
-import dev.muster.orchestration.run.domain.RunInput;
-import dev.muster.orchestration.run.domain.RunSpec;
-import dev.muster.orchestration.run.spi.RunEffects;
-import dev.muster.orchestration.workspace.domain.Site;
-import dev.muster.orchestration.workspace.spi.Project;
-import dev.muster.orchestration.workspace.spi.Workspace;
-import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.muster.orchestration.workspace.spi.Project;
+import dev.muster.orchestration.run.domain.RunEffect;
+import dev.muster.orchestration.run.spi.RunEffects;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunInput;
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.gate.internal.RunningCheck;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Update;
+import dev.muster.orchestration.workspace.spi.Workspace;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 /** Carries out a run's effects in this process. Its fields belong to the scheduler. */
 final class LocalEffects implements RunEffects {
   private final Engine engine;
-  private final Project project;
   private final String run;
   private final RunSpec spec;
   private final Cast cast;
   private final MemberSessions members;
+  private final Places places;
+  private final Consumer<RunEvent> activity;
   private final Map<Long, Running> running = new LinkedHashMap<>();
-  private @Nullable Workspace workspace;
+  private Optional<CompletableFuture<Lookout>> lookout = Optional.empty();
 
-  private record Running(
-      CompletableFuture<Void> stopped, CompletableFuture<RunInput.Answer> answer) {}
+  private record Running(CompletableFuture<Void> stopped, CompletableFuture<RunInput.Answer> answer) {}
 
-  private record GateContext(String run, Path folder, int iteration) implements Gate.Context {}
+  private record GateContext(String run, Path folder, Optional<String> base, boolean changed, int iteration) implements Gate.Context {}
 
-  LocalEffects(
-      Engine engine, Project project, String run, RunSpec spec, Cast cast, MemberSessions members) {
+  LocalEffects(Engine engine, Project project, String run, RunSpec spec, Cast cast, MemberSessions members, Consumer<RunEvent> activity) {
     this.engine = engine;
-    this.project = project;
     this.run = run;
     this.spec = spec;
     this.cast = cast;
     this.members = members;
+    this.places = new Places(engine, project, run, spec);
+    this.activity = activity;
   }
 
   @Override
@@ -57,100 +60,102 @@ final class LocalEffects implements RunEffects {
     CompletableFuture<Void> stopped = new CompletableFuture<>();
     CompletableFuture<RunInput.Answer> answer = begin(task, stopped);
     running.put(task.step(), new Running(stopped, answer));
-    return answer.whenCompleteAsync(
-        (done, failure) -> running.remove(task.step()), engine.scheduler());
+    return answer.whenCompleteAsync((done, failure) -> running.remove(task.step()), engine.scheduler());
   }
 
-  private CompletableFuture<RunInput.Answer> begin(
-      RunEffect.Task task, CompletableFuture<Void> stopped) {
+  private CompletableFuture<RunInput.Answer> begin(RunEffect.Task task, CompletableFuture<Void> stopped) {
     long step = task.step();
     if (task instanceof RunEffect.OpenWorkspace) {
-      return open(step);
+      return places.create().thenApplyAsync(
+          made -> {
+            watch();
+            return new RunInput.WorkspaceOpened(step, places.own().site(), places.members(), places.takeNotices());
+          },
+          engine.scheduler());
     }
     if (task instanceof RunEffect.TakeOver e) {
       return takeOver(e);
     }
-    Workspace place = requireNonNull(workspace, "the workspace is not open");
-    Path folder = Path.of(place.site().folder());
     if (task instanceof RunEffect.TakeTurn e) {
-      return members.turn(e, folder, stopped);
-    }
-    if (task instanceof RunEffect.SaveWork e) {
-      return blocking(
-          () ->
-              new RunInput.Saved(
-                  step, place.save(e.message(), e.member().isPresent()), place.takeNotices()));
-    }
-    if (task instanceof RunEffect.ReadDiff e) {
-      return blocking(() -> new RunInput.DiffRead(step, place.diff(e.limit())));
+      return members.turn(e, places.folder(e.member()), stopped);
     }
     if (task instanceof RunEffect.RunSetup e) {
-      return check(
-          step,
-          e.command(),
-          () -> completedFuture(CommandGate.run(e.command().name(), folder)),
-          stopped);
+      Path folder = places.folder(e.owner());
+      return check(step, e.command(), () -> completedFuture(CommandGate.run(e.command().name(), folder)), stopped);
     }
     if (task instanceof RunEffect.CheckGate e) {
       Gate gate = cast.gates().get(e.gate());
-      return check(
-          step,
-          spec.gates().get(e.gate()),
-          () -> gate.check(new GateContext(run, folder, e.iteration())),
-          stopped);
+      Site site = places.own().site();
+      Gate.Context context = new GateContext(run, Path.of(site.folder()), site.start().commit(), e.changed(), e.iteration());
+      return check(step, spec.gates().get(e.gate()), () -> gate.check(context), stopped);
+    }
+    if (task instanceof RunEffect.AskRadar) {
+      return lookout.orElseGet(() -> completedFuture(Lookout.NONE)).thenCompose(radar -> radar.look(step));
+    }
+    if (task instanceof RunEffect.Restore e) {
+      // Conversations first: that ends the agents, which could otherwise still be writing.
+      return members.rewind(e.lastTurns(), places::folder)
+          .thenCompose(rewound -> places.restore(e))
+          .thenApply(restored -> new RunInput.Restored(step, places.takeNotices()));
+    }
+    return blocking(() -> inWorkspace(task));
+  }
+
+  private RunInput.Answer inWorkspace(RunEffect.Task task) {
+    long step = task.step();
+    if (task instanceof RunEffect.SaveWork e) {
+      Workspace place = places.of(e.owner());
+      return new RunInput.Saved(step, place.save(e.message(), e.member().isPresent()), place.takeNotices());
+    }
+    if (task instanceof RunEffect.ReadDiff e) {
+      return new RunInput.DiffRead(step, places.own().diff(e.limit()));
+    }
+    if (task instanceof RunEffect.MergeWork e) {
+      return new RunInput.Merged(step, places.own().merge(e.offers()), places.own().takeNotices());
+    }
+    if (task instanceof RunEffect.CatchUp e) {
+      Workspace place = places.of(Optional.of(e.member()));
+      Update update =
+          e.conflict().map(open -> place.settle(open, e.oneSideMeant())).filter(settled -> settled.conflict().isPresent()).orElseGet(() -> place.catchUp(e.landed()));
+      return new RunInput.Updated(step, update, place.takeNotices());
     }
     throw new AssertionError("no driver for " + task);
   }
 
-  private CompletableFuture<RunInput.Answer> open(long step) {
-    record Opened(Workspace workspace, RunInput.Answer answer) {}
-    return blocking(
-            () -> {
-              Workspace made = project.open(run, spec);
-              return new Opened(
-                  made, new RunInput.WorkspaceOpened(step, made.site(), made.takeNotices()));
-            })
+  /**
+   * A team that shares one worktree keeps all that it has not saved there, so the loss of that one
+   * is for the user to look into, unless the run is to go back anyway.
+   */
+  private CompletableFuture<RunInput.Answer> takeOver(RunEffect.TakeOver task) {
+    if (task.places().isEmpty()) {
+      return places.discard().thenApply(done -> new RunInput.TakenOver(task.step(), List.of()));
+    }
+    Map<Optional<String>, Path> folders = new HashMap<>();
+    task.places().forEach(place -> folders.put(place.owner(), Path.of(place.site().folder())));
+    return CompletableFuture.allOf(task.members().stream().map(member -> members.session(member, requireNonNull(folders.get(spec.owner(member))))).toArray(CompletableFuture<?>[]::new))
+        .thenCompose(quiet -> places.reopen(task.places(), task.rewind().isPresent() || !spec.isolated().isEmpty()))
         .thenApplyAsync(
-            opened -> {
-              workspace = opened.workspace();
-              return opened.answer();
+            rebuilt -> {
+              watch();
+              return new RunInput.TakenOver(task.step(), rebuilt);
             },
             engine.scheduler());
   }
 
-  private CompletableFuture<RunInput.Answer> takeOver(RunEffect.TakeOver task) {
-    RunInput.Answer done = new RunInput.TakenOver(task.step());
-    if (task.site().isEmpty()) {
-      return blocking(
-          () -> {
-            project.discard(run, spec);
-            return done;
-          });
+  /** Nothing waits for the radar to start, and if it cannot, asking it fails. */
+  private void watch() {
+    if (spec.radar() && spec.isParallel() && spec.isolated().size() > 1) {
+      Site own = places.own().site();
+      Map<String, Site> sites = places.members();
+      lookout = cast.lookouts().map(post -> blocking(() -> post.watch(own, sites, activity)));
     }
-    Site site = task.site().get();
-    return CompletableFuture.allOf(
-            task.members().stream()
-                .map(member -> members.session(member, Path.of(site.folder())))
-                .toArray(CompletableFuture<?>[]::new))
-        .thenCompose(
-            quiet -> blocking(() -> project.reopen(run, spec, site, task.latest().orElseThrow())))
-        .thenApplyAsync(
-            reopened -> {
-              workspace = reopened;
-              return done;
-            },
-            engine.scheduler());
   }
 
   private <T> CompletableFuture<T> blocking(Callable<T> work) {
     return BlockingCall.start(engine.executor(), work).result();
   }
 
-  private CompletableFuture<RunInput.Answer> check(
-      long step,
-      RunSpec.Check check,
-      Callable<CompletionStage<CheckResult>> work,
-      CompletableFuture<Void> stopped) {
+  private CompletableFuture<RunInput.Answer> check(long step, RunSpec.Check check, Callable<CompletionStage<CheckResult>> work, CompletableFuture<Void> stopped) {
     RunningCheck running = new RunningCheck(engine, check.timeLimit(), work);
     stopped.thenRun(() -> running.stop("was stopped"));
     return running.result().thenApply(result -> new RunInput.Checked(step, result));
@@ -166,23 +171,19 @@ final class LocalEffects implements RunEffects {
 
   @Override
   public CompletionStage<Void> close() {
-    return stopAll()
-        .thenComposeAsync(settled -> members.close(true), engine.scheduler())
-        .thenRun(this::leave);
+    return stopAll().thenComposeAsync(settled -> members.close(true), engine.scheduler()).thenCompose(closed -> leave());
   }
 
   @Override
   public CompletionStage<Void> release() {
     // Sessions first, so that a running turn is recorded as interrupted and not as aborted.
-    return CompletableFuture.allOf(members.close(false), stopAll()).thenRun(this::leave);
+    return CompletableFuture.allOf(members.close(false), stopAll()).thenCompose(closed -> leave());
   }
 
-  private void leave() {
-    Workspace place = workspace;
-    if (place != null) {
-      cast.checkpoints()
-          .ifPresent(checkpoints -> checkpoints.release(Path.of(place.site().folder())));
-    }
+  private CompletableFuture<Void> leave() {
+    List<Path> folders = places.release();
+    cast.checkpoints().ifPresent(checkpoints -> folders.forEach(checkpoints::release));
+    return Failures.allSettled(lookout.stream().map(started -> started.thenAcceptAsync(Lookout::close, engine::handOver)).toList());
   }
 
   private CompletableFuture<Void> stopAll() {

@@ -1,5 +1,11 @@
 package dev.muster.orchestration.run.internal;
 
+import java.util.ArrayList;
+import dev.muster.core.session.Conversations;
+import java.util.function.Function;
+import java.util.List;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -91,10 +97,57 @@ final class MemberSessions {
       return failedFuture(new MusterException("the run has let go of its members"));
     }
     return opened.computeIfAbsent(
-        member, name -> open(spec.team().member(name).orElseThrow(), folder));
+        member, name -> open(name, folder));
   }
 
-  private CompletableFuture<Session> open(Member member, Path folder) {
+  /**
+   * Takes every conversation back to the end of one of these turns, or to nothing. Safe to repeat.
+   */
+  CompletableFuture<Void> rewind(List<MemberTurn> lastTurns, Function<String, Path> folders) {
+    List<CompletableFuture<?>> all = new ArrayList<>();
+    for (String member : List.copyOf(opened.keySet())) {
+      Optional<MemberTurn> last = lastTurns.stream().filter(turn -> turn.member().equals(member)).findFirst();
+      Path folder = folders.apply(member);
+      all.add(
+          session(member, folder)
+              .thenComposeAsync(
+                  session -> last.flatMap(MemberTurn::session).equals(Optional.of(session.id())) ? rewind(session, last.orElseThrow().result().turn()) : replace(member, session, last, folder),
+                  engine.scheduler()));
+    }
+    return CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new));
+  }
+
+  private CompletableFuture<Void> rewind(Session session, String mark) {
+    Conversations conversations = sessions.conversations();
+    return conversations
+        .outline(session.id())
+        .thenCompose(now -> now.mark().equals(mark) ? completedFuture(Optional.<String>empty()) : conversations.rewind(session.id(), engine.newId(), now.mark(), mark))
+        .thenAccept(refusal -> refusal.ifPresent(why -> {
+          throw new MusterException("the conversation of " + session.name() + " could not be rewound: " + why);
+        }));
+  }
+
+  /**
+   * A session that was closed with its run cannot go on, so the member gets a new one that begins
+   * with its history. That is opened once more, for its events to reach the run's listeners.
+   */
+  private CompletableFuture<Void> replace(String member, Session session, Optional<MemberTurn> last, Path folder) {
+    opened.remove(member);
+    return session
+        .close()
+        .thenCompose(
+            closed ->
+                last.map(turn -> sessions.conversations().fork(turn.session().orElseThrow(), turn.result().turn(), options(member, folder)).thenCompose(sessions::release))
+                    .orElseGet(CompletableFuture::allOf))
+        .thenComposeAsync(forked -> last.isPresent() ? session(member, folder).thenRun(() -> {}) : CompletableFuture.allOf(), engine.scheduler());
+  }
+
+  private CompletableFuture<Session> open(String member, Path folder) {
+    return sessions.open(options(member, folder), event -> activity.accept(new RunEvent.MemberActivity(member, event)));
+  }
+
+  private SessionOptions options(String name, Path folder) {
+    Member member = spec.team().member(name).orElseThrow();
     SessionOptions.Builder options =
         SessionOptions.builder(
                 member.name(), requireNonNull(cast.agents().get(member.name())), folder)
@@ -110,9 +163,7 @@ final class MemberSessions {
     cast.hooks().forEach(options::hook);
     // Last, so that what the host's hooks write before the turn is not taken for the agent's.
     cast.checkpoints().map(Checkpoints::hook).ifPresent(options::hook);
-    return sessions.open(
-        options.build(),
-        event -> activity.accept(new RunEvent.MemberActivity(member.name(), event)));
+    return options.build();
   }
 
   /**

@@ -1,5 +1,9 @@
 package dev.muster.orchestration.run.internal;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
 import dev.muster.core.engine.internal.Engine;
@@ -41,6 +45,7 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
 
   private final Engine engine;
   private final String id;
+ private final RunSpec spec;
   private final Listeners<RunEvent> listeners;
   private final JournalDriver<RunState, RunInput, RunEvent, RunEffect> driver;
   private final RunEffects effects;
@@ -52,10 +57,12 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
   private final List<RunEvent> past = new ArrayList<>();
 
   private final List<CompletableFuture<Boolean>> pausing = new ArrayList<>();
-  private volatile RunState state;
+  private final Deque<CompletableFuture<Optional<String>>> asking = new ArrayDeque<>();
+ private volatile RunState state;
   private volatile boolean pauseWanted;
   private Scheduler.Timer timer = () -> {};
   private boolean windingUp;
+ private boolean rewinding;
   private boolean ended;
 
   /**
@@ -70,7 +77,7 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
       Function<Consumer<RunEvent>, RunEffects> effects,
       Supplier<CompletableFuture<Void>> release) {
     this.engine = engine;
-    this.id = from.id();
+    this.id = from.id(); this.spec = from.spec();
     this.state = from.folded().state();
     this.ended = state.result().isPresent();
     this.past.addAll(from.events());
@@ -85,11 +92,14 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
     if (!ended) {
       listeners.publish(event);
     }
+    if (spec.isParallel() && event instanceof RunEvent.MemberActivity e && e.event() instanceof SessionEvent.UsageReported used) {
+      driver.tell(new RunInput.Spent(used.turn(), used.usage()));
+    }
   }
 
   /** Completes when the run's start, or its resumption, is durable. */
-  CompletableFuture<Void> begin(RunSpec spec) {
-    driver.tell(past.isEmpty() ? new RunInput.Start(id, spec) : new RunInput.Restart());
+  CompletableFuture<Void> begin(Optional<RunInput.Rewind> rewind) { rewinding = rewind.isPresent();
+    driver.tell(past.isEmpty() ? new RunInput.Start(id, spec) : new RunInput.Restart(rewind));
     return begun;
   }
 
@@ -153,6 +163,45 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
             });
   }
 
+  @Override
+  public CompletableFuture<Void> send(String message) {
+    return require("the message was not taken", new RunInput.Send(Optional.empty(), message));
+  }
+
+  @Override
+  public CompletableFuture<Void> send(String member, String message) {
+    return require("the message was not taken", new RunInput.Send(Optional.of(Rosters.member(spec.team(), member).name()), message));
+  }
+
+  @Override
+  public CompletableFuture<Boolean> stop(String member) {
+    return engine.forHost(ask(new RunInput.StopMember(Rosters.member(spec.team(), member).name())).thenApply(Optional::isEmpty));
+  }
+
+  @Override
+  public CompletableFuture<Void> rewind(int iteration, String instruction) {
+    return require("run " + id + " cannot be rewound", new RunInput.Rewind(iteration, instruction));
+  }
+
+  private CompletableFuture<Void> require(String otherwise, RunInput.Request request) {
+    return engine.forHost(ask(request).thenAccept(refusal -> refusal.ifPresent(why -> {
+      throw new MusterException(otherwise + ": " + why);
+    })));
+  }
+
+  /** Completes with any refusal, once what the request caused is durable. */
+  CompletableFuture<Optional<String>> ask(RunInput.Request request) {
+    CompletableFuture<Optional<String>> reply = new CompletableFuture<>();
+    result.whenComplete((done, failure) -> reply.complete(Optional.of("the run has ended")));
+    if (!reply.isDone()) {
+      engine.scheduler().execute(() -> {
+        asking.add(reply);
+        driver.take(request);
+      });
+    }
+    return reply;
+  }
+
   private void confirmPause(boolean paused) {
     pausing.forEach(asker -> asker.complete(paused));
     pausing.clear();
@@ -195,13 +244,13 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
   @Override
   public void stored(RunState state, List<RunEvent> events) {
     this.state = state;
-    ended |= events.stream().anyMatch(RunEvent.RunEnded.class::isInstance);
+    ended = state.result().isPresent();
     synchronized (past) {
       past.addAll(events);
       events.forEach(listeners::publish);
     }
     // Restarting stores nothing until the run has been taken over, which can still fail.
-    if (ended || !events.isEmpty()) {
+    if ((ended && !rewinding) || !events.isEmpty()) {
       begun.complete(null);
     }
   }
@@ -226,11 +275,13 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
     } else if (effect instanceof RunEffect.SetTimer set) {
       timer.cancel();
       timer = engine.scheduler().schedule(set.delay(), () -> driver.take(set.input()));
-    } else if (effect instanceof RunEffect.ConfirmPause) {
+    } else if (effect instanceof RunEffect.Reply reply) {
+ asking.remove().complete(reply.refusal());
+ } else if (effect instanceof RunEffect.ConfirmPause) {
       confirmPause(true);
     } else if (effect instanceof RunEffect.GiveUp giveUp) {
       driver.abandon();
-      refuse(new MusterException("run " + id + " cannot be resumed: " + giveUp.reason()));
+      refuse(new MusterException("run " + id + (rewinding ? " cannot be rewound: " : " cannot be resumed: ") + giveUp.reason()));
     } else {
       throw new AssertionError("no driver for " + effect);
     }

@@ -132,6 +132,15 @@ record RunReporter(Engine engine, RunStore store, SessionRegistry sessions, bool
     if (event instanceof RunEvent.WorkSaved e) {
       return e.changed() ? "changed" : "unchanged";
     }
+    if (event instanceof RunEvent.WorkMerged e) {
+      return e.member();
+    }
+    if (event instanceof RunEvent.MergeRefused e) {
+      return e.member();
+    }
+    if (event instanceof RunEvent.CaughtUp e) {
+      return e.member() + (e.conflict().isPresent() ? ", with a conflict" : "");
+    }
     if (event instanceof RunEvent.GateChecked e) {
       return e.result().passed() ? "passed" : "failed";
     }

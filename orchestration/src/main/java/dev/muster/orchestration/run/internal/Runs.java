@@ -1,5 +1,11 @@
 package dev.muster.orchestration.run.internal;
 
+import dev.muster.orchestration.workspace.domain.Cleanup;
+import java.util.HashMap;
+import dev.muster.core.MusterException;
+import dev.muster.orchestration.run.domain.RunInput;
+import java.util.Set;
+import dev.muster.orchestration.team.domain.Team;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -75,23 +81,80 @@ public final class Runs {
         id,
         spec,
         cast,
-        spec.inPlace(),
-        () -> completedFuture(RunStore.Stored.nothingYet(id, spec)));
+        spec.inPlace(), Optional.empty(), () -> completedFuture(RunStore.Stored.nothingYet(id, spec)));
   }
 
   /**
    * Blocks until the run has been taken over. All that can be refused is, before anything is
    * written.
    */
-  public Run resume(String id, Function<RunSpec, Cast> casting) {
+  public Run resume(String id, Optional<RunInput.Rewind> rewind, Function<RunSpec, Cast> casting) {
     RunStore.Stored stored = engine.scheduler().await(load(id));
     Cast cast = casting.apply(stored.spec());
     boolean unfinished = stored.folded().state().result().isEmpty();
-    if (unfinished) {
+    if (unfinished || rewind.isPresent()) {
       check(stored.spec(), cast);
     }
     // Read again under the lease, since its last driver may have added to it in between.
-    return drive(id, stored.spec(), cast, unfinished && stored.spec().inPlace(), () -> load(id));
+    return drive(id, stored.spec(), cast, unfinished && stored.spec().inPlace(), rewind, () -> load(id));
+  }
+
+  /** Gives a message to the team's run, or else starts one. Blocks. */
+  public Run send(Team team, String message, Supplier<Run> start) {
+    RunInput.Send send = new RunInput.Send(Optional.empty(), message);
+    Optional<RunDriver> running = running(team).flatMap(starting -> engine.scheduler().await(starting.handle((driver, failure) -> Optional.ofNullable(driver))));
+    if (running.isEmpty()) {
+      return start.get();
+    }
+    RunDriver driver = running.get();
+    Optional<String> refusal = engine.scheduler().await(driver.ask(send));
+    if (refusal.isEmpty()) {
+      return driver;
+    }
+    if (!driver.state().isEnding() && !driver.ended().isDone()) {
+      throw new MusterException("the message was not taken: " + refusal.get());
+    }
+    engine.scheduler().await(Failures.allSettled(List.of(driver.ended())));
+    return start.get();
+  }
+
+  private synchronized Optional<CompletableFuture<RunDriver>> running(Team team) {
+    return Optional.ofNullable(active.get(Names.key(team.name())));
+  }
+
+  /** Blocks. */
+  public Cleanup clean(Optional<String> only) {
+    Map<String, RunSummary> known = new HashMap<>();
+    engine.scheduler().await(list()).forEach(run -> known.put(run.run(), run));
+    Map<String, List<String>> leftovers = project.leftovers();
+    only.filter(run -> !known.containsKey(run) && !leftovers.containsKey(run)).ifPresent(run -> {
+      throw new MusterException("there is no run '" + Excerpts.line(run, 100) + "' in this journal, and no worktree of one");
+    });
+    Cleanup all = Cleanup.NOTHING;
+    for (String run : only.map(Set::of).orElse(leftovers.keySet())) {
+      List<String> folders = leftovers.getOrDefault(run, List.of());
+      boolean readable = known.containsKey(run) && known.get(run).problem().isEmpty();
+      all = all.plus(
+          readable || only.isPresent()
+              ? clean(run, readable, folders)
+              : Cleanup.keeping(folders, "the journal cannot say whether run " + run + " has ended; name the run to remove it anyway"));
+    }
+    return all;
+  }
+
+  /** Under the run's lease, so that no rewind takes the run up meanwhile. */
+  private Cleanup clean(String run, boolean readable, List<String> folders) {
+    List<Journal.Lease> leases = new CopyOnWriteArrayList<>();
+    try {
+      engine.scheduler().await(acquire(RunStore.stream(run), leases, "run " + run + " is running"));
+      return !readable || engine.scheduler().await(load(run)).folded().state().result().isPresent()
+          ? project.clean(run)
+          : Cleanup.keeping(folders, "run " + run + " has not ended, and can be resumed");
+    } catch (MusterException e) {
+      return Cleanup.keeping(folders, Failures.describe(e));
+    } finally {
+      engine.scheduler().await(release(leases));
+    }
   }
 
   /** Blocks. */
@@ -120,7 +183,7 @@ public final class Runs {
       String id,
       RunSpec spec,
       Cast cast,
-      boolean holdsCheckout,
+      boolean holdsCheckout, Optional<RunInput.Rewind> rewind,
       Supplier<CompletableFuture<RunStore.Stored>> history) {
     Optional<String> checkout =
         holdsCheckout ? Optional.of(project.checkoutId()) : Optional.empty();
@@ -158,7 +221,7 @@ public final class Runs {
                                 activity -> effects(id, spec, cast, activity),
                                 release),
                         engine.scheduler()))
-        .thenCompose(driver -> driver.begin(spec).thenApply(begun -> driver))
+        .thenCompose(driver -> driver.begin(rewind).thenApply(begun -> driver))
         .exceptionallyCompose(
             failure -> release.get().thenCompose(released -> failedFuture(failure)))
         .whenComplete((driver, failure) -> Failures.settle(starting, driver, failure));
@@ -195,7 +258,7 @@ public final class Runs {
   private RunEffects effects(String id, RunSpec spec, Cast cast, Consumer<RunEvent> activity) {
     MemberSessions members = new MemberSessions(engine, sessions, id, spec, cast, activity);
     return requireNonNull(
-        wrap.apply(new LocalEffects(engine, project, id, spec, cast, members)),
+        wrap.apply(new LocalEffects(engine, project, id, spec, cast, members, activity)),
         "the function given to Muster.Builder.effects returned null");
   }
 

@@ -27,6 +27,19 @@ public sealed interface Member permits MemberValue {
   /** Whether it may use tools. An orchestrator that may not is told to dispatch only. */
   boolean tools();
 
+  /** Whether its answers are read as findings, and merged with the other reviewers'. */
+  default boolean isReviewer() {
+    return prompt().contains(MemberValue.REVIEWS);
+  }
+
+  /**
+   * The same member as a reviewer. This adds the sentence "Report your findings as a code review."
+   * to its prompt, which does the same in any team file.
+   */
+  default Member asReviewer() {
+    return isReviewer() ? this : new MemberValue(name(), (prompt() + "\n\n" + MemberValue.REVIEWS).strip(), description(), model(), tools());
+  }
+
   default Member withDescription(String description) {
     return new MemberValue(name(), prompt(), description, model(), tools());
   }

@@ -27,7 +27,7 @@ public sealed interface Team permits TeamValue {
   /** Plans each iteration, and judges it unless there is an evaluator. */
   Member orchestrator();
 
-  /** In roster order, which is the order in which they work. */
+  /** In roster order, which is the order in which they work if they share a worktree. */
   List<Member> workers();
 
   /** The name of the worker whose approval a run needs. */
@@ -158,7 +158,7 @@ public sealed interface Team permits TeamValue {
   final class Builder {
     private final String name;
     private final List<Member> workers = new ArrayList<>();
-    private Member orchestrator = Member.of("orchestrator", "").withoutTools();
+    private Optional<Member> orchestrator = Optional.empty();
     private Optional<String> approver = Optional.empty();
     private Optional<Member> evaluator = Optional.empty();
     private double passScore = 0.9;
@@ -184,9 +184,9 @@ public sealed interface Team permits TeamValue {
       return this;
     }
 
-    /** By default a member named {@code orchestrator}, with no tools. */
+    /** By default a member named {@code orchestrator}, with tools only in orchestrator mode. */
     public Builder orchestrator(Member member) {
-      orchestrator = requireNonNull(member, "member");
+      orchestrator = Optional.of(member);
       return this;
     }
 
@@ -231,10 +231,8 @@ public sealed interface Team permits TeamValue {
     }
 
     /** Throws {@link IllegalArgumentException}, naming the cause, if the team could not work. */
-    public Team build() {
-      return new TeamValue(
-          name,
-          orchestrator,
+    public Team build() { Member usual = Member.of("orchestrator", "");
+ return new TeamValue( name, orchestrator.orElse(mode == Mode.ORCHESTRATOR ? usual : usual.withoutTools()),
           workers,
           approver,
           evaluator,

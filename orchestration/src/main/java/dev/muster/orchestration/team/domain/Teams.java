@@ -151,7 +151,7 @@ public final class Teams {
 
   private static Member reviewer(String name, String description, String specialism) {
     return Member.of(name, REVIEWER.replace("%s", "Yours is " + name + ". " + specialism))
-        .withDescription("reviews " + description);
+        .withDescription("reviews " + description).asReviewer();
   }
 
   public static List<Team> builtIn() {

@@ -1,5 +1,11 @@
 package dev.muster.orchestration.workspace.internal;
 
+import dev.muster.orchestration.workspace.domain.Cleanup;
+import dev.muster.core.git.internal.GitPath;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.process.internal.Orphans;
@@ -23,6 +29,7 @@ import java.util.regex.Pattern;
 public final class GitProject implements Project {
   private final Path folder;
   private final Path state;
+ private final Worktrees worktrees = new Worktrees();
 
   public GitProject(Path folder, Path state) {
     this.folder = folder.toAbsolutePath().normalize();
@@ -77,41 +84,88 @@ public final class GitProject implements Project {
               + repository.root()
               + ", and so do commands");
     }
-    try {
-      Path scratch = Files.createDirectories(scratch(run));
-      return spec.inPlace()
-          ? InPlaceWorkspace.open(takeOver(repository.root()), scratch, spec, notices)
-          : WorktreeWorkspace.create(
-              repository.workingFor(worktree(run)),
-              scratch,
-              worktree(run),
-              branch(run, spec.goal()),
-              spec,
-              notices);
-    } catch (IOException e) {
-      throw new MusterException(Failures.describe(e), e);
-    }
+    Worktrees.Slot slot = slot(run, spec, Optional.empty());
+    return io(() -> spec.inPlace()
+        ? InPlaceWorkspace.open(takeOver(repository.root()), Files.createDirectories(slot.scratch()), spec, notices)
+        : worktrees.create(repository.workingFor(slot.folder()), slot, repository.head(), spec, notices, copied -> warnOfWhatIsUnseen(repository, slot.folder(), copied, notices)));
+  }
+
+  @Override
+  public Workspace isolate(String run, RunSpec spec, String member, Site from) {
+    Worktrees.Slot slot = slot(run, spec, Optional.of(member));
+    return io(() -> worktrees.create(Repository.at(folder).workingFor(slot.folder()), slot, Merges.commit(from.start()), spec, new ArrayList<>(), copied -> {}));
   }
 
   @Override
   public Workspace reopen(String run, RunSpec spec, Site site, Snapshot latest) {
     Repository repository = takeOver(Path.of(site.folder()));
-    try {
-      return spec.inPlace()
-          ? InPlaceWorkspace.reopen(repository, scratch(run), site, latest)
-          : WorktreeWorkspace.reopen(repository, scratch(run), site, latest);
-    } catch (IOException e) {
-      throw new MusterException(Failures.describe(e), e);
-    }
+    return io(() -> spec.inPlace() ? InPlaceWorkspace.reopen(repository, scratch(run), site, latest) : worktrees.reopen(repository, slot(site), site, latest));
+  }
+
+  /** A folder in another state folder is not ours to make. */
+  @Override
+  public Optional<Workspace> rebuild(String run, RunSpec spec, Site site, Snapshot latest) {
+    Path lost = Path.of(site.folder());
+    return spec.inPlace() || Files.exists(lost) || !lost.equals(worktree(String.valueOf(lost.getFileName())))
+        ? Optional.empty()
+        : Optional.of(io(() -> worktrees.rebuild(takeOver(lost), slot(site), site, latest, spec)));
   }
 
   @Override
   public void discard(String run, RunSpec spec) {
     if (spec.inPlace()) {
       takeOver(Repository.at(folder).root());
-    } else {
-      WorktreeWorkspace.discard(takeOver(worktree(run)), worktree(run), branch(run, spec.goal()));
+      return;
     }
+    Stream.concat(spec.isolated().stream().map(Optional::of), Stream.of(Optional.<String>empty()))
+        .map(owner -> slot(run, spec, owner))
+        .forEachOrdered(slot -> worktrees.discard(takeOver(slot.folder()), slot));
+  }
+
+  @Override
+  public Map<String, List<String>> leftovers() {
+    return new Cleaner(Repository.at(folder), StateFolders.real(state)).leftovers();
+  }
+
+  @Override
+  public Cleanup clean(String run) {
+    return new Cleaner(Repository.at(folder), StateFolders.real(state)).clean(run);
+  }
+
+  private static void warnOfWhatIsUnseen(Repository repository, Path folder, Set<GitPath> copied, List<String> notices) {
+    long unseen =
+        repository.git().run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all").paths().stream()
+            .filter(entry -> !copied.contains(new GitPath(entry.raw().substring("XY ".length()))))
+            .count();
+    if (unseen > 0) {
+      notices.add("you have uncommitted changes in " + unseen + (unseen == 1 ? " file" : " files") + "; the team starts from commit " + repository.head().substring(0, 10) + " and does not see them");
+    }
+    if (Files.exists(folder.resolve(".gitmodules"))) {
+      notices.add("a new worktree's submodules are empty; 'git submodule update --init' as a setup command fills them");
+    }
+  }
+
+  private interface Opening {
+    Workspace open() throws IOException;
+  }
+
+  private static Workspace io(Opening opening) {
+    try {
+      return opening.open();
+    } catch (IOException e) {
+      throw new MusterException(Failures.describe(e), e);
+    }
+  }
+
+  /** A member's names are the run's, then its place in the roster, which no other member shares. */
+  private Worktrees.Slot slot(String run, RunSpec spec, Optional<String> owner) {
+    String suffix = owner.map(member -> ("." + (spec.isolated().indexOf(member) + 1) + "-" + words(member)).replaceFirst("-$", "")).orElse("");
+    return new Worktrees.Slot(worktree(run + suffix), branch(run, spec.goal()) + suffix, scratch(run + suffix));
+  }
+
+  private Worktrees.Slot slot(Site site) {
+    Path place = Path.of(site.folder());
+    return new Worktrees.Slot(place, site.branch().orElseThrow(), scratch(String.valueOf(place.getFileName())));
   }
 
   /** Ends the git and the commands that a killed host left at work for a workspace. */
@@ -129,15 +183,18 @@ public final class GitProject implements Project {
   }
 
   /** A few words of the goal, so that a list of branches can be read, then the id. */
-  static String branch(String run, String goal) {
+  static String branch(String run, String goal) { return "muster/" + words(goal) + run; }
+
+ /** The first few, each followed by a hyphen. */
+ private static String words(String text) {
     String plain =
-        Normalizer.normalize(Excerpts.line(goal, 200), Normalizer.Form.NFD)
+        Normalizer.normalize(Excerpts.line(text, 200), Normalizer.Form.NFD)
             .replaceAll("\\p{M}", "");
     StringBuilder name = new StringBuilder();
     Matcher word = Pattern.compile("[a-z0-9]{1,30}").matcher(plain.toLowerCase(Locale.ROOT));
     while (word.find() && name.length() + word.group().length() <= 32) {
       name.append(word.group()).append('-');
     }
-    return "muster/" + name + run;
+    return name.toString();
   }
 }

@@ -26,6 +26,15 @@ abstract class RecordedWorkspace implements Workspace {
   /** Keeps a tree, which may be the same as before. */
   abstract Snapshot keep(Snapshot before, String tree, String message);
 
+  final synchronized Snapshot latest() {
+    return latest;
+  }
+
+  /** Notes that the files have been made into another save. */
+  final synchronized void moved(Snapshot to) {
+    latest = to;
+  }
+
   @Override
   public final Site site() {
     return site;

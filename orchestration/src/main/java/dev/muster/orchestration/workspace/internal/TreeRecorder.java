@@ -35,6 +35,9 @@ final class TreeRecorder {
   private final Consumer<String> notices;
   private WorkspaceNotes notes;
 
+/** What our index holds, if that is known. */
+ private Optional<String> indexed = Optional.empty();
+
   TreeRecorder(Git git, Path root, Path scratch, WorkspaceNotes notes, Consumer<String> notices) {
     this.git = git.with("GIT_INDEX_FILE", scratch.resolve("index").toString());
     this.root = root;
@@ -85,14 +88,12 @@ final class TreeRecorder {
   }
 
   /** The tree of the folder as it is now. */
-  String record(boolean byMember) {
+  String record(boolean byMember) { indexed = Optional.empty();
     git.run("add", "--update");
     List<GitPath> added = new ArrayList<>();
     Map<GitPath, String> left = new HashMap<>();
     for (GitPath path : byMember ? untrackedEvenIfNested() : untracked()) {
-      Optional<BasicFileAttributes> file = attributes(path);
-      String stamp =
-          file.map(known -> known.size() + " " + known.lastModifiedTime()).orElse(UNKNOWN);
+      Optional<BasicFileAttributes> file = attributes(root, path); String stamp = stamp(file);
       if (!byMember || path.isFolder() || stamp.equals(notes.byProducts().get(path))) {
         left.put(path, stamp);
       } else if (notes
@@ -124,7 +125,37 @@ final class TreeRecorder {
             "git cannot hold some file names, and they are left out of the work: " + errors);
       }
     }
-    return git.run("write-tree").text();
+    return indexedTree();
+  }
+
+  private String indexedTree() {
+    indexed = indexed.or(() -> Optional.of(git.run("write-tree").text()));
+    return indexed.orElseThrow();
+  }
+
+  /** Writes the files in which a tree differs from the last; none, if that would lose a change. */
+  boolean checkOut(String tree) {
+    boolean done = indexedTree().equals(tree) || git.attempt("read-tree", "-m", "-u", indexedTree(), tree).succeeded();
+    indexed = Optional.of(tree).filter(now -> done);
+    return done;
+  }
+
+  /** Makes the files a tree's, whatever is in the way. */
+  void overwrite(String tree) {
+    indexed = Optional.empty();
+    git.run("read-tree", "--reset", "-u", tree);
+  }
+
+  /** Replaces another index with ours, under git's lock for it. False if that could not be done. */
+  boolean copyIndexTo(Path index) {
+    Path lock = index.resolveSibling("index.lock");
+    try {
+      Files.copy(scratch.resolve("index"), lock, StandardCopyOption.COPY_ATTRIBUTES);
+      Files.move(lock, index, StandardCopyOption.ATOMIC_MOVE);
+      return true;
+    } catch (IOException lockedOrGone) {
+      return false;
+    }
   }
 
   private List<GitPath> untracked() {
@@ -223,7 +254,11 @@ final class TreeRecorder {
         : diff.text();
   }
 
-  private Optional<BasicFileAttributes> attributes(GitPath path) {
+  static String stamp(Optional<BasicFileAttributes> file) {
+    return file.map(known -> known.size() + " " + known.lastModifiedTime()).orElse(UNKNOWN);
+  }
+
+  static Optional<BasicFileAttributes> attributes(Path root, GitPath path) {
     try {
       Optional<Path> file = path.under(root).filter(found -> !path.isFolder());
       return file.isEmpty()

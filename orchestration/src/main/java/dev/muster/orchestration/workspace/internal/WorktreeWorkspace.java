@@ -1,192 +1,71 @@
 package dev.muster.orchestration.workspace.internal;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.muster.core.MusterException;
+import java.util.ArrayList;
+import dev.muster.orchestration.workspace.domain.Conflict;
+import java.nio.file.Files;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
-import dev.muster.orchestration.run.domain.RunSpec;
-import dev.muster.orchestration.workspace.domain.Site;
-import dev.muster.orchestration.workspace.domain.Snapshot;
-import dev.muster.orchestration.workspace.spi.Workspace;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import dev.muster.orchestration.workspace.domain.Landing;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import dev.muster.orchestration.workspace.domain.Offer;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import java.util.stream.Stream;
+import dev.muster.orchestration.workspace.domain.Update;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A worktree of our own, on a branch that gets a commit for each turn that changed something. */
 final class WorktreeWorkspace extends RecordedWorkspace {
+  static final String EMAIL = "muster@localhost";
+
   private static final Logger LOG = LoggerFactory.getLogger(WorktreeWorkspace.class);
 
   private final Git user;
   private final Git git;
+  private final Path gitDir;
+  private final String branch;
   private final String ref;
   private final TreeRecorder recorder;
   private final GitLink link;
+  private final Merges merges;
+  private final List<String> notices;
 
-  private WorktreeWorkspace(
-      Repository repository,
-      Git git,
-      Site site,
-      Snapshot latest,
-      TreeRecorder recorder,
-      GitLink link,
-      List<String> notices) {
+  private WorktreeWorkspace(Repository repository, Git git, Site site, Snapshot latest, TreeRecorder recorder, GitLink link, List<String> notices) {
     super(site, latest, recorder, notices);
     this.link = link;
-    this.user = underOurName(repository.git());
+    this.user = Worktrees.underOurName(repository.git());
     this.git = git;
-    this.ref = "refs/heads/" + site.branch().orElseThrow();
+    this.gitDir = Path.of(git.run("rev-parse", "--absolute-git-dir").text());
+    this.branch = site.branch().orElseThrow();
+    this.ref = "refs/heads/" + branch;
     this.recorder = recorder;
+    this.merges = new Merges(git);
+    this.notices = notices;
   }
 
-  static Workspace create(
-      Repository repository,
-      Path scratch,
-      Path folder,
-      String branch,
-      RunSpec spec,
-      List<String> notices)
-      throws IOException {
-    Git user = underOurName(repository.git());
-    // The empty old value makes git refuse a branch that exists, so the one undone below is ours.
-    user.run("update-ref", "-m", "muster: start", "refs/heads/" + branch, repository.head(), "");
-    try {
-      user.run("worktree", "add", "--quiet", folder.toString(), branch);
-      try {
-        return prepare(repository, scratch, folder, branch, spec, notices);
-      } catch (IOException | RuntimeException e) {
-        // No result would name it, and it may hold copied secrets.
-        user.attempt("worktree", "remove", "--force", folder.toString());
-        throw e;
-      }
-    } catch (IOException | RuntimeException e) {
-      user.attempt("update-ref", "-d", "refs/heads/" + branch, repository.head());
-      throw e;
-    }
-  }
-
-  private static Workspace prepare(
-      Repository repository,
-      Path scratch,
-      Path folder,
-      String branch,
-      RunSpec spec,
-      List<String> notices)
-      throws IOException {
-    Git git = gitFor(repository, folder);
-    Set<GitPath> copied = Copier.copy(repository, folder, spec.copy(), notices::add);
-    warnOfWhatIsUnseen(repository, folder, copied, notices);
-    WorkspaceNotes notes =
-        new WorkspaceNotes(
-            Files.readString(folder.resolve(".git"), ISO_8859_1), copied, Map.of(), Map.of());
-    TreeRecorder recorder = new TreeRecorder(git, folder, scratch, notes, notices::add);
-    recorder.begin(new Repository(git, folder, repository.head()).gitPath("index"));
-    Snapshot start =
-        new Snapshot(git.run("rev-parse", "HEAD^{tree}").text(), Optional.of(repository.head()));
-    Site site = new Site(folder.toString(), Optional.of(branch), start);
+  /** To be followed by {@link #begin} or {@link #resume}. */
+  static WorktreeWorkspace of(Repository repository, Git git, Worktrees.Slot slot, Site site, Snapshot latest, WorkspaceNotes notes, List<String> notices) {
     return new WorktreeWorkspace(
-        repository,
-        git,
-        site,
-        start,
-        recorder,
-        new GitLink(folder, notes.link(), scratch, notices::add),
+        repository, git, site, latest,
+        new TreeRecorder(git, slot.folder(), slot.scratch(), notes, notices::add),
+        new GitLink(slot.folder(), notes.link(), slot.scratch(), notices::add),
         notices);
   }
 
-  static Workspace reopen(Repository repository, Path scratch, Site site, Snapshot latest)
-      throws IOException {
-    Path folder = Path.of(site.folder());
-    String branch = site.branch().orElseThrow();
-    if (!Files.isDirectory(folder)) {
-      throw new MusterException(
-          "the worktree "
-              + folder
-              + " is gone; the work that was saved is on the branch "
-              + branch);
-    }
-    List<String> notices = new ArrayList<>();
-    WorkspaceNotes notes = WorkspaceNotes.read(scratch);
-    GitLink link = new GitLink(folder, notes.link(), scratch, notices::add);
-    link.restore();
-    Git git = gitFor(repository, folder);
-    Files.deleteIfExists(repository.gitPath("refs").resolve("heads").resolve(branch + ".lock"));
-    Path gitDir = Path.of(git.run("rev-parse", "--absolute-git-dir").text());
+  void begin() throws IOException {
+    recorder.begin(gitDir.resolve("index"));
+  }
+
+  void resume() throws IOException {
     for (String lock : List.of("HEAD.lock", "ORIG_HEAD.lock", "index.lock")) {
       Files.deleteIfExists(gitDir.resolve(lock));
     }
-    TreeRecorder recorder = new TreeRecorder(git, folder, scratch, notes, notices::add);
-    recorder.resume(latest.state());
-    return new WorktreeWorkspace(repository, git, site, latest, recorder, link, notices);
-  }
-
-  /**
-   * Removes a worktree and a branch that were being made, unless the branch has commits of its own.
-   */
-  static void discard(Repository repository, Path folder, String branch) {
-    Git user = underOurName(repository.git());
-    String ref = "refs/heads/" + branch;
-    if (!user.attempt("show-ref", "--verify", "--quiet", ref).succeeded()) {
-      return;
-    }
-    if (!user.run("rev-list", "-1", ref, "--not", "HEAD", "--exclude=" + ref, "--glob=refs/*")
-        .text()
-        .isEmpty()) {
-      throw new MusterException(
-          "the branch "
-              + branch
-              + " has commits that the run did not make; rename it, then resume");
-    }
-    // Twice, since git locks a worktree while it fills it.
-    user.attempt("worktree", "remove", "--force", "--force", folder.toString());
-    user.run("update-ref", "-d", ref);
-  }
-
-  /** Names the git folder outright, since an agent can rewrite the .git file to point anywhere. */
-  private static Git gitFor(Repository repository, Path folder) {
-    Git git = underOurName(repository.git()).in(folder);
-    return git.with("GIT_DIR", git.run("rev-parse", "--absolute-git-dir").text())
-        .with("GIT_WORK_TREE", folder.toString());
-  }
-
-  private static Git underOurName(Git git) {
-    return git.with("GIT_AUTHOR_NAME", "Muster")
-        .with("GIT_AUTHOR_EMAIL", "muster@localhost")
-        .with("GIT_COMMITTER_NAME", "Muster")
-        .with("GIT_COMMITTER_EMAIL", "muster@localhost");
-  }
-
-  private static void warnOfWhatIsUnseen(
-      Repository repository, Path folder, Set<GitPath> copied, List<String> notices) {
-    long unseen =
-        repository
-            .git()
-            .run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
-            .paths()
-            .stream()
-            .filter(entry -> !copied.contains(new GitPath(entry.raw().substring("XY ".length()))))
-            .count();
-    if (unseen > 0) {
-      notices.add(
-          "you have uncommitted changes in "
-              + unseen
-              + (unseen == 1 ? " file" : " files")
-              + "; the team starts from commit "
-              + repository.head().substring(0, 10)
-              + " and does not see them");
-    }
-    if (Files.exists(folder.resolve(".gitmodules"))) {
-      notices.add(
-          "a new worktree's submodules are empty; 'git submodule update --init' as a setup command fills them");
-    }
+    recorder.resume(latest().state());
   }
 
   @Override
@@ -199,25 +78,32 @@ final class WorktreeWorkspace extends RecordedWorkspace {
       return before;
     }
     String parent = untouched ? tip : agentsCommit(tip).orElse(tip);
-    String parentTree =
-        parent.equals(tip) ? before.state() : git.run("rev-parse", parent + "^{tree}").text();
-    String commit =
-        tree.equals(parentTree)
-            ? parent
-            : git.feed(message.getBytes(UTF_8), "commit-tree", "--no-gpg-sign", "-p", parent, tree)
-                .text();
+    String parentTree = parent.equals(tip) ? before.state() : git.run("rev-parse", parent + "^{tree}").text();
+    String commit = tree.equals(parentTree) ? parent : commit(tree, parent, message);
     // From the user's checkout, so that a lock which a killed agent left on the worktree's HEAD is
     // no bar.
     user.run("update-ref", "-m", "muster: save", ref, commit);
     if (!head.endsWith("\n" + ref)) {
       git.run("symbolic-ref", "HEAD", ref);
     }
+    updateOwnIndex();
+    return new Snapshot(tree, Optional.of(commit));
+  }
+
+  private String commit(String tree, String parent, String message) {
+    return git.feed(message.getBytes(UTF_8), "commit-tree", "--no-gpg-sign", "-p", parent, tree).text();
+  }
+
+  /** A copy of ours is what a reset would make, without the look at every file. */
+  private void updateOwnIndex() {
+    boolean midway = Stream.of("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "reftable").map(gitDir::resolve).anyMatch(Files::exists);
+    if (!midway && recorder.copyIndexTo(gitDir.resolve("index"))) {
+      return;
+    }
     Git.Output reset = git.attempt("reset", "--quiet");
     if (!reset.succeeded()) {
-      LOG.warn(
-          "The work is committed, but the worktree's own index is out of date: {}", reset.errors());
+      LOG.warn("The work is committed, but the worktree's own index is out of date: {}", reset.errors());
     }
-    return new Snapshot(tree, Optional.of(commit));
   }
 
   /**
@@ -226,25 +112,106 @@ final class WorktreeWorkspace extends RecordedWorkspace {
    */
   private Optional<String> agentsCommit(String tip) {
     Git.Output head = git.attempt("rev-parse", "--verify", "--quiet", "HEAD^{commit}");
-    if (!head.succeeded()
-        || !git.attempt("merge-base", "--is-ancestor", tip, head.text()).succeeded()) {
+    if (!head.succeeded() || !git.attempt("merge-base", "--is-ancestor", tip, head.text()).succeeded()) {
       return Optional.empty();
     }
     String commits = git.run("rev-list", tip + ".." + head.text()).text() + "\n";
     List<GitPath> added =
-        git.feed(
-                commits.getBytes(UTF_8),
-                "diff-tree",
-                "--stdin",
-                "--no-commit-id",
-                "-r",
-                "-m",
-                "--root",
-                "--no-renames",
-                "--diff-filter=A",
-                "--name-only",
-                "-z")
-            .paths();
+        git.feed(commits.getBytes(UTF_8), "diff-tree", "--stdin", "--no-commit-id", "-r", "-m", "--root", "--no-renames", "--diff-filter=A", "--name-only", "-z").paths();
     return recorder.holds(added) ? Optional.of(head.text()) : Optional.empty();
+  }
+
+  /** The files are written once, however many offers there are. */
+  @Override
+  public synchronized List<Landing> merge(List<Offer> offers) {
+    Snapshot tip = latest();
+    List<Landing> landings = new ArrayList<>();
+    for (Offer offer : offers) {
+      // Once another's work has landed, an offer can no longer be simply ahead.
+      Optional<Snapshot> ahead = tip.equals(latest()) ? merges.later(tip, offer.work()) : Optional.empty();
+      List<String> conflicts = List.of();
+      if (ahead.isPresent()) {
+        tip = ahead.get();
+      } else {
+        Merges.Result merged = merges.merge(tip, offer.work());
+        if (merged.clean()) {
+          tip = merges.join(merged.tree(), tip, offer.work(), "Merge the work of " + offer.member() + "\n");
+        } else {
+          conflicts = merged.names();
+        }
+      }
+      landings.add(new Landing(offer.member(), tip, conflicts));
+    }
+    moveTo(tip, "merge");
+    return landings;
+  }
+
+  /** A conflict is committed with its markers, so that it is a save like any other. */
+  @Override
+  public synchronized Update catchUp(Snapshot landed) {
+    Snapshot own = latest();
+    Optional<Snapshot> ahead = merges.later(own, landed);
+    if (ahead.isPresent()) {
+      return new Update(moveTo(ahead.get(), "catch up"), Optional.empty());
+    }
+    Merges.Result merged = merges.merge(own, landed);
+    Snapshot joined = merges.join(merged.tree(), own, landed, merged.clean() ? "Merge the team's work\n" : "Merge the team's work, with conflicts still to resolve\n");
+    return new Update(moveTo(joined, "catch up"), merged.clean() ? Optional.empty() : Optional.of(new Conflict(own, landed, merged.names(), List.of())));
+  }
+
+  /** One merge commit takes the place of those since the conflict, so no marker enters history. */
+  @Override
+  public synchronized Update settle(Conflict conflict, boolean oneSideMeant) {
+    List<String> faults = merges.faults(conflict, latest().state(), oneSideMeant);
+    if (!faults.isEmpty()) {
+      return new Update(latest(), Optional.of(new Conflict(conflict.own(), conflict.landed(), conflict.files(), faults)));
+    }
+    Snapshot resolved = merges.join(latest().state(), conflict.own(), conflict.landed(), "Merge the team's work, and resolve its conflicts\n");
+    return new Update(moveTo(resolved, "resolve"), Optional.empty());
+  }
+
+  @Override
+  public synchronized void restore(Snapshot snapshot, int rewind) {
+    Snapshot now = save("Keep what was there before a rewind\n", true);
+    if (!now.equals(snapshot)) {
+      String aside = branch + ".rewound-" + rewind;
+      // After a crash it is there already, and holds more than is left here.
+      if (!user.attempt("show-ref", "--verify", "--quiet", "refs/heads/" + aside).succeeded()) {
+        user.run("update-ref", "-m", "muster: rewind", "refs/heads/" + aside, Merges.commit(now), "");
+      }
+      notices.add("the work that the rewind took back from " + branch + " is on the branch " + aside);
+      moveTo(snapshot, "rewind");
+    }
+  }
+
+  /** Moves the branch and the files. Whatever of a person's is in the way gets a branch of its own. */
+  private Snapshot moveTo(Snapshot target, String why) {
+    if (target.equals(latest())) {
+      return target;
+    }
+    String from = Merges.commit(latest());
+    if (!user.attempt("update-ref", "-m", "muster: " + why, ref, Merges.commit(target), from).succeeded()) {
+      Git.Output since = user.attempt("log", "--no-show-signature", "--format=%ce", ref, "--not", from, Merges.commit(target), "--");
+      if (since.text().lines().anyMatch(committer -> !committer.equals(EMAIL))) {
+        setAside(user.run("rev-parse", ref).text(), "commits");
+      }
+      user.run("update-ref", "-m", "muster: " + why, ref, Merges.commit(target));
+    }
+    if (!recorder.checkOut(target.state())) {
+      String found = recorder.record(true);
+      if (!found.equals(latest().state()) && !found.equals(target.state())) {
+        setAside(commit(found, from, "Keep changes that were made between turns\n"), "changes");
+      }
+      recorder.overwrite(target.state());
+    }
+    updateOwnIndex();
+    moved(target);
+    return target;
+  }
+
+  private void setAside(String commit, String what) {
+    String aside = branch + ".kept-" + commit.substring(0, 10);
+    user.run("update-ref", "-m", "muster: keep", "refs/heads/" + aside, commit);
+    notices.add(what + " that no turn made were in the way of a merge in " + site().folder() + "; they are on the branch " + aside);
   }
 }

@@ -1,5 +1,10 @@
 package dev.muster.orchestration.workspace.spi;
 
+import java.util.List;
+import java.util.Map;
+import dev.muster.orchestration.workspace.domain.Cleanup;
+import java.util.function.Function;
+import java.util.Optional;
 import dev.muster.core.MusterException;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Site;
@@ -17,13 +22,40 @@ public interface Project {
   Workspace open(String run, RunSpec spec);
 
   /**
-   * Takes up the workspace that an earlier host made for this run, first ending any command that it
+   * Makes a place that a member has to itself. It is called for several members at once.
+   *
+   * @param from the run's own workspace, whose start it shares
+   */
+  default Workspace isolate(String run, RunSpec spec, String member, Site from) {
+    throw new MusterException("this project cannot give members workspaces of their own");
+  }
+
+  /**
+   * Makes a workspace anew from its last save, if it is lost.
+   *
+   * @return empty if it is there to {@link #reopen}
+   */
+  default Optional<Workspace> rebuild(String run, RunSpec spec, Site site, Snapshot latest) {
+    return Optional.empty();
+  }
+
+  /** The runs that have left anything, each with the folders of its workspaces. */
+  default Map<String, List<String>> leftovers() {
+    return Map.of();
+  }
+
+  /** Removes what a run that nobody drives has left, but never the only copy of any work. */
+  default Cleanup clean(String run) {
+    return Cleanup.NOTHING;
+  }
+
+  /** Takes up a workspace that an earlier host made for this run or one of its members, first ending any command that it
    * left running there. Changes made since the last save are kept, and the next save finds them.
    */
   Workspace reopen(String run, RunSpec spec, Site site, Snapshot latest);
 
   /**
-   * Removes whatever an {@link #open} that a crash cut short had made. No member has worked there.
+   * Removes whatever was made for a run that a crash or a failure kept from starting. No member has worked there.
    */
   default void discard(String run, RunSpec spec) {}
 

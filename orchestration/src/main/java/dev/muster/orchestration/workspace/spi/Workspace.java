@@ -1,12 +1,16 @@
 package dev.muster.orchestration.workspace.spi;
 
+import dev.muster.orchestration.workspace.domain.Conflict;
+import dev.muster.orchestration.workspace.domain.Landing;
+import dev.muster.core.MusterException;
+import dev.muster.orchestration.workspace.domain.Offer;
+import dev.muster.orchestration.workspace.domain.Update;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.util.List;
 
 /**
- * The place where one run works. Its methods are called one at a time on the executor for blocking
- * work, while no member is working.
+ * The place where a run, or one of its members, works. Its methods are called one at a time on the executor for blocking work, while nobody is working there. After a crash, one that moves the workspace is called again, from the save that the journal has.
  */
 public interface Workspace {
   Site site();
@@ -21,6 +25,43 @@ public interface Workspace {
 
   /** The diff from the start to the last save, cut to about this many characters if it says so. */
   String diff(int limit);
+
+  /**
+   * Merges members' work into the run's workspace, in order. One that conflicts changes nothing.
+   * Needed only with {@link Project#isolate}, as are the next two.
+   *
+   * @return what came of each offer
+   */
+  default List<Landing> merge(List<Offer> offers) {
+    throw new MusterException("this workspace cannot merge");
+  }
+
+  /** Merges a save of the run's workspace into a member's. A conflict is left in its files. */
+  default Update catchUp(Snapshot landed) {
+    throw new MusterException("this workspace cannot merge");
+  }
+
+  /**
+   * Finishes a merge if the last save resolves its conflict; otherwise gives the conflict again,
+   * with its problems.
+   *
+   * @param oneSideMeant whether a file may be left just as one side had it
+   */
+  default Update settle(Conflict conflict, boolean oneSideMeant) {
+    throw new MusterException("this workspace cannot merge");
+  }
+
+  /**
+   * Goes back to an earlier save, and keeps what that takes back where the user can find it.
+   *
+   * @param rewind which of the run's rewinds this is, from 1
+   */
+  default void restore(Snapshot snapshot, int rewind) {
+    throw new MusterException("this workspace cannot be rewound");
+  }
+
+  /** Lets go of what it holds in this process. Its files stay. The last call; it must not block. */
+  default void release() {}
 
   /** What the user should be told, since this was last asked. */
   default List<String> takeNotices() {

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.domain;
 
+import java.util.Map;
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
@@ -52,7 +53,7 @@ final class MachineDriver {
 
   static RunInput.WorkspaceOpened opened(long step, List<String> notices) {
     return new RunInput.WorkspaceOpened(
-        step, new Site("/worktree", Optional.of("muster/r1"), snapshot("start")), notices);
+        step, new Site("/worktree", Optional.of("muster/r1"), snapshot("start")), Map.of(), notices);
   }
 
   static Snapshot snapshot(String code) {

@@ -73,7 +73,8 @@ class RunMachinePropertiesTest {
     boolean cancelled = false;
     while (machine.state.result().isEmpty()) {
       assertThat(tasksLeft--).isPositive();
-      RunEffect.Task task = machine.state.awaited().orElseThrow();
+      assertThat(machine.state.awaited()).hasSize(1);
+ RunEffect.Task task = machine.state.awaited().get(0);
       assertIgnored(machine, spent.get(random.nextInt(spent.size())));
       assertIgnored(machine, new RunInput.TaskFailed(task.step() + 1 + random.nextInt(3), "early"));
       if (world.chance(weather.cancel())) {

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.domain;
 
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.engine.internal.EventCodec;
@@ -22,6 +23,9 @@ class StoredFormatTest {
 
   private final EventCodec<RunEvent> codec = new EventCodec<>(RunEvent.class);
   private final List<String> lines = Recorded.read("run-events-v1.jsonl").lines().toList();
+
+  /** The same, and a line for each kind that a run in one worktree, left to itself, never has. */
+  private final List<String> everyKind = Stream.concat(lines.stream(), Recorded.read("run-events-v1-more.jsonl").lines()).toList();
 
   private RunEvent decode(String line) {
     Matcher parts = LINE.matcher(line);
@@ -48,16 +52,16 @@ class StoredFormatTest {
   @Test
   void theSampleHoldsEveryStoredKind() {
     Set<Class<?>> kinds =
-        new HashSet<>(List.of(RunEvent.MemberActivity.class, RunEvent.Missed.class));
-    lines.forEach(line -> kinds.add(decode(line).getClass()));
+        new HashSet<>(List.of(RunEvent.MemberActivity.class, RunEvent.CollisionSeen.class, RunEvent.Missed.class));
+    everyKind.forEach(line -> kinds.add(decode(line).getClass()));
     assertThat(kinds).containsExactlyInAnyOrder(RunEvent.class.getPermittedSubclasses());
   }
 
   @Test
   void theSampleIsWrittenBackAsItWas() {
-    assertThat(lines.stream().map(this::decode).map(this::encode))
+    assertThat(everyKind.stream().map(this::decode).map(this::encode))
         .isNotEmpty()
-        .containsExactlyElementsOf(lines);
+        .containsExactlyElementsOf(everyKind);
   }
 
   @Test

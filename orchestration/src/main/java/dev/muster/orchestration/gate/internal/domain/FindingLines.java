@@ -1,0 +1,39 @@
+package dev.muster.orchestration.gate.internal.domain;
+
+import dev.muster.core.text.internal.Excerpts;
+import static java.util.stream.Collectors.joining;
+
+import dev.muster.review.finding.domain.Finding;
+import dev.muster.review.finding.domain.ReviewReport;
+
+/** A review's findings, a line for each. */
+public final class FindingLines {
+  private static final int LAST_LINE = 40;
+
+  private FindingLines() {}
+
+  /** As many as fit in this many characters, the worst first, and how many do not. */
+  public static String of(ReviewReport report, int limit) {
+    StringBuilder text = new StringBuilder();
+    int left = report.findings().size();
+    for (Finding finding : report.findings()) {
+      String line = line(finding);
+      if (text.length() + line.length() + LAST_LINE > limit) {
+        return text + "and " + left + " more, no worse than these";
+      }
+      text.append(line);
+      left--;
+    }
+    return text.toString();
+  }
+
+  private static String line(Finding finding) {
+    return Excerpts.line(finding.severity() + " " + finding.location(), 300)
+        + ": "
+        + Excerpts.line(finding.problem(), 1000)
+        + (finding.fix().isBlank() ? "" : " Fix: " + Excerpts.line(finding.fix(), 500))
+        + " ("
+        + Excerpts.line(finding.sources().stream().map(Finding.Source::reviewer).collect(joining(", ")), 200)
+        + ")\n";
+  }
+}

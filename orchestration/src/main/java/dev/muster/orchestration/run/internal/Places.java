@@ -1,0 +1,124 @@
+package dev.muster.orchestration.run.internal;
+
+import dev.muster.core.engine.internal.BlockingCall;
+import java.util.Collections;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.muster.core.engine.internal.Engine;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.muster.orchestration.workspace.spi.Project;
+import dev.muster.orchestration.run.domain.RunEffect;
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.workspace.domain.Site;
+import java.util.stream.Stream;
+import dev.muster.orchestration.workspace.spi.Workspace;
+import static java.util.Objects.requireNonNull;
+
+/** A run's workspaces: its own, and those that members have to themselves. Thread-safe. */
+final class Places {
+  private final Engine engine;
+  private final Project project;
+  private final String run;
+  private final RunSpec spec;
+  private final Map<Optional<String>, Workspace> open = new ConcurrentHashMap<>();
+
+  Places(Engine engine, Project project, String run, RunSpec spec) {
+    this.engine = engine;
+    this.project = project;
+    this.run = run;
+    this.spec = spec;
+  }
+
+  Workspace of(Optional<String> owner) {
+    return requireNonNull(open.get(owner), "the workspace is not open");
+  }
+
+  Workspace own() {
+    return of(Optional.empty());
+  }
+
+  Path folder(Optional<String> owner) {
+    return Path.of(of(owner).site().folder());
+  }
+
+  /** The folder that a member works in. */
+  Path folder(String member) {
+    return folder(spec.owner(member));
+  }
+
+  Map<String, Site> members() {
+    Map<String, Site> sites = new LinkedHashMap<>();
+    spec.isolated().forEach(member -> sites.put(member, of(Optional.of(member)).site()));
+    return Collections.unmodifiableMap(sites);
+  }
+
+  /** Makes them all, or none. */
+  CompletableFuture<Void> create() {
+    return blocking(() -> open.put(Optional.empty(), project.open(run, spec)))
+        .thenCompose(
+            made ->
+                each(spec.isolated(), member -> open.put(Optional.of(member), project.isolate(run, spec, member, own().site())))
+                    .exceptionallyCompose(failure -> discard().handle((done, alsoFailed) -> failure).thenCompose(CompletableFuture::failedFuture)));
+  }
+
+  CompletableFuture<Void> discard() {
+    release();
+    return blocking(() -> project.discard(run, spec));
+  }
+
+  /**
+   * Takes up an earlier host's.
+   *
+   * @param mayRebuild whether one that is lost is made anew, in place of a refusal
+   * @return those that were
+   */
+  CompletableFuture<List<Site>> reopen(List<RunEffect.TakeOver.Place> places, boolean mayRebuild) {
+    List<Site> rebuilt = new CopyOnWriteArrayList<>();
+    return each(
+            places,
+            place -> {
+              Optional<Workspace> anew = mayRebuild ? project.rebuild(run, spec, place.site(), place.latest()) : Optional.empty();
+              anew.ifPresent(made -> rebuilt.add(place.site()));
+              open.put(place.owner(), anew.orElseGet(() -> project.reopen(run, spec, place.site(), place.latest())));
+            })
+        .thenApply(done -> List.copyOf(rebuilt));
+  }
+
+  CompletableFuture<Void> restore(RunEffect.Restore task) {
+    return each(owners(), owner -> of(owner).restore(owner.map(task.members()::get).orElse(task.snapshot()), task.rewind()));
+  }
+
+  List<String> takeNotices() {
+    return owners().stream().flatMap(owner -> of(owner).takeNotices().stream()).distinct().toList();
+  }
+
+  /** Lets go of them all, and gives their folders. */
+  List<Path> release() {
+    List<Workspace> all = List.copyOf(open.values());
+    open.clear();
+    all.forEach(Workspace::release);
+    return all.stream().map(place -> Path.of(place.site().folder())).toList();
+  }
+
+  private List<Optional<String>> owners() {
+    return Stream.concat(Stream.of(Optional.<String>empty()), spec.isolated().stream().map(Optional::of)).toList();
+  }
+
+  /** Does blocking work for all at once. It fails only when all of it has ended. */
+  private <T> CompletableFuture<Void> each(List<T> items, Consumer<T> work) {
+    return CompletableFuture.allOf(items.stream().map(item -> blocking(() -> work.accept(item))).toArray(CompletableFuture<?>[]::new));
+  }
+
+  private CompletableFuture<Void> blocking(Runnable work) {
+    return BlockingCall.start(engine.executor(), () -> {
+      work.run();
+      return true;
+    }).result().thenRun(() -> {});
+  }
+}

@@ -1,0 +1,81 @@
+package dev.muster.orchestration.workspace.internal;
+
+import java.util.ArrayList;
+import dev.muster.orchestration.workspace.domain.Conflict;
+import java.util.function.Function;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
+import java.util.LinkedHashSet;
+import java.util.List;
+import dev.muster.core.MusterException;
+import java.util.Optional;
+import java.util.Set;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Git's own merge, done among objects alone: no index, file or ref is touched. */
+record Merges(Git git) {
+  /**
+   * @param tree with markers in the files that conflict
+   * @param conflicts may be empty though it is not clean, as when a folder was moved two ways
+   */
+  record Result(String tree, boolean clean, List<GitPath> conflicts) {
+    List<String> names() {
+      return conflicts.isEmpty() ? List.of("(a folder that was moved)") : conflicts.stream().map(GitPath::toString).toList();
+    }
+  }
+
+  static String commit(Snapshot snapshot) {
+    return snapshot.commit().orElseThrow();
+  }
+
+  /** The later of the two, if it holds all of the other. */
+  Optional<Snapshot> later(Snapshot one, Snapshot other) {
+    String base = one.equals(other) ? commit(one) : git.run("merge-base", commit(one), commit(other)).text();
+    return base.equals(commit(one)) ? Optional.of(other) : Optional.of(one).filter(ahead -> base.equals(commit(other)));
+  }
+
+  Result merge(Snapshot ours, Snapshot theirs) {
+    Git.Output merged = git.attempt("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", commit(ours), commit(theirs));
+    List<GitPath> fields = merged.paths();
+    if (fields.isEmpty()) {
+      throw new MusterException("git merge-tree failed: " + merged.errors());
+    }
+    return new Result(fields.get(0).raw(), merged.succeeded(), fields.subList(1, fields.size()));
+  }
+
+  Snapshot join(String tree, Snapshot first, Snapshot second, String message) {
+    return new Snapshot(tree, Optional.of(git.feed(message.getBytes(UTF_8), "commit-tree", "--no-gpg-sign", "-p", commit(first), "-p", commit(second), tree).text()));
+  }
+
+  /** What keeps a tree from being the resolution of a conflict; nothing if it is. */
+  List<String> faults(Conflict conflict, String tree, boolean oneSideMeant) {
+    String own = conflict.own().state();
+    // The markers name the two commits, which tells them from any that a file is meant to hold.
+    Set<GitPath> marked = differing(own, tree, "-G^(<{7,} " + commit(conflict.own()) + "|>{7,} " + commit(conflict.landed()) + ")");
+    List<String> faults = new ArrayList<>();
+    marked.forEach(path -> faults.add(path + " still has conflict markers"));
+    if (oneSideMeant) {
+      return faults;
+    }
+    Result merged = merge(conflict.own(), conflict.landed());
+    Set<GitPath> notOwn = differing(own, tree);
+    Set<GitPath> notLanded = differing(conflict.landed().state(), tree);
+    Set<GitPath> atStake = new LinkedHashSet<>(merged.conflicts());
+    atStake.addAll(differing(own, merged.tree()));
+    for (GitPath path : atStake) {
+      if (notLanded.contains(path) && !notOwn.contains(path)) {
+        faults.add(path + " is as you had it, which drops their change");
+      } else if (notOwn.contains(path) && !notLanded.contains(path) && merged.conflicts().contains(path)) {
+        faults.add(path + " is as they had it, which drops your change");
+      }
+    }
+    return faults;
+  }
+
+  private Set<GitPath> differing(String from, String to, String... options) {
+    return new LinkedHashSet<>(
+        git.run(Stream.of(Stream.of("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--no-textconv"), Stream.of(options), Stream.of(from, to)).flatMap(Function.identity()).toArray(String[]::new)).paths());
+  }
+}

@@ -1,0 +1,80 @@
+package dev.muster.orchestration;
+
+import dev.muster.orchestration.workspace.domain.Cleanup;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.muster.orchestration.run.domain.RunResult;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class CleanTest extends IsolatedRuns {
+  private Cleanup clean() {
+    return withHost(muster -> muster.clean(Optional.empty()));
+  }
+
+  private List<String> branches() {
+    return user.git("branch", "--list", "--format=%(refname:short)", "muster/*").lines().toList();
+  }
+
+  @Test
+  void worktreesGoAndABranchGoesOnceItIsMerged() {
+    user.write("secret.env", "key");
+    options.copy("secret.env").setup("echo x > installed");
+    RunResult result = complete();
+
+    Cleanup first = clean();
+
+    assertThat(first.removed()).hasSize(3).allSatisfy(folder -> assertThat(Path.of(folder)).doesNotExist());
+    assertThat(first.kept()).isEmpty();
+    assertThat(first.keptBranches()).containsExactly(new Cleanup.Kept(branch(result), "it has work that is not merged"));
+    assertThat(branches()).containsExactly(branch(result));
+
+    user.git("merge", "-q", branch(result));
+    assertThat(clean().removedBranches()).containsExactly(branch(result));
+    assertThat(clean()).isEqualTo(Cleanup.NOTHING);
+    assertThat(temp.resolve("state/runs")).isEmptyDirectory();
+  }
+
+  @Test
+  void uncommittedChangesUnmergedWorkAndTheUsersOwnWorktreesStay() {
+    options.noRadar().maxIterations(1);
+    crew.plays("a", shell("echo a > README")).plays("b", shell("echo b > README"));
+    RunResult result = run(user.root());
+    worktree(result, "a").write("notes", "mine");
+    user.git("worktree", "add", "-q", "-b", "muster/mine", temp.resolve("mine").toString());
+
+    Cleanup cleanup = clean();
+
+    assertThat(cleanup.kept()).containsExactly(new Cleanup.Kept(worktree(result, "a").root().toString(), "it has changes that are not committed, such as notes"));
+    assertThat(branches()).containsExactlyInAnyOrder(branch(result), branch(result) + ".1-a", branch(result) + ".2-b", "muster/mine");
+    assertThat(temp.resolve("mine/README")).exists();
+  }
+
+  @Test
+  void aRunThatCanBeResumedIsLeftAloneEvenIfNamed() {
+    RunResult failed = failAt("WorkMerged", 1);
+
+    assertThat(withHost(muster -> muster.clean(Optional.of(failed.run()))).kept()).hasSize(3).allSatisfy(kept -> assertThat(kept.reason()).contains("has not ended"));
+    assertThat(user.files(branch(resume(failed)))).contains("a.txt", "b.txt");
+  }
+
+  @Test
+  void withTheJournalAndAFolderLostGitSaysWhatIsLeftAndNoWorkGoes() throws IOException {
+    RunResult result = complete();
+    Files.move(worktree(result, "a").root(), temp.resolve("lost"));
+    Files.move(temp.resolve("state/runs"), temp.resolve("lost-notes"));
+
+    try (Muster muster = host(new MortalJournal().healthy())) {
+      assertThat(muster.clean(Optional.empty()).kept()).hasSize(3).allSatisfy(kept -> assertThat(kept.reason()).contains("name the run"));
+      assertThat(muster.clean(Optional.of(result.run())).removed()).hasSize(3);
+      assertThatThrownBy(() -> muster.clean(Optional.of("../.."))).hasMessageContaining("there is no run '../..'");
+    }
+
+    assertThat(user.git("worktree", "list").lines()).hasSize(1);
+    assertThat(user.files(branch(result))).contains("a.txt", "b.txt");
+  }
+}

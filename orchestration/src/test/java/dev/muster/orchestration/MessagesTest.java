@@ -1,0 +1,161 @@
+package dev.muster.orchestration;
+
+import org.junit.jupiter.params.provider.CsvSource;
+import java.time.Duration;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.fakes.Script;
+import dev.muster.orchestration.team.domain.Team;
+import org.junit.jupiter.api.Test;
+import dev.muster.core.turn.domain.TurnOutcome;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+class MessagesTest extends VirtualRuns {
+  private static final Duration LONG = Duration.ofSeconds(20);
+
+  private static Script slowly(String text) {
+    return Script.empty().pause(LONG).say(text);
+  }
+
+  /** A run whose first slow turn is under way. */
+  private Run midway(Team team) {
+    Run run = start(team, GOAL);
+    time.advance(Duration.ofSeconds(1));
+    return run;
+  }
+
+  @Test
+  void aMessageToTheTeamIsInEveryLaterPrompt() {
+    crew.plays("implementer", slowly("Written."));
+    Run run = midway(TEAM);
+
+    time.await(run.send("Keep spaces too. " + Crew.COMPLETE));
+
+    assertEnded(finish(run), RunOutcome.COMPLETED, 1);
+    assertThat(crew.prompt("challenger", 1)).contains("Keep spaces too.");
+    assertThat(crew.prompt(Crew.JUDGE, 1)).contains("Keep spaces too. (completion marker)");
+  }
+
+  @Test
+  void aMessageToAMemberGoesWithItsNextTurnAndToNobodyElse() {
+    crew.plays("implementer", slowly("Written."));
+    Run run = midway(TEAM);
+
+    time.await(run.send("Challenger", "Try CRLF."));
+
+    assertEnded(finish(run), RunOutcome.COMPLETED, 1);
+    assertThat(crew.order()).containsExactly(Crew.PLAN, "implementer", "challenger", Crew.JUDGE);
+    assertThat(crew.prompt("challenger", 1)).contains("Try CRLF.");
+    assertThat(crew.prompt(Crew.JUDGE, 1)).doesNotContain("Try CRLF.");
+  }
+
+  @Test
+  void aMemberWithNoTurnComingGetsOneAndItsChangeVoidsTheApproval() {
+    crew.plays("implementer", Script.says("Written."), project.edit("renamed"), Script.says("Nothing to do.")).plays("challenger", slowly(Crew.COMPLETE));
+    Run run = midway(TEAM);
+
+    time.await(run.send("implementer", "Rename it."));
+
+    assertEnded(finish(run), RunOutcome.COMPLETED, 2);
+    assertThat(crew.prompt("implementer", 2)).contains("Rename it.");
+    assertThat(crew.prompt("implementer", 3)).doesNotContain("Rename it.");
+    assertThat(crew.prompt(Crew.JUDGE, 1)).contains("Wrote renamed.", "changed the code after challenger approved");
+  }
+
+  @Test
+  void aVerdictThatDidNotKnowOfAMessageIsOverridden() {
+    crew.plays(Crew.JUDGE, slowly(Crew.COMPLETE));
+    Run run = midway(TEAM);
+
+    time.await(run.send("And document it."));
+
+    assertEnded(finish(run), RunOutcome.COMPLETED, 2);
+    assertThat(crew.prompt(Crew.PLAN, 2)).contains("And document it.", "had not read");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"BROADCAST,a b a b", "SEQUENTIAL,a b b", "ORCHESTRATOR,plan a b sum"})
+  void aLateMessageIsReadInEveryMode(Team.Mode mode, String order) {
+    crew.says(Crew.PLAN, Crew.assign("a", "b")).says("a", "A.").plays("b", slowly("B.")).says(Crew.SUM, "Both.");
+    Run run = midway(Crew.team(mode, "a", "b").build());
+
+    time.await(run.send("In French."));
+
+    assertEnded(finish(run), RunOutcome.COMPLETED, 1);
+    assertThat(String.join(" ", crew.order())).isEqualTo(order);
+    assertThat(crew.agent().requests()).last().satisfies(request -> assertThat(request.prompt().text()).contains("In French."));
+  }
+
+  @Test
+  void badMessagesAreRefusedAndAnUnreadOneIsNamed() {
+    crew.plays("implementer", slowly("Written."));
+    Run run = midway(TEAM);
+
+    assertThatThrownBy(() -> run.send(" ")).isInstanceOf(IllegalArgumentException.class);
+    assertThatThrownBy(() -> run.send("nobody", "Hello")).hasMessageContaining("unknown member 'nobody'");
+    assertThatThrownBy(() -> time.await(run.send("x".repeat(20_001)))).hasMessageContaining("at most 20000 characters");
+    time.await(run.send("challenger", "Hello"));
+    run.cancel();
+
+    assertThat(finish(run).notices()).containsExactly("the run ended before challenger could read your message");
+    assertThatThrownBy(() -> time.await(run.send("Late"))).hasMessageContaining("the run has ended");
+  }
+
+  @Test
+  void aStoppedWorkerKeepsItsTextAndTheRunGoesOn() {
+    crew.plays("a", Script.says("Half").hang()).says("b", "B.");
+    Run run = midway(Crew.team(Team.Mode.BROADCAST, "a", "b").build());
+
+    assertThat(time.await(run.stop("b"))).isFalse();
+    assertThat(time.await(run.stop("a"))).isTrue();
+
+    RunResult result = finish(run);
+    assertEnded(result, RunOutcome.COMPLETED, 1);
+    assertThat(result.reason()).isEqualTo("1 of 2 workers finished");
+    assertThat(result.turns()).extracting(MemberTurn::outcome, MemberTurn::text).containsExactly(tuple(TurnOutcome.ABORTED, "Half"), tuple(TurnOutcome.COMPLETED, "B."));
+  }
+
+  @Test
+  void aStoppedWorkerHasNotHadItsSuccessfulTurn() {
+    crew.plays("implementer", Script.empty().hang(), Script.says("Written."));
+    Run run = midway(TEAM);
+
+    time.await(run.stop("implementer"));
+
+    assertEnded(finish(run), RunOutcome.COMPLETED, 2);
+    assertThat(verdicts()).containsExactly(RunEvent.Verdict.OVERRIDDEN, RunEvent.Verdict.COMPLETE);
+  }
+
+  @Test
+  void aStoppedPlannerIsAskedAgainWithWhatItWasTold() {
+    crew.plays(Crew.PLAN, Script.empty().hang(), Script.says(Crew.BOTH));
+    Run run = midway(TEAM);
+
+    time.await(run.send("orchestrator", "Plan less."));
+    time.await(run.stop("orchestrator"));
+
+    assertEnded(finish(run), RunOutcome.COMPLETED, 1);
+    assertThat(crew.prompt(Crew.PLAN, 2)).contains("Plan less.", "the user stopped you");
+  }
+
+  @Test
+  void aMessageToAnIdleTeamStartsARunInItsModeAndTheNextJoinsIt() {
+    crew.plays("a", slowly("A."));
+    Team team = Crew.team(Team.Mode.BROADCAST, "a").build();
+
+    Run run = muster().send(team, "First.");
+    time.advance(Duration.ofSeconds(1));
+    assertThat(muster().send(team, "Second.").id()).isEqualTo(run.id());
+    run.cancel();
+    Run next = muster().send(team, "Third.");
+
+    assertThat(run.await().outcome()).isEqualTo(RunOutcome.CANCELLED);
+    assertEnded(finish(next), RunOutcome.COMPLETED, 1);
+    assertThat(crew.prompt("a", 2)).contains("Third.").doesNotContain("First.", "Second.");
+  }
+}

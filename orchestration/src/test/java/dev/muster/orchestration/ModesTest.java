@@ -1,0 +1,168 @@
+package dev.muster.orchestration;
+
+import org.junit.jupiter.api.BeforeEach;
+import dev.muster.orchestration.gate.domain.CheckResult;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.fakes.Script;
+import dev.muster.core.agent.domain.StopReason;
+import java.util.stream.Stream;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.team.domain.Teams;
+import org.junit.jupiter.api.Test;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import dev.muster.review.finding.domain.ReviewReport;
+import dev.muster.review.finding.domain.ReviewerResult;
+import dev.muster.review.finding.domain.ReviewerStatus;
+import dev.muster.review.finding.domain.Verdict;
+
+class ModesTest extends VirtualRuns {
+  private RunResult run(Team.Mode mode) {
+    return run(Crew.team(mode, "a", "b", "c").build());
+  }
+
+  @BeforeEach
+  void script() {
+    crew.says("a", "Alpha.").says("b", "Beta.").says("c", "Gamma.").says(Crew.PLAN, Crew.assign("c", "a")).says(Crew.SUM, "In all.");
+  }
+
+  @Test
+  void broadcastGivesEveryWorkerTheGoalAndNobodyPlans() {
+    RunResult result = run(Team.Mode.BROADCAST);
+
+    assertEnded(result, RunOutcome.COMPLETED, 1);
+    assertThat(crew.order()).containsExactly("a", "b", "c");
+    assertThat(crew.agent().requests()).allSatisfy(request -> assertThat(request.prompt().text()).contains(GOAL));
+    assertThat(result.reason()).isEqualTo("3 of 3 workers finished");
+  }
+
+  @Test
+  void sequentialGivesEachTheAnswerBeforeAndNoOther() {
+    assertEnded(run(Team.Mode.SEQUENTIAL), RunOutcome.COMPLETED, 1);
+    assertThat(crew.prompt("b", 1)).contains(GOAL, "Alpha.");
+    assertThat(crew.prompt("c", 1)).contains(GOAL, "Beta.").doesNotContain("Alpha.");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"BROADCAST", "SEQUENTIAL"})
+  void aFailedWorkerDoesNotHoldUpTheRestButFailsTheRun(Team.Mode mode) {
+    crew.plays("b", Script.says("Half").fail("no quota"));
+
+    RunResult result = run(mode);
+
+    assertEnded(result, RunOutcome.FAILED, 1);
+    assertThat(result.reason()).isEqualTo("the turn of b ended as failed (no quota)");
+    assertThat(crew.prompt("c", 1)).contains("Alpha.", "no quota");
+  }
+
+  @Test
+  void anOrchestratorPlansAndSumsUpOnce() {
+    crew.says(Crew.SUM, "In all.\n" + Crew.assign("b"));
+
+    assertEnded(run(Team.Mode.ORCHESTRATOR), RunOutcome.COMPLETED, 1);
+    assertThat(crew.order()).containsExactly(Crew.PLAN, "a", "c", Crew.SUM);
+    assertThat(crew.prompt(Crew.SUM, 1)).contains(GOAL, "Alpha.", "Gamma.");
+  }
+
+  @Test
+  void anOrchestratorMayUseToolsAndAnswerByItself() {
+    crew.plays(Crew.PLAN, Script.empty().ask(ToolCall.of("1", ToolKind.READ, "look"), Script.says("It is 42."), Script.empty().fail("denied")));
+
+    RunResult result = run(Team.Mode.ORCHESTRATOR);
+
+    assertEnded(result, RunOutcome.COMPLETED, 1);
+    assertThat(result.reason()).isEqualTo("orchestrator answered by itself");
+    assertThat(result.turns()).extracting(MemberTurn::text).containsExactly("It is 42.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"@worker:nobody\nDo it.", " "})
+  void aBrokenPlanOrABlankReplyIsNoAnswer(String reply) {
+    crew.says(Crew.PLAN, reply);
+
+    assertEnded(run(Team.Mode.ORCHESTRATOR), RunOutcome.FAILED, 1);
+  }
+
+  @Test
+  void anOrchestratorIsToldOfAFailedWorkerAndCanDoWithoutIt() {
+    crew.plays("a", Script.empty().fail("no quota"));
+
+    RunResult result = run(Team.Mode.ORCHESTRATOR);
+
+    assertEnded(result, RunOutcome.COMPLETED, 1);
+    assertThat(result.reason()).startsWith("1 of 2 workers finished");
+    assertThat(crew.prompt(Crew.SUM, 1)).contains("no quota");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"a,c", "sum,sum"})
+  void anOrchestratorWithNoWorkOrNoSummaryFails(String one, String other) {
+    crew.plays(one, Script.empty().fail("no quota")).plays(other, Script.empty().fail("no quota"));
+
+    assertEnded(run(Team.Mode.ORCHESTRATOR), RunOutcome.FAILED, 1);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"BROADCAST", "SEQUENTIAL", "ORCHESTRATOR"})
+  void gatesHoldInEveryMode(Team.Mode mode) {
+    options.gate(gate(iteration -> completedFuture(CheckResult.fail("a test fails"))));
+
+    RunResult result = run(mode);
+
+    assertEnded(result, RunOutcome.FAILED, 1);
+    assertThat(result.reason()).isEqualTo("the check 'tests' did not pass: a test fails");
+  }
+
+  @Test
+  void soDoesTheApprover() {
+    RunResult result = run(Crew.team(Team.Mode.SEQUENTIAL, "a", "b").approver("b").build());
+
+    assertEnded(result, RunOutcome.FAILED, 1);
+    assertThat(result.reason()).contains("b did not approve");
+  }
+
+  private RunResult review() {
+    options.worktrees(Team.Worktrees.SHARED);
+    crew.says(Crew.PLAN, Crew.assign("correctness", "security", "performance", "tests"));
+    return run(Teams.prReviewSquad());
+  }
+
+  @Test
+  void theSquadsFindingsAreMergedAndOnlyUsableAnswersCount() {
+    crew.says("correctness", "MEDIUM|db.py:7|The query joins user input into SQL|Bind it|security")
+        .says("security", "HIGH|db.py:7|User input is joined into the SQL query|Bind it|security")
+        .says("performance", "Looks fine to me, I think.")
+        .plays("tests", Script.says("HIGH|a.py:1|Never finished|None|tests").stop(StopReason.LIMIT));
+
+    RunResult result = review();
+
+    assertEnded(result, RunOutcome.COMPLETED, 1);
+    ReviewReport report = result.review().orElseThrow();
+    assertThat(report.verdict()).isEqualTo(Verdict.CHANGES_REQUESTED);
+    assertThat(report.findings()).singleElement().satisfies(finding -> assertThat(finding.votes()).isEqualTo(2));
+    assertThat(report.reviewers())
+        .extracting(ReviewerResult::name, ReviewerResult::status)
+        .containsExactly(tuple("correctness", ReviewerStatus.OK), tuple("design", ReviewerStatus.SKIPPED), tuple("performance", ReviewerStatus.FAILED), tuple("security", ReviewerStatus.OK), tuple("tests", ReviewerStatus.ABORTED));
+    assertThat(crew.prompt("security", 1)).contains(ReviewerResult.answerFormat().strip());
+    assertThat(crew.prompt(Crew.SUM, 1)).contains("HIGH db.py:7", "(security, correctness)", "design: skipped", "changes_requested");
+  }
+
+  @Test
+  void aReviewWithNoUsableAnswerFails() {
+    Stream.of("correctness", "security", "performance", "tests").forEach(name -> crew.says(name, "Hm."));
+
+    RunResult result = review();
+
+    assertEnded(result, RunOutcome.FAILED, 1);
+    assertThat(result.reason()).startsWith("the review is incomplete");
+  }
+}
