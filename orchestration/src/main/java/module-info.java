@@ -7,6 +7,7 @@ module dev.muster.orchestration {
   requires transitive dev.muster.core;
   requires com.fasterxml.jackson.core;
   requires transitive dev.muster.review;
+  requires dev.muster.convergence;
   requires org.slf4j;
 
   exports dev.muster.orchestration;

@@ -1,5 +1,6 @@
 package dev.muster.orchestration;
 
+import dev.muster.orchestration.run.internal.RadarLookout;
 import dev.muster.orchestration.workspace.domain.Cleanup;
 import dev.muster.orchestration.run.internal.Lookout;
 import dev.muster.review.ReviewOptions;
@@ -66,7 +67,7 @@ public final class Muster implements AutoCloseable {
     agent = builder.agent;
     hooks = List.copyOf(builder.hooks);
     summariser = builder.summariser; review = builder.review;
- lookouts = Optional.empty();
+ lookouts = builder.stateOnDisk().map(state -> RadarLookout.post(engine, state.resolve("radar")));
     checkpointSettings = builder.checkpointSettings();
     checkpointsTurns = builder.checkpointsTurns && checkpointSettings.isPresent();
   }
@@ -338,11 +339,15 @@ public final class Muster implements AutoCloseable {
       return this;
     }
 
+    private Optional<Path> stateOnDisk() {
+      return Optional.ofNullable(folder).map(root -> state == null ? defaultStateFolder(root) : state);
+    }
+
     private Optional<Consumer<Checkpoints.Builder>> checkpointSettings() {
       if (folder == null) {
         return checkpoints;
       }
-      Path chosen = state == null ? defaultStateFolder(folder) : state;
+      Path chosen = stateOnDisk().orElseThrow();
       Consumer<Checkpoints.Builder> usual =
           builder -> builder.store(chosen.resolve("snapshots")).leaveOut(chosen);
       return Optional.of(checkpoints.map(usual::andThen).orElse(usual));

@@ -27,7 +27,8 @@ public final class Main {
     byName.put("replay", ReplayBenchmark.full());
     byName.put("sessions", new SessionsBenchmark(SessionsBenchmark.Size.FULL));
     byName.put("simulation", SimulationBenchmark.full());
-    return byName;
+    byName.put("team", new TeamBenchmark(20_000, 3));
+return byName;
   }
 
   public static void main(String[] arguments) throws Exception {

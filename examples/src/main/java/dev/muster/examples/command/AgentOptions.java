@@ -1,5 +1,8 @@
 package dev.muster.examples.command;
 
+import dev.muster.orchestration.Muster;
+import java.util.Optional;
+import dev.muster.review.ReviewOptions;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.acp.AcpAgent;
@@ -42,6 +45,12 @@ final class AgentOptions {
           "The model for all members, or for one. Repeatable. Default: the agent's choice.")
   List<String> models = new ArrayList<>();
 
+  @Option(names = "--reviewer", order = 3, paramLabel = "NAME=CMD", description = "A reviewer and its ACP agent. With any, their panel must approve the change. Repeatable.")
+  List<String> reviewers = new ArrayList<>();
+
+  @Option(names = "--no-checkpoints", order = 26, description = "Take no checkpoint at each turn.")
+  boolean noCheckpoints;
+
   @Option(
       names = "--permissions",
       order = 30,
@@ -63,6 +72,25 @@ final class AgentOptions {
       paramLabel = "D",
       description = "The same, with a tool running. Default: 10m.")
   @Nullable Duration toolTimeout;
+
+  /** Muster for the project, with these set. */
+  Muster open(CommonOptions common) {
+    Optional<ReviewOptions> panel = panel();
+    Muster.Builder builder = common.builder();
+    panel.ifPresent(builder::review);
+    return (noCheckpoints ? builder.noCheckpoints() : builder).build();
+  }
+
+  private Optional<ReviewOptions> panel() {
+    if (reviewers.isEmpty()) {
+      return Optional.empty();
+    }
+    ReviewerOptions named = new ReviewerOptions();
+    named.reviewers = reviewers;
+    ReviewOptions.Builder panel = ReviewOptions.builder().sessionLimits(limits());
+    named.reviewers().forEach(panel::reviewer);
+    return Optional.of(panel.build());
+  }
 
   /** Run options for this team, with these set. */
   RunOptions.Builder forTeam(Team team) {
@@ -96,6 +124,8 @@ final class AgentOptions {
     List<String> words = new ArrayList<>();
     agents.forEach(agent -> words.addAll(List.of("--agent", agent)));
     models.forEach(model -> words.addAll(List.of("--model", model)));
+ reviewers.forEach(reviewer -> words.addAll(List.of("--reviewer", reviewer)));
+ if (noCheckpoints) { words.add("--no-checkpoints"); }
     if (idleTimeout != null) {
       words.addAll(List.of("--idle-timeout", idleTimeout.toMillis() + "ms"));
     }

@@ -1,5 +1,9 @@
 package dev.muster.examples.command;
 
+import java.util.ArrayList;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunOptions;
@@ -31,22 +35,29 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    RunOptions options =
-        DemoTeam.options(terminal.screen() ? PACE : Duration.ZERO)
-            .gate(Gate.command(DemoProject.CHECK))
-            .build();
+    Duration pace = terminal.screen() ? PACE : Duration.ZERO;
+    RunOptions options = DemoTeam.options(pace).gate(Gate.command(DemoProject.CHECK)).build();
+    List<ObjectNode> acts = new ArrayList<>();
     try (DemoProject project = DemoProject.reserve();
         Muster muster = common.open(project.repository(), project.state())) {
-      return new RunWatcher(terminal, project.repository(), common.json)
-          .watch(
+      ToIntFunction<Supplier<Run>> play = start -> new RunWatcher(terminal, project.repository(), common.json, acts::add).watch(start, ResumeHint.NEVER);
+      int exit =
+          play.applyAsInt(
               () -> {
                 project.create();
                 Run run = muster.start(DemoTeam.TEAM, DemoProject.GOAL, options);
                 project.keep();
                 introduce(project);
                 return run;
-              },
-              ResumeHint.NEVER);
+              });
+      if (exit == Exit.WANTED) {
+        List.of("", "The second act: two scripted workers at once, each in its own worktree.", "Their reviewers are scripted too. The radar and the merge are real.", "").forEach(terminal.err()::println);
+        exit = play.applyAsInt(() -> muster.start(DemoPair.TEAM, DemoPair.GOAL, DemoPair.options(pace)));
+      }
+      if (common.json) {
+        terminal.out().println(Json.write(acts.get(0).set("secondAct", acts.size() > 1 ? acts.get(1) : null)));
+      }
+      return exit;
     }
   }
 

@@ -1,6 +1,8 @@
 package dev.muster.examples.command;
 
+import dev.muster.review.ReportFormat;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -19,7 +21,7 @@ import java.util.Optional;
 final class Json {
   private Json() {}
 
-  static String run(RunResult result, Path project, boolean resumable) {
+  static ObjectNode run(RunResult result, Path project, boolean resumable) {
     ObjectNode json =
         object()
             .put("run", result.run())
@@ -35,11 +37,14 @@ final class Json {
     result.notices().forEach(json.putArray("notices")::add);
     ArrayNode turns = json.putArray("turns");
     result.turns().forEach(turn -> turns.add(turn(turn)));
-    return write(json);
+    ArrayNode worktrees = json.putArray("worktrees");
+    result.worktrees().forEach((member, site) -> worktrees.addObject().put("member", member).put("path", site.folder()).put("branch", site.branch().orElse(null)).put("unmerged", result.unmerged().contains(member)));
+    json.set("review", result.review().map(report -> read(ReportFormat.JSON.write(report))).orElse(null));
+    return json;
   }
 
   /** The fields of {@link #run}, for one that was cancelled before it had an id. */
-  static String neverStarted(String reason, Path project) {
+  static ObjectNode neverStarted(String reason, Path project) {
     ObjectNode json =
         object()
             .putNull("run")
@@ -53,8 +58,7 @@ final class Json {
             .put("changed", false)
             .put("resumable", false);
     json.putArray("notices");
-    json.putArray("turns");
-    return write(json);
+    json.putArray("turns"); json.putArray("worktrees"); return json.putNull("review");
   }
 
   static String runs(List<RunSummary> runs, Optional<String> damage) {
@@ -79,8 +83,9 @@ final class Json {
 
   /** A document over several lines, for a person. */
   static List<String> indent(String document) {
-    try {
-      return Text.lines(new ObjectMapper().readTree(document).toPrettyString());
+    return Text.lines(read(document).toPrettyString()); }
+
+ private static JsonNode read(String document) { try { return new ObjectMapper().readTree(document);
     } catch (JsonProcessingException e) {
       throw new IllegalStateException("not JSON", e);
     }

@@ -1,5 +1,7 @@
 package dev.muster.examples.command;
 
+import dev.muster.orchestration.workspace.domain.Survey;
+import dev.muster.orchestration.team.domain.Team;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnOutcome;
@@ -23,7 +25,9 @@ final class Progress {
   private final Display display;
   private final Map<String, String> openTools = new LinkedHashMap<>();
   private final Set<String> noticesOfTurn = new HashSet<>();
-  private int limit;
+  private final Map<String, String> working = new LinkedHashMap<>();
+ private final Set<Survey.Collision> collisions = new HashSet<>();
+private int limit;
   private int iteration;
   private String doing = "preparing the workspace";
   private boolean leavesFiles;
@@ -55,8 +59,7 @@ final class Progress {
       return sawEnd ? "ending the agents" : "stopping, and saving the work";
     }
     return (iteration == 0 ? "" : place() + ": ")
-        + doing
-        + openTools.values().stream()
+        + (working.isEmpty() ? doing : String.join(", ", working.values())) + openTools.values().stream()
             .reduce((older, newer) -> newer)
             .map(tool -> " > " + tool)
             .orElse("");
@@ -81,8 +84,9 @@ final class Progress {
       inheritsTurn =
           event instanceof RunEvent.TurnRequested
               || (inheritsTurn && !(event instanceof RunEvent.TurnFinished));
-      stopping |= event instanceof RunEvent.RunStopping;
-      sawEnd |= event instanceof RunEvent.RunEnded;
+      boolean reopened = event instanceof RunEvent.RewindRequested;
+ stopping = !reopened && (stopping || event instanceof RunEvent.RunStopping);
+ sawEnd = !reopened && (sawEnd || event instanceof RunEvent.RunEnded);
     }
     doing = "taking up the run";
     display.log(
@@ -105,7 +109,7 @@ final class Progress {
   void show(RunEvent event) {
     leavesFiles |= beginsCommand(event);
     if (event instanceof RunEvent.RunStarted e) {
-      limit = e.spec().maxIterations();
+      limit = e.spec().team().mode() == Team.Mode.REFLECT ? e.spec().maxIterations() : 1;
       leavesFiles = !e.spec().copy().isEmpty();
       display.log(words(e.spec().team().name()) + ", run " + e.run());
       display.detail("goal: " + words(e.spec().goal()));
@@ -114,7 +118,7 @@ final class Progress {
           (e.site().branch().isPresent() ? "working in " : "working in place, in ")
               + Text.escape(e.site().folder()));
     } else if (event instanceof RunEvent.SetupStarted e) {
-      begin("setting up: " + words(e.command()));
+      begin("setting up" + e.owner().map(member -> " for " + words(member)).orElse("") + ": " + words(e.command()));
     } else if (event instanceof RunEvent.SetupFinished e) {
       checked("setup '" + words(e.command()) + "'", e.result());
     } else if (event instanceof RunEvent.GateStarted e) {
@@ -124,11 +128,13 @@ final class Progress {
           (e.iteration() == 0 ? "before any work, " : "") + "check '" + words(e.gate()) + "'",
           e.result());
     } else if (event instanceof RunEvent.IterationStarted e) {
-      iteration = e.iteration();
+      collisions.clear();
+iteration = e.iteration();
       display.log("--- " + place() + " ---");
     } else if (event instanceof RunEvent.TurnRequested e) {
       noticesOfTurn.clear();
       begin(words(e.member()) + " is " + verb(e.purpose()));
+ working.put(e.member(), doing);
     } else if (event instanceof RunEvent.MemberActivity e) {
       activity(e.member(), e.event());
     } else if (event instanceof RunEvent.TurnFinished e) {
@@ -158,10 +164,36 @@ final class Progress {
     } else if (event instanceof RunEvent.RunStopping) {
       stopping = true;
       display.logUnlessLive(status());
-    } else if (event instanceof RunEvent.RunEnded) {
-      sawEnd = true;
+    } else if (event instanceof RunEvent.RunEnded) { sawEnd = true; } else { teamwork(event); } display.status(status()); }
+
+  private void teamwork(RunEvent event) {
+    if (event instanceof RunEvent.CollisionSeen e) {
+      collided(e.collision());
+    } else if (event instanceof RunEvent.Surveyed e) {
+      e.survey().collisions().forEach(this::collided);
+      if (e.survey().collisions().isEmpty() && !collisions.isEmpty()) {
+        display.log("radar: nobody collides any more");
+      }
+    } else if (event instanceof RunEvent.WorkMerged e) {
+      display.log("merged the work of " + words(e.member()));
+    } else if (event instanceof RunEvent.MergeRefused e) {
+      display.log("the work of " + words(e.member()) + " conflicts, and goes back to it: " + words(String.join(", ", e.files())));
+    } else if (event instanceof RunEvent.CaughtUp e) {
+      e.conflict().ifPresent(open -> open.problems().stream().limit(TAIL).forEach(problem -> display.log("not resolved: " + words(problem))));
+    } else if (event instanceof RunEvent.FindingsMerged e) {
+      display.log("the review, from " + e.report().okCount() + " of " + Text.count(e.report().reviewers().size(), "reviewer") + ": " + e.report().verdict().label());
+    } else if (event instanceof RunEvent.WorkspaceRebuilt e) {
+      display.log(e.owner().map(member -> "the worktree of " + words(member)).orElse("the run's worktree") + " was gone, and is made anew from its last save");
+    } else if (event instanceof RunEvent.RunRewound e) {
+      display.log("rewound to the start of iteration " + e.iteration());
     }
-    display.status(status());
+  }
+
+  private void collided(Survey.Collision collision) {
+    if (collisions.add(collision)) {
+      display.log("radar: " + words(collision.one()) + " and " + words(collision.other()) + " collide");
+      collision.places().stream().limit(TAIL).forEach(place -> display.detail(words(place)));
+    }
   }
 
   private void begin(String what) {
@@ -220,7 +252,7 @@ final class Progress {
 
   private void turnFinished(MemberTurn turn) {
     String member = words(turn.member());
-    doing = member + " has finished";
+    doing = member + " has finished"; working.remove(turn.member());
     openTools.clear();
     if (turn.outcome() == TurnOutcome.INTERRUPTED) {
       display.log(

@@ -1,5 +1,6 @@
 package dev.muster.examples.command;
 
+import dev.muster.orchestration.preset.Presets;
 import dev.muster.core.MusterException;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunOptions;
@@ -19,7 +20,8 @@ import picocli.CommandLine.Parameters;
     name = "resume",
     description = {
       "Go on with a run whose process died. No finished turn is repeated.",
-      "Its goal, limits, budgets, policy and checks are those that it began with."
+      "With --from, take any run back to the start of an iteration first.",
+"Its goal, limits, budgets, policy and checks are those that it began with."
     },
     customSynopsis = "muster resume RUN --agent [MEMBER=]CMD [OPTIONS]",
     sortOptions = false)
@@ -39,15 +41,27 @@ final class ResumeCommand implements Callable<Integer> {
       description = "Refuse the run unless it began with this team's roster.")
   @Nullable String teamName;
 
+  @Option(names = "--from", order = 11, paramLabel = "N", description = "Rewind the run, its conversations and its worktrees to the start of iteration N.")
+  @Nullable Integer from;
+
+  @Option(names = "--instruction", order = 12, paramLabel = "TEXT", description = "With --from: what the team should do differently.")
+  String instruction = "";
+
   ResumeCommand(Terminal terminal) {
     this.terminal = terminal;
   }
 
   @Override
   public Integer call() {
-    Optional<Team> expected = Optional.ofNullable(teamName).map(Teams::named);
+    if (from == null && !instruction.isEmpty()) {
+      throw new IllegalArgumentException("--instruction goes with --from");
+    }
+    if (from != null && teamName != null) {
+      throw new IllegalArgumentException("--from keeps the run's own team; leave --team out");
+    }
+    Optional<Team> expected = Optional.ofNullable(teamName).map(name -> Presets.of(common.project()).find(name));
     RunWatcher watcher = new RunWatcher(terminal, common.project(), common.json);
-    try (Muster muster = common.open()) {
+    try (Muster muster = agents.open(common)) {
       RunSummary run = find(muster);
       RunSpec spec =
           run.started()
@@ -60,9 +74,9 @@ final class ResumeCommand implements Callable<Integer> {
       Team team = expected.orElse(spec.team());
       RunOptions options = agents.forTeam(team).permissionHandler(watcher.prompt()).build();
       return watcher.watchResumed(
-          () -> muster.resume(id, team, options),
+          () -> from == null ? muster.resume(id, team, options) : muster.rewind(id, from, instruction, options),
           ResumeHint.of(muster, common, agents),
-          run.outcome().isPresent());
+          from == null && run.outcome().isPresent());
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.muster.examples.command;
 
+import dev.muster.orchestration.preset.Presets;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunOptions;
@@ -48,7 +49,7 @@ final class RunCommand implements Callable<Integer> {
       order = 10,
       paramLabel = "NAME",
       description =
-          "The team. Default: implement-and-challenge, whose members are orchestrator, implementer and challenger.")
+          "The team, as 'muster teams' lists it. Default: implement-and-challenge, whose members are orchestrator, implementer and challenger.")
   @Nullable String teamName;
 
   @Option(
@@ -92,6 +93,12 @@ final class RunCommand implements Callable<Integer> {
       description = "Work in your own checkout, with no branch.")
   boolean inPlace;
 
+  @Option(names = "--worktrees", order = 24, paramLabel = "STRATEGY", description = "shared, orchestrator-isolated or fully-isolated. Default: the team's.")
+  @Nullable String worktrees;
+
+  @Option(names = "--no-radar", order = 25, description = "Do not warn isolated workers of collisions.")
+  boolean noRadar;
+
   @Option(
       names = "--verify-timeout",
       order = 42,
@@ -113,7 +120,7 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     String text = goalText();
-    Team team = teamName == null ? Teams.implementAndChallenge() : Teams.named(teamName);
+    Team team = teamName == null ? Teams.implementAndChallenge() : Presets.of(common.project()).find(teamName);
     RunWatcher watcher = new RunWatcher(terminal, common.project(), common.json);
     RunOptions.Builder options =
         agents.forTeam(team).permissionHandler(watcher.prompt()).inPlace(inPlace);
@@ -126,11 +133,13 @@ final class RunCommand implements Callable<Integer> {
       }
       options.noIterationLimit();
     }
-    options.budget(budgets.forRun()).turnBudget(budgets.forTurn());
+    if (worktrees != null) { options.worktrees(Team.Worktrees.parse(worktrees)); }
+ if (noRadar) { options.noRadar(); }
+options.budget(budgets.forRun()).turnBudget(budgets.forTurn());
     copy.forEach(options::copy);
     setup.forEach(command -> options.setup(command, setupTimeout));
     verify.forEach(command -> options.gate(Gate.command(command, verifyTimeout)));
-    try (Muster muster = common.open()) {
+    try (Muster muster = agents.open(common)) {
       return watcher.watch(
           () -> muster.start(team, text, options.build()), ResumeHint.of(muster, common, agents));
     }

@@ -1,5 +1,7 @@
 package dev.muster.examples.command;
 
+import java.util.function.Consumer;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
 import dev.muster.core.permission.spi.PermissionHandler;
@@ -25,10 +27,14 @@ final class RunWatcher {
   private final Terminal terminal;
   private final Path project;
   private final boolean json;
+ private final Consumer<ObjectNode> documents;
   private final Display display;
   private final long began = System.nanoTime();
 
-  RunWatcher(Terminal terminal, Path project, boolean json) {
+  RunWatcher(Terminal terminal, Path project, boolean json) { this(terminal, project, json, document -> terminal.out().println(Json.write(document))); }
+
+  /** As the other, for a command that puts the run's JSON into a document of its own. */
+  RunWatcher(Terminal terminal, Path project, boolean json, Consumer<ObjectNode> documents) { this.documents = documents;
     this.terminal = terminal;
     this.project = project;
     this.json = json;
@@ -121,10 +127,10 @@ final class RunWatcher {
     return Exit.OTHER_OUTCOME;
   }
 
-  private void print(List<String> summary, Supplier<String> document) {
+  private void print(List<String> summary, Supplier<ObjectNode> document) {
     summary.forEach((json ? terminal.err() : terminal.out())::println);
     if (json) {
-      terminal.out().println(document.get());
+      documents.accept(document.get());
     }
   }
 

@@ -1,5 +1,9 @@
 package dev.muster.harness;
 
+import java.util.HashMap;
+import java.util.Map;
+import dev.muster.orchestration.team.domain.Member;
+import java.util.stream.Stream;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.orchestration.run.domain.RunEvent;
@@ -19,37 +23,34 @@ final class RunCheck {
   final String id;
   private final World world;
   private final Log log;
-  private final SimulatedProject project;
+  private final RunPlot plot;
   private final List<String> finished = new ArrayList<>();
   private final Set<String> completedJobs = new HashSet<>();
-  private final Set<String> succeeded = new HashSet<>();
-  private Optional<Stored> requested = Optional.empty();
+  
+/** The requests for the turns in flight, by turn. */
+ private final Map<String, Stored> requested = new HashMap<>();
+
   private Optional<Stored> end = Optional.empty();
-  private Optional<String> approvedCode = Optional.empty();
-  private String expectedEffect = "";
-  private boolean judgedComplete;
   private boolean paused;
 
-  /** Whether the run was resumed since its last request, which may then be repeated once. */
-  private boolean resumed;
+  /** The turns that were in flight when the run was resumed, whose requests may be repeated once. */
+  private final Set<String> resumed = new HashSet<>();
 
-  RunCheck(String id, World world, SimulatedProject project) {
+  RunCheck(String id, World world, RunPlot plot) {
     this.id = id;
     this.world = world;
     this.log = world.log;
-    this.project = project;
+    this.plot = plot;
   }
 
   String stream() {
     return "run/" + id;
   }
 
-  /** The request for the turn in flight. */
-  Optional<Stored> requested() {
-    return requested;
-  }
+  /** The request for a turn, if it is in flight. */
+ Optional<Stored> requested(String turn) { return Optional.ofNullable(requested.get(turn)); }
 
-  void stored(Stored event) {
+void stored(Stored event) {
     if (event.is(SessionEvent.TurnStarted.class)) {
       turnStarted(event.field("turn"));
     }
@@ -57,16 +58,15 @@ final class RunCheck {
       return;
     }
     log.require(end.isEmpty(), Invariant.ENDS_ONCE, () -> event + " follows the run's end");
-    switch (event.type()) {
+    plot.stored(event);
+switch (event.type()) {
       case "TurnRequested" -> turnRequested(event);
       case "TurnFinished" -> turnFinished(event);
-      case "GateStarted" -> expectedEffect = "check";
-      case "GateChecked" -> expectedEffect = "save";
-      case "WorkSaved" -> expectedEffect = "";
-      case "RunPaused" -> paused = true;
+      case "RunRewound" -> completedJobs.clear();
+case "RunPaused" -> paused = true;
       case "RunResumed" -> {
         paused = false;
-        resumed = true;
+        resumed.addAll(requested.keySet());
       }
       case "IterationStarted" ->
           require(
@@ -77,36 +77,20 @@ final class RunCheck {
     }
   }
 
-  void effect(String what) {
-    log.add("project", what);
-    log.require(
-        what.equals(expectedEffect),
-        Invariant.DURABLE_FIRST,
-        () -> "a " + what + " came before its cause was stored");
-  }
-
   private void turnRequested(Stored event) {
-    boolean inFlight = resumed && requested.map(RunCheck::job).equals(Optional.of(job(event)));
-    resumed = false;
+    String turn = event.field("turn");
+    boolean again = resumed.remove(turn) && requested(turn).map(RunCheck::job).equals(Optional.of(job(event)));
+    boolean free = requested.values().stream().allMatch(other -> plot.isParallel() && !other.field("member").equals(event.field("member")));
     require(!paused, "asked for a turn while paused");
-    require(inFlight || project.isSaved(), "asked for a turn before the last one's work was saved");
-    log.require(
-        (inFlight || requested.isEmpty()) && !completedJobs.contains(job(event)),
-        Invariant.PROMPTED_ONCE,
-        () -> "the " + job(event) + " was asked for again");
-    requested = Optional.of(event);
+    require(again || plot.isSaved(event.field("member")), "asked for a turn before the last one's work was saved");
+    log.require((again || free) && !finished.contains(turn) && !completedJobs.contains(job(event)), Invariant.PROMPTED_ONCE, () -> "the " + job(event) + " was asked for again");
+    requested.put(turn, event);
   }
 
   private void turnStarted(String turn) {
-    log.require(
-        requested.isPresent(),
-        Invariant.DURABLE_FIRST,
-        () -> turn + " started before the run's request for it was stored");
+    log.require(requested.containsKey(turn), Invariant.DURABLE_FIRST, () -> turn + " started before the run's request for it was stored");
     for (TurnCheck earlier : world.turns.all()) {
-      log.require(
-          earlier.id.equals(turn) || !isMine(earlier) || finished.contains(earlier.id),
-          Invariant.PROMPTED_ONCE,
-          () -> turn + " started, though the run had not taken the result of " + earlier.id);
+      log.require(requested.containsKey(earlier.id) || !isMine(earlier) || finished.contains(earlier.id), Invariant.PROMPTED_ONCE, () -> turn + " started, though the run had not taken the result of " + earlier.id);
     }
   }
 
@@ -123,20 +107,10 @@ final class RunCheck {
     // Unlike a caller, a run may not take a failure that the member's own stream lacks.
     world.turns.checkResult(turn, outcome, result.field("reason"), text, false);
     finished.add(turn);
-    requested = Optional.empty();
-    expectedEffect = "save";
-
-    boolean completed = outcome == TurnOutcome.COMPLETED;
-    boolean verdict = completed && text.contains(VERDICT);
-    String member = event.field("member");
-    if (completed && !event.field("purpose").equals("PLAN")) {
+    requested.remove(turn);
+    if (outcome == TurnOutcome.COMPLETED && !Set.of("PLAN", "RESOLVE", "MESSAGE").contains(event.field("purpose"))) {
       completedJobs.add(job(event));
-      succeeded.add(member);
     }
-    if (member.equals("challenger")) {
-      approvedCode = Optional.of(project.code()).filter(code -> verdict);
-    }
-    judgedComplete = verdict && event.field("purpose").equals("JUDGE");
   }
 
   private static String job(Stored event) {
@@ -151,21 +125,14 @@ final class RunCheck {
     end = Optional.of(event);
     log.require(
         !event.field("reason").contains("internal error"), Invariant.NO_ERROR, event::toString);
-    require(project.isSaved(), "ended with work unsaved");
+    require(plot.team().members().stream().map(Member::name).allMatch(plot::isSaved), "ended with work unsaved");
     require(requested.isEmpty(), "ended with a turn in flight");
     if (event.field("outcome").equals(RunOutcome.COMPLETED.name())) {
-      require(judgedComplete, "completed without the judge's verdict");
-      require(
-          succeeded.containsAll(List.of("implementer", "challenger")),
-          "completed before every worker had a successful turn");
-      require(
-          approvedCode.equals(Optional.of(project.code())),
-          "completed with code that the challenger had not approved");
-      require(project.hasPassed(), "completed with code that had not passed the gate");
-    }
-  }
+      plot.whyIncomplete().ifPresent(why -> require(false, "completed " + why));
+ }
+ }
 
-  void checkPaused() {
+void checkPaused() {
     log.require(
         world.disk.stream(stream()).stream().anyMatch(event -> event.is(RunEvent.RunPaused.class)),
         Invariant.DURABLE_FIRST,
@@ -184,9 +151,9 @@ final class RunCheck {
           () -> id + " was reported as " + result.outcome() + ", but the journal has " + end);
       return false;
     }
-    List<String> turns = result.turns().stream().map(turn -> turn.result().turn()).toList();
+    List<String> turns = Stream.concat(result.takenBack().stream(), result.turns().stream()).map(turn -> turn.result().turn()).toList();
     log.require(
-        turns.equals(finished),
+        result.takenBack().isEmpty() ? turns.equals(finished) : turns.size() == finished.size() && turns.containsAll(finished),
         Invariant.ACKNOWLEDGED_KEPT,
         () -> id + " reported the turns " + turns + ", but the journal has " + finished);
     return true;

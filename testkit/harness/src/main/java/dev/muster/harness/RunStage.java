@@ -19,14 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A user who runs a team, one run after another, and resumes whatever is left unfinished. */
 final class RunStage implements Stage {
-  private static final String PLAN =
-      "@worker:implementer\nmake it\n@end\n@worker:challenger\ncheck it\n@end";
-
   private final World world;
-  private final Team team = Teams.implementAndChallenge();
-  private final SimulatedProject project =
-      new SimulatedProject(Path.of("/simulated"), this::effect);
-  private final RunOptions options;
+ private final RunPlot plot;
+private final RunOptions options;
   private @Nullable Muster muster;
 
   /** The latest run, until the user has been told of its true end. */
@@ -37,7 +32,7 @@ final class RunStage implements Stage {
 
   private boolean pauseWanted;
 
-  RunStage(World world, Random setUp) {
+  RunStage(World world, Random setUp, RunPlot plot) { this.plot = plot;
     this.world = world;
     RunOptions.Builder builder =
         RunOptions.builder()
@@ -45,7 +40,7 @@ final class RunStage implements Stage {
             .limits(Limits.SESSION)
             .permissions(setUp.nextBoolean() ? PermissionPolicy.ASK : PermissionPolicy.WORKSPACE)
             .permissionHandler(world.user)
-            .gate(project.gate());
+            .gate(plot.gate());
     if (setUp.nextInt(4) == 0) {
       builder.budget(Budget.none().withTokens(80).withTime(Duration.ofSeconds(90)));
     }
@@ -55,14 +50,12 @@ final class RunStage implements Stage {
 
   private void stored(Stored event) {
     if (event.is(RunEvent.RunStarted.class)) {
-      owed = Optional.of(new RunCheck(event.field("run"), world, project));
+      owed = Optional.of(new RunCheck(event.field("run"), world, plot));
     }
     owed.ifPresent(run -> run.stored(event));
   }
 
-  private void effect(String what) {
-    owed.orElseThrow().effect(what);
-  }
+  
 
   @Override
   public int weight(Action.Kind kind) {
@@ -73,7 +66,8 @@ final class RunStage implements Stage {
       case ANSWER, DELIVER -> 5;
       case GIVE_UP, REPEAT, SPOIL_APPEND, CRASH, PAUSE -> 3;
       case MISBEHAVE, DELAY -> 2;
-      case STOP, DROP, JUMP_CLOCK, SLEEP, RESTART -> 1;
+      case STOP -> plot.meddling();
+ case DROP, JUMP_CLOCK, SLEEP, RESTART -> 1;
       case CLOSE -> 0;
     };
   }
@@ -83,9 +77,7 @@ final class RunStage implements Stage {
     Host host = world.host();
     driven = Optional.empty();
     muster =
-        Muster.builder()
-            .project(project)
-            .agent(world.agent.on(host))
+        plot.equip(Muster.builder(), world.agent.on(host)).project(plot.project())
             .hook(world.user)
             .scheduler(host)
             .executor(host)
@@ -98,9 +90,9 @@ final class RunStage implements Stage {
   public Optional<Runnable> prepare(Action action) {
     return switch (action.kind()) {
       case BEGIN -> World.when(driven.isEmpty() && world.isAtRest(), this::begin);
-      case STOP -> driven.map(run -> run::cancel);
+      case STOP -> driven.map(run -> () -> plot.meddle(run, action.choice()));
       case PAUSE -> driven.map(run -> () -> pauseOrResume(run));
-      case FINISH -> world.agent.running().map(attempt -> () -> answer(attempt, action.choice()));
+      case FINISH -> plot.running(action.choice()).map(attempt -> () -> answer(attempt, action.choice()));
       case RESTART ->
           Optional.of(
               () -> {
@@ -126,7 +118,7 @@ final class RunStage implements Stage {
       run =
           owed.isPresent()
               ? entry.resume(owed.get().id, options)
-              : entry.start(team, "make it work", options);
+              : entry.start(plot.team(), "make it work", options);
     } catch (MusterException refused) {
       world.log.add("refused", String.valueOf(refused.getMessage()));
       world.log.require(journal.hasFailed(), Invariant.RECOVERS, refused::toString);
@@ -179,30 +171,10 @@ final class RunStage implements Stage {
             });
   }
 
-  /** Mostly what moves the run on, so that many reach the point where they might complete. */
   private void answer(Attempt attempt, int choice) {
-    Optional<Stored> request = owed.flatMap(RunCheck::requested);
-    String answer = choice % 5 == 0 ? "not yet" : RunCheck.VERDICT;
-    if (request.filter(turn -> turn.field("purpose").equals("PLAN")).isPresent()) {
-      answer =
-          switch (choice % 8) {
-            case 0 -> "let me think";
-            case 1, 2 -> "@worker:implementer\nmake more\n@end";
-            default -> PLAN;
-          };
-    } else if (request.filter(turn -> turn.field("member").equals("implementer")).isPresent()) {
-      answer = "done";
-      boolean inItsTurn =
-          world
-              .turns
-              .find(attempt.wire().turn)
-              .filter(turn -> turn.end().isEmpty() && !turn.isCutOff())
-              .isPresent();
-      if (inItsTurn && choice % 4 != 0) {
-        project.edit();
-      }
-    }
-    world.agent.finish(attempt, answer);
+    String turn = attempt.wire().turn;
+    boolean inItsTurn = world.turns.find(turn).filter(known -> known.end().isEmpty() && !known.isCutOff()).isPresent();
+    world.agent.finish(attempt, owed.flatMap(run -> run.requested(turn)).map(request -> plot.answer(request, inItsTurn, choice)).orElse(RunCheck.VERDICT));
   }
 
   private void shutDown() {
@@ -221,7 +193,7 @@ final class RunStage implements Stage {
             begin();
           }
           driven.filter(run -> pauseWanted).ifPresent(this::pauseOrResume);
-          world.agent.running().ifPresent(attempt -> answer(attempt, 3));
+          plot.running(0).ifPresent(attempt -> answer(attempt, 3));
         };
     world.log.require(
         world.runUntil(() -> owed.isEmpty() && driven.isEmpty(), nudge),

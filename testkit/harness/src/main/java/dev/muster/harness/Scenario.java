@@ -10,7 +10,9 @@ public enum Scenario {
   REWIND,
   /** Runs of a team of three through {@code Muster}, on a project in memory. */
   RUN,
-  /** Reviews by a panel of three through {@code ReviewPanel}, of a diff in memory. */
+ /** Runs in every mode and with every worktree strategy, among messages, stops and rewinds. */
+ TEAM,
+ /** Reviews by a panel of three through {@code ReviewPanel}, of a diff in memory. */
   REVIEW,
   /** Three worktrees in memory through {@code Radar}, one of them with a live session. */
   RADAR;
@@ -19,7 +21,8 @@ public enum Scenario {
     return switch (this) {
       case SESSION -> new SessionStage(world, setUp);
       case REWIND -> new RewindStage(world, setUp);
-      case RUN -> new RunStage(world, setUp);
+      case RUN -> new RunStage(world, setUp, new RunPairPlot(world));
+ case TEAM -> new RunStage(world, setUp, new RunTeamPlot(world, setUp));
       case REVIEW -> new ReviewStage(world, setUp);
       case RADAR -> new RadarStage(world);
     };

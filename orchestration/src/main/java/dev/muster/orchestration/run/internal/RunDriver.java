@@ -293,8 +293,7 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
    */
   private void failed(RunEffect.Task task, Throwable failure) {
     String cause = Failures.describe(failure);
-    if (task instanceof RunEffect.TakeTurn
-        && Failures.unwrap(failure) instanceof JournalException e
+    if ((task instanceof RunEffect.TakeTurn || task instanceof RunEffect.Restore) && Failures.unwrap(failure) instanceof JournalException e
         && e.kind() == JournalException.Kind.UNAVAILABLE) {
       engine.scheduler().execute(() -> abandon(cause));
     } else {

@@ -1,0 +1,63 @@
+package dev.muster.examples.command;
+
+import java.util.concurrent.Callable;
+import dev.muster.orchestration.workspace.domain.Cleanup;
+import java.util.List;
+import dev.muster.orchestration.Muster;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.stream.Stream;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "clean",
+    description = {"Remove the worktrees of runs that have ended.", "Uncommitted changes, and branches with work that is not merged, are kept."},
+    sortOptions = false)
+final class CleanCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Mixin CommonOptions common = new CommonOptions();
+
+  @Parameters(paramLabel = "RUN", arity = "0..1", description = "Only this run. Default: all.")
+  @Nullable String run;
+
+  CleanCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    Cleanup cleanup;
+    try (Muster muster = common.open()) {
+      cleanup = muster.clean(Optional.ofNullable(run));
+    }
+    (common.json ? Stream.of(json(cleanup)) : lines(cleanup).map(Text::escape)).forEach(terminal.out()::println);
+    return Exit.WANTED;
+  }
+
+  private static Stream<String> lines(Cleanup cleanup) {
+    if (cleanup.equals(Cleanup.NOTHING)) {
+      return Stream.of("There is nothing to clean.");
+    }
+    return Stream.concat(
+        Stream.concat(cleanup.removed().stream(), cleanup.removedBranches().stream()).map(name -> "removed " + name),
+        Stream.concat(cleanup.kept().stream(), cleanup.keptBranches().stream()).map(kept -> "kept    " + kept.name() + ": " + kept.reason()));
+  }
+
+  private static String json(Cleanup cleanup) {
+    ObjectNode json = Json.object();
+    cleanup.removed().forEach(json.putArray("removed")::add);
+    add(json.putArray("kept"), "path", cleanup.kept());
+    cleanup.removedBranches().forEach(json.putArray("removedBranches")::add);
+    add(json.putArray("keptBranches"), "branch", cleanup.keptBranches());
+    return Json.write(json);
+  }
+
+  private static void add(ArrayNode list, String key, List<Cleanup.Kept> all) {
+    all.forEach(kept -> list.addObject().put(key, kept.name()).put("reason", kept.reason()));
+  }
+}

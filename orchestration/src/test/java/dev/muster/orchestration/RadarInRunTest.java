@@ -1,0 +1,61 @@
+package dev.muster.orchestration;
+
+import org.junit.jupiter.api.BeforeEach;
+import java.util.concurrent.CountDownLatch;
+import java.util.List;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.fakes.Script;
+import java.util.stream.Stream;
+import dev.muster.orchestration.workspace.domain.Survey;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class RadarInRunTest extends IsolatedRuns {
+  @BeforeEach
+  void collide() {
+    crew.plays("a", shell("echo a > README"), Script.says("Kept."));
+  }
+
+  @Test
+  void bothAreWarnedAndTheLaterOneMovesAside() {
+    crew.plays("b", shell("echo b > README"), shell("echo hello > README; echo b > b.txt"));
+
+    RunResult result = complete();
+
+    assertThat(crew.prompt("a", 2)).contains("README, line 1", "Your work lands first");
+    assertThat(crew.prompt("b", 2)).contains("README, line 1", "The work of a lands first");
+    assertThat(purposes(result, "b")).containsExactly("WORK", "NUDGE");
+    assertThat(landed(result, "README") + landed(result, "b.txt")).isEqualTo("ab");
+  }
+
+  @Test
+  void aCollisionIsSeenWhileItsWorkersAreStillAtWork() {
+    Stream.of("a", "b").forEach(name -> crew.plays(name, shell("echo " + name + " > README").hang()));
+    CountDownLatch seen = new CountDownLatch(1);
+
+    try (Muster muster = muster(user.root())) {
+      start(muster).subscribe(Runnable::run, event -> {
+        if (event.equals(new RunEvent.CollisionSeen(new Survey.Collision("a", "b", List.of("README, line 1"))))) {
+          seen.countDown();
+        }
+      });
+      await(seen);
+    }
+  }
+
+  @Test
+  void workLandsInTheOrderThatMakesTheFewestConflicts() {
+    team = team("a", "b", "c").build();
+    crew.says(Crew.PLAN, Crew.assign("a", "b", "c"))
+        .plays("a", shell("echo a > x; echo a > y"), Script.says("Cannot move."), shell("echo ab > x; echo ac > y"))
+        .plays("b", shell("echo b > x"), Script.says("Kept."))
+        .plays("c", shell("echo c > y"), Script.says("Kept."));
+
+    RunResult result = complete();
+
+    assertThat(result.turns()).filteredOn(turn -> turn.purpose() == MemberTurn.Purpose.RESOLVE).extracting(MemberTurn::member).containsExactly("a");
+    assertThat(landed(result, "x") + landed(result, "y")).isEqualTo("abac");
+  }
+}

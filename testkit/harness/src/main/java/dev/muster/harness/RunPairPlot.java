@@ -1,0 +1,147 @@
+package dev.muster.harness;
+
+import dev.muster.core.agent.spi.Agent;
+import dev.muster.orchestration.gate.spi.Gate;
+import java.util.HashSet;
+import java.util.List;
+import dev.muster.orchestration.Muster;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.muster.orchestration.workspace.spi.Project;
+import dev.muster.orchestration.Run;
+import java.util.Set;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.team.domain.Teams;
+import dev.muster.core.turn.domain.TurnOutcome;
+
+/** Implement &amp; Challenge, in one workspace. */
+final class RunPairPlot implements RunPlot {
+  private static final String PLAN = "@worker:implementer\nmake it\n@end\n@worker:challenger\ncheck it\n@end";
+
+  private final Log log;
+  private final SimulatedAgent agent;
+  private final SimulatedProject project = new SimulatedProject(Path.of("/simulated"), this::effect);
+  private final Set<String> succeeded = new HashSet<>();
+  private Optional<String> approvedCode = Optional.empty();
+  private String expectedEffect = "";
+  private boolean judgedComplete;
+
+  RunPairPlot(World world) {
+    log = world.log;
+    agent = world.agent;
+  }
+
+  @Override
+  public Team team() {
+    return Teams.implementAndChallenge();
+  }
+
+  @Override
+  public Project project() {
+    return project;
+  }
+
+  @Override
+  public Gate gate() {
+    return project.gate();
+  }
+
+  @Override
+  public boolean isParallel() {
+    return false;
+  }
+
+  @Override
+  public Muster.Builder equip(Muster.Builder muster, Agent given) {
+    return muster.agent(given);
+  }
+
+  @Override
+  public Optional<Attempt> running(int choice) {
+    return agent.running();
+  }
+
+  @Override
+  public int meddling() {
+    return 1;
+  }
+
+  @Override
+  public void meddle(Run run, int choice) {
+    run.cancel();
+  }
+
+  /** Mostly what moves the run on, so that many reach the point where they might complete. */
+  @Override
+  public String answer(Stored request, boolean mayEdit, int choice) {
+    if (request.field("purpose").equals("PLAN")) {
+      return switch (choice % 8) {
+        case 0 -> "let me think";
+        case 1, 2 -> "@worker:implementer\nmake more\n@end";
+        default -> PLAN;
+      };
+    }
+    if (!request.field("member").equals("implementer")) {
+      return choice % 5 == 0 ? "not yet" : RunCheck.VERDICT;
+    }
+    if (mayEdit && choice % 4 != 0) {
+      project.edit();
+    }
+    return "done";
+  }
+
+  @Override
+  public void stored(Stored event) {
+    switch (event.type()) {
+      case "RunStarted" -> {
+        succeeded.clear();
+        approvedCode = Optional.empty();
+        judgedComplete = false;
+        expectedEffect = "";
+      }
+      case "TurnFinished" -> turnFinished(event);
+      case "GateStarted" -> expectedEffect = "check";
+      case "GateChecked" -> expectedEffect = "save";
+      case "WorkSaved" -> expectedEffect = "";
+      default -> {}
+    }
+  }
+
+  private void turnFinished(Stored event) {
+    Stored result = event.inside("result");
+    boolean completed = result.field("outcome").equals(TurnOutcome.COMPLETED.name());
+    boolean verdict = completed && result.field("text").contains(RunCheck.VERDICT);
+    expectedEffect = "save";
+    if (completed) {
+      succeeded.add(event.field("member"));
+    }
+    if (event.field("member").equals("challenger")) {
+      approvedCode = Optional.of(project.code()).filter(code -> verdict);
+    }
+    judgedComplete = verdict && event.field("purpose").equals("JUDGE");
+  }
+
+  private void effect(String what) {
+    log.add("project", what);
+    log.require(what.equals(expectedEffect), Invariant.DURABLE_FIRST, () -> "a " + what + " came before its cause was stored");
+  }
+
+  @Override
+  public boolean isSaved(String member) {
+    return project.isSaved();
+  }
+
+  @Override
+  public Optional<String> whyIncomplete() {
+    if (!judgedComplete) {
+      return Optional.of("without the judge's verdict");
+    }
+    if (!succeeded.containsAll(List.of("implementer", "challenger"))) {
+      return Optional.of("before every worker had a successful turn");
+    }
+    if (!approvedCode.equals(Optional.of(project.code()))) {
+      return Optional.of("with code that the challenger had not approved");
+    }
+    return project.hasPassed() ? Optional.empty() : Optional.of("with code that had not passed the gate");
+  }
+}

@@ -1,0 +1,48 @@
+package dev.muster.harness;
+
+import dev.muster.core.agent.spi.Agent;
+import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.Muster;
+import java.util.Optional;
+import dev.muster.orchestration.workspace.spi.Project;
+import dev.muster.orchestration.Run;
+import dev.muster.orchestration.team.domain.Team;
+
+/** The team that a {@link RunStage} runs: what it works on, what it says, and its own rules. */
+interface RunPlot {
+  Team team();
+
+  Project project();
+
+  Gate gate();
+
+  /** Whether its members may have turns at the same time. */
+  boolean isParallel();
+
+  /** Gives Muster its agent, and whatever else this team needs. */
+  Muster.Builder equip(Muster.Builder muster, Agent agent);
+
+  /** A turn that the agent could finish now. */
+  Optional<Attempt> running(int choice);
+
+  /** How often the user steps in, among the other kinds of action. */
+  int meddling();
+
+  void meddle(Run run, int choice);
+
+  /**
+   * What a member says, having made any edit.
+   *
+   * @param mayEdit false once the turn has ended for the engine, when it is too late to be saved
+   */
+  String answer(Stored request, boolean mayEdit, int choice);
+
+  /** Follows the stream of the latest run. */
+  void stored(Stored event);
+
+  /** Whether all that this member could have changed has been saved. */
+  boolean isSaved(String member);
+
+  /** Why the run may not end as completed, if so. */
+  Optional<String> whyIncomplete();
+}

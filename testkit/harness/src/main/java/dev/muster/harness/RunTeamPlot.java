@@ -1,0 +1,154 @@
+package dev.muster.harness;
+
+import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.agent.spi.AgentSession;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import dev.muster.orchestration.gate.spi.Gate;
+import java.util.HashSet;
+import java.util.List;
+import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.Muster;
+import java.util.Optional;
+import dev.muster.orchestration.workspace.spi.Project;
+import java.util.Random;
+import dev.muster.orchestration.Run;
+import dev.muster.orchestration.run.domain.RunSpec;
+import java.util.Set;
+import dev.muster.orchestration.team.domain.Team;
+import static java.util.Objects.requireNonNull;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+
+/**
+ * Three workers in any mode and with any worktrees, whose user also sends messages, stops members
+ * and rewinds.
+ */
+final class RunTeamPlot implements RunPlot {
+  private static final List<String> WORKERS = List.of("a", "b", "c");
+
+  private final SimulatedAgent agent;
+  private final RunSpec spec;
+  private final RunWorktrees project = new RunWorktrees();
+  private final List<Attempt> attempts = new ArrayList<>();
+  private final Set<String> unread = new HashSet<>();
+  private String lastTurn = "";
+
+  RunTeamPlot(World world, Random setUp) {
+    agent = world.agent;
+    Team.Builder team =
+        Team.builder("Simulated")
+            .mode(Team.Mode.values()[setUp.nextInt(Team.Mode.values().length)])
+            .worktrees(setUp.nextBoolean() ? Team.Worktrees.FULLY_ISOLATED : Team.Worktrees.values()[setUp.nextInt(Team.Worktrees.values().length)]);
+    WORKERS.forEach(worker -> team.worker(Member.of(worker, "")));
+    spec = RunSpec.builder(team.build(), "any").build();
+  }
+
+  @Override
+  public Team team() {
+    return spec.team();
+  }
+
+  @Override
+  public Project project() {
+    return project;
+  }
+
+  @Override
+  public Gate gate() {
+    return project.gate();
+  }
+
+  @Override
+  public boolean isParallel() {
+    return spec.isParallel();
+  }
+
+  @Override
+  public Muster.Builder equip(Muster.Builder muster, Agent given) {
+    return muster.agent(noting(Agent.class, given)).effects(project::withRadar);
+  }
+
+  /** The simulated agent tells only of its latest turn, so each is noted as it begins. */
+  private <T> T noting(Class<T> port, T real) {
+    return port.cast(
+        Proxy.newProxyInstance(
+            port.getClassLoader(),
+            new Class<?>[] {port},
+            (proxy, method, arguments) -> {
+              try {
+                Object result = method.invoke(real, arguments);
+                agent.running().filter(attempt -> !attempts.contains(attempt)).ifPresent(attempts::add);
+                return result instanceof AgentSession session ? noting(AgentSession.class, session) : result;
+              } catch (InvocationTargetException e) {
+                throw requireNonNull(e.getCause());
+              }
+            }));
+  }
+
+  @Override
+  public Optional<Attempt> running(int choice) {
+    attempts.removeIf(attempt -> !attempt.isRunning() || !attempt.wire().host.isAlive());
+    return attempts.isEmpty() ? agent.running() : Optional.of(attempts.get(choice / 16 % attempts.size()));
+  }
+
+  @Override
+  public int meddling() {
+    return 4;
+  }
+
+  /** Any of these may be refused, which changes nothing. */
+  @Override
+  public void meddle(Run run, int choice) {
+    String member = team().members().get(choice / 8 % team().members().size()).name();
+    switch (choice % 8) {
+      case 0 -> run.cancel();
+      case 1 -> run.send("and more");
+      case 2, 3 -> run.send(member, "and you");
+      case 4, 5 -> run.stop(member);
+      default -> run.rewind(1 + choice / 8 % 2, "again");
+    }
+  }
+
+  @Override
+  public String answer(Stored request, boolean mayEdit, int choice) {
+    String purpose = request.field("purpose");
+    if (purpose.equals("PLAN")) {
+      return choice % 8 == 0 ? "let me think" : WORKERS.stream().skip(choice % 8 == 1 ? 1 : 0).map(worker -> "@worker:" + worker + "\nmake it\n").collect(Collectors.joining());
+    }
+    if (mayEdit && choice % 4 != 0 && !purpose.equals("JUDGE")) {
+      project.edit(spec.owner(request.field("member")));
+    }
+    return choice % 5 == 0 ? "not yet" : RunCheck.VERDICT;
+  }
+
+  @Override
+  public void stored(Stored event) {
+    switch (event.type()) {
+      case "RunStarted", "RunRewound" -> unread.clear();
+      case "MessageSent" -> unread.add(event.field("member"));
+      case "TurnRequested" -> unread.remove(event.field("member"));
+      case "TurnFinished" -> {
+        Stored result = event.inside("result");
+        lastTurn = event.field("purpose") + " " + result.field("outcome") + " " + result.field("text").contains(RunCheck.VERDICT);
+      }
+      default -> {}
+    }
+  }
+
+  @Override
+  public boolean isSaved(String member) {
+    return project.isSaved(spec.owner(member));
+  }
+
+  @Override
+  public Optional<String> whyIncomplete() {
+    if (team().mode() == Team.Mode.REFLECT && !lastTurn.equals("JUDGE COMPLETED true")) {
+      return Optional.of("without the judge's verdict");
+    }
+    if (team().members().stream().map(Member::name).anyMatch(unread::contains)) {
+      return Optional.of("before a member had read its message");
+    }
+    return project.whyUnfit();
+  }
+}

@@ -1,0 +1,210 @@
+package dev.muster.harness;
+
+import java.util.ArrayList;
+import dev.muster.orchestration.gate.domain.CheckResult;
+import java.util.stream.Collectors;
+import java.util.concurrent.CompletionStage;
+import dev.muster.orchestration.workspace.domain.Conflict;
+import dev.muster.orchestration.gate.spi.Gate;
+import java.util.HashMap;
+import java.util.HashSet;
+import dev.muster.orchestration.workspace.domain.Landing;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import dev.muster.orchestration.workspace.domain.Offer;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.muster.orchestration.workspace.spi.Project;
+import dev.muster.orchestration.run.domain.RunEffect;
+import dev.muster.orchestration.run.spi.RunEffects;
+import dev.muster.orchestration.run.domain.RunInput;
+import dev.muster.orchestration.run.domain.RunSpec;
+import java.util.Set;
+import dev.muster.orchestration.workspace.domain.Site;
+import java.util.stream.Stream;
+import dev.muster.orchestration.workspace.domain.Survey;
+import dev.muster.orchestration.workspace.domain.Update;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import dev.muster.orchestration.workspace.spi.Workspace;
+
+/**
+ * A project with a worktree for each isolated member, which outlasts every host. A content is a set
+ * of numbered edits, and a merge is their union. Every third edit conflicts with any that it has not
+ * seen, and the next edit in its worktree resolves that.
+ */
+final class RunWorktrees implements Project {
+  private static final int MARKERS = 0;
+
+  private final Map<Optional<String>, Set<Integer>> files = new HashMap<>();
+  private final Map<Optional<String>, Set<Integer>> saved = new HashMap<>();
+  private Optional<Set<Integer>> passed = Optional.empty();
+  private int edits;
+
+  void edit(Optional<String> owner) {
+    Set<Integer> next = union(files.getOrDefault(owner, Set.of()), Set.of(++edits));
+    next.remove(MARKERS);
+    files.put(owner, next);
+  }
+
+  boolean isSaved(Optional<String> owner) {
+    return Objects.equals(files.get(owner), saved.get(owner));
+  }
+
+  /** Why the run's own workspace is not a finished piece of work, if so. */
+  Optional<String> whyUnfit() {
+    Set<Integer> landed = landed();
+    if (landed.contains(MARKERS) || !files.values().stream().allMatch(landed::containsAll)) {
+      return Optional.of("with work that was not merged, or a conflict that was");
+    }
+    return passed.equals(Optional.of(landed)) ? Optional.empty() : Optional.of("with code that had not passed the gate");
+  }
+
+  private Set<Integer> landed() {
+    return files.getOrDefault(Optional.<String>empty(), Set.of());
+  }
+
+  /** Fails one size of content in five. */
+  Gate gate() {
+    return new Gate() {
+      @Override
+      public String name() {
+        return "tests";
+      }
+
+      @Override
+      public CompletionStage<CheckResult> check(Gate.Context context) {
+        passed = Optional.of(landed()).filter(code -> code.size() % 5 != 4);
+        return completedFuture(passed.isPresent() ? CheckResult.pass() : CheckResult.fail("a test fails"));
+      }
+    };
+  }
+
+  /** The same effects, with a radar that finds two of the workers to collide now and then. */
+  RunEffects withRadar(RunEffects own) {
+    return new RunEffects() {
+      @Override
+      public CompletionStage<RunInput.Answer> perform(RunEffect.Task task) {
+        List<Survey.Collision> collisions = edits % 2 == 0 ? List.of(new Survey.Collision("a", "b", List.of("file"))) : List.of();
+        return task instanceof RunEffect.AskRadar ? completedFuture(new RunInput.RadarRead(task.step(), new Survey(List.of("c", "a", "b"), collisions), List.of())) : own.perform(task);
+      }
+
+      @Override
+      public void stop(long step) {
+        own.stop(step);
+      }
+
+      @Override
+      public CompletionStage<Void> close() {
+        return own.close();
+      }
+
+      @Override
+      public CompletionStage<Void> release() {
+        return own.release();
+      }
+    };
+  }
+
+  @Override
+  public void check(RunSpec spec) {}
+
+  @Override
+  public String checkoutId() {
+    return "simulated";
+  }
+
+  @Override
+  public Workspace open(String run, RunSpec spec) {
+    files.clear();
+    saved.clear();
+    return isolate(run, spec, "", new Site("", Optional.empty(), snapshot(Set.of())));
+  }
+
+  @Override
+  public Workspace isolate(String run, RunSpec spec, String member, Site from) {
+    return new Place(new Site(Path.of("/simulated", member).toAbsolutePath().toString(), Optional.of(member), from.start()), from.start());
+  }
+
+  @Override
+  public Workspace reopen(String run, RunSpec spec, Site site, Snapshot latest) {
+    return new Place(site, latest);
+  }
+
+  private static Snapshot snapshot(Set<Integer> content) {
+    return new Snapshot(content.stream().sorted().map(String::valueOf).collect(Collectors.joining("\n")), Optional.empty());
+  }
+
+  private static Set<Integer> content(Snapshot snapshot) {
+    return snapshot.state().lines().map(Integer::valueOf).collect(Collectors.toSet());
+  }
+
+  private static Set<Integer> union(Set<Integer> one, Set<Integer> other) {
+    return Stream.concat(one.stream(), other.stream()).collect(Collectors.toCollection(HashSet::new));
+  }
+
+  private static boolean conflicts(Set<Integer> own, Set<Integer> landed) {
+    return !own.containsAll(landed) && own.stream().anyMatch(edit -> edit % 3 == 0 && !landed.contains(edit));
+  }
+
+  private final class Place implements Workspace {
+    private final Site site;
+    private final Optional<String> owner;
+    private Set<Integer> latest;
+
+    Place(Site site, Snapshot latest) {
+      this.site = site;
+      this.owner = site.branch().filter(member -> !member.isEmpty());
+      this.latest = content(latest);
+    }
+
+    @Override
+    public Site site() {
+      return site;
+    }
+
+    @Override
+    public Snapshot save(String message, boolean byMember) {
+      return moveTo(files.getOrDefault(owner, Set.of()));
+    }
+
+    @Override
+    public String diff(int limit) {
+      return snapshot(latest).state();
+    }
+
+    @Override
+    public List<Landing> merge(List<Offer> offers) {
+      List<Landing> landings = new ArrayList<>();
+      for (Offer offer : offers) {
+        boolean refused = conflicts(content(offer.work()), latest);
+        landings.add(new Landing(offer.member(), moveTo(refused ? latest : union(latest, content(offer.work()))), refused ? List.of("file") : List.of()));
+      }
+      return landings;
+    }
+
+    @Override
+    public Update catchUp(Snapshot landed) {
+      Optional<Conflict> conflict = Optional.of(new Conflict(snapshot(latest), landed, List.of("file"), List.of())).filter(open -> conflicts(latest, content(landed)));
+      return new Update(moveTo(union(union(latest, content(landed)), conflict.isPresent() ? Set.of(MARKERS) : Set.of())), conflict);
+    }
+
+    @Override
+    public Update settle(Conflict conflict, boolean oneSideMeant) {
+      return new Update(snapshot(latest), Optional.of(conflict).filter(open -> latest.contains(MARKERS)));
+    }
+
+    @Override
+    public void restore(Snapshot snapshot, int rewind) {
+      moveTo(content(snapshot));
+    }
+
+    private Snapshot moveTo(Set<Integer> content) {
+      latest = content;
+      files.put(owner, content);
+      saved.put(owner, content);
+      return snapshot(content);
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package dev.muster.harness;
+
+import java.util.regex.Pattern;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import java.util.TreeSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class RunModesTest {
+  @Test
+  void everyModeHoldsAmongFaultsAndTheSchedulesReachWhatTeamsDo() {
+    Simulator simulator = Simulator.inMemory();
+    Set<String> seen = new TreeSet<>();
+    for (long seed = 0; seed < 200; seed++) {
+      Trial trial = simulator.run(Scenario.TEAM, seed);
+      assertThat(trial.violation()).as(trial::transcript).isEmpty();
+      Pattern.compile("Merge\\w+|WorkMerged|CaughtUp|Surveyed|RunRewound|MessageSent|MemberStopped|workers finished|summed up|judged the goal met").matcher(trial.transcript()).results().forEach(found -> seen.add(found.group()));
+    }
+    assertThat(seen).contains("MergeRefused", "WorkMerged", "CaughtUp", "Surveyed", "RunRewound", "MessageSent", "MemberStopped", "workers finished", "summed up", "judged the goal met");
+  }
+}
