@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.internal;
 
+import java.util.ArrayList;
 import dev.muster.core.engine.internal.BlockingCall;
 import java.util.concurrent.Callable;
 import dev.muster.orchestration.gate.domain.CheckResult;
@@ -66,12 +67,7 @@ final class LocalEffects implements RunEffects {
   private CompletableFuture<RunInput.Answer> begin(RunEffect.Task task, CompletableFuture<Void> stopped) {
     long step = task.step();
     if (task instanceof RunEffect.OpenWorkspace) {
-      return places.create().thenApplyAsync(
-          made -> {
-            watch();
-            return new RunInput.WorkspaceOpened(step, places.own().site(), places.members(), places.takeNotices());
-          },
-          engine.scheduler());
+      return places.create().thenComposeAsync(made -> warmUp(step), engine.scheduler()).thenApply(warm -> new RunInput.WorkspaceOpened(step, places.own().site(), places.members(), places.takeNotices()));
     }
     if (task instanceof RunEffect.TakeOver e) {
       return takeOver(e);
@@ -142,7 +138,22 @@ final class LocalEffects implements RunEffects {
             engine.scheduler());
   }
 
-  /** Nothing waits for the radar to start, and if it cannot, asking it fails. */
+  /**
+   * The first checkpoint of a worktree and the radar's first look read every file. For several
+   * worktrees at once, that could outlast a turn hook's time limit, so it is done before any turn.
+   * Whatever fails here is reported when it is next needed.
+   */
+  private CompletableFuture<Void> warmUp(long step) {
+    watch();
+    List<CompletableFuture<?>> firsts = new ArrayList<>();
+    lookout.ifPresent(started -> firsts.add(started.thenCompose(radar -> radar.look(step))));
+    if (spec.isParallel()) {
+      cast.checkpoints().ifPresent(checkpoints -> places.folders().forEach(folder -> firsts.add(checkpoints.take(folder))));
+    }
+    return Failures.allSettled(firsts);
+  }
+
+  /** If the radar cannot start, asking it fails. */
   private void watch() {
     if (spec.radar() && spec.isParallel() && spec.isolated().size() > 1) {
       Site own = places.own().site();

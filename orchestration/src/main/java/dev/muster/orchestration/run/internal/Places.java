@@ -52,7 +52,9 @@ final class Places {
     return folder(spec.owner(member));
   }
 
-  Map<String, Site> members() {
+  List<Path> folders() { return owners().stream().map(this::folder).toList(); }
+
+Map<String, Site> members() {
     Map<String, Site> sites = new LinkedHashMap<>();
     spec.isolated().forEach(member -> sites.put(member, of(Optional.of(member)).site()));
     return Collections.unmodifiableMap(sites);
