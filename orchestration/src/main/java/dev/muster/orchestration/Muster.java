@@ -1,11 +1,5 @@
 package dev.muster.orchestration;
 
-import dev.muster.orchestration.run.internal.RadarLookout;
-import dev.muster.orchestration.workspace.domain.Cleanup;
-import dev.muster.orchestration.run.internal.Lookout;
-import dev.muster.review.ReviewOptions;
-import dev.muster.review.ReviewPanel;
-import dev.muster.orchestration.run.domain.RunInput;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.checkpoint.Checkpoints;
@@ -17,16 +11,22 @@ import dev.muster.core.session.Sessions;
 import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.time.spi.Scheduler;
+import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunSummary;
 import dev.muster.orchestration.run.internal.Cast;
+import dev.muster.orchestration.run.internal.Lookout;
+import dev.muster.orchestration.run.internal.RadarLookout;
 import dev.muster.orchestration.run.internal.Rosters;
 import dev.muster.orchestration.run.internal.Runs;
 import dev.muster.orchestration.run.spi.RunEffects;
 import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.domain.Cleanup;
 import dev.muster.orchestration.workspace.internal.GitProject;
 import dev.muster.orchestration.workspace.internal.StateFolders;
 import dev.muster.orchestration.workspace.spi.Project;
+import dev.muster.review.ReviewOptions;
+import dev.muster.review.ReviewPanel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,9 +56,9 @@ public final class Muster implements AutoCloseable {
   private final Optional<Consumer<Checkpoints.Builder>> checkpointSettings;
   private final boolean checkpointsTurns;
   private final Optional<ReviewOptions> review;
- private final Optional<Lookout.Post> lookouts;
- private Optional<ReviewPanel> panel = Optional.empty();
- private Optional<Checkpoints> checkpoints = Optional.empty();
+  private final Optional<Lookout.Post> lookouts;
+  private Optional<ReviewPanel> panel = Optional.empty();
+  private Optional<Checkpoints> checkpoints = Optional.empty();
   private boolean closed;
 
   private Muster(Builder builder, Project project) {
@@ -66,8 +66,10 @@ public final class Muster implements AutoCloseable {
     runs = new Runs(engine, project, builder.effects);
     agent = builder.agent;
     hooks = List.copyOf(builder.hooks);
-    summariser = builder.summariser; review = builder.review;
- lookouts = builder.stateOnDisk().map(state -> RadarLookout.post(engine, state.resolve("radar")));
+    summariser = builder.summariser;
+    review = builder.review;
+    lookouts =
+        builder.stateOnDisk().map(state -> RadarLookout.post(engine, state.resolve("radar")));
     checkpointSettings = builder.checkpointSettings();
     checkpointsTurns = builder.checkpointsTurns && checkpointSettings.isPresent();
   }
@@ -110,8 +112,8 @@ public final class Muster implements AutoCloseable {
 
   /**
    * Talks to a team. If it is running here, its run gets the message, as by {@link Run#send}. If it
-   * is idle, a run starts in the team's mode, with the message as its goal. Blocks for a moment; or,
-   * if the team's run is ending, until it has.
+   * is idle, a run starts in the team's mode, with the message as its goal. Blocks for a moment;
+   * or, if the team's run is ending, until it has.
    *
    * @param options for a run that this starts
    * @return the run that has the message
@@ -132,7 +134,8 @@ public final class Muster implements AutoCloseable {
    *     place or has used up its budget; and as {@link #resume} does
    */
   public Run rewind(String run, int iteration, String instruction, RunOptions options) {
-    return runs.resume(run, Optional.of(new RunInput.Rewind(iteration, instruction)), spec -> cast(spec, options));
+    return runs.resume(
+        run, Optional.of(new RunInput.Rewind(iteration, instruction)), spec -> cast(spec, options));
   }
 
   /**
@@ -171,7 +174,10 @@ public final class Muster implements AutoCloseable {
    * @throws MusterException with the difference, if the run began with another roster
    */
   public Run resume(String run, Team team, RunOptions options) {
-    return runs.resume(run, Optional.empty(), spec -> {
+    return runs.resume(
+        run,
+        Optional.empty(),
+        spec -> {
           Rosters.requireSame(spec.team(), team);
           return cast(spec, options);
         });
@@ -223,12 +229,28 @@ public final class Muster implements AutoCloseable {
   }
 
   private Cast cast(RunSpec spec, RunOptions options) {
-    return options.cast(spec, new Household(agent, hooks, summariser, checkpointsTurns ? Optional.of(checkpoints()) : Optional.empty(), lookouts, review, this::panel));
+    return options.cast(
+        spec,
+        new Household(
+            agent,
+            hooks,
+            summariser,
+            checkpointsTurns ? Optional.of(checkpoints()) : Optional.empty(),
+            lookouts,
+            review,
+            this::panel));
   }
 
   private synchronized ReviewPanel panel() {
     if (panel.isEmpty()) {
-      panel = Optional.of(ReviewPanel.builder().scheduler(engine.scheduler()).executor(engine.executor()).sharedJournal(engine.journal()).ids(engine::newId).build());
+      panel =
+          Optional.of(
+              ReviewPanel.builder()
+                  .scheduler(engine.scheduler())
+                  .executor(engine.executor())
+                  .sharedJournal(engine.journal())
+                  .ids(engine::newId)
+                  .build());
     }
     return panel.get();
   }
@@ -248,7 +270,15 @@ public final class Muster implements AutoCloseable {
       closed = true;
       open = checkpoints;
     }
-    engine.closeAfter(runs.shutDown(), () -> { try { openPanel().ifPresent(ReviewPanel::close); } finally { open.ifPresent(Checkpoints::close); } });
+    engine.closeAfter(
+        runs.shutDown(),
+        () -> {
+          try {
+            openPanel().ifPresent(ReviewPanel::close);
+          } finally {
+            open.ifPresent(Checkpoints::close);
+          }
+        });
   }
 
   /** Builds an instance, and creates nothing on disk. Not thread-safe. */
@@ -263,7 +293,7 @@ public final class Muster implements AutoCloseable {
     private @Nullable Path folder;
     private Optional<Consumer<Checkpoints.Builder>> checkpoints = Optional.empty();
     private boolean checkpointsTurns = true;
- private Optional<ReviewOptions> review = Optional.empty();
+    private Optional<ReviewOptions> review = Optional.empty();
 
     private Builder() {}
 
@@ -325,8 +355,9 @@ public final class Muster implements AutoCloseable {
     }
 
     /**
-     * Makes a review panel the last gate of every run whose options do not say otherwise. It reviews
-     * the run's change whenever the gates are checked, and its findings go to the next plan.
+     * Makes a review panel the last gate of every run whose options do not say otherwise. It
+     * reviews the run's change whenever the gates are checked, and its findings go to the next
+     * plan.
      */
     public Builder review(ReviewOptions panel) {
       review = Optional.of(panel);
@@ -340,7 +371,8 @@ public final class Muster implements AutoCloseable {
     }
 
     private Optional<Path> stateOnDisk() {
-      return Optional.ofNullable(folder).map(root -> state == null ? defaultStateFolder(root) : state);
+      return Optional.ofNullable(folder)
+          .map(root -> state == null ? defaultStateFolder(root) : state);
     }
 
     private Optional<Consumer<Checkpoints.Builder>> checkpointSettings() {

@@ -1,26 +1,22 @@
 package dev.muster.orchestration;
 
-import dev.muster.orchestration.gate.internal.ReviewGate;
-import dev.muster.review.ReviewOptions;
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.SessionLimits;
-import dev.muster.core.session.spi.Summariser;
-import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.gate.internal.CommandGate;
+import dev.muster.orchestration.gate.internal.ReviewGate;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.internal.Cast;
 import dev.muster.orchestration.run.internal.Rosters;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
+import dev.muster.review.ReviewOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** How one run differs from the defaults. Immutable. */
 public final class RunOptions {
@@ -36,7 +33,7 @@ public final class RunOptions {
   private final Map<String, String> models;
   private final List<Gate> gates;
   private final SessionLimits limits;
- private final UnaryOperator<Optional<ReviewOptions>> review;
+  private final UnaryOperator<Optional<ReviewOptions>> review;
   private final Optional<PermissionHandler> permissionHandler;
 
   private RunOptions(Builder builder) {
@@ -44,7 +41,8 @@ public final class RunOptions {
     agents = new LinkedHashMap<>(builder.agents);
     models = new LinkedHashMap<>(builder.models);
     gates = List.copyOf(builder.gates);
-    limits = builder.limits; review = builder.review;
+    limits = builder.limits;
+    review = builder.review;
     permissionHandler = builder.permissionHandler;
   }
 
@@ -69,8 +67,8 @@ public final class RunOptions {
             spec.gate(
                 new RunSpec.Check(gate.name(), gate instanceof CommandGate, gate.timeLimit())));
     // Last, since it costs the most.
- review.apply(usualReview).ifPresent(panel -> spec.gate(ReviewGate.CHECK));
- return spec.build();
+    review.apply(usualReview).ifPresent(panel -> spec.gate(ReviewGate.CHECK));
+    return spec.build();
   }
 
   Cast cast(RunSpec spec, Household host) {
@@ -80,12 +78,13 @@ public final class RunOptions {
       byMember.computeIfAbsent(
           member.name(),
           name ->
-              host.agent().orElseThrow(
-                  () ->
-                      new IllegalArgumentException(
-                          "the member '"
-                              + name
-                              + "' has no agent; give it one, or give one for all members")));
+              host.agent()
+                  .orElseThrow(
+                      () ->
+                          new IllegalArgumentException(
+                              "the member '"
+                                  + name
+                                  + "' has no agent; give it one, or give one for all members")));
     }
     if (spec.permissions() == PermissionPolicy.ASK && permissionHandler.isEmpty()) {
       throw new IllegalArgumentException("the ask policy needs a permission handler");
@@ -96,12 +95,21 @@ public final class RunOptions {
     return new Cast(
         byMember,
         modelByMember,
-        gatesFor(spec, host), limits, permissionHandler, host.hooks(), host.summariser(), host.checkpoints(), host.lookouts());
+        gatesFor(spec, host),
+        limits,
+        permissionHandler,
+        host.hooks(),
+        host.summariser(),
+        host.checkpoints(),
+        host.lookouts());
   }
 
   /** A run's gates: its commands as they were, and the host's own by name. */
-  private List<Gate> gatesFor(RunSpec spec, Household host) { List<Gate> unused = new ArrayList<>(gates);
- review.apply(host.review()).ifPresent(reviewers -> unused.add(new ReviewGate(host.panel(), reviewers)));
+  private List<Gate> gatesFor(RunSpec spec, Household host) {
+    List<Gate> unused = new ArrayList<>(gates);
+    review
+        .apply(host.review())
+        .ifPresent(reviewers -> unused.add(new ReviewGate(host.panel(), reviewers)));
     List<Gate> found = new ArrayList<>();
     for (RunSpec.Check check : spec.gates()) {
       Gate gate =
@@ -116,7 +124,9 @@ public final class RunOptions {
                           new IllegalArgumentException(
                               "the run has the gate '"
                                   + check.label()
-                                  + (check.equals(ReviewGate.CHECK) ? "'; name its reviewers again" : "'; give it in the options")));
+                                  + (check.equals(ReviewGate.CHECK)
+                                      ? "'; name its reviewers again"
+                                      : "'; give it in the options")));
       unused.remove(gate);
       found.add(gate);
     }
@@ -130,7 +140,7 @@ public final class RunOptions {
     private final Map<String, String> models = new LinkedHashMap<>();
     private final List<Gate> gates = new ArrayList<>();
     private SessionLimits limits = SessionLimits.defaults();
- private UnaryOperator<Optional<ReviewOptions>> review = UnaryOperator.identity();
+    private UnaryOperator<Optional<ReviewOptions>> review = UnaryOperator.identity();
     private Optional<PermissionHandler> permissionHandler = Optional.empty();
 
     private Builder() {}
@@ -182,7 +192,8 @@ public final class RunOptions {
     }
 
     /**
-     * Makes a review panel the last gate, in place of the one given to {@link Muster.Builder#review}.
+     * Makes a review panel the last gate, in place of the one given to {@link
+     * Muster.Builder#review}.
      */
     public Builder review(ReviewOptions panel) {
       requireNonNull(panel, "panel");

@@ -1,15 +1,16 @@
 package dev.muster.orchestration;
 
-import dev.muster.orchestration.workspace.domain.Cleanup;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.muster.orchestration.run.domain.RunResult;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.workspace.domain.Cleanup;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
 
 class CleanTest extends IsolatedRuns {
   private Cleanup clean() {
@@ -28,9 +29,12 @@ class CleanTest extends IsolatedRuns {
 
     Cleanup first = clean();
 
-    assertThat(first.removed()).hasSize(3).allSatisfy(folder -> assertThat(Path.of(folder)).doesNotExist());
+    assertThat(first.removed())
+        .hasSize(3)
+        .allSatisfy(folder -> assertThat(Path.of(folder)).doesNotExist());
     assertThat(first.kept()).isEmpty();
-    assertThat(first.keptBranches()).containsExactly(new Cleanup.Kept(branch(result), "it has work that is not merged"));
+    assertThat(first.keptBranches())
+        .containsExactly(new Cleanup.Kept(branch(result), "it has work that is not merged"));
     assertThat(branches()).containsExactly(branch(result));
 
     user.git("merge", "-q", branch(result));
@@ -49,8 +53,14 @@ class CleanTest extends IsolatedRuns {
 
     Cleanup cleanup = clean();
 
-    assertThat(cleanup.kept()).containsExactly(new Cleanup.Kept(worktree(result, "a").root().toString(), "it has changes that are not committed, such as notes"));
-    assertThat(branches()).containsExactlyInAnyOrder(branch(result), branch(result) + ".1-a", branch(result) + ".2-b", "muster/mine");
+    assertThat(cleanup.kept())
+        .containsExactly(
+            new Cleanup.Kept(
+                worktree(result, "a").root().toString(),
+                "it has changes that are not committed, such as notes"));
+    assertThat(branches())
+        .containsExactlyInAnyOrder(
+            branch(result), branch(result) + ".1-a", branch(result) + ".2-b", "muster/mine");
     assertThat(temp.resolve("mine/README")).exists();
   }
 
@@ -58,7 +68,9 @@ class CleanTest extends IsolatedRuns {
   void aRunThatCanBeResumedIsLeftAloneEvenIfNamed() {
     RunResult failed = failAt("WorkMerged", 1);
 
-    assertThat(withHost(muster -> muster.clean(Optional.of(failed.run()))).kept()).hasSize(3).allSatisfy(kept -> assertThat(kept.reason()).contains("has not ended"));
+    assertThat(withHost(muster -> muster.clean(Optional.of(failed.run()))).kept())
+        .hasSize(3)
+        .allSatisfy(kept -> assertThat(kept.reason()).contains("has not ended"));
     assertThat(user.files(branch(resume(failed)))).contains("a.txt", "b.txt");
   }
 
@@ -69,9 +81,12 @@ class CleanTest extends IsolatedRuns {
     Files.move(temp.resolve("state/runs"), temp.resolve("lost-notes"));
 
     try (Muster muster = host(new MortalJournal().healthy())) {
-      assertThat(muster.clean(Optional.empty()).kept()).hasSize(3).allSatisfy(kept -> assertThat(kept.reason()).contains("name the run"));
+      assertThat(muster.clean(Optional.empty()).kept())
+          .hasSize(3)
+          .allSatisfy(kept -> assertThat(kept.reason()).contains("name the run"));
       assertThat(muster.clean(Optional.of(result.run())).removed()).hasSize(3);
-      assertThatThrownBy(() -> muster.clean(Optional.of("../.."))).hasMessageContaining("there is no run '../..'");
+      assertThatThrownBy(() -> muster.clean(Optional.of("../..")))
+          .hasMessageContaining("there is no run '../..'");
     }
 
     assertThat(user.git("worktree", "list").lines()).hasSize(1);

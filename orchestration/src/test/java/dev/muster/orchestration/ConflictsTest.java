@@ -1,14 +1,15 @@
 package dev.muster.orchestration;
 
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.fakes.Script;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
-import dev.muster.fakes.Script;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ConflictsTest extends IsolatedRuns {
   private static final Script BOTH = shell("grep -q '^<<<<<<<' README; printf 'a\\nb\\n' > README");
@@ -20,7 +21,10 @@ class ConflictsTest extends IsolatedRuns {
   }
 
   private void thenB(Script... turns) {
-    crew.plays("b", Stream.concat(Stream.of(shell("echo b > README")), Stream.of(turns)).toArray(Script[]::new));
+    crew.plays(
+        "b",
+        Stream.concat(Stream.of(shell("echo b > README")), Stream.of(turns))
+            .toArray(Script[]::new));
   }
 
   @Test
@@ -41,7 +45,11 @@ class ConflictsTest extends IsolatedRuns {
   void eachOfThreeResolvesOnceAgainstAllThatLanded() {
     team = team("a", "b", "c").build();
     thenB(BOTH);
-    crew.says(Crew.PLAN, Crew.assign("a", "b", "c")).plays("c", shell("echo c > README"), shell("grep -v '^[<=>]' README | sort > x; mv x README"));
+    crew.says(Crew.PLAN, Crew.assign("a", "b", "c"))
+        .plays(
+            "c",
+            shell("echo c > README"),
+            shell("grep -v '^[<=>]' README | sort > x; mv x README"));
 
     RunResult result = complete();
 
@@ -50,12 +58,15 @@ class ConflictsTest extends IsolatedRuns {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '"', value = {
-    "true|README still has conflict markers",
-    "echo b > README|README is as you had it",
-    "echo a > README|README is as they had it",
-    "printf 'a\\nb\\n' > README; rm -f a.txt|a.txt is as you had it"
-  })
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "true|README still has conflict markers",
+        "echo b > README|README is as you had it",
+        "echo a > README|README is as they had it",
+        "printf 'a\\nb\\n' > README; rm -f a.txt|a.txt is as you had it"
+      })
   void workThatLeavesMarkersOrDropsASideNeverLands(String command, String problem) {
     thenB(shell(command));
 
@@ -78,7 +89,10 @@ class ConflictsTest extends IsolatedRuns {
 
     assertThat(purposes(result, "b")).containsExactly("WORK", "RESOLVE", "RESOLVE");
     assertThat(landed(result, "README")).isEqualTo("b");
-    assertThat(result.notices()).singleElement().asString().contains("b says that it kept one side", "README");
+    assertThat(result.notices())
+        .singleElement()
+        .asString()
+        .contains("b says that it kept one side", "README");
   }
 
   @Test

@@ -1,14 +1,14 @@
 package dev.muster.orchestration;
 
-import java.util.stream.Collectors;
-import dev.muster.orchestration.team.domain.Member;
-import dev.muster.orchestration.team.domain.Team;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
+import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Scripts the members of a team by role. The last script given for a role repeats. */
@@ -34,7 +34,9 @@ public final class Crew {
 
   /** A plan that gives each of these workers a task. */
   public static String assign(String... workers) {
-    return Stream.of(workers).map(worker -> "@worker:" + worker + "\nThe task of " + worker + ".\n@end\n").collect(Collectors.joining());
+    return Stream.of(workers)
+        .map(worker -> "@worker:" + worker + "\nThe task of " + worker + ".\n@end\n")
+        .collect(Collectors.joining());
   }
 
   /** A team of these workers, to be scripted under their names. */
@@ -89,6 +91,6 @@ public final class Crew {
       return request.name();
     }
     String text = request.prompt().text();
- return text.startsWith("Judge ") ? JUDGE : text.startsWith("Sum up") ? SUM : PLAN;
+    return text.startsWith("Judge ") ? JUDGE : text.startsWith("Sum up") ? SUM : PLAN;
   }
 }

@@ -1,18 +1,19 @@
 package dev.muster.orchestration;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
-import java.util.function.Function;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.muster.core.journal.spi.Journal;
-import java.util.List;
-import java.nio.file.Path;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.team.domain.Team;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.function.Function;
+import org.junit.jupiter.api.BeforeEach;
 
 /** A base for tests of workers {@code a} and {@code b}, each in a real worktree of its own. */
 abstract class IsolatedRuns extends GitRuns {
@@ -26,7 +27,9 @@ abstract class IsolatedRuns extends GitRuns {
 
   @BeforeEach
   void script() {
-    crew.says(Crew.PLAN, Crew.assign("a", "b")).plays("a", shell("echo a > a.txt")).plays("b", shell("echo b > b.txt"));
+    crew.says(Crew.PLAN, Crew.assign("a", "b"))
+        .plays("a", shell("echo a > a.txt"))
+        .plays("b", shell("echo b > b.txt"));
   }
 
   @Override
@@ -35,7 +38,12 @@ abstract class IsolatedRuns extends GitRuns {
   }
 
   Muster host(Journal handle) {
-    return Muster.builder().project(user.root()).state(temp.resolve("state")).agent(crew.agent()).sharedJournal(handle).build();
+    return Muster.builder()
+        .project(user.root())
+        .state(temp.resolve("state"))
+        .agent(crew.agent())
+        .sharedJournal(handle)
+        .build();
   }
 
   @Override
@@ -78,7 +86,10 @@ abstract class IsolatedRuns extends GitRuns {
   }
 
   static List<String> purposes(RunResult result, String member) {
-    return result.turns().stream().filter(turn -> turn.member().equals(member)).map(turn -> turn.purpose().name()).toList();
+    return result.turns().stream()
+        .filter(turn -> turn.member().equals(member))
+        .map(turn -> turn.purpose().name())
+        .toList();
   }
 
   /** Returns once as many as the latch counts are here, so it hangs unless they run at once. */

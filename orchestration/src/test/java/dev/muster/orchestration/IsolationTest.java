@@ -1,43 +1,56 @@
 package dev.muster.orchestration;
 
-import dev.muster.core.agent.domain.AgentEvent;
-import dev.muster.core.turn.domain.Budget;
-import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import dev.muster.orchestration.gate.spi.Gate;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.muster.orchestration.run.domain.RunOutcome;
-import dev.muster.orchestration.run.domain.RunResult;
-import dev.muster.fakes.Script;
-import java.util.stream.Stream;
-import dev.muster.orchestration.team.domain.Team;
-import org.junit.jupiter.api.Test;
-import dev.muster.core.turn.domain.Usage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.turn.domain.Budget;
+import dev.muster.core.turn.domain.Usage;
+import dev.muster.fakes.Script;
+import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.team.domain.Team;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class IsolationTest extends IsolatedRuns {
   @Test
   void workersWorkAtOnceUnseenByEachOtherAndAllOfItLands() {
     CountDownLatch both = new CountDownLatch(2);
     for (String name : List.of("a", "b")) {
-      crew.plays(name, shell("echo " + name + " > " + name + ".txt").run(folder -> meet(both)).run(folder -> new TestRepository(folder).shell("test $(ls *.txt) = " + name + ".txt")));
+      crew.plays(
+          name,
+          shell("echo " + name + " > " + name + ".txt")
+              .run(folder -> meet(both))
+              .run(
+                  folder ->
+                      new TestRepository(folder).shell("test $(ls *.txt) = " + name + ".txt")));
     }
     user.write("secret.env", "key");
-    options.copy("secret.env").setup("echo x > installed").gate(Gate.command("test -f a.txt -a -f b.txt"));
+    options
+        .copy("secret.env")
+        .setup("echo x > installed")
+        .gate(Gate.command("test -f a.txt -a -f b.txt"));
     Map<String, String> before = usersOwn(user);
 
     RunResult result = complete();
 
-    assertThat(user.files(branch(result))).containsExactly(".gitignore", "README", "a.txt", "b.txt");
+    assertThat(user.files(branch(result)))
+        .containsExactly(".gitignore", "README", "a.txt", "b.txt");
     assertThat(result.unmerged()).isEmpty();
-    for (TestRepository place : List.of(workspace(result), worktree(result, "a"), worktree(result, "b"))) {
-      assertThat(place.git("status", "--porcelain").lines()).containsExactly("?? installed", "?? secret.env");
+    for (TestRepository place :
+        List.of(workspace(result), worktree(result, "a"), worktree(result, "b"))) {
+      assertThat(place.git("status", "--porcelain").lines())
+          .containsExactly("?? installed", "?? secret.env");
     }
     assertThat(usersOwn(user)).isEqualTo(before);
     assertThat(crew.prompt(Crew.PLAN, 1)).contains("They work at the same time");
@@ -48,7 +61,10 @@ class IsolationTest extends IsolatedRuns {
     team = team("c", "a", "b").approver("c").build();
     crew.says(Crew.PLAN, Crew.assign("a", "b", "c"), Crew.assign("a", "c"))
         .plays("a", shell("echo a > a.txt"), shell("cat b.txt >> a.txt"))
-        .plays("c", shell("test -f a.txt -a -f b.txt"), shell("grep -q b a.txt").say("\n" + Crew.COMPLETE));
+        .plays(
+            "c",
+            shell("test -f a.txt -a -f b.txt"),
+            shell("grep -q b a.txt").say("\n" + Crew.COMPLETE));
 
     RunResult result = complete();
 
@@ -85,7 +101,11 @@ class IsolationTest extends IsolatedRuns {
 
     RunResult result = complete();
 
-    assertThat(result.worktrees().values()).extracting(site -> Path.of(site.folder()).getFileName().toString().substring(result.run().length())).containsExactly(".1-x-lock", ".2", ".3");
+    assertThat(result.worktrees().values())
+        .extracting(
+            site ->
+                Path.of(site.folder()).getFileName().toString().substring(result.run().length()))
+        .containsExactly(".1-x-lock", ".2", ".3");
   }
 
   @Test
@@ -93,7 +113,13 @@ class IsolationTest extends IsolatedRuns {
     Path inTheWay = Files.createDirectories(temp.resolve("state/worktrees/r1.2-b"));
     Files.writeString(inTheWay.resolve("mine"), "kept");
 
-    try (Muster muster = Muster.builder().project(user.root()).state(temp.resolve("state")).agent(crew.agent()).ids(() -> "r1").build()) {
+    try (Muster muster =
+        Muster.builder()
+            .project(user.root())
+            .state(temp.resolve("state"))
+            .agent(crew.agent())
+            .ids(() -> "r1")
+            .build()) {
       RunResult result = start(muster).await();
       assertThat(result.outcome()).isEqualTo(RunOutcome.FAILED);
       assertThat(result.reason()).contains("the workspace could not be made", "r1.2-b");
@@ -115,23 +141,36 @@ class IsolationTest extends IsolatedRuns {
   @Test
   void cancellingAbortsEveryTurnAndKeepsEachWorkersWorkOnItsBranch() {
     CountDownLatch written = new CountDownLatch(2);
-    Stream.of("a", "b").forEach(name -> crew.plays(name, shell("echo half > README").run(folder -> written.countDown()).hang()));
+    Stream.of("a", "b")
+        .forEach(
+            name ->
+                crew.plays(
+                    name, shell("echo half > README").run(folder -> written.countDown()).hang()));
 
-    RunResult result = withHost(muster -> {
-      Run run = start(muster);
-      await(written);
-      run.cancel();
-      return run.await();
-    });
+    RunResult result =
+        withHost(
+            muster -> {
+              Run run = start(muster);
+              await(written);
+              run.cancel();
+              return run.await();
+            });
 
     assertThat(result.outcome()).isEqualTo(RunOutcome.CANCELLED);
     assertThat(result.unmerged()).containsExactly("a", "b");
-    assertThat(result.worktrees().values()).allSatisfy(site -> assertThat(user.git("show", site.branch().orElseThrow() + ":README")).isEqualTo("half"));
+    assertThat(result.worktrees().values())
+        .allSatisfy(
+            site ->
+                assertThat(user.git("show", site.branch().orElseThrow() + ":README"))
+                    .isEqualTo("half"));
   }
 
   @Test
   void turnsThatRunAtOnceShareTheBudget() {
-    Stream.of("a", "b").forEach(name -> crew.plays(name, Script.empty().emit(new AgentEvent.Used(Usage.of(60, 0))).hang()));
+    Stream.of("a", "b")
+        .forEach(
+            name ->
+                crew.plays(name, Script.empty().emit(new AgentEvent.Used(Usage.of(60, 0))).hang()));
     options.budget(Budget.none().withTokens(100));
 
     RunResult result = run(user.root());
@@ -142,7 +181,13 @@ class IsolationTest extends IsolatedRuns {
 
   @Test
   void aPersonsEditThatIsInTheWayOfAMergeIsKept() {
-    crew.plays("a", shell("echo a > README").run(folder -> new TestRepository(Path.of(folder.toString().replace(".1-a", ""))).write("README", "mine\n")));
+    crew.plays(
+        "a",
+        shell("echo a > README")
+            .run(
+                folder ->
+                    new TestRepository(Path.of(folder.toString().replace(".1-a", "")))
+                        .write("README", "mine\n")));
 
     RunResult result = complete();
 
@@ -156,7 +201,8 @@ class IsolationTest extends IsolatedRuns {
   @CsvSource({"WorkspaceReady,1", "TurnFinished,3", "WorkSaved,3", "WorkMerged,1", "CaughtUp,2"})
   void aResumeRepeatsNoFinishedTurnAndLandsTheSame(String event, int n) {
     crew.says(Crew.JUDGE, "More.", Crew.COMPLETE);
-    Stream.of("a", "b").forEach(name -> crew.plays(name, shell("echo " + name + " >> " + name + ".txt")));
+    Stream.of("a", "b")
+        .forEach(name -> crew.plays(name, shell("echo " + name + " >> " + name + ".txt")));
 
     RunResult result = resume(failAt(event, n));
 
@@ -170,11 +216,17 @@ class IsolationTest extends IsolatedRuns {
   void lostFoldersAndRecordsAreRebuiltFromGit() throws IOException {
     user.write("secret.env", "key");
     options.copy("secret.env").setup("echo x > installed.log");
-    crew.says(Crew.JUDGE, "More.", Crew.COMPLETE).plays("a", shell("echo a > a.txt"), shell("test -f secret.env -a -f installed.log; cat b.txt >> a.txt"));
+    crew.says(Crew.JUDGE, "More.", Crew.COMPLETE)
+        .plays(
+            "a",
+            shell("echo a > a.txt"),
+            shell("test -f secret.env -a -f installed.log; cat b.txt >> a.txt"));
     RunResult failed = failAt("WorkMerged", 1);
     Files.move(worktree(failed, "a").root(), temp.resolve("lost-a"));
     Files.move(workspace(failed).root(), temp.resolve("lost-run"));
-    Files.move(user.root().resolve(".git/worktrees/" + failed.run() + ".2-b"), temp.resolve("lost-record"));
+    Files.move(
+        user.root().resolve(".git/worktrees/" + failed.run() + ".2-b"),
+        temp.resolve("lost-record"));
 
     RunResult result = resume(failed);
 

@@ -1,19 +1,20 @@
 package dev.muster.orchestration;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.muster.orchestration.run.domain.MemberTurn;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.muster.orchestration.run.domain.RunEvent;
-import dev.muster.orchestration.run.domain.RunOutcome;
-import dev.muster.orchestration.run.domain.RunResult;
-import dev.muster.fakes.Script;
-import dev.muster.orchestration.team.domain.Team;
-import org.junit.jupiter.api.Test;
-import dev.muster.core.turn.domain.TurnOutcome;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
+
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.fakes.Script;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.team.domain.Team;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MessagesTest extends VirtualRuns {
   private static final Duration LONG = Duration.ofSeconds(20);
@@ -56,7 +57,12 @@ class MessagesTest extends VirtualRuns {
 
   @Test
   void aMemberWithNoTurnComingGetsOneAndItsChangeVoidsTheApproval() {
-    crew.plays("implementer", Script.says("Written."), project.edit("renamed"), Script.says("Nothing to do.")).plays("challenger", slowly(Crew.COMPLETE));
+    crew.plays(
+            "implementer",
+            Script.says("Written."),
+            project.edit("renamed"),
+            Script.says("Nothing to do."))
+        .plays("challenger", slowly(Crew.COMPLETE));
     Run run = midway(TEAM);
 
     time.await(run.send("implementer", "Rename it."));
@@ -64,7 +70,8 @@ class MessagesTest extends VirtualRuns {
     assertEnded(finish(run), RunOutcome.COMPLETED, 2);
     assertThat(crew.prompt("implementer", 2)).contains("Rename it.");
     assertThat(crew.prompt("implementer", 3)).doesNotContain("Rename it.");
-    assertThat(crew.prompt(Crew.JUDGE, 1)).contains("Wrote renamed.", "changed the code after challenger approved");
+    assertThat(crew.prompt(Crew.JUDGE, 1))
+        .contains("Wrote renamed.", "changed the code after challenger approved");
   }
 
   @Test
@@ -81,14 +88,19 @@ class MessagesTest extends VirtualRuns {
   @ParameterizedTest
   @CsvSource({"BROADCAST,a b a b", "SEQUENTIAL,a b b", "ORCHESTRATOR,plan a b sum"})
   void aLateMessageIsReadInEveryMode(Team.Mode mode, String order) {
-    crew.says(Crew.PLAN, Crew.assign("a", "b")).says("a", "A.").plays("b", slowly("B.")).says(Crew.SUM, "Both.");
+    crew.says(Crew.PLAN, Crew.assign("a", "b"))
+        .says("a", "A.")
+        .plays("b", slowly("B."))
+        .says(Crew.SUM, "Both.");
     Run run = midway(Crew.team(mode, "a", "b").build());
 
     time.await(run.send("In French."));
 
     assertEnded(finish(run), RunOutcome.COMPLETED, 1);
     assertThat(String.join(" ", crew.order())).isEqualTo(order);
-    assertThat(crew.agent().requests()).last().satisfies(request -> assertThat(request.prompt().text()).contains("In French."));
+    assertThat(crew.agent().requests())
+        .last()
+        .satisfies(request -> assertThat(request.prompt().text()).contains("In French."));
   }
 
   @Test
@@ -97,13 +109,17 @@ class MessagesTest extends VirtualRuns {
     Run run = midway(TEAM);
 
     assertThatThrownBy(() -> run.send(" ")).isInstanceOf(IllegalArgumentException.class);
-    assertThatThrownBy(() -> run.send("nobody", "Hello")).hasMessageContaining("unknown member 'nobody'");
-    assertThatThrownBy(() -> time.await(run.send("x".repeat(20_001)))).hasMessageContaining("at most 20000 characters");
+    assertThatThrownBy(() -> run.send("nobody", "Hello"))
+        .hasMessageContaining("unknown member 'nobody'");
+    assertThatThrownBy(() -> time.await(run.send("x".repeat(20_001))))
+        .hasMessageContaining("at most 20000 characters");
     time.await(run.send("challenger", "Hello"));
     run.cancel();
 
-    assertThat(finish(run).notices()).containsExactly("the run ended before challenger could read your message");
-    assertThatThrownBy(() -> time.await(run.send("Late"))).hasMessageContaining("the run has ended");
+    assertThat(finish(run).notices())
+        .containsExactly("the run ended before challenger could read your message");
+    assertThatThrownBy(() -> time.await(run.send("Late")))
+        .hasMessageContaining("the run has ended");
   }
 
   @Test
@@ -117,7 +133,9 @@ class MessagesTest extends VirtualRuns {
     RunResult result = finish(run);
     assertEnded(result, RunOutcome.COMPLETED, 1);
     assertThat(result.reason()).isEqualTo("1 of 2 workers finished");
-    assertThat(result.turns()).extracting(MemberTurn::outcome, MemberTurn::text).containsExactly(tuple(TurnOutcome.ABORTED, "Half"), tuple(TurnOutcome.COMPLETED, "B."));
+    assertThat(result.turns())
+        .extracting(MemberTurn::outcome, MemberTurn::text)
+        .containsExactly(tuple(TurnOutcome.ABORTED, "Half"), tuple(TurnOutcome.COMPLETED, "B."));
   }
 
   @Test

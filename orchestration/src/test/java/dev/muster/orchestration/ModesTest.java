@@ -1,29 +1,30 @@
 package dev.muster.orchestration;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.muster.orchestration.gate.domain.CheckResult;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.muster.orchestration.run.domain.MemberTurn;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.muster.orchestration.run.domain.RunOutcome;
-import dev.muster.orchestration.run.domain.RunResult;
-import dev.muster.fakes.Script;
-import dev.muster.core.agent.domain.StopReason;
-import java.util.stream.Stream;
-import dev.muster.orchestration.team.domain.Team;
-import dev.muster.orchestration.team.domain.Teams;
-import org.junit.jupiter.api.Test;
-import dev.muster.core.turn.domain.ToolCall;
-import dev.muster.core.turn.domain.ToolKind;
-import org.junit.jupiter.params.provider.ValueSource;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.agent.domain.StopReason;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
+import dev.muster.fakes.Script;
+import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.team.domain.Teams;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
 import dev.muster.review.finding.domain.Verdict;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ModesTest extends VirtualRuns {
   private RunResult run(Team.Mode mode) {
@@ -32,7 +33,11 @@ class ModesTest extends VirtualRuns {
 
   @BeforeEach
   void script() {
-    crew.says("a", "Alpha.").says("b", "Beta.").says("c", "Gamma.").says(Crew.PLAN, Crew.assign("c", "a")).says(Crew.SUM, "In all.");
+    crew.says("a", "Alpha.")
+        .says("b", "Beta.")
+        .says("c", "Gamma.")
+        .says(Crew.PLAN, Crew.assign("c", "a"))
+        .says(Crew.SUM, "In all.");
   }
 
   @Test
@@ -41,7 +46,8 @@ class ModesTest extends VirtualRuns {
 
     assertEnded(result, RunOutcome.COMPLETED, 1);
     assertThat(crew.order()).containsExactly("a", "b", "c");
-    assertThat(crew.agent().requests()).allSatisfy(request -> assertThat(request.prompt().text()).contains(GOAL));
+    assertThat(crew.agent().requests())
+        .allSatisfy(request -> assertThat(request.prompt().text()).contains(GOAL));
     assertThat(result.reason()).isEqualTo("3 of 3 workers finished");
   }
 
@@ -75,7 +81,13 @@ class ModesTest extends VirtualRuns {
 
   @Test
   void anOrchestratorMayUseToolsAndAnswerByItself() {
-    crew.plays(Crew.PLAN, Script.empty().ask(ToolCall.of("1", ToolKind.READ, "look"), Script.says("It is 42."), Script.empty().fail("denied")));
+    crew.plays(
+        Crew.PLAN,
+        Script.empty()
+            .ask(
+                ToolCall.of("1", ToolKind.READ, "look"),
+                Script.says("It is 42."),
+                Script.empty().fail("denied")));
 
     RunResult result = run(Team.Mode.ORCHESTRATOR);
 
@@ -141,24 +153,35 @@ class ModesTest extends VirtualRuns {
     crew.says("correctness", "MEDIUM|db.py:7|The query joins user input into SQL|Bind it|security")
         .says("security", "HIGH|db.py:7|User input is joined into the SQL query|Bind it|security")
         .says("performance", "Looks fine to me, I think.")
-        .plays("tests", Script.says("HIGH|a.py:1|Never finished|None|tests").stop(StopReason.LIMIT));
+        .plays(
+            "tests", Script.says("HIGH|a.py:1|Never finished|None|tests").stop(StopReason.LIMIT));
 
     RunResult result = review();
 
     assertEnded(result, RunOutcome.COMPLETED, 1);
     ReviewReport report = result.review().orElseThrow();
     assertThat(report.verdict()).isEqualTo(Verdict.CHANGES_REQUESTED);
-    assertThat(report.findings()).singleElement().satisfies(finding -> assertThat(finding.votes()).isEqualTo(2));
+    assertThat(report.findings())
+        .singleElement()
+        .satisfies(finding -> assertThat(finding.votes()).isEqualTo(2));
     assertThat(report.reviewers())
         .extracting(ReviewerResult::name, ReviewerResult::status)
-        .containsExactly(tuple("correctness", ReviewerStatus.OK), tuple("design", ReviewerStatus.SKIPPED), tuple("performance", ReviewerStatus.FAILED), tuple("security", ReviewerStatus.OK), tuple("tests", ReviewerStatus.ABORTED));
+        .containsExactly(
+            tuple("correctness", ReviewerStatus.OK),
+            tuple("design", ReviewerStatus.SKIPPED),
+            tuple("performance", ReviewerStatus.FAILED),
+            tuple("security", ReviewerStatus.OK),
+            tuple("tests", ReviewerStatus.ABORTED));
     assertThat(crew.prompt("security", 1)).contains(ReviewerResult.answerFormat().strip());
-    assertThat(crew.prompt(Crew.SUM, 1)).contains("HIGH db.py:7", "(security, correctness)", "design: skipped", "changes_requested");
+    assertThat(crew.prompt(Crew.SUM, 1))
+        .contains(
+            "HIGH db.py:7", "(security, correctness)", "design: skipped", "changes_requested");
   }
 
   @Test
   void aReviewWithNoUsableAnswerFails() {
-    Stream.of("correctness", "security", "performance", "tests").forEach(name -> crew.says(name, "Hm."));
+    Stream.of("correctness", "security", "performance", "tests")
+        .forEach(name -> crew.says(name, "Hm."));
 
     RunResult result = review();
 

@@ -1,16 +1,17 @@
 package dev.muster.orchestration;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CountDownLatch;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.fakes.Script;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunResult;
-import dev.muster.fakes.Script;
-import java.util.stream.Stream;
 import dev.muster.orchestration.workspace.domain.Survey;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class RadarInRunTest extends IsolatedRuns {
   @BeforeEach
@@ -32,15 +33,21 @@ class RadarInRunTest extends IsolatedRuns {
 
   @Test
   void aCollisionIsSeenWhileItsWorkersAreStillAtWork() {
-    Stream.of("a", "b").forEach(name -> crew.plays(name, shell("echo " + name + " > README").hang()));
+    Stream.of("a", "b")
+        .forEach(name -> crew.plays(name, shell("echo " + name + " > README").hang()));
     CountDownLatch seen = new CountDownLatch(1);
 
     try (Muster muster = muster(user.root())) {
-      start(muster).subscribe(Runnable::run, event -> {
-        if (event.equals(new RunEvent.CollisionSeen(new Survey.Collision("a", "b", List.of("README, line 1"))))) {
-          seen.countDown();
-        }
-      });
+      start(muster)
+          .subscribe(
+              Runnable::run,
+              event -> {
+                if (event.equals(
+                    new RunEvent.CollisionSeen(
+                        new Survey.Collision("a", "b", List.of("README, line 1"))))) {
+                  seen.countDown();
+                }
+              });
       await(seen);
     }
   }
@@ -49,13 +56,20 @@ class RadarInRunTest extends IsolatedRuns {
   void workLandsInTheOrderThatMakesTheFewestConflicts() {
     team = team("a", "b", "c").build();
     crew.says(Crew.PLAN, Crew.assign("a", "b", "c"))
-        .plays("a", shell("echo a > x; echo a > y"), Script.says("Cannot move."), shell("echo ab > x; echo ac > y"))
+        .plays(
+            "a",
+            shell("echo a > x; echo a > y"),
+            Script.says("Cannot move."),
+            shell("echo ab > x; echo ac > y"))
         .plays("b", shell("echo b > x"), Script.says("Kept."))
         .plays("c", shell("echo c > y"), Script.says("Kept."));
 
     RunResult result = complete();
 
-    assertThat(result.turns()).filteredOn(turn -> turn.purpose() == MemberTurn.Purpose.RESOLVE).extracting(MemberTurn::member).containsExactly("a");
+    assertThat(result.turns())
+        .filteredOn(turn -> turn.purpose() == MemberTurn.Purpose.RESOLVE)
+        .extracting(MemberTurn::member)
+        .containsExactly("a");
     assertThat(landed(result, "x") + landed(result, "y")).isEqualTo("abac");
   }
 }

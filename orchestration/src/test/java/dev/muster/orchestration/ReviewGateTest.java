@@ -1,21 +1,28 @@
 package dev.muster.orchestration;
 
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.muster.fakes.Script;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.fakes.Script;
 import dev.muster.review.ReviewOptions;
 import dev.muster.review.Reviewer;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReviewGateTest extends GitRuns {
-  private final ReviewOptions panel = ReviewOptions.builder().reviewer(Reviewer.of("security", crew.agent())).build();
+  private final ReviewOptions panel =
+      ReviewOptions.builder().reviewer(Reviewer.of("security", crew.agent())).build();
 
   @Override
   Muster muster(Path project) {
-    return Muster.builder().project(project).state(temp.resolve("state")).agent(crew.agent()).review(panel).build();
+    return Muster.builder()
+        .project(project)
+        .state(temp.resolve("state"))
+        .agent(crew.agent())
+        .review(panel)
+        .build();
   }
 
   @BeforeEach
@@ -31,7 +38,8 @@ class ReviewGateTest extends GitRuns {
 
     assertThat(complete().iterations()).isEqualTo(2);
     assertThat(crew.prompt("security", 1)).contains("+version-1");
-    assertThat(crew.prompt(Crew.PLAN, 2)).contains("changes_requested", "HIGH app.py:1: The token is logged Fix: Mask it");
+    assertThat(crew.prompt(Crew.PLAN, 2))
+        .contains("changes_requested", "HIGH app.py:1: The token is logged Fix: Mask it");
   }
 
   @Test
@@ -39,7 +47,8 @@ class ReviewGateTest extends GitRuns {
     options.maxIterations(1);
     crew.plays("security", Script.empty().fail("no quota"));
 
-    assertThat(run(user.root()).reason()).contains("the check 'review panel' did not pass: incomplete");
+    assertThat(run(user.root()).reason())
+        .contains("the check 'review panel' did not pass: incomplete");
   }
 
   @Test

@@ -1,26 +1,27 @@
 package dev.muster.orchestration;
 
-import java.util.stream.Collectors;
-import dev.muster.core.turn.domain.Message;
-import dev.muster.core.agent.domain.AgentEvent;
-import org.junit.jupiter.api.BeforeEach;
-import dev.muster.core.turn.domain.Budget;
-import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.muster.core.journal.spi.Journal;
-import java.util.List;
-import dev.muster.orchestration.run.domain.MemberTurn;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.muster.orchestration.run.domain.RunResult;
-import dev.muster.fakes.Script;
-import dev.muster.fakes.ScriptedAgent;
-import dev.muster.orchestration.team.domain.Team;
-import org.junit.jupiter.api.Test;
-import dev.muster.core.turn.domain.Usage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.turn.domain.Budget;
+import dev.muster.core.turn.domain.Message;
+import dev.muster.core.turn.domain.Usage;
+import dev.muster.fakes.Script;
+import dev.muster.fakes.ScriptedAgent;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.team.domain.Team;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class RewindRunTest extends IsolatedRuns {
   /** Each worker adds the number of its turn to its file. The second judgement is complete. */
@@ -28,23 +29,37 @@ class RewindRunTest extends IsolatedRuns {
   void twoIterations() {
     crew.says(Crew.JUDGE, "More.", Crew.COMPLETE);
     for (String name : List.of("a", "b")) {
-      crew.answers(name, n -> Script.says("Step-" + n + " of " + name + ".").run(folder -> new TestRepository(folder).shell("echo " + n + " >> " + name + ".txt")));
+      crew.answers(
+          name,
+          n ->
+              Script.says("Step-" + n + " of " + name + ".")
+                  .run(
+                      folder ->
+                          new TestRepository(folder).shell("echo " + n + " >> " + name + ".txt")));
     }
   }
 
   private RunResult rewind(RunResult run, int iteration, String instruction) {
-    return completed(withHost(muster -> muster.rewind(run.run(), iteration, instruction, options.build()).await()));
+    return completed(
+        withHost(
+            muster -> muster.rewind(run.run(), iteration, instruction, options.build()).await()));
   }
 
   /** All that the agent was given with a worker's latest turn, its history included. */
   private String lastGiven(String member) {
-    ScriptedAgent.Request last = crew.agent().requests().stream().filter(request -> request.name().equals(member)).reduce((older, newer) -> newer).orElseThrow();
- return last.context().history().stream().map(Message::text).collect(Collectors.joining("\n")) + last.prompt().text();
+    ScriptedAgent.Request last =
+        crew.agent().requests().stream()
+            .filter(request -> request.name().equals(member))
+            .reduce((older, newer) -> newer)
+            .orElseThrow();
+    return last.context().history().stream().map(Message::text).collect(Collectors.joining("\n"))
+        + last.prompt().text();
   }
 
   @ParameterizedTest
   @EnumSource(names = {"SHARED", "FULLY_ISOLATED"})
-  void anEndedRunGoesBackWithItsFilesAndConversationsAndOnWithTheInstruction(Team.Worktrees strategy) {
+  void anEndedRunGoesBackWithItsFilesAndConversationsAndOnWithTheInstruction(
+      Team.Worktrees strategy) {
     options.worktrees(strategy);
     RunResult first = complete();
     workspace(first).write("mine.txt", "unsaved");
@@ -55,9 +70,13 @@ class RewindRunTest extends IsolatedRuns {
     assertThat(landed(result, "a.txt")).isEqualTo("1\n3");
     assertThat(workspace(result).git("status", "--porcelain")).isEmpty();
     assertThat(lastGiven("a")).contains("Use tabs.", "Step-1 of a.").doesNotContain("Step-2");
-    assertThat(result.turns()).hasSize(8).startsWith(first.turns().subList(0, 4).toArray(MemberTurn[]::new));
+    assertThat(result.turns())
+        .hasSize(8)
+        .startsWith(first.turns().subList(0, 4).toArray(MemberTurn[]::new));
     assertThat(result.takenBack()).isEqualTo(first.turns().subList(4, 8));
-    assertThat(crew.agent().requests()).extracting(ScriptedAgent.Request::turn).doesNotHaveDuplicates();
+    assertThat(crew.agent().requests())
+        .extracting(ScriptedAgent.Request::turn)
+        .doesNotHaveDuplicates();
     assertThat(user.git("show", branch(result) + ".rewound-1:a.txt")).isEqualTo("1\n2");
     assertThat(user.files(branch(result) + ".rewound-1")).contains("mine.txt");
     assertThat(user.files(branch(result))).doesNotContain("mine.txt");
@@ -79,19 +98,35 @@ class RewindRunTest extends IsolatedRuns {
   @Test
   void aLiveRunAbortsItsTurnsAndKeepsItsSessions() {
     CountDownLatch working = new CountDownLatch(1);
-    crew.plays("b", shell("echo 1 > b.txt").say(" Kept."), shell("echo wrong > b.txt").say(" Dropped.").run(folder -> working.countDown()).hang(), shell("echo 3 >> b.txt"));
+    crew.plays(
+        "b",
+        shell("echo 1 > b.txt").say(" Kept."),
+        shell("echo wrong > b.txt").say(" Dropped.").run(folder -> working.countDown()).hang(),
+        shell("echo 3 >> b.txt"));
 
-    RunResult result = withHost(muster -> {
-      Run run = start(muster);
-      await(working);
-      assertThatThrownBy(() -> run.rewind(3, "").join()).hasMessageContaining("it has no iteration 3; give 1 to 2");
-      run.rewind(2, "Use tabs.").join();
-      return completed(run.await());
-    });
+    RunResult result =
+        withHost(
+            muster -> {
+              Run run = start(muster);
+              await(working);
+              assertThatThrownBy(() -> run.rewind(3, "").join())
+                  .hasMessageContaining("it has no iteration 3; give 1 to 2");
+              run.rewind(2, "Use tabs.").join();
+              return completed(run.await());
+            });
 
     assertThat(landed(result, "b.txt")).isEqualTo("1\n3");
     assertThat(lastGiven("b")).contains("Kept.", "Use tabs.").doesNotContain("Dropped.");
-    assertThat(result.turns()).filteredOn(turn -> turn.member().equals("b")).extracting(MemberTurn::session).hasSize(2).containsOnly(result.turns().stream().filter(turn -> turn.member().equals("b")).findFirst().orElseThrow().session());
+    assertThat(result.turns())
+        .filteredOn(turn -> turn.member().equals("b"))
+        .extracting(MemberTurn::session)
+        .hasSize(2)
+        .containsOnly(
+            result.turns().stream()
+                .filter(turn -> turn.member().equals("b"))
+                .findFirst()
+                .orElseThrow()
+                .session());
     assertThat(user.git("show", branch(result) + ".2-b.rewound-1:b.txt")).isEqualTo("wrong");
   }
 
@@ -99,7 +134,8 @@ class RewindRunTest extends IsolatedRuns {
   void aRewindThatACrashCutShortIsFinishedByAResume() {
     RunResult first = complete();
     try (Muster muster = host(journal.failingAt("RunRewound", 1))) {
-      assertThat(muster.rewind(first.run(), 2, "Use tabs.", options.build()).await().reason()).contains("the disk is full");
+      assertThat(muster.rewind(first.run(), 2, "Use tabs.", options.build()).await().reason())
+          .contains("the disk is full");
     }
 
     RunResult result = resume(first);
@@ -110,14 +146,23 @@ class RewindRunTest extends IsolatedRuns {
   }
 
   @ParameterizedTest
-  @CsvSource({"iteration,it has no iteration 9", "place,it works in place", "budget,a rewind does not give back"})
+  @CsvSource({
+    "iteration,it has no iteration 9",
+    "place,it works in place",
+    "budget,a rewind does not give back"
+  })
   void aRefusalChangesNothing(String cause, String message) {
-    options.worktrees(Team.Worktrees.SHARED).inPlace(cause.equals("place")).budget(Budget.none().withTokens(cause.equals("budget") ? 10 : 1000));
+    options
+        .worktrees(Team.Worktrees.SHARED)
+        .inPlace(cause.equals("place"))
+        .budget(Budget.none().withTokens(cause.equals("budget") ? 10 : 1000));
     crew.plays("b", Script.says("Done.").emit(new AgentEvent.Used(Usage.of(60, 0))));
     RunResult first = run(user.root());
     List<Journal.Entry> before = journal.entries(first.run());
 
-    assertThatThrownBy(() -> rewind(first, cause.equals("iteration") ? 9 : 1, "")).hasMessageContaining("cannot be rewound").hasMessageContaining(message);
+    assertThatThrownBy(() -> rewind(first, cause.equals("iteration") ? 9 : 1, ""))
+        .hasMessageContaining("cannot be rewound")
+        .hasMessageContaining(message);
     assertThat(journal.entries(first.run())).isEqualTo(before);
   }
 }

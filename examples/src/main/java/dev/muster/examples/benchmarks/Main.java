@@ -28,7 +28,7 @@ public final class Main {
     byName.put("sessions", new SessionsBenchmark(SessionsBenchmark.Size.FULL));
     byName.put("simulation", SimulationBenchmark.full());
     byName.put("team", new TeamBenchmark(20_000, 3));
-return byName;
+    return byName;
   }
 
   public static void main(String[] arguments) throws Exception {

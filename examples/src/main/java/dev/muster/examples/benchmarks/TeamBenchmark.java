@@ -1,35 +1,35 @@
 package dev.muster.examples.benchmarks;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.fakes.Script;
+import dev.muster.fakes.ScriptedAgent;
 import dev.muster.jdbc.JdbcJournal;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import dev.muster.orchestration.team.domain.Member;
-import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.Muster;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.io.PrintWriter;
-import java.util.Queue;
 import dev.muster.orchestration.Run;
+import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
-import dev.muster.fakes.Script;
-import dev.muster.fakes.ScriptedAgent;
-import java.nio.file.StandardOpenOption;
+import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
+import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Five isolated workers for three iterations, beside a {@link TeamScript} that does the same with
@@ -39,7 +39,8 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
   static final int WORKERS = 5;
   static final int ITERATIONS = 3;
 
-  private static final Pattern JOB = Pattern.compile("^(?:(Plan|Judge)|You are w(\\d+), in) iteration (\\d+) ");
+  private static final Pattern JOB =
+      Pattern.compile("^(?:(Plan|Judge)|You are w(\\d+), in) iteration (\\d+) ");
 
   /**
    * One run's seconds, and the tree that it came to.
@@ -61,7 +62,12 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
       Outcome ours = ours(project, scratch.resolve("state" + round));
       Outcome script = new TeamScript(project, scratch.resolve("script" + round), this).run();
       WrongAnswer.unlessEqual("the merged tree", script.tree(), ours.tree());
-      WrongAnswer.unlessEqual("the files changed", (long) WORKERS * ITERATIONS, TeamScript.git(project, "diff-tree", "-r", "--name-only", "main", ours.tree()).lines().count());
+      WrongAnswer.unlessEqual(
+          "the files changed",
+          (long) WORKERS * ITERATIONS,
+          TeamScript.git(project, "diff-tree", "-r", "--name-only", "main", ours.tree())
+              .lines()
+              .count());
       for (int side = 0; side < 2 && round > 0; side++) {
         setup.get(side).add((side == 0 ? ours : script).setup());
         work.get(side).add((side == 0 ? ours : script).work());
@@ -69,7 +75,8 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
     }
     Table table = new Table("SECONDS", "OURS", "RANGE", "SCRIPT", "RANGE");
     ObjectNode figures = JsonNodeFactory.instance.objectNode();
-    for (Map.Entry<String, List<Samples>> row : List.of(Map.entry("overhead", work), Map.entry("setup", setup))) {
+    for (Map.Entry<String, List<Samples>> row :
+        List.of(Map.entry("overhead", work), Map.entry("setup", setup))) {
       Samples ours = row.getValue().get(0);
       Samples script = row.getValue().get(1);
       table.row(row.getKey(), ours.median(), ours.range(), script.median(), script.range());
@@ -83,7 +90,10 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
   void edit(Path worktree, int worker, int iteration) {
     int turn = (iteration - 1) * WORKERS + worker;
     try {
-      Files.writeString(worktree.resolve(SourceTree.name(turn * (files / (WORKERS * ITERATIONS)))), "// turn " + turn + "\n", StandardOpenOption.APPEND);
+      Files.writeString(
+          worktree.resolve(SourceTree.name(turn * (files / (WORKERS * ITERATIONS)))),
+          "// turn " + turn + "\n",
+          StandardOpenOption.APPEND);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -97,7 +107,12 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
     AtomicInteger surveys = new AtomicInteger();
     long began = System.nanoTime();
     try (Muster muster =
-        Muster.builder().project(project).state(state).journal(JdbcJournal.sqlite(state.resolve("journal.db"))).agent(ScriptedAgent.answering(this::answer)).build()) {
+        Muster.builder()
+            .project(project)
+            .state(state)
+            .journal(JdbcJournal.sqlite(state.resolve("journal.db")))
+            .agent(ScriptedAgent.answering(this::answer))
+            .build()) {
       Run run = muster.start(team.build(), "Edit");
       run.subscribe(
           Runnable::run,
@@ -106,7 +121,8 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
               turns.add(System.nanoTime());
             } else if (event instanceof RunEvent.WorkMerged) {
               lastMerge.set(System.nanoTime());
-            } else if (event instanceof RunEvent.Surveyed e && e.survey().order().size() == WORKERS) {
+            } else if (event instanceof RunEvent.Surveyed e
+                && e.survey().order().size() == WORKERS) {
               surveys.incrementAndGet();
             }
           });
@@ -115,11 +131,15 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
       WrongAnswer.unlessEqual("the notices", List.of(), result.notices());
       WrongAnswer.unlessEqual("the radar's looks", ITERATIONS, surveys.get());
       for (MemberTurn turn : result.turns()) {
-        WrongAnswer.unlessEqual("a turn's checkpoint", turn.result().turn(), muster.checkpoints().find(turn.result().turn()).join().id());
+        WrongAnswer.unlessEqual(
+            "a turn's checkpoint",
+            turn.result().turn(),
+            muster.checkpoints().find(turn.result().turn()).join().id());
       }
       String tree = TeamScript.git(project, "rev-parse", result.branch().orElseThrow() + "^{tree}");
       muster.clean(Optional.empty());
-      return new Outcome((turns.element() - began) / 1e9, (lastMerge.get() - turns.element()) / 1e9, tree);
+      return new Outcome(
+          (turns.element() - began) / 1e9, (lastMerge.get() - turns.element()) / 1e9, tree);
     }
   }
 
@@ -130,11 +150,17 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
     }
     int iteration = Integer.parseInt(job.group(3));
     if (job.group(1) == null) {
-      return Script.empty().run(folder -> edit(folder, Integer.parseInt(job.group(2)), iteration)).say("Edited.");
+      return Script.empty()
+          .run(folder -> edit(folder, Integer.parseInt(job.group(2)), iteration))
+          .say("Edited.");
     }
     if (job.group(1).equals("Plan")) {
-      return Script.says(IntStream.range(0, WORKERS).mapToObj(n -> "@worker:w" + n + "\nEdit.\n@end\n").collect(Collectors.joining()));
+      return Script.says(
+          IntStream.range(0, WORKERS)
+              .mapToObj(n -> "@worker:w" + n + "\nEdit.\n@end\n")
+              .collect(Collectors.joining()));
     }
-    return Script.says(iteration < ITERATIONS ? "[[NEEDS_ITERATION]]" : "[[GROUP_REFLECT_COMPLETE]]");
+    return Script.says(
+        iteration < ITERATIONS ? "[[NEEDS_ITERATION]]" : "[[GROUP_REFLECT_COMPLETE]]");
   }
 }

@@ -1,14 +1,14 @@
 package dev.muster.examples.benchmarks;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.io.IOException;
 import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /**
@@ -27,7 +27,15 @@ record TeamScript(Path project, Path folder, TeamBenchmark work) {
     long began = System.nanoTime();
     for (int n = 0; n <= TARGET; n++) {
       // Adding several at once can fail, so only the checkouts are in parallel.
-      git(project, "worktree", "add", "--quiet", "--no-checkout", "-b", branch(n), worktree(n).toString());
+      git(
+          project,
+          "worktree",
+          "add",
+          "--quiet",
+          "--no-checkout",
+          "-b",
+          branch(n),
+          worktree(n).toString());
     }
     atOnce(TARGET + 1, n -> git(worktree(n), "reset", "--hard", "--quiet"));
     double setup = Samples.secondsSince(began);
@@ -39,7 +47,9 @@ record TeamScript(Path project, Path folder, TeamBenchmark work) {
         git(worktree(TARGET), "merge", "--quiet", "--no-edit", branch(n));
       }
     }
-    TeamBenchmark.Outcome outcome = new TeamBenchmark.Outcome(setup, Samples.secondsSince(began), git(worktree(TARGET), "rev-parse", "HEAD^{tree}"));
+    TeamBenchmark.Outcome outcome =
+        new TeamBenchmark.Outcome(
+            setup, Samples.secondsSince(began), git(worktree(TARGET), "rev-parse", "HEAD^{tree}"));
     for (int n = 0; n <= TARGET; n++) {
       git(project, "worktree", "remove", "--force", worktree(n).toString());
     }
@@ -66,10 +76,15 @@ record TeamScript(Path project, Path folder, TeamBenchmark work) {
   private static void atOnce(int count, Job job) throws InterruptedException, ExecutionException {
     ExecutorService threads = Executors.newFixedThreadPool(count);
     try {
-      List<Callable<Integer>> jobs = IntStream.range(0, count).<Callable<Integer>>mapToObj(n -> () -> {
-        job.run(n);
-        return n;
-      }).toList();
+      List<Callable<Integer>> jobs =
+          IntStream.range(0, count)
+              .<Callable<Integer>>mapToObj(
+                  n ->
+                      () -> {
+                        job.run(n);
+                        return n;
+                      })
+              .toList();
       for (Future<Integer> done : threads.invokeAll(jobs)) {
         done.get();
       }
@@ -81,7 +96,20 @@ record TeamScript(Path project, Path folder, TeamBenchmark work) {
   /** With none of the user's settings, and no upkeep in the background. */
   static String git(Path in, String... arguments) throws IOException, InterruptedException {
     ProcessBuilder builder =
-        new ProcessBuilder(Stream.concat(Stream.of("git", "-c", "user.name=Script", "-c", "user.email=script@localhost", "-c", "gc.auto=0", "-c", "maintenance.auto=false"), Stream.of(arguments)).toList());
+        new ProcessBuilder(
+            Stream.concat(
+                    Stream.of(
+                        "git",
+                        "-c",
+                        "user.name=Script",
+                        "-c",
+                        "user.email=script@localhost",
+                        "-c",
+                        "gc.auto=0",
+                        "-c",
+                        "maintenance.auto=false"),
+                    Stream.of(arguments))
+                .toList());
     builder.environment().keySet().removeIf(name -> name.startsWith("GIT_"));
     builder.environment().put("GIT_CONFIG_GLOBAL", "/dev/null");
     return ShadowGit.output(builder.directory(in.toFile()));

@@ -1,22 +1,22 @@
 package dev.muster.examples.command;
 
-import dev.muster.orchestration.Muster;
-import java.util.Optional;
-import dev.muster.review.ReviewOptions;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.acp.AcpAgent;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.domain.SessionLimits;
+import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
+import dev.muster.review.ReviewOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -45,7 +45,12 @@ final class AgentOptions {
           "The model for all members, or for one. Repeatable. Default: the agent's choice.")
   List<String> models = new ArrayList<>();
 
-  @Option(names = "--reviewer", order = 3, paramLabel = "NAME=CMD", description = "A reviewer and its ACP agent. With any, their panel must approve the change. Repeatable.")
+  @Option(
+      names = "--reviewer",
+      order = 3,
+      paramLabel = "NAME=CMD",
+      description =
+          "A reviewer and its ACP agent. With any, their panel must approve the change. Repeatable.")
   List<String> reviewers = new ArrayList<>();
 
   @Option(names = "--no-checkpoints", order = 26, description = "Take no checkpoint at each turn.")
@@ -124,8 +129,10 @@ final class AgentOptions {
     List<String> words = new ArrayList<>();
     agents.forEach(agent -> words.addAll(List.of("--agent", agent)));
     models.forEach(model -> words.addAll(List.of("--model", model)));
- reviewers.forEach(reviewer -> words.addAll(List.of("--reviewer", reviewer)));
- if (noCheckpoints) { words.add("--no-checkpoints"); }
+    reviewers.forEach(reviewer -> words.addAll(List.of("--reviewer", reviewer)));
+    if (noCheckpoints) {
+      words.add("--no-checkpoints");
+    }
     if (idleTimeout != null) {
       words.addAll(List.of("--idle-timeout", idleTimeout.toMillis() + "ms"));
     }

@@ -1,21 +1,24 @@
 package dev.muster.examples.command;
 
-import java.util.concurrent.Callable;
-import dev.muster.orchestration.workspace.domain.Cleanup;
-import java.util.List;
-import dev.muster.orchestration.Muster;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.orchestration.Muster;
+import dev.muster.orchestration.workspace.domain.Cleanup;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "clean",
-    description = {"Remove the worktrees of runs that have ended.", "Uncommitted changes, and branches with work that is not merged, are kept."},
+    description = {
+      "Remove the worktrees of runs that have ended.",
+      "Uncommitted changes, and branches with work that is not merged, are kept."
+    },
     sortOptions = false)
 final class CleanCommand implements Callable<Integer> {
   private final Terminal terminal;
@@ -35,7 +38,8 @@ final class CleanCommand implements Callable<Integer> {
     try (Muster muster = common.open()) {
       cleanup = muster.clean(Optional.ofNullable(run));
     }
-    (common.json ? Stream.of(json(cleanup)) : lines(cleanup).map(Text::escape)).forEach(terminal.out()::println);
+    (common.json ? Stream.of(json(cleanup)) : lines(cleanup).map(Text::escape))
+        .forEach(terminal.out()::println);
     return Exit.WANTED;
   }
 
@@ -44,8 +48,10 @@ final class CleanCommand implements Callable<Integer> {
       return Stream.of("There is nothing to clean.");
     }
     return Stream.concat(
-        Stream.concat(cleanup.removed().stream(), cleanup.removedBranches().stream()).map(name -> "removed " + name),
-        Stream.concat(cleanup.kept().stream(), cleanup.keptBranches().stream()).map(kept -> "kept    " + kept.name() + ": " + kept.reason()));
+        Stream.concat(cleanup.removed().stream(), cleanup.removedBranches().stream())
+            .map(name -> "removed " + name),
+        Stream.concat(cleanup.kept().stream(), cleanup.keptBranches().stream())
+            .map(kept -> "kept    " + kept.name() + ": " + kept.reason()));
   }
 
   private static String json(Cleanup cleanup) {

@@ -1,16 +1,16 @@
 package dev.muster.examples.command;
 
-import java.util.ArrayList;
-import java.util.function.Supplier;
-import java.util.function.ToIntFunction;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.gate.spi.Gate;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -40,7 +40,10 @@ final class DemoCommand implements Callable<Integer> {
     List<ObjectNode> acts = new ArrayList<>();
     try (DemoProject project = DemoProject.reserve();
         Muster muster = common.open(project.repository(), project.state())) {
-      ToIntFunction<Supplier<Run>> play = start -> new RunWatcher(terminal, project.repository(), common.json, acts::add).watch(start, ResumeHint.NEVER);
+      ToIntFunction<Supplier<Run>> play =
+          start ->
+              new RunWatcher(terminal, project.repository(), common.json, acts::add)
+                  .watch(start, ResumeHint.NEVER);
       int exit =
           play.applyAsInt(
               () -> {
@@ -51,11 +54,21 @@ final class DemoCommand implements Callable<Integer> {
                 return run;
               });
       if (exit == Exit.WANTED) {
-        List.of("", "The second act: two scripted workers at once, each in its own worktree.", "Their reviewers are scripted too. The radar and the merge are real.", "").forEach(terminal.err()::println);
-        exit = play.applyAsInt(() -> muster.start(DemoPair.TEAM, DemoPair.GOAL, DemoPair.options(pace)));
+        List.of(
+                "",
+                "The second act: two scripted workers at once, each in its own worktree.",
+                "Their reviewers are scripted too. The radar and the merge are real.",
+                "")
+            .forEach(terminal.err()::println);
+        exit =
+            play.applyAsInt(
+                () -> muster.start(DemoPair.TEAM, DemoPair.GOAL, DemoPair.options(pace)));
       }
       if (common.json) {
-        terminal.out().println(Json.write(acts.get(0).set("secondAct", acts.size() > 1 ? acts.get(1) : null)));
+        terminal
+            .out()
+            .println(
+                Json.write(acts.get(0).set("secondAct", acts.size() > 1 ? acts.get(1) : null)));
       }
       return exit;
     }

@@ -1,14 +1,14 @@
 package dev.muster.examples.command;
 
 import dev.muster.core.agent.spi.Agent;
-import java.time.Duration;
-import dev.muster.orchestration.team.domain.Member;
-import dev.muster.orchestration.RunOptions;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
+import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.review.ReviewOptions;
 import dev.muster.review.Reviewer;
+import java.time.Duration;
 
 /** The demo's second act, played from scripts: two workers add to the same lines of one file. */
 final class DemoPair {
@@ -31,11 +31,16 @@ final class DemoPair {
         .agent(
             "orchestrator",
             ScriptedAgent.of(
-                begin.say("@worker:author\nSay how to call it.\n@end\n@worker:illustrator\nGive examples.\n@end"),
+                begin.say(
+                    "@worker:author\nSay how to call it.\n@end\n@worker:illustrator\nGive examples.\n@end"),
                 begin.say("Both parts are written and merged.\n[[GROUP_REFLECT_COMPLETE]]")))
         .agent("author", writer(begin, "Run `sh leap.sh YEAR`.\n", "USAGE.md"))
         .agent("illustrator", writer(begin, "2024 is leap, and 1900 is common.\n", "EXAMPLES.md"))
-        .review(ReviewOptions.builder().reviewer(Reviewer.of("correctness", reviewer)).reviewer(Reviewer.of("design", reviewer)).build())
+        .review(
+            ReviewOptions.builder()
+                .reviewer(Reviewer.of("correctness", reviewer))
+                .reviewer(Reviewer.of("design", reviewer))
+                .build())
         .build();
   }
 
@@ -49,7 +54,10 @@ final class DemoPair {
           }
           return prompt.contains("Your work lands first")
               ? begin.say("I am keeping my part where it is.")
-              : begin.write("README.md", README).write(ownFile, text).say("I moved my part to " + ownFile + ".");
+              : begin
+                  .write("README.md", README)
+                  .write(ownFile, text)
+                  .say("I moved my part to " + ownFile + ".");
         });
   }
 }

@@ -21,8 +21,9 @@ final class DemoProject implements AutoCloseable {
           // A user's core.autocrlf would give the scripts line ends that sh cannot read.
           ".gitattributes",
           "* -text\n",
-          "README.md", DemoPair.README,
-"leap.sh",
+          "README.md",
+          DemoPair.README,
+          "leap.sh",
           """
           # Prints "leap" or "common" for a year of the Gregorian calendar.
           echo unknown

@@ -1,6 +1,5 @@
 package dev.muster.examples.command;
 
-import dev.muster.review.ReportFormat;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -12,6 +11,7 @@ import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.run.domain.RunSummary;
+import dev.muster.review.ReportFormat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -38,8 +38,19 @@ final class Json {
     ArrayNode turns = json.putArray("turns");
     result.turns().forEach(turn -> turns.add(turn(turn)));
     ArrayNode worktrees = json.putArray("worktrees");
-    result.worktrees().forEach((member, site) -> worktrees.addObject().put("member", member).put("path", site.folder()).put("branch", site.branch().orElse(null)).put("unmerged", result.unmerged().contains(member)));
-    json.set("review", result.review().map(report -> read(ReportFormat.JSON.write(report))).orElse(null));
+    result
+        .worktrees()
+        .forEach(
+            (member, site) ->
+                worktrees
+                    .addObject()
+                    .put("member", member)
+                    .put("path", site.folder())
+                    .put("branch", site.branch().orElse(null))
+                    .put("unmerged", result.unmerged().contains(member)));
+    json.set(
+        "review",
+        result.review().map(report -> read(ReportFormat.JSON.write(report))).orElse(null));
     return json;
   }
 
@@ -58,7 +69,9 @@ final class Json {
             .put("changed", false)
             .put("resumable", false);
     json.putArray("notices");
-    json.putArray("turns"); json.putArray("worktrees"); return json.putNull("review");
+    json.putArray("turns");
+    json.putArray("worktrees");
+    return json.putNull("review");
   }
 
   static String runs(List<RunSummary> runs, Optional<String> damage) {
@@ -83,9 +96,12 @@ final class Json {
 
   /** A document over several lines, for a person. */
   static List<String> indent(String document) {
-    return Text.lines(read(document).toPrettyString()); }
+    return Text.lines(read(document).toPrettyString());
+  }
 
- private static JsonNode read(String document) { try { return new ObjectMapper().readTree(document);
+  private static JsonNode read(String document) {
+    try {
+      return new ObjectMapper().readTree(document);
     } catch (JsonProcessingException e) {
       throw new IllegalStateException("not JSON", e);
     }

@@ -45,7 +45,7 @@ public final class Main {
         .addSubcommand(new RewindCommand(terminal))
         .addSubcommand(new RedoCommand(terminal))
         .addSubcommand(new ReportCommand(terminal))
-.addSubcommand(new CleanCommand(terminal))
+        .addSubcommand(new CleanCommand(terminal))
         .addSubcommand(new RadarCommand(terminal))
         .registerConverter(Duration.class, Durations::parse)
         .registerConverter(BigDecimal.class, BudgetOptions::dollars)

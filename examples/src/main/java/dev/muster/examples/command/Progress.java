@@ -1,7 +1,5 @@
 package dev.muster.examples.command;
 
-import dev.muster.orchestration.workspace.domain.Survey;
-import dev.muster.orchestration.team.domain.Team;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnOutcome;
@@ -10,6 +8,8 @@ import dev.muster.orchestration.reflect.domain.Plan;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.domain.Survey;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,8 +26,8 @@ final class Progress {
   private final Map<String, String> openTools = new LinkedHashMap<>();
   private final Set<String> noticesOfTurn = new HashSet<>();
   private final Map<String, String> working = new LinkedHashMap<>();
- private final Set<Survey.Collision> collisions = new HashSet<>();
-private int limit;
+  private final Set<Survey.Collision> collisions = new HashSet<>();
+  private int limit;
   private int iteration;
   private String doing = "preparing the workspace";
   private boolean leavesFiles;
@@ -59,7 +59,8 @@ private int limit;
       return sawEnd ? "ending the agents" : "stopping, and saving the work";
     }
     return (iteration == 0 ? "" : place() + ": ")
-        + (working.isEmpty() ? doing : String.join(", ", working.values())) + openTools.values().stream()
+        + (working.isEmpty() ? doing : String.join(", ", working.values()))
+        + openTools.values().stream()
             .reduce((older, newer) -> newer)
             .map(tool -> " > " + tool)
             .orElse("");
@@ -85,8 +86,8 @@ private int limit;
           event instanceof RunEvent.TurnRequested
               || (inheritsTurn && !(event instanceof RunEvent.TurnFinished));
       boolean reopened = event instanceof RunEvent.RewindRequested;
- stopping = !reopened && (stopping || event instanceof RunEvent.RunStopping);
- sawEnd = !reopened && (sawEnd || event instanceof RunEvent.RunEnded);
+      stopping = !reopened && (stopping || event instanceof RunEvent.RunStopping);
+      sawEnd = !reopened && (sawEnd || event instanceof RunEvent.RunEnded);
     }
     doing = "taking up the run";
     display.log(
@@ -118,7 +119,11 @@ private int limit;
           (e.site().branch().isPresent() ? "working in " : "working in place, in ")
               + Text.escape(e.site().folder()));
     } else if (event instanceof RunEvent.SetupStarted e) {
-      begin("setting up" + e.owner().map(member -> " for " + words(member)).orElse("") + ": " + words(e.command()));
+      begin(
+          "setting up"
+              + e.owner().map(member -> " for " + words(member)).orElse("")
+              + ": "
+              + words(e.command()));
     } else if (event instanceof RunEvent.SetupFinished e) {
       checked("setup '" + words(e.command()) + "'", e.result());
     } else if (event instanceof RunEvent.GateStarted e) {
@@ -129,12 +134,12 @@ private int limit;
           e.result());
     } else if (event instanceof RunEvent.IterationStarted e) {
       collisions.clear();
-iteration = e.iteration();
+      iteration = e.iteration();
       display.log("--- " + place() + " ---");
     } else if (event instanceof RunEvent.TurnRequested e) {
       noticesOfTurn.clear();
       begin(words(e.member()) + " is " + verb(e.purpose()));
- working.put(e.member(), doing);
+      working.put(e.member(), doing);
     } else if (event instanceof RunEvent.MemberActivity e) {
       activity(e.member(), e.event());
     } else if (event instanceof RunEvent.TurnFinished e) {
@@ -164,7 +169,13 @@ iteration = e.iteration();
     } else if (event instanceof RunEvent.RunStopping) {
       stopping = true;
       display.logUnlessLive(status());
-    } else if (event instanceof RunEvent.RunEnded) { sawEnd = true; } else { teamwork(event); } display.status(status()); }
+    } else if (event instanceof RunEvent.RunEnded) {
+      sawEnd = true;
+    } else {
+      teamwork(event);
+    }
+    display.status(status());
+  }
 
   private void teamwork(RunEvent event) {
     if (event instanceof RunEvent.CollisionSeen e) {
@@ -177,13 +188,30 @@ iteration = e.iteration();
     } else if (event instanceof RunEvent.WorkMerged e) {
       display.log("merged the work of " + words(e.member()));
     } else if (event instanceof RunEvent.MergeRefused e) {
-      display.log("the work of " + words(e.member()) + " conflicts, and goes back to it: " + words(String.join(", ", e.files())));
+      display.log(
+          "the work of "
+              + words(e.member())
+              + " conflicts, and goes back to it: "
+              + words(String.join(", ", e.files())));
     } else if (event instanceof RunEvent.CaughtUp e) {
-      e.conflict().ifPresent(open -> open.problems().stream().limit(TAIL).forEach(problem -> display.log("not resolved: " + words(problem))));
+      e.conflict()
+          .ifPresent(
+              open ->
+                  open.problems().stream()
+                      .limit(TAIL)
+                      .forEach(problem -> display.log("not resolved: " + words(problem))));
     } else if (event instanceof RunEvent.FindingsMerged e) {
-      display.log("the review, from " + e.report().okCount() + " of " + Text.count(e.report().reviewers().size(), "reviewer") + ": " + e.report().verdict().label());
+      display.log(
+          "the review, from "
+              + e.report().okCount()
+              + " of "
+              + Text.count(e.report().reviewers().size(), "reviewer")
+              + ": "
+              + e.report().verdict().label());
     } else if (event instanceof RunEvent.WorkspaceRebuilt e) {
-      display.log(e.owner().map(member -> "the worktree of " + words(member)).orElse("the run's worktree") + " was gone, and is made anew from its last save");
+      display.log(
+          e.owner().map(member -> "the worktree of " + words(member)).orElse("the run's worktree")
+              + " was gone, and is made anew from its last save");
     } else if (event instanceof RunEvent.RunRewound e) {
       display.log("rewound to the start of iteration " + e.iteration());
     }
@@ -191,7 +219,8 @@ iteration = e.iteration();
 
   private void collided(Survey.Collision collision) {
     if (collisions.add(collision)) {
-      display.log("radar: " + words(collision.one()) + " and " + words(collision.other()) + " collide");
+      display.log(
+          "radar: " + words(collision.one()) + " and " + words(collision.other()) + " collide");
       collision.places().stream().limit(TAIL).forEach(place -> display.detail(words(place)));
     }
   }
@@ -252,7 +281,8 @@ iteration = e.iteration();
 
   private void turnFinished(MemberTurn turn) {
     String member = words(turn.member());
-    doing = member + " has finished"; working.remove(turn.member());
+    doing = member + " has finished";
+    working.remove(turn.member());
     openTools.clear();
     if (turn.outcome() == TurnOutcome.INTERRUPTED) {
       display.log(

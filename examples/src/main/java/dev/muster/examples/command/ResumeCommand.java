@@ -1,13 +1,12 @@
 package dev.muster.examples.command;
 
-import dev.muster.orchestration.preset.Presets;
 import dev.muster.core.MusterException;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.preset.Presets;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunSummary;
 import dev.muster.orchestration.team.domain.Team;
-import dev.muster.orchestration.team.domain.Teams;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +20,7 @@ import picocli.CommandLine.Parameters;
     description = {
       "Go on with a run whose process died. No finished turn is repeated.",
       "With --from, take any run back to the start of an iteration first.",
-"Its goal, limits, budgets, policy and checks are those that it began with."
+      "Its goal, limits, budgets, policy and checks are those that it began with."
     },
     customSynopsis = "muster resume RUN --agent [MEMBER=]CMD [OPTIONS]",
     sortOptions = false)
@@ -41,10 +40,19 @@ final class ResumeCommand implements Callable<Integer> {
       description = "Refuse the run unless it began with this team's roster.")
   @Nullable String teamName;
 
-  @Option(names = "--from", order = 11, paramLabel = "N", description = "Rewind the run, its conversations and its worktrees to the start of iteration N.")
+  @Option(
+      names = "--from",
+      order = 11,
+      paramLabel = "N",
+      description =
+          "Rewind the run, its conversations and its worktrees to the start of iteration N.")
   @Nullable Integer from;
 
-  @Option(names = "--instruction", order = 12, paramLabel = "TEXT", description = "With --from: what the team should do differently.")
+  @Option(
+      names = "--instruction",
+      order = 12,
+      paramLabel = "TEXT",
+      description = "With --from: what the team should do differently.")
   String instruction = "";
 
   ResumeCommand(Terminal terminal) {
@@ -59,7 +67,8 @@ final class ResumeCommand implements Callable<Integer> {
     if (from != null && teamName != null) {
       throw new IllegalArgumentException("--from keeps the run's own team; leave --team out");
     }
-    Optional<Team> expected = Optional.ofNullable(teamName).map(name -> Presets.of(common.project()).find(name));
+    Optional<Team> expected =
+        Optional.ofNullable(teamName).map(name -> Presets.of(common.project()).find(name));
     RunWatcher watcher = new RunWatcher(terminal, common.project(), common.json);
     try (Muster muster = agents.open(common)) {
       RunSummary run = find(muster);
@@ -74,7 +83,10 @@ final class ResumeCommand implements Callable<Integer> {
       Team team = expected.orElse(spec.team());
       RunOptions options = agents.forTeam(team).permissionHandler(watcher.prompt()).build();
       return watcher.watchResumed(
-          () -> from == null ? muster.resume(id, team, options) : muster.rewind(id, from, instruction, options),
+          () ->
+              from == null
+                  ? muster.resume(id, team, options)
+                  : muster.rewind(id, from, instruction, options),
           ResumeHint.of(muster, common, agents),
           from == null && run.outcome().isPresent());
     }

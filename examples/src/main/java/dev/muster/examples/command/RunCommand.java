@@ -1,10 +1,10 @@
 package dev.muster.examples.command;
 
-import dev.muster.orchestration.preset.Presets;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.preset.Presets;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.team.domain.Teams;
@@ -93,10 +93,17 @@ final class RunCommand implements Callable<Integer> {
       description = "Work in your own checkout, with no branch.")
   boolean inPlace;
 
-  @Option(names = "--worktrees", order = 24, paramLabel = "STRATEGY", description = "shared, orchestrator-isolated or fully-isolated. Default: the team's.")
+  @Option(
+      names = "--worktrees",
+      order = 24,
+      paramLabel = "STRATEGY",
+      description = "shared, orchestrator-isolated or fully-isolated. Default: the team's.")
   @Nullable String worktrees;
 
-  @Option(names = "--no-radar", order = 25, description = "Do not warn isolated workers of collisions.")
+  @Option(
+      names = "--no-radar",
+      order = 25,
+      description = "Do not warn isolated workers of collisions.")
   boolean noRadar;
 
   @Option(
@@ -120,7 +127,10 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     String text = goalText();
-    Team team = teamName == null ? Teams.implementAndChallenge() : Presets.of(common.project()).find(teamName);
+    Team team =
+        teamName == null
+            ? Teams.implementAndChallenge()
+            : Presets.of(common.project()).find(teamName);
     RunWatcher watcher = new RunWatcher(terminal, common.project(), common.json);
     RunOptions.Builder options =
         agents.forTeam(team).permissionHandler(watcher.prompt()).inPlace(inPlace);
@@ -133,9 +143,13 @@ final class RunCommand implements Callable<Integer> {
       }
       options.noIterationLimit();
     }
-    if (worktrees != null) { options.worktrees(Team.Worktrees.parse(worktrees)); }
- if (noRadar) { options.noRadar(); }
-options.budget(budgets.forRun()).turnBudget(budgets.forTurn());
+    if (worktrees != null) {
+      options.worktrees(Team.Worktrees.parse(worktrees));
+    }
+    if (noRadar) {
+      options.noRadar();
+    }
+    options.budget(budgets.forRun()).turnBudget(budgets.forTurn());
     copy.forEach(options::copy);
     setup.forEach(command -> options.setup(command, setupTimeout));
     verify.forEach(command -> options.gate(Gate.command(command, verifyTimeout)));

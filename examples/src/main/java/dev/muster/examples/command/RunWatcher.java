@@ -1,6 +1,5 @@
 package dev.muster.examples.command;
 
-import java.util.function.Consumer;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
@@ -18,6 +17,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Sees one run through for the user: shows its progress, passes on a stop, and prints its end. */
@@ -27,14 +27,17 @@ final class RunWatcher {
   private final Terminal terminal;
   private final Path project;
   private final boolean json;
- private final Consumer<ObjectNode> documents;
+  private final Consumer<ObjectNode> documents;
   private final Display display;
   private final long began = System.nanoTime();
 
-  RunWatcher(Terminal terminal, Path project, boolean json) { this(terminal, project, json, document -> terminal.out().println(Json.write(document))); }
+  RunWatcher(Terminal terminal, Path project, boolean json) {
+    this(terminal, project, json, document -> terminal.out().println(Json.write(document)));
+  }
 
   /** As the other, for a command that puts the run's JSON into a document of its own. */
-  RunWatcher(Terminal terminal, Path project, boolean json, Consumer<ObjectNode> documents) { this.documents = documents;
+  RunWatcher(Terminal terminal, Path project, boolean json, Consumer<ObjectNode> documents) {
+    this.documents = documents;
     this.terminal = terminal;
     this.project = project;
     this.json = json;

@@ -1,9 +1,9 @@
 package dev.muster.examples.command;
 
 import dev.muster.orchestration.run.domain.MemberTurn;
-import dev.muster.review.ReportFormat;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.review.ReportFormat;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ final class Summary {
     Summary summary = new Summary(project);
     summary.ending(result, elapsed);
     summary.answer(result);
-summary.work(result, untrackedFiles);
+    summary.work(result, untrackedFiles);
     return List.copyOf(summary.lines);
   }
 
@@ -74,22 +74,30 @@ summary.work(result, untrackedFiles);
   /** Where no judge has the last word, what the team said may be all that it was asked for. */
   private void answer(RunResult result) {
     List<MemberTurn> turns = result.turns();
-    if (result.outcome() == RunOutcome.COMPLETED && turns.stream().noneMatch(turn -> turn.purpose() == MemberTurn.Purpose.JUDGE)) {
+    if (result.outcome() == RunOutcome.COMPLETED
+        && turns.stream().noneMatch(turn -> turn.purpose() == MemberTurn.Purpose.JUDGE)) {
       boolean led = turns.get(0).purpose() == MemberTurn.Purpose.PLAN;
       String lead = turns.get(0).member();
-      boolean summed = turns.stream().anyMatch(turn -> turn.purpose() == MemberTurn.Purpose.SUMMARY);
+      boolean summed =
+          turns.stream().anyMatch(turn -> turn.purpose() == MemberTurn.Purpose.SUMMARY);
       for (MemberTurn turn : turns) {
-        if (led ? turn.member().equals(lead) && (!summed || turn.purpose() == MemberTurn.Purpose.SUMMARY) : turn.purpose() == MemberTurn.Purpose.WORK) {
+        if (led
+            ? turn.member().equals(lead)
+                && (!summed || turn.purpose() == MemberTurn.Purpose.SUMMARY)
+            : turn.purpose() == MemberTurn.Purpose.WORK) {
           lines.add(Text.escape(turn.member()) + " says:");
           Text.lines(turn.text().strip()).forEach(line -> lines.add("  " + line));
           lines.add("");
         }
       }
     }
-    result.review().ifPresent(report -> {
-      lines.addAll(Text.lines(ReportFormat.MARKDOWN.write(report).strip()));
-      lines.add("");
-    });
+    result
+        .review()
+        .ifPresent(
+            report -> {
+              lines.addAll(Text.lines(ReportFormat.MARKDOWN.write(report).strip()));
+              lines.add("");
+            });
   }
 
   private void work(RunResult result, boolean untrackedFiles) {
@@ -117,12 +125,22 @@ summary.work(result, untrackedFiles);
       git("merge", branch);
     }
     if (!result.worktrees().isEmpty()) {
-      result.worktrees().forEach((member, site) -> {
-        if (result.unmerged().contains(member)) {
-          lines.add("The work of " + Text.escape(member) + " is not merged, and is on the branch " + site.branch().orElseThrow());
-        }
-      });
-      lines.add("'muster clean " + result.run() + "' removes the worktrees, and keeps unmerged branches.");
+      result
+          .worktrees()
+          .forEach(
+              (member, site) -> {
+                if (result.unmerged().contains(member)) {
+                  lines.add(
+                      "The work of "
+                          + Text.escape(member)
+                          + " is not merged, and is on the branch "
+                          + site.branch().orElseThrow());
+                }
+              });
+      lines.add(
+          "'muster clean "
+              + result.run()
+              + "' removes the worktrees, and keeps unmerged branches.");
       return;
     }
     lines.add(

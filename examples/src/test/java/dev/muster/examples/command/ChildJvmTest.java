@@ -112,7 +112,13 @@ class ChildJvmTest {
             "Rejected",
             "iteration 2",
             "Approved",
-            "check 'sh check.sh' passed", "second act", "author and illustrator collide", "I moved my part", "merged the work of author", "merged the work of illustrator", "check 'review panel' passed");
+            "check 'sh check.sh' passed",
+            "second act",
+            "author and illustrator collide",
+            "I moved my part",
+            "merged the work of author",
+            "merged the work of illustrator",
+            "check 'review panel' passed");
     assertThat(demo.err()).doesNotContain("conflicts");
     assertThat(demo.json().path("secondAct").path("outcome").textValue()).isEqualTo("completed");
     Sandbox kept = new Sandbox(Path.of(demo.field("project")), sandbox.state());

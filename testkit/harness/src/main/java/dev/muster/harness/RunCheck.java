@@ -1,19 +1,19 @@
 package dev.muster.harness;
 
-import java.util.HashMap;
-import java.util.Map;
-import dev.muster.orchestration.team.domain.Member;
-import java.util.stream.Stream;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.team.domain.Member;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Holds one run's stream to its members' sessions, and its outcome to what really happened. */
 final class RunCheck {
@@ -26,14 +26,16 @@ final class RunCheck {
   private final RunPlot plot;
   private final List<String> finished = new ArrayList<>();
   private final Set<String> completedJobs = new HashSet<>();
-  
-/** The requests for the turns in flight, by turn. */
- private final Map<String, Stored> requested = new HashMap<>();
+
+  /** The requests for the turns in flight, by turn. */
+  private final Map<String, Stored> requested = new HashMap<>();
 
   private Optional<Stored> end = Optional.empty();
   private boolean paused;
 
-  /** The turns that were in flight when the run was resumed, whose requests may be repeated once. */
+  /**
+   * The turns that were in flight when the run was resumed, whose requests may be repeated once.
+   */
   private final Set<String> resumed = new HashSet<>();
 
   RunCheck(String id, World world, RunPlot plot) {
@@ -48,9 +50,11 @@ final class RunCheck {
   }
 
   /** The request for a turn, if it is in flight. */
- Optional<Stored> requested(String turn) { return Optional.ofNullable(requested.get(turn)); }
+  Optional<Stored> requested(String turn) {
+    return Optional.ofNullable(requested.get(turn));
+  }
 
-void stored(Stored event) {
+  void stored(Stored event) {
     if (event.is(SessionEvent.TurnStarted.class)) {
       turnStarted(event.field("turn"));
     }
@@ -59,11 +63,11 @@ void stored(Stored event) {
     }
     log.require(end.isEmpty(), Invariant.ENDS_ONCE, () -> event + " follows the run's end");
     plot.stored(event);
-switch (event.type()) {
+    switch (event.type()) {
       case "TurnRequested" -> turnRequested(event);
       case "TurnFinished" -> turnFinished(event);
       case "RunRewound" -> completedJobs.clear();
-case "RunPaused" -> paused = true;
+      case "RunPaused" -> paused = true;
       case "RunResumed" -> {
         paused = false;
         resumed.addAll(requested.keySet());
@@ -79,18 +83,33 @@ case "RunPaused" -> paused = true;
 
   private void turnRequested(Stored event) {
     String turn = event.field("turn");
-    boolean again = resumed.remove(turn) && requested(turn).map(RunCheck::job).equals(Optional.of(job(event)));
-    boolean free = requested.values().stream().allMatch(other -> plot.isParallel() && !other.field("member").equals(event.field("member")));
+    boolean again =
+        resumed.remove(turn) && requested(turn).map(RunCheck::job).equals(Optional.of(job(event)));
+    boolean free =
+        requested.values().stream()
+            .allMatch(
+                other -> plot.isParallel() && !other.field("member").equals(event.field("member")));
     require(!paused, "asked for a turn while paused");
-    require(again || plot.isSaved(event.field("member")), "asked for a turn before the last one's work was saved");
-    log.require((again || free) && !finished.contains(turn) && !completedJobs.contains(job(event)), Invariant.PROMPTED_ONCE, () -> "the " + job(event) + " was asked for again");
+    require(
+        again || plot.isSaved(event.field("member")),
+        "asked for a turn before the last one's work was saved");
+    log.require(
+        (again || free) && !finished.contains(turn) && !completedJobs.contains(job(event)),
+        Invariant.PROMPTED_ONCE,
+        () -> "the " + job(event) + " was asked for again");
     requested.put(turn, event);
   }
 
   private void turnStarted(String turn) {
-    log.require(requested.containsKey(turn), Invariant.DURABLE_FIRST, () -> turn + " started before the run's request for it was stored");
+    log.require(
+        requested.containsKey(turn),
+        Invariant.DURABLE_FIRST,
+        () -> turn + " started before the run's request for it was stored");
     for (TurnCheck earlier : world.turns.all()) {
-      log.require(requested.containsKey(earlier.id) || !isMine(earlier) || finished.contains(earlier.id), Invariant.PROMPTED_ONCE, () -> turn + " started, though the run had not taken the result of " + earlier.id);
+      log.require(
+          requested.containsKey(earlier.id) || !isMine(earlier) || finished.contains(earlier.id),
+          Invariant.PROMPTED_ONCE,
+          () -> turn + " started, though the run had not taken the result of " + earlier.id);
     }
   }
 
@@ -108,7 +127,8 @@ case "RunPaused" -> paused = true;
     world.turns.checkResult(turn, outcome, result.field("reason"), text, false);
     finished.add(turn);
     requested.remove(turn);
-    if (outcome == TurnOutcome.COMPLETED && !Set.of("PLAN", "RESOLVE", "MESSAGE").contains(event.field("purpose"))) {
+    if (outcome == TurnOutcome.COMPLETED
+        && !Set.of("PLAN", "RESOLVE", "MESSAGE").contains(event.field("purpose"))) {
       completedJobs.add(job(event));
     }
   }
@@ -125,14 +145,16 @@ case "RunPaused" -> paused = true;
     end = Optional.of(event);
     log.require(
         !event.field("reason").contains("internal error"), Invariant.NO_ERROR, event::toString);
-    require(plot.team().members().stream().map(Member::name).allMatch(plot::isSaved), "ended with work unsaved");
+    require(
+        plot.team().members().stream().map(Member::name).allMatch(plot::isSaved),
+        "ended with work unsaved");
     require(requested.isEmpty(), "ended with a turn in flight");
     if (event.field("outcome").equals(RunOutcome.COMPLETED.name())) {
       plot.whyIncomplete().ifPresent(why -> require(false, "completed " + why));
- }
- }
+    }
+  }
 
-void checkPaused() {
+  void checkPaused() {
     log.require(
         world.disk.stream(stream()).stream().anyMatch(event -> event.is(RunEvent.RunPaused.class)),
         Invariant.DURABLE_FIRST,
@@ -151,9 +173,14 @@ void checkPaused() {
           () -> id + " was reported as " + result.outcome() + ", but the journal has " + end);
       return false;
     }
-    List<String> turns = Stream.concat(result.takenBack().stream(), result.turns().stream()).map(turn -> turn.result().turn()).toList();
+    List<String> turns =
+        Stream.concat(result.takenBack().stream(), result.turns().stream())
+            .map(turn -> turn.result().turn())
+            .toList();
     log.require(
-        result.takenBack().isEmpty() ? turns.equals(finished) : turns.size() == finished.size() && turns.containsAll(finished),
+        result.takenBack().isEmpty()
+            ? turns.equals(finished)
+            : turns.size() == finished.size() && turns.containsAll(finished),
         Invariant.ACKNOWLEDGED_KEPT,
         () -> id + " reported the turns " + turns + ", but the journal has " + finished);
     return true;

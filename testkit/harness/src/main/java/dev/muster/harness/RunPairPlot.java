@@ -1,26 +1,28 @@
 package dev.muster.harness;
 
 import dev.muster.core.agent.spi.Agent;
-import dev.muster.orchestration.gate.spi.Gate;
-import java.util.HashSet;
-import java.util.List;
+import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.orchestration.Muster;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.orchestration.Run;
-import java.util.Set;
+import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.team.domain.Teams;
-import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.orchestration.workspace.spi.Project;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** Implement &amp; Challenge, in one workspace. */
 final class RunPairPlot implements RunPlot {
-  private static final String PLAN = "@worker:implementer\nmake it\n@end\n@worker:challenger\ncheck it\n@end";
+  private static final String PLAN =
+      "@worker:implementer\nmake it\n@end\n@worker:challenger\ncheck it\n@end";
 
   private final Log log;
   private final SimulatedAgent agent;
-  private final SimulatedProject project = new SimulatedProject(Path.of("/simulated"), this::effect);
+  private final SimulatedProject project =
+      new SimulatedProject(Path.of("/simulated"), this::effect);
   private final Set<String> succeeded = new HashSet<>();
   private Optional<String> approvedCode = Optional.empty();
   private String expectedEffect = "";
@@ -123,7 +125,10 @@ final class RunPairPlot implements RunPlot {
 
   private void effect(String what) {
     log.add("project", what);
-    log.require(what.equals(expectedEffect), Invariant.DURABLE_FIRST, () -> "a " + what + " came before its cause was stored");
+    log.require(
+        what.equals(expectedEffect),
+        Invariant.DURABLE_FIRST,
+        () -> "a " + what + " came before its cause was stored");
   }
 
   @Override
@@ -142,6 +147,8 @@ final class RunPairPlot implements RunPlot {
     if (!approvedCode.equals(Optional.of(project.code()))) {
       return Optional.of("with code that the challenger had not approved");
     }
-    return project.hasPassed() ? Optional.empty() : Optional.of("with code that had not passed the gate");
+    return project.hasPassed()
+        ? Optional.empty()
+        : Optional.of("with code that had not passed the gate");
   }
 }

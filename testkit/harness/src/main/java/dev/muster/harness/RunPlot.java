@@ -1,12 +1,12 @@
 package dev.muster.harness;
 
 import dev.muster.core.agent.spi.Agent;
-import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.Muster;
-import java.util.Optional;
-import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.orchestration.Run;
+import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.spi.Project;
+import java.util.Optional;
 
 /** The team that a {@link RunStage} runs: what it works on, what it says, and its own rules. */
 interface RunPlot {

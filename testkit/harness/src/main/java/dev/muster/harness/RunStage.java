@@ -9,9 +9,6 @@ import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.run.domain.RunEvent;
-import dev.muster.orchestration.team.domain.Team;
-import dev.muster.orchestration.team.domain.Teams;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Random;
@@ -20,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** A user who runs a team, one run after another, and resumes whatever is left unfinished. */
 final class RunStage implements Stage {
   private final World world;
- private final RunPlot plot;
-private final RunOptions options;
+  private final RunPlot plot;
+  private final RunOptions options;
   private @Nullable Muster muster;
 
   /** The latest run, until the user has been told of its true end. */
@@ -32,7 +29,8 @@ private final RunOptions options;
 
   private boolean pauseWanted;
 
-  RunStage(World world, Random setUp, RunPlot plot) { this.plot = plot;
+  RunStage(World world, Random setUp, RunPlot plot) {
+    this.plot = plot;
     this.world = world;
     RunOptions.Builder builder =
         RunOptions.builder()
@@ -55,8 +53,6 @@ private final RunOptions options;
     owed.ifPresent(run -> run.stored(event));
   }
 
-  
-
   @Override
   public int weight(Action.Kind kind) {
     return switch (kind) {
@@ -67,7 +63,7 @@ private final RunOptions options;
       case GIVE_UP, REPEAT, SPOIL_APPEND, CRASH, PAUSE -> 3;
       case MISBEHAVE, DELAY -> 2;
       case STOP -> plot.meddling();
- case DROP, JUMP_CLOCK, SLEEP, RESTART -> 1;
+      case DROP, JUMP_CLOCK, SLEEP, RESTART -> 1;
       case CLOSE -> 0;
     };
   }
@@ -77,7 +73,8 @@ private final RunOptions options;
     Host host = world.host();
     driven = Optional.empty();
     muster =
-        plot.equip(Muster.builder(), world.agent.on(host)).project(plot.project())
+        plot.equip(Muster.builder(), world.agent.on(host))
+            .project(plot.project())
             .hook(world.user)
             .scheduler(host)
             .executor(host)
@@ -92,7 +89,8 @@ private final RunOptions options;
       case BEGIN -> World.when(driven.isEmpty() && world.isAtRest(), this::begin);
       case STOP -> driven.map(run -> () -> plot.meddle(run, action.choice()));
       case PAUSE -> driven.map(run -> () -> pauseOrResume(run));
-      case FINISH -> plot.running(action.choice()).map(attempt -> () -> answer(attempt, action.choice()));
+      case FINISH ->
+          plot.running(action.choice()).map(attempt -> () -> answer(attempt, action.choice()));
       case RESTART ->
           Optional.of(
               () -> {
@@ -173,8 +171,17 @@ private final RunOptions options;
 
   private void answer(Attempt attempt, int choice) {
     String turn = attempt.wire().turn;
-    boolean inItsTurn = world.turns.find(turn).filter(known -> known.end().isEmpty() && !known.isCutOff()).isPresent();
-    world.agent.finish(attempt, owed.flatMap(run -> run.requested(turn)).map(request -> plot.answer(request, inItsTurn, choice)).orElse(RunCheck.VERDICT));
+    boolean inItsTurn =
+        world
+            .turns
+            .find(turn)
+            .filter(known -> known.end().isEmpty() && !known.isCutOff())
+            .isPresent();
+    world.agent.finish(
+        attempt,
+        owed.flatMap(run -> run.requested(turn))
+            .map(request -> plot.answer(request, inItsTurn, choice))
+            .orElse(RunCheck.VERDICT));
   }
 
   private void shutDown() {

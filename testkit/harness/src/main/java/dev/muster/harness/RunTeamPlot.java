@@ -1,24 +1,25 @@
 package dev.muster.harness;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.agent.spi.AgentSession;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.muster.orchestration.gate.spi.Gate;
-import java.util.HashSet;
-import java.util.List;
-import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.Muster;
-import java.util.Optional;
-import dev.muster.orchestration.workspace.spi.Project;
-import java.util.Random;
 import dev.muster.orchestration.Run;
+import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunSpec;
-import java.util.Set;
+import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
-import static java.util.Objects.requireNonNull;
+import dev.muster.orchestration.workspace.spi.Project;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Three workers in any mode and with any worktrees, whose user also sends messages, stops members
@@ -38,13 +39,18 @@ final class RunTeamPlot implements RunPlot {
     agent = world.agent;
     Team.Builder team =
         Team.builder("Simulated")
-            .mode(Team.Mode.values()[setUp.nextInt(Team.Mode.values().length)])
-            .worktrees(setUp.nextBoolean() ? Team.Worktrees.FULLY_ISOLATED : Team.Worktrees.values()[setUp.nextInt(Team.Worktrees.values().length)]);
+            .mode(pick(setUp, List.of(Team.Mode.values())))
+            .worktrees(
+                setUp.nextBoolean()
+                    ? Team.Worktrees.FULLY_ISOLATED
+                    : pick(setUp, List.of(Team.Worktrees.values())));
     WORKERS.forEach(worker -> team.worker(Member.of(worker, "")));
     spec = RunSpec.builder(team.build(), "any").build();
   }
 
-  @Override
+  private static <T> T pick(Random random, List<T> choices) { return choices.get(random.nextInt(choices.size())); }
+
+@Override
   public Team team() {
     return spec.team();
   }
@@ -78,8 +84,13 @@ final class RunTeamPlot implements RunPlot {
             (proxy, method, arguments) -> {
               try {
                 Object result = method.invoke(real, arguments);
-                agent.running().filter(attempt -> !attempts.contains(attempt)).ifPresent(attempts::add);
-                return result instanceof AgentSession session ? noting(AgentSession.class, session) : result;
+                agent
+                    .running()
+                    .filter(attempt -> !attempts.contains(attempt))
+                    .ifPresent(attempts::add);
+                return result instanceof AgentSession session
+                    ? noting(AgentSession.class, session)
+                    : result;
               } catch (InvocationTargetException e) {
                 throw requireNonNull(e.getCause());
               }
@@ -89,7 +100,9 @@ final class RunTeamPlot implements RunPlot {
   @Override
   public Optional<Attempt> running(int choice) {
     attempts.removeIf(attempt -> !attempt.isRunning() || !attempt.wire().host.isAlive());
-    return attempts.isEmpty() ? agent.running() : Optional.of(attempts.get(choice / 16 % attempts.size()));
+    return attempts.isEmpty()
+        ? agent.running()
+        : Optional.of(attempts.get(choice / 16 % attempts.size()));
   }
 
   @Override
@@ -114,7 +127,12 @@ final class RunTeamPlot implements RunPlot {
   public String answer(Stored request, boolean mayEdit, int choice) {
     String purpose = request.field("purpose");
     if (purpose.equals("PLAN")) {
-      return choice % 8 == 0 ? "let me think" : WORKERS.stream().skip(choice % 8 == 1 ? 1 : 0).map(worker -> "@worker:" + worker + "\nmake it\n").collect(Collectors.joining());
+      return choice % 8 == 0
+          ? "let me think"
+          : WORKERS.stream()
+              .skip(choice % 8 == 1 ? 1 : 0)
+              .map(worker -> "@worker:" + worker + "\nmake it\n")
+              .collect(Collectors.joining());
     }
     if (mayEdit && choice % 4 != 0 && !purpose.equals("JUDGE")) {
       project.edit(spec.owner(request.field("member")));
@@ -130,7 +148,12 @@ final class RunTeamPlot implements RunPlot {
       case "TurnRequested" -> unread.remove(event.field("member"));
       case "TurnFinished" -> {
         Stored result = event.inside("result");
-        lastTurn = event.field("purpose") + " " + result.field("outcome") + " " + result.field("text").contains(RunCheck.VERDICT);
+        lastTurn =
+            event.field("purpose")
+                + " "
+                + result.field("outcome")
+                + " "
+                + result.field("text").contains(RunCheck.VERDICT);
       }
       default -> {}
     }

@@ -1,38 +1,39 @@
 package dev.muster.harness;
 
-import java.util.ArrayList;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.muster.orchestration.gate.domain.CheckResult;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletionStage;
-import dev.muster.orchestration.workspace.domain.Conflict;
 import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.run.domain.RunEffect;
+import dev.muster.orchestration.run.domain.RunInput;
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.run.spi.RunEffects;
+import dev.muster.orchestration.workspace.domain.Conflict;
+import dev.muster.orchestration.workspace.domain.Landing;
+import dev.muster.orchestration.workspace.domain.Offer;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import dev.muster.orchestration.workspace.domain.Survey;
+import dev.muster.orchestration.workspace.domain.Update;
+import dev.muster.orchestration.workspace.spi.Project;
+import dev.muster.orchestration.workspace.spi.Workspace;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.muster.orchestration.workspace.domain.Landing;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.muster.orchestration.workspace.domain.Offer;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.muster.orchestration.workspace.spi.Project;
-import dev.muster.orchestration.run.domain.RunEffect;
-import dev.muster.orchestration.run.spi.RunEffects;
-import dev.muster.orchestration.run.domain.RunInput;
-import dev.muster.orchestration.run.domain.RunSpec;
 import java.util.Set;
-import dev.muster.orchestration.workspace.domain.Site;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.muster.orchestration.workspace.domain.Survey;
-import dev.muster.orchestration.workspace.domain.Update;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import dev.muster.orchestration.workspace.domain.Snapshot;
-import dev.muster.orchestration.workspace.spi.Workspace;
 
 /**
  * A project with a worktree for each isolated member, which outlasts every host. A content is a set
- * of numbered edits, and a merge is their union. Every third edit conflicts with any that it has not
- * seen, and the next edit in its worktree resolves that.
+ * of numbered edits, and a merge is their union. Every third edit conflicts with any that it has
+ * not seen, and the next edit in its worktree resolves that.
  */
 final class RunWorktrees implements Project {
   private static final int MARKERS = 0;
@@ -58,7 +59,9 @@ final class RunWorktrees implements Project {
     if (landed.contains(MARKERS) || !files.values().stream().allMatch(landed::containsAll)) {
       return Optional.of("with work that was not merged, or a conflict that was");
     }
-    return passed.equals(Optional.of(landed)) ? Optional.empty() : Optional.of("with code that had not passed the gate");
+    return passed.equals(Optional.of(landed))
+        ? Optional.empty()
+        : Optional.of("with code that had not passed the gate");
   }
 
   private Set<Integer> landed() {
@@ -76,7 +79,8 @@ final class RunWorktrees implements Project {
       @Override
       public CompletionStage<CheckResult> check(Gate.Context context) {
         passed = Optional.of(landed()).filter(code -> code.size() % 5 != 4);
-        return completedFuture(passed.isPresent() ? CheckResult.pass() : CheckResult.fail("a test fails"));
+        return completedFuture(
+            passed.isPresent() ? CheckResult.pass() : CheckResult.fail("a test fails"));
       }
     };
   }
@@ -86,8 +90,13 @@ final class RunWorktrees implements Project {
     return new RunEffects() {
       @Override
       public CompletionStage<RunInput.Answer> perform(RunEffect.Task task) {
-        List<Survey.Collision> collisions = edits % 2 == 0 ? List.of(new Survey.Collision("a", "b", List.of("file"))) : List.of();
-        return task instanceof RunEffect.AskRadar ? completedFuture(new RunInput.RadarRead(task.step(), new Survey(List.of("c", "a", "b"), collisions), List.of())) : own.perform(task);
+        List<Survey.Collision> collisions =
+            edits % 2 == 0 ? List.of(new Survey.Collision("a", "b", List.of("file"))) : List.of();
+        return task instanceof RunEffect.AskRadar
+            ? completedFuture(
+                new RunInput.RadarRead(
+                    task.step(), new Survey(List.of("c", "a", "b"), collisions), List.of()))
+            : own.perform(task);
       }
 
       @Override
@@ -124,7 +133,12 @@ final class RunWorktrees implements Project {
 
   @Override
   public Workspace isolate(String run, RunSpec spec, String member, Site from) {
-    return new Place(new Site(Path.of("/simulated", member).toAbsolutePath().toString(), Optional.of(member), from.start()), from.start());
+    return new Place(
+        new Site(
+            Path.of("/simulated", member).toAbsolutePath().toString(),
+            Optional.of(member),
+            from.start()),
+        from.start());
   }
 
   @Override
@@ -133,7 +147,9 @@ final class RunWorktrees implements Project {
   }
 
   private static Snapshot snapshot(Set<Integer> content) {
-    return new Snapshot(content.stream().sorted().map(String::valueOf).collect(Collectors.joining("\n")), Optional.empty());
+    return new Snapshot(
+        content.stream().sorted().map(String::valueOf).collect(Collectors.joining("\n")),
+        Optional.empty());
   }
 
   private static Set<Integer> content(Snapshot snapshot) {
@@ -141,11 +157,13 @@ final class RunWorktrees implements Project {
   }
 
   private static Set<Integer> union(Set<Integer> one, Set<Integer> other) {
-    return Stream.concat(one.stream(), other.stream()).collect(Collectors.toCollection(HashSet::new));
+    return Stream.concat(one.stream(), other.stream())
+        .collect(Collectors.toCollection(HashSet::new));
   }
 
   private static boolean conflicts(Set<Integer> own, Set<Integer> landed) {
-    return !own.containsAll(landed) && own.stream().anyMatch(edit -> edit % 3 == 0 && !landed.contains(edit));
+    return !own.containsAll(landed)
+        && own.stream().anyMatch(edit -> edit % 3 == 0 && !landed.contains(edit));
   }
 
   private final class Place implements Workspace {
@@ -179,20 +197,32 @@ final class RunWorktrees implements Project {
       List<Landing> landings = new ArrayList<>();
       for (Offer offer : offers) {
         boolean refused = conflicts(content(offer.work()), latest);
-        landings.add(new Landing(offer.member(), moveTo(refused ? latest : union(latest, content(offer.work()))), refused ? List.of("file") : List.of()));
+        landings.add(
+            new Landing(
+                offer.member(),
+                moveTo(refused ? latest : union(latest, content(offer.work()))),
+                refused ? List.of("file") : List.of()));
       }
       return landings;
     }
 
     @Override
     public Update catchUp(Snapshot landed) {
-      Optional<Conflict> conflict = Optional.of(new Conflict(snapshot(latest), landed, List.of("file"), List.of())).filter(open -> conflicts(latest, content(landed)));
-      return new Update(moveTo(union(union(latest, content(landed)), conflict.isPresent() ? Set.of(MARKERS) : Set.of())), conflict);
+      Optional<Conflict> conflict =
+          Optional.of(new Conflict(snapshot(latest), landed, List.of("file"), List.of()))
+              .filter(open -> conflicts(latest, content(landed)));
+      return new Update(
+          moveTo(
+              union(
+                  union(latest, content(landed)),
+                  conflict.isPresent() ? Set.of(MARKERS) : Set.of())),
+          conflict);
     }
 
     @Override
     public Update settle(Conflict conflict, boolean oneSideMeant) {
-      return new Update(snapshot(latest), Optional.of(conflict).filter(open -> latest.contains(MARKERS)));
+      return new Update(
+          snapshot(latest), Optional.of(conflict).filter(open -> latest.contains(MARKERS)));
     }
 
     @Override

@@ -10,9 +10,9 @@ public enum Scenario {
   REWIND,
   /** Runs of a team of three through {@code Muster}, on a project in memory. */
   RUN,
- /** Runs in every mode and with every worktree strategy, among messages, stops and rewinds. */
- TEAM,
- /** Reviews by a panel of three through {@code ReviewPanel}, of a diff in memory. */
+  /** Runs in every mode and with every worktree strategy, among messages, stops and rewinds. */
+  TEAM,
+  /** Reviews by a panel of three through {@code ReviewPanel}, of a diff in memory. */
   REVIEW,
   /** Three worktrees in memory through {@code Radar}, one of them with a live session. */
   RADAR;
@@ -22,7 +22,7 @@ public enum Scenario {
       case SESSION -> new SessionStage(world, setUp);
       case REWIND -> new RewindStage(world, setUp);
       case RUN -> new RunStage(world, setUp, new RunPairPlot(world));
- case TEAM -> new RunStage(world, setUp, new RunTeamPlot(world, setUp));
+      case TEAM -> new RunStage(world, setUp, new RunTeamPlot(world, setUp));
       case REVIEW -> new ReviewStage(world, setUp);
       case RADAR -> new RadarStage(world);
     };

@@ -1,10 +1,11 @@
 package dev.muster.harness;
 
-import java.util.regex.Pattern;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import java.util.TreeSet;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
 
 class RunModesTest {
   @Test
@@ -14,8 +15,23 @@ class RunModesTest {
     for (long seed = 0; seed < 200; seed++) {
       Trial trial = simulator.run(Scenario.TEAM, seed);
       assertThat(trial.violation()).as(trial::transcript).isEmpty();
-      Pattern.compile("Merge\\w+|WorkMerged|CaughtUp|Surveyed|RunRewound|MessageSent|MemberStopped|workers finished|summed up|judged the goal met").matcher(trial.transcript()).results().forEach(found -> seen.add(found.group()));
+      Pattern.compile(
+              "Merge\\w+|WorkMerged|CaughtUp|Surveyed|RunRewound|MessageSent|MemberStopped|workers finished|summed up|judged the goal met")
+          .matcher(trial.transcript())
+          .results()
+          .forEach(found -> seen.add(found.group()));
     }
-    assertThat(seen).contains("MergeRefused", "WorkMerged", "CaughtUp", "Surveyed", "RunRewound", "MessageSent", "MemberStopped", "workers finished", "summed up", "judged the goal met");
+    assertThat(seen)
+        .contains(
+            "MergeRefused",
+            "WorkMerged",
+            "CaughtUp",
+            "Surveyed",
+            "RunRewound",
+            "MessageSent",
+            "MemberStopped",
+            "workers finished",
+            "summed up",
+            "judged the goal met");
   }
 }

@@ -1,17 +1,10 @@
 package dev.muster.harness;
 
-import java.util.stream.Collectors;
-import dev.muster.orchestration.workspace.domain.Conflict;
-import dev.muster.orchestration.workspace.domain.Landing;
-import dev.muster.orchestration.team.domain.Member;
-import dev.muster.orchestration.workspace.domain.Survey;
-import dev.muster.orchestration.team.domain.Team;
-import dev.muster.orchestration.workspace.domain.Update;
-import dev.muster.core.turn.domain.Usage;
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.core.turn.domain.Usage;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunEvent;
@@ -19,14 +12,20 @@ import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunMachine;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunState;
-import dev.muster.orchestration.team.domain.Teams;
+import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.domain.Conflict;
+import dev.muster.orchestration.workspace.domain.Landing;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
+import dev.muster.orchestration.workspace.domain.Survey;
+import dev.muster.orchestration.workspace.domain.Update;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.stream.Collectors;
 
 /** One run's machine, with its tasks answered at random among pauses, cancels and restarts. */
 final class RunWalk {
@@ -36,13 +35,13 @@ final class RunWalk {
 
   private static final List<String> WORKERS = List.of("a", "b", "c");
 
-private final Random random;
+  private final Random random;
   private final Diagram diagram;
   private RunState state = RunState.initial();
   private RunState folded = RunState.initial();
   private RunInput tick = new RunInput.Tick(0);
   private String place = "New";
- private List<String> isolated = List.of();
+  private List<String> isolated = List.of();
 
   RunWalk(Random random, Diagram diagram) {
     this.random = random;
@@ -51,7 +50,11 @@ private final Random random;
 
   void walk() {
     RunSpec.Check check = new RunSpec.Check("check", false, Duration.ofMinutes(1));
-    Team.Builder team = Team.builder("team").mode(pick(List.of(Team.Mode.values()))).worktrees(pick(List.of(Team.Worktrees.values()))).approver("c");
+    Team.Builder team =
+        Team.builder("team")
+            .mode(pick(List.of(Team.Mode.values())))
+            .worktrees(pick(List.of(Team.Worktrees.values())))
+            .approver("c");
     WORKERS.forEach(worker -> team.worker(Member.of(worker, "")));
     RunSpec.Builder spec = RunSpec.builder(team.build(), "goal").maxIterations(2);
     isolated = spec.build().isolated();
@@ -61,7 +64,9 @@ private final Random random;
     if (random.nextBoolean()) {
       spec.gate(check);
     }
-    take(new RunInput.Start("r", spec.budget(Budget.none().withTime(Duration.ofHours(1)).withTokens(100)).build()));
+    take(
+        new RunInput.Start(
+            "r", spec.budget(Budget.none().withTime(Duration.ofHours(1)).withTokens(100)).build()));
     while (state.result().isEmpty()) {
       take(next());
     }
@@ -75,7 +80,8 @@ private final Random random;
     if (choice < 6 || place.equals("GaveUp")) {
       state = folded;
       place = FOLDED;
-      return new RunInput.Restart(Optional.of(new RunInput.Rewind(1, "")).filter(rewind -> choice == 0));
+      return new RunInput.Restart(
+          Optional.of(new RunInput.Rewind(1, "")).filter(rewind -> choice == 0));
     }
     return switch (choice) {
       case 6 -> new RunInput.Cancel("stop");
@@ -99,7 +105,11 @@ private final Random random;
       return new RunInput.TaskFailed(step, "broken");
     } else if (task instanceof RunEffect.OpenWorkspace) {
       Site site = new Site("/", Optional.empty(), snapshot);
-      return new RunInput.WorkspaceOpened(step, site, isolated.stream().collect(Collectors.toMap(member -> member, member -> site)), List.of());
+      return new RunInput.WorkspaceOpened(
+          step,
+          site,
+          isolated.stream().collect(Collectors.toMap(member -> member, member -> site)),
+          List.of());
     } else if (task instanceof RunEffect.TakeOver) {
       return new RunInput.TakenOver(step, List.of());
     } else if (task instanceof RunEffect.TakeTurn turn) {
@@ -107,21 +117,37 @@ private final Random random;
       String text = "@worker:a\na\n@end\n@worker:b\nb\n@end\n@worker:c\nc\n@end\n" + VERDICT;
       return random.nextInt(40) == 0
           ? new RunInput.Spent(turn.turn(), Usage.of(100, 0))
-          : new RunInput.TurnTaken(step, "s1", TurnResult.of(turn.turn(), TurnOutcome.COMPLETED, "", text));
+          : new RunInput.TurnTaken(
+              step, "s1", TurnResult.of(turn.turn(), TurnOutcome.COMPLETED, "", text));
     } else if (task instanceof RunEffect.SaveWork) {
       return new RunInput.Saved(step, snapshot, List.of());
     } else if (task instanceof RunEffect.ReadDiff) {
       return new RunInput.DiffRead(step, "");
     } else if (task instanceof RunEffect.AskRadar) {
-      return new RunInput.RadarRead(step, new Survey(WORKERS, sometimes(new Survey.Collision("a", "b", List.of("file")))), List.of());
+      return new RunInput.RadarRead(
+          step,
+          new Survey(WORKERS, sometimes(new Survey.Collision("a", "b", List.of("file")))),
+          List.of());
     } else if (task instanceof RunEffect.MergeWork merge) {
-      return new RunInput.Merged(step, merge.offers().stream().map(offer -> new Landing(offer.member(), snapshot, sometimes("file"))).toList(), List.of());
+      return new RunInput.Merged(
+          step,
+          merge.offers().stream()
+              .map(offer -> new Landing(offer.member(), snapshot, sometimes("file")))
+              .toList(),
+          List.of());
     } else if (task instanceof RunEffect.CatchUp) {
-      return new RunInput.Updated(step, new Update(snapshot, sometimes(new Conflict(snapshot, snapshot, List.of("file"), List.of())).stream().findFirst()), List.of());
+      return new RunInput.Updated(
+          step,
+          new Update(
+              snapshot,
+              sometimes(new Conflict(snapshot, snapshot, List.of("file"), List.of())).stream()
+                  .findFirst()),
+          List.of());
     } else if (task instanceof RunEffect.Restore) {
       return new RunInput.Restored(step, List.of());
     }
-    return new RunInput.Checked(step, random.nextInt(4) == 0 ? CheckResult.fail("failed") : CheckResult.pass());
+    return new RunInput.Checked(
+        step, random.nextInt(4) == 0 ? CheckResult.fail("failed") : CheckResult.pass());
   }
 
   private <T> List<T> sometimes(T thing) {
@@ -141,7 +167,11 @@ private final Random random;
       diagram.tookEffect(input);
     }
     String waiting = state.result().isPresent() ? "Ended" : state.isPaused() ? "Paused" : "GaveUp";
-    String reached = state.awaited().stream().map(task -> task.getClass().getSimpleName()).findFirst().orElse(waiting);
+    String reached =
+        state.awaited().stream()
+            .map(task -> task.getClass().getSimpleName())
+            .findFirst()
+            .orElse(waiting);
     if (step.effects().stream().anyMatch(RunEffect.GiveUp.class::isInstance)) {
       reached = "GaveUp";
     }

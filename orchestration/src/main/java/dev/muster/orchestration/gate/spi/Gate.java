@@ -1,10 +1,10 @@
 package dev.muster.orchestration.gate.spi;
 
-import java.util.Optional;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
 /**
@@ -48,12 +48,12 @@ public interface Gate {
     Path folder();
 
     /** The commit that the work began at; empty when working in place. */
- Optional<String> base();
+    Optional<String> base();
 
-/** Whether the workspace differs from how it began; never before any work. */
- boolean changed();
+    /** Whether the workspace differs from how it began; never before any work. */
+    boolean changed();
 
-/** The iteration that is being judged; 0 before any work. */
+    /** The iteration that is being judged; 0 before any work. */
     int iteration();
   }
 }

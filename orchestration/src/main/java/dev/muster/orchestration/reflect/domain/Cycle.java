@@ -1,23 +1,23 @@
 package dev.muster.orchestration.reflect.domain;
 
 import dev.muster.core.machine.internal.Immutable;
-import java.util.List;
-import dev.muster.orchestration.team.domain.Member;
-import dev.muster.orchestration.run.domain.MemberTurn;
-import java.util.Optional;
-import dev.muster.orchestration.run.domain.RunEvent;
-import dev.muster.orchestration.run.domain.RunOutcome;
-import dev.muster.orchestration.run.domain.RunSpec;
-import java.util.stream.Stream;
-import dev.muster.orchestration.team.domain.Team;
 import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
+import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunEvent.GateChecked;
 import dev.muster.orchestration.run.domain.RunEvent.IterationEnded;
 import dev.muster.orchestration.run.domain.RunEvent.IterationStarted;
 import dev.muster.orchestration.run.domain.RunEvent.TurnRequested;
 import dev.muster.orchestration.run.domain.RunEvent.Verdict;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
 import dev.muster.review.finding.domain.ReviewReport;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The cycle's state, and the moves that all modes share: plan if there is a planner, work, merge.
@@ -72,7 +72,10 @@ record Cycle(
   public Optional<String> refusal(RunEvent.MessageSent message) {
     return mail.hasRoomFor(message, team())
         ? Optional.empty()
-        : Optional.of("a prompt holds at most " + Mail.LIMIT + " characters of messages; put the details in a file that the message names");
+        : Optional.of(
+            "a prompt holds at most "
+                + Mail.LIMIT
+                + " characters of messages; put the details in a file that the message names");
   }
 
   @Override
@@ -100,23 +103,46 @@ record Cycle(
       return new Cycle(
           spec,
           baseline,
-          round.checks().isEmpty() || round.number() == 0 ? lastChecks : Immutable.last(round.checks(), spec.gates().size()),
+          round.checks().isEmpty() || round.number() == 0
+              ? lastChecks
+              : Immutable.last(round.checks(), spec.gates().size()),
           Round.numbered(e.iteration()),
-          last, standing, stalls, failures, flights, desks, mail);
+          last,
+          standing,
+          stalls,
+          failures,
+          flights,
+          desks,
+          mail);
     }
     if ((event instanceof RunEvent.TurnFinished finished && !flights.counts(finished.turn()))
         || (event instanceof TurnRequested requested && inFlight().contains(requested))) {
-      return new Cycle(spec, baseline, lastChecks, round, previous, standing, stalls, failures, flights.apply(event), desks, mail);
+      return new Cycle(
+          spec,
+          baseline,
+          lastChecks,
+          round,
+          previous,
+          standing,
+          stalls,
+          failures,
+          flights.apply(event),
+          desks,
+          mail);
     }
     return new Cycle(
         spec,
-        event instanceof GateChecked e && e.iteration() == 0 ? Immutable.plus(baseline, e) : baseline,
+        event instanceof GateChecked e && e.iteration() == 0
+            ? Immutable.plus(baseline, e)
+            : baseline,
         lastChecks,
         round.apply(event),
         previous,
         standing.apply(event, team()),
         stalls.apply(event, round),
-        event instanceof IterationEnded e ? (e.verdict() == Verdict.FAILED ? failures + 1 : 0) : failures,
+        event instanceof IterationEnded e
+            ? (e.verdict() == Verdict.FAILED ? failures + 1 : 0)
+            : failures,
         flights.apply(event),
         desks.apply(event),
         mail.apply(event));
@@ -128,14 +154,22 @@ record Cycle(
       return new Move.Note(new IterationStarted(1));
     }
     if (round.end().isPresent()) {
-      return isReflecting() ? Judging.conclude(this, round.end().get()) : OnePass.conclude(this, round.end().get());
+      return isReflecting()
+          ? Judging.conclude(this, round.end().get())
+          : OnePass.conclude(this, round.end().get());
     }
     // Turns that run at once have one purpose.
     if (!inFlight().isEmpty()) {
-      return prompt(inFlight().stream().map(TurnRequested::member).toList(), inFlight().get(0).purpose(), diff);
+      return prompt(
+          inFlight().stream().map(TurnRequested::member).toList(),
+          inFlight().get(0).purpose(),
+          diff);
     }
     if (!flights.cutOff().isEmpty()) {
-      return prompt(flights.cutOff().stream().map(MemberTurn::member).toList(), flights.cutOff().get(0).purpose(), diff);
+      return prompt(
+          flights.cutOff().stream().map(MemberTurn::member).toList(),
+          flights.cutOff().get(0).purpose(),
+          diff);
     }
     return Merging.next(this).orElseGet(() -> onward(diff));
   }
@@ -163,14 +197,21 @@ record Cycle(
       MemberTurn reply = attempts.get(attempts.size() - 1);
       // An orchestrator that gave up over a denied tool needs a reminder, like one that wrote
       // prose.
-      if (reply.outcome() != TurnOutcome.COMPLETED && (reply.outcome() != TurnOutcome.REFUSED || reply.result().denials().isEmpty())) {
+      if (reply.outcome() != TurnOutcome.COMPLETED
+          && (reply.outcome() != TurnOutcome.REFUSED || reply.result().denials().isEmpty())) {
         return failed(reply);
       }
       return new Move.Note(new RunEvent.PlanRead(Plan.read(reply.text(), workers())));
     }
     if (attempts.size() > REMINDERS) {
       String problems = String.join("; ", round.plans().get(REMINDERS).problems());
-      return new Move.End(RunOutcome.FAILED, team().orchestrator().name() + " gave no usable assignment after " + REMINDERS + " reminders: " + problems);
+      return new Move.End(
+          RunOutcome.FAILED,
+          team().orchestrator().name()
+              + " gave no usable assignment after "
+              + REMINDERS
+              + " reminders: "
+              + problems);
     }
     return ask(team().orchestrator().name(), Purpose.PLAN);
   }
@@ -182,14 +223,21 @@ record Cycle(
   /** A worker's task in this iteration, if it has one; blank where the goal itself is the task. */
   Optional<String> task(String worker) {
     return hasPlanner()
-        ? round.plan().stream().flatMap(plan -> plan.assignments().stream()).filter(given -> given.worker().equals(worker)).map(Plan.Assignment::task).findFirst()
+        ? round.plan().stream()
+            .flatMap(plan -> plan.assignments().stream())
+            .filter(given -> given.worker().equals(worker))
+            .map(Plan.Assignment::task)
+            .findFirst()
         : Optional.of("");
   }
 
   /** Who works next. An approver waits until the others' work has landed, since it judges that. */
   private List<String> due() {
     List<String> done = round.turns(Purpose.WORK).stream().map(MemberTurn::member).toList();
-    List<String> waiting = workers().stream().filter(worker -> task(worker).isPresent() && !done.contains(worker)).toList();
+    List<String> waiting =
+        workers().stream()
+            .filter(worker -> task(worker).isPresent() && !done.contains(worker))
+            .toList();
     if (!spec.isParallel()) {
       return waiting.stream().limit(1).toList();
     }
@@ -207,19 +255,34 @@ record Cycle(
 
   /** New turns start from all that has landed. A nudge is about the files as the radar saw them. */
   Move ask(List<String> members, Purpose purpose, Optional<String> diff) {
-    List<String> behind = members.stream().filter(member -> desks.of(member).behind() && desks.of(member).conflict().isEmpty()).toList();
-    return behind.isEmpty() || purpose == Purpose.NUDGE ? prompt(members, purpose, diff) : catchUp(behind);
+    List<String> behind =
+        members.stream()
+            .filter(member -> desks.of(member).behind() && desks.of(member).conflict().isEmpty())
+            .toList();
+    return behind.isEmpty() || purpose == Purpose.NUDGE
+        ? prompt(members, purpose, diff)
+        : catchUp(behind);
   }
 
   Move catchUp(List<String> members) {
-    return new Move.CatchUp(members.stream().map(member -> new Move.CatchUp.Desk(member, desks.of(member).conflict(), desks.of(member).oneSideMeant())).toList());
+    return new Move.CatchUp(
+        members.stream()
+            .map(
+                member ->
+                    new Move.CatchUp.Desk(
+                        member, desks.of(member).conflict(), desks.of(member).oneSideMeant()))
+            .toList());
   }
 
   private Move prompt(List<String> members, Purpose purpose, Optional<String> diff) {
     if (purpose == Purpose.WORK && diff.isEmpty() && members.stream().anyMatch(this::isApprover)) {
       return new Move.NeedDiff(WorkPrompt.DIFF_LIMIT);
     }
-    return new Move.Ask(purpose, members.stream().map(member -> new Move.Ask.Turn(member, text(member, purpose, diff))).toList());
+    return new Move.Ask(
+        purpose,
+        members.stream()
+            .map(member -> new Move.Ask.Turn(member, text(member, purpose, diff)))
+            .toList());
   }
 
   private String text(String member, Purpose purpose, Optional<String> diff) {
@@ -234,13 +297,16 @@ record Cycle(
           case MESSAGE -> WorkPrompt.message(this, member);
         };
     text.messages("A message to you from the user", mail.waitingFor(member));
-    flights.cutOff(member).ifPresent(turn -> text.interruption(turn, round.changers().contains(member)));
+    flights
+        .cutOff(member)
+        .ifPresent(turn -> text.interruption(turn, round.changers().contains(member)));
     return text.toString();
   }
 
   /** What stands against completing, but for the gates. */
   List<String> objections() {
-    return Stream.concat(standing.objections(team()).stream(), desks.objections().stream()).toList();
+    return Stream.concat(standing.objections(team()).stream(), desks.objections().stream())
+        .toList();
   }
 
   boolean isCheckDue() {
@@ -252,6 +318,8 @@ record Cycle(
   }
 
   Move failed(MemberTurn turn) {
-    return new Move.Note(new IterationEnded(round.number(), Verdict.FAILED, List.of(Standing.describe(turn)), false));
+    return new Move.Note(
+        new IterationEnded(
+            round.number(), Verdict.FAILED, List.of(Standing.describe(turn)), false));
   }
 }

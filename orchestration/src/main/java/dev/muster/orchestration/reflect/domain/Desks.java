@@ -1,18 +1,18 @@
 package dev.muster.orchestration.reflect.domain;
 
-import java.util.Collections;
-import dev.muster.orchestration.workspace.domain.Conflict;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.workspace.domain.Conflict;
+import dev.muster.orchestration.workspace.domain.Survey;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import dev.muster.orchestration.run.domain.RunEvent;
-import dev.muster.orchestration.run.domain.RunSpec;
 import java.util.stream.Stream;
-import dev.muster.orchestration.workspace.domain.Survey;
-import dev.muster.core.turn.domain.TurnOutcome;
 
 /**
  * How the worktrees that members have to themselves stand towards the run's branch.
@@ -31,7 +31,13 @@ record Desks(Map<String, Desk> byMember, Survey survey, boolean surveyed) {
    * @param workedOn whether the member has completed a turn since the conflict was looked at
    * @param oneSideMeant whether that turn said that it kept one side on purpose
    */
-  record Desk(boolean unmerged, boolean behind, boolean refused, Optional<Conflict> conflict, boolean workedOn, boolean oneSideMeant) {
+  record Desk(
+      boolean unmerged,
+      boolean behind,
+      boolean refused,
+      Optional<Conflict> conflict,
+      boolean workedOn,
+      boolean oneSideMeant) {
     static final Desk CLEAR = new Desk(false, false, false, Optional.empty(), false, false);
 
     boolean isReady() {
@@ -40,19 +46,40 @@ record Desks(Map<String, Desk> byMember, Survey survey, boolean surveyed) {
 
     private Desk apply(RunEvent event, String member, boolean branchMoved) {
       if (event instanceof RunEvent.CaughtUp e && e.member().equals(member)) {
-        boolean stillOpen = e.conflict().isPresent() && conflict.map(Conflict::landed).equals(e.conflict().map(Conflict::landed));
-        return new Desk(unmerged || e.conflict().isPresent(), behind && stillOpen, false, e.conflict(), false, false);
+        boolean stillOpen =
+            e.conflict().isPresent()
+                && conflict.map(Conflict::landed).equals(e.conflict().map(Conflict::landed));
+        return new Desk(
+            unmerged || e.conflict().isPresent(),
+            behind && stillOpen,
+            false,
+            e.conflict(),
+            false,
+            false);
       }
-      if (event instanceof RunEvent.TurnFinished e && e.turn().member().equals(member) && conflict.isPresent()) {
-        return new Desk(unmerged, behind, refused, conflict, e.turn().outcome() == TurnOutcome.COMPLETED, MergePrompts.keepsOneSide(e.turn().text()));
+      if (event instanceof RunEvent.TurnFinished e
+          && e.turn().member().equals(member)
+          && conflict.isPresent()) {
+        return new Desk(
+            unmerged,
+            behind,
+            refused,
+            conflict,
+            e.turn().outcome() == TurnOutcome.COMPLETED,
+            MergePrompts.keepsOneSide(e.turn().text()));
       }
-      boolean worked = event instanceof RunEvent.WorkSaved e && e.changed() && e.member().equals(Optional.of(member));
+      boolean worked =
+          event instanceof RunEvent.WorkSaved e
+              && e.changed()
+              && e.member().equals(Optional.of(member));
       boolean landed = event instanceof RunEvent.WorkMerged e && e.member().equals(member);
       return new Desk(
           (unmerged || worked) && !landed,
           behind || branchMoved,
           refused || (event instanceof RunEvent.MergeRefused e && e.member().equals(member)),
-          conflict, workedOn, oneSideMeant);
+          conflict,
+          workedOn,
+          oneSideMeant);
     }
   }
 
@@ -78,8 +105,13 @@ record Desks(Map<String, Desk> byMember, Survey survey, boolean surveyed) {
     if (event instanceof RunEvent.Surveyed e) {
       return new Desks(byMember, e.survey(), true);
     }
-    boolean branchMoved = event instanceof RunEvent.WorkMerged || (event instanceof RunEvent.WorkSaved e && e.changed() && e.owner().isEmpty());
-    boolean changed = branchMoved || event instanceof RunEvent.CaughtUp || (event instanceof RunEvent.WorkSaved e && e.changed());
+    boolean branchMoved =
+        event instanceof RunEvent.WorkMerged
+            || (event instanceof RunEvent.WorkSaved e && e.changed() && e.owner().isEmpty());
+    boolean changed =
+        branchMoved
+            || event instanceof RunEvent.CaughtUp
+            || (event instanceof RunEvent.WorkSaved e && e.changed());
     Map<String, Desk> next = new LinkedHashMap<>();
     byMember.forEach((member, desk) -> next.put(member, desk.apply(event, member, branchMoved)));
     return new Desks(Collections.unmodifiableMap(next), survey, surveyed && !changed);
@@ -87,13 +119,26 @@ record Desks(Map<String, Desk> byMember, Survey survey, boolean surveyed) {
 
   /** These members in the radar's order; those that it did not place come last. */
   List<String> inLandingOrder(List<String> members) {
-    return Stream.concat(survey.order().stream().filter(members::contains), members.stream()).distinct().toList();
+    return Stream.concat(survey.order().stream().filter(members::contains), members.stream())
+        .distinct()
+        .toList();
   }
 
   /** What stands against completing, a sentence for each member whose work has not landed. */
   List<String> objections() {
     return where(Desk::unmerged).stream()
-        .map(member -> "the work of " + member + " is not merged" + of(member).conflict().map(open -> ": it has not resolved its conflict in " + Excerpts.line(String.join(", ", open.files()), 300)).orElse(""))
+        .map(
+            member ->
+                "the work of "
+                    + member
+                    + " is not merged"
+                    + of(member)
+                        .conflict()
+                        .map(
+                            open ->
+                                ": it has not resolved its conflict in "
+                                    + Excerpts.line(String.join(", ", open.files()), 300))
+                        .orElse(""))
         .toList();
   }
 }

@@ -2,18 +2,15 @@ package dev.muster.orchestration.reflect.domain;
 
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.gate.internal.domain.FindingLines;
-import java.util.List;
-import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.run.domain.MemberTurn;
-import java.util.Optional;
+import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
-import static java.util.stream.Collectors.joining;
-
 import dev.muster.review.finding.domain.Aggregator;
-import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
+import java.util.List;
+import java.util.Optional;
 
 /** Makes one review of what a team's reviewers said, and puts it in a prompt. */
 final class Findings {
@@ -24,8 +21,13 @@ final class Findings {
   /** Empty if no reviewer worked in this iteration. */
   static Optional<ReviewReport> merge(Team team, Round round) {
     List<ReviewerResult> results =
-        team.workers().stream().filter(Member::isReviewer).map(reviewer -> result(reviewer.name(), round)).toList();
-    return results.stream().allMatch(result -> result.answers().isEmpty()) ? Optional.empty() : Optional.of(Aggregator.builder().build().aggregate(results));
+        team.workers().stream()
+            .filter(Member::isReviewer)
+            .map(reviewer -> result(reviewer.name(), round))
+            .toList();
+    return results.stream().allMatch(result -> result.answers().isEmpty())
+        ? Optional.empty()
+        : Optional.of(Aggregator.builder().build().aggregate(results));
   }
 
   private static ReviewerResult result(String reviewer, Round round) {
@@ -33,14 +35,33 @@ final class Findings {
         .filter(turn -> turn.member().equals(reviewer))
         .findFirst()
         .map(turn -> ReviewerResult.of(reviewer, turn.result()))
-        .orElseGet(() -> ReviewerResult.builder(reviewer, ReviewerStatus.SKIPPED).reason("it was not assigned").build());
+        .orElseGet(
+            () ->
+                ReviewerResult.builder(reviewer, ReviewerStatus.SKIPPED)
+                    .reason("it was not assigned")
+                    .build());
   }
 
   static void add(PromptText prompt, ReviewReport report) {
     prompt
         .heading("The reviewers' findings, merged")
-        .list(report.reviewers().stream().map(reviewer -> reviewer.name() + ": " + reviewer.status().label() + (reviewer.reason().isBlank() ? "" : " (" + Excerpts.line(reviewer.reason(), 200) + ")")).toList())
-        .say("Only those that are ok count. The verdict is " + report.verdict().label() + ": " + Verdicts.neutralise(report.reason()) + ".")
+        .list(
+            report.reviewers().stream()
+                .map(
+                    reviewer ->
+                        reviewer.name()
+                            + ": "
+                            + reviewer.status().label()
+                            + (reviewer.reason().isBlank()
+                                ? ""
+                                : " (" + Excerpts.line(reviewer.reason(), 200) + ")"))
+                .toList())
+        .say(
+            "Only those that are ok count. The verdict is "
+                + report.verdict().label()
+                + ": "
+                + Verdicts.neutralise(report.reason())
+                + ".")
         .quote(FindingLines.of(report, LIMIT));
   }
 }

@@ -1,11 +1,11 @@
 package dev.muster.orchestration.reflect.domain;
 
 import dev.muster.core.machine.internal.Immutable;
-import java.util.List;
-import dev.muster.orchestration.run.domain.MemberTurn;
-import java.util.Optional;
-import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.run.domain.RunEvent;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * The turns that have been asked for and do not count yet.
@@ -13,12 +13,16 @@ import dev.muster.core.turn.domain.TurnOutcome;
  * @param stopping the members in flight that the user has stopped
  * @param cutOff turns that ended without counting, and are to be given again
  */
-record Flights(List<RunEvent.TurnRequested> inFlight, List<String> stopping, List<MemberTurn> cutOff) {
+record Flights(
+    List<RunEvent.TurnRequested> inFlight, List<String> stopping, List<MemberTurn> cutOff) {
   static final Flights NONE = new Flights(List.of(), List.of(), List.of());
 
   /** A run cannot go on without its plan or its judgement, so stopping one only delays it. */
   boolean counts(MemberTurn turn) {
-    boolean needed = turn.purpose() == MemberTurn.Purpose.PLAN || turn.purpose() == MemberTurn.Purpose.JUDGE || turn.purpose() == MemberTurn.Purpose.SUMMARY;
+    boolean needed =
+        turn.purpose() == MemberTurn.Purpose.PLAN
+            || turn.purpose() == MemberTurn.Purpose.JUDGE
+            || turn.purpose() == MemberTurn.Purpose.SUMMARY;
     return turn.outcome() != TurnOutcome.INTERRUPTED
         && !(needed && turn.outcome() == TurnOutcome.ABORTED && stopping.contains(turn.member()));
   }

@@ -50,7 +50,7 @@ final class JudgePrompt {
             .reports(cycle, cycle.round())
             .unread(team, cycle.round().plan());
     cycle.round().review().ifPresent(report -> Findings.add(prompt, report));
- List<String> objections = cycle.objections();
+    List<String> objections = cycle.objections();
     if (!objections.isEmpty()) {
       prompt.heading("Why the run cannot complete yet").list(objections);
     }

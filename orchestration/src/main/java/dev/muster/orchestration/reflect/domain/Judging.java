@@ -1,19 +1,19 @@
 package dev.muster.orchestration.reflect.domain;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.muster.orchestration.run.domain.MemberTurn;
-import java.util.OptionalDouble;
-import dev.muster.orchestration.run.domain.RunEvent;
-import dev.muster.orchestration.run.domain.RunOutcome;
-import dev.muster.orchestration.run.domain.RunSpec;
-import dev.muster.orchestration.team.domain.Team;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
+import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
+import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunEvent.IterationEnded;
 import dev.muster.orchestration.run.domain.RunEvent.Judged;
 import dev.muster.orchestration.run.domain.RunEvent.Verdict;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.team.domain.Team;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalDouble;
 
 /** What follows the work in reflect mode: the judgement, and whether there is another iteration. */
 final class Judging {
@@ -65,37 +65,58 @@ final class Judging {
     if (saidComplete) {
       reasons.addAll(cycle.objections());
       reasons.addAll(round.failedChecks());
-      owed.forEach(member -> reasons.add("the user has sent a message that " + member + " had not read"));
+      owed.forEach(
+          member -> reasons.add("the user has sent a message that " + member + " had not read"));
       if (reasons.isEmpty()) {
         return new IterationEnded(round.number(), Verdict.COMPLETE, reasons, false);
       }
     }
     List<MemberTurn> work = round.turns(Purpose.WORK);
-    if (work.stream().noneMatch(turn -> turn.outcome() == TurnOutcome.COMPLETED || round.stopped().contains(turn.member()))) {
+    if (work.stream()
+        .noneMatch(
+            turn ->
+                turn.outcome() == TurnOutcome.COMPLETED
+                    || round.stopped().contains(turn.member()))) {
       // An objection that quotes the same failure need not be said twice.
       work.stream()
-          .filter(turn -> reasons.stream().noneMatch(reason -> reason.startsWith(turn.member() + " was assigned and failed")))
+          .filter(
+              turn ->
+                  reasons.stream()
+                      .noneMatch(
+                          reason -> reason.startsWith(turn.member() + " was assigned and failed")))
           .toList()
           .forEach(turn -> reasons.add(Standing.describe(turn)));
       return new IterationEnded(round.number(), Verdict.FAILED, reasons, stalled);
     }
-    return new IterationEnded(round.number(), saidComplete ? Verdict.OVERRIDDEN : Verdict.NEEDS_WORK, reasons, stalled);
+    return new IterationEnded(
+        round.number(), saidComplete ? Verdict.OVERRIDDEN : Verdict.NEEDS_WORK, reasons, stalled);
   }
 
   static Move conclude(Cycle cycle, IterationEnded end) {
-    String last = end.reasons().isEmpty() ? "" : "; in the last, " + String.join("; ", end.reasons());
+    String last =
+        end.reasons().isEmpty() ? "" : "; in the last, " + String.join("; ", end.reasons());
     int most = cycle.spec().maxIterations();
     if (end.verdict() == Verdict.COMPLETE) {
       return new Move.End(RunOutcome.COMPLETED, completion(cycle.spec()));
     }
     if (cycle.failures() >= FAILURES_IN_A_ROW) {
-      return new Move.End(RunOutcome.FAILED, cycle.failures() + " iterations in a row failed" + last);
+      return new Move.End(
+          RunOutcome.FAILED, cycle.failures() + " iterations in a row failed" + last);
     }
     if (cycle.stalls().streak() >= STALLS_IN_A_ROW) {
-      return new Move.End(RunOutcome.STALLED, cycle.stalls().streak() + " iterations in a row brought no new judgement and no new code" + last);
+      return new Move.End(
+          RunOutcome.STALLED,
+          cycle.stalls().streak()
+              + " iterations in a row brought no new judgement and no new code"
+              + last);
     }
     if (cycle.iteration() >= most) {
-      return new Move.End(RunOutcome.MAX_ITERATIONS, "the goal was not met within the limit of " + most + (most == 1 ? " iteration" : " iterations") + last);
+      return new Move.End(
+          RunOutcome.MAX_ITERATIONS,
+          "the goal was not met within the limit of "
+              + most
+              + (most == 1 ? " iteration" : " iterations")
+              + last);
     }
     return new Move.Note(new RunEvent.IterationStarted(cycle.iteration() + 1));
   }

@@ -1,13 +1,13 @@
 package dev.muster.orchestration.reflect.domain;
 
 import dev.muster.core.machine.internal.Immutable;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
 import java.util.List;
 import java.util.Map;
-import dev.muster.orchestration.team.domain.Member;
 import java.util.Optional;
-import dev.muster.orchestration.run.domain.RunEvent;
 import java.util.stream.Stream;
-import dev.muster.orchestration.team.domain.Team;
 
 /**
  * The user's messages, and how far each member has read. One to the team amends the goal, and is in
@@ -16,7 +16,8 @@ import dev.muster.orchestration.team.domain.Team;
  * @param offered how many had been sent when each member's turn in flight was asked for
  * @param read the same, for its latest turn that counted
  */
-record Mail(List<RunEvent.MessageSent> sent, Map<String, Integer> offered, Map<String, Integer> read) {
+record Mail(
+    List<RunEvent.MessageSent> sent, Map<String, Integer> offered, Map<String, Integer> read) {
   static final Mail NONE = new Mail(List.of(), Map.of(), Map.of());
 
   /** The most characters of messages that a prompt may hold. */
@@ -51,7 +52,11 @@ record Mail(List<RunEvent.MessageSent> sent, Map<String, Integer> offered, Map<S
   }
 
   private List<String> texts(int from, Optional<String> addressee) {
-    return sent.stream().skip(from).filter(message -> message.member().equals(addressee)).map(RunEvent.MessageSent::text).toList();
+    return sent.stream()
+        .skip(from)
+        .filter(message -> message.member().equals(addressee))
+        .map(RunEvent.MessageSent::text)
+        .toList();
   }
 
   /** The members, in roster order, that must still have a turn for every message to be read. */
@@ -64,7 +69,10 @@ record Mail(List<RunEvent.MessageSent> sent, Map<String, Integer> offered, Map<S
           case REFLECT -> List.of(team.evaluator().orElse(team.orchestrator()));
         };
     return team.members().stream()
-        .filter(member -> !waitingFor(member.name()).isEmpty() || (readers.contains(member) && hasNewsOfTeam(member.name())))
+        .filter(
+            member ->
+                !waitingFor(member.name()).isEmpty()
+                    || (readers.contains(member) && hasNewsOfTeam(member.name())))
         .map(Member::name)
         .toList();
   }
@@ -73,6 +81,11 @@ record Mail(List<RunEvent.MessageSent> sent, Map<String, Integer> offered, Map<S
   boolean hasRoomFor(RunEvent.MessageSent message, Team team) {
     Mail after = apply(message);
     return team.members().stream()
-        .allMatch(member -> Stream.concat(after.forTeam().stream(), after.waitingFor(member.name()).stream()).mapToLong(text -> text.length() + 10L).sum() <= LIMIT);
+        .allMatch(
+            member ->
+                Stream.concat(after.forTeam().stream(), after.waitingFor(member.name()).stream())
+                        .mapToLong(text -> text.length() + 10L)
+                        .sum()
+                    <= LIMIT);
   }
 }

@@ -1,11 +1,11 @@
 package dev.muster.orchestration.reflect.domain;
 
+import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
+import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
+import dev.muster.orchestration.workspace.domain.Survey;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import dev.muster.orchestration.workspace.domain.Survey;
-import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
-import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 
 /**
  * Brings isolated work onto the run's branch, before the team does anything else.
@@ -37,7 +37,10 @@ final class Merging {
     // A conflict that an earlier iteration left waits for this one's plan, which may deal with it.
     Optional<String> resolver =
         desks.inLandingOrder(desks.where(desk -> desk.conflict().isPresent())).stream()
-            .filter(member -> !round.turns(Purpose.WORK).isEmpty() && mayHave(round, member, Purpose.RESOLVE, RESOLVING_TURNS))
+            .filter(
+                member ->
+                    !round.turns(Purpose.WORK).isEmpty()
+                        && mayHave(round, member, Purpose.RESOLVE, RESOLVING_TURNS))
             .findFirst();
     if (resolver.isPresent()) {
       return Optional.of(cycle.ask(resolver.get(), Purpose.RESOLVE));
@@ -61,17 +64,25 @@ final class Merging {
             .filter(member -> !collisions(desks, member).isEmpty())
             .filter(member -> mayHave(cycle.round(), member, Purpose.NUDGE, 1))
             .toList();
-    return nudged.isEmpty() ? new Move.Merge(desks.inLandingOrder(ready)) : cycle.ask(nudged, Purpose.NUDGE, Optional.empty());
+    return nudged.isEmpty()
+        ? new Move.Merge(desks.inLandingOrder(ready))
+        : cycle.ask(nudged, Purpose.NUDGE, Optional.empty());
   }
 
   /** A member's collisions with others whose work is about to land. */
   static List<Survey.Collision> collisions(Desks desks, String member) {
     return desks.survey().collisions().stream()
-        .filter(pair -> pair.involves(member) && desks.of(pair.one()).isReady() && desks.of(pair.other()).isReady())
+        .filter(
+            pair ->
+                pair.involves(member)
+                    && desks.of(pair.one()).isReady()
+                    && desks.of(pair.other()).isReady())
         .toList();
   }
 
   private static boolean mayHave(Round round, String member, Purpose purpose, int most) {
-    return !round.stopped().contains(member) && round.turns(purpose).stream().filter(turn -> turn.member().equals(member)).count() < most;
+    return !round.stopped().contains(member)
+        && round.turns(purpose).stream().filter(turn -> turn.member().equals(member)).count()
+            < most;
   }
 }

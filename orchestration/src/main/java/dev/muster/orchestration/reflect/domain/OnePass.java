@@ -1,18 +1,18 @@
 package dev.muster.orchestration.reflect.domain;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.muster.orchestration.run.domain.MemberTurn;
-import java.util.Optional;
-import dev.muster.orchestration.run.domain.RunEvent;
-import dev.muster.orchestration.run.domain.RunOutcome;
-import java.util.stream.Stream;
-import dev.muster.orchestration.team.domain.Team;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
+import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
+import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunEvent.Verdict;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.team.domain.Team;
 import dev.muster.review.finding.domain.ReviewReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What follows the work in the modes that have one iteration and no judge. */
 final class OnePass {
@@ -25,13 +25,21 @@ final class OnePass {
       return false;
     }
     MemberTurn reply = cycle.round().turns(Purpose.PLAN).get(plans.size() - 1);
-    return plans.get(plans.size() - 1).problems().equals(List.of(PlanDraft.NO_ATTEMPT)) && reply.outcome() == TurnOutcome.COMPLETED && !reply.text().isBlank();
+    return plans.get(plans.size() - 1).problems().equals(List.of(PlanDraft.NO_ATTEMPT))
+        && reply.outcome() == TurnOutcome.COMPLETED
+        && !reply.text().isBlank();
   }
 
   static Move afterWork(Cycle cycle) {
     Round round = cycle.round();
-    boolean summaryDue = cycle.team().mode() == Team.Mode.ORCHESTRATOR && !isAnswered(cycle) && round.turns(Purpose.SUMMARY).isEmpty();
-    Optional<String> reader = cycle.mail().owed(cycle.team()).stream().filter(member -> !summaryDue || !member.equals(cycle.team().orchestrator().name())).findFirst();
+    boolean summaryDue =
+        cycle.team().mode() == Team.Mode.ORCHESTRATOR
+            && !isAnswered(cycle)
+            && round.turns(Purpose.SUMMARY).isEmpty();
+    Optional<String> reader =
+        cycle.mail().owed(cycle.team()).stream()
+            .filter(member -> !summaryDue || !member.equals(cycle.team().orchestrator().name()))
+            .findFirst();
     if (reader.isPresent()) {
       return cycle.ask(reader.get(), Purpose.MESSAGE);
     }
@@ -43,7 +51,9 @@ final class OnePass {
       return cycle.check();
     }
     reasons.addAll(round.failedChecks());
-    return new Move.Note(new RunEvent.IterationEnded(round.number(), reasons.isEmpty() ? Verdict.COMPLETE : Verdict.FAILED, reasons, false));
+    return new Move.Note(
+        new RunEvent.IterationEnded(
+            round.number(), reasons.isEmpty() ? Verdict.COMPLETE : Verdict.FAILED, reasons, false));
   }
 
   /** An orchestrator can make do without some of its workers, and says so; a bare team cannot. */
@@ -53,13 +63,23 @@ final class OnePass {
     boolean nothingDone = work.stream().noneMatch(turn -> turn.outcome() == TurnOutcome.COMPLETED);
     boolean led = cycle.team().mode() == Team.Mode.ORCHESTRATOR;
     List<String> reasons = new ArrayList<>();
-    Stream.concat(work.stream().filter(turn -> nothingDone || (!led && !round.stopped().contains(turn.member()))), round.turns(Purpose.SUMMARY).stream())
+    Stream.concat(
+            work.stream()
+                .filter(turn -> nothingDone || (!led && !round.stopped().contains(turn.member()))),
+            round.turns(Purpose.SUMMARY).stream())
         .filter(turn -> turn.outcome() != TurnOutcome.COMPLETED)
         .forEach(turn -> reasons.add(Standing.describe(turn)));
     if (reasons.isEmpty() && !work.isEmpty()) {
-      cycle.team().approver().flatMap(approver -> cycle.standing().objection(approver, cycle.team())).ifPresent(reasons::add);
+      cycle
+          .team()
+          .approver()
+          .flatMap(approver -> cycle.standing().objection(approver, cycle.team()))
+          .ifPresent(reasons::add);
     }
-    round.review().filter(report -> report.okCount() == 0).ifPresent(report -> reasons.add("the review is incomplete: " + report.reason()));
+    round
+        .review()
+        .filter(report -> report.okCount() == 0)
+        .ifPresent(report -> reasons.add("the review is incomplete: " + report.reason()));
     reasons.addAll(cycle.desks().objections());
     return reasons;
   }
@@ -71,7 +91,17 @@ final class OnePass {
     List<MemberTurn> work = cycle.round().turns(Purpose.WORK);
     long done = work.stream().filter(turn -> turn.outcome() == TurnOutcome.COMPLETED).count();
     String lead = cycle.team().orchestrator().name();
-    String what = work.isEmpty() ? lead + " answered by itself" : done + " of " + work.size() + (work.size() == 1 ? " worker" : " workers") + " finished" + (cycle.round().turns(Purpose.SUMMARY).isEmpty() ? "" : ", and " + lead + " summed up");
+    String what =
+        work.isEmpty()
+            ? lead + " answered by itself"
+            : done
+                + " of "
+                + work.size()
+                + (work.size() == 1 ? " worker" : " workers")
+                + " finished"
+                + (cycle.round().turns(Purpose.SUMMARY).isEmpty()
+                    ? ""
+                    : ", and " + lead + " summed up");
     return new Move.End(
         RunOutcome.COMPLETED,
         what

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** Gathers tasks as they are read, and holds each to the roster. */
 final class PlanDraft {
   static final String NO_ATTEMPT = "the reply holds no assignment: no line of it begins a block";
- private static final int MOST_PROBLEMS = 20;
+  private static final int MOST_PROBLEMS = 20;
 
   private final Map<String, String> roster = new LinkedHashMap<>();
   private final Map<String, Set<String>> tasks = new HashMap<>();

@@ -22,8 +22,10 @@ final class PlanPrompt {
       Begin each block on a line of its own, with a worker's exact name. Workers are shown the goal \
       and their own task, and nothing else that you write. \
       """;
-  private static final String PLAN_ONLY = "Only blocks are acted on, so give at least one. You will be asked for a verdict later, not now.";
-  private static final String OR_ANSWER = "They work once, and you will then be asked to sum up. If the goal needs no worker, write no block: your reply is then the team's answer.";
+  private static final String PLAN_ONLY =
+      "Only blocks are acted on, so give at least one. You will be asked for a verdict later, not now.";
+  private static final String OR_ANSWER =
+      "They work once, and you will then be asked to sum up. If the goal needs no worker, write no block: your reply is then the team's answer.";
 
   private PlanPrompt() {}
 
@@ -36,7 +38,10 @@ final class PlanPrompt {
   private static PromptText request(PromptText prompt, Cycle cycle) {
     situation(prompt, cycle);
     cycle.previous().ifPresent(previous -> lastTime(prompt, cycle, previous));
-    return prompt.latestChecks(cycle).heading("Your reply").say(FORMAT + (cycle.isReflecting() ? PLAN_ONLY : OR_ANSWER));
+    return prompt
+        .latestChecks(cycle)
+        .heading("Your reply")
+        .say(FORMAT + (cycle.isReflecting() ? PLAN_ONLY : OR_ANSWER));
   }
 
   static PromptText reminder(Cycle cycle) {
@@ -61,7 +66,7 @@ final class PlanPrompt {
         .heading("Your workers")
         .list(team.workers().stream().map(PlanPrompt::introduce).toList())
         .say(arrangement(cycle) + (cycle.isReflecting() ? " " + condition(team) : ""))
-.rules(team, team.orchestrator());
+        .rules(team, team.orchestrator());
   }
 
   private static String arrangement(Cycle cycle) {
@@ -69,12 +74,18 @@ final class PlanPrompt {
       return "They share one working copy and go one at a time, in this order, each told what the earlier ones said.";
     }
     return "They work at the same time, each in a copy of its own, and their work is then merged. So give them tasks that do not depend on each other, and that change different files where you can."
-        + cycle.team().approver().map(approver -> " Only " + approver + " waits, and is shown the merged work.").orElse("");
+        + cycle
+            .team()
+            .approver()
+            .map(approver -> " Only " + approver + " waits, and is shown the merged work.")
+            .orElse("");
   }
 
   private static String condition(Team team) {
     return "The run cannot complete until each has had a successful turn"
-        + team.approver().map(approver -> " and " + approver + " has approved the code as it finally stands").orElse("")
+        + team.approver()
+            .map(approver -> " and " + approver + " has approved the code as it finally stands")
+            .orElse("")
         + ".";
   }
 
@@ -102,14 +113,13 @@ final class PlanPrompt {
       prompt.say("That verdict of complete was overridden, because:").list(end.reasons());
     } else {
       List<String> open =
-          Stream.concat(end.reasons().stream(), cycle.objections().stream())
-              .toList();
+          Stream.concat(end.reasons().stream(), cycle.objections().stream()).toList();
       if (!open.isEmpty()) {
         prompt.say("Still in the way:").list(open);
       }
     }
     previous.review().ifPresent(report -> Findings.add(prompt, report));
-prompt.unread(cycle.team(), previous.plan());
+    prompt.unread(cycle.team(), previous.plan());
     if (cycle.stalls().streak() > 0) {
       prompt.say(
           "Warning: that iteration stalled. Its judgement said nothing new and the code reached no new state. "

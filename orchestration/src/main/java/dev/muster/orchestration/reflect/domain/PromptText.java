@@ -19,8 +19,9 @@ import java.util.regex.Pattern;
 final class PromptText {
   private static final int REPLIES_LIMIT = 24_000;
   private static final int FOLLOW_UPS_LIMIT = 8000;
- private static final String AMENDMENTS = "What the user has added since, which overrides the goal where they differ";
- private static final int CONTEXT_LIMIT = 20_000;
+  private static final String AMENDMENTS =
+      "What the user has added since, which overrides the goal where they differ";
+  private static final int CONTEXT_LIMIT = 20_000;
   private static final Pattern BACKTICKS = Pattern.compile("`+");
 
   private final StringJoiner text = new StringJoiner("\n\n");
@@ -54,12 +55,16 @@ final class PromptText {
   }
 
   PromptText goal(Cycle cycle) {
-    return heading("The goal").quote(cycle.spec().goal()).messages(AMENDMENTS, cycle.mail().forTeam());
+    return heading("The goal")
+        .quote(cycle.spec().goal())
+        .messages(AMENDMENTS, cycle.mail().forTeam());
   }
 
   /** Word for word, since a goal may be about the markers, and no worker is the judge. */
   PromptText workersGoal(Cycle cycle) {
-    return heading("The goal").verbatim("", cycle.spec().goal().stripTrailing()).messages(AMENDMENTS, cycle.mail().forTeam());
+    return heading("The goal")
+        .verbatim("", cycle.spec().goal().stripTrailing())
+        .messages(AMENDMENTS, cycle.mail().forTeam());
   }
 
   PromptText messages(String title, List<String> messages) {
@@ -93,8 +98,17 @@ final class PromptText {
     }
     List<MemberTurn> followUps = round.followUps();
     for (MemberTurn turn : followUps) {
-      String occasion = turn.purpose() == MemberTurn.Purpose.NUDGE ? "warned of a collision" : turn.purpose() == MemberTurn.Purpose.RESOLVE ? "given a merge conflict" : "sent a message by the user";
-      say("### " + turn.member() + ", " + occasion).say(turn.outcome() == TurnOutcome.COMPLETED ? "" : "Its turn ended as " + turn.outcome().label() + ".");
+      String occasion =
+          turn.purpose() == MemberTurn.Purpose.NUDGE
+              ? "warned of a collision"
+              : turn.purpose() == MemberTurn.Purpose.RESOLVE
+                  ? "given a merge conflict"
+                  : "sent a message by the user";
+      say("### " + turn.member() + ", " + occasion)
+          .say(
+              turn.outcome() == TurnOutcome.COMPLETED
+                  ? ""
+                  : "Its turn ended as " + turn.outcome().label() + ".");
       quote(Excerpts.ends(turn.text(), Math.max(100, FOLLOW_UPS_LIMIT / followUps.size())));
     }
     return this;
@@ -185,7 +199,11 @@ final class PromptText {
   PromptText interruption(MemberTurn turn, boolean changedFiles) {
     heading("You were interrupted");
     say(
-        "You were given this before, and " + (turn.outcome() == TurnOutcome.INTERRUPTED ? "the host stopped" : "the user stopped you") + " before your turn ended. Do it again, and reply in full.");
+        "You were given this before, and "
+            + (turn.outcome() == TurnOutcome.INTERRUPTED
+                ? "the host stopped"
+                : "the user stopped you")
+            + " before your turn ended. Do it again, and reply in full.");
     if (turn.purpose() == MemberTurn.Purpose.WORK) {
       say(
           changedFiles
@@ -206,9 +224,9 @@ final class PromptText {
 
   static String position(Cycle cycle) {
     if (!cycle.isReflecting()) {
- return "the only iteration";
- }
-int limit = cycle.spec().maxIterations();
+      return "the only iteration";
+    }
+    int limit = cycle.spec().maxIterations();
     return "iteration "
         + cycle.iteration()
         + (limit == RunSpec.NO_LIMIT ? "" : " of at most " + limit);

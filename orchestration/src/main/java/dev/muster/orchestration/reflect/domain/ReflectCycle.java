@@ -1,14 +1,14 @@
 package dev.muster.orchestration.reflect.domain;
 
-import dev.muster.orchestration.workspace.domain.Conflict;
-import java.util.List;
 import dev.muster.orchestration.run.domain.MemberTurn;
-import java.util.Optional;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.domain.Conflict;
 import dev.muster.review.finding.domain.ReviewReport;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * The part of the run machine that says who works next, in any {@link Team.Mode}, until the goal is
@@ -18,7 +18,18 @@ import dev.muster.review.finding.domain.ReviewReport;
 public sealed interface ReflectCycle permits Cycle {
   /** The cycle before its first iteration. */
   static ReflectCycle of(RunSpec spec) {
-    return new Cycle(spec, List.of(), List.of(), Round.numbered(0), Optional.empty(), Standing.NONE, Stalls.NONE, 0, Flights.NONE, Desks.of(spec), Mail.NONE);
+    return new Cycle(
+        spec,
+        List.of(),
+        List.of(),
+        Round.numbered(0),
+        Optional.empty(),
+        Standing.NONE,
+        Stalls.NONE,
+        0,
+        Flights.NONE,
+        Desks.of(spec),
+        Mail.NONE);
   }
 
   ReflectCycle apply(RunEvent event);

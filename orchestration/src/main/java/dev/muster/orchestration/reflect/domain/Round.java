@@ -1,14 +1,14 @@
 package dev.muster.orchestration.reflect.domain;
 
 import dev.muster.core.machine.internal.Immutable;
-import java.util.List;
 import dev.muster.orchestration.run.domain.MemberTurn;
-import java.util.Optional;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunEvent.GateChecked;
 import dev.muster.orchestration.run.domain.RunEvent.IterationEnded;
 import dev.muster.orchestration.run.domain.RunEvent.Judged;
 import dev.muster.review.finding.domain.ReviewReport;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * What has happened in one iteration.
@@ -32,7 +32,18 @@ record Round(
     Optional<IterationEnded> end,
     boolean changedByCheck) {
   static Round numbered(int number) {
-    return new Round(number, List.of(), List.of(), List.of(), List.of(), List.of(), Optional.empty(), Optional.empty(), List.of(), Optional.empty(), false);
+    return new Round(
+        number,
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        Optional.empty(),
+        Optional.empty(),
+        List.of(),
+        Optional.empty(),
+        false);
   }
 
   Round apply(RunEvent event) {
@@ -42,14 +53,20 @@ record Round(
         number,
         event instanceof RunEvent.TurnFinished e ? Immutable.plus(turns, e.turn()) : turns,
         event instanceof RunEvent.PlanRead e ? Immutable.plus(plans, e.plan()) : plans,
-        event instanceof RunEvent.WorkSaved e && e.changed() && e.member().isPresent() ? Immutable.plus(changers, e.member().get()) : changers,
+        event instanceof RunEvent.WorkSaved e && e.changed() && e.member().isPresent()
+            ? Immutable.plus(changers, e.member().get())
+            : changers,
         event instanceof RunEvent.MemberStopped e ? Immutable.plus(stopped, e.member()) : stopped,
         event instanceof RunEvent.MergeRefused e ? Immutable.plus(refusals, e.member()) : refusals,
         event instanceof RunEvent.FindingsMerged e ? Optional.of(e.report()) : review,
         event instanceof Judged e ? Optional.of(e) : judged,
         event instanceof GateChecked e ? Immutable.plus(checks, e) : turnEnded ? List.of() : checks,
         event instanceof IterationEnded e ? Optional.of(e) : end,
-        (changedByCheck && !turnEnded) || (event instanceof RunEvent.WorkSaved e && e.changed() && e.member().isEmpty() && e.owner().isEmpty()));
+        (changedByCheck && !turnEnded)
+            || (event instanceof RunEvent.WorkSaved e
+                && e.changed()
+                && e.member().isEmpty()
+                && e.owner().isEmpty()));
   }
 
   List<MemberTurn> turns(MemberTurn.Purpose purpose) {
@@ -59,7 +76,11 @@ record Round(
   /** The turns that members had for a nudge, a conflict or a message. */
   List<MemberTurn> followUps() {
     return turns.stream()
-        .filter(turn -> turn.purpose() == MemberTurn.Purpose.NUDGE || turn.purpose() == MemberTurn.Purpose.RESOLVE || turn.purpose() == MemberTurn.Purpose.MESSAGE)
+        .filter(
+            turn ->
+                turn.purpose() == MemberTurn.Purpose.NUDGE
+                    || turn.purpose() == MemberTurn.Purpose.RESOLVE
+                    || turn.purpose() == MemberTurn.Purpose.MESSAGE)
         .toList();
   }
 
@@ -68,7 +89,9 @@ record Round(
    * it.
    */
   int checksDue(int gates) {
-    return changedByCheck && checks.stream().limit(gates).allMatch(check -> check.result().passed()) ? 2 * gates : gates;
+    return changedByCheck && checks.stream().limit(gates).allMatch(check -> check.result().passed())
+        ? 2 * gates
+        : gates;
   }
 
   List<String> failedChecks() {

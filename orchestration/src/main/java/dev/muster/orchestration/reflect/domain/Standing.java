@@ -42,9 +42,7 @@ record Standing(
   }
 
   Standing apply(RunEvent event, Team team) {
-    if (event instanceof TurnFinished e
-        && e.turn().purpose() == MemberTurn.Purpose.WORK
-        ) {
+    if (event instanceof TurnFinished e && e.turn().purpose() == MemberTurn.Purpose.WORK) {
       String worker = e.turn().member();
       boolean ok = e.turn().outcome() == TurnOutcome.COMPLETED;
       boolean isApprover = team.approver().equals(Optional.of(worker));
@@ -62,10 +60,13 @@ record Standing(
         && !e.member().equals(team.approver())) {
       return new Standing(succeeded, failures, approved, e.member());
     }
-    if (event instanceof RunEvent.WorkMerged e && e.changed() && !team.approver().equals(Optional.of(e.member()))) {
+    if (event instanceof RunEvent.WorkMerged e
+        && e.changed()
+        && !team.approver().equals(Optional.of(e.member()))) {
       return new Standing(succeeded, failures, approved, Optional.of(e.member()));
     }
-    return this; }
+    return this;
+  }
 
   /** What stands against a verdict of complete, a sentence for each worker at fault. */
   List<String> objections(Team team) {

@@ -7,7 +7,8 @@ final class SummaryPrompt {
   static PromptText of(Cycle cycle) {
     PromptText prompt =
         new PromptText()
-            .say("Sum up: your workers have finished, and the user is waiting for the team's answer.")
+            .say(
+                "Sum up: your workers have finished, and the user is waiting for the team's answer.")
             .goal(cycle)
             .rules(cycle.team(), cycle.team().orchestrator())
             .heading("What the workers did")
@@ -18,6 +19,9 @@ final class SummaryPrompt {
     if (!cycle.desks().objections().isEmpty()) {
       prompt.heading("What is not on the team's branch").list(cycle.desks().objections());
     }
-    return prompt.heading("Your reply").say("Write one answer to the goal from what they did and found. Say what failed or is left. Assign no more work: the run ends with your reply.");
+    return prompt
+        .heading("Your reply")
+        .say(
+            "Write one answer to the goal from what they did and found. Say what failed or is left. Assign no more work: the run ends with your reply.");
   }
 }

@@ -1,12 +1,12 @@
 package dev.muster.orchestration.reflect.domain;
 
-import java.util.List;
-import dev.muster.review.finding.domain.ReviewerResult;
-import dev.muster.orchestration.team.domain.Team;
-import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.review.finding.domain.ReviewerResult;
+import java.util.List;
 import java.util.Optional;
 
 /** Gives a worker its task; and the approver the diff, with the way to approve. */
@@ -35,45 +35,65 @@ final class WorkPrompt {
   private WorkPrompt() {}
 
   static PromptText of(Cycle cycle, String worker, Optional<String> diff) {
-    PromptText prompt = new PromptText().say("You are " + worker + opening(cycle)).workersGoal(cycle);
+    PromptText prompt =
+        new PromptText().say("You are " + worker + opening(cycle)).workersGoal(cycle);
     if (cycle.hasPlanner()) {
-      prompt.heading("Your task").say(Verdicts.neutralise(Excerpts.ends(cycle.task(worker).orElseThrow(), TASK_LIMIT)));
+      prompt
+          .heading("Your task")
+          .say(Verdicts.neutralise(Excerpts.ends(cycle.task(worker).orElseThrow(), TASK_LIMIT)));
     }
     MergePrompts.conflict(rules(prompt, cycle, worker), cycle, worker);
     approversFindings(prompt, cycle, worker);
     if (cycle.team().mode() == Team.Mode.SEQUENTIAL) {
       previousAnswer(prompt, cycle.round().turns(MemberTurn.Purpose.WORK));
-    } else if (!cycle.round().turns(MemberTurn.Purpose.WORK).isEmpty() && (!cycle.spec().isParallel() || diff.isPresent())) {
+    } else if (!cycle.round().turns(MemberTurn.Purpose.WORK).isEmpty()
+        && (!cycle.spec().isParallel() || diff.isPresent())) {
       prompt.heading("What the workers before you said").reports(cycle, cycle.round());
     }
     prompt.latestChecks(cycle);
     boolean reviews = cycle.team().member(worker).orElseThrow().isReviewer();
-    diff.ifPresentOrElse(changes -> approval(prompt, changes), () -> prompt.heading("Your reply").say(reviews ? "" : REPORT));
+    diff.ifPresentOrElse(
+        changes -> approval(prompt, changes),
+        () -> prompt.heading("Your reply").say(reviews ? "" : REPORT));
     return prompt.say(reviews ? ReviewerResult.answerFormat() : "");
   }
 
   /** For a member that has a message to read, and no task. */
   static PromptText message(Cycle cycle, String member) {
-    PromptText prompt = new PromptText().say("You are " + member + ". The user has written since your last turn. Act on what is new, and reply to it.").workersGoal(cycle);
+    PromptText prompt =
+        new PromptText()
+            .say(
+                "You are "
+                    + member
+                    + ". The user has written since your last turn. Act on what is new, and reply to it.")
+            .workersGoal(cycle);
     return MergePrompts.conflict(rules(prompt, cycle, member), cycle, member);
   }
 
   private static String opening(Cycle cycle) {
     return switch (cycle.team().mode()) {
-      case BROADCAST -> ". Every worker in the team is given this goal. Meet it as your role allows.";
-      case SEQUENTIAL -> ". The team works on this goal one after another, each from the answer before. Do your part.";
+      case BROADCAST ->
+          ". Every worker in the team is given this goal. Meet it as your role allows.";
+      case SEQUENTIAL ->
+          ". The team works on this goal one after another, each from the answer before. Do your part.";
       case ORCHESTRATOR -> ". Do your task, which is one part of the team's goal.";
-      case REFLECT -> ", in " + PromptText.position(cycle) + ". Do your task, which is one part of the team's goal.";
+      case REFLECT ->
+          ", in "
+              + PromptText.position(cycle)
+              + ". Do your task, which is one part of the team's goal.";
     };
   }
 
   private static PromptText rules(PromptText prompt, Cycle cycle, String member) {
     return prompt
-        .say("Work only in the current folder. "
-            + (cycle.spec().inPlace()
-                ? "It is the user's own checkout: leave their uncommitted changes alone, and do not commit, stash, reset or switch branches."
-                : "Your changes are committed for you when your turn ends; do not switch branches, stash or push.")
-            + (cycle.spec().owner(member).isPresent() ? " The folder is yours alone, and your work is merged with the others' afterwards." : ""))
+        .say(
+            "Work only in the current folder. "
+                + (cycle.spec().inPlace()
+                    ? "It is the user's own checkout: leave their uncommitted changes alone, and do not commit, stash, reset or switch branches."
+                    : "Your changes are committed for you when your turn ends; do not switch branches, stash or push.")
+                + (cycle.spec().owner(member).isPresent()
+                    ? " The folder is yours alone, and your work is merged with the others' afterwards."
+                    : ""))
         .say(permissions(cycle.spec().permissions()));
   }
 
@@ -84,7 +104,9 @@ final class WorkPrompt {
       end--;
     }
     if (end > 0) {
-      prompt.heading("The answer of " + earlier.get(end - 1).member() + ", before you").quote(Excerpts.ends(earlier.get(end - 1).text(), TASK_LIMIT));
+      prompt
+          .heading("The answer of " + earlier.get(end - 1).member() + ", before you")
+          .quote(Excerpts.ends(earlier.get(end - 1).text(), TASK_LIMIT));
     }
     prompt.list(earlier.stream().skip(end).map(Standing::describe).toList());
   }

@@ -1,16 +1,16 @@
 package dev.muster.orchestration.run.domain;
 
-import dev.muster.orchestration.gate.domain.CheckResult;
-import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.machine.internal.Immutable;
-import dev.muster.orchestration.workspace.domain.Landing;
-import java.util.List;
-import dev.muster.orchestration.workspace.domain.Offer;
-import java.util.Optional;
-import dev.muster.orchestration.workspace.domain.Survey;
+import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.orchestration.workspace.domain.Landing;
+import dev.muster.orchestration.workspace.domain.Offer;
+import dev.muster.orchestration.workspace.domain.Survey;
 import dev.muster.orchestration.workspace.domain.Update;
+import java.util.List;
+import java.util.Optional;
 
 /** Turns the answer to a task into facts. */
 final class Answers {
@@ -22,23 +22,28 @@ final class Answers {
     } else if (task instanceof RunEffect.RunSetup setup && answer instanceof RunInput.Checked e) {
       setupFinished(t, setup, e.result());
     } else if (task instanceof RunEffect.CheckGate check && answer instanceof RunInput.Checked e) {
-      t.record(new RunEvent.GateChecked(check.iteration(), t.facts().spec().gates().get(check.gate()).label(), e.result()));
+      t.record(
+          new RunEvent.GateChecked(
+              check.iteration(), t.facts().spec().gates().get(check.gate()).label(), e.result()));
     } else if (task instanceof RunEffect.TakeTurn turn && answer instanceof RunInput.TurnTaken e) {
       turnFinished(t, turn.member(), Optional.of(e.session()), e.result());
     } else if (task instanceof RunEffect.SaveWork save && answer instanceof RunInput.Saved e) {
       saved(t, save, e);
     } else if (task instanceof RunEffect.ReadDiff && answer instanceof RunInput.DiffRead e) {
       RunFacts facts = t.facts();
-      if (!facts.isHalting() && (facts.pace().gear() == Pace.Gear.GOING || !facts.cycle().inFlight().isEmpty())) {
+      if (!facts.isHalting()
+          && (facts.pace().gear() == Pace.Gear.GOING || !facts.cycle().inFlight().isEmpty())) {
         Moves.make(t, facts.cycle().next(Optional.of(e.diff())));
       }
     } else if (task instanceof RunEffect.AskRadar && answer instanceof RunInput.RadarRead e) {
       t.record(new RunEvent.Surveyed(e.survey()));
       e.notices().forEach(t::notice);
     } else if (task instanceof RunEffect.MergeWork merge && answer instanceof RunInput.Merged e) {
-      merged(t, merge, e); e.notices().forEach(t::notice);
+      merged(t, merge, e);
+      e.notices().forEach(t::notice);
     } else if (task instanceof RunEffect.CatchUp update && answer instanceof RunInput.Updated e) {
-      caughtUp(t, update, e.update()); e.notices().forEach(t::notice);
+      caughtUp(t, update, e.update());
+      e.notices().forEach(t::notice);
     } else if (task instanceof RunEffect.Restore && answer instanceof RunInput.Restored e) {
       Rewinds.restored(t);
       e.notices().forEach(t::notice);
@@ -53,7 +58,9 @@ final class Answers {
   private static void failed(RunTransition t, RunEffect.Task task, String cause) {
     if (task instanceof RunEffect.AskRadar) {
       t.record(new RunEvent.Surveyed(new Survey(List.of(), List.of())));
-      t.notice("the radar failed, so work is merged in roster order, with no warning of collisions: " + cause);
+      t.notice(
+          "the radar failed, so work is merged in roster order, with no warning of collisions: "
+              + cause);
       return;
     }
     String reason = attempt(task) + ": " + cause;
@@ -71,9 +78,16 @@ final class Answers {
     }
     t.stop(RunOutcome.FAILED, reason);
     if (task instanceof RunEffect.TakeTurn turn) {
-      turnFinished(t, turn.member(), Optional.empty(), TurnResult.of(turn.turn(), TurnOutcome.FAILED, cause, ""));
+      turnFinished(
+          t,
+          turn.member(),
+          Optional.empty(),
+          TurnResult.of(turn.turn(), TurnOutcome.FAILED, cause, ""));
     } else if (task instanceof RunEffect.RunSetup || task instanceof RunEffect.CheckGate) {
-      take(t, task, new RunInput.Checked(task.step(), CheckResult.fail("could not be run: " + cause)));
+      take(
+          t,
+          task,
+          new RunInput.Checked(task.step(), CheckResult.fail("could not be run: " + cause)));
     }
   }
 
@@ -82,7 +96,8 @@ final class Answers {
       return "the workspace could not be made";
     }
     if (task instanceof RunEffect.SaveWork save) {
-      return "the work could not be saved, and is still in the workspace" + save.owner().map(member -> " of " + member).orElse("");
+      return "the work could not be saved, and is still in the workspace"
+          + save.owner().map(member -> " of " + member).orElse("");
     }
     if (task instanceof RunEffect.TakeTurn turn) {
       return turn.member() + " could not be given a turn";
@@ -96,11 +111,15 @@ final class Answers {
     if (task instanceof RunEffect.Restore) {
       return "the rewind could not be finished, and must be repeated before the run can go on";
     }
-    return task instanceof RunEffect.ReadDiff ? "the diff could not be read" : "a command could not be run";
+    return task instanceof RunEffect.ReadDiff
+        ? "the diff could not be read"
+        : "a command could not be run";
   }
 
-  private static void opened(RunTransition t, RunEffect.Task task, RunInput.WorkspaceOpened answer) {
-    List<String> lacking = Immutable.without(t.facts().spec().isolated(), answer.members()::containsKey);
+  private static void opened(
+      RunTransition t, RunEffect.Task task, RunInput.WorkspaceOpened answer) {
+    List<String> lacking =
+        Immutable.without(t.facts().spec().isolated(), answer.members()::containsKey);
     if (lacking.isEmpty()) {
       t.record(new RunEvent.WorkspaceReady(answer.site(), answer.members()));
       answer.notices().forEach(t::notice);
@@ -114,13 +133,23 @@ final class Answers {
     t.record(new RunEvent.SetupFinished(command, setup.owner(), result));
     if (!result.passed()) {
       String output = result.output().isBlank() ? "" : ":\n" + Excerpts.tail(result.output(), 2000);
-      t.stop(RunOutcome.FAILED, "the setup command '" + command + "' " + result.summary() + setup.owner().map(member -> " in the worktree of " + member).orElse("") + output);
+      t.stop(
+          RunOutcome.FAILED,
+          "the setup command '"
+              + command
+              + "' "
+              + result.summary()
+              + setup.owner().map(member -> " in the worktree of " + member).orElse("")
+              + output);
     }
   }
 
-  private static void turnFinished(RunTransition t, String member, Optional<String> session, TurnResult result) {
+  private static void turnFinished(
+      RunTransition t, String member, Optional<String> session, TurnResult result) {
     RunEvent.TurnRequested turn = t.facts().inFlight(member).orElseThrow();
-    t.record(new RunEvent.TurnFinished(new MemberTurnValue(member, session, turn.iteration(), turn.purpose(), result)));
+    t.record(
+        new RunEvent.TurnFinished(
+            new MemberTurnValue(member, session, turn.iteration(), turn.purpose(), result)));
     result.notices().forEach(notice -> t.notice(member + ": " + notice));
     // A turn that finished all the same may be the last that is needed; only a next one is refused.
     if (result.budgetExhausted() && result.outcome() != TurnOutcome.COMPLETED) {
@@ -132,33 +161,55 @@ final class Answers {
     boolean changed = t.facts().ground().of(save.owner()).differsFrom(answer.snapshot());
     t.record(new RunEvent.WorkSaved(save.member(), save.owner(), answer.snapshot(), changed));
     answer.notices().forEach(t::notice);
-    if (changed && save.member().isEmpty() && save.owner().isEmpty() && t.facts().cycle().iteration() > 0) {
-      t.notice("a check changed files after the work was judged; the change has a commit of its own, which no member reviewed");
+    if (changed
+        && save.member().isEmpty()
+        && save.owner().isEmpty()
+        && t.facts().cycle().iteration() > 0) {
+      t.notice(
+          "a check changed files after the work was judged; the change has a commit of its own, which no member reviewed");
     } else if (changed) {
       save.member()
           .flatMap(t.facts().spec().team()::member)
           .filter(member -> !member.tools())
-          .ifPresent(member -> t.notice("files changed during a turn of " + member.name() + ", which may use no tools"));
+          .ifPresent(
+              member ->
+                  t.notice(
+                      "files changed during a turn of "
+                          + member.name()
+                          + ", which may use no tools"));
     }
   }
 
   private static void merged(RunTransition t, RunEffect.MergeWork task, RunInput.Merged answer) {
-    if (!answer.landings().stream().map(Landing::member).toList().equals(task.offers().stream().map(Offer::member).toList())) {
+    if (!answer.landings().stream()
+        .map(Landing::member)
+        .toList()
+        .equals(task.offers().stream().map(Offer::member).toList())) {
       failed(t, task, "the driver did not answer for each member in order");
       return;
     }
     for (Landing landing : answer.landings()) {
       t.record(
           landing.conflicts().isEmpty()
-              ? new RunEvent.WorkMerged(landing.member(), landing.snapshot(), t.facts().ground().of(Groundwork.RUN).differsFrom(landing.snapshot()))
+              ? new RunEvent.WorkMerged(
+                  landing.member(),
+                  landing.snapshot(),
+                  t.facts().ground().of(Groundwork.RUN).differsFrom(landing.snapshot()))
               : new RunEvent.MergeRefused(landing.member(), landing.conflicts()));
     }
   }
 
   private static void caughtUp(RunTransition t, RunEffect.CatchUp task, Update update) {
     t.record(new RunEvent.CaughtUp(task.member(), update.snapshot(), update.conflict()));
-    if (task.oneSideMeant() && update.conflict().filter(open -> !open.problems().isEmpty()).isEmpty()) {
-      task.conflict().ifPresent(was -> t.notice(task.member() + " says that it kept one side on purpose in resolving its conflict in " + Excerpts.line(String.join(", ", was.files()), 300)));
+    if (task.oneSideMeant()
+        && update.conflict().filter(open -> !open.problems().isEmpty()).isEmpty()) {
+      task.conflict()
+          .ifPresent(
+              was ->
+                  t.notice(
+                      task.member()
+                          + " says that it kept one side on purpose in resolving its conflict in "
+                          + Excerpts.line(String.join(", ", was.files()), 300)));
     }
   }
 }

@@ -1,13 +1,13 @@
 package dev.muster.orchestration.run.domain;
 
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
-import dev.muster.core.machine.internal.Immutable;
+
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.Usage;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -35,7 +35,8 @@ final class Budgets {
   }
 
   static void ticked(RunTransition t, RunInput.Tick tick) {
-    Optional<RunEffect.SetTimer> timer = t.state().waiting().timer().filter(set -> set.input().equals(tick));
+    Optional<RunEffect.SetTimer> timer =
+        t.state().waiting().timer().filter(set -> set.input().equals(tick));
     if (timer.isEmpty()
         || t.facts().stopping().isPresent()
         || t.facts().pace().gear() == Pace.Gear.PAUSED) {
@@ -53,7 +54,10 @@ final class Budgets {
 
   /** What the next turn may spend: its own budget, within what the run has left. */
   static Budget forTurn(RunFacts facts) {
-    return facts.spec().turnBudget().and(facts.spec().budget().leftAfter(used(facts.history().everyTurn())));
+    return facts
+        .spec()
+        .turnBudget()
+        .and(facts.spec().budget().leftAfter(used(facts.history().everyTurn())));
   }
 
   /**
@@ -62,14 +66,25 @@ final class Budgets {
    */
   static void spent(RunTransition t, RunInput.Spent report) {
     List<RunEffect.TakeTurn> running = t.state().waiting().tasks(RunEffect.TakeTurn.class).toList();
-    Optional<RunEffect.TakeTurn> reporter = running.stream().filter(turn -> turn.turn().equals(report.turn())).findFirst();
+    Optional<RunEffect.TakeTurn> reporter =
+        running.stream().filter(turn -> turn.turn().equals(report.turn())).findFirst();
     if (reporter.isEmpty()) {
       return;
     }
     t.waitFor(t.state().waiting().spending(report.turn(), report.usage()));
     Map<String, Usage> spent = t.state().waiting().spent();
-    boolean stopsItself = running.size() == 1 && reporter.get().budget().reachedBy(requireNonNull(spent.get(report.turn()))).isPresent();
-    t.facts().spec().budget().reachedBy(spent.values().stream().reduce(used(t.facts().history().everyTurn()), Usage::plus))
+    boolean stopsItself =
+        running.size() == 1
+            && reporter
+                .get()
+                .budget()
+                .reachedBy(requireNonNull(spent.get(report.turn())))
+                .isPresent();
+    t.facts()
+        .spec()
+        .budget()
+        .reachedBy(
+            spent.values().stream().reduce(used(t.facts().history().everyTurn()), Usage::plus))
         .filter(limit -> !stopsItself)
         .ifPresent(limit -> t.stop(RunOutcome.BUDGET_EXHAUSTED, reached(limit)));
   }
@@ -77,8 +92,14 @@ final class Budgets {
   /** Why not even a rewind would let the run go on, if so. */
   static Optional<String> spentForGood(RunFacts facts) {
     Budget budget = facts.spec().budget();
-    return budget.reachedBy(used(facts.history().everyTurn()))
-        .or(() -> budget.time().filter(limit -> facts.pace().spent().compareTo(limit) >= 0).map(Excerpts::duration))
+    return budget
+        .reachedBy(used(facts.history().everyTurn()))
+        .or(
+            () ->
+                budget
+                    .time()
+                    .filter(limit -> facts.pace().spent().compareTo(limit) >= 0)
+                    .map(Excerpts::duration))
         .map(limit -> reached(limit) + ", which a rewind does not give back");
   }
 

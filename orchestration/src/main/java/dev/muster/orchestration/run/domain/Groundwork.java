@@ -1,16 +1,17 @@
 package dev.muster.orchestration.run.domain;
 
-import java.util.Collections;
-import dev.muster.core.text.internal.Excerpts;
-import java.util.function.Function;
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.machine.internal.Immutable;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import dev.muster.orchestration.workspace.domain.Site;
-import dev.muster.orchestration.workspace.domain.Snapshot;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
 
 /**
  * How far the run's workspaces have come, whatever the team's mode.
@@ -70,7 +71,8 @@ record Groundwork(Map<Optional<String>, Place> places, int baselines) {
   /** Something of each worktree that a member has to itself. */
   <T> Map<String, T> byMember(Function<Place, T> part) {
     Map<String, T> parts = new LinkedHashMap<>();
-    places.forEach((owner, place) -> owner.ifPresent(member -> parts.put(member, part.apply(place))));
+    places.forEach(
+        (owner, place) -> owner.ifPresent(member -> parts.put(member, part.apply(place))));
     return Collections.unmodifiableMap(parts);
   }
 
@@ -78,20 +80,26 @@ record Groundwork(Map<Optional<String>, Place> places, int baselines) {
     if (event instanceof RunEvent.WorkspaceReady e) {
       Map<Optional<String>, Place> all = new LinkedHashMap<>();
       all.put(RUN, Place.of(e.site()));
-      spec.isolated().forEach(member -> all.put(Optional.of(member), Place.of(requireNonNull(e.members().get(member)))));
+      spec.isolated()
+          .forEach(
+              member ->
+                  all.put(Optional.of(member), Place.of(requireNonNull(e.members().get(member)))));
       return new Groundwork(Collections.unmodifiableMap(all), baselines);
     }
     if (event instanceof RunEvent.WorkspaceRebuilt e) {
       return change(e.owner(), place -> place.setUp(0));
     }
     if (event instanceof RunEvent.SetupFinished e) {
-      return change(e.owner(), place -> place.setUp(place.setUp() + 1).touched(byCommand("a setup command")));
+      return change(
+          e.owner(), place -> place.setUp(place.setUp() + 1).touched(byCommand("a setup command")));
     }
     if (event instanceof RunEvent.GateChecked e) {
-      return new Groundwork(places, baselines + (e.iteration() == 0 ? 1 : 0)).change(RUN, place -> place.touched(byCommand("a check")));
+      return new Groundwork(places, baselines + (e.iteration() == 0 ? 1 : 0))
+          .change(RUN, place -> place.touched(byCommand("a check")));
     }
     if (event instanceof RunEvent.TurnFinished e) {
-      return change(spec.owner(e.turn().member()), place -> place.touched(byMember(e.turn(), spec)));
+      return change(
+          spec.owner(e.turn().member()), place -> place.touched(byMember(e.turn(), spec)));
     }
     if (event instanceof RunEvent.WorkSaved e) {
       return change(e.owner(), place -> place.at(e.snapshot()));
@@ -127,7 +135,15 @@ record Groundwork(Map<Optional<String>, Place> places, int baselines) {
   }
 
   private static Unsaved byMember(MemberTurn turn, RunSpec spec) {
-    String message = Excerpts.line(spec.goal(), 72) + "\n\nBy " + turn.member() + " in iteration " + turn.iteration() + "; the turn's outcome was " + turn.outcome().label() + ".\n";
+    String message =
+        Excerpts.line(spec.goal(), 72)
+            + "\n\nBy "
+            + turn.member()
+            + " in iteration "
+            + turn.iteration()
+            + "; the turn's outcome was "
+            + turn.outcome().label()
+            + ".\n";
     return new Unsaved(Optional.of(turn.member()), message);
   }
 }

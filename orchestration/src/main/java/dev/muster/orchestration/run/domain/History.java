@@ -1,8 +1,8 @@
 package dev.muster.orchestration.run.domain;
 
 import dev.muster.core.machine.internal.Immutable;
-import java.util.List;
 import dev.muster.orchestration.reflect.domain.ReflectCycle;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -12,7 +12,8 @@ import java.util.stream.Stream;
  * @param marks how things stood just before each iteration that has not been taken back
  * @param rewinds how many there have been
  */
-record History(List<MemberTurn> turns, List<MemberTurn> takenBack, int issued, List<Mark> marks, int rewinds) {
+record History(
+    List<MemberTurn> turns, List<MemberTurn> takenBack, int issued, List<Mark> marks, int rewinds) {
   static final History NONE = new History(List.of(), List.of(), 0, List.of(), 0);
 
   record Mark(Groundwork ground, ReflectCycle cycle, int turns) {}
@@ -35,7 +36,12 @@ record History(List<MemberTurn> turns, List<MemberTurn> takenBack, int issued, L
       return new History(Immutable.plus(turns, e.turn()), takenBack, issued, marks, rewinds);
     }
     if (event instanceof RunEvent.IterationStarted) {
-      return new History(turns, takenBack, issued, Immutable.plus(marks, new Mark(ground, cycle, turns.size())), rewinds);
+      return new History(
+          turns,
+          takenBack,
+          issued,
+          Immutable.plus(marks, new Mark(ground, cycle, turns.size())),
+          rewinds);
     }
     if (event instanceof RunEvent.RunRewound e) {
       int kept = before(e.iteration()).turns();

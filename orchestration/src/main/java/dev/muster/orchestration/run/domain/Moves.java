@@ -1,10 +1,10 @@
 package dev.muster.orchestration.run.domain;
 
-import java.util.List;
-import dev.muster.orchestration.workspace.domain.Offer;
-import java.util.Optional;
-import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
+import dev.muster.orchestration.workspace.domain.Offer;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import java.util.List;
+import java.util.Optional;
 
 /** Turns the cycle's moves into events and tasks. */
 final class Moves {
@@ -16,22 +16,35 @@ final class Moves {
     if (move instanceof Move.Note m) {
       Budgets.unbounded(t.facts())
           .filter(reason -> m.event() instanceof RunEvent.IterationStarted)
-          .ifPresentOrElse(reason -> t.end(RunOutcome.MAX_ITERATIONS, reason), () -> t.record(m.event()));
+          .ifPresentOrElse(
+              reason -> t.end(RunOutcome.MAX_ITERATIONS, reason), () -> t.record(m.event()));
     } else if (move instanceof Move.Ask m) {
       ask(t, m);
     } else if (move instanceof Move.NeedDiff m) {
       t.await(step -> new RunEffect.ReadDiff(step, m.limit()));
     } else if (move instanceof Move.Check m) {
       t.record(new RunEvent.GateStarted(iteration, t.facts().spec().gates().get(m.gate()).label()));
-      t.await(step -> new RunEffect.CheckGate(step, m.gate(), iteration, iteration > 0 && ground.hasChanged()));
+      t.await(
+          step ->
+              new RunEffect.CheckGate(
+                  step, m.gate(), iteration, iteration > 0 && ground.hasChanged()));
     } else if (move instanceof Move.Survey) {
       t.await(RunEffect.AskRadar::new);
     } else if (move instanceof Move.Merge m) {
-      List<Offer> offers = m.members().stream().map(member -> new Offer(member, ground.of(Optional.of(member)).latest())).toList();
+      List<Offer> offers =
+          m.members().stream()
+              .map(member -> new Offer(member, ground.of(Optional.of(member)).latest()))
+              .toList();
       t.await(step -> new RunEffect.MergeWork(step, offers));
     } else if (move instanceof Move.CatchUp m) {
       Snapshot landed = ground.of(Groundwork.RUN).latest();
-      m.desks().forEach(desk -> t.await(step -> new RunEffect.CatchUp(step, desk.member(), landed, desk.conflict(), desk.oneSideMeant())));
+      m.desks()
+          .forEach(
+              desk ->
+                  t.await(
+                      step ->
+                          new RunEffect.CatchUp(
+                              step, desk.member(), landed, desk.conflict(), desk.oneSideMeant())));
     } else if (move instanceof Move.End m) {
       t.end(m.outcome(), m.reason());
     } else {
@@ -48,20 +61,36 @@ final class Moves {
     for (Move.Ask.Turn turn : ask.turns()) {
       // Under the same id after a restart, so that a session can tell a turn that it has had.
       RunEvent.TurnRequested request =
-          t.facts().inFlight(turn.member()).orElseGet(() -> new RunEvent.TurnRequested(turn.member(), t.facts().cycle().iteration(), ask.purpose(), t.facts().nextTurnId()));
+          t.facts()
+              .inFlight(turn.member())
+              .orElseGet(
+                  () ->
+                      new RunEvent.TurnRequested(
+                          turn.member(),
+                          t.facts().cycle().iteration(),
+                          ask.purpose(),
+                          t.facts().nextTurnId()));
       t.record(request);
       takeTurn(t, request, turn.prompt());
     }
-    t.hurry(task -> task instanceof RunEffect.TakeTurn turn && t.facts().cycle().isStopping(turn.member()));
+    t.hurry(
+        task ->
+            task instanceof RunEffect.TakeTurn turn && t.facts().cycle().isStopping(turn.member()));
   }
 
   /** An earlier host died while halting. The turns' text and work are still to be collected. */
   static void collect(RunTransition t) {
-    t.facts().cycle().inFlight().forEach(turn -> takeTurn(t, turn, "The run is stopping. Do nothing more."));
+    t.facts()
+        .cycle()
+        .inFlight()
+        .forEach(turn -> takeTurn(t, turn, "The run is stopping. Do nothing more."));
     t.hurry(task -> true);
   }
 
   private static void takeTurn(RunTransition t, RunEvent.TurnRequested turn, String prompt) {
-    t.await(step -> new RunEffect.TakeTurn(step, turn.member(), turn.turn(), prompt, Budgets.forTurn(t.facts())));
+    t.await(
+        step ->
+            new RunEffect.TakeTurn(
+                step, turn.member(), turn.turn(), prompt, Budgets.forTurn(t.facts())));
   }
 }

@@ -38,7 +38,8 @@ final class Requests {
   }
 
   private static Optional<String> send(RunTransition t, RunInput.Send send) {
-    Optional<String> member = send.member().flatMap(t.facts().spec().team()::member).map(Member::name);
+    Optional<String> member =
+        send.member().flatMap(t.facts().spec().team()::member).map(Member::name);
     if (member.isEmpty() && send.member().isPresent()) {
       return unknown(send.member().get());
     }
@@ -60,7 +61,8 @@ final class Requests {
     }
     if (!t.facts().cycle().isStopping(member.get())) {
       t.record(new RunEvent.MemberStopped(member.get()));
-      t.hurry(task -> task instanceof RunEffect.TakeTurn turn && turn.member().equals(member.get()));
+      t.hurry(
+          task -> task instanceof RunEffect.TakeTurn turn && turn.member().equals(member.get()));
     }
     return Optional.empty();
   }

@@ -18,13 +18,23 @@ final class Rewinds {
   static Optional<String> obstacle(RunFacts facts, RunInput.Rewind rewind) {
     int begun = facts.history().marks().size();
     if (facts.spec().inPlace()) {
-      return Optional.of("it works in place, where a rewind could take back your own changes; rewind to a checkpoint instead");
+      return Optional.of(
+          "it works in place, where a rewind could take back your own changes; rewind to a checkpoint instead");
     }
     if (rewind.iteration() < 1 || rewind.iteration() > begun) {
-      return Optional.of("it has no iteration " + rewind.iteration() + (begun == 0 ? ": none has begun" : "; give 1 to " + begun));
+      return Optional.of(
+          "it has no iteration "
+              + rewind.iteration()
+              + (begun == 0 ? ": none has begun" : "; give 1 to " + begun));
     }
     return Budgets.spentForGood(facts)
-        .or(() -> facts.history().before(rewind.iteration()).cycle().refusal(new RunEvent.MessageSent(Optional.empty(), rewind.instruction())));
+        .or(
+            () ->
+                facts
+                    .history()
+                    .before(rewind.iteration())
+                    .cycle()
+                    .refusal(new RunEvent.MessageSent(Optional.empty(), rewind.instruction())));
   }
 
   /** A setup command is left to finish, since the rewind keeps what it installs. */
@@ -37,10 +47,18 @@ final class Rewinds {
     History history = t.facts().history();
     History.Mark mark = history.before(asked.iteration());
     Map<String, MemberTurn> lastTurns = new LinkedHashMap<>();
-    history.turns().stream().limit(mark.turns()).filter(turn -> turn.session().isPresent()).forEachOrdered(turn -> lastTurns.put(turn.member(), turn));
+    history.turns().stream()
+        .limit(mark.turns())
+        .filter(turn -> turn.session().isPresent())
+        .forEachOrdered(turn -> lastTurns.put(turn.member(), turn));
     t.await(
         step ->
-            new RunEffect.Restore(step, history.rewinds() + 1, mark.ground().of(Groundwork.RUN).latest(), mark.ground().byMember(Groundwork.Place::latest), List.copyOf(lastTurns.values())));
+            new RunEffect.Restore(
+                step,
+                history.rewinds() + 1,
+                mark.ground().of(Groundwork.RUN).latest(),
+                mark.ground().byMember(Groundwork.Place::latest),
+                List.copyOf(lastTurns.values())));
   }
 
   /** The instruction follows the iteration's start, so that another rewind to it drops this one. */

@@ -1,13 +1,13 @@
 package dev.muster.orchestration.run.domain;
 
-import dev.muster.orchestration.workspace.domain.Conflict;
-import java.util.Map;
-import dev.muster.orchestration.workspace.domain.Offer;
 import dev.muster.core.turn.domain.Budget;
+import dev.muster.orchestration.workspace.domain.Conflict;
+import dev.muster.orchestration.workspace.domain.Offer;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What the {@link RunMachine} asks its driver to do. More kinds may be added. */
@@ -27,7 +27,9 @@ public sealed interface RunEffect {
    * @param members those that have had a turn, or have one in flight
    * @param rewind what is to follow, if the run is being taken over for that
    */
-  record TakeOver(long step, List<Place> places, List<String> members, Optional<RunInput.Rewind> rewind) implements Task {
+  record TakeOver(
+      long step, List<Place> places, List<String> members, Optional<RunInput.Rewind> rewind)
+      implements Task {
     /** A workspace, and its last save. The owner is empty for the run's own. */
     public record Place(Optional<String> owner, Site site, Snapshot latest) {}
   }
@@ -35,11 +37,12 @@ public sealed interface RunEffect {
   /** Run a setup command in the owner's worktree, or with none in the run's workspace. */
   record RunSetup(long step, RunSpec.Check command, Optional<String> owner) implements Task {}
 
-  /** Run the gate at this index of {@link RunSpec#gates}.
- *
- * @param changed whether the workspace differs from how it began
- */
- record CheckGate(long step, int gate, int iteration, boolean changed) implements Task {}
+  /**
+   * Run the gate at this index of {@link RunSpec#gates}.
+   *
+   * @param changed whether the workspace differs from how it began
+   */
+  record CheckGate(long step, int gate, int iteration, boolean changed) implements Task {}
 
   /**
    * Send a member a prompt. If its session has had this turn already, answer with that one's
@@ -54,7 +57,8 @@ public sealed interface RunEffect {
    * @param member whose work it is; empty after a command, whose new files are by-products
    * @param owner whose worktree it is in; empty for the run's workspace
    */
-  record SaveWork(long step, Optional<String> member, Optional<String> owner, String message) implements Task {}
+  record SaveWork(long step, Optional<String> member, Optional<String> owner, String message)
+      implements Task {}
 
   /** Have the radar look at the members' worktrees. If it fails, the run goes on without it. */
   record AskRadar(long step) implements Task {}
@@ -68,7 +72,9 @@ public sealed interface RunEffect {
    * @param conflict an earlier one, which must first be found resolved
    * @param oneSideMeant whether a file of that conflict may be left as one side had it
    */
-  record CatchUp(long step, String member, Snapshot landed, Optional<Conflict> conflict, boolean oneSideMeant) implements Task {}
+  record CatchUp(
+      long step, String member, Snapshot landed, Optional<Conflict> conflict, boolean oneSideMeant)
+      implements Task {}
 
   /**
    * Put every workspace back to a save, and every conversation to the end of a turn. It is asked
@@ -77,7 +83,13 @@ public sealed interface RunEffect {
    * @param rewind which of the run's rewinds this is, from 1
    * @param lastTurns at most one for each member; any other member starts afresh
    */
-  record Restore(long step, int rewind, Snapshot snapshot, Map<String, Snapshot> members, List<MemberTurn> lastTurns) implements Task {}
+  record Restore(
+      long step,
+      int rewind,
+      Snapshot snapshot,
+      Map<String, Snapshot> members,
+      List<MemberTurn> lastTurns)
+      implements Task {}
 
   /** Read the diff from the start to the latest save, cut to about this many characters. */
   record ReadDiff(long step, int limit) implements Task {}

@@ -1,17 +1,17 @@
 package dev.muster.orchestration.run.domain;
 
-import dev.muster.orchestration.workspace.domain.Conflict;
-import java.util.Map;
-import dev.muster.review.finding.domain.ReviewReport;
-import dev.muster.orchestration.workspace.domain.Survey;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.reflect.domain.Plan;
+import dev.muster.orchestration.workspace.domain.Conflict;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
+import dev.muster.orchestration.workspace.domain.Survey;
+import dev.muster.review.finding.domain.ReviewReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
@@ -37,7 +37,8 @@ public sealed interface RunEvent {
   record SetupStarted(String command, Optional<String> owner) implements RunEvent {}
 
   /** A setup command ended. */
-  record SetupFinished(String command, Optional<String> owner, CheckResult result) implements RunEvent {}
+  record SetupFinished(String command, Optional<String> owner, CheckResult result)
+      implements RunEvent {}
 
   /** A gate began its check; in iteration 0, the one before any work. */
   record GateStarted(int iteration, String gate) implements RunEvent {}
@@ -60,7 +61,9 @@ public sealed interface RunEvent {
    *
    * @param member whose turn it was; empty after a command
    */
-  record WorkSaved(Optional<String> member, Optional<String> owner, Snapshot snapshot, boolean changed) implements RunEvent {}
+  record WorkSaved(
+      Optional<String> member, Optional<String> owner, Snapshot snapshot, boolean changed)
+      implements RunEvent {}
 
   /** A workspace could not be saved. The run will fail, whatever else it was stopping for. */
   record SaveFailed(Optional<String> owner, String reason) implements RunEvent {}
@@ -75,7 +78,8 @@ public sealed interface RunEvent {
   record MergeRefused(String member, List<String> files) implements RunEvent {}
 
   /** The run's branch was merged into a member's worktree, or a conflict there was looked at. */
-  record CaughtUp(String member, Snapshot snapshot, Optional<Conflict> conflict) implements RunEvent {}
+  record CaughtUp(String member, Snapshot snapshot, Optional<Conflict> conflict)
+      implements RunEvent {}
 
   /** What the team's reviewers said was made into one review. */
   record FindingsMerged(int iteration, ReviewReport report) implements RunEvent {}

@@ -1,14 +1,14 @@
 package dev.muster.orchestration.run.domain;
 
 import dev.muster.core.machine.internal.Immutable;
-import java.util.List;
-import java.util.Optional;
 import dev.muster.orchestration.reflect.domain.ReflectCycle;
-import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.run.domain.RunEvent.RewindRequested;
 import dev.muster.orchestration.run.domain.RunEvent.RunEnded;
 import dev.muster.orchestration.run.domain.RunEvent.RunStarted;
 import dev.muster.orchestration.run.domain.RunEvent.RunStopping;
+import dev.muster.orchestration.workspace.domain.Site;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * The fold over a run's events.
@@ -28,7 +28,17 @@ record RunFacts(
     Optional<RunStopping> stopping,
     Optional<RunEnded> ended) {
   static RunFacts of(RunStarted started) {
-    return new RunFacts(started, 1, Groundwork.NONE, Pace.NONE, ReflectCycle.of(started.spec()), History.NONE, List.of(), Optional.empty(), Optional.empty(), Optional.empty());
+    return new RunFacts(
+        started,
+        1,
+        Groundwork.NONE,
+        Pace.NONE,
+        ReflectCycle.of(started.spec()),
+        History.NONE,
+        List.of(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty());
   }
 
   RunSpec spec() {
@@ -53,17 +63,23 @@ record RunFacts(
   }
 
   RunFacts apply(RunEvent event) {
-    Optional<History.Mark> mark = event instanceof RunEvent.RunRewound e ? Optional.of(history.before(e.iteration())) : Optional.empty();
+    Optional<History.Mark> mark =
+        event instanceof RunEvent.RunRewound e
+            ? Optional.of(history.before(e.iteration()))
+            : Optional.empty();
     boolean reopened = event instanceof RewindRequested;
     return new RunFacts(
         started,
         events + 1,
-        mark.map(then -> ground.rewoundTo(then.ground())).orElseGet(() -> ground.apply(event, spec())),
+        mark.map(then -> ground.rewoundTo(then.ground()))
+            .orElseGet(() -> ground.apply(event, spec())),
         pace.apply(event),
         mark.map(History.Mark::cycle).orElseGet(() -> cycle.apply(event)),
         history.apply(event, ground, cycle),
         event instanceof RunEvent.Noticed e ? Immutable.plus(notices, e.notice()) : notices,
-        event instanceof RewindRequested e ? Optional.of(e) : rewinding.filter(asked -> mark.isEmpty() && !(event instanceof RunEnded)),
+        event instanceof RewindRequested e
+            ? Optional.of(e)
+            : rewinding.filter(asked -> mark.isEmpty() && !(event instanceof RunEnded)),
         stoppingAfter(event).filter(stop -> !reopened),
         event instanceof RunEnded e ? Optional.of(e) : ended.filter(end -> !reopened));
   }

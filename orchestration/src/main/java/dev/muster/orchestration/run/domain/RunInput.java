@@ -1,18 +1,19 @@
 package dev.muster.orchestration.run.domain;
 
-import dev.muster.core.machine.internal.Checks;
-import dev.muster.orchestration.workspace.domain.Landing;
-import java.util.Map;
-import java.util.Optional;
-import dev.muster.orchestration.workspace.domain.Survey;
-import dev.muster.orchestration.workspace.domain.Update;
-import dev.muster.core.turn.domain.Usage;
 import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.core.turn.domain.Usage;
 import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.orchestration.workspace.domain.Landing;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
+import dev.muster.orchestration.workspace.domain.Survey;
+import dev.muster.orchestration.workspace.domain.Update;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** What a driver tells the {@link RunMachine}. More kinds may be added. */
 public sealed interface RunInput {
@@ -73,7 +74,8 @@ public sealed interface RunInput {
   }
 
   /** Answers {@link RunEffect.OpenWorkspace}. */
-  record WorkspaceOpened(long step, Site site, Map<String, Site> members, List<String> notices) implements Answer {}
+  record WorkspaceOpened(long step, Site site, Map<String, Site> members, List<String> notices)
+      implements Answer {}
 
   /** Answers {@link RunEffect.TakeOver}, with the workspaces that were lost and made anew. */
   record TakenOver(long step, List<Site> rebuilt) implements Answer {}

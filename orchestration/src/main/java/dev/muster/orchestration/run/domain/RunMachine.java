@@ -1,12 +1,12 @@
 package dev.muster.orchestration.run.domain;
 
-import java.util.ArrayList;
+import dev.muster.core.machine.domain.Step;
+import dev.muster.orchestration.reflect.domain.ReflectCycle;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.muster.orchestration.reflect.domain.ReflectCycle;
-import dev.muster.core.machine.domain.Step;
 import java.util.stream.Stream;
 
 /**
@@ -16,8 +16,8 @@ import java.util.stream.Stream;
  * what is unsaved, rewind or stop if asked to, lay the groundwork, and otherwise make the {@link
  * ReflectCycle}'s next move. So any prefix of a run's events is a place from which it can go on.
  *
- * <p>A move may start several tasks, each in a workspace of its own. Each workspace is saved as soon
- * as its task ends, and the next move waits for all of them.
+ * <p>A move may start several tasks, each in a workspace of its own. Each workspace is saved as
+ * soon as its task ends, and the next move waits for all of them.
  */
 public final class RunMachine {
   private RunMachine() {}
@@ -25,7 +25,8 @@ public final class RunMachine {
   /**
    * The step that follows from an input. An input that is stale or out of place changes nothing.
    */
-  public static Step<RunState, RunEvent, RunEffect> next(RunState state, RunInput input, Instant now) {
+  public static Step<RunState, RunEvent, RunEffect> next(
+      RunState state, RunInput input, Instant now) {
     RunTransition t = new RunTransition((RunStateValue) state);
     boolean started = t.state().facts().isPresent();
     if (input instanceof RunInput.Request request) {
@@ -40,7 +41,10 @@ public final class RunMachine {
         advance(t);
       }
     } else if (input instanceof RunInput.Answer answer) {
-      t.state().awaited().stream().filter(task -> task.step() == answer.step()).findFirst().ifPresent(task -> answered(t, task, answer));
+      t.state().awaited().stream()
+          .filter(task -> task.step() == answer.step())
+          .findFirst()
+          .ifPresent(task -> answered(t, task, answer));
     } else if (started && input instanceof RunInput.Restart restart) {
       restart(t, restart.rewind());
     } else if (started && t.facts().ended().isEmpty()) {
@@ -77,9 +81,18 @@ public final class RunMachine {
       t.perform(new RunEffect.Finish(facts.result().orElseThrow()));
     } else if (t.state().awaited().isEmpty()) {
       List<String> members =
-          Stream.concat(facts.history().everyTurn().stream().map(MemberTurn::member), facts.cycle().inFlight().stream().map(RunEvent.TurnRequested::member)).distinct().toList();
+          Stream.concat(
+                  facts.history().everyTurn().stream().map(MemberTurn::member),
+                  facts.cycle().inFlight().stream().map(RunEvent.TurnRequested::member))
+              .distinct()
+              .toList();
       List<RunEffect.TakeOver.Place> places = new ArrayList<>();
-      facts.ground().places().forEach((owner, place) -> places.add(new RunEffect.TakeOver.Place(owner, place.site(), place.latest())));
+      facts
+          .ground()
+          .places()
+          .forEach(
+              (owner, place) ->
+                  places.add(new RunEffect.TakeOver.Place(owner, place.site(), place.latest())));
       t.await(step -> new RunEffect.TakeOver(step, List.copyOf(places), members, rewind));
     }
   }
@@ -110,11 +123,17 @@ public final class RunMachine {
       }
     } else if (answer instanceof RunInput.TakenOver taken) {
       takeOver.rewind().ifPresent(rewind -> Rewinds.begin(t, rewind));
-      takeOver.places().stream().filter(place -> taken.rebuilt().contains(place.site())).forEach(place -> t.record(new RunEvent.WorkspaceRebuilt(place.owner())));
+      takeOver.places().stream()
+          .filter(place -> taken.rebuilt().contains(place.site()))
+          .forEach(place -> t.record(new RunEvent.WorkspaceRebuilt(place.owner())));
       resumed(t, true);
     } else {
       // Ending the run here would throw away what a better equipped host could finish.
-      t.perform(new RunEffect.GiveUp(answer instanceof RunInput.TaskFailed e ? e.reason() : "the driver gave the wrong answer"));
+      t.perform(
+          new RunEffect.GiveUp(
+              answer instanceof RunInput.TaskFailed e
+                  ? e.reason()
+                  : "the driver gave the wrong answer"));
     }
   }
 
@@ -140,16 +159,32 @@ public final class RunMachine {
         t.await(RunEffect.OpenWorkspace::new);
       } else if (inFlight || !setUp(t)) {
         int baselines = facts.ground().baselines();
-        Moves.make(t, baselines < facts.spec().gates().size() ? new ReflectCycle.Move.Check(baselines) : facts.cycle().next(Optional.empty()));
+        Moves.make(
+            t,
+            baselines < facts.spec().gates().size()
+                ? new ReflectCycle.Move.Check(baselines)
+                : facts.cycle().next(Optional.empty()));
       }
     }
   }
 
   private static void save(RunTransition t) {
-    List<Optional<String>> saving = t.state().waiting().tasks(RunEffect.SaveWork.class).map(RunEffect.SaveWork::owner).toList();
-    t.facts().ground().places().forEach(
-        (owner, place) ->
-            place.unsaved().filter(unsaved -> !saving.contains(owner)).ifPresent(unsaved -> t.await(step -> new RunEffect.SaveWork(step, unsaved.member(), owner, unsaved.message()))));
+    List<Optional<String>> saving =
+        t.state().waiting().tasks(RunEffect.SaveWork.class).map(RunEffect.SaveWork::owner).toList();
+    t.facts()
+        .ground()
+        .places()
+        .forEach(
+            (owner, place) ->
+                place
+                    .unsaved()
+                    .filter(unsaved -> !saving.contains(owner))
+                    .ifPresent(
+                        unsaved ->
+                            t.await(
+                                step ->
+                                    new RunEffect.SaveWork(
+                                        step, unsaved.member(), owner, unsaved.message()))));
   }
 
   /**
@@ -158,7 +193,8 @@ public final class RunMachine {
    */
   private static boolean setUp(RunTransition t) {
     List<RunSpec.Check> commands = t.facts().spec().setup();
-    for (Map.Entry<Optional<String>, Groundwork.Place> place : t.facts().ground().places().entrySet()) {
+    for (Map.Entry<Optional<String>, Groundwork.Place> place :
+        t.facts().ground().places().entrySet()) {
       if (place.getValue().setUp() < commands.size()) {
         RunSpec.Check command = commands.get(place.getValue().setUp());
         t.record(new RunEvent.SetupStarted(command.label(), place.getKey()));

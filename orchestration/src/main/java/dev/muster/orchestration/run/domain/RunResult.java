@@ -1,12 +1,12 @@
 package dev.muster.orchestration.run.domain;
 
-import java.util.Map;
-import dev.muster.review.finding.domain.ReviewReport;
-import dev.muster.orchestration.workspace.domain.Site;
-import java.util.stream.Stream;
 import dev.muster.core.turn.domain.Usage;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.review.finding.domain.ReviewReport;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** How a run ended, and where its work is. Immutable, and equal by value. */
 public sealed interface RunResult permits RunResultValue {
@@ -53,6 +53,8 @@ public sealed interface RunResult permits RunResultValue {
 
   /** All that was spent; empty if no agent said. */
   default Optional<Usage> usage() {
-    return Stream.concat(takenBack().stream(), turns().stream()).flatMap(turn -> turn.result().usage().stream()).reduce(Usage::plus);
+    return Stream.concat(takenBack().stream(), turns().stream())
+        .flatMap(turn -> turn.result().usage().stream())
+        .reduce(Usage::plus);
   }
 }

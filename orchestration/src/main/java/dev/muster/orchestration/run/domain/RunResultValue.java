@@ -1,10 +1,10 @@
 package dev.muster.orchestration.run.domain;
 
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.review.finding.domain.ReviewReport;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.muster.orchestration.workspace.domain.Site;
-import dev.muster.review.finding.domain.ReviewReport;
 
 record RunResultValue(
     String run,

@@ -1,15 +1,15 @@
 package dev.muster.orchestration.run.domain;
 
-import dev.muster.orchestration.team.domain.Member;
-import java.util.Optional;
 import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.Budget;
+import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a run is to do: all that its decisions depend on. Immutable, and equal by value. */
@@ -102,8 +102,8 @@ public sealed interface RunSpec permits RunSpecValue {
     private final List<Check> gates = new ArrayList<>();
     private int maxIterations;
     private boolean inPlace;
- private Team.Worktrees worktrees;
- private boolean radar = true;
+    private Team.Worktrees worktrees;
+    private boolean radar = true;
     private Budget budget = Budget.none();
     private Budget turnBudget = Budget.none();
     private @Nullable PermissionPolicy permissions;
@@ -112,7 +112,7 @@ public sealed interface RunSpec permits RunSpecValue {
       this.team = team;
       this.goal = goal;
       this.maxIterations = team.maxIterations();
- this.worktrees = team.worktrees();
+      this.worktrees = team.worktrees();
     }
 
     /** By default the team's. */
@@ -178,7 +178,10 @@ public sealed interface RunSpec permits RunSpecValue {
           team,
           goal,
           maxIterations,
-          inPlace, worktrees, radar, permissions == null ? usual : permissions,
+          inPlace,
+          worktrees,
+          radar,
+          permissions == null ? usual : permissions,
           copy,
           setup,
           gates,

@@ -12,7 +12,9 @@ record RunSpecValue(
     Team team,
     String goal,
     int maxIterations,
-    boolean inPlace, Team.Worktrees worktrees, boolean radar,
+    boolean inPlace,
+    Team.Worktrees worktrees,
+    boolean radar,
     PermissionPolicy permissions,
     List<String> copy,
     List<Check> setup,
@@ -41,7 +43,10 @@ record RunSpecValue(
           "a run with no limit on iterations needs a time or token budget");
     }
     if (inPlace && worktrees != Team.Worktrees.SHARED) {
-      throw new IllegalArgumentException("a run in place has no worktrees, so it cannot be " + worktrees.label() + "; choose the shared strategy, or do not work in place");
+      throw new IllegalArgumentException(
+          "a run in place has no worktrees, so it cannot be "
+              + worktrees.label()
+              + "; choose the shared strategy, or do not work in place");
     }
     for (String glob : copy) {
       if (LEAVES_PROJECT.matcher(Checks.notBlank("a glob to copy", glob)).find()) {

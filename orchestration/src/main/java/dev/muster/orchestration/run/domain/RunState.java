@@ -16,15 +16,17 @@ public sealed interface RunState permits RunStateValue {
   /** The iteration that began last; 0 before the first. */
   int iteration();
 
-  /** The tasks whose answers the machine is waiting for. They are not stored, so a fold has none. */
- List<RunEffect.Task> awaited();
+  /**
+   * The tasks whose answers the machine is waiting for. They are not stored, so a fold has none.
+   */
+  List<RunEffect.Task> awaited();
 
-/** Whether it has paused, and has been neither resumed nor told to stop. */
+  /** Whether it has paused, and has been neither resumed nor told to stop. */
   boolean isPaused();
 
   /** Whether it has ended, or been told to stop. */
- boolean isEnding();
+  boolean isEnding();
 
-/** Present once the run has ended. */
+  /** Present once the run has ended. */
   Optional<RunResult> result();
 }

@@ -6,14 +6,22 @@ import java.util.Optional;
 record RunStateValue(Optional<RunFacts> facts, Waiting waiting) implements RunState {
   @Override
   public RunStateValue apply(RunEvent event) {
-    if (event instanceof RunEvent.MemberActivity || event instanceof RunEvent.CollisionSeen || event instanceof RunEvent.Missed) {
+    if (event instanceof RunEvent.MemberActivity
+        || event instanceof RunEvent.CollisionSeen
+        || event instanceof RunEvent.Missed) {
       return this;
     }
     if (event instanceof RunEvent.RunStarted started) {
       return new RunStateValue(Optional.of(RunFacts.of(started)), waiting);
     }
-    RunFacts known = facts.orElseThrow(() -> new IllegalStateException("a run cannot begin with " + event.getClass().getSimpleName()));
-    return new RunStateValue(Optional.of(known.apply(event)), event instanceof RunEvent.RunEnded ? Waiting.NONE : waiting);
+    RunFacts known =
+        facts.orElseThrow(
+            () ->
+                new IllegalStateException(
+                    "a run cannot begin with " + event.getClass().getSimpleName()));
+    return new RunStateValue(
+        Optional.of(known.apply(event)),
+        event instanceof RunEvent.RunEnded ? Waiting.NONE : waiting);
   }
 
   @Override
@@ -23,12 +31,23 @@ record RunStateValue(Optional<RunFacts> facts, Waiting waiting) implements RunSt
 
   @Override
   public boolean isPaused() {
-    return facts.filter(known -> known.pace().gear() == Pace.Gear.PAUSED && !known.isHalting() && known.ended().isEmpty()).isPresent();
+    return facts
+        .filter(
+            known ->
+                known.pace().gear() == Pace.Gear.PAUSED
+                    && !known.isHalting()
+                    && known.ended().isEmpty())
+        .isPresent();
   }
 
-  @Override public boolean isEnding() { return facts.filter(known -> known.stopping().isPresent() || known.ended().isPresent()).isPresent(); }
+  @Override
+  public boolean isEnding() {
+    return facts
+        .filter(known -> known.stopping().isPresent() || known.ended().isPresent())
+        .isPresent();
+  }
 
-@Override
+  @Override
   public int iteration() {
     return facts.map(known -> known.cycle().iteration()).orElse(0);
   }

@@ -1,12 +1,11 @@
 package dev.muster.orchestration.run.domain;
 
-import java.util.function.Predicate;
 import dev.muster.core.machine.domain.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
 
 /** Gathers one step of the run machine. It never outlives the call that made it. */
 final class RunTransition {
@@ -44,7 +43,8 @@ final class RunTransition {
 
   /** Issues a task under the next step's number, and waits for its answer. */
   void await(LongFunction<RunEffect.Task> numbered) {
-    RunEffect.Task task = numbered.apply(Math.max(facts().events(), state.waiting().lastStep() + 1));
+    RunEffect.Task task =
+        numbered.apply(Math.max(facts().events(), state.waiting().lastStep() + 1));
     waitFor(state.waiting().plus(task));
     perform(task);
   }
@@ -65,7 +65,9 @@ final class RunTransition {
 
   /** Hurries these tasks to their end. Their answers still count. */
   void hurry(Predicate<RunEffect.Task> which) {
-    state.awaited().stream().filter(which).forEach(task -> perform(new RunEffect.Stop(task.step())));
+    state.awaited().stream()
+        .filter(which)
+        .forEach(task -> perform(new RunEffect.Stop(task.step())));
   }
 
   /** The first reason to stop stands. */

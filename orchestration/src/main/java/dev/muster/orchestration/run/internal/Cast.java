@@ -27,4 +27,5 @@ public record Cast(
     Optional<PermissionHandler> permissionHandler,
     List<TurnHook> hooks,
     Optional<Summariser> summariser,
-    Optional<Checkpoints> checkpoints, Optional<Lookout.Post> lookouts) {}
+    Optional<Checkpoints> checkpoints,
+    Optional<Lookout.Post> lookouts) {}

@@ -1,34 +1,35 @@
 package dev.muster.orchestration.run.internal;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.muster.core.engine.internal.BlockingCall;
-import java.util.concurrent.Callable;
-import dev.muster.orchestration.gate.domain.CheckResult;
-import dev.muster.orchestration.gate.internal.CommandGate;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.function.Consumer;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.orchestration.gate.internal.CommandGate;
+import dev.muster.orchestration.gate.internal.RunningCheck;
 import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.run.domain.RunEffect;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunInput;
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.run.spi.RunEffects;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Update;
+import dev.muster.orchestration.workspace.spi.Project;
+import dev.muster.orchestration.workspace.spi.Workspace;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.muster.orchestration.workspace.spi.Project;
-import dev.muster.orchestration.run.domain.RunEffect;
-import dev.muster.orchestration.run.spi.RunEffects;
-import dev.muster.orchestration.run.domain.RunEvent;
-import dev.muster.orchestration.run.domain.RunInput;
-import dev.muster.orchestration.run.domain.RunSpec;
-import dev.muster.orchestration.gate.internal.RunningCheck;
-import dev.muster.orchestration.workspace.domain.Site;
-import dev.muster.orchestration.workspace.domain.Update;
-import dev.muster.orchestration.workspace.spi.Workspace;
-import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 
 /** Carries out a run's effects in this process. Its fields belong to the scheduler. */
 final class LocalEffects implements RunEffects {
@@ -42,11 +43,21 @@ final class LocalEffects implements RunEffects {
   private final Map<Long, Running> running = new LinkedHashMap<>();
   private Optional<CompletableFuture<Lookout>> lookout = Optional.empty();
 
-  private record Running(CompletableFuture<Void> stopped, CompletableFuture<RunInput.Answer> answer) {}
+  private record Running(
+      CompletableFuture<Void> stopped, CompletableFuture<RunInput.Answer> answer) {}
 
-  private record GateContext(String run, Path folder, Optional<String> base, boolean changed, int iteration) implements Gate.Context {}
+  private record GateContext(
+      String run, Path folder, Optional<String> base, boolean changed, int iteration)
+      implements Gate.Context {}
 
-  LocalEffects(Engine engine, Project project, String run, RunSpec spec, Cast cast, MemberSessions members, Consumer<RunEvent> activity) {
+  LocalEffects(
+      Engine engine,
+      Project project,
+      String run,
+      RunSpec spec,
+      Cast cast,
+      MemberSessions members,
+      Consumer<RunEvent> activity) {
     this.engine = engine;
     this.run = run;
     this.spec = spec;
@@ -61,13 +72,21 @@ final class LocalEffects implements RunEffects {
     CompletableFuture<Void> stopped = new CompletableFuture<>();
     CompletableFuture<RunInput.Answer> answer = begin(task, stopped);
     running.put(task.step(), new Running(stopped, answer));
-    return answer.whenCompleteAsync((done, failure) -> running.remove(task.step()), engine.scheduler());
+    return answer.whenCompleteAsync(
+        (done, failure) -> running.remove(task.step()), engine.scheduler());
   }
 
-  private CompletableFuture<RunInput.Answer> begin(RunEffect.Task task, CompletableFuture<Void> stopped) {
+  private CompletableFuture<RunInput.Answer> begin(
+      RunEffect.Task task, CompletableFuture<Void> stopped) {
     long step = task.step();
     if (task instanceof RunEffect.OpenWorkspace) {
-      return places.create().thenComposeAsync(made -> warmUp(step), engine.scheduler()).thenApply(warm -> new RunInput.WorkspaceOpened(step, places.own().site(), places.members(), places.takeNotices()));
+      return places
+          .create()
+          .thenComposeAsync(made -> warmUp(step), engine.scheduler())
+          .thenApply(
+              warm ->
+                  new RunInput.WorkspaceOpened(
+                      step, places.own().site(), places.members(), places.takeNotices()));
     }
     if (task instanceof RunEffect.TakeOver e) {
       return takeOver(e);
@@ -77,20 +96,29 @@ final class LocalEffects implements RunEffects {
     }
     if (task instanceof RunEffect.RunSetup e) {
       Path folder = places.folder(e.owner());
-      return check(step, e.command(), () -> completedFuture(CommandGate.run(e.command().name(), folder)), stopped);
+      return check(
+          step,
+          e.command(),
+          () -> completedFuture(CommandGate.run(e.command().name(), folder)),
+          stopped);
     }
     if (task instanceof RunEffect.CheckGate e) {
       Gate gate = cast.gates().get(e.gate());
       Site site = places.own().site();
-      Gate.Context context = new GateContext(run, Path.of(site.folder()), site.start().commit(), e.changed(), e.iteration());
+      Gate.Context context =
+          new GateContext(
+              run, Path.of(site.folder()), site.start().commit(), e.changed(), e.iteration());
       return check(step, spec.gates().get(e.gate()), () -> gate.check(context), stopped);
     }
     if (task instanceof RunEffect.AskRadar) {
-      return lookout.orElseGet(() -> completedFuture(Lookout.NONE)).thenCompose(radar -> radar.look(step));
+      return lookout
+          .orElseGet(() -> completedFuture(Lookout.NONE))
+          .thenCompose(radar -> radar.look(step));
     }
     if (task instanceof RunEffect.Restore e) {
       // Conversations first: that ends the agents, which could otherwise still be writing.
-      return members.rewind(e.lastTurns(), places::folder)
+      return members
+          .rewind(e.lastTurns(), places::folder)
           .thenCompose(rewound -> places.restore(e))
           .thenApply(restored -> new RunInput.Restored(step, places.takeNotices()));
     }
@@ -101,7 +129,8 @@ final class LocalEffects implements RunEffects {
     long step = task.step();
     if (task instanceof RunEffect.SaveWork e) {
       Workspace place = places.of(e.owner());
-      return new RunInput.Saved(step, place.save(e.message(), e.member().isPresent()), place.takeNotices());
+      return new RunInput.Saved(
+          step, place.save(e.message(), e.member().isPresent()), place.takeNotices());
     }
     if (task instanceof RunEffect.ReadDiff e) {
       return new RunInput.DiffRead(step, places.own().diff(e.limit()));
@@ -112,7 +141,10 @@ final class LocalEffects implements RunEffects {
     if (task instanceof RunEffect.CatchUp e) {
       Workspace place = places.of(Optional.of(e.member()));
       Update update =
-          e.conflict().map(open -> place.settle(open, e.oneSideMeant())).filter(settled -> settled.conflict().isPresent()).orElseGet(() -> place.catchUp(e.landed()));
+          e.conflict()
+              .map(open -> place.settle(open, e.oneSideMeant()))
+              .filter(settled -> settled.conflict().isPresent())
+              .orElseGet(() -> place.catchUp(e.landed()));
       return new RunInput.Updated(step, update, place.takeNotices());
     }
     throw new AssertionError("no driver for " + task);
@@ -128,8 +160,16 @@ final class LocalEffects implements RunEffects {
     }
     Map<Optional<String>, Path> folders = new HashMap<>();
     task.places().forEach(place -> folders.put(place.owner(), Path.of(place.site().folder())));
-    return CompletableFuture.allOf(task.members().stream().map(member -> members.session(member, requireNonNull(folders.get(spec.owner(member))))).toArray(CompletableFuture<?>[]::new))
-        .thenCompose(quiet -> places.reopen(task.places(), task.rewind().isPresent() || !spec.isolated().isEmpty()))
+    return CompletableFuture.allOf(
+            task.members().stream()
+                .map(
+                    member ->
+                        members.session(member, requireNonNull(folders.get(spec.owner(member)))))
+                .toArray(CompletableFuture<?>[]::new))
+        .thenCompose(
+            quiet ->
+                places.reopen(
+                    task.places(), task.rewind().isPresent() || !spec.isolated().isEmpty()))
         .thenApplyAsync(
             rebuilt -> {
               watch();
@@ -148,7 +188,10 @@ final class LocalEffects implements RunEffects {
     List<CompletableFuture<?>> firsts = new ArrayList<>();
     lookout.ifPresent(started -> firsts.add(started.thenCompose(radar -> radar.look(step))));
     if (spec.isParallel()) {
-      cast.checkpoints().ifPresent(checkpoints -> places.folders().forEach(folder -> firsts.add(checkpoints.take(folder))));
+      cast.checkpoints()
+          .ifPresent(
+              checkpoints ->
+                  places.folders().forEach(folder -> firsts.add(checkpoints.take(folder))));
     }
     return Failures.allSettled(firsts);
   }
@@ -166,7 +209,11 @@ final class LocalEffects implements RunEffects {
     return BlockingCall.start(engine.executor(), work).result();
   }
 
-  private CompletableFuture<RunInput.Answer> check(long step, RunSpec.Check check, Callable<CompletionStage<CheckResult>> work, CompletableFuture<Void> stopped) {
+  private CompletableFuture<RunInput.Answer> check(
+      long step,
+      RunSpec.Check check,
+      Callable<CompletionStage<CheckResult>> work,
+      CompletableFuture<Void> stopped) {
     RunningCheck running = new RunningCheck(engine, check.timeLimit(), work);
     stopped.thenRun(() -> running.stop("was stopped"));
     return running.result().thenApply(result -> new RunInput.Checked(step, result));
@@ -182,7 +229,9 @@ final class LocalEffects implements RunEffects {
 
   @Override
   public CompletionStage<Void> close() {
-    return stopAll().thenComposeAsync(settled -> members.close(true), engine.scheduler()).thenCompose(closed -> leave());
+    return stopAll()
+        .thenComposeAsync(settled -> members.close(true), engine.scheduler())
+        .thenCompose(closed -> leave());
   }
 
   @Override
@@ -194,7 +243,10 @@ final class LocalEffects implements RunEffects {
   private CompletableFuture<Void> leave() {
     List<Path> folders = places.release();
     cast.checkpoints().ifPresent(checkpoints -> folders.forEach(checkpoints::release));
-    return Failures.allSettled(lookout.stream().map(started -> started.thenAcceptAsync(Lookout::close, engine::handOver)).toList());
+    return Failures.allSettled(
+        lookout.stream()
+            .map(started -> started.thenAcceptAsync(Lookout::close, engine::handOver))
+            .toList());
   }
 
   private CompletableFuture<Void> stopAll() {

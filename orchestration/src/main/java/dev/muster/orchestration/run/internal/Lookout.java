@@ -1,15 +1,16 @@
 package dev.muster.orchestration.run.internal;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.List;
-import java.util.Map;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Survey;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** Watches the worktrees of workers that work at the same time. */
 public interface Lookout {
@@ -18,7 +19,8 @@ public interface Lookout {
       new Lookout() {
         @Override
         public CompletableFuture<RunInput.Answer> look(long step) {
-          return completedFuture(new RunInput.RadarRead(step, new Survey(List.of(), List.of()), List.of()));
+          return completedFuture(
+              new RunInput.RadarRead(step, new Survey(List.of(), List.of()), List.of()));
         }
 
         @Override

@@ -1,12 +1,7 @@
 package dev.muster.orchestration.run.internal;
 
-import java.util.ArrayList;
-import dev.muster.core.session.Conversations;
-import java.util.function.Function;
-import java.util.List;
-import dev.muster.orchestration.run.domain.MemberTurn;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.checkpoint.Checkpoints;
@@ -15,23 +10,28 @@ import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.session.Conversations;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** A run's sessions, each opened when its member first has a turn. Used on the scheduler. */
 final class MemberSessions {
@@ -96,8 +96,7 @@ final class MemberSessions {
     if (over) {
       return failedFuture(new MusterException("the run has let go of its members"));
     }
-    return opened.computeIfAbsent(
-        member, name -> open(name, folder));
+    return opened.computeIfAbsent(member, name -> open(name, folder));
   }
 
   /**
@@ -106,12 +105,16 @@ final class MemberSessions {
   CompletableFuture<Void> rewind(List<MemberTurn> lastTurns, Function<String, Path> folders) {
     List<CompletableFuture<?>> all = new ArrayList<>();
     for (String member : List.copyOf(opened.keySet())) {
-      Optional<MemberTurn> last = lastTurns.stream().filter(turn -> turn.member().equals(member)).findFirst();
+      Optional<MemberTurn> last =
+          lastTurns.stream().filter(turn -> turn.member().equals(member)).findFirst();
       Path folder = folders.apply(member);
       all.add(
           session(member, folder)
               .thenComposeAsync(
-                  session -> last.flatMap(MemberTurn::session).equals(Optional.of(session.id())) ? rewind(session, last.orElseThrow().result().turn()) : replace(member, session, last, folder),
+                  session ->
+                      last.flatMap(MemberTurn::session).equals(Optional.of(session.id()))
+                          ? rewind(session, last.orElseThrow().result().turn())
+                          : replace(member, session, last, folder),
                   engine.scheduler()));
     }
     return CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new));
@@ -121,29 +124,56 @@ final class MemberSessions {
     Conversations conversations = sessions.conversations();
     return conversations
         .outline(session.id())
-        .thenCompose(now -> now.mark().equals(mark) ? completedFuture(Optional.<String>empty()) : conversations.rewind(session.id(), engine.newId(), now.mark(), mark))
-        .thenAccept(refusal -> refusal.ifPresent(why -> {
-          throw new MusterException("the conversation of " + session.name() + " could not be rewound: " + why);
-        }));
+        .thenCompose(
+            now ->
+                now.mark().equals(mark)
+                    ? completedFuture(Optional.<String>empty())
+                    : conversations.rewind(session.id(), engine.newId(), now.mark(), mark))
+        .thenAccept(
+            refusal ->
+                refusal.ifPresent(
+                    why -> {
+                      throw new MusterException(
+                          "the conversation of "
+                              + session.name()
+                              + " could not be rewound: "
+                              + why);
+                    }));
   }
 
   /**
    * A session that was closed with its run cannot go on, so the member gets a new one that begins
    * with its history. That is opened once more, for its events to reach the run's listeners.
    */
-  private CompletableFuture<Void> replace(String member, Session session, Optional<MemberTurn> last, Path folder) {
+  private CompletableFuture<Void> replace(
+      String member, Session session, Optional<MemberTurn> last, Path folder) {
     opened.remove(member);
     return session
         .close()
         .thenCompose(
             closed ->
-                last.map(turn -> sessions.conversations().fork(turn.session().orElseThrow(), turn.result().turn(), options(member, folder)).thenCompose(sessions::release))
+                last.map(
+                        turn ->
+                            sessions
+                                .conversations()
+                                .fork(
+                                    turn.session().orElseThrow(),
+                                    turn.result().turn(),
+                                    options(member, folder))
+                                .thenCompose(sessions::release))
                     .orElseGet(CompletableFuture::allOf))
-        .thenComposeAsync(forked -> last.isPresent() ? session(member, folder).thenRun(() -> {}) : CompletableFuture.allOf(), engine.scheduler());
+        .thenComposeAsync(
+            forked ->
+                last.isPresent()
+                    ? session(member, folder).thenRun(() -> {})
+                    : CompletableFuture.allOf(),
+            engine.scheduler());
   }
 
   private CompletableFuture<Session> open(String member, Path folder) {
-    return sessions.open(options(member, folder), event -> activity.accept(new RunEvent.MemberActivity(member, event)));
+    return sessions.open(
+        options(member, folder),
+        event -> activity.accept(new RunEvent.MemberActivity(member, event)));
   }
 
   private SessionOptions options(String name, Path folder) {

@@ -1,24 +1,25 @@
 package dev.muster.orchestration.run.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.engine.internal.BlockingCall;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
 import dev.muster.core.engine.internal.Engine;
+import dev.muster.orchestration.run.domain.RunEffect;
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.spi.Project;
+import dev.muster.orchestration.workspace.spi.Workspace;
+import java.nio.file.Path;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.muster.orchestration.workspace.spi.Project;
-import dev.muster.orchestration.run.domain.RunEffect;
-import dev.muster.orchestration.run.domain.RunSpec;
-import dev.muster.orchestration.workspace.domain.Site;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import dev.muster.orchestration.workspace.spi.Workspace;
-import static java.util.Objects.requireNonNull;
 
 /** A run's workspaces: its own, and those that members have to themselves. Thread-safe. */
 final class Places {
@@ -52,9 +53,11 @@ final class Places {
     return folder(spec.owner(member));
   }
 
-  List<Path> folders() { return owners().stream().map(this::folder).toList(); }
+  List<Path> folders() {
+    return owners().stream().map(this::folder).toList();
+  }
 
-Map<String, Site> members() {
+  Map<String, Site> members() {
     Map<String, Site> sites = new LinkedHashMap<>();
     spec.isolated().forEach(member -> sites.put(member, of(Optional.of(member)).site()));
     return Collections.unmodifiableMap(sites);
@@ -65,8 +68,17 @@ Map<String, Site> members() {
     return blocking(() -> open.put(Optional.empty(), project.open(run, spec)))
         .thenCompose(
             made ->
-                each(spec.isolated(), member -> open.put(Optional.of(member), project.isolate(run, spec, member, own().site())))
-                    .exceptionallyCompose(failure -> discard().handle((done, alsoFailed) -> failure).thenCompose(CompletableFuture::failedFuture)));
+                each(
+                        spec.isolated(),
+                        member ->
+                            open.put(
+                                Optional.of(member),
+                                project.isolate(run, spec, member, own().site())))
+                    .exceptionallyCompose(
+                        failure ->
+                            discard()
+                                .handle((done, alsoFailed) -> failure)
+                                .thenCompose(CompletableFuture::failedFuture)));
   }
 
   CompletableFuture<Void> discard() {
@@ -85,15 +97,24 @@ Map<String, Site> members() {
     return each(
             places,
             place -> {
-              Optional<Workspace> anew = mayRebuild ? project.rebuild(run, spec, place.site(), place.latest()) : Optional.empty();
+              Optional<Workspace> anew =
+                  mayRebuild
+                      ? project.rebuild(run, spec, place.site(), place.latest())
+                      : Optional.empty();
               anew.ifPresent(made -> rebuilt.add(place.site()));
-              open.put(place.owner(), anew.orElseGet(() -> project.reopen(run, spec, place.site(), place.latest())));
+              open.put(
+                  place.owner(),
+                  anew.orElseGet(() -> project.reopen(run, spec, place.site(), place.latest())));
             })
         .thenApply(done -> List.copyOf(rebuilt));
   }
 
   CompletableFuture<Void> restore(RunEffect.Restore task) {
-    return each(owners(), owner -> of(owner).restore(owner.map(task.members()::get).orElse(task.snapshot()), task.rewind()));
+    return each(
+        owners(),
+        owner ->
+            of(owner)
+                .restore(owner.map(task.members()::get).orElse(task.snapshot()), task.rewind()));
   }
 
   List<String> takeNotices() {
@@ -109,18 +130,27 @@ Map<String, Site> members() {
   }
 
   private List<Optional<String>> owners() {
-    return Stream.concat(Stream.of(Optional.<String>empty()), spec.isolated().stream().map(Optional::of)).toList();
+    return Stream.concat(
+            Stream.of(Optional.<String>empty()), spec.isolated().stream().map(Optional::of))
+        .toList();
   }
 
   /** Does blocking work for all at once. It fails only when all of it has ended. */
   private <T> CompletableFuture<Void> each(List<T> items, Consumer<T> work) {
-    return CompletableFuture.allOf(items.stream().map(item -> blocking(() -> work.accept(item))).toArray(CompletableFuture<?>[]::new));
+    return CompletableFuture.allOf(
+        items.stream()
+            .map(item -> blocking(() -> work.accept(item)))
+            .toArray(CompletableFuture<?>[]::new));
   }
 
   private CompletableFuture<Void> blocking(Runnable work) {
-    return BlockingCall.start(engine.executor(), () -> {
-      work.run();
-      return true;
-    }).result().thenRun(() -> {});
+    return BlockingCall.start(
+            engine.executor(),
+            () -> {
+              work.run();
+              return true;
+            })
+        .result()
+        .thenRun(() -> {});
   }
 }

@@ -1,23 +1,23 @@
 package dev.muster.orchestration.run.internal;
 
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.text.internal.Excerpts;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.muster.orchestration.run.domain.RunEvent;
-import dev.muster.orchestration.run.domain.RunInput;
-import dev.muster.orchestration.workspace.domain.Survey;
 import dev.muster.convergence.Radar;
 import dev.muster.convergence.change.domain.LineRange;
 import dev.muster.convergence.collision.domain.Collision;
-import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.collision.domain.CollisionSeverity;
+import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.radar.domain.RadarEvent;
 import dev.muster.convergence.radar.domain.RadarReport;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunInput;
+import dev.muster.orchestration.workspace.domain.Survey;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 
 /**
  * A radar of a run's own. It delivers no nudge and keeps no journal: a nudge is a turn, which the
@@ -36,8 +36,20 @@ public final class RadarLookout implements Lookout {
   public static Lookout.Post post(Engine engine, Path scratch) {
     return (run, members, seen) -> {
       Radar radar =
-          Radar.builder(Path.of(run.folder())).base("refs/heads/" + run.branch().orElseThrow()).scratch(scratch).settle(Duration.ofMillis(250)).scheduler(engine.scheduler()).executor(engine.executor()).build();
-      radar.subscribe(engine.scheduler(), event -> news(event).flatMap(RadarLookout::hot).map(RunEvent.CollisionSeen::new).ifPresent(seen));
+          Radar.builder(Path.of(run.folder()))
+              .base("refs/heads/" + run.branch().orElseThrow())
+              .scratch(scratch)
+              .settle(Duration.ofMillis(250))
+              .scheduler(engine.scheduler())
+              .executor(engine.executor())
+              .build();
+      radar.subscribe(
+          engine.scheduler(),
+          event ->
+              news(event)
+                  .flatMap(RadarLookout::hot)
+                  .map(RunEvent.CollisionSeen::new)
+                  .ifPresent(seen));
       members.forEach((member, site) -> radar.watch(member, Path.of(site.folder())));
       return new RadarLookout(radar);
     };
@@ -49,9 +61,21 @@ public final class RadarLookout implements Lookout {
   }
 
   private static RunInput.Answer read(long step, RadarReport report) {
-    List<Survey.Collision> collisions = report.collisions().stream().filter(report::isConfirmed).flatMap(collision -> hot(collision).stream()).toList();
+    List<Survey.Collision> collisions =
+        report.collisions().stream()
+            .filter(report::isConfirmed)
+            .flatMap(collision -> hot(collision).stream())
+            .toList();
     List<String> gaps =
-        report.unknown().stream().limit(3).map(gap -> "the radar could not check " + String.join(" and ", gap.sessions()) + ": " + Excerpts.line(gap.reason(), 300)).toList();
+        report.unknown().stream()
+            .limit(3)
+            .map(
+                gap ->
+                    "the radar could not check "
+                        + String.join(" and ", gap.sessions())
+                        + ": "
+                        + Excerpts.line(gap.reason(), 300))
+            .toList();
     return new RunInput.RadarRead(step, new Survey(report.landingOrder(), collisions), gaps);
   }
 
@@ -59,20 +83,34 @@ public final class RadarLookout implements Lookout {
     if (event instanceof RadarEvent.CollisionFound e) {
       return Optional.of(e.collision());
     }
-    return event instanceof RadarEvent.CollisionChanged e ? Optional.of(e.collision()) : Optional.empty();
+    return event instanceof RadarEvent.CollisionChanged e
+        ? Optional.of(e.collision())
+        : Optional.empty();
   }
 
   private static Optional<Survey.Collision> hot(Collision collision) {
     return collision.severity() == CollisionSeverity.HOT
-        ? Optional.of(new Survey.Collision(collision.sessionA(), collision.sessionB(), collision.files().stream().filter(Overlap::isHot).map(RadarLookout::place).toList()))
+        ? Optional.of(
+            new Survey.Collision(
+                collision.sessionA(),
+                collision.sessionB(),
+                collision.files().stream()
+                    .filter(Overlap::isHot)
+                    .map(RadarLookout::place)
+                    .toList()))
         : Optional.empty();
   }
 
   private static String place(Overlap file) {
     List<LineRange> ranges = file.ranges();
     boolean one = ranges.size() == 1 && ranges.get(0).start() == ranges.get(0).end();
-    String lines = ranges.stream().limit(MOST_RANGES).map(LineRange::toString).collect(Collectors.joining(", "));
-    return Excerpts.line(file.path(), 300) + (ranges.isEmpty() ? " (" + file.kind() + ")" : (one ? ", line " : ", lines ") + lines);
+    String lines =
+        ranges.stream()
+            .limit(MOST_RANGES)
+            .map(LineRange::toString)
+            .collect(Collectors.joining(", "));
+    return Excerpts.line(file.path(), 300)
+        + (ranges.isEmpty() ? " (" + file.kind() + ")" : (one ? ", line " : ", lines ") + lines);
   }
 
   @Override

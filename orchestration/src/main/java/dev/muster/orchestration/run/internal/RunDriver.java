@@ -1,9 +1,5 @@
 package dev.muster.orchestration.run.internal;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.Optional;
-import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
 import dev.muster.core.engine.internal.Engine;
@@ -14,6 +10,7 @@ import dev.muster.core.engine.internal.Listeners;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.machine.domain.Step;
+import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.run.domain.RunEffect;
@@ -26,8 +23,11 @@ import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.run.spi.RunEffects;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -45,7 +45,7 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
 
   private final Engine engine;
   private final String id;
- private final RunSpec spec;
+  private final RunSpec spec;
   private final Listeners<RunEvent> listeners;
   private final JournalDriver<RunState, RunInput, RunEvent, RunEffect> driver;
   private final RunEffects effects;
@@ -58,11 +58,11 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
 
   private final List<CompletableFuture<Boolean>> pausing = new ArrayList<>();
   private final Deque<CompletableFuture<Optional<String>>> asking = new ArrayDeque<>();
- private volatile RunState state;
+  private volatile RunState state;
   private volatile boolean pauseWanted;
   private Scheduler.Timer timer = () -> {};
   private boolean windingUp;
- private boolean rewinding;
+  private boolean rewinding;
   private boolean ended;
 
   /**
@@ -77,7 +77,8 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
       Function<Consumer<RunEvent>, RunEffects> effects,
       Supplier<CompletableFuture<Void>> release) {
     this.engine = engine;
-    this.id = from.id(); this.spec = from.spec();
+    this.id = from.id();
+    this.spec = from.spec();
     this.state = from.folded().state();
     this.ended = state.result().isPresent();
     this.past.addAll(from.events());
@@ -92,13 +93,16 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
     if (!ended) {
       listeners.publish(event);
     }
-    if (spec.isParallel() && event instanceof RunEvent.MemberActivity e && e.event() instanceof SessionEvent.UsageReported used) {
+    if (spec.isParallel()
+        && event instanceof RunEvent.MemberActivity e
+        && e.event() instanceof SessionEvent.UsageReported used) {
       driver.tell(new RunInput.Spent(used.turn(), used.usage()));
     }
   }
 
   /** Completes when the run's start, or its resumption, is durable. */
-  CompletableFuture<Void> begin(Optional<RunInput.Rewind> rewind) { rewinding = rewind.isPresent();
+  CompletableFuture<Void> begin(Optional<RunInput.Rewind> rewind) {
+    rewinding = rewind.isPresent();
     driver.tell(past.isEmpty() ? new RunInput.Start(id, spec) : new RunInput.Restart(rewind));
     return begun;
   }
@@ -170,12 +174,16 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
 
   @Override
   public CompletableFuture<Void> send(String member, String message) {
-    return require("the message was not taken", new RunInput.Send(Optional.of(Rosters.member(spec.team(), member).name()), message));
+    return require(
+        "the message was not taken",
+        new RunInput.Send(Optional.of(Rosters.member(spec.team(), member).name()), message));
   }
 
   @Override
   public CompletableFuture<Boolean> stop(String member) {
-    return engine.forHost(ask(new RunInput.StopMember(Rosters.member(spec.team(), member).name())).thenApply(Optional::isEmpty));
+    return engine.forHost(
+        ask(new RunInput.StopMember(Rosters.member(spec.team(), member).name()))
+            .thenApply(Optional::isEmpty));
   }
 
   @Override
@@ -184,9 +192,14 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
   }
 
   private CompletableFuture<Void> require(String otherwise, RunInput.Request request) {
-    return engine.forHost(ask(request).thenAccept(refusal -> refusal.ifPresent(why -> {
-      throw new MusterException(otherwise + ": " + why);
-    })));
+    return engine.forHost(
+        ask(request)
+            .thenAccept(
+                refusal ->
+                    refusal.ifPresent(
+                        why -> {
+                          throw new MusterException(otherwise + ": " + why);
+                        })));
   }
 
   /** Completes with any refusal, once what the request caused is durable. */
@@ -194,10 +207,13 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
     CompletableFuture<Optional<String>> reply = new CompletableFuture<>();
     result.whenComplete((done, failure) -> reply.complete(Optional.of("the run has ended")));
     if (!reply.isDone()) {
-      engine.scheduler().execute(() -> {
-        asking.add(reply);
-        driver.take(request);
-      });
+      engine
+          .scheduler()
+          .execute(
+              () -> {
+                asking.add(reply);
+                driver.take(request);
+              });
     }
     return reply;
   }
@@ -276,12 +292,17 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
       timer.cancel();
       timer = engine.scheduler().schedule(set.delay(), () -> driver.take(set.input()));
     } else if (effect instanceof RunEffect.Reply reply) {
- asking.remove().complete(reply.refusal());
- } else if (effect instanceof RunEffect.ConfirmPause) {
+      asking.remove().complete(reply.refusal());
+    } else if (effect instanceof RunEffect.ConfirmPause) {
       confirmPause(true);
     } else if (effect instanceof RunEffect.GiveUp giveUp) {
       driver.abandon();
-      refuse(new MusterException("run " + id + (rewinding ? " cannot be rewound: " : " cannot be resumed: ") + giveUp.reason()));
+      refuse(
+          new MusterException(
+              "run "
+                  + id
+                  + (rewinding ? " cannot be rewound: " : " cannot be resumed: ")
+                  + giveUp.reason()));
     } else {
       throw new AssertionError("no driver for " + effect);
     }
@@ -293,7 +314,8 @@ final class RunDriver implements Run, JournalDriver.Owner<RunState, RunInput, Ru
    */
   private void failed(RunEffect.Task task, Throwable failure) {
     String cause = Failures.describe(failure);
-    if ((task instanceof RunEffect.TakeTurn || task instanceof RunEffect.Restore) && Failures.unwrap(failure) instanceof JournalException e
+    if ((task instanceof RunEffect.TakeTurn || task instanceof RunEffect.Restore)
+        && Failures.unwrap(failure) instanceof JournalException e
         && e.kind() == JournalException.Kind.UNAVAILABLE) {
       engine.scheduler().execute(() -> abandon(cause));
     } else {

@@ -1,15 +1,10 @@
 package dev.muster.orchestration.run.internal;
 
-import dev.muster.orchestration.workspace.domain.Cleanup;
-import java.util.HashMap;
-import dev.muster.core.MusterException;
-import dev.muster.orchestration.run.domain.RunInput;
-import java.util.Set;
-import dev.muster.orchestration.team.domain.Team;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
@@ -22,15 +17,20 @@ import dev.muster.core.text.internal.Names;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunReport;
 import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunSummary;
 import dev.muster.orchestration.run.spi.RunEffects;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.domain.Cleanup;
 import dev.muster.orchestration.workspace.spi.Project;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -81,7 +81,9 @@ public final class Runs {
         id,
         spec,
         cast,
-        spec.inPlace(), Optional.empty(), () -> completedFuture(RunStore.Stored.nothingYet(id, spec)));
+        spec.inPlace(),
+        Optional.empty(),
+        () -> completedFuture(RunStore.Stored.nothingYet(id, spec)));
   }
 
   /**
@@ -96,13 +98,20 @@ public final class Runs {
       check(stored.spec(), cast);
     }
     // Read again under the lease, since its last driver may have added to it in between.
-    return drive(id, stored.spec(), cast, unfinished && stored.spec().inPlace(), rewind, () -> load(id));
+    return drive(
+        id, stored.spec(), cast, unfinished && stored.spec().inPlace(), rewind, () -> load(id));
   }
 
   /** Gives a message to the team's run, or else starts one. Blocks. */
   public Run send(Team team, String message, Supplier<Run> start) {
     RunInput.Send send = new RunInput.Send(Optional.empty(), message);
-    Optional<RunDriver> running = running(team).flatMap(starting -> engine.scheduler().await(starting.handle((driver, failure) -> Optional.ofNullable(driver))));
+    Optional<RunDriver> running =
+        running(team)
+            .flatMap(
+                starting ->
+                    engine
+                        .scheduler()
+                        .await(starting.handle((driver, failure) -> Optional.ofNullable(driver))));
     if (running.isEmpty()) {
       return start.get();
     }
@@ -127,17 +136,27 @@ public final class Runs {
     Map<String, RunSummary> known = new HashMap<>();
     engine.scheduler().await(list()).forEach(run -> known.put(run.run(), run));
     Map<String, List<String>> leftovers = project.leftovers();
-    only.filter(run -> !known.containsKey(run) && !leftovers.containsKey(run)).ifPresent(run -> {
-      throw new MusterException("there is no run '" + Excerpts.line(run, 100) + "' in this journal, and no worktree of one");
-    });
+    only.filter(run -> !known.containsKey(run) && !leftovers.containsKey(run))
+        .ifPresent(
+            run -> {
+              throw new MusterException(
+                  "there is no run '"
+                      + Excerpts.line(run, 100)
+                      + "' in this journal, and no worktree of one");
+            });
     Cleanup all = Cleanup.NOTHING;
     for (String run : only.map(Set::of).orElse(leftovers.keySet())) {
       List<String> folders = leftovers.getOrDefault(run, List.of());
       boolean readable = known.containsKey(run) && known.get(run).problem().isEmpty();
-      all = all.plus(
-          readable || only.isPresent()
-              ? clean(run, readable, folders)
-              : Cleanup.keeping(folders, "the journal cannot say whether run " + run + " has ended; name the run to remove it anyway"));
+      all =
+          all.plus(
+              readable || only.isPresent()
+                  ? clean(run, readable, folders)
+                  : Cleanup.keeping(
+                      folders,
+                      "the journal cannot say whether run "
+                          + run
+                          + " has ended; name the run to remove it anyway"));
     }
     return all;
   }
@@ -183,7 +202,8 @@ public final class Runs {
       String id,
       RunSpec spec,
       Cast cast,
-      boolean holdsCheckout, Optional<RunInput.Rewind> rewind,
+      boolean holdsCheckout,
+      Optional<RunInput.Rewind> rewind,
       Supplier<CompletableFuture<RunStore.Stored>> history) {
     Optional<String> checkout =
         holdsCheckout ? Optional.of(project.checkoutId()) : Optional.empty();

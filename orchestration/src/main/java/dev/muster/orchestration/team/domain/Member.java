@@ -37,7 +37,14 @@ public sealed interface Member permits MemberValue {
    * to its prompt, which does the same in any team file.
    */
   default Member asReviewer() {
-    return isReviewer() ? this : new MemberValue(name(), (prompt() + "\n\n" + MemberValue.REVIEWS).strip(), description(), model(), tools());
+    return isReviewer()
+        ? this
+        : new MemberValue(
+            name(),
+            (prompt() + "\n\n" + MemberValue.REVIEWS).strip(),
+            description(),
+            model(),
+            tools());
   }
 
   default Member withDescription(String description) {

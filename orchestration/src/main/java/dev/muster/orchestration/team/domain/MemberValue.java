@@ -8,7 +8,7 @@ import java.util.Optional;
 record MemberValue(
     String name, String prompt, String description, Optional<String> model, boolean tools)
     implements Member {
- static final String REVIEWS = "Report your findings as a code review.";
+  static final String REVIEWS = "Report your findings as a code review.";
 
   MemberValue {
     name = Checks.name("a member's name", name);

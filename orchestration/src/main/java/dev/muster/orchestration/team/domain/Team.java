@@ -231,8 +231,11 @@ public sealed interface Team permits TeamValue {
     }
 
     /** Throws {@link IllegalArgumentException}, naming the cause, if the team could not work. */
-    public Team build() { Member usual = Member.of("orchestrator", "");
- return new TeamValue( name, orchestrator.orElse(mode == Mode.ORCHESTRATOR ? usual : usual.withoutTools()),
+    public Team build() {
+      Member usual = Member.of("orchestrator", "");
+      return new TeamValue(
+          name,
+          orchestrator.orElse(mode == Mode.ORCHESTRATOR ? usual : usual.withoutTools()),
           workers,
           approver,
           evaluator,

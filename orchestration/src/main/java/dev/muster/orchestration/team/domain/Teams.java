@@ -151,7 +151,8 @@ public final class Teams {
 
   private static Member reviewer(String name, String description, String specialism) {
     return Member.of(name, REVIEWER.replace("%s", "Yours is " + name + ". " + specialism))
-        .withDescription("reviews " + description).asReviewer();
+        .withDescription("reviews " + description)
+        .asReviewer();
   }
 
   public static List<Team> builtIn() {

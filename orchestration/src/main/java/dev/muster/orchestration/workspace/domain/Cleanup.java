@@ -4,7 +4,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What was removed of ended runs, and what was not. Immutable, and equal by value. */
-public record Cleanup(List<String> removed, List<Kept> kept, List<String> removedBranches, List<Kept> keptBranches) {
+public record Cleanup(
+    List<String> removed, List<Kept> kept, List<String> removedBranches, List<Kept> keptBranches) {
   public static final Cleanup NOTHING = new Cleanup(List.of(), List.of(), List.of(), List.of());
 
   public Cleanup {
@@ -16,11 +17,19 @@ public record Cleanup(List<String> removed, List<Kept> kept, List<String> remove
 
   /** These folders, left for one reason. */
   public static Cleanup keeping(List<String> folders, String reason) {
-    return new Cleanup(List.of(), folders.stream().map(folder -> new Kept(folder, reason)).toList(), List.of(), List.of());
+    return new Cleanup(
+        List.of(),
+        folders.stream().map(folder -> new Kept(folder, reason)).toList(),
+        List.of(),
+        List.of());
   }
 
   public Cleanup plus(Cleanup more) {
-    return new Cleanup(both(removed, more.removed), both(kept, more.kept), both(removedBranches, more.removedBranches), both(keptBranches, more.keptBranches));
+    return new Cleanup(
+        both(removed, more.removed),
+        both(kept, more.kept),
+        both(removedBranches, more.removedBranches),
+        both(keptBranches, more.keptBranches));
   }
 
   private static <T> List<T> both(List<T> first, List<T> second) {

@@ -1,27 +1,28 @@
 package dev.muster.orchestration.workspace.internal;
 
-import java.util.ArrayList;
-import dev.muster.orchestration.workspace.domain.Cleanup;
-import java.util.Comparator;
-import dev.muster.core.text.internal.Excerpts;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
-import java.nio.file.Files;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.orchestration.workspace.domain.Cleanup;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import dev.muster.core.MusterException;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds what runs have left, and removes it. It asks git and the disk, not the journal, so it does
@@ -34,8 +35,14 @@ record Cleaner(Repository repository, Path state) {
   /** The folders of each run that has left anything. */
   Map<String, List<String>> leftovers() {
     Map<String, List<String>> byRun = new TreeMap<>();
-    children(state.resolve("runs")).forEach(scratch -> byRun.put(runOf(scratch), new ArrayList<>()));
-    folders(listed()).forEach(folder -> byRun.computeIfAbsent(runOf(folder), run -> new ArrayList<>()).add(folder.toString()));
+    children(state.resolve("runs"))
+        .forEach(scratch -> byRun.put(runOf(scratch), new ArrayList<>()));
+    folders(listed())
+        .forEach(
+            folder ->
+                byRun
+                    .computeIfAbsent(runOf(folder), run -> new ArrayList<>())
+                    .add(folder.toString()));
     return byRun;
   }
 
@@ -43,13 +50,17 @@ record Cleaner(Repository repository, Path state) {
     Map<Path, Listed> listed = listed();
     List<String> removed = new ArrayList<>();
     List<Cleanup.Kept> kept = new ArrayList<>();
-    for (Path folder : folders(listed).stream().filter(found -> runOf(found).equals(run)).toList()) {
+    for (Path folder :
+        folders(listed).stream().filter(found -> runOf(found).equals(run)).toList()) {
       Optional<String> reason = obstacle(folder, listed.get(folder)).or(() -> remove(folder));
-      reason.ifPresentOrElse(why -> kept.add(new Cleanup.Kept(folder.toString(), why)), () -> removed.add(folder.toString()));
+      reason.ifPresentOrElse(
+          why -> kept.add(new Cleanup.Kept(folder.toString(), why)),
+          () -> removed.add(folder.toString()));
     }
     Cleanup branches = cleanBranches(run);
     for (Path scratch : children(state.resolve("runs"))) {
-      if (runOf(scratch).equals(run) && !Files.exists(state.resolve("worktrees").resolve(scratch.getFileName()))) {
+      if (runOf(scratch).equals(run)
+          && !Files.exists(state.resolve("worktrees").resolve(scratch.getFileName()))) {
         // An empty folder brings the next clean back to a branch, which may be merged by then.
         empty(scratch, scratch.endsWith(run) && !branches.keptBranches().isEmpty());
       }
@@ -59,7 +70,8 @@ record Cleaner(Repository repository, Path state) {
 
   private Optional<String> obstacle(Path folder, @Nullable Listed listed) {
     if (listed == null) {
-      return Optional.of("this repository has no record of it, so what it holds cannot be checked; remove it yourself");
+      return Optional.of(
+          "this repository has no record of it, so what it holds cannot be checked; remove it yourself");
     }
     if (listed.locked()) {
       return Optional.of("it is locked; see 'git worktree unlock'");
@@ -73,25 +85,48 @@ record Cleaner(Repository repository, Path state) {
     if (!Files.isRegularFile(folder.resolve(".git"), NOFOLLOW_LINKS)) {
       return Optional.of("it has lost its .git file, so what it holds cannot be checked");
     }
-    Git.Output status = repository.git().in(folder).attempt("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none");
+    Git.Output status =
+        repository
+            .git()
+            .in(folder)
+            .attempt(
+                "status",
+                "--porcelain",
+                "-z",
+                "--no-renames",
+                "--untracked-files=all",
+                "--ignore-submodules=none");
     if (!status.succeeded()) {
       return Optional.of("git cannot read it: " + status.errors());
     }
     Set<GitPath> disposable = disposable(folder);
-    List<GitPath> unsaved = status.paths().stream().map(entry -> new GitPath(entry.raw().substring("XY ".length()))).filter(path -> !disposable.contains(path)).toList();
-    return unsaved.stream().findFirst().map(path -> "it has changes that are not committed, such as " + Excerpts.line(path.toString(), 200));
+    List<GitPath> unsaved =
+        status.paths().stream()
+            .map(entry -> new GitPath(entry.raw().substring("XY ".length())))
+            .filter(path -> !disposable.contains(path))
+            .toList();
+    return unsaved.stream()
+        .findFirst()
+        .map(
+            path ->
+                "it has changes that are not committed, such as "
+                    + Excerpts.line(path.toString(), 200));
   }
 
   /** The files that we copied in, and those that commands made and nobody has changed since. */
   private Set<GitPath> disposable(Path folder) {
     try {
-      WorkspaceNotes notes = WorkspaceNotes.read(state.resolve("runs").resolve(folder.getFileName()));
+      WorkspaceNotes notes =
+          WorkspaceNotes.read(state.resolve("runs").resolve(folder.getFileName()));
       Set<GitPath> paths = new HashSet<>(notes.copied());
-      notes.byProducts().forEach((path, stamp) -> {
-        if (stamp.equals(TreeRecorder.stamp(TreeRecorder.attributes(folder, path)))) {
-          paths.add(path);
-        }
-      });
+      notes
+          .byProducts()
+          .forEach(
+              (path, stamp) -> {
+                if (stamp.equals(TreeRecorder.stamp(TreeRecorder.attributes(folder, path)))) {
+                  paths.add(path);
+                }
+              });
       return paths;
     } catch (IOException | MusterException lost) {
       return Set.of();
@@ -99,8 +134,11 @@ record Cleaner(Repository repository, Path state) {
   }
 
   private Optional<String> remove(Path folder) {
-    Git.Output removal = repository.git().attempt("worktree", "remove", "--force", folder.toString());
-    return removal.succeeded() ? Optional.empty() : Optional.of("git could not remove it: " + removal.errors());
+    Git.Output removal =
+        repository.git().attempt("worktree", "remove", "--force", folder.toString());
+    return removal.succeeded()
+        ? Optional.empty()
+        : Optional.of("git could not remove it: " + removal.errors());
   }
 
   /**
@@ -110,12 +148,30 @@ record Cleaner(Repository repository, Path state) {
   private Cleanup cleanBranches(String run) {
     Git git = repository.git();
     Pattern ofRun = Pattern.compile("muster/(?:[a-z0-9-]*-)?" + Pattern.quote(run) + "(\\..+)?");
-    List<String> all = git.run("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/muster/").text().lines().filter(ofRun.asMatchPredicate()).sorted(Comparator.reverseOrder()).toList();
+    List<String> all =
+        git.run("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/muster/")
+            .text()
+            .lines()
+            .filter(ofRun.asMatchPredicate())
+            .sorted(Comparator.reverseOrder())
+            .toList();
     List<String> removed = new ArrayList<>();
     List<Cleanup.Kept> kept = new ArrayList<>();
     for (String branch : all) {
-      List<String> words = new ArrayList<>(List.of("rev-list", "-1", "refs/heads/" + branch, "--not", "--exclude=muster/*", "--branches", "--tags", "--remotes"));
-      all.stream().filter(other -> branch.startsWith(other + ".") && !other.contains(".")).forEach(own -> words.add("refs/heads/" + own));
+      List<String> words =
+          new ArrayList<>(
+              List.of(
+                  "rev-list",
+                  "-1",
+                  "refs/heads/" + branch,
+                  "--not",
+                  "--exclude=muster/*",
+                  "--branches",
+                  "--tags",
+                  "--remotes"));
+      all.stream()
+          .filter(other -> branch.startsWith(other + ".") && !other.contains("."))
+          .forEach(own -> words.add("refs/heads/" + own));
       if (!git.run(words.toArray(String[]::new)).text().isEmpty()) {
         kept.add(new Cleanup.Kept(branch, "it has work that is not merged"));
       } else if (git.attempt("branch", "--quiet", "-D", branch).succeeded()) {
@@ -146,7 +202,12 @@ record Cleaner(Repository repository, Path state) {
 
   private List<Path> folders(Map<Path, Listed> listed) {
     Path home = state.resolve("worktrees");
-    return Stream.concat(listed.keySet().stream().filter(folder -> home.equals(folder.getParent())), children(home).stream()).distinct().sorted().toList();
+    return Stream.concat(
+            listed.keySet().stream().filter(folder -> home.equals(folder.getParent())),
+            children(home).stream())
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   private static String runOf(Path folder) {

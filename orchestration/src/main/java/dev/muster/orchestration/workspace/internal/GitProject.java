@@ -1,16 +1,12 @@
 package dev.muster.orchestration.workspace.internal;
 
-import dev.muster.orchestration.workspace.domain.Cleanup;
-import dev.muster.core.git.internal.GitPath;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.process.internal.Orphans;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.workspace.domain.Cleanup;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.spi.Project;
@@ -22,14 +18,18 @@ import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A git repository. The whole of it is the project, whichever of its folders was named. */
 public final class GitProject implements Project {
   private final Path folder;
   private final Path state;
- private final Worktrees worktrees = new Worktrees();
+  private final Worktrees worktrees = new Worktrees();
 
   public GitProject(Path folder, Path state) {
     this.folder = folder.toAbsolutePath().normalize();
@@ -85,28 +85,54 @@ public final class GitProject implements Project {
               + ", and so do commands");
     }
     Worktrees.Slot slot = slot(run, spec, Optional.empty());
-    return io(() -> spec.inPlace()
-        ? InPlaceWorkspace.open(takeOver(repository.root()), Files.createDirectories(slot.scratch()), spec, notices)
-        : worktrees.create(repository.workingFor(slot.folder()), slot, repository.head(), spec, notices, copied -> warnOfWhatIsUnseen(repository, slot.folder(), copied, notices)));
+    return io(
+        () ->
+            spec.inPlace()
+                ? InPlaceWorkspace.open(
+                    takeOver(repository.root()),
+                    Files.createDirectories(slot.scratch()),
+                    spec,
+                    notices)
+                : worktrees.create(
+                    repository.workingFor(slot.folder()),
+                    slot,
+                    repository.head(),
+                    spec,
+                    notices,
+                    copied -> warnOfWhatIsUnseen(repository, slot.folder(), copied, notices)));
   }
 
   @Override
   public Workspace isolate(String run, RunSpec spec, String member, Site from) {
     Worktrees.Slot slot = slot(run, spec, Optional.of(member));
-    return io(() -> worktrees.create(Repository.at(folder).workingFor(slot.folder()), slot, Merges.commit(from.start()), spec, new ArrayList<>(), copied -> {}));
+    return io(
+        () ->
+            worktrees.create(
+                Repository.at(folder).workingFor(slot.folder()),
+                slot,
+                Merges.commit(from.start()),
+                spec,
+                new ArrayList<>(),
+                copied -> {}));
   }
 
   @Override
   public Workspace reopen(String run, RunSpec spec, Site site, Snapshot latest) {
     Repository repository = takeOver(Path.of(site.folder()));
-    return io(() -> spec.inPlace() ? InPlaceWorkspace.reopen(repository, scratch(run), site, latest) : worktrees.reopen(repository, slot(site), site, latest));
+    return io(
+        () ->
+            spec.inPlace()
+                ? InPlaceWorkspace.reopen(repository, scratch(run), site, latest)
+                : worktrees.reopen(repository, slot(site), site, latest));
   }
 
   /** A folder in another state folder is not ours to make. */
   @Override
   public Optional<Workspace> rebuild(String run, RunSpec spec, Site site, Snapshot latest) {
     Path lost = Path.of(site.folder());
-    return spec.inPlace() || Files.exists(lost) || !lost.equals(worktree(String.valueOf(lost.getFileName())))
+    return spec.inPlace()
+            || Files.exists(lost)
+            || !lost.equals(worktree(String.valueOf(lost.getFileName())))
         ? Optional.empty()
         : Optional.of(io(() -> worktrees.rebuild(takeOver(lost), slot(site), site, latest, spec)));
   }
@@ -132,16 +158,28 @@ public final class GitProject implements Project {
     return new Cleaner(Repository.at(folder), StateFolders.real(state)).clean(run);
   }
 
-  private static void warnOfWhatIsUnseen(Repository repository, Path folder, Set<GitPath> copied, List<String> notices) {
+  private static void warnOfWhatIsUnseen(
+      Repository repository, Path folder, Set<GitPath> copied, List<String> notices) {
     long unseen =
-        repository.git().run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all").paths().stream()
+        repository
+            .git()
+            .run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+            .paths()
+            .stream()
             .filter(entry -> !copied.contains(new GitPath(entry.raw().substring("XY ".length()))))
             .count();
     if (unseen > 0) {
-      notices.add("you have uncommitted changes in " + unseen + (unseen == 1 ? " file" : " files") + "; the team starts from commit " + repository.head().substring(0, 10) + " and does not see them");
+      notices.add(
+          "you have uncommitted changes in "
+              + unseen
+              + (unseen == 1 ? " file" : " files")
+              + "; the team starts from commit "
+              + repository.head().substring(0, 10)
+              + " and does not see them");
     }
     if (Files.exists(folder.resolve(".gitmodules"))) {
-      notices.add("a new worktree's submodules are empty; 'git submodule update --init' as a setup command fills them");
+      notices.add(
+          "a new worktree's submodules are empty; 'git submodule update --init' as a setup command fills them");
     }
   }
 
@@ -159,13 +197,21 @@ public final class GitProject implements Project {
 
   /** A member's names are the run's, then its place in the roster, which no other member shares. */
   private Worktrees.Slot slot(String run, RunSpec spec, Optional<String> owner) {
-    String suffix = owner.map(member -> ("." + (spec.isolated().indexOf(member) + 1) + "-" + words(member)).replaceFirst("-$", "")).orElse("");
-    return new Worktrees.Slot(worktree(run + suffix), branch(run, spec.goal()) + suffix, scratch(run + suffix));
+    String suffix =
+        owner
+            .map(
+                member ->
+                    ("." + (spec.isolated().indexOf(member) + 1) + "-" + words(member))
+                        .replaceFirst("-$", ""))
+            .orElse("");
+    return new Worktrees.Slot(
+        worktree(run + suffix), branch(run, spec.goal()) + suffix, scratch(run + suffix));
   }
 
   private Worktrees.Slot slot(Site site) {
     Path place = Path.of(site.folder());
-    return new Worktrees.Slot(place, site.branch().orElseThrow(), scratch(String.valueOf(place.getFileName())));
+    return new Worktrees.Slot(
+        place, site.branch().orElseThrow(), scratch(String.valueOf(place.getFileName())));
   }
 
   /** Ends the git and the commands that a killed host left at work for a workspace. */
@@ -183,10 +229,12 @@ public final class GitProject implements Project {
   }
 
   /** A few words of the goal, so that a list of branches can be read, then the id. */
-  static String branch(String run, String goal) { return "muster/" + words(goal) + run; }
+  static String branch(String run, String goal) {
+    return "muster/" + words(goal) + run;
+  }
 
- /** The first few, each followed by a hyphen. */
- private static String words(String text) {
+  /** The first few, each followed by a hyphen. */
+  private static String words(String text) {
     String plain =
         Normalizer.normalize(Excerpts.line(text, 200), Normalizer.Form.NFD)
             .replaceAll("\\p{M}", "");

@@ -1,18 +1,19 @@
 package dev.muster.orchestration.workspace.internal;
 
-import java.util.ArrayList;
-import dev.muster.orchestration.workspace.domain.Conflict;
-import java.util.function.Function;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
+import dev.muster.orchestration.workspace.domain.Conflict;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.muster.core.MusterException;
 import java.util.Optional;
 import java.util.Set;
-import dev.muster.orchestration.workspace.domain.Snapshot;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Git's own merge, done among objects alone: no index, file or ref is touched. */
 record Merges(Git git) {
@@ -22,7 +23,9 @@ record Merges(Git git) {
    */
   record Result(String tree, boolean clean, List<GitPath> conflicts) {
     List<String> names() {
-      return conflicts.isEmpty() ? List.of("(a folder that was moved)") : conflicts.stream().map(GitPath::toString).toList();
+      return conflicts.isEmpty()
+          ? List.of("(a folder that was moved)")
+          : conflicts.stream().map(GitPath::toString).toList();
     }
   }
 
@@ -32,12 +35,23 @@ record Merges(Git git) {
 
   /** The later of the two, if it holds all of the other. */
   Optional<Snapshot> later(Snapshot one, Snapshot other) {
-    String base = one.equals(other) ? commit(one) : git.run("merge-base", commit(one), commit(other)).text();
-    return base.equals(commit(one)) ? Optional.of(other) : Optional.of(one).filter(ahead -> base.equals(commit(other)));
+    String base =
+        one.equals(other) ? commit(one) : git.run("merge-base", commit(one), commit(other)).text();
+    return base.equals(commit(one))
+        ? Optional.of(other)
+        : Optional.of(one).filter(ahead -> base.equals(commit(other)));
   }
 
   Result merge(Snapshot ours, Snapshot theirs) {
-    Git.Output merged = git.attempt("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", commit(ours), commit(theirs));
+    Git.Output merged =
+        git.attempt(
+            "merge-tree",
+            "--write-tree",
+            "-z",
+            "--name-only",
+            "--no-messages",
+            commit(ours),
+            commit(theirs));
     List<GitPath> fields = merged.paths();
     if (fields.isEmpty()) {
       throw new MusterException("git merge-tree failed: " + merged.errors());
@@ -46,14 +60,30 @@ record Merges(Git git) {
   }
 
   Snapshot join(String tree, Snapshot first, Snapshot second, String message) {
-    return new Snapshot(tree, Optional.of(git.feed(message.getBytes(UTF_8), "commit-tree", "--no-gpg-sign", "-p", commit(first), "-p", commit(second), tree).text()));
+    return new Snapshot(
+        tree,
+        Optional.of(
+            git.feed(
+                    message.getBytes(UTF_8),
+                    "commit-tree",
+                    "--no-gpg-sign",
+                    "-p",
+                    commit(first),
+                    "-p",
+                    commit(second),
+                    tree)
+                .text()));
   }
 
   /** What keeps a tree from being the resolution of a conflict; nothing if it is. */
   List<String> faults(Conflict conflict, String tree, boolean oneSideMeant) {
     String own = conflict.own().state();
     // The markers name the two commits, which tells them from any that a file is meant to hold.
-    Set<GitPath> marked = differing(own, tree, "-G^(<{7,} " + commit(conflict.own()) + "|>{7,} " + commit(conflict.landed()) + ")");
+    Set<GitPath> marked =
+        differing(
+            own,
+            tree,
+            "-G^(<{7,} " + commit(conflict.own()) + "|>{7,} " + commit(conflict.landed()) + ")");
     List<String> faults = new ArrayList<>();
     marked.forEach(path -> faults.add(path + " still has conflict markers"));
     if (oneSideMeant) {
@@ -67,7 +97,9 @@ record Merges(Git git) {
     for (GitPath path : atStake) {
       if (notLanded.contains(path) && !notOwn.contains(path)) {
         faults.add(path + " is as you had it, which drops their change");
-      } else if (notOwn.contains(path) && !notLanded.contains(path) && merged.conflicts().contains(path)) {
+      } else if (notOwn.contains(path)
+          && !notLanded.contains(path)
+          && merged.conflicts().contains(path)) {
         faults.add(path + " is as they had it, which drops your change");
       }
     }
@@ -76,6 +108,19 @@ record Merges(Git git) {
 
   private Set<GitPath> differing(String from, String to, String... options) {
     return new LinkedHashSet<>(
-        git.run(Stream.of(Stream.of("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--no-textconv"), Stream.of(options), Stream.of(from, to)).flatMap(Function.identity()).toArray(String[]::new)).paths());
+        git.run(
+                Stream.of(
+                        Stream.of(
+                            "diff-tree",
+                            "-r",
+                            "-z",
+                            "--name-only",
+                            "--no-renames",
+                            "--no-textconv"),
+                        Stream.of(options),
+                        Stream.of(from, to))
+                    .flatMap(Function.identity())
+                    .toArray(String[]::new))
+            .paths());
   }
 }

@@ -35,8 +35,8 @@ final class TreeRecorder {
   private final Consumer<String> notices;
   private WorkspaceNotes notes;
 
-/** What our index holds, if that is known. */
- private Optional<String> indexed = Optional.empty();
+  /** What our index holds, if that is known. */
+  private Optional<String> indexed = Optional.empty();
 
   TreeRecorder(Git git, Path root, Path scratch, WorkspaceNotes notes, Consumer<String> notices) {
     this.git = git.with("GIT_INDEX_FILE", scratch.resolve("index").toString());
@@ -88,12 +88,14 @@ final class TreeRecorder {
   }
 
   /** The tree of the folder as it is now. */
-  String record(boolean byMember) { indexed = Optional.empty();
+  String record(boolean byMember) {
+    indexed = Optional.empty();
     git.run("add", "--update");
     List<GitPath> added = new ArrayList<>();
     Map<GitPath, String> left = new HashMap<>();
     for (GitPath path : byMember ? untrackedEvenIfNested() : untracked()) {
-      Optional<BasicFileAttributes> file = attributes(root, path); String stamp = stamp(file);
+      Optional<BasicFileAttributes> file = attributes(root, path);
+      String stamp = stamp(file);
       if (!byMember || path.isFolder() || stamp.equals(notes.byProducts().get(path))) {
         left.put(path, stamp);
       } else if (notes
@@ -135,7 +137,9 @@ final class TreeRecorder {
 
   /** Writes the files in which a tree differs from the last; none, if that would lose a change. */
   boolean checkOut(String tree) {
-    boolean done = indexedTree().equals(tree) || git.attempt("read-tree", "-m", "-u", indexedTree(), tree).succeeded();
+    boolean done =
+        indexedTree().equals(tree)
+            || git.attempt("read-tree", "-m", "-u", indexedTree(), tree).succeeded();
     indexed = Optional.of(tree).filter(now -> done);
     return done;
   }

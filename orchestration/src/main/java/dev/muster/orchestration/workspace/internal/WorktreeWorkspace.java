@@ -1,23 +1,24 @@
 package dev.muster.orchestration.workspace.internal;
 
-import java.util.ArrayList;
-import dev.muster.orchestration.workspace.domain.Conflict;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
-import java.io.IOException;
+import dev.muster.orchestration.workspace.domain.Conflict;
 import dev.muster.orchestration.workspace.domain.Landing;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import dev.muster.orchestration.workspace.domain.Offer;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
-import java.util.stream.Stream;
 import dev.muster.orchestration.workspace.domain.Update;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A worktree of our own, on a branch that gets a commit for each turn that changed something. */
 final class WorktreeWorkspace extends RecordedWorkspace {
@@ -35,7 +36,14 @@ final class WorktreeWorkspace extends RecordedWorkspace {
   private final Merges merges;
   private final List<String> notices;
 
-  private WorktreeWorkspace(Repository repository, Git git, Site site, Snapshot latest, TreeRecorder recorder, GitLink link, List<String> notices) {
+  private WorktreeWorkspace(
+      Repository repository,
+      Git git,
+      Site site,
+      Snapshot latest,
+      TreeRecorder recorder,
+      GitLink link,
+      List<String> notices) {
     super(site, latest, recorder, notices);
     this.link = link;
     this.user = Worktrees.underOurName(repository.git());
@@ -49,9 +57,19 @@ final class WorktreeWorkspace extends RecordedWorkspace {
   }
 
   /** To be followed by {@link #begin} or {@link #resume}. */
-  static WorktreeWorkspace of(Repository repository, Git git, Worktrees.Slot slot, Site site, Snapshot latest, WorkspaceNotes notes, List<String> notices) {
+  static WorktreeWorkspace of(
+      Repository repository,
+      Git git,
+      Worktrees.Slot slot,
+      Site site,
+      Snapshot latest,
+      WorkspaceNotes notes,
+      List<String> notices) {
     return new WorktreeWorkspace(
-        repository, git, site, latest,
+        repository,
+        git,
+        site,
+        latest,
         new TreeRecorder(git, slot.folder(), slot.scratch(), notes, notices::add),
         new GitLink(slot.folder(), notes.link(), slot.scratch(), notices::add),
         notices);
@@ -78,7 +96,8 @@ final class WorktreeWorkspace extends RecordedWorkspace {
       return before;
     }
     String parent = untouched ? tip : agentsCommit(tip).orElse(tip);
-    String parentTree = parent.equals(tip) ? before.state() : git.run("rev-parse", parent + "^{tree}").text();
+    String parentTree =
+        parent.equals(tip) ? before.state() : git.run("rev-parse", parent + "^{tree}").text();
     String commit = tree.equals(parentTree) ? parent : commit(tree, parent, message);
     // From the user's checkout, so that a lock which a killed agent left on the worktree's HEAD is
     // no bar.
@@ -91,18 +110,23 @@ final class WorktreeWorkspace extends RecordedWorkspace {
   }
 
   private String commit(String tree, String parent, String message) {
-    return git.feed(message.getBytes(UTF_8), "commit-tree", "--no-gpg-sign", "-p", parent, tree).text();
+    return git.feed(message.getBytes(UTF_8), "commit-tree", "--no-gpg-sign", "-p", parent, tree)
+        .text();
   }
 
   /** A copy of ours is what a reset would make, without the look at every file. */
   private void updateOwnIndex() {
-    boolean midway = Stream.of("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "reftable").map(gitDir::resolve).anyMatch(Files::exists);
+    boolean midway =
+        Stream.of("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "reftable")
+            .map(gitDir::resolve)
+            .anyMatch(Files::exists);
     if (!midway && recorder.copyIndexTo(gitDir.resolve("index"))) {
       return;
     }
     Git.Output reset = git.attempt("reset", "--quiet");
     if (!reset.succeeded()) {
-      LOG.warn("The work is committed, but the worktree's own index is out of date: {}", reset.errors());
+      LOG.warn(
+          "The work is committed, but the worktree's own index is out of date: {}", reset.errors());
     }
   }
 
@@ -112,12 +136,25 @@ final class WorktreeWorkspace extends RecordedWorkspace {
    */
   private Optional<String> agentsCommit(String tip) {
     Git.Output head = git.attempt("rev-parse", "--verify", "--quiet", "HEAD^{commit}");
-    if (!head.succeeded() || !git.attempt("merge-base", "--is-ancestor", tip, head.text()).succeeded()) {
+    if (!head.succeeded()
+        || !git.attempt("merge-base", "--is-ancestor", tip, head.text()).succeeded()) {
       return Optional.empty();
     }
     String commits = git.run("rev-list", tip + ".." + head.text()).text() + "\n";
     List<GitPath> added =
-        git.feed(commits.getBytes(UTF_8), "diff-tree", "--stdin", "--no-commit-id", "-r", "-m", "--root", "--no-renames", "--diff-filter=A", "--name-only", "-z").paths();
+        git.feed(
+                commits.getBytes(UTF_8),
+                "diff-tree",
+                "--stdin",
+                "--no-commit-id",
+                "-r",
+                "-m",
+                "--root",
+                "--no-renames",
+                "--diff-filter=A",
+                "--name-only",
+                "-z")
+            .paths();
     return recorder.holds(added) ? Optional.of(head.text()) : Optional.empty();
   }
 
@@ -128,14 +165,17 @@ final class WorktreeWorkspace extends RecordedWorkspace {
     List<Landing> landings = new ArrayList<>();
     for (Offer offer : offers) {
       // Once another's work has landed, an offer can no longer be simply ahead.
-      Optional<Snapshot> ahead = tip.equals(latest()) ? merges.later(tip, offer.work()) : Optional.empty();
+      Optional<Snapshot> ahead =
+          tip.equals(latest()) ? merges.later(tip, offer.work()) : Optional.empty();
       List<String> conflicts = List.of();
       if (ahead.isPresent()) {
         tip = ahead.get();
       } else {
         Merges.Result merged = merges.merge(tip, offer.work());
         if (merged.clean()) {
-          tip = merges.join(merged.tree(), tip, offer.work(), "Merge the work of " + offer.member() + "\n");
+          tip =
+              merges.join(
+                  merged.tree(), tip, offer.work(), "Merge the work of " + offer.member() + "\n");
         } else {
           conflicts = merged.names();
         }
@@ -155,8 +195,19 @@ final class WorktreeWorkspace extends RecordedWorkspace {
       return new Update(moveTo(ahead.get(), "catch up"), Optional.empty());
     }
     Merges.Result merged = merges.merge(own, landed);
-    Snapshot joined = merges.join(merged.tree(), own, landed, merged.clean() ? "Merge the team's work\n" : "Merge the team's work, with conflicts still to resolve\n");
-    return new Update(moveTo(joined, "catch up"), merged.clean() ? Optional.empty() : Optional.of(new Conflict(own, landed, merged.names(), List.of())));
+    Snapshot joined =
+        merges.join(
+            merged.tree(),
+            own,
+            landed,
+            merged.clean()
+                ? "Merge the team's work\n"
+                : "Merge the team's work, with conflicts still to resolve\n");
+    return new Update(
+        moveTo(joined, "catch up"),
+        merged.clean()
+            ? Optional.empty()
+            : Optional.of(new Conflict(own, landed, merged.names(), List.of())));
   }
 
   /** One merge commit takes the place of those since the conflict, so no marker enters history. */
@@ -164,9 +215,16 @@ final class WorktreeWorkspace extends RecordedWorkspace {
   public synchronized Update settle(Conflict conflict, boolean oneSideMeant) {
     List<String> faults = merges.faults(conflict, latest().state(), oneSideMeant);
     if (!faults.isEmpty()) {
-      return new Update(latest(), Optional.of(new Conflict(conflict.own(), conflict.landed(), conflict.files(), faults)));
+      return new Update(
+          latest(),
+          Optional.of(new Conflict(conflict.own(), conflict.landed(), conflict.files(), faults)));
     }
-    Snapshot resolved = merges.join(latest().state(), conflict.own(), conflict.landed(), "Merge the team's work, and resolve its conflicts\n");
+    Snapshot resolved =
+        merges.join(
+            latest().state(),
+            conflict.own(),
+            conflict.landed(),
+            "Merge the team's work, and resolve its conflicts\n");
     return new Update(moveTo(resolved, "resolve"), Optional.empty());
   }
 
@@ -177,21 +235,35 @@ final class WorktreeWorkspace extends RecordedWorkspace {
       String aside = branch + ".rewound-" + rewind;
       // After a crash it is there already, and holds more than is left here.
       if (!user.attempt("show-ref", "--verify", "--quiet", "refs/heads/" + aside).succeeded()) {
-        user.run("update-ref", "-m", "muster: rewind", "refs/heads/" + aside, Merges.commit(now), "");
+        user.run(
+            "update-ref", "-m", "muster: rewind", "refs/heads/" + aside, Merges.commit(now), "");
       }
-      notices.add("the work that the rewind took back from " + branch + " is on the branch " + aside);
+      notices.add(
+          "the work that the rewind took back from " + branch + " is on the branch " + aside);
       moveTo(snapshot, "rewind");
     }
   }
 
-  /** Moves the branch and the files. Whatever of a person's is in the way gets a branch of its own. */
+  /**
+   * Moves the branch and the files. Whatever of a person's is in the way gets a branch of its own.
+   */
   private Snapshot moveTo(Snapshot target, String why) {
     if (target.equals(latest())) {
       return target;
     }
     String from = Merges.commit(latest());
-    if (!user.attempt("update-ref", "-m", "muster: " + why, ref, Merges.commit(target), from).succeeded()) {
-      Git.Output since = user.attempt("log", "--no-show-signature", "--format=%ce", ref, "--not", from, Merges.commit(target), "--");
+    if (!user.attempt("update-ref", "-m", "muster: " + why, ref, Merges.commit(target), from)
+        .succeeded()) {
+      Git.Output since =
+          user.attempt(
+              "log",
+              "--no-show-signature",
+              "--format=%ce",
+              ref,
+              "--not",
+              from,
+              Merges.commit(target),
+              "--");
       if (since.text().lines().anyMatch(committer -> !committer.equals(EMAIL))) {
         setAside(user.run("rev-parse", ref).text(), "commits");
       }
@@ -212,6 +284,11 @@ final class WorktreeWorkspace extends RecordedWorkspace {
   private void setAside(String commit, String what) {
     String aside = branch + ".kept-" + commit.substring(0, 10);
     user.run("update-ref", "-m", "muster: keep", "refs/heads/" + aside, commit);
-    notices.add(what + " that no turn made were in the way of a merge in " + site().folder() + "; they are on the branch " + aside);
+    notices.add(
+        what
+            + " that no turn made were in the way of a merge in "
+            + site().folder()
+            + "; they are on the branch "
+            + aside);
   }
 }

@@ -1,23 +1,24 @@
 package dev.muster.orchestration.workspace.internal;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.muster.core.MusterException;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.muster.orchestration.run.domain.RunSpec;
-import java.util.Set;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
-import java.nio.file.StandardCopyOption;
 import dev.muster.orchestration.workspace.spi.Workspace;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /** Adds our worktrees to a repository, and takes away those that never held any work. */
 final class Worktrees {
@@ -29,31 +30,53 @@ final class Worktrees {
   }
 
   static Git underOurName(Git git) {
-    return git.with("GIT_AUTHOR_NAME", "Muster").with("GIT_AUTHOR_EMAIL", WorktreeWorkspace.EMAIL).with("GIT_COMMITTER_NAME", "Muster").with("GIT_COMMITTER_EMAIL", WorktreeWorkspace.EMAIL);
+    return git.with("GIT_AUTHOR_NAME", "Muster")
+        .with("GIT_AUTHOR_EMAIL", WorktreeWorkspace.EMAIL)
+        .with("GIT_COMMITTER_NAME", "Muster")
+        .with("GIT_COMMITTER_EMAIL", WorktreeWorkspace.EMAIL);
   }
 
   /** Names the git folder outright, since an agent can rewrite the .git file to point anywhere. */
   static Git gitFor(Repository repository, Path folder) {
     Git git = underOurName(repository.git()).in(folder);
-    return git.with("GIT_DIR", git.run("rev-parse", "--absolute-git-dir").text()).with("GIT_WORK_TREE", folder.toString());
+    return git.with("GIT_DIR", git.run("rev-parse", "--absolute-git-dir").text())
+        .with("GIT_WORK_TREE", folder.toString());
   }
 
   /** A new worktree on a new branch. If it cannot be made, nothing of it is left. */
-  Workspace create(Repository repository, Slot slot, String commit, RunSpec spec, List<String> notices, Consumer<Set<GitPath>> onCopied) throws IOException {
+  Workspace create(
+      Repository repository,
+      Slot slot,
+      String commit,
+      RunSpec spec,
+      List<String> notices,
+      Consumer<Set<GitPath>> onCopied)
+      throws IOException {
     Git user = underOurName(repository.git());
     // The empty old value makes git refuse a branch that exists, so the one undone below is ours.
     user.run("update-ref", "-m", "muster: start", slot.ref(), commit, "");
     try {
-      Snapshot start = new Snapshot(user.run("rev-parse", commit + "^{tree}").text(), Optional.of(commit));
-      return fill(repository, slot, new Site(slot.folder().toString(), Optional.of(slot.branch()), start), start, spec, notices, onCopied);
+      Snapshot start =
+          new Snapshot(user.run("rev-parse", commit + "^{tree}").text(), Optional.of(commit));
+      return fill(
+          repository,
+          slot,
+          new Site(slot.folder().toString(), Optional.of(slot.branch()), start),
+          start,
+          spec,
+          notices,
+          onCopied);
     } catch (IOException | RuntimeException e) {
       user.attempt("update-ref", "-d", slot.ref(), commit);
       throw e;
     }
   }
 
-  /** A worktree whose folder is gone, from its branch; or from its last save, if that is gone too. */
-  Workspace rebuild(Repository repository, Slot slot, Site site, Snapshot latest, RunSpec spec) throws IOException {
+  /**
+   * A worktree whose folder is gone, from its branch; or from its last save, if that is gone too.
+   */
+  Workspace rebuild(Repository repository, Slot slot, Site site, Snapshot latest, RunSpec spec)
+      throws IOException {
     Git user = underOurName(repository.git());
     remove(user, slot.folder());
     unlock(repository, slot);
@@ -63,7 +86,15 @@ final class Worktrees {
     return fill(repository, slot, site, latest, spec, new ArrayList<>(), copied -> {});
   }
 
-  private Workspace fill(Repository repository, Slot slot, Site site, Snapshot latest, RunSpec spec, List<String> notices, Consumer<Set<GitPath>> onCopied) throws IOException {
+  private Workspace fill(
+      Repository repository,
+      Slot slot,
+      Site site,
+      Snapshot latest,
+      RunSpec spec,
+      List<String> notices,
+      Consumer<Set<GitPath>> onCopied)
+      throws IOException {
     Git user = underOurName(repository.git());
     Files.createDirectories(slot.scratch());
     register(user, slot);
@@ -72,8 +103,14 @@ final class Worktrees {
       git.run("reset", "--hard", "--quiet", "--no-recurse-submodules");
       Set<GitPath> copied = Copier.copy(repository, slot.folder(), spec.copy(), notices::add);
       onCopied.accept(copied);
-      WorkspaceNotes notes = new WorkspaceNotes(Files.readString(slot.folder().resolve(".git"), ISO_8859_1), copied, Map.of(), Map.of());
-      WorktreeWorkspace made = WorktreeWorkspace.of(repository, git, slot, site, latest, notes, notices);
+      WorkspaceNotes notes =
+          new WorkspaceNotes(
+              Files.readString(slot.folder().resolve(".git"), ISO_8859_1),
+              copied,
+              Map.of(),
+              Map.of());
+      WorktreeWorkspace made =
+          WorktreeWorkspace.of(repository, git, slot, site, latest, notes, notices);
       made.begin();
       return made;
     } catch (IOException | RuntimeException e) {
@@ -83,9 +120,15 @@ final class Worktrees {
     }
   }
 
-  Workspace reopen(Repository repository, Slot slot, Site site, Snapshot latest) throws IOException {
+  Workspace reopen(Repository repository, Slot slot, Site site, Snapshot latest)
+      throws IOException {
     if (!Files.isDirectory(slot.folder())) {
-      throw new MusterException("the worktree " + slot.folder() + " is gone; the work that was saved is on the branch " + slot.branch() + ", and rewinding the run makes the worktree anew");
+      throw new MusterException(
+          "the worktree "
+              + slot.folder()
+              + " is gone; the work that was saved is on the branch "
+              + slot.branch()
+              + ", and rewinding the run makes the worktree anew");
     }
     List<String> notices = new ArrayList<>();
     WorkspaceNotes notes = WorkspaceNotes.read(slot.scratch());
@@ -93,23 +136,39 @@ final class Worktrees {
     unlock(repository, slot);
     if (!repository.git().in(slot.folder()).attempt("rev-parse", "--git-dir").succeeded()) {
       notes = registerAgain(repository, slot, notes);
-      notices.add("git had lost its record of the worktree " + slot.folder() + ", which was made anew");
+      notices.add(
+          "git had lost its record of the worktree " + slot.folder() + ", which was made anew");
     }
-    WorktreeWorkspace reopened = WorktreeWorkspace.of(repository, gitFor(repository, slot.folder()), slot, site, latest, notes, notices);
+    WorktreeWorkspace reopened =
+        WorktreeWorkspace.of(
+            repository, gitFor(repository, slot.folder()), slot, site, latest, notes, notices);
     reopened.resume();
     return reopened;
   }
 
-  /** Git adds a worktree only where there is no folder, so one is added beside it, and then moved. */
-  private WorkspaceNotes registerAgain(Repository repository, Slot slot, WorkspaceNotes notes) throws IOException {
+  /**
+   * Git adds a worktree only where there is no folder, so one is added beside it, and then moved.
+   */
+  private WorkspaceNotes registerAgain(Repository repository, Slot slot, WorkspaceNotes notes)
+      throws IOException {
     Git user = underOurName(repository.git());
-    Path beside = Files.createTempDirectory(slot.scratch(), "record-").resolve(slot.folder().getFileName());
+    Path beside =
+        Files.createTempDirectory(slot.scratch(), "record-").resolve(slot.folder().getFileName());
     register(user, new Slot(beside, slot.branch(), slot.scratch()));
-    Path link = Files.move(beside.resolve(".git"), slot.folder().resolve(".git"), StandardCopyOption.REPLACE_EXISTING);
+    Path link =
+        Files.move(
+            beside.resolve(".git"),
+            slot.folder().resolve(".git"),
+            StandardCopyOption.REPLACE_EXISTING);
     Files.delete(beside);
     user.run("worktree", "repair", slot.folder().toString());
     gitFor(repository, slot.folder()).run("reset", "--quiet");
-    WorkspaceNotes next = new WorkspaceNotes(Files.readString(link, ISO_8859_1), notes.copied(), notes.byProducts(), notes.ignored());
+    WorkspaceNotes next =
+        new WorkspaceNotes(
+            Files.readString(link, ISO_8859_1),
+            notes.copied(),
+            notes.byProducts(),
+            notes.ignored());
     next.write(slot.scratch());
     return next;
   }
@@ -123,20 +182,27 @@ final class Worktrees {
     if (!user.attempt("show-ref", "--verify", "--quiet", ref).succeeded()) {
       return;
     }
-    if (!user.run("rev-list", "-1", ref, "--not", "HEAD", "--exclude=" + ref, "--glob=refs/*").text().isEmpty()) {
-      throw new MusterException("the branch " + slot.branch() + " has commits that the run did not make; rename it, then resume");
+    if (!user.run("rev-list", "-1", ref, "--not", "HEAD", "--exclude=" + ref, "--glob=refs/*")
+        .text()
+        .isEmpty()) {
+      throw new MusterException(
+          "the branch "
+              + slot.branch()
+              + " has commits that the run did not make; rename it, then resume");
     }
     remove(user, slot.folder());
     user.run("update-ref", "-d", ref);
   }
 
   private static void unlock(Repository repository, Slot slot) throws IOException {
-    Files.deleteIfExists(repository.gitPath("refs").resolve("heads").resolve(slot.branch() + ".lock"));
+    Files.deleteIfExists(
+        repository.gitPath("refs").resolve("heads").resolve(slot.branch() + ".lock"));
   }
 
   /** One at a time, since git fails if it reads another worktree's record half written. */
   private synchronized void register(Git user, Slot slot) {
-    user.run("worktree", "add", "--quiet", "--no-checkout", slot.folder().toString(), slot.branch());
+    user.run(
+        "worktree", "add", "--quiet", "--no-checkout", slot.folder().toString(), slot.branch());
   }
 
   private synchronized void remove(Git user, Path folder) {

@@ -1,14 +1,13 @@
 package dev.muster.orchestration.workspace.spi;
 
-import java.util.List;
-import java.util.Map;
-import dev.muster.orchestration.workspace.domain.Cleanup;
-import java.util.function.Function;
-import java.util.Optional;
 import dev.muster.core.MusterException;
 import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.workspace.domain.Cleanup;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * What teams work on. The default is a git repository; a test can supply one that touches no file.
@@ -49,13 +48,16 @@ public interface Project {
     return Cleanup.NOTHING;
   }
 
-  /** Takes up a workspace that an earlier host made for this run or one of its members, first ending any command that it
-   * left running there. Changes made since the last save are kept, and the next save finds them.
+  /**
+   * Takes up a workspace that an earlier host made for this run or one of its members, first ending
+   * any command that it left running there. Changes made since the last save are kept, and the next
+   * save finds them.
    */
   Workspace reopen(String run, RunSpec spec, Site site, Snapshot latest);
 
   /**
-   * Removes whatever was made for a run that a crash or a failure kept from starting. No member has worked there.
+   * Removes whatever was made for a run that a crash or a failure kept from starting. No member has
+   * worked there.
    */
   default void discard(String run, RunSpec spec) {}
 

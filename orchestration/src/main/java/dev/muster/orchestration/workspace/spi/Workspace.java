@@ -1,16 +1,18 @@
 package dev.muster.orchestration.workspace.spi;
 
+import dev.muster.core.MusterException;
 import dev.muster.orchestration.workspace.domain.Conflict;
 import dev.muster.orchestration.workspace.domain.Landing;
-import dev.muster.core.MusterException;
 import dev.muster.orchestration.workspace.domain.Offer;
-import dev.muster.orchestration.workspace.domain.Update;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
+import dev.muster.orchestration.workspace.domain.Update;
 import java.util.List;
 
 /**
- * The place where a run, or one of its members, works. Its methods are called one at a time on the executor for blocking work, while nobody is working there. After a crash, one that moves the workspace is called again, from the save that the journal has.
+ * The place where a run, or one of its members, works. Its methods are called one at a time on the
+ * executor for blocking work, while nobody is working there. After a crash, one that moves the
+ * workspace is called again, from the save that the journal has.
  */
 public interface Workspace {
   Site site();

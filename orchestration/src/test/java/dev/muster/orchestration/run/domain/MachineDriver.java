@@ -1,6 +1,5 @@
 package dev.muster.orchestration.run.domain;
 
-import java.util.Map;
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
@@ -13,6 +12,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** Drives the pure machine by hand, and writes down what goes in and what comes out. */
@@ -53,7 +53,10 @@ final class MachineDriver {
 
   static RunInput.WorkspaceOpened opened(long step, List<String> notices) {
     return new RunInput.WorkspaceOpened(
-        step, new Site("/worktree", Optional.of("muster/r1"), snapshot("start")), Map.of(), notices);
+        step,
+        new Site("/worktree", Optional.of("muster/r1"), snapshot("start")),
+        Map.of(),
+        notices);
   }
 
   static Snapshot snapshot(String code) {

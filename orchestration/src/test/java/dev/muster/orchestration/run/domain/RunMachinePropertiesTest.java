@@ -74,7 +74,7 @@ class RunMachinePropertiesTest {
     while (machine.state.result().isEmpty()) {
       assertThat(tasksLeft--).isPositive();
       assertThat(machine.state.awaited()).hasSize(1);
- RunEffect.Task task = machine.state.awaited().get(0);
+      RunEffect.Task task = machine.state.awaited().get(0);
       assertIgnored(machine, spent.get(random.nextInt(spent.size())));
       assertIgnored(machine, new RunInput.TaskFailed(task.step() + 1 + random.nextInt(3), "early"));
       if (world.chance(weather.cancel())) {

@@ -1,6 +1,5 @@
 package dev.muster.orchestration.run.domain;
 
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.engine.internal.EventCodec;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The sample is what version 1 wrote. Add lines for new kinds, and never edit the old ones. */
@@ -25,7 +25,8 @@ class StoredFormatTest {
   private final List<String> lines = Recorded.read("run-events-v1.jsonl").lines().toList();
 
   /** The same, and a line for each kind that a run in one worktree, left to itself, never has. */
-  private final List<String> everyKind = Stream.concat(lines.stream(), Recorded.read("run-events-v1-more.jsonl").lines()).toList();
+  private final List<String> everyKind =
+      Stream.concat(lines.stream(), Recorded.read("run-events-v1-more.jsonl").lines()).toList();
 
   private RunEvent decode(String line) {
     Matcher parts = LINE.matcher(line);
@@ -52,7 +53,11 @@ class StoredFormatTest {
   @Test
   void theSampleHoldsEveryStoredKind() {
     Set<Class<?>> kinds =
-        new HashSet<>(List.of(RunEvent.MemberActivity.class, RunEvent.CollisionSeen.class, RunEvent.Missed.class));
+        new HashSet<>(
+            List.of(
+                RunEvent.MemberActivity.class,
+                RunEvent.CollisionSeen.class,
+                RunEvent.Missed.class));
     everyKind.forEach(line -> kinds.add(decode(line).getClass()));
     assertThat(kinds).containsExactlyInAnyOrder(RunEvent.class.getPermittedSubclasses());
   }

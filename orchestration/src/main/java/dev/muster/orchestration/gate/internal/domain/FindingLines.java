@@ -1,8 +1,8 @@
 package dev.muster.orchestration.gate.internal.domain;
 
-import dev.muster.core.text.internal.Excerpts;
 import static java.util.stream.Collectors.joining;
 
+import dev.muster.core.text.internal.Excerpts;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.ReviewReport;
 
@@ -33,7 +33,8 @@ public final class FindingLines {
         + Excerpts.line(finding.problem(), 1000)
         + (finding.fix().isBlank() ? "" : " Fix: " + Excerpts.line(finding.fix(), 500))
         + " ("
-        + Excerpts.line(finding.sources().stream().map(Finding.Source::reviewer).collect(joining(", ")), 200)
+        + Excerpts.line(
+            finding.sources().stream().map(Finding.Source::reviewer).collect(joining(", ")), 200)
         + ")\n";
   }
 }
