@@ -27,7 +27,7 @@ public final class Main {
     byName.put("replay", ReplayBenchmark.full());
     byName.put("sessions", new SessionsBenchmark(SessionsBenchmark.Size.FULL));
     byName.put("simulation", SimulationBenchmark.full());
-    byName.put("team", new TeamBenchmark(20_000, 3));
+    byName.put("team", new TeamBenchmark(20_000, 2));
     return byName;
   }
 
@@ -72,7 +72,7 @@ public final class Main {
     return 0;
   }
 
-  private static void remove(Path folder) throws IOException {
+  static void remove(Path folder) throws IOException {
     try (Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(file);

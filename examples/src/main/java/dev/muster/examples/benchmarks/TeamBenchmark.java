@@ -21,7 +21,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -33,7 +32,7 @@ import java.util.stream.IntStream;
 
 /**
  * Five isolated workers for three iterations, beside a {@link TeamScript} that does the same with
- * plain git. The first round of each only warms up.
+ * plain git. A round on a small tree warms up the JVM.
  */
 record TeamBenchmark(int files, int rounds) implements Benchmark {
   static final int WORKERS = 5;
@@ -51,26 +50,16 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
 
   @Override
   public ObjectNode run(Path scratch, PrintWriter out) throws Exception {
-    Path project = new SourceTree(scratch.resolve("project"), files).root;
-    TeamScript.git(project, "init", "--quiet", "--initial-branch=main");
-    TeamScript.git(project, "add", "-A");
-    TeamScript.git(project, "commit", "--quiet", "-m", "Start");
-    TeamScript.git(project, "repack", "-adq");
+    TeamBenchmark small = new TeamBenchmark(Math.max(WORKERS * ITERATIONS, files / 50), 1);
+    small.round(small.project(scratch.resolve("small")), scratch.resolve("warm-up"));
+    Path project = project(scratch.resolve("project"));
     List<Samples> setup = List.of(new Samples(), new Samples());
     List<Samples> work = List.of(new Samples(), new Samples());
-    for (int round = 0; round <= rounds; round++) {
-      Outcome ours = ours(project, scratch.resolve("state" + round));
-      Outcome script = new TeamScript(project, scratch.resolve("script" + round), this).run();
-      WrongAnswer.unlessEqual("the merged tree", script.tree(), ours.tree());
-      WrongAnswer.unlessEqual(
-          "the files changed",
-          (long) WORKERS * ITERATIONS,
-          TeamScript.git(project, "diff-tree", "-r", "--name-only", "main", ours.tree())
-              .lines()
-              .count());
-      for (int side = 0; side < 2 && round > 0; side++) {
-        setup.get(side).add((side == 0 ? ours : script).setup());
-        work.get(side).add((side == 0 ? ours : script).work());
+    for (int round = 0; round < rounds; round++) {
+      List<Outcome> sides = round(project, scratch.resolve("round" + round));
+      for (int side = 0; side < sides.size(); side++) {
+        setup.get(side).add(sides.get(side).setup());
+        work.get(side).add(sides.get(side).work());
       }
     }
     Table table = new Table("SECONDS", "OURS", "RANGE", "SCRIPT", "RANGE");
@@ -84,6 +73,27 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
     }
     table.print(out);
     return figures;
+  }
+
+  private Path project(Path folder) throws IOException, InterruptedException {
+    Path project = new SourceTree(folder, files).root;
+    TeamScript.git(project, "init", "--quiet", "--initial-branch=main");
+    TeamScript.git(project, "-c", "core.looseCompression=1", "add", "-A");
+    TeamScript.git(project, "commit", "--quiet", "-m", "Start");
+    TeamScript.git(project, "repack", "-adq", "--window=0");
+    return project;
+  }
+
+  /** Ours, then the script's. */
+  private List<Outcome> round(Path project, Path folder) throws Exception {
+    Outcome ours = ours(project, folder.resolve("state"));
+    TeamScript.removeWorktrees(project);
+    Outcome script = new TeamScript(project, folder, this).run();
+    TeamScript.removeWorktrees(project);
+    WrongAnswer.unlessEqual("the merged tree", script.tree(), ours.tree());
+    String changed = TeamScript.git(project, "diff-tree", "-r", "--name-only", "main", ours.tree());
+    WrongAnswer.unlessEqual("files changed", (long) WORKERS * ITERATIONS, changed.lines().count());
+    return List.of(ours, script);
   }
 
   /** A worker's whole turn: one more line in a file that no other turn touches. */
@@ -137,7 +147,7 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
             muster.checkpoints().find(turn.result().turn()).join().id());
       }
       String tree = TeamScript.git(project, "rev-parse", result.branch().orElseThrow() + "^{tree}");
-      muster.clean(Optional.empty());
+
       return new Outcome(
           (turns.element() - began) / 1e9, (lastMerge.get() - turns.element()) / 1e9, tree);
     }

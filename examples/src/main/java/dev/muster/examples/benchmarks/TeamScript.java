@@ -47,13 +47,23 @@ record TeamScript(Path project, Path folder, TeamBenchmark work) {
         git(worktree(TARGET), "merge", "--quiet", "--no-edit", branch(n));
       }
     }
-    TeamBenchmark.Outcome outcome =
-        new TeamBenchmark.Outcome(
-            setup, Samples.secondsSince(began), git(worktree(TARGET), "rev-parse", "HEAD^{tree}"));
-    for (int n = 0; n <= TARGET; n++) {
-      git(project, "worktree", "remove", "--force", worktree(n).toString());
-    }
-    return outcome;
+    double seconds = Samples.secondsSince(began);
+    return new TeamBenchmark.Outcome(
+        setup, seconds, git(worktree(TARGET), "rev-parse", "HEAD^{tree}"));
+  }
+
+  /** All at once, since on some disks it takes longer than all that is measured. */
+  static void removeWorktrees(Path project)
+      throws IOException, InterruptedException, ExecutionException {
+    List<String> folders =
+        git(project, "worktree", "list", "--porcelain")
+            .lines()
+            .filter(line -> line.startsWith("worktree "))
+            .skip(1)
+            .map(line -> line.substring("worktree ".length()))
+            .toList();
+    atOnce(folders.size(), n -> Main.remove(Path.of(folders.get(n))));
+    git(project, "worktree", "prune");
   }
 
   private void turn(int worker, int iteration) throws IOException, InterruptedException {

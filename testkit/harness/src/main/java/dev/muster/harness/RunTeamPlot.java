@@ -48,9 +48,11 @@ final class RunTeamPlot implements RunPlot {
     spec = RunSpec.builder(team.build(), "any").build();
   }
 
-  private static <T> T pick(Random random, List<T> choices) { return choices.get(random.nextInt(choices.size())); }
+  private static <T> T pick(Random random, List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
 
-@Override
+  @Override
   public Team team() {
     return spec.team();
   }
