@@ -113,12 +113,19 @@ final class SqliteDatabase implements Database {
 
   @Override
   public boolean metDamage(SQLException failure) {
-    if (Sqlite.is(failure, SQLiteErrorCode.SQLITE_CORRUPT)) {
+    if (lostPages(failure)) {
       unsound = explain(failure);
       return true;
     }
     // A table whose first page is cut off is "no such table".
     return unsound != null && Sqlite.is(failure, SQLiteErrorCode.SQLITE_ERROR);
+  }
+
+  /** SQLite reads the pages of a long value past its cache, and then a cut is a short read. */
+  private static boolean lostPages(Throwable failure) {
+    return Sqlite.is(failure, SQLiteErrorCode.SQLITE_CORRUPT)
+        || (failure instanceof SQLiteException e
+            && e.getResultCode() == SQLiteErrorCode.SQLITE_IOERR_SHORT_READ);
   }
 
   @Override
@@ -170,8 +177,15 @@ final class SqliteDatabase implements Database {
     if (writing) {
       requireSound();
     }
-    // SQLite fails the commit of a transaction that met a bad page, even one that only read.
-    requireNonNull(open).sql().update(unsound == null ? "COMMIT" : "ROLLBACK");
+    try {
+      // SQLite fails the commit of a transaction that met a bad page, even one that only read.
+      requireNonNull(open).sql().update(unsound == null ? "COMMIT" : "ROLLBACK");
+    } catch (SQLException e) {
+      // After a short read it has already ended the transaction, and there is none to roll back.
+      if (unsound == null || !Sqlite.is(e, SQLiteErrorCode.SQLITE_ERROR)) {
+        throw e;
+      }
+    }
   }
 
   @Override
@@ -201,7 +215,7 @@ final class SqliteDatabase implements Database {
     if (Sqlite.is(failure, SQLiteErrorCode.SQLITE_NOTADB)) {
       return Problems.of(Kind.FOREIGN, this, "it is not a SQLite database", failure);
     }
-    if (Sqlite.is(failure, SQLiteErrorCode.SQLITE_CORRUPT)) {
+    if (lostPages(failure)) {
       return Problems.of(Kind.DAMAGED, this, LOST_PAGES, failure);
     }
     if (Sqlite.is(failure, SQLiteErrorCode.SQLITE_CONSTRAINT)) {
