@@ -194,7 +194,7 @@ final class Answers {
               ? new RunEvent.WorkMerged(
                   landing.member(),
                   landing.snapshot(),
-                  t.facts().ground().of(Groundwork.RUN).differsFrom(landing.snapshot()))
+                  t.facts().ground().own().orElseThrow().differsFrom(landing.snapshot()))
               : new RunEvent.MergeRefused(landing.member(), landing.conflicts()));
     }
   }

@@ -16,14 +16,11 @@ import java.util.function.UnaryOperator;
 /**
  * How far the run's workspaces have come, whatever the team's mode.
  *
- * @param places by owner, the run's own first; none until they are ready
+ * @param places by owner; first the run's own, which has none; none until they are ready
  * @param baselines how many gates have made their first check
  */
 record Groundwork(Map<Optional<String>, Place> places, int baselines) {
   static final Groundwork NONE = new Groundwork(Map.of(), 0);
-
-  /** The owner of the run's own workspace. */
-  static final Optional<String> RUN = Optional.empty();
 
   /**
    * One workspace.
@@ -56,7 +53,7 @@ record Groundwork(Map<Optional<String>, Place> places, int baselines) {
   record Unsaved(Optional<String> member, String message) {}
 
   Optional<Place> own() {
-    return Optional.ofNullable(places.get(RUN));
+    return Optional.ofNullable(places.get(Optional.<String>empty()));
   }
 
   Place of(Optional<String> owner) {
@@ -79,7 +76,7 @@ record Groundwork(Map<Optional<String>, Place> places, int baselines) {
   Groundwork apply(RunEvent event, RunSpec spec) {
     if (event instanceof RunEvent.WorkspaceReady e) {
       Map<Optional<String>, Place> all = new LinkedHashMap<>();
-      all.put(RUN, Place.of(e.site()));
+      all.put(Optional.empty(), Place.of(e.site()));
       spec.isolated()
           .forEach(
               member ->
@@ -95,7 +92,7 @@ record Groundwork(Map<Optional<String>, Place> places, int baselines) {
     }
     if (event instanceof RunEvent.GateChecked e) {
       return new Groundwork(places, baselines + (e.iteration() == 0 ? 1 : 0))
-          .change(RUN, place -> place.touched(byCommand("a check")));
+          .change(Optional.empty(), place -> place.touched(byCommand("a check")));
     }
     if (event instanceof RunEvent.TurnFinished e) {
       return change(
@@ -108,7 +105,7 @@ record Groundwork(Map<Optional<String>, Place> places, int baselines) {
       return change(e.owner(), place -> place.at(place.latest()));
     }
     if (event instanceof RunEvent.WorkMerged e) {
-      return change(RUN, place -> place.at(e.snapshot()));
+      return change(Optional.empty(), place -> place.at(e.snapshot()));
     }
     if (event instanceof RunEvent.CaughtUp e) {
       return change(Optional.of(e.member()), place -> place.at(e.snapshot()));

@@ -37,7 +37,7 @@ final class Moves {
               .toList();
       t.await(step -> new RunEffect.MergeWork(step, offers));
     } else if (move instanceof Move.CatchUp m) {
-      Snapshot landed = ground.of(Groundwork.RUN).latest();
+      Snapshot landed = ground.own().orElseThrow().latest();
       m.desks()
           .forEach(
               desk ->

@@ -56,7 +56,7 @@ final class Rewinds {
             new RunEffect.Restore(
                 step,
                 history.rewinds() + 1,
-                mark.ground().of(Groundwork.RUN).latest(),
+                mark.ground().own().orElseThrow().latest(),
                 mark.ground().byMember(Groundwork.Place::latest),
                 List.copyOf(lastTurns.values())));
   }

@@ -16,6 +16,7 @@ import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.spi.RunEffects;
 import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Survey;
 import dev.muster.orchestration.workspace.domain.Update;
 import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.orchestration.workspace.spi.Workspace;
@@ -112,8 +113,11 @@ final class LocalEffects implements RunEffects {
     }
     if (task instanceof RunEffect.AskRadar) {
       return lookout
-          .orElseGet(() -> completedFuture(Lookout.NONE))
-          .thenCompose(radar -> radar.look(step));
+          .map(started -> started.thenCompose(radar -> radar.look(step)))
+          .orElseGet(
+              () ->
+                  completedFuture(
+                      new RunInput.RadarRead(step, new Survey(List.of(), List.of()), List.of())));
     }
     if (task instanceof RunEffect.Restore e) {
       // Conversations first: that ends the agents, which could otherwise still be writing.
