@@ -21,9 +21,10 @@ record SimulationBenchmark(ToIntFunction<Scenario> seeds) implements Benchmark {
     return new SimulationBenchmark(
         scenario ->
             switch (scenario) {
-              case SESSION -> 82_000;
-              case RUN -> 12_000;
-              default -> 2_000;
+              case SESSION -> 87_500;
+              case RUN -> 10_000;
+              case REWIND -> 500;
+              default -> 1_000;
             });
   }
 
