@@ -14,6 +14,11 @@ interface Benchmark {
    */
   ObjectNode run(Path scratch, PrintWriter out) throws Exception;
 
+  /** This benchmark when the command line names no input. */
+  default Benchmark alone() {
+    return this;
+  }
+
   /** This benchmark on the file or folder that the command line names. */
   default Benchmark on(Path input) {
     throw new IllegalArgumentException("this benchmark builds its own input, and takes no path");

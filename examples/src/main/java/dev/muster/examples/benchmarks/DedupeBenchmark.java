@@ -51,6 +51,11 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
   }
 
   @Override
+  public Benchmark alone() {
+    throw new IllegalArgumentException("give the path of findings.jsonl after 'dedupe'");
+  }
+
+  @Override
   public Benchmark on(Path input) {
     return new DedupeBenchmark(DedupeData.read(input));
   }
@@ -58,8 +63,7 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
   @Override
   public ObjectNode run(Path scratch, PrintWriter out) {
     if (data.isEmpty()) {
-      throw new WrongAnswer(
-          "there is nothing to score; give the path of findings.jsonl after 'dedupe'");
+      throw new WrongAnswer("there is nothing to score");
     }
     Map<String, List<Panel>> projects =
         data.stream()

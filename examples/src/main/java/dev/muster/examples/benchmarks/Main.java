@@ -46,7 +46,7 @@ public final class Main {
       return 2;
     }
     try {
-      benchmark = arguments.length == 2 ? benchmark.on(Path.of(arguments[1])) : benchmark;
+      benchmark = arguments.length == 2 ? benchmark.on(Path.of(arguments[1])) : benchmark.alone();
     } catch (IllegalArgumentException e) {
       err.println(e.getMessage());
       return 2;

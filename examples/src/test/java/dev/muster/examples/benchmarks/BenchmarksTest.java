@@ -28,6 +28,13 @@ class BenchmarksTest {
   }
 
   @Test
+  void aMissingOrUnwantedPathIsBadUsage() throws Exception {
+    assertThat(Main.execute(out, out, "dedupe")).isEqualTo(2);
+    assertThat(Main.execute(out, out, "kills", ".")).isEqualTo(2);
+    assertThat(printed.toString()).contains("give the path of findings.jsonl", "takes no path");
+  }
+
+  @Test
   void anUnknownNameListsTheKnownOnes() throws Exception {
     assertThat(Main.execute(out, out, "speed")).isEqualTo(2);
     assertThat(printed.toString()).contains("kills", "sessions");
