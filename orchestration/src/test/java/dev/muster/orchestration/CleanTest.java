@@ -92,4 +92,44 @@ class CleanTest extends IsolatedRuns {
     assertThat(user.git("worktree", "list").lines()).hasSize(1);
     assertThat(user.files(branch(result))).contains("a.txt", "b.txt");
   }
+
+  @Test
+  void aCopiedFileThatWasEditedKeepsItsWorktree() {
+    user.write("secret.env", "key");
+    options.copy("secret.env");
+    crew.plays("a", shell("echo more >> secret.env"));
+    complete();
+
+    assertThat(clean().kept())
+        .singleElement()
+        .asString()
+        .contains("secret.env was copied in and then edited");
+  }
+
+  @Test
+  void aCommitInASubmoduleKeepsItsWorktree() {
+    TestRepository library = TestRepository.create(temp.resolve("library"));
+    user.git(
+        "-c",
+        "protocol.file.allow=always",
+        "submodule",
+        "-q",
+        "add",
+        library.root().toString(),
+        "lib");
+    user.git("commit", "-qm", "Add the library");
+    String update = "git -c protocol.file.allow=always submodule -q update --init";
+    crew.plays(
+        "a",
+        shell(
+            update
+                + "; git -C lib -c user.name=A -c user.email=a@localhost commit -q --allow-empty -m work"));
+    RunResult result = complete();
+
+    assertThat(clean().kept())
+        .containsExactly(
+            new Cleanup.Kept(
+                worktree(result, "a").root().toString(),
+                "a submodule in it may hold the only copy of some commits"));
+  }
 }

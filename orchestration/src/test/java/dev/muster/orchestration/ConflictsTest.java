@@ -120,4 +120,22 @@ class ConflictsTest extends IsolatedRuns {
     assertThat(user.git("log", "-m", "-p", branch(result))).doesNotContain("<<<<<<<");
     assertThat(result.notices()).noneMatch(notice -> notice.contains("in the way"));
   }
+
+  @Test
+  void keepingOneSideOfAConflictIsNoLeaveToDropOtherFiles() {
+    thenB(shell("echo b > README; rm -f a.txt").say("\n[[ONE_SIDE_KEPT]]"));
+
+    RunResult result = run(user.root());
+
+    assertThat(result.unmerged()).containsExactly("b");
+    assertThat(landed(result, "a.txt")).isEqualTo("a");
+  }
+
+  @Test
+  void markersAreFoundInAFileThatGitIsToldNotToDiff() {
+    user.shell("mkdir -p .git/info; echo 'README -diff' > .git/info/attributes");
+    thenB(Script.says("Done."));
+
+    assertThat(landed(run(user.root()), "README")).isEqualTo("a");
+  }
 }

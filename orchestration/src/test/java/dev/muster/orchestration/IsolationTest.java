@@ -235,4 +235,12 @@ class IsolationTest extends IsolatedRuns {
     assertThat(worktree(result, "b").git("status", "--porcelain")).isEqualTo("?? secret.env");
     assertThat(user.git("worktree", "list")).doesNotContain("prunable").hasLineCount(4);
   }
+
+  @Test
+  void anOrchestratorThatEditsByItselfStillNeedsTheApprover() {
+    team = team("a", "b").mode(Team.Mode.ORCHESTRATOR).approver("b").build();
+    crew.plays(Crew.PLAN, shell("echo mine > README"));
+
+    assertThat(run(user.root()).outcome()).isEqualTo(RunOutcome.FAILED);
+  }
 }

@@ -176,4 +176,18 @@ class MessagesTest extends VirtualRuns {
     assertEnded(finish(next), RunOutcome.COMPLETED, 1);
     assertThat(crew.prompt("a", 2)).contains("Third.").doesNotContain("First.", "Second.");
   }
+
+  @Test
+  void anApproverCanTakeItsApprovalBackInAnswerToAMessage() {
+    crew.plays(
+        "challenger",
+        slowly(Crew.COMPLETE),
+        Script.says(Crew.NEEDS_WORK),
+        Script.says(Crew.COMPLETE));
+    Run run = midway(TEAM);
+
+    time.await(run.send("challenger", "Check the login too."));
+
+    assertEnded(finish(run), RunOutcome.COMPLETED, 2);
+  }
 }

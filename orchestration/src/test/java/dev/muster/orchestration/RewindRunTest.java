@@ -165,4 +165,45 @@ class RewindRunTest extends IsolatedRuns {
         .hasMessageContaining(message);
     assertThat(journal.entries(first.run())).isEqualTo(before);
   }
+
+  @Test
+  void aSecretStaysOffTheBranchWhenTheRuleThatIgnoredItIsTakenBack() {
+    crew.plays(
+        "a",
+        shell("echo 1 > a.txt"),
+        shell("echo key > token; echo token >> .gitignore"),
+        shell("echo 3 > a.txt"));
+
+    RunResult result = rewind(complete(), 2, "Again.");
+
+    assertThat(worktree(result, "a").root().resolve("token")).exists();
+    assertThat(user.files(branch(result))).doesNotContain("token");
+  }
+
+  @Test
+  void commitsThatTheUserMadeOnTheBranchInTheirOwnCheckoutAreKept() {
+    RunResult first = complete();
+    workspace(first).git("checkout", "-q", "--detach");
+    user.git("checkout", "-q", branch(first));
+    user.write("mine.txt", "mine");
+    user.git("add", "mine.txt");
+    user.git("commit", "-qm", "Mine");
+    String mine = user.git("rev-parse", "HEAD");
+    user.git("checkout", "-q", "-");
+
+    rewind(first, 2, "Again.");
+
+    assertThat(user.git("branch", "--contains", mine)).contains(".kept-");
+  }
+
+  @Test
+  void aRewindThatIsRepeatedKeepsWhatWasEditedSinceItsFirstTry() {
+    RunResult first = complete();
+    user.git("branch", branch(first) + ".rewound-1", branch(first));
+    workspace(first).write("mine.txt", "unsaved");
+
+    rewind(first, 2, "Again.");
+
+    assertThat(user.git("log", "--branches", "--format=%s", "--", "mine.txt")).isNotEmpty();
+  }
 }

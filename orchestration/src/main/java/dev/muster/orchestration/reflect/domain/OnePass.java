@@ -69,7 +69,7 @@ final class OnePass {
             round.turns(Purpose.SUMMARY).stream())
         .filter(turn -> turn.outcome() != TurnOutcome.COMPLETED)
         .forEach(turn -> reasons.add(Standing.describe(turn)));
-    if (reasons.isEmpty() && !work.isEmpty()) {
+    if (reasons.isEmpty() && !(work.isEmpty() && round.changers().isEmpty())) {
       cycle
           .team()
           .approver()

@@ -9,6 +9,7 @@ import dev.muster.orchestration.run.domain.RunEvent.TurnFinished;
 import dev.muster.orchestration.run.domain.RunEvent.WorkSaved;
 import dev.muster.orchestration.team.domain.Team;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -53,6 +54,12 @@ record Standing(
               : Immutable.with(failures, worker, failure(e.turn())),
           isApprover ? approves(e.turn()) : approved,
           isApprover ? Optional.empty() : changedSinceBy);
+    }
+    // Only a turn that is shown the work can approve, but any can take that back.
+    if (event instanceof TurnFinished e
+        && team.approver().equals(Optional.of(e.turn().member()))
+        && e.turn().text().toUpperCase(Locale.ROOT).contains(Verdicts.NEEDS_WORK)) {
+      return new Standing(succeeded, failures, false, changedSinceBy);
     }
     if (event instanceof WorkSaved e
         && e.changed()

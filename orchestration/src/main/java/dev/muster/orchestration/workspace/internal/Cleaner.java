@@ -11,6 +11,7 @@ import dev.muster.orchestration.workspace.domain.Cleanup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -99,6 +100,15 @@ record Cleaner(Repository repository, Path state) {
     if (!status.succeeded()) {
       return Optional.of("git cannot read it: " + status.errors());
     }
+    if (hasCommitsInSubmodules(folder)) {
+      return Optional.of("a submodule in it may hold the only copy of some commits");
+    }
+    Optional<GitPath> edited = editedCopy(folder);
+    if (edited.isPresent()) {
+      return Optional.of(
+          Excerpts.line(edited.get().toString(), 200)
+              + " was copied in and then edited, and is on no branch");
+    }
     Set<GitPath> disposable = disposable(folder);
     List<GitPath> unsaved =
         status.paths().stream()
@@ -113,11 +123,50 @@ record Cleaner(Repository repository, Path state) {
                     + Excerpts.line(path.toString(), 200));
   }
 
+  /** A submodule's objects live with the worktree, and go with it. */
+  private boolean hasCommitsInSubmodules(Path folder) {
+    if (!Files.exists(folder.resolve(".gitmodules"))) {
+      return false;
+    }
+    Git.Output unpushed =
+        repository
+            .git()
+            .in(folder)
+            .attempt(
+                "submodule",
+                "foreach",
+                "--quiet",
+                "--recursive",
+                "git rev-list -1 HEAD --branches --not --remotes --tags");
+    return !unpushed.succeeded() || !unpushed.text().isEmpty();
+  }
+
+  /** A copy keeps its original's time, which is older than the worktree. */
+  private Optional<GitPath> editedCopy(Path folder) {
+    try {
+      FileTime made = Files.getLastModifiedTime(folder.resolve(".git"));
+      return notes(folder).copied().stream()
+          .filter(
+              path ->
+                  TreeRecorder.attributes(folder, path)
+                      .filter(
+                          file ->
+                              file.isRegularFile() && file.lastModifiedTime().compareTo(made) > 0)
+                      .isPresent())
+          .min(Comparator.comparing(GitPath::raw));
+    } catch (IOException | MusterException lost) {
+      return Optional.empty();
+    }
+  }
+
+  private WorkspaceNotes notes(Path folder) throws IOException {
+    return WorkspaceNotes.read(state.resolve("runs").resolve(folder.getFileName()));
+  }
+
   /** The files that we copied in, and those that commands made and nobody has changed since. */
   private Set<GitPath> disposable(Path folder) {
     try {
-      WorkspaceNotes notes =
-          WorkspaceNotes.read(state.resolve("runs").resolve(folder.getFileName()));
+      WorkspaceNotes notes = notes(folder);
       Set<GitPath> paths = new HashSet<>(notes.copied());
       notes
           .byProducts()

@@ -83,17 +83,20 @@ record Merges(Git git) {
         differing(
             own,
             tree,
+            "--text",
             "-G^(<{7,} " + commit(conflict.own()) + "|>{7,} " + commit(conflict.landed()) + ")");
     List<String> faults = new ArrayList<>();
     marked.forEach(path -> faults.add(path + " still has conflict markers"));
-    if (oneSideMeant) {
-      return faults;
-    }
+
     Result merged = merge(conflict.own(), conflict.landed());
     Set<GitPath> notOwn = differing(own, tree);
     Set<GitPath> notLanded = differing(conflict.landed().state(), tree);
     Set<GitPath> atStake = new LinkedHashSet<>(merged.conflicts());
     atStake.addAll(differing(own, merged.tree()));
+    if (oneSideMeant) {
+      // That word covers the files that conflicted, and no other.
+      merged.conflicts().forEach(atStake::remove);
+    }
     for (GitPath path : atStake) {
       if (notLanded.contains(path) && !notOwn.contains(path)) {
         faults.add(path + " is as you had it, which drops their change");

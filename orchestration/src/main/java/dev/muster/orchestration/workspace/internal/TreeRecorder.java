@@ -103,7 +103,7 @@ final class TreeRecorder {
           .filter(at -> file.isEmpty() || file.get().lastModifiedTime().toMillis() <= at)
           .isPresent()) {
         notices.accept(
-            "files that a command made, and that were ignored then, are ignored no longer; they are still left out of the work");
+            "files that were ignored after a command, or before a rewind, are ignored no longer; they are still left out of the work");
         left.put(path, stamp);
       } else {
         added.add(path);
@@ -128,6 +128,11 @@ final class TreeRecorder {
       }
     }
     return indexedTree();
+  }
+
+  /** Keeps what is ignored now out of the work, should the rules that ignore it be taken back. */
+  void rememberIgnored() {
+    remember(notes.byProducts(), ignoredNow());
   }
 
   private String indexedTree() {

@@ -99,6 +99,9 @@ final class WorktreeWorkspace extends RecordedWorkspace {
     String parentTree =
         parent.equals(tip) ? before.state() : git.run("rev-parse", parent + "^{tree}").text();
     String commit = tree.equals(parentTree) ? parent : commit(tree, parent, message);
+    if (!head.endsWith("\n" + ref)) {
+      keepCommitsMadeElsewhere(tip);
+    }
     // From the user's checkout, so that a lock which a killed agent left on the worktree's HEAD is
     // no bar.
     user.run("update-ref", "-m", "muster: save", ref, commit);
@@ -107,6 +110,14 @@ final class WorktreeWorkspace extends RecordedWorkspace {
     }
     updateOwnIndex();
     return new Snapshot(tree, Optional.of(commit));
+  }
+
+  /** While the worktree is off its branch, a person can check that out and commit to it. */
+  private void keepCommitsMadeElsewhere(String tip) {
+    Git.Output theirs = git.attempt("rev-list", "-1", ref, "--not", tip, "HEAD", "--");
+    if (theirs.succeeded() && !theirs.text().isEmpty()) {
+      setAside(theirs.text(), "commits");
+    }
   }
 
   private String commit(String tree, String parent, String message) {
@@ -233,11 +244,16 @@ final class WorktreeWorkspace extends RecordedWorkspace {
     Snapshot now = save("Keep what was there before a rewind\n", true);
     if (!now.equals(snapshot)) {
       String aside = branch + ".rewound-" + rewind;
-      // After a crash it is there already, and holds more than is left here.
-      if (!user.attempt("show-ref", "--verify", "--quiet", "refs/heads/" + aside).succeeded()) {
+      // After a crash it is there already, and holds all but what has changed since.
+      Git.Output kept =
+          user.attempt("rev-parse", "--verify", "--quiet", "refs/heads/" + aside + "^{tree}");
+      if (!kept.succeeded()) {
         user.run(
             "update-ref", "-m", "muster: rewind", "refs/heads/" + aside, Merges.commit(now), "");
+      } else if (!kept.text().equals(now.state()) && !snapshot.state().equals(now.state())) {
+        setAside(Merges.commit(now), "changes");
       }
+      recorder.rememberIgnored();
       notices.add(
           "the work that the rewind took back from " + branch + " is on the branch " + aside);
       moveTo(snapshot, "rewind");
@@ -286,7 +302,7 @@ final class WorktreeWorkspace extends RecordedWorkspace {
     user.run("update-ref", "-m", "muster: keep", "refs/heads/" + aside, commit);
     notices.add(
         what
-            + " that no turn made were in the way of a merge in "
+            + " that no turn made were in the way in "
             + site().folder()
             + "; they are on the branch "
             + aside);
