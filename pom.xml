@@ -309,6 +309,17 @@
       </build>
     </profile>
 
+    <!-- Spotless refuses this formatter on JDK 25, and the newer one does not run on 17. -->
+    <profile>
+      <id>no-formatter</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+    </profile>
+
     <!-- Tests named *IT need programs beyond a JDK, Maven and git; .ci/run installs them. -->
     <profile>
       <id>interop</id>
