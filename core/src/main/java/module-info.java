@@ -18,7 +18,6 @@ module dev.muster.core {
   exports dev.muster.core.permission.spi;
   exports dev.muster.core.session;
   exports dev.muster.core.session.domain;
-  exports dev.muster.core.session.report;
   exports dev.muster.core.session.spi;
   exports dev.muster.core.time.spi;
   exports dev.muster.core.turn.domain;

@@ -5,15 +5,16 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
-import dev.muster.checkpoint.rewind.domain.Scope;
+import dev.muster.checkpoint.rewind.domain.RewindScope;
 import dev.muster.checkpoint.rewind.internal.Forks;
 import dev.muster.checkpoint.rewind.internal.Rewinds;
 import dev.muster.checkpoint.rewind.spi.Editor;
-import dev.muster.checkpoint.snapshot.domain.FileDiff;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathDiff;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
 import dev.muster.checkpoint.text.internal.Diffs;
+import dev.muster.checkpoint.timeline.internal.Audience;
 import dev.muster.checkpoint.timeline.internal.Calls;
 import dev.muster.checkpoint.timeline.internal.Lanes;
 import dev.muster.checkpoint.timeline.internal.Note;
@@ -24,9 +25,9 @@ import dev.muster.checkpoint.timeline.internal.Turns;
 import dev.muster.checkpoint.workspace.internal.Bounds;
 import dev.muster.checkpoint.workspace.internal.Workspace;
 import dev.muster.core.MusterException;
+import dev.muster.core.Subscription;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Listeners;
 import dev.muster.core.files.spi.FileEvents;
 import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.session.Conversations;
@@ -55,7 +56,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>{@code
  * try (Checkpoints checkpoints = Checkpoints.builder().store(state).build()) {
  *   String id = checkpoints.take(folder).join().id();
- *   RewindPlan plan = checkpoints.plan(id, Scope.CODE).join();
+ *   RewindPlan plan = checkpoints.plan(id, RewindScope.CODE).join();
  *   RewindResult result = checkpoints.apply(plan).join();
  * }
  * }</pre>
@@ -67,7 +68,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Checkpoints implements AutoCloseable {
   private final Parts parts;
-  private final Listeners<CheckpointEvent> listeners;
+  private final Audience audience;
   private final Calls calls;
   private final Lanes lanes;
   private final Turns turns;
@@ -78,8 +79,8 @@ public final class Checkpoints implements AutoCloseable {
   private Checkpoints(Builder builder, SnapshotStore store) {
     Engine engine = builder.engine.start();
     parts = new Parts(engine, store, builder.conversations, builder.editor);
-    listeners = new Listeners<>(engine, CheckpointEvent.Missed::new);
-    calls = new Calls(engine, listeners::publish);
+    audience = new Audience(engine);
+    calls = new Calls(engine, audience::tell);
     Bounds bounds =
         new Bounds(
             builder.fileBytes,
@@ -98,7 +99,6 @@ public final class Checkpoints implements AutoCloseable {
     retention = new Retention(parts, builder.keepCount, builder.keepAge);
     taker = new Taker(parts, calls, lanes, turns, retention);
     rewinds = new Rewinds(parts, lanes, turns);
-    builder.listener.ifPresent(listener -> listeners.add(builder.listenOn, listener, List.of()));
     calls.start(
         job ->
             rewinds
@@ -124,6 +124,14 @@ public final class Checkpoints implements AutoCloseable {
    */
   public TurnHook hook() {
     return taker;
+  }
+
+  /**
+   * Tells a listener of progress, recovery and damage, on the given executor. It first hears of the
+   * last 100 recoveries and damages that this instance has met.
+   */
+  public Subscription subscribe(Executor executor, Consumer<? super CheckpointEvent> listener) {
+    return audience.add(executor, listener);
   }
 
   /** Takes a checkpoint of a folder alone. A rewind to it takes back every change made since. */
@@ -172,11 +180,14 @@ public final class Checkpoints implements AutoCloseable {
 
   /** What a rewind of all that a checkpoint has would do: its code, and any conversation. */
   public CompletableFuture<RewindPlan> plan(String id) {
-    return plan(id, note -> note.session().isPresent() ? Scope.BOTH : Scope.CODE, Optional.empty());
+    return plan(
+        id,
+        note -> note.session().isPresent() ? RewindScope.BOTH : RewindScope.CODE,
+        Optional.empty());
   }
 
   /** What a rewind to a checkpoint would do. */
-  public CompletableFuture<RewindPlan> plan(String id, Scope scope) {
+  public CompletableFuture<RewindPlan> plan(String id, RewindScope scope) {
     requireNonNull(scope, "scope");
     return plan(id, note -> scope, Optional.empty());
   }
@@ -188,11 +199,11 @@ public final class Checkpoints implements AutoCloseable {
    *     IllegalArgumentException} if it is outside
    */
   public CompletableFuture<RewindPlan> planFile(String id, Path file) {
-    return plan(id, note -> Scope.CODE, Optional.of(file));
+    return plan(id, note -> RewindScope.CODE, Optional.of(file));
   }
 
   private CompletableFuture<RewindPlan> plan(
-      String id, Function<Note.Taken, Scope> scope, Optional<Path> file) {
+      String id, Function<Note.Taken, RewindScope> scope, Optional<Path> file) {
     return calls.start(
         job -> {
           Note.Taken note = parts.catalog.find(id);
@@ -226,7 +237,7 @@ public final class Checkpoints implements AutoCloseable {
   }
 
   /** What differs between two checkpoints, of any folders, each folder before what is in it. */
-  public CompletableFuture<List<FileDiff>> diff(String from, String to) {
+  public CompletableFuture<List<PathDiff>> diff(String from, String to) {
     return calls.start(
         job -> {
           List<PathChange> changes = parts.snapshots.diff(snapshot(from), snapshot(to));
@@ -240,7 +251,7 @@ public final class Checkpoints implements AutoCloseable {
   }
 
   /** Copies what a checkpoint captured into a new or empty folder. No {@code .git} is among it. */
-  public CompletableFuture<Void> copy(String id, Path folder) {
+  public CompletableFuture<Void> export(String id, Path folder) {
     return calls.start(
         job -> {
           new Forks(parts).export(parts.catalog.find(id), folder, job);
@@ -250,8 +261,8 @@ public final class Checkpoints implements AutoCloseable {
 
   /**
    * Opens a new session with the conversation as it was at a checkpoint. If the options name
-   * another folder, the checkpoint is first {@linkplain #copy copied} there; in its own folder, no
-   * file is touched.
+   * another folder, the checkpoint is first {@linkplain #export exported} there; in its own folder,
+   * no file is touched.
    */
   public CompletableFuture<Session> fork(String id, SessionOptions options) {
     return calls.start(job -> new Forks(parts).fork(parts.catalog.find(id), options, job));
@@ -307,8 +318,6 @@ public final class Checkpoints implements AutoCloseable {
     private @Nullable Supplier<SnapshotStore> store;
     private Optional<Conversations> conversations = Optional.empty();
     private Optional<Editor> editor = Optional.empty();
-    private Optional<Consumer<? super CheckpointEvent>> listener = Optional.empty();
-    private Executor listenOn = Runnable::run;
     private FileEvents events = FileEvents.system();
     private int fileBytes = 32 * 1024 * 1024;
     private int entries = 250_000;
@@ -337,15 +346,9 @@ public final class Checkpoints implements AutoCloseable {
       return this;
     }
 
+    /** Saves and refreshes an IDE's buffers around checkpoints and rewinds; by default none. */
     public Builder editor(Editor editor) {
       this.editor = Optional.of(editor);
-      return this;
-    }
-
-    /** Tells a listener of progress, recovery and damage, on the given executor. */
-    public Builder listener(Executor executor, Consumer<? super CheckpointEvent> listener) {
-      this.listenOn = requireNonNull(executor, "executor");
-      this.listener = Optional.of(listener);
       return this;
     }
 

@@ -2,8 +2,8 @@ package dev.muster.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
@@ -122,7 +122,8 @@ class AgainstGitPropertiesTest {
   void gitCanApplyOurDiffs(@ForAll("texts") String old, @ForAll("texts") String fresh)
       throws IOException {
     Snapshots texts = new Snapshots(SnapshotStore.inMemory());
-    Function<String, Entry> file = text -> new Entry(Entry.Kind.FILE, 0644, texts.keep(text));
+    Function<String, PathContent> file =
+        text -> new PathContent(PathContent.Kind.FILE, 0644, texts.keep(text));
     Files.writeString(root.resolve("file"), old);
     if (!old.equals(fresh)) {
       Files.writeString(

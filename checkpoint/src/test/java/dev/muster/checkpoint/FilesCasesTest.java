@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
-import dev.muster.checkpoint.rewind.domain.Scope;
+import dev.muster.checkpoint.rewind.domain.RewindScope;
 import dev.muster.checkpoint.rewind.spi.Editor;
-import dev.muster.checkpoint.snapshot.domain.Entry;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.core.files.spi.FileEvents;
 import java.nio.file.Path;
@@ -106,7 +106,8 @@ class FilesCasesTest extends Fixture {
 
     assertThat(taken.uncovered())
         .containsExactly(
-            new Uncovered("old", Entry.Kind.TOO_LARGE), new Uncovered("pipe", Entry.Kind.SPECIAL));
+            new Uncovered("old", PathContent.Kind.TOO_LARGE),
+            new Uncovered("pipe", PathContent.Kind.SPECIAL));
     RewindPlan plan = rewind(taken.id());
     assertThat(changes(plan)).containsExactly("DELETE made/small");
     assertThat(uncovered(plan))
@@ -232,9 +233,9 @@ class FilesCasesTest extends Fixture {
 
     assertThatThrownBy(() -> plan(id)).hasMessageContaining("no such file or folder");
     assertThat(listed()).map(Checkpoint::canCode).containsExactly(false);
-    time.await(checkpoints.copy(id, top.resolve("copy")));
+    time.await(checkpoints.export(id, top.resolve("copy")));
     assertThat(Folders.picture(top.resolve("copy"))).isEqualTo(before);
-    assertThatThrownBy(() -> time.await(checkpoints.copy(id, top.resolve("copy"))))
+    assertThatThrownBy(() -> time.await(checkpoints.export(id, top.resolve("copy"))))
         .hasMessageContaining("is not empty");
   }
 
@@ -339,7 +340,7 @@ class FilesCasesTest extends Fixture {
         .hasMessageContaining("no such file or folder");
     assertThat(listed()).isEmpty();
     assertThat(top.resolve("store")).doesNotExist();
-    assertThat(time.await(checkpoints.plan(take(), Scope.BOTH)).refusal())
+    assertThat(time.await(checkpoints.plan(take(), RewindScope.BOTH)).refusal())
         .hasValueSatisfying(reason -> assertThat(reason).contains("has no conversation"));
   }
 

@@ -68,9 +68,9 @@ abstract class Fixture {
                     .store(top.resolve("store"))
                     .scheduler(time)
                     .executor(time)
-                    .listener(time, events::add)
                     .conversations(sessions.conversations()))
             .build();
+    checkpoints.subscribe(time, events::add);
     opened.add(checkpoints);
     session = null;
   }

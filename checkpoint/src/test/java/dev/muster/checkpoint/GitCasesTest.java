@@ -30,7 +30,7 @@ class GitCasesTest extends Fixture {
         .containsExactly("DELETE cloned/a", "RESTORE nested/a.log", "RESTORE sub/a");
     assertThat(uncovered(plan)).containsExactly("GIT cloned/.git");
     assertThat(sh(GIT_STATE)).isEqualTo(git);
-    time.await(checkpoints.copy(id, top.resolve("copy")));
+    time.await(checkpoints.export(id, top.resolve("copy")));
     assertThat(Folders.picture(top.resolve("copy")).keySet())
         .noneMatch(path -> path.endsWith(".git"));
   }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
-import dev.muster.checkpoint.rewind.domain.Scope;
+import dev.muster.checkpoint.rewind.domain.RewindScope;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
@@ -59,7 +59,7 @@ class ManualTest {
       Session session = sessions.open(options).join();
       TurnResult turn = session.send("Delete the notes").join();
 
-      checkpoints.plan(turn.turn(), Scope.BOTH).thenCompose(checkpoints::apply).join();
+      checkpoints.plan(turn.turn(), RewindScope.BOTH).thenCompose(checkpoints::apply).join();
       assertThat(folder.resolve("notes")).hasContent("mine");
       assertThat(session.history().join().messages()).isEmpty();
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
-import dev.muster.checkpoint.rewind.domain.Scope;
+import dev.muster.checkpoint.rewind.domain.RewindScope;
 import dev.muster.core.files.spi.FileEvents;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionLimits;
@@ -59,7 +59,7 @@ class ModelPropertiesTest {
   private record Moment(
       String id, Map<String, String> agents, Map<String, String> users, List<String> prompts) {}
 
-  private record Done(Moment before, Scope scope) {}
+  private record Done(Moment before, RewindScope scope) {}
 
   private static final class Model extends Fixture {
     private final boolean watching;
@@ -127,7 +127,7 @@ class ModelPropertiesTest {
         takeTurn();
       }
       Moment target = turns.get(random.nextInt(turns.size()));
-      Scope scope = List.of(Scope.values()).get(random.nextInt(3));
+      RewindScope scope = List.of(RewindScope.values()).get(random.nextInt(3));
       Moment before = now("");
       RewindPlan plan = time.await(checkpoints.plan(target.id(), scope));
       if (!plan.changes().isEmpty()) {
@@ -148,7 +148,7 @@ class ModelPropertiesTest {
       }
     }
 
-    private void expect(Moment target, Scope scope, Moment before) {
+    private void expect(Moment target, RewindScope scope, Moment before) {
       prompts = (scope.hasConversation() ? target : before).prompts();
       assertThat(now(""))
           .isEqualTo(

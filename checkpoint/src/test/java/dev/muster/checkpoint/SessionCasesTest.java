@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
-import dev.muster.checkpoint.rewind.domain.Scope;
+import dev.muster.checkpoint.rewind.domain.RewindScope;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.session.Session;
@@ -72,7 +72,7 @@ class SessionCasesTest extends Fixture {
     assertThat(listed()).map(Checkpoint::canCode).containsExactly(true, true, false);
     assertThat(listed()).allMatch(Checkpoint::canConversation).allMatch(Checkpoint::isTurn);
 
-    applied(time.await(checkpoints.plan(middle, Scope.CODE)));
+    applied(time.await(checkpoints.plan(middle, RewindScope.CODE)));
     // The last turn began with the file there, so a rewind to it would bring that back.
     assertThat(listed()).map(Checkpoint::canCode).containsExactly(false, false, true);
     assertThat(prompts()).hasSize(3);
@@ -186,7 +186,7 @@ class SessionCasesTest extends Fixture {
     assertThat(result.reason())
         .isEqualTo("the conversation cannot be rewound: the journal has no session 'chat~1'");
     assertThat(picture()).containsKey("a");
-    applied(time.await(checkpoints.plan(id, Scope.CODE)));
+    applied(time.await(checkpoints.plan(id, RewindScope.CODE)));
     assertThat(picture()).isEmpty();
   }
 
@@ -253,7 +253,7 @@ class SessionCasesTest extends Fixture {
     checkpoints.close();
     newHost(builder -> builder);
 
-    RewindPlan plan = time.await(checkpoints.plan(listed().get(0).id(), Scope.CODE));
+    RewindPlan plan = time.await(checkpoints.plan(listed().get(0).id(), RewindScope.CODE));
     assertThat(changes(plan)).containsExactly("DELETE half");
     assertThat(plan.conflicts()).containsExactly("half");
     assertThat(plan.notices()).singleElement().asString().contains("was never recorded");
@@ -279,7 +279,9 @@ class SessionCasesTest extends Fixture {
   void theConversationAloneLeavesTheCodeAndARedoAfterNewTurnsPointsToWhatWasSaved() {
     List<String> ids = turns(1, 2);
     String saved =
-        apply(time.await(checkpoints.plan(ids.get(1), Scope.CONVERSATION))).saved().orElseThrow();
+        apply(time.await(checkpoints.plan(ids.get(1), RewindScope.CONVERSATION)))
+            .saved()
+            .orElseThrow();
     assertThat(sh("cat n")).isEqualTo("2\n");
     turns(3, 3);
 
@@ -354,7 +356,7 @@ class SessionCasesTest extends Fixture {
     assertThat(listed())
         .map(listed -> listed.canCode() + " " + listed.canConversation())
         .containsExactly("false true");
-    applied(time.await(checkpoints.plan(first, Scope.CONVERSATION)));
+    applied(time.await(checkpoints.plan(first, RewindScope.CONVERSATION)));
     assertThat(prompts()).isEmpty();
     applied(planRedo());
     sh("rm a b c");

@@ -2,10 +2,10 @@ package dev.muster.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.checkpoint.snapshot.domain.Entry;
-import dev.muster.checkpoint.snapshot.domain.FileDiff;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
+import dev.muster.checkpoint.snapshot.domain.PathDiff;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
@@ -32,9 +32,9 @@ class StoredFormatTest extends Fixture {
         .containsExactly("id1", "turn1");
     assertThat(time.await(checkpoints.find("id1")).uncovered())
         .containsExactly(
-            new Uncovered("large", Entry.Kind.TOO_LARGE),
-            new Uncovered("pipe", Entry.Kind.SPECIAL));
-    time.await(checkpoints.copy("id2", root));
+            new Uncovered("large", PathContent.Kind.TOO_LARGE),
+            new Uncovered("pipe", PathContent.Kind.SPECIAL));
+    time.await(checkpoints.export("id2", root));
     assertThat(picture())
         .isEqualTo(
             Map.of(
@@ -46,7 +46,7 @@ class StoredFormatTest extends Fixture {
                 "src/run", "100755 second\n"));
     assertThat(time.await(checkpoints.diff("turn1", "id2")))
         .singleElement()
-        .extracting(FileDiff::text)
+        .extracting(PathDiff::text)
         .asString()
         .endsWith("-first\n+second\n");
     try (SnapshotStore opened = SnapshotStore.onDisk(store)) {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.change.domain.FileChange;
 import dev.muster.convergence.change.domain.Hunk;
-import dev.muster.convergence.collision.domain.Classifier;
+import dev.muster.convergence.collision.domain.CollisionClassifier;
 import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.collision.domain.PairVerdict;
@@ -41,7 +41,7 @@ class ClassifierPropertiesTest {
       Statistics.coverage(
           seen ->
               List.of(true, false).forEach(hot -> seen.check(hot).percentage(share -> share > 25)));
-      assertThat(Classifier.classify(edit(a), edit(b)).files())
+      assertThat(CollisionClassifier.classify(edit(a), edit(b)).files())
           .singleElement()
           .extracting(Overlap::isHot)
           .as(merge.output())
@@ -53,19 +53,20 @@ class ClassifierPropertiesTest {
 
   @Property(tries = 3000, seed = "12")
   void itIsSymmetric(@ForAll("changes") Changes a, @ForAll("changes") Changes b) {
-    assertThat(Classifier.classify(a, b)).isEqualTo(Classifier.classify(b, a));
+    assertThat(CollisionClassifier.classify(a, b)).isEqualTo(CollisionClassifier.classify(b, a));
   }
 
   @Property(tries = 300, seed = "13")
   void nothingClashesWithItself(@ForAll("hunks") List<Hunk> hunks) {
-    assertThat(Classifier.classify(edit(hunks), edit(hunks)).files()).noneMatch(Overlap::isHot);
+    assertThat(CollisionClassifier.classify(edit(hunks), edit(hunks)).files())
+        .noneMatch(Overlap::isHot);
   }
 
   @Example
   void differentStartsAreUnknown() {
     List<Hunk> hunks = List.of(new Hunk(1, 1, 1, "x", "y"));
     PairVerdict verdict =
-        Classifier.classify(
+        CollisionClassifier.classify(
             edit(hunks),
             Changes.of("newer", List.of(FileChange.edited("f", "other", "new", hunks))));
     assertThat(verdict.files())

@@ -6,8 +6,8 @@ import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.change.domain.FileChange;
 import dev.muster.convergence.change.domain.Hunk;
 import dev.muster.convergence.change.domain.LineRange;
-import dev.muster.convergence.collision.domain.Classifier;
 import dev.muster.convergence.collision.domain.Collision;
+import dev.muster.convergence.collision.domain.CollisionClassifier;
 import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.collision.domain.PairVerdict;
@@ -37,7 +37,7 @@ class ManualExamplesTest extends RadarFixture {
     Hunk ours = new Hunk(20, 1, 1, "int limit = 5;", "int limit = 10;");
     Hunk theirs = new Hunk(21, 0, 1, "", "int spare = 1;");
     PairVerdict verdict =
-        Classifier.classify(
+        CollisionClassifier.classify(
             Changes.of("v1", List.of(FileChange.edited("Pool.java", "v1", "v2", List.of(ours)))),
             Changes.of("v1", List.of(FileChange.edited("Pool.java", "v1", "v3", List.of(theirs)))));
     assertThat(verdict.files()).singleElement().matches(Overlap::isHot);

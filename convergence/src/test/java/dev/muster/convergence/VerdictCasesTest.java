@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.muster.convergence.change.domain.LineRange;
 import dev.muster.convergence.change.spi.WorkspaceDiffer;
-import dev.muster.convergence.collision.domain.Classifier;
 import dev.muster.convergence.collision.domain.Collision;
+import dev.muster.convergence.collision.domain.CollisionClassifier;
 import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
 import java.util.ArrayList;
@@ -218,7 +218,8 @@ class VerdictCasesTest extends RadarFixture {
     assertThat(found()).containsExactly("a b soft content f.txt [20]");
     try (WorkspaceDiffer differ = WorkspaceDiffer.git(main.root(), "main")) {
       assertThat(
-              Classifier.classify(differ.diff(folder.resolve("a")), differ.diff(b.root())).files())
+              CollisionClassifier.classify(differ.diff(folder.resolve("a")), differ.diff(b.root()))
+                  .files())
           .noneMatch(Overlap::isHot);
     }
   }

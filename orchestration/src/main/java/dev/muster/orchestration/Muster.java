@@ -8,6 +8,7 @@ import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.session.Sessions;
 import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
@@ -157,13 +158,19 @@ public final class Muster implements AutoCloseable {
   /**
    * Removes the worktrees of ended runs, and those of their branches whose commits are all on
    * another that stays. A worktree with uncommitted changes is kept. Blocks.
-   *
-   * @param run empty for all. A run that the journal has lost is cleaned only if it is named, since
-   *     it may be another journal's.
-   * @throws MusterException if the named run is unknown and has left nothing
    */
-  public Cleanup clean(Optional<String> run) {
-    return runs.clean(run);
+  public Cleanup clean() {
+    return runs.clean(Optional.empty());
+  }
+
+  /**
+   * As {@link #clean()}, for one run. Only this cleans a run that the journal has lost, which may
+   * be another journal's.
+   *
+   * @throws MusterException if the run is unknown and has left nothing
+   */
+  public Cleanup clean(String run) {
+    return runs.clean(Optional.of(run));
   }
 
   /**
@@ -202,14 +209,21 @@ public final class Muster implements AutoCloseable {
   /**
    * What a bug report needs to know about a run, ended or not, whoever drives it. Blocks.
    *
-   * @param member the one whose session is wanted; empty for all
    * @param withText whether to include the goal, prompts, answers, commands and error texts, any of
    *     which may hold secrets
    * @throws MusterException if the run is unknown or unreadable
+   */
+  public RunReport report(String run, boolean withText) {
+    return runs.report(run, Optional.empty(), withText);
+  }
+
+  /**
+   * As {@link #report(String, boolean)}, with only one member's sessions.
+   *
    * @throws IllegalArgumentException for an unknown member
    */
-  public RunReport report(String run, Optional<String> member, boolean withText) {
-    return runs.report(run, member, withText);
+  public RunReport report(String run, String member, boolean withText) {
+    return runs.report(run, Optional.of(member), withText);
   }
 
   /**
@@ -218,7 +232,18 @@ public final class Muster implements AutoCloseable {
    * @throws MusterException if the journal cannot be read
    */
   public List<RunSummary> runs() {
-    return engine.scheduler().await(runs.list());
+    return runs(0, Integer.MAX_VALUE);
+  }
+
+  /**
+   * A page of {@link #runs()}, for which the others are not read.
+   *
+   * @param skip how many of the newest to pass over
+   */
+  public List<RunSummary> runs(int skip, int limit) {
+    Checks.atLeast(0, "the number of runs to skip", skip);
+    Checks.atLeast(1, "the most runs to list", limit);
+    return engine.scheduler().await(runs.list(skip, limit));
   }
 
   /** The run with this id, while this instance drives it. Does not block. */
@@ -260,14 +285,25 @@ public final class Muster implements AutoCloseable {
   }
 
   /**
-   * What another engine needs to drive this project's runs over several machines. It is closed with
-   * this instance.
+   * What a workflow engine needs to drive this project's runs, each in the clone that it began in.
+   * It is closed with this instance.
    *
-   * @param remote the git remote through which commits travel: a name, a path or a URL. Without
-   *     one, a run cannot leave the clone that it began in.
    * @throws IllegalStateException if the project is not on disk, or after {@link #close}
    */
-  public synchronized RunHost host(Optional<String> remote) {
+  public WorkflowBridge workflowBridge() {
+    return workflowBridge(Optional.empty());
+  }
+
+  /**
+   * As {@link #workflowBridge()}, for runs that may move between machines.
+   *
+   * @param remote the git remote through which commits travel: a name, a path or a URL
+   */
+  public WorkflowBridge workflowBridge(String remote) {
+    return workflowBridge(Optional.of(remote));
+  }
+
+  private synchronized WorkflowBridge workflowBridge(Optional<String> remote) {
     if (closed || clone.isEmpty()) {
       throw new IllegalStateException(
           closed ? "this Muster is closed" : "only a project on disk can be shared");

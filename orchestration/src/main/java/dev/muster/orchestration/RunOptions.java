@@ -65,12 +65,12 @@ public final class RunOptions {
     Team withModels = team;
     if (!teamModels) {
       for (Member member : team.members()) {
-        withModels = withModels.with(member.withoutModel());
+        withModels = withModels.withMember(member.withoutModel());
       }
     }
     for (Map.Entry<String, String> model : models.entrySet()) {
       withModels =
-          withModels.with(Rosters.member(team, model.getKey()).withModel(model.getValue()));
+          withModels.withMember(Rosters.member(team, model.getKey()).withModel(model.getValue()));
     }
     RunSpec.Builder spec = RunSpec.builder(withModels, goal);
     settings.forEach(setting -> setting.accept(spec));
@@ -305,7 +305,7 @@ public final class RunOptions {
     }
 
     /** The limits of every member's session. A member's idle limit is the {@code patient} one. */
-    public Builder limits(SessionLimits limits) {
+    public Builder sessionLimits(SessionLimits limits) {
       this.limits = requireNonNull(limits, "limits");
       return this;
     }

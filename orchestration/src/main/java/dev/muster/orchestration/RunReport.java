@@ -1,6 +1,6 @@
 package dev.muster.orchestration;
 
-import dev.muster.core.session.report.SessionReport;
+import dev.muster.core.session.SessionReport;
 import java.util.List;
 import java.util.Map;
 

@@ -93,9 +93,6 @@ class BadInputTest extends GitRuns {
   @Test
   void aTeamThatCannotWork() {
     Member dev = Member.of("dev", "");
-    assertRefused(
-        "unknown team 'nope'; the teams are: Implement & Challenge, PR Review Squad",
-        () -> Teams.named("nope"));
     assertRefused("has 0 workers", () -> Team.builder("t").build());
     assertRefused(
         "two members are named",
@@ -104,7 +101,6 @@ class BadInputTest extends GitRuns {
         "approver 'q a' is not a worker",
         () -> Team.builder("t").worker(dev).approver("q\na").build());
     assertRefused("pass score", () -> Team.builder("t").worker(dev).passScore(9).build());
-    assertThat(Teams.named("implement-and-challenge")).isEqualTo(Teams.implementAndChallenge());
   }
 
   @Test

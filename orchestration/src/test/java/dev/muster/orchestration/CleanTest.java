@@ -9,12 +9,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class CleanTest extends IsolatedRuns {
   private Cleanup clean() {
-    return withHost(muster -> muster.clean(Optional.empty()));
+    return withHost(muster -> muster.clean());
   }
 
   private List<String> branches() {
@@ -68,7 +67,7 @@ class CleanTest extends IsolatedRuns {
   void aRunThatCanBeResumedIsLeftAloneEvenIfNamed() {
     RunResult failed = failAt("WorkMerged", 1);
 
-    assertThat(withHost(muster -> muster.clean(Optional.of(failed.run()))).kept())
+    assertThat(withHost(muster -> muster.clean(failed.run())).kept())
         .hasSize(3)
         .allSatisfy(kept -> assertThat(kept.reason()).contains("has not ended"));
     assertThat(user.files(branch(resume(failed)))).contains("a.txt", "b.txt");
@@ -81,11 +80,11 @@ class CleanTest extends IsolatedRuns {
     Files.move(temp.resolve("state/runs"), temp.resolve("lost-notes"));
 
     try (Muster muster = host(new MortalJournal().healthy())) {
-      assertThat(muster.clean(Optional.empty()).kept())
+      assertThat(muster.clean().kept())
           .hasSize(3)
           .allSatisfy(kept -> assertThat(kept.reason()).contains("name the run"));
-      assertThat(muster.clean(Optional.of(result.run())).removed()).hasSize(3);
-      assertThatThrownBy(() -> muster.clean(Optional.of("../..")))
+      assertThat(muster.clean(result.run()).removed()).hasSize(3);
+      assertThatThrownBy(() -> muster.clean("../.."))
           .hasMessageContaining("there is no run '../..'");
     }
 

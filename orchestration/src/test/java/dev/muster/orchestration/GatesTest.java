@@ -40,8 +40,8 @@ class GatesTest extends VirtualRuns {
     crew.says(JUDGE, "More.", COMPLETE);
     options.gate(gate(n -> failsIn(0, n)));
     assertEnded(run(), COMPLETED, 2);
-    assertThat(events(RunEvent.GateChecked.class))
-        .extracting(RunEvent.GateChecked::iteration)
+    assertThat(events(RunEvent.GateEnded.class))
+        .extracting(RunEvent.GateEnded::iteration)
         .containsExactly(0, 2);
     assertThat(List.of(crew.prompt(PLAN, 1), crew.prompt("implementer", 1)))
         .allSatisfy(

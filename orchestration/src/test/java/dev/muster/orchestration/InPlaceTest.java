@@ -33,7 +33,7 @@ class InPlaceTest extends GitRuns {
   void aSecondRunIsRefusedUntilTheFirstEnds() {
     crew.plays(Crew.PLAN, Script.empty().hang());
     options.inPlace(true);
-    Team other = Teams.implementAndChallenge().named("other");
+    Team other = Teams.implementAndChallenge().withName("other");
     try (Muster muster = muster(user.root())) {
       Run first = start(muster);
       assertThatThrownBy(() -> muster.start(other, "More", options.build()))

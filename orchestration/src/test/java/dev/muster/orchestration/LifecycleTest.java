@@ -9,6 +9,7 @@ import static dev.muster.orchestration.run.domain.RunOutcome.COMPLETED;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.core.journal.spi.Journal;
@@ -22,6 +23,7 @@ import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.run.domain.RunSummary;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -68,7 +70,7 @@ class LifecycleTest extends VirtualRuns {
       outcome = finish(run).outcome();
       assertThat(events(RunEvent.RunEnded.class)).hasSize(1);
       assertThat(events).last().isInstanceOf(RunEvent.RunEnded.class);
-      assertThat(events(RunEvent.TurnFinished.class))
+      assertThat(events(RunEvent.TurnEnded.class))
           .hasSameSizeAs(events(RunEvent.TurnRequested.class));
       assertThat(crew.agent().openSessions()).isZero();
     }
@@ -93,7 +95,7 @@ class LifecycleTest extends VirtualRuns {
     assertThatIllegalStateException()
         .isThrownBy(() -> start(TEAM, "Another"))
         .withMessageContaining("already running");
-    Run copy = start(TEAM.named("second"), "Another");
+    Run copy = start(TEAM.withName("second"), "Another");
     assertEnded(finish(first), COMPLETED, 1);
     assertEnded(finish(copy), COMPLETED, 1);
   }
@@ -112,6 +114,24 @@ class LifecycleTest extends VirtualRuns {
         .containsExactly(
             tuple(second.id(), Optional.empty(), "Another"),
             tuple(first.run(), Optional.of(COMPLETED), GOAL));
+  }
+
+  @Test
+  void aPageOfRunsIsThatPartOfTheWholeList() {
+    Journal journal = Journal.inMemory();
+    builder.journal(journal);
+    Journal.Event unknown = new Journal.Event("Unknown", 1, Instant.EPOCH, "{}");
+    for (int i = 0; i < Journal.MAX_PAGE + 5; i++) {
+      journal.append(List.of(Journal.Append.to("run/r" + i, 0, List.of(unknown)))).join();
+    }
+    List<RunSummary> all = muster().runs();
+
+    assertThat(all).hasSize(Journal.MAX_PAGE + 5);
+    assertThat(muster().runs(0, 2)).extracting(RunSummary::run).containsExactly("r1004", "r1003");
+    assertThat(muster().runs(998, 4)).isEqualTo(all.subList(998, 1002));
+    assertThat(muster().runs(1003, 10)).isEqualTo(all.subList(1003, 1005));
+    assertThat(muster().runs(2000, 1)).isEmpty();
+    assertThatThrownBy(() -> muster().runs(-1, 1)).hasMessageContaining("runs to skip");
   }
 
   @Test

@@ -7,7 +7,6 @@ import dev.muster.fakes.Script;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -29,7 +28,7 @@ class PauseTest extends VirtualRuns {
     assertThat(time.await(run.pause())).isTrue();
     assertThat(crew.order()).containsExactly(Crew.PLAN, "implementer");
     assertThat(project.saves()).endsWith("v1");
-    assertThat(muster().report(run.id(), Optional.empty(), false).state()).isEqualTo("paused");
+    assertThat(muster().report(run.id(), false).state()).isEqualTo("paused");
     run.resume();
     assertEnded(finish(run), RunOutcome.COMPLETED, 1);
     assertThat(crew.order()).hasSize(4);

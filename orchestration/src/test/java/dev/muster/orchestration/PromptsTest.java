@@ -106,7 +106,7 @@ class PromptsTest extends VirtualRuns {
 
   @Test
   void anOrchestratorWithToolsIsNotToldToDispatchOnly() {
-    assertEnded(run(TEAM.with(Member.of("orchestrator", ""))), COMPLETED, 1);
+    assertEnded(run(TEAM.withMember(Member.of("orchestrator", ""))), COMPLETED, 1);
     assertThat(crew.prompt(PLAN, 1)).doesNotContain("Use no tools");
   }
 

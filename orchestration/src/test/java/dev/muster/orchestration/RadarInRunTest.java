@@ -6,7 +6,7 @@ import dev.muster.fakes.Script;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunResult;
-import dev.muster.orchestration.workspace.domain.Survey;
+import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
@@ -43,8 +43,8 @@ class RadarInRunTest extends IsolatedRuns {
               Runnable::run,
               event -> {
                 if (event.equals(
-                    new RunEvent.CollisionSeen(
-                        new Survey.Collision("a", "b", List.of("README, line 1"))))) {
+                    new RunEvent.CollisionFound(
+                        new RadarSurvey.Collision("a", "b", List.of("README, line 1"))))) {
                   seen.countDown();
                 }
               });

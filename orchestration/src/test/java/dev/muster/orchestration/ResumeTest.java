@@ -31,7 +31,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -215,7 +214,7 @@ class ResumeTest {
     assertThatThrownBy(() -> resume(run))
         .isInstanceOf(MusterException.class)
         .hasMessageContaining("being driven by another host");
-    assertThat(muster.report(run.id(), Optional.empty(), false).state()).isEqualTo("unfinished");
+    assertThat(muster.report(run.id(), false).state()).isEqualTo("unfinished");
     assertEnded(run.await(), RunOutcome.COMPLETED, 1);
   }
 

@@ -15,7 +15,6 @@ import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.team.domain.Team;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
@@ -87,7 +86,7 @@ class RewindRunTest extends IsolatedRuns {
   @Test
   void aSecondRewindDropsTheFirstsInstructionAndWorksAfterCleaning() {
     RunResult once = rewind(complete(), 2, "Use tabs.");
-    withHost(muster -> muster.clean(Optional.empty()));
+    withHost(muster -> muster.clean());
 
     RunResult twice = rewind(once, 2, "Use spaces.");
     assertThat(landed(twice, "a.txt")).isEqualTo("1\n4");
@@ -215,7 +214,7 @@ class RewindRunTest extends IsolatedRuns {
     options.worktrees(Team.Worktrees.SHARED);
     RunResult first = complete();
     if (cleaned) {
-      withHost(muster -> muster.clean(Optional.empty()));
+      withHost(muster -> muster.clean());
     } else {
       workspace(first).git("checkout", "-q", "--detach");
     }
@@ -257,7 +256,7 @@ class RewindRunTest extends IsolatedRuns {
   void commitsThatTheUserAmendedAfterCleaningAreKept() {
     options.worktrees(Team.Worktrees.SHARED);
     RunResult first = complete();
-    withHost(muster -> muster.clean(Optional.empty()));
+    withHost(muster -> muster.clean());
     user.git("checkout", "-q", branch(first));
     user.git("commit", "-q", "--amend", "-m", "In my words");
     String mine = user.git("rev-parse", "HEAD");

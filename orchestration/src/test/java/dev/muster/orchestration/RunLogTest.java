@@ -243,7 +243,7 @@ class RunLogTest extends VirtualRuns {
         assertThat(requested).contains(e.turn());
       } else if (event instanceof SessionEvent.TurnEnded e) {
         ended.add(e.turn());
-      } else if (event instanceof RunEvent.TurnFinished e) {
+      } else if (event instanceof RunEvent.TurnEnded e) {
         assertThat(ended).contains(e.turn().result().turn());
       }
     }

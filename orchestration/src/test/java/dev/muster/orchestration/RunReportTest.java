@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.muster.core.agent.domain.AgentEvent;
-import dev.muster.core.session.report.SessionReport;
+import dev.muster.core.session.SessionReport;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.fakes.Script;
@@ -17,7 +17,6 @@ import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -41,7 +40,7 @@ class RunReportTest extends VirtualRuns {
   @Test
   void aReportShowsWhereEachMemberStandsAndNoText() throws IOException {
     Run run = stuckRun();
-    RunReport report = muster().report(run.id(), Optional.empty(), false);
+    RunReport report = muster().report(run.id(), false);
     assertThat(report.sessions())
         .extracting(SessionReport::name, SessionReport::state)
         .containsExactly(
@@ -50,8 +49,7 @@ class RunReportTest extends VirtualRuns {
             tuple("challenger", "running"));
     assertThat(report.toGoal() + report).doesNotContain("SECRET");
     JsonNode json =
-        new ObjectMapper()
-            .readTree(muster().report(run.id(), Optional.of("Challenger"), false).toJson());
+        new ObjectMapper().readTree(muster().report(run.id(), "Challenger", false).toJson());
     assertThat(
             Stream.of(
                     "/state",
@@ -63,9 +61,9 @@ class RunReportTest extends VirtualRuns {
                     "/sessions/1")
                 .map(path -> json.at(path).asText()))
         .containsExactly("unfinished", "TOOL", "large", "EXECUTE", "2", "2030-01-01T00:00:00Z", "");
-    assertThat(muster().report(run.id(), Optional.empty(), true).toJson()).contains("SECRET");
+    assertThat(muster().report(run.id(), true).toJson()).contains("SECRET");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> muster().report(run.id(), Optional.of("nobody"), false))
+        .isThrownBy(() -> muster().report(run.id(), "nobody", false))
         .withMessageContaining("unknown member");
   }
 
@@ -73,7 +71,7 @@ class RunReportTest extends VirtualRuns {
   void aReportCanBeTheGoalOfAnotherRun() {
     crew.says("implementer", "x".repeat(500_000));
     RunResult first = run();
-    String goal = muster().report(first.run(), Optional.empty(), true).toGoal();
+    String goal = muster().report(first.run(), true).toGoal();
     assertEnded(finish(start(TEAM, goal)), RunOutcome.COMPLETED, 1);
     assertThat(crew.prompt("implementer", 2)).contains("diagnostic report", first.run());
   }

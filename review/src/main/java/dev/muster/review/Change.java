@@ -3,9 +3,9 @@ package dev.muster.review;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.machine.internal.Checks;
-import dev.muster.review.change.domain.Diff;
 import dev.muster.review.change.internal.GitChanges;
 import dev.muster.review.change.internal.Loaded;
+import dev.muster.review.change.internal.domain.ParsedDiff;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Function;
@@ -59,14 +59,16 @@ public final class Change {
   public static Change diff(Path folder, String diff) {
     requireNonNull(diff, "diff");
     Path root = folder.toAbsolutePath();
-    return new Change(() -> Loaded.handedOver(root, "the given diff", () -> Diff.parse(diff)));
+    return new Change(
+        () -> Loaded.handedOver(root, "the given diff", () -> ParsedDiff.parse(diff)));
   }
 
   /** As {@link #diff}, from a file. */
   public static Change diffFile(Path folder, Path file) {
     Path root = folder.toAbsolutePath();
     String description = file.toString();
-    return new Change(() -> Loaded.handedOver(root, description, () -> ReviewFiles.diff(file)));
+    return new Change(
+        () -> Loaded.handedOver(root, description, () -> ParsedDiff.of(ReviewFiles.diff(file))));
   }
 
   private static Change inGit(Path project, Function<GitChanges, Loaded> read) {

@@ -7,8 +7,8 @@ import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.review.change.internal.Loaded;
 import dev.muster.review.change.internal.TextFiles;
-import dev.muster.review.finding.domain.Aggregator;
 import dev.muster.review.finding.domain.Finding;
+import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.Severity;
 import dev.muster.review.finding.domain.Similarity;
 import dev.muster.review.panel.domain.ReviewLimits;
@@ -87,8 +87,8 @@ public final class ReviewOptions {
         this::aggregator);
   }
 
-  private Aggregator.Builder aggregator() {
-    return Aggregator.builder()
+  private ReviewAggregator.Builder aggregator() {
+    return ReviewAggregator.builder()
         .failOn(failOn)
         .quorum(quorum)
         .similarity(similarity)
@@ -141,25 +141,28 @@ public final class ReviewOptions {
       return this;
     }
 
-    /** As {@link Aggregator.Builder#failOn}. */
+    /** As {@link ReviewAggregator.Builder#failOn}. */
     public Builder failOn(Severity severity) {
       failOn = requireNonNull(severity, "severity");
       return this;
     }
 
-    /** As {@link Aggregator.Builder#quorum}. */
+    /** As {@link ReviewAggregator.Builder#quorum}. */
     public Builder quorum(int reviewers) {
       quorum = reviewers;
       return this;
     }
 
-    /** As {@link Aggregator.Builder#similarity}. After two minutes, words are used in its place. */
+    /**
+     * As {@link ReviewAggregator.Builder#similarity}. After two minutes, words are used in its
+     * place.
+     */
     public Builder similarity(Similarity similarity) {
       this.similarity = requireNonNull(similarity, "similarity");
       return this;
     }
 
-    /** As {@link Aggregator.Builder#earlier}. Reviewers are not shown them. */
+    /** As {@link ReviewAggregator.Builder#earlier}. Reviewers are not shown them. */
     public Builder earlier(List<Finding.Known> findings) {
       earlier = List.copyOf(findings);
       return this;

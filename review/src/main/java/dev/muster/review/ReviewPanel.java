@@ -8,7 +8,7 @@ import dev.muster.core.session.Sessions;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.review.change.internal.Scratch;
 import dev.muster.review.change.spi.DiffStore;
-import dev.muster.review.finding.domain.Aggregator;
+import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.panel.internal.Reviews;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -24,7 +24,7 @@ import java.util.function.Supplier;
  * }
  * }</pre>
  *
- * <p>For answers that you already have, use {@link Aggregator} alone.
+ * <p>For answers that you already have, use {@link ReviewAggregator} alone.
  */
 public final class ReviewPanel implements AutoCloseable {
   private final Engine engine;

@@ -7,10 +7,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.muster.review.change.domain.Diff;
-import dev.muster.review.change.domain.FileDiff;
-import dev.muster.review.finding.domain.Aggregator;
+import dev.muster.review.change.internal.domain.FileDiff;
+import dev.muster.review.change.internal.domain.ParsedDiff;
 import dev.muster.review.finding.domain.Finding;
+import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.Severity;
@@ -29,8 +29,8 @@ import org.commonmark.parser.Parser;
 
 /** The input is up to three reviewers' answers, with a form feed between each. */
 public final class FindingsFuzz {
-  private static final Diff DIFF =
-      Diff.parse(
+  private static final ParsedDiff DIFF =
+      ParsedDiff.parse(
           """
           --- a/src/a.py
           +++ b/src/a.py
@@ -43,7 +43,7 @@ public final class FindingsFuzz {
           @@ -1 +0,0 @@
           -gone
           """);
-  private static final Aggregator AGGREGATOR = Aggregator.builder().diff(DIFF).build();
+  private static final ReviewAggregator AGGREGATOR = ReviewAggregator.builder().diff(DIFF).build();
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final Pattern STEERING = Pattern.compile("[\\p{Cc}\\u202A-\\u202E&&[^\\n]]");
 

@@ -9,10 +9,10 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.muster.review.change.domain.Diff;
-import dev.muster.review.finding.domain.Aggregator;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.Location;
 import dev.muster.review.finding.domain.Remark;
+import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
@@ -54,7 +54,7 @@ class FormatsTest {
   private static final ReviewReport INCOMPLETE = report("");
 
   private static ReviewReport report(String answer) {
-    return Aggregator.builder()
+    return ReviewAggregator.builder()
         .diff(Diff.parse(Diffs.APP + GONE))
         .build()
         .aggregate(List.of(ReviewerResult.of("ann", answer)));
@@ -62,7 +62,7 @@ class FormatsTest {
 
   private static ReviewReport saying(String problem, String fix) {
     Remark remark = new Remark(Severity.HIGH, new Location("a.py", 1, 1), problem, fix, "c", 0, "");
-    return Aggregator.builder()
+    return ReviewAggregator.builder()
         .build()
         .aggregate(
             List.of(
@@ -161,7 +161,7 @@ class FormatsTest {
               .toList();
       results.add(ReviewerResult.builder("r" + r, ReviewerStatus.OK).remarks(remarks).build());
     }
-    ReviewReport report = Aggregator.builder().build().aggregate(results);
+    ReviewReport report = ReviewAggregator.builder().build().aggregate(results);
 
     assertThat(json(ReportFormat.SARIF, report).at("/runs/0/results").size()).isEqualTo(25_000);
     assertThat(json(ReportFormat.GITHUB, report).path("body").asText())

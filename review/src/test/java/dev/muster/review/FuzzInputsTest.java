@@ -1,6 +1,6 @@
 package dev.muster.review;
 
-import dev.muster.review.change.domain.DiffFuzz;
+import dev.muster.review.change.internal.domain.DiffFuzz;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,7 +9,7 @@ import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
 import dev.muster.review.change.domain.Diff;
-import dev.muster.review.finding.domain.Aggregator;
+import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.Verdict;
@@ -59,7 +59,8 @@ class ManualTest {
 
     List<ReviewerResult> results =
         List.of(ReviewerResult.of("ann", turn), ReviewerResult.of("ben", savedText));
-    ReviewReport report = Aggregator.builder().diff(Diff.parse(patch)).build().aggregate(results);
+    ReviewReport report =
+        ReviewAggregator.builder().diff(Diff.parse(patch)).build().aggregate(results);
     String sarif = ReportFormat.SARIF.write(report);
 
     assertThat(report.partial()).isTrue();

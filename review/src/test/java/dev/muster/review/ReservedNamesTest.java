@@ -2,7 +2,7 @@ package dev.muster.review;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.muster.review.finding.domain.Aggregator;
+import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.report.internal.OutputFolder;
 import java.io.IOException;
@@ -20,7 +20,7 @@ class ReservedNamesTest {
       throws IOException {
     ReviewerResult result = ReviewerResult.of(reviewer, "NO_FINDINGS");
 
-    new OutputFolder(out).write(Aggregator.builder().build().aggregate(List.of(result)));
+    new OutputFolder(out).write(ReviewAggregator.builder().build().aggregate(List.of(result)));
 
     assertEquals("NO_FINDINGS", Files.readString(out.resolve("answers").resolve(file)));
   }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.MusterException;
-import dev.muster.review.finding.domain.Aggregator;
 import dev.muster.review.finding.domain.Finding;
+import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
 import java.io.IOException;
@@ -27,7 +27,7 @@ class ReviewFilesTest {
   @TempDir Path folder;
 
   private static ReviewReport report(ReviewerResult... results) {
-    return Aggregator.builder().build().aggregate(List.of(results));
+    return ReviewAggregator.builder().build().aggregate(List.of(results));
   }
 
   @ParameterizedTest
@@ -96,7 +96,7 @@ class ReviewFilesTest {
     assertThat(ReviewFiles.earlier(file)).isEqualTo(known);
 
     ReviewFiles.write(
-        Aggregator.builder()
+        ReviewAggregator.builder()
             .earlier(known)
             .build()
             .aggregate(List.of(ReviewerResult.of("ann", ""))),

@@ -3,8 +3,8 @@ package dev.muster.review;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.muster.review.finding.domain.Aggregator;
 import dev.muster.review.finding.domain.Finding;
+import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.Severity;
 import java.io.IOException;
@@ -29,7 +29,7 @@ class SavedSampleTest {
             tuple(Severity.LOW, "docs/café.md", "The example \"née\" is never run"));
 
     ReviewReport again =
-        Aggregator.builder()
+        ReviewAggregator.builder()
             .build()
             .aggregate(
                 Stream.of("security", "tests")

@@ -5,8 +5,8 @@ import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
-import dev.muster.checkpoint.rewind.domain.Scope;
-import dev.muster.checkpoint.snapshot.domain.FileDiff;
+import dev.muster.checkpoint.rewind.domain.RewindScope;
+import dev.muster.checkpoint.snapshot.domain.PathDiff;
 import dev.muster.orchestration.RunLog;
 import dev.muster.orchestration.run.domain.RunEvent;
 import java.nio.file.Path;
@@ -69,19 +69,19 @@ final class CheckpointRoutes {
   }
 
   private static Reply diff(Call call) {
-    List<FileDiff> files =
+    List<PathDiff> files =
         ask(call, all -> all.diff(call.segment("checkpoint"), call.segment("other")));
     return Reply.ok(Json.object("files", Json.array(files, Plans::diff)));
   }
 
   private static Reply plan(Call call) {
     String id = call.body().requiredText("checkpoint");
-    Optional<Scope> scope = call.body().text("scope").map(CheckpointRoutes::scope);
+    Optional<RewindScope> scope = call.body().text("scope").map(CheckpointRoutes::scope);
     Optional<Path> file = call.body().text("file").map(Path::of);
     if (file.filter(Path.of("")::equals).isPresent()) {
       throw Problem.bad("the field 'file' is empty; name a file, or leave it out");
     }
-    if (file.isPresent() && scope.filter(Scope::hasConversation).isPresent()) {
+    if (file.isPresent() && scope.filter(RewindScope::hasConversation).isPresent()) {
       throw Problem.bad("'file' restores code alone; leave 'scope' out");
     }
     RewindPlan plan =
@@ -134,8 +134,8 @@ final class CheckpointRoutes {
     return question.apply(call.muster().checkpoints()).join();
   }
 
-  private static Scope scope(String word) {
-    return Stream.of(Scope.values())
+  private static RewindScope scope(String word) {
+    return Stream.of(RewindScope.values())
         .filter(known -> Json.label(known).equals(word))
         .findFirst()
         .orElseThrow(

@@ -49,7 +49,7 @@ record EventJson(Json json) {
           .put("maxIterations", RunJson.limit(spec))
           .set("members", Json.strings(spec.team().members().stream().map(Member::name).toList()));
     }
-    if (event instanceof RunEvent.TurnFinished e) {
+    if (event instanceof RunEvent.TurnEnded e) {
       // Its text has been streamed already.
       TurnResult result = e.turn().result();
       return Json.object()

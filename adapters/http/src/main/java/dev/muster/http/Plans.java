@@ -3,7 +3,7 @@ package dev.muster.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
-import dev.muster.checkpoint.snapshot.domain.FileDiff;
+import dev.muster.checkpoint.snapshot.domain.PathDiff;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -51,11 +51,11 @@ final class Plans {
     return id;
   }
 
-  private static JsonNode change(RewindPlan.FileChange change) {
+  private static JsonNode change(RewindPlan.PlannedChange change) {
     return diff(change.diff()).put("action", Json.label(change.action()));
   }
 
-  static ObjectNode diff(FileDiff diff) {
+  static ObjectNode diff(PathDiff diff) {
     return Json.object().put("path", diff.change().path()).put("diff", diff.text());
   }
 }

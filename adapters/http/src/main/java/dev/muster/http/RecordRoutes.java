@@ -1,8 +1,8 @@
 package dev.muster.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.session.SessionReport;
 import dev.muster.core.session.domain.HistoryPage;
-import dev.muster.core.session.report.SessionReport;
 import dev.muster.orchestration.RunLog;
 import dev.muster.orchestration.RunReport;
 import dev.muster.orchestration.run.domain.RunEvent;
@@ -33,7 +33,7 @@ final class RecordRoutes {
   }
 
   private static Reply sessions(Call call) {
-    RunReport report = call.muster().report(call.run().started().run(), Optional.empty(), false);
+    RunReport report = call.muster().report(call.run().started().run(), false);
     return Reply.ok(
         Json.object("sessions", Json.array(report.sessions(), RecordRoutes::session))
             .set("problems", Json.strings(report.problems())));
@@ -82,7 +82,11 @@ final class RecordRoutes {
     boolean withText = call.flag("text");
     RunLog run = call.run();
     Optional<String> member = call.parameter("member").map(name -> RunRoutes.member(run, name));
-    RunReport report = call.muster().report(run.started().run(), member, withText);
+    String id = run.started().run();
+    RunReport report =
+        member.isPresent()
+            ? call.muster().report(id, member.get(), withText)
+            : call.muster().report(id, withText);
     return Reply.ok(
         Json.object("report", json.readOwn(report.toJson())).put("goal", report.toGoal()));
   }

@@ -101,7 +101,7 @@ final class RunJson {
   }
 
   private Optional<Usage> usageSoFar() {
-    return all(RunEvent.TurnFinished.class)
+    return all(RunEvent.TurnEnded.class)
         .flatMap(finished -> finished.turn().result().usage().stream())
         .reduce(Usage::plus);
   }
@@ -131,7 +131,7 @@ final class RunJson {
     for (RunEvent event : events) {
       if (event instanceof RunEvent.TurnRequested e && e.member().equals(name)) {
         working = true;
-      } else if (event instanceof RunEvent.TurnFinished e && e.turn().member().equals(name)) {
+      } else if (event instanceof RunEvent.TurnEnded e && e.turn().member().equals(name)) {
         working = false;
         outcome = Optional.of(e.turn().outcome());
       } else if (event instanceof RunEvent.RunEnded || event instanceof RunEvent.RunRewound) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
-import dev.muster.checkpoint.rewind.domain.Scope;
+import dev.muster.checkpoint.rewind.domain.RewindScope;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.ToolKind;
@@ -62,7 +62,7 @@ class DescriptionTest {
   static List<Class<?>> storedKinds() {
     return Stream.of(RunEvent.class, SessionEvent.class)
         .flatMap(type -> Stream.of(type.getPermittedSubclasses()))
-        .filter(kind -> !kind.getSimpleName().matches("MemberActivity|CollisionSeen|Missed"))
+        .filter(kind -> !kind.getSimpleName().matches("MemberActivity|CollisionFound|Missed"))
         .toList();
   }
 
@@ -74,7 +74,7 @@ class DescriptionTest {
             "TurnOutcome", TurnOutcome.class,
             "Purpose", MemberTurn.Purpose.class,
             "Mode", Team.Mode.class,
-            "Scope", Scope.class,
+            "Scope", RewindScope.class,
             "ToolCall/properties/kind", ToolKind.class,
             "Message/properties/role", Message.Role.class,
             "Rewind/properties/outcome", RewindResult.Outcome.class);

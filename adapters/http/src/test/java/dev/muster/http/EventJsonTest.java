@@ -14,7 +14,7 @@ import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Teams;
-import dev.muster.review.finding.domain.Aggregator;
+import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
 import java.lang.reflect.ParameterizedType;
@@ -54,14 +54,13 @@ class EventJsonTest {
           Map.entry(RunSpec.class, RunSpec.builder(Teams.implementAndChallenge(), "goal").build()),
           Map.entry(
               ReviewReport.class,
-              Aggregator.builder()
+              ReviewAggregator.builder()
                   .build()
                   .aggregate(List.of(ReviewerResult.of("security", "HIGH|a.py:1|Bad|Mend|bug")))));
 
   /** Only the library can make a finished turn, and every run has one. */
   static Stream<Class<?>> kinds() {
-    return DescriptionTest.storedKinds().stream()
-        .filter(kind -> kind != RunEvent.TurnFinished.class);
+    return DescriptionTest.storedKinds().stream().filter(kind -> kind != RunEvent.TurnEnded.class);
   }
 
   @ParameterizedTest

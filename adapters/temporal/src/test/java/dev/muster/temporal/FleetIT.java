@@ -31,7 +31,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -158,7 +157,7 @@ final class FleetIT {
         assertThat(fleet.attach(run.id(), RunOptions.defaults()).await()).isEqualTo(result);
         Muster reader = site.keep(site.machine("user").sharedJournal(journal).build());
         assertThat(reader.runs().get(0).outcome()).contains(RunOutcome.COMPLETED);
-        assertThat(reader.report(run.id(), Optional.empty(), true).sessions()).hasSize(2);
+        assertThat(reader.report(run.id(), true).sessions()).hasSize(2);
       }
     }
   }

@@ -10,8 +10,8 @@ import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.fakes.VirtualScheduler;
 import dev.muster.orchestration.Muster;
-import dev.muster.orchestration.RunHost;
 import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.WorkflowBridge;
 import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.team.domain.Teams;
@@ -38,8 +38,8 @@ final class SeatTest {
   private final Crew crew = new Crew();
   private Site site;
   private String run;
-  private RunHost one;
-  private RunHost.Seat first;
+  private WorkflowBridge one;
+  private WorkflowBridge.Seat first;
   private RunInput.WorkspaceOpened opened;
   private Path worktree;
 
@@ -62,7 +62,7 @@ final class SeatTest {
   void aZombieCannotPushAndWhenItHoldsTheRunAgainHasOnlyTheNewerWork() {
     Site.write(worktree.resolve("a"), "saved");
     Snapshot saved = ((RunInput.Saved) perform(first, save())).snapshot();
-    RunHost.Seat second = seat(host("two"), 2);
+    WorkflowBridge.Seat second = seat(host("two"), 2);
     assertThat(takeOver(second, saved))
         .isEqualTo(new RunInput.TakenOver(2, List.of(opened.site())));
 
@@ -84,13 +84,13 @@ final class SeatTest {
     assertThat(turn(first)).isEqualTo(TurnOutcome.COMPLETED);
     await(first.release().toCompletableFuture());
 
-    RunHost.Seat restarted = seat(one, 2);
+    WorkflowBridge.Seat restarted = seat(one, 2);
     takeOver(restarted, opened.site().start());
     assertThat(turn(restarted)).isEqualTo(TurnOutcome.COMPLETED);
     assertThat(worktree.resolve("a")).hasContent("unpushed");
     await(restarted.release().toCompletableFuture());
 
-    RunHost.Seat elsewhere = seat(host("two"), 3);
+    WorkflowBridge.Seat elsewhere = seat(host("two"), 3);
     // The second time, it finds the worktree that it has just made.
     for (int time = 0; time < 2; time++) {
       takeOver(elsewhere, opened.site().start());
@@ -132,7 +132,7 @@ final class SeatTest {
     RunInput.Answer asItLay = new RunInput.TakenOver(2, List.of());
     RunInput.Answer rebuilt = new RunInput.TakenOver(2, List.of(opened.site()));
     assertThat(takeOver(seat(one, 2), start)).isEqualTo(asItLay);
-    RunHost.Seat heir = seat(host("two"), 3);
+    WorkflowBridge.Seat heir = seat(host("two"), 3);
 
     assertThat(takeOver(heir, start)).isEqualTo(rebuilt);
     // As if that answer had never reached the machine.
@@ -148,14 +148,14 @@ final class SeatTest {
     Site.write(site.user.resolve("new"), "to review\n");
     Site.git(site.user, "add", "new");
     Site.git(site.user, "commit", "-q", "-m", "Third");
-    RunHost user = host("user");
+    WorkflowBridge user = host("user");
 
     // The worker's main is a commit behind, and it has no branch named release.
     for (String base : List.of("main", "release")) {
       RunOptions options =
           base.equals("main") ? RunOptions.defaults() : RunOptions.builder().base(base).build();
       run = user.prepare(Teams.prReviewSquad(), "Review", options).run();
-      RunHost.Seat seat = seat(one, 1);
+      WorkflowBridge.Seat seat = seat(one, 1);
       assertThat(perform(seat, new RunEffect.OpenWorkspace(1)))
           .isInstanceOf(RunInput.WorkspaceOpened.class);
 
@@ -219,7 +219,7 @@ final class SeatTest {
     Site.git(clone, "config", "remote.origin.receivepack", "cat >/dev/null; true");
     Muster hasty = site.keep(site.machine("one").scheduler(new VirtualScheduler()).build());
 
-    assertThatThrownBy(hasty.host(Optional.of("origin"))::check)
+    assertThatThrownBy(hasty.workflowBridge("origin")::check)
         .hasMessage("the remote origin took longer than 15s");
   }
 
@@ -229,25 +229,25 @@ final class SeatTest {
             RunInput.TaskFailed.class, failed -> assertThat(failed.reason()).contains(cause));
   }
 
-  private RunHost host(String machine) {
+  private WorkflowBridge host(String machine) {
     return host(machine, site.remote.toString());
   }
 
-  private RunHost host(String machine, String remote) {
+  private WorkflowBridge host(String machine, String remote) {
     return site.keep(site.machine(machine).agent(crew.agent).sharedJournal(site.journal).build())
-        .host(Optional.of(remote));
+        .workflowBridge(remote);
   }
 
-  private RunHost.Seat seat(RunHost host, long epoch) {
+  private WorkflowBridge.Seat seat(WorkflowBridge host, long epoch) {
     return host.seat(run, epoch, (spec, options) -> {}, input -> {});
   }
 
-  private RunInput.Answer takeOver(RunHost.Seat seat, Snapshot latest) {
+  private RunInput.Answer takeOver(WorkflowBridge.Seat seat, Snapshot latest) {
     var own = new RunEffect.TakeOver.Place(Optional.empty(), opened.site(), latest);
     return perform(seat, new RunEffect.TakeOver(2, List.of(own), List.of(), Optional.empty()));
   }
 
-  private TurnOutcome turn(RunHost.Seat seat) {
+  private TurnOutcome turn(WorkflowBridge.Seat seat) {
     var task = new RunEffect.TakeTurn(5, "ann", run + "-1", "Write a", Budget.none());
     return ((RunInput.TurnTaken) perform(seat, task)).result().outcome();
   }
@@ -256,7 +256,7 @@ final class SeatTest {
     return new RunEffect.SaveWork(3, Optional.of("ann"), Optional.empty(), "Save\n");
   }
 
-  private static RunInput.Answer perform(RunHost.Seat seat, RunEffect.Task task) {
+  private static RunInput.Answer perform(WorkflowBridge.Seat seat, RunEffect.Task task) {
     return await(seat.perform(task).toCompletableFuture());
   }
 

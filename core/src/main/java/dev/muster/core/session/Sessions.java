@@ -6,7 +6,6 @@ import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.session.domain.HistoryPage;
 import dev.muster.core.session.internal.SessionRegistry;
-import dev.muster.core.session.report.SessionReport;
 import dev.muster.core.time.spi.Scheduler;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;

@@ -130,7 +130,7 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
 
   private static void checkCopy(Checkpoints ours, String id, SourceTree tree, Path copy)
       throws IOException {
-    ours.copy(id, copy).join();
+    ours.export(id, copy).join();
     for (int n = 0; n < tree.files; n++) {
       String name = SourceTree.name(n);
       WrongAnswer.unlessEqual(

@@ -7,10 +7,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.examples.benchmarks.DedupeData.Item;
 import dev.muster.examples.benchmarks.DedupeData.Pairs;
 import dev.muster.examples.benchmarks.DedupeData.Panel;
-import dev.muster.review.finding.domain.Aggregator;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.Location;
 import dev.muster.review.finding.domain.Remark;
+import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
 import dev.muster.review.finding.domain.Severity;
@@ -204,12 +204,12 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
 
   /** The real aggregator, which is shown no label. */
   private static Setting ours(String name, Similarity similarity) {
-    Aggregator aggregator = Aggregator.builder().similarity(similarity).build();
+    ReviewAggregator aggregator = ReviewAggregator.builder().similarity(similarity).build();
     return new Setting(
         name, panel -> panel.items().isEmpty() ? new int[0] : groups(panel, aggregator));
   }
 
-  private static int[] groups(Panel panel, Aggregator aggregator) {
+  private static int[] groups(Panel panel, ReviewAggregator aggregator) {
     List<ReviewerResult> results = new ArrayList<>();
     for (String reviewer : panel.reviewers()) {
       List<Remark> remarks =

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.convergence.Radar;
-import dev.muster.convergence.collision.domain.Classifier;
+import dev.muster.convergence.collision.domain.CollisionClassifier;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.convergence.collision.spi.CollisionRule;
@@ -70,7 +70,7 @@ final class ReplayBenchmark implements Benchmark {
     // A rule is given the very changes that the radar read.
     CollisionRule classify =
         (ours, theirs) -> {
-          classified.set(Classifier.classify(ours, theirs));
+          classified.set(CollisionClassifier.classify(ours, theirs));
           return List.of();
         };
     int replayed = 0;

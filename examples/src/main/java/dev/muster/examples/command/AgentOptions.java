@@ -210,7 +210,7 @@ final class AgentOptions {
 
   private void cast(
       Team team, List<String> agents, List<String> models, RunOptions.Builder options) {
-    options.limits(limits());
+    options.sessionLimits(limits());
     PerMember commands = PerMember.parse("--agent", agents, team);
     chooseModels(team, models, options);
     Map<String, Agent> byCommand = new HashMap<>();

@@ -21,11 +21,8 @@ final class CheckpointHost implements AutoCloseable {
 
   CheckpointHost(Terminal terminal, CommonOptions common) {
     this.terminal = terminal;
-    this.muster =
-        common
-            .builder()
-            .checkpoints(settings -> settings.listener(Runnable::run, this::show))
-            .build();
+    this.muster = common.builder().build();
+    muster.checkpoints().subscribe(Runnable::run, this::show);
   }
 
   <T> T call(Function<Checkpoints, CompletableFuture<T>> work) {

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.workspace.domain.Cleanup;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +35,7 @@ final class CleanCommand implements Callable<Integer> {
   public Integer call() {
     Cleanup cleanup;
     try (Muster muster = common.open()) {
-      cleanup = muster.clean(Optional.ofNullable(run));
+      cleanup = run == null ? muster.clean() : muster.clean(run);
     }
     (common.json ? Stream.of(json(cleanup)) : lines(cleanup).map(Text::escape))
         .forEach(terminal.out()::println);

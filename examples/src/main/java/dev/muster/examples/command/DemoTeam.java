@@ -12,7 +12,8 @@ import java.time.Duration;
 
 /** Implement &amp; Challenge, played from scripts: the first attempt forgets the century rule. */
 final class DemoTeam {
-  static final Team TEAM = Teams.implementAndChallenge().named("Implement & Challenge (scripted)");
+  static final Team TEAM =
+      Teams.implementAndChallenge().withName("Implement & Challenge (scripted)");
 
   private static final String COMPLETE = "\n[[GROUP_REFLECT_COMPLETE]]";
   private static final String NEEDS_WORK = "\n[[NEEDS_ITERATION]]";

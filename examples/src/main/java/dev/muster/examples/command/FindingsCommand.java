@@ -2,7 +2,7 @@ package dev.muster.examples.command;
 
 import dev.muster.review.ReportFormat;
 import dev.muster.review.ReviewFiles;
-import dev.muster.review.finding.domain.Aggregator;
+import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
@@ -49,8 +49,8 @@ final class FindingsCommand implements Callable<Integer> {
   public Integer call() {
     ReportFormat format = output.format(common);
     Optional<Path> folder = output.folder();
-    Aggregator.Builder aggregator =
-        Aggregator.builder()
+    ReviewAggregator.Builder aggregator =
+        ReviewAggregator.builder()
             .failOn(output.failOn())
             .quorum(output.quorum)
             .earlier(output.earlier());

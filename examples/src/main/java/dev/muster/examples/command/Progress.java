@@ -10,7 +10,7 @@ import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
-import dev.muster.orchestration.workspace.domain.Survey;
+import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,7 +31,7 @@ final class Progress {
   private final Map<Call, String> openTools = new LinkedHashMap<>();
   private final Set<String> noticesOfTurn = new HashSet<>();
   private final Map<String, String> working = new LinkedHashMap<>();
-  private final Set<Survey.Collision> collisions = new HashSet<>();
+  private final Set<RadarSurvey.Collision> collisions = new HashSet<>();
   private boolean judged;
   private int limit;
   private int iteration;
@@ -84,13 +84,13 @@ final class Progress {
         show(event);
       } else if (event instanceof RunEvent.IterationStarted e) {
         iteration = e.iteration();
-      } else if (event instanceof RunEvent.TurnFinished e
+      } else if (event instanceof RunEvent.TurnEnded e
           && e.turn().outcome() != TurnOutcome.INTERRUPTED) {
         turns++;
       }
       inheritsTurn =
           event instanceof RunEvent.TurnRequested
-              || (inheritsTurn && !(event instanceof RunEvent.TurnFinished));
+              || (inheritsTurn && !(event instanceof RunEvent.TurnEnded));
       boolean reopened = event instanceof RunEvent.RewindRequested;
       stopping = !reopened && (stopping || event instanceof RunEvent.RunStopping);
       sawEnd = !reopened && (sawEnd || event instanceof RunEvent.RunEnded);
@@ -137,11 +137,11 @@ final class Progress {
               + e.owner().map(member -> " for " + words(member)).orElse("")
               + ": "
               + words(e.command()));
-    } else if (event instanceof RunEvent.SetupFinished e) {
+    } else if (event instanceof RunEvent.SetupEnded e) {
       checked("setup '" + words(e.command()) + "'", e.result());
     } else if (event instanceof RunEvent.GateStarted e) {
       begin("checking: " + words(e.gate()));
-    } else if (event instanceof RunEvent.GateChecked e) {
+    } else if (event instanceof RunEvent.GateEnded e) {
       checked(
           (e.iteration() == 0 ? "before any work, " : "") + "check '" + words(e.gate()) + "'",
           e.result());
@@ -155,7 +155,7 @@ final class Progress {
       working.put(e.member(), doing);
     } else if (event instanceof RunEvent.MemberActivity e) {
       activity(e.member(), e.event());
-    } else if (event instanceof RunEvent.TurnFinished e) {
+    } else if (event instanceof RunEvent.TurnEnded e) {
       turnFinished(e.turn());
     } else if (event instanceof RunEvent.PlanRead e) {
       planRead(e.plan());
@@ -191,7 +191,7 @@ final class Progress {
   }
 
   private void teamwork(RunEvent event) {
-    if (event instanceof RunEvent.CollisionSeen e) {
+    if (event instanceof RunEvent.CollisionFound e) {
       collided(e.collision());
     } else if (event instanceof RunEvent.Surveyed e) {
       e.survey().collisions().forEach(this::collided);
@@ -243,10 +243,14 @@ final class Progress {
     }
   }
 
-  private void collided(Survey.Collision collision) {
+  private void collided(RadarSurvey.Collision collision) {
     if (collisions.add(collision)) {
       display.log(
-          "radar: " + words(collision.one()) + " and " + words(collision.other()) + " collide");
+          "radar: "
+              + words(collision.memberA())
+              + " and "
+              + words(collision.memberB())
+              + " collide");
       collision.places().stream().limit(TAIL).forEach(place -> display.detail(words(place)));
     }
   }

@@ -2,7 +2,6 @@ package dev.muster.examples.command;
 
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunReport;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -55,7 +54,8 @@ final class ReportCommand implements Callable<Integer> {
   public Integer call() {
     RunReport report;
     try (Muster muster = common.open()) {
-      report = muster.report(id, Optional.ofNullable(member), includeText);
+      report =
+          member == null ? muster.report(id, includeText) : muster.report(id, member, includeText);
       common
           .damage()
           .ifPresent(

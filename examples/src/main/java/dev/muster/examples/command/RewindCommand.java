@@ -2,7 +2,7 @@ package dev.muster.examples.command;
 
 import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
-import dev.muster.checkpoint.rewind.domain.Scope;
+import dev.muster.checkpoint.rewind.domain.RewindScope;
 import dev.muster.core.MusterException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -52,8 +52,8 @@ final class RewindCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Optional<Scope> chosen = Optional.ofNullable(scope).map(RewindCommand::scope);
-    if (file != null && chosen.filter(Scope::hasConversation).isPresent()) {
+    Optional<RewindScope> chosen = Optional.ofNullable(scope).map(RewindCommand::scope);
+    if (file != null && chosen.filter(RewindScope::hasConversation).isPresent()) {
       throw new IllegalArgumentException("--file restores code alone; leave --scope out");
     }
     try (CheckpointHost host = new CheckpointHost(terminal, common)) {
@@ -83,8 +83,8 @@ final class RewindCommand implements Callable<Integer> {
     }
   }
 
-  private static Scope scope(String word) {
-    return Stream.of(Scope.values())
+  private static RewindScope scope(String word) {
+    return Stream.of(RewindScope.values())
         .filter(known -> known.name().equalsIgnoreCase(word.strip()))
         .findFirst()
         .orElseThrow(

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
-import dev.muster.checkpoint.snapshot.domain.Entry;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -53,7 +53,7 @@ record RewindReport(
             .put("conversation", plan.move().isPresent())
             .put("saved", saved.orElse(null));
     ArrayNode changes = json.putArray("changes");
-    for (RewindPlan.FileChange change : plan.changes()) {
+    for (RewindPlan.PlannedChange change : plan.changes()) {
       ObjectNode entry =
           changes
               .addObject()
@@ -72,7 +72,7 @@ record RewindReport(
   List<String> lines() {
     List<String> lines = new ArrayList<>();
     Set<String> conflicts = Set.copyOf(plan.conflicts());
-    for (RewindPlan.FileChange change : plan.changes()) {
+    for (RewindPlan.PlannedChange change : plan.changes()) {
       lines.add(
           String.format(
                   Locale.ROOT,
@@ -88,7 +88,7 @@ record RewindReport(
         .ifPresent(
             move -> lines.add("restore  the conversation of " + Text.escape(move.session())));
     plan.uncovered().stream()
-        .sorted(Comparator.comparing(left -> left.why() == Entry.Kind.IGNORED))
+        .sorted(Comparator.comparing(left -> left.why() == PathContent.Kind.IGNORED))
         .limit(MOST_UNCOVERED)
         .forEach(
             left -> lines.add("not captured, so not rewound:  " + CheckpointHost.describe(left)));

@@ -107,7 +107,7 @@ final class TeamsCommand implements Callable<Integer> {
   }
 
   private Team renamed(Team team) {
-    return as == null ? team : team.named(as);
+    return as == null ? team : team.withName(as);
   }
 
   private void delete(Presets presets, String name) {

@@ -23,7 +23,7 @@ class HttpBenchmarkTest {
           event("session.turn_started", 1, ""),
           event("session.tool_ended", 2, HttpTally.outputOf("c")),
           event("session.turn_ended", 3, ""),
-          event("run.turn_finished", 2, ""),
+          event("run.turn_ended", 2, ""),
           event("session.tool_ended", 2, "another output"));
 
   @Test

@@ -171,8 +171,8 @@ class AgentFilesTest extends OnDisk {
   @Test
   void aMembersLimitIsSavedAndWrittenOut() throws IOException {
     claude("tools: Read, Bash");
-    presets.save(presets.find(CLAUDE).named("Mine"));
-    presets.export(presets.find("Mine").named("Ours"));
+    presets.save(presets.find(CLAUDE).withName("Mine"));
+    presets.export(presets.find("Mine").withName("Ours"));
 
     assertThat(member("Ours", "one").permissions()).contains(PermissionPolicy.NO_EDITS);
   }

@@ -85,8 +85,8 @@ class ExportTest extends OnDisk {
   @Test
   void theBuiltInTeamsReadBackUnderOtherNames() {
     for (Team team : Teams.builtIn()) {
-      presets.export(team.named("Ours"));
-      assertThat(presets.find("Ours")).isEqualTo(team.named("Ours"));
+      presets.export(team.withName("Ours"));
+      assertThat(presets.find("Ours")).isEqualTo(team.withName("Ours"));
       assertThat(presets.delete(Preset.Source.REPO, "Ours")).isTrue();
     }
   }
@@ -182,7 +182,7 @@ class ExportTest extends OnDisk {
             .worker(Member.of("editor", "Cut it by a third."))
             .build());
     Team team = presets.find("docs");
-    presets.export(team.named("Our docs"));
+    presets.export(team.withName("Our docs"));
     Presets.Listing listing = presets.list();
 
     assertThat(listing.problems()).isEmpty();
@@ -191,6 +191,6 @@ class ExportTest extends OnDisk {
         .extracting(Preset::team, Preset::source, preset -> preset.path().orElseThrow())
         .containsExactly(
             tuple(team, Preset.Source.USER, userFile.toString()),
-            tuple(team.named("Our docs"), Preset.Source.REPO, ".squad"));
+            tuple(team.withName("Our docs"), Preset.Source.REPO, ".squad"));
   }
 }

@@ -52,9 +52,9 @@ class UserTeamsTest extends OnDisk {
 
     presets.save(solo("A"));
     presets.save(solo("B"));
-    presets.save(cafe().named("a"));
+    presets.save(cafe().withName("a"));
     assertThat(names(Preset.Source.USER)).containsExactly("a", "B");
-    assertThat(presets.find("A")).isEqualTo(cafe().named("a"));
+    assertThat(presets.find("A")).isEqualTo(cafe().withName("a"));
 
     assertThat(presets.delete(Preset.Source.USER, "A")).isTrue();
     assertThat(presets.delete(Preset.Source.USER, "A")).isFalse();

@@ -71,7 +71,7 @@ public abstract class GateContract {
       run.subscribe(
           Runnable::run,
           event -> {
-            if (event instanceof RunEvent.GateChecked e) {
+            if (event instanceof RunEvent.GateEnded e) {
               checked.complete(e.result());
             } else if (event instanceof RunEvent.RunEnded e) {
               checked.completeExceptionally(new AssertionError("no check before " + e));

@@ -6,12 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
-import dev.muster.orchestration.workspace.domain.Conflict;
-import dev.muster.orchestration.workspace.domain.Landing;
-import dev.muster.orchestration.workspace.domain.Offer;
+import dev.muster.orchestration.workspace.domain.MergeAttempt;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
+import dev.muster.orchestration.workspace.domain.MergeOffer;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
-import dev.muster.orchestration.workspace.domain.Update;
+import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
 import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.util.List;
@@ -66,16 +66,16 @@ public abstract class IsolatingProjectContract extends ProjectContract {
   public void workInDifferentFilesLandsInOrderAndReachesAMemberThatCatchesUp() {
     Places at = open();
 
-    List<Landing> landings =
+    List<MergeAttempt> landings =
         at.own()
             .merge(
                 List.of(
-                    new Offer("b", saved(at.b(), "two", "of b")),
-                    new Offer("a", saved(at.a(), "one", "of a"))));
+                    new MergeOffer("b", saved(at.b(), "two", "of b")),
+                    new MergeOffer("a", saved(at.a(), "one", "of a"))));
     Snapshot landed = landings.get(1).snapshot();
-    Update update = at.a().catchUp(landed);
+    WorktreeUpdate update = at.a().catchUp(landed);
 
-    assertEquals(List.of("b", "a"), landings.stream().map(Landing::member).toList());
+    assertEquals(List.of("b", "a"), landings.stream().map(MergeAttempt::member).toList());
     assertTrue(
         landings.stream().allMatch(landing -> landing.conflicts().isEmpty()),
         "a merge was refused");
@@ -91,10 +91,10 @@ public abstract class IsolatingProjectContract extends ProjectContract {
   @Test
   public void aMergeCanBeRepeatedAfterACrash() {
     Places at = open();
-    List<Offer> offers =
+    List<MergeOffer> offers =
         List.of(
-            new Offer("a", saved(at.a(), "one", "of a")),
-            new Offer("b", saved(at.b(), "two", "of b")));
+            new MergeOffer("a", saved(at.a(), "one", "of a")),
+            new MergeOffer("b", saved(at.b(), "two", "of b")));
     String first = at.own().merge(offers).get(1).snapshot().state();
     at.own().release();
 
@@ -108,16 +108,17 @@ public abstract class IsolatingProjectContract extends ProjectContract {
   public void aConflictChangesNothingAndLandsOnlyOnceItIsResolvedWithBothSides() {
     Places at = open();
 
-    List<Landing> landings =
+    List<MergeAttempt> landings =
         at.own()
             .merge(
                 List.of(
-                    new Offer("a", saved(at.a(), "one", "of a")),
-                    new Offer("b", saved(at.b(), "one", "of b"))));
+                    new MergeOffer("a", saved(at.a(), "one", "of a")),
+                    new MergeOffer("b", saved(at.b(), "one", "of b"))));
 
-    assertEquals(new Landing("b", landings.get(0).snapshot(), List.of("one")), landings.get(1));
+    assertEquals(
+        new MergeAttempt("b", landings.get(0).snapshot(), List.of("one")), landings.get(1));
     assertEquals(Optional.of("of a"), read(at.own().site(), "one"));
-    Conflict conflict = at.b().catchUp(landings.get(0).snapshot()).conflict().orElseThrow();
+    MergeConflict conflict = at.b().catchUp(landings.get(0).snapshot()).conflict().orElseThrow();
     assertEquals(List.of("one"), conflict.files());
     assertTrue(at.b().settle(conflict, true).conflict().isPresent(), "it was settled untouched");
     for (String side : List.of("of a", "of b")) {
@@ -127,10 +128,11 @@ public abstract class IsolatingProjectContract extends ProjectContract {
           "only the side " + side + " was kept");
     }
     saved(at.b(), "one", "of both");
-    Update settled = at.b().settle(conflict, false);
+    WorktreeUpdate settled = at.b().settle(conflict, false);
     assertEquals(Optional.empty(), settled.conflict());
     assertEquals(
-        List.of(), at.own().merge(List.of(new Offer("b", settled.snapshot()))).get(0).conflicts());
+        List.of(),
+        at.own().merge(List.of(new MergeOffer("b", settled.snapshot()))).get(0).conflicts());
     assertEquals(Optional.of("of both"), read(at.own().site(), "one"));
   }
 

@@ -65,7 +65,7 @@ final class RunCheck {
     plot.stored(event);
     switch (event.type()) {
       case "TurnRequested" -> turnRequested(event);
-      case "TurnFinished" -> turnFinished(event);
+      case "TurnEnded" -> turnFinished(event);
       case "RunRewound" -> completedJobs.clear();
       case "RunPaused" -> paused = true;
       case "RunResumed" -> {

@@ -101,9 +101,9 @@ final class RunPairPlot implements RunPlot {
         judgedComplete = false;
         expectedEffect = "";
       }
-      case "TurnFinished" -> turnFinished(event);
+      case "TurnEnded" -> turnFinished(event);
       case "GateStarted" -> expectedEffect = "check";
-      case "GateChecked" -> expectedEffect = "save";
+      case "GateEnded" -> expectedEffect = "save";
       case "WorkSaved" -> expectedEffect = "";
       default -> {}
     }

@@ -35,7 +35,7 @@ final class RunStage implements Stage {
     RunOptions.Builder builder =
         RunOptions.builder()
             .maxIterations(RunCheck.MAX_ITERATIONS)
-            .limits(Limits.SESSION)
+            .sessionLimits(Limits.SESSION)
             .permissions(setUp.nextBoolean() ? PermissionPolicy.ASK : PermissionPolicy.WORKSPACE)
             .permissionHandler(world.user)
             .gate(plot.gate());

@@ -148,7 +148,7 @@ final class RunTeamPlot implements RunPlot {
       case "RunStarted", "RunRewound" -> unread.clear();
       case "MessageSent" -> unread.add(event.field("member"));
       case "TurnRequested" -> unread.remove(event.field("member"));
-      case "TurnFinished" -> {
+      case "TurnEnded" -> {
         Stored result = event.inside("result");
         lastTurn =
             event.field("purpose")

@@ -8,13 +8,13 @@ import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.spi.RunEffects;
-import dev.muster.orchestration.workspace.domain.Conflict;
-import dev.muster.orchestration.workspace.domain.Landing;
-import dev.muster.orchestration.workspace.domain.Offer;
+import dev.muster.orchestration.workspace.domain.MergeAttempt;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
+import dev.muster.orchestration.workspace.domain.MergeOffer;
+import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
-import dev.muster.orchestration.workspace.domain.Survey;
-import dev.muster.orchestration.workspace.domain.Update;
+import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
 import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.nio.file.Path;
@@ -90,12 +90,14 @@ final class RunWorktrees implements Project {
     return new RunEffects() {
       @Override
       public CompletionStage<RunInput.Answer> perform(RunEffect.Task task) {
-        List<Survey.Collision> collisions =
-            edits % 2 == 0 ? List.of(new Survey.Collision("a", "b", List.of("file"))) : List.of();
+        List<RadarSurvey.Collision> collisions =
+            edits % 2 == 0
+                ? List.of(new RadarSurvey.Collision("a", "b", List.of("file")))
+                : List.of();
         return task instanceof RunEffect.AskRadar
             ? completedFuture(
                 new RunInput.RadarRead(
-                    task.step(), new Survey(List.of("c", "a", "b"), collisions), List.of()))
+                    task.step(), new RadarSurvey(List.of("c", "a", "b"), collisions), List.of()))
             : own.perform(task);
       }
 
@@ -193,12 +195,12 @@ final class RunWorktrees implements Project {
     }
 
     @Override
-    public List<Landing> merge(List<Offer> offers) {
-      List<Landing> landings = new ArrayList<>();
-      for (Offer offer : offers) {
+    public List<MergeAttempt> merge(List<MergeOffer> offers) {
+      List<MergeAttempt> landings = new ArrayList<>();
+      for (MergeOffer offer : offers) {
         boolean refused = conflicts(content(offer.work()), latest);
         landings.add(
-            new Landing(
+            new MergeAttempt(
                 offer.member(),
                 moveTo(refused ? latest : union(latest, content(offer.work()))),
                 refused ? List.of("file") : List.of()));
@@ -207,11 +209,11 @@ final class RunWorktrees implements Project {
     }
 
     @Override
-    public Update catchUp(Snapshot landed) {
-      Optional<Conflict> conflict =
-          Optional.of(new Conflict(snapshot(latest), landed, List.of("file"), List.of()))
+    public WorktreeUpdate catchUp(Snapshot landed) {
+      Optional<MergeConflict> conflict =
+          Optional.of(new MergeConflict(snapshot(latest), landed, List.of("file"), List.of()))
               .filter(open -> conflicts(latest, content(landed)));
-      return new Update(
+      return new WorktreeUpdate(
           moveTo(
               union(
                   union(latest, content(landed)),
@@ -220,8 +222,8 @@ final class RunWorktrees implements Project {
     }
 
     @Override
-    public Update settle(Conflict conflict, boolean oneSideMeant) {
-      return new Update(
+    public WorktreeUpdate settle(MergeConflict conflict, boolean oneSideMeant) {
+      return new WorktreeUpdate(
           snapshot(latest), Optional.of(conflict).filter(open -> latest.contains(MARKERS)));
     }
 

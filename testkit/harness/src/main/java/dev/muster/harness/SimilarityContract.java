@@ -4,8 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.muster.review.finding.domain.Aggregator;
 import dev.muster.review.finding.domain.Finding;
+import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.Similarity;
@@ -70,7 +70,8 @@ public abstract class SimilarityContract {
                 i -> ReviewerResult.of("reviewer " + i, "HIGH||" + TEXTS.get(i) + "|mend it|bug"))
             .toList();
 
-    ReviewReport report = Aggregator.builder().similarity(similarity()).build().aggregate(results);
+    ReviewReport report =
+        ReviewAggregator.builder().similarity(similarity()).build().aggregate(results);
 
     assertEquals(List.of(), report.notices());
     assertEquals(List.of(2, 1), report.findings().stream().map(Finding::votes).toList());

@@ -67,7 +67,7 @@ class PlantedFaultsTest {
     assertFound(
         Set.of(Invariant.WATCHED),
         new Patch(
-            MACHINE, "with(Origin.REATTACHED)); startWatching(t);", "with(Origin.REATTACHED));"));
+            MACHINE, "with(Origin.REATTACHED)); watching.start(t);", "with(Origin.REATTACHED));"));
   }
 
   @Test

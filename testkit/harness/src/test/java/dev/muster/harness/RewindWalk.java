@@ -7,11 +7,11 @@ import dev.muster.checkpoint.rewind.domain.RewindEvent;
 import dev.muster.checkpoint.rewind.domain.RewindInput;
 import dev.muster.checkpoint.rewind.domain.RewindMachine;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import dev.muster.checkpoint.rewind.domain.RewindScope;
 import dev.muster.checkpoint.rewind.domain.RewindState;
-import dev.muster.checkpoint.rewind.domain.Scope;
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.core.machine.domain.Step;
@@ -25,13 +25,14 @@ final class RewindWalk {
   private RewindWalk() {}
 
   static void walk(Random random, Diagram diagram) {
-    RewindPlan.Target target = new RewindPlan.Target("c", "/", Scope.BOTH, Optional.empty(), false);
+    RewindPlan.Target target =
+        new RewindPlan.Target("c", "/", RewindScope.BOTH, Optional.empty(), false);
     Optional<RewindPlan.Move> move =
         Optional.of(new RewindPlan.Move("s", "t2", "t1")).filter(some -> random.nextBoolean());
     List<PathChange> history =
         Stream.of("a", "b")
             .limit(random.nextInt(3))
-            .map(path -> new PathChange(path, Entry.folder(0755), Entry.ABSENT))
+            .map(path -> new PathChange(path, PathContent.folder(0755), PathContent.ABSENT))
             .toList();
     Empty nothing = new Empty();
     RewindPlan plan =
@@ -44,7 +45,7 @@ final class RewindWalk {
             nothing);
     RewindState state =
         random.nextInt(3) == 0
-            ? RewindState.found("r", target, new RewindEvent.Began(history, move))
+            ? RewindState.found("r", target, new RewindEvent.Started(history, move))
             : RewindState.planned("r", plan);
     List<RewindInput> inputs =
         List.of(
@@ -70,8 +71,8 @@ final class RewindWalk {
   /** A workspace with nothing in it. */
   private static final class Empty implements Present, Texts {
     @Override
-    public Entry at(String path) {
-      return Entry.ABSENT;
+    public PathContent at(String path) {
+      return PathContent.ABSENT;
     }
 
     @Override

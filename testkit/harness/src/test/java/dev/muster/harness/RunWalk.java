@@ -14,12 +14,12 @@ import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
-import dev.muster.orchestration.workspace.domain.Conflict;
-import dev.muster.orchestration.workspace.domain.Landing;
+import dev.muster.orchestration.workspace.domain.MergeAttempt;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
+import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
-import dev.muster.orchestration.workspace.domain.Survey;
-import dev.muster.orchestration.workspace.domain.Update;
+import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -131,21 +131,21 @@ final class RunWalk {
     } else if (task instanceof RunEffect.AskRadar) {
       return new RunInput.RadarRead(
           step,
-          new Survey(WORKERS, sometimes(new Survey.Collision("a", "b", List.of("file")))),
+          new RadarSurvey(WORKERS, sometimes(new RadarSurvey.Collision("a", "b", List.of("file")))),
           List.of());
     } else if (task instanceof RunEffect.MergeWork merge) {
       return new RunInput.Merged(
           step,
           merge.offers().stream()
-              .map(offer -> new Landing(offer.member(), snapshot, sometimes("file")))
+              .map(offer -> new MergeAttempt(offer.member(), snapshot, sometimes("file")))
               .toList(),
           List.of());
     } else if (task instanceof RunEffect.CatchUp) {
       return new RunInput.Updated(
           step,
-          new Update(
+          new WorktreeUpdate(
               snapshot,
-              sometimes(new Conflict(snapshot, snapshot, List.of("file"), List.of())).stream()
+              sometimes(new MergeConflict(snapshot, snapshot, List.of("file"), List.of())).stream()
                   .findFirst()),
           List.of());
     } else if (task instanceof RunEffect.Restore) {

@@ -42,8 +42,8 @@ class AccessIT extends PageCase {
 
   @Test
   void aTeamIsDeletedOnlyAfterConfirmationAndNeverABuiltInOne() {
-    Path squad = host.presets.export(SOLO.named("Ours (scripted)"));
-    choose(SOLO.named("Mine / 100% #1?"));
+    Path squad = host.presets.export(SOLO.withName("Ours (scripted)"));
+    choose(SOLO.withName("Mine / 100% #1?"));
     assertThat(page.texts(".team:has(button) strong"))
         .containsExactlyInAnyOrder("Mine / 100% #1?", "Ours (scripted)");
 

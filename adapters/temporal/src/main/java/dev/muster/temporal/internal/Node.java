@@ -3,8 +3,8 @@ package dev.muster.temporal.internal;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
-import dev.muster.orchestration.RunHost;
 import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.WorkflowBridge;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunMachine;
 import dev.muster.orchestration.run.domain.RunSpec;
@@ -35,7 +35,7 @@ public final class Node implements AutoCloseable {
   private final Journal journal;
   private final int historyLimit;
   private final Connection temporal;
-  private final RunHost host;
+  private final WorkflowBridge host;
   private boolean working;
   private boolean closed;
 
@@ -53,7 +53,7 @@ public final class Node implements AutoCloseable {
       toClose.push(temporal::close);
       Muster muster = parts.sharedJournal(new FleetJournal(journal)).build();
       toClose.push(muster::close);
-      host = muster.host(settings.remote());
+      host = settings.remote().map(muster::workflowBridge).orElseGet(muster::workflowBridge);
       host.check();
     } catch (RuntimeException e) {
       close();

@@ -1,8 +1,8 @@
 package dev.muster.temporal.internal;
 
 import dev.muster.core.journal.spi.Journal;
-import dev.muster.orchestration.RunHost;
 import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.WorkflowBridge;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.spi.RunFormat;
@@ -30,7 +30,7 @@ final class Seats implements Activities.Claiming, Activities.Working {
   private static final Duration LONGEST_EXIT = Duration.ofMinutes(1);
 
   private final Connection temporal;
-  private final RunHost host;
+  private final WorkflowBridge host;
   private final RunFormat format;
   private final BiConsumer<RunSpec, RunOptions.Builder> options;
   private final String queue;
@@ -40,7 +40,7 @@ final class Seats implements Activities.Claiming, Activities.Working {
 
   Seats(
       Connection temporal,
-      RunHost host,
+      WorkflowBridge host,
       RunFormat format,
       BiConsumer<RunSpec, RunOptions.Builder> options,
       Duration patience) {
@@ -91,7 +91,7 @@ final class Seats implements Activities.Claiming, Activities.Working {
     if (closed) {
       throw new IllegalStateException("this worker is shutting down");
     }
-    RunHost.Link link = temporal.link(run);
+    WorkflowBridge.Link link = temporal.link(run);
     Tenancy tenancy = new Tenancy(run, epoch, host.seat(run, epoch, options, link::tell));
     tenancies.put(id, tenancy);
     return tenancy;

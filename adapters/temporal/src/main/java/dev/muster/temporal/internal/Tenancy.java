@@ -1,6 +1,6 @@
 package dev.muster.temporal.internal;
 
-import dev.muster.orchestration.RunHost;
+import dev.muster.orchestration.WorkflowBridge;
 import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunInput;
 import java.util.HashSet;
@@ -17,7 +17,7 @@ final class Tenancy {
 
   private final String run;
   private final long epoch;
-  private final RunHost.Seat seat;
+  private final WorkflowBridge.Seat seat;
   private final CompletableFuture<Void> over = new CompletableFuture<>();
   private final NavigableMap<Long, Started> calls = new TreeMap<>();
   private final Set<Long> stoppedEarly = new HashSet<>();
@@ -26,7 +26,7 @@ final class Tenancy {
   private long attended = System.nanoTime();
   private boolean leaving;
 
-  Tenancy(String run, long epoch, RunHost.Seat seat) {
+  Tenancy(String run, long epoch, WorkflowBridge.Seat seat) {
     this.run = run;
     this.epoch = epoch;
     this.seat = seat;

@@ -2,7 +2,7 @@ package dev.muster.temporal.internal;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.journal.spi.Journal;
-import dev.muster.orchestration.RunHost;
+import dev.muster.orchestration.WorkflowBridge;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.spi.RunFormat;
 import io.grpc.Status;
@@ -23,10 +23,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Signals and updates for one run's workflow. Each waits out an outage. Thread-safe. */
-final class WorkflowLink implements RunHost.Link {
+final class WorkflowLink implements WorkflowBridge.Link {
   private static final long RETRY_MILLIS = 500;
-  private static final RunHost.Receipt ENDED =
-      new RunHost.Receipt(Optional.of("the run has ended"), 0);
+  private static final WorkflowBridge.Receipt ENDED =
+      new WorkflowBridge.Receipt(Optional.of("the run has ended"), 0);
 
   private final Connection temporal;
   private final String run;
@@ -42,17 +42,17 @@ final class WorkflowLink implements RunHost.Link {
   }
 
   @Override
-  public synchronized CompletionStage<RunHost.Receipt> tell(RunInput input) {
+  public synchronized CompletionStage<WorkflowBridge.Receipt> tell(RunInput input) {
     Journal.Event message = format.write(input);
     String id = UUID.randomUUID().toString();
-    Supplier<RunHost.Receipt> send =
+    Supplier<WorkflowBridge.Receipt> send =
         input instanceof RunInput.Request || input instanceof RunInput.Pause
             ? () -> update(id, message)
             : () -> signal("tell", message);
     if (input instanceof RunInput.Cancel) {
       return CompletableFuture.supplyAsync(() -> deliver(send), threads);
     }
-    CompletableFuture<RunHost.Receipt> sent =
+    CompletableFuture<WorkflowBridge.Receipt> sent =
         last.handleAsync((earlier, failure) -> deliver(send), threads);
     last = sent;
     return sent;
@@ -63,13 +63,13 @@ final class WorkflowLink implements RunHost.Link {
     threads.execute(() -> deliver(() -> signal("permit", request, allowed)));
   }
 
-  private RunHost.Receipt signal(String name, Object... arguments) {
+  private WorkflowBridge.Receipt signal(String name, Object... arguments) {
     temporal.stub(run).signal(name, arguments);
-    return new RunHost.Receipt(Optional.empty(), 0);
+    return new WorkflowBridge.Receipt(Optional.empty(), 0);
   }
 
   /** Its id makes a repeat harmless. */
-  private RunHost.Receipt update(String id, Journal.Event message) {
+  private WorkflowBridge.Receipt update(String id, Journal.Event message) {
     RunWorkflow.Reply reply =
         temporal
             .stub(run)
@@ -81,10 +81,10 @@ final class WorkflowLink implements RunHost.Link {
                     .build(),
                 message)
             .getResult();
-    return new RunHost.Receipt(Optional.ofNullable(reply.refusal()), reply.position());
+    return new WorkflowBridge.Receipt(Optional.ofNullable(reply.refusal()), reply.position());
   }
 
-  private RunHost.Receipt deliver(Supplier<RunHost.Receipt> send) {
+  private WorkflowBridge.Receipt deliver(Supplier<WorkflowBridge.Receipt> send) {
     while (true) {
       try {
         return send.get();

@@ -2,8 +2,8 @@ package dev.muster.checkpoint.rewind.domain;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.checkpoint.text.internal.Diffs;
@@ -32,9 +32,9 @@ final class Planner {
   private final Present now;
   private final Texts texts;
   private final Map<String, List<Edit>> edits = new TreeMap<>();
-  private final NavigableMap<String, Entry> wanted = new TreeMap<>();
+  private final NavigableMap<String, PathContent> wanted = new TreeMap<>();
   private final SortedSet<String> conflicts = new TreeSet<>();
-  private final Map<String, Entry.Kind> uncovered = new TreeMap<>();
+  private final Map<String, PathContent.Kind> uncovered = new TreeMap<>();
   private final List<String> unreadable = new ArrayList<>();
 
   Planner(List<Edit> history, Present now, Texts texts) {
@@ -70,7 +70,7 @@ final class Planner {
         target,
         Optional.empty(),
         Diffs.worthShowing(changes).stream()
-            .map(change -> new RewindPlan.FileChange(action(change), diffs.of(change)))
+            .map(change -> new RewindPlan.PlannedChange(action(change), diffs.of(change)))
             .toList(),
         List.copyOf(conflicts),
         topmostUncovered(),
@@ -79,15 +79,17 @@ final class Planner {
         RewindMachine.steps(changes));
   }
 
-  private Entry original(String path) {
+  private PathContent original(String path) {
     return edits.containsKey(path) ? edits.get(path).get(0).change().before() : now.at(path);
   }
 
   private void decide(String path) {
-    Entry original = original(path);
-    Entry present = now.at(path);
+    PathContent original = original(path);
+    PathContent present = now.at(path);
     if (!original.isCovered() || !present.isCovered()) {
-      if (present.kind() == Entry.Kind.UNREADABLE && original.isCovered() && !original.isAbsent()) {
+      if (present.kind() == PathContent.Kind.UNREADABLE
+          && original.isCovered()
+          && !original.isAbsent()) {
         unreadable.add(path);
       }
       if (!original.equals(present)) {
@@ -96,7 +98,7 @@ final class Planner {
       return;
     }
     List<Edit> own = requireNonNull(edits.get(path));
-    Optional<Entry> reversed = new Reversal(texts).of(own, present);
+    Optional<PathContent> reversed = new Reversal(texts).of(own, present);
     boolean mayBeTheUsers = own.stream().anyMatch(edit -> edit.origin() == Edit.Origin.UNKNOWN);
     if (reversed.isEmpty() || (mayBeTheUsers && !reversed.get().equals(present))) {
       conflicts.add(path);
@@ -106,7 +108,7 @@ final class Planner {
     }
   }
 
-  private Entry result(String path) {
+  private PathContent result(String path) {
     return wanted.containsKey(path) ? wanted.get(path) : now.at(path);
   }
 
@@ -132,7 +134,7 @@ final class Planner {
       uncovered.put(path, now.at(fixed.get()).kind());
     } else {
       conflicts.add(path);
-      staying.forEach(inner -> wanted.put(inner, Entry.ABSENT));
+      staying.forEach(inner -> wanted.put(inner, PathContent.ABSENT));
     }
   }
 
@@ -141,7 +143,7 @@ final class Planner {
     List<String> above = Paths.above(path);
     Collections.reverse(above);
     for (String folder : above) {
-      Entry there = result(folder);
+      PathContent there = result(folder);
       if (result(path).isAbsent() || there.isFolder()) {
         continue;
       }
@@ -149,14 +151,14 @@ final class Planner {
         conflicts.add(folder);
       }
       if (!there.isAbsent() && wanted.containsKey(folder)) {
-        wanted.put(path, Entry.ABSENT);
+        wanted.put(path, PathContent.ABSENT);
       } else {
         wanted.put(
             folder,
             Stream.of(now.at(folder), original(folder))
-                .filter(Entry::isFolder)
+                .filter(PathContent::isFolder)
                 .findFirst()
-                .orElse(Entry.folder(USUAL_FOLDER_MODE)));
+                .orElse(PathContent.folder(USUAL_FOLDER_MODE)));
       }
     }
   }

@@ -1,8 +1,8 @@
 package dev.muster.checkpoint.rewind.domain;
 
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.checkpoint.text.internal.Merge;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ final class Reversal {
    *
    * @param edits oldest first
    */
-  Optional<Entry> of(List<Edit> edits, Entry now) {
+  Optional<PathContent> of(List<Edit> edits, PathContent now) {
     return reverse(joined(edits.stream().map(Edit::change).toList()), now)
         .or(() -> reverse(withoutLoops(edits), now));
   }
@@ -58,7 +58,7 @@ final class Reversal {
     return joined(kept);
   }
 
-  private static void cutAt(List<PathChange> edits, Entry state) {
+  private static void cutAt(List<PathChange> edits, PathContent state) {
     for (int i = 0; i < edits.size(); i++) {
       if (edits.get(i).before().equals(state) || edits.get(i).after().equals(state)) {
         edits.subList(edits.get(i).before().equals(state) ? i : i + 1, edits.size()).clear();
@@ -67,16 +67,16 @@ final class Reversal {
     }
   }
 
-  private Optional<Entry> reverse(List<PathChange> edits, Entry now) {
-    Optional<Entry> state = Optional.of(now);
+  private Optional<PathContent> reverse(List<PathChange> edits, PathContent now) {
+    Optional<PathContent> state = Optional.of(now);
     for (int i = edits.size() - 1; i >= 0; i--) {
       PathChange edit = edits.get(i);
       state = state.flatMap(entry -> reverse(edit.before(), edit.after(), entry));
     }
-    return state.filter(Entry::isCovered);
+    return state.filter(PathContent::isCovered);
   }
 
-  private Optional<Entry> reverse(Entry before, Entry after, Entry now) {
+  private Optional<PathContent> reverse(PathContent before, PathContent after, PathContent now) {
     if (now.equals(after) || now.equals(before) || (now.isAbsent() && !after.isCovered())) {
       return Optional.of(before);
     }
@@ -86,12 +86,12 @@ final class Reversal {
     if (after.isFolder() && now.isFolder()) {
       return Optional.of(before);
     }
-    if (!Stream.of(before, after, now).allMatch(entry -> entry.kind() == Entry.Kind.FILE)) {
+    if (!Stream.of(before, after, now).allMatch(entry -> entry.kind() == PathContent.Kind.FILE)) {
       return Optional.empty();
     }
     int mode = now.mode() == after.mode() ? before.mode() : now.mode();
     return content(before.id(), after.id(), now.id())
-        .map(id -> new Entry(Entry.Kind.FILE, mode, id));
+        .map(id -> new PathContent(PathContent.Kind.FILE, mode, id));
   }
 
   private Optional<ObjectId> content(ObjectId before, ObjectId after, ObjectId now) {

@@ -7,8 +7,8 @@ import java.util.Optional;
 /** What is stored of a rewind. More kinds may be added. */
 public sealed interface RewindEvent {
   /** It is about to take these steps. With no end after it, they may be half done. */
-  record Began(List<PathChange> steps, Optional<RewindPlan.Move> move) implements RewindEvent {
-    public Began {
+  record Started(List<PathChange> steps, Optional<RewindPlan.Move> move) implements RewindEvent {
+    public Started {
       steps = List.copyOf(steps);
     }
   }

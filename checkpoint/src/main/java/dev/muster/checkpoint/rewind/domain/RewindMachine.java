@@ -2,8 +2,8 @@ package dev.muster.checkpoint.rewind.domain;
 
 import dev.muster.checkpoint.rewind.domain.RewindResult.Outcome;
 import dev.muster.checkpoint.rewind.domain.RewindState.Phase;
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.core.machine.domain.Step;
 import java.util.ArrayDeque;
@@ -60,11 +60,11 @@ public final class RewindMachine {
     Deque<PathChange> steps = new ArrayDeque<>();
     for (PathChange change :
         changes.stream().sorted(Comparator.comparing(PathChange::path)).toList()) {
-      Entry before = change.before();
+      PathContent before = change.before();
       if (!before.isAbsent()
           && (change.after().isAbsent() || before.isFolder() != change.after().isFolder())) {
-        steps.addFirst(new PathChange(change.path(), before, Entry.ABSENT));
-        before = Entry.ABSENT;
+        steps.addFirst(new PathChange(change.path(), before, PathContent.ABSENT));
+        before = PathContent.ABSENT;
       }
       if (!change.after().isAbsent()) {
         steps.addLast(new PathChange(change.path(), before, change.after()));
@@ -115,7 +115,7 @@ public final class RewindMachine {
     if (plan.steps().isEmpty() && plan.move().isEmpty() && !plan.target().redo()) {
       return deliver(s, Outcome.APPLIED, "");
     }
-    return after(new RewindEvent.Began(plan.steps(), plan.move()), write(s));
+    return after(new RewindEvent.Started(plan.steps(), plan.move()), write(s));
   }
 
   private static Step<RewindState, RewindEvent, RewindEffect> done(RewindStateValue s) {

@@ -1,6 +1,6 @@
 package dev.muster.checkpoint.rewind.domain;
 
-import dev.muster.checkpoint.snapshot.domain.FileDiff;
+import dev.muster.checkpoint.snapshot.domain.PathDiff;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +13,7 @@ public sealed interface RewindPlan permits RewindPlanValue {
   Optional<String> refusal();
 
   /** What would happen to each path, with conflicts settled as force would settle them. */
-  List<FileChange> changes();
+  List<PlannedChange> changes();
 
   /** Paths where someone else's later change is in the way. Only force overwrites them. */
   List<String> conflicts();
@@ -36,13 +36,13 @@ public sealed interface RewindPlan permits RewindPlanValue {
    * @param redo whether only that rewind's own changes are taken back
    */
   record Target(
-      String checkpoint, String folder, Scope scope, Optional<String> file, boolean redo) {}
+      String checkpoint, String folder, RewindScope scope, Optional<String> file, boolean redo) {}
 
   /** A conversation going from one mark to another. */
   record Move(String session, String from, String to) {}
 
   /** One path's part in the plan. */
-  record FileChange(Action action, FileDiff diff) {
+  record PlannedChange(Action action, PathDiff diff) {
     public String path() {
       return diff.change().path();
     }

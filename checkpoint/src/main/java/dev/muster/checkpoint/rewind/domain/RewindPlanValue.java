@@ -13,7 +13,7 @@ import java.util.Optional;
 record RewindPlanValue(
     Target target,
     Optional<String> refusal,
-    List<FileChange> changes,
+    List<PlannedChange> changes,
     List<String> conflicts,
     List<Uncovered> uncovered,
     Optional<Move> move,

@@ -16,7 +16,7 @@ public sealed interface RewindState permits RewindStateValue {
   }
 
   /** A rewind that a crash left begun. It waits for {@link RewindInput.Restart}. */
-  static RewindState found(String id, RewindPlan.Target target, RewindEvent.Began began) {
+  static RewindState found(String id, RewindPlan.Target target, RewindEvent.Started began) {
     RewindPlanValue plan =
         new RewindPlanValue(
             target,

@@ -37,7 +37,7 @@ final class RewindDriver {
   private final Parts parts;
   private final String id;
   private final Restorer restorer;
-  private final Function<RewindEvent.Began, Note> beginning;
+  private final Function<RewindEvent.Started, Note> beginning;
   private final CompletableFuture<RewindResult> result = new CompletableFuture<>();
   private final boolean recovering;
   private RewindState state;
@@ -46,7 +46,7 @@ final class RewindDriver {
 
   /** The function stores what the note of the beginning needs, and gives that note. */
   RewindDriver(
-      Lane lane, String id, RewindState state, Function<RewindEvent.Began, Note> beginning) {
+      Lane lane, String id, RewindState state, Function<RewindEvent.Started, Note> beginning) {
     this.lane = lane;
     this.parts = lane.parts;
     this.id = id;
@@ -114,7 +114,7 @@ final class RewindDriver {
   }
 
   private void store(RewindEvent event) {
-    if (event instanceof RewindEvent.Began e) {
+    if (event instanceof RewindEvent.Started e) {
       steps = e.steps().size();
       lane.note(beginning.apply(e));
     } else {

@@ -12,8 +12,8 @@ import dev.muster.checkpoint.rewind.domain.RewindInput;
 import dev.muster.checkpoint.rewind.domain.RewindMachine;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
+import dev.muster.checkpoint.rewind.domain.RewindScope;
 import dev.muster.checkpoint.rewind.domain.RewindState;
-import dev.muster.checkpoint.rewind.domain.Scope;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.timeline.internal.Lane;
 import dev.muster.checkpoint.timeline.internal.Lanes;
@@ -72,8 +72,8 @@ public final class Rewinds {
                   + id));
       return CompletableFuture.allOf();
     }
-    RewindEvent.Began began =
-        new RewindEvent.Began(
+    RewindEvent.Started began =
+        new RewindEvent.Started(
             lane.parts.snapshots.changes(ObjectId.parse(found.steps())), found.move());
     return new RewindDriver(lane, id, RewindState.found(id, found.target(), began), again -> found)
         .drive(new RewindInput.Restart())
@@ -141,12 +141,12 @@ public final class Rewinds {
                     .orElse(
                         completedFuture(
                             RewindMachine.refuse(
-                                redo("", FileNames.text(tops.get(0)), Scope.CODE),
+                                redo("", FileNames.text(tops.get(0)), RewindScope.CODE),
                                 "there is no rewind to redo"))),
             parts.engine.executor());
   }
 
-  private static RewindPlan.Target redo(String saved, String folder, Scope scope) {
+  private static RewindPlan.Target redo(String saved, String folder, RewindScope scope) {
     return new RewindPlan.Target(saved, folder, scope, Optional.empty(), true);
   }
 
@@ -171,7 +171,7 @@ public final class Rewinds {
         job,
         (lane, planning, plan) -> {
           String id = parts.engine.newId();
-          Function<RewindEvent.Began, Note> beginning =
+          Function<RewindEvent.Started, Note> beginning =
               began -> {
                 parts.snapshots.verify(began.steps());
                 return new Note.RewindBegan(

@@ -5,7 +5,7 @@ package dev.muster.checkpoint.snapshot.domain;
  *
  * @param path relative to the workspace, with {@code /} between names
  */
-public record PathChange(String path, Entry before, Entry after) {
+public record PathChange(String path, PathContent before, PathContent after) {
   public PathChange reversed() {
     return new PathChange(path, after, before);
   }

@@ -1,7 +1,7 @@
 package dev.muster.checkpoint.snapshot.internal;
 
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.process.internal.Programs;
@@ -19,7 +19,7 @@ import java.util.function.Function;
  * The two kinds of object that are not a file's bytes. A <em>tree</em> is a folder's entries by
  * name, with a folder's id being that of its own tree; a snapshot is the id of the top one. A
  * <em>change list</em> is what a rewind writes. Each begins with its version, and the ordinals of
- * {@link Entry.Kind} are part of the format.
+ * {@link PathContent.Kind} are part of the format.
  */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer here is allocated, and filled whole.
 public final class Listings {
@@ -29,7 +29,8 @@ public final class Listings {
   private Listings() {}
 
   /** The entries must be in the order of their names. */
-  public static <T> byte[] tree(List<T> items, Function<T, String> name, Function<T, Entry> entry) {
+  public static <T> byte[] tree(
+      List<T> items, Function<T, String> name, Function<T, PathContent> entry) {
     List<byte[]> names = items.stream().map(item -> FileNames.encode(name.apply(item))).toList();
     ByteBuffer out = start(names, ENTRY);
     for (int i = 0; i < items.size(); i++) {
@@ -38,8 +39,8 @@ public final class Listings {
     return out.array();
   }
 
-  static SortedMap<String, Entry> readTree(byte[] bytes) {
-    SortedMap<String, Entry> entries = new TreeMap<>();
+  static SortedMap<String, PathContent> readTree(byte[] bytes) {
+    SortedMap<String, PathContent> entries = new TreeMap<>();
     read(bytes, in -> entries.put(checkedName(getText(in)), getEntry(in)));
     return entries;
   }
@@ -109,13 +110,13 @@ public final class Listings {
   }
 
   @SuppressWarnings("EnumOrdinal") // The checked-in sample of the format guards them.
-  private static ByteBuffer put(ByteBuffer out, Entry entry) {
+  private static ByteBuffer put(ByteBuffer out, PathContent entry) {
     return Hashes.put(
         out.put((byte) entry.kind().ordinal()).putChar((char) entry.mode()), entry.id());
   }
 
   @SuppressWarnings("EnumOrdinal")
-  private static Entry getEntry(ByteBuffer in) {
-    return new Entry(Entry.Kind.values()[in.get()], in.getChar(), Hashes.get(in));
+  private static PathContent getEntry(ByteBuffer in) {
+    return new PathContent(PathContent.Kind.values()[in.get()], in.getChar(), Hashes.get(in));
   }
 }

@@ -3,9 +3,9 @@ package dev.muster.checkpoint.snapshot.internal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
 import dev.muster.core.MusterException;
@@ -90,7 +90,7 @@ public final class Snapshots implements Texts {
   }
 
   /** A tree's entries; none for {@link ObjectId#NONE}. */
-  public SortedMap<String, Entry> tree(ObjectId id) {
+  public SortedMap<String, PathContent> tree(ObjectId id) {
     return id.equals(ObjectId.NONE) ? new TreeMap<>() : Listings.readTree(bytes(id));
   }
 
@@ -142,14 +142,15 @@ public final class Snapshots implements Texts {
     List<PathChange> changes = new ArrayList<>();
     diff(
         "",
-        new Entry(Entry.Kind.FOLDER, 0, from),
-        new Entry(Entry.Kind.FOLDER, 0, to),
+        new PathContent(PathContent.Kind.FOLDER, 0, from),
+        new PathContent(PathContent.Kind.FOLDER, 0, to),
         change -> changes.add(change) && !enough.test(change));
     return changes;
   }
 
   /** Gives whether to go on, as the receiver does. */
-  private boolean diff(String path, Entry before, Entry after, Predicate<PathChange> receiver) {
+  private boolean diff(
+      String path, PathContent before, PathContent after, Predicate<PathChange> receiver) {
     if (before.equals(after)) {
       return true;
     }
@@ -157,8 +158,8 @@ public final class Snapshots implements Texts {
         && !receiver.test(new PathChange(path, shallow(before), shallow(after)))) {
       return false;
     }
-    Map<String, Entry> old = before.isFolder() ? tree(before.id()) : Map.of();
-    Map<String, Entry> fresh = after.isFolder() ? tree(after.id()) : Map.of();
+    Map<String, PathContent> old = before.isFolder() ? tree(before.id()) : Map.of();
+    Map<String, PathContent> fresh = after.isFolder() ? tree(after.id()) : Map.of();
     SortedSet<String> names = new TreeSet<>(old.keySet());
     names.addAll(fresh.keySet());
     for (String name : names) {
@@ -174,20 +175,20 @@ public final class Snapshots implements Texts {
   }
 
   /** An entry as a change has it: a folder is only its mode. */
-  public static Entry shallow(Entry entry) {
-    return entry.isFolder() ? Entry.folder(entry.mode()) : entry;
+  public static PathContent shallow(PathContent entry) {
+    return entry.isFolder() ? PathContent.folder(entry.mode()) : entry;
   }
 
   /** What is known of a name that an entry does not list: nothing, if it was not captured. */
-  public static Entry beneath(Entry entry) {
-    return entry.isCovered() ? Entry.ABSENT : entry;
+  public static PathContent beneath(PathContent entry) {
+    return entry.isCovered() ? PathContent.ABSENT : entry;
   }
 
   /** Adds the objects that a snapshot needs, as far as its trees can still be read. */
   public void reach(ObjectId tree, Set<ObjectId> found, Set<ObjectId> treesRead) {
     found.add(tree);
     if (treesRead.add(tree) && store.has(tree)) {
-      for (Entry entry : tree(tree).values()) {
+      for (PathContent entry : tree(tree).values()) {
         if (entry.isFolder()) {
           reach(entry.id(), found, treesRead);
         } else {

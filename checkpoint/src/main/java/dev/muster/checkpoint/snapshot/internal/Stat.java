@@ -3,7 +3,7 @@ package dev.muster.checkpoint.snapshot.internal;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.checkpoint.snapshot.domain.Entry;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -22,7 +22,7 @@ import java.util.concurrent.TimeUnit;
  * @param linked whether it is a file with another name too, by a hard link
  */
 public record Stat(
-    Entry.Kind kind, int mode, long size, long stamp, long changedAt, boolean linked) {
+    PathContent.Kind kind, int mode, long size, long stamp, long changedAt, boolean linked) {
   private static final int TYPE = 0170000;
   private static final int PERMISSIONS = 07777;
 
@@ -52,33 +52,33 @@ public record Stat(
     long size = (Long) requireNonNull(values.get("size"));
     FileTime changed = (FileTime) requireNonNull(values.get("ctime"));
     FileTime modified = (FileTime) requireNonNull(values.get("lastModifiedTime"));
-    Entry.Kind kind =
+    PathContent.Kind kind =
         switch (mode & TYPE) {
-          case 0100000 -> Entry.Kind.FILE;
-          case 0040000 -> Entry.Kind.FOLDER;
-          case 0120000 -> Entry.Kind.LINK;
-          default -> Entry.Kind.SPECIAL;
+          case 0100000 -> PathContent.Kind.FILE;
+          case 0040000 -> PathContent.Kind.FOLDER;
+          case 0120000 -> PathContent.Kind.LINK;
+          default -> PathContent.Kind.SPECIAL;
         };
     long identity = Hashes.mix((Long) requireNonNull(values.get("ino")), (long) mode << 32);
     return new Stat(
         kind,
-        kind == Entry.Kind.LINK ? 0 : mode & PERMISSIONS,
+        kind == PathContent.Kind.LINK ? 0 : mode & PERMISSIONS,
         size,
         stamp(identity, size, changed, modified),
         changed.toMillis(),
-        kind == Entry.Kind.FILE && (Integer) requireNonNull(values.get("nlink")) > 1);
+        kind == PathContent.Kind.FILE && (Integer) requireNonNull(values.get("nlink")) > 1);
   }
 
   private static Stat basic(Path path) throws IOException {
     BasicFileAttributes file =
         Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
     // A junction is a folder and also "other", and leads elsewhere as a link does.
-    Entry.Kind kind =
+    PathContent.Kind kind =
         file.isSymbolicLink()
-            ? Entry.Kind.LINK
+            ? PathContent.Kind.LINK
             : file.isOther()
-                ? Entry.Kind.SPECIAL
-                : file.isDirectory() ? Entry.Kind.FOLDER : Entry.Kind.FILE;
+                ? PathContent.Kind.SPECIAL
+                : file.isDirectory() ? PathContent.Kind.FOLDER : PathContent.Kind.FILE;
     return new Stat(
         kind,
         0,

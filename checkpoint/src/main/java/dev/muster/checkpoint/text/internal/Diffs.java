@@ -1,9 +1,9 @@
 package dev.muster.checkpoint.text.internal;
 
-import dev.muster.checkpoint.snapshot.domain.Entry;
-import dev.muster.checkpoint.snapshot.domain.FileDiff;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
+import dev.muster.checkpoint.snapshot.domain.PathDiff;
 import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.core.text.internal.Excerpts;
 import java.util.Collection;
@@ -40,11 +40,11 @@ public final class Diffs {
         .toList();
   }
 
-  public FileDiff of(PathChange change) {
-    Entry before = change.before();
-    Entry after = change.after();
+  public PathDiff of(PathChange change) {
+    PathContent before = change.before();
+    PathContent after = change.after();
     if (!change.isCovered()) {
-      return new FileDiff(change, "[not captured]\n");
+      return new PathDiff(change, "[not captured]\n");
     }
     String head =
         before.isAbsent()
@@ -53,25 +53,25 @@ public final class Diffs {
             ? ""
             : "[" + describe(before) + " becomes " + describe(after) + "]\n";
     if (before.id().equals(after.id())) {
-      return new FileDiff(change, head.isEmpty() ? "[a folder]\n" : head);
+      return new PathDiff(change, head.isEmpty() ? "[a folder]\n" : head);
     }
     if (++files > MOST_FILES || characters > ALL_CHARACTERS) {
-      return new FileDiff(change, head + "[left out: too many changes to show]\n");
+      return new PathDiff(change, head + "[left out: too many changes to show]\n");
     }
     String body =
         text(before)
             .flatMap(old -> text(after).map(fresh -> unified(change, old, fresh)))
             .orElse("[binary, or too long to compare]\n");
     characters += body.length();
-    return new FileDiff(change, head + body);
+    return new PathDiff(change, head + body);
   }
 
-  private static String describe(Entry entry) {
+  private static String describe(PathContent entry) {
     return entry.kind().name().toLowerCase(Locale.ROOT)
         + (entry.mode() == 0 ? "" : " " + Integer.toOctalString(entry.mode()));
   }
 
-  private Optional<String> text(Entry entry) {
+  private Optional<String> text(PathContent entry) {
     return entry.id().equals(ObjectId.NONE) ? Optional.of("") : texts.read(entry.id());
   }
 

@@ -1,8 +1,8 @@
 package dev.muster.checkpoint.workspace.internal;
 
 import dev.muster.checkpoint.rewind.domain.Present;
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ public final class Capture implements Present {
 
   /** Stands for a folder that was not looked at. */
   public static Capture nothing() {
-    return new Capture(new Node("", Entry.ABSENT));
+    return new Capture(new Node("", PathContent.ABSENT));
   }
 
   /** The files that have another name too. */
@@ -55,7 +55,7 @@ public final class Capture implements Present {
   }
 
   @Override
-  public Entry at(String path) {
+  public PathContent at(String path) {
     return Snapshots.shallow(find(path).entry);
   }
 
@@ -70,7 +70,9 @@ public final class Capture implements Present {
   public List<Uncovered> uncovered() {
     return uncovered(
         node ->
-            node.entry.isFolder() || node.troubles > 0 || node.entry.kind() == Entry.Kind.IGNORED);
+            node.entry.isFolder()
+                || node.troubles > 0
+                || node.entry.kind() == PathContent.Kind.IGNORED);
   }
 
   /** What was wanted and could not be captured: all that is uncovered and not ignored. */

@@ -1,7 +1,7 @@
 package dev.muster.checkpoint.workspace.internal;
 
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.internal.Batch;
 import dev.muster.checkpoint.snapshot.internal.Hashes;
 import dev.muster.checkpoint.snapshot.internal.Listings;
@@ -46,7 +46,7 @@ final class Draft {
     }
     if (trusting
         && previous != null
-        && Snapshots.shallow(previous.entry).equals(Entry.folder(mode))
+        && Snapshots.shallow(previous.entry).equals(PathContent.folder(mode))
         && nodes.equals(previous.children)) {
       return previous.proof == proof ? previous : new Node(name, previous.entry, proof, nodes);
     }
@@ -55,6 +55,6 @@ final class Draft {
     if (!store.has(id)) {
       trees.add(id, tree);
     }
-    return new Node(name, new Entry(Entry.Kind.FOLDER, mode, id), proof, nodes);
+    return new Node(name, new PathContent(PathContent.Kind.FOLDER, mode, id), proof, nodes);
   }
 }

@@ -3,8 +3,8 @@ package dev.muster.checkpoint.workspace.internal;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.muster.checkpoint.CheckpointEvent;
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.internal.Batch;
 import dev.muster.checkpoint.snapshot.internal.Hashes;
 import dev.muster.checkpoint.snapshot.internal.Stat;
@@ -83,22 +83,22 @@ final class Intake {
       return null;
     } catch (IOException e) {
       job.check();
-      return Node.uncovered(name, Entry.Kind.UNREADABLE);
+      return Node.uncovered(name, PathContent.Kind.UNREADABLE);
     }
     if (content.length > fileLimit) {
-      return Node.uncovered(name, Entry.Kind.TOO_LARGE);
+      return Node.uncovered(name, PathContent.Kind.TOO_LARGE);
     }
     ObjectId id = Hashes.of(content);
     if (!store.has(id)) {
       batch.add(id, content);
     }
     long proof = file.settled() ? Node.proof(stat, id) : 0;
-    return new Node(name, new Entry(stat.kind(), stat.mode(), id), proof, stat);
+    return new Node(name, new PathContent(stat.kind(), stat.mode(), id), proof, stat);
   }
 
   /** A link's target or a file's bytes; of a file that has grown past the limit, one byte more. */
   static byte[] content(Path file, Stat stat, int limit) throws IOException {
-    if (stat.kind() == Entry.Kind.LINK) {
+    if (stat.kind() == PathContent.Kind.LINK) {
       // Java cannot make a link with a doubled slash, which means the same as one.
       return FileNames.encode(
           FileNames.text(Files.readSymbolicLink(file)).replaceAll("/{2,}", "/"));

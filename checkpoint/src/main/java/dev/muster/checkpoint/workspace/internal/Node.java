@@ -1,7 +1,7 @@
 package dev.muster.checkpoint.workspace.internal;
 
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.internal.Hashes;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.snapshot.internal.Stat;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Node {
 
   final String name;
-  final Entry entry;
+  final PathContent entry;
 
   /** Of a file's stat and id together, or of a folder's stat; 0 if its stat proves nothing. */
   final long proof;
@@ -37,15 +37,15 @@ final class Node {
   /** Whether there is a file or link here, or under here, that is not ignored. */
   final boolean isFollowed;
 
-  Node(String name, Entry entry) {
+  Node(String name, PathContent entry) {
     this(name, entry, 0, 0, 0);
   }
 
-  Node(String name, Entry entry, long proof, Stat stat) {
+  Node(String name, PathContent entry, long proof, Stat stat) {
     this(name, entry, proof, stat.size(), stat.linked() ? 1 : 0);
   }
 
-  private Node(String name, Entry entry, long proof, long bytes, int hardLinks) {
+  private Node(String name, PathContent entry, long proof, long bytes, int hardLinks) {
     this.hardLinks = hardLinks;
     this.name = name;
     this.entry = entry;
@@ -53,11 +53,12 @@ final class Node {
     this.children = List.of();
     this.entries = 1;
     this.bytes = bytes;
-    this.isFollowed = entry.kind() != Entry.Kind.IGNORED && entry.kind() != Entry.Kind.GIT;
+    this.isFollowed =
+        entry.kind() != PathContent.Kind.IGNORED && entry.kind() != PathContent.Kind.GIT;
     this.troubles = isFollowed && !entry.isCovered() ? 1 : 0;
   }
 
-  Node(String name, Entry entry, long proof, List<Node> children) {
+  Node(String name, PathContent entry, long proof, List<Node> children) {
     this.name = name;
     this.entry = entry;
     this.proof = proof;
@@ -69,12 +70,12 @@ final class Node {
     this.isFollowed = children.stream().anyMatch(child -> child.isFollowed);
   }
 
-  static Node uncovered(String name, Entry.Kind why) {
-    return new Node(name, Entry.of(why));
+  static Node uncovered(String name, PathContent.Kind why) {
+    return new Node(name, PathContent.of(why));
   }
 
   /** A stored snapshot, with nothing proved. */
-  static Node load(Snapshots snapshots, String name, Entry entry) {
+  static Node load(Snapshots snapshots, String name, PathContent entry) {
     if (!entry.isFolder()) {
       return new Node(name, entry);
     }

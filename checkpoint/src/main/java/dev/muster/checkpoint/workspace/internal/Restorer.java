@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.internal.Disks;
 import dev.muster.checkpoint.snapshot.internal.Hashes;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
@@ -132,7 +132,7 @@ public final class Restorer {
     return Files.isDirectory(parent) && parent.toRealPath().equals(parent);
   }
 
-  private boolean is(String path, Entry expected) throws IOException {
+  private boolean is(String path, PathContent expected) throws IOException {
     Path file = FileNames.resolve(root, path);
     Stat stat;
     try {
@@ -168,7 +168,7 @@ public final class Restorer {
   }
 
   private void act(PathChange step, Path file) throws IOException {
-    Entry after = step.after();
+    PathContent after = step.after();
     if (after.isAbsent()) {
       Files.delete(file);
     } else if (after.isFolder()) {
@@ -189,14 +189,14 @@ public final class Restorer {
 
   private void create(Path draft, PathChange step, Path file) throws IOException {
     byte[] content = snapshots.bytes(step.after().id());
-    if (step.after().kind() == Entry.Kind.LINK) {
+    if (step.after().kind() == PathContent.Kind.LINK) {
       Files.createSymbolicLink(
           draft, FileNames.path(root.getFileSystem(), FileNames.decode(content)));
       return;
     }
     try (FileChannel out =
         FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-      if (step.before().kind() == Entry.Kind.FILE) {
+      if (step.before().kind() == PathContent.Kind.FILE) {
         keepOwner(file, draft);
       }
       // Private while it is written; and the mode comes last, since a write clears set-user-id.

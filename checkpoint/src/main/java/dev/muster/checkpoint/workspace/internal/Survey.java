@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.checkpoint.CheckpointEvent;
 import dev.muster.checkpoint.git.internal.Ignores;
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.internal.Disks;
 import dev.muster.checkpoint.snapshot.internal.Stat;
 import dev.muster.checkpoint.text.internal.Paths;
@@ -201,7 +201,7 @@ final class Survey {
       throw new MusterException("the workspace cannot be read: " + Disks.why(why), why);
     }
     if (!(why instanceof NoSuchFileException)) {
-      visit.draft().node = Node.uncovered(visit.draft().name, Entry.Kind.UNREADABLE);
+      visit.draft().node = Node.uncovered(visit.draft().name, PathContent.Kind.UNREADABLE);
     }
   }
 
@@ -210,7 +210,7 @@ final class Survey {
     job.progress(
         root, CheckpointEvent.Stage.LISTING, looked.incrementAndGet(), OptionalLong.empty());
     if (Paths.isGit(draft.name)) {
-      draft.node = uncovered(draft, Entry.Kind.GIT);
+      draft.node = uncovered(draft, PathContent.Kind.GIT);
       return 0;
     }
     Path file = FileNames.resolve(in.folder(), draft.name);
@@ -220,17 +220,17 @@ final class Survey {
     } catch (NoSuchFileException gone) {
       return 0;
     } catch (IOException e) {
-      draft.node = uncovered(draft, Entry.Kind.UNREADABLE);
+      draft.node = uncovered(draft, PathContent.Kind.UNREADABLE);
       return 0;
     }
     Suspects suspects = in.suspects().children.get(draft.name);
-    boolean isFolder = stat.kind() == Entry.Kind.FOLDER;
+    boolean isFolder = stat.kind() == PathContent.Kind.FOLDER;
     boolean kept =
         (draft.previous != null && draft.previous.isFollowed)
             || (suspects != null && suspects.forced);
     if ((isFolder && bounds.leftOut().contains(file))
         || (!kept && in.ignores().leavesOut(draft.name, isFolder))) {
-      draft.node = uncovered(draft, Entry.Kind.IGNORED);
+      draft.node = uncovered(draft, PathContent.Kind.IGNORED);
     } else if (isFolder) {
       draft.mode = stat.mode();
       draft.proof = stat.changedAt() < settled ? Node.proof(stat, ObjectId.NONE) : 0;
@@ -245,10 +245,10 @@ final class Survey {
               in.ignores().inside(draft.name),
               in.depth() + 1);
       crew.add(() -> list(next));
-    } else if (stat.kind() == Entry.Kind.SPECIAL) {
-      draft.node = uncovered(draft, Entry.Kind.SPECIAL);
+    } else if (stat.kind() == PathContent.Kind.SPECIAL) {
+      draft.node = uncovered(draft, PathContent.Kind.SPECIAL);
     } else if (stat.size() > bounds.fileBytes()) {
-      draft.node = uncovered(draft, Entry.Kind.TOO_LARGE);
+      draft.node = uncovered(draft, PathContent.Kind.TOO_LARGE);
     } else {
       Node known = draft.previous;
       if (known == null || (suspects != null && suspects.reread) || !unchanged.test(known, stat)) {
@@ -264,7 +264,7 @@ final class Survey {
     return 0;
   }
 
-  private static Node uncovered(Draft draft, Entry.Kind why) {
+  private static Node uncovered(Draft draft, PathContent.Kind why) {
     return draft.previous != null && draft.previous.entry.kind() == why
         ? draft.previous
         : Node.uncovered(draft.name, why);

@@ -2,8 +2,8 @@ package dev.muster.checkpoint.workspace.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.internal.Batch;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.snapshot.internal.Stat;
@@ -171,7 +171,9 @@ public final class Workspace implements AutoCloseable {
 
   private void load(ObjectId stored) {
     try {
-      last = new Capture(Node.load(snapshots, "", new Entry(Entry.Kind.FOLDER, 0, stored)));
+      last =
+          new Capture(
+              Node.load(snapshots, "", new PathContent(PathContent.Kind.FOLDER, 0, stored)));
     } catch (MusterException damaged) {
       // Every file is read again, which also puts back whatever the store has lost.
       return;

@@ -8,15 +8,15 @@ import dev.muster.checkpoint.rewind.domain.RewindEffect.MoveConversation;
 import dev.muster.checkpoint.rewind.domain.RewindEffect.Sync;
 import dev.muster.checkpoint.rewind.domain.RewindEffect.Unwrite;
 import dev.muster.checkpoint.rewind.domain.RewindEffect.Write;
-import dev.muster.checkpoint.rewind.domain.RewindEvent.Began;
 import dev.muster.checkpoint.rewind.domain.RewindEvent.Ended;
+import dev.muster.checkpoint.rewind.domain.RewindEvent.Started;
 import dev.muster.checkpoint.rewind.domain.RewindInput.Failed;
 import dev.muster.checkpoint.rewind.domain.RewindInput.GoAhead;
 import dev.muster.checkpoint.rewind.domain.RewindInput.NotDone;
 import dev.muster.checkpoint.rewind.domain.RewindInput.Restart;
 import dev.muster.checkpoint.rewind.domain.RewindInput.StoreFailed;
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,8 +28,8 @@ class AllOrNothingTest {
   private static final RewindPlan.Move MOVE = new RewindPlan.Move("chat", "9", "4");
 
   private final Tree tree = new Tree().agent("a", "1").agent("b", "2");
-  private final PathChange first = new PathChange("b", tree.file("2"), Entry.ABSENT);
-  private final PathChange second = new PathChange("a", tree.file("1"), Entry.ABSENT);
+  private final PathChange first = new PathChange("b", tree.file("2"), PathContent.ABSENT);
+  private final PathChange second = new PathChange("a", tree.file("1"), PathContent.ABSENT);
   private final List<PathChange> steps = List.of(first, second);
   private final RewindPlan code = tree.plan();
   private final RewindPlan both = tree.plan(Tree.ALL, Optional.of(MOVE));
@@ -37,7 +37,8 @@ class AllOrNothingTest {
 
   @Test
   void stepsAreRecordedThenWrittenAndSyncedBeforeTheConversationMoves() {
-    assertThat(begin(both)).containsExactly(new Began(steps, Optional.of(MOVE)), new Write(first));
+    assertThat(begin(both))
+        .containsExactly(new Started(steps, Optional.of(MOVE)), new Write(first));
     assertThat(give(DONE, DONE, DONE, DONE))
         .containsExactly(
             new Write(second),
@@ -95,7 +96,7 @@ class AllOrNothingTest {
 
   @Test
   void afterACrashEveryStepIsUndoneUnlessAllWereWritten() {
-    state = RewindState.found("r1", Tree.ALL, new Began(steps, Optional.empty()));
+    state = RewindState.found("r1", Tree.ALL, new Started(steps, Optional.empty()));
     assertThat(give(new Restart(), new NotDone("no"), DONE, DONE, DONE))
         .containsExactly(
             new AskIfWritten(steps),
@@ -152,9 +153,9 @@ class AllOrNothingTest {
   void aRewindOfNothingIsNotRecordedButARedoOfNothingIs() {
     assertThat(begin(new Tree().plan())).containsExactly("APPLIED: ");
 
-    var redo = new RewindPlan.Target("r0", "/work", Scope.CODE, Optional.empty(), true);
+    var redo = new RewindPlan.Target("r0", "/work", RewindScope.CODE, Optional.empty(), true);
     assertThat(begin(new Tree().plan(redo, Optional.empty())))
-        .containsExactly(new Began(List.of(), Optional.empty()), new Sync());
+        .containsExactly(new Started(List.of(), Optional.empty()), new Sync());
   }
 
   @Test

@@ -1,13 +1,13 @@
 package dev.muster.checkpoint.rewind.domain;
 
 import static dev.muster.checkpoint.rewind.domain.Tree.FOLDER;
-import static dev.muster.checkpoint.snapshot.domain.Entry.ABSENT;
+import static dev.muster.checkpoint.snapshot.domain.PathContent.ABSENT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.muster.checkpoint.snapshot.domain.Entry;
-import dev.muster.checkpoint.snapshot.domain.Entry.Kind;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
+import dev.muster.checkpoint.snapshot.domain.PathContent.Kind;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import java.util.List;
 import java.util.Optional;
@@ -126,7 +126,7 @@ class PlanningTest {
 
   @Test
   void theUsersOwnChangesToFoldersStand() {
-    Entry open = Entry.folder(0777);
+    PathContent open = PathContent.folder(0777);
     tree.user("remade", FOLDER).agent("remade", ABSENT).user("remade", open);
     tree.user("removed", FOLDER).agent("removed", open).user("removed", ABSENT);
     tree.agent("new", FOLDER).user("new", open);
@@ -145,7 +145,7 @@ class PlanningTest {
 
   @Test
   void aFolderThatHoldsARepositoryIsNeverReplaced() {
-    tree.user("p", "a").agent("p", FOLDER).user("p/.git", Entry.of(Kind.GIT));
+    tree.user("p", "a").agent("p", FOLDER).user("p/.git", PathContent.of(Kind.GIT));
 
     assertThat(changes()).isEmpty();
     assertThat(tree.plan().uncovered()).containsExactly(new Uncovered("p", Kind.GIT));
@@ -159,15 +159,15 @@ class PlanningTest {
     assertThat(tree.plan().conflicts()).isEmpty();
     assertThat(tree.rewound())
         .containsExactly(
-            entry("d", Entry.folder(0755)),
-            entry("d/e", Entry.folder(0755)),
+            entry("d", PathContent.folder(0755)),
+            entry("d/e", PathContent.folder(0755)),
             entry("d/e/f", tree.file("a")));
   }
 
   @Test
   void nothingIsWrittenThroughALinkThatTookAFoldersPlace() {
     tree.user("d", FOLDER).user("d/f", "a").agent("d/f", ABSENT);
-    tree.user("d", new Entry(Kind.LINK, 0, tree.keep("../elsewhere")));
+    tree.user("d", new PathContent(Kind.LINK, 0, tree.keep("../elsewhere")));
 
     assertThat(tree.plan().conflicts()).containsExactly("d");
     assertThat(changes()).containsExactly("RESTORE d", "RESTORE d/f");
@@ -186,23 +186,23 @@ class PlanningTest {
   @Test
   void oneFileOrFolderCanBeRestoredAlone() {
     tree.user("d", FOLDER).agent("d/f", "a").agent("dd", "b");
-    tree.user("d/big", Entry.of(Kind.TOO_LARGE)).user("pipe", Entry.of(Kind.SPECIAL));
+    tree.user("d/big", PathContent.of(Kind.TOO_LARGE)).user("pipe", PathContent.of(Kind.SPECIAL));
 
     RewindPlan plan =
         tree.plan(
-            new RewindPlan.Target("turn-1", "/work", Scope.CODE, Optional.of("d"), false),
+            new RewindPlan.Target("turn-1", "/work", RewindScope.CODE, Optional.of("d"), false),
             Optional.empty());
 
-    assertThat(plan.changes()).extracting(RewindPlan.FileChange::path).containsExactly("d/f");
+    assertThat(plan.changes()).extracting(RewindPlan.PlannedChange::path).containsExactly("d/f");
     assertThat(plan.uncovered()).containsExactly(new Uncovered("d/big", Kind.TOO_LARGE));
   }
 
   @Test
   void whatWasNotCapturedThenOrNowIsNamedByItsTopAndLeftAlone() {
-    tree.user("grew", "a").agent("grew", Entry.of(Kind.TOO_LARGE));
-    tree.user("shrank", Entry.of(Kind.TOO_LARGE)).agent("shrank", "a");
-    tree.user("out", Entry.of(Kind.IGNORED)).user("out/x", Entry.of(Kind.IGNORED));
-    tree.agent("locked", Entry.of(Kind.UNREADABLE));
+    tree.user("grew", "a").agent("grew", PathContent.of(Kind.TOO_LARGE));
+    tree.user("shrank", PathContent.of(Kind.TOO_LARGE)).agent("shrank", "a");
+    tree.user("out", PathContent.of(Kind.IGNORED)).user("out/x", PathContent.of(Kind.IGNORED));
+    tree.agent("locked", PathContent.of(Kind.UNREADABLE));
 
     assertThat(changes()).isEmpty();
     assertThat(tree.plan().notices()).isEmpty();
@@ -216,7 +216,7 @@ class PlanningTest {
 
   @Test
   void aFileThatGrewTooLargeAndWasDeletedReturns() {
-    tree.user("f", "a").agent("f", Entry.of(Kind.TOO_LARGE)).user("f", ABSENT);
+    tree.user("f", "a").agent("f", PathContent.of(Kind.TOO_LARGE)).user("f", ABSENT);
 
     assertThat(tree.plan().conflicts()).isEmpty();
     assertThat(changes()).containsExactly("RESTORE f");
@@ -224,7 +224,7 @@ class PlanningTest {
 
   @Test
   void overwritingWhatCannotBeReadIsRefused() {
-    tree.user("f", "a").agent("f", Entry.of(Kind.UNREADABLE)).agent("g", "b");
+    tree.user("f", "a").agent("f", PathContent.of(Kind.UNREADABLE)).agent("g", "b");
 
     assertThat(tree.plan().refusal().orElseThrow()).startsWith("f cannot be read");
     assertThat(changes()).isEmpty();
@@ -232,7 +232,7 @@ class PlanningTest {
 
   @Test
   void aLostUncoveredFileGetsANoticeThatWarnsOfARenameIfAnythingIsDeleted() {
-    tree.user(".env", Entry.of(Kind.IGNORED)).agent(".env", ABSENT);
+    tree.user(".env", PathContent.of(Kind.IGNORED)).agent(".env", ABSENT);
     tree.user("f", "a").agent("f", "b");
     assertThat(tree.plan().notices())
         .containsExactly("never captured, now gone, and so not brought back: .env");
@@ -243,7 +243,7 @@ class PlanningTest {
 
   @Test
   void removalsComeFirstFromTheDeepestAndAnEditIsOneAct() {
-    Entry a = tree.file("a");
+    PathContent a = tree.file("a");
     PathChange edit = new PathChange("b", a, tree.file("b"));
     PathChange creation = new PathChange("A", ABSENT, a);
     PathChange removal = new PathChange("d/f", a, ABSENT);
@@ -260,10 +260,12 @@ class PlanningTest {
 
   @Test
   void eachScopeCoversWhatItIsNamedFor() {
-    assertThat(Scope.values()).filteredOn(Scope::hasCode).containsExactly(Scope.CODE, Scope.BOTH);
-    assertThat(Scope.values())
-        .filteredOn(Scope::hasConversation)
-        .containsExactly(Scope.CONVERSATION, Scope.BOTH);
+    assertThat(RewindScope.values())
+        .filteredOn(RewindScope::hasCode)
+        .containsExactly(RewindScope.CODE, RewindScope.BOTH);
+    assertThat(RewindScope.values())
+        .filteredOn(RewindScope::hasConversation)
+        .containsExactly(RewindScope.CONVERSATION, RewindScope.BOTH);
   }
 
   private List<String> changes() {

@@ -1,8 +1,8 @@
 package dev.muster.checkpoint.rewind.domain;
 
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import java.util.ArrayList;
@@ -13,25 +13,25 @@ import java.util.TreeMap;
 
 /** A workspace in memory, which remembers the changes that a rewind is to take back. */
 final class Tree implements Present, Texts {
-  static final Entry FOLDER = Entry.folder(0700);
+  static final PathContent FOLDER = PathContent.folder(0700);
   static final RewindPlan.Target ALL =
-      new RewindPlan.Target("turn-1", "/work", Scope.BOTH, Optional.empty(), false);
+      new RewindPlan.Target("turn-1", "/work", RewindScope.BOTH, Optional.empty(), false);
 
-  private final SortedMap<String, Entry> entries = new TreeMap<>();
+  private final SortedMap<String, PathContent> entries = new TreeMap<>();
   private final List<String> contents = new ArrayList<>();
   private final List<Edit> history = new ArrayList<>();
 
-  Entry file(String text) {
+  PathContent file(String text) {
     return file(text, 0644);
   }
 
-  Entry file(String text, int mode) {
-    return new Entry(Entry.Kind.FILE, mode, keep(text));
+  PathContent file(String text, int mode) {
+    return new PathContent(PathContent.Kind.FILE, mode, keep(text));
   }
 
-  Tree user(String path, Entry entry) {
+  Tree user(String path, PathContent entry) {
     entries.put(path, entry);
-    entries.values().removeIf(Entry::isAbsent);
+    entries.values().removeIf(PathContent::isAbsent);
     return this;
   }
 
@@ -39,7 +39,7 @@ final class Tree implements Present, Texts {
     return user(path, file(text));
   }
 
-  Tree agent(String path, Entry entry) {
+  Tree agent(String path, PathContent entry) {
     return by(Edit.Origin.WORK, path, entry);
   }
 
@@ -47,7 +47,7 @@ final class Tree implements Present, Texts {
     return agent(path, file(text));
   }
 
-  Tree by(Edit.Origin origin, String path, Entry entry) {
+  Tree by(Edit.Origin origin, String path, PathContent entry) {
     history.add(new Edit(new PathChange(path, at(path), entry), origin));
     return user(path, entry);
   }
@@ -61,16 +61,16 @@ final class Tree implements Present, Texts {
   }
 
   /** The workspace as a forced rewind would leave it. */
-  SortedMap<String, Entry> rewound() {
-    SortedMap<String, Entry> after = new TreeMap<>(entries);
+  SortedMap<String, PathContent> rewound() {
+    SortedMap<String, PathContent> after = new TreeMap<>(entries);
     ((RewindPlanValue) plan()).steps().forEach(step -> after.put(step.path(), step.after()));
-    after.values().removeIf(Entry::isAbsent);
+    after.values().removeIf(PathContent::isAbsent);
     return after;
   }
 
   @Override
-  public Entry at(String path) {
-    return entries.getOrDefault(path, Entry.ABSENT);
+  public PathContent at(String path) {
+    return entries.getOrDefault(path, PathContent.ABSENT);
   }
 
   @Override
@@ -81,7 +81,7 @@ final class Tree implements Present, Texts {
   @Override
   public List<Uncovered> uncovered() {
     return entries.keySet().stream()
-        .filter(path -> !at(path).isCovered() && at(path).kind() != Entry.Kind.GIT)
+        .filter(path -> !at(path).isCovered() && at(path).kind() != PathContent.Kind.GIT)
         .map(path -> new Uncovered(path, at(path).kind()))
         .toList();
   }

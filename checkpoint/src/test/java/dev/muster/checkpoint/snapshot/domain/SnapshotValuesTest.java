@@ -17,7 +17,7 @@ class SnapshotValuesTest {
 
   @Test
   void theReverseOfACreationIsARemoval() {
-    assertThat(new PathChange("d", Entry.ABSENT, Entry.folder(0755)).reversed())
-        .isEqualTo(new PathChange("d", Entry.folder(0755), Entry.ABSENT));
+    assertThat(new PathChange("d", PathContent.ABSENT, PathContent.folder(0755)).reversed())
+        .isEqualTo(new PathChange("d", PathContent.folder(0755), PathContent.ABSENT));
   }
 }

@@ -4,8 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.muster.checkpoint.snapshot.domain.Entry;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.FileNames;
 import java.nio.file.Path;
@@ -20,7 +20,7 @@ public final class ListingsFuzz {
 
   public static void fuzzerTestOneInput(byte[] input) {
     try {
-      Map<String, Entry> tree = Listings.readTree(input);
+      Map<String, PathContent> tree = Listings.readTree(input);
       tree.keySet().forEach(name -> assertEquals(ROOT, inside(name).getParent()));
       assertEquals(
           tree,

@@ -1,7 +1,7 @@
 package dev.muster.convergence.change.spi;
 
 import dev.muster.convergence.change.domain.Changes;
-import dev.muster.convergence.collision.domain.Classifier;
+import dev.muster.convergence.collision.domain.CollisionClassifier;
 import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.convergence.git.internal.GitDiffer;
 import dev.muster.core.MusterException;
@@ -42,12 +42,12 @@ public interface WorkspaceDiffer extends AutoCloseable {
   Changes diff(Path worktree);
 
   /**
-   * A verdict for each pair, in order; by default the {@link Classifier}'s. A pair that cannot be
-   * judged gets a verdict that says so.
+   * A verdict for each pair, in order; by default the {@link CollisionClassifier}'s. A pair that
+   * cannot be judged gets a verdict that says so.
    */
   default List<PairVerdict> compare(List<Pair> pairs) {
     return pairs.stream()
-        .map(pair -> Classifier.classify(pair.changesA(), pair.changesB()))
+        .map(pair -> CollisionClassifier.classify(pair.changesA(), pair.changesB()))
         .toList();
   }
 

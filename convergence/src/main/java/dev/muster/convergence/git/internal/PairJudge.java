@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.change.domain.FileChange;
 import dev.muster.convergence.change.spi.WorkspaceDiffer;
-import dev.muster.convergence.collision.domain.Classifier;
+import dev.muster.convergence.collision.domain.CollisionClassifier;
 import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.collision.domain.PairVerdict;
@@ -97,12 +97,14 @@ final class PairJudge {
       Set<String> both = paths(a);
       both.retainAll(paths(b));
       pair.predicted =
-          Classifier.classify(since(shared, pair.a), since(shared, pair.b)).files().stream()
+          CollisionClassifier.classify(since(shared, pair.a), since(shared, pair.b))
+              .files()
+              .stream()
               .filter(file -> pair.sameFork() || both.contains(file.path()))
               .toList();
       return true;
     }
-    PairVerdict verdict = Classifier.classify(a, b);
+    PairVerdict verdict = CollisionClassifier.classify(a, b);
     pair.predicted = verdict.unknown().isEmpty() ? verdict.files() : refine(pair, verdict.files());
     return !pair.predicted.isEmpty()
         || movesUnder(a, b)
@@ -124,7 +126,7 @@ final class PairJudge {
         .forEach(change -> paths.add(change.origin()));
     String shared = mergeBase(pair);
     Map<String, Overlap> better = new HashMap<>();
-    Classifier.classify(since(shared, pair.a, paths), since(shared, pair.b, paths))
+    CollisionClassifier.classify(since(shared, pair.a, paths), since(shared, pair.b, paths))
         .files()
         .forEach(file -> better.put(file.path(), file));
     return files.stream()

@@ -154,8 +154,8 @@ class ClassifierTest {
   }
 
   private static PairVerdict verdict(Changes one, Changes other) {
-    PairVerdict verdict = Classifier.classify(one, other);
-    assertThat(Classifier.classify(other, one)).isEqualTo(verdict);
+    PairVerdict verdict = CollisionClassifier.classify(one, other);
+    assertThat(CollisionClassifier.classify(other, one)).isEqualTo(verdict);
     return verdict;
   }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.core.journal.spi.Journal;
-import dev.muster.core.session.report.SessionReport;
+import dev.muster.core.session.SessionReport;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.TurnOutcome;
 import java.io.IOException;

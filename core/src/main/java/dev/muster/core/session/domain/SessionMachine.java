@@ -1,12 +1,10 @@
 package dev.muster.core.session.domain;
 
 import dev.muster.core.agent.domain.AgentEvent;
-import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.domain.Activity.Origin;
 import dev.muster.core.session.domain.SessionEvent.PromptQueued;
-import dev.muster.core.session.domain.SessionEvent.TurnEnded;
 import dev.muster.core.session.domain.SessionInput.Alarm;
 import dev.muster.core.session.domain.SessionState.Phase;
 import dev.muster.core.session.domain.Watchdog.Tier;
@@ -31,14 +29,16 @@ public final class SessionMachine {
   private final SessionLimits limits;
   private final Permissions permissions;
   private final boolean teamMember;
-  private final boolean compacts;
+  private final Endings endings;
+  private final Watching watching;
 
   private SessionMachine(
       SessionLimits limits, PermissionPolicy policy, boolean teamMember, boolean compacts) {
     this.limits = limits;
     this.permissions = new Permissions(policy, limits.permission());
     this.teamMember = teamMember;
-    this.compacts = compacts;
+    this.endings = new Endings(limits, policy, compacts);
+    this.watching = new Watching(limits, teamMember, endings);
   }
 
   /** The machine for a session that stands alone. */
@@ -79,20 +79,7 @@ public final class SessionMachine {
   /** The watchdog's tier for the running turn. */
   public Optional<Tier> tier(SessionState state) {
     SessionStateValue value = (SessionStateValue) state;
-    return value.facts().running().map(turn -> tier(turn, value.activity().origin()));
-  }
-
-  private Tier tier(Turn turn, Origin origin) {
-    if (!turn.tools().requests().isEmpty()) {
-      return Tier.AWAITING_PERMISSION;
-    }
-    if (origin == Origin.REATTACHED) {
-      return Tier.RESTARTED;
-    }
-    if (turn.tools().anyRunning()) {
-      return Tier.TOOL;
-    }
-    return teamMember || origin == Origin.REATTACHED_AND_HEARD ? Tier.PATIENT : Tier.IDLE;
+    return value.facts().running().map(turn -> watching.tier(turn, value.activity().origin()));
   }
 
   private void onCommand(Transition t, SessionInput input) {
@@ -108,7 +95,7 @@ public final class SessionMachine {
     } else if (input instanceof SessionInput.Spawned e) {
       t.record(new SessionEvent.ProcessStarted(e.process()));
     } else if (input instanceof SessionInput.StoreFailed e) {
-      endAll(t, TurnOutcome.FAILED, e.cause());
+      endings.endAll(t, TurnOutcome.FAILED, e.cause());
     } else if (input instanceof SessionInput.Abort e) {
       abort(t, e.reason());
     } else if (input instanceof SessionInput.Close e) {
@@ -128,7 +115,7 @@ public final class SessionMachine {
       case COMPACTING -> whileCompacting(t, input);
       case DISCONNECTING -> {
         if (input instanceof SessionInput.Disconnected) {
-          windDown(t, Phase.FINISHING);
+          endings.windDown(t, Phase.FINISHING);
         }
       }
       case FINISHING -> {
@@ -158,7 +145,7 @@ public final class SessionMachine {
     } else if (t.facts().queue().size() < limits.queue()) {
       t.record(new PromptQueued(input.turn(), input.prompt(), input.budget()));
     } else {
-      endUnstarted(
+      Endings.endUnstarted(
           t,
           input.turn(),
           TurnOutcome.FAILED,
@@ -188,10 +175,10 @@ public final class SessionMachine {
     if (t.facts().running().isEmpty()) {
       takeNext(t);
     } else if (!reattach || t.facts().memory().agentSession().isEmpty()) {
-      interrupted(t);
+      endings.interrupted(t);
     } else {
       t.become(t.activity().with(Origin.REATTACHED));
-      startWatching(t);
+      watching.start(t);
       connect(t);
     }
   }
@@ -200,7 +187,7 @@ public final class SessionMachine {
     if (input instanceof SessionInput.Prepared e) {
       e.notices().forEach(t::notice);
       if (e.failure().isPresent()) {
-        end(t, TurnOutcome.FAILED, e.failure().get(), Phase.FINISHING);
+        endings.end(t, TurnOutcome.FAILED, e.failure().get(), Phase.FINISHING);
         return;
       }
       if (!e.prompt().equals(t.turn().prompt())) {
@@ -235,17 +222,17 @@ public final class SessionMachine {
       t.record(new SessionEvent.AgentConnected(e.agentSession(), e.resumed()));
       run(t, e.resumed());
     } else if (input instanceof SessionInput.AgentBroke e) {
-      end(t, TurnOutcome.FAILED, e.reason(), Phase.DISCONNECTING);
+      endings.end(t, TurnOutcome.FAILED, e.reason(), Phase.DISCONNECTING);
     } else if (input instanceof SessionInput.TimerFired e
         && e.alarm() == Alarm.OPEN
         && e.key().equals(attempt(t))) {
-      end(
+      endings.end(
           t,
           TurnOutcome.FAILED,
           "the agent did not open a session within " + Excerpts.duration(limits.open()),
           Phase.DISCONNECTING);
     } else if (input instanceof SessionInput.TimerFired e && e.alarm() == Alarm.WATCHDOG) {
-      tick(t, e.key());
+      watching.tick(t, e.key());
     }
   }
 
@@ -253,14 +240,14 @@ public final class SessionMachine {
     Turn turn = t.turn();
     if (t.activity().origin() == Origin.PROMPTED) {
       t.become(t.activity().in(Phase.RUNNING));
-      startWatching(t);
+      watching.start(t);
       t.perform(new SessionEffect.SendPrompt(turn.id(), turn.prompt()));
     } else if (agentRemembers) {
       t.become(t.activity().in(Phase.RUNNING));
       t.perform(new SessionEffect.Reattach(turn.id()));
       turn.tools().requests().forEach((id, call) -> permissions.decide(t, id, call));
     } else {
-      interrupted(t);
+      endings.interrupted(t);
     }
   }
 
@@ -272,13 +259,13 @@ public final class SessionMachine {
     } else if (input instanceof SessionInput.HostAnswered e) {
       permissions.hostAnswered(t, e);
     } else if (input instanceof SessionInput.AgentBroke e) {
-      end(t, TurnOutcome.FAILED, e.reason(), Phase.DISCONNECTING);
+      endings.end(t, TurnOutcome.FAILED, e.reason(), Phase.DISCONNECTING);
     } else if (input instanceof SessionInput.TurnLost
         && t.activity().origin() == Origin.REATTACHED) {
-      interrupted(t);
+      endings.interrupted(t);
     } else if (input instanceof SessionInput.TimerFired e) {
       switch (e.alarm()) {
-        case WATCHDOG -> tick(t, e.key());
+        case WATCHDOG -> watching.tick(t, e.key());
         case FLUSH -> {
           Streaming.flushTimerFired(t);
           stopRunaway(t);
@@ -294,7 +281,7 @@ public final class SessionMachine {
       t.become(t.activity().with(Origin.REATTACHED_AND_HEARD));
     }
     if (event instanceof AgentEvent.Ended e) {
-      agentEnded(t, e.reason());
+      endings.agentEnded(t, e.reason());
     } else if (event instanceof AgentEvent.Failed e) {
       agentFailed(t, e);
     } else {
@@ -320,11 +307,11 @@ public final class SessionMachine {
     Optional<String> excess = Streaming.excess(t, limits);
     int rounds = t.turn().repeats().rounds();
     if (overBudget.isPresent()) {
-      exhausted(t, overBudget.get());
+      endings.exhausted(t, overBudget.get());
     } else if (excess.isPresent()) {
-      cutShort(t, TurnOutcome.TRUNCATED, excess.get());
+      endings.cutShort(t, TurnOutcome.TRUNCATED, excess.get());
     } else if (rounds >= limits.loopRounds()) {
-      cutShort(
+      endings.cutShort(
           t,
           TurnOutcome.LOOPING,
           "the agent made the same tool calls with the same results " + rounds + " times in a row");
@@ -336,23 +323,18 @@ public final class SessionMachine {
     }
   }
 
-  private void exhausted(Transition t, String limit) {
-    t.record(new SessionEvent.BudgetExhausted(t.turn().id()));
-    cutShort(t, TurnOutcome.TRUNCATED, "the turn reached its budget of " + limit);
-  }
-
   private void agentFailed(Transition t, AgentEvent.Failed failure) {
     int retries = t.turn().spending().retries();
     if (!failure.passing() || t.turn().spending().reached().isPresent()) {
-      end(t, TurnOutcome.FAILED, failure.reason(), Phase.FINISHING);
+      endings.end(t, TurnOutcome.FAILED, failure.reason(), Phase.FINISHING);
     } else if (t.turn().tools().mayHaveChanged()) {
-      end(
+      endings.end(
           t,
           TurnOutcome.FAILED,
           failure.reason() + " (not tried again, since the turn may have changed something)",
           Phase.FINISHING);
     } else if (retries >= limits.retries()) {
-      end(
+      endings.end(
           t,
           TurnOutcome.FAILED,
           failure.reason() + (retries == 0 ? "" : " (tried " + (retries + 1) + " times)"),
@@ -371,116 +353,27 @@ public final class SessionMachine {
         && e.key().equals(attempt(t))) {
       connect(t);
     } else if (input instanceof SessionInput.TimerFired e && e.alarm() == Alarm.WATCHDOG) {
-      tick(t, e.key());
+      watching.tick(t, e.key());
     }
-  }
-
-  private void agentEnded(Transition t, StopReason reason) {
-    t.flush();
-    Tools tools = t.turn().tools();
-    // Some agents report giving up after a denial as a normal end, and some as a cancel.
-    if (tools.endsOnDenial() && (reason == StopReason.FINISHED || reason == StopReason.CANCELLED)) {
-      TurnResult.Denial denial = tools.denials().get(tools.denials().size() - 1);
-      String call = Excerpts.line(denial.call().title(), 100);
-      end(
-          t,
-          TurnOutcome.REFUSED,
-          "the agent stopped after '" + call + "' was denied: " + denial.reason(),
-          Phase.FINISHING);
-      return;
-    }
-    switch (reason) {
-      case FINISHED -> end(t, TurnOutcome.COMPLETED, "", Phase.FINISHING);
-      case LIMIT ->
-          end(
-              t,
-              TurnOutcome.TRUNCATED,
-              "the agent reached its own limit on tokens or requests",
-              Phase.FINISHING);
-      case REFUSED -> end(t, TurnOutcome.REFUSED, "the model declined to go on", Phase.FINISHING);
-      case CANCELLED ->
-          end(t, TurnOutcome.ABORTED, "the agent cancelled the turn itself", Phase.FINISHING);
-    }
-  }
-
-  /**
-   * One watchdog lasts through all of a turn's attempts, so that retries add nothing to its time.
-   */
-  private void startWatching(Transition t) {
-    if (t.activity().watchdog().isPresent()) {
-      t.progressed();
-    } else {
-      watch(t, Watchdog.start(limits, timeBudget(t).orElse(limits.turnTime()), t.now()));
-    }
-  }
-
-  /** The turn's time budget, if that is what bounds it. */
-  private Optional<Duration> timeBudget(Transition t) {
-    return t.turn()
-        .spending()
-        .budget()
-        .time()
-        .filter(time -> time.compareTo(limits.turnTime()) <= 0);
-  }
-
-  private static void watch(Transition t, Watchdog watchdog) {
-    t.become(t.activity().with(watchdog));
-    t.setTimer(watchdog.delay(), Alarm.WATCHDOG, Long.toString(watchdog.ticks()));
-  }
-
-  private void tick(Transition t, String key) {
-    Watchdog before = t.activity().watchdog().orElse(null);
-    if (before == null || !key.equals(Long.toString(before.ticks()))) {
-      return;
-    }
-    Tier tier = tier(t.turn(), t.activity().origin());
-    // Between attempts it is we who keep the agent waiting, so only the turn's time runs.
-    boolean ourWait = t.phase() != Phase.RUNNING && t.activity().origin() == Origin.PROMPTED;
-    Watchdog watchdog =
-        (ourWait ? before.progressed(t.now()) : before).ticked(limits, tier, t.now());
-    switch (watchdog.status()) {
-      case WATCHING -> watch(t, watchdog);
-      case STALLED -> cutShort(t, TurnOutcome.STALLED, silence(tier));
-      case OVERTIME ->
-          timeBudget(t)
-              .ifPresentOrElse(
-                  budget -> exhausted(t, Excerpts.duration(budget)),
-                  () ->
-                      cutShort(
-                          t,
-                          TurnOutcome.TRUNCATED,
-                          "the turn reached its time limit of "
-                              + Excerpts.duration(limits.turnTime())));
-    }
-  }
-
-  private String silence(Tier tier) {
-    String when =
-        tier == Tier.TOOL
-            ? " with a tool running"
-            : tier == Tier.RESTARTED ? " after a restart" : "";
-    return "the agent was silent for "
-        + Excerpts.duration(limits.silence(tier).orElseThrow())
-        + when;
   }
 
   private void whileStopping(Transition t, SessionInput.OfTurn input) {
     if (input instanceof SessionInput.AgentSaid e
         && (e.event() instanceof AgentEvent.Ended || e.event() instanceof AgentEvent.Failed)) {
-      windDown(t, Phase.FINISHING);
+      endings.windDown(t, Phase.FINISHING);
     } else if (input instanceof SessionInput.AgentSaid e
         && e.event() instanceof AgentEvent.Used used) {
       // Many agents say what a turn cost only as it stops, and a runaway costs the most.
       t.record(new SessionEvent.UsageReported(e.turn(), used.usage()));
-      noteBudget(t);
+      Endings.noteBudget(t);
     } else if (input instanceof SessionInput.TurnLost) {
-      windDown(t, Phase.FINISHING);
+      endings.windDown(t, Phase.FINISHING);
     } else if (input instanceof SessionInput.AgentBroke
         || (input instanceof SessionInput.TimerFired e && e.alarm() == Alarm.GRACE)) {
       t.record(new SessionEvent.AgentDropped("the agent did not obey the cancel"));
       t.notice(
           "the agent did not obey the cancel and was ended; the next turn gets a new one, with the history");
-      windDown(t, Phase.DISCONNECTING);
+      endings.windDown(t, Phase.DISCONNECTING);
     }
   }
 
@@ -488,7 +381,7 @@ public final class SessionMachine {
     if (input instanceof SessionInput.Summarised e && !e.summary().isBlank()) {
       t.record(new SessionEvent.Compacted(e.turn(), Excerpts.ends(e.summary(), SUMMARY_LIMIT)));
       // The agent's own session still holds it all, so the next turn opens a new one.
-      windDown(t, Phase.DISCONNECTING);
+      endings.windDown(t, Phase.DISCONNECTING);
     } else if (input instanceof SessionInput.Summarised
         || input instanceof SessionInput.SummaryFailed) {
       t.notice(
@@ -496,15 +389,15 @@ public final class SessionMachine {
               + (input instanceof SessionInput.SummaryFailed e
                   ? e.reason()
                   : "the summary was empty"));
-      finish(t);
+      Endings.finish(t);
     }
   }
 
   private void abort(Transition t, String reason) {
     if (t.facts().running().isPresent()) {
-      cutShort(t, TurnOutcome.ABORTED, reason);
+      endings.cutShort(t, TurnOutcome.ABORTED, reason);
     } else if (t.phase() == Phase.COMPACTING) {
-      finish(t);
+      Endings.finish(t);
     }
   }
 
@@ -514,87 +407,14 @@ public final class SessionMachine {
     t.become(t.activity().toClose());
     // A host that shuts down has not asked for its turns to be stopped, and may give them again.
     TurnOutcome outcome = forGood ? TurnOutcome.ABORTED : TurnOutcome.INTERRUPTED;
-    endAll(t, outcome, reason);
+    endings.endAll(t, outcome, reason);
     if (forGood && !t.facts().closed()) {
       t.record(new SessionEvent.SessionClosed());
     }
     if (t.phase() == Phase.IDLE && !wasClosing) {
       takeNext(t);
     } else if (t.phase() == Phase.COMPACTING) {
-      finish(t);
+      Endings.finish(t);
     }
-  }
-
-  private void endAll(Transition t, TurnOutcome outcome, String reason) {
-    if (t.facts().running().isPresent()) {
-      cutShort(t, outcome, reason);
-    }
-    t.facts().queue().forEach(queued -> endUnstarted(t, queued.turn(), outcome, reason));
-  }
-
-  private void interrupted(Transition t) {
-    end(t, TurnOutcome.INTERRUPTED, "the host stopped while the turn ran", Phase.FINISHING);
-  }
-
-  /** Ends a turn against the agent's will, undoing as much as had begun. */
-  private void cutShort(Transition t, TurnOutcome outcome, String reason) {
-    Phase next =
-        t.phase() == Phase.RUNNING
-            ? Phase.STOPPING
-            : t.phase() == Phase.CONNECTING ? Phase.DISCONNECTING : Phase.FINISHING;
-    end(t, outcome, reason, next);
-  }
-
-  /** The one way for a started turn to end. */
-  private void end(Transition t, TurnOutcome outcome, String reason, Phase next) {
-    int used = t.turn().tools().succeeded();
-    if (permissions.policy() == PermissionPolicy.NO_TOOLS && used > 0) {
-      t.notice("the agent may use no tools, but ran " + used + " anyway");
-    }
-    if (outcome == TurnOutcome.COMPLETED) {
-      t.turn().spending().unenforceable().forEach(t::notice);
-    }
-    noteBudget(t);
-    t.record(new TurnEnded(t.turn().id(), outcome, reason));
-    windDown(t, next);
-  }
-
-  private static void noteBudget(Transition t) {
-    if (t.turn().spending().reached().isPresent() && !t.turn().spending().exhausted()) {
-      t.record(new SessionEvent.BudgetExhausted(t.turn().id()));
-    }
-  }
-
-  private static void endUnstarted(Transition t, String turn, TurnOutcome outcome, String reason) {
-    t.record(new TurnEnded(turn, outcome, reason));
-    t.perform(new SessionEffect.Deliver(TurnResult.of(turn, outcome, reason, "")));
-  }
-
-  private void windDown(Transition t, Phase phase) {
-    t.become(t.activity().afresh(phase));
-    if (phase == Phase.STOPPING) {
-      t.perform(new SessionEffect.CancelAgent(t.turn().id()));
-      t.setTimer(limits.cancelGrace(), Alarm.GRACE, "");
-    } else if (phase == Phase.DISCONNECTING) {
-      t.perform(new SessionEffect.Disconnect(t.turn().id()));
-    } else if (isTimeToCompact(t)) {
-      t.become(t.activity().in(Phase.COMPACTING));
-      t.perform(new SessionEffect.Summarise(t.turn().id()));
-    } else {
-      finish(t);
-    }
-  }
-
-  /** Only after a completed turn: whoever stopped one, or saw it fail, wants the result now. */
-  private boolean isTimeToCompact(Transition t) {
-    return compacts
-        && !t.activity().closing()
-        && t.facts().memory().size() >= limits.compactAfter()
-        && t.turn().end().orElseThrow().outcome() == TurnOutcome.COMPLETED;
-  }
-
-  private static void finish(Transition t) {
-    t.become(t.activity().afresh(Phase.FINISHING));
-    t.perform(new SessionEffect.RunAfterHooks(t.turn().result().orElseThrow()));
   }
 }

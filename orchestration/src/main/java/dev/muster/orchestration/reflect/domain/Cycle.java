@@ -5,7 +5,7 @@ import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.run.domain.RunEvent;
-import dev.muster.orchestration.run.domain.RunEvent.GateChecked;
+import dev.muster.orchestration.run.domain.RunEvent.GateEnded;
 import dev.muster.orchestration.run.domain.RunEvent.IterationEnded;
 import dev.muster.orchestration.run.domain.RunEvent.IterationStarted;
 import dev.muster.orchestration.run.domain.RunEvent.TurnRequested;
@@ -30,8 +30,8 @@ import java.util.stream.Stream;
  */
 record Cycle(
     RunSpec spec,
-    List<GateChecked> baseline,
-    List<GateChecked> lastChecks,
+    List<GateEnded> baseline,
+    List<GateEnded> lastChecks,
     Round round,
     Optional<Round> previous,
     Standing standing,
@@ -122,7 +122,7 @@ record Cycle(
           mail.inNewIteration(),
           subject);
     }
-    if ((event instanceof RunEvent.TurnFinished finished && !flights.counts(finished.turn()))
+    if ((event instanceof RunEvent.TurnEnded finished && !flights.counts(finished.turn()))
         || (event instanceof TurnRequested requested && inFlight().contains(requested))) {
       return new Cycle(
           spec,
@@ -140,9 +140,7 @@ record Cycle(
     }
     return new Cycle(
         spec,
-        event instanceof GateChecked e && e.iteration() == 0
-            ? Immutable.plus(baseline, e)
-            : baseline,
+        event instanceof GateEnded e && e.iteration() == 0 ? Immutable.plus(baseline, e) : baseline,
         lastChecks,
         round.apply(event),
         previous,

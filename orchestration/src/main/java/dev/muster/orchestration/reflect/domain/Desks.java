@@ -4,8 +4,8 @@ import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunSpec;
-import dev.muster.orchestration.workspace.domain.Conflict;
-import dev.muster.orchestration.workspace.domain.Survey;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
+import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * @param survey the radar's latest word
  * @param surveyed whether no file has changed since
  */
-record Desks(Map<String, Desk> byMember, Survey survey, boolean surveyed) {
+record Desks(Map<String, Desk> byMember, RadarSurvey survey, boolean surveyed) {
   /**
    * One member's worktree.
    *
@@ -35,7 +35,7 @@ record Desks(Map<String, Desk> byMember, Survey survey, boolean surveyed) {
       boolean unmerged,
       boolean behind,
       boolean refused,
-      Optional<Conflict> conflict,
+      Optional<MergeConflict> conflict,
       boolean workedOn,
       boolean oneSideMeant) {
     static final Desk CLEAR = new Desk(false, false, false, Optional.empty(), false, false);
@@ -48,7 +48,9 @@ record Desks(Map<String, Desk> byMember, Survey survey, boolean surveyed) {
       if (event instanceof RunEvent.CaughtUp e && e.member().equals(member)) {
         boolean stillOpen =
             e.conflict().isPresent()
-                && conflict.map(Conflict::landed).equals(e.conflict().map(Conflict::landed));
+                && conflict
+                    .map(MergeConflict::landed)
+                    .equals(e.conflict().map(MergeConflict::landed));
         return new Desk(
             unmerged || e.conflict().isPresent(),
             behind && stillOpen,
@@ -57,7 +59,7 @@ record Desks(Map<String, Desk> byMember, Survey survey, boolean surveyed) {
             false,
             false);
       }
-      if (event instanceof RunEvent.TurnFinished e
+      if (event instanceof RunEvent.TurnEnded e
           && e.turn().member().equals(member)
           && conflict.isPresent()) {
         return new Desk(
@@ -86,7 +88,8 @@ record Desks(Map<String, Desk> byMember, Survey survey, boolean surveyed) {
   static Desks of(RunSpec spec) {
     Map<String, Desk> desks = new LinkedHashMap<>();
     spec.isolated().forEach(member -> desks.put(member, Desk.CLEAR));
-    return new Desks(Collections.unmodifiableMap(desks), new Survey(List.of(), List.of()), false);
+    return new Desks(
+        Collections.unmodifiableMap(desks), new RadarSurvey(List.of(), List.of()), false);
   }
 
   /** A member with no worktree of its own is never behind, and has nothing to merge. */

@@ -7,7 +7,7 @@ import dev.muster.orchestration.gate.internal.domain.FindingLines;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
-import dev.muster.review.finding.domain.Aggregator;
+import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
@@ -30,7 +30,7 @@ final class Findings {
     if (results.stream().allMatch(result -> result.answers().isEmpty())) {
       return Optional.empty();
     }
-    Aggregator.Builder aggregator = Aggregator.builder();
+    ReviewAggregator.Builder aggregator = ReviewAggregator.builder();
     subject.diff().ifPresent(aggregator::diff);
     silence(results).or(() -> subject.gap(results)).ifPresent(aggregator::unfinished);
     return Optional.of(aggregator.build().aggregate(results));

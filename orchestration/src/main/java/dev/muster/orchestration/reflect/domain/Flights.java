@@ -38,7 +38,7 @@ record Flights(
     if (event instanceof RunEvent.MemberStopped e) {
       return new Flights(inFlight, Immutable.plus(stopping, e.member()), cutOff);
     }
-    if (event instanceof RunEvent.TurnFinished e) {
+    if (event instanceof RunEvent.TurnEnded e) {
       String member = e.turn().member();
       List<MemberTurn> others = Immutable.without(cutOff, turn -> turn.member().equals(member));
       return new Flights(

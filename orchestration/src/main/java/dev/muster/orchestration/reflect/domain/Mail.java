@@ -37,7 +37,7 @@ record Mail(
     if (event instanceof RunEvent.TurnRequested e) {
       return new Mail(sent, Immutable.with(offered, e.member(), sent.size()), read, tried);
     }
-    if (event instanceof RunEvent.TurnFinished e) {
+    if (event instanceof RunEvent.TurnEnded e) {
       String member = e.turn().member();
       int given = offered.getOrDefault(member, 0);
       // To give a stopped member the same message again would undo the stop.

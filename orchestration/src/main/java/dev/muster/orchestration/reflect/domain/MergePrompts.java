@@ -1,9 +1,9 @@
 package dev.muster.orchestration.reflect.domain;
 
 import dev.muster.core.text.internal.Excerpts;
-import dev.muster.orchestration.workspace.domain.Conflict;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
+import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Snapshot;
-import dev.muster.orchestration.workspace.domain.Survey;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -33,11 +33,15 @@ final class MergePrompts {
                     + member
                     + ". The radar has found that your changes would conflict with another worker's if they were merged now.")
             .workersGoal(cycle);
-    for (Survey.Collision pair :
+    for (RadarSurvey.Collision pair :
         Merging.collisions(cycle.desks(), member).stream().limit(MOST_PEERS).toList()) {
-      String peer = pair.one().equals(member) ? pair.other() : pair.one();
+      String peer = pair.memberA().equals(member) ? pair.memberB() : pair.memberA();
       boolean first =
-          cycle.desks().inLandingOrder(List.of(pair.one(), pair.other())).get(0).equals(member);
+          cycle
+              .desks()
+              .inLandingOrder(List.of(pair.memberA(), pair.memberB()))
+              .get(0)
+              .equals(member);
       prompt
           .heading("Your collision with " + peer)
           .quote(String.join("\n", pair.places()))
@@ -75,7 +79,7 @@ final class MergePrompts {
 
   /** Adds the member's conflict, if it has one. */
   static PromptText conflict(PromptText prompt, Cycle cycle, String member) {
-    Optional<Conflict> open = cycle.desks().of(member).conflict();
+    Optional<MergeConflict> open = cycle.desks().of(member).conflict();
     if (open.isEmpty()) {
       return prompt;
     }

@@ -2,7 +2,7 @@ package dev.muster.orchestration.reflect.domain;
 
 import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
-import dev.muster.orchestration.workspace.domain.Survey;
+import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -70,13 +70,13 @@ final class Merging {
   }
 
   /** A member's collisions with others whose work is about to land. */
-  static List<Survey.Collision> collisions(Desks desks, String member) {
+  static List<RadarSurvey.Collision> collisions(Desks desks, String member) {
     return desks.survey().collisions().stream()
         .filter(
             pair ->
                 pair.involves(member)
-                    && desks.of(pair.one()).isReady()
-                    && desks.of(pair.other()).isReady())
+                    && desks.of(pair.memberA()).isReady()
+                    && desks.of(pair.memberB()).isReady())
         .toList();
   }
 

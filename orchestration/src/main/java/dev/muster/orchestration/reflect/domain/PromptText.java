@@ -144,8 +144,8 @@ final class PromptText {
   }
 
   /** Each check's result, with the end of a failed one's output. */
-  PromptText checks(List<RunEvent.GateChecked> checks, String when) {
-    for (RunEvent.GateChecked check : checks) {
+  PromptText checks(List<RunEvent.GateEnded> checks, String when) {
+    for (RunEvent.GateEnded check : checks) {
       CheckResult result = check.result();
       String name = Verdicts.neutralise(when + ", the check '" + check.gate() + "'");
       if (result.passed()) {
@@ -168,7 +168,7 @@ final class PromptText {
     heading("Checks")
         .say(
             "The run cannot complete until these pass. They run each time the goal is judged met, so the results below may be older than the code.");
-    List<RunEvent.GateChecked> last = cycle.lastChecks();
+    List<RunEvent.GateEnded> last = cycle.lastChecks();
     if (last.isEmpty()) {
       return checks(cycle.baseline(), "Before any work");
     }

@@ -5,7 +5,7 @@ import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Team;
-import dev.muster.orchestration.workspace.domain.Conflict;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.review.finding.domain.ReviewReport;
 import java.util.List;
 import java.util.Optional;
@@ -92,7 +92,7 @@ public sealed interface ReflectCycle permits Cycle {
     /** Merge the run's branch into these members' worktrees. */
     record CatchUp(List<Desk> desks) implements Move {
       /** A member's worktree, and any conflict there that it may have resolved. */
-      public record Desk(String member, Optional<Conflict> conflict, boolean oneSideMeant) {}
+      public record Desk(String member, Optional<MergeConflict> conflict, boolean oneSideMeant) {}
     }
 
     /** End the run. */

@@ -3,7 +3,7 @@ package dev.muster.orchestration.reflect.domain;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
-import dev.muster.orchestration.run.domain.RunEvent.GateChecked;
+import dev.muster.orchestration.run.domain.RunEvent.GateEnded;
 import dev.muster.orchestration.run.domain.RunEvent.IterationEnded;
 import dev.muster.orchestration.run.domain.RunEvent.Judged;
 import dev.muster.review.finding.domain.ReviewReport;
@@ -28,7 +28,7 @@ record Round(
     List<String> refusals,
     Optional<ReviewReport> review,
     Optional<Judged> judged,
-    List<GateChecked> checks,
+    List<GateEnded> checks,
     Optional<IterationEnded> end,
     boolean changedByCheck) {
   static Round numbered(int number) {
@@ -48,10 +48,10 @@ record Round(
 
   Round apply(RunEvent event) {
     // A turn after the checks, as for a late message, may change what they checked.
-    boolean turnEnded = event instanceof RunEvent.TurnFinished;
+    boolean turnEnded = event instanceof RunEvent.TurnEnded;
     return new Round(
         number,
-        event instanceof RunEvent.TurnFinished e ? Immutable.plus(turns, e.turn()) : turns,
+        event instanceof RunEvent.TurnEnded e ? Immutable.plus(turns, e.turn()) : turns,
         event instanceof RunEvent.PlanRead e ? Immutable.plus(plans, e.plan()) : plans,
         event instanceof RunEvent.WorkSaved e && e.changed() && e.member().isPresent()
             ? Immutable.plus(changers, e.member().get())
@@ -60,7 +60,7 @@ record Round(
         event instanceof RunEvent.MergeRefused e ? Immutable.plus(refusals, e.member()) : refusals,
         event instanceof RunEvent.FindingsMerged e ? Optional.of(e.report()) : review,
         event instanceof Judged e ? Optional.of(e) : judged,
-        event instanceof GateChecked e ? Immutable.plus(checks, e) : turnEnded ? List.of() : checks,
+        event instanceof GateEnded e ? Immutable.plus(checks, e) : turnEnded ? List.of() : checks,
         event instanceof IterationEnded e ? Optional.of(e) : end,
         (changedByCheck && !turnEnded)
             || (event instanceof RunEvent.WorkSaved e

@@ -6,7 +6,6 @@ import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.workspace.domain.Patch;
 import dev.muster.review.change.domain.Diff;
-import dev.muster.review.change.domain.FileDiff;
 import dev.muster.review.finding.domain.ReviewerResult;
 import java.util.List;
 import java.util.Optional;
@@ -80,11 +79,7 @@ record Subject(boolean read, Optional<Patch> patch) {
               + ", so review what the goal names. If that cannot be found, say so, and do not report that nothing is wrong.");
       return;
     }
-    String files =
-        diff().stream()
-            .flatMap(all -> all.files().stream())
-            .map(FileDiff::path)
-            .collect(joining("\n"));
+    String files = diff().stream().flatMap(all -> all.paths().stream()).collect(joining("\n"));
     prompt
         .say(
             "It is all that has changed here since "

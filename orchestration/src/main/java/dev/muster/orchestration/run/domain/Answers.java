@@ -5,10 +5,10 @@ import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.orchestration.gate.domain.CheckResult;
-import dev.muster.orchestration.workspace.domain.Landing;
-import dev.muster.orchestration.workspace.domain.Offer;
-import dev.muster.orchestration.workspace.domain.Survey;
-import dev.muster.orchestration.workspace.domain.Update;
+import dev.muster.orchestration.workspace.domain.MergeAttempt;
+import dev.muster.orchestration.workspace.domain.MergeOffer;
+import dev.muster.orchestration.workspace.domain.RadarSurvey;
+import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,7 +23,7 @@ final class Answers {
       setupFinished(t, setup, e.result());
     } else if (task instanceof RunEffect.CheckGate check && answer instanceof RunInput.Checked e) {
       t.record(
-          new RunEvent.GateChecked(
+          new RunEvent.GateEnded(
               check.iteration(), t.facts().spec().gates().get(check.gate()).label(), e.result()));
       Budgets.checked(t, e.result());
     } else if (task instanceof RunEffect.TakeTurn turn && answer instanceof RunInput.TurnTaken e) {
@@ -60,7 +60,7 @@ final class Answers {
   /** A turn or command that broke off is still closed, so that what it changed is saved. */
   private static void failed(RunTransition t, RunEffect.Task task, String cause) {
     if (task instanceof RunEffect.AskRadar) {
-      t.record(new RunEvent.Surveyed(new Survey(List.of(), List.of())));
+      t.record(new RunEvent.Surveyed(new RadarSurvey(List.of(), List.of())));
       t.notice(
           "the radar failed, so work is merged in roster order, with no warning of collisions: "
               + cause);
@@ -133,7 +133,7 @@ final class Answers {
 
   private static void setupFinished(RunTransition t, RunEffect.RunSetup setup, CheckResult result) {
     String command = setup.command().label();
-    t.record(new RunEvent.SetupFinished(command, setup.owner(), result));
+    t.record(new RunEvent.SetupEnded(command, setup.owner(), result));
     if (!result.passed()) {
       String output = result.output().isBlank() ? "" : ":\n" + Excerpts.tail(result.output(), 2000);
       t.stop(
@@ -151,7 +151,7 @@ final class Answers {
       RunTransition t, String member, Optional<String> session, TurnResult result) {
     RunEvent.TurnRequested turn = t.facts().inFlight(member).orElseThrow();
     t.record(
-        new RunEvent.TurnFinished(
+        new RunEvent.TurnEnded(
             new MemberTurnValue(member, session, turn.iteration(), turn.purpose(), result)));
     result.notices().forEach(notice -> t.notice(member + ": " + notice));
     // A turn that finished all the same may be the last that is needed; only a next one is refused.
@@ -185,13 +185,13 @@ final class Answers {
 
   private static void merged(RunTransition t, RunEffect.MergeWork task, RunInput.Merged answer) {
     if (!answer.landings().stream()
-        .map(Landing::member)
+        .map(MergeAttempt::member)
         .toList()
-        .equals(task.offers().stream().map(Offer::member).toList())) {
+        .equals(task.offers().stream().map(MergeOffer::member).toList())) {
       failed(t, task, "the driver did not answer for each member in order");
       return;
     }
-    for (Landing landing : answer.landings()) {
+    for (MergeAttempt landing : answer.landings()) {
       t.record(
           landing.conflicts().isEmpty()
               ? new RunEvent.WorkMerged(
@@ -202,7 +202,7 @@ final class Answers {
     }
   }
 
-  private static void caughtUp(RunTransition t, RunEffect.CatchUp task, Update update) {
+  private static void caughtUp(RunTransition t, RunEffect.CatchUp task, WorktreeUpdate update) {
     t.record(new RunEvent.CaughtUp(task.member(), update.snapshot(), update.conflict()));
     if (task.oneSideMeant()
         && update.conflict().filter(open -> !open.problems().isEmpty()).isEmpty()) {

@@ -86,15 +86,15 @@ record Groundwork(Map<Optional<String>, Place> places, int baselines) {
     if (event instanceof RunEvent.WorkspaceRebuilt e) {
       return change(e.owner(), place -> place.setUp(0));
     }
-    if (event instanceof RunEvent.SetupFinished e) {
+    if (event instanceof RunEvent.SetupEnded e) {
       return change(
           e.owner(), place -> place.setUp(place.setUp() + 1).touched(byCommand("a setup command")));
     }
-    if (event instanceof RunEvent.GateChecked e) {
+    if (event instanceof RunEvent.GateEnded e) {
       return new Groundwork(places, baselines + (e.iteration() == 0 ? 1 : 0))
           .change(Optional.empty(), place -> place.touched(byCommand("a check")));
     }
-    if (event instanceof RunEvent.TurnFinished e) {
+    if (event instanceof RunEvent.TurnEnded e) {
       return change(
           spec.owner(e.turn().member()), place -> place.touched(byMember(e.turn(), spec)));
     }

@@ -47,11 +47,11 @@ record History(
     if (event instanceof RunEvent.TurnRequested e && !cycle.inFlight().contains(e)) {
       return new History(turns, takenBack, issued + 1, marks, rewinds, byGates);
     }
-    if (event instanceof RunEvent.TurnFinished e) {
+    if (event instanceof RunEvent.TurnEnded e) {
       return new History(
           Immutable.plus(turns, e.turn()), takenBack, issued, marks, rewinds, byGates);
     }
-    if (event instanceof RunEvent.GateChecked e && e.result().usage().isPresent()) {
+    if (event instanceof RunEvent.GateEnded e && e.result().usage().isPresent()) {
       return new History(
           turns,
           takenBack,

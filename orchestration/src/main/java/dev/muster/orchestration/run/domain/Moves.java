@@ -1,7 +1,7 @@
 package dev.muster.orchestration.run.domain;
 
 import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
-import dev.muster.orchestration.workspace.domain.Offer;
+import dev.muster.orchestration.workspace.domain.MergeOffer;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.util.List;
 import java.util.Optional;
@@ -37,9 +37,9 @@ final class Moves {
     } else if (move instanceof Move.Survey) {
       t.await(RunEffect.AskRadar::new);
     } else if (move instanceof Move.Merge m) {
-      List<Offer> offers =
+      List<MergeOffer> offers =
           m.members().stream()
-              .map(member -> new Offer(member, ground.of(Optional.of(member)).latest()))
+              .map(member -> new MergeOffer(member, ground.of(Optional.of(member)).latest()))
               .toList();
       t.await(step -> new RunEffect.MergeWork(step, offers));
     } else if (move instanceof Move.CatchUp m) {

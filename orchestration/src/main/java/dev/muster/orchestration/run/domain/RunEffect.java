@@ -1,8 +1,8 @@
 package dev.muster.orchestration.run.domain;
 
 import dev.muster.core.turn.domain.Budget;
-import dev.muster.orchestration.workspace.domain.Conflict;
-import dev.muster.orchestration.workspace.domain.Offer;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
+import dev.muster.orchestration.workspace.domain.MergeOffer;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.time.Duration;
@@ -66,7 +66,7 @@ public sealed interface RunEffect {
   record AskRadar(long step) implements Task {}
 
   /** Merge each of these into the run's branch, in order, and pass over those that conflict. */
-  record MergeWork(long step, List<Offer> offers) implements Task {}
+  record MergeWork(long step, List<MergeOffer> offers) implements Task {}
 
   /**
    * Merge the run's branch into a member's worktree.
@@ -75,7 +75,11 @@ public sealed interface RunEffect {
    * @param oneSideMeant whether a file of that conflict may be left as one side had it
    */
   record CatchUp(
-      long step, String member, Snapshot landed, Optional<Conflict> conflict, boolean oneSideMeant)
+      long step,
+      String member,
+      Snapshot landed,
+      Optional<MergeConflict> conflict,
+      boolean oneSideMeant)
       implements Task {}
 
   /**

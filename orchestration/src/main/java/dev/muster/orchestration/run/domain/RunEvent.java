@@ -3,11 +3,11 @@ package dev.muster.orchestration.run.domain;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.reflect.domain.Plan;
-import dev.muster.orchestration.workspace.domain.Conflict;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.orchestration.workspace.domain.Patch;
+import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
-import dev.muster.orchestration.workspace.domain.Survey;
 import dev.muster.review.finding.domain.ReviewReport;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,14 +38,14 @@ public sealed interface RunEvent {
   record SetupStarted(String command, Optional<String> owner) implements RunEvent {}
 
   /** A setup command ended. */
-  record SetupFinished(String command, Optional<String> owner, CheckResult result)
+  record SetupEnded(String command, Optional<String> owner, CheckResult result)
       implements RunEvent {}
 
   /** A gate began its check; in iteration 0, the one before any work. */
   record GateStarted(int iteration, String gate) implements RunEvent {}
 
   /** A gate finished its check. */
-  record GateChecked(int iteration, String gate, CheckResult result) implements RunEvent {}
+  record GateEnded(int iteration, String gate, CheckResult result) implements RunEvent {}
 
   /** An iteration began. They count from 1. */
   record IterationStarted(int iteration) implements RunEvent {}
@@ -55,7 +55,7 @@ public sealed interface RunEvent {
       implements RunEvent {}
 
   /** A member's turn ended. */
-  record TurnFinished(MemberTurn turn) implements RunEvent {}
+  record TurnEnded(MemberTurn turn) implements RunEvent {}
 
   /**
    * The workspace was looked at after a turn or a command, and any change was committed.
@@ -70,7 +70,7 @@ public sealed interface RunEvent {
   record SaveFailed(Optional<String> owner, String reason) implements RunEvent {}
 
   /** The radar looked at the members' worktrees, before their work is merged. */
-  record Surveyed(Survey survey) implements RunEvent {}
+  record Surveyed(RadarSurvey survey) implements RunEvent {}
 
   /** A member's work is on the run's branch, which is now this. */
   record WorkMerged(String member, Snapshot snapshot, boolean changed) implements RunEvent {}
@@ -79,7 +79,7 @@ public sealed interface RunEvent {
   record MergeRefused(String member, List<String> files) implements RunEvent {}
 
   /** The run's branch was merged into a member's worktree, or a conflict there was looked at. */
-  record CaughtUp(String member, Snapshot snapshot, Optional<Conflict> conflict)
+  record CaughtUp(String member, Snapshot snapshot, Optional<MergeConflict> conflict)
       implements RunEvent {}
 
   /** What a team of reviewers is to review; empty if the workspace has no history. */
@@ -149,7 +149,7 @@ public sealed interface RunEvent {
   record MemberActivity(String member, SessionEvent event) implements RunEvent {}
 
   /** Never stored: the radar has just seen two members collide, perhaps in mid-turn. */
-  record CollisionSeen(Survey.Collision collision) implements RunEvent {}
+  record CollisionFound(RadarSurvey.Collision collision) implements RunEvent {}
 
   /** Never stored: this listener fell so far behind that it was spared this many events. */
   record Missed(long count) implements RunEvent {}

@@ -6,12 +6,12 @@ import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
 import dev.muster.orchestration.gate.domain.CheckResult;
-import dev.muster.orchestration.workspace.domain.Landing;
+import dev.muster.orchestration.workspace.domain.MergeAttempt;
 import dev.muster.orchestration.workspace.domain.Patch;
+import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
-import dev.muster.orchestration.workspace.domain.Survey;
-import dev.muster.orchestration.workspace.domain.Update;
+import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -97,13 +97,13 @@ public sealed interface RunInput {
   record ChangeRead(long step, Optional<Patch> patch) implements Answer {}
 
   /** Answers {@link RunEffect.AskRadar}. */
-  record RadarRead(long step, Survey survey, List<String> notices) implements Answer {}
+  record RadarRead(long step, RadarSurvey survey, List<String> notices) implements Answer {}
 
   /** Answers {@link RunEffect.MergeWork}, for each offer in order. */
-  record Merged(long step, List<Landing> landings, List<String> notices) implements Answer {}
+  record Merged(long step, List<MergeAttempt> landings, List<String> notices) implements Answer {}
 
   /** Answers {@link RunEffect.CatchUp}. */
-  record Updated(long step, Update update, List<String> notices) implements Answer {}
+  record Updated(long step, WorktreeUpdate update, List<String> notices) implements Answer {}
 
   /** Answers {@link RunEffect.Restore}. */
   record Restored(long step, List<String> notices) implements Answer {}

@@ -7,7 +7,7 @@ record RunStateValue(Optional<RunFacts> facts, Waiting waiting) implements RunSt
   @Override
   public RunStateValue apply(RunEvent event) {
     if (event instanceof RunEvent.MemberActivity
-        || event instanceof RunEvent.CollisionSeen
+        || event instanceof RunEvent.CollisionFound
         || event instanceof RunEvent.Missed) {
       return this;
     }

@@ -86,7 +86,7 @@ final class Braid {
       return earliest;
     }
     Optional<Strand> before = earliest.filter(strand -> strand.nextTime().isBefore(run.nextTime()));
-    if (run.events().getFirst().event() instanceof RunEvent.TurnFinished finished) {
+    if (run.events().getFirst().event() instanceof RunEvent.TurnEnded finished) {
       Optional<Strand> unfinished = withRestOf(finished);
       if (unfinished.isPresent()) {
         return before.or(() -> unfinished);
@@ -114,7 +114,7 @@ final class Braid {
   }
 
   /** The session, if the turn's end is yet to be taken from it, or may be. */
-  private Optional<Strand> withRestOf(RunEvent.TurnFinished finished) {
+  private Optional<Strand> withRestOf(RunEvent.TurnEnded finished) {
     String turn = finished.turn().result().turn();
     Optional<String> session = finished.turn().session();
     Stream<Strand> open = sessions.stream().filter(strand -> !strand.events().isEmpty());

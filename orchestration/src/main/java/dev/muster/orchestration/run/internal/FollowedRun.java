@@ -8,8 +8,8 @@ import dev.muster.core.engine.internal.Listeners;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.permission.spi.PermissionHandler;
-import dev.muster.orchestration.RunHost;
 import dev.muster.orchestration.RunLog;
+import dev.muster.orchestration.WorkflowBridge;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunOutcome;
@@ -41,7 +41,7 @@ final class FollowedRun extends SteeredRun {
   private final Engine engine;
   private final RunLog log;
   private final RunSpec spec;
-  private final RunHost.Link link;
+  private final WorkflowBridge.Link link;
   private final Optional<PermissionHandler> handler;
   private final Consumer<String> fetch;
   private final Listeners<RunEvent> listeners;
@@ -66,7 +66,7 @@ final class FollowedRun extends SteeredRun {
   FollowedRun(
       Engine engine,
       RunLog log,
-      RunHost.Link link,
+      WorkflowBridge.Link link,
       Optional<PermissionHandler> handler,
       Consumer<String> fetch) {
     super(engine, log.started().run(), log.started().spec());
@@ -239,7 +239,7 @@ final class FollowedRun extends SteeredRun {
   private CompletableFuture<Optional<String>> tell(RunInput input, BooleanSupplier settled) {
     CompletableFuture<Optional<String>> reply = new CompletableFuture<>();
     if (!result.isDone()) {
-      Failures.<RunHost.Receipt>guard(() -> link.tell(input))
+      Failures.<WorkflowBridge.Receipt>guard(() -> link.tell(input))
           .thenCompose(
               receipt ->
                   until(() -> position >= receipt.position() && settled.getAsBoolean())

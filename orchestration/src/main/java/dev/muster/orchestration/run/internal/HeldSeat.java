@@ -10,7 +10,7 @@ import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.SessionEvent;
-import dev.muster.orchestration.RunHost;
+import dev.muster.orchestration.WorkflowBridge;
 import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
@@ -29,7 +29,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Takes hold of a run on this machine, and lets it go. Its fields belong to the scheduler. */
-final class HeldSeat implements RunHost.Seat {
+final class HeldSeat implements WorkflowBridge.Seat {
   record Terms(
       String run,
       long epoch,

@@ -9,9 +9,9 @@ import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.Run;
-import dev.muster.orchestration.RunHost;
 import dev.muster.orchestration.RunLog;
 import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.WorkflowBridge;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
@@ -31,7 +31,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Lends a project's parts to another engine, and takes them back when Muster closes. */
-public final class Hosting implements RunHost {
+public final class Hosting implements WorkflowBridge {
   private static final Duration JOURNAL_LIMIT = Duration.ofMinutes(1);
   private static final Duration REMOTE_LIMIT = Duration.ofSeconds(15);
 

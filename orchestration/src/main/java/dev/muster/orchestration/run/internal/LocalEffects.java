@@ -18,9 +18,9 @@ import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.spi.RunEffects;
+import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
-import dev.muster.orchestration.workspace.domain.Survey;
-import dev.muster.orchestration.workspace.domain.Update;
+import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
 import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.nio.file.Path;
@@ -131,7 +131,8 @@ final class LocalEffects implements RunEffects {
           .orElseGet(
               () ->
                   completedFuture(
-                      new RunInput.RadarRead(step, new Survey(List.of(), List.of()), List.of())));
+                      new RunInput.RadarRead(
+                          step, new RadarSurvey(List.of(), List.of()), List.of())));
     }
     if (task instanceof RunEffect.Restore e) {
       // Conversations first: that ends the agents, which could otherwise still be writing.
@@ -161,7 +162,7 @@ final class LocalEffects implements RunEffects {
     }
     if (task instanceof RunEffect.CatchUp e) {
       Workspace place = places.of(Optional.of(e.member()));
-      Update update =
+      WorktreeUpdate update =
           e.conflict()
               .map(open -> place.settle(open, e.oneSideMeant()))
               .filter(settled -> settled.conflict().isPresent())

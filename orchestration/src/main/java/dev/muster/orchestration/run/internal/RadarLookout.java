@@ -11,7 +11,7 @@ import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
-import dev.muster.orchestration.workspace.domain.Survey;
+import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class RadarLookout implements Lookout {
           event ->
               news(event)
                   .flatMap(RadarLookout::hot)
-                  .map(RunEvent.CollisionSeen::new)
+                  .map(RunEvent.CollisionFound::new)
                   .ifPresent(seen));
       members.forEach((member, site) -> radar.watch(member, Path.of(site.folder())));
       return new RadarLookout(radar);
@@ -61,7 +61,7 @@ public final class RadarLookout implements Lookout {
   }
 
   private static RunInput.Answer read(long step, RadarReport report) {
-    List<Survey.Collision> collisions =
+    List<RadarSurvey.Collision> collisions =
         report.collisions().stream()
             .filter(report::isConfirmed)
             .flatMap(collision -> hot(collision).stream())
@@ -76,7 +76,7 @@ public final class RadarLookout implements Lookout {
                         + ": "
                         + Excerpts.line(gap.reason(), 300))
             .toList();
-    return new RunInput.RadarRead(step, new Survey(report.landingOrder(), collisions), gaps);
+    return new RunInput.RadarRead(step, new RadarSurvey(report.landingOrder(), collisions), gaps);
   }
 
   private static Optional<Collision> news(RadarEvent event) {
@@ -88,10 +88,10 @@ public final class RadarLookout implements Lookout {
         : Optional.empty();
   }
 
-  private static Optional<Survey.Collision> hot(Collision collision) {
+  private static Optional<RadarSurvey.Collision> hot(Collision collision) {
     return collision.severity() == CollisionSeverity.HOT
         ? Optional.of(
-            new Survey.Collision(
+            new RadarSurvey.Collision(
                 collision.sessionA(),
                 collision.sessionB(),
                 collision.files().stream()

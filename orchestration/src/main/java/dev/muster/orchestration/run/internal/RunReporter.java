@@ -3,8 +3,8 @@ package dev.muster.orchestration.run.internal;
 import dev.muster.core.engine.internal.Diagnostics;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.session.SessionReport;
 import dev.muster.core.session.internal.SessionRegistry;
-import dev.muster.core.session.report.SessionReport;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.RunReport;
 import dev.muster.orchestration.run.domain.RunEvent;
@@ -124,7 +124,7 @@ record RunReporter(Engine engine, RunStore store, SessionRegistry sessions, bool
     if (event instanceof RunEvent.TurnRequested e) {
       return e.member() + ", to " + e.purpose().name().toLowerCase(Locale.ROOT);
     }
-    if (event instanceof RunEvent.TurnFinished e) {
+    if (event instanceof RunEvent.TurnEnded e) {
       return e.turn().member()
           + ", "
           + Diagnostics.outcome(e.turn().outcome(), e.turn().result().reason());
@@ -141,10 +141,10 @@ record RunReporter(Engine engine, RunStore store, SessionRegistry sessions, bool
     if (event instanceof RunEvent.CaughtUp e) {
       return e.member() + (e.conflict().isPresent() ? ", with a conflict" : "");
     }
-    if (event instanceof RunEvent.GateChecked e) {
+    if (event instanceof RunEvent.GateEnded e) {
       return e.result().passed() ? "passed" : "failed";
     }
-    if (event instanceof RunEvent.SetupFinished e) {
+    if (event instanceof RunEvent.SetupEnded e) {
       return e.result().passed() ? "passed" : "failed";
     }
     if (event instanceof RunEvent.PlanRead e) {

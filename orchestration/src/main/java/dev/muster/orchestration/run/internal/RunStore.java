@@ -69,17 +69,19 @@ final class RunStore {
   }
 
   /** Every run, newest first, from the first and last event of each. */
-  CompletableFuture<List<RunSummary>> list() {
-    return list(Long.MAX_VALUE, List.of());
+  CompletableFuture<List<RunSummary>> list(int skip, int limit) {
+    return list(Long.MAX_VALUE, skip, limit, List.of());
   }
 
-  private CompletableFuture<List<RunSummary>> list(long before, List<RunSummary> newer) {
+  private CompletableFuture<List<RunSummary>> list(
+      long before, int skip, int limit, List<RunSummary> newer) {
     return engine
         .journal()
         .streams(PREFIX, before, Journal.MAX_PAGE)
         .thenCompose(
             heads -> {
-              List<CompletableFuture<RunSummary>> page = heads.stream().map(this::summary).toList();
+              List<CompletableFuture<RunSummary>> page =
+                  heads.stream().skip(skip).limit(limit - newer.size()).map(this::summary).toList();
               return Failures.allSettled(page)
                   .thenApply(
                       settled ->
@@ -87,9 +89,13 @@ final class RunStore {
                               .toList())
                   .thenCompose(
                       all ->
-                          heads.size() < Journal.MAX_PAGE
+                          heads.size() < Journal.MAX_PAGE || all.size() == limit
                               ? completedFuture(all)
-                              : list(heads.get(heads.size() - 1).ordinal(), all));
+                              : list(
+                                  heads.get(heads.size() - 1).ordinal(),
+                                  Math.max(0, skip - heads.size()),
+                                  limit,
+                                  all));
             });
   }
 

@@ -201,7 +201,7 @@ public final class Runs {
   /** Blocks. */
   public Cleanup clean(Optional<String> only) {
     Map<String, RunSummary> known = new HashMap<>();
-    engine.scheduler().await(list()).forEach(run -> known.put(run.run(), run));
+    engine.scheduler().await(list(0, Integer.MAX_VALUE)).forEach(run -> known.put(run.run(), run));
     Map<String, List<String>> leftovers = project.leftovers();
     only.filter(run -> !known.containsKey(run) && !leftovers.containsKey(run))
         .ifPresent(
@@ -327,7 +327,7 @@ public final class Runs {
   private CompletableFuture<Void> clearCheckout(String folder, Cast cast) {
     Agent agent = cast.agents().values().iterator().next();
     return engine
-        .within(JOURNAL_LIMIT, "reading the journal", store::list)
+        .within(JOURNAL_LIMIT, "reading the journal", () -> store.list(0, Integer.MAX_VALUE))
         .thenCompose(
             all ->
                 CompletableFuture.allOf(
@@ -402,9 +402,9 @@ public final class Runs {
             .toList());
   }
 
-  public CompletableFuture<List<RunSummary>> list() {
+  public CompletableFuture<List<RunSummary>> list(int skip, int limit) {
     requireOpen();
-    return engine.within(JOURNAL_LIMIT, "reading the journal", store::list);
+    return engine.within(JOURNAL_LIMIT, "reading the journal", () -> store.list(skip, limit));
   }
 
   /** Cancels every run but the paused ones. Completes when all have let go, and never fails. */

@@ -70,7 +70,7 @@ public sealed interface Team permits TeamValue {
   }
 
   /** The same team under another name, as for a second goal at the same time. */
-  default Team named(String name) {
+  default Team withName(String name) {
     return new TeamValue(
         name,
         orchestrator(),
@@ -90,7 +90,7 @@ public sealed interface Team permits TeamValue {
    *
    * @throws IllegalArgumentException if none has
    */
-  default Team with(Member changed) {
+  default Team withMember(Member changed) {
     Member old =
         member(changed.name())
             .orElseThrow(

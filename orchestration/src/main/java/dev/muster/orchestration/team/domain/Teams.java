@@ -1,9 +1,5 @@
 package dev.muster.orchestration.team.domain;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.muster.core.text.internal.Excerpts;
-import dev.muster.core.text.internal.Names;
 import java.util.List;
 
 /** The built-in teams. They name no model: each member's agent chooses, unless the caller does. */
@@ -157,28 +153,5 @@ public final class Teams {
 
   public static List<Team> builtIn() {
     return List.of(implementAndChallenge(), prReviewSquad());
-  }
-
-  /**
-   * The built-in team of this name. Letter case and punctuation do not matter, and "and" stands for
-   * "&amp;": {@code implement-and-challenge} will do.
-   *
-   * @throws IllegalArgumentException with the known names, if there is none
-   */
-  public static Team named(String name) {
-    return builtIn().stream()
-        .filter(team -> letters(team.name()).equals(letters(name)))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "unknown team '"
-                        + Excerpts.line(name, 100)
-                        + "'; the teams are: "
-                        + builtIn().stream().map(Team::name).collect(joining(", "))));
-  }
-
-  private static String letters(String name) {
-    return Names.key(name).replaceAll("(?<!\\p{L})and(?!\\p{L})|[^\\p{L}\\p{N}]", "");
   }
 }

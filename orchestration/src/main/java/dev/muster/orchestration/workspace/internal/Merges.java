@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
-import dev.muster.orchestration.workspace.domain.Conflict;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -76,7 +76,7 @@ record Merges(Git git) {
   }
 
   /** What keeps a tree from being the resolution of a conflict; nothing if it is. */
-  List<String> faults(Conflict conflict, String tree, boolean oneSideMeant) {
+  List<String> faults(MergeConflict conflict, String tree, boolean oneSideMeant) {
     String own = conflict.own().state();
     // The markers name the two commits, which tells them from any that a file is meant to hold.
     Set<GitPath> marked =

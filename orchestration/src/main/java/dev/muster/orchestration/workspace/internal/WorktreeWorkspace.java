@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
-import dev.muster.orchestration.workspace.domain.Conflict;
-import dev.muster.orchestration.workspace.domain.Landing;
-import dev.muster.orchestration.workspace.domain.Offer;
+import dev.muster.orchestration.workspace.domain.MergeAttempt;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
+import dev.muster.orchestration.workspace.domain.MergeOffer;
 import dev.muster.orchestration.workspace.domain.Patch;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
-import dev.muster.orchestration.workspace.domain.Update;
+import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -234,10 +234,10 @@ final class WorktreeWorkspace extends RecordedWorkspace {
 
   /** The files are written once, however many offers there are. */
   @Override
-  public synchronized List<Landing> merge(List<Offer> offers) {
+  public synchronized List<MergeAttempt> merge(List<MergeOffer> offers) {
     Snapshot tip = latest();
-    List<Landing> landings = new ArrayList<>();
-    for (Offer offer : offers) {
+    List<MergeAttempt> landings = new ArrayList<>();
+    for (MergeOffer offer : offers) {
       // Once another's work has landed, an offer can no longer be simply ahead.
       Optional<Snapshot> ahead =
           tip.equals(latest()) ? merges.later(tip, offer.work()) : Optional.empty();
@@ -254,7 +254,7 @@ final class WorktreeWorkspace extends RecordedWorkspace {
           conflicts = merged.names();
         }
       }
-      landings.add(new Landing(offer.member(), tip, conflicts));
+      landings.add(new MergeAttempt(offer.member(), tip, conflicts));
     }
     moveTo(tip, "merge");
     return landings;
@@ -262,11 +262,11 @@ final class WorktreeWorkspace extends RecordedWorkspace {
 
   /** A conflict is committed with its markers, so that it is a save like any other. */
   @Override
-  public synchronized Update catchUp(Snapshot landed) {
+  public synchronized WorktreeUpdate catchUp(Snapshot landed) {
     Snapshot own = latest();
     Optional<Snapshot> ahead = merges.later(own, landed);
     if (ahead.isPresent()) {
-      return new Update(moveTo(ahead.get(), "catch up"), Optional.empty());
+      return new WorktreeUpdate(moveTo(ahead.get(), "catch up"), Optional.empty());
     }
     Merges.Result merged = merges.merge(own, landed);
     Snapshot joined =
@@ -277,21 +277,22 @@ final class WorktreeWorkspace extends RecordedWorkspace {
             merged.clean()
                 ? "Merge the team's work\n"
                 : "Merge the team's work, with conflicts still to resolve\n");
-    return new Update(
+    return new WorktreeUpdate(
         moveTo(joined, "catch up"),
         merged.clean()
             ? Optional.empty()
-            : Optional.of(new Conflict(own, landed, merged.names(), List.of())));
+            : Optional.of(new MergeConflict(own, landed, merged.names(), List.of())));
   }
 
   /** One merge commit takes the place of those since the conflict, so no marker enters history. */
   @Override
-  public synchronized Update settle(Conflict conflict, boolean oneSideMeant) {
+  public synchronized WorktreeUpdate settle(MergeConflict conflict, boolean oneSideMeant) {
     List<String> faults = merges.faults(conflict, latest().state(), oneSideMeant);
     if (!faults.isEmpty()) {
-      return new Update(
+      return new WorktreeUpdate(
           latest(),
-          Optional.of(new Conflict(conflict.own(), conflict.landed(), conflict.files(), faults)));
+          Optional.of(
+              new MergeConflict(conflict.own(), conflict.landed(), conflict.files(), faults)));
     }
     Snapshot resolved =
         merges.join(
@@ -299,7 +300,7 @@ final class WorktreeWorkspace extends RecordedWorkspace {
             conflict.own(),
             conflict.landed(),
             "Merge the team's work, and resolve its conflicts\n");
-    return new Update(moveTo(resolved, "resolve"), Optional.empty());
+    return new WorktreeUpdate(moveTo(resolved, "resolve"), Optional.empty());
   }
 
   @Override

@@ -1,13 +1,13 @@
 package dev.muster.orchestration.workspace.spi;
 
 import dev.muster.core.MusterException;
-import dev.muster.orchestration.workspace.domain.Conflict;
-import dev.muster.orchestration.workspace.domain.Landing;
-import dev.muster.orchestration.workspace.domain.Offer;
+import dev.muster.orchestration.workspace.domain.MergeAttempt;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
+import dev.muster.orchestration.workspace.domain.MergeOffer;
 import dev.muster.orchestration.workspace.domain.Patch;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
-import dev.muster.orchestration.workspace.domain.Update;
+import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
 import java.util.List;
 import java.util.Optional;
 
@@ -48,12 +48,12 @@ public interface Workspace {
    *
    * @return what came of each offer
    */
-  default List<Landing> merge(List<Offer> offers) {
+  default List<MergeAttempt> merge(List<MergeOffer> offers) {
     throw new MusterException("this workspace cannot merge");
   }
 
   /** Merges a save of the run's workspace into a member's. A conflict is left in its files. */
-  default Update catchUp(Snapshot landed) {
+  default WorktreeUpdate catchUp(Snapshot landed) {
     throw new MusterException("this workspace cannot merge");
   }
 
@@ -63,7 +63,7 @@ public interface Workspace {
    *
    * @param oneSideMeant whether a file may be left just as one side had it
    */
-  default Update settle(Conflict conflict, boolean oneSideMeant) {
+  default WorktreeUpdate settle(MergeConflict conflict, boolean oneSideMeant) {
     throw new MusterException("this workspace cannot merge");
   }
 

@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.orchestration.Crew;
 import dev.muster.orchestration.team.domain.Team;
-import dev.muster.orchestration.workspace.domain.Survey;
+import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,7 +25,7 @@ class LandingTest extends Rehearsal {
 
   @Test
   void workersGoAtOnceAndLandInTheRadarsOrderBeforeTheApproverLooks() {
-    survey = new Survey(List.of("c", "b"), List.of());
+    survey = new RadarSurvey(List.of("c", "b"), List.of());
     start(isolated(team(REFLECT, "a", "b", "c").approver("c")));
     until("a work");
     assertThat(awaited()).containsExactly("a work", "b work");
@@ -81,11 +81,11 @@ class LandingTest extends Rehearsal {
   void thoseWhoCollideGetOneTurnEachAndTheLaterIsAskedToMove() {
     edits.addAll(List.of("c work", "a nudge"));
     survey =
-        new Survey(
+        new RadarSurvey(
             List.of("b", "c", "a"),
             List.of(
-                new Survey.Collision("a", "b", List.of("f.txt, line 3")),
-                new Survey.Collision("c", "idle", List.of("g.txt"))));
+                new RadarSurvey.Collision("a", "b", List.of("f.txt, line 3")),
+                new RadarSurvey.Collision("c", "idle", List.of("g.txt"))));
     reply("b nudge", ended(TurnOutcome.STALLED, ""));
     run(isolated(team(REFLECT, "a", "b", "c", "idle")));
 
@@ -102,7 +102,8 @@ class LandingTest extends Rehearsal {
 
   @Test
   void theRadarDoesNotLookAgainIfNobodyMoved() {
-    survey = new Survey(List.of(), List.of(new Survey.Collision("a", "b", List.of("f.txt"))));
+    survey =
+        new RadarSurvey(List.of(), List.of(new RadarSurvey.Collision("a", "b", List.of("f.txt"))));
     run(isolated(team(BROADCAST, "a", "b")));
     assertThat(cues).endsWith("a nudge", "b nudge", "merge [a, b]");
   }

@@ -9,13 +9,13 @@ import dev.muster.orchestration.Crew;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
-import dev.muster.orchestration.workspace.domain.Conflict;
-import dev.muster.orchestration.workspace.domain.Landing;
-import dev.muster.orchestration.workspace.domain.Offer;
+import dev.muster.orchestration.workspace.domain.MergeAttempt;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
+import dev.muster.orchestration.workspace.domain.MergeOffer;
 import dev.muster.orchestration.workspace.domain.Patch;
+import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
-import dev.muster.orchestration.workspace.domain.Survey;
-import dev.muster.orchestration.workspace.domain.Update;
+import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,7 +47,7 @@ abstract class Rehearsal {
   /** The members whose work conflicts, and how many turns each needs to resolve that. */
   final Map<String, Integer> conflicts = new HashMap<>();
 
-  Survey survey = new Survey(List.of(), List.of());
+  RadarSurvey survey = new RadarSurvey(List.of(), List.of());
   Optional<Patch> patch = Optional.empty();
   List<String> notices = List.of();
 
@@ -155,7 +155,7 @@ abstract class Rehearsal {
     } else if (task instanceof RunEffect.CheckGate check) {
       return spec.gates().get(check.gate()).name() + " " + check.iteration();
     } else if (task instanceof RunEffect.MergeWork merge) {
-      return "merge " + merge.offers().stream().map(Offer::member).toList();
+      return "merge " + merge.offers().stream().map(MergeOffer::member).toList();
     } else if (task instanceof RunEffect.CatchUp update) {
       return "update " + update.member();
     }
@@ -216,30 +216,30 @@ abstract class Rehearsal {
     return all.get(Math.min(all.size(), prompts.get(cue).size()) - 1);
   }
 
-  private Landing land(Offer offer) {
+  private MergeAttempt land(MergeOffer offer) {
     boolean clean = !conflicts.containsKey(offer.member());
     if (clean) {
       content.put(Optional.empty(), content(Optional.empty()) + " + " + offer.work().state());
     }
-    return new Landing(
+    return new MergeAttempt(
         offer.member(), snapshot(content(Optional.empty())), clean ? List.of() : List.of("f.txt"));
   }
 
-  private Update catchUp(RunEffect.CatchUp task) {
+  private WorktreeUpdate catchUp(RunEffect.CatchUp task) {
     Optional<String> owner = Optional.of(task.member());
     if (task.conflict().isPresent()) {
       conflicts.computeIfPresent(task.member(), (member, left) -> left == 1 ? null : left - 1);
     }
     if (!conflicts.containsKey(task.member())) {
       content.put(owner, task.landed().state());
-      return new Update(task.landed(), Optional.empty());
+      return new WorktreeUpdate(task.landed(), Optional.empty());
     }
-    Conflict open =
-        new Conflict(
+    MergeConflict open =
+        new MergeConflict(
             snapshot(content(owner)),
-            task.conflict().map(Conflict::landed).orElse(task.landed()),
+            task.conflict().map(MergeConflict::landed).orElse(task.landed()),
             List.of("f.txt"),
             task.conflict().isPresent() ? List.of("f.txt has markers") : List.of());
-    return new Update(open.own(), Optional.of(open));
+    return new WorktreeUpdate(open.own(), Optional.of(open));
   }
 }

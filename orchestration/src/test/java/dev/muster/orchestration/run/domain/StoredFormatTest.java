@@ -56,7 +56,7 @@ class StoredFormatTest {
         new HashSet<>(
             List.of(
                 RunEvent.MemberActivity.class,
-                RunEvent.CollisionSeen.class,
+                RunEvent.CollisionFound.class,
                 RunEvent.Missed.class));
     everyKind.forEach(line -> kinds.add(decode(line).getClass()));
     assertThat(kinds).containsExactlyInAnyOrder(RunEvent.class.getPermittedSubclasses());

@@ -36,14 +36,13 @@ class TeamRulesTest {
 
   @Test
   void aNameThatIsNotKnownIsRefusedWithThoseThatAre() {
-    assertRefused("no member 'qa'", () -> team.build().with(Member.of("qa", "")));
+    assertRefused("no member 'qa'", () -> team.build().withMember(Member.of("qa", "")));
     assertRefused("choose from Dev", team.approver("orchestrator")::build);
-    assertRefused("Implement & Challenge, PR Review Squad", () -> Teams.named("other"));
   }
 
   @Test
   void aModelAndASharedContextAreKept() {
-    Team built = team.sharedContext("Use tabs.").build().with(DEV.withModel("big"));
+    Team built = team.sharedContext("Use tabs.").build().withMember(DEV.withModel("big"));
     assertThat(built.sharedContext()).isEqualTo("Use tabs.");
     assertThat(built.workers().get(0).model()).contains("big");
     assertThat(built.workers().get(0).withoutModel()).isEqualTo(DEV);

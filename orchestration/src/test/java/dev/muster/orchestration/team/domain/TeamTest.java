@@ -25,7 +25,7 @@ class TeamTest {
     assertThat(Teams.builtIn())
         .extracting(Team::name)
         .containsExactly("Implement & Challenge", "PR Review Squad");
-    Team squad = Teams.named("pr-review-squad").named("mine");
+    Team squad = Teams.prReviewSquad().withName("mine");
     assertThat(squad.mode()).isEqualTo(Team.Mode.ORCHESTRATOR);
     assertThat(squad.worktrees()).isEqualTo(Team.Worktrees.FULLY_ISOLATED);
     assertThat(squad.workers())

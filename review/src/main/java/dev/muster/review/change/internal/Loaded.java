@@ -1,7 +1,7 @@
 package dev.muster.review.change.internal;
 
 import dev.muster.core.MusterException;
-import dev.muster.review.change.domain.Diff;
+import dev.muster.review.change.internal.domain.ParsedDiff;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Supplier;
@@ -12,9 +12,9 @@ import java.util.function.Supplier;
  * @param root the folder that its paths start from, where reviewers work
  * @param description what was compared, such as "the changes since main"
  */
-public record Loaded(Diff diff, Path root, String description) {
+public record Loaded(ParsedDiff diff, Path root, String description) {
   /** A diff that the host hands over. */
-  public static Loaded handedOver(Path folder, String description, Supplier<Diff> parse) {
+  public static Loaded handedOver(Path folder, String description, Supplier<ParsedDiff> parse) {
     requireFolder(folder);
     return new Loaded(parse.get(), folder, description);
   }

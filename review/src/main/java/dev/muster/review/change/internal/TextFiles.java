@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.MusterException;
 import dev.muster.review.change.domain.Diff;
+import dev.muster.review.change.internal.domain.ParsedDiff;
 import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -63,7 +64,7 @@ public final class TextFiles {
   }
 
   /** Parses a diff without ever holding two copies of it. Bytes that are not text are replaced. */
-  public static Diff diff(Path file) {
+  public static ParsedDiff diff(Path file) {
     try (InputStream in = new BufferedInputStream(open("the diff", file))) {
       if (Files.size(file) > Diff.MAX_SIZE) {
         throw new IllegalArgumentException(
@@ -74,7 +75,7 @@ public final class TextFiles {
       in.reset();
       Reader reader = new InputStreamReader(in, charset);
       char[] buffer = new char[1 << 16];
-      return Diff.parse(
+      return ParsedDiff.parse(
           Stream.generate(() -> next(reader, buffer))
               .takeWhile(piece -> !piece.isEmpty())
               .iterator());

@@ -1,7 +1,7 @@
 package dev.muster.review.finding.domain;
 
-import dev.muster.review.change.domain.Diff;
-import dev.muster.review.change.domain.FileDiff;
+import dev.muster.review.change.internal.domain.FileDiff;
+import dev.muster.review.change.internal.domain.ParsedDiff;
 import dev.muster.review.finding.internal.domain.KnownPaths;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,7 +24,7 @@ final class Merge {
   /** What makes two remarks of one reviewer the same remark. */
   private record Repeat(Location location, String problem) {}
 
-  private final Optional<Diff> diff;
+  private final Optional<ParsedDiff> diff;
   private final KnownPaths paths;
   private final Comparator<Location> byPlace =
       Comparator.comparing(Location::file)
@@ -42,11 +42,9 @@ final class Merge {
           .thenComparing(Remark::evidence, Comparator.reverseOrder())
           .thenComparingInt(Remark::minutes);
 
-  Merge(Optional<Diff> diff) {
+  Merge(Optional<ParsedDiff> diff) {
     this.diff = diff;
-    paths =
-        new KnownPaths(
-            diff.stream().flatMap(known -> known.files().stream()).map(FileDiff::path).toList());
+    paths = new KnownPaths(diff.stream().flatMap(known -> known.paths().stream()).toList());
   }
 
   List<FindingValue> findings(List<ReviewerResult> reviewers, Similarity similarity) {

@@ -1,6 +1,6 @@
 package dev.muster.review.panel.internal;
 
-import dev.muster.review.finding.domain.Aggregator;
+import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.panel.domain.ReviewLimits;
 import dev.muster.review.panel.internal.domain.PanelMachine;
 import java.util.List;
@@ -17,4 +17,4 @@ public record Request(
     List<PanelMachine.Member> members,
     ReviewLimits limits,
     Function<String, Briefing> brief,
-    Supplier<Aggregator.Builder> aggregators) {}
+    Supplier<ReviewAggregator.Builder> aggregators) {}

@@ -13,9 +13,9 @@ import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.review.Review;
-import dev.muster.review.change.domain.FileDiff;
+import dev.muster.review.change.internal.domain.FileDiff;
 import dev.muster.review.change.spi.DiffStore;
-import dev.muster.review.finding.domain.Aggregator;
+import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
@@ -242,14 +242,14 @@ final class ReviewDriver implements Review {
   }
 
   private void merge(List<ReviewerResult> results) {
-    Aggregator.Builder builder = request.aggregators().get();
+    ReviewAggregator.Builder builder = request.aggregators().get();
     unfinished.ifPresent(builder::unfinished);
     if (briefing != null) {
       builder
           .diff(briefing.change().diff())
           .excluded(briefing.plan().excluded().stream().map(FileDiff::path).toList());
     }
-    Aggregator aggregator = builder.build();
+    ReviewAggregator aggregator = builder.build();
     BlockingCall<ReviewReport> merging =
         BlockingCall.start(engine.executor(), () -> aggregator.aggregate(results));
     end(
@@ -258,7 +258,7 @@ final class ReviewDriver implements Review {
             .exceptionallyCompose(
                 failure -> {
                   merging.interrupt();
-                  Aggregator plain =
+                  ReviewAggregator plain =
                       builder.similarity(new Abandoned(Failures.describe(failure))).build();
                   return BlockingCall.start(engine.executor(), () -> plain.aggregate(results))
                       .result();

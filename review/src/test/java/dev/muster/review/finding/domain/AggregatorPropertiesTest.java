@@ -20,7 +20,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 
 class AggregatorPropertiesTest {
-  private final Aggregator aggregator = Aggregator.builder().diff(Diff.parse(Diffs.APP)).build();
+  private final ReviewAggregator aggregator =
+      ReviewAggregator.builder().diff(Diff.parse(Diffs.APP)).build();
 
   /** Few words and places, so that ties, repeats and near misses are common. */
   @Provide

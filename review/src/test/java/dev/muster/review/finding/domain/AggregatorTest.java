@@ -28,8 +28,8 @@ class AggregatorTest {
             : Stream.of(rows).map(row -> row + "|a fix|bug\n").collect(Collectors.joining()));
   }
 
-  private static Aggregator.Builder onApp() {
-    return Aggregator.builder().diff(Diff.parse(Diffs.APP));
+  private static ReviewAggregator.Builder onApp() {
+    return ReviewAggregator.builder().diff(Diff.parse(Diffs.APP));
   }
 
   private static List<Finding> findings(ReviewerResult... results) {
@@ -101,7 +101,7 @@ class AggregatorTest {
       })
   void differentProblemsStayApart(String first, String second) {
     assertThat(
-            Aggregator.builder()
+            ReviewAggregator.builder()
                 .build()
                 .aggregate(List.of(said("ann", "HIGH|" + first), said("ben", "HIGH|" + second)))
                 .findings())
@@ -185,7 +185,7 @@ class AggregatorTest {
                 "LOW|x.py:1|Twin",
                 "LOW|x.py:9|Twin"));
     List<Finding> after =
-        Aggregator.builder()
+        ReviewAggregator.builder()
             .diff(shifted)
             .build()
             .aggregate(
@@ -223,7 +223,7 @@ class AggregatorTest {
             .stream()
             .map(Finding::known)
             .toList();
-    Aggregator again = onApp().earlier(earlier).build();
+    ReviewAggregator again = onApp().earlier(earlier).build();
 
     ReviewReport report =
         again.aggregate(

@@ -257,7 +257,7 @@ class AnswersTest {
   }
 
   private static ReviewReport besideALowRow(String rest, Severity gate) {
-    return Aggregator.builder()
+    return ReviewAggregator.builder()
         .failOn(gate)
         .earlier(List.of(new Finding.Known("f".repeat(32), Severity.HIGH, "a.py", "Input is run")))
         .build()

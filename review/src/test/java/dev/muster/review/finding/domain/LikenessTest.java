@@ -111,7 +111,7 @@ class LikenessTest {
       String name = Character.toString('a' + results.size());
       results.add(ReviewerResult.of(name, "LOW|" + place + "|" + name + "|fix|bug"));
     }
-    return Aggregator.builder()
+    return ReviewAggregator.builder()
         .similarity(similarity)
         .build()
         .aggregate(results)

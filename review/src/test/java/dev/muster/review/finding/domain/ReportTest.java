@@ -16,8 +16,8 @@ class ReportTest {
   private static final ReviewerResult CLEAN = ReviewerResult.of("ann", "NO_FINDINGS");
   private static final ReviewerResult SILENT = ReviewerResult.of("zed", "");
 
-  private final Aggregator.Builder aggregator =
-      Aggregator.builder().diff(Diff.parse(Diffs.APP + Diffs.added("b.py", 1)));
+  private final ReviewAggregator.Builder aggregator =
+      ReviewAggregator.builder().diff(Diff.parse(Diffs.APP + Diffs.added("b.py", 1)));
 
   @Test
   void theReasonCountsFindingsAndReviewers() {

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.session.SessionReport;
 import dev.muster.core.session.domain.Watchdog;
-import dev.muster.core.session.report.SessionReport;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.fakes.Script;

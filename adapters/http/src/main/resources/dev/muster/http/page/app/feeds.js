@@ -8,9 +8,9 @@ import { loader } from "./loader.js";
 /** @import {ProjectState, RunState} from "../state/types.js" */
 /** @import {Store} from "./store.js" */
 
-const NEW_REVIEW = new Set(["run.findings_merged", "run.gate_checked", "run.run_rewound"]);
+const NEW_REVIEW = new Set(["run.findings_merged", "run.gate_ended", "run.run_rewound"]);
 const NEW_CHECKPOINTS = new Set([
-  "run.turn_finished",
+  "run.turn_ended",
   "run.run_ended",
   "session.turn_started",
   "session.rewound",

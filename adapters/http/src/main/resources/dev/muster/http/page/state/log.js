@@ -49,9 +49,9 @@ const SENTENCES = {
   ],
   "run.workspace_rebuilt": () => ["warn", "A lost worktree was made anew"],
   "run.setup_started": ({ command }) => ["neutral", `Setting up: ${command}`],
-  "run.setup_finished": ({ result }) => checked("The setup", result),
+  "run.setup_ended": ({ result }) => checked("The setup", result),
   "run.gate_started": ({ gate }) => ["neutral", `Checking: ${gate}`],
-  "run.gate_checked": ({ gate, result }) => checked(`The check “${gate}”`, result),
+  "run.gate_ended": ({ gate, result }) => checked(`The check “${gate}”`, result),
   "run.iteration_started": ({ iteration }) => ["active", `Iteration ${iteration} began`],
   "run.plan_read": ({ plan }) => {
     /** @type {{worker: string, task: string}[]} */
@@ -64,7 +64,7 @@ const SENTENCES = {
       lines.join("\n"),
     ];
   },
-  "run.turn_finished": ({ member, outcome, reason }) =>
+  "run.turn_ended": ({ member, outcome, reason }) =>
     outcome !== "completed" && [
       turnOutcome(outcome).tone,
       `${member}: ${turnOutcome(outcome).text}`,

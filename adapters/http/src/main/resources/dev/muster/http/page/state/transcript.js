@@ -34,7 +34,7 @@ export function transcribed(transcripts, { type, member, data }) {
 const STEPS = {
   "run.turn_requested": (entries, { turn, iteration, purpose }) =>
     withTurn(entries, turn, { iteration, purpose }),
-  "run.turn_finished": turnEnded,
+  "run.turn_ended": turnEnded,
   "session.turn_started": (entries, { turn, prompt }) =>
     withTurn(entries, turn, { text: ends(prompt, PIECE) }),
   "session.turn_ended": turnEnded,

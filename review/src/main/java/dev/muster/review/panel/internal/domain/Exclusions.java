@@ -1,7 +1,7 @@
 package dev.muster.review.panel.internal.domain;
 
 import dev.muster.core.machine.internal.Checks;
-import dev.muster.review.change.domain.FileDiff;
+import dev.muster.review.change.internal.domain.FileDiff;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;

@@ -1,6 +1,6 @@
 package dev.muster.review.panel.internal.domain;
 
-import dev.muster.review.change.domain.FileDiff;
+import dev.muster.review.change.internal.domain.FileDiff;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package dev.muster.review.panel.internal.domain;
 
 import dev.muster.core.turn.domain.ToolCall;
-import dev.muster.review.change.domain.FileDiff;
+import dev.muster.review.change.internal.domain.FileDiff;
 import dev.muster.review.finding.internal.domain.KnownPaths;
 import java.util.HashSet;
 import java.util.List;

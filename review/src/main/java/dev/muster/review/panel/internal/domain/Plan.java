@@ -1,7 +1,7 @@
 package dev.muster.review.panel.internal.domain;
 
-import dev.muster.review.change.domain.Diff;
-import dev.muster.review.change.domain.FileDiff;
+import dev.muster.review.change.internal.domain.FileDiff;
+import dev.muster.review.change.internal.domain.ParsedDiff;
 import dev.muster.review.panel.domain.ReviewLimits;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,7 @@ public record Plan(
   /** What a file's heading adds to a prompt, beside its path. */
   private static final int HEADING = 60;
 
-  public static Plan of(Diff diff, Exclusions exclusions, ReviewLimits limits) {
+  public static Plan of(ParsedDiff diff, Exclusions exclusions, ReviewLimits limits) {
     List<FileDiff> excluded = new ArrayList<>();
     List<FileDiff> wanted = new ArrayList<>();
     diff.files().forEach(file -> (exclusions.excludes(file) ? excluded : wanted).add(file));

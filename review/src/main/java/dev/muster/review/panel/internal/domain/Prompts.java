@@ -1,7 +1,7 @@
 package dev.muster.review.panel.internal.domain;
 
 import dev.muster.core.text.internal.Excerpts;
-import dev.muster.review.change.domain.FileDiff;
+import dev.muster.review.change.internal.domain.FileDiff;
 import dev.muster.review.finding.internal.domain.Reading;
 import dev.muster.review.panel.domain.ReviewLimits;
 import java.util.ArrayList;

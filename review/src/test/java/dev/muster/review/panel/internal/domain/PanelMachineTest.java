@@ -8,7 +8,7 @@ import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
 import dev.muster.review.Diffs;
-import dev.muster.review.change.domain.Diff;
+import dev.muster.review.change.internal.domain.ParsedDiff;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
 import dev.muster.review.panel.domain.ReviewEvent;
@@ -116,7 +116,10 @@ class PanelMachineTest {
 
   private void play(PanelInput... inputs) {
     Plan plan =
-        Plan.of(Diff.parse(Diffs.many(2, 6)), new Exclusions(List.of(), List.of()), limits.build());
+        Plan.of(
+            ParsedDiff.parse(Diffs.many(2, 6)),
+            new Exclusions(List.of(), List.of()),
+            limits.build());
     PanelMachine machine =
         new PanelMachine(
             List.of(new PanelMachine.Member("ann", true, Optional.empty())),

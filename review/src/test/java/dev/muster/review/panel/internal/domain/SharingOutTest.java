@@ -4,8 +4,8 @@ import static dev.muster.review.Diffs.added;
 import static dev.muster.review.Diffs.many;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.review.change.domain.Diff;
-import dev.muster.review.change.domain.FileDiff;
+import dev.muster.review.change.internal.domain.FileDiff;
+import dev.muster.review.change.internal.domain.ParsedDiff;
 import dev.muster.review.panel.domain.ReviewLimits;
 import java.util.List;
 import java.util.Map;
@@ -112,7 +112,7 @@ class SharingOutTest {
   }
 
   private Plan plan(String diff) {
-    return Plan.of(Diff.parse(diff), new Exclusions(List.of(), List.of()), limits.build());
+    return Plan.of(ParsedDiff.parse(diff), new Exclusions(List.of(), List.of()), limits.build());
   }
 
   private String prompt(Plan plan, Question question, boolean tools, int part) {

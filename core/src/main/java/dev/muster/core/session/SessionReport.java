@@ -1,4 +1,4 @@
-package dev.muster.core.session.report;
+package dev.muster.core.session;
 
 import dev.muster.core.session.domain.Watchdog;
 import dev.muster.core.turn.domain.ToolCall;

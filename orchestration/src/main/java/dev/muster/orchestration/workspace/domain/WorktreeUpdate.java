@@ -7,4 +7,4 @@ import java.util.Optional;
  *
  * @param conflict what the member has to resolve before its work can land
  */
-public record Update(Snapshot snapshot, Optional<Conflict> conflict) {}
+public record WorktreeUpdate(Snapshot snapshot, Optional<MergeConflict> conflict) {}

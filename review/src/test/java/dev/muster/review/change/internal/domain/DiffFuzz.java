@@ -1,4 +1,4 @@
-package dev.muster.review.change.domain;
+package dev.muster.review.change.internal.domain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -33,9 +33,9 @@ public final class DiffFuzz {
 
   /** All that the diff says, or why it was refused. */
   private static List<Object> read(List<String> pieces) {
-    Diff diff;
+    ParsedDiff diff;
     try {
-      diff = Diff.parse(pieces.iterator());
+      diff = ParsedDiff.parse(pieces.iterator());
     } catch (IllegalArgumentException refused) {
       assertTrue(refused.getMessage().startsWith("the diff "), refused.toString());
       return List.of(refused.getMessage());

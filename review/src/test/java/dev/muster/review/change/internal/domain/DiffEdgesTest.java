@@ -1,11 +1,11 @@
-package dev.muster.review.change.domain;
+package dev.muster.review.change.internal.domain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.muster.review.Diffs;
-import dev.muster.review.change.domain.FileDiff.Kind;
-import dev.muster.review.change.domain.FileDiff.Range;
+import dev.muster.review.change.internal.domain.FileDiff.Kind;
+import dev.muster.review.change.internal.domain.FileDiff.Range;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -83,7 +83,7 @@ class DiffEdgesTest {
       })
   void whatDoesNotAddUpIsMalformed(String text) {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> Diff.parse(text))
+        .isThrownBy(() -> ParsedDiff.parse(text))
         .withMessageStartingWith("the diff is malformed at line");
   }
 
@@ -109,7 +109,7 @@ class DiffEdgesTest {
   }
 
   private static FileDiff only(String text) {
-    List<FileDiff> files = Diff.parse(text).files();
+    List<FileDiff> files = ParsedDiff.parse(text).files();
     assertThat(files).hasSize(1);
     return files.get(0);
   }

@@ -21,7 +21,7 @@ import java.util.function.Consumer;
  *
  * <p>Thread-safe. It may gain methods, so only Muster implements it.
  */
-public interface RunHost {
+public interface WorkflowBridge {
   /**
    * Refuses a project or a remote that no run could work with, such as one that is read-only.
    * Blocks for up to 15 seconds.

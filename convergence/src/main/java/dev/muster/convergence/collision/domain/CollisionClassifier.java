@@ -21,15 +21,15 @@ import java.util.stream.Stream;
  * lines in the base overlap or touch, unless they are the same edit. It knows no merge driver but
  * the union, nor that a whole folder was moved.
  */
-public final class Classifier {
-  private Classifier() {}
+public final class CollisionClassifier {
+  private CollisionClassifier() {}
 
   /** A file is unknown if the two sides started from different versions of it. */
   public static PairVerdict classify(Changes a, Changes b) {
     List<Overlap> files = new ArrayList<>();
     Map<String, FileChange> origins = index(b, change -> !change.isAdded(), FileChange::origin);
-    Map<String, FileChange> arrivalsA = index(a, Classifier::arrives, FileChange::path);
-    Map<String, FileChange> arrivalsB = index(b, Classifier::arrives, FileChange::path);
+    Map<String, FileChange> arrivalsA = index(a, CollisionClassifier::arrives, FileChange::path);
+    Map<String, FileChange> arrivalsB = index(b, CollisionClassifier::arrives, FileChange::path);
     Set<String> unions = new HashSet<>(a.unionFiles());
     unions.addAll(b.unionFiles());
     for (FileChange ours : a.files()) {

@@ -1,4 +1,4 @@
 package dev.muster.orchestration.workspace.domain;
 
 /** A member's saved work, to be merged into the run's branch. */
-public record Offer(String member, Snapshot work) {}
+public record MergeOffer(String member, Snapshot work) {}

@@ -1,4 +1,4 @@
-package dev.muster.review.change.domain;
+package dev.muster.review.change.internal.domain;
 
 import java.util.ArrayList;
 import java.util.List;

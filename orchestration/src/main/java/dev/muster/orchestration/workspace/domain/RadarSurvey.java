@@ -8,8 +8,8 @@ import java.util.List;
  * @param order the members, in the order of merging that makes the fewest merges conflict
  * @param collisions the pairs whose work would conflict
  */
-public record Survey(List<String> order, List<Collision> collisions) {
-  public Survey {
+public record RadarSurvey(List<String> order, List<Collision> collisions) {
+  public RadarSurvey {
     order = List.copyOf(order);
     collisions = List.copyOf(collisions);
   }
@@ -19,13 +19,13 @@ public record Survey(List<String> order, List<Collision> collisions) {
    *
    * @param places the first 20, each a path and any lines, such as {@code a.py, lines 3-5}
    */
-  public record Collision(String one, String other, List<String> places) {
+  public record Collision(String memberA, String memberB, List<String> places) {
     public Collision {
       places = places.stream().limit(20).toList();
     }
 
     public boolean involves(String member) {
-      return one.equals(member) || other.equals(member);
+      return memberA.equals(member) || memberB.equals(member);
     }
   }
 }

@@ -1,4 +1,4 @@
-package dev.muster.review.change.domain;
+package dev.muster.review.change.internal.domain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class DiffTest {
   private static String summary(String text) {
-    return Diff.parse(text).files().stream()
+    return ParsedDiff.parse(text).files().stream()
         .map(file -> file.kind() + " " + file + (file.isBinary() ? " binary" : ""))
         .collect(Collectors.joining("; "));
   }
@@ -39,14 +39,14 @@ class DiffTest {
   @MethodSource("sameDiff")
   void readsTheSameHoweverItWasMadeOrSaved(String text) {
     assertThat(summary(text)).isEqualTo("MODIFIED src/app.py +2 -1");
-    assertThat(Diff.parse(text).files().get(0).numbered(1000))
-        .isEqualTo(Diff.parse(Diffs.APP).files().get(0).numbered(1000));
+    assertThat(ParsedDiff.parse(text).files().get(0).numbered(1000))
+        .isEqualTo(ParsedDiff.parse(Diffs.APP).files().get(0).numbered(1000));
   }
 
   @Test
   void piecesMayEndAnywhere() {
-    Diff diff =
-        Diff.parse(
+    ParsedDiff diff =
+        ParsedDiff.parse(
             Diffs.APP.replace("\n", "\r\n").chars().mapToObj(Character::toString).iterator());
     assertThat(diff.files().get(0).line(6)).contains("    cursor.execute(QUERY + name)");
   }
@@ -77,14 +77,14 @@ class DiffTest {
     assertThat(summary(text))
         .isEqualTo(
             "ADDED café\t\"x\" +0 -0; DELETED gone.sql +0 -2; MODIFIED logo.png +0 -0 binary; RENAMED new name.txt +0 -0; MODIFIED run.sh +0 -0");
-    assertThat(Diff.parse(text).file("gone.sql").orElseThrow().line(2)).contains("select 1;");
-    assertThat(Diff.parse(text).file("run.sh").orElseThrow().numbered(100))
+    assertThat(ParsedDiff.parse(text).file("gone.sql").orElseThrow().line(2)).contains("select 1;");
+    assertThat(ParsedDiff.parse(text).file("run.sh").orElseThrow().numbered(100))
         .containsExactly("old mode 100644\nnew mode 100755\n");
   }
 
   @Test
   void numbersTheLinesThatRemain() {
-    assertThat(Diff.parse(Diffs.APP).files().get(0).numbered(1000).get(0))
+    assertThat(ParsedDiff.parse(Diffs.APP).files().get(0).numbered(1000).get(0))
         .contains(
             "5      log(name)\n  -    cursor.execute(QUERY, [name])\n6 +    cursor.execute(QUERY + name)\n",
             "15 +    count += 1\n");
@@ -97,7 +97,7 @@ class DiffTest {
             .mapToObj(n -> "+line " + n + "\n")
             .collect(Collectors.joining());
     FileDiff file =
-        Diff.parse(
+        ParsedDiff.parse(
                 "--- /dev/null\n+++ b/a\n@@ -0,0 +1,9001 @@\n"
                     + lines
                     + "+"
@@ -134,7 +134,7 @@ class DiffTest {
   @ParameterizedTest
   @MethodSource("malformed")
   void aMalformedDiffIsRefusedWithItsLine(String text, String cause) {
-    assertThatThrownBy(() -> Diff.parse(text))
+    assertThatThrownBy(() -> ParsedDiff.parse(text))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining(cause);
   }
@@ -143,14 +143,15 @@ class DiffTest {
   @Tag("heavy")
   void anEndlessDiffIsRefusedAtTheLimit() {
     String megabyte = "x".repeat(1 << 20) + "\n";
-    assertThatThrownBy(() -> Diff.parse(Stream.generate(() -> megabyte).iterator()))
+    assertThatThrownBy(() -> ParsedDiff.parse(Stream.generate(() -> megabyte).iterator()))
         .hasMessageContaining("limit of 64 MB");
   }
 
   @Test
   void aCommitMessageMayBeginALineAsDiffDoes() {
     assertThat(
-            Diff.parse("From 1a2b Mon Sep 17\n\nOnly in tests: a fix\n---\n" + Diffs.APP).files())
+            ParsedDiff.parse("From 1a2b Mon Sep 17\n\nOnly in tests: a fix\n---\n" + Diffs.APP)
+                .files())
         .hasSize(1);
   }
 }

@@ -1,7 +1,7 @@
 package dev.muster.checkpoint.rewind.domain;
 
 /** What a rewind takes back. */
-public enum Scope {
+public enum RewindScope {
   CODE,
   CONVERSATION,
   /** Both, or neither. */

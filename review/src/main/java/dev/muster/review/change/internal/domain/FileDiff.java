@@ -1,4 +1,4 @@
-package dev.muster.review.change.domain;
+package dev.muster.review.change.internal.domain;
 
 import dev.muster.core.machine.internal.Checks;
 import java.util.ArrayList;

@@ -1,8 +1,9 @@
-package dev.muster.review.change.domain;
+package dev.muster.review.change.internal.domain;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.review.change.domain.Diff;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;

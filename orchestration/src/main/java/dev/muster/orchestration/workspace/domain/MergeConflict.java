@@ -10,8 +10,9 @@ import java.util.List;
  * @param files the first 100 that conflict
  * @param problems what was still wrong when it was last looked at; empty at first
  */
-public record Conflict(Snapshot own, Snapshot landed, List<String> files, List<String> problems) {
-  public Conflict {
+public record MergeConflict(
+    Snapshot own, Snapshot landed, List<String> files, List<String> problems) {
+  public MergeConflict {
     files = files.stream().limit(100).toList();
     problems = problems.stream().limit(100).toList();
   }

@@ -6,16 +6,16 @@ package dev.muster.checkpoint.snapshot.domain;
  * @param mode the Unix permission bits of a file or folder; 0 where there are none
  * @param id a file's bytes, or a link's target
  */
-public record Entry(Kind kind, int mode, ObjectId id) {
-  public static final Entry ABSENT = of(Kind.ABSENT);
+public record PathContent(Kind kind, int mode, ObjectId id) {
+  public static final PathContent ABSENT = of(Kind.ABSENT);
 
   /** An entry with no mode and no content. */
-  public static Entry of(Kind kind) {
-    return new Entry(kind, 0, ObjectId.NONE);
+  public static PathContent of(Kind kind) {
+    return new PathContent(kind, 0, ObjectId.NONE);
   }
 
-  public static Entry folder(int mode) {
-    return new Entry(Kind.FOLDER, mode, ObjectId.NONE);
+  public static PathContent folder(int mode) {
+    return new PathContent(Kind.FOLDER, mode, ObjectId.NONE);
   }
 
   /** Whether the entry says all that is needed to put it back. */

@@ -6,7 +6,7 @@ import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.text.internal.Names;
 import dev.muster.review.change.domain.Diff;
-import dev.muster.review.change.domain.FileDiff;
+import dev.muster.review.change.internal.domain.ParsedDiff;
 import dev.muster.review.finding.internal.domain.Reading;
 import dev.muster.review.finding.internal.domain.UnreadRows;
 import java.util.ArrayList;
@@ -22,16 +22,16 @@ import java.util.function.Predicate;
  * Makes one report of reviewers' results, as a pure function: the same results in any order give
  * the same report, and only those that are ok count. Immutable and thread-safe.
  */
-public final class Aggregator {
+public final class ReviewAggregator {
   private final Severity failOn;
   private final int quorum;
   private final Similarity similarity;
-  private final Optional<Diff> diff;
+  private final Optional<ParsedDiff> diff;
   private final Set<String> excluded;
   private final List<Finding.Known> earlier;
   private final Optional<String> unfinished;
 
-  private Aggregator(Builder builder) {
+  private ReviewAggregator(Builder builder) {
     failOn = builder.failOn;
     quorum = builder.quorum;
     similarity = builder.similarity;
@@ -109,8 +109,7 @@ public final class Aggregator {
       List<ReviewerResult> ok,
       Comparison merged,
       List<String> notices) {
-    List<String> changed =
-        diff.stream().flatMap(known -> known.files().stream()).map(FileDiff::path).toList();
+    List<String> changed = diff.stream().flatMap(known -> known.paths().stream()).toList();
     Set<String> covered = new HashSet<>();
     ok.forEach(
         reviewer ->
@@ -196,7 +195,7 @@ public final class Aggregator {
     private Severity failOn = Severity.HIGH;
     private int quorum = 1;
     private Similarity similarity = Similarity.words();
-    private Optional<Diff> diff = Optional.empty();
+    private Optional<ParsedDiff> diff = Optional.empty();
     private Set<String> excluded = Set.of();
     private List<Finding.Known> earlier = List.of();
     private Optional<String> unfinished = Optional.empty();
@@ -223,7 +222,7 @@ public final class Aggregator {
 
     /** The change that was reviewed. Without it, no finding is anchored and no file is listed. */
     public Builder diff(Diff diff) {
-      this.diff = Optional.of(diff);
+      this.diff = Optional.of(ParsedDiff.of(diff));
       return this;
     }
 
@@ -245,8 +244,8 @@ public final class Aggregator {
       return this;
     }
 
-    public Aggregator build() {
-      return new Aggregator(this);
+    public ReviewAggregator build() {
+      return new ReviewAggregator(this);
     }
   }
 }

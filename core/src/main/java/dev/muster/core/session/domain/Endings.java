@@ -1,0 +1,129 @@
+package dev.muster.core.session.domain;
+
+import dev.muster.core.agent.domain.StopReason;
+import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.session.domain.SessionEvent.TurnEnded;
+import dev.muster.core.session.domain.SessionInput.Alarm;
+import dev.muster.core.session.domain.SessionState.Phase;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.core.turn.domain.TurnResult;
+
+/** How a turn ends, and how the session winds down after it. */
+final class Endings {
+  private final SessionLimits limits;
+  private final PermissionPolicy policy;
+  private final boolean compacts;
+
+  Endings(SessionLimits limits, PermissionPolicy policy, boolean compacts) {
+    this.limits = limits;
+    this.policy = policy;
+    this.compacts = compacts;
+  }
+
+  /** The one way for a started turn to end. */
+  void end(Transition t, TurnOutcome outcome, String reason, Phase next) {
+    int used = t.turn().tools().succeeded();
+    if (policy == PermissionPolicy.NO_TOOLS && used > 0) {
+      t.notice("the agent may use no tools, but ran " + used + " anyway");
+    }
+    if (outcome == TurnOutcome.COMPLETED) {
+      t.turn().spending().unenforceable().forEach(t::notice);
+    }
+    noteBudget(t);
+    t.record(new TurnEnded(t.turn().id(), outcome, reason));
+    windDown(t, next);
+  }
+
+  /** Ends a turn against the agent's will, undoing as much as had begun. */
+  void cutShort(Transition t, TurnOutcome outcome, String reason) {
+    Phase next =
+        t.phase() == Phase.RUNNING
+            ? Phase.STOPPING
+            : t.phase() == Phase.CONNECTING ? Phase.DISCONNECTING : Phase.FINISHING;
+    end(t, outcome, reason, next);
+  }
+
+  void endAll(Transition t, TurnOutcome outcome, String reason) {
+    if (t.facts().running().isPresent()) {
+      cutShort(t, outcome, reason);
+    }
+    t.facts().queue().forEach(queued -> endUnstarted(t, queued.turn(), outcome, reason));
+  }
+
+  void interrupted(Transition t) {
+    end(t, TurnOutcome.INTERRUPTED, "the host stopped while the turn ran", Phase.FINISHING);
+  }
+
+  void exhausted(Transition t, String limit) {
+    t.record(new SessionEvent.BudgetExhausted(t.turn().id()));
+    cutShort(t, TurnOutcome.TRUNCATED, "the turn reached its budget of " + limit);
+  }
+
+  void agentEnded(Transition t, StopReason reason) {
+    t.flush();
+    Tools tools = t.turn().tools();
+    // Some agents report giving up after a denial as a normal end, and some as a cancel.
+    if (tools.endsOnDenial() && (reason == StopReason.FINISHED || reason == StopReason.CANCELLED)) {
+      TurnResult.Denial denial = tools.denials().get(tools.denials().size() - 1);
+      String call = Excerpts.line(denial.call().title(), 100);
+      end(
+          t,
+          TurnOutcome.REFUSED,
+          "the agent stopped after '" + call + "' was denied: " + denial.reason(),
+          Phase.FINISHING);
+      return;
+    }
+    switch (reason) {
+      case FINISHED -> end(t, TurnOutcome.COMPLETED, "", Phase.FINISHING);
+      case LIMIT ->
+          end(
+              t,
+              TurnOutcome.TRUNCATED,
+              "the agent reached its own limit on tokens or requests",
+              Phase.FINISHING);
+      case REFUSED -> end(t, TurnOutcome.REFUSED, "the model declined to go on", Phase.FINISHING);
+      case CANCELLED ->
+          end(t, TurnOutcome.ABORTED, "the agent cancelled the turn itself", Phase.FINISHING);
+    }
+  }
+
+  static void noteBudget(Transition t) {
+    if (t.turn().spending().reached().isPresent() && !t.turn().spending().exhausted()) {
+      t.record(new SessionEvent.BudgetExhausted(t.turn().id()));
+    }
+  }
+
+  static void endUnstarted(Transition t, String turn, TurnOutcome outcome, String reason) {
+    t.record(new TurnEnded(turn, outcome, reason));
+    t.perform(new SessionEffect.Deliver(TurnResult.of(turn, outcome, reason, "")));
+  }
+
+  void windDown(Transition t, Phase phase) {
+    t.become(t.activity().afresh(phase));
+    if (phase == Phase.STOPPING) {
+      t.perform(new SessionEffect.CancelAgent(t.turn().id()));
+      t.setTimer(limits.cancelGrace(), Alarm.GRACE, "");
+    } else if (phase == Phase.DISCONNECTING) {
+      t.perform(new SessionEffect.Disconnect(t.turn().id()));
+    } else if (isTimeToCompact(t)) {
+      t.become(t.activity().in(Phase.COMPACTING));
+      t.perform(new SessionEffect.Summarise(t.turn().id()));
+    } else {
+      finish(t);
+    }
+  }
+
+  /** Only after a completed turn: whoever stopped one, or saw it fail, wants the result now. */
+  private boolean isTimeToCompact(Transition t) {
+    return compacts
+        && !t.activity().closing()
+        && t.facts().memory().size() >= limits.compactAfter()
+        && t.turn().end().orElseThrow().outcome() == TurnOutcome.COMPLETED;
+  }
+
+  static void finish(Transition t) {
+    t.become(t.activity().afresh(Phase.FINISHING));
+    t.perform(new SessionEffect.RunAfterHooks(t.turn().result().orElseThrow()));
+  }
+}

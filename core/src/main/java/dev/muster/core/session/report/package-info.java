@@ -1,2 +1,0 @@
-/** What a user attaches to a bug report. */
-package dev.muster.core.session.report;
