@@ -14,10 +14,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
@@ -197,6 +199,24 @@ class StoreCasesTest extends Fixture {
     restart(builder -> builder.keep(5, Duration.ofDays(1)));
     IntStream.range(0, 21).forEach(n -> take());
     assertThat(listed()).hasSize(5);
+  }
+
+  @Test
+  void theFolderIsFreeForOthersWhileItsCheckpointCleansTheStore() {
+    WatchedStore store = new WatchedStore(top.resolve("store"));
+    restart(builder -> builder.store(store).keep(5, Duration.ofDays(1)));
+    String lock = "folder " + time.await(checkpoints.find(take())).folder();
+    List<Boolean> free = new ArrayList<>();
+    store.beforeSweep =
+        () -> {
+          Optional<SnapshotStore.Lock> held = store.tryLock(lock);
+          free.add(held.isPresent());
+          held.ifPresent(SnapshotStore.Lock::close);
+        };
+
+    IntStream.range(0, 20).forEach(n -> take());
+
+    assertThat(free).containsExactly(true);
   }
 
   @Test

@@ -21,6 +21,7 @@ final class WatchedStore implements SnapshotStore {
   volatile Predicate<String> full = note -> false;
   volatile UnaryOperator<Optional<byte[]>> reading = bytes -> bytes;
   volatile Runnable afterPut = () -> {};
+  volatile Runnable beforeSweep = () -> {};
 
   WatchedStore(Path folder) {
     real = SnapshotStore.onDisk(folder);
@@ -63,6 +64,7 @@ final class WatchedStore implements SnapshotStore {
 
   @Override
   public boolean sweep(long after, List<String> notes, Set<ObjectId> keep) {
+    beforeSweep.run();
     return real.sweep(after, notes, keep);
   }
 

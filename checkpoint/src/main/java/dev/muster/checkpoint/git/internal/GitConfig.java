@@ -1,5 +1,6 @@
 package dev.muster.checkpoint.git.internal;
 
+import dev.muster.core.git.internal.GitFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -3,6 +3,7 @@ package dev.muster.checkpoint.git.internal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.git.internal.GitFiles;
 import dev.muster.core.machine.internal.Immutable;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,6 +4,7 @@ import dev.muster.checkpoint.snapshot.internal.Stat;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,12 +67,7 @@ public final class Repository {
 
   /** The repository whose work tree begins at this folder, if one does. */
   public static Optional<Repository> at(Path folder, Map<String, String> environment) {
-    Path git = folder.resolve(".git");
-    return (Files.isDirectory(git)
-            ? Optional.of(git)
-            : GitFiles.text(git)
-                .filter(text -> text.startsWith("gitdir:"))
-                .flatMap(text -> GitFiles.resolve(folder, text.substring(7).strip())))
+    return GitFiles.gitFolder(folder)
         .filter(own -> Files.exists(own.resolve("HEAD")))
         .map(own -> new Repository(folder, own, environment));
   }

@@ -273,7 +273,7 @@ public final class Rewinds {
             outlines.computeIfAbsent(
                 note.session(),
                 session -> parts.outline(session).exceptionally(unread -> Optional.empty())));
-    return CompletableFuture.allOf(outlines.values().toArray(CompletableFuture<?>[]::new))
+    return Failures.all(outlines.values())
         .thenApplyAsync(
             read -> {
               boolean free = !turns.anyIn(lane);

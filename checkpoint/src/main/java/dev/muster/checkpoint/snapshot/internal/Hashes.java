@@ -1,20 +1,15 @@
 package dev.muster.checkpoint.snapshot.internal;
 
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.core.files.internal.Digests;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 
 /** Object ids from content, and to and from bytes. */
 public final class Hashes {
   private Hashes() {}
 
   public static ObjectId of(byte[] content) {
-    try {
-      return get(ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(content)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JDK has SHA-256", e);
-    }
+    return get(ByteBuffer.wrap(Digests.of("SHA-256", content)));
   }
 
   static ObjectId get(ByteBuffer in) {

@@ -6,6 +6,7 @@ import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.PathDiff;
 import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.text.internal.Paths;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;

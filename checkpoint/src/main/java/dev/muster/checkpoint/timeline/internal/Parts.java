@@ -8,7 +8,6 @@ import dev.muster.checkpoint.snapshot.internal.Disks;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.FileNames;
@@ -54,7 +53,7 @@ public final class Parts {
   }
 
   public <T> CompletableFuture<T> blocking(Callable<T> work) {
-    return BlockingCall.start(engine.executor(), work).result();
+    return engine.blocking(work);
   }
 
   public CompletableFuture<Void> callEditor(

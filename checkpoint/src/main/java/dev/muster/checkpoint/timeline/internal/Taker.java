@@ -20,6 +20,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,7 +48,7 @@ public final class Taker implements TurnHook {
   }
 
   public CompletableFuture<Checkpoint> inFolder(Path folder, Job job) {
-    return lanes.run(
+    return runThenClean(
         Parts.folder(folder),
         job,
         lane -> take(lane, lane::capture, Optional.empty(), Optional.empty()));
@@ -59,7 +60,7 @@ public final class Taker implements TurnHook {
         .run(Parts.folder(original), job, lane -> completedFuture(lane.capture()))
         .thenCompose(
             like ->
-                lanes.run(
+                runThenClean(
                     copy,
                     job,
                     lane ->
@@ -76,7 +77,7 @@ public final class Taker implements TurnHook {
         .outline(id)
         .thenComposeAsync(
             outline ->
-                lanes.run(
+                runThenClean(
                     Parts.folder(
                         outline
                             .flatMap(Conversations.Outline::folder)
@@ -104,6 +105,15 @@ public final class Taker implements TurnHook {
     return outline.mark();
   }
 
+  /** Cleaning may rewrite the whole store, so the folder is not kept from others meanwhile. */
+  private CompletableFuture<Checkpoint> runThenClean(
+      String folder, Job job, Function<Lane, CompletableFuture<Checkpoint>> take) {
+    return lanes
+        .run(folder, job, take)
+        .thenCompose(
+            checkpoint -> parts.blocking(() -> cleanIfDue(job)).thenApply(cleaned -> checkpoint));
+  }
+
   private CompletableFuture<Checkpoint> take(
       Lane lane, Supplier<Capture> capture, Optional<String> session, Optional<String> mark) {
     return lane.afterSaving(
@@ -111,7 +121,7 @@ public final class Taker implements TurnHook {
           Note.Taken note =
               lane.describe(parts.engine.newId(), capture.get(), session, Optional.empty(), mark);
           lane.note(note);
-          cleanIfDue(lane.job);
+
           return new Listed(note, false, mark.isPresent());
         });
   }

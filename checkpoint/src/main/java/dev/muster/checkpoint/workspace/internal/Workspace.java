@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * are called one at a time.
  */
 public final class Workspace implements AutoCloseable {
+  private static final long NEVER = -1;
+
   private final Path root;
   private final Bounds bounds;
   private final SnapshotStore store;
@@ -42,7 +44,7 @@ public final class Workspace implements AutoCloseable {
   private long[] hint = new long[0];
 
   /** While this stays the same, the store still has all that the last capture put there. */
-  private long trustedAt = -1;
+  private long trustedAt = NEVER;
 
   private long read;
 
@@ -72,6 +74,20 @@ public final class Workspace implements AutoCloseable {
     if (last == null) {
       stored.ifPresent(this::load);
     }
+    return capture(lastRoot(), this::isProved, sweeps, job);
+  }
+
+  /** Captures a folder, taking each file that has an original's size and mode to be the same. */
+  public Capture captureCopy(Capture original, long sweeps, Job job) {
+    trustedAt = NEVER;
+    return capture(original.root, Node::resembles, sweeps, job);
+  }
+
+  /**
+   * @param same whether a file with this stat holds what the previous capture has for it
+   */
+  private Capture capture(
+      @Nullable Node previous, BiPredicate<Node, Stat> same, long sweeps, Job job) {
     long trust = sweeps + snapshots.faults();
     ChangeFeed.Changes changes = feed.take();
     Suspects suspects = new Suspects();
@@ -91,32 +107,14 @@ public final class Workspace implements AutoCloseable {
     // A write raises an event for just one of a file's names.
     Set<String> linked = last == null || suspects.deep ? Set.of() : last.hardLinks();
     linked.forEach(path -> suspects.add(path, false));
-    Capture capture = run(suspects, trust == trustedAt, job);
+    Capture capture = run(previous, suspects, same, trust == trustedAt, job);
     if (!suspects.deep && !linked.containsAll(capture.hardLinks())) {
       Suspects all = new Suspects();
       all.deep = true;
-      capture = run(all, true, job);
+      capture = run(capture.root, all, same, true, job);
     }
     trustedAt = trust;
     hint = new long[0];
-    return capture;
-  }
-
-  /** Captures a folder, taking each file that has an original's size and mode to be the same. */
-  public Capture captureCopy(Capture original, long sweeps, Job job) {
-    long trust = sweeps + snapshots.faults();
-    feed.take();
-    repositories.reset();
-    Suspects all = new Suspects();
-    all.deep = true;
-    Capture capture =
-        run(
-            original.root,
-            all,
-            (node, stat) -> node.resembles(stat) && store.has(node.entry.id()),
-            false,
-            job);
-    trustedAt = trust;
     return capture;
   }
 
@@ -128,24 +126,21 @@ public final class Workspace implements AutoCloseable {
   public Capture reread(Collection<String> paths, Set<String> forced, Job job) {
     Suspects suspects = new Suspects();
     paths.forEach(path -> suspects.add(path, forced.contains(path)).reread = true);
-    return run(suspects, true, job);
+    return run(lastRoot(), suspects, this::isProved, true, job);
   }
 
-  private Capture run(Suspects suspects, boolean trusting, Job job) {
-    return run(
-        last == null ? null : last.root,
-        suspects,
-        (node, stat) -> isProved(node, stat) && (trusting || store.has(node.entry.id())),
-        trusting,
-        job);
+  private @Nullable Node lastRoot() {
+    return last == null ? null : last.root;
   }
 
   private Capture run(
       @Nullable Node previous,
       Suspects suspects,
-      BiPredicate<Node, Stat> unchanged,
+      BiPredicate<Node, Stat> same,
       boolean trusting,
       Job job) {
+    BiPredicate<Node, Stat> unchanged =
+        (node, stat) -> same.test(node, stat) && (trusting || store.has(node.entry.id()));
     try {
       Draft top = new Draft("", previous);
       List<Survey.Unread> unread =

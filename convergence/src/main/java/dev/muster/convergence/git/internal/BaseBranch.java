@@ -83,8 +83,8 @@ final class BaseBranch {
     }
     return Stream.of(
             git.attempt("symbolic-ref", "--quiet", "HEAD").text(),
-            Stamps.text(repository.common().resolve("rebase-merge/head-name")).strip(),
-            Stamps.text(repository.common().resolve("rebase-apply/head-name")).strip())
+            Stamps.text(repository.common().resolve("rebase-merge/head-name")),
+            Stamps.text(repository.common().resolve("rebase-apply/head-name")))
         .filter(ref -> ref.startsWith(LOCAL))
         .findFirst()
         .or(() -> commit(git, "HEAD"))

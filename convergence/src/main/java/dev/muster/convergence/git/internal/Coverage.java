@@ -7,6 +7,7 @@ import dev.muster.core.files.internal.ChangeFeed;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.spi.FileEvents;
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.text.internal.Paths;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -78,10 +79,8 @@ final class Coverage implements AutoCloseable {
       int end = path.lastIndexOf('/') + 1;
       if (end != last.length() || !path.startsWith(last)) {
         last = path.substring(0, end);
-        PathNames.above(path).stream()
-            .filter(tracked::add)
-            .filter(this::isFolder)
-            .forEach(feed::cover);
+        // Outermost first, so that a folder which is replaced meanwhile raises an event.
+ Paths.above(path).stream().sorted().filter(tracked::add).filter(this::isFolder).forEach(feed::cover);
       }
     }
   }
@@ -105,7 +104,7 @@ final class Coverage implements AutoCloseable {
     Predicate<String> wanted =
         folder ->
             !ignored.contains(folder)
-                && !PathNames.isNamed(folder, ".git")
+                && !Paths.name(folder).equals(".git")
                 && !Files.exists(FileNames.resolve(root, folder).resolve(".git"));
     folders.stream().filter(wanted).forEach(folder -> feed.coverTree(folder, wanted));
   }

@@ -1,16 +1,15 @@
 package dev.muster.convergence.git.internal;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.convergence.change.domain.FileChange;
 import dev.muster.convergence.change.domain.Hunk;
+import dev.muster.core.files.internal.Digests;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Git;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -188,7 +187,7 @@ final class Diffs {
   }
 
   static String digest(String text) {
-    return HexFormat.of().formatHex(Store.digest("SHA-256", text.getBytes(UTF_8)), 0, 8);
+    return Digests.hex(text, 8);
   }
 
   private static String name(String raw) {

@@ -1,16 +1,14 @@
 package dev.muster.convergence.git.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.change.spi.WorkspaceDiffer;
 import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.Digests;
 import dev.muster.core.files.spi.FileEvents;
 import dev.muster.core.machine.internal.Immutable;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -64,8 +62,7 @@ public final class GitDiffer implements WorkspaceDiffer {
 
   /** The same from each of the repository's worktrees, and another for any other repository. */
   public String project() {
-    return HexFormat.of()
-        .formatHex(Store.digest("SHA-256", repository.common().toString().getBytes(UTF_8)), 0, 8);
+    return Digests.hex(repository.common().toString(), 8);
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.text.internal.Paths;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -172,7 +173,7 @@ final class PairJudge {
             .filter(
                 side ->
                     paths(side.changes()).stream()
-                        .anyMatch(path -> PathNames.isNamed(path, ".gitattributes")))
+                        .anyMatch(path -> Paths.name(path).equals(".gitattributes")))
             .toList();
     if (newer.isEmpty()) {
       newer =

@@ -67,6 +67,6 @@ record Rebase(List<String> commits) {
   }
 
   private static Optional<String> id(Path file) {
-    return Optional.of(Stamps.text(file).strip()).filter(id -> id.matches("[0-9a-f]{40,64}"));
+    return Optional.of(Stamps.text(file)).filter(id -> id.matches("[0-9a-f]{40,64}"));
   }
 }

@@ -4,6 +4,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.ListedWorktree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,13 +70,7 @@ final class Repository {
     Optional<String> stamp = Optional.of(Stamps.ofWorktrees(common));
     if (!stamp.equals(listedAt)) {
       List<Path> listed = new ArrayList<>();
-      for (String field : Fields.of(git.run("worktree", "list", "--porcelain", "-z"))) {
-        if (field.startsWith("worktree ")) {
-          listed.add(FileNames.path(common.getFileSystem(), field.substring("worktree ".length())));
-        } else if (field.equals("bare")) {
-          listed.set(0, common);
-        }
-      }
+      ListedWorktree.all(git).forEach(found -> listed.add(found.bare() ? common : found.folder()));
       main.ifPresent(folder -> listed.set(0, folder));
       listed.remove(common);
       worktrees = List.copyOf(listed);

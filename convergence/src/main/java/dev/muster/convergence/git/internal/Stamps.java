@@ -1,6 +1,7 @@
 package dev.muster.convergence.git.internal;
 
 import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.git.internal.GitFiles;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -31,13 +32,7 @@ final class Stamps {
 
   /** The head of the submodule that may be checked out in this folder. */
   static String ofSubmodule(Path folder) {
-    String link = text(folder.resolve(".git"));
-    Path gitFolder =
-        folder.resolve(
-            link.startsWith("gitdir: ")
-                ? FileNames.path(folder.getFileSystem(), link.substring(8).strip())
-                : Path.of(".git"));
-    return ofHead(gitFolder, gitFolder);
+    return GitFiles.gitFolder(folder).map(own -> ofHead(own, own)).orElse("");
   }
 
   static String ofRef(Path common, String ref) {
@@ -81,13 +76,8 @@ final class Stamps {
     }
   }
 
-  /** A small file's contents; empty if there is none. */
+  /** A small file's contents, stripped; empty if there is none. */
   static String text(Path file) {
-    try {
-      // Most are missing, and this way of finding that out throws nothing.
-      return Files.isRegularFile(file) ? FileNames.decode(Files.readAllBytes(file)) : "";
-    } catch (IOException gone) {
-      return "";
-    }
+    return GitFiles.text(file).orElse("");
   }
 }

@@ -6,27 +6,23 @@ import static java.util.stream.Collectors.joining;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.files.internal.Digests;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.internal.Platforms;
 import dev.muster.core.git.internal.Git;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -136,7 +132,7 @@ final class Store {
   private String write(String type, byte[] body, int idLength) {
     byte[] header = (type + " " + body.length + "\0").getBytes(UTF_8);
     String id =
-        HexFormat.of().formatHex(digest(idLength == 40 ? "SHA-1" : "SHA-256", header, body));
+        HexFormat.of().formatHex(Digests.of(idLength == 40 ? "SHA-1" : "SHA-256", header, body));
     Path file = folder().resolve("objects").resolve(id.substring(0, 2)).resolve(id.substring(2));
     if (Files.isRegularFile(file)) {
       return id;
@@ -156,16 +152,6 @@ final class Store {
       throw unwritable(e);
     } finally {
       deflater.end();
-    }
-  }
-
-  static byte[] digest(String algorithm, byte[]... parts) {
-    try {
-      MessageDigest digest = MessageDigest.getInstance(algorithm);
-      Stream.of(parts).forEach(digest::update);
-      return digest.digest();
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JDK has " + algorithm, e);
     }
   }
 
@@ -210,13 +196,11 @@ final class Store {
   }
 
   static void remove(Path path) {
-    try (Stream<Path> files = Files.walk(path)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Platforms.delete(file);
-      }
+    try {
+      Platforms.deleteTree(path);
     } catch (NoSuchFileException gone) {
       // As wanted.
-    } catch (IOException | UncheckedIOException e) {
+    } catch (IOException e) {
       LOG.warn("{} could not be removed", path, e);
     }
   }

@@ -16,7 +16,6 @@ import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.machine.internal.Immutable;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -32,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 final class Ledger
     implements JournalDriver.Owner<
         RadarMachine.State, RadarMachine.Input, RadarEvent, RadarMachine.Reply> {
-  private static final Duration JOURNAL_LIMIT = Duration.ofMinutes(1);
 
   /** Raise it when {@link Facts} or its meaning changes; older folds are then passed over. */
   private static final int FOLD_VERSION = 1;
@@ -82,25 +80,18 @@ final class Ledger
     if (opened.isCompletedExceptionally()) {
       opened =
           release()
-              .thenCompose(released -> acquire())
+              .thenCompose(released -> engine.journalCalls().acquire(stream))
               .exceptionallyCompose(failure -> CompletableFuture.failedFuture(explain(failure)))
               .thenCompose(this::load);
     }
     return opened;
   }
 
-  private CompletableFuture<Journal.Lease> acquire() {
-    Journal journal = engine.journal();
-    return engine.holdWithin(
-        JOURNAL_LIMIT, "taking the radar's lease", () -> journal.acquire(stream), journal::release);
-  }
-
   private CompletableFuture<Void> load(Journal.Lease taken) {
     lease = taken;
     return engine
-        .within(
-            JOURNAL_LIMIT,
-            "reading the radar's events",
+        .journalCalls()
+        .timed(
             () ->
                 engine
                     .journal()
@@ -163,11 +154,7 @@ final class Ledger
     Journal.Lease held = lease;
     return held == null
         ? CompletableFuture.allOf()
-        : engine
-            .within(
-                JOURNAL_LIMIT, "releasing the radar's lease", () -> engine.journal().release(held))
-            .handle((done, failure) -> true)
-            .thenRun(() -> {});
+        : engine.journalCalls().release(held).handle((done, failure) -> true).thenRun(() -> {});
   }
 
   @Override
@@ -182,17 +169,10 @@ final class Ledger
     long position = requireNonNull(driver).position();
     if (position - foldedAt >= EVENTS_PER_FOLD) {
       foldedAt = position;
-      // It is only a shortcut, so a failure is of no account.
-      engine.handOver(
-          () ->
-              Failures.guard(
-                  () ->
-                      engine
-                          .journal()
-                          .saveFold(
-                              stream,
-                              new Journal.Fold(
-                                  position, FOLD_VERSION, codec.write(next.facts())))));
+      engine
+          .journalCalls()
+          .saveFold(
+              stream, () -> new Journal.Fold(position, FOLD_VERSION, codec.write(next.facts())));
     }
     observer.stored(events);
   }

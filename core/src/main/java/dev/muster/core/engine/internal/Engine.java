@@ -11,11 +11,12 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HexFormat;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +76,15 @@ public final class Engine implements AutoCloseable {
     return journal;
   }
 
+  public JournalCalls journalCalls() {
+    return new JournalCalls(this);
+  }
+
+  /** Does blocking work on the executor. */
+  public <T> CompletableFuture<T> blocking(Callable<T> work) {
+    return BlockingCall.start(executor, work).result();
+  }
+
   public String newId() {
     return ids.get();
   }
@@ -107,13 +117,21 @@ public final class Engine implements AutoCloseable {
   /** The same outcome on the scheduler, or a failure that names what took too long. */
   public <T> CompletableFuture<T> within(
       Duration limit, String what, Supplier<? extends CompletionStage<T>> call) {
+    return within(limit, what, MusterException::new, call);
+  }
+
+  <T> CompletableFuture<T> within(
+      Duration limit,
+      String what,
+      Function<String, MusterException> late,
+      Supplier<? extends CompletionStage<T>> call) {
     CompletableFuture<T> result = new CompletableFuture<>();
     Scheduler.Timer timer =
         afterUptime(
             limit,
             () ->
                 result.completeExceptionally(
-                    new MusterException(what + " took longer than " + Excerpts.duration(limit))));
+                    late.apply(what + " took longer than " + Excerpts.duration(limit))));
     Failures.<T>guard(call)
         .whenComplete(
             (value, failure) -> {
@@ -121,22 +139,6 @@ public final class Engine implements AutoCloseable {
               scheduler.execute(() -> Failures.settle(result, value, failure));
             });
     return result;
-  }
-
-  /**
-   * As {@link #within}, for a call that takes hold of something. If that comes after the limit it
-   * is let go, or it would be held for as long as the host lives.
-   */
-  public <T> CompletableFuture<T> holdWithin(
-      Duration limit, String what, Supplier<? extends CompletionStage<T>> call, Consumer<T> letGo) {
-    CompletableFuture<T> asked = Failures.guard(call);
-    return within(limit, what, () -> asked)
-        .whenComplete(
-            (held, failure) -> {
-              if (failure != null) {
-                asked.thenAccept(letGo);
-              }
-            });
   }
 
   /**

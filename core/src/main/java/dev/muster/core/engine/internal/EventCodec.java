@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.text.internal.Excerpts;
@@ -34,11 +33,9 @@ public final class EventCodec<E> {
       types.put(type.getSimpleName(), type.asSubclass(sealedType));
     }
     factory =
-        JsonFactory.builder()
+        JsonFactories.builder()
             .streamReadConstraints(
                 StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
-            // The default pool is a thread-local, which would outlive us on a host's threads.
-            .recyclerPool(JsonRecyclerPools.newBoundedPool(4))
             .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
             .build();
   }

@@ -1,6 +1,7 @@
 package dev.muster.core.engine.internal;
 
 import dev.muster.core.MusterException;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -53,11 +54,13 @@ public final class Failures {
     }
   }
 
+  /** Completes when all have, and then fails if any has. */
+  public static CompletableFuture<Void> all(Collection<? extends CompletableFuture<?>> futures) {
+    return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
+  }
+
   /** Completes when all have, whether or not they failed. */
   public static CompletableFuture<Void> allSettled(List<? extends CompletableFuture<?>> futures) {
-    return CompletableFuture.allOf(
-        futures.stream()
-            .map(future -> future.handle((value, failure) -> true))
-            .toArray(CompletableFuture<?>[]::new));
+    return all(futures).exceptionally(failure -> null);
   }
 }

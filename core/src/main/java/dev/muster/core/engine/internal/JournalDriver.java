@@ -2,7 +2,6 @@ package dev.muster.core.engine.internal;
 
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.machine.domain.Step;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +19,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class JournalDriver<S, I, E, F> {
   private static final Logger LOG = LoggerFactory.getLogger(JournalDriver.class);
-  private static final Duration APPEND_LIMIT = Duration.ofMinutes(1);
 
   /** The machine, and what becomes of its steps. */
   public interface Owner<S, I, E, F> {
@@ -109,7 +107,8 @@ public final class JournalDriver<S, I, E, F> {
     appending = true;
     Journal.Append append = Journal.Append.under(lease, position, events);
     engine
-        .within(APPEND_LIMIT, "the append", () -> engine.journal().append(List.of(append)))
+        .journalCalls()
+        .timed(() -> engine.journal().append(List.of(append)))
         .whenCompleteAsync(
             (done, failure) -> guarded(() -> appended(batch, failure)), engine.scheduler());
   }

@@ -3,10 +3,13 @@ package dev.muster.core.files.internal;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What work on files must allow for, to do the same on Windows and macOS as on Linux. */
 public final class Platforms {
@@ -30,6 +33,17 @@ public final class Platforms {
     } catch (IOException missing) {
       Path parent = absolute.getParent();
       return parent == null ? absolute : real(parent).resolve(absolute.getFileName()).normalize();
+    }
+  }
+
+  /** Deletes a file, or a folder with all that is in it. No link is followed. */
+  public static void deleteTree(Path top) throws IOException {
+    try (Stream<Path> files = Files.walk(top)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        delete(file);
+      }
+    } catch (UncheckedIOException e) {
+      throw new IOException(e.getMessage(), e);
     }
   }
 

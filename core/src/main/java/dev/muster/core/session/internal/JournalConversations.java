@@ -20,7 +20,6 @@ import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.core.session.domain.SessionMachine;
 import dev.muster.core.session.domain.SessionState;
 import dev.muster.core.turn.domain.Message;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +28,7 @@ import java.util.function.Supplier;
 
 /** Rewinds a session through its driver if it is open here, and else straight in the journal. */
 final class JournalConversations implements Conversations {
-  private static final Duration JOURNAL_LIMIT = Duration.ofMinutes(1);
+
   private static final int FORK_CHARACTERS = 16_000_000;
 
   private final Engine engine;
@@ -92,11 +91,8 @@ final class JournalConversations implements Conversations {
     }
     Journal journal = engine.journal();
     return engine
-        .holdWithin(
-            JOURNAL_LIMIT,
-            "the journal",
-            () -> journal.acquire(SessionStore.PREFIX + session),
-            journal::release)
+        .journalCalls()
+        .acquire(SessionStore.PREFIX + session)
         .thenCompose(
             lease -> {
               CompletableFuture<Optional<String>> answer = read(() -> append(lease, input));
@@ -162,6 +158,6 @@ final class JournalConversations implements Conversations {
   }
 
   private <T> CompletableFuture<T> read(Supplier<CompletableFuture<T>> call) {
-    return engine.within(JOURNAL_LIMIT, "the journal", call);
+    return engine.journalCalls().timed(call);
   }
 }

@@ -27,7 +27,6 @@ import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,7 +49,7 @@ import org.jspecify.annotations.Nullable;
 final class SessionDriver
     implements Session,
         JournalDriver.Owner<SessionState, SessionInput, SessionEvent, SessionEffect> {
-  private static final Duration JOURNAL_LIMIT = Duration.ofMinutes(1);
+
   private static final int FOLD_EVERY = 100;
 
   private final Engine engine;
@@ -257,7 +256,8 @@ final class SessionDriver
     }
     recovering = true;
     engine
-        .within(JOURNAL_LIMIT, "reading the journal", () -> store.load(lease.stream()))
+        .journalCalls()
+        .timed(() -> store.load(lease.stream()))
         .whenCompleteAsync(
             (folded, failure) -> {
               recovering = false;
@@ -347,10 +347,7 @@ final class SessionDriver
     shuttingDown = true;
     effects
         .stop()
-        .thenCompose(
-            ended ->
-                engine.within(
-                    JOURNAL_LIMIT, "releasing the lease", () -> engine.journal().release(lease)))
+        .thenCompose(ended -> engine.journalCalls().release(lease))
         .whenComplete(
             (done, failure) -> {
               opened.completeExceptionally(

@@ -12,7 +12,6 @@ import dev.muster.core.session.SessionReport;
 import dev.muster.core.session.domain.HistoryPage;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.turn.domain.Message;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +23,6 @@ import java.util.stream.Stream;
 
 /** The sessions that one engine drives, so that it can stop them all. */
 public final class SessionRegistry {
-  private static final Duration CLAIM_LIMIT = Duration.ofMinutes(1);
 
   private final Engine engine;
   private final SessionStore store;
@@ -61,11 +59,10 @@ public final class SessionRegistry {
       drivers.put(number, opening);
     }
     engine
-        .holdWithin(
-            CLAIM_LIMIT,
-            "reading the journal",
+        .journalCalls()
+        .hold(
             () -> inherited.isPresent() ? store.claimNew(options) : store.claim(options),
-            late -> engine.journal().release(late.lease()))
+            SessionStore.Claim::lease)
         .thenApplyAsync(
             claim ->
                 new SessionDriver(engine, store, options, claim, tap)

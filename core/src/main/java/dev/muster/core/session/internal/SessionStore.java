@@ -120,18 +120,13 @@ final class SessionStore {
         .orElse(new Replay.Folded<>(SessionState.initial(), 0));
   }
 
-  /** Keeps an idle session's state. It is only a shortcut, so a failure is of no account. */
+  /** Keeps an idle session's state. */
   void saveFold(String stream, Replay.Folded<SessionState> idle) {
-    engine.handOver(
-        () ->
-            Failures.guard(
-                () ->
-                    engine
-                        .journal()
-                        .saveFold(
-                            stream,
-                            new Journal.Fold(
-                                idle.position(), FOLD_VERSION, codec.write(idle.state())))));
+    engine
+        .journalCalls()
+        .saveFold(
+            stream,
+            () -> new Journal.Fold(idle.position(), FOLD_VERSION, codec.write(idle.state())));
   }
 
   /**

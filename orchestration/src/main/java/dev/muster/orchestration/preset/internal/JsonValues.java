@@ -1,7 +1,6 @@
 package dev.muster.orchestration.preset.internal;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParseException;
@@ -13,8 +12,8 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.core.util.Separators;
+import dev.muster.core.engine.internal.JsonFactories;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.preset.internal.domain.Fields;
 import java.io.ByteArrayOutputStream;
@@ -43,7 +42,7 @@ final class JsonValues {
 
   private static Fields read(String text, boolean lossless) throws Unreadable {
     JsonFactory factory =
-        factory()
+        JsonFactories.builder()
             .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
             .configure(JsonReadFeature.ALLOW_JAVA_COMMENTS, !lossless)
             .configure(StreamReadFeature.STRICT_DUPLICATE_DETECTION, lossless)
@@ -101,7 +100,7 @@ final class JsonValues {
   static byte[] write(Object value) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     DefaultIndenter indent = new DefaultIndenter("  ", "\n");
-    try (JsonGenerator out = factory().build().createGenerator(bytes)) {
+    try (JsonGenerator out = JsonFactories.builder().build().createGenerator(bytes)) {
       out.setPrettyPrinter(
           new DefaultPrettyPrinter(
                   Separators.createDefaultInstance()
@@ -132,10 +131,5 @@ final class JsonValues {
     } else {
       out.writeObject(value);
     }
-  }
-
-  /** The default pool of buffers is a thread-local, which would outlive us on a host's threads. */
-  private static JsonFactoryBuilder factory() {
-    return new JsonFactoryBuilder().recyclerPool(JsonRecyclerPools.nonRecyclingPool());
   }
 }

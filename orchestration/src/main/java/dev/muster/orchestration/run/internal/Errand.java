@@ -1,7 +1,6 @@
 package dev.muster.orchestration.run.internal;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.orchestration.workspace.internal.SharedRepository;
@@ -51,8 +50,8 @@ final class Errand {
       result.completeExceptionally(new MusterException("this worker has let go of the run"));
       return;
     }
-    BlockingCall.start(engine.executor(), work)
-        .result()
+    engine
+        .blocking(work)
         .whenComplete(
             (value, failure) -> {
               if (failure == null

@@ -1,11 +1,9 @@
 package dev.muster.orchestration.run.internal;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.Subscription;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
-import dev.muster.core.engine.internal.Listeners;
-import dev.muster.core.journal.spi.JournalException;
+import dev.muster.core.engine.internal.JournalCalls;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.orchestration.RunLog;
@@ -14,15 +12,12 @@ import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
-import dev.muster.orchestration.run.domain.RunSpec;
-import dev.muster.orchestration.run.domain.RunState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -38,21 +33,16 @@ final class FollowedRun extends SteeredRun {
 
   private record Wait(BooleanSupplier over, CompletableFuture<Void> done) {}
 
-  private final Engine engine;
   private final RunLog log;
-  private final RunSpec spec;
+
   private final WorkflowBridge.Link link;
   private final Optional<PermissionHandler> handler;
   private final Consumer<String> fetch;
-  private final Listeners<RunEvent> listeners;
+
   private final RelayedPermissions permissions = new RelayedPermissions();
-  private final CompletableFuture<RunResult> result = new CompletableFuture<>();
+
   private final List<Wait> waits = new ArrayList<>();
 
-  /** The run's own events so far, for a listener that comes late. Guarded by itself. */
-  private final List<RunEvent> past = new ArrayList<>();
-
-  private volatile RunState state = RunState.initial();
   private CompletableFuture<?> reading = CompletableFuture.allOf();
   private String cursor = RunLog.START;
   private long position;
@@ -69,14 +59,13 @@ final class FollowedRun extends SteeredRun {
       WorkflowBridge.Link link,
       Optional<PermissionHandler> handler,
       Consumer<String> fetch) {
-    super(engine, log.started().run(), log.started().spec());
-    this.engine = engine;
+    super(engine, RunStore.Stored.nothingYet(log.started().run(), log.started().spec()));
+
     this.log = log;
-    this.spec = log.started().spec();
+
     this.link = link;
     this.handler = handler;
     this.fetch = fetch;
-    this.listeners = new Listeners<>(engine, RunEvent.Missed::new);
   }
 
   /** Completes once this many of the run's own events have been read. */
@@ -108,8 +97,7 @@ final class FollowedRun extends SteeredRun {
             (taken, failure) -> {
               if (failure == null) {
                 read();
-              } else if (Failures.unwrap(failure) instanceof JournalException e
-                  && e.kind() == JournalException.Kind.UNAVAILABLE) {
+              } else if (JournalCalls.isOutage(failure)) {
                 engine.scheduler().schedule(RETRY_AFTER, this::read);
               } else {
                 fail("the journal could not be read: " + Failures.describe(failure));
@@ -126,7 +114,7 @@ final class FollowedRun extends SteeredRun {
       cursor = entry.cursor();
       if (entry.event() instanceof RunEvent.MemberActivity activity) {
         permissions.see(activity);
-        listeners.publish(activity);
+        relay(activity);
       } else {
         position = entry.position();
         add(entry.event());
@@ -139,15 +127,12 @@ final class FollowedRun extends SteeredRun {
   }
 
   private void add(RunEvent event) {
-    state = state.apply(event);
+
     if (event instanceof RunEvent.PauseRequested || event instanceof RunEvent.RunResumed) {
       pausing = event instanceof RunEvent.PauseRequested;
     }
-    synchronized (past) {
-      past.add(event);
-      listeners.publish(event);
-    }
-    state.result().ifPresent(this::end);
+    advance(state().apply(event), List.of(event));
+    state().result().ifPresent(this::end);
   }
 
   private void askHost(String name, RelayedPermissions.Request request) {
@@ -186,27 +171,28 @@ final class FollowedRun extends SteeredRun {
     }
   }
 
-  private void end(RunResult ended) {
+  private void end(RunResult result) {
     stopReading();
     engine.handOver(
         () -> {
           try {
-            ended.branch().ifPresent(fetch);
-            ended.worktrees().entrySet().stream()
-                .filter(member -> ended.unmerged().contains(member.getKey()))
+            result.branch().ifPresent(fetch);
+            result.worktrees().entrySet().stream()
+                .filter(member -> result.unmerged().contains(member.getKey()))
                 .forEach(member -> member.getValue().branch().ifPresent(fetch));
           } catch (MusterException e) {
             LOG.warn("The branch of run {} was not fetched: {}", id(), e.getMessage());
           } finally {
-            result.complete(ended);
+            ended().complete(result);
           }
         });
   }
 
   void shutDown() {
     engine.scheduler().execute(this::stopReading);
-    result.completeExceptionally(
-        new CancellationException("the host shut down; run " + id() + " goes on without it"));
+    ended()
+        .completeExceptionally(
+            new CancellationException("the host shut down; run " + id() + " goes on without it"));
   }
 
   private void stopReading() {
@@ -237,8 +223,8 @@ final class FollowedRun extends SteeredRun {
 
   /** Answers only when {@link #state} shows what the input caused, as an embedded run does. */
   private CompletableFuture<Optional<String>> tell(RunInput input, BooleanSupplier settled) {
-    CompletableFuture<Optional<String>> reply = new CompletableFuture<>();
-    if (!result.isDone()) {
+    CompletableFuture<Optional<String>> reply = newReply();
+    if (!reply.isDone()) {
       Failures.<WorkflowBridge.Receipt>guard(() -> link.tell(input))
           .thenCompose(
               receipt ->
@@ -246,7 +232,7 @@ final class FollowedRun extends SteeredRun {
                       .thenApply(read -> receipt.refusal()))
           .whenComplete((refusal, failure) -> Failures.settle(reply, refusal, failure));
     }
-    result.whenComplete((done, failure) -> reply.complete(Optional.of("the run has ended")));
+
     return reply;
   }
 
@@ -258,8 +244,8 @@ final class FollowedRun extends SteeredRun {
   @Override
   public CompletableFuture<Boolean> pause() {
     return engine.forHost(
-        tell(new RunInput.Pause(), () -> state.isPaused() || !pausing)
-            .thenApply(refusal -> refusal.isEmpty() && state.isPaused()));
+        tell(new RunInput.Pause(), () -> state().isPaused() || !pausing)
+            .thenApply(refusal -> refusal.isEmpty() && state().isPaused()));
   }
 
   @Override
@@ -270,22 +256,5 @@ final class FollowedRun extends SteeredRun {
   @Override
   public void cancel() {
     tell(new RunInput.Cancel("cancelled on request"), () -> true);
-  }
-
-  @Override
-  public Subscription subscribe(Executor executor, Consumer<? super RunEvent> listener) {
-    synchronized (past) {
-      return listeners.add(executor, listener, past);
-    }
-  }
-
-  @Override
-  public RunState state() {
-    return state;
-  }
-
-  @Override
-  CompletableFuture<RunResult> ended() {
-    return result;
   }
 }

@@ -7,7 +7,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
-import dev.muster.core.journal.spi.JournalException;
+import dev.muster.core.engine.internal.JournalCalls;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.orchestration.WorkflowBridge;
@@ -60,9 +60,8 @@ final class HeldSeat implements WorkflowBridge.Seat {
         scheduled(() -> begin(task))
             .exceptionallyCompose(
                 failure ->
-                    Failures.unwrap(failure) instanceof JournalException e
-                            && e.kind() == JournalException.Kind.UNAVAILABLE
-                        ? failedFuture(e)
+                    JournalCalls.isOutage(failure)
+                        ? failedFuture(Failures.unwrap(failure))
                         : completedFuture(
                             new RunInput.TaskFailed(task.step(), Failures.describe(failure)))));
   }

@@ -32,7 +32,7 @@ import java.util.function.Supplier;
 
 /** Lends a project's parts to another engine, and takes them back when Muster closes. */
 public final class Hosting implements WorkflowBridge {
-  private static final Duration JOURNAL_LIMIT = Duration.ofMinutes(1);
+
   private static final Duration REMOTE_LIMIT = Duration.ofSeconds(15);
 
   /** What run options say, which only their own package can read. */
@@ -154,6 +154,6 @@ public final class Hosting implements WorkflowBridge {
   }
 
   private <T> T await(Supplier<CompletionStage<T>> call) {
-    return engine.scheduler().await(engine.within(JOURNAL_LIMIT, "the journal", call));
+    return engine.journalCalls().await(call);
   }
 }

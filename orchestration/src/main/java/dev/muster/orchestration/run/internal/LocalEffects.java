@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
-import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.turn.domain.Budget;
@@ -29,11 +28,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -47,9 +44,6 @@ final class LocalEffects implements RunEffects {
   private final Places places;
   private final Consumer<RunEvent> activity;
   private final Map<Long, Running> running = new LinkedHashMap<>();
-
-  /** The folders that have checkpoints, even if they are discarded before any turn. */
-  private final Set<Path> watched = ConcurrentHashMap.newKeySet();
 
   private Optional<CompletableFuture<Lookout>> lookout = Optional.empty();
 
@@ -73,7 +67,13 @@ final class LocalEffects implements RunEffects {
     this.spec = spec;
     this.cast = cast;
     this.members = members;
-    this.places = new Places(engine, project, run, spec);
+    this.places =
+        new Places(
+            engine,
+            project,
+            run,
+            spec,
+            folder -> cast.checkpoints().ifPresent(all -> all.release(folder)));
     this.activity = activity;
   }
 
@@ -91,7 +91,7 @@ final class LocalEffects implements RunEffects {
     long step = task.step();
     if (task instanceof RunEffect.OpenWorkspace) {
       return places
-          .create(own -> firstCheckpoint(own, checkpoints -> checkpoints.take(own)))
+          .create(own -> firstCheckpoint(checkpoints -> checkpoints.take(own)))
           .thenComposeAsync(made -> warmUp(), engine.scheduler())
           .thenApply(
               warm ->
@@ -141,7 +141,7 @@ final class LocalEffects implements RunEffects {
           .thenCompose(rewound -> places.restore(e))
           .thenApply(restored -> new RunInput.Restored(step, places.takeNotices()));
     }
-    return blocking(() -> inWorkspace(task));
+    return engine.blocking(() -> inWorkspace(task));
   }
 
   private RunInput.Answer inWorkspace(RunEffect.Task task) {
@@ -182,12 +182,12 @@ final class LocalEffects implements RunEffects {
     }
     Map<Optional<String>, Path> folders = new HashMap<>();
     task.places().forEach(place -> folders.put(place.owner(), Path.of(place.site().folder())));
-    return CompletableFuture.allOf(
+    return Failures.all(
             task.members().stream()
                 .map(
                     member ->
                         members.session(member, requireNonNull(folders.get(spec.owner(member)))))
-                .toArray(CompletableFuture<?>[]::new))
+                .toList())
         .thenCompose(
             quiet ->
                 places.reopen(
@@ -212,18 +212,16 @@ final class LocalEffects implements RunEffects {
     return Failures.allSettled(
         spec.isolated().stream()
             .map(places::folder)
-            .map(copy -> firstCheckpoint(copy, checkpoints -> checkpoints.takeCopy(copy, own)))
+            .map(copy -> firstCheckpoint(checkpoints -> checkpoints.takeCopy(copy, own)))
             .toList());
   }
 
   private CompletableFuture<?> firstCheckpoint(
-      Path folder, Function<Checkpoints, CompletableFuture<Checkpoint>> take) {
-    Optional<Checkpoints> checkpoints = cast.checkpoints().filter(on -> spec.isParallel());
-    if (checkpoints.isEmpty()) {
-      return completedFuture(true);
-    }
-    watched.add(folder);
-    return Failures.guard(() -> take.apply(checkpoints.get()));
+      Function<Checkpoints, CompletableFuture<Checkpoint>> take) {
+    return cast.checkpoints()
+        .filter(on -> spec.isParallel())
+        .<CompletableFuture<?>>map(checkpoints -> Failures.guard(() -> take.apply(checkpoints)))
+        .orElseGet(CompletableFuture::allOf);
   }
 
   /** If the radar cannot start, asking it fails. */
@@ -231,12 +229,9 @@ final class LocalEffects implements RunEffects {
     if (spec.radar() && spec.isParallel() && spec.isolated().size() > 1) {
       Site own = places.own().site();
       Map<String, Site> sites = places.members();
-      lookout = cast.lookouts().map(post -> blocking(() -> post.watch(own, sites, activity)));
+      lookout =
+          cast.lookouts().map(post -> engine.blocking(() -> post.watch(own, sites, activity)));
     }
-  }
-
-  private <T> CompletableFuture<T> blocking(Callable<T> work) {
-    return BlockingCall.start(engine.executor(), work).result();
   }
 
   private CompletableFuture<RunInput.Answer> check(
@@ -271,8 +266,7 @@ final class LocalEffects implements RunEffects {
   }
 
   private CompletableFuture<Void> leave() {
-    watched.addAll(places.release());
-    cast.checkpoints().ifPresent(checkpoints -> watched.forEach(checkpoints::release));
+    places.release();
     return Failures.allSettled(
         lookout.stream()
             .map(started -> started.thenAcceptAsync(Lookout::close, engine::handOver))

@@ -116,7 +116,7 @@ final class MemberSessions {
                           : replace(member, session, last, folder),
                   engine.scheduler()));
     }
-    return CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new));
+    return Failures.all(all);
   }
 
   private CompletableFuture<Void> rewind(Session session, String mark) {

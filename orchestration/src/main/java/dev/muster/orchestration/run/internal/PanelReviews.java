@@ -19,9 +19,9 @@ record PanelReviews(Engine engine, EventCodec<RunEvent> codec) {
   CompletableFuture<Void> add(String run, RunEvent.FindingsMerged review) {
     Journal journal = engine.journal();
     List<Journal.Event> events = List.of(codec.encode(review, engine.scheduler().now()));
-    return journal
-        .readBackwards(PREFIX + run, Long.MAX_VALUE, 1)
-        .thenApply(last -> last.isEmpty() ? 0 : last.get(0).position())
+    return engine
+        .journalCalls()
+        .end(PREFIX + run)
         .thenCompose(end -> journal.append(List.of(Journal.Append.to(PREFIX + run, end, events))));
   }
 

@@ -2,7 +2,6 @@ package dev.muster.orchestration.run.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.orchestration.run.domain.RunEffect;
@@ -29,13 +28,18 @@ final class Places {
   private final Project project;
   private final String run;
   private final RunSpec spec;
+  private final Consumer<Path> released;
   private final Map<Optional<String>, Workspace> open = new ConcurrentHashMap<>();
 
-  Places(Engine engine, Project project, String run, RunSpec spec) {
+  /**
+   * @param released is told of each folder that is let go, whether it stays or is discarded
+   */
+  Places(Engine engine, Project project, String run, RunSpec spec, Consumer<Path> released) {
     this.engine = engine;
     this.project = project;
     this.run = run;
     this.spec = spec;
+    this.released = released;
   }
 
   Workspace of(Optional<String> owner) {
@@ -126,12 +130,12 @@ final class Places {
     return owners().stream().flatMap(owner -> of(owner).takeNotices().stream()).distinct().toList();
   }
 
-  /** Lets go of them all, and gives their folders. */
-  List<Path> release() {
+  /** Lets go of them all. */
+  void release() {
     List<Workspace> all = List.copyOf(open.values());
     open.clear();
     all.forEach(Workspace::release);
-    return all.stream().map(place -> Path.of(place.site().folder())).toList();
+    all.forEach(place -> released.accept(Path.of(place.site().folder())));
   }
 
   private List<Optional<String>> owners() {
@@ -142,20 +146,16 @@ final class Places {
 
   /** Does blocking work for all at once. It fails only when all of it has ended. */
   private <T> CompletableFuture<Void> each(List<T> items, Consumer<T> work) {
-    return CompletableFuture.allOf(
-        items.stream()
-            .map(item -> blocking(() -> work.accept(item)))
-            .toArray(CompletableFuture<?>[]::new));
+    return Failures.all(items.stream().map(item -> blocking(() -> work.accept(item))).toList());
   }
 
   private CompletableFuture<Void> blocking(Runnable work) {
-    return BlockingCall.start(
-            engine.executor(),
+    return engine
+        .blocking(
             () -> {
               work.run();
               return true;
             })
-        .result()
         .thenRun(() -> {});
   }
 }

@@ -1,12 +1,11 @@
 package dev.muster.orchestration.run.internal;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.Subscription;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.engine.internal.JournalCalls;
 import dev.muster.core.engine.internal.JournalDriver;
-import dev.muster.core.engine.internal.Listeners;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.machine.domain.Step;
@@ -17,8 +16,6 @@ import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunMachine;
 import dev.muster.orchestration.run.domain.RunOutcome;
-import dev.muster.orchestration.run.domain.RunResult;
-import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.run.spi.RunEffects;
 import java.time.Instant;
@@ -29,7 +26,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -43,27 +39,19 @@ final class RunDriver extends SteeredRun
     implements JournalDriver.Owner<RunState, RunInput, RunEvent, RunEffect> {
   private static final Logger LOG = LoggerFactory.getLogger(RunDriver.class);
 
-  private final Engine engine;
-  private final String id;
-  private final RunSpec spec;
-  private final Listeners<RunEvent> listeners;
   private final JournalDriver<RunState, RunInput, RunEvent, RunEffect> driver;
   private final RunEffects effects;
   private final Supplier<CompletableFuture<Void>> release;
   private final CompletableFuture<Void> begun = new CompletableFuture<>();
-  private final CompletableFuture<RunResult> result = new CompletableFuture<>();
-
-  /** The run's own events so far, for a listener that comes late. Guarded by itself. */
-  private final List<RunEvent> past = new ArrayList<>();
 
   private final List<CompletableFuture<Boolean>> pausing = new ArrayList<>();
   private final Deque<CompletableFuture<Optional<String>>> asking = new ArrayDeque<>();
-  private volatile RunState state;
+
   private volatile boolean pauseWanted;
   private Scheduler.Timer timer = () -> {};
   private boolean windingUp;
   private boolean rewinding;
-  private boolean ended;
+  private boolean endIsStored;
 
   /**
    * @param effects makes the run's effects, given where members' activity is to go
@@ -76,14 +64,9 @@ final class RunDriver extends SteeredRun
       Journal.Lease lease,
       Function<Consumer<RunEvent>, RunEffects> effects,
       Supplier<CompletableFuture<Void>> release) {
-    super(engine, from.id(), from.spec());
-    this.engine = engine;
-    this.id = from.id();
-    this.spec = from.spec();
-    this.state = from.folded().state();
-    this.ended = state.result().isPresent();
-    this.past.addAll(from.events());
-    this.listeners = new Listeners<>(engine, RunEvent.Missed::new);
+    super(engine, from);
+    this.endIsStored = state().result().isPresent();
+
     this.effects = effects.apply(this::activity);
     this.release = release;
     this.driver = new JournalDriver<>(engine, codec, lease, from.folded(), this);
@@ -91,8 +74,8 @@ final class RunDriver extends SteeredRun
 
   /** Members' sessions close after the run's end, which has to stay the last event. */
   private void activity(RunEvent event) {
-    if (!ended) {
-      listeners.publish(event);
+    if (!endIsStored) {
+      relay(event);
     }
     if (spec.isParallel()
         && event instanceof RunEvent.MemberActivity e
@@ -104,25 +87,9 @@ final class RunDriver extends SteeredRun
   /** Completes when the run's start, or its resumption, is durable. */
   CompletableFuture<Void> begin(Optional<RunInput.Rewind> rewind) {
     rewinding = rewind.isPresent();
-    driver.tell(past.isEmpty() ? new RunInput.Start(id, spec) : new RunInput.Restart(rewind));
+    driver.tell(
+        driver.position() == 0 ? new RunInput.Start(id(), spec) : new RunInput.Restart(rewind));
     return begun;
-  }
-
-  @Override
-  CompletableFuture<RunResult> ended() {
-    return result;
-  }
-
-  @Override
-  public Subscription subscribe(Executor executor, Consumer<? super RunEvent> listener) {
-    synchronized (past) {
-      return listeners.add(executor, listener, past);
-    }
-  }
-
-  @Override
-  public RunState state() {
-    return state;
   }
 
   @Override
@@ -132,7 +99,7 @@ final class RunDriver extends SteeredRun
 
   void cancel(String reason) {
     pauseWanted = false;
-    if (!result.isDone()) {
+    if (!ended().isDone()) {
       driver.tell(new RunInput.Cancel(reason));
     }
   }
@@ -141,7 +108,7 @@ final class RunDriver extends SteeredRun
   public CompletableFuture<Boolean> pause() {
     pauseWanted = true;
     CompletableFuture<Boolean> paused = new CompletableFuture<>();
-    result.whenComplete((done, failure) -> paused.complete(false));
+    ended().whenComplete((done, failure) -> paused.complete(false));
     engine
         .scheduler()
         .execute(
@@ -166,8 +133,7 @@ final class RunDriver extends SteeredRun
 
   @Override
   CompletableFuture<Optional<String>> ask(RunInput.Request request) {
-    CompletableFuture<Optional<String>> reply = new CompletableFuture<>();
-    result.whenComplete((done, failure) -> reply.complete(Optional.of("the run has ended")));
+    CompletableFuture<Optional<String>> reply = newReply();
     if (!reply.isDone()) {
       engine
           .scheduler()
@@ -198,9 +164,10 @@ final class RunDriver extends SteeredRun
               driver.abandon();
               windUp(
                   () ->
-                      result.completeExceptionally(
-                          new CancellationException(
-                              "the host shut down; run " + id + " can be resumed")));
+                      ended()
+                          .completeExceptionally(
+                              new CancellationException(
+                                  "the host shut down; run " + id() + " can be resumed")));
             });
   }
 
@@ -211,14 +178,11 @@ final class RunDriver extends SteeredRun
 
   @Override
   public void stored(RunState state, List<RunEvent> events) {
-    this.state = state;
-    ended = state.result().isPresent();
-    synchronized (past) {
-      past.addAll(events);
-      events.forEach(listeners::publish);
-    }
+
+    endIsStored = state.result().isPresent();
+    advance(state, events);
     // Restarting stores nothing until the run has been taken over, which can still fail.
-    if ((ended && !rewinding) || !events.isEmpty()) {
+    if ((endIsStored && !rewinding) || !events.isEmpty()) {
       begun.complete(null);
     }
   }
@@ -239,7 +203,7 @@ final class RunDriver extends SteeredRun
     } else if (effect instanceof RunEffect.Stop stop) {
       effects.stop(stop.step());
     } else if (effect instanceof RunEffect.Finish finish) {
-      windUp(() -> result.complete(finish.result()));
+      windUp(() -> ended().complete(finish.result()));
     } else if (effect instanceof RunEffect.SetTimer set) {
       timer.cancel();
       timer = engine.scheduler().schedule(set.delay(), () -> driver.take(set.input()));
@@ -252,7 +216,7 @@ final class RunDriver extends SteeredRun
       refuse(
           new MusterException(
               "run "
-                  + id
+                  + id()
                   + (rewinding ? " cannot be rewound: " : " cannot be resumed: ")
                   + giveUp.reason()));
     } else {
@@ -267,8 +231,7 @@ final class RunDriver extends SteeredRun
   private void failed(RunEffect.Task task, Throwable failure) {
     String cause = Failures.describe(failure);
     if ((task instanceof RunEffect.TakeTurn || task instanceof RunEffect.Restore)
-        && Failures.unwrap(failure) instanceof JournalException e
-        && e.kind() == JournalException.Kind.UNAVAILABLE) {
+        && JournalCalls.isOutage(failure)) {
       engine.scheduler().execute(() -> abandon(cause));
     } else {
       driver.tell(new RunInput.TaskFailed(task.step(), cause));
@@ -300,15 +263,16 @@ final class RunDriver extends SteeredRun
       return;
     }
     // The journal keeps the run as it last stood. Those who are waiting still have to be told.
-    windUp(() -> result.complete(state.result().orElseThrow()));
-    if (!ended) {
+    windUp(() -> ended().complete(state().result().orElseThrow()));
+    if (!endIsStored) {
       RunEvent end = new RunEvent.RunEnded(RunOutcome.FAILED, cause);
-      stored(state.apply(end), List.of(end));
+      stored(state().apply(end), List.of(end));
     }
   }
 
   private void refuse(MusterException failure) {
-    windUp(() -> Stream.of(result, begun).forEach(future -> future.completeExceptionally(failure)));
+    windUp(
+        () -> Stream.of(ended(), begun).forEach(future -> future.completeExceptionally(failure)));
   }
 
   /**
@@ -320,10 +284,10 @@ final class RunDriver extends SteeredRun
     }
     windingUp = true;
     timer.cancel();
-    Failures.<Void>guard(ended ? effects::close : effects::release)
+    Failures.<Void>guard(endIsStored ? effects::close : effects::release)
         .exceptionally(
             failure -> {
-              LOG.warn("Run {} could not end its agents", id, failure);
+              LOG.warn("Run {} could not end its agents", id(), failure);
               return null;
             })
         .thenCompose(closed -> release.get())

@@ -61,7 +61,7 @@ record RunFollower(
             .map(slot -> engine.journal().readForwards(stream(slot), from.position(slot), PAGE))
             .toList();
     CompletableFuture<Long> end = end(slots.get(0));
-    return CompletableFuture.allOf(pages.toArray(CompletableFuture<?>[]::new))
+    return Failures.all(pages)
         .thenCombineAsync(
             end,
             (read, runEnd) -> {
@@ -124,10 +124,7 @@ record RunFollower(
   }
 
   private CompletableFuture<Long> end(Cursor.Slot slot) {
-    return engine
-        .journal()
-        .readBackwards(stream(slot), Long.MAX_VALUE, 1)
-        .thenApply(last -> last.isEmpty() ? 0 : last.get(0).position());
+    return engine.journalCalls().end(stream(slot));
   }
 
   private String member(Cursor.Slot slot) {

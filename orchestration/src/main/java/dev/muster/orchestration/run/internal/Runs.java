@@ -5,12 +5,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.UnknownIdException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
-import dev.muster.core.journal.spi.Journal;
-import dev.muster.core.journal.spi.JournalException;
+import dev.muster.core.engine.internal.JournalCalls;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.text.internal.Excerpts;
@@ -26,15 +24,11 @@ import dev.muster.orchestration.run.spi.RunEffects;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.domain.Cleanup;
 import dev.muster.orchestration.workspace.spi.Project;
-import java.time.Duration;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -46,10 +40,11 @@ import org.slf4j.LoggerFactory;
 /** Starts a project's runs, keeps them from getting in each other's way, and stops them all. */
 public final class Runs {
   private static final Logger LOG = LoggerFactory.getLogger(Runs.class);
-  private static final Duration JOURNAL_LIMIT = Duration.ofMinutes(1);
+
   private static final Pattern SAFE_ID = Pattern.compile("[a-z0-9][a-z0-9-]{0,63}");
 
   private final Engine engine;
+  private final JournalCalls journal;
   private final Project project;
   private final UnaryOperator<RunEffects> wrap;
   private final RunStore store;
@@ -63,6 +58,7 @@ public final class Runs {
 
   public Runs(Engine engine, Project project, UnaryOperator<RunEffects> wrap) {
     this.engine = engine;
+    this.journal = engine.journalCalls();
     this.project = project;
     this.wrap = wrap;
     this.store = new RunStore(engine);
@@ -119,10 +115,7 @@ public final class Runs {
 
   /** Another engine takes no lease that would keep us out. */
   private void requireOurs(String id, boolean unfinished) {
-    if (engine
-        .scheduler()
-        .await(engine.within(JOURNAL_LIMIT, "reading the journal", () -> Hosted.find(engine, id)))
-        .isPresent()) {
+    if (journal.await(() -> Hosted.find(engine, id)).isPresent()) {
       throw new MusterException(
           "run "
               + id
@@ -175,22 +168,13 @@ public final class Runs {
     if (!SAFE_ID.matcher(id).matches()) {
       return Optional.empty();
     }
-    return engine
-        .scheduler()
-        .await(
-            engine.within(
-                JOURNAL_LIMIT,
-                "reading the journal",
-                () -> StoredRun.find(engine, store, sessions, reads, id)));
+    return journal.await(() -> StoredRun.find(engine, store, sessions, reads, id));
   }
 
   /** Never fails, since the gate's verdict stands without it. */
   public CompletableFuture<Void> keepReview(String run, RunEvent.FindingsMerged review) {
-    return engine
-        .within(
-            JOURNAL_LIMIT,
-            "the journal",
-            () -> new PanelReviews(engine, store.codec()).add(run, review))
+    return journal
+        .timed(() -> new PanelReviews(engine, store.codec()).add(run, review))
         .exceptionally(
             failure -> {
               LOG.warn("The review of run {} could not be stored", run, failure);
@@ -200,47 +184,8 @@ public final class Runs {
 
   /** Blocks. */
   public Cleanup clean(Optional<String> only) {
-    Map<String, RunSummary> known = new HashMap<>();
-    engine.scheduler().await(list(0, Integer.MAX_VALUE)).forEach(run -> known.put(run.run(), run));
-    Map<String, List<String>> leftovers = project.leftovers();
-    only.filter(run -> !known.containsKey(run) && !leftovers.containsKey(run))
-        .ifPresent(
-            run -> {
-              throw new UnknownIdException(
-                  "there is no run '"
-                      + Excerpts.line(run, 100)
-                      + "' in this journal, and no worktree of one");
-            });
-    Cleanup all = Cleanup.NOTHING;
-    for (String run : only.map(Set::of).orElse(leftovers.keySet())) {
-      List<String> folders = leftovers.getOrDefault(run, List.of());
-      boolean readable = known.containsKey(run) && known.get(run).problem().isEmpty();
-      all =
-          all.plus(
-              readable || only.isPresent()
-                  ? clean(run, readable, folders)
-                  : Cleanup.keeping(
-                      folders,
-                      "the journal cannot say whether run "
-                          + run
-                          + " has ended; name the run to remove it anyway"));
-    }
-    return all;
-  }
-
-  /** Under the run's lease, so that no rewind takes the run up meanwhile. */
-  private Cleanup clean(String run, boolean readable, List<String> folders) {
-    List<Journal.Lease> leases = new CopyOnWriteArrayList<>();
-    try {
-      engine.scheduler().await(acquire(RunStore.stream(run), leases, "run " + run + " is running"));
-      return !readable || engine.scheduler().await(load(run)).folded().state().result().isPresent()
-          ? project.clean(run)
-          : Cleanup.keeping(folders, "run " + run + " has not ended, and can be resumed");
-    } catch (MusterException e) {
-      return Cleanup.keeping(folders, Failures.describe(e));
-    } finally {
-      engine.scheduler().await(release(leases));
-    }
+    requireOpen();
+    return new Housekeeping(engine, store, project).clean(only);
   }
 
   /** Blocks. */
@@ -248,16 +193,12 @@ public final class Runs {
     RunStore.Stored stored = engine.scheduler().await(load(id));
     Optional<String> name = member.map(given -> Rosters.member(stored.spec().team(), given).name());
     RunReporter reporter = new RunReporter(engine, store, sessions, withText);
-    return engine
-        .scheduler()
-        .await(
-            engine.within(
-                JOURNAL_LIMIT, "reading the journal", () -> reporter.report(stored, name)));
+    return journal.await(() -> reporter.report(stored, name));
   }
 
   private CompletableFuture<RunStore.Stored> load(String id) {
     requireOpen();
-    return engine.within(JOURNAL_LIMIT, "reading the journal", () -> store.load(id));
+    return journal.timed(() -> store.load(id));
   }
 
   private void check(RunSpec spec, Cast cast) {
@@ -276,23 +217,22 @@ public final class Runs {
         holdsCheckout ? Optional.of(project.checkoutId()) : Optional.empty();
     String team = Names.key(spec.team().name());
     CompletableFuture<RunDriver> starting = reserve(team, spec);
-    List<Journal.Lease> leases = new CopyOnWriteArrayList<>();
+    Leases leases = new Leases(engine);
     Supplier<CompletableFuture<Void>> release =
-        () -> release(leases).thenRun(() -> forget(team, starting));
+        () -> leases.release().thenRun(() -> forget(team, starting));
     checkout
         .map(
             folder ->
-                acquire(
+                leases
+                    .acquire(
                         "checkout/" + folder,
-                        leases,
                         "another run is already working in place in this checkout; wait for it to end")
                     .thenCompose(held -> clearCheckout(folder, cast)))
         .orElse(CompletableFuture.allOf())
         .thenCompose(
             held ->
-                acquire(
+                leases.acquire(
                     RunStore.stream(id),
-                    leases,
                     "run " + id + " is being driven by another host, which is still alive"))
         .thenCompose(
             lease ->
@@ -326,11 +266,11 @@ public final class Runs {
    */
   private CompletableFuture<Void> clearCheckout(String folder, Cast cast) {
     Agent agent = cast.agents().values().iterator().next();
-    return engine
-        .within(JOURNAL_LIMIT, "reading the journal", () -> store.list(0, Integer.MAX_VALUE))
+    return journal
+        .timed(() -> store.list(0, Integer.MAX_VALUE))
         .thenCompose(
             all ->
-                CompletableFuture.allOf(
+                Failures.all(
                     all.stream()
                         .filter(
                             run ->
@@ -339,7 +279,7 @@ public final class Runs {
                                         .filter(started -> started.spec().inPlace())
                                         .isPresent())
                         .map(run -> sessions.endOrphans(run.run(), folder, agent))
-                        .toArray(CompletableFuture<?>[]::new)));
+                        .toList()));
   }
 
   RunEffects effects(
@@ -357,7 +297,7 @@ public final class Runs {
       throw new IllegalStateException(
           "the team '"
               + spec.team().name()
-              + "' is already running; wait for it, cancel it, or start a copy made with Team.named");
+              + "' is already running; wait for it, cancel it, or start a copy made with Team.withName");
     }
     return starting;
   }
@@ -372,39 +312,9 @@ public final class Runs {
     }
   }
 
-  private CompletableFuture<Journal.Lease> acquire(
-      String stream, List<Journal.Lease> held, String ifHeld) {
-    Journal journal = engine.journal();
-    return engine
-        .holdWithin(JOURNAL_LIMIT, "the journal", () -> journal.acquire(stream), journal::release)
-        .exceptionallyCompose(failure -> failedFuture(explain(failure, ifHeld)))
-        .thenApply(
-            lease -> {
-              held.add(lease);
-              return lease;
-            });
-  }
-
-  private static Throwable explain(Throwable failure, String ifHeld) {
-    return Failures.unwrap(failure) instanceof JournalException e
-            && e.kind() == JournalException.Kind.HELD
-        ? new JournalException(e.kind(), ifHeld, e)
-        : failure;
-  }
-
-  private CompletableFuture<Void> release(List<Journal.Lease> leases) {
-    return Failures.allSettled(
-        leases.stream()
-            .map(
-                lease ->
-                    engine.within(
-                        JOURNAL_LIMIT, "the journal", () -> engine.journal().release(lease)))
-            .toList());
-  }
-
   public CompletableFuture<List<RunSummary>> list(int skip, int limit) {
     requireOpen();
-    return engine.within(JOURNAL_LIMIT, "reading the journal", () -> store.list(skip, limit));
+    return journal.timed(() -> store.list(skip, limit));
   }
 
   /** Cancels every run but the paused ones. Completes when all have let go, and never fails. */

@@ -1,30 +1,88 @@
 package dev.muster.orchestration.run.internal;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.Subscription;
 import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.Listeners;
 import dev.muster.orchestration.Run;
+import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.run.domain.RunState;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 
-/** Turns a host's calls into the machine's requests, wherever that machine runs. */
+/**
+ * A run as its host sees it, wherever its machine runs: calls become the machine's requests, and
+ * stored events become a state and reach the listeners.
+ */
 abstract class SteeredRun implements Run {
-  private final Engine engine;
-  private final String id;
-  private final RunSpec spec;
+  final Engine engine;
+  final RunSpec spec;
 
-  SteeredRun(Engine engine, String id, RunSpec spec) {
+  private final String id;
+  private final Listeners<RunEvent> listeners;
+  private final CompletableFuture<RunResult> result = new CompletableFuture<>();
+
+  /** The run's own events so far, for a listener that comes late. Guarded by itself. */
+  private final List<RunEvent> past;
+
+  private volatile RunState state;
+
+  SteeredRun(Engine engine, RunStore.Stored from) {
     this.engine = engine;
-    this.id = id;
-    this.spec = spec;
+    this.id = from.id();
+    this.spec = from.spec();
+    this.state = from.folded().state();
+    this.past = new ArrayList<>(from.events());
+    this.listeners = new Listeners<>(engine, RunEvent.Missed::new);
   }
 
   /** Completes with any refusal, once what the request caused is durable. */
   abstract CompletableFuture<Optional<String>> ask(RunInput.Request request);
 
-  abstract CompletableFuture<RunResult> ended();
+  /** The result, for a subclass to complete. */
+  final CompletableFuture<RunResult> ended() {
+    return result;
+  }
+
+  /** The reply to a request, which the run's end gives if nothing has before. */
+  final CompletableFuture<Optional<String>> newReply() {
+    CompletableFuture<Optional<String>> reply = new CompletableFuture<>();
+    result.whenComplete((done, failure) -> reply.complete(Optional.of("the run has ended")));
+    return reply;
+  }
+
+  /** Tells of events of the run's own, and the state that they have led to. */
+  final void advance(RunState next, List<RunEvent> events) {
+    state = next;
+    synchronized (past) {
+      past.addAll(events);
+      events.forEach(listeners::publish);
+    }
+  }
+
+  /** Tells of an event that a later listener does not get. */
+  final void relay(RunEvent event) {
+    listeners.publish(event);
+  }
+
+  @Override
+  public final Subscription subscribe(Executor executor, Consumer<? super RunEvent> listener) {
+    synchronized (past) {
+      return listeners.add(executor, listener, past);
+    }
+  }
+
+  @Override
+  public final RunState state() {
+    return state;
+  }
 
   @Override
   public final String id() {

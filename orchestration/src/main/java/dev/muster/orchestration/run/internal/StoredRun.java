@@ -8,7 +8,6 @@ import dev.muster.orchestration.RunLog;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.team.domain.Member;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -22,7 +21,6 @@ import java.util.function.Supplier;
 
 /** A run's log, read from the journal alone. */
 final class StoredRun implements RunLog {
-  private static final Duration JOURNAL_LIMIT = Duration.ofMinutes(1);
 
   private final Engine engine;
   private final RunStore store;
@@ -133,7 +131,6 @@ final class StoredRun implements RunLog {
   }
 
   private <T> CompletableFuture<T> read(Supplier<CompletableFuture<T>> call) {
-    return reads.start(
-        () -> engine.forHost(engine.within(JOURNAL_LIMIT, "reading the journal", call)));
+    return reads.start(() -> engine.forHost(engine.journalCalls().timed(call)));
   }
 }

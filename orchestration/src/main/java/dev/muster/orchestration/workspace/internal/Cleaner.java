@@ -7,6 +7,7 @@ import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.Platforms;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.ListedWorktree;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.workspace.domain.Cleanup;
 import java.io.IOException;
@@ -31,8 +32,6 @@ import org.jspecify.annotations.Nullable;
  * not matter if either has lost its part.
  */
 record Cleaner(Repository repository, Path state) {
-  /** A worktree as git lists it. */
-  private record Listed(Optional<String> ref, boolean locked) {}
 
   /** The folders of each run that has left anything. */
   Map<String, List<String>> leftovers() {
@@ -49,7 +48,7 @@ record Cleaner(Repository repository, Path state) {
   }
 
   Cleanup clean(String run) {
-    Map<Path, Listed> listed = listed();
+    Map<Path, ListedWorktree> listed = listed();
     List<String> removed = new ArrayList<>();
     List<Cleanup.Kept> kept = new ArrayList<>();
     for (Path folder :
@@ -70,7 +69,7 @@ record Cleaner(Repository repository, Path state) {
     return new Cleanup(removed, kept, List.of(), List.of()).plus(branches);
   }
 
-  private Optional<String> obstacle(Path folder, @Nullable Listed listed) {
+  private Optional<String> obstacle(Path folder, @Nullable ListedWorktree listed) {
     if (listed == null) {
       return Optional.of(
           "this repository has no record of it, so what it holds cannot be checked; remove it yourself");
@@ -233,24 +232,13 @@ record Cleaner(Repository repository, Path state) {
     return new Cleanup(List.of(), List.of(), removed, kept);
   }
 
-  private Map<Path, Listed> listed() {
-    Map<Path, Listed> all = new HashMap<>();
-    Path folder = repository.root();
-    for (GitPath field : repository.git().run("worktree", "list", "--porcelain", "-z").paths()) {
-      String line = field.toString();
-      if (line.startsWith("worktree ")) {
-        folder = Path.of(line.substring("worktree ".length()));
-        all.put(folder, new Listed(Optional.empty(), false));
-      } else if (line.startsWith("branch ")) {
-        all.put(folder, new Listed(Optional.of(line.substring("branch ".length())), false));
-      } else if (line.startsWith("locked")) {
-        all.computeIfPresent(folder, (same, known) -> new Listed(known.ref(), true));
-      }
-    }
+  private Map<Path, ListedWorktree> listed() {
+    Map<Path, ListedWorktree> all = new HashMap<>();
+    ListedWorktree.all(repository.git()).forEach(found -> all.put(found.folder(), found));
     return all;
   }
 
-  private List<Path> folders(Map<Path, Listed> listed) {
+  private List<Path> folders(Map<Path, ListedWorktree> listed) {
     Path home = state.resolve("worktrees");
     return Stream.concat(
             listed.keySet().stream().filter(folder -> home.equals(folder.getParent())),
@@ -276,9 +264,10 @@ record Cleaner(Repository repository, Path state) {
   }
 
   private static void empty(Path folder, boolean keepFolder) {
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.skip(keepFolder ? 1 : 0).sorted(Comparator.reverseOrder()).toList()) {
-        Platforms.delete(file);
+    try {
+      Platforms.deleteTree(folder);
+      if (keepFolder) {
+        Files.createDirectory(folder);
       }
     } catch (IOException e) {
       throw new MusterException(Failures.describe(e), e);

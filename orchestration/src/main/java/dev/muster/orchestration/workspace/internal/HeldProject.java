@@ -4,6 +4,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.Platforms;
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.ListedWorktree;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Patch;
 import dev.muster.orchestration.workspace.domain.Site;
@@ -224,13 +225,10 @@ public final class HeldProject implements Project {
 
   /** Also those in another worker's state folder, which would keep their branches from us. */
   private void evict(Predicate<String> named) {
-    for (String field : git.run("worktree", "list", "--porcelain", "-z").text().split("\0", -1)) {
-      if (field.startsWith("worktree ")) {
-        Path folder = Path.of(field.substring("worktree ".length()));
-        String name = String.valueOf(folder.getFileName());
-        if (named.test(name) && folder.endsWith(Path.of("worktrees", name))) {
-          git.attempt("worktree", "remove", "--force", "--force", folder.toString());
-        }
+    for (ListedWorktree found : ListedWorktree.all(git)) {
+      String name = String.valueOf(found.folder().getFileName());
+      if (named.test(name) && found.folder().endsWith(Path.of("worktrees", name))) {
+        git.attempt("worktree", "remove", "--force", "--force", found.folder().toString());
       }
     }
   }

@@ -1,13 +1,9 @@
 package dev.muster.orchestration.workspace.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.muster.core.files.internal.Digests;
 import dev.muster.core.files.internal.Platforms;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -28,7 +24,8 @@ public final class StateFolders {
       Path project, Map<String, String> environment, String os, String userHome) {
     Path root = root(Platforms.real(project));
     String name = String.valueOf(root.getFileName()).replaceAll("[^A-Za-z0-9_-]+", "_");
-    String folder = name.substring(0, Math.min(name.length(), 40)) + "-" + digest(root.toString());
+    String folder =
+        name.substring(0, Math.min(name.length(), 40)) + "-" + Digests.hex(root.toString(), 6);
     return userState(environment, os, userHome).resolve("muster").resolve(folder);
   }
 
@@ -52,14 +49,5 @@ public final class StateFolders {
       }
     }
     return folder;
-  }
-
-  private static String digest(String text) {
-    try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)), 0, 6);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JDK has SHA-256", e);
-    }
   }
 }

@@ -1,10 +1,6 @@
 package dev.muster.orchestration.workspace.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
-import dev.muster.core.git.internal.GitPath;
 import dev.muster.orchestration.workspace.domain.MergeAttempt;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.orchestration.workspace.domain.MergeOffer;
@@ -24,59 +20,50 @@ import org.slf4j.LoggerFactory;
 
 /** A worktree of our own, on a branch that gets a commit for each turn that changed something. */
 final class WorktreeWorkspace extends RecordedWorkspace {
-  static final String EMAIL = "muster@localhost";
 
   private static final Logger LOG = LoggerFactory.getLogger(WorktreeWorkspace.class);
 
-  private final Git user;
   private final Git git;
   private final Path gitDir;
   private final Path setupOwed;
-  private final String branch;
-  private final String ref;
+  private final Branch branch;
   private final TreeRecorder recorder;
   private final GitLink link;
   private final Merges merges;
-  private final List<String> notices;
 
   private WorktreeWorkspace(
       Repository repository,
-      Git git,
-      Path setupOwed,
+      Worktrees.Checkout checkout,
       Site site,
       Snapshot latest,
       TreeRecorder recorder,
       GitLink link,
       List<String> notices) {
     super(site, latest, recorder, notices);
-    this.link = link;
-    this.setupOwed = setupOwed;
-    this.user = Worktrees.underOurName(repository.git());
-    this.git = git;
-    this.gitDir = Path.of(git.run("rev-parse", "--absolute-git-dir").text());
-    this.branch = site.branch().orElseThrow();
-    this.ref = "refs/heads/" + branch;
+    this.git = checkout.git();
+    this.gitDir = checkout.gitDir();
+    this.setupOwed = checkout.slot().setupOwed();
+    this.branch = new Branch(repository, checkout, recorder::holds, notices::add);
     this.recorder = recorder;
+    this.link = link;
     this.merges = new Merges(git);
-    this.notices = notices;
   }
 
   /** To be followed by {@link #begin} or {@link #resume}. */
   static WorktreeWorkspace of(
       Repository repository,
-      Git git,
-      Worktrees.Slot slot,
+      Worktrees.Checkout checkout,
       Site site,
       Snapshot latest,
       WorkspaceNotes notes,
       List<String> notices) {
+    Worktrees.Slot slot = checkout.slot();
     return new WorktreeWorkspace(
         repository,
-        git,
-        slot.setupOwed(),
+        checkout,
         site,
         latest,
-        new TreeRecorder(git, slot.folder(), slot.scratch(), notes, notices::add),
+        new TreeRecorder(checkout.git(), slot.folder(), slot.scratch(), notes, notices::add),
         new GitLink(slot.folder(), notes.link(), slot.scratch(), notices::add),
         notices);
   }
@@ -86,7 +73,7 @@ final class WorktreeWorkspace extends RecordedWorkspace {
   }
 
   void resume() throws IOException {
-    requireNobodyElseOnBranch();
+    branch.requireNobodyElse();
     for (String lock : List.of("HEAD.lock", "ORIG_HEAD.lock", "index.lock")) {
       Files.deleteIfExists(gitDir.resolve(lock));
     }
@@ -101,80 +88,9 @@ final class WorktreeWorkspace extends RecordedWorkspace {
     } catch (IOException e) {
       LOG.warn("A resumed run will repeat its setup, since {} stays", setupOwed, e);
     }
-    String tip = before.commit().orElseThrow();
-    String head = git.attempt("rev-parse", "HEAD", "--symbolic-full-name", "HEAD").text();
-    boolean untouched = head.equals(tip + "\n" + ref);
-    if (untouched && tree.equals(before.state())) {
-      return before;
-    }
-    if (!head.endsWith("\n" + ref)) {
-      requireNobodyElseOnBranch();
-    }
-    String parent = untouched ? tip : agentsCommit(tip).orElse(tip);
-    String parentTree =
-        parent.equals(tip) ? before.state() : git.run("rev-parse", parent + "^{tree}").text();
-    String commit = tree.equals(parentTree) ? parent : commit(tree, parent, message);
-    if (!head.endsWith("\n" + ref)) {
-      keepCommitsMadeElsewhere(tip);
-    } else if (!untouched && parent.equals(tip)) {
-      keepRewrittenCommits(tip);
-    }
-    // From the user's checkout, so that a lock which a killed agent left on the worktree's HEAD is
-    // no bar.
-    user.run("update-ref", "-m", "muster: save", ref, commit);
-    if (!head.endsWith("\n" + ref)) {
-      git.run("symbolic-ref", "HEAD", ref);
-    }
-    updateOwnIndex();
-    return new Snapshot(tree, Optional.of(commit));
-  }
-
-  /** Moving a branch under a checkout would leave that one's files looking like a change. */
-  private void requireNobodyElseOnBranch() {
-    String folder = "";
-    for (GitPath field : user.run("worktree", "list", "--porcelain", "-z").paths()) {
-      String line = field.toString();
-      if (line.startsWith("worktree ")) {
-        folder = line.substring("worktree ".length());
-      } else if (line.equals("branch " + ref)
-          && !Path.of(folder).equals(Path.of(site().folder()))) {
-        throw new MusterException(
-            "the branch "
-                + branch
-                + " is checked out in "
-                + folder
-                + ", so it is not moved; switch to another branch there");
-      }
-    }
-  }
-
-  private boolean isSurelyOnBranch() {
-    try {
-      return Files.readString(gitDir.resolve("HEAD")).strip().equals("ref: " + ref);
-    } catch (IOException unreadable) {
-      return false;
-    }
-  }
-
-  /** An amend may be a person's, made while the run was paused or had no host. */
-  private void keepRewrittenCommits(String tip) {
-    Git.Output theirs = git.attempt("rev-list", "-1", ref, "--not", tip, "--");
-    if (theirs.succeeded() && !theirs.text().isEmpty() && addsOnlyWork(tip, theirs.text())) {
-      setAside(theirs.text(), "commits");
-    }
-  }
-
-  /** While the worktree is off its branch, a person can check that out and commit to it. */
-  private void keepCommitsMadeElsewhere(String tip) {
-    Git.Output theirs = git.attempt("rev-list", "-1", ref, "--not", tip, "HEAD", "--");
-    if (theirs.succeeded() && !theirs.text().isEmpty()) {
-      setAside(theirs.text(), "commits");
-    }
-  }
-
-  private String commit(String tree, String parent, String message) {
-    return git.feed(message.getBytes(UTF_8), "commit-tree", "--no-gpg-sign", "-p", parent, tree)
-        .text();
+    Optional<Snapshot> saved = branch.save(before, tree, message);
+    saved.ifPresent(moved -> updateOwnIndex());
+    return saved.orElse(before);
   }
 
   /** A copy of ours is what a reset would make, without the look at every file. */
@@ -191,39 +107,6 @@ final class WorktreeWorkspace extends RecordedWorkspace {
       LOG.warn(
           "The work is committed, but the worktree's own index is out of date: {}", reset.errors());
     }
-  }
-
-  /**
-   * Commits that the agent made itself are kept if they build on ours and add no file that we would
-   * leave out. Otherwise their changes go into our commit, so a copied secret never enters history.
-   */
-  private Optional<String> agentsCommit(String tip) {
-    Git.Output head = git.attempt("rev-parse", "--verify", "--quiet", "HEAD^{commit}");
-    if (!head.succeeded()
-        || !git.attempt("merge-base", "--is-ancestor", tip, head.text()).succeeded()) {
-      return Optional.empty();
-    }
-    return Optional.of(head.text()).filter(commit -> addsOnlyWork(tip, commit));
-  }
-
-  /** Whether the commits between these two add no file that we would leave out. */
-  private boolean addsOnlyWork(String tip, String head) {
-    String commits = git.run("rev-list", tip + ".." + head).text() + "\n";
-    List<GitPath> added =
-        git.feed(
-                commits.getBytes(UTF_8),
-                "diff-tree",
-                "--stdin",
-                "--no-commit-id",
-                "-r",
-                "-m",
-                "--root",
-                "--no-renames",
-                "--diff-filter=A",
-                "--name-only",
-                "-z")
-            .paths();
-    return recorder.holds(added);
   }
 
   @Override
@@ -305,23 +188,14 @@ final class WorktreeWorkspace extends RecordedWorkspace {
 
   @Override
   public synchronized void restore(Snapshot snapshot, int rewind) {
-    requireNobodyElseOnBranch();
-    keepPersonsCommits(snapshot);
+    branch.requireNobodyElse();
+    branch.keepPersonsCommits(latest(), snapshot);
     Snapshot now = save("Keep what was there before a rewind\n", true);
     if (!now.equals(snapshot)) {
-      String aside = branch + ".rewound-" + rewind;
-      // After a crash it is there already, and holds all but what has changed since.
-      Git.Output kept =
-          user.attempt("rev-parse", "--verify", "--quiet", "refs/heads/" + aside + "^{tree}");
-      if (!kept.succeeded()) {
-        user.run(
-            "update-ref", "-m", "muster: rewind", "refs/heads/" + aside, Merges.commit(now), "");
-      } else if (!kept.text().equals(now.state()) && !snapshot.state().equals(now.state())) {
-        setAside(Merges.commit(now), "changes");
-      }
+
+      branch.keepRewound(now, snapshot, rewind);
       recorder.rememberIgnored();
-      notices.add(
-          "the work that the rewind took back from " + branch + " is on the branch " + aside);
+
       moveTo(snapshot, "rewind");
     }
   }
@@ -333,54 +207,17 @@ final class WorktreeWorkspace extends RecordedWorkspace {
     if (target.equals(latest())) {
       return target;
     }
-    if (!isSurelyOnBranch()) {
-      requireNobodyElseOnBranch();
-    }
-    String from = Merges.commit(latest());
-    if (!user.attempt("update-ref", "-m", "muster: " + why, ref, Merges.commit(target), from)
-        .succeeded()) {
-      keepPersonsCommits(target);
-      user.run("update-ref", "-m", "muster: " + why, ref, Merges.commit(target));
-    }
+
+    branch.move(latest(), target, why);
     if (!recorder.checkOut(target.state())) {
       String found = recorder.record(true);
       if (!found.equals(latest().state()) && !found.equals(target.state())) {
-        setAside(commit(found, from, "Keep changes that were made between turns\n"), "changes");
+        branch.keepChanges(latest(), found);
       }
       recorder.overwrite(target.state());
     }
     updateOwnIndex();
     moved(target);
     return target;
-  }
-
-  /**
-   * Those that are on the branch, and in neither the last save nor the one that it is to move to.
-   */
-  private void keepPersonsCommits(Snapshot target) {
-    Git.Output since =
-        user.attempt(
-            "log",
-            "--no-show-signature",
-            "--format=%ce",
-            ref,
-            "--not",
-            Merges.commit(latest()),
-            Merges.commit(target),
-            "--");
-    if (since.text().lines().anyMatch(committer -> !committer.equals(EMAIL))) {
-      setAside(user.run("rev-parse", ref).text(), "commits");
-    }
-  }
-
-  private void setAside(String commit, String what) {
-    String aside = branch + ".kept-" + commit.substring(0, 10);
-    user.run("update-ref", "-m", "muster: keep", "refs/heads/" + aside, commit);
-    notices.add(
-        what
-            + " that the run had not saved were in the way in "
-            + site().folder()
-            + "; they are on the branch "
-            + aside);
   }
 }

@@ -22,6 +22,8 @@ import java.util.function.Consumer;
 
 /** Adds our worktrees to a repository, and takes away those that never held any work. */
 final class Worktrees {
+  static final String EMAIL = "muster@localhost";
+
   /** A worktree's folder, its branch, and where we keep what git cannot tell us of it. */
   record Slot(Path folder, String branch, Path scratch) {
     String ref() {
@@ -39,16 +41,24 @@ final class Worktrees {
 
   static Git underOurName(Git git) {
     return git.with("GIT_AUTHOR_NAME", "Muster")
-        .with("GIT_AUTHOR_EMAIL", WorktreeWorkspace.EMAIL)
+        .with("GIT_AUTHOR_EMAIL", EMAIL)
         .with("GIT_COMMITTER_NAME", "Muster")
-        .with("GIT_COMMITTER_EMAIL", WorktreeWorkspace.EMAIL);
+        .with("GIT_COMMITTER_EMAIL", EMAIL);
   }
 
-  /** Names the git folder outright, since an agent can rewrite the .git file to point anywhere. */
-  static Git gitFor(Repository repository, Path folder) {
-    Git git = underOurName(repository.git()).in(folder);
-    return git.with("GIT_DIR", git.run("rev-parse", "--absolute-git-dir").text())
-        .with("GIT_WORK_TREE", folder.toString());
+  /**
+   * A worktree that git knows. Its git names the git folder outright, since an agent can rewrite
+   * the .git file to point anywhere.
+   */
+  record Checkout(Slot slot, Git git, Path gitDir) {
+    static Checkout find(Repository repository, Slot slot) {
+      Git git = underOurName(repository.git()).in(slot.folder());
+      String gitDir = git.run("rev-parse", "--absolute-git-dir").text();
+      return new Checkout(
+          slot,
+          git.with("GIT_DIR", gitDir).with("GIT_WORK_TREE", slot.folder().toString()),
+          Path.of(gitDir));
+    }
   }
 
   /** A new worktree on a new branch. If it cannot be made, nothing of it is left. */
@@ -111,8 +121,8 @@ final class Worktrees {
     Files.createDirectories(slot.scratch());
     register(user, slot);
     try {
-      Git git = gitFor(repository, slot.folder());
-      git.run("reset", "--hard", "--quiet", "--no-recurse-submodules");
+      Checkout checkout = Checkout.find(repository, slot);
+      checkout.git().run("reset", "--hard", "--quiet", "--no-recurse-submodules");
       Set<GitPath> copied = Copier.copy(repository, slot.folder(), spec.copy(), notices::add);
       onCopied.accept(copied);
       WorkspaceNotes notes =
@@ -122,7 +132,7 @@ final class Worktrees {
               Map.of(),
               Map.of());
       WorktreeWorkspace made =
-          WorktreeWorkspace.of(repository, git, slot, site, latest, notes, notices);
+          WorktreeWorkspace.of(repository, checkout, site, latest, notes, notices);
       made.begin();
       return made;
     } catch (IOException | RuntimeException e) {
@@ -153,7 +163,7 @@ final class Worktrees {
     }
     WorktreeWorkspace reopened =
         WorktreeWorkspace.of(
-            repository, gitFor(repository, slot.folder()), slot, site, latest, notes, notices);
+            repository, Checkout.find(repository, slot), site, latest, notes, notices);
     reopened.resume();
     return reopened;
   }
@@ -174,7 +184,7 @@ final class Worktrees {
             StandardCopyOption.REPLACE_EXISTING);
     Files.delete(beside);
     user.run("worktree", "repair", slot.folder().toString());
-    gitFor(repository, slot.folder()).run("reset", "--quiet");
+    Checkout.find(repository, slot).git().run("reset", "--quiet");
     WorkspaceNotes next =
         new WorkspaceNotes(
             Files.readString(link, ISO_8859_1),

@@ -3,11 +3,8 @@ package dev.muster.review.change.internal;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.Platforms;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,11 +28,9 @@ public record Scratch(Path path) implements AutoCloseable {
 
   @Override
   public void close() {
-    try (Stream<Path> files = Files.walk(path)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Platforms.delete(file);
-      }
-    } catch (IOException | UncheckedIOException e) {
+    try {
+      Platforms.deleteTree(path);
+    } catch (IOException e) {
       LOG.warn("{} could not be removed", path, e);
     }
   }

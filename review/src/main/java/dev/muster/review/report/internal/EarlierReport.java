@@ -3,6 +3,7 @@ package dev.muster.review.report.internal;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.muster.core.MusterException;
+import dev.muster.core.engine.internal.JsonFactories;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.review.change.internal.TextFiles;
 import dev.muster.review.finding.domain.Finding;
@@ -23,7 +24,7 @@ public final class EarlierReport {
   public static List<Finding.Known> read(Path file) {
     String text = TextFiles.read("the earlier report", file, LIMIT, false);
     List<Map<String, String>> entries = new ArrayList<>();
-    try (JsonParser json = JsonText.factory().createParser(text)) {
+    try (JsonParser json = JsonFactories.builder().build().createParser(text)) {
       int version = 0;
       for (json.nextToken(); json.nextToken() == JsonToken.FIELD_NAME; json.skipChildren()) {
         String field = json.currentName();

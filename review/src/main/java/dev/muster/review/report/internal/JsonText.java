@@ -1,8 +1,7 @@
 package dev.muster.review.report.internal;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.util.JsonRecyclerPools;
+import dev.muster.core.engine.internal.JsonFactories;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -38,7 +37,7 @@ final class JsonText {
   /** One line. A stream is written as an array, without being held. */
   static String write(Object value) {
     StringWriter text = new StringWriter();
-    try (JsonGenerator json = factory().createGenerator(text)) {
+    try (JsonGenerator json = JsonFactories.builder().build().createGenerator(text)) {
       write(json, value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -66,10 +65,5 @@ final class JsonText {
     } else {
       json.writeObject(value instanceof Enum<?> constant ? constant.name() : value);
     }
-  }
-
-  /** The default pool of buffers is a thread-local, which would outlive us on a host's threads. */
-  static JsonFactory factory() {
-    return JsonFactory.builder().recyclerPool(JsonRecyclerPools.nonRecyclingPool()).build();
   }
 }

@@ -1,4 +1,4 @@
-package dev.muster.checkpoint.git.internal;
+package dev.muster.core.git.internal;
 
 import dev.muster.core.files.internal.FileNames;
 import java.io.IOException;
@@ -7,17 +7,17 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** Reads git's files, any of which may be missing, or be something else. */
-final class GitFiles {
+public final class GitFiles {
   private static final int SMALL = 4 * 1024 * 1024;
 
   private GitFiles() {}
 
-  static Optional<byte[]> read(Path file) {
+  public static Optional<byte[]> read(Path file) {
     return read(file, SMALL);
   }
 
   /** Empty unless it is a readable, regular file within the limit. */
-  static Optional<byte[]> read(Path file, int limit) {
+  public static Optional<byte[]> read(Path file, int limit) {
     try {
       return Files.isRegularFile(file) && Files.size(file) <= limit
           ? Optional.of(Files.readAllBytes(file))
@@ -27,16 +27,26 @@ final class GitFiles {
     }
   }
 
-  static Optional<String> text(Path file) {
+  public static Optional<String> text(Path file) {
     return read(file).map(bytes -> FileNames.decode(bytes).replace("\uFEFF", "").strip());
   }
 
   /** A path that one of git's files names, relative to a folder. */
-  static Optional<Path> resolve(Path folder, String path) {
+  public static Optional<Path> resolve(Path folder, String path) {
     try {
       return Optional.of(FileNames.resolve(folder, path));
     } catch (IllegalArgumentException impossible) {
       return Optional.empty();
     }
+  }
+
+  /** The git folder of a work tree that begins here: its {@code .git}, or what that file names. */
+  public static Optional<Path> gitFolder(Path top) {
+    Path git = top.resolve(".git");
+    return Files.isDirectory(git)
+        ? Optional.of(git)
+        : text(git)
+            .filter(text -> text.startsWith("gitdir:"))
+            .flatMap(text -> resolve(top, text.substring("gitdir:".length()).strip()));
   }
 }

@@ -1,4 +1,4 @@
-package dev.muster.checkpoint.text.internal;
+package dev.muster.core.text.internal;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -32,5 +32,10 @@ public final class Paths {
 
   public static boolean isGit(String name) {
     return name.equalsIgnoreCase(".git");
+  }
+
+  /** Whether two paths are the same, or one holds the other. */
+  public static boolean meet(String a, String b) {
+    return isWithin(a, b) || isWithin(b, a);
   }
 }

@@ -1,0 +1,82 @@
+package dev.muster.core.engine.internal;
+
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.journal.spi.JournalException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * The ways in which drivers use an engine's journal. A call that outlasts the time limit fails as
+ * one to a store that is away does.
+ */
+public final class JournalCalls {
+  private static final Duration LIMIT = Duration.ofMinutes(1);
+
+  private final Engine engine;
+
+  JournalCalls(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** The same outcome, on the scheduler and within the limit. */
+  public <T> CompletableFuture<T> timed(Supplier<? extends CompletionStage<T>> call) {
+    return engine.within(
+        LIMIT,
+        "the journal",
+        why -> new JournalException(JournalException.Kind.UNAVAILABLE, why),
+        call);
+  }
+
+  /** Blocks for a {@link #timed} call. */
+  public <T> T await(Supplier<? extends CompletionStage<T>> call) {
+    return engine.scheduler().await(timed(call));
+  }
+
+  /**
+   * As {@link #timed}, for a call that takes a lease. One that comes after the limit is let go, or
+   * it would be held for as long as the host lives.
+   */
+  public <T> CompletableFuture<T> hold(
+      Supplier<? extends CompletionStage<T>> call, Function<T, Journal.Lease> lease) {
+    CompletableFuture<T> asked = Failures.guard(call);
+    return this.<T>timed(() -> asked)
+        .whenComplete(
+            (held, failure) -> {
+              if (failure != null) {
+                asked.thenApply(lease).thenAccept(engine.journal()::release);
+              }
+            });
+  }
+
+  public CompletableFuture<Journal.Lease> acquire(String stream) {
+    return hold(() -> engine.journal().acquire(stream), Function.identity());
+  }
+
+  public CompletableFuture<Void> release(Journal.Lease lease) {
+    return timed(() -> engine.journal().release(lease));
+  }
+
+  /** The position of a stream's last event, or 0. It is not timed. */
+  public CompletableFuture<Long> end(String stream) {
+    return engine
+        .journal()
+        .readBackwards(stream, Long.MAX_VALUE, 1)
+        .thenApply(last -> last.isEmpty() ? 0 : last.get(0).position());
+  }
+
+  /**
+   * Makes and saves a fold off the scheduler. It is only a shortcut, so a failure is of no account.
+   */
+  public void saveFold(String stream, Supplier<Journal.Fold> fold) {
+    engine.handOver(() -> Failures.guard(() -> engine.journal().saveFold(stream, fold.get())));
+  }
+
+  /** Whether a failure says that the store is away, and so may pass. */
+  public static boolean isOutage(Throwable failure) {
+    return Failures.unwrap(failure) instanceof JournalException e
+        && e.kind() == JournalException.Kind.UNAVAILABLE;
+  }
+}

@@ -1,0 +1,48 @@
+package dev.muster.orchestration.run.internal;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.engine.internal.JournalCalls;
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.journal.spi.JournalException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** The leases that one piece of work has taken, to be given back together. Thread-safe. */
+final class Leases {
+  private final JournalCalls journal;
+  private final List<Journal.Lease> held = new CopyOnWriteArrayList<>();
+
+  Leases(Engine engine) {
+    this.journal = engine.journalCalls();
+  }
+
+  /**
+   * @param ifHeld the failure's message, if another has the stream
+   */
+  CompletableFuture<Journal.Lease> acquire(String stream, String ifHeld) {
+    return journal
+        .acquire(stream)
+        .exceptionallyCompose(failure -> failedFuture(explain(failure, ifHeld)))
+        .thenApply(
+            lease -> {
+              held.add(lease);
+              return lease;
+            });
+  }
+
+  private static Throwable explain(Throwable failure, String ifHeld) {
+    return Failures.unwrap(failure) instanceof JournalException e
+            && e.kind() == JournalException.Kind.HELD
+        ? new JournalException(e.kind(), ifHeld, e)
+        : failure;
+  }
+
+  /** Never fails. */
+  CompletableFuture<Void> release() {
+    return Failures.allSettled(held.stream().map(journal::release).toList());
+  }
+}
