@@ -8,7 +8,7 @@ import dev.muster.checkpoint.rewind.domain.RewindResult;
 import dev.muster.checkpoint.rewind.domain.RewindScope;
 import dev.muster.checkpoint.rewind.internal.Forks;
 import dev.muster.checkpoint.rewind.internal.Rewinds;
-import dev.muster.checkpoint.rewind.spi.Editor;
+import dev.muster.checkpoint.rewind.spi.EditorBuffers;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.domain.PathDiff;
@@ -54,7 +54,7 @@ import org.jspecify.annotations.Nullable;
  * Takes checkpoints of any number of folders, and rewinds them. Thread-safe.
  *
  * <pre>{@code
- * try (Checkpoints checkpoints = Checkpoints.builder().store(state).build()) {
+ * try (Checkpoints checkpoints = Checkpoints.builder().store(state.resolve("snapshots")).build()) {
  *   String id = checkpoints.take(folder).join().id();
  *   RewindPlan plan = checkpoints.plan(id, RewindScope.CODE).join();
  *   RewindResult result = checkpoints.apply(plan).join();
@@ -178,11 +178,17 @@ public final class Checkpoints implements AutoCloseable {
     return calls.start(job -> rewinds.describe(parts.catalog.find(id), job));
   }
 
-  /** What a rewind of all that a checkpoint has would do: its code, and any conversation. */
+  /**
+   * What a rewind of all that a checkpoint has would do: its code, and its conversation if it has
+   * one and the builder was given {@link Builder#conversations}.
+   */
   public CompletableFuture<RewindPlan> plan(String id) {
     return plan(
         id,
-        note -> note.session().isPresent() ? RewindScope.BOTH : RewindScope.CODE,
+        note ->
+            note.session().isPresent() && parts.conversations.isPresent()
+                ? RewindScope.BOTH
+                : RewindScope.CODE,
         Optional.empty());
   }
 
@@ -317,7 +323,7 @@ public final class Checkpoints implements AutoCloseable {
     private final Set<Path> leftOut = new HashSet<>();
     private @Nullable Supplier<SnapshotStore> store;
     private Optional<Conversations> conversations = Optional.empty();
-    private Optional<Editor> editor = Optional.empty();
+    private Optional<EditorBuffers> editor = Optional.empty();
     private FileEvents events = FileEvents.system();
     private int fileBytes = 32 * 1024 * 1024;
     private int entries = 250_000;
@@ -347,7 +353,7 @@ public final class Checkpoints implements AutoCloseable {
     }
 
     /** Saves and refreshes an IDE's buffers around checkpoints and rewinds; by default none. */
-    public Builder editor(Editor editor) {
+    public Builder editor(EditorBuffers editor) {
       this.editor = Optional.of(editor);
       return this;
     }

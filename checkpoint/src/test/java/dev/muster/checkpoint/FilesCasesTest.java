@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
 import dev.muster.checkpoint.rewind.domain.RewindScope;
-import dev.muster.checkpoint.rewind.spi.Editor;
+import dev.muster.checkpoint.rewind.spi.EditorBuffers;
 import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.core.files.spi.FileEvents;
@@ -286,8 +286,8 @@ class FilesCasesTest extends Fixture {
   void anEditorSavesBeforeAndRefreshesExactlyWhatChanged() {
     List<String> buffers = new ArrayList<>();
     List<Path> refreshed = new ArrayList<>();
-    Editor editor =
-        new Editor() {
+    EditorBuffers editor =
+        new EditorBuffers() {
           @Override
           public CompletionStage<Void> save(Path folder) {
             buffers.forEach(script -> Folders.sh(folder, script));
@@ -319,7 +319,7 @@ class FilesCasesTest extends Fixture {
     restart(
         builder ->
             builder.editor(
-                new Editor() {
+                new EditorBuffers() {
                   @Override
                   public CompletionStage<Void> save(Path folder) {
                     return new CompletableFuture<>();

@@ -380,4 +380,17 @@ class SessionCasesTest extends Fixture {
     newHost(builder -> builder);
     assertThat(ids).allMatch(id -> plan(id).refusal().isPresent());
   }
+
+  @Test
+  void withoutConversationsATurnsRewindTakesBackItsCode() {
+    checkpoints.close();
+    try (Checkpoints alone =
+        Checkpoints.builder().store(top.resolve("store")).scheduler(time).executor(time).build()) {
+      checkpoints = alone;
+      String turn = turn("touch a");
+
+      assertThat(changes(rewind(turn))).containsExactly("DELETE a");
+      assertThat(prompts()).containsExactly("touch a");
+    }
+  }
 }

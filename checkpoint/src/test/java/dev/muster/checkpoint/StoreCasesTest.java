@@ -260,6 +260,12 @@ class StoreCasesTest extends Fixture {
     time.runUntilIdle();
 
     assertThat(events).containsExactly(new CheckpointEvent.Recovered(root, true));
+    events.clear();
+    checkpoints.subscribe(time, events::add);
+    time.runUntilIdle();
+    assertThat(events)
+        .as("what a late listener hears")
+        .containsExactly(new CheckpointEvent.Recovered(root, true));
     assertThat(picture()).isEmpty();
     assertThat(changes(planRedo())).containsExactly("RESTORE a");
   }

@@ -40,9 +40,11 @@ import java.util.function.Supplier;
  * }
  * }</pre>
  *
- * <p>A session is a name for a worktree. Watching a name again replaces its folder and its way of
- * being nudged, and keeps what it has been told. Sessions in one worktree do not collide. After
- * {@link #close}, the methods that watch, unwatch or scan throw {@link IllegalStateException}.
+ * <p>Here a session is a name for a worktree: a {@link Session#name}, and never its id. Nothing is
+ * watched until {@code watch} or {@link Builder#allWorktrees} says so. Watching a name again
+ * replaces its folder and its way of being nudged, and keeps what it has been told. Sessions in one
+ * worktree do not collide. After {@link #close}, the methods that watch, unwatch or scan throw
+ * {@link IllegalStateException}.
  */
 public final class Radar implements AutoCloseable {
   private final Engine engine;
@@ -110,7 +112,8 @@ public final class Radar implements AutoCloseable {
 
   /**
    * A hook that adds a session's nudge to its next prompt, at no cost of a turn. It serves any
-   * session whose name was given to {@link #watch(String, Path)}.
+   * session whose name was given to {@link #watch(String, Path)}, or is that under which {@link
+   * Builder#allWorktrees} found its folder.
    */
   public TurnHook promptHook() {
     return driver.promptHook();
@@ -138,6 +141,7 @@ public final class Radar implements AutoCloseable {
   /**
    * Tells a listener of each later event, in order, on the given executor. One that throws is
    * logged and keeps listening; one that falls 10,000 events behind gets {@link RadarEvent.Missed}.
+   * For how things stand already, call {@link #report} afterwards.
    */
   public Subscription subscribe(Executor executor, Consumer<? super RadarEvent> listener) {
     return driver.subscribe(executor, listener);
@@ -222,7 +226,7 @@ public final class Radar implements AutoCloseable {
       return this;
     }
 
-    /** How long a collision must last before it nudges; by default 1 s. */
+    /** How long a collision must last before it nudges: more than zero, and by default 1 s. */
     public Builder nudgeDelay(Duration delay) {
       nudgeDelay = Checks.timeLimit("nudgeDelay", delay);
       return this;

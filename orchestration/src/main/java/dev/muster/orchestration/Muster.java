@@ -62,6 +62,7 @@ public final class Muster implements AutoCloseable {
 
   private final Optional<Consumer<Checkpoints.Builder>> checkpointSettings;
   private final boolean checkpointsTurns;
+  private final boolean pauseOnClose;
   private final Optional<ReviewOptions> review;
   private final Optional<Lookout.Post> lookouts;
   private final Optional<Function<Optional<String>, SharedRepository>> clone;
@@ -77,6 +78,7 @@ public final class Muster implements AutoCloseable {
     hooks = List.copyOf(builder.hooks);
     summariser = builder.summariser;
     review = builder.review;
+    pauseOnClose = builder.pauseOnClose;
     lookouts =
         builder.stateOnDisk().map(state -> RadarLookout.post(engine, state.resolve("radar")));
     clone =
@@ -173,6 +175,11 @@ public final class Muster implements AutoCloseable {
     return runs.clean(Optional.of(run));
   }
 
+  /** As {@link #resume(String, RunOptions)}, with the default options. */
+  public Run resume(String run) {
+    return resume(run, RunOptions.defaults());
+  }
+
   /**
    * Goes on with a run that an earlier host left unfinished, and repeats no finished turn. Blocks
    * until that host's processes are ended and the run is taken over. A run that has ended gives its
@@ -263,6 +270,8 @@ public final class Muster implements AutoCloseable {
 
   /**
    * The checkpoints of this project's turns, and of any folder. They are closed with this instance.
+   * They rewind only the conversations of its runs: give sessions of your own their own {@link
+   * Checkpoints}, with another store.
    *
    * @throws IllegalStateException if the project is not on disk and they were given no store, or
    *     after {@link #close}
@@ -355,6 +364,8 @@ public final class Muster implements AutoCloseable {
   /**
    * Cancels what is running and was not told to {@link Run#pause}, waits until its work is saved
    * and its processes are gone, and joins our threads. Safe to repeat.
+   *
+   * @see Builder#pauseOnClose
    */
   @Override
   public void close() {
@@ -365,7 +376,7 @@ public final class Muster implements AutoCloseable {
       hosts.forEach(host -> stopping.add(host.shutDown()));
       open = checkpoints;
     }
-    stopping.add(runs.shutDown());
+    stopping.add(runs.shutDown(pauseOnClose));
     engine.closeAfter(
         Failures.allSettled(stopping),
         () -> {
@@ -389,6 +400,7 @@ public final class Muster implements AutoCloseable {
     private @Nullable Path folder;
     private Optional<Consumer<Checkpoints.Builder>> checkpoints = Optional.empty();
     private boolean checkpointsTurns = true;
+    private boolean pauseOnClose;
     private Optional<ReviewOptions> review = Optional.empty();
 
     private Builder() {}
@@ -423,7 +435,10 @@ public final class Muster implements AutoCloseable {
       return this;
     }
 
-    /** Where runs and sessions are stored; by default in memory. It is closed with the instance. */
+    /**
+     * Where runs and sessions are stored; by default in memory. Give each project a journal of its
+     * own. It is closed with the instance.
+     */
     public Builder journal(Journal journal) {
       parts.journal(journal, true);
       return this;
@@ -457,6 +472,15 @@ public final class Muster implements AutoCloseable {
      */
     public Builder review(ReviewOptions panel) {
       review = Optional.of(panel);
+      return this;
+    }
+
+    /**
+     * Makes {@link #close} leave its runs to be {@linkplain #resume resumed}, as an IDE wants when
+     * it exits; by default they are cancelled. A running turn is interrupted, and given again then.
+     */
+    public Builder pauseOnClose() {
+      pauseOnClose = true;
       return this;
     }
 

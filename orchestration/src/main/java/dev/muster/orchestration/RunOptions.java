@@ -36,6 +36,7 @@ public final class RunOptions {
   private final List<Gate> gates;
   private final SessionLimits limits;
   private final UnaryOperator<Optional<ReviewOptions>> review;
+  private final Optional<PermissionPolicy> permissions;
   private final Optional<PermissionHandler> permissionHandler;
 
   private RunOptions(Builder builder) {
@@ -47,6 +48,9 @@ public final class RunOptions {
     limits = builder.limits;
     review = builder.review;
     permissionHandler = builder.permissionHandler;
+    permissions =
+        builder.permissions.or(
+            () -> builder.permissionHandler.map(handler -> PermissionPolicy.ASK));
   }
 
   public static RunOptions defaults() {
@@ -55,6 +59,11 @@ public final class RunOptions {
 
   public static Builder builder() {
     return new Builder();
+  }
+
+  /** The policy that was given, or that a handler implies; empty if the run has its default. */
+  public Optional<PermissionPolicy> permissions() {
+    return permissions;
   }
 
   Optional<PermissionHandler> permissionHandler() {
@@ -74,6 +83,7 @@ public final class RunOptions {
     }
     RunSpec.Builder spec = RunSpec.builder(withModels, goal);
     settings.forEach(setting -> setting.accept(spec));
+    permissions.ifPresent(spec::permissions);
     gates.forEach(
         gate ->
             spec.gate(
@@ -165,6 +175,7 @@ public final class RunOptions {
     private boolean teamModels = true;
     private SessionLimits limits = SessionLimits.defaults();
     private UnaryOperator<Optional<ReviewOptions>> review = UnaryOperator.identity();
+    private Optional<PermissionPolicy> permissions = Optional.empty();
     private Optional<PermissionHandler> permissionHandler = Optional.empty();
 
     private Builder() {}
@@ -292,19 +303,24 @@ public final class RunOptions {
       return set(spec -> spec.inPlace(inPlace));
     }
 
-    /** By default {@code WORKSPACE} in a worktree, and {@code EDITS} in place. */
+    /**
+     * By default {@code ASK} if there is a handler; else {@code WORKSPACE} in a worktree, and
+     * {@code EDITS} in place.
+     */
     public Builder permissions(PermissionPolicy policy) {
-      requireNonNull(policy, "policy");
-      return set(spec -> spec.permissions(policy));
+      permissions = Optional.of(policy);
+      return this;
     }
 
-    /** Who decides under {@link PermissionPolicy#ASK}. */
+    /**
+     * Who decides under {@link PermissionPolicy#ASK}, which this makes a new run's default policy.
+     */
     public Builder permissionHandler(PermissionHandler handler) {
       permissionHandler = Optional.of(handler);
       return this;
     }
 
-    /** The limits of every member's session. A member's idle limit is the {@code patient} one. */
+    /** The limits of every member's session. */
     public Builder sessionLimits(SessionLimits limits) {
       this.limits = requireNonNull(limits, "limits");
       return this;

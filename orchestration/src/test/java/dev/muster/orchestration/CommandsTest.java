@@ -185,4 +185,14 @@ class CommandsTest extends GitRuns {
     assertThat(result.reason()).contains("the check 'grep -q good new.txt' did not pass");
     assertThat(result.notices()).anyMatch(notice -> notice.startsWith("a check changed files"));
   }
+
+  @Test
+  void aCheckWhoseProgramIsMissingIsNoticedOnce() {
+    options.gate(Gate.command("no-such-program test")).maxIterations(1);
+    implementerRuns("touch menu");
+
+    assertThat(run(user.root()).notices())
+        .containsExactly(
+            "the check 'no-such-program test' exited with code 127, as a shell does for a program that it cannot find or run");
+  }
 }

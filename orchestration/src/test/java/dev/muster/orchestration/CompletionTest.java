@@ -5,7 +5,7 @@ import static dev.muster.orchestration.Crew.COMPLETE;
 import static dev.muster.orchestration.Crew.JUDGE;
 import static dev.muster.orchestration.Crew.NEEDS_WORK;
 import static dev.muster.orchestration.Crew.PLAN;
-import static dev.muster.orchestration.run.domain.RunEvent.Verdict.OVERRIDDEN;
+import static dev.muster.orchestration.run.domain.RunEvent.IterationVerdict.OVERRIDDEN;
 import static dev.muster.orchestration.run.domain.RunOutcome.COMPLETED;
 import static dev.muster.orchestration.run.domain.RunOutcome.MAX_ITERATIONS;
 import static dev.muster.orchestration.run.domain.RunOutcome.STALLED;
@@ -140,7 +140,7 @@ class CompletionTest extends VirtualRuns {
   void aMentionOfTheSentinelIsNoVerdict() {
     crew.says(JUDGE, "I cannot give " + COMPLETE + " yet.", COMPLETE);
     assertEnded(run(), COMPLETED, 2);
-    assertThat(verdicts()).startsWith(RunEvent.Verdict.NEEDS_WORK);
+    assertThat(verdicts()).startsWith(RunEvent.IterationVerdict.NEEDS_WORK);
   }
 
   @Test

@@ -199,7 +199,7 @@ class IsolationTest extends IsolatedRuns {
   }
 
   @ParameterizedTest
-  @CsvSource({"WorkspaceReady,1", "TurnEnded,3", "WorkSaved,3", "WorkMerged,1", "CaughtUp,2"})
+  @CsvSource({"WorkspaceReady,1", "MemberTurnEnded,3", "WorkSaved,3", "WorkMerged,1", "CaughtUp,2"})
   void aResumeRepeatsNoFinishedTurnAndLandsTheSame(String event, int n) {
     crew.says(Crew.JUDGE, "More.", Crew.COMPLETE);
     Stream.of("a", "b")

@@ -70,8 +70,8 @@ class LifecycleTest extends VirtualRuns {
       outcome = finish(run).outcome();
       assertThat(events(RunEvent.RunEnded.class)).hasSize(1);
       assertThat(events).last().isInstanceOf(RunEvent.RunEnded.class);
-      assertThat(events(RunEvent.TurnEnded.class))
-          .hasSameSizeAs(events(RunEvent.TurnRequested.class));
+      assertThat(events(RunEvent.MemberTurnEnded.class))
+          .hasSameSizeAs(events(RunEvent.MemberTurnRequested.class));
       assertThat(crew.agent().openSessions()).isZero();
     }
     assertThat(outcome).isEqualTo(COMPLETED);

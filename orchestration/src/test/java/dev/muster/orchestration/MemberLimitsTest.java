@@ -64,4 +64,16 @@ class MemberLimitsTest extends VirtualRuns {
         .extracting(request -> request.context().model().orElse("its own"))
         .containsExactly("opus", "small", "its own", "small");
   }
+
+  @Test
+  void aHandlerAloneIsAsked() {
+    options.permissionHandler((member, call) -> completedFuture(false));
+    ToolCall edit = ToolCall.of("e", ToolKind.EDIT, "edit").withPaths(List.of("a.txt"));
+    crew.plays("a", Script.empty().ask(edit, Script.says("allowed"), Script.says("denied")));
+
+    assertThat(run(solo(Member.of("a", ""))).turns().get(0).text()).isEqualTo("denied");
+    assertThat(options.permissions(PermissionPolicy.EDITS).build().permissions())
+        .contains(PermissionPolicy.EDITS);
+    assertThat(RunOptions.defaults().permissions()).isEmpty();
+  }
 }

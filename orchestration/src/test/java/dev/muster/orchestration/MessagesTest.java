@@ -146,7 +146,8 @@ class MessagesTest extends VirtualRuns {
     time.await(run.stop("implementer"));
 
     assertEnded(finish(run), RunOutcome.COMPLETED, 2);
-    assertThat(verdicts()).containsExactly(RunEvent.Verdict.OVERRIDDEN, RunEvent.Verdict.COMPLETE);
+    assertThat(verdicts())
+        .containsExactly(RunEvent.IterationVerdict.OVERRIDDEN, RunEvent.IterationVerdict.COMPLETE);
   }
 
   @Test

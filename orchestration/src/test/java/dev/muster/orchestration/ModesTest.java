@@ -159,7 +159,7 @@ class ModesTest extends VirtualRuns {
     RunResult result = review();
 
     assertEnded(result, RunOutcome.COMPLETED, 1);
-    ReviewReport report = result.review().orElseThrow();
+    ReviewReport report = result.teamReview().orElseThrow();
     assertThat(report.verdict()).isEqualTo(Verdict.CHANGES_REQUESTED);
     assertThat(report.findings())
         .singleElement()

@@ -51,7 +51,7 @@ class ResumeOnGitTest extends GitRuns {
     "SetupEnded,1",
     "WorkSaved,1",
     "TurnEnded,2",
-    "TurnEnded,2",
+    "MemberTurnEnded,2",
     "WorkSaved,4",
     "RunEnded,1"
   })
@@ -77,14 +77,14 @@ class ResumeOnGitTest extends GitRuns {
   void aRunInPlaceGoesOnAndItsDiffStillStartsAtTheBeginning() {
     options.inPlace(true);
     implementerRuns("echo done > work.txt");
-    assertThat(resume(failAt("TurnEnded", 2)).outcome()).isEqualTo(RunOutcome.COMPLETED);
+    assertThat(resume(failAt("MemberTurnEnded", 2)).outcome()).isEqualTo(RunOutcome.COMPLETED);
     assertThat(crew.prompt("challenger", 1)).contains("+done");
   }
 
   @Test
   void aTornIndexAndStaleLocksAreMended() throws IOException {
     implementerRuns("echo done > work.txt");
-    RunResult failed = failAt("TurnEnded", 2);
+    RunResult failed = failAt("MemberTurnEnded", 2);
     Path scratch = temp.resolve("state/runs/" + failed.run());
     Files.writeString(scratch.resolve("index"), "torn");
     Files.createFile(scratch.resolve("index.lock"));
@@ -94,7 +94,7 @@ class ResumeOnGitTest extends GitRuns {
 
   @Test
   void aCommandThatTheEarlierHostLeftRunningIsEnded() throws Exception {
-    RunResult failed = failAt("TurnEnded", 2);
+    RunResult failed = failAt("MemberTurnEnded", 2);
     ProcessBuilder command = new ProcessBuilder("cat");
     command.environment().put(Orphans.markerFor(Path.of(failed.workspace().orElseThrow())), "1");
     Process orphan = command.start();
@@ -112,7 +112,7 @@ class ResumeOnGitTest extends GitRuns {
     "runs/RUN/workspace,is missing"
   })
   void aMissingPartIsNamedAndTheRunStaysResumable(String part, String cause) throws IOException {
-    RunResult failed = failAt("TurnEnded", 2);
+    RunResult failed = failAt("MemberTurnEnded", 2);
     Path path = temp.resolve("state").resolve(part.replace("RUN", failed.run()));
     List<Journal.Entry> before = journal.entries(failed.run());
     Files.move(path, temp.resolve("aside"));
@@ -127,7 +127,7 @@ class ResumeOnGitTest extends GitRuns {
   @ParameterizedTest
   @CsvSource({"muster workspace 2,newer version", "muster workspace 1,is damaged"})
   void newerOrCutOffNotesAreRefusedUntouched(String header, String cause) throws IOException {
-    RunResult failed = failAt("TurnEnded", 2);
+    RunResult failed = failAt("MemberTurnEnded", 2);
     Path notes =
         Files.writeString(
             temp.resolve("state/runs/" + failed.run() + "/workspace"), header + "\nlink");

@@ -49,14 +49,17 @@ class ResumeTest {
   private Muster muster = newHost();
 
   private Muster newHost() {
+    return host().build();
+  }
+
+  private Muster.Builder host() {
     time = new VirtualScheduler();
     return Muster.builder()
         .project(project)
         .agent(agent)
         .sharedJournal(journal.healthy())
         .scheduler(time)
-        .executor(time)
-        .build();
+        .executor(time);
   }
 
   private void crash() {
@@ -293,6 +296,23 @@ class ResumeTest {
     RunResult result = resume(run);
     assertEnded(result, RunOutcome.COMPLETED, 1);
     assertThat(turns(result)).contains("implementer interrupted");
+  }
+
+  @Test
+  void pauseOnCloseLeavesEveryRunButACancelledOne() {
+    muster = host().pauseOnClose().build();
+    crew.plays("implementer", Script.empty().hang(), Script.empty().hang(), Script.says("Done."));
+    Run kept = start();
+    Run cancelled = muster.start(TEAM.withName("other"), GOAL);
+    time.advance(Duration.ofSeconds(1));
+    cancelled.cancel();
+    muster.close();
+    time.runUntilIdle();
+
+    assertThat(cancelled.await().outcome()).isEqualTo(RunOutcome.CANCELLED);
+    assertThat(crew.agent().openSessions()).isZero();
+    muster = newHost();
+    assertEnded(muster.resume(kept.id()).await(), RunOutcome.COMPLETED, 1);
   }
 
   @Test

@@ -121,4 +121,14 @@ class ReviewGateTest extends GitRuns {
       assertThat(run.await().usage()).contains(Usage.of(60, 0));
     }
   }
+
+  @Test
+  void anApprovalByOnlySomeReviewersIsNoticed() {
+    options.review(panel.toBuilder().reviewer(Reviewer.of("tests", crew.agent())).build());
+    crew.says("security", "NO_FINDINGS").plays("tests", Script.empty().fail("no quota"));
+
+    assertThat(complete().notices())
+        .containsExactly(
+            "the check 'review panel' passed on the word of 1 of its 2 reviewers; raise its quorum to need more");
+  }
 }

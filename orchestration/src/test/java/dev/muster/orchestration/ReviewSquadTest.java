@@ -36,7 +36,7 @@ class ReviewSquadTest extends IsolatedRuns {
   }
 
   private ReviewReport review() {
-    return completed(run(user.root())).review().orElseThrow();
+    return completed(run(user.root())).teamReview().orElseThrow();
   }
 
   private ReviewReport reviewInOneWorktree() {

@@ -237,13 +237,13 @@ class RunLogTest extends VirtualRuns {
     for (RunLog.Entry entry : entries) {
       assertThat(entry.position()).isEqualTo(positions.merge(entry.session(), 1L, Long::sum));
       Object event = entry.event() instanceof RunEvent.MemberActivity e ? e.event() : entry.event();
-      if (event instanceof RunEvent.TurnRequested e) {
+      if (event instanceof RunEvent.MemberTurnRequested e) {
         requested.add(e.turn());
       } else if (event instanceof SessionEvent.TurnStarted e) {
         assertThat(requested).contains(e.turn());
       } else if (event instanceof SessionEvent.TurnEnded e) {
         ended.add(e.turn());
-      } else if (event instanceof RunEvent.TurnEnded e) {
+      } else if (event instanceof RunEvent.MemberTurnEnded e) {
         assertThat(ended).contains(e.turn().result().turn());
       }
     }

@@ -65,7 +65,7 @@ abstract class VirtualRuns {
     return events.stream().filter(kind::isInstance).map(kind::cast).toList();
   }
 
-  List<RunEvent.Verdict> verdicts() {
+  List<RunEvent.IterationVerdict> verdicts() {
     return events(RunEvent.IterationEnded.class).stream()
         .map(RunEvent.IterationEnded::verdict)
         .toList();

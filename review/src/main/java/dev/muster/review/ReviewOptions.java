@@ -147,7 +147,11 @@ public final class ReviewOptions {
       return this;
     }
 
-    /** As {@link ReviewAggregator.Builder#quorum}. */
+    /**
+     * How many reviewers must be {@code ok} for any verdict but {@code incomplete}. <b>By default
+     * 1</b>, so a panel can approve though its other reviewers failed; its report is then {@code
+     * partial}. Give the panel's size to need them all.
+     */
     public Builder quorum(int reviewers) {
       quorum = reviewers;
       return this;
@@ -199,7 +203,7 @@ public final class ReviewOptions {
     }
 
     /** Adds the rules in a file of at most 256 KB, which is read when a review starts. */
-    public Builder guidelines(Path file) {
+    public Builder guidelinesFile(Path file) {
       requireNonNull(file, "file");
       guidelines.add(() -> TextFiles.read("the guidelines file", file, PromptFolder.LIMIT, true));
       return this;

@@ -90,7 +90,8 @@ public final class Reviewer {
     }
 
     /**
-     * Its own prompt, which follows the base prompt. It replaces its file in a prompt folder.
+     * Its own prompt, which follows the base prompt. It replaces its file in a prompt folder. It
+     * may use <code>{{reviewer}}</code>, <code>{{scope}}</code> and <code>{{guidelines}}</code>.
      *
      * @throws IllegalArgumentException if it is a broken template
      */

@@ -31,7 +31,7 @@ class PromptsTest extends PanelFixture {
     options
         .scope("Speed up {{reviewer}} $1")
         .guidelines("No tabs.")
-        .guidelines(Files.writeString(prompts.resolve("rules"), "No globals."));
+        .guidelinesFile(Files.writeString(prompts.resolve("rules"), "No globals."));
 
     review(Diffs.APP);
 

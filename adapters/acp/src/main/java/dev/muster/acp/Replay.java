@@ -29,7 +29,7 @@ final class Replay implements Connection.Handler {
     for (Message message : history) {
       boolean isAnswer = message.role() == Message.Role.AGENT;
       said = isAnswer ? extend(said, message.text()) : said;
-      endsWithAnswer = isAnswer && message.mark().isEmpty();
+      endsWithAnswer = isAnswer && message.outcome().isEmpty();
     }
     expected = endsWithAnswer ? said : "";
   }

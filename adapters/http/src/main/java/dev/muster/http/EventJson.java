@@ -33,7 +33,7 @@ record EventJson(Json json) {
         .set("data", data(event));
   }
 
-  /** Such as {@code run.turn_requested} and {@code session.text_streamed}. */
+  /** Such as {@code run.member_turn_requested} and {@code session.text_streamed}. */
   static String type(Class<?> event) {
     return (RunEvent.class.isAssignableFrom(event) ? "run." : "session.")
         + WORD_START.matcher(event.getSimpleName()).replaceAll("_").toLowerCase(Locale.ROOT);
@@ -49,7 +49,7 @@ record EventJson(Json json) {
           .put("maxIterations", RunJson.limit(spec))
           .set("members", Json.strings(spec.team().members().stream().map(Member::name).toList()));
     }
-    if (event instanceof RunEvent.TurnEnded e) {
+    if (event instanceof RunEvent.MemberTurnEnded e) {
       // Its text has been streamed already.
       TurnResult result = e.turn().result();
       return Json.object()

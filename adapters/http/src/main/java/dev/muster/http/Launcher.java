@@ -25,7 +25,17 @@ final class Launcher {
     this.changed = changed;
   }
 
-  Run launch(Team team, Function<RunOptions.Builder, Run> how) {
+  /** Starts a run. */
+  Run start(Team team, Function<RunOptions.Builder, Run> how) {
+    return launch(team, true, how);
+  }
+
+  /** Goes on with a run, which keeps the policy that it began with. */
+  Run resume(Team team, Function<RunOptions.Builder, Run> how) {
+    return launch(team, false, how);
+  }
+
+  private Run launch(Team team, boolean starts, Function<RunOptions.Builder, Run> how) {
     RunOptions.Builder options =
         project
             .runs()
@@ -34,8 +44,11 @@ final class Launcher {
     awaitRelease(team);
     // A member may ask before the call that names the run has returned.
     CompletableFuture<String> id = new CompletableFuture<>();
-    options.permissionHandler(
-        (member, call) -> project.desk().ask(Optional.of(id.join()), member, call));
+    // A handler alone would turn a new run's default policy into asking.
+    if (!starts || options.build().permissions().isPresent()) {
+      options.permissionHandler(
+          (member, call) -> project.desk().ask(Optional.of(id.join()), member, call));
+    }
     try {
       Run run = how.apply(options);
       id.complete(run.id());

@@ -56,6 +56,6 @@ final class Plans {
   }
 
   static ObjectNode diff(PathDiff diff) {
-    return Json.object().put("path", diff.change().path()).put("diff", diff.text());
+    return Json.object().put("path", diff.path()).put("diff", diff.text());
   }
 }

@@ -101,7 +101,7 @@ final class RunJson {
   }
 
   private Optional<Usage> usageSoFar() {
-    return all(RunEvent.TurnEnded.class)
+    return all(RunEvent.MemberTurnEnded.class)
         .flatMap(finished -> finished.turn().result().usage().stream())
         .reduce(Usage::plus);
   }
@@ -129,9 +129,9 @@ final class RunJson {
     boolean working = false;
     Optional<TurnOutcome> outcome = Optional.empty();
     for (RunEvent event : events) {
-      if (event instanceof RunEvent.TurnRequested e && e.member().equals(name)) {
+      if (event instanceof RunEvent.MemberTurnRequested e && e.member().equals(name)) {
         working = true;
-      } else if (event instanceof RunEvent.TurnEnded e && e.turn().member().equals(name)) {
+      } else if (event instanceof RunEvent.MemberTurnEnded e && e.turn().member().equals(name)) {
         working = false;
         outcome = Optional.of(e.turn().outcome());
       } else if (event instanceof RunEvent.RunEnded || event instanceof RunEvent.RunRewound) {

@@ -46,7 +46,7 @@ final class RunRoutes {
     Run run =
         call.project()
             .launcher()
-            .launch(
+            .start(
                 team,
                 options -> {
                   limit.ifPresent(options::maxIterations);
@@ -121,7 +121,7 @@ final class RunRoutes {
   private static void takeUp(Call call, RunLog log, Function<RunOptions, Run> how) {
     call.project()
         .launcher()
-        .launch(log.started().spec().team(), options -> how.apply(options.build()));
+        .resume(log.started().spec().team(), options -> how.apply(options.build()));
   }
 
   private static Optional<Run> live(Call call) {

@@ -76,7 +76,7 @@ final class ValueJson {
           .set("cost", of(usage.cost()));
     } else if (value instanceof Message message) {
       return fields("turn", message.turn(), "role", message.role())
-          .setAll(fields("text", message.text(), "mark", message.mark()));
+          .setAll(fields("text", message.text(), "outcome", message.outcome()));
     } else if (value instanceof CheckResult check) {
       return fields("passed", check.passed(), "summary", check.summary(), "output", check.output());
     } else if (value instanceof Prompt prompt) {

@@ -60,7 +60,8 @@ class EventJsonTest {
 
   /** Only the library can make a finished turn, and every run has one. */
   static Stream<Class<?>> kinds() {
-    return DescriptionTest.storedKinds().stream().filter(kind -> kind != RunEvent.TurnEnded.class);
+    return DescriptionTest.storedKinds().stream()
+        .filter(kind -> kind != RunEvent.MemberTurnEnded.class);
   }
 
   @ParameterizedTest

@@ -104,7 +104,7 @@ class ConversationTest extends WithServer {
             Message.of("t1", Message.Role.TOOL, "make test"),
             Message.of("t1", Message.Role.TOOL_RESULT, "failed\nred"),
             Message.of("t1", Message.Role.TOOL, "read_file a\n{\"path\":\"a\"}")
-                .marked(TurnOutcome.INTERRUPTED),
+                .withOutcome(TurnOutcome.INTERRUPTED),
             Message.of("t2", Message.Role.USER, "Hello?"));
     VirtualScheduler time = new VirtualScheduler();
     Agent agent = Client.ANTHROPIC_BLOCKING.at(serve(says("Hi"))).fileTools().build();

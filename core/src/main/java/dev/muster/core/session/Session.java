@@ -77,7 +77,8 @@ public interface Session {
 
   /**
    * Ends the session for good: aborts its turns, ends its agent and frees its name. The history
-   * stays readable. Safe to repeat.
+   * stays readable. To go on with it after a restart, close {@link Sessions} instead. Safe to
+   * repeat.
    *
    * @return fails if the journal could not record the close; the agent is ended even so
    */

@@ -37,7 +37,9 @@ public final class SessionOptions {
     team = builder.team;
     model = builder.model;
     instructions = builder.instructions;
-    permissions = builder.permissions;
+    permissions =
+        builder.permissions.orElse(
+            builder.handler.isPresent() ? PermissionPolicy.ASK : PermissionPolicy.EDITS);
     handler = builder.handler;
     limits = builder.limits;
     hooks = List.copyOf(builder.hooks);
@@ -112,7 +114,7 @@ public final class SessionOptions {
     private Optional<String> team = Optional.empty();
     private Optional<String> model = Optional.empty();
     private String instructions = "";
-    private PermissionPolicy permissions = PermissionPolicy.EDITS;
+    private Optional<PermissionPolicy> permissions = Optional.empty();
     private Optional<PermissionHandler> handler = Optional.empty();
     private SessionLimits limits = SessionLimits.defaults();
     private Budget turnBudget = Budget.none();
@@ -145,13 +147,16 @@ public final class SessionOptions {
       return this;
     }
 
-    /** How permission requests are answered; by default {@link PermissionPolicy#EDITS}. */
+    /**
+     * How permission requests are answered; by default {@link PermissionPolicy#EDITS}, or {@link
+     * PermissionPolicy#ASK} if there is a handler.
+     */
     public Builder permissions(PermissionPolicy policy) {
-      permissions = requireNonNull(policy, "policy");
+      permissions = Optional.of(policy);
       return this;
     }
 
-    /** Who decides under {@link PermissionPolicy#ASK}. */
+    /** Who decides under {@link PermissionPolicy#ASK}, which this makes the default policy. */
     public Builder permissionHandler(PermissionHandler handler) {
       this.handler = Optional.of(handler);
       return this;
@@ -184,7 +189,7 @@ public final class SessionOptions {
      * Throws {@link IllegalArgumentException} if the policy is to ask and there is nobody to ask.
      */
     public SessionOptions build() {
-      if (permissions == PermissionPolicy.ASK && handler.isEmpty()) {
+      if (permissions.equals(Optional.of(PermissionPolicy.ASK)) && handler.isEmpty()) {
         throw new IllegalArgumentException("the ask policy needs a permission handler");
       }
       return new SessionOptions(this);

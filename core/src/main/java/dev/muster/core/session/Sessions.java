@@ -1,5 +1,6 @@
 package dev.muster.core.session;
 
+import dev.muster.core.MusterException;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.journal.spi.Journal;
@@ -20,6 +21,8 @@ import java.util.function.Supplier;
  *   TurnResult result = session.send("Say hello").join();
  * }
  * }</pre>
+ *
+ * <p>As with any future, {@code join} throws a failure inside a {@code CompletionException}.
  */
 public final class Sessions implements AutoCloseable {
   private final Engine engine;
@@ -36,10 +39,12 @@ public final class Sessions implements AutoCloseable {
 
   /**
    * Opens the session of this name. If the journal has one that was never closed, it goes on, with
-   * its history; otherwise one is created. The agent starts with the first turn.
+   * its history; otherwise one is created. The agent starts with the first turn, and it is the
+   * agent that finds out whether the folder exists.
    *
    * @return completes once the session is durable; fails with a {@link JournalException}, of kind
-   *     {@code HELD} if the session is open already, here or in another process
+   *     {@code HELD} if the session is open already, here or in another process; or with a {@link
+   *     MusterException} if it began in another folder and is in no team
    * @throws IllegalStateException after {@link #close}
    */
   public CompletableFuture<Session> open(SessionOptions options) {
@@ -58,12 +63,20 @@ public final class Sessions implements AutoCloseable {
     return engine.forHost(registry.report(id, withText));
   }
 
+  /** The newest page of any session's history, as {@link #history(String, long, int)} gives it. */
+  public CompletableFuture<HistoryPage> history(String id) {
+    return history(id, Long.MAX_VALUE, HistoryPage.MAX_MESSAGES);
+  }
+
   /**
    * Reads a page of any session's history, as {@link Session#history(long, int)} does, whoever
-   * drives it. An unknown id has no messages.
+   * drives it.
+   *
+   * @param id a {@link Session#id}, which is not its name
+   * @return fails with an {@link UnknownIdException} if there is no such session
    */
   public CompletableFuture<HistoryPage> history(String id, long before, int limit) {
-    return engine.forHost(registry.history(id, before, limit));
+    return engine.forHost(registry.knownHistory(id, before, limit));
   }
 
   /** Rewinds and forks the conversations in this journal. */

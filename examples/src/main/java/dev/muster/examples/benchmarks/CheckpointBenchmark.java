@@ -163,7 +163,7 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
   }
 
   private static List<String> changed(Checkpoints ours, String from, String to) {
-    return ours.diff(from, to).join().stream().map(diff -> diff.change().path()).sorted().toList();
+    return ours.diff(from, to).join().stream().map(diff -> diff.path()).sorted().toList();
   }
 
   private void restore(SourceTree tree, Checkpoints ours, ShadowGit git, Pair times)

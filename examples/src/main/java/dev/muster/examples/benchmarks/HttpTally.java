@@ -56,8 +56,8 @@ final class HttpTally {
     }
     positions.set(position);
     switch (type) {
-      case "run.turn_requested" -> openTurns.add(data.path("turn").asText());
-      case "run.turn_ended" -> openTurns.remove(data.path("turn").asText());
+      case "run.member_turn_requested" -> openTurns.add(data.path("turn").asText());
+      case "run.member_turn_ended" -> openTurns.remove(data.path("turn").asText());
       case "session.session_opened" -> openSessions.add(stream);
       case "session.session_closed" -> openSessions.remove(stream);
       case "run.run_ended" -> ended = true;

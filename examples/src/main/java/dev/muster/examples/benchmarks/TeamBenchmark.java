@@ -127,7 +127,7 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
       run.subscribe(
           Runnable::run,
           event -> {
-            if (event instanceof RunEvent.TurnRequested) {
+            if (event instanceof RunEvent.MemberTurnRequested) {
               turns.add(System.nanoTime());
             } else if (event instanceof RunEvent.WorkMerged) {
               lastMerge.set(System.nanoTime());

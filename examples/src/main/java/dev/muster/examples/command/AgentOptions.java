@@ -258,7 +258,7 @@ final class AgentOptions {
   private SessionLimits limits() {
     SessionLimits.Builder limits = SessionLimits.builder();
     if (idleTimeout != null) {
-      limits.idle(idleTimeout).patient(idleTimeout);
+      limits.idle(idleTimeout);
     }
     if (toolTimeout != null) {
       limits.tool(toolTimeout);

@@ -50,7 +50,7 @@ final class Json {
                     .put("unmerged", result.unmerged().contains(member)));
     json.set(
         "review",
-        result.review().map(report -> read(ReportFormat.JSON.write(report))).orElse(null));
+        result.teamReview().map(report -> read(ReportFormat.JSON.write(report))).orElse(null));
     return json;
   }
 

@@ -84,13 +84,13 @@ final class Progress {
         show(event);
       } else if (event instanceof RunEvent.IterationStarted e) {
         iteration = e.iteration();
-      } else if (event instanceof RunEvent.TurnEnded e
+      } else if (event instanceof RunEvent.MemberTurnEnded e
           && e.turn().outcome() != TurnOutcome.INTERRUPTED) {
         turns++;
       }
       inheritsTurn =
-          event instanceof RunEvent.TurnRequested
-              || (inheritsTurn && !(event instanceof RunEvent.TurnEnded));
+          event instanceof RunEvent.MemberTurnRequested
+              || (inheritsTurn && !(event instanceof RunEvent.MemberTurnEnded));
       boolean reopened = event instanceof RunEvent.RewindRequested;
       stopping = !reopened && (stopping || event instanceof RunEvent.RunStopping);
       sawEnd = !reopened && (sawEnd || event instanceof RunEvent.RunEnded);
@@ -149,14 +149,14 @@ final class Progress {
       collisions.clear();
       iteration = e.iteration();
       display.log("--- " + place() + " ---");
-    } else if (event instanceof RunEvent.TurnRequested e) {
+    } else if (event instanceof RunEvent.MemberTurnRequested e) {
       noticesOfTurn.clear();
       begin(words(e.member()) + " is " + verb(e.purpose()));
       working.put(e.member(), doing);
     } else if (event instanceof RunEvent.MemberActivity e) {
       activity(e.member(), e.event());
-    } else if (event instanceof RunEvent.TurnEnded e) {
-      turnFinished(e.turn());
+    } else if (event instanceof RunEvent.MemberTurnEnded e) {
+      turnEnded(e.turn());
     } else if (event instanceof RunEvent.PlanRead e) {
       planRead(e.plan());
     } else if (event instanceof RunEvent.WorkSaved e && e.changed()) {
@@ -312,7 +312,7 @@ final class Progress {
     openTools.keySet().removeIf(call -> call.member().equals(member));
   }
 
-  private void turnFinished(MemberTurn turn) {
+  private void turnEnded(MemberTurn turn) {
     String member = words(turn.member());
     doing = member + " has finished";
     working.remove(turn.member());
@@ -354,7 +354,7 @@ final class Progress {
     };
   }
 
-  private String verdict(RunEvent.Verdict verdict) {
+  private String verdict(RunEvent.IterationVerdict verdict) {
     return switch (verdict) {
       case COMPLETE -> judged ? "the goal is met" : "finished";
       case NEEDS_WORK -> "more work is needed";

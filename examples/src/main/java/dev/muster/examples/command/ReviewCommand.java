@@ -170,7 +170,7 @@ final class ReviewCommand implements Callable<Integer> {
                     .parts(parts)
                     .build());
     panel.reviewers().forEach(options::reviewer);
-    guidelines.forEach(options::guidelines);
+    guidelines.forEach(options::guidelinesFile);
     excluded.forEach(options::exclude);
     included.forEach(options::include);
     if (prompts != null) {

@@ -139,9 +139,10 @@ final class RunCommand implements Callable<Integer> {
     }
     RunWatcher watcher = new RunWatcher(terminal, common.project(), common.json);
     RunOptions.Builder options =
-        (onFleet ? agents.forFleet(team) : agents.forTeam(team))
-            .permissionHandler(watcher.prompt())
-            .inPlace(inPlace);
+        (onFleet ? agents.forFleet(team) : agents.forTeam(team)).inPlace(inPlace);
+    if (options.build().permissions().isPresent()) {
+      options.permissionHandler(watcher.prompt());
+    }
     choice.apply(options);
     if (max != null) {
       options.maxIterations(max);

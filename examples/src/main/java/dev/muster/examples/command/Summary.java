@@ -110,7 +110,7 @@ final class Summary {
       }
     }
     result
-        .review()
+        .teamReview()
         .ifPresent(
             report -> {
               lines.addAll(Text.lines(ReportFormat.MARKDOWN.write(report).strip()));

@@ -19,11 +19,11 @@ class HttpBenchmarkTest {
   /** A short run, whose events the cases name by their index. */
   private static final List<JsonNode> EVENTS =
       List.of(
-          event("run.turn_requested", 1, ""),
+          event("run.member_turn_requested", 1, ""),
           event("session.turn_started", 1, ""),
           event("session.tool_ended", 2, HttpTally.outputOf("c")),
           event("session.turn_ended", 3, ""),
-          event("run.turn_ended", 2, ""),
+          event("run.member_turn_ended", 2, ""),
           event("session.tool_ended", 2, "another output"));
 
   @Test

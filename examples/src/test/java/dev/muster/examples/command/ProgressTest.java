@@ -21,7 +21,7 @@ class ProgressTest {
   @Test
   void membersThatWorkAtOnceKeepTheirOwnToolCalls() {
     for (String member : List.of("a", "b")) {
-      progress.show(new RunEvent.TurnRequested(member, 1, MemberTurn.Purpose.WORK, member));
+      progress.show(new RunEvent.MemberTurnRequested(member, 1, MemberTurn.Purpose.WORK, member));
     }
     for (String member : List.of("a", "b")) {
       progress.show(

@@ -45,7 +45,7 @@ public final class WholeTeamHost {
         Runnable::run,
         event -> {
           boolean aDone =
-              event instanceof RunEvent.TurnEnded e
+              event instanceof RunEvent.MemberTurnEnded e
                   && e.turn().purpose() == MemberTurn.Purpose.NUDGE;
           boolean bMidway =
               event instanceof RunEvent.MemberActivity e

@@ -64,8 +64,8 @@ final class RunCheck {
     log.require(end.isEmpty(), Invariant.ENDS_ONCE, () -> event + " follows the run's end");
     plot.stored(event);
     switch (event.type()) {
-      case "TurnRequested" -> turnRequested(event);
-      case "TurnEnded" -> turnFinished(event);
+      case "MemberTurnRequested" -> turnRequested(event);
+      case "MemberTurnEnded" -> turnEnded(event);
       case "RunRewound" -> completedJobs.clear();
       case "RunPaused" -> paused = true;
       case "RunResumed" -> {
@@ -117,7 +117,7 @@ final class RunCheck {
     return turn.stream.startsWith("session/" + id + ".");
   }
 
-  private void turnFinished(Stored event) {
+  private void turnEnded(Stored event) {
     Stored result = event.inside("result");
     String turn = result.field("turn");
     TurnOutcome outcome = TurnOutcome.valueOf(result.field("outcome"));

@@ -101,7 +101,7 @@ final class RunPairPlot implements RunPlot {
         judgedComplete = false;
         expectedEffect = "";
       }
-      case "TurnEnded" -> turnFinished(event);
+      case "MemberTurnEnded" -> turnEnded(event);
       case "GateStarted" -> expectedEffect = "check";
       case "GateEnded" -> expectedEffect = "save";
       case "WorkSaved" -> expectedEffect = "";
@@ -109,7 +109,7 @@ final class RunPairPlot implements RunPlot {
     }
   }
 
-  private void turnFinished(Stored event) {
+  private void turnEnded(Stored event) {
     Stored result = event.inside("result");
     boolean completed = result.field("outcome").equals(TurnOutcome.COMPLETED.name());
     boolean verdict = completed && result.field("text").contains(RunCheck.VERDICT);

@@ -147,8 +147,8 @@ final class RunTeamPlot implements RunPlot {
     switch (event.type()) {
       case "RunStarted", "RunRewound" -> unread.clear();
       case "MessageSent" -> unread.add(event.field("member"));
-      case "TurnRequested" -> unread.remove(event.field("member"));
-      case "TurnEnded" -> {
+      case "MemberTurnRequested" -> unread.remove(event.field("member"));
+      case "MemberTurnEnded" -> {
         Stored result = event.inside("result");
         lastTurn =
             event.field("purpose")

@@ -44,7 +44,7 @@ public sealed interface RewindPlan permits RewindPlanValue {
   /** One path's part in the plan. */
   record PlannedChange(Action action, PathDiff diff) {
     public String path() {
-      return diff.change().path();
+      return diff.path();
     }
   }
 

@@ -41,7 +41,8 @@ final class StoreFolder {
           || names(path).contains("format")) {
         return false;
       }
-      throw new IOException("it holds other files, and no 'format' file that says what they are");
+      throw new IOException(
+          "it holds other files, and no 'format' file that says what they are; give the store a folder of its own");
     }
     byte[] format;
     try (InputStream in = Files.newInputStream(path.resolve("format"))) {

@@ -3,7 +3,7 @@ package dev.muster.checkpoint.timeline.internal;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.muster.checkpoint.rewind.spi.Editor;
+import dev.muster.checkpoint.rewind.spi.EditorBuffers;
 import dev.muster.checkpoint.snapshot.internal.Disks;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
@@ -37,13 +37,13 @@ public final class Parts {
   /** Whether a capture has failed part-way since the store was last cleaned. */
   final AtomicBoolean leftovers = new AtomicBoolean();
 
-  private final Optional<Editor> editor;
+  private final Optional<EditorBuffers> editor;
 
   public Parts(
       Engine engine,
       SnapshotStore store,
       Optional<Conversations> conversations,
-      Optional<Editor> editor) {
+      Optional<EditorBuffers> editor) {
     this.engine = engine;
     this.store = store;
     this.snapshots = new Snapshots(store);
@@ -57,7 +57,7 @@ public final class Parts {
   }
 
   public CompletableFuture<Void> callEditor(
-      String what, Function<Editor, CompletionStage<Void>> call) {
+      String what, Function<EditorBuffers, CompletionStage<Void>> call) {
     if (editor.isEmpty()) {
       return CompletableFuture.allOf();
     }

@@ -77,7 +77,7 @@ public final class SessionRoute implements Route {
                       && earlier.stream()
                           .noneMatch(
                               message ->
-                                  message.turn().equals(inDoubt) && message.mark().isPresent());
+                                  message.turn().equals(inDoubt) && message.outcome().isPresent());
               return send(nudge, turns, repeat ? inDoubt : turns + engine.newId());
             },
             engine.scheduler());
@@ -147,7 +147,7 @@ public final class SessionRoute implements Route {
     // A turn with no mark has completed, unless it is the newest, whose end may not be stored.
     String id = turn.get(0).turn();
     return turn.stream()
-        .flatMap(message -> message.mark().stream())
+        .flatMap(message -> message.outcome().stream())
         .findFirst()
         .map(outcome -> !isLost(outcome))
         .orElseGet(

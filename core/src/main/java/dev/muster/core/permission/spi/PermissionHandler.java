@@ -14,8 +14,8 @@ public interface PermissionHandler {
    * the time limit passes or the turn ends first, the stage's future is cancelled, which is the cue
    * to close a dialog.
    *
-   * @param session the session's name; in a team, the member's
+   * @param name the session's name, not its id; in a team, the member's
    * @return whether to allow the call, this once
    */
-  CompletionStage<Boolean> ask(String session, ToolCall call);
+  CompletionStage<Boolean> ask(String name, ToolCall call);
 }

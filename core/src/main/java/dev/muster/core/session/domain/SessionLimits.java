@@ -24,8 +24,8 @@ public final class SessionLimits {
   private final Duration summary;
 
   private SessionLimits(Builder builder) {
-    idle = builder.idle;
-    patient = builder.patient;
+    idle = builder.idle.orElse(Duration.ofMinutes(2));
+    patient = builder.patient.or(() -> builder.idle).orElse(Duration.ofMinutes(10));
     tool = builder.tool;
     afterRestart = builder.afterRestart;
     permission = builder.permission;
@@ -113,8 +113,8 @@ public final class SessionLimits {
    * Builds limits. Each setter throws {@link IllegalArgumentException} for a value out of range.
    */
   public static final class Builder {
-    private Duration idle = Duration.ofMinutes(2);
-    private Duration patient = Duration.ofMinutes(10);
+    private Optional<Duration> idle = Optional.empty();
+    private Optional<Duration> patient = Optional.empty();
     private Duration tool = Duration.ofMinutes(10);
     private Duration afterRestart = Duration.ofSeconds(30);
     private Duration permission = Duration.ofMinutes(5);
@@ -132,15 +132,20 @@ public final class SessionLimits {
 
     private Builder() {}
 
-    /** Silence with no tool running; 120 s by default. */
+    /**
+     * Silence with no tool running; 120 s by default. It also sets {@link #patient}, unless that is
+     * given.
+     */
     public Builder idle(Duration limit) {
-      idle = Checks.timeLimit("the idle limit", limit);
+      idle = Optional.of(Checks.timeLimit("the idle limit", limit));
       return this;
     }
 
-    /** In place of {@link #idle} for a team member or a reattached turn; 600 s by default. */
+    /**
+     * In place of {@link #idle} for a team member or a reattached turn; 600 s if neither is given.
+     */
     public Builder patient(Duration limit) {
-      patient = Checks.timeLimit("the patient idle limit", limit);
+      patient = Optional.of(Checks.timeLimit("the patient idle limit", limit));
       return this;
     }
 

@@ -1,5 +1,6 @@
 package dev.muster.core.session.internal;
 
+import dev.muster.core.UnknownIdException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
@@ -11,6 +12,7 @@ import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.SessionReport;
 import dev.muster.core.session.domain.HistoryPage;
 import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.Message;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -61,7 +63,7 @@ public final class SessionRegistry {
     engine
         .journalCalls()
         .hold(
-            () -> inherited.isPresent() ? store.claimNew(options) : store.claim(options),
+            () -> inherited.isPresent() ? store.claimNew(options) : store.claimHere(options),
             SessionStore.Claim::lease)
         .thenApplyAsync(
             claim ->
@@ -75,6 +77,21 @@ public final class SessionRegistry {
 
   public CompletableFuture<HistoryPage> history(String id, long before, int limit) {
     return new HistoryReader(engine, store.codec(), SessionStore.PREFIX + id).page(before, limit);
+  }
+
+  /** As {@link #history}, but an unknown session is a failure and not an empty page. */
+  public CompletableFuture<HistoryPage> knownHistory(String id, long before, int limit) {
+    return history(id, before, limit)
+        .thenCombine(
+            Failures.<List<Journal.Entry>>guard(
+                () -> engine.journal().readForwards(stream(id), 0, 1)),
+            (page, first) -> {
+              if (first.isEmpty()) {
+                throw new UnknownIdException(
+                    "there is no session with the id '" + Excerpts.line(id, 100) + "'");
+              }
+              return page;
+            });
   }
 
   public Conversations conversations() {

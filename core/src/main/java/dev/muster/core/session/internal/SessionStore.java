@@ -18,9 +18,11 @@ import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.session.domain.SessionState;
 import dev.muster.core.text.internal.Names;
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /**
  * Where sessions lie in the journal. A session's id is its team and name in a form that ignores
@@ -49,8 +51,35 @@ final class SessionStore {
     return codec;
   }
 
-  /** Takes the open session of this name, or the place for a new one. */
-  CompletableFuture<Claim> claim(SessionOptions options) {
+  /**
+   * Takes the open session of this name, or the place for a new one. Only a team's may have begun
+   * in another folder, since its run can move.
+   */
+  CompletableFuture<Claim> claimHere(SessionOptions options) {
+    return claimUnless(
+        options,
+        folded ->
+            folded
+                .state()
+                .opened()
+                .filter(
+                    opened ->
+                        options.team().isEmpty()
+                            && !Path.of(opened.folder())
+                                .normalize()
+                                .equals(options.folder().normalize()))
+                .map(
+                    opened ->
+                        "the session '"
+                            + options.name()
+                            + "' works in "
+                            + opened.folder()
+                            + ", not in "
+                            + options.folder()
+                            + "; choose another name, or fork it into this folder"));
+  }
+
+  private CompletableFuture<Claim> claim(SessionOptions options) {
     String base = base(options.team(), options.name());
     return Failures.guard(() -> engine.journal().streams(PREFIX + base, Long.MAX_VALUE, 1))
         .thenCompose(
@@ -59,21 +88,31 @@ final class SessionStore {
 
   /** Takes the place for a new session, and fails if this name has one that was never closed. */
   CompletableFuture<Claim> claimNew(SessionOptions options) {
+    return claimUnless(
+        options,
+        folded ->
+            Optional.of(
+                    "there is a session named '"
+                        + options.name()
+                        + "' already; choose another name")
+                .filter(refusal -> folded.position() > 0));
+  }
+
+  private CompletableFuture<Claim> claimUnless(
+      SessionOptions options, Function<Replay.Folded<SessionState>, Optional<String>> refusal) {
     return claim(options)
         .thenCompose(
             claim ->
-                claim.folded().position() == 0
-                    ? completedFuture(claim)
-                    : engine
-                        .journal()
-                        .release(claim.lease())
-                        .thenCompose(
-                            released ->
-                                failedFuture(
-                                    new MusterException(
-                                        "there is a session named '"
-                                            + options.name()
-                                            + "' already; choose another name"))));
+                refusal
+                    .apply(claim.folded())
+                    .map(
+                        reason ->
+                            engine
+                                .journal()
+                                .release(claim.lease())
+                                .<Claim>thenCompose(
+                                    released -> failedFuture(new MusterException(reason))))
+                    .orElseGet(() -> completedFuture(claim)));
   }
 
   private CompletableFuture<Claim> claim(SessionOptions options, String base, long generation) {

@@ -69,7 +69,8 @@ final class Transcript {
       placed.set(
           last,
           new Placed(
-              placed.get(last).position(), placed.get(last).message().marked(ended.outcome())));
+              placed.get(last).position(),
+              placed.get(last).message().withOutcome(ended.outcome())));
     }
   }
 

@@ -4,7 +4,7 @@ import java.util.Optional;
 
 /** One entry of a session's history. Immutable, and equal by value. */
 public sealed interface Message permits MessageValue {
-  /** A message with no mark. */
+  /** A message with no outcome. */
   static Message of(String turn, Role role, String text) {
     return new MessageValue(turn, role, text, Optional.empty());
   }
@@ -17,9 +17,9 @@ public sealed interface Message permits MessageValue {
   String text();
 
   /** On the last message of a turn that did not complete, how that turn ended. */
-  Optional<TurnOutcome> mark();
+  Optional<TurnOutcome> outcome();
 
-  default Message marked(TurnOutcome outcome) {
+  default Message withOutcome(TurnOutcome outcome) {
     return new MessageValue(turn(), role(), text(), Optional.of(outcome));
   }
 

@@ -56,7 +56,7 @@ public final class Preamble {
             ? "you"
             : message.role().name().toLowerCase(Locale.ROOT);
     String mark =
-        message.mark().map(outcome -> "; the turn ended here, " + outcome.label()).orElse("");
+        message.outcome().map(outcome -> "; the turn ended here, " + outcome.label()).orElse("");
     return "[" + speaker + mark + "]\n" + Excerpts.ends(message.text(), MESSAGE_LIMIT) + "\n\n";
   }
 }

@@ -35,4 +35,18 @@ class SessionLimitsTest {
     assertThat(limits.backoff()).hasSeconds(10);
     assertThat(limits.loopRounds()).isEqualTo(11);
   }
+
+  @Test
+  void anIdleLimitHoldsForMembersTooUnlessTheyHaveTheirOwn() {
+    assertThat(SessionLimits.defaults().silence(Tier.PATIENT)).contains(ofSeconds(600));
+    assertThat(SessionLimits.builder().idle(ofSeconds(3)).build().silence(Tier.PATIENT))
+        .contains(ofSeconds(3));
+    assertThat(
+            SessionLimits.builder()
+                .patient(ofSeconds(9))
+                .idle(ofSeconds(3))
+                .build()
+                .silence(Tier.PATIENT))
+        .contains(ofSeconds(9));
+  }
 }

@@ -28,7 +28,7 @@ class PromptTextTest {
             Message.of("1", Role.SUMMARY, "before"),
             Message.of("2", Role.USER, "ask"),
             Message.of("2", Role.REASONING, "hm"),
-            Message.of("2", Role.AGENT, "half").marked(TurnOutcome.STALLED));
+            Message.of("2", Role.AGENT, "half").withOutcome(TurnOutcome.STALLED));
 
     assertThat(Preamble.of("", history))
         .contains(

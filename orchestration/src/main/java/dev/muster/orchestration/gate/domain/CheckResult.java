@@ -7,12 +7,12 @@ import java.util.Optional;
 /** How a gate or a setup command went. Immutable, and equal by value. */
 public sealed interface CheckResult permits CheckResultValue {
   static CheckResult pass() {
-    return new CheckResultValue(true, "passed", "", Optional.empty());
+    return new CheckResultValue(true, "passed", "", Optional.empty(), Optional.empty());
   }
 
   /** A failure, with a few words on how, such as "exited with code 1". */
   static CheckResult fail(String summary) {
-    return new CheckResultValue(false, summary, "", Optional.empty());
+    return new CheckResultValue(false, summary, "", Optional.empty(), Optional.empty());
   }
 
   boolean passed();
@@ -28,15 +28,26 @@ public sealed interface CheckResult permits CheckResultValue {
    */
   Optional<Usage> usage();
 
+  /**
+   * What the user should know of a gate's check, passed or not. It joins the run's notices, after
+   * the gate's name.
+   */
+  Optional<String> notice();
+
   default CheckResult withOutput(String output) {
     return new CheckResultValue(
         passed(),
         summary(),
         Excerpts.tail(output.stripTrailing(), CheckResultValue.OUTPUT_LIMIT),
-        usage());
+        usage(),
+        notice());
   }
 
   default CheckResult withUsage(Usage usage) {
-    return new CheckResultValue(passed(), summary(), output(), Optional.of(usage));
+    return new CheckResultValue(passed(), summary(), output(), Optional.of(usage), notice());
+  }
+
+  default CheckResult withNotice(String notice) {
+    return new CheckResultValue(passed(), summary(), output(), usage(), Optional.of(notice));
   }
 }

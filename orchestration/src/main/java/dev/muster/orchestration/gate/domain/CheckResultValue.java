@@ -5,11 +5,17 @@ import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.Usage;
 import java.util.Optional;
 
-record CheckResultValue(boolean passed, String summary, String output, @Added Optional<Usage> usage)
+record CheckResultValue(
+    boolean passed,
+    String summary,
+    String output,
+    @Added Optional<Usage> usage,
+    @Added Optional<String> notice)
     implements CheckResult {
   static final int OUTPUT_LIMIT = 8000;
 
   CheckResultValue {
     summary = Excerpts.line(summary, 500);
+    notice = notice.map(text -> Excerpts.line(text, 500));
   }
 }

@@ -9,10 +9,14 @@ import dev.muster.orchestration.gate.spi.Gate;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
 
 /** A user's own command as a gate. */
 public record CommandGate(String command, Duration timeLimit) implements Gate {
+  /** Those of sh, and that of cmd.exe. */
+  private static final Set<Integer> NOT_RUN = Set.of(126, 127, 9009);
+
   public CommandGate {
     Checks.notBlank("the command", command);
     Checks.timeLimit("the command's time limit", timeLimit);
@@ -36,8 +40,15 @@ public record CommandGate(String command, Duration timeLimit) implements Gate {
         return CheckResult.fail("was stopped").withOutput(result.output());
       }
       int code = result.exitCode().getAsInt();
-      return (code == 0 ? CheckResult.pass() : CheckResult.fail("exited with code " + code))
-          .withOutput(result.output());
+      CheckResult checked =
+          (code == 0 ? CheckResult.pass() : CheckResult.fail("exited with code " + code))
+              .withOutput(result.output());
+      return NOT_RUN.contains(code)
+          ? checked.withNotice(
+              "exited with code "
+                  + code
+                  + ", as a shell does for a program that it cannot find or run")
+          : checked;
     } catch (IOException e) {
       return CheckResult.fail("could not be started: " + e.getMessage());
     }

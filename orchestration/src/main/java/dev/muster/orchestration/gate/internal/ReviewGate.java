@@ -127,6 +127,15 @@ public record ReviewGate(Host host, ReviewOptions options) implements Gate {
                 ? CheckResult.pass()
                 : CheckResult.fail(report.verdict().label() + ": " + report.reason()))
             .withOutput(output.toString());
+    if (result.passed() && report.partial()) {
+      result =
+          result.withNotice(
+              "passed on the word of "
+                  + report.okCount()
+                  + " of its "
+                  + report.reviewers().size()
+                  + " reviewers; raise its quorum to need more");
+    }
     return report.reviewers().stream()
         .flatMap(reviewer -> reviewer.usage().stream())
         .reduce(Usage::plus)

@@ -8,8 +8,8 @@ import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunEvent.GateEnded;
 import dev.muster.orchestration.run.domain.RunEvent.IterationEnded;
 import dev.muster.orchestration.run.domain.RunEvent.IterationStarted;
-import dev.muster.orchestration.run.domain.RunEvent.TurnRequested;
-import dev.muster.orchestration.run.domain.RunEvent.Verdict;
+import dev.muster.orchestration.run.domain.RunEvent.IterationVerdict;
+import dev.muster.orchestration.run.domain.RunEvent.MemberTurnRequested;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
@@ -50,7 +50,7 @@ record Cycle(
   }
 
   @Override
-  public List<TurnRequested> inFlight() {
+  public List<MemberTurnRequested> inFlight() {
     return flights.inFlight();
   }
 
@@ -122,8 +122,8 @@ record Cycle(
           mail.inNewIteration(),
           subject);
     }
-    if ((event instanceof RunEvent.TurnEnded finished && !flights.counts(finished.turn()))
-        || (event instanceof TurnRequested requested && inFlight().contains(requested))) {
+    if ((event instanceof RunEvent.MemberTurnEnded finished && !flights.counts(finished.turn()))
+        || (event instanceof MemberTurnRequested requested && inFlight().contains(requested))) {
       return new Cycle(
           spec,
           baseline,
@@ -147,7 +147,7 @@ record Cycle(
         standing.apply(event, team()),
         stalls.apply(event, round),
         event instanceof IterationEnded e
-            ? (e.verdict() == Verdict.FAILED ? failures + 1 : 0)
+            ? (e.verdict() == IterationVerdict.FAILED ? failures + 1 : 0)
             : failures,
         flights.apply(event),
         desks.apply(event),
@@ -170,7 +170,7 @@ record Cycle(
     // Turns that run at once have one purpose.
     if (!inFlight().isEmpty()) {
       return prompt(
-          inFlight().stream().map(TurnRequested::member).toList(),
+          inFlight().stream().map(MemberTurnRequested::member).toList(),
           inFlight().get(0).purpose(),
           diff);
     }
@@ -329,6 +329,6 @@ record Cycle(
   Move failed(MemberTurn turn) {
     return new Move.Note(
         new IterationEnded(
-            round.number(), Verdict.FAILED, List.of(Standing.describe(turn)), false));
+            round.number(), IterationVerdict.FAILED, List.of(Standing.describe(turn)), false));
   }
 }

@@ -59,7 +59,7 @@ record Desks(Map<String, Desk> byMember, RadarSurvey survey, boolean surveyed) {
             false,
             false);
       }
-      if (event instanceof RunEvent.TurnEnded e
+      if (event instanceof RunEvent.MemberTurnEnded e
           && e.turn().member().equals(member)
           && conflict.isPresent()) {
         return new Desk(

@@ -14,7 +14,7 @@ import java.util.Optional;
  * @param cutOff turns that ended without counting, and are to be given again
  */
 record Flights(
-    List<RunEvent.TurnRequested> inFlight, List<String> stopping, List<MemberTurn> cutOff) {
+    List<RunEvent.MemberTurnRequested> inFlight, List<String> stopping, List<MemberTurn> cutOff) {
   static final Flights NONE = new Flights(List.of(), List.of(), List.of());
 
   /** A run cannot go on without its plan or its judgement, so stopping one only delays it. */
@@ -32,13 +32,13 @@ record Flights(
   }
 
   Flights apply(RunEvent event) {
-    if (event instanceof RunEvent.TurnRequested e && !inFlight.contains(e)) {
+    if (event instanceof RunEvent.MemberTurnRequested e && !inFlight.contains(e)) {
       return new Flights(Immutable.plus(inFlight, e), stopping, cutOff);
     }
     if (event instanceof RunEvent.MemberStopped e) {
       return new Flights(inFlight, Immutable.plus(stopping, e.member()), cutOff);
     }
-    if (event instanceof RunEvent.TurnEnded e) {
+    if (event instanceof RunEvent.MemberTurnEnded e) {
       String member = e.turn().member();
       List<MemberTurn> others = Immutable.without(cutOff, turn -> turn.member().equals(member));
       return new Flights(

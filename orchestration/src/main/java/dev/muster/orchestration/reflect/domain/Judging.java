@@ -6,8 +6,8 @@ import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunEvent.IterationEnded;
+import dev.muster.orchestration.run.domain.RunEvent.IterationVerdict;
 import dev.muster.orchestration.run.domain.RunEvent.Judged;
-import dev.muster.orchestration.run.domain.RunEvent.Verdict;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Team;
@@ -67,7 +67,7 @@ final class Judging {
       reasons.addAll(round.failedChecks());
       reasons.addAll(cycle.mail().objections(cycle.team()));
       if (reasons.isEmpty()) {
-        return new IterationEnded(round.number(), Verdict.COMPLETE, reasons, false);
+        return new IterationEnded(round.number(), IterationVerdict.COMPLETE, reasons, false);
       }
     }
     List<MemberTurn> work = round.turns(Purpose.WORK);
@@ -85,17 +85,20 @@ final class Judging {
                           reason -> reason.startsWith(turn.member() + " was assigned and failed")))
           .toList()
           .forEach(turn -> reasons.add(Standing.describe(turn)));
-      return new IterationEnded(round.number(), Verdict.FAILED, reasons, stalled);
+      return new IterationEnded(round.number(), IterationVerdict.FAILED, reasons, stalled);
     }
     return new IterationEnded(
-        round.number(), saidComplete ? Verdict.OVERRIDDEN : Verdict.NEEDS_WORK, reasons, stalled);
+        round.number(),
+        saidComplete ? IterationVerdict.OVERRIDDEN : IterationVerdict.NEEDS_WORK,
+        reasons,
+        stalled);
   }
 
   static Move conclude(Cycle cycle, IterationEnded end) {
     String last =
         end.reasons().isEmpty() ? "" : "; in the last, " + String.join("; ", end.reasons());
     int most = cycle.spec().maxIterations();
-    if (end.verdict() == Verdict.COMPLETE) {
+    if (end.verdict() == IterationVerdict.COMPLETE) {
       return new Move.End(RunOutcome.COMPLETED, completion(cycle.spec()));
     }
     if (cycle.failures() >= FAILURES_IN_A_ROW) {

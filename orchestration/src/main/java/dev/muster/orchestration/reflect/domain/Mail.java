@@ -34,10 +34,10 @@ record Mail(
     if (event instanceof RunEvent.MessageSent e) {
       return new Mail(Immutable.plus(sent, e), offered, read, tried);
     }
-    if (event instanceof RunEvent.TurnRequested e) {
+    if (event instanceof RunEvent.MemberTurnRequested e) {
       return new Mail(sent, Immutable.with(offered, e.member(), sent.size()), read, tried);
     }
-    if (event instanceof RunEvent.TurnEnded e) {
+    if (event instanceof RunEvent.MemberTurnEnded e) {
       String member = e.turn().member();
       int given = offered.getOrDefault(member, 0);
       // To give a stopped member the same message again would undo the stop.

@@ -5,7 +5,7 @@ import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.run.domain.RunEvent;
-import dev.muster.orchestration.run.domain.RunEvent.Verdict;
+import dev.muster.orchestration.run.domain.RunEvent.IterationVerdict;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.review.finding.domain.ReviewReport;
@@ -53,7 +53,10 @@ final class OnePass {
     reasons.addAll(round.failedChecks());
     return new Move.Note(
         new RunEvent.IterationEnded(
-            round.number(), reasons.isEmpty() ? Verdict.COMPLETE : Verdict.FAILED, reasons, false));
+            round.number(),
+            reasons.isEmpty() ? IterationVerdict.COMPLETE : IterationVerdict.FAILED,
+            reasons,
+            false));
   }
 
   /** An orchestrator can make do without some of its workers, and says so; a bare team cannot. */
@@ -86,7 +89,7 @@ final class OnePass {
   }
 
   static Move conclude(Cycle cycle, RunEvent.IterationEnded end) {
-    if (end.verdict() != Verdict.COMPLETE) {
+    if (end.verdict() != IterationVerdict.COMPLETE) {
       return new Move.End(RunOutcome.FAILED, String.join("; ", end.reasons()));
     }
     List<MemberTurn> work = cycle.round().turns(Purpose.WORK);

@@ -39,7 +39,7 @@ public sealed interface ReflectCycle permits Cycle {
   int iteration();
 
   /** The turns that were asked for and have not finished. */
-  List<RunEvent.TurnRequested> inFlight();
+  List<RunEvent.MemberTurnRequested> inFlight();
 
   /** Whether the user has stopped this member's turn in flight. */
   boolean isStopping(String member);

@@ -48,10 +48,10 @@ record Round(
 
   Round apply(RunEvent event) {
     // A turn after the checks, as for a late message, may change what they checked.
-    boolean turnEnded = event instanceof RunEvent.TurnEnded;
+    boolean turnEnded = event instanceof RunEvent.MemberTurnEnded;
     return new Round(
         number,
-        event instanceof RunEvent.TurnEnded e ? Immutable.plus(turns, e.turn()) : turns,
+        event instanceof RunEvent.MemberTurnEnded e ? Immutable.plus(turns, e.turn()) : turns,
         event instanceof RunEvent.PlanRead e ? Immutable.plus(plans, e.plan()) : plans,
         event instanceof RunEvent.WorkSaved e && e.changed() && e.member().isPresent()
             ? Immutable.plus(changers, e.member().get())

@@ -5,7 +5,7 @@ import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
-import dev.muster.orchestration.run.domain.RunEvent.TurnEnded;
+import dev.muster.orchestration.run.domain.RunEvent.MemberTurnEnded;
 import dev.muster.orchestration.run.domain.RunEvent.WorkSaved;
 import dev.muster.orchestration.team.domain.Team;
 import java.util.List;
@@ -43,7 +43,7 @@ record Standing(
   }
 
   Standing apply(RunEvent event, Team team) {
-    if (event instanceof TurnEnded e && e.turn().purpose() == MemberTurn.Purpose.WORK) {
+    if (event instanceof MemberTurnEnded e && e.turn().purpose() == MemberTurn.Purpose.WORK) {
       String worker = e.turn().member();
       boolean ok = e.turn().outcome() == TurnOutcome.COMPLETED;
       boolean isApprover = team.approver().equals(Optional.of(worker));
@@ -56,7 +56,7 @@ record Standing(
           isApprover ? Optional.empty() : changedSinceBy);
     }
     // Only a turn that is shown the work can approve, but any can take that back.
-    if (event instanceof TurnEnded e
+    if (event instanceof MemberTurnEnded e
         && team.approver().equals(Optional.of(e.turn().member()))
         && e.turn().text().toUpperCase(Locale.ROOT).contains(Verdicts.NEEDS_WORK)) {
       return new Standing(succeeded, failures, false, changedSinceBy);

@@ -20,14 +20,14 @@ final class Answers {
     if (task instanceof RunEffect.OpenWorkspace && answer instanceof RunInput.WorkspaceOpened e) {
       opened(t, task, e);
     } else if (task instanceof RunEffect.RunSetup setup && answer instanceof RunInput.Checked e) {
-      setupFinished(t, setup, e.result());
+      setupEnded(t, setup, e.result());
     } else if (task instanceof RunEffect.CheckGate check && answer instanceof RunInput.Checked e) {
-      t.record(
-          new RunEvent.GateEnded(
-              check.iteration(), t.facts().spec().gates().get(check.gate()).label(), e.result()));
+      String gate = t.facts().spec().gates().get(check.gate()).label();
+      t.record(new RunEvent.GateEnded(check.iteration(), gate, e.result()));
+      e.result().notice().ifPresent(notice -> t.notice("the check '" + gate + "' " + notice));
       Budgets.checked(t, e.result());
     } else if (task instanceof RunEffect.TakeTurn turn && answer instanceof RunInput.TurnTaken e) {
-      turnFinished(t, turn.member(), Optional.of(e.session()), e.result());
+      turnEnded(t, turn.member(), Optional.of(e.session()), e.result());
     } else if (task instanceof RunEffect.SaveWork save && answer instanceof RunInput.Saved e) {
       saved(t, save, e);
     } else if (task instanceof RunEffect.ReadDiff && answer instanceof RunInput.DiffRead e) {
@@ -81,7 +81,7 @@ final class Answers {
     }
     t.stop(RunOutcome.FAILED, reason);
     if (task instanceof RunEffect.TakeTurn turn) {
-      turnFinished(
+      turnEnded(
           t,
           turn.member(),
           Optional.empty(),
@@ -131,7 +131,7 @@ final class Answers {
     }
   }
 
-  private static void setupFinished(RunTransition t, RunEffect.RunSetup setup, CheckResult result) {
+  private static void setupEnded(RunTransition t, RunEffect.RunSetup setup, CheckResult result) {
     String command = setup.command().label();
     t.record(new RunEvent.SetupEnded(command, setup.owner(), result));
     if (!result.passed()) {
@@ -147,11 +147,11 @@ final class Answers {
     }
   }
 
-  private static void turnFinished(
+  private static void turnEnded(
       RunTransition t, String member, Optional<String> session, TurnResult result) {
-    RunEvent.TurnRequested turn = t.facts().inFlight(member).orElseThrow();
+    RunEvent.MemberTurnRequested turn = t.facts().inFlight(member).orElseThrow();
     t.record(
-        new RunEvent.TurnEnded(
+        new RunEvent.MemberTurnEnded(
             new MemberTurnValue(member, session, turn.iteration(), turn.purpose(), result)));
     result.notices().forEach(notice -> t.notice(member + ": " + notice));
     // A turn that finished all the same may be the last that is needed; only a next one is refused.

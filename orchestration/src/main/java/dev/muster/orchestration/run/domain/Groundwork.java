@@ -94,7 +94,7 @@ record Groundwork(Map<Optional<String>, Place> places, int baselines) {
       return new Groundwork(places, baselines + (e.iteration() == 0 ? 1 : 0))
           .change(Optional.empty(), place -> place.touched(byCommand("a check")));
     }
-    if (event instanceof RunEvent.TurnEnded e) {
+    if (event instanceof RunEvent.MemberTurnEnded e) {
       return change(
           spec.owner(e.turn().member()), place -> place.touched(byMember(e.turn(), spec)));
     }

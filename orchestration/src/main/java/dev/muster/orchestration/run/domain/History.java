@@ -44,10 +44,10 @@ record History(
 
   /** The ground and the cycle are those before the event. */
   History apply(RunEvent event, Groundwork ground, ReflectCycle cycle) {
-    if (event instanceof RunEvent.TurnRequested e && !cycle.inFlight().contains(e)) {
+    if (event instanceof RunEvent.MemberTurnRequested e && !cycle.inFlight().contains(e)) {
       return new History(turns, takenBack, issued + 1, marks, rewinds, byGates);
     }
-    if (event instanceof RunEvent.TurnEnded e) {
+    if (event instanceof RunEvent.MemberTurnEnded e) {
       return new History(
           Immutable.plus(turns, e.turn()), takenBack, issued, marks, rewinds, byGates);
     }

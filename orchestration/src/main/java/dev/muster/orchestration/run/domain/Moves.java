@@ -66,12 +66,12 @@ final class Moves {
     }
     for (Move.Ask.Turn turn : ask.turns()) {
       // Under the same id after a restart, so that a session can tell a turn that it has had.
-      RunEvent.TurnRequested request =
+      RunEvent.MemberTurnRequested request =
           t.facts()
               .inFlight(turn.member())
               .orElseGet(
                   () ->
-                      new RunEvent.TurnRequested(
+                      new RunEvent.MemberTurnRequested(
                           turn.member(),
                           t.facts().cycle().iteration(),
                           ask.purpose(),
@@ -93,7 +93,7 @@ final class Moves {
     t.hurry(task -> true);
   }
 
-  private static void takeTurn(RunTransition t, RunEvent.TurnRequested turn, String prompt) {
+  private static void takeTurn(RunTransition t, RunEvent.MemberTurnRequested turn, String prompt) {
     t.await(
         step ->
             new RunEffect.TakeTurn(

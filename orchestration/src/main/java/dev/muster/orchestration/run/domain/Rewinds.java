@@ -25,7 +25,9 @@ final class Rewinds {
       return Optional.of(
           "it has no iteration "
               + rewind.iteration()
-              + (begun == 0 ? ": none has begun" : "; give 1 to " + begun));
+              + (begun == 0
+                  ? ": none has begun"
+                  : begun == 1 ? "; only 1 has begun" : "; give 1 to " + begun));
     }
     return Budgets.spentForGood(facts)
         .or(

@@ -51,11 +51,11 @@ public sealed interface RunEvent {
   record IterationStarted(int iteration) implements RunEvent {}
 
   /** A member was given a turn. A new host says so again of the turn that was in flight. */
-  record TurnRequested(String member, int iteration, MemberTurn.Purpose purpose, String turn)
+  record MemberTurnRequested(String member, int iteration, MemberTurn.Purpose purpose, String turn)
       implements RunEvent {}
 
   /** A member's turn ended. */
-  record TurnEnded(MemberTurn turn) implements RunEvent {}
+  record MemberTurnEnded(MemberTurn turn) implements RunEvent {}
 
   /**
    * The workspace was looked at after a turn or a command, and any change was committed.
@@ -117,7 +117,8 @@ public sealed interface RunEvent {
    * @param reasons why the verdict was overridden, or why the iteration failed
    * @param stalled whether it brought no new judgement and no new code
    */
-  record IterationEnded(int iteration, Verdict verdict, List<String> reasons, boolean stalled)
+  record IterationEnded(
+      int iteration, IterationVerdict verdict, List<String> reasons, boolean stalled)
       implements RunEvent {
     public IterationEnded {
       reasons = List.copyOf(reasons);
@@ -155,7 +156,7 @@ public sealed interface RunEvent {
   record Missed(long count) implements RunEvent {}
 
   /** What an iteration came to. */
-  enum Verdict {
+  enum IterationVerdict {
     /** The goal is met. */
     COMPLETE,
     /** The judge wants more work. */

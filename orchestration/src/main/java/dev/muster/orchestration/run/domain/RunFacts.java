@@ -49,7 +49,7 @@ record RunFacts(
     return history.turns();
   }
 
-  Optional<RunEvent.TurnRequested> inFlight(String member) {
+  Optional<RunEvent.MemberTurnRequested> inFlight(String member) {
     return cycle.inFlight().stream().filter(turn -> turn.member().equals(member)).findFirst();
   }
 

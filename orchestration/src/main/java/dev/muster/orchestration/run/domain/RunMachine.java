@@ -83,7 +83,7 @@ public final class RunMachine {
       List<String> members =
           Stream.concat(
                   facts.history().everyTurn().stream().map(MemberTurn::member),
-                  facts.cycle().inFlight().stream().map(RunEvent.TurnRequested::member))
+                  facts.cycle().inFlight().stream().map(RunEvent.MemberTurnRequested::member))
               .distinct()
               .toList();
       List<RunEffect.TakeOver.Place> places = new ArrayList<>();

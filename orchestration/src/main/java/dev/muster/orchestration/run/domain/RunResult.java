@@ -38,8 +38,11 @@ public sealed interface RunResult permits RunResultValue {
   /** The members whose own branches hold work that {@link #branch} lacks. */
   List<String> unmerged();
 
-  /** What the team's reviewers found, merged; empty if it has none, or they did not get so far. */
-  Optional<ReviewReport> review();
+  /**
+   * What the team's own reviewers found, merged; empty if it has none, or they did not get so far.
+   * The reports of a panel that is a gate are in the run's log, as {@code panelReviews}.
+   */
+  Optional<ReviewReport> teamReview();
 
   /** Every turn, in order of ending, but for those that a rewind took back. */
   List<MemberTurn> turns();

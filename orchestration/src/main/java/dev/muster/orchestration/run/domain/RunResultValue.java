@@ -18,7 +18,7 @@ record RunResultValue(
     boolean changed,
     Map<String, Site> worktrees,
     List<String> unmerged,
-    Optional<ReviewReport> review,
+    Optional<ReviewReport> teamReview,
     List<MemberTurn> turns,
     List<MemberTurn> takenBack,
     List<String> notices,

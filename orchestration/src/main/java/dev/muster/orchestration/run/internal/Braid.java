@@ -86,7 +86,7 @@ final class Braid {
       return earliest;
     }
     Optional<Strand> before = earliest.filter(strand -> strand.nextTime().isBefore(run.nextTime()));
-    if (run.events().getFirst().event() instanceof RunEvent.TurnEnded finished) {
+    if (run.events().getFirst().event() instanceof RunEvent.MemberTurnEnded finished) {
       Optional<Strand> unfinished = withRestOf(finished);
       if (unfinished.isPresent()) {
         return before.or(() -> unfinished);
@@ -107,14 +107,14 @@ final class Braid {
         run.events().stream()
             .anyMatch(
                 stored ->
-                    stored.event() instanceof RunEvent.TurnRequested requested
+                    stored.event() instanceof RunEvent.MemberTurnRequested requested
                         && requested.turn().equals(started.turn()));
     // The request may also lie beyond the page. Waiting is safe, since a finish draws its turn.
     return requestIsInSight || run.cut();
   }
 
   /** The session, if the turn's end is yet to be taken from it, or may be. */
-  private Optional<Strand> withRestOf(RunEvent.TurnEnded finished) {
+  private Optional<Strand> withRestOf(RunEvent.MemberTurnEnded finished) {
     String turn = finished.turn().result().turn();
     Optional<String> session = finished.turn().session();
     Stream<Strand> open = sessions.stream().filter(strand -> !strand.events().isEmpty());

@@ -48,6 +48,7 @@ final class RunDriver extends SteeredRun
   private final Deque<CompletableFuture<Optional<String>>> asking = new ArrayDeque<>();
 
   private volatile boolean pauseWanted;
+  private volatile boolean cancelWanted;
   private Scheduler.Timer timer = () -> {};
   private boolean windingUp;
   private boolean rewinding;
@@ -98,6 +99,7 @@ final class RunDriver extends SteeredRun
   }
 
   void cancel(String reason) {
+    cancelWanted = true;
     pauseWanted = false;
     if (!ended().isDone()) {
       driver.tell(new RunInput.Cancel(reason));
@@ -152,7 +154,10 @@ final class RunDriver extends SteeredRun
   }
 
   /** Cancels the run; or, if it was told to pause, leaves it for a later host. */
-  void shutDown() {
+  void shutDown(boolean pause) {
+    if (pause && !cancelWanted && !state().isEnding()) {
+      pause();
+    }
     if (!pauseWanted) {
       cancel("the host shut down");
       return;

@@ -121,10 +121,10 @@ record RunReporter(Engine engine, RunStore store, SessionRegistry sessions, bool
   }
 
   private static String safeDetail(RunEvent event) {
-    if (event instanceof RunEvent.TurnRequested e) {
+    if (event instanceof RunEvent.MemberTurnRequested e) {
       return e.member() + ", to " + e.purpose().name().toLowerCase(Locale.ROOT);
     }
-    if (event instanceof RunEvent.TurnEnded e) {
+    if (event instanceof RunEvent.MemberTurnEnded e) {
       return e.turn().member()
           + ", "
           + Diagnostics.outcome(e.turn().outcome(), e.turn().result().reason());

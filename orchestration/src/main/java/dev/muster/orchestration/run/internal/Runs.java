@@ -317,14 +317,18 @@ public final class Runs {
     return journal.timed(() -> store.list(skip, limit));
   }
 
-  /** Cancels every run but the paused ones. Completes when all have let go, and never fails. */
-  public CompletableFuture<Void> shutDown() {
+  /**
+   * Cancels every run but the paused ones. Completes when all have let go, and never fails.
+   *
+   * @param pause whether to pause them all first
+   */
+  public CompletableFuture<Void> shutDown(boolean pause) {
     List<CompletableFuture<RunDriver>> all;
     synchronized (this) {
       closed = true;
       all = List.copyOf(active.values());
     }
-    all.forEach(run -> run.thenAccept(RunDriver::shutDown));
+    all.forEach(run -> run.thenAccept(driver -> driver.shutDown(pause)));
     return Failures.allSettled(all.stream().map(run -> run.thenCompose(RunDriver::ended)).toList())
         .thenRun(() -> reads.close(engine::handOver));
   }

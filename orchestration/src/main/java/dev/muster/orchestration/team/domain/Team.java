@@ -120,7 +120,12 @@ public sealed interface Team permits TeamValue {
     SEQUENTIAL,
     /** The orchestrator plans, the workers work, and it sums up once; or it answers by itself. */
     ORCHESTRATOR,
-    /** Plan, work and judge, again and again, until the goal is met. */
+    /**
+     * Plan, work and judge, again and again, until the goal is met. A scripted team needs the words
+     * that the prompts ask for: a plan has blocks from a line <code>&#64;worker:NAME</code> to a
+     * line <code>&#64;end</code>, and the judge and any approver end with a line {@code
+     * [[GROUP_REFLECT_COMPLETE]]} or {@code [[NEEDS_ITERATION]]}.
+     */
     REFLECT;
 
     /** The name in lower case, as files and the command line write it. */

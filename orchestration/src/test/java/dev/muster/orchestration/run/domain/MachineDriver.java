@@ -100,8 +100,8 @@ final class MachineDriver {
   private static String show(Object value) {
     if (value instanceof RunEvent.RunStarted) {
       return "RunStarted";
-    } else if (value instanceof RunEvent.TurnEnded e) {
-      return "TurnEnded " + e.turn().member() + " " + e.turn().outcome().label();
+    } else if (value instanceof RunEvent.MemberTurnEnded e) {
+      return "MemberTurnEnded " + e.turn().member() + " " + e.turn().outcome().label();
     } else if (value instanceof RunEvent.WorkSaved e) {
       return "WorkSaved " + (e.changed() ? "changed" : "unchanged");
     } else if (value instanceof RunEffect.TakeTurn e) {

@@ -103,7 +103,7 @@ class ReviewersTest extends Rehearsal {
     assertThat(List.of(prompt(JUDGE, 1), prompt(PLAN, 2)))
         .allMatch(prompt -> prompt.contains("HIGH db.py:1: Leaks the handle"));
     assertThat(prompt(JUDGE, 2)).doesNotContain("findings, merged");
-    assertThat(result.review().orElseThrow().findings()).hasSize(1);
+    assertThat(result.teamReview().orElseThrow().findings()).hasSize(1);
   }
 
   private static String padded(int length) {
@@ -117,6 +117,6 @@ class ReviewersTest extends Rehearsal {
 
   private ReviewReport review(String diff, boolean whole) {
     patch = Optional.of(new Patch("main", "abc123", diff, whole));
-    return run(spec(team)).review().orElseThrow();
+    return run(spec(team)).teamReview().orElseThrow();
   }
 }

@@ -152,7 +152,7 @@ class TakingOverTest extends Rehearsal {
     edits.clear();
     tell(new Restart(Optional.of(new Rewind(1, "Use a lexer."))));
     until(PLAN);
-    assertThat(refusal(new Rewind(2, ""))).contains("it has no iteration 2; give 1 to 1");
+    assertThat(refusal(new Rewind(2, ""))).contains("it has no iteration 2; only 1 has begun");
     assertThat(refusal(new Rewind(1, " "))).isEmpty();
     assertThat(((RunEffect.Restore) until("Restore")).rewind()).isEqualTo(2);
 

@@ -81,7 +81,7 @@ abstract class SessionFixture {
                 m.role()
                     + " "
                     + m.text()
-                    + m.mark().map(mark -> " <" + mark.label() + ">").orElse(""))
+                    + m.outcome().map(mark -> " <" + mark.label() + ">").orElse(""))
         .toList();
   }
 

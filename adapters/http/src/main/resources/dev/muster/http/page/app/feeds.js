@@ -10,7 +10,7 @@ import { loader } from "./loader.js";
 
 const NEW_REVIEW = new Set(["run.findings_merged", "run.gate_ended", "run.run_rewound"]);
 const NEW_CHECKPOINTS = new Set([
-  "run.turn_ended",
+  "run.member_turn_ended",
   "run.run_ended",
   "session.turn_started",
   "session.rewound",

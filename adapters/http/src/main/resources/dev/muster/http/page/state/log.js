@@ -64,7 +64,7 @@ const SENTENCES = {
       lines.join("\n"),
     ];
   },
-  "run.turn_ended": ({ member, outcome, reason }) =>
+  "run.member_turn_ended": ({ member, outcome, reason }) =>
     outcome !== "completed" && [
       turnOutcome(outcome).tone,
       `${member}: ${turnOutcome(outcome).text}`,

@@ -32,9 +32,9 @@ export function transcribed(transcripts, { type, member, data }) {
 
 /** @type {Record<string, (entries: Transcript, data: Data) => Transcript>} */
 const STEPS = {
-  "run.turn_requested": (entries, { turn, iteration, purpose }) =>
+  "run.member_turn_requested": (entries, { turn, iteration, purpose }) =>
     withTurn(entries, turn, { iteration, purpose }),
-  "run.turn_ended": turnEnded,
+  "run.member_turn_ended": turnEnded,
   "session.turn_started": (entries, { turn, prompt }) =>
     withTurn(entries, turn, { text: ends(prompt, PIECE) }),
   "session.turn_ended": turnEnded,

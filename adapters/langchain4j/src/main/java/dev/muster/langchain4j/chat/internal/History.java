@@ -48,7 +48,7 @@ final class History {
         }
         call(message, history.subList(first, i + 1), first, toolbox, into);
       }
-      if (history.get(i).mark().isPresent()) {
+      if (history.get(i).outcome().isPresent()) {
         into.cutOff("");
       }
     }

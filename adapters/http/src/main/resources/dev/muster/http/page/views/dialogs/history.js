@@ -34,12 +34,12 @@ export function historyDialog({ member, session, trail, loaded }, commands) {
 }
 
 /** @param {Message} message */
-function messageView({ role, text, mark }) {
+function messageView({ role, text, outcome }) {
   const who = role === "user" ? "Prompt" : named(role);
   return h(
     "li.message",
     {},
-    h("div.row", {}, h("h3.small", {}, who), mark && badge(turnOutcome(mark))),
+    h("div.row", {}, h("h3.small", {}, who), outcome && badge(turnOutcome(outcome))),
     excerpt(who, text),
   );
 }

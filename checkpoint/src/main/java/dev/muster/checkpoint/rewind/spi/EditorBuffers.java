@@ -10,7 +10,7 @@ import java.util.concurrent.CompletionStage;
  * each call has 30 seconds. The folder is locked meanwhile, so a call must not wait for a
  * checkpoint or a rewind.
  */
-public interface Editor {
+public interface EditorBuffers {
   /**
    * Writes unsaved buffers out, before a checkpoint, a plan or a rewind. If it fails, so does that.
    */
