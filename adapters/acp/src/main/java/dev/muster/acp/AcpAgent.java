@@ -167,7 +167,11 @@ public final class AcpAgent implements Agent {
       return this;
     }
 
-    /** How long a new process may take to open its session. The default is 60 seconds. */
+    /**
+     * How long each new process may take to open its session; by default 60 seconds. One that is
+     * late in resuming is replaced by a fresh one. The session's own limit on opening bounds both
+     * together.
+     */
     public Builder handshakeTimeout(Duration limit) {
       if (limit.isNegative() || limit.isZero()) {
         throw new IllegalArgumentException(

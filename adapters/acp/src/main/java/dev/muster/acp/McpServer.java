@@ -48,7 +48,7 @@ public final class McpServer {
   }
 
   /** The name that the agent knows it by. */
-  public String name() {
+  String name() {
     return name;
   }
 

@@ -38,7 +38,7 @@ final class Launcher {
   private Run launch(Team team, boolean starts, Function<RunOptions.Builder, Run> how) {
     RunOptions.Builder options =
         project
-            .runs()
+            .runOptions()
             .orElseThrow(() -> Problem.conflict("this server only watches: it was given no agents"))
             .apply(team);
     awaitRelease(team);

@@ -42,7 +42,7 @@ final class ProjectRoutes {
         .put("id", project.id())
         .put("name", project.name())
         .put("folder", project.folder().toString())
-        .put("canStart", project.runs().isPresent());
+        .put("canStart", project.runOptions().isPresent());
   }
 
   private static Reply answer(Call call) {

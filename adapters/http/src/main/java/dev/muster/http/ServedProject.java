@@ -74,7 +74,7 @@ public final class ServedProject {
     return presets;
   }
 
-  Optional<Function<Team, RunOptions.Builder>> runs() {
+  Optional<Function<Team, RunOptions.Builder>> runOptions() {
     return runs;
   }
 
@@ -136,7 +136,7 @@ public final class ServedProject {
      * IllegalArgumentException} to refuse the team. The server then sets the permission handler,
      * and the iteration limit and worktree strategy if the client chose them.
      */
-    public Builder runs(Function<Team, RunOptions.Builder> options) {
+    public Builder runOptions(Function<Team, RunOptions.Builder> options) {
       runs = Optional.of(options);
       return this;
     }

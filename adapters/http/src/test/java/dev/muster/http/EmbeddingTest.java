@@ -50,7 +50,7 @@ class EmbeddingTest {
 
     ServedProject project =
         ServedProject.builder(muster, folder)
-            .runs(team -> RunOptions.builder().permissions(PermissionPolicy.ASK))
+            .runOptions(team -> RunOptions.builder().permissions(PermissionPolicy.ASK))
             .build();
     try (MusterServer server = MusterServer.builder().project(project).start()) {
       browse(server.page());

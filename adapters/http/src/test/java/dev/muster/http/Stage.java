@@ -56,7 +56,7 @@ final class Stage implements AutoCloseable {
     project =
         ServedProject.builder(muster, folder)
             .presets(presets)
-            .runs(team -> options.apply(RunOptions.builder()))
+            .runOptions(team -> options.apply(RunOptions.builder()))
             .build();
     server = MusterServer.builder().project(project).token(TOKEN).start();
   }

@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
@@ -60,8 +62,8 @@ public final class JdbcJournal implements Journal {
    * then it reads as empty. A schema that is newer or foreign fails the calls, and is left as it
    * is.
    */
-  public static PostgresBuilder postgresBuilder(DataSource source) {
-    return new PostgresBuilder(source);
+  public static Builder postgresBuilder(DataSource source) {
+    return new Builder(source);
   }
 
   /**
@@ -181,6 +183,68 @@ public final class JdbcJournal implements Journal {
     }
     if (limit < 1 || limit > MAX_PAGE) {
       throw new IllegalArgumentException("the limit is " + limit + "; give 1 to " + MAX_PAGE);
+    }
+  }
+
+  /** Builds a journal in PostgreSQL. Not thread-safe. */
+  public static final class Builder {
+    private final DataSource source;
+    private PostgresSchema schema = new PostgresSchema("muster");
+    private Duration maxOutage = Duration.ofMinutes(30);
+    private Duration grace = Duration.ofSeconds(10);
+    private Consumer<Optional<String>> listener = cause -> {};
+
+    private Builder(DataSource source) {
+      this.source = requireNonNull(source, "source");
+    }
+
+    /**
+     * The schema that holds the journal; by default {@code muster}. Each schema is a journal apart.
+     *
+     * @throws IllegalArgumentException unless it is 1 to 63 of a-z, 0-9, hyphens and underscores,
+     *     and does not start with {@code pg_}
+     */
+    public Builder schema(String name) {
+      schema = new PostgresSchema(name);
+      return this;
+    }
+
+    /**
+     * How long calls wait for a server that has gone away; by default 30 minutes. After that they
+     * fail as {@code UNAVAILABLE} until it is back. A server that was never reached is not waited
+     * for.
+     *
+     * @throws IllegalArgumentException if it is negative
+     */
+    public Builder maxOutage(Duration limit) {
+      if (limit.isNegative()) {
+        throw new IllegalArgumentException("maxOutage is " + limit + "; give zero or more");
+      }
+      maxOutage = limit;
+      return this;
+    }
+
+    /**
+     * Tells the listener the cause when calls begin to wait for the server, and an empty value when
+     * it answers again. It takes the place of any earlier listener; by default there is none.
+     */
+    public Builder onOutage(Executor executor, Consumer<Optional<String>> listener) {
+      requireNonNull(executor, "executor");
+      requireNonNull(listener, "listener");
+      this.listener = cause -> executor.execute(() -> listener.accept(cause));
+      return this;
+    }
+
+    /** How long a holder has to come back after a restart. Only tests change it. */
+    Builder grace(Duration time) {
+      grace = time;
+      return this;
+    }
+
+    /** A new handle. Nothing is opened here. */
+    public JdbcJournal build() {
+      return new JdbcJournal(
+          new PostgresDatabase(source, schema, new Outages(maxOutage, listener), grace));
     }
   }
 }

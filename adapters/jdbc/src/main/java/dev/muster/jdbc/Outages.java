@@ -14,7 +14,7 @@ final class Outages {
   private static final long PAUSE_STEP_MILLIS = 25;
   private static final long LONGEST_PAUSE_MILLIS = 1000;
 
-  private final Duration patience;
+  private final Duration maxOutage;
   private final Consumer<Optional<String>> listener;
   private final CountDownLatch stopped = new CountDownLatch(1);
   private long failures;
@@ -24,8 +24,8 @@ final class Outages {
   private boolean waiting;
   private long since;
 
-  Outages(Duration patience, Consumer<Optional<String>> listener) {
-    this.patience = patience;
+  Outages(Duration maxOutage, Consumer<Optional<String>> listener) {
+    this.maxOutage = maxOutage;
     this.listener = listener;
   }
 
@@ -78,7 +78,7 @@ final class Outages {
   }
 
   private synchronized boolean hasPatience() {
-    return waiting && Duration.ofNanos(System.nanoTime() - since).compareTo(patience) < 0;
+    return waiting && Duration.ofNanos(System.nanoTime() - since).compareTo(maxOutage) < 0;
   }
 
   private synchronized void startClock() {

@@ -40,7 +40,7 @@ abstract class OnPostgres {
     return open(server.source(), builder -> builder);
   }
 
-  JdbcJournal open(DataSource source, UnaryOperator<PostgresBuilder> settings) {
+  JdbcJournal open(DataSource source, UnaryOperator<JdbcJournal.Builder> settings) {
     JdbcJournal journal =
         settings.apply(JdbcJournal.postgresBuilder(source).schema(schema)).build();
     opened.add(journal);

@@ -34,13 +34,13 @@ class PostgresOutageIT extends OnPostgres {
     try (Journal journal =
         JdbcJournal.postgresBuilder(dataSource)
             .schema(project)
-            .patience(Duration.ofMinutes(10))
+            .maxOutage(Duration.ofMinutes(10))
             .onOutage(Runnable::run, outages::add)
             .build()) {
       Lease lease = journal.acquire("s").join();
       Journal away = open(watched(), builder -> builder);
       away.acquire("theirs").join();
-      Journal impatient = open(server.source(), builder -> builder.patience(Duration.ZERO));
+      Journal impatient = open(server.source(), builder -> builder.maxOutage(Duration.ZERO));
       append(impatient, "t", 0, "1").join();
       Journal closed = open();
       Journal follower = open();
@@ -89,7 +89,8 @@ class PostgresOutageIT extends OnPostgres {
     server.sql("UPDATE " + schema + ".leases SET holder = 'gone'");
     // Its time counts from the server's start, however long ago it was last seen.
     Journal early =
-        open(server.source(), builder -> builder.grace(Duration.ofDays(1)).patience(Duration.ZERO));
+        open(
+            server.source(), builder -> builder.grace(Duration.ofDays(1)).maxOutage(Duration.ZERO));
     assertRefused(Kind.UNAVAILABLE, early.acquire("s")).contains("may yet come back");
 
     server.sql("UPDATE " + schema + ".holders SET seen = now()");
@@ -130,7 +131,7 @@ class PostgresOutageIT extends OnPostgres {
 
   @Test
   void aLeaseThatNoCallerHasIsNotKeptForEver() throws Exception {
-    Journal journal = open(watched(), builder -> builder.patience(Duration.ZERO));
+    Journal journal = open(watched(), builder -> builder.maxOutage(Duration.ZERO));
     Lease released = journal.acquire("released").join();
     holdCommits("leases", "NEW.name = 'doubtful' AND NEW.token = 1 AND NEW.holder IS NOT NULL");
     var doubtful = journal.acquire("doubtful");

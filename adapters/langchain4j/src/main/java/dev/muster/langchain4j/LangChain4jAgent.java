@@ -63,8 +63,8 @@ public final class LangChain4jAgent implements Agent {
     private final List<Offer> tools = new ArrayList<>();
     private boolean fileTools;
     private int maxRequests = 100;
-    private int toolOutputLimit = 20_000;
-    private int contextLimit = 300_000;
+    private int maxToolOutput = 20_000;
+    private int maxContext = 300_000;
     private int retries = 3;
     private Duration firstWait = Duration.ofSeconds(2);
 
@@ -119,8 +119,8 @@ public final class LangChain4jAgent implements Agent {
     }
 
     /** The most characters of one tool's output, from 1,000; by default 20,000. */
-    public Builder toolOutputLimit(int characters) {
-      toolOutputLimit = atLeast(1000, "toolOutputLimit", characters);
+    public Builder maxToolOutput(int characters) {
+      maxToolOutput = atLeast(1000, "maxToolOutput", characters);
       return this;
     }
 
@@ -128,8 +128,8 @@ public final class LangChain4jAgent implements Agent {
      * The characters of conversation past which old tool output, and then old turns, are left out
      * of a request, from 1,000; by default 300,000.
      */
-    public Builder contextLimit(int characters) {
-      contextLimit = atLeast(1000, "contextLimit", characters);
+    public Builder maxContext(int characters) {
+      maxContext = atLeast(1000, "maxContext", characters);
       return this;
     }
 
@@ -155,11 +155,11 @@ public final class LangChain4jAgent implements Agent {
     public LangChain4jAgent build() {
       List<Offer> all = new ArrayList<>(tools);
       if (fileTools) {
-        all.addAll(new FileTools(toolOutputLimit).offers());
+        all.addAll(new FileTools(maxToolOutput).offers());
       }
-      Toolbox toolbox = new Toolbox(all, toolOutputLimit);
+      Toolbox toolbox = new Toolbox(all, maxToolOutput);
       return new LangChain4jAgent(
-          new Setup(model, toolbox, maxRequests, contextLimit, retries, firstWait));
+          new Setup(model, toolbox, maxRequests, maxContext, retries, firstWait));
     }
 
     private static int atLeast(int least, String setting, int value) {

@@ -134,7 +134,7 @@ class ConversationTest extends WithServer {
             Client.OPEN_AI_BLOCKING
                 .at(serve(read, read, says("Seen")))
                 .fileTools()
-                .contextLimit(1000));
+                .maxContext(1000));
     soon(session.send("Read it twice"));
     assertThat(server.latest().lines())
         .filteredOn(line -> line.startsWith("tool: "))

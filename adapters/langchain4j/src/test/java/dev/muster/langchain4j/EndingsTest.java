@@ -108,7 +108,7 @@ class EndingsTest extends WithServer {
                     error(400, "prompt is too long"))));
     assertThat(soon(session.send("a")).reason()).contains("answered 401", "Bad key");
     assertThat(soon(session.send("b")).reason()).contains("insufficient_quota");
-    assertThat(soon(session.send("c")).reason()).endsWith("lower the agent's contextLimit");
+    assertThat(soon(session.send("c")).reason()).endsWith("lower the agent's maxContext");
     assertThat(server.requests).hasSize(3);
   }
 

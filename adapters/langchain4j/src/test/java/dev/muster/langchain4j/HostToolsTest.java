@@ -179,7 +179,7 @@ class HostToolsTest extends WithServer {
     ask(
         Client.OPEN_AI_BLOCKING
             .at(serve(calls("build", ""), says("Done")))
-            .toolOutputLimit(1000)
+            .maxToolOutput(1000)
             .tool(
                 ToolKind.READ,
                 BUILD,

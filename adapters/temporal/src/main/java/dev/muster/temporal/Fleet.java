@@ -115,7 +115,7 @@ public final class Fleet implements AutoCloseable {
     private String namespace = "default";
     private String queue = "muster";
     private Optional<String> remote = Optional.empty();
-    private int historyLimit = 4000;
+    private int maxHistoryEvents = 4000;
     private Consumer<WorkflowServiceStubsOptions.Builder> connection = options -> {};
 
     private Builder(String address, Journal journal, Muster.Builder muster) {
@@ -166,12 +166,12 @@ public final class Fleet implements AutoCloseable {
      * How many events a workflow's history may have before the run continues as new, which it does
      * between tasks. From 1 to 40,000; by default 4,000.
      */
-    public Builder historyLimit(int events) {
+    public Builder maxHistoryEvents(int events) {
       if (events < 1 || events > 40_000) {
         throw new IllegalArgumentException(
-            "the history limit is " + events + "; it must be from 1 to 40000");
+            "maxHistoryEvents is " + events + "; it must be from 1 to 40000");
       }
-      historyLimit = events;
+      maxHistoryEvents = events;
       return this;
     }
 
@@ -192,7 +192,7 @@ public final class Fleet implements AutoCloseable {
     public Fleet connect() {
       return new Fleet(
           new Node(
-              new Settings(address, namespace, queue, remote, historyLimit, connection),
+              new Settings(address, namespace, queue, remote, maxHistoryEvents, connection),
               journal,
               muster));
     }

@@ -88,7 +88,7 @@ public final class WorkOptions {
      * Which setup and gate commands a run may bring; by default none. They run in a shell on this
      * machine. A run with any other fails before anything is started.
      */
-    public Builder commands(Predicate<String> allowed) {
+    public Builder allowCommands(Predicate<String> allowed) {
       commands = requireNonNull(allowed, "allowed");
       return this;
     }
@@ -98,7 +98,7 @@ public final class WorkOptions {
      * Muster.resume}; or throws, to refuse it. By default every member has the agent of Muster's
      * builder. It is called on any thread, each time that a run comes to this worker.
      */
-    public Builder runs(BiConsumer<RunSpec, RunOptions.Builder> equip) {
+    public Builder runOptions(BiConsumer<RunSpec, RunOptions.Builder> equip) {
       runs = requireNonNull(equip, "equip");
       return this;
     }

@@ -105,7 +105,8 @@ final class FleetIT {
         scenario.play(local, (team, options) -> muster.start(team, GOAL, options.build()));
     assertThat(embedded.await().outcome()).isEqualTo(scenario.outcome);
 
-    site.worker(server.address(), "one", crew.agent, WorkOptions.builder().commands(any -> true));
+    site.worker(
+        server.address(), "one", crew.agent, WorkOptions.builder().allowCommands(any -> true));
     Fleet fleet = client();
     Run remote = scenario.play(crew, (team, options) -> fleet.start(team, GOAL, options.build()));
 
@@ -145,7 +146,7 @@ final class FleetIT {
 
     Muster.Builder machine = Muster.builder().project(clone).state(state).agent(agent);
     try (Fleet worker = Fleet.builder(address, journal, machine).remote("origin").connect()) {
-      worker.work(WorkOptions.builder().slots(8).commands("test -f README"::equals).build());
+      worker.work(WorkOptions.builder().slots(8).allowCommands("test -f README"::equals).build());
 
       Muster.Builder laptop = Muster.builder().project(project);
       try (Fleet fleet = Fleet.builder(address, journal, laptop).remote("origin").connect()) {
@@ -168,7 +169,7 @@ final class FleetIT {
     crew.plays("bob", Crew.waits(working, gate).write("b", "by bob").say("Done."));
     site.worker(server.address(), "one", crew.agent, WorkOptions.builder().slots(1));
     Run run =
-        site.client(server.address(), fleet -> fleet.historyLimit(1))
+        site.client(server.address(), fleet -> fleet.maxHistoryEvents(1))
             .start(
                 Crew.team(Team.Mode.REFLECT, Team.Worktrees.FULLY_ISOLATED),
                 GOAL,
@@ -198,7 +199,7 @@ final class FleetIT {
         cable.address(),
         "one",
         crew.agent,
-        WorkOptions.builder().slots(1).commands(any -> true).lostAfter(Duration.ofSeconds(6)));
+        WorkOptions.builder().slots(1).allowCommands(any -> true).lostAfter(Duration.ofSeconds(6)));
     Fleet fleet = client();
     Run run = fleet.start(Crew.inTurn(), GOAL, RunOptions.builder().setup("touch ready").build());
     await(working);
@@ -214,7 +215,10 @@ final class FleetIT {
             .write("b", "by bob")
             .say("Done."));
     site.worker(
-        server.address(), "two", heirs.agent, WorkOptions.builder().slots(1).commands(any -> true));
+        server.address(),
+        "two",
+        heirs.agent,
+        WorkOptions.builder().slots(1).allowCommands(any -> true));
     await(heirWorks);
     gate.complete(null);
     cable.mend();

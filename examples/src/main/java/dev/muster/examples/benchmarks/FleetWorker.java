@@ -104,7 +104,7 @@ final class FleetWorker implements AutoCloseable {
             WorkOptions.builder()
                 .slots(Integer.parseInt(arguments[2]))
                 .lostAfter(LOST_AFTER)
-                .runs(
+                .runOptions(
                     (spec, options) ->
                         spec.team()
                             .members()

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.jdbc.JdbcJournal;
-import dev.muster.jdbc.PostgresBuilder;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
@@ -128,7 +127,7 @@ final class PostgresUrl implements JournalUrl {
     for (String name : revealingVariables()) {
       System.getProperties().merge(PRIVATE_VARIABLES, name, (earlier, one) -> earlier + "," + one);
     }
-    PostgresBuilder builder =
+    JdbcJournal.Builder builder =
         JdbcJournal.postgresBuilder(new DriverSource(toString(), properties()))
             .onOutage(Runnable::run, outages);
     Optional.ofNullable(shown.get("currentSchema")).ifPresent(builder::schema);

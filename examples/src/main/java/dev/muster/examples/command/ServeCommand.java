@@ -77,7 +77,7 @@ final class ServeCommand implements Callable<Integer> {
     Path scratch = common.stateFolder().resolve("radar");
     String ref = base;
     project.radar(radar -> (ref == null ? radar : radar.base(ref)).scratch(scratch));
-    runs.ifPresent(project::runs);
+    runs.ifPresent(project::runOptions);
     return project.build();
   }
 

@@ -66,8 +66,8 @@ final class WorkerCommand implements Callable<Integer> {
         WorkOptions.builder()
             .slots(slots)
             .lostAfter(lostAfter)
-            .commands(command -> anyCommand || commands.contains(command))
-            .runs(this::equip)
+            .allowCommands(command -> anyCommand || commands.contains(command))
+            .runOptions(this::equip)
             .build();
     agents.checkForAnyTeam();
     Muster.Builder machine =

@@ -24,7 +24,7 @@ public abstract class FileEventsContract {
   protected FileEventsContract() {}
 
   /** The source to check. */
-  protected abstract FileEvents events();
+  protected abstract FileEvents fileEvents();
 
   /** Whether it is expected to hear of changes here, and not merely to admit that it cannot. */
   protected boolean hears() {
@@ -36,7 +36,7 @@ public abstract class FileEventsContract {
   }
 
   @Test
-  void tellsOfNewWrittenAndRemovedFiles(@TempDir Path root) throws IOException {
+  final void tellsOfNewWrittenAndRemovedFiles(@TempDir Path root) throws IOException {
     check(
         root,
         () -> {
@@ -48,7 +48,7 @@ public abstract class FileEventsContract {
   }
 
   @Test
-  void tellsOfBothEndsOfARename(@TempDir Path root) throws IOException {
+  final void tellsOfBothEndsOfARename(@TempDir Path root) throws IOException {
     check(
         root,
         () -> Files.move(root.resolve("src"), root.resolve("lib")),
@@ -56,7 +56,7 @@ public abstract class FileEventsContract {
   }
 
   @Test
-  void tellsOfFilesInANewFolder(@TempDir Path root) throws IOException {
+  final void tellsOfFilesInANewFolder(@TempDir Path root) throws IOException {
     check(
         root,
         () -> Files.writeString(Files.createDirectories(root.resolve("x/y")).resolve("z"), "deep"),
@@ -64,7 +64,7 @@ public abstract class FileEventsContract {
   }
 
   @Test
-  void tellsOfAFileWhoseSizeAndTimeAreAsBefore(@TempDir Path root) throws IOException {
+  final void tellsOfAFileWhoseSizeAndTimeAreAsBefore(@TempDir Path root) throws IOException {
     Path file = root.resolve("src/a.txt");
     check(
         root,
@@ -76,7 +76,7 @@ public abstract class FileEventsContract {
   }
 
   @Test
-  void losesNothingOfABurst(@TempDir Path root) throws IOException {
+  final void losesNothingOfABurst(@TempDir Path root) throws IOException {
     List<String> paths = IntStream.range(0, 1500).mapToObj(n -> "src/" + n).toList();
     check(
         root,
@@ -92,7 +92,7 @@ public abstract class FileEventsContract {
     Files.createDirectory(root.resolve("src"));
     Files.writeString(root.resolve("src/a.txt"), "a");
     Files.writeString(root.resolve("src/b.txt"), "b");
-    try (FileEvents.Watch watch = events().watch(root, told::add)) {
+    try (FileEvents.Watch watch = fileEvents().watch(root, told::add)) {
       watch.cover("");
       watch.cover("src");
       watch.flush();

@@ -4,7 +4,7 @@ import dev.muster.core.files.spi.FileEvents;
 
 class SystemFileEventsTest extends FileEventsContract {
   @Override
-  protected FileEvents events() {
+  protected FileEvents fileEvents() {
     return FileEvents.system();
   }
 

@@ -12,11 +12,11 @@ import java.util.List;
  * @param tasks the most tasks that the engine runs before the next action; {@link #SETTLE} for all
  *     that are due, and a millisecond more
  */
-public record Action(Kind kind, int choice, int tasks) {
+record Action(Kind kind, int choice, int tasks) {
   /** Lets the engine come to rest before the next action. */
-  public static final int SETTLE = Integer.MAX_VALUE;
+  static final int SETTLE = Integer.MAX_VALUE;
 
-  public Action {
+  Action {
     requireNonNull(kind, "kind");
     if (choice < 0 || tasks < 0) {
       throw new IllegalArgumentException(
@@ -34,8 +34,8 @@ public record Action(Kind kind, int choice, int tasks) {
     return kind + " " + choice + (tasks == SETTLE ? "" : ", then " + tasks + " tasks");
   }
 
-  /** What is done. More kinds may be added. */
-  public enum Kind {
+  /** What is done. */
+  enum Kind {
     /** The user sends a prompt, or starts a run. */
     BEGIN,
     /** The user aborts the turn, or cancels the run. */

@@ -24,7 +24,7 @@ public abstract class DiffStoreContract {
   protected abstract Optional<String> read(String path) throws IOException;
 
   @Test
-  public void aTextIsReadBackWhole() throws IOException {
+  final void aTextIsReadBackWhole() throws IOException {
     DiffStore store = emptyStore();
     String text = "1 +caf\u00e9 \ud83d\ude00\r\n".repeat(30_000);
 
@@ -37,7 +37,7 @@ public abstract class DiffStoreContract {
   }
 
   @Test
-  public void clearingRemovesOneReviewsTextsAndNoOthers() throws IOException {
+  final void clearingRemovesOneReviewsTextsAndNoOthers() throws IOException {
     DiffStore store = emptyStore();
     String first = store.put("r1", "1-a.py.diff", "first");
     String second = store.put("r10", "1-a.py.diff", "second");
@@ -54,7 +54,7 @@ public abstract class DiffStoreContract {
 
   @Test
   @Timeout(60)
-  public void reviewsMayUseItAtOnce() throws IOException {
+  final void reviewsMayUseItAtOnce() throws IOException {
     DiffStore store = emptyStore();
     ExecutorService threads = Executors.newFixedThreadPool(8);
     try {

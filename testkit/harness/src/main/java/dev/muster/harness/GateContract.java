@@ -37,14 +37,14 @@ public abstract class GateContract {
 
   @Test
   @Timeout(60)
-  public void aPassReachesTheRun(@TempDir Path folder) {
+  final void aPassReachesTheRun(@TempDir Path folder) {
     CheckResult result = firstCheck(passing(), folder);
     assertTrue(result.passed(), result::toString);
   }
 
   @Test
   @Timeout(60)
-  public void aFailureTellsTheTeamWhatWasFound(@TempDir Path folder) {
+  final void aFailureTellsTheTeamWhatWasFound(@TempDir Path folder) {
     CheckResult result = firstCheck(failing("three tests fail"), folder);
     assertFalse(result.passed(), result::toString);
     assertTrue((result.summary() + result.output()).contains("three tests fail"), result::toString);
@@ -53,7 +53,7 @@ public abstract class GateContract {
   /** The run gives up on a gate 15 seconds after stopping it, so this one has to obey. */
   @Test
   @Timeout(14)
-  public void aCheckStopsAtItsTimeLimit(@TempDir Path folder) {
+  final void aCheckStopsAtItsTimeLimit(@TempDir Path folder) {
     CheckResult result = firstCheck(endless(Duration.ofMillis(300)), folder);
     assertTrue(!result.passed() && result.summary().contains("timed out"), result::toString);
   }

@@ -82,7 +82,7 @@ public final class Generators {
   }
 
   /** Actions that cause or prepare a fault. */
-  public static Arbitrary<Action> faults() {
+  private static Arbitrary<Action> faults() {
     return actions(
         Action.Kind.DROP,
         Action.Kind.DELAY,
@@ -95,7 +95,10 @@ public final class Generators {
         Action.Kind.CRASH);
   }
 
-  /** Schedules for {@link Simulator#replay}: ordinary work, with faults among it. */
+  /**
+   * Schedules for {@link Simulator#replay}: ordinary work, with faults among it. Events are
+   * dropped, delayed and repeated, appends fail, the clock jumps and the host crashes.
+   */
   public static Arbitrary<Schedule> schedules(Scenario scenario) {
     Arbitrary<Action> work =
         actions(Action.Kind.BEGIN, Action.Kind.SAY, Action.Kind.WORK, Action.Kind.FINISH);

@@ -1,7 +1,7 @@
 package dev.muster.harness;
 
-/** What the simulator holds the engine to. More may be added. */
-public enum Invariant {
+/** What the simulator holds the engine to. */
+enum Invariant {
   /** Every turn and run ends in the journal exactly once, and whoever waits for it is told. */
   ENDS_ONCE,
   /** A turn's outcome follows from what its own latest attempt reported. */

@@ -52,7 +52,7 @@ public abstract class IsolatingProjectContract extends ProjectContract {
   }
 
   @Test
-  public void membersStartAlikeAndDoNotSeeEachOthersWork() {
+  final void membersStartAlikeAndDoNotSeeEachOthersWork() {
     Places at = open();
 
     saved(at.a(), "one", "of a");
@@ -63,7 +63,7 @@ public abstract class IsolatingProjectContract extends ProjectContract {
   }
 
   @Test
-  public void workInDifferentFilesLandsInOrderAndReachesAMemberThatCatchesUp() {
+  final void workInDifferentFilesLandsInOrderAndReachesAMemberThatCatchesUp() {
     Places at = open();
 
     List<MergeAttempt> landings =
@@ -89,7 +89,7 @@ public abstract class IsolatingProjectContract extends ProjectContract {
   }
 
   @Test
-  public void aMergeCanBeRepeatedAfterACrash() {
+  final void aMergeCanBeRepeatedAfterACrash() {
     Places at = open();
     List<MergeOffer> offers =
         List.of(
@@ -105,7 +105,7 @@ public abstract class IsolatingProjectContract extends ProjectContract {
   }
 
   @Test
-  public void aConflictChangesNothingAndLandsOnlyOnceItIsResolvedWithBothSides() {
+  final void aConflictChangesNothingAndLandsOnlyOnceItIsResolvedWithBothSides() {
     Places at = open();
 
     List<MergeAttempt> landings =
@@ -137,7 +137,7 @@ public abstract class IsolatingProjectContract extends ProjectContract {
   }
 
   @Test
-  public void restoringGoesBackToASaveAndIsSafeToRepeat() {
+  final void restoringGoesBackToASaveAndIsSafeToRepeat() {
     Project project = project();
     Workspace before = project.open(RUN, spec);
     Snapshot first = saved(before, "one", "first");

@@ -33,7 +33,7 @@ public abstract class ProjectContract {
   protected abstract void write(Site site, String content);
 
   @Test
-  public void aWorkspaceThatNobodyTouchedIsUnchanged() {
+  final void aWorkspaceThatNobodyTouchedIsUnchanged() {
     Workspace workspace = open(project());
     assertTrue(Path.of(workspace.site().folder()).isAbsolute(), "the folder is not absolute");
     assertEquals(workspace.site().start().state(), workspace.save("nothing", true).state());
@@ -41,7 +41,7 @@ public abstract class ProjectContract {
   }
 
   @Test
-  public void statesAreEqualForEqualContentAndOnlyThen() {
+  final void statesAreEqualForEqualContentAndOnlyThen() {
     Workspace workspace = open(project());
     String first = saved(workspace, "first").state();
     assertNotEquals(workspace.site().start().state(), first);
@@ -50,7 +50,7 @@ public abstract class ProjectContract {
   }
 
   @Test
-  public void theDiffReachesTheLastSaveAndNoFurther() {
+  final void theDiffReachesTheLastSaveAndNoFurther() {
     Workspace workspace = open(project());
     saved(workspace, "kept");
     write(workspace.site(), "pending");
@@ -60,7 +60,7 @@ public abstract class ProjectContract {
   }
 
   @Test
-  public void reopeningKeepsTheSiteAndTheWorkThatWasNotSaved() {
+  final void reopeningKeepsTheSiteAndTheWorkThatWasNotSaved() {
     Project project = project();
     Workspace before = open(project);
     Snapshot latest = saved(before, "kept");
@@ -72,7 +72,7 @@ public abstract class ProjectContract {
   }
 
   @Test
-  public void aRunCanBeOpenedAgainOnceItIsDiscarded() {
+  final void aRunCanBeOpenedAgainOnceItIsDiscarded() {
     Project project = project();
     String start = open(project).site().start().state();
     project.discard("run-1", spec);

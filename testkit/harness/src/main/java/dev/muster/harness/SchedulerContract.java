@@ -32,7 +32,7 @@ public abstract class SchedulerContract {
   protected abstract Scheduler scheduler();
 
   @Test
-  public void tasksRunInOrderAndNeverInsideTheCallThatSubmitsThem() {
+  final void tasksRunInOrderAndNeverInsideTheCallThatSubmitsThem() {
     Scheduler scheduler = scheduler();
     List<Integer> ran = new ArrayList<>();
     CompletableFuture<List<Integer>> done = new CompletableFuture<>();
@@ -46,7 +46,7 @@ public abstract class SchedulerContract {
   }
 
   @Test
-  public void timersFireInTheOrderOfTheirTimesAndNotEarly() {
+  final void timersFireInTheOrderOfTheirTimesAndNotEarly() {
     Scheduler scheduler = scheduler();
     Instant start = scheduler.now();
     CompletableFuture<Instant> soon = new CompletableFuture<>();
@@ -58,7 +58,7 @@ public abstract class SchedulerContract {
   }
 
   @Test
-  public void aCancelledTimerNeverFiresAndMayBeCancelledAgain() {
+  final void aCancelledTimerNeverFiresAndMayBeCancelledAgain() {
     Scheduler scheduler = scheduler();
     AtomicBoolean fired = new AtomicBoolean();
     CompletableFuture<Boolean> later = new CompletableFuture<>();
@@ -73,7 +73,7 @@ public abstract class SchedulerContract {
   }
 
   @Test
-  public void awaitThrowsWhatTheFutureFailedWith() {
+  final void awaitThrowsWhatTheFutureFailedWith() {
     Scheduler scheduler = scheduler();
     MusterException failure = new MusterException("broken");
     CompletableFuture<String> future = new CompletableFuture<>();
@@ -82,7 +82,7 @@ public abstract class SchedulerContract {
   }
 
   @Test
-  public void awaitInsideATaskIsRefused() {
+  final void awaitInsideATaskIsRefused() {
     Scheduler scheduler = scheduler();
     CompletableFuture<Throwable> thrown =
         CompletableFuture.runAsync(() -> scheduler.await(new CompletableFuture<>()), scheduler)

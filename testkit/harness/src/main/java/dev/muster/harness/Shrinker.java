@@ -15,9 +15,8 @@ final class Shrinker {
     this.best = failed;
     this.broken =
         failed
-            .violation()
-            .orElseThrow(() -> new IllegalArgumentException("the trial has no violation to keep"))
-            .invariant();
+            .broken()
+            .orElseThrow(() -> new IllegalArgumentException("the trial has no violation to keep"));
   }
 
   Trial shrink() {
@@ -56,7 +55,7 @@ final class Shrinker {
 
   private boolean adopt(List<Action> actions) {
     Trial trial = replay.apply(best.schedule().with(actions));
-    boolean stillFails = trial.violation().filter(found -> found.invariant() == broken).isPresent();
+    boolean stillFails = trial.broken().filter(broken::equals).isPresent();
     if (stillFails) {
       best = trial;
     }

@@ -32,19 +32,19 @@ public abstract class SimilarityContract {
   protected abstract Similarity similarity();
 
   @Test
-  public void itsThresholdIsAboveZeroAndAtMostOne() {
+  final void itsThresholdIsAboveZeroAndAtMostOne() {
     double threshold = similarity().threshold();
     assertTrue(threshold > 0 && threshold <= 1, () -> "the threshold is " + threshold);
   }
 
   @Test
-  public void aReviewMayHaveNoFindingOrOne() {
+  final void aReviewMayHaveNoFindingOrOne() {
     assertNotNull(similarity().among(List.of()));
     assertNotNull(similarity().among(TEXTS.subList(0, 1)));
   }
 
   @Test
-  public void anyTwoTextsGetOneScoreEitherWayRoundAndEveryTime() {
+  final void anyTwoTextsGetOneScoreEitherWayRoundAndEveryTime() {
     Similarity.Scores scores = similarity().among(TEXTS);
     Similarity.Scores again = similarity().among(TEXTS);
     for (int i = 0; i < TEXTS.size(); i++) {
@@ -58,12 +58,12 @@ public abstract class SimilarityContract {
   }
 
   @Test
-  public void equalTextsScoreOne() {
+  final void equalTextsScoreOne() {
     assertEquals(1, similarity().among(TEXTS).between(0, 3), ROUNDING);
   }
 
   @Test
-  public void theAggregatorMergesARewordingAndNothingElse() {
+  final void theAggregatorMergesARewordingAndNothingElse() {
     List<ReviewerResult> results =
         IntStream.range(0, 3)
             .mapToObj(

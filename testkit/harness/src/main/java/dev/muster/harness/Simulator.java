@@ -6,8 +6,8 @@ import dev.muster.core.journal.spi.Journal;
 import java.util.function.Supplier;
 
 /**
- * Runs the real engine on the calling thread, in virtual time and among faults, and checks each
- * {@link Invariant} as it goes. Immutable; trials share nothing, so several threads may run them.
+ * Runs the real engine on the calling thread, in virtual time and among faults, and checks its
+ * invariants as it goes. Immutable; trials share nothing, so several threads may run them.
  */
 public final class Simulator {
   private static final int STEPS = 60;

@@ -70,7 +70,7 @@ public abstract class SnapshotStoreContract {
   }
 
   @Test
-  void aNewStoreHasNothing() {
+  final void aNewStoreHasNothing() {
     SnapshotStore store = store();
     assertEquals(List.of(), store.notesAfter(0));
     assertFalse(store.has(id(noise(1))));
@@ -79,7 +79,7 @@ public abstract class SnapshotStoreContract {
   }
 
   @Test
-  void objectsOfAnySizeAndNotesOfAnyTextOutliveTheStore() {
+  final void objectsOfAnySizeAndNotesOfAnyTextOutliveTheStore() {
     Map<ObjectId, byte[]> objects = new LinkedHashMap<>();
     Stream.of(noise(0), noise(1), noise(4000), noise(3_000_000), new byte[3_000_000])
         .forEach(bytes -> objects.put(id(bytes), bytes));
@@ -97,7 +97,7 @@ public abstract class SnapshotStoreContract {
   }
 
   @Test
-  void aNoteGoesOnlyAfterTheLastAndBringsItsObjectsToOtherStores() {
+  final void aNoteGoesOnlyAfterTheLastAndBringsItsObjectsToOtherStores() {
     SnapshotStore one = store();
     SnapshotStore other = store();
     assertTrue(other.append(0, "first"));
@@ -111,7 +111,7 @@ public abstract class SnapshotStoreContract {
   }
 
   @Test
-  void aSweepKeepsJustWhatItIsToldToForEveryStore() {
+  final void aSweepKeepsJustWhatItIsToldToForEveryStore() {
     SnapshotStore one = store();
     SnapshotStore other = store();
     ObjectId kept = id(noise(10));
@@ -133,7 +133,7 @@ public abstract class SnapshotStoreContract {
   }
 
   @Test
-  void aLockHasOneHolderAndAnyName() {
+  final void aLockHasOneHolderAndAnyName() {
     String name = "folder /../a b/\u00e9" + "x".repeat(500);
     SnapshotStore one = store();
     SnapshotStore other = store();
@@ -151,7 +151,7 @@ public abstract class SnapshotStoreContract {
   }
 
   @Test
-  void aHintIsTheLastOneOrNone() {
+  final void aHintIsTheLastOneOrNone() {
     SnapshotStore store = store();
     store.saveHint("a", noise(50));
     store.saveHint("a", noise(5));
@@ -160,7 +160,7 @@ public abstract class SnapshotStoreContract {
   }
 
   @Test
-  void writersAtOnceLoseNothing() throws InterruptedException, ExecutionException {
+  final void writersAtOnceLoseNothing() throws InterruptedException, ExecutionException {
     List<SnapshotStore> stores = List.of(store(), store());
     List<Callable<Boolean>> writers = new ArrayList<>();
     for (int n = 1; n <= 40; n++) {

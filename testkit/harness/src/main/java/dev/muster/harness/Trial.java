@@ -34,9 +34,13 @@ public final class Trial {
     return faults;
   }
 
-  /** The first violation, at which the trial stopped. */
-  public Optional<Violation> violation() {
-    return violation;
+  /** The invariant at which the trial stopped, and what was seen; empty if all held. */
+  public Optional<String> violation() {
+    return violation.map(Violation::toString);
+  }
+
+  Optional<Invariant> broken() {
+    return violation.map(Violation::invariant);
   }
 
   /** The actions, agent traffic and stored events, a line each, with their virtual times. */
@@ -53,7 +57,7 @@ public final class Trial {
         + ", "
         + steps()
         + " steps: "
-        + violation.map(Violation::toString).orElse("no violation")
+        + violation().orElse("no violation")
         + "\n"
         + transcript();
   }

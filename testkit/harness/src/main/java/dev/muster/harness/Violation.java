@@ -1,7 +1,7 @@
 package dev.muster.harness;
 
 /** An invariant that did not hold, and what was seen. */
-public record Violation(Invariant invariant, String detail) {
+record Violation(Invariant invariant, String detail) {
   @Override
   public String toString() {
     return invariant + ": " + detail;

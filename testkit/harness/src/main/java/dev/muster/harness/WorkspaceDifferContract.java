@@ -47,10 +47,10 @@ public abstract class WorkspaceDifferContract {
    *
    * @param worktrees folders that do not exist yet, to be made worktrees at that base
    */
-  protected abstract WorkspaceDiffer create(Path project, List<Path> worktrees) throws Exception;
+  protected abstract WorkspaceDiffer differ(Path project, List<Path> worktrees) throws Exception;
 
   @Test
-  public void aWorktreeThatIsAsTheBaseHasNoChanges(@TempDir Path folder) throws Exception {
+  final void aWorktreeThatIsAsTheBaseHasNoChanges(@TempDir Path folder) throws Exception {
     try (Site site = new Site(folder)) {
       assertEquals(List.of(), site.differ.diff(site.a).files());
       edit(site.a, 5, "other");
@@ -61,7 +61,7 @@ public abstract class WorkspaceDifferContract {
   }
 
   @Test
-  public void hunksAreInTheBasesLinesAndHaveNoContext(@TempDir Path folder) throws Exception {
+  final void hunksAreInTheBasesLinesAndHaveNoContext(@TempDir Path folder) throws Exception {
     try (Site site = new Site(folder)) {
       edit(site.a, 20, "other");
       edit(site.a, 2, "line 2\nnew\nnewer");
@@ -76,7 +76,7 @@ public abstract class WorkspaceDifferContract {
   }
 
   @Test
-  public void newAndDeletedFilesAreSeenAtOnce(@TempDir Path folder) throws Exception {
+  final void newAndDeletedFilesAreSeenAtOnce(@TempDir Path folder) throws Exception {
     try (Site site = new Site(folder)) {
       site.differ.diff(site.a);
       Files.delete(site.a.resolve(FILE));
@@ -88,7 +88,7 @@ public abstract class WorkspaceDifferContract {
   }
 
   @Test
-  public void resultsAreEqualJustWhileNothingChanges(@TempDir Path folder) throws Exception {
+  final void resultsAreEqualJustWhileNothingChanges(@TempDir Path folder) throws Exception {
     try (Site site = new Site(folder)) {
       edit(site.a, 5, "one");
       Changes first = site.differ.diff(site.a);
@@ -101,7 +101,7 @@ public abstract class WorkspaceDifferContract {
   }
 
   @Test
-  public void pairsAreJudgedInOrderAndEitherWayRound(@TempDir Path folder) throws Exception {
+  final void pairsAreJudgedInOrderAndEitherWayRound(@TempDir Path folder) throws Exception {
     try (Site site = new Site(folder)) {
       edit(site.a, 10, "a");
       edit(site.b, 11, "b");
@@ -123,7 +123,7 @@ public abstract class WorkspaceDifferContract {
   }
 
   @Test
-  public void aFolderThatIsGoneIsAnErrorForItAlone(@TempDir Path folder) throws Exception {
+  final void aFolderThatIsGoneIsAnErrorForItAlone(@TempDir Path folder) throws Exception {
     try (Site site = new Site(folder)) {
       edit(site.a, 5, "a");
       Changes before = site.differ.diff(site.a);
@@ -136,7 +136,7 @@ public abstract class WorkspaceDifferContract {
   }
 
   @Test
-  public void aChangeReachesTheListenerOrThePoll(@TempDir Path folder) throws Exception {
+  final void aChangeReachesTheListenerOrThePoll(@TempDir Path folder) throws Exception {
     try (Site site = new Site(folder)) {
       site.differ.diff(site.a);
       site.told.clear();
@@ -149,7 +149,7 @@ public abstract class WorkspaceDifferContract {
   }
 
   @Test
-  public void itChangesNoFile(@TempDir Path folder) throws Exception {
+  final void itChangesNoFile(@TempDir Path folder) throws Exception {
     Site site = new Site(folder);
     edit(site.a, 10, "a");
     edit(site.b, 10, "b");
@@ -194,7 +194,7 @@ public abstract class WorkspaceDifferContract {
       a = folder.resolve("a");
       b = folder.resolve("b");
       c = folder.resolve("c");
-      differ = create(project, List.of(a, b, c));
+      differ = differ(project, List.of(a, b, c));
       differ.listen(told::add);
     }
 

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 class GitDifferContractTest extends WorkspaceDifferContract {
   @Override
-  protected WorkspaceDiffer create(Path project, List<Path> worktrees) throws Exception {
+  protected WorkspaceDiffer differ(Path project, List<Path> worktrees) throws Exception {
     commitAll(project);
     for (Path worktree : worktrees) {
       git(project, "worktree", "add", "-q", worktree.toString());

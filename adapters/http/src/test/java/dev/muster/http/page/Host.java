@@ -35,7 +35,10 @@ final class Host implements AutoCloseable {
     presets = Presets.of(folder).withUserFile(root.resolve("teams.json"));
     muster = Muster.builder().project(folder).state(root.resolve("state")).build();
     project =
-        ServedProject.builder(muster, folder).presets(presets).runs(team -> options.get()).build();
+        ServedProject.builder(muster, folder)
+            .presets(presets)
+            .runOptions(team -> options.get())
+            .build();
     server = MusterServer.builder().project(project).port(0).start();
   }
 

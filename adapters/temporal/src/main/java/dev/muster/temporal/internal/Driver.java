@@ -42,7 +42,7 @@ final class Driver implements RunWorkflow, Placement.Owner {
   /** The user's inputs, which the machine would refuse or forget while it is taking over. */
   private final Deque<Runnable> requests = new ArrayDeque<>();
 
-  private final JournalCopy copy;
+  private final WorkflowEvents copy;
   private final Placement placement;
   private RunState state = RunState.initial();
   private Optional<String> refusal = Optional.empty();
@@ -55,7 +55,7 @@ final class Driver implements RunWorkflow, Placement.Owner {
   Driver(RunFormat format, Machine machine) {
     this.machine = machine;
     this.format = format;
-    this.copy = new JournalCopy(format, inbox::add);
+    this.copy = new WorkflowEvents(format, inbox::add);
     this.placement = new Placement(format, copy, inbox::add, this);
   }
 

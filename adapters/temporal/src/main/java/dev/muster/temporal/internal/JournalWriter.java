@@ -32,12 +32,13 @@ record JournalWriter(Journal journal) implements Activities.Copying {
         throw new JournalException(
             JournalException.Kind.DAMAGED, stream + " has lost events that were copied to it");
       }
-      if (!JournalCopy.kinds(there).equals(JournalCopy.kinds(rest.subList(0, there.size())))) {
+      if (!WorkflowEvents.kinds(there)
+          .equals(WorkflowEvents.kinds(rest.subList(0, there.size())))) {
         throw ApplicationFailure.newNonRetryableFailure(
             "something else has written to " + stream, "Diverged");
       }
       done += there.size();
     }
-    return JournalCopy.kinds(events);
+    return WorkflowEvents.kinds(events);
   }
 }

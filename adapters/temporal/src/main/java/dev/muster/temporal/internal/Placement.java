@@ -49,7 +49,7 @@ final class Placement {
   }
 
   private final RunFormat format;
-  private final JournalCopy copy;
+  private final WorkflowEvents copy;
   private final Consumer<Runnable> inbox;
   private final Owner owner;
   private final SeatLine line;
@@ -63,7 +63,7 @@ final class Placement {
   private boolean vacated;
   private boolean leaving;
 
-  Placement(RunFormat format, JournalCopy copy, Consumer<Runnable> inbox, Owner owner) {
+  Placement(RunFormat format, WorkflowEvents copy, Consumer<Runnable> inbox, Owner owner) {
     this.format = format;
     this.copy = copy;
     this.inbox = inbox;

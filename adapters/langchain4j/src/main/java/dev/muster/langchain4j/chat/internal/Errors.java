@@ -55,7 +55,7 @@ final class Errors {
                 .orElse("the request to the model failed")
             + ": "
             + Excerpt.line(withoutSecrets(Excerpt.start(said, 2000)), 500)
-            + (TOO_LONG.matcher(said).find() ? "; lower the agent's contextLimit" : "");
+            + (TOO_LONG.matcher(said).find() ? "; lower the agent's maxContext" : "");
     boolean passing =
         http.map(e -> passes(e.statusCode())).orElseGet(() -> passes(causes, said))
             // OpenAI reports an empty account as a rate limit.

@@ -31,7 +31,7 @@ public final class ModelSession implements AgentSession {
     this.setup = setup;
     this.context = context;
     toolbox = context.tools() ? setup.toolbox() : setup.toolbox().emptied();
-    conversation = new Conversation(context.instructions(), setup.contextLimit());
+    conversation = new Conversation(context.instructions(), setup.maxContext());
     History.replay(context.history(), toolbox, conversation);
   }
 

@@ -8,6 +8,6 @@ public record Setup(
     Model model,
     Toolbox toolbox,
     int maxRequests,
-    int contextLimit,
+    int maxContext,
     int retries,
     Duration firstWait) {}

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** A run's events within its workflow, and how far the journal has them. */
-final class JournalCopy {
+final class WorkflowEvents {
   private record Waiter(int position, Runnable then) {}
 
   private final RunFormat format;
@@ -30,7 +30,7 @@ final class JournalCopy {
   private int copied;
   private boolean copying;
 
-  JournalCopy(RunFormat format, Consumer<Runnable> inbox) {
+  WorkflowEvents(RunFormat format, Consumer<Runnable> inbox) {
     this.format = format;
     this.inbox = inbox;
   }
