@@ -5,7 +5,6 @@ import org.jspecify.annotations.NullMarked;
 module dev.muster.examples {
   requires static org.jspecify;
   requires com.fasterxml.jackson.databind;
-  requires com.zaxxer.hikari;
   requires dev.muster.acp;
   requires dev.muster.checkpoint;
   requires dev.muster.convergence;

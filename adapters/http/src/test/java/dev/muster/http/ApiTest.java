@@ -23,26 +23,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Every operation, as a client would use it. {@link Client} holds each answer to its schema. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-class ApiTest {
+class ApiTest extends OnStage {
   private static final String P = Stage.P;
   private static final AtomicInteger TESTS_RUN = new AtomicInteger();
-  private static Stage stage;
-  private static Client client;
-
-  @BeforeAll
-  static void serve(@TempDir Path temporary) throws IOException {
-    stage = new Stage(temporary);
-    client = stage.client;
-  }
 
   @AfterEach
   void reset() {
@@ -52,7 +42,7 @@ class ApiTest {
 
   @AfterAll
   static void everyOperationWasUsed() {
-    stage.close();
+
     long tests =
         Stream.of(ApiTest.class.getDeclaredMethods())
             .filter(method -> method.isAnnotationPresent(Test.class))

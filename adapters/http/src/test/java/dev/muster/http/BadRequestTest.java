@@ -5,37 +5,30 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.MusterException;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** All of it goes to the test's own server, and none of it may start a run. */
-class BadRequestTest {
+class BadRequestTest extends OnStage {
   private static final String RUNS = Stage.P + "/runs";
   private static final String BEARER = "Authorization: Bearer " + Stage.TOKEN;
   private static final String LIST = "GET /api/v1/projects HTTP/1.1";
-  private static Stage stage;
 
   @BeforeAll
-  static void serve(@TempDir Path temporary) throws IOException {
-    stage = new Stage(temporary);
+  static void saveATeam() {
     stage.team("T", "solo");
   }
 
   @AfterAll
   static void nothingChanged() {
-    try (Stage closing = stage) {
-      assertThat(stage.muster.runs()).isEmpty();
-      assertThat(stage.agent.opened()).isEmpty();
-    }
+    assertThat(stage.muster.runs()).isEmpty();
+    assertThat(stage.agent.opened()).isEmpty();
   }
 
   @Test

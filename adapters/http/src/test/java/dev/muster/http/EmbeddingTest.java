@@ -14,7 +14,6 @@ import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.run.domain.MemberTurn;
-import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.net.URI;
@@ -23,24 +22,16 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class EmbeddingTest {
-  private static Stage stage;
+class EmbeddingTest extends OnStage {
   private URI browsed;
 
   @BeforeAll
-  static void prepare(@TempDir Path temporary) throws IOException {
-    stage = new Stage(temporary);
+  static void stopServing() {
     stage.server.close();
-  }
-
-  @AfterAll
-  static void close() {
-    stage.close();
   }
 
   @Test

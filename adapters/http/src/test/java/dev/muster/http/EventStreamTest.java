@@ -11,34 +11,15 @@ import dev.muster.jdbc.JdbcJournal;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.team.domain.Team;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class EventStreamTest {
-  private static Stage stage;
-  private static Client client;
-
-  @BeforeAll
-  static void serve(@TempDir Path temporary) throws IOException {
-    stage = new Stage(temporary);
-    client = stage.client;
-  }
-
-  @AfterAll
-  static void close() {
-    stage.close();
-  }
-
+class EventStreamTest extends OnStage {
   @Test
   void goesOnFromEveryIdAfterARestartWithNoGapOrDouble() {
     ToolCall read = ToolCall.of("read", ToolKind.READ, "Read app.py");

@@ -1,6 +1,7 @@
 package dev.muster.examples.benchmarks;
 
 import dev.muster.core.journal.spi.Journal;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -58,6 +59,11 @@ record AckingJournal(Journal journal, Consumer<Ack> acks) implements Journal {
   @Override
   public CompletableFuture<Void> release(Lease lease) {
     return journal.release(lease);
+  }
+
+  @Override
+  public Duration downtime() {
+    return journal.downtime();
   }
 
   @Override

@@ -52,7 +52,7 @@ final class FleetSite implements AutoCloseable {
     temporal = keep(new TemporalServer());
     servers =
         new FleetWorker.Servers(temporal.address(), postgres.url(), scratch.resolve("remote.git"));
-    journal = keep(JdbcJournal.postgres(keep(FleetWorker.source(postgres.url()))));
+    journal = keep(JdbcJournal.postgres(FleetWorker.source(postgres.url())));
     reader = keep(user().sharedJournal(journal).build());
   }
 

@@ -2,8 +2,8 @@ package dev.muster.examples.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.examples.command.DriverSource;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
 import dev.muster.jdbc.JdbcJournal;
@@ -16,6 +16,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Properties;
+import javax.sql.DataSource;
 
 /**
  * A worker process of the fleet benchmark, with a clone of its own. Its agents are scripted: each
@@ -83,12 +85,8 @@ final class FleetWorker implements AutoCloseable {
     return "Wait " + wait.toMillis();
   }
 
-  static HikariDataSource source(String url) {
-    HikariDataSource source = new HikariDataSource();
-    source.setJdbcUrl(url);
-    source.setMinimumIdle(0);
-    source.setConnectionTimeout(2000);
-    return source;
+  static DataSource source(String url) {
+    return new DriverSource(url, new Properties());
   }
 
   public static void main(String[] arguments) throws IOException {

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * A new connection for each request. A journal keeps its one connection, so a pool would add only
  * threads, and a wait before each failure to connect is reported.
  */
-final class DriverSource implements DataSource {
+public final class DriverSource implements DataSource {
   private final String url;
   private final Properties properties;
 
-  DriverSource(String url, Properties properties) {
+  public DriverSource(String url, Properties properties) {
     this.url = url;
     this.properties = properties;
   }

@@ -5,9 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.examples.benchmarks.PostgresServer;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -57,11 +54,11 @@ class PostgresCommandsIT {
     try {
       watched.runIntoAnOutage();
       muster("runs", "--journal", url).refused("the server is down");
-      assertThat(watched.exit).isNotDone();
+      assertThat(watched.command.hasEnded()).isFalse();
     } finally {
       server.start();
     }
-    Invocation run = watched.end().ended("completed");
+    Invocation run = watched.command.end().ended("completed");
 
     assertThat(run.turns())
         .containsExactly(
@@ -103,7 +100,7 @@ class PostgresCommandsIT {
     try {
       watched.runIntoAnOutage();
       watched.stop.complete(null);
-      run = watched.end().ended("failed");
+      run = watched.command.end().ended("failed");
     } finally {
       server.start();
     }
@@ -190,57 +187,26 @@ class PostgresCommandsIT {
   /** A run on another thread, which cannot end before its check is let go. */
   private final class Watched {
     final CompletableFuture<Void> stop = new CompletableFuture<>();
-    final CompletableFuture<Integer> exit;
-    private final CompletableFuture<Void> working = new CompletableFuture<>();
-    private final CompletableFuture<Void> paused = new CompletableFuture<>();
+    final Background command;
     private final Path gate = temporary.resolve("gate");
-    private final StringWriter out = new StringWriter();
-    private final StringWriter err =
-        new StringWriter() {
-          @Override
-          public void write(String text, int from, int length) {
-            super.write(text, from, length);
-            if (text.contains("implementer is working")) {
-              working.complete(null);
-            } else if (text.contains("paused, and trying again")) {
-              paused.complete(null);
-            }
-          }
-        };
 
     Watched(String url) {
-      Terminal terminal =
-          new Terminal(
-              InputStream.nullInputStream(),
-              new PrintWriter(out),
-              new PrintWriter(err),
-              false,
-              false,
-              stop);
       // It also runs before any work, and must not wait then.
       String check =
           "[ -e answer.txt ] && while [ -d '%s' ] && [ ! -e '%s' ]; do sleep 0.05; done"
               .formatted(temporary, gate);
-      String[] words =
-          sandbox
-              .arguments(
-                  "run", "--json", "--journal", url, "--agent", agent(), "--verify", check, "Go")
-              .toArray(String[]::new);
-      exit =
-          CompletableFuture.supplyAsync(
-              () -> Main.execute(terminal, words), task -> new Thread(task).start());
+      command =
+          new Background(
+              stop,
+              sandbox.arguments(
+                  "run", "--json", "--journal", url, "--agent", agent(), "--verify", check, "Go"));
     }
 
     void runIntoAnOutage() throws IOException {
-      CompletableFuture.anyOf(working, exit).join();
+      command.awaitProgress("implementer is working");
       server.stop();
       Files.createFile(gate);
-      CompletableFuture.anyOf(paused, exit).join();
-      assertThat(paused).as("%s", err).isDone();
-    }
-
-    Invocation end() {
-      return new Invocation(exit.join(), out.toString(), err.toString());
+      command.awaitProgress("paused, and trying again");
     }
   }
 }

@@ -59,7 +59,7 @@ final class Play {
   void apply(Action action) {
     guarded(
         () -> {
-          Optional<Runnable> deed = stage.prepare(action).or(() -> world.prepare(action));
+          Optional<Runnable> deed = prepare(action);
           if (deed.isPresent()) {
             applied.add(action);
             world.log.add("step", action);
@@ -71,6 +71,25 @@ final class Play {
             }
           }
         });
+  }
+
+  private Optional<Runnable> prepare(Action action) {
+    return switch (action.kind()) {
+      case RESTART -> Optional.of(this::restart);
+      case CRASH -> Optional.of(() -> crash(action));
+      default -> stage.prepare(action).or(() -> world.prepare(action));
+    };
+  }
+
+  private void restart() {
+    stage.shutDown();
+    stage.open();
+  }
+
+  private void crash(Action action) {
+    world.crash(action);
+    stage.crashed();
+    stage.open();
   }
 
   Trial finish() {

@@ -45,13 +45,7 @@ final class RadarStage implements Stage {
   @Override
   public void open() {
     Host host = world.host();
-    Sessions sessions =
-        Sessions.builder()
-            .scheduler(host)
-            .executor(host)
-            .sharedJournal(world.journal())
-            .ids(world::newId)
-            .build();
+    Sessions sessions = world.sessions();
     Radar radar =
         Radar.builder("simulated", worktrees)
             .scheduler(host)
@@ -107,24 +101,12 @@ final class RadarStage implements Stage {
       case PAUSE -> Optional.of(worktrees::shift);
       case CLOSE -> Optional.of(() -> worktrees.toggleBroken(action.pick(RadarWorktrees.SESSIONS)));
       case ANSWER -> Optional.of(() -> refusing = !refusing);
-      case RESTART -> replacingHost(this::shutDown);
-      case CRASH -> replacingHost(() -> world.crash(action));
       default -> Optional.empty();
     };
   }
 
-  private Optional<Runnable> replacingHost(Runnable end) {
-    return Optional.of(
-        () -> {
-          end.run();
-          open();
-        });
-  }
-
   private Optional<Session> session() {
-    return Optional.of(opening)
-        .filter(open -> open.isDone() && !open.isCompletedExceptionally())
-        .map(CompletableFuture::join);
+    return World.opened(opening);
   }
 
   private void prompt() {
@@ -135,14 +117,11 @@ final class RadarStage implements Stage {
     }
   }
 
-  private void shutDown() {
+  @Override
+  public void shutDown() {
     world.time.advance(Duration.ZERO);
     world.shutDown(close);
   }
-
-  /** All of its checks are made as events are stored. */
-  @Override
-  public void checkAtRest() {}
 
   @Override
   public void finish() {

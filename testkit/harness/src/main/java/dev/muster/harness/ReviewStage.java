@@ -115,18 +115,6 @@ final class ReviewStage implements Stage {
       case BEGIN -> World.when(running.isEmpty(), this::begin);
       case STOP -> running.map(review -> review::cancel);
       case FINISH -> world.agent.running().map(attempt -> () -> answer(attempt, action.choice()));
-      case RESTART ->
-          Optional.of(
-              () -> {
-                shutDown();
-                open();
-              });
-      case CRASH ->
-          Optional.of(
-              () -> {
-                world.crash(action);
-                open();
-              });
       default -> Optional.empty();
     };
   }
@@ -181,7 +169,8 @@ final class ReviewStage implements Stage {
     world.agent.finish(attempt, answer);
   }
 
-  private void shutDown() {
+  @Override
+  public void shutDown() {
     world.shutDown(requireNonNull(panel)::close);
     world.log.require(running.isEmpty(), Invariant.ENDS_ONCE, () -> "a review outlasted its host");
   }
@@ -209,13 +198,7 @@ final class ReviewStage implements Stage {
   /** A review is not resumed, so a turn that lost its host or its journal ends only in this way. */
   private void closeAbandonedSessions() {
     Host host = world.host();
-    Sessions tidier =
-        Sessions.builder()
-            .scheduler(host)
-            .executor(host)
-            .sharedJournal(world.journal())
-            .ids(world::newId)
-            .build();
+    Sessions tidier = world.sessions();
     for (Stored opened : List.copyOf(sessions)) {
       if (world.turns.all().stream()
           .anyMatch(turn -> turn.stream.equals(opened.stream()) && turn.end().isEmpty())) {

@@ -82,13 +82,7 @@ final class RewindStage implements Stage {
   public void open() {
     Host host = world.host();
     store = new HostStore(disk, world.log, this::noted);
-    sessions =
-        Sessions.builder()
-            .scheduler(host)
-            .executor(host)
-            .sharedJournal(world.journal())
-            .ids(world::newId)
-            .build();
+    sessions = world.sessions();
     checkpoints =
         Checkpoints.builder()
             .store(store)
@@ -144,9 +138,7 @@ final class RewindStage implements Stage {
   }
 
   private Optional<Session> session() {
-    return Optional.of(opening)
-        .filter(open -> open.isDone() && !open.isCompletedExceptionally())
-        .map(CompletableFuture::join);
+    return World.opened(opening);
   }
 
   @Override
@@ -167,19 +159,6 @@ final class RewindStage implements Stage {
               free && !starts.isEmpty(), () -> rewind(action.pick(List.copyOf(starts.keySet()))));
       case PAUSE -> World.when(free && redoable.isPresent(), this::redo);
       case MISBEHAVE -> Optional.of(() -> requireNonNull(store).failAfter(action.choice() % 3));
-      case RESTART ->
-          Optional.of(
-              () -> {
-                shutDown();
-                open();
-              });
-      case CRASH ->
-          Optional.of(
-              () -> {
-                world.crash(action);
-                requireNonNull(store).hostDied();
-                open();
-              });
       default -> Optional.empty();
     };
   }
@@ -278,7 +257,13 @@ final class RewindStage implements Stage {
     }
   }
 
-  private void shutDown() {
+  @Override
+  public void crashed() {
+    requireNonNull(store).hostDied();
+  }
+
+  @Override
+  public void shutDown() {
     world.time.advance(Duration.ZERO);
     world.shutDown(
         () -> {

@@ -91,18 +91,6 @@ final class RunStage implements Stage {
       case PAUSE -> driven.map(run -> () -> pauseOrResume(run));
       case FINISH ->
           plot.running(action.choice()).map(attempt -> () -> answer(attempt, action.choice()));
-      case RESTART ->
-          Optional.of(
-              () -> {
-                shutDown();
-                open();
-              });
-      case CRASH ->
-          Optional.of(
-              () -> {
-                world.crash(action);
-                open();
-              });
       default -> Optional.empty();
     };
   }
@@ -184,13 +172,11 @@ final class RunStage implements Stage {
             .orElse(RunCheck.VERDICT));
   }
 
-  private void shutDown() {
+  @Override
+  public void shutDown() {
     world.shutDown(requireNonNull(muster)::close);
     world.log.require(driven.isEmpty(), Invariant.ENDS_ONCE, () -> "a run outlasted its host");
   }
-
-  @Override
-  public void checkAtRest() {}
 
   @Override
   public void finish() {

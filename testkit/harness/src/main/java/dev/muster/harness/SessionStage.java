@@ -72,14 +72,7 @@ final class SessionStage implements Stage {
   @Override
   public void open() {
     awaited.clear();
-    Host host = world.host();
-    sessions =
-        Sessions.builder()
-            .scheduler(host)
-            .executor(host)
-            .sharedJournal(world.journal())
-            .ids(world::newId)
-            .build();
+    sessions = world.sessions();
     openSession();
   }
 
@@ -134,26 +127,12 @@ final class SessionStage implements Stage {
               : withSession(session -> send(session, world.newId()));
       case STOP -> withSession(Session::abort);
       case CLOSE -> withSession(this::closeForGood);
-      case RESTART ->
-          Optional.of(
-              () -> {
-                shutDown();
-                open();
-              });
-      case CRASH ->
-          Optional.of(
-              () -> {
-                world.crash(action);
-                open();
-              });
       default -> Optional.empty();
     };
   }
 
   private Optional<Session> session() {
-    return opening.isCompletedExceptionally()
-        ? Optional.empty()
-        : Optional.ofNullable(opening.getNow(null));
+    return World.opened(opening);
   }
 
   private Optional<Runnable> withSession(Consumer<Session> deed) {
@@ -187,7 +166,8 @@ final class SessionStage implements Stage {
             });
   }
 
-  private void shutDown() {
+  @Override
+  public void shutDown() {
     // Whatever was waiting to open or to send would now be refused.
     world.time.advance(Duration.ZERO);
     lastSent = opening.isDone() ? lastSent : "";

@@ -16,8 +16,14 @@ interface Stage {
   /** The deed for an action, if it is this stage's and applies now. Asking changes nothing. */
   Optional<Runnable> prepare(Action action);
 
+  /** Closes the entry point in good order, through {@link World#shutDown}. */
+  void shutDown();
+
+  /** The host has died, and the next has not been opened yet. */
+  default void crashed() {}
+
   /** Called whenever the engine has no task due and waits for no append. */
-  void checkAtRest();
+  default void checkAtRest() {}
 
   /** Lets all work end, with no more faults, and closes the host. */
   void finish();

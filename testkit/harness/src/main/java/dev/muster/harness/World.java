@@ -1,9 +1,12 @@
 package dev.muster.harness;
 
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.session.Session;
+import dev.muster.core.session.Sessions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
 /** All that surrounds the engine in one trial, and the actions that every scenario shares. */
@@ -42,6 +45,23 @@ final class World {
 
   String newId() {
     return "id" + ++ids;
+  }
+
+  /** A new entry point on the current host. */
+  Sessions sessions() {
+    return Sessions.builder()
+        .scheduler(host)
+        .executor(host)
+        .sharedJournal(journal)
+        .ids(this::newId)
+        .build();
+  }
+
+  /** Empty while it is opening, and if that failed. */
+  static Optional<Session> opened(CompletableFuture<Session> opening) {
+    return opening.isCompletedExceptionally()
+        ? Optional.empty()
+        : Optional.ofNullable(opening.getNow(null));
   }
 
   boolean isAtRest() {

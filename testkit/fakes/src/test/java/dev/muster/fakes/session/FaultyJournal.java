@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -81,6 +82,11 @@ final class FaultyJournal implements Journal {
   @Override
   public CompletableFuture<Void> release(Lease lease) {
     return real.release(lease);
+  }
+
+  @Override
+  public Duration downtime() {
+    return real.downtime();
   }
 
   @Override
