@@ -1,9 +1,12 @@
 package dev.muster.examples.command;
 
 import dev.muster.core.turn.domain.Budget;
+import dev.muster.orchestration.RunOptions;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
@@ -55,12 +58,14 @@ final class BudgetOptions {
       description = "The most US dollars for one turn.")
   @Nullable BigDecimal turnCost;
 
-  Budget forRun() {
-    return budget(time, tokens, cost);
+  boolean isGiven() {
+    return Stream.of(time, tokens, cost, turnTime, turnTokens, turnCost).anyMatch(Objects::nonNull);
   }
 
-  Budget forTurn() {
-    return budget(turnTime, turnTokens, turnCost);
+  RunOptions.Builder apply(RunOptions.Builder options) {
+    return options
+        .budget(budget(time, tokens, cost))
+        .turnBudget(budget(turnTime, turnTokens, turnCost));
   }
 
   static BigDecimal dollars(String text) {

@@ -4,14 +4,10 @@ import dev.muster.acp.AcpAgent;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunOptions;
-import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.review.ReviewOptions;
 import dev.muster.review.Reviewer;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,6 +38,7 @@ final class RunCommand implements Callable<Integer> {
   @Mixin TeamChoice choice = new TeamChoice();
   @Mixin FleetOptions fleet = new FleetOptions();
   @Mixin BudgetOptions budgets = new BudgetOptions();
+  @Mixin CheckOptions checks = new CheckOptions();
 
   // Not required of picocli, which would report a missing goal ahead of the option that hid it.
   @Parameters(
@@ -64,28 +61,6 @@ final class RunCommand implements Callable<Integer> {
   boolean noMax;
 
   @Option(
-      names = "--verify",
-      order = 20,
-      paramLabel = "CMD",
-      description = "A shell command that must pass before the run may complete. Repeatable.")
-  List<String> verify = new ArrayList<>();
-
-  @Option(
-      names = "--setup",
-      order = 21,
-      paramLabel = "CMD",
-      description = "A shell command that prepares the workspace. Repeatable.")
-  List<String> setup = new ArrayList<>();
-
-  @Option(
-      names = "--copy",
-      order = 22,
-      paramLabel = "GLOB",
-      description =
-          "Untracked files to copy into the worktree, such as .env. They are never committed. Repeatable.")
-  List<String> copy = new ArrayList<>();
-
-  @Option(
       names = "--in-place",
       order = 23,
       description = "Work in your own checkout, with no branch.")
@@ -103,20 +78,6 @@ final class RunCommand implements Callable<Integer> {
       order = 25,
       description = "Do not warn isolated workers of collisions.")
   boolean noRadar;
-
-  @Option(
-      names = "--verify-timeout",
-      order = 42,
-      paramLabel = "D",
-      description = "The time limit of each --verify. Default: 10m.")
-  Duration verifyTimeout = Gate.DEFAULT_TIME_LIMIT;
-
-  @Option(
-      names = "--setup-timeout",
-      order = 43,
-      paramLabel = "D",
-      description = "The time limit of each --setup. Default: 30m.")
-  Duration setupTimeout = Duration.ofMinutes(30);
 
   @Option(
       names = "--review",
@@ -159,10 +120,7 @@ final class RunCommand implements Callable<Integer> {
     if (noRadar) {
       options.noRadar();
     }
-    options.budget(budgets.forRun()).turnBudget(budgets.forTurn());
-    copy.forEach(options::copy);
-    setup.forEach(command -> options.setup(command, setupTimeout));
-    verify.forEach(command -> options.gate(Gate.command(command, verifyTimeout)));
+    checks.apply(budgets.apply(options));
     chosen.notes().forEach(note -> terminal.err().println(Text.escape(note)));
     if (onFleet) {
       if (review) {

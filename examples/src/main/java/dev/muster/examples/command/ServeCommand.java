@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,6 +29,9 @@ final class ServeCommand implements Callable<Integer> {
 
   @Mixin CommonOptions common = new CommonOptions();
   @Mixin AgentOptions agents = new AgentOptions();
+  @Mixin UserTeams userTeams = new UserTeams();
+  @Mixin BudgetOptions budgets = new BudgetOptions();
+  @Mixin CheckOptions checks = new CheckOptions();
 
   @Option(
       names = "--port",
@@ -50,12 +54,17 @@ final class ServeCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     MusterServer.Builder builder = MusterServer.builder().port(port);
-    boolean onlyWatches = agents.words().isEmpty() && agents.permissions == null;
+    Presets presets = userTeams.presets(common.project());
+    boolean onlyWatches =
+        agents.words().isEmpty()
+            && agents.permissions == null
+            && !budgets.isGiven()
+            && !checks.isGiven();
     Optional<Function<Team, RunOptions.Builder>> runs =
-        onlyWatches ? Optional.empty() : Optional.of(agents.forTeams(teams()));
+        onlyWatches ? Optional.empty() : Optional.of(runOptions(presets));
     common.requireJournal();
     try (Muster muster = agents.open(common);
-        MusterServer server = builder.project(project(muster, runs)).start()) {
+        MusterServer server = builder.project(project(muster, presets, runs)).start()) {
       String page = server.page().toString();
       terminal
           .out()
@@ -72,8 +81,10 @@ final class ServeCommand implements Callable<Integer> {
     }
   }
 
-  private ServedProject project(Muster muster, Optional<Function<Team, RunOptions.Builder>> runs) {
-    ServedProject.Builder project = ServedProject.builder(muster, common.project());
+  private ServedProject project(
+      Muster muster, Presets presets, Optional<Function<Team, RunOptions.Builder>> runs) {
+    ServedProject.Builder project =
+        ServedProject.builder(muster, common.project()).presets(presets);
     Path scratch = common.stateFolder().resolve("radar");
     String ref = base;
     project.radar(radar -> (ref == null ? radar : radar.base(ref)).scratch(scratch));
@@ -81,7 +92,11 @@ final class ServeCommand implements Callable<Integer> {
     return project.build();
   }
 
-  private List<Team> teams() {
-    return Presets.of(common.project()).list().presets().stream().map(Preset::team).toList();
+  /** What would be wrong with every run is refused now. */
+  private Function<Team, RunOptions.Builder> runOptions(Presets presets) {
+    UnaryOperator<RunOptions.Builder> limited = options -> checks.apply(budgets.apply(options));
+    RunOptions unused = limited.apply(RunOptions.builder()).build();
+    List<Team> teams = presets.list().presets().stream().map(Preset::team).toList();
+    return agents.forTeams(teams).andThen(limited);
   }
 }

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say which team runs, and on what. */
@@ -37,22 +38,10 @@ final class TeamChoice {
           "For a team of reviewers: review what HEAD has added since REF. Default: the default branch.")
   @Nullable String base;
 
-  @Option(
-      names = "--user-file",
-      order = 14,
-      paramLabel = "FILE",
-      description = "Your own teams, as for 'muster teams'.")
-  @Nullable Path userFile;
+  @Mixin UserTeams userTeams = new UserTeams();
 
   /** The team, and a line for each thing that the user should know of it before it runs. */
   record Chosen(Team team, List<String> notes) {}
-
-  static Presets presets(Path project, @Nullable Path userFile) {
-    if (userFile != null && userFile.toString().isEmpty()) {
-      throw new IllegalArgumentException("--user-file is empty; name a file");
-    }
-    return userFile == null ? Presets.of(project) : Presets.of(project).withUserFile(userFile);
-  }
 
   /** A run works on the whole repository, so from a folder in it one would expect its teams too. */
   static Optional<String> hint(Path project) {
@@ -70,7 +59,7 @@ final class TeamChoice {
     if (name == null) {
       return new Chosen(Teams.implementAndChallenge(), List.of());
     }
-    Presets presets = presets(project, userFile);
+    Presets presets = userTeams.presets(project);
     Team team;
     try {
       team = presets.find(name);

@@ -8,7 +8,6 @@ import dev.muster.orchestration.preset.Preset;
 import dev.muster.orchestration.preset.Presets;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -51,11 +50,7 @@ final class TeamsCommand implements Callable<Integer> {
       description = "With --delete: user, or repo for the whole Squad folder. Default: user.")
   @Nullable String from;
 
-  @Option(
-      names = "--user-file",
-      paramLabel = "FILE",
-      description = "Your own teams. Default: muster/teams.json in your configuration directory.")
-  @Nullable Path userFile;
+  @Mixin UserTeams userTeams = new UserTeams();
 
   @Mixin CommonOptions common = new CommonOptions();
 
@@ -66,7 +61,7 @@ final class TeamsCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     checkUsage();
-    Presets presets = TeamChoice.presets(common.project(), userFile);
+    Presets presets = userTeams.presets(common.project());
     if (save != null) {
       Team team = renamed(presets.find(save));
       presets.save(team);

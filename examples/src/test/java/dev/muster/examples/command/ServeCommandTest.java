@@ -4,6 +4,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.orchestration.preset.Presets;
+import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,6 +75,36 @@ class ServeCommandTest {
         .isEqualTo("cancelled");
   }
 
+  @Test
+  void aRunThatAClientStartsHasTheCommandsTeamsChecksAndBudget() throws Exception {
+    Path teams = sandbox.project().resolveSibling("mine.json");
+    Presets.of(sandbox.project())
+        .withUserFile(teams)
+        .save(
+            Team.builder("Mine")
+                .mode(Team.Mode.REFLECT)
+                .worker(Member.of("implementer", ""))
+                .build());
+    Path checked = teams.resolveSibling("checked");
+    serve(
+        "--agent",
+        AcpTeammate.commandLine(AcpTeammate.Quirk.SPENDS),
+        "--user-file",
+        teams.toString(),
+        "--setup",
+        "echo ready > note",
+        "--verify",
+        "cp note \"" + checked + "\"",
+        "--max-tokens",
+        "50");
+
+    String run = api.start("Mine");
+    readUntil(run, "run.run_ended");
+
+    assertThat(api.get(run).path("outcome").asText()).isEqualTo("budget_exhausted");
+    assertThat(checked).hasContent("ready");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "--port, 70000, the port is 70000",
@@ -81,7 +114,12 @@ class ServeCommandTest {
     "--agent, correctness=, is empty",
     "--model, nobody=x, unknown member 'nobody'",
     "--model, small, has no agent",
-    "--base, nowhere, nowhere"
+    "--base, nowhere, nowhere",
+    "--verify, true, has no agent",
+    "--max-tokens, 5, has no agent",
+    "--max-tokens, 0, token",
+    "--verify, '', empty",
+    "--user-file, '', --user-file is empty"
   })
   void badOptionsAreRefusedBeforeItServes(String option, String value, String cause) {
     Invocation.of("", completedFuture(null), sandbox.arguments("serve", option, value))
