@@ -28,7 +28,7 @@ sealed interface JournalUrl permits JournalUrl.Sqlite, PostgresUrl {
                 new IllegalArgumentException(
                     option
                         + " must be jdbc:postgresql://HOST:PORT/DATABASE?user=NAME or"
-                        + " jdbc:sqlite:FILE, with each value URL-encoded"));
+                        + " jdbc:sqlite:FILE, with each value URL-encoded (& as %26), and only the driver's settings after a password"));
   }
 
   /** A new handle, whose listener is told when an outage begins and ends. */

@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.joining;
 import dev.muster.jdbc.JdbcJournal;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +17,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A PostgreSQL URL, split into what may be shown and its passwords. The driver, which quotes URLs
@@ -63,10 +66,18 @@ final class PostgresUrl implements JournalUrl {
         // Only in a query does a plus stand for a space.
         url.put(name, URLDecoder.decode(part(parts, name).replace("+", "%2B"), UTF_8));
       }
+      boolean afterSecret = false;
       for (String setting : part(parts, "query").split("&", -1)) {
         String[] pair = setting.split("=", 2);
         if (pair.length == 2) {
-          url.put(URLDecoder.decode(pair[0], UTF_8), URLDecoder.decode(pair[1], UTF_8));
+          String key = URLDecoder.decode(pair[0], UTF_8);
+          if (SECRET.matcher(key).find()) {
+            afterSecret = true;
+          } else if ((afterSecret || pair[1].contains("@")) && !url.isDriversSetting(key)) {
+            // It is likely the rest of a password that holds & or ?.
+            return Optional.empty();
+          }
+          url.put(key, URLDecoder.decode(pair[1], UTF_8));
         } else if (setting.equals("ssl")) {
           url.put("ssl", "true");
         } else if (!setting.isEmpty()) {
@@ -89,6 +100,15 @@ final class PostgresUrl implements JournalUrl {
 
   private static String part(Matcher parts, String name) {
     return Optional.ofNullable(parts.group(name)).orElse("");
+  }
+
+  private boolean isDriversSetting(String key) {
+    try {
+      return Stream.of(DriverManager.getDriver(address).getPropertyInfo(address, new Properties()))
+          .anyMatch(setting -> setting.name.equals(key));
+    } catch (SQLException badAddress) {
+      return false;
+    }
   }
 
   private void put(String key, String value) {

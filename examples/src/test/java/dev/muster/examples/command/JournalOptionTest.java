@@ -57,6 +57,16 @@ class JournalOptionTest {
   }
 
   @Test
+  void whatMayBePartOfAPasswordIsNeverTakenForASetting() {
+    assertThat(PostgresUrl.parse("postgres://h/d?password=a&b=c", Map.of())).isEmpty();
+    assertThat(PostgresUrl.parse("postgres://ann:1/a?b=c@h/d", Map.of())).isEmpty();
+    assertThat(
+            PostgresUrl.parse("postgres://h/d?own=1&password=a&sslmode=require", Map.of())
+                .orElseThrow())
+        .hasToString("jdbc:postgresql://h/d?own=1&sslmode=require");
+  }
+
+  @Test
   void otherSettingsStayInTheUrl() {
     String shown = "jdbc:postgresql://[::1]:1,b.c/d?user=a%40b&currentSchema=x&ssl=true";
     assertThat(PostgresUrl.parse(shown + "&sslpassword=s", Map.of()).orElseThrow())
@@ -71,6 +81,9 @@ class JournalOptionTest {
         "jdbc:postgresql://127.0.0.1/d&password=hunter2",
         "jdbc:postgresql://127.0.0.1/d?user=a?password=hunter2",
         "jdbc:postgresql://127.0.0.1/d?password=a&hunter2",
+        "jdbc:postgresql://127.0.0.1/d?password=a&hunter2=b",
+        "jdbc:postgresql://127.0.0.1/d?password=&b=hunter2&user=ann",
+        "jdbc:postgresql://127.0.0.1/d?sslpassword=a&hunter2=",
         "jdbc:postgresql://127.0.0.1/d?password=hunter2%",
         "jdbc:postgresql://ann:hunter2/d",
         "postgres://ann:a@b/c?hunter2@127.0.0.1/d",
