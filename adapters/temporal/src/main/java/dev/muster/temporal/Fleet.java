@@ -58,6 +58,11 @@ public final class Fleet implements AutoCloseable {
    * Starts a run from the project's present commit. Blocks until it is durable; it then waits for a
    * worker with a free slot. Its futures outwait an outage.
    *
+   * <p>If this throws, no worker gets the run, though the journal may list it as unfinished. If
+   * Temporal goes away just as the run is handed over, this returns, and the fleet keeps trying
+   * while it is open; so does a later {@link #attach}. If Temporal refuses the run, its result is a
+   * failure that says why.
+   *
    * @param options its agents and session limits are not used, and of its gates and review panel
    *     only the names: a worker has its own
    * @throws IllegalArgumentException for an empty goal, an unknown member, or a run in place

@@ -22,11 +22,18 @@ import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.temporal.internal.Recording;
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.ClientCall;
+import io.grpc.ClientInterceptor;
+import io.grpc.MethodDescriptor;
+import io.grpc.Status;
 import io.temporal.common.WorkflowExecutionHistory;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -59,6 +66,7 @@ final class FleetIT {
   private final CompletableFuture<Void> working = new CompletableFuture<>();
   private final CompletableFuture<Void> gate = new CompletableFuture<>();
   private final AtomicBoolean journalIsDown = new AtomicBoolean();
+  private final AtomicBoolean journalFailsAtARun = new AtomicBoolean();
   private final CountDownLatch refusedCalls = new CountDownLatch(3);
   private Site site;
 
@@ -80,6 +88,9 @@ final class FleetIT {
             getClass().getClassLoader(),
             new Class<?>[] {Journal.class},
             (proxy, method, arguments) -> {
+              if (journalFailsAtARun.get() && Arrays.toString(arguments).contains("stream=run/")) {
+                journalIsDown.set(true);
+              }
               if (journalIsDown.get() && method.getReturnType() == CompletableFuture.class) {
                 refusedCalls.countDown();
                 return CompletableFuture.failedFuture(
@@ -409,6 +420,59 @@ final class FleetIT {
 
     assertThat(files(fleet.attach(run.id(), RunOptions.defaults()))).isEqualTo(BOTH);
     assertThat(crew.prompts("ann")).hasSize(1);
+  }
+
+  @Test
+  void aStartThatThrowsLeavesNoWorkflow() {
+    Fleet fleet = client();
+    journalFailsAtARun.set(true);
+
+    assertThatThrownBy(() -> fleet.start(Crew.inTurn(), GOAL, RunOptions.defaults()))
+        .hasMessage("the store is down");
+
+    journalIsDown.set(false);
+    String note = await(site.journal.streams("hosted/", Long.MAX_VALUE, 1)).get(0).stream();
+    assertThatThrownBy(() -> server.client().fetchHistory(note.replace("hosted/", "muster-")))
+        .hasMessageStartingWith("NOT_FOUND");
+  }
+
+  @Test
+  void aStartWhoseAnswerIsLostStillGivesTheRun() {
+    site.worker(server.address(), "one", crew.agent, patient());
+    LostAnswer lost = new LostAnswer("StartWorkflowExecution");
+
+    Run run =
+        site.client(server.address(), fleet -> fleet.connection(lost::install))
+            .start(Crew.inTurn(), GOAL, RunOptions.defaults());
+
+    assertThat(files(run)).isEqualTo(BOTH);
+    assertThat(lost.happened()).isTrue();
+    assertThat(crew.prompts("ann")).hasSize(1);
+  }
+
+  @Test
+  void aRunThatTemporalRefusesFailsWithTheCauseAndCanBeTakenUp() {
+    ClientInterceptor readOnly =
+        new ClientInterceptor() {
+          @Override
+          public <Q, A> ClientCall<Q, A> interceptCall(
+              MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
+            if ("StartWorkflowExecution".equals(method.getBareMethodName())) {
+              throw Status.PERMISSION_DENIED.asRuntimeException();
+            }
+            return next.newCall(method, options);
+          }
+        };
+    Run refused =
+        site.client(
+                server.address(),
+                fleet -> fleet.connection(options -> options.addGrpcClientInterceptor(readOnly)))
+            .start(Crew.inTurn(), GOAL, RunOptions.defaults());
+
+    assertThat(await(refused.result()).reason())
+        .endsWith("refused the credentials; resume the run to go on");
+    site.worker(server.address(), "one", crew.agent, patient());
+    assertThat(files(client().attach(refused.id(), RunOptions.defaults()))).isEqualTo(BOTH);
   }
 
   @Test

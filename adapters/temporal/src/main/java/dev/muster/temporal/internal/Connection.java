@@ -2,7 +2,6 @@ package dev.muster.temporal.internal;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.journal.spi.Journal;
-import dev.muster.orchestration.WorkflowBridge;
 import dev.muster.orchestration.run.spi.RunFormat;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
@@ -189,7 +188,7 @@ final class Connection implements AutoCloseable {
         == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING;
   }
 
-  WorkflowBridge.Link link(String run) {
+  WorkflowLink link(String run) {
     return new WorkflowLink(this, run, format, threads);
   }
 

@@ -71,18 +71,26 @@ public final class Node implements AutoCloseable {
     check();
     RunEvent.RunStarted started = host.prepare(team, goal, options);
     List<Journal.Event> events = List.of(format.write(started, started.at()));
-    temporal.start(started.run(), handover(events));
     // The workflow copies it too, but only once there is a worker.
     new JournalWriter(journal).copy(started.run(), 0, events);
-    return host.follow(started.run(), options, temporal.link(started.run()));
+    return follow(started.run(), options, () -> temporal.start(started.run(), handover(events)));
   }
 
   public Run attach(String run, RunOptions options) {
     check();
-    if (host.isUnfinished(run)) {
-      temporal.start(run, handover(Journals.all(journal, RunFormat.stream(run), JOURNAL_LIMIT)));
+    if (!host.isUnfinished(run)) {
+      return follow(run, options, () -> {});
     }
-    return host.follow(run, options, temporal.link(run));
+    List<Journal.Event> events = Journals.all(journal, RunFormat.stream(run), JOURNAL_LIMIT);
+    return follow(run, options, () -> temporal.start(run, handover(events)));
+  }
+
+  /** All that can throw comes before the workflow, which would go on with nobody following it. */
+  private Run follow(String run, RunOptions options, Runnable startWorkflow) {
+    WorkflowLink link = temporal.link(run);
+    Run followed = host.follow(run, options, link);
+    link.begin(startWorkflow);
+    return followed;
   }
 
   private RunWorkflow.Handover handover(List<Journal.Event> events) {

@@ -25,6 +25,8 @@ import java.util.function.Supplier;
 /** Signals and updates for one run's workflow. Each waits out an outage. Thread-safe. */
 final class WorkflowLink implements WorkflowBridge.Link {
   private static final long RETRY_MILLIS = 500;
+  private static final WorkflowBridge.Receipt TAKEN =
+      new WorkflowBridge.Receipt(Optional.empty(), 0);
   private static final WorkflowBridge.Receipt ENDED =
       new WorkflowBridge.Receipt(Optional.of("the run has ended"), 0);
 
@@ -32,13 +34,44 @@ final class WorkflowLink implements WorkflowBridge.Link {
   private final String run;
   private final RunFormat format;
   private final ExecutorService threads;
-  private CompletableFuture<?> last = CompletableFuture.allOf();
+  private final CompletableFuture<Void> begun = new CompletableFuture<>();
+  private CompletableFuture<?> last = begun;
 
   WorkflowLink(Connection temporal, String run, RunFormat format, ExecutorService threads) {
     this.temporal = temporal;
     this.run = run;
     this.format = format;
     this.threads = threads;
+  }
+
+  /**
+   * Blocks for one attempt to start the workflow, and never throws: the server may have started it
+   * and lost only its answer. Later attempts are made in the background, and a refusal shows in
+   * {@link #dropped}. Nothing is sent before this has settled.
+   */
+  void begin(Runnable start) {
+    try {
+      start.run();
+      begun.complete(null);
+    } catch (RuntimeException unsure) {
+      CompletableFuture.allOf()
+          .thenRunAsync(
+              () ->
+                  deliver(
+                      () -> {
+                        start.run();
+                        return TAKEN;
+                      }),
+              threads)
+          .whenComplete(
+              (started, failure) -> {
+                if (failure == null) {
+                  begun.complete(null);
+                } else {
+                  begun.completeExceptionally(failure.getCause());
+                }
+              });
+    }
   }
 
   @Override
@@ -50,7 +83,7 @@ final class WorkflowLink implements WorkflowBridge.Link {
             ? () -> update(id, message)
             : () -> signal("tell", message);
     if (input instanceof RunInput.Cancel) {
-      return CompletableFuture.supplyAsync(() -> deliver(send), threads);
+      return begun.handleAsync((started, failure) -> deliver(send), threads);
     }
     CompletableFuture<WorkflowBridge.Receipt> sent =
         last.handleAsync((earlier, failure) -> deliver(send), threads);
@@ -65,7 +98,7 @@ final class WorkflowLink implements WorkflowBridge.Link {
 
   private WorkflowBridge.Receipt signal(String name, Object... arguments) {
     temporal.stub(run).signal(name, arguments);
-    return new WorkflowBridge.Receipt(Optional.empty(), 0);
+    return TAKEN;
   }
 
   /** Its id makes a repeat harmless. */
@@ -90,11 +123,9 @@ final class WorkflowLink implements WorkflowBridge.Link {
         return send.get();
       } catch (WorkflowNotFoundException | WorkflowUpdateException e) {
         return ENDED;
-      } catch (MusterException e) {
-        throw e;
       } catch (RuntimeException e) {
         if (!mayPass(e)) {
-          throw temporal.explain(e);
+          throw e instanceof MusterException ? e : temporal.explain(e);
         }
         rest();
       }
@@ -122,7 +153,14 @@ final class WorkflowLink implements WorkflowBridge.Link {
   @Override
   public CompletionStage<String> dropped() {
     CompletableFuture<String> dropped = new CompletableFuture<>();
-    watch(dropped);
+    begun.whenComplete(
+        (started, failure) -> {
+          if (failure == null) {
+            watch(dropped);
+          } else {
+            dropped.complete(failure.getMessage() + "; resume the run to go on");
+          }
+        });
     return dropped;
   }
 
