@@ -73,7 +73,9 @@ public final class AcpAgent implements Agent {
 
   @Override
   public AgentSession open(AgentContext context) {
-    return AcpSession.open(launch, requireNonNull(context, "context"));
+    requireNonNull(context, "context");
+    return AcpSession.open(
+        launch, context, listener -> new AgentProcess(launch, context, listener));
   }
 
   /**

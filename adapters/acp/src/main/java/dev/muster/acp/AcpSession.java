@@ -33,6 +33,7 @@ final class AcpSession implements AgentSession, Connection.Handler {
 
   private final Launch launch;
   private final AgentContext context;
+  private final AgentProcess.Factory processes;
   private final CompletableFuture<Ready> ready = new CompletableFuture<>();
   private final UsageMeter meter = new UsageMeter();
   private Handshake handshake;
@@ -41,14 +42,15 @@ final class AcpSession implements AgentSession, Connection.Handler {
   private @Nullable Turn running;
   private boolean closed;
 
-  private AcpSession(Launch launch, AgentContext context) {
+  private AcpSession(Launch launch, AgentContext context, AgentProcess.Factory processes) {
     this.launch = launch;
     this.context = context;
-    this.handshake = new Handshake(launch, context, context.resumeId());
+    this.processes = processes;
+    this.handshake = new Handshake(launch, context, context.resumeId(), processes);
   }
 
-  static AcpSession open(Launch launch, AgentContext context) {
-    AcpSession session = new AcpSession(launch, context);
+  static AcpSession open(Launch launch, AgentContext context, AgentProcess.Factory processes) {
+    AcpSession session = new AcpSession(launch, context, processes);
     session.connect();
     return session;
   }
@@ -109,7 +111,7 @@ final class AcpSession implements AgentSession, Connection.Handler {
 
   private synchronized void startAfresh() {
     if (!closed) {
-      handshake = new Handshake(launch, context, Optional.empty());
+      handshake = new Handshake(launch, context, Optional.empty(), processes);
       connect();
     }
   }

@@ -33,8 +33,10 @@ import org.slf4j.LoggerFactory;
  * for an interrupt, which any thread sends when the process is of no more use. Either way it ends
  * the whole tree. That closes the pipes even if a grandchild held them, so the reader delivers what
  * is left and every thread returns.
+ *
+ * <p>Not final, so that the fuzzer can stand in for the process.
  */
-final class AgentProcess {
+class AgentProcess {
   private static final Logger LOG = LoggerFactory.getLogger(AgentProcess.class);
   private static final int QUEUE_LIMIT = 10_000;
   private static final int STDERR_BYTES = 16 * 1024;
@@ -48,6 +50,11 @@ final class AgentProcess {
 
     /** No message will be answered any more. Called once. */
     void lost(String reason);
+  }
+
+  /** Makes a process that has not been started. */
+  interface Factory {
+    AgentProcess create(Listener listener);
   }
 
   private final Json json = new Json();

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.MusterException;
-import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.text.internal.Excerpts;
 import java.util.List;
 import java.util.Locale;
@@ -42,9 +41,9 @@ final class Connection implements AgentProcess.Listener {
   private volatile Handler handler;
   private volatile @Nullable String lostReason;
 
-  Connection(Launch launch, AgentContext context, Handler handler) {
+  Connection(AgentProcess.Factory processes, Handler handler) {
     this.handler = handler;
-    this.process = new AgentProcess(launch, context, this);
+    this.process = processes.create(this);
   }
 
   AgentProcess process() {

@@ -27,12 +27,16 @@ final class Handshake {
   private final Connection connection;
   private volatile boolean resuming;
 
-  Handshake(Launch launch, AgentContext context, Optional<String> resumeId) {
+  Handshake(
+      Launch launch,
+      AgentContext context,
+      Optional<String> resumeId,
+      AgentProcess.Factory processes) {
     this.launch = launch;
     this.context = context;
     this.resumeId = resumeId;
     this.replay = new Replay(resumeId.isPresent() ? context.history() : List.of());
-    this.connection = new Connection(launch, context, replay);
+    this.connection = new Connection(processes, replay);
   }
 
   Connection connection() {

@@ -4,12 +4,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.MusterException;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.muster.core.agent.domain.AgentEvent;
-import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.agent.spi.AgentContext;
+import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.core.turn.domain.Message;
+import dev.muster.core.turn.domain.Prompt;
 import dev.muster.fakes.VirtualScheduler;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -22,23 +24,31 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * The input is all that an agent prints, through a handshake and one turn. No process is started,
- * so this class stands where the session does, and denies every request.
+ * The input is all that an agent prints to a session, which resumes, and is prompted whenever it is
+ * free. No process is started. Every request is denied. A few lines are the host's doing instead:
+ * {@code !cancel}, {@code !close}, {@code !exit}, {@code !wait} (past the handshake's limit) and
+ * {@code !hold} (answer no more requests).
  */
-public final class MessagesFuzz implements Connection.Handler {
+public final class MessagesFuzz {
+  private static final Duration HANDSHAKE = Duration.ofMinutes(1);
   private static final Launch LAUNCH =
       new Launch(
-          List.of("agent"),
-          Map.of(),
-          false,
-          List.of(),
-          Duration.ZERO,
-          Duration.ZERO,
-          Optional.empty());
+          List.of("agent"), Map.of(), false, List.of(), HANDSHAKE, Duration.ZERO, Optional.empty());
 
-  private final List<AgentEvent> events = new ArrayList<>();
-  private final Turn turn = new Turn("t", events::add, () -> {});
-  private final UsageMeter meter = new UsageMeter();
+  private final Json json = new Json();
+  private final VirtualScheduler time = new VirtualScheduler();
+  private final AgentContext context =
+      AgentContext.builder("a", Path.of("."), time, Runnable::run)
+          .model("m")
+          .history(List.of(Message.of("t", Message.Role.AGENT, "hello")))
+          .resumeId("old")
+          .build();
+  private final List<Printer> processes = new ArrayList<>();
+  private final List<List<AgentEvent>> turns = new ArrayList<>();
+  private final AcpSession session = AcpSession.open(LAUNCH, context, Printer::new);
+  private final CompletableFuture<AgentSession.Ready> ready = session.ready().toCompletableFuture();
+  private JsonNode options = MissingNode.getInstance();
+  private boolean holding;
   private int unanswered;
 
   private MessagesFuzz() {}
@@ -48,59 +58,120 @@ public final class MessagesFuzz implements Connection.Handler {
   }
 
   private void run(byte[] input) throws IOException {
-    AgentContext context =
-        AgentContext.builder("a", Path.of("."), new VirtualScheduler(), Runnable::run)
-            .model("m")
-            .history(List.of(Message.of("t", Message.Role.AGENT, "hello")))
-            .build();
-    Handshake handshake = new Handshake(LAUNCH, context, Optional.of("old"));
-    Connection connection = handshake.connection();
-    CompletableFuture<Void> done =
-        handshake
-            .begin()
-            .thenCompose(
-                opened -> {
-                  assertFalse(opened.id().isEmpty(), "a session with no id");
-                  connection.handOver(this);
-                  return connection.request("session/prompt", Json.object());
-                })
-            .thenAccept(result -> meter.take(result).ifPresent(turn::emit));
-
     LineReader lines = new LineReader(new ByteArrayInputStream(input));
     for (String line = lines.next(); line != null; line = lines.next()) {
-      connection.line(line);
+      switch (line) {
+        case "!cancel" -> session.cancel("t" + turns.size());
+        case "!close" -> session.close();
+        case "!exit" -> latest().abort("exited");
+        case "!wait" -> time.advance(HANDSHAKE);
+        case "!hold" -> holding = true;
+        default -> latest().print(line);
+      }
+      promptIfFree();
     }
-    connection.lost("the agent exited");
-    turn.end(Optional.empty(), new AgentEvent.Ended(StopReason.FINISHED));
+    // The first may be replaced, for having failed to resume.
+    latest().abort("exited");
+    latest().abort("exited");
 
-    assertTrue(done.isDone(), "a request waits for ever");
-    Throwable failure = done.handle((nothing, thrown) -> thrown).join();
-    if (failure != null && !(failure.getCause() instanceof MusterException)) {
-      throw new AssertionError(failure);
+    assertTrue(processes.size() <= 2, "a third process");
+    assertTrue(ready.isDone(), "the opening waits for ever");
+    if (ready.isCompletedExceptionally()) {
+      isExplained(ready.handle((none, failure) -> failure.getCause().getMessage()).join());
+    } else {
+      assertFalse(ready.join().id().isEmpty(), "a session with no id");
     }
+    assertEquals(0, time.pendingTimers(), "timers");
     assertEquals(0, unanswered, "requests for permission less their answers");
-    events.forEach(MessagesFuzz::check);
-  }
-
-  @Override
-  public void update(JsonNode params) {
-    meter.noteCost(params.at("/update/cost"));
-    turn.update(params.path("update"));
-  }
-
-  @Override
-  public void permission(PermissionRequest request) {
-    unanswered++;
-    turn.ask(
-        new PermissionRequest(
-            request.params(),
-            answer -> {
-              unanswered--;
-              isDenial(answer.at("/outcome/optionId"), request.params().path("options"));
-            }));
-    if (events.get(events.size() - 1) instanceof AgentEvent.PermissionRequested asked) {
-      turn.answer(asked.requestId(), false);
+    for (List<AgentEvent> events : turns) {
+      assertTrue(hasEnded(events), "a turn with no end, or an event after it");
+      assertEquals(1, events.stream().filter(MessagesFuzz::isLast).count(), "ends of a turn");
+      events.forEach(MessagesFuzz::check);
     }
+  }
+
+  private Printer latest() {
+    return processes.get(processes.size() - 1);
+  }
+
+  private void promptIfFree() {
+    boolean free = turns.isEmpty() || hasEnded(turns.get(turns.size() - 1));
+    if (free && ready.isDone() && session.isAlive()) {
+      List<AgentEvent> events = new ArrayList<>();
+      turns.add(events);
+      String turn = "t" + turns.size();
+      session.prompt(
+          turn,
+          Prompt.of("go"),
+          event -> {
+            events.add(event);
+            if (event instanceof AgentEvent.PermissionRequested asked && !holding) {
+              session.answer(turn, asked.requestId(), Optional.of("no"));
+            }
+          });
+    }
+  }
+
+  private final class Printer extends AgentProcess {
+    private final Listener listener;
+
+    Printer(Listener listener) {
+      super(LAUNCH, context, listener);
+      this.listener = listener;
+      processes.add(this);
+    }
+
+    void print(String line) {
+      if (isAlive() && !line.isEmpty()) {
+        noteRequest(line);
+        listener.line(line);
+      }
+    }
+
+    private void noteRequest(String line) {
+      try {
+        JsonNode message = json.read(line).orElse(MissingNode.getInstance());
+        if (message.has("id")
+            && Json.text(message, "method").equals("session/request_permission")) {
+          unanswered++;
+          options = message.at("/params/options");
+        }
+      } catch (StreamConstraintsException e) {
+        // The session gives the agent up for it.
+      }
+    }
+
+    @Override
+    void start() {}
+
+    @Override
+    void send(JsonNode message) {
+      if (message.has("result")) {
+        unanswered--;
+        isDenial(message.at("/result/outcome/optionId"), options);
+      }
+    }
+
+    @Override
+    CompletableFuture<Void> close() {
+      CompletableFuture<Void> neverStarted = super.close();
+      neverStarted.complete(null);
+      return neverStarted;
+    }
+  }
+
+  private static boolean hasEnded(List<AgentEvent> events) {
+    return !events.isEmpty() && isLast(events.get(events.size() - 1));
+  }
+
+  private static boolean isLast(AgentEvent event) {
+    return event instanceof AgentEvent.Ended || event instanceof AgentEvent.Failed;
+  }
+
+  /** A fault of our own would show as its exception's words. */
+  private static void isExplained(String reason) {
+    assertTrue(
+        reason.startsWith("the agent ") || reason.startsWith("the session of the agent "), reason);
   }
 
   private static void isDenial(JsonNode chosen, JsonNode options) {
@@ -114,7 +185,9 @@ public final class MessagesFuzz implements Connection.Handler {
   }
 
   private static void check(AgentEvent event) {
-    if (event instanceof AgentEvent.Used used) {
+    if (event instanceof AgentEvent.Failed failed) {
+      isExplained(failed.reason());
+    } else if (event instanceof AgentEvent.Used used) {
       assertTrue(used.usage().tokens() >= 0, "tokens");
       used.usage().cost().ifPresent(cost -> assertTrue(cost.signum() > 0, "cost"));
     } else if (event instanceof AgentEvent.ToolEnded ended) {
