@@ -5,7 +5,6 @@ import static dev.muster.temporal.Crew.writes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.fakes.VirtualScheduler;
@@ -20,7 +19,6 @@ import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -169,32 +167,6 @@ final class SeatTest {
   }
 
   @Test
-  void whatANewerMusterStoredIsRefusedUntouched() {
-    Snapshot start = opened.site().start();
-    for (String name : List.of("epoch", "turn")) {
-      Path note = worktree.getParent().resolveSibling("runs").resolve(run).resolve(name);
-      Site.write(note, "muster note 2\nmore");
-      assertRefused(takeOver(seat(one, 2), start), name + " was written by a newer");
-      assertThat(note).hasContent("muster note 2\nmore");
-      Site.write(note, "muster note 1\n1");
-    }
-
-    String hold = "refs/heads/muster/" + run + ".hold";
-    for (String subject : List.of("muster hold 2: 1", "muster hold 1: soon")) {
-      String tip =
-          Site.git(site.remote, "commit-tree", "-p", hold, "-m", subject, hold + "^{tree}");
-      Site.git(site.remote, "update-ref", hold, tip);
-      assertRefused(takeOver(seat(one, 3), start), "not written by this version");
-      assertThat(Site.git(site.remote, "rev-parse", hold)).isEqualTo(tip);
-    }
-
-    run = "later";
-    Journal.Event note = new Journal.Event("RunHosted", 2, Instant.EPOCH, "{}");
-    await(site.journal.append(List.of(Journal.Append.to("hosted/later", 0, List.of(note)))));
-    assertRefused(takeOver(seat(one, 1), start), "format version 2");
-  }
-
-  @Test
   void aRemoteThatNoRunCouldUseIsNamedAtOnceWithoutItsPassword() {
     Path clone = site.folderOf("one");
     String refs = Site.git(site.remote, "for-each-ref");
@@ -221,12 +193,6 @@ final class SeatTest {
 
     assertThatThrownBy(hasty.workflowBridge("origin")::check)
         .hasMessage("the remote origin took longer than 15s");
-  }
-
-  private static void assertRefused(RunInput.Answer answer, String cause) {
-    assertThat(answer)
-        .isInstanceOfSatisfying(
-            RunInput.TaskFailed.class, failed -> assertThat(failed.reason()).contains(cause));
   }
 
   private WorkflowBridge host(String machine) {

@@ -3,10 +3,11 @@ package dev.muster.temporal.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.ByteString;
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.temporal.Sample;
 import io.temporal.api.common.v1.Payload;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -14,39 +15,50 @@ import org.junit.jupiter.api.Test;
 final class FormatsTest {
   private static final Duration LIMIT = Duration.ofMinutes(1);
 
+  private static final String HASH =
+      "7794c4d377559d3e4524a2ec4116e34477ac477204faf6054bebc5e084a52923";
+
+  /** What a history has in the sample payload's place. */
+  private static final Payload TICKET =
+      Payload.newBuilder()
+          .putMetadata("encoding", ByteString.copyFromUtf8("muster/claim-check-1"))
+          .setData(ByteString.copyFromUtf8(HASH))
+          .build();
+
+  private static final String TEXT = "long ".repeat(1000);
+
   @Test
-  void aNewerNameOfTheJournalIsRefusedUntouched() {
-    try (Journal journal = newerIn("fleet/journal")) {
+  void theSampleOfVersion1IsRead() {
+    try (Journal journal = Sample.journal(0)) {
+      assertThat(Journals.identity(journal, LIMIT)).isEqualTo("11ac6791");
+      assertThat(redeem(journal)).isEqualTo(TEXT);
+    }
+  }
+
+  @Test
+  void aNewerVersionIsRefusedUntouched() {
+    try (Journal journal = Sample.journal(1)) {
+      List<String> before = Sample.contents(journal);
+
       assertThatThrownBy(() -> Journals.identity(journal, LIMIT))
           .hasMessageStartingWith("fleet/journal was written by a newer Muster");
-      assertThat(Journals.all(journal, "fleet/journal", LIMIT)).hasSize(1);
+      assertThat(ClaimCheck.converter(journal).toPayload(TEXT)).contains(TICKET);
+      assertThatThrownBy(() -> redeem(journal))
+          .hasMessageStartingWith("payload/" + HASH + " was written by a newer Muster");
+
+      assertThat(Sample.contents(journal)).isEqualTo(before);
     }
   }
 
   @Test
-  void aPayloadIsReadBackUnlessItIsNewer() {
-    String text = "long ".repeat(1000);
-    Payload ticket;
+  void aPayloadIsReadBack() {
     try (Journal journal = Journal.inMemory()) {
-      ticket = ClaimCheck.converter(journal).toPayload(text).orElseThrow();
-      assertThat(redeem(journal, ticket)).isEqualTo(text);
-    }
-
-    String stream = "payload/" + ticket.getData().toStringUtf8();
-    try (Journal journal = newerIn(stream)) {
-      assertThatThrownBy(() -> redeem(journal, ticket))
-          .hasMessageStartingWith(stream + " was written by a newer Muster");
+      assertThat(ClaimCheck.converter(journal).toPayload(TEXT)).contains(TICKET);
+      assertThat(redeem(journal)).isEqualTo(TEXT);
     }
   }
 
-  private static String redeem(Journal journal, Payload ticket) {
-    return ClaimCheck.converter(journal).fromPayload(ticket, String.class, String.class);
-  }
-
-  private static Journal newerIn(String stream) {
-    Journal journal = Journal.inMemory();
-    Journal.Event event = new Journal.Event("Later", 2, Instant.EPOCH, "{}");
-    Journals.appendIfAt(journal, stream, 0, List.of(event), LIMIT);
-    return journal;
+  private static String redeem(Journal journal) {
+    return ClaimCheck.converter(journal).fromPayload(TICKET, String.class, String.class);
   }
 }
