@@ -40,11 +40,11 @@ final class RunJson {
     this.state = folded;
   }
 
-  static JsonNode list(Muster muster, long offset, long limit) {
-    List<RunSummary> all = muster.runs();
-    List<RunSummary> page = all.stream().skip(offset).limit(limit).toList();
+  static JsonNode list(Muster muster, int offset, int limit) {
+    List<RunSummary> read = muster.runs(offset, limit + 1);
+    List<RunSummary> page = read.stream().limit(limit).toList();
     return Json.object("runs", Json.array(page, run -> summary(muster, run)))
-        .put("total", all.size());
+        .put("more", read.size() > limit);
   }
 
   private static JsonNode summary(Muster muster, RunSummary run) {

@@ -32,9 +32,9 @@ final class RunRoutes {
   }
 
   private static Reply list(Call call) {
-    long offset = call.number("offset", 0, Long.MAX_VALUE, 0);
+    long offset = call.number("offset", 0, Integer.MAX_VALUE, 0);
     long limit = call.number("limit", 1, LARGEST_PAGE, USUAL_PAGE);
-    return Reply.ok(RunJson.list(call.muster(), offset, limit));
+    return Reply.ok(RunJson.list(call.muster(), (int) offset, (int) limit));
   }
 
   private static Reply start(Call call) {

@@ -18,7 +18,7 @@
  *
  * @typedef {{id: string, team: string | null, goal: string | null, startedAt: string | null,
  *   outcome: string | null, controllable: boolean, problem: string | null}} RunSummary
- * @typedef {{runs: RunSummary[], total: number}} Runs
+ * @typedef {{runs: RunSummary[], more: boolean}} Runs
  * @typedef {{name: string, role: string, description: string, model: string | null,
  *   working: boolean, lastOutcome: string | null, session: string | null,
  *   worktree: string | null}} Member

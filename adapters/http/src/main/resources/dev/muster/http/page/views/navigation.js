@@ -48,9 +48,9 @@ export function navigation({ route }, project, commands) {
       hot > 0 && h("span.badge.bad", {}, count(hot, "conflict")),
     ),
     h("h2.quiet.small", {}, "Runs"),
-    whenLoaded(project.runs, "runs", ({ runs, total }) => [
+    whenLoaded(project.runs, "runs", ({ runs, more }) => [
       runs.length > 0 ? h("ul", {}, runs.map(item)) : h("p.quiet.small", {}, "None yet."),
-      total > runs.length && h("p.quiet.small", {}, `The newest ${runs.length} of ${total}.`),
+      more && h("p.quiet.small", {}, `Only the newest ${runs.length} are shown.`),
     ]),
   );
 }
