@@ -16,6 +16,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What requests ask of the journal, and what they answer when it does not. Time is virtual. */
 class JournalReadsTest extends OnStage {
@@ -74,5 +76,13 @@ class JournalReadsTest extends OnStage {
     JsonNode last = reader.get(Stage.P + "/runs?offset=3&limit=2");
     assertThat(last.findValuesAsText("id")).containsExactly("r2", "r1");
     assertThat(last.path("more").booleanValue()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/runs", "/runs/r1", "/runs/r1/sessions", "/runs/r1/events"})
+  void aJournalThatDoesNotAnswerIsUnavailable(String path) {
+    silent = true;
+
+    reader.call("GET", Stage.P + path, "").refused(503, "the journal took longer than");
   }
 }
