@@ -381,4 +381,13 @@ class FilesCasesTest extends Fixture {
     applied(planRedo());
     assertThat(sh("cat f")).isEqualTo("precious\n");
   }
+
+  @Test
+  void theHostSaysHowLargeAFileMayBe() {
+    restart(builder -> builder.maxFileBytes(4));
+    sh("printf 1234 > fits; printf 12345 > over");
+
+    assertThat(time.await(checkpoints.take(root)).uncovered())
+        .containsExactly(new Uncovered("over", PathContent.Kind.TOO_LARGE));
+  }
 }

@@ -68,6 +68,15 @@ class NudgeTest extends RadarFixture {
   }
 
   @Test
+  void aCollisionNudgesOnlyOnceItHasLastedTheDelay() {
+    toHost(builder(main).nudgeDelay(Duration.ofSeconds(30)), this::accept);
+    pass(25);
+    assertThat(nudges).isEmpty();
+    pass(10);
+    assertThat(nudges).extracting(Nudge::session).containsExactly("a", "b");
+  }
+
+  @Test
   void aRebaseThatSetsTheClashAsideForAWhileNudgesNobodyAgain() {
     a.commit();
     Radar radar = toHost(builder(main), this::accept);

@@ -4,9 +4,12 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.fakes.Script;
+import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import java.util.List;
@@ -75,5 +78,18 @@ class MemberLimitsTest extends VirtualRuns {
     assertThat(options.permissions(PermissionPolicy.EDITS).build().permissions())
         .contains(PermissionPolicy.EDITS);
     assertThat(RunOptions.defaults().permissions()).isEmpty();
+  }
+
+  @Test
+  void aSummariserCompactsAMembersConversation() {
+    builder.summariser(messages -> completedFuture("In short."));
+    options.sessionLimits(SessionLimits.builder().compactAfter(1000).build());
+    crew.says("a", "word ".repeat(400));
+    run(solo(Member.of("a", "")));
+
+    assertThat(events(RunEvent.MemberActivity.class))
+        .extracting(RunEvent.MemberActivity::event)
+        .anyMatch(
+            event -> event instanceof SessionEvent.Compacted e && e.summary().equals("In short."));
   }
 }

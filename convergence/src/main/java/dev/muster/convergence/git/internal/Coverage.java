@@ -80,7 +80,11 @@ final class Coverage implements AutoCloseable {
       if (end != last.length() || !path.startsWith(last)) {
         last = path.substring(0, end);
         // Outermost first, so that a folder which is replaced meanwhile raises an event.
- Paths.above(path).stream().sorted().filter(tracked::add).filter(this::isFolder).forEach(feed::cover);
+        Paths.above(path).stream()
+            .sorted()
+            .filter(tracked::add)
+            .filter(this::isFolder)
+            .forEach(feed::cover);
       }
     }
   }
