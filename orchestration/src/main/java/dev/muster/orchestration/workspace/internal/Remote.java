@@ -6,6 +6,7 @@ import dev.muster.core.text.internal.Excerpts;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The git remote through which runs move between machines. Every call blocks. */
@@ -18,6 +19,16 @@ final class Remote {
   }
 
   private static final String CHECK = "muster/check";
+
+  /**
+   * How git, ssh and the usual servers say that we have no right. That comes before any ref is
+   * named, and with the exit code of a server that is down, so only the words tell it from one.
+   */
+  private static final Pattern DENIED =
+      Pattern.compile(
+          "(?i)returned error: 40[13]|authentication failed|could not read (username|password)"
+              + "|permission denied(, please| \\()|permission to \\S+ denied|access denied|denied (for|by)"
+              + "|not allowed to|not granted|marked as read.only|repository not found");
 
   private final Git git;
   private final String address;
@@ -124,7 +135,9 @@ final class Remote {
 
   private Git.Output require(Git.Output output) {
     if (!output.succeeded()) {
-      throw new Unreachable(hide(this + " cannot be used: " + output.errors()));
+      throw DENIED.matcher(output.errors()).find()
+          ? new MusterException(hide(this + " denies access: " + output.errors()))
+          : new Unreachable(hide(this + " cannot be used: " + output.errors()));
     }
     return output;
   }
