@@ -2,6 +2,7 @@ package dev.muster.orchestration;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.core.agent.domain.StopReason;
@@ -12,12 +13,15 @@ import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.team.domain.Teams;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
 import dev.muster.review.finding.domain.Verdict;
+import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -187,5 +191,26 @@ class ModesTest extends VirtualRuns {
 
     assertEnded(result, RunOutcome.FAILED, 1);
     assertThat(result.reason()).startsWith("the review is incomplete");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "BROADCAST,orchestrator,a",
+    "SEQUENTIAL,orchestrator,a",
+    "ORCHESTRATOR,critic,orchestrator a"
+  })
+  void aMemberThatTheModeGivesNoTurnNeedsNoAgentAndTakesNoMessage(
+      Team.Mode mode, String silent, String speakers) {
+    crew.says(Crew.PLAN, Crew.assign("a"))
+        .plays("a", Script.says("Alpha.").pause(Duration.ofSeconds(1)));
+    Team team = Crew.team(mode, "a").evaluator(Member.of("critic", "")).build();
+    List.of(speakers.split(" ")).forEach(member -> options.agent(member, crew.agent()));
+    try (Muster bare = Muster.builder().project(project).scheduler(time).executor(time).build()) {
+      Run run = bare.start(team, GOAL, options.build());
+
+      assertThatThrownBy(() -> time.await(run.send(silent, "Hello")))
+          .hasMessageEndingWith(silent + " has no turns in " + mode.label() + " mode");
+      assertEnded(finish(run), RunOutcome.COMPLETED, 1);
+    }
   }
 }

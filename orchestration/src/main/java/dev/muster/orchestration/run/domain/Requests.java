@@ -2,6 +2,8 @@ package dev.muster.orchestration.run.domain;
 
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.team.internal.domain.Speakers;
 import java.util.Optional;
 
 /** What a user may ask of a run. Each request is answered by one {@link RunEffect.Reply}. */
@@ -38,12 +40,15 @@ final class Requests {
   }
 
   private static Optional<String> send(RunTransition t, RunInput.Send send) {
-    Optional<String> member =
-        send.member().flatMap(t.facts().spec().team()::member).map(Member::name);
+    Team team = t.facts().spec().team();
+    Optional<Member> member = send.member().flatMap(team::member);
     if (member.isEmpty() && send.member().isPresent()) {
       return unknown(send.member().get());
     }
-    RunEvent.MessageSent message = new RunEvent.MessageSent(member, send.text());
+    if (member.isPresent() && !Speakers.of(team).contains(member.get())) {
+      return Optional.of(member.get().name() + " has no turns in " + team.mode().label() + " mode");
+    }
+    RunEvent.MessageSent message = new RunEvent.MessageSent(member.map(Member::name), send.text());
     Optional<String> refusal = t.facts().cycle().refusal(message);
     if (refusal.isEmpty()) {
       t.record(message);

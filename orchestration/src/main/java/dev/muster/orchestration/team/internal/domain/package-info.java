@@ -1,0 +1,2 @@
+/** What follows from a team's mode. */
+package dev.muster.orchestration.team.internal.domain;
