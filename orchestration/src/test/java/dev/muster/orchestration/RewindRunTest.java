@@ -13,6 +13,8 @@ import dev.muster.fakes.ScriptedAgent;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.team.domain.Team;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -276,5 +278,48 @@ class RewindRunTest extends IsolatedRuns {
     resume(first);
 
     assertThat(user.git("branch", "--contains", mine)).contains(".kept-");
+  }
+
+  /** A run in one worktree, which has lost that, and whose rewind has failed as it made it anew. */
+  private RunResult rebuiltUnheard() throws IOException {
+    team = Crew.team(Team.Mode.REFLECT, "a", "b").build();
+    options.setup("echo x >> installed.log");
+    RunResult failed = failAt("IterationEnded", 1);
+    Files.move(workspace(failed).root(), temp.resolve("lost"));
+    // What the state folder holds in the middle of a checkout.
+    Path scratch = temp.resolve("state/runs/" + failed.run());
+    user.git("config", "filter.spy.smudge", "cp -R '" + scratch + "' '" + temp + "/midway'; cat");
+    user.write(".git/info/attributes", "a.txt filter=spy\n");
+    try (Muster muster = host(journal.failingAt("RewindRequested", 1))) {
+      assertThatThrownBy(() -> muster.rewind(failed.run(), 1, "", options.build()))
+          .hasMessageContaining("the disk is full");
+    }
+    Files.delete(user.root().resolve(".git/info/attributes"));
+    return failed;
+  }
+
+  @Test
+  void aPlainResumeRunsTheSetupThatARewindsRebuildLeftOwing() throws IOException {
+    RunResult result = resume(rebuiltUnheard());
+
+    assertThat(workspace(result).root().resolve("installed.log")).hasContent("x");
+    assertThat(landed(result, "a.txt")).isEqualTo("1\n2");
+  }
+
+  @Test
+  void theFilesThatARebuildNeverGotToWriteAreNotSavedAsDeleted() throws IOException {
+    RunResult failed = rebuiltUnheard();
+    Path scratch = temp.resolve("state/runs/" + failed.run());
+    Files.move(scratch, temp.resolve("finished"));
+    Files.move(temp.resolve("midway"), scratch);
+    workspace(failed).shell("rm a.txt b.txt; echo mine > note");
+
+    RunResult result = resume(failed);
+
+    assertThat(landed(result, "a.txt") + " " + landed(result, "b.txt")).isEqualTo("1\n2 1\n2");
+    assertThat(workspace(result).root().resolve("installed.log")).hasContent("x");
+    assertThat(result.notices().get(0)).contains("was left half made");
+    assertThat(Path.of(result.notices().get(0).replaceFirst(".* is in ", ""), "note"))
+        .hasContent("mine");
   }
 }

@@ -93,8 +93,9 @@ final class LocalEffects implements RunEffects {
       return places
           .create(own -> firstCheckpoint(checkpoints -> checkpoints.take(own)))
           .thenComposeAsync(made -> warmUp(), engine.scheduler())
+          .thenCompose(warm -> places.vouch())
           .thenApply(
-              warm ->
+              ready ->
                   new RunInput.WorkspaceOpened(
                       step, places.own().site(), places.members(), places.takeNotices()));
     }

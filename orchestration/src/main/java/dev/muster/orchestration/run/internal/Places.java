@@ -7,6 +7,7 @@ import dev.muster.core.engine.internal.Failures;
 import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.internal.OwnWorktree;
 import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.nio.file.Path;
@@ -90,6 +91,16 @@ final class Places {
                                 .thenCompose(CompletableFuture::failedFuture)));
   }
 
+  /** The last step after {@link #create}, before anybody is told where they are. */
+  CompletableFuture<Void> vouch() {
+    return each(
+        open.values().stream()
+            .filter(OwnWorktree.class::isInstance)
+            .map(OwnWorktree.class::cast)
+            .toList(),
+        OwnWorktree::vouch);
+  }
+
   CompletableFuture<Void> discard() {
     release();
     return blocking(() -> project.discard(run, spec));
@@ -99,7 +110,7 @@ final class Places {
    * Takes up an earlier host's.
    *
    * @param mayRebuild whether one that is lost is made anew, in place of a refusal
-   * @return those that were
+   * @return those that were, now or by a host that may not have lived to say so
    */
   CompletableFuture<List<Site>> reopen(List<RunEffect.TakeOver.Place> places, boolean mayRebuild) {
     List<Site> rebuilt = new CopyOnWriteArrayList<>();
@@ -110,10 +121,12 @@ final class Places {
                   mayRebuild
                       ? project.rebuild(run, spec, place.site(), place.latest())
                       : Optional.empty();
-              anew.ifPresent(made -> rebuilt.add(place.site()));
-              open.put(
-                  place.owner(),
-                  anew.orElseGet(() -> project.reopen(run, spec, place.site(), place.latest())));
+              Workspace found =
+                  anew.orElseGet(() -> project.reopen(run, spec, place.site(), place.latest()));
+              open.put(place.owner(), found);
+              if (anew.isPresent() || (found instanceof OwnWorktree own && own.owesSetup())) {
+                rebuilt.add(place.site());
+              }
             })
         .thenApply(done -> List.copyOf(rebuilt));
   }

@@ -125,7 +125,7 @@ public final class GitProject implements Project {
         () ->
             spec.inPlace()
                 ? InPlaceWorkspace.reopen(repository, scratch(run), site, latest)
-                : worktrees.reopen(repository, slot(site), site, latest));
+                : worktrees.reopen(repository, slot(site), site, latest, spec));
   }
 
   /** A folder in another state folder is not ours to make. */
@@ -135,10 +135,8 @@ public final class GitProject implements Project {
     if (spec.inPlace() || !lost.equals(worktree(String.valueOf(lost.getFileName())))) {
       return Optional.empty();
     }
-    if (Files.exists(lost)) {
-      return Files.exists(slot(site).setupOwed())
-          ? Optional.of(reopen(run, spec, site, latest))
-          : Optional.empty();
+    if (Files.exists(lost) && !slot(site).isHalfMade()) {
+      return Optional.empty();
     }
     return Optional.of(io(() -> worktrees.rebuild(takeOver(lost), slot(site), site, latest, spec)));
   }

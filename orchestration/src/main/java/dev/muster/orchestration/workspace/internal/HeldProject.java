@@ -177,9 +177,11 @@ public final class HeldProject implements Project {
     Path folder = Path.of(site.folder());
     read(name(site), TURN);
     if (heldLast && Files.exists(folder)) {
-      Optional<Workspace> notYetSetUp = local.rebuild(run, spec, site, latest);
-      notYetSetUp.ifPresent(found -> rebuilt.add(site));
-      return notYetSetUp.orElseGet(() -> local.reopen(run, spec, site, latest));
+      Workspace found = local.reopen(run, spec, site, latest);
+      if (found instanceof OwnWorktree own && own.owesSetup()) {
+        rebuilt.add(site);
+      }
+      return found;
     }
     if (!has(Merges.commit(latest))) {
       throw new MusterException(

@@ -7,10 +7,13 @@ import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.text.internal.Excerpts;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -65,6 +68,25 @@ final class TreeRecorder {
     }
   }
 
+  /**
+   * Dates the index now, for a folder that nobody has written to since the index was made. Git
+   * reads every file that is as new as its index to the second, which after a checkout may be all
+   * of them. A later edit is still seen: it gives a file a time no earlier than this, so either
+   * that differs from its entry's, or the entry is as new as the index.
+   */
+  void vouch() {
+    // By a write, since it must be the file system's clock, which can be behind ours.
+    try (FileChannel index =
+        FileChannel.open(
+            scratch.resolve("index"), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+      ByteBuffer first = ByteBuffer.allocate(1);
+      index.read(first, 0);
+      index.write(first.flip(), 0);
+    } catch (IOException onlySlower) {
+      // Git reads those files.
+    }
+  }
+
   /** Takes up an earlier host's index, or rebuilds it from the last tree if a power cut tore it. */
   void resume(String tree) throws IOException {
     Files.deleteIfExists(scratch.resolve("index.lock"));
@@ -89,8 +111,10 @@ final class TreeRecorder {
 
   /** The tree of the folder as it is now. */
   String record(boolean byMember) {
+    Optional<String> known = indexed;
     indexed = Optional.empty();
-    git.run("add", "--update");
+    // It names each entry that it changes or removes.
+    boolean same = git.head(1, "add", "--update", "--verbose").bytes().length == 0;
     List<GitPath> added = new ArrayList<>();
     Map<GitPath, String> left = new HashMap<>();
     for (GitPath path : byMember ? untrackedEvenIfNested() : untracked()) {
@@ -127,6 +151,7 @@ final class TreeRecorder {
             "git cannot hold some file names, and they are left out of the work: " + errors);
       }
     }
+    indexed = known.filter(tree -> same && added.isEmpty());
     return indexedTree();
   }
 

@@ -19,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A worktree of our own, on a branch that gets a commit for each turn that changed something. */
-final class WorktreeWorkspace extends RecordedWorkspace {
+final class WorktreeWorkspace extends RecordedWorkspace implements OwnWorktree {
 
   private static final Logger LOG = LoggerFactory.getLogger(WorktreeWorkspace.class);
 
@@ -78,6 +78,16 @@ final class WorktreeWorkspace extends RecordedWorkspace {
       Files.deleteIfExists(gitDir.resolve(lock));
     }
     recorder.resume(latest().state());
+  }
+
+  @Override
+  public boolean owesSetup() {
+    return Files.exists(setupOwed);
+  }
+
+  @Override
+  public synchronized void vouch() {
+    recorder.vouch();
   }
 
   @Override

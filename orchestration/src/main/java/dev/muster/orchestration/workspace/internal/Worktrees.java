@@ -37,6 +37,16 @@ final class Worktrees {
     Path setupOwed() {
       return scratch.resolve("setup-owed");
     }
+
+    /** An empty file, there while a rebuild writes the worktree's files. */
+    private Path rebuilding() {
+      return scratch.resolve("rebuilding");
+    }
+
+    /** Whether a host died in a rebuild. A save would take the missing files for deleted ones. */
+    boolean isHalfMade() {
+      return Files.exists(rebuilding()) && Files.exists(folder);
+    }
   }
 
   static Git underOurName(Git git) {
@@ -96,16 +106,30 @@ final class Worktrees {
   Workspace rebuild(Repository repository, Slot slot, Site site, Snapshot latest, RunSpec spec)
       throws IOException {
     Git user = underOurName(repository.git());
+    List<String> notices = new ArrayList<>();
+    Files.createDirectories(slot.scratch());
+    if (slot.isHalfMade()) {
+      Path aside = Files.createTempDirectory(slot.scratch(), "replaced-").resolve("worktree");
+      notices.add(
+          "the worktree "
+              + slot.folder()
+              + " was left half made, and is made anew; what it held is in "
+              + Files.move(slot.folder(), aside));
+    }
     remove(user, slot.folder());
     unlock(repository, slot);
     if (!user.attempt("show-ref", "--verify", "--quiet", slot.ref()).succeeded()) {
       user.run("update-ref", "-m", "muster: rebuild", slot.ref(), Merges.commit(latest), "");
     }
     if (!spec.setup().isEmpty()) {
-      Files.createDirectories(slot.scratch());
       Files.write(slot.setupOwed(), new byte[0]);
     }
-    return fill(repository, slot, site, latest, spec, new ArrayList<>(), copied -> {});
+    Files.write(slot.rebuilding(), new byte[0]);
+    try {
+      return fill(repository, slot, site, latest, spec, notices, copied -> {});
+    } finally {
+      Files.delete(slot.rebuilding());
+    }
   }
 
   private Workspace fill(
@@ -142,8 +166,11 @@ final class Worktrees {
     }
   }
 
-  Workspace reopen(Repository repository, Slot slot, Site site, Snapshot latest)
+  Workspace reopen(Repository repository, Slot slot, Site site, Snapshot latest, RunSpec spec)
       throws IOException {
+    if (slot.isHalfMade()) {
+      return rebuild(repository, slot, site, latest, spec);
+    }
     if (!Files.isDirectory(slot.folder())) {
       throw new MusterException(
           "the worktree "
