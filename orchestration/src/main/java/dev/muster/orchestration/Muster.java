@@ -408,7 +408,7 @@ public final class Muster implements AutoCloseable {
     /** The git repository to work on, by any folder in it. Required. */
     public Builder project(Path folder) {
       this.folder = requireNonNull(folder, "folder");
-      project = () -> new GitProject(folder, state == null ? defaultStateFolder(folder) : state);
+      project = () -> new GitProject(folder, stateOnDisk().orElseThrow());
       return this;
     }
 

@@ -29,6 +29,11 @@ public record GitPath(String raw) {
     return paths.stream().map(path -> path.raw + "\0").collect(joining()).getBytes(ISO_8859_1);
   }
 
+  /** The path in this entry of a short status, which two letters and a space come before. */
+  public GitPath afterStatus() {
+    return new GitPath(raw.substring("XY ".length()));
+  }
+
   /** Git lists a nested repository as one entry that ends in a slash. */
   public boolean isFolder() {
     return raw.endsWith("/");

@@ -112,7 +112,7 @@ record Cleaner(Repository repository, Path state) {
     Set<GitPath> disposable = disposable(folder);
     List<GitPath> unsaved =
         status.paths().stream()
-            .map(entry -> new GitPath(entry.raw().substring("XY ".length())))
+            .map(GitPath::afterStatus)
             .filter(path -> !disposable.contains(path))
             .toList();
     return unsaved.stream()

@@ -170,7 +170,7 @@ public final class GitProject implements Project {
             .run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
             .paths()
             .stream()
-            .filter(entry -> !copied.contains(new GitPath(entry.raw().substring("XY ".length()))))
+            .filter(entry -> !copied.contains(entry.afterStatus()))
             .count();
     if (unseen > 0) {
       notices.add(

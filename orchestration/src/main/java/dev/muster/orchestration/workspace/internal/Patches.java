@@ -7,7 +7,7 @@ import dev.muster.orchestration.workspace.domain.Patch;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds the change that a team of reviewers is given. */
+/** Finds the diffs that members are shown: of their own work, or of a change to review. */
 record Patches(Git git) {
   private static final String NEXT_FILE = "\ndiff --git ";
 
@@ -25,23 +25,34 @@ record Patches(Git git) {
   }
 
   Patch of(Fork fork, String tree, int limit) {
-    Git.Output diff =
-        git.head(
-            limit,
-            "diff-tree",
-            "--patch",
-            "--find-renames",
-            "--no-ext-diff",
-            "--no-textconv",
-            "--no-color",
-            fork.commit(),
-            tree);
+    Git.Output diff = diff(limit, fork.commit(), tree);
     String text = diff.isCut() ? diff.text() : diff.text() + "\n";
     return new Patch(
         fork.base(),
         fork.commit(),
         diff.isCut() ? text.substring(0, text.lastIndexOf(NEXT_FILE) + 1) : text.stripLeading(),
         !diff.isCut());
+  }
+
+  /** A diff that begins with a list of its files, and says so if it is cut. */
+  String withSummary(String from, String to, int limit) {
+    Git.Output diff = diff(limit, "--stat=120", "--stat-count=200", from, to);
+    return diff.isCut()
+        ? diff.text()
+            + "\n[The diff is cut off here. Read the rest of the files that are listed at its top.]"
+        : diff.text();
+  }
+
+  private Git.Output diff(int limit, String... rest) {
+    Stream<String> command =
+        Stream.of(
+            "diff-tree",
+            "--patch",
+            "--find-renames",
+            "--no-ext-diff",
+            "--no-textconv",
+            "--no-color");
+    return git.head(limit, Stream.concat(command, Stream.of(rest)).toArray(String[]::new));
   }
 
   /** Throws a {@link MusterException} if the base is unknown or unrelated. */

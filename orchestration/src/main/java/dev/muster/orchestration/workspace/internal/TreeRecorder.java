@@ -247,7 +247,7 @@ final class TreeRecorder {
         .paths()
         .stream()
         .filter(entry -> entry.raw().startsWith("!! "))
-        .forEach(entry -> ignored.put(new GitPath(entry.raw().substring("!! ".length())), now));
+        .forEach(entry -> ignored.put(entry.afterStatus(), now));
     return ignored;
   }
 
@@ -269,23 +269,7 @@ final class TreeRecorder {
   }
 
   String diff(String from, String to, int limit) {
-    Git.Output diff =
-        git.head(
-            limit,
-            "diff-tree",
-            "--patch",
-            "--stat=120",
-            "--stat-count=200",
-            "--find-renames",
-            "--no-ext-diff",
-            "--no-textconv",
-            "--no-color",
-            from,
-            to);
-    return diff.isCut()
-        ? diff.text()
-            + "\n[The diff is cut off here. Read the rest of the files that are listed at its top.]"
-        : diff.text();
+    return new Patches(git).withSummary(from, to, limit);
   }
 
   static String stamp(Optional<BasicFileAttributes> file) {
