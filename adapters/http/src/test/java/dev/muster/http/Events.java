@@ -61,10 +61,6 @@ final class Events implements AutoCloseable {
     }
   }
 
-  String lastId() {
-    return seen.get(seen.size() - 1).id();
-  }
-
   @Override
   public void close() {
     wire.close();

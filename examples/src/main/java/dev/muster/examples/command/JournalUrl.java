@@ -31,13 +31,11 @@ sealed interface JournalUrl permits JournalUrl.Sqlite, PostgresUrl {
                         + " jdbc:sqlite:FILE, with each value URL-encoded (& as %26), and only the driver's settings after a password"));
   }
 
-  /** A new handle, whose listener is told when an outage begins and ends. */
+  /**
+   * A new handle, whose listener is told when an outage begins and ends. It connects at its first
+   * call.
+   */
   JdbcJournal open(Consumer<Optional<String>> outages);
-
-  /** A new handle. It connects at its first call. */
-  default JdbcJournal open() {
-    return open(cause -> {});
-  }
 
   record Sqlite(Path file) implements JournalUrl {
     private static final String PREFIX = "jdbc:sqlite:";
