@@ -141,7 +141,8 @@ final class AgentOptions {
       PerMember given = PerMember.parse("--agent", PerMember.known(agents, team, teams), team);
       PerMember.parse("--model", PerMember.known(models, team, teams), team);
       team.members().forEach(member -> given.of(member).ifPresent(commands::add));
-      if (team.members().stream().allMatch(member -> given.of(member).isPresent())) {
+      if (team.members().stream()
+          .allMatch(member -> given.of(member).isPresent() || !takesTurns(team, member))) {
         fitting = team;
       }
     }
@@ -215,9 +216,21 @@ final class AgentOptions {
     chooseModels(team, models, options);
     Map<String, Agent> byCommand = new HashMap<>();
     for (Member member : team.members()) {
-      String command = commands.of(member).orElseThrow(() -> noAgent(member));
-      options.agent(member.name(), byCommand.computeIfAbsent(command, AcpAgent::commandLine));
+      Optional<String> command = commands.of(member);
+      if (command.isPresent()) {
+        options.agent(
+            member.name(), byCommand.computeIfAbsent(command.get(), AcpAgent::commandLine));
+      } else if (takesTurns(team, member)) {
+        throw noAgent(member);
+      }
     }
+  }
+
+  /** Muster would refuse such a member too, but later, and without naming the option. */
+  private static boolean takesTurns(Team team, Member member) {
+    return team.workers().contains(member)
+        || team.mode() == Team.Mode.REFLECT
+        || (team.mode() == Team.Mode.ORCHESTRATOR && member.equals(team.orchestrator()));
   }
 
   private static void chooseModels(Team team, List<String> models, RunOptions.Builder options) {

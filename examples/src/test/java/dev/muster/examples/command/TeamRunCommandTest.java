@@ -90,6 +90,28 @@ class TeamRunCommandTest {
   }
 
   @Test
+  void onlyAMemberThatTakesTurnsNeedsAnAgent() throws IOException {
+    Path file = Files.createDirectories(sandbox.project().resolve(".squad")).resolve("team.md");
+    String team = "# Crew\nmode: %s\n## Members\n| Name |\n|---|\n| Ada |\n";
+    String[] words = {
+      "--json",
+      "--agent",
+      "Ada=" + AcpTeammate.commandLine(),
+      "--user-file",
+      temporary.resolve("teams.json").toString(),
+      "--team",
+      "crew",
+      "Go"
+    };
+
+    Files.writeString(file, team.formatted("orchestrator"));
+    command("run", words).refused("add --agent orchestrator=CMD");
+
+    Files.writeString(file, team.formatted("broadcast"));
+    assertThat(command("run", words).ended("completed").turns()).containsExactly("Ada completed");
+  }
+
+  @Test
   void badChoicesAreRefused() {
     command("run", "--agent", "git", "--team", "pr-review-squad", "--base", "nowhere", "Go")
         .refused("names no commit");
