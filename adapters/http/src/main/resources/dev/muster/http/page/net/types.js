@@ -32,7 +32,7 @@
  *
  * @typedef {{id: string, kind: string, title: string, paths: string[], input: string}} ToolCall
  * @typedef {{id: string, run: string | null, member: string, call: ToolCall}} Permission
- * @typedef {{role: string, text: string, mark: string | null}} Message
+ * @typedef {{role: string, text: string, outcome: string | null}} Message
  * @typedef {{messages: Message[], older: number | null}} History
  *
  * @typedef {{id: string, at: string, member: string | null, turn: boolean, canCode: boolean,
