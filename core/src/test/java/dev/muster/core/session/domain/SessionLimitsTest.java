@@ -1,5 +1,6 @@
 package dev.muster.core.session.domain;
 
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,7 +39,7 @@ class SessionLimitsTest {
 
   @Test
   void anIdleLimitHoldsForMembersTooUnlessTheyHaveTheirOwn() {
-    assertThat(SessionLimits.defaults().silence(Tier.PATIENT)).contains(ofSeconds(600));
+    assertThat(SessionLimits.defaults().silence(Tier.PATIENT)).contains(ofMinutes(10));
     assertThat(SessionLimits.builder().idle(ofSeconds(3)).build().silence(Tier.PATIENT))
         .contains(ofSeconds(3));
     assertThat(
