@@ -12,6 +12,7 @@ import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.engine.internal.Replay;
+import dev.muster.core.files.internal.Platforms;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.session.SessionOptions;
@@ -22,7 +23,6 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 
 /**
  * Where sessions lie in the journal. A session's id is its team and name in a form that ignores
@@ -56,27 +56,38 @@ final class SessionStore {
    * in another folder, since its run can move.
    */
   CompletableFuture<Claim> claimHere(SessionOptions options) {
-    return claimUnless(
-        options,
-        folded ->
-            folded
-                .state()
-                .opened()
-                .filter(
-                    opened ->
-                        options.team().isEmpty()
-                            && !Path.of(opened.folder())
-                                .normalize()
-                                .equals(options.folder().normalize()))
-                .map(
-                    opened ->
-                        "the session '"
-                            + options.name()
-                            + "' works in "
-                            + opened.folder()
-                            + ", not in "
-                            + options.folder()
-                            + "; choose another name, or fork it into this folder"));
+    return claim(options)
+        .thenCompose(
+            claim -> {
+              String here = options.folder().toString();
+              String began =
+                  claim
+                      .folded()
+                      .state()
+                      .opened()
+                      .map(SessionEvent.SessionOpened::folder)
+                      .orElse(here);
+              if (options.team().isPresent() || began.equals(here)) {
+                return completedFuture(claim);
+              }
+              String refusal =
+                  "the session '"
+                      + options.name()
+                      + "' works in "
+                      + began
+                      + ", not in "
+                      + here
+                      + "; choose another name, or fork it into this folder";
+              return engine
+                  .blocking(() -> leadsTo(began, options.folder()))
+                  .exceptionally(noPathHere -> false)
+                  .thenCompose(same -> same ? completedFuture(claim) : refuse(claim, refusal));
+            });
+  }
+
+  /** A folder has many spellings: through links, and on some disks in any letter case. */
+  private static boolean leadsTo(String path, Path folder) {
+    return Platforms.real(folder.getFileSystem().getPath(path)).equals(Platforms.real(folder));
   }
 
   private CompletableFuture<Claim> claim(SessionOptions options) {
@@ -88,31 +99,19 @@ final class SessionStore {
 
   /** Takes the place for a new session, and fails if this name has one that was never closed. */
   CompletableFuture<Claim> claimNew(SessionOptions options) {
-    return claimUnless(
-        options,
-        folded ->
-            Optional.of(
-                    "there is a session named '"
-                        + options.name()
-                        + "' already; choose another name")
-                .filter(refusal -> folded.position() > 0));
-  }
-
-  private CompletableFuture<Claim> claimUnless(
-      SessionOptions options, Function<Replay.Folded<SessionState>, Optional<String>> refusal) {
+    String refusal =
+        "there is a session named '" + options.name() + "' already; choose another name";
     return claim(options)
         .thenCompose(
             claim ->
-                refusal
-                    .apply(claim.folded())
-                    .map(
-                        reason ->
-                            engine
-                                .journal()
-                                .release(claim.lease())
-                                .<Claim>thenCompose(
-                                    released -> failedFuture(new MusterException(reason))))
-                    .orElseGet(() -> completedFuture(claim)));
+                claim.folded().position() == 0 ? completedFuture(claim) : refuse(claim, refusal));
+  }
+
+  private CompletableFuture<Claim> refuse(Claim claim, String reason) {
+    return engine
+        .journal()
+        .release(claim.lease())
+        .thenCompose(released -> failedFuture(new MusterException(reason)));
   }
 
   private CompletableFuture<Claim> claim(SessionOptions options, String base, long generation) {
