@@ -299,6 +299,20 @@ class ResumeTest {
   }
 
   @Test
+  void aPauseBeforeClosingDoesNotTakeBackACancel() {
+    crew.plays("implementer", Script.empty().hang());
+    Run run = start();
+    time.advance(Duration.ofSeconds(1));
+    run.cancel();
+    CompletableFuture<Boolean> paused = run.pause();
+    muster.close();
+    time.runUntilIdle();
+
+    assertThat(paused).isCompletedWithValue(false);
+    assertThat(run.await().outcome()).isEqualTo(RunOutcome.CANCELLED);
+  }
+
+  @Test
   void pauseOnCloseLeavesEveryRunButACancelledOne() {
     muster = host().pauseOnClose().build();
     crew.plays("implementer", Script.empty().hang(), Script.empty().hang(), Script.says("Done."));

@@ -153,12 +153,12 @@ final class RunDriver extends SteeredRun
     pausing.clear();
   }
 
-  /** Cancels the run; or, if it was told to pause, leaves it for a later host. */
+  /** Cancels the run; or, if it was told to pause and not to cancel, leaves it for a later host. */
   void shutDown(boolean pause) {
     if (pause && !cancelWanted && !state().isEnding()) {
       pause();
     }
-    if (!pauseWanted) {
+    if (cancelWanted || !pauseWanted) {
       cancel("the host shut down");
       return;
     }
