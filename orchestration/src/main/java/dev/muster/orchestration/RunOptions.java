@@ -17,7 +17,6 @@ import dev.muster.orchestration.run.internal.Cast;
 import dev.muster.orchestration.run.internal.Rosters;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
-import dev.muster.orchestration.team.internal.domain.Speakers;
 import dev.muster.review.ReviewOptions;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -97,7 +96,7 @@ public final class RunOptions {
   Cast cast(RunSpec spec, Household host) {
     Map<String, Agent> byMember = new LinkedHashMap<>();
     agents.forEach((name, agent) -> byMember.put(Rosters.member(spec.team(), name).name(), agent));
-    for (Member member : Speakers.of(spec.team())) {
+    for (Member member : spec.team().speakers()) {
       byMember.computeIfAbsent(
           member.name(),
           name ->

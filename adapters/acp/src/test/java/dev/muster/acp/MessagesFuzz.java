@@ -171,7 +171,7 @@ public final class MessagesFuzz {
   /** A fault of our own would show as its exception's words. */
   private static void isExplained(String reason) {
     assertTrue(
-        reason.startsWith("the agent ") || reason.startsWith("the session of the agent "), reason);
+        reason.matches("(?s)(cannot use the model m: )?(the session of )?the agent .*"), reason);
   }
 
   private static void isDenial(JsonNode chosen, JsonNode options) {

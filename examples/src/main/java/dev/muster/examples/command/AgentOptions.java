@@ -141,8 +141,7 @@ final class AgentOptions {
       PerMember given = PerMember.parse("--agent", PerMember.known(agents, team, teams), team);
       PerMember.parse("--model", PerMember.known(models, team, teams), team);
       team.members().forEach(member -> given.of(member).ifPresent(commands::add));
-      if (team.members().stream()
-          .allMatch(member -> given.of(member).isPresent() || !takesTurns(team, member))) {
+      if (team.speakers().stream().allMatch(member -> given.of(member).isPresent())) {
         fitting = team;
       }
     }
@@ -220,17 +219,11 @@ final class AgentOptions {
       if (command.isPresent()) {
         options.agent(
             member.name(), byCommand.computeIfAbsent(command.get(), AcpAgent::commandLine));
-      } else if (takesTurns(team, member)) {
+      } else if (team.speakers().contains(member)) {
+        // Muster would refuse it too, but later, and without naming the option.
         throw noAgent(member);
       }
     }
-  }
-
-  /** Muster would refuse such a member too, but later, and without naming the option. */
-  private static boolean takesTurns(Team team, Member member) {
-    return team.workers().contains(member)
-        || team.mode() == Team.Mode.REFLECT
-        || (team.mode() == Team.Mode.ORCHESTRATOR && member.equals(team.orchestrator()));
   }
 
   private static void chooseModels(Team team, List<String> models, RunOptions.Builder options) {

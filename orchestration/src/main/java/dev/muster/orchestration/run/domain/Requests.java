@@ -3,7 +3,6 @@ package dev.muster.orchestration.run.domain;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
-import dev.muster.orchestration.team.internal.domain.Speakers;
 import java.util.Optional;
 
 /** What a user may ask of a run. Each request is answered by one {@link RunEffect.Reply}. */
@@ -45,7 +44,7 @@ final class Requests {
     if (member.isEmpty() && send.member().isPresent()) {
       return unknown(send.member().get());
     }
-    if (member.isPresent() && !Speakers.of(team).contains(member.get())) {
+    if (member.isPresent() && !team.speakers().contains(member.get())) {
       return Optional.of(member.get().name() + " has no turns in " + team.mode().label() + " mode");
     }
     RunEvent.MessageSent message = new RunEvent.MessageSent(member.map(Member::name), send.text());

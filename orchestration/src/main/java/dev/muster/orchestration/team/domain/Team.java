@@ -55,6 +55,15 @@ public sealed interface Team permits TeamValue {
         .toList();
   }
 
+  /** The members that its mode gives turns. The others need no agent, and take no message. */
+  default List<Member> speakers() {
+    return switch (mode()) {
+      case BROADCAST, SEQUENTIAL -> workers();
+      case ORCHESTRATOR -> Stream.concat(Stream.of(orchestrator()), workers().stream()).toList();
+      case REFLECT -> members();
+    };
+  }
+
   /** The member of this name, in any letter case. */
   default Optional<Member> member(String name) {
     String key = Names.key(name);

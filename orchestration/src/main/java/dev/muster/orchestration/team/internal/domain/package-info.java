@@ -1,2 +1,0 @@
-/** What follows from a team's mode. */
-package dev.muster.orchestration.team.internal.domain;
