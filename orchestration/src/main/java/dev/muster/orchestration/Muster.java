@@ -71,7 +71,7 @@ public final class Muster implements AutoCloseable {
   private Optional<Checkpoints> checkpoints = Optional.empty();
   private boolean closed;
 
-  private Muster(Builder builder, Project project) {
+  private Muster(Builder builder, Project project, Optional<Path> stateOnDisk) {
     engine = builder.parts.start();
     runs = new Runs(engine, project, builder.effects);
     agent = builder.agent;
@@ -79,17 +79,14 @@ public final class Muster implements AutoCloseable {
     summariser = builder.summariser;
     review = builder.review;
     pauseOnClose = builder.pauseOnClose;
-    lookouts =
-        builder.stateOnDisk().map(state -> RadarLookout.post(engine, state.resolve("radar")));
+    lookouts = stateOnDisk.map(state -> RadarLookout.post(engine, state.resolve("radar")));
     clone =
-        builder
-            .stateOnDisk()
-            .map(
-                state -> {
-                  Path folder = requireNonNull(builder.folder);
-                  return remote -> new SharedRepository(project, folder, state, remote);
-                });
-    checkpointSettings = builder.checkpointSettings();
+        stateOnDisk.map(
+            state -> {
+              Path folder = requireNonNull(builder.folder);
+              return remote -> new SharedRepository(project, folder, state, remote);
+            });
+    checkpointSettings = builder.checkpointSettings(stateOnDisk);
     checkpointsTurns = builder.checkpointsTurns && checkpointSettings.isPresent();
   }
 
@@ -395,7 +392,7 @@ public final class Muster implements AutoCloseable {
     private Optional<Agent> agent = Optional.empty();
     private Optional<Summariser> summariser = Optional.empty();
     private UnaryOperator<RunEffects> effects = UnaryOperator.identity();
-    private @Nullable Supplier<Project> project;
+    private @Nullable Project project;
     private @Nullable Path state;
     private @Nullable Path folder;
     private Optional<Consumer<Checkpoints.Builder>> checkpoints = Optional.empty();
@@ -408,14 +405,12 @@ public final class Muster implements AutoCloseable {
     /** The git repository to work on, by any folder in it. Required. */
     public Builder project(Path folder) {
       this.folder = requireNonNull(folder, "folder");
-      project = () -> new GitProject(folder, stateOnDisk().orElseThrow());
       return this;
     }
 
     /** A project that is not a git repository on disk, as for a test. */
     public Builder project(Project project) {
-      requireNonNull(project, "project");
-      this.project = () -> project;
+      this.project = requireNonNull(project, "project");
       folder = null;
       return this;
     }
@@ -490,16 +485,11 @@ public final class Muster implements AutoCloseable {
       return this;
     }
 
-    private Optional<Path> stateOnDisk() {
-      return Optional.ofNullable(folder)
-          .map(root -> state == null ? defaultStateFolder(root) : state);
-    }
-
-    private Optional<Consumer<Checkpoints.Builder>> checkpointSettings() {
-      if (folder == null) {
+    private Optional<Consumer<Checkpoints.Builder>> checkpointSettings(Optional<Path> stateOnDisk) {
+      if (stateOnDisk.isEmpty()) {
         return checkpoints;
       }
-      Path chosen = stateOnDisk().orElseThrow();
+      Path chosen = stateOnDisk.get();
       Consumer<Checkpoints.Builder> usual =
           builder -> builder.store(chosen.resolve("snapshots")).leaveOut(chosen);
       return Optional.of(checkpoints.map(usual::andThen).orElse(usual));
@@ -539,11 +529,15 @@ public final class Muster implements AutoCloseable {
 
     /** Throws {@link IllegalStateException} if no project was given. */
     public Muster build() {
+      if (folder != null) {
+        Path chosen = state == null ? defaultStateFolder(folder) : state;
+        return new Muster(this, new GitProject(folder, chosen), Optional.of(chosen));
+      }
       if (project == null) {
         throw new IllegalStateException(
             "Muster needs a project; call project(folder) on its builder");
       }
-      return new Muster(this, project.get());
+      return new Muster(this, project, Optional.empty());
     }
   }
 }

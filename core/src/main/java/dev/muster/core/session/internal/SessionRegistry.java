@@ -82,15 +82,23 @@ public final class SessionRegistry {
   /** As {@link #history}, but an unknown session is a failure and not an empty page. */
   public CompletableFuture<HistoryPage> knownHistory(String id, long before, int limit) {
     return history(id, before, limit)
-        .thenCombine(
-            Failures.<List<Journal.Entry>>guard(
-                () -> engine.journal().readForwards(stream(id), 0, 1)),
-            (page, first) -> {
+        .thenCompose(
+            page ->
+                page.messages().isEmpty()
+                    ? requireKnown(id).thenApply(known -> page)
+                    : CompletableFuture.completedFuture(page));
+  }
+
+  private CompletableFuture<Void> requireKnown(String id) {
+    return engine
+        .journal()
+        .readForwards(stream(id), 0, 1)
+        .thenAccept(
+            first -> {
               if (first.isEmpty()) {
                 throw new UnknownIdException(
                     "there is no session with the id '" + Excerpts.line(id, 100) + "'");
               }
-              return page;
             });
   }
 

@@ -100,7 +100,6 @@ final class RunDriver extends SteeredRun
 
   void cancel(String reason) {
     cancelWanted = true;
-    pauseWanted = false;
     if (!ended().isDone()) {
       driver.tell(new RunInput.Cancel(reason));
     }

@@ -51,18 +51,19 @@ final class Branch {
   Optional<Snapshot> save(Snapshot before, String tree, String message) {
     String tip = before.commit().orElseThrow();
     String head = git.attempt("rev-parse", "HEAD", "--symbolic-full-name", "HEAD").text();
+    boolean strayed = !head.endsWith("\n" + ref);
     boolean untouched = head.equals(tip + "\n" + ref);
     if (untouched && tree.equals(before.state())) {
       return Optional.empty();
     }
-    if (!head.endsWith("\n" + ref)) {
+    if (strayed) {
       requireNobodyElse();
     }
     String parent = untouched ? tip : agentsCommit(tip).orElse(tip);
     String parentTree =
         parent.equals(tip) ? before.state() : git.run("rev-parse", parent + "^{tree}").text();
     String commit = tree.equals(parentTree) ? parent : commit(tree, parent, message);
-    if (!head.endsWith("\n" + ref)) {
+    if (strayed) {
       keepCommitsMadeElsewhere(tip);
     } else if (!untouched && parent.equals(tip)) {
       keepRewrittenCommits(tip);
@@ -70,7 +71,7 @@ final class Branch {
     // From the user's checkout, so that a lock which a killed agent left on the worktree's HEAD is
     // no bar.
     user.run("update-ref", "-m", "muster: save", ref, commit);
-    if (!head.endsWith("\n" + ref)) {
+    if (strayed) {
       git.run("symbolic-ref", "HEAD", ref);
     }
 
