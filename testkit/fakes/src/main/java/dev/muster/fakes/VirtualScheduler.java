@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.time.spi.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.TreeSet;
 import java.util.concurrent.CancellationException;
@@ -182,4 +184,10 @@ public final class VirtualScheduler implements Scheduler {
   }
 
   private record Task(Duration due, long order, Runnable action, boolean timer) {}
+
+  /** UTC, so that a test reads the same on every computer. */
+  @Override
+  public ZoneId zone() {
+    return ZoneOffset.UTC;
+  }
 }

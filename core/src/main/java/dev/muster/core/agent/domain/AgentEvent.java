@@ -1,7 +1,9 @@
 package dev.muster.core.agent.domain;
 
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.Usage;
+import java.util.Optional;
 
 /**
  * Something that an agent reports during a turn. More kinds may be added.
@@ -45,7 +47,18 @@ public sealed interface AgentEvent {
    *
    * @param passing whether the same prompt may well succeed soon, as after a rate limit
    */
-  record Failed(String reason, boolean passing) implements AgentEvent {
+  record Failed(String reason, boolean passing, Optional<FailureCause> cause)
+      implements AgentEvent {
+    /** An error of no known cause. */
+    public Failed(String reason, boolean passing) {
+      this(reason, passing, Optional.empty());
+    }
+
+    /** An error that a host can act on. */
+    public Failed(String reason, FailureCause cause) {
+      this(reason, false, Optional.of(cause));
+    }
+
     /** An error that trying again would not cure. */
     public Failed(String reason) {
       this(reason, false);

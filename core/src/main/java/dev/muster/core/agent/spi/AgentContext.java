@@ -3,6 +3,7 @@ package dev.muster.core.agent.spi;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.agent.domain.ProcessId;
+import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.process.internal.Orphans;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.core.turn.domain.Message;
@@ -23,7 +24,7 @@ public final class AgentContext {
   private final String instructions;
   private final List<Message> history;
   private final Optional<String> resumeId;
-  private final boolean tools;
+  private final PermissionPolicy permissions;
   private final Consumer<ProcessId> processes;
 
   private AgentContext(Builder builder) {
@@ -35,7 +36,7 @@ public final class AgentContext {
     instructions = builder.instructions;
     history = builder.history;
     resumeId = builder.resumeId;
-    tools = builder.tools;
+    permissions = builder.permissions;
     processes = builder.processes;
   }
 
@@ -88,7 +89,15 @@ public final class AgentContext {
 
   /** Whether the session may use tools. If not, the agent offers the model none, where it can. */
   public boolean tools() {
-    return tools;
+    return permissions != PermissionPolicy.NO_TOOLS;
+  }
+
+  /**
+   * The policy that answers the session's requests. It binds only what the agent asks about, so an
+   * agent that can be made to ask about every edit and command should be.
+   */
+  public PermissionPolicy permissions() {
+    return permissions;
   }
 
   /**
@@ -102,7 +111,7 @@ public final class AgentContext {
     processes.accept(Orphans.identify(process, marker));
   }
 
-  /** Builds a context. By default: tools on, and nothing else given. */
+  /** Builds a context. By default: the policy is to ask, and nothing else given. */
   public static final class Builder {
     private final String name;
     private final Path folder;
@@ -112,7 +121,7 @@ public final class AgentContext {
     private String instructions = "";
     private List<Message> history = List.of();
     private Optional<String> resumeId = Optional.empty();
-    private boolean tools = true;
+    private PermissionPolicy permissions = PermissionPolicy.ASK;
     private Consumer<ProcessId> processes = process -> {};
 
     private Builder(String name, Path folder, Scheduler scheduler, Executor executor) {
@@ -142,8 +151,13 @@ public final class AgentContext {
       return this;
     }
 
+    /** Short for the policy {@code ASK} or {@code NO_TOOLS}. */
     public Builder tools(boolean tools) {
-      this.tools = tools;
+      return permissions(tools ? PermissionPolicy.ASK : PermissionPolicy.NO_TOOLS);
+    }
+
+    public Builder permissions(PermissionPolicy policy) {
+      permissions = requireNonNull(policy, "policy");
       return this;
     }
 

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.muster.core.machine.internal.Added;
 import dev.muster.core.text.internal.Rope;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.Prompt;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
@@ -96,7 +97,7 @@ final class RecordJson {
 
   private void writeRecord(JsonGenerator out, Object value) throws IOException {
     out.writeStartObject();
-    if (value instanceof Prompt.Part) {
+    if (value instanceof Prompt.Part || value instanceof FailureCause) {
       out.writeStringField(TAG, value.getClass().getSimpleName());
     }
     for (Field field : shape(value.getClass()).fields()) {

@@ -6,8 +6,10 @@ import dev.muster.core.session.domain.SessionEvent.TurnEnded;
 import dev.muster.core.session.domain.SessionInput.Alarm;
 import dev.muster.core.session.domain.SessionState.Phase;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
+import java.util.Optional;
 
 /** How a turn ends, and how the session winds down after it. */
 final class Endings {
@@ -21,8 +23,13 @@ final class Endings {
     this.compacts = compacts;
   }
 
-  /** The one way for a started turn to end. */
   void end(Transition t, TurnOutcome outcome, String reason, Phase next) {
+    end(t, outcome, reason, Optional.empty(), next);
+  }
+
+  /** The one way for a started turn to end. */
+  void end(
+      Transition t, TurnOutcome outcome, String reason, Optional<FailureCause> cause, Phase next) {
     int used = t.turn().tools().succeeded();
     if (policy == PermissionPolicy.NO_TOOLS && used > 0) {
       t.notice("the agent may use no tools, but ran " + used + " anyway");
@@ -31,7 +38,7 @@ final class Endings {
       t.turn().spending().unenforceable().forEach(t::notice);
     }
     noteBudget(t);
-    t.record(new TurnEnded(t.turn().id(), outcome, reason));
+    t.record(new TurnEnded(t.turn().id(), outcome, reason, cause));
     windDown(t, next);
   }
 

@@ -1,7 +1,9 @@
 package dev.muster.core.session.domain;
 
 import dev.muster.core.agent.domain.ProcessId;
+import dev.muster.core.machine.internal.Added;
 import dev.muster.core.turn.domain.Budget;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
@@ -88,7 +90,14 @@ public sealed interface SessionEvent {
   record Compacted(String turn, String summary) implements SessionEvent {}
 
   /** A turn ended. Each does so once, even one that never left the queue. */
-  record TurnEnded(String turn, TurnOutcome outcome, String reason) implements SessionEvent {}
+  record TurnEnded(
+      String turn, TurnOutcome outcome, String reason, @Added Optional<FailureCause> cause)
+      implements SessionEvent {
+    /** For no known cause. */
+    public TurnEnded(String turn, TurnOutcome outcome, String reason) {
+      this(turn, outcome, reason, Optional.empty());
+    }
+  }
 
   /**
    * The conversation is again what it was at an earlier place in the stream.

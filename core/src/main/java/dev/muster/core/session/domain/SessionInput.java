@@ -3,6 +3,7 @@ package dev.muster.core.session.domain;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.turn.domain.Budget;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.Prompt;
 import java.util.List;
@@ -87,7 +88,12 @@ public sealed interface SessionInput {
   record AgentOpened(String turn, String agentSession, boolean resumed) implements OfTurn {}
 
   /** The agent could not be opened, or threw. */
-  record AgentBroke(String turn, String reason) implements OfTurn {}
+  record AgentBroke(String turn, String reason, Optional<FailureCause> cause) implements OfTurn {
+    /** For no known cause. */
+    public AgentBroke(String turn, String reason) {
+      this(turn, reason, Optional.empty());
+    }
+  }
 
   /** Answers {@link SessionEffect.Reattach} when the agent does not have the turn. */
   record TurnLost(String turn) implements OfTurn {}

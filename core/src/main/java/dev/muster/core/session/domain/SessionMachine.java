@@ -222,7 +222,7 @@ public final class SessionMachine {
       t.record(new SessionEvent.AgentConnected(e.agentSession(), e.resumed()));
       run(t, e.resumed());
     } else if (input instanceof SessionInput.AgentBroke e) {
-      endings.end(t, TurnOutcome.FAILED, e.reason(), Phase.DISCONNECTING);
+      endings.end(t, TurnOutcome.FAILED, e.reason(), e.cause(), Phase.DISCONNECTING);
     } else if (input instanceof SessionInput.TimerFired e
         && e.alarm() == Alarm.OPEN
         && e.key().equals(attempt(t))) {
@@ -259,7 +259,7 @@ public final class SessionMachine {
     } else if (input instanceof SessionInput.HostAnswered e) {
       permissions.hostAnswered(t, e);
     } else if (input instanceof SessionInput.AgentBroke e) {
-      endings.end(t, TurnOutcome.FAILED, e.reason(), Phase.DISCONNECTING);
+      endings.end(t, TurnOutcome.FAILED, e.reason(), e.cause(), Phase.DISCONNECTING);
     } else if (input instanceof SessionInput.TurnLost
         && t.activity().origin() == Origin.REATTACHED) {
       endings.interrupted(t);
@@ -326,7 +326,7 @@ public final class SessionMachine {
   private void agentFailed(Transition t, AgentEvent.Failed failure) {
     int retries = t.turn().spending().retries();
     if (!failure.passing() || t.turn().spending().reached().isPresent()) {
-      endings.end(t, TurnOutcome.FAILED, failure.reason(), Phase.FINISHING);
+      endings.end(t, TurnOutcome.FAILED, failure.reason(), failure.cause(), Phase.FINISHING);
     } else if (t.turn().tools().mayHaveChanged()) {
       endings.end(
           t,

@@ -71,6 +71,7 @@ record Turn(
                   .withTools(tools.started(), tools.denials())
                   .withNotices(notices)
                   .withBudgetExhausted(spending.exhausted());
+          result = ended.cause().map(result::withCause).orElse(result);
           return spending.usage().map(result::withUsage).orElse(result);
         });
   }

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.spi.AgentContext;
+import dev.muster.core.agent.spi.AgentException;
 import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.machine.internal.Immutable;
-import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionInput;
 import dev.muster.core.turn.domain.Message;
@@ -80,8 +80,7 @@ final class AgentLink {
                   engine.scheduler())
               .<SessionInput>thenApply(
                   ready -> new SessionInput.AgentOpened(turn, ready.id(), ready.resumed()))
-              .exceptionally(
-                  failure -> new SessionInput.AgentBroke(turn, Failures.describe(failure)))
+              .exceptionally(failure -> broke(turn, failure))
               .thenAccept(this::tell);
         });
   }
@@ -98,7 +97,7 @@ final class AgentLink {
                 options.name(), options.folder(), engine.scheduler(), engine.executor())
             .instructions(options.instructions())
             .processes(process -> tell(new SessionInput.Spawned(process)))
-            .tools(options.permissions() != PermissionPolicy.NO_TOOLS)
+            .permissions(options.permissions())
             .history(Immutable.without(messages, message -> message.turn().equals(turn)));
     options.model().ifPresent(context::model);
     resumeId.ifPresent(context::resumeId);
@@ -177,8 +176,17 @@ final class AgentLink {
     try {
       call.run();
     } catch (RuntimeException | LinkageError e) {
-      tell(new SessionInput.AgentBroke(turn, Failures.describe(e)));
+      tell(broke(turn, e));
     }
+  }
+
+  private static SessionInput broke(String turn, Throwable failure) {
+    return new SessionInput.AgentBroke(
+        turn,
+        Failures.describe(failure),
+        Failures.unwrap(failure) instanceof AgentException e
+            ? Optional.of(e.failureCause())
+            : Optional.empty());
   }
 
   private void tell(SessionInput input) {

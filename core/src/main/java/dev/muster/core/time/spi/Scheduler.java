@@ -2,6 +2,7 @@ package dev.muster.core.time.spi;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -17,6 +18,11 @@ import java.util.concurrent.Executor;
 public interface Scheduler extends Executor {
   /** The wall-clock time. It may jump either way. */
   Instant now();
+
+  /** The zone in which an agent on this computer tells the time; by default the system's. */
+  default ZoneId zone() {
+    return ZoneId.systemDefault();
+  }
 
   /** Runs a task after those submitted before it. */
   @Override

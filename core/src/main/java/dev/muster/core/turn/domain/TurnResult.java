@@ -8,7 +8,17 @@ public sealed interface TurnResult permits TurnResultValue {
   /** A result with no usage, tool call, denial or notice. */
   static TurnResult of(String turn, TurnOutcome outcome, String reason, String text) {
     return new TurnResultValue(
-        turn, outcome, reason, text, Optional.empty(), 0, List.of(), List.of(), false);
+        turn,
+        outcome,
+        reason,
+        text,
+        Optional.empty(),
+        0,
+        List.of(),
+        List.of(),
+        false,
+        Optional.empty(),
+        Optional.empty());
   }
 
   /** The turn's id. */
@@ -40,6 +50,12 @@ public sealed interface TurnResult permits TurnResultValue {
   /** Whether it reached its {@link Budget}. It was then truncated, unless it was ending anyway. */
   boolean budgetExhausted();
 
+  /** Why it failed, if that is something that a host can act on. */
+  Optional<FailureCause> cause();
+
+  /** What the turn changed although it may not edit. A notice says the same in words. */
+  Optional<TakenBack> takenBack();
+
   default TurnResult withUsage(Usage usage) {
     return new TurnResultValue(
         turn(),
@@ -50,7 +66,9 @@ public sealed interface TurnResult permits TurnResultValue {
         toolCalls(),
         denials(),
         notices(),
-        budgetExhausted());
+        budgetExhausted(),
+        cause(),
+        takenBack());
   }
 
   default TurnResult withTools(int toolCalls, List<Denial> denials) {
@@ -63,7 +81,9 @@ public sealed interface TurnResult permits TurnResultValue {
         toolCalls,
         denials,
         notices(),
-        budgetExhausted());
+        budgetExhausted(),
+        cause(),
+        takenBack());
   }
 
   default TurnResult withNotices(List<String> notices) {
@@ -76,14 +96,68 @@ public sealed interface TurnResult permits TurnResultValue {
         toolCalls(),
         denials(),
         notices,
-        budgetExhausted());
+        budgetExhausted(),
+        cause(),
+        takenBack());
   }
 
   default TurnResult withBudgetExhausted(boolean exhausted) {
     return new TurnResultValue(
-        turn(), outcome(), reason(), text(), usage(), toolCalls(), denials(), notices(), exhausted);
+        turn(),
+        outcome(),
+        reason(),
+        text(),
+        usage(),
+        toolCalls(),
+        denials(),
+        notices(),
+        exhausted,
+        cause(),
+        takenBack());
+  }
+
+  default TurnResult withCause(FailureCause cause) {
+    return new TurnResultValue(
+        turn(),
+        outcome(),
+        reason(),
+        text(),
+        usage(),
+        toolCalls(),
+        denials(),
+        notices(),
+        budgetExhausted(),
+        Optional.of(cause),
+        takenBack());
+  }
+
+  default TurnResult withTakenBack(TakenBack takenBack) {
+    return new TurnResultValue(
+        turn(),
+        outcome(),
+        reason(),
+        text(),
+        usage(),
+        toolCalls(),
+        denials(),
+        notices(),
+        budgetExhausted(),
+        cause(),
+        Optional.of(takenBack));
   }
 
   /** A call that was not allowed, and why. */
   record Denial(ToolCall call, String reason) {}
+
+  /**
+   * Files that were put back as they were before the turn.
+   *
+   * @param paths relative to the folder, with forward slashes
+   * @param keptIn the folder that holds them as the agent left them
+   */
+  record TakenBack(List<String> paths, String keptIn) {
+    public TakenBack {
+      paths = List.copyOf(paths);
+    }
+  }
 }

@@ -1,5 +1,6 @@
 package dev.muster.core.turn.domain;
 
+import dev.muster.core.machine.internal.Added;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,7 +13,9 @@ record TurnResultValue(
     int toolCalls,
     List<Denial> denials,
     List<String> notices,
-    boolean budgetExhausted)
+    boolean budgetExhausted,
+    @Added Optional<FailureCause> cause,
+    @Added Optional<TakenBack> takenBack)
     implements TurnResult {
   TurnResultValue {
     denials = List.copyOf(denials);

@@ -1,0 +1,38 @@
+package dev.muster.core.turn.domain;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Why a turn failed, where a host or a run can act on it. The turn's reason says the same in words.
+ * More kinds may be added.
+ */
+public sealed interface FailureCause {
+  /** A person must sign in to the agent, by one of these methods. It may have named none. */
+  record SignInNeeded(List<Method> methods) implements FailureCause {
+    public SignInNeeded {
+      methods = List.copyOf(methods);
+    }
+
+    /** A way to sign in, in the agent's own words. */
+    public record Method(String id, String name, String description) {}
+  }
+
+  /** The agent lacks the mode that the policy needs, or the model that was asked for. */
+  record Unsupported() implements FailureCause {}
+
+  /**
+   * The account's allowance is used up for now.
+   *
+   * @param resetsAt empty if the agent did not say
+   */
+  record UsageLimit(Optional<Instant> resetsAt) implements FailureCause {}
+
+  /** The agent edited these files of the user's checkout, which is not the folder it works in. */
+  record EditedOutside(List<String> paths) implements FailureCause {
+    public EditedOutside {
+      paths = List.copyOf(paths);
+    }
+  }
+}
