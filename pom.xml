@@ -518,69 +518,16 @@
       </build>
     </profile>
 
-    <!-- Compares each jar with the one in the folder that .ci/check-api names. -->
+    <!-- Not for building: .ci/check-api asks it for the jars of japicmp. -->
     <profile>
       <id>compatibility</id>
-      <activation>
-        <property>
-          <name>released.jars</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <oldVersion>
-                <file>
-                  <path>${released.jars}/${project.artifactId}.jar</path>
-                </file>
-              </oldVersion>
-              <parameter>
-                <!-- A module that is newer than the release has no old jar. -->
-                <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
-                <ignoreMissingClasses>true</ignoreMissingClasses>
-                <excludeModules>
-                  <excludeModule>muster-examples</excludeModule>
-                </excludeModules>
-                <excludes>
-                  <exclude>*.internal</exclude>
-                </excludes>
-                <onlyModified>true</onlyModified>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution>
-                <id>callers</id>
-                <phase>package</phase>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-              </execution>
-              <!-- Hosts implement the ports, so there a new abstract method is a break too. -->
-              <execution>
-                <id>implementers</id>
-                <phase>package</phase>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-                <configuration>
-                  <parameter>
-                    <includes>
-                      <include>*.spi</include>
-                      <include>dev.muster.*.*Contract</include>
-                    </includes>
-                    <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                  </parameter>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
+      <dependencies>
+        <dependency>
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp</artifactId>
+          <version>0.27.0</version>
+        </dependency>
+      </dependencies>
     </profile>
 
     <!-- Spotless refuses this formatter on JDK 25, and the newer one does not run on 17. -->
