@@ -38,6 +38,7 @@ public final class RunOptions {
   private final UnaryOperator<Optional<ReviewOptions>> review;
   private final Optional<PermissionPolicy> permissions;
   private final Optional<PermissionHandler> permissionHandler;
+  private final Optional<Duration> maxUsageWait;
 
   private RunOptions(Builder builder) {
     settings = List.copyOf(builder.settings);
@@ -47,6 +48,7 @@ public final class RunOptions {
     gates = List.copyOf(builder.gates);
     limits = builder.limits;
     review = builder.review;
+    maxUsageWait = builder.maxUsageWait;
     permissionHandler = builder.permissionHandler;
     permissions =
         builder.permissions.or(
@@ -84,6 +86,7 @@ public final class RunOptions {
     RunSpec.Builder spec = RunSpec.builder(withModels, goal);
     settings.forEach(setting -> setting.accept(spec));
     permissions.ifPresent(spec::permissions);
+    maxUsageWait.ifPresent(spec::maxUsageWait);
     gates.forEach(
         gate ->
             spec.gate(
@@ -123,7 +126,8 @@ public final class RunOptions {
         host.hooks(),
         host.summariser(),
         host.checkpoints(),
-        host.lookouts());
+        host.lookouts(),
+        maxUsageWait);
   }
 
   /** Nobody is asked about a call that is beyond the member's own limit. */
@@ -177,6 +181,7 @@ public final class RunOptions {
     private UnaryOperator<Optional<ReviewOptions>> review = UnaryOperator.identity();
     private Optional<PermissionPolicy> permissions = Optional.empty();
     private Optional<PermissionHandler> permissionHandler = Optional.empty();
+    private Optional<Duration> maxUsageWait = Optional.empty();
 
     private Builder() {}
 
@@ -238,6 +243,24 @@ public final class RunOptions {
     public Builder turnBudget(Budget budget) {
       requireNonNull(budget, "budget");
       return set(spec -> spec.turnBudget(budget));
+    }
+
+    /**
+     * The longest that the run waits on usage limits without getting further, before it ends as
+     * {@code usage_limited} and can be resumed; by default 24 hours. Given to a resume, it takes
+     * the place of the run's own for as long as that host drives it.
+     */
+    public Builder maxUsageWait(Duration bound) {
+      if (!bound.isZero()) {
+        Checks.timeLimit("the longest wait for a usage limit", bound);
+      }
+      maxUsageWait = Optional.of(bound);
+      return this;
+    }
+
+    /** A {@link #maxUsageWait} of zero. A run that is resumed in a wait tries again at once. */
+    public Builder noUsageWait() {
+      return maxUsageWait(Duration.ZERO);
     }
 
     /** Adds a check that must pass before the run may complete. */

@@ -42,7 +42,7 @@ public interface WorkflowBridge {
   RunEvent.RunStarted prepare(Team team, String goal, RunOptions options);
 
   /**
-   * Whether a prepared run has yet to end. Blocks.
+   * Whether a prepared run has yet to end, or has ended so that it can be resumed. Blocks.
    *
    * @throws MusterException as {@link #follow} does
    */

@@ -8,17 +8,13 @@ import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.review.ReportFormat;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** A run's stored events as the API writes them. */
 record EventJson(Json json) {
   /** These are of use only to the host that drives the session. */
   private static final Set<String> HOSTS_OWN = Set.of("budget", "agentSession", "process");
-
-  private static final Pattern WORD_START = Pattern.compile("(?<=[a-z])(?=[A-Z])");
 
   JsonNode of(RunLog.Entry entry) {
     Optional<RunEvent.MemberActivity> activity =
@@ -35,8 +31,7 @@ record EventJson(Json json) {
 
   /** Such as {@code run.member_turn_requested} and {@code session.text_streamed}. */
   static String type(Class<?> event) {
-    return (RunEvent.class.isAssignableFrom(event) ? "run." : "session.")
-        + WORD_START.matcher(event.getSimpleName()).replaceAll("_").toLowerCase(Locale.ROOT);
+    return (RunEvent.class.isAssignableFrom(event) ? "run." : "session.") + ValueJson.kind(event);
   }
 
   private JsonNode data(Object event) {
@@ -60,7 +55,9 @@ record EventJson(Json json) {
           .put("session", e.turn().session().orElse(null))
           .put("outcome", Json.label(result.outcome()))
           .put("reason", result.reason())
-          .set("usage", ValueJson.of(result.usage()));
+          .<ObjectNode>setAll(
+              ValueJson.fields("cause", result.cause(), "notices", result.notices()))
+          .setAll(ValueJson.fields("takenBack", result.takenBack(), "usage", result.usage()));
     }
     if (event instanceof RunEvent.FindingsMerged e) {
       return review(e);

@@ -2,7 +2,7 @@ package dev.muster.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunLog;
@@ -86,9 +86,11 @@ final class RunJson {
             .put("maxIterations", limit(spec))
             .put("outcome", result.map(ended -> ended.outcome().label()).orElse(null))
             .put("reason", result.map(RunResult::reason).orElse(null))
+            .put("resumable", result.isPresent() && !state.isOver())
             .put("branch", site.flatMap(Site::branch).orElse(null))
             .put("workspace", site.map(Site::folder).orElse(null))
             .put("position", events.size());
+    run.set("usageWait", ValueJson.of(state.usageWait()));
     run.set("usage", ValueJson.of(result.flatMap(RunResult::usage).or(this::usageSoFar)));
     run.set(
         "notices",
@@ -121,19 +123,19 @@ final class RunJson {
       boolean over = event instanceof RunEvent.RunResumed || event instanceof RunEvent.RunEnded;
       pausing = event instanceof RunEvent.PauseRequested || (pausing && !over);
     }
-    return pausing ? "pausing" : "running";
+    return pausing ? "pausing" : state.usageWait().isPresent() ? "waiting" : "running";
   }
 
   private JsonNode member(Member member, List<String> sessions) {
     String name = member.name();
     boolean working = false;
-    Optional<TurnOutcome> outcome = Optional.empty();
+    Optional<TurnResult> lastTurn = Optional.empty();
     for (RunEvent event : events) {
       if (event instanceof RunEvent.MemberTurnRequested e && e.member().equals(name)) {
         working = true;
       } else if (event instanceof RunEvent.MemberTurnEnded e && e.turn().member().equals(name)) {
         working = false;
-        outcome = Optional.of(e.turn().outcome());
+        lastTurn = Optional.of(e.turn().result());
       } else if (event instanceof RunEvent.RunEnded || event instanceof RunEvent.RunRewound) {
         working = false;
       }
@@ -143,7 +145,8 @@ final class RunJson {
             .map(ready -> ready.members().getOrDefault(name, ready.site()).folder());
     return TeamRoutes.member(spec.team(), member)
         .put("working", working)
-        .put("lastOutcome", outcome.map(Json::label).orElse(null))
+        .put("lastOutcome", lastTurn.map(turn -> Json.label(turn.outcome())).orElse(null))
+        .<ObjectNode>set("lastCause", ValueJson.of(lastTurn.flatMap(TurnResult::cause)))
         .put("session", sessions.isEmpty() ? null : sessions.get(sessions.size() - 1))
         .put("folder", folder.orElse(null))
         .put("worktree", folder.map(project::worktreeName).orElse(null));

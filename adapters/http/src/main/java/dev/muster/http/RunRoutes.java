@@ -76,7 +76,7 @@ final class RunRoutes {
       return Reply.accepted();
     }
     RunLog log = call.run();
-    if (log.state().join().result().isPresent()) {
+    if (log.state().join().isOver()) {
       throw ended(call);
     }
     takeUp(call, log, options -> call.muster().resume(call.segment("run"), options));

@@ -3,6 +3,7 @@ package dev.muster.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
@@ -14,11 +15,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * The library's values as the API writes them. A record is an object of its components, whose names
@@ -26,7 +29,14 @@ import java.util.Set;
  * and a duration is in milliseconds.
  */
 final class ValueJson {
+  private static final Pattern WORD_START = Pattern.compile("(?<=[a-z])(?=[A-Z])");
+
   private ValueJson() {}
+
+  /** A type's name, such as {@code usage_limit}. */
+  static String kind(Class<?> type) {
+    return WORD_START.matcher(type.getSimpleName()).replaceAll("_").toLowerCase(Locale.ROOT);
+  }
 
   static JsonNode of(Object value) {
     JsonNodeFactory nodes = JsonNodeFactory.instance;
@@ -79,6 +89,8 @@ final class ValueJson {
           .setAll(fields("text", message.text(), "outcome", message.outcome()));
     } else if (value instanceof CheckResult check) {
       return fields("passed", check.passed(), "summary", check.summary(), "output", check.output());
+    } else if (value instanceof FailureCause) {
+      return fields("kind", kind(value.getClass())).setAll(components(value, Set.of()));
     } else if (value instanceof Prompt prompt) {
       return of(prompt.text());
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.turn.domain.Budget;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
@@ -46,6 +47,7 @@ class EventJsonTest {
           Map.entry(Duration.class, Duration.ofSeconds(1)),
           Map.entry(OptionalDouble.class, OptionalDouble.of(0.5)),
           Map.entry(Usage.class, USAGE),
+          Map.entry(FailureCause.class, new FailureCause.EditedOutside(List.of("app.py"))),
           Map.entry(Budget.class, Budget.none()),
           Map.entry(Prompt.class, Prompt.of("text").withFile("app.py")),
           Map.entry(ToolCall.class, ToolCall.of("id", ToolKind.READ, "title")),

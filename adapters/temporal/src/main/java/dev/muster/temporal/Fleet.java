@@ -75,8 +75,9 @@ public final class Fleet implements AutoCloseable {
   }
 
   /**
-   * Follows a run that any process started, ended or not. If it is unfinished and Temporal no
-   * longer has its workflow, a new one goes on from the journal. Blocks for a moment.
+   * Follows a run that any process started, ended or not. If it ended as {@code usage_limited}, or
+   * is unfinished and Temporal no longer has its workflow, a new one goes on from the journal.
+   * Blocks for a moment.
    *
    * @param options only its permission handler is used
    * @throws MusterException if the run is unknown or not a fleet's; and as {@link #start} does

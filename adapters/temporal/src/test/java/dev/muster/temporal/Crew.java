@@ -1,13 +1,17 @@
 package dev.muster.temporal;
 
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -45,6 +49,13 @@ final class Crew {
 
   static Script writes(String file, String text) {
     return Script.empty().write(file, text).say("Wrote " + file + ": " + text);
+  }
+
+  /** Begins the work, and meets a usage limit. */
+  static Script limited(Optional<Instant> resetsAt) {
+    return Script.empty()
+        .write("a", "half")
+        .emit(new AgentEvent.Failed("no allowance is left", new FailureCause.UsageLimit(resetsAt)));
   }
 
   /** Says that it is waiting, and goes on when the gate opens. */

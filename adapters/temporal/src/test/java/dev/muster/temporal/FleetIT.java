@@ -33,11 +33,13 @@ import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -105,6 +107,45 @@ final class FleetIT {
   void closeSite() throws Exception {
     gate.complete(null);
     site.close();
+  }
+
+  @Test
+  void aRunThatCouldNotWaitForAUsageLimitGoesOnWhenItIsAttachedTo() {
+    Script limited = Crew.limited(Optional.of(Instant.now().plus(Duration.ofDays(3))));
+    crew.plays("ann", limited, limited, Crew.writes("a", "by ann"));
+    site.worker(server.address(), "one", crew.agent, WorkOptions.builder());
+    Fleet fleet = client();
+    Run first = fleet.start(Crew.inTurn(), GOAL, RunOptions.defaults());
+    assertThat(first.await().outcome()).isEqualTo(RunOutcome.USAGE_LIMITED);
+    assertThat(files(first)).containsEntry("a", "half");
+    assertThat(fleet.attach(first.id(), RunOptions.defaults()).await().turns()).hasSize(2);
+
+    Run last = fleet.attach(first.id(), RunOptions.defaults());
+
+    assertThat(last.await().outcome()).as(last.await().reason()).isEqualTo(RunOutcome.COMPLETED);
+    assertThat(files(last)).isEqualTo(BOTH);
+    assertThat(last.await().turns().subList(0, 3))
+        .extracting(turn -> turn.session())
+        .containsOnly(first.await().turns().get(0).session());
+    assertThat(fleet.attach(first.id(), RunOptions.defaults()).await()).isEqualTo(last.await());
+  }
+
+  @Test
+  void aWaitForAUsageLimitOutlastsItsWorker() {
+    crew.plays("ann", Crew.limited(Optional.empty()), Crew.writes("a", "by ann"));
+    Fleet one = site.worker(server.address(), "one", crew.agent, WorkOptions.builder());
+    Run run =
+        client()
+            .start(
+                Crew.inTurn(),
+                GOAL,
+                RunOptions.builder().maxUsageWait(Duration.ofSeconds(5)).build());
+    Crew.awaitEvent(run, RunEvent.UsageWaitStarted.class::isInstance);
+    one.close();
+    site.worker(server.address(), "two", crew.agent, WorkOptions.builder());
+
+    assertThat(run.await().outcome()).as(run.await().reason()).isEqualTo(RunOutcome.COMPLETED);
+    assertThat(files(run)).isEqualTo(BOTH);
   }
 
   @ParameterizedTest

@@ -17,6 +17,7 @@ import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.team.domain.Team.Mode;
 import dev.muster.orchestration.team.domain.Team.Worktrees;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 
@@ -127,6 +128,14 @@ enum Scenario {
               .permissions(PermissionPolicy.ASK)
               .permissionHandler(
                   (member, call) -> CompletableFuture.completedFuture(member.equals("ann"))));
+    }
+  },
+
+  USAGE_LIMIT(RunOutcome.COMPLETED) {
+    @Override
+    Run play(Crew crew, Starter starter) {
+      crew.plays("ann", Crew.limited(Optional.empty()), writes("a", "by ann"));
+      return starter.apply(Crew.inTurn(), options().maxUsageWait(Duration.ofSeconds(2)));
     }
   },
 

@@ -6,13 +6,16 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.run.domain.RunSummary;
 import dev.muster.review.ReportFormat;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -35,6 +38,16 @@ final class Json {
             .put("changed", result.changed())
             .put("resumable", resumable);
     result.notices().forEach(json.putArray("notices")::add);
+    ArrayNode waits = json.putArray("usageWaits");
+    for (RunEvent.UsageWaitStarted wait : result.usageWaits()) {
+      ObjectNode entry = waits.addObject();
+      wait.metBy().forEach(entry.putArray("metBy")::add);
+      entry
+          .put("reason", wait.reason())
+          .put("resetsAt", wait.resetsAt().map(Instant::toString).orElse(null))
+          .put("since", wait.since().toString())
+          .put("until", wait.until().toString());
+    }
     ArrayNode turns = json.putArray("turns");
     result.turns().forEach(turn -> turns.add(turn(turn)));
     ArrayNode worktrees = json.putArray("worktrees");
@@ -69,6 +82,7 @@ final class Json {
             .put("changed", false)
             .put("resumable", false);
     json.putArray("notices");
+    json.putArray("usageWaits");
     json.putArray("turns");
     json.putArray("worktrees");
     return json.putNull("review");
@@ -117,6 +131,9 @@ final class Json {
             .put("outcome", turn.outcome().label())
             .put("reason", turn.result().reason())
             .put("text", turn.text());
+    json.set("cause", turn.result().cause().map(Json::cause).orElse(null));
+    turn.result().notices().forEach(json.putArray("notices")::add);
+    json.set("takenBack", turn.result().takenBack().map(Json::takenBack).orElse(null));
     ArrayNode denials = json.putArray("denials");
     for (TurnResult.Denial denial : turn.result().denials()) {
       ObjectNode entry =
@@ -128,6 +145,35 @@ final class Json {
       denial.call().paths().forEach(entry.putArray("paths")::add);
     }
     return json;
+  }
+
+  private static ObjectNode cause(FailureCause cause) {
+    String name = cause.getClass().getSimpleName();
+    ObjectNode json =
+        object().put("kind", name.replaceAll("\\B(?=[A-Z])", "_").toLowerCase(Locale.ROOT));
+    if (cause instanceof FailureCause.SignInNeeded needed) {
+      ArrayNode methods = json.putArray("methods");
+      needed
+          .methods()
+          .forEach(
+              way ->
+                  methods
+                      .addObject()
+                      .put("id", way.id())
+                      .put("name", way.name())
+                      .put("description", way.description()));
+    } else if (cause instanceof FailureCause.UsageLimit limit) {
+      json.put("resetsAt", limit.resetsAt().map(Instant::toString).orElse(null));
+    } else if (cause instanceof FailureCause.EditedOutside edited) {
+      edited.paths().forEach(json.putArray("paths")::add);
+    }
+    return json;
+  }
+
+  private static ObjectNode takenBack(TurnResult.TakenBack back) {
+    ObjectNode json = object();
+    back.paths().forEach(json.putArray("paths")::add);
+    return json.put("keptIn", back.keptIn());
   }
 
   static ObjectNode object() {

@@ -11,10 +11,15 @@ import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.domain.RadarSurvey;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -22,6 +27,8 @@ import java.util.regex.Pattern;
 final class Progress {
   private static final int TAIL = 4;
   private static final Pattern VERDICT_MARKER = Pattern.compile("\\[\\[[A-Z_]+]]");
+  private static final DateTimeFormatter MOMENT =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss z", Locale.ENGLISH);
 
   private final Display display;
 
@@ -78,6 +85,7 @@ final class Progress {
       return;
     }
     int turns = 0;
+    Optional<RunEvent> wait = Optional.empty();
     for (RunEvent event : earlier) {
       leavesFiles |= beginsCommand(event);
       if (event instanceof RunEvent.RunStarted || event instanceof RunEvent.WorkspaceReady) {
@@ -85,15 +93,23 @@ final class Progress {
       } else if (event instanceof RunEvent.IterationStarted e) {
         iteration = e.iteration();
       } else if (event instanceof RunEvent.MemberTurnEnded e
-          && e.turn().outcome() != TurnOutcome.INTERRUPTED) {
+          && e.turn().outcome() != TurnOutcome.INTERRUPTED
+          && e.turn().usageLimit().isEmpty()) {
         turns++;
+      } else if (event instanceof RunEvent.UsageWaitStarted) {
+        wait = Optional.of(event);
+      } else if (event instanceof RunEvent.UsageWaitEnded || event instanceof RunEvent.RunEnded) {
+        wait = Optional.empty();
       }
       inheritsTurn =
           event instanceof RunEvent.MemberTurnRequested
               || (inheritsTurn && !(event instanceof RunEvent.MemberTurnEnded));
       boolean reopened = event instanceof RunEvent.RewindRequested;
       stopping = !reopened && (stopping || event instanceof RunEvent.RunStopping);
-      sawEnd = !reopened && (sawEnd || event instanceof RunEvent.RunEnded);
+      sawEnd =
+          !reopened
+              && !(event instanceof RunEvent.RunResumed)
+              && (sawEnd || event instanceof RunEvent.RunEnded);
     }
     doing = "taking up the run";
     display.log(
@@ -103,6 +119,7 @@ final class Progress {
                 + (iteration == 0 ? "" : "in " + place() + ", ")
                 + "after "
                 + Text.count(turns, "finished turn"));
+    wait.ifPresent(this::show);
   }
 
   private String place() {
@@ -184,6 +201,21 @@ final class Progress {
       display.logUnlessLive(status());
     } else if (event instanceof RunEvent.RunEnded) {
       sawEnd = true;
+    } else if (event instanceof RunEvent.RunResumed) {
+      sawEnd = false;
+    } else if (event instanceof RunEvent.UsageWaitStarted e) {
+      doing = "waiting until " + MOMENT.format(e.until().atZone(ZoneId.systemDefault()));
+      display.log(
+          words(String.join(", ", e.metBy()))
+              + " met a usage limit"
+              + (e.resetsAt().isEmpty() ? " with no known reset time; " : "; ")
+              + doing
+              + " ("
+              + Durations.clock(Duration.between(e.since(), e.until()))
+              + " in all)");
+    } else if (event instanceof RunEvent.UsageWaitEnded) {
+      doing = "going on";
+      display.log("the wait is over");
     } else {
       teamwork(event);
     }

@@ -18,7 +18,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "resume",
     description = {
-      "Go on with a run whose process died. No finished turn is repeated.",
+      "Go on with a run whose process died, or that a usage limit stopped.",
+      "No finished turn is repeated.",
       "With --from, take any run back to the start of an iteration first.",
       "With --temporal, follow a fleet's run.",
       "Its goal, limits, budgets, policy and checks are those that it began with."
@@ -30,6 +31,7 @@ final class ResumeCommand implements Callable<Integer> {
 
   @Mixin CommonOptions common = new CommonOptions();
   @Mixin AgentOptions agents = new AgentOptions();
+  @Mixin WaitOptions waits = new WaitOptions();
   @Mixin FleetOptions fleet = new FleetOptions();
 
   @Parameters(paramLabel = "RUN", description = "The run's id, as 'muster runs' lists it.")
@@ -86,14 +88,15 @@ final class ResumeCommand implements Callable<Integer> {
               .spec();
       agents.requirePolicy(spec.permissions());
       Team team = expected.orElse(spec.team());
-      RunOptions options = agents.forTeam(team).permissionHandler(watcher.prompt()).build();
+      RunOptions options =
+          waits.apply(agents.forTeam(team)).permissionHandler(watcher.prompt()).build();
       return watcher.watchResumed(
           () ->
               from == null
                   ? muster.resume(id, team, options)
                   : muster.rewind(id, from, instruction, options),
           ResumeHint.of(muster, common, agents),
-          from == null && run.outcome().isPresent());
+          from == null && run.outcome().filter(outcome -> !outcome.canBeResumed()).isPresent());
     }
   }
 
@@ -105,6 +108,10 @@ final class ResumeCommand implements Callable<Integer> {
         || agents.permissions != null) {
       throw new IllegalArgumentException(
           "--team, --model, --permissions or --from does not go with --temporal, which only follows the run");
+    }
+    if (waits.isGiven()) {
+      throw new IllegalArgumentException(
+          "a fleet's run waits as it was told when it began; leave --max-wait and --no-wait out");
     }
     RunWatcher watcher = new RunWatcher(terminal, common.project(), common.json).onFleet();
     RunOptions options = RunOptions.builder().permissionHandler(watcher.prompt()).build();

@@ -15,10 +15,11 @@ interface ResumeHint {
   /** The command's words; empty if the run is over for good. */
   Optional<List<String>> after(RunResult result);
 
-  /** A run can go on if its journal failed, and so never got its end. */
+  /** A run can go on if its outcome says so, or if its journal failed and never got its end. */
   static ResumeHint of(Muster muster, CommonOptions common, AgentOptions agents) {
     return result ->
-        result.outcome() != RunOutcome.FAILED || isStoredAsEnded(muster, result.run())
+        !result.outcome().canBeResumed()
+                && (result.outcome() != RunOutcome.FAILED || isStoredAsEnded(muster, result.run()))
             ? Optional.empty()
             : Optional.of(
                 Stream.concat(

@@ -38,6 +38,7 @@ final class RunCommand implements Callable<Integer> {
   @Mixin TeamChoice choice = new TeamChoice();
   @Mixin FleetOptions fleet = new FleetOptions();
   @Mixin BudgetOptions budgets = new BudgetOptions();
+  @Mixin WaitOptions waits = new WaitOptions();
   @Mixin CheckOptions checks = new CheckOptions();
 
   // Not required of picocli, which would report a missing goal ahead of the option that hid it.
@@ -120,7 +121,7 @@ final class RunCommand implements Callable<Integer> {
     if (noRadar) {
       options.noRadar();
     }
-    checks.apply(budgets.apply(options));
+    checks.apply(waits.apply(budgets.apply(options)));
     chosen.notes().forEach(note -> terminal.err().println(Text.escape(note)));
     if (onFleet) {
       if (review) {

@@ -31,6 +31,7 @@ final class ServeCommand implements Callable<Integer> {
   @Mixin AgentOptions agents = new AgentOptions();
   @Mixin UserTeams userTeams = new UserTeams();
   @Mixin BudgetOptions budgets = new BudgetOptions();
+  @Mixin WaitOptions waits = new WaitOptions();
   @Mixin CheckOptions checks = new CheckOptions();
 
   @Option(
@@ -59,6 +60,7 @@ final class ServeCommand implements Callable<Integer> {
         agents.words().isEmpty()
             && agents.permissions == null
             && !budgets.isGiven()
+            && !waits.isGiven()
             && !checks.isGiven();
     Optional<Function<Team, RunOptions.Builder>> runs =
         onlyWatches ? Optional.empty() : Optional.of(runOptions(presets));
@@ -94,7 +96,8 @@ final class ServeCommand implements Callable<Integer> {
 
   /** What would be wrong with every run is refused now. */
   private Function<Team, RunOptions.Builder> runOptions(Presets presets) {
-    UnaryOperator<RunOptions.Builder> limited = options -> checks.apply(budgets.apply(options));
+    UnaryOperator<RunOptions.Builder> limited =
+        options -> checks.apply(waits.apply(budgets.apply(options)));
     RunOptions unused = limited.apply(RunOptions.builder()).build();
     List<Team> teams = presets.list().presets().stream().map(Preset::team).toList();
     return agents.forTeams(teams).andThen(limited);

@@ -1,5 +1,6 @@
 package dev.muster.examples.command;
 
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
@@ -44,13 +45,17 @@ final class Summary {
     return List.copyOf(summary.lines);
   }
 
-  /** For a run whose end is not in the journal. */
+  /** For a run that a usage limit stopped, or whose end is not in the journal. */
   static List<String> resumable(
       RunResult result, Path project, List<String> command, Duration elapsed) {
     Summary summary = new Summary(project);
     summary.ending(result, elapsed);
-    summary.lines.add("The journal has the run as it stood before this, and its work is kept.");
-    summary.lines.add("Once the journal can be written, it can be resumed:");
+    if (result.outcome().canBeResumed()) {
+      summary.lines.add("Its work is kept. Once the limit has reset, it can be resumed:");
+    } else {
+      summary.lines.add("The journal has the run as it stood before this, and its work is kept.");
+      summary.lines.add("Once the journal can be written, it can be resumed:");
+    }
     summary.lines.add("  " + Text.command(command));
     return List.copyOf(summary.lines);
   }
@@ -86,12 +91,51 @@ final class Summary {
       lines.add("  Name a model that the agent has with --model [MEMBER=]NAME, or pass over");
       lines.add("  the team's models with --no-team-models.");
     }
+    result.turns().stream().flatMap(turn -> signIn(turn).stream()).forEach(lines::add);
+    result
+        .turns()
+        .forEach(
+            turn ->
+                turn.result()
+                    .takenBack()
+                    .ifPresent(
+                        back ->
+                            lines.add(
+                                "  The changes that "
+                                    + Text.escape(turn.member())
+                                    + " made to "
+                                    + Text.line(String.join(", ", back.paths()), 200)
+                                    + " were taken back, and are kept in "
+                                    + Text.escape(back.keptIn()))));
     lines.add("");
+  }
+
+  private static List<String> signIn(MemberTurn turn) {
+    List<String> ways = new ArrayList<>();
+    if (turn.result().cause().orElse(null) instanceof FailureCause.SignInNeeded needed
+        && !needed.methods().isEmpty()) {
+      ways.add("  Ways to sign in to the agent of " + Text.escape(turn.member()) + ":");
+      needed
+          .methods()
+          .forEach(
+              way ->
+                  ways.add(
+                      "    "
+                          + Text.line(
+                              way.name()
+                                  + " ("
+                                  + way.id()
+                                  + ")"
+                                  + (way.description().isBlank() ? "" : ": " + way.description()),
+                              300)));
+    }
+    return ways;
   }
 
   /** Where no judge has the last word, what the team said may be all that it was asked for. */
   private void answer(RunResult result) {
-    List<MemberTurn> turns = result.turns();
+    List<MemberTurn> turns =
+        result.turns().stream().filter(turn -> turn.usageLimit().isEmpty()).toList();
     if (result.outcome() == RunOutcome.COMPLETED
         && turns.stream().noneMatch(turn -> turn.purpose() == MemberTurn.Purpose.JUDGE)) {
       boolean led = turns.get(0).purpose() == MemberTurn.Purpose.PLAN;

@@ -2,6 +2,7 @@ package dev.muster.harness;
 
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.turn.domain.Budget;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
@@ -67,10 +68,13 @@ final class RunWalk {
     if (random.nextBoolean()) {
       spec.gate(check);
     }
+    if (random.nextInt(4) == 0) {
+      spec.maxUsageWait(Duration.ZERO);
+    }
     take(
         new RunInput.Start(
             "r", spec.budget(Budget.none().withTime(Duration.ofHours(1)).withTokens(100)).build()));
-    while (state.result().isEmpty()) {
+    while (!state.isOver()) {
       take(next());
     }
   }
@@ -80,11 +84,16 @@ final class RunWalk {
       return new RunInput.Cancel("stop");
     }
     int choice = random.nextInt(80);
-    if (choice < 6 || place.equals("GaveUp")) {
+    if (choice < 6
+        || place.equals("GaveUp")
+        || (state.result().isPresent() && state.awaited().isEmpty())) {
       state = folded;
       place = FOLDED;
       return new RunInput.Restart(
           Optional.of(new RunInput.Rewind(1, "")).filter(rewind -> choice == 0));
+    }
+    if (place.equals("UsageWait") && choice > 40) {
+      return tick;
     }
     return switch (choice) {
       case 6 -> new RunInput.Cancel("stop");
@@ -115,6 +124,12 @@ final class RunWalk {
           List.of());
     } else if (task instanceof RunEffect.TakeOver) {
       return new RunInput.TakenOver(step, List.of());
+    } else if (task instanceof RunEffect.TakeTurn turn && random.nextInt(12) == 0) {
+      return new RunInput.TurnTaken(
+          step,
+          "s1",
+          TurnResult.of(turn.turn(), TurnOutcome.FAILED, "limit", "")
+              .withCause(new FailureCause.UsageLimit(Optional.empty())));
     } else if (task instanceof RunEffect.TakeTurn turn) {
       // One reply that serves as a plan, as work and as a verdict.
       String text = "@worker:a\na\n@end\n@worker:b\nb\n@end\n@worker:c\nc\n@end\n" + VERDICT;
@@ -171,7 +186,8 @@ final class RunWalk {
     if (!step.events().isEmpty() || !step.effects().isEmpty()) {
       diagram.tookEffect(input);
     }
-    String waiting = state.result().isPresent() ? "Ended" : state.isPaused() ? "Paused" : "GaveUp";
+    String going = state.usageWait().isPresent() && !place.equals(FOLDED) ? "UsageWait" : "GaveUp";
+    String waiting = state.result().isPresent() ? "Ended" : state.isPaused() ? "Paused" : going;
     String reached =
         state.awaited().stream()
             .map(task -> task.getClass().getSimpleName())

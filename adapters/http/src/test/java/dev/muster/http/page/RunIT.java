@@ -5,6 +5,8 @@ import static dev.muster.core.permission.domain.PermissionPolicy.WORKSPACE;
 import static dev.muster.http.page.Page.member;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.fakes.Script;
@@ -13,6 +15,7 @@ import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
@@ -60,6 +63,15 @@ class RunIT extends PageCase {
     assertThat(page.texts(WRITER + " .said")).containsExactly("A draft is ready.", "I added more.");
     page.click("Log");
     page.see(".log", "Iteration 1 ended: more work is needed");
+  }
+
+  @Test
+  void aWaitForAUsageLimitIsShown() {
+    FailureCause limit = new FailureCause.UsageLimit(Optional.empty());
+    startSolo(ASK, Script.empty().emit(new AgentEvent.Failed("no allowance is left", limit)));
+
+    page.see(".facts", "Waiting");
+    page.see(".run-header", "writer met a usage limit. The run waits until ");
   }
 
   @Test

@@ -44,6 +44,9 @@ public final class Activities {
 
     /** The run has ended. */
     void leave(String seat);
+
+    /** As {@link #leave}, for a run whose sessions are to be opened again. */
+    void release(String seat);
   }
 
   /**

@@ -21,6 +21,8 @@ import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowClientOptions;
 import io.temporal.client.WorkflowException;
 import io.temporal.client.WorkflowExecutionAlreadyStarted;
+import io.temporal.client.WorkflowFailedException;
+import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.client.WorkflowStub;
 import io.temporal.serviceclient.RpcRetryOptions;
@@ -29,12 +31,14 @@ import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The way to one task queue of one Temporal server. Thread-safe, and most calls block. */
 final class Connection implements AutoCloseable {
   private static final Duration ANSWER_LIMIT = Duration.ofSeconds(5);
+  private static final Duration CLOSING_LIMIT = Duration.ofSeconds(30);
 
   /** A poller that fails backs off for up to a minute, by when its runs would have moved. */
   private static final class PollsOutwaitOutages implements ClientInterceptor {
@@ -170,6 +174,23 @@ final class Connection implements AutoCloseable {
       WorkflowStub.fromTyped(client.newWorkflowStub(RunWorkflow.class, options)).start(from);
     } catch (WorkflowExecutionAlreadyStarted driven) {
       // As wanted.
+    } catch (WorkflowException e) {
+      throw explain(e);
+    }
+  }
+
+  /** A workflow outlasts its run's end by as long as its worker takes to let go. */
+  void awaitClosed(String run) {
+    try {
+      stub(run).getResult(CLOSING_LIMIT.toSeconds(), TimeUnit.SECONDS, String.class);
+    } catch (WorkflowFailedException | WorkflowNotFoundException closed) {
+      // As wanted.
+    } catch (TimeoutException e) {
+      throw new MusterException(
+          "the workflow of run "
+              + run
+              + " is still open; see that the fleet has a worker, and try again",
+          e);
     } catch (WorkflowException e) {
       throw explain(e);
     }

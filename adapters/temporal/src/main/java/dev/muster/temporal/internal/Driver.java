@@ -6,8 +6,10 @@ import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunMachine;
+import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.run.spi.RunFormat;
+import io.temporal.failure.ApplicationFailure;
 import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.CompletablePromise;
 import io.temporal.workflow.Workflow;
@@ -74,7 +76,11 @@ final class Driver implements RunWorkflow, Placement.Owner {
         .getCancellationRequest()
         .thenApply(why -> inbox.add(() -> take(new RunInput.Cancel("cancelled in Temporal"))));
     Workflow.newDetachedCancellationScope(() -> drive(from)).run();
-    return state.result().orElseThrow().outcome().label();
+    RunResult result = state.result().orElseThrow();
+    if (result.outcome().canBeResumed()) {
+      throw ApplicationFailure.newNonRetryableFailure(result.outcome().label(), RESUMABLE);
+    }
+    return result.outcome().label();
   }
 
   private void drive(Handover from) {
@@ -160,7 +166,7 @@ final class Driver implements RunWorkflow, Placement.Owner {
       refused(giveUp.reason());
     } else if (effect instanceof RunEffect.Finish) {
       finished = true;
-      placement.leave();
+      placement.leave(state.isOver());
     } else if (!(effect instanceof RunEffect.ConfirmPause)) {
       throw new AssertionError("no driver for " + effect);
     }

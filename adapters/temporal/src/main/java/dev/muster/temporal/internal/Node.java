@@ -14,7 +14,9 @@ import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
 import io.temporal.worker.WorkerOptions;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -81,7 +83,16 @@ public final class Node implements AutoCloseable {
     if (!host.isUnfinished(run)) {
       return follow(run, options, () -> {});
     }
-    List<Journal.Event> events = Journals.all(journal, RunFormat.stream(run), JOURNAL_LIMIT);
+    List<Journal.Event> events =
+        new ArrayList<>(Journals.all(journal, RunFormat.stream(run), JOURNAL_LIMIT));
+    if (format.event(events.get(events.size() - 1)) instanceof RunEvent.RunEnded end
+        && end.outcome().canBeResumed()) {
+      // Undone here and not by the workflow, so that no follower takes that end for the last.
+      temporal.awaitClosed(run);
+      Journal.Event resumed = format.write(new RunEvent.RunResumed(), Instant.now());
+      new JournalWriter(journal).copy(run, events.size(), List.of(resumed));
+      events.add(resumed);
+    }
     return follow(run, options, () -> temporal.start(run, handover(events)));
   }
 

@@ -252,9 +252,11 @@ final class Placement {
     return !leaving && jobs.values().stream().allMatch(job -> job.call == 0);
   }
 
-  /** Sessions close after the run's end, as they do when it is embedded. */
-  void leave() {
+  /**
+   * Sessions close after the run's end, as they do when it is embedded, unless it can be resumed.
+   */
+  void leave(boolean forGood) {
     leaving = true;
-    copy.whenCopied(() -> line.leave(() -> leaving = false));
+    copy.whenCopied(() -> line.leave(forGood, () -> leaving = false));
   }
 }

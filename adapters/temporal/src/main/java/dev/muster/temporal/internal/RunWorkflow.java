@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public interface RunWorkflow {
   int VERSION = 1;
 
+  /** The type of the failure of a workflow whose run can be resumed, by another with its id. */
+  String RESUMABLE = "Resumable";
+
   /** Gives the label of the run's outcome. */
   @WorkflowMethod(name = "MusterRun")
   String run(Handover from);

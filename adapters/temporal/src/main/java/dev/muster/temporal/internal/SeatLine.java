@@ -83,11 +83,11 @@ final class SeatLine {
     }
   }
 
-  void leave(Runnable then) {
+  void leave(boolean forGood, Runnable then) {
     if (seat.isEmpty()) {
       then.run();
     } else {
-      twice(() -> note("Leave"), done -> then.run(), failure -> then.run());
+      twice(() -> note(forGood ? "Leave" : "Release"), done -> then.run(), failure -> then.run());
     }
   }
 

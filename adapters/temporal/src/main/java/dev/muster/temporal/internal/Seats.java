@@ -173,6 +173,12 @@ final class Seats implements Activities.Claiming, Activities.Working {
     Optional.ofNullable(tenancies.get(seat)).ifPresent(held -> waitFor(held.leave(true), patience));
   }
 
+  @Override
+  public void release(String seat) {
+    Optional.ofNullable(tenancies.get(seat))
+        .ifPresent(held -> waitFor(held.leave(false), patience));
+  }
+
   /** Ends every agent, and leaves the runs to other workers. Blocks. */
   void close() {
     synchronized (this) {

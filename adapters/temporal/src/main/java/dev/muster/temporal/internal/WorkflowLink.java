@@ -11,6 +11,7 @@ import io.temporal.client.WorkflowFailedException;
 import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowUpdateException;
 import io.temporal.client.WorkflowUpdateStage;
+import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.TemporalFailure;
 import java.util.Optional;
 import java.util.UUID;
@@ -173,6 +174,10 @@ final class WorkflowLink implements WorkflowBridge.Link {
               Throwable cause =
                   failure instanceof CompletionException ? failure.getCause() : failure;
               if (cause instanceof WorkflowFailedException e) {
+                if (e.getCause() instanceof ApplicationFailure end
+                    && end.getType().equals(RunWorkflow.RESUMABLE)) {
+                  return;
+                }
                 dropped.complete(
                     "its workflow was ended in Temporal ("
                         + (e.getCause() instanceof TemporalFailure why

@@ -103,6 +103,9 @@ record Cycle(
 
   @Override
   public Cycle apply(RunEvent event) {
+    if (event instanceof GateEnded e && e.usageLimit().isPresent()) {
+      return this;
+    }
     if (event instanceof IterationStarted e) {
       // An iteration that never had a plan adds nothing, and must not bury what the last one found.
       Optional<Round> last = round.plan().isPresent() ? Optional.of(round) : previous;

@@ -24,6 +24,7 @@ record Flights(
             || turn.purpose() == MemberTurn.Purpose.JUDGE
             || turn.purpose() == MemberTurn.Purpose.SUMMARY;
     return turn.outcome() != TurnOutcome.INTERRUPTED
+        && turn.usageLimit().isEmpty()
         && !(needed && turn.outcome() == TurnOutcome.ABORTED && stopping.contains(turn.member()));
   }
 

@@ -202,7 +202,7 @@ final class PromptText {
         "You were given this before, and "
             + (turn.outcome() == TurnOutcome.INTERRUPTED
                 ? "the host stopped"
-                : "the user stopped you")
+                : turn.usageLimit().isPresent() ? "you ran out of usage" : "the user stopped you")
             + " before your turn ended. Do it again, and reply in full.");
     if (turn.purpose() == MemberTurn.Purpose.WORK) {
       say(
@@ -211,7 +211,10 @@ final class PromptText {
               : "You had changed no file that is kept.");
       say("Any command that you had running was ended.");
     }
+    // An agent may have given its provider's notice as its whole answer.
     return turn.text().isBlank()
+            || (turn.usageLimit().isPresent()
+                && turn.result().reason().contains(turn.text().strip()))
         ? this
         : say("What you had said:").quote(Excerpts.ends(turn.text(), 4000));
   }

@@ -23,7 +23,7 @@ final class Answers {
       setupEnded(t, setup, e.result());
     } else if (task instanceof RunEffect.CheckGate check && answer instanceof RunInput.Checked e) {
       String gate = t.facts().spec().gates().get(check.gate()).label();
-      t.record(new RunEvent.GateEnded(check.iteration(), gate, e.result()));
+      t.record(new RunEvent.GateEnded(check.iteration(), gate, e.result(), e.cause()));
       e.result().notice().ifPresent(notice -> t.notice("the check '" + gate + "' " + notice));
       Budgets.checked(t, e.result());
     } else if (task instanceof RunEffect.TakeTurn turn && answer instanceof RunInput.TurnTaken e) {
@@ -76,10 +76,7 @@ final class Answers {
       t.end(RunOutcome.FAILED, reason);
       return;
     }
-    if (t.facts().stopping().isPresent()) {
-      t.notice(reason);
-    }
-    t.stop(RunOutcome.FAILED, reason);
+    fail(t, reason);
     if (task instanceof RunEffect.TakeTurn turn) {
       turnEnded(
           t,
@@ -92,6 +89,13 @@ final class Answers {
           task,
           new RunInput.Checked(task.step(), CheckResult.fail("could not be run: " + cause)));
     }
+  }
+
+  private static void fail(RunTransition t, String reason) {
+    if (t.facts().stopping().isPresent()) {
+      t.notice(reason);
+    }
+    t.stop(RunOutcome.FAILED, reason);
   }
 
   private static String attempt(RunEffect.Task task) {
@@ -150,10 +154,23 @@ final class Answers {
   private static void turnEnded(
       RunTransition t, String member, Optional<String> session, TurnResult result) {
     RunEvent.MemberTurnRequested turn = t.facts().inFlight(member).orElseThrow();
+    // Before the turn's end, so that no prefix of the events has the one without the other.
+    FailureCauses.fatal(member, result).ifPresent(reason -> fail(t, reason));
     t.record(
         new RunEvent.MemberTurnEnded(
             new MemberTurnValue(member, session, turn.iteration(), turn.purpose(), result)));
     result.notices().forEach(notice -> t.notice(member + ": " + notice));
+    result
+        .takenBack()
+        .filter(back -> result.notices().stream().noneMatch(told -> told.contains(back.keptIn())))
+        .ifPresent(
+            back ->
+                t.notice(
+                    member
+                        + ": its changes to "
+                        + Excerpts.line(String.join(", ", back.paths()), 500)
+                        + " were taken back, and are kept in "
+                        + back.keptIn()));
     // A turn that finished all the same may be the last that is needed; only a next one is refused.
     if (result.budgetExhausted() && result.outcome() != TurnOutcome.COMPLETED) {
       t.stop(RunOutcome.BUDGET_EXHAUSTED, Budgets.exhausted(t.facts()).orElseThrow());

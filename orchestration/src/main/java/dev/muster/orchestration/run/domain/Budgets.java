@@ -15,7 +15,8 @@ import java.util.Optional;
  * Holds a run to its budgets.
  *
  * <p>Time is the sum of the timers that have fired while the run was going, so neither sleep, a
- * clock change, a pause nor a dead host is charged for. A crash forgives at most one timer's worth.
+ * clock change, a pause, a wait for a usage limit nor a dead host is charged for. A crash forgives
+ * at most one timer's worth.
  */
 final class Budgets {
   private static final Duration TICK = Duration.ofSeconds(5);
@@ -31,19 +32,12 @@ final class Budgets {
         .ifPresent(
             limit -> {
               Duration left = limit.minus(t.facts().pace().spent());
-              t.setTimer(left.compareTo(TICK) < 0 ? left : TICK);
+              t.setTimer(left.compareTo(TICK) < 0 ? left : TICK, Optional.empty());
             });
   }
 
-  static void ticked(RunTransition t, RunInput.Tick tick) {
-    Optional<RunEffect.SetTimer> timer =
-        t.state().waiting().timer().filter(set -> set.input().equals(tick));
-    if (timer.isEmpty()
-        || t.facts().stopping().isPresent()
-        || t.facts().pace().gear() == Pace.Gear.PAUSED) {
-      return;
-    }
-    Duration total = t.facts().pace().spent().plus(timer.get().delay());
+  static void ticked(RunTransition t, Duration delay) {
+    Duration total = t.facts().pace().spent().plus(delay);
     Duration limit = t.facts().spec().budget().time().orElseThrow();
     t.record(new RunEvent.TimeSpent(total));
     if (total.compareTo(limit) >= 0) {

@@ -91,7 +91,8 @@ record Groundwork(Map<Optional<String>, Place> places, int baselines) {
           e.owner(), place -> place.setUp(place.setUp() + 1).touched(byCommand("a setup command")));
     }
     if (event instanceof RunEvent.GateEnded e) {
-      return new Groundwork(places, baselines + (e.iteration() == 0 ? 1 : 0))
+      return new Groundwork(
+              places, baselines + (e.iteration() == 0 && e.usageLimit().isEmpty() ? 1 : 0))
           .change(Optional.empty(), place -> place.touched(byCommand("a check")));
     }
     if (event instanceof RunEvent.MemberTurnEnded e) {

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.domain;
 
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import java.util.Optional;
@@ -26,6 +27,11 @@ public sealed interface MemberTurn permits MemberTurnValue {
 
   default String text() {
     return result().text();
+  }
+
+  /** The usage limit that cut it short, if one did. Such a turn is given again. */
+  default Optional<FailureCause.UsageLimit> usageLimit() {
+    return FailureCauses.usageLimit(result().cause());
   }
 
   /** What a turn was for. More purposes may be added. */

@@ -6,6 +6,7 @@ import dev.muster.orchestration.workspace.domain.MergeOffer;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -106,8 +107,17 @@ public sealed interface RunEffect {
   /** Hurry a task to its end. It is still answered. */
   record Stop(long step) implements RunEffect {}
 
-  /** Feed this input back after the delay. It takes the place of any earlier timer. */
-  record SetTimer(Duration delay, RunInput.Tick input) implements RunEffect {}
+  /**
+   * Feed this input back after the delay. It takes the place of any earlier timer.
+   *
+   * @param orAt feed it sooner if the wall clock gets here first, as when the computer has slept
+   */
+  record SetTimer(Duration delay, RunInput.Tick input, Optional<Instant> orAt)
+      implements RunEffect {
+    public SetTimer(Duration delay, RunInput.Tick input) {
+      this(delay, input, Optional.empty());
+    }
+  }
 
   /** Answer the oldest {@link RunInput.Request} that has had no answer. */
   record Reply(Optional<String> refusal) implements RunEffect {}

@@ -1,6 +1,8 @@
 package dev.muster.orchestration.run.domain;
 
+import dev.muster.core.machine.internal.Added;
 import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.reflect.domain.Plan;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
@@ -44,8 +46,23 @@ public sealed interface RunEvent {
   /** A gate began its check; in iteration 0, the one before any work. */
   record GateStarted(int iteration, String gate) implements RunEvent {}
 
-  /** A gate finished its check. */
-  record GateEnded(int iteration, String gate, CheckResult result) implements RunEvent {}
+  /**
+   * A gate finished its check.
+   *
+   * @param cause what alone kept it from passing, if that is known
+   */
+  record GateEnded(
+      int iteration, String gate, CheckResult result, @Added Optional<FailureCause> cause)
+      implements RunEvent {
+    public GateEnded(int iteration, String gate, CheckResult result) {
+      this(iteration, gate, result, Optional.empty());
+    }
+
+    /** The usage limit that kept it from passing, if one did. Such a check is made again. */
+    public Optional<FailureCause.UsageLimit> usageLimit() {
+      return FailureCauses.usageLimit(cause);
+    }
+  }
 
   /** An iteration began. They count from 1. */
   record IterationStarted(int iteration) implements RunEvent {}
@@ -134,7 +151,30 @@ public sealed interface RunEvent {
   /** Nothing is under way, and nothing starts until the run is resumed. */
   record RunPaused() implements RunEvent {}
 
-  /** The run goes on, after a pause or under a new host. */
+  /**
+   * The run waits for a usage limit to reset. Nothing is under way, and all work is saved.
+   *
+   * @param metBy the members, or the gate, that met one and will be asked again
+   * @param reason what the agent said
+   * @param resetsAt empty if it did not say
+   * @param until when the run tries again
+   */
+  record UsageWaitStarted(
+      List<String> metBy, String reason, Optional<Instant> resetsAt, Instant since, Instant until)
+      implements RunEvent {
+    public UsageWaitStarted {
+      metBy = List.copyOf(metBy);
+    }
+  }
+
+  /**
+   * The wait is over. The run's end also ends it, with no such event.
+   *
+   * @param early whether a rewind, or a host that will not wait so long, cut it short
+   */
+  record UsageWaitEnded(boolean early) implements RunEvent {}
+
+  /** The run goes on, after a pause or under a new host. This undoes an end that can be resumed. */
   record RunResumed() implements RunEvent {}
 
   /** The working time so far. Only a run with a time budget counts it, every few seconds. */
@@ -143,7 +183,7 @@ public sealed interface RunEvent {
   /** The run will end like this as soon as what is under way has stopped and been saved. */
   record RunStopping(RunOutcome outcome, String reason) implements RunEvent {}
 
-  /** The run ended. The last event, unless the run is rewound. */
+  /** The run ended. The last event, unless the run is rewound or resumed. */
   record RunEnded(RunOutcome outcome, String reason) implements RunEvent {}
 
   /** What a member is doing. It is stored with the member's session, not with the run. */

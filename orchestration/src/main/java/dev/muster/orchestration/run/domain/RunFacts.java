@@ -21,6 +21,7 @@ record RunFacts(
     long events,
     Groundwork ground,
     Pace pace,
+    UsageLimits limits,
     ReflectCycle cycle,
     History history,
     List<String> notices,
@@ -33,6 +34,7 @@ record RunFacts(
         1,
         Groundwork.NONE,
         Pace.NONE,
+        UsageLimits.NONE,
         ReflectCycle.of(started.spec()),
         History.NONE,
         List.of(),
@@ -67,13 +69,16 @@ record RunFacts(
         event instanceof RunEvent.RunRewound e
             ? Optional.of(history.before(e.iteration()))
             : Optional.empty();
-    boolean reopened = event instanceof RewindRequested;
+    boolean reopened =
+        event instanceof RewindRequested
+            || (event instanceof RunEvent.RunResumed && ended.isPresent());
     return new RunFacts(
         started,
         events + 1,
         mark.map(then -> ground.rewoundTo(then.ground()))
             .orElseGet(() -> ground.apply(event, spec())),
         pace.apply(event),
+        limits.apply(event),
         mark.map(History.Mark::cycle).orElseGet(() -> cycle.apply(event)),
         history.apply(event, ground, cycle),
         event instanceof RunEvent.Noticed e ? Immutable.plus(notices, e.notice()) : notices,
@@ -112,6 +117,7 @@ record RunFacts(
         cycle.review(),
         turns(),
         history.takenBack(),
+        limits.all(),
         notices,
         history.usage());
   }

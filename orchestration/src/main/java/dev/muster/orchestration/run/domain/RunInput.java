@@ -2,7 +2,9 @@ package dev.muster.orchestration.run.domain;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.machine.internal.Added;
 import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
 import dev.muster.orchestration.gate.domain.CheckResult;
@@ -12,6 +14,7 @@ import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,8 +31,14 @@ public sealed interface RunInput {
    * The state was folded from the journal by a new driver; its first input.
    *
    * @param rewind what to do once the run is taken over; with it, even an ended run goes on
+   * @param maxUsageWait in place of {@link RunSpec#maxUsageWait}, for as long as this driver has it
    */
-  record Restart(Optional<Rewind> rewind) implements RunInput {
+  record Restart(Optional<Rewind> rewind, @Added Optional<Duration> maxUsageWait)
+      implements RunInput {
+    public Restart(Optional<Rewind> rewind) {
+      this(rewind, Optional.empty());
+    }
+
     public Restart() {
       this(Optional.empty());
     }
@@ -81,8 +90,17 @@ public sealed interface RunInput {
   /** Answers {@link RunEffect.TakeOver}, with the workspaces that were lost and made anew. */
   record TakenOver(long step, List<Site> rebuilt) implements Answer {}
 
-  /** Answers {@link RunEffect.RunSetup} and {@link RunEffect.CheckGate}. */
-  record Checked(long step, CheckResult result) implements Answer {}
+  /**
+   * Answers {@link RunEffect.RunSetup} and {@link RunEffect.CheckGate}.
+   *
+   * @param cause what alone kept a gate from passing, if that is known
+   */
+  record Checked(long step, CheckResult result, @Added Optional<FailureCause> cause)
+      implements Answer {
+    public Checked(long step, CheckResult result) {
+      this(step, result, Optional.empty());
+    }
+  }
 
   /** Answers {@link RunEffect.TakeTurn}. */
   record TurnTaken(long step, String session, TurnResult result) implements Answer {}

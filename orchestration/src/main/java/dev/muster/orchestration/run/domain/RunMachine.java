@@ -13,8 +13,9 @@ import java.util.stream.Stream;
  * Every decision about a run, as a pure function.
  *
  * <p>An input is first turned into facts. What to do next is then read from the facts alone: save
- * what is unsaved, rewind or stop if asked to, lay the groundwork, and otherwise make the {@link
- * ReflectCycle}'s next move. So any prefix of a run's events is a place from which it can go on.
+ * what is unsaved, rewind or stop if asked to, wait out a usage limit, lay the groundwork, and
+ * otherwise make the {@link ReflectCycle}'s next move. So any prefix of a run's events is a place
+ * from which it can go on.
  *
  * <p>A move may start several tasks, each in a workspace of its own. Each workspace is saved as
  * soon as its task ends, and the next move waits for all of them.
@@ -27,7 +28,7 @@ public final class RunMachine {
    */
   public static Step<RunState, RunEvent, RunEffect> next(
       RunState state, RunInput input, Instant now) {
-    RunTransition t = new RunTransition((RunStateValue) state);
+    RunTransition t = new RunTransition((RunStateValue) state, now);
     boolean started = t.state().facts().isPresent();
     if (input instanceof RunInput.Request request) {
       Requests.take(t, request);
@@ -46,7 +47,7 @@ public final class RunMachine {
           .findFirst()
           .ifPresent(task -> answered(t, task, answer));
     } else if (started && input instanceof RunInput.Restart restart) {
-      restart(t, restart.rewind());
+      restart(t, restart);
     } else if (started && t.facts().ended().isEmpty()) {
       onInput(t, input);
     }
@@ -64,7 +65,11 @@ public final class RunMachine {
         resumed(t, t.facts().pace().gear() == Pace.Gear.PAUSED);
       }
     } else if (input instanceof RunInput.Tick tick) {
-      Budgets.ticked(t, tick);
+      t.state()
+          .waiting()
+          .timer()
+          .filter(set -> set.input().equals(tick))
+          .ifPresent(timer -> ticked(t, timer));
     } else if (input instanceof RunInput.Spent spent) {
       Budgets.spent(t, spent);
     } else {
@@ -72,12 +77,25 @@ public final class RunMachine {
     }
   }
 
-  private static void restart(RunTransition t, Optional<RunInput.Rewind> rewind) {
+  private static void ticked(RunTransition t, RunEffect.SetTimer timer) {
+    if (t.facts().stopping().isPresent() || t.facts().pace().gear() == Pace.Gear.PAUSED) {
+      return;
+    }
+    if (timer.orAt().isEmpty()) {
+      Budgets.ticked(t, timer.delay());
+    } else if (t.facts().limits().current().isPresent()) {
+      UsageWaits.end(t, false);
+      advance(t);
+    }
+  }
+
+  private static void restart(RunTransition t, RunInput.Restart restart) {
+    Optional<RunInput.Rewind> rewind = restart.rewind();
     RunFacts facts = t.facts();
     Optional<String> obstacle = rewind.flatMap(asked -> Rewinds.obstacle(facts, asked));
     if (obstacle.isPresent()) {
       t.perform(new RunEffect.GiveUp(obstacle.get()));
-    } else if (facts.ended().isPresent() && rewind.isEmpty()) {
+    } else if (t.state().isOver() && rewind.isEmpty()) {
       t.perform(new RunEffect.Finish(facts.result().orElseThrow()));
     } else if (t.state().awaited().isEmpty()) {
       List<String> members =
@@ -93,6 +111,7 @@ public final class RunMachine {
           .forEach(
               (owner, place) ->
                   places.add(new RunEffect.TakeOver.Place(owner, place.site(), place.latest())));
+      t.waitFor(t.state().waiting().withMaxUsageWait(restart.maxUsageWait()));
       t.await(step -> new RunEffect.TakeOver(step, List.copyOf(places), members, rewind));
     }
   }
@@ -102,6 +121,9 @@ public final class RunMachine {
       t.perform(new RunEffect.ConfirmPause());
     } else if (t.facts().pace().gear() == Pace.Gear.GOING && t.facts().stopping().isEmpty()) {
       t.record(new RunEvent.PauseRequested());
+      if (t.facts().limits().current().isPresent()) {
+        advance(t);
+      }
     }
   }
 
@@ -149,6 +171,7 @@ public final class RunMachine {
         Moves.collect(t);
       } else if (facts.rewinding().isPresent()) {
         // Even a run that is to stop: an earlier host may have restored a part of it.
+        UsageWaits.end(t, true);
         Rewinds.restore(t, facts.rewinding().get());
       } else if (facts.stopping().isPresent()) {
         t.end(facts.stopping().get().outcome(), facts.stopping().get().reason());
@@ -157,6 +180,10 @@ public final class RunMachine {
         t.perform(new RunEffect.ConfirmPause());
       } else if (facts.ground().own().isEmpty()) {
         t.await(RunEffect.OpenWorkspace::new);
+      } else if (facts.limits().holdsUp() && !inFlight) {
+        if (UsageWaits.await(t)) {
+          return;
+        }
       } else if (inFlight || !setUp(t)) {
         int baselines = facts.ground().baselines();
         Moves.make(

@@ -50,6 +50,9 @@ public sealed interface RunResult permits RunResultValue {
   /** The turns that rewinds took back. */
   List<MemberTurn> takenBack();
 
+  /** Each time that it waited for a usage limit to reset, in order. */
+  List<RunEvent.UsageWaitStarted> usageWaits();
+
   /** What else the user should know, in order. */
   List<String> notices();
 

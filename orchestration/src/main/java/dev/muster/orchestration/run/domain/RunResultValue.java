@@ -21,6 +21,7 @@ record RunResultValue(
     Optional<ReviewReport> teamReview,
     List<MemberTurn> turns,
     List<MemberTurn> takenBack,
+    List<RunEvent.UsageWaitStarted> usageWaits,
     List<String> notices,
     Optional<Usage> usage)
     implements RunResult {}

@@ -86,6 +86,9 @@ public sealed interface RunSpec permits RunSpecValue {
   /** What any one turn may spend; a turn that reaches it ends the run. */
   Budget turnBudget();
 
+  /** The longest that the run waits on usage limits without getting further; zero for never. */
+  Duration maxUsageWait();
+
   /**
    * A setup command or a gate.
    *
@@ -117,6 +120,7 @@ public sealed interface RunSpec permits RunSpecValue {
     private Optional<String> base = Optional.empty();
     private Budget budget = Budget.none();
     private Budget turnBudget = Budget.none();
+    private Optional<Duration> maxUsageWait = Optional.empty();
     private @Nullable PermissionPolicy permissions;
 
     private Builder(Team team, String goal) {
@@ -171,6 +175,12 @@ public sealed interface RunSpec permits RunSpecValue {
       return this;
     }
 
+    /** By default 24 hours. */
+    public Builder maxUsageWait(Duration bound) {
+      maxUsageWait = Optional.of(bound);
+      return this;
+    }
+
     public Builder copy(String glob) {
       copy.add(glob);
       return this;
@@ -204,7 +214,8 @@ public sealed interface RunSpec permits RunSpecValue {
           gates,
           budget,
           turnBudget,
-          base);
+          base,
+          maxUsageWait);
     }
   }
 }

@@ -6,6 +6,7 @@ import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.team.domain.Team;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -23,7 +24,8 @@ record RunSpecValue(
     List<Check> gates,
     Budget budget,
     Budget turnBudget,
-    @Added Optional<String> base)
+    @Added Optional<String> base,
+    @Added Optional<Duration> usageWait)
     implements RunSpec {
   private static final Pattern LEAVES_PROJECT =
       Pattern.compile("^[/\\\\]|^[A-Za-z]:|(^|[/\\\\])\\.\\.([/\\\\]|$)");
@@ -51,6 +53,9 @@ record RunSpecValue(
               + worktrees.label()
               + "; choose the shared strategy, or do not work in place");
     }
+    usageWait
+        .filter(bound -> !bound.isZero())
+        .ifPresent(bound -> Checks.timeLimit("the longest wait for a usage limit", bound));
     base.ifPresent(ref -> Checks.notBlank("the base", ref));
     if (base.isPresent() && !team.onlyReviews()) {
       throw new IllegalArgumentException(
@@ -69,6 +74,11 @@ record RunSpecValue(
     copy = List.copyOf(copy);
     setup = List.copyOf(setup);
     gates = List.copyOf(gates);
+  }
+
+  @Override
+  public Duration maxUsageWait() {
+    return usageWait.orElse(Duration.ofHours(24));
   }
 
   private static boolean isInvisible(int c) {

@@ -24,8 +24,16 @@ public sealed interface RunState permits RunStateValue {
   /** Whether it has paused, and has been neither resumed nor told to stop. */
   boolean isPaused();
 
+  /** Its wait for a usage limit to reset, while that lasts. A pause does not end it. */
+  Optional<RunEvent.UsageWaitStarted> usageWait();
+
   /** Whether it has ended, or been told to stop. */
   boolean isEnding();
+
+  /** Whether it has ended with an outcome that cannot be resumed. */
+  default boolean isOver() {
+    return result().filter(ended -> !ended.outcome().canBeResumed()).isPresent();
+  }
 
   /** Present once the run has ended. */
   Optional<RunResult> result();

@@ -41,6 +41,11 @@ record RunStateValue(Optional<RunFacts> facts, Waiting waiting) implements RunSt
   }
 
   @Override
+  public Optional<RunEvent.UsageWaitStarted> usageWait() {
+    return facts.flatMap(known -> known.limits().current());
+  }
+
+  @Override
   public boolean isEnding() {
     return facts
         .filter(known -> known.stopping().isPresent() || known.ended().isPresent())

@@ -2,8 +2,10 @@ package dev.muster.orchestration.run.domain;
 
 import dev.muster.core.machine.domain.Step;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
 
@@ -11,10 +13,16 @@ import java.util.function.Predicate;
 final class RunTransition {
   private final List<RunEvent> events = new ArrayList<>();
   private final List<RunEffect> effects = new ArrayList<>();
+  private final Instant now;
   private RunStateValue state;
 
-  RunTransition(RunStateValue state) {
+  RunTransition(RunStateValue state, Instant now) {
     this.state = state;
+    this.now = now;
+  }
+
+  Instant now() {
+    return now;
   }
 
   RunStateValue state() {
@@ -49,8 +57,9 @@ final class RunTransition {
     perform(task);
   }
 
-  void setTimer(Duration delay) {
-    RunEffect.SetTimer timer = new RunEffect.SetTimer(delay, new RunInput.Tick(facts().events()));
+  void setTimer(Duration delay, Optional<Instant> orAt) {
+    RunEffect.SetTimer timer =
+        new RunEffect.SetTimer(delay, new RunInput.Tick(facts().events()), orAt);
     waitFor(state.waiting().with(timer));
     perform(timer);
   }
@@ -80,7 +89,9 @@ final class RunTransition {
 
   void end(RunOutcome outcome, String reason) {
     for (String member : facts().cycle().owedMessages()) {
-      notice("the run ended before " + member + " could read your message");
+      if (!outcome.canBeResumed()) {
+        notice("the run ended before " + member + " could read your message");
+      }
     }
     record(new RunEvent.RunEnded(outcome, reason));
     perform(new RunEffect.Finish(facts().result().orElseThrow()));

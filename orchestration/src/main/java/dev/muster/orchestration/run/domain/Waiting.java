@@ -2,6 +2,7 @@ package dev.muster.orchestration.run.domain;
 
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.turn.domain.Usage;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,16 +13,19 @@ import java.util.stream.Stream;
  *
  * @param lastStep the number of the latest task
  * @param spent what the turns among the tasks have reported so far, by turn
+ * @param maxUsageWait the driver's own bound, if it has one
  */
 record Waiting(
     List<RunEffect.Task> tasks,
     long lastStep,
     Optional<RunEffect.SetTimer> timer,
-    Map<String, Usage> spent) {
-  static final Waiting NONE = new Waiting(List.of(), 0, Optional.empty(), Map.of());
+    Map<String, Usage> spent,
+    Optional<Duration> maxUsageWait) {
+  static final Waiting NONE =
+      new Waiting(List.of(), 0, Optional.empty(), Map.of(), Optional.empty());
 
   Waiting plus(RunEffect.Task task) {
-    return new Waiting(Immutable.plus(tasks, task), task.step(), timer, spent);
+    return new Waiting(Immutable.plus(tasks, task), task.step(), timer, spent, maxUsageWait);
   }
 
   Waiting without(RunEffect.Task task) {
@@ -29,11 +33,16 @@ record Waiting(
         Immutable.without(tasks, task::equals),
         lastStep,
         timer,
-        task instanceof RunEffect.TakeTurn turn ? Immutable.without(spent, turn.turn()) : spent);
+        task instanceof RunEffect.TakeTurn turn ? Immutable.without(spent, turn.turn()) : spent,
+        maxUsageWait);
   }
 
   Waiting with(RunEffect.SetTimer next) {
-    return new Waiting(tasks, lastStep, Optional.of(next), spent);
+    return new Waiting(tasks, lastStep, Optional.of(next), spent, maxUsageWait);
+  }
+
+  Waiting withMaxUsageWait(Optional<Duration> bound) {
+    return new Waiting(tasks, lastStep, timer, spent, bound);
   }
 
   Waiting spending(String turn, Usage more) {
@@ -41,7 +50,8 @@ record Waiting(
         tasks,
         lastStep,
         timer,
-        Immutable.with(spent, turn, spent.getOrDefault(turn, Usage.of(0, 0)).plus(more)));
+        Immutable.with(spent, turn, spent.getOrDefault(turn, Usage.of(0, 0)).plus(more)),
+        maxUsageWait);
   }
 
   <T extends RunEffect.Task> Stream<T> tasks(Class<T> kind) {

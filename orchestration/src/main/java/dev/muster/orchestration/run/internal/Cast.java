@@ -8,6 +8,7 @@ import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunSpec;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,4 +29,5 @@ public record Cast(
     List<TurnHook> hooks,
     Optional<Summariser> summariser,
     Optional<Checkpoints> checkpoints,
-    Optional<Lookout.Post> lookouts) {}
+    Optional<Lookout.Post> lookouts,
+    Optional<Duration> maxUsageWait) {}

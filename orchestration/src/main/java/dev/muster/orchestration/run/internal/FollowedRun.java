@@ -132,7 +132,10 @@ final class FollowedRun extends SteeredRun {
       pausing = event instanceof RunEvent.PauseRequested;
     }
     advance(state().apply(event), List.of(event));
-    state().result().ifPresent(this::end);
+    // An end with events after it has been undone.
+    if (position >= known) {
+      state().result().ifPresent(this::end);
+    }
   }
 
   private void askHost(String name, RelayedPermissions.Request request) {
@@ -167,6 +170,7 @@ final class FollowedRun extends SteeredRun {
       if (position == 0) {
         add(log.started());
       }
+      known = 0;
       add(new RunEvent.RunEnded(RunOutcome.FAILED, cause));
     }
   }

@@ -95,7 +95,7 @@ public final class Hosting implements WorkflowBridge {
 
   @Override
   public boolean isUnfinished(String run) {
-    return await(log(run)::state).result().isEmpty();
+    return !await(log(run)::state).isOver();
   }
 
   private RunLog log(String run) {

@@ -5,6 +5,7 @@ import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.run.domain.RunSummary;
 import dev.muster.orchestration.workspace.domain.Cleanup;
 import dev.muster.orchestration.workspace.spi.Project;
@@ -39,7 +40,7 @@ record Housekeeping(Engine engine, RunStore store, Project project) {
       all =
           all.plus(
               readable || only.isPresent()
-                  ? clean(run, readable, folders)
+                  ? clean(run, readable, only.isPresent(), folders)
                   : Cleanup.keeping(
                       folders,
                       "the journal cannot say whether run "
@@ -50,20 +51,20 @@ record Housekeeping(Engine engine, RunStore store, Project project) {
   }
 
   /** Under the run's lease, so that no rewind takes the run up meanwhile. */
-  private Cleanup clean(String run, boolean readable, List<String> folders) {
+  private Cleanup clean(String run, boolean readable, boolean named, List<String> folders) {
     Leases leases = new Leases(engine);
     try {
       engine.scheduler().await(leases.acquire(RunStore.stream(run), "run " + run + " is running"));
-      return !readable
-              || engine
-                  .journalCalls()
-                  .await(() -> store.load(run))
-                  .folded()
-                  .state()
-                  .result()
-                  .isPresent()
+      if (!readable) {
+        return project.clean(run);
+      }
+      RunState state = engine.journalCalls().await(() -> store.load(run)).folded().state();
+      if (state.result().isEmpty()) {
+        return Cleanup.keeping(folders, "run " + run + " has not ended, and can be resumed");
+      }
+      return state.isOver() || named
           ? project.clean(run)
-          : Cleanup.keeping(folders, "run " + run + " has not ended, and can be resumed");
+          : Cleanup.keeping(folders, "run " + run + " can be resumed; name it to remove it anyway");
     } catch (MusterException e) {
       return Cleanup.keeping(folders, Failures.describe(e));
     } finally {

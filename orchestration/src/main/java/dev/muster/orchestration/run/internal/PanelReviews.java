@@ -11,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * The reports of a run's review gate, in the stream {@code run-reviews/<id>}. They lie beside the
- * run's own stream since no decision depends on them: the run knows only the gate's result.
+ * run's own stream since the machine knows only the answer to the gate's check.
  */
 record PanelReviews(Engine engine, EventCodec<RunEvent> codec) {
   private static final String PREFIX = "run-reviews/";

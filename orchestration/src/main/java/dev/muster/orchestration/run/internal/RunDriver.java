@@ -18,6 +18,7 @@ import dev.muster.orchestration.run.domain.RunMachine;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.run.spi.RunEffects;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -38,6 +39,7 @@ import org.slf4j.LoggerFactory;
 final class RunDriver extends SteeredRun
     implements JournalDriver.Owner<RunState, RunInput, RunEvent, RunEffect> {
   private static final Logger LOG = LoggerFactory.getLogger(RunDriver.class);
+  private static final Duration CLOCK_CHECK = Duration.ofSeconds(10);
 
   private final JournalDriver<RunState, RunInput, RunEvent, RunEffect> driver;
   private final RunEffects effects;
@@ -86,10 +88,9 @@ final class RunDriver extends SteeredRun
   }
 
   /** Completes when the run's start, or its resumption, is durable. */
-  CompletableFuture<Void> begin(Optional<RunInput.Rewind> rewind) {
-    rewinding = rewind.isPresent();
-    driver.tell(
-        driver.position() == 0 ? new RunInput.Start(id(), spec) : new RunInput.Restart(rewind));
+  CompletableFuture<Void> begin(RunInput.Restart restart) {
+    rewinding = restart.rewind().isPresent();
+    driver.tell(driver.position() == 0 ? new RunInput.Start(id(), spec) : restart);
     return begun;
   }
 
@@ -186,7 +187,7 @@ final class RunDriver extends SteeredRun
     endIsStored = state.result().isPresent();
     advance(state, events);
     // Restarting stores nothing until the run has been taken over, which can still fail.
-    if ((endIsStored && !rewinding) || !events.isEmpty()) {
+    if ((state.isOver() && !rewinding) || !events.isEmpty()) {
       begun.complete(null);
     }
   }
@@ -210,7 +211,7 @@ final class RunDriver extends SteeredRun
       windUp(() -> ended().complete(finish.result()));
     } else if (effect instanceof RunEffect.SetTimer set) {
       timer.cancel();
-      timer = engine.scheduler().schedule(set.delay(), () -> driver.take(set.input()));
+      setTimer(set, set.delay());
     } else if (effect instanceof RunEffect.Reply reply) {
       asking.remove().complete(reply.refusal());
     } else if (effect instanceof RunEffect.ConfirmPause) {
@@ -226,6 +227,21 @@ final class RunDriver extends SteeredRun
     } else {
       throw new AssertionError("no driver for " + effect);
     }
+  }
+
+  /** A delay may stand still while the computer sleeps, so a long one is taken in parts. */
+  private void setTimer(RunEffect.SetTimer set, Duration delay) {
+    Duration left =
+        set.orAt()
+            .map(at -> Duration.between(engine.scheduler().now(), at))
+            .filter(byClock -> byClock.compareTo(delay) < 0)
+            .orElse(delay);
+    timer =
+        left.compareTo(CLOCK_CHECK) > 0
+            ? engine.scheduler().schedule(CLOCK_CHECK, () -> setTimer(set, left.minus(CLOCK_CHECK)))
+            : engine
+                .scheduler()
+                .schedule(left.isNegative() ? Duration.ZERO : left, () -> driver.take(set.input()));
   }
 
   /**
@@ -279,16 +295,14 @@ final class RunDriver extends SteeredRun
         () -> Stream.of(ended(), begun).forEach(future -> future.completeExceptionally(failure)));
   }
 
-  /**
-   * Sessions are closed for good only once the run's end is stored; until then a resume needs them.
-   */
+  /** Sessions are closed for good only once an end is stored that no resume can follow. */
   private void windUp(Runnable then) {
     if (windingUp) {
       return;
     }
     windingUp = true;
     timer.cancel();
-    Failures.<Void>guard(endIsStored ? effects::close : effects::release)
+    Failures.<Void>guard(endIsStored && state().isOver() ? effects::close : effects::release)
         .exceptionally(
             failure -> {
               LOG.warn("Run {} could not end its agents", id(), failure);

@@ -100,7 +100,7 @@ public final class Runs {
    */
   public Run resume(String id, Optional<RunInput.Rewind> rewind, Function<RunSpec, Cast> casting) {
     RunStore.Stored stored = engine.scheduler().await(load(id));
-    boolean unfinished = stored.folded().state().result().isEmpty();
+    boolean unfinished = !stored.folded().state().isOver();
     if (unfinished || rewind.isPresent()) {
       requireOurs(id, unfinished);
     }
@@ -248,7 +248,11 @@ public final class Runs {
                                 activity -> effects(project, id, spec, cast, activity),
                                 release),
                         engine.scheduler()))
-        .thenCompose(driver -> driver.begin(rewind).thenApply(begun -> driver))
+        .thenCompose(
+            driver ->
+                driver
+                    .begin(new RunInput.Restart(rewind, cast.maxUsageWait()))
+                    .thenApply(begun -> driver))
         .exceptionallyCompose(
             failure -> release.get().thenCompose(released -> failedFuture(failure)))
         .whenComplete((driver, failure) -> Failures.settle(starting, driver, failure));
@@ -285,8 +289,10 @@ public final class Runs {
   RunEffects effects(
       Project project, String id, RunSpec spec, Cast cast, Consumer<RunEvent> activity) {
     MemberSessions members = new MemberSessions(engine, sessions, id, spec, cast, activity);
+    RunEffects local = new LocalEffects(engine, project, id, spec, cast, members, activity);
     return requireNonNull(
-        wrap.apply(new LocalEffects(engine, project, id, spec, cast, members, activity)),
+        wrap.apply(
+            new PanelLimits(local, engine, new PanelReviews(engine, store.codec()), id, spec)),
         "the function given to Muster.Builder.effects returned null");
   }
 

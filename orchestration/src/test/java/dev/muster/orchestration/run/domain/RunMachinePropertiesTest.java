@@ -117,7 +117,7 @@ class RunMachinePropertiesTest {
     Statistics.collect(result.outcome());
     Statistics.coverage(
         coverage ->
-            EnumSet.complementOf(EnumSet.of(RunOutcome.BUDGET_EXHAUSTED))
+            EnumSet.complementOf(EnumSet.of(RunOutcome.BUDGET_EXHAUSTED, RunOutcome.USAGE_LIMITED))
                 .forEach(outcome -> coverage.check(outcome).count(count -> count >= 10)));
   }
 

@@ -26,6 +26,7 @@
  * @typedef {{id: string, team: string, goal: string, mode: string, worktrees: string,
  *   state: string, controllable: boolean, iteration: number, maxIterations: number | null,
  *   outcome: string | null, reason: string | null, branch: string | null, usage: Usage | null,
+ *   resumable: boolean, usageWait: {metBy: string[], until: string} | null,
  *   notices: string[], members: Member[], position: number}} Run
  * @typedef {{type: string, at: string, member: string | null, position: number,
  *   data: Record<string, any>}} RunEvent

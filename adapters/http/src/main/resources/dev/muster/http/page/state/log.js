@@ -99,6 +99,11 @@ const SENTENCES = {
     return [stalled ? "warn" : tone, text, reasons.join("\n")];
   },
   "run.noticed": ({ notice }) => ["warn", sentence(notice)],
+  "run.usage_wait_started": ({ metBy, reason }) => [
+    "warn",
+    `${metBy.join(", ")} met a usage limit, and the run waits`,
+    reason,
+  ],
   "run.run_paused": () => ["warn", "Paused"],
   "run.run_resumed": () => ["active", "Resumed"],
   "run.run_ended": ({ outcome, reason }) => [

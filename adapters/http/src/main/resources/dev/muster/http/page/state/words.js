@@ -53,11 +53,13 @@ export const runOutcome = statuses({
   stalled: ["warn"],
   max_iterations: ["warn", "Iteration limit reached"],
   budget_exhausted: ["warn", "Budget used up"],
+  usage_limited: ["warn", "Usage limit reached"],
   failed: ["bad"],
 });
 
 export const runState = statuses({
   running: ["active"],
+  waiting: ["warn"],
   pausing: ["warn"],
   paused: ["warn"],
   stopping: ["warn"],

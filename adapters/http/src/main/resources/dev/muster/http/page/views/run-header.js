@@ -6,6 +6,7 @@ import { badge, button, note } from "./controls.js";
 import { icon } from "./icons.js";
 import { disclosure, folded } from "./lists.js";
 import { STRATEGIES } from "./new-run.js";
+import { dayText } from "./time.js";
 /** @import {Commands} from "../app/app.js" */
 /** @import {Run, Usage} from "../net/types.js" */
 /** @import {State} from "../state/types.js" */
@@ -23,7 +24,12 @@ export function runHeader({ tasks }, run, commands) {
   return h(
     "header.run-header",
     {},
-    h("div.title", {}, h("h1", {}, title), !outcome && controls(run, !!tasks.run?.busy, commands)),
+    h(
+      "div.title",
+      {},
+      h("h1", {}, title),
+      (!outcome || run.resumable) && controls(run, !!tasks.run?.busy, commands),
+    ),
     h(
       "div.facts",
       {},
@@ -54,6 +60,12 @@ export function runHeader({ tasks }, run, commands) {
           h("strong", {}, `${outcome.text}. `),
           h("span.prose", {}, sentence(run.reason ?? "")),
         ),
+      ),
+    run.usageWait &&
+      note(
+        "warn",
+        `${run.usageWait.metBy.join(", ")} met a usage limit. `,
+        `The run waits until ${dayText(run.usageWait.until)}.`,
       ),
     undriven &&
       note(
