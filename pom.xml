@@ -266,6 +266,10 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <environmentVariables>
+              <!-- So that the command's tests do not list the developer's own agents. -->
+              <CLAUDE_CONFIG_DIR>${project.build.directory}/claude</CLAUDE_CONFIG_DIR>
+            </environmentVariables>
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 3m

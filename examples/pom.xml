@@ -139,6 +139,21 @@
                       <artifactId>jackson-core</artifactId>
                       <version>2.18.0</version>
                     </artifactItem>
+                    <artifactItem>
+                      <groupId>com.fasterxml.jackson.core</groupId>
+                      <artifactId>jackson-annotations</artifactId>
+                      <version>2.18.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>com.fasterxml.jackson.core</groupId>
+                      <artifactId>jackson-databind</artifactId>
+                      <version>2.18.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>com.fasterxml.jackson.dataformat</groupId>
+                      <artifactId>jackson-dataformat-toml</artifactId>
+                      <version>2.18.0</version>
+                    </artifactItem>
                   </artifactItems>
                   <outputDirectory>${project.build.directory}/old</outputDirectory>
                   <stripVersion>true</stripVersion>

@@ -7,9 +7,11 @@ open module dev.muster.orchestration {
   requires transitive dev.muster.checkpoint;
   requires transitive dev.muster.core;
   requires com.fasterxml.jackson.core;
+  requires com.fasterxml.jackson.dataformat.toml;
   requires transitive dev.muster.review;
   requires dev.muster.convergence;
   requires org.slf4j;
+  requires org.snakeyaml.engine;
 
   exports dev.muster.orchestration;
   exports dev.muster.orchestration.gate.domain;

@@ -75,7 +75,8 @@ final class ResumeCommand implements Callable<Integer> {
       return attach();
     }
     Optional<Team> expected =
-        Optional.ofNullable(teamName).map(name -> Presets.of(common.project()).find(name));
+        Optional.ofNullable(teamName)
+            .map(name -> Presets.of(common.project()).withUserAgents().find(name));
     RunWatcher watcher = new RunWatcher(terminal, common.project(), common.json);
     try (Muster muster = agents.open(common)) {
       RunSummary run = find(muster);

@@ -110,7 +110,7 @@ final class TeamsCommand implements Callable<Integer> {
     if (!presets.delete(source, name)) {
       String known =
           presets.list().presets().stream()
-              .filter(preset -> preset.source() == source)
+              .filter(preset -> preset.source() == source && preset.deletable())
               .map(preset -> preset.team().name())
               .collect(joining(", "));
       throw new IllegalArgumentException(
@@ -174,6 +174,9 @@ final class TeamsCommand implements Callable<Integer> {
     print("Mode: " + team.mode().label());
     print("Worktrees: " + team.worktrees().label());
     print("Iteration limit: " + team.maxIterations());
+    if (team.workersOnCall()) {
+      print("Workers: on call");
+    }
     team.approver().ifPresent(name -> print("Approver: " + name));
     for (Member member : team.members()) {
       printBlock(

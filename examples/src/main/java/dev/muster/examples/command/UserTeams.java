@@ -18,6 +18,7 @@ final class UserTeams {
     if (file != null && file.toString().isEmpty()) {
       throw new IllegalArgumentException("--user-file is empty; name a file");
     }
-    return file == null ? Presets.of(project) : Presets.of(project).withUserFile(file);
+    Presets usual = Presets.of(project).withUserAgents();
+    return file == null ? usual : usual.withUserFile(file);
   }
 }

@@ -202,7 +202,7 @@ enum Rules {
         || used.isPrimitive()
         || used.getName()
             .matches(
-                "(java|com\\.fasterxml\\.jackson|com\\.github\\.difflib|org\\.slf4j|org\\.jspecify)\\..*");
+                "(java|com\\.fasterxml\\.jackson|com\\.github\\.difflib|org\\.snakeyaml|org\\.slf4j|org\\.jspecify)\\..*");
   }
 
   private static boolean isPureJdk(JavaClass type) {
@@ -210,7 +210,7 @@ enum Rules {
     return base.isPrimitive()
         || (base.getPackageName()
                 .matches(
-                    "java\\.(lang(\\.annotation|\\.invoke|\\.runtime)?|math|text|time(\\.temporal)?|util(\\.function|\\.regex|\\.stream)?)|org\\.jspecify\\.annotations|com\\.github\\.difflib.*")
+                    "java\\.(lang(\\.annotation|\\.invoke|\\.runtime)?|math|text|time(\\.temporal)?|util(\\.function|\\.regex|\\.stream)?)|org\\.jspecify\\.annotations|com\\.github\\.difflib.*|org\\.snakeyaml\\.engine.*")
             && !base.getSimpleName()
                 .matches(
                     "System|Runtime|Thread.*|Process.*|ClassLoader|.*Random|Timer.*|Clock|Date|Calendar"));
@@ -239,7 +239,7 @@ enum Rules {
   }
 
   private static boolean isHidden(JavaClass type) {
-    return type.getPackageName().startsWith("com.fasterxml")
+    return type.getPackageName().matches("(com\\.fasterxml|org\\.snakeyaml)\\..*")
         || (!module(type).isEmpty() && !API.test(type));
   }
 

@@ -12,11 +12,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** It measures jars, so it runs after they are made. */
 class FootprintBenchmarkIT {
   @Test
-  void aTeamRunsOnAtMostFiveMegabytes(@TempDir Path scratch) throws Exception {
+  void aTeamRunsOnAtMostSixMegabytes(@TempDir Path scratch) throws Exception {
     StringWriter table = new StringWriter();
     ObjectNode figures = new FootprintBenchmark(1).run(scratch, new PrintWriter(table));
 
-    assertThat(figures.get("closureMb").asDouble()).isBetween(1.0, 5.0);
+    assertThat(figures.get("closureMb").asDouble()).isBetween(1.0, 6.0);
     assertThat(figures.get("publicTypes").get("acp").asInt()).isPositive();
     assertThat(table.toString()).containsPattern("com.fasterxml.jackson.core +\\d+ +yes");
   }

@@ -127,4 +127,33 @@ class TeamsCommandTest {
                 "Go"))
         .refused("add -C " + root);
   }
+
+  @Test
+  void saysThatAFoldersAgentsAreOnCall() {
+    assertThat(teams("--show", "claude-agents").out()).contains("Workers: on call");
+    assertThat(teams("--show", "implement-and-challenge").out()).doesNotContain("on call");
+  }
+
+  @Test
+  void listsTheAgentsInTheUsersHome(@TempDir Path home) throws Exception {
+    Files.writeString(
+        Files.createDirectories(home.resolve(".claude/agents")).resolve("a.md"),
+        "---\nname: mine\n---\nWork.");
+    ProcessBuilder command =
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Main.class.getName(),
+            "teams",
+            "-C",
+            project.toString());
+    command.environment().keySet().removeAll(List.of("CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME"));
+    command.environment().put("HOME", home.toString());
+    Path out = home.resolve("out");
+    assertThat(command.redirectErrorStream(true).redirectOutput(out.toFile()).start().waitFor())
+        .isZero();
+    assertThat(out).content().containsPattern("My Claude agents +user +reflect +mine");
+  }
 }

@@ -26,6 +26,8 @@ import org.osgi.framework.launch.Framework;
 class EmbeddingIT {
   private static final List<String> TOLD =
       List.of(
+          "agent İris read-only",
+          "agent İris read-only",
           "run completed []",
           "branch muster/fix-it-iyi-gunler-",
           "said İyi günler, 世界",
@@ -37,7 +39,6 @@ class EmbeddingIT {
           "rewind APPLIED",
           "restored first");
   private static final Path THIS_JDK = Path.of(System.getProperty("java.home"));
-  private static final Path JACKSON = Jars.named("jackson-core");
   private static final Path SQLITE = Jars.named("sqlite-jdbc");
 
   /** The plugin alone, as classes, a module and a bundle at once. */
@@ -54,7 +55,7 @@ class EmbeddingIT {
             "module plugin { requires dev.muster.orchestration; requires dev.muster.convergence;"
                 + " requires dev.muster.jdbc; requires dev.muster.fakes; }");
     Path source = Path.of("src/test/java", Plugin.class.getName().replace('.', '/') + ".java");
-    String modules = Jars.path(Jars.ofThePlugin(), JACKSON, SQLITE, Jars.named("jspecify"));
+    String modules = Jars.path(Jars.withJackson(), SQLITE, Jars.named("jspecify"));
     String[] arguments = {
       "--release=17",
       "-encoding",
@@ -96,7 +97,7 @@ class EmbeddingIT {
                 "-Duser.country=TR",
                 "-Dfile.encoding=windows-1252",
                 "-cp",
-                Jars.path(Jars.ofThePlugin(), Jars.oldJackson(), SQLITE, plugin),
+                Jars.path(Stream.concat(Jars.ofThePlugin(), Jars.oldJackson()), SQLITE, plugin),
                 Plugin.class.getName(),
                 home.toString()))
         .isEqualTo(TOLD);
@@ -122,7 +123,7 @@ class EmbeddingIT {
     return java(
         jdk,
         "-p",
-        Jars.path(Jars.ofThePlugin(), JACKSON, SQLITE, plugin),
+        Jars.path(Jars.withJackson(), SQLITE, plugin),
         "-m",
         "plugin/" + Plugin.class.getName(),
         home.toString());
@@ -147,10 +148,9 @@ class EmbeddingIT {
     List<String> arguments =
         new ArrayList<>(List.of("-XX:SoftRefLRUPolicyMSPerMB=" + (softly ? 0 : 1000), "-cp"));
     arguments.add(
-        Jars.path(
-            Stream.of(Path.of("target/test-classes").toAbsolutePath()), Jars.oldJackson(), SQLITE));
+        Jars.path(Jars.oldJackson(), Path.of("target/test-classes").toAbsolutePath(), SQLITE));
     arguments.addAll(List.of(PluginHost.class.getName(), home.toString()));
-    Stream.concat(Jars.ofThePlugin(), Stream.of(JACKSON, plugin))
+    Stream.concat(Jars.withJackson(), Stream.of(plugin))
         .forEach(jar -> arguments.add(jar.toString()));
 
     assertThat(java(jdk, arguments.toArray(String[]::new)))
@@ -176,7 +176,7 @@ class EmbeddingIT {
     equinox.start();
     try {
       BundleContext context = equinox.getBundleContext();
-      for (Path jar : Stream.concat(Jars.ofThePlugin(), Stream.of(JACKSON, SQLITE)).toList()) {
+      for (Path jar : Stream.concat(Jars.withJackson(), Stream.of(SQLITE)).toList()) {
         context.installBundle("reference:" + jar.toUri());
       }
       Bundle bundle = context.installBundle("reference:" + plugin.toUri());

@@ -13,6 +13,9 @@ final class Jars {
   static final List<String> FIVE =
       List.of("core", "checkpoint", "convergence", "review", "orchestration");
 
+  private static final List<String> JACKSON =
+      List.of("jackson-core", "jackson-annotations", "jackson-databind", "jackson-dataformat-toml");
+
   private Jars() {}
 
   static Path named(String artifact) {
@@ -29,13 +32,18 @@ final class Jars {
   static Stream<Path> ofThePlugin() {
     return Stream.concat(
             Stream.concat(FIVE.stream(), Stream.of("jdbc", "fakes")).map("muster-"::concat),
-            Stream.of("slf4j-api", "java-diff-utils"))
+            Stream.of("slf4j-api", "java-diff-utils", "snakeyaml-engine"))
         .map(Jars::named);
   }
 
+  /** The same, with the Jackson that we build on. */
+  static Stream<Path> withJackson() {
+    return Stream.concat(ofThePlugin(), JACKSON.stream().map(Jars::named));
+  }
+
   /** The oldest Jackson that the bundles' headers accept. */
-  static Path oldJackson() {
-    return Path.of("target/old/jackson-core.jar").toAbsolutePath();
+  static Stream<Path> oldJackson() {
+    return JACKSON.stream().map(name -> Path.of("target/old", name + ".jar").toAbsolutePath());
   }
 
   static String path(Stream<Path> jars, Path... more) {

@@ -46,7 +46,7 @@ public interface Preset {
 
   /**
    * A repo team's folder, from the project and with {@code /} between names, or the absolute path
-   * of the user's file. Empty for a built-in team.
+   * of the user's file or folder. Empty for a built-in team.
    */
   Optional<String> path();
 

@@ -1,6 +1,7 @@
 package dev.muster.orchestration.preset;
 
 import dev.muster.core.MusterException;
+import dev.muster.orchestration.preset.internal.AgentFolders;
 import dev.muster.orchestration.preset.internal.Catalog;
 import dev.muster.orchestration.preset.internal.RepoTeams;
 import dev.muster.orchestration.preset.internal.UserFile;
@@ -14,25 +15,41 @@ import java.util.Optional;
  * The teams that a project can use: the built-in ones, the user's own and the repository's.
  *
  * <p>Thread-safe, and holds nothing open. Every call reads the files afresh and blocks while it
- * does, so keep it off a UI thread. Nothing outside the project is read, but for the user's file.
+ * does, so keep it off a UI thread. Nothing outside the project is read, but for the user's own
+ * files.
  */
 public final class Presets {
   private final Path project;
   private final Path userFile;
+  private final Optional<Path> userAgents;
 
-  private Presets(Path project, Path userFile) {
+  private Presets(Path project, Path userFile, Optional<Path> userAgents) {
     this.project = project.toAbsolutePath();
     this.userFile = userFile.toAbsolutePath();
+    this.userAgents = userAgents.map(Path::toAbsolutePath);
   }
 
   /** With the user's teams in {@code muster/teams.json} under their configuration directory. */
   public static Presets of(Path project) {
-    return new Presets(project, UserFile.usualPlace());
+    return new Presets(project, UserFile.usualPlace(), Optional.empty());
   }
 
   /** The same project, with the user's teams in this file. It need not exist yet. */
   public Presets withUserFile(Path file) {
-    return new Presets(project, file);
+    return new Presets(project, file, userAgents);
+  }
+
+  /**
+   * The same, and the user's own Claude Code agents as the team "My Claude agents". They are in
+   * {@code ~/.claude/agents}, or under {@code $CLAUDE_CONFIG_DIR} if that is set.
+   */
+  public Presets withUserAgents() {
+    return withUserAgents(UserFile.usualAgents());
+  }
+
+  /** As {@link #withUserAgents()}, from this folder. It need not exist. */
+  public Presets withUserAgents(Path folder) {
+    return new Presets(project, userFile, Optional.of(folder));
   }
 
   /** Where the user's teams are kept. */
@@ -79,14 +96,20 @@ public final class Presets {
    * name must be whole, in any letter case; a team that another of its name hides is reached too.
    *
    * @return whether that source had such a team
-   * @throws IllegalArgumentException for a built-in team, and for a repo team that is not a {@code
-   *     .squad} or {@code .ai-team} folder really inside the project
+   * @throws IllegalArgumentException for a built-in team, the user's agents, and a repo team that
+   *     is not a {@code .squad} or {@code .ai-team} folder really inside the project
    * @throws MusterException if the user's file is corrupt, or the disk refuses
    */
   public boolean delete(Preset.Source source, String name) {
     return switch (source) {
       case BUILT_IN -> throw new IllegalArgumentException("a built-in team cannot be deleted");
-      case USER -> new UserFile(userFile).delete(name);
+      case USER -> {
+        boolean deleted = new UserFile(userFile).delete(name);
+        if (!deleted) {
+          userAgents.ifPresent(folder -> AgentFolders.refuseToDelete(folder, name));
+        }
+        yield deleted;
+      }
       case REPO -> new RepoTeams(project).delete(name);
     };
   }
@@ -106,7 +129,7 @@ public final class Presets {
   }
 
   private Catalog catalog() {
-    return Catalog.read(new UserFile(userFile), new RepoTeams(project));
+    return Catalog.read(new UserFile(userFile), userAgents, new RepoTeams(project));
   }
 
   /** What the files held at one moment. Immutable. */

@@ -2,17 +2,19 @@ package dev.muster.orchestration.preset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.team.domain.Teams;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class AgentFilesTest extends OnDisk {
@@ -137,37 +139,6 @@ class AgentFilesTest extends OnDisk {
     }
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      value = {
-        "tools: Read, Grep, Glob|READ_ONLY|",
-        "tools: Read, Grep, Glob, Bash|NO_EDITS|",
-        "tools: [read, 'search/codebase', 'edit/editFiles']|EDITS|",
-        "tools: Read, Write, Bash, mcp__db__query||",
-        "tools: ['*']||",
-        "disallowedTools: Write, Edit|NO_EDITS|",
-        "tools: Read, Bash~disallowedTools: Bash|READ_ONLY|",
-        "tools:~  Write: False~  bash: false|READ_ONLY|",
-        "tools: {bash: true}||",
-        "permission:~  edit: deny~  bash: ask|NO_EDITS|",
-        "tools: Read, WebFetch|READ_ONLY|may be denied, since it runs under the read-only policy: WebFetch",
-        "tools: Read, Bash(git diff:*)|NO_EDITS|a pattern, which is not enforced: Bash(git diff:*)",
-        "tools:~  edit: false~  task: false|NO_EDITS|no policy can do for them alone: task",
-        "permission:~  edit: deny~  bash:~    '*': deny~    'git log': allow|NO_EDITS|single commands or paths"
-      })
-  void aListOfToolsBecomesAPolicyAndWhatThatCannotSayIsAProblem(
-      String header, PermissionPolicy limit, String problem) throws IOException {
-    write(".claude/agents/a.md", "---\nname: one\n" + header.replace('~', '\n') + "\n---\nWork.");
-
-    assertThat(member(CLAUDE, "one").permissions()).isEqualTo(Optional.ofNullable(limit));
-    if (problem == null) {
-      assertThat(problems()).isEmpty();
-    } else {
-      assertOneProblem(".claude/agents/a.md", problem);
-    }
-  }
-
   @Test
   void aMembersLimitIsSavedAndWrittenOut() throws IOException {
     claude("tools: Read, Bash");
@@ -184,6 +155,9 @@ class AgentFilesTest extends OnDisk {
         Arguments.of(new byte[0], "no front matter"),
         Arguments.of("---\nname: open\nWork.".getBytes(UTF_8), "never ends"),
         Arguments.of("---\nname: GOOD\n---\n".getBytes(UTF_8), "a second member"),
+        Arguments.of(
+            "---\nname: x\ntools: [Read\n---\n".getBytes(UTF_8), "not valid YAML at line 3"),
+        Arguments.of("---\n- name: x\n---\n".getBytes(UTF_8), "not one block of keys"),
         Arguments.of("x".repeat((1 << 20) + 1).getBytes(UTF_8), "limit of 1 MiB"));
   }
 
@@ -210,5 +184,141 @@ class AgentFilesTest extends OnDisk {
   void onePermissionForAllToolsCanDenyThem() throws IOException {
     assertThat(claude("permission: deny").tools()).isFalse();
     assertThat(claude("permission: allow").tools()).isTrue();
+  }
+
+  @Test
+  void aHeaderInFlowStyleIsRead() throws IOException {
+    write(
+        ".claude/agents/a.md", "---\n{name: one,\ndescription: Looks, tools: [Read]}\n---\nWork.");
+    assertThat(member(CLAUDE, "one"))
+        .isEqualTo(
+            Member.of("one", "Work.")
+                .withDescription("Looks")
+                .withPermissions(PermissionPolicy.READ_ONLY));
+    assertThat(problems()).isEmpty();
+  }
+
+  @Test
+  void agentsInSubfoldersAreReadAfterThoseAboveThem() throws IOException {
+    write(".claude/agents/z.md", "---\nname: top\n---\nWork.");
+    write(".claude/agents/web/README.md", "# Web");
+    write(".claude/agents/web/css/a.md", "---\nname: deep\n---\nWork.");
+    write(".claude/agents/web/a.md", "---\nname: web\n---\nWork.");
+    write(".claude/agents/.old/a.md", "---\nname: hidden\n---\nWork.");
+    link(".claude/agents/web/up", Path.of(".."));
+    assertThat(workers(CLAUDE)).containsExactly("top", "web", "deep");
+    assertThat(problems()).isEmpty();
+
+    write("../outside/a.md", "---\nname: foreign\n---\nWork.");
+    link(".claude/agents/away", outside);
+    assertThat(workers(CLAUDE)).containsExactly("top", "web", "deep");
+    assertOneProblem(".claude/agents/away", "outside the project");
+  }
+
+  @Test
+  void twoFilesOfOneStemAreBothAgents() throws IOException {
+    write(".opencode/agents/api/review.md", "---\nmode: subagent\n---\nAPI.");
+    write(".opencode/agents/web/review.md", "---\nmode: subagent\n---\nWeb.");
+    assertThat(presets.find("OpenCode agents").workers())
+        .containsExactly(Member.of("review", "API."), Member.of("web/review", "Web."));
+    assertThat(problems()).isEmpty();
+  }
+
+  @Test
+  void foldersAreCounted() throws IOException {
+    for (int i = 100; i < 300; i++) {
+      write(".claude/agents/" + i + "/notes.txt", "");
+    }
+    write(".claude/agents/a.md", "---\nname: top\n---\nWork.");
+    assertThat(workers(CLAUDE)).containsExactly("top");
+    assertOneProblem(".claude/agents/299", "limit of 200 folders");
+  }
+
+  @Test
+  void geminisAgentsAreReadUnlessTheyAreRemoteOrSetAside() throws IOException {
+    write(
+        ".gemini/agents/a.md",
+        "---\nname: auditor\nkind: local\ntools:\n  - read_file\n  - grep_search\nmodel: flash\n---\nAudit.");
+    write(".gemini/agents/_draft.md", "---\nname: draft\n---\nWait.");
+    write(".gemini/agents/far.md", "---\nname: far\nkind: remote\n---\n");
+    assertThat(presets.find("Gemini agents").workers())
+        .containsExactly(
+            Member.of("auditor", "Audit.")
+                .withModel("flash")
+                .withPermissions(PermissionPolicy.READ_ONLY));
+    assertOneProblem(".gemini/agents/far.md", "remote agent");
+  }
+
+  @Test
+  void codexsAgentsAreToml() throws IOException {
+    write(
+        ".codex/agents/a.toml",
+        "\uFEFF# Ours\r\nname = \"explorer\"\r\ndescription = 'Maps: all'\r\nmodel = \"big\"\r\n"
+            + "sandbox_mode = \"read-only\"\r\ndeveloper_instructions = \"\"\"\r\nLook.\r\nTell.\r\n\"\"\"\r\n"
+            + "[mcp_servers.docs]\r\nname = \"not the agent's\"\r\n");
+    write(".codex/agents/fixer.toml", "developer_instructions = 'Fix.'");
+    assertThat(presets.find("Codex agents").workers())
+        .containsExactly(
+            Member.of("explorer", "Look.\nTell.")
+                .withDescription("Maps: all")
+                .withModel("big")
+                .withPermissions(PermissionPolicy.READ_ONLY),
+            Member.of("fixer", "Fix."));
+    assertThat(problems()).isEmpty();
+  }
+
+  static List<Arguments> unreadableToml() {
+    return List.of(
+        Arguments.of("", "no developer_instructions"),
+        Arguments.of("name = 'a'\nsandbox_mode = read-only", "not valid TOML at line 2"),
+        Arguments.of("sandbox_mode = 'read-only'\nsandbox_mode = 'workspace-write'", "Duplicate"),
+        Arguments.of("a = " + "[".repeat(100_000), "nesting"),
+        Arguments.of("a.".repeat(100_000) + "a = 1", "nest"));
+  }
+
+  @ParameterizedTest(name = "{1}")
+  @MethodSource("unreadableToml")
+  void anUnreadableTomlFileHidesNoOther(String text, String why) throws IOException {
+    write(".codex/agents/a.toml", text);
+    write(".codex/agents/b.toml", "developer_instructions = 'Fix.'");
+    assertThat(workers("Codex agents")).containsExactly("b");
+    assertOneProblem(".codex/agents/a.toml", why);
+  }
+
+  @Test
+  void theUsersOwnAgentsAreATeamWhereverTheirLinksLead() throws IOException {
+    Path folder = outside.resolve(".claude/agents");
+    presets = presets.withUserAgents(folder);
+    assertThat(presets.list().problems()).isEmpty();
+    Files.createDirectories(folder);
+    assertThat(presets.list().problems()).isEmpty();
+
+    link(
+        folder.resolve("a.md").toString(),
+        write("../dotfiles/a.md", "---\nname: mine\ntools: Read\n---\nRead."));
+    write(folder.resolve("b.md").toString(), "---\nname: open");
+    assertOneProblem(folder.resolve("b.md").toString(), "never ends");
+    assertThat(names(Preset.Source.USER)).containsExactly("My Claude agents");
+    assertThat(member("my-claude-agents", "mine").permissions())
+        .contains(PermissionPolicy.READ_ONLY);
+    assertThatThrownBy(() -> presets.delete(Preset.Source.USER, "My Claude agents"))
+        .hasMessageContaining("is not deleted");
+    assertThat(folder.resolve("a.md")).exists();
+  }
+
+  @Test
+  void aFoldersAgentsAreOnCallEvenOnceSavedOrExportedAndASquadsAreNot() throws IOException {
+    claude("model: big");
+    assertThat(presets.find(CLAUDE).workersOnCall()).isTrue();
+    presets.save(presets.find(CLAUDE).withName("Mine"));
+    presets.export(presets.find("Mine").withName("Ours"));
+    assertThat(presets.find("Ours")).isEqualTo(presets.find(CLAUDE).withName("Ours"));
+    assertThat(presets.find("Ours").workersOnCall()).isTrue();
+    assertThat(problems()).isEmpty();
+
+    presets.delete(Preset.Source.REPO, "Ours");
+    crew();
+    assertThat(presets.find("Crew").workersOnCall()).isFalse();
+    assertThat(Teams.builtIn()).noneMatch(Team::workersOnCall);
   }
 }

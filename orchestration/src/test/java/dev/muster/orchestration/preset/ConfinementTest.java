@@ -208,7 +208,11 @@ class ConfinementTest extends OnDisk {
     charter("ada", "## Model\nPreferred: " + run + "\n" + run);
     write(
         ".claude/agents/a.md",
-        "---\nname: a\ndescription: '" + run + "\ntools: " + run + "\nmodel: " + run + "\n---\n");
+        "---\nname: a\ndescription: '"
+            + run.substring(70_000)
+            + "\ntools: >\n "
+            + run.substring(70_000).replace("\n", "\n ")
+            + "\n---\n");
     assertThat(workers("Claude agents")).containsExactly("a");
     assertThat(workers("Crew")).containsExactly("Ada");
   }

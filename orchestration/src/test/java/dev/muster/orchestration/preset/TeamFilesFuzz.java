@@ -36,7 +36,9 @@ public final class TeamFilesFuzz {
           ".claude/agents/a.md",
           ".claude/agents/b.md",
           ".github/agents/a.agent.md",
-          ".opencode/agent/a.md");
+          ".opencode/agent/a.md",
+          ".gemini/agents/sub/a.md",
+          ".codex/agents/a.toml");
 
   private TeamFilesFuzz() {}
 

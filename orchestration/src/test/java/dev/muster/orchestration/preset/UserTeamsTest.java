@@ -251,4 +251,23 @@ class UserTeamsTest extends OnDisk {
       }
     }
   }
+
+  @Test
+  void ofTwoTeamsWithOneNameTheListedOneIsReplacedAndDeleted() throws IOException {
+    write(
+        userFile.toString(),
+        """
+        {"version": 1, "teams": [
+          {"name": "Twin", "mode": "unheard-of", "workers": [{"name": "broken"}]},
+          {"name": "twin", "workers": [{"name": "listed"}]},
+          {"name": "Twin", "workers": [{"name": "hidden"}]}]}
+        """);
+    assertThat(workers("Twin")).containsExactly("listed");
+    presets.save(solo("Twin"));
+    assertThat(Files.readString(userFile)).contains("broken", "hidden").doesNotContain("listed");
+
+    assertThat(presets.delete(Preset.Source.USER, "Twin")).isTrue();
+    assertThat(workers("Twin")).containsExactly("hidden");
+    assertThat(Files.readString(userFile)).contains("broken");
+  }
 }

@@ -57,7 +57,24 @@ public final class Plugin implements Function<Path, List<String>> {
     }
   }
 
-  private static RunResult team(Path home, List<String> told) {
+  /** Reads an agent's file of each format, since each has a library of its own. */
+  private static void agentFiles(Path home, List<String> told) throws IOException {
+    Path folder = home.resolve("agents");
+    Files.writeString(
+        Files.createDirectories(folder.resolve(".claude/agents")).resolve("a.md"),
+        "---\n{name: İris, PERMISSIONMODE: PLAN}\n---\nLook.");
+    Files.writeString(
+        Files.createDirectories(folder.resolve(".codex/agents")).resolve("a.toml"),
+        "name = 'İris'\nsandbox_mode = 'read-only'\ndeveloper_instructions = 'Look.'");
+    Presets presets = Presets.of(folder).withUserFile(home.resolve("teams.json"));
+    for (String team : List.of("CLAUDE AGENTS", "CODEX AGENTS")) {
+      Member agent = presets.find(team).workers().get(0);
+      told.add("agent " + agent.name() + " " + agent.permissions().orElseThrow().label());
+    }
+  }
+
+  private static RunResult team(Path home, List<String> told) throws IOException {
+    agentFiles(home, told);
     Presets presets = Presets.of(home.resolve("project")).withUserFile(home.resolve("teams.json"));
     presets.save(
         Team.builder("IDE PAIR")

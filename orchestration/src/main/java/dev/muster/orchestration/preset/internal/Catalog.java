@@ -9,6 +9,7 @@ import dev.muster.orchestration.preset.Presets;
 import dev.muster.orchestration.preset.internal.domain.TeamNames;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.team.domain.Teams;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -16,21 +17,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** The teams of every source together, one for each name. */
 public record Catalog(List<Preset> presets, List<Presets.Problem> problems)
     implements Presets.Listing {
   private static final int MOST_REASONS = 3;
 
-  public static Catalog read(UserFile user, RepoTeams repo) {
+  public static Catalog read(UserFile user, Optional<Path> userAgents, RepoTeams repo) {
     Map<String, Preset> presets = new LinkedHashMap<>();
     List<Presets.Problem> problems = new ArrayList<>();
     for (Team team : Teams.builtIn()) {
       presets.put(
           Names.key(team.name()), new Found(team, Preset.Source.BUILT_IN, Optional.empty(), false));
     }
-    for (Reading reading : Stream.concat(Stream.of(user.read()), repo.read().stream()).toList()) {
+    List<Reading> readings = new ArrayList<>(List.of(user.read()));
+    userAgents.map(AgentFolders::ofUser).ifPresent(readings::add);
+    readings.addAll(repo.read());
+    for (Reading reading : readings) {
       problems.addAll(reading.problems());
       for (Preset preset : reading.presets()) {
         String name = preset.team().name();

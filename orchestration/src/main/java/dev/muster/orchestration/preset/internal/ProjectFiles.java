@@ -29,11 +29,22 @@ final class ProjectFiles {
   private static final Pattern ELSEWHERE = Pattern.compile("~|[A-Za-z][A-Za-z0-9+.-]{0,20}:|//");
 
   private final Path root;
+  private final boolean confined;
   private long charactersRead;
 
   /** The root is a real path. */
   ProjectFiles(Path root) {
+    this(root, true);
+  }
+
+  private ProjectFiles(Path root, boolean confined) {
     this.root = root;
+    this.confined = confined;
+  }
+
+  /** For the user's own files, which are often links into their dotfiles. Names are absolute. */
+  static ProjectFiles anywhere(Path root) {
+    return new ProjectFiles(root, false);
   }
 
   Path root() {
@@ -42,7 +53,9 @@ final class ProjectFiles {
 
   /** The path from the project, with forward slashes. */
   String name(Path path) {
-    return root.relativize(path).toString().replace(root.getFileSystem().getSeparator(), "/");
+    return confined
+        ? root.relativize(path).toString().replace(root.getFileSystem().getSeparator(), "/")
+        : path.toString();
   }
 
   /** What is at this path from a folder, if anything is. */
@@ -152,6 +165,9 @@ final class ProjectFiles {
       throw new Unreadable("it is a link that leads nowhere", e);
     } catch (IOException e) {
       throw Unreadable.of(e);
+    }
+    if (!confined) {
+      return real;
     }
     if (!real.startsWith(root)) {
       throw outside();

@@ -47,7 +47,7 @@ public final class RepoTeams {
     List<Reading> readings = new ArrayList<>();
     squad().map(this::readSquad).ifPresent(readings::add);
     for (AgentLayout layout : AgentLayout.values()) {
-      readings.add(new AgentFolders(new ProjectFiles(root), layout).read());
+      readings.add(AgentFolders.ofProject(new ProjectFiles(root), layout));
     }
     return readings;
   }

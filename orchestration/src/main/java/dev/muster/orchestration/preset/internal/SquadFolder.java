@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class SquadFolder {
   static final List<String> NAMES = List.of(".squad", ".ai-team");
   private static final String UNNAMED = "Squad";
+  private static final String DECISIONS = "decisions.md";
   private static final int LARGEST_CONTEXT = 16 * TextFiles.MIB;
   private static final int ROOM_FOR_NOTE = 40;
 
@@ -68,7 +69,7 @@ final class SquadFolder {
             lineup.team(
                 name, page.mode().map(mode -> mode(mode, rosterPath)).orElse(Team.Mode.REFLECT));
         team.routing(context("routing.md", SquadTexts.ROUTING_LIMIT));
-        team.sharedContext(context("decisions.md", SquadTexts.DECISIONS_LIMIT));
+        team.sharedContext(context(DECISIONS, SquadTexts.DECISIONS_LIMIT));
         extras.apply(team, key -> problem(SquadExtras.FILE, Flaw.unknownField(key)));
         reading.found(
             new Found(
@@ -232,8 +233,7 @@ final class SquadFolder {
 
   private String context(String name, int limit) {
     try {
-      Optional<Path> file = files.find(folder, name);
-      String text = file.isPresent() ? files.text(file.get(), LARGEST_CONTEXT) : "";
+      String text = contextText(name);
       Optional<String> exact = extras.exact(name, text);
       if (exact.isPresent() || text.length() <= limit) {
         return exact.orElse(text);
@@ -249,6 +249,31 @@ final class SquadFolder {
       problem(name, e.why());
       return "";
     }
+  }
+
+  /** Routing belongs in the folder and decisions with the state, but either may be in the other. */
+  private String contextText(String name) throws Unreadable {
+    Optional<Path> file = files.find(folder, name);
+    boolean isState = name.equals(DECISIONS);
+    if (config.keepsStateOnBranch() && (isState || file.isEmpty())) {
+      Optional<String> kept = SquadStateBranch.read(files.root(), name, LARGEST_CONTEXT);
+      if (kept.isPresent()) {
+        return kept.get();
+      }
+    }
+    if (isState && config.stateBackend().isPresent()) {
+      problem(
+          "config.json",
+          "stateBackend is '"
+              + Excerpts.line(config.stateBackend().get(), 60)
+              + (config.keepsStateOnBranch()
+                  ? "', but no branch " + SquadStateBranch.NAME + " here has " + name + "; fetch it"
+                  : "', which Muster cannot read")
+              + (file.isPresent()
+                  ? ". The folder's " + name + " is used, and may be out of date"
+                  : ". The team has none of its decisions"));
+    }
+    return file.isPresent() ? files.text(file.get(), LARGEST_CONTEXT) : "";
   }
 
   private Optional<Fields> json(String name) throws Unreadable {

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,6 +58,18 @@ public final class UserFile {
             ? absolute(environment.get("APPDATA")).orElse(Path.of(userHome, "AppData", "Roaming"))
             : home.resolve(os.startsWith("Mac") ? "Library/Application Support" : ".config");
     return absolute(environment.get("XDG_CONFIG_HOME")).orElse(usual).resolve("muster/teams.json");
+  }
+
+  /** Where Claude Code keeps the user's own agents. */
+  public static Path usualAgents() {
+    return usualAgents(System.getenv(), System.getProperty("user.home", ""));
+  }
+
+  static Path usualAgents(Map<String, String> environment, String userHome) {
+    Path home = absolute(environment.get("HOME")).orElse(Path.of(userHome));
+    return absolute(environment.get("CLAUDE_CONFIG_DIR"))
+        .orElse(home.resolve(".claude"))
+        .resolve("agents");
   }
 
   private static Optional<Path> absolute(@Nullable String variable) {
@@ -113,6 +126,7 @@ public final class UserFile {
             });
   }
 
+  /** Of several with this name, the one that is listed: the first that can be read. */
   private static int indexOf(List<?> entries, String name) {
     return IntStream.range(0, entries.size())
         .filter(
@@ -120,7 +134,10 @@ public final class UserFile {
                 StoredTeam.nameOf(entries.get(i))
                     .filter(own -> TeamNames.same(own, name))
                     .isPresent())
-        .findFirst()
+        .boxed()
+        .min(
+            Comparator.comparing((Integer i) -> !StoredTeam.isTeam(entries.get(i)))
+                .thenComparing(i -> i))
         .orElse(-1);
   }
 

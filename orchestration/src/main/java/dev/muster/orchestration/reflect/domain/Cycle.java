@@ -317,7 +317,7 @@ record Cycle(
 
   /** What stands against completing, but for the gates. */
   List<String> objections() {
-    return Stream.concat(standing.objections(team()).stream(), desks.objections().stream())
+    return Stream.concat(standing.objections(team(), round).stream(), desks.objections().stream())
         .toList();
   }
 

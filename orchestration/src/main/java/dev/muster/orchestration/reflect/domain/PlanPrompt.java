@@ -83,7 +83,9 @@ final class PlanPrompt {
   }
 
   private static String condition(Team team) {
-    return "The run cannot complete until each has had a successful turn"
+    return (team.workersOnCall()
+            ? "They are specialists on call: assign only those that the goal needs. The run cannot complete until each that you assign has had a successful turn"
+            : "The run cannot complete until each has had a successful turn")
         + team.approver()
             .map(approver -> " and " + approver + " has approved the code as it finally stands")
             .orElse("")

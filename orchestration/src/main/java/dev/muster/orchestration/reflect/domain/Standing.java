@@ -7,6 +7,7 @@ import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunEvent.MemberTurnEnded;
 import dev.muster.orchestration.run.domain.RunEvent.WorkSaved;
+import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import java.util.List;
 import java.util.Locale;
@@ -76,10 +77,20 @@ record Standing(
   }
 
   /** What stands against a verdict of complete, a sentence for each worker at fault. */
-  List<String> objections(Team team) {
+  List<String> objections(Team team, Round round) {
     return team.workers().stream()
-        .flatMap(worker -> objection(worker.name(), team).stream())
+        .map(Member::name)
+        .filter(worker -> isNeeded(worker, team, round))
+        .flatMap(worker -> objection(worker, team).stream())
         .toList();
+  }
+
+  /** One on call answers for this iteration alone, so that another can take over its task. */
+  private static boolean isNeeded(String worker, Team team, Round round) {
+    return !team.workersOnCall()
+        || team.approver().equals(Optional.of(worker))
+        || round.turns(MemberTurn.Purpose.WORK).stream()
+            .anyMatch(turn -> turn.member().equals(worker));
   }
 
   Optional<String> objection(String worker, Team team) {

@@ -30,6 +30,12 @@ public sealed interface Team permits TeamValue {
   /** In roster order, which is the order in which they work if they share a worktree. */
   List<Member> workers();
 
+  /**
+   * Whether the workers are specialists, to be assigned only if the goal needs them. Otherwise a
+   * run in {@link Mode#REFLECT} mode cannot complete until each has had a successful turn.
+   */
+  boolean workersOnCall();
+
   /** The name of the worker whose approval a run needs. */
   Optional<String> approver();
 
@@ -91,7 +97,8 @@ public sealed interface Team permits TeamValue {
         routing(),
         sharedContext(),
         mode(),
-        worktrees());
+        worktrees(),
+        Optional.of(workersOnCall()));
   }
 
   /**
@@ -118,7 +125,8 @@ public sealed interface Team permits TeamValue {
         routing(),
         sharedContext(),
         mode(),
-        worktrees());
+        worktrees(),
+        Optional.of(workersOnCall()));
   }
 
   /** How a team's members take turns. More modes may be added. */
@@ -189,6 +197,7 @@ public sealed interface Team permits TeamValue {
     private String sharedContext = "";
     private Mode mode = Mode.REFLECT;
     private Worktrees worktrees = Worktrees.SHARED;
+    private boolean workersOnCall;
 
     private Builder(String name) {
       this.name = name;
@@ -215,6 +224,12 @@ public sealed interface Team permits TeamValue {
     /** Adds a worker at the end of the roster. */
     public Builder worker(Member member) {
       workers.add(requireNonNull(member, "member"));
+      return this;
+    }
+
+    /** Lets a run complete without a turn from every worker; off by default. */
+    public Builder workersOnCall(boolean onCall) {
+      workersOnCall = onCall;
       return this;
     }
 
@@ -266,7 +281,8 @@ public sealed interface Team permits TeamValue {
           routing,
           sharedContext,
           mode,
-          worktrees);
+          worktrees,
+          Optional.of(workersOnCall));
     }
   }
 }

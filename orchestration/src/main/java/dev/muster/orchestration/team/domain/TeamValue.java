@@ -1,5 +1,6 @@
 package dev.muster.orchestration.team.domain;
 
+import dev.muster.core.machine.internal.Added;
 import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.text.internal.Names;
@@ -20,13 +21,15 @@ record TeamValue(
     String routing,
     String sharedContext,
     Mode mode,
-    Worktrees worktrees)
+    Worktrees worktrees,
+    @Added Optional<Boolean> onCall)
     implements Team {
   private static final int MOST_WORKERS = 50;
 
   TeamValue {
     name = Checks.name("the team's name", name);
     workers = List.copyOf(workers);
+    onCall = onCall.filter(Boolean::booleanValue);
     Checks.atLeast(1, "the iteration limit", maxIterations);
     if (workers.isEmpty() || workers.size() > MOST_WORKERS) {
       throw new IllegalArgumentException(
@@ -47,6 +50,11 @@ record TeamValue(
     if (approver.isPresent()) {
       approver = Optional.of(worker(workers, approver.get()));
     }
+  }
+
+  @Override
+  public boolean workersOnCall() {
+    return onCall.isPresent();
   }
 
   private static void requireDistinct(List<Member> members) {

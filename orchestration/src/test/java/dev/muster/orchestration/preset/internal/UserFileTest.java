@@ -22,4 +22,15 @@ class UserFileTest {
     assertThat(UserFile.usualPlace(Map.of(variable, value), os, "/user"))
         .isEqualTo(Path.of(folder, "muster", "teams.json"));
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "HOME, /other, /other/.claude",
+    "CLAUDE_CONFIG_DIR, /claude, /claude",
+    "CLAUDE_CONFIG_DIR, '', /user/.claude"
+  })
+  void theUsersAgentsAreWhereClaudeCodeKeepsThem(String variable, String value, String folder) {
+    assertThat(UserFile.usualAgents(Map.of(variable, value), "/user"))
+        .isEqualTo(Path.of(folder, "agents"));
+  }
 }

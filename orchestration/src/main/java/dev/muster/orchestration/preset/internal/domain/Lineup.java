@@ -20,6 +20,10 @@ public final class Lineup {
     }
   }
 
+  public boolean has(String name) {
+    return workers.containsKey(Names.key(name));
+  }
+
   public boolean isEmpty() {
     return workers.isEmpty();
   }

@@ -4,19 +4,35 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
-/** What a Squad's {@code config.json} says. Its other fields are Squad's own business. */
+/**
+ * What a Squad's {@code config.json} says. Its other fields are Squad's own business.
+ *
+ * @param stateBackend where it keeps its decisions, unless that is its folder
+ */
 public record SquadConfig(
-    Optional<String> teamRoot, Optional<String> defaultModel, Map<String, String> overrides) {
+    Optional<String> teamRoot,
+    Optional<String> stateBackend,
+    Optional<String> defaultModel,
+    Map<String, String> overrides) {
+  private static final Set<String> ON_DISK = Set.of("", "local", "worktree");
+  private static final Set<String> ON_BRANCH = Set.of("orphan", "twolayer", "gitnotes");
+
   public static SquadConfig of(Fields json) {
     Fields models = json.object("agentModelOverrides").orElse(Fields.none());
     Map<String, String> overrides = new LinkedHashMap<>();
     models.keys().forEach(key -> models.text(key).ifPresent(model -> overrides.put(key, model)));
     return new SquadConfig(
         json.text("teamRoot").map(root -> root.strip().replace('\\', '/')),
+        json.text("stateBackend").filter(backend -> !ON_DISK.contains(TeamNames.letters(backend))),
         json.text("defaultModel").flatMap(Models::named),
         Collections.unmodifiableMap(overrides));
+  }
+
+  public boolean keepsStateOnBranch() {
+    return stateBackend.map(TeamNames::letters).filter(ON_BRANCH::contains).isPresent();
   }
 
   /** The model of a member. An override of {@code auto} means none, whatever else names one. */

@@ -28,6 +28,7 @@ public final class SquadExtras {
           "maxIterations",
           "passScore",
           "approver",
+          "workersOnCall",
           "orchestrator",
           "evaluator",
           "workers",

@@ -28,6 +28,7 @@ public final class StoredTeam {
           "maxIterations",
           "passScore",
           "approver",
+          "workersOnCall",
           "orchestrator",
           "evaluator",
           "workers",
@@ -56,6 +57,9 @@ public final class StoredTeam {
     json.put("maxIterations", BigDecimal.valueOf(team.maxIterations()));
     json.put("passScore", BigDecimal.valueOf(team.passScore()));
     team.approver().ifPresent(name -> json.put("approver", name));
+    if (team.workersOnCall()) {
+      json.put("workersOnCall", true);
+    }
     json.put("orchestrator", member(team.orchestrator()));
     team.evaluator().ifPresent(evaluator -> json.put("evaluator", member(evaluator)));
     return json;
@@ -95,6 +99,7 @@ public final class StoredTeam {
     json.whole("maxIterations").ifPresent(team::maxIterations);
     json.number("passScore").map(BigDecimal::doubleValue).ifPresent(team::passScore);
     json.text("approver").ifPresent(team::approver);
+    json.flag("workersOnCall").ifPresent(team::workersOnCall);
     json.object("orchestrator").map(one -> member(one, unknown)).ifPresent(team::orchestrator);
     json.object("evaluator").map(one -> member(one, unknown)).ifPresent(team::evaluator);
   }
@@ -131,6 +136,16 @@ public final class StoredTeam {
   private static String name(Fields json, String whose) {
     return json.text("name")
         .orElseThrow(() -> new IllegalArgumentException(whose + " has no 'name'"));
+  }
+
+  /** Whether an entry can be read as a team. */
+  public static boolean isTeam(@Nullable Object entry) {
+    try {
+      read(Fields.of("a team", entry), key -> {});
+      return true;
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
   }
 
   /** The name of an entry, however wrong the rest of it is. */

@@ -1,13 +1,16 @@
 package dev.muster.orchestration.preset.internal.domain;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.muster.orchestration.team.domain.Member;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rarer ways to write an agent's header. */
@@ -22,7 +25,7 @@ class FrontMatterTest {
         "````chatagent\n---\nname: a\n---\nBody"
       })
   void aCommentOrAFenceRoundTheFileIsNoPartOfIt(String text) {
-    assertThat(FrontMatter.parse(text).get("name").word()).isEqualTo("a");
+    assertThat(FrontMatter.parse(text).settings().text("name")).isEqualTo("a");
     assertThat(FrontMatter.parse(text).body()).isEqualTo("Body");
   }
 
@@ -37,8 +40,7 @@ class FrontMatterTest {
       quoteCharacter = '`',
       value = {
         "\"a\"  # note;      a",
-        "\"a\"#b;            \"a\"#b",
-        "\"a\" # or \"b\";   a\" # or \"b",
+        "\"a\" # or \"b\";   a",
         "\"a\" and b;        \"a\" and b",
         "'it''s';            it's",
         "\"\\u00e9\\t\\\\\"; `é\t\\`",
@@ -62,28 +64,53 @@ class FrontMatterTest {
     assertThat(agent("model: " + written).model().orElse(null)).isEqualTo(model);
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = ';',
-      value = {
-        "'tools: Read, Bash\ndisallowedTools: Bash'; READ_ONLY; ",
-        "disallowedTools: Bash(rm:*);                ;          held to a pattern",
-        "disallowedTools: WebFetch;                  ;          turned off",
-        "disallowedTools: Bash, WebFetch;            EDITS;     ",
-        "disallowedTools: Bash, Grep;                EDITS;     turned off",
-        "'tools: Edit\ndisallowedTools: Write';      EDITS;     turned off",
-        "'tools: {\"*\": true, bash: false}';        EDITS;     ",
-        "'permission:\n  bash:\n    edit: deny';     ;          single commands"
-      })
-  void toolsThatAreTurnedOffLimitTheMemberOrAreAProblem(
-      String header, String limit, String problem) {
-    assertThat(agent(header).permissions().map(Enum::name).orElse(null)).isEqualTo(limit);
-    assertThat(problems).hasSize(problem == null ? 0 : 1).allMatch(said -> said.contains(problem));
+  @Test
+  void textWithoutQuotesLoadsUnderAnyKeyThatRestrictsNothing() {
+    Member member =
+        agent("name: Fix: all\nhint: [a] [b]\ndescription: *Fast* fixes: #1\nmodel:big");
+    assertThat(member)
+        .isEqualTo(
+            Member.of("Fix: all", "Body").withDescription("*Fast* fixes: #1").withModel("big"));
+    assertThat(agent("description: Fixes #12").description()).isEqualTo("Fixes #12");
+    assertThat(agent("name: 007\nmodel: 4.10").model()).contains("4.10");
+  }
+
+  @Test
+  void emojiLoadWhereverTheParsersBufferEnds() {
+    for (String start : List.of("a", "ab")) {
+      String text = start + "😀".repeat(2000);
+      assertThat(agent("description: " + text).description()).isEqualTo(text);
+    }
+  }
+
+  @Test
+  void ofTwoNamesTheFirstCounts() {
+    assertThat(agent("name: a\nname: b").name()).isEqualTo("a");
+    assertThat(problems).containsExactly("'name' is given twice; the first counts");
+  }
+
+  static List<Arguments> pastALimit() {
+    StringBuilder aliases = new StringBuilder("a0: &a0 [x, x]");
+    for (int i = 1; i < 40; i++) {
+      aliases.append("\na" + i + ": &a" + i + " [*a" + (i - 1) + ", *a" + (i - 1) + "]");
+    }
+    return List.of(
+        Arguments.of(aliases.toString(), "limit of 10000 values"),
+        Arguments.of("tools: &a [*a]", "no anchor above the alias *a"),
+        Arguments.of("tools: " + "[".repeat(40_000) + "]".repeat(40_000), "limit of 32"),
+        Arguments.of("other: " + "[".repeat(40_000) + "]".repeat(40_000), "limit of 32"),
+        Arguments.of("description: " + "a".repeat(100_000), "limit of 100000 characters"));
+  }
+
+  @ParameterizedTest(name = "{1}")
+  @MethodSource("pastALimit")
+  void aHeaderPastALimitIsRefused(String header, String why) {
+    assertThatIllegalArgumentException().isThrownBy(() -> agent(header)).withMessageContaining(why);
   }
 
   private Member agent(String header) {
     return AgentLayout.COPILOT
-        .parse("a.md", "---\n" + header + "\n---\nBody", problems::add)
+        .markdown("a.md", "a", "---\n" + header + "\n---\nBody", problems::add)
         .orElseThrow();
   }
 }
