@@ -126,7 +126,8 @@ public final class LangChain4jAgent implements Agent {
 
     /**
      * The characters of conversation past which old tool output, and then old turns, are left out
-     * of a request, from 1,000; by default 300,000.
+     * of a request, from 1,000; by default 300,000. A session lowers it if the model refuses a
+     * request as too long.
      */
     public Builder maxContext(int characters) {
       maxContext = atLeast(1000, "maxContext", characters);

@@ -100,16 +100,10 @@ class EndingsTest extends WithServer {
   @EnumSource
   void lastingErrorsAreNamedAndNotTriedAgain(Client client) {
     Session session =
-        open(
-            client.at(
-                serve(
-                    error(401, "Bad key"),
-                    error(429, "insufficient_quota"),
-                    error(400, "prompt is too long"))));
+        open(client.at(serve(error(401, "Bad key"), error(429, "insufficient_quota"))));
     assertThat(soon(session.send("a")).reason()).contains("answered 401", "Bad key");
     assertThat(soon(session.send("b")).reason()).contains("insufficient_quota");
-    assertThat(soon(session.send("c")).reason()).endsWith("lower the agent's maxContext");
-    assertThat(server.requests).hasSize(3);
+    assertThat(server.requests).hasSize(2);
   }
 
   @ParameterizedTest

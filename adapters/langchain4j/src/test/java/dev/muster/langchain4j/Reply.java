@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What the scripted server does with one request. Stop reasons are in OpenAI's words. */
-record Reply(int status, String text, List<Use> uses, String stop, End end) {
+record Reply(int status, String text, List<Use> uses, String stop, End end, String thought) {
   record Use(String name, String arguments) {}
 
   enum End {
@@ -23,7 +23,7 @@ record Reply(int status, String text, List<Use> uses, String stop, End end) {
   }
 
   static Reply says(String text) {
-    return new Reply(200, text, List.of(), "stop", End.WHOLE);
+    return new Reply(200, text, List.of(), "stop", End.WHOLE, "");
   }
 
   /** The arguments' single quotes stand for double ones. */
@@ -32,21 +32,31 @@ record Reply(int status, String text, List<Use> uses, String stop, End end) {
   }
 
   static Reply error(int status, String message) {
-    return new Reply(status, message, List.of(), "", End.WHOLE);
+    return new Reply(status, message, List.of(), "", End.WHOLE, "");
   }
 
   Reply and(String name, String arguments) {
     Use use = new Use(name, arguments.replace('\'', '"'));
     return new Reply(
-        status, text, Stream.concat(uses.stream(), Stream.of(use)).toList(), "tool_calls", end);
+        status,
+        text,
+        Stream.concat(uses.stream(), Stream.of(use)).toList(),
+        "tool_calls",
+        end,
+        thought);
   }
 
   Reply stopping(String reason) {
-    return new Reply(status, text, uses, reason, end);
+    return new Reply(status, text, uses, reason, end, thought);
   }
 
   Reply ending(End how) {
-    return new Reply(status, text, uses, stop, how);
+    return new Reply(status, text, uses, stop, how, thought);
+  }
+
+  /** Only Anthropic's protocol carries it, with the signature "signed". */
+  Reply after(String thinking) {
+    return new Reply(status, text, uses, stop, end, thinking);
   }
 
   /** The text in pieces of whole characters. */

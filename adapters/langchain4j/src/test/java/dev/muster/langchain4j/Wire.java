@@ -88,6 +88,10 @@ enum Wire {
       reply
           .uses()
           .forEach(use -> blocks.add(toolUse(blocks.size(), use.name(), parse(use.arguments()))));
+      if (!reply.thought().isEmpty()) {
+        blocks.add(
+            0, Map.of("type", "thinking", "thinking", reply.thought(), "signature", "signed"));
+      }
       return json(Map.of("content", blocks, "stop_reason", stop(reply), "usage", usage()));
     }
 
@@ -95,6 +99,18 @@ enum Wire {
     List<String> text(Reply reply) {
       List<String> events = new ArrayList<>();
       events.add(event("message_start", Map.of("message", Map.of("usage", usage()))));
+      if (!reply.thought().isEmpty()) {
+        events.add(block("start", 0, "content_block", Map.of("type", "thinking", "thinking", "")));
+        events.add(
+            block(
+                "delta",
+                0,
+                "delta",
+                Map.of("type", "thinking_delta", "thinking", reply.thought())));
+        events.add(
+            block("delta", 0, "delta", Map.of("type", "signature_delta", "signature", "signed")));
+        events.add(event("content_block_stop", Map.of("index", 0)));
+      }
       events.add(block("start", 0, "content_block", Map.of("type", "text", "text", "")));
       for (String piece : reply.pieces()) {
         events.add(block("delta", 0, "delta", Map.of("type", "text_delta", "text", piece)));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.langchain4j.model.chat.ChatModel;
 import dev.langchain4j.model.chat.request.ChatRequest;
+import dev.langchain4j.model.chat.request.ChatRequestParameters;
 import dev.langchain4j.model.chat.response.ChatResponse;
 import java.util.concurrent.Executor;
 
@@ -13,6 +14,11 @@ public final class BlockingModel implements Model {
 
   public BlockingModel(ChatModel model) {
     this.model = model;
+  }
+
+  @Override
+  public ChatRequestParameters defaults() {
+    return model.defaultRequestParameters();
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.langchain4j.data.message.SystemMessage;
 import dev.langchain4j.data.message.TextContent;
 import dev.langchain4j.data.message.ToolExecutionResultMessage;
 import dev.langchain4j.data.message.UserMessage;
+import dev.muster.langchain4j.tools.internal.Excerpt;
 import dev.muster.langchain4j.tools.internal.Outcome;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,12 +24,14 @@ import java.util.List;
 final class Conversation {
   private static final String CUT_OFF = "[This turn was cut off here.]";
   private static final String LEFT_OUT = "[This output was left out to save room.]";
+  private static final String STEPS_LEFT_OUT = "[Earlier tool calls are left out to save room.]";
+  private static final int SHORTEST_OUTPUT = 500;
   private static final int IMAGE_SIZE = 5_000;
 
   private final String instructions;
-  private final int limit;
   private final Deque<Exchange> exchanges = new ArrayDeque<>();
   private final Deque<ToolExecutionRequest> unanswered = new ArrayDeque<>();
+  private long limit;
   private String summary = "";
   private boolean turnsLeftOut;
 
@@ -116,6 +119,48 @@ final class Conversation {
     return all;
   }
 
+  /**
+   * For a conversation that the model could not take: lowers the limit for good, and leaves out
+   * about half. The current prompt is never cut. False if there was nothing to leave out.
+   */
+  boolean shorten() {
+    long before = size();
+    limit = Math.min(limit, before * 2 / 3);
+    shrink();
+    List<ChatMessage> turn = exchanges.getLast().messages();
+    for (int i = seen(turn); i < turn.size() && size() > limit; i++) {
+      ToolExecutionResultMessage result = (ToolExecutionResultMessage) turn.get(i);
+      String half =
+          Excerpt.ends(result.text(), Math.max(SHORTEST_OUTPUT, result.text().length() / 2));
+      turn.set(
+          i,
+          ToolExecutionResultMessage.builder()
+              .id(result.id())
+              .toolName(result.toolName())
+              .text(half)
+              .isError(result.isError())
+              .build());
+    }
+    // What is left is the model's own calls, which hold all that it has written.
+    for (int next = 2; next < turn.size() && size() > limit; next++) {
+      if (turn.get(next) instanceof AiMessage answer) {
+        turn.set(next, answer.withText((STEPS_LEFT_OUT + "\n\n" + text(answer)).strip()));
+        turn.subList(1, next).clear();
+        next = 1;
+      }
+    }
+    return size() < before;
+  }
+
+  /** How many of a turn's messages the model has seen: all but the results at the very end. */
+  private static int seen(List<ChatMessage> turn) {
+    int seen = turn.size();
+    while (turn.get(seen - 1) instanceof ToolExecutionResultMessage) {
+      seen--;
+    }
+    return seen;
+  }
+
   private void finish() {
     if (!exchanges.isEmpty()) {
       closeCalls();
@@ -137,11 +182,7 @@ final class Conversation {
     long excess = size() - limit * 3L / 4;
     for (Exchange exchange : exchanges) {
       List<ChatMessage> turn = exchange.messages();
-      // The results at the very end are those that the model has yet to see.
-      int seen = turn.size();
-      while (turn.get(seen - 1) instanceof ToolExecutionResultMessage) {
-        seen--;
-      }
+      int seen = seen(turn);
       for (int i = 0; i < seen && excess > 0; i++) {
         if (turn.get(i) instanceof ToolExecutionResultMessage result
             && result.text().length() > LEFT_OUT.length()) {

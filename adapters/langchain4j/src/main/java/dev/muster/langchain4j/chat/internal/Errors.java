@@ -26,7 +26,16 @@ final class Errors {
           "(?i)rate.limit|too many requests|overloaded|(service|temporarily) unavailable"
               + "|\\b(api|server)_error\\b");
   private static final Pattern TOO_LONG =
-      Pattern.compile("(?i)context.(length|window)|prompt is too long");
+      Pattern.compile(
+          "(?i)context.(length|window|size|limit)|(prompt|input)( is)? too long"
+              + "|request.(entity )?too.large|input token count.{0,40} exceeds"
+              + "|(maximum|max) (prompt|(allowed )?input|model) length|model token limit"
+              + "|prompt token count.{0,40} exceeds|input tokens exceed|too many (input )?tokens:"
+              + "|reduce the length of the messages");
+  private static final Pattern OUTPUT_LIMIT = Pattern.compile("(?i)max.tokens|maximum tokens");
+
+  /** OpenAI reports an empty account as a rate limit, and a plan's allowance too. */
+  private static final Pattern USED_UP = Pattern.compile("(?i)insufficient_quota|usage.limit");
 
   /** How the JDK's client and OkHttp begin to quote a header that they will not send. */
   private static final Pattern BAD_HEADER =
@@ -44,23 +53,39 @@ final class Errors {
     if (causes.stream().anyMatch(ContentFilteredException.class::isInstance)) {
       return new AgentEvent.Ended(StopReason.REFUSED);
     }
-    Optional<HttpException> http =
-        causes.stream()
-            .filter(HttpException.class::isInstance)
-            .map(HttpException.class::cast)
-            .findFirst();
+    Optional<HttpException> http = http(causes);
     String said = words(causes);
     String reason =
         http.map(e -> "the model's server answered " + e.statusCode())
                 .orElse("the request to the model failed")
             + ": "
-            + Excerpt.line(withoutSecrets(Excerpt.start(said, 2000)), 500)
-            + (TOO_LONG.matcher(said).find() ? "; lower the agent's maxContext" : "");
+            + Excerpt.line(withoutSecrets(Excerpt.start(said, 4000)), 2000)
+            + (isTooLong(error) ? "; shorten the prompt, or use a model with more room" : "");
     boolean passing =
         http.map(e -> passes(e.statusCode())).orElseGet(() -> passes(causes, said))
-            // OpenAI reports an empty account as a rate limit.
-            && !said.contains("insufficient_quota");
+            && !isTooLong(error)
+            && !USED_UP.matcher(said).find();
     return new AgentEvent.Failed(reason, passing);
+  }
+
+  /** Whether the conversation does not fit the model. */
+  static boolean isTooLong(Throwable error) {
+    List<Throwable> causes = causes(error);
+    return http(causes).filter(e -> e.statusCode() == 413).isPresent()
+        || TOO_LONG.matcher(words(causes)).find();
+  }
+
+  static boolean refusesOutputLimit(Throwable error) {
+    List<Throwable> causes = causes(error);
+    return http(causes).filter(e -> e.statusCode() == 400).isPresent()
+        && OUTPUT_LIMIT.matcher(words(causes)).find();
+  }
+
+  private static Optional<HttpException> http(List<Throwable> causes) {
+    return causes.stream()
+        .filter(HttpException.class::isInstance)
+        .map(HttpException.class::cast)
+        .findFirst();
   }
 
   /** The reason is stored, and clients and proxies quote the request in their errors. */

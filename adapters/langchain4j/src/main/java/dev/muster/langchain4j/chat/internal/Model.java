@@ -1,12 +1,16 @@
 package dev.muster.langchain4j.chat.internal;
 
 import dev.langchain4j.model.chat.request.ChatRequest;
+import dev.langchain4j.model.chat.request.ChatRequestParameters;
 import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.muster.core.agent.domain.AgentEvent;
 import java.util.concurrent.Executor;
 
 /** A chat model of either kind. */
 public interface Model {
+  /** What its client asks for unless a request says otherwise. */
+  ChatRequestParameters defaults();
+
   /**
    * Begins a request without blocking.
    *

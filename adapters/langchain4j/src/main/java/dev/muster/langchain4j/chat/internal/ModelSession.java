@@ -24,6 +24,7 @@ public final class ModelSession implements AgentSession {
   private final AgentContext context;
   private final Toolbox toolbox;
   private final Conversation conversation;
+  private final RequestSettings settings;
   private @Nullable ModelTurn latest;
   private boolean closed;
 
@@ -32,6 +33,7 @@ public final class ModelSession implements AgentSession {
     this.context = context;
     toolbox = context.tools() ? setup.toolbox() : setup.toolbox().emptied();
     conversation = new Conversation(context.instructions(), setup.maxContext());
+    settings = new RequestSettings(setup.model().defaults());
     History.replay(context.history(), toolbox, conversation);
   }
 
@@ -53,7 +55,7 @@ public final class ModelSession implements AgentSession {
                   + " give it the file tools, or put the file's text in the prompt"));
     } else {
       conversation.begin(turn, UserMessage.from(contents(prompt)));
-      latest = new ModelTurn(turn, setup, context, toolbox, conversation, events);
+      latest = new ModelTurn(turn, setup, context, toolbox, conversation, settings, events);
       latest.start();
     }
   }

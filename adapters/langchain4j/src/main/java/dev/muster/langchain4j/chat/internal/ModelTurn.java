@@ -2,6 +2,8 @@ package dev.muster.langchain4j.chat.internal;
 
 import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.model.chat.request.ChatRequest;
+import dev.langchain4j.model.chat.request.ChatRequestParameters;
+import dev.langchain4j.model.chat.request.DefaultChatRequestParameters;
 import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.StopReason;
@@ -17,17 +19,20 @@ import org.jspecify.annotations.Nullable;
 final class ModelTurn {
   private static final AgentEvent FINISHED = new AgentEvent.Ended(StopReason.FINISHED);
   private static final AgentEvent CANCELLED = new AgentEvent.Ended(StopReason.CANCELLED);
+  private static final int MOST_SHORTENINGS = 8;
 
   private final String id;
   private final Setup setup;
   private final AgentContext context;
   private final Toolbox toolbox;
   private final Conversation conversation;
+  private final RequestSettings settings;
   private final Consumer<AgentEvent> events;
   private final ToolRunner tools;
   private @Nullable Attempt attempt;
   private Runnable stopWaiting = () -> {};
   private int answers;
+  private int shortenings;
   private boolean cancelled;
   private boolean over;
 
@@ -37,12 +42,14 @@ final class ModelTurn {
       AgentContext context,
       Toolbox toolbox,
       Conversation conversation,
+      RequestSettings settings,
       Consumer<AgentEvent> events) {
     this.id = id;
     this.setup = setup;
     this.context = context;
     this.toolbox = toolbox;
     this.conversation = conversation;
+    this.settings = settings;
     this.events = events;
     this.tools = new ToolRunner(context, toolbox, conversation, events, this::goOn);
   }
@@ -86,18 +93,24 @@ final class ModelTurn {
     if (over) {
       return;
     }
-    ChatRequest.Builder request = ChatRequest.builder().messages(conversation.messages());
-    context.model().ifPresent(request::modelName);
+    DefaultChatRequestParameters.Builder<?> own = ChatRequestParameters.builder();
+    context.model().ifPresent(own::modelName);
     if (!toolbox.specifications().isEmpty()) {
-      request.toolSpecifications(toolbox.specifications());
+      own.toolSpecifications(toolbox.specifications());
     }
+    ChatRequest request =
+        ChatRequest.builder()
+            .messages(conversation.messages())
+            .parameters(settings.with(own.build()))
+            .build();
     attempt = new Attempt(retries);
-    stopWaiting = setup.model().send(request.build(), context.executor(), attempt);
+    stopWaiting = setup.model().send(request, context.executor(), attempt);
   }
 
   private void take(Attempt answered, ChatResponse response, Verdict verdict) {
     // The stream is left to end by itself, so that its connection can be used again.
     stopWaiting = () -> {};
+    shortenings = 0;
     AiMessage message = response.aiMessage();
     if (!answered.reasoned && message.thinking() != null && !message.thinking().isEmpty()) {
       answered.pass(new AgentEvent.Reasoning(message.thinking()));
@@ -120,6 +133,21 @@ final class ModelTurn {
       attempt = null;
       conversation.answer(toolbox.sendable(message));
       tools.run(message.toolExecutionRequests());
+    }
+  }
+
+  /** A request that asked too much of the model is made smaller, and never sent as it was. */
+  private void onError(Attempt failed, Throwable error) {
+    boolean smaller =
+        failed.text.isEmpty()
+            && (Errors.isTooLong(error)
+                ? shortenings++ < MOST_SHORTENINGS && conversation.shorten()
+                : Errors.refusesOutputLimit(error) && settings.lowerOutputLimit());
+    if (smaller) {
+      stopWaiting.run();
+      ask(failed.retries);
+    } else {
+      retryOrEnd(failed, Errors.ending(error));
     }
   }
 
@@ -178,7 +206,7 @@ final class ModelTurn {
 
     @Override
     public void failed(Throwable error) {
-      ifCurrent(() -> retryOrEnd(this, Errors.ending(error)));
+      ifCurrent(() -> onError(this, error));
     }
 
     private void pass(AgentEvent event) {

@@ -1,5 +1,6 @@
 package dev.muster.langchain4j.chat.internal;
 
+import dev.langchain4j.model.chat.request.ChatRequestParameters;
 import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.muster.core.turn.domain.Usage;
 import java.util.List;
@@ -47,6 +48,28 @@ final class Providers {
   /** The kind of an error that Anthropic sent in mid-stream, such as "overloaded_error". */
   static String errorType(Throwable error) {
     return property(error, "type").map(Object::toString).orElse("");
+  }
+
+  static boolean isAnthropic(ChatRequestParameters parameters) {
+    return parameters.getClass().getSimpleName().equals("AnthropicChatRequestParameters");
+  }
+
+  static int thinkingBudget(ChatRequestParameters parameters) {
+    return (int) count(property(parameters, "thinkingBudgetTokens"));
+  }
+
+  /** Parameters that only ask for thinking, if these have that choice and leave it open. */
+  static Optional<ChatRequestParameters> returningThinking(ChatRequestParameters parameters) {
+    if (property(parameters, "returnThinking").isPresent()) {
+      return Optional.empty();
+    }
+    try {
+      Object builder = parameters.getClass().getMethod("builder").invoke(null);
+      builder.getClass().getMethod("returnThinking", Boolean.class).invoke(builder, true);
+      return property(builder, "build").map(ChatRequestParameters.class::cast);
+    } catch (ReflectiveOperationException e) {
+      return Optional.empty();
+    }
   }
 
   private static Stream<String> wire(ChatResponse response) {

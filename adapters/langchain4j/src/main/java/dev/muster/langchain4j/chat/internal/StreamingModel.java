@@ -3,6 +3,7 @@ package dev.muster.langchain4j.chat.internal;
 import dev.langchain4j.exception.AsyncNotSupportedException;
 import dev.langchain4j.model.chat.StreamingChatModel;
 import dev.langchain4j.model.chat.request.ChatRequest;
+import dev.langchain4j.model.chat.request.ChatRequestParameters;
 import dev.langchain4j.model.chat.response.ChatModelStreamingEvent;
 import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.langchain4j.model.chat.response.CompleteResponse;
@@ -33,6 +34,11 @@ public final class StreamingModel implements Model {
 
   public StreamingModel(StreamingChatModel model) {
     this.model = model;
+  }
+
+  @Override
+  public ChatRequestParameters defaults() {
+    return model.defaultRequestParameters();
   }
 
   @Override

@@ -17,7 +17,7 @@ public final class Excerpt {
   }
 
   /** Both ends of a text, since a command's verdict is often its last line. */
-  static String ends(String text, int limit) {
+  public static String ends(String text, int limit) {
     if (text.length() <= limit) {
       return text;
     }

@@ -1,0 +1,40 @@
+package dev.muster.langchain4j.chat.internal;
+
+import dev.langchain4j.model.chat.request.ChatRequestParameters;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * What one session's requests ask for in place of defaults that an agent cannot work with.
+ * Anthropic's client allows 1,024 output tokens, too few to write a file, and drops the thinking
+ * that the server wants back with a tool's result.
+ */
+final class RequestSettings {
+  private static final int ANTHROPIC_DEFAULT = 1024;
+  private static final int ROOM_TO_ANSWER = 8192;
+
+  private final ChatRequestParameters base;
+
+  /** Those still to try, the present one first; with none, the client's own holds. */
+  private final Deque<Integer> outputLimits = new ArrayDeque<>();
+
+  RequestSettings(ChatRequestParameters clients) {
+    base = Providers.returningThinking(clients).orElse(ChatRequestParameters.builder().build());
+    if (Providers.isAnthropic(clients)
+        && Integer.valueOf(ANTHROPIC_DEFAULT).equals(clients.maxOutputTokens())) {
+      int most = Math.max(32_000, Providers.thinkingBudget(clients) + ROOM_TO_ANSWER);
+      outputLimits.addAll(List.of(most, 8192, 4096));
+    }
+  }
+
+  ChatRequestParameters with(ChatRequestParameters own) {
+    return base.overrideWith(own)
+        .overrideWith(ChatRequestParameters.builder().maxOutputTokens(outputLimits.peek()).build());
+  }
+
+  /** For a model that allows less output than was asked for. False if that was not our asking. */
+  boolean lowerOutputLimit() {
+    return outputLimits.poll() != null;
+  }
+}
