@@ -80,6 +80,7 @@ class RestrictionsTest extends OnDisk {
           permission: {bash: allow, "*": deny}                     | no-tools  | may deny these: bash
           permission:~edit: deny                                   | no-edits  |
           disallowedTools: !Bash                                   | edits     |
+          permission: {edit: {"**/*": deny}}                       | no-edits  |
           permission: ask                                          | no-tools  | cannot ask
           permission: {edit: deny, edit: allow}                    | no-edits  | 'edit' is given twice
           permissions: {deny: [Edit]}                              | no-tools  | does not know

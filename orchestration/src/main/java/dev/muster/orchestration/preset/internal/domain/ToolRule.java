@@ -35,7 +35,7 @@ record ToolRule(String tool, String pattern, Effect effect) {
   }
 
   boolean isWhole() {
-    return pattern.equals(ALL);
+    return pattern.equals(ALL) || pattern.equals("**") || pattern.equals("**/*");
   }
 
   String label() {
