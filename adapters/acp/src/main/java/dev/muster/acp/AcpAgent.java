@@ -23,12 +23,50 @@ import java.util.stream.Stream;
  * <p>Each session is one child process, started in the session's folder, and four daemon threads:
  * one for each of its three streams and one that watches it. Closing the session ends them all, and
  * every process that the agent started.
+ *
+ * <p>An agent that has an {@link AgentProfile} is recognised by its command, or by the name that it
+ * gives itself, and is made to ask before it edits or runs anything.
  */
 public final class AcpAgent implements Agent {
   private final Launch launch;
 
   private AcpAgent(Launch launch) {
     this.launch = launch;
+  }
+
+  /** Claude Code, as {@code claude-agent-acp}, with the default options. */
+  public static AcpAgent claude() {
+    return of(AgentProfile.claude());
+  }
+
+  /** Codex, as {@code codex-acp}, with the default options. */
+  public static AcpAgent codex() {
+    return of(AgentProfile.codex());
+  }
+
+  /** Gemini CLI, as {@code gemini --acp}, with the default options. */
+  public static AcpAgent gemini() {
+    return of(AgentProfile.gemini());
+  }
+
+  /** opencode, as {@code opencode acp}, with the default options. */
+  public static AcpAgent opencode() {
+    return of(AgentProfile.opencode());
+  }
+
+  /** Qwen Code, as {@code qwen --acp}, with the default options. */
+  public static AcpAgent qwen() {
+    return of(AgentProfile.qwen());
+  }
+
+  /** GitHub Copilot CLI, as {@code copilot --acp}, with the default options. */
+  public static AcpAgent copilot() {
+    return of(AgentProfile.copilot());
+  }
+
+  /** The agent that a profile's own command starts, with that profile and the default options. */
+  public static AcpAgent of(AgentProfile profile) {
+    return builder(profile.command()).profile(profile).build();
   }
 
   /** The agent that this program and its arguments start, with the default options. */
@@ -50,10 +88,15 @@ public final class AcpAgent implements Agent {
    * quotes and backslashes, but no shell runs it: nothing is expanded, piped or redirected. On
    * Windows a backslash escapes only a double quote.
    *
+   * <p>One of the words {@code claude}, {@code codex}, {@code gemini}, {@code opencode}, {@code
+   * qwen} and {@code copilot}, by itself, stands for that agent's whole command.
+   *
    * @throws IllegalArgumentException if the line is empty or its quotes are unbalanced
    */
   public static AcpAgent commandLine(String line) {
-    return command(Words.split(line, Programs.onWindows()));
+    return KnownAgent.withShortName(line.strip())
+        .map(known -> of(known.profile()))
+        .orElseGet(() -> command(Words.split(line, Programs.onWindows())));
   }
 
   /**
@@ -75,7 +118,9 @@ public final class AcpAgent implements Agent {
   public AgentSession open(AgentContext context) {
     requireNonNull(context, "context");
     return AcpSession.open(
-        launch, context, listener -> new AgentProcess(launch, context, listener));
+        launch,
+        context,
+        (invocation, listener) -> new AgentProcess(launch, invocation, context, listener));
   }
 
   /**
@@ -108,6 +153,7 @@ public final class AcpAgent implements Agent {
     private final List<String> command;
     private final Map<String, String> variables = new LinkedHashMap<>();
     private final List<McpServer> mcpServers = new ArrayList<>();
+    private Optional<AgentProfile> profile = Optional.empty();
     private boolean inheritEnvironment = true;
     private Duration handshakeTimeout = Duration.ofSeconds(60);
     private Duration closeGrace = Duration.ofSeconds(2);
@@ -119,12 +165,19 @@ public final class AcpAgent implements Agent {
 
     private Builder(Launch launch) {
       this(launch.command());
+      profile = launch.profile();
       variables.putAll(launch.variables());
       mcpServers.addAll(launch.mcpServers());
       inheritEnvironment = launch.inheritEnvironment();
       handshakeTimeout = launch.handshakeTimeout();
       closeGrace = launch.closeGrace();
       wireTap = launch.wireTap();
+    }
+
+    /** Uses this profile, whatever the agent is. By default a known agent gets its own. */
+    public Builder profile(AgentProfile profile) {
+      this.profile = Optional.of(profile);
+      return this;
     }
 
     /** Sets a variable for the agent. Its value is masked in failure messages. */
@@ -210,6 +263,7 @@ public final class AcpAgent implements Agent {
       return new AcpAgent(
           new Launch(
               command,
+              profile,
               Map.copyOf(variables),
               inheritEnvironment,
               List.copyOf(mcpServers),

@@ -7,6 +7,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.agent.spi.AgentContext;
+import dev.muster.core.agent.spi.AgentException;
 import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.text.internal.Excerpts;
@@ -15,6 +16,7 @@ import dev.muster.core.turn.domain.Preamble;
 import dev.muster.core.turn.domain.Prompt;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -30,27 +32,44 @@ import org.slf4j.LoggerFactory;
  */
 final class AcpSession implements AgentSession, Connection.Handler {
   private static final Logger LOG = LoggerFactory.getLogger(AcpSession.class);
+  private static final Map<String, StopReason> STOP_REASONS =
+      Map.of(
+          "end_turn", StopReason.FINISHED,
+          "max_tokens", StopReason.LIMIT,
+          "max_turn_requests", StopReason.LIMIT,
+          "refusal", StopReason.REFUSED,
+          "cancelled", StopReason.CANCELLED);
 
   private final Launch launch;
   private final AgentContext context;
   private final AgentProcess.Factory processes;
   private final CompletableFuture<Ready> ready = new CompletableFuture<>();
-  private final UsageMeter meter = new UsageMeter();
+  private UsageMeter meter = new UsageMeter(false);
   private Handshake handshake;
   private Handshake.@Nullable Opened opened;
   private String owedPreamble = "";
   private @Nullable Turn running;
+  private boolean restarted;
+  private boolean needsSignIn;
   private boolean closed;
 
-  private AcpSession(Launch launch, AgentContext context, AgentProcess.Factory processes) {
+  private AcpSession(
+      Launch launch, AgentSetup setup, AgentContext context, AgentProcess.Factory processes) {
     this.launch = launch;
     this.context = context;
     this.processes = processes;
-    this.handshake = new Handshake(launch, context, context.resumeId(), processes);
+    this.handshake = new Handshake(launch, setup, context, context.resumeId(), processes);
   }
 
+  /** What a profile's setup throws, this does too, before any process is started. */
   static AcpSession open(Launch launch, AgentContext context, AgentProcess.Factory processes) {
-    AcpSession session = new AcpSession(launch, context, processes);
+    AgentProfile profile =
+        launch
+            .profile()
+            .or(() -> KnownAgent.startedBy(launch.command()).map(KnownAgent::profile))
+            .orElseGet(() -> AgentProfile.builder("the agent", launch.command()).build());
+    AgentSetup setup = AgentSetup.of(profile, context.permissions(), launch);
+    AcpSession session = new AcpSession(launch, setup, context, processes);
     session.connect();
     return session;
   }
@@ -70,11 +89,11 @@ final class AcpSession implements AgentSession, Connection.Handler {
                 if (failure == null) {
                   onOpened(session);
                 } else {
-                  onNotOpened(Failures.describe(failure));
+                  onNotOpened(Failures.unwrap(failure));
                 }
               });
     } catch (RejectedExecutionException e) {
-      onNotOpened("cannot start " + launch + ": the scheduler has stopped");
+      onNotOpened(new MusterException("cannot start " + launch + ": the scheduler has stopped"));
     } finally {
       process.start();
     }
@@ -91,6 +110,7 @@ final class AcpSession implements AgentSession, Connection.Handler {
     // A resumed session remembers the history, but may never have been told these instructions.
     owedPreamble =
         Preamble.of(context.instructions(), session.resumed() ? List.of() : context.history());
+    meter = new UsageMeter(session.profile().runningTokenTotal());
     if (session.resumed()) {
       meter.startUnknown();
     }
@@ -98,20 +118,29 @@ final class AcpSession implements AgentSession, Connection.Handler {
     ready.complete(new Ready(session.id(), session.resumed()));
   }
 
-  /** A process that failed to resume is dead, stuck or still replaying, so another is started. */
-  private synchronized void onNotOpened(String reason) {
+  /**
+   * Another process is started for one that lacks what its profile sets, and for one that failed to
+   * resume, which is dead, stuck or still replaying.
+   */
+  private synchronized void onNotOpened(Throwable failure) {
     CompletableFuture<Void> gone = connection().process().close();
-    if (handshake.wasResuming() && !closed) {
-      LOG.debug("Opening a new session in a new process, since {}", reason);
-      gone.whenComplete((ignored, stuck) -> startAfresh());
+    boolean restarts = handshake.wasStartedWrongly() && !restarted;
+    if ((restarts || handshake.wasResuming()) && !closed) {
+      LOG.debug("Starting another process, since {}", Failures.describe(failure));
+      restarted = true;
+      Optional<String> resumeId = restarts ? context.resumeId() : Optional.empty();
+      gone.whenComplete((ignored, stuck) -> startAgain(resumeId));
     } else {
-      ready.completeExceptionally(new MusterException(reason));
+      ready.completeExceptionally(
+          failure instanceof AgentException
+              ? failure
+              : new MusterException(Failures.describe(failure)));
     }
   }
 
-  private synchronized void startAfresh() {
+  private synchronized void startAgain(Optional<String> resumeId) {
     if (!closed) {
-      handshake = new Handshake(launch, context, Optional.empty(), processes);
+      handshake = new Handshake(launch, handshake.setup(), context, resumeId, processes);
       connect();
     }
   }
@@ -142,67 +171,131 @@ final class AcpSession implements AgentSession, Connection.Handler {
     }
     Connection connection = connection();
     ObjectNode address = Json.object().put("sessionId", session.id());
-    Turn turn = new Turn(turnId, events, () -> connection.tell("session/cancel", address));
+    Turn turn =
+        new Turn(
+            turnId, session.profile(), events, () -> connection.tell("session/cancel", address));
     running = turn;
+    session.settings().beginTurn();
     ObjectNode params =
         address.deepCopy().set("prompt", Content.of(owedPreamble, prompt, context.folder()));
-    connection
-        .request("session/prompt", params)
-        .whenComplete((result, failure) -> onAnswered(turn, result, failure));
+    send(turn, params, session.signIn());
   }
 
-  private synchronized void onAnswered(Turn turn, JsonNode result, @Nullable Throwable failure) {
+  private void send(Turn turn, ObjectNode params, SignIn signIn) {
+    CompletableFuture<JsonNode> answer = new CompletableFuture<>();
+    answer.whenComplete(
+        (result, failure) -> {
+          if (failure == null) {
+            onAnswered(turn, result);
+          } else {
+            signIn
+                .recover(failure, mayRepeat(turn))
+                .whenComplete((signedIn, cause) -> onRecovered(turn, params, signIn, cause));
+          }
+        });
+    connection().request("session/prompt", params, answer);
+  }
+
+  private synchronized void onRecovered(
+      Turn turn, ObjectNode params, SignIn signIn, @Nullable Throwable failure) {
+    if (failure != null) {
+      onFailed(turn, Failures.unwrap(failure));
+    } else if (turn.equals(running) && !turn.isCancelled()) {
+      send(turn, params, signIn);
+    } else {
+      end(turn, new AgentEvent.Ended(StopReason.CANCELLED));
+    }
+  }
+
+  private synchronized boolean mayRepeat(Turn turn) {
+    return turn.mayRepeat();
+  }
+
+  private void onFailed(Turn turn, Throwable failure) {
+    String reason = Failures.describe(failure);
+    AgentEvent last = new AgentEvent.Failed(reason);
+    if (failure instanceof AgentException typed) {
+      // Only a new process would see that a person has signed in since.
+      needsSignIn = true;
+      last = new AgentEvent.Failed(reason, typed.failureCause());
+    } else if (failure instanceof ErrorAnswer error) {
+      // Some agents answer a cancel with an error.
+      last =
+          turn.isCancelled() ? new AgentEvent.Ended(StopReason.CANCELLED) : error.asFailure(reason);
+    }
+    end(turn, last);
+  }
+
+  private synchronized void onAnswered(Turn turn, JsonNode result) {
     if (!turn.equals(running)) {
       return;
     }
-    AgentEvent last;
-    if (turn.isCancelled() && (failure == null || failure instanceof Connection.ErrorAnswer)) {
-      // Agents answer a cancel with an error, or with end_turn once a permission was withheld.
-      last = new AgentEvent.Ended(StopReason.CANCELLED);
-    } else if (failure != null) {
-      last =
-          new AgentEvent.Failed(
-              Failures.describe(failure),
-              failure instanceof Connection.ErrorAnswer error && error.isPassing());
+    Optional<AgentEvent.Used> used = meter.takeResult(result);
+    String said = Json.text(result, "stopReason");
+    StopReason reason = turn.isCancelled() ? StopReason.CANCELLED : STOP_REASONS.get(said);
+    if (reason == null) {
+      used.ifPresent(turn::emit);
+      String problem = "ended its turn with the unknown stop reason \"" + said + "\"";
+      end(turn, new AgentEvent.Failed(connection().process().explain(problem)));
+      return;
+    }
+    turn.answered(reason, used);
+    if (reason == StopReason.CANCELLED) {
+      endIfOver(turn);
     } else {
-      last = ending(Json.text(result, "stopReason"));
+      endOnceQuiet(turn);
+    }
+  }
+
+  /** The last chunks of an answer can follow the message that ends it. */
+  private void endOnceQuiet(Turn turn) {
+    connection().process().afterQuiet(() -> endIfOver(turn));
+  }
+
+  private synchronized void endIfOver(Turn turn) {
+    turn.outcome(connection().process()::explain).ifPresent(last -> end(turn, last));
+  }
+
+  private void end(Turn turn, AgentEvent last) {
+    if (!turn.equals(running)) {
+      return;
     }
     // After any other end the agent may have dropped the prompt. Twice is better than never.
     if (last.equals(new AgentEvent.Ended(StopReason.FINISHED))) {
       owedPreamble = "";
     }
     running = null;
-    turn.end(meter.take(failure == null ? result : MissingNode.getInstance()), last);
-  }
-
-  private AgentEvent ending(String stopReason) {
-    return switch (stopReason) {
-      case "end_turn" -> new AgentEvent.Ended(StopReason.FINISHED);
-      case "max_tokens", "max_turn_requests" -> new AgentEvent.Ended(StopReason.LIMIT);
-      case "refusal" -> new AgentEvent.Ended(StopReason.REFUSED);
-      case "cancelled" -> new AgentEvent.Ended(StopReason.CANCELLED);
-      default ->
-          new AgentEvent.Failed(
-              connection()
-                  .process()
-                  .explain("ended its turn with the unknown stop reason \"" + stopReason + "\""));
-    };
+    turn.end(meter.takeResult(MissingNode.getInstance()), last);
   }
 
   @Override
   public synchronized void update(JsonNode params) {
-    if (!isOurs(params)) {
+    JsonNode update = params.path("update");
+    if (opened == null || !isOurs(params) || opened.settings().restore(update)) {
       return;
     }
-    JsonNode update = params.path("update");
-    Turn turn = running;
-    if (Json.text(update, "sessionUpdate").equals("usage_update")) {
+    boolean isUsage = Json.text(update, "sessionUpdate").equals("usage_update");
+    if (isUsage) {
       meter.noteCost(update.path("cost"));
-      if (turn != null) {
-        turn.emit(meter.take(MissingNode.getInstance()).orElseGet(AgentEvent.KeepAlive::new));
-      }
-    } else if (turn != null) {
-      turn.update(update);
+    }
+    Turn turn = running;
+    if (turn == null) {
+      return;
+    }
+    Optional<AgentEvent.Used> used = meter.takeUpdate(update);
+    used.ifPresent(turn::emit);
+    if (!(isUsage && used.isPresent()) && turn.update(update) && turn.isAnswered()) {
+      endOnceQuiet(turn);
+    }
+  }
+
+  /** Before its answer, a turn learns of this through its prompt. */
+  @Override
+  public synchronized void lost(String reason) {
+    Turn turn = running;
+    if (turn != null && turn.isAnswered()) {
+      endIfOver(turn);
+      end(turn, new AgentEvent.Failed(reason));
     }
   }
 
@@ -222,21 +315,26 @@ final class AcpSession implements AgentSession, Connection.Handler {
 
   @Override
   public synchronized void answer(String turnId, String requestId, Optional<String> denial) {
-    if (running != null && running.id().equals(turnId)) {
-      running.answer(requestId, denial.isEmpty() && context.tools());
+    Turn turn = running;
+    if (turn != null
+        && turn.id().equals(turnId)
+        && turn.answer(requestId, denial.isEmpty() && context.tools())) {
+      endIfOver(turn);
     }
   }
 
   @Override
   public synchronized void cancel(String turnId) {
-    if (running != null && running.id().equals(turnId)) {
-      running.cancel();
+    Turn turn = running;
+    if (turn != null && turn.id().equals(turnId)) {
+      turn.cancel();
+      endIfOver(turn);
     }
   }
 
   @Override
   public synchronized boolean isAlive() {
-    return !closed && (!ready.isDone() || connection().process().isAlive());
+    return !closed && !needsSignIn && (!ready.isDone() || connection().process().isAlive());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.muster.acp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.MusterException;
@@ -13,7 +14,10 @@ import dev.muster.core.text.internal.Excerpts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
@@ -54,11 +58,12 @@ class AgentProcess {
 
   /** Makes a process that has not been started. */
   interface Factory {
-    AgentProcess create(Listener listener);
+    AgentProcess create(Invocation invocation, Listener listener);
   }
 
   private final Json json = new Json();
   private final Launch launch;
+  private final Invocation invocation;
   private final AgentContext context;
   private final Listener listener;
   private final Secrets secrets;
@@ -74,9 +79,11 @@ class AgentProcess {
   private volatile boolean closing;
   private volatile String lastNoise = "";
   private @Nullable String stopCause;
+  private @Nullable QuietInput output;
 
-  AgentProcess(Launch launch, AgentContext context, Listener listener) {
+  AgentProcess(Launch launch, Invocation invocation, AgentContext context, Listener listener) {
     this.launch = launch;
+    this.invocation = invocation;
     this.context = context;
     this.listener = listener;
     this.secrets = new Secrets(launch);
@@ -98,6 +105,14 @@ class AgentProcess {
   synchronized boolean isAlive() {
     Process started = process;
     return stopCause == null && !lost.get() && (started == null || started.isAlive());
+  }
+
+  /**
+   * Runs an action on the reader thread once the agent has had a moment to say more. It replaces
+   * any earlier one. Call it only while taking a line.
+   */
+  void afterQuiet(Runnable action) {
+    requireNonNull(output, "the agent's output").afterQuiet(action);
   }
 
   /** Keeps a line that was no message, as a clue should the agent fail. */
@@ -152,9 +167,10 @@ class AgentProcess {
 
   private void watch() {
     boolean ended = true;
+    List<Path> files = new ArrayList<>();
     try {
       if (!lost.get()) {
-        ProcessTree tree = launch.start(context.folder());
+        ProcessTree tree = launch.start(invocation, context.folder(), files::add);
         try {
           supervise(tree);
         } finally {
@@ -164,6 +180,7 @@ class AgentProcess {
     } catch (Throwable e) {
       lose(clean(Failures.describe(e), 2_000));
     } finally {
+      files.forEach(file -> file.toFile().delete());
       release(ended);
     }
   }
@@ -236,7 +253,9 @@ class AgentProcess {
 
   private void read(InputStream in) {
     try (in) {
-      LineReader lines = new LineReader(in);
+      QuietInput quiet = new QuietInput(in);
+      output = quiet;
+      LineReader lines = new LineReader(quiet);
       for (String line = lines.next(); line != null; line = lines.next()) {
         if (!line.isEmpty()) {
           tap(AcpAgent.Direction.RECEIVED, line);

@@ -2,23 +2,20 @@ package dev.muster.acp;
 
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.MusterException;
-import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.agent.spi.AgentException;
+import dev.muster.core.turn.domain.FailureCause;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** JSON-RPC with one agent process. No method blocks; answers arrive on its reader thread. */
 final class Connection implements AgentProcess.Listener {
   private static final int METHOD_NOT_FOUND = -32601;
-  private static final int AUTHENTICATION_REQUIRED = -32000;
 
   /** Takes the messages that the agent begins, in order. */
   interface Handler {
@@ -27,12 +24,10 @@ final class Connection implements AgentProcess.Listener {
 
     /** Takes a request for permission, and must see that it is answered. */
     void permission(PermissionRequest request);
-  }
 
-  /** The protocol has no code for these, so agents pass on their provider's status or words. */
-  private static final Pattern PASSING =
-      Pattern.compile(
-          "(?i)with error (429|50[234]|529):|rate.?limit|too many requests|overloaded|(service|temporarily) unavailable");
+    /** The agent will send no more. */
+    default void lost(String reason) {}
+  }
 
   private final Json json = new Json();
   private final AgentProcess process;
@@ -41,9 +36,9 @@ final class Connection implements AgentProcess.Listener {
   private volatile Handler handler;
   private volatile @Nullable String lostReason;
 
-  Connection(AgentProcess.Factory processes, Handler handler) {
+  Connection(AgentProcess.Factory processes, Invocation invocation, Handler handler) {
     this.handler = handler;
-    this.process = processes.create(this);
+    this.process = processes.create(invocation, this);
   }
 
   AgentProcess process() {
@@ -56,15 +51,21 @@ final class Connection implements AgentProcess.Listener {
 
   /** The result; or an {@link ErrorAnswer}, or a {@link MusterException} if the agent is lost. */
   CompletableFuture<JsonNode> request(String method, ObjectNode params) {
+    CompletableFuture<JsonNode> answer = new CompletableFuture<>();
+    request(method, params, answer);
+    return answer;
+  }
+
+  /** As above, for what depends on the answer to run before the next message is read. */
+  void request(String method, ObjectNode params, CompletableFuture<JsonNode> answer) {
     long id = lastId.incrementAndGet();
-    Pending request = new Pending(method, new CompletableFuture<>());
+    Pending request = new Pending(method, answer);
     pending.put(Long.toString(id), request);
     process.send(message().put("id", id).put("method", method).set("params", params));
     String reason = lostReason;
     if (reason != null) {
       lost(reason);
     }
-    return request.answer();
   }
 
   void tell(String method, ObjectNode params) {
@@ -76,16 +77,32 @@ final class Connection implements AgentProcess.Listener {
     return new MusterException(process.explain(problem));
   }
 
+  /** The same, where the agent lacks what the session needs. */
+  AgentException unsupported(String problem) {
+    return new AgentException(process.explain(problem), new FailureCause.Unsupported());
+  }
+
   @Override
   public void line(String line) {
-    JsonNode message;
+    List<JsonNode> messages;
     try {
-      message = json.read(line).orElse(MissingNode.getInstance());
+      messages = json.read(line);
     } catch (StreamConstraintsException e) {
       // It may be what a turn waits for, so it cannot be skipped.
       process.abort("sent a message that is nested too deeply or has too many values");
       return;
     }
+    if (messages.isEmpty()) {
+      process.noteNoise(line);
+    }
+    for (JsonNode message : messages) {
+      if (lostReason == null) {
+        take(message, line);
+      }
+    }
+  }
+
+  private void take(JsonNode message, String line) {
     // The two sides number their requests apart: only the method tells a request from an answer.
     String method = Json.text(message, "method");
     if (method.isEmpty()) {
@@ -117,29 +134,13 @@ final class Connection implements AgentProcess.Listener {
       return false;
     }
     if (message.hasNonNull("error")) {
-      String problem = problem(request.method(), message.path("error"));
       request
           .answer()
-          .completeExceptionally(
-              new ErrorAnswer(
-                  process.explain(problem), PASSING.matcher(Excerpts.line(problem, 2000)).find()));
+          .completeExceptionally(new ErrorAnswer(process, request.method(), message.path("error")));
     } else {
       request.answer().complete(message.path("result"));
     }
     return true;
-  }
-
-  private static String problem(String method, JsonNode error) {
-    String data = Json.show(error.path("data"));
-    String said =
-        (error.isObject() ? Json.text(error, "message") : Json.show(error))
-            + (data.isEmpty() ? "" : " " + data);
-    // Agents also use this code as a general server error.
-    if (error.path("code").asInt() == AUTHENTICATION_REQUIRED
-        && (!method.equals("session/prompt") || said.toLowerCase(Locale.ROOT).contains("auth"))) {
-      return "requires authentication; log in with its own program, or give it a key: " + said;
-    }
-    return "answered " + method + " with error " + Json.text(error, "code") + ": " + said;
   }
 
   @Override
@@ -151,6 +152,7 @@ final class Connection implements AgentProcess.Listener {
         request.answer().completeExceptionally(new MusterException(reason));
       }
     }
+    handler.lost(reason);
   }
 
   private static ObjectNode message() {
@@ -158,18 +160,4 @@ final class Connection implements AgentProcess.Listener {
   }
 
   private record Pending(String method, CompletableFuture<JsonNode> answer) {}
-
-  /** The agent answered a request with an error, and can take another. */
-  static final class ErrorAnswer extends MusterException {
-    private final boolean passing;
-
-    ErrorAnswer(String message, boolean passing) {
-      super(message);
-      this.passing = passing;
-    }
-
-    boolean isPassing() {
-      return passing;
-    }
-  }
 }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.agent.spi.AgentContext;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.text.internal.Excerpts;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -12,31 +14,51 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes one new process from {@code initialize} to a session with the right model. */
+/** Takes one new process from {@code initialize} to a session with the right model and mode. */
 final class Handshake {
   private static final Logger LOG = LoggerFactory.getLogger(Handshake.class);
   private static final int PROTOCOL_VERSION = 1;
 
   /** A session that can take prompts. */
-  record Opened(String id, boolean resumed, boolean takesImages) {}
+  record Opened(
+      String id,
+      boolean resumed,
+      boolean takesImages,
+      AgentProfile profile,
+      SessionSettings settings,
+      SignIn signIn) {}
 
   private final Launch launch;
   private final AgentContext context;
   private final Optional<String> resumeId;
   private final Replay replay;
   private final Connection connection;
+  private volatile AgentSetup setup;
   private volatile boolean resuming;
+  private volatile boolean startedWrongly;
 
   Handshake(
       Launch launch,
+      AgentSetup setup,
       AgentContext context,
       Optional<String> resumeId,
       AgentProcess.Factory processes) {
     this.launch = launch;
+    this.setup = setup;
     this.context = context;
     this.resumeId = resumeId;
     this.replay = new Replay(resumeId.isPresent() ? context.history() : List.of());
-    this.connection = new Connection(processes, replay);
+    this.connection = new Connection(processes, setup.invocation(), replay);
+  }
+
+  /** The setup for this agent, by all that is known of it so far. */
+  AgentSetup setup() {
+    return setup;
+  }
+
+  /** After a failure: whether the agent turned out to be one that must be started otherwise. */
+  boolean wasStartedWrongly() {
+    return startedWrongly;
   }
 
   Connection connection() {
@@ -62,25 +84,27 @@ final class Handshake {
       throw connection.failure(
           "speaks protocol version " + version + ", and Muster only " + PROTOCOL_VERSION);
     }
+    recognise(Json.text(agent.path("agentInfo"), "name"));
+    SignIn signIn = new SignIn(connection, setup, agent);
     JsonNode capabilities = agent.path("agentCapabilities");
     ObjectNode params = sessionParams(capabilities);
     JsonNode resume = capabilities.at("/sessionCapabilities/resume");
     boolean canResume = resume.isObject() || resume.asBoolean();
     boolean canLoad = capabilities.path("loadSession").asBoolean() && replay.canBeJudged();
     if (resumeId.isEmpty() || !(canResume || canLoad)) {
-      return create(params, capabilities);
+      return create(params, capabilities, signIn);
     }
     String id = resumeId.get();
     resuming = true;
-    return connection
+    return signIn
         .request(
             canResume ? "session/resume" : "session/load", params.deepCopy().put("sessionId", id))
         .handle(
             (session, failure) -> {
-              if (failure instanceof Connection.ErrorAnswer) {
-                LOG.debug("Opening a new session, since {}", failure.getMessage());
+              if (failure != null && Failures.unwrap(failure) instanceof ErrorAnswer) {
+                LOG.debug("Opening a new session, since {}", Failures.describe(failure));
                 resuming = false;
-                return create(params, capabilities);
+                return create(params, capabilities, signIn);
               }
               if (failure != null) {
                 throw new CompletionException(failure);
@@ -88,9 +112,25 @@ final class Handshake {
               if (!canResume && !replay.isComplete()) {
                 throw connection.failure("answered session/load before the end of its replay");
               }
-              return finish(id, session, capabilities);
+              return finish(id, session, capabilities, signIn);
             })
         .thenCompose(Function.identity());
+  }
+
+  /** A wrapper hides the agent from its command, but not from its own answer. */
+  private void recognise(String name) {
+    Optional<AgentProfile> profile =
+        KnownAgent.calling(Excerpts.line(name, 200))
+            .map(KnownAgent::profile)
+            .filter(known -> !known.name().equals(setup.profile().name()));
+    if (launch.profile().isEmpty() && profile.isPresent()) {
+      Invocation started = setup.invocation();
+      setup = AgentSetup.of(profile.get(), context.permissions(), launch);
+      startedWrongly = !setup.invocation().equals(started);
+      if (startedWrongly) {
+        throw connection.failure("is " + profile.get().name() + ", and was not started as such");
+      }
+    }
   }
 
   private ObjectNode sessionParams(JsonNode capabilities) {
@@ -103,25 +143,30 @@ final class Handshake {
       }
       servers.add(server.describe(launch));
     }
-    return params;
+    return setup.sessionMeta().isEmpty() ? params : params.set("_meta", setup.sessionMeta());
   }
 
-  private CompletableFuture<Opened> create(ObjectNode params, JsonNode capabilities) {
-    return connection
+  private CompletableFuture<Opened> create(
+      ObjectNode params, JsonNode capabilities, SignIn signIn) {
+    return signIn
         .request("session/new", params)
-        .thenCompose(session -> finish(Json.text(session, "sessionId"), session, capabilities));
+        .thenCompose(
+            session -> finish(Json.text(session, "sessionId"), session, capabilities, signIn));
   }
 
-  private CompletableFuture<Opened> finish(String id, JsonNode session, JsonNode capabilities) {
+  private CompletableFuture<Opened> finish(
+      String id, JsonNode session, JsonNode capabilities, SignIn signIn) {
     if (id.isEmpty()) {
       throw connection.failure("gave its session no id");
     }
-    Opened opened =
-        new Opened(id, resuming, capabilities.at("/promptCapabilities/image").asBoolean());
+    boolean takesImages = capabilities.at("/promptCapabilities/image").asBoolean();
+    SessionSettings settings = new SessionSettings(connection, id, setup, session);
+    // The mode comes last, since a change of model can change it.
     return context
         .model()
         .map(model -> new ModelChoice(connection, id, model).select(session))
         .orElseGet(CompletableFuture::allOf)
-        .thenApply(selected -> opened);
+        .thenCompose(selected -> settings.apply(resuming))
+        .thenApply(set -> new Opened(id, resuming, takesImages, setup.profile(), settings, signIn));
   }
 }

@@ -1,56 +1,115 @@
 package dev.muster.acp;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.core.util.JsonRecyclerPools;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
-import java.util.Optional;
+import java.io.Reader;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads and writes the protocol's JSON. Readers are lenient: what is malformed is absent. */
 final class Json {
-  private final ObjectMapper mapper =
-      JsonMapper.builder(
-              JsonFactory.builder()
-                  .streamReadConstraints(
-                      StreamReadConstraints.builder()
-                          .maxStringLength(LineReader.LIMIT)
-                          .maxNameLength(LineReader.LIMIT)
-                          .maxNestingDepth(500)
-                          // A line of tiny values would take thirty times its size as a tree.
-                          .maxTokenCount(4_000_000)
-                          .build())
-                  .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-                  // The default pool is a thread-local, which would outlive us on a host's threads.
-                  .recyclerPool(JsonRecyclerPools.newBoundedPool(2))
-                  .build())
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .build();
+  private static final Pattern OBJECT_START = Pattern.compile("\\{\\s*+\"");
+
+  /** Each can cost a pass over the line. */
+  private static final int FALSE_STARTS = 32;
+
+  private final ObjectMapper mapper = new JsonMapper(factory());
+
+  private static JsonFactory factory() {
+    return JsonFactory.builder()
+        .streamReadConstraints(
+            StreamReadConstraints.builder()
+                .maxStringLength(LineReader.LIMIT)
+                .maxNameLength(LineReader.LIMIT)
+                .maxNestingDepth(500)
+                // A line of tiny values would take thirty times its size as a tree.
+                .maxTokenCount(4_000_000)
+                .build())
+        .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+        // The default pool is a thread-local, which would outlive us on a host's threads.
+        .recyclerPool(JsonRecyclerPools.newBoundedPool(2))
+        .build();
+  }
 
   static ObjectNode object() {
     return JsonNodeFactory.instance.objectNode();
   }
 
   /**
-   * The object on a line; empty if the line is something else.
+   * The objects on a line, in order. Other output may share the line with them, as when a program
+   * that the agent started prints no line break.
    *
-   * @throws StreamConstraintsException if it is too deep or has too many values
+   * @throws StreamConstraintsException if one is too deep or has too many values
    */
-  Optional<JsonNode> read(String line) throws StreamConstraintsException {
-    try {
-      return line.startsWith("{") ? Optional.of(mapper.readTree(line)) : Optional.empty();
-    } catch (StreamConstraintsException e) {
-      throw e;
-    } catch (JsonProcessingException notJson) {
-      return Optional.empty();
+  List<JsonNode> read(String line) throws StreamConstraintsException {
+    List<JsonNode> objects = new ArrayList<>();
+    Matcher start = OBJECT_START.matcher(line);
+    int failures = 0;
+    for (int from = 0; failures < FALSE_STARTS && start.find(from); ) {
+      int at = start.start();
+      try (Reader rest = new StringReader(line);
+          JsonParser parser = mapper.createParser(rest)) {
+        long skipped = rest.skip(at);
+        objects.add(mapper.readTree(parser));
+        from = (int) (skipped + parser.currentLocation().getCharOffset());
+      } catch (StreamConstraintsException e) {
+        throw e;
+      } catch (IOException notJson) {
+        failures++;
+        from = at + 1;
+      }
     }
+    return objects;
+  }
+
+  /**
+   * The object that a person wrote, perhaps with comments and trailing commas.
+   *
+   * @throws IllegalArgumentException if it is none; the text is not quoted, as it may hold secrets
+   */
+  static ObjectNode settings(String text, String what) {
+    String problem = what + " is not a JSON object; correct it";
+    try {
+      JsonNode value =
+          JsonMapper.builder(factory())
+              .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+              .build()
+              .readTree(text);
+      if (value instanceof ObjectNode object) {
+        return object;
+      }
+      throw new IllegalArgumentException(problem);
+    } catch (JsonProcessingException notJson) {
+      throw new IllegalArgumentException(problem);
+    }
+  }
+
+  /** Adds fields to an object, at any depth. Each goes last, where a rule outranks the others. */
+  static ObjectNode merge(ObjectNode into, ObjectNode fields) {
+    for (Map.Entry<String, JsonNode> field : fields.properties()) {
+      JsonNode old = into.remove(field.getKey());
+      into.set(
+          field.getKey(),
+          old instanceof ObjectNode inner && field.getValue() instanceof ObjectNode more
+              ? merge(inner, more)
+              : field.getValue());
+    }
+    return into;
   }
 
   byte[] write(JsonNode message) throws IOException {

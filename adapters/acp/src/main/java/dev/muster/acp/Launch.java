@@ -13,10 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** How an agent's process is started: all that its builder was told. */
 record Launch(
     List<String> command,
+    Optional<AgentProfile> profile,
     Map<String, String> variables,
     boolean inheritEnvironment,
     List<McpServer> mcpServers,
@@ -34,7 +36,13 @@ record Launch(
   }
 
   Path findAgent() {
-    return find(command.get(0), "the agent's program");
+    try {
+      return find(command.get(0), "the agent's program");
+    } catch (MusterException missing) {
+      throw KnownAgent.startedBy(command.subList(0, 1))
+          .map(known -> new MusterException(missing.getMessage() + known.howToInstall()))
+          .orElse(missing);
+    }
   }
 
   Path find(String program, String what) {
@@ -51,14 +59,16 @@ record Launch(
     return new MusterException(what + " " + Excerpts.line(program, 200) + " " + problem);
   }
 
-  /** Blocks. */
-  ProcessTree start(Path folder) {
+  /** Blocks. Tells of each temporary file that it makes, for the caller to delete. */
+  ProcessTree start(Invocation invocation, Path folder, Consumer<Path> made) {
     Path program = findAgent();
     if (!Files.isDirectory(folder)) {
       throw new MusterException("cannot start " + this + ": there is no folder " + folder);
     }
     try {
-      return ProcessTree.start(program, command.subList(1, command.size()), folder, environment());
+      Invocation ready = invocation.withFilesWritten(made);
+      List<String> arguments = ready.command().subList(1, ready.command().size());
+      return ProcessTree.start(program, arguments, folder, ready.environment());
     } catch (IOException e) {
       throw new MusterException("cannot start " + this + ": " + e.getMessage(), e);
     }

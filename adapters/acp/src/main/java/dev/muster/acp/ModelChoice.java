@@ -2,18 +2,17 @@ package dev.muster.acp;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletionException;
 
 /** Selects a session's model, or fails: another model is never used in its place. */
 record ModelChoice(Connection connection, String sessionId, String model) {
-  /** Selects it among those that the answer which opened the session offers. */
+  /** Selects it in the way that the answer which opened the session offers. */
   CompletableFuture<Void> select(JsonNode session) {
-    Optional<JsonNode> option = modelOption(session);
+    Optional<ConfigOption> option = ConfigOption.in(session, "model");
     if (option.isPresent()) {
       return byConfigOption(option.get());
     }
@@ -23,73 +22,69 @@ record ModelChoice(Connection connection, String sessionId, String model) {
     throw refusal("it offers no choice of model; name the model in its command line instead");
   }
 
-  private static Optional<JsonNode> modelOption(JsonNode answer) {
-    return Stream.of("category", "id")
-        .flatMap(
-            field ->
-                answer
-                    .path("configOptions")
-                    .valueStream()
-                    .filter(option -> Json.text(option, field).equals("model")))
-        .findFirst();
-  }
-
-  private CompletableFuture<Void> byConfigOption(JsonNode option) {
-    if (Json.text(option, "currentValue").equals(model)) {
+  /** The list may hold only short names, so the agent decides on a model that is not in it. */
+  private CompletableFuture<Void> byConfigOption(ConfigOption option) {
+    if (option.current().equals(model)) {
       return CompletableFuture.allOf();
     }
-    List<JsonNode> choices =
-        option
-            .path("options")
-            .valueStream()
-            .flatMap(one -> one.has("options") ? one.path("options").valueStream() : Stream.of(one))
-            .toList();
-    String value = pick(choices, "value");
-    ObjectNode params = Json.object().put("configId", Json.text(option, "id")).put("value", value);
-    return ask("session/set_config_option", params)
+    Optional<String> listed = pick(option.choices(), "value");
+    String value = listed.orElse(model);
+    String offers = listed.isPresent() ? "" : "; " + offers(option.choices(), "value");
+    ObjectNode params = Json.object().put("configId", option.id()).put("value", value);
+    return ask("session/set_config_option", params, offers)
         .thenAccept(
             answer -> {
-              String now = modelOption(answer).map(o -> Json.text(o, "currentValue")).orElse(value);
-              if (!now.equals(value)) {
-                throw refusal("it kept " + now);
+              String now =
+                  ConfigOption.in(answer, "model").map(ConfigOption::current).orElse(value);
+              // Claude Code answers a full name with its short one.
+              boolean isShortName =
+                  listed.isEmpty() && (value.contains(now) || !now.equals(option.current()));
+              if (!now.equals(value) && !isShortName) {
+                throw refusal("it kept " + now + offers);
               }
             });
   }
 
-  /** The draft that config options replaced. It is not in the schema, but Gemini CLI needs it. */
+  /**
+   * The draft that config options replaced. It is not in the schema, but Gemini CLI needs it. That
+   * takes any name at all, so here the list decides.
+   */
   private CompletableFuture<Void> bySetModel(JsonNode models) {
     if (Json.text(models, "currentModelId").equals(model)) {
       return CompletableFuture.allOf();
     }
-    String id = pick(models.path("availableModels").valueStream().toList(), "modelId");
-    return CompletableFuture.allOf(ask("session/set_model", Json.object().put("modelId", id)));
+    List<JsonNode> choices = models.path("availableModels").valueStream().toList();
+    String id = pick(choices, "modelId").orElseThrow(() -> refusal(offers(choices, "modelId")));
+    return CompletableFuture.allOf(ask("session/set_model", Json.object().put("modelId", id), ""));
   }
 
   /** The id of the choice with the model as its id, or else of the only one with it as its name. */
-  private String pick(List<JsonNode> choices, String idField) {
-    List<String> ids = choices.stream().map(choice -> Json.text(choice, idField)).toList();
-    if (ids.contains(model)) {
-      return model;
+  private Optional<String> pick(List<JsonNode> choices, String idField) {
+    if (choices.stream().anyMatch(choice -> Json.text(choice, idField).equals(model))) {
+      return Optional.of(model);
     }
     List<JsonNode> named =
         choices.stream().filter(one -> Json.text(one, "name").equalsIgnoreCase(model)).toList();
-    if (named.size() != 1) {
-      throw refusal("it offers " + (ids.isEmpty() ? "none" : String.join(", ", ids)));
-    }
-    return Json.text(named.get(0), idField);
+    return named.size() == 1 ? Optional.of(Json.text(named.get(0), idField)) : Optional.empty();
   }
 
-  private CompletableFuture<JsonNode> ask(String method, ObjectNode params) {
+  private static String offers(List<JsonNode> choices, String idField) {
+    List<String> ids = choices.stream().map(choice -> Json.text(choice, idField)).toList();
+    return "it offers " + (ids.isEmpty() ? "none" : String.join(", ", ids));
+  }
+
+  private CompletableFuture<JsonNode> ask(String method, ObjectNode params, String offers) {
     return connection
         .request(method, params.put("sessionId", sessionId))
         .exceptionally(
             failure -> {
-              throw new MusterException(
-                  "cannot use the model " + model + ": " + Failures.describe(failure));
+              throw Failures.unwrap(failure) instanceof ErrorAnswer error
+                  ? refusal("it answered: " + error.said() + offers)
+                  : new CompletionException(failure);
             });
   }
 
-  private MusterException refusal(String why) {
-    return connection.failure("cannot use the model " + model + ": " + why);
+  private RuntimeException refusal(String why) {
+    return connection.unsupported("cannot use the model " + model + ": " + why);
   }
 }

@@ -43,12 +43,14 @@ final class ToolCalls {
     }
     Call call = unended(id);
     call.merge(update, ends);
+    call.announced |= announces || call.asked;
+    boolean advanced = call.advance(update);
     boolean isNews = report(call);
     if (ends) {
       call.ended = true;
       events.accept(new AgentEvent.ToolEnded(id, status.equals("completed"), call.output));
     } else if (!isNews) {
-      events.accept(new AgentEvent.Progress());
+      events.accept(advanced ? new AgentEvent.Progress() : new AgentEvent.KeepAlive());
     }
   }
 
@@ -57,6 +59,7 @@ final class ToolCalls {
     String id = Json.text(toolCall, "toolCallId");
     Call call = unended(id.isEmpty() ? idIfNone : id);
     call.merge(toolCall, false);
+    call.asked = true;
     return call.value();
   }
 
@@ -66,6 +69,28 @@ final class ToolCalls {
     if (call != null && call.reported == null) {
       report(call);
     }
+  }
+
+  /** An agent need not report the end of a call that it may not make. */
+  void denied(String id) {
+    Call call = calls.get(id);
+    if (call != null) {
+      call.denied = true;
+    }
+  }
+
+  /** Whether the agent has told of this call, and has yet to tell of its end. */
+  boolean isOpen(String id) {
+    Call call = calls.get(id);
+    return call != null && call.announced && !call.ended && !call.denied;
+  }
+
+  boolean anyOpen() {
+    return calls.keySet().stream().anyMatch(this::isOpen);
+  }
+
+  boolean isEmpty() {
+    return calls.isEmpty();
   }
 
   private boolean report(Call call) {
@@ -106,6 +131,11 @@ final class ToolCalls {
     private String input = "";
     private String output = "";
     private @Nullable ToolCall reported;
+    private int lastResult;
+    private boolean asked;
+    private boolean announced;
+    private boolean running;
+    private boolean denied;
     private boolean ended;
 
     Call(String id) {
@@ -125,6 +155,20 @@ final class ToolCalls {
       String text = contentText(fields);
       output =
           bounded(text.isEmpty() && isLast ? Json.show(fields.path("rawOutput")) : text, output);
+    }
+
+    /** Whether an update shows work: the call's start, or output that is new. */
+    boolean advance(JsonNode update) {
+      boolean starts = !running && Json.text(update, "status").equals("in_progress");
+      running |= starts;
+      String result = Json.show(update.path("content")) + Json.show(update.path("rawOutput"));
+      boolean changed = !result.isEmpty() && result.hashCode() != lastResult;
+      lastResult = changed ? result.hashCode() : lastResult;
+      // Codex and Claude Code send each piece of a command's output here, once.
+      boolean printed =
+          Stream.of("terminal_output", "terminal_output_delta", "mcp_output_delta")
+              .anyMatch(key -> !Json.text(update.path("_meta").path(key), "data").isEmpty());
+      return starts || changed || printed;
     }
 
     ToolCall value() {

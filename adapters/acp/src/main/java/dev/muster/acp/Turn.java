@@ -2,36 +2,51 @@ package dev.muster.acp;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.turn.domain.ToolCall;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one prompt's messages into events. Guarded by its session's lock. */
 final class Turn {
   private static final int OPEN_REQUEST_LIMIT = 1_000;
+  private static final int REMEMBERED_REPORTS = 1_000;
 
   private final String id;
+  private final AgentProfile profile;
   private final Consumer<AgentEvent> events;
   private final Runnable sendCancel;
   private final ToolCalls tools = new ToolCalls(this::emit);
+  private final AnswerText text;
   private final Map<String, Asked> asked = new LinkedHashMap<>();
+  private final Set<Integer> reports = new HashSet<>();
   private final Deque<AgentEvent> undelivered = new ArrayDeque<>();
   private long requests;
+  private long work;
+  private @Nullable StopReason stop;
+  private boolean silentSinceDenial;
   private boolean delivering;
   private boolean begun;
   private boolean cancelled;
   private boolean ended;
 
-  Turn(String id, Consumer<AgentEvent> events, Runnable sendCancel) {
+  Turn(String id, AgentProfile profile, Consumer<AgentEvent> events, Runnable sendCancel) {
     this.id = id;
+    this.profile = profile;
     this.events = events;
     this.sendCancel = sendCancel;
+    this.text = new AnswerText(profile, this::emit);
   }
 
   String id() {
@@ -42,24 +57,59 @@ final class Turn {
     return cancelled;
   }
 
-  void update(JsonNode update) {
+  /** Whether the prompt could be sent again without doing anything twice. */
+  boolean mayRepeat() {
+    return !cancelled && !ended && text.isEmpty() && tools.isEmpty();
+  }
+
+  /** Takes an update, and tells whether it showed work. */
+  boolean update(JsonNode update) {
+    long before = work;
     switch (Json.text(update, "sessionUpdate")) {
-      case "agent_message_chunk" -> chunk(update, AgentEvent.Text::new);
-      case "agent_thought_chunk" -> chunk(update, AgentEvent.Reasoning::new);
+      case "agent_message_chunk" -> chunk(update, this::said);
+      case "agent_thought_chunk" -> chunk(update, text::thought);
       case "tool_call", "tool_call_update" -> {
         noteWork();
+        if (Json.text(update, "sessionUpdate").equals("tool_call")) {
+          text.toolUsed();
+        }
         tools.update(update);
       }
       case "plan", "compaction_update", "compaction_summary_chunk" ->
-          emit(new AgentEvent.Progress());
-      default -> emit(new AgentEvent.KeepAlive());
+          emit(isNew(update) ? new AgentEvent.Progress() : new AgentEvent.KeepAlive());
+      default -> {
+        text.status(update);
+        emit(new AgentEvent.KeepAlive());
+      }
+    }
+    return work != before;
+  }
+
+  private void chunk(JsonNode update, BiConsumer<String, String> take) {
+    noteWork();
+    String piece = Content.text(update.path("content"));
+    if (piece.isEmpty()) {
+      emit(new AgentEvent.KeepAlive());
+    } else {
+      take.accept(Json.text(update, "messageId"), piece);
     }
   }
 
-  private void chunk(JsonNode update, Function<String, AgentEvent> event) {
-    noteWork();
-    String text = Content.text(update.path("content"));
-    emit(text.isEmpty() ? new AgentEvent.KeepAlive() : event.apply(text));
+  private void said(String messageId, String piece) {
+    silentSinceDenial = false;
+    text.chunk(messageId, piece);
+  }
+
+  /** A report that was made before is a heartbeat, whatever counter its {@code _meta} holds. */
+  private boolean isNew(JsonNode update) {
+    if (reports.size() >= REMEMBERED_REPORTS) {
+      reports.clear();
+    }
+    return reports.add(
+        update.properties().stream()
+            .filter(field -> !field.getKey().equals("_meta"))
+            .toList()
+            .hashCode());
   }
 
   /** An agent that is still setting a prompt up finds nothing to cancel, so it is told again. */
@@ -72,7 +122,11 @@ final class Turn {
 
   void ask(PermissionRequest request) {
     noteWork();
-    if (cancelled || asked.size() >= OPEN_REQUEST_LIMIT) {
+    String callId = Json.text(request.params().path("toolCall"), "toolCallId");
+    if (cancelled
+        || asked.size() >= OPEN_REQUEST_LIMIT
+        || (isAnswered() && !tools.isOpen(callId))) {
+      tools.denied(callId);
       request.cancel();
       return;
     }
@@ -83,38 +137,91 @@ final class Turn {
     emit(new AgentEvent.PermissionRequested(requestId, call));
   }
 
-  void answer(String requestId, boolean allow) {
+  /** Answers a request, and tells whether it was still open. */
+  boolean answer(String requestId, boolean allow) {
     Asked open = asked.remove(requestId);
-    // A call with no id of the agent's own could never be reported as ended.
-    if (open != null && open.request().answer(allow) && !open.callId().equals(requestId)) {
+    if (open == null) {
+      return false;
+    }
+    if (!open.request().answer(allow)) {
+      silentSinceDenial = true;
+      tools.denied(open.callId());
+    } else if (!open.callId().equals(requestId)) {
+      // A call with no id of the agent's own could never be reported as ended.
       tools.allowed(open.callId());
     }
+    return true;
+  }
+
+  /** The agent has answered the prompt, though more may yet come. */
+  void answered(StopReason reason, Optional<AgentEvent.Used> used) {
+    stop = reason;
+    // A model that was paid for its only request did answer, whatever its words look like.
+    if (tools.isEmpty() && used.filter(spent -> spent.usage().outputTokens() > 0).isPresent()) {
+      text.release();
+    }
+    used.ifPresent(this::emit);
+    cancelRequests(open -> !tools.isOpen(open.callId()));
+  }
+
+  boolean isAnswered() {
+    return stop != null;
+  }
+
+  /**
+   * How the turn ends, by all that has come; empty if it is not over.
+   *
+   * @param explain makes a reason of a problem that reads on from "the agent"
+   */
+  Optional<AgentEvent> outcome(UnaryOperator<String> explain) {
+    StopReason reason = stop;
+    if (reason == null) {
+      return Optional.empty();
+    }
+    Optional<String> error = text.error();
+    if (cancelled) {
+      reason = StopReason.CANCELLED;
+    } else if (error.isPresent()) {
+      return Optional.of(
+          new AgentEvent.Failed(
+              explain.apply("met an error: " + error.get()), ErrorAnswer.isPassing(error.get())));
+    } else if (text.isRefusal()
+        || (silentSinceDenial && (reason == StopReason.CANCELLED || profile.stopsAtDenial()))) {
+      // Codex takes a denial for a cancel.
+      reason = StopReason.REFUSED;
+    } else if (reason == StopReason.FINISHED && tools.anyOpen()) {
+      return Optional.empty();
+    } else {
+      text.finish();
+    }
+    return Optional.of(new AgentEvent.Ended(reason));
   }
 
   void cancel() {
     if (!cancelled) {
       cancelled = true;
       sendCancel.run();
-      cancelRequests();
+      cancelRequests(open -> true);
     }
   }
 
-  void end(Optional<AgentEvent> used, AgentEvent last) {
+  void end(Optional<AgentEvent.Used> used, AgentEvent last) {
     ended = true;
-    cancelRequests();
+    cancelRequests(open -> true);
     used.ifPresent(undelivered::add);
     undelivered.add(last);
     deliver();
   }
 
-  private void cancelRequests() {
-    List<Asked> open = List.copyOf(asked.values());
-    asked.clear();
+  private void cancelRequests(Predicate<Asked> which) {
+    List<Asked> open = asked.values().stream().filter(which).toList();
+    asked.values().removeIf(which);
     open.forEach(one -> one.request().cancel());
   }
 
   void emit(AgentEvent event) {
     if (!ended) {
+      work += event instanceof AgentEvent.KeepAlive || event instanceof AgentEvent.Used ? 0 : 1;
       undelivered.add(event);
       deliver();
     }

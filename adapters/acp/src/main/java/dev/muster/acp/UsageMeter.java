@@ -8,12 +8,22 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns an agent's reports into increments. Tokens come with a prompt's answer and count that turn
- * alone; cost comes in updates and is the session's running total.
+ * Turns an agent's reports into increments. Tokens come with a prompt's answer, or with its chunks,
+ * and for most agents count that turn alone; cost comes in updates and is the session's running
+ * total.
  */
 final class UsageMeter {
+  private static final Usage NONE = Usage.of(0, 0);
+
+  private final boolean runningTokenTotal;
+  private Usage lastTokenTotal = NONE;
+  private Usage inChunks = NONE;
   private @Nullable BigDecimal total = BigDecimal.ZERO;
   private @Nullable BigDecimal unreported;
+
+  UsageMeter(boolean runningTokenTotal) {
+    this.runningTokenTotal = runningTokenTotal;
+  }
 
   /** A resumed session's total includes what was spent before, so its first only sets the base. */
   void startUnknown() {
@@ -35,16 +45,42 @@ final class UsageMeter {
     total = now;
   }
 
-  /** The tokens in a prompt's result, if any, with the cost that was not yet reported. */
-  Optional<AgentEvent> take(JsonNode result) {
+  /** The tokens of one model request, where a chunk carries them, and any cost not yet reported. */
+  Optional<AgentEvent.Used> takeUpdate(JsonNode update) {
+    boolean isChunk = Json.text(update, "sessionUpdate").endsWith("_chunk");
+    Usage usage = isChunk ? tokens(update.path("_meta")) : NONE;
+    inChunks = inChunks.plus(usage);
+    return withCost(usage);
+  }
+
+  /**
+   * The tokens in a prompt's result that its chunks did not have, and any cost not yet reported.
+   */
+  Optional<AgentEvent.Used> takeResult(JsonNode result) {
     Usage usage = tokens(result);
+    if (runningTokenTotal && !usage.equals(NONE)) {
+      Usage before = usage.tokens() < lastTokenTotal.tokens() ? NONE : lastTokenTotal;
+      lastTokenTotal = usage;
+      usage = less(usage, before);
+    }
+    usage = less(usage, inChunks);
+    inChunks = NONE;
+    return withCost(usage);
+  }
+
+  private static Usage less(Usage usage, Usage counted) {
+    return Usage.of(
+        Math.max(0, usage.inputTokens() - counted.inputTokens()),
+        Math.max(0, usage.outputTokens() - counted.outputTokens()));
+  }
+
+  private Optional<AgentEvent.Used> withCost(Usage tokens) {
+    Usage usage = tokens;
     if (unreported != null) {
       usage = usage.withCost(unreported);
       unreported = null;
     }
-    return usage.equals(Usage.of(0, 0))
-        ? Optional.empty()
-        : Optional.of(new AgentEvent.Used(usage));
+    return usage.equals(NONE) ? Optional.empty() : Optional.of(new AgentEvent.Used(usage));
   }
 
   private static Usage tokens(JsonNode result) {

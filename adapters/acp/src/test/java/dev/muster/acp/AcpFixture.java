@@ -8,8 +8,10 @@ import dev.muster.core.MusterException;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.agent.spi.AgentContext;
+import dev.muster.core.agent.spi.AgentException;
 import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.core.process.internal.ProcessTree;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.fakes.VirtualScheduler;
 import java.io.IOException;
@@ -24,6 +26,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -95,6 +98,19 @@ abstract class AcpFixture {
     Throwable failure = await(session.ready().handle((ready, e) -> e));
     assertThat(failure).as("the failure to open").hasCauseInstanceOf(MusterException.class);
     return failure.getCause().getMessage();
+  }
+
+  static FailureCause causeOfNotOpening(AgentSession session) throws Exception {
+    Throwable failure = await(session.ready().handle((ready, e) -> e));
+    assertThat(failure).as("the failure to open").hasCauseInstanceOf(AgentException.class);
+    return ((AgentException) failure.getCause()).failureCause();
+  }
+
+  static String answer(List<AgentEvent> events) {
+    return events.stream()
+        .filter(AgentEvent.Text.class::isInstance)
+        .map(event -> ((AgentEvent.Text) event).text())
+        .collect(Collectors.joining());
   }
 
   static String failure(List<AgentEvent> events) {

@@ -28,6 +28,13 @@ final class AcpScript {
         .answers("{'protocolVersion':1,'agentCapabilities':" + capabilities + "}");
   }
 
+  /** Answers {@code initialize} with this name, and these further fields. */
+  static AcpScript calling(String name, String fields) {
+    return blank()
+        .awaits("initialize")
+        .answers("{'agentInfo':{'name':'" + name + "'}" + fields + "}");
+  }
+
   /** Opens the session {@code s}. */
   static AcpScript opened() {
     return initialized("{}").creates();

@@ -33,7 +33,14 @@ public final class MessagesFuzz {
   private static final Duration HANDSHAKE = Duration.ofMinutes(1);
   private static final Launch LAUNCH =
       new Launch(
-          List.of("agent"), Map.of(), false, List.of(), HANDSHAKE, Duration.ZERO, Optional.empty());
+          List.of("agent"),
+          Optional.empty(),
+          Map.of(),
+          false,
+          List.of(),
+          HANDSHAKE,
+          Duration.ZERO,
+          Optional.empty());
 
   private final Json json = new Json();
   private final VirtualScheduler time = new VirtualScheduler();
@@ -115,30 +122,39 @@ public final class MessagesFuzz {
   private final class Printer extends AgentProcess {
     private final Listener listener;
 
-    Printer(Listener listener) {
-      super(LAUNCH, context, listener);
+    Printer(Invocation invocation, Listener listener) {
+      super(LAUNCH, invocation, context, listener);
       this.listener = listener;
       processes.add(this);
     }
 
     void print(String line) {
+      try {
+        List<JsonNode> messages = json.read(line);
+        if (messages.size() > 1) {
+          // One at a time, so that each request is noted only if it is read.
+          messages.forEach(message -> print(message.toString()));
+          return;
+        }
+        messages.stream().filter(message -> isAlive()).forEach(this::noteRequest);
+      } catch (StreamConstraintsException e) {
+        // The session gives the agent up for it.
+      }
       if (isAlive() && !line.isEmpty()) {
-        noteRequest(line);
         listener.line(line);
       }
     }
 
-    private void noteRequest(String line) {
-      try {
-        JsonNode message = json.read(line).orElse(MissingNode.getInstance());
-        if (message.has("id")
-            && Json.text(message, "method").equals("session/request_permission")) {
-          unanswered++;
-          options = message.at("/params/options");
-        }
-      } catch (StreamConstraintsException e) {
-        // The session gives the agent up for it.
+    private void noteRequest(JsonNode message) {
+      if (message.has("id") && Json.text(message, "method").equals("session/request_permission")) {
+        unanswered++;
+        options = message.at("/params/options");
       }
+    }
+
+    @Override
+    void afterQuiet(Runnable action) {
+      action.run();
     }
 
     @Override
@@ -170,8 +186,7 @@ public final class MessagesFuzz {
 
   /** A fault of our own would show as its exception's words. */
   private static void isExplained(String reason) {
-    assertTrue(
-        reason.matches("(?s)(cannot use the model m: )?(the session of )?the agent .*"), reason);
+    assertTrue(reason.matches("(?s)(the session of )?the agent .*"), reason);
   }
 
   private static void isDenial(JsonNode chosen, JsonNode options) {

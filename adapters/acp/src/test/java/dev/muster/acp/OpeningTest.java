@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.agent.spi.AgentSession;
+import dev.muster.core.turn.domain.FailureCause;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -136,6 +137,19 @@ class OpeningTest extends AcpFixture {
         .containsExactly(json("{'sessionId':'s','configId':'llm','value':'big'}"));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"vendor-small-4-1", "small", "big"})
+  void theAgentDecidesOnAFullNameThatItDoesNotList(String takenAs) throws Exception {
+    String answer = "{'configOptions':[{'id':'model','currentValue':'" + takenAs + "'}]}";
+
+    open(
+        agent(offering(MODELS).awaits("set_config").answers(answer)),
+        context().model("vendor-small-4-1"));
+
+    assertThat(sent("session/set_config_option"))
+        .containsExactly(json("{'sessionId':'s','configId':'llm','value':'vendor-small-4-1'}"));
+  }
+
   @Test
   void theCurrentModelNeedsNoRequest() throws Exception {
     open(agent(offering(MODELS)), context().model("small"));
@@ -158,7 +172,15 @@ class OpeningTest extends AcpFixture {
 
   @Test
   void aModelThatCannotBeSelectedFailsTheOpening() throws Exception {
-    assertThat(whyNot("huge", offering(MODELS))).endsWith("model huge: it offers small, big");
+    assertThat(whyNot("huge", offering(MODELS).awaits("set_config").fails(-32602, "Unknown")))
+        .endsWith("model huge: it answered: Unknown; it offers small, big");
+    assertThat(whyNot("huge", offering(MODELS).awaits("set_config").answers(MODELS)))
+        .endsWith("model huge: it kept small; it offers small, big");
+    assertThat(
+            whyNot(
+                "huge",
+                offering("{'sessionId':'s','models':{'availableModels':[{'modelId':'big'}]}}")))
+        .endsWith("model huge: it offers big");
     assertThat(whyNot("big", AcpScript.opened())).contains("model big: it offers no choice");
     assertThat(whyNot("big", offering(MODELS).awaits("set_config").answers(MODELS)))
         .endsWith("model big: it kept small");
@@ -167,7 +189,9 @@ class OpeningTest extends AcpFixture {
   }
 
   private String whyNot(String model, AcpScript script) throws Exception {
-    return whyNotOpened(begin(agent(script), context().model(model)));
+    AgentSession session = begin(agent(script), context().model(model));
+    assertThat(causeOfNotOpening(session)).isEqualTo(new FailureCause.Unsupported());
+    return whyNotOpened(session);
   }
 
   private static AcpScript offering(String session) {

@@ -160,6 +160,54 @@ class PromptingTest extends AcpFixture {
   }
 
   @Test
+  void aPlanIsProgressOnlyTheFirstTime() throws Exception {
+    String one = "'entries':[{'content':'x','status':'pending'}]";
+    String two = "'entries':[{'content':'x','status':'completed'}]";
+    AcpScript script =
+        AcpScript.inTurn()
+            .updates("plan", one)
+            .updates("plan", one + ",'_meta':{'beat':2}")
+            .updates("plan", two)
+            .updates("plan", one)
+            .finishes();
+
+    AgentEvent progress = new AgentEvent.Progress();
+    AgentEvent none = new AgentEvent.KeepAlive();
+    assertThat(play(script)).containsExactly(progress, none, progress, none, FINISHED);
+  }
+
+  @Test
+  void aRunningTotalOfTokensIsCountedOnce() throws Exception {
+    String total = "{'stopReason':'end_turn','usage':{'inputTokens':%d,'outputTokens':%d}}";
+    AcpScript script = AcpScript.calling("Copilot", "").creates();
+    script.prompted().answers(total.formatted(100, 10));
+    script.prompted().fails(-32603, "Oops");
+    script.prompted().answers(total.formatted(300, 30));
+    script.prompted().answers(total.formatted(50, 5));
+    AgentSession session = open(script);
+
+    assertThat(prompt(session, "a").rest()).containsExactly(tokens(100, 10), FINISHED);
+    assertThat(prompt(session, "b").rest()).hasSize(1);
+    assertThat(prompt(session, "c").rest()).containsExactly(tokens(200, 20), FINISHED);
+    assertThat(prompt(session, "d").rest()).containsExactly(tokens(50, 5), FINISHED);
+  }
+
+  @Test
+  void tokensInChunksAreCountedOnceThoughTheResultRepeatsThem() throws Exception {
+    String usage = "'usage':{'inputTokens':%d,'outputTokens':%d}";
+    String chunk = "'content':{'text':''},'_meta':{" + usage.formatted(100, 10) + "}";
+    AcpScript script =
+        AcpScript.inTurn()
+            .updates("agent_message_chunk", chunk)
+            .updates("agent_message_chunk", chunk)
+            .answers("{'stopReason':'end_turn'," + usage.formatted(200, 20) + "}");
+
+    assertThat(play(script))
+        .filteredOn(AgentEvent.Used.class::isInstance)
+        .containsExactly(tokens(100, 10), tokens(100, 10));
+  }
+
+  @Test
   void tokensAreEachTurnsOwnAndCostIsARunningTotal() throws Exception {
     String usage =
         "{'stopReason':'end_turn','usage':{'inputTokens':10,'outputTokens':5,'thoughtTokens':1,"

@@ -74,6 +74,7 @@ public final class ScriptedAcpAgent {
         }
       }
       case "shell" -> new ProcessBuilder("/bin/sh", "-c", argument).inheritIO().start().waitFor();
+      case "pause" -> Thread.sleep(Long.parseLong(argument));
       case "close-output" -> out.close();
       case "exit" -> System.exit(Integer.parseInt(argument));
       case "hang" -> new CountDownLatch(1).await();

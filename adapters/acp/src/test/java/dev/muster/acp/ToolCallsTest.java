@@ -34,6 +34,32 @@ class ToolCallsTest {
   }
 
   @Test
+  void anUpdateThatSaysNothingNewIsNoProgress() {
+    send("tool_call", "'title':'make','status':'in_progress'," + output("one"));
+    events.clear();
+
+    send("tool_call_update", "'status':'in_progress'");
+    send("tool_call_update", "'content':[],'_meta':{'elapsedSeconds':5}");
+    send("tool_call_update", output("one"));
+    send("tool_call", "'title':'make','status':'in_progress'");
+
+    assertThat(events).hasSize(4).containsOnly(new AgentEvent.KeepAlive());
+  }
+
+  @Test
+  void aStartAndEachPieceOfOutputAreProgress() {
+    send("tool_call", "'title':'make','status':'pending'");
+    events.clear();
+
+    send("tool_call_update", "'status':'in_progress'");
+    send("tool_call_update", "'rawOutput':{'lines':1}");
+    send("tool_call_update", "'_meta':{'terminal_output_delta':{'data':'.'}}");
+    send("tool_call_update", "'_meta':{'terminal_output_delta':{'data':'.'}}");
+
+    assertThat(events).hasSize(4).containsOnly(new AgentEvent.Progress());
+  }
+
+  @Test
   void anEndWithNoStartIsGivenOne() {
     send("tool_call_update", "'status':'failed','rawOutput':'no such file'");
 

@@ -52,6 +52,25 @@ class WireTest extends AcpFixture {
   }
 
   @Test
+  void aMessageIsFoundAmongOtherBytesOnItsLine() throws Exception {
+    AcpScript script =
+        AcpScript.inTurn()
+            .raw("Downloading... 40%\r")
+            .says("a")
+            .raw("\u001b]0;title\u0007{ {'cut': [")
+            .says("b")
+            .sends(AcpScript.chunk("s", "c") + "done {")
+            .sends("{'level':'debug'}" + AcpScript.chunk("s", "é") + AcpScript.chunk("s", "e"))
+            .sends("log {'about':" + AcpScript.chunk("s", "only quoted") + "}")
+            .step("raw", "fffe00e2")
+            .step("fill", 100_000)
+            .finishes();
+
+    assertThat(play(script))
+        .containsExactly(text("a"), text("b"), text("c"), text("é"), text("e"), FINISHED);
+  }
+
+  @Test
   void anUnknownRequestIsAnsweredWithMethodNotFound() throws Exception {
     AcpScript script =
         AcpScript.inTurn()

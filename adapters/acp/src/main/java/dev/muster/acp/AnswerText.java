@@ -1,0 +1,131 @@
+package dev.muster.acp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.text.internal.Excerpts;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * Tells a turn's answer from the errors and notices that agents send as if they were part of it.
+ */
+final class AnswerText {
+  private static final int ERROR_LIMIT = 4_000;
+
+  /** Copilot CLI's last words after a denial. */
+  private static final String REFUSAL = "Info: Operation cancelled by user";
+
+  private final AgentProfile profile;
+  private final Consumer<AgentEvent> events;
+  private final Messages answer = new Messages();
+  private final Messages thoughts = new Messages();
+  private boolean errorSignalled;
+  private String error = "";
+  private String notice = "";
+  private boolean refused;
+
+  AnswerText(AgentProfile profile, Consumer<AgentEvent> events) {
+    this.profile = profile;
+    this.events = events;
+  }
+
+  /** Takes a {@code session_info_update}. After Codex's signal, all text describes the error. */
+  void status(JsonNode update) {
+    String status = Json.text(update.at("/_meta/codex/threadStatus"), "type");
+    if (status.equals("systemError")) {
+      errorSignalled = true;
+    } else if (status.equals("active") && errorSignalled) {
+      errorSignalled = false;
+      error = "";
+    }
+  }
+
+  void thought(String messageId, String text) {
+    events.accept(new AgentEvent.Reasoning(thoughts.next(messageId, text)));
+  }
+
+  void chunk(String messageId, String text) {
+    boolean mayBeTheProgram = messageId.isEmpty();
+    if (errorSignalled) {
+      error = Excerpts.ends(error + text, ERROR_LIMIT);
+    } else if (mayBeTheProgram && profile.isError(text)) {
+      release();
+      error = text;
+    } else if (text.strip().equals(REFUSAL)) {
+      refused = true;
+    } else if (mayBeTheProgram && profile.isNotice(text)) {
+      notice = text;
+      answer.end();
+      thoughts.end();
+      thought("", text);
+      thoughts.end();
+    } else {
+      release();
+      say(messageId, text);
+    }
+  }
+
+  /** The agent went on working, so what it last said did not end the turn. */
+  void toolUsed() {
+    release();
+    notice = "";
+  }
+
+  /** Gives the answer back the chunk that only looked like an error. */
+  void release() {
+    if (!errorSignalled && !error.isEmpty()) {
+      String text = error;
+      error = "";
+      say("", text);
+    }
+  }
+
+  /** What looked like a notice was the answer, if there is no other. */
+  void finish() {
+    if (isEmpty() && !notice.isEmpty()) {
+      say("", notice);
+    }
+  }
+
+  private void say(String messageId, String text) {
+    refused = false;
+    events.accept(new AgentEvent.Text(answer.next(messageId, text)));
+  }
+
+  boolean isEmpty() {
+    return answer.isEmpty;
+  }
+
+  boolean isRefusal() {
+    return refused;
+  }
+
+  /** The error that the text has ended with so far. */
+  Optional<String> error() {
+    return error.isBlank()
+        ? Optional.of("it did not say which").filter(unknown -> errorSignalled)
+        : Optional.of(error.strip());
+  }
+
+  /** Starts each message of a stream on a line of its own, since plans and verdicts go by lines. */
+  private static final class Messages {
+    private String id = "";
+    private boolean isEmpty = true;
+    private boolean inLine;
+    private boolean ended;
+
+    void end() {
+      ended = true;
+    }
+
+    String next(String messageId, String text) {
+      boolean isNew = ended || !(messageId.isEmpty() || messageId.equals(id));
+      boolean needsBreak = isNew && inLine && !text.startsWith("\n") && !text.startsWith("\r");
+      id = messageId.isEmpty() ? id : messageId;
+      isEmpty = false;
+      inLine = !text.endsWith("\n");
+      ended = false;
+      return needsBreak ? "\n" + text : text;
+    }
+  }
+}

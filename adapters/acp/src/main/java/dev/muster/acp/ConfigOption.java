@@ -1,0 +1,43 @@
+package dev.muster.acp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One of a session's config options, as the agent last described it. */
+record ConfigOption(JsonNode option) {
+  /** The option of a message that has this category, or else this id. */
+  static Optional<ConfigOption> in(JsonNode message, String name) {
+    return Stream.of("category", "id")
+        .flatMap(
+            field ->
+                message
+                    .path("configOptions")
+                    .valueStream()
+                    .filter(option -> Json.text(option, field).equals(name)))
+        .findFirst()
+        .map(ConfigOption::new);
+  }
+
+  String id() {
+    return Json.text(option, "id");
+  }
+
+  String current() {
+    return Json.text(option, "currentValue");
+  }
+
+  /** Its choices, taken out of their groups. */
+  List<JsonNode> choices() {
+    return option
+        .path("options")
+        .valueStream()
+        .flatMap(one -> one.has("options") ? one.path("options").valueStream() : Stream.of(one))
+        .toList();
+  }
+
+  List<String> values() {
+    return choices().stream().map(choice -> Json.text(choice, "value")).toList();
+  }
+}

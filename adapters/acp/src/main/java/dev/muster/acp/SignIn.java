@@ -1,0 +1,124 @@
+package dev.muster.acp;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.agent.spi.AgentException;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.FailureCause.SignInNeeded;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
+
+/**
+ * Answers one process's demand for a sign-in. Only a method that needs nothing but a key is tried,
+ * and only once: any other may open a browser. The agent reads the key itself.
+ */
+final class SignIn {
+  private static final Pattern KEY_VARIABLE = Pattern.compile("\\b[A-Z][A-Z0-9_]*_(KEY|TOKEN)\\b");
+
+  private final Connection connection;
+  private final AgentSetup setup;
+  private final List<JsonNode> methods;
+  private final AtomicBoolean tried = new AtomicBoolean();
+
+  /** For the agent that gave this answer to {@code initialize}. */
+  SignIn(Connection connection, AgentSetup setup, JsonNode agent) {
+    this.connection = connection;
+    this.setup = setup;
+    this.methods = agent.path("authMethods").valueStream().limit(20).toList();
+  }
+
+  /** A request that is sent again after a sign-in, if the agent demands one. */
+  CompletableFuture<JsonNode> request(String method, ObjectNode params) {
+    return connection
+        .request(method, params)
+        .exceptionallyCompose(
+            failure -> recover(failure, true).thenCompose(signedIn -> request(method, params)));
+  }
+
+  /**
+   * Completes if a request that failed is worth repeating, as the agent has now signed in. A demand
+   * that cannot be met becomes an {@link AgentException}, and any other failure stays as it is.
+   */
+  CompletableFuture<JsonNode> recover(Throwable failure, boolean mayRepeat) {
+    if (!(Failures.unwrap(failure) instanceof ErrorAnswer demand && demand.demandsSignIn())) {
+      return CompletableFuture.failedFuture(failure);
+    }
+    Optional<String> method = keyMethod();
+    if (method.isEmpty() || !mayRepeat || tried.getAndSet(true)) {
+      return CompletableFuture.failedFuture(needed(demand));
+    }
+    return connection
+        .request("authenticate", Json.object().put("methodId", method.get()))
+        .exceptionallyCompose(
+            refusal ->
+                CompletableFuture.failedFuture(
+                    Failures.unwrap(refusal) instanceof ErrorAnswer error
+                        ? needed(error)
+                        : refusal));
+  }
+
+  private Optional<String> keyMethod() {
+    return methods.stream()
+        .filter(method -> !Json.text(method, "type").equals("terminal") && hasKey(method))
+        .map(method -> Json.text(method, "id"))
+        .findFirst();
+  }
+
+  /** With no profile to say, a method shows that it takes a key by its id or by naming one. */
+  private boolean hasKey(JsonNode method) {
+    String id = Json.text(method, "id");
+    List<AgentProfile.Key> keys = setup.profile().keys();
+    if (!keys.isEmpty()) {
+      return keys.stream().anyMatch(key -> key.methodId().equals(id) && isSet(key.variable()));
+    }
+    String asVariable = id.toUpperCase(Locale.ROOT).replace('-', '_');
+    if (asVariable.equals("API_KEY")) {
+      return setup.environment().keySet().stream()
+          .anyMatch(name -> name.endsWith("API_KEY") && isSet(name));
+    }
+    return KEY_VARIABLE
+        .matcher(asVariable + " " + Excerpts.line(method.toString(), 2_000))
+        .results()
+        .anyMatch(name -> isSet(name.group()));
+  }
+
+  private boolean isSet(String variable) {
+    return setup.variable(variable).isPresent();
+  }
+
+  private AgentException needed(ErrorAnswer error) {
+    List<SignInNeeded.Method> ways =
+        methods.isEmpty()
+            ? setup.profile().signInMethods()
+            : methods.stream().map(SignIn::described).toList();
+    String variables =
+        setup.profile().keys().stream().map(AgentProfile.Key::variable).collect(joining(" or "));
+    String problem =
+        "requires authentication; log in with its own program, or give it a key"
+            + (variables.isEmpty() ? "" : " in " + variables)
+            + (ways.isEmpty()
+                ? ""
+                : ways.stream().map(SignIn::shown).collect(joining(", ", "; it offers ", "")))
+            + ("; it said: " + error.said());
+    return new AgentException(connection.process().explain(problem), new SignInNeeded(ways));
+  }
+
+  private static SignInNeeded.Method described(JsonNode method) {
+    return new SignInNeeded.Method(
+        Excerpts.line(Json.text(method, "id"), 200),
+        Excerpts.line(Json.text(method, "name"), 200),
+        Excerpts.line(Json.text(method, "description"), 500));
+  }
+
+  private static String shown(SignInNeeded.Method method) {
+    String words = method.description().isEmpty() ? method.name() : method.description();
+    return method.id() + (words.isEmpty() ? "" : " (" + words + ")");
+  }
+}
