@@ -43,7 +43,7 @@ final class AgentOptions {
       order = 1,
       paramLabel = "[MEMBER=]CMD",
       description =
-          "The ACP agent for all members, or for one, such as 'opencode acp'. Repeatable.")
+          "The agent for all members, or for one: claude, codex, copilot, gemini, opencode, qwen, or any ACP agent's command. Repeatable.")
   List<String> agents = new ArrayList<>();
 
   @Option(
@@ -59,7 +59,7 @@ final class AgentOptions {
       order = 3,
       paramLabel = "NAME=CMD",
       description =
-          "A reviewer and its ACP agent. With any, their panel must approve the change. Repeatable.")
+          "A reviewer and its agent, as for --agent. With any, their panel must approve the change. Repeatable.")
   List<String> reviewers = new ArrayList<>();
 
   @Option(names = "--no-checkpoints", order = 26, description = "Take no checkpoint at each turn.")
@@ -187,7 +187,7 @@ final class AgentOptions {
   void checkForAnyTeam() {
     if (agents.isEmpty()) {
       throw new IllegalArgumentException(
-          "the worker has no agent; name one, such as --agent 'opencode acp'");
+          "the worker has no agent; name one, such as --agent claude");
     }
     Optional.ofNullable(permissions).ifPresent(AgentOptions::policy);
     limits();
@@ -288,7 +288,7 @@ final class AgentOptions {
   private IllegalArgumentException noAgent(Member member) {
     String cure =
         agents.isEmpty()
-            ? "name one for the team, such as --agent 'opencode acp'"
+            ? "name one for the team, such as --agent claude"
             : "add --agent " + member.name() + "=CMD, or --agent CMD for all the rest";
     return new IllegalArgumentException("the member '" + member.name() + "' has no agent; " + cure);
   }

@@ -18,7 +18,8 @@ final class ReviewerOptions {
       names = "--reviewer",
       order = 1,
       paramLabel = "NAME=CMD",
-      description = "A reviewer and its ACP agent, such as security='opencode acp'. Repeatable.")
+      description =
+          "A reviewer and its agent: claude, codex, copilot, gemini, opencode, qwen, or any ACP agent's command. Repeatable.")
   List<String> reviewers = new ArrayList<>();
 
   @Option(
@@ -48,7 +49,7 @@ final class ReviewerOptions {
   List<Reviewer> reviewers() {
     if (reviewers.isEmpty()) {
       throw new IllegalArgumentException(
-          "there is no reviewer; name one, such as --reviewer security='opencode acp'");
+          "there is no reviewer; name one, such as --reviewer security=claude");
     }
     for (String given : reviewers) {
       Map.Entry<String, String> pair = pair("--reviewer", "NAME=CMD", given);
