@@ -2,8 +2,11 @@ package dev.muster.examples.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.MusterException;
+import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
 import dev.muster.orchestration.Muster;
@@ -13,6 +16,8 @@ import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,6 +51,27 @@ class RunWatcherTest {
       assertThat(exit).isEqualTo(1);
       assertThat(printed.toString()).contains("ended: cancelled", "Nothing changed.");
     }
+  }
+
+  @Test
+  void theWaysToSignInAreListed(@TempDir Path temporary) throws IOException {
+    Sandbox sandbox = Sandbox.in(temporary);
+    FailureCause cause =
+        new FailureCause.SignInNeeded(
+            List.of(new FailureCause.SignInNeeded.Method("key", "A key", "Set KEY")));
+    Agent agent = ScriptedAgent.of(Script.empty().emit(new AgentEvent.Failed("sign in", cause)));
+    List<JsonNode> documents = new ArrayList<>();
+    try (Muster muster =
+        Muster.builder().project(sandbox.project()).state(sandbox.state()).agent(agent).build()) {
+      new RunWatcher(terminal, sandbox.project(), true, documents::add)
+          .watch(() -> muster.start(Teams.implementAndChallenge(), "Answer"), ResumeHint.NEVER);
+    }
+
+    assertThat(printed.toString()).contains("ended: failed (1 iteration", "A key (key): Set KEY");
+    assertThat(documents.get(0).at("/turns/0/cause"))
+        .hasToString(
+            """
+            {"kind":"sign_in_needed","methods":[{"id":"key","name":"A key","description":"Set KEY"}]}""");
   }
 
   @Test

@@ -32,6 +32,7 @@ final class RunCheck {
 
   private Optional<Stored> end = Optional.empty();
   private boolean paused;
+  private boolean waiting;
 
   /**
    * The turns that were in flight when the run was resumed, whose requests may be repeated once.
@@ -61,12 +62,22 @@ final class RunCheck {
     if (!event.stream().equals(stream())) {
       return;
     }
+    if (event.is(RunEvent.RunResumed.class)) {
+      end = end.filter(known -> !RunOutcome.valueOf(known.field("outcome")).canBeResumed());
+    }
     log.require(end.isEmpty(), Invariant.ENDS_ONCE, () -> event + " follows the run's end");
     plot.stored(event);
     switch (event.type()) {
       case "MemberTurnRequested" -> turnRequested(event);
       case "MemberTurnEnded" -> turnEnded(event);
       case "RunRewound" -> completedJobs.clear();
+      case "UsageWaitStarted" -> {
+        waiting = true;
+        require(requested.isEmpty(), "began to wait with a turn in flight");
+        require(isAllSaved(), "began to wait with work unsaved");
+      }
+      case "UsageWaitEnded" -> waiting = false;
+      case "TimeSpent" -> require(!waiting, "was charged for a wait");
       case "RunPaused" -> paused = true;
       case "RunResumed" -> {
         paused = false;
@@ -90,6 +101,7 @@ final class RunCheck {
             .allMatch(
                 other -> plot.isParallel() && !other.field("member").equals(event.field("member")));
     require(!paused, "asked for a turn while paused");
+    require(!waiting, "asked for a turn while waiting for a usage limit");
     require(
         again || plot.isSaved(event.field("member")),
         "asked for a turn before the last one's work was saved");
@@ -145,13 +157,15 @@ final class RunCheck {
     end = Optional.of(event);
     log.require(
         !event.field("reason").contains("internal error"), Invariant.NO_ERROR, event::toString);
-    require(
-        plot.team().members().stream().map(Member::name).allMatch(plot::isSaved),
-        "ended with work unsaved");
+    require(isAllSaved(), "ended with work unsaved");
     require(requested.isEmpty(), "ended with a turn in flight");
     if (event.field("outcome").equals(RunOutcome.COMPLETED.name())) {
       plot.whyIncomplete().ifPresent(why -> require(false, "completed " + why));
     }
+  }
+
+  private boolean isAllSaved() {
+    return plot.team().members().stream().map(Member::name).allMatch(plot::isSaved);
   }
 
   void checkPaused() {
@@ -161,7 +175,7 @@ final class RunCheck {
         () -> "a pause was confirmed before it was stored");
   }
 
-  /** Says whether this is the run's true end, and not a journal failure that can be resumed. */
+  /** Says whether this is the run's true end, and not one that can be resumed. */
   boolean checkResult(RunResult result, boolean journalFailed) {
     if (end.filter(known -> known.field("outcome").equals(result.outcome().name())).isEmpty()
         || !end.get().field("reason").equals(result.reason())) {
@@ -183,7 +197,7 @@ final class RunCheck {
             : turns.size() == finished.size() && turns.containsAll(finished),
         Invariant.ACKNOWLEDGED_KEPT,
         () -> id + " reported the turns " + turns + ", but the journal has " + finished);
-    return true;
+    return !result.outcome().canBeResumed();
   }
 
   private void require(boolean holds, String fault) {

@@ -158,6 +158,11 @@ final class RunStage implements Stage {
   }
 
   private void answer(Attempt attempt, int choice) {
+    if (choice % 11 == 7) {
+      world.agent.meetUsageLimit(
+          attempt, choice % 3 == 0 ? Duration.ofDays(3) : Duration.ofSeconds(25));
+      return;
+    }
     String turn = attempt.wire().turn;
     boolean inItsTurn =
         world

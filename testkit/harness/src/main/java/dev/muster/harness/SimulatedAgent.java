@@ -6,6 +6,7 @@ import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.agent.spi.AgentSession;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.Prompt;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -97,6 +98,12 @@ final class SimulatedAgent {
     emit(attempt, new AgentEvent.Text("\n" + answer + "\n"));
     attempt.lastUsage().ifPresent(usage -> emit(attempt, usage));
     emit(attempt, new AgentEvent.Ended(StopReason.FINISHED));
+  }
+
+  void meetUsageLimit(Attempt attempt, Duration lasting) {
+    FailureCause limit =
+        new FailureCause.UsageLimit(Optional.of(attempt.wire().host.now().plus(lasting)));
+    emit(attempt, new AgentEvent.Failed("no allowance is left", limit));
   }
 
   long openSessions(Host host) {
