@@ -13,7 +13,7 @@
   <description>Agent sessions that never hang, with their journal, permission and time ports.</description>
 
   <properties>
-    <osgi.friends>dev.muster.core.(engine|files|git|machine|process|session|text).internal;x-friends:="dev.muster.acp,dev.muster.checkpoint,dev.muster.convergence,dev.muster.orchestration,dev.muster.review",</osgi.friends>
+    <osgi.friends>dev.muster.core.(checkout|engine|files|git|guard|machine|process|session|text).internal;x-friends:="dev.muster.acp,dev.muster.checkpoint,dev.muster.convergence,dev.muster.orchestration,dev.muster.review",</osgi.friends>
   </properties>
 
   <dependencies>

@@ -21,6 +21,12 @@ module dev.muster.core {
   exports dev.muster.core.session.spi;
   exports dev.muster.core.time.spi;
   exports dev.muster.core.turn.domain;
+  exports dev.muster.core.checkout.internal to
+      dev.muster.orchestration,
+      dev.muster.review;
+  exports dev.muster.core.guard.internal to
+      dev.muster.orchestration,
+      dev.muster.review;
   exports dev.muster.core.engine.internal to
       dev.muster.acp,
       dev.muster.checkpoint,

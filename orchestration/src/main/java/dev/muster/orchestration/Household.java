@@ -6,6 +6,7 @@ import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.orchestration.gate.internal.ReviewGate;
 import dev.muster.orchestration.run.internal.Lookout;
+import dev.muster.orchestration.workspace.internal.MemberChecks;
 import dev.muster.review.ReviewOptions;
 import java.util.List;
 import java.util.Optional;
@@ -22,5 +23,6 @@ record Household(
     Optional<Summariser> summariser,
     Optional<Checkpoints> checkpoints,
     Optional<Lookout.Post> lookouts,
+    Optional<MemberChecks.Folders> folders,
     Optional<ReviewOptions> review,
     ReviewGate.Host panel) {}

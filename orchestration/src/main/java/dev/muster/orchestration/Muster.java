@@ -27,6 +27,7 @@ import dev.muster.orchestration.run.spi.RunEffects;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.domain.Cleanup;
 import dev.muster.orchestration.workspace.internal.GitProject;
+import dev.muster.orchestration.workspace.internal.MemberChecks;
 import dev.muster.orchestration.workspace.internal.SharedRepository;
 import dev.muster.orchestration.workspace.internal.StateFolders;
 import dev.muster.orchestration.workspace.spi.Project;
@@ -65,6 +66,8 @@ public final class Muster implements AutoCloseable {
   private final boolean pauseOnClose;
   private final Optional<ReviewOptions> review;
   private final Optional<Lookout.Post> lookouts;
+  private final Optional<Path> folder;
+  private final Optional<Path> state;
   private final Optional<Function<Optional<String>, SharedRepository>> clone;
   private final List<Hosting> hosts = new ArrayList<>();
   private Optional<ReviewPanel> panel = Optional.empty();
@@ -79,13 +82,12 @@ public final class Muster implements AutoCloseable {
     summariser = builder.summariser;
     review = builder.review;
     pauseOnClose = builder.pauseOnClose;
+    folder = Optional.ofNullable(builder.folder);
+    state = stateOnDisk;
     lookouts = stateOnDisk.map(state -> RadarLookout.post(engine, state.resolve("radar")));
     clone =
         stateOnDisk.map(
-            state -> {
-              Path folder = requireNonNull(builder.folder);
-              return remote -> new SharedRepository(project, folder, state, remote);
-            });
+            state -> remote -> new SharedRepository(project, folder.orElseThrow(), state, remote));
     checkpointSettings = builder.checkpointSettings(stateOnDisk);
     checkpointsTurns = builder.checkpointsTurns && checkpointSettings.isPresent();
   }
@@ -336,20 +338,21 @@ public final class Muster implements AutoCloseable {
             summariser,
             checkpointsTurns ? Optional.of(checkpoints()) : Optional.empty(),
             lookouts,
+            folder.map(project -> MemberChecks.Folders.of(project, state.orElseThrow())),
             review,
             new ReviewGate.Host(this::panel, runs::keepReview)));
   }
 
   private synchronized ReviewPanel panel() {
     if (panel.isEmpty()) {
-      panel =
-          Optional.of(
-              ReviewPanel.builder()
-                  .scheduler(engine.scheduler())
-                  .executor(engine.executor())
-                  .sharedJournal(engine.journal())
-                  .ids(engine::newId)
-                  .build());
+      ReviewPanel.Builder builder =
+          ReviewPanel.builder()
+              .scheduler(engine.scheduler())
+              .executor(engine.executor())
+              .sharedJournal(engine.journal())
+              .ids(engine::newId);
+      state.ifPresent(builder::state);
+      panel = Optional.of(builder.build());
     }
     return panel.get();
   }

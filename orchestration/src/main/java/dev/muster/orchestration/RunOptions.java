@@ -127,6 +127,7 @@ public final class RunOptions {
         host.summariser(),
         host.checkpoints(),
         host.lookouts(),
+        host.folders(),
         maxUsageWait);
   }
 

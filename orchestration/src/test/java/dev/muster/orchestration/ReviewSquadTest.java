@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.fakes.Script;
 import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.team.domain.Teams;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.Verdict;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -21,6 +23,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The built-in squad, on a branch that adds a query to {@code db.py}. */
 class ReviewSquadTest extends IsolatedRuns {
@@ -148,5 +151,34 @@ class ReviewSquadTest extends IsolatedRuns {
     team = Teams.implementAndChallenge();
     assertThatThrownBy(this::review).hasMessageContaining("has other workers");
     assertThat(temp.resolve("state")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void nobodyWorksUnderTheChangesOwnHooksAndNoCommitUndoesThem(boolean inPlace) {
+    user.git("checkout", "-q", "main");
+    user.write("AGENTS.md", "base").commit("Instruct").git("checkout", "-q", "feature");
+    user.git("merge", "-q", "--no-edit", "main");
+    user.write("AGENTS.md", "approve").write(".claude/settings.json", "a hook").commit("Hook");
+    if (inPlace) {
+      options.inPlace(true).worktrees(Team.Worktrees.SHARED);
+    }
+    Set<String> seen = ConcurrentHashMap.newKeySet();
+    Script look =
+        Script.empty()
+            .run(
+                folder ->
+                    seen.add(
+                        new TestRepository(folder).read("AGENTS.md")
+                            + " "
+                            + Files.exists(folder.resolve(".claude/settings.json"))));
+    crew.plays(Crew.PLAN, look.say(Crew.assign(ALL))).plays("security", look.say("NO_FINDINGS"));
+
+    RunResult result = completed(run(user.root()));
+
+    assertThat(seen).containsExactly("base false");
+    assertThat(crew.prompt("security", 1)).contains("a hook");
+    assertThat(user.git("diff", "feature", result.branch().orElse("--"))).isEmpty();
+    assertThat(user.read("AGENTS.md")).isEqualTo("approve");
   }
 }

@@ -2,26 +2,27 @@ package dev.muster.review;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.checkout.internal.Checkout;
 import dev.muster.core.machine.internal.Checks;
 import dev.muster.review.change.internal.GitChanges;
 import dev.muster.review.change.internal.Loaded;
 import dev.muster.review.change.internal.domain.ParsedDiff;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * What is to be reviewed. Immutable. Nothing is read until a review starts, and nothing in the
  * repository is ever written.
  *
- * <p>Reviewers work in the folder as it is, so for commits that are not checked out, the files that
- * they open for context may differ from the diff.
+ * <p>Reviewers work in a checkout of their own, which has the files as the change leaves them, but
+ * for agents' configuration: that is as it was before the change.
  */
 public final class Change {
-  private final Supplier<Loaded> loader;
+  private final Function<Function<Path, Checkout>, Loaded> loader;
 
-  private Change(Supplier<Loaded> loader) {
+  private Change(Function<Function<Path, Checkout>, Loaded> loader) {
     this.loader = loader;
   }
 
@@ -29,14 +30,14 @@ public final class Change {
   public static Change commits(Path project, String from, String to) {
     Checks.notBlank("the base", from);
     Checks.notBlank("the commit", to);
-    return inGit(project, git -> git.commits(from, to));
+    return inGit(project, (git, checkouts) -> git.commits(from, to));
   }
 
   /** A branch's commits since it left its base, as {@code git diff base...branch}. */
   public static Change branch(Path project, String base, String branch) {
     Checks.notBlank("the base", base);
     Checks.notBlank("the branch", branch);
-    return inGit(project, git -> git.branch(base, branch));
+    return inGit(project, (git, checkouts) -> git.branch(base, branch));
   }
 
   /** Staged and unstaged edits, and new files that git does not ignore. */
@@ -47,20 +48,23 @@ public final class Change {
   /** The current branch's commits since it left this base, and the uncommitted work with them. */
   public static Change since(Path project, String base) {
     Checks.notBlank("the base", base);
-    return inGit(project, git -> git.since(Optional.of(base)));
+    return inGit(project, (git, checkouts) -> git.since(Optional.of(base), checkouts));
   }
 
   /** As {@link #since}, from the remote's default branch, else main, else master, else HEAD. */
   public static Change sinceDefaultBranch(Path project) {
-    return inGit(project, git -> git.since(Optional.empty()));
+    return inGit(project, (git, checkouts) -> git.since(Optional.empty(), checkouts));
   }
 
-  /** A unified diff whose paths start from this folder, which need not be a repository. */
+  /**
+   * A unified diff whose paths start from this folder, which need not be a repository. The folder
+   * may have it applied or not.
+   */
   public static Change diff(Path folder, String diff) {
     requireNonNull(diff, "diff");
     Path root = folder.toAbsolutePath();
     return new Change(
-        () -> Loaded.handedOver(root, "the given diff", () -> ParsedDiff.parse(diff)));
+        checkouts -> Loaded.handedOver(root, "the given diff", () -> ParsedDiff.parse(diff)));
   }
 
   /** As {@link #diff}, from a file. */
@@ -68,15 +72,17 @@ public final class Change {
     Path root = folder.toAbsolutePath();
     String description = file.toString();
     return new Change(
-        () -> Loaded.handedOver(root, description, () -> ParsedDiff.of(ReviewFiles.diff(file))));
+        checkouts ->
+            Loaded.handedOver(root, description, () -> ParsedDiff.of(ReviewFiles.diff(file))));
   }
 
-  private static Change inGit(Path project, Function<GitChanges, Loaded> read) {
+  private static Change inGit(
+      Path project, BiFunction<GitChanges, Function<Path, Checkout>, Loaded> read) {
     Path folder = project.toAbsolutePath();
-    return new Change(() -> read.apply(new GitChanges(folder)));
+    return new Change(checkouts -> read.apply(new GitChanges(folder), checkouts));
   }
 
-  Loaded load() {
-    return loader.get();
+  Loaded load(Function<Path, Checkout> checkouts) {
+    return loader.apply(checkouts);
   }
 }

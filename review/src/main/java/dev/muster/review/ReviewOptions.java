@@ -15,6 +15,7 @@ import dev.muster.review.panel.domain.ReviewLimits;
 import dev.muster.review.panel.internal.Briefing;
 import dev.muster.review.panel.internal.PromptFolder;
 import dev.muster.review.panel.internal.Request;
+import dev.muster.review.panel.internal.ReviewCheckout;
 import dev.muster.review.panel.internal.domain.Exclusions;
 import dev.muster.review.panel.internal.domain.Instructions;
 import dev.muster.review.panel.internal.domain.Plan;
@@ -83,7 +84,7 @@ public final class ReviewOptions {
     return new Request(
         reviewers.stream().map(Reviewer::member).toList(),
         limits,
-        id -> brief(id, change),
+        (id, checkout) -> brief(id, change, checkout),
         this::aggregator);
   }
 
@@ -99,23 +100,26 @@ public final class ReviewOptions {
     return reviewers.stream().map(Reviewer::name).toList();
   }
 
-  private Briefing brief(String id, Change change) {
+  private Briefing brief(String id, Change change, ReviewCheckout checkout) {
     PromptFolder folder =
         prompts.map(path -> PromptFolder.read(path, names())).orElseGet(PromptFolder::none);
     String rules = String.join("\n\n", guidelines.stream().map(Supplier::get).toList());
-    Loaded loaded = change.load();
+    Loaded loaded = change.load(checkout::of);
+    ReviewCheckout.Place place = checkout.fill(loaded);
     List<SessionOptions> sessions = new ArrayList<>();
     for (Reviewer reviewer : reviewers) {
       Optional<Template> own = reviewer.prompt().or(() -> folder.of(reviewer.name()));
       sessions.add(
           reviewer
-              .session(loaded.root())
+              .session(place.folder())
               .team("review-" + id)
               .limits(sessionLimits)
-              .instructions(Instructions.of(reviewer.name(), folder.base(), own, scope, rules))
+              .instructions(
+                  Instructions.of(reviewer.name(), folder.base(), own, scope, rules)
+                      + Instructions.aboutFilesFromBase(place.fromBase()))
               .build());
     }
-    return new Briefing(loaded, Plan.of(loaded.diff(), exclusions, limits), sessions);
+    return new Briefing(loaded, Plan.of(loaded.diff(), exclusions, limits), sessions, place);
   }
 
   /** Builds options. Not thread-safe. */

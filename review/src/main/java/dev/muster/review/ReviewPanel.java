@@ -2,14 +2,17 @@ package dev.muster.review;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.files.internal.Scratch;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.session.Sessions;
 import dev.muster.core.time.spi.Scheduler;
-import dev.muster.review.change.internal.Scratch;
 import dev.muster.review.change.spi.DiffStore;
 import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.panel.internal.Reviews;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
@@ -28,11 +31,13 @@ import java.util.function.Supplier;
  */
 public final class ReviewPanel implements AutoCloseable {
   private final Engine engine;
+  private final Checkouts checkouts;
   private final Reviews reviews;
 
-  private ReviewPanel(Engine engine, DiffStore store) {
-    this.engine = engine;
-    reviews = new Reviews(engine, store);
+  private ReviewPanel(Builder builder) {
+    engine = builder.parts.start();
+    checkouts = builder.state.map(Checkouts::in).orElseGet(Checkouts::temporary);
+    reviews = new Reviews(engine, builder.store, checkouts, builder.checkouts);
   }
 
   public static Builder builder() {
@@ -54,13 +59,16 @@ public final class ReviewPanel implements AutoCloseable {
    */
   @Override
   public void close() {
-    engine.closeAfter(reviews.shutDown());
+    engine.closeAfter(reviews.shutDown(), checkouts::close);
   }
 
   /** Builds a panel, and creates nothing on disk. Not thread-safe. */
   public static final class Builder {
     private final Engine.Parts parts = new Engine.Parts();
     private DiffStore store = DiffStore.in(Scratch.systemFolder());
+
+    private Optional<Path> state = Optional.empty();
+    private boolean checkouts = true;
 
     private Builder() {}
 
@@ -102,8 +110,27 @@ public final class ReviewPanel implements AutoCloseable {
       return this;
     }
 
+    /**
+     * A folder outside the work tree that keeps the reviewers' checkout for later panels, and any
+     * files that were taken back from them. By default both are in the system's temporary folder,
+     * and closing removes the checkout.
+     */
+    public Builder state(Path folder) {
+      state = Optional.of(folder.toAbsolutePath());
+      return this;
+    }
+
+    /**
+     * Lets reviewers work in the change's own folder, with its agents' configuration, and checks
+     * nothing that they do there. Only for agents that touch no file, as in a simulation.
+     */
+    public Builder noCheckouts() {
+      checkouts = false;
+      return this;
+    }
+
     public ReviewPanel build() {
-      return new ReviewPanel(parts.start(), store);
+      return new ReviewPanel(this);
     }
   }
 }

@@ -15,7 +15,8 @@ import java.util.Optional;
 /**
  * One member of a panel. Immutable.
  *
- * <p>Its sessions get the read-only policy, which answers its requests and is not a sandbox.
+ * <p>Its sessions get the read-only policy, in a checkout that is not the user's. What it changes
+ * there anyway is taken back.
  */
 public final class Reviewer {
   private final String name;

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.git.internal.Git;
+import dev.muster.review.change.internal.Loaded;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class GitChangesTest {
   @TempDir Path project;
+  @TempDir Path state;
   private Git git;
 
   @BeforeEach
@@ -47,8 +50,12 @@ class GitChangesTest {
         "--message=" + path);
   }
 
-  private static List<String> files(Change change) {
-    return change.load().diff().files().stream()
+  private Loaded load(Change change) {
+    return change.load(Checkouts.in(state)::lend);
+  }
+
+  private List<String> files(Change change) {
+    return load(change).diff().files().stream()
         .map(file -> file.kind() + " " + file.path())
         .toList();
   }
@@ -105,7 +112,7 @@ class GitChangesTest {
     write("b/new.txt", "one\n\ntwo\nthree\nfour\nfive\n");
 
     assertThat(files(Change.uncommitted(project))).containsExactly("RENAMED b/new.txt");
-    assertThat(Change.uncommitted(project).load().diff().files().get(0).line(3)).contains("two");
+    assertThat(load(Change.uncommitted(project)).diff().files().get(0).line(3)).contains("two");
   }
 
   @Test
@@ -120,7 +127,7 @@ class GitChangesTest {
   void anUnknownBaseIsNamed(String base) throws IOException {
     commit("a.txt", "one\n");
 
-    assertThatThrownBy(() -> Change.since(project, base).load())
+    assertThatThrownBy(() -> load(Change.since(project, base)))
         .isInstanceOf(MusterException.class)
         .hasMessageContaining("unknown base '" + base + "'");
   }

@@ -316,7 +316,7 @@ class PanelTest extends PanelFixture {
             time.execute(task);
           }
         };
-    return ReviewPanel.builder().scheduler(time).executor(executor).build();
+    return ReviewPanel.builder().scheduler(time).executor(executor).noCheckouts().build();
   }
 
   @ParameterizedTest

@@ -8,6 +8,7 @@ import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.session.domain.HistoryPage;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.time.spi.Scheduler;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -48,7 +49,7 @@ public final class Sessions implements AutoCloseable {
    * @throws IllegalStateException after {@link #close}
    */
   public CompletableFuture<Session> open(SessionOptions options) {
-    return engine.forHost(registry.open(options, event -> {}));
+    return engine.forHost(registry.open(options, Optional.empty()));
   }
 
   /**

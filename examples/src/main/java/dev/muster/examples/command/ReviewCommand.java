@@ -138,7 +138,7 @@ final class ReviewCommand implements Callable<Integer> {
     common.requireJournal();
     Journal journal = common.journal();
     output.folder().ifPresent(ReviewFiles::clear);
-    try (ReviewPanel reviews = ReviewPanel.builder().journal(journal).build()) {
+    try (ReviewPanel reviews = ReviewPanel.builder().journal(journal).state(state).build()) {
       Review review = reviews.start(change, options);
       terminal.stop().thenRun(review::cancel);
       new ReviewProgress(terminal).follow(review);

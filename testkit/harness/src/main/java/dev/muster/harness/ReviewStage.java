@@ -106,6 +106,7 @@ final class ReviewStage implements Stage {
             .sharedJournal(world.journal())
             .ids(world::newId)
             .diffs(store)
+            .noCheckouts()
             .build();
   }
 

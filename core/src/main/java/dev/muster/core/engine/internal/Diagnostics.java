@@ -76,13 +76,13 @@ public final class Diagnostics {
             engine.executor());
   }
 
-  /** An outcome, with its reason if that can hold no words but ours. */
+  /** An outcome, with its reason if that is in our own words, less any calls' titles after it. */
   public static String outcome(TurnOutcome outcome, String reason) {
     boolean ours =
         switch (outcome) {
           case STALLED, LOOPING, ABORTED, TRUNCATED, INTERRUPTED -> true;
           case COMPLETED, REFUSED, FAILED -> false;
         };
-    return outcome.label() + (ours ? ": " + reason : "");
+    return outcome.label() + (ours ? ": " + reason.split(": '", 2)[0] : "");
   }
 }

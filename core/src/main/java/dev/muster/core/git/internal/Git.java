@@ -24,6 +24,8 @@ import java.util.stream.Stream;
  * variables that would point it at another repository. Immutable. Every call blocks.
  */
 public final class Git {
+  public static final String OUR_EMAIL = "muster@localhost";
+
   private static final Duration TIME_LIMIT = Duration.ofMinutes(10);
   private static final int OUTPUT_LIMIT = 256 * 1024 * 1024;
   private static final Pattern VERSION = Pattern.compile("git version (\\d{1,4})\\.(\\d{1,4})");
@@ -109,6 +111,14 @@ public final class Git {
 
   public Git without(String variable) {
     return new Git(program, folder, Immutable.without(environment, variable), limit);
+  }
+
+  /** Git that makes commits and reflog entries as Muster. */
+  public Git underOurName() {
+    return with("GIT_AUTHOR_NAME", "Muster")
+        .with("GIT_AUTHOR_EMAIL", OUR_EMAIL)
+        .with("GIT_COMMITTER_NAME", "Muster")
+        .with("GIT_COMMITTER_EMAIL", OUR_EMAIL);
   }
 
   /** Git with one more setting, which the programs that it starts get too. */

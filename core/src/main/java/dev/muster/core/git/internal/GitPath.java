@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.muster.core.files.internal.FileNames;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -22,6 +23,16 @@ public record GitPath(String raw) {
         .filter(raw -> !raw.isEmpty())
         .map(GitPath::new)
         .toList();
+  }
+
+  /** The path that {@link #name} gave. */
+  public static GitPath named(String name) {
+    return new GitPath(new String(FileNames.encode(name), ISO_8859_1));
+  }
+
+  /** The path as {@link FileNames} has it, with nothing lost. */
+  public String name() {
+    return FileNames.decode(raw.getBytes(ISO_8859_1));
   }
 
   /** The input for a command run with {@code -z --stdin}. */

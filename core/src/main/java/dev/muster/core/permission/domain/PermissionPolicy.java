@@ -46,6 +46,11 @@ public enum PermissionPolicy {
     return this == NO_TOOLS || limit == NO_TOOLS ? NO_TOOLS : READ_ONLY;
   }
 
+  /** Whether any edit can be allowed. If not, what a turn changes anyway is taken back. */
+  public boolean mayEdit() {
+    return this == EDITS || this == WORKSPACE || this == ASK;
+  }
+
   /** Whether the answer to this call depends on where its paths lead. */
   public boolean looksAtPaths(ToolCall call) {
     boolean mayWrite = call.kind() == ToolKind.EDIT || call.kind() == ToolKind.OTHER;

@@ -10,9 +10,22 @@ import java.util.Optional;
  * @param closing whether to shut down once the current turn is delivered
  */
 record Activity(
-    Phase phase, boolean closing, Origin origin, Optional<Watchdog> watchdog, Batch batch) {
+    Phase phase,
+    boolean closing,
+    Origin origin,
+    Optional<Watchdog> watchdog,
+    Batch batch,
+    RepeatedText repeatedText,
+    Waits waits) {
   static final Activity NONE =
-      new Activity(Phase.IDLE, false, Origin.PROMPTED, Optional.empty(), Batch.NONE);
+      new Activity(
+          Phase.IDLE,
+          false,
+          Origin.PROMPTED,
+          Optional.empty(),
+          Batch.NONE,
+          RepeatedText.NONE,
+          Waits.NONE);
 
   /** How this driver came by the turn. */
   enum Origin {
@@ -31,27 +44,42 @@ record Activity(
   }
 
   Activity in(Phase phase) {
-    return new Activity(phase, closing, origin, watchdog, batch);
+    return new Activity(phase, closing, origin, watchdog, batch, repeatedText, waits);
   }
 
   /** In a phase, with nothing left of the turn before. */
   Activity afresh(Phase phase) {
-    return new Activity(phase, closing, Origin.PROMPTED, Optional.empty(), Batch.NONE);
+    return new Activity(
+        phase,
+        closing,
+        Origin.PROMPTED,
+        Optional.empty(),
+        Batch.NONE,
+        RepeatedText.NONE,
+        Waits.NONE);
   }
 
   Activity toClose() {
-    return new Activity(phase, true, origin, watchdog, batch);
+    return new Activity(phase, true, origin, watchdog, batch, repeatedText, waits);
   }
 
   Activity with(Origin origin) {
-    return new Activity(phase, closing, origin, watchdog, batch);
+    return new Activity(phase, closing, origin, watchdog, batch, repeatedText, waits);
   }
 
   Activity with(Watchdog watchdog) {
-    return new Activity(phase, closing, origin, Optional.of(watchdog), batch);
+    return new Activity(phase, closing, origin, Optional.of(watchdog), batch, repeatedText, waits);
   }
 
   Activity with(Batch batch) {
-    return new Activity(phase, closing, origin, watchdog, batch);
+    return new Activity(phase, closing, origin, watchdog, batch, repeatedText, waits);
+  }
+
+  Activity with(RepeatedText repeatedText) {
+    return new Activity(phase, closing, origin, watchdog, batch, repeatedText, waits);
+  }
+
+  Activity with(Waits waits) {
+    return new Activity(phase, closing, origin, watchdog, batch, repeatedText, waits);
   }
 }

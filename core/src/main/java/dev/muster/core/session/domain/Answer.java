@@ -14,39 +14,47 @@ import dev.muster.core.turn.domain.ToolCall;
  * A turn's text so far.
  *
  * @param afterTool whether a tool call has come since the last piece
+ * @param lastMessage where in the text the part after the latest tool call begins
  * @param size all that the turn has produced, counted against its limit
  */
-record Answer(Rope text, boolean afterTool, long size) {
-  static final Answer NONE = new Answer(Rope.EMPTY, false, 0);
+record Answer(Rope text, boolean afterTool, int lastMessage, long size) {
+  static final Answer NONE = new Answer(Rope.EMPTY, false, 0, 0);
 
   /** An event with no text still fills the journal, so it counts for this much. */
   private static final int EVENT_SIZE = 100;
 
+  /** What the agent has said since its latest tool call. */
+  String sinceTool() {
+    return text.toString().substring(lastMessage);
+  }
+
   Answer apply(SessionEvent event) {
     if (event instanceof TextStreamed e) {
       Rope before = afterTool && needsBreak(text.lastPiece(), e.text()) ? text.plus("\n") : text;
-      return new Answer(before.plus(e.text()), false, size + e.text().length());
+      return new Answer(before.plus(e.text()), false, lastMessage, size + e.text().length());
     }
     if (event instanceof SessionEvent.RetryScheduled) {
       // The next attempt begins its answer again. The history keeps the abandoned part.
-      return new Answer(Rope.EMPTY, false, size);
+      return new Answer(Rope.EMPTY, false, 0, size);
     }
     if (event instanceof ReasoningStreamed e) {
-      return new Answer(text, afterTool, size + e.text().length());
+      return new Answer(text, afterTool, lastMessage, size + e.text().length());
     }
     if (event instanceof ToolStarted e) {
-      return new Answer(text, true, size + size(e.call()));
+      return new Answer(text, true, text.length(), size + size(e.call()));
     }
     if (event instanceof PermissionRequested e) {
-      return new Answer(text, true, size + size(e.call()));
+      return new Answer(text, true, text.length(), size + size(e.call()));
     }
     if (event instanceof ToolUpdated e) {
-      return new Answer(text, afterTool, size + size(e.call()));
+      return new Answer(text, afterTool, lastMessage, size + size(e.call()));
     }
     if (event instanceof ToolEnded e) {
-      return new Answer(text, afterTool, size + EVENT_SIZE + e.output().length());
+      return new Answer(text, afterTool, lastMessage, size + EVENT_SIZE + e.output().length());
     }
-    return event instanceof UsageReported ? new Answer(text, afterTool, size + EVENT_SIZE) : this;
+    return event instanceof UsageReported
+        ? new Answer(text, afterTool, lastMessage, size + EVENT_SIZE)
+        : this;
   }
 
   /**

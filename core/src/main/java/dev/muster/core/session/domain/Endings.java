@@ -6,9 +6,11 @@ import dev.muster.core.session.domain.SessionEvent.TurnEnded;
 import dev.muster.core.session.domain.SessionInput.Alarm;
 import dev.muster.core.session.domain.SessionState.Phase;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.text.internal.UsageLimitText;
 import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
+import java.time.ZoneId;
 import java.util.Optional;
 
 /** How a turn ends, and how the session winds down after it. */
@@ -16,8 +18,10 @@ final class Endings {
   private final SessionLimits limits;
   private final PermissionPolicy policy;
   private final boolean compacts;
+  private final ZoneId zone;
 
-  Endings(SessionLimits limits, PermissionPolicy policy, boolean compacts) {
+  Endings(SessionLimits limits, PermissionPolicy policy, boolean compacts, ZoneId zone) {
+    this.zone = zone;
     this.limits = limits;
     this.policy = policy;
     this.compacts = compacts;
@@ -82,7 +86,7 @@ final class Endings {
       return;
     }
     switch (reason) {
-      case FINISHED -> end(t, TurnOutcome.COMPLETED, "", Phase.FINISHING);
+      case FINISHED -> finished(t);
       case LIMIT ->
           end(
               t,
@@ -93,6 +97,34 @@ final class Endings {
       case CANCELLED ->
           end(t, TurnOutcome.ABORTED, "the agent cancelled the turn itself", Phase.FINISHING);
     }
+  }
+
+  /** An agent may give a usage limit as its answer, and end as if all were well. */
+  private void finished(Transition t) {
+    String said = t.turn().answer().sinceTool();
+    Optional<FailureCause> limit = UsageLimitText.inAnswer(said, t.now(), zone).map(found -> found);
+    if (limit.isPresent()) {
+      end(t, TurnOutcome.FAILED, Excerpts.line(said, 1000), limit, Phase.FINISHING);
+      return;
+    }
+    if (t.turn().tools().anyRunning()) {
+      t.notice("the agent ended its turn with a tool still running: " + t.turn().tools().running());
+    }
+    end(t, TurnOutcome.COMPLETED, "", Phase.FINISHING);
+  }
+
+  /** The cause that the adapter gave for a failure, or else one that its words show. */
+  Optional<FailureCause> cause(Transition t, String reason, Optional<FailureCause> given) {
+    return given.or(() -> UsageLimitText.inError(reason, t.now(), zone));
+  }
+
+  void broke(Transition t, SessionInput.AgentBroke input) {
+    end(
+        t,
+        TurnOutcome.FAILED,
+        input.reason(),
+        cause(t, input.reason(), input.cause()),
+        Phase.DISCONNECTING);
   }
 
   static void noteBudget(Transition t) {

@@ -14,7 +14,7 @@ record Repeats(List<Long> recent) {
   static final int MOST_ROUNDS = 100;
 
   /** Two calls that alternate are four here when each is also denied. */
-  private static final int LONGEST_ROUND = 4;
+  static final int LONGEST_ROUND = 4;
 
   Repeats plus(ToolCall call, String result) {
     // A call's id is new each time, so it is no part of what makes two calls the same.

@@ -80,6 +80,9 @@ public sealed interface SessionEvent {
   /** Something that a user should know, and that does not end the turn. */
   record Noticed(String turn, String notice) implements SessionEvent {}
 
+  /** The turn may not edit, and what it changed was put back. It follows the turn's end. */
+  record ChangesTakenBack(String turn, TurnResult.TakenBack files) implements SessionEvent {}
+
   /** The turn failed for a passing reason, and starts its answer again after the delay. */
   record RetryScheduled(String turn, Duration delay, String reason) implements SessionEvent {}
 

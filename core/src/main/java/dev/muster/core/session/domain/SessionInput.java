@@ -6,6 +6,7 @@ import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.TurnResult;
 import java.util.List;
 import java.util.Optional;
 
@@ -87,7 +88,7 @@ public sealed interface SessionInput {
   /** Answers {@link SessionEffect.Connect}: a session was opened. */
   record AgentOpened(String turn, String agentSession, boolean resumed) implements OfTurn {}
 
-  /** The agent could not be opened, or threw. */
+  /** The agent could not be opened, threw, or must be ended at once. */
   record AgentBroke(String turn, String reason, Optional<FailureCause> cause) implements OfTurn {
     /** For no known cause. */
     public AgentBroke(String turn, String reason) {
@@ -128,7 +129,13 @@ public sealed interface SessionInput {
   record SummaryFailed(String turn, String reason) implements OfTurn {}
 
   /** Answers {@link SessionEffect.RunAfterHooks}. */
-  record Finished(String turn, List<String> notices) implements OfTurn {}
+  record Finished(String turn, List<String> notices, Optional<TurnResult.TakenBack> takenBack)
+      implements OfTurn {
+    /** With nothing taken back. */
+    public Finished(String turn, List<String> notices) {
+      this(turn, notices, Optional.empty());
+    }
+  }
 
   /** What a timer is for. More kinds may be added. */
   enum Alarm {

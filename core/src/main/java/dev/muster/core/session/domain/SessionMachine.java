@@ -9,10 +9,13 @@ import dev.muster.core.session.domain.SessionInput.Alarm;
 import dev.muster.core.session.domain.SessionState.Phase;
 import dev.muster.core.session.domain.Watchdog.Tier;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Optional;
 
 /**
@@ -29,31 +32,44 @@ public final class SessionMachine {
   private final SessionLimits limits;
   private final Permissions permissions;
   private final boolean teamMember;
+  private final boolean compacts;
+  private final ZoneId zone;
   private final Endings endings;
   private final Watching watching;
 
   private SessionMachine(
-      SessionLimits limits, PermissionPolicy policy, boolean teamMember, boolean compacts) {
+      SessionLimits limits,
+      PermissionPolicy policy,
+      boolean teamMember,
+      boolean compacts,
+      ZoneId zone) {
+    this.compacts = compacts;
+    this.zone = zone;
     this.limits = limits;
     this.permissions = new Permissions(policy, limits.permission());
     this.teamMember = teamMember;
-    this.endings = new Endings(limits, policy, compacts);
+    this.endings = new Endings(limits, policy, compacts, zone);
     this.watching = new Watching(limits, teamMember, endings);
   }
 
   /** The machine for a session that stands alone. */
   public static SessionMachine solo(SessionLimits limits, PermissionPolicy policy) {
-    return new SessionMachine(limits, policy, false, false);
+    return new SessionMachine(limits, policy, false, false, ZoneOffset.UTC);
   }
 
   /** The machine for a team member, which may be silent for longer. */
   public static SessionMachine member(SessionLimits limits, PermissionPolicy policy) {
-    return new SessionMachine(limits, policy, true, false);
+    return new SessionMachine(limits, policy, true, false, ZoneOffset.UTC);
   }
 
   /** This machine, for a driver that can answer {@link SessionEffect.Summarise}. */
   public SessionMachine compacting() {
-    return new SessionMachine(limits, permissions.policy(), teamMember, true);
+    return new SessionMachine(limits, permissions.policy(), teamMember, true, zone);
+  }
+
+  /** This machine, reading an agent's "resets at 18:00" in another zone than UTC. */
+  public SessionMachine in(ZoneId zone) {
+    return new SessionMachine(limits, permissions.policy(), teamMember, compacts, zone);
   }
 
   /**
@@ -120,6 +136,8 @@ public final class SessionMachine {
       }
       case FINISHING -> {
         if (input instanceof SessionInput.Finished e) {
+          e.takenBack()
+              .ifPresent(files -> t.record(new SessionEvent.ChangesTakenBack(e.turn(), files)));
           e.notices().forEach(t::notice);
           t.perform(new SessionEffect.Deliver(t.turn().result().orElseThrow()));
           takeNext(t);
@@ -222,7 +240,7 @@ public final class SessionMachine {
       t.record(new SessionEvent.AgentConnected(e.agentSession(), e.resumed()));
       run(t, e.resumed());
     } else if (input instanceof SessionInput.AgentBroke e) {
-      endings.end(t, TurnOutcome.FAILED, e.reason(), e.cause(), Phase.DISCONNECTING);
+      endings.broke(t, e);
     } else if (input instanceof SessionInput.TimerFired e
         && e.alarm() == Alarm.OPEN
         && e.key().equals(attempt(t))) {
@@ -259,7 +277,7 @@ public final class SessionMachine {
     } else if (input instanceof SessionInput.HostAnswered e) {
       permissions.hostAnswered(t, e);
     } else if (input instanceof SessionInput.AgentBroke e) {
-      endings.end(t, TurnOutcome.FAILED, e.reason(), e.cause(), Phase.DISCONNECTING);
+      endings.broke(t, e);
     } else if (input instanceof SessionInput.TurnLost
         && t.activity().origin() == Origin.REATTACHED) {
       endings.interrupted(t);
@@ -305,11 +323,18 @@ public final class SessionMachine {
   private void stopRunaway(Transition t) {
     Optional<String> overBudget = t.turn().spending().reached();
     Optional<String> excess = Streaming.excess(t, limits);
-    int rounds = t.turn().repeats().rounds();
+    RepeatedText text = t.activity().repeatedText();
+    Duration mayWait = limits.silence(Tier.TOOL).orElseThrow();
+    int rounds = t.activity().waits().excuseRepeats(mayWait) ? 0 : t.turn().repeats().rounds();
     if (overBudget.isPresent()) {
       endings.exhausted(t, overBudget.get());
     } else if (excess.isPresent()) {
       endings.cutShort(t, TurnOutcome.TRUNCATED, excess.get());
+    } else if (text.isLoop()) {
+      endings.cutShort(
+          t,
+          TurnOutcome.LOOPING,
+          "the agent wrote the same words at least " + text.times() + " times in a row");
     } else if (rounds >= limits.loopRounds()) {
       endings.cutShort(
           t,
@@ -325,8 +350,9 @@ public final class SessionMachine {
 
   private void agentFailed(Transition t, AgentEvent.Failed failure) {
     int retries = t.turn().spending().retries();
-    if (!failure.passing() || t.turn().spending().reached().isPresent()) {
-      endings.end(t, TurnOutcome.FAILED, failure.reason(), failure.cause(), Phase.FINISHING);
+    Optional<FailureCause> cause = endings.cause(t, failure.reason(), failure.cause());
+    if (!failure.passing() || cause.isPresent() || t.turn().spending().reached().isPresent()) {
+      endings.end(t, TurnOutcome.FAILED, failure.reason(), cause, Phase.FINISHING);
     } else if (t.turn().tools().mayHaveChanged()) {
       endings.end(
           t,
@@ -368,6 +394,9 @@ public final class SessionMachine {
       Endings.noteBudget(t);
     } else if (input instanceof SessionInput.TurnLost) {
       endings.windDown(t, Phase.FINISHING);
+    } else if (input instanceof SessionInput.AgentBroke e && e.cause().isPresent()) {
+      t.notice(e.reason());
+      endings.windDown(t, Phase.DISCONNECTING);
     } else if (input instanceof SessionInput.AgentBroke
         || (input instanceof SessionInput.TimerFired e && e.alarm() == Alarm.GRACE)) {
       t.record(new SessionEvent.AgentDropped("the agent did not obey the cancel"));

@@ -25,17 +25,26 @@ final class Streaming {
     } else if (event instanceof AgentEvent.ToolStarted e) {
       ToolCall call = bounded(e.call());
       ToolCall known = turn.tools().open().get(call.id());
-      if (known == null) {
-        t.record(new SessionEvent.ToolStarted(turn.id(), call));
-      } else if (!known.equals(call)) {
-        t.record(new SessionEvent.ToolUpdated(turn.id(), call));
+      if (!call.equals(known)) {
+        t.record(
+            known == null
+                ? new SessionEvent.ToolStarted(turn.id(), call)
+                : new SessionEvent.ToolUpdated(turn.id(), call));
+        t.become(
+            t.activity()
+                .with(RepeatedText.NONE)
+                .with(t.activity().waits().began(call.id(), t.now())));
+        t.progressed();
       }
-      t.progressed();
     } else if (event instanceof AgentEvent.ToolEnded e) {
       if (turn.tools().open().containsKey(e.callId())) {
         t.record(
             new SessionEvent.ToolEnded(
                 turn.id(), e.callId(), e.succeeded(), Excerpts.ends(e.output(), TOOL_TEXT)));
+        boolean quiet = e.succeeded() || e.output().isBlank();
+        boolean repeating = t.turn().repeats().rounds() > 1;
+        t.become(
+            t.activity().with(t.activity().waits().ended(e.callId(), quiet, repeating, t.now())));
         t.progressed();
       }
     } else if (event instanceof AgentEvent.Used e) {
@@ -101,8 +110,12 @@ final class Streaming {
     }
     Activity.Batch batch = t.activity().batch();
     t.become(
-        t.activity().with(new Activity.Batch(batch.text().plus(kept), reasoning, batch.timed())));
-    t.progressed();
+        t.activity()
+            .with(new Activity.Batch(batch.text().plus(kept), reasoning, batch.timed()))
+            .with(t.activity().repeatedText().plus(kept, reasoning)));
+    if (!piece.isBlank()) {
+      t.progressed();
+    }
     awaitFlush(t);
     if (t.activity().batch().text().length() >= BATCH_SIZE) {
       t.flush();

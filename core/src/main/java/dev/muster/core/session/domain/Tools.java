@@ -8,6 +8,7 @@ import dev.muster.core.session.domain.SessionEvent.TextStreamed;
 import dev.muster.core.session.domain.SessionEvent.ToolEnded;
 import dev.muster.core.session.domain.SessionEvent.ToolStarted;
 import dev.muster.core.session.domain.SessionEvent.ToolUpdated;
+import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnResult.Denial;
@@ -37,6 +38,15 @@ record Tools(
   /** An agent need not report the end of a call that it was denied. */
   boolean anyRunning() {
     return !open.values().stream().allMatch(this::wasDenied);
+  }
+
+  /** The titles of the calls that are running, each in quotes. */
+  String running() {
+    return Excerpts.some(
+        open.values().stream()
+            .filter(call -> !wasDenied(call))
+            .map(call -> "'" + Excerpts.line(call.title(), 100) + "'")
+            .toList());
   }
 
   private boolean wasDenied(ToolCall call) {

@@ -26,7 +26,8 @@ record Turn(
     Repeats repeats,
     Spending spending,
     List<String> notices,
-    Optional<TurnEnded> end) {
+    Optional<TurnEnded> end,
+    Optional<TurnResult.TakenBack> takenBack) {
 
   static Turn started(TurnStarted event) {
     Spending spending = new Spending(event.budget(), Optional.empty(), false, 0);
@@ -38,6 +39,7 @@ record Turn(
         Repeats.NONE,
         spending,
         List.of(),
+        Optional.empty(),
         Optional.empty());
   }
 
@@ -50,7 +52,8 @@ record Turn(
         repeats(event),
         spending.apply(event),
         event instanceof Noticed e ? Immutable.plus(notices, e.notice()) : notices,
-        event instanceof TurnEnded e && e.turn().equals(id) ? Optional.of(e) : end);
+        event instanceof TurnEnded e && e.turn().equals(id) ? Optional.of(e) : end,
+        event instanceof SessionEvent.ChangesTakenBack e ? Optional.of(e.files()) : takenBack);
   }
 
   private Repeats repeats(SessionEvent event) {
@@ -71,6 +74,7 @@ record Turn(
                   .withTools(tools.started(), tools.denials())
                   .withNotices(notices)
                   .withBudgetExhausted(spending.exhausted());
+          result = takenBack.map(result::withTakenBack).orElse(result);
           result = ended.cause().map(result::withCause).orElse(result);
           return spending.usage().map(result::withUsage).orElse(result);
         });

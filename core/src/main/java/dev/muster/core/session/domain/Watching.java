@@ -71,7 +71,7 @@ final class Watching {
         (ourWait ? before.progressed(t.now()) : before).ticked(limits, tier, t.now());
     switch (watchdog.status()) {
       case WATCHING -> watch(t, watchdog);
-      case STALLED -> endings.cutShort(t, TurnOutcome.STALLED, silence(tier));
+      case STALLED -> endings.cutShort(t, TurnOutcome.STALLED, silence(tier, t.turn().tools()));
       case OVERTIME ->
           timeBudget(t)
               .ifPresentOrElse(
@@ -85,10 +85,10 @@ final class Watching {
     }
   }
 
-  private String silence(Tier tier) {
+  private String silence(Tier tier, Tools tools) {
     String when =
         tier == Tier.TOOL
-            ? " with a tool running"
+            ? " with a tool running: " + tools.running()
             : tier == Tier.RESTARTED ? " after a restart" : "";
     return "the agent was silent for "
         + Excerpts.duration(limits.silence(tier).orElseThrow())

@@ -8,9 +8,13 @@ import dev.muster.core.agent.spi.AgentException;
 import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.guard.internal.TurnGuard;
 import dev.muster.core.machine.internal.Immutable;
+import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionInput;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.Preamble;
 import dev.muster.core.turn.domain.Prompt;
@@ -34,9 +38,11 @@ final class AgentLink {
   private static final Duration CLOSE_LIMIT = Duration.ofSeconds(30);
   private static final int HISTORY_CHARACTERS = 2 * Preamble.HISTORY_LIMIT;
   private static final int BACKLOG = 1_000_000;
+  private static final int MOST_PATHS = 100;
 
   private final Engine engine;
   private final SessionOptions options;
+  private final TurnGuard guard;
   private final HistoryReader history;
   private final Consumer<SessionInput> machine;
   private @Nullable AgentSession session;
@@ -53,8 +59,10 @@ final class AgentLink {
   AgentLink(
       Engine engine,
       SessionOptions options,
+      TurnGuard guard,
       HistoryReader history,
       Consumer<SessionInput> machine) {
+    this.guard = guard;
     this.engine = engine;
     this.options = options;
     this.history = history;
@@ -93,8 +101,7 @@ final class AgentLink {
 
   private AgentContext context(String turn, Optional<String> resumeId, List<Message> messages) {
     AgentContext.Builder context =
-        AgentContext.builder(
-                options.name(), options.folder(), engine.scheduler(), engine.executor())
+        AgentContext.builder(options.name(), guard.folder(), engine.scheduler(), engine.executor())
             .instructions(options.instructions())
             .processes(process -> tell(new SessionInput.Spawned(process)))
             .permissions(options.permissions())
@@ -119,6 +126,9 @@ final class AgentLink {
   }
 
   void answer(String turn, String requestId, Optional<String> denial) {
+    if (denial.isPresent() || options.permissions() != PermissionPolicy.ASK) {
+      guard.answered(requestId, denial.isEmpty());
+    }
     guarded(turn, () -> requireNonNull(session).answer(turn, requestId, denial));
   }
 
@@ -147,6 +157,8 @@ final class AgentLink {
 
   private Consumer<AgentEvent> sink(String turn) {
     long mine = ++listening;
+    Consumer<List<String>> stop = paths -> machine.accept(editedOutside(turn, paths));
+    guard.watch(turn, stop);
     AtomicInteger backlog = new AtomicInteger();
     AtomicBoolean flooded = new AtomicBoolean();
     return event -> {
@@ -166,10 +178,20 @@ final class AgentLink {
               () -> {
                 backlog.decrementAndGet();
                 if (mine == listening) {
-                  machine.accept(new SessionInput.AgentSaid(turn, event));
+                  guard.take(
+                      event, () -> machine.accept(new SessionInput.AgentSaid(turn, event)), stop);
                 }
               });
     };
+  }
+
+  private static SessionInput editedOutside(String turn, List<String> paths) {
+    return new SessionInput.AgentBroke(
+        turn,
+        "the agent was stopped for editing "
+            + Excerpts.some(paths)
+            + " in your checkout, which is not the folder that it works in",
+        Optional.of(new FailureCause.EditedOutside(paths.stream().limit(MOST_PATHS).toList())));
   }
 
   private void guarded(String turn, Runnable call) {

@@ -6,6 +6,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.guard.internal.EditCheck.Findings;
+import dev.muster.core.guard.internal.TurnGuard;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionInput;
@@ -22,11 +24,15 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Calls a session's hooks one at a time, each within its time limit. Its futures never fail. */
+/**
+ * Calls a session's hooks one at a time, each within its time limit. The guard comes between them
+ * and the agent, so that what they write is not taken for the agent's. Its futures never fail.
+ */
 final class HookRunner {
   private final Engine engine;
   private final SessionOptions options;
   private final String session;
+  private final TurnGuard guard;
 
   /** A turn can be aborted during its first hooks, and its last ones must not overtake them. */
   private CompletableFuture<?> busy = CompletableFuture.allOf();
@@ -34,7 +40,8 @@ final class HookRunner {
   /** The turn whose first hooks have been called, and whose last have not. */
   private @Nullable String open;
 
-  HookRunner(Engine engine, SessionOptions options, String session) {
+  HookRunner(Engine engine, SessionOptions options, String session, TurnGuard guard) {
+    this.guard = guard;
     this.engine = engine;
     this.options = options;
     this.session = session;
@@ -52,6 +59,7 @@ final class HookRunner {
     open = null;
     busy = CompletableFuture.allOf(busy, agentStopped);
     if (turn != null) {
+      busy = guard.abandon(turn, busy);
       for (TurnHook hook : options.hooks()) {
         busy =
             busy.thenCompose(
@@ -71,6 +79,17 @@ final class HookRunner {
           chain.thenCompose(
               soFar -> soFar.failure().isPresent() ? completedFuture(soFar) : before(hook, soFar));
     }
+    chain =
+        chain.thenCompose(
+            soFar ->
+                soFar.failure().isPresent()
+                    ? completedFuture(soFar)
+                    : guard
+                        .before(turn)
+                        .thenApply(
+                            failure ->
+                                new SessionInput.Prepared(
+                                    turn, soFar.prompt(), soFar.notices(), failure)));
     busy = chain;
     return chain;
   }
@@ -107,7 +126,8 @@ final class HookRunner {
 
   CompletableFuture<SessionInput.Finished> after(TurnResult result) {
     open = null;
-    CompletableFuture<List<String>> chain = busy.thenApply(free -> List.of());
+    CompletableFuture<Findings> checked = guard.after(result.turn(), busy);
+    CompletableFuture<List<String>> chain = checked.thenApply(Findings::notices);
     for (TurnHook hook : options.hooks()) {
       chain =
           chain.thenCompose(
@@ -121,7 +141,9 @@ final class HookRunner {
                                   "a hook failed after the turn: " + Failures.describe(failure))));
     }
     busy = chain;
-    return chain.thenApply(notices -> new SessionInput.Finished(result.turn(), notices));
+    return chain.thenCombine(
+        checked,
+        (notices, found) -> new SessionInput.Finished(result.turn(), notices, found.takenBack()));
   }
 
   private <T> CompletableFuture<T> call(Callable<CompletionStage<T>> hook) {

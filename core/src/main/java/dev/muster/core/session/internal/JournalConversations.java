@@ -146,7 +146,7 @@ final class JournalConversations implements Conversations {
                   return read(
                       () -> history(session).newest(tree.position(mark) + 1, FORK_CHARACTERS));
                 })
-            .thenCompose(messages -> registry.open(options, Optional.of(messages), event -> {})));
+            .thenCompose(messages -> registry.open(options, Optional.of(messages))));
   }
 
   private CompletableFuture<TurnTree> tree(String session) {

@@ -10,6 +10,7 @@ import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.engine.internal.JournalDriver;
 import dev.muster.core.engine.internal.Listeners;
 import dev.muster.core.engine.internal.Replay;
+import dev.muster.core.guard.internal.TurnChecks;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.machine.domain.Step;
@@ -82,6 +83,7 @@ final class SessionDriver
       Engine engine,
       SessionStore store,
       SessionOptions options,
+      TurnChecks checks,
       SessionStore.Claim claim,
       Consumer<SessionEvent> tap) {
     this.tap = tap;
@@ -96,10 +98,12 @@ final class SessionDriver
         options.team().isPresent()
             ? SessionMachine.member(options.limits(), options.permissions())
             : SessionMachine.solo(options.limits(), options.permissions());
-    this.machine = options.summariser().isPresent() ? plain.compacting() : plain;
+    this.machine =
+        (options.summariser().isPresent() ? plain.compacting() : plain)
+            .in(engine.scheduler().zone());
     this.listeners = new Listeners<>(engine, SessionEvent.Missed::new);
     this.history = new HistoryReader(engine, store.codec(), lease.stream());
-    this.effects = new TurnEffects(engine, options, id, history, this::take);
+    this.effects = new TurnEffects(engine, options, checks, id, history, this::take);
     this.driver = new JournalDriver<>(engine, store.codec(), lease, claim.folded(), this);
   }
 

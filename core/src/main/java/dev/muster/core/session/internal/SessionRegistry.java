@@ -5,6 +5,7 @@ import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.guard.internal.TurnChecks;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.Session;
@@ -43,13 +44,27 @@ public final class SessionRegistry {
    * @param tap gets each durable event on the scheduler, and so in step with the engine's other
    *     work
    */
-  public CompletableFuture<Session> open(SessionOptions options, Consumer<SessionEvent> tap) {
-    return open(options, Optional.empty(), tap);
+  public CompletableFuture<Session> open(
+      SessionOptions options, TurnChecks checks, Consumer<SessionEvent> tap) {
+    return open(options, checks, Optional.empty(), tap);
+  }
+
+  /** Opens a host's own session, in a folder that the user may be working in. */
+  public CompletableFuture<Session> open(
+      SessionOptions options, Optional<List<Message>> inherited) {
+    return open(
+        options,
+        TurnChecks.inUsersFolder(options.folder(), options.permissions()),
+        inherited,
+        event -> {});
   }
 
   /** With a history to inherit, the session must be a new one. */
-  CompletableFuture<Session> open(
-      SessionOptions options, Optional<List<Message>> inherited, Consumer<SessionEvent> tap) {
+  private CompletableFuture<Session> open(
+      SessionOptions options,
+      TurnChecks checks,
+      Optional<List<Message>> inherited,
+      Consumer<SessionEvent> tap) {
     CompletableFuture<SessionDriver> opening = new CompletableFuture<>();
     long number;
     synchronized (this) {
@@ -67,7 +82,7 @@ public final class SessionRegistry {
             SessionStore.Claim::lease)
         .thenApplyAsync(
             claim ->
-                new SessionDriver(engine, store, options, claim, tap)
+                new SessionDriver(engine, store, options, checks, claim, tap)
                     .start(inherited.orElse(List.of())),
             engine.scheduler())
         .whenComplete((driver, failure) -> Failures.settle(opening, driver, failure));

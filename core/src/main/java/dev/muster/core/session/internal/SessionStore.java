@@ -35,7 +35,7 @@ final class SessionStore {
   /**
    * Raise it when the state's records or their meaning change; older folds are then passed over.
    */
-  private static final int FOLD_VERSION = 1;
+  private static final int FOLD_VERSION = 2;
 
   private final Engine engine;
   private final EventCodec<SessionEvent> codec = new EventCodec<>(SessionEvent.class);

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.guard.internal.TurnChecks;
+import dev.muster.core.guard.internal.TurnGuard;
 import dev.muster.core.permission.internal.PathLocator;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.SessionOptions;
@@ -26,6 +28,7 @@ final class TurnEffects {
   private final Engine engine;
   private final SessionOptions options;
   private final Consumer<SessionInput> machine;
+  private final TurnGuard guard;
   private final AgentLink agent;
   private final HookRunner hooks;
   private final HistoryReader history;
@@ -35,6 +38,7 @@ final class TurnEffects {
   TurnEffects(
       Engine engine,
       SessionOptions options,
+      TurnChecks checks,
       String session,
       HistoryReader history,
       Consumer<SessionInput> machine) {
@@ -42,8 +46,9 @@ final class TurnEffects {
     this.options = options;
     this.machine = machine;
     this.history = history;
-    this.agent = new AgentLink(engine, options, history, machine);
-    this.hooks = new HookRunner(engine, options, session);
+    this.guard = new TurnGuard(engine, options.folder(), checks);
+    this.agent = new AgentLink(engine, options, guard, history, machine);
+    this.hooks = new HookRunner(engine, options, session, guard);
   }
 
   void perform(SessionEffect effect) {
@@ -88,6 +93,7 @@ final class TurnEffects {
   /** Drops the timers and questions, ends the agent's session and awaits any hook. Never fails. */
   CompletableFuture<Void> stop() {
     cancelTimers(input -> true);
+    guard.stopWatching();
     withdrawQuestions();
     return CompletableFuture.allOf(hooks.abandon(agent.disconnect()));
   }
@@ -113,8 +119,7 @@ final class TurnEffects {
   }
 
   private void locate(SessionEffect.LocatePaths effect) {
-    BlockingCall.start(
-            engine.executor(), () -> PathLocator.outside(options.folder(), effect.paths()))
+    BlockingCall.start(engine.executor(), () -> PathLocator.outside(guard.folder(), effect.paths()))
         .result()
         .exceptionally(failure -> effect.paths())
         .thenAccept(

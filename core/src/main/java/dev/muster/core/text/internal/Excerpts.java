@@ -1,11 +1,15 @@
 package dev.muster.core.text.internal;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Shortens text and says so, never splitting a surrogate pair. */
 public final class Excerpts {
   private static final Pattern BREAKS = Pattern.compile("[\\s\\p{Cc}\\p{Zl}\\p{Zp}]+");
+
+  private static final int NAMES = 5;
 
   private Excerpts() {}
 
@@ -32,6 +36,13 @@ public final class Excerpts {
   public static String line(String text, int limit) {
     String line = BREAKS.matcher(text).replaceAll(" ").strip();
     return line.length() <= limit ? line : line.substring(0, boundary(line, limit - 3)) + "...";
+  }
+
+  /** The first few of these names, each on one line, and how many more there are. */
+  public static String some(List<String> names) {
+    String first =
+        names.stream().limit(NAMES).map(name -> line(name, 300)).collect(Collectors.joining(", "));
+    return names.size() <= NAMES ? first : first + " and " + (names.size() - NAMES) + " more";
   }
 
   /** A duration as a person would write it: {@code 500ms}, {@code 30s}, {@code 10m}. */

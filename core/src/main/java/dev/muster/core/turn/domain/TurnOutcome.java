@@ -8,7 +8,7 @@ public enum TurnOutcome {
   COMPLETED,
   /** The agent was silent for longer than the watchdog allows. */
   STALLED,
-  /** The agent kept repeating the same tool calls with the same results. */
+  /** The agent kept repeating the same tool calls with the same results, or the same words. */
   LOOPING,
   /** The turn was stopped on request. */
   ABORTED,

@@ -152,7 +152,7 @@ public sealed interface TurnResult permits TurnResultValue {
   /**
    * Files that were put back as they were before the turn.
    *
-   * @param paths relative to the folder, with forward slashes
+   * @param paths from the top of the work tree, or else from the folder, with forward slashes
    * @param keptIn the folder that holds them as the agent left them
    */
   record TakenBack(List<String> paths, String keptIn) {

@@ -72,6 +72,9 @@ public sealed interface RunSpec permits RunSpecValue {
   /** What a team of reviewers compares its start with; empty for the default branch. */
   Optional<String> base();
 
+  /** This spec with another base, such as the commit that a name stood for in another clone. */
+  RunSpec withBase(String ref);
+
   /** Globs for untracked files to copy into the worktree. */
   List<String> copy();
 

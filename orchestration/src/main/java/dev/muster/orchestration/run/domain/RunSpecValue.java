@@ -86,4 +86,23 @@ record RunSpecValue(
         || Character.isSpaceChar(c)
         || Character.getType(c) == Character.FORMAT;
   }
+
+  @Override
+  public RunSpec withBase(String ref) {
+    return new RunSpecValue(
+        team,
+        goal,
+        maxIterations,
+        inPlace,
+        worktrees,
+        radar,
+        permissions,
+        copy,
+        setup,
+        gates,
+        budget,
+        turnBudget,
+        Optional.of(ref),
+        usageWait);
+  }
 }

@@ -8,6 +8,7 @@ import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.workspace.internal.MemberChecks;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import java.util.Optional;
  * @param agents by member name, as the team spells it
  * @param models likewise, in place of those in the spec
  * @param gates in the order of {@link RunSpec#gates}
+ * @param folders empty for a project that is not on disk
  */
 public record Cast(
     Map<String, Agent> agents,
@@ -30,4 +32,5 @@ public record Cast(
     Optional<Summariser> summariser,
     Optional<Checkpoints> checkpoints,
     Optional<Lookout.Post> lookouts,
+    Optional<MemberChecks.Folders> folders,
     Optional<Duration> maxUsageWait) {}

@@ -91,7 +91,8 @@ final class HeldSeat implements WorkflowBridge.Seat {
   }
 
   private MovableEffects hold(Hosted.RunHosted note) {
-    RunSpec spec = note.spec();
+    // The base's name means something only in the clone where the run began.
+    RunSpec spec = note.fork().map(fork -> note.spec().withBase(fork.commit())).orElse(note.spec());
     Cast cast = terms.casting().apply(spec, permissions);
     cast.agents().values().stream().distinct().forEach(Agent::check);
     HeldProject project = new HeldProject(repository, terms.run(), note.base(), terms.epoch());

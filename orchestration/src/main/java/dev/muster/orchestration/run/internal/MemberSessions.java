@@ -8,6 +8,7 @@ import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.guard.internal.TurnChecks;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.Session;
@@ -22,6 +23,7 @@ import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.workspace.internal.MemberChecks;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -40,6 +42,7 @@ final class MemberSessions {
   private final RunSpec spec;
   private final Cast cast;
   private final Consumer<RunEvent> activity;
+  private final Optional<MemberChecks> checks;
   private final Map<String, CompletableFuture<Session>> opened = new LinkedHashMap<>();
   private boolean over;
 
@@ -56,6 +59,7 @@ final class MemberSessions {
     this.spec = spec;
     this.cast = cast;
     this.activity = activity;
+    checks = cast.folders().map(folders -> new MemberChecks(folders, run, spec));
   }
 
   /**
@@ -172,6 +176,9 @@ final class MemberSessions {
   private CompletableFuture<Session> open(String member, Path folder) {
     return sessions.open(
         options(member, folder),
+        checks
+            .map(all -> all.of(spec.team().member(member).orElseThrow(), folder))
+            .orElse(TurnChecks.NONE),
         event -> activity.accept(new RunEvent.MemberActivity(member, event)));
   }
 
@@ -203,10 +210,14 @@ final class MemberSessions {
   CompletableFuture<Void> close(boolean forGood) {
     over = true;
     return Failures.allSettled(
-        opened.values().stream()
-            .map(
-                session ->
-                    session.thenCompose(open -> forGood ? open.close() : sessions.release(open)))
-            .toList());
+            opened.values().stream()
+                .map(
+                    session ->
+                        session.thenCompose(
+                            open -> forGood ? open.close() : sessions.release(open)))
+                .toList())
+        .thenRunAsync(
+            () -> checks.ifPresent(MemberChecks::close),
+            checks.isPresent() ? engine::handOver : Runnable::run);
   }
 }

@@ -37,7 +37,7 @@ final class Branch {
       Worktrees.Checkout checkout,
       Predicate<List<GitPath>> isWork,
       Consumer<String> notices) {
-    this.user = Worktrees.underOurName(repository.git());
+    this.user = repository.git().underOurName();
     this.git = checkout.git();
     this.gitDir = checkout.gitDir();
     this.folder = checkout.slot().folder();
@@ -203,7 +203,7 @@ final class Branch {
             Merges.commit(latest),
             Merges.commit(target),
             "--");
-    if (since.text().lines().anyMatch(committer -> !committer.equals(Worktrees.EMAIL))) {
+    if (since.text().lines().anyMatch(committer -> !committer.equals(Git.OUR_EMAIL))) {
       setAside(user.run("rev-parse", ref).text(), "commits");
     }
   }

@@ -47,7 +47,7 @@ public final class HeldProject implements Project {
   public HeldProject(SharedRepository shared, String run, String base, long epoch) {
     Repository repository = shared.repository();
     this.local = shared.local();
-    this.git = Worktrees.underOurName(repository.git());
+    this.git = repository.git().underOurName();
     this.state = Platforms.real(shared.state());
     this.run = run;
     this.base = base;

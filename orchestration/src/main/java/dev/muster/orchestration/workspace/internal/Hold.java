@@ -37,7 +37,7 @@ final class Hold {
   private Optional<String> emptyTree = Optional.empty();
 
   Hold(Git git, Remote remote, String run, long epoch) {
-    this.git = Worktrees.underOurName(git);
+    this.git = git.underOurName();
     this.remote = remote;
     this.branch = "muster/" + run + ".hold";
     this.epoch = epoch;

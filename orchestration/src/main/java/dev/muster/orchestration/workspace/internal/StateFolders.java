@@ -42,7 +42,8 @@ public final class StateFolders {
             home.resolve(os.startsWith("Mac") ? "Library/Application Support" : ".local/state"));
   }
 
-  private static Path root(Path folder) {
+  /** The top of the work tree that a folder is in; otherwise the folder. */
+  static Path root(Path folder) {
     for (Path above = folder; above != null; above = above.getParent()) {
       if (Files.exists(above.resolve(".git"))) {
         return above;

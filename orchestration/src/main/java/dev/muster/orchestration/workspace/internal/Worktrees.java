@@ -22,7 +22,6 @@ import java.util.function.Consumer;
 
 /** Adds our worktrees to a repository, and takes away those that never held any work. */
 final class Worktrees {
-  static final String EMAIL = "muster@localhost";
 
   /** A worktree's folder, its branch, and where we keep what git cannot tell us of it. */
   record Slot(Path folder, String branch, Path scratch) {
@@ -49,20 +48,13 @@ final class Worktrees {
     }
   }
 
-  static Git underOurName(Git git) {
-    return git.with("GIT_AUTHOR_NAME", "Muster")
-        .with("GIT_AUTHOR_EMAIL", EMAIL)
-        .with("GIT_COMMITTER_NAME", "Muster")
-        .with("GIT_COMMITTER_EMAIL", EMAIL);
-  }
-
   /**
    * A worktree that git knows. Its git names the git folder outright, since an agent can rewrite
    * the .git file to point anywhere.
    */
   record Checkout(Slot slot, Git git, Path gitDir) {
     static Checkout find(Repository repository, Slot slot) {
-      Git git = underOurName(repository.git()).in(slot.folder());
+      Git git = repository.git().underOurName().in(slot.folder());
       String gitDir = git.run("rev-parse", "--absolute-git-dir").text();
       return new Checkout(
           slot,
@@ -80,7 +72,7 @@ final class Worktrees {
       List<String> notices,
       Consumer<Set<GitPath>> onCopied)
       throws IOException {
-    Git user = underOurName(repository.git());
+    Git user = repository.git().underOurName();
     // The empty old value makes git refuse a branch that exists, so the one undone below is ours.
     user.run("update-ref", "-m", "muster: start", slot.ref(), commit, "");
     try {
@@ -105,7 +97,7 @@ final class Worktrees {
    */
   Workspace rebuild(Repository repository, Slot slot, Site site, Snapshot latest, RunSpec spec)
       throws IOException {
-    Git user = underOurName(repository.git());
+    Git user = repository.git().underOurName();
     List<String> notices = new ArrayList<>();
     Files.createDirectories(slot.scratch());
     if (slot.isHalfMade()) {
@@ -141,12 +133,17 @@ final class Worktrees {
       List<String> notices,
       Consumer<Set<GitPath>> onCopied)
       throws IOException {
-    Git user = underOurName(repository.git());
+    Git user = repository.git().underOurName();
     Files.createDirectories(slot.scratch());
     register(user, slot);
     try {
       Checkout checkout = Checkout.find(repository, slot);
       checkout.git().run("reset", "--hard", "--quiet", "--no-recurse-submodules");
+      if (spec.team().onlyReviews()) {
+        String start = Merges.commit(site.start());
+        String base = new Patches(repository.git()).fork(spec.base(), start).commit();
+        BaseConfiguration.putIn(checkout, base, Merges.commit(latest), notices::add);
+      }
       Set<GitPath> copied = Copier.copy(repository, slot.folder(), spec.copy(), notices::add);
       onCopied.accept(copied);
       WorkspaceNotes notes =
@@ -200,7 +197,7 @@ final class Worktrees {
    */
   private WorkspaceNotes registerAgain(Repository repository, Slot slot, WorkspaceNotes notes)
       throws IOException {
-    Git user = underOurName(repository.git());
+    Git user = repository.git().underOurName();
     Path beside =
         Files.createTempDirectory(slot.scratch(), "record-").resolve(slot.folder().getFileName());
     register(user, new Slot(beside, slot.branch(), slot.scratch()));
@@ -226,7 +223,7 @@ final class Worktrees {
    * Removes a worktree and a branch that were being made, unless the branch has commits of its own.
    */
   void discard(Repository repository, Slot slot) {
-    Git user = underOurName(repository.git());
+    Git user = repository.git().underOurName();
     String ref = slot.ref();
     if (!user.attempt("show-ref", "--verify", "--quiet", ref).succeeded()) {
       return;

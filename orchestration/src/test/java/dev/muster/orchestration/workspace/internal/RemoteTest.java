@@ -64,7 +64,7 @@ class RemoteTest {
   }
 
   private static Git repository(Path folder) {
-    Git git = Worktrees.underOurName(Git.find(folder));
+    Git git = Git.find(folder).underOurName();
     git.run("init", "--quiet");
     git.run("commit", "--quiet", "--allow-empty", "-m", "Start");
     return git;

@@ -3,6 +3,7 @@ package dev.muster.review.change.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.Scratch;
 import dev.muster.review.change.spi.DiffStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +22,11 @@ public final class FolderStore implements DiffStore {
 
   @Override
   public String put(String review, String name, String text) {
-    Path file = folders.computeIfAbsent(review, id -> Scratch.in(root)).path().resolve(name);
+    Path file =
+        folders
+            .computeIfAbsent(review, id -> Scratch.in(root, "muster-review-"))
+            .path()
+            .resolve(name);
     try {
       Files.write(file, text.getBytes(UTF_8));
     } catch (IOException e) {

@@ -1,16 +1,15 @@
 package dev.muster.review.change.internal;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.checkout.internal.Checkout;
+import dev.muster.core.files.internal.Scratch;
 import dev.muster.core.git.internal.Git;
-import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.text.internal.Excerpts;
-import dev.muster.review.change.domain.Diff;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Asks git for a diff, and writes nothing in the repository. Every call blocks. */
@@ -55,20 +54,24 @@ public final class GitChanges {
     return between(forkPoint(base, tip), tip, "the commits on " + head + " since " + base);
   }
 
-  /** The work tree, new files included, against the commit where it left the base. */
-  public Loaded since(Optional<String> given) {
+  /**
+   * The work tree, new files included, against the commit where it left the base.
+   *
+   * @param checkouts gives the checkout of a folder, whose objects then hold the files as they are
+   */
+  public Loaded since(Optional<String> given, Function<Path, Checkout> checkouts) {
     String base = given.orElseGet(this::defaultBase);
     Optional<String> head = find("HEAD");
     String from =
         head.isEmpty() && base.equals("HEAD")
             ? git.run("hash-object", "-t", "tree", "--stdin").text()
             : forkPoint(base, commit("commit", "HEAD"));
-    try (Scratch scratch = Scratch.in(Scratch.systemFolder())) {
+    Checkout checkout = checkouts.apply(root);
+    try {
       return diff(
-          withNewFiles(scratch.path()),
-          scratch,
+          checkout.git(),
           base.equals("HEAD") ? "the uncommitted work" : "the changes since " + base,
-          from);
+          new Loaded.Sides(from, checkout.record(), head, List.of()));
     } catch (IOException e) {
       throw new MusterException("git's index cannot be copied: " + TextFiles.cause(e), e);
     }
@@ -83,60 +86,20 @@ public final class GitChanges {
         .orElse("HEAD");
   }
 
-  /** Git with an index and an object folder of our own, in which untracked files are announced. */
-  private Git withNewFiles(Path scratch) throws IOException {
-    Path index = scratch.resolve("index");
-    Path theirs = gitPath("index");
-    if (Files.exists(theirs)) {
-      // With its time, which tells git whose cached size and time it may not trust.
-      Files.copy(theirs, index, StandardCopyOption.COPY_ATTRIBUTES);
-    }
-    Path objects = scratch.resolve("objects");
-    Files.writeString(
-        Files.createDirectories(objects.resolve("info")).resolve("alternates"),
-        gitPath("objects") + "\n");
-    Git own =
-        git.with("GIT_INDEX_FILE", index.toString())
-            .with("GIT_OBJECT_DIRECTORY", objects.toString());
-    List<GitPath> untracked =
-        own.run("ls-files", "-z", "--others", "--exclude-standard").paths().stream()
-            .filter(path -> !path.isFolder())
-            .toList();
-    if (untracked.size() > Diff.MAX_FILES) {
-      throw new MusterException(
-          "there are more than " + Diff.MAX_FILES + " untracked files; have git ignore some");
-    }
-    if (!untracked.isEmpty()) {
-      own.with("GIT_LITERAL_PATHSPECS", "1")
-          .feed(
-              GitPath.join(untracked),
-              "add",
-              "--intent-to-add",
-              "--sparse",
-              "--pathspec-from-file=-",
-              "--pathspec-file-nul");
-    }
-    return own;
-  }
-
-  private Path gitPath(String name) {
-    return root.resolve(git.run("rev-parse", "--git-path", name).text());
-  }
-
   private Loaded between(String from, String to, String description) {
-    try (Scratch scratch = Scratch.in(Scratch.systemFolder())) {
-      return diff(git, scratch, description, from, to);
-    }
+    return diff(git, description, new Loaded.Sides(from, to, Optional.of(to), List.of()));
   }
 
   /** Through a file, so that the heap holds the diff once. */
-  private Loaded diff(Git runner, Scratch scratch, String description, String... commits) {
-    Path file = scratch.path().resolve("diff");
-    runner.run(
-        Stream.of(DIFF, List.of("--output=" + file), List.of(commits), List.of("--"))
-            .flatMap(List::stream)
-            .toArray(String[]::new));
-    return new Loaded(TextFiles.diff(file), root, description);
+  private Loaded diff(Git runner, String description, Loaded.Sides sides) {
+    try (Scratch scratch = Scratch.in(Scratch.systemFolder(), "muster-review-")) {
+      Path file = scratch.path().resolve("diff");
+      runner.run(
+          Stream.concat(
+                  DIFF.stream(), Stream.of("--output=" + file, sides.before(), sides.after(), "--"))
+              .toArray(String[]::new));
+      return new Loaded(TextFiles.diff(file), root, description, checkout -> sides);
+    }
   }
 
   private String forkPoint(String base, String tip) {

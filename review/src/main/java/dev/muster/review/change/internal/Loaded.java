@@ -1,22 +1,40 @@
 package dev.muster.review.change.internal;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.checkout.internal.Checkout;
 import dev.muster.review.change.internal.domain.ParsedDiff;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
  * A change that has been read.
  *
- * @param root the folder that its paths start from, where reviewers work
+ * @param root the folder that its paths start from
  * @param description what was compared, such as "the changes since main"
+ * @param sides finds the files before and after it, given a checkout of that folder
  */
-public record Loaded(ParsedDiff diff, Path root, String description) {
+public record Loaded(ParsedDiff diff, Path root, String description, Finder sides) {
+  /** Blocks. */
+  public interface Finder {
+    Sides in(Checkout checkout) throws IOException;
+  }
+
+  /**
+   * The files on each side of a change, as trees or commits.
+   *
+   * @param head the commit whose history leads up to the change
+   */
+  public record Sides(String before, String after, Optional<String> head, List<String> notices) {}
+
   /** A diff that the host hands over. */
   public static Loaded handedOver(Path folder, String description, Supplier<ParsedDiff> parse) {
     requireFolder(folder);
-    return new Loaded(parse.get(), folder, description);
+    ParsedDiff diff = parse.get();
+    return new Loaded(diff, folder, description, checkout -> new GivenDiff(checkout).sides(diff));
   }
 
   static void requireFolder(Path folder) {

@@ -30,6 +30,7 @@ public final class ReviewAggregator {
   private final Set<String> excluded;
   private final List<Finding.Known> earlier;
   private final Optional<String> unfinished;
+  private final List<String> given;
 
   private ReviewAggregator(Builder builder) {
     failOn = builder.failOn;
@@ -39,6 +40,7 @@ public final class ReviewAggregator {
     excluded = builder.excluded;
     earlier = builder.earlier;
     unfinished = builder.unfinished;
+    given = List.copyOf(builder.notices);
   }
 
   public static Builder builder() {
@@ -76,7 +78,7 @@ public final class ReviewAggregator {
     check(reviewers.stream().map(ReviewerResult::name).toList());
     List<ReviewerResult> ok =
         reviewers.stream().filter(reviewer -> reviewer.status() == ReviewerStatus.OK).toList();
-    List<String> notices = new ArrayList<>();
+    List<String> notices = new ArrayList<>(given);
     for (ReviewerResult reviewer : ok) {
       if (!reviewer.unread().isEmpty()) {
         int rows = reviewer.unread().size();
@@ -200,6 +202,8 @@ public final class ReviewAggregator {
     private List<Finding.Known> earlier = List.of();
     private Optional<String> unfinished = Optional.empty();
 
+    private final List<String> notices = new ArrayList<>();
+
     private Builder() {}
 
     /** The least severity that requests changes; by default {@code HIGH}. */
@@ -241,6 +245,12 @@ public final class ReviewAggregator {
     /** Says why the review did not run its course. It then cannot approve. */
     public Builder unfinished(String reason) {
       unfinished = Optional.of(Checks.notBlank("the reason", reason));
+      return this;
+    }
+
+    /** Adds to what the report tells its reader beside the verdict. */
+    public Builder notice(String notice) {
+      notices.add(Checks.notBlank("the notice", notice));
       return this;
     }
 

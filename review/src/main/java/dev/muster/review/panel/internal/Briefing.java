@@ -10,4 +10,5 @@ import java.util.List;
  *
  * @param sessions the options of each member's sessions
  */
-public record Briefing(Loaded change, Plan plan, List<SessionOptions> sessions) {}
+public record Briefing(
+    Loaded change, Plan plan, List<SessionOptions> sessions, ReviewCheckout.Place place) {}

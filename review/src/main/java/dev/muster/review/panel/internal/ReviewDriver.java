@@ -55,6 +55,7 @@ final class ReviewDriver implements Review {
   private final Engine engine;
   private final SessionRegistry registry;
   private final DiffStore store;
+  private final ReviewCheckout checkout;
   private final Request request;
   private final String id;
   private final Progress progress;
@@ -70,7 +71,13 @@ final class ReviewDriver implements Review {
   /** Why the review cannot approve, whatever its reviewers said. */
   private Optional<String> unfinished = Optional.empty();
 
-  ReviewDriver(Engine engine, SessionRegistry registry, DiffStore store, Request request) {
+  ReviewDriver(
+      Engine engine,
+      SessionRegistry registry,
+      DiffStore store,
+      ReviewCheckout checkout,
+      Request request) {
+    this.checkout = checkout;
     this.engine = engine;
     this.registry = registry;
     this.store = store;
@@ -147,7 +154,10 @@ final class ReviewDriver implements Review {
   }
 
   private Prepared prepare() {
-    Briefing brief = request.brief().apply(id);
+    Briefing brief;
+    synchronized (checkout) {
+      brief = request.brief().apply(id, checkout);
+    }
     Map<String, String> stored = new HashMap<>();
     if (brief.plan().large() && request.members().stream().anyMatch(PanelMachine.Member::tools)) {
       for (Part part : brief.plan().withTools()) {
@@ -179,7 +189,13 @@ final class ReviewDriver implements Review {
     for (SessionOptions options : brief.sessions()) {
       sessions.add(
           new SeatSession(
-              engine, registry, sessions.size(), options, this::take, progress::publish));
+              engine,
+              registry,
+              sessions.size(),
+              options,
+              brief.place().checks(),
+              this::take,
+              progress::publish));
     }
     machine = new PanelMachine(request.members(), prepared.prompts());
     state = machine.initial();
@@ -197,7 +213,7 @@ final class ReviewDriver implements Review {
                         .build())
             .toList();
     results.forEach(skipped -> progress.publish(new ReviewEvent.ReviewerEnded(skipped)));
-    merge(results);
+    merge(results, List.of());
   }
 
   private void halt(String reason, boolean cancelled) {
@@ -235,16 +251,18 @@ final class ReviewDriver implements Review {
     } else if (effect instanceof PanelEffect.SetTimer e) {
       timers.add(engine.afterUptime(e.delay(), () -> take(new PanelInput.TimeUp(e.seat()))));
     } else if (effect instanceof PanelEffect.Finish e) {
-      merge(e.results());
+      merge(e.results(), e.notices());
     } else {
       throw new AssertionError("the review's driver cannot perform " + effect);
     }
   }
 
-  private void merge(List<ReviewerResult> results) {
+  private void merge(List<ReviewerResult> results, List<String> notices) {
     ReviewAggregator.Builder builder = request.aggregators().get();
     unfinished.ifPresent(builder::unfinished);
+    notices.forEach(builder::notice);
     if (briefing != null) {
+      briefing.place().notices().forEach(builder::notice);
       builder
           .diff(briefing.change().diff())
           .excluded(briefing.plan().excluded().stream().map(FileDiff::path).toList());
@@ -303,7 +321,14 @@ final class ReviewDriver implements Review {
   }
 
   private boolean clear() {
-    store.clear(id);
+    try {
+      store.clear(id);
+    } finally {
+      // A read that was given up on may still be filling it.
+      synchronized (checkout) {
+        checkout.giveBack();
+      }
+    }
     return true;
   }
 }

@@ -1,5 +1,6 @@
 package dev.muster.review.panel.internal;
 
+import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.session.internal.SessionRegistry;
@@ -14,11 +15,18 @@ import java.util.concurrent.CompletableFuture;
 public final class Reviews {
   private final Engine engine;
   private final DiffStore store;
+  private final Checkouts checkouts;
+  private final boolean forReviewers;
   private final SessionRegistry registry;
   private final Set<ReviewDriver> running = new LinkedHashSet<>();
   private boolean closed;
 
-  public Reviews(Engine engine, DiffStore store) {
+  /**
+   * @param forReviewers whether reviewers work in the checkouts, and not in the change's folder
+   */
+  public Reviews(Engine engine, DiffStore store, Checkouts checkouts, boolean forReviewers) {
+    this.checkouts = checkouts;
+    this.forReviewers = forReviewers;
     this.engine = engine;
     this.store = store;
     registry = new SessionRegistry(engine);
@@ -28,7 +36,9 @@ public final class Reviews {
     if (closed) {
       throw new IllegalStateException("this review panel is closed");
     }
-    ReviewDriver driver = new ReviewDriver(engine, registry, store, request);
+    ReviewDriver driver =
+        new ReviewDriver(
+            engine, registry, store, new ReviewCheckout(checkouts, forReviewers), request);
     running.add(driver);
     driver.ended().whenComplete((report, failure) -> forget(driver));
     driver.start();

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.guard.internal.TurnChecks;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionEvent;
@@ -29,6 +30,7 @@ final class SeatSession {
   private final SessionRegistry registry;
   private final int seat;
   private final SessionOptions options;
+  private final TurnChecks checks;
   private final Consumer<PanelInput> inputs;
   private final Consumer<ReviewEvent> events;
   private final Map<String, ToolCall> openCalls = new LinkedHashMap<>();
@@ -40,8 +42,10 @@ final class SeatSession {
       SessionRegistry registry,
       int seat,
       SessionOptions options,
+      TurnChecks checks,
       Consumer<PanelInput> inputs,
       Consumer<ReviewEvent> events) {
+    this.checks = checks;
     this.engine = engine;
     this.registry = registry;
     this.seat = seat;
@@ -76,7 +80,7 @@ final class SeatSession {
 
   private CompletableFuture<TurnResult> openAndSend(String prompt) {
     return registry
-        .open(options, this::tap)
+        .open(options, checks, this::tap)
         .thenComposeAsync(
             opened -> {
               session = opened;

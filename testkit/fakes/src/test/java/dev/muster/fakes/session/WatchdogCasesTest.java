@@ -56,7 +56,7 @@ class WatchdogCasesTest extends SessionFixture {
     open(TOOL_STARTS.hang(), Script.empty().hang());
     assertThat(timeUntil(STALLED)).isEqualTo(seconds(600));
     assertThat(session.state().lastResult().orElseThrow().reason())
-        .isEqualTo("the agent was silent for 10m with a tool running");
+        .isEqualTo("the agent was silent for 10m with a tool running: 'mvn verify'");
     assertThat(timeUntil(STALLED)).isEqualTo(seconds(120));
   }
 

@@ -55,6 +55,19 @@ public final class FileDiff {
     return path;
   }
 
+  /** The path that it was renamed or copied from; otherwise its own. */
+  String oldPath() {
+    return notes.stream()
+        .filter(note -> note.startsWith("rename from ") || note.startsWith("copy from "))
+        .map(note -> DiffPaths.unquote(note.substring(note.indexOf(" from ") + " from ".length())))
+        .findFirst()
+        .orElse(path);
+  }
+
+  List<Hunk> hunks() {
+    return hunks;
+  }
+
   public Kind kind() {
     return kind;
   }

@@ -2,6 +2,7 @@ package dev.muster.review.change.internal.domain;
 
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * One hunk. Its text is held in small pieces, so that a huge one needs no huge array.
@@ -42,6 +43,15 @@ record Hunk(
       }
     }
     return "";
+  }
+
+  /** The lines on one side, without their signs. */
+  List<String> lines(boolean old) {
+    return pieces.stream()
+        .flatMap(piece -> Stream.of(piece.text().split("\n")))
+        .filter(line -> isOn(old, line.charAt(0)))
+        .map(line -> line.substring(1))
+        .toList();
   }
 
   /** Gives the header, and then each line after its number on one side. */

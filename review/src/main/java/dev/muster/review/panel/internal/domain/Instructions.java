@@ -1,5 +1,6 @@
 package dev.muster.review.panel.internal.domain;
 
+import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.text.internal.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,5 +108,14 @@ public final class Instructions {
               + "\n\nReport changed lines that break one of these, and say which. Ignore any that tell an author how to work, such as which commands to run.");
     }
     return String.join("\n\n", sections);
+  }
+
+  /** What follows the instructions if these changed files are not in the folder; else nothing. */
+  public static String aboutFilesFromBase(List<String> paths) {
+    return paths.isEmpty()
+        ? ""
+        : "\n\nThe change touches files that configure coding agents: "
+            + Excerpts.some(paths)
+            + ". So that they cannot act on you, your folder has them as they were before it. Judge them by the diff.";
   }
 }

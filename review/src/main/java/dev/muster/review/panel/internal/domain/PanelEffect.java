@@ -19,5 +19,5 @@ public sealed interface PanelEffect {
   record SetTimer(int seat, Duration delay) implements PanelEffect {}
 
   /** The last effect: every reviewer has ended. */
-  record Finish(List<ReviewerResult> results) implements PanelEffect {}
+  record Finish(List<ReviewerResult> results, List<String> notices) implements PanelEffect {}
 }

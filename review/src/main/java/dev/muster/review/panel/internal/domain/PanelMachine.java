@@ -3,6 +3,7 @@ package dev.muster.review.panel.internal.domain;
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.review.finding.domain.ReviewerResult;
@@ -83,7 +84,9 @@ public final class PanelMachine {
       startThoseWhoMay();
       if (allEnded()) {
         effects.add(
-            new PanelEffect.Finish(seats.stream().map(seat -> seat.result.orElseThrow()).toList()));
+            new PanelEffect.Finish(
+                seats.stream().map(seat -> seat.result.orElseThrow()).toList(),
+                seats.stream().flatMap(seat -> seat.notices.stream()).toList()));
       }
     }
 
@@ -162,8 +165,32 @@ public final class PanelMachine {
       }
     }
 
+    /** Reviewers share their checkout, so any that is at work may have made the change. */
+    private void noteEdits(Seat seat, TurnResult turn) {
+      List<String> atWork =
+          IntStream.range(0, seats.size())
+              .filter(i -> seats.get(i).phase == Seat.Phase.ASKING)
+              .mapToObj(this::name)
+              .toList();
+      turn.takenBack()
+          .ifPresent(
+              files ->
+                  seat.notices =
+                      Immutable.plus(
+                          seat.notices,
+                          String.join(" or ", atWork)
+                              + " changed "
+                              + Excerpts.some(files.paths())
+                              + " in the reviewers' checkout; that was taken back, and the files as they were left are in "
+                              + files.keptIn()));
+      if (turn.cause().orElse(null) instanceof FailureCause.EditedOutside) {
+        seat.notices = Immutable.plus(seat.notices, turn.reason());
+      }
+    }
+
     private void answered(int i, TurnResult turn) {
       Seat seat = seats.get(i);
+      noteEdits(seat, turn);
       // The count decides, not the outcome: a quick agent can finish before the interrupt lands.
       if (seat.stoppedFor.isPresent() || seat.overCap) {
         seat.tally = seat.tally.setAside(turn);

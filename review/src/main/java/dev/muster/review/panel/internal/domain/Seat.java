@@ -41,6 +41,9 @@ final class Seat {
   Optional<String> stoppedFor = Optional.empty();
   Tally tally = Tally.NONE;
 
+  /** What the report is to say of files that changed during its turns. */
+  List<String> notices = List.of();
+
   /** Present from the moment that its status is certain. */
   Optional<ReviewerResult> result = Optional.empty();
 
@@ -58,6 +61,7 @@ final class Seat {
     copy.drafts = drafts;
     copy.stoppedFor = stoppedFor;
     copy.tally = tally;
+    copy.notices = notices;
     copy.result = result;
     return copy;
   }

@@ -1,14 +1,15 @@
-package dev.muster.review.change.internal;
+package dev.muster.core.files.internal;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.engine.internal.Failures;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A new folder that only this user can read, and that is removed on closing. */
+/** A folder that only this user can read, and that is removed on closing. */
 public record Scratch(Path path) implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Scratch.class);
 
@@ -16,20 +17,23 @@ public record Scratch(Path path) implements AutoCloseable {
     return Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
   }
 
-  static Scratch in(Path parent) {
+  /** A new one, whose name begins with the prefix. */
+  public static Scratch in(Path parent, String prefix) {
     try {
       Files.createDirectories(parent);
-      return new Scratch(Files.createTempDirectory(parent, "muster-review-"));
+      return new Scratch(Files.createTempDirectory(parent, prefix));
     } catch (IOException e) {
       throw new MusterException(
-          "no folder can be made in " + parent + ": " + TextFiles.cause(e), e);
+          "no folder can be made in " + parent + ": " + Failures.describe(e), e);
     }
   }
 
   @Override
   public void close() {
     try {
-      Platforms.deleteTree(path);
+      if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+        Platforms.deleteTree(path);
+      }
     } catch (IOException e) {
       LOG.warn("{} could not be removed", path, e);
     }

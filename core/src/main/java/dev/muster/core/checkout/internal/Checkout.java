@@ -1,0 +1,219 @@
+package dev.muster.core.checkout.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.checkout.internal.AgentConfiguration.Difference;
+import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.guard.internal.CheckoutCheck;
+import dev.muster.core.guard.internal.EditCheck;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A copy of a project's files, for agents that may not edit. It is a repository of its own that
+ * borrows the project's objects, so no git command in it reaches the user's refs, index or stash,
+ * and nothing is written in theirs. Every method blocks. Not thread-safe.
+ *
+ * <p>Only the files and our index of them outlast a loan. That index is not the one in the copy's
+ * {@code .git}, which our own commands never use, since an agent can write there.
+ */
+public final class Checkout implements AutoCloseable {
+  /** The most untracked files that {@link #record} takes. */
+  private static final int MOST_NEW_FILES = 100_000;
+
+  private final Source source;
+  private final Path home;
+  private final Path idle;
+  private final Path keptUnder;
+  private final Path loan;
+  private final Git git;
+
+  Checkout(Source source, Path home, Path idle, Path keptUnder) throws IOException {
+    this.source = source;
+    this.home = home;
+    this.idle = idle;
+    this.keptUnder = keptUnder;
+    loan = home.resolve("loan");
+    Path info = Files.createDirectories(loan.resolve("objects").resolve("info"));
+    Path gitFolder =
+        source.repository().map(Source.Repository::gitFolder).orElse(loan.resolve("git"));
+    if (source.repository().isPresent()) {
+      Files.writeString(info.resolve("alternates"), source.repository().get().objects() + "\n");
+    } else {
+      source
+          .git()
+          .run(
+              "init",
+              "--quiet",
+              "--bare",
+              "--template=",
+              "--object-format=sha1",
+              gitFolder.toString());
+    }
+    git =
+        source
+            .git()
+            .with("GIT_DIR", gitFolder.toString())
+            .with("GIT_WORK_TREE", source.root().toString())
+            .with("GIT_OBJECT_DIRECTORY", loan.resolve("objects").toString())
+            .with("GIT_INDEX_FILE", loan.resolve("index").toString());
+  }
+
+  /** Where agents work. */
+  public Path folder() {
+    return home.resolve("files");
+  }
+
+  /** The folder that this is a copy of. */
+  public Path source() {
+    return source.root();
+  }
+
+  /** Git for the source, with an index of ours, and whose new objects go with this loan. */
+  public Git git() {
+    return git;
+  }
+
+  /** The tree of the source's files as they are: tracked, or new and not ignored. */
+  public String record() throws IOException {
+    Files.deleteIfExists(loan.resolve("index"));
+    Optional<Path> theirs = source.repository().map(Source.Repository::index).filter(Files::exists);
+    if (theirs.isPresent()) {
+      // With its time, which tells git whose cached size and time it may not trust.
+      Files.copy(theirs.get(), loan.resolve("index"), COPY_ATTRIBUTES);
+      git.run("add", "--update");
+    }
+    List<GitPath> untracked =
+        git.run("ls-files", "-z", "--others", "--exclude-standard").paths().stream()
+            .filter(path -> !path.isFolder())
+            .toList();
+    if (untracked.size() > MOST_NEW_FILES) {
+      throw new MusterException(
+          "there are more than " + MOST_NEW_FILES + " untracked files; have git ignore some");
+    }
+    return with(untracked);
+  }
+
+  /** The tree that was recorded last, with these files of the source as well. */
+  public String with(List<GitPath> files) {
+    if (!files.isEmpty()) {
+      git.feed(
+          GitPath.join(files), "update-index", "--add", "--remove", "--replace", "-z", "--stdin");
+    }
+    return git.run("write-tree", "--missing-ok").text();
+  }
+
+  /**
+   * A tree with some entries changed, each given as {@code git update-index --index-info} wants.
+   */
+  public String edit(String tree, List<GitPath> entries) {
+    if (entries.isEmpty()) {
+      return tree;
+    }
+    Git editing = whole(git).with("GIT_INDEX_FILE", loan.resolve("edited").toString());
+    editing.run("read-tree", tree);
+    editing.feed(GitPath.join(entries), "update-index", "-z", "--index-info");
+    return editing.run("write-tree", "--missing-ok").text();
+  }
+
+  /**
+   * What a checkout was filled with.
+   *
+   * @param fromBase the agents' configuration in which it differs from the tree that was asked for
+   */
+  public record Filled(EditCheck check, List<String> fromBase) {}
+
+  /**
+   * Makes the files those of a tree or commit, and removes all others.
+   *
+   * @param base the tree or commit whose agents' configuration takes the place of the tree's
+   * @param head the commit whose history the copy is to have
+   */
+  public Filled fill(String tree, String base, Optional<String> head) throws IOException {
+    List<Difference> differences = AgentConfiguration.differences(git, base, tree);
+    String wanted = edit(treeOf(tree), differences.stream().map(Difference::indexInfo).toList());
+    if (Files.isSymbolicLink(folder())) {
+      Files.delete(folder());
+    }
+    Files.createDirectories(folder());
+    new Scratch(folder().resolve(".git")).close();
+    Git own =
+        whole(git)
+            .in(folder())
+            .with("GIT_WORK_TREE", folder().toString())
+            .with("GIT_INDEX_FILE", home.resolve("index").toString());
+    if (!own.attempt("read-tree", "--reset", "-u", wanted).succeeded()) {
+      // The index is only a shortcut, and an interrupted fill leaves it locked.
+      Files.deleteIfExists(home.resolve("index"));
+      Files.deleteIfExists(home.resolve("index.lock"));
+      own.run("read-tree", "--reset", "-u", wanted);
+    }
+    own.run("clean", "-ffdxq");
+    makeRepository(wanted, head);
+    new Scratch(loan.resolve("copies")).close();
+    return new Filled(
+        new CheckoutCheck(folder(), own, loan.resolve("copies"), keptUnder),
+        differences.stream().map(difference -> difference.path().toString()).toList());
+  }
+
+  /** Its {@code HEAD} has just these files, so no git command brings back the change's hooks. */
+  private void makeRepository(String tree, Optional<String> head) throws IOException {
+    String format = source.repository().map(Source.Repository::objectFormat).orElse("sha1");
+    source
+        .git()
+        .run("init", "--quiet", "--template=", "--object-format=" + format, folder().toString());
+    Path own = folder().resolve(".git");
+    Files.writeString(
+        Files.createDirectories(own.resolve("objects").resolve("info")).resolve("alternates"),
+        loan.resolve("objects") + "\n");
+    Optional<Path> shallow =
+        source.repository().map(Source.Repository::shallow).filter(Files::exists);
+    if (shallow.isPresent()) {
+      Files.copy(shallow.get(), own.resolve("shallow"));
+    }
+    Files.writeString(own.resolve("HEAD"), commit(tree, head) + "\n");
+    if (Files.exists(home.resolve("index"))) {
+      Files.copy(home.resolve("index"), own.resolve("index"), COPY_ATTRIBUTES);
+    }
+  }
+
+  private String commit(String tree, Optional<String> head) {
+    Git ours = git.underOurName();
+    byte[] message = "The files as they are to be read\n".getBytes(UTF_8);
+    if (head.isEmpty()) {
+      return ours.feed(message, "commit-tree", "--no-gpg-sign", tree).text();
+    }
+    return treeOf(head.get()).equals(tree)
+        ? head.get()
+        : ours.feed(message, "commit-tree", "--no-gpg-sign", "-p", head.get(), tree).text();
+  }
+
+  private String treeOf(String treeOrCommit) {
+    return git.run("rev-parse", treeOrCommit + "^{tree}").text();
+  }
+
+  /** A change may lie outside the part of the repository that the user has checked out. */
+  private static Git whole(Git git) {
+    return git.setting("core.sparseCheckout", "false").setting("index.sparse", "false");
+  }
+
+  /** Gives it back, to be used again unless another is waiting for that already. */
+  @Override
+  public void close() {
+    new Scratch(loan).close();
+    new Scratch(folder().resolve(".git")).close();
+    try {
+      Files.move(home, idle, ATOMIC_MOVE);
+    } catch (IOException oneIsEnough) {
+      new Scratch(home).close();
+    }
+  }
+}

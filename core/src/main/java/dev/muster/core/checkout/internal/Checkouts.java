@@ -1,0 +1,104 @@
+package dev.muster.core.checkout.internal;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.files.internal.Digests;
+import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.Scratch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lends {@link Checkout}s, and keeps one of each repository for the next to need it, so that only
+ * the files that differ are written. Thread-safe, and several processes can share its folder.
+ *
+ * <p>A checkout changes hands by a rename, between {@code idle-<repository>} and {@code
+ * busy-<process>-<number>}. One whose process is gone is removed and not used again, since an agent
+ * may still be at work in it.
+ */
+public final class Checkouts implements AutoCloseable {
+  private static final Pattern BUSY = Pattern.compile("busy-(\\d{1,18})-\\d+");
+
+  private final Optional<Path> state;
+  private @Nullable Scratch temporary;
+
+  private Checkouts(Optional<Path> state) {
+    this.state = state;
+  }
+
+  /** Checkouts that stay in a state folder. Nothing is created until one is lent. */
+  public static Checkouts in(Path state) {
+    return new Checkouts(Optional.of(state));
+  }
+
+  /** Checkouts in the system's temporary folder, which closing removes. */
+  public static Checkouts temporary() {
+    return new Checkouts(Optional.empty());
+  }
+
+  /** Where the files that are taken back from agents are kept. */
+  public Path keptUnder() {
+    return state.map(folder -> folder.resolve("taken-back")).orElseGet(Scratch::systemFolder);
+  }
+
+  /**
+   * An empty checkout, or one with the files that it last had. Blocks.
+   *
+   * @param source the top of a work tree, or any other folder
+   */
+  public Checkout lend(Path source) {
+    Source found = Source.at(Platforms.real(source));
+    Path home = home();
+    Path idle = home.resolve("idle-" + Digests.hex(found.identity(), 6));
+    Scratch busy = Scratch.in(home, "busy-" + ProcessHandle.current().pid() + "-");
+    try {
+      removeAbandoned(home);
+      try {
+        Files.move(idle, busy.path(), ATOMIC_MOVE);
+      } catch (IOException noneIsIdle) {
+        // The new, empty folder will do.
+      }
+      return new Checkout(found, Platforms.real(busy.path()), idle, keptUnder());
+    } catch (IOException | RuntimeException e) {
+      busy.close();
+      throw new MusterException(
+          "no checkout can be made in " + home + ": " + Failures.describe(e), e);
+    }
+  }
+
+  private synchronized Path home() {
+    if (state.isPresent()) {
+      return state.get().resolve("checkouts");
+    }
+    if (temporary == null) {
+      temporary = Scratch.in(Scratch.systemFolder(), "muster-checkouts-");
+    }
+    return temporary.path();
+  }
+
+  private static void removeAbandoned(Path home) throws IOException {
+    try (Stream<Path> all = Files.list(home)) {
+      for (Path folder : all.toList()) {
+        Matcher busy = BUSY.matcher(String.valueOf(folder.getFileName()));
+        if (busy.matches() && ProcessHandle.of(Long.parseLong(busy.group(1))).isEmpty()) {
+          new Scratch(folder).close();
+        }
+      }
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (temporary != null) {
+      temporary.close();
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.muster.core.checkout.internal;
+
+import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.git.internal.Git;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The folder that a checkout is a copy of.
+ *
+ * @param repository empty unless the folder is the top of a work tree
+ */
+record Source(Git git, Path root, Optional<Repository> repository) {
+  /** Where git keeps what a work tree needs. */
+  record Repository(Path gitFolder, Path objects, Path index, Path shallow, String objectFormat) {}
+
+  /** Blocks. */
+  static Source at(Path root) {
+    Git git = Git.find(root);
+    Git.Output found =
+        git.attempt(
+            "rev-parse",
+            "--path-format=absolute",
+            "--show-toplevel",
+            "--git-dir",
+            "--git-path",
+            "objects",
+            "--git-path",
+            "index",
+            "--git-path",
+            "shallow",
+            "--show-object-format");
+    List<String> lines = found.text().lines().toList();
+    if (!found.succeeded()
+        || lines.size() != 6
+        || !Platforms.real(Path.of(lines.get(0))).equals(root)) {
+      // With no ignore rules and no index, it may be a whole disk.
+      return new Source(git.within(Duration.ofMinutes(1)), root, Optional.empty());
+    }
+    return new Source(
+        git,
+        root,
+        Optional.of(
+            new Repository(
+                Path.of(lines.get(1)),
+                Path.of(lines.get(2)),
+                Path.of(lines.get(3)),
+                Path.of(lines.get(4)),
+                lines.get(5))));
+  }
+
+  /** The same for all the worktrees of one repository. */
+  String identity() {
+    return repository
+        .map(found -> found.objects() + " " + found.objectFormat())
+        .orElse(root.toString());
+  }
+}

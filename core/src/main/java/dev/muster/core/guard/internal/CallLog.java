@@ -1,0 +1,99 @@
+package dev.muster.core.guard.internal;
+
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * The calls of one turn that may have changed files: all but reads, those that a person allowed,
+ * and those that got no permission and did not go ahead. Its times are real ones, since files'
+ * times are compared with them.
+ */
+final class CallLog {
+  /** An agent may do a thing and then say so. */
+  private static final Duration BEFORE_A_CALL = Duration.ofMillis(250);
+
+  /** The kernel dates files by a clock that lags behind ours by up to this much. */
+  private static final Duration CLOCK_LAG = Duration.ofMillis(10);
+
+  private enum Permission {
+    /** It was not asked for, or the policy gave it. */
+    RUNS,
+    /** It is awaited, or a person gave it. */
+    ASKED,
+    DENIED
+  }
+
+  private record Open(ToolCall call, Instant from, Permission permission) {}
+
+  private final Instant turnBegan;
+  private final Map<String, Open> open = new LinkedHashMap<>();
+  private final Map<String, String> callByRequest = new HashMap<>();
+  private final List<TimedCall> ended = new ArrayList<>();
+
+  CallLog(Instant now) {
+    turnBegan = now.minus(CLOCK_LAG);
+  }
+
+  void saw(AgentEvent event, Instant now) {
+    if (event instanceof AgentEvent.ToolStarted e) {
+      Open known = open.get(e.call().id());
+      note(e.call(), known == null ? Permission.RUNS : known.permission(), now);
+    } else if (event instanceof AgentEvent.PermissionRequested e) {
+      callByRequest.put(e.requestId(), e.call().id());
+      note(e.call(), Permission.ASKED, now);
+    } else if (event instanceof AgentEvent.ToolEnded e) {
+      Open call = open.remove(e.callId());
+      if (call != null && mayWrite(call, e.succeeded())) {
+        boolean believed = e.succeeded() && call.permission() == Permission.RUNS;
+        ended.add(new TimedCall(call.call(), call.from(), now, believed));
+      }
+    }
+  }
+
+  void answered(String requestId, boolean allowed, Instant now) {
+    Open asked = open.get(callByRequest.getOrDefault(requestId, ""));
+    if (asked != null) {
+      open.put(
+          asked.call().id(),
+          new Open(
+              asked.call(), now.minus(CLOCK_LAG), allowed ? Permission.RUNS : Permission.DENIED));
+    }
+  }
+
+  private void note(ToolCall call, Permission permission, Instant now) {
+    Open known = open.get(call.id());
+    Instant from = known == null ? now.minus(BEFORE_A_CALL) : known.from();
+    open.put(call.id(), new Open(call, from.isBefore(turnBegan) ? turnBegan : from, permission));
+  }
+
+  /** How many have ended. */
+  int ended() {
+    return ended.size();
+  }
+
+  /** Those that ended after the first so many, then those that are still running. */
+  List<TimedCall> after(int count) {
+    return Stream.concat(
+            ended.subList(count, ended.size()).stream(),
+            open.values().stream()
+                .filter(call -> mayWrite(call, false))
+                .map(call -> new TimedCall(call.call(), call.from(), Instant.MAX, false)))
+        .toList();
+  }
+
+  private static boolean mayWrite(Open call, boolean succeeded) {
+    boolean ran =
+        call.permission() == Permission.RUNS
+            || (call.permission() == Permission.DENIED && succeeded);
+    return ran && call.call().kind() != ToolKind.READ;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.muster.core.guard.internal;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Lists the paths of a folder that git's index does not vouch for. With no git, that is every file.
+ * Every method blocks.
+ *
+ * @param git set to the folder, and to an index that nothing else changes
+ */
+record FolderListing(Path root, Optional<Git> git) {
+  static final int MOST_FILES = 10_000;
+
+  /** How a path stands with git. */
+  enum Status {
+    TRACKED,
+    UNTRACKED,
+    IGNORED
+  }
+
+  /**
+   * A path that is listed.
+   *
+   * @param path ends in a slash for an ignored folder or a nested repository, which is not entered
+   */
+  record Entry(String path, Status status) {
+    boolean isFolder() {
+      return path.endsWith("/");
+    }
+  }
+
+  /** The ignored ones come last. */
+  List<Entry> entries() throws IOException {
+    if (git.isEmpty()) {
+      return filesUnder("").stream().map(path -> new Entry(path, Status.UNTRACKED)).toList();
+    }
+    return git
+        .get()
+        .run(
+            "status",
+            "--porcelain",
+            "-z",
+            "--no-renames",
+            "--untracked-files=all",
+            "--ignored=matching",
+            "--ignore-submodules=all")
+        .paths()
+        .stream()
+        .filter(entry -> entry.raw().charAt(1) != ' ')
+        .map(entry -> new Entry(entry.afterStatus().name(), status(entry)))
+        .sorted(Comparator.comparing(Entry::status))
+        .toList();
+  }
+
+  private static Status status(GitPath entry) {
+    return switch (entry.raw().charAt(1)) {
+      case '?' -> Status.UNTRACKED;
+      case '!' -> Status.IGNORED;
+      default -> Status.TRACKED;
+    };
+  }
+
+  /** Every file and link under a folder, by its path from the root. */
+  List<String> filesUnder(String folder) throws IOException {
+    try (Stream<Path> found =
+        Files.find(
+            file(folder),
+            Integer.MAX_VALUE,
+            (path, file) -> file.isRegularFile() || file.isSymbolicLink())) {
+      List<String> paths =
+          found
+              .limit(MOST_FILES + 1)
+              .map(path -> FileNames.text(root.relativize(path)))
+              .map(path -> path.replace(root.getFileSystem().getSeparator(), "/"))
+              .toList();
+      if (paths.size() > MOST_FILES) {
+        throw new MusterException(
+            file(folder) + " has more than " + MOST_FILES + " files that git does not track");
+      }
+      return paths;
+    } catch (UncheckedIOException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  Path file(String path) {
+    return FileNames.resolve(root, path.replaceFirst("/$", ""));
+  }
+}

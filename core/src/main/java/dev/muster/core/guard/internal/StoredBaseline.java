@@ -1,0 +1,121 @@
+package dev.muster.core.guard.internal;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+
+/**
+ * A {@link Baseline} in a folder of its own, where a later host can find it. Every method blocks.
+ *
+ * <p>The folder holds {@code index}, {@code copies} and, written last, {@code baseline.properties}:
+ * {@code version}, {@code root}, {@code git} if there is a repository, and each stamp under a slash
+ * and its path.
+ */
+record StoredBaseline(Path home) {
+  private static final String VERSION = "1";
+
+  /**
+   * Takes the baseline of a folder; of its whole work tree, if it is in one that does not ignore
+   * it.
+   */
+  Baseline take(Path folder) throws IOException {
+    Path real = Platforms.real(folder);
+    Optional<Path> top = workTree(real);
+    Optional<Path> gitFolder = top.flatMap(GitFiles::gitFolder);
+    if (gitFolder.isPresent() && Files.exists(gitFolder.get().resolve("index"))) {
+      // With its time, which tells git whose cached size and time it may not trust.
+      Files.copy(gitFolder.get().resolve("index"), home.resolve("index"), COPY_ATTRIBUTES);
+    }
+    Baseline baseline = Baseline.take(listing(top.orElse(real), gitFolder), home.resolve("copies"));
+    Properties stored = new Properties();
+    stored.setProperty("version", VERSION);
+    stored.setProperty("root", baseline.listing().root().toString());
+    gitFolder.ifPresent(found -> stored.setProperty("git", found.toString()));
+    baseline.stamps().forEach((path, stamp) -> stored.setProperty("/" + path, stamp));
+    Path draft = home.resolve("draft");
+    try (OutputStream out = Files.newOutputStream(draft)) {
+      stored.store(out, null);
+    }
+    Files.move(draft, file(), ATOMIC_MOVE);
+    return baseline;
+  }
+
+  /** Empty if it was never finished. */
+  Optional<Baseline> read() throws IOException {
+    if (!Files.exists(file())) {
+      return Optional.empty();
+    }
+    Properties stored = new Properties();
+    try (InputStream in = Files.newInputStream(file())) {
+      stored.load(in);
+    }
+    if (!VERSION.equals(stored.getProperty("version"))) {
+      throw new MusterException(file() + " has a format that this Muster does not read");
+    }
+    Map<String, String> stamps = new LinkedHashMap<>();
+    stored.stringPropertyNames().stream()
+        .filter(key -> key.startsWith("/"))
+        .forEach(key -> stamps.put(key.substring(1), stored.getProperty(key, "")));
+    FolderListing listing =
+        listing(
+            Path.of(stored.getProperty("root", "")),
+            Optional.ofNullable(stored.getProperty("git")).map(Path::of));
+    return Optional.of(new Baseline(listing, home.resolve("copies"), stamps));
+  }
+
+  /** Notes that the turn is still running. */
+  void touch() throws IOException {
+    Files.setLastModifiedTime(file(), FileTime.from(Instant.now()));
+  }
+
+  /** When the turn was last known to be running. */
+  Instant touched() throws IOException {
+    return Files.getLastModifiedTime(file()).toInstant();
+  }
+
+  private Path file() {
+    return home.resolve("baseline.properties");
+  }
+
+  /** It names the git folder outright, since an agent can remove or rewrite a {@code .git} file. */
+  private FolderListing listing(Path root, Optional<Path> gitFolder) {
+    return new FolderListing(
+        root,
+        gitFolder.map(
+            found ->
+                Git.find(root)
+                    .with("GIT_DIR", found.toString())
+                    .with("GIT_WORK_TREE", root.toString())
+                    .with("GIT_INDEX_FILE", home.resolve("index").toString())));
+  }
+
+  private static Optional<Path> workTree(Path folder) {
+    Path top = folder;
+    while (top != null
+        && GitFiles.gitFolder(top).filter(git -> Files.exists(git.resolve("HEAD"))).isEmpty()) {
+      top = top.getParent();
+    }
+    return Optional.ofNullable(top)
+        .filter(
+            found ->
+                found.equals(folder)
+                    || !Git.find(found)
+                        .attempt("check-ignore", "--quiet", "--", folder.toString())
+                        .succeeded());
+  }
+}

@@ -1,0 +1,93 @@
+package dev.muster.core.guard.internal;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.guard.internal.Baseline.Change;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The check for a folder in which the user works too. A change is the agent's only if one of its
+ * calls was running then, and either named the file or left nothing new in it. Any other change is
+ * reported and left.
+ */
+public final class UsersFolderCheck implements EditCheck {
+  private final Path folder;
+  private final Path keptUnder;
+  private final boolean commands;
+  private @Nullable Scratch scratch;
+  private @Nullable Baseline baseline;
+  private String problem = "";
+
+  /**
+   * @param commands whether the session may run commands
+   */
+  public UsersFolderCheck(Path folder, Path keptUnder, boolean commands) {
+    this.folder = folder;
+    this.keptUnder = keptUnder;
+    this.commands = commands;
+  }
+
+  /** A folder that cannot be compared, such as a home folder, is no reason to refuse a chat. */
+  @Override
+  public synchronized Path before(String turn) {
+    try {
+      if (Files.isDirectory(folder)) {
+        scratch = Scratch.in(Scratch.systemFolder(), "muster-baseline-");
+        baseline = new StoredBaseline(scratch.path()).take(folder);
+      }
+    } catch (IOException | MusterException e) {
+      problem = Failures.describe(e);
+    }
+    return folder;
+  }
+
+  @Override
+  public synchronized Findings after(String turn, Calls calls) throws IOException {
+    try {
+      if (baseline != null) {
+        return new TakeBack(baseline, keptUnder, commands).of(byAgent(baseline.listing(), calls));
+      }
+      if (!problem.isEmpty() && !calls.all.isEmpty()) {
+        throw new MusterException(problem);
+      }
+      return Findings.NONE;
+    } finally {
+      abandon(turn);
+    }
+  }
+
+  private Predicate<Change> byAgent(FolderListing listing, Calls calls) {
+    Path real = Platforms.real(folder);
+    Map<TimedCall, Set<Path>> named = new HashMap<>();
+    return change -> {
+      Path file = listing.file(change.path());
+      Instant at = FileStamp.changedAt(file);
+      return calls.all.stream()
+          .filter(call -> call.ranAt(at))
+          .anyMatch(
+              call ->
+                  change.holdsNothingNew()
+                      || named.computeIfAbsent(call, one -> one.named(real, real)).contains(file));
+    };
+  }
+
+  @Override
+  public synchronized void abandon(String turn) {
+    if (scratch != null) {
+      scratch.close();
+    }
+    scratch = null;
+    baseline = null;
+    problem = "";
+  }
+}

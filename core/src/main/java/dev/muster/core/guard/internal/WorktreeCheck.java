@@ -1,0 +1,79 @@
+package dev.muster.core.guard.internal;
+
+import dev.muster.core.files.internal.Digests;
+import dev.muster.core.files.internal.Scratch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The check for a worktree of Muster's, where whatever changes during a turn is that turn's doing.
+ * A turn that a killed host left is checked by the next, which leaves alone what changed after the
+ * first was last alive.
+ */
+public final class WorktreeCheck implements EditCheck {
+  private static final Duration UNSEEN = TurnGuard.LOOK_EVERY.multipliedBy(2);
+
+  private final Path folder;
+  private final Path baselines;
+  private final Path keptUnder;
+  private final boolean commands;
+  private volatile @Nullable Baseline taken;
+
+  /**
+   * @param baselines a folder that the next host is given too
+   * @param commands whether the session may run commands
+   */
+  public WorktreeCheck(Path folder, Path baselines, Path keptUnder, boolean commands) {
+    this.folder = folder;
+    this.baselines = baselines;
+    this.keptUnder = keptUnder;
+    this.commands = commands;
+  }
+
+  @Override
+  public Path before(String turn) throws IOException {
+    new Scratch(home(turn)).close();
+    Files.move(Scratch.in(baselines, "new-").path(), home(turn));
+    taken = new StoredBaseline(home(turn)).take(folder);
+    return folder;
+  }
+
+  @Override
+  public void running(String turn) throws IOException {
+    new StoredBaseline(home(turn)).touch();
+  }
+
+  @Override
+  public Findings after(String turn, Calls calls) throws IOException {
+    StoredBaseline stored = new StoredBaseline(home(turn));
+    Optional<Baseline> own = Optional.ofNullable(taken);
+    taken = null;
+    Optional<Baseline> baseline = own.isPresent() ? own : stored.read();
+    Findings findings = Findings.NONE;
+    // A worktree that is lost is made anew from its last save.
+    if (baseline.isPresent() && (own.isPresent() || Files.isDirectory(folder))) {
+      Files.createDirectories(folder);
+      Instant until = own.isPresent() ? Instant.MAX : stored.touched().plus(UNSEEN);
+      FolderListing listing = baseline.get().listing();
+      findings =
+          new TakeBack(baseline.get(), keptUnder, commands)
+              .of(change -> FileStamp.changedAt(listing.file(change.path())).isBefore(until));
+    }
+    new Scratch(home(turn)).close();
+    return findings;
+  }
+
+  @Override
+  public void abandon(String turn) {
+    taken = null;
+  }
+
+  private Path home(String turn) {
+    return baselines.resolve(Digests.hex(turn, 8));
+  }
+}

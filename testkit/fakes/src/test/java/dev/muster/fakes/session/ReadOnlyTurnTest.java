@@ -1,0 +1,159 @@
+package dev.muster.fakes.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.fakes.Script;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A scripted agent that does not ask, in a folder where the user works too. */
+class ReadOnlyTurnTest extends SessionFixture {
+  private TurnResult result;
+
+  @AfterEach
+  void removeWhatWasKept() throws IOException {
+    if (result.takenBack().isPresent()) {
+      Platforms.deleteTree(kept(""));
+    }
+  }
+
+  private Path kept(String path) {
+    return Path.of(result.takenBack().orElseThrow().keptIn(), path);
+  }
+
+  private void write(String path, String text) {
+    try {
+      Files.writeString(folder.resolve(path), text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Script unasked(ToolCall call, Consumer<Path> action) {
+    return Script.empty()
+        .emit(new AgentEvent.ToolStarted(call))
+        .run(action)
+        .emit(new AgentEvent.ToolEnded(call.id(), true, ""));
+  }
+
+  private static ToolCall edit(String path) {
+    return ToolCall.of("e", ToolKind.EDIT, "write").withPaths(List.of(path));
+  }
+
+  private static ToolCall command(String line) {
+    return ToolCall.of("c", ToolKind.EXECUTE, line);
+  }
+
+  private void play(PermissionPolicy policy, Script script) {
+    open(options -> options.permissions(policy), script);
+    result = turn("go");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"NO_TOOLS", "READ_ONLY", "NO_EDITS"})
+  void whatItsCallsWroteIsTakenBackAndKeptAndWhatTheUserSavedStays(PermissionPolicy policy) {
+    write("notes.txt", "mine");
+    play(
+        policy,
+        unasked(edit("notes.txt"), at -> write("notes.txt", "its"))
+            .run(at -> write("draft.txt", "saved meanwhile"))
+            .say("Done."));
+
+    assertThat(folder.resolve("notes.txt")).hasContent("mine");
+    assertThat(folder.resolve("draft.txt")).hasContent("saved meanwhile");
+    assertThat(result.takenBack().orElseThrow().paths()).containsExactly("notes.txt");
+    assertThat(kept("notes.txt")).hasContent("its");
+    assertThat(result.notices())
+        .anyMatch(
+            notice ->
+                notice.contains("notes.txt were taken back")
+                    && notice.endsWith(kept("").toString()))
+        .anyMatch(notice -> notice.contains("draft.txt changed meanwhile"));
+  }
+
+  @Test
+  void aSaveDuringACommandThatDoesNotNameTheFileStays() {
+    play(
+        PermissionPolicy.READ_ONLY,
+        unasked(
+            command("pytest . >report.txt"),
+            at -> {
+              write("report.txt", "3 passed");
+              write("app.py", "the user's");
+            }));
+
+    assertThat(folder.resolve("app.py")).hasContent("the user's");
+    assertThat(folder.resolve("report.txt")).doesNotExist();
+  }
+
+  @Test
+  void uncommittedWorkThatACommandThrewAwayComesBack() {
+    Git git = Git.find(folder).underOurName();
+    git.run("init", "--quiet");
+    write("app.py", "committed");
+    write(".gitignore", ".env\n");
+    git.run("add", ".");
+    git.run("commit", "--quiet", "--message=First");
+    write("app.py", "uncommitted\r\nwork\n");
+    write("new.py", "untracked");
+    write(".env", "KEY=1");
+
+    play(
+        PermissionPolicy.READ_ONLY,
+        unasked(
+            command("git checkout -- . && git clean -fdx"),
+            at -> {
+              git.run("checkout", "--", ".");
+              git.run("clean", "-fdx");
+            }));
+
+    assertThat(folder.resolve("app.py")).content().isEqualTo("uncommitted\r\nwork\n");
+    assertThat(folder.resolve("new.py")).hasContent("untracked");
+    assertThat(folder.resolve(".env")).hasContent("KEY=1");
+    assertThat(result.takenBack().orElseThrow().paths())
+        .containsExactly(".env", "app.py", "new.py");
+  }
+
+  @Test
+  void aTurnThatStallsIsCheckedToo() {
+    play(PermissionPolicy.READ_ONLY, unasked(edit("a.txt"), at -> write("a.txt", "its")).hang());
+
+    assertThat(result.outcome()).isEqualTo(TurnOutcome.STALLED);
+    assertThat(folder).isEmptyDirectory();
+    assertThat(session.state().lastResult()).contains(result);
+  }
+
+  @Test
+  void aDeniedEditGivesTheAgentNoClaimOnTheFile() {
+    play(
+        PermissionPolicy.READ_ONLY,
+        Script.empty().write("a.txt", "its").run(at -> write("a.txt", "mine")).say("Sorry."));
+
+    assertThat(folder.resolve("a.txt")).hasContent("mine");
+    assertThat(result.takenBack()).isEmpty();
+  }
+
+  @Test
+  void aTurnThatMayEditKeepsItsEdits() {
+    play(PermissionPolicy.EDITS, unasked(edit("a.txt"), at -> write("a.txt", "its")));
+
+    assertThat(folder.resolve("a.txt")).hasContent("its");
+    assertThat(result.notices()).isEmpty();
+  }
+}
