@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
@@ -132,6 +133,17 @@ public final class AcpAgent implements Agent {
   public void check() {
     launch.findAgent();
     launch.mcpServers().forEach(server -> server.check(launch));
+  }
+
+  /** Starts a process of its own, since only the handshake shows a missing sign-in or mode. */
+  @Override
+  public CompletionStage<Void> tryOpening(AgentContext context) {
+    AgentSession session = open(context);
+    CompletionStage<AgentSession.Ready> ready = session.ready();
+    return ready
+        .handle((opened, failure) -> session)
+        .thenComposeAsync(AgentSession::close, context.scheduler())
+        .thenCompose(closed -> ready.thenRun(() -> {}));
   }
 
   /** Names the program only, since arguments and variables may hold secrets. */

@@ -6,6 +6,8 @@ import dev.muster.core.MusterException;
 import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.agent.internal.FunctionSession;
 import dev.muster.core.process.internal.Orphans;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 
 /**
@@ -36,6 +38,16 @@ public interface Agent {
    * @throws MusterException naming what is missing, such as the agent's program
    */
   default void check() {}
+
+  /**
+   * Finds out whether a session would open, where that depends on more than {@link #check} can see,
+   * and leaves none open. Returns without blocking. By default it tries nothing.
+   *
+   * @return fails as {@link AgentSession#ready} would
+   */
+  default CompletionStage<Void> tryOpening(AgentContext context) {
+    return CompletableFuture.allOf();
+  }
 
   /**
    * Whether this agent's turns outlive the host, so that {@link AgentSession#reattach} is worth

@@ -92,7 +92,9 @@ final class LocalEffects implements RunEffects {
     if (task instanceof RunEffect.OpenWorkspace) {
       return places
           .create(own -> firstCheckpoint(checkpoints -> checkpoints.take(own)))
-          .thenComposeAsync(made -> warmUp(), engine.scheduler())
+          .thenComposeAsync(
+              made -> places.discardIfFails(members.tryAgents(places::folder)), engine.scheduler())
+          .thenComposeAsync(tried -> warmUp(), engine.scheduler())
           .thenCompose(warm -> places.vouch())
           .thenApply(
               ready ->

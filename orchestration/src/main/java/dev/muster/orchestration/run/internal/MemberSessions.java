@@ -94,6 +94,19 @@ final class MemberSessions {
     return result;
   }
 
+  /** Fails if a member's agent could not take its turn. */
+  CompletableFuture<Void> tryAgents(Function<String, Path> folders) {
+    // An agent that started there would load the configuration that is to be reviewed.
+    if (spec.inPlace() && spec.team().onlyReviews()) {
+      return CompletableFuture.allOf();
+    }
+    return AgentTrials.of(
+        engine,
+        spec.team().speakers().stream()
+            .map(member -> options(member.name(), folders.apply(member.name())))
+            .toList());
+  }
+
   /** Opening a session is what ends the agent that a killed host left of it. */
   CompletableFuture<Session> session(String member, Path folder) {
     if (over) {

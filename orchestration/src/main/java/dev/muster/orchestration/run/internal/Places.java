@@ -76,19 +76,24 @@ final class Places {
     return blocking(() -> open.put(Optional.empty(), project.open(run, spec)))
         .thenCompose(
             made ->
-                CompletableFuture.allOf(
+                discardIfFails(
+                    CompletableFuture.allOf(
                         Failures.allSettled(List.of(meanwhile.apply(folder(Optional.empty())))),
                         each(
                             spec.isolated(),
                             member ->
                                 open.put(
                                     Optional.of(member),
-                                    project.isolate(run, spec, member, own().site()))))
-                    .exceptionallyCompose(
-                        failure ->
-                            discard()
-                                .handle((done, alsoFailed) -> failure)
-                                .thenCompose(CompletableFuture::failedFuture)));
+                                    project.isolate(run, spec, member, own().site()))))));
+  }
+
+  /** For a step of making them, which must leave none behind if it fails. */
+  CompletableFuture<Void> discardIfFails(CompletableFuture<Void> step) {
+    return step.exceptionallyCompose(
+        failure ->
+            discard()
+                .handle((done, alsoFailed) -> failure)
+                .thenCompose(CompletableFuture::failedFuture));
   }
 
   /** The last step after {@link #create}, before anybody is told where they are. */
