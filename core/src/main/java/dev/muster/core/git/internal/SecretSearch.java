@@ -1,0 +1,158 @@
+package dev.muster.core.git.internal;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.muster.core.files.internal.FileNames;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Reads ignored and copied files, to make the {@link Secrets} of a folder. Every call blocks.
+ *
+ * <p>Honest work can equal such a file: an empty one, a licence that a dependency has too, the
+ * example that a {@code .env} was made from. So a file's copies count only if it is long enough to
+ * hold a secret, is not generated, and equals no tracked file.
+ */
+final class SecretSearch {
+  private static final int SHORTEST = 6;
+  private static final int MOST_IN_A_FOLDER = 2_000;
+  private static final int MOST_FILES = 20_000;
+  private static final int MOST_LINES = 50_000;
+
+  /** A name and its value, or one long word, as the lines of a private key are. */
+  private static final Pattern SETTING =
+      Pattern.compile("(?:export )?[^\\s=:]++ ?[=:] ?(?:\\S{4,}+|[\"'].{4,})|\\S{16,}+");
+
+  private final Path root;
+  private final Collection<Path> skipped;
+  private final Set<String> names = new HashSet<>();
+  private final Set<Long> sizes = new HashSet<>();
+  private final Map<String, List<String>> linesByContent = new HashMap<>();
+  private int lineCount;
+
+  SecretSearch(Path root, Collection<Path> skipped) {
+    this.root = root;
+    this.skipped = skipped;
+  }
+
+  /** Files come before folders, so that no large folder crowds out a {@code .env}. */
+  SecretSearch ignored(Collection<String> paths) {
+    paths.stream().filter(path -> !path.endsWith("/")).forEach(this::ignoredFile);
+    paths.stream().filter(path -> path.endsWith("/")).forEach(this::ignoredFolder);
+    return this;
+  }
+
+  SecretSearch copied(Collection<String> files) {
+    names.addAll(files);
+    files.stream().filter(file -> !GeneratedFiles.isDependency(file)).forEach(f -> read(f, true));
+    return this;
+  }
+
+  private void ignoredFile(String path) {
+    names.add(path);
+    if (!GeneratedFiles.includes(path)) {
+      read(path, false);
+    }
+  }
+
+  /** Its files one by one, nearest first; a folder that is not listed stays out as a whole. */
+  private void ignoredFolder(String top) {
+    Queue<String> folders = new ArrayDeque<>(List.of(top));
+    int room = Math.min(MOST_IN_A_FOLDER, MOST_FILES - linesByContent.size());
+    while (!folders.isEmpty()) {
+      String path = folders.remove();
+      Path folder = FileNames.resolve(root, path.substring(0, path.length() - 1));
+      if (room <= 0 || holdsNoSecret(path, folder)) {
+        names.add(path);
+        continue;
+      }
+      try (Stream<Path> listing = Files.list(folder)) {
+        for (Path entry : listing.limit(room).toList()) {
+          String child = path + FileNames.text(entry.getFileName());
+          if (Files.isDirectory(entry, NOFOLLOW_LINKS)) {
+            folders.add(child + "/");
+          } else {
+            ignoredFile(child);
+          }
+          room--;
+        }
+        if (room == 0) {
+          names.add(path);
+        }
+      } catch (IOException | UncheckedIOException goneOrUnreadable) {
+        names.add(path);
+      }
+    }
+  }
+
+  /** Another worktree of the project holds work, which may well be done here again. */
+  private boolean holdsNoSecret(String path, Path folder) {
+    return GeneratedFiles.includes(path)
+        || path.endsWith("/.git/")
+        || skipped.contains(folder)
+        || Files.isRegularFile(folder.resolve(".git"))
+        || Files.exists(folder.resolve("CACHEDIR.TAG"))
+        || Files.exists(folder.resolve("pyvenv.cfg"));
+  }
+
+  private void read(String path, boolean everyLine) {
+    Sample.of(FileNames.resolve(root, path))
+        .filter(sample -> sample.start().strip().length() >= SHORTEST)
+        .ifPresent(
+            sample -> {
+              List<String> all = sample.lines();
+              List<String> lines =
+                  all.stream()
+                      .filter(line -> line.length() >= SHORTEST)
+                      .filter(
+                          line -> everyLine || all.size() == 1 || SETTING.matcher(line).matches())
+                      .limit(MOST_LINES - lineCount)
+                      .map(Secrets::digest)
+                      .toList();
+              lineCount += lines.size();
+              sizes.add(sample.size());
+              linesByContent.merge(
+                  sample.digest(), lines, (one, other) -> one.size() > other.size() ? one : other);
+            });
+  }
+
+  Secrets unlessTracked(Git git) {
+    return unlessAmong(
+        () -> git.run("ls-files", "-z").paths().stream().map(GitPath::name).toList());
+  }
+
+  Secrets unlessAmong(Supplier<Collection<String>> tracked) {
+    if (!sizes.isEmpty()) {
+      for (String path : tracked.get()) {
+        Path file = FileNames.resolve(root, path);
+        if (sizes.contains(sizeOf(file)) && !names.contains(path) && !Files.isSymbolicLink(file)) {
+          Sample.of(file).ifPresent(sample -> linesByContent.remove(sample.digest()));
+        }
+      }
+    }
+    Set<String> lines = new HashSet<>();
+    linesByContent.values().forEach(lines::addAll);
+    return new Secrets(names, linesByContent.keySet(), lines);
+  }
+
+  private static long sizeOf(Path file) {
+    try {
+      return Files.size(file);
+    } catch (IOException gone) {
+      return -1;
+    }
+  }
+}

@@ -1,0 +1,224 @@
+package dev.muster.core.git.internal;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.Digests;
+import dev.muster.core.files.internal.FileNames;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The one rule for what stays out of branches, prompts and stores: the files that were ignored or
+ * copied when a run, a review or a timeline started, and any exact copy of one. It asks no ignore
+ * rule again, so nothing that an agent does later can undo it. It holds digests, never a secret.
+ *
+ * <p>A path is as {@link FileNames} has it, from the top of the folder. Whatever takes a {@link
+ * Path} blocks.
+ *
+ * @param names the files, and with a slash at the end the folders, that stay out whatever they hold
+ * @param contents the digests of the files whose copies stay out
+ * @param lines the digests of those files' lines that may hold a key or a password
+ */
+public record Secrets(Set<String> names, Set<String> contents, Set<String> lines) {
+  public static final Secrets NONE = new Secrets(Set.of(), Set.of(), Set.of());
+
+  private static final String HEADER = "muster secrets 1\n";
+  private static final String MASK = "[a secret, left out]";
+
+  /** How far into a line a secret's may begin, as after the file's name that grep prints. */
+  private static final int LONGEST_PREFIX = 200;
+
+  public Secrets {
+    names = Set.copyOf(names);
+    contents = Set.copyOf(contents);
+    lines = Set.copyOf(lines);
+  }
+
+  /**
+   * The secrets of a work tree as it is now.
+   *
+   * @param skipped folders of our own that may lie in it, such as the state folder
+   */
+  public static Secrets ignoredIn(Git git, Path root, Collection<Path> skipped) {
+    List<String> ignored = ignoredPaths(git).stream().map(GitPath::name).toList();
+    return new SecretSearch(root, skipped).ignored(ignored).unlessTracked(git);
+  }
+
+  /**
+   * The secrets of a folder whose files the caller has listed.
+   *
+   * @param ignored its ignored files, and its ignored folders with a slash at the end
+   * @param tracked the files that are no secret, and so make none of an ignored file equal to them
+   */
+  public static Secrets of(
+      Path root, Collection<String> ignored, Collection<String> tracked, Collection<Path> skipped) {
+    return new SecretSearch(root, skipped).ignored(ignored).unlessAmong(() -> tracked);
+  }
+
+  /** The files that were copied into a work tree. */
+  public static Secrets copiedTo(Git git, Path root, Collection<GitPath> copied) {
+    return new SecretSearch(root, List.of())
+        .copied(copied.stream().map(GitPath::name).toList())
+        .unlessTracked(git);
+  }
+
+  /** What git ignores now; of a folder that a rule names, only the folder. */
+  public static List<GitPath> ignoredPaths(Git git) {
+    return git
+        .run(
+            "status",
+            "--porcelain",
+            "-z",
+            "--no-renames",
+            "--ignored=matching",
+            "--untracked-files=normal",
+            "--ignore-submodules")
+        .paths()
+        .stream()
+        .filter(entry -> entry.raw().startsWith("!! "))
+        .map(GitPath::afterStatus)
+        .toList();
+  }
+
+  public Secrets plus(Secrets more) {
+    return new Secrets(
+        union(names, more.names), union(contents, more.contents), union(lines, more.lines));
+  }
+
+  /** The rule for another folder, which can have these files only as copies. */
+  public Secrets elsewhere() {
+    return new Secrets(Set.of(), contents, lines);
+  }
+
+  /** With what the named files hold now, where one was edited and still has a secret line. */
+  public Secrets withEditsIn(Path root) {
+    if (lines.isEmpty()) {
+      return this;
+    }
+    List<String> edited =
+        names.stream()
+            .filter(name -> !GeneratedFiles.isDependency(name))
+            .flatMap(name -> Sample.of(FileNames.resolve(root, name)).stream())
+            .filter(sample -> !isCopy(sample) && sample.lines().stream().anyMatch(this::isLine))
+            .map(Sample::digest)
+            .toList();
+    return edited.isEmpty() ? this : new Secrets(names, union(contents, edited), lines);
+  }
+
+  /** Whether this file stays out, by its name or as a copy. */
+  public boolean covers(Path root, String path) {
+    return hasName(path) || isCopy(FileNames.resolve(root, path));
+  }
+
+  /** Whether this path, or a folder above it, stays out whatever it holds. */
+  public boolean hasName(String path) {
+    for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
+      if (names.contains(path.substring(0, slash + 1))) {
+        return true;
+      }
+    }
+    return names.contains(path);
+  }
+
+  /** A link is no copy, since only its target's name is stored. */
+  public boolean isCopy(Path file) {
+    return !contents.isEmpty()
+        && Files.isRegularFile(file, NOFOLLOW_LINKS)
+        && Sample.of(file).filter(this::isCopy).isPresent();
+  }
+
+  public boolean isCopy(byte[] content) {
+    return !contents.isEmpty() && isCopy(Sample.of(content.length, content));
+  }
+
+  boolean isCopy(Sample sample) {
+    return contents.contains(sample.digest());
+  }
+
+  /** A text, such as a command's output, without the secrets' lines. */
+  public String mask(String text) {
+    return lines.isEmpty()
+        ? text
+        : Stream.of(text.split("\n", -1)).map(this::maskLine).collect(joining("\n"));
+  }
+
+  private String maskLine(String line) {
+    String text = line.stripTrailing();
+    for (int at = 0; at < Math.min(text.length(), LONGEST_PREFIX); at++) {
+      if ((at == 0 || !Character.isLetterOrDigit(text.charAt(at - 1)))
+          && isLine(text.substring(at))) {
+        return text.substring(0, at) + MASK;
+      }
+    }
+    return line;
+  }
+
+  private boolean isLine(String line) {
+    return lines.contains(digest(line));
+  }
+
+  static String digest(String line) {
+    return Digests.hex(line, 8);
+  }
+
+  /** Empty if there is no such file. One that is damaged is refused, since a guess could leak. */
+  public static Optional<Secrets> read(Path file) throws IOException {
+    if (!Files.exists(file)) {
+      return Optional.empty();
+    }
+    String text = FileNames.decode(Files.readAllBytes(file));
+    String[] parts = text.split("\n", 4);
+    if (!text.startsWith(HEADER) || parts.length < 4 || !text.endsWith("\0\n")) {
+      throw new MusterException(file + " is damaged, or was written by a newer version of Muster");
+    }
+    return Optional.of(
+        new Secrets(
+            split(parts[3].substring(0, parts[3].length() - 1), "\0"),
+            split(parts[1], " "),
+            split(parts[2], " ")));
+  }
+
+  /**
+   * Durably, and all or nothing: a version line, a line of the contents' digests, one of the lines'
+   * digests, and the names, each ended by NUL.
+   */
+  public void write(Path file) throws IOException {
+    String text =
+        HEADER
+            + String.join("\n", String.join(" ", contents), String.join(" ", lines), "")
+            + String.join("\0", names)
+            + "\0\n";
+    Path draft = Files.createTempFile(requireNonNull(file.getParent()), "secrets-", ".new");
+    try {
+      Files.write(draft, FileNames.encode(text), WRITE, SYNC);
+      Files.move(draft, file, ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  private static Set<String> split(String text, String separator) {
+    Set<String> parts = new HashSet<>(List.of(text.split(separator, -1)));
+    parts.remove("");
+    return parts;
+  }
+
+  private static Set<String> union(Set<String> some, Collection<String> more) {
+    Set<String> all = new HashSet<>(some);
+    all.addAll(more);
+    return all;
+  }
+}

@@ -1,0 +1,111 @@
+package dev.muster.core.git.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SecretsTest {
+  private static final String KEY = "PORT=3000\nKEY=hunter2hunter2\n";
+
+  @TempDir Path root;
+  private Git git;
+
+  @BeforeEach
+  void makeRepository() throws IOException {
+    git = Git.find(root);
+    git.run("init", "--quiet");
+    write(".gitignore", ".env*\n!.env.example\nkeys/\nnode_modules/\ndist/\nstate/\n");
+    write(".env", KEY);
+  }
+
+  private void write(String path, String text) throws IOException {
+    Files.createDirectories(root.resolve(path).resolve("..").normalize());
+    Files.writeString(root.resolve(path), text);
+  }
+
+  private Secrets found() {
+    return Secrets.ignoredIn(git, root, List.of(root.resolve("state")));
+  }
+
+  @Test
+  void whatWasIgnoredStaysOutUnderItsNameAndAsACopyWhateverTheRulesSayLater() throws IOException {
+    String large = "x".repeat(100_000);
+    write("keys/deep/dump.sql", large);
+    Secrets secrets = found();
+    write(".gitignore", "");
+    write(".env", "changed");
+    write("copy", KEY);
+    write("crlf", KEY.replace("\n", "\r\n"));
+    write("dump", large);
+    write("longer", large + "y");
+    write("keys/new.txt", "honest work");
+
+    assertThat(List.of(".env", "keys/deep/dump.sql", "copy", "crlf", "dump"))
+        .allMatch(path -> secrets.covers(root, path));
+    assertThat(List.of("longer", "keys/new.txt", ".gitignore", "missing"))
+        .noneMatch(path -> secrets.covers(root, path));
+    assertThat(secrets.elsewhere().covers(root, ".env")).isFalse();
+    assertThat(secrets.elsewhere().covers(root, "copy")).isTrue();
+  }
+
+  @Test
+  void honestWorkMayEqualAnEmptyAGeneratedOrATrackedFile() throws IOException {
+    write(".env.empty", "\n");
+    write(".env.example", "KEY=change-me\n");
+    write(".env.test", "KEY=change-me\n");
+    write("node_modules/a/LICENSE", "The MIT licence\n");
+    write("dist/app.js", "console.log(1)\n");
+    write("state/taken-back/a.js", "console.log(2)\n");
+    git.run("add", ".env.example");
+    Secrets secrets = found();
+
+    assertThat(
+            List.of(
+                "\n",
+                "KEY=change-me\n",
+                "The MIT licence\n",
+                "console.log(1)\n",
+                "console.log(2)\n"))
+        .noneMatch(text -> secrets.isCopy(text.getBytes(UTF_8)));
+    assertThat(List.of(".env.empty", ".env.test", "node_modules/a/LICENSE", "dist/app.js"))
+        .allMatch(secrets::hasName);
+  }
+
+  @Test
+  void aCopyOfAnEditedSecretCountsWhileItHasASecretLine() throws IOException {
+    Secrets secrets = found();
+    write(".env", KEY + "MORE=1\n");
+    assertThat(secrets.withEditsIn(root).isCopy((KEY + "MORE=1\n").getBytes(UTF_8))).isTrue();
+    write(".env", "KEY=change-me\n");
+    assertThat(secrets.withEditsIn(root)).isEqualTo(secrets);
+  }
+
+  @Test
+  void aSecretsLinesAreMaskedAlsoAfterAPrefix() {
+    assertThat(found().mask("1 failed\r\nKEY=hunter2hunter2\r\n./.env:2:KEY=hunter2hunter2\n"))
+        .isEqualTo("1 failed\r\n[a secret, left out]\n./.env:2:[a secret, left out]\n");
+  }
+
+  @Test
+  void theStoredRuleHoldsNoSecretAndIsRefusedIfTorn() throws IOException {
+    write(".env.two\nlines", "KEY=another-one\n");
+    Path file = root.resolve("rule");
+    assertThat(Secrets.read(file)).isEmpty();
+    for (Secrets secrets : List.of(Secrets.NONE, found())) {
+      secrets.write(file);
+      assertThat(Secrets.read(file)).contains(secrets);
+    }
+    String stored = Files.readString(file);
+    assertThat(stored).doesNotContain("hunter2");
+    Files.writeString(file, stored.substring(0, stored.length() - 3));
+    assertThatThrownBy(() -> Secrets.read(file)).hasMessageContaining("damaged");
+  }
+}
