@@ -23,11 +23,13 @@ import dev.muster.checkpoint.timeline.internal.Retention;
 import dev.muster.checkpoint.timeline.internal.Taker;
 import dev.muster.checkpoint.timeline.internal.Turns;
 import dev.muster.checkpoint.workspace.internal.Bounds;
+import dev.muster.checkpoint.workspace.internal.Job;
 import dev.muster.checkpoint.workspace.internal.Workspace;
 import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.files.internal.Platforms;
 import dev.muster.core.files.spi.FileEvents;
 import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.session.Conversations;
@@ -38,6 +40,7 @@ import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.time.spi.Scheduler;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +49,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -302,13 +306,48 @@ public final class Checkpoints implements AutoCloseable {
     return calls.start(job -> completedFuture(retention.clean(job)));
   }
 
+  /**
+   * Drops all checkpoints of these folders and of those under them, which need not exist any more,
+   * and frees what only they needed. The future fails if a turn is running there.
+   *
+   * @return how many checkpoints were dropped
+   */
+  public CompletableFuture<Integer> forget(Path folder, Path... more) {
+    List<Path> given = Stream.concat(Stream.of(folder), Stream.of(more)).toList();
+    return calls.start(
+        job -> {
+          List<Path> tops = given.stream().map(Platforms::real).toList();
+          Predicate<String> within = name -> tops.stream().anyMatch(Parts.path(name)::startsWith);
+          int dropped = forget(note -> within.test(note.folder()), job);
+          return lanes.releaseAll(within).thenApply(released -> dropped);
+        });
+  }
+
+  /**
+   * As {@link #forget(Path, Path...)}, for sessions whose folder keeps its other checkpoints. What
+   * they changed counts as the user's from then on.
+   *
+   * @param sessions each a {@link Session#id}
+   */
+  public CompletableFuture<Integer> forgetSessions(Collection<String> sessions) {
+    Set<String> ids = Set.copyOf(sessions);
+    return calls.start(
+        job ->
+            completedFuture(forget(note -> note.session().filter(ids::contains).isPresent(), job)));
+  }
+
+  private int forget(Predicate<Note.Taken> unwanted, Job job) {
+    turns.requireEnded(unwanted);
+    return retention.forget(unwanted, job);
+  }
+
   /** Cancels what is under way and waits for it, closes the store, and joins our threads. */
   @Override
   public void close() {
     parts.engine.closeAfter(
         calls
             .close()
-            .thenCompose(ended -> lanes.releaseAll())
+            .thenCompose(ended -> lanes.releaseAll(folder -> true))
             .thenRunAsync(
                 () -> {
                   turns.releaseAll();

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -173,12 +174,12 @@ public final class Lanes {
   }
 
   /** Never fails. */
-  public CompletableFuture<Void> releaseAll() {
+  public CompletableFuture<Void> releaseAll(Predicate<String> wanted) {
     Set<String> folders;
     synchronized (this) {
       folders = new LinkedHashSet<>(workspaces.keySet());
       folders.addAll(tails.keySet());
     }
-    return Failures.allSettled(folders.stream().map(this::release).toList());
+    return Failures.allSettled(folders.stream().filter(wanted).map(this::release).toList());
   }
 }

@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * Drops old checkpoints, and the objects that nothing needs. Only the oldest part of a folder's
@@ -38,10 +40,23 @@ public final class Retention {
 
   /** Gives how many checkpoints went. Blocks. */
   public int clean(Job job) {
+    return rewrite(this::kept, job);
+  }
+
+  /** Drops these checkpoints, with the notes that belong to them. Gives how many went. Blocks. */
+  public int forget(Predicate<Note.Taken> unwanted, Job job) {
+    return parts.catalog.timelines().stream()
+            .allMatch(timeline -> timeline.without(unwanted).equals(timeline.notes()))
+        ? 0
+        : rewrite(timeline -> timeline.without(unwanted), job);
+  }
+
+  /** Replaces each timeline's notes, and frees all that the new ones do not need. */
+  int rewrite(Function<Timeline, List<Note>> change, Job job) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       Catalog.Whole whole = parts.catalog.whole();
       List<Note> kept = new ArrayList<>(List.of(new Note.Swept()));
-      whole.timelines().forEach(timeline -> kept.addAll(kept(timeline)));
+      whole.timelines().forEach(timeline -> kept.addAll(change.apply(timeline)));
       Set<ObjectId> needed = needed(kept, job);
       if (parts.store.sweep(
           whole.last(), kept.stream().map(parts.catalog::encode).toList(), needed)) {

@@ -3,14 +3,13 @@ package dev.muster.checkpoint.timeline.internal;
 import dev.muster.checkpoint.rewind.domain.Edit;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** One folder's notes, in order. Immutable. */
@@ -63,6 +62,24 @@ public final class Timeline {
     return all(Note.Taken.class).toList();
   }
 
+  /** The notes that are left without these checkpoints. A rewind that is not settled stays. */
+  List<Note> without(Predicate<Note.Taken> unwanted) {
+    Set<String> dropped = new HashSet<>();
+    notes.stream()
+        .filter(note -> !unfinished().equals(Optional.of(note)))
+        .flatMap(note -> checkpoint(note).stream())
+        .filter(unwanted)
+        .forEach(taken -> dropped.add(taken.id()));
+    return notes.stream().filter(note -> !dropped.contains(id(note))).toList();
+  }
+
+  /** That of the checkpoint which a note is, or is about. */
+  private static String id(Note note) {
+    return note instanceof Note.TurnEnded e
+        ? e.id()
+        : note instanceof Note.RewindEnded e ? e.id() : checkpoint(note).orElseThrow().id();
+  }
+
   private <T extends Note> Stream<T> all(Class<T> kind) {
     return notes.stream().filter(kind::isInstance).map(kind::cast);
   }
@@ -84,17 +101,13 @@ public final class Timeline {
         : Optional.empty();
   }
 
-  /** The locks of the turns whose end was never noted. A turn is running if its lock is held. */
-  Set<Integer> openSlots() {
-    Map<String, Integer> open = new HashMap<>();
-    for (Note note : notes) {
-      if (note instanceof Note.Taken e) {
-        e.slot().ifPresent(slot -> open.put(e.id(), slot));
-      } else if (note instanceof Note.TurnEnded e) {
-        open.remove(e.id());
-      }
-    }
-    return new TreeSet<>(open.values());
+  /** The turns whose end was never noted. One is running if its lock is held. */
+  public List<Note.Taken> openTurns() {
+    Set<String> ended = new HashSet<>();
+    all(Note.TurnEnded.class).forEach(e -> ended.add(e.id()));
+    return all(Note.Taken.class)
+        .filter(taken -> taken.slot().isPresent() && !ended.contains(taken.id()))
+        .toList();
   }
 
   /** The rewinds that were applied, oldest first. */

@@ -5,6 +5,7 @@ import dev.muster.checkpoint.workspace.internal.Job;
 import dev.muster.core.MusterException;
 import dev.muster.core.session.spi.TurnHook;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -112,15 +113,34 @@ public final class Turns {
   private boolean isLocked(String folder) {
     // A turn whose checkpoint failed has a lock and no note. It took the first that was free.
     Set<Integer> slots = new TreeSet<>(List.of(0, 1));
-    slots.addAll(parts.catalog.timeline(folder).openSlots());
-    for (int slot : slots) {
-      Optional<SnapshotStore.Lock> free = parts.store.tryLock(lockName(folder, slot));
-      if (free.isEmpty()) {
-        return true;
-      }
-      free.get().close();
+    parts
+        .catalog
+        .timeline(folder)
+        .openTurns()
+        .forEach(turn -> slots.add(turn.slot().orElseThrow()));
+    return slots.stream().anyMatch(slot -> isHeld(folder, slot));
+  }
+
+  /** Throws if one of these checkpoints is that of a running turn. Blocks. */
+  public void requireEnded(Predicate<Note.Taken> among) {
+    for (Timeline timeline : parts.catalog.timelines()) {
+      // Of the turns that have had one lock, only the last can hold it.
+      Map<Integer, Note.Taken> holders = new HashMap<>();
+      timeline.openTurns().forEach(turn -> holders.put(turn.slot().orElseThrow(), turn));
+      holders.forEach(
+          (slot, turn) -> {
+            if (among.test(turn) && isHeld(turn.folder(), slot)) {
+              throw new MusterException(
+                  "a turn is running in " + turn.folder() + "; stop it, or wait for it to end");
+            }
+          });
     }
-    return false;
+  }
+
+  private boolean isHeld(String folder, int slot) {
+    Optional<SnapshotStore.Lock> free = parts.store.tryLock(lockName(folder, slot));
+    free.ifPresent(SnapshotStore.Lock::close);
+    return free.isEmpty();
   }
 
   public void releaseAll() {

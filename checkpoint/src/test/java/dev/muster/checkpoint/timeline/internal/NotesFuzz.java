@@ -32,7 +32,9 @@ public final class NotesFuzz {
   /** Notes that were taken in must answer every question: it is too late to refuse them. */
   private static void use(Timeline timeline) {
     assertTrue(timeline.rewinds().containsAll(timeline.redoable()), "a redo of no rewind");
-    assertTrue(timeline.openSlots().stream().allMatch(slot -> slot >= 0), "a slot below zero");
+    assertTrue(
+        timeline.openTurns().stream().allMatch(turn -> turn.slot().orElseThrow() >= 0),
+        "a slot below zero");
     timeline.notes().forEach(Timeline::snapshot);
     timeline.unfinished().ifPresent(rewind -> ObjectId.parse(rewind.steps()));
     for (Note.Taken taken : timeline.listed().stream().limit(5).toList()) {
