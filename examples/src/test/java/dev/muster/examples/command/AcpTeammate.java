@@ -46,6 +46,8 @@ public final class AcpTeammate {
     LOOKS_BACK,
     /** The implementer's first prompt meets a rate limit. */
     RATE_LIMITED,
+    /** The implementer answers with a usage limit of two seconds, unless it has already written. */
+    USAGE_LIMITED,
     /** The implementer makes the same call five times before it goes on. */
     REPEATS,
     /** Each turn costs 100 tokens and a dollar. */
@@ -157,6 +159,11 @@ public final class AcpTeammate {
   }
 
   private String implement() throws IOException {
+    if (has(Quirk.USAGE_LIMITED) && Files.notExists(Path.of("begun.txt"))) {
+      Files.writeString(Path.of("begun.txt"), "half\n");
+      say("Usage limit reached. It resets in 2 seconds.");
+      return "end_turn";
+    }
     if (!has(Quirk.IDLES) && !has(Quirk.HANGS)) {
       write();
     }
