@@ -24,17 +24,21 @@ class UsageLimitCommandTest {
     return Invocation.of(
         sandbox.arguments(
             command,
-            Stream.concat(Stream.of("--json", "--agent", agent), Stream.of(rest)).toArray(String[]::new)));
+            Stream.concat(Stream.of("--json", "--agent", agent), Stream.of(rest))
+                .toArray(String[]::new)));
   }
 
   @Test
   void theRunSaysUntilWhenItWaitsAndGoesOn() throws IOException {
     Invocation run = muster("run", "--max", "1", "Answer").ended("completed");
 
-    assertThat(run.err()).containsSubsequence("implementer met a usage limit; waiting until 2", "the wait is over");
+    assertThat(run.err())
+        .containsSubsequence("implementer met a usage limit; waiting until 2", "the wait is over");
     JsonNode cause = run.json().at("/turns/1/cause");
     assertThat(cause.path("kind").asText()).isEqualTo("usage_limit");
-    assertThat(run.json().at("/usageWaits/0/resetsAt").asText()).isNotEmpty().isEqualTo(cause.path("resetsAt").asText());
+    assertThat(run.json().at("/usageWaits/0/resetsAt").asText())
+        .isNotEmpty()
+        .isEqualTo(cause.path("resetsAt").asText());
   }
 
   @Test
