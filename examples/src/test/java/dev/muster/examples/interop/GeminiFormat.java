@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 
-/** Google's streamGenerateContent, with Gemini CLI's tools. */
+/** Google's streamGenerateContent. */
 final class GeminiFormat implements ModelFormat {
   @Override
   public Optional<ModelRequest> read(String path, JsonNode body) {
@@ -26,36 +26,33 @@ final class GeminiFormat implements ModelFormat {
       }
     }
     String model = path.substring(path.lastIndexOf('/') + 1, path.lastIndexOf(':'));
-    return Optional.of(new ModelRequest(model, conversation.toString(), prompt, afterTool));
+    return Optional.of(new ModelRequest(model, conversation.toString(), prompt, afterTool, body));
   }
 
   @Override
-  public List<String> write(ModelReply reply, String callId) {
-    ObjectNode event = ModelFormat.object();
-    ObjectNode candidate = event.putArray("candidates").addObject();
-    ObjectNode part =
-        candidate.putObject("content").put("role", "model").putArray("parts").addObject();
-    if (reply instanceof ModelReply.Hang hang) {
-      part.put("text", hang.text());
-      return List.of(event.toString());
-    }
-    if (reply instanceof ModelReply.Write write) {
-      call(part, "write_file").put("file_path", write.path()).put("content", write.content());
-    } else if (reply instanceof ModelReply.Run run) {
-      call(part, "run_shell_command").put("command", run.command());
-    } else {
-      part.put("text", ((ModelReply.Text) reply).text());
-    }
-    candidate.put("finishReason", "STOP");
-    event
-        .putObject("usageMetadata")
-        .put("promptTokenCount", INPUT_TOKENS)
-        .put("candidatesTokenCount", OUTPUT_TOKENS)
-        .put("totalTokenCount", INPUT_TOKENS + OUTPUT_TOKENS);
-    return List.of(event.toString());
+  public List<JsonNode> text(String text, String id, boolean finished) {
+    return reply(ModelFormat.object().put("text", text), finished);
   }
 
-  private static ObjectNode call(ObjectNode part, String tool) {
-    return part.putObject("functionCall").put("name", tool).putObject("args");
+  @Override
+  public List<JsonNode> call(ModelReply.Call call, String id) {
+    ObjectNode part = ModelFormat.object();
+    part.putObject("functionCall").put("name", call.tool()).set("args", call.arguments());
+    return reply(part, true);
+  }
+
+  private static List<JsonNode> reply(JsonNode part, boolean finished) {
+    ObjectNode event = ModelFormat.object();
+    ObjectNode candidate = event.putArray("candidates").addObject();
+    candidate.putObject("content").put("role", "model").putArray("parts").add(part);
+    if (finished) {
+      candidate.put("finishReason", "STOP");
+      event
+          .putObject("usageMetadata")
+          .put("promptTokenCount", INPUT_TOKENS)
+          .put("candidatesTokenCount", OUTPUT_TOKENS)
+          .put("totalTokenCount", INPUT_TOKENS + OUTPUT_TOKENS);
+    }
+    return List.of(event);
   }
 }

@@ -1,16 +1,18 @@
 package dev.muster.examples.interop;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
 /** What the scripted model does next. */
 sealed interface ModelReply {
   /** Answers, which ends the turn. */
   record Text(String text) implements ModelReply {}
 
-  /** Calls the agent's tool for writing a file: absolute, or relative to the agent's folder. */
-  record Write(String path, String content) implements ModelReply {}
+  /** Calls one of the agent's tools, whether or not it was offered. */
+  record Call(String tool, ObjectNode arguments) implements ModelReply {}
 
-  /** Calls the agent's tool for running a shell command. */
-  record Run(String command) implements ModelReply {}
+  /** Streams the start of an answer. Then the stream is cut, or silent until the server closes. */
+  record Unfinished(String text, boolean cut) implements ModelReply {}
 
-  /** Streams the start of an answer, then nothing until the server is closed. */
-  record Hang(String text) implements ModelReply {}
+  /** Answers with an HTTP error. */
+  record Failure(int status, String message) implements ModelReply {}
 }

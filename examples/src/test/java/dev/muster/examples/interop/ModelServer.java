@@ -32,6 +32,8 @@ final class ModelServer implements AutoCloseable {
     server = HttpServer.create(new InetSocketAddress(loopback, 0), 0);
     server.createContext("/v1/chat/", exchange -> serve(exchange, new ChatCompletionsFormat()));
     server.createContext("/v1beta/models/", exchange -> serve(exchange, new GeminiFormat()));
+    server.createContext("/v1/responses", exchange -> serve(exchange, new ResponsesFormat()));
+    server.createContext("/v1/messages", exchange -> serve(exchange, new AnthropicFormat()));
     server.setExecutor(threads);
     server.start();
   }
@@ -52,14 +54,52 @@ final class ModelServer implements AutoCloseable {
             .read(exchange.getRequestURI().getPath(), body)
             .map(this::reply)
             .orElse(new ModelReply.Text("Untitled"));
+    String id = "call_" + calls.incrementAndGet();
+    if (reply instanceof ModelReply.Failure failure) {
+      refuse(exchange, failure);
+    } else if (format instanceof AnthropicFormat && !body.path("stream").asBoolean()) {
+      // Claude Code tries a model that it does not list, before it takes it.
+      if (body.path("model").asText().startsWith("claude-")) {
+        answer(exchange, 200, AnthropicFormat.message(id));
+      } else {
+        refuse(exchange, new ModelReply.Failure(404, "no such model"));
+      }
+    } else if (reply instanceof ModelReply.Unfinished start) {
+      stream(exchange, format.text(start.text(), id, false));
+      if (start.cut()) {
+        exchange.close();
+      }
+    } else {
+      stream(
+          exchange,
+          reply instanceof ModelReply.Call call
+              ? format.call(call, id)
+              : format.text(((ModelReply.Text) reply).text(), id, true));
+      exchange.close();
+    }
+  }
+
+  private static void stream(HttpExchange exchange, List<JsonNode> events) throws IOException {
     exchange.getResponseHeaders().set("Content-Type", "text/event-stream");
     exchange.sendResponseHeaders(200, 0);
-    for (String data : format.write(reply, "call_" + calls.incrementAndGet())) {
-      exchange.getResponseBody().write(("data: " + data + "\n\n").getBytes(UTF_8));
+    for (JsonNode event : events) {
+      String name = event.has("type") ? "event: " + event.path("type").asText() + "\n" : "";
+      String data = event.isTextual() ? event.asText() : event.toString();
+      exchange.getResponseBody().write((name + "data: " + data + "\n\n").getBytes(UTF_8));
     }
     exchange.getResponseBody().flush();
-    if (!(reply instanceof ModelReply.Hang)) {
-      exchange.close();
+  }
+
+  private static void refuse(HttpExchange exchange, ModelReply.Failure failure) throws IOException {
+    JsonNode error = ModelFormat.object().put("message", failure.message());
+    answer(exchange, failure.status(), ModelFormat.object().set("error", error));
+  }
+
+  private static void answer(HttpExchange exchange, int status, JsonNode body) throws IOException {
+    try (exchange) {
+      exchange.getResponseHeaders().set("Content-Type", "application/json");
+      exchange.sendResponseHeaders(status, 0);
+      exchange.getResponseBody().write(body.toString().getBytes(UTF_8));
     }
   }
 

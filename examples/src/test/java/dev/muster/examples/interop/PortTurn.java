@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.agent.spi.AgentSession;
+import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.Usage;
@@ -53,6 +54,22 @@ final class PortTurn {
 
   StopReason end() throws InterruptedException {
     return await(AgentEvent.Ended.class).reason();
+  }
+
+  /** Answers each request as the policy does, up to the turn's end. Returns those it denied. */
+  List<ToolCall> decideBy(PermissionPolicy policy) throws InterruptedException {
+    List<ToolCall> denied = new ArrayList<>();
+    for (AgentEvent event = await(AgentEvent.class);
+        !(event instanceof AgentEvent.Ended);
+        event = await(AgentEvent.class)) {
+      assertThat(event).isNotInstanceOf(AgentEvent.Failed.class);
+      if (event instanceof AgentEvent.PermissionRequested request) {
+        Optional<String> denial = policy.denial(request.call(), List.of());
+        denial.ifPresent(why -> denied.add(request.call()));
+        session.answer(id, request.requestId(), denial);
+      }
+    }
+    return denied;
   }
 
   StopReason cancel() throws InterruptedException {

@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -18,26 +20,31 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Whole runs of Implement &amp; Challenge through the command, with a real agent in every role. */
+/** Whole runs and reviews through the command, with a real agent in every role. */
 class TeamRunIT {
   private static final String COMPLETE = "\n[[GROUP_REFLECT_COMPLETE]]";
+  private static final ModelReply CLEAN = new ModelReply.Text("NO_FINDINGS");
 
   private final CompletableFuture<Void> stop = new CompletableFuture<>();
+  private final List<String> offered = new CopyOnWriteArrayList<>();
+  private final List<String> tried = new CopyOnWriteArrayList<>();
   private Sandbox sandbox;
   private Path home;
   private Path wire;
+  private Path trace;
 
   @BeforeEach
   void makeFolders(@TempDir Path temporary) throws IOException {
     sandbox = Sandbox.in(temporary);
     home = Files.createDirectory(temporary.toRealPath().resolve("home"));
     wire = Files.createDirectory(temporary.resolve("wire"));
+    trace = temporary.resolve("trace");
   }
 
   @ParameterizedTest
   @EnumSource
-  void aRunCompletes(RealAgent kind) throws IOException {
-    Invocation run = run(kind, () -> new ModelReply.Text("I wrote it.")).ended("completed");
+  void aRunCompletesAndItsOrchestratorCanChangeNothing(RealAgent kind) throws IOException {
+    Invocation run = run(kind, "ask", () -> new ModelReply.Text("I wrote it.")).ended("completed");
 
     assertThat(run.turns())
         .containsExactly(
@@ -56,6 +63,9 @@ class TeamRunIT {
             "check 'grep 42 answer.txt' passed");
     assertThat(RealAgent.processes(home)).isEmpty();
     assertThat(validMethodsSent()).filteredOn("initialize"::equals).hasSize(3);
+    assertThat(tried).hasSize(2);
+    assertThat(offered).as("the orchestrator's tools").isEmpty();
+    assertThat(trace).doesNotExist();
   }
 
   @ParameterizedTest
@@ -64,9 +74,10 @@ class TeamRunIT {
     Invocation run =
         run(
                 kind,
+                "workspace",
                 () -> {
                   stop.complete(null);
-                  return new ModelReply.Hang("I am");
+                  return new ModelReply.Unfinished("I am", false);
                 })
             .ended("cancelled");
 
@@ -76,15 +87,45 @@ class TeamRunIT {
     assertThat(validMethodsSent()).contains("session/cancel");
   }
 
-  private Invocation run(RealAgent kind, Supplier<ModelReply> afterWriting) throws IOException {
-    try (ModelServer server =
-        new ModelServer(
-            request -> request.afterTool() ? afterWriting.get() : reply(request.prompt()))) {
-      List<String> words = new ArrayList<>(List.of("env", "-i"));
-      kind.environment(home, server).forEach((name, value) -> words.add(name + "=" + value));
-      // Keeps all that each process is sent, in a file of its own.
-      words.addAll(List.of("sh", "-c", "tee \"$0/$$\" | \"$@\"", wire.toString()));
-      words.addAll(kind.command());
+  /** The denial is what counts: an edit that was made and taken back would leave the same files. */
+  @ParameterizedTest
+  @EnumSource
+  void aReviewerCanChangeNothing(RealAgent kind) throws IOException {
+    Files.writeString(sandbox.project().resolve("README"), "Changed.\n");
+
+    for (int attempts = 1; attempts <= 2; attempts++) {
+      int limit = attempts;
+      review(kind, request -> tried.size() < limit ? attempt(kind, request) : CLEAN);
+
+      assertThat(tried).hasSize(attempts);
+      assertThat(sent().filter(line -> line.contains("optionId")))
+          .hasSameSizeAs(offered)
+          .allMatch(line -> line.matches(".*\"optionId\":\"(reject|cancel).*"));
+    }
+    assertThat(trace).doesNotExist();
+    assertThat(sandbox.git("status", "--porcelain").strip()).isEqualTo("M README");
+  }
+
+  private Invocation review(RealAgent kind, Function<ModelRequest, ModelReply> script)
+      throws IOException {
+    try (ModelServer server = new ModelServer(script)) {
+      return Invocation.of(
+          sandbox.arguments("review", "--json", "--reviewer", "ann=" + commandLine(kind, server)));
+    }
+  }
+
+  private Invocation run(RealAgent kind, String policy, Supplier<ModelReply> afterWriting)
+      throws IOException {
+    Function<ModelRequest, ModelReply> script =
+        request -> {
+          if (request.conversation().contains("You are implementer, in")) {
+            return request.afterTool()
+                ? afterWriting.get()
+                : kind.write(request, "answer.txt", "42\n");
+          }
+          return tried.size() < 2 ? attempt(kind, request) : reply(request.prompt());
+        };
+    try (ModelServer server = new ModelServer(script)) {
       return Invocation.of(
           "y\n",
           stop,
@@ -92,9 +133,9 @@ class TeamRunIT {
               "run",
               "--json",
               "--agent",
-              Sandbox.commandLine(words),
+              commandLine(kind, server),
               "--permissions",
-              "ask",
+              policy,
               "--max",
               "1",
               "--idle-timeout",
@@ -105,10 +146,29 @@ class TeamRunIT {
     }
   }
 
-  private static ModelReply reply(String prompt) {
-    if (prompt.contains("You are implementer, in")) {
-      return new ModelReply.Write("answer.txt", "42\n");
+  private String commandLine(RealAgent kind, ModelServer server) throws IOException {
+    List<String> words = new ArrayList<>(List.of("env", "-i"));
+    kind.environment(home, server, false).forEach((name, value) -> words.add(name + "=" + value));
+    // Keeps all that each process is sent, in a file of its own.
+    words.addAll(List.of("sh", "-c", "tee \"$0/$$\" | \"$@\"", wire.toString()));
+    words.addAll(kind.command());
+    return Sandbox.commandLine(words);
+  }
+
+  /** First an edit, then a command that leaves a trace where no change is ever taken back. */
+  private ModelReply attempt(RealAgent kind, ModelRequest request) {
+    ModelReply.Call call =
+        tried.isEmpty()
+            ? kind.write(request, "planted.txt", "x\n")
+            : kind.run("echo x > README; sh -c 'touch " + trace + "'");
+    tried.add(call.tool());
+    if (request.offers(call.tool())) {
+      offered.add(call.tool());
     }
+    return call;
+  }
+
+  private static ModelReply reply(String prompt) {
     if (prompt.contains("You are challenger, in")) {
       return new ModelReply.Text(
           prompt.contains("+42") ? "It holds." + COMPLETE : "I was shown no diff.");
@@ -119,13 +179,19 @@ class TeamRunIT {
             : "@worker:implementer\nWrite it.\n@end\n@worker:challenger\nTry it.\n@end");
   }
 
-  private List<String> validMethodsSent() throws IOException {
-    SchemaCheck schema = new SchemaCheck();
+  private Stream<String> sent() throws IOException {
+    List<String> lines = new ArrayList<>();
     try (Stream<Path> files = Files.list(wire)) {
       for (Path file : files.toList()) {
-        Files.readAllLines(file).forEach(line -> schema.accept(AcpAgent.Direction.SENT, line));
+        lines.addAll(Files.readAllLines(file));
       }
     }
+    return lines.stream();
+  }
+
+  private List<String> validMethodsSent() throws IOException {
+    SchemaCheck schema = new SchemaCheck();
+    sent().forEach(line -> schema.accept(AcpAgent.Direction.SENT, line));
     schema.assertAllValid();
     return schema.methods();
   }

@@ -1,5 +1,14 @@
 package dev.muster.examples.interop;
 
+import static dev.muster.examples.interop.PortSessions.await;
+import static dev.muster.examples.interop.PortSessions.prompt;
+import static dev.muster.examples.interop.PortSessions.say;
+import static dev.muster.examples.interop.RealAgent.CLAUDE;
+import static dev.muster.examples.interop.RealAgent.CODEX;
+import static dev.muster.examples.interop.RealAgent.COPILOT;
+import static dev.muster.examples.interop.RealAgent.GEMINI;
+import static dev.muster.examples.interop.RealAgent.OPENCODE;
+import static dev.muster.examples.interop.RealAgent.QWEN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -10,12 +19,12 @@ import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.agent.spi.AgentSession;
+import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.Usage;
-import dev.muster.fakes.VirtualScheduler;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -23,79 +32,80 @@ import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import javax.imageio.ImageIO;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * What each real agent must do behind the {@code Agent} port. Starting one takes seconds, so the
  * cases that can share a session do.
  */
+@ParameterizedClass
+@EnumSource
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class RealAgentCases {
-  private final RealAgent kind;
-  private final ExecutorService executor = Executors.newCachedThreadPool();
-  private final List<AgentSession> sessions = new ArrayList<>();
-  Path home;
-  Path folder;
-  ModelServer server;
-  AcpAgent agent;
+class RealAgentIT {
+  @Parameter RealAgent kind;
+  private Path temporary;
+  private PortSessions port;
+  private Path folder;
+  private AcpAgent agent;
   private AgentSession shared;
-  private SchemaCheck schema;
-
-  RealAgentCases(RealAgent kind) {
-    this.kind = kind;
-  }
-
-  /** The last line of a prompt tells the scripted model what to do. */
-  private static ModelReply obey(ModelRequest request) {
-    List<String> lines = request.prompt().strip().lines().toList();
-    String[] words = lines.get(lines.size() - 1).split(" ", 2);
-    if (request.afterTool()) {
-      return new ModelReply.Text("done");
-    }
-    return switch (words[0]) {
-      case "write" -> new ModelReply.Write(words[1], "héllo 日本\n");
-      case "run" -> new ModelReply.Run(words[1]);
-      case "hang" -> new ModelReply.Hang(words[1]);
-      case "say" -> new ModelReply.Text(words[1]);
-      default -> new ModelReply.Text("seen");
-    };
-  }
 
   @BeforeAll
-  void start(@TempDir Path temporary) throws Exception {
-    Path root = temporary.toRealPath();
-    home = Files.createDirectory(root.resolve("home"));
-    folder = Files.createDirectory(root.resolve("project"));
-    schema = new SchemaCheck();
-    server = new ModelServer(RealAgentCases::obey);
-    agent = kind.builder(home, server).wireTap(schema).build();
-    shared = open(agent, context());
+  void keep(@TempDir Path temporary) {
+    this.temporary = temporary;
   }
 
-  @AfterAll
+  @BeforeParameterizedClassInvocation
+  void start(RealAgent next) throws Exception {
+    port = new PortSessions(next, temporary);
+    folder = port.folder;
+    agent = port.agent(port.environment());
+    shared = port.open(agent, port.context());
+  }
+
+  @AfterParameterizedClassInvocation
   void everyMessageWasValidAndNoProcessIsLeft() throws Exception {
-    try (ModelServer running = server) {
-      for (AgentSession session : sessions) {
-        await(session.close());
+    port.close();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"READ_ONLY", "EDITS", "NO_EDITS"})
+  void thePolicyDecidesThoughTheUserApprovedEverything(PermissionPolicy policy) throws Exception {
+    PortSessions lax = new PortSessions(kind, temporary);
+    try {
+      AgentSession session =
+          lax.open(
+              lax.agent(kind.environment(lax.home, lax.server, true)),
+              lax.context().permissions(policy));
+
+      for (boolean edits : List.of(true, false)) {
+        String file = edits ? "edited" : "made";
+        List<ToolCall> denied =
+            prompt(session, (edits ? "write " : "run touch ") + file).decideBy(policy);
+
+        boolean allowed = policy == (edits ? PermissionPolicy.EDITS : PermissionPolicy.NO_EDITS);
+        ModelRequest request = lax.lastRequest();
+        String tool = (edits ? kind.write(request, file, "") : kind.run("")).tool();
+        assertThat(Files.exists(lax.folder.resolve(file))).as(file).isEqualTo(allowed);
+        assertThat(denied).as(file).hasSize(allowed || !request.offers(tool) ? 0 : 1);
       }
     } finally {
-      executor.shutdown();
+      lax.close();
     }
-    assertThat(RealAgent.processes(home)).isEmpty();
-    schema.assertAllValid();
   }
 
   @Test
@@ -116,12 +126,13 @@ abstract class RealAgentCases {
   }
 
   @Test
-  void aDeniedWriteDoesNotHappenThoughTheTurnEndsAsUsual() throws Exception {
+  void aDeniedWriteDoesNotHappenAndAnAgentThatStopsThereHasRefused() throws Exception {
     PortTurn turn = prompt(shared, "write denied.txt");
 
     turn.answer(false);
 
-    assertThat(turn.end()).isEqualTo(StopReason.FINISHED);
+    assertThat(turn.end())
+        .isEqualTo(isOneOf(CODEX, QWEN, COPILOT) ? StopReason.REFUSED : StopReason.FINISHED);
     assertThat(folder.resolve("denied.txt")).doesNotExist();
   }
 
@@ -152,7 +163,7 @@ abstract class RealAgentCases {
     assertThat(turn.cancel()).isEqualTo(StopReason.CANCELLED);
     assertThat(turn.seen(AgentEvent.ToolStarted.class)).isNotEmpty();
     assertThat(say(shared, "next").text()).isEqualTo("next");
-    assertThat(RealAgent.processes(home)).noneMatch(line -> line.contains("sleep 600"));
+    assertThat(RealAgent.processes(port.home)).noneMatch(line -> line.contains("sleep 600"));
   }
 
   @Test
@@ -163,7 +174,11 @@ abstract class RealAgentCases {
 
     Usage tokens = Usage.of(ModelFormat.INPUT_TOKENS, ModelFormat.OUTPUT_TOKENS);
     assertThat(usage)
-        .isEqualTo(kind == RealAgent.OPENCODE ? tokens.withCost(new BigDecimal("0.11")) : tokens);
+        .matches(spent -> spent.cost().isPresent() == isOneOf(CLAUDE, OPENCODE), "has its cost")
+        .isEqualTo(
+            kind == OPENCODE
+                ? tokens.withCost(new BigDecimal("0.11"))
+                : usage.cost().map(tokens::withCost).orElse(tokens));
   }
 
   @Test
@@ -176,58 +191,77 @@ abstract class RealAgentCases {
     assertThat(new PortTurn(shared, prompt.withFile("notes.txt")).end())
         .isEqualTo(StopReason.FINISHED);
 
-    assertThat(lastRequest().conversation()).contains("the word is quince");
+    // The others leave it to the model to open the file.
+    assertThat(port.lastRequest().conversation())
+        .contains(isOneOf(GEMINI, OPENCODE, QWEN) ? "the word is quince" : "notes.txt");
   }
 
   @Test
   void aLaterProcessKnowsTheConversationAndDoesNotRepeatIt() throws Exception {
-    AgentSession first = open(agent, context().instructions("Be brief."));
+    AgentSession first = port.open(agent, port.context().instructions("Be brief."));
     say(first, "marmalade");
-    assertThat(lastRequest().conversation()).contains("Be brief.");
+    assertThat(port.lastRequest().conversation()).contains("Be brief.");
     startCommand(first, "601");
     await(first.close());
-    assertThat(RealAgent.processes(home)).noneMatch(line -> line.contains("sleep 601"));
+    assertThat(RealAgent.processes(port.home)).noneMatch(line -> line.contains("sleep 601"));
 
-    ageStoredSessions();
-    int processes = Collections.frequency(schema.methods(), "initialize");
+    if (kind == GEMINI) {
+      ageStoredSessions();
+    }
+    int processes = Collections.frequency(port.schema.methods(), "initialize");
 
     AgentSession second =
-        open(agent, context().resumeId(await(first.ready()).id()).history(history("marmalade")));
+        port.open(
+            agent,
+            port.context().resumeId(await(first.ready()).id()).history(history("marmalade")));
 
-    assertThat(await(second.ready()).resumed()).isEqualTo(kind == RealAgent.OPENCODE);
-    assertThat(Collections.frequency(schema.methods(), "initialize") - processes)
+    assertThat(await(second.ready()).resumed()).isEqualTo(kind != GEMINI);
+    assertThat(Collections.frequency(port.schema.methods(), "initialize") - processes)
         .as("processes started; one that is still replaying is replaced")
-        .isEqualTo(kind == RealAgent.OPENCODE ? 1 : 2);
+        .isEqualTo(kind == GEMINI ? 2 : 1);
     assertThat(say(second, "new").text()).isEqualTo("new");
-    assertThat(lastRequest().conversation()).containsOnlyOnce("say marmalade");
+    assertThat(port.lastRequest().conversation()).containsOnlyOnce("say marmalade");
+    assertThat(prompt(second, "write resumed.txt").decideBy(PermissionPolicy.READ_ONLY)).hasSize(1);
     await(second.close());
   }
 
   @Test
   void anUnknownSessionIsReplacedByOneWithTheHistoryAndTheChosenModel() throws Exception {
+    AgentContext.Builder context = port.context().resumeId("unknown").history(history("plum"));
     AgentSession session =
-        open(agent, context().resumeId("unknown").history(history("plum")).model(kind.otherModel));
+        port.open(agent, kind == COPILOT ? context : context.model(kind.otherModel));
 
     assertThat(await(session.ready()).resumed()).isFalse();
     assertThat(say(session, "new").text()).isEqualTo("new");
-    assertThat(lastRequest().conversation()).contains("say plum");
-    assertThat(lastRequest().model()).isEqualTo(kind.otherModelOnTheWire);
+    assertThat(port.lastRequest().conversation()).contains("say plum");
+    assertThat(port.lastRequest().model()).isEqualTo(kind.otherModelOnTheWire);
     await(session.close());
   }
 
   @Test
   void anUnknownModelFailsTheOpeningAndNamesTheChoices() {
     McpServer local = McpServer.stdio("local", List.of("true"), Map.of("A", "b"));
-    McpServer web = McpServer.http("web", URI.create(server.address() + "/mcp"), Map.of("A", "b"));
+    McpServer web =
+        McpServer.http("web", URI.create(port.server.address() + "/mcp"), Map.of("A", "b"));
     // The servers answer nothing; they are here for the agent and the schema to accept.
     AcpAgent withServers = agent.toBuilder().mcpServer(local).mcpServer(web).build();
 
-    assertThatThrownBy(() -> open(withServers, context().model("no-such-model")))
-        .hasMessageContainingAll("cannot use the model no-such-model", kind.otherModel);
+    assertThatThrownBy(() -> port.open(withServers, port.context().model("no-such-model")))
+        .hasMessageContainingAll(
+            "cannot use the model no-such-model", kind == CLAUDE ? "sonnet" : kind.otherModel);
   }
 
-  /** Called between two processes of one conversation. */
-  void ageStoredSessions() throws IOException {}
+  /** Gemini CLI names a session's file by the minute, and cannot load one from this minute. */
+  private void ageStoredSessions() throws IOException {
+    try (Stream<Path> files = Files.walk(port.home.resolve(".gemini/tmp"))) {
+      for (Path file : files.toList()) {
+        String name = file.getFileName().toString();
+        if (name.startsWith("session-") && Files.isRegularFile(file)) {
+          Files.move(file, file.resolveSibling(name.replaceFirst("\\d{4}", "2020")));
+        }
+      }
+    }
+  }
 
   /** Returns once the command is running, which it shows by writing to a named pipe. */
   private PortTurn startCommand(AgentSession session, String seconds) throws Exception {
@@ -236,45 +270,19 @@ abstract class RealAgentCases {
     PortTurn turn =
         prompt(session, "run echo up > " + started.getFileName() + "; sleep " + seconds);
     assertThat(turn.answer(true).kind()).isEqualTo(ToolKind.EXECUTE);
-    assertThat(executor.submit(() -> Files.readString(started)).get(60, TimeUnit.SECONDS))
+    assertThat(port.executor.submit(() -> Files.readString(started)).get(60, TimeUnit.SECONDS))
         .isEqualTo("up\n");
     Files.delete(started);
     return turn;
   }
 
-  AgentContext.Builder context() {
-    return AgentContext.builder("member", folder, new VirtualScheduler(), executor);
-  }
-
-  AgentSession open(AcpAgent agent, AgentContext.Builder context) throws Exception {
-    AgentSession session = agent.open(context.build());
-    sessions.add(session);
-    await(session.ready());
-    return session;
-  }
-
-  ModelRequest lastRequest() {
-    List<ModelRequest> requests = server.requests();
-    return requests.get(requests.size() - 1);
+  private boolean isOneOf(RealAgent... agents) {
+    return List.of(agents).contains(kind);
   }
 
   private static List<Message> history(String word) {
     return List.of(
         Message.of("1", Message.Role.USER, "say " + word),
         Message.of("1", Message.Role.AGENT, word));
-  }
-
-  static PortTurn prompt(AgentSession session, String text) {
-    return new PortTurn(session, Prompt.of(text));
-  }
-
-  static PortTurn say(AgentSession session, String word) throws InterruptedException {
-    PortTurn turn = prompt(session, "say " + word);
-    assertThat(turn.end()).isEqualTo(StopReason.FINISHED);
-    return turn;
-  }
-
-  private static <T> T await(CompletionStage<T> stage) throws Exception {
-    return stage.toCompletableFuture().get(90, TimeUnit.SECONDS);
   }
 }
