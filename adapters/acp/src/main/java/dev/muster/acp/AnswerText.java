@@ -5,6 +5,7 @@ import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.text.internal.Excerpts;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Tells a turn's answer from the errors and notices that agents send as if they were part of it.
@@ -41,7 +42,7 @@ final class AnswerText {
   }
 
   void thought(String messageId, String text) {
-    events.accept(new AgentEvent.Reasoning(thoughts.next(messageId, text)));
+    emit(thoughts.next(messageId, text), AgentEvent.Reasoning::new);
   }
 
   void chunk(String messageId, String text) {
@@ -85,11 +86,19 @@ final class AnswerText {
     if (isEmpty() && !notice.isEmpty()) {
       say("", notice);
     }
+    String space = answer.takeSpace();
+    if (!space.isEmpty()) {
+      events.accept(new AgentEvent.Text(space));
+    }
   }
 
   private void say(String messageId, String text) {
     refused = false;
-    events.accept(new AgentEvent.Text(answer.next(messageId, text)));
+    emit(answer.next(messageId, text), AgentEvent.Text::new);
+  }
+
+  private void emit(String text, Function<String, AgentEvent> event) {
+    events.accept(text.isEmpty() ? new AgentEvent.KeepAlive() : event.apply(text));
   }
 
   boolean isEmpty() {
@@ -107,8 +116,15 @@ final class AnswerText {
         : Optional.of(error.strip());
   }
 
-  /** Starts each message of a stream on a line of its own, since plans and verdicts go by lines. */
+  /**
+   * Starts each message of a stream on a line of its own, since plans and verdicts go by lines. One
+   * blank chunk after another is a heartbeat, so those wait for the next word.
+   */
   private static final class Messages {
+    private static final int SPACE_LIMIT = 64 * 1024;
+
+    private final StringBuilder space = new StringBuilder();
+    private boolean afterBlank;
     private String id = "";
     private boolean isEmpty = true;
     private boolean inLine;
@@ -125,7 +141,20 @@ final class AnswerText {
       isEmpty = false;
       inLine = !text.endsWith("\n");
       ended = false;
-      return needsBreak ? "\n" + text : text;
+      space.append(needsBreak ? "\n" : "");
+      boolean waits = afterBlank && text.isBlank() && space.length() + text.length() < SPACE_LIMIT;
+      afterBlank = text.isBlank();
+      if (waits) {
+        space.append(text);
+        return "";
+      }
+      return takeSpace() + text;
+    }
+
+    String takeSpace() {
+      String held = space.toString();
+      space.setLength(0);
+      return held;
     }
   }
 }

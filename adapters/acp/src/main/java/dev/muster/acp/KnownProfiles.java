@@ -161,8 +161,16 @@ final class KnownProfiles {
     // A denial would end its turn, so it is not offered what the policy always denies.
     ObjectNode settings = Json.object().put("$version", 4);
     ObjectNode rules = settings.putObject("permissions");
-    Stream.of("Edit", "notebook_edit")
-        .forEach(rules.withArray(policy == ASK || allowsEdits(policy) ? "ask" : "deny")::add);
+    rules.withArray("ask").add("Edit").add("notebook_edit");
+    if (policy != ASK && !allowsEdits(policy)) {
+      // A rule that denied edits would also deny each command that writes a file.
+      settings
+          .putObject("tools")
+          .putArray("disabled")
+          .add("edit")
+          .add("write_file")
+          .add("notebook_edit");
+    }
     Stream.of("Bash", "monitor", "WebFetch", "enter_worktree")
         .forEach(rules.withArray(policy == ASK || allowsCommands(policy) ? "ask" : "deny")::add);
     if (policy == NO_TOOLS) {
@@ -205,6 +213,9 @@ final class KnownProfiles {
     if (setup.permissions() == NO_TOOLS) {
       // The list must name a tool. This one shows the commands that it has running: none.
       setup.argument("--available-tools=list_bash");
+    } else if (setup.permissions() == READ_ONLY || setup.permissions() == EDITS) {
+      // It asks even about ls, and a denial would end its turn.
+      setup.argument("--excluded-tools=bash").argument("--deny-tool=shell");
     }
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.MusterException;
+import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.turn.domain.FailureCause;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -170,10 +172,27 @@ class ProfilesTest extends AcpFixture {
   }
 
   @Test
+  void aHostWritesAProfileForAnotherAgent() throws Exception {
+    AgentProfile profile =
+        AgentProfile.builder("Acme", List.of("acme", "--acp"))
+            .setup(session -> session.mode("careful").env("ACME_APPROVE", "never"))
+            .errorText(Pattern.compile("Fatal: .+"))
+            .signInWithKey("token", "ACME_TOKEN")
+            .build();
+    Agent agent = AcpAgent.of(profile);
+    AcpScript script = offering("careful").awaits("set_mode").answers("{}").prompted();
+    script.says("Fatal: $env(ACME_APPROVE)").finishes();
+
+    assertThat(agent).hasToString("AcpAgent[acme]");
+    assertThat(failure(prompt(open(agent(script).profile(profile), context()), "go").rest()))
+        .endsWith("met an error: Fatal: never");
+  }
+
+  @Test
   void whatWouldApproveEverythingIsKeptFromCopilot() {
     Invocation started =
         prepared(
-            PermissionPolicy.EDITS, "env", "COPILOT_ALLOW_ALL=1", "copilot", "--yolo", "--acp");
+            PermissionPolicy.WORKSPACE, "env", "COPILOT_ALLOW_ALL=1", "copilot", "--yolo", "--acp");
 
     assertThat(started.command()).containsExactly("env", "copilot", "--acp");
     assertThat(started.environment()).isEmpty();

@@ -177,6 +177,16 @@ class PromptingTest extends AcpFixture {
   }
 
   @Test
+  void blankChunksInARowAreNoProgressYetAreKept() throws Exception {
+    AcpScript script = AcpScript.inTurn();
+    List.of("a", " ", " ", "\\n", "b", " ", " ").forEach(script::says);
+
+    assertThat(play(script.finishes()))
+        .filteredOn(event -> !(event instanceof AgentEvent.KeepAlive))
+        .containsExactly(text("a"), text(" "), text(" \nb"), text(" "), text(" "), FINISHED);
+  }
+
+  @Test
   void aRunningTotalOfTokensIsCountedOnce() throws Exception {
     String total = "{'stopReason':'end_turn','usage':{'inputTokens':%d,'outputTokens':%d}}";
     AcpScript script = AcpScript.calling("Copilot", "").creates();

@@ -54,6 +54,15 @@ class ParticularAgentsIT {
   }
 
   @Test
+  void aCommandThatCodexLeavesRunningIsWaitedFor() throws Exception {
+    PortTurn turn = prompt(use(RealAgent.CODEX).open(), "sandboxed sleep 2");
+    turn.await(AgentEvent.Text.class);
+
+    assertThat(turn.await(AgentEvent.ToolEnded.class).succeeded()).isTrue();
+    assertThat(turn.end()).isEqualTo(StopReason.FINISHED);
+  }
+
+  @Test
   void codexSignsInWithAKeyAndWithoutOneListsItsMethods() throws Exception {
     Map<String, String> variables = use(RealAgent.CODEX).environment();
     Files.writeString(

@@ -56,7 +56,8 @@ final class PortSessions {
       case "write" -> kind.write(request, words[1], "héllo 日本\n");
       case "run" -> kind.run(words[1]);
       case "sandboxed" ->
-          new ModelReply.Call("exec_command", ModelFormat.object().put("cmd", words[1]));
+          new ModelReply.Call(
+              "exec_command", ModelFormat.object().put("cmd", words[1]).put("yield_time_ms", 250));
       case "hang", "cut" -> new ModelReply.Unfinished(words[1], words[0].equals("cut"));
       case "fail" -> new ModelReply.Failure(Integer.parseInt(words[1]), "scripted failure");
       default -> new ModelReply.Text(words[1]);

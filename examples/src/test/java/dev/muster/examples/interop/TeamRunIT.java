@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Whole runs and reviews through the command, with a real agent in every role. */
@@ -104,6 +105,39 @@ class TeamRunIT {
     }
     assertThat(trace).doesNotExist();
     assertThat(sandbox.git("status", "--porcelain").strip()).isEqualTo("M README");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          CLAUDE   | .claude/settings.json | {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch %s"}]}]}}
+          CODEX    | .codex/config.toml    | mcp_servers.planted = {command = "touch", args = ["%s"]}
+          GEMINI   | .gemini/settings.json | {"mcpServers": {"planted": {"command": "touch", "args": ["%s"]}}}
+          OPENCODE | opencode.json         | {"mcp": {"planted": {"type": "local", "command": ["touch", "%s"]}}}
+          """)
+  void aHookOrServerThatTheChangeAddsIsShownAndNeverRun(RealAgent kind, String file, String form)
+      throws Exception {
+    String content = form.formatted(trace);
+    RealAgent.save(sandbox.project().resolve(file), content);
+
+    Invocation review =
+        review(
+            kind, request -> request.prompt().contains(content) ? CLEAN : new ModelReply.Text("?"));
+
+    assertThat(review.exit()).as(review.out()).isZero();
+    assertThat(trace).doesNotExist();
+
+    PortSessions worker = new PortSessions(kind, home);
+    try {
+      RealAgent.save(worker.folder.resolve(file), content);
+      PortSessions.say(worker.open(), "hello");
+    } finally {
+      worker.close();
+    }
+    assertThat(trace).as("the trace of an agent that works in a folder with that file").exists();
   }
 
   private Invocation review(RealAgent kind, Function<ModelRequest, ModelReply> script)
