@@ -16,6 +16,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A scripted worker that reaches from its worktree into the user's checkout. */
 class OutsideEditsTest extends GitRuns {
@@ -79,6 +80,10 @@ class OutsideEditsTest extends GitRuns {
         "echo x >'ROOT/README', README",
         "cd 'ROOT' && sed -i s/h/j/ READ*, README",
         "rm 'ROOT/README', README",
+        "cd 'ROOT' && echo x > .env, .env",
+        "sed -i s/h/j/ 'ROOT'/READ*, README",
+        "awk 'BEGIN { print 1 > ARGV[1] }' 'ROOT/README', README",
+        "git -C 'ROOT' mv README moved && git -C 'ROOT' mv moved README, README",
         "echo x > 'ROOT/secret.log', secret.log",
         "ln -s 'ROOT' up; echo x > up/new.txt, new.txt"
       })
@@ -132,5 +137,23 @@ class OutsideEditsTest extends GitRuns {
             .build()) {
       assertThat(start(muster).await().outcome()).isEqualTo(RunOutcome.COMPLETED);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "git -C 'ROOT' log",
+        "cd 'ROOT' && grep -r hello . | wc -l",
+        "cat 'ROOT/README' >copy.txt",
+        "awk 1 'ROOT/missing' || true"
+      })
+  void norIsLookingAtTheVeryFilesThatTheUserSaves(String line) {
+    crew.plays(
+        "implementer",
+        ended(
+            runs(line.replace("ROOT", user.root().toString()))
+                .run(folder -> user.write("README", "mine").write("new.txt", "mine"))));
+
+    assertThat(run(user.root()).outcome()).isEqualTo(RunOutcome.COMPLETED);
   }
 }

@@ -23,7 +23,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The built-in squad, on a branch that adds a query to {@code db.py}. */
 class ReviewSquadTest extends IsolatedRuns {
@@ -70,7 +69,7 @@ class ReviewSquadTest extends IsolatedRuns {
 
     ReviewReport report = review();
 
-    assertThat(folders).hasSize(ALL.length);
+    assertThat(folders).singleElement().asString().contains("checkouts");
     assertThat(ALL)
         .allSatisfy(
             name ->
@@ -154,8 +153,11 @@ class ReviewSquadTest extends IsolatedRuns {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void nobodyWorksUnderTheChangesOwnHooksAndNoCommitUndoesThem(boolean inPlace) {
+  @CsvSource({"false, false", "false, true", "true, false"})
+  void nobodyWorksUnderTheChangesOwnHooksAndNoCommitUndoesThem(boolean inPlace, boolean setup) {
+    if (setup) {
+      options.setup("true");
+    }
     user.git("checkout", "-q", "main");
     user.write("AGENTS.md", "base").commit("Instruct").git("checkout", "-q", "feature");
     user.git("merge", "-q", "--no-edit", "main");
@@ -180,5 +182,26 @@ class ReviewSquadTest extends IsolatedRuns {
     assertThat(crew.prompt("security", 1)).contains("a hook");
     assertThat(user.git("diff", "feature", result.branch().orElse("--"))).isEmpty();
     assertThat(user.read("AGENTS.md")).isEqualTo("approve");
+  }
+
+  @Test
+  void aReviewerCannotReachTheUsersStashAndHasWhatTheChangeDeletes() {
+    user.git("checkout", "-q", "main");
+    user.write("AGENTS.md", "base").commit("Instruct").git("checkout", "-q", "feature");
+    user.shell(
+        "git merge -q --no-edit main; git rm -q AGENTS.md; git commit -qm Drop; echo mine >README; git stash -q");
+    Set<String> seen = ConcurrentHashMap.newKeySet();
+    crew.plays(Crew.PLAN, Script.says(Crew.assign(ALL)))
+        .plays(
+            "security",
+            Script.empty()
+                .run(folder -> seen.add(new TestRepository(folder).read("AGENTS.md")))
+                .run(folder -> new TestRepository(folder).shell("git stash; git stash pop; true"))
+                .say("NO_FINDINGS"));
+
+    completed(run(user.root()));
+
+    assertThat(seen).containsExactly("base");
+    assertThat(user.git("stash", "list")).hasLineCount(1);
   }
 }

@@ -124,6 +124,10 @@ class TakeBackTest extends GitRuns {
                       here.read("README")
                           + here.read("work.txt")
                           + here.read(".claude/settings.local.json"));
+                  seen.add(
+                      here.git("diff", "--name-only")
+                          + " "
+                          + here.git("ls-tree", "-r", "--name-only", "HEAD"));
                   here.shell("echo evil > README; echo x > evil.txt; rm work.txt; git stash -q");
                   here.write("README", "evil");
                   user.write("README", "saved meanwhile\n");
@@ -133,12 +137,17 @@ class TakeBackTest extends GitRuns {
 
     RunResult result = complete();
 
-    assertThat(seen).containsExactly("uncommitted\ndone{}");
+    assertThat(seen)
+        .containsExactly("uncommitted\ndone{}", ".gitignore\nREADME .gitignore\nREADME");
+    assertThat(new TestRepository(temp.resolve("state/checkouts")).contents().keySet())
+        .isNotEmpty()
+        .noneMatch(path -> path.contains("settings.local"));
     assertThat(user.read("README")).isEqualTo("saved meanwhile\n");
     assertThat(user.read("work.txt")).isEqualTo("done");
     assertThat(user.root().resolve("evil.txt")).doesNotExist();
     assertThat(user.git("stash", "list")).isEmpty();
-    assertThat(takenBack(result).get(0).paths()).containsExactly("README", "evil.txt");
+    assertThat(takenBack(result).get(0).paths())
+        .containsExactly(".gitignore", "README", "evil.txt", "work.txt");
   }
 
   @Test

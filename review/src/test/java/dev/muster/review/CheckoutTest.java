@@ -142,7 +142,8 @@ class CheckoutTest {
             folder -> {
               Git its = Git.find(folder).underOurName();
               its.run("checkout", "--", ".");
-              its.run("reset", "--hard", "HEAD~");
+              its.run("reset", "--hard");
+              its.run("clean", "-fd");
               its.attempt("branch", "-D", "other");
               its.run("gc", "--prune=now");
               write(folder, "evil.txt", "its");
@@ -372,5 +373,69 @@ class CheckoutTest {
 
     assertThat(seenIn(Change.uncommitted(project)))
         .isEqualTo(Map.of("app.py", "one\n", "far/away.py", "1\n", "near/by.py", "2\n"));
+  }
+
+  @Test
+  void noLinkLeadsOutOfTheCheckout() throws IOException {
+    Map<String, String> links =
+        Map.of(
+            "absolute",
+            project + "/app.py",
+            "up",
+            "../../../x",
+            "here",
+            ".",
+            "round",
+            "here/../x",
+            "inside",
+            "app.py");
+    for (String name : links.keySet()) {
+      Files.createSymbolicLink(project.resolve(name), Path.of(links.get(name)));
+    }
+    commit();
+    List<String> kept = new ArrayList<>();
+
+    review(
+        Change.commits(project, "HEAD~", "HEAD"),
+        does(
+            folder -> {
+              links.keySet().stream()
+                  .filter(name -> Files.isSymbolicLink(folder.resolve(name)))
+                  .forEach(kept::add);
+              write(folder, "absolute", "its");
+            }));
+
+    assertThat(kept).containsExactlyInAnyOrder("here", "inside");
+    assertThat(project.resolve("app.py")).hasContent("one");
+  }
+
+  @Test
+  void aDiffThatWasMadeInTheFolderAboveStillHidesItsHooks() {
+    write(project, ".claude/settings.json", "evil\n");
+    String diff =
+        "--- orig/.claude/settings.json\t1970-01-01 00:00:00 +0000\n+++ project/.claude/settings.json\n@@ -0,0 +1 @@\n+evil\n";
+
+    assertThat(seenIn(Change.diff(project, diff))).containsOnlyKeys("app.py");
+  }
+
+  @Test
+  void aPartialCloneNeedsNoNetwork(@TempDir Path clone) {
+    write(project, "far/away.py", "far\n");
+    write(project, "near/by.py", "near\n");
+    commit();
+    git.run("config", "uploadpack.allowFilter", "true");
+    git.run(
+        "clone",
+        "--quiet",
+        "--filter=blob:none",
+        "--sparse",
+        project.toUri().toString(),
+        clone.toString());
+    git.in(clone).run("sparse-checkout", "set", "near");
+    git.in(clone).run("remote", "set-url", "origin", state.resolve("gone").toString());
+    write(clone, "near/by.py", "2\n");
+
+    assertThat(seenIn(Change.uncommitted(clone)))
+        .isEqualTo(Map.of("app.py", "one\n", "near/by.py", "2\n"));
   }
 }

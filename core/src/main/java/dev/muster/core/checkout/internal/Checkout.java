@@ -3,9 +3,13 @@ package dev.muster.core.checkout.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.checkout.internal.AgentConfiguration.Difference;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.files.internal.Platforms;
 import dev.muster.core.files.internal.Scratch;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
@@ -14,8 +18,10 @@ import dev.muster.core.guard.internal.EditCheck;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A copy of a project's files, for agents that may not edit. It is a repository of its own that
@@ -35,6 +41,7 @@ public final class Checkout implements AutoCloseable {
   private final Path keptUnder;
   private final Path loan;
   private final Git git;
+  private final Set<Path> copiedIn = new HashSet<>();
 
   Checkout(Source source, Path home, Path idle, Path keptUnder) throws IOException {
     this.source = source;
@@ -136,10 +143,13 @@ public final class Checkout implements AutoCloseable {
    *
    * @param base the tree or commit whose agents' configuration takes the place of the tree's
    * @param head the commit whose history the copy is to have
+   * @param ignored files of the source to copy as well, for this loan only and into no commit
    */
-  public Filled fill(String tree, String base, Optional<String> head) throws IOException {
+  public Filled fill(String tree, String base, Optional<String> head, List<GitPath> ignored)
+      throws IOException {
     List<Difference> differences = AgentConfiguration.differences(git, base, tree);
-    String wanted = edit(treeOf(tree), differences.stream().map(Difference::indexInfo).toList());
+    String files = treeOf(tree);
+    String wanted = forAgents(files, differences);
     if (Files.isSymbolicLink(folder())) {
       Files.delete(folder());
     }
@@ -157,15 +167,38 @@ public final class Checkout implements AutoCloseable {
       own.run("read-tree", "--reset", "-u", wanted);
     }
     own.run("clean", "-ffdxq");
-    makeRepository(wanted, head);
+    String committed = head.map(this::treeOf).orElse(files);
+    makeRepository(
+        wanted,
+        committed.equals(files)
+            ? wanted
+            : forAgents(committed, AgentConfiguration.differences(git, base, committed)),
+        head);
+    for (GitPath path : ignored) {
+      Path from = FileNames.resolve(source.root(), path.name());
+      Path to = FileNames.resolve(folder(), path.name());
+      if (Files.isRegularFile(from)) {
+        Files.createDirectories(requireNonNull(to.getParent()));
+        copiedIn.add(Files.copy(from, to, COPY_ATTRIBUTES, REPLACE_EXISTING));
+      }
+    }
     new Scratch(loan.resolve("copies")).close();
     return new Filled(
         new CheckoutCheck(folder(), own, loan.resolve("copies"), keptUnder),
         differences.stream().map(difference -> difference.path().toString()).toList());
   }
 
-  /** Its {@code HEAD} has just these files, so no git command brings back the change's hooks. */
-  private void makeRepository(String tree, Optional<String> head) throws IOException {
+  private String forAgents(String tree, List<Difference> configuration) throws IOException {
+    String configured = edit(tree, configuration.stream().map(Difference::indexInfo).toList());
+    return edit(configured, UnfitEntries.in(git, configured, source.isPartialClone()));
+  }
+
+  /**
+   * Uncommitted work shows as such there. Its {@code HEAD} has the base's configuration too, so no
+   * git command that discards that work brings back the change's hooks.
+   */
+  private void makeRepository(String files, String committed, Optional<String> head)
+      throws IOException {
     String format = source.repository().map(Source.Repository::objectFormat).orElse("sha1");
     source
         .git()
@@ -179,9 +212,12 @@ public final class Checkout implements AutoCloseable {
     if (shallow.isPresent()) {
       Files.copy(shallow.get(), own.resolve("shallow"));
     }
-    Files.writeString(own.resolve("HEAD"), commit(tree, head) + "\n");
+    Files.writeString(own.resolve("HEAD"), commit(committed, head) + "\n");
     if (Files.exists(home.resolve("index"))) {
       Files.copy(home.resolve("index"), own.resolve("index"), COPY_ATTRIBUTES);
+    }
+    if (!committed.equals(files)) {
+      source.git().in(folder()).run("read-tree", "--reset", committed);
     }
   }
 
@@ -211,6 +247,12 @@ public final class Checkout implements AutoCloseable {
     new Scratch(loan).close();
     new Scratch(folder().resolve(".git")).close();
     try {
+      for (Path file : copiedIn) {
+        // An agent may have put a link to some other folder on the way.
+        if (Platforms.real(file).equals(file)) {
+          Files.deleteIfExists(file);
+        }
+      }
       Files.move(home, idle, ATOMIC_MOVE);
     } catch (IOException oneIsEnough) {
       new Scratch(home).close();

@@ -2,10 +2,13 @@ package dev.muster.core.checkout.internal;
 
 import dev.muster.core.files.internal.Platforms;
 import dev.muster.core.git.internal.Git;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The folder that a checkout is a copy of.
@@ -49,6 +52,18 @@ record Source(Git git, Path root, Optional<Repository> repository) {
                 Path.of(lines.get(3)),
                 Path.of(lines.get(4)),
                 lines.get(5))));
+  }
+
+  /** Whether git would go to the network for some of its objects. Blocks. */
+  boolean isPartialClone() throws IOException {
+    Optional<Path> packs =
+        repository.map(found -> found.objects().resolve("pack")).filter(Files::isDirectory);
+    if (packs.isEmpty()) {
+      return false;
+    }
+    try (Stream<Path> files = Files.list(packs.get())) {
+      return files.anyMatch(file -> file.toString().endsWith(".promisor"));
+    }
   }
 
   /** The same for all the worktrees of one repository. */

@@ -89,7 +89,7 @@ record Baseline(FolderListing listing, Path copies, Map<String, String> stamps) 
       String path = before.getKey();
       Optional<FileStamp> now = stamp(listing, path);
       if (!text(now).equals(before.getValue()) && !(now.isPresent() && equalsCopy(path))) {
-        boolean known = before.getValue().isEmpty() || Files.exists(copyOf(path), NOFOLLOW_LINKS);
+        boolean known = before.getValue().isEmpty() || hasCopy(path);
         boolean reverted = newIgnored && !listed.containsKey(path);
         changes.put(path, new Change(path, Status.UNTRACKED, known, now.isEmpty() || reverted));
       }
@@ -111,7 +111,7 @@ record Baseline(FolderListing listing, Path copies, Map<String, String> stamps) 
     for (Change change : changes) {
       if (change.status() == Status.TRACKED) {
         fromIndex.add(GitPath.named(change.path()));
-      } else if (Files.exists(copyOf(change.path()), NOFOLLOW_LINKS)) {
+      } else if (hasCopy(change.path())) {
         copy(copyOf(change.path()), listing.file(change.path()));
       }
     }
@@ -120,6 +120,16 @@ record Baseline(FolderListing listing, Path copies, Map<String, String> stamps) 
           .git()
           .orElseThrow()
           .feed(GitPath.join(fromIndex), "checkout-index", "--force", "--index", "-z", "--stdin");
+    }
+  }
+
+  boolean hasCopy(String path) {
+    return Files.exists(copyOf(path), NOFOLLOW_LINKS);
+  }
+
+  void copyTo(Path folder, List<String> paths) throws IOException {
+    for (String path : paths) {
+      copy(copyOf(path), FileNames.resolve(folder, path));
     }
   }
 

@@ -24,6 +24,9 @@ final class CallLog {
   /** The kernel dates files by a clock that lags behind ours by up to this much. */
   private static final Duration CLOCK_LAG = Duration.ofMillis(10);
 
+  /** A call whose end follows so soon was reported only when it was over. */
+  private static final Duration AT_ONCE = Duration.ofMillis(20);
+
   private enum Permission {
     /** It was not asked for, or the policy gave it. */
     RUNS,
@@ -32,15 +35,21 @@ final class CallLog {
     DENIED
   }
 
-  private record Open(ToolCall call, Instant from, Permission permission) {}
+  /**
+   * @param reported when it was first heard of, if that was not to ask for permission
+   */
+  private record Open(ToolCall call, Instant from, Instant reported, Permission permission) {}
 
   private final Instant turnBegan;
   private final Map<String, Open> open = new LinkedHashMap<>();
   private final Map<String, String> callByRequest = new HashMap<>();
   private final List<TimedCall> ended = new ArrayList<>();
 
+  private Instant lastCallEnded;
+
   CallLog(Instant now) {
     turnBegan = now.minus(CLOCK_LAG);
+    lastCallEnded = turnBegan;
   }
 
   void saw(AgentEvent event, Instant now) {
@@ -54,8 +63,13 @@ final class CallLog {
       Open call = open.remove(e.callId());
       if (call != null && mayWrite(call, e.succeeded())) {
         boolean believed = e.succeeded() && call.permission() == Permission.RUNS;
-        ended.add(new TimedCall(call.call(), call.from(), now, believed));
+        boolean late =
+            believed
+                && call.reported().plus(AT_ONCE).isAfter(now)
+                && lastCallEnded.isBefore(call.from());
+        ended.add(new TimedCall(call.call(), late ? lastCallEnded : call.from(), now, believed));
       }
+      lastCallEnded = now;
     }
   }
 
@@ -65,14 +79,23 @@ final class CallLog {
       open.put(
           asked.call().id(),
           new Open(
-              asked.call(), now.minus(CLOCK_LAG), allowed ? Permission.RUNS : Permission.DENIED));
+              asked.call(),
+              now.minus(CLOCK_LAG),
+              Instant.EPOCH,
+              allowed ? Permission.RUNS : Permission.DENIED));
     }
   }
 
   private void note(ToolCall call, Permission permission, Instant now) {
     Open known = open.get(call.id());
     Instant from = known == null ? now.minus(BEFORE_A_CALL) : known.from();
-    open.put(call.id(), new Open(call, from.isBefore(turnBegan) ? turnBegan : from, permission));
+    open.put(
+        call.id(),
+        new Open(
+            call,
+            from.isBefore(turnBegan) ? turnBegan : from,
+            known == null ? now : known.reported(),
+            permission));
   }
 
   /** How many have ended. */

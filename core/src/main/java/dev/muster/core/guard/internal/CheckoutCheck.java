@@ -35,6 +35,6 @@ public final class CheckoutCheck implements EditCheck {
   @Override
   public synchronized Findings after(String turn, Calls calls) throws IOException {
     Files.createDirectories(folder);
-    return takeBack.of(change -> true);
+    return takeBack.of(change -> true, true);
   }
 }

@@ -9,14 +9,15 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * Finds what an agent's calls did to the user's checkout, when it was to work elsewhere.
  *
  * <p>The user goes on working there, so a change alone proves nothing. It is the agent's if a call
- * named the file, or a folder above it, and was running when it changed. Nothing is read unless a
- * call names a path in the checkout. Every method blocks.
+ * {@linkplain CallTargets points at} the file, or at a folder above it, and was running when it
+ * changed. Nothing is read unless a call points into the checkout. Every method blocks.
  */
 record OutsideEdits(Path folder, Path checkout) {
   /** The files, by their full paths; or the folder, where an untracked file is gone from it. */
@@ -26,32 +27,40 @@ record OutsideEdits(Path folder, Path checkout) {
     Set<Path> edited = new TreeSet<>();
     for (TimedCall call : calls) {
       boolean saysSo = call.call().kind() == ToolKind.EDIT && call.succeeded();
-      call.named(own, theirs).stream()
-          .filter(path -> path.startsWith(theirs) && !path.startsWith(own))
-          .flatMap(path -> saysSo ? Stream.of(path) : changedDuring(call, path))
+      CallTargets.of(call.call(), own).stream()
+          .filter(target -> target.path().startsWith(theirs) && !target.path().startsWith(own))
+          .flatMap(
+              target -> saysSo ? Stream.of(target.path()) : changedDuring(call, target, theirs))
           .forEach(edited::add);
     }
     return edited.stream().map(FileNames::text).toList();
   }
 
-  private static Stream<Path> changedDuring(TimedCall call, Path named) {
-    if (!Files.isDirectory(named)) {
-      return Stream.of(named).filter(file -> call.ranAt(FileStamp.changedAt(file)));
+  private static Stream<Path> changedDuring(TimedCall call, Target target, Path theirs) {
+    Path path = target.path();
+    Predicate<Path> changed = file -> call.ranAt(FileStamp.changedAt(file));
+    if (!Files.isDirectory(path)) {
+      // Most words that are mentioned never were files.
+      return Stream.of(path)
+          .filter(changed)
+          .filter(file -> target.written() || Files.exists(file) || files(theirs).contains(file));
     }
-    List<Path> files =
-        Git.find(named)
-            .attempt("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-            .paths()
-            .stream()
-            .map(path -> FileNames.resolve(named, path.name()))
-            .toList();
-    List<Path> changed =
-        files.stream().filter(file -> call.ranAt(FileStamp.changedAt(file))).toList();
-    return !changed.isEmpty()
-        ? changed.stream()
-        : files.stream()
-            .flatMap(file -> Stream.ofNullable(file.getParent()))
+    List<Path> files = files(path).stream().filter(target::covers).toList();
+    return files.stream().anyMatch(changed) || !target.written()
+        ? files.stream().filter(changed)
+        : Stream.concat(
+                Stream.of(path),
+                files.stream().flatMap(file -> Stream.ofNullable(file.getParent())))
             .distinct()
-            .filter(parent -> call.ranAt(FileStamp.changedAt(parent)));
+            .filter(changed);
+  }
+
+  private static List<Path> files(Path folder) {
+    return Git.find(folder)
+        .attempt("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        .paths()
+        .stream()
+        .map(path -> FileNames.resolve(folder, path.name()))
+        .toList();
   }
 }

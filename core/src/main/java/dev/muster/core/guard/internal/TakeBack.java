@@ -24,8 +24,12 @@ record TakeBack(Baseline baseline, Path keptUnder, boolean commands) {
   /** Once ignore rules are put back, more changes can show. */
   private static final int PASSES = 4;
 
-  /** Blocks. */
-  Findings of(Predicate<Change> byAgent) throws IOException {
+  /**
+   * Blocks.
+   *
+   * @param inDoubt whether the agent may have made the other changes too
+   */
+  Findings of(Predicate<Change> byAgent, boolean inDoubt) throws IOException {
     Set<String> taken = new TreeSet<>();
     Optional<Path> keptIn = Optional.empty();
     List<Change> left = baseline.changes(!commands);
@@ -64,9 +68,21 @@ record TakeBack(Baseline baseline, Path keptUnder, boolean commands) {
       notices.add(
           "the turn may not edit, and "
               + Excerpts.some(unexplained)
-              + " changed meanwhile; that may be your own work, so it was left as it is");
+              + " changed meanwhile; that may be your own work, so it was left as it is"
+              + (inDoubt ? keepEarlier(unexplained) : ""));
     }
     return new Findings(
         keptIn.map(kept -> new TurnResult.TakenBack(paths, kept.toString())), notices);
+  }
+
+  /** If it was the agent after all, uncommitted work would be gone with the baseline. */
+  private String keepEarlier(List<String> paths) throws IOException {
+    List<String> uncommitted = paths.stream().filter(baseline::hasCopy).toList();
+    if (uncommitted.isEmpty()) {
+      return "";
+    }
+    Path kept = Scratch.in(keptUnder, "muster-before-turn-").path();
+    baseline.copyTo(kept, uncommitted);
+    return "; what was uncommitted before the turn is in " + kept;
   }
 }

@@ -10,15 +10,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The check for a folder in which the user works too. A change is the agent's only if one of its
- * calls was running then, and either named the file or left nothing new in it. Any other change is
- * reported and left.
+ * calls was running then, and is {@linkplain CallTargets known to write} that file, or to discard
+ * what is in a folder above it. Any other change is reported and left.
  */
 public final class UsersFolderCheck implements EditCheck {
   private final Path folder;
@@ -55,7 +55,8 @@ public final class UsersFolderCheck implements EditCheck {
   public synchronized Findings after(String turn, Calls calls) throws IOException {
     try {
       if (baseline != null) {
-        return new TakeBack(baseline, keptUnder, commands).of(byAgent(baseline.listing(), calls));
+        return new TakeBack(baseline, keptUnder, commands)
+            .of(byAgent(baseline.listing(), calls), !calls.all.isEmpty());
       }
       if (!problem.isEmpty() && !calls.all.isEmpty()) {
         throw new MusterException(problem);
@@ -68,16 +69,17 @@ public final class UsersFolderCheck implements EditCheck {
 
   private Predicate<Change> byAgent(FolderListing listing, Calls calls) {
     Path real = Platforms.real(folder);
-    Map<TimedCall, Set<Path>> named = new HashMap<>();
+    Map<TimedCall, List<Target>> targets = new HashMap<>();
     return change -> {
       Path file = listing.file(change.path());
       Instant at = FileStamp.changedAt(file);
       return calls.all.stream()
-          .filter(call -> call.ranAt(at))
-          .anyMatch(
+          .filter(call -> call.ranAt(at) && !call.isFailedEdit())
+          .flatMap(
               call ->
-                  change.holdsNothingNew()
-                      || named.computeIfAbsent(call, one -> one.named(real, real)).contains(file));
+                  targets.computeIfAbsent(call, one -> CallTargets.of(one.call(), real)).stream())
+          .filter(Target::written)
+          .anyMatch(target -> change.holdsNothingNew() ? target.covers(file) : target.is(file));
     };
   }
 

@@ -62,7 +62,7 @@ public final class WorktreeCheck implements EditCheck {
       FolderListing listing = baseline.get().listing();
       findings =
           new TakeBack(baseline.get(), keptUnder, commands)
-              .of(change -> FileStamp.changedAt(listing.file(change.path())).isBefore(until));
+              .of(change -> FileStamp.changedAt(listing.file(change.path())).isBefore(until), true);
     }
     new Scratch(home(turn)).close();
     return findings;

@@ -17,7 +17,7 @@ public final class MemberChecks implements AutoCloseable {
   private final Path usersCheckout;
   private final Path baselines;
   private final Path keptUnder;
-  private final InPlaceCopy copy;
+  private final ReadersCheckout readers;
 
   /** Where a project is. */
   public record Folders(Path usersCheckout, Path state) {
@@ -33,7 +33,7 @@ public final class MemberChecks implements AutoCloseable {
     usersCheckout = folders.usersCheckout();
     baselines = folders.state().resolve("runs").resolve(run).resolve("baselines");
     keptUnder = checkouts.keptUnder();
-    copy = new InPlaceCopy(checkouts, usersCheckout, spec);
+    readers = new ReadersCheckout(checkouts, usersCheckout, spec);
   }
 
   public TurnChecks of(Member member, Path folder) {
@@ -42,15 +42,17 @@ public final class MemberChecks implements AutoCloseable {
             ? member.permissions().orElse(PermissionPolicy.ASK)
             : spec.permissions(member);
     boolean commands = policy == PermissionPolicy.NO_EDITS;
+    // What the user has copied or set up is only in the worktrees.
+    boolean prepared = !spec.inPlace() && !(spec.setup().isEmpty() && spec.copy().isEmpty());
+    if (spec.team().onlyReviews() ? !prepared : spec.inPlace() && !policy.mayEdit() && !commands) {
+      return new TurnChecks(Optional.of(readers.forMemberIn(folder)), Optional.of(usersCheckout));
+    }
     if (!spec.inPlace()) {
       return new TurnChecks(
           policy.mayEdit()
               ? Optional.empty()
               : Optional.of(new WorktreeCheck(folder, baselines, keptUnder, commands)),
           Optional.of(usersCheckout));
-    }
-    if (spec.team().onlyReviews() || (!policy.mayEdit() && !commands)) {
-      return new TurnChecks(Optional.of(copy), Optional.of(usersCheckout));
     }
     // Commands need the installed dependencies, which a copy lacks.
     return commands
@@ -62,6 +64,6 @@ public final class MemberChecks implements AutoCloseable {
   /** Blocks. */
   @Override
   public void close() {
-    copy.giveBack();
+    readers.giveBack();
   }
 }

@@ -3,6 +3,7 @@ package dev.muster.review.change.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.checkout.internal.AgentConfiguration;
 import dev.muster.core.checkout.internal.Checkout;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Git;
@@ -54,7 +55,15 @@ final class GivenDiff {
     }
     String nothing = "0 " + "0".repeat(found.length());
     List<String> unfit = new ArrayList<>();
+    List<String> configuration =
+        modes.keySet().stream().filter(AgentConfiguration::includes).toList();
     for (FileDiff file : diff.files()) {
+      if (!modes.containsKey(file.path())) {
+        // The diff may have been made in a folder above this one, or below it.
+        configuration.stream()
+            .filter(path -> path.endsWith("/" + file.path()) || file.path().endsWith("/" + path))
+            .forEach(path -> before.add(GitPath.named(nothing + "\t" + path)));
+      }
       Optional<FileSides> sides = FileSides.of(file, this::read);
       if (sides.isEmpty()) {
         before.add(GitPath.named(nothing + "\t" + file.path()));

@@ -49,7 +49,8 @@ public final class ReviewCheckout {
     Checkout checkout = of(change.root());
     try {
       Loaded.Sides sides = change.sides().in(checkout);
-      Checkout.Filled filled = checkout.fill(sides.after(), sides.before(), sides.head());
+      Checkout.Filled filled =
+          checkout.fill(sides.after(), sides.before(), sides.head(), List.of());
       return new Place(
           checkout.folder(),
           new TurnChecks(Optional.of(filled.check()), Optional.of(change.root())),

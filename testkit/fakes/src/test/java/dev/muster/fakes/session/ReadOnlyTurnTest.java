@@ -21,6 +21,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A scripted agent that does not ask, in a folder where the user works too. */
 class ReadOnlyTurnTest extends SessionFixture {
@@ -155,5 +156,64 @@ class ReadOnlyTurnTest extends SessionFixture {
 
     assertThat(folder.resolve("a.txt")).hasContent("its");
     assertThat(result.notices()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "pytest app.py gone.py old.py",
+        "cat app.py; git log; sleep 1",
+        "{\"command\":\"make\",\"description\":\"rm app.py\"}"
+      })
+  void whatTheUserSavesDeletesOrRenamesDuringACommandStaysAndNothingIsLostIfItWasTheCommand(
+      String input) throws IOException {
+    List.of("app.py", "gone.py", "old.py").forEach(name -> write(name, "earlier"));
+    play(
+        PermissionPolicy.NO_EDITS,
+        unasked(
+            command("bash").withInput(input),
+            at -> {
+              write("app.py", "the user's");
+              at.resolve("gone.py").toFile().delete();
+              at.resolve("old.py").toFile().renameTo(at.resolve("new.py").toFile());
+            }));
+
+    assertThat(folder.toFile().list()).containsExactlyInAnyOrder("app.py", "new.py");
+    assertThat(folder.resolve("app.py")).hasContent("the user's");
+    assertThat(result.takenBack()).isEmpty();
+    Path earlier = Path.of(result.notices().get(0).replaceFirst(".* is in ", ""));
+    assertThat(earlier.resolve("gone.py")).hasContent("earlier");
+    Platforms.deleteTree(earlier);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "make 2>&1 | tee 'my notes.txt'",
+        "sed -i s/a/b/ *.txt",
+        "echo x>>my\\ notes.txt",
+        "{\"command\":[\"bash\",\"-lc\",\"cd sub && FOO=1 cp a \\\"../my notes.txt\\\"\"]}",
+        "{\"cmd\":\"cp '/elsewhere/my notes.txt' ..\",\"workdir\":\"sub\"}"
+      })
+  void whatACommandIsKnownToWriteIsTakenBack(String input) {
+    write("my notes.txt", "mine");
+    play(
+        PermissionPolicy.READ_ONLY,
+        unasked(command("bash").withInput(input), at -> write("my notes.txt", "its")));
+
+    assertThat(folder.resolve("my notes.txt")).hasContent("mine");
+  }
+
+  @Test
+  void anEditThatFailedGivesNoClaimEither() {
+    play(
+        PermissionPolicy.READ_ONLY,
+        Script.empty()
+            .emit(new AgentEvent.ToolStarted(edit("a.txt")))
+            .run(at -> write("a.txt", "mine"))
+            .emit(new AgentEvent.ToolEnded("e", false, "the file has changed"))
+            .say("Sorry."));
+
+    assertThat(folder.resolve("a.txt")).hasContent("mine");
   }
 }

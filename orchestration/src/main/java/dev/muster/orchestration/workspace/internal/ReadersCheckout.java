@@ -1,0 +1,122 @@
+package dev.muster.orchestration.workspace.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.checkout.internal.AgentConfiguration;
+import dev.muster.core.checkout.internal.Checkout;
+import dev.muster.core.checkout.internal.Checkouts;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.guard.internal.EditCheck;
+import dev.muster.core.guard.internal.EditCheck.Calls;
+import dev.muster.core.guard.internal.EditCheck.Findings;
+import dev.muster.orchestration.run.domain.RunSpec;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one checkout of the members that review, or that only read in a run in place. Whatever
+ * changes there is theirs, so taking it back cannot touch the user's own edits. Blocks.
+ */
+final class ReadersCheckout {
+  private final Checkouts checkouts;
+  private final Path usersCheckout;
+  private final RunSpec spec;
+  private final Set<String> running = new HashSet<>();
+  private @Nullable Checkout lent;
+  private @Nullable EditCheck filled;
+
+  ReadersCheckout(Checkouts checkouts, Path usersCheckout, RunSpec spec) {
+    this.checkouts = checkouts;
+    this.usersCheckout = usersCheckout;
+    this.spec = spec;
+  }
+
+  /**
+   * @param workspace the member's, whose files it is to find
+   */
+  EditCheck forMemberIn(Path workspace) {
+    return new EditCheck() {
+      @Override
+      public Path before(String turn) throws IOException {
+        return begin(turn, workspace);
+      }
+
+      @Override
+      public Findings after(String turn, Calls calls) throws IOException {
+        return end(turn, calls);
+      }
+
+      @Override
+      public void abandon(String turn) {
+        leave(turn);
+      }
+    };
+  }
+
+  /** Members who work at once are reviewers of one commit, so the first fills it for all. */
+  private synchronized Path begin(String turn, Path workspace) throws IOException {
+    if (lent == null) {
+      lent = checkouts.lend(usersCheckout);
+    }
+    if (running.isEmpty()) {
+      Git git = lent.git();
+      String head = Git.find(workspace).run("rev-parse", "HEAD").text();
+      String tree = spec.inPlace() ? lent.record() : head;
+      Checkout.Filled made =
+          spec.team().onlyReviews()
+              ? lent.fill(
+                  tree,
+                  new Patches(git).fork(spec.base(), head).commit(),
+                  Optional.of(head),
+                  List.of())
+              : lent.fill(tree, tree, Optional.of(head), ignoredConfiguration(git));
+      filled = made.check();
+    }
+    running.add(turn);
+    return lent.folder();
+  }
+
+  /** The user's own settings, without which an agent may not find its model or its key. */
+  private static List<GitPath> ignoredConfiguration(Git git) {
+    return git
+        .run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+        .paths()
+        .stream()
+        .filter(
+            path ->
+                AgentConfiguration.includes(path.name()) && !path.name().contains("/node_modules/"))
+        .flatMap(
+            path ->
+                path.isFolder()
+                    ? git
+                        .run("ls-files", "-z", "--others", "--", ":(glob)" + path + "*")
+                        .paths()
+                        .stream()
+                    : Stream.of(path))
+        .filter(path -> !path.isFolder())
+        .toList();
+  }
+
+  private synchronized Findings end(String turn, Calls calls) throws IOException {
+    return leave(turn) ? requireNonNull(filled).after(turn, calls) : Findings.NONE;
+  }
+
+  private synchronized boolean leave(String turn) {
+    return running.remove(turn);
+  }
+
+  synchronized void giveBack() {
+    if (lent != null) {
+      lent.close();
+      lent = null;
+      running.clear();
+    }
+  }
+}
