@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.journal.spi.Journal;
@@ -157,11 +158,11 @@ public final class Muster implements AutoCloseable {
   }
 
   /**
-   * Removes the worktrees of ended runs, and those of their branches whose commits are all on
-   * another that stays. A worktree with uncommitted changes is kept. Blocks.
+   * Removes the worktrees of ended runs with their checkpoints, and those of their branches whose
+   * work has landed. A worktree with work that is on no branch is kept. Blocks.
    */
   public Cleanup clean() {
-    return runs.clean(Optional.empty());
+    return clean(CleanOptions.builder().build());
   }
 
   /**
@@ -171,7 +172,20 @@ public final class Muster implements AutoCloseable {
    * @throws MusterException if the run is unknown and has left nothing
    */
   public Cleanup clean(String run) {
-    return runs.clean(Optional.of(run));
+    return clean(CleanOptions.builder().run(run).build());
+  }
+
+  /**
+   * As {@link #clean()}, and by choice removing unsaved work or history too.
+   *
+   * @throws MusterException if a run is named that is unknown and has left nothing
+   */
+  public Cleanup clean(CleanOptions options) {
+    Cleanup cleanup = runs.clean(options, checkpointSettings.map(present -> checkpoints()));
+    if (options.forget()) {
+      state.map(Checkouts::in).ifPresent(Checkouts::removeIdle);
+    }
+    return cleanup;
   }
 
   /** As {@link #resume(String, RunOptions)}, with the default options. */

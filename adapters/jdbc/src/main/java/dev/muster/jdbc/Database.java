@@ -64,6 +64,9 @@ interface Database extends AutoCloseable {
   /** Shows others that this holder lives, if that is due. Only between transactions. */
   default void keepAlive() {}
 
+  /** Notes that events were deleted, so that their space may be given back. */
+  default void deleted() {}
+
   /** Ends a lease that no caller has any more, when next it can. Any thread may call this. */
   default void disown(Lease lease) {}
 

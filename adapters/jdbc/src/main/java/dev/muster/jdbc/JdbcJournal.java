@@ -150,6 +150,12 @@ public final class JdbcJournal implements Journal {
         () -> Optional.of(lease));
   }
 
+  /** {@inheritDoc} A SQLite file shrinks when this handle closes, unless another has a lease. */
+  @Override
+  public CompletableFuture<Void> delete(Lease lease) {
+    return worker.submit(Call.change(Set.of(lease.stream()), sql -> tables.delete(sql, lease)));
+  }
+
   /** A call that fails may leave a lease in the store, which nobody would ever release. */
   private <T extends @Nullable Object> CompletableFuture<T> submitOrDisown(
       Call<T> call, Supplier<Optional<Lease>> left) {

@@ -2,7 +2,6 @@ package dev.muster.jdbc;
 
 import static dev.muster.jdbc.StoredText.encode;
 
-import dev.muster.core.journal.spi.Journal.Append;
 import dev.muster.core.journal.spi.Journal.Lease;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.journal.spi.JournalException.Kind;
@@ -43,16 +42,14 @@ final class Leases {
         lease.token());
   }
 
-  /**
-   * Refuses an append unless it carries exactly the lease that is in force, or there is neither.
-   */
-  void check(Sql sql, Append append) throws SQLException {
-    if (!inForce(sql, append.stream()).map(Row::token).equals(append.lease().map(Lease::token))) {
+  /** Refuses a write unless it carries exactly the lease that is in force, or there is neither. */
+  void check(Sql sql, String stream, Optional<Lease> lease) throws SQLException {
+    if (!inForce(sql, stream).map(Row::token).equals(lease.map(Lease::token))) {
       throw new JournalException(
           Kind.FENCED,
-          append.lease().isPresent()
-              ? "the lease on " + append.stream() + " has ended"
-              : append.stream() + " has a driver, and only it may append");
+          lease.isPresent()
+              ? "the lease on " + stream + " has ended"
+              : stream + " has a driver, and only it may append");
     }
   }
 

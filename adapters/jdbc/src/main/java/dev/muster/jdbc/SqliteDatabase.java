@@ -29,6 +29,7 @@ final class SqliteDatabase implements Database {
   private boolean inspected;
   private boolean readyToWrite;
   private boolean writing;
+  private boolean deleted;
   private long connections;
   private long polledStamp = -1;
 
@@ -262,10 +263,38 @@ final class SqliteDatabase implements Database {
   }
 
   @Override
+  public void deleted() {
+    deleted = true;
+  }
+
+  /** It locks the file for as long as a copy takes, so it is not done under a live driver. */
+  private void shrink(Open journal) {
+    deleted = false;
+    try {
+      for (String holder :
+          journal
+              .sql()
+              .list(
+                  "SELECT DISTINCT holder FROM leases WHERE holder IS NOT NULL",
+                  row -> row.getString(1))) {
+        if (journal.holders().isAlive(holder)) {
+          return;
+        }
+      }
+      journal.sql().update("VACUUM");
+    } catch (SQLException e) {
+      LOG.debug("The space of deleted events in {} stays, for later ones", file, e);
+    }
+  }
+
+  @Override
   public void close() {
     Open was = open;
     if (was == null) {
       return;
+    }
+    if (deleted && unsound == null) {
+      shrink(was);
     }
     // Closed last to first: the leases end before the slow part, which is copying the log.
     try (Sql guard = unsound == null ? null : guardAgainstCheckpoint(was.file());

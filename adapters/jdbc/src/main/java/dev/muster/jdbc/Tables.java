@@ -9,6 +9,7 @@ import dev.muster.core.journal.spi.Journal.Entry;
 import dev.muster.core.journal.spi.Journal.Event;
 import dev.muster.core.journal.spi.Journal.Fold;
 import dev.muster.core.journal.spi.Journal.Head;
+import dev.muster.core.journal.spi.Journal.Lease;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.journal.spi.JournalException.Kind;
 import java.nio.ByteBuffer;
@@ -48,7 +49,7 @@ final class Tables {
 
   void append(Sql sql, List<Append> appends) throws SQLException {
     for (Append append : appends) {
-      leases.check(sql, append);
+      leases.check(sql, append.stream(), append.lease());
     }
     List<Tip> tips = new ArrayList<>();
     for (Append append : appends) {
@@ -95,6 +96,15 @@ final class Tables {
         "INSERT INTO events (stream, position, type, version, at, json, checksum)"
             + " VALUES (?, ?, ?, ?, ?, ?, ?)",
         rows);
+  }
+
+  void delete(Sql sql, Lease lease) throws SQLException {
+    leases.check(sql, lease.stream(), Optional.of(lease));
+    Object name = encode(lease.stream());
+    sql.update("DELETE FROM events WHERE stream IN (SELECT id FROM streams WHERE name = ?)", name);
+    sql.update("DELETE FROM streams WHERE name = ?", name);
+    sql.update("DELETE FROM folds WHERE name = ?", name);
+    database.deleted();
   }
 
   List<Entry> readForwards(Sql sql, String stream, long after, int limit) throws SQLException {

@@ -294,4 +294,20 @@ class SqliteFileTest {
     }
     return contents;
   }
+
+  @Test
+  void theFileShrinksAfterADeletionAndTheOtherStreamsAreWhole() throws IOException {
+    try (Journal journal = JdbcJournal.sqlite(file)) {
+      Journals.append(journal, "big", 0, "\"" + "x".repeat(5_000_000) + "\"").join();
+      Journals.append(journal, "small", 0, "1").join();
+      Journal.Lease lease = journal.acquire("big").join();
+      journal.delete(lease).join();
+      journal.release(lease).join();
+    }
+
+    assertThat(Files.size(file)).isLessThan(100_000);
+    try (Journal journal = JdbcJournal.sqlite(file)) {
+      assertThat(Journals.read(journal, "small")).containsExactly("1");
+    }
+  }
 }

@@ -2,6 +2,7 @@ package dev.muster.examples.command;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.orchestration.CleanOptions;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.workspace.domain.Cleanup;
 import java.util.List;
@@ -10,13 +11,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "clean",
     description = {
       "Remove the worktrees of runs that have ended.",
-      "Uncommitted changes, and branches with work that is not merged, are kept."
+      "Work that is on no branch, and branches whose work has not landed, are kept."
     },
     sortOptions = false)
 final class CleanCommand implements Callable<Integer> {
@@ -27,15 +29,25 @@ final class CleanCommand implements Callable<Integer> {
   @Parameters(paramLabel = "RUN", arity = "0..1", description = "Only this run. Default: all.")
   @Nullable String run;
 
+  @Option(names = "--forget", description = "Also drop the runs' history and checkpoints.")
+  boolean forget;
+
+  @Option(names = "--force", description = "Also remove what would be kept. That work is lost.")
+  boolean force;
+
   CleanCommand(Terminal terminal) {
     this.terminal = terminal;
   }
 
   @Override
   public Integer call() {
+    CleanOptions.Builder options = CleanOptions.builder().forget(forget).force(force);
+    if (run != null) {
+      options.run(run);
+    }
     Cleanup cleanup;
     try (Muster muster = common.open()) {
-      cleanup = run == null ? muster.clean() : muster.clean(run);
+      cleanup = muster.clean(options.build());
     }
     (common.json ? Stream.of(json(cleanup)) : lines(cleanup).map(Text::escape))
         .forEach(terminal.out()::println);
@@ -47,8 +59,10 @@ final class CleanCommand implements Callable<Integer> {
       return Stream.of("There is nothing to clean.");
     }
     return Stream.concat(
-        Stream.concat(cleanup.removed().stream(), cleanup.removedBranches().stream())
-            .map(name -> "removed " + name),
+        Stream.concat(
+            Stream.concat(cleanup.removed().stream(), cleanup.removedBranches().stream())
+                .map(name -> "removed " + name),
+            cleanup.forgotten().stream().map(id -> "forgot  " + id)),
         Stream.concat(cleanup.kept().stream(), cleanup.keptBranches().stream())
             .map(kept -> "kept    " + kept.name() + ": " + kept.reason()));
   }
@@ -59,6 +73,7 @@ final class CleanCommand implements Callable<Integer> {
     add(json.putArray("kept"), "path", cleanup.kept());
     cleanup.removedBranches().forEach(json.putArray("removedBranches")::add);
     add(json.putArray("keptBranches"), "branch", cleanup.keptBranches());
+    cleanup.forgotten().forEach(json.putArray("forgotten")::add);
     return Json.write(json);
   }
 

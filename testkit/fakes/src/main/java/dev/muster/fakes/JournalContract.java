@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.Journal.Append;
@@ -114,6 +115,35 @@ public abstract class JournalContract {
     get(append(journal, "s", 2, 1));
     assertEquals(entries(1, 2, 3), all(journal, "s"));
     assertEquals(entries(1), all(journal, "t"));
+  }
+
+  /** A journal need not delete, but it must then say so and keep the stream. */
+  @Test
+  final void aDeletedStreamIsAsIfNeverBegunAndOnlyItsDriverDeletesIt() {
+    Journal journal = open();
+    get(append(journal, "s", 0, 2));
+    get(append(journal, "t", 0, 1));
+    get(journal.saveFold("s", new Fold(2, 1, "{}")));
+    Lease ended = get(journal.acquire("s"));
+    get(journal.release(ended));
+    Lease lease = get(journal.acquire("s"));
+
+    Throwable refusal =
+        get(journal.delete(ended).handle((done, failure) -> Optional.ofNullable(failure)))
+            .orElseThrow();
+    assertEquals(entries(1, 2), all(journal, "s"));
+    Throwable cause = refusal instanceof JournalException ? refusal : refusal.getCause();
+    assumeTrue(
+        !(cause instanceof JournalException e && e.kind() == Kind.UNAVAILABLE), "it cannot delete");
+    assertRefused(Kind.FENCED, journal.delete(ended));
+    get(journal.delete(lease));
+
+    assertEquals(List.of(), all(journal, "s"));
+    assertEquals(Optional.empty(), get(journal.loadFold("s")));
+    assertEquals(
+        List.of("t"), get(journal.streams("", END, 10)).stream().map(Head::stream).toList());
+    get(journal.append(List.of(Append.under(lease, 0, events(0, 1)))));
+    assertEquals(entries(1), all(journal, "s"));
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.muster.core.files.internal.Platforms;
 import dev.muster.core.files.internal.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -71,6 +72,27 @@ public final class Checkouts implements AutoCloseable {
       busy.close();
       throw new MusterException(
           "no checkout can be made in " + home + ": " + Failures.describe(e), e);
+    }
+  }
+
+  /** Removes those that are not lent, which still hold the files that they last had. Blocks. */
+  public void removeIdle() {
+    Path home = home();
+    if (!Files.isDirectory(home)) {
+      return;
+    }
+    try (Stream<Path> all = Files.list(home)) {
+      for (Path idle :
+          all.filter(path -> String.valueOf(path.getFileName()).startsWith("idle-")).toList()) {
+        try (Scratch taken = Scratch.in(home, "busy-" + ProcessHandle.current().pid() + "-")) {
+          Files.move(idle, taken.path().resolve("old"), ATOMIC_MOVE);
+        } catch (NoSuchFileException lentMeanwhile) {
+          // Then it is not idle.
+        }
+      }
+      removeAbandoned(home);
+    } catch (IOException e) {
+      throw new MusterException(home + " cannot be emptied: " + Failures.describe(e), e);
     }
   }
 

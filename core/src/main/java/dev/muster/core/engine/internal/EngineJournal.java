@@ -64,6 +64,11 @@ final class EngineJournal implements Journal {
   }
 
   @Override
+  public CompletableFuture<Void> delete(Lease lease) {
+    return call(() -> journal.delete(lease));
+  }
+
+  @Override
   public CompletableFuture<Optional<Fold>> loadFold(String stream) {
     return call(() -> journal.loadFold(stream));
   }

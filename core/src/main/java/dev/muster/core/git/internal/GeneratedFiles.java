@@ -19,16 +19,18 @@ public final class GeneratedFiles {
           "build _build .build target dist dist-newstyle out obj coverage htmlcov _site DerivedData"
               + " __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .gradle .cache .next"
               + " .nuxt .svelte-kit .angular .turbo .parcel-cache .nyc_output .dart_tool .stack-work"
-              + " .zig-cache zig-out");
+              + " .zig-cache zig-out .kotlin .eggs .terraform CMakeFiles TestResults");
   private static final Pattern OUTPUT_FILE =
-      Pattern.compile("(?s).*\\.(log|out|pid|class|pyc|o|obj|a|so|dll|tsbuildinfo|DS_Store)");
+      Pattern.compile(
+          "(?s).*\\.(log|out|pid|class|pyc|o|obj|a|so|dll|dylib|exe|pdb|jar|gcda|gcno|tsbuildinfo|coverage|eslintcache|DS_Store)");
 
   private GeneratedFiles() {}
 
   /** Whether it is build output, a log or an installed dependency, or lies in a folder of them. */
   public static boolean includes(String path) {
     return isDependency(path)
-        || folders(path).stream().anyMatch(OUTPUT::contains)
+        || folders(path).stream()
+            .anyMatch(name -> OUTPUT.contains(name) || name.endsWith(".egg-info"))
         || OUTPUT_FILE.matcher(path).matches();
   }
 

@@ -15,7 +15,7 @@ import java.util.Optional;
  *
  * @param changed the time of its last change, which on Unix no program can set
  */
-record FileStamp(long size, Instant changed, boolean isFolder) {
+public record FileStamp(long size, Instant changed, boolean isFolder) {
   /** Empty if there is nothing at the path. */
   static Optional<FileStamp> of(Path path) {
     boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
@@ -34,7 +34,7 @@ record FileStamp(long size, Instant changed, boolean isFolder) {
   }
 
   /** When the path last changed. For one that is gone, that is when the folder above it did. */
-  static Instant changedAt(Path path) {
+  public static Instant changedAt(Path path) {
     Path parent = path.getParent();
     return of(path)
         .map(FileStamp::changed)

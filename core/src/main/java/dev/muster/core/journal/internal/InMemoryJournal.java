@@ -41,7 +41,7 @@ public final class InMemoryJournal implements Journal {
     CompletableFuture<Void> result =
         change(
             () -> {
-              all.forEach(this::checkLease);
+              all.forEach(append -> checkLease(append.stream(), append.lease()));
               all.forEach(this::checkPosition);
               all.forEach(this::store);
               all.forEach(append -> wakeUps(append.stream()).forEach(wakeUps::add));
@@ -50,13 +50,13 @@ public final class InMemoryJournal implements Journal {
     return result;
   }
 
-  private void checkLease(Append append) {
-    if (!append.lease().equals(Optional.ofNullable(leases.get(append.stream())))) {
+  private void checkLease(String stream, Optional<Lease> lease) {
+    if (!lease.equals(Optional.ofNullable(leases.get(stream)))) {
       throw new JournalException(
           Kind.FENCED,
-          append.lease().isPresent()
-              ? "the lease on " + append.stream() + " has ended"
-              : append.stream() + " has a driver, and only it may append");
+          lease.isPresent()
+              ? "the lease on " + stream + " has ended"
+              : stream + " has a driver, and only it may append");
     }
   }
 
@@ -135,7 +135,7 @@ public final class InMemoryJournal implements Journal {
           int newest = (int) Math.min(before - 1, begun.size());
           for (int ordinal = newest; ordinal > 0 && heads.size() < limit; ordinal--) {
             String stream = begun.get(ordinal - 1);
-            if (stream.startsWith(prefix)) {
+            if (!stream.isEmpty() && stream.startsWith(prefix)) {
               heads.add(new Head(stream, ordinal, entriesOf(stream).size()));
             }
           }
@@ -183,6 +183,19 @@ public final class InMemoryJournal implements Journal {
   public CompletableFuture<Void> release(Lease lease) {
     requireNonNull(lease, "lease");
     return change(() -> leases.remove(lease.stream(), lease));
+  }
+
+  @Override
+  public CompletableFuture<Void> delete(Lease lease) {
+    String stream = lease.stream();
+    return change(
+        () -> {
+          checkLease(stream, Optional.of(lease));
+          entries.remove(stream);
+          folds.remove(stream);
+          // Its place stays, since the others' places are their ordinals.
+          begun.replaceAll(name -> name.equals(stream) ? "" : name);
+        });
   }
 
   @Override

@@ -87,6 +87,17 @@ public interface Journal extends AutoCloseable {
   CompletableFuture<Void> release(Lease lease);
 
   /**
+   * Deletes a stream's events and fold, so that it is as if never begun. The lease stays. It fails
+   * with {@link JournalException.Kind#FENCED} if the lease has ended. By default a journal cannot
+   * delete, and fails with {@link JournalException.Kind#UNAVAILABLE}.
+   */
+  default CompletableFuture<Void> delete(Lease lease) {
+    return CompletableFuture.failedFuture(
+        new JournalException(
+            JournalException.Kind.UNAVAILABLE, "this journal cannot delete " + lease.stream()));
+  }
+
+  /**
    * How long, in all, calls have been held back to wait for a store that was out of reach. It grows
    * during such a wait and never falls. Muster leaves this time out of its time limits, so a
    * journal that waits must itself give up in the end. By default zero.

@@ -20,6 +20,7 @@ import dev.muster.review.finding.domain.ReviewerStatus;
 import dev.muster.review.finding.domain.Verdict;
 import dev.muster.review.panel.domain.ReviewEvent;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicReference;
@@ -82,7 +83,10 @@ public record ReviewGate(Host host, ReviewOptions options) implements Gate {
         .thenCompose(
             report ->
                 host.keep()
-                    .apply(context.run(), new RunEvent.FindingsMerged(context.iteration(), report))
+                    .apply(
+                        context.run(),
+                        new RunEvent.FindingsMerged(
+                            context.iteration(), report, Optional.of(review.id())))
                     .thenApply(kept -> judge(report)))
         .whenComplete((done, failure) -> Failures.settle(result, done, failure));
     return result;

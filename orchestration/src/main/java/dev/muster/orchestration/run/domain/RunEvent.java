@@ -103,7 +103,13 @@ public sealed interface RunEvent {
   record ChangeFound(Optional<Patch> patch) implements RunEvent {}
 
   /** What the team's reviewers said was made into one review. */
-  record FindingsMerged(int iteration, ReviewReport report) implements RunEvent {}
+  record FindingsMerged(int iteration, ReviewReport report, @Added Optional<String> review)
+      implements RunEvent {
+    /** Of the team's own reviewers, which have no review's id. */
+    public FindingsMerged(int iteration, ReviewReport report) {
+      this(iteration, report, Optional.empty());
+    }
+  }
 
   /** The user sent a message to a member, or with none to the team. */
   record MessageSent(Optional<String> member, String text) implements RunEvent {}

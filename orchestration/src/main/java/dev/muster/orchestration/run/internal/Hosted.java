@@ -14,13 +14,17 @@ sealed interface Hosted {
   /** The run, the commit that it starts from, and for reviewers what they compare that with. */
   record RunHosted(RunSpec spec, String base, Optional<Fork> fork) implements Hosted {}
 
+  static String stream(String run) {
+    return "hosted/" + run;
+  }
+
   static CompletableFuture<Void> store(Engine engine, String run, RunHosted note) {
     Journal.Event event = new EventCodec<>(Hosted.class).encode(note, engine.scheduler().now());
-    return engine.journal().append(List.of(Journal.Append.to("hosted/" + run, 0, List.of(event))));
+    return engine.journal().append(List.of(Journal.Append.to(stream(run), 0, List.of(event))));
   }
 
   static CompletableFuture<Optional<RunHosted>> find(Engine engine, String run) {
-    String stream = "hosted/" + run;
+    String stream = stream(run);
     return engine
         .journal()
         .readForwards(stream, 0, 1)

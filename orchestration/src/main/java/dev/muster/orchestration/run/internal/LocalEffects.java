@@ -7,6 +7,7 @@ import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;
@@ -19,10 +20,13 @@ import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.spi.RunEffects;
 import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
+import dev.muster.orchestration.workspace.internal.UnsavedWork;
 import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -96,6 +100,10 @@ final class LocalEffects implements RunEffects {
               made -> places.discardIfFails(members.tryAgents(places::folder)), engine.scheduler())
           .thenComposeAsync(tried -> warmUp(), engine.scheduler())
           .thenCompose(warm -> places.vouch())
+          .thenCompose(
+              vouched ->
+                  noteCopies(
+                      Immutable.plus(List.copyOf(places.members().values()), places.own().site())))
           .thenApply(
               ready ->
                   new RunInput.WorkspaceOpened(
@@ -151,8 +159,17 @@ final class LocalEffects implements RunEffects {
     long step = task.step();
     if (task instanceof RunEffect.SaveWork e) {
       Workspace place = places.of(e.owner());
-      return new RunInput.Saved(
-          step, place.save(e.message(), e.member().isPresent()), place.takeNotices());
+      Snapshot saved = place.save(e.message(), e.member().isPresent());
+      List<String> notices = new ArrayList<>(place.takeNotices());
+      Optional<UnsavedWork> unsaved = unsavedWork(place.site());
+      e.member()
+          .ifPresentOrElse(
+              member ->
+                  unsaved
+                      .flatMap(work -> work.afterTurn(member, members.takeEdited(member)))
+                      .ifPresent(notices::add),
+              () -> unsaved.ifPresent(UnsavedWork::afterCommand));
+      return new RunInput.Saved(step, saved, notices);
     }
     if (task instanceof RunEffect.ReadDiff e) {
       return new RunInput.DiffRead(step, places.own().diff(e.limit()));
@@ -175,6 +192,22 @@ final class LocalEffects implements RunEffects {
     throw new AssertionError("no driver for " + task);
   }
 
+  /** Empty in place, where nothing is removed and so nothing can be lost. */
+  private Optional<UnsavedWork> unsavedWork(Site site) {
+    return cast.folders()
+        .filter(onDisk -> !spec.inPlace())
+        .map(folders -> new UnsavedWork(Path.of(site.folder()), folders.state()));
+  }
+
+  /** What was copied into new worktrees is nobody's work. */
+  private CompletableFuture<Void> noteCopies(List<Site> sites) {
+    List<UnsavedWork> all = sites.stream().flatMap(site -> unsavedWork(site).stream()).toList();
+    return all.isEmpty()
+        ? CompletableFuture.allOf()
+        : CompletableFuture.runAsync(
+            () -> all.forEach(UnsavedWork::afterCommand), engine.executor());
+  }
+
   /**
    * A team that shares one worktree keeps all that it has not saved there, so the loss of that one
    * is for the user to look into, unless the run is to go back anyway.
@@ -195,6 +228,7 @@ final class LocalEffects implements RunEffects {
             quiet ->
                 places.reopen(
                     task.places(), task.rewind().isPresent() || !spec.isolated().isEmpty()))
+        .thenCompose(rebuilt -> noteCopies(rebuilt).thenApply(noted -> rebuilt))
         .thenApplyAsync(
             rebuilt -> {
               watch();

@@ -13,8 +13,11 @@ import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.orchestration.run.domain.MemberTurn;
@@ -30,7 +33,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -44,6 +49,7 @@ final class MemberSessions {
   private final Consumer<RunEvent> activity;
   private final Optional<MemberChecks> checks;
   private final Map<String, CompletableFuture<Session>> opened = new LinkedHashMap<>();
+  private final Map<String, Set<String>> edited = new ConcurrentHashMap<>();
   private boolean over;
 
   MemberSessions(
@@ -192,7 +198,30 @@ final class MemberSessions {
         checks
             .map(all -> all.of(spec.team().member(member).orElseThrow(), folder))
             .orElse(TurnChecks.NONE),
-        event -> activity.accept(new RunEvent.MemberActivity(member, event)));
+        event -> {
+          noteEdits(member, event);
+          activity.accept(new RunEvent.MemberActivity(member, event));
+        });
+  }
+
+  private void noteEdits(String member, SessionEvent event) {
+    Optional<ToolCall> call =
+        event instanceof SessionEvent.ToolStarted e
+            ? Optional.of(e.call())
+            : event instanceof SessionEvent.ToolUpdated e
+                ? Optional.of(e.call())
+                : Optional.empty();
+    call.filter(made -> made.kind() == ToolKind.EDIT)
+        .ifPresent(
+            edit ->
+                edited
+                    .computeIfAbsent(member, name -> ConcurrentHashMap.newKeySet())
+                    .addAll(edit.paths()));
+  }
+
+  /** The paths that a member's edit tools have named since this was last asked. Any thread. */
+  Set<String> takeEdited(String member) {
+    return Optional.ofNullable(edited.remove(member)).orElse(Set.of());
   }
 
   private SessionOptions options(String name, Path folder) {

@@ -14,15 +14,17 @@ import java.util.concurrent.CompletableFuture;
  * run's own stream since the machine knows only the answer to the gate's check.
  */
 record PanelReviews(Engine engine, EventCodec<RunEvent> codec) {
-  private static final String PREFIX = "run-reviews/";
+  static String stream(String run) {
+    return "run-reviews/" + run;
+  }
 
   CompletableFuture<Void> add(String run, RunEvent.FindingsMerged review) {
     Journal journal = engine.journal();
     List<Journal.Event> events = List.of(codec.encode(review, engine.scheduler().now()));
     return engine
         .journalCalls()
-        .end(PREFIX + run)
-        .thenCompose(end -> journal.append(List.of(Journal.Append.to(PREFIX + run, end, events))));
+        .end(stream(run))
+        .thenCompose(end -> journal.append(List.of(Journal.Append.to(stream(run), end, events))));
   }
 
   CompletableFuture<List<RunEvent.FindingsMerged>> of(String run) {
@@ -30,7 +32,7 @@ record PanelReviews(Engine engine, EventCodec<RunEvent> codec) {
     return Replay.fold(
             engine,
             codec,
-            PREFIX + run,
+            stream(run),
             new Replay.Folded<>(none, 0),
             (reviews, event) -> {
               if (event instanceof RunEvent.FindingsMerged review) {

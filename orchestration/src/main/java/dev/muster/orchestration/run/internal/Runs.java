@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
@@ -13,6 +14,7 @@ import dev.muster.core.session.Conversations;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.text.internal.Names;
+import dev.muster.orchestration.CleanOptions;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunLog;
 import dev.muster.orchestration.RunReport;
@@ -183,9 +185,10 @@ public final class Runs {
   }
 
   /** Blocks. */
-  public Cleanup clean(Optional<String> only) {
+  public Cleanup clean(CleanOptions options, Optional<Checkpoints> checkpoints) {
     requireOpen();
-    return new Housekeeping(engine, store, project).clean(only);
+    RunEraser eraser = new RunEraser(engine, sessions, new PanelReviews(engine, store.codec()));
+    return new Housekeeping(engine, store, project, eraser, checkpoints, options).clean();
   }
 
   /** Blocks. */

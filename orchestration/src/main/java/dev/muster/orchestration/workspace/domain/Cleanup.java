@@ -3,9 +3,17 @@ package dev.muster.orchestration.workspace.domain;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What was removed of ended runs, and what was not. Immutable, and equal by value. */
+/**
+ * What was removed of ended runs, and what was not. Immutable, and equal by value.
+ *
+ * @param forgotten the runs whose history was dropped
+ */
 public record Cleanup(
-    List<String> removed, List<Kept> kept, List<String> removedBranches, List<Kept> keptBranches) {
+    List<String> removed,
+    List<Kept> kept,
+    List<String> removedBranches,
+    List<Kept> keptBranches,
+    List<String> forgotten) {
   public static final Cleanup NOTHING = new Cleanup(List.of(), List.of(), List.of(), List.of());
 
   public Cleanup {
@@ -13,6 +21,20 @@ public record Cleanup(
     kept = List.copyOf(kept);
     removedBranches = List.copyOf(removedBranches);
     keptBranches = List.copyOf(keptBranches);
+    forgotten = List.copyOf(forgotten);
+  }
+
+  /** What a project did, which has no history to drop. */
+  public Cleanup(
+      List<String> removed,
+      List<Kept> kept,
+      List<String> removedBranches,
+      List<Kept> keptBranches) {
+    this(removed, kept, removedBranches, keptBranches, List.of());
+  }
+
+  public static Cleanup forgetting(String run) {
+    return new Cleanup(List.of(), List.of(), List.of(), List.of(), List.of(run));
   }
 
   /** These folders, left for one reason. */
@@ -29,7 +51,8 @@ public record Cleanup(
         both(removed, more.removed),
         both(kept, more.kept),
         both(removedBranches, more.removedBranches),
-        both(keptBranches, more.keptBranches));
+        both(keptBranches, more.keptBranches),
+        both(forgotten, more.forgotten));
   }
 
   private static <T> List<T> both(List<T> first, List<T> second) {

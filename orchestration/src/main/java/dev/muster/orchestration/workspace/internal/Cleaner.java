@@ -3,11 +3,13 @@ package dev.muster.orchestration.workspace.internal;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.Platforms;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.ListedWorktree;
+import dev.muster.core.process.internal.Orphans;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.workspace.domain.Cleanup;
 import java.io.IOException;
@@ -30,8 +32,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds what runs have left, and removes it. It asks git and the disk, not the journal, so it does
  * not matter if either has lost its part.
+ *
+ * @param force whether it removes the only copy of work too
  */
-record Cleaner(Repository repository, Path state) {
+record Cleaner(Repository repository, Path state, boolean force) {
 
   /** The folders of each run that has left anything. */
   Map<String, List<String>> leftovers() {
@@ -53,10 +57,19 @@ record Cleaner(Repository repository, Path state) {
     List<Cleanup.Kept> kept = new ArrayList<>();
     for (Path folder :
         folders(listed).stream().filter(found -> runOf(found).equals(run)).toList()) {
-      Optional<String> reason = obstacle(folder, listed.get(folder)).or(() -> remove(folder));
+      Optional<String> reason =
+          force
+              ? removeByForce(folder)
+              : obstacle(folder, listed.get(folder))
+                  .or(() -> unsavedWork(folder))
+                  .or(() -> remove(folder));
       reason.ifPresentOrElse(
           why -> kept.add(new Cleanup.Kept(folder.toString(), why)),
           () -> removed.add(folder.toString()));
+    }
+    Path takenBack = Checkouts.in(state).keptUnder().resolve(run);
+    if (force && Files.exists(takenBack)) {
+      empty(takenBack, false);
     }
     Cleanup branches = cleanBranches(run);
     for (Path scratch : children(state.resolve("runs"))) {
@@ -121,6 +134,42 @@ record Cleaner(Repository repository, Path state) {
             path ->
                 "it has changes that are not committed, such as "
                     + Excerpts.line(path.toString(), 200));
+  }
+
+  private Optional<String> unsavedWork(Path folder) {
+    try {
+      List<String> paths =
+          Files.exists(folder)
+              ? new UnsavedWork(folder, state).remaining(repository.git())
+              : List.of();
+      return paths.isEmpty()
+          ? Optional.empty()
+          : Optional.of("it has work that is on no branch: " + Excerpts.some(paths));
+    } catch (IOException | MusterException e) {
+      return Optional.of("what it holds cannot be checked: " + Failures.describe(e));
+    }
+  }
+
+  /** Git refuses a worktree that has lost its link, but forgets one whose folder is gone. */
+  private Optional<String> removeByForce(Path folder) {
+    Orphans.endMarked(Orphans.markerFor(folder));
+    try {
+      if (Files.exists(folder, NOFOLLOW_LINKS)) {
+        Platforms.deleteTree(folder);
+      }
+    } catch (IOException e) {
+      return Optional.of("it could not be removed: " + Failures.describe(e));
+    }
+    repository.git().attempt("worktree", "remove", "--force", "--force", folder.toString());
+    return Optional.empty();
+  }
+
+  private boolean hasLanded(String branch) {
+    try {
+      return new LandedChanges(repository).include("refs/heads/" + branch);
+    } catch (IOException | MusterException unknown) {
+      return false;
+    }
   }
 
   /** A submodule's objects live with the worktree, and go with it. */
@@ -191,8 +240,8 @@ record Cleaner(Repository repository, Path state) {
   }
 
   /**
-   * A branch goes only if a ref that stays holds all of its commits: one of the user's, or for a
-   * side branch the run's own, which is therefore judged last.
+   * A branch goes only if its change has landed, or a ref that stays holds all of its commits: one
+   * of the user's, or for a side branch the run's own, which is therefore judged last.
    */
   private Cleanup cleanBranches(String run) {
     Git git = repository.git();
@@ -221,7 +270,7 @@ record Cleaner(Repository repository, Path state) {
       all.stream()
           .filter(other -> branch.startsWith(other + ".") && !other.contains("."))
           .forEach(own -> words.add("refs/heads/" + own));
-      if (!git.run(words.toArray(String[]::new)).text().isEmpty()) {
+      if (!force && !git.run(words.toArray(String[]::new)).text().isEmpty() && !hasLanded(branch)) {
         kept.add(new Cleanup.Kept(branch, "it has work that is not merged"));
       } else if (git.attempt("branch", "--quiet", "-D", branch).succeeded()) {
         removed.add(branch);

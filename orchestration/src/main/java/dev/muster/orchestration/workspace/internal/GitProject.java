@@ -154,12 +154,17 @@ public final class GitProject implements Project {
 
   @Override
   public Map<String, List<String>> leftovers() {
-    return new Cleaner(Repository.at(folder), Platforms.real(state)).leftovers();
+    return new Cleaner(Repository.at(folder), Platforms.real(state), false).leftovers();
   }
 
   @Override
   public Cleanup clean(String run) {
-    return new Cleaner(Repository.at(folder), Platforms.real(state)).clean(run);
+    return new Cleaner(Repository.at(folder), Platforms.real(state), false).clean(run);
+  }
+
+  @Override
+  public Cleanup cleanByForce(String run) {
+    return new Cleaner(Repository.at(folder), Platforms.real(state), true).clean(run);
   }
 
   private static void warnOfWhatIsUnseen(

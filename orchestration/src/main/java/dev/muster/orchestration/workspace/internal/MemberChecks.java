@@ -32,7 +32,7 @@ public final class MemberChecks implements AutoCloseable {
     this.spec = spec;
     usersCheckout = folders.usersCheckout();
     baselines = folders.state().resolve("runs").resolve(run).resolve("baselines");
-    keptUnder = checkouts.keptUnder();
+    keptUnder = checkouts.keptUnder().resolve(run);
     readers = new ReadersCheckout(checkouts, usersCheckout, spec);
   }
 

@@ -48,6 +48,11 @@ public interface Project {
     return Cleanup.NOTHING;
   }
 
+  /** As {@link #clean}, but removes the only copy of work too. By default it does not. */
+  default Cleanup cleanByForce(String run) {
+    return clean(run);
+  }
+
   /**
    * Takes up a workspace that an earlier host made for this run or one of its members, first ending
    * any command that it left running there. Changes made since the last save are kept, and the next

@@ -1,0 +1,96 @@
+package dev.muster.orchestration.workspace.internal;
+
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
+import java.io.IOException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Lists the files of a worktree that no commit has as they are: ignored, untracked or edited, in
+ * its submodules too. Ignored build output is left out. Every method blocks.
+ */
+final class UncommittedFiles {
+  private static final int SUBMODULE_DEPTH = 8;
+
+  private final List<Path> found = new ArrayList<>();
+
+  private UncommittedFiles() {}
+
+  static List<Path> in(Git git, Path worktree) throws IOException {
+    UncommittedFiles files = new UncommittedFiles();
+    files.repository(git, worktree, 0);
+    return files.found;
+  }
+
+  private void repository(Git git, Path top, int depth) throws IOException {
+    Git here = git.in(top);
+    for (GitPath entry :
+        here.run(
+                "status",
+                "--porcelain",
+                "-z",
+                "--no-renames",
+                "--untracked-files=all",
+                "--ignored=matching",
+                "--ignore-submodules=all")
+            .paths()) {
+      walk(
+          FileNames.resolve(top, entry.afterStatus().name().replaceFirst("/$", "")),
+          entry.raw().startsWith("!!"));
+    }
+    if (!Files.exists(top.resolve(".gitmodules")) || depth == SUBMODULE_DEPTH) {
+      return;
+    }
+    for (GitPath entry : here.run("ls-files", "-z", "--stage").paths()) {
+      if (entry.raw().startsWith("160000 ")) {
+        Path submodule = FileNames.resolve(top, entry.name().split("\t", 2)[1]);
+        if (Files.exists(submodule.resolve(".git"))) {
+          repository(git, submodule, depth + 1);
+        } else {
+          // Git does not look into a submodule that was never checked out.
+          walk(submodule, false);
+        }
+      }
+    }
+  }
+
+  private void walk(Path start, boolean ignored) throws IOException {
+    if (!Files.exists(start, LinkOption.NOFOLLOW_LINKS)) {
+      return;
+    }
+    Files.walkFileTree(
+        start,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes)
+              throws IOException {
+            return ignored && BuildOutput.isFolderOf(folder)
+                ? FileVisitResult.SKIP_SUBTREE
+                : FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes)
+              throws IOException {
+            if (!ignored || !BuildOutput.isFileOf(file)) {
+              found.add(file);
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException unreadable) {
+            found.add(file);
+            return FileVisitResult.CONTINUE;
+          }
+        });
+  }
+}
