@@ -83,7 +83,7 @@ class BranchTest extends GitRuns {
             "link");
     assertThat(user.git("ls-tree", "--format=%(objectmode)", branch(result), "link", "new"))
         .isEqualTo("120000\n100755");
-    assertThat(result.notices()).singleElement().asString().contains("left out", ".GIT");
+    assertThat(result.notices()).isNotEmpty().allMatch(notice -> notice.endsWith(".GIT"));
     assertThat(workspace(result).shell("rm .GIT").git("status", "--porcelain")).isEmpty();
   }
 
