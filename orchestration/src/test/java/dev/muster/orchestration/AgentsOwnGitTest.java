@@ -29,7 +29,7 @@ class AgentsOwnGitTest extends GitRuns {
     assertThat(user.git("log", "-m", "--format=", "--name-only", "main.." + branch(result)))
         .isEqualTo("menu");
     assertThat(crew.prompt("challenger", 1)).doesNotContain("KEY=1");
-    assertThat(result.notices()).isEmpty();
+    assertThat(result.notices()).allMatch(notice -> notice.contains("to the branch side"));
     assertThat(user.read(".env")).isEqualTo("KEY=1\n");
   }
 

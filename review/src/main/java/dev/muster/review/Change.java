@@ -9,7 +9,6 @@ import dev.muster.review.change.internal.Loaded;
 import dev.muster.review.change.internal.domain.ParsedDiff;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
@@ -20,9 +19,13 @@ import java.util.function.Function;
  * for agents' configuration: that is as it was before the change.
  */
 public final class Change {
-  private final Function<Function<Path, Checkout>, Loaded> loader;
+  private interface Loader {
+    Loaded load(Function<Path, Checkout> checkouts, Optional<Path> secrets);
+  }
 
-  private Change(Function<Function<Path, Checkout>, Loaded> loader) {
+  private final Loader loader;
+
+  private Change(Loader loader) {
     this.loader = loader;
   }
 
@@ -30,14 +33,14 @@ public final class Change {
   public static Change commits(Path project, String from, String to) {
     Checks.notBlank("the base", from);
     Checks.notBlank("the commit", to);
-    return inGit(project, (git, checkouts) -> git.commits(from, to));
+    return inGit(project, git -> git.commits(from, to));
   }
 
   /** A branch's commits since it left its base, as {@code git diff base...branch}. */
   public static Change branch(Path project, String base, String branch) {
     Checks.notBlank("the base", base);
     Checks.notBlank("the branch", branch);
-    return inGit(project, (git, checkouts) -> git.branch(base, branch));
+    return inGit(project, git -> git.branch(base, branch));
   }
 
   /** Staged and unstaged edits, and new files that git does not ignore. */
@@ -48,12 +51,12 @@ public final class Change {
   /** The current branch's commits since it left this base, and the uncommitted work with them. */
   public static Change since(Path project, String base) {
     Checks.notBlank("the base", base);
-    return inGit(project, (git, checkouts) -> git.since(Optional.of(base), checkouts));
+    return inGit(project, git -> git.since(Optional.of(base)));
   }
 
   /** As {@link #since}, from the remote's default branch, else main, else master, else HEAD. */
   public static Change sinceDefaultBranch(Path project) {
-    return inGit(project, (git, checkouts) -> git.since(Optional.empty(), checkouts));
+    return inGit(project, git -> git.since(Optional.empty()));
   }
 
   /**
@@ -64,7 +67,8 @@ public final class Change {
     requireNonNull(diff, "diff");
     Path root = folder.toAbsolutePath();
     return new Change(
-        checkouts -> Loaded.handedOver(root, "the given diff", () -> ParsedDiff.parse(diff)));
+        (checkouts, secrets) ->
+            Loaded.handedOver(root, "the given diff", () -> ParsedDiff.parse(diff)));
   }
 
   /** As {@link #diff}, from a file. */
@@ -72,17 +76,28 @@ public final class Change {
     Path root = folder.toAbsolutePath();
     String description = file.toString();
     return new Change(
-        checkouts ->
+        (checkouts, secrets) ->
             Loaded.handedOver(root, description, () -> ParsedDiff.of(ReviewFiles.diff(file))));
   }
 
-  private static Change inGit(
-      Path project, BiFunction<GitChanges, Function<Path, Checkout>, Loaded> read) {
+  /**
+   * The same change in git, less the secrets that a run noted at its start. Otherwise the secrets
+   * are the files that git ignores when the review starts.
+   *
+   * @param file {@code runs/<id>/secrets} in the run's state folder
+   */
+  public Change withSecrets(Path file) {
+    Optional<Path> given = Optional.of(file.toAbsolutePath());
+    return new Change((checkouts, earlier) -> loader.load(checkouts, earlier.or(() -> given)));
+  }
+
+  private static Change inGit(Path project, Function<GitChanges, Loaded> read) {
     Path folder = project.toAbsolutePath();
-    return new Change(checkouts -> read.apply(new GitChanges(folder), checkouts));
+    return new Change(
+        (checkouts, secrets) -> read.apply(new GitChanges(folder, secrets, checkouts)));
   }
 
   Loaded load(Function<Path, Checkout> checkouts) {
-    return loader.apply(checkouts);
+    return loader.load(checkouts, Optional.empty());
   }
 }

@@ -1,6 +1,7 @@
 package dev.muster.core.git.internal;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.stream.Collectors.toSet;
 
 import dev.muster.core.files.internal.FileNames;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -24,23 +26,33 @@ import java.util.stream.Stream;
  *
  * <p>Honest work can equal such a file: an empty one, a licence that a dependency has too, the
  * example that a {@code .env} was made from. So a file's copies count only if it is long enough to
- * hold a secret, is not generated, and equals no tracked file.
+ * hold a secret, is not generated, and equals no tracked file. Likewise a word that a committed
+ * file has is no key.
  */
 final class SecretSearch {
   private static final int SHORTEST = 6;
   private static final int MOST_IN_A_FOLDER = 2_000;
   private static final int MOST_FILES = 20_000;
   private static final int MOST_LINES = 50_000;
+  private static final int MOST_KEYS = 500;
+  private static final int MOST_FILES_WITH_KEYS = 100;
 
   /** A name and its value, or one long word, as the lines of a private key are. */
   private static final Pattern SETTING =
       Pattern.compile("(?:export )?[^\\s=:]++ ?[=:] ?(?:\\S{4,}+|[\"'].{4,})|\\S{16,}+");
+
+  private static final Pattern CREDENTIALS =
+      Pattern.compile(
+          "(?i)\\.(env|envrc|npmrc|netrc|pypirc|pgpass|pem|p12|tfvars)\\b|\\bid_[a-z0-9]+$"
+              + "|\\b(secret|credential|key|token|password)s?\\b");
 
   private final Path root;
   private final Collection<Path> skipped;
   private final Set<String> names = new HashSet<>();
   private final Set<Long> sizes = new HashSet<>();
   private final Map<String, List<String>> linesByContent = new HashMap<>();
+  private final Set<String> namedAsCredentials = new HashSet<>();
+  private final Set<String> keys = new HashSet<>();
   private int lineCount;
 
   SecretSearch(Path root, Collection<Path> skipped) {
@@ -123,29 +135,79 @@ final class SecretSearch {
                       .map(Secrets::digest)
                       .toList();
               lineCount += lines.size();
+              Keys.in(path, all).stream().limit(MOST_KEYS - keys.size()).forEach(keys::add);
+              if (CREDENTIALS.matcher(path).find()) {
+                namedAsCredentials.add(sample.digest());
+              }
               sizes.add(sample.size());
               linesByContent.merge(
                   sample.digest(), lines, (one, other) -> one.size() > other.size() ? one : other);
             });
   }
 
+  /**
+   * An editor's history or a build may hold a copy of a file that is new and not yet tracked. That
+   * one is the user's work, unless its ignored twin has the name of a credential.
+   */
+  SecretSearch unlessBackUps(Git git) {
+    digestsOf(() -> listed(git, "ls-files", "-z", "--others", "--exclude-standard"))
+        .filter(digest -> !namedAsCredentials.contains(digest))
+        .forEach(linesByContent::remove);
+    return this;
+  }
+
   Secrets unlessTracked(Git git) {
-    return unlessAmong(
-        () -> git.run("ls-files", "-z").paths().stream().map(GitPath::name).toList());
+    // The work tree is quicker to search, but a key that is not yet committed is still a secret.
+    List<String> files =
+        grepKeys(git, List.of("--files-with-matches")).stream()
+            .flatMap(found -> found.paths().stream())
+            .filter(path -> !names.contains(path.name()))
+            .limit(MOST_FILES_WITH_KEYS)
+            .map(path -> ":(literal)" + path)
+            .toList();
+    if (!files.isEmpty()) {
+      grepKeys(
+              git,
+              Stream.concat(Stream.of("-h", "--only-matching", "HEAD", "--"), files.stream())
+                  .toList())
+          .ifPresent(found -> found.text().lines().forEach(keys::remove));
+    }
+    return unlessAmong(() -> listed(git, "ls-files", "-z"));
+  }
+
+  private static List<String> listed(Git git, String... command) {
+    return git.run(command).paths().stream().map(GitPath::name).toList();
+  }
+
+  /** Of the files that could equal one that was read. */
+  private Stream<String> digestsOf(Supplier<Collection<String>> paths) {
+    return sizes.isEmpty()
+        ? Stream.empty()
+        : paths.get().stream()
+            .filter(path -> !names.contains(path))
+            .map(path -> FileNames.resolve(root, path))
+            .filter(file -> sizes.contains(sizeOf(file)) && !Files.isSymbolicLink(file))
+            .flatMap(file -> Sample.of(file).stream())
+            .map(Sample::digest);
+  }
+
+  private Optional<Git.Output> grepKeys(Git git, List<String> options) {
+    Stream<String> grep =
+        Stream.of("grep", "-IFz", "--no-color", "--no-line-number", "--no-column", "-f", "-");
+    return keys.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            git.attempt(
+                FileNames.encode(String.join("\n", keys)),
+                Stream.concat(grep, options.stream()).toArray(String[]::new)));
   }
 
   Secrets unlessAmong(Supplier<Collection<String>> tracked) {
-    if (!sizes.isEmpty()) {
-      for (String path : tracked.get()) {
-        Path file = FileNames.resolve(root, path);
-        if (sizes.contains(sizeOf(file)) && !names.contains(path) && !Files.isSymbolicLink(file)) {
-          Sample.of(file).ifPresent(sample -> linesByContent.remove(sample.digest()));
-        }
-      }
-    }
+    digestsOf(tracked).forEach(linesByContent::remove);
     Set<String> lines = new HashSet<>();
     linesByContent.values().forEach(lines::addAll);
-    return new Secrets(names, linesByContent.keySet(), lines);
+    return new Secrets(
+        names, linesByContent.keySet(), lines, keys.stream().map(Secrets::digest).collect(toSet()));
   }
 
   private static long sizeOf(Path file) {

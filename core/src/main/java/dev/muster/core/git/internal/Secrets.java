@@ -18,12 +18,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.stream.Stream;
 
 /**
  * The one rule for what stays out of branches, prompts and stores: the files that were ignored or
- * copied when a run, a review or a timeline started, and any exact copy of one. It asks no ignore
- * rule again, so nothing that an agent does later can undo it. It holds digests, never a secret.
+ * copied when a run, a review or a timeline started, any exact copy of one, and the keys in them.
+ * It asks no ignore rule again, so nothing that an agent does later can undo it. It holds digests,
+ * never a secret.
  *
  * <p>A path is as {@link FileNames} has it, from the top of the folder. Whatever takes a {@link
  * Path} blocks.
@@ -31,9 +33,11 @@ import java.util.stream.Stream;
  * @param names the files, and with a slash at the end the folders, that stay out whatever they hold
  * @param contents the digests of the files whose copies stay out
  * @param lines the digests of those files' lines that may hold a key or a password
+ * @param keys the digests of their {@link Keys}
  */
-public record Secrets(Set<String> names, Set<String> contents, Set<String> lines) {
-  public static final Secrets NONE = new Secrets(Set.of(), Set.of(), Set.of());
+public record Secrets(
+    Set<String> names, Set<String> contents, Set<String> lines, Set<String> keys) {
+  public static final Secrets NONE = new Secrets(Set.of(), Set.of(), Set.of(), Set.of());
 
   private static final String HEADER = "muster secrets 1\n";
   private static final String MASK = "[a secret, left out]";
@@ -45,6 +49,7 @@ public record Secrets(Set<String> names, Set<String> contents, Set<String> lines
     names = Set.copyOf(names);
     contents = Set.copyOf(contents);
     lines = Set.copyOf(lines);
+    keys = Set.copyOf(keys);
   }
 
   /**
@@ -53,8 +58,19 @@ public record Secrets(Set<String> names, Set<String> contents, Set<String> lines
    * @param skipped folders of our own that may lie in it, such as the state folder
    */
   public static Secrets ignoredIn(Git git, Path root, Collection<Path> skipped) {
-    List<String> ignored = ignoredPaths(git).stream().map(GitPath::name).toList();
-    return new SecretSearch(root, skipped).ignored(ignored).unlessTracked(git);
+    return new SecretSearch(root, skipped)
+        .ignored(ignoredPaths(git).stream().map(GitPath::name).toList())
+        .unlessBackUps(git)
+        .unlessTracked(git);
+  }
+
+  /**
+   * The secrets of a work tree in which these files, and folders with a slash, are the secret ones.
+   */
+  public static Secrets among(Git git, Path root, List<GitPath> paths, Collection<Path> skipped) {
+    return new SecretSearch(root, skipped)
+        .ignored(paths.stream().map(GitPath::name).toList())
+        .unlessTracked(git);
   }
 
   /**
@@ -95,12 +111,15 @@ public record Secrets(Set<String> names, Set<String> contents, Set<String> lines
 
   public Secrets plus(Secrets more) {
     return new Secrets(
-        union(names, more.names), union(contents, more.contents), union(lines, more.lines));
+        union(names, more.names),
+        union(contents, more.contents),
+        union(lines, more.lines),
+        union(keys, more.keys));
   }
 
   /** The rule for another folder, which can have these files only as copies. */
   public Secrets elsewhere() {
-    return new Secrets(Set.of(), contents, lines);
+    return new Secrets(Set.of(), contents, lines, keys);
   }
 
   /** With what the named files hold now, where one was edited and still has a secret line. */
@@ -115,12 +134,18 @@ public record Secrets(Set<String> names, Set<String> contents, Set<String> lines
             .filter(sample -> !isCopy(sample) && sample.lines().stream().anyMatch(this::isLine))
             .map(Sample::digest)
             .toList();
-    return edited.isEmpty() ? this : new Secrets(names, union(contents, edited), lines);
+    return edited.isEmpty() ? this : new Secrets(names, union(contents, edited), lines, keys);
   }
 
   /** Whether this file stays out, by its name or as a copy. */
   public boolean covers(Path root, String path) {
     return hasName(path) || isCopy(FileNames.resolve(root, path));
+  }
+
+  /** As {@link #covers(Path, String)}, for a file that has been read. */
+  public boolean covers(ChangedFile file) {
+    return hasName(file.path().name())
+        || (!contents.isEmpty() && !file.isLink() && isCopy(file.sample()));
   }
 
   /** Whether this path, or a folder above it, stays out whatever it holds. */
@@ -148,11 +173,27 @@ public record Secrets(Set<String> names, Set<String> contents, Set<String> lines
     return contents.contains(sample.digest());
   }
 
-  /** A text, such as a command's output, without the secrets' lines. */
+  public boolean hasKeyIn(String text) {
+    return !keys.isEmpty() && Keys.WORD.matcher(text).results().anyMatch(this::isKey);
+  }
+
+  /** A text without the keys. Code and prose may well share a secret's other lines, which stay. */
+  public String maskKeys(String text) {
+    return hasKeyIn(text)
+        ? Keys.WORD.matcher(text).replaceAll(word -> isKey(word) ? MASK : "$0")
+        : text;
+  }
+
+  private boolean isKey(MatchResult word) {
+    return Keys.mayBeOne(word.group()) && keys.contains(digest(word.group()));
+  }
+
+  /** A command's output, without the secrets' lines and keys. */
   public String mask(String text) {
-    return lines.isEmpty()
-        ? text
-        : Stream.of(text.split("\n", -1)).map(this::maskLine).collect(joining("\n"));
+    return maskKeys(
+        lines.isEmpty()
+            ? text
+            : Stream.of(text.split("\n", -1)).map(this::maskLine).collect(joining("\n")));
   }
 
   private String maskLine(String line) {
@@ -180,25 +221,31 @@ public record Secrets(Set<String> names, Set<String> contents, Set<String> lines
       return Optional.empty();
     }
     String text = FileNames.decode(Files.readAllBytes(file));
-    String[] parts = text.split("\n", 4);
-    if (!text.startsWith(HEADER) || parts.length < 4 || !text.endsWith("\0\n")) {
+    String[] parts = text.split("\n", 5);
+    if (!text.startsWith(HEADER) || parts.length < 5 || !text.endsWith("\0\n")) {
       throw new MusterException(file + " is damaged, or was written by a newer version of Muster");
     }
     return Optional.of(
         new Secrets(
-            split(parts[3].substring(0, parts[3].length() - 1), "\0"),
+            split(parts[4].substring(0, parts[4].length() - 1), "\0"),
             split(parts[1], " "),
-            split(parts[2], " ")));
+            split(parts[2], " "),
+            split(parts[3], " ")));
   }
 
   /**
-   * Durably, and all or nothing: a version line, a line of the contents' digests, one of the lines'
-   * digests, and the names, each ended by NUL.
+   * Durably, and all or nothing: a version line, a line each for the digests of contents, lines and
+   * keys, and the names, each ended by NUL.
    */
   public void write(Path file) throws IOException {
     String text =
         HEADER
-            + String.join("\n", String.join(" ", contents), String.join(" ", lines), "")
+            + String.join(
+                "\n",
+                String.join(" ", contents),
+                String.join(" ", lines),
+                String.join(" ", keys),
+                "")
             + String.join("\0", names)
             + "\0\n";
     Path draft = Files.createTempFile(requireNonNull(file.getParent()), "secrets-", ".new");

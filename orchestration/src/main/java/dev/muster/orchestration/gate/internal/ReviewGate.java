@@ -11,6 +11,7 @@ import dev.muster.orchestration.gate.internal.domain.FindingLines;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.workspace.internal.GitWorkspace;
 import dev.muster.review.Change;
 import dev.muster.review.Review;
 import dev.muster.review.ReviewOptions;
@@ -20,6 +21,7 @@ import dev.muster.review.finding.domain.ReviewerStatus;
 import dev.muster.review.finding.domain.Verdict;
 import dev.muster.review.panel.domain.ReviewEvent;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicReference;
@@ -58,15 +60,7 @@ public record ReviewGate(Host host, ReviewOptions options) implements Gate {
       return completedFuture(
           CheckResult.fail("was not run, since the budget is used up").withUsage(nothing));
     }
-    Review review =
-        host.panel()
-            .get()
-            .start(
-                context
-                    .base()
-                    .map(base -> Change.commits(context.folder(), base, "HEAD"))
-                    .orElseGet(() -> Change.uncommitted(context.folder())),
-                options);
+    Review review = host.panel().get().start(change(context), options);
     holdTo(context.budget(), review);
     // A cancelled review still reports, and the report says what it spent.
     CompletableFuture<CheckResult> result =
@@ -86,6 +80,20 @@ public record ReviewGate(Host host, ReviewOptions options) implements Gate {
                     .thenApply(kept -> judge(report)))
         .whenComplete((done, failure) -> Failures.settle(result, done, failure));
     return result;
+  }
+
+  private static Change change(Context context) {
+    Optional<GitWorkspace> workspace =
+        context instanceof GateContext own ? own.workspace() : Optional.empty();
+    Change change =
+        context
+            .base()
+            .map(base -> Change.commits(context.folder(), base, "HEAD"))
+            .orElseGet(
+                () ->
+                    Change.since(
+                        context.folder(), workspace.map(GitWorkspace::startCommit).orElse("HEAD")));
+    return workspace.map(found -> change.withSecrets(found.secrets().file())).orElse(change);
   }
 
   /** A reviewer's usage is known when it ends. */

@@ -7,9 +7,10 @@ import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
-import dev.muster.core.turn.domain.Budget;
+import dev.muster.core.git.internal.Secrets;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;
+import dev.muster.orchestration.gate.internal.GateContext;
 import dev.muster.orchestration.gate.internal.RunningCheck;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunEffect;
@@ -20,6 +21,7 @@ import dev.muster.orchestration.run.spi.RunEffects;
 import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
+import dev.muster.orchestration.workspace.internal.GitWorkspace;
 import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.nio.file.Path;
@@ -49,10 +51,6 @@ final class LocalEffects implements RunEffects {
 
   private record Running(
       CompletableFuture<Void> stopped, CompletableFuture<RunInput.Answer> answer) {}
-
-  private record GateContext(
-      String run, Path folder, Optional<String> base, boolean changed, int iteration, Budget budget)
-      implements Gate.Context {}
 
   LocalEffects(
       Engine engine,
@@ -105,19 +103,30 @@ final class LocalEffects implements RunEffects {
       return takeOver(e);
     }
     if (task instanceof RunEffect.TakeTurn e) {
-      return members.turn(e, places.folder(e.member()), stopped);
+      // Members' answers are quoted in each other's prompts.
+      String prompt = secrets(places.onDisk(spec.owner(e.member()))).maskKeys(e.prompt());
+      return members.turn(e, prompt, places.folder(e.member()), stopped);
     }
     if (task instanceof RunEffect.RunSetup e) {
       Path folder = places.folder(e.owner());
+      Optional<GitWorkspace> onDisk = places.onDisk(e.owner());
       return check(
           step,
           e.command(),
-          () -> completedFuture(CommandGate.run(e.command().name(), folder)),
+          onDisk,
+          () -> {
+            CheckResult result = CommandGate.run(e.command().name(), folder);
+            if (!Thread.currentThread().isInterrupted()) {
+              onDisk.ifPresent(GitWorkspace::afterSetup);
+            }
+            return completedFuture(result);
+          },
           stopped);
     }
     if (task instanceof RunEffect.CheckGate e) {
       Gate gate = cast.gates().get(e.gate());
       Site site = places.own().site();
+      Optional<GitWorkspace> onDisk = places.onDisk(Optional.empty());
       Gate.Context context =
           new GateContext(
               run,
@@ -125,8 +134,9 @@ final class LocalEffects implements RunEffects {
               site.start().commit(),
               e.changed(),
               e.iteration(),
-              e.budget());
-      return check(step, spec.gates().get(e.gate()), () -> gate.check(context), stopped);
+              e.budget(),
+              onDisk);
+      return check(step, spec.gates().get(e.gate()), onDisk, () -> gate.check(context), stopped);
     }
     if (task instanceof RunEffect.AskRadar) {
       return lookout
@@ -240,11 +250,22 @@ final class LocalEffects implements RunEffects {
   private CompletableFuture<RunInput.Answer> check(
       long step,
       RunSpec.Check check,
+      Optional<GitWorkspace> where,
       Callable<CompletionStage<CheckResult>> work,
       CompletableFuture<Void> stopped) {
     RunningCheck running = new RunningCheck(engine, check.timeLimit(), work);
     stopped.thenRun(() -> running.stop("was stopped"));
-    return running.result().thenApply(result -> new RunInput.Checked(step, result));
+    return running
+        .result()
+        .thenApply(result -> new RunInput.Checked(step, masked(result, secrets(where))));
+  }
+
+  private static CheckResult masked(CheckResult result, Secrets secrets) {
+    return result.withOutput(secrets.mask(result.output()));
+  }
+
+  private static Secrets secrets(Optional<GitWorkspace> workspace) {
+    return workspace.map(onDisk -> onDisk.secrets().rule()).orElse(Secrets.NONE);
   }
 
   @Override

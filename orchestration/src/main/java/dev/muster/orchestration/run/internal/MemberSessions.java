@@ -67,12 +67,12 @@ final class MemberSessions {
    * JournalException} if its session could not store its end.
    */
   CompletableFuture<RunInput.Answer> turn(
-      RunEffect.TakeTurn turn, Path folder, CompletableFuture<Void> stopped) {
+      RunEffect.TakeTurn turn, String prompt, Path folder, CompletableFuture<Void> stopped) {
     return session(turn.member(), folder)
         .thenComposeAsync(
             session -> {
               CompletableFuture<TurnResult> result =
-                  session.send(turn.turn(), Prompt.of(turn.prompt()), turn.budget());
+                  session.send(turn.turn(), Prompt.of(prompt), turn.budget());
               stopped.thenRun(session::abort);
               return result.thenApply(
                   told ->

@@ -7,6 +7,7 @@ import dev.muster.core.engine.internal.Failures;
 import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.internal.GitWorkspace;
 import dev.muster.orchestration.workspace.internal.OwnWorktree;
 import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.orchestration.workspace.spi.Workspace;
@@ -49,6 +50,11 @@ final class Places {
 
   Workspace own() {
     return of(Optional.empty());
+  }
+
+  /** Empty for a project that is not a git repository of ours. */
+  Optional<GitWorkspace> onDisk(Optional<String> owner) {
+    return of(owner) instanceof GitWorkspace found ? Optional.of(found) : Optional.empty();
   }
 
   Path folder(Optional<String> owner) {

@@ -26,6 +26,7 @@ final class Branch {
   private final Path folder;
   private final String name;
   private final String ref;
+  private final OthersCommits others;
   private final Predicate<List<GitPath>> isWork;
   private final Consumer<String> notices;
 
@@ -35,6 +36,7 @@ final class Branch {
   Branch(
       Repository repository,
       Worktrees.Checkout checkout,
+      OthersCommits others,
       Predicate<List<GitPath>> isWork,
       Consumer<String> notices) {
     this.user = repository.git().underOurName();
@@ -43,6 +45,7 @@ final class Branch {
     this.folder = checkout.slot().folder();
     this.name = checkout.slot().branch();
     this.ref = checkout.slot().ref();
+    this.others = others;
     this.isWork = isWork;
     this.notices = notices;
   }
@@ -147,7 +150,7 @@ final class Branch {
   private void keepCommitsMadeElsewhere(String tip) {
     Git.Output theirs = git.attempt("rev-list", "-1", ref, "--not", tip, "HEAD", "--");
     if (theirs.succeeded() && !theirs.text().isEmpty()) {
-      setAside(theirs.text(), "commits");
+      setAside(others.madeFit(tip, theirs.text()), "commits");
     }
   }
 
@@ -157,8 +160,8 @@ final class Branch {
   }
 
   /**
-   * Commits that the agent made itself are kept if they build on ours and add no file that we would
-   * leave out. Otherwise their changes go into our commit, so a copied secret never enters history.
+   * Commits that the agent made itself are kept if they build on ours and hold nothing that we
+   * would leave out. Otherwise their changes go into our commit, so a secret never enters history.
    */
   private Optional<String> agentsCommit(String tip) {
     Git.Output head = git.attempt("rev-parse", "--verify", "--quiet", "HEAD^{commit}");
@@ -169,24 +172,10 @@ final class Branch {
     return Optional.of(head.text()).filter(commit -> addsOnlyWork(tip, commit));
   }
 
-  /** Whether the commits between these two add no file that we would leave out. */
+  /** Whether the commits between these two hold nothing that we would leave out. */
   private boolean addsOnlyWork(String tip, String head) {
-    String commits = git.run("rev-list", tip + ".." + head).text() + "\n";
-    List<GitPath> added =
-        git.feed(
-                commits.getBytes(UTF_8),
-                "diff-tree",
-                "--stdin",
-                "--no-commit-id",
-                "-r",
-                "-m",
-                "--root",
-                "--no-renames",
-                "--diff-filter=A",
-                "--name-only",
-                "-z")
-            .paths();
-    return isWork.test(added);
+    List<String> commits = others.between(tip, head);
+    return isWork.test(others.added(commits)) && others.areFit(commits);
   }
 
   /**
@@ -204,7 +193,7 @@ final class Branch {
             Merges.commit(target),
             "--");
     if (since.text().lines().anyMatch(committer -> !committer.equals(Git.OUR_EMAIL))) {
-      setAside(user.run("rev-parse", ref).text(), "commits");
+      setAside(others.madeFit(Merges.commit(latest), user.run("rev-parse", ref).text()), "commits");
     }
   }
 

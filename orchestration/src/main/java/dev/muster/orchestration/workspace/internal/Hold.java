@@ -6,6 +6,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -67,6 +68,7 @@ final class Hold {
     if (last > epoch) {
       throw new MusterException("another worker has taken the run over");
     }
+    remote.fetchLargeFiles(found.get());
     tip = found;
     return Optional.of(last);
   }
@@ -97,6 +99,7 @@ final class Hold {
       String link = commit(kept);
       Map<String, String> all = new LinkedHashMap<>(moves);
       all.put(branch, link);
+      remote.pushLargeFiles(branch, before, link, List.of(kept));
       Optional<String> refusal = remote.push(branch, all);
       if (refusal.isEmpty()) {
         tip = Optional.of(link);

@@ -1,5 +1,10 @@
 package dev.muster.orchestration.workspace.internal;
 
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+
 import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
 import dev.muster.orchestration.run.domain.RunSpec;
@@ -21,12 +26,22 @@ import java.util.Set;
  * object store of our own, so the repository's index, refs and objects stay as they are.
  */
 final class InPlaceWorkspace extends RecordedWorkspace {
+  private static final String START = "start";
+  private static final String START_HEADER = "muster start 1\n";
+
   private final Git git;
+  private final String startCommit;
 
   private InPlaceWorkspace(
-      Git git, Site site, Snapshot latest, TreeRecorder recorder, List<String> notices) {
+      Git git,
+      String startCommit,
+      Site site,
+      Snapshot latest,
+      TreeRecorder recorder,
+      List<String> notices) {
     super(site, latest, recorder, notices);
     this.git = git;
+    this.startCommit = startCommit;
   }
 
   static Workspace open(Repository repository, Path scratch, RunSpec spec, List<String> notices)
@@ -45,6 +60,7 @@ final class InPlaceWorkspace extends RecordedWorkspace {
     Snapshot start = new Snapshot(recorder.recordAsFound(), Optional.empty());
     return new InPlaceWorkspace(
         git(repository, scratch),
+        startCommit(repository.head(), scratch),
         new Site(repository.root().toString(), Optional.empty(), start),
         start,
         recorder,
@@ -60,13 +76,51 @@ final class InPlaceWorkspace extends RecordedWorkspace {
     List<String> notices = new ArrayList<>();
     TreeRecorder recorder = recorder(repository, scratch, WorkspaceNotes.read(scratch), notices);
     recorder.resume(latest.state());
-    return new InPlaceWorkspace(git(repository, scratch), site, latest, recorder, notices);
+    return new InPlaceWorkspace(
+        git(repository, scratch),
+        startCommit(repository.head(), scratch),
+        site,
+        latest,
+        recorder,
+        notices);
   }
 
   private static TreeRecorder recorder(
       Repository repository, Path scratch, WorkspaceNotes notes, List<String> notices) {
+    WorkspaceSecrets secrets =
+        WorkspaceSecrets.open(
+            scratch,
+            () -> WorkspaceSecrets.ignoredIn(repository.git(), repository.root(), scratch));
     return new TreeRecorder(
-        git(repository, scratch), repository.root(), scratch, notes, notices::add);
+        git(repository, scratch), repository.root(), scratch, notes, secrets, notices::add);
+  }
+
+  /**
+   * The commit that was checked out when this was first asked for a run. What an agent commits
+   * since is part of its work, and has to be reviewed and searched for secrets like the rest.
+   */
+  static String startCommit(String head, Path scratch) throws IOException {
+    Path file = scratch.resolve(START);
+    if (!Files.exists(file)) {
+      Path draft =
+          Files.writeString(
+              scratch.resolve(START + ".new"),
+              START_HEADER + head,
+              CREATE,
+              TRUNCATE_EXISTING,
+              SYNC);
+      Files.move(draft, file, ATOMIC_MOVE);
+    }
+    String text = Files.readString(file);
+    if (!text.matches(START_HEADER + "[0-9a-f]{40,64}")) {
+      throw new MusterException(file + " is damaged, or was written by a newer version of Muster");
+    }
+    return text.substring(START_HEADER.length());
+  }
+
+  @Override
+  public String startCommit() {
+    return startCommit;
   }
 
   private static Git git(Repository repository, Path scratch) {
@@ -75,7 +129,7 @@ final class InPlaceWorkspace extends RecordedWorkspace {
 
   @Override
   public Optional<Patch> patch(Optional<String> base, int limit) {
-    return Optional.of(new Patches(git).of(base, "HEAD", site().start().state(), limit));
+    return Optional.of(masked(new Patches(git).of(base, "HEAD", site().start().state(), limit)));
   }
 
   @Override

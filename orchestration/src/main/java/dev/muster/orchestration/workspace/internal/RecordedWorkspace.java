@@ -1,13 +1,14 @@
 package dev.muster.orchestration.workspace.internal;
 
 import dev.muster.core.machine.internal.Immutable;
+import dev.muster.orchestration.workspace.domain.Patch;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.util.List;
 
 /** What a worktree and the user's own checkout have in common as workspaces. */
-abstract class RecordedWorkspace implements Workspace {
+abstract class RecordedWorkspace implements Workspace, GitWorkspace {
   private final Site site;
   private final TreeRecorder recorder;
   private final List<String> notices;
@@ -42,13 +43,33 @@ abstract class RecordedWorkspace implements Workspace {
 
   @Override
   public final synchronized Snapshot save(String message, boolean byMember) {
-    latest = keep(latest, recorder.record(byMember), message);
+    latest = keep(latest, recorder.record(byMember), secrets().rule().maskKeys(message));
     return latest;
   }
 
   @Override
   public final synchronized String diff(int limit) {
-    return recorder.diff(site.start().state(), latest.state(), limit);
+    StringBuilder diff =
+        new StringBuilder(recorder.diff(site.start().state(), latest.state(), limit));
+    recorder
+        .whatIsLeftOut()
+        .forEach(sentence -> diff.append("\n[Note: ").append(sentence).append(']'));
+    return secrets().rule().maskKeys(diff.toString());
+  }
+
+  final Patch masked(Patch patch) {
+    return new Patch(
+        patch.base(), patch.from(), secrets().rule().maskKeys(patch.diff()), patch.whole());
+  }
+
+  @Override
+  public final WorkspaceSecrets secrets() {
+    return recorder.rule().secrets();
+  }
+
+  @Override
+  public final synchronized void afterSetup() {
+    secrets().addIgnored(recorder.rule().git(), recorder.rule().root());
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.muster.core.text.internal.Excerpts;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -29,6 +30,11 @@ final class Remote {
           "(?i)returned error: 40[13]|authentication failed|could not read (username|password)"
               + "|permission denied(, please| \\()|permission to \\S+ denied|access denied|denied (for|by)"
               + "|not allowed to|not granted|marked as read.only|repository not found");
+
+  /** How Git LFS says that its server is out of reach for now. */
+  private static final Pattern LFS_OUTAGE =
+      Pattern.compile(
+          "(?i)dial tcp|connection (refused|reset|closed|timed out)|timeout|\\bEOF\\b|server error|rate limit|fatal error");
 
   private final Git git;
   private final String address;
@@ -65,9 +71,34 @@ final class Remote {
     require(attemptFetch(ref(branch)));
   }
 
+  /** Brings what Git LFS holds for a commit that has been fetched. */
+  void fetchLargeFiles(String commit) {
+    inTime(
+        () -> {
+          new LargeFiles(git, address).fetch(commit);
+          return commit;
+        });
+  }
+
+  /** Sends what Git LFS holds for these saves, before a branch moves to a commit that has them. */
+  void pushLargeFiles(String branch, Optional<String> from, String to, List<String> saves) {
+    inTime(() -> new LargeFiles(git, address).push(ref(branch), from, to, saves))
+        .ifPresent(
+            failed -> {
+              // If the remote is down too, this says so.
+              tip(branch);
+              String words = failed.errors() + " " + Excerpts.line(failed.text(), 500);
+              String message = hide(this + " did not take the content of Git LFS: " + words);
+              throw LFS_OUTAGE.matcher(words).find()
+                  ? new Unreachable(message)
+                  : new MusterException(message);
+            });
+  }
+
   /** Brings a branch here under its own name, unless that would drop a commit. */
   void fetchAsItIs(String branch) {
     require(attemptFetch(ref(branch) + ":" + ref(branch)));
+    fetchLargeFiles(ref(branch));
   }
 
   boolean fetchCommit(String commit) {
@@ -126,8 +157,12 @@ final class Remote {
   }
 
   private Git.Output attempt(String... arguments) {
+    return inTime(() -> git.attempt(arguments));
+  }
+
+  private <T> T inTime(Supplier<T> call) {
     try {
-      return git.attempt(arguments);
+      return call.get();
     } catch (Git.TimedOut e) {
       throw new Unreachable(this + " did not answer: " + e.getMessage());
     }

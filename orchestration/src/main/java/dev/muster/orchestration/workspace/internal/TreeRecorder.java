@@ -2,8 +2,11 @@ package dev.muster.orchestration.workspace.internal;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.git.internal.Staging;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.text.internal.Excerpts;
 import java.io.IOException;
@@ -21,8 +24,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Turns a folder's files into a git tree, through an index of our own. Whatever an agent stages in
@@ -36,17 +43,35 @@ final class TreeRecorder {
   private final Path root;
   private final Path scratch;
   private final Consumer<String> notices;
+  private final Staging staging;
+  private final LeftOutFiles rule;
   private WorkspaceNotes notes;
+
+  /** What the last record left out by the rule, but for the files that we copied in. */
+  private Map<LeftOutFiles.Reason, List<GitPath>> leftOut = Map.of();
 
   /** What our index holds, if that is known. */
   private Optional<String> indexed = Optional.empty();
 
-  TreeRecorder(Git git, Path root, Path scratch, WorkspaceNotes notes, Consumer<String> notices) {
+  TreeRecorder(
+      Git git,
+      Path root,
+      Path scratch,
+      WorkspaceNotes notes,
+      WorkspaceSecrets secrets,
+      Consumer<String> notices) {
     this.git = git.with("GIT_INDEX_FILE", scratch.resolve("index").toString());
     this.root = root;
     this.scratch = scratch;
     this.notes = notes;
     this.notices = notices;
+    this.staging = new Staging(this.git, root, scratch);
+    // Only a worktree has a link, and only there is anything committed.
+    this.rule = new LeftOutFiles(this.git, root, secrets, !notes.link().isEmpty());
+  }
+
+  LeftOutFiles rule() {
+    return rule;
   }
 
   /**
@@ -90,6 +115,7 @@ final class TreeRecorder {
   /** Takes up an earlier host's index, or rebuilds it from the last tree if a power cut tore it. */
   void resume(String tree) throws IOException {
     Files.deleteIfExists(scratch.resolve("index.lock"));
+    Files.deleteIfExists(scratch.resolve("kept-index.lock"));
     if (!Files.exists(scratch.resolve("index")) || !git.attempt("write-tree").succeeded()) {
       Files.deleteIfExists(scratch.resolve("index"));
       git.run("read-tree", tree);
@@ -113,8 +139,7 @@ final class TreeRecorder {
   String record(boolean byMember) {
     Optional<String> known = indexed;
     indexed = Optional.empty();
-    // It names each entry that it changes or removes.
-    boolean same = git.head(1, "add", "--update", "--verbose").bytes().length == 0;
+    Staging.Differences tracked = staging.differences();
     List<GitPath> added = new ArrayList<>();
     Map<GitPath, String> left = new HashMap<>();
     for (GitPath path : byMember ? untrackedEvenIfNested() : untracked()) {
@@ -134,25 +159,47 @@ final class TreeRecorder {
       }
     }
     remember(left, byMember ? notes.ignored() : ignoredNow());
-    if (!added.isEmpty()) {
-      String errors =
-          git.feed(
-                  GitPath.join(added),
-                  "update-index",
-                  "--add",
-                  "--remove",
-                  "--replace",
-                  "-z",
-                  "--stdin")
-              .errors();
-      // Git passes over a name that it cannot hold, such as .GIT, and still succeeds.
-      if (errors.contains("Ignoring path")) {
-        notices.accept(
-            "git cannot hold some file names, and they are left out of the work: " + errors);
-      }
-    }
-    indexed = known.filter(tree -> same && added.isEmpty());
+    boolean changed = stage(tracked, added);
+    indexed = known.filter(tree -> !changed);
     return indexedTree();
+  }
+
+  /** Whether the index may have changed. */
+  private boolean stage(Staging.Differences tracked, List<GitPath> added) {
+    Map<GitPath, LeftOutFiles.Reason> out = rule.among(tracked.changed(), added);
+    leftOut =
+        out.keySet().stream()
+            .filter(path -> !notes.copied().contains(path))
+            .collect(Collectors.groupingBy(out::get, TreeMap::new, Collectors.toList()));
+    whatIsLeftOut().forEach(notices);
+    // A folder that such a file has replaced stays as it was.
+    List<GitPath> gone = Immutable.without(tracked.gone(), path -> isUnder(path, out.keySet()));
+    List<GitPath> taken =
+        Stream.concat(tracked.changed().stream(), added.stream())
+            .filter(path -> !out.containsKey(path))
+            .toList();
+    staging.remove(gone);
+    String warnings = staging.add(taken);
+    // Git passes over a name that it cannot hold, such as .GIT, and still succeeds.
+    if (warnings.contains("Ignoring path")) {
+      notices.accept(
+          "git cannot hold some file names, and they are left out of the work: " + warnings);
+    }
+    return !gone.isEmpty() || !taken.isEmpty();
+  }
+
+  private static boolean isUnder(GitPath path, Set<GitPath> folders) {
+    String raw = path.raw();
+    return IntStream.range(0, raw.length())
+        .anyMatch(
+            at -> raw.charAt(at) == '/' && folders.contains(new GitPath(raw.substring(0, at))));
+  }
+
+  /** A sentence for each reason for which the last record left files out. */
+  List<String> whatIsLeftOut() {
+    return leftOut.entrySet().stream()
+        .map(each -> each.getKey().describe(each.getValue()))
+        .toList();
   }
 
   /** Keeps what is ignored now out of the work, should the rules that ignore it be taken back. */
@@ -177,7 +224,33 @@ final class TreeRecorder {
   /** Makes the files a tree's, whatever is in the way. */
   void overwrite(String tree) {
     indexed = Optional.empty();
+    List<GitPath> unsaved = leftOut.getOrDefault(LeftOutFiles.Reason.KEY, List.of());
+    if (!unsaved.isEmpty()) {
+      Set<GitPath> written =
+          new HashSet<>(git.run("ls-files", "-z", "--with-tree=" + tree).paths());
+      unsaved.stream().filter(written::contains).forEach(this::moveAside);
+    }
     git.run("read-tree", "--reset", "-u", tree);
+  }
+
+  /** No branch can keep a file with a key, and the rest of it is somebody's work. */
+  private void moveAside(GitPath path) {
+    Path file = FileNames.resolve(root, path.name());
+    try {
+      Path aside = Files.createTempFile(file.resolveSibling(""), "unsaved-", "");
+      Files.move(file, aside, StandardCopyOption.REPLACE_EXISTING);
+      notices.accept(
+          Excerpts.line(path.toString(), 200)
+              + " holds a key and was in the way; it is now "
+              + aside);
+    } catch (IOException e) {
+      throw new MusterException(Failures.describe(e), e);
+    }
+  }
+
+  /** Takes the index back to a tree, so that all else in the folder is judged as a change. */
+  void startFrom(String tree) {
+    git.run("read-tree", "--reset", tree);
   }
 
   /** Replaces another index with ours, under git's lock for it. False if that could not be done. */
@@ -193,9 +266,7 @@ final class TreeRecorder {
   }
 
   private List<GitPath> untracked() {
-    return Immutable.without(
-        git.run("ls-files", "-z", "--others", "--exclude-standard").paths(),
-        notes.copied()::contains);
+    return git.run("ls-files", "-z", "--others", "--exclude-standard").paths();
   }
 
   /**
@@ -209,6 +280,7 @@ final class TreeRecorder {
       List<GitPath> nested =
           paths.stream()
               .filter(path -> path.isFolder() && !notes.byProducts().containsKey(path))
+              .filter(path -> !rule.secrets().rule().hasName(path.name()))
               .toList();
       if (nested.isEmpty()) {
         break;
@@ -231,23 +303,11 @@ final class TreeRecorder {
     return paths;
   }
 
-  /** A member that rewrites .gitignore must not thereby commit what a setup command hid there. */
+  /** A member that rewrites .gitignore must not thereby commit what a check left ignored. */
   private Map<GitPath, Long> ignoredNow() {
     Map<GitPath, Long> ignored = new HashMap<>(notes.ignored());
     long now = System.currentTimeMillis();
-    git
-        .run(
-            "status",
-            "--porcelain",
-            "-z",
-            "--no-renames",
-            "--ignored=matching",
-            "--untracked-files=normal",
-            "--ignore-submodules")
-        .paths()
-        .stream()
-        .filter(entry -> entry.raw().startsWith("!! "))
-        .forEach(entry -> ignored.put(entry.afterStatus(), now));
+    Secrets.ignoredPaths(git).forEach(path -> ignored.put(path, now));
     return ignored;
   }
 

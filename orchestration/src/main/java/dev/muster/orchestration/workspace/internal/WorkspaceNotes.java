@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
  * byte.
  *
  * @param link the content of the worktree's {@code .git} file; empty in place
- * @param copied the files that are never added
+ * @param copied the files that we copied in
  * @param byProducts what commands left behind, with each file's size and time as they left it
  * @param ignored the files and folders that were ignored after a command, with when, in epoch
  *     milliseconds

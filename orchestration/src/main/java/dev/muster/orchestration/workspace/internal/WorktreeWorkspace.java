@@ -27,6 +27,7 @@ final class WorktreeWorkspace extends RecordedWorkspace implements OwnWorktree {
   private final Path gitDir;
   private final Path setupOwed;
   private final Branch branch;
+  private final AgentsBranches agentsBranches;
   private final TreeRecorder recorder;
   private final GitLink link;
   private final Merges merges;
@@ -43,7 +44,10 @@ final class WorktreeWorkspace extends RecordedWorkspace implements OwnWorktree {
     this.git = checkout.git();
     this.gitDir = checkout.gitDir();
     this.setupOwed = checkout.slot().setupOwed();
-    this.branch = new Branch(repository, checkout, recorder::holds, notices::add);
+    OthersCommits commits =
+        new OthersCommits(git, recorder.rule(), checkout.slot().scratch().resolve("kept-index"));
+    this.branch = new Branch(repository, checkout, commits, recorder::holds, notices::add);
+    this.agentsBranches = new AgentsBranches(checkout, commits, notices::add);
     this.recorder = recorder;
     this.link = link;
     this.merges = new Merges(git);
@@ -56,6 +60,7 @@ final class WorktreeWorkspace extends RecordedWorkspace implements OwnWorktree {
       Site site,
       Snapshot latest,
       WorkspaceNotes notes,
+      WorkspaceSecrets secrets,
       List<String> notices) {
     Worktrees.Slot slot = checkout.slot();
     return new WorktreeWorkspace(
@@ -63,13 +68,26 @@ final class WorktreeWorkspace extends RecordedWorkspace implements OwnWorktree {
         checkout,
         site,
         latest,
-        new TreeRecorder(checkout.git(), slot.folder(), slot.scratch(), notes, notices::add),
+        new TreeRecorder(
+            checkout.git(), slot.folder(), slot.scratch(), notes, secrets, notices::add),
         new GitLink(slot.folder(), notes.link(), slot.scratch(), notices::add),
         notices);
   }
 
   void begin() throws IOException {
     recorder.begin(gitDir.resolve("index"));
+  }
+
+  /**
+   * For a worktree that was made from its branch, which may have commits that no save has judged.
+   */
+  void judgeWhatIsUnsaved() {
+    recorder.startFrom(latest().state());
+  }
+
+  @Override
+  public String startCommit() {
+    return Merges.commit(site().start());
   }
 
   void resume() throws IOException {
@@ -100,6 +118,7 @@ final class WorktreeWorkspace extends RecordedWorkspace implements OwnWorktree {
     }
     Optional<Snapshot> saved = branch.save(before, tree, message);
     saved.ifPresent(moved -> updateOwnIndex());
+    agentsBranches.removeSecrets(Merges.commit(saved.orElse(before)));
     return saved.orElse(before);
   }
 
@@ -122,7 +141,8 @@ final class WorktreeWorkspace extends RecordedWorkspace implements OwnWorktree {
   @Override
   public Optional<Patch> patch(Optional<String> base, int limit) {
     Snapshot start = site().start();
-    return Optional.of(new Patches(git).of(base, Merges.commit(start), start.state(), limit));
+    return Optional.of(
+        masked(new Patches(git).of(base, Merges.commit(start), start.state(), limit)));
   }
 
   /** The files are written once, however many offers there are. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.Secrets;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
@@ -118,13 +119,15 @@ final class Worktrees {
     }
     Files.write(slot.rebuilding(), new byte[0]);
     try {
-      return fill(repository, slot, site, latest, spec, notices, copied -> {});
+      WorktreeWorkspace made = fill(repository, slot, site, latest, spec, notices, copied -> {});
+      made.judgeWhatIsUnsaved();
+      return made;
     } finally {
       Files.delete(slot.rebuilding());
     }
   }
 
-  private Workspace fill(
+  private WorktreeWorkspace fill(
       Repository repository,
       Slot slot,
       Site site,
@@ -138,6 +141,7 @@ final class Worktrees {
     register(user, slot);
     try {
       Checkout checkout = Checkout.find(repository, slot);
+      EncryptedFiles.shareKeys(repository, slot.folder());
       checkout.git().run("reset", "--hard", "--quiet", "--no-recurse-submodules");
       if (spec.team().onlyReviews()) {
         String start = Merges.commit(site.start());
@@ -152,8 +156,13 @@ final class Worktrees {
               copied,
               Map.of(),
               Map.of());
+      WorkspaceSecrets secrets =
+          WorkspaceSecrets.open(slot.scratch(), () -> usersSecrets(repository, slot));
+      secrets.add(
+          Secrets.copiedTo(repository.git(), repository.root(), copied)
+              .plus(EncryptedFiles.decryptedIn(checkout)));
       WorktreeWorkspace made =
-          WorktreeWorkspace.of(repository, checkout, site, latest, notes, notices);
+          WorktreeWorkspace.of(repository, checkout, site, latest, notes, secrets, notices);
       made.begin();
       return made;
     } catch (IOException | RuntimeException e) {
@@ -161,6 +170,13 @@ final class Worktrees {
       remove(user, slot.folder());
       throw e;
     }
+  }
+
+  /** A member's worktree takes them from the run's, so that the user's checkout is read once. */
+  private static Secrets usersSecrets(Repository repository, Slot slot) {
+    String run = String.valueOf(slot.scratch().getFileName()).replaceFirst("\\..*", "");
+    return WorkspaceSecrets.stored(slot.scratch().resolveSibling(run))
+        .orElseGet(() -> WorkspaceSecrets.forWorktreeOf(repository, slot.scratch()));
   }
 
   Workspace reopen(Repository repository, Slot slot, Site site, Snapshot latest, RunSpec spec)
@@ -185,9 +201,16 @@ final class Worktrees {
       notices.add(
           "git had lost its record of the worktree " + slot.folder() + ", which was made anew");
     }
+    Checkout checkout = Checkout.find(repository, slot);
+    Set<GitPath> copied = notes.copied();
+    WorkspaceSecrets secrets =
+        WorkspaceSecrets.open(
+            slot.scratch(),
+            () ->
+                usersSecrets(repository, slot)
+                    .plus(Secrets.copiedTo(checkout.git(), slot.folder(), copied)));
     WorktreeWorkspace reopened =
-        WorktreeWorkspace.of(
-            repository, Checkout.find(repository, slot), site, latest, notes, notices);
+        WorktreeWorkspace.of(repository, checkout, site, latest, notes, secrets, notices);
     reopened.resume();
     return reopened;
   }
@@ -208,6 +231,7 @@ final class Worktrees {
             StandardCopyOption.REPLACE_EXISTING);
     Files.delete(beside);
     user.run("worktree", "repair", slot.folder().toString());
+    EncryptedFiles.shareKeys(repository, slot.folder());
     Checkout.find(repository, slot).git().run("reset", "--quiet");
     WorkspaceNotes next =
         new WorkspaceNotes(

@@ -3,6 +3,7 @@ package dev.muster.orchestration.workspace.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +39,14 @@ class TreeRecorderTest {
     Files.setLastModifiedTime(index, Files.getLastModifiedTime(file));
     Files.delete(temp.resolve("reads"));
     WorkspaceNotes notes = new WorkspaceNotes("", Set.of(), Map.of(), Map.of());
-    TreeRecorder recorder = new TreeRecorder(git, file.getParent(), temp, notes, notice -> {});
+    TreeRecorder recorder =
+        new TreeRecorder(
+            git,
+            file.getParent(),
+            temp,
+            notes,
+            WorkspaceSecrets.open(temp, () -> Secrets.NONE),
+            notice -> {});
     recorder.begin(index);
     return recorder;
   }

@@ -1,11 +1,17 @@
 package dev.muster.review.change.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.muster.core.MusterException;
 import dev.muster.core.checkout.internal.Checkout;
 import dev.muster.core.files.internal.Scratch;
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.git.internal.TreeChanges;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.review.change.domain.Diff;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -32,8 +38,14 @@ public final class GitChanges {
 
   private final Git git;
   private final Path root;
+  private final Secrets secrets;
+  private final Function<Path, Checkout> checkouts;
 
-  public GitChanges(Path folder) {
+  /**
+   * @param stored the file of a run's secrets
+   * @param checkouts gives the checkout of a folder, whose objects hold whatever has to be stored
+   */
+  public GitChanges(Path folder, Optional<Path> stored, Function<Path, Checkout> checkouts) {
     Loaded.requireFolder(folder);
     Git here = Git.find(folder);
     Git.Output top = here.attempt("rev-parse", "--show-toplevel");
@@ -42,6 +54,16 @@ public final class GitChanges {
     }
     root = Path.of(top.text());
     git = here.in(root);
+    secrets = stored.map(GitChanges::read).orElseGet(() -> Secrets.ignoredIn(git, root, List.of()));
+    this.checkouts = checkouts;
+  }
+
+  private static Secrets read(Path file) {
+    try {
+      return Secrets.read(file).orElseThrow(() -> new MusterException(file + " is missing"));
+    } catch (IOException e) {
+      throw new MusterException(file + " cannot be read: " + TextFiles.cause(e), e);
+    }
   }
 
   public Loaded commits(String from, String to) {
@@ -54,12 +76,8 @@ public final class GitChanges {
     return between(forkPoint(base, tip), tip, "the commits on " + head + " since " + base);
   }
 
-  /**
-   * The work tree, new files included, against the commit where it left the base.
-   *
-   * @param checkouts gives the checkout of a folder, whose objects then hold the files as they are
-   */
-  public Loaded since(Optional<String> given, Function<Path, Checkout> checkouts) {
+  /** The work tree, new files included, against the commit where it left the base. */
+  public Loaded since(Optional<String> given) {
     String base = given.orElseGet(this::defaultBase);
     Optional<String> head = find("HEAD");
     String from =
@@ -70,6 +88,7 @@ public final class GitChanges {
     try {
       return diff(
           checkout.git(),
+          secrets,
           base.equals("HEAD") ? "the uncommitted work" : "the changes since " + base,
           new Loaded.Sides(from, checkout.record(), head, List.of()));
     } catch (IOException e) {
@@ -87,7 +106,32 @@ public final class GitChanges {
   }
 
   private Loaded between(String from, String to, String description) {
-    return diff(git, description, new Loaded.Sides(from, to, Optional.of(to), List.of()));
+    // A commit may well have a file whose name is ignored here, and that is no way to hide code.
+    return diff(
+        git,
+        secrets.elsewhere(),
+        description,
+        new Loaded.Sides(from, to, Optional.of(to), List.of()));
+  }
+
+  private Loaded diff(Git runner, Secrets rule, String description, Loaded.Sides sides) {
+    List<TreeChanges.Entry> found =
+        new TreeChanges(runner).coveredBy(rule, sides.before(), sides.after());
+    if (found.isEmpty()) {
+      return diff(runner, description, sides);
+    }
+    Checkout checkout = checkouts.apply(root);
+    String notice =
+        "files that were ignored, or are copies of such, are kept from the reviewers: "
+            + Excerpts.some(found.stream().map(entry -> entry.path().toString()).toList());
+    return diff(
+        checkout.git(),
+        description,
+        new Loaded.Sides(
+            sides.before(),
+            checkout.edit(sides.after(), TreeChanges.undoing(found)),
+            sides.head(),
+            List.of(notice)));
   }
 
   /** Through a file, so that the heap holds the diff once. */
@@ -98,7 +142,12 @@ public final class GitChanges {
           Stream.concat(
                   DIFF.stream(), Stream.of("--output=" + file, sides.before(), sides.after(), "--"))
               .toArray(String[]::new));
+      if (!secrets.keys().isEmpty() && Files.size(file) <= Diff.MAX_SIZE) {
+        Files.writeString(file, secrets.maskKeys(Files.readString(file, ISO_8859_1)), ISO_8859_1);
+      }
       return new Loaded(TextFiles.diff(file), root, description, checkout -> sides);
+    } catch (IOException e) {
+      throw new MusterException("the diff cannot be read: " + TextFiles.cause(e), e);
     }
   }
 

@@ -1,0 +1,93 @@
+package dev.muster.orchestration.workspace.internal;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.Secrets;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * A workspace's {@link Secrets}, kept in its scratch folder from its start. They only ever grow.
+ * Every call but {@link #rule} and {@link #file} blocks.
+ */
+public final class WorkspaceSecrets {
+  private static final String FILE = "secrets";
+
+  private final Path scratch;
+  private volatile Secrets rule;
+
+  private WorkspaceSecrets(Path scratch, Secrets rule) {
+    this.scratch = scratch;
+    this.rule = rule;
+  }
+
+  /**
+   * Those that are stored.
+   *
+   * @param otherwise for a new workspace, and one that a version without this file began
+   */
+  static WorkspaceSecrets open(Path scratch, Supplier<Secrets> otherwise) {
+    Optional<Secrets> stored = stored(scratch);
+    WorkspaceSecrets secrets = new WorkspaceSecrets(scratch, stored.orElseGet(otherwise));
+    if (stored.isEmpty()) {
+      secrets.store(secrets.rule);
+    }
+    return secrets;
+  }
+
+  static Optional<Secrets> stored(Path scratch) {
+    try {
+      return Secrets.read(scratch.resolve(FILE));
+    } catch (IOException e) {
+      throw new MusterException(Failures.describe(e), e);
+    }
+  }
+
+  /** What a work tree ignores now, but for the state folder that this scratch folder is in. */
+  static Secrets ignoredIn(Git git, Path root, Path scratch) {
+    return Secrets.ignoredIn(git, root, stateFolder(scratch));
+  }
+
+  /** The same, for a worktree that has only the commits of this checkout. */
+  static Secrets forWorktreeOf(Repository user, Path scratch) {
+    return Secrets.among(
+            user.git(), user.root(), Secrets.ignoredPaths(user.git()), stateFolder(scratch))
+        .elsewhere();
+  }
+
+  private static List<Path> stateFolder(Path scratch) {
+    return List.of(scratch.resolve("../..").normalize());
+  }
+
+  public Secrets rule() {
+    return rule;
+  }
+
+  public Path file() {
+    return scratch.resolve(FILE);
+  }
+
+  void addIgnored(Git git, Path root) {
+    add(ignoredIn(git, root, scratch));
+  }
+
+  void add(Secrets more) {
+    Secrets all = rule.plus(more);
+    if (!all.equals(rule)) {
+      store(all);
+    }
+  }
+
+  private void store(Secrets next) {
+    try {
+      next.write(file());
+    } catch (IOException e) {
+      throw new MusterException(Failures.describe(e), e);
+    }
+    rule = next;
+  }
+}
