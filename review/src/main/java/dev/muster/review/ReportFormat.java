@@ -44,12 +44,17 @@ public enum ReportFormat {
 
   /** The report in this form. It ends in a line feed, and holds nothing that steers a terminal. */
   public String write(ReviewReport report) {
+    return write(report, GitHubEvent.REQUEST_CHANGES);
+  }
+
+  /** As {@link #write(ReviewReport)}, with the most that GitHub's review may do. */
+  public String write(ReviewReport report, GitHubEvent most) {
     return switch (this) {
       case MARKDOWN -> MarkdownReport.write(report);
       case JSON -> JsonReport.write(report);
       case ROWS -> RowsReport.write(report);
       case SARIF -> SarifReport.write(report);
-      case GITHUB -> GitHubReport.write(report);
+      case GITHUB -> GitHubReport.write(report, most);
       case RDJSON -> LintReports.rdjson(report);
       case GITLAB -> LintReports.gitLab(report);
     };

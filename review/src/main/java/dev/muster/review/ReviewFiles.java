@@ -54,6 +54,11 @@ public final class ReviewFiles {
    * answers}, and all others in {@code set-aside}, in a file for each reviewer.
    */
   public static void write(ReviewReport report, Path folder) {
-    new OutputFolder(folder).write(report);
+    write(report, folder, GitHubEvent.REQUEST_CHANGES);
+  }
+
+  /** As {@link #write(ReviewReport, Path)}, with the most that GitHub's review may do. */
+  public static void write(ReviewReport report, Path folder, GitHubEvent most) {
+    new OutputFolder(folder).write(report, most);
   }
 }

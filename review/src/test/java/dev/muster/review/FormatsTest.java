@@ -35,6 +35,7 @@ import org.commonmark.renderer.html.HtmlRenderer;
 import org.commonmark.renderer.text.TextContentRenderer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class FormatsTest {
@@ -131,10 +132,17 @@ class FormatsTest {
         .containsExactly(
             "logic error src/app.py 6",
             "error-handling error src/app.py 3",
-            "logic warning src/app.py -",
-            "general warning x%3A/my%20dir/%C3%A9.py -",
-            "security note gone.py -",
-            "design note . -");
+            "logic warning src/app.py 1",
+            "general warning x%3A/my%20dir/%C3%A9.py 1",
+            "security note gone.py 1",
+            "design note src/app.py 6");
+    assertThat(
+            at(
+                json(ReportFormat.SARIF, INCOMPLETE).at("/runs/0/results"),
+                "/ruleId",
+                "/level",
+                "/locations/0/physicalLocation/region/startLine"))
+        .containsExactly("review-incomplete error 6");
     assertThat(at(run.path("results"), "/partialFingerprints/primaryLocationLineHash"))
         .doesNotHaveDuplicates()
         .doesNotContain("-");
@@ -191,7 +199,7 @@ class FormatsTest {
                 "/location/path",
                 "/location/range/start/line",
                 "/location/range/end/line"))
-        .startsWith("ERROR src/app.py 6 6", "ERROR src/app.py 3 9", "WARNING src/app.py - -");
+        .startsWith("ERROR src/app.py 6 6", "ERROR src/app.py 3 9", "WARNING src/app.py 15 15");
     JsonNode issues = json(ReportFormat.GITLAB, REPORT);
     assertThat(at(issues, "/check_name", "/severity", "/location/path", "/location/lines/begin"))
         .startsWith(
@@ -245,5 +253,94 @@ class FormatsTest {
   void markdownMentionsNobody() {
     assertThat(ReportFormat.MARKDOWN.write(saying("Ask @ann about #12, `@Test` and user_id", "")))
         .contains("Ask @&#8288;ann about #&#8288;12, `@Test` and user_id");
+  }
+
+  @ParameterizedTest
+  @EnumSource(ReportFormat.class)
+  void everyFormatShowsEachSourcesProblemAndTheWordsThatWereNotRead(ReportFormat format) {
+    ReviewReport report =
+        ReviewAggregator.builder()
+            .diff(Diff.parse(Diffs.APP))
+            .build()
+            .aggregate(
+                List.of(
+                    ReviewerResult.of(
+                        "ann",
+                        "HIGH|src/app.py:6|The invoice owner is never checked|Check the invoice|security"),
+                    ReviewerResult.of(
+                        "ben",
+                        "HIGH|src/app.py:6|The invoice owner is not checked|Check the invoice|security"),
+                    ReviewerResult.builder("cat", ReviewerStatus.OK)
+                        .unread(List.of("Das geht schief"))
+                        .build()));
+
+    assertThat(report.findings()).hasSize(1);
+    assertThat(format.write(report))
+        .contains("owner is never checked", "owner is not checked", "Das geht schief");
+  }
+
+  @Test
+  void reviewdogsDefaultFilterDropsNothing() throws IOException {
+    ReviewReport onContext = report("HIGH|src/app.py:3|It is wrong here|Mend it|logic");
+    for (ReviewReport report : List.of(REPORT, INCOMPLETE, onContext)) {
+      assertThat(json(ReportFormat.RDJSON, report).path("diagnostics"))
+          .isNotEmpty()
+          .allSatisfy(
+              diagnostic -> {
+                assertThat(diagnostic.at("/location/path").asText()).isEqualTo("src/app.py");
+                assertThat(
+                        IntStream.rangeClosed(
+                            diagnostic.at("/location/range/start/line").asInt(),
+                            diagnostic.at("/location/range/end/line").asInt()))
+                    .containsAnyOf(6, 15);
+              });
+    }
+    assertThat(ReportFormat.RDJSON.write(onContext)).contains("src/app.py:3");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "NO_FINDINGS, true, APPROVE, APPROVE",
+    "NO_FINDINGS, false, APPROVE, COMMENT",
+    "NO_FINDINGS, true, REQUEST_CHANGES, COMMENT",
+    "HIGH|a.py:1|It is wrong|Mend it|logic, true, APPROVE, REQUEST_CHANGES",
+    "HIGH|a.py:1|It is wrong|Mend it|logic, true, COMMENT, COMMENT"
+  })
+  void gitHubsEventIsAChoiceAndOnlyAKnownCommitIsApproved(
+      String answer, boolean known, GitHubEvent most, String event) throws IOException {
+    ReviewAggregator.Builder aggregator = ReviewAggregator.builder();
+    String commit = known ? "a".repeat(40) : "";
+    if (known) {
+      aggregator.commit(commit);
+    }
+    ReviewReport report = aggregator.build().aggregate(List.of(ReviewerResult.of("ann", answer)));
+
+    JsonNode review = new ObjectMapper().readTree(ReportFormat.GITHUB.write(report, most));
+
+    assertThat(review.path("event").asText()).isEqualTo(event);
+    assertThat(review.path("commit_id").asText()).isEqualTo(commit);
+  }
+
+  @Test
+  void gitHubGetsThirtyCommentsAndTheRestInTheBody() throws IOException {
+    String added = "--- /dev/null\n+++ b/a.py\n@@ -0,0 +1,31 @@\n" + "+x\n".repeat(31);
+    List<Remark> remarks =
+        IntStream.rangeClosed(1, 31)
+            .mapToObj(n -> Remark.of(Severity.LOW, new Location("a.py", n, n), "fault" + n))
+            .toList();
+    JsonNode review =
+        json(
+            ReportFormat.GITHUB,
+            ReviewAggregator.builder()
+                .diff(Diff.parse(added))
+                .build()
+                .aggregate(
+                    List.of(
+                        ReviewerResult.builder("ann", ReviewerStatus.OK)
+                            .remarks(remarks)
+                            .build())));
+
+    assertThat(review.path("comments")).hasSize(30);
+    assertThat(review.path("body").asText()).contains("not inline (1)");
   }
 }

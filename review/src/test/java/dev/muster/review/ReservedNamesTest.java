@@ -4,7 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewerResult;
-import dev.muster.review.report.internal.OutputFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +19,7 @@ class ReservedNamesTest {
       throws IOException {
     ReviewerResult result = ReviewerResult.of(reviewer, "NO_FINDINGS");
 
-    new OutputFolder(out).write(ReviewAggregator.builder().build().aggregate(List.of(result)));
+    ReviewFiles.write(ReviewAggregator.builder().build().aggregate(List.of(result)), out);
 
     assertEquals("NO_FINDINGS", Files.readString(out.resolve("answers").resolve(file)));
   }

@@ -1,5 +1,6 @@
 package dev.muster.examples.command;
 
+import dev.muster.review.GitHubEvent;
 import dev.muster.review.ReportFormat;
 import dev.muster.review.ReviewFiles;
 import dev.muster.review.finding.domain.ReviewAggregator;
@@ -33,6 +34,13 @@ final class FindingsCommand implements Callable<Integer> {
       description = "The diff that was reviewed. Without it, no finding is anchored.")
   @Nullable Path diff;
 
+  @Option(
+      names = "--commit",
+      order = 2,
+      paramLabel = "ID",
+      description = "The commit that was reviewed, for GitHub's review to be tied to.")
+  @Nullable String commit;
+
   @Parameters(
       arity = "1..*",
       paramLabel = "FILE",
@@ -48,12 +56,16 @@ final class FindingsCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     ReportFormat format = output.format(common);
+    GitHubEvent most = output.gitHubEvent();
     Optional<Path> folder = output.folder();
     ReviewAggregator.Builder aggregator =
         ReviewAggregator.builder()
             .failOn(output.failOn())
             .quorum(output.quorum)
             .earlier(output.earlier());
+    if (commit != null) {
+      aggregator.commit(commit);
+    }
     if (diff != null) {
       aggregator.diff(ReviewFiles.diff(diff));
     }
@@ -70,6 +82,6 @@ final class FindingsCommand implements Callable<Integer> {
                     500));
       }
     }
-    return ReviewOutput.deliver(terminal, report, format, folder);
+    return ReviewOutput.deliver(terminal, report, format, most, folder);
   }
 }

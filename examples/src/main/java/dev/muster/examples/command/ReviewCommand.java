@@ -2,6 +2,7 @@ package dev.muster.examples.command;
 
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.review.Change;
+import dev.muster.review.GitHubEvent;
 import dev.muster.review.ReportFormat;
 import dev.muster.review.Review;
 import dev.muster.review.ReviewFiles;
@@ -132,6 +133,7 @@ final class ReviewCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     ReportFormat format = output.format(common);
+    GitHubEvent most = output.gitHubEvent();
     ReviewOptions options = options();
     Change change = change(common.project());
     Path state = common.stateFolder();
@@ -147,7 +149,7 @@ final class ReviewCommand implements Callable<Integer> {
           report.reviewers().stream().anyMatch(reviewer -> !reviewer.answers().isEmpty());
       Optional<Path> usual =
           Optional.of(state.resolve("reviews").resolve(review.id())).filter(folder -> answered);
-      return ReviewOutput.deliver(terminal, report, format, output.folder().or(() -> usual));
+      return ReviewOutput.deliver(terminal, report, format, most, output.folder().or(() -> usual));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.muster.examples.command;
 
+import dev.muster.review.GitHubEvent;
 import dev.muster.review.ReportFormat;
 import dev.muster.review.ReviewFiles;
 import dev.muster.review.finding.domain.Finding;
@@ -54,6 +55,18 @@ final class ReviewOutput {
       description = "Where to save the report, in every format, and the raw answers.")
   @Nullable Path out;
 
+  @Option(
+      names = "--github-event",
+      order = 62,
+      paramLabel = "EVENT",
+      description =
+          "The most that GitHub's review may do: comment, request_changes or approve. Default: request_changes.")
+  String gitHubEvent = "request_changes";
+
+  GitHubEvent gitHubEvent() {
+    return choose("event", "--github-event", gitHubEvent, GitHubEvent.values());
+  }
+
   Severity failOn() {
     return choose("severity", "--fail-on", failOn, Severity.values());
   }
@@ -83,12 +96,16 @@ final class ReviewOutput {
    * Prints the report and then saves it, so that a full disk does not lose it. Gives the exit code.
    */
   static int deliver(
-      Terminal terminal, ReviewReport report, ReportFormat format, Optional<Path> folder) {
-    terminal.out().append(format.write(report)).flush();
+      Terminal terminal,
+      ReviewReport report,
+      ReportFormat format,
+      GitHubEvent most,
+      Optional<Path> folder) {
+    terminal.out().append(format.write(report, most)).flush();
     report.notices().forEach(notice -> terminal.err().println("note: " + Text.line(notice, 500)));
     terminal.err().println(report.verdict().label() + ": " + Text.line(report.reason(), 500));
     if (folder.isPresent()) {
-      ReviewFiles.write(report, folder.get());
+      ReviewFiles.write(report, folder.get(), most);
       terminal
           .err()
           .println("The report and the raw answers are in " + Text.escape(folder.get().toString()));

@@ -145,7 +145,7 @@ public final class GitChanges {
       if (!secrets.keys().isEmpty() && Files.size(file) <= Diff.MAX_SIZE) {
         Files.writeString(file, secrets.maskKeys(Files.readString(file, ISO_8859_1)), ISO_8859_1);
       }
-      return new Loaded(TextFiles.diff(file), root, description, checkout -> sides);
+      return new Loaded(TextFiles.diff(file), root, description, checkout -> sides, sides.head());
     } catch (IOException e) {
       throw new MusterException("the diff cannot be read: " + TextFiles.cause(e), e);
     }

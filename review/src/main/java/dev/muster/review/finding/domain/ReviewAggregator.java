@@ -31,6 +31,7 @@ public final class ReviewAggregator {
   private final List<Finding.Known> earlier;
   private final Optional<String> unfinished;
   private final List<String> given;
+  private final Optional<String> commit;
 
   private ReviewAggregator(Builder builder) {
     failOn = builder.failOn;
@@ -41,6 +42,7 @@ public final class ReviewAggregator {
     earlier = builder.earlier;
     unfinished = builder.unfinished;
     given = List.copyOf(builder.notices);
+    commit = builder.commit;
   }
 
   public static Builder builder() {
@@ -185,7 +187,9 @@ public final class ReviewAggregator {
         changed.stream().filter(excluded::contains).toList(),
         merged.gone().stream().filter(lookedFor).toList(),
         merged.gone().stream().filter(lookedFor.negate()).toList(),
-        notices);
+        notices,
+        commit,
+        diff.map(known -> AddedLines.of(known, merged.findings())));
   }
 
   private static String count(long number, String noun) {
@@ -201,6 +205,7 @@ public final class ReviewAggregator {
     private Set<String> excluded = Set.of();
     private List<Finding.Known> earlier = List.of();
     private Optional<String> unfinished = Optional.empty();
+    private Optional<String> commit = Optional.empty();
 
     private final List<String> notices = new ArrayList<>();
 
@@ -227,6 +232,16 @@ public final class ReviewAggregator {
     /** The change that was reviewed. Without it, no finding is anchored and no file is listed. */
     public Builder diff(Diff diff) {
       this.diff = Optional.of(ParsedDiff.of(diff));
+      return this;
+    }
+
+    /** The full id of the change's last commit, which GitHub's review is then tied to. */
+    public Builder commit(String id) {
+      if (!id.matches("\\p{XDigit}{40}|\\p{XDigit}{64}")) {
+        throw new IllegalArgumentException(
+            "'" + Excerpts.line(id, 80) + "' is not the full id of a commit");
+      }
+      commit = Optional.of(id);
       return this;
     }
 

@@ -1,6 +1,7 @@
 package dev.muster.review.finding.domain;
 
 import java.util.List;
+import java.util.Optional;
 
 /** One verdict and one ranked list. Immutable, and equal by value. */
 public sealed interface ReviewReport permits ReviewReportValue {
@@ -45,4 +46,13 @@ public sealed interface ReviewReport permits ReviewReportValue {
 
   /** What else a user should know, such as that a row could not be read. */
   List<String> notices();
+
+  /** The last commit of the change, if that is known. Uncommitted work may have been on top. */
+  Optional<String> commit();
+
+  /**
+   * For a reader that shows only what is on added lines: one that is nearest to a finding's place,
+   * or else the change's first. Empty if the diff is not known, or adds none.
+   */
+  Optional<Location> addedLineNear(Location place);
 }

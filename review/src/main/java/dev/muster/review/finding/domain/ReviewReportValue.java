@@ -1,6 +1,8 @@
 package dev.muster.review.finding.domain;
 
+import dev.muster.core.machine.internal.Added;
 import java.util.List;
+import java.util.Optional;
 
 record ReviewReportValue(
     Verdict verdict,
@@ -13,5 +15,12 @@ record ReviewReportValue(
     List<String> excluded,
     List<Finding.Known> fixed,
     List<Finding.Known> unchecked,
-    List<String> notices)
-    implements ReviewReport {}
+    List<String> notices,
+    @Added Optional<String> commit,
+    @Added Optional<AddedLines> added)
+    implements ReviewReport {
+  @Override
+  public Optional<Location> addedLineNear(Location place) {
+    return added.flatMap(lines -> lines.near(place));
+  }
+}

@@ -263,6 +263,7 @@ final class ReviewDriver implements Review {
     notices.forEach(builder::notice);
     if (briefing != null) {
       briefing.place().notices().forEach(builder::notice);
+      briefing.change().commit().ifPresent(builder::commit);
       builder
           .diff(briefing.change().diff())
           .excluded(briefing.plan().excluded().stream().map(FileDiff::path).toList());

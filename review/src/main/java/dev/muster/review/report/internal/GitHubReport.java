@@ -2,6 +2,7 @@ package dev.muster.review.report.internal;
 
 import static dev.muster.review.report.internal.JsonText.object;
 
+import dev.muster.review.GitHubEvent;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.Location;
 import dev.muster.review.finding.domain.ReviewReport;
@@ -12,14 +13,15 @@ import java.util.List;
  * The body of a request to create a review. One comment outside a hunk would have it all refused.
  */
 public final class GitHubReport {
-  private static final int COMMENTS = 100;
+  /** With more at once, GitHub may take the request for abuse. */
+  private static final int COMMENTS = 30;
 
   /** GitHub takes 65,536 characters. */
   private static final int BODY = 65_000;
 
   private GitHubReport() {}
 
-  public static String write(ReviewReport report) {
+  public static String write(ReviewReport report, GitHubEvent most) {
     List<Finding> inline = new ArrayList<>();
     List<Finding> rest = new ArrayList<>();
     report
@@ -27,14 +29,15 @@ public final class GitHubReport {
         .forEach(
             finding ->
                 (finding.anchored() && inline.size() < COMMENTS ? inline : rest).add(finding));
-    String event =
+    GitHubEvent wanted =
         switch (report.verdict()) {
-          case APPROVE -> "APPROVE";
-          case CHANGES_REQUESTED -> "REQUEST_CHANGES";
-          case INCOMPLETE -> "COMMENT";
+          case APPROVE -> report.commit().isPresent() ? GitHubEvent.APPROVE : GitHubEvent.COMMENT;
+          case CHANGES_REQUESTED -> GitHubEvent.REQUEST_CHANGES;
+          case INCOMPLETE -> GitHubEvent.COMMENT;
         };
     return JsonText.write(
-        object("event", event)
+        object("event", wanted.compareTo(most) <= 0 ? wanted : GitHubEvent.COMMENT)
+            .putIf(report.commit().isPresent(), "commit_id", report.commit().orElse(""))
             .put("body", cut(MarkdownReport.write(report, rest, "Findings that are not inline")))
             .put("comments", inline.stream().map(GitHubReport::comment)));
   }

@@ -30,7 +30,8 @@ public final class JsonReport {
             .put("excluded", report.excluded())
             .put("fixed", report.fixed().stream().map(JsonReport::known))
             .put("unchecked", report.unchecked().stream().map(JsonReport::known))
-            .put("notices", report.notices()));
+            .put("notices", report.notices())
+            .put("commit", report.commit().orElse(null)));
   }
 
   private static Object reviewer(ReviewerResult reviewer) {

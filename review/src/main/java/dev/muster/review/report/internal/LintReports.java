@@ -3,67 +3,96 @@ package dev.muster.review.report.internal;
 import static dev.muster.review.report.internal.JsonText.object;
 
 import dev.muster.review.finding.domain.Finding;
+import dev.muster.review.finding.domain.Location;
 import dev.muster.review.finding.domain.ReviewReport;
+import dev.muster.review.finding.domain.ReviewerStatus;
+import java.util.List;
 import java.util.stream.Stream;
 
-/**
- * The formats that are only a list of problems. An incomplete review is one more entry, since an
- * empty list would read as clean.
- */
+/** The formats of reviewdog and GitLab, which are only lists of problems. */
 public final class LintReports {
-  private static final String INCOMPLETE = "review-incomplete";
-
   private LintReports() {}
 
   public static String rdjson(ReviewReport report) {
-    Stream<Object> gap =
-        Plain.incomplete(report).stream()
+    Stream<Object> gaps =
+        Gap.in(report)
             .map(
-                text ->
-                    object("message", Markdown.text(text))
-                        .put("location", object("path", "."))
-                        .put("severity", "ERROR")
-                        .put("code", object("value", INCOMPLETE)));
+                gap ->
+                    diagnostic(
+                        Markdown.text(gap.text()),
+                        Gap.place(report),
+                        gap.blocks() ? "ERROR" : "WARNING",
+                        gap.rule()));
     return JsonText.write(
         object("source", object("name", "muster"))
             .put(
                 "diagnostics",
-                Stream.concat(gap, report.findings().stream().map(LintReports::diagnostic))));
+                Stream.concat(
+                    gaps, report.findings().stream().map(finding -> diagnostic(finding, report)))));
   }
 
-  /**
-   * Its message is posted as a comment, and so is Markdown. With no column, a range is inclusive.
-   */
-  private static Object diagnostic(Finding finding) {
-    Object range =
-        object("start", object("line", finding.location().line()))
-            .put("end", object("line", finding.location().endLine()));
+  /** By default reviewdog drops what touches no added line, so that is moved to the nearest. */
+  private static Object diagnostic(Finding finding, ReviewReport report) {
+    Location own = Plain.place(finding, report);
+    Location shown =
+        report
+            .addedLineNear(finding.location())
+            .filter(
+                added ->
+                    !added.file().equals(own.file())
+                        || added.line() < own.line()
+                        || added.line() > own.endLine())
+            .orElse(own);
     String severity =
         switch (finding.severity()) {
           case CRITICAL, HIGH -> "ERROR";
           case MEDIUM -> "WARNING";
           case LOW -> "INFO";
         };
-    return object(
-            "message",
-            String.join("\n\n", Markdown.finding(finding, !Plain.hasPresentLine(finding))))
-        .put(
-            "location",
-            object("path", Plain.path(finding))
-                .putIf(Plain.hasPresentLine(finding), "range", range))
+    return diagnostic(
+        String.join("\n\n", Markdown.finding(finding, !shown.equals(finding.location()))),
+        shown,
+        severity,
+        Plain.rule(finding));
+  }
+
+  /**
+   * Its message is posted as a comment, and so is Markdown. With no column, a range is inclusive.
+   */
+  private static Object diagnostic(String message, Location at, String severity, String rule) {
+    Object range =
+        object("start", object("line", at.line())).put("end", object("line", at.endLine()));
+    return object("message", message)
+        .put("location", object("path", at.file()).put("range", range))
         .put("severity", severity)
-        .put("code", object("value", Plain.rule(finding)));
+        .put("code", object("value", rule));
   }
 
+  /**
+   * GitLab shows what the target branch's report lacks. The diff is empty there, and a mark in that
+   * report would hide the mark of every incomplete review.
+   */
   public static String gitLab(ReviewReport report) {
-    Stream<Object> gap =
-        Plain.incomplete(report).stream()
-            .map(text -> issue(text, INCOMPLETE, INCOMPLETE, "blocker", ".", 1));
-    return JsonText.write(Stream.concat(gap, report.findings().stream().map(LintReports::issue)));
+    boolean emptyDiff =
+        Stream.of(report.reviewed(), report.unreviewed(), report.excluded()).allMatch(List::isEmpty)
+            && report.reviewers().stream()
+                .allMatch(reviewer -> reviewer.status() == ReviewerStatus.SKIPPED);
+    Stream<Object> gaps =
+        Gap.in(report)
+            .filter(gap -> !emptyDiff)
+            .map(
+                gap ->
+                    issue(
+                        gap.text(),
+                        gap.rule(),
+                        gap.id(),
+                        gap.blocks() ? "blocker" : "major",
+                        Gap.place(report)));
+    return JsonText.write(
+        Stream.concat(gaps, report.findings().stream().map(finding -> issue(finding, report))));
   }
 
-  /** GitLab requires a line, so a finding that has none is put at its file's first. */
-  private static Object issue(Finding finding) {
+  private static Object issue(Finding finding, ReviewReport report) {
     String severity =
         switch (finding.severity()) {
           case CRITICAL -> "blocker";
@@ -76,21 +105,15 @@ public final class LintReports {
         Plain.rule(finding),
         finding.fingerprint(),
         severity,
-        Plain.path(finding),
-        Plain.hasPresentLine(finding) ? finding.location().line() : 1);
+        Plain.place(finding, report));
   }
 
   private static Object issue(
-      String description,
-      String check,
-      String fingerprint,
-      String severity,
-      String path,
-      int line) {
+      String description, String check, String fingerprint, String severity, Location at) {
     return object("description", description)
         .put("check_name", check)
         .put("fingerprint", fingerprint)
         .put("severity", severity)
-        .put("location", object("path", path).put("lines", object("begin", line)));
+        .put("location", object("path", at.file()).put("lines", object("begin", at.line())));
   }
 }

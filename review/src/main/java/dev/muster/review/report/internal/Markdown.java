@@ -61,13 +61,7 @@ final class Markdown {
             + ")"
             + (finding.category().isEmpty() ? "" : "; " + text(finding.category()))
             + (finding.standing() ? "; standing" : ""));
-    // Merging can be wrong, and another wording may be another problem.
-    finding.sources().stream()
-        .filter(source -> !source.remark().problem().equals(finding.problem()))
-        .forEach(
-            source ->
-                lines.add(
-                    "From " + text(source.reviewer()) + ": " + text(source.remark().problem())));
+    Plain.otherWordings(finding).forEach(wording -> lines.add(text(wording)));
     return lines;
   }
 }

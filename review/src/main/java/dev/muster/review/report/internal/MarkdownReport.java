@@ -27,7 +27,7 @@ public final class MarkdownReport {
     page.summary(report);
     page.list("Not reviewed", report.unreviewed(), path -> "File " + Markdown.text(path));
     page.list(
-        "Rows that could not be read",
+        "Words that were not counted as findings",
         report.reviewers().stream()
             .flatMap(
                 reviewer -> reviewer.unread().stream().map(row -> reviewer.name() + ": " + row))

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.Platforms;
+import dev.muster.review.GitHubEvent;
 import dev.muster.review.ReportFormat;
 import dev.muster.review.change.internal.TextFiles;
 import dev.muster.review.finding.domain.ReviewReport;
@@ -70,7 +71,7 @@ public final class OutputFolder {
     }
   }
 
-  public void write(ReviewReport report) {
+  public void write(ReviewReport report, GitHubEvent most) {
     clear();
     Map<String, String> answers = new LinkedHashMap<>();
     Set<String> taken = new HashSet<>();
@@ -94,7 +95,7 @@ public final class OutputFolder {
         put(answer.getKey(), answer.getValue());
       }
       for (ReportFormat format : ReportFormat.values()) {
-        put(format.fileName(), format.write(report));
+        put(format.fileName(), format.write(report, most));
       }
     } catch (IOException e) {
       throw unusable(e);

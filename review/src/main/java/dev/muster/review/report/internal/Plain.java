@@ -1,12 +1,14 @@
 package dev.muster.review.report.internal;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.review.finding.domain.Finding;
+import dev.muster.review.finding.domain.Location;
 import dev.muster.review.finding.domain.ReviewReport;
-import dev.muster.review.finding.domain.Verdict;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The pieces of text that several formats share. */
@@ -43,7 +45,8 @@ final class Plain {
             ? ""
             : "\nUnanchored: reported at " + finding.location())
         + "\nReported by "
-        + reviewers(finding);
+        + reviewers(finding)
+        + otherWordings(finding).stream().map(wording -> "\n" + wording).collect(joining());
   }
 
   /** Whether a format that knows only a file's present lines can place it. */
@@ -51,9 +54,15 @@ final class Plain {
     return finding.anchored() && !finding.inDeletedFile();
   }
 
-  /** The path of a finding, or the project's own folder if it names none. */
-  static String path(Finding finding) {
-    return finding.location().file().isEmpty() ? "." : finding.location().file();
+  /**
+   * For a format that needs a file and a line. A finding that has no line is at its file's first.
+   */
+  static Location place(Finding finding, ReviewReport report) {
+    Location at = finding.location();
+    if (at.file().isEmpty()) {
+      return Gap.place(report);
+    }
+    return hasPresentLine(finding) ? at : new Location(at.file(), 1, 1);
   }
 
   /** The category as an identifier. */
@@ -66,10 +75,13 @@ final class Plain {
     return slug.isEmpty() ? "general" : slug;
   }
 
-  /** What a list of findings must add, lest an empty one be taken for approval. */
-  static Optional<String> incomplete(ReviewReport report) {
-    return report.verdict() == Verdict.INCOMPLETE
-        ? Optional.of("The review is incomplete: " + report.reason())
-        : Optional.empty();
+  /**
+   * The other sources' problems. Merging can be wrong, and another wording may be another problem.
+   */
+  static List<String> otherWordings(Finding finding) {
+    return finding.sources().stream()
+        .filter(source -> !source.remark().problem().equals(finding.problem()))
+        .map(source -> "From " + source.reviewer() + ": " + source.remark().problem())
+        .toList();
   }
 }

@@ -1,5 +1,7 @@
 package dev.muster.review.report.internal;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.Remark;
 import dev.muster.review.finding.domain.ReviewReport;
@@ -7,6 +9,7 @@ import dev.muster.review.finding.domain.Verdict;
 import dev.muster.review.finding.internal.domain.Fields;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The merged findings as rows, which read back as an answer. */
 public final class RowsReport {
@@ -35,10 +38,16 @@ public final class RowsReport {
               cell(finding.fix(), true),
               cell(finding.category(), false),
               lead.minutes() > 0 ? Integer.toString(lead.minutes()) : " ",
-              cell(lead.evidence(), true),
+              cell(
+                  Stream.concat(Stream.of(lead.evidence()), Plain.otherWordings(finding).stream())
+                      .collect(joining(" ")),
+                  true),
               cell(Plain.reviewers(finding), false));
       rows.append(String.join("|", cells)).append('\n');
     }
+    Gap.in(report)
+        .filter(gap -> !gap.blocks())
+        .forEach(gap -> rows.append(cell(gap.text(), false)).append('\n'));
     return rows.toString();
   }
 

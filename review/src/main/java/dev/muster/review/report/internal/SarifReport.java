@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.review.finding.domain.Finding;
+import dev.muster.review.finding.domain.Location;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerStatus;
 import dev.muster.review.finding.domain.Verdict;
@@ -15,6 +16,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** SARIF 2.1.0, with a rule for each category. */
 public final class SarifReport {
@@ -26,7 +28,9 @@ public final class SarifReport {
   private SarifReport() {}
 
   public static String write(ReviewReport report) {
-    List<Finding> findings = report.findings().stream().limit(RESULTS).toList();
+    // GitHub does not read the invocation, so these are results too.
+    List<Gap> gaps = Gap.in(report).toList();
+    List<Finding> findings = report.findings().stream().limit(RESULTS - gaps.size()).toList();
     Map<String, Integer> places = new HashMap<>();
     Map<String, String> hashes = new HashMap<>();
     // By line, so that a place's number does not depend on how its findings rank.
@@ -42,16 +46,24 @@ public final class SarifReport {
         object("name", "Muster")
             .put(
                 "rules",
-                findings.stream().map(Plain::rule).distinct().sorted().map(SarifReport::rule));
+                Stream.concat(gaps.stream().map(Gap::rule), findings.stream().map(Plain::rule))
+                    .distinct()
+                    .sorted()
+                    .map(SarifReport::rule));
     Object run =
         object("tool", object("driver", driver))
-            .put("invocations", List.of(invocation(report)))
+            .put("invocations", List.of(invocation(report, findings.size())))
             .put(
                 "results",
-                findings.stream()
-                    .map(
-                        finding ->
-                            result(finding, requireNonNull(hashes.get(finding.fingerprint())))))
+                Stream.concat(
+                    gaps.stream().map(gap -> result(gap, Gap.place(report))),
+                    findings.stream()
+                        .map(
+                            finding ->
+                                result(
+                                    finding,
+                                    Plain.place(finding, report),
+                                    requireNonNull(hashes.get(finding.fingerprint()))))))
             .put(
                 "properties",
                 object("verdict", report.verdict().label())
@@ -78,9 +90,9 @@ public final class SarifReport {
                 "The message gives the problem, a fix and who reported it. Models can be wrong, so check it against the code."));
   }
 
-  private static Object invocation(ReviewReport report) {
+  private static Object invocation(ReviewReport report, int given) {
     List<Object> notes = new ArrayList<>();
-    Plain.incomplete(report).ifPresent(text -> notes.add(note("error", text)));
+
     report.reviewers().stream()
         .filter(reviewer -> reviewer.status() != ReviewerStatus.OK)
         .forEach(
@@ -95,12 +107,12 @@ public final class SarifReport {
                             + ": "
                             + reviewer.reason())));
     report.notices().forEach(notice -> notes.add(note("warning", notice)));
-    if (report.findings().size() > RESULTS) {
+    if (report.findings().size() > given) {
       notes.add(
           note(
               "warning",
               "Only the first "
-                  + RESULTS
+                  + given
                   + " of "
                   + report.findings().size()
                   + " findings are given."));
@@ -113,24 +125,29 @@ public final class SarifReport {
     return object("level", level).put("message", message(text));
   }
 
-  private static Object result(Finding finding, String lineHash) {
+  private static JsonText.Members result(String rule, String level, String text, Location at) {
     Object place =
-        object("artifactLocation", object("uri", uri(Plain.path(finding))))
-            .putIf(
-                Plain.hasPresentLine(finding),
-                "region",
-                object("startLine", finding.location().line())
-                    .put("endLine", finding.location().endLine()));
+        object("artifactLocation", object("uri", uri(at.file())))
+            .put("region", object("startLine", at.line()).put("endLine", at.endLine()));
+    return object("ruleId", rule)
+        .put("level", level)
+        .put("message", message(text))
+        .put("locations", List.of(object("physicalLocation", place)));
+  }
+
+  private static Object result(Gap gap, Location at) {
+    return result(gap.rule(), gap.blocks() ? "error" : "warning", gap.text(), at)
+        .put("partialFingerprints", object("primaryLocationLineHash", gap.id() + ":1"));
+  }
+
+  private static Object result(Finding finding, Location at, String lineHash) {
     String level =
         switch (finding.severity()) {
           case CRITICAL, HIGH -> "error";
           case MEDIUM -> "warning";
           case LOW -> "note";
         };
-    return object("ruleId", Plain.rule(finding))
-        .put("level", level)
-        .put("message", message(Plain.message(finding)))
-        .put("locations", List.of(object("physicalLocation", place)))
+    return result(Plain.rule(finding), level, Plain.message(finding), at)
         .put(
             "partialFingerprints",
             object("primaryLocationLineHash", lineHash)

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * What a diff does to one file. Immutable. Line numbers are those after the change, or those before
@@ -103,6 +104,11 @@ public final class FileDiff {
       }
     }
     return Optional.ofNullable(best);
+  }
+
+  /** Their numbers after the change. */
+  public IntStream addedLines() {
+    return hunks.stream().flatMapToInt(Hunk::addedLines);
   }
 
   /** The text of a line; empty if no hunk shows it. */

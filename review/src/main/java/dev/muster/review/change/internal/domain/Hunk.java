@@ -2,6 +2,7 @@ package dev.muster.review.change.internal.domain;
 
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -43,6 +44,21 @@ record Hunk(
       }
     }
     return "";
+  }
+
+  IntStream addedLines() {
+    IntStream.Builder added = IntStream.builder();
+    for (Piece piece : pieces) {
+      String text = piece.text();
+      int line = piece.newLine();
+      for (int at = 0; at < text.length(); at = text.indexOf('\n', at) + 1) {
+        if (text.charAt(at) == '+') {
+          added.add(line);
+        }
+        line += isOn(false, text.charAt(at)) ? 1 : 0;
+      }
+    }
+    return added.build();
   }
 
   /** The lines on one side, without their signs. */
