@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
@@ -33,7 +34,7 @@ public final class ReviewOptions {
 
   private final List<Reviewer> reviewers;
   private final Severity failOn;
-  private final int quorum;
+  private final OptionalInt quorum;
   private final Similarity similarity;
   private final List<Finding.Known> earlier;
   private final ReviewLimits limits;
@@ -66,7 +67,6 @@ public final class ReviewOptions {
     Builder builder =
         new Builder()
             .failOn(failOn)
-            .quorum(quorum)
             .similarity(similarity)
             .earlier(earlier)
             .limits(limits)
@@ -77,6 +77,7 @@ public final class ReviewOptions {
     builder.included.addAll(exclusions.kept());
     builder.guidelines.addAll(guidelines);
     builder.prompts = prompts;
+    builder.quorum = quorum;
     return builder;
   }
 
@@ -89,11 +90,10 @@ public final class ReviewOptions {
   }
 
   private ReviewAggregator.Builder aggregator() {
-    return ReviewAggregator.builder()
-        .failOn(failOn)
-        .quorum(quorum)
-        .similarity(similarity)
-        .earlier(earlier);
+    ReviewAggregator.Builder aggregator =
+        ReviewAggregator.builder().failOn(failOn).similarity(similarity).earlier(earlier);
+    quorum.ifPresent(aggregator::quorum);
+    return aggregator;
   }
 
   private List<String> names() {
@@ -129,7 +129,7 @@ public final class ReviewOptions {
     private final List<Pattern> included = new ArrayList<>();
     private final List<Supplier<String>> guidelines = new ArrayList<>();
     private Severity failOn = Severity.HIGH;
-    private int quorum = 1;
+    private OptionalInt quorum = OptionalInt.empty();
     private Similarity similarity = Similarity.words();
     private List<Finding.Known> earlier = List.of();
     private ReviewLimits limits = ReviewLimits.defaults();
@@ -152,12 +152,12 @@ public final class ReviewOptions {
     }
 
     /**
-     * How many reviewers must be {@code ok} for any verdict but {@code incomplete}. <b>By default
-     * 1</b>, so a panel can approve though its other reviewers failed; its report is then {@code
-     * partial}. Give the panel's size to need them all.
+     * How many reviewers must be {@code ok} for approval; by default all. With fewer, a panel can
+     * approve though the others failed, unless one of those had said something that may trip the
+     * gate. Its report is then {@code partial}.
      */
     public Builder quorum(int reviewers) {
-      quorum = reviewers;
+      quorum = OptionalInt.of(reviewers);
       return this;
     }
 

@@ -36,7 +36,13 @@ final class AgentOptions {
           PermissionPolicy.WORKSPACE,
           PermissionPolicy.ASK);
   private static final List<String> WORKERS_OWN =
-      List.of("--agent", "--reviewer", "--no-checkpoints", "--idle-timeout", "--tool-timeout");
+      List.of(
+          "--agent",
+          "--reviewer",
+          "--quorum",
+          "--no-checkpoints",
+          "--idle-timeout",
+          "--tool-timeout");
 
   @Option(
       names = "--agent",
@@ -61,6 +67,13 @@ final class AgentOptions {
       description =
           "A reviewer and its agent, as for --agent. With any, their panel must approve the change. Repeatable.")
   List<String> reviewers = new ArrayList<>();
+
+  @Option(
+      names = "--quorum",
+      order = 4,
+      paramLabel = "N",
+      description = "How many of those reviewers must be ok to approve. Default: all.")
+  @Nullable Integer quorum;
 
   @Option(names = "--no-checkpoints", order = 26, description = "Take no checkpoint at each turn.")
   boolean noCheckpoints;
@@ -104,12 +117,17 @@ final class AgentOptions {
 
   private Optional<ReviewOptions> panel() {
     if (reviewers.isEmpty()) {
+      if (quorum != null) {
+        throw new IllegalArgumentException(
+            "--quorum is for a panel, and there is none; add --reviewer, or leave it out");
+      }
       return Optional.empty();
     }
     ReviewerOptions named = new ReviewerOptions();
     named.reviewers = reviewers;
     ReviewOptions.Builder panel = ReviewOptions.builder().sessionLimits(limits());
     named.reviewers().forEach(panel::reviewer);
+    Optional.ofNullable(quorum).ifPresent(panel::quorum);
     return Optional.of(panel.build());
   }
 
@@ -249,6 +267,9 @@ final class AgentOptions {
     agents.forEach(agent -> words.addAll(List.of("--agent", agent)));
     models.forEach(model -> words.addAll(List.of("--model", model)));
     reviewers.forEach(reviewer -> words.addAll(List.of("--reviewer", reviewer)));
+    if (quorum != null) {
+      words.addAll(List.of("--quorum", quorum.toString()));
+    }
     if (noCheckpoints) {
       words.add("--no-checkpoints");
     }

@@ -50,10 +50,8 @@ final class FindingsCommand implements Callable<Integer> {
     ReportFormat format = output.format(common);
     Optional<Path> folder = output.folder();
     ReviewAggregator.Builder aggregator =
-        ReviewAggregator.builder()
-            .failOn(output.failOn())
-            .quorum(output.quorum)
-            .earlier(output.earlier());
+        ReviewAggregator.builder().failOn(output.failOn()).earlier(output.earlier());
+    output.quorum().ifPresent(aggregator::quorum);
     if (diff != null) {
       aggregator.diff(ReviewFiles.diff(diff));
     }

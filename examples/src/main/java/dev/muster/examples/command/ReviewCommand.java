@@ -159,7 +159,6 @@ final class ReviewCommand implements Callable<Integer> {
     ReviewOptions.Builder options =
         ReviewOptions.builder()
             .failOn(output.failOn())
-            .quorum(output.quorum)
             .earlier(output.earlier())
             .scope(scope)
             .limits(
@@ -169,6 +168,7 @@ final class ReviewCommand implements Callable<Integer> {
                     .atOnce(parallel)
                     .parts(parts)
                     .build());
+    output.quorum().ifPresent(options::quorum);
     panel.reviewers().forEach(options::reviewer);
     guidelines.forEach(options::guidelinesFile);
     excluded.forEach(options::exclude);

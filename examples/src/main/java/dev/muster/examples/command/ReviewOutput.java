@@ -29,8 +29,8 @@ final class ReviewOutput {
       names = "--quorum",
       order = 51,
       paramLabel = "N",
-      description = "How many reviewers must be ok for a verdict. Default: 1.")
-  int quorum = 1;
+      description = "How many reviewers must be ok to approve. Default: all.")
+  @Nullable Integer quorum;
 
   @Option(
       names = "--earlier",
@@ -56,6 +56,10 @@ final class ReviewOutput {
 
   Severity failOn() {
     return choose("severity", "--fail-on", failOn, Severity.values());
+  }
+
+  Optional<Integer> quorum() {
+    return Optional.ofNullable(quorum);
   }
 
   List<Finding.Known> earlier() {

@@ -102,7 +102,7 @@ final class ReviewCheck {
     boolean blocked =
         report.findings().stream().anyMatch(finding -> finding.severity() == Severity.HIGH);
     require(
-        (report.verdict() == Verdict.CHANGES_REQUESTED) == (ok >= quorum && blocked),
+        (report.verdict() == Verdict.CHANGES_REQUESTED) == blocked,
         "the verdict does not follow the gate");
     require(
         report.verdict() != Verdict.APPROVE || (ok >= quorum && given.containsAll(FILES)),

@@ -7,39 +7,34 @@ import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.text.internal.Names;
 import dev.muster.review.change.domain.Diff;
 import dev.muster.review.change.internal.domain.ParsedDiff;
-import dev.muster.review.finding.internal.domain.Reading;
-import dev.muster.review.finding.internal.domain.UnreadRows;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
 
 /**
  * Makes one report of reviewers' results, as a pure function: the same results in any order give
- * the same report, and only those that are ok count. Immutable and thread-safe.
+ * the same report, and only those that are ok give findings. Immutable and thread-safe.
  */
 public final class ReviewAggregator {
-  private final Severity failOn;
-  private final int quorum;
+  private final VerdictRules rules;
   private final Similarity similarity;
   private final Optional<ParsedDiff> diff;
   private final Set<String> excluded;
   private final List<Finding.Known> earlier;
-  private final Optional<String> unfinished;
   private final List<String> given;
 
   private ReviewAggregator(Builder builder) {
-    failOn = builder.failOn;
-    quorum = builder.quorum;
+    rules = new VerdictRules(builder.failOn, builder.quorum, builder.unfinished);
     similarity = builder.similarity;
     diff = builder.diff;
     excluded = builder.excluded;
     earlier = builder.earlier;
-    unfinished = builder.unfinished;
     given = List.copyOf(builder.notices);
   }
 
@@ -61,14 +56,7 @@ public final class ReviewAggregator {
             "two reviewers are named '" + name + "'; give each a name of its own");
       }
     }
-    if (quorum > reviewers.size()) {
-      throw new IllegalArgumentException(
-          "the quorum is "
-              + quorum
-              + " but the panel has "
-              + reviewers.size()
-              + "; lower the quorum or add reviewers");
-    }
+    rules.check(reviewers.size());
   }
 
   /** Throws {@link IllegalArgumentException} as {@link #check} does. */
@@ -79,17 +67,7 @@ public final class ReviewAggregator {
     List<ReviewerResult> ok =
         reviewers.stream().filter(reviewer -> reviewer.status() == ReviewerStatus.OK).toList();
     List<String> notices = new ArrayList<>(given);
-    for (ReviewerResult reviewer : ok) {
-      if (!reviewer.unread().isEmpty()) {
-        int rows = reviewer.unread().size();
-        notices.add(
-            (rows == Reading.MAX_UNREAD ? "at least " : "")
-                + count(rows, "row")
-                + " from "
-                + reviewer.name()
-                + " could not be read");
-      }
-    }
+    notices.addAll(VerdictRules.notices(reviewers));
     Comparison merged;
     try {
       merged = merge(ok, similarity);
@@ -122,62 +100,19 @@ public final class ReviewAggregator {
         changed.stream()
             .filter(path -> !covered.contains(path) && !excluded.contains(path))
             .toList();
-    List<String> halfRead =
-        ok.stream()
-            .filter(reviewer -> UnreadRows.mayReach(reviewer.unread(), failOn))
-            .map(ReviewerResult::name)
-            .toList();
+    boolean heardEnough = rules.heardEnough(reviewers);
     Predicate<Finding.Known> lookedFor =
         known ->
-            ok.size() >= quorum
-                && halfRead.isEmpty()
+            heardEnough
                 && (known.file().isEmpty()
                     ? unreviewed.isEmpty()
                     : covered.contains(known.file())
                         || diff.flatMap(all -> all.file(known.file())).isEmpty());
-    long blocking =
-        merged.findings().stream().filter(finding -> finding.severity().isAtLeast(failOn)).count();
-    Verdict verdict = Verdict.INCOMPLETE;
-    String reason;
-    if (ok.size() < quorum) {
-      reason =
-          unfinished.orElse(
-              ok.isEmpty()
-                  ? "no reviewer was ok"
-                  : "only "
-                      + ok.size()
-                      + " of "
-                      + reviewers.size()
-                      + " reviewers finished ok, and the quorum is "
-                      + quorum);
-    } else if (blocking > 0) {
-      verdict = Verdict.CHANGES_REQUESTED;
-      reason = count(blocking, "finding") + " at or above " + failOn;
-    } else if (unfinished.isPresent() || !unreviewed.isEmpty()) {
-      reason = unfinished.orElse(count(unreviewed.size(), "changed file") + " went unreviewed");
-    } else if (!halfRead.isEmpty()) {
-      reason =
-          "an unread row from "
-              + String.join(", ", halfRead)
-              + " may be a finding at or above "
-              + failOn;
-    } else {
-      verdict = Verdict.APPROVE;
-      reason =
-          "no finding at or above "
-              + failOn
-              + (ok.size() < reviewers.size()
-                  ? ", from the "
-                      + ok.size()
-                      + " of "
-                      + reviewers.size()
-                      + " reviewers that finished ok"
-                  : "");
-    }
+    VerdictRules.Decision decision = rules.decide(reviewers, merged.findings(), unreviewed);
     return new ReviewReportValue(
-        verdict,
-        reason,
-        failOn,
+        decision.verdict(),
+        decision.reason(),
+        rules.failOn(),
         reviewers,
         merged.findings(),
         changed.stream().filter(covered::contains).toList(),
@@ -188,14 +123,10 @@ public final class ReviewAggregator {
         notices);
   }
 
-  private static String count(long number, String noun) {
-    return number + " " + noun + (number == 1 ? "" : "s");
-  }
-
   /** Builds an aggregator. Not thread-safe. */
   public static final class Builder {
     private Severity failOn = Severity.HIGH;
-    private int quorum = 1;
+    private OptionalInt quorum = OptionalInt.empty();
     private Similarity similarity = Similarity.words();
     private Optional<ParsedDiff> diff = Optional.empty();
     private Set<String> excluded = Set.of();
@@ -212,9 +143,11 @@ public final class ReviewAggregator {
       return this;
     }
 
-    /** How many reviewers must be ok for any verdict but incomplete; by default 1. */
+    /**
+     * How many reviewers must be ok for approval; by default all. One is enough to request changes.
+     */
     public Builder quorum(int reviewers) {
-      quorum = Checks.atLeast(1, "the quorum", reviewers);
+      quorum = OptionalInt.of(Checks.atLeast(1, "the quorum", reviewers));
       return this;
     }
 

@@ -6,9 +6,9 @@ import java.util.Locale;
 public enum Verdict {
   /** Enough reviewers were ok, every file was reviewed or excluded, and nothing trips the gate. */
   APPROVE,
-  /** Enough reviewers were ok, and a finding trips the gate. */
+  /** An ok reviewer's finding trips the gate. */
   CHANGES_REQUESTED,
-  /** Too few reviewers were ok; or nothing trips the gate, but the review has a gap. */
+  /** No finding trips the gate, but too few reviewers were ok, or the review has a gap. */
   INCOMPLETE;
 
   /** The name in lower case, as reports write it. */

@@ -141,7 +141,7 @@ class AggregatorTest {
   }
 
   @Test
-  void theVerdictNeedsAQuorumThenLooksAtTheGateThenAtCoverage() {
+  void theVerdictLooksAtTheGateThenAtTheQuorumThenAtCoverage() {
     ReviewerResult failed = ReviewerResult.of("zed", "");
     ReviewerResult medium = said("ann", "MEDIUM|src/app.py:6|Wrong");
     ReviewerResult blind =
@@ -151,6 +151,9 @@ class AggregatorTest {
             .build();
 
     assertThat(onApp().build().aggregate(List.of(medium, failed)))
+        .extracting(ReviewReport::verdict, ReviewReport::partial, ReviewReport::okCount)
+        .containsExactly(Verdict.INCOMPLETE, true, 1);
+    assertThat(onApp().quorum(1).build().aggregate(List.of(medium, failed)))
         .extracting(ReviewReport::verdict, ReviewReport::partial, ReviewReport::okCount)
         .containsExactly(Verdict.APPROVE, true, 1);
     assertThat(onApp().build().aggregate(List.of(failed)))
@@ -165,7 +168,7 @@ class AggregatorTest {
                 .build()
                 .aggregate(List.of(medium, failed))
                 .verdict())
-        .isEqualTo(Verdict.INCOMPLETE);
+        .isEqualTo(Verdict.CHANGES_REQUESTED);
     assertThat(onApp().build().aggregate(List.of(blind)))
         .extracting(ReviewReport::verdict, ReviewReport::unreviewed)
         .containsExactly(Verdict.INCOMPLETE, List.of("src/app.py"));

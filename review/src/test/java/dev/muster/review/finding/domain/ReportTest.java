@@ -23,6 +23,7 @@ class ReportTest {
   void theReasonCountsFindingsAndReviewers() {
     assertThat(report(CLEAN).reason()).isEqualTo("no finding at or above HIGH");
     assertThat(report(CLEAN).partial()).isFalse();
+    aggregator.quorum(1);
     assertThat(report(CLEAN, SILENT).reason())
         .endsWith("from the 1 of 2 reviewers that finished ok");
     assertThat(report(SILENT).reason()).isEqualTo("no reviewer was ok");
