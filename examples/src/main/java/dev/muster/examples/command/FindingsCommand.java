@@ -59,10 +59,8 @@ final class FindingsCommand implements Callable<Integer> {
     GitHubEvent most = output.gitHubEvent();
     Optional<Path> folder = output.folder();
     ReviewAggregator.Builder aggregator =
-        ReviewAggregator.builder()
-            .failOn(output.failOn())
-            .quorum(output.quorum)
-            .earlier(output.earlier());
+        ReviewAggregator.builder().failOn(output.failOn()).earlier(output.earlier());
+    output.quorum().ifPresent(aggregator::quorum);
     if (commit != null) {
       aggregator.commit(commit);
     }

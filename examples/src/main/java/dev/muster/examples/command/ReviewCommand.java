@@ -161,7 +161,6 @@ final class ReviewCommand implements Callable<Integer> {
     ReviewOptions.Builder options =
         ReviewOptions.builder()
             .failOn(output.failOn())
-            .quorum(output.quorum)
             .earlier(output.earlier())
             .scope(scope)
             .limits(
@@ -171,6 +170,7 @@ final class ReviewCommand implements Callable<Integer> {
                     .atOnce(parallel)
                     .parts(parts)
                     .build());
+    output.quorum().ifPresent(options::quorum);
     panel.reviewers().forEach(options::reviewer);
     guidelines.forEach(options::guidelinesFile);
     excluded.forEach(options::exclude);
