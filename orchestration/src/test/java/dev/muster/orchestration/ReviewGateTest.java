@@ -10,6 +10,10 @@ import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.review.ReviewOptions;
 import dev.muster.review.Reviewer;
+import dev.muster.review.finding.domain.Finding;
+import dev.muster.review.finding.domain.ReviewAggregator;
+import dev.muster.review.finding.domain.ReviewerResult;
+import java.util.List;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
@@ -47,6 +51,24 @@ class ReviewGateTest extends GitRuns {
     assertThat(crew.prompt("security", 1)).contains("+version-1");
     assertThat(crew.prompt(Crew.PLAN, 2))
         .contains("changes_requested", "HIGH app.py:1: The token is logged Fix: Mask it");
+  }
+
+  @Test
+  void aDismissedFindingIsKeptButNeitherBlocksNorGoesToTheTeam() {
+    String row = "HIGH|app.py:1|The token is logged|Mask it|security";
+    Finding known =
+        ReviewAggregator.builder()
+            .build()
+            .aggregate(List.of(ReviewerResult.of("ann", row)))
+            .findings()
+            .get(0);
+    options.review(panel.toBuilder().dismissed(List.of(known.known())).build());
+    crew.says("security", row + "\nHIGH|app.py:1|Input is run as code|Parse it|security", row);
+
+    assertThat(complete().iterations()).isEqualTo(2);
+    assertThat(crew.prompt(Crew.PLAN, 2))
+        .contains("Input is run as code", "1 dismissed")
+        .doesNotContain("The token is logged");
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.muster.review.report.internal.EarlierReport;
 import dev.muster.review.report.internal.OutputFolder;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Saves reviews, and reads what was saved. Every method blocks, and throws a {@link
@@ -37,7 +38,12 @@ public final class ReviewFiles {
 
   /** What is still open in a {@link ReportFormat#JSON} report: its findings, and the unchecked. */
   public static List<Finding.Known> earlier(Path report) {
-    return EarlierReport.read(report);
+    return EarlierReport.read("the earlier report", report, Set.of("findings", "unchecked"));
+  }
+
+  /** The findings of a {@link ReportFormat#JSON} report, to be dismissed. */
+  public static List<Finding.Known> dismissed(Path report) {
+    return EarlierReport.read("the report of dismissed findings", report, Set.of("findings"));
   }
 
   /**

@@ -37,6 +37,7 @@ public final class ReviewOptions {
   private final OptionalInt quorum;
   private final Similarity similarity;
   private final List<Finding.Known> earlier;
+  private final List<Finding.Known> dismissed;
   private final ReviewLimits limits;
   private final SessionLimits sessionLimits;
   private final Exclusions exclusions;
@@ -50,6 +51,7 @@ public final class ReviewOptions {
     quorum = builder.quorum;
     similarity = builder.similarity;
     earlier = builder.earlier;
+    dismissed = builder.dismissed;
     limits = builder.limits;
     sessionLimits = builder.sessionLimits;
     exclusions = new Exclusions(builder.excluded, builder.included);
@@ -69,6 +71,7 @@ public final class ReviewOptions {
             .failOn(failOn)
             .similarity(similarity)
             .earlier(earlier)
+            .dismissed(dismissed)
             .limits(limits)
             .sessionLimits(sessionLimits)
             .scope(scope);
@@ -91,7 +94,7 @@ public final class ReviewOptions {
 
   private ReviewAggregator.Builder aggregator() {
     ReviewAggregator.Builder aggregator =
-        ReviewAggregator.builder().failOn(failOn).similarity(similarity).earlier(earlier);
+        ReviewAggregator.builder().failOn(failOn).similarity(similarity).earlier(earlier).dismissed(dismissed);
     quorum.ifPresent(aggregator::quorum);
     return aggregator;
   }
@@ -132,6 +135,7 @@ public final class ReviewOptions {
     private OptionalInt quorum = OptionalInt.empty();
     private Similarity similarity = Similarity.words();
     private List<Finding.Known> earlier = List.of();
+    private List<Finding.Known> dismissed = List.of();
     private ReviewLimits limits = ReviewLimits.defaults();
     private SessionLimits sessionLimits = SessionLimits.defaults();
     private Optional<Path> prompts = Optional.empty();
@@ -173,6 +177,12 @@ public final class ReviewOptions {
     /** As {@link ReviewAggregator.Builder#earlier}. Reviewers are not shown them. */
     public Builder earlier(List<Finding.Known> findings) {
       earlier = List.copyOf(findings);
+      return this;
+    }
+
+    /** As {@link ReviewAggregator.Builder#dismissed}. Reviewers are not shown them. */
+    public Builder dismissed(List<Finding.Known> findings) {
+      dismissed = List.copyOf(findings);
       return this;
     }
 

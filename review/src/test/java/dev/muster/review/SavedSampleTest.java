@@ -39,6 +39,16 @@ class SavedSampleTest {
   }
 
   @Test
+  void itsFindingsCanBeDismissed() {
+    ReviewReport report =
+        ReviewAggregator.builder()
+            .dismissed(ReviewFiles.dismissed(SAMPLE.resolve("review.json")))
+            .build()
+            .aggregate(List.of(ReviewFiles.answer(SAMPLE.resolve("answers/security.txt"))));
+    assertThat(report.findings()).extracting(Finding::dismissed).containsExactly(true);
+  }
+
+  @Test
   void allOfItIsKnownAsOursAndCleared(@TempDir Path folder) throws IOException {
     Path copy = folder.resolve("copy");
     try (Stream<Path> files = Files.walk(SAMPLE)) {

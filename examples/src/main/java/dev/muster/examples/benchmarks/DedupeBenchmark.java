@@ -8,7 +8,6 @@ import dev.muster.examples.benchmarks.DedupeData.Item;
 import dev.muster.examples.benchmarks.DedupeData.Pairs;
 import dev.muster.examples.benchmarks.DedupeData.Panel;
 import dev.muster.review.finding.domain.Finding;
-import dev.muster.review.finding.domain.Location;
 import dev.muster.review.finding.domain.Remark;
 import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewerResult;
@@ -34,7 +33,8 @@ import java.util.stream.Stream;
 /** How well findings are merged on a project whose labels had no say in the settings. */
 record DedupeBenchmark(List<Panel> data) implements Benchmark {
   private static final double LEAST_PRECISION = 0.85;
-  private static final List<Double> LONE_WEIGHTS = List.of(0.5, 0.7, 1.0);
+  private static final double LONE_WEIGHT = 0.7;
+  private static final List<Double> LONE_WEIGHTS = List.of(0.5, LONE_WEIGHT, 1.0);
   private static final int SAMPLES = 20;
 
   /** One way to group, with its settings. */
@@ -46,13 +46,9 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
     }
   }
 
+  /** With no file, only the findings that have locations are scored. */
   static DedupeBenchmark full() {
     return new DedupeBenchmark(List.of());
-  }
-
-  @Override
-  public Benchmark alone() {
-    throw new IllegalArgumentException("give the path of findings.jsonl after 'dedupe'");
   }
 
   @Override
@@ -62,98 +58,110 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
 
   @Override
   public ObjectNode run(Path scratch, PrintWriter out) {
-    if (data.isEmpty()) {
-      throw new WrongAnswer("there is nothing to score");
+    ObjectNode figures = JsonNodeFactory.instance.objectNode();
+    Table targets = new Table("FIGURE", "VALUE", "TARGET");
+    scoreLocated(figures, out);
+    targets
+        .row("locatedF1", figures.get("locatedF1"), "at least 0.90")
+        .row("locatedPrecision", figures.get("locatedPrecision"), "at least 0.95");
+    if (!data.isEmpty()) {
+      scoreTexts(figures, out);
+      targets
+          .row("f1", figures.get("f1"), "at least 0.80")
+          .row("precision", figures.get("precision"), "at least 0.85")
+          .row("gain", figures.get("gain"), "at least 0.02");
     }
+    targets.print(out);
+    return figures;
+  }
+
+  /** The aggregator as it ships, on the split that had no say in its method. */
+  private static void scoreLocated(ObjectNode figures, PrintWriter out) {
+    List<Panel> tune = DedupeData.located("tune");
+    List<Panel> test = DedupeData.located("test");
+    Setting ours = ours(Similarity.words());
+    Setting peer =
+        peers().stream().max(Comparator.comparingDouble(each -> each.score(tune).f1())).orElseThrow();
+    Table table = new Table("WITH LOCATIONS", "PRECISION", "RECALL", "F1", "TF-IDF'S F1");
+    Pairs all = ours.score(test);
+    row(table, "whole panels", all, peer.score(test));
+    for (int size : List.of(3, 2)) {
+      List<Panel> drawn = draw(test, size);
+      row(table, "panels of " + size, ours.score(drawn), peer.score(drawn));
+    }
+    table.print(out);
+    figures
+        .put("locatedF1", round(all.f1()))
+        .put("locatedPrecision", round(all.precision()))
+        .put("locatedRecall", round(all.recall()))
+        .put("locatedTfidfF1", round(peer.score(test).f1()))
+        .put("locatedFindings", test.stream().mapToInt(panel -> panel.items().size()).sum())
+        .put("locatedDuplicates", all.duplicates());
+  }
+
+  /** Each project with the threshold that is best on the others. */
+  private void scoreTexts(ObjectNode figures, PrintWriter out) {
     Map<String, List<Panel>> projects =
         data.stream()
             .collect(Collectors.groupingBy(Panel::project, TreeMap::new, Collectors.toList()));
-    List<Setting> ourSettings = new ArrayList<>();
-    List<Setting> peerSettings = new ArrayList<>();
-    for (int hundredths = 10; hundredths <= 50; hundredths++) {
-      double threshold = hundredths / 100.0;
-      LONE_WEIGHTS.forEach(
-          lone ->
-              ourSettings.add(
-                  ours(threshold + ", lone " + lone, Similarity.words(threshold, lone))));
-      peerSettings.add(
-          new Setting(Double.toString(threshold), panel -> DedupeTfIdf.groups(panel, threshold)));
-    }
-    Map<String, Setting> ours = choose(projects, ourSettings, LEAST_PRECISION);
+    Map<String, Setting> ours = choose(projects, settings(List.of(LONE_WEIGHT)), LEAST_PRECISION);
     // The peer is held to no precision, which is what gives it its best F1.
-    Map<String, Setting> peer = choose(projects, peerSettings, 0);
-
-    Table folds =
-        new Table(
-            "HELD OUT", "CHOSEN ON THE OTHERS", "PRECISION", "RECALL", "F1", "TF-IDF AT", "ITS F1");
-    projects.forEach(
-        (project, panels) -> {
-          Pairs pairs = heldOut(ours, panels);
-          folds.row(
-              project,
-              requireNonNull(ours.get(project)).name(),
-              text(pairs.precision()),
-              text(pairs.recall()),
-              text(pairs.f1()),
-              requireNonNull(peer.get(project)).name(),
-              text(heldOut(peer, panels).f1()));
-        });
-    folds.print(out);
-
-    Setting shipped = ours("shipped", Similarity.words());
-    Pairs thresholdOnly = heldOut(chooseThreshold(projects, ourSettings, 0.7), data);
-    Map<String, Setting> unweighted = chooseThreshold(projects, ourSettings, 1.0);
+    Map<String, Setting> peer = choose(projects, peers(), 0);
     Pairs all = heldOut(ours, data);
-    double baseline = heldOut(peer, data).f1();
-    ObjectNode figures =
-        JsonNodeFactory.instance
-            .objectNode()
-            .put("f1", round(all.f1()))
-            .put("precision", round(all.precision()))
-            .put("recall", round(all.recall()))
-            .put("tfidfF1", round(baseline))
-            .put("gain", round(all.f1() - baseline))
-            .put("thresholdOnlyF1", round(thresholdOnly.f1()))
-            .put("thresholdOnlyPrecision", round(thresholdOnly.precision()))
-            .put("unweightedF1", round(heldOut(unweighted, data).f1()))
-            .put("unweightedPrecision", round(heldOut(unweighted, data).precision()))
-            .put("shippedF1", round(shipped.score(data).f1()))
-            .put("shippedPrecision", round(shipped.score(data).precision()));
-    Table sizes =
-        new Table(
-            "PANEL OF",
-            "PRECISION",
-            "RECALL",
-            "F1",
-            "TF-IDF'S F1",
-            "SHIPPED SETTING'S F1",
-            "UNWEIGHTED F1");
-    for (int size : List.of(2, 3, 5)) {
-      Random random = new Random(size);
-      List<Panel> drawn =
-          data.stream()
-              .flatMap(panel -> Stream.generate(() -> panel.sample(size, random)).limit(SAMPLES))
-              .toList();
+    Pairs baseline = heldOut(peer, data);
+    Pairs shipped = ours(Similarity.words()).score(data);
+    Pairs strict = heldOut(choose(projects, settings(LONE_WEIGHTS), LEAST_PRECISION), data);
+    figures
+        .put("f1", round(all.f1()))
+        .put("precision", round(all.precision()))
+        .put("recall", round(all.recall()))
+        .put("tfidfF1", round(baseline.f1()))
+        .put("gain", round(all.f1() - baseline.f1()))
+        .put("shippedF1", round(shipped.f1()))
+        .put("shippedPrecision", round(shipped.precision()))
+        .put("strictF1", round(strict.f1()))
+        .put("strictPrecision", round(strict.precision()));
+    Table table = new Table("TEXT ALONE", "PRECISION", "RECALL", "F1", "TF-IDF'S F1");
+    row(table, "all projects", all, baseline);
+    projects.forEach(
+        (project, panels) -> row(table, project, heldOut(ours, panels), heldOut(peer, panels)));
+    for (int size : List.of(5, 3, 2)) {
+      List<Panel> drawn = draw(data, size);
       Pairs pairs = heldOut(ours, drawn);
-      sizes.row(
-          size,
-          text(pairs.precision()),
-          text(pairs.recall()),
-          text(pairs.f1()),
-          text(heldOut(peer, drawn).f1()),
-          text(shipped.score(drawn).f1()),
-          text(heldOut(unweighted, drawn).f1()));
+      row(table, "panels of " + size, pairs, heldOut(peer, drawn));
       figures
           .put("f1Of" + size, round(pairs.f1()))
           .put("precisionOf" + size, round(pairs.precision()));
     }
-    sizes.print(out);
-    new Table("FIGURE", "VALUE", "TARGET")
-        .row("f1", text(all.f1()), "at least 0.80")
-        .row("precision", text(all.precision()), "at least 0.85")
-        .row("gain", text(all.f1() - baseline), "at least 0.02")
-        .print(out);
-    return figures;
+    table.print(out);
+  }
+
+  private static void row(Table table, String name, Pairs ours, Pairs peer) {
+    table.row(name, text(ours.precision()), text(ours.recall()), text(ours.f1()), text(peer.f1()));
+  }
+
+  private static List<Panel> draw(List<Panel> panels, int size) {
+    Random random = new Random(size);
+    return panels.stream()
+        .flatMap(panel -> Stream.generate(() -> panel.sample(size, random)).limit(SAMPLES))
+        .toList();
+  }
+
+  private static Stream<Double> thresholds() {
+    return IntStream.rangeClosed(10, 50).mapToObj(hundredths -> hundredths / 100.0);
+  }
+
+  private static List<Setting> settings(List<Double> loneWeights) {
+    return thresholds()
+        .flatMap(
+            threshold -> loneWeights.stream().map(lone -> ours(Similarity.words(threshold, lone))))
+        .toList();
+  }
+
+  private static List<Setting> peers() {
+    return thresholds()
+        .map(at -> new Setting(at.toString(), panel -> DedupeTfIdf.groups(panel, at)))
+        .toList();
   }
 
   /**
@@ -188,14 +196,6 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
     return chosen;
   }
 
-  private static Map<String, Setting> chooseThreshold(
-      Map<String, List<Panel>> projects, List<Setting> settings, double loneWeight) {
-    return choose(
-        projects,
-        settings.stream().filter(setting -> setting.name().endsWith("lone " + loneWeight)).toList(),
-        LEAST_PRECISION);
-  }
-
   private static Pairs heldOut(Map<String, Setting> chosen, List<Panel> panels) {
     return panels.stream()
         .map(panel -> requireNonNull(chosen.get(panel.project())).score(List.of(panel)))
@@ -203,10 +203,10 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
   }
 
   /** The real aggregator, which is shown no label. */
-  private static Setting ours(String name, Similarity similarity) {
+  static Setting ours(Similarity similarity) {
     ReviewAggregator aggregator = ReviewAggregator.builder().similarity(similarity).build();
     return new Setting(
-        name, panel -> panel.items().isEmpty() ? new int[0] : groups(panel, aggregator));
+        similarity.toString(), panel -> panel.items().isEmpty() ? new int[0] : groups(panel, aggregator));
   }
 
   private static int[] groups(Panel panel, ReviewAggregator aggregator) {
@@ -215,22 +215,22 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
       List<Remark> remarks =
           panel.items().stream()
               .filter(item -> item.reviewer().equals(reviewer))
-              .map(item -> Remark.of(Severity.MEDIUM, Location.NONE, item.text()))
+              .map(item -> new Remark(Severity.MEDIUM, item.location(), item.text(), item.fix(), "", 0, ""))
               .toList();
       results.add(ReviewerResult.builder(reviewer, ReviewerStatus.OK).remarks(remarks).build());
     }
-    Map<List<String>, Integer> groups = new HashMap<>();
+    Map<List<Object>, Integer> groups = new HashMap<>();
     List<Finding> findings = aggregator.aggregate(results).findings();
     for (int group = 0; group < findings.size(); group++) {
       for (Finding.Source source : findings.get(group).sources()) {
-        groups.put(List.of(source.reviewer(), source.remark().problem()), group);
+        groups.put(List.of(source.reviewer(), source.remark().location().line(), source.remark().problem()), group);
       }
     }
     return panel.items().stream().mapToInt(item -> groupOf(item, groups)).toArray();
   }
 
-  private static int groupOf(Item item, Map<List<String>, Integer> groups) {
-    Integer group = groups.get(List.of(item.reviewer(), item.text()));
+  private static int groupOf(Item item, Map<List<Object>, Integer> groups) {
+    Integer group = groups.get(List.of(item.reviewer(), item.location().line(), item.text()));
     if (group == null) {
       throw new WrongAnswer("the merge lost a finding of " + item.reviewer() + ": " + item.text());
     }

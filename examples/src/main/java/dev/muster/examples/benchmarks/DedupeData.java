@@ -1,8 +1,13 @@
 package dev.muster.examples.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.muster.review.finding.domain.Location;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,14 +15,18 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 
-/** Findings on real pull requests, each labelled with the known issue that it was matched to. */
+/** Findings on real changes, each labelled by a model with the problem that it is about. */
 final class DedupeData {
   private static final String UNSURE = "?";
 
   private DedupeData() {}
 
   /** The cluster is empty if the finding matched no known issue. */
-  record Item(String reviewer, String text, String cluster) {}
+  record Item(String reviewer, String text, String cluster, Location location, String fix) {
+    Item(String reviewer, String text, String cluster) {
+      this(reviewer, text, cluster, Location.NONE, "");
+    }
+  }
 
   /** One pull request, as some of its reviewers saw it. */
   record Panel(String project, List<Item> items) {
@@ -74,6 +83,35 @@ final class DedupeData {
     double f1() {
       return 2.0 * right / Math.max(1, merged + duplicates);
     }
+  }
+
+  /** The findings that have places and fixes: those of the split {@code tune}, or {@code test}. */
+  static List<Panel> located(String split) {
+    try (InputStream in = requireNonNull(DedupeData.class.getResourceAsStream("located.jsonl"))) {
+      return new ObjectMapper()
+          .readerFor(JsonNode.class).<JsonNode>readValues(in).readAll().stream()
+              .filter(change -> change.required("split").asText().equals(split))
+              .map(
+                  change ->
+                      new Panel(
+                          change.required("repository").asText(),
+                          change.required("findings").valueStream().map(DedupeData::locatedItem).toList()))
+              .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Item locatedItem(JsonNode item) {
+    return new Item(
+        item.required("reviewer").asText(),
+        item.required("problem").asText(),
+        item.required("cluster").asText(""),
+        new Location(
+            item.required("file").asText(""),
+            item.required("line").asInt(),
+            item.required("endLine").asInt()),
+        item.required("fix").asText(""));
   }
 
   /** Throws {@link IllegalArgumentException} if the file is not such a set. */

@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say who plays each member, and within what limits. */
@@ -40,6 +41,7 @@ final class AgentOptions {
           "--agent",
           "--reviewer",
           "--quorum",
+          "--dismissed",
           "--no-checkpoints",
           "--idle-timeout",
           "--tool-timeout");
@@ -74,6 +76,8 @@ final class AgentOptions {
       paramLabel = "N",
       description = "How many of those reviewers must be ok to approve. Default: all.")
   @Nullable Integer quorum;
+
+  @Mixin DismissedOption dismissed = new DismissedOption();
 
   @Option(names = "--no-checkpoints", order = 26, description = "Take no checkpoint at each turn.")
   boolean noCheckpoints;
@@ -117,15 +121,15 @@ final class AgentOptions {
 
   private Optional<ReviewOptions> panel() {
     if (reviewers.isEmpty()) {
-      if (quorum != null) {
+      if (quorum != null || !dismissed.files.isEmpty()) {
         throw new IllegalArgumentException(
-            "--quorum is for a panel, and there is none; add --reviewer, or leave it out");
+            (quorum != null ? "--quorum" : "--dismissed") + " is for a panel, and there is none; add --reviewer, or leave it out");
       }
       return Optional.empty();
     }
     ReviewerOptions named = new ReviewerOptions();
     named.reviewers = reviewers;
-    ReviewOptions.Builder panel = ReviewOptions.builder().sessionLimits(limits());
+    ReviewOptions.Builder panel = ReviewOptions.builder().sessionLimits(limits()).dismissed(dismissed.findings());
     named.reviewers().forEach(panel::reviewer);
     Optional.ofNullable(quorum).ifPresent(panel::quorum);
     return Optional.of(panel.build());
@@ -270,6 +274,8 @@ final class AgentOptions {
     if (quorum != null) {
       words.addAll(List.of("--quorum", quorum.toString()));
     }
+    dismissed.files.forEach(
+        file -> words.addAll(List.of("--dismissed", file.toAbsolutePath().toString())));
     if (noCheckpoints) {
       words.add("--no-checkpoints");
     }

@@ -162,6 +162,7 @@ final class ReviewCommand implements Callable<Integer> {
         ReviewOptions.builder()
             .failOn(output.failOn())
             .earlier(output.earlier())
+            .dismissed(output.dismissed.findings())
             .scope(scope)
             .limits(
                 ReviewLimits.builder()

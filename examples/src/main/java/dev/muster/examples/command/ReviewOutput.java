@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /**
@@ -39,6 +40,8 @@ final class ReviewOutput {
       paramLabel = "FILE",
       description = "An earlier review's JSON, to tell new, standing and fixed findings.")
   @Nullable Path earlier;
+
+  @Mixin DismissedOption dismissed = new DismissedOption();
 
   @Option(
       names = "--format",

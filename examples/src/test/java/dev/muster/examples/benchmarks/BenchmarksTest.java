@@ -29,9 +29,9 @@ class BenchmarksTest {
 
   @Test
   void aMissingOrUnwantedPathIsBadUsage() throws Exception {
-    assertThat(Main.execute(out, out, "dedupe")).isEqualTo(2);
+    assertThat(Main.execute(out, out, "dedupe", "none.jsonl")).isEqualTo(2);
     assertThat(Main.execute(out, out, "kills", ".")).isEqualTo(2);
-    assertThat(printed.toString()).contains("give the path of findings.jsonl", "takes no path");
+    assertThat(printed.toString()).contains("none.jsonl cannot be read", "takes no path");
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.muster.examples.benchmarks.DedupeBenchmark.Setting;
 import dev.muster.examples.benchmarks.DedupeData.Item;
 import dev.muster.examples.benchmarks.DedupeData.Pairs;
 import dev.muster.examples.benchmarks.DedupeData.Panel;
+import dev.muster.review.finding.domain.Similarity;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -47,6 +48,18 @@ class ReviewBenchmarksTest {
             Stream.of("precision", "recall", "f1", "tfidfF1")
                 .map(name -> figures.path(name).doubleValue()))
         .containsExactly(1.0, 0.333, 0.5, 0.5);
+  }
+
+  @Test
+  void theLocatedSetIsSplitByProjectAndItsTuningSplitMergesWell() {
+    List<Panel> tune = DedupeData.located("tune");
+    assertThat(DedupeData.located("test").stream().map(Panel::project))
+        .isNotEmpty()
+        .doesNotContainAnyElementsOf(tune.stream().map(Panel::project).toList());
+
+    Pairs pairs = DedupeBenchmark.ours(Similarity.words()).score(tune);
+    assertThat(pairs.precision()).isEqualTo(1);
+    assertThat(pairs.recall()).isGreaterThan(0.93);
   }
 
   @Test

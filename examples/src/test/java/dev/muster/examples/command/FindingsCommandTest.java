@@ -69,6 +69,21 @@ class FindingsCommandTest {
   }
 
   @Test
+  void theFindingsOfEachDismissedReportNoLongerCount() throws IOException {
+    String other = "HIGH|db.py:9|The cursor leaks|Close it|correctness";
+    String first = save("first.json", findings("--json", save("ann.txt", ROW)).out());
+    String second = save("second.json", findings("--json", save("ann.txt", other)).out());
+    String both = save("ann.txt", ROW.replace(":1|", ":8|") + "\n" + other);
+
+    assertThat(findings("--dismissed", first, both).exit()).isEqualTo(1);
+    Invocation clear = findings("--json", "--dismissed", first, "--dismissed", second, both);
+    assertThat(clear.exit()).isZero();
+    assertThat(clear.json().findValuesAsText("dismissed")).containsExactly("true", "true");
+    findings("--dismissed", both, both).refused("is not the JSON of a review");
+    findings("--dismissed", "none.json", both).refused("none.json does not exist");
+  }
+
+  @Test
   void badInputIsOneLine() throws IOException {
     findings().refused("FILE");
     findings("none.txt").refused("the answer none.txt does not exist");

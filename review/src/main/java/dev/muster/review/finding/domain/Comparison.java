@@ -1,10 +1,14 @@
 package dev.muster.review.finding.domain;
 
+import static java.util.stream.Collectors.toCollection;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -14,44 +18,38 @@ import java.util.TreeMap;
  * @param gone the earlier ones that were not reported again
  */
 record Comparison(List<Finding> findings, List<Finding.Known> gone) {
-  /** Pairs them by fingerprint, and the rest by what they say: a model seldom repeats its words. */
-  static Comparison of(List<FindingValue> now, List<Finding.Known> earlier, Similarity similarity) {
+  /** Pairs them by where they are and what they say: a model seldom repeats its words. */
+  static Comparison of(
+      List<FindingValue> now, List<Finding.Known> earlier, CodeLines lines, Similarity similarity) {
+    if (earlier.isEmpty()) {
+      return new Comparison(List.copyOf(now), List.of());
+    }
     Map<String, Finding.Known> left = new TreeMap<>();
     earlier.forEach(known -> left.putIfAbsent(known.fingerprint(), known));
-    Map<String, String> inherited = new HashMap<>();
-    List<Entry> unpaired = new ArrayList<>();
-    for (FindingValue finding : now) {
-      if (left.remove(finding.fingerprint()) != null) {
-        inherited.put(finding.fingerprint(), finding.fingerprint());
-      } else {
-        unpaired.add(new Entry(finding.known(), false));
+    Set<String> earlierOnes = Set.copyOf(left.keySet());
+    Pairing pairing = new Pairing(now, List.copyOf(left.values()), lines, similarity);
+    Map<Integer, String> inherited = new HashMap<>();
+    for (Pairing.Pair pair : pairing.bestFirst(each -> score(each, pairing.evidence()))) {
+      String fingerprint = pair.then().known().fingerprint();
+      if (!inherited.containsKey(pair.now().finding()) && left.remove(fingerprint) != null) {
+        inherited.put(pair.now().finding(), fingerprint);
       }
     }
-    if (!left.isEmpty() && !unpaired.isEmpty()) {
-      left.values().forEach(known -> unpaired.add(new Entry(known, true)));
-      unpaired.sort(Comparator.comparing(entry -> entry.known().file()));
-      for (List<Integer> pair :
-          Grouping.of(unpaired.stream().map(Entry::claim).toList(), similarity)) {
-        if (pair.size() == 2) {
-          List<String> nowAndThen =
-              pair.stream()
-                  .map(unpaired::get)
-                  .sorted(Comparator.comparing(Entry::earlier))
-                  .map(entry -> entry.known().fingerprint())
-                  .toList();
-          inherited.put(nowAndThen.get(0), nowAndThen.get(1));
-          left.remove(nowAndThen.get(1));
+    Set<String> taken = now.stream().map(Finding::fingerprint).collect(toCollection(HashSet::new));
+    taken.addAll(earlierOnes);
+    List<Finding> findings = new ArrayList<>();
+    for (FindingValue finding : now) {
+      String old = inherited.get(findings.size());
+      String own = finding.fingerprint();
+      if (old == null && earlierOnes.contains(own)) {
+        while (!taken.add(own)) {
+          own = Fingerprints.after(own);
         }
       }
+      findings.add(finding.identified(old == null ? own : old, old != null));
     }
     return new Comparison(
-        now.stream()
-            .<Finding>map(
-                finding ->
-                    finding.identified(
-                        inherited.getOrDefault(finding.fingerprint(), finding.fingerprint()),
-                        inherited.containsKey(finding.fingerprint())))
-            .toList(),
+        findings,
         left.values().stream()
             .sorted(
                 Comparator.comparing(Finding.Known::severity)
@@ -60,10 +58,19 @@ record Comparison(List<Finding> findings, List<Finding.Known> gone) {
             .toList());
   }
 
-  private record Entry(Finding.Known known, boolean earlier) {
-    Grouping.Claim claim() {
-      return new Grouping.Claim(
-          earlier ? "then" : "now", new Location(known.file(), 0, 0), known.problem());
+  private static double score(Pairing.Pair pair, Evidence evidence) {
+    int distance = pair.distance().orElse(0);
+    boolean found = pair.then().code() == Pairing.Code.FOUND;
+    if (!found && pair.sameFingerprint()) {
+      return 3;
     }
+    if (distance > (found ? Evidence.NEAR_LINES : Pairing.MOST_SHIFT)) {
+      return 0;
+    }
+    if (pair.sameFingerprint() || pair.sameWords()) {
+      return 2;
+    }
+    double score = evidence.score(pair.now().id(), pair.then().id(), pair.gap());
+    return score >= evidence.threshold() ? score : 0;
   }
 }

@@ -2,8 +2,10 @@ package dev.muster.review.finding.domain;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.machine.internal.Added;
 import dev.muster.core.text.internal.Excerpts;
 import java.util.List;
+import java.util.Optional;
 
 /** One problem, with all who reported it. Immutable, and equal by value. */
 public sealed interface Finding permits FindingValue {
@@ -51,16 +53,44 @@ public sealed interface Finding permits FindingValue {
   /** Whether the earlier review had it too. With no earlier review, all are new. */
   boolean standing();
 
+  /** Whether it was {@linkplain ReviewAggregator.Builder#dismissed dismissed}, and does not count. */
+  boolean dismissed();
+
+  /**
+   * Hexadecimal digits that stand for the text of its line and of those around it, by which a later
+   * review finds the line again. Empty if it is not anchored.
+   */
+  String context();
+
   /** What a later review needs to know it again. */
   default Known known() {
-    return new Known(fingerprint(), severity(), location().file(), problem());
+    return new Known(fingerprint(), severity(), location().file(), problem(), Optional.of(new Details(location().line(), location().endLine(), context(), sources())));
   }
 
   /** A remark, and the reviewer that was asked, whatever name it signed with. */
   record Source(String reviewer, Remark remark) {}
 
-  /** A finding of an earlier review. */
-  record Known(String fingerprint, Severity severity, String file, String problem) {
+  /**
+   * Where an earlier finding was, and all that was said of it.
+   *
+   * @param line 0 if it had none
+   * @param context as {@link Finding#context} gave it, or empty
+   */
+  record Details(int line, int endLine, String context, List<Source> sources) {
+    public Details {
+      if (line < 0 || endLine < line) {
+        throw new IllegalArgumentException(
+            "a finding cannot run from line " + line + " to line " + endLine);
+      }
+      if (!CodeLines.CONTEXT.matcher(context).matches()) {
+        throw new IllegalArgumentException("'" + Excerpts.line(context, 60) + "' is no context");
+      }
+      sources = List.copyOf(sources);
+    }
+  }
+
+  /** A finding of an earlier review. Without its details, it is less often known again. */
+  record Known(String fingerprint, Severity severity, String file, String problem, @Added Optional<Details> details) {
     public Known {
       if (!FindingValue.FINGERPRINT.matcher(fingerprint).matches()) {
         throw new IllegalArgumentException(
@@ -69,6 +99,24 @@ public sealed interface Finding permits FindingValue {
       requireNonNull(severity, "severity");
       requireNonNull(file, "file");
       requireNonNull(problem, "problem");
+      requireNonNull(details, "details");
+    }
+
+    public Known(String fingerprint, Severity severity, String file, String problem) {
+      this(fingerprint, severity, file, problem, Optional.empty());
+    }
+
+    /** Where it was in the earlier review. */
+    public Location location() {
+      return new Location(file, details.map(Details::line).orElse(0), details.map(Details::endLine).orElse(0));
+    }
+
+    String context() {
+      return details.map(Details::context).orElse("");
+    }
+
+    List<Source> sources() {
+      return details.map(Details::sources).orElse(List.of());
     }
   }
 }

@@ -1,6 +1,8 @@
 package dev.muster.review.finding.domain;
 
+import dev.muster.core.machine.internal.Added;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -11,7 +13,9 @@ record FindingValue(
     boolean inDeletedFile,
     List<Source> sources,
     String fingerprint,
-    boolean standing)
+    boolean standing,
+    @Added Optional<String> codeContext,
+    @Added Optional<Boolean> isDismissed)
     implements Finding {
   static final Pattern FINGERPRINT = Pattern.compile("[0-9a-f]{32}");
 
@@ -29,6 +33,20 @@ record FindingValue(
   }
 
   FindingValue identified(String as, boolean stands) {
-    return new FindingValue(severity, location, anchored, inDeletedFile, sources, as, stands);
+    return new FindingValue(severity, location, anchored, inDeletedFile, sources, as, stands, codeContext, isDismissed);
+  }
+
+  FindingValue asDismissed() {
+    return new FindingValue(severity, location, anchored, inDeletedFile, sources, fingerprint, standing, codeContext, Optional.of(true));
+  }
+
+  @Override
+  public String context() {
+    return codeContext.orElse("");
+  }
+
+  @Override
+  public boolean dismissed() {
+    return isDismissed.orElse(false);
   }
 }

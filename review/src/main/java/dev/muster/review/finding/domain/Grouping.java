@@ -8,28 +8,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the claims that say the same thing.
+ * Finds the remarks that say the same thing.
  *
  * <p>Groups are joined best first, for as long as the cosine of their centroids reaches the
- * threshold. That cosine follows from the members' pairwise scores alone, so any {@link Similarity}
- * will do. Unlike an average of the pairs, it does not fall as a group gains wordings; unlike the
+ * threshold. That cosine follows from the members' pairwise scores alone, which {@link Evidence}
+ * gives. Unlike an average of the pairs, it does not fall as a group gains wordings; unlike the
  * best pair, it does not chain. A reviewer does not report one problem twice in different words, so
- * a group holds at most one claim of each. Ties go by the claims' order, which the caller fixes.
+ * a group holds at most one remark of each. Ties go by the remarks' order, which the caller fixes.
  */
 final class Grouping {
-  /** Bounds the time: a claim is compared with at most this many of those after it. */
+  /** Bounds the time: a remark is compared with at most this many of those after it. */
   private static final int WINDOW = 5_000;
 
   /** Bounds the memory: of those, it keeps the best. */
   private static final int CANDIDATES = 32;
-
-  private static final double SAME_LINE = 1.25;
-  private static final int NEAR_LINES = 15;
-  private static final double NOT_NEAR = 0.5;
-  private static final int FAR_LINES = 60;
-
-  /** What somebody says, and where, if that is known. */
-  record Claim(String owner, Location location, String text) {}
 
   private record Link(double score, Group first, Group second) {}
 
@@ -54,8 +46,8 @@ final class Grouping {
     }
   }
 
-  private final List<Claim> claims;
-  private final Similarity.Scores scores;
+  private final List<Finding.Source> remarks;
+  private final Evidence evidence;
   private final double threshold;
   private final List<Group> groups = new ArrayList<>();
   private final Comparator<Link> bestFirst =
@@ -64,26 +56,22 @@ final class Grouping {
           .thenComparingInt(link -> link.second().id);
   private final PriorityQueue<Link> links = new PriorityQueue<>(bestFirst);
 
-  private Grouping(List<Claim> claims, Similarity similarity) {
-    this.claims = claims;
-    threshold = similarity.threshold();
-    if (!(threshold > 0 && threshold <= 1)) {
-      throw new IllegalArgumentException(
-          "its threshold is " + threshold + "; it must be above 0 and at most 1");
-    }
-    scores = similarity.among(claims.stream().map(Claim::text).toList());
+  private Grouping(List<Finding.Source> remarks, Similarity similarity) {
+    this.remarks = remarks;
+    evidence = new Evidence(remarks.stream().map(Finding.Source::remark).toList(), similarity);
+    threshold = evidence.threshold();
   }
 
   /** The groups, as places in the list, which must be sorted by file. */
-  static List<List<Integer>> of(List<Claim> claims, Similarity similarity) {
-    return new Grouping(claims, similarity).run();
+  static List<List<Integer>> of(List<Finding.Source> remarks, Similarity similarity) {
+    return new Grouping(remarks, similarity).run();
   }
 
   private List<List<Integer>> run() {
-    for (int i = 0; i < claims.size(); i++) {
+    for (int i = 0; i < remarks.size(); i++) {
       groups.add(new Group(i, List.of(i), 1));
     }
-    for (int i = 0; i < claims.size(); i++) {
+    for (int i = 0; i < remarks.size(); i++) {
       findCandidates(i);
     }
     for (Link link = links.poll(); link != null; link = links.poll()) {
@@ -98,10 +86,10 @@ final class Grouping {
   }
 
   private void findCandidates(int i) {
-    String file = claims.get(i).location().file();
+    String file = location(i).file();
     List<Link> found = new ArrayList<>();
-    for (int j = i + 1; j < claims.size() && j <= i + WINDOW; j++) {
-      if (!file.isEmpty() && !file.equals(claims.get(j).location().file())) {
+    for (int j = i + 1; j < remarks.size() && j <= i + WINDOW; j++) {
+      if (!file.isEmpty() && !file.equals(location(j).file())) {
         break;
       }
       double score = score(i, j);
@@ -166,28 +154,15 @@ final class Grouping {
   }
 
   private double score(int i, int j) {
-    Claim a = claims.get(i);
-    Claim b = claims.get(j);
-    double closeness = a.owner().equals(b.owner()) ? 0 : closeness(a.location(), b.location());
-    if (closeness == 0) {
-      return -1;
-    }
-    double score = scores.between(i, j);
-    return score > 0 ? Math.min(1, score * closeness) : 0;
+    Location a = location(i);
+    Location b = location(j);
+    boolean otherFile = !a.file().isEmpty() && !b.file().isEmpty() && !a.file().equals(b.file());
+    return otherFile || remarks.get(i).reviewer().equals(remarks.get(j).reviewer())
+        ? -1
+        : evidence.score(i, j, a.linesTo(b));
   }
 
-  /** What two places do to a score. One that is not known does nothing. */
-  private static double closeness(Location a, Location b) {
-    if (a.file().isEmpty() || b.file().isEmpty()) {
-      return 1;
-    }
-    if (!a.file().equals(b.file())) {
-      return 0;
-    }
-    if (a.line() == 0 || b.line() == 0) {
-      return 1;
-    }
-    int gap = Math.max(a.line() - b.endLine(), b.line() - a.endLine());
-    return gap <= 0 ? SAME_LINE : gap <= NEAR_LINES ? 1 : gap <= FAR_LINES ? NOT_NEAR : 0;
+  private Location location(int remark) {
+    return remarks.get(remark).remark().location();
   }
 }

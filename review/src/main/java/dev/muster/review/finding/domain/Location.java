@@ -2,6 +2,8 @@ package dev.muster.review.finding.domain;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.OptionalInt;
+
 /**
  * A place in a file.
  *
@@ -18,6 +20,13 @@ public record Location(String file, int line, int endLine) {
       throw new IllegalArgumentException(
           "a location cannot run from line " + line + " to line " + endLine);
     }
+  }
+
+  /** How many lines on the other is: 0 if they overlap, and empty if either has no line. */
+  OptionalInt linesTo(Location other) {
+    return line == 0 || other.line == 0
+        ? OptionalInt.empty()
+        : OptionalInt.of(Math.max(0, Math.max(line - other.endLine, other.line - endLine)));
   }
 
   /** Such as {@code src/a.py:3-5}; empty with no file. */

@@ -25,6 +25,7 @@ final class Merge {
   private record Repeat(Location location, String problem) {}
 
   private final Optional<ParsedDiff> diff;
+  private final CodeLines lines;
   private final KnownPaths paths;
   private final Comparator<Location> byPlace =
       Comparator.comparing(Location::file)
@@ -42,8 +43,9 @@ final class Merge {
           .thenComparing(Remark::evidence, Comparator.reverseOrder())
           .thenComparingInt(Remark::minutes);
 
-  Merge(Optional<ParsedDiff> diff) {
+  Merge(Optional<ParsedDiff> diff, CodeLines lines) {
     this.diff = diff;
+    this.lines = lines;
     paths = new KnownPaths(diff.stream().flatMap(known -> known.paths().stream()).toList());
   }
 
@@ -58,7 +60,7 @@ final class Merge {
                     .thenComparing(placed -> placed.source().reviewer()))
             .toList();
     List<FindingValue> byLocation =
-        Grouping.of(all.stream().map(this::claim).toList(), similarity).stream()
+        Grouping.of(all.stream().map(this::toCompare).toList(), similarity).stream()
             .map(group -> finding(group.stream().map(all::get).toList()))
             .sorted(
                 Comparator.comparing(FindingValue::location, byPlace)
@@ -104,13 +106,13 @@ final class Merge {
   }
 
   /** A line that the diff does not show is often a miscount, so it keeps no two remarks apart. */
-  private Grouping.Claim claim(Placed placed) {
+  private Finding.Source toCompare(Placed placed) {
     Location said = placed.remark().location();
     boolean doubted = placed.anchor().isEmpty() && file(said).isPresent();
-    return new Grouping.Claim(
-        placed.source().reviewer(),
-        doubted ? new Location(said.file(), 0, 0) : said,
-        placed.remark().problem());
+    return doubted
+        ? new Finding.Source(
+            placed.source().reviewer(), placed.remark().at(new Location(said.file(), 0, 0)))
+        : placed.source();
   }
 
   private FindingValue finding(List<Placed> group) {
@@ -139,7 +141,9 @@ final class Merge {
         anchor.flatMap(this::file).filter(file -> file.kind() == FileDiff.Kind.DELETED).isPresent(),
         sorted.stream().map(Placed::source).toList(),
         "",
-        false);
+        false,
+        anchor.map(lines::context),
+        Optional.empty());
   }
 
   private String code(Finding finding) {

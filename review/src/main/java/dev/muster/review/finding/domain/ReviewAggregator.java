@@ -27,6 +27,7 @@ public final class ReviewAggregator {
   private final Optional<ParsedDiff> diff;
   private final Set<String> excluded;
   private final List<Finding.Known> earlier;
+  private final List<Finding.Known> dismissed;
   private final List<String> given;
   private final Optional<String> commit;
 
@@ -36,6 +37,7 @@ public final class ReviewAggregator {
     diff = builder.diff;
     excluded = builder.excluded;
     earlier = builder.earlier;
+    dismissed = builder.dismissed;
     given = List.copyOf(builder.notices);
     commit = builder.commit;
   }
@@ -83,7 +85,9 @@ public final class ReviewAggregator {
   }
 
   private Comparison merge(List<ReviewerResult> ok, Similarity by) {
-    return Comparison.of(new Merge(diff).findings(ok, by), earlier, by);
+    CodeLines lines = new CodeLines(diff);
+    List<FindingValue> findings = new Merge(diff, lines).findings(ok, by);
+    return Comparison.of(Dismissals.mark(findings, dismissed, lines), earlier, lines, by);
   }
 
   private ReviewReport report(
@@ -110,10 +114,13 @@ public final class ReviewAggregator {
                     ? unreviewed.isEmpty()
                     : covered.contains(known.file())
                         || diff.flatMap(all -> all.file(known.file())).isEmpty());
-    VerdictRules.Decision decision = rules.decide(reviewers, merged.findings(), unreviewed);
+    List<Finding> open =
+        merged.findings().stream().filter(finding -> !finding.dismissed()).toList();
+    int notCounted = merged.findings().size() - open.size();
+    VerdictRules.Decision decision = rules.decide(reviewers, open, unreviewed);
     return new ReviewReportValue(
         decision.verdict(),
-        decision.reason(),
+        decision.reason() + (notCounted == 0 ? "" : " (" + notCounted + " dismissed)"),
         rules.failOn(),
         reviewers,
         merged.findings(),
@@ -135,6 +142,7 @@ public final class ReviewAggregator {
     private Optional<ParsedDiff> diff = Optional.empty();
     private Set<String> excluded = Set.of();
     private List<Finding.Known> earlier = List.of();
+    private List<Finding.Known> dismissed = List.of();
     private Optional<String> unfinished = Optional.empty();
     private Optional<String> commit = Optional.empty();
 
@@ -187,6 +195,16 @@ public final class ReviewAggregator {
     /** An earlier review's findings, to tell new, standing and fixed ones; by default none. */
     public Builder earlier(List<Finding.Known> findings) {
       earlier = List.copyOf(findings);
+      return this;
+    }
+
+    /**
+     * Earlier findings that no longer count; by default none. One that is reported again, at its
+     * place and no more severe, stays in the report as {@link Finding#dismissed} and has no say in
+     * the verdict. Where there is doubt that it is the same, it counts.
+     */
+    public Builder dismissed(List<Finding.Known> findings) {
+      dismissed = List.copyOf(findings);
       return this;
     }
 

@@ -26,8 +26,13 @@ public sealed interface ReviewReport permits ReviewReportValue {
     return okCount() > 0 && okCount() < reviewers().size();
   }
 
-  /** The ok reviewers' findings, by severity and then by votes. */
+  /** The ok reviewers' findings, by severity and then by votes. The dismissed come last. */
   List<Finding> findings();
+
+  /** The findings that count: those that are not dismissed. */
+  default List<Finding> openFindings() {
+    return findings().stream().filter(finding -> !finding.dismissed()).toList();
+  }
 
   /** The changed files that an ok reviewer reviewed. */
   List<String> reviewed();

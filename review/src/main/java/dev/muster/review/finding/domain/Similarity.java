@@ -3,7 +3,8 @@ package dev.muster.review.finding.domain;
 import java.util.List;
 
 /**
- * Tells how alike findings' texts are: the port for a host's embeddings. The test kit's {@code
+ * Tells how alike findings' problems are worded: the port for a host's embeddings. The aggregator
+ * weighs that with their places and fixes. The test kit's {@code
  * SimilarityContract} checks an implementation.
  *
  * <p>It may block, and must be safe to call from several threads. The same texts must get the same
@@ -13,7 +14,7 @@ import java.util.List;
 public interface Similarity {
   /** The built-in one, which needs no model: the cosine of TF-IDF vectors of words and prefixes. */
   static Similarity words() {
-    return words(0.31, 0.7);
+    return words(WordSimilarity.THRESHOLD, 0.7);
   }
 
   /**

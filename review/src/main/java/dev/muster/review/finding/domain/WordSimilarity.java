@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * would drown a wordy reviewer's finding, so it counts for less.
  */
 record WordSimilarity(double threshold, double loneWeight) implements Similarity {
-  private static final int PREFIX = 5;
+  static final double THRESHOLD = 0.31;
 
   WordSimilarity {
     if (!(threshold > 0 && threshold <= 1 && loneWeight > 0 && loneWeight <= 1)) {
@@ -53,7 +53,7 @@ record WordSimilarity(double threshold, double loneWeight) implements Similarity
     return (words.isEmpty() ? List.of(text) : words)
         .stream()
             .flatMap(
-                word -> Stream.of(word, word.substring(0, Math.min(PREFIX, word.length())) + "*"))
+                word -> Stream.of(word, Words.stem(word) + "*"))
             .mapToInt(term -> ids.computeIfAbsent(term, unseen -> ids.size()))
             .sorted()
             .distinct()

@@ -22,7 +22,18 @@ final class Words {
   /** Enough to know a finding by, and a bound on the cost of comparing two. */
   private static final int MOST = 200;
 
+  private static final int STEM = 5;
+
   private Words() {}
+
+  /** A word's first letters, which "validates" and "validation" share with no stemmer. */
+  static String stem(String word) {
+    return word.substring(0, Math.min(STEM, word.length()));
+  }
+
+  static List<String> stems(String text) {
+    return of(text).stream().map(Words::stem).toList();
+  }
 
   static List<String> of(String text) {
     return WORD.matcher(text)

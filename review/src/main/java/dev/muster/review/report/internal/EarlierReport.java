@@ -7,6 +7,8 @@ import dev.muster.core.engine.internal.JsonFactories;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.review.change.internal.TextFiles;
 import dev.muster.review.finding.domain.Finding;
+import dev.muster.review.finding.domain.Location;
+import dev.muster.review.finding.domain.Remark;
 import dev.muster.review.finding.domain.Severity;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,44 +16,68 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
-/** Reads back the open findings of a {@link JsonReport}. */
+/** Reads back the findings of a {@link JsonReport}. */
 public final class EarlierReport {
   private static final int LIMIT = 64 * 1024 * 1024;
 
+  /** A finding or a source: its strings and numbers, and its sources. */
+  private record Entry(Map<String, String> values, List<Entry> sources) {
+    String text(String field) {
+      return values.getOrDefault(field, "");
+    }
+
+    int number(String field) {
+      return Integer.parseInt(values.getOrDefault(field, "0"));
+    }
+
+    Severity severity() {
+      return Severity.valueOf(text("severity"));
+    }
+
+    Location location() {
+      int line = number("line");
+      return new Location(text("file"), line, Math.max(line, number("endLine")));
+    }
+  }
+
   private EarlierReport() {}
 
-  public static List<Finding.Known> read(Path file) {
-    String text = TextFiles.read("the earlier report", file, LIMIT, false);
-    List<Map<String, String>> entries = new ArrayList<>();
+  /**
+   * Reads the findings in some of the report's lists.
+   *
+   * @param what names the file in an error
+   */
+  public static List<Finding.Known> read(String what, Path file, Set<String> lists) {
+    String text = TextFiles.read(what, file, LIMIT, false);
+    List<Entry> entries = new ArrayList<>();
     try (JsonParser json = JsonFactories.builder().build().createParser(text)) {
       int version = 0;
+      boolean hasFindings = false;
       for (json.nextToken(); json.nextToken() == JsonToken.FIELD_NAME; json.skipChildren()) {
         String field = json.currentName();
         boolean isArray = json.nextToken() == JsonToken.START_ARRAY;
+        hasFindings |= isArray && field.equals("findings");
         if (field.equals("version")) {
           version = json.getValueAsInt();
-        } else if (isArray && (field.equals("findings") || field.equals("unchecked"))) {
-          while (json.nextToken() == JsonToken.START_OBJECT) {
-            entries.add(texts(json));
-          }
+        } else if (isArray && lists.contains(field)) {
+          entries.addAll(entries(json, field));
         }
       }
       if (version > JsonReport.VERSION) {
         throw new MusterException(
-            "the earlier report "
-                + file
-                + " has version "
-                + version
-                + ", which needs a newer Muster");
+            what + " " + file + " has version " + version + ", which needs a newer Muster");
       }
-      if (version < 1) {
-        throw new IllegalArgumentException("it has no version");
+      if (version < 1 || !hasFindings) {
+        throw new IllegalArgumentException("it has no " + (version < 1 ? "version" : "findings"));
       }
       return entries.stream().map(EarlierReport::known).toList();
     } catch (IOException | IllegalArgumentException e) {
       throw new MusterException(
-          "the earlier report "
+          what
+              + " "
               + file
               + " is not the JSON of a review: "
               + Excerpts.line(String.valueOf(e.getMessage()), 200),
@@ -59,21 +85,51 @@ public final class EarlierReport {
     }
   }
 
-  private static Map<String, String> texts(JsonParser json) throws IOException {
-    Map<String, String> texts = new HashMap<>();
-    for (; json.nextToken() == JsonToken.FIELD_NAME; json.skipChildren()) {
-      if (json.nextToken() == JsonToken.VALUE_STRING) {
-        texts.put(json.currentName(), json.getText());
+  private static List<Entry> entries(JsonParser json, String list) throws IOException {
+    List<Entry> entries = new ArrayList<>();
+    while (json.nextToken() == JsonToken.START_OBJECT) {
+      Entry entry = new Entry(new HashMap<>(), new ArrayList<>());
+      for (; json.nextToken() == JsonToken.FIELD_NAME; json.skipChildren()) {
+        String field = json.currentName();
+        JsonToken value = json.nextToken();
+        if (value == JsonToken.VALUE_STRING || value == JsonToken.VALUE_NUMBER_INT) {
+          entry.values().put(field, json.getText());
+        } else if (value == JsonToken.START_ARRAY
+            && field.equals("sources")
+            && !list.equals(field)) {
+          entry.sources().addAll(entries(json, field));
+        }
       }
+      entries.add(entry);
     }
-    return texts;
+    if (json.currentToken() != JsonToken.END_ARRAY) {
+      throw new IllegalArgumentException("one of its " + list + " is not an object");
+    }
+    return entries;
   }
 
-  private static Finding.Known known(Map<String, String> texts) {
+  private static Finding.Known known(Entry entry) {
+    Location at = entry.location();
+    List<Finding.Source> sources = entry.sources().stream().map(EarlierReport::source).toList();
     return new Finding.Known(
-        texts.getOrDefault("fingerprint", ""),
-        Severity.valueOf(texts.getOrDefault("severity", "")),
-        texts.getOrDefault("file", ""),
-        texts.getOrDefault("problem", ""));
+        entry.text("fingerprint"),
+        entry.severity(),
+        at.file(),
+        entry.text("problem"),
+        Optional.of(new Finding.Details(at.line(), at.endLine(), entry.text("context"), sources))
+            .filter(details -> at.line() > 0 || !sources.isEmpty()));
+  }
+
+  private static Finding.Source source(Entry entry) {
+    return new Finding.Source(
+        entry.text("reviewer"),
+        new Remark(
+            entry.severity(),
+            entry.location(),
+            entry.text("problem"),
+            entry.text("fix"),
+            entry.text("category"),
+            entry.number("minutes"),
+            entry.text("evidence")));
   }
 }

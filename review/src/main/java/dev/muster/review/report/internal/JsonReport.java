@@ -66,6 +66,8 @@ public final class JsonReport {
         .put("votes", finding.votes())
         .put("fingerprint", finding.fingerprint())
         .put("standing", finding.standing())
+        .put("dismissed", finding.dismissed())
+        .put("context", finding.context().isEmpty() ? null : finding.context())
         .put("sources", finding.sources().stream().map(JsonReport::source));
   }
 
@@ -82,10 +84,18 @@ public final class JsonReport {
   }
 
   private static Object known(Finding.Known known) {
-    return object("severity", known.severity())
-        .put("file", known.file().isEmpty() ? null : known.file())
-        .put("problem", known.problem())
-        .put("fingerprint", known.fingerprint());
+    JsonText.Members members =
+        at(known.location(), object("severity", known.severity()))
+            .put("problem", known.problem())
+            .put("fingerprint", known.fingerprint());
+    known
+        .details()
+        .ifPresent(
+            details ->
+                members
+                    .put("context", details.context().isEmpty() ? null : details.context())
+                    .put("sources", details.sources().stream().map(JsonReport::source)));
+    return members;
   }
 
   private static JsonText.Members at(Location location, JsonText.Members members) {

@@ -44,7 +44,7 @@ public final class LintReports {
                         || added.line() > own.endLine())
             .orElse(own);
     String severity =
-        switch (finding.severity()) {
+        switch (Plain.weight(finding)) {
           case CRITICAL, HIGH -> "ERROR";
           case MEDIUM -> "WARNING";
           case LOW -> "INFO";
@@ -104,7 +104,7 @@ public final class LintReports {
         Plain.message(finding),
         Plain.rule(finding),
         finding.fingerprint(),
-        severity,
+        finding.dismissed() ? "info" : severity,
         Plain.place(finding, report));
   }
 

@@ -44,7 +44,7 @@ final class Markdown {
         finding.location().file().isEmpty() ? "" : " " + text(finding.location().toString());
     List<String> lines = new ArrayList<>();
     lines.add(
-        "**"
+        (finding.dismissed() ? "Dismissed: **" : "**")
             + finding.severity()
             + "**"
             + (withPlace ? place + (finding.anchored() ? "" : " (unanchored)") : "")

@@ -33,7 +33,8 @@ public final class MarkdownReport {
                 reviewer -> reviewer.unread().stream().map(row -> reviewer.name() + ": " + row))
             .toList(),
         row -> "From " + Markdown.text(row));
-    page.findings(heading, findings);
+    page.findings(heading, findings.stream().filter(finding -> !finding.dismissed()).toList());
+    page.findings("Dismissed", findings.stream().filter(Finding::dismissed).toList());
     page.list("Fixed since the earlier review", report.fixed(), MarkdownReport::known);
     page.list("Earlier findings that were not checked", report.unchecked(), MarkdownReport::known);
     page.list("Excluded", report.excluded(), path -> "File " + Markdown.text(path));

@@ -6,6 +6,7 @@ import dev.muster.core.text.internal.Excerpts;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.Location;
 import dev.muster.review.finding.domain.ReviewReport;
+import dev.muster.review.finding.domain.Severity;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +40,8 @@ final class Plain {
 
   /** All that a finding says, with the place that it claims if it cannot be put there. */
   static String message(Finding finding) {
-    return finding.problem()
+    return (finding.dismissed() ? "Dismissed: " : "")
+        + finding.problem()
         + (finding.fix().isEmpty() ? "" : "\nFix: " + finding.fix())
         + (finding.anchored() || finding.location().file().isEmpty()
             ? ""
@@ -47,6 +49,11 @@ final class Plain {
         + "\nReported by "
         + reviewers(finding)
         + otherWordings(finding).stream().map(wording -> "\n" + wording).collect(joining());
+  }
+
+  /** The severity to give a reader that may block on it. */
+  static Severity weight(Finding finding) {
+    return finding.dismissed() ? Severity.LOW : finding.severity();
   }
 
   /** Whether a format that knows only a file's present lines can place it. */

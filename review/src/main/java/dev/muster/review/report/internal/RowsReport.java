@@ -24,7 +24,7 @@ public final class RowsReport {
     StringBuilder rows = new StringBuilder();
     if (report.verdict() == Verdict.INCOMPLETE) {
       rows.append("REVIEW_INCOMPLETE: ").append(Plain.line(report.reason())).append('\n');
-    } else if (report.findings().isEmpty()) {
+    } else if (report.openFindings().isEmpty()) {
       rows.append("NO_FINDINGS\n");
     }
     for (Finding finding : report.findings()) {
@@ -43,6 +43,7 @@ public final class RowsReport {
                       .collect(joining(" ")),
                   true),
               cell(Plain.reviewers(finding), false));
+      rows.append(finding.dismissed() ? Fields.DISMISSED : "");
       rows.append(String.join("|", cells)).append('\n');
     }
     Gap.in(report)

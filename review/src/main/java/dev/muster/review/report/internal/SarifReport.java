@@ -137,12 +137,13 @@ public final class SarifReport {
 
   private static Object result(Gap gap, Location at) {
     return result(gap.rule(), gap.blocks() ? "error" : "warning", gap.text(), at)
-        .put("partialFingerprints", object("primaryLocationLineHash", gap.id() + ":1"));
+        .put("partialFingerprints", object("primaryLocationLineHash", gap.id() + ":1"))
+        .put("suppressions", List.of());
   }
 
   private static Object result(Finding finding, Location at, String lineHash) {
     String level =
-        switch (finding.severity()) {
+        switch (Plain.weight(finding)) {
           case CRITICAL, HIGH -> "error";
           case MEDIUM -> "warning";
           case LOW -> "note";
@@ -152,6 +153,12 @@ public final class SarifReport {
             "partialFingerprints",
             object("primaryLocationLineHash", lineHash)
                 .put("musterFinding/v1", finding.fingerprint()))
+        // If one result of a run has this list, all must.
+        .put(
+            "suppressions",
+            finding.dismissed()
+                ? List.of(object("kind", "external").put("status", "accepted"))
+                : List.of())
         .put(
             "properties",
             object("severity", finding.severity())

@@ -45,7 +45,8 @@
  * @typedef {{outcome: string, reason: string, plan: RewindPlan}} Rewind
  *
  * @typedef {{severity: string, file: string | null, line: number | null, endLine: number | null,
- *   problem: string, fix: string, category: string, sources: {reviewer: string}[]}} Finding
+ *   problem: string, fix: string, category: string, dismissed: boolean,
+ *   sources: {reviewer: string}[]}} Finding
  * @typedef {{verdict: string, reason: string, findings: Finding[],
  *   reviewers: {name: string, status: string, reason: string}[], unreviewed: string[],
  *   excluded: string[], notices: string[]}} ReviewReport

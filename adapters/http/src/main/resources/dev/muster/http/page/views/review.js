@@ -82,8 +82,11 @@ function reportView(report, run, commands) {
 }
 
 /** @param {Finding} finding */
-function findingView({ severity, file, line, endLine, problem, fix, category, sources }) {
-  const { text, tone } = findingSeverity(severity);
+function findingView(finding) {
+  const { severity, file, line, endLine, problem, fix, category, dismissed, sources } = finding;
+  const { text, tone } = dismissed
+    ? { text: `Dismissed: ${findingSeverity(severity).text}`, tone: "neutral" }
+    : findingSeverity(severity);
   const lines =
     line === null ? "" : endLine === null || endLine === line ? `:${line}` : `:${line}–${endLine}`;
   const reviewers = [...new Set(sources.map(({ reviewer }) => reviewer))].join(", ");

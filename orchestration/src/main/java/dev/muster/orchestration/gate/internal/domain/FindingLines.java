@@ -6,7 +6,7 @@ import dev.muster.core.text.internal.Excerpts;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.ReviewReport;
 
-/** A review's findings, a line for each. */
+/** The findings of a review that count, a line for each. */
 public final class FindingLines {
   private static final int LAST_LINE = 40;
 
@@ -15,8 +15,8 @@ public final class FindingLines {
   /** As many as fit in this many characters, the worst first, and how many do not. */
   public static String of(ReviewReport report, int limit) {
     StringBuilder text = new StringBuilder();
-    int left = report.findings().size();
-    for (Finding finding : report.findings()) {
+    int left = report.openFindings().size();
+    for (Finding finding : report.openFindings()) {
       String line = line(finding);
       if (text.length() + line.length() + LAST_LINE > limit) {
         return text + "and " + left + " more, no worse than these";

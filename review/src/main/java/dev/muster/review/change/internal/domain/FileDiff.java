@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -109,6 +110,16 @@ public final class FileDiff {
   /** Their numbers after the change. */
   public IntStream addedLines() {
     return hunks.stream().flatMapToInt(Hunk::addedLines);
+  }
+
+  /** Gives each line that a hunk shows, with its number, in order. */
+  public void forEachLine(ObjIntConsumer<String> action) {
+    for (Hunk hunk : hunks) {
+      int number = hunk.first(isDeleted());
+      for (String line : hunk.lines(isDeleted())) {
+        action.accept(line, number++);
+      }
+    }
   }
 
   /** The text of a line; empty if no hunk shows it. */

@@ -231,6 +231,9 @@ final class AnswerReader {
   }
 
   private boolean isMarker(String line, boolean quoted) {
+    if (line.startsWith(Fields.DISMISSED)) {
+      return true;
+    }
     Matcher gaveUp = GAVE_UP.matcher(line);
     Matcher files = FILES_READ.matcher(line);
     if (CLEAN.matcher(line).matches()) {

@@ -15,6 +15,9 @@ import java.util.regex.Pattern;
 
 /** The values of a finding's fields, as models write them. */
 public final class Fields {
+  /** Stands before a row of ours that no longer counts. */
+  public static final String DISMISSED = "DISMISSED|";
+
   private static final Pattern LINES =
       Pattern.compile(
           "(?i)(?::\\h?L?|#L|,? \\(?lines? )(\\d{1,9})(?::\\d{1,9})?(?:\\h?(?:[-\u2013\u2014]|\\.\\.)\\h?L?(\\d{1,9})(?::\\d{1,9})?)?(?:,\\h?[\\d, -]{1,100})?\\)?$");

@@ -1,0 +1,162 @@
+package dev.muster.review.finding.domain;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The stems and operators of one remark, and what they show beside another's. */
+final class Terms {
+  /** In a fix, an operator is often all that matters. */
+  private static final Pattern OPERATOR =
+      Pattern.compile("(?<![\\w<>=!&|-])(?:[=!]==?|[<>]=?|&&|\\|\\||\\?\\?)(?![\\w<>=])");
+
+  /** A code span, or a name with an underscore, a dot or a capital inside it. */
+  private static final Pattern CODE =
+      Pattern.compile("`[^`]{1,80}+`|\\b\\w{1,60}(?:[_.]\\p{L}|\\p{Ll}\\p{Lu})\\w{1,60}+");
+
+  private static final Pattern CLAUSE_END = Pattern.compile("[,;.](?:\\s|$)|[\uff0c\uff1b\u3002]");
+
+  /** The stems of words that any fix may have. */
+  private static final Set<String> ANY_FIX =
+      Set.of("use", "add", "fix", "chang", "make", "check", "handl", "inste", "rathe");
+
+  private static final String EDGE = "";
+
+  /** As much of a text as is searched for operators and names. */
+  private static final int SEARCHED = 2_000;
+
+  /**
+   * How two remarks' fixes compare.
+   *
+   * @param score from 0 to 1
+   * @param shared how many terms both have
+   */
+  record Fixes(double score, int shared) {}
+
+  /** Where a clause has words of its own: between these two that both have, or an edge. */
+  private record Slot(String before, String after) {
+    boolean touches(Slot other) {
+      return equals(other)
+          || (!before.equals(EDGE) && before.equals(other.before))
+          || (!after.equals(EDGE) && after.equals(other.after));
+    }
+  }
+
+  private final Set<String> all;
+  private final Set<String> fix;
+  private final List<String> problemClause;
+  private final List<String> fixClause;
+  private final List<String> codeInClause;
+
+  Terms(String problem, String fix) {
+    this.fix = terms(fix).filter(term -> !ANY_FIX.contains(term)).collect(toSet());
+    all = Stream.concat(terms(problem), terms(fix)).collect(toSet());
+    String clause = firstClause(problem);
+    problemClause = Words.stems(clause);
+    fixClause = Words.stems(firstClause(fix));
+    codeInClause = found(CODE, clause).flatMap(name -> Words.stems(name).stream()).toList();
+  }
+
+  /**
+   * The share of each fix that the other remark has too; a term that is only in its problem counts
+   * for half. Empty if the fixes say too little to tell.
+   */
+  Optional<Fixes> fixes(Terms other) {
+    int shared = count(fix, other.fix);
+    int mine = count(fix, other.all);
+    int theirs = count(other.fix, all);
+    boolean oneTerm = mine + theirs - shared < 2;
+    int shorter = Math.min(fix.size(), other.fix.size());
+    if (shorter < (oneTerm ? 2 : 1)) {
+      return Optional.empty();
+    }
+    double score = (mine + shared) / 4.0 / fix.size() + (theirs + shared) / 4.0 / other.fix.size();
+    return Optional.of(new Fixes(oneTerm ? score / 3 : score, shared));
+  }
+
+  /**
+   * Whether the problems begin with one sentence that has something else put in: "the owner is not
+   * checked" and "the existence is not checked". They share most words, and yet the others are what
+   * they are about.
+   *
+   * @param most how many words of its own the one with fewer may have
+   */
+  boolean problemsContrast(Terms other, int most) {
+    if (!sameFrame(problemClause, other.problemClause, most)) {
+      return false;
+    }
+    Set<Slot> theirs = slots(other.problemClause, problemClause, all);
+    return slots(problemClause, other.problemClause, other.all).stream()
+        .anyMatch(slot -> theirs.stream().anyMatch(slot::touches));
+  }
+
+  /** The same of the fixes, which are so short that only one word in the very same slot counts. */
+  boolean fixesContrast(Terms other) {
+    return sameFrame(fixClause, other.fixClause, 1)
+        && slots(fixClause, other.fixClause, other.all).stream()
+            .anyMatch(slots(other.fixClause, fixClause, all)::contains);
+  }
+
+  /** Whether each begins by naming code that the other does not mention. */
+  boolean namesOtherCode(Terms other) {
+    return !other.all.containsAll(codeInClause) && !all.containsAll(other.codeInClause);
+  }
+
+  private static boolean sameFrame(List<String> first, List<String> second, int most) {
+    Set<String> a = new HashSet<>(first);
+    Set<String> b = new HashSet<>(second);
+    int shared = count(a, b);
+    return shared >= 2 && Math.min(a.size(), b.size()) - shared <= Math.min(most, shared);
+  }
+
+  private static Set<Slot> slots(List<String> clause, List<String> other, Set<String> mentioned) {
+    Set<Slot> slots = new HashSet<>();
+    String before = EDGE;
+    boolean own = false;
+    for (String stem : clause) {
+      if (other.contains(stem)) {
+        if (own) {
+          slots.add(new Slot(before, stem));
+        }
+        before = stem;
+        own = false;
+      } else {
+        own |= !mentioned.contains(stem);
+      }
+    }
+    if (own) {
+      slots.add(new Slot(before, EDGE));
+    }
+    return slots;
+  }
+
+  private static int count(Set<String> these, Set<String> among) {
+    int count = 0;
+    for (String term : these) {
+      count += among.contains(term) ? 1 : 0;
+    }
+    return count;
+  }
+
+  private static String firstClause(String text) {
+    return CLAUSE_END.split(text, 2)[0];
+  }
+
+  private static Stream<String> terms(String text) {
+    return Stream.concat(Words.stems(text).stream(), found(OPERATOR, text));
+  }
+
+  private static Stream<String> found(Pattern pattern, String text) {
+    return pattern
+        .matcher(text)
+        .region(0, Math.min(text.length(), SEARCHED))
+        .results()
+        .map(MatchResult::group);
+  }
+}
