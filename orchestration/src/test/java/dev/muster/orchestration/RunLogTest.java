@@ -162,7 +162,7 @@ class RunLogTest extends VirtualRuns {
   void opensTheSampleOfAPanelsReviews() {
     String run = run().run();
     List<Journal.Event> sample =
-        Recorded.read("run-reviews-v1.tsv")
+        (Recorded.read("run-reviews-v1.tsv") + Recorded.read("run-reviews-v1-more.tsv"))
             .lines()
             .map(line -> line.split("\t", 3))
             .map(row -> new Journal.Event(row[0], Integer.parseInt(row[1]), Instant.EPOCH, row[2]))
@@ -172,7 +172,10 @@ class RunLogTest extends VirtualRuns {
 
     assertThat(time.await(log.panelReviews()))
         .extracting(review -> review.iteration() + " " + review.report().verdict())
-        .containsExactly("1 CHANGES_REQUESTED");
+        .containsExactly("1 CHANGES_REQUESTED", "1 INCOMPLETE");
+    assertThat(time.await(log.panelReviews()))
+        .extracting(review -> review.report().findings().get(0).dismissed())
+        .containsExactly(false, true);
 
     Journal.Event newer = new Journal.Event("FindingsMerged", 99, Instant.EPOCH, "{}");
     time.await(

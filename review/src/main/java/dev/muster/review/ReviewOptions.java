@@ -94,7 +94,11 @@ public final class ReviewOptions {
 
   private ReviewAggregator.Builder aggregator() {
     ReviewAggregator.Builder aggregator =
-        ReviewAggregator.builder().failOn(failOn).similarity(similarity).earlier(earlier).dismissed(dismissed);
+        ReviewAggregator.builder()
+            .failOn(failOn)
+            .similarity(similarity)
+            .earlier(earlier)
+            .dismissed(dismissed);
     quorum.ifPresent(aggregator::quorum);
     return aggregator;
   }

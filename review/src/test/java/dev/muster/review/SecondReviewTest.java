@@ -49,7 +49,8 @@ class SecondReviewTest {
   void aFindingThatIsWordedAlikeFarAwayIsNew(boolean diff) throws IOException {
     withDiff = diff;
     remember("LOW|a.py:5|Missing null check on options|Check it|bug");
-    ReviewReport report = review("HIGH|a.py:390|Missing authorization check on delete|Check it|bug");
+    ReviewReport report =
+        review("HIGH|a.py:390|Missing authorization check on delete|Check it|bug");
 
     assertThat(marks(report)).containsExactly("new");
     assertThat(report.findings().get(0).fingerprint()).isNotEqualTo(known.get(0).fingerprint());
@@ -85,7 +86,8 @@ class SecondReviewTest {
     Finding.Known whole = review("HIGH|a.py:10" + INJECTION).findings().get(0).known();
     known =
         List.of(
-            new Finding.Known(whole.fingerprint(), whole.severity(), whole.file(), whole.problem()));
+            new Finding.Known(
+                whole.fingerprint(), whole.severity(), whole.file(), whole.problem()));
     shift(300);
     assertThat(marks(review("HIGH|a.py:310" + REWORDED))).containsExactly("standing, dismissed");
   }
@@ -158,7 +160,8 @@ class SecondReviewTest {
   /** Others store contexts, so this value must never change. */
   @Test
   void theRecipeForContextsIsFixed() {
-    assertThat(review("HIGH|a.py:10" + INJECTION).findings().get(0).context()).isEqualTo("c1e3b27868b997090be49c39c25b7a4f5ed14f033");
+    assertThat(review("HIGH|a.py:10" + INJECTION).findings().get(0).context())
+        .isEqualTo("c1e3b27868b997090be49c39c25b7a4f5ed14f033");
   }
 
   @ParameterizedTest
@@ -225,7 +228,8 @@ class SecondReviewTest {
   }
 
   private ReviewReport review(String... answers) {
-    ReviewAggregator.Builder aggregator = ReviewAggregator.builder().earlier(known).dismissed(known);
+    ReviewAggregator.Builder aggregator =
+        ReviewAggregator.builder().earlier(known).dismissed(known);
     if (withDiff) {
       aggregator.diff(
           Diff.parse(

@@ -81,7 +81,9 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
     List<Panel> test = DedupeData.located("test");
     Setting ours = ours(Similarity.words());
     Setting peer =
-        peers().stream().max(Comparator.comparingDouble(each -> each.score(tune).f1())).orElseThrow();
+        peers().stream()
+            .max(Comparator.comparingDouble(each -> each.score(tune).f1()))
+            .orElseThrow();
     Table table = new Table("WITH LOCATIONS", "PRECISION", "RECALL", "F1", "TF-IDF'S F1");
     Pairs all = ours.score(test);
     row(table, "whole panels", all, peer.score(test));
@@ -206,7 +208,8 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
   static Setting ours(Similarity similarity) {
     ReviewAggregator aggregator = ReviewAggregator.builder().similarity(similarity).build();
     return new Setting(
-        similarity.toString(), panel -> panel.items().isEmpty() ? new int[0] : groups(panel, aggregator));
+        similarity.toString(),
+        panel -> panel.items().isEmpty() ? new int[0] : groups(panel, aggregator));
   }
 
   private static int[] groups(Panel panel, ReviewAggregator aggregator) {
@@ -215,7 +218,10 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
       List<Remark> remarks =
           panel.items().stream()
               .filter(item -> item.reviewer().equals(reviewer))
-              .map(item -> new Remark(Severity.MEDIUM, item.location(), item.text(), item.fix(), "", 0, ""))
+              .map(
+                  item ->
+                      new Remark(
+                          Severity.MEDIUM, item.location(), item.text(), item.fix(), "", 0, ""))
               .toList();
       results.add(ReviewerResult.builder(reviewer, ReviewerStatus.OK).remarks(remarks).build());
     }
@@ -223,7 +229,10 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
     List<Finding> findings = aggregator.aggregate(results).findings();
     for (int group = 0; group < findings.size(); group++) {
       for (Finding.Source source : findings.get(group).sources()) {
-        groups.put(List.of(source.reviewer(), source.remark().location().line(), source.remark().problem()), group);
+        groups.put(
+            List.of(
+                source.reviewer(), source.remark().location().line(), source.remark().problem()),
+            group);
       }
     }
     return panel.items().stream().mapToInt(item -> groupOf(item, groups)).toArray();

@@ -95,7 +95,11 @@ final class DedupeData {
                   change ->
                       new Panel(
                           change.required("repository").asText(),
-                          change.required("findings").valueStream().map(DedupeData::locatedItem).toList()))
+                          change
+                              .required("findings")
+                              .valueStream()
+                              .map(DedupeData::locatedItem)
+                              .toList()))
               .toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

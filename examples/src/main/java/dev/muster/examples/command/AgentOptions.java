@@ -123,13 +123,15 @@ final class AgentOptions {
     if (reviewers.isEmpty()) {
       if (quorum != null || !dismissed.files.isEmpty()) {
         throw new IllegalArgumentException(
-            (quorum != null ? "--quorum" : "--dismissed") + " is for a panel, and there is none; add --reviewer, or leave it out");
+            (quorum != null ? "--quorum" : "--dismissed")
+                + " is for a panel, and there is none; add --reviewer, or leave it out");
       }
       return Optional.empty();
     }
     ReviewerOptions named = new ReviewerOptions();
     named.reviewers = reviewers;
-    ReviewOptions.Builder panel = ReviewOptions.builder().sessionLimits(limits()).dismissed(dismissed.findings());
+    ReviewOptions.Builder panel =
+        ReviewOptions.builder().sessionLimits(limits()).dismissed(dismissed.findings());
     named.reviewers().forEach(panel::reviewer);
     Optional.ofNullable(quorum).ifPresent(panel::quorum);
     return Optional.of(panel.build());

@@ -59,7 +59,9 @@ final class FindingsCommand implements Callable<Integer> {
     GitHubEvent most = output.gitHubEvent();
     Optional<Path> folder = output.folder();
     ReviewAggregator.Builder aggregator =
-        ReviewAggregator.builder().failOn(output.failOn()).earlier(output.earlier())
+        ReviewAggregator.builder()
+            .failOn(output.failOn())
+            .earlier(output.earlier())
             .dismissed(output.dismissed.findings());
     output.quorum().ifPresent(aggregator::quorum);
     if (commit != null) {

@@ -17,8 +17,8 @@ import java.util.stream.LongStream;
  * Describes a line of a diff by its code, and finds it again in a later diff.
  *
  * <p>The description is a finding's {@linkplain Finding#context context}: 16 digits for the line,
- * as in a fingerprint; 1 if the file's diff has another line like it, or else 0; and 4 for each line
- * that is not blank, of the three on either side. It is stored, so the recipe must not change.
+ * as in a fingerprint; 1 if the file's diff has another line like it, or else 0; and 4 for each
+ * line that is not blank, of the three on either side. It is stored, so the recipe must not change.
  */
 final class CodeLines {
   static final Pattern CONTEXT = Pattern.compile("(?:[0-9a-f]{16}[01](?:[0-9a-f]{4}){0,6})?");
@@ -55,7 +55,9 @@ final class CodeLines {
         && (!known.context().isEmpty() || place(known) != Fingerprints.place(known.file(), ""));
   }
 
-  /** Where the line of an earlier finding is now; empty if it has gone, or may be one of several. */
+  /**
+   * Where the line of an earlier finding is now; empty if it has gone, or may be one of several.
+   */
   OptionalInt find(Finding.Known known) {
     Hashes file = hashes(known.file());
     String context = known.context();

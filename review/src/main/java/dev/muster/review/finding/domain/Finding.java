@@ -53,7 +53,9 @@ public sealed interface Finding permits FindingValue {
   /** Whether the earlier review had it too. With no earlier review, all are new. */
   boolean standing();
 
-  /** Whether it was {@linkplain ReviewAggregator.Builder#dismissed dismissed}, and does not count. */
+  /**
+   * Whether it was {@linkplain ReviewAggregator.Builder#dismissed dismissed}, and does not count.
+   */
   boolean dismissed();
 
   /**
@@ -64,7 +66,12 @@ public sealed interface Finding permits FindingValue {
 
   /** What a later review needs to know it again. */
   default Known known() {
-    return new Known(fingerprint(), severity(), location().file(), problem(), Optional.of(new Details(location().line(), location().endLine(), context(), sources())));
+    return new Known(
+        fingerprint(),
+        severity(),
+        location().file(),
+        problem(),
+        Optional.of(new Details(location().line(), location().endLine(), context(), sources())));
   }
 
   /** A remark, and the reviewer that was asked, whatever name it signed with. */
@@ -90,7 +97,12 @@ public sealed interface Finding permits FindingValue {
   }
 
   /** A finding of an earlier review. Without its details, it is less often known again. */
-  record Known(String fingerprint, Severity severity, String file, String problem, @Added Optional<Details> details) {
+  record Known(
+      String fingerprint,
+      Severity severity,
+      String file,
+      String problem,
+      @Added Optional<Details> details) {
     public Known {
       if (!FindingValue.FINGERPRINT.matcher(fingerprint).matches()) {
         throw new IllegalArgumentException(
@@ -108,7 +120,8 @@ public sealed interface Finding permits FindingValue {
 
     /** Where it was in the earlier review. */
     public Location location() {
-      return new Location(file, details.map(Details::line).orElse(0), details.map(Details::endLine).orElse(0));
+      return new Location(
+          file, details.map(Details::line).orElse(0), details.map(Details::endLine).orElse(0));
     }
 
     String context() {

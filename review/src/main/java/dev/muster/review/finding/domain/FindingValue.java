@@ -33,11 +33,21 @@ record FindingValue(
   }
 
   FindingValue identified(String as, boolean stands) {
-    return new FindingValue(severity, location, anchored, inDeletedFile, sources, as, stands, codeContext, isDismissed);
+    return new FindingValue(
+        severity, location, anchored, inDeletedFile, sources, as, stands, codeContext, isDismissed);
   }
 
   FindingValue asDismissed() {
-    return new FindingValue(severity, location, anchored, inDeletedFile, sources, fingerprint, standing, codeContext, Optional.of(true));
+    return new FindingValue(
+        severity,
+        location,
+        anchored,
+        inDeletedFile,
+        sources,
+        fingerprint,
+        standing,
+        codeContext,
+        Optional.of(true));
   }
 
   @Override

@@ -38,7 +38,15 @@ final class Pairing {
    * @param id its place among the remarks of both
    * @param finding its finding's place in its own list
    */
-  record Side(int id, int finding, Finding.Known known, String reviewer, Severity severity, Location at, Code code, String words) {}
+  record Side(
+      int id,
+      int finding,
+      Finding.Known known,
+      String reviewer,
+      Severity severity,
+      Location at,
+      Code code,
+      String words) {}
 
   record Pair(Side now, Side then) {
     boolean sameFingerprint() {

@@ -4,8 +4,8 @@ import java.util.List;
 
 /**
  * Tells how alike findings' problems are worded: the port for a host's embeddings. The aggregator
- * weighs that with their places and fixes. The test kit's {@code
- * SimilarityContract} checks an implementation.
+ * weighs that with their places and fixes. The test kit's {@code SimilarityContract} checks an
+ * implementation.
  *
  * <p>It may block, and must be safe to call from several threads. The same texts must get the same
  * scores, or the same answers will not give the same report. If it throws, the aggregator goes by

@@ -50,17 +50,19 @@ final class Terms {
 
   private final Set<String> all;
   private final Set<String> fix;
-  private final List<String> problemClause;
+  private final List<String> firstClause;
+  private final List<String> secondClause;
   private final List<String> fixClause;
   private final List<String> codeInClause;
 
   Terms(String problem, String fix) {
     this.fix = terms(fix).filter(term -> !ANY_FIX.contains(term)).collect(toSet());
     all = Stream.concat(terms(problem), terms(fix)).collect(toSet());
-    String clause = firstClause(problem);
-    problemClause = Words.stems(clause);
-    fixClause = Words.stems(firstClause(fix));
-    codeInClause = found(CODE, clause).flatMap(name -> Words.stems(name).stream()).toList();
+    String[] clauses = CLAUSE_END.split(problem, 3);
+    firstClause = Words.stems(clauses[0]);
+    secondClause = clauses.length > 1 ? Words.stems(clauses[1]) : List.of();
+    fixClause = Words.stems(CLAUSE_END.split(fix, 2)[0]);
+    codeInClause = found(CODE, clauses[0]).flatMap(name -> Words.stems(name).stream()).toList();
   }
 
   /**
@@ -88,12 +90,15 @@ final class Terms {
    * @param most how many words of its own the one with fewer may have
    */
   boolean problemsContrast(Terms other, int most) {
-    if (!sameFrame(problemClause, other.problemClause, most)) {
+    boolean sameOpening = firstClause.equals(other.firstClause);
+    List<String> mine = sameOpening ? secondClause : firstClause;
+    List<String> theirs = sameOpening ? other.secondClause : other.firstClause;
+    if (!sameFrame(mine, theirs, most)) {
       return false;
     }
-    Set<Slot> theirs = slots(other.problemClause, problemClause, all);
-    return slots(problemClause, other.problemClause, other.all).stream()
-        .anyMatch(slot -> theirs.stream().anyMatch(slot::touches));
+    Set<Slot> theirSlots = slots(theirs, mine, all);
+    return slots(mine, theirs, other.all).stream()
+        .anyMatch(slot -> theirSlots.stream().anyMatch(slot::touches));
   }
 
   /** The same of the fixes, which are so short that only one word in the very same slot counts. */
@@ -142,10 +147,6 @@ final class Terms {
       count += among.contains(term) ? 1 : 0;
     }
     return count;
-  }
-
-  private static String firstClause(String text) {
-    return CLAUSE_END.split(text, 2)[0];
   }
 
   private static Stream<String> terms(String text) {

@@ -52,8 +52,7 @@ record WordSimilarity(double threshold, double loneWeight) implements Similarity
     List<String> words = Words.of(text);
     return (words.isEmpty() ? List.of(text) : words)
         .stream()
-            .flatMap(
-                word -> Stream.of(word, Words.stem(word) + "*"))
+            .flatMap(word -> Stream.of(word, Words.stem(word) + "*"))
             .mapToInt(term -> ids.computeIfAbsent(term, unseen -> ids.size()))
             .sorted()
             .distinct()

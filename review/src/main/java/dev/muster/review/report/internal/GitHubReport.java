@@ -28,7 +28,10 @@ public final class GitHubReport {
         .findings()
         .forEach(
             finding ->
-                (finding.anchored() && !finding.dismissed() && inline.size() < COMMENTS ? inline : rest).add(finding));
+                (finding.anchored() && !finding.dismissed() && inline.size() < COMMENTS
+                        ? inline
+                        : rest)
+                    .add(finding));
     GitHubEvent wanted =
         switch (report.verdict()) {
           case APPROVE -> report.commit().isPresent() ? GitHubEvent.APPROVE : GitHubEvent.COMMENT;

@@ -29,7 +29,7 @@ public final class JsonReport {
             .put("unreviewed", report.unreviewed())
             .put("excluded", report.excluded())
             .put("fixed", report.fixed().stream().map(JsonReport::known))
-            .put("unchecked", report.unchecked().stream().map(JsonReport::known))
+            .put("unchecked", report.unchecked().stream().map(JsonReport::carried))
             .put("notices", report.notices())
             .put("commit", report.commit().orElse(null)));
   }
@@ -83,11 +83,15 @@ public final class JsonReport {
         .putIf(!remark.evidence().isEmpty(), "evidence", remark.evidence());
   }
 
-  private static Object known(Finding.Known known) {
-    JsonText.Members members =
-        at(known.location(), object("severity", known.severity()))
-            .put("problem", known.problem())
-            .put("fingerprint", known.fingerprint());
+  private static JsonText.Members known(Finding.Known known) {
+    return at(known.location(), object("severity", known.severity()))
+        .put("problem", known.problem())
+        .put("fingerprint", known.fingerprint());
+  }
+
+  /** With all that the next review needs to know it again. */
+  private static Object carried(Finding.Known known) {
+    JsonText.Members members = known(known);
     known
         .details()
         .ifPresent(

@@ -26,11 +26,23 @@ class LikenessTest {
 
   @ParameterizedTest
   @CsvSource({
-    "f:100, 0.39, true", "f:100, 0.38, false", "f:90-110, 0.39, true",
-    "f:101, 0.44, true", "f:101, 0.43, false", "f:102, 0.49, false", "f:115, 0.5, true", "f:85, 0.5, true",
-    "f:116, 0.83, false", "f:84, 0.83, false", "f:160, 0.84, true",
-    "f:161, 1, false", "f, 0.5, true", "f, 0.49, false",
-    "'', 0.5, true", "'', 0.49, false", "g:100, 1, false"
+    "f:100, 0.39, true",
+    "f:100, 0.38, false",
+    "f:90-110, 0.39, true",
+    "f:101, 0.44, true",
+    "f:101, 0.43, false",
+    "f:102, 0.49, false",
+    "f:115, 0.5, true",
+    "f:85, 0.5, true",
+    "f:116, 0.83, false",
+    "f:84, 0.83, false",
+    "f:160, 0.84, true",
+    "f:161, 1, false",
+    "f, 0.5, true",
+    "f, 0.49, false",
+    "'', 0.5, true",
+    "'', 0.49, false",
+    "g:100, 1, false"
   })
   void distanceScalesAScoreWhichMustReachTheThreshold(String place, double score, boolean one) {
     assertThat(groups(new Table(0.5, Map.of("ab", score)), "f:100", place)).hasSize(one ? 1 : 2);
