@@ -91,8 +91,8 @@ public final class RunOptions {
         gate ->
             spec.gate(
                 new RunSpec.Check(gate.name(), gate instanceof CommandGate, gate.timeLimit())));
-    // Last, since it costs the most.
-    review.apply(usualReview).ifPresent(panel -> spec.gate(ReviewGate.CHECK));
+    // Last, since it costs the most. A team of reviewers changes nothing that it could approve.
+    review.apply(usualReview).filter(panel -> !team.onlyReviews()).ifPresent(panel -> spec.gate(ReviewGate.CHECK));
     return spec.build();
   }
 

@@ -1,5 +1,9 @@
 package dev.muster.orchestration;
 
+import dev.muster.fakes.ScriptedAgent;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.review.ReviewOptions;
+import dev.muster.review.Reviewer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -67,14 +71,17 @@ class ReviewSquadTest extends IsolatedRuns {
                   }));
     }
 
-    ReviewReport report = review();
+    RunResult result = completed(run(user.root()));
+    ReviewReport report = result.teamReview().orElseThrow();
 
+    assertThat(result.worktrees()).isEmpty();
+    assertThat(user.git("worktree", "list")).hasLineCount(2);
     assertThat(folders).singleElement().asString().contains("checkouts");
     assertThat(ALL)
         .allSatisfy(
             name ->
                 assertThat(crew.prompt(name, 1))
-                    .contains("since main", "+run('select ' + name)")
+                    .contains("2 +run('select ' + name)", "> Query", "The task of " + name)
                     .doesNotContain("later.txt"));
     assertThat(crew.prompt(Crew.PLAN, 1)).contains("db.py");
     assertThat(report.verdict()).isEqualTo(Verdict.CHANGES_REQUESTED);
@@ -89,7 +96,7 @@ class ReviewSquadTest extends IsolatedRuns {
     options.inPlace(true);
     user.write("draft.py", "pass\n");
 
-    ReviewReport report = reviewInOneWorktree();
+    ReviewReport report = review();
 
     assertThat(report.verdict()).isEqualTo(Verdict.APPROVE);
     assertThat(report.reviewed()).containsExactly("db.py", "draft.py");
@@ -105,8 +112,8 @@ class ReviewSquadTest extends IsolatedRuns {
     ReviewReport report = reviewInOneWorktree();
 
     assertThat(report.verdict()).isEqualTo(Verdict.INCOMPLETE);
-    assertThat(report.reason())
-        .isEqualTo("there is no usable answer from security, performance, tests, design");
+    assertThat(report.okCount()).isEqualTo(1);
+    assertThat(crew.prompts("performance")).hasSize(2);
   }
 
   @Test
@@ -122,22 +129,75 @@ class ReviewSquadTest extends IsolatedRuns {
     options.base("feature");
     user.write("unseen.py", "pass\n");
 
-    ReviewReport report = reviewInOneWorktree();
+    ReviewReport report = run(user.root()).teamReview().orElseThrow();
 
     assertThat(report.verdict()).isEqualTo(Verdict.INCOMPLETE);
-    assertThat(report.reason()).contains("there is no change since feature");
+    assertThat(report.reason()).contains("the diff is empty", "since feature");
+    assertThat(crew.order()).isEmpty();
   }
 
-  @ParameterizedTest
-  @CsvSource({"10000,used no tool to read the rest", "80000,over the limit of 500000 characters"})
-  void norWhereTheyWereNotShownAllOfIt(int lines, String reason) {
-    user.write("long.txt", "a line\n".repeat(lines)).commit("Long");
+  @Test
+  void aBigChangeComesInPartsEachInAConversationOfItsOwn() {
+    user.write("long.txt", "a line\n".repeat(30_000))
+        .write("yarn.lock", "a package\n".repeat(450_000))
+        .commit("Long");
+    crew.says("design", "NO_FINDINGS", "HIGH|long.txt:30000|It is too long|Cut it|design");
 
-    ReviewReport report = reviewInOneWorktree();
+    RunResult result = completed(run(user.root()));
 
+    ReviewReport report = result.teamReview().orElseThrow();
+    assertThat(crew.prompts("design")).hasSize(2);
+    assertThat(crew.prompt("design", 2)).contains("part 2 of 2", "30000 +a line", "The task of design");
+    assertThat(result.turns())
+        .filteredOn(turn -> turn.member().equals("design"))
+        .extracting(MemberTurn::session)
+        .doesNotHaveDuplicates();
+    assertThat(report.reviewed()).containsExactly("db.py", "long.txt");
+    assertThat(report.excluded()).containsExactly("yarn.lock");
+    assertThat(report.findings()).singleElement().matches(Finding::anchored);
+  }
+
+  @Test
+  void whatIsShownAndWhatIsUnreviewedAreAsForAPanel() {
+    options.inPlace(true);
+    user.git("update-ref", "refs/remotes/origin/main", "HEAD");
+    user.write(".gitattributes", "*.py -diff\n").write("auth.py", "hidden()\n").commit("Hide");
+    user.shell("git init -q web; echo 'evil()' >web/server.py");
+    options.base("main");
+
+    ReviewReport report = review();
+
+    assertThat(crew.prompt("security", 1)).contains("1 +hidden()").doesNotContain("db.py");
+    assertThat(report.unreviewed()).containsExactly("web");
     assertThat(report.verdict()).isEqualTo(Verdict.INCOMPLETE);
-    assertThat(report.reason()).contains(reason);
-    assertThat(crew.prompt("design", 1)).contains("+import sql").hasSizeLessThan(70_000);
+  }
+
+  @Test
+  void reviewersFindWhatWasSetUpOrCopiedAndNoPanelApprovesWhatTheyLeave() {
+    user.write(".gitignore", "deps/\nlocal.cfg\n").commit("Ignore").write("local.cfg", "mine");
+    ScriptedAgent gate = ScriptedAgent.answering(request -> Script.says("NO_FINDINGS"));
+    options
+        .copy("local.cfg")
+        .setup("mkdir deps && echo installed >deps/lib && ln -s lib deps/link")
+        .review(ReviewOptions.builder().reviewer(Reviewer.of("gate", gate)).build());
+    Set<String> seen = ConcurrentHashMap.newKeySet();
+    crew.plays(
+        "security",
+        Script.empty()
+            .run(
+                folder -> {
+                  TestRepository copy = new TestRepository(folder);
+                  seen.add(copy.read("local.cfg") + " " + copy.read("deps/link").strip());
+                  copy.write("stray.txt", "notes");
+                })
+            .say("HIGH|db.py:2|Input is joined into SQL|Bind it|security"));
+
+    RunResult result = completed(run(user.root()));
+
+    assertThat(seen).containsExactly("mine installed");
+    assertThat(result.changed()).isFalse();
+    assertThat(gate.requests()).isEmpty();
+    assertThat(result.reason()).contains("changes_requested").doesNotContain("passed");
   }
 
   @Test
@@ -145,7 +205,7 @@ class ReviewSquadTest extends IsolatedRuns {
     for (String base : List.of("nowhere", "--all")) {
       options.base(base);
       assertThatThrownBy(this::review)
-          .hasMessageContaining("the base '" + base + "' names no commit");
+          .hasMessageContaining("unknown base '" + base + "'");
     }
     team = Teams.implementAndChallenge();
     assertThatThrownBy(this::review).hasMessageContaining("has other workers");

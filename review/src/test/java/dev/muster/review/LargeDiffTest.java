@@ -1,5 +1,7 @@
 package dev.muster.review;
 
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.agent.domain.AgentEvent;
@@ -32,6 +34,8 @@ class LargeDiffTest extends PanelFixture {
   private static final String LARGE = Diffs.many(12, 1000);
 
   private static final String TWO = Diffs.many(2, 5);
+  private static final UnaryOperator<String> ALL = text -> text;
+  private static final Pattern MARK = Pattern.compile("(?m)^=== Mark: (\\w+)$");
   private static final Pattern STORED = Pattern.compile("(?m)^   (.*\\.diff)$");
 
   private void allAreLarge() {
@@ -57,7 +61,7 @@ class LargeDiffTest extends PanelFixture {
                                     .matcher(request.prompt().text())
                                     .results()
                                     .forEach(path -> read.add(contents(path.group(1)))))
-                        .say("NO_FINDINGS")),
+                        .say("NO_FINDINGS" + marks(request, ALL))),
             builder -> builder);
 
     ReviewReport report = review(LARGE);
@@ -78,6 +82,29 @@ class LargeDiffTest extends PanelFixture {
     assertThat(folder).isEmptyDirectory();
   }
 
+  /** The marks that a reviewer comes to, if its tool shows it this much of each stored diff. */
+  private static String marks(ScriptedAgent.Request request, UnaryOperator<String> tool) {
+    return STORED
+        .matcher(request.prompt().text())
+        .results()
+        .flatMap(path -> MARK.matcher(tool.apply(contents(path.group(1)))).results())
+        .map(mark -> mark.group(1))
+        .collect(Collectors.joining(", ", "\nFILES_READ: ", ""));
+  }
+
+  /** Each turn is given the marks that the reviewer has come to so far. */
+  private ScriptedAgent opening(UnaryOperator<String> tool, List<Function<String, Script>> turns) {
+    List<String> seen = new ArrayList<>();
+    return reviewer(
+        "ann",
+        ScriptedAgent.answering(
+            request -> {
+              seen.add(marks(request, tool));
+              return turns.get(seen.size() - 1).apply(seen.get(0));
+            }),
+        builder -> builder);
+  }
+
   private static String contents(String path) {
     try {
       return Files.readString(Path.of(path));
@@ -88,7 +115,6 @@ class LargeDiffTest extends PanelFixture {
 
   @Test
   void atTheCapItWritesUpAndOnlyTheFilesThatItListsAreReviewed() {
-    allAreLarge();
     ScriptedAgent agent =
         reviewer(
             "ann",
@@ -99,7 +125,7 @@ class LargeDiffTest extends PanelFixture {
 
     assertThat(report.reviewers().get(0))
         .extracting(ReviewerResult::status, ReviewerResult::toolCalls)
-        .containsExactly(ReviewerStatus.OK, 21);
+        .containsExactly(ReviewerStatus.OK, 51);
     assertThat(prompt(agent, 1)).contains("Call no tool", "FILES_READ");
     assertThat(report.findings()).hasSize(1);
     assertThat(report.unreviewed()).containsExactly("src/f0.py");
@@ -155,10 +181,11 @@ class LargeDiffTest extends PanelFixture {
 
   @Test
   void aReviewerThatFailsOnALaterPartCountsForNothing() {
-    reviewer(
-        "ann",
-        reads(2).say("HIGH|src/f0.py:1|Odd|Mend|style"),
-        Script.empty().stop(StopReason.LIMIT));
+    opening(
+        ALL,
+        List.of(
+            marks -> reads(2).say("HIGH|src/f0.py:1|Odd|Mend|style" + marks),
+            marks -> Script.empty().stop(StopReason.LIMIT)));
 
     ReviewReport report = review(LARGE);
 
@@ -170,7 +197,7 @@ class LargeDiffTest extends PanelFixture {
   @Test
   void sensitiveAndBigFilesComeFirstAndWhatFitsInNoPartIsUnreviewed() {
     options.limits(ReviewLimits.builder().largeDiff(0).parts(1).build());
-    ScriptedAgent agent = always(reads(10).say("NO_FINDINGS"));
+    ScriptedAgent agent = opening(ALL, List.of(marks -> reads(10).say("NO_FINDINGS" + marks)));
 
     ReviewReport report =
         review(
@@ -274,11 +301,14 @@ class LargeDiffTest extends PanelFixture {
   }
 
   @Test
-  void aChangeOfExcludedFilesAloneIsStillPutToTheReviewers() {
+  void aChangeOfExcludedFilesAloneIsIncompleteAndStartsNoReviewer() {
     ScriptedAgent agent = always(CLEAN);
 
-    assertThat(review(Diffs.added("yarn.lock", 3)).verdict()).isEqualTo(Verdict.APPROVE);
-    assertThat(prompt(agent, 0)).contains("yarn.lock (added, +3 -0), excluded from review");
+    ReviewReport report = review(Diffs.added("yarn.lock", 3));
+
+    assertThat(report.verdict()).isEqualTo(Verdict.INCOMPLETE);
+    assertThat(report.reason()).contains("every changed file is excluded");
+    assertThat(agent.requests()).isEmpty();
   }
 
   private static ToolCall reading(String path) {
@@ -297,12 +327,13 @@ class LargeDiffTest extends PanelFixture {
         fails(ToolCall.of("x", ToolKind.READ, "Read")),
         Script.empty().tool(reading("README"), "a").tool(reading("LICENSE"), "b"),
         Script.empty().tool(reading("/diffs/11-f0.py.diff"), ""),
-        reads(1).tool(ToolCall.of("x", ToolKind.THINK, "Plan"), ""));
+        Script.empty().tool(reading("/diffs/1-f0.py.diff"), "").tool(reading("/diffs/2-f1.py.diff"), ""),
+        reads(2).say("FILES_READ: src/f0.py, src/f1.py\n"));
   }
 
   @ParameterizedTest
   @MethodSource("callsThatShowNoDiff")
-  void callsThatFailOrReadOtherThingsAreNoReview(Script calls) {
+  void callsAndListsWithoutAMarkAreNoReview(Script calls) {
     allAreLarge();
     ScriptedAgent agent =
         reviewer("ann", calls.say("NO_FINDINGS"), Script.says("HIGH|src/f0.py:1|Odd|Mend|style"));
@@ -312,29 +343,41 @@ class LargeDiffTest extends PanelFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "\nFILES_READ: src/f0.py, src/f1.py"})
-  void aDiffThatNoCallOpenedIsUnreviewedWhateverItSays(String list) {
+  @ValueSource(booleans = {false, true})
+  void aDiffOfWhichTheToolLeftOutTheEndOrTheMiddleIsUnreviewed(boolean showsEnd) {
     allAreLarge();
-    Script first = Script.empty().tool(reading("/diffs/1-f0.py.diff"), "");
-    reviewer("skips", first.say("NO_FINDINGS" + list));
-    reviewer(
-        "fails",
-        fails(reading("/diffs/2-f1.py.diff"))
-            .emit(new AgentEvent.ToolStarted(reading("/diffs/1-f0.py.diff")))
-            .say("NO_FINDINGS" + list));
+    opening(
+        text ->
+            text.length() < 20_000
+                ? text
+                : text.substring(0, 10_000) + (showsEnd ? text.substring(text.length() - 10_000) : ""),
+        List.of(marks -> reads(2).say("NO_FINDINGS" + marks + ", long.py")));
 
-    ReviewReport report = review(TWO);
+    ReviewReport report = review(Diffs.added("long.py", 400) + Diffs.added("short.py", 5));
 
-    assertThat(report.okCount()).isEqualTo(2);
-    assertThat(report.unreviewed()).containsExactly("src/f1.py");
+    assertThat(report.reviewed()).containsExactly("short.py");
+    assertThat(report.unreviewed()).containsExactly("long.py");
     assertThat(report.verdict()).isEqualTo(Verdict.INCOMPLETE);
   }
 
   @Test
-  void aWriteUpCannotDropAGraveRowInSilence() {
+  void aWriteUpOfOpenedDiffsCountsByItsMarks() {
     allAreLarge();
+    ScriptedAgent agent =
+        opening(
+            ALL,
+            List.of(
+                marks -> reads(148),
+                marks -> Script.says("NO_FINDINGS" + marks.split(",", -1)[0] + ", src/f1.py")));
+
+    assertThat(review(TWO).unreviewed()).containsExactly("src/f1.py");
+    assertThat(prompt(agent, 1)).contains("=== Mark:");
+  }
+
+  @Test
+  void aWriteUpCannotDropAGraveRowInSilence() {
     Script found = Script.says("CRITICAL|src/f0.py:1|Runs input|Mend|security\n");
-    for (int n = 0; n < 21; n++) {
+    for (int n = 0; n < 51; n++) {
       found = found.tool(ToolCall.of("c" + n, ToolKind.READ, "read " + n), "");
     }
     reviewer(

@@ -1,5 +1,7 @@
 package dev.muster.examples.command;
 
+import dev.muster.review.finding.domain.ReviewReport;
+
 /** The command's exit codes. */
 final class Exit {
   static final int WANTED = 0;
@@ -8,4 +10,12 @@ final class Exit {
   static final int NO_VERDICT = 3;
 
   private Exit() {}
+
+  static int of(ReviewReport report) {
+    return switch (report.verdict()) {
+      case APPROVE -> WANTED;
+      case CHANGES_REQUESTED -> OTHER_OUTCOME;
+      case INCOMPLETE -> NO_VERDICT;
+    };
+  }
 }

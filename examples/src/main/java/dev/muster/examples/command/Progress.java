@@ -44,6 +44,7 @@ final class Progress {
   private int iteration;
   private String doing = "preparing the workspace";
   private boolean leavesFiles;
+  private boolean onlyReviews;
   private boolean stopping;
 
   /** A new host asks again for the turn that was in flight, which is no news. */
@@ -122,6 +123,10 @@ final class Progress {
     wait.ifPresent(this::show);
   }
 
+  boolean onlyReviews() {
+    return onlyReviews;
+  }
+
   private String place() {
     return "iteration " + iteration + (limit == RunSpec.NO_LIMIT ? "" : " of " + limit);
   }
@@ -136,6 +141,7 @@ final class Progress {
       judged = e.spec().team().mode() == Team.Mode.REFLECT;
       limit = judged ? e.spec().maxIterations() : 1;
       leavesFiles = !e.spec().copy().isEmpty();
+      onlyReviews = e.spec().team().onlyReviews();
       display.log(words(e.spec().team().name()) + ", run " + e.run());
       display.detail("goal: " + words(e.spec().goal()));
       for (Member member : e.spec().team().members()) {
@@ -383,6 +389,7 @@ final class Progress {
       case NUDGE -> "being warned of a collision";
       case RESOLVE -> "resolving a conflict";
       case MESSAGE -> "reading a message";
+      case REVIEW -> "going on with its review";
     };
   }
 

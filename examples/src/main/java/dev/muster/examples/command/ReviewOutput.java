@@ -97,11 +97,7 @@ final class ReviewOutput {
           .err()
           .println("The report and the raw answers are in " + Text.escape(folder.get().toString()));
     }
-    return switch (report.verdict()) {
-      case APPROVE -> Exit.WANTED;
-      case CHANGES_REQUESTED -> Exit.OTHER_OUTCOME;
-      case INCOMPLETE -> Exit.NO_VERDICT;
-    };
+    return Exit.of(report);
   }
 
   private static <E extends Enum<E>> E choose(

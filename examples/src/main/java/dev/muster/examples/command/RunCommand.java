@@ -1,5 +1,8 @@
 package dev.muster.examples.command;
 
+import java.nio.file.Path;
+import dev.muster.orchestration.reflect.domain.FixGoal;
+import dev.muster.review.ReviewFiles;
 import dev.muster.acp.AcpAgent;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.orchestration.Muster;
@@ -86,6 +89,13 @@ final class RunCommand implements Callable<Integer> {
       description = "On a fleet: the worker's panel of reviewers must approve the change.")
   boolean review;
 
+  @Option(
+      names = "--fix",
+      order = 26,
+      paramLabel = "FILE",
+      description = "In place of GOAL: fix the findings in a review's JSON.")
+  @Nullable Path fix;
+
   RunCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -139,6 +149,12 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private String goalText() {
+    if (fix != null) {
+      if (goal != null) {
+        throw new IllegalArgumentException("--fix takes the place of the goal; give one of them");
+      }
+      return FixGoal.ofKnown(ReviewFiles.earlier(fix));
+    }
     if (goal == null) {
       throw new IllegalArgumentException(
           "no goal was given; say in quotes what the team is to achieve");

@@ -95,7 +95,11 @@ final class RunWatcher {
                         : Summary.of(result, project, progress.leavesFiles(), elapsed()));
     terminal.err().println();
     print(summary, () -> Json.run(result, project, resume.isPresent()));
-    return result.outcome() == RunOutcome.COMPLETED ? Exit.WANTED : Exit.OTHER_OUTCOME;
+    int exit = result.outcome() == RunOutcome.COMPLETED ? Exit.WANTED : Exit.OTHER_OUTCOME;
+    // A team of reviewers exits as a review does, and with 0 only if its run completed too.
+    return progress.onlyReviews()
+        ? Math.max(exit, result.teamReview().map(Exit::of).orElse(Exit.NO_VERDICT))
+        : exit;
   }
 
   /** Listens on this thread, so that every event is shown before the summary is. */

@@ -1,5 +1,6 @@
 package dev.muster.core.checkout.internal;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
@@ -143,9 +144,9 @@ public final class Checkout implements AutoCloseable {
    *
    * @param base the tree or commit whose agents' configuration takes the place of the tree's
    * @param head the commit whose history the copy is to have
-   * @param ignored files of the source to copy as well, for this loan only and into no commit
+   * @param ignored files of {@code origin} to copy as well, for this loan only and into no commit
    */
-  public Filled fill(String tree, String base, Optional<String> head, List<GitPath> ignored)
+  public Filled fill(String tree, String base, Optional<String> head, Path origin, List<GitPath> ignored)
       throws IOException {
     List<Difference> differences = AgentConfiguration.differences(git, base, tree);
     String files = treeOf(tree);
@@ -175,9 +176,13 @@ public final class Checkout implements AutoCloseable {
             : forAgents(committed, AgentConfiguration.differences(git, base, committed)),
         head);
     for (GitPath path : ignored) {
-      Path from = FileNames.resolve(source.root(), path.name());
+      Path from = FileNames.resolve(origin, path.name());
       Path to = FileNames.resolve(folder(), path.name());
-      if (Files.isRegularFile(from)) {
+      // Installed packages need their links. One of the user's own must not lead back to their files.
+      if (Files.isSymbolicLink(from) && !origin.equals(source.root())) {
+        Files.createDirectories(requireNonNull(to.getParent()));
+        Files.copy(from, to, NOFOLLOW_LINKS, REPLACE_EXISTING);
+      } else if (Files.isRegularFile(from)) {
         Files.createDirectories(requireNonNull(to.getParent()));
         copiedIn.add(Files.copy(from, to, COPY_ATTRIBUTES, REPLACE_EXISTING));
       }

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.reflect.domain;
 
+import dev.muster.review.panel.domain.PanelTurns;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.orchestration.run.domain.MemberTurn;
@@ -187,15 +188,26 @@ record Cycle(
   }
 
   private Move onward(Optional<String> diff) {
+    Reviewers reviewers = new Reviewers(this);
+    Optional<ReviewReport> unasked = reviewers.withoutAsking();
+    if (unasked.isPresent()) {
+      return round.review().isEmpty()
+          ? new Move.Note(new RunEvent.FindingsMerged(round.number(), unasked.get()))
+          : new Move.End(RunOutcome.FAILED, "the review is incomplete: " + unasked.get().reason());
+    }
     if (hasPlanner() && round.plan().isEmpty() && !OnePass.isAnswered(this)) {
       return plan();
+    }
+    List<String> unfinished = reviewers.unfinished();
+    if (!unfinished.isEmpty()) {
+      return ask(spec.isParallel() ? unfinished : unfinished.subList(0, 1), Purpose.REVIEW, diff);
     }
     List<String> due = due();
     if (!due.isEmpty()) {
       return ask(due, Purpose.WORK, diff);
     }
     if (round.review().isEmpty()) {
-      Optional<ReviewReport> review = Findings.merge(team(), round, subject);
+      Optional<ReviewReport> review = reviewers.report();
       if (review.isPresent()) {
         return new Move.Note(new RunEvent.FindingsMerged(round.number(), review.get()));
       }
@@ -290,18 +302,23 @@ record Cycle(
     if (purpose == Purpose.WORK && diff.isEmpty() && members.stream().anyMatch(this::isApprover)) {
       return new Move.NeedDiff(WorkPrompt.DIFF_LIMIT);
     }
+    Reviewers reviewers = new Reviewers(this);
     return new Move.Ask(
         purpose,
         members.stream()
-            .map(member -> new Move.Ask.Turn(member, text(member, purpose, diff)))
+            .map(member -> turn(member, purpose, diff, reviewers.question(member)))
             .toList());
   }
 
-  private String text(String member, Purpose purpose, Optional<String> diff) {
+  private Move.Ask.Turn turn(
+      String member, Purpose purpose, Optional<String> diff, Optional<PanelTurns.Ask> question) {
+    boolean laterPart = purpose == Purpose.REVIEW && question.orElseThrow().beginsPart();
+    Optional<String> fromPanel = question.map(PanelTurns.Ask::prompt);
     PromptText text =
         switch (purpose) {
           case PLAN -> round.plans().isEmpty() ? PlanPrompt.first(this) : PlanPrompt.reminder(this);
-          case WORK -> WorkPrompt.of(this, member, diff);
+          case WORK -> WorkPrompt.of(this, member, diff, fromPanel);
+          case REVIEW -> laterPart ? WorkPrompt.of(this, member, diff, fromPanel) : new PromptText().say(fromPanel.orElseThrow());
           case JUDGE -> JudgePrompt.of(this);
           case SUMMARY -> SummaryPrompt.of(this);
           case NUDGE -> MergePrompts.nudge(this, member);
@@ -312,7 +329,7 @@ record Cycle(
     flights
         .cutOff(member)
         .ifPresent(turn -> text.interruption(turn, round.changers().contains(member)));
-    return text.toString();
+    return new Move.Ask.Turn(member, text.toString(), laterPart);
   }
 
   /** What stands against completing, but for the gates. */

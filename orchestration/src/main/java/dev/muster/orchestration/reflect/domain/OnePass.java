@@ -62,7 +62,7 @@ final class OnePass {
   /** An orchestrator can make do without some of its workers, and says so; a bare team cannot. */
   private static List<String> faults(Cycle cycle) {
     Round round = cycle.round();
-    List<MemberTurn> work = round.turns(Purpose.WORK);
+    List<MemberTurn> work = round.lastWork();
     boolean nothingDone = work.stream().noneMatch(turn -> turn.outcome() == TurnOutcome.COMPLETED);
     boolean led = cycle.team().mode() == Team.Mode.ORCHESTRATOR;
     List<String> reasons = new ArrayList<>();
@@ -92,7 +92,7 @@ final class OnePass {
     if (end.verdict() != IterationVerdict.COMPLETE) {
       return new Move.End(RunOutcome.FAILED, String.join("; ", end.reasons()));
     }
-    List<MemberTurn> work = cycle.round().turns(Purpose.WORK);
+    List<MemberTurn> work = cycle.round().lastWork();
     long done = work.stream().filter(turn -> turn.outcome() == TurnOutcome.COMPLETED).count();
     String lead = cycle.team().orchestrator().name();
     String what =

@@ -74,6 +74,9 @@ final class PlanPrompt {
     if (!cycle.spec().isParallel()) {
       return "They share one working copy and go one at a time, in this order, each told what the earlier ones said.";
     }
+    if (cycle.team().onlyReviews()) {
+      return "They work at the same time, on the same change.";
+    }
     return "They work at the same time, each in a copy of its own, and their work is then merged. So give them tasks that do not depend on each other, and that change different files where you can."
         + cycle
             .team()

@@ -70,8 +70,12 @@ public sealed interface ReflectCycle permits Cycle {
 
     /** Give these members a turn each, at the same time. */
     record Ask(MemberTurn.Purpose purpose, List<Turn> turns) implements Move {
-      /** One member's prompt. */
-      public record Turn(String member, String prompt) {}
+      /** One member's prompt, and whether it begins a new conversation. */
+      public record Turn(String member, String prompt, boolean afresh) {
+        public Turn(String member, String prompt) {
+          this(member, prompt, false);
+        }
+      }
     }
 
     /** Ask again, with the diff, cut to about this many characters. */

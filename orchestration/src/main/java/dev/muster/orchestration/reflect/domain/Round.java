@@ -73,6 +73,21 @@ record Round(
     return turns.stream().filter(turn -> turn.purpose() == purpose).toList();
   }
 
+  /** A member's turn on its task, and those in which it went on as a reviewer. */
+  List<MemberTurn> work(String member) {
+    return turns.stream()
+        .filter(turn -> turn.member().equals(member))
+        .filter(turn -> turn.purpose() == MemberTurn.Purpose.WORK || turn.purpose() == MemberTurn.Purpose.REVIEW)
+        .toList();
+  }
+
+  /** The turn in which each worker's work ended. */
+  List<MemberTurn> lastWork() {
+    return turns(MemberTurn.Purpose.WORK).stream()
+        .flatMap(first -> Immutable.last(work(first.member()), 1).stream())
+        .toList();
+  }
+
   /** The turns that members had for a nudge, a conflict or a message. */
   List<MemberTurn> followUps() {
     return turns.stream()

@@ -34,7 +34,10 @@ final class WorkPrompt {
 
   private WorkPrompt() {}
 
-  static PromptText of(Cycle cycle, String worker, Optional<String> diff) {
+  /**
+   * @param part the review panel's prompt for a part of the change, with the answer's format
+   */
+  static PromptText of(Cycle cycle, String worker, Optional<String> diff, Optional<String> part) {
     PromptText prompt =
         new PromptText().say("You are " + worker + opening(cycle)).workersGoal(cycle);
     if (cycle.hasPlanner()) {
@@ -50,7 +53,11 @@ final class WorkPrompt {
         && (!cycle.spec().isParallel() || diff.isPresent())) {
       prompt.heading("What the workers before you said").reports(cycle, cycle.round());
     }
-    cycle.subject().show(prompt.latestChecks(cycle));
+    prompt.latestChecks(cycle);
+    if (part.isPresent()) {
+      diff.ifPresent(changes -> approval(prompt, changes));
+      return prompt.heading("The change under review").say(part.get());
+    }
     boolean reviews = cycle.team().member(worker).orElseThrow().isReviewer();
     diff.ifPresentOrElse(
         changes -> approval(prompt, changes),
@@ -88,10 +95,12 @@ final class WorkPrompt {
     return prompt
         .say(
             "Work only in the current folder. "
-                + (cycle.spec().inPlace()
+                + (cycle.team().onlyReviews()
+                    ? "It is a copy that the reviewers share, and whatever changes there is taken back."
+                    : cycle.spec().inPlace()
                     ? "It is the user's own checkout: leave their uncommitted changes alone, and do not commit, stash, reset or switch branches."
                     : "Your changes are committed for you when your turn ends; do not switch branches, stash or push.")
-                + (cycle.spec().owner(member).isPresent()
+                + (cycle.spec().owner(member).isPresent() && !cycle.team().onlyReviews()
                     ? " The folder is yours alone, and your work is merged with the others' afterwards."
                     : ""))
         .say(permissions(cycle.spec().permissions(cycle.team().member(member).orElseThrow())));

@@ -95,7 +95,7 @@ record Groundwork(Map<Optional<String>, Place> places, int baselines) {
               places, baselines + (e.iteration() == 0 && e.usageLimit().isEmpty() ? 1 : 0))
           .change(Optional.empty(), place -> place.touched(byCommand("a check")));
     }
-    if (event instanceof RunEvent.MemberTurnEnded e) {
+    if (event instanceof RunEvent.MemberTurnEnded e && !spec.sharesCheckout()) {
       return change(
           spec.owner(e.turn().member()), place -> place.touched(byMember(e.turn(), spec)));
     }

@@ -46,6 +46,8 @@ public sealed interface MemberTurn permits MemberTurnValue {
     /** To resolve a merge conflict. */
     RESOLVE,
     /** To read a message, for a member that had no other turn coming. */
-    MESSAGE
+    MESSAGE,
+    /** For a reviewer to go on: with the next part of a change, or by restating its answer. */
+    REVIEW
   }
 }

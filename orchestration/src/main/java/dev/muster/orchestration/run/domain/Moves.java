@@ -77,7 +77,7 @@ final class Moves {
                           ask.purpose(),
                           t.facts().nextTurnId()));
       t.record(request);
-      takeTurn(t, request, turn.prompt());
+      takeTurn(t, request, turn.prompt(), turn.afresh());
     }
     t.hurry(
         task ->
@@ -89,14 +89,14 @@ final class Moves {
     t.facts()
         .cycle()
         .inFlight()
-        .forEach(turn -> takeTurn(t, turn, "The run is stopping. Do nothing more."));
+        .forEach(turn -> takeTurn(t, turn, "The run is stopping. Do nothing more.", false));
     t.hurry(task -> true);
   }
 
-  private static void takeTurn(RunTransition t, RunEvent.MemberTurnRequested turn, String prompt) {
+  private static void takeTurn(RunTransition t, RunEvent.MemberTurnRequested turn, String prompt, boolean afresh) {
     t.await(
         step ->
             new RunEffect.TakeTurn(
-                step, turn.member(), turn.turn(), prompt, Budgets.forTurn(t.facts())));
+                step, turn.member(), turn.turn(), prompt, Budgets.forTurn(t.facts()), Optional.of(true).filter(any -> afresh)));
   }
 }

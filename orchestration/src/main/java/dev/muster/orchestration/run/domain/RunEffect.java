@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.domain;
 
+import dev.muster.core.machine.internal.Added;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.orchestration.workspace.domain.MergeOffer;
@@ -50,9 +51,15 @@ public sealed interface RunEffect {
   /**
    * Send a member a prompt. If its session has had this turn already, answer with that one's
    * result.
+   *
+   * @param afresh true if the member is to begin a new conversation for it
    */
-  record TakeTurn(long step, String member, String turn, String prompt, Budget budget)
-      implements Task {}
+  record TakeTurn(long step, String member, String turn, String prompt, Budget budget, @Added Optional<Boolean> afresh)
+      implements Task {
+    public TakeTurn(long step, String member, String turn, String prompt, Budget budget) {
+      this(step, member, turn, prompt, budget, Optional.empty());
+    }
+  }
 
   /**
    * Commit what changed.

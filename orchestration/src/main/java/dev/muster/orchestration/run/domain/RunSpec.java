@@ -40,9 +40,20 @@ public sealed interface RunSpec permits RunSpecValue {
   /** Whether the radar warns workers that collide, and says in which order their work lands. */
   boolean radar();
 
+  /**
+   * Whether its reviewers are asked as a panel's are, in as many turns as that takes. A run that was
+   * stored without this gives each a single turn, so that its history still replays.
+   */
+  boolean reviewsAsPanel();
+
+  /** Whether all work in the reviewers' checkout, and so need no worktrees and leave no work. */
+  default boolean sharesCheckout() {
+    return reviewsAsPanel() && team().onlyReviews();
+  }
+
   /** The members that have a worktree to themselves, in roster order. */
   default List<String> isolated() {
-    return switch (worktrees()) {
+    return switch (sharesCheckout() ? Team.Worktrees.SHARED : worktrees()) {
       case SHARED -> List.of();
       case ORCHESTRATOR_ISOLATED -> List.of(team().orchestrator().name());
       case FULLY_ISOLATED -> team().workers().stream().map(Member::name).toList();
@@ -218,7 +229,8 @@ public sealed interface RunSpec permits RunSpecValue {
           budget,
           turnBudget,
           base,
-          maxUsageWait);
+          maxUsageWait,
+          Optional.of(true).filter(any -> team.workers().stream().anyMatch(Member::isReviewer)));
     }
   }
 }

@@ -25,7 +25,8 @@ record RunSpecValue(
     Budget budget,
     Budget turnBudget,
     @Added Optional<String> base,
-    @Added Optional<Duration> usageWait)
+    @Added Optional<Duration> usageWait,
+    @Added Optional<Boolean> asPanel)
     implements RunSpec {
   private static final Pattern LEAVES_PROJECT =
       Pattern.compile("^[/\\\\]|^[A-Za-z]:|(^|[/\\\\])\\.\\.([/\\\\]|$)");
@@ -47,7 +48,7 @@ record RunSpecValue(
       throw new IllegalArgumentException(
           "a run with no limit on iterations needs a time or token budget");
     }
-    if (inPlace && worktrees != Team.Worktrees.SHARED) {
+    if (inPlace && worktrees != Team.Worktrees.SHARED && !team.onlyReviews()) {
       throw new IllegalArgumentException(
           "a run in place has no worktrees, so it cannot be "
               + worktrees.label()
@@ -81,6 +82,11 @@ record RunSpecValue(
     return usageWait.orElse(Duration.ofHours(24));
   }
 
+  @Override
+  public boolean reviewsAsPanel() {
+    return asPanel.orElse(false);
+  }
+
   private static boolean isInvisible(int c) {
     return Character.isWhitespace(c)
         || Character.isSpaceChar(c)
@@ -103,6 +109,7 @@ record RunSpecValue(
         budget,
         turnBudget,
         Optional.of(ref),
-        usageWait);
+        usageWait,
+        asPanel);
   }
 }

@@ -74,7 +74,7 @@ final class MemberSessions {
    */
   CompletableFuture<RunInput.Answer> turn(
       RunEffect.TakeTurn turn, String prompt, Path folder, CompletableFuture<Void> stopped) {
-    return session(turn.member(), folder)
+    return (turn.afresh().orElse(false) ? newSession(turn, folder) : session(turn.member(), folder))
         .thenComposeAsync(
             session -> {
               CompletableFuture<TurnResult> result =
@@ -86,6 +86,18 @@ final class MemberSessions {
                           turn.step(), session.id(), requireStored(session, told)));
             },
             engine.scheduler());
+  }
+
+  /** A session that has had this very turn is kept, to answer for it. */
+  private CompletableFuture<Session> newSession(RunEffect.TakeTurn turn, Path folder) {
+    return session(turn.member(), folder)
+        .thenComposeAsync(
+            session ->
+                session.state().lastResult().filter(last -> !last.turn().equals(turn.turn())).isEmpty()
+                    ? CompletableFuture.allOf()
+                    : replace(turn.member(), session, Optional.empty(), folder),
+            engine.scheduler())
+        .thenComposeAsync(ready -> session(turn.member(), folder), engine.scheduler());
   }
 
   private static TurnResult requireStored(Session session, TurnResult result) {
@@ -103,7 +115,7 @@ final class MemberSessions {
   /** Fails if a member's agent could not take its turn. */
   CompletableFuture<Void> tryAgents(Function<String, Path> folders) {
     // An agent that started there would load the configuration that is to be reviewed.
-    if (spec.inPlace() && spec.team().onlyReviews()) {
+    if (spec.team().onlyReviews()) {
       return CompletableFuture.allOf();
     }
     return AgentTrials.of(

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.team.domain;
 
+import dev.muster.review.panel.domain.PanelTurns;
 import java.util.List;
 
 /** The built-in teams. They name no model: each member's agent chooses, unless the caller does. */
@@ -64,7 +65,7 @@ public final class Teams {
 
   private static final String REVIEW_LEAD =
       """
-      You lead five reviewers, each with one specialism and a copy of the repository of its own. \
+      You lead five reviewers, each with one specialism. \
       They are given the diff of the change under review, and the goal may add to that. Look at \
       the code only as far as you need to tell them what the change is for and where it could go \
       wrong, and leave the reviewing to them. Change no file.
@@ -73,18 +74,6 @@ public final class Teams {
       change is fit to merge, then the defects, the worst first, each with its file and line. Add \
       nothing that no reviewer found, drop nothing that matters, and say so if a reviewer gave no \
       usable answer: silence is not approval.\
-      """;
-
-  private static final String REVIEWER =
-      """
-      You review a change to a git repository, unattended, in a copy of your own. Four others \
-      review it too, so keep to your specialism.
-
-      %s
-
-      Read the diff, then the code around it. Report only what the change causes or makes worse, \
-      and only what you can tie to a line and to a way in which it goes wrong. Fix nothing, and \
-      leave the files as you found them.\
       """;
 
   private static final String REVIEW_ROUTING =
@@ -110,43 +99,28 @@ public final class Teams {
         .build();
   }
 
-  /** Five reviewers read one change at once, each in its own worktree, and their lead sums up. */
+  /** Five reviewers read one change at once, with the prompts of a panel, and their lead sums up. */
   public static Team prReviewSquad() {
     return Team.builder("PR Review Squad")
         .mode(Team.Mode.ORCHESTRATOR)
         .worktrees(Team.Worktrees.FULLY_ISOLATED)
         .orchestrator(Member.of("orchestrator", REVIEW_LEAD))
         .worker(
-            reviewer(
-                "correctness",
-                "logic, edge cases, error paths and concurrency",
-                "Does the code do what it claims for every input? Follow empty, huge and malformed values, each error path, every order in which threads could run, and the callers that the change leaves behind."))
+            reviewer("correctness", "logic, edge cases, error paths and concurrency"))
         .worker(
-            reviewer(
-                "security",
-                "untrusted input, permissions and secrets",
-                "Follow untrusted input from where it enters to where it is used: queries, commands, paths, markup and parsers. Check who is allowed to do what, and where secrets are kept, sent and logged."))
+            reviewer("security", "untrusted input, permissions and secrets"))
         .worker(
-            reviewer(
-                "performance",
-                "time, memory and load",
-                "Ask what happens at a thousand times the size: work that grows faster than its input, calls and queries in loops, blocking on a busy path, and anything that grows without a bound."))
+            reviewer("performance", "time, memory and load"))
         .worker(
-            reviewer(
-                "tests",
-                "what the tests prove and what they miss",
-                "Would a test fail if the change were wrong? Look for behaviour with no test, tests that were weakened or cannot fail, and ones that depend on timing or order."))
+            reviewer("tests", "what the tests prove and what they miss"))
         .worker(
-            reviewer(
-                "design",
-                "structure, interfaces and compatibility",
-                "Judge how the change fits the code that is there: interfaces and stored formats that it breaks, logic that it repeats, dependencies that point the wrong way, and names that mislead."))
+            reviewer("design", "structure, interfaces and compatibility"))
         .routing(REVIEW_ROUTING)
         .build();
   }
 
-  private static Member reviewer(String name, String description, String specialism) {
-    return Member.of(name, REVIEWER.replace("%s", "Yours is " + name + ". " + specialism))
+  private static Member reviewer(String name, String description) {
+    return Member.of(name, PanelTurns.instructions(name))
         .withDescription("reviews " + description)
         .asReviewer();
   }

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.workspace.internal;
 
+import dev.muster.core.git.internal.Revisions;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.Platforms;
@@ -44,7 +45,7 @@ public final class GitProject implements Project {
     if (Files.exists(realState) && !Files.isDirectory(realState)) {
       throw new MusterException("the state folder " + realState + " is a file");
     }
-    spec.base().ifPresent(base -> new Patches(repository.git()).forkPoint(base, repository.head()));
+    spec.base().ifPresent(base -> new Revisions(repository.git()).forkPoint(base, repository.head()));
     if (isSeenByGit(repository, realState)) {
       throw new MusterException(
           "the state folder "

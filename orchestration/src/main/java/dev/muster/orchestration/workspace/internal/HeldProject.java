@@ -70,7 +70,7 @@ public final class HeldProject implements Project {
 
   /** What the run's first commit has changed since the fork. */
   public Patch patch(Fork fork, int limit) {
-    return new Patches(git).of(fork, base + "^{tree}", limit);
+    return new Patches(git).of(fork, base, base, List.of(), limit);
   }
 
   /** Puts these saves on the remote, each on its worktree's branch. */

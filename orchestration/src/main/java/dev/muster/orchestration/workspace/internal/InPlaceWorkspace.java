@@ -1,5 +1,7 @@
 package dev.muster.orchestration.workspace.internal;
 
+import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.ReviewDiff;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;
@@ -129,7 +131,10 @@ final class InPlaceWorkspace extends RecordedWorkspace {
 
   @Override
   public Optional<Patch> patch(Optional<String> base, int limit) {
-    return Optional.of(masked(new Patches(git).of(base, "HEAD", site().start().state(), limit)));
+    Patches patches = new Patches(git);
+    List<GitPath> withheld = new ReviewDiff(git).inOtherRepositories();
+    Fork fork = patches.fork(base, "HEAD");
+    return Optional.of(masked(patches.of(fork, "HEAD", site().start().state(), withheld, limit)));
   }
 
   @Override

@@ -42,9 +42,7 @@ public final class MemberChecks implements AutoCloseable {
             ? member.permissions().orElse(PermissionPolicy.ASK)
             : spec.permissions(member);
     boolean commands = policy == PermissionPolicy.NO_EDITS;
-    // What the user has copied or set up is only in the worktrees.
-    boolean prepared = !spec.inPlace() && !(spec.setup().isEmpty() && spec.copy().isEmpty());
-    if (spec.team().onlyReviews() ? !prepared : spec.inPlace() && !policy.mayEdit() && !commands) {
+    if (spec.team().onlyReviews() || (spec.inPlace() && !policy.mayEdit() && !commands)) {
       return new TurnChecks(Optional.of(readers.forMemberIn(folder)), Optional.of(usersCheckout));
     }
     if (!spec.inPlace()) {

@@ -1,37 +1,70 @@
 package dev.muster.orchestration.workspace.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.ReviewDiff;
+import dev.muster.core.git.internal.Revisions;
+import dev.muster.review.change.domain.Diff;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
 import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
-import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.workspace.domain.Patch;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Finds the diffs that members are shown: of their own work, or of a change to review. */
 record Patches(Git git) {
-  private static final String NEXT_FILE = "\ndiff --git ";
+  private static final Pattern NEXT_FILE = Pattern.compile("(?<=\n)(?=diff --git )");
+
+  Fork fork(Optional<String> given, String head) {
+    Revisions revisions = new Revisions(git);
+    String base = given.orElseGet(revisions::defaultBase);
+    return new Fork(base, revisions.forkPoint(base, head));
+  }
 
   /**
    * @param head the commit that the run began at
    * @param tree what the run began with, which in place holds the uncommitted changes too
+   * @param withheld the changed paths whose content the tree lacks
    */
-  Patch of(Optional<String> given, String head, String tree, int limit) {
-    return of(fork(given, head), tree, limit);
+  Patch of(Fork fork, String head, String tree, List<GitPath> withheld, int limit) {
+    try (Scratch scratch = Scratch.in(Scratch.systemFolder(), "muster-review-")) {
+      Path file = scratch.path().resolve("diff");
+      new ReviewDiff(git).write(file, fork.commit(), tree, withheld);
+      if (Files.size(file) > Diff.MAX_SIZE) {
+        throw new MusterException("it is larger than the limit of 64 MB; review less of it at once");
+      }
+      return new Patch(
+          fork.base(),
+          fork.commit(),
+          within(limit, new String(Files.readAllBytes(file), UTF_8)),
+          true,
+          Optional.of(new Revisions(git).messages(fork.commit(), head)));
+    } catch (IOException e) {
+      throw new MusterException(String.valueOf(e.getMessage()), e);
+    }
   }
 
-  Fork fork(Optional<String> given, String head) {
-    String base = given.or(this::defaultBranch).orElse("HEAD");
-    return new Fork(base, forkPoint(base, head));
-  }
-
-  Patch of(Fork fork, String tree, int limit) {
-    Git.Output diff = diff(limit, fork.commit(), tree);
-    String text = diff.isCut() ? diff.text() : diff.text() + "\n";
-    return new Patch(
-        fork.base(),
-        fork.commit(),
-        diff.isCut() ? text.substring(0, text.lastIndexOf(NEXT_FILE) + 1) : text.stripLeading(),
-        !diff.isCut());
+  /** The longest files lose their hunks, and so are listed as excluded or unreviewed. */
+  private static String within(int limit, String diff) {
+    List<String> files = new ArrayList<>(List.of(NEXT_FILE.split(diff)));
+    files.sort(Comparator.comparingInt(String::length));
+    StringBuilder kept = new StringBuilder();
+    for (String file : files) {
+      int hunks = file.indexOf("\n--- ") + 1;
+      kept.append(
+          hunks == 0 || kept.length() + file.length() <= limit
+              ? file
+              : file.substring(0, hunks) + "Binary files a and b differ\n");
+    }
+    return kept.toString();
   }
 
   /** A diff that begins with a list of its files, and says so if it is cut. */
@@ -53,38 +86,5 @@ record Patches(Git git) {
             "--no-textconv",
             "--no-color");
     return git.head(limit, Stream.concat(command, Stream.of(rest)).toArray(String[]::new));
-  }
-
-  /** Throws a {@link MusterException} if the base is unknown or unrelated. */
-  String forkPoint(String base, String head) {
-    String named = "the base '" + Excerpts.line(base, 100) + "' ";
-    String commit =
-        commit(base)
-            .orElseThrow(
-                () ->
-                    new MusterException(
-                        named + "names no commit; give a branch, a tag or a commit"));
-    Git.Output common = git.attempt("merge-base", commit, head);
-    if (!common.succeeded()) {
-      throw new MusterException(
-          named + "shares no history with HEAD; name another, or fetch more of a shallow clone");
-    }
-    return common.text();
-  }
-
-  private Optional<String> defaultBranch() {
-    String remote =
-        git.attempt("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD").text();
-    return Stream.of(remote, "main", "master", "origin/main", "origin/master")
-        .filter(name -> commit(name).isPresent())
-        .findFirst();
-  }
-
-  private Optional<String> commit(String name) {
-    return Optional.of(name)
-        .filter(plain -> plain.matches("[^-^\\x00][^\\x00]*"))
-        .map(plain -> git.attempt("rev-parse", "--verify", "--quiet", plain + "^{commit}"))
-        .filter(Git.Output::succeeded)
-        .map(Git.Output::text);
   }
 }

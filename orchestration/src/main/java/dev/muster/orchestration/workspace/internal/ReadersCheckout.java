@@ -60,24 +60,24 @@ final class ReadersCheckout {
     };
   }
 
-  /** Members who work at once are reviewers of one commit, so the first fills it for all. */
+  /** A change under review stays as it is, so the first turn fills it for the whole run. */
   private synchronized Path begin(String turn, Path workspace) throws IOException {
     if (lent == null) {
       lent = checkouts.lend(usersCheckout);
     }
-    if (running.isEmpty()) {
+    boolean reviews = spec.team().onlyReviews();
+    if (reviews ? filled == null : running.isEmpty()) {
       Git git = lent.git();
-      String head = Git.find(workspace).run("rev-parse", "HEAD").text();
+      Git there = Git.find(workspace);
+      String head = there.run("rev-parse", "HEAD").text();
       String tree = spec.inPlace() ? lent.record() : head;
-      Checkout.Filled made =
-          spec.team().onlyReviews()
-              ? lent.fill(
-                  tree,
-                  new Patches(git).fork(spec.base(), head).commit(),
-                  Optional.of(head),
-                  List.of())
-              : lent.fill(tree, tree, Optional.of(head), ignoredConfiguration(git));
-      filled = made.check();
+      String base = reviews ? new Patches(git).fork(spec.base(), head).commit() : tree;
+      // In the run's worktree, what is untracked was copied there or made by a setup command.
+      List<GitPath> more =
+          !reviews
+              ? ignoredConfiguration(git)
+              : spec.inPlace() ? List.of() : there.run("ls-files", "-z", "--others").paths();
+      filled = lent.fill(tree, base, Optional.of(head), spec.inPlace() ? lent.source() : workspace, more).check();
     }
     running.add(turn);
     return lent.folder();
@@ -116,6 +116,7 @@ final class ReadersCheckout {
     if (lent != null) {
       lent.close();
       lent = null;
+      filled = null;
       running.clear();
     }
   }

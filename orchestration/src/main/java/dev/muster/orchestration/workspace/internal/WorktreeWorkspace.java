@@ -140,9 +140,9 @@ final class WorktreeWorkspace extends RecordedWorkspace implements OwnWorktree {
 
   @Override
   public Optional<Patch> patch(Optional<String> base, int limit) {
-    Snapshot start = site().start();
-    return Optional.of(
-        masked(new Patches(git).of(base, Merges.commit(start), start.state(), limit)));
+    Patches patches = new Patches(git);
+    String start = Merges.commit(site().start());
+    return Optional.of(masked(patches.of(patches.fork(base, start), start, start, List.of(), limit)));
   }
 
   /** The files are written once, however many offers there are. */

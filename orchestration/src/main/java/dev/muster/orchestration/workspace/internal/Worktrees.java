@@ -143,11 +143,6 @@ final class Worktrees {
       Checkout checkout = Checkout.find(repository, slot);
       EncryptedFiles.shareKeys(repository, slot.folder());
       checkout.git().run("reset", "--hard", "--quiet", "--no-recurse-submodules");
-      if (spec.team().onlyReviews()) {
-        String start = Merges.commit(site.start());
-        String base = new Patches(repository.git()).fork(spec.base(), start).commit();
-        BaseConfiguration.putIn(checkout, base, Merges.commit(latest), notices::add);
-      }
       Set<GitPath> copied = Copier.copy(repository, slot.folder(), spec.copy(), notices::add);
       onCopied.accept(copied);
       WorkspaceNotes notes =

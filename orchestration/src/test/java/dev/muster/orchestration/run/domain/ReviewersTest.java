@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.domain;
 
+import dev.muster.review.finding.domain.ReviewerResult;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.orchestration.Crew;
@@ -35,9 +36,9 @@ class ReviewersTest extends Rehearsal {
   void thePlannerGetsTheFilesAndEachReviewerTheDiff() {
     assertThat(review(DIFF, true).verdict()).isEqualTo(Verdict.APPROVE);
     assertThat(prompt(PLAN, 1))
-        .contains("since main", "Its files:", "db.py")
+        .contains("since main", "db.py (modified, +1 -1)")
         .doesNotContain("+new");
-    assertThat(prompt("b work", 1)).contains("`git diff abc123`", "+new").doesNotContain("cut off");
+    assertThat(prompt("b work", 1)).contains("1 +new").doesNotContain("hard cap");
     assertThat(finish().reason()).contains("the review's verdict is approve");
   }
 
@@ -57,22 +58,19 @@ class ReviewersTest extends Rehearsal {
   @Test
   void aReviewerThatWasNotAssignedIsNotApprovedForByTheOthers() {
     reply(PLAN, said(Crew.assign("a")));
-    assertIncomplete(review(DIFF, true), "no usable answer from b");
+    assertIncomplete(review(DIFF, true), "1 of 2");
     assertThat(prompt(SUMMARY, 1)).contains("b: skipped (it was not assigned)");
   }
 
   @Test
   void noChangeIsNothingToApprove() {
-    assertIncomplete(review("", true), "no change since main");
-    assertThat(prompt("a work", 1))
-        .contains("Nothing here differs from main")
-        .doesNotContain("```diff");
+    assertIncomplete(review("", true), "nothing to review in the changes since main");
+    assertThat(cues).doesNotContain(PLAN, "a work");
   }
 
   @Test
   void aDiffThatLacksItsLastFilesIsNotApproved() {
-    assertIncomplete(review(DIFF, false), "over the limit of 500000");
-    assertThat(prompt(PLAN, 1)).contains("Its files begin with these:");
+    assertIncomplete(review(DIFF, false), "the diff was cut off");
   }
 
   @Test
@@ -81,15 +79,23 @@ class ReviewersTest extends Rehearsal {
   }
 
   @Test
-  void aDiffOfSixtyThousandCharactersIsShownWhole() {
-    assertThat(review(padded(60_000), true).verdict()).isEqualTo(Verdict.APPROVE);
-    assertThat(prompt("b work", 1)).doesNotContain("cut off");
+  void proseIsRestatedOnceAsAPanelWouldAsk() {
+    reply("a work", said("The handle leaks, I think."));
+    reply("a review", said("HIGH|db.py:1|Leaks the handle|Close it|io"));
+
+    assertThat(review(DIFF, true).verdict()).isEqualTo(Verdict.CHANGES_REQUESTED);
+    assertThat(prompt("a review", 1)).contains(ReviewerResult.answerFormat().strip());
+    assertThat(cues).doesNotContain("b review");
   }
 
   @Test
-  void aLongerOneIsCutAtALineAndMustBeReadOnWithATool() {
-    assertIncomplete(review(padded(60_002), true), "b saw only the start");
-    assertThat(prompt("b work", 1)).contains("-old\n\n```\n\nThe diff is cut off here.");
+  void soItIsInATeamWithOtherWorkers() {
+    team.worker(Member.of("maker", ""));
+    reply(PLAN, said(Crew.assign("a", "b")));
+    reply("a work", said("The handle leaks, I think."));
+    reply("a review", said("HIGH|db.py:1|Leaks the handle|Close it|io"));
+
+    assertThat(run(spec(team)).teamReview().orElseThrow().findings()).hasSize(1);
   }
 
   @Test
@@ -104,10 +110,6 @@ class ReviewersTest extends Rehearsal {
         .allMatch(prompt -> prompt.contains("HIGH db.py:1: Leaks the handle"));
     assertThat(prompt(JUDGE, 2)).doesNotContain("findings, merged");
     assertThat(result.teamReview().orElseThrow().findings()).hasSize(1);
-  }
-
-  private static String padded(int length) {
-    return DIFF.strip() + "w".repeat(length - DIFF.length()) + "\n";
   }
 
   private static void assertIncomplete(ReviewReport report, String reason) {

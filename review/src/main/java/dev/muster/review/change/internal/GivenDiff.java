@@ -67,7 +67,7 @@ final class GivenDiff {
       Optional<FileSides> sides = FileSides.of(file, this::read);
       if (sides.isEmpty()) {
         before.add(GitPath.named(nothing + "\t" + file.path()));
-        if (!file.isBinary()) {
+        if (!file.isOpaque()) {
           unfit.add(file.path());
         }
       } else {

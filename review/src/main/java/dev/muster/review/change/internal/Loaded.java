@@ -13,11 +13,12 @@ import java.util.function.Supplier;
 /**
  * A change that has been read.
  *
+ * @param messages those of its commits; empty if it has none
  * @param root the folder that its paths start from
  * @param description what was compared, such as "the changes since main"
  * @param sides finds the files before and after it, given a checkout of that folder
  */
-public record Loaded(ParsedDiff diff, Path root, String description, Finder sides) {
+public record Loaded(ParsedDiff diff, String messages, Path root, String description, Finder sides) {
   /** Blocks. */
   public interface Finder {
     Sides in(Checkout checkout) throws IOException;
@@ -34,7 +35,7 @@ public record Loaded(ParsedDiff diff, Path root, String description, Finder side
   public static Loaded handedOver(Path folder, String description, Supplier<ParsedDiff> parse) {
     requireFolder(folder);
     ParsedDiff diff = parse.get();
-    return new Loaded(diff, folder, description, checkout -> new GivenDiff(checkout).sides(diff));
+    return new Loaded(diff, "", folder, description, checkout -> new GivenDiff(checkout).sides(diff));
   }
 
   static void requireFolder(Path folder) {

@@ -1,5 +1,6 @@
 package dev.muster.review.finding.domain;
 
+import dev.muster.review.change.internal.domain.FileDiff;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.machine.internal.Checks;
@@ -26,16 +27,26 @@ public final class ReviewAggregator {
   private final Similarity similarity;
   private final Optional<ParsedDiff> diff;
   private final Set<String> excluded;
+  private final Set<String> opaque;
   private final List<Finding.Known> earlier;
   private final List<String> given;
 
   private ReviewAggregator(Builder builder) {
-    rules = new VerdictRules(builder.failOn, builder.quorum, builder.unfinished);
+    List<FileDiff> files = builder.diff.map(ParsedDiff::files).orElse(List.of());
+    excluded = builder.excluded.orElseGet(() -> paths(files, file -> file.needsNoText(file.path())));
+    opaque = paths(files, FileDiff::isOpaque);
+    Optional<String> allExcluded =
+        Optional.of("every changed file is excluded, so nothing was reviewed")
+            .filter(any -> !files.isEmpty() && excluded.containsAll(paths(files, file -> true)));
+    rules = new VerdictRules(builder.failOn, builder.quorum, builder.unfinished.or(() -> allExcluded));
     similarity = builder.similarity;
     diff = builder.diff;
-    excluded = builder.excluded;
     earlier = builder.earlier;
     given = List.copyOf(builder.notices);
+  }
+
+  private static Set<String> paths(List<FileDiff> files, Predicate<FileDiff> which) {
+    return Set.copyOf(files.stream().filter(which).map(FileDiff::path).toList());
   }
 
   public static Builder builder() {
@@ -96,6 +107,7 @@ public final class ReviewAggregator {
             covered.addAll(
                 reviewer.coverage().map(ReviewerResult.Coverage::reviewed).orElse(changed)));
     covered.removeAll(excluded);
+    covered.removeAll(opaque);
     List<String> unreviewed =
         changed.stream()
             .filter(path -> !covered.contains(path) && !excluded.contains(path))
@@ -129,7 +141,7 @@ public final class ReviewAggregator {
     private OptionalInt quorum = OptionalInt.empty();
     private Similarity similarity = Similarity.words();
     private Optional<ParsedDiff> diff = Optional.empty();
-    private Set<String> excluded = Set.of();
+    private Optional<Set<String>> excluded = Optional.empty();
     private List<Finding.Known> earlier = List.of();
     private Optional<String> unfinished = Optional.empty();
 
@@ -163,9 +175,9 @@ public final class ReviewAggregator {
       return this;
     }
 
-    /** The diff's files that need no review; by default none. */
+    /** The diff's files that need no review; by default pictures and the like, and deleted binary files. */
     public Builder excluded(Collection<String> paths) {
-      excluded = Set.copyOf(paths);
+      excluded = Optional.of(Set.copyOf(paths));
       return this;
     }
 

@@ -50,7 +50,7 @@ public final class ReviewCheckout {
     try {
       Loaded.Sides sides = change.sides().in(checkout);
       Checkout.Filled filled =
-          checkout.fill(sides.after(), sides.before(), sides.head(), List.of());
+          checkout.fill(sides.after(), sides.before(), sides.head(), checkout.source(), List.of());
       return new Place(
           checkout.folder(),
           new TurnChecks(Optional.of(filled.check()), Optional.of(change.root())),

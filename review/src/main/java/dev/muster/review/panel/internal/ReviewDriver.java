@@ -1,5 +1,6 @@
 package dev.muster.review.panel.internal;
 
+import dev.muster.review.panel.internal.domain.Marks;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.MusterException;
@@ -13,7 +14,6 @@ import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.review.Review;
-import dev.muster.review.change.internal.domain.FileDiff;
 import dev.muster.review.change.spi.DiffStore;
 import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewReport;
@@ -162,10 +162,10 @@ final class ReviewDriver implements Review {
     if (brief.plan().large() && request.members().stream().anyMatch(PanelMachine.Member::tools)) {
       for (Part part : brief.plan().withTools()) {
         part.slices()
-            .forEach(slice -> stored.put(slice.name(), store.put(id, slice.name(), slice.text())));
+            .forEach(slice -> stored.put(slice.name(), store.put(id, slice.name(), Marks.in(slice))));
       }
     }
-    return new Prepared(brief, new Prompts(brief.plan(), request.limits(), stored));
+    return new Prepared(brief, new Prompts(brief.plan(), brief.change().messages(), request.limits(), stored, true));
   }
 
   /** The diff's parser is pure, and so cannot throw our own exception. */
@@ -182,8 +182,9 @@ final class ReviewDriver implements Review {
     progress.publish(
         new ReviewEvent.ChangeRead(
             brief.change().description(), plan.files(), plan.excluded().size(), plan.large()));
-    if (plan.files() == 0) {
-      skipAll("the diff is empty: there is nothing to review in " + brief.change().description());
+    Optional<String> nothing = plan.nothingToShow(brief.change().description());
+    if (nothing.isPresent()) {
+      skipAll(nothing.get());
       return;
     }
     for (SessionOptions options : brief.sessions()) {
@@ -263,9 +264,7 @@ final class ReviewDriver implements Review {
     notices.forEach(builder::notice);
     if (briefing != null) {
       briefing.place().notices().forEach(builder::notice);
-      builder
-          .diff(briefing.change().diff())
-          .excluded(briefing.plan().excluded().stream().map(FileDiff::path).toList());
+      briefing.plan().tell(builder).diff(briefing.change().diff());
     }
     ReviewAggregator aggregator = builder.build();
     BlockingCall<ReviewReport> merging =

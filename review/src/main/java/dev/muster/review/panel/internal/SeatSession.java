@@ -9,14 +9,10 @@ import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.session.internal.SessionRegistry;
-import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.review.panel.domain.ReviewEvent;
 import dev.muster.review.panel.internal.domain.PanelInput;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +29,6 @@ final class SeatSession {
   private final TurnChecks checks;
   private final Consumer<PanelInput> inputs;
   private final Consumer<ReviewEvent> events;
-  private final Map<String, ToolCall> openCalls = new LinkedHashMap<>();
   private @Nullable Session session;
   private boolean interrupted;
 
@@ -62,20 +57,7 @@ final class SeatSession {
                 unsent(
                     TurnOutcome.FAILED,
                     "its session could not be opened: " + Failures.describe(failure)))
-        .thenAcceptAsync(this::answered, engine.scheduler());
-  }
-
-  /** Not every agent reports the end of a call, so only one that is said to have failed has. */
-  private void answered(TurnResult turn) {
-    List.copyOf(openCalls.keySet()).forEach(id -> used(id, false));
-    inputs.accept(new PanelInput.Answered(seat, turn));
-  }
-
-  private void used(String id, boolean failed) {
-    ToolCall call = openCalls.remove(id);
-    if (call != null) {
-      inputs.accept(new PanelInput.ToolUsed(seat, call, failed));
-    }
+        .thenAcceptAsync(turn -> inputs.accept(new PanelInput.Answered(seat, turn)), engine.scheduler());
   }
 
   private CompletableFuture<TurnResult> openAndSend(String prompt) {
@@ -95,12 +77,7 @@ final class SeatSession {
   /** Unlike a listener, the tap misses no call, and hears of each before the turn's result. */
   private void tap(SessionEvent event) {
     if (event instanceof SessionEvent.ToolStarted e) {
-      openCalls.put(e.call().id(), e.call());
       inputs.accept(new PanelInput.ToolBegan(seat, false, e.call().title()));
-    } else if (event instanceof SessionEvent.ToolUpdated e) {
-      openCalls.replace(e.call().id(), e.call());
-    } else if (event instanceof SessionEvent.ToolEnded e) {
-      used(e.callId(), !e.succeeded());
     } else if (event instanceof SessionEvent.PermissionRequested e) {
       inputs.accept(new PanelInput.ToolBegan(seat, true, e.call().title()));
     }

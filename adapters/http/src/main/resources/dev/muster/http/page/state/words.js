@@ -82,6 +82,7 @@ export const purpose = statuses({
   judge: ["active", "Judging"],
   summary: ["active", "Summing up"],
   nudge: ["active", "Answering the radar"],
+  review: ["active", "Reviewing"],
   resolve: ["active", "Resolving a conflict"],
   message: ["active", "Reading a message"],
 });

@@ -18,8 +18,16 @@ import org.jspecify.annotations.Nullable;
 final class DiffParser {
   private static final Pattern NOTE =
       Pattern.compile("(?:old|new|new file|deleted file) mode |(?:rename|copy) from ");
-  private static final Pattern PLAIN_BINARY =
-      Pattern.compile("Binary files (.{1,4096}) and (.{1,4096}) differ");
+  private static final Pattern DIFFERS =
+      Pattern.compile("(?:Binary files|Files|Symbolic links) (.{1,4096}) and (.{1,4096}) differ");
+  private static final Pattern OTHER_TYPE =
+      Pattern.compile("File (.{1,4096}) is a [a-z ]+ while file (.{1,4096}) is a [a-z ]+");
+  private static final Pattern SUBMODULE =
+      Pattern.compile(
+          "Submodule (.{1,4096}) (?:contains \\w+ content|\\p{XDigit}+\\.{2,3}\\p{XDigit}+(?: \\([a-z ]+\\))?:?)");
+  private static final Pattern POINTER =
+      Pattern.compile(
+          "\\+Subproject commit \\p{XDigit}{40,64}(?:-dirty)?|[+ ]version https://git-lfs\\.github\\.com/spec/v1");
 
   private static final Pattern ONLY_IN = Pattern.compile("Only in .{1,4096}?: ");
 
@@ -99,6 +107,8 @@ final class DiffParser {
     if (!draft.add(line)) {
       throw malformed("the hunk's lines do not match the counts in its header");
     }
+    // A pointer is the whole of its file, so a page that quotes one further down is text.
+    current.opaque |= draft.isAfterFirstLine() && POINTER.matcher(line).matches();
     current.added += line.charAt(0) == '+' ? 1 : 0;
     current.removed += line.charAt(0) == '-' ? 1 : 0;
     current.size += line.length() + 1;
@@ -129,19 +139,26 @@ final class DiffParser {
       name(DiffPaths.ofMarker(minus.substring(4)), DiffPaths.ofMarker(line.substring(4)));
     } else if (justAfterHunk && isHunkLine(line)) {
       throw malformed("the hunk has more lines than its header says");
+    } else if (line.startsWith("Submodule ") && SUBMODULE.matcher(line).matches()) {
+      beginOpaque(SUBMODULE.matcher(line).replaceFirst("$1"));
     } else if (inGitHeader) {
       gitHeader(requireNonNull(file), line);
     } else if (!hasMessages && ONLY_IN.matcher(line).lookingAt()) {
       throw malformed(
           "it names a file that was added or removed, and does not show it; run diff with -N");
-    } else if (line.startsWith("Binary files ")) {
-      Matcher names = PLAIN_BINARY.matcher(line);
+    } else if (!hasMessages || line.startsWith("Binary files ")) {
+      Matcher names = (line.startsWith("File ") ? OTHER_TYPE : DIFFERS).matcher(line);
       if (names.matches()) {
-        FileDraft binary = beginFile();
-        binary.path = DiffPaths.choose(names.group(1), names.group(2));
-        binary.binary = true;
+        beginOpaque(DiffPaths.choose(names.group(1), names.group(2)));
       }
     }
+  }
+
+  private void beginOpaque(String path) {
+    FileDraft named = beginFile();
+    named.path = path;
+    named.opaque = true;
+    inGitHeader = false;
   }
 
   /** Two dashes begin a mail's signature. */
@@ -161,7 +178,7 @@ final class DiffParser {
       current.kind = line.startsWith("copy") ? FileDiff.Kind.ADDED : FileDiff.Kind.RENAMED;
       current.path = DiffPaths.unquote(line.substring(line.indexOf(" to ") + 4));
     } else if (line.startsWith("Binary files ") || line.equals("GIT binary patch")) {
-      current.binary = true;
+      current.opaque = true;
       inGitHeader = false;
     }
   }

@@ -1,5 +1,6 @@
 package dev.muster.review.change.internal.domain;
 
+import java.util.regex.Pattern;
 import dev.muster.core.machine.internal.Checks;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,9 +23,14 @@ public final class FileDiff {
   /** Lines of a file, from 1, inclusive. */
   public record Range(int start, int end) {}
 
+  /** Files with no text that do not run either. An archive or a library is not one of them. */
+  private static final Pattern MEDIA =
+      Pattern.compile(
+          "(?i)\\.(?:png|jpe?g|gif|webp|avif|heic|bmp|tiff?|ico|icns|psd|pdf|woff2?|ttf|otf|eot|mp3|wav|ogg|flac|m4a|mp4|mov|webm|ds_store)$");
+
   private final String path;
   private final Kind kind;
-  private final boolean binary;
+  private final boolean opaque;
   private final List<String> notes;
   private final List<Hunk> hunks;
   private final int added;
@@ -34,7 +40,7 @@ public final class FileDiff {
   FileDiff(
       String path,
       Kind kind,
-      boolean binary,
+      boolean opaque,
       List<String> notes,
       List<Hunk> hunks,
       int added,
@@ -42,7 +48,7 @@ public final class FileDiff {
       int size) {
     this.path = path;
     this.kind = kind;
-    this.binary = binary;
+    this.opaque = opaque;
     this.notes = List.copyOf(notes);
     this.hunks = List.copyOf(hunks);
     this.added = added;
@@ -56,7 +62,7 @@ public final class FileDiff {
   }
 
   /** The path that it was renamed or copied from; otherwise its own. */
-  String oldPath() {
+  public String oldPath() {
     return notes.stream()
         .filter(note -> note.startsWith("rename from ") || note.startsWith("copy from "))
         .map(note -> DiffPaths.unquote(note.substring(note.indexOf(" from ") + " from ".length())))
@@ -72,9 +78,17 @@ public final class FileDiff {
     return kind;
   }
 
-  /** Whether the diff says only that the file differs. */
-  public boolean isBinary() {
-    return binary;
+  /**
+   * Whether the diff lacks the text that changed: it says only that the file differs, or shows a
+   * pointer to content that is kept elsewhere, as for a submodule or Git LFS.
+   */
+  public boolean isOpaque() {
+    return opaque;
+  }
+
+  /** Whether it is opaque and that hides no code: it is deleted, or this path is a picture's or the like. */
+  public boolean needsNoText(String name) {
+    return opaque && (isDeleted() || MEDIA.matcher(name).find());
   }
 
   /** How many lines were added. */
@@ -124,7 +138,9 @@ public final class FileDiff {
     List<String> slices = new ArrayList<>();
     StringBuilder slice = new StringBuilder();
     Consumer<String> add =
-        line -> {
+        raw -> {
+          // Some agents' programs end a prompt there.
+          String line = raw.replace('\0', '\u2400');
           if (!slice.isEmpty() && slice.length() + line.length() > limit) {
             slices.add(slice.toString());
             slice.setLength(0);

@@ -9,7 +9,7 @@ final class FileDraft {
   final List<Hunk> hunks = new ArrayList<>();
   String path = "";
   FileDiff.Kind kind = FileDiff.Kind.MODIFIED;
-  boolean binary;
+  boolean opaque;
   int added;
   int removed;
   int size;
@@ -23,7 +23,7 @@ final class FileDraft {
     } else if (later.kind == FileDiff.Kind.DELETED) {
       kind = later.kind;
     }
-    binary |= later.binary;
+    opaque |= later.opaque;
     added += later.added;
     removed += later.removed;
     size += later.size;
@@ -31,6 +31,6 @@ final class FileDraft {
   }
 
   FileDiff finish() {
-    return new FileDiff(path, kind, binary, notes, hunks, added, removed, size);
+    return new FileDiff(path, kind, opaque, notes, hunks, added, removed, size);
   }
 }

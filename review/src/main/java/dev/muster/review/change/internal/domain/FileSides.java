@@ -20,7 +20,7 @@ public record FileSides(boolean applied, Map<String, Optional<String>> otherSide
    * @param folder gives a path's text; empty if there is no such file
    */
   public static Optional<FileSides> of(FileDiff file, Function<String, Optional<String>> folder) {
-    if (file.isBinary()) {
+    if (file.isOpaque()) {
       return Optional.empty();
     }
     Optional<FileSides> applied = from(file, true, folder);

@@ -70,6 +70,11 @@ final class HunkDraft {
     return oldLine <= empty.last(true) + 1 && newLine <= empty.last(false) + 1;
   }
 
+  /** Whether it has got as far as the first line of the file after the change, and no further. */
+  boolean isAfterFirstLine() {
+    return newLine == 2;
+  }
+
   boolean isWhole() {
     return oldLine > empty.last(true) && newLine > empty.last(false);
   }

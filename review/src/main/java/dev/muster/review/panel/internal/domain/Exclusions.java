@@ -1,5 +1,6 @@
 package dev.muster.review.panel.internal.domain;
 
+import java.util.stream.Stream;
 import dev.muster.core.machine.internal.Checks;
 import dev.muster.review.change.internal.domain.FileDiff;
 import java.util.List;
@@ -39,11 +40,14 @@ public record Exclusions(List<Pattern> left, List<Pattern> kept) {
     return Pattern.compile(regex + "(?:/.*)?", Pattern.DOTALL);
   }
 
+  /** A file that was moved needs both of its paths excluded, or moving code would hide its loss. */
   boolean excludes(FileDiff file) {
-    return !matches(kept, file) && (matches(left, file) || FileKinds.isNoise(file));
+    return Stream.of(file.path(), file.oldPath())
+        .allMatch(
+            path -> !matches(kept, path) && (matches(left, path) || FileKinds.isNoise(path, file)));
   }
 
-  private static boolean matches(List<Pattern> globs, FileDiff file) {
-    return globs.stream().anyMatch(glob -> glob.matcher(file.path()).matches());
+  private static boolean matches(List<Pattern> globs, String path) {
+    return globs.stream().anyMatch(glob -> glob.matcher(path).matches());
   }
 }

@@ -1,6 +1,5 @@
 package dev.muster.review.panel.internal.domain;
 
-import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnResult;
 
 /** What the panel machine is told. A seat is a reviewer's place in the panel. */
@@ -18,9 +17,6 @@ public sealed interface PanelInput {
 
   /** It began a tool call, or only asked leave for one. */
   record ToolBegan(int seat, boolean onlyAsked, String title) implements OfSeat {}
-
-  /** A tool call of its ended, or was still open when its turn did. */
-  record ToolUsed(int seat, ToolCall call, boolean failed) implements OfSeat {}
 
   /** Its turn ended. Every question gets one of these. */
   record Answered(int seat, TurnResult turn) implements OfSeat {}

@@ -93,9 +93,6 @@ public final class PanelMachine {
     private void onSeat(PanelInput.OfSeat input, Seat.Phase phase) {
       if (input instanceof PanelInput.ToolBegan e && phase == Seat.Phase.ASKING) {
         toolBegan(e);
-      } else if (input instanceof PanelInput.ToolUsed e && phase == Seat.Phase.ASKING) {
-        Seat seat = seats.get(e.seat());
-        seat.trail = seat.trail.after(e.call(), e.failed(), part(e.seat()));
       } else if (input instanceof PanelInput.Answered e && phase == Seat.Phase.ASKING) {
         answered(e.seat(), e.turn());
       } else if (input instanceof PanelInput.Closed && phase == Seat.Phase.CLOSING) {
@@ -132,11 +129,10 @@ public final class PanelMachine {
       Seat seat = seats.get(i);
       seat.started = 0;
       seat.asked = 0;
-      seat.trail = Trail.NONE;
       seat.drafts = List.of();
       seat.tally = seat.tally.given(part(i));
       events.add(new ReviewEvent.PartStarted(name(i), seat.part + 1, parts(i).size()));
-      ask(i, seat.opens && !part(i).slices().isEmpty() ? Question.TO_OPEN : Question.SHOWN);
+      ask(i, seat.opens ? Question.TO_OPEN : Question.SHOWN);
     }
 
     private void ask(int i, Question question) {
@@ -145,7 +141,7 @@ public final class PanelMachine {
       seat.question = question;
       seat.overCap = false;
       effects.add(
-          new PanelEffect.Ask(i, prompts.text(question, members.get(i).tools(), seat.part)));
+          new PanelEffect.Ask(i, prompts.text(question, members.get(i).tools(), seat.opens, seat.part)));
     }
 
     private void toolBegan(PanelInput.ToolBegan call) {
@@ -220,14 +216,22 @@ public final class PanelMachine {
 
     /** An agent may have no tool to read with, or none that reaches outside its folder. */
     private boolean sawNoDiff(int i, TurnResult turn, Reading reading) {
-      boolean keptOut =
-          turn.denials().stream().anyMatch(denial -> !part(i).soughtBy(denial.call()).isEmpty());
       boolean readNothing =
-          turn.toolCalls() <= turn.denials().size()
-              || reading.kind() == Reading.Kind.GAVE_UP
-              || seats.get(i).trail.showsNoDiff(part(i), reading.filesRead().isPresent());
-      return stoppedAtDenial(turn)
-          || (turn.outcome() == TurnOutcome.COMPLETED && (keptOut || readNothing));
+          reading.kind() == Reading.Kind.GAVE_UP
+              || part(i).unmarkedIn(turn.text()).equals(part(i).slices());
+      return stoppedAtDenial(turn) || (turn.outcome() == TurnOutcome.COMPLETED && readNothing);
+    }
+
+    /** With the hunks in its prompt, it has been shown them, and only the cap leaves a doubt. */
+    private List<String> notRead(int i, TurnResult turn, Reading reading) {
+      Seat seat = seats.get(i);
+      if (seat.opens) {
+        String words = String.join("\n", Immutable.plus(seat.drafts, turn.text()));
+        return new Part(part(i).unmarkedIn(words)).paths();
+      }
+      return seat.question == Question.WRITE_UP
+          ? reading.filesRead().map(part(i)::notIn).orElse(part(i).paths())
+          : List.of();
     }
 
     /** Some agents end their turn at the first call that is denied. */
@@ -238,16 +242,10 @@ public final class PanelMachine {
     private void accept(int i, TurnResult turn, Reading reading) {
       Seat seat = seats.get(i);
       boolean capped = seat.question == Question.WRITE_UP;
-      List<String> notRead = new ArrayList<>(seat.trail.passedOver(part(i)));
-      notRead.addAll(
-          reading.filesRead().map(part(i)::notIn).orElse(capped ? part(i).paths() : List.of()));
       for (String draft : seat.drafts) {
         seat.tally = seat.tally.unread(UnreadRows.dropped(draft, reading));
       }
-      // With the hunks in its prompt and no cap, it was not asked for a list, and one that it
-      // offers names the other files that it looked at.
-      seat.tally =
-          seat.tally.counted(turn, reading, capped || seat.opens ? notRead : List.of(), capped);
+      seat.tally = seat.tally.counted(turn, reading, notRead(i, turn, reading), capped);
       seat.part++;
       if (seat.part == parts(i).size()) {
         conclude(i, ReviewerStatus.OK, "");

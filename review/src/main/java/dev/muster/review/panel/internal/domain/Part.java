@@ -1,12 +1,10 @@
 package dev.muster.review.panel.internal.domain;
 
-import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.review.change.internal.domain.FileDiff;
 import dev.muster.review.finding.internal.domain.KnownPaths;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** As much of a change as one session is given. */
@@ -23,14 +21,9 @@ public record Part(List<Slice> slices) {
     return slices.stream().map(slice -> slice.file().path()).distinct().toList();
   }
 
-  /** The names of this part's stored diffs that a call is about. */
-  List<String> soughtBy(ToolCall call) {
-    String said = String.join("\n", call.title(), call.input(), String.join("\n", call.paths()));
-    // 1-a.py.diff is also how 11-a.py.diff ends.
-    return slices.stream()
-        .map(Slice::name)
-        .filter(name -> Pattern.compile("(?<!\\d)" + Pattern.quote(name)).matcher(said).find())
-        .toList();
+  /** The slices of which a reviewer's words lack a mark. */
+  List<Slice> unmarkedIn(String words) {
+    return slices.stream().filter(slice -> !Marks.allIn(words, slice)).toList();
   }
 
   /** The paths that a reviewer's list of what it read leaves out. */

@@ -1,5 +1,8 @@
 package dev.muster.review.panel.internal.domain;
 
+import java.util.Optional;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.change.internal.domain.FileDiff;
 import dev.muster.review.change.internal.domain.ParsedDiff;
 import dev.muster.review.panel.domain.ReviewLimits;
@@ -45,6 +48,31 @@ public record Plan(
     return ranked.size() + excluded.size();
   }
 
+  /** Why no reviewer need start, if so. */
+  public Optional<String> nothingToShow(String description) {
+    if (!withoutTools.get(0).slices().isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        files() == 0
+            ? "the diff is empty: there is nothing to review in " + description
+            : ranked.isEmpty()
+                ? "every changed file is excluded, so nothing was reviewed"
+                : "no changed file can be shown to a reviewer");
+  }
+
+  /** Tells an aggregator what is left out, and why. */
+  public ReviewAggregator.Builder tell(ReviewAggregator.Builder aggregator) {
+    List<String> opaque = ranked.stream().filter(FileDiff::isOpaque).map(FileDiff::path).toList();
+    if (!opaque.isEmpty()) {
+      aggregator.notice(
+          "there is no text to show of "
+              + Excerpts.some(opaque)
+              + ", as with a binary file or another repository; check each yourself, and then exclude it");
+    }
+    return aggregator.excluded(excluded.stream().map(FileDiff::path).toList());
+  }
+
   public List<Part> parts(boolean tools) {
     return tools ? withTools : withoutTools;
   }
@@ -57,8 +85,7 @@ public record Plan(
     long roomInAll = (long) limits.partSize() * limits.parts();
     int named = 0;
     for (FileDiff file : ranked) {
-      // A binary file that was not excluded has source code's name, and nothing to show.
-      if (file.isBinary() || file.size() + HEADING > roomInAll) {
+      if (file.isOpaque() || file.size() + HEADING > roomInAll) {
         continue;
       }
       int heading = Math.min(HEADING + file.path().length(), limits.partSize() / 2);

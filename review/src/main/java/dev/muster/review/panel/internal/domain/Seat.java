@@ -33,8 +33,6 @@ final class Seat {
   /** Whether it was interrupted in this turn for a tool call too many. */
   boolean overCap;
 
-  Trail trail = Trail.NONE;
-
   /** What it said on this part before it was asked to restate it, write it up or go on. */
   List<String> drafts = List.of();
 
@@ -57,7 +55,6 @@ final class Seat {
     copy.started = started;
     copy.asked = asked;
     copy.overCap = overCap;
-    copy.trail = trail;
     copy.drafts = drafts;
     copy.stoppedFor = stoppedFor;
     copy.tally = tally;

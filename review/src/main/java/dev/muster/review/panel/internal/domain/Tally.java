@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /**
  * All that one reviewer has done so far.
  *
- * @param missed the files that it was given and, by its own account or by its calls, did not read
+ * @param missed the files that it was given and, by its own account or for want of a mark, did not read
  */
 record Tally(
     int toolCalls,
@@ -81,7 +81,7 @@ record Tally(
       notes.add("it was stopped at the tool cap, and wrote up what it had");
     }
     if (!notRead.isEmpty()) {
-      notes.add("it did not open, or did not list as read, " + notRead.size() + " of its files");
+      notes.add("it did not give the marks of, or list as read, " + notRead.size() + " of its files");
     }
     ReviewerResult.Builder result =
         ReviewerResult.builder(name, status)

@@ -88,23 +88,6 @@ class PanelMachineTest {
         .startsWith("it was stopped at the cap of 2 tool calls, and gave no");
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "READ,  false, 2, NO_FINDINGS,                        true",
-    "READ,  false, 1, NO_FINDINGS,                        false",
-    "READ,  false, 1, 'NO_FINDINGS\nFILES_READ: src/f0.py', true",
-    "READ,  true,  2, 'NO_FINDINGS\nFILES_READ: src/f0.py', false",
-    "THINK, false, 2, NO_FINDINGS,                        false",
-    "READ,  false, 2, REVIEW_INCOMPLETE: no access,       false"
-  })
-  void anAgentThatNamesNoPathsIsBelievedIfItListsItsFilesOrMakesACallForEach(
-      ToolKind kind, boolean failed, int calls, String answer, boolean believed) {
-    limits.largeDiff(0);
-    PanelInput used = new PanelInput.ToolUsed(0, ToolCall.of("1", kind, "tool"), failed);
-    play(used, calls == 2 ? used : CALL, says(answer));
-    assertThat(seen).filteredOn(ReviewEvent.AskedAgain.class::isInstance).hasSize(believed ? 0 : 1);
-  }
-
   private static PanelInput says(String text) {
     TurnResult turn = TurnResult.of("t", TurnOutcome.COMPLETED, "", text);
     return new PanelInput.Answered(0, turn.withTools(2, List.of()).withUsage(Usage.of(5, 1)));
@@ -123,7 +106,7 @@ class PanelMachineTest {
     PanelMachine machine =
         new PanelMachine(
             List.of(new PanelMachine.Member("ann", true, Optional.empty())),
-            new Prompts(plan, limits.build(), Map.of()));
+            new Prompts(plan, "", limits.build(), Map.of(), true));
     PanelMachine.State state = machine.initial();
     for (int i = 0; i <= inputs.length; i++) {
       PanelInput input = i == 0 ? new PanelInput.Begin() : inputs[i - 1];

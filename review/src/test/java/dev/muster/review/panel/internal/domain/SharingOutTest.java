@@ -22,8 +22,9 @@ class SharingOutTest {
   @CsvSource({
     "vendor/a.go, 320, false",
     "vendor/a.go, 321, true",
-    "snapshot/store.py, 2500, false",
-    "snapshot/store.py, 2501, true",
+    "snapshot/store.py, 2501, false",
+    "snapshot/store.zig, 321, false",
+    "snapshot/store.txt, 321, true",
     "a.json, 2500, false",
     "a.json, 2501, true"
   })
@@ -82,7 +83,7 @@ class SharingOutTest {
         .extracting(Part.Slice::name)
         .containsExactly("1-a_b.py.diff", "2-" + "n".repeat(60) + ".diff");
     assertThat(prompt(plan, Question.TO_OPEN, true, 0))
-        .contains("Review this change.", "\n1. x/a$b.py", "\n2. y/n", "4 lines to read");
+        .contains("Review this change.", "\n1. x/a$b.py", "\n2. y/n", "5 lines to read");
   }
 
   @Test
@@ -116,6 +117,6 @@ class SharingOutTest {
   }
 
   private String prompt(Plan plan, Question question, boolean tools, int part) {
-    return new Prompts(plan, limits.build(), Map.of()).text(question, tools, part);
+    return new Prompts(plan, "", limits.build(), Map.of(), true).text(question, tools, tools && plan.large(), part);
   }
 }
