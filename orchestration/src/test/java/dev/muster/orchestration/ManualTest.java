@@ -1,5 +1,9 @@
 package dev.muster.orchestration;
 
+import java.util.List;
+import dev.muster.review.finding.domain.Finding;
+import dev.muster.review.finding.domain.ReviewReport;
+import dev.muster.orchestration.reflect.domain.FixGoal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.agent.spi.Agent;
@@ -49,6 +53,37 @@ class ManualTest {
           .singleElement()
           .extracting(RunSummary::outcome)
           .isEqualTo(Optional.of(RunOutcome.COMPLETED));
+    }
+  }
+
+  @Test
+  void chosenFindingsBecomeAGoal() {
+    TestRepository repository = TestRepository.create(temp.resolve("project"));
+    repository.git("checkout", "-q", "-b", "feature");
+    repository.write("db.py", "run('select ' + name)\n").commit("Query");
+    Team reviewers =
+        Team.builder("Reviewers")
+            .mode(Team.Mode.BROADCAST)
+            .worker(Member.of("security", "").asReviewer())
+            .build();
+    Crew crew =
+        new Crew()
+            .says("security", "HIGH|db.py:1|Joins input|Bind it|security\nLOW|far.py:9|Odd|Mend|style");
+    try (Muster muster =
+        Muster.builder()
+            .project(repository.root())
+            .state(temp.resolve("state"))
+            .agent(crew.agent())
+            .build()) {
+      ReviewReport report = muster.start(reviewers, "Review").await().teamReview().orElseThrow();
+
+      List<Finding> chosen = report.findings().stream().filter(Finding::anchored).toList();
+      RunResult fixed = muster.start(Teams.implementAndChallenge(), FixGoal.of(chosen)).await();
+
+      assertThat(fixed.outcome()).as(fixed.reason()).isEqualTo(RunOutcome.COMPLETED);
+      assertThat(crew.prompt("implementer", 1))
+          .contains("HIGH db.py:1", "Joins input", "Bind it")
+          .doesNotContain("far.py");
     }
   }
 

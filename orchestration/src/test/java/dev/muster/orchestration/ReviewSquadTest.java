@@ -96,7 +96,7 @@ class ReviewSquadTest extends IsolatedRuns {
     options.inPlace(true);
     user.write("draft.py", "pass\n");
 
-    ReviewReport report = review();
+    ReviewReport report = reviewInOneWorktree();
 
     assertThat(report.verdict()).isEqualTo(Verdict.APPROVE);
     assertThat(report.reviewed()).containsExactly("db.py", "draft.py");
@@ -165,7 +165,7 @@ class ReviewSquadTest extends IsolatedRuns {
     user.shell("git init -q web; echo 'evil()' >web/server.py");
     options.base("main");
 
-    ReviewReport report = review();
+    ReviewReport report = reviewInOneWorktree();
 
     assertThat(crew.prompt("security", 1)).contains("1 +hidden()").doesNotContain("db.py");
     assertThat(report.unreviewed()).containsExactly("web");

@@ -1,5 +1,9 @@
 package dev.muster.examples.benchmarks;
 
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.fakes.Script;
@@ -57,7 +61,8 @@ public final class ReviewHost {
               ScriptedAgent.answering(
                   request ->
                       reads(request.prompt().text(), atWork)
-                          .say(request.number() == 1 ? answer : "NO_FINDINGS"))));
+                          .say(request.number() == 1 ? answer : "NO_FINDINGS")
+                          .say(marks(request.prompt().text())))));
     }
     try (ReviewPanel panel = ReviewPanel.builder().build()) {
       ReviewReport report =
@@ -80,9 +85,26 @@ public final class ReviewHost {
   /** A scripted call for each diff that the prompt lists. */
   private static Script reads(String prompt, Runnable atWork) {
     Script script = Script.empty().run(folder -> atWork.run());
-    for (String line : prompt.lines().filter(text -> text.endsWith(".diff")).toList()) {
-      script = script.tool(ToolCall.of(line, ToolKind.READ, "read " + line.strip()), "");
+    for (String line : diffs(prompt)) {
+      script = script.tool(ToolCall.of(line, ToolKind.READ, "read " + line), "");
     }
     return script;
+  }
+
+  private static List<String> diffs(String prompt) {
+    return prompt.lines().filter(line -> line.endsWith(".diff")).map(String::strip).toList();
+  }
+
+  /** The line that shows that it read those diffs. */
+  private static String marks(String prompt) {
+    StringJoiner marks = new StringJoiner(", ", "\nFILES_READ: ", "").setEmptyValue("\n");
+    for (String file : diffs(prompt)) {
+      try (Stream<String> lines = Files.lines(Path.of(file))) {
+        lines.filter(line -> line.startsWith("=== Mark: ")).forEach(line -> marks.add(line.substring(10)));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return marks.toString();
   }
 }

@@ -1,5 +1,8 @@
 package dev.muster.examples.command;
 
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -109,6 +112,48 @@ class TeamRunCommandTest {
 
     Files.writeString(file, team.formatted("broadcast"));
     assertThat(command("run", words).ended("completed").turns()).containsExactly("Ada completed");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"NO_FINDINGS, 0", "HIGH|x.py:1|Runs input|Parse it|security, 1", "Fine I think., 3"})
+  void aTeamOfReviewersExitsAsAReviewDoes(String answer, int exit) throws IOException {
+    Path folder = Files.createDirectories(sandbox.project().resolve(".squad/agents/ada"));
+    Files.writeString(folder.resolve("charter.md"), "Report your findings as a code review.");
+    Files.writeString(
+        sandbox.project().resolve(".squad/team.md"),
+        "# Crew\nmode: broadcast\n## Members\n| Name |\n|---|\n| Ada |\n");
+    Files.writeString(sandbox.project().resolve("x.py"), "eval(input())\n");
+
+    Invocation run =
+        command(
+            "run",
+            "--json",
+            "--in-place",
+            "--agent",
+            AcpReviewer.named("Ada", "0 end_turn " + answer),
+            "--user-file",
+            temporary.resolve("teams.json").toString(),
+            "--team",
+            "crew",
+            "Review");
+
+    assertThat(run.exit()).as(run.err()).isEqualTo(exit);
+    assertThat(run.json().required("review").required("reviewers")).hasSize(1);
+  }
+
+  @Test
+  void aReviewsFindingsAreAGoal() throws IOException {
+    Path answer = Files.writeString(temporary.resolve("ann.txt"), "HIGH|x.py:1|Runs input|Parse it|io");
+    String report =
+        Files.writeString(
+                temporary.resolve("review.json"),
+                Invocation.of(List.of("findings", "--json", answer.toString())).out())
+            .toString();
+    String agent = AcpTeammate.commandLine();
+
+    command("run", "--agent", agent, "--fix", report, "Go").refused("takes the place of the goal");
+    assertThat(command("run", "--json", "--agent", agent, "--fix", report).ended("completed").err())
+        .contains("goal: Fix the finding");
   }
 
   @Test

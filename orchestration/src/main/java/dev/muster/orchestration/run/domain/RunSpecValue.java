@@ -48,7 +48,7 @@ record RunSpecValue(
       throw new IllegalArgumentException(
           "a run with no limit on iterations needs a time or token budget");
     }
-    if (inPlace && worktrees != Team.Worktrees.SHARED && !team.onlyReviews()) {
+    if (inPlace && worktrees != Team.Worktrees.SHARED) {
       throw new IllegalArgumentException(
           "a run in place has no worktrees, so it cannot be "
               + worktrees.label()

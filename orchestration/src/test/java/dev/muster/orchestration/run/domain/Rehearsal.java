@@ -82,7 +82,11 @@ abstract class Rehearsal {
   }
 
   void start(RunSpec.Builder builder) {
-    spec = builder.build();
+    start(builder.build());
+  }
+
+  void start(RunSpec given) {
+    spec = given;
     machine.tell(new RunInput.Start("r1", spec));
   }
 

@@ -25,7 +25,7 @@ class DiffEdgesTest {
     assertThat(file).hasToString("f +1 -2");
     assertThat(file.kind()).isEqualTo(Kind.MODIFIED);
     assertThat(file.size()).isEqualTo("-a\n-b\n+link\n".length());
-    assertThat(file.isBinary()).isFalse();
+    assertThat(file.isOpaque()).isFalse();
   }
 
   @Test
@@ -33,7 +33,7 @@ class DiffEdgesTest {
     assertThat(only(CREATION + REMOVAL).kind()).isEqualTo(Kind.DELETED);
     assertThat(only(CREATION + REMOVAL).removed()).isEqualTo(2);
     assertThat(only(CREATION + "--- a/f\n+++ b/f\n" + HUNK).kind()).isEqualTo(Kind.ADDED);
-    assertThat(only(CREATION + "Binary files a/f and b/f differ\n").isBinary()).isTrue();
+    assertThat(only(CREATION + "Binary files a/f and b/f differ\n").isOpaque()).isTrue();
   }
 
   @Test
@@ -45,7 +45,7 @@ class DiffEdgesTest {
 
   @Test
   void aBinaryPatchIsBinary() {
-    assertThat(only("diff --git a/f b/f\nGIT binary patch\nliteral 1\nIcmZ\n").isBinary()).isTrue();
+    assertThat(only("diff --git a/f b/f\nGIT binary patch\nliteral 1\nIcmZ\n").isOpaque()).isTrue();
   }
 
   @ParameterizedTest

@@ -53,7 +53,7 @@ public final class DiffFuzz {
               range ->
                   Stream.of(range.start(), range.end())
                       .forEach(line -> isShown(file, line, shown)));
-      facts.add(List.of(file.toString(), file.kind(), file.isBinary(), shown));
+      facts.add(List.of(file.toString(), file.kind(), file.isOpaque(), shown));
     }
     return facts;
   }

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DiffTest {
   private static String summary(String text) {
     return ParsedDiff.parse(text).files().stream()
-        .map(file -> file.kind() + " " + file + (file.isBinary() ? " binary" : ""))
+        .map(file -> file.kind() + " " + file + (file.isOpaque() ? " binary" : ""))
         .collect(Collectors.joining("; "));
   }
 
