@@ -6,6 +6,7 @@ import org.jspecify.annotations.NullMarked;
 open module dev.muster.review {
   requires transitive dev.muster.core;
   requires com.fasterxml.jackson.core;
+  requires org.commonmark;
   requires org.slf4j;
 
   exports dev.muster.review;

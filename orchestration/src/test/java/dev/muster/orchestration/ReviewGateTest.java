@@ -123,8 +123,19 @@ class ReviewGateTest extends GitRuns {
   }
 
   @Test
+  void aSevereFindingFromAReviewerThatFailedIsInTheResult() {
+    options.maxIterations(1);
+    options.review(panel.toBuilder().reviewer(Reviewer.of("tests", crew.agent())).quorum(1).build());
+    crew.says("security", "NO_FINDINGS")
+        .plays("tests", Script.says("CRITICAL|app.py:1|Runs input|Stop|security").fail("killed"));
+
+    assertThat(run(user.root()).reason())
+        .contains("did not pass: incomplete", "tests also said: CRITICAL|app.py:1|Runs input");
+  }
+
+  @Test
   void anApprovalByOnlySomeReviewersIsNoticed() {
-    options.review(panel.toBuilder().reviewer(Reviewer.of("tests", crew.agent())).build());
+    options.review(panel.toBuilder().reviewer(Reviewer.of("tests", crew.agent())).quorum(1).build());
     crew.says("security", "NO_FINDINGS").plays("tests", Script.empty().fail("no quota"));
 
     assertThat(complete().notices())

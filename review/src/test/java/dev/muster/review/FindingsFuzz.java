@@ -108,7 +108,9 @@ public final class FindingsFuzz {
   private static void readsBack(ReviewReport report, String rows) {
     ReviewerResult again = ReviewerResult.of("again", rows);
     assertEquals(report.verdict(), AGGREGATOR.aggregate(List.of(again)).verdict(), rows);
-    assertEquals(List.of(), again.unread(), rows);
+    if (report.verdict() != Verdict.INCOMPLETE) {
+      assertEquals(List.of(), again.unread(), rows);
+    }
   }
 
   private static void isOnlyText(Node node) {

@@ -44,8 +44,9 @@ class PanelTest extends PanelFixture {
   @Test
   void oneOfThreeFailsAndTheOthersAreKept() {
     reviewer("ann", reads(2).emit(new AgentEvent.Used(Usage.of(70, 30))).say(LOW));
-    reviewer("ben", Script.says(HIGH).fail("no credit"));
+    reviewer("ben", Script.says(LOW).fail("no credit"));
     reviewer("cy", CLEAN);
+    options.quorum(2);
 
     ReviewReport report = review(Diffs.APP);
 

@@ -202,15 +202,17 @@ enum Rules {
         || used.isPrimitive()
         || used.getName()
             .matches(
-                "(java|com\\.fasterxml\\.jackson|com\\.github\\.difflib|org\\.snakeyaml|org\\.slf4j|org\\.jspecify)\\..*");
+                "(java|com\\.fasterxml\\.jackson|com\\.github\\.difflib|org\\.snakeyaml|org\\.commonmark|org\\.slf4j|org\\.jspecify)\\..*");
   }
 
   private static boolean isPureJdk(JavaClass type) {
     JavaClass base = type.getBaseComponentType();
     return base.isPrimitive()
+        // A parser declares it, though it reads only text.
+        || base.isEquivalentTo(java.io.IOException.class)
         || (base.getPackageName()
                 .matches(
-                    "java\\.(lang(\\.annotation|\\.invoke|\\.runtime)?|math|text|time(\\.temporal)?|util(\\.function|\\.regex|\\.stream)?)|org\\.jspecify\\.annotations|com\\.github\\.difflib.*|org\\.snakeyaml\\.engine.*")
+                    "java\\.(lang(\\.annotation|\\.invoke|\\.runtime)?|math|text|time(\\.temporal)?|util(\\.function|\\.regex|\\.stream)?)|org\\.jspecify\\.annotations|com\\.github\\.difflib.*|org\\.snakeyaml\\.engine.*|org\\.commonmark.*|com\\.fasterxml\\.jackson\\.core.*")
             && !base.getSimpleName()
                 .matches(
                     "System|Runtime|Thread.*|Process.*|ClassLoader|.*Random|Timer.*|Clock|Date|Calendar"));
@@ -239,7 +241,7 @@ enum Rules {
   }
 
   private static boolean isHidden(JavaClass type) {
-    return type.getPackageName().matches("(com\\.fasterxml|org\\.snakeyaml)\\..*")
+    return type.getPackageName().matches("(com\\.fasterxml|org\\.snakeyaml|org\\.commonmark)\\..*")
         || (!module(type).isEmpty() && !API.test(type));
   }
 

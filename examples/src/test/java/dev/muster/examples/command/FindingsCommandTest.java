@@ -46,6 +46,19 @@ class FindingsCommandTest {
   }
 
   @Test
+  void approvalNeedsAllUnlessTheQuorumIsLowerAndNobodyObjected() throws IOException {
+    String clean = save("ann.txt", "NO_FINDINGS");
+    String blank = save("ben.txt", "");
+    String gaveUp = save("cy.txt", ROW + "\nREVIEW_INCOMPLETE: out of time");
+
+    assertThat(findings(clean, blank).exit()).isEqualTo(3);
+    assertThat(findings("--quorum", "1", clean, blank).exit()).isZero();
+    Invocation objected = findings("--quorum", "1", clean, gaveUp);
+    assertThat(objected.exit()).isEqualTo(3);
+    assertThat(objected.out()).contains("is run as code");
+  }
+
+  @Test
   void anchorsInADiffAndComparesWithTheLastReport() throws IOException {
     String diff = save("change.patch", "--- /dev/null\n+++ b/app.py\n@@ -0,0 +1 @@\n+eval(a)\n");
     String out = folder.resolve("out").toString();

@@ -19,6 +19,7 @@ final class FleetOptionsTest {
     refused(
         sandbox, "--agent is for 'muster worker'", "run", "--temporal", "?", "--agent", "a", "Go");
     refused(sandbox, "--reviewer is for", "resume", "r", "--temporal", "?", "--reviewer", "a=b");
+    refused(sandbox, "--quorum is for 'muster worker'", "run", "--temporal", "?", "--quorum", "1", "Go");
     refused(sandbox, "--from does not go", "resume", "r", "--temporal", "?", "--from", "1");
     refused(sandbox, "go with --temporal", "run", "--remote", "origin", "--agent", agent, "Go");
     refused(sandbox, "--review goes with", "run", "--review", "--agent", agent, "Go");

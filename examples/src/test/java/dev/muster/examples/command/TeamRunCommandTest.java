@@ -121,6 +121,9 @@ class TeamRunCommandTest {
         .refused("cannot be fully-isolated");
     command("run", "--agent", "git", "--reviewer", "git", "Go")
         .refused("--reviewer takes NAME=CMD");
+    command("run", "--agent", "git", "--reviewer", "ann=git", "--quorum", "2", "Go")
+        .refused("the quorum is 2 but the panel has 1");
+    command("run", "--agent", "git", "--quorum", "1", "Go").refused("--quorum is for a panel");
     command("clean", "nothing").refused("there is no run 'nothing'");
   }
 }

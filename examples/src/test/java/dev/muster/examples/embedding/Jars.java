@@ -32,7 +32,7 @@ final class Jars {
   static Stream<Path> ofThePlugin() {
     return Stream.concat(
             Stream.concat(FIVE.stream(), Stream.of("jdbc", "fakes")).map("muster-"::concat),
-            Stream.of("slf4j-api", "java-diff-utils", "snakeyaml-engine"))
+            Stream.of("slf4j-api", "java-diff-utils", "snakeyaml-engine", "commonmark"))
         .map(Jars::named);
   }
 

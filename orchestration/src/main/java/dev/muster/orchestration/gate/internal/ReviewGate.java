@@ -21,6 +21,7 @@ import dev.muster.review.finding.domain.ReviewerStatus;
 import dev.muster.review.finding.domain.Verdict;
 import dev.muster.review.panel.domain.ReviewEvent;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -133,10 +134,20 @@ public record ReviewGate(Host host, ReviewOptions options) implements Gate {
                                 + ": "
                                 + reviewer.reason(),
                             200)));
+    List<String> unread =
+        report.reviewers().stream()
+            .flatMap(
+                reviewer ->
+                    reviewer.unread().stream()
+                        .limit(3)
+                        .map(words -> reviewer.name() + " also said: " + Excerpts.line(words, 400)))
+            .limit(6)
+            .toList();
+    unread.forEach(words -> output.append('\n').append(words));
     CheckResult result =
         (report.verdict() == Verdict.APPROVE
                 ? CheckResult.pass()
-                : CheckResult.fail(report.verdict().label() + ": " + report.reason()))
+                : CheckResult.fail(report.verdict().label() + ": " + report.reason() + objection(report, unread)))
             .withOutput(output.toString());
     if (result.passed() && report.partial()) {
       result =
@@ -146,11 +157,18 @@ public record ReviewGate(Host host, ReviewOptions options) implements Gate {
                   + " of its "
                   + report.reviewers().size()
                   + " reviewers; raise its quorum to need more");
+    } else if (result.passed() && !unread.isEmpty()) {
+      result = result.withNotice("passed, though " + unread.get(0));
     }
     return report.reviewers().stream()
         .flatMap(reviewer -> reviewer.usage().stream())
         .reduce(Usage::plus)
         .map(result::withUsage)
         .orElse(result);
+  }
+
+  /** A run's result has only the summary, and no finding would say what stood in its way. */
+  private static String objection(ReviewReport report, List<String> unread) {
+    return report.verdict() == Verdict.INCOMPLETE && !unread.isEmpty() ? "; " + unread.get(0) : "";
   }
 }

@@ -7,9 +7,11 @@ import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
 import dev.muster.review.finding.internal.domain.Reading;
+import dev.muster.review.finding.internal.domain.Unread;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What came of asking one reviewer. Immutable, and equal by value. */
 public sealed interface ReviewerResult permits ReviewerResultValue {
@@ -27,13 +29,15 @@ public sealed interface ReviewerResult permits ReviewerResultValue {
   /** Judges a turn that a host ran itself. It is ok only if it completed and can be read. */
   static ReviewerResult of(String reviewer, TurnResult turn) {
     Reading reading = Reading.of(turn);
+    Unread unread = Unread.of(reading);
     Builder result =
         builder(reviewer, reading.status())
             .reason(reading.reason())
             .toolCalls(turn.toolCalls())
             .answers(List.of(new Answer(turn.text(), reading.status() == ReviewerStatus.OK)))
             .remarks(reading.remarks())
-            .unread(reading.unread());
+            .unread(unread.standing())
+            .asides(unread.asides());
     turn.usage().ifPresent(result::usage);
     return result.build();
   }
@@ -70,10 +74,18 @@ public sealed interface ReviewerResult permits ReviewerResultValue {
   List<Remark> remarks();
 
   /**
-   * The starts of the first 100 rows that were meant as findings and could not be read, or that it
-   * left out when it gave its answer again. One that may trip the gate prevents approval.
+   * What it said that is not among its remarks and may be an objection, whatever its status: broken
+   * rows, prose, and findings that it gave before it failed or was asked again. At most 100 passages
+   * of 2,000 characters. Each prevents approval, unless it is one of the {@link #asides} or a row
+   * whose severity is below the gate.
    */
   List<String> unread();
+
+  /**
+   * Those of its {@link #unread} passages that are only shown: it was asked about them and cleared
+   * them up, or it failed and they are nothing like a finding.
+   */
+  List<String> asides();
 
   /** Its entry in the coverage ledger; empty if it had all of the change, whatever that is. */
   Optional<Coverage> coverage();
@@ -105,6 +117,7 @@ public sealed interface ReviewerResult permits ReviewerResultValue {
     private List<Answer> answers = List.of();
     private List<Remark> remarks = List.of();
     private List<String> unread = List.of();
+    private List<String> asides = List.of();
     private Optional<Coverage> coverage = Optional.empty();
 
     private Builder(String name, ReviewerStatus status) {
@@ -142,8 +155,15 @@ public sealed interface ReviewerResult permits ReviewerResultValue {
       return this;
     }
 
-    public Builder unread(List<String> rows) {
-      unread = rows.stream().limit(Reading.MAX_UNREAD).toList();
+    /** The passages that may prevent approval. */
+    public Builder unread(List<String> passages) {
+      unread = List.copyOf(passages);
+      return this;
+    }
+
+    /** The passages that are only shown. They come after the others in {@code unread}. */
+    public Builder asides(List<String> passages) {
+      asides = List.copyOf(passages);
       return this;
     }
 
@@ -152,9 +172,15 @@ public sealed interface ReviewerResult permits ReviewerResultValue {
       return this;
     }
 
-    /** Unless the status is ok, the remarks are left out, and no answer or file counts. */
+    /** Unless the status is ok, the remarks become unread rows, and no answer or file counts. */
     public ReviewerResult build() {
       boolean ok = status == ReviewerStatus.OK;
+      Unread words = Unread.ofRemarks(ok ? List.of() : remarks).plus(new Unread(unread, asides));
+      List<String> all =
+          Stream.concat(words.standing().stream(), words.asides().stream())
+              .distinct()
+              .limit(Reading.MAX_UNREAD)
+              .toList();
       return new ReviewerResultValue(
           name,
           status,
@@ -166,8 +192,9 @@ public sealed interface ReviewerResult permits ReviewerResultValue {
               .map(answer -> new Answer(answer.text(), ok && answer.counted()))
               .toList(),
           ok ? remarks : List.of(),
-          unread,
-          coverage.map(files -> ok ? files : new Coverage(files.given(), List.of())));
+          all,
+          coverage.map(files -> ok ? files : new Coverage(files.given(), List.of())),
+          Optional.of(all.size() - words.standing().size()).filter(count -> count > 0));
     }
   }
 }

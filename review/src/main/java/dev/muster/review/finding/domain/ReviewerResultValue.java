@@ -1,5 +1,6 @@
 package dev.muster.review.finding.domain;
 
+import dev.muster.core.machine.internal.Added;
 import dev.muster.core.turn.domain.Usage;
 import java.time.Duration;
 import java.util.List;
@@ -15,5 +16,11 @@ record ReviewerResultValue(
     List<Answer> answers,
     List<Remark> remarks,
     List<String> unread,
-    Optional<Coverage> coverage)
-    implements ReviewerResult {}
+    Optional<Coverage> coverage,
+    @Added Optional<Integer> asideCount)
+    implements ReviewerResult {
+  @Override
+  public List<String> asides() {
+    return unread.subList(unread.size() - asideCount.orElse(0), unread.size());
+  }
+}

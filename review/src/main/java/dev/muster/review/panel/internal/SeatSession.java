@@ -34,6 +34,7 @@ final class SeatSession {
   private final Consumer<PanelInput> inputs;
   private final Consumer<ReviewEvent> events;
   private final Map<String, ToolCall> openCalls = new LinkedHashMap<>();
+  private final StringBuilder attempt = new StringBuilder();
   private @Nullable Session session;
   private boolean interrupted;
 
@@ -56,6 +57,7 @@ final class SeatSession {
 
   void ask(String prompt) {
     interrupted = false;
+    attempt.setLength(0);
     Failures.guard(() -> session != null ? session.send(prompt) : openAndSend(prompt))
         .exceptionally(
             failure ->
@@ -95,6 +97,7 @@ final class SeatSession {
   /** Unlike a listener, the tap misses no call, and hears of each before the turn's result. */
   private void tap(SessionEvent event) {
     if (event instanceof SessionEvent.ToolStarted e) {
+      attempt.append('\n');
       openCalls.put(e.call().id(), e.call());
       inputs.accept(new PanelInput.ToolBegan(seat, false, e.call().title()));
     } else if (event instanceof SessionEvent.ToolUpdated e) {
@@ -103,6 +106,11 @@ final class SeatSession {
       used(e.callId(), !e.succeeded());
     } else if (event instanceof SessionEvent.PermissionRequested e) {
       inputs.accept(new PanelInput.ToolBegan(seat, true, e.call().title()));
+    } else if (event instanceof SessionEvent.TextStreamed e) {
+      attempt.append(e.text());
+    } else if (event instanceof SessionEvent.RetryScheduled) {
+      inputs.accept(new PanelInput.Abandoned(seat, attempt.toString()));
+      attempt.setLength(0);
     }
   }
 

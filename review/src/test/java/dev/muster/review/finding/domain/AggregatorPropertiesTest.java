@@ -77,6 +77,7 @@ class AggregatorPropertiesTest {
           ReviewerResult.builder(result.name(), result.status())
               .reason(result.reason())
               .remarks(remarks)
+              .unread(result.unread())
               .build());
     }
     Collections.shuffle(shuffled, random);

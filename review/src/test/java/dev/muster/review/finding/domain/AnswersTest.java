@@ -43,7 +43,6 @@ class AnswersTest {
         "1. " + ROW,
         "Here it is: " + ROW,
         "A draft\nNO_FINDINGS\n</think>" + ROW,
-        "Note: <think> is a tag.\n" + ROW,
         "## High\n"
             + ROW
             + "\n| Severity | Count |\n| CRITICAL | 0 |\nCRITICAL: none that I could see",
@@ -128,12 +127,12 @@ class AnswersTest {
         "HIGH|oops",
         "URGENT|a.py:3|p|f|c",
         "HIGH|a.py:3| |f|c",
-        "HIGH,a.py:3,p,f,c",
+        "URGENT,a.py:3,p,f,c",
         "[{\"severity\": \"HIGH\"}]"
       })
   void aBrokenRowIsReportedBesideTheGoodOnes(String broken) {
     ReviewerResult result =
-        read(ROW + "\n" + broken + "\nLOW|b.py:1|Typo|Mend it|docs\nI used a | b in prose.");
+        read(ROW + "\n" + broken + "\nLOW|b.py:1|Typo|Mend it|docs");
 
     assertThat(result.status()).isEqualTo(ReviewerStatus.OK);
     assertThat(result.remarks()).hasSize(2);
@@ -169,7 +168,6 @@ class AnswersTest {
         Arguments.of("NO_FINDINGS\n<think>But wait", "cut off in its reasoning"),
         Arguments.of("NO_FINDINGS\nor is it\n</think>\n", "does not say NO_FINDINGS"),
         Arguments.of("The file says\n> NO_FINDINGS\nI will look.", "does not say NO_FINDINGS"),
-        Arguments.of("[HIGH] a.py:3: runs input\nNO_FINDINGS", "none of its rows"),
         Arguments.of("REVIEW_INCOMPLETE no access\nNO_FINDINGS", "incomplete: no access"),
         Arguments.of("Review incomplete \u2014 no time\n" + ROW, "incomplete: no time"),
         Arguments.of(ROW + "\nSorry. REVIEW_INCOMPLETE: no time", "incomplete: no time"),
@@ -233,11 +231,20 @@ class AnswersTest {
         "1",
         "\n",
         "[\n",
-        "a,"
+        "a,",
+        "{\"a\":\n"
       })
   @Tag("heavy")
   void aLongRunOfAnythingIsRead(String unit) {
     assertThat(read(unit.repeat(1_000_000 / unit.length())).answers()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"> ", "- ", "- a\n", "[P1] a.py:1 x\n", "# Low\n", "no a/"})
+  @Tag("heavy")
+  void aLongRunOfMarkdownIsReadAndNeverApproves(String unit) {
+    assertThat(besideALowRow(unit.repeat(150_000 / unit.length()) + "\n\nb.py:3 runs eval", Severity.HIGH).verdict())
+        .isNotEqualTo(Verdict.APPROVE);
   }
 
   @ParameterizedTest
@@ -272,13 +279,12 @@ class AnswersTest {
         "| 2 | **HIGH** | a.py |",
         "HIGH",
         "CRITIC",
-        "P0|a.py:3|no warning|f|c",
+        "P9|a.py:3|no warning|f|c",
         "URGENT|a.py|p|f|c",
-        "**Critical** a.py:3 - runs input",
         "CRITICAL: the input is run",
         "- Severity: high",
-        "## Critical issues\n\n- eval in a.py:3",
-        "[{'severity': 'critical', 'problem': 'x'}]",
+        "I ran cat a | grep b | sort | uniq | wc",
+        "Note: <think> is a tag.",
         "[{\"severity\": \"severe\", \"problem\": \"x\"}]",
         "[{\"description\": \"x\"}]",
         "LOW|oops\n".repeat(100) + "CRITICAL|oops");
@@ -290,7 +296,7 @@ class AnswersTest {
     ReviewReport report = besideALowRow(rest, Severity.HIGH);
 
     assertThat(report.verdict()).isEqualTo(Verdict.INCOMPLETE);
-    assertThat(report.reason()).startsWith("an unread row from ann");
+    assertThat(report.reason()).startsWith("unread words from ann");
     assertThat(report.okCount()).isEqualTo(2);
     assertThat(report.fixed()).isEmpty();
     assertThat(besideALowRow(rest, Severity.LOW).verdict()).isEqualTo(Verdict.CHANGES_REQUESTED);
@@ -300,14 +306,12 @@ class AnswersTest {
   @ValueSource(
       strings = {
         "MEDIUM|a.py:3|a high count",
-        "[{\"severity\": \"low\"}]",
-        "I ran cat a | grep b | sort | uniq | wc",
-        "[{\"id\": 1}]"
+        "[{\"severity\": \"low\"}]"
       })
   void oneThatCannotIsOnlyANotice(String rest) {
     ReviewReport report = besideALowRow(rest, Severity.HIGH);
 
     assertThat(report.verdict()).isEqualTo(Verdict.APPROVE);
-    assertThat(report.notices()).containsExactly("1 row from ann could not be read");
+    assertThat(report.notices()).containsExactly("1 passage from ann did not count as a finding");
   }
 }

@@ -1,11 +1,15 @@
 package dev.muster.review.finding.internal.domain;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.review.finding.domain.Remark;
 import dev.muster.review.finding.domain.ReviewerResult;
+import dev.muster.review.finding.domain.Severity;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -14,7 +18,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the rows, the JSON and the markers in an answer, in one pass. The rest is prose. */
+/**
+ * Finds the rows, the JSON and the markers in an answer, in one pass, and hands every other line to
+ * a {@link ProseReader}. Only reasoning is passed over.
+ */
 final class AnswerReader {
   private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.DOTALL;
   private static final String TAG = "(think|thinking|thought|reasoning)>";
@@ -29,13 +36,17 @@ final class AnswerReader {
       Pattern.compile(
           "(\\{\\s*+\")|(?<![|`\"'])(?:\\\\n)?(?<![A-Z])(?:CRITICAL|HIGH|MEDIUM|LOW)\\|[^|\\s]{1,300}:\\d[\\d-]{0,20}+\\|");
 
-  /** A heading, under which a line that names a place is a finding in prose. */
-  private static final Pattern HEADING =
+  /** An array of objects may follow prose on its line. Any other JSON must begin the line. */
+  private static final Pattern JSON_FIRST =
       Pattern.compile(
-          "\\W{0,8}(critical|high|medium|low)(?: (?:issues?|findings?|severity|priority))?\\W{0,8}",
-          FLAGS);
+          "\\[\\s*+(?:\\{\\s*+(?:[\"']|\\w++:|\\z)|\\]\\h*+(?:\\n|\\z)|\\z)|\\{\\s*+(?:[\"']|\\w++:)");
 
-  private static final Pattern PLACE = Pattern.compile("\\w\\.\\w{1,9}+:\\d");
+  private static final Pattern JSON_LATER = Pattern.compile("\\[\\s*+\\{\\s*+\"");
+  private static final Pattern OUR_KEY =
+      Pattern.compile("(?i)\\b(?:problem|severity|findings)[\"']?\\s?:");
+
+  /** The most lines over which one row may be wrapped. */
+  private static final int WRAPS = 4;
 
   /** The first letters of a row. */
   private static final Pattern STUMP =
@@ -59,12 +70,18 @@ final class AnswerReader {
           "[*_`]*+FILES?\\\\?[_ ](?:I )?(?:READ|REVIEWED)[*_`]*+(?:$|\\h*+:[*_\\h]*+(.*+))", FLAGS);
 
   private final String text;
+  private final char[] chars;
+  private final JsonFactory parsers = JsonValue.parsers();
   private final RowReader rows = new RowReader();
+  private final ProseReader prose = new ProseReader();
   private final Set<Remark> remarks = new LinkedHashSet<>();
-  private final List<String> unread = new ArrayList<>();
+  private final List<Passage> unread = new ArrayList<>();
+
+  /** A line for each severity of which a table says that there are findings. */
+  private final Map<Severity, String> counted = new EnumMap<>(Severity.class);
+
   private @Nullable List<String> filesRead;
-  private @Nullable Reading refusal;
-  private String heading = "";
+  private @Nullable Refusal refusal;
   private boolean listing;
   private boolean clean;
   private boolean saidAnything;
@@ -79,14 +96,21 @@ final class AnswerReader {
 
   private boolean reasoned;
 
+  private record Refusal(Reading.Kind kind, String reason) {}
+
   private AnswerReader(String text) {
     this.text = text;
+    chars = text.toCharArray();
   }
 
   static Reading read(String answer) {
     if (answer.length() > ReviewerResult.MAX_ANSWER) {
-      return Reading.not(
-          Reading.Kind.UNUSABLE, "its answer is longer than the limit of 4 MB", List.of());
+      return new Reading(
+          Reading.Kind.UNUSABLE,
+          "its answer is longer than the limit of 4 MB",
+          List.of(),
+          List.of(new Passage("too long to read: " + Excerpts.ends(answer, 1_000), Passage.Kind.OBJECTION)),
+          Optional.empty());
     }
     return new AnswerReader(
             COLOUR
@@ -100,40 +124,42 @@ final class AnswerReader {
 
   private Reading run() {
     int end = -1;
-    for (int at = 0; at < text.length() && refusal == null; ) {
+    for (int at = 0; at < text.length() && remarks.size() <= ReviewerResult.MAX_REMARKS; ) {
       end = end >= at ? end : lineEnd(at);
       at = take(at, end);
-      if (remarks.size() > ReviewerResult.MAX_REMARKS) {
-        refuse(
-            Reading.Kind.UNUSABLE,
-            "its answer has more than the limit of " + ReviewerResult.MAX_REMARKS + " findings");
-      }
     }
-    if (refusal != null) {
-      return refusal;
-    }
+    boolean broken = unread.stream().anyMatch(passage -> passage.kind() == Passage.Kind.BROKEN);
+    ProseReader.Result rest = prose.read(remarks);
+    remarks.addAll(rest.remarks());
+    rest.unread().forEach(this::skip);
+    counted.forEach(
+        (severity, line) -> {
+          if (remarks.stream().noneMatch(remark -> remark.severity().isAtLeast(severity))) {
+            skip(Passage.broken(line));
+          }
+        });
     // In the middle of prose, either is more likely code that is quoted.
     clean |= cleanIfLast == items;
-    if (!remarks.isEmpty() || (clean && unread.isEmpty())) {
-      return new Reading(
-          Reading.Kind.READABLE,
-          "",
-          List.copyOf(remarks),
-          List.copyOf(unread),
-          Optional.ofNullable(filesRead).map(List::copyOf));
-    }
-    if (!saidAnything) {
-      return Reading.not(
+    if (remarks.size() > ReviewerResult.MAX_REMARKS) {
+      refuse(
           Reading.Kind.UNUSABLE,
-          reasoned ? "its answer is only reasoning" : "its answer is blank",
-          List.of());
+          "its answer has more than the limit of " + ReviewerResult.MAX_REMARKS + " findings");
+    } else if (!saidAnything) {
+      refuse(
+          Reading.Kind.UNUSABLE, reasoned ? "its answer is only reasoning" : "its answer is blank");
+    } else if (remarks.isEmpty() && (broken || !clean)) {
+      refuse(
+          Reading.Kind.PROSE,
+          broken
+              ? "none of its rows could be read"
+              : "its answer has no findings in the format, and does not say NO_FINDINGS");
     }
-    return Reading.not(
-        Reading.Kind.PROSE,
-        unread.isEmpty()
-            ? "its answer has no findings in the format, and does not say NO_FINDINGS"
-            : "none of its rows could be read",
-        List.copyOf(unread));
+    return new Reading(
+        refusal == null ? Reading.Kind.READABLE : refusal.kind(),
+        refusal == null ? "" : refusal.reason(),
+        List.copyOf(remarks),
+        List.copyOf(unread),
+        Optional.ofNullable(filesRead).map(List::copyOf));
   }
 
   private int lineEnd(int from) {
@@ -148,14 +174,17 @@ final class AnswerReader {
     Matcher reasoning = REASONING.matcher(text).region(start, end);
     if (reasoning.lookingAt()) {
       reasoned = true;
+      prose.add(text.substring(start, reasoning.start(1) - 1));
       Matcher close = Pattern.compile("</" + reasoning.group(1) + ">", FLAGS).matcher(text);
       if (close.find(reasoning.end())) {
         return close.end();
       }
       if (saidAnything) {
-        remarks.stream().map(UnreadRows::row).forEach(this::skip);
         refuse(Reading.Kind.PROSE, "it is cut off in its reasoning");
       }
+      Optional.of(Passage.prose(text.substring(reasoning.end()), true))
+          .filter(Passage::isLikeAFinding)
+          .ifPresent(this::skip);
       return text.length();
     }
     Matcher ends = REASONING_ENDS.matcher(text).region(start, end);
@@ -163,6 +192,7 @@ final class AnswerReader {
       // A stray tag must not hide a finding, so only the all-clear is taken back.
       clean = false;
       cleanIfLast = -1;
+      prose.endReasoning();
       return ends.end();
     }
     Matcher runOn = RUN_ON.matcher(text).region(start, end);
@@ -182,13 +212,11 @@ final class AnswerReader {
     String line = Fields.strip(text.substring(start, end));
     if (line.isEmpty()) {
       listing &= filesRead != null && filesRead.isEmpty();
+      prose.add("");
       return end + 1;
     }
     saidAnything = true;
     items += line.startsWith("```") || line.startsWith("~~~") ? 0 : 1;
-    String under = heading;
-    Matcher heads = HEADING.matcher(line);
-    heading = heads.matches() ? heads.group(1) : "";
     boolean wasListing = listing;
     listing = false;
     String lead = text.substring(from, start);
@@ -199,44 +227,118 @@ final class AnswerReader {
         line.startsWith("{") || line.startsWith("[{") ? Optional.empty() : rows.read(line);
     if (row.isPresent()) {
       remarks.add(row.get());
+      prose.gap(true);
       return end + 1;
     }
-    Optional<JsonAnswer> json = JsonAnswer.at(text, start, end);
-    if (json.isPresent()) {
-      int reached = start;
-      while (json.isPresent() && json.get().end() > reached && refusal == null) {
-        take(json.get());
-        reached = json.get().end();
-        json = reached < end ? JsonAnswer.at(text, reached, end) : Optional.empty();
+    int json = jsonStart(start, end);
+    if (json >= 0) {
+      int reached = takeJson(from, json, end);
+      while (reached < end && (json = jsonStart(reached, end)) >= 0) {
+        reached = takeJson(reached, json, end);
       }
-      return reached > end ? reached : end + 1;
+      return reached;
     }
-    if (rows.isBroken(line) || (end + 1 >= text.length() && STUMP.matcher(line).matches())) {
-      skip(line);
-    } else if (!under.isEmpty() && line.indexOf('|') < 0 && PLACE.matcher(line).find()) {
-      skip(under + ": " + line);
-    } else if (wasListing && filesRead != null && (start > from || line.indexOf(' ') < 0)) {
+    if (RowReader.isCount(line)) {
+      RowReader.counted(line).ifPresent(severity -> counted.put(severity, line));
+    } else if (line.indexOf('|') >= 0 && RowReader.isFrame(line, lineAfter(end))) {
+      prose.add("");
+    } else if (RowReader.isBroken(line)
+        || (end + 1 >= text.length() && STUMP.matcher(line).matches())) {
+      return takeBrokenRow(line, end);
+    } else if (wasListing && filesRead != null && isPath(line, start > from)) {
       listing = true;
       filesRead.add(Fields.bare(line));
+    } else {
+      prose.add(text.substring(from, end));
     }
     return end + 1;
+  }
+
+  private static boolean isPath(String line, boolean listed) {
+    return !Places.isNamedIn(line) && line.split(" ", 4).length < (listed ? 4 : 2);
+  }
+
+  /** Empty if this is not the end of a line, or is that of the last. */
+  private String lineAfter(int end) {
+    return text.startsWith("\n", end) ? Fields.strip(text.substring(end + 1, lineEnd(end + 1))) : "";
+  }
+
+  /** It may be whole with the lines after it. */
+  private int takeBrokenRow(String line, int end) {
+    prose.gap(true);
+    String joined = line;
+    int reached = end;
+    for (int n = 1; n < WRAPS; n++) {
+      String next = lineAfter(reached);
+      if (next.isEmpty() || next.startsWith("|") || RowReader.isBroken(next)
+          || Places.isNamedIn(next) || SeverityLabels.highest(next).isPresent()) {
+        break;
+      }
+      joined = joined + " " + next;
+      reached = lineEnd(reached + 1);
+      Optional<Remark> row = rows.read(joined);
+      if (row.isPresent()) {
+        remarks.add(row.get());
+        return reached + 1;
+      }
+    }
+    skip(Passage.broken(line));
+    return end + 1;
+  }
+
+  /** Where JSON begins on the line between these places; negative if it does not. */
+  private int jsonStart(int from, int to) {
+    if (JSON_FIRST.matcher(text).region(from, text.length()).lookingAt()) {
+      return from;
+    }
+    for (int at = from; at < to && chars[at] != '|'; at++) {
+      if (chars[at] == '[' && JSON_LATER.matcher(text).region(at, text.length()).lookingAt()) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  private int takeJson(int from, int start, int end) {
+    JsonValue value = JsonValue.read(parsers, chars, start);
+    if (value.kind() == JsonValue.Kind.MALFORMED) {
+      int reached = value.end() <= end ? end : lineEnd(value.end());
+      boolean cutOff = value.end() >= text.length();
+      if (cutOff || OUR_KEY.matcher(text).region(start, reached).find()) {
+        skip(Passage.broken(text.substring(from, reached)));
+        refuse(Reading.Kind.PROSE, cutOff ? "its JSON is cut off" : "its JSON is malformed");
+      } else {
+        prose.add(text.substring(from, reached));
+      }
+      return reached + 1;
+    }
+    Optional<JsonAnswer> read = JsonAnswer.of(value, text);
+    prose.add(text.substring(from, read.isPresent() ? start : value.end()));
+    read.ifPresent(this::take);
+    return value.end();
   }
 
   private void take(JsonAnswer json) {
     remarks.addAll(json.remarks());
     json.unread().forEach(this::skip);
+    prose.gap(!json.clean());
     clean |= json.clean() && items == 1;
     cleanIfLast = json.clean() ? items : cleanIfLast;
-    json.refusal().ifPresent(reading -> refuse(reading.kind(), reading.reason()));
+    if (json.unfinished()) {
+      refuse(Reading.Kind.GAVE_UP, "it is the report of an incomplete review");
+    }
   }
 
   private boolean isMarker(String line, boolean quoted) {
     Matcher gaveUp = GAVE_UP.matcher(line);
     Matcher files = FILES_READ.matcher(line);
-    if (CLEAN.matcher(line).matches()) {
+    if (CLEAN.matcher(line).matches() || RowReader.isAllClear(line)) {
       clean |= !quoted;
       cleanIfLast = items;
-    } else if (gaveUp.matches()) {
+      prose.gap(false);
+      return true;
+    }
+    if (gaveUp.matches()) {
       String why = Excerpts.line(Objects.toString(gaveUp.group(1), ""), 300);
       refuse(
           Reading.Kind.GAVE_UP,
@@ -253,16 +355,26 @@ final class AnswerReader {
     } else {
       return false;
     }
+    // A reason or a list may have an objection tucked into it.
+    Optional.of(Passage.prose(line, false))
+        .filter(passage -> passage.kind() == Passage.Kind.OBJECTION)
+        .ifPresent(this::skip);
+    prose.add("");
     return true;
   }
 
-  private void skip(String row) {
-    if (unread.size() < Reading.MAX_UNREAD) {
-      unread.add(Excerpts.line(row, 500));
+  private void skip(Passage passage) {
+    if (unread.size() < Reading.MAX_UNREAD - 1) {
+      unread.add(passage);
+    } else if (unread.size() < Reading.MAX_UNREAD) {
+      unread.add(new Passage("and perhaps more, from: " + passage.text(), Passage.Kind.OBJECTION));
     }
   }
 
+  /** The first reason holds, unless asking again would not help with a later one. */
   private void refuse(Reading.Kind kind, String reason) {
-    refusal = Reading.not(kind, reason, List.copyOf(unread));
+    if (refusal == null || (refusal.kind() == Reading.Kind.PROSE && kind != Reading.Kind.PROSE)) {
+      refusal = new Refusal(kind, reason);
+    }
   }
 }

@@ -4,14 +4,19 @@ import dev.muster.review.finding.domain.Location;
 import dev.muster.review.finding.domain.Remark;
 import dev.muster.review.finding.domain.Severity;
 import java.text.Normalizer;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The values of a finding's fields, as models write them. */
 public final class Fields {
@@ -22,7 +27,17 @@ public final class Fields {
   private static final Pattern NO_FILE = Pattern.compile("(?i)-|\\?|n/a|none|null");
   private static final Pattern MINUTES =
       Pattern.compile("(?i)~?(\\d{1,6})(?:[.-]\\d{1,6})? ?(?:m|mins?|minutes?)?");
-  private static final Pattern WORD = Pattern.compile("[^\\p{L}\\d]*+(\\p{L}++)[^\\p{L}\\d]*+");
+  private static final Pattern WORD =
+      Pattern.compile("[^\\p{L}\\d]*+([Pp]\\d|\\p{L}++)[^\\p{L}\\d]*+");
+
+  /** The fields that give a severity. */
+  static final List<String> RATINGS = List.of("severity", "priority", "level");
+
+  private static final Set<String> KNOWN =
+      Set.of(
+          "", "id", "file", "line", "endline", "title", "problem", "fix", "category", "minutes",
+          "evidence", "reviewer", "confidence");
+
   private static final int LONGEST_PATH = 4096;
 
   private Fields() {}
@@ -31,10 +46,10 @@ public final class Fields {
   static Optional<Severity> severity(String field) {
     Matcher word = WORD.matcher(Normalizer.normalize(field, Normalizer.Form.NFKC));
     return switch (word.matches() ? word.group(1).toLowerCase(Locale.ROOT) : "") {
-      case "critical", "blocker" -> Optional.of(Severity.CRITICAL);
-      case "high", "major", "error" -> Optional.of(Severity.HIGH);
-      case "medium", "moderate", "warning" -> Optional.of(Severity.MEDIUM);
-      case "low", "minor", "nit", "info" -> Optional.of(Severity.LOW);
+      case "critical", "blocker", "p0" -> Optional.of(Severity.CRITICAL);
+      case "high", "major", "error", "p1" -> Optional.of(Severity.HIGH);
+      case "medium", "moderate", "warning", "p2" -> Optional.of(Severity.MEDIUM);
+      case "low", "minor", "nit", "info", "p3" -> Optional.of(Severity.LOW);
       default -> Optional.empty();
     };
   }
@@ -107,36 +122,90 @@ public final class Fields {
         .filter(Character::isLetter)
         .forEach(c -> letters.append(Character.toLowerCase((char) c)));
     return switch (letters.toString()) {
-      case "fileline", "location", "path" -> "file";
-      case "lines", "startline" -> "line";
+      case "fileline", "location", "path", "filepath", "absolutefilepath", "filename", "where" ->
+          "file";
+      case "lines", "startline", "linenumber", "linerange" -> "line";
+      case "issue", "description", "finding", "details", "message", "comment", "body" -> "problem";
+      case "suggestion", "suggestedfix", "recommendation", "remediation", "solution" -> "fix";
       case "estminutes" -> "minutes";
+      case "confidencescore" -> "confidence";
       default -> letters.toString();
     };
+  }
+
+  /** Adds a field by its name. Of two names for one field, neither text is lost. */
+  static void put(Map<String, String> fields, String name, String value) {
+    String key = key(name);
+    boolean place = key.equals("file") || key.equals("line");
+    if (!value.isBlank()) {
+      fields.merge(key, value, (first, second) -> place ? first : sentences(first, second));
+    }
   }
 
   /** A remark from fields by their keys; empty with no problem, or a severity that is unknown. */
   static Optional<Remark> remark(Map<String, String> fields) {
     UnaryOperator<String> field = key -> fields.getOrDefault(key, "");
-    if (field.apply("problem").isBlank()) {
+    String problem =
+        sentences(SeverityLabels.withoutLeading(field.apply("title")), field.apply("problem"));
+    if (problem.isBlank()) {
       return Optional.empty();
     }
     String lines =
         field.apply("line")
             + (field.apply("endline").isEmpty() ? "" : "-" + field.apply("endline"));
-    Optional<Severity> otherwise =
-        severity(field.apply("priority"))
-            .or(() -> severity(field.apply("level")))
-            .or(() -> Optional.of(Severity.MEDIUM));
-    return (field.apply("severity").isBlank() ? otherwise : severity(field.apply("severity")))
+    String evidence =
+        Stream.concat(
+                Stream.ofNullable(fields.get("evidence")),
+                unknown(fields)
+                    .filter(key -> fields.get(key).indexOf(' ') > 0)
+                    .map(key -> key + ": " + fields.get(key)))
+            .collect(Collectors.joining("; "));
+    return severity(fields)
         .map(
             severity ->
                 new Remark(
                     severity,
                     location(field.apply("file"), lines),
-                    field.apply("problem"),
+                    problem,
                     field.apply("fix"),
                     bare(field.apply("category")),
                     minutes(field.apply("minutes")).orElse(0),
-                    field.apply("evidence")));
+                    evidence));
+  }
+
+  /**
+   * The highest that the fields give. With none it is medium, unless a field that we do not know
+   * may hold one.
+   */
+  private static Optional<Severity> severity(Map<String, String> fields) {
+    List<Optional<Severity>> given =
+        RATINGS.stream().filter(fields::containsKey).map(key -> severity(fields.get(key))).toList();
+    if (!given.isEmpty() && given.get(0).isEmpty()) {
+      return Optional.empty();
+    }
+    Optional<Severity> highest =
+        Stream.concat(
+                given.stream(), Stream.of(SeverityLabels.inTitle(fields.getOrDefault("title", ""))))
+            .flatMap(Optional::stream)
+            .max(Comparator.naturalOrder());
+    if (highest.isPresent() || fields.containsKey("title") || unknown(fields).findAny().isPresent()) {
+      return highest;
+    }
+    return SeverityLabels.highest(fields.getOrDefault("problem", ""))
+        .filter(named -> named.isAtLeast(Severity.MEDIUM))
+        .or(() -> Optional.of(Severity.MEDIUM));
+  }
+
+  private static Stream<String> unknown(Map<String, String> fields) {
+    return fields.keySet().stream()
+        .filter(key -> !KNOWN.contains(key) && !RATINGS.contains(key))
+        .sorted();
+  }
+
+  private static String sentences(String first, String second) {
+    if (first.isBlank() || second.isBlank()) {
+      return first.isBlank() ? second : first;
+    }
+    return first + (first.endsWith(".") ? " " : ". ") + second;
   }
 }

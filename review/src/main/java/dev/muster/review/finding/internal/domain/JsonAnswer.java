@@ -1,123 +1,173 @@
 package dev.muster.review.finding.internal.domain;
 
 import dev.muster.review.finding.domain.Remark;
+import dev.muster.review.finding.domain.Severity;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A JSON value in an answer, and the findings in it.
+ * What a JSON value in an answer says.
  *
- * @param end where it ends in the answer, or where it went wrong
- * @param clean whether it is an empty list of findings
- * @param refusal present if it spoils the whole answer
+ * @param clean whether it has an empty list of findings, and no other
+ * @param unfinished whether it is the report of a review that was not done
  */
-record JsonAnswer(
-    int end, List<Remark> remarks, List<String> unread, boolean clean, Optional<Reading> refusal) {
-  /** An array of objects may follow prose on its line. Anything else must begin the line. */
-  private static final Pattern FIRST =
-      Pattern.compile("\\[\\s*+(?:\\{\\s*+(?:\"|\\z)|\\]\\h*+(?:\\n|\\z)|\\z)|\\{\\s*+\"");
-
-  private static final Pattern LATER = Pattern.compile("\\[\\s*+\\{\\s*+\"");
-  private static final Pattern OUR_KEY = Pattern.compile("(?i)\"(?:problem|severity|findings)\"");
-
+record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boolean unfinished) {
   private static final Pattern UNFINISHED =
       Pattern.compile(
           "(?i)incomplete|partial|aborted|failed|error|skipped|cancell?ed|truncated|timeout|timed.out");
 
-  /** The value that begins on the line between these places, if any does. */
-  static Optional<JsonAnswer> at(String text, int from, int to) {
-    if (FIRST.matcher(text).region(from, text.length()).lookingAt()) {
-      return Optional.of(read(text, from));
-    }
-    for (int at = from; at < to && text.charAt(at) != '|'; at++) {
-      if (text.charAt(at) == '[' && LATER.matcher(text).region(at, text.length()).lookingAt()) {
-        return Optional.of(read(text, at));
-      }
-    }
-    return Optional.empty();
-  }
+  /** Keys beside the findings that say nothing of the change. */
+  private static final Set<String> ABOUT_THE_REVIEW =
+      Set.of("reviewer", "model", "id", "version", "schema", "type", "error", "confidence");
 
-  private static JsonAnswer read(String text, int from) {
-    LooseJson json = new LooseJson(text, from);
-    Optional<Object> value = json.read();
-    int end = json.position();
-    if (value.isEmpty()) {
-      boolean cutOff = end >= text.length();
-      // Other JSON is only code that the reviewer quotes.
-      boolean ours = cutOff || OUR_KEY.matcher(text).region(from, end).find();
-      Reading broken =
-          Reading.not(
-              Reading.Kind.PROSE,
-              cutOff ? "its JSON is cut off" : "its JSON is malformed",
-              List.of());
-      return new JsonAnswer(
-          end,
-          List.of(),
-          ours ? List.of(text.substring(from, end)) : List.of(),
-          false,
-          ours ? Optional.of(broken) : Optional.empty());
+  private static final Pattern NUMBER = Pattern.compile("[-\\d.eE+]*+|true");
+
+  /** Empty if it has nothing to do with findings, as code that the reviewer quotes. */
+  static Optional<JsonAnswer> of(JsonValue value, String text) {
+    boolean list =
+        value.kind() == JsonValue.Kind.ARRAY
+            && (value.items().isEmpty() || holdsFindings(value) || !value.items().get(0).members().isEmpty());
+    if (!list && !holdsFindings(value) && !isUnfinished(value)) {
+      return Optional.empty();
     }
-    Object found = value.get();
-    if (found instanceof LooseJson.Members object) {
-      if (isUnfinished(object.values())) {
-        Reading gaveUp =
-            Reading.not(
-                Reading.Kind.GAVE_UP, "it is the report of an incomplete review", List.of());
-        return new JsonAnswer(end, List.of(), List.of(), false, Optional.of(gaveUp));
-      }
-      found = findingsIn(object);
+    Walk walk = new Walk(text);
+    walk.take(list ? "findings" : "", value);
+    List<Passage> unread = new ArrayList<>(walk.broken);
+    // Muster's own report has counts and notices beside its findings, and its verdict covers them.
+    if (value.field("okcount").isEmpty()) {
+      unread.addAll(walk.unreadWords(value));
     }
-    List<Remark> remarks = new ArrayList<>();
-    List<String> unread = new ArrayList<>();
-    for (Object item : found instanceof List<?> items ? items : List.of()) {
-      if (item instanceof LooseJson.Members object) {
-        Fields.remark(object.texts())
-            .ifPresentOrElse(
-                remarks::add, () -> unread.add(text.substring(object.start(), object.end())));
-      } else {
-        unread.add(item.toString());
-      }
-    }
-    return new JsonAnswer(
-        end, remarks, unread, found instanceof List<?> items && items.isEmpty(), Optional.empty());
+    boolean clean = walk.listed && walk.remarks.isEmpty() && walk.broken.isEmpty();
+    return Optional.of(new JsonAnswer(walk.remarks, unread, clean, isUnfinished(value)));
   }
 
   /**
    * An empty list of findings beside an error is a harness's way to say that there was no review.
    */
-  private static boolean isUnfinished(Map<String, Object> report) {
-    return "incomplete".equals(report.get("verdict"))
-        || (report.containsKey("findings")
-            && (!List.of("", "false", List.of()).contains(report.getOrDefault("error", ""))
-                || UNFINISHED.matcher(report.getOrDefault("status", "").toString()).matches()));
+  private static boolean isUnfinished(JsonValue report) {
+    return report.text("verdict").equals("incomplete")
+        || (report.field("findings").isPresent()
+            && (!List.of("", "false").contains(report.text("error"))
+                || UNFINISHED.matcher(report.text("status")).matches()));
   }
 
-  /** A list, or anything else if the object has nothing to do with findings. */
-  private static Object findingsIn(LooseJson.Members object) {
-    Object listed = object.values().get("findings");
-    if (listed instanceof List<?> items
-        && !(items.isEmpty() && object.values().containsKey("problem"))) {
-      return items;
-    }
-    List<Object> found = within(object).toList();
-    return found.isEmpty() ? "" : found;
+  private static boolean holdsFindings(JsonValue value) {
+    return isFinding(value)
+        || value.field("findings").filter(list -> list.kind() == JsonValue.Kind.ARRAY).isPresent()
+        || value.children().anyMatch(JsonAnswer::holdsFindings);
   }
 
-  /** The findings at any depth, under whatever keys. */
-  private static Stream<Object> within(Object value) {
-    if (value instanceof LooseJson.Members object) {
-      boolean isFinding =
-          object.values().containsKey("problem") || object.values().containsKey("severity");
-      return isFinding
-          ? Stream.of(object)
-          : object.values().values().stream().flatMap(JsonAnswer::within);
+  private static boolean isFinding(JsonValue value) {
+    return value.field("findings").filter(list -> !list.items().isEmpty()).isEmpty()
+        && (value.members().containsKey("problem")
+            || value.members().containsKey("Problem")
+            || Stream.of("severity", "priority", "codelocation")
+                .anyMatch(key -> value.field(key).isPresent()));
+  }
+
+  /** Sorts all that a value holds into findings, broken ones, and other words. */
+  private static final class Walk {
+    private final String text;
+    private final List<Remark> remarks = new ArrayList<>();
+    private final List<Passage> broken = new ArrayList<>();
+    private final List<Map.Entry<String, String>> words = new ArrayList<>();
+    private boolean listed;
+
+    Walk(String text) {
+      this.text = text;
     }
-    return value instanceof List<?> items
-        ? items.stream().flatMap(JsonAnswer::within)
-        : Stream.empty();
+
+    void take(String key, JsonValue value) {
+      if (isFinding(value)) {
+        finding(value);
+      } else if (Fields.key(key).equals("findings") && value.kind() == JsonValue.Kind.ARRAY) {
+        listed = true;
+        for (JsonValue item : value.items()) {
+          if (!isFinding(item) && holdsFindings(item)) {
+            take("", item);
+          } else {
+            finding(item);
+          }
+        }
+      } else if (value.kind() == JsonValue.Kind.SCALAR) {
+        words.add(Map.entry(key, value.scalar()));
+      } else {
+        value.items().forEach(item -> take(key, item));
+        value.members().forEach(this::take);
+      }
+    }
+
+    private void finding(JsonValue value) {
+      Map<String, String> fields = new LinkedHashMap<>();
+      flatten(value, fields);
+      if (value.field("title").isPresent() && value.field("body").or(() -> value.field("codelocation")).isPresent()) {
+        // Only in Codex's form is it known which way the numbers run.
+        fields.computeIfPresent("priority", (key, rank) -> rank.matches("\\d") ? "P" + rank : rank);
+      }
+      Optional<Remark> remark = isFinding(value) || fields.containsKey("title") ? Fields.remark(fields) : Optional.empty();
+      remark.ifPresentOrElse(
+          remarks::add,
+          () ->
+              broken.add(
+                  Passage.broken(
+                      value.kind() == JsonValue.Kind.SCALAR
+                          ? value.scalar()
+                          : text.substring(value.start(), value.end()))));
+    }
+
+    private static void flatten(JsonValue object, Map<String, String> fields) {
+      object
+          .members()
+          .forEach(
+              (name, value) -> {
+                String key = Fields.key(name);
+                boolean place = key.equals("file") || key.equals("codelocation");
+                if (place && value.kind() == JsonValue.Kind.OBJECT) {
+                  flatten(value, fields);
+                } else if (!key.equals("sources")) {
+                  String all = String.join(key.equals("line") ? "-" : " ", value.scalars().toList());
+                  Fields.put(fields, name, all);
+                }
+              });
+    }
+
+    /** Codex always explains itself, and says in a field of its own whether it objects. */
+    List<Passage> unreadWords(JsonValue report) {
+      Optional<Severity> worst =
+          remarks.stream().map(Remark::severity).max(Comparator.naturalOrder());
+      String overall = report.text("overallcorrectness");
+      String why = report.text("overallexplanation");
+      List<Passage> unread = new ArrayList<>();
+      if (overall.equalsIgnoreCase("patch is correct")) {
+        Optional.of(Passage.prose(why, true))
+            .filter(said -> said.kind() != Passage.Kind.UNCLEAR || OrdinaryProse.turns(why))
+            .filter(said -> !OrdinaryProse.is(why, worst))
+            .ifPresent(unread::add);
+      } else if (!overall.isEmpty() && worst.filter(s -> s.isAtLeast(Severity.HIGH)).isEmpty()) {
+        unread.add(
+            new Passage(
+                overall + ": " + why,
+                worst.isEmpty() ? Passage.Kind.OBJECTION : Passage.Kind.SUSPECT));
+      }
+      for (Map.Entry<String, String> said : words) {
+        String key = Fields.key(said.getKey());
+        boolean passed =
+            ABOUT_THE_REVIEW.contains(key)
+                || (!overall.isEmpty() && key.matches("overall(?:correctness|explanation)"))
+                || NUMBER.matcher(said.getValue()).matches()
+                || OrdinaryProse.is(said.getValue(), worst);
+        if (!passed && unread.size() < Reading.MAX_UNREAD) {
+          unread.add(Passage.prose(said.getKey() + ": " + said.getValue(), false));
+        }
+      }
+      return unread;
+    }
   }
 }

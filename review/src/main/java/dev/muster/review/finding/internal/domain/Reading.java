@@ -3,6 +3,7 @@ package dev.muster.review.finding.internal.domain;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.review.finding.domain.Remark;
 import dev.muster.review.finding.domain.ReviewerStatus;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -10,13 +11,14 @@ import java.util.Optional;
  * What an answer says.
  *
  * @param reason why it is not readable
+ * @param remarks its findings, which count only if it is readable
  * @param filesRead the entries of its list of the files that it read, if it has one
  */
 public record Reading(
     Kind kind,
     String reason,
     List<Remark> remarks,
-    List<String> unread,
+    List<Passage> unread,
     Optional<List<String>> filesRead) {
   public static final int MAX_UNREAD = 100;
 
@@ -40,7 +42,8 @@ public record Reading(
       - CATEGORY is one word, such as correctness, security, performance, tests or design.
 
       A program reads your answer. Keep each finding on one line, report each problem once, and \
-      put a backslash before a pipe that is part of your text.
+      put a backslash before a pipe that is part of your text. Write no summary or comment: any \
+      other words are taken as a possible objection.
 
       If you reviewed the change and found nothing to report, write NO_FINDINGS on a line of its \
       own. That is a good answer, and it will be taken as approval. So if you could not review the \
@@ -60,20 +63,51 @@ public record Reading(
     STOPPED
   }
 
-  static Reading not(Kind kind, String reason, List<String> unread) {
-    return new Reading(kind, reason, List.of(), unread, Optional.empty());
-  }
-
-  /** The text of a turn that did not complete is never read, however finished it looks. */
+  /** A turn that did not complete is never readable, however finished its text looks. */
   public static Reading of(TurnResult turn) {
+    Reading text = AnswerReader.read(turn.text());
     String reason =
         turn.reason().isBlank() ? "its turn ended as " + turn.outcome().label() : turn.reason();
     return switch (turn.outcome()) {
-      case COMPLETED -> AnswerReader.read(turn.text());
-      case FAILED, REFUSED -> not(Kind.UNUSABLE, reason, List.of());
-      case STALLED, LOOPING, ABORTED, TRUNCATED, INTERRUPTED ->
-          not(Kind.STOPPED, reason, List.of());
+      case COMPLETED -> text;
+      case FAILED, REFUSED -> text.as(Kind.UNUSABLE, reason);
+      case STALLED, LOOPING, ABORTED, TRUNCATED, INTERRUPTED -> text.as(Kind.STOPPED, reason);
     };
+  }
+
+  /** What an attempt had said when it failed and was made again. */
+  public static Reading ofAbandoned(String text) {
+    return AnswerReader.read(text).as(Kind.UNUSABLE, "it was tried again").unfinished();
+  }
+
+  /** As work that will be taken up again, so that what it could not do yet is no objection. */
+  public Reading unfinished() {
+    List<Passage> passages =
+        unread.stream()
+            .map(said -> said.isLikeAFinding() ? said : new Passage(said.text(), Passage.Kind.UNCLEAR))
+            .toList();
+    return new Reading(kind, reason, remarks, passages, filesRead);
+  }
+
+  /** Those of its findings for which the other has none as severe in the same place. */
+  public List<Remark> remarksNotIn(Reading other) {
+    List<Remark> unmatched = new ArrayList<>(other.remarks);
+    List<Remark> rest = new ArrayList<>(remarks);
+    // One finding stands for one, and first for its own twin.
+    rest.removeIf(unmatched::remove);
+    rest.removeIf(
+        remark ->
+            unmatched.stream()
+                .filter(again -> again.severity().isAtLeast(remark.severity()))
+                .filter(again -> Places.overlap(again.location(), remark.location()))
+                .findFirst()
+                .map(unmatched::remove)
+                .orElse(false));
+    return rest;
+  }
+
+  private Reading as(Kind other, String why) {
+    return new Reading(other, why, remarks, unread, Optional.empty());
   }
 
   public ReviewerStatus status() {

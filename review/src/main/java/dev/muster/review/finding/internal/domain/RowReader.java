@@ -1,16 +1,19 @@
 package dev.muster.review.finding.internal.domain;
 
 import dev.muster.review.finding.domain.Remark;
+import dev.muster.review.finding.domain.Severity;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Reads the pipe-separated rows of one answer.
+ * Reads the pipe-separated rows of one answer, those of Markdown tables too. A Markdown parser would
+ * drop the cells that a pipe in the text pushes past the last column.
  *
  * <p>Code is full of pipes, and models seldom escape them. Two side by side are text wherever the
  * row has enough fields without them. A single one too many is taken as part of the problem, once
@@ -21,23 +24,13 @@ final class RowReader {
       List.of("severity", "file", "problem", "fix", "category", "minutes", "evidence", "reviewer");
   private static final int REQUIRED = 5;
   private static final Pattern NUMBER = Pattern.compile("\\h*+#?\\d{1,5}\\.?\\h*+");
-  private static final Pattern RULE = Pattern.compile("[-:|+=\\h]++");
+  private static final Pattern RULE = Pattern.compile("(?=.*\\|)[-:|+=\\h]++");
   private static final Pattern CATEGORY = Pattern.compile("[\\p{L}\\d\\h_/&,`*-]{0,40}");
-  private static final String SEVERITY = "(?:critical|high|medium|low)";
-
-  /** A finding with no pipes: a severity and then a place or a sentence, or one after its key. */
-  private static final Pattern OTHER_FORM =
-      Pattern.compile(
-          String.join(
-              "|",
-              "^\\W{0,4}(?i:" + SEVERITY + ")\\W{0,4}[,;:\\h]\\W{0,4}\\S{1,300}:\\d",
-              "^\\W{0,4}(?:CRITICAL|HIGH)\\W{0,4}[:\\]\u2013\u2014-]\\W{1,4}+(?!(?i:no|none|nothing|zero|n/a)\\b|\\d)(?:\\S++\\h++){2}",
-              "(?i:^\\W{0,4}severity\\W{1,8}" + SEVERITY + "\\b)",
-              "(?i:[{,]\\h{0,4}[\"']?severity[\"']?\\h?:\\h?[\"']" + SEVERITY + ")"));
+  private static final Pattern NO_SEVERITY = Pattern.compile("(?i)none|n/a|-|no_findings");
 
   /** A line of a table that counts the findings. */
   private static final Pattern COUNT =
-      Pattern.compile("\\|[^|]{1,30}\\|\\W{0,4}\\d{1,5}\\W{0,4}\\|");
+      Pattern.compile("\\|([^|]{1,30})\\|\\W{0,4}(\\d{1,5})\\W{0,4}\\|");
 
   /** The columns that a header named, if they are not the usual ones. */
   private List<String> columns = List.of();
@@ -66,25 +59,63 @@ final class RowReader {
         .or(() -> usual(row));
   }
 
-  /** Whether a line that is no whole row was meant as one. */
-  boolean isBroken(String line) {
-    if (OTHER_FORM.matcher(line).find()) {
-      return true;
-    }
-    if (line.indexOf('|') < 0 || RULE.matcher(line).matches() || COUNT.matcher(line).matches()) {
+  /** Whether a line only shapes a table, given the line after it. */
+  static boolean isFrame(String line, String next) {
+    if (line.indexOf('|') < 0) {
       return false;
     }
     List<String> cells = split(unwrapped(line), true);
-    return !isHeader(cells)
-        && (cells.size() >= REQUIRED
-            || cells.stream().limit(2).anyMatch(cell -> Fields.severity(cell).isPresent())
-            || (cells.size() > 1 && Fields.location(cells.get(1)).line() > 0));
+    return RULE.matcher(line).matches()
+        || isHeader(cells)
+        || ((RULE.matcher(next).matches() || isCount(next))
+            && cells.stream().allMatch(cell -> cell.length() < 25 && Fields.severity(cell).isEmpty())
+            && !Places.isNamedIn(line));
+  }
+
+  /** Whether a line is of a table that counts the findings. */
+  static boolean isCount(String line) {
+    Matcher count = COUNT.matcher(line);
+    return count.matches()
+        && (Fields.severity(count.group(1)).isPresent()
+            || Fields.key(count.group(1)).equals("total")
+            || Integer.parseInt(count.group(2)) == 0);
+  }
+
+  /** The severity of which such a line counts any. */
+  static Optional<Severity> counted(String line) {
+    Matcher count = COUNT.matcher(line);
+    return count.matches() && Integer.parseInt(count.group(2)) > 0
+        ? Fields.severity(count.group(1))
+        : Optional.empty();
+  }
+
+  /** Whether it fills in the form to say that there is nothing: {@code NONE|N/A|No issues|…}. */
+  static boolean isAllClear(String line) {
+    List<String> cells = split(unwrapped(line), false).stream().map(Fields::bare).toList();
+    return cells.size() >= 3
+        && NO_SEVERITY.matcher(cells.get(0)).matches()
+        && Fields.location(cells.get(1)).file().isEmpty()
+        && cells.stream().anyMatch(cell -> !OrdinaryProse.withoutAllClears(cell).equals(cell))
+        && cells.stream()
+            .allMatch(cell -> cell.matches("[\\w/-]*+") || OrdinaryProse.is(cell, Optional.empty()));
+  }
+
+  /** Whether a line that is no whole row was meant as one. */
+  static boolean isBroken(String line) {
+    if (line.indexOf('|') < 0) {
+      return false;
+    }
+    List<String> cells = split(unwrapped(line), true);
+    return cells.size() > 1
+        && (cells.stream().limit(2).anyMatch(cell -> Fields.severity(cell).isPresent())
+            || Fields.location(cells.get(1)).line() > 0
+            || (cells.size() >= REQUIRED && Fields.strip(cells.get(0)).indexOf(' ') < 0));
   }
 
   private static boolean isHeader(List<String> cells) {
     List<String> keys = cells.stream().filter(cell -> cell.length() < 40).map(Fields::key).toList();
-    return keys.contains("severity")
-        && keys.contains("problem")
+    return keys.stream().anyMatch(Fields.RATINGS::contains)
+        && (keys.contains("problem") || keys.contains("title"))
         && Fields.severity(cells.get(0)).isEmpty();
   }
 
@@ -141,9 +172,9 @@ final class RowReader {
   private static Optional<Remark> remark(List<String> keys, List<String> cells) {
     Map<String, String> fields = new HashMap<>();
     for (int i = 0; i < Math.min(keys.size(), cells.size()); i++) {
-      fields.put(keys.get(i), Fields.strip(cells.get(i)));
+      Fields.put(fields, keys.get(i), Fields.strip(cells.get(i)));
     }
-    return fields.getOrDefault("severity", "").isEmpty() ? Optional.empty() : Fields.remark(fields);
+    return Fields.RATINGS.stream().anyMatch(fields::containsKey) ? Fields.remark(fields) : Optional.empty();
   }
 
   /** Less a table's outer pipes, or code marks around the whole row. */

@@ -22,6 +22,9 @@ public sealed interface PanelInput {
   /** A tool call of its ended, or was still open when its turn did. */
   record ToolUsed(int seat, ToolCall call, boolean failed) implements OfSeat {}
 
+  /** An attempt at its turn failed after it had said this, and will be made again. */
+  record Abandoned(int seat, String text) implements OfSeat {}
+
   /** Its turn ended. Every question gets one of these. */
   record Answered(int seat, TurnResult turn) implements OfSeat {}
 

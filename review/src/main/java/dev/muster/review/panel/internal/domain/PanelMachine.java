@@ -6,10 +6,11 @@ import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.review.finding.domain.Remark;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
 import dev.muster.review.finding.internal.domain.Reading;
-import dev.muster.review.finding.internal.domain.UnreadRows;
+import dev.muster.review.finding.internal.domain.Unread;
 import dev.muster.review.panel.domain.ReviewEvent;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,8 +24,9 @@ import java.util.stream.IntStream;
  *
  * <p>A reviewer takes the parts in order, each in a fresh session, and is ok only if it gives a
  * readable answer to all of them. It holds its place and its lane until its last session is closed.
- * On each part it may be asked once to go on after a denial, once to restate prose, and last of all
- * to write up after the tool cap.
+ * On each part it may be asked once to go on after a denial, once to restate prose or clarify
+ * words beside its findings, and last of all to write up after the tool cap. Whatever it said in a
+ * turn that does not count, and has not said again, ends up among its unread words.
  */
 public final class PanelMachine {
   /** What the machine needs to know of a reviewer. */
@@ -96,6 +98,9 @@ public final class PanelMachine {
       } else if (input instanceof PanelInput.ToolUsed e && phase == Seat.Phase.ASKING) {
         Seat seat = seats.get(e.seat());
         seat.trail = seat.trail.after(e.call(), e.failed(), part(e.seat()));
+      } else if (input instanceof PanelInput.Abandoned e && phase == Seat.Phase.ASKING) {
+        Seat seat = seats.get(e.seat());
+        seat.drafts = Immutable.plus(seat.drafts, Reading.ofAbandoned(e.text()));
       } else if (input instanceof PanelInput.Answered e && phase == Seat.Phase.ASKING) {
         answered(e.seat(), e.turn());
       } else if (input instanceof PanelInput.Closed && phase == Seat.Phase.CLOSING) {
@@ -133,7 +138,6 @@ public final class PanelMachine {
       seat.started = 0;
       seat.asked = 0;
       seat.trail = Trail.NONE;
-      seat.drafts = List.of();
       seat.tally = seat.tally.given(part(i));
       events.add(new ReviewEvent.PartStarted(name(i), seat.part + 1, parts(i).size()));
       ask(i, seat.opens && !part(i).slices().isEmpty() ? Question.TO_OPEN : Question.SHOWN);
@@ -191,30 +195,65 @@ public final class PanelMachine {
     private void answered(int i, TurnResult turn) {
       Seat seat = seats.get(i);
       noteEdits(seat, turn);
-      // The count decides, not the outcome: a quick agent can finish before the interrupt lands.
-      if (seat.stoppedFor.isPresent() || seat.overCap) {
-        seat.tally = seat.tally.setAside(turn);
+      Reading reading = Reading.of(turn);
+      if (seat.first.isPresent()) {
+        clarified(i, seat.first.get(), turn, reading);
+      } else if (seat.stoppedFor.isPresent() || seat.overCap) {
+        // The count decides, not the outcome: a quick agent can finish before the interrupt lands.
+        setAside(i, turn, reading.unfinished());
         if (seat.stoppedFor.isPresent()) {
           conclude(i, ReviewerStatus.ABORTED, seat.stoppedFor.get());
         } else if (seat.question == Question.WRITE_UP) {
           conclude(i, ReviewerStatus.ABORTED, capped() + ", and started a tool again");
         } else {
-          askAgain(i, turn, Question.WRITE_UP, capped());
+          askAgain(i, Question.WRITE_UP, capped());
         }
-        return;
-      }
-      Reading reading = Reading.of(turn);
-      if (seat.question == Question.TO_OPEN && sawNoDiff(i, turn, reading)) {
-        seat.tally = seat.tally.setAside(turn);
+      } else if (seat.question == Question.TO_OPEN && sawNoDiff(i, turn, reading)) {
+        setAside(i, turn, reading.unfinished());
         seat.opens = false;
         events.add(
             new ReviewEvent.AskedAgain(
                 name(i), "it did not read the diffs, so it is given them in its prompt"));
         close(i);
-      } else if (reading.kind() == Reading.Kind.READABLE) {
-        accept(i, turn, reading);
-      } else {
+      } else if (reading.kind() != Reading.Kind.READABLE) {
         reject(i, turn, reading);
+      } else if (!reading.unread().isEmpty() && mayAsk(seat)) {
+        seat.first = Optional.of(turn);
+        askAgain(i, Question.CLARIFY, "words beside its answer may be an objection");
+      } else {
+        count(i, turn, reading.remarks(), reading.filesRead());
+        finishPart(i, reading);
+      }
+    }
+
+    private boolean mayAsk(Seat seat) {
+      return seat.question != Question.RESTATE && seat.question != Question.WRITE_UP;
+    }
+
+    /** The first answer's findings count whatever comes of the question, unless it is disowned. */
+    private void clarified(int i, TurnResult firstTurn, TurnResult turn, Reading second) {
+      Seat seat = seats.get(i);
+      Reading first = Reading.of(firstTurn);
+      seat.first = Optional.empty();
+      if (second.kind() == Reading.Kind.GAVE_UP) {
+        setAside(i, firstTurn, first);
+        setAside(i, turn, second);
+        conclude(i, second.status(), second.reason());
+      } else if (second.kind() != Reading.Kind.READABLE || seat.overCap) {
+        count(i, firstTurn, first.remarks(), first.filesRead());
+        setAside(i, turn, second);
+        finishPart(i, first);
+      } else {
+        Optional<List<String>> filesRead = first.filesRead().or(second::filesRead);
+        List<Remark> kept = first.remarksNotIn(second);
+        if (kept.isEmpty()) {
+          seat.tally = seat.tally.setAside(firstTurn);
+        } else {
+          count(i, firstTurn, kept, filesRead);
+        }
+        seat.tally = seat.tally.unread(Unread.after(first, second));
+        count(i, turn, second.remarks(), filesRead);
+        finishPart(i, second);
       }
     }
 
@@ -235,19 +274,34 @@ public final class PanelMachine {
       return turn.outcome() == TurnOutcome.REFUSED && !turn.denials().isEmpty();
     }
 
-    private void accept(int i, TurnResult turn, Reading reading) {
+    private void count(
+        int i, TurnResult turn, List<Remark> remarks, Optional<List<String>> filesRead) {
       Seat seat = seats.get(i);
       boolean capped = seat.question == Question.WRITE_UP;
       List<String> notRead = new ArrayList<>(seat.trail.passedOver(part(i)));
-      notRead.addAll(
-          reading.filesRead().map(part(i)::notIn).orElse(capped ? part(i).paths() : List.of()));
-      for (String draft : seat.drafts) {
-        seat.tally = seat.tally.unread(UnreadRows.dropped(draft, reading));
-      }
+      notRead.addAll(filesRead.map(part(i)::notIn).orElse(capped ? part(i).paths() : List.of()));
       // With the hunks in its prompt and no cap, it was not asked for a list, and one that it
       // offers names the other files that it looked at.
       seat.tally =
-          seat.tally.counted(turn, reading, capped || seat.opens ? notRead : List.of(), capped);
+          seat.tally.counted(turn, remarks, capped || seat.opens ? notRead : List.of(), capped);
+    }
+
+    private void setAside(int i, TurnResult turn, Reading reading) {
+      Seat seat = seats.get(i);
+      seat.tally = seat.tally.setAside(turn);
+      seat.drafts = Immutable.plus(seat.drafts, reading);
+    }
+
+    private void finishPart(int i, Reading answer) {
+      Seat seat = seats.get(i);
+      seat.tally = seat.tally.unread(Unread.of(answer));
+      for (Reading draft : seat.drafts) {
+        seat.tally =
+            seat.tally
+                .unread(Unread.ofRemarks(draft.remarksNotIn(answer)))
+                .unread(Unread.after(draft, answer));
+      }
+      seat.drafts = List.of();
       seat.part++;
       if (seat.part == parts(i).size()) {
         conclude(i, ReviewerStatus.OK, "");
@@ -258,17 +312,17 @@ public final class PanelMachine {
 
     private void reject(int i, TurnResult turn, Reading reading) {
       Seat seat = seats.get(i);
-      seat.tally = seat.tally.setAside(turn);
       if (seat.question == Question.SHOWN && stoppedAtDenial(turn)) {
-        askAgain(i, turn, Question.GO_ON, reading.reason());
+        setAside(i, turn, reading.unfinished());
+        askAgain(i, Question.GO_ON, reading.reason());
         return;
       }
-      boolean mayRestate = seat.question != Question.RESTATE && seat.question != Question.WRITE_UP;
+      setAside(i, turn, reading);
+      boolean mayRestate = mayAsk(seat);
       if (mayRestate && reading.kind() == Reading.Kind.PROSE) {
-        askAgain(i, turn, Question.RESTATE, reading.reason());
+        askAgain(i, Question.RESTATE, reading.reason());
         return;
       }
-      seat.tally = seat.tally.unread(reading.unread());
       if (seat.question == Question.WRITE_UP) {
         conclude(
             i, ReviewerStatus.ABORTED, capped() + ", and gave no write-up: " + reading.reason());
@@ -280,8 +334,7 @@ public final class PanelMachine {
       }
     }
 
-    private void askAgain(int i, TurnResult turn, Question question, String reason) {
-      seats.get(i).drafts = Immutable.plus(seats.get(i).drafts, turn.text());
+    private void askAgain(int i, Question question, String reason) {
       events.add(new ReviewEvent.AskedAgain(name(i), reason));
       ask(i, question);
     }
@@ -328,7 +381,8 @@ public final class PanelMachine {
           parts(i).size() > 1 ? " (part " + (seat.part + 1) + " of " + parts(i).size() + ")" : "";
       // The wall clock may have been set back.
       Duration time = now.isAfter(seat.began) ? Duration.between(seat.began, now) : Duration.ZERO;
-      return seat.tally.result(name(i), status, reason + where, time);
+      Unread unsettled = seat.drafts.stream().map(Unread::ofFailure).reduce(Unread.NONE, Unread::plus);
+      return seat.tally.unread(unsettled).result(name(i), status, reason + where, time);
     }
 
     private String capped() {

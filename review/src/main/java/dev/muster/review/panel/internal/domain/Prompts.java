@@ -61,6 +61,14 @@ public record Prompts(Plan plan, ReviewLimits limits, Map<String, String> stored
                   + "that format, with no new ones and with nothing else. You need no tool for this. If you had not finished "
                   + "the review, say that it is incomplete, as described below.",
               format() + (tools && plan.large() ? "\n\n" + LIST_FILES : ""));
+      case CLARIFY ->
+          sections(
+              "Your answer has words outside the required format, and a program cannot tell whether they object to the "
+                  + "change. Give your whole answer again in that format, with nothing else: every finding that you gave, "
+                  + "and one for each problem, caveat or condition that you put in other words. Leave out what only "
+                  + "described the change or what you checked. You need no tool for this. If you could not review the "
+                  + "change, or had not finished, say that it is incomplete, as described below.",
+              format() + (tools && plan.large() ? "\n\n" + LIST_FILES : ""));
     };
   }
 

@@ -11,5 +11,7 @@ public enum Question {
   /** To write up what it has, after it was stopped at the cap. */
   WRITE_UP,
   /** To say its answer again, in the format. */
-  RESTATE
+  RESTATE,
+  /** To say it again with nothing else, since words beside its findings may be an objection. */
+  CLARIFY
 }

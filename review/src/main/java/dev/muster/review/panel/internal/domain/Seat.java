@@ -1,6 +1,8 @@
 package dev.muster.review.panel.internal.domain;
 
+import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.review.finding.domain.ReviewerResult;
+import dev.muster.review.finding.internal.domain.Reading;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -35,8 +37,11 @@ final class Seat {
 
   Trail trail = Trail.NONE;
 
-  /** What it said on this part before it was asked to restate it, write it up or go on. */
-  List<String> drafts = List.of();
+  /** What it said on this part in turns that do not count. */
+  List<Reading> drafts = List.of();
+
+  /** The readable answer that it has been asked to clarify, which stands if that fails. */
+  Optional<TurnResult> first = Optional.empty();
 
   Optional<String> stoppedFor = Optional.empty();
   Tally tally = Tally.NONE;
@@ -59,6 +64,7 @@ final class Seat {
     copy.overCap = overCap;
     copy.trail = trail;
     copy.drafts = drafts;
+    copy.first = first;
     copy.stoppedFor = stoppedFor;
     copy.tally = tally;
     copy.notices = notices;

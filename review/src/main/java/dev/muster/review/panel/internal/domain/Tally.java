@@ -6,7 +6,7 @@ import dev.muster.core.turn.domain.Usage;
 import dev.muster.review.finding.domain.Remark;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
-import dev.muster.review.finding.internal.domain.Reading;
+import dev.muster.review.finding.internal.domain.Unread;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,12 +25,12 @@ record Tally(
     Optional<Usage> usage,
     List<ReviewerResult.Answer> answers,
     List<Remark> remarks,
-    List<String> unread,
+    Unread unread,
     List<String> given,
     List<String> missed,
     boolean wasCapped) {
   static final Tally NONE =
-      new Tally(0, Optional.empty(), List.of(), List.of(), List.of(), List.of(), List.of(), false);
+      new Tally(0, Optional.empty(), List.of(), List.of(), Unread.NONE, List.of(), List.of(), false);
 
   Tally given(Part part) {
     return new Tally(
@@ -42,23 +42,22 @@ record Tally(
     return spent(turn, false);
   }
 
-  Tally unread(List<String> rows) {
+  Tally unread(Unread more) {
     return new Tally(
-        toolCalls, usage, answers, remarks, both(unread, rows), given, missed, wasCapped);
+        toolCalls, usage, answers, remarks, unread.plus(more), given, missed, wasCapped);
   }
 
-  /** After the turn that finishes a part. */
-  Tally counted(TurnResult turn, Reading reading, List<String> notRead, boolean capped) {
+  /** After a turn that gives findings, or says that there are none. */
+  Tally counted(TurnResult turn, List<Remark> found, List<String> notRead, boolean capped) {
     return new Tally(
             toolCalls,
             usage,
             answers,
-            both(remarks, reading.remarks()),
+            both(remarks, found),
             unread,
             given,
             both(missed, notRead),
             wasCapped || capped)
-        .unread(reading.unread())
         .spent(turn, true);
   }
 
@@ -90,7 +89,8 @@ record Tally(
             .toolCalls(toolCalls)
             .answers(answers)
             .remarks(remarks)
-            .unread(unread)
+            .unread(unread.standing())
+            .asides(unread.asides())
             .coverage(
                 new ReviewerResult.Coverage(given, Immutable.without(given, notRead::contains)));
     usage.ifPresent(result::usage);

@@ -44,9 +44,8 @@ class LooseAnswersTest {
   }
 
   @Test
-  void anUnknownEscapeIsText() {
-    assertThat(only("[{\"problem\": \"\\d \\uZZ \\\\ \\t\"}]").problem())
-        .isEqualTo("\\d \\uZZ \\ \t");
+  void anUnknownEscapeStandsForItsCharacter() {
+    assertThat(only("[{\"problem\": \"a\\.b \\\\ \\t\"}]").problem()).isEqualTo("a.b \\ \t");
   }
 
   @ParameterizedTest
@@ -59,7 +58,7 @@ class LooseAnswersTest {
   void brokenJsonThatIsOnlyQuotedCodeSpoilsNothing() {
     Reading reading = AnswerReader.read("{\"port\": oops}\n" + ROW);
     assertThat(reading.remarks()).hasSize(1);
-    assertThat(reading.unread()).isEmpty();
+    assertThat(reading.kind()).isEqualTo(Reading.Kind.READABLE);
   }
 
   @Test
@@ -120,8 +119,8 @@ class LooseAnswersTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"|", "a|b|c|d", "HIGH\nThat is all.", "## High\nNothing here."})
-  void otherLinesAreProse(String line) {
+  @ValueSource(strings = {"|", "HIGH\n\nThat is all.", "## High\nNothing here."})
+  void linesThatSayNothingAreNotReported(String line) {
     assertThat(AnswerReader.read(ROW + "\n" + line).unread()).isEmpty();
   }
 
@@ -138,7 +137,8 @@ class LooseAnswersTest {
 
   @Test
   void rowsBeforeReasoningThatIsCutOffAreKeptAsUnread() {
-    assertThat(AnswerReader.read(ROW + "\n<think>But").unread()).containsExactly("LOW|a.py:1|Typo");
+    assertThat(ReviewerResult.of("ann", ROW + "\n<think>But").unread())
+        .containsExactly("LOW|a.py:1|Typo");
   }
 
   @Test
@@ -152,13 +152,12 @@ class LooseAnswersTest {
   }
 
   @Test
-  void aDraftsRowIsDroppedOnlyIfTheAnswerHasNothingAsSevere() {
-    String draft = "HIGH|a.py:1|Crash|f|c\nLOW|oops\na|b|c|d|e";
-    assertThat(UnreadRows.dropped(draft, AnswerReader.read("NO_FINDINGS")))
-        .containsExactly("HIGH|a.py:1|Crash", "LOW|oops");
-    assertThat(UnreadRows.dropped(draft, AnswerReader.read(ROW)))
-        .containsExactly("HIGH|a.py:1|Crash");
-    assertThat(UnreadRows.stated("LOW|HIGH|MEDIUM|")).contains(Severity.HIGH);
+  void aDraftsWordsStandUnlessAFindingAsSevereIsInTheirPlace() {
+    Reading draft = AnswerReader.read("HIGH|a.py:1|Crash\nURGENT|b.py:7|Leak|f|c");
+    assertThat(Unread.after(draft, AnswerReader.read(ROW + "\nHIGH|c.py:1|Other|f|c")).standing())
+        .containsExactly("HIGH|a.py:1|Crash", "URGENT|b.py:7|Leak|f|c");
+    assertThat(Unread.after(draft, AnswerReader.read("HIGH|a.py:2|Crash|f|c\nLOW|b.py:7|Leak|f|c")))
+        .isEqualTo(Unread.NONE);
   }
 
   @ParameterizedTest
@@ -175,7 +174,7 @@ class LooseAnswersTest {
 
   /** A finding whose extra field is a number inside so many arrays. */
   private static String nested(int arrays) {
-    return "[{\"problem\": \"p\", \"x\": " + "[".repeat(arrays) + 1 + "]".repeat(arrays) + "}]";
+    return "[{\"problem\": \"p\", \"id\": " + "[".repeat(arrays) + 1 + "]".repeat(arrays) + "}]";
   }
 
   private static Remark only(String answer) {

@@ -1,0 +1,198 @@
+package dev.muster.review.finding.internal.domain;
+
+import dev.muster.review.finding.domain.Severity;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Tells the prose that is not worth a question: "I read the diff and found nothing."
+ *
+ * <p>All prose may be an objection until it is shown not to be, so these words only save a turn. A
+ * wording or a language that is not here is asked about, and is never taken for approval. Prose is
+ * ordinary if it names no line, does not turn or deny, and each of its sentences ends by saying
+ * what was reviewed or that all is well. The end decides, since that is where "I read it, and it
+ * drops the table" goes wrong.
+ */
+final class OrdinaryProse {
+  private static final int LONGEST = 1_200;
+  private static final int FLAGS =
+      Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.UNICODE_CHARACTER_CLASS;
+
+  /** Stands in for words that say that all is well. */
+  private static final String FINE = " lgtm ";
+
+  private static final String PROBLEMS =
+      "(?:issue|problem|finding|concern|bug|defect|regression|risk|objection|blocker|nit|comment|flaw|vulnerabilitie)s?\\b";
+  private static final String KINDS =
+      "(?:(?!(?:an?|the|is|are|so|which|check\\w*)\\b)[\\w-]++[,/]? ?){0,6}?";
+
+  private static final Pattern ALL_CLEAR =
+      any(
+          "(?:\\bno|(?:\\bnot|n't) (?:find|see|spot|identify|notice|introduce) any|\\bwithout (?:finding )?any) "
+              + KINDS
+              + PROBLEMS,
+          "\\b(?:found|find|see|saw) (?:nothing|none)\\b|\\bno_findings|^\\W*+(?:\\w+\\W+)?none\\b(?: found| that I could see)?(?=\\W*+$)",
+          "(?:\\bnothing|(?:\\bnot|n't) (?:find|see|spot) anything)(?: else| here| further)?(?: (?:to (?:report|flag|add)|worth \\w+|of (?:note|concern)|st(?:ood|ands) out|wrong|concerning)|(?=\\W*+$))",
+          "\\bno (?:behaviou?r(?:al)?|functional) changes?|(?:\\bnot|n't) (?:change|alter|affect) (?:\\w+ )?behaviou?r",
+          "\\bkeine (?:\\w+ )?(?:probleme|fehler|befunde|mängel|einwände|auffälligkeiten)\\b|\\bnichts (?:gefunden|zu beanstanden)",
+          "(?:\\bn'ai (?:trouvé|relevé|vu) )?\\b(?:aucun (?:autre )?(?:problème|défaut)|rien à signaler|pas de problème)|\\bn'ai rien trouvé",
+          "\\b(?:no|não) (?:he encontrado|encontré|encontrei|veo|hay|há) (?:ningún |nenhum )?problemas?|\\b(?:ningún|nenhum|sin|sem) problemas?",
+          "(?:\\bnon ho trovato (?:alcun |nessun )?|\\bnessun )problem[ai]|\\bgeen problemen",
+          "(?:проблем|замечаний|ошибок) (?:нет|не (?:найдено|обнаруж\\w+|наш\\w+))|не (?:наш|обнаруж)\\w+ (?:проблем|ошибок)",
+          "(?:問題|指摘)(?:点|事項)?[はがも]?(?:ありません|見つかりません|見当たりません|なし)(?:でした)?|[没未]有?(?:发现)?(?:任何)?问题|문제[가는를]? (?:없|발견하지 못했)습니다");
+
+  /** How a reviewer speaks of the findings that it has given. */
+  private static final Pattern ITS_FINDINGS =
+      any(
+          "\\b(?:an?|one|two|three|four|five|\\d+|some|few|several|my|following) (?:[\\w-]+ ){0,2}?(?:"
+              + PROBLEMS
+              + "|(?:thing|note|suggestion|point)s?\\b)(?=(?: below| found| only)?\\W*+$)",
+          "\\bwhat I found\\b");
+
+  /** Harmless beside findings; beside none, it says that there is one. */
+  private static final Pattern THE_REST =
+      any(
+          "\\b(?:otherwise|(?:no|any) (?:other|further|more)|(?:no|every|any)thing else|the rest|(?:apart|aside) from|other than)\\b",
+          "\\b(?:sonst\\w*|ansonsten|weitere\\w*|sinon|autre|demás|otros?|outros?|altr[oi]|verder|других|остальном)\\b|他に|以外|其他|其余");
+
+  private static final Pattern TURNS =
+      any(
+          "[?？❌⚠🔴🚨]|\\b(?:but|however|(?:al)?though|except|unless|until|if|once|provided|assum\\w+|yet|caveat|note|beware|should|must|needs?|please|recommend\\w*|consider|reject\\w*|request(?:ed|ing)|unable|truncated|skipp?ed|skimmed|partial\\w*|half)\\b",
+          "\\b(?:could|can|was|were)(?: ?not|n?'t)\\b|\\b(?:only (?:\\w+ed|read|saw|the|part)|(?:\\w+ed|read|saw) only)\\b",
+          "\\b(?:aber|jedoch|allerdings|außer|nur|muss|sollte|mais|cependant|sauf|seulement|doit|pero|embargo|salvo|solo|debe|mas|porém|apenas|ma|però|maar|но|однако|кроме|только)\\b|が、|しかし|ただし|のみ|但|不过|只|지만");
+
+  private static final Pattern DENIES =
+      any(
+          "n't\\b|\\bn'|\\b(?:no|not|none|nothing|never|nobody|without|nicht|kein\\w*|ohne|ne|pas|sans|sin|não|sem|non|niet|geen|не|нет|без)\\b|ません|ない|[不没未无]|않|없|못");
+
+  private static final Pattern FAULT =
+      any(
+          "\\b(?:vulnerab|exploit|inje[ck]|inyec|bypass|leak|crash|corrupt|overflow|deadlock|unsafe|insecure|incorrect|attacker|broken|breaks|hard-?coded|backdoor|critical|severe|serious|dangerous)",
+          "\\b(?:races?|bugs?|wrong|missing|anyone|data loss|plain ?text)\\b");
+
+  private static final Pattern REVIEWED =
+      any(
+          "^\\W*+(?:(?:now|first|next|then|after|having) )?(?:(?:I|we)(?:'ve|'ll|'m| have| will| am)? |let me )?(?:(?:also|now|then|\\w+ly) )?(?:review(?:ed|ing)?|read(?:ing)?|re-?read|look(?:ed|ing)?|check(?:ed|ing)?|trac(?:ed?|ing)|examin(?:ed?|ing)|inspect(?:ed|ing)?|analy[sz](?:ed?|ing)|compared|followed|finished|completed|went (?:through|over)|gone through|walked through|(?:took|take|had) a (?:\\w+ )?look|start by)\\b(?!.*\\b(?:that|which|where|because|while|shows?|reveal\\w*)\\b)",
+          "\\bich habe .*(?:geprüft|überprüft|gelesen|durchgesehen|angesehen)\\W*+$|\\bj'ai (?:relu|lu|examiné|vérifié|passé en revue)\\b",
+          "\\b(?:he (?:revisado|leído)|revisé|revisei|analisei|ho (?:esaminato|letto|controllato)|я (?:проверил|просмотрел|прочитал)а?)\\b",
+          "(?:確認|レビュー)(?:いた)?しました\\W*+$|^\\W*+我?已?经?(?:审查|检查|审阅|查看)了|검토했습니다\\W*+$");
+
+  /** The end of a list of what was reviewed. */
+  private static final Pattern MATERIAL =
+      any(
+          "^\\W*+(?:(?:all|the|its|their|of) )*+(?:[\\w-]+ ){0,2}(?:code|tests?|callers?|call sites?|files?|context|usages?|uses|diffs?|docs|documentation|cases|paths|handling|security|performance|correctness|design)(?: (?:around|of|in|for) (?:the )?\\w+| it touches)?\\W*+$");
+
+  private static final Pattern ALL_IS_WELL =
+      any(
+          "\\blgtm\\b|^\\W*+(?:ok(?:ay)?|fine|done|approved?|pass(?:ed)?|success|completed?|clean|all (?:good|clear|is well)|that is all|thanks?(?: you)?.{0,30}|(?:well|nicely) done|(?:nice|good|great) \\w+|here(?: is|'s| are) (?:my|the) \\w+(?: of the \\w+)?|(?:my|code|security|correctness|performance|tests?|design) review|review completed?|as asked)\\W*+$",
+          "(?:\\b(?:is|are|looks?|seems?|appears?|remains?)|'s)(?: (?:\\w+ly|all|still|to be|well|an?))*+ (?:good|fine|ok(?:ay)?|correct|right|sound|safe|clean|solid|consistent|harmless|straightforward|reasonable|adequate|small|simple|trivial|covered|tested|handled|preserved|unaffected|unchanged|equivalent|in order|ready)\\b(?: (?:to me|overall|to merge|by .{1,30}|with .{1,30}|throughout|\\w+))?\\W*+$",
+          "\\b(?:correctly|properly|consistently|as (?:intended|expected|described)|checks out|tests? pass(?:es)?)\\W*+$|\\b(?:tests? covers?|(?:correctly|properly) \\w+s|preserves (?:\\w+ ){0,2}behaviou?r)\\b",
+          "^\\W*+(?:the|this) (?:change|diff|patch|commit|pr) (?:only |just |simply )?(?:adds|renames|updates|refactors|extracts|reformats|documents|touches)\\b(?!.*\\b(?:that|which)\\b)",
+          "\\bsieht (?:alles )?gut aus|\\b(?:alles|ist) in ordnung|\\b(?:semble|est) correcte?\\W*+$|\\btodo (?:está )?(?:bien|correcto)|\\bвс[её] в порядке");
+
+  private static final Pattern DEMAND =
+      any("\\b(?:must|should|needs? to) be fixed\\b|\\bbefore merg|\\b(?:do not|don't) merge\\b");
+  private static final Pattern NO_REVIEW =
+      any("(?:\\b(?:could|can|did) ?not|n't|\\bunable to|(?:not|n't) able to) (?:\\w+ly )?review\\b");
+
+  private static final Pattern CODE =
+      Pattern.compile("`[^`\\s]{1,100}+(?: [^`\\s]{1,100}+){0,2}`|" + Places.FILE);
+  private static final Pattern WRAP = Pattern.compile("\\n\\h*+(?=\\p{Ll})");
+  private static final Pattern SENTENCE_END = Pattern.compile("[.!;。！；\\n]");
+  private static final Pattern CLAUSE_END =
+      Pattern.compile("[,:，、：\u2014\u2013]| (?:-|and|so|und|et|y|e|en|и) ");
+  private static final Pattern LETTER = Pattern.compile("\\p{L}");
+
+  private OrdinaryProse() {}
+
+  /** Whether it is ordinary in an answer whose worst finding is this. */
+  static boolean is(String text, Optional<Severity> worst) {
+    return text.length() <= LONGEST && !Places.isNamedIn(text) && isWordedSo(text, worst);
+  }
+
+  /** Whether it would be ordinary, but for the places that it names. */
+  static boolean isWordedSo(String text) {
+    return text.length() <= LONGEST && isWordedSo(Places.without(text), Optional.empty());
+  }
+
+  /** Whether a heading, or a few words before a colon, may be only a title for what follows. */
+  static boolean isTitle(String text, Optional<Severity> worst) {
+    return !Places.isNamedIn(text)
+        && !turns(text)
+        && !DENIES.matcher(text).find()
+        && (isGrave(worst) || !namesAFault(text))
+        && SeverityLabels.highest(text)
+            .map(named -> worst.filter(given -> given.isAtLeast(named)).isPresent())
+            .orElse(true);
+  }
+
+  static boolean turns(String text) {
+    return TURNS.matcher(plain(text)).find();
+  }
+
+  static boolean namesAFault(String text) {
+    return FAULT.matcher(withoutAllClears(text)).find();
+  }
+
+  static boolean demandsAFix(String text) {
+    return DEMAND.matcher(text).find() && !DENIES.matcher(text.replace("not merge", "")).find();
+  }
+
+  static boolean admitsNoReview(String text) {
+    return NO_REVIEW.matcher(plain(text)).find();
+  }
+
+  static String withoutAllClears(String text) {
+    return ALL_CLEAR.matcher(text).replaceAll(FINE);
+  }
+
+  private static boolean isWordedSo(String text, Optional<Severity> worst) {
+    String words = WRAP.matcher(CODE.matcher(plain(text)).replaceAll("code")).replaceAll(" ");
+    return (worst.isPresent() || !THE_REST.matcher(words).find())
+        && Stream.of(SENTENCE_END.split(words))
+            .allMatch(sentence -> isOrdinary(withoutAllClears(sentence), worst));
+  }
+
+  private static boolean isOrdinary(String sentence, Optional<Severity> worst) {
+    if (TURNS.matcher(sentence).find() || DENIES.matcher(sentence).find()) {
+      return false;
+    }
+    List<String> clauses =
+        Stream.of(CLAUSE_END.split(sentence)).filter(LETTER.asPredicate()).toList();
+    if (clauses.isEmpty()) {
+      return true;
+    }
+    String last = clauses.get(clauses.size() - 1);
+    boolean account = REVIEWED.matcher(clauses.get(0)).find();
+    // In "I looked for leaks and found none", the fault is what was sought.
+    boolean sought = account && last.contains(FINE.strip());
+    if (!sought && !isGrave(worst) && FAULT.matcher(sentence).find()) {
+      return false;
+    }
+    return ALL_IS_WELL.matcher(last).find()
+        || REVIEWED.matcher(last).find()
+        || ((account || clauses.size() == 1) && MATERIAL.matcher(last).find() && isList(clauses))
+        || (worst.isPresent() && ITS_FINDINGS.matcher(last).find());
+  }
+
+  /** Alone, only a bare name is material: "deletes all files" is not. */
+  private static boolean isList(List<String> clauses) {
+    String last = clauses.get(clauses.size() - 1).strip();
+    return last.indexOf(' ') < 0
+        || (clauses.size() > 1 && !last.matches("(?i)(?:it|this|they|found|\\w{3,}s|\\w+ed) .*+"));
+  }
+
+  private static boolean isGrave(Optional<Severity> worst) {
+    return worst.filter(severity -> severity.isAtLeast(Severity.HIGH)).isPresent();
+  }
+
+  private static String plain(String text) {
+    return text.replace('\u2019', '\'').replace("*", "");
+  }
+
+  private static Pattern any(String... patterns) {
+    return Pattern.compile(String.join("|", patterns), FLAGS);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.muster.review.finding.internal.domain;
+
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.review.finding.domain.Severity;
+
+/** Words of an answer that were not read as a finding, and may hold one. */
+public record Passage(String text, Kind kind) {
+  static final int LONGEST = 2_000;
+
+  /** How much it looks like a finding. */
+  public enum Kind {
+    /** A row or JSON that was meant as one. */
+    BROKEN,
+    /** Prose that names a grave severity, or a place and is no preface. */
+    OBJECTION,
+    /** Other prose that names a place or a fault. */
+    SUSPECT,
+    /** Prose that says that there was no review. */
+    ADMISSION,
+    /** Any other prose that is not known to be harmless. */
+    UNCLEAR
+  }
+
+  public Passage {
+    text = Excerpts.line(text, LONGEST);
+  }
+
+  static Passage broken(String text) {
+    return new Passage(text, Kind.BROKEN);
+  }
+
+  /**
+   * Weighs prose.
+   *
+   * @param preface whether it leads up to the findings or the all-clear, as a reviewer's account of
+   *     what it checked does
+   */
+  static Passage prose(String text, boolean preface) {
+    boolean placed = Places.isNamedIn(text);
+    boolean grave =
+        SeverityLabels.highest(OrdinaryProse.withoutAllClears(text))
+            .filter(severity -> severity.isAtLeast(Severity.HIGH))
+            .isPresent();
+    if (grave
+        || OrdinaryProse.demandsAFix(text)
+        || (placed
+            && (!preface || SeverityLabels.mayLead(text))
+            && !OrdinaryProse.isWordedSo(text))) {
+      return new Passage(text, Kind.OBJECTION);
+    }
+    if (OrdinaryProse.admitsNoReview(text)) {
+      return new Passage(text, Kind.ADMISSION);
+    }
+    return new Passage(
+        text, placed || OrdinaryProse.namesAFault(text) ? Kind.SUSPECT : Kind.UNCLEAR);
+  }
+
+  boolean isLikeAFinding() {
+    return kind == Kind.BROKEN || kind == Kind.OBJECTION || kind == Kind.SUSPECT;
+  }
+}
