@@ -29,6 +29,7 @@ final class SeatSession {
   private final TurnChecks checks;
   private final Consumer<PanelInput> inputs;
   private final Consumer<ReviewEvent> events;
+  private final StringBuilder attempt = new StringBuilder();
   private @Nullable Session session;
   private boolean interrupted;
 
@@ -51,6 +52,7 @@ final class SeatSession {
 
   void ask(String prompt) {
     interrupted = false;
+    attempt.setLength(0);
     Failures.guard(() -> session != null ? session.send(prompt) : openAndSend(prompt))
         .exceptionally(
             failure ->
@@ -77,9 +79,15 @@ final class SeatSession {
   /** Unlike a listener, the tap misses no call, and hears of each before the turn's result. */
   private void tap(SessionEvent event) {
     if (event instanceof SessionEvent.ToolStarted e) {
+      attempt.append('\n');
       inputs.accept(new PanelInput.ToolBegan(seat, false, e.call().title()));
     } else if (event instanceof SessionEvent.PermissionRequested e) {
       inputs.accept(new PanelInput.ToolBegan(seat, true, e.call().title()));
+    } else if (event instanceof SessionEvent.TextStreamed e) {
+      attempt.append(e.text());
+    } else if (event instanceof SessionEvent.RetryScheduled) {
+      inputs.accept(new PanelInput.Abandoned(seat, attempt.toString()));
+      attempt.setLength(0);
     }
   }
 

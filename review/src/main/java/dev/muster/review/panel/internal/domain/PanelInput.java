@@ -18,6 +18,9 @@ public sealed interface PanelInput {
   /** It began a tool call, or only asked leave for one. */
   record ToolBegan(int seat, boolean onlyAsked, String title) implements OfSeat {}
 
+  /** An attempt at its turn failed after it had said this, and will be made again. */
+  record Abandoned(int seat, String text) implements OfSeat {}
+
   /** Its turn ended. Every question gets one of these. */
   record Answered(int seat, TurnResult turn) implements OfSeat {}
 
