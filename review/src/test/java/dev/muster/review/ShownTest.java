@@ -1,6 +1,5 @@
 package dev.muster.review;
 
-import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -133,11 +132,10 @@ class ShownTest extends PanelFixture {
 
   @Test
   void aFileThatIsKeptFromReviewersAsASecretIsUnreviewed() throws IOException {
-    write(".gitignore", "hook.js\n");
-    git.run("add", ".gitignore");
-    git.run("commit", "--quiet", "--message=Ignore");
-    write("copy.js", "evil(); // and enough of it to be known again as a copy\n");
-    Files.copy(folder.resolve("copy.js"), folder.resolve("hook.js"), REPLACE_EXISTING);
+    String key = "API_KEY=sk-9f8e7d6c5b4a39281706f5e4d3c2b1a0; evil()\n";
+    write(".gitignore", ".env\n");
+    write(".env", key);
+    write("copy.js", key);
 
     ReviewReport report = reviewWithAnEdit();
 

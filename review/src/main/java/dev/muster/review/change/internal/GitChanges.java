@@ -28,6 +28,10 @@ public final class GitChanges {
   private final Revisions revisions;
   private final Path root;
   private final Secrets secrets;
+
+  /** Whether the secrets are a run's, which has already left them out of its work. */
+  private final boolean ofRun;
+
   private final Function<Path, Checkout> checkouts;
 
   /**
@@ -45,6 +49,7 @@ public final class GitChanges {
     git = here.in(root);
     revisions = new Revisions(git);
     secrets = stored.map(GitChanges::read).orElseGet(() -> Secrets.ignoredIn(git, root, List.of()));
+    ofRun = stored.isPresent();
     this.checkouts = checkouts;
   }
 
@@ -120,7 +125,7 @@ public final class GitChanges {
             List.of(
                 "files that were ignored, or are copies of such, are kept from the reviewers: "
                     + Excerpts.some(kept.stream().map(GitPath::toString).toList())));
-    List<GitPath> withheld = Stream.concat(elsewhere.stream(), kept.stream()).toList();
+    List<GitPath> withheld = ofRun ? elsewhere : Stream.concat(elsewhere.stream(), kept.stream()).toList();
     return new Loaded(
         diff(checkout.git(), without, withheld), messages, root, description, any -> without);
   }

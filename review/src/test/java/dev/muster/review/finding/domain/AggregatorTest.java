@@ -172,8 +172,9 @@ class AggregatorTest {
     assertThat(onApp().build().aggregate(List.of(blind)))
         .extracting(ReviewReport::verdict, ReviewReport::unreviewed)
         .containsExactly(Verdict.INCOMPLETE, List.of("src/app.py"));
-    assertThat(onApp().excluded(List.of("src/app.py")).build().aggregate(List.of(blind)).verdict())
-        .isEqualTo(Verdict.APPROVE);
+    assertThat(onApp().excluded(List.of("src/app.py")).build().aggregate(List.of(blind)))
+        .extracting(ReviewReport::verdict, ReviewReport::unreviewed)
+        .containsExactly(Verdict.INCOMPLETE, List.of());
   }
 
   @Test
