@@ -16,7 +16,8 @@ record Activity(
     Optional<Watchdog> watchdog,
     Batch batch,
     RepeatedText repeatedText,
-    Waits waits) {
+    Waits waits,
+    Heard heard) {
   static final Activity NONE =
       new Activity(
           Phase.IDLE,
@@ -25,7 +26,8 @@ record Activity(
           Optional.empty(),
           Batch.NONE,
           RepeatedText.NONE,
-          Waits.NONE);
+          Waits.NONE,
+          Heard.NONE);
 
   /** How this driver came by the turn. */
   enum Origin {
@@ -44,7 +46,7 @@ record Activity(
   }
 
   Activity in(Phase phase) {
-    return new Activity(phase, closing, origin, watchdog, batch, repeatedText, waits);
+    return new Activity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
   }
 
   /** In a phase, with nothing left of the turn before. */
@@ -56,30 +58,36 @@ record Activity(
         Optional.empty(),
         Batch.NONE,
         RepeatedText.NONE,
-        Waits.NONE);
+        Waits.NONE,
+        Heard.NONE);
   }
 
   Activity toClose() {
-    return new Activity(phase, true, origin, watchdog, batch, repeatedText, waits);
+    return new Activity(phase, true, origin, watchdog, batch, repeatedText, waits, heard);
   }
 
   Activity with(Origin origin) {
-    return new Activity(phase, closing, origin, watchdog, batch, repeatedText, waits);
+    return new Activity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
   }
 
   Activity with(Watchdog watchdog) {
-    return new Activity(phase, closing, origin, Optional.of(watchdog), batch, repeatedText, waits);
+    return new Activity(
+        phase, closing, origin, Optional.of(watchdog), batch, repeatedText, waits, heard);
   }
 
   Activity with(Batch batch) {
-    return new Activity(phase, closing, origin, watchdog, batch, repeatedText, waits);
+    return new Activity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
   }
 
   Activity with(RepeatedText repeatedText) {
-    return new Activity(phase, closing, origin, watchdog, batch, repeatedText, waits);
+    return new Activity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
   }
 
   Activity with(Waits waits) {
-    return new Activity(phase, closing, origin, watchdog, batch, repeatedText, waits);
+    return new Activity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
+  }
+
+  Activity with(Heard heard) {
+    return new Activity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
   }
 }

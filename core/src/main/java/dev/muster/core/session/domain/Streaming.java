@@ -30,8 +30,12 @@ final class Streaming {
             known == null
                 ? new SessionEvent.ToolStarted(turn.id(), call)
                 : new SessionEvent.ToolUpdated(turn.id(), call));
+      }
+      Heard heard = t.activity().heard().plus(call);
+      if (known == null || (heard.news() && !call.equals(known))) {
         t.become(
             t.activity()
+                .with(heard)
                 .with(RepeatedText.NONE)
                 .with(t.activity().waits().began(call.id(), t.now())));
         t.progressed();
@@ -113,8 +117,13 @@ final class Streaming {
         t.activity()
             .with(new Activity.Batch(batch.text().plus(kept), reasoning, batch.timed()))
             .with(t.activity().repeatedText().plus(kept, reasoning)));
-    if (!piece.isBlank()) {
-      t.progressed();
+    if (Heard.hasWords(kept)) {
+      // An answer may well hold data that repeats.
+      Heard heard = reasoning ? t.activity().heard().plusThought(kept) : t.activity().heard();
+      t.become(t.activity().with(heard));
+      if (!reasoning || heard.news()) {
+        t.progressed();
+      }
     }
     awaitFlush(t);
     if (t.activity().batch().text().length() >= BATCH_SIZE) {
