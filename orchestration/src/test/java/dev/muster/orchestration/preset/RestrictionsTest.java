@@ -126,6 +126,33 @@ class RestrictionsTest extends OnDisk {
     assertPolicy(member("Codex agents", "one"), policy, ".codex/agents/one.toml", problem);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '`',
+      textBlock =
+          """
+          disallowedTools: Write|Edit => no-edits => ``
+          disallowedTools: Write/Edit => no-edits => ``
+          disallowedTools: Edit/Write/Bash => read-only => ``
+          disallowedTools: Write;Edit+Bash => read-only => ``
+          disallowedTools: (Write|Edit) => no-edits => ``
+          disallowedTools: Write & Edit and Bash => read-only => ``
+          deniedTools: Write, Edit => no-edits => ``
+          permission: {"edit|bash": deny} => read-only => ``
+          permission: {"ed*": deny} => read-only => alone: ed*
+          disallowedTools: mcp__db__drop|Write|Edit => read-only => alone: mcp__db__drop
+          disallowedTools: github/* => edits => alone: github/*
+          disallowedTools: Everything => no-tools => does not know: Everything
+          disallowedTools: whatever changes files => no-tools => does not know: whatever, files
+          disallowedTools: '.*' => no-tools => does not know: .*
+          disallowedTools: Bash(rm, Write, Edit => no-tools => does not know: Bash(rm, Write, Edit
+          """)
+  void aDenialLeavesNoMoreThanItSaysHoweverItIsWritten(String header, String policy, String problem)
+      throws IOException {
+    aHeaderGivesAPolicy(header, policy, problem.isEmpty() ? null : problem);
+  }
+
   private void assertPolicy(Member member, String policy, String file, String problem) {
     assertThat(
             member.tools()

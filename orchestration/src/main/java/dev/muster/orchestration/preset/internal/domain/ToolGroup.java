@@ -72,12 +72,23 @@ enum ToolGroup {
         .orElse(OTHER);
   }
 
+  /** The name, if we know it; or the main tools that it covers, if it has a star. */
+  static Stream<String> toolsLike(String name) {
+    if (!name.contains("*")) {
+      return Stream.of(name).filter(tool -> of(tool) != OTHER);
+    }
+    String[] pieces = key(name).split("\\*", -1);
+    return Stream.of(values())
+        .flatMap(group -> group.main.stream().sorted())
+        .filter(tool -> tool.startsWith(pieces[0]) && Stream.of(pieces).allMatch(tool::contains));
+  }
+
   boolean isAllowedBy(String tool) {
     return of(tool) == this && !narrow.contains(key(tool));
   }
 
   boolean isDeniedBy(String tool) {
-    // A stray mark, as in "!Bash", must not hide a denial, as it does a permission.
+    // A stray mark, as in "_Bash_", must not hide a denial, as it does a permission.
     return main.contains(key(tool)) || main.contains(TeamNames.letters(tool));
   }
 

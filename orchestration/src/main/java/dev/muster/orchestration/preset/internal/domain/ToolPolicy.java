@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /**
  * Turns the restrictions in an agent's file into a policy. Every key holds at once, in whichever
@@ -20,7 +21,9 @@ import java.util.function.Predicate;
  */
 final class ToolPolicy {
   private static final Set<String> ALLOWING = Set.of("tools", "allowedtools");
-  private static final Set<String> DENYING = Set.of("disallowedtools", "excludetools");
+  private static final Predicate<String> DENYING =
+      Pattern.compile("(?:disallow|exclud|den[yi]|disabl|block|forbid)[a-z]{0,3}tools?")
+          .asMatchPredicate();
   private static final Set<String> RULES = Set.of("permission", "permissions");
 
   /** A rule that has lost its indentation is a key by itself. */
@@ -51,7 +54,7 @@ final class ToolPolicy {
   /** Whether a key of this name can restrict an agent. */
   static boolean reads(String name) {
     return ALLOWING.contains(name)
-        || DENYING.contains(name)
+        || DENYING.test(name)
         || RULES.contains(name)
         || STRAY_RULES.contains(name)
         || MODES.containsKey(name);
@@ -61,6 +64,7 @@ final class ToolPolicy {
   static PermissionPolicy of(AgentSettings settings, Consumer<String> problems) {
     ToolPolicy reader = new ToolPolicy(problems);
     settings.all().forEach(reader::add);
+    reader.keys.replaceAll(rules -> rules.stream().flatMap(ToolRule::spelledOut).toList());
     PermissionPolicy policy = reader.policy();
     reader.explain(policy);
     return policy;
@@ -71,7 +75,7 @@ final class ToolPolicy {
     Object value = setting.value();
     if (ALLOWING.contains(name)) {
       keys.add(ToolRule.allowing(value));
-    } else if (DENYING.contains(name)) {
+    } else if (DENYING.test(name)) {
       keys.add(ToolRule.denying(value));
     } else if (RULES.contains(name)) {
       keys.add(ToolRule.of(value));

@@ -17,6 +17,15 @@ record ToolRule(String tool, String pattern, Effect effect) {
   private static final Pattern ITEM = Pattern.compile("(?:[^,\\n(]++|\\([^)]*+\\)?)++");
   private static final Pattern WORD = Pattern.compile("[^\\s(]++(?:\\s*+\\([^)]*+\\)?)?");
   private static final Pattern NAME_LIKE = Pattern.compile("[A-Z]|[^_/]*+[_/]");
+  private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_*./-]++");
+
+  /** A lone star after a server's name is all of that server's tools, and no others. */
+  private static final Pattern NAME_PART =
+      Pattern.compile("\\**+[\\p{L}\\p{N}_][\\p{L}\\p{N}_*]*+");
+
+  private static final Pattern PLAIN_WORD =
+      Pattern.compile("(?:\\p{Lu}?[\\p{Ll}\\p{Lo}]++|\\p{Lu}++)\\.?");
+  private static final Pattern CONJUNCTION = Pattern.compile("and|or|[|&+/;]{1,2}");
 
   enum Effect {
     ALLOW,
@@ -39,6 +48,9 @@ record ToolRule(String tool, String pattern, Effect effect) {
   }
 
   String label() {
+    if (tool.equals(ALL) && effect == Effect.UNKNOWN) {
+      return pattern;
+    }
     return isWhole() ? tool : tool + "(" + pattern + ")";
   }
 
@@ -61,7 +73,49 @@ record ToolRule(String tool, String pattern, Effect effect) {
   static List<ToolRule> denying(Object value) {
     return items(value)
         .flatMap(item -> item instanceof String names ? named(names, Effect.DENY) : unknown())
+        .filter(rule -> !CONJUNCTION.matcher(rule.tool).matches())
+        .flatMap(ToolRule::spelledOut)
+        .map(rule -> rule.isProse() ? rule.unreadable() : rule)
         .toList();
+  }
+
+  /**
+   * A rule for each tool that a restriction may mean, whatever marks join or abbreviate the names.
+   * One that shows no name is about all tools. A permission is taken only as it is written.
+   */
+  Stream<ToolRule> spelledOut() {
+    if (effect == Effect.ALLOW || tool.equals(ALL) || (isKnown(tool) && !tool.contains("/"))) {
+      return Stream.of(this);
+    }
+    if (TeamNames.letters(tool).isEmpty()) {
+      return Stream.of(unreadable());
+    }
+    if (!NAME.matcher(tool).matches()) {
+      return found(NAME, tool).map(this::about).flatMap(ToolRule::spelledOut);
+    }
+    List<String> parts = found(NAME_PART, tool).toList();
+    Stream<ToolRule> meant = parts.stream().flatMap(ToolGroup::toolsLike).map(this::about);
+    return parts.stream().allMatch(ToolRule::isKnown)
+        ? meant
+        : Stream.concat(meant, Stream.of(this));
+  }
+
+  private static boolean isKnown(String tool) {
+    return ToolGroup.of(tool) != ToolGroup.OTHER;
+  }
+
+  /** A plain word that names no tool we know, such as "everything", may be about any. */
+  private boolean isProse() {
+    return !isKnown(tool) && PLAIN_WORD.matcher(tool).matches();
+  }
+
+  private ToolRule about(String other) {
+    return new ToolRule(other, pattern, effect);
+  }
+
+  /** The words stand as the pattern, so that a problem can quote them. */
+  private ToolRule unreadable() {
+    return new ToolRule(ALL, label(), Effect.UNKNOWN);
   }
 
   /** OpenCode's forms: one effect, a map by tool and perhaps by pattern, or a list of rules. */
@@ -131,6 +185,10 @@ record ToolRule(String tool, String pattern, Effect effect) {
   /** A name, perhaps with a pattern, as in {@code Bash(git diff:*)}. */
   private static ToolRule parse(String written, Effect effect) {
     String[] parts = written.split("\\(", 2);
+    // A bracket that is not closed, or closed too soon, may have taken in other names.
+    if (effect != Effect.ALLOW && parts.length > 1 && !parts[1].matches("[^()]*+\\)")) {
+      return new ToolRule(ALL, written, Effect.UNKNOWN);
+    }
     return new ToolRule(
         parts[0].strip(), parts.length == 1 ? ALL : parts[1].replaceFirst("\\)$", ""), effect);
   }
