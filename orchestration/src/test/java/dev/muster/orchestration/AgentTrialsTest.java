@@ -10,6 +10,7 @@ import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
@@ -43,6 +44,14 @@ class AgentTrialsTest extends GitRuns {
     assertThat(result.reason()).endsWith("challenger cannot start: Codex needs you to sign in");
     assertThat(crew.order()).isEmpty();
     assertThat(user.git("branch", "--list", "muster/*")).isEmpty();
+  }
+
+  @Test
+  void aUsageLimitIsLeftToTheTurnWhichCanWait() {
+    challengersTrialFails(
+        new AgentException("spent", new FailureCause.UsageLimit(Optional.empty())));
+
+    assertThat(run(user.root()).outcome()).isEqualTo(RunOutcome.COMPLETED);
   }
 
   @Test

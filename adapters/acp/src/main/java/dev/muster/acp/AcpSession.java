@@ -12,6 +12,7 @@ import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.time.spi.Scheduler;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.Preamble;
 import dev.muster.core.turn.domain.Prompt;
 import java.time.Duration;
@@ -131,11 +132,20 @@ final class AcpSession implements AgentSession, Connection.Handler {
       Optional<String> resumeId = restarts ? context.resumeId() : Optional.empty();
       gone.whenComplete((ignored, stuck) -> startAgain(resumeId));
     } else {
-      ready.completeExceptionally(
-          failure instanceof AgentException
-              ? failure
-              : new MusterException(Failures.describe(failure)));
+      ready.completeExceptionally(asRefusal(failure));
     }
+  }
+
+  private Throwable asRefusal(Throwable failure) {
+    String reason = Failures.describe(failure);
+    Optional<FailureCause.UsageLimit> limit =
+        failure instanceof ErrorAnswer error
+            ? error.usageLimit(context.scheduler())
+            : Optional.empty();
+    if (limit.isPresent()) {
+      return new AgentException(reason, limit.get());
+    }
+    return failure instanceof AgentException ? failure : new MusterException(reason);
   }
 
   private synchronized void startAgain(Optional<String> resumeId) {
@@ -173,7 +183,11 @@ final class AcpSession implements AgentSession, Connection.Handler {
     ObjectNode address = Json.object().put("sessionId", session.id());
     Turn turn =
         new Turn(
-            turnId, session.profile(), events, () -> connection.tell("session/cancel", address));
+            turnId,
+            session.profile(),
+            context.scheduler(),
+            events,
+            () -> connection.tell("session/cancel", address));
     running = turn;
     session.settings().beginTurn();
     ObjectNode params =
@@ -221,7 +235,9 @@ final class AcpSession implements AgentSession, Connection.Handler {
     } else if (failure instanceof ErrorAnswer error) {
       // Some agents answer a cancel with an error.
       last =
-          turn.isCancelled() ? new AgentEvent.Ended(StopReason.CANCELLED) : error.asFailure(reason);
+          turn.isCancelled()
+              ? new AgentEvent.Ended(StopReason.CANCELLED)
+              : error.asFailure(reason, context.scheduler());
     }
     end(turn, last);
   }

@@ -11,6 +11,7 @@ import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.process.internal.Capture;
 import dev.muster.core.process.internal.ProcessTree;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.text.internal.FailureText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -139,11 +140,10 @@ class AgentProcess {
     Capture errors = stderr;
     String said = errors == null ? "" : clean(errors.text(), STDERR_BYTES * 4);
     String noise = clean(lastNoise, 200);
-    return ("the agent " + launch + " " + clean(problem, 2_000))
-        + (noise.isEmpty() ? "" : "; its last line that was no message: " + noise)
-        + (said.isEmpty()
-            ? ""
-            : "; its standard error ends: " + Excerpts.tail(said, STDERR_SHOWN).replace('\n', ' '));
+    return FailureText.of(
+        "the agent " + launch + " " + clean(problem, 2_000),
+        noise,
+        Excerpts.tail(said, STDERR_SHOWN).replace('\n', ' '));
   }
 
   private String clean(String text, int limit) {

@@ -168,7 +168,7 @@ public final class AgentProfile {
 
     /**
      * The agent reports an error as a last chunk of text that matches this, with no message id. The
-     * turn then fails, unless it used no tool and its tokens show that the model answered.
+     * turn then fails, unless that is all its output and its tokens show that the model answered.
      */
     public Builder errorText(Pattern wholeChunk) {
       errorText = Optional.of(wholeChunk);

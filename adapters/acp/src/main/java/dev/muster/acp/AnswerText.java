@@ -3,9 +3,13 @@ package dev.muster.acp;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.text.internal.UsageLimitText;
+import dev.muster.core.time.spi.Scheduler;
+import dev.muster.core.turn.domain.FailureCause;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Tells a turn's answer from the errors and notices that agents send as if they were part of it.
@@ -17,15 +21,20 @@ final class AnswerText {
   private static final String REFUSAL = "Info: Operation cancelled by user";
 
   private final AgentProfile profile;
+  private final Scheduler clock;
   private final Consumer<AgentEvent> events;
   private final Messages answer = new Messages();
   private final Messages thoughts = new Messages();
   private boolean errorSignalled;
   private String error = "";
   private String notice = "";
+  private String lastMessage = "";
+  private boolean lastMessageEnded;
+  private boolean modelThought;
   private boolean refused;
 
-  AnswerText(AgentProfile profile, Consumer<AgentEvent> events) {
+  AnswerText(AgentProfile profile, Scheduler clock, Consumer<AgentEvent> events) {
+    this.clock = clock;
     this.profile = profile;
     this.events = events;
   }
@@ -42,6 +51,7 @@ final class AnswerText {
   }
 
   void thought(String messageId, String text) {
+    modelThought = true;
     emit(thoughts.next(messageId, text), AgentEvent.Reasoning::new);
   }
 
@@ -49,20 +59,40 @@ final class AnswerText {
     boolean mayBeTheProgram = messageId.isEmpty();
     if (errorSignalled) {
       error = Excerpts.ends(error + text, ERROR_LIMIT);
-    } else if (mayBeTheProgram && profile.isError(text)) {
+    } else if (mayBeTheProgram && (profile.isError(text) || profile.isError(text.strip()))) {
       release();
       error = text;
+    } else if (!error.isEmpty() && text.isBlank()) {
+      error += error.length() < ERROR_LIMIT ? text : "";
     } else if (text.strip().equals(REFUSAL)) {
       refused = true;
     } else if (mayBeTheProgram && profile.isNotice(text)) {
       notice = text;
+      lastMessage = text;
       answer.end();
       thoughts.end();
-      thought("", text);
+      emit(thoughts.next("", text), AgentEvent.Reasoning::new);
       thoughts.end();
+    } else if (mayBeTheProgram && continuesError(text)) {
+      error += text;
     } else {
       release();
       say(messageId, text);
+    }
+  }
+
+  /** An error that broke into an answer runs to the end of its line. */
+  private boolean continuesError(String text) {
+    return !error.isEmpty()
+        && !isEmpty()
+        && error.length() < ERROR_LIMIT
+        && !(error + text).strip().contains("\n");
+  }
+
+  /** The model was paid for output. If it gave no other, what looked like an error is its own. */
+  void paidFor() {
+    if (isEmpty() && !modelThought) {
+      release();
     }
   }
 
@@ -70,10 +100,11 @@ final class AnswerText {
   void toolUsed() {
     release();
     notice = "";
+    lastMessage = "";
   }
 
   /** Gives the answer back the chunk that only looked like an error. */
-  void release() {
+  private void release() {
     if (!errorSignalled && !error.isEmpty()) {
       String text = error;
       error = "";
@@ -94,7 +125,36 @@ final class AnswerText {
 
   private void say(String messageId, String text) {
     refused = false;
+    // A message begins with its first word, so a blank one hides nothing.
+    lastMessageEnded |= answer.startsMessage(messageId) || isNoticeApart(messageId, text);
+    if (lastMessageEnded && !text.isBlank()) {
+      lastMessageEnded = false;
+      lastMessage = "";
+    }
+    lastMessage = lastMessage.length() < ERROR_LIMIT ? lastMessage + text : lastMessage;
     emit(answer.next(messageId, text), AgentEvent.Text::new);
+  }
+
+  /**
+   * With no id to part them, a chunk that is a whole notice is a message, unless an answer leads up
+   * to it.
+   */
+  private boolean isNoticeApart(String messageId, String text) {
+    return messageId.isEmpty()
+        && !text.startsWith(" ")
+        && !Character.isLowerCase(text.charAt(0))
+        && limitIn(text).isPresent()
+        && !(lastMessage.length() < ERROR_LIMIT && UsageLimitText.introduces(lastMessage));
+  }
+
+  /** The failure, if the last message is the notice of a usage limit. */
+  Optional<AgentEvent.Failed> usageLimit(UnaryOperator<String> explain) {
+    return limitIn(lastMessage)
+        .map(limit -> new AgentEvent.Failed(explain.apply("said: " + lastMessage), limit));
+  }
+
+  private Optional<FailureCause.UsageLimit> limitIn(String message) {
+    return UsageLimitText.inMessage(message, clock.now(), clock.zone());
   }
 
   private void emit(String text, Function<String, AgentEvent> event) {
@@ -134,8 +194,12 @@ final class AnswerText {
       ended = true;
     }
 
+    boolean startsMessage(String messageId) {
+      return ended || !(messageId.isEmpty() || messageId.equals(id));
+    }
+
     String next(String messageId, String text) {
-      boolean isNew = ended || !(messageId.isEmpty() || messageId.equals(id));
+      boolean isNew = startsMessage(messageId);
       boolean needsBreak = isNew && inLine && !text.startsWith("\n") && !text.startsWith("\r");
       id = messageId.isEmpty() ? id : messageId;
       isEmpty = false;

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.text.internal.UsageLimitText;
+import dev.muster.core.time.spi.Scheduler;
 import dev.muster.core.turn.domain.FailureCause;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -14,7 +16,16 @@ import java.util.regex.Pattern;
 final class ErrorAnswer extends MusterException {
   private static final int AUTHENTICATION_REQUIRED = -32000;
   private static final int QUOTA_EXCEEDED = -32003;
-  private static final Pattern SIGN_IN = Pattern.compile("(?i)auth|\\b(log|sign)(ged|ed)?.?in\\b");
+
+  /** An address or a file's name says nothing by the words in it. */
+  private static final Pattern ADDRESS = Pattern.compile("(?<!\\S)(?=\\S*\\w[:./\\\\]+\\w)\\S+");
+
+  private static final Pattern SIGN_IN =
+      Pattern.compile(
+          "(?i)\\b(?:(?:un|re)?authenticat(?:e|ed|ion)|unauthori[sz]ed|(?:log|sign)(?:ged|ed)?[ -]?in"
+              + "|(?:auth|authori[sz]ation|oauth token|access token|api key|credentials?)"
+              + "(?: is| are| has| have)? (?:required|failed|error|expired|missing|invalid|revoked)"
+              + "|(?:no|missing|invalid|expired) (?:api key|credentials?))\\b");
 
   /** The protocol has no code for these, so agents pass on their provider's status or words. */
   private static final Pattern PASSING =
@@ -42,18 +53,34 @@ final class ErrorAnswer extends MusterException {
     return said(error);
   }
 
-  boolean demandsSignIn() {
-    // Agents also use this code as a general server error.
-    return error.path("code").asInt() == AUTHENTICATION_REQUIRED
-        && (!method.equals("session/prompt") || SIGN_IN.matcher(said()).find());
+  /**
+   * Agents also use the protocol's code for this as a general server error. So at a prompt the
+   * words must ask for a sign-in, and at the opening they must tell of nothing else.
+   */
+  boolean demandsSignIn(Scheduler clock) {
+    if (error.path("code").asInt() != AUTHENTICATION_REQUIRED || usageLimit(clock).isPresent()) {
+      return false;
+    }
+    String said = Excerpts.line(said(), 2_000);
+    String words = ADDRESS.matcher(said.replaceAll("[\"_]", " ")).replaceAll("");
+    return SIGN_IN.matcher(words).find()
+        || !(method.equals("session/prompt")
+            || isPassing(said)
+            || UsageLimitText.isMentionedIn(said));
+  }
+
+  /** The limit that the error's fields tell of, or else its words. */
+  Optional<FailureCause.UsageLimit> usageLimit(Scheduler clock) {
+    return quotaReset()
+        .map(reset -> new FailureCause.UsageLimit(Optional.of(reset)))
+        .or(() -> UsageLimitText.inError(problem(method, error), clock.now(), clock.zone()));
   }
 
   /** The end of the turn whose prompt got this answer. */
-  AgentEvent.Failed asFailure(String reason) {
-    Optional<Instant> reset = quotaReset();
-    return reset.isPresent()
-        ? new AgentEvent.Failed(reason, new FailureCause.UsageLimit(reset))
-        : new AgentEvent.Failed(reason, isPassing(problem(method, error)));
+  AgentEvent.Failed asFailure(String reason, Scheduler clock) {
+    return usageLimit(clock)
+        .map(limit -> new AgentEvent.Failed(reason, limit))
+        .orElseGet(() -> new AgentEvent.Failed(reason, isPassing(problem(method, error))));
   }
 
   private Optional<Instant> quotaReset() {

@@ -85,7 +85,7 @@ final class Handshake {
           "speaks protocol version " + version + ", and Muster only " + PROTOCOL_VERSION);
     }
     recognise(Json.text(agent.path("agentInfo"), "name"));
-    SignIn signIn = new SignIn(connection, setup, agent);
+    SignIn signIn = new SignIn(connection, setup, context.scheduler(), agent);
     JsonNode capabilities = agent.path("agentCapabilities");
     ObjectNode params = sessionParams(capabilities);
     JsonNode resume = capabilities.at("/sessionCapabilities/resume");

@@ -21,7 +21,8 @@ import java.util.stream.Stream;
  * <p>A mode alone does not make an agent ask, since its user's and its project's settings can
  * approve tools in advance, so most also get rules that outrank those. In Gemini CLI and opencode
  * such a rule outranks the user's own denials too. They get none for what the policy would allow
- * anyway, where asking would only turn a denial into permission.
+ * anyway, where asking would only turn a denial into permission, and opencode's repeat the denials
+ * that its variables hold.
  */
 final class KnownProfiles {
   private KnownProfiles() {}
@@ -132,19 +133,24 @@ final class KnownProfiles {
     // A subagent's request never reaches the client, so its turn would hang.
     rules.put("task", "deny");
 
+    OpencodeRules users = OpencodeRules.of(setup);
     ObjectNode config = Json.object();
     config.putObject("experimental").put("continue_loop_on_deny", true);
     // The rules of the agent in use outrank the general ones.
-    config.putObject("agent").putObject("build").set("permission", rules.deepCopy());
+    config.putObject("agent").putObject("build").set("permission", users.forBuild(rules));
     if (policy != WORKSPACE) {
       setup.option("mode", "build");
     }
     if (allowsEdits(policy)) {
-      // As a pattern, this leaves in place the user's own rules that follow it.
-      rules.putObject("edit").put("*", "ask");
+      rules.put("edit", "ask");
     }
-    setup.envJson("OPENCODE_PERMISSION", rules.toString());
-    setup.envJson("OPENCODE_CONFIG_CONTENT", config.toString());
+    ObjectNode general = users.forAll(rules);
+    if (allowsEdits(policy) && Json.text(general, "edit").equals("ask")) {
+      // As a pattern, this leaves in place the rules of the user's files that follow it.
+      general.putObject("edit").put("*", "ask");
+    }
+    setup.envJson(OpencodeRules.PERMISSION, general.toString());
+    setup.envJson(OpencodeRules.CONFIG, config.toString());
   }
 
   static AgentProfile qwen() {

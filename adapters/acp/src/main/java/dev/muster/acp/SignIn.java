@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.agent.spi.AgentException;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.time.spi.Scheduler;
 import dev.muster.core.turn.domain.FailureCause.SignInNeeded;
 import java.util.List;
 import java.util.Locale;
@@ -24,11 +25,13 @@ final class SignIn {
 
   private final Connection connection;
   private final AgentSetup setup;
+  private final Scheduler clock;
   private final List<JsonNode> methods;
   private final AtomicBoolean tried = new AtomicBoolean();
 
   /** For the agent that gave this answer to {@code initialize}. */
-  SignIn(Connection connection, AgentSetup setup, JsonNode agent) {
+  SignIn(Connection connection, AgentSetup setup, Scheduler clock, JsonNode agent) {
+    this.clock = clock;
     this.connection = connection;
     this.setup = setup;
     this.methods = agent.path("authMethods").valueStream().limit(20).toList();
@@ -47,7 +50,7 @@ final class SignIn {
    * that cannot be met becomes an {@link AgentException}, and any other failure stays as it is.
    */
   CompletableFuture<JsonNode> recover(Throwable failure, boolean mayRepeat) {
-    if (!(Failures.unwrap(failure) instanceof ErrorAnswer demand && demand.demandsSignIn())) {
+    if (!(Failures.unwrap(failure) instanceof ErrorAnswer demand && demand.demandsSignIn(clock))) {
       return CompletableFuture.failedFuture(failure);
     }
     Optional<String> method = keyMethod();
@@ -60,6 +63,7 @@ final class SignIn {
             refusal ->
                 CompletableFuture.failedFuture(
                     Failures.unwrap(refusal) instanceof ErrorAnswer error
+                            && error.usageLimit(clock).isEmpty()
                         ? needed(error)
                         : refusal));
   }

@@ -45,12 +45,16 @@ final class ToolCalls {
     call.merge(update, ends);
     call.announced |= announces || call.asked;
     boolean advanced = call.advance(update);
+    // To a session a new title is no progress, so work that comes with one is reported too.
+    boolean sameInput = call.reported != null && call.reported.input().equals(call.input);
     boolean isNews = report(call);
     if (ends) {
       call.ended = true;
       events.accept(new AgentEvent.ToolEnded(id, status.equals("completed"), call.output));
+    } else if (advanced && sameInput) {
+      events.accept(new AgentEvent.Progress());
     } else if (!isNews) {
-      events.accept(advanced ? new AgentEvent.Progress() : new AgentEvent.KeepAlive());
+      events.accept(new AgentEvent.KeepAlive());
     }
   }
 
@@ -126,12 +130,13 @@ final class ToolCalls {
     /** Only grows: a policy must see every path that the call was ever said to touch. */
     private final Set<String> paths = new LinkedHashSet<>();
 
+    private final Reports results = new Reports();
+
     private String kind = "other";
     private String title = "";
     private String input = "";
     private String output = "";
     private @Nullable ToolCall reported;
-    private int lastResult;
     private boolean asked;
     private boolean announced;
     private boolean running;
@@ -162,8 +167,7 @@ final class ToolCalls {
       boolean starts = !running && Json.text(update, "status").equals("in_progress");
       running |= starts;
       String result = Json.show(update.path("content")) + Json.show(update.path("rawOutput"));
-      boolean changed = !result.isEmpty() && result.hashCode() != lastResult;
-      lastResult = changed ? result.hashCode() : lastResult;
+      boolean changed = !result.isEmpty() && results.isNew(result);
       // Codex and Claude Code send each piece of a command's output here, once.
       boolean printed =
           Stream.of("terminal_output", "terminal_output_delta", "mcp_output_delta")

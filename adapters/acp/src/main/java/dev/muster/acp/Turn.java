@@ -3,15 +3,14 @@ package dev.muster.acp;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.StopReason;
+import dev.muster.core.time.spi.Scheduler;
 import dev.muster.core.turn.domain.ToolCall;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -21,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** Turns one prompt's messages into events. Guarded by its session's lock. */
 final class Turn {
   private static final int OPEN_REQUEST_LIMIT = 1_000;
-  private static final int REMEMBERED_REPORTS = 1_000;
 
   private final String id;
   private final AgentProfile profile;
@@ -30,7 +28,7 @@ final class Turn {
   private final ToolCalls tools = new ToolCalls(this::emit);
   private final AnswerText text;
   private final Map<String, Asked> asked = new LinkedHashMap<>();
-  private final Set<Integer> reports = new HashSet<>();
+  private final Reports reports = new Reports();
   private final Deque<AgentEvent> undelivered = new ArrayDeque<>();
   private long requests;
   private long work;
@@ -41,12 +39,17 @@ final class Turn {
   private boolean cancelled;
   private boolean ended;
 
-  Turn(String id, AgentProfile profile, Consumer<AgentEvent> events, Runnable sendCancel) {
+  Turn(
+      String id,
+      AgentProfile profile,
+      Scheduler clock,
+      Consumer<AgentEvent> events,
+      Runnable sendCancel) {
     this.id = id;
     this.profile = profile;
     this.events = events;
     this.sendCancel = sendCancel;
-    this.text = new AnswerText(profile, this::emit);
+    this.text = new AnswerText(profile, clock, this::emit);
   }
 
   String id() {
@@ -102,14 +105,8 @@ final class Turn {
 
   /** A report that was made before is a heartbeat, whatever counter its {@code _meta} holds. */
   private boolean isNew(JsonNode update) {
-    if (reports.size() >= REMEMBERED_REPORTS) {
-      reports.clear();
-    }
-    return reports.add(
-        update.properties().stream()
-            .filter(field -> !field.getKey().equals("_meta"))
-            .toList()
-            .hashCode());
+    return reports.isNew(
+        update.properties().stream().filter(field -> !field.getKey().equals("_meta")).toList());
   }
 
   /** An agent that is still setting a prompt up finds nothing to cancel, so it is told again. */
@@ -156,9 +153,8 @@ final class Turn {
   /** The agent has answered the prompt, though more may yet come. */
   void answered(StopReason reason, Optional<AgentEvent.Used> used) {
     stop = reason;
-    // A model that was paid for its only request did answer, whatever its words look like.
     if (tools.isEmpty() && used.filter(spent -> spent.usage().outputTokens() > 0).isPresent()) {
-      text.release();
+      text.paidFor();
     }
     used.ifPresent(this::emit);
     cancelRequests(open -> !tools.isOpen(open.callId()));
@@ -179,12 +175,15 @@ final class Turn {
       return Optional.empty();
     }
     Optional<String> error = text.error();
+    Optional<AgentEvent.Failed> limit = text.usageLimit(explain);
     if (cancelled) {
       reason = StopReason.CANCELLED;
     } else if (error.isPresent()) {
       return Optional.of(
           new AgentEvent.Failed(
               explain.apply("met an error: " + error.get()), ErrorAnswer.isPassing(error.get())));
+    } else if (limit.isPresent()) {
+      return Optional.of(limit.get());
     } else if (text.isRefusal()
         || (silentSinceDenial && (reason == StopReason.CANCELLED || profile.stopsAtDenial()))) {
       // Codex takes a denial for a cancel.

@@ -209,6 +209,55 @@ class ProfilesTest extends AcpFixture {
     assertThat(prepared(PermissionPolicy.WORKSPACE, "gemini", "--acp").files()).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          ASK       | {'edit':'deny'}                           | edit     | 'deny'
+          WORKSPACE | {'edit':'deny'}                           | edit     | 'deny'
+          EDITS     | {'*':'deny'}                              | edit     | 'deny'
+          EDITS     | {'edit':{'*.env':'deny'}}                 | edit     | {'*':'ask','*.env':'deny'}
+          ASK       | {'*':'deny','bash':{'ls *':'allow'}}      | bash     | {'*':'deny','ls *':'ask'}
+          ASK       | {'bash':{'rm *':'deny','*':'allow'}}      | bash     | 'ask'
+          ASK       | {'*':'deny','bash':'allow'}               | bash     | 'ask'
+          READ_ONLY | {'web*':'deny'}                           | webfetch | 'deny'
+          NO_TOOLS  | {'read':'deny'}                           | read     | 'deny'
+          NO_TOOLS  | {'read':'allow'}                          | read     | 'ask'
+          """)
+  void opencodesUserKeepsEachDenial(PermissionPolicy policy, String own, String tool, String rule) {
+    for (String variable :
+        List.of(
+            "OPENCODE_PERMISSION=" + own, "OPENCODE_CONFIG_CONTENT={'permission':" + own + "}")) {
+      Map<String, String> variables =
+          prepared(policy, "env", AcpScript.quoted(variable), "opencode", "acp").environment();
+      JsonNode general = json(variables.get("OPENCODE_PERMISSION"));
+      JsonNode build = json(variables.get("OPENCODE_CONFIG_CONTENT")).at("/agent/build/permission");
+
+      // As text, since the order of the rules decides.
+      assertThat(general.path(tool)).hasToString(AcpScript.quoted(rule));
+      assertThat(build.has(tool) ? build.path(tool) : general.path(tool))
+          .hasToString(AcpScript.quoted(rule));
+    }
+  }
+
+  @Test
+  void opencodesUserKeepsADenialForTheAgentInUse() {
+    String own = "{'tools':{'write':false},'agent':{'build':{'permission':{'bash':'deny'}}}}";
+    String config =
+        prepared(
+                PermissionPolicy.ASK,
+                "env",
+                "OPENCODE_CONFIG_CONTENT=" + AcpScript.quoted(own),
+                "opencode")
+            .environment()
+            .get("OPENCODE_CONFIG_CONTENT");
+
+    assertThat(json(config).at("/agent/build/permission").toString())
+        .contains("\"edit\":\"deny\",\"bash\":\"deny\",\"webfetch\":\"ask\"");
+  }
+
   @Test
   void aVariableThatIsNoJsonIsNamedAndNotQuoted() {
     assertThatThrownBy(

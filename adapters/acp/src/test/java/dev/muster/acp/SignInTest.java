@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.spi.AgentSession;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.FailureCause.SignInNeeded;
+import dev.muster.core.turn.domain.FailureCause.UsageLimit;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -116,6 +119,53 @@ class SignInTest extends AcpFixture {
       assertThat(session.isAlive()).isFalse();
     }
     assertThat(sent("authenticate")).hasSize(1);
+  }
+
+  @Test
+  void atAPromptOnlyWordsThatAskForASignInAreADemand() throws Exception {
+    List<String> others =
+        List.of(
+            "No author is set",
+            "Cannot reach https://example.invalid/oauth/login?x=1",
+            "Cannot parse src/authentication.js",
+            "The catalog in use is broken");
+    AcpScript script = AcpScript.opened();
+    others.forEach(words -> script.prompted().fails(-32000, words));
+    AgentSession session = open(script.prompted().fails(-32000, "Please run /login"));
+
+    for (String words : others) {
+      assertThat(causeOfTurn(session)).as(words).isEmpty();
+    }
+    assertThat(causeOfTurn(session)).containsInstanceOf(SignInNeeded.class);
+  }
+
+  @Test
+  void aUsageLimitWithTheCodeOfADemandIsAUsageLimit() throws Exception {
+    String limit = "Usage limit reached. Log in with another account, or try again at 18:00";
+    AcpScript opening =
+        AcpScript.calling("acme", METHODS).awaits("session/new").fails(-32000, limit);
+    AcpScript signingIn = demanding("acme", METHODS).awaits("authenticate").fails(-32000, limit);
+
+    for (AcpScript script : List.of(opening, signingIn)) {
+      assertThat(causeOfNotOpening(begin(withKey(script), context())))
+          .isInstanceOf(UsageLimit.class);
+    }
+    assertThat(sent("authenticate")).hasSize(1);
+    assertThat(causeOfTurn(open(AcpScript.inTurn().fails(-32000, limit))))
+        .containsInstanceOf(UsageLimit.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Service unavailable", "Your credit balance is too low"})
+  void anotherCauseAtTheOpeningIsNoDemand(String words) throws Exception {
+    AcpScript script = AcpScript.initialized("{}").awaits("session/new").fails(-32000, words);
+
+    assertThat(whyNotOpened(begin(agent(script), context()))).endsWith("-32000: " + words);
+  }
+
+  private static Optional<FailureCause> causeOfTurn(AgentSession session) throws Exception {
+    List<AgentEvent> events = prompt(session, "go").rest();
+    return ((AgentEvent.Failed) events.get(events.size() - 1)).cause();
   }
 
   private AcpAgent.Builder alone(AcpScript script) {

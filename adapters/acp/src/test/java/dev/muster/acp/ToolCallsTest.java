@@ -60,6 +60,23 @@ class ToolCallsTest {
   }
 
   @Test
+  void outputIsProgressOnlyOnceAndEvenWithANewTitle() {
+    send("tool_call", "'title':'make'," + output("one"));
+    events.clear();
+
+    send("tool_call_update", "'title':'making'," + output("two"));
+    send("tool_call_update", output("one"));
+    send("tool_call_update", output("two"));
+
+    assertThat(events)
+        .containsExactly(
+            new AgentEvent.ToolStarted(ToolCall.of("c", ToolKind.OTHER, "making")),
+            new AgentEvent.Progress(),
+            new AgentEvent.KeepAlive(),
+            new AgentEvent.KeepAlive());
+  }
+
+  @Test
   void anEndWithNoStartIsGivenOne() {
     send("tool_call_update", "'status':'failed','rawOutput':'no such file'");
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.agent.spi.AgentSession;
+import dev.muster.core.text.internal.UsageLimitText;
 import dev.muster.core.turn.domain.FailureCause;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A turn ends for its true reason, whatever its stop reason says. */
 class TurnEndTest extends AcpFixture {
   private static final AgentEvent REFUSED = new AgentEvent.Ended(StopReason.REFUSED);
+  private static final String LIMIT = "Usage limit reached (resets at 18:00)";
   private static final String CALL = "'toolCallId':'c','kind':'execute','title':'make'";
   private static final String DONE = "'toolCallId':'c','status':'completed'";
   private static final String PAID =
@@ -72,6 +74,62 @@ class TurnEndTest extends AcpFixture {
     AcpScript script = copilot().updates("tool_call", DONE).says("Error: 400 no").answers(PAID);
 
     assertThat(failure(play(script))).endsWith("Error: 400 no");
+  }
+
+  @Test
+  void copilotsErrorAfterOtherOutputFailsTheTurnWhateverSurroundsIt() throws Exception {
+    AcpScript script = copilot().says("NO_FINDINGS").says("Error: 400 no").answers(PAID);
+    script.prompted().says("NO_FINDINGS").says("Error: 400 no").says("\\n").finishes();
+    script.prompted().says("NO_FINDINGS").says("\\n\\nError: 400 no").finishes();
+    script.prompted().says("NO_FINDINGS").says("Error: 400").says(" no").finishes();
+    script.prompted().updates("agent_thought_chunk", "'content':{'text':'Hm'}");
+    script
+        .says("Error: 400 no")
+        .answers("{'stopReason':'end_turn','usage':{'inputTokens':20,'outputTokens':5}}");
+    AgentSession session = open(script);
+
+    for (int n = 0; n < 5; n++) {
+      assertThat(failure(prompt(session, "go").rest())).endsWith("Error: 400 no");
+    }
+  }
+
+  @Test
+  void aUsageLimitInALaterMessageFailsTheTurn() throws Exception {
+    AcpScript script = message(message(copilot(), "1", "NO_FINDINGS"), "2", LIMIT).finishes();
+    message(message(script.prompted(), "3", "I will look at these:"), "4", "Usage limit");
+    message(message(script, "4", " reached until 18:00"), "5", "\\n").finishes();
+    script.prompted().says("NO_FINDINGS").says(LIMIT).answers(PAID);
+    script.prompted().says("NO_FINDINGS").says("Warning: " + LIMIT).finishes();
+    AgentSession session = open(script);
+
+    for (int n = 0; n < 4; n++) {
+      assertThat(last(prompt(session, "go").rest()).cause())
+          .get()
+          .isInstanceOfSatisfying(
+              FailureCause.UsageLimit.class, limit -> assertThat(limit.resetsAt()).isPresent());
+    }
+  }
+
+  @Test
+  void aUsageLimitThatIsQuotedOrThatTheAgentGotPastIsNone() throws Exception {
+    AcpScript script = AcpScript.inTurn().says("The banner says: ").says(LIMIT).finishes();
+    message(message(script.prompted(), "1", LIMIT), "2", "NO_FINDINGS").finishes();
+    script.prompted().says(LIMIT).says(" is the new banner").finishes();
+    script.prompted().says("It now handles").says(" usage limit reached").finishes();
+    AgentSession session = open(script);
+
+    for (int n = 0; n < 4; n++) {
+      assertThat(prompt(session, "go").rest()).endsWith(FINISHED);
+    }
+  }
+
+  @Test
+  void aCrashIsNoUsageLimitWhateverTheAgentPrinted() throws Exception {
+    AgentEvent.Failed crash = last(play(AcpScript.inTurn().sends(LIMIT).step("exit", 1)));
+
+    assertThat(crash.reason()).contains(LIMIT);
+    assertThat(crash.cause()).isEmpty();
+    assertThat(UsageLimitText.inError(crash.reason(), scheduler.now(), scheduler.zone())).isEmpty();
   }
 
   @Test
@@ -225,6 +283,11 @@ class TurnEndTest extends AcpFixture {
 
   private static AcpScript copilot() {
     return AcpScript.calling("Copilot", "").creates().prompted();
+  }
+
+  private static AcpScript message(AcpScript script, String id, String text) {
+    return script.updates(
+        "agent_message_chunk", "'messageId':'" + id + "','content':{'text':'" + text + "'}");
   }
 
   private static AcpScript status(AcpScript script, String type) {

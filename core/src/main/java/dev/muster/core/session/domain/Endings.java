@@ -99,12 +99,14 @@ final class Endings {
     }
   }
 
-  /** An agent may give a usage limit as its answer, and end as if all were well. */
+  /** An agent may close its answer with a usage limit, and end as if all were well. */
   private void finished(Transition t) {
-    String said = t.turn().answer().sinceTool();
-    Optional<FailureCause> limit = UsageLimitText.inAnswer(said, t.now(), zone).map(found -> found);
-    if (limit.isPresent()) {
-      end(t, TurnOutcome.FAILED, Excerpts.line(said, 1000), limit, Phase.FINISHING);
+    Optional<String> notice =
+        UsageLimitText.noticeEnding(t.turn().answer().sinceTool(), t.now(), zone);
+    if (notice.isPresent()) {
+      Optional<FailureCause> limit =
+          UsageLimitText.inMessage(notice.get(), t.now(), zone).map(found -> found);
+      end(t, TurnOutcome.FAILED, Excerpts.line(notice.get(), 1000), limit, Phase.FINISHING);
       return;
     }
     if (t.turn().tools().anyRunning()) {

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -20,16 +21,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * When a message says that a limit resets.
  *
- * @param end where in the message the words for it end
+ * @param start where in the message the words for it begin
+ * @param end where they end
  */
-record ResetTime(Instant at, int end) {
+record ResetTime(Instant at, int start, int end) {
   /** Limits often lift late, so a time of day that passed within this long is not tomorrow's. */
   private static final Duration JUST_PASSED = Duration.ofHours(1);
 
   private static final String MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec";
   private static final String WEEKDAYS = "mon|tue|wed|thu|fri|sat|sun";
   private static final String CUE =
-      "(?i)\\b(?:resets?|resetting|renews?|again|retry|wait|access|until)(?: at| on| after)?:? ";
+      "(?i)\\b(?:resets?(?: time)?|resetting|renews?|refreshes|again|retry|wait|access|available"
+          + "|back|until|till)(?: at| on| after)?:? ";
   private static final String AMOUNT =
       "(\\d{1,7}(?:\\.\\d{1,12})?|an?(?= )) ?"
           + "(ms|milliseconds?|w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?"
@@ -41,27 +44,71 @@ record ResetTime(Instant at, int end) {
   private static final Pattern SECONDS =
       Pattern.compile(
           "(?i)(?:resets_in_seconds|retry[-_]after|retryDelay)[\"\\\\:= ]{1,6}(\\d{1,8})(?!\\d)");
-  private static final Pattern PART = Pattern.compile("(?i)" + AMOUNT);
+  private static final Pattern ONE_AMOUNT = Pattern.compile("(?i)" + AMOUNT);
   private static final Pattern DELAY =
       Pattern.compile(
           CUE + "(?:in |for )?(?:about |less than |~)?(?:(?:,? and |,? )?" + AMOUNT + "){1,5}");
-  private static final Pattern CALENDAR =
-      Pattern.compile(
-          CUE
-              + "(?:(?<day>today|tomorrow|(?:"
-              + WEEKDAYS
-              + ")(?:day|sday|nesday|rsday|urday)?)\\b,? ?)?"
-              + "(?:(?:(?<isoYear>\\d{4})-)?(?<isoMonth>\\d\\d)-(?<isoDay>\\d\\d)"
-              + "|(?:(?<dayFirst>\\d\\d?) )?(?<month>"
-              + MONTHS
-              + ")[a-z]{0,6}(?: (?<dayLast>\\d\\d?)(?:st|nd|rd|th)?(?![\\d:]))?"
-              + "(?:,? (?<year>\\d{4}))?)?"
-              + "(?:(?:T|,? ?at |,? )?(?:(?<named>midnight|noon)"
-              + "|(?<hour>\\d\\d?)(?=:\\d\\d| ?[ap]\\.?m\\b)(?::(?<minute>\\d\\d))?"
-              + "(?::(?<second>\\d\\d)(?:\\.\\d{1,9})?)?(?: ?(?<half>[ap])(?:m|\\.m\\.?))?))?"
-              + "(?: ?\\(?(?<zone>(?-i:[A-Z]\\w+(?:/[\\w+-]+){1,2}"
-              + "|(?:UTC|GMT)?[+-]\\d\\d?(?::?\\d\\d)?|UTC|Z|[A-Z]{1,4}T|Pacific(?: [Tt]ime)?))"
-              + "\\b\\)?)?");
+  private static final Pattern CALENDAR_CUE = Pattern.compile(CUE);
+
+  /** The parts of a place on the calendar. Each comes once or not at all, in any order. */
+  @SuppressWarnings("ImmutableEnumChecker") // A pattern is immutable.
+  private enum Part {
+    DAY("(?<day>today|tomorrow|(?:" + WEEKDAYS + ")(?:day|sday|nesday|rsday|urday)?)\\b"),
+    DATE(
+        "(?:(?<isoYear>\\d{4})-)?(?<isoMonth>\\d\\d)-(?<isoDay>\\d\\d)"
+            + "|(?=\\d|[a-z]+\\.? \\d)(?:(?<dayFirst>\\d\\d?)(?:st|nd|rd|th)? (?:of )?)?"
+            + ("(?<month>" + MONTHS + ")(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\\b")
+            + "(?:\\.? (?<dayLast>\\d\\d?)(?:st|nd|rd|th)?(?![\\d:]| ?[ap]\\.?m\\b))?"
+            + "(?:,? (?<year>\\d{4}))?"),
+    TIME(
+        "(?<named>midnight|noon)"
+            + "|(?<hour>\\d\\d?)(?=:\\d\\d| ?[ap]\\.?m\\b)(?::(?<minute>\\d\\d))?"
+            + "(?::(?<second>\\d\\d)(?:\\.\\d{1,9})?)?(?: ?(?<half>[ap])(?:m|\\.m\\.?))?"),
+    ZONE(
+        "(?<zone>(?-i:[A-Z]\\w+(?:/[\\w+-]+){1,2}"
+            + "|(?:UTC|GMT)?[+-]\\d\\d?(?::?\\d\\d)?|UTC|Z|[A-Z]{1,4}T|Pacific(?: [Tt]ime)?))\\b");
+
+    private final Pattern pattern;
+
+    Part(String regex) {
+      String joint = "(?:T(?=\\d)|,? ?\\(?(?:(?:at|on|the|this|next|tonight) ){0,2})";
+      pattern = Pattern.compile("(?i)" + joint + "(?:" + regex + ")\\)?");
+    }
+  }
+
+  /** The parts that stand together at one place in a message. */
+  private record Parts(Map<Part, Matcher> found, int end) {
+    static Parts at(String text, int start) {
+      Map<Part, Matcher> found = new EnumMap<>(Part.class);
+      int end = start;
+      for (int before = -1; end > before; ) {
+        before = end;
+        for (Part part : Part.values()) {
+          Matcher next = part.pattern.matcher(text).region(end, text.length());
+          if (next.lookingAt() && found.putIfAbsent(part, next) == null) {
+            end = next.end();
+          }
+        }
+      }
+      return new Parts(found, end);
+    }
+
+    @Nullable String group(Part part, String name) {
+      Matcher said = found.get(part);
+      return said == null ? null : said.group(name);
+    }
+
+    /** The first of these that was given, or else 0. */
+    int number(Part part, String... names) {
+      for (String name : names) {
+        String digits = group(part, name);
+        if (digits != null) {
+          return Integer.parseInt(digits);
+        }
+      }
+      return 0;
+    }
+  }
 
   /** Any other abbreviation is taken for the host's, whose clock the agent reads too. */
   private static final Map<String, String> ABBREVIATIONS =
@@ -85,28 +132,32 @@ record ResetTime(Instant at, int end) {
     Matcher epoch = EPOCH.matcher(text);
     if (epoch.find()) {
       return Optional.of(
-          new ResetTime(Instant.ofEpochSecond(Long.parseLong(epoch.group(1))), epoch.end()));
+          new ResetTime(
+              Instant.ofEpochSecond(Long.parseLong(epoch.group(1))), epoch.start(), epoch.end()));
     }
-    for (Matcher calendar = CALENDAR.matcher(text); calendar.find(); ) {
-      Optional<Instant> at = onCalendar(calendar, now, zone);
+    for (Matcher cue = CALENDAR_CUE.matcher(text); cue.find(); ) {
+      Parts parts = Parts.at(text, cue.end());
+      Optional<Instant> at = onCalendar(parts, now, zone);
       if (at.isPresent()) {
-        return Optional.of(new ResetTime(at.get(), calendar.end()));
+        return Optional.of(new ResetTime(at.get(), cue.start(), parts.end()));
       }
     }
     Matcher delay = DELAY.matcher(text);
     if (delay.find()) {
-      return Optional.of(new ResetTime(now.plus(duration(delay.group())), delay.end()));
+      return Optional.of(
+          new ResetTime(now.plus(duration(delay.group())), delay.start(), delay.end()));
     }
     Matcher seconds = SECONDS.matcher(text);
     return seconds.find()
         ? Optional.of(
-            new ResetTime(now.plusSeconds(Long.parseLong(seconds.group(1))), seconds.end()))
+            new ResetTime(
+                now.plusSeconds(Long.parseLong(seconds.group(1))), seconds.start(), seconds.end()))
         : Optional.empty();
   }
 
   private static Duration duration(String text) {
     double millis = 0;
-    for (Matcher part = PART.matcher(text.toLowerCase(Locale.ROOT)); part.find(); ) {
+    for (Matcher part = ONE_AMOUNT.matcher(text.toLowerCase(Locale.ROOT)); part.find(); ) {
       String unit = part.group(2);
       long each =
           switch (unit.charAt(0)) {
@@ -121,22 +172,20 @@ record ResetTime(Instant at, int end) {
     return Duration.ofMillis(Math.round(millis));
   }
 
-  private static Optional<Instant> onCalendar(Matcher said, Instant now, ZoneId host) {
-    String day = requireNonNullElse(said.group("day"), "").toLowerCase(Locale.ROOT);
-    int month =
-        said.group("month") == null
-            ? number(said.group("isoMonth"))
-            : place(said.group("month"), MONTHS);
-    if (day.isEmpty() && month == 0 && said.group("hour") == null && said.group("named") == null) {
+  private static Optional<Instant> onCalendar(Parts said, Instant now, ZoneId host) {
+    String day = requireNonNullElse(said.group(Part.DAY, "day"), "").toLowerCase(Locale.ROOT);
+    String monthName = said.group(Part.DATE, "month");
+    int month = monthName == null ? said.number(Part.DATE, "isoMonth") : place(monthName, MONTHS);
+    if (day.isEmpty() && month == 0 && !said.found().containsKey(Part.TIME)) {
       return Optional.empty();
     }
-    ZoneId zone = zone(said.group("zone"), host);
+    ZoneId zone = zone(said.group(Part.ZONE, "zone"), host);
     LocalDate today = LocalDate.ofInstant(now, zone);
     try {
       LocalTime time = time(said);
       if (month != 0) {
-        int year = number(said.group("isoYear"), said.group("year"));
-        int date = number(said.group("isoDay"), said.group("dayFirst"), said.group("dayLast"));
+        int year = said.number(Part.DATE, "isoYear", "year");
+        int date = said.number(Part.DATE, "isoDay", "dayFirst", "dayLast");
         LocalDate named = LocalDate.of(year == 0 ? today.getYear() : year, month, date);
         if (year == 0 && named.isBefore(today.minusMonths(1))) {
           named = named.plusYears(1);
@@ -163,16 +212,16 @@ record ResetTime(Instant at, int end) {
     }
   }
 
-  private static LocalTime time(Matcher said) {
-    if ("noon".equalsIgnoreCase(said.group("named"))) {
+  private static LocalTime time(Parts said) {
+    if ("noon".equalsIgnoreCase(said.group(Part.TIME, "named"))) {
       return LocalTime.NOON;
     }
-    int hour = number(said.group("hour"));
-    String half = said.group("half");
+    int hour = said.number(Part.TIME, "hour");
+    String half = said.group(Part.TIME, "half");
     return LocalTime.of(
         half == null ? hour : hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0),
-        number(said.group("minute")),
-        number(said.group("second")));
+        said.number(Part.TIME, "minute"),
+        said.number(Part.TIME, "second"));
   }
 
   private static ZoneId zone(@Nullable String name, ZoneId host) {
@@ -186,15 +235,5 @@ record ResetTime(Instant at, int end) {
   /** A name's place, from 1, among names of three letters. */
   private static int place(String name, String names) {
     return names.indexOf(name.substring(0, 3).toLowerCase(Locale.ROOT)) / 4 + 1;
-  }
-
-  /** The first of these that was given, or else 0. */
-  private static int number(@Nullable String... groups) {
-    for (String digits : groups) {
-      if (digits != null) {
-        return Integer.parseInt(digits);
-      }
-    }
-    return 0;
   }
 }

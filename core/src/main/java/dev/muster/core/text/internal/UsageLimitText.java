@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 /**
  * Tells a usage limit, which lifts if one waits long enough, from the words of an agent or its
@@ -20,19 +20,8 @@ public final class UsageLimitText {
 
   private static final String PERIOD =
       "(?:hourly|daily|weekly|monthly|session|\\d{1,3}[- ](?:hour|day|week))";
-  private static final String WORDS = "(?:[\\w'.-]{1,30} ){0,4}?";
-  private static final String SPENT = "(?:has been |was |is )?(?:reached|exceeded|exhausted|hit)";
-
-  /** Says that an allowance is used up, and leaves open whether it is a short one. */
-  private static final String STATEMENT =
-      "(?:you(?:'ve| have)? (?:hit|reached|exceeded|exhausted) (?:your|the|a) "
-          + WORDS
-          + "(?:limits?|quota|capacity)|you(?:'re| are) out of (?:extra )?usage(?: credits)?|"
-          + "(?:(?:the|your|claude|ai|max|pro|opus|sonnet|codex|gemini|free|"
-          + PERIOD
-          + ") ){0,4}(?:usage limit|rate limit|limit|quota|usage) "
-          + SPENT
-          + ")";
+  private static final String WORDS = LimitNotice.NAME;
+  private static final String SPENT = LimitNotice.SPENT;
 
   private static final Pattern ALLOWANCE =
       pattern(
@@ -40,7 +29,7 @@ public final class UsageLimitText {
               + PERIOD
               + ")[ _](?:rate[ _])?(?:limit|quota)s?[ _]"
               + SPENT
-              + "|(?:hit|reached|exceeded|exhausted) (?:your|the|its) "
+              + "|(?:hit|reached|exceeded|exhausted|used up) (?:your|the|its) "
               + WORDS
               + "(?:usage|opus|sonnet|"
               + PERIOD
@@ -54,39 +43,24 @@ public final class UsageLimitText {
       pattern(
           "rate[ _-]?limit|too many requests|\\b429\\b|(?<!disk )quota|RESOURCE_EXHAUSTED"
               + "|usage limit|spend(?:ing)? (?:limit|cap)|"
-              + STATEMENT);
+              + LimitNotice.STATEMENT);
   private static final Pattern CREDIT =
       pattern(
           "credit balance|insufficient[ _](?:quota|credit|balance|funds)|out of credits"
               + "|add funds|spend(?:ing)? (?:limit|cap)|limit: 0\\b");
 
-  private static final Pattern LEAD_IN =
-      pattern("^(?:(?:api )?error: |4\\d\\d:? |sorry, |quota exhausted: ){0,4}");
-  private static final Pattern RAW_ERROR = pattern("(?:api )?error: 4\\d\\d \\{.*\\}");
-  private static final Pattern CLAUSE_END =
-      pattern("[.!](?: |$)| [·∙•|–—-] |[,;:] (?=resets|try|please|it )|(?<=reached) (?=resets)");
-  private static final Pattern OPENING =
-      pattern(
-          STATEMENT
-              + "(?:\\|\\d{10,13}| (?:for|on) (?:this |the )?[\\w.-]{1,40}(?: models?)?"
-              + "| that restricts the number of .{1,100})?");
-  private static final Pattern RESET =
-      pattern(
-          "(?:(?:it|(?:your|the) (?:limit|quota|usage)|limits?|access)(?: will)?)?"
-              + " ?(?:resets?)?(?: .*)?|(?:please )?(?:try again|retry|wait) .*");
-  private static final Pattern ADVICE =
-      pattern(
-          "(?:please )?(?:try again later|upgrade (?:to|your) .*|visit https://.*|learn more.*"
-              + "|to (?:get more access|continue using) .*|switch (?:to another )?models?.*"
-              + "|(?:ask|contact) your admin.*|review our terms .*|(?:run )?/[a-z-]+(?: to .*)?)"
-              + "|\\(request id: .*|https://\\S+");
-  private static final Pattern AFTER_TIME = pattern("| or (?:switch|upgrade) .*| before \\w+ \\w+");
+  private static final Pattern EMPHASIS =
+      pattern("\\*+|(?<![a-z\\d_])_+|_++(?![a-z\\d])|[\\p{So}\\p{Cf}\\x{FE0F}\\x{2139}]");
+
+  /** What follows a colon, in its paragraph or as the next, is being shown and not said. */
+  private static final Pattern INTRODUCTION =
+      pattern(":[*_]*+(?:\\s*+\\z|\\h*+\\R(?:.++\\R)*+\\z)");
 
   private UsageLimitText() {}
 
   /** The limit that a failure's reason tells of, if any. A time with no zone is in this one. */
   public static Optional<FailureCause.UsageLimit> inError(String text, Instant now, ZoneId zone) {
-    String said = plain(text.substring(0, Math.min(text.length(), ERROR_LENGTH)));
+    String said = problem(text);
     boolean allowance = ALLOWANCE.matcher(said).find();
     if (!allowance && !ANY_LIMIT.matcher(said).find()) {
       return Optional.empty();
@@ -101,34 +75,50 @@ public final class UsageLimitText {
         : Optional.empty();
   }
 
-  /**
-   * As {@link #inError}, for the whole answer of a turn that seemed to complete. It must be the
-   * notice and nothing else: one clause that is not a notice's makes it an answer about limits.
-   */
-  public static Optional<FailureCause.UsageLimit> inAnswer(String text, Instant now, ZoneId zone) {
-    if (text.length() > ANSWER_LENGTH) {
-      return Optional.empty();
-    }
-    String said = plain(text.strip().replaceAll("[.!]?\\s*\\R\\s*", ". "));
-    String[] clauses = CLAUSE_END.split(LEAD_IN.matcher(said).replaceFirst(""), -1);
-    boolean isNotice =
-        RAW_ERROR.matcher(said).matches()
-            || (OPENING.matcher(clauses[0]).matches()
-                && Stream.of(clauses).skip(1).allMatch(rest -> belongs(rest, now, zone)));
-    return isNotice ? inError(said, now, zone) : Optional.empty();
+  /** Whether a failure's reason speaks of any limit, be it a short one or one on credit. */
+  public static boolean isMentionedIn(String text) {
+    String said = problem(text);
+    return ALLOWANCE.matcher(said).find()
+        || ANY_LIMIT.matcher(said).find()
+        || CREDIT.matcher(said).find();
   }
 
-  private static boolean belongs(String clause, Instant now, ZoneId zone) {
-    return clause.isEmpty()
-        || ADVICE.matcher(clause).matches()
-        || (RESET.matcher(clause).matches()
-            && ResetTime.in(clause, now, zone)
-                .filter(time -> AFTER_TIME.matcher(clause.substring(time.end())).matches())
-                .isPresent());
+  /** As {@link #inError}, for a message that is the notice of a limit and nothing else. */
+  public static Optional<FailureCause.UsageLimit> inMessage(String text, Instant now, ZoneId zone) {
+    if (text.length() > ANSWER_LENGTH || text.stripLeading().startsWith("* ")) {
+      return Optional.empty();
+    }
+    String said = plain(text.strip().replaceAll("[.!]?\\s*\\R\\s*", ". ")).strip();
+    return LimitNotice.isAllOf(said, now, zone) ? inError(said, now, zone) : Optional.empty();
+  }
+
+  /**
+   * The last lines of an answer, if they are such a message. Lines that the answer introduces, or
+   * sets off as code, are its own.
+   */
+  public static Optional<String> noticeEnding(String answer, Instant now, ZoneId zone) {
+    String text = answer.stripTrailing();
+    return IntStream.range(Math.max(0, text.length() - ANSWER_LENGTH), text.length())
+        .filter(at -> at == 0 || (text.charAt(at - 1) == '\n' && text.charAt(at) > ' '))
+        .filter(at -> inMessage(text.substring(at), now, zone).isPresent())
+        .filter(at -> !introduces(text.substring(0, at)))
+        .mapToObj(text::substring)
+        .findFirst();
+  }
+
+  /** Whether what follows this part of an answer is quoted by it. */
+  public static boolean introduces(String before) {
+    String near = before.substring(Math.max(0, before.length() - ANSWER_LENGTH));
+    return INTRODUCTION.matcher(near).find()
+        || before.lines().filter(line -> line.stripLeading().startsWith("```")).count() % 2 == 1;
+  }
+
+  private static String problem(String reason) {
+    return plain(FailureText.problem(reason.substring(0, Math.min(reason.length(), ERROR_LENGTH))));
   }
 
   private static String plain(String text) {
-    return text.replace('’', '\'').replaceAll("[\\s\\h]+", " ");
+    return EMPHASIS.matcher(text).replaceAll("").replace('’', '\'').replaceAll("[\\s\\h]+", " ");
   }
 
   private static Pattern pattern(String regex) {

@@ -31,6 +31,22 @@ class UsageLimitTextTest {
           """
           04-15T16:00:00 <= Usage limit reached. It resets at 18:00
           04-15T16:00:00 <= Usage limit reached, resets at 18:00.
+          04-15T16:00:00 <= Usage limit reached, resets 18:00. Please try again then.
+          04-15T16:00:00 <= Your usage limit has been reached and will reset at 6pm
+          04-15T16:00:00 <= Usage limit reached (resets at 18:00)
+          04-15T16:00:00 <= Usage limit reached until 18:00
+          04-15T16:00:00 <= ⚠️ **Usage limit reached.** Resets at **18:00** ⏳
+          04-15T16:00:00 <= [Error] _Usage limit_ reached—try again after 6 PM, or upgrade to Max!
+          04-15T16:00:00 <= Sorry! You've used up your daily quota; it will be available again at 18:00.
+          04-15T16:00:00 <= Your Acme Team usage limit was exceeded. You cannot send more until 6pm.
+          04-15T16:00:00 <= Usage limit for gpt-5.1-codex reached. Reset time: 18:00
+          04-20T07:00:00 <= Usage limit reached. It resets at 9am on Monday.
+          04-20T13:00:00 <= Usage limit reached. It resets at 9am (America/New_York) next Monday.
+          06-14T16:00:00 <= Usage limit reached · resets 6pm, Jun 14
+          06-14T16:00:00 <= Usage limit reached · resets 18:00 on Sunday, 14th of June 2026
+          06-14T16:00:00 <= Usage limit reached · resets 14 June 6 pm
+          04-16T16:00:00 <= Usage limit reached · resets 18:00 tomorrow
+          04-16T18:00:00 <= Usage limit reached · resets 18:00 UTC (tomorrow)
           04-15T16:00:00 <= USAGE LIMIT REACHED. Your limit resets today at 6 p.m.
           04-16T07:00:00 <= Usage limit reached. It resets at 09:00
           04-15T11:58:00 <= Usage limit reached. It resets at 13:58
@@ -68,7 +84,7 @@ class UsageLimitTextTest {
   void aNoticeIsALimitAsAnErrorAndAsTheWholeAnswer(String time, String notice) {
     assertThat(UsageLimitText.inError("the agent failed: " + notice, NOW, HOST))
         .contains(until(time));
-    assertThat(UsageLimitText.inAnswer(notice + "\n", NOW, HOST)).contains(until(time));
+    assertThat(UsageLimitText.inMessage(notice + "\n", NOW, HOST)).contains(until(time));
   }
 
   @ParameterizedTest
@@ -85,6 +101,7 @@ class UsageLimitTextTest {
           04-15T16:30:00 <= Usage limit reached for 5 hour. Your limit will reset at 2026-04-15 18:30:00
           04-30T22:00:00 <= You've hit your monthly spend limit · resets 1 May
           ? <= You exceeded your current quota, please check your plan and billing details. Please retry in 34.5s. "quotaId": "GenerateRequestsPerDayPerProjectPerModel"
+          04-15T16:00:00 <= Usage limit reached. It resets at 6pm, maybe 5 minutes later
           ? <= Free usage exceeded, subscribe to Go
           ? <= Usage limit reached. It resets at 31:70
           """)
@@ -114,7 +131,7 @@ class UsageLimitTextTest {
       })
   void aShortRateLimitSpentCreditAndOtherErrorsAreNone(String error) {
     assertThat(UsageLimitText.inError(error, NOW, HOST)).isEmpty();
-    assertThat(UsageLimitText.inAnswer(error, NOW, HOST)).isEmpty();
+    assertThat(UsageLimitText.inMessage(error, NOW, HOST)).isEmpty();
   }
 
   @ParameterizedTest
@@ -129,11 +146,41 @@ class UsageLimitTextTest {
         "Usage limit reached. Please add a test for this branch.",
         "Implemented the limiter. When the usage limit is reached it resets in 2 hours.",
         "The daily limit resets at midnight.",
+        "Once your usage limit has been reached, it will reset at 6pm.",
+        "Handle usage limit reached (resets at 18:00)",
+        "**Usage limit reached** is shown until 18:00.",
+        "The usage limit is not reached until 18:00.",
+        "Usage limit reached until 18:00 was parsed wrongly; fixed.",
+        "The banner now reads:\n\nUsage limit reached. It resets at 18:00",
+        "**Messages:**\nSigned out\nUsage limit reached",
+        "It prints\n```\nUsage limit reached. It resets at 18:00\n```",
+        "It prints\n\n    Usage limit reached. It resets at 18:00",
+        "It prints\n> Usage limit reached. It resets at 18:00",
+        "Cases\n* Usage limit reached",
         "Error: 429 is what the client gets once its usage limit is reached.",
         "- Usage limit reached\n- resets at 18:00"
       })
   void anAnswerAboutLimitsIsNone(String answer) {
-    assertThat(UsageLimitText.inAnswer(answer, NOW, HOST)).isEmpty();
+    assertThat(UsageLimitText.noticeEnding(answer, NOW, HOST)).isEmpty();
+  }
+
+  @Test
+  void aNoticeMayEndAnAnswerOfAnyLength() {
+    String notice = "Usage limit reached.\nIt resets at 18:00.";
+
+    for (String before : new String[] {"", "NO_FINDINGS\n", "Seen: a.\n".repeat(500) + "\n"}) {
+      assertThat(UsageLimitText.noticeEnding(before + notice + "\n", NOW, HOST)).contains(notice);
+    }
+  }
+
+  @Test
+  void whatElseAProcessPrintedTellsNoCause() {
+    String limit = "Usage limit reached. It resets at 18:00";
+
+    assertThat(UsageLimitText.inError(FailureText.of("exited", "", limit), NOW, HOST)).isEmpty();
+    assertThat(UsageLimitText.inError(FailureText.of("exited", limit, ""), NOW, HOST)).isEmpty();
+    assertThat(UsageLimitText.inError(FailureText.of(limit, "", "retry at 15:00"), NOW, HOST))
+        .contains(until("04-15T16:00:00"));
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.muster.core.agent.spi.AgentException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.session.SessionOptions;
+import dev.muster.core.turn.domain.FailureCause;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,7 @@ final class AgentTrials {
     return bounded.exceptionallyCompose(
         failure ->
             Failures.unwrap(failure) instanceof AgentException refusal
+                    && !(refusal.failureCause() instanceof FailureCause.UsageLimit)
                 ? CompletableFuture.failedFuture(
                     new MusterException(
                         member.name() + " cannot start: " + refusal.getMessage(), refusal))

@@ -126,6 +126,56 @@ class TrueEndingsTest extends SessionFixture {
     assertThat(timeUntil(TurnOutcome.STALLED)).isEqualTo(seconds(120));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {".", "…\n", "⠋", "⏳ "})
+  void textWithNoWordsIsNoProgress(String mark) {
+    open(Script.empty().forever(seconds(5), Script.says(mark).think(mark)));
+
+    assertThat(timeUntil(TurnOutcome.STALLED)).isEqualTo(seconds(120));
+  }
+
+  @Test
+  void thoughtsThatComeRoundAgainAreNoProgress() {
+    open(Script.empty().forever(seconds(5), Script.empty().think("Thinking").think("Working")));
+
+    assertThat(timeUntil(TurnOutcome.STALLED)).isBetween(seconds(120), seconds(140));
+  }
+
+  @Test
+  void aThoughtThatComesLetterByLetterIsProgress() {
+    Script script = Script.empty();
+    for (char letter : "a banana and an ananas, and an ananas and a banana".toCharArray()) {
+      script = script.pause(seconds(30)).think(String.valueOf(letter));
+    }
+    open(script.say("Fruit."));
+
+    assertThat(turn("go").outcome()).isEqualTo(TurnOutcome.COMPLETED);
+  }
+
+  @Test
+  void aCallWhoseTitleKeepsChangingStalls() {
+    Script script = Script.empty();
+    for (int n = 0; n < 200; n++) {
+      ToolCall call = ToolCall.of("c", ToolKind.EXECUTE, n % 2 == 0 ? "make" : "make, " + n + "s");
+      script = script.emit(new AgentEvent.ToolStarted(call)).pause(seconds(5));
+    }
+    open(script);
+
+    assertThat(timeUntil(TurnOutcome.STALLED)).isEqualTo(seconds(600));
+  }
+
+  @Test
+  void aCallsInputIsProgressOnlyWhenItIsNew() {
+    Script script = Script.empty();
+    for (int n = 0; n < 20; n++) {
+      script =
+          script.emit(new AgentEvent.ToolStarted(BUILD.withInput("" + n % 3))).pause(seconds(70));
+    }
+    open(script);
+
+    assertThat(timeUntil(TurnOutcome.STALLED)).isEqualTo(seconds(140 + 600));
+  }
+
   @Test
   void aTurnThatEndsWithACallOpenNamesIt() {
     open(Script.empty().emit(new AgentEvent.ToolStarted(BUILD)).say("All tests pass."));
@@ -138,10 +188,11 @@ class TrueEndingsTest extends SessionFixture {
   void aUsageLimitIsAFailureWithItsTimeHoweverItIsTold() {
     open(
         Script.says(LIMIT),
+        Script.says("NO_FINDINGS\n").say(LIMIT),
         Script.empty().emit(new AgentEvent.Failed("429: " + LIMIT, true)),
         Script.says("I will build it.").tool(BUILD, "ok").say(LIMIT));
 
-    for (int n = 0; n < 3; n++) {
+    for (int n = 0; n < 4; n++) {
       TurnResult result = turn("go");
       assertThat(result.outcome()).isEqualTo(TurnOutcome.FAILED);
       assertThat(result.reason()).endsWith(LIMIT);
@@ -149,7 +200,7 @@ class TrueEndingsTest extends SessionFixture {
       assertThat(LocalTime.ofInstant(limit.resetsAt().orElseThrow(), ZoneOffset.UTC))
           .isEqualTo(LocalTime.of(18, 0));
     }
-    assertThat(agent.requests()).hasSize(3);
+    assertThat(agent.requests()).hasSize(4);
   }
 
   @Test
