@@ -21,9 +21,8 @@ import java.util.regex.Pattern;
  */
 final class ToolPolicy {
   private static final Set<String> ALLOWING = Set.of("tools", "allowedtools");
-  private static final Predicate<String> DENYING =
-      Pattern.compile("(?:disallow|exclud|den[yi]|disabl|block|forbid)[a-z]{0,3}tools?")
-          .asMatchPredicate();
+  private static final Pattern DENYING =
+      Pattern.compile("(?:disallow|exclud|den[yi]|disabl|block|forbid)[a-z]{0,3}tools?");
   private static final Set<String> RULES = Set.of("permission", "permissions");
 
   /** A rule that has lost its indentation is a key by itself. */
@@ -54,7 +53,7 @@ final class ToolPolicy {
   /** Whether a key of this name can restrict an agent. */
   static boolean reads(String name) {
     return ALLOWING.contains(name)
-        || DENYING.test(name)
+        || DENYING.matcher(name).matches()
         || RULES.contains(name)
         || STRAY_RULES.contains(name)
         || MODES.containsKey(name);
@@ -75,7 +74,7 @@ final class ToolPolicy {
     Object value = setting.value();
     if (ALLOWING.contains(name)) {
       keys.add(ToolRule.allowing(value));
-    } else if (DENYING.test(name)) {
+    } else if (DENYING.matcher(name).matches()) {
       keys.add(ToolRule.denying(value));
     } else if (RULES.contains(name)) {
       keys.add(ToolRule.of(value));
