@@ -125,7 +125,8 @@ class ReviewGateTest extends GitRuns {
   @Test
   void aSevereFindingFromAReviewerThatFailedIsInTheResult() {
     options.maxIterations(1);
-    options.review(panel.toBuilder().reviewer(Reviewer.of("tests", crew.agent())).quorum(1).build());
+    options.review(
+        panel.toBuilder().reviewer(Reviewer.of("tests", crew.agent())).quorum(1).build());
     crew.says("security", "NO_FINDINGS")
         .plays("tests", Script.says("CRITICAL|app.py:1|Runs input|Stop|security").fail("killed"));
 
@@ -135,7 +136,8 @@ class ReviewGateTest extends GitRuns {
 
   @Test
   void anApprovalByOnlySomeReviewersIsNoticed() {
-    options.review(panel.toBuilder().reviewer(Reviewer.of("tests", crew.agent())).quorum(1).build());
+    options.review(
+        panel.toBuilder().reviewer(Reviewer.of("tests", crew.agent())).quorum(1).build());
     crew.says("security", "NO_FINDINGS").plays("tests", Script.empty().fail("no quota"));
 
     assertThat(complete().notices())

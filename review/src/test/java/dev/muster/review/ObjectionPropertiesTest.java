@@ -46,7 +46,8 @@ class ObjectionPropertiesTest {
     ReviewOptions options =
         ReviewOptions.builder()
             .reviewer(
-                Reviewer.of("ann", ScriptedAgent.of(ending.apply(Script.says(answer)), second, CLEAN)))
+                Reviewer.of(
+                    "ann", ScriptedAgent.of(ending.apply(Script.says(answer)), second, CLEAN)))
             .reviewer(Reviewer.of("ben", ScriptedAgent.of(CLEAN)))
             .quorum(1)
             .build();

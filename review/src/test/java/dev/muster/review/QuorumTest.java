@@ -94,11 +94,15 @@ class QuorumTest extends PanelFixture {
   void theFirstAnswersFindingsCountOnceWhateverComesOfTheQuestion() {
     Script first = Script.says(HIGH + "\nThe count is odd too.");
     String reworded = "HIGH|src/app.py:6|Input reaches the SQL|Bind it|security\n" + LOW;
-    reviewer("ann", first, FAILS, first, CLEAN, first, Script.says(LOW), first, Script.says(reworded));
+    reviewer(
+        "ann", first, FAILS, first, CLEAN, first, Script.says(LOW), first, Script.says(reworded));
 
     for (int findings : List.of(1, 1, 2, 2)) {
       ReviewReport report = review(Diffs.APP);
-      assertThat(report.findings()).hasSize(findings).extracting(Finding::severity).contains(Severity.HIGH);
+      assertThat(report.findings())
+          .hasSize(findings)
+          .extracting(Finding::severity)
+          .contains(Severity.HIGH);
       assertThat(report.reviewers().get(0).unread()).contains("The count is odd too.");
     }
   }

@@ -147,7 +147,8 @@ public record ReviewGate(Host host, ReviewOptions options) implements Gate {
     CheckResult result =
         (report.verdict() == Verdict.APPROVE
                 ? CheckResult.pass()
-                : CheckResult.fail(report.verdict().label() + ": " + report.reason() + objection(report, unread)))
+                : CheckResult.fail(
+                    report.verdict().label() + ": " + report.reason() + objection(report, unread)))
             .withOutput(output.toString());
     if (result.passed() && report.partial()) {
       result =

@@ -75,9 +75,9 @@ public sealed interface ReviewerResult permits ReviewerResultValue {
 
   /**
    * What it said that is not among its remarks and may be an objection, whatever its status: broken
-   * rows, prose, and findings that it gave before it failed or was asked again. At most 100 passages
-   * of 2,000 characters. Each prevents approval, unless it is one of the {@link #asides} or a row
-   * whose severity is below the gate.
+   * rows, prose, and findings that it gave before it failed or was asked again. At most 100
+   * passages of 2,000 characters. Each prevents approval, unless it is one of the {@link #asides}
+   * or a row whose severity is below the gate.
    */
   List<String> unread();
 

@@ -131,8 +131,7 @@ class AnswersTest {
         "[{\"severity\": \"HIGH\"}]"
       })
   void aBrokenRowIsReportedBesideTheGoodOnes(String broken) {
-    ReviewerResult result =
-        read(ROW + "\n" + broken + "\nLOW|b.py:1|Typo|Mend it|docs");
+    ReviewerResult result = read(ROW + "\n" + broken + "\nLOW|b.py:1|Typo|Mend it|docs");
 
     assertThat(result.status()).isEqualTo(ReviewerStatus.OK);
     assertThat(result.remarks()).hasSize(2);
@@ -243,7 +242,10 @@ class AnswersTest {
   @ValueSource(strings = {"> ", "- ", "- a\n", "[P1] a.py:1 x\n", "# Low\n", "no a/"})
   @Tag("heavy")
   void aLongRunOfMarkdownIsReadAndNeverApproves(String unit) {
-    assertThat(besideALowRow(unit.repeat(150_000 / unit.length()) + "\n\nb.py:3 runs eval", Severity.HIGH).verdict())
+    assertThat(
+            besideALowRow(
+                    unit.repeat(150_000 / unit.length()) + "\n\nb.py:3 runs eval", Severity.HIGH)
+                .verdict())
         .isNotEqualTo(Verdict.APPROVE);
   }
 
@@ -303,11 +305,7 @@ class AnswersTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "MEDIUM|a.py:3|a high count",
-        "[{\"severity\": \"low\"}]"
-      })
+  @ValueSource(strings = {"MEDIUM|a.py:3|a high count", "[{\"severity\": \"low\"}]"})
   void oneThatCannotIsOnlyANotice(String rest) {
     ReviewReport report = besideALowRow(rest, Severity.HIGH);
 

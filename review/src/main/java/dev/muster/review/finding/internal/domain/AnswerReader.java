@@ -109,7 +109,9 @@ final class AnswerReader {
           Reading.Kind.UNUSABLE,
           "its answer is longer than the limit of 4 MB",
           List.of(),
-          List.of(new Passage("too long to read: " + Excerpts.ends(answer, 1_000), Passage.Kind.OBJECTION)),
+          List.of(
+              new Passage(
+                  "too long to read: " + Excerpts.ends(answer, 1_000), Passage.Kind.OBJECTION)),
           Optional.empty());
     }
     return new AnswerReader(
@@ -260,7 +262,9 @@ final class AnswerReader {
 
   /** Empty if this is not the end of a line, or is that of the last. */
   private String lineAfter(int end) {
-    return text.startsWith("\n", end) ? Fields.strip(text.substring(end + 1, lineEnd(end + 1))) : "";
+    return text.startsWith("\n", end)
+        ? Fields.strip(text.substring(end + 1, lineEnd(end + 1)))
+        : "";
   }
 
   /** It may be whole with the lines after it. */
@@ -270,8 +274,11 @@ final class AnswerReader {
     int reached = end;
     for (int n = 1; n < WRAPS; n++) {
       String next = lineAfter(reached);
-      if (next.isEmpty() || next.startsWith("|") || RowReader.isBroken(next)
-          || Places.isNamedIn(next) || SeverityLabels.highest(next).isPresent()) {
+      if (next.isEmpty()
+          || next.startsWith("|")
+          || RowReader.isBroken(next)
+          || Places.isNamedIn(next)
+          || SeverityLabels.highest(next).isPresent()) {
         break;
       }
       joined = joined + " " + next;
@@ -358,6 +365,7 @@ final class AnswerReader {
     // A reason or a list may have an objection tucked into it.
     Optional.of(Passage.prose(line, false))
         .filter(passage -> passage.kind() == Passage.Kind.OBJECTION)
+        .filter(passage -> gaveUp.matches() || Places.first(line).isPresent())
         .ifPresent(this::skip);
     prose.add("");
     return true;

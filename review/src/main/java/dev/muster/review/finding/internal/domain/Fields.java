@@ -35,8 +35,19 @@ public final class Fields {
 
   private static final Set<String> KNOWN =
       Set.of(
-          "", "id", "file", "line", "endline", "title", "problem", "fix", "category", "minutes",
-          "evidence", "reviewer", "confidence");
+          "",
+          "id",
+          "file",
+          "line",
+          "endline",
+          "title",
+          "problem",
+          "fix",
+          "category",
+          "minutes",
+          "evidence",
+          "reviewer",
+          "confidence");
 
   private static final int LONGEST_PATH = 4096;
 
@@ -157,8 +168,8 @@ public final class Fields {
         Stream.concat(
                 Stream.ofNullable(fields.get("evidence")),
                 unknown(fields)
-                    .filter(key -> fields.get(key).indexOf(' ') > 0)
-                    .map(key -> key + ": " + fields.get(key)))
+                    .filter(key -> field.apply(key).indexOf(' ') > 0)
+                    .map(key -> key + ": " + field.apply(key)))
             .collect(Collectors.joining("; "));
     return severity(fields)
         .map(
@@ -179,7 +190,7 @@ public final class Fields {
    */
   private static Optional<Severity> severity(Map<String, String> fields) {
     List<Optional<Severity>> given =
-        RATINGS.stream().filter(fields::containsKey).map(key -> severity(fields.get(key))).toList();
+        RATINGS.stream().filter(fields::containsKey).map(key -> severity(fields.getOrDefault(key, ""))).toList();
     if (!given.isEmpty() && given.get(0).isEmpty()) {
       return Optional.empty();
     }
@@ -188,7 +199,9 @@ public final class Fields {
                 given.stream(), Stream.of(SeverityLabels.inTitle(fields.getOrDefault("title", ""))))
             .flatMap(Optional::stream)
             .max(Comparator.naturalOrder());
-    if (highest.isPresent() || fields.containsKey("title") || unknown(fields).findAny().isPresent()) {
+    if (highest.isPresent()
+        || fields.containsKey("title")
+        || unknown(fields).findAny().isPresent()) {
       return highest;
     }
     return SeverityLabels.highest(fields.getOrDefault("problem", ""))

@@ -33,7 +33,9 @@ record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boo
   static Optional<JsonAnswer> of(JsonValue value, String text) {
     boolean list =
         value.kind() == JsonValue.Kind.ARRAY
-            && (value.items().isEmpty() || holdsFindings(value) || !value.items().get(0).members().isEmpty());
+            && (value.items().isEmpty()
+                || holdsFindings(value)
+                || !value.items().get(0).members().isEmpty());
     if (!list && !holdsFindings(value) && !isUnfinished(value)) {
       return Optional.empty();
     }
@@ -107,11 +109,15 @@ record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boo
     private void finding(JsonValue value) {
       Map<String, String> fields = new LinkedHashMap<>();
       flatten(value, fields);
-      if (value.field("title").isPresent() && value.field("body").or(() -> value.field("codelocation")).isPresent()) {
+      if (value.field("title").isPresent()
+          && value.field("body").or(() -> value.field("codelocation")).isPresent()) {
         // Only in Codex's form is it known which way the numbers run.
         fields.computeIfPresent("priority", (key, rank) -> rank.matches("\\d") ? "P" + rank : rank);
       }
-      Optional<Remark> remark = isFinding(value) || fields.containsKey("title") ? Fields.remark(fields) : Optional.empty();
+      Optional<Remark> remark =
+          isFinding(value) || fields.containsKey("title")
+              ? Fields.remark(fields)
+              : Optional.empty();
       remark.ifPresentOrElse(
           remarks::add,
           () ->
@@ -132,7 +138,8 @@ record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boo
                 if (place && value.kind() == JsonValue.Kind.OBJECT) {
                   flatten(value, fields);
                 } else if (!key.equals("sources")) {
-                  String all = String.join(key.equals("line") ? "-" : " ", value.scalars().toList());
+                  String all =
+                      String.join(key.equals("line") ? "-" : " ", value.scalars().toList());
                   Fields.put(fields, name, all);
                 }
               });

@@ -30,7 +30,11 @@ record MarkdownFinding(Remark remark, int blocks) {
       Pattern.compile("``|\\*{4}|\\(\\)$|^[\\h:,\\p{Pd}]++|(?<!\\h)[\\h,\\p{Pd}]{1,8}+$");
   private static final Pattern PLACE_AT_AN_END =
       Pattern.compile(
-          "^[`*]{0,3}+" + Places.FILE + ":[\\d:-]++[`*]{0,3}+|(?<=\\p{Pd}\\h)`?" + Places.FILE + ":[\\d:-]++`?$");
+          "^[`*]{0,3}+"
+              + Places.FILE
+              + ":[\\d:-]++[`*]{0,3}+|(?<=\\p{Pd}\\h)`?"
+              + Places.FILE
+              + ":[\\d:-]++`?$");
   private static final Pattern SECOND_SENTENCE = Pattern.compile("[.!;]\\s++\\S|[。\\n].");
 
   /**
@@ -63,7 +67,9 @@ record MarkdownFinding(Remark remark, int blocks) {
     boolean item = first.kind() == MarkdownBlock.Kind.ITEM;
     int count = taken;
     return draft
-        .remark(first.lines().get(0), group.filter(severity -> item || (section && severity.isAtLeast(Severity.HIGH))))
+        .remark(
+            first.lines().get(0),
+            group.filter(severity -> item || (section && severity.isAtLeast(Severity.HIGH))))
         .map(remark -> new MarkdownFinding(remark, count));
   }
 
@@ -168,7 +174,9 @@ record MarkdownFinding(Remark remark, int blocks) {
               .map(other -> !Places.overlap(place, other))
               .orElseGet(() -> Places.isNamedIn(line) && key(line).isEmpty());
       return elsewhere
-          || (key(line).isEmpty() && SeverityLabels.mayLead(line) && !DETAIL.matcher(line).lookingAt());
+          || (key(line).isEmpty()
+              && SeverityLabels.mayLead(line)
+              && !DETAIL.matcher(line).lookingAt());
     }
   }
 }

@@ -11,9 +11,8 @@ import java.util.stream.Stream;
  *
  * <p>All prose may be an objection until it is shown not to be, so these words only save a turn. A
  * wording or a language that is not here is asked about, and is never taken for approval. Prose is
- * ordinary if it names no line, does not turn or deny, and each of its sentences ends by saying
- * what was reviewed or that all is well. The end decides, since that is where "I read it, and it
- * drops the table" goes wrong.
+ * ordinary if it names no line, does not turn or deny, and each of its clauses says what was
+ * reviewed or that all is well.
  */
 final class OrdinaryProse {
   private static final int LONGEST = 1_200;
@@ -74,7 +73,10 @@ final class OrdinaryProse {
 
   private static final Pattern REVIEWED =
       any(
-          "^\\W*+(?:(?:now|first|next|then|after|having) )?(?:(?:I|we)(?:'ve|'ll|'m| have| will| am)? |let me )?(?:(?:also|now|then|\\w+ly) )?(?:review(?:ed|ing)?|read(?:ing)?|re-?read|look(?:ed|ing)?|check(?:ed|ing)?|trac(?:ed?|ing)|examin(?:ed?|ing)|inspect(?:ed|ing)?|analy[sz](?:ed?|ing)|compared|followed|finished|completed|went (?:through|over)|gone through|walked through|(?:took|take|had) a (?:\\w+ )?look|start by)\\b(?!.*\\b(?:that|which|where|because|while|shows?|reveal\\w*)\\b)",
+          "^\\W*+(?:(?:now|first|next|then) )?(?:(?:(?:I|we)(?:'ve|'ll|'m| have| will| am)?|let me|after|having) |(?=(?:\\w+ly )?(?:\\w+ed|read|went)\\b))(?:(?:also|now|then|\\w+ly) )?"
+              + "(?:review(?:ed|ing)?|read(?:ing)?|re-?read|look(?:ed|ing)?|check(?:ed|ing)?|trac(?:ed?|ing)|examin(?:ed?|ing)|inspect(?:ed|ing)?|analy[sz](?:ed?|ing)|compared|followed|finished|completed|went (?:through|over)|gone through|walked through|(?:took|take|had) a (?:\\w+ )?look|start by)\\b"
+              + "(?!.*\\b(?:that|which|where|because|while|shows?|reveal\\w*)\\b)",
+          "^\\W*+based on (?:my|the) (?:review|analysis|diff)\\b",
           "\\bich habe .*(?:geprüft|überprüft|gelesen|durchgesehen|angesehen)\\W*+$|\\bj'ai (?:relu|lu|examiné|vérifié|passé en revue)\\b",
           "\\b(?:he (?:revisado|leído)|revisé|revisei|analisei|ho (?:esaminato|letto|controllato)|я (?:проверил|просмотрел|прочитал)а?)\\b",
           "(?:確認|レビュー)(?:いた)?しました\\W*+$|^\\W*+我?已?经?(?:审查|检查|审阅|查看)了|검토했습니다\\W*+$");
@@ -82,27 +84,35 @@ final class OrdinaryProse {
   /** The end of a list of what was reviewed. */
   private static final Pattern MATERIAL =
       any(
+          "^\\W*+how (?:\\w+ ){1,3}(?:is|are) (?:called|used)\\W*+$",
           "^\\W*+(?:(?:all|the|its|their|of) )*+(?:[\\w-]+ ){0,2}(?:code|tests?|callers?|call sites?|files?|context|usages?|uses|diffs?|docs|documentation|cases|paths|handling|security|performance|correctness|design)(?: (?:around|of|in|for) (?:the )?\\w+| it touches)?\\W*+$");
 
   private static final Pattern ALL_IS_WELL =
       any(
-          "\\blgtm\\b|^\\W*+(?:ok(?:ay)?|fine|done|approved?|pass(?:ed)?|success|completed?|clean|all (?:good|clear|is well)|that is all|thanks?(?: you)?.{0,30}|(?:well|nicely) done|(?:nice|good|great) \\w+|here(?: is|'s| are) (?:my|the) \\w+(?: of the \\w+)?|(?:my|code|security|correctness|performance|tests?|design) review|review completed?|as asked)\\W*+$",
+          "\\blgtm\\b|^\\W*+(?:ok(?:ay)?|fine|done|approved?|pass(?:ed)?|success|completed?|clean|all (?:good|clear|fine|is well)|(?:well|fully)[ -](?:tested|covered|structured)|(?:it )?does what it (?:says|claims)|that is all|thanks?(?: you)?.{0,30}|(?:well|nicely) done|(?:nice|good|great) \\w+|here(?: is|'s| are) (?:my|the) \\w+(?: of the \\w+)?|(?:my|code|security|correctness|performance|tests?|design) review|review completed?|as asked)\\W*+$",
           "(?:\\b(?:is|are|looks?|seems?|appears?|remains?)|'s)(?: (?:\\w+ly|all|still|to be|well|an?))*+ (?:good|fine|ok(?:ay)?|correct|right|sound|safe|clean|solid|consistent|harmless|straightforward|reasonable|adequate|small|simple|trivial|covered|tested|handled|preserved|unaffected|unchanged|equivalent|in order|ready)\\b(?: (?:to me|overall|to merge|by .{1,30}|with .{1,30}|throughout|\\w+))?\\W*+$",
-          "\\b(?:correctly|properly|consistently|as (?:intended|expected|described)|checks out|tests? pass(?:es)?)\\W*+$|\\b(?:tests? covers?|(?:correctly|properly) \\w+s|preserves (?:\\w+ ){0,2}behaviou?r)\\b",
-          "^\\W*+(?:the|this) (?:change|diff|patch|commit|pr) (?:only |just |simply )?(?:adds|renames|updates|refactors|extracts|reformats|documents|touches)\\b(?!.*\\b(?:that|which)\\b)",
+          "\\b(?:correctly|properly|consistently|as (?:intended|expected|described)|checks out|tests? pass(?:es)?)\\W*+$|\\b(?:tests? covers?|handles (?:\\w+ ){0,3}cases?|(?:correctly|properly) \\w+s|preserves (?:\\w+ ){0,2}behaviou?r)\\b",
+          "^\\W*+(?:the|this) (?:change|diff|patch|commit|pr) (?:(?:only|just|simply) (?:updates|touches)|(?:only |just |simply )?(?:renames|refactors|extracts|reformats|documents))\\b(?!.*\\b(?:that|which)\\b)",
           "\\bsieht (?:alles )?gut aus|\\b(?:alles|ist) in ordnung|\\b(?:semble|est) correcte?\\W*+$|\\btodo (?:está )?(?:bien|correcto)|\\bвс[её] в порядке");
+
+  /** Harmless only beside words that say that all is well. */
+  private static final Pattern DESCRIBES =
+      any("^\\W*+(?:the|this) (?:changes?|diff|patch|commit|pr)\\b");
 
   private static final Pattern DEMAND =
       any("\\b(?:must|should|needs? to) be fixed\\b|\\bbefore merg|\\b(?:do not|don't) merge\\b");
   private static final Pattern NO_REVIEW =
-      any("(?:\\b(?:could|can|did) ?not|n't|\\bunable to|(?:not|n't) able to) (?:\\w+ly )?review\\b");
+      any(
+          "(?:\\b(?:could|can|did) ?not|n't|\\bunable to|(?:not|n't) able to) (?:\\w+ly )?review\\b");
 
+  private static final Pattern VERB = any("^\\W*+(?:it|this|they|found|\\w{3,}s|\\w+ed) ");
+  private static final Pattern BRIEF = Pattern.compile("\\h*+\\S{1,15}+(?: \\S{1,15}+){0,2}\\h*+");
   private static final Pattern CODE =
       Pattern.compile("`[^`\\s]{1,100}+(?: [^`\\s]{1,100}+){0,2}`|" + Places.FILE);
   private static final Pattern WRAP = Pattern.compile("\\n\\h*+(?=\\p{Ll})");
   private static final Pattern SENTENCE_END = Pattern.compile("[.!;。！；\\n]");
   private static final Pattern CLAUSE_END =
-      Pattern.compile("[,:，、：\u2014\u2013]| (?:-|and|so|und|et|y|e|en|и) ");
+      Pattern.compile("[,:，、：\u2014\u2013]|(?<= )(?:-|and|so|und|et|y|e|и) ");
   private static final Pattern LETTER = Pattern.compile("\\p{L}");
 
   private OrdinaryProse() {}
@@ -150,12 +160,14 @@ final class OrdinaryProse {
 
   private static boolean isWordedSo(String text, Optional<Severity> worst) {
     String words = WRAP.matcher(CODE.matcher(plain(text)).replaceAll("code")).replaceAll(" ");
+    List<String> sentences =
+        Stream.of(SENTENCE_END.split(words)).map(OrdinaryProse::withoutAllClears).toList();
+    boolean cleared = sentences.stream().anyMatch(ALL_IS_WELL.asPredicate());
     return (worst.isPresent() || !THE_REST.matcher(words).find())
-        && Stream.of(SENTENCE_END.split(words))
-            .allMatch(sentence -> isOrdinary(withoutAllClears(sentence), worst));
+        && sentences.stream().allMatch(sentence -> isOrdinary(sentence, worst, cleared));
   }
 
-  private static boolean isOrdinary(String sentence, Optional<Severity> worst) {
+  private static boolean isOrdinary(String sentence, Optional<Severity> worst, boolean cleared) {
     if (TURNS.matcher(sentence).find() || DENIES.matcher(sentence).find()) {
       return false;
     }
@@ -171,17 +183,31 @@ final class OrdinaryProse {
     if (!sought && !isGrave(worst) && FAULT.matcher(sentence).find()) {
       return false;
     }
-    return ALL_IS_WELL.matcher(last).find()
-        || REVIEWED.matcher(last).find()
-        || ((account || clauses.size() == 1) && MATERIAL.matcher(last).find() && isList(clauses))
-        || (worst.isPresent() && ITS_FINDINGS.matcher(last).find());
+    if (cleared && DESCRIBES.matcher(sentence).find()) {
+      return true;
+    }
+    return (says(last, worst) || (isMaterial(last) && (account || isOneWord(last))))
+        && clauses.subList(0, clauses.size() - 1).stream()
+            .allMatch(clause -> says(clause, worst) || isMaterial(clause) || isBrief(clause));
   }
 
-  /** Alone, only a bare name is material: "deletes all files" is not. */
-  private static boolean isList(List<String> clauses) {
-    String last = clauses.get(clauses.size() - 1).strip();
-    return last.indexOf(' ') < 0
-        || (clauses.size() > 1 && !last.matches("(?i)(?:it|this|they|found|\\w{3,}s|\\w+ed) .*+"));
+  private static boolean says(String clause, Optional<Severity> worst) {
+    return ALL_IS_WELL.matcher(clause).find()
+        || REVIEWED.matcher(clause).find()
+        || (worst.isPresent() && ITS_FINDINGS.matcher(clause).find());
+  }
+
+  private static boolean isMaterial(String clause) {
+    return MATERIAL.matcher(clause).find() && (isOneWord(clause) || !VERB.matcher(clause).find());
+  }
+
+  /** Such as "Overall", or an item of a list. */
+  private static boolean isBrief(String clause) {
+    return BRIEF.matcher(clause).matches() && (isOneWord(clause) || !VERB.matcher(clause).find());
+  }
+
+  private static boolean isOneWord(String clause) {
+    return clause.strip().indexOf(' ') < 0;
   }
 
   private static boolean isGrave(Optional<Severity> worst) {

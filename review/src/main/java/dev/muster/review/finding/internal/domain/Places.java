@@ -24,7 +24,7 @@ final class Places {
           "("
               + FILE
               + ")[`*]{0,3}+(?:[:\uFF1A]\\h?L?|#L|,?\\h\\(?(?:at |on )?(?i:lines?)\\h)(\\d{1,9}+(?:\\h?[-\u2013]\\h?L?\\d{1,9}+)?)");
-  private static final Pattern NUMBER = Pattern.compile("(?<![\\w.])\\d{1,6}+(?!\\w|\\.\\d)");
+  private static final Pattern NUMBER = Pattern.compile("(?<![\\w./])\\d{1,6}+(?![\\w/]|\\.\\w)");
   private static final Pattern LINE_ALONE =
       Pattern.compile("[A-Za-z]:\\d|\\bL\\d|\\b(?i:lines?)\\h\\d");
 

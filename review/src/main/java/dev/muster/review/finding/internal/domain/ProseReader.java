@@ -18,7 +18,8 @@ import java.util.stream.Stream;
  */
 final class ProseReader {
   private static final int LONGEST = 200_000;
-  private static final Pattern LABEL = Pattern.compile("[^\\s(\\[]{1,16}+(?: [^\\s(\\[]{1,16}+){0,2}");
+  private static final Pattern LABEL =
+      Pattern.compile("[^\\s(\\[]{1,16}+(?: [^\\s(\\[]{1,16}+){0,2}");
   private static final Pattern INTRODUCTION = Pattern.compile("[^.!。\\n]{1,120}+");
   private static final Pattern COLON = Pattern.compile("[:\uFF1A][*_]{0,2}$");
 
@@ -121,7 +122,8 @@ final class ProseReader {
       return Optional.empty();
     }
     String words = leftover.label().map(label -> label + ": ").orElse("") + block.text();
-    return Optional.of(Passage.prose(words, block.start() < prefaceEnd && leftover.label().isEmpty()))
+    return Optional.of(
+            Passage.prose(words, block.start() < prefaceEnd && leftover.label().isEmpty()))
         .filter(passage -> block.start() >= reasoningEnd || passage.isLikeAFinding());
   }
 

@@ -84,7 +84,9 @@ public record Reading(
   public Reading unfinished() {
     List<Passage> passages =
         unread.stream()
-            .map(said -> said.isLikeAFinding() ? said : new Passage(said.text(), Passage.Kind.UNCLEAR))
+            .map(
+                said ->
+                    said.isLikeAFinding() ? said : new Passage(said.text(), Passage.Kind.UNCLEAR))
             .toList();
     return new Reading(kind, reason, remarks, passages, filesRead);
   }

@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Reads the pipe-separated rows of one answer, those of Markdown tables too. A Markdown parser would
- * drop the cells that a pipe in the text pushes past the last column.
+ * Reads the pipe-separated rows of one answer, those of Markdown tables too. A Markdown parser
+ * would drop the cells that a pipe in the text pushes past the last column.
  *
  * <p>Code is full of pipes, and models seldom escape them. Two side by side are text wherever the
  * row has enough fields without them. A single one too many is taken as part of the problem, once
@@ -68,7 +68,8 @@ final class RowReader {
     return RULE.matcher(line).matches()
         || isHeader(cells)
         || ((RULE.matcher(next).matches() || isCount(next))
-            && cells.stream().allMatch(cell -> cell.length() < 25 && Fields.severity(cell).isEmpty())
+            && cells.stream()
+                .allMatch(cell -> cell.length() < 25 && Fields.severity(cell).isEmpty())
             && !Places.isNamedIn(line));
   }
 
@@ -97,7 +98,8 @@ final class RowReader {
         && Fields.location(cells.get(1)).file().isEmpty()
         && cells.stream().anyMatch(cell -> !OrdinaryProse.withoutAllClears(cell).equals(cell))
         && cells.stream()
-            .allMatch(cell -> cell.matches("[\\w/-]*+") || OrdinaryProse.is(cell, Optional.empty()));
+            .allMatch(
+                cell -> cell.matches("[\\w/-]*+") || OrdinaryProse.is(cell, Optional.empty()));
   }
 
   /** Whether a line that is no whole row was meant as one. */
@@ -174,7 +176,9 @@ final class RowReader {
     for (int i = 0; i < Math.min(keys.size(), cells.size()); i++) {
       Fields.put(fields, keys.get(i), Fields.strip(cells.get(i)));
     }
-    return Fields.RATINGS.stream().anyMatch(fields::containsKey) ? Fields.remark(fields) : Optional.empty();
+    return Fields.RATINGS.stream().anyMatch(fields::containsKey)
+        ? Fields.remark(fields)
+        : Optional.empty();
   }
 
   /** Less a table's outer pipes, or code marks around the whole row. */

@@ -114,7 +114,8 @@ public record Unread(List<String> standing, List<String> asides) {
     Stream<Remark> graveInItsFile =
         added.stream()
             .filter(remark -> remark.severity().isAtLeast(Severity.HIGH))
-            .filter(remark -> place.map(at -> Places.inOneFile(at, remark.location())).orElse(true));
+            .filter(
+                remark -> place.map(at -> Places.inOneFile(at, remark.location())).orElse(true));
     return passage.kind() != Passage.Kind.ADMISSION
         && Stream.concat(onItsLine, graveInItsFile)
             .anyMatch(remark -> remark.severity().isAtLeast(least));

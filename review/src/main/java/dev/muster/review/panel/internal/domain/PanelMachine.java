@@ -24,9 +24,9 @@ import java.util.stream.IntStream;
  *
  * <p>A reviewer takes the parts in order, each in a fresh session, and is ok only if it gives a
  * readable answer to all of them. It holds its place and its lane until its last session is closed.
- * On each part it may be asked once to go on after a denial, once to restate prose or clarify
- * words beside its findings, and last of all to write up after the tool cap. Whatever it said in a
- * turn that does not count, and has not said again, ends up among its unread words.
+ * On each part it may be asked once to go on after a denial, once to restate prose or clarify words
+ * beside its findings, and last of all to write up after the tool cap. Whatever it said in a turn
+ * that does not count, and has not said again, ends up among its unread words.
  */
 public final class PanelMachine {
   /** What the machine needs to know of a reviewer. */
@@ -380,7 +380,8 @@ public final class PanelMachine {
           parts(i).size() > 1 ? " (part " + (seat.part + 1) + " of " + parts(i).size() + ")" : "";
       // The wall clock may have been set back.
       Duration time = now.isAfter(seat.began) ? Duration.between(seat.began, now) : Duration.ZERO;
-      Unread unsettled = seat.drafts.stream().map(Unread::ofFailure).reduce(Unread.NONE, Unread::plus);
+      Unread unsettled =
+          seat.drafts.stream().map(Unread::ofFailure).reduce(Unread.NONE, Unread::plus);
       return seat.tally.unread(unsettled).result(name(i), status, reason + where, time);
     }
 

@@ -31,7 +31,8 @@ record Tally(
     List<String> missed,
     boolean wasCapped) {
   static final Tally NONE =
-      new Tally(0, Optional.empty(), List.of(), List.of(), Unread.NONE, List.of(), List.of(), false);
+      new Tally(
+          0, Optional.empty(), List.of(), List.of(), Unread.NONE, List.of(), List.of(), false);
 
   Tally given(Part part) {
     return new Tally(
