@@ -1,7 +1,7 @@
 package dev.muster.core.checkout.internal;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
@@ -146,7 +146,8 @@ public final class Checkout implements AutoCloseable {
    * @param head the commit whose history the copy is to have
    * @param ignored files of {@code origin} to copy as well, for this loan only and into no commit
    */
-  public Filled fill(String tree, String base, Optional<String> head, Path origin, List<GitPath> ignored)
+  public Filled fill(
+      String tree, String base, Optional<String> head, Path origin, List<GitPath> ignored)
       throws IOException {
     List<Difference> differences = AgentConfiguration.differences(git, base, tree);
     String files = treeOf(tree);
@@ -178,7 +179,8 @@ public final class Checkout implements AutoCloseable {
     for (GitPath path : ignored) {
       Path from = FileNames.resolve(origin, path.name());
       Path to = FileNames.resolve(folder(), path.name());
-      // Installed packages need their links. One of the user's own must not lead back to their files.
+      // Installed packages need their links. One of the user's own must not lead back to their
+      // files.
       if (Files.isSymbolicLink(from) && !origin.equals(source.root())) {
         Files.createDirectories(requireNonNull(to.getParent()));
         Files.copy(from, to, NOFOLLOW_LINKS, REPLACE_EXISTING);

@@ -102,7 +102,8 @@ public record ReviewDiff(Git git) {
 
   private List<String> textCalledBinary(String before, String after) {
     Set<GitPath> binary =
-        git.run("diff-tree", "-r", "-z", "--no-renames", "--numstat", before, after)
+        git
+            .run("diff-tree", "-r", "-z", "--no-renames", "--numstat", before, after)
             .paths()
             .stream()
             .map(GitPath::raw)

@@ -54,7 +54,7 @@ record Patches(Git git) {
 
   /** The longest files lose their hunks, and so are listed as excluded or unreviewed. */
   private static String within(int limit, String diff) {
-    List<String> files = new ArrayList<>(List.of(NEXT_FILE.split(diff)));
+    List<String> files = new ArrayList<>(List.of(NEXT_FILE.split(diff, -1)));
     files.sort(Comparator.comparingInt(String::length));
     StringBuilder kept = new StringBuilder();
     for (String file : files) {

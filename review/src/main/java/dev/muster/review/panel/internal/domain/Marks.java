@@ -37,7 +37,7 @@ public final class Marks {
   private static List<Stretch> stretches(Part.Slice slice) {
     List<Stretch> stretches = new ArrayList<>();
     StringBuilder text = new StringBuilder();
-    String[] lines = slice.text().split("\n");
+    String[] lines = slice.text().stripTrailing().split("\n", -1);
     for (int i = 0; i < lines.length; i++) {
       text.append(
               lines[i].length() > 900
