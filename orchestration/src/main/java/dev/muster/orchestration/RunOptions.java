@@ -92,7 +92,10 @@ public final class RunOptions {
             spec.gate(
                 new RunSpec.Check(gate.name(), gate instanceof CommandGate, gate.timeLimit())));
     // Last, since it costs the most. A team of reviewers changes nothing that it could approve.
-    review.apply(usualReview).filter(panel -> !team.onlyReviews()).ifPresent(panel -> spec.gate(ReviewGate.CHECK));
+    review
+        .apply(usualReview)
+        .filter(panel -> !team.onlyReviews())
+        .ifPresent(panel -> spec.gate(ReviewGate.CHECK));
     return spec.build();
   }
 

@@ -1,21 +1,21 @@
 package dev.muster.orchestration;
 
-import java.util.List;
-import dev.muster.review.finding.domain.Finding;
-import dev.muster.review.finding.domain.ReviewReport;
-import dev.muster.orchestration.reflect.domain.FixGoal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.fakes.Script;
 import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.reflect.domain.FixGoal;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.run.domain.RunSummary;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.team.domain.Teams;
+import dev.muster.review.finding.domain.Finding;
+import dev.muster.review.finding.domain.ReviewReport;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -68,7 +68,9 @@ class ManualTest {
             .build();
     Crew crew =
         new Crew()
-            .says("security", "HIGH|db.py:1|Joins input|Bind it|security\nLOW|far.py:9|Odd|Mend|style");
+            .says(
+                "security",
+                "HIGH|db.py:1|Joins input|Bind it|security\nLOW|far.py:9|Odd|Mend|style");
     try (Muster muster =
         Muster.builder()
             .project(repository.root())

@@ -1,18 +1,18 @@
 package dev.muster.orchestration;
 
-import dev.muster.fakes.ScriptedAgent;
-import dev.muster.orchestration.run.domain.MemberTurn;
-import dev.muster.review.ReviewOptions;
-import dev.muster.review.Reviewer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.fakes.Script;
+import dev.muster.fakes.ScriptedAgent;
+import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.team.domain.Teams;
+import dev.muster.review.ReviewOptions;
+import dev.muster.review.Reviewer;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.Verdict;
@@ -147,7 +147,8 @@ class ReviewSquadTest extends IsolatedRuns {
 
     ReviewReport report = result.teamReview().orElseThrow();
     assertThat(crew.prompts("design")).hasSize(2);
-    assertThat(crew.prompt("design", 2)).contains("part 2 of 2", "30000 +a line", "The task of design");
+    assertThat(crew.prompt("design", 2))
+        .contains("part 2 of 2", "30000 +a line", "The task of design");
     assertThat(result.turns())
         .filteredOn(turn -> turn.member().equals("design"))
         .extracting(MemberTurn::session)
@@ -204,8 +205,7 @@ class ReviewSquadTest extends IsolatedRuns {
   void aBadBaseIsRefusedBeforeAnythingIsMade() {
     for (String base : List.of("nowhere", "--all")) {
       options.base(base);
-      assertThatThrownBy(this::review)
-          .hasMessageContaining("unknown base '" + base + "'");
+      assertThatThrownBy(this::review).hasMessageContaining("unknown base '" + base + "'");
     }
     team = Teams.implementAndChallenge();
     assertThatThrownBy(this::review).hasMessageContaining("has other workers");

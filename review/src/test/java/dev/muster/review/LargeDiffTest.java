@@ -1,7 +1,5 @@
 package dev.muster.review;
 
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.agent.domain.AgentEvent;
@@ -21,6 +19,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -327,7 +327,9 @@ class LargeDiffTest extends PanelFixture {
         fails(ToolCall.of("x", ToolKind.READ, "Read")),
         Script.empty().tool(reading("README"), "a").tool(reading("LICENSE"), "b"),
         Script.empty().tool(reading("/diffs/11-f0.py.diff"), ""),
-        Script.empty().tool(reading("/diffs/1-f0.py.diff"), "").tool(reading("/diffs/2-f1.py.diff"), ""),
+        Script.empty()
+            .tool(reading("/diffs/1-f0.py.diff"), "")
+            .tool(reading("/diffs/2-f1.py.diff"), ""),
         reads(2).say("FILES_READ: src/f0.py, src/f1.py\n"));
   }
 
@@ -350,7 +352,8 @@ class LargeDiffTest extends PanelFixture {
         text ->
             text.length() < 20_000
                 ? text
-                : text.substring(0, 10_000) + (showsEnd ? text.substring(text.length() - 10_000) : ""),
+                : text.substring(0, 10_000)
+                    + (showsEnd ? text.substring(text.length() - 10_000) : ""),
         List.of(marks -> reads(2).say("NO_FINDINGS" + marks + ", long.py")));
 
     ReviewReport report = review(Diffs.added("long.py", 400) + Diffs.added("short.py", 5));

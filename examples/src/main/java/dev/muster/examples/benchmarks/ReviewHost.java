@@ -1,9 +1,5 @@
 package dev.muster.examples.benchmarks;
 
-import java.io.UncheckedIOException;
-import java.util.List;
-import java.util.StringJoiner;
-import java.util.stream.Stream;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.fakes.Script;
@@ -16,9 +12,13 @@ import dev.muster.review.Reviewer;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.ReviewReport;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /**
  * Runs whole reviews in a JVM with a small heap. For each it prints a line: which load, the
@@ -100,7 +100,9 @@ public final class ReviewHost {
     StringJoiner marks = new StringJoiner(", ", "\nFILES_READ: ", "").setEmptyValue("\n");
     for (String file : diffs(prompt)) {
       try (Stream<String> lines = Files.lines(Path.of(file))) {
-        lines.filter(line -> line.startsWith("=== Mark: ")).forEach(line -> marks.add(line.substring(10)));
+        lines
+            .filter(line -> line.startsWith("=== Mark: "))
+            .forEach(line -> marks.add(line.substring(10)));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

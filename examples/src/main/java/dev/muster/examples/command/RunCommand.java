@@ -1,16 +1,16 @@
 package dev.muster.examples.command;
 
-import java.nio.file.Path;
-import dev.muster.orchestration.reflect.domain.FixGoal;
-import dev.muster.review.ReviewFiles;
 import dev.muster.acp.AcpAgent;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.reflect.domain.FixGoal;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Team;
+import dev.muster.review.ReviewFiles;
 import dev.muster.review.ReviewOptions;
 import dev.muster.review.Reviewer;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

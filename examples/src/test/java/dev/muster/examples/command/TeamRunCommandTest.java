@@ -1,17 +1,17 @@
 package dev.muster.examples.command;
 
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TeamRunCommandTest {
   @TempDir Path temporary;
@@ -143,7 +143,8 @@ class TeamRunCommandTest {
 
   @Test
   void aReviewsFindingsAreAGoal() throws IOException {
-    Path answer = Files.writeString(temporary.resolve("ann.txt"), "HIGH|x.py:1|Runs input|Parse it|io");
+    Path answer =
+        Files.writeString(temporary.resolve("ann.txt"), "HIGH|x.py:1|Runs input|Parse it|io");
     String report =
         Files.writeString(
                 temporary.resolve("review.json"),

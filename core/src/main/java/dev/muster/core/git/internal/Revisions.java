@@ -54,6 +54,8 @@ public record Revisions(Git git) {
   }
 
   /**
+   * The commit that a name stands for.
+   *
    * @param role what the name is to the user, such as "base"
    * @throws MusterException if it names no commit
    */

@@ -1,6 +1,5 @@
 package dev.muster.orchestration.reflect.domain;
 
-import dev.muster.review.panel.domain.PanelTurns;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.orchestration.run.domain.MemberTurn;
@@ -16,6 +15,7 @@ import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.review.finding.domain.ReviewReport;
+import dev.muster.review.panel.domain.PanelTurns;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -318,7 +318,10 @@ record Cycle(
         switch (purpose) {
           case PLAN -> round.plans().isEmpty() ? PlanPrompt.first(this) : PlanPrompt.reminder(this);
           case WORK -> WorkPrompt.of(this, member, diff, fromPanel);
-          case REVIEW -> laterPart ? WorkPrompt.of(this, member, diff, fromPanel) : new PromptText().say(fromPanel.orElseThrow());
+          case REVIEW ->
+              laterPart
+                  ? WorkPrompt.of(this, member, diff, fromPanel)
+                  : new PromptText().say(fromPanel.orElseThrow());
           case JUDGE -> JudgePrompt.of(this);
           case SUMMARY -> SummaryPrompt.of(this);
           case NUDGE -> MergePrompts.nudge(this, member);

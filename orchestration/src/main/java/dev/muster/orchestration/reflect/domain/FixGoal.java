@@ -29,7 +29,9 @@ public final class FixGoal {
   public static String ofKnown(List<Finding.Known> findings) {
     return goal(
         findings.stream()
-            .map(known -> line(known.severity() + " " + known.file()) + field("Problem", known.problem()))
+            .map(
+                known ->
+                    line(known.severity() + " " + known.file()) + field("Problem", known.problem()))
             .toList());
   }
 
@@ -37,7 +39,8 @@ public final class FixGoal {
     return line(finding.severity() + " " + finding.location())
         + finding.sources().stream()
             .map(Finding.Source::remark)
-            .map(remark -> field("Problem", remark.problem()) + field("Suggested fix", remark.fix()))
+            .map(
+                remark -> field("Problem", remark.problem()) + field("Suggested fix", remark.fix()))
             .distinct()
             .collect(joining());
   }

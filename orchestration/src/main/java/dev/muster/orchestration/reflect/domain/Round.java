@@ -77,7 +77,10 @@ record Round(
   List<MemberTurn> work(String member) {
     return turns.stream()
         .filter(turn -> turn.member().equals(member))
-        .filter(turn -> turn.purpose() == MemberTurn.Purpose.WORK || turn.purpose() == MemberTurn.Purpose.REVIEW)
+        .filter(
+            turn ->
+                turn.purpose() == MemberTurn.Purpose.WORK
+                    || turn.purpose() == MemberTurn.Purpose.REVIEW)
         .toList();
   }
 

@@ -35,6 +35,8 @@ final class WorkPrompt {
   private WorkPrompt() {}
 
   /**
+   * The prompt for a task.
+   *
    * @param part the review panel's prompt for a part of the change, with the answer's format
    */
   static PromptText of(Cycle cycle, String worker, Optional<String> diff, Optional<String> part) {
@@ -98,8 +100,8 @@ final class WorkPrompt {
                 + (cycle.team().onlyReviews()
                     ? "It is a copy that the reviewers share, and whatever changes there is taken back."
                     : cycle.spec().inPlace()
-                    ? "It is the user's own checkout: leave their uncommitted changes alone, and do not commit, stash, reset or switch branches."
-                    : "Your changes are committed for you when your turn ends; do not switch branches, stash or push.")
+                        ? "It is the user's own checkout: leave their uncommitted changes alone, and do not commit, stash, reset or switch branches."
+                        : "Your changes are committed for you when your turn ends; do not switch branches, stash or push.")
                 + (cycle.spec().owner(member).isPresent() && !cycle.team().onlyReviews()
                     ? " The folder is yours alone, and your work is merged with the others' afterwards."
                     : ""))

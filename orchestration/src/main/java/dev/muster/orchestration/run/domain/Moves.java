@@ -93,10 +93,16 @@ final class Moves {
     t.hurry(task -> true);
   }
 
-  private static void takeTurn(RunTransition t, RunEvent.MemberTurnRequested turn, String prompt, boolean afresh) {
+  private static void takeTurn(
+      RunTransition t, RunEvent.MemberTurnRequested turn, String prompt, boolean afresh) {
     t.await(
         step ->
             new RunEffect.TakeTurn(
-                step, turn.member(), turn.turn(), prompt, Budgets.forTurn(t.facts()), Optional.of(true).filter(any -> afresh)));
+                step,
+                turn.member(),
+                turn.turn(),
+                prompt,
+                Budgets.forTurn(t.facts()),
+                Optional.of(true).filter(any -> afresh)));
   }
 }

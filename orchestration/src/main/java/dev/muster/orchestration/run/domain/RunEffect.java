@@ -54,7 +54,13 @@ public sealed interface RunEffect {
    *
    * @param afresh true if the member is to begin a new conversation for it
    */
-  record TakeTurn(long step, String member, String turn, String prompt, Budget budget, @Added Optional<Boolean> afresh)
+  record TakeTurn(
+      long step,
+      String member,
+      String turn,
+      String prompt,
+      Budget budget,
+      @Added Optional<Boolean> afresh)
       implements Task {
     public TakeTurn(long step, String member, String turn, String prompt, Budget budget) {
       this(step, member, turn, prompt, budget, Optional.empty());

@@ -41,8 +41,8 @@ public sealed interface RunSpec permits RunSpecValue {
   boolean radar();
 
   /**
-   * Whether its reviewers are asked as a panel's are, in as many turns as that takes. A run that was
-   * stored without this gives each a single turn, so that its history still replays.
+   * Whether its reviewers are asked as a panel's are, in as many turns as that takes. A run that
+   * was stored without this gives each a single turn, so that its history still replays.
    */
   boolean reviewsAsPanel();
 

@@ -93,7 +93,11 @@ final class MemberSessions {
     return session(turn.member(), folder)
         .thenComposeAsync(
             session ->
-                session.state().lastResult().filter(last -> !last.turn().equals(turn.turn())).isEmpty()
+                session
+                        .state()
+                        .lastResult()
+                        .filter(last -> !last.turn().equals(turn.turn()))
+                        .isEmpty()
                     ? CompletableFuture.allOf()
                     : replace(turn.member(), session, Optional.empty(), folder),
             engine.scheduler())

@@ -80,7 +80,9 @@ final class MovableEffects {
   private CompletableFuture<RunInput.Answer> finish(
       RunEffect.Task task, RunInput.Answer answer, Errand errand) {
     if (task instanceof RunEffect.TakeTurn turn && answer instanceof RunInput.TurnTaken taken) {
-      return spec.sharesCheckout() ? completedFuture(answer) : errand.patiently(() -> unlessItsFilesAreLost(turn, taken));
+      return spec.sharesCheckout()
+          ? completedFuture(answer)
+          : errand.patiently(() -> unlessItsFilesAreLost(turn, taken));
     }
     Map<Site, Snapshot> saves = saves(task, answer);
     if (saves.isEmpty()) {

@@ -99,22 +99,19 @@ public final class Teams {
         .build();
   }
 
-  /** Five reviewers read one change at once, with the prompts of a panel, and their lead sums up. */
+  /**
+   * Five reviewers read one change at once, with the prompts of a panel, and their lead sums up.
+   */
   public static Team prReviewSquad() {
     return Team.builder("PR Review Squad")
         .mode(Team.Mode.ORCHESTRATOR)
         .worktrees(Team.Worktrees.FULLY_ISOLATED)
         .orchestrator(Member.of("orchestrator", REVIEW_LEAD))
-        .worker(
-            reviewer("correctness", "logic, edge cases, error paths and concurrency"))
-        .worker(
-            reviewer("security", "untrusted input, permissions and secrets"))
-        .worker(
-            reviewer("performance", "time, memory and load"))
-        .worker(
-            reviewer("tests", "what the tests prove and what they miss"))
-        .worker(
-            reviewer("design", "structure, interfaces and compatibility"))
+        .worker(reviewer("correctness", "logic, edge cases, error paths and concurrency"))
+        .worker(reviewer("security", "untrusted input, permissions and secrets"))
+        .worker(reviewer("performance", "time, memory and load"))
+        .worker(reviewer("tests", "what the tests prove and what they miss"))
+        .worker(reviewer("design", "structure, interfaces and compatibility"))
         .routing(REVIEW_ROUTING)
         .build();
   }

@@ -12,7 +12,8 @@ import java.util.Optional;
  * @param whole false if the diff's last files were left out to fit a limit
  * @param messages those of the commits since {@code from}
  */
-public record Patch(String base, String from, String diff, boolean whole, @Added Optional<String> messages) {
+public record Patch(
+    String base, String from, String diff, boolean whole, @Added Optional<String> messages) {
   public Patch(String base, String from, String diff, boolean whole) {
     this(base, from, diff, whole, Optional.empty());
   }

@@ -1,10 +1,10 @@
 package dev.muster.orchestration.workspace.internal;
 
-import dev.muster.core.git.internal.Revisions;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.Platforms;
 import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.Revisions;
 import dev.muster.core.process.internal.Orphans;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.run.domain.RunSpec;
@@ -45,7 +45,8 @@ public final class GitProject implements Project {
     if (Files.exists(realState) && !Files.isDirectory(realState)) {
       throw new MusterException("the state folder " + realState + " is a file");
     }
-    spec.base().ifPresent(base -> new Revisions(repository.git()).forkPoint(base, repository.head()));
+    spec.base()
+        .ifPresent(base -> new Revisions(repository.git()).forkPoint(base, repository.head()));
     if (isSeenByGit(repository, realState)) {
       throw new MusterException(
           "the state folder "

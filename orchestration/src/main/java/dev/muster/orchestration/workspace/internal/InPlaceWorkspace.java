@@ -1,7 +1,5 @@
 package dev.muster.orchestration.workspace.internal;
 
-import dev.muster.core.git.internal.GitPath;
-import dev.muster.core.git.internal.ReviewDiff;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;
@@ -9,6 +7,8 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.ReviewDiff;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Patch;
 import dev.muster.orchestration.workspace.domain.Site;

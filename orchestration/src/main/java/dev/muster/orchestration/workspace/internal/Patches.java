@@ -1,10 +1,14 @@
 package dev.muster.orchestration.workspace.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.ReviewDiff;
 import dev.muster.core.git.internal.Revisions;
+import dev.muster.orchestration.workspace.domain.Patch;
 import dev.muster.review.change.domain.Diff;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,11 +16,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Pattern;
-import dev.muster.core.MusterException;
-import dev.muster.core.git.internal.Git;
-import dev.muster.orchestration.workspace.domain.Patch;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds the diffs that members are shown: of their own work, or of a change to review. */
@@ -30,6 +31,8 @@ record Patches(Git git) {
   }
 
   /**
+   * The change to review.
+   *
    * @param head the commit that the run began at
    * @param tree what the run began with, which in place holds the uncommitted changes too
    * @param withheld the changed paths whose content the tree lacks
@@ -39,7 +42,8 @@ record Patches(Git git) {
       Path file = scratch.path().resolve("diff");
       new ReviewDiff(git).write(file, fork.commit(), tree, withheld);
       if (Files.size(file) > Diff.MAX_SIZE) {
-        throw new MusterException("it is larger than the limit of 64 MB; review less of it at once");
+        throw new MusterException(
+            "it is larger than the limit of 64 MB; review less of it at once");
       }
       return new Patch(
           fork.base(),

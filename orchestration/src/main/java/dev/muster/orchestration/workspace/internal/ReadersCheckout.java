@@ -77,7 +77,9 @@ final class ReadersCheckout {
           !reviews
               ? ignoredConfiguration(git)
               : spec.inPlace() ? List.of() : there.run("ls-files", "-z", "--others").paths();
-      filled = lent.fill(tree, base, Optional.of(head), spec.inPlace() ? lent.source() : workspace, more).check();
+      filled =
+          lent.fill(tree, base, Optional.of(head), spec.inPlace() ? lent.source() : workspace, more)
+              .check();
     }
     running.add(turn);
     return lent.folder();

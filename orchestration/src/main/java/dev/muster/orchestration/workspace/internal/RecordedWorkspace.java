@@ -59,7 +59,11 @@ abstract class RecordedWorkspace implements Workspace, GitWorkspace {
 
   final Patch masked(Patch patch) {
     return new Patch(
-        patch.base(), patch.from(), secrets().rule().maskKeys(patch.diff()), patch.whole(), patch.messages().map(secrets().rule()::maskKeys));
+        patch.base(),
+        patch.from(),
+        secrets().rule().maskKeys(patch.diff()),
+        patch.whole(),
+        patch.messages().map(secrets().rule()::maskKeys));
   }
 
   @Override

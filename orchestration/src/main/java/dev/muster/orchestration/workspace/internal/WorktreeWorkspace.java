@@ -142,7 +142,8 @@ final class WorktreeWorkspace extends RecordedWorkspace implements OwnWorktree {
   public Optional<Patch> patch(Optional<String> base, int limit) {
     Patches patches = new Patches(git);
     String start = Merges.commit(site().start());
-    return Optional.of(masked(patches.of(patches.fork(base, start), start, start, List.of(), limit)));
+    return Optional.of(
+        masked(patches.of(patches.fork(base, start), start, start, List.of(), limit)));
   }
 
   /** The files are written once, however many offers there are. */

@@ -45,7 +45,8 @@ class ReleasedReviewersTest extends Rehearsal {
 
     assertThat(finish().teamReview().orElseThrow().verdict()).isEqualTo(Verdict.INCOMPLETE);
     assertThat(machine.events.stream().map(event -> event.getClass().getSimpleName()))
-        .containsExactlyElementsOf(RECORDED.stream().map(event -> event.getClass().getSimpleName()).toList());
+        .containsExactlyElementsOf(
+            RECORDED.stream().map(event -> event.getClass().getSimpleName()).toList());
   }
 
   @Test

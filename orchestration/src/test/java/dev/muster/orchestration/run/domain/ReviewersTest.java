@@ -1,6 +1,5 @@
 package dev.muster.orchestration.run.domain;
 
-import dev.muster.review.finding.domain.ReviewerResult;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.orchestration.Crew;
@@ -10,6 +9,7 @@ import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.domain.Patch;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.ReviewReport;
+import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.Verdict;
 import java.util.List;
 import java.util.Optional;

@@ -125,7 +125,8 @@ public final class GitChanges {
             List.of(
                 "files that were ignored, or are copies of such, are kept from the reviewers: "
                     + Excerpts.some(kept.stream().map(GitPath::toString).toList())));
-    List<GitPath> withheld = ofRun ? elsewhere : Stream.concat(elsewhere.stream(), kept.stream()).toList();
+    List<GitPath> withheld =
+        ofRun ? elsewhere : Stream.concat(elsewhere.stream(), kept.stream()).toList();
     return new Loaded(
         diff(checkout.git(), without, withheld), messages, root, description, any -> without);
   }

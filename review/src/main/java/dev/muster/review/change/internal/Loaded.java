@@ -18,7 +18,8 @@ import java.util.function.Supplier;
  * @param description what was compared, such as "the changes since main"
  * @param sides finds the files before and after it, given a checkout of that folder
  */
-public record Loaded(ParsedDiff diff, String messages, Path root, String description, Finder sides) {
+public record Loaded(
+    ParsedDiff diff, String messages, Path root, String description, Finder sides) {
   /** Blocks. */
   public interface Finder {
     Sides in(Checkout checkout) throws IOException;
@@ -35,7 +36,8 @@ public record Loaded(ParsedDiff diff, String messages, Path root, String descrip
   public static Loaded handedOver(Path folder, String description, Supplier<ParsedDiff> parse) {
     requireFolder(folder);
     ParsedDiff diff = parse.get();
-    return new Loaded(diff, "", folder, description, checkout -> new GivenDiff(checkout).sides(diff));
+    return new Loaded(
+        diff, "", folder, description, checkout -> new GivenDiff(checkout).sides(diff));
   }
 
   static void requireFolder(Path folder) {

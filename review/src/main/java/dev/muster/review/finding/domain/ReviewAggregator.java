@@ -1,12 +1,12 @@
 package dev.muster.review.finding.domain;
 
-import dev.muster.review.change.internal.domain.FileDiff;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.text.internal.Names;
 import dev.muster.review.change.domain.Diff;
+import dev.muster.review.change.internal.domain.FileDiff;
 import dev.muster.review.change.internal.domain.ParsedDiff;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,12 +33,14 @@ public final class ReviewAggregator {
 
   private ReviewAggregator(Builder builder) {
     List<FileDiff> files = builder.diff.map(ParsedDiff::files).orElse(List.of());
-    excluded = builder.excluded.orElseGet(() -> paths(files, file -> file.needsNoText(file.path())));
+    excluded =
+        builder.excluded.orElseGet(() -> paths(files, file -> file.needsNoText(file.path())));
     opaque = paths(files, FileDiff::isOpaque);
     Optional<String> allExcluded =
         Optional.of("every changed file is excluded, so nothing was reviewed")
             .filter(any -> !files.isEmpty() && excluded.containsAll(paths(files, file -> true)));
-    rules = new VerdictRules(builder.failOn, builder.quorum, builder.unfinished.or(() -> allExcluded));
+    rules =
+        new VerdictRules(builder.failOn, builder.quorum, builder.unfinished.or(() -> allExcluded));
     similarity = builder.similarity;
     diff = builder.diff;
     earlier = builder.earlier;
@@ -175,7 +177,10 @@ public final class ReviewAggregator {
       return this;
     }
 
-    /** The diff's files that need no review; by default pictures and the like, and deleted binary files. */
+    /**
+     * The diff's files that need no review; by default pictures and the like, and deleted binary
+     * files.
+     */
     public Builder excluded(Collection<String> paths) {
       excluded = Optional.of(Set.copyOf(paths));
       return this;

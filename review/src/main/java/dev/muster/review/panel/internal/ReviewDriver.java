@@ -1,6 +1,5 @@
 package dev.muster.review.panel.internal;
 
-import dev.muster.review.panel.internal.domain.Marks;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.MusterException;
@@ -21,6 +20,7 @@ import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
 import dev.muster.review.finding.domain.Similarity;
 import dev.muster.review.panel.domain.ReviewEvent;
+import dev.muster.review.panel.internal.domain.Marks;
 import dev.muster.review.panel.internal.domain.PanelEffect;
 import dev.muster.review.panel.internal.domain.PanelInput;
 import dev.muster.review.panel.internal.domain.PanelMachine;
@@ -162,10 +162,13 @@ final class ReviewDriver implements Review {
     if (brief.plan().large() && request.members().stream().anyMatch(PanelMachine.Member::tools)) {
       for (Part part : brief.plan().withTools()) {
         part.slices()
-            .forEach(slice -> stored.put(slice.name(), store.put(id, slice.name(), Marks.in(slice))));
+            .forEach(
+                slice -> stored.put(slice.name(), store.put(id, slice.name(), Marks.in(slice))));
       }
     }
-    return new Prepared(brief, new Prompts(brief.plan(), brief.change().messages(), request.limits(), stored, true));
+    return new Prepared(
+        brief,
+        new Prompts(brief.plan(), brief.change().messages(), request.limits(), stored, true));
   }
 
   /** The diff's parser is pure, and so cannot throw our own exception. */

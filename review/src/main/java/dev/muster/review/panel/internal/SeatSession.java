@@ -59,7 +59,8 @@ final class SeatSession {
                 unsent(
                     TurnOutcome.FAILED,
                     "its session could not be opened: " + Failures.describe(failure)))
-        .thenAcceptAsync(turn -> inputs.accept(new PanelInput.Answered(seat, turn)), engine.scheduler());
+        .thenAcceptAsync(
+            turn -> inputs.accept(new PanelInput.Answered(seat, turn)), engine.scheduler());
   }
 
   private CompletableFuture<TurnResult> openAndSend(String prompt) {

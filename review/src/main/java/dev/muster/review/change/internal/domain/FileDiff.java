@@ -1,11 +1,11 @@
 package dev.muster.review.change.internal.domain;
 
-import java.util.regex.Pattern;
 import dev.muster.core.machine.internal.Checks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /**
  * What a diff does to one file. Immutable. Line numbers are those after the change, or those before
@@ -86,7 +86,10 @@ public final class FileDiff {
     return opaque;
   }
 
-  /** Whether it is opaque and that hides no code: it is deleted, or this path is a picture's or the like. */
+  /**
+   * Whether it is opaque and that hides no code: it is deleted, or this path is a picture's or the
+   * like.
+   */
   public boolean needsNoText(String name) {
     return opaque && (isDeleted() || MEDIA.matcher(name).find());
   }

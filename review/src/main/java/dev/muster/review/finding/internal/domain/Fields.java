@@ -190,7 +190,10 @@ public final class Fields {
    */
   private static Optional<Severity> severity(Map<String, String> fields) {
     List<Optional<Severity>> given =
-        RATINGS.stream().filter(fields::containsKey).map(key -> severity(fields.getOrDefault(key, ""))).toList();
+        RATINGS.stream()
+            .filter(fields::containsKey)
+            .map(key -> severity(fields.getOrDefault(key, "")))
+            .toList();
     if (!given.isEmpty() && given.get(0).isEmpty()) {
       return Optional.empty();
     }

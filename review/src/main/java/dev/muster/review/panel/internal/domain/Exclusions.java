@@ -1,11 +1,11 @@
 package dev.muster.review.panel.internal.domain;
 
-import java.util.stream.Stream;
 import dev.muster.core.machine.internal.Checks;
 import dev.muster.review.change.internal.domain.FileDiff;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Which files are left out of a review on purpose.

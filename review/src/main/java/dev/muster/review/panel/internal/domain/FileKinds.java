@@ -53,7 +53,10 @@ final class FileKinds {
   static List<FileDiff> rank(List<FileDiff> files) {
     record Ranked(int tier, FileDiff file) {}
     return files.stream()
-        .map(file -> new Ranked(has(SECONDARY, file.path()) ? 2 : has(SENSITIVE, file.path()) ? 0 : 1, file))
+        .map(
+            file ->
+                new Ranked(
+                    has(SECONDARY, file.path()) ? 2 : has(SENSITIVE, file.path()) ? 0 : 1, file))
         .sorted(
             Comparator.comparingInt(Ranked::tier)
                 .thenComparingInt(ranked -> -ranked.file().added() - ranked.file().removed()))

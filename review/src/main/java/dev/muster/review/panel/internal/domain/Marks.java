@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 
 /**
  * The evidence that a reviewer was shown a diff which it opened for itself. A tool call proves
- * nothing, since tools show only the start or the ends of a long file. So the stored file has a mark
- * after each stretch of text, which is nowhere else, and the reviewer must give them all back.
+ * nothing, since tools show only the start or the ends of a long file. So the stored file has a
+ * mark after each stretch of text, which is nowhere else, and the reviewer must give them all back.
  */
 public final class Marks {
   private static final int STRETCH = 8_000;

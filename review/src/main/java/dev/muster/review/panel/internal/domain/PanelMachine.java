@@ -145,7 +145,8 @@ public final class PanelMachine {
       seat.question = question;
       seat.overCap = false;
       effects.add(
-          new PanelEffect.Ask(i, prompts.text(question, members.get(i).tools(), seat.opens, seat.part)));
+          new PanelEffect.Ask(
+              i, prompts.text(question, members.get(i).tools(), seat.opens, seat.part)));
     }
 
     private void toolBegan(PanelInput.ToolBegan call) {

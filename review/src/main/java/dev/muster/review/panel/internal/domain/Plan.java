@@ -1,13 +1,13 @@
 package dev.muster.review.panel.internal.domain;
 
-import java.util.Optional;
 import dev.muster.core.text.internal.Excerpts;
-import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.change.internal.domain.FileDiff;
 import dev.muster.review.change.internal.domain.ParsedDiff;
+import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.panel.domain.ReviewLimits;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 

@@ -18,7 +18,12 @@ import java.util.stream.Stream;
  * @param stored where each slice of a large diff can be read, by its name
  * @param restricted whether reviewers may only read, and are stopped at a cap on tool calls
  */
-public record Prompts(Plan plan, String messages, ReviewLimits limits, Map<String, String> stored, boolean restricted) {
+public record Prompts(
+    Plan plan,
+    String messages,
+    ReviewLimits limits,
+    Map<String, String> stored,
+    boolean restricted) {
   private static final int STAT_LINES = 200;
 
   private static final String GROUND_RULES =
@@ -46,6 +51,8 @@ public record Prompts(Plan plan, String messages, ReviewLimits limits, Map<Strin
       as not reviewed by you, which is far better than a file that is passed unread.""";
 
   /**
+   * The prompt for a question about a part.
+   *
    * @param opens whether the reviewer opens the diffs for itself
    */
   public String text(Question question, boolean tools, boolean opens, int part) {
@@ -165,7 +172,8 @@ public record Prompts(Plan plan, String messages, ReviewLimits limits, Map<Strin
   }
 
   private String groundRules() {
-    return (restricted ? "Change nothing, and run no command. " : "Change nothing. ") + GROUND_RULES;
+    return (restricted ? "Change nothing, and run no command. " : "Change nothing. ")
+        + GROUND_RULES;
   }
 
   /** The change's files, and what its author says of it. */
@@ -198,7 +206,9 @@ public record Prompts(Plan plan, String messages, ReviewLimits limits, Map<Strin
     return Excerpts.line(file.path(), 500)
         + " ("
         + file.kind().name().toLowerCase(Locale.ROOT)
-        + (file.isOpaque() ? ", no text to show)" : ", +" + file.added() + " -" + file.removed() + ")");
+        + (file.isOpaque()
+            ? ", no text to show)"
+            : ", +" + file.added() + " -" + file.removed() + ")");
   }
 
   private static String heading(Part.Slice slice) {

@@ -1,6 +1,7 @@
 package dev.muster.review.panel.internal.domain;
 
 import static java.util.stream.Collectors.joining;
+
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
@@ -19,7 +20,8 @@ import java.util.stream.Stream;
 /**
  * All that one reviewer has done so far.
  *
- * @param missed the files that it was given and, by its own account or for want of a mark, did not read
+ * @param missed the files that it was given and, by its own account or for want of a mark, did not
+ *     read
  */
 record Tally(
     int toolCalls,
@@ -87,7 +89,8 @@ record Tally(
       notes.add("it was stopped at the tool cap, and wrote up what it had");
     }
     if (!notRead.isEmpty()) {
-      notes.add("it did not give the marks of, or list as read, " + notRead.size() + " of its files");
+      notes.add(
+          "it did not give the marks of, or list as read, " + notRead.size() + " of its files");
     }
     ReviewerResult.Builder result =
         ReviewerResult.builder(name, status)

@@ -2,8 +2,6 @@ package dev.muster.review.panel.internal.domain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.turn.domain.ToolCall;
-import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
@@ -19,8 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** One reviewer and two files, driven by hand. Each input takes a second. */
 class PanelMachineTest {

@@ -117,6 +117,7 @@ class SharingOutTest {
   }
 
   private String prompt(Plan plan, Question question, boolean tools, int part) {
-    return new Prompts(plan, "", limits.build(), Map.of(), true).text(question, tools, tools && plan.large(), part);
+    return new Prompts(plan, "", limits.build(), Map.of(), true)
+        .text(question, tools, tools && plan.large(), part);
   }
 }
