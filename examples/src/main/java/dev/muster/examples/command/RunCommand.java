@@ -4,10 +4,13 @@ import dev.muster.acp.AcpAgent;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.reflect.domain.FixGoal;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Team;
+import dev.muster.review.ReviewFiles;
 import dev.muster.review.ReviewOptions;
 import dev.muster.review.Reviewer;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -86,6 +89,13 @@ final class RunCommand implements Callable<Integer> {
       description = "On a fleet: the worker's panel of reviewers must approve the change.")
   boolean review;
 
+  @Option(
+      names = "--fix",
+      order = 26,
+      paramLabel = "FILE",
+      description = "In place of GOAL: fix the findings in a review's JSON.")
+  @Nullable Path fix;
+
   RunCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -139,6 +149,12 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private String goalText() {
+    if (fix != null) {
+      if (goal != null) {
+        throw new IllegalArgumentException("--fix takes the place of the goal; give one of them");
+      }
+      return FixGoal.ofKnown(ReviewFiles.earlier(fix));
+    }
     if (goal == null) {
       throw new IllegalArgumentException(
           "no goal was given; say in quotes what the team is to achieve");

@@ -7,6 +7,8 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.ReviewDiff;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Patch;
 import dev.muster.orchestration.workspace.domain.Site;
@@ -129,7 +131,10 @@ final class InPlaceWorkspace extends RecordedWorkspace {
 
   @Override
   public Optional<Patch> patch(Optional<String> base, int limit) {
-    return Optional.of(masked(new Patches(git).of(base, "HEAD", site().start().state(), limit)));
+    Patches patches = new Patches(git);
+    List<GitPath> withheld = new ReviewDiff(git).inOtherRepositories();
+    Fork fork = patches.fork(base, "HEAD");
+    return Optional.of(masked(patches.of(fork, "HEAD", site().start().state(), withheld, limit)));
   }
 
   @Override

@@ -140,9 +140,10 @@ final class WorktreeWorkspace extends RecordedWorkspace implements OwnWorktree {
 
   @Override
   public Optional<Patch> patch(Optional<String> base, int limit) {
-    Snapshot start = site().start();
+    Patches patches = new Patches(git);
+    String start = Merges.commit(site().start());
     return Optional.of(
-        masked(new Patches(git).of(base, Merges.commit(start), start.state(), limit)));
+        masked(patches.of(patches.fork(base, start), start, start, List.of(), limit)));
   }
 
   /** The files are written once, however many offers there are. */

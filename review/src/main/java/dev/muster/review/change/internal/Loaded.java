@@ -13,12 +13,13 @@ import java.util.function.Supplier;
 /**
  * A change that has been read.
  *
+ * @param messages those of its commits; empty if it has none
  * @param root the folder that its paths start from
  * @param description what was compared, such as "the changes since main"
  * @param sides finds the files before and after it, given a checkout of that folder
  */
 public record Loaded(
-    ParsedDiff diff, Path root, String description, Finder sides, Optional<String> commit) {
+ParsedDiff diff, String messages, Path root, String description, Finder sides, Optional<String> commit) {
   /** Blocks. */
   public interface Finder {
     Sides in(Checkout checkout) throws IOException;
@@ -36,11 +37,7 @@ public record Loaded(
     requireFolder(folder);
     ParsedDiff diff = parse.get();
     return new Loaded(
-        diff,
-        folder,
-        description,
-        checkout -> new GivenDiff(checkout).sides(diff),
-        Optional.empty());
+diff, "", folder, description, checkout -> new GivenDiff(checkout).sides(diff), Optional.empty());
   }
 
   static void requireFolder(Path folder) {

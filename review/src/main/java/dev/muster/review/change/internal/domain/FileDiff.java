@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
+import java.util.regex.Pattern;
 
 /**
  * What a diff does to one file. Immutable. Line numbers are those after the change, or those before
@@ -24,9 +25,14 @@ public final class FileDiff {
   /** Lines of a file, from 1, inclusive. */
   public record Range(int start, int end) {}
 
+  /** Files with no text that do not run either. An archive or a library is not one of them. */
+  private static final Pattern MEDIA =
+      Pattern.compile(
+          "(?i)\\.(?:png|jpe?g|gif|webp|avif|heic|bmp|tiff?|ico|icns|psd|pdf|woff2?|ttf|otf|eot|mp3|wav|ogg|flac|m4a|mp4|mov|webm|ds_store)$");
+
   private final String path;
   private final Kind kind;
-  private final boolean binary;
+  private final boolean opaque;
   private final List<String> notes;
   private final List<Hunk> hunks;
   private final int added;
@@ -36,7 +42,7 @@ public final class FileDiff {
   FileDiff(
       String path,
       Kind kind,
-      boolean binary,
+      boolean opaque,
       List<String> notes,
       List<Hunk> hunks,
       int added,
@@ -44,7 +50,7 @@ public final class FileDiff {
       int size) {
     this.path = path;
     this.kind = kind;
-    this.binary = binary;
+    this.opaque = opaque;
     this.notes = List.copyOf(notes);
     this.hunks = List.copyOf(hunks);
     this.added = added;
@@ -58,7 +64,7 @@ public final class FileDiff {
   }
 
   /** The path that it was renamed or copied from; otherwise its own. */
-  String oldPath() {
+  public String oldPath() {
     return notes.stream()
         .filter(note -> note.startsWith("rename from ") || note.startsWith("copy from "))
         .map(note -> DiffPaths.unquote(note.substring(note.indexOf(" from ") + " from ".length())))
@@ -74,9 +80,20 @@ public final class FileDiff {
     return kind;
   }
 
-  /** Whether the diff says only that the file differs. */
-  public boolean isBinary() {
-    return binary;
+  /**
+   * Whether the diff lacks the text that changed: it says only that the file differs, or shows a
+   * pointer to content that is kept elsewhere, as for a submodule or Git LFS.
+   */
+  public boolean isOpaque() {
+    return opaque;
+  }
+
+  /**
+   * Whether it is opaque and that hides no code: it is deleted, or this path is a picture's or the
+   * like.
+   */
+  public boolean needsNoText(String name) {
+    return opaque && (isDeleted() || MEDIA.matcher(name).find());
   }
 
   /** How many lines were added. */
@@ -141,7 +158,9 @@ public final class FileDiff {
     List<String> slices = new ArrayList<>();
     StringBuilder slice = new StringBuilder();
     Consumer<String> add =
-        line -> {
+        raw -> {
+          // Some agents' programs end a prompt there.
+          String line = raw.replace('\0', '\u2400');
           if (!slice.isEmpty() && slice.length() + line.length() > limit) {
             slices.add(slice.toString());
             slice.setLength(0);

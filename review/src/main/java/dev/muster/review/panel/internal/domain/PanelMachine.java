@@ -95,9 +95,6 @@ public final class PanelMachine {
     private void onSeat(PanelInput.OfSeat input, Seat.Phase phase) {
       if (input instanceof PanelInput.ToolBegan e && phase == Seat.Phase.ASKING) {
         toolBegan(e);
-      } else if (input instanceof PanelInput.ToolUsed e && phase == Seat.Phase.ASKING) {
-        Seat seat = seats.get(e.seat());
-        seat.trail = seat.trail.after(e.call(), e.failed(), part(e.seat()));
       } else if (input instanceof PanelInput.Abandoned e && phase == Seat.Phase.ASKING) {
         Seat seat = seats.get(e.seat());
         seat.drafts = Immutable.plus(seat.drafts, Reading.ofAbandoned(e.text()));
@@ -137,10 +134,9 @@ public final class PanelMachine {
       Seat seat = seats.get(i);
       seat.started = 0;
       seat.asked = 0;
-      seat.trail = Trail.NONE;
       seat.tally = seat.tally.given(part(i));
       events.add(new ReviewEvent.PartStarted(name(i), seat.part + 1, parts(i).size()));
-      ask(i, seat.opens && !part(i).slices().isEmpty() ? Question.TO_OPEN : Question.SHOWN);
+      ask(i, seat.opens ? Question.TO_OPEN : Question.SHOWN);
     }
 
     private void ask(int i, Question question) {
@@ -149,7 +145,8 @@ public final class PanelMachine {
       seat.question = question;
       seat.overCap = false;
       effects.add(
-          new PanelEffect.Ask(i, prompts.text(question, members.get(i).tools(), seat.part)));
+          new PanelEffect.Ask(
+              i, prompts.text(question, members.get(i).tools(), seat.opens, seat.part)));
     }
 
     private void toolBegan(PanelInput.ToolBegan call) {
@@ -259,14 +256,22 @@ public final class PanelMachine {
 
     /** An agent may have no tool to read with, or none that reaches outside its folder. */
     private boolean sawNoDiff(int i, TurnResult turn, Reading reading) {
-      boolean keptOut =
-          turn.denials().stream().anyMatch(denial -> !part(i).soughtBy(denial.call()).isEmpty());
       boolean readNothing =
-          turn.toolCalls() <= turn.denials().size()
-              || reading.kind() == Reading.Kind.GAVE_UP
-              || seats.get(i).trail.showsNoDiff(part(i), reading.filesRead().isPresent());
-      return stoppedAtDenial(turn)
-          || (turn.outcome() == TurnOutcome.COMPLETED && (keptOut || readNothing));
+          reading.kind() == Reading.Kind.GAVE_UP
+              || part(i).unmarkedIn(turn.text()).equals(part(i).slices());
+      return stoppedAtDenial(turn) || (turn.outcome() == TurnOutcome.COMPLETED && readNothing);
+    }
+
+    /** With the hunks in its prompt, it has been shown them, and only the cap leaves a doubt. */
+    private List<String> notRead(int i, TurnResult turn, Optional<List<String>> listed) {
+      Seat seat = seats.get(i);
+      if (seat.opens) {
+        String words = seat.tally.said() + turn.text();
+        return new Part(part(i).unmarkedIn(words)).paths();
+      }
+      return seat.question == Question.WRITE_UP
+          ? listed.map(part(i)::notIn).orElse(part(i).paths())
+          : List.of();
     }
 
     /** Some agents end their turn at the first call that is denied. */
@@ -278,12 +283,7 @@ public final class PanelMachine {
         int i, TurnResult turn, List<Remark> remarks, Optional<List<String>> filesRead) {
       Seat seat = seats.get(i);
       boolean capped = seat.question == Question.WRITE_UP;
-      List<String> notRead = new ArrayList<>(seat.trail.passedOver(part(i)));
-      notRead.addAll(filesRead.map(part(i)::notIn).orElse(capped ? part(i).paths() : List.of()));
-      // With the hunks in its prompt and no cap, it was not asked for a list, and one that it
-      // offers names the other files that it looked at.
-      seat.tally =
-          seat.tally.counted(turn, remarks, capped || seat.opens ? notRead : List.of(), capped);
+      seat.tally = seat.tally.counted(turn, remarks, notRead(i, turn, filesRead), capped);
     }
 
     private void setAside(int i, TurnResult turn, Reading reading) {

@@ -35,8 +35,6 @@ final class Seat {
   /** Whether it was interrupted in this turn for a tool call too many. */
   boolean overCap;
 
-  Trail trail = Trail.NONE;
-
   /** What it said on this part in turns that do not count. */
   List<Reading> drafts = List.of();
 
@@ -62,7 +60,6 @@ final class Seat {
     copy.started = started;
     copy.asked = asked;
     copy.overCap = overCap;
-    copy.trail = trail;
     copy.drafts = drafts;
     copy.first = first;
     copy.stoppedFor = stoppedFor;

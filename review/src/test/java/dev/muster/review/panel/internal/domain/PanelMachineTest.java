@@ -2,8 +2,6 @@ package dev.muster.review.panel.internal.domain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.turn.domain.ToolCall;
-import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
@@ -19,8 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** One reviewer and two files, driven by hand. Each input takes a second. */
 class PanelMachineTest {
@@ -88,23 +84,6 @@ class PanelMachineTest {
         .startsWith("it was stopped at the cap of 2 tool calls, and gave no");
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "READ,  false, 2, NO_FINDINGS,                        true",
-    "READ,  false, 1, NO_FINDINGS,                        false",
-    "READ,  false, 1, 'NO_FINDINGS\nFILES_READ: src/f0.py', true",
-    "READ,  true,  2, 'NO_FINDINGS\nFILES_READ: src/f0.py', false",
-    "THINK, false, 2, NO_FINDINGS,                        false",
-    "READ,  false, 2, REVIEW_INCOMPLETE: no access,       false"
-  })
-  void anAgentThatNamesNoPathsIsBelievedIfItListsItsFilesOrMakesACallForEach(
-      ToolKind kind, boolean failed, int calls, String answer, boolean believed) {
-    limits.largeDiff(0);
-    PanelInput used = new PanelInput.ToolUsed(0, ToolCall.of("1", kind, "tool"), failed);
-    play(used, calls == 2 ? used : CALL, says(answer));
-    assertThat(seen).filteredOn(ReviewEvent.AskedAgain.class::isInstance).hasSize(believed ? 0 : 1);
-  }
-
   private static PanelInput says(String text) {
     TurnResult turn = TurnResult.of("t", TurnOutcome.COMPLETED, "", text);
     return new PanelInput.Answered(0, turn.withTools(2, List.of()).withUsage(Usage.of(5, 1)));
@@ -123,7 +102,7 @@ class PanelMachineTest {
     PanelMachine machine =
         new PanelMachine(
             List.of(new PanelMachine.Member("ann", true, Optional.empty())),
-            new Prompts(plan, limits.build(), Map.of()));
+            new Prompts(plan, "", limits.build(), Map.of(), true));
     PanelMachine.State state = machine.initial();
     for (int i = 0; i <= inputs.length; i++) {
       PanelInput input = i == 0 ? new PanelInput.Begin() : inputs[i - 1];
