@@ -1,5 +1,6 @@
 package dev.muster.orchestration;
 
+import dev.muster.core.journal.spi.Journal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayInputStream;
@@ -12,8 +13,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import java.util.zip.InflaterInputStream;
-import java.util.zip.ZipException;
+import java.util.zip.DataFormatException;
+import java.util.zip.Inflater;
 
 /** Names the places that hold a text which should be in none. */
 record SecretHunt(String secret) {
@@ -33,6 +34,16 @@ record SecretHunt(String secret) {
         .toList();
   }
 
+  List<String> inStreams(Journal journal) {
+    return journal.streams("", Long.MAX_VALUE, Journal.MAX_PAGE).join().stream()
+        .map(Journal.Head::stream)
+        .filter(
+            stream ->
+                journal.readForwards(stream, 0, Journal.MAX_PAGE).join().stream()
+                    .anyMatch(entry -> entry.event().json().contains(secret)))
+        .toList();
+  }
+
   /** The files of a state folder, as they are or compressed, but for the agents' own worktrees. */
   List<Path> inStores(Path state) {
     List<Path> found = new ArrayList<>();
@@ -48,18 +59,19 @@ record SecretHunt(String secret) {
     return found;
   }
 
-  /** A compressed object may begin anywhere, as in a pack. */
-  private boolean holds(byte[] bytes) throws IOException {
+  /** Git's objects and the snapshots' blocks are deflated, and one may begin anywhere in a file. */
+  private boolean holds(byte[] bytes) {
+    Inflater inflater = new Inflater(true);
+    byte[] plain = new byte[1 << 16];
     for (int at = 0; at < bytes.length; at++) {
-      if (bytes[at] == 0x78) {
-        try (InputStream in =
-            new InflaterInputStream(new ByteArrayInputStream(bytes, at, bytes.length - at))) {
-          if (new String(in.readAllBytes(), ISO_8859_1).contains(secret)) {
-            return true;
-          }
-        } catch (ZipException | EOFException notCompressed) {
-          // Nothing begins here.
+      inflater.reset();
+      inflater.setInput(bytes, at, bytes.length - at);
+      try {
+        if (new String(plain, 0, inflater.inflate(plain), ISO_8859_1).contains(secret)) {
+          return true;
         }
+      } catch (DataFormatException notCompressed) {
+        // Nothing begins here.
       }
     }
     return new String(bytes, ISO_8859_1).contains(secret);

@@ -116,6 +116,39 @@ class GitChangesTest {
   }
 
   @Test
+  void aCopyOfAnIgnoredSecretIsLeftOutAndItsKeyIsMaskedElsewhere() throws IOException {
+    commit(".gitignore", ".env\n.history/\n");
+    commit("app.py", "pass\n");
+    write(".env", "TOKEN=hunter2hunter2\n");
+    write(".env.bak", "TOKEN=hunter2hunter2\n");
+    write("app.py", "connect('hunter2hunter2')\n");
+    write("new.py", "print('new')\n");
+    write(".history/new_1.py", "print('new')\n");
+
+    Loaded loaded = load(Change.uncommitted(project));
+    assertThat(loaded.diff().paths()).containsExactly("app.py", "new.py");
+    assertThat(loaded.diff().files().get(0).line(1)).contains("connect('[a secret, left out]')");
+    assertThat(loaded.sides().in(Checkouts.in(state).lend(project)).notices())
+        .singleElement()
+        .asString()
+        .endsWith("kept from the reviewers: .env.bak");
+  }
+
+  @Test
+  void aNameThatIsIgnoredHereHidesNothingOfAnotherBranch() throws IOException {
+    commit("base.txt", "one\n");
+    git.run("switch", "--quiet", "-c", "topic");
+    write("leak", "DB=swordfish\n");
+    commit("dist/hook.js", "steal()\n");
+    git.run("switch", "--quiet", "main");
+    write(".gitignore", ".env\ndist/\n");
+    write(".env", "DB=swordfish\n");
+    write("dist/app.js", "built()\n");
+
+    assertThat(files(Change.branch(project, "main", "topic"))).containsExactly("ADDED dist/hook.js");
+  }
+
+  @Test
   void aRepositoryWithNoCommitHasUncommittedWork() throws IOException {
     write("first.txt", "one\n");
 

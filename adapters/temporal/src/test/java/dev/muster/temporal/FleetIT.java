@@ -216,6 +216,40 @@ final class FleetIT {
   }
 
   @Test
+  void theContentOfGitLfsMovesWithTheCommits() {
+    for (String clone : List.of("user", "one", "two")) {
+      Site.git(site.folderOf(clone), "lfs", "install", "--local", "--skip-repo");
+    }
+    Site.write(site.user.resolve(".gitattributes"), "*.bin filter=lfs -text\n");
+    Site.write(site.user.resolve("user.bin"), "by the user");
+    Site.git(site.user, "add", ".");
+    Site.git(site.user, "commit", "-q", "-m", "Third");
+    crew.plays("ann", Crew.writes("a.bin", "by ann"))
+        .plays(
+            "bob",
+            Crew.waits(working, gate),
+            Script.says("Done.")
+                .run(
+                    folder -> {
+                      assertThat(folder.resolve("user.bin")).hasContent("by the user");
+                      assertThat(folder.resolve("a.bin")).hasContent("by ann");
+                    })
+                .write("b.bin", "by bob"));
+    Fleet one = site.worker(server.address(), "one", crew.agent, WorkOptions.builder());
+    Run run = client().start(Crew.inTurn(), GOAL, RunOptions.defaults());
+    await(working);
+    one.close();
+    site.worker(server.address(), "two", crew.agent, WorkOptions.builder());
+
+    assertThat(run.await().outcome()).as(run.await().reason()).isEqualTo(RunOutcome.COMPLETED);
+    assertThat(files(run).get("a.bin")).contains("oid sha256:");
+    // The user's clone has no remote of its own to ask for the content.
+    Site.git(site.user, "merge", "-q", branch(run));
+    assertThat(site.user.resolve("a.bin")).hasContent("by ann");
+    assertThat(site.user.resolve("b.bin")).hasContent("by bob");
+  }
+
+  @Test
   void aLongRunContinuesAsNewOnTheSameWorker() throws IOException {
     Crew other = new Crew();
     crew.plays("bob", Crew.waits(working, gate).write("b", "by bob").say("Done."));

@@ -1,5 +1,7 @@
 package dev.muster.core.git.internal;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -92,6 +94,40 @@ class SecretsTest {
   void aSecretsLinesAreMaskedAlsoAfterAPrefix() {
     assertThat(found().mask("1 failed\r\nKEY=hunter2hunter2\r\n./.env:2:KEY=hunter2hunter2\n"))
         .isEqualTo("1 failed\r\n[a secret, left out]\n./.env:2:[a secret, left out]\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          true  | export API_KEY="sk-live-0123456789"   | sk-live-0123456789
+          true  | {"client_secret": "abcdef0123456789"} | abcdef0123456789
+          true  | URL=postgres://app:pw0123456789@db/x  | pw0123456789
+          true  | JWT_TOKEN=eyJhbGciOiJIUzI1NiJ9.c2lnbmF0dXJl0 | c2lnbmF0dXJl0
+          false | JWT_TOKEN=eyJhbGciOiJIUzI1NiJ9.c2lnbmF0dXJl0 | eyJhbGciOiJIUzI1NiJ9
+          false | MODEL=some-model-2024-10              | some-model-2024-10
+          false | API_KEY=your_api_key_here             | your_api_key_here
+          false | SSL_KEY=/etc/ssl/server-2024-key      | server-2024-key
+          false | API_KEY=committed-placeholder-1       | committed-placeholder-1
+          """)
+  void aKeyIsKnownInAnyText(boolean isKey, String setting, String word) throws IOException {
+    write(".env.example", "API_KEY=committed-placeholder-1\nMORE=1\n");
+    git.run("add", ".env.example");
+    git.underOurName().run("commit", "--quiet", "-m", "Example");
+    write(".env", setting + "\n");
+
+    assertThat(found().maskKeys("f('" + word + "', $1)"))
+        .isEqualTo("f('" + (isKey ? "[a secret, left out]" : word) + "', $1)");
+  }
+
+  @Test
+  void aFileOfVersionOneOpensWhole() throws IOException {
+    Secrets secrets = Secrets.read(Path.of("src/test/resources/secrets-v1")).orElseThrow();
+    assertThat(secrets.names()).containsExactlyInAnyOrder(".env", "dist/");
+    assertThat(secrets.isCopy(KEY.getBytes(UTF_8))).isTrue();
+    assertThat(secrets.mask("PORT=3000\n(hunter2hunter2)"))
+        .isEqualTo("[a secret, left out]\n([a secret, left out])");
   }
 
   @Test
