@@ -12,6 +12,10 @@
   <name>Muster checkpoints</name>
   <description>Per-turn checkpoints and rewind.</description>
 
+  <properties>
+    <osgi.friends>dev.muster.checkpoint.secret.internal;x-friends:="dev.muster.orchestration",</osgi.friends>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.muster</groupId>

@@ -2,7 +2,8 @@ import org.jspecify.annotations.NullMarked;
 
 /** Checkpoints and rewind. Start at {@link dev.muster.checkpoint.Checkpoints}. */
 @NullMarked
-@SuppressWarnings("requires-automatic") // Its manifest names it, so the name is stable.
+// The diff library's manifest names it, so that name is stable. The friend is built later.
+@SuppressWarnings({"requires-automatic", "module"})
 // Open, because core's codec reads and writes its stored records by reflection.
 open module dev.muster.checkpoint {
   requires transitive dev.muster.core;
@@ -15,4 +16,6 @@ open module dev.muster.checkpoint {
   exports dev.muster.checkpoint.rewind.spi;
   exports dev.muster.checkpoint.snapshot.domain;
   exports dev.muster.checkpoint.snapshot.spi;
+  exports dev.muster.checkpoint.secret.internal to
+      dev.muster.orchestration;
 }

@@ -92,7 +92,8 @@ public final class Checkpoints implements AutoCloseable {
             builder.totalBytes,
             Set.copyOf(builder.leftOut),
             System.getenv(),
-            System::currentTimeMillis);
+            System::currentTimeMillis,
+            builder.alwaysScanned);
     FileEvents events = builder.events;
     lanes =
         new Lanes(
@@ -365,6 +366,7 @@ public final class Checkpoints implements AutoCloseable {
     private Optional<EditorBuffers> editor = Optional.empty();
     private FileEvents events = FileEvents.system();
     private int fileBytes = 32 * 1024 * 1024;
+    private int alwaysScanned = 5_000;
     private int entries = 250_000;
     private long totalBytes = 4L * 1024 * 1024 * 1024;
     private int keepCount = 1000;
@@ -397,9 +399,13 @@ public final class Checkpoints implements AutoCloseable {
       return this;
     }
 
-    /** How changed files are found; by default {@link FileEvents#system}. */
+    /**
+     * How a checkpoint finds changed files. By default a folder of up to 5,000 entries is scanned,
+     * and a larger one relies on {@link FileEvents#system}. A turn's end and a rewind always scan.
+     */
     public Builder fileEvents(FileEvents events) {
       this.events = requireNonNull(events, "events");
+      alwaysScanned = 0;
       return this;
     }
 

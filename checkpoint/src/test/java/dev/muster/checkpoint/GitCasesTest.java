@@ -118,8 +118,9 @@ class GitCasesTest extends Fixture {
         """);
     assertThat(uncovered(plan(take())))
         .containsExactly("IGNORED above", "IGNORED global", "IGNORED info");
-    sh(": > ../.git/info/exclude");
-    assertThat(uncovered(plan(take()))).containsExactly("IGNORED above", "IGNORED global");
+    sh("echo later > ../.git/info/exclude; touch later");
+    assertThat(uncovered(plan(take())))
+        .containsExactly("IGNORED above", "IGNORED global", "IGNORED info", "IGNORED later");
   }
 
   @Test
@@ -134,16 +135,5 @@ class GitCasesTest extends Fixture {
   void anIgnoreFileReadsTheSameHoweverItWasSaved(String content) {
     sh("printf '" + content + "' > .gitignore; mkdir b; touch a c");
     assertThat(uncovered(plan(take()))).containsExactly("IGNORED a", "IGNORED b");
-  }
-
-  @Test
-  void aPlanWarnsWhenWhatItDeletesMayBeAnIgnoredFileUnderANewName() {
-    sh("echo .env > .gitignore; echo secret > .env");
-    String id = take();
-    sh("mv .env env.bak");
-    assertThat(plan(id).notices())
-        .singleElement()
-        .asString()
-        .contains("not brought back: .env; if that was a rename");
   }
 }

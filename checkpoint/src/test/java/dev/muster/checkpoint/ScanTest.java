@@ -50,7 +50,13 @@ class ScanTest {
   private Workspace open() {
     Bounds bounds =
         new Bounds(
-            1000, 10_000, 1_000_000, Set.of(), Map.of(), () -> System.currentTimeMillis() + ahead);
+            1000,
+            10_000,
+            1_000_000,
+            Set.of(),
+            Map.of(),
+            () -> System.currentTimeMillis() + ahead,
+            0);
     return new Workspace(root, bounds, store, snapshots, FileEvents.none(), task -> {});
   }
 

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -20,6 +21,7 @@ final class WatchedStore implements SnapshotStore {
   final AtomicLong objects = new AtomicLong();
   volatile Predicate<String> full = note -> false;
   volatile UnaryOperator<Optional<byte[]>> reading = bytes -> bytes;
+  volatile Consumer<byte[]> onPut = bytes -> {};
   volatile Runnable afterPut = () -> {};
   volatile Runnable beforeSweep = () -> {};
 
@@ -42,6 +44,7 @@ final class WatchedStore implements SnapshotStore {
   public void put(Map<ObjectId, byte[]> added) {
     write("objects");
     objects.addAndGet(added.size());
+    added.values().forEach(onPut);
     real.put(added);
     afterPut.run();
   }

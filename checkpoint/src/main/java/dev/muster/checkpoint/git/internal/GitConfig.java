@@ -1,5 +1,7 @@
 package dev.muster.checkpoint.git.internal;
 
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,8 +13,12 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Git's settings, from its files. It follows {@code include}, and not {@code includeIf}. */
+/**
+ * Git's settings. Its files are read, with each {@code include}, for where there is no git. What
+ * git itself says comes on top.
+ */
 final class GitConfig {
+  static final String EXCLUDES = "core.excludesfile";
   private static final int MOST_FILES = 20;
   private static final Pattern LINE =
       Pattern.compile(
@@ -46,6 +52,27 @@ final class GitConfig {
     }
   }
 
+  /** Git knows its system's settings, its variables and each {@code includeIf}. */
+  void ask(Git git, Path top) {
+    Git.Output listed = git.attempt("config", "--list", "--show-origin", "-z");
+    String[] parts = FileNames.decode(listed.bytes()).split("\0", -1);
+    for (int i = 0; listed.succeeded() && i + 1 < parts.length; i += 2) {
+      String[] setting = parts[i + 1].split("\n", 2);
+      values.put(setting[0], setting.length < 2 ? "true" : setting[1]);
+      if (parts[i].startsWith("file:")) {
+        GitFiles.resolve(top, parts[i].substring("file:".length()))
+            .filter(file -> !files.contains(file))
+            .ifPresent(files::add);
+      }
+    }
+    if (values.containsKey(EXCLUDES)) {
+      Git.Output expanded = git.attempt("config", "--type=path", "--get", "-z", EXCLUDES);
+      if (expanded.succeeded()) {
+        values.put(EXCLUDES, FileNames.decode(expanded.bytes()).replace("\0", ""));
+      }
+    }
+  }
+
   private static String unquote(String raw) {
     StringBuilder value = new StringBuilder();
     boolean quoted = false;
@@ -65,6 +92,7 @@ final class GitConfig {
 
   Optional<Path> path(String key, Path folder) {
     return Optional.ofNullable(values.get(key))
+        .map(value -> value.replaceFirst("^:\\(optional\\)", ""))
         .flatMap(
             value ->
                 value.startsWith("~/")

@@ -71,8 +71,12 @@ public final class Ignores {
 
   /** Whether git would leave an entry of this folder out: it is ignored, and nothing is tracked. */
   public boolean leavesOut(String name, boolean isFolder) {
-    return matches(name, isFolder)
-        && (repository == null || !repository.tracks(String.join("/", with(name))));
+    return matches(name, isFolder) && !tracks(name);
+  }
+
+  /** Whether git tracks an entry of this folder, or something under it. */
+  public boolean tracks(String name) {
+    return repository != null && repository.tracks(String.join("/", with(name)));
   }
 
   /** Whether the patterns alone leave an entry out. */

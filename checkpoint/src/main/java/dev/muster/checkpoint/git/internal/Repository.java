@@ -1,7 +1,6 @@
 package dev.muster.checkpoint.git.internal;
 
 import dev.muster.checkpoint.snapshot.internal.Stat;
-import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitFiles;
@@ -23,14 +22,17 @@ public final class Repository {
   private final Path top;
   private final Path own;
   private final Path common;
+  private final GitProgram git;
   private final GitConfig config;
+  private final List<Long> stamps;
   private final List<Path> sources = new ArrayList<>();
   private final List<IgnoreFile> excludes;
   private final boolean ignoresCase;
   private @Nullable GitIndex index;
   private long indexStamp;
 
-  private Repository(Path top, Path own, Map<String, String> environment) {
+  private Repository(Path top, Path own, Map<String, String> environment, GitProgram git) {
+    this.git = git;
     this.top = top;
     this.own = own;
     common =
@@ -51,12 +53,16 @@ public final class Repository {
         .orElse(List.of(user.resolve("config"), home.resolve(".gitconfig")))
         .forEach(config::read);
     config.read(common.resolve("config"));
+    git.in(top).ifPresent(found -> config.ask(found, top));
     List<Path> files =
         List.of(
-            config.path("core.excludesfile", top).orElse(user.resolve("ignore")),
+            config.path(GitConfig.EXCLUDES, top).orElse(user.resolve("ignore")),
             common.resolve("info/exclude"));
     sources.addAll(config.files);
     sources.addAll(files);
+    // Settings can depend on the branch.
+    sources.add(own.resolve("HEAD"));
+    stamps = stamps();
     excludes =
         files.stream()
             .flatMap(file -> GitFiles.read(file).stream())
@@ -66,10 +72,27 @@ public final class Repository {
   }
 
   /** The repository whose work tree begins at this folder, if one does. */
-  public static Optional<Repository> at(Path folder, Map<String, String> environment) {
+  public static Optional<Repository> at(
+      Path folder, Map<String, String> environment, GitProgram git) {
     return GitFiles.gitFolder(folder)
         .filter(own -> Files.exists(own.resolve("HEAD")))
-        .map(own -> new Repository(folder, own, environment));
+        .map(own -> new Repository(folder, own, environment, git));
+  }
+
+  /** Whether a folder is a second work tree of a repository, which a submodule is not. */
+  public static boolean isLinkedWorktree(Path folder) {
+    return GitFiles.gitFolder(folder)
+        .filter(own -> Files.exists(own.resolve("commondir")))
+        .isPresent();
+  }
+
+  private List<Long> stamps() {
+    return sources.stream().map(Stat::stampOf).toList();
+  }
+
+  /** Whether it is still there, with the same rules. */
+  public boolean isCurrent() {
+    return GitFiles.gitFolder(top).equals(Optional.of(own)) && stamps.equals(stamps());
   }
 
   /** The files that its rules were read from, some of which may be missing. */
@@ -103,19 +126,47 @@ public final class Repository {
     return changed;
   }
 
-  /** The commit that is checked out; empty if there is none yet, or it cannot be told. */
-  public Optional<String> head() {
+  /** What is checked out now. */
+  public Head head() {
     if (config.is("extensions.refstorage", "reftable")) {
-      try {
-        return Optional.of(Git.find(top).run("rev-parse", "--verify", "HEAD").text());
-      } catch (MusterException noGitOrNoCommit) {
-        return Optional.empty();
-      }
+      return new Head(
+          Optional.of(ask("symbolic-ref", "-q", "HEAD").orElse("")),
+          ask("rev-parse", "--verify", "HEAD"));
     }
-    return GitFiles.text(own.resolve("HEAD"))
-        .flatMap(
-            head -> head.startsWith("ref:") ? commit(head.substring(4).strip()) : Optional.of(head))
-        .filter(COMMIT.asMatchPredicate());
+    String head = GitFiles.text(own.resolve("HEAD")).orElse("");
+    String branch = head.startsWith("ref:") ? head.substring(4).strip() : "";
+    return new Head(
+        Optional.of(branch),
+        (branch.isEmpty() ? Optional.of(head) : commit(branch)).filter(COMMIT.asMatchPredicate()));
+  }
+
+  /** Whether the repository and the branch are still those, whatever was committed since. */
+  public boolean continues(Head then) {
+    Head now = head();
+    if (then.branch().isPresent() && !then.branch().equals(now.branch())) {
+      return false;
+    }
+    if (then.commit().isEmpty() || then.commit().equals(now.commit())) {
+      return true;
+    }
+    if (git.in(top).isEmpty()) {
+      return now.commit().isPresent();
+    }
+    return then.branch().orElse("").isEmpty()
+        ? ask("merge-base", "--is-ancestor", "--", then.commit().get(), "HEAD").isPresent()
+        : has(then.commit().get());
+  }
+
+  /** False too where there is no git to ask. */
+  public boolean has(String commit) {
+    return ask("cat-file", "-e", "--", commit).isPresent();
+  }
+
+  private Optional<String> ask(String... arguments) {
+    return git.in(top)
+        .map(found -> found.attempt(arguments))
+        .filter(Git.Output::succeeded)
+        .map(Git.Output::text);
   }
 
   private Optional<String> commit(String ref) {

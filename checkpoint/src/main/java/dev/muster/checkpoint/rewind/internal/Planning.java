@@ -32,6 +32,7 @@ final class Planning {
       Optional<Conversations.Outline> outline) {
     this.lane = lane;
     this.reach = new Reach(lane);
+    lane.workspace.scanNext();
     this.target = target;
     this.checkpoint = checkpoint;
     this.outline = outline;
@@ -93,7 +94,9 @@ final class Planning {
 
   private List<String> notices(List<Timeline.Span> since) {
     Set<String> notices = new LinkedHashSet<>();
-    Optional<String> head = lane.workspace.head();
+    Optional<String> head =
+        Optional.ofNullable(lane.workspace.repositories().get(""))
+            .flatMap(repository -> repository.head().commit());
     if (!head.equals(checkpoint.head())) {
       notices.add(
           "HEAD has moved since, from "

@@ -4,7 +4,8 @@ package dev.muster.checkpoint.snapshot.domain;
  * What is at a path.
  *
  * @param mode the Unix permission bits of a file or folder; 0 where there are none
- * @param id a file's bytes, or a link's target
+ * @param id a file's bytes, or a link's target; of what was not captured, a value that tells
+ *     whether it has changed, or {@link ObjectId#NONE}
  */
 public record PathContent(Kind kind, int mode, ObjectId id) {
   public static final PathContent ABSENT = of(Kind.ABSENT);
@@ -44,7 +45,11 @@ public record PathContent(Kind kind, int mode, ObjectId id) {
     UNREADABLE,
     /** A socket, a pipe or a device. */
     SPECIAL,
-    /** A {@code .git}. */
-    GIT
+    /** A {@code .git}, or the like of another version control tool. */
+    GIT,
+    /** A copy of an ignored file, or something ignored under a new name. */
+    SECRET,
+    /** Another checkout of a repository, such as a linked worktree. */
+    CHECKOUT
   }
 }

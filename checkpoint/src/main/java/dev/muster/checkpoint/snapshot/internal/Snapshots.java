@@ -59,6 +59,10 @@ public final class Snapshots implements Texts {
         "the snapshot store is damaged: object " + id.toString().substring(0, 12) + " " + how);
   }
 
+  public boolean has(ObjectId id) {
+    return store.has(id);
+  }
+
   /** Whether an object is gone for good, and not merely out of reach for now. */
   public boolean isLost(ObjectId id) {
     try {
@@ -107,7 +111,7 @@ public final class Snapshots implements Texts {
     return keep(raw.getBytes(ISO_8859_1));
   }
 
-  private ObjectId keep(byte[] bytes) {
+  public ObjectId keep(byte[] bytes) {
     ObjectId id = Hashes.of(bytes);
     if (!store.has(id)) {
       store.put(Map.of(id, bytes));
@@ -174,14 +178,30 @@ public final class Snapshots implements Texts {
     return true;
   }
 
-  /** An entry as a change has it: a folder is only its mode. */
+  /**
+   * An entry as a change has it: a folder is only its mode, and what was not captured only the part
+   * of its id that changes with its content.
+   */
   public static PathContent shallow(PathContent entry) {
+    if (!entry.isCovered()) {
+      return new PathContent(entry.kind(), 0, new ObjectId(entry.id().a(), 0, 0, 0));
+    }
     return entry.isFolder() ? PathContent.folder(entry.mode()) : entry;
   }
 
   /** What is known of a name that an entry does not list: nothing, if it was not captured. */
   public static PathContent beneath(PathContent entry) {
     return entry.isCovered() ? PathContent.ABSENT : entry;
+  }
+
+  /** The names in one of a snapshot's folders; none if it has no such folder. */
+  public Set<String> names(ObjectId snapshot, String folder) {
+    SortedMap<String, PathContent> entries = tree(snapshot);
+    for (String name : folder.isEmpty() ? new String[0] : folder.split("/", -1)) {
+      PathContent entry = entries.getOrDefault(name, PathContent.ABSENT);
+      entries = tree(entry.isFolder() ? entry.id() : ObjectId.NONE);
+    }
+    return entries.keySet();
   }
 
   /** Adds the objects that a snapshot needs, as far as its trees can still be read. */

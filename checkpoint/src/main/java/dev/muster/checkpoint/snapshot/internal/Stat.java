@@ -20,9 +20,18 @@ import java.util.concurrent.TimeUnit;
  *     modification time cannot be put back, where the platform has one.
  * @param changedAt the time of the last change, in milliseconds
  * @param linked whether it is a file with another name too, by a hard link
+ * @param inode 0 where the platform has none
+ * @param identity the same after a rename, and another once the inode is used again; or 0
  */
 public record Stat(
-    PathContent.Kind kind, int mode, long size, long stamp, long changedAt, boolean linked) {
+    PathContent.Kind kind,
+    int mode,
+    long size,
+    long stamp,
+    long changedAt,
+    boolean linked,
+    long inode,
+    long identity) {
   private static final int TYPE = 0170000;
   private static final int PERMISSIONS = 07777;
 
@@ -59,14 +68,16 @@ public record Stat(
           case 0120000 -> PathContent.Kind.LINK;
           default -> PathContent.Kind.SPECIAL;
         };
-    long identity = Hashes.mix((Long) requireNonNull(values.get("ino")), (long) mode << 32);
+    long inode = (Long) requireNonNull(values.get("ino"));
     return new Stat(
         kind,
         kind == PathContent.Kind.LINK ? 0 : mode & PERMISSIONS,
         size,
-        stamp(identity, size, changed, modified),
+        stamp(Hashes.mix(inode, (long) mode << 32), size, changed, modified),
         changed.toMillis(),
-        kind == PathContent.Kind.FILE && (Integer) requireNonNull(values.get("nlink")) > 1);
+        kind == PathContent.Kind.FILE && (Integer) requireNonNull(values.get("nlink")) > 1,
+        inode,
+        stamp(Hashes.mix(inode, 1), size, modified, modified));
   }
 
   private static Stat basic(Path path) throws IOException {
@@ -85,7 +96,9 @@ public record Stat(
         file.size(),
         stamp(1, file.size(), file.creationTime(), file.lastModifiedTime()),
         file.lastModifiedTime().toMillis(),
-        false);
+        false,
+        0,
+        0);
   }
 
   private static long stamp(long identity, long size, FileTime one, FileTime other) {

@@ -153,6 +153,7 @@ public final class Catalog {
       ObjectId.parse(began.steps());
     }
     Optional<Note.Taken> taken = Timeline.checkpoint(note);
+    taken.flatMap(Note.Taken::secrets).ifPresent(ObjectId::parse);
     taken.flatMap(Note.Taken::slot).ifPresent(slot -> Checks.atLeast(0, "its slot", slot));
     if (taken.filter(one -> one.folder().isEmpty() || one.folder().contains("\0")).isPresent()) {
       throw new IllegalArgumentException("it names no folder");

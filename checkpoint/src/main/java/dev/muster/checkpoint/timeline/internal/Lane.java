@@ -1,12 +1,17 @@
 package dev.muster.checkpoint.timeline.internal;
 
+import dev.muster.checkpoint.git.internal.Head;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.workspace.internal.Capture;
 import dev.muster.checkpoint.workspace.internal.Job;
 import dev.muster.checkpoint.workspace.internal.Workspace;
+import dev.muster.core.git.internal.Secrets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -20,6 +25,7 @@ public final class Lane {
   public final Workspace workspace;
   public final Job job;
   final long sweeps;
+  private Secrets handed = Secrets.NONE;
 
   Lane(Parts parts, String folder, Workspace workspace, Job job) {
     this.parts = parts;
@@ -50,6 +56,11 @@ public final class Lane {
 
   /** A capture that fails may leave objects that nothing needs. */
   private Capture watching(Supplier<Capture> capture) {
+    timeline().secrets().ifPresent(workspace.secrets()::read);
+    handed = parts.handedSecrets.getOrDefault(folder, Secrets.NONE);
+    if (!handed.equals(Secrets.NONE)) {
+      workspace.secrets().add(handed);
+    }
     long stored = workspace.stored();
     try {
       return capture.get();
@@ -76,6 +87,8 @@ public final class Lane {
       Optional<String> session,
       Optional<Integer> slot,
       Optional<String> mark) {
+    Map<String, Head> heads = new TreeMap<>();
+    workspace.repositories().forEach((path, repository) -> heads.put(path, repository.head()));
     return new Note.Taken(
         id,
         folder,
@@ -84,8 +97,11 @@ public final class Lane {
         session,
         slot,
         mark,
-        workspace.head(),
-        capture.troubles().stream().limit(MOST_UNCOVERED).toList());
+        Optional.ofNullable(heads.get("")).flatMap(Head::commit),
+        capture.troubles().stream().limit(MOST_UNCOVERED).toList(),
+        Optional.of(workspace.secrets().store().toString()),
+        Optional.of(heads),
+        Parts.inode(root()));
   }
 
   /** A checkpoint that has the folder as it was last captured, for when it cannot be now. */
@@ -99,13 +115,19 @@ public final class Lane {
         Optional.empty(),
         mark,
         like.head(),
-        List.of());
+        List.of(),
+        timeline().secrets().map(ObjectId::toString),
+        like.heads(),
+        like.inode());
   }
 
   /** Stores a note about what this call has captured, unless the call was cancelled meanwhile. */
   public void note(Note note) {
     job.check();
     parts.catalog.append(note, OptionalLong.of(sweeps));
+    if (note instanceof Note.Taken) {
+      parts.handedSecrets.remove(folder, handed);
+    }
   }
 
   public void noteEnd(String rewind, boolean applied) {

@@ -1,9 +1,12 @@
 package dev.muster.checkpoint.timeline.internal;
 
+import dev.muster.checkpoint.git.internal.Head;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
+import dev.muster.core.machine.internal.Added;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -20,6 +23,9 @@ public sealed interface Note {
    * @param slot for a turn, which of the folder's turn locks it holds while it runs
    * @param mark where the conversation stood; a turn's is found from its id
    * @param head the commit that was checked out
+   * @param secrets the id of the folder's rule for secrets
+   * @param heads what was checked out in the folder, under the empty path, and in those under it
+   * @param inode the folder's, by which it is known after a rename
    */
   record Taken(
       String id,
@@ -30,8 +36,16 @@ public sealed interface Note {
       Optional<Integer> slot,
       Optional<String> mark,
       Optional<String> head,
-      List<Uncovered> uncovered)
-      implements Note {}
+      List<Uncovered> uncovered,
+      @Added Optional<String> secrets,
+      @Added Optional<Map<String, Head>> heads,
+      @Added Optional<Long> inode)
+      implements Note {
+    Taken in(String moved) {
+      return new Taken(
+          id, moved, at, snapshot, session, slot, mark, head, uncovered, secrets, heads, inode);
+    }
+  }
 
   /** How the folder stood when a turn had ended. */
   record TurnEnded(String id, String folder, String snapshot) implements Note {}

@@ -6,21 +6,25 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.muster.checkpoint.rewind.spi.EditorBuffers;
 import dev.muster.checkpoint.snapshot.internal.Disks;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
+import dev.muster.checkpoint.snapshot.internal.Stat;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.session.Conversations;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 
@@ -36,6 +40,9 @@ public final class Parts {
 
   /** Whether a capture has failed part-way since the store was last cleaned. */
   final AtomicBoolean leftovers = new AtomicBoolean();
+
+  /** The rules for secrets that runs gave, by folder, until a checkpoint has stored them. */
+  public final Map<String, Secrets> handedSecrets = new ConcurrentHashMap<>();
 
   private final Optional<EditorBuffers> editor;
 
@@ -99,6 +106,15 @@ public final class Parts {
     return Files.isDirectory(given)
         ? folder(given)
         : FileNames.text(given.toAbsolutePath().normalize());
+  }
+
+  /** Empty if the folder is gone, or the platform has none. Blocks. */
+  static Optional<Long> inode(Path folder) {
+    try {
+      return Optional.of(Stat.of(folder).inode()).filter(inode -> inode != 0);
+    } catch (IOException gone) {
+      return Optional.empty();
+    }
   }
 
   public static Path path(String folder) {

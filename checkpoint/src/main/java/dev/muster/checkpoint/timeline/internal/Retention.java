@@ -89,6 +89,10 @@ public final class Retention {
     for (Note note : notes) {
       job.check();
       Timeline.snapshot(note).ifPresent(tree -> parts.snapshots.reach(tree, needed, treesRead));
+      Timeline.checkpoint(note)
+          .flatMap(Note.Taken::secrets)
+          .map(ObjectId::parse)
+          .ifPresent(needed::add);
       if (note instanceof Note.RewindBegan e && parts.store.has(ObjectId.parse(e.steps()))) {
         needed.add(ObjectId.parse(e.steps()));
         parts.snapshots.changes(ObjectId.parse(e.steps())).stream()

@@ -4,11 +4,15 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.checkpoint.Checkpoint;
+import dev.muster.checkpoint.secret.internal.SecretRules;
 import dev.muster.checkpoint.workspace.internal.Capture;
 import dev.muster.checkpoint.workspace.internal.Job;
 import dev.muster.core.MusterException;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.text.internal.Excerpts;
@@ -26,7 +30,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes checkpoints, on request and as a turn hook, and cleans the store when that is due. */
-public final class Taker implements TurnHook {
+public final class Taker implements TurnHook, SecretRules {
   private static final Logger LOG = LoggerFactory.getLogger(Taker.class);
 
   /** Looking means going through every note, so it is not done after every checkpoint. */
@@ -45,6 +49,11 @@ public final class Taker implements TurnHook {
     this.lanes = lanes;
     this.turns = turns;
     this.retention = retention;
+  }
+
+  @Override
+  public void add(Path folder, Secrets secrets) {
+    parts.handedSecrets.merge(FileNames.text(Platforms.real(folder)), secrets, Secrets::plus);
   }
 
   public CompletableFuture<Checkpoint> inFolder(Path folder, Job job) {

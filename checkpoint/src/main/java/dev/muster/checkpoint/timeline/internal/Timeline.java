@@ -94,6 +94,20 @@ public final class Timeline {
     return Optional.empty();
   }
 
+  Optional<Note.Taken> latestCheckpoint() {
+    for (int i = notes.size() - 1; i >= 0; i--) {
+      if (checkpoint(notes.get(i)).isPresent()) {
+        return checkpoint(notes.get(i));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The folder's rule for secrets. It only grows, so the latest is the whole. */
+  Optional<ObjectId> secrets() {
+    return latestCheckpoint().flatMap(Note.Taken::secrets).map(ObjectId::parse);
+  }
+
   /** A rewind with no end. It is the last note, since all other work settles it first. */
   public Optional<Note.RewindBegan> unfinished() {
     return !notes.isEmpty() && notes.get(notes.size() - 1) instanceof Note.RewindBegan e

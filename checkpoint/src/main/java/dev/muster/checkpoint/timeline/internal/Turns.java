@@ -87,6 +87,7 @@ public final class Turns {
             lane -> {
               if (lane.timeline().listed().stream()
                   .anyMatch(taken -> taken.id().equals(turn.turn()))) {
+                lane.workspace.turnEnded();
                 lane.note(
                     new Note.TurnEnded(turn.turn(), lane.folder, lane.capture().id().toString()));
               }

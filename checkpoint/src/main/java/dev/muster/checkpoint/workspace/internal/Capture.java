@@ -5,9 +5,12 @@ import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
+import dev.muster.core.text.internal.Paths;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -25,7 +28,7 @@ public final class Capture implements Present {
   }
 
   /** The files that have another name too. */
-  Set<String> hardLinks() {
+  public Set<String> hardLinks() {
     Set<String> paths = new HashSet<>();
     root.walk(
         "",
@@ -71,8 +74,34 @@ public final class Capture implements Present {
     return uncovered(
         node ->
             node.entry.isFolder()
-                || node.troubles > 0
-                || node.entry.kind() == PathContent.Kind.IGNORED);
+                || (!node.entry.isCovered() && node.entry.kind() != PathContent.Kind.GIT));
+  }
+
+  /** What is uncovered, by its path, but for generated files. */
+  Map<String, PathContent> leftOut() {
+    Map<String, PathContent> found = new HashMap<>();
+    root.walk(
+        "",
+        node -> node.leftOut > 0,
+        (path, node) -> {
+          if (!node.entry.isFolder()) {
+            found.put(path, node.entry);
+          }
+        });
+    return found;
+  }
+
+  /** The folders under the top one that are checkouts of their own. */
+  public Set<String> nestedCheckouts() {
+    Set<String> folders = new HashSet<>();
+    leftOut()
+        .forEach(
+            (path, entry) -> {
+              if (entry.kind() == PathContent.Kind.GIT && path.contains("/")) {
+                folders.add(Paths.parent(path));
+              }
+            });
+    return folders;
   }
 
   /** What was wanted and could not be captured: all that is uncovered and not ignored. */

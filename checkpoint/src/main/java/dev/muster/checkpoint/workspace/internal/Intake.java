@@ -1,5 +1,6 @@
 package dev.muster.checkpoint.workspace.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.muster.checkpoint.CheckpointEvent;
@@ -30,11 +31,13 @@ final class Intake {
   private final Path root;
   private final int fileLimit;
   private final SnapshotStore store;
+  private final FolderSecrets secrets;
   private final Job job;
 
   private final AtomicLong done = new AtomicLong();
 
-  Intake(Path root, int fileLimit, SnapshotStore store, Job job) {
+  Intake(Path root, int fileLimit, SnapshotStore store, FolderSecrets secrets, Job job) {
+    this.secrets = secrets;
     this.root = root;
     this.fileLimit = fileLimit;
     this.store = store;
@@ -83,17 +86,33 @@ final class Intake {
       return null;
     } catch (IOException e) {
       job.check();
-      return Node.uncovered(name, PathContent.Kind.UNREADABLE);
+      return file.uncovered(PathContent.Kind.UNREADABLE);
     }
     if (content.length > fileLimit) {
-      return Node.uncovered(name, PathContent.Kind.TOO_LARGE);
+      return file.uncovered(PathContent.Kind.TOO_LARGE);
     }
     ObjectId id = Hashes.of(content);
     if (!store.has(id)) {
+      if (stat.kind() == PathContent.Kind.FILE && isSecret(file, content)) {
+        return file.uncovered(PathContent.Kind.SECRET);
+      }
       batch.add(id, content);
     }
     long proof = file.settled() ? Node.proof(stat, id) : 0;
     return new Node(name, new PathContent(stat.kind(), stat.mode(), id), proof, stat);
+  }
+
+  /** A copy that was edited is still one while it has a secret line. */
+  private boolean isSecret(Survey.Unread file, byte[] content) {
+    if (secrets.rule().isCopy(content)) {
+      return true;
+    }
+    Node previous = file.draft().previous;
+    if (previous == null || previous.entry.kind() != PathContent.Kind.SECRET) {
+      return false;
+    }
+    String start = new String(content, 0, Math.min(content.length, TASK_BYTES), UTF_8);
+    return !secrets.rule().mask(start).equals(start);
   }
 
   /** A link's target or a file's bytes; of a file that has grown past the limit, one byte more. */

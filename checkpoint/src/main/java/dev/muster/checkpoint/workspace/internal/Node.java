@@ -27,12 +27,15 @@ final class Node {
   /** By name. */
   final List<Node> children;
 
-  /** These four count the node and all that is under it. */
+  /** These five count the node and all that is under it. */
   final int entries;
 
   final long bytes;
   final int troubles;
   final int hardLinks;
+
+  /** What is uncovered, but for generated files, which can be very many. */
+  final int leftOut;
 
   /** Whether there is a file or link here, or under here, that is not ignored. */
   final boolean isFollowed;
@@ -54,8 +57,14 @@ final class Node {
     this.entries = 1;
     this.bytes = bytes;
     this.isFollowed =
-        entry.kind() != PathContent.Kind.IGNORED && entry.kind() != PathContent.Kind.GIT;
-    this.troubles = isFollowed && !entry.isCovered() ? 1 : 0;
+        switch (entry.kind()) {
+          case IGNORED, GIT, SECRET, CHECKOUT -> false;
+          default -> true;
+        };
+    this.troubles =
+        (isFollowed && !entry.isCovered()) || entry.kind() == PathContent.Kind.SECRET ? 1 : 0;
+    this.leftOut =
+        entry.isCovered() || entry.equals(PathContent.of(PathContent.Kind.IGNORED)) ? 0 : 1;
   }
 
   Node(String name, PathContent entry, long proof, List<Node> children) {
@@ -67,6 +76,7 @@ final class Node {
     this.bytes = children.stream().mapToLong(child -> child.bytes).sum();
     this.troubles = children.stream().mapToInt(child -> child.troubles).sum();
     this.hardLinks = children.stream().mapToInt(child -> child.hardLinks).sum();
+    this.leftOut = children.stream().mapToInt(child -> child.leftOut).sum();
     this.isFollowed = children.stream().anyMatch(child -> child.isFollowed);
   }
 

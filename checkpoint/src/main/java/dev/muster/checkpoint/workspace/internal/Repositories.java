@@ -1,5 +1,6 @@
 package dev.muster.checkpoint.workspace.internal;
 
+import dev.muster.checkpoint.git.internal.GitProgram;
 import dev.muster.checkpoint.git.internal.Ignores;
 import dev.muster.checkpoint.git.internal.Repository;
 import dev.muster.checkpoint.snapshot.internal.Stat;
@@ -7,6 +8,8 @@ import dev.muster.core.files.internal.FileNames;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -18,6 +21,8 @@ final class Repositories {
   private final Map<String, String> environment;
   private final Map<Path, Repository> known = new ConcurrentHashMap<>();
   private final Map<Path, Long> stamps = new ConcurrentHashMap<>();
+  private Map<Path, Repository> earlier = Map.of();
+  private final GitProgram git = new GitProgram();
   private Ignores outer = Ignores.none();
   private Optional<Repository> around = Optional.empty();
 
@@ -28,6 +33,8 @@ final class Repositories {
 
   /** Starts again, for a scan of everything. */
   void reset() {
+    trackingChanged();
+    earlier = Map.copyOf(known);
     known.clear();
     stamps.clear();
     outer = Ignores.none();
@@ -63,7 +70,9 @@ final class Repositories {
 
   Optional<Repository> at(Path folder) {
     Optional<Repository> found =
-        Optional.ofNullable(known.get(folder)).or(() -> Repository.at(folder, environment));
+        Optional.ofNullable(known.get(folder))
+            .or(() -> Optional.ofNullable(earlier.get(folder)).filter(Repository::isCurrent))
+            .or(() -> Repository.at(folder, environment, git));
     found
         .filter(repository -> known.putIfAbsent(folder, repository) == null)
         .ifPresent(repository -> repository.sources().forEach(this::watch));
@@ -87,7 +96,17 @@ final class Repositories {
     return changed;
   }
 
-  Optional<String> head() {
-    return Optional.ofNullable(known.get(root)).or(() -> around).flatMap(Repository::head);
+  Map<String, Repository> byFolder() {
+    Map<String, Repository> found = new TreeMap<>();
+    around.ifPresent(repository -> found.put("", repository));
+    known.forEach(
+        (folder, repository) -> {
+          if (folder.startsWith(root)) {
+            StringJoiner path = new StringJoiner("/");
+            root.relativize(folder).forEach(name -> path.add(FileNames.text(name)));
+            found.put(path.toString(), repository);
+          }
+        });
+    return found;
   }
 }

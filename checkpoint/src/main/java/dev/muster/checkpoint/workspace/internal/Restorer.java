@@ -122,10 +122,8 @@ public final class Restorer {
   }
 
   private boolean isReachable(String path) throws IOException {
-    for (String name : path.split("/", -1)) {
-      if (Paths.isGit(name)) {
-        return false;
-      }
+    if (Paths.isInVersionControl(path)) {
+      return false;
     }
     // The root is a real path, so any link on the way makes the parent's real path another.
     Path parent = FileNames.resolve(root, Paths.parent(path));

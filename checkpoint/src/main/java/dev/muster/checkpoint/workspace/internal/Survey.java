@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.checkpoint.CheckpointEvent;
 import dev.muster.checkpoint.git.internal.Ignores;
+import dev.muster.checkpoint.git.internal.Repository;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.internal.Disks;
@@ -11,6 +12,7 @@ import dev.muster.checkpoint.snapshot.internal.Stat;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.ChangeFeed;
 import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.git.internal.GeneratedFiles;
 import dev.muster.core.text.internal.Paths;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
@@ -19,10 +21,13 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
@@ -56,9 +61,30 @@ final class Survey {
   private final AtomicLong bytes = new AtomicLong();
   private final AtomicLong looked = new AtomicLong();
   private final List<Unread> unread = new ArrayList<>();
+  private final List<String> ignored = Collections.synchronizedList(new ArrayList<>());
+  private final FolderSecrets secrets;
+
+  /** Those of what the last capture kept out, by which it is known under a new name. */
+  private final Set<Long> identities = new HashSet<>();
+
+  /**
+   * @param unread a folder's files together
+   * @param ignored the ignored paths that the rule for secrets may not know yet; a folder's ends in
+   *     a slash
+   */
+  record Found(List<Unread> unread, List<String> ignored) {}
 
   /** A file or link whose content is wanted. */
-  record Unread(Draft draft, Path file, Stat stat, boolean settled) {}
+  record Unread(Draft draft, Path file, String path, Stat stat, boolean settled, Ignores ignores) {
+    /** Whether it was captured before, or git tracks it. */
+    boolean isKnown() {
+      return (draft.previous != null && draft.previous.isFollowed) || ignores.tracks(draft.name);
+    }
+
+    Node uncovered(PathContent.Kind why) {
+      return new Node(draft.name, Stamps.of(why, file, path, stat));
+    }
+  }
 
   /** A folder that is to be listed. */
   private record Visit(
@@ -76,9 +102,11 @@ final class Survey {
       Bounds bounds,
       ChangeFeed feed,
       Repositories repositories,
+      FolderSecrets secrets,
       BiPredicate<Node, Stat> unchanged,
       Job job,
       Executor executor) {
+    this.secrets = secrets;
     this.root = root;
     this.bounds = bounds;
     this.settled = bounds.fileTime().getAsLong() - UNSETTLED_MILLIS;
@@ -89,12 +117,20 @@ final class Survey {
     this.crew = new Crew(executor, BACKLOG);
   }
 
-  /** Fills the draft in, and gives what is left to read, a folder's files together. */
-  List<Unread> run(Draft top, Suspects suspects) {
+  /** Fills the draft in, and gives what is left to read. */
+  Found run(Draft top, Suspects suspects) {
+    if (top.previous != null) {
+      for (PathContent entry : new Capture(top.previous).leftOut().values()) {
+        if (entry.kind() == PathContent.Kind.IGNORED || entry.kind() == PathContent.Kind.SECRET) {
+          identities.add(Stamps.identity(entry));
+        }
+      }
+      identities.remove(0L);
+    }
     crew.add(
         () -> list(new Visit(top, root, "", suspects, suspects.deep, repositories.outer(), 0)));
     crew.finish();
-    return unread;
+    return new Found(unread, ignored);
   }
 
   private void list(Visit visit) {
@@ -117,6 +153,10 @@ final class Survey {
     }
     Ignores ignores = visit.ignores();
     if (has(children, ".git")) {
+      if (!visit.path().isEmpty() && Repository.isLinkedWorktree(visit.folder())) {
+        visit.draft().node = uncovered(visit.draft(), PathContent.Kind.CHECKOUT);
+        return;
+      }
       ignores = repositories.at(visit.folder()).map(Ignores::of).orElse(ignores);
     }
     if (has(children, Ignores.FILE)) {
@@ -209,7 +249,7 @@ final class Survey {
   private long look(Visit in, Draft draft, List<Unread> files) {
     job.progress(
         root, CheckpointEvent.Stage.LISTING, looked.incrementAndGet(), OptionalLong.empty());
-    if (Paths.isGit(draft.name)) {
+    if (Paths.isVersionControl(draft.name)) {
       draft.node = uncovered(draft, PathContent.Kind.GIT);
       return 0;
     }
@@ -228,9 +268,24 @@ final class Survey {
     boolean kept =
         (draft.previous != null && draft.previous.isFollowed)
             || (suspects != null && suspects.forced);
-    if ((isFolder && bounds.leftOut().contains(file))
-        || (!kept && in.ignores().leavesOut(draft.name, isFolder))) {
+    String path = FileNames.child(in.path(), draft.name);
+    PathContent.Kind was =
+        draft.previous == null ? PathContent.Kind.ABSENT : draft.previous.entry.kind();
+    if (isFolder && bounds.leftOut().contains(file)) {
       draft.node = uncovered(draft, PathContent.Kind.IGNORED);
+    } else if ((!kept && isIgnored(in, draft.name, isFolder ? path + "/" : path))
+ // Where the store has no rule, its last snapshot says what was ignored.
+ || (!secrets.hasBegun() && was == PathContent.Kind.IGNORED)) {
+      draft.node = uncovered(draft, Stamps.of(PathContent.Kind.IGNORED, file, path, stat));
+      if (!secrets.hasBegun()
+          || was != PathContent.Kind.IGNORED
+          || (!isFolder && draft.node != draft.previous)) {
+        ignored.add(isFolder ? path + "/" : path);
+      }
+    } else if (!kept
+        && was != PathContent.Kind.IGNORED
+        && (identities.contains(stat.identity()) || (isFolder && was == PathContent.Kind.SECRET))) {
+      draft.node = uncovered(draft, Stamps.of(PathContent.Kind.SECRET, file, path, stat));
     } else if (isFolder) {
       draft.mode = stat.mode();
       draft.proof = stat.changedAt() < settled ? Node.proof(stat, ObjectId.NONE) : 0;
@@ -239,7 +294,7 @@ final class Survey {
           new Visit(
               draft,
               file,
-              FileNames.child(in.path(), draft.name),
+              path,
               inner,
               in.deep() || inner.deep,
               in.ignores().inside(draft.name),
@@ -248,11 +303,14 @@ final class Survey {
     } else if (stat.kind() == PathContent.Kind.SPECIAL) {
       draft.node = uncovered(draft, PathContent.Kind.SPECIAL);
     } else if (stat.size() > bounds.fileBytes()) {
-      draft.node = uncovered(draft, PathContent.Kind.TOO_LARGE);
+      draft.node = uncovered(draft, Stamps.of(PathContent.Kind.TOO_LARGE, file, path, stat));
     } else {
       Node known = draft.previous;
-      if (known == null || (suspects != null && suspects.reread) || !unchanged.test(known, stat)) {
-        files.add(new Unread(draft, file, stat, stat.changedAt() < settled));
+      if (known == null
+          || !known.entry.isCovered()
+          || (suspects != null && suspects.reread)
+          || !unchanged.test(known, stat)) {
+        files.add(new Unread(draft, file, path, stat, stat.changedAt() < settled, in.ignores()));
       } else {
         draft.node =
             known.proof != 0 || stat.changedAt() >= settled
@@ -264,10 +322,23 @@ final class Survey {
     return 0;
   }
 
+  /**
+   * What a tool can make again is no secret once git tracks it. A folder's path ends in a slash.
+   */
+  private boolean isIgnored(Visit in, String name, String path) {
+    return in.ignores().leavesOut(name, path.endsWith("/"))
+        || (secrets.rule().hasName(path)
+            && !(GeneratedFiles.includes(path) && in.ignores().tracks(name)));
+  }
+
   private static Node uncovered(Draft draft, PathContent.Kind why) {
-    return draft.previous != null && draft.previous.entry.kind() == why
+    return uncovered(draft, PathContent.of(why));
+  }
+
+  private static Node uncovered(Draft draft, PathContent entry) {
+    return draft.previous != null && draft.previous.entry.equals(entry)
         ? draft.previous
-        : Node.uncovered(draft.name, why);
+        : new Node(draft.name, entry);
   }
 
   private MusterException tooMany() {

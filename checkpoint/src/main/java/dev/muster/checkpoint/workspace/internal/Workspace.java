@@ -2,6 +2,7 @@ package dev.muster.checkpoint.workspace.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.checkpoint.git.internal.Repository;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.internal.Batch;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -38,7 +40,10 @@ public final class Workspace implements AutoCloseable {
   private final Executor executor;
   private final ChangeFeed feed;
   private final Repositories repositories;
+  private final FolderSecrets secrets;
   private @Nullable Capture last;
+  private boolean scanNext;
+  private boolean afterTurn;
 
   /** What an earlier process proved, sorted. Only the first capture needs it. */
   private long[] hint = new long[0];
@@ -62,6 +67,22 @@ public final class Workspace implements AutoCloseable {
     this.executor = executor;
     this.feed = ChangeFeed.open(events, root, () -> {});
     this.repositories = new Repositories(root, bounds.environment());
+    this.secrets = new FolderSecrets(root, this.bounds.leftOut(), snapshots);
+  }
+
+  public FolderSecrets secrets() {
+    return secrets;
+  }
+
+  /** Makes the next capture compare every path's stat, since a write need not raise an event. */
+  public void scanNext() {
+    scanNext = true;
+  }
+
+  /** As {@link #scanNext}, and what that capture finds may be an agent's work. */
+  public void turnEnded() {
+    scanNext = true;
+    afterTurn = true;
   }
 
   /**
@@ -91,7 +112,12 @@ public final class Workspace implements AutoCloseable {
     long trust = sweeps + snapshots.faults();
     ChangeFeed.Changes changes = feed.take();
     Suspects suspects = new Suspects();
-    suspects.deep = changes.everything() || trust != trustedAt || repositories.rulesChanged();
+    suspects.deep =
+        scanNext
+            || (last != null && last.root.entries <= bounds.alwaysScanned())
+            || changes.everything()
+            || trust != trustedAt
+            || repositories.rulesChanged();
     for (String path : changes.paths()) {
       Suspects suspect = suspects.add(path, false);
       suspect.deep = true;
@@ -103,6 +129,9 @@ public final class Workspace implements AutoCloseable {
     } else if (last != null) {
       (repositories.trackingChanged() ? last.uncovered() : last.troubles())
           .forEach(left -> suspects.add(left.path(), false));
+      last.leftOut().entrySet().stream()
+          .filter(left -> Stamps.isStampedFolder(left.getValue()))
+          .forEach(left -> suspects.add(left.getKey(), false));
     }
     // A write raises an event for just one of a file's names.
     Set<String> linked = last == null || suspects.deep ? Set.of() : last.hardLinks();
@@ -114,6 +143,8 @@ public final class Workspace implements AutoCloseable {
       capture = run(capture.root, all, same, true, job);
     }
     trustedAt = trust;
+    scanNext = false;
+    afterTurn = false;
     hint = new long[0];
     return capture;
   }
@@ -143,11 +174,14 @@ public final class Workspace implements AutoCloseable {
         (node, stat) -> same.test(node, stat) && (trusting || store.has(node.entry.id()));
     try {
       Draft top = new Draft("", previous);
-      List<Survey.Unread> unread =
-          new Survey(root, bounds, feed, repositories, unchanged, job, executor).run(top, suspects);
+      Survey.Found found =
+          new Survey(root, bounds, feed, repositories, secrets, unchanged, job, executor)
+              .run(top, suspects);
+      secrets.learn(found, afterTurn);
+      List<Survey.Unread> unread = found.unread();
       read += unread.size();
       Batch batch = new Batch(store::put);
-      new Intake(root, bounds.fileBytes(), store, job).run(unread, batch, executor);
+      new Intake(root, bounds.fileBytes(), store, secrets, job).run(unread, batch, executor);
       Node node = requireNonNull(top.finish(store, batch, trusting));
       batch.flush();
 
@@ -185,9 +219,12 @@ public final class Workspace implements AutoCloseable {
     return read;
   }
 
-  /** The commit that its repository had checked out, if it is in one. Ask after a capture. */
-  public Optional<String> head() {
-    return repositories.head();
+  /**
+   * The repositories in the folder, and under the empty path the one that it is in. Ask after a
+   * capture.
+   */
+  public Map<String, Repository> repositories() {
+    return repositories.byFolder();
   }
 
   /** Makes the next capture read every file. */

@@ -16,7 +16,7 @@ class BoundsTest {
     Path real = Files.createDirectories(top.resolve("private/var")).toRealPath();
     Path link = Files.createSymbolicLink(top.resolve("var"), real);
 
-    Bounds bounds = new Bounds(1, 1, 1, Set.of(link.resolve("state/runs")), Map.of(), () -> 0);
+    Bounds bounds = new Bounds(1, 1, 1, Set.of(link.resolve("state/runs")), Map.of(), () -> 0, 0);
 
     assertEquals(Set.of(real.resolve("state/runs")), bounds.resolved().leftOut());
   }

@@ -2,9 +2,15 @@ package dev.muster.core.text.internal;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Relative paths as text: {@code /} between names, and the empty string for the root. */
 public final class Paths {
+  private static final Set<String> VERSION_CONTROL =
+      Set.of(".git", ".hg", ".jj", ".svn", ".sl", ".bzr", ".pijul", "_darcs");
+
   private Paths() {}
 
   public static String parent(String path) {
@@ -30,8 +36,14 @@ public final class Paths {
         && (path.length() == top.length() || path.charAt(top.length()) == '/');
   }
 
-  public static boolean isGit(String name) {
-    return name.equalsIgnoreCase(".git");
+  /** Whether this is the name of a version control tool's own folder. */
+  public static boolean isVersionControl(String name) {
+    return name.length() <= 6 && VERSION_CONTROL.contains(name.toLowerCase(Locale.ROOT));
+  }
+
+  /** Whether a path is such a folder, or lies in one. */
+  public static boolean isInVersionControl(String path) {
+    return Stream.of(path.split("/", -1)).anyMatch(Paths::isVersionControl);
   }
 
   /** Whether two paths are the same, or one holds the other. */

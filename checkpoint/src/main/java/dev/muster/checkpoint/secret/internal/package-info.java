@@ -1,0 +1,2 @@
+/** The rule for secrets that each folder's checkpoints follow. */
+package dev.muster.checkpoint.secret.internal;

@@ -1,0 +1,77 @@
+package dev.muster.checkpoint.workspace.internal;
+
+import dev.muster.checkpoint.git.internal.Repository;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
+import dev.muster.checkpoint.snapshot.internal.Hashes;
+import dev.muster.checkpoint.snapshot.internal.Stat;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.git.internal.GeneratedFiles;
+import dev.muster.core.text.internal.Paths;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.stream.Stream;
+
+/**
+ * What a snapshot has of a path that it does not capture, in place of its content's id. The id's
+ * first part changes whenever the content may have, and is 0 where nobody need be told of that. The
+ * second stays the same across a rename. The third is 1 for a folder.
+ */
+final class Stamps {
+  private static final int MOST_IN_A_FOLDER = 2_000;
+
+  private Stamps() {}
+
+  static PathContent of(PathContent.Kind why, Path file, String path, Stat stat) {
+    boolean isFolder = stat.kind() == PathContent.Kind.FOLDER;
+    if (why == PathContent.Kind.IGNORED && GeneratedFiles.includes(isFolder ? path + "/" : path)) {
+      return new PathContent(
+          why, 0, isFolder ? new ObjectId(0, stat.identity(), 1, 0) : ObjectId.NONE);
+    }
+    long stamp = isFolder ? ofFolder(file) : stat.stamp();
+    return new PathContent(why, 0, new ObjectId(stamp | 1, stat.identity(), isFolder ? 1 : 0, 0));
+  }
+
+  static long identity(PathContent entry) {
+    return entry.id().b();
+  }
+
+  /** Whether it can change with no event, since what is in it is not watched. */
+  static boolean isStampedFolder(PathContent entry) {
+    return entry.id().a() != 0 && entry.id().c() == 1;
+  }
+
+  /** Of the nearest entries that are not generated. */
+  private static long ofFolder(Path top) {
+    long sum = 0;
+    int room = MOST_IN_A_FOLDER;
+    Queue<Path> folders = new ArrayDeque<>(List.of(top));
+    while (room > 0 && !folders.isEmpty()) {
+      try (Stream<Path> listing = Files.list(folders.remove())) {
+        for (Path entry : listing.limit(room).toList()) {
+          room--;
+          String name = FileNames.text(entry.getFileName());
+          Stat stat = Stat.of(entry);
+          boolean isFolder = stat.kind() == PathContent.Kind.FOLDER;
+          if (Paths.isVersionControl(name)
+              || GeneratedFiles.includes(isFolder ? name + "/" : name)) {
+            continue;
+          }
+          if (!isFolder) {
+            sum += Hashes.mix(stat.stamp(), name.hashCode());
+          } else if (!Repository.isLinkedWorktree(entry)) {
+            folders.add(entry);
+          }
+        }
+      } catch (IOException | UncheckedIOException goneOrUnreadable) {
+        sum++;
+      }
+    }
+    return sum;
+  }
+}
