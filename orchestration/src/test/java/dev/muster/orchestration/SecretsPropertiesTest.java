@@ -75,7 +75,7 @@ class SecretsPropertiesTest {
     return Arbitraries.oneOf(copying, ignoring, git, git).list().ofMinSize(3).ofMaxSize(8);
   }
 
-  @Property(tries = 12, seed = "16", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+  @Property(tries = 70, seed = "16", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
   void theSecretIsInNoBranchPromptOrStore(
       @ForAll Place place,
       @ForAll("commands") List<String> first,
@@ -92,7 +92,7 @@ class SecretsPropertiesTest {
       Crew crew =
           new Crew()
               .says(Crew.PLAN, Crew.assign("a", "b"))
-              .plays("a", doing(first, "one"), doing(second, "two"), Script.says("Done."))
+              .plays("a", doing(first, "one", place), doing(second, "two", place), Script.says("Done."))
               .says("b", "Read.")
               .says("security", "NO_FINDINGS")
               .says(Crew.JUDGE, "More.", Crew.COMPLETE);
@@ -127,10 +127,12 @@ class SecretsPropertiesTest {
   }
 
   /** Many commands fail where they fall, as an agent's do. */
-  private static Script doing(List<String> commands, String file) {
+  private static Script doing(List<String> commands, String file, Place place) {
+    // A run is not resumed in a checkout that has no commit.
+    String last = place == Place.IN_PLACE ? "git log -1 || git commit --allow-empty -m First\n" : "";
     return GitRuns.shell(
         commands.stream().map(command -> "(" + command + ") || true\n").collect(joining())
-            + "echo " + WORK + " > " + file);
+            + last + "echo " + WORK + " > " + file);
   }
 
   private static Team team(Place place) {

@@ -227,7 +227,7 @@ final class FleetIT {
     crew.plays("ann", Crew.writes("a.bin", "by ann"))
         .plays(
             "bob",
-            Crew.waits(working, gate),
+            Script.empty().run(folder -> working.complete(null)).hang(),
             Script.says("Done.")
                 .run(
                     folder -> {

@@ -62,13 +62,13 @@ public final class FolderSecrets {
         found.ignored().stream().filter(path -> !begun || !GeneratedFiles.includes(path)).toList();
     if (!ignored.isEmpty()) {
       Set<String> edited = ignored.stream().filter(rule::hasName).collect(Collectors.toSet());
-      add(new Secrets(edited, rule.contents(), rule.lines()).withEditsIn(root));
+      add(new Secrets(edited, rule.contents(), rule.lines(), Set.of()).withEditsIn(root));
     }
     if (!ignored.isEmpty() && !(begun && afterTurn)) {
       List<String> ordinary =
           found.unread().stream().filter(Survey.Unread::isKnown).map(Survey.Unread::path).toList();
       add(Secrets.of(root, ignored, ordinary, leftOut));
-      add(new Secrets(Set.copyOf(ignored), Set.of(), Set.of()));
+      add(new Secrets(Set.copyOf(ignored), Set.of(), Set.of(), Set.of()));
     }
     begun = true;
   }
@@ -83,7 +83,7 @@ public final class FolderSecrets {
     if (parts.length < 4 || !parts[0].equals(HEADER)) {
       throw new MusterException("a rule for secrets has a newer format than this Muster reads");
     }
-    add(new Secrets(split(parts[3], "\0"), split(parts[1], " "), split(parts[2], " ")));
+    add(new Secrets(split(parts[3], "\0"), split(parts[1], " "), split(parts[2], " "), Set.of()));
     lastRead = Optional.of(id);
     begun = true;
   }

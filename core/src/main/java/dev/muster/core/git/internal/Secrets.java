@@ -52,11 +52,6 @@ public record Secrets(
     keys = Set.copyOf(keys);
   }
 
-  /** A rule with no keys, for a store that leaves out only whole files. */
-  public Secrets(Set<String> names, Set<String> contents, Set<String> lines) {
-    this(names, contents, lines, Set.of());
-  }
-
   /**
    * The secrets of a work tree as it is now.
    *

@@ -27,7 +27,8 @@ class StagingTest {
   void makeRepository() throws IOException {
     git = Git.find(root);
     git.run("init", "--quiet");
-    staging = new Staging(git, root, scratch);
+    git = git.with("GIT_INDEX_FILE", scratch.resolve("index").toString());
+    staging = new Staging(git, root, scratch.resolve("index"));
     Files.writeString(root.resolve("work"), "done");
   }
 
@@ -55,7 +56,7 @@ class StagingTest {
       watcher.get();
     }
     assertThat(git.run("show", ":work").text()).isEqualTo("done");
-    assertThat(scratch).isEmptyDirectory();
+    assertThat(scratch.toFile().list()).containsExactly("index");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.internal;
 
+import dev.muster.checkpoint.secret.internal.SecretRules;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -71,6 +72,7 @@ final class LocalEffects implements RunEffects {
             project,
             run,
             spec,
+            (folder, secrets) -> cast.checkpoints().ifPresent(all -> SecretRules.of(all).add(folder, secrets)),
             folder -> cast.checkpoints().ifPresent(all -> all.release(folder)));
     this.activity = activity;
   }
@@ -109,15 +111,15 @@ final class LocalEffects implements RunEffects {
     }
     if (task instanceof RunEffect.RunSetup e) {
       Path folder = places.folder(e.owner());
-      Optional<GitWorkspace> onDisk = places.onDisk(e.owner());
+      Workspace place = places.of(e.owner());
       return check(
           step,
           e.command(),
-          onDisk,
+          places.onDisk(e.owner()),
           () -> {
             CheckResult result = CommandGate.run(e.command().name(), folder);
             if (!Thread.currentThread().isInterrupted()) {
-              onDisk.ifPresent(GitWorkspace::afterSetup);
+              places.afterSetup(place);
             }
             return completedFuture(result);
           },

@@ -1,5 +1,7 @@
 package dev.muster.orchestration.run.internal;
 
+import dev.muster.core.git.internal.Secrets;
+import java.util.function.BiConsumer;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.engine.internal.Engine;
@@ -30,17 +32,20 @@ final class Places {
   private final Project project;
   private final String run;
   private final RunSpec spec;
+  private final BiConsumer<Path, Secrets> secrets;
   private final Consumer<Path> released;
   private final Map<Optional<String>, Workspace> open = new ConcurrentHashMap<>();
 
   /**
+   * @param secrets is told of each folder's secrets, before any work there and when setup adds some
    * @param released is told of each folder that is let go, whether it stays or is discarded
    */
-  Places(Engine engine, Project project, String run, RunSpec spec, Consumer<Path> released) {
+  Places(Engine engine, Project project, String run, RunSpec spec, BiConsumer<Path, Secrets> secrets, Consumer<Path> released) {
     this.engine = engine;
     this.project = project;
     this.run = run;
     this.spec = spec;
+    this.secrets = secrets;
     this.released = released;
   }
 
@@ -55,6 +60,25 @@ final class Places {
   /** Empty for a project that is not a git repository of ours. */
   Optional<GitWorkspace> onDisk(Optional<String> owner) {
     return of(owner) instanceof GitWorkspace found ? Optional.of(found) : Optional.empty();
+  }
+
+  private void add(Optional<String> owner, Workspace place) {
+    open.put(owner, place);
+    tellSecrets(place);
+  }
+
+  /** What a setup command leaves ignored, such as a token that it fetched, is a secret. Blocks. */
+  void afterSetup(Workspace place) {
+    if (place instanceof GitWorkspace found) {
+      found.afterSetup();
+      tellSecrets(place);
+    }
+  }
+
+  private void tellSecrets(Workspace place) {
+    if (place instanceof GitWorkspace found) {
+      secrets.accept(Path.of(place.site().folder()), found.secrets().rule());
+    }
   }
 
   Path folder(Optional<String> owner) {
@@ -79,7 +103,7 @@ final class Places {
    *     passed over.
    */
   CompletableFuture<Void> create(Function<Path, CompletableFuture<?>> meanwhile) {
-    return blocking(() -> open.put(Optional.empty(), project.open(run, spec)))
+    return blocking(() -> add(Optional.empty(), project.open(run, spec)))
         .thenCompose(
             made ->
                 discardIfFails(
@@ -88,7 +112,7 @@ final class Places {
                         each(
                             spec.isolated(),
                             member ->
-                                open.put(
+                                add(
                                     Optional.of(member),
                                     project.isolate(run, spec, member, own().site()))))));
   }
@@ -134,7 +158,7 @@ final class Places {
                       : Optional.empty();
               Workspace found =
                   anew.orElseGet(() -> project.reopen(run, spec, place.site(), place.latest()));
-              open.put(place.owner(), found);
+              add(place.owner(), found);
               if (anew.isPresent() || (found instanceof OwnWorktree own && own.owesSetup())) {
                 rebuilt.add(place.site());
               }

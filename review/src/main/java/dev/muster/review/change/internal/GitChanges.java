@@ -1,5 +1,6 @@
 package dev.muster.review.change.internal;
 
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.muster.core.MusterException;
@@ -40,6 +41,7 @@ public final class GitChanges {
   private final Path root;
   private final Secrets secrets;
   private final Function<Path, Checkout> checkouts;
+  private @Nullable Checkout lent;
 
   /**
    * @param stored the file of a run's secrets
@@ -84,7 +86,7 @@ public final class GitChanges {
         head.isEmpty() && base.equals("HEAD")
             ? git.run("hash-object", "-t", "tree", "--stdin").text()
             : forkPoint(base, commit("commit", "HEAD"));
-    Checkout checkout = checkouts.apply(root);
+    Checkout checkout = checkout();
     try {
       return diff(
           checkout.git(),
@@ -94,6 +96,13 @@ public final class GitChanges {
     } catch (IOException e) {
       throw new MusterException("git's index cannot be copied: " + TextFiles.cause(e), e);
     }
+  }
+
+  private Checkout checkout() {
+    if (lent == null) {
+      lent = checkouts.apply(root);
+    }
+    return lent;
   }
 
   private String defaultBase() {
@@ -120,7 +129,7 @@ public final class GitChanges {
     if (found.isEmpty()) {
       return diff(runner, description, sides);
     }
-    Checkout checkout = checkouts.apply(root);
+    Checkout checkout = checkout();
     String notice =
         "files that were ignored, or are copies of such, are kept from the reviewers: "
             + Excerpts.some(found.stream().map(entry -> entry.path().toString()).toList());
