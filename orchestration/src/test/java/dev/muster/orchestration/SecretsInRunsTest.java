@@ -1,5 +1,7 @@
 package dev.muster.orchestration;
 
+import dev.muster.core.turn.domain.ToolKind;
+import dev.muster.core.turn.domain.ToolCall;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.journal.spi.Journal;
@@ -147,6 +149,15 @@ class SecretsInRunsTest extends GitRuns {
     assertThat(hunt.inPrompts(crew)).isEmpty();
     assertThat(result.notices()).anyMatch(notice -> notice.matches(".*hold a key.*: README"));
     assertThat(workspace(result).read("README")).contains(KEY);
+  }
+
+  @Test
+  void whatAToolPrintsOfItIsNotStored() {
+    options.copy(".env");
+    crew.plays("implementer", Script.says("Read.").tool(ToolCall.of("1", ToolKind.READ, "Read .env"), "     2→DB=" + WORD + "\nthe end"));
+    complete();
+    assertThat(new SecretHunt(WORD).inStreams(journal.store())).isEmpty();
+    assertThat(new SecretHunt("2→[a secret, left out]").inStreams(journal.store())).hasSize(1);
   }
 
   @Test

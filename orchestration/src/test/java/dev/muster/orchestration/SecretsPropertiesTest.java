@@ -93,7 +93,7 @@ class SecretsPropertiesTest {
           new Crew()
               .says(Crew.PLAN, Crew.assign("a", "b"))
               .plays("a", doing(first, "one", place), doing(second, "two", place), Script.says("Done."))
-              .says("b", "Read.")
+              .says("b", Crew.COMPLETE)
               .says("security", "NO_FINDINGS")
               .says(Crew.JUDGE, "More.", Crew.COMPLETE);
       MortalJournal journal = new MortalJournal();
@@ -137,6 +137,7 @@ class SecretsPropertiesTest {
 
   private static Team team(Place place) {
     return Crew.team(Team.Mode.REFLECT, "a", "b")
+.approver("b")
         .worktrees(place == Place.OWN_WORKTREES ? Team.Worktrees.FULLY_ISOLATED : Team.Worktrees.SHARED)
         .build();
   }

@@ -45,6 +45,9 @@ public record Secrets(
   /** How far into a line a secret's may begin, as after the file's name that grep prints. */
   private static final int LONGEST_PREFIX = 200;
 
+  /** Each try digests the rest of the line, so a longer one is searched for keys alone. */
+  private static final int LONGEST_LINE = 8192;
+
   public Secrets {
     names = Set.copyOf(names);
     contents = Set.copyOf(contents);
@@ -198,7 +201,8 @@ public record Secrets(
 
   private String maskLine(String line) {
     String text = line.stripTrailing();
-    for (int at = 0; at < Math.min(text.length(), LONGEST_PREFIX); at++) {
+    int from = Math.max(0, text.length() - LONGEST_LINE);
+    for (int at = from; at < Math.min(text.length(), LONGEST_PREFIX); at++) {
       if ((at == 0 || !Character.isLetterOrDigit(text.charAt(at - 1)))
           && isLine(text.substring(at))) {
         return text.substring(0, at) + MASK;

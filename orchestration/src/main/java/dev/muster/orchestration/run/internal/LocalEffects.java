@@ -72,7 +72,10 @@ final class LocalEffects implements RunEffects {
             project,
             run,
             spec,
-            (folder, secrets) -> cast.checkpoints().ifPresent(all -> SecretRules.of(all).add(folder, secrets)),
+            (folder, secrets) -> {
+members.keepOut(folder, secrets);
+cast.checkpoints().ifPresent(all -> SecretRules.of(all).add(folder, secrets));
+},
             folder -> cast.checkpoints().ifPresent(all -> all.release(folder)));
     this.activity = activity;
   }
@@ -105,9 +108,7 @@ final class LocalEffects implements RunEffects {
       return takeOver(e);
     }
     if (task instanceof RunEffect.TakeTurn e) {
-      // Members' answers are quoted in each other's prompts.
-      String prompt = secrets(places.onDisk(spec.owner(e.member()))).maskKeys(e.prompt());
-      return members.turn(e, prompt, places.folder(e.member()), stopped);
+      return members.turn(e, places.folder(e.member()), stopped);
     }
     if (task instanceof RunEffect.RunSetup e) {
       Path folder = places.folder(e.owner());
@@ -259,15 +260,11 @@ final class LocalEffects implements RunEffects {
     stopped.thenRun(() -> running.stop("was stopped"));
     return running
         .result()
-        .thenApply(result -> new RunInput.Checked(step, masked(result, secrets(where))));
+        .thenApply(result -> new RunInput.Checked(step, masked(result, where)));
   }
 
-  private static CheckResult masked(CheckResult result, Secrets secrets) {
-    return result.withOutput(secrets.mask(result.output()));
-  }
-
-  private static Secrets secrets(Optional<GitWorkspace> workspace) {
-    return workspace.map(onDisk -> onDisk.secrets().rule()).orElse(Secrets.NONE);
+  private static CheckResult masked(CheckResult result, Optional<GitWorkspace> where) {
+    return where.map(found -> result.withOutput(found.secrets().rule().mask(result.output()))).orElse(result);
   }
 
   @Override

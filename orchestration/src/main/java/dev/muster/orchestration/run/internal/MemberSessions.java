@@ -1,5 +1,9 @@
 package dev.muster.orchestration.run.internal;
 
+import dev.muster.core.agent.spi.Agent;
+import java.util.function.UnaryOperator;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.muster.core.git.internal.Secrets;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -43,6 +47,7 @@ final class MemberSessions {
   private final Cast cast;
   private final Consumer<RunEvent> activity;
   private final Optional<MemberChecks> checks;
+  private final Map<Path, Secrets> secrets = new ConcurrentHashMap<>();
   private final Map<String, CompletableFuture<Session>> opened = new LinkedHashMap<>();
   private boolean over;
 
@@ -62,17 +67,28 @@ final class MemberSessions {
     checks = cast.folders().map(folders -> new MemberChecks(folders, run, spec));
   }
 
+  /** Keeps these out of the prompts and the stored tool output of a folder's members. Any thread. */
+  void keepOut(Path folder, Secrets rule) {
+    secrets.put(folder, rule);
+  }
+
+  private Secrets secretsOf(Path folder) {
+    return secrets.getOrDefault(folder, Secrets.NONE);
+  }
+
   /**
    * Takes a turn, which is aborted when {@code stopped} completes. Fails with a {@link
    * JournalException} if its session could not store its end.
    */
   CompletableFuture<RunInput.Answer> turn(
-      RunEffect.TakeTurn turn, String prompt, Path folder, CompletableFuture<Void> stopped) {
+      RunEffect.TakeTurn turn, Path folder, CompletableFuture<Void> stopped) {
     return session(turn.member(), folder)
         .thenComposeAsync(
             session -> {
+              // Members' answers are quoted in each other's prompts.
+ Prompt prompt = Prompt.of(secretsOf(folder).maskKeys(turn.prompt()));
               CompletableFuture<TurnResult> result =
-                  session.send(turn.turn(), Prompt.of(prompt), turn.budget());
+                  session.send(turn.turn(), prompt, turn.budget());
               stopped.thenRun(session::abort);
               return result.thenApply(
                   told ->
@@ -103,7 +119,7 @@ final class MemberSessions {
     return AgentTrials.of(
         engine,
         spec.team().speakers().stream()
-            .map(member -> options(member.name(), folders.apply(member.name())))
+            .map(member -> options(member.name(), folders.apply(member.name()), agent -> agent))
             .toList());
   }
 
@@ -196,10 +212,14 @@ final class MemberSessions {
   }
 
   private SessionOptions options(String name, Path folder) {
+    return options(name, folder, agent -> new MaskingAgent(agent, () -> secretsOf(folder)));
+  }
+
+  private SessionOptions options(String name, Path folder, UnaryOperator<Agent> wrap) {
     Member member = spec.team().member(name).orElseThrow();
     SessionOptions.Builder options =
         SessionOptions.builder(
-                member.name(), requireNonNull(cast.agents().get(member.name())), folder)
+                member.name(), wrap.apply(requireNonNull(cast.agents().get(member.name()))), folder)
             .team(run)
             .instructions((member.prompt() + "\n\n" + spec.team().sharedContext()).strip())
             .permissions(spec.permissions(member))

@@ -11,6 +11,12 @@ import org.junit.jupiter.api.Test;
 
 class WorkspaceNotesTest {
   @Test
+  void theStartOfARunInPlaceIsTheStoredOne() throws IOException {
+    assertThat(InPlaceWorkspace.startCommit("f".repeat(40), Path.of("src/test/resources/start-v1")))
+        .isEqualTo("0123456789".repeat(4));
+  }
+
+  @Test
   void aFileOfVersionOneOpensWhole() throws IOException {
     assertThat(WorkspaceNotes.read(Path.of("src/test/resources/workspace-v1")))
         .isEqualTo(
