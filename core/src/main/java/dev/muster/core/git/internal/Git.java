@@ -1,5 +1,8 @@
 package dev.muster.core.git.internal;
 
+import dev.muster.core.files.internal.Scratch;
+import java.util.Optional;
+import java.util.Set;
 import dev.muster.core.MusterException;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.process.internal.Capture;
@@ -28,6 +31,11 @@ public final class Git {
 
   private static final Duration TIME_LIMIT = Duration.ofMinutes(10);
   private static final int OUTPUT_LIMIT = 256 * 1024 * 1024;
+  private static final int TRIES = 10;
+
+  /** The exit codes of a process that SIGBUS killed, on Linux and on macOS. */
+  private static final Set<Integer> BUS_ERROR = Set.of(135, 138);
+
   private static final Pattern VERSION = Pattern.compile("git version (\\d{1,4})\\.(\\d{1,4})");
   private static final List<String> SETTINGS =
       Stream.of(
@@ -159,7 +167,26 @@ public final class Git {
     return execute(input, OUTPUT_LIMIT, arguments);
   }
 
+  /**
+   * Git maps a file to read it, and is killed if the file shrinks meanwhile, as under a build
+   * watcher. Any command that looks at an index may read one, and it leaves its lock behind.
+   */
   private Output execute(byte[] input, int outputLimit, String... arguments) {
+    for (int tries = 1; ; tries++) {
+      Output output = executeOnce(input, outputLimit, arguments);
+      if (!BUS_ERROR.contains(output.exitCode)) {
+        return output;
+      }
+      // Only an index of our own is ever named, so the lock is nobody else's.
+      Optional.ofNullable(environment.get("GIT_INDEX_FILE"))
+          .ifPresent(index -> new Scratch(folder.resolve(index + ".lock")).close());
+      if (tries == TRIES) {
+        return output;
+      }
+    }
+  }
+
+  private Output executeOnce(byte[] input, int outputLimit, String... arguments) {
     String name = "git " + arguments[0];
     List<String> words = Stream.concat(SETTINGS.stream(), Stream.of(arguments)).toList();
     try {

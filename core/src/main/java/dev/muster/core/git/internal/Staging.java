@@ -23,9 +23,9 @@ import java.util.function.IntFunction;
  * that the caller has seen named, and outlasts a process that is writing them. Every call blocks.
  *
  * @param git set to that index
- * @param index in a folder of ours, and used by nobody else
+ * @param scratch a folder of ours
  */
-public record Staging(Git git, Path root, Path index) {
+public record Staging(Git git, Path root, Path scratch) {
   private static final int TRIES = 6;
 
   /** The tracked files that may differ from the index. */
@@ -76,7 +76,7 @@ public record Staging(Git git, Path root, Path index) {
   }
 
   private String addCopies(List<GitPath> paths) {
-    try (Scratch copies = Scratch.in(requireNonNull(index.getParent()), "copies-")) {
+    try (Scratch copies = Scratch.in(scratch, "copies-")) {
       List<GitPath> files = new ArrayList<>();
       List<GitPath> submodules = new ArrayList<>();
       for (GitPath path : paths) {
@@ -109,7 +109,7 @@ public record Staging(Git git, Path root, Path index) {
   }
 
   /** The work is given the number of the try, from 1. The first failure is the one reported. */
-  private <T> T tryAgain(IntFunction<T> work) {
+  private static <T> T tryAgain(IntFunction<T> work) {
     List<MusterException> failures = new ArrayList<>();
     while (failures.size() < TRIES) {
       try {
@@ -119,8 +119,6 @@ public record Staging(Git git, Path root, Path index) {
           throw e;
         }
         failures.add(e);
-        // A file that shrinks under git's mapping of it kills git, which then leaves its lock.
-        new Scratch(index.resolveSibling(index.getFileName() + ".lock")).close();
       }
     }
     throw failures.get(0);

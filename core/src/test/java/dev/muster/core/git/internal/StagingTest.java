@@ -1,5 +1,7 @@
 package dev.muster.core.git.internal;
 
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.condition.DisabledOnOs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -28,7 +30,7 @@ class StagingTest {
     git = Git.find(root);
     git.run("init", "--quiet");
     git = git.with("GIT_INDEX_FILE", scratch.resolve("index").toString());
-    staging = new Staging(git, root, scratch.resolve("index"));
+    staging = new Staging(git, root, scratch);
     Files.writeString(root.resolve("work"), "done");
   }
 
@@ -50,6 +52,8 @@ class StagingTest {
     try {
       for (int i = 0; i < 10; i++) {
         staging.add(FILES);
+        staging.differences();
+        git.run("write-tree");
       }
     } finally {
       over.set(true);
@@ -57,6 +61,16 @@ class StagingTest {
     }
     assertThat(git.run("show", ":work").text()).isEqualTo("done");
     assertThat(scratch.toFile().list()).containsExactly("index");
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void aGitThatAShrinkingFileKilledIsRunAgainWithoutItsLock() {
+    String dieOnce = "!if mkdir died; then touch \"$GIT_INDEX_FILE.lock\"; kill -BUS $PPID; else git add work; fi";
+    git.setting("alias.racing", dieOnce).run("racing");
+
+    assertThat(root.resolve("died")).exists();
+    assertThat(git.run("ls-files").text()).isEqualTo("work");
   }
 
   @Test

@@ -65,7 +65,7 @@ final class TreeRecorder {
     this.scratch = scratch;
     this.notes = notes;
     this.notices = notices;
-    this.staging = new Staging(this.git, root, scratch.resolve("index"));
+    this.staging = new Staging(this.git, root, scratch);
     // Only a worktree has a link, and only there is anything committed.
     this.rule = new LeftOutFiles(this.git, root, secrets, !notes.link().isEmpty());
   }
