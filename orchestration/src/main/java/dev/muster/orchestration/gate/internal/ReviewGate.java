@@ -76,7 +76,10 @@ public record ReviewGate(Host host, ReviewOptions options) implements Gate {
         .thenCompose(
             report ->
                 host.keep()
-                    .apply(context.run(), new RunEvent.FindingsMerged(context.iteration(), report))
+                    .apply(
+                        context.run(),
+                        new RunEvent.FindingsMerged(
+                            context.iteration(), report, Optional.of(review.id())))
                     .thenApply(kept -> judge(report)))
         .whenComplete((done, failure) -> Failures.settle(result, done, failure));
     return result;
