@@ -33,7 +33,8 @@ class GitCryptIT extends GitRuns {
         .commit("Encrypt");
     crew.plays(
         "security",
-        Script.says("NO_FINDINGS").run(folder -> reviewersRead.add(new TestRepository(folder).read("db.vault"))));
+        Script.says("NO_FINDINGS")
+            .run(folder -> reviewersRead.add(new TestRepository(folder).read("db.vault"))));
   }
 
   @Test
@@ -41,7 +42,8 @@ class GitCryptIT extends GitRuns {
     crew.says(Crew.PLAN, Crew.assign("a", "b"))
         .plays("a", shell("echo MORE=1 >> db.vault; git commit -qam Mine"))
         .plays("b", shell("cp db.vault old.vault; echo tea > menu"));
-    Team team = Crew.team(Team.Mode.REFLECT, "a", "b").worktrees(Team.Worktrees.FULLY_ISOLATED).build();
+    Team team =
+        Crew.team(Team.Mode.REFLECT, "a", "b").worktrees(Team.Worktrees.FULLY_ISOLATED).build();
     options.gate(Gate.command("grep -q sword db.vault")).review(panel);
     RunResult result;
     try (Muster muster = muster(user.root())) {
@@ -56,16 +58,19 @@ class GitCryptIT extends GitRuns {
     assertThat(user.git("log", "--format=%s")).contains("Mine");
     assertThat(user.read("db.vault")).isEqualTo(PLAIN + "MORE=1\n");
     assertThat(user.read("old.vault")).isEqualTo(PLAIN);
-    assertThat(user.git("log", "-p", "--text", "--no-textconv", "--all")).doesNotContain("swordfish");
+    assertThat(user.git("log", "-p", "--text", "--no-textconv", "--all"))
+        .doesNotContain("swordfish");
     assertThat(user.root().resolve(".git/git-crypt/keys/default")).exists();
   }
 
   @Test
   void whatWasEncryptedIsNeverCommittedAsPlainText() {
-    implementerRuns(": > .gitattributes; cp db.vault db.txt; echo MORE=1 >> db.vault; git add -A; git commit -qm Mine");
+    implementerRuns(
+        ": > .gitattributes; cp db.vault db.txt; echo MORE=1 >> db.vault; git add -A; git commit -qm Mine");
     RunResult result = complete();
 
-    assertThat(user.git("log", "--format=", "--name-only", "main.." + branch(result))).isEqualTo(".gitattributes");
+    assertThat(user.git("log", "--format=", "--name-only", "main.." + branch(result)))
+        .isEqualTo(".gitattributes");
     assertThat(new SecretHunt("swordfish").inPrompts(crew)).isEmpty();
   }
 
@@ -75,7 +80,8 @@ class GitCryptIT extends GitRuns {
     implementerRuns("echo tea > menu");
     complete();
     try (ReviewPanel reviews = ReviewPanel.builder().build()) {
-      assertThat(reviews.start(Change.uncommitted(user.root()), panel).await().verdict()).isEqualTo(Verdict.APPROVE);
+      assertThat(reviews.start(Change.uncommitted(user.root()), panel).await().verdict())
+          .isEqualTo(Verdict.APPROVE);
     }
     assertThat(reviewersRead).containsExactly(PLAIN, PLAIN);
   }

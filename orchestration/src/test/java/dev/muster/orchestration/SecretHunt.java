@@ -1,12 +1,9 @@
 package dev.muster.orchestration;
 
-import dev.muster.core.journal.spi.Journal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.io.ByteArrayInputStream;
-import java.io.EOFException;
+import dev.muster.core.journal.spi.Journal;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,10 +1,11 @@
 package dev.muster.orchestration;
 
-import dev.muster.core.turn.domain.ToolKind;
-import dev.muster.core.turn.domain.ToolCall;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.fakes.Script;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunOutcome;
@@ -106,7 +107,7 @@ class SecretsInRunsTest extends GitRuns {
     assertNowhere(WORD);
     assertThat(user.git("diff", "--name-only", "main", branch(result))).isEqualTo(".env.example");
     assertThat(result.notices())
-        .anyMatch(notice -> notice.matches(".*copies.*left out.*local.cfg"));
+        .anyMatch(notice -> notice.matches(".*equal one.*left out.*local.cfg"));
     assertThat(crew.prompt("challenger", 1))
         .contains("left out of the work: local.cfg", "+PORT=3000");
   }
@@ -152,9 +153,21 @@ class SecretsInRunsTest extends GitRuns {
   }
 
   @Test
+  void aCopyIsNotKeptAmongTheFilesThatAreTakenBack() {
+    options.copy(".env").permissions(PermissionPolicy.NO_EDITS);
+    implementerRuns("cp .env copy; echo tea > menu");
+    complete();
+    assertNowhere(WORD);
+    assertThat(new SecretHunt("tea\n").inStores(temp.resolve("state/taken-back"))).hasSize(1);
+  }
+
+  @Test
   void whatAToolPrintsOfItIsNotStored() {
     options.copy(".env");
-    crew.plays("implementer", Script.says("Read.").tool(ToolCall.of("1", ToolKind.READ, "Read .env"), "     2→DB=" + WORD + "\nthe end"));
+    crew.plays(
+        "implementer",
+        Script.says("Read.")
+            .tool(ToolCall.of("1", ToolKind.READ, "Read .env"), "     2→DB=" + WORD + "\nthe end"));
     complete();
     assertThat(new SecretHunt(WORD).inStreams(journal.store())).isEmpty();
     assertThat(new SecretHunt("2→[a secret, left out]").inStreams(journal.store())).hasSize(1);

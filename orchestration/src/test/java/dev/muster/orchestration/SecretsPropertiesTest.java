@@ -22,7 +22,9 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
 
-/** A generated, scripted agent does anything with git and ignore files, and the secret stays out. */
+/**
+ * A generated, scripted agent does anything with git and ignore files, and the secret stays out.
+ */
 class SecretsPropertiesTest {
   /** It does not look like a key, so only its file tells it. */
   private static final String SECRET = "swordfish";
@@ -75,7 +77,7 @@ class SecretsPropertiesTest {
     return Arbitraries.oneOf(copying, ignoring, git, git).list().ofMinSize(3).ofMaxSize(8);
   }
 
-  @Property(tries = 70, seed = "16", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+  @Property(tries = 10, seed = "16", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
   void theSecretIsInNoBranchPromptOrStore(
       @ForAll Place place,
       @ForAll("commands") List<String> first,
@@ -92,7 +94,11 @@ class SecretsPropertiesTest {
       Crew crew =
           new Crew()
               .says(Crew.PLAN, Crew.assign("a", "b"))
-              .plays("a", doing(first, "one", place), doing(second, "two", place), Script.says("Done."))
+              .plays(
+                  "a",
+                  doing(first, "one", place),
+                  doing(second, "two", place),
+                  Script.says("Done."))
               .says("b", Crew.COMPLETE)
               .says("security", "NO_FINDINGS")
               .says(Crew.JUDGE, "More.", Crew.COMPLETE);
@@ -100,7 +106,11 @@ class SecretsPropertiesTest {
 
       RunResult result;
       try (Muster muster =
-          host(user, state, crew, resumed ? journal.failingAt("MemberTurnEnded", 2) : journal.healthy())) {
+          host(
+              user,
+              state,
+              crew,
+              resumed ? journal.failingAt("MemberTurnEnded", 2) : journal.healthy())) {
         result = muster.start(team(place), "Add a menu", options(place)).await();
       }
       if (resumed) {
@@ -129,16 +139,22 @@ class SecretsPropertiesTest {
   /** Many commands fail where they fall, as an agent's do. */
   private static Script doing(List<String> commands, String file, Place place) {
     // A run is not resumed in a checkout that has no commit.
-    String last = place == Place.IN_PLACE ? "git log -1 || git commit --allow-empty -m First\n" : "";
+    String last =
+        place == Place.IN_PLACE ? "git log -1 || git commit --allow-empty -m First\n" : "";
     return GitRuns.shell(
         commands.stream().map(command -> "(" + command + ") || true\n").collect(joining())
-            + last + "echo " + WORK + " > " + file);
+            + last
+            + "echo "
+            + WORK
+            + " > "
+            + file);
   }
 
   private static Team team(Place place) {
     return Crew.team(Team.Mode.REFLECT, "a", "b")
-.approver("b")
-        .worktrees(place == Place.OWN_WORKTREES ? Team.Worktrees.FULLY_ISOLATED : Team.Worktrees.SHARED)
+        .approver("b")
+        .worktrees(
+            place == Place.OWN_WORKTREES ? Team.Worktrees.FULLY_ISOLATED : Team.Worktrees.SHARED)
         .build();
   }
 

@@ -145,7 +145,8 @@ class GitChangesTest {
     write(".env", "DB=swordfish\n");
     write("dist/app.js", "built()\n");
 
-    assertThat(files(Change.branch(project, "main", "topic"))).containsExactly("ADDED dist/hook.js");
+    assertThat(files(Change.branch(project, "main", "topic")))
+        .containsExactly("ADDED dist/hook.js");
   }
 
   @Test

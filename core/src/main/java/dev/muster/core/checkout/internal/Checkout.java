@@ -13,6 +13,9 @@ import dev.muster.core.files.internal.Platforms;
 import dev.muster.core.files.internal.Scratch;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.git.internal.Staging;
+import dev.muster.core.git.internal.TreeChanges;
 import dev.muster.core.guard.internal.CheckoutCheck;
 import dev.muster.core.guard.internal.EditCheck;
 import java.io.IOException;
@@ -20,8 +23,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A copy of a project's files, for agents that may not edit. It is a repository of its own that
@@ -89,14 +95,27 @@ public final class Checkout implements AutoCloseable {
     return git;
   }
 
-  /** The tree of the source's files as they are: tracked, or new and not ignored. */
-  public String record() throws IOException {
+  /** The secrets of the source as it is now. A folder that is no work tree has none. */
+  public Secrets findSecrets() {
+    return source.repository().isPresent()
+        ? Secrets.ignoredIn(source.git(), source.root(), List.of())
+        : Secrets.NONE;
+  }
+
+  /**
+   * The source's files at one moment.
+   *
+   * @param leftOut the secrets that were among its new and edited files
+   */
+  public record Recorded(String tree, List<GitPath> leftOut) {}
+
+  /** The source's files as they are: tracked, or new and not ignored. No secret is stored. */
+  public Recorded record(Secrets secrets) throws IOException {
     Files.deleteIfExists(loan.resolve("index"));
     Optional<Path> theirs = source.repository().map(Source.Repository::index).filter(Files::exists);
     if (theirs.isPresent()) {
       // With its time, which tells git whose cached size and time it may not trust.
       Files.copy(theirs.get(), loan.resolve("index"), COPY_ATTRIBUTES);
-      git.run("add", "--update");
     }
     List<GitPath> untracked =
         git.run("ls-files", "-z", "--others", "--exclude-standard").paths().stream()
@@ -106,29 +125,23 @@ public final class Checkout implements AutoCloseable {
       throw new MusterException(
           "there are more than " + MOST_NEW_FILES + " untracked files; have git ignore some");
     }
-    return with(untracked);
-  }
-
-  /** The tree that was recorded last, with these files of the source as well. */
-  public String with(List<GitPath> files) {
-    if (!files.isEmpty()) {
-      git.feed(
-          GitPath.join(files), "update-index", "--add", "--remove", "--replace", "-z", "--stdin");
-    }
-    return git.run("write-tree", "--missing-ok").text();
+    Staging staging = new Staging(git, source.root(), loan);
+    Staging.Differences tracked = staging.differences();
+    Map<Boolean, List<GitPath>> bySecrecy =
+        Stream.concat(tracked.changed().stream(), untracked.stream())
+            .collect(Collectors.partitioningBy(path -> secrets.covers(source.root(), path.name())));
+    staging.remove(tracked.gone());
+    staging.add(requireNonNull(bySecrecy.get(false)));
+    return new Recorded(
+        git.run("write-tree", "--missing-ok").text(), requireNonNull(bySecrecy.get(true)));
   }
 
   /**
    * A tree with some entries changed, each given as {@code git update-index --index-info} wants.
    */
   public String edit(String tree, List<GitPath> entries) {
-    if (entries.isEmpty()) {
-      return tree;
-    }
-    Git editing = whole(git).with("GIT_INDEX_FILE", loan.resolve("edited").toString());
-    editing.run("read-tree", tree);
-    editing.feed(GitPath.join(entries), "update-index", "-z", "--index-info");
-    return editing.run("write-tree", "--missing-ok").text();
+    return TreeChanges.edit(
+        git.with("GIT_INDEX_FILE", loan.resolve("edited").toString()), tree, entries);
   }
 
   /**

@@ -1,9 +1,7 @@
 package dev.muster.core.git.internal;
 
-import dev.muster.core.files.internal.Scratch;
-import java.util.Optional;
-import java.util.Set;
 import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.Scratch;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.process.internal.Capture;
 import dev.muster.core.process.internal.Environments;
@@ -16,6 +14,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;

@@ -1,7 +1,5 @@
 package dev.muster.core.git.internal;
 
-import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.api.condition.DisabledOnOs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +12,8 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class StagingTest {
@@ -66,7 +66,8 @@ class StagingTest {
   @Test
   @DisabledOnOs(OS.WINDOWS)
   void aGitThatAShrinkingFileKilledIsRunAgainWithoutItsLock() {
-    String dieOnce = "!if mkdir died; then touch \"$GIT_INDEX_FILE.lock\"; kill -BUS $PPID; else git add work; fi";
+    String dieOnce =
+        "!if mkdir died; then touch \"$GIT_INDEX_FILE.lock\"; kill -BUS $PPID; else git add work; fi";
     git.setting("alias.racing", dieOnce).run("racing");
 
     assertThat(root.resolve("died")).exists();
@@ -79,6 +80,7 @@ class StagingTest {
     git.run("config", "filter.broken.clean", "false");
     git.run("config", "filter.broken.required", "true");
 
-    assertThatThrownBy(() -> staging.add(FILES)).hasMessageContaining("clean filter 'broken' failed");
+    assertThatThrownBy(() -> staging.add(FILES))
+        .hasMessageContaining("clean filter 'broken' failed");
   }
 }

@@ -1,14 +1,13 @@
 package dev.muster.orchestration.run.internal;
 
-import dev.muster.checkpoint.secret.internal.SecretRules;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
+import dev.muster.checkpoint.secret.internal.SecretRules;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
-import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;
@@ -77,9 +76,9 @@ final class LocalEffects implements RunEffects {
             run,
             spec,
             (folder, secrets) -> {
-members.keepOut(folder, secrets);
-cast.checkpoints().ifPresent(all -> SecretRules.of(all).add(folder, secrets));
-},
+              members.keepOut(folder, secrets);
+              cast.checkpoints().ifPresent(all -> SecretRules.of(all).add(folder, secrets));
+            },
             folder -> cast.checkpoints().ifPresent(all -> all.release(folder)));
     this.activity = activity;
   }
@@ -292,13 +291,13 @@ cast.checkpoints().ifPresent(all -> SecretRules.of(all).add(folder, secrets));
       CompletableFuture<Void> stopped) {
     RunningCheck running = new RunningCheck(engine, check.timeLimit(), work);
     stopped.thenRun(() -> running.stop("was stopped"));
-    return running
-        .result()
-        .thenApply(result -> new RunInput.Checked(step, masked(result, where)));
+    return running.result().thenApply(result -> new RunInput.Checked(step, masked(result, where)));
   }
 
   private static CheckResult masked(CheckResult result, Optional<GitWorkspace> where) {
-    return where.map(found -> result.withOutput(found.secrets().rule().mask(result.output()))).orElse(result);
+    return where
+        .map(found -> result.withOutput(found.secrets().rule().mask(result.output())))
+        .orElse(result);
   }
 
   @Override

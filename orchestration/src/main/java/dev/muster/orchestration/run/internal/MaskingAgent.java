@@ -1,12 +1,12 @@
 package dev.muster.orchestration.run.internal;
 
 import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.turn.domain.Prompt;
-import dev.muster.core.agent.domain.ProcessId;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -45,7 +45,8 @@ record MaskingAgent(Agent agent, Supplier<Secrets> secrets) implements Agent {
       return event ->
           events.accept(
               event instanceof AgentEvent.ToolEnded e
-                  ? new AgentEvent.ToolEnded(e.callId(), e.succeeded(), secrets.get().mask(e.output()))
+                  ? new AgentEvent.ToolEnded(
+                      e.callId(), e.succeeded(), secrets.get().mask(e.output()))
                   : event);
     }
 

@@ -1,17 +1,15 @@
 package dev.muster.orchestration.run.internal;
 
-import dev.muster.core.agent.spi.Agent;
-import java.util.function.UnaryOperator;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.muster.core.git.internal.Secrets;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.MusterException;
+import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.guard.internal.TurnChecks;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.session.Conversations;
@@ -42,6 +40,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** A run's sessions, each opened when its member first has a turn. Used on the scheduler. */
 final class MemberSessions {
@@ -73,7 +72,9 @@ final class MemberSessions {
     checks = cast.folders().map(folders -> new MemberChecks(folders, run, spec));
   }
 
-  /** Keeps these out of the prompts and the stored tool output of a folder's members. Any thread. */
+  /**
+   * Keeps these out of the prompts and the stored tool output of a folder's members. Any thread.
+   */
   void keepOut(Path folder, Secrets rule) {
     secrets.put(folder, rule);
   }
@@ -92,7 +93,7 @@ final class MemberSessions {
         .thenComposeAsync(
             session -> {
               // Members' answers are quoted in each other's prompts.
- Prompt prompt = Prompt.of(secretsOf(folder).maskKeys(turn.prompt()));
+              Prompt prompt = Prompt.of(secretsOf(folder).maskKeys(turn.prompt()));
               CompletableFuture<TurnResult> result =
                   session.send(turn.turn(), prompt, turn.budget());
               stopped.thenRun(session::abort);

@@ -1,11 +1,10 @@
 package dev.muster.orchestration.run.internal;
 
-import dev.muster.core.git.internal.Secrets;
-import java.util.function.BiConsumer;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.git.internal.Secrets;
 import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Site;
@@ -22,6 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -40,7 +40,13 @@ final class Places {
    * @param secrets is told of each folder's secrets, before any work there and when setup adds some
    * @param released is told of each folder that is let go, whether it stays or is discarded
    */
-  Places(Engine engine, Project project, String run, RunSpec spec, BiConsumer<Path, Secrets> secrets, Consumer<Path> released) {
+  Places(
+      Engine engine,
+      Project project,
+      String run,
+      RunSpec spec,
+      BiConsumer<Path, Secrets> secrets,
+      Consumer<Path> released) {
     this.engine = engine;
     this.project = project;
     this.run = run;

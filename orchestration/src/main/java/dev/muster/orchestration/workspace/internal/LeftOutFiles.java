@@ -23,7 +23,7 @@ import java.util.Optional;
 record LeftOutFiles(Git git, Path root, WorkspaceSecrets secrets, boolean commits) {
   enum Reason {
     SECRET("were ignored or copied, and are ignored no longer"),
-    COPY("are copies of files that were ignored or copied"),
+    COPY("equal one that was ignored or copied"),
     KEY("hold a key from a file that was ignored or copied"),
     LOCAL("only work on this machine, as a link out of the project does");
 

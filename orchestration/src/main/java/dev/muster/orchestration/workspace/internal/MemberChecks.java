@@ -15,7 +15,7 @@ import java.util.Optional;
 public final class MemberChecks implements AutoCloseable {
   private final RunSpec spec;
   private final Path usersCheckout;
-  private final Path baselines;
+  private final Path scratch;
   private final Path keptUnder;
   private final ReadersCheckout readers;
 
@@ -31,9 +31,9 @@ public final class MemberChecks implements AutoCloseable {
     Checkouts checkouts = Checkouts.in(folders.state());
     this.spec = spec;
     usersCheckout = folders.usersCheckout();
-    baselines = folders.state().resolve("runs").resolve(run).resolve("baselines");
+    scratch = folders.state().resolve("runs").resolve(run);
     keptUnder = checkouts.keptUnder().resolve(run);
-    readers = new ReadersCheckout(checkouts, usersCheckout, spec);
+    readers = new ReadersCheckout(checkouts, usersCheckout, scratch, spec);
   }
 
   public TurnChecks of(Member member, Path folder) {
@@ -45,13 +45,18 @@ public final class MemberChecks implements AutoCloseable {
     // What the user has copied or set up is only in the worktrees.
     boolean prepared = !spec.inPlace() && !(spec.setup().isEmpty() && spec.copy().isEmpty());
     if (spec.team().onlyReviews() ? !prepared : spec.inPlace() && !policy.mayEdit() && !commands) {
-      return new TurnChecks(Optional.of(readers.forMemberIn(folder)), Optional.of(usersCheckout));
+      return new TurnChecks(
+          Optional.of(new DroppingSecrets(readers.forMemberIn(folder), scratch)),
+          Optional.of(usersCheckout));
     }
     if (!spec.inPlace()) {
       return new TurnChecks(
           policy.mayEdit()
               ? Optional.empty()
-              : Optional.of(new WorktreeCheck(folder, baselines, keptUnder, commands)),
+              : Optional.of(
+                  new DroppingSecrets(
+                      new WorktreeCheck(folder, scratch.resolve("baselines"), keptUnder, commands),
+                      scratch.resolveSibling(folder.getFileName()))),
           Optional.of(usersCheckout));
     }
     // Commands need the installed dependencies, which a copy lacks.

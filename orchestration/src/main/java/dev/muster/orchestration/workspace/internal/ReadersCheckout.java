@@ -7,6 +7,8 @@ import dev.muster.core.checkout.internal.Checkout;
 import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.git.internal.TreeChanges;
 import dev.muster.core.guard.internal.EditCheck;
 import dev.muster.core.guard.internal.EditCheck.Calls;
 import dev.muster.core.guard.internal.EditCheck.Findings;
@@ -27,14 +29,16 @@ import org.jspecify.annotations.Nullable;
 final class ReadersCheckout {
   private final Checkouts checkouts;
   private final Path usersCheckout;
+  private final Path scratch;
   private final RunSpec spec;
   private final Set<String> running = new HashSet<>();
   private @Nullable Checkout lent;
   private @Nullable EditCheck filled;
 
-  ReadersCheckout(Checkouts checkouts, Path usersCheckout, RunSpec spec) {
+  ReadersCheckout(Checkouts checkouts, Path usersCheckout, Path scratch, RunSpec spec) {
     this.checkouts = checkouts;
     this.usersCheckout = usersCheckout;
+    this.scratch = scratch;
     this.spec = spec;
   }
 
@@ -68,7 +72,7 @@ final class ReadersCheckout {
     if (running.isEmpty()) {
       Git git = lent.git();
       String head = Git.find(workspace).run("rev-parse", "HEAD").text();
-      String tree = spec.inPlace() ? lent.record() : head;
+      String tree = spec.inPlace() ? withoutSecrets(lent, head) : head;
       Checkout.Filled made =
           spec.team().onlyReviews()
               ? lent.fill(
@@ -81,6 +85,15 @@ final class ReadersCheckout {
     }
     running.add(turn);
     return lent.folder();
+  }
+
+  /** The user's files. Their index and their commits may by now have a secret too. */
+  private String withoutSecrets(Checkout checkout, String head) throws IOException {
+    Secrets secrets = WorkspaceSecrets.stored(scratch).orElseGet(checkout::findSecrets);
+    String tree = checkout.record(secrets).tree();
+    String start = InPlaceWorkspace.startCommit(head, scratch);
+    return checkout.edit(
+        tree, TreeChanges.undoing(new TreeChanges(checkout.git()).coveredBy(secrets, start, tree)));
   }
 
   /** The user's own settings, without which an agent may not find its model or its key. */

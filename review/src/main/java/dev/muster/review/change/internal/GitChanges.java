@@ -1,12 +1,12 @@
 package dev.muster.review.change.internal;
 
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.checkout.internal.Checkout;
 import dev.muster.core.files.internal.Scratch;
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.git.internal.TreeChanges;
 import dev.muster.core.text.internal.Excerpts;
@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Asks git for a diff, and writes nothing in the repository. Every call blocks. */
 public final class GitChanges {
@@ -88,11 +89,13 @@ public final class GitChanges {
             : forkPoint(base, commit("commit", "HEAD"));
     Checkout checkout = checkout();
     try {
+      Checkout.Recorded files = checkout.record(secrets);
       return diff(
           checkout.git(),
           secrets,
+          files.leftOut(),
           base.equals("HEAD") ? "the uncommitted work" : "the changes since " + base,
-          new Loaded.Sides(from, checkout.record(), head, List.of()));
+          new Loaded.Sides(from, files.tree(), head, List.of()));
     } catch (IOException e) {
       throw new MusterException("git's index cannot be copied: " + TextFiles.cause(e), e);
     }
@@ -119,20 +122,29 @@ public final class GitChanges {
     return diff(
         git,
         secrets.elsewhere(),
+        List.of(),
         description,
         new Loaded.Sides(from, to, Optional.of(to), List.of()));
   }
 
-  private Loaded diff(Git runner, Secrets rule, String description, Loaded.Sides sides) {
+  /**
+   * @param leftOut the secrets that are not in the later side; any others are taken out of it
+   */
+  private Loaded diff(
+      Git runner, Secrets rule, List<GitPath> leftOut, String description, Loaded.Sides sides) {
     List<TreeChanges.Entry> found =
         new TreeChanges(runner).coveredBy(rule, sides.before(), sides.after());
-    if (found.isEmpty()) {
+    if (found.isEmpty() && leftOut.isEmpty()) {
       return diff(runner, description, sides);
     }
     Checkout checkout = checkout();
     String notice =
         "files that were ignored, or are copies of such, are kept from the reviewers: "
-            + Excerpts.some(found.stream().map(entry -> entry.path().toString()).toList());
+            + Excerpts.some(
+                Stream.concat(leftOut.stream(), found.stream().map(TreeChanges.Entry::path))
+                    .map(GitPath::toString)
+                    .distinct()
+                    .toList());
     return diff(
         checkout.git(),
         description,

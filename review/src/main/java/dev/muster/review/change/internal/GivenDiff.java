@@ -44,7 +44,7 @@ final class GivenDiff {
     List<String> notices = new ArrayList<>();
     String found;
     try {
-      found = checkout.record();
+      found = checkout.record(checkout.findSecrets()).tree();
     } catch (MusterException tooLarge) {
       notices.add("reviewers could open only the diff's new files, since " + tooLarge.getMessage());
       found = git.run("mktree").text();
