@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -327,14 +328,14 @@ class CheckoutTest {
     try (Stream<Path> all = Files.list(state.resolve("checkouts"))) {
       idle = all.toList().get(0).resolve("files");
     }
-    Path sameFile = Files.createLink(state.resolve("link"), idle.resolve(".gitignore"));
+    FileTime written = Files.getLastModifiedTime(idle.resolve(".gitignore"));
     write(idle, "app.py", "tampered\n");
     write(idle, "left.log", "left");
     Files.move(project.resolve("first.py"), project.resolve("second.py"));
 
     assertThat(seenIn(Change.uncommitted(project)))
         .isEqualTo(Map.of("app.py", "one\n", "second.py", "1\n"));
-    assertThat(Files.isSameFile(sameFile, idle.resolve(".gitignore"))).isTrue();
+    assertThat(Files.getLastModifiedTime(idle.resolve(".gitignore"))).isEqualTo(written);
   }
 
   @Test
