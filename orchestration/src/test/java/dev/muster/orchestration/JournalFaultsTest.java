@@ -47,7 +47,12 @@ class JournalFaultsTest extends VirtualRuns {
       events.clear();
       Run run = start(TEAM, GOAL);
       RunResult result = finish(run);
-      assertThat(events).last().isEqualTo(new RunEvent.RunEnded(result.outcome(), result.reason()));
+      assertThat(events)
+          .last()
+          .isEqualTo(
+              result.outcome() == RunOutcome.FAILED
+                  ? RunEvent.RunEnded.failedForNow(result.reason())
+                  : new RunEvent.RunEnded(result.outcome(), result.reason()));
       assertThat(run.state().awaited()).isEmpty();
       assertThat(crew.agent().openSessions()).isZero();
       if (result.outcome() == RunOutcome.COMPLETED) {

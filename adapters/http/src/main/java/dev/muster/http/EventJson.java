@@ -59,6 +59,9 @@ record EventJson(Json json) {
               ValueJson.fields("cause", result.cause(), "notices", result.notices()))
           .setAll(ValueJson.fields("takenBack", result.takenBack(), "usage", result.usage()));
     }
+    if (event instanceof RunEvent.RunEnded e) {
+      return ValueJson.components(e, Set.of("mayPass"));
+    }
     if (event instanceof RunEvent.FindingsMerged e) {
       return review(e);
     }

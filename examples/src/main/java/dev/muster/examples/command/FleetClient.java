@@ -26,13 +26,12 @@ record FleetClient(Terminal terminal, CommonOptions common, FleetOptions options
   int watch(Function<Fleet, Run> reach, Watch watch) {
     AtomicReference<String> id = new AtomicReference<>("");
     try (Journal journal = common.journal();
-        Fleet fleet = options.connect(journal, machine());
-        Muster reader = machine().sharedJournal(journal).build()) {
+        Fleet fleet = options.connect(journal, machine())) {
       terminal
           .stop()
           .thenRunAsync(
               fleet::close, CompletableFuture.delayedExecutor(CANCEL_SECONDS, TimeUnit.SECONDS));
-      ResumeHint local = ResumeHint.of(reader, common, new AgentOptions());
+      ResumeHint local = ResumeHint.of(common, new AgentOptions());
       return watch.watch(
           () -> {
             boolean staffed = fleet.hasWorkers();

@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "resume",
     description = {
-      "Go on with a run whose process died, or that a usage limit stopped.",
+      "Go on with a run whose process died, or that a usage limit or a full disk stopped.",
       "No finished turn is repeated.",
       "With --from, take any run back to the start of an iteration first.",
       "With --temporal, follow a fleet's run.",
@@ -96,8 +96,8 @@ final class ResumeCommand implements Callable<Integer> {
               from == null
                   ? muster.resume(id, team, options)
                   : muster.rewind(id, from, instruction, options),
-          ResumeHint.of(muster, common, agents),
-          from == null && run.outcome().filter(outcome -> !outcome.canBeResumed()).isPresent());
+          ResumeHint.of(common, agents),
+          from == null && run.isOver());
     }
   }
 

@@ -134,7 +134,7 @@ final class RunCommand implements Callable<Integer> {
     }
     try (Muster muster = agents.open(common)) {
       return watcher.watch(
-          () -> muster.start(team, text, options.build()), ResumeHint.of(muster, common, agents));
+          () -> muster.start(team, text, options.build()), ResumeHint.of(common, agents));
     }
   }
 

@@ -24,6 +24,9 @@ import java.util.function.Supplier;
 final class RunWatcher {
   private static final Duration TICK = Duration.ofMillis(250);
 
+  /** An error in the JVM can lose the last events on their way here. */
+  private static final int MOST_TICKS_AFTER_END = 20;
+
   private final Terminal terminal;
   private final Path project;
   private final boolean json;
@@ -112,16 +115,20 @@ final class RunWatcher {
       List<RunEvent> earlier = events.subList(0, past.lengthIn(events));
       progress.recall(earlier);
       earlier.clear();
+      int quietTicks = 0;
       while (true) {
         events.forEach(progress::show);
         events.clear();
-        if ((progress.sawEnd() && result.isDone()) || result.isCompletedExceptionally()) {
+        if ((result.isDone() && (progress.sawEnd() || quietTicks > MOST_TICKS_AFTER_END))
+            || result.isCompletedExceptionally()) {
           break;
         }
         display.status(progress.status());
         Runnable delivery = inbox.poll(TICK.toMillis(), TimeUnit.MILLISECONDS);
         if (delivery != null) {
           delivery.run();
+        } else if (result.isDone()) {
+          quietTicks++;
         }
       }
     } catch (InterruptedException e) {

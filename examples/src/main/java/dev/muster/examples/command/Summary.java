@@ -45,16 +45,15 @@ final class Summary {
     return List.copyOf(summary.lines);
   }
 
-  /** For a run that a usage limit stopped, or whose end is not in the journal. */
+  /** For a run that a usage limit stopped, or a failure that may pass. */
   static List<String> resumable(
       RunResult result, Path project, List<String> command, Duration elapsed) {
     Summary summary = new Summary(project);
     summary.ending(result, elapsed);
-    if (result.outcome().canBeResumed()) {
+    if (result.outcome() == RunOutcome.USAGE_LIMITED) {
       summary.lines.add("Its work is kept. Once the limit has reset, it can be resumed:");
     } else {
-      summary.lines.add("The journal has the run as it stood before this, and its work is kept.");
-      summary.lines.add("Once the journal can be written, it can be resumed:");
+      summary.lines.add("Its work is kept. Once the cause is mended, it can be resumed:");
     }
     summary.lines.add("  " + Text.command(command));
     return List.copyOf(summary.lines);

@@ -63,7 +63,7 @@ final class RunCheck {
       return;
     }
     if (event.is(RunEvent.RunResumed.class)) {
-      end = end.filter(known -> !RunOutcome.valueOf(known.field("outcome")).canBeResumed());
+      end = end.filter(known -> !known.field("outcome").equals(RunOutcome.USAGE_LIMITED.name()));
     }
     log.require(end.isEmpty(), Invariant.ENDS_ONCE, () -> event + " follows the run's end");
     plot.stored(event);
@@ -197,7 +197,7 @@ final class RunCheck {
             : turns.size() == finished.size() && turns.containsAll(finished),
         Invariant.ACKNOWLEDGED_KEPT,
         () -> id + " reported the turns " + turns + ", but the journal has " + finished);
-    return !result.outcome().canBeResumed();
+    return !result.canBeResumed();
   }
 
   private void require(boolean holds, String fault) {

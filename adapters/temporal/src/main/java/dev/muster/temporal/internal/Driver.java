@@ -77,7 +77,7 @@ final class Driver implements RunWorkflow, Placement.Owner {
         .thenApply(why -> inbox.add(() -> take(new RunInput.Cancel("cancelled in Temporal"))));
     Workflow.newDetachedCancellationScope(() -> drive(from)).run();
     RunResult result = state.result().orElseThrow();
-    if (result.outcome().canBeResumed()) {
+    if (result.canBeResumed()) {
       throw ApplicationFailure.newNonRetryableFailure(result.outcome().label(), RESUMABLE);
     }
     return result.outcome().label();

@@ -86,7 +86,7 @@ public final class Node implements AutoCloseable {
     List<Journal.Event> events =
         new ArrayList<>(Journals.all(journal, RunFormat.stream(run), JOURNAL_LIMIT));
     if (format.event(events.get(events.size() - 1)) instanceof RunEvent.RunEnded end
-        && end.outcome().canBeResumed()) {
+        && end.canBeResumed()) {
       // Undone here and not by the workflow, so that no follower takes that end for the last.
       temporal.awaitClosed(run);
       Journal.Event resumed = format.write(new RunEvent.RunResumed(), Instant.now());

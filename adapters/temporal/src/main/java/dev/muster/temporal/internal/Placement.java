@@ -119,9 +119,11 @@ final class Placement {
   }
 
   private static RunInput.Answer renumbered(RunInput.Answer answer, long step) {
-    return answer instanceof RunInput.Saved saved
-        ? new RunInput.Saved(step, saved.snapshot(), saved.notices())
-        : new RunInput.TaskFailed(step, ((RunInput.TaskFailed) answer).reason());
+    if (answer instanceof RunInput.Saved saved) {
+      return new RunInput.Saved(step, saved.snapshot(), saved.notices());
+    }
+    RunInput.TaskFailed failed = (RunInput.TaskFailed) answer;
+    return new RunInput.TaskFailed(step, failed.reason(), failed.mayPass());
   }
 
   private void send(Job job, RunEffect.Task task) {

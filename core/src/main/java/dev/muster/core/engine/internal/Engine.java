@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,10 @@ public final class Engine implements AutoCloseable {
   private static final Duration CLOSING_LOOK = Duration.ofSeconds(1);
   private static final int MOST_CLOSING_LOOKS = 600;
 
+  /** How long stopping may take after an {@link Error}, which may have lost a step of it. */
+  private static final Duration PATIENCE_AFTER_ERROR = Duration.ofSeconds(15);
+
+  private final ErrorWatch errors;
   private final Scheduler scheduler;
   private final Executor executor;
   private final EngineJournal journal;
@@ -41,17 +46,20 @@ public final class Engine implements AutoCloseable {
     if (parts.scheduler == null) {
       ThreadScheduler own = new ThreadScheduler();
       toClose.push(own::close);
-      scheduler = own;
+      errors = new ErrorWatch(own);
     } else {
-      scheduler = parts.scheduler;
+      errors = new ErrorWatch(parts.scheduler);
     }
+    scheduler = errors.scheduler();
+    Executor pool;
     if (parts.executor == null) {
       WorkPool own = new WorkPool(scheduler);
       toClose.push(own::close);
-      executor = own;
+      pool = own;
     } else {
-      executor = parts.executor;
+      pool = parts.executor;
     }
+    executor = task -> pool.execute(errors.watch(task));
     journal = new EngineJournal(parts.journal == null ? Journal.inMemory() : parts.journal);
     if (parts.ownsJournal) {
       toClose.push(journal::close);
@@ -83,6 +91,36 @@ public final class Engine implements AutoCloseable {
   /** Does blocking work on the executor. */
   public <T> CompletableFuture<T> blocking(Callable<T> work) {
     return BlockingCall.start(executor, work).result();
+  }
+
+  /** Tells a listener, on the scheduler, of each {@link Error} that cuts a task short. */
+  public void onError(Consumer<String> listener) {
+    errors.listen(listener);
+  }
+
+  /** For an error that no task's end will show. */
+  void report(Error error) {
+    errors.report(error);
+  }
+
+  /**
+   * The same outcome; or, once there has been an {@link Error}, success if it does not come soon.
+   */
+  public CompletableFuture<Void> unlessLost(CompletableFuture<?> stopping) {
+    CompletableFuture<Void> result = new CompletableFuture<>();
+    stopping
+        .thenRun(() -> {})
+        .whenComplete((done, failure) -> Failures.settle(result, done, failure));
+    CompletableFuture.anyOf(result, errors.seen())
+        .thenRun(
+            () -> {
+              if (!result.isDone()) {
+                Scheduler.Timer timer =
+                    scheduler.schedule(PATIENCE_AFTER_ERROR, () -> result.complete(null));
+                result.whenComplete((done, failure) -> timer.cancel());
+              }
+            });
+    return result;
   }
 
   public String newId() {
@@ -158,7 +196,7 @@ public final class Engine implements AutoCloseable {
     boolean interrupted = Thread.interrupted();
     try {
       watchForAnOutage(stopped, journal.downtime(), MOST_CLOSING_LOOKS);
-      scheduler.await(stopped);
+      scheduler.await(unlessLost(stopped));
     } finally {
       close();
       if (interrupted) {

@@ -141,10 +141,17 @@ public final class JournalDriver<S, I, E, F> {
     } catch (RuntimeException | AssertionError e) {
       LOG.error("The driver of {} failed", lease.stream(), e);
       breakDown("internal error: " + Failures.describe(e));
+    } catch (Error e) {
+      // First, since the heap may be what has run out, and a future's callback would swallow it.
+      waiting.clear();
+      engine.report(e);
+      LOG.error("The driver of {} failed", lease.stream(), e);
+      breakDown("internal error: " + Failures.describe(e));
     }
   }
 
-  private void breakDown(String cause) {
+  /** Ends this driver as a failed append does. */
+  public void breakDown(String cause) {
     if (!broken) {
       abandon();
       owner.broke(cause);

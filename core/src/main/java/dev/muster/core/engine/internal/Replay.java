@@ -9,6 +9,9 @@ import java.util.function.BiFunction;
 
 /** Folds a stream's events into a state, a page at a time and off the scheduler. */
 public final class Replay {
+  /** An event of streamed text can have 64 KiB, and a page is in memory all at once. */
+  public static final int PAGE = 200;
+
   private Replay() {}
 
   /** A state, and the position of the last event in it. */
@@ -22,7 +25,7 @@ public final class Replay {
       BiFunction<S, E, S> apply) {
     return engine
         .journal()
-        .readForwards(stream, from.position(), Journal.MAX_PAGE)
+        .readForwards(stream, from.position(), PAGE)
         .thenComposeAsync(
             page -> {
               S state = from.state();
@@ -44,7 +47,7 @@ public final class Replay {
                 }
               }
               Folded<S> folded = new Folded<>(state, position);
-              return page.size() < Journal.MAX_PAGE
+              return page.size() < PAGE
                   ? completedFuture(folded)
                   : fold(engine, codec, stream, folded, apply);
             },

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Drains a child's output on a thread of its own, and keeps a bounded part of it. */
 public final class Capture {
@@ -15,6 +16,7 @@ public final class Capture {
   private final Thread thread;
   private final ByteArrayOutputStream kept = new ByteArrayOutputStream();
   private long total;
+  private volatile @Nullable Error failure;
 
   private Capture(InputStream in, int limit, boolean keepEnd, String threadName) {
     this.limit = limit;
@@ -46,6 +48,8 @@ public final class Capture {
       }
     } catch (IOException closed) {
       // The pipe went away with its process; what was read stands.
+    } catch (Error e) {
+      failure = e;
     }
   }
 
@@ -65,7 +69,12 @@ public final class Capture {
     return !thread.isAlive();
   }
 
+  /** Throws the error that ended the reading, if one did: a part must not pass for the whole. */
   public synchronized byte[] bytes() {
+    Error met = failure;
+    if (met != null) {
+      throw met;
+    }
     byte[] all = kept.toByteArray();
     return all.length <= limit ? all : Arrays.copyOfRange(all, all.length - limit, all.length);
   }

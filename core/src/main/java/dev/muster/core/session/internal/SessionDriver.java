@@ -117,6 +117,13 @@ final class SessionDriver
     return this;
   }
 
+  /** Fails the turns in hand, as when the journal does. */
+  void breakDown(String cause) {
+    if (driver != null && !shuttingDown && state.phase() != SessionState.Phase.IDLE) {
+      driver.breakDown(cause);
+    }
+  }
+
   SessionMachine machine() {
     return machine;
   }
@@ -323,11 +330,7 @@ final class SessionDriver
     unanswered.forEach(answer -> answer.completeExceptionally(new MusterException(cause)));
     // The machine still words the outcome, with the text that was stored, though it is not stored
     // itself.
-    Optional<TurnResult> last =
-        machine
-            .next(state, new SessionInput.StoreFailed(cause), engine.scheduler().now())
-            .state()
-            .lastResult();
+    Optional<TurnResult> last = lastResult(cause);
     Map<String, CompletableFuture<TurnResult>> failed = new LinkedHashMap<>(awaited);
     awaited.clear();
     effects
@@ -341,6 +344,17 @@ final class SessionDriver
                                 .orElse(TurnResult.of(turn, TurnOutcome.FAILED, cause, "")))));
     if (closeAsked || !opened.isDone()) {
       shutDown();
+    }
+  }
+
+  private Optional<TurnResult> lastResult(String cause) {
+    try {
+      return machine
+          .next(state, new SessionInput.StoreFailed(cause), engine.scheduler().now())
+          .state()
+          .lastResult();
+    } catch (OutOfMemoryError noRoomForItsText) {
+      return Optional.empty();
     }
   }
 

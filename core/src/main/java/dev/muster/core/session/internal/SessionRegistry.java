@@ -36,6 +36,12 @@ public final class SessionRegistry {
   public SessionRegistry(Engine engine) {
     this.engine = engine;
     this.store = new SessionStore(engine);
+    engine.onError(
+        cause -> all().forEach(opening -> opening.thenAccept(driver -> driver.breakDown(cause))));
+  }
+
+  private synchronized List<CompletableFuture<SessionDriver>> all() {
+    return List.copyOf(drivers.values());
   }
 
   /**
@@ -188,12 +194,10 @@ public final class SessionRegistry {
 
   /** Completes when every session has let go of its agent and its lease. Never fails. */
   public CompletableFuture<Void> shutDown() {
-    List<CompletableFuture<SessionDriver>> all;
     synchronized (this) {
       shutDown = true;
-      all = List.copyOf(drivers.values());
     }
     return Failures.allSettled(
-        all.stream().map(opening -> opening.thenCompose(driver -> driver.stop(false))).toList());
+        all().stream().map(opening -> opening.thenCompose(driver -> driver.stop(false))).toList());
   }
 }

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.engine.internal.Replay;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.domain.SessionEvent;
@@ -53,7 +54,7 @@ final class TurnTree implements Conversations.Outline {
   private CompletableFuture<TurnTree> readOn(Engine engine, EventCodec<SessionEvent> codec) {
     String stream = SessionStore.PREFIX + session;
     return Failures.<List<Journal.Entry>>guard(
-            () -> engine.journal().readForwards(stream, position, Journal.MAX_PAGE))
+            () -> engine.journal().readForwards(stream, position, Replay.PAGE))
         .thenComposeAsync(
             page -> {
               for (Journal.Entry entry : page) {
@@ -63,7 +64,7 @@ final class TurnTree implements Conversations.Outline {
                   add(codec.decode(stream, entry));
                 }
               }
-              if (page.size() == Journal.MAX_PAGE) {
+              if (page.size() == Replay.PAGE) {
                 return readOn(engine, codec);
               }
               String turn = mark;

@@ -1,5 +1,7 @@
 package dev.muster.core.text.internal;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** Immutable text that grows in constant time, so that a machine can hold a streaming answer. */
@@ -31,11 +33,11 @@ public final class Rope {
 
   @Override
   public String toString() {
-    char[] chars = new char[length];
+    Deque<String> pieces = new ArrayDeque<>();
     for (Rope rope = this; rope != null; rope = rope.before) {
-      rope.piece.getChars(0, rope.piece.length(), chars, rope.length - rope.piece.length());
+      pieces.addFirst(rope.piece);
     }
-    return new String(chars);
+    return String.join("", pieces);
   }
 
   @Override

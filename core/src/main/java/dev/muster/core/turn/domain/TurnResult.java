@@ -56,6 +56,21 @@ public sealed interface TurnResult permits TurnResultValue {
   /** What the turn changed although it may not edit. A notice says the same in words. */
   Optional<TakenBack> takenBack();
 
+  default TurnResult withText(String text) {
+    return new TurnResultValue(
+        turn(),
+        outcome(),
+        reason(),
+        text,
+        usage(),
+        toolCalls(),
+        denials(),
+        notices(),
+        budgetExhausted(),
+        cause(),
+        takenBack());
+  }
+
   default TurnResult withUsage(Usage usage) {
     return new TurnResultValue(
         turn(),

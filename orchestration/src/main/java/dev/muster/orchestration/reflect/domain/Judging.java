@@ -50,7 +50,7 @@ final class Judging {
     return team.evaluator().orElse(team.orchestrator()).name();
   }
 
-  private static Judged read(Team team, String judgement) {
+  static Judged read(Team team, String judgement) {
     return team.evaluator().isEmpty()
         ? new Judged(Verdicts.isComplete(judgement), OptionalDouble.empty())
         : new Judged(Scores.passes(judgement, team.passScore()), Scores.read(judgement));

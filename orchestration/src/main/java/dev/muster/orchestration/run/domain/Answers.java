@@ -5,6 +5,7 @@ import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.orchestration.reflect.domain.LongAnswers;
 import dev.muster.orchestration.workspace.domain.MergeAttempt;
 import dev.muster.orchestration.workspace.domain.MergeOffer;
 import dev.muster.orchestration.workspace.domain.RadarSurvey;
@@ -50,11 +51,24 @@ final class Answers {
     } else if (task instanceof RunEffect.Restore && answer instanceof RunInput.Restored e) {
       Rewinds.restored(t);
       e.notices().forEach(t::notice);
+    } else if (answer instanceof RunInput.TaskFailed e && isLeftForResume(t, task, e)) {
+      t.waitFor(
+          t.state().waiting().with(new Waiting.Failed(task, attempt(task) + ": " + e.reason())));
     } else if (answer instanceof RunInput.TaskFailed e) {
       failed(t, task, e.reason());
     } else {
       failed(t, task, "the driver answered with " + answer.getClass().getSimpleName());
     }
+  }
+
+  /** A run does without its radar. One that is stopping anyway needs only its files to be right. */
+  private static boolean isLeftForResume(
+      RunTransition t, RunEffect.Task task, RunInput.TaskFailed failure) {
+    boolean needed =
+        t.facts().stopping().isEmpty()
+            ? !(task instanceof RunEffect.AskRadar)
+            : task instanceof RunEffect.SaveWork || task instanceof RunEffect.Restore;
+    return needed && failure.mayPass().orElse(false);
   }
 
   /** A turn or command that broke off is still closed, so that what it changed is saved. */
@@ -156,9 +170,11 @@ final class Answers {
     RunEvent.MemberTurnRequested turn = t.facts().inFlight(member).orElseThrow();
     // Before the turn's end, so that no prefix of the events has the one without the other.
     FailureCauses.fatal(member, result).ifPresent(reason -> fail(t, reason));
+    TurnResult kept =
+        LongAnswers.shorten(result, t.facts().spec().team(), turn, t.facts().history().everyTurn());
     t.record(
         new RunEvent.MemberTurnEnded(
-            new MemberTurnValue(member, session, turn.iteration(), turn.purpose(), result)));
+            new MemberTurnValue(member, session, turn.iteration(), turn.purpose(), kept)));
     result.notices().forEach(notice -> t.notice(member + ": " + notice));
     result
         .takenBack()

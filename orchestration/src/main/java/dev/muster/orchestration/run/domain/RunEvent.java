@@ -183,8 +183,27 @@ public sealed interface RunEvent {
   /** The run will end like this as soon as what is under way has stopped and been saved. */
   record RunStopping(RunOutcome outcome, String reason) implements RunEvent {}
 
-  /** The run ended. The last event, unless the run is rewound or resumed. */
-  record RunEnded(RunOutcome outcome, String reason) implements RunEvent {}
+  /**
+   * The run ended. The last event, unless the run is rewound or resumed.
+   *
+   * @param mayPass true if it failed for a cause that may pass, such as a full disk
+   */
+  record RunEnded(RunOutcome outcome, String reason, @Added Optional<Boolean> mayPass)
+      implements RunEvent {
+    public RunEnded(RunOutcome outcome, String reason) {
+      this(outcome, reason, Optional.empty());
+    }
+
+    /** A failure that the run can be resumed from. */
+    public static RunEnded failedForNow(String reason) {
+      return new RunEnded(RunOutcome.FAILED, reason, Optional.of(true));
+    }
+
+    /** Whether {@code Muster.resume} goes on with the run. */
+    public boolean canBeResumed() {
+      return outcome == RunOutcome.USAGE_LIMITED || mayPass.orElse(false);
+    }
+  }
 
   /** What a member is doing. It is stored with the member's session, not with the run. */
   record MemberActivity(String member, SessionEvent event) implements RunEvent {}

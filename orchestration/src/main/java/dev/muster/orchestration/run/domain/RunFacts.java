@@ -69,9 +69,8 @@ record RunFacts(
         event instanceof RunEvent.RunRewound e
             ? Optional.of(history.before(e.iteration()))
             : Optional.empty();
-    boolean reopened =
-        event instanceof RewindRequested
-            || (event instanceof RunEvent.RunResumed && ended.isPresent());
+    boolean over = event instanceof RunEnded e && !e.canBeResumed();
+    boolean reopened = event instanceof RewindRequested || event instanceof RunEvent.RunResumed;
     return new RunFacts(
         started,
         events + 1,
@@ -84,8 +83,8 @@ record RunFacts(
         event instanceof RunEvent.Noticed e ? Immutable.plus(notices, e.notice()) : notices,
         event instanceof RewindRequested e
             ? Optional.of(e)
-            : rewinding.filter(asked -> mark.isEmpty() && !(event instanceof RunEnded)),
-        stoppingAfter(event).filter(stop -> !reopened),
+            : rewinding.filter(asked -> mark.isEmpty() && !over),
+        stoppingAfter(event).filter(stop -> !(event instanceof RewindRequested)),
         event instanceof RunEnded e ? Optional.of(e) : ended.filter(end -> !reopened));
   }
 
@@ -107,6 +106,7 @@ record RunFacts(
         started.run(),
         end.outcome(),
         end.reason(),
+        end.canBeResumed(),
         cycle.iteration(),
         site.flatMap(Site::branch),
         site.flatMap(known -> known.start().commit()),

@@ -126,6 +126,15 @@ public sealed interface RunInput {
   /** Answers {@link RunEffect.Restore}. */
   record Restored(long step, List<String> notices) implements Answer {}
 
-  /** Answers any task that could not be carried out. The run fails with this reason. */
-  record TaskFailed(long step, String reason) implements Answer {}
+  /**
+   * Answers any task that could not be carried out. The run fails with this reason.
+   *
+   * @param mayPass true for a failure of git, the disk or the host's JVM. The run can then be
+   *     resumed, and asks for the task again.
+   */
+  record TaskFailed(long step, String reason, @Added Optional<Boolean> mayPass) implements Answer {
+    public TaskFailed(long step, String reason) {
+      this(step, reason, Optional.empty());
+    }
+  }
 }

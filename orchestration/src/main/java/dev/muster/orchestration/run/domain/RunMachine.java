@@ -147,7 +147,7 @@ public final class RunMachine {
       takeOver.rewind().ifPresent(rewind -> Rewinds.begin(t, rewind));
       takeOver.places().stream()
           .filter(place -> taken.rebuilt().contains(place.site()))
-          .forEach(place -> t.record(new RunEvent.WorkspaceRebuilt(place.owner())));
+          .forEach(place -> rebuilt(t, place.owner()));
       resumed(t, true);
     } else {
       // Ending the run here would throw away what a better equipped host could finish.
@@ -159,6 +159,21 @@ public final class RunMachine {
     }
   }
 
+  private static void rebuilt(RunTransition t, Optional<String> owner) {
+    t.facts()
+        .ground()
+        .of(owner)
+        .unsaved()
+        .flatMap(Groundwork.Unsaved::member)
+        .ifPresent(
+            member ->
+                t.notice(
+                    "the last turn of "
+                        + member
+                        + " had not been saved when its worktree was lost, so its changes may be missing"));
+    t.record(new RunEvent.WorkspaceRebuilt(owner));
+  }
+
   private static void advance(RunTransition t) {
     while (t.facts().ended().isEmpty() && !t.state().isPaused() && !t.isTakingOver()) {
       save(t);
@@ -167,7 +182,12 @@ public final class RunMachine {
       }
       RunFacts facts = t.facts();
       boolean inFlight = !facts.cycle().inFlight().isEmpty();
-      if (facts.isHalting() && inFlight) {
+      List<Waiting.Failed> failed = t.state().waiting().failed();
+      if (!failed.isEmpty()) {
+        // Nothing is stored of the tasks, so a resume goes on as it would after a crash.
+        failed.stream().skip(1).forEach(other -> t.notice(other.reason()));
+        t.end(RunEvent.RunEnded.failedForNow(failed.get(0).reason()));
+      } else if (facts.isHalting() && inFlight) {
         Moves.collect(t);
       } else if (facts.rewinding().isPresent()) {
         // Even a run that is to stop: an earlier host may have restored a part of it.
@@ -197,7 +217,12 @@ public final class RunMachine {
 
   private static void save(RunTransition t) {
     List<Optional<String>> saving =
-        t.state().waiting().tasks(RunEffect.SaveWork.class).map(RunEffect.SaveWork::owner).toList();
+        Stream.concat(
+                t.state().awaited().stream(),
+                t.state().waiting().failed().stream().map(Waiting.Failed::task))
+            .filter(RunEffect.SaveWork.class::isInstance)
+            .map(task -> ((RunEffect.SaveWork) task).owner())
+            .toList();
     t.facts()
         .ground()
         .places()

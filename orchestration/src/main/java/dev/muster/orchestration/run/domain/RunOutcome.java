@@ -19,11 +19,6 @@ public enum RunOutcome {
   /** An agent met a usage limit that the run could not wait for. It can be resumed. */
   USAGE_LIMITED;
 
-  /** Whether {@code Muster.resume} goes on with a run that ended like this. */
-  public boolean canBeResumed() {
-    return this == USAGE_LIMITED;
-  }
-
   /** The name in lower case, as the command line writes it. */
   public String label() {
     return name().toLowerCase(Locale.ROOT);

@@ -17,6 +17,12 @@ public sealed interface RunResult permits RunResultValue {
   /** Why it ended, for a person to read. */
   String reason();
 
+  /**
+   * Whether {@code Muster.resume} goes on with it: a usage limit stopped it, or git, the disk, the
+   * journal or the JVM failed.
+   */
+  boolean canBeResumed();
+
   /** How many iterations began. */
   int iterations();
 
@@ -44,7 +50,10 @@ public sealed interface RunResult permits RunResultValue {
    */
   Optional<ReviewReport> teamReview();
 
-  /** Every turn, in order of ending, but for those that a rewind took back. */
+  /**
+   * Every turn, in order of ending, but for those that a rewind took back. A very long answer lacks
+   * its middle here; its session's history has all of it.
+   */
   List<MemberTurn> turns();
 
   /** The turns that rewinds took back. */

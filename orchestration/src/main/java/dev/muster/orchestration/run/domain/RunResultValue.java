@@ -11,6 +11,7 @@ record RunResultValue(
     String run,
     RunOutcome outcome,
     String reason,
+    boolean canBeResumed,
     int iterations,
     Optional<String> branch,
     Optional<String> base,

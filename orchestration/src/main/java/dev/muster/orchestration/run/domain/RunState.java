@@ -30,9 +30,9 @@ public sealed interface RunState permits RunStateValue {
   /** Whether it has ended, or been told to stop. */
   boolean isEnding();
 
-  /** Whether it has ended with an outcome that cannot be resumed. */
+  /** Whether it has ended and cannot be resumed. */
   default boolean isOver() {
-    return result().filter(ended -> !ended.outcome().canBeResumed()).isPresent();
+    return result().filter(ended -> !ended.canBeResumed()).isPresent();
   }
 
   /** Present once the run has ended. */

@@ -4,12 +4,18 @@ import java.util.Optional;
 
 /** A line in the list of a project's runs. Immutable, and equal by value. */
 public sealed interface RunSummary permits RunSummaryValue {
-  static RunSummary of(RunEvent.RunStarted started, Optional<RunOutcome> outcome) {
-    return new RunSummaryValue(started.run(), outcome, Optional.of(started), Optional.empty());
+  static RunSummary of(RunEvent.RunStarted started, Optional<RunEvent.RunEnded> end) {
+    return new RunSummaryValue(
+        started.run(),
+        end.map(RunEvent.RunEnded::outcome),
+        end.filter(ended -> !ended.canBeResumed()).isPresent(),
+        Optional.of(started),
+        Optional.empty());
   }
 
   static RunSummary unreadable(String run, String problem) {
-    return new RunSummaryValue(run, Optional.empty(), Optional.empty(), Optional.of(problem));
+    return new RunSummaryValue(
+        run, Optional.empty(), false, Optional.empty(), Optional.of(problem));
   }
 
   /** The run's id. */
@@ -17,6 +23,9 @@ public sealed interface RunSummary permits RunSummaryValue {
 
   /** Empty until the run ends, and if it cannot be read. */
   Optional<RunOutcome> outcome();
+
+  /** Whether it has ended, and cannot be resumed. */
+  boolean isOver();
 
   /** When it began and with what team and goal; empty if it cannot be read. */
   Optional<RunEvent.RunStarted> started();

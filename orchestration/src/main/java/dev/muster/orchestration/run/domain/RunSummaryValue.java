@@ -5,6 +5,7 @@ import java.util.Optional;
 record RunSummaryValue(
     String run,
     Optional<RunOutcome> outcome,
+    boolean isOver,
     Optional<RunEvent.RunStarted> started,
     Optional<String> problem)
     implements RunSummary {}

@@ -88,12 +88,16 @@ final class RunTransition {
   }
 
   void end(RunOutcome outcome, String reason) {
+    end(new RunEvent.RunEnded(outcome, reason));
+  }
+
+  void end(RunEvent.RunEnded end) {
     for (String member : facts().cycle().owedMessages()) {
-      if (!outcome.canBeResumed()) {
+      if (!end.canBeResumed()) {
         notice("the run ended before " + member + " could read your message");
       }
     }
-    record(new RunEvent.RunEnded(outcome, reason));
+    record(end);
     perform(new RunEffect.Finish(facts().result().orElseThrow()));
   }
 

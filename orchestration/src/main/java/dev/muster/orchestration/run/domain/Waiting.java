@@ -13,6 +13,7 @@ import java.util.stream.Stream;
  *
  * @param lastStep the number of the latest task
  * @param spent what the turns among the tasks have reported so far, by turn
+ * @param failed the tasks that failed for a cause that may pass, which are left to the next driver
  * @param maxUsageWait the driver's own bound, if it has one
  */
 record Waiting(
@@ -20,12 +21,16 @@ record Waiting(
     long lastStep,
     Optional<RunEffect.SetTimer> timer,
     Map<String, Usage> spent,
+    List<Failed> failed,
     Optional<Duration> maxUsageWait) {
   static final Waiting NONE =
-      new Waiting(List.of(), 0, Optional.empty(), Map.of(), Optional.empty());
+      new Waiting(List.of(), 0, Optional.empty(), Map.of(), List.of(), Optional.empty());
+
+  record Failed(RunEffect.Task task, String reason) {}
 
   Waiting plus(RunEffect.Task task) {
-    return new Waiting(Immutable.plus(tasks, task), task.step(), timer, spent, maxUsageWait);
+    return new Waiting(
+        Immutable.plus(tasks, task), task.step(), timer, spent, failed, maxUsageWait);
   }
 
   Waiting without(RunEffect.Task task) {
@@ -34,15 +39,20 @@ record Waiting(
         lastStep,
         timer,
         task instanceof RunEffect.TakeTurn turn ? Immutable.without(spent, turn.turn()) : spent,
+        failed,
         maxUsageWait);
   }
 
   Waiting with(RunEffect.SetTimer next) {
-    return new Waiting(tasks, lastStep, Optional.of(next), spent, maxUsageWait);
+    return new Waiting(tasks, lastStep, Optional.of(next), spent, failed, maxUsageWait);
   }
 
   Waiting withMaxUsageWait(Optional<Duration> bound) {
-    return new Waiting(tasks, lastStep, timer, spent, bound);
+    return new Waiting(tasks, lastStep, timer, spent, failed, bound);
+  }
+
+  Waiting with(Failed task) {
+    return new Waiting(tasks, lastStep, timer, spent, Immutable.plus(failed, task), maxUsageWait);
   }
 
   Waiting spending(String turn, Usage more) {
@@ -51,6 +61,7 @@ record Waiting(
         lastStep,
         timer,
         Immutable.with(spent, turn, spent.getOrDefault(turn, Usage.of(0, 0)).plus(more)),
+        failed,
         maxUsageWait);
   }
 

@@ -10,7 +10,6 @@ import dev.muster.orchestration.RunLog;
 import dev.muster.orchestration.WorkflowBridge;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
-import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -171,7 +170,7 @@ final class FollowedRun extends SteeredRun {
         add(log.started());
       }
       known = 0;
-      add(new RunEvent.RunEnded(RunOutcome.FAILED, cause));
+      add(RunEvent.RunEnded.failedForNow(cause));
     }
   }
 

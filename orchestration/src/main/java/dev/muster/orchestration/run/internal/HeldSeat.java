@@ -62,8 +62,7 @@ final class HeldSeat implements WorkflowBridge.Seat {
                 failure ->
                     JournalCalls.isOutage(failure)
                         ? failedFuture(Failures.unwrap(failure))
-                        : completedFuture(
-                            new RunInput.TaskFailed(task.step(), Failures.describe(failure)))));
+                        : completedFuture(TaskFailures.answer(task, failure))));
   }
 
   private CompletableFuture<RunInput.Answer> begin(RunEffect.Task task) {

@@ -90,8 +90,10 @@ final class LocalEffects implements RunEffects {
       RunEffect.Task task, CompletableFuture<Void> stopped) {
     long step = task.step();
     if (task instanceof RunEffect.OpenWorkspace) {
-      return places
-          .create(own -> firstCheckpoint(checkpoints -> checkpoints.take(own)))
+      return TaskFailures.retrying(
+              engine,
+              stopped,
+              () -> places.create(own -> firstCheckpoint(checkpoints -> checkpoints.take(own))))
           .thenComposeAsync(
               made -> places.discardIfFails(members.tryAgents(places::folder)), engine.scheduler())
           .thenComposeAsync(tried -> warmUp(), engine.scheduler())
@@ -141,10 +143,10 @@ final class LocalEffects implements RunEffects {
       // Conversations first: that ends the agents, which could otherwise still be writing.
       return members
           .rewind(e.lastTurns(), places::folder)
-          .thenCompose(rewound -> places.restore(e))
+          .thenCompose(rewound -> TaskFailures.retrying(engine, stopped, () -> places.restore(e)))
           .thenApply(restored -> new RunInput.Restored(step, places.takeNotices()));
     }
-    return engine.blocking(() -> inWorkspace(task));
+    return TaskFailures.retrying(engine, stopped, () -> engine.blocking(() -> inWorkspace(task)));
   }
 
   private RunInput.Answer inWorkspace(RunEffect.Task task) {

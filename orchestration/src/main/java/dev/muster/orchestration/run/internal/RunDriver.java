@@ -15,7 +15,6 @@ import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunMachine;
-import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.run.spi.RunEffects;
 import java.time.Duration;
@@ -254,11 +253,12 @@ final class RunDriver extends SteeredRun
         && JournalCalls.isOutage(failure)) {
       engine.scheduler().execute(() -> abandon(cause));
     } else {
-      driver.tell(new RunInput.TaskFailed(task.step(), cause));
+      driver.tell(TaskFailures.answer(task, failure));
     }
   }
 
-  private void abandon(String cause) {
+  /** Fails the run for its callers, and leaves it unfinished in the journal. */
+  void abandon(String cause) {
     if (!windingUp) {
       driver.abandon();
       broke(cause);
@@ -285,7 +285,7 @@ final class RunDriver extends SteeredRun
     // The journal keeps the run as it last stood. Those who are waiting still have to be told.
     windUp(() -> ended().complete(state().result().orElseThrow()));
     if (!endIsStored) {
-      RunEvent end = new RunEvent.RunEnded(RunOutcome.FAILED, cause);
+      RunEvent end = RunEvent.RunEnded.failedForNow(cause);
       stored(state().apply(end), List.of(end));
     }
   }
@@ -302,7 +302,10 @@ final class RunDriver extends SteeredRun
     }
     windingUp = true;
     timer.cancel();
-    Failures.<Void>guard(endIsStored && state().isOver() ? effects::close : effects::release)
+    engine
+        .unlessLost(
+            Failures.<Void>guard(
+                endIsStored && state().isOver() ? effects::close : effects::release))
         .exceptionally(
             failure -> {
               LOG.warn("Run {} could not end its agents", id(), failure);

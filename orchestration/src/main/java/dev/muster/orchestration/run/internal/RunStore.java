@@ -118,10 +118,7 @@ final class RunStore {
   private static RunSummary summary(String run, RunEvent first, RunEvent last) {
     if (first instanceof RunEvent.RunStarted started) {
       return RunSummary.of(
-          started,
-          last instanceof RunEvent.RunEnded ended
-              ? Optional.of(ended.outcome())
-              : Optional.empty());
+          started, last instanceof RunEvent.RunEnded ended ? Optional.of(ended) : Optional.empty());
     }
     return RunSummary.unreadable(run, "its first event is not the start of a run");
   }

@@ -62,7 +62,13 @@ public final class Runs {
     this.project = project;
     this.wrap = wrap;
     this.store = new RunStore(engine);
+    // Before the sessions hear of it, so that no run takes their failure for an agent's.
+    engine.onError(cause -> all().forEach(run -> run.thenAccept(driver -> driver.abandon(cause))));
     this.sessions = new SessionRegistry(engine);
+  }
+
+  private synchronized List<CompletableFuture<RunDriver>> all() {
+    return List.copyOf(active.values());
   }
 
   public Conversations conversations() {
