@@ -25,9 +25,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -177,6 +179,7 @@ public final class Radar implements AutoCloseable {
     private Optional<FileEvents> fileEvents = Optional.empty();
     private List<CollisionRule> rules = List.of(CollisionRule.migrationNumbers());
     private boolean allWorktrees;
+    private Function<List<Path>, Set<Path>> except = found -> Set.of();
     private boolean nudgeOnSoft;
     private Duration settle = Duration.ofMillis(5);
     private Duration poll = Duration.ofSeconds(5);
@@ -211,6 +214,15 @@ public final class Radar implements AutoCloseable {
      */
     public Builder allWorktrees() {
       allWorktrees = true;
+      return this;
+    }
+
+    /**
+     * Leaves out some of what {@link #allWorktrees} finds, such as the worktrees of ended runs. At
+     * every poll and scan the function is given them all, and may block for a moment.
+     */
+    public Builder except(Function<List<Path>, Set<Path>> leftOut) {
+      except = requireNonNull(leftOut, "leftOut");
       return this;
     }
 
@@ -320,7 +332,7 @@ public final class Radar implements AutoCloseable {
                 engine,
                 chosen,
                 new RadarDriver.Settings(
-                    stream, allWorktrees, rules, nudgeOnSoft, settle, poll, nudgeDelay));
+                    stream, allWorktrees, except, rules, nudgeOnSoft, settle, poll, nudgeDelay));
         driver.start();
         return new Radar(engine, driver);
       } catch (RuntimeException e) {

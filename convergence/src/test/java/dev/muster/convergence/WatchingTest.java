@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -134,28 +135,58 @@ class WatchingTest extends RadarFixture {
     assertThat(stored()).containsExactly("CollisionFound", "CollisionResolved");
   }
 
-  @Test
-  void aFolderThatIsGoneIsUnknownAndKeepsItsCollisions() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFolderThatIsGoneIsNoCollisionAndMakesNoPairUnknown(boolean named) {
     main.worktree("a").edit("f.txt", 20, "a").edit("src/g.txt", 2, "a");
-    main.worktree("b").edit("f.txt", 20, "b");
+    Repo b = main.worktree("b").edit("f.txt", 20, "b");
     Repo c = main.worktree("c");
     Radar radar = radar();
+    if (named) {
+      radar.watch("b", b.root());
+    }
     new Repo(folder).move("b", "away");
     c.edit("src/g.txt", 2, "c");
     RadarReport report = scan(radar);
-    assertThat(describe(report))
-        .containsExactly(
-            "a b hot content f.txt [20]",
-            "a c hot content src/g.txt [2]",
-            "unknown [a, b]",
-            "unknown [b, c]",
-            "unknown [b, main]");
-    assertThat(report.unknown().get(0).reason()).contains("is gone");
-    assertThat(report.collisions()).extracting(report::isConfirmed).containsExactly(false, true);
+    assertThat(report.collisions())
+        .singleElement()
+        .matches(it -> it.involves("a") && it.involves("c"));
+    assertThat(report.landingOrder()).doesNotContain("b");
+    assertThat(report.unknown())
+        .map(RadarReport.Unknown::sessions)
+        .isEqualTo(named ? List.of(List.of("b")) : List.of());
     new Repo(folder).move("away", "b");
     time.advance(Duration.ofSeconds(6));
     assertThat(radar.report().unknown()).isEmpty();
-    assertThat(stored()).containsExactly("CollisionFound", "CollisionFound");
+    assertThat(radar.report().collisions()).hasSize(2);
+  }
+
+  @Test
+  void aWorktreeThatCannotBeReadIsUnknownAndKeepsItsCollisions() {
+    main.worktree("a").edit("f.txt", 20, "a");
+    main.worktree("b").edit("f.txt", 20, "b");
+    Radar radar = radar();
+    new Repo(folder).move("b", "away");
+    new Repo(folder).write("b/f.txt", "No worktree.");
+    RadarReport report = scan(radar);
+    assertThat(describe(report))
+        .containsExactly("a b hot content f.txt [20]", "unknown [a, b]", "unknown [b, main]");
+    assertThat(report.collisions()).noneMatch(report::isConfirmed);
+  }
+
+  @Test
+  void aWorktreeThatIsLeftOutIsNotComparedUntilItIsWantedAgain() {
+    main.worktree("a").edit("f.txt", 20, "a");
+    Repo b = main.worktree("b").edit("f.txt", 20, "b");
+    Set<Path> leftOut = new HashSet<>();
+    Radar radar = start(builder(main).allWorktrees().except(found -> leftOut));
+    assertThat(scan(radar).collisions()).hasSize(1);
+    leftOut.add(b.root());
+    time.advance(Duration.ofSeconds(2));
+    assertThat(radar.report().sessions()).containsExactly("a", "main");
+    assertThat(describe(radar.report())).isEmpty();
+    leftOut.clear();
+    assertThat(scan(radar).collisions()).hasSize(1);
   }
 
   @Test

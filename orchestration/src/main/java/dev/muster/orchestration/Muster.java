@@ -3,12 +3,14 @@ package dev.muster.orchestration;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.checkpoint.Checkpoints;
+import dev.muster.convergence.Radar;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.process.internal.ProcessRecords;
 import dev.muster.core.session.Sessions;
 import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
@@ -35,8 +37,10 @@ import dev.muster.review.ReviewOptions;
 import dev.muster.review.ReviewPanel;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -75,6 +79,7 @@ public final class Muster implements AutoCloseable {
   private boolean closed;
 
   private Muster(Builder builder, Project project, Optional<Path> stateOnDisk) {
+    stateOnDisk.map(ProcessRecords::new).ifPresent(ProcessRecords::endAbandoned);
     engine = builder.parts.start();
     runs = new Runs(engine, project, builder.effects);
     agent = builder.agent;
@@ -90,6 +95,11 @@ public final class Muster implements AutoCloseable {
             state -> remote -> new SharedRepository(project, folder.orElseThrow(), state, remote));
     checkpointSettings = builder.checkpointSettings(stateOnDisk);
     checkpointsTurns = builder.checkpointsTurns && checkpointSettings.isPresent();
+    claimState();
+  }
+
+  private void claimState() {
+    state.ifPresent(chosen -> StateFolders.claim(chosen, folder.orElseThrow()));
   }
 
   public static Builder builder() {
@@ -98,7 +108,8 @@ public final class Muster implements AutoCloseable {
 
   /**
    * The default for {@link Builder#state}, and a good place for a journal: a folder for the
-   * project's repository under the user's state directory. It is not created.
+   * project's repository under the user's state directory. It is not created. A project whose
+   * folder was renamed keeps the one that it had.
    */
   public static Path defaultStateFolder(Path project) {
     return StateFolders.forProject(project);
@@ -188,8 +199,8 @@ public final class Muster implements AutoCloseable {
    * the options come only what cannot be stored: agents, models, session limits, the permission
    * handler, the review panel, and the host's own gates, by name.
    *
-   * @throws MusterException if the run is unknown, unreadable, has a live driver, or its workspace
-   *     is gone; it can still be resumed once the cause is mended
+   * @throws MusterException if the run is unknown, another project's, unreadable, has a live
+   *     driver, or its workspace is gone; it can still be resumed once the cause is mended
    * @throws IllegalArgumentException for an unknown member, one with no agent, or a missing gate
    * @throws IllegalStateException if its team is running here, or after {@link #close}
    */
@@ -233,7 +244,7 @@ public final class Muster implements AutoCloseable {
   }
 
   /**
-   * The runs in the journal, other processes' too, newest first. Blocks.
+   * The project's runs, other processes' too, newest first. Blocks.
    *
    * @throws MusterException if the journal cannot be read
    */
@@ -242,7 +253,7 @@ public final class Muster implements AutoCloseable {
   }
 
   /**
-   * A page of {@link #runs()}, for which the others are not read.
+   * A page of {@link #runs()}, for which older ones are not read.
    *
    * @param skip how many of the newest to pass over
    */
@@ -250,6 +261,15 @@ public final class Muster implements AutoCloseable {
     Checks.atLeast(0, "the number of runs to skip", skip);
     Checks.atLeast(1, "the most runs to list", limit);
     return engine.scheduler().await(runs.list(skip, limit));
+  }
+
+  /**
+   * Those of these worktrees whose run has ended and cannot be resumed, for {@link
+   * Radar.Builder#except}. Blocks for a few seconds at most: while the journal cannot be read, what
+   * it last said stands.
+   */
+  public Set<Path> ofEndedRuns(Collection<Path> worktrees) {
+    return runs.ofEndedRuns(worktrees);
   }
 
   /** The run with this id, while this instance drives it. Does not block. */
@@ -260,7 +280,7 @@ public final class Muster implements AutoCloseable {
   /**
    * Reads and follows a run, ended or not, whichever process drives it. Blocks for a moment.
    *
-   * @return empty if the journal has no such run
+   * @return empty if the project has no such run
    * @throws MusterException if the journal, or the run's start, cannot be read
    */
   public Optional<RunLog> log(String run) {
@@ -386,6 +406,8 @@ public final class Muster implements AutoCloseable {
             open.ifPresent(Checkpoints::close);
           }
         });
+    // It may have been made meanwhile.
+    claimState();
   }
 
   /** Builds an instance, and creates nothing on disk. Not thread-safe. */
@@ -420,7 +442,7 @@ public final class Muster implements AutoCloseable {
 
     /**
      * Where worktrees and snapshots go, outside the work tree; by default {@link
-     * #defaultStateFolder}.
+     * #defaultStateFolder}. It is closed to other users.
      */
     public Builder state(Path folder) {
       state = folder.toAbsolutePath();
@@ -434,8 +456,8 @@ public final class Muster implements AutoCloseable {
     }
 
     /**
-     * Where runs and sessions are stored; by default in memory. Give each project a journal of its
-     * own. It is closed with the instance.
+     * Where runs and sessions are stored; by default in memory. Projects may share one. It is
+     * closed with the instance.
      */
     public Builder journal(Journal journal) {
       parts.journal(journal, true);

@@ -126,4 +126,13 @@ class PassingFailuresTest extends VirtualRuns {
     options.maxIterations(1);
     assertEnded(run(), RunOutcome.MAX_ITERATIONS, 1);
   }
+
+  @Test
+  void aRunKeepsABoundedPartOfALongTask() {
+    crew.says(Crew.PLAN, Crew.BOTH.replace("Write it.", "Write it. " + "x".repeat(1_500_000)));
+    RunResult result = run();
+    assertEnded(result, RunOutcome.COMPLETED, 1);
+    assertThat(result.turns().get(0).text().length()).isLessThan(1_000_100);
+    assertThat(crew.prompt("challenger", 1)).contains("Attack it.");
+  }
 }

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.files.internal.OwnerOnly;
 import dev.muster.core.files.internal.Scratch;
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.process.internal.ProcessRecords;
 import dev.muster.core.session.Sessions;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.review.change.spi.DiffStore;
@@ -33,11 +35,16 @@ public final class ReviewPanel implements AutoCloseable {
   private final Engine engine;
   private final Checkouts checkouts;
   private final Reviews reviews;
+  private final Optional<Path> state;
 
   private ReviewPanel(Builder builder) {
+    state = builder.state;
+    state.ifPresent(OwnerOnly::restrictState);
+    Optional<ProcessRecords> processes = state.map(ProcessRecords::new);
+    processes.ifPresent(ProcessRecords::endAbandoned);
     engine = builder.parts.start();
     checkouts = builder.state.map(Checkouts::in).orElseGet(Checkouts::temporary);
-    reviews = new Reviews(engine, builder.store, checkouts, builder.checkouts);
+    reviews = new Reviews(engine, builder.store, checkouts, builder.checkouts, processes);
   }
 
   public static Builder builder() {
@@ -60,6 +67,8 @@ public final class ReviewPanel implements AutoCloseable {
   @Override
   public void close() {
     engine.closeAfter(reviews.shutDown(), checkouts::close);
+    // For what the host has put there meanwhile, such as reports.
+    state.ifPresent(OwnerOnly::restrictState);
   }
 
   /** Builds a panel, and creates nothing on disk. Not thread-safe. */
@@ -114,6 +123,9 @@ public final class ReviewPanel implements AutoCloseable {
      * A folder outside the work tree that keeps the reviewers' checkout for later panels, and any
      * files that were taken back from them. By default both are in the system's temporary folder,
      * and closing removes the checkout.
+     *
+     * <p>Building the panel closes the folder to other users, and ends the reviewers that a killed
+     * host of that folder left running.
      */
     public Builder state(Path folder) {
       state = Optional.of(folder.toAbsolutePath());

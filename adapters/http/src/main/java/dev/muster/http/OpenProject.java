@@ -20,6 +20,7 @@ final class OpenProject {
     Radar.Builder settings =
         Radar.builder(served.folder())
             .allWorktrees()
+            .except(served.muster()::ofEndedRuns)
             .poll(RADAR_POLL)
             .settle(Duration.ofMillis(100));
     served.radarSettings().accept(settings);

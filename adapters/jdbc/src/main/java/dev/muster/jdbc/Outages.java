@@ -8,7 +8,10 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Paces the tries to reach a server that has gone away, and counts the time that they take. */
+/**
+ * Paces the tries at a store whose server has gone away or whose disk is full, and counts the time
+ * that they take.
+ */
 final class Outages {
   private static final Logger LOG = LoggerFactory.getLogger(Outages.class);
   private static final long PAUSE_STEP_MILLIS = 25;
@@ -56,7 +59,7 @@ final class Outages {
     stopClock();
     if (announced) {
       announced = false;
-      LOG.info("The journal's server answers again");
+      LOG.info("The journal can be used again");
       tell(Optional.empty());
     }
   }
@@ -86,7 +89,8 @@ final class Outages {
     since = System.nanoTime();
   }
 
-  private synchronized void stopClock() {
+  /** Calls go ahead for now, though the cause may still be there. */
+  synchronized void stopClock() {
     past = total();
     waiting = false;
   }

@@ -54,9 +54,9 @@ final class PostgresDatabase implements Database {
   private @Nullable PostgresFailure aborted;
 
   PostgresDatabase(DataSource source, PostgresSchema schema, Outages outages, Duration grace) {
-    this.holders = new PostgresHolders(grace);
     this.schema = schema;
     this.link = new PostgresLink(source, schema);
+    this.holders = new PostgresHolders(grace, link::isPooled);
     this.outages = outages;
   }
 

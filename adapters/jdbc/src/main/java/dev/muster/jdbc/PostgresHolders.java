@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 
 /**
  * The table with a row for each handle that writes, which tells who is alive.
@@ -16,12 +17,16 @@ import java.util.UUID;
  * is killed, or once it has been silent too long. A restart of the server ends every connection, so
  * after one nothing is known of a holder until it comes back or its time to do so has passed. A
  * call that needs to know waits for that, as for a lock.
+ *
+ * <p>Behind a pooler no server process is the handle's own. Its row then gives 0, and only silence
+ * counts.
  */
 final class PostgresHolders {
   private static final String TOUCH =
       """
       INSERT INTO holders AS h VALUES
-        (?, clock_timestamp(), pg_backend_pid(), pg_postmaster_start_time(), ?)
+        (?, clock_timestamp(), CASE WHEN ? THEN 0 ELSE pg_backend_pid() END,
+          pg_postmaster_start_time(), ?)
       ON CONFLICT (name) DO UPDATE SET seen = excluded.seen, backend = excluded.backend,
         server_start = excluded.server_start,
         last_write = greatest(h.last_write, excluded.last_write)
@@ -33,7 +38,7 @@ final class PostgresHolders {
       SELECT CASE
         WHEN server_start = pg_postmaster_start_time() THEN CASE
           WHEN seen > clock_timestamp() - interval '30 seconds'
-            AND EXISTS (SELECT FROM pg_stat_activity WHERE pid = backend)
+            AND (backend = 0 OR EXISTS (SELECT FROM pg_stat_activity WHERE pid = backend))
           THEN 'alive' ELSE 'dead' END
         WHEN greatest(seen, pg_postmaster_start_time()) > clock_timestamp() - ? * interval '1 ms'
         THEN 'unknown' ELSE 'dead'
@@ -41,9 +46,11 @@ final class PostgresHolders {
 
   private final String self = "pid" + ProcessHandle.current().pid() + "-" + UUID.randomUUID();
   private final long graceMillis;
+  private final BooleanSupplier pooled;
 
   /** {@code grace} is how long a holder has to come back after a restart. */
-  PostgresHolders(Duration grace) {
+  PostgresHolders(Duration grace, BooleanSupplier pooled) {
+    this.pooled = pooled;
     graceMillis = grace.toMillis();
   }
 
@@ -53,7 +60,7 @@ final class PostgresHolders {
 
   /** Shows that this handle lives, and makes the transaction durable and known by this number. */
   void markWrite(Sql sql, long number) throws SQLException {
-    sql.number(TOUCH, self, number);
+    sql.number(TOUCH, self, pooled.getAsBoolean(), number);
   }
 
   /**
@@ -61,7 +68,7 @@ final class PostgresHolders {
    * waits for one that is still under way on a lost connection, since that holds the row's lock.
    */
   long touch(Sql sql) throws SQLException {
-    return sql.number(TOUCH, self, 0L);
+    return sql.number(TOUCH, self, pooled.getAsBoolean(), 0L);
   }
 
   boolean isAlive(Sql sql, String holder) throws SQLException {

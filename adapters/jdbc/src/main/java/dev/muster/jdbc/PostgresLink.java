@@ -18,6 +18,7 @@ final class PostgresLink {
   private final String settings;
   private @Nullable Open open;
   private boolean everConnected;
+  private boolean pooled;
 
   PostgresLink(DataSource source, PostgresSchema schema) {
     this.source = source;
@@ -63,6 +64,11 @@ final class PostgresLink {
     return open != null;
   }
 
+  /** Whether the server's process may be another in the next transaction. */
+  boolean isPooled() {
+    return pooled;
+  }
+
   boolean wasEverConnected() {
     return everConnected;
   }
@@ -95,6 +101,8 @@ final class PostgresLink {
       // A pool may have left its own test query's transaction open.
       connection.rollback();
       connection.setNetworkTimeout(Runnable::run, NETWORK_TIMEOUT_MILLIS);
+      pooled = Poolers.adaptTo(connection);
+      connection.rollback();
       return opened;
     } catch (SQLException | RuntimeException e) {
       try (connection) {

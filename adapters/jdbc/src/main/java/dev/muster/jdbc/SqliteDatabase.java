@@ -7,8 +7,12 @@ import dev.muster.core.journal.spi.JournalException.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +29,12 @@ final class SqliteDatabase implements Database {
 
   private final Path file;
   private final Duration busyTimeout;
+  private final Outages fullDisk;
   private @Nullable Open open;
   private boolean inspected;
   private boolean readyToWrite;
   private boolean writing;
+  private boolean lackedSpace;
   private long connections;
   private long polledStamp = -1;
 
@@ -38,6 +44,7 @@ final class SqliteDatabase implements Database {
   SqliteDatabase(Path file, Duration busyTimeout) {
     this.file = file.toAbsolutePath();
     this.busyTimeout = busyTimeout;
+    this.fullDisk = new Outages(busyTimeout, cause -> {});
   }
 
   @Override
@@ -65,6 +72,7 @@ final class SqliteDatabase implements Database {
         commit();
       }
       requireSound();
+      keepOthersOut(requireNonNull(open).file());
       sql.update("PRAGMA synchronous = FULL");
       sql.update("PRAGMA fullfsync = ON");
       turnLogOn(sql);
@@ -76,6 +84,36 @@ final class SqliteDatabase implements Database {
       SqliteFormat.create(sql);
     }
     return sql;
+  }
+
+  private static void createPrivately(Path folder) throws IOException {
+    if (hasModes(folder)) {
+      Files.createDirectories(
+          folder,
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    } else {
+      Files.createDirectories(folder);
+    }
+  }
+
+  /** It holds prompts and answers. SQLite gives a log that it makes later the file's own mode. */
+  private static void keepOthersOut(Path real) {
+    for (Path part : List.of(real, Sqlite.beside(real, "-wal"), Sqlite.beside(real, "-shm"))) {
+      try {
+        if (hasModes(part) && Files.exists(part)) {
+          Set<PosixFilePermission> modes = new HashSet<>(Files.getPosixFilePermissions(part));
+          if (modes.retainAll(PosixFilePermissions.fromString("rwx------"))) {
+            Files.setPosixFilePermissions(part, modes);
+          }
+        }
+      } catch (IOException e) {
+        LOG.warn("{} could not be closed to other users: {}", part, e.toString());
+      }
+    }
+  }
+
+  private static boolean hasModes(Path path) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
   }
 
   private boolean isJournal(Sql sql) throws SQLException, IOException {
@@ -158,7 +196,7 @@ final class SqliteDatabase implements Database {
       if (Files.exists(file)) {
         SqliteFormat.checkBeforeConnecting(file.toRealPath(), this, busyTimeout);
       } else if (mode == Sqlite.Mode.CREATE && folder != null && !Files.isDirectory(folder)) {
-        Files.createDirectories(folder);
+        createPrivately(folder);
       }
       Sql sql = Sqlite.connect(file, mode, busyTimeout);
       try {
@@ -188,11 +226,17 @@ final class SqliteDatabase implements Database {
         throw e;
       }
     }
+    if (writing) {
+      fullDisk.end();
+    } else {
+      fullDisk.stopClock();
+    }
   }
 
   @Override
   public JournalException abort(Throwable failure) {
     JournalException problem = explain(failure);
+    lackedSpace = lacksSpace(failure);
     if (open != null) {
       try {
         open.sql().update("ROLLBACK");
@@ -208,6 +252,37 @@ final class SqliteDatabase implements Database {
       }
     }
     return problem;
+  }
+
+  /** Not a failed sync, after which it is not known what the file holds. */
+  private static boolean lacksSpace(Throwable failure) {
+    return Sqlite.is(failure, SQLiteErrorCode.SQLITE_FULL)
+        || (failure instanceof SQLiteException e
+            && (e.getResultCode() == SQLiteErrorCode.SQLITE_IOERR_WRITE
+                || e.getResultCode() == SQLiteErrorCode.SQLITE_IOERR_SHMSIZE));
+  }
+
+  /**
+   * Space is waited for as long as a lock is; after that, not again until a write has succeeded.
+   */
+  @Override
+  public Recovery recover() {
+    if (!lackedSpace) {
+      fullDisk.abandon();
+    }
+    return lackedSpace && fullDisk.awaitNextTry("the disk of " + file + " is full")
+        ? Recovery.AGAIN
+        : Recovery.ONE_BY_ONE;
+  }
+
+  @Override
+  public void stopWaiting() {
+    fullDisk.stop();
+  }
+
+  @Override
+  public Duration downtime() {
+    return fullDisk.total();
   }
 
   private JournalException explain(Throwable failure) {

@@ -28,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class GroupCommitTest {
   private final AtomicInteger commits = new AtomicInteger();
+  private final AtomicInteger failuresUntilThereIsSpace = new AtomicInteger();
   private final Semaphore polls = new Semaphore(0);
   private final Semaphore paused = new Semaphore(0);
   private final Semaphore mayGoOn = new Semaphore(0);
@@ -62,8 +63,10 @@ class GroupCommitTest {
     append(journal, "first", 0, "1").join();
   }
 
-  private void before(String method) {
-    if (method.equals("poll")) {
+  private void before(String method) throws SQLException {
+    if (method.equals("recover") && failuresUntilThereIsSpace.decrementAndGet() == 0) {
+      connection.number("PRAGMA max_page_count = 1000000");
+    } else if (method.equals("poll")) {
       polls.release();
     } else if (method.equals("commit")) {
       worker = Thread.currentThread();
@@ -145,6 +148,15 @@ class GroupCommitTest {
     connection.number("PRAGMA max_page_count = 1000000");
     append(journal, "first", 2, large).join();
     assertThat(read(journal, "first")).containsExactly("1", "2", large);
+  }
+
+  @Test
+  void aWriteWaitsForSpaceThatSoonComes() throws SQLException {
+    connection.number("PRAGMA max_page_count = " + connection.number("PRAGMA page_count"));
+    failuresUntilThereIsSpace.set(1);
+    append(journal, "first", 1, "9".repeat(100_000)).join();
+    assertThat(failuresUntilThereIsSpace).hasValue(0);
+    assertThat(read(journal, "first")).hasSize(2);
   }
 
   @Test

@@ -13,6 +13,7 @@ import dev.muster.core.journal.spi.JournalException.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -293,5 +294,21 @@ class SqliteFileTest {
       }
     }
     return contents;
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void onlyItsOwnerCanReadItAndTheFolderThatIsMadeForIt() throws IOException {
+    Path inner = folder.resolve("state/journal.db");
+    for (int opened = 0; opened < 2; opened++) {
+      try (Journal journal = JdbcJournal.sqlite(inner)) {
+        append(journal, "s", opened, "1").join();
+        for (Path path : List.of(inner.getParent(), inner, Sqlite.beside(inner, "-wal"))) {
+          assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
+              .endsWith("------");
+        }
+      }
+      Files.setPosixFilePermissions(inner, PosixFilePermissions.fromString("rw-r--r--"));
+    }
   }
 }

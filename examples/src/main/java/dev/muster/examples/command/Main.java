@@ -35,7 +35,14 @@ public final class Main {
   public static void main(String[] arguments) {
     Terminal terminal = Terminal.ofProcess();
     Signals.onStop(() -> terminal.stop().complete(null));
-    System.exit(execute(terminal, arguments));
+    int exit = Exit.NO_VERDICT;
+    try {
+      exit = execute(terminal, arguments);
+    } catch (Error e) {
+      fail(terminal, e, arguments);
+    } finally {
+      System.exit(exit);
+    }
   }
 
   static int execute(Terminal terminal, String... arguments) {
@@ -103,7 +110,7 @@ public final class Main {
         + (takesGoal ? "put the goal, and each command, in quotes" : help);
   }
 
-  private static int fail(Terminal terminal, Exception problem, String[] arguments) {
+  private static int fail(Terminal terminal, Throwable problem, String[] arguments) {
     if (problem instanceof MusterException || problem instanceof IllegalArgumentException) {
       return refuse(terminal, String.valueOf(problem.getMessage()), arguments);
     }

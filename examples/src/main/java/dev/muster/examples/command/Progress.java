@@ -270,6 +270,8 @@ final class Progress {
       display.log(
           e.owner().map(member -> "the worktree of " + words(member)).orElse("the run's worktree")
               + " was gone, and is made anew from its last save");
+    } else if (event instanceof RunEvent.WorkspaceMoved e) {
+      display.log("a workspace has moved to " + Text.line(e.folder(), 500));
     } else if (event instanceof RunEvent.RunRewound e) {
       display.log("rewound to the start of iteration " + e.iteration());
     }

@@ -6,6 +6,7 @@ import dev.muster.convergence.radar.domain.RadarEvent;
 import dev.muster.convergence.radar.domain.RadarReport;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.spi.FileEvents;
+import dev.muster.orchestration.Muster;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalTime;
@@ -55,7 +56,10 @@ final class RadarCommand implements Callable<Integer> {
     if (base != null) {
       builder.base(base);
     }
-    return watch ? watch(builder, state) : once(builder);
+    try (Muster muster = common.open()) {
+      builder.except(muster::ofEndedRuns);
+      return watch ? watch(builder, state) : once(builder);
+    }
   }
 
   /** It stores nothing, so it can run beside a radar that watches. */

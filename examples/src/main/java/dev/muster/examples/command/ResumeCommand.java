@@ -1,6 +1,7 @@
 package dev.muster.examples.command;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.UnknownIdException;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.preset.Presets;
@@ -124,12 +125,23 @@ final class ResumeCommand implements Callable<Integer> {
     return muster.runs().stream()
         .filter(run -> run.run().equals(id))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new MusterException(
-                    "there is no run '"
-                        + Text.line(id, 100)
-                        + "' in this journal; "
-                        + common.damage().orElse("'muster runs' lists them")));
+        .orElseThrow(() -> notFound(muster));
+  }
+
+  private MusterException notFound(Muster muster) {
+    if (common.damage().isEmpty()) {
+      try {
+        muster.report(id, false);
+      } catch (UnknownIdException nowhere) {
+        // Worded below.
+      } catch (MusterException anotherProjects) {
+        return anotherProjects;
+      }
+    }
+    return new MusterException(
+        "there is no run '"
+            + Text.line(id, 100)
+            + "' in this journal; "
+            + common.damage().orElse("'muster runs' lists them"));
   }
 }

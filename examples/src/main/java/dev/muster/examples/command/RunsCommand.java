@@ -16,13 +16,7 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(
-    name = "runs",
-    description = {
-      "List the project's runs, newest first.",
-      "In a journal that projects share, it lists the runs of them all."
-    },
-    sortOptions = false)
+@Command(name = "runs", description = "List the project's runs, newest first.", sortOptions = false)
 final class RunsCommand implements Callable<Integer> {
   private final Terminal terminal;
 

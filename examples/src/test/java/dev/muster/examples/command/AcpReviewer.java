@@ -6,14 +6,17 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * A scripted ACP reviewer, run as a real child process. Each argument is a turn, and the last is
- * repeated: how many tool calls it makes, its stop reason or {@code hang} or {@code exit}, and its
- * answer, parted by spaces. It heeds no cancel unless it hangs.
+ * repeated: how many tool calls it makes, its stop reason or {@code hang}, {@code cling} or {@code
+ * exit}, and its answer, parted by spaces. It heeds no cancel unless it hangs, and outlives its
+ * input if it clings.
  */
 public final class AcpReviewer {
   private static final Pattern ID = Pattern.compile("\"id\":(\\d+)");
@@ -44,6 +47,7 @@ public final class AcpReviewer {
         play(turn, Integer.parseInt(script[0]), script[2]);
         switch (script[1]) {
           case "exit" -> System.exit(1);
+          case "cling" -> new CompletableFuture<>().orTimeout(5, TimeUnit.MINUTES).join();
           case "hang" -> waiting = id.group(1);
           default -> reply(id.group(1), "{\"stopReason\":\"" + script[1] + "\"}");
         }

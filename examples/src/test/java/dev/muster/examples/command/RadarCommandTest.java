@@ -76,11 +76,19 @@ class RadarCommandTest {
   }
 
   @Test
-  void whatIsUnknownIsNoVerdict() throws IOException {
+  void aDeletedWorktreeIsPassedOver() throws IOException {
     Files.move(bob, bob.resolveSibling("elsewhere"));
+    Invocation radar = radar();
+    assertThat(radar.out()).isEqualToIgnoringNewLines("2 worktrees: no collisions.");
+    assertThat(radar.exit()).isZero();
+  }
+
+  @Test
+  void whatIsUnknownIsNoVerdict() throws IOException {
+    Files.delete(bob.resolve(".git"));
     Invocation radar = radar("--json");
     assertThat(radar.json().at("/unknown/1/sessions").toString()).isEqualTo("[\"alice\",\"bob\"]");
-    assertThat(radar.json().at("/unknown/1/reason").asText()).contains("is gone");
+    assertThat(radar.json().at("/unknown/1/reason").asText()).startsWith("bob: ");
     assertThat(radar.exit()).isEqualTo(3);
     assertThat(radar().out()).contains("2 unknown").doesNotContain("no collisions");
   }

@@ -87,7 +87,30 @@ class ResumeAfterKillTest {
         .containsOnlyOnce("implementer is working");
   }
 
+  @Test
+  void theNextCommandEndsTheReviewersOfAKilledReviewButNotOfALiveOne() throws Exception {
+    Sandbox sandbox = Sandbox.in(temporary);
+    Files.writeString(sandbox.project().resolve("README"), "Changed.\n");
+    Process host =
+        hostUntil(
+            "ann: tool call 1",
+            sandbox.arguments("review", "--reviewer", AcpReviewer.named("ann", "1 cling Reading")));
+    List<Long> reviewers = host.descendants().map(ProcessHandle::pid).toList();
+    assertThat(Invocation.of(sandbox.arguments("runs")).exit()).isZero();
+    host.destroyForcibly().waitFor();
+    assertThat(reviewers).isNotEmpty().allMatch(AcpTeammate::isRunning);
+
+    assertThat(Invocation.of(sandbox.arguments("runs")).exit()).isZero();
+
+    assertThat(reviewers).noneMatch(AcpTeammate::isRunning);
+    assertThat(sandbox.state().resolve("processes")).isEmptyDirectory();
+  }
+
   private Process hostInMidTurn(List<String> arguments) throws IOException {
+    return hostUntil("a long build", arguments);
+  }
+
+  private Process hostUntil(String progress, List<String> arguments) throws IOException {
     List<String> words = new ArrayList<>(AcpTeammate.java(Main.class));
     words.add(1, "-Djava.io.tmpdir=" + temporary);
     words.addAll(arguments);
@@ -95,11 +118,7 @@ class ResumeAfterKillTest {
     started.add(host.toHandle());
     // A read from the child does not answer to the test's time limit.
     host.onExit().orTimeout(2, TimeUnit.MINUTES).exceptionally(late -> host.destroyForcibly());
-    assertThat(
-            host.errorReader(UTF_8)
-                .lines()
-                .filter(line -> line.contains("a long build"))
-                .findFirst())
+    assertThat(host.errorReader(UTF_8).lines().filter(line -> line.contains(progress)).findFirst())
         .isPresent();
     host.descendants().forEach(started::add);
     return host;

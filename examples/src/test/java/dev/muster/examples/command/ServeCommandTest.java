@@ -4,6 +4,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.fakes.Script;
+import dev.muster.fakes.ScriptedAgent;
+import dev.muster.jdbc.JdbcJournal;
+import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.preset.Presets;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
@@ -11,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -133,5 +138,32 @@ class ServeCommandTest {
   private void readUntil(String run, String event) throws IOException {
     Iterator<String> lines = api.follow(run + "/events");
     assertThat(Stream.generate(lines::next).anyMatch(line -> line.contains(event))).isTrue();
+  }
+
+  @Test
+  void theWorktreesOfEndedRunsAreNotOnTheRadar() throws Exception {
+    try (Muster muster =
+        Muster.builder()
+            .project(sandbox.project())
+            .state(sandbox.state())
+            .journal(JdbcJournal.sqlite(sandbox.state().resolve("journal.db")))
+            .agent(
+                ScriptedAgent.answering(
+                    request ->
+                        Script.empty().write("README", request.prompt().text()).say("Done.")))
+            .build()) {
+      Team team =
+          Team.builder("Solo").mode(Team.Mode.BROADCAST).worker(Member.of("writer", "")).build();
+      for (String goal : List.of("One", "Two")) {
+        assertThat(muster.start(team, goal).await().changed()).isTrue();
+      }
+    }
+    serve();
+    for (JsonNode report :
+        List.of(
+            api.get("/collisions"), Invocation.of(sandbox.arguments("radar", "--json")).json())) {
+      assertThat(report.required("collisions")).isEmpty();
+      assertThat(report.required("unknown")).isEmpty();
+    }
   }
 }

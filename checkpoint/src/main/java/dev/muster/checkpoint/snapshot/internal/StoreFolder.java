@@ -3,6 +3,7 @@ package dev.muster.checkpoint.snapshot.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.files.internal.OwnerOnly;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -69,7 +70,7 @@ final class StoreFolder {
     if (exists()) {
       return;
     }
-    Files.createDirectories(path);
+    OwnerOnly.createFolders(path);
     if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       // It will hold copies of files that only their owner may read.
       Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));

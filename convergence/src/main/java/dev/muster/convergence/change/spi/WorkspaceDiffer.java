@@ -70,6 +70,14 @@ public interface WorkspaceDiffer extends AutoCloseable {
     return List.of();
   }
 
+  /**
+   * Whether a worktree has been deleted, and so has no work to collide; by default never. It is
+   * asked at every look.
+   */
+  default boolean isGone(Path worktree) {
+    return false;
+  }
+
   /** Frees what is kept for a worktree. It may be asked for again later. */
   default void forget(Path worktree) {}
 

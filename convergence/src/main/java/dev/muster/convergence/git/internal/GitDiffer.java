@@ -7,6 +7,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.Digests;
 import dev.muster.core.files.spi.FileEvents;
 import dev.muster.core.machine.internal.Immutable;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -153,6 +154,11 @@ public final class GitDiffer implements WorkspaceDiffer {
   @Override
   public List<Path> worktrees() {
     return repository.worktrees();
+  }
+
+  @Override
+  public boolean isGone(Path worktree) {
+    return Files.notExists(worktree);
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.Digests;
 import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.files.internal.OwnerOnly;
 import dev.muster.core.files.internal.Platforms;
 import dev.muster.core.git.internal.Git;
 import java.io.IOException;
@@ -167,7 +168,7 @@ final class Store {
     try {
       Path made;
       if (parent.isPresent()) {
-        sweep(Files.createDirectories(parent.get()));
+        sweep(OwnerOnly.createFolders(parent.get()));
         made = Files.createTempDirectory(parent.get(), prefix).toAbsolutePath();
       } else {
         made = Files.createTempDirectory(prefix).toAbsolutePath();

@@ -27,6 +27,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +72,7 @@ public final class RadarDriver {
   public record Settings(
       String name,
       boolean discovers,
+      Function<List<Path>, Set<Path>> except,
       List<CollisionRule> rules,
       boolean nudgeOnSoft,
       Duration settle,
@@ -81,7 +83,7 @@ public final class RadarDriver {
     this.engine = engine;
     this.differ = differ;
     this.settings = settings;
-    this.surveyor = new Surveyor(differ, settings.rules(), settings.discovers());
+    this.surveyor = new Surveyor(differ, settings.rules(), settings.discovers(), settings.except());
     this.listeners = new Listeners<>(engine, RadarEvent.Missed::new);
     this.ledger =
         new Ledger(

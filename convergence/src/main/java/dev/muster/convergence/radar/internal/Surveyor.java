@@ -11,6 +11,7 @@ import dev.muster.convergence.radar.internal.domain.Couple;
 import dev.muster.convergence.radar.internal.domain.Picture;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.machine.internal.Immutable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
+import java.util.function.Function;
 
 /**
  * Takes pictures through the differ, and asks again only about what may have changed. It blocks,
@@ -34,6 +36,7 @@ final class Surveyor {
   private final WorkspaceDiffer differ;
   private final List<CollisionRule> rules;
   private final boolean discovers;
+  private final Function<List<Path>, Set<Path>> except;
   private final Map<Path, Changes> read = new HashMap<>();
   private final Map<Path, String> unreadable = new HashMap<>();
   private Map<String, Path> sessions = Map.of();
@@ -50,7 +53,12 @@ final class Surveyor {
    */
   record Request(Map<String, Path> named, Set<Path> changed, boolean all, boolean poll) {}
 
-  Surveyor(WorkspaceDiffer differ, List<CollisionRule> rules, boolean discovers) {
+  Surveyor(
+      WorkspaceDiffer differ,
+      List<CollisionRule> rules,
+      boolean discovers,
+      Function<List<Path>, Set<Path>> except) {
+    this.except = except;
     this.differ = differ;
     this.rules = rules;
     this.discovers = discovers;
@@ -59,9 +67,21 @@ final class Surveyor {
   /** The last picture itself, if there was nothing to look at. */
   Picture survey(Request request) {
     if (discovers && (request.all() || request.poll())) {
-      discovered = differ.worktrees();
+      List<Path> all = differ.worktrees();
+      discovered = Immutable.without(all, except.apply(all)::contains);
     }
-    Map<String, Path> now = SessionNames.of(request.named(), discovered);
+    Map<String, Path> now =
+        SessionNames.of(request.named(), Immutable.without(discovered, differ::isGone));
+    Map<String, String> gone = new TreeMap<>();
+    request
+        .named()
+        .forEach(
+            (name, folder) -> {
+              if (differ.isGone(folder)) {
+                now.remove(name);
+                gone.put(name, "its folder " + folder + " is gone");
+              }
+            });
     Set<Path> folders = new LinkedHashSet<>(now.values());
     for (Path folder : sessions.values()) {
       if (!folders.contains(folder)
@@ -81,11 +101,11 @@ final class Surveyor {
                         || stale.contains(folder)
                         || !(read.containsKey(folder) || unreadable.containsKey(folder)))
             .toList();
-    if (due.isEmpty() && now.equals(sessions)) {
+    if (due.isEmpty() && now.equals(sessions) && gone.equals(last.gone())) {
       return last;
     }
     due.forEach(this::read);
-    last = compare(now);
+    last = compare(now, gone);
     sessions = now;
     return last;
   }
@@ -101,7 +121,7 @@ final class Surveyor {
     }
   }
 
-  private Picture compare(Map<String, Path> now) {
+  private Picture compare(Map<String, Path> now, Map<String, String> gone) {
     Map<String, Changes> changes = new TreeMap<>();
     Map<String, String> broken = new TreeMap<>();
     Set<String> same = new HashSet<>();
@@ -140,7 +160,7 @@ final class Surveyor {
     Iterator<PairVerdict> judged = judge(List.copyOf(open.values())).iterator();
     open.forEach((couple, pair) -> verdicts.put(couple, withRules(judged.next(), pair)));
     stopIfInterrupted();
-    return new Picture(changes, broken, verdicts);
+    return new Picture(changes, broken, verdicts, gone);
   }
 
   private List<PairVerdict> judge(List<WorkspaceDiffer.Pair> pairs) {

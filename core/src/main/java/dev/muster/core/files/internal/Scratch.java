@@ -20,7 +20,7 @@ public record Scratch(Path path) implements AutoCloseable {
   /** A new one, whose name begins with the prefix. */
   public static Scratch in(Path parent, String prefix) {
     try {
-      Files.createDirectories(parent);
+      OwnerOnly.createFolders(parent);
       return new Scratch(Files.createTempDirectory(parent, prefix));
     } catch (IOException e) {
       throw new MusterException(

@@ -31,9 +31,7 @@ public final class Orphans {
    * @throws MusterException if any would not end
    */
   public static void end(ProcessId id) {
-    Optional<ProcessHandle> root =
-        ProcessHandle.of(id.pid())
-            .filter(found -> !id.start().isEmpty() && start(found).equals(id.start()));
+    Optional<ProcessHandle> root = find(id);
     Set<ProcessHandle> family = new HashSet<>();
     Supplier<List<ProcessHandle>> left =
         () -> {
@@ -50,6 +48,12 @@ public final class Orphans {
           "processes of an earlier host would not end: "
               + left.get().stream().map(ProcessHandle::pid).toList());
     }
+  }
+
+  /** The process, if its id has not gone to another since it was recorded. */
+  static Optional<ProcessHandle> find(ProcessId id) {
+    return ProcessHandle.of(id.pid())
+        .filter(found -> !id.start().isEmpty() && start(found).equals(id.start()));
   }
 
   /** The variable that marks the commands which Muster runs for a folder, its agents apart. */

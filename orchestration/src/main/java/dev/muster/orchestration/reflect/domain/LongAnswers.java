@@ -41,7 +41,18 @@ public final class LongAnswers {
   private static List<Object> reading(String text, Team team, RunEvent.MemberTurnRequested turn) {
     List<Object> read = new ArrayList<>(List.of(text.isBlank()));
     switch (turn.purpose()) {
-      case PLAN -> read.add(Plan.read(text, team.workers().stream().map(Member::name).toList()));
+      case PLAN -> {
+        Plan plan = Plan.read(text, team.workers().stream().map(Member::name).toList());
+        read.add(plan.problems());
+        // A prompt leaves out the middle of a long task in any case.
+        plan.assignments()
+            .forEach(
+                task ->
+                    read.add(
+                        task.worker()
+                            + task.task()
+                                .substring(0, Math.min(task.task().length(), ALWAYS_KEPT / 4))));
+      }
       case JUDGE -> read.add(Judging.read(team, text));
       case RESOLVE -> read.add(MergePrompts.keepsOneSide(text));
       case WORK -> {

@@ -45,6 +45,10 @@ record Groundwork(Map<Optional<String>, Place> places, int baselines) {
       return new Place(site, latest, commands, unsaved);
     }
 
+    Place in(String folder) {
+      return new Place(new Site(folder, site.branch(), site.start()), latest, setUp, unsaved);
+    }
+
     boolean differsFrom(Snapshot snapshot) {
       return !latest.state().equals(snapshot.state());
     }
@@ -85,6 +89,9 @@ record Groundwork(Map<Optional<String>, Place> places, int baselines) {
     }
     if (event instanceof RunEvent.WorkspaceRebuilt e) {
       return change(e.owner(), place -> place.setUp(0));
+    }
+    if (event instanceof RunEvent.WorkspaceMoved e) {
+      return change(e.owner(), place -> place.in(e.folder()));
     }
     if (event instanceof RunEvent.SetupEnded e) {
       return change(

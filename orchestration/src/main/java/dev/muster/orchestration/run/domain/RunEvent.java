@@ -7,6 +7,7 @@ import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.reflect.domain.Plan;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.orchestration.workspace.domain.Patch;
+import dev.muster.orchestration.workspace.domain.ProjectId;
 import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
@@ -23,8 +24,17 @@ import java.util.OptionalDouble;
  * kinds may be added, so a listener should pass over those that it does not know.
  */
 public sealed interface RunEvent {
-  /** The run began. */
-  record RunStarted(String run, RunSpec spec, Instant at) implements RunEvent {}
+  /**
+   * The run began.
+   *
+   * @param project the project whose run it is, if that was recorded
+   */
+  record RunStarted(String run, RunSpec spec, Instant at, @Added Optional<ProjectId> project)
+      implements RunEvent {
+    public RunStarted(String run, RunSpec spec, Instant at) {
+      this(run, spec, at, Optional.empty());
+    }
+  }
 
   /** The run's workspace is there, and so are those that members have to themselves. */
   record WorkspaceReady(Site site, Map<String, Site> members) implements RunEvent {}
@@ -35,6 +45,9 @@ public sealed interface RunEvent {
    * @param owner the member whose worktree it is; empty for the run's own, here and below
    */
   record WorkspaceRebuilt(Optional<String> owner) implements RunEvent {}
+
+  /** A workspace is now in this folder, since the project or its state folder was moved. */
+  record WorkspaceMoved(Optional<String> owner, String folder) implements RunEvent {}
 
   /** A setup command began. */
   record SetupStarted(String command, Optional<String> owner) implements RunEvent {}

@@ -10,6 +10,7 @@ import dev.muster.core.turn.domain.Usage;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.workspace.domain.MergeAttempt;
 import dev.muster.orchestration.workspace.domain.Patch;
+import dev.muster.orchestration.workspace.domain.ProjectId;
 import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
@@ -22,7 +23,11 @@ import java.util.Optional;
 /** What a driver tells the {@link RunMachine}. More kinds may be added. */
 public sealed interface RunInput {
   /** Begin the run. It changes nothing in one that has begun. */
-  record Start(String run, RunSpec spec) implements RunInput {}
+  record Start(String run, RunSpec spec, @Added Optional<ProjectId> project) implements RunInput {
+    public Start(String run, RunSpec spec) {
+      this(run, spec, Optional.empty());
+    }
+  }
 
   /** Stop what is under way, keep the work, and end as cancelled. */
   record Cancel(String reason) implements RunInput {}
@@ -32,9 +37,17 @@ public sealed interface RunInput {
    *
    * @param rewind what to do once the run is taken over; with it, even an ended run goes on
    * @param maxUsageWait in place of {@link RunSpec#maxUsageWait}, for as long as this driver has it
+   * @param moved the workspaces that are no longer where the run has them
    */
-  record Restart(Optional<Rewind> rewind, @Added Optional<Duration> maxUsageWait)
+  record Restart(
+      Optional<Rewind> rewind,
+      @Added Optional<Duration> maxUsageWait,
+      @Added Optional<List<RunEvent.WorkspaceMoved>> moved)
       implements RunInput {
+    public Restart(Optional<Rewind> rewind, Optional<Duration> maxUsageWait) {
+      this(rewind, maxUsageWait, Optional.empty());
+    }
+
     public Restart(Optional<Rewind> rewind) {
       this(rewind, Optional.empty());
     }

@@ -37,7 +37,7 @@ public final class RunMachine {
       }
     } else if (input instanceof RunInput.Start start) {
       if (!started) {
-        t.record(new RunEvent.RunStarted(start.run(), start.spec(), now));
+        t.record(new RunEvent.RunStarted(start.run(), start.spec(), now, start.project()));
         Budgets.startClock(t);
         advance(t);
       }
@@ -105,8 +105,11 @@ public final class RunMachine {
               .distinct()
               .toList();
       List<RunEffect.TakeOver.Place> places = new ArrayList<>();
-      facts
-          .ground()
+      Groundwork ground = facts.ground();
+      for (RunEvent moved : restart.moved().orElse(List.of())) {
+        ground = ground.apply(moved, facts.spec());
+      }
+      ground
           .places()
           .forEach(
               (owner, place) ->
@@ -144,6 +147,11 @@ public final class RunMachine {
         t.perform(new RunEffect.ConfirmPause());
       }
     } else if (answer instanceof RunInput.TakenOver taken) {
+      for (RunEffect.TakeOver.Place place : takeOver.places()) {
+        if (!place.site().equals(t.facts().ground().of(place.owner()).site())) {
+          t.record(new RunEvent.WorkspaceMoved(place.owner(), place.site().folder()));
+        }
+      }
       takeOver.rewind().ifPresent(rewind -> Rewinds.begin(t, rewind));
       takeOver.places().stream()
           .filter(place -> taken.rebuilt().contains(place.site()))

@@ -3,7 +3,9 @@ package dev.muster.orchestration.run.internal;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.machine.internal.Added;
 import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.workspace.domain.ProjectId;
 import dev.muster.orchestration.workspace.internal.Fork;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +14,9 @@ import java.util.concurrent.CompletableFuture;
 /** The stream {@code hosted/<id>}, whose one event says that another engine drives the run. */
 sealed interface Hosted {
   /** The run, the commit that it starts from, and for reviewers what they compare that with. */
-  record RunHosted(RunSpec spec, String base, Optional<Fork> fork) implements Hosted {}
+  record RunHosted(
+      RunSpec spec, String base, Optional<Fork> fork, @Added Optional<ProjectId> project)
+      implements Hosted {}
 
   static CompletableFuture<Void> store(Engine engine, String run, RunHosted note) {
     Journal.Event event = new EventCodec<>(Hosted.class).encode(note, engine.scheduler().now());

@@ -16,6 +16,7 @@ import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.domain.ProjectId;
 import dev.muster.orchestration.workspace.internal.SharedRepository;
 import java.time.Duration;
 import java.util.List;
@@ -88,7 +89,12 @@ public final class Hosting implements WorkflowBridge {
     }
     String run = runs.newId();
     String start = repository.offer(run, spec);
-    Hosted.RunHosted note = new Hosted.RunHosted(spec, start, repository.fork(spec, start));
+    Hosted.RunHosted note =
+        new Hosted.RunHosted(
+            spec,
+            start,
+            repository.fork(spec, start),
+            repository.local().id().map(ProjectId::ofAnyClone));
     await(() -> Hosted.store(engine, run, note));
     return new RunEvent.RunStarted(run, spec, engine.scheduler().now());
   }
@@ -104,7 +110,9 @@ public final class Hosting implements WorkflowBridge {
             .orElseThrow(
                 () ->
                     new UnknownIdException(
-                        "there is no run '" + Excerpts.line(run, 100) + "' in this journal"));
+                        "there is no run '"
+                            + Excerpts.line(run, 100)
+                            + "' of this project in this journal"));
     if (await(() -> Hosted.find(engine, run)).isEmpty()) {
       throw new MusterException("run " + run + " was not started on a fleet");
     }

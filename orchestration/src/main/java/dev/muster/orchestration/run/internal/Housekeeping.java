@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Has the project remove what runs have left, as far as the journal says that they have ended. */
 record Housekeeping(Engine engine, RunStore store, Project project) {
@@ -24,7 +25,13 @@ record Housekeeping(Engine engine, RunStore store, Project project) {
         .journalCalls()
         .await(() -> store.list(0, Integer.MAX_VALUE))
         .forEach(run -> known.put(run.run(), run));
-    Map<String, List<String>> leftovers = project.leftovers();
+    Map<String, List<String>> leftovers = new TreeMap<>(project.leftovers());
+    leftovers
+        .keySet()
+        .removeIf(
+            run ->
+                !known.containsKey(run)
+                    && engine.journalCalls().await(() -> store.isAnothers(run)));
     only.filter(run -> !known.containsKey(run) && !leftovers.containsKey(run))
         .ifPresent(
             run -> {

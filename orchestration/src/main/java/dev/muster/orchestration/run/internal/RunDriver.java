@@ -87,9 +87,9 @@ final class RunDriver extends SteeredRun
   }
 
   /** Completes when the run's start, or its resumption, is durable. */
-  CompletableFuture<Void> begin(RunInput.Restart restart) {
-    rewinding = restart.rewind().isPresent();
-    driver.tell(driver.position() == 0 ? new RunInput.Start(id(), spec) : restart);
+  CompletableFuture<Void> begin(RunInput first) {
+    rewinding = first instanceof RunInput.Restart restart && restart.rewind().isPresent();
+    driver.tell(first);
     return begun;
   }
 

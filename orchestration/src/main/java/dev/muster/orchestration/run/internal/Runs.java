@@ -24,10 +24,14 @@ import dev.muster.orchestration.run.spi.RunEffects;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.domain.Cleanup;
 import dev.muster.orchestration.workspace.spi.Project;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -41,6 +45,8 @@ import org.slf4j.LoggerFactory;
 public final class Runs {
   private static final Logger LOG = LoggerFactory.getLogger(Runs.class);
 
+  private static final String CHECKOUT_IN_USE =
+      "another run is already working in place in this checkout; wait for it to end";
   private static final Pattern SAFE_ID = Pattern.compile("[a-z0-9][a-z0-9-]{0,63}");
 
   private final Engine engine;
@@ -48,6 +54,7 @@ public final class Runs {
   private final Project project;
   private final UnaryOperator<RunEffects> wrap;
   private final RunStore store;
+  private final EndedRuns ended;
   private final SessionRegistry sessions;
   private final OpenReads reads = new OpenReads();
 
@@ -61,7 +68,8 @@ public final class Runs {
     this.journal = engine.journalCalls();
     this.project = project;
     this.wrap = wrap;
-    this.store = new RunStore(engine);
+    this.store = new RunStore(engine, project);
+    this.ended = new EndedRuns(engine, store);
     // Before the sessions hear of it, so that no run takes their failure for an agent's.
     engine.onError(cause -> all().forEach(run -> run.thenAccept(driver -> driver.abandon(cause))));
     this.sessions = new SessionRegistry(engine);
@@ -84,7 +92,7 @@ public final class Runs {
         spec,
         cast,
         spec.inPlace(),
-        Optional.empty(),
+        new RunInput.Start(id, spec, project.id()),
         () -> completedFuture(RunStore.Stored.nothingYet(id, spec)));
   }
 
@@ -105,18 +113,37 @@ public final class Runs {
    * written.
    */
   public Run resume(String id, Optional<RunInput.Rewind> rewind, Function<RunSpec, Cast> casting) {
-    RunStore.Stored stored = engine.scheduler().await(load(id));
+    RunStore.Stored stored = loadOwn(id);
     boolean unfinished = !stored.folded().state().isOver();
     if (unfinished || rewind.isPresent()) {
       requireOurs(id, unfinished);
     }
     Cast cast = casting.apply(stored.spec());
+    List<RunEvent.WorkspaceMoved> moved = List.of();
     if (unfinished || rewind.isPresent()) {
       check(stored.spec(), cast);
+      moved = moved(stored);
     }
+    RunInput restart =
+        new RunInput.Restart(
+            rewind, cast.maxUsageWait(), Optional.of(moved).filter(some -> !some.isEmpty()));
     // Read again under the lease, since its last driver may have added to it in between.
     return drive(
-        id, stored.spec(), cast, unfinished && stored.spec().inPlace(), rewind, () -> load(id));
+        id, stored.spec(), cast, unfinished && stored.spec().inPlace(), restart, () -> load(id));
+  }
+
+  private List<RunEvent.WorkspaceMoved> moved(RunStore.Stored stored) {
+    List<RunEvent.WorkspaceMoved> moved = new ArrayList<>();
+    stored
+        .sites()
+        .forEach(
+            (owner, site) -> {
+              String folder = project.locate(stored.spec(), stored.started().project(), site);
+              if (!folder.equals(site.folder())) {
+                moved.add(new RunEvent.WorkspaceMoved(owner, folder));
+              }
+            });
+    return moved;
   }
 
   /** Another engine takes no lease that would keep us out. */
@@ -196,10 +223,27 @@ public final class Runs {
 
   /** Blocks. */
   public RunReport report(String id, Optional<String> member, boolean withText) {
-    RunStore.Stored stored = engine.scheduler().await(load(id));
+    RunStore.Stored stored = loadOwn(id);
     Optional<String> name = member.map(given -> Rosters.member(stored.spec().team(), given).name());
     RunReporter reporter = new RunReporter(engine, store, sessions, withText);
     return journal.await(() -> reporter.report(stored, name));
+  }
+
+  /** Blocks. */
+  public Set<Path> ofEndedRuns(Collection<Path> worktrees) {
+    return ended.among(worktrees);
+  }
+
+  private RunStore.Stored loadOwn(String id) {
+    RunStore.Stored stored = engine.scheduler().await(load(id));
+    if (!journal.await(() -> store.owns(stored.started()))) {
+      throw new MusterException(
+          "run "
+              + id
+              + " belongs to another project"
+              + stored.started().project().map(its -> "; it began in " + its.folder()).orElse(""));
+    }
+    return stored;
   }
 
   private CompletableFuture<RunStore.Stored> load(String id) {
@@ -217,7 +261,7 @@ public final class Runs {
       RunSpec spec,
       Cast cast,
       boolean holdsCheckout,
-      Optional<RunInput.Rewind> rewind,
+      RunInput first,
       Supplier<CompletableFuture<RunStore.Stored>> history) {
     Optional<String> checkout =
         holdsCheckout ? Optional.of(project.checkoutId()) : Optional.empty();
@@ -230,9 +274,14 @@ public final class Runs {
         .map(
             folder ->
                 leases
-                    .acquire(
-                        "checkout/" + folder,
-                        "another run is already working in place in this checkout; wait for it to end")
+                    .acquire("checkout/" + folder, CHECKOUT_IN_USE)
+                    // Hosts with a journal each, as by default, share only the state folder.
+                    .thenCompose(
+                        held ->
+                            cast.folders()
+                                .map(
+                                    onDisk -> leases.claim(onDisk.state(), folder, CHECKOUT_IN_USE))
+                                .orElse(CompletableFuture.allOf()))
                     .thenCompose(held -> clearCheckout(folder, cast)))
         .orElse(CompletableFuture.allOf())
         .thenCompose(
@@ -254,11 +303,7 @@ public final class Runs {
                                 activity -> effects(project, id, spec, cast, activity),
                                 release),
                         engine.scheduler()))
-        .thenCompose(
-            driver ->
-                driver
-                    .begin(new RunInput.Restart(rewind, cast.maxUsageWait()))
-                    .thenApply(begun -> driver))
+        .thenCompose(driver -> driver.begin(first).thenApply(begun -> driver))
         .exceptionallyCompose(
             failure -> release.get().thenCompose(released -> failedFuture(failure)))
         .whenComplete((driver, failure) -> Failures.settle(starting, driver, failure));

@@ -45,21 +45,23 @@ final class StoredRun implements RunLog {
         new RunFollower(engine, store.codec(), registry.codec(), started.run(), members);
   }
 
-  /** Empty if there is no such run. */
+  /** Empty if the project has no such run. */
   static CompletableFuture<Optional<RunLog>> find(
       Engine engine, RunStore store, SessionRegistry registry, OpenReads reads, String run) {
-    String stream = RunStore.stream(run);
-    return engine
-        .journal()
-        .readForwards(stream, 0, 1)
-        .thenApplyAsync(
-            first ->
-                !first.isEmpty()
-                        && store.codec().decode(stream, first.get(0))
-                            instanceof RunEvent.RunStarted started
-                    ? Optional.of(new StoredRun(engine, store, registry, reads, started))
-                    : Optional.empty(),
-            engine.executor());
+    return store
+        .started(run)
+        .thenCompose(
+            started ->
+                started
+                    .map(store::owns)
+                    .orElse(CompletableFuture.completedFuture(false))
+                    .thenApply(
+                        ours ->
+                            started
+                                .filter(known -> ours)
+                                .map(
+                                    known ->
+                                        new StoredRun(engine, store, registry, reads, known))));
   }
 
   @Override

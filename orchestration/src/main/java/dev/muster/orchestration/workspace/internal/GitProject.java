@@ -2,12 +2,14 @@ package dev.muster.orchestration.workspace.internal;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.files.internal.OwnerOnly;
 import dev.muster.core.files.internal.Platforms;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.process.internal.Orphans;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Cleanup;
+import dev.muster.orchestration.workspace.domain.ProjectId;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.spi.Project;
@@ -30,11 +32,13 @@ import java.util.stream.Stream;
 public final class GitProject implements Project {
   private final Path folder;
   private final Path state;
+  private final ProjectIdentity identity;
   private final Worktrees worktrees = new Worktrees();
 
   public GitProject(Path folder, Path state) {
     this.folder = folder.toAbsolutePath().normalize();
     this.state = state;
+    this.identity = new ProjectIdentity(this.folder);
   }
 
   @Override
@@ -72,6 +76,56 @@ public final class GitProject implements Project {
   }
 
   @Override
+  public Optional<ProjectId> id() {
+    return Optional.of(identity.id());
+  }
+
+  @Override
+  public boolean owns(ProjectId startedIn) {
+    return identity.owns(startedIn);
+  }
+
+  @Override
+  public boolean owns(Site site) {
+    return identity.owns(site);
+  }
+
+  /** Another clone has the same history, so a run's work must be shown to be in this one. */
+  @Override
+  public String locate(RunSpec spec, Optional<ProjectId> startedIn, Site site) {
+    Repository repository = Repository.at(folder);
+    boolean sameFolder = startedIn.filter(identity::isSameFolder).isPresent();
+    if (spec.inPlace()) {
+      if (!sameFolder && !site.folder().equals(repository.root().toString())) {
+        throw new MusterException(
+            "the run works in place in " + site.folder() + ", not in " + repository.root());
+      }
+      return repository.root().toString();
+    }
+    Path recorded = Path.of(site.folder());
+    String name = String.valueOf(recorded.getFileName());
+    Path found =
+        Files.notExists(recorded) && Files.exists(scratch(name)) ? worktree(name) : recorded;
+    boolean isHere =
+        sameFolder
+            || Files.notExists(found)
+            || GitFolders.common(found).equals(Optional.of(repository.common()))
+            || repository
+                .git()
+                .attempt("show-ref", "--verify", "--quiet", slot(site).ref())
+                .succeeded();
+    if (!isHere || !ProjectIdentity.hasCommit(repository.root(), Merges.commit(site.start()))) {
+      throw new MusterException(
+          "the run's branch "
+              + slot(site).branch()
+              + " is not in "
+              + repository.root()
+              + "; resume it in the project that it began in");
+    }
+    return found.toString();
+  }
+
+  @Override
   public String checkoutId() {
     return Repository.at(folder).root().toString();
   }
@@ -86,6 +140,7 @@ public final class GitProject implements Project {
               + repository.root()
               + ", and so do commands");
     }
+    prepareState(spec);
     Worktrees.Slot slot = slot(run, spec, Optional.empty());
     return io(
         () ->
@@ -138,6 +193,7 @@ public final class GitProject implements Project {
     if (Files.exists(lost) && !slot(site).isHalfMade()) {
       return Optional.empty();
     }
+    prepareState(spec);
     return Optional.of(io(() -> worktrees.rebuild(takeOver(lost), slot(site), site, latest, spec)));
   }
 
@@ -154,12 +210,37 @@ public final class GitProject implements Project {
 
   @Override
   public Map<String, List<String>> leftovers() {
+    repairWorktrees();
     return new Cleaner(Repository.at(folder), Platforms.real(state)).leftovers();
   }
 
   @Override
   public Cleanup clean(String run) {
     return new Cleaner(Repository.at(folder), Platforms.real(state)).clean(run);
+  }
+
+  /** Before git makes the folders, which it would leave open to all. */
+  private void prepareState(RunSpec spec) {
+    try {
+      OwnerOnly.createFolders(state.resolve("runs"));
+      if (!spec.inPlace()) {
+        OwnerOnly.createFolders(state.resolve("worktrees"));
+      }
+    } catch (IOException e) {
+      throw new MusterException(Failures.describe(e), e);
+    }
+    StateFolders.claim(state, folder);
+  }
+
+  private void repairWorktrees() {
+    Path common = Repository.at(folder).common();
+    try {
+      for (Path worktree : StateFolders.children(Platforms.real(state).resolve("worktrees"))) {
+        GitFolders.repair(common, worktree);
+      }
+    } catch (IOException e) {
+      throw new MusterException(Failures.describe(e), e);
+    }
   }
 
   private static void warnOfWhatIsUnseen(

@@ -2,6 +2,7 @@ package dev.muster.orchestration.workspace.internal;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.files.internal.OwnerOnly;
 import dev.muster.core.files.internal.Platforms;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.ListedWorktree;
@@ -106,7 +107,7 @@ public final class HeldProject implements Project {
     read(worktree, what);
     try {
       Files.writeString(
-          Files.createDirectories(scratch(worktree)).resolve(what), NOTE_HEADER + value);
+          OwnerOnly.createFolders(scratch(worktree)).resolve(what), NOTE_HEADER + value);
     } catch (IOException e) {
       throw new MusterException(Failures.describe(e), e);
     }

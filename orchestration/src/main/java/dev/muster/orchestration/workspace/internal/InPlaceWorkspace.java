@@ -1,6 +1,5 @@
 package dev.muster.orchestration.workspace.internal;
 
-import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Patch;
@@ -31,10 +30,7 @@ final class InPlaceWorkspace extends RecordedWorkspace {
 
   static Workspace open(Repository repository, Path scratch, RunSpec spec, List<String> notices)
       throws IOException {
-    Path objects = scratch.resolve("objects");
-    Files.writeString(
-        Files.createDirectories(objects.resolve("info")).resolve("alternates"),
-        repository.gitPath("objects") + "\n");
+    borrowObjects(repository, scratch);
     TreeRecorder recorder =
         recorder(
             repository, scratch, new WorkspaceNotes("", Set.of(), Map.of(), Map.of()), notices);
@@ -53,14 +49,17 @@ final class InPlaceWorkspace extends RecordedWorkspace {
 
   static Workspace reopen(Repository repository, Path scratch, Site site, Snapshot latest)
       throws IOException {
-    if (!site.folder().equals(repository.root().toString())) {
-      throw new MusterException(
-          "the run works in place in " + site.folder() + ", not in " + repository.root());
-    }
     List<String> notices = new ArrayList<>();
     TreeRecorder recorder = recorder(repository, scratch, WorkspaceNotes.read(scratch), notices);
+    borrowObjects(repository, scratch);
     recorder.resume(latest.state());
     return new InPlaceWorkspace(git(repository, scratch), site, latest, recorder, notices);
+  }
+
+  private static void borrowObjects(Repository repository, Path scratch) throws IOException {
+    Files.writeString(
+        Files.createDirectories(scratch.resolve("objects").resolve("info")).resolve("alternates"),
+        repository.gitPath("objects") + "\n");
   }
 
   private static TreeRecorder recorder(

@@ -47,6 +47,11 @@ record Repository(Git git, Path root, String head) {
     return new Repository(git.setting("checkout.workers", Integer.toString(workers)), root, head);
   }
 
+  /** The git folder that all of its worktrees share. */
+  Path common() {
+    return GitFolders.common(root).orElseGet(() -> gitPath("."));
+  }
+
   /** A file of git's own, such as {@code index}, wherever this checkout keeps it. */
   Path gitPath(String name) {
     return Path.of(git.run("rev-parse", "--path-format=absolute", "--git-path", name).text());

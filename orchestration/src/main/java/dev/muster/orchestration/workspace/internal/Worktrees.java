@@ -178,6 +178,11 @@ final class Worktrees {
     }
     List<String> notices = new ArrayList<>();
     WorkspaceNotes notes = WorkspaceNotes.read(slot.scratch());
+    String link = GitFolders.currentLink(repository.common(), slot.folder(), notes.link());
+    if (!link.equals(notes.link())) {
+      notes = relink(slot, notes, link);
+    }
+    GitFolders.repair(repository.common(), slot.folder());
     new GitLink(slot.folder(), notes.link(), slot.scratch(), notices::add).restore();
     unlock(repository, slot);
     if (!repository.git().in(slot.folder()).attempt("rev-parse", "--git-dir").succeeded()) {
@@ -209,12 +214,13 @@ final class Worktrees {
     Files.delete(beside);
     user.run("worktree", "repair", slot.folder().toString());
     Checkout.find(repository, slot).git().run("reset", "--quiet");
+    return relink(slot, notes, Files.readString(link, ISO_8859_1));
+  }
+
+  private static WorkspaceNotes relink(Slot slot, WorkspaceNotes notes, String link)
+      throws IOException {
     WorkspaceNotes next =
-        new WorkspaceNotes(
-            Files.readString(link, ISO_8859_1),
-            notes.copied(),
-            notes.byProducts(),
-            notes.ignored());
+        new WorkspaceNotes(link, notes.copied(), notes.byProducts(), notes.ignored());
     next.write(slot.scratch());
     return next;
   }

@@ -3,6 +3,7 @@ package dev.muster.orchestration.workspace.spi;
 import dev.muster.core.MusterException;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Cleanup;
+import dev.muster.orchestration.workspace.domain.ProjectId;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.util.List;
@@ -16,6 +17,32 @@ import java.util.Optional;
 public interface Project {
   /** Refuses, creating nothing, a run that could not work here. Called by {@code Muster.start}. */
   void check(RunSpec spec);
+
+  /** What a new run records of its project; by default nothing. Called after {@link #check}. */
+  default Optional<ProjectId> id() {
+    return Optional.empty();
+  }
+
+  /**
+   * Whether a run that recorded this is the project's own. Others are neither listed nor touched.
+   */
+  default boolean owns(ProjectId startedIn) {
+    return true;
+  }
+
+  /** The same for a run that recorded no project, by its own workspace. In doubt, it is. */
+  default boolean owns(Site site) {
+    return true;
+  }
+
+  /**
+   * The folder of a workspace now, which may have moved with the project. Changes nothing.
+   *
+   * @throws MusterException if its run cannot be taken up in this project
+   */
+  default String locate(RunSpec spec, Optional<ProjectId> startedIn, Site site) {
+    return site.folder();
+  }
 
   /** Makes the place where a run works. Called on the executor for blocking work. */
   Workspace open(String run, RunSpec spec);

@@ -2,14 +2,19 @@ package dev.muster.orchestration.workspace.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.core.files.internal.Platforms;
+import dev.muster.orchestration.TestRepository;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StateFoldersTest {
   @TempDir Path temp;
@@ -39,5 +44,58 @@ class StateFoldersTest {
             os,
             temp.resolve("home").toString());
     assertThat(state.getParent()).isEqualTo(temp.resolve(parent).resolve("muster"));
+  }
+
+  private Path usual(Path project) {
+    return StateFolders.forProject(project, Map.of(), "Linux", temp.resolve("home").toString());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  @DisabledOnOs(OS.WINDOWS)
+  void aRenamedProjectKeepsItsFolder(boolean isRepository) throws IOException {
+    Path project =
+        isRepository
+            ? TestRepository.create(temp.resolve("app")).root()
+            : Files.createDirectory(temp.resolve("app"));
+    Path state = Files.createDirectories(usual(project));
+    StateFolders.claim(state, project);
+    assertThat(usual(Files.move(project, temp.resolve("renamed")))).isEqualTo(state);
+    assertThat(usual(Files.createDirectory(temp.resolve("unrelated")))).isNotEqualTo(state);
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void anotherRepositoryWithTheSameInodeGetsItsOwn() throws IOException {
+    Path project = TestRepository.create(temp.resolve("app")).root();
+    Path state = Files.createDirectories(usual(project));
+    StateFolders.claim(state, project);
+    Path reused = Files.move(project, temp.resolve("other"));
+    Platforms.deleteTree(reused.resolve(".git"));
+    TestRepository.empty(reused).commit("Another history");
+    assertThat(usual(reused)).isNotEqualTo(state);
+  }
+
+  @Test
+  void withNoNoteItIsFoundByAWorktreeThatHasLostItsRepository() throws IOException {
+    TestRepository project = TestRepository.create(temp.resolve("app"));
+    Path state = usual(project.root());
+    project.git("worktree", "add", "-q", state.resolve("worktrees/r1").toString());
+    project.shell("cp -r . ../copy");
+    assertThat(usual(temp.resolve("copy"))).isNotEqualTo(state);
+    assertThat(usual(Files.move(project.root(), temp.resolve("renamed")))).isEqualTo(state);
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void aNewerNoteIsLeftAsItIs() throws IOException {
+    Path project = Files.createDirectory(temp.resolve("app"));
+    Path state = Files.createDirectories(usual(project));
+    StateFolders.claim(state, project);
+    Path note = StateFolders.children(state).get(0);
+    assertThat(note).hasContent("muster project 1\n.");
+    Files.writeString(note, "muster project 2\n.");
+    StateFolders.claim(state, project);
+    assertThat(note).hasContent("muster project 2\n.");
   }
 }

@@ -8,6 +8,7 @@ import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.machine.domain.Step;
+import dev.muster.core.process.internal.ProcessRecords;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.text.internal.Excerpts;
@@ -56,6 +57,7 @@ final class ReviewDriver implements Review {
   private final SessionRegistry registry;
   private final DiffStore store;
   private final ReviewCheckout checkout;
+  private final Optional<ProcessRecords> processes;
   private final Request request;
   private final String id;
   private final Progress progress;
@@ -76,7 +78,9 @@ final class ReviewDriver implements Review {
       SessionRegistry registry,
       DiffStore store,
       ReviewCheckout checkout,
+      Optional<ProcessRecords> processes,
       Request request) {
+    this.processes = processes;
     this.checkout = checkout;
     this.engine = engine;
     this.registry = registry;
@@ -127,6 +131,20 @@ final class ReviewDriver implements Review {
   @Override
   public Subscription subscribe(Executor executor, Consumer<? super ReviewEvent> listener) {
     return progress.subscribe(executor, listener);
+  }
+
+  /** After an {@link Error}, which may have lost the step that would end the review. */
+  void breakDown(String cause) {
+    engine
+        .unlessLost(result)
+        .thenRun(
+            () -> {
+              if (!result.isDone()) {
+                progress.publish(new ReviewEvent.ReviewEnded());
+                result.completeExceptionally(new MusterException(cause));
+              }
+            });
+    halt(cause, true);
   }
 
   private void read() {
@@ -194,6 +212,7 @@ final class ReviewDriver implements Review {
               sessions.size(),
               options,
               brief.place().checks(),
+              processes,
               this::take,
               progress::publish));
     }

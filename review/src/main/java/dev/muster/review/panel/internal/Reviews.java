@@ -3,11 +3,13 @@ package dev.muster.review.panel.internal;
 import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.process.internal.ProcessRecords;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.review.Review;
 import dev.muster.review.change.spi.DiffStore;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
@@ -18,18 +20,30 @@ public final class Reviews {
   private final Checkouts checkouts;
   private final boolean forReviewers;
   private final SessionRegistry registry;
+  private final Optional<ProcessRecords> processes;
   private final Set<ReviewDriver> running = new LinkedHashSet<>();
   private boolean closed;
 
   /**
    * @param forReviewers whether reviewers work in the checkouts, and not in the change's folder
    */
-  public Reviews(Engine engine, DiffStore store, Checkouts checkouts, boolean forReviewers) {
+  public Reviews(
+      Engine engine,
+      DiffStore store,
+      Checkouts checkouts,
+      boolean forReviewers,
+      Optional<ProcessRecords> processes) {
+    this.processes = processes;
     this.checkouts = checkouts;
     this.forReviewers = forReviewers;
     this.engine = engine;
     this.store = store;
+    engine.onError(cause -> all().forEach(review -> review.breakDown(cause)));
     registry = new SessionRegistry(engine);
+  }
+
+  private synchronized List<ReviewDriver> all() {
+    return List.copyOf(running);
   }
 
   public synchronized Review start(Request request) {
@@ -38,7 +52,12 @@ public final class Reviews {
     }
     ReviewDriver driver =
         new ReviewDriver(
-            engine, registry, store, new ReviewCheckout(checkouts, forReviewers), request);
+            engine,
+            registry,
+            store,
+            new ReviewCheckout(checkouts, forReviewers),
+            processes,
+            request);
     running.add(driver);
     driver.ended().whenComplete((report, failure) -> forget(driver));
     driver.start();

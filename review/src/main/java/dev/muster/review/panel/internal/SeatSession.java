@@ -2,9 +2,11 @@ package dev.muster.review.panel.internal;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.guard.internal.TurnChecks;
+import dev.muster.core.process.internal.ProcessRecords;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionEvent;
@@ -14,9 +16,11 @@ import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.review.panel.domain.ReviewEvent;
 import dev.muster.review.panel.internal.domain.PanelInput;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +35,12 @@ final class SeatSession {
   private final int seat;
   private final SessionOptions options;
   private final TurnChecks checks;
+  private final Optional<ProcessRecords> processes;
   private final Consumer<PanelInput> inputs;
   private final Consumer<ReviewEvent> events;
   private final Map<String, ToolCall> openCalls = new LinkedHashMap<>();
+  private final List<ProcessId> started = new ArrayList<>();
+  private CompletableFuture<Void> recorded = CompletableFuture.allOf();
   private @Nullable Session session;
   private boolean interrupted;
 
@@ -43,8 +50,10 @@ final class SeatSession {
       int seat,
       SessionOptions options,
       TurnChecks checks,
+      Optional<ProcessRecords> processes,
       Consumer<PanelInput> inputs,
       Consumer<ReviewEvent> events) {
+    this.processes = processes.filter(records -> !options.agent().outlivesHost());
     this.checks = checks;
     this.engine = engine;
     this.registry = registry;
@@ -103,7 +112,18 @@ final class SeatSession {
       used(e.callId(), !e.succeeded());
     } else if (event instanceof SessionEvent.PermissionRequested e) {
       inputs.accept(new PanelInput.ToolBegan(seat, true, e.call().title()));
+    } else if (event instanceof SessionEvent.ProcessStarted e) {
+      started.add(e.process());
+      changeRecords(records -> records.add(e.process()));
     }
+  }
+
+  /** Off the scheduler, and in order. */
+  private CompletableFuture<Void> changeRecords(Consumer<ProcessRecords> change) {
+    processes.ifPresent(
+        records ->
+            recorded = recorded.thenRunAsync(() -> change.accept(records), engine::handOver));
+    return recorded;
   }
 
   void interrupt() {
@@ -118,7 +138,15 @@ final class SeatSession {
     CompletableFuture<Void> closed = session == null ? CompletableFuture.allOf() : session.close();
     session = null;
     closed.whenCompleteAsync(
-        (done, failure) -> inputs.accept(new PanelInput.Closed(seat)), engine.scheduler());
+        (done, failure) -> {
+          List<ProcessId> ended = List.copyOf(started);
+          started.clear();
+          changeRecords(records -> ended.forEach(records::remove))
+              .whenCompleteAsync(
+                  (removed, problem) -> inputs.accept(new PanelInput.Closed(seat)),
+                  engine.scheduler());
+        },
+        engine.scheduler());
   }
 
   private static TurnResult unsent(TurnOutcome outcome, String reason) {

@@ -34,8 +34,16 @@ final class AtomicFile {
     }
     Path draft = file.resolveSibling(".muster-" + UUID.randomUUID() + ".tmp");
     try {
+      if (Files.exists(file)) {
+        // The one way in Java to give a new file another's ACL and extended attributes.
+        Files.copy(file, draft, StandardCopyOption.COPY_ATTRIBUTES);
+      }
       try (FileChannel channel =
-          FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+          FileChannel.open(
+              draft,
+              StandardOpenOption.CREATE,
+              StandardOpenOption.TRUNCATE_EXISTING,
+              StandardOpenOption.WRITE)) {
         if (earlier.isPresent()) {
           copy(earlier.get(), Files.getFileAttributeView(draft, PosixFileAttributeView.class));
         }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -17,6 +18,7 @@ import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -140,6 +142,17 @@ class EditingTest {
     desk.write("new/b", "");
     assertThat(Files.getPosixFilePermissions(folder.resolve("new/b")))
         .isEqualTo(Files.getPosixFilePermissions(desk.put("usual", "")));
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void extendedAttributesAreKept() throws IOException {
+    Path file = desk.put("a", "one, and more");
+    assumeTrue(Files.getFileStore(file).supportsFileAttributeView("user"));
+    Files.setAttribute(file, "user:origin", new byte[] {7});
+    desk.write("a", "two");
+    assertThat(file).hasContent("two");
+    assertThat(Files.getAttribute(file, "user:origin")).isEqualTo(new byte[] {7});
   }
 
   @Test

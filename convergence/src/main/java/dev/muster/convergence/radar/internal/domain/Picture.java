@@ -17,15 +17,26 @@ import java.util.stream.Stream;
  * @param changes of each session that could be read
  * @param broken why each of the others could not
  * @param verdicts for every pair of sessions that could be read
+ * @param gone the sessions that the host named and whose folders are not there, each with words
+ *     that say so
  */
 public record Picture(
-    Map<String, Changes> changes, Map<String, String> broken, Map<Couple, PairVerdict> verdicts) {
+    Map<String, Changes> changes,
+    Map<String, String> broken,
+    Map<Couple, PairVerdict> verdicts,
+    Map<String, String> gone) {
   public static final Picture EMPTY = new Picture(Map.of(), Map.of(), Map.of());
 
   public Picture {
     changes = Collections.unmodifiableMap(new TreeMap<>(changes));
     broken = Collections.unmodifiableMap(new TreeMap<>(broken));
     verdicts = Collections.unmodifiableMap(new TreeMap<>(verdicts));
+    gone = Collections.unmodifiableMap(new TreeMap<>(gone));
+  }
+
+  public Picture(
+      Map<String, Changes> changes, Map<String, String> broken, Map<Couple, PairVerdict> verdicts) {
+    this(changes, broken, verdicts, Map.of());
   }
 
   List<String> sessions() {

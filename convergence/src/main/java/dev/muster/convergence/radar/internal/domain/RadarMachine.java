@@ -84,7 +84,9 @@ public final class RadarMachine {
     Picture picture = looked.picture();
     Predicate<String> gone =
         session ->
-            looked.left().contains(session) || (looked.exhaustive() && !picture.has(session));
+            looked.left().contains(session)
+                || picture.gone().containsKey(session)
+                || (looked.exhaustive() && !picture.has(session));
     List<RadarEvent> events = new ArrayList<>();
     for (Collision stored : before.collisions()) {
       if (gone.test(stored.sessionA()) || gone.test(stored.sessionB())) {

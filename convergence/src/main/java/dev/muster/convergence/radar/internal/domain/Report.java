@@ -69,6 +69,9 @@ record Report(Facts facts, Picture picture, Optional<String> blind) implements R
   public List<Unknown> unknown() {
     List<Unknown> unknown = new ArrayList<>();
     blind.ifPresent(reason -> unknown.add(new Unknown(List.of(), reason)));
+    picture
+        .gone()
+        .forEach((name, reason) -> unknown.add(new Unknown(List.of(name), name + ": " + reason)));
     List<String> sessions = sessions();
     if (sessions.size() == 1) {
       trouble(sessions.get(0)).ifPresent(reason -> unknown.add(new Unknown(sessions, reason)));
