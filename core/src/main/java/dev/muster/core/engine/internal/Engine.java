@@ -59,7 +59,7 @@ public final class Engine implements AutoCloseable {
     } else {
       pool = parts.executor;
     }
-    executor = task -> pool.execute(errors.watch(task));
+    executor = task -> pool.execute(task instanceof BlockingCall ? task : errors.watch(task));
     journal = new EngineJournal(parts.journal == null ? Journal.inMemory() : parts.journal);
     if (parts.ownsJournal) {
       toClose.push(journal::close);

@@ -173,6 +173,7 @@ public final class RunMachine {
         .of(owner)
         .unsaved()
         .flatMap(Groundwork.Unsaved::member)
+        .filter(member -> t.facts().spec().team().member(member).orElseThrow().tools())
         .ifPresent(
             member ->
                 t.notice(

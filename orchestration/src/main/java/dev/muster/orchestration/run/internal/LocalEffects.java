@@ -7,9 +7,11 @@ import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
-import dev.muster.core.turn.domain.Budget;
+import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.machine.internal.Immutable;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;
+import dev.muster.orchestration.gate.internal.GateContext;
 import dev.muster.orchestration.gate.internal.RunningCheck;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunEffect;
@@ -19,10 +21,14 @@ import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.spi.RunEffects;
 import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
+import dev.muster.orchestration.workspace.internal.GitWorkspace;
+import dev.muster.orchestration.workspace.internal.UnsavedWork;
 import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,10 +55,6 @@ final class LocalEffects implements RunEffects {
 
   private record Running(
       CompletableFuture<Void> stopped, CompletableFuture<RunInput.Answer> answer) {}
-
-  private record GateContext(
-      String run, Path folder, Optional<String> base, boolean changed, int iteration, Budget budget)
-      implements Gate.Context {}
 
   LocalEffects(
       Engine engine,
@@ -98,6 +100,10 @@ final class LocalEffects implements RunEffects {
               made -> places.discardIfFails(members.tryAgents(places::folder)), engine.scheduler())
           .thenComposeAsync(tried -> warmUp(), engine.scheduler())
           .thenCompose(warm -> places.vouch())
+          .thenCompose(
+              vouched ->
+                  noteCopies(
+                      Immutable.plus(List.copyOf(places.members().values()), places.own().site())))
           .thenApply(
               ready ->
                   new RunInput.WorkspaceOpened(
@@ -107,19 +113,30 @@ final class LocalEffects implements RunEffects {
       return takeOver(e);
     }
     if (task instanceof RunEffect.TakeTurn e) {
-      return members.turn(e, places.folder(e.member()), stopped);
+      // Members' answers are quoted in each other's prompts.
+      String prompt = secrets(places.onDisk(spec.owner(e.member()))).maskKeys(e.prompt());
+      return members.turn(e, prompt, places.folder(e.member()), stopped);
     }
     if (task instanceof RunEffect.RunSetup e) {
       Path folder = places.folder(e.owner());
+      Optional<GitWorkspace> onDisk = places.onDisk(e.owner());
       return check(
           step,
           e.command(),
-          () -> completedFuture(CommandGate.run(e.command().name(), folder)),
+          onDisk,
+          () -> {
+            CheckResult result = CommandGate.run(e.command().name(), folder);
+            if (!Thread.currentThread().isInterrupted()) {
+              onDisk.ifPresent(GitWorkspace::afterSetup);
+            }
+            return completedFuture(result);
+          },
           stopped);
     }
     if (task instanceof RunEffect.CheckGate e) {
       Gate gate = cast.gates().get(e.gate());
       Site site = places.own().site();
+      Optional<GitWorkspace> onDisk = places.onDisk(Optional.empty());
       Gate.Context context =
           new GateContext(
               run,
@@ -127,8 +144,9 @@ final class LocalEffects implements RunEffects {
               site.start().commit(),
               e.changed(),
               e.iteration(),
-              e.budget());
-      return check(step, spec.gates().get(e.gate()), () -> gate.check(context), stopped);
+              e.budget(),
+              onDisk);
+      return check(step, spec.gates().get(e.gate()), onDisk, () -> gate.check(context), stopped);
     }
     if (task instanceof RunEffect.AskRadar) {
       return lookout
@@ -153,8 +171,17 @@ final class LocalEffects implements RunEffects {
     long step = task.step();
     if (task instanceof RunEffect.SaveWork e) {
       Workspace place = places.of(e.owner());
-      return new RunInput.Saved(
-          step, place.save(e.message(), e.member().isPresent()), place.takeNotices());
+      Snapshot saved = place.save(e.message(), e.member().isPresent());
+      List<String> notices = new ArrayList<>(place.takeNotices());
+      Optional<UnsavedWork> unsaved = unsavedWork(place.site());
+      e.member()
+          .ifPresentOrElse(
+              member ->
+                  unsaved
+                      .flatMap(work -> work.afterTurn(member, members.takeEdited(member)))
+                      .ifPresent(notices::add),
+              () -> unsaved.ifPresent(UnsavedWork::afterCommand));
+      return new RunInput.Saved(step, saved, notices);
     }
     if (task instanceof RunEffect.ReadDiff e) {
       return new RunInput.DiffRead(step, places.own().diff(e.limit()));
@@ -177,6 +204,22 @@ final class LocalEffects implements RunEffects {
     throw new AssertionError("no driver for " + task);
   }
 
+  /** Empty in place, where nothing is removed and so nothing can be lost. */
+  private Optional<UnsavedWork> unsavedWork(Site site) {
+    return cast.folders()
+        .filter(onDisk -> !spec.inPlace())
+        .map(folders -> new UnsavedWork(Path.of(site.folder()), folders.state()));
+  }
+
+  /** What was copied into new worktrees is nobody's work. */
+  private CompletableFuture<Void> noteCopies(List<Site> sites) {
+    List<UnsavedWork> all = sites.stream().flatMap(site -> unsavedWork(site).stream()).toList();
+    return all.isEmpty()
+        ? CompletableFuture.allOf()
+        : CompletableFuture.runAsync(
+            () -> all.forEach(UnsavedWork::afterCommand), engine.executor());
+  }
+
   /**
    * A team that shares one worktree keeps all that it has not saved there, so the loss of that one
    * is for the user to look into, unless the run is to go back anyway.
@@ -197,6 +240,7 @@ final class LocalEffects implements RunEffects {
             quiet ->
                 places.reopen(
                     task.places(), task.rewind().isPresent() || !spec.isolated().isEmpty()))
+        .thenCompose(rebuilt -> noteCopies(rebuilt).thenApply(noted -> rebuilt))
         .thenApplyAsync(
             rebuilt -> {
               watch();
@@ -242,11 +286,22 @@ final class LocalEffects implements RunEffects {
   private CompletableFuture<RunInput.Answer> check(
       long step,
       RunSpec.Check check,
+      Optional<GitWorkspace> where,
       Callable<CompletionStage<CheckResult>> work,
       CompletableFuture<Void> stopped) {
     RunningCheck running = new RunningCheck(engine, check.timeLimit(), work);
     stopped.thenRun(() -> running.stop("was stopped"));
-    return running.result().thenApply(result -> new RunInput.Checked(step, result));
+    return running
+        .result()
+        .thenApply(result -> new RunInput.Checked(step, masked(result, secrets(where))));
+  }
+
+  private static CheckResult masked(CheckResult result, Secrets secrets) {
+    return result.withOutput(secrets.mask(result.output()));
+  }
+
+  private static Secrets secrets(Optional<GitWorkspace> workspace) {
+    return workspace.map(onDisk -> onDisk.secrets().rule()).orElse(Secrets.NONE);
   }
 
   @Override
