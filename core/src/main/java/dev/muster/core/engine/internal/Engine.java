@@ -108,9 +108,11 @@ public final class Engine implements AutoCloseable {
    */
   public CompletableFuture<Void> unlessLost(CompletableFuture<?> stopping) {
     CompletableFuture<Void> result = new CompletableFuture<>();
-    stopping
-        .thenRun(() -> {})
-        .whenComplete((done, failure) -> Failures.settle(result, done, failure));
+    stopping.handle(
+        (done, failure) ->
+            failure == null
+                ? result.complete(null)
+                : result.completeExceptionally(Failures.unwrap(failure)));
     CompletableFuture.anyOf(result, errors.seen())
         .thenRun(
             () -> {
