@@ -38,7 +38,6 @@ final class PgBouncer implements AutoCloseable {
         server_round_robin = 1
         log_connections = 0
         log_disconnections = 0
-        ignore_startup_parameters = extra_float_digits
         %s
         """
                 .formatted(

@@ -147,8 +147,11 @@ final class PostgresUrl implements JournalUrl {
     for (String name : revealingVariables()) {
       System.getProperties().merge(PRIVATE_VARIABLES, name, (earlier, one) -> earlier + "," + one);
     }
+    // The journal names its schema in each transaction, and PgBouncer refuses one at the login.
+    Map<String, String> forDriver = new LinkedHashMap<>(shown);
+    forDriver.remove("currentSchema");
     JdbcJournal.Builder builder =
-        JdbcJournal.postgresBuilder(new DriverSource(toString(), properties()))
+        JdbcJournal.postgresBuilder(new DriverSource(url(forDriver), properties()))
             .onOutage(Runnable::run, outages);
     Optional.ofNullable(shown.get("currentSchema")).ifPresent(builder::schema);
     return builder.build();
@@ -156,9 +159,13 @@ final class PostgresUrl implements JournalUrl {
 
   @Override
   public String toString() {
-    return shown.isEmpty()
+    return url(shown);
+  }
+
+  private String url(Map<String, String> settings) {
+    return settings.isEmpty()
         ? address
-        : shown.entrySet().stream()
+        : settings.entrySet().stream()
             .map(setting -> setting.getKey() + "=" + URLEncoder.encode(setting.getValue(), UTF_8))
             .collect(joining("&", address + "?", ""));
   }

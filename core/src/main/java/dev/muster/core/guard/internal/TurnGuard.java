@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.engine.internal.Retries;
 import dev.muster.core.guard.internal.EditCheck.Findings;
 import dev.muster.core.time.spi.Scheduler;
 import java.io.IOException;
@@ -49,7 +50,13 @@ public final class TurnGuard {
   public CompletableFuture<Optional<String>> before(String turn) {
     return checks
         .edits()
-        .map(check -> engine.blocking(() -> check.before(turn)).thenAccept(own -> folder = own))
+        .map(
+            check ->
+                Retries.run(
+                        engine,
+                        new CompletableFuture<>(),
+                        () -> engine.blocking(() -> check.before(turn)))
+                    .thenAccept(own -> folder = own))
         .orElseGet(CompletableFuture::allOf)
         .thenApply(done -> Optional.<String>empty())
         .exceptionally(

@@ -7,6 +7,7 @@ import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.engine.internal.Retries;
 import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.orchestration.gate.domain.CheckResult;
@@ -92,7 +93,7 @@ final class LocalEffects implements RunEffects {
       RunEffect.Task task, CompletableFuture<Void> stopped) {
     long step = task.step();
     if (task instanceof RunEffect.OpenWorkspace) {
-      return TaskFailures.retrying(
+      return Retries.run(
               engine,
               stopped,
               () -> places.create(own -> firstCheckpoint(checkpoints -> checkpoints.take(own))))
@@ -161,10 +162,10 @@ final class LocalEffects implements RunEffects {
       // Conversations first: that ends the agents, which could otherwise still be writing.
       return members
           .rewind(e.lastTurns(), places::folder)
-          .thenCompose(rewound -> TaskFailures.retrying(engine, stopped, () -> places.restore(e)))
+          .thenCompose(rewound -> Retries.run(engine, stopped, () -> places.restore(e)))
           .thenApply(restored -> new RunInput.Restored(step, places.takeNotices()));
     }
-    return TaskFailures.retrying(engine, stopped, () -> engine.blocking(() -> inWorkspace(task)));
+    return Retries.run(engine, stopped, () -> engine.blocking(() -> inWorkspace(task)));
   }
 
   private RunInput.Answer inWorkspace(RunEffect.Task task) {

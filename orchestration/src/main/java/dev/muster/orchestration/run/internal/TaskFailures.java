@@ -1,27 +1,14 @@
 package dev.muster.orchestration.run.internal;
 
-import static java.util.concurrent.CompletableFuture.failedFuture;
-
-import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.AgentException;
-import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
-import dev.muster.core.time.spi.Scheduler;
+import dev.muster.core.engine.internal.Retries;
 import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunInput;
-import java.io.IOException;
-import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Tells the failures of a task that may pass from those that will not, and tries again. */
+/** Tells the failures of a task that may pass from those that will not. */
 final class TaskFailures {
-  private static final Logger LOG = LoggerFactory.getLogger(TaskFailures.class);
-  private static final int RETRIES = 4;
-  private static final Duration FIRST_WAIT = Duration.ofMillis(500);
 
   private TaskFailures() {}
 
@@ -33,7 +20,7 @@ final class TaskFailures {
   }
 
   private static boolean mayPass(RunEffect.Task task, Throwable failure) {
-    if (failure instanceof Error || isOfDisk(failure)) {
+    if (failure instanceof Error || Retries.isOfDisk(failure)) {
       return true;
     }
     boolean onlyUsesGit =
@@ -43,49 +30,5 @@ final class TaskFailures {
             || task instanceof RunEffect.TakeOver);
     // Opening the workspace also tries the agents, whose refusal stands.
     return onlyUsesGit && !(failure.getCause() instanceof AgentException);
-  }
-
-  private static boolean isOfDisk(Throwable failure) {
-    return failure instanceof IOException || failure.getCause() instanceof IOException;
-  }
-
-  /**
-   * Does work with git or the disk that is safe to repeat, a few times if need be, or until {@code
-   * stopped} completes.
-   */
-  static <T> CompletableFuture<T> retrying(
-      Engine engine, CompletableFuture<Void> stopped, Supplier<CompletableFuture<T>> work) {
-    return retrying(engine, stopped, work, 0);
-  }
-
-  private static <T> CompletableFuture<T> retrying(
-      Engine engine,
-      CompletableFuture<Void> stopped,
-      Supplier<CompletableFuture<T>> work,
-      int retries) {
-    return Failures.<T>guard(work)
-        .exceptionallyCompose(
-            failure -> {
-              Throwable cause = Failures.unwrap(failure);
-              if (retries == RETRIES
-                  || stopped.isDone()
-                  || !(cause instanceof MusterException || isOfDisk(cause))) {
-                return failedFuture(cause);
-              }
-              if (retries == 0) {
-                LOG.warn("Trying again, since {}", Failures.describe(cause));
-              }
-              CompletableFuture<Void> due = new CompletableFuture<>();
-              Scheduler.Timer timer =
-                  engine
-                      .scheduler()
-                      .schedule(FIRST_WAIT.multipliedBy(1L << retries), () -> due.complete(null));
-              stopped.thenRun(
-                  () -> {
-                    timer.cancel();
-                    due.complete(null);
-                  });
-              return due.thenCompose(now -> retrying(engine, stopped, work, retries + 1));
-            });
   }
 }
