@@ -67,7 +67,8 @@ final class SeatTest {
     // The heir has not moved the branch yet, so this would be a fast-forward.
     Site.write(worktree.resolve("a"), "by the zombie");
     assertThat(perform(first, save()))
-        .isEqualTo(new RunInput.TaskFailed(3, "another worker has taken the run over"));
+        .isEqualTo(
+            new RunInput.TaskFailed(3, "another worker has taken the run over", Optional.of(true)));
     assertThat(takeOver(first, opened.site().start())).isInstanceOf(RunInput.TaskFailed.class);
     assertThat(Site.files(site.remote, branch())).containsEntry("a", "saved");
 
