@@ -84,9 +84,9 @@ class PostgresCommandsIT {
         .contains(id, "completed")
         .isEqualTo(muster("runs", "--journal", url).out());
 
-    // Another project sees the run in a journal that they share, but does not clean it.
+    // Another project that shares the journal neither sees the run nor cleans it.
     Sandbox other = Sandbox.in(Files.createDirectory(temporary.resolve("other")));
-    assertThat(Invocation.of(other.arguments("runs", "--journal", url)).out()).contains(id);
+    assertThat(Invocation.of(other.arguments("runs", "--journal", url)).out()).contains("No runs yet");
     assertThat(Invocation.of(other.arguments("clean", "--journal", url)).out())
         .contains("nothing to clean");
     assertThat(muster("clean", "--journal", url).out()).contains("removed");
