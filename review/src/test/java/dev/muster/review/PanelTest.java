@@ -10,6 +10,7 @@ import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.session.Sessions;
+import dev.muster.core.time.spi.Scheduler;
 import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
@@ -24,6 +25,7 @@ import dev.muster.review.finding.domain.Severity;
 import dev.muster.review.finding.domain.Verdict;
 import dev.muster.review.panel.domain.ReviewEvent;
 import dev.muster.review.panel.domain.ReviewLimits;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -306,6 +308,31 @@ class PanelTest extends PanelFixture {
 
     assertThat(review.await().findings()).hasSize(1);
     assertThat(review.await().notices()).singleElement().asString().contains("took longer than 2m");
+  }
+
+  @Test
+  void anErrorOnThePanelsThreadEndsTheReviewWithNoApproval() {
+    reviewer("a", Script.empty().hang());
+    AtomicBoolean failsNext = new AtomicBoolean();
+    Scheduler failing =
+        (Scheduler)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Scheduler.class},
+                (proxy, method, arguments) -> {
+                  if (method.getName().equals("now") && failsNext.getAndSet(false)) {
+                    throw new OutOfMemoryError("scripted");
+                  }
+                  return method.invoke(time, arguments);
+                });
+    panel = ReviewPanel.builder().noCheckouts().scheduler(failing).executor(time).build();
+    Review review = panel.start(Change.diff(folder, Diffs.APP), options.build());
+    time.advance(Duration.ofSeconds(1));
+    failsNext.set(true);
+    time.advance(Duration.ofSeconds(30));
+
+    assertThat(review.await().verdict()).isEqualTo(Verdict.INCOMPLETE);
+    assertThat(review.await().reason()).contains("OutOfMemoryError");
   }
 
   /** A panel whose next blocking call is never run, as if it hung. */

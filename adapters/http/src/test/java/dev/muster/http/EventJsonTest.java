@@ -43,6 +43,7 @@ class EventJsonTest {
           Map.entry(int.class, 1),
           Map.entry(long.class, 1L),
           Map.entry(boolean.class, true),
+          Map.entry(Boolean.class, true),
           Map.entry(Instant.class, Instant.EPOCH),
           Map.entry(Duration.class, Duration.ofSeconds(1)),
           Map.entry(OptionalDouble.class, OptionalDouble.of(0.5)),

@@ -1,6 +1,7 @@
 package dev.muster.examples.command;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.UnknownIdException;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.preset.Presets;
@@ -18,7 +19,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "resume",
     description = {
-      "Go on with a run whose process died, or that a usage limit stopped.",
+      "Go on with a run whose process died, or that a usage limit or a full disk stopped.",
       "No finished turn is repeated.",
       "With --from, take any run back to the start of an iteration first.",
       "With --temporal, follow a fleet's run.",
@@ -96,8 +97,8 @@ final class ResumeCommand implements Callable<Integer> {
               from == null
                   ? muster.resume(id, team, options)
                   : muster.rewind(id, from, instruction, options),
-          ResumeHint.of(muster, common, agents),
-          from == null && run.outcome().filter(outcome -> !outcome.canBeResumed()).isPresent());
+          ResumeHint.of(common, agents),
+          from == null && run.isOver());
     }
   }
 
@@ -124,12 +125,23 @@ final class ResumeCommand implements Callable<Integer> {
     return muster.runs().stream()
         .filter(run -> run.run().equals(id))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new MusterException(
-                    "there is no run '"
-                        + Text.line(id, 100)
-                        + "' in this journal; "
-                        + common.damage().orElse("'muster runs' lists them")));
+        .orElseThrow(() -> notFound(muster));
+  }
+
+  private MusterException notFound(Muster muster) {
+    if (common.damage().isEmpty()) {
+      try {
+        muster.report(id, false);
+      } catch (UnknownIdException nowhere) {
+        // Worded below.
+      } catch (MusterException anotherProjects) {
+        return anotherProjects;
+      }
+    }
+    return new MusterException(
+        "there is no run '"
+            + Text.line(id, 100)
+            + "' in this journal; "
+            + common.damage().orElse("'muster runs' lists them"));
   }
 }

@@ -9,17 +9,20 @@ import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /** Blocking work on an executor, which can be interrupted and still report how it ended. */
-public final class BlockingCall<T> {
+public final class BlockingCall<T> implements Runnable {
   private final CompletableFuture<T> result = new CompletableFuture<>();
+  private final Callable<T> work;
   private @Nullable Thread thread;
   private boolean interrupted;
 
-  private BlockingCall() {}
+  private BlockingCall(Callable<T> work) {
+    this.work = work;
+  }
 
   public static <T> BlockingCall<T> start(Executor executor, Callable<T> work) {
-    BlockingCall<T> call = new BlockingCall<>();
+    BlockingCall<T> call = new BlockingCall<>(work);
     try {
-      executor.execute(() -> call.run(work));
+      executor.execute(call);
     } catch (RejectedExecutionException e) {
       call.result.completeExceptionally(new MusterException("the executor refused the work", e));
     }
@@ -39,7 +42,9 @@ public final class BlockingCall<T> {
     }
   }
 
-  private void run(Callable<T> work) {
+  /** For the executor alone. Whatever the work throws, an {@link Error} too, goes to the result. */
+  @Override
+  public void run() {
     try {
       T value;
       enter();

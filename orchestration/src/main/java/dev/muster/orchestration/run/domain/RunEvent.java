@@ -7,6 +7,7 @@ import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.reflect.domain.Plan;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.orchestration.workspace.domain.Patch;
+import dev.muster.orchestration.workspace.domain.ProjectId;
 import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
@@ -23,8 +24,17 @@ import java.util.OptionalDouble;
  * kinds may be added, so a listener should pass over those that it does not know.
  */
 public sealed interface RunEvent {
-  /** The run began. */
-  record RunStarted(String run, RunSpec spec, Instant at) implements RunEvent {}
+  /**
+   * The run began.
+   *
+   * @param project the project whose run it is, if that was recorded
+   */
+  record RunStarted(String run, RunSpec spec, Instant at, @Added Optional<ProjectId> project)
+      implements RunEvent {
+    public RunStarted(String run, RunSpec spec, Instant at) {
+      this(run, spec, at, Optional.empty());
+    }
+  }
 
   /** The run's workspace is there, and so are those that members have to themselves. */
   record WorkspaceReady(Site site, Map<String, Site> members) implements RunEvent {}
@@ -35,6 +45,9 @@ public sealed interface RunEvent {
    * @param owner the member whose worktree it is; empty for the run's own, here and below
    */
   record WorkspaceRebuilt(Optional<String> owner) implements RunEvent {}
+
+  /** A workspace is now in this folder, since the project or its state folder was moved. */
+  record WorkspaceMoved(Optional<String> owner, String folder) implements RunEvent {}
 
   /** A setup command began. */
   record SetupStarted(String command, Optional<String> owner) implements RunEvent {}
@@ -189,8 +202,27 @@ public sealed interface RunEvent {
   /** The run will end like this as soon as what is under way has stopped and been saved. */
   record RunStopping(RunOutcome outcome, String reason) implements RunEvent {}
 
-  /** The run ended. The last event, unless the run is rewound or resumed. */
-  record RunEnded(RunOutcome outcome, String reason) implements RunEvent {}
+  /**
+   * The run ended. The last event, unless the run is rewound or resumed.
+   *
+   * @param mayPass true if it failed for a cause that may pass, such as a full disk
+   */
+  record RunEnded(RunOutcome outcome, String reason, @Added Optional<Boolean> mayPass)
+      implements RunEvent {
+    public RunEnded(RunOutcome outcome, String reason) {
+      this(outcome, reason, Optional.empty());
+    }
+
+    /** A failure that the run can be resumed from. */
+    public static RunEnded failedForNow(String reason) {
+      return new RunEnded(RunOutcome.FAILED, reason, Optional.of(true));
+    }
+
+    /** Whether {@code Muster.resume} goes on with the run. */
+    public boolean canBeResumed() {
+      return outcome == RunOutcome.USAGE_LIMITED || mayPass.orElse(false);
+    }
+  }
 
   /** What a member is doing. It is stored with the member's session, not with the run. */
   record MemberActivity(String member, SessionEvent event) implements RunEvent {}

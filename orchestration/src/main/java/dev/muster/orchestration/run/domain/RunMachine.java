@@ -37,7 +37,7 @@ public final class RunMachine {
       }
     } else if (input instanceof RunInput.Start start) {
       if (!started) {
-        t.record(new RunEvent.RunStarted(start.run(), start.spec(), now));
+        t.record(new RunEvent.RunStarted(start.run(), start.spec(), now, start.project()));
         Budgets.startClock(t);
         advance(t);
       }
@@ -105,8 +105,11 @@ public final class RunMachine {
               .distinct()
               .toList();
       List<RunEffect.TakeOver.Place> places = new ArrayList<>();
-      facts
-          .ground()
+      Groundwork ground = facts.ground();
+      for (RunEvent moved : restart.moved().orElse(List.of())) {
+        ground = ground.apply(moved, facts.spec());
+      }
+      ground
           .places()
           .forEach(
               (owner, place) ->
@@ -144,10 +147,15 @@ public final class RunMachine {
         t.perform(new RunEffect.ConfirmPause());
       }
     } else if (answer instanceof RunInput.TakenOver taken) {
+      for (RunEffect.TakeOver.Place place : takeOver.places()) {
+        if (!place.site().equals(t.facts().ground().of(place.owner()).site())) {
+          t.record(new RunEvent.WorkspaceMoved(place.owner(), place.site().folder()));
+        }
+      }
       takeOver.rewind().ifPresent(rewind -> Rewinds.begin(t, rewind));
       takeOver.places().stream()
           .filter(place -> taken.rebuilt().contains(place.site()))
-          .forEach(place -> t.record(new RunEvent.WorkspaceRebuilt(place.owner())));
+          .forEach(place -> rebuilt(t, place.owner()));
       resumed(t, true);
     } else {
       // Ending the run here would throw away what a better equipped host could finish.
@@ -159,6 +167,22 @@ public final class RunMachine {
     }
   }
 
+  private static void rebuilt(RunTransition t, Optional<String> owner) {
+    t.facts()
+        .ground()
+        .of(owner)
+        .unsaved()
+        .flatMap(Groundwork.Unsaved::member)
+        .filter(member -> t.facts().spec().team().member(member).orElseThrow().tools())
+        .ifPresent(
+            member ->
+                t.notice(
+                    "the last turn of "
+                        + member
+                        + " had not been saved when its worktree was lost, so its changes may be missing"));
+    t.record(new RunEvent.WorkspaceRebuilt(owner));
+  }
+
   private static void advance(RunTransition t) {
     while (t.facts().ended().isEmpty() && !t.state().isPaused() && !t.isTakingOver()) {
       save(t);
@@ -167,7 +191,12 @@ public final class RunMachine {
       }
       RunFacts facts = t.facts();
       boolean inFlight = !facts.cycle().inFlight().isEmpty();
-      if (facts.isHalting() && inFlight) {
+      List<Waiting.Failed> failed = t.state().waiting().failed();
+      if (!failed.isEmpty()) {
+        // Nothing is stored of the tasks, so a resume goes on as it would after a crash.
+        failed.stream().skip(1).forEach(other -> t.notice(other.reason()));
+        t.end(RunEvent.RunEnded.failedForNow(failed.get(0).reason()));
+      } else if (facts.isHalting() && inFlight) {
         Moves.collect(t);
       } else if (facts.rewinding().isPresent()) {
         // Even a run that is to stop: an earlier host may have restored a part of it.
@@ -197,7 +226,12 @@ public final class RunMachine {
 
   private static void save(RunTransition t) {
     List<Optional<String>> saving =
-        t.state().waiting().tasks(RunEffect.SaveWork.class).map(RunEffect.SaveWork::owner).toList();
+        Stream.concat(
+                t.state().awaited().stream(),
+                t.state().waiting().failed().stream().map(Waiting.Failed::task))
+            .filter(RunEffect.SaveWork.class::isInstance)
+            .map(task -> ((RunEffect.SaveWork) task).owner())
+            .toList();
     t.facts()
         .ground()
         .places()

@@ -8,6 +8,8 @@ import dev.muster.checkpoint.Checkpoints;
 import dev.muster.checkpoint.secret.internal.SecretRules;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.engine.internal.Retries;
+import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;
@@ -96,8 +98,10 @@ final class LocalEffects implements RunEffects {
       RunEffect.Task task, CompletableFuture<Void> stopped) {
     long step = task.step();
     if (task instanceof RunEffect.OpenWorkspace) {
-      return places
-          .create(own -> firstCheckpoint(checkpoints -> checkpoints.take(own)))
+      return Retries.run(
+              engine,
+              stopped,
+              () -> places.create(own -> firstCheckpoint(checkpoints -> checkpoints.take(own))))
           .thenComposeAsync(
               made -> places.discardIfFails(members.tryAgents(places::folder)), engine.scheduler())
           .thenComposeAsync(tried -> warmUp(), engine.scheduler())
@@ -161,10 +165,10 @@ final class LocalEffects implements RunEffects {
       // Conversations first: that ends the agents, which could otherwise still be writing.
       return members
           .rewind(e.lastTurns(), places::folder)
-          .thenCompose(rewound -> places.restore(e))
+          .thenCompose(rewound -> Retries.run(engine, stopped, () -> places.restore(e)))
           .thenApply(restored -> new RunInput.Restored(step, places.takeNotices()));
     }
-    return engine.blocking(() -> inWorkspace(task));
+    return Retries.run(engine, stopped, () -> engine.blocking(() -> inWorkspace(task)));
   }
 
   private RunInput.Answer inWorkspace(RunEffect.Task task) {

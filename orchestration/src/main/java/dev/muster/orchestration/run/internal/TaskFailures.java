@@ -1,0 +1,34 @@
+package dev.muster.orchestration.run.internal;
+
+import dev.muster.core.agent.spi.AgentException;
+import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.engine.internal.Retries;
+import dev.muster.orchestration.run.domain.RunEffect;
+import dev.muster.orchestration.run.domain.RunInput;
+import java.util.Optional;
+
+/** Tells the failures of a task that may pass from those that will not. */
+final class TaskFailures {
+
+  private TaskFailures() {}
+
+  static RunInput.TaskFailed answer(RunEffect.Task task, Throwable failure) {
+    return new RunInput.TaskFailed(
+        task.step(),
+        Failures.describe(failure),
+        Optional.of(true).filter(yes -> mayPass(task, Failures.unwrap(failure))));
+  }
+
+  private static boolean mayPass(RunEffect.Task task, Throwable failure) {
+    if (failure instanceof Error || Retries.isOfDisk(failure)) {
+      return true;
+    }
+    boolean onlyUsesGit =
+        !(task instanceof RunEffect.TakeTurn
+            || task instanceof RunEffect.RunSetup
+            || task instanceof RunEffect.CheckGate
+            || task instanceof RunEffect.TakeOver);
+    // Opening the workspace also tries the agents, whose refusal stands.
+    return onlyUsesGit && !(failure.getCause() instanceof AgentException);
+  }
+}
