@@ -16,6 +16,12 @@ public sealed interface CheckpointEvent {
   /** A rewind that a crash had cut short has been finished, or else undone. */
   record Recovered(Path folder, boolean applied) implements CheckpointEvent {}
 
+  /**
+   * A file was saved twice in the moment in which a rewind replaced it. The later save has its name,
+   * and the earlier content is in this file.
+   */
+  record KeptAside(Path file) implements CheckpointEvent {}
+
   /** Part of the store could not be read and was passed over. */
   record Damaged(String description) implements CheckpointEvent {}
 

@@ -1,5 +1,8 @@
 package dev.muster.checkpoint;
 
+import dev.muster.checkpoint.timeline.internal.Renames;
+import dev.muster.core.files.internal.Scratch;
+import dev.muster.checkpoint.timeline.internal.TurnAnnouncements;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -77,6 +80,7 @@ public final class Checkpoints implements AutoCloseable {
   private final Lanes lanes;
   private final Turns turns;
   private final Retention retention;
+  private final Renames renames;
   private final Taker taker;
   private final Rewinds rewinds;
 
@@ -100,9 +104,10 @@ public final class Checkpoints implements AutoCloseable {
             parts,
             root -> new Workspace(root, bounds, store, parts.snapshots, events, engine.executor()),
             Rewinds::settle);
-    turns = new Turns(parts, lanes);
+    turns = new Turns(parts, lanes, new TurnAnnouncements(builder.announcements));
     retention = new Retention(parts, builder.keepCount, builder.keepAge);
-    taker = new Taker(parts, calls, lanes, turns, retention);
+    renames = new Renames(parts, retention, Set.copyOf(builder.leftOut), builder.project);
+ taker = new Taker(parts, calls, lanes, turns, retention, renames);
     rewinds = new Rewinds(parts, lanes, turns);
     calls.start(
         job ->
@@ -164,23 +169,44 @@ public final class Checkpoints implements AutoCloseable {
     return calls.start(job -> taker.inSession(session, job));
   }
 
-  /** A folder's checkpoints, oldest first, but for those of turns that were taken back. */
+  /**
+   * Says that the user has just saved or deleted a file. A turn that is running in this instance
+   * then does not count that change as its own, and its rewind keeps it.
+   */
+  public CompletableFuture<Void> userSaved(Path file) {
+    return calls.start(
+        job -> {
+          turns.userSaved(file);
+          return CompletableFuture.allOf();
+        });
+  }
+
+  /** A folder's checkpoints, oldest first, but for those of turns that were wholly taken back. */
   public CompletableFuture<List<Checkpoint>> list(Path folder) {
     return calls.start(
         job -> {
+          renames.follow(folder, job);
           String wanted = Parts.formerFolder(folder);
           return rewinds.list(note -> note.folder().equals(wanted), job);
         });
   }
 
-  /** A session's checkpoints, oldest first, but for those of turns that were taken back. */
+  /** A session's checkpoints, oldest first, but for those of turns that were wholly taken back. */
   public CompletableFuture<List<Checkpoint>> listInSession(String session) {
-    return calls.start(job -> rewinds.listInSession(session, job));
+    return calls.start(job -> {
+ renames.follow(job);
+ return rewinds.listInSession(session, job);
+});
   }
 
   /** One checkpoint, listed or not. */
   public CompletableFuture<Checkpoint> find(String id) {
-    return calls.start(job -> rewinds.describe(parts.catalog.find(id), job));
+    return calls.start(job -> rewinds.describe(find(id, job), job));
+  }
+
+  private Note.Taken find(String id, Job job) {
+    renames.follow(job);
+    return parts.catalog.find(id);
   }
 
   /**
@@ -217,7 +243,7 @@ public final class Checkpoints implements AutoCloseable {
       String id, Function<Note.Taken, RewindScope> scope, Optional<Path> file) {
     return calls.start(
         job -> {
-          Note.Taken note = parts.catalog.find(id);
+          Note.Taken note = find(id, job);
           Optional<String> path = file.map(given -> Rewinds.inside(note.folder(), given));
           return rewinds.plan(
               new RewindPlan.Target(id, note.folder(), scope.apply(note), path, false), job);
@@ -226,15 +252,21 @@ public final class Checkpoints implements AutoCloseable {
 
   /**
    * What taking back the latest rewind in or under these folders would do. Each redo takes back one
-   * more. What was changed since the rewind is kept, as in any other.
+   * more, and a redo that was forced past a conflict counts as a rewind. What was changed since is
+   * kept, as in any other.
    */
   public CompletableFuture<RewindPlan> planRedo(Path folder, Path... more) {
     List<Path> folders = Stream.concat(Stream.of(folder), Stream.of(more)).toList();
-    return calls.start(job -> rewinds.planRedo(folders, job));
+    return calls.start(job -> {
+ renames.follow(job);
+ folders.forEach(named -> renames.follow(named, job));
+ return rewinds.planRedo(folders, job);
+});
   }
 
   /**
-   * Carries a plan out, all or nothing, unless it has conflicts or has gone stale. Cancelling the
+   * Carries a plan out, all or nothing, unless it has conflicts or has gone stale. It first ends
+   * what killed hosts left running in the folder. Cancelling the
    * future only asks it to stop: it is cancelled if nothing was written yet, and otherwise gives
    * the outcome, which is {@code FAILED} if there was still time to undo.
    */
@@ -276,7 +308,7 @@ public final class Checkpoints implements AutoCloseable {
    * no file is touched.
    */
   public CompletableFuture<Session> fork(String id, SessionOptions options) {
-    return calls.start(job -> new Forks(parts).fork(parts.catalog.find(id), options, job));
+    return calls.start(job -> new Forks(parts).fork(find(id, job), options, job));
   }
 
   /** Makes the next checkpoint of a folder read every file, whatever events and times say. */
@@ -365,6 +397,8 @@ public final class Checkpoints implements AutoCloseable {
     private Optional<Conversations> conversations = Optional.empty();
     private Optional<EditorBuffers> editor = Optional.empty();
     private FileEvents events = FileEvents.system();
+    private Optional<Path> project = Optional.empty();
+    private Path announcements = Scratch.systemFolder();
     private int fileBytes = 32 * 1024 * 1024;
     private int alwaysScanned = 5_000;
     private int entries = 250_000;
@@ -412,6 +446,24 @@ public final class Checkpoints implements AutoCloseable {
     /** Never captures this folder as part of another, as for the host's own state. */
     public Builder leaveOut(Path folder) {
       leftOut.add(folder.toAbsolutePath());
+      return this;
+    }
+
+    /**
+     * The folder that the host works on. If it was renamed, its checkpoints are then found by their
+     * ids too, and not only once a call has named it.
+     */
+    public Builder project(Path folder) {
+      project = Optional.of(folder.toAbsolutePath());
+      return this;
+    }
+
+    /**
+     * Where each running turn has a small file, so that hosts with other stores do not rewind under
+     * it. They must all name the same folder; by default the system's for temporary files.
+     */
+    public Builder announceTurnsIn(Path folder) {
+      announcements = folder.toAbsolutePath();
       return this;
     }
 

@@ -108,7 +108,7 @@ class FilesCasesTest extends Fixture {
         .containsExactly(
             new Uncovered("old", PathContent.Kind.TOO_LARGE),
             new Uncovered("pipe", PathContent.Kind.SPECIAL));
-    RewindPlan plan = rewind(taken.id());
+    RewindPlan plan = partly(taken.id(), "grows", "made/new");
     assertThat(changes(plan)).containsExactly("DELETE made/small");
     assertThat(uncovered(plan))
         .containsExactly("TOO_LARGE grows", "TOO_LARGE made/new", "TOO_LARGE old", "SPECIAL pipe");

@@ -66,6 +66,7 @@ abstract class Fixture {
             .apply(
                 Checkpoints.builder()
                     .store(top.resolve("store"))
+.announceTurnsIn(top.resolve("turns"))
                     .scheduler(time)
                     .executor(time)
                     .conversations(sessions.conversations()))
@@ -137,6 +138,14 @@ abstract class Fixture {
         .as("%s %s", result.reason(), plan.conflicts())
         .isEqualTo(RewindResult.Outcome.APPLIED);
     return plan;
+  }
+
+  /** The rewind is carried out, and leaves just these paths changed. */
+  RewindPlan partly(String id, String... unrestored) {
+    RewindResult result = apply(plan(id));
+    assertThat(result.outcome()).as(result.reason()).isEqualTo(RewindResult.Outcome.PARTIAL);
+    assertThat(result.plan().unrestored()).containsExactly(unrestored);
+    return result.plan();
   }
 
   RewindPlan rewind(String id) {

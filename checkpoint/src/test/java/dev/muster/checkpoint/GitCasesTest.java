@@ -25,9 +25,9 @@ class GitCasesTest extends Fixture {
     sh("echo 2 | tee sub/a nested/a.log; git clone -q ../lib cloned");
     String git = sh(GIT_STATE);
 
-    RewindPlan plan = rewind(id);
-    assertThat(changes(plan))
-        .containsExactly("DELETE cloned/a", "RESTORE nested/a.log", "RESTORE sub/a");
+    RewindPlan plan = partly(id, "cloned");
+
+ assertThat(changes(plan)).containsExactly( "RESTORE nested/a.log", "RESTORE sub/a");
     assertThat(uncovered(plan)).containsExactly("GIT cloned/.git");
     assertThat(sh(GIT_STATE)).isEqualTo(git);
     time.await(checkpoints.export(id, top.resolve("copy")));

@@ -286,6 +286,7 @@ public final class Muster implements AutoCloseable {
               .executor(engine.executor())
               .ids(engine::newId)
               .conversations(runs.conversations());
+      folder.ifPresent(builder::project);
       checkpointSettings.ifPresent(settings -> settings.accept(builder));
       checkpoints = Optional.of(builder.build());
     }

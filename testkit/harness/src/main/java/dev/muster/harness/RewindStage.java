@@ -37,6 +37,7 @@ final class RewindStage implements Stage {
   private final World world;
   private final boolean compacts;
   private final Scratch files = new Scratch();
+  private final Scratch announcements = new Scratch();
   private final SnapshotStore disk = SnapshotStore.inMemory();
 
   /** The files at the start of each turn that has a checkpoint. */
@@ -51,6 +52,7 @@ final class RewindStage implements Stage {
   private Optional<Rewind> redoable = Optional.empty();
   private CompletableFuture<?> asking = CompletableFuture.allOf();
   private int moves;
+  private int hosts;
 
   /** A rewind that was asked for, and the two states that it may leave. */
   private record Rewind(Map<String, String> before, Map<String, String> after, int movesBefore) {}
@@ -88,6 +90,8 @@ final class RewindStage implements Stage {
             .store(store)
             .conversations(sessions.conversations())
             .fileEvents(FileEvents.none())
+            // A simulated crash leaves the process alive, and so its turns would still count.
+            .announceTurnsIn(announcements.root.resolve("host-" + hosts++))
             .scheduler(host)
             .executor(host)
             .ids(world::newId)
@@ -295,5 +299,6 @@ final class RewindStage implements Stage {
   @Override
   public void close() {
     Scratch.remove(files.root);
+    Scratch.remove(announcements.root);
   }
 }

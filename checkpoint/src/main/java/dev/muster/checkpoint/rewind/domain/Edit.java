@@ -6,11 +6,19 @@ import dev.muster.checkpoint.snapshot.domain.PathChange;
 public record Edit(PathChange change, Origin origin) {
   /** What made a change. More origins may be added. */
   public enum Origin {
-    /** A turn; or anything at all, where every change is to go. */
-    WORK,
+    /** A turn, whose agent reported it. */
+ WORK,
     /** A rewind or a redo, which saved what it overwrote. */
     REWIND,
-    /** A turn or the user, and there is no telling which. Taking it back is a conflict. */
-    UNKNOWN
+    /** It may be someone else's, or another branch's. Taking it back is a conflict. */
+    UNKNOWN,
+    /** A turn, as far as can be told: the agent did not report it, and nobody else has a claim. */
+    UNREPORTED,
+    /** Anything at all, where every change is to go. */
+    ANYONE,
+    /** A rewind that a redo in the same history took back, or that redo. */
+    UNDONE,
+    /** It made part of another checkout, which is left as it is. */
+    CHECKOUT
   }
 }

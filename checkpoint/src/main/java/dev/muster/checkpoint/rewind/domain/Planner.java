@@ -35,6 +35,7 @@ final class Planner {
   private final NavigableMap<String, PathContent> wanted = new TreeMap<>();
   private final SortedSet<String> conflicts = new TreeSet<>();
   private final Map<String, PathContent.Kind> uncovered = new TreeMap<>();
+  private final SortedSet<String> unrestored = new TreeSet<>();
   private final List<String> unreadable = new ArrayList<>();
 
   Planner(List<Edit> history, Present now, Texts texts) {
@@ -66,16 +67,26 @@ final class Planner {
             .filter(change -> !change.before().equals(change.after()))
             .toList();
     Diffs diffs = new Diffs(texts);
+    List<PathChange> shown = Diffs.worthShowing(changes);
+    List<String> left =
+        unrestored.stream()
+            .filter(path -> Paths.above(path).stream().noneMatch(unrestored::contains))
+            .toList();
     return new RewindPlanValue(
         target,
         Optional.empty(),
-        Diffs.worthShowing(changes).stream()
+        shown.stream()
             .map(change -> new RewindPlan.PlannedChange(action(change), diffs.of(change)))
             .toList(),
         List.copyOf(conflicts),
         topmostUncovered(),
         move,
-        Stream.concat(notices.stream(), gone(changes).stream()).toList(),
+        Stream.concat(notices.stream(), gone().stream()).toList(),
+        shown.stream().map(PathChange::path).filter(path -> isBy(Edit.Origin.UNREPORTED, path)).toList(),
+        left,
+        left.isEmpty()
+            ? Optional.empty()
+            : Optional.of("changed, and out of a rewind's reach: " + Excerpts.some(left)),
         RewindMachine.steps(changes));
   }
 
@@ -83,9 +94,33 @@ final class Planner {
     return edits.containsKey(path) ? edits.get(path).get(0).change().before() : now.at(path);
   }
 
+  private boolean isBy(Edit.Origin origin, String path) {
+    return edits.getOrDefault(path, List.of()).stream().anyMatch(edit -> edit.origin() == origin);
+  }
+
+  /** Whether a change to something uncovered means that the folder is not as it was. */
+  private boolean matters(String path, PathContent original, PathContent present) {
+    if (present.kind() == PathContent.Kind.GIT || isGenerated(original) || isGenerated(present)) {
+      return original.kind() == PathContent.Kind.FILE;
+    }
+    // Nothing shows a new ignored path to be an agent's, unless a turn made it.
+    return present.kind() != PathContent.Kind.IGNORED
+        || !(original.isAbsent() || original.isFolder())
+        || !isBy(Edit.Origin.ANYONE, path);
+  }
+
+  /** A snapshot does not follow the changes of ignored build output. */
+  private static boolean isGenerated(PathContent entry) {
+    return entry.equals(PathContent.of(PathContent.Kind.IGNORED));
+  }
+
   private void decide(String path) {
     PathContent original = original(path);
     PathContent present = now.at(path);
+    if (Paths.isInVersionControl(path) && original.isCovered() && !original.isAbsent()) {
+      // Snapshots of the first release have the folders of other tools than git.
+      return;
+    }
     if (!original.isCovered() || !present.isCovered()) {
       if (present.kind() == PathContent.Kind.UNREADABLE
           && original.isCovered()
@@ -94,12 +129,21 @@ final class Planner {
       }
       if (!original.equals(present)) {
         uncovered.put(path, (present.isCovered() ? original : present).kind());
+        if (matters(path, original, present)) {
+          unrestored.add(path);
+        }
+      }
+      return;
+    }
+    if (isBy(Edit.Origin.CHECKOUT, path)) {
+      if (!original.equals(present)) {
+        unrestored.add(path);
       }
       return;
     }
     List<Edit> own = requireNonNull(edits.get(path));
     Optional<PathContent> reversed = new Reversal(texts).of(own, present);
-    boolean mayBeTheUsers = own.stream().anyMatch(edit -> edit.origin() == Edit.Origin.UNKNOWN);
+    boolean mayBeTheUsers = isBy(Edit.Origin.UNKNOWN, path);
     if (reversed.isEmpty() || (mayBeTheUsers && !reversed.get().equals(present))) {
       conflicts.add(path);
     }
@@ -132,6 +176,7 @@ final class Planner {
     } else if (fixed.isPresent()) {
       wanted.remove(path);
       uncovered.put(path, now.at(fixed.get()).kind());
+ unrestored.add(path);
     } else {
       conflicts.add(path);
       staying.forEach(inner -> wanted.put(inner, PathContent.ABSENT));
@@ -172,22 +217,19 @@ final class Planner {
         : RewindPlan.Action.MERGE;
   }
 
-  /** What was never captured may have been renamed into something that the plan deletes. */
-  private Optional<String> gone(List<PathChange> changes) {
+  private Optional<String> gone() {
     List<String> gone =
         topmostUncovered().stream()
             .map(Uncovered::path)
             .filter(path -> now.at(path).isAbsent())
             .toList();
-    boolean deletes = changes.stream().anyMatch(change -> change.after().isAbsent());
+    
     return gone.isEmpty()
         ? Optional.empty()
         : Optional.of(
             "never captured, now gone, and so not brought back: "
                 + Excerpts.line(String.join(", ", gone), 500)
-                + (deletes
-                    ? "; if that was a rename, the rewind deletes it under its new name, and a redo returns it"
-                    : ""));
+                );
   }
 
   private List<Uncovered> topmostUncovered() {

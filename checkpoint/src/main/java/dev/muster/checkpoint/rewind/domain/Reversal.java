@@ -1,5 +1,8 @@
 package dev.muster.checkpoint.rewind.domain;
 
+import java.util.HashMap;
+import dev.muster.core.machine.internal.Immutable;
+import java.util.Map;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.domain.PathContent;
@@ -24,8 +27,15 @@ final class Reversal {
    * @param edits oldest first
    */
   Optional<PathContent> of(List<Edit> edits, PathContent now) {
-    return reverse(joined(edits.stream().map(Edit::change).toList()), now)
-        .or(() -> reverse(withoutLoops(edits), now));
+    List<Edit> standing = Immutable.without(edits, edit -> edit.origin() == Edit.Origin.UNDONE);
+    return reverse(joined(changes(edits)), now)
+        .or(() -> reverse(joined(changes(standing)), now))
+        .or(() -> reverse(joined(withoutLoops(edits)), now))
+        .or(() -> reverse(joined(withoutLoops(standing)), now));
+  }
+
+  private static List<PathChange> changes(List<Edit> edits) {
+    return edits.stream().map(Edit::change).toList();
   }
 
   /** Edits with nobody else's in between are one edit, and those that cancel out are none. */
@@ -44,27 +54,25 @@ final class Reversal {
   }
 
   /**
-   * Where a forced rewind brought the path back to an earlier state, the user has given up what lay
-   * between. A turn that does the same has overwritten it, which is no such consent.
+   * Where a rewind brought the path back to an earlier state, only the edits that led to that state
+   * are still in it. A turn that does the same has overwritten what lay between, with nobody's
+   * consent. A rewind to a new state may have brought back anything, so nothing before it is left out.
    */
   private static List<PathChange> withoutLoops(List<Edit> edits) {
-    List<PathChange> kept = new ArrayList<>();
-    for (Edit edit : edits) {
-      kept.add(edit.change());
-      if (edit.origin() == Edit.Origin.REWIND) {
-        cutAt(kept, edit.change().after());
-      }
-    }
-    return joined(kept);
-  }
-
-  private static void cutAt(List<PathChange> edits, PathContent state) {
+    Map<PathContent, List<PathChange>> ledTo = new HashMap<>();
+    List<PathChange> all = changes(edits);
+    List<PathChange> kept = List.of();
     for (int i = 0; i < edits.size(); i++) {
-      if (edits.get(i).before().equals(state) || edits.get(i).after().equals(state)) {
-        edits.subList(edits.get(i).before().equals(state) ? i : i + 1, edits.size()).clear();
-        return;
-      }
+      PathChange change = all.get(i);
+      Edit.Origin origin = edits.get(i).origin();
+      ledTo.put(change.before(), kept);
+      kept =
+          origin == Edit.Origin.REWIND || origin == Edit.Origin.UNDONE
+              ? ledTo.getOrDefault(change.after(), all.subList(0, i + 1))
+              : Immutable.plus(kept, change);
+      ledTo.put(change.after(), kept);
     }
+    return kept;
   }
 
   private Optional<PathContent> reverse(List<PathChange> edits, PathContent now) {

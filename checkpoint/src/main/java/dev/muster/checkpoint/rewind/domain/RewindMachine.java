@@ -47,9 +47,16 @@ public final class RewindMachine {
         List.of(),
         List.of(),
         List.of(),
-        Optional.empty(),
-        List.of(),
-        List.of());
+        Optional.empty(), List.of(), List.of(), List.of(), Optional.empty(), List.of());
+  }
+
+  /** The same plan, with one more reason why the folder would not be as it was. */
+  public static RewindPlan withShortfall(RewindPlan plan, String reason) {
+    return new RewindPlanValue(
+        plan.target(), plan.refusal(), plan.changes(), plan.conflicts(), plan.uncovered(), plan.move(),
+        plan.notices(), plan.unreported(), plan.unrestored(),
+        Optional.of(plan.shortfall().map(first -> first + "; " + reason).orElse(reason)),
+        ((RewindPlanValue) plan).steps());
   }
 
   /**
@@ -113,7 +120,7 @@ public final class RewindMachine {
     }
     // A redo is recorded even if it is empty, or the next could never reach an earlier rewind.
     if (plan.steps().isEmpty() && plan.move().isEmpty() && !plan.target().redo()) {
-      return deliver(s, Outcome.APPLIED, "");
+ return carriedOut(s);
     }
     return after(new RewindEvent.Started(plan.steps(), plan.move()), write(s));
   }
@@ -149,7 +156,7 @@ public final class RewindMachine {
       case PLANNED -> deliver(s, Outcome.FAILED, reason);
       case SYNCING -> undo(s.because(reason), s.begun());
       // Whoever finds these unended comes to the same answer.
-      case MOVING, ASKING -> deliver(s, Outcome.APPLIED, "");
+      case MOVING, ASKING -> carriedOut(s);
       case SETTLING -> deliver(s, Outcome.FAILED, s.reason());
       case FOUND, WRITING, UNDOING, ENDED -> stay(s);
     };
@@ -184,7 +191,12 @@ public final class RewindMachine {
   }
 
   private static Step<RewindState, RewindEvent, RewindEffect> finish(RewindStateValue s) {
-    return after(new RewindEvent.Ended(true), deliver(s, Outcome.APPLIED, ""));
+    return after(new RewindEvent.Ended(true), carriedOut(s));
+  }
+
+  private static Step<RewindState, RewindEvent, RewindEffect> carriedOut(RewindStateValue s) {
+    Optional<String> shortfall = s.plan().shortfall();
+    return deliver(s, shortfall.isEmpty() ? Outcome.APPLIED : Outcome.PARTIAL, shortfall.orElse(""));
   }
 
   private static Step<RewindState, RewindEvent, RewindEffect> deliver(

@@ -28,6 +28,18 @@ public sealed interface RewindPlan permits RewindPlanValue {
   List<String> notices();
 
   /**
+   * Those of the changes that were made during a turn, and that its agent did not report. A command
+   * of the agent's may have made them, or the user.
+   */
+  List<String> unreported();
+
+  /** Paths that have changed and would stay so: they are uncovered, or another checkout's. */
+  List<String> unrestored();
+
+  /** Why the folder would not be as it was; then the outcome is {@code PARTIAL}. */
+  Optional<String> shortfall();
+
+  /**
    * What was asked for.
    *
    * @param checkpoint the one to return to; for a redo, the one that the rewind saved

@@ -6,21 +6,24 @@ import java.util.Optional;
 public sealed interface RewindResult permits RewindResultValue {
   Outcome outcome();
 
-  /** Why it was not applied; empty if it was. */
+  /** Why it was not applied, or not in full; empty if it was. */
   String reason();
 
   /** The plan as it stood at the go-ahead. After {@link Outcome#STALE}, this is the one to show. */
   RewindPlan plan();
 
   /**
-   * A checkpoint of how things stood just before, if anything was written. It is not listed, but
-   * can be rewound to, compared and forked like any other.
+   * A checkpoint of how things stood just before, if anything was written. It can be rewound to,
+   * compared and forked like any other, and is listed only for a redo that overwrote a conflict.
    */
   Optional<String> saved();
 
-  /** Only after the first has anything changed, and after the last it may have. */
+  /** Only after the first two has anything changed, and after the last it may have. */
   enum Outcome {
+    /** All that was to be taken back is as it was. */
     APPLIED,
+    /** The plan was carried out, but some of what was to be taken back is out of reach. */
+    PARTIAL,
     /** There are conflicts, and it was not forced. */
     CONFLICT,
     /** It would no longer do what the plan showed. */

@@ -24,8 +24,7 @@ public sealed interface RewindState permits RewindStateValue {
             List.of(),
             List.of(),
             List.of(),
-            began.move(),
-            List.of(),
+            began.move(), List.of(), List.of(), List.of(), Optional.empty(),
             began.steps());
     return new RewindStateValue(id, plan, Phase.FOUND, began.steps().size(), "");
   }

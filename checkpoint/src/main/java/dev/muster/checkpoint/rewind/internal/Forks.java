@@ -67,7 +67,12 @@ public final class Forks {
     Path root = empty(folder);
     Restorer restorer = new Restorer(root, parts.snapshots, checkpoint.id());
     Deque<PathChange> taken = new ArrayDeque<>();
-    Runnable undo = () -> taken.forEach(restorer::unwrite);
+    Runnable undo =
+        () -> {
+          try (restorer) {
+            taken.forEach(restorer::unwrite);
+          }
+        };
     try {
       for (PathChange step : steps) {
         job.check();

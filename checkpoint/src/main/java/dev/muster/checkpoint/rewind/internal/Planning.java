@@ -1,12 +1,17 @@
 package dev.muster.checkpoint.rewind.internal;
 
+import dev.muster.checkpoint.text.internal.Diffs;
+import java.util.HashMap;
+import java.util.Map;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
+import dev.muster.core.text.internal.Paths;
+import dev.muster.checkpoint.timeline.internal.Span;
+import dev.muster.checkpoint.timeline.internal.TurnReport;
 import dev.muster.checkpoint.rewind.domain.Edit;
 import dev.muster.checkpoint.rewind.domain.RewindMachine;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
-import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.timeline.internal.Lane;
 import dev.muster.checkpoint.timeline.internal.Note;
-import dev.muster.checkpoint.timeline.internal.Timeline;
 import dev.muster.checkpoint.workspace.internal.Capture;
 import dev.muster.core.MusterException;
 import dev.muster.core.session.Conversations;
@@ -59,10 +64,10 @@ final class Planning {
           "the conversation has gone on since that rewind; to return to how all things stood before it, rewind to "
               + checkpoint.id());
     }
-    return plan(List.of(new Timeline.Written(ObjectId.parse(rewind.steps()))), move.isPresent());
+    return plan(List.of(new Span.Written(rewind, false)), move.isPresent());
   }
 
-  private RewindPlan plan(List<Timeline.Span> since, boolean withConversation) {
+  private RewindPlan plan(List<Span> since, boolean withConversation) {
     Optional<RewindPlan.Move> move = Optional.empty();
     if (withConversation) {
       Reach.Mark mark = Reach.destination(checkpoint, outline);
@@ -80,7 +85,8 @@ final class Planning {
       return RewindMachine.plan(
           target, List.of(), move, List.of(), Capture.nothing(), lane.parts.snapshots);
     }
-    List<Edit> history = reach.checkedHistory(since);
+    Set<String> notices = new LinkedHashSet<>();
+ List<Edit> history = reach.checkedHistory(checkpoint, since, notices);
     String file = target.file().orElse(null);
     if (file != null
         && reach.now().at(file).isAbsent()
@@ -88,12 +94,26 @@ final class Planning {
       return RewindMachine.refuse(
           target, "there is no " + Excerpts.line(file, 200) + ", and no change to it to take back");
     }
-    return RewindMachine.plan(
-        target, history, move, notices(since), reach.now(), lane.parts.snapshots);
+    addNotices(since, notices);
+    List<String> missed =
+        outline.filter(turns -> lane.timeline().listed().contains(checkpoint)).map(this::uncheckpointed).orElse(List.of());
+    notices.addAll(missed);
+    RewindPlan plan = RewindMachine.plan(target, history, move, List.copyOf(notices), reach.now(), lane.parts.snapshots);
+    return !missed.isEmpty() && plan.refusal().isEmpty() && leavesAChange(plan)
+        ? RewindMachine.withShortfall(plan, missed.get(0))
+        : plan;
   }
 
-  private List<String> notices(List<Timeline.Span> since) {
-    Set<String> notices = new LinkedHashSet<>();
+  /** Whether a file would still differ from the checkpoint. */
+  private boolean leavesAChange(RewindPlan plan) {
+    Map<String, PathContent> planned = new HashMap<>();
+    plan.changes().forEach(change -> planned.put(change.path(), change.diff().change().after()));
+    return Diffs.worthShowing(reach.sinceStart(checkpoint)).stream()
+        .filter(change -> target.file().map(top -> Paths.isWithin(change.path(), top)).orElse(true))
+        .anyMatch(change -> change.isCovered() && !change.before().equals(planned.get(change.path())));
+  }
+
+  private void addNotices(List<Span> since, Set<String> notices) {
     Optional<String> head =
         Optional.ofNullable(lane.workspace.repositories().get(""))
             .flatMap(repository -> repository.head().commit());
@@ -105,18 +125,19 @@ final class Planning {
               + commit(head)
               + "; a rewind leaves HEAD and the index as they are");
     }
-    for (Timeline.Span span : since) {
-      if (span instanceof Timeline.Between between) {
-        between.doubt().ifPresent(notices::add);
+    for (Span span : since) {
+      if (span instanceof Span.InTurn turn && turn.report().tools() == TurnReport.Tools.UNSEEN) {
+        notices.add(
+            "the end of turn " + turn.start().id()
+                + " was never recorded, so edits made after it cannot be told from its own, and all are conflicts");
+      } else if (span instanceof Span.InTurn turn && !(turn.others().isEmpty() && turn.strangers().isEmpty())) {
+        notices.add("another session's turn ran here at the same time, so a change that either may have made is a conflict");
       }
     }
-    if (checkpoint.session().isPresent() && lane.timeline().listed().contains(checkpoint)) {
-      outline.ifPresent(turns -> addUncheckpointed(turns, notices));
-    }
-    return List.copyOf(notices);
   }
 
-  private void addUncheckpointed(Conversations.Outline turns, Set<String> notices) {
+  /** A notice for each later turn that has no checkpoint. */
+  private List<String> uncheckpointed(Conversations.Outline turns) {
     Set<String> known = new HashSet<>();
     lane.timeline().listed().forEach(taken -> known.add(taken.id()));
     String stop = checkpoint.mark().orElse(checkpoint.id());
@@ -126,11 +147,9 @@ final class Planning {
       turn = turns.markBefore(turn).orElse(Conversations.START);
     }
     later.removeAll(known);
-    if (turn.equals(stop)) {
-      later.forEach(
-          missed ->
-              notices.add("turn " + missed + " has no checkpoint, so whatever it changed stays"));
-    }
+    return turn.equals(stop)
+        ? later.stream().map(missed -> "turn " + missed + " has no checkpoint, so whatever it changed stays").toList()
+        : List.of();
   }
 
   private static String commit(Optional<String> head) {

@@ -1,5 +1,11 @@
 package dev.muster.checkpoint.rewind.internal;
 
+import java.util.Collection;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.checkpoint.snapshot.internal.Snapshots;
+import dev.muster.checkpoint.timeline.internal.Span;
+import java.util.stream.Stream;
+import java.util.TreeSet;
 import dev.muster.checkpoint.rewind.domain.Edit;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
@@ -27,8 +33,8 @@ final class Reach {
 
   private final Lane lane;
   private final Timeline timeline;
-  private final Map<Timeline.Span, List<PathChange>> changes = new HashMap<>();
-  private final Map<Timeline.Span, Boolean> differs = new HashMap<>();
+  private final Map<Span, List<Edit>> edits = new HashMap<>();
+  private final Set<String> others = new TreeSet<>();
   private @Nullable Capture now;
   private @Nullable MusterException unreachable;
 
@@ -60,11 +66,11 @@ final class Reach {
   }
 
   /**
-   * The changes in these spans, oldest first. The paths that they name are read again first, since
+   * The edits in these spans, oldest first. The paths that they name are read again first, since
    * neither an event nor a stat is to be trusted about a file that may be overwritten.
    */
-  List<Edit> checkedHistory(List<Timeline.Span> spans) {
-    List<PathChange> history = history(spans);
+  List<Edit> checkedHistory(Note.Taken checkpoint, List<Span> spans, Collection<String> notices) {
+    List<PathChange> history = history(spans).map(Edit::change).toList();
     Set<String> written = new HashSet<>();
     history.stream()
         .filter(change -> change.after().isCovered() && !change.after().isAbsent())
@@ -72,31 +78,62 @@ final class Reach {
     ObjectId before = now().id();
     now = lane.workspace.reread(history.stream().map(PathChange::path).toList(), written, lane.job);
     if (!now.id().equals(before)) {
-      changes.clear();
+      edits.clear();
     }
-    List<Edit> edits = new ArrayList<>();
-    for (Timeline.Span span : spans) {
-      Edit.Origin origin = span instanceof Timeline.Between e ? e.origin() : Edit.Origin.REWIND;
-      history(List.of(span)).forEach(change -> edits.add(new Edit(change, origin)));
+    CheckoutChanges checkouts = new CheckoutChanges(lane.parts.snapshots, now, lane.workspace.repositories());
+    Overwritten overwritten = new Overwritten(lane.parts.snapshots, timeline.forcedBefore(checkpoint));
+    List<Edit> checked = new ArrayList<>();
+    for (Span span : spans) {
+      for (Edit edit : edits(span)) {
+        boolean isTheUsers =
+            edit.origin() == Edit.Origin.REWIND
+                && !span.start().equals(checkpoint)
+                && overwritten.returnsWith(edit.change());
+        checked.add(checkouts.weigh(span.start(), isTheUsers ? new Edit(edit.change(), Edit.Origin.UNKNOWN) : edit));
+      }
     }
-    return edits;
+    notices.addAll(checkouts.notices());
+    if (!others.isEmpty()) {
+      notices.add("changed during a turn, but by you or another session, and so kept: " + Excerpts.some(List.copyOf(others)));
+    }
+    return checked;
   }
 
-  private List<PathChange> history(List<Timeline.Span> spans) {
-    return spans.stream()
-        .flatMap(span -> changes.computeIfAbsent(span, this::read).stream())
-        .toList();
+  private Stream<Edit> history(List<Span> spans) {
+    return spans.stream().flatMap(span -> edits(span).stream());
   }
 
-  private List<PathChange> read(Timeline.Span span) {
+  private List<Edit> edits(Span span) {
+    return edits.computeIfAbsent(span, this::read);
+  }
+
+  private List<Edit> read(Span span) {
     lane.job.check();
-    return span instanceof Timeline.Between e
-        ? lane.parts.snapshots.diff(e.from(), end(e))
-        : lane.parts.snapshots.changes(((Timeline.Written) span).steps());
+    Snapshots snapshots = lane.parts.snapshots;
+    if (span instanceof Span.Written e) {
+      Edit.Origin origin = e.undone() ? Edit.Origin.UNDONE : Edit.Origin.REWIND;
+      return snapshots.changes(ObjectId.parse(e.rewind().steps())).stream().map(step -> new Edit(step, origin)).toList();
+    }
+    if (!(span instanceof Span.InTurn turn)) {
+      return sinceStart(span.start()).stream().map(change -> new Edit(change, Edit.Origin.ANYONE)).toList();
+    }
+    List<PathChange> changes = snapshots.diff(turn.from(), turn.to().orElseGet(() -> now().id()));
+    Authorship authorship = new Authorship(turn, changes);
+    List<Edit> own = new ArrayList<>();
+    for (PathChange change : changes) {
+      Optional<Edit.Origin> origin = authorship.of(change);
+      if (origin.isPresent()) {
+        own.add(new Edit(change, origin.get()));
+      } else if (change.isCovered() && !change.after().isFolder()) {
+        others.add(change.path());
+      }
+    }
+    return own;
   }
 
-  private ObjectId end(Timeline.Between span) {
-    return span.to().orElseGet(() -> now().id());
+  /** All that differs now from a checkpoint, whoever changed it. */
+  List<PathChange> sinceStart(Note.Taken checkpoint) {
+    return lane.parts.snapshots.diff(ObjectId.parse(checkpoint.snapshot()), now().id());
   }
 
   /** Whether its turn or a later one changed a file, and no rewind has taken that back yet. */
@@ -110,24 +147,24 @@ final class Reach {
     }
   }
 
-  private boolean hasChanges(List<Timeline.Span> spans) {
-    if (spans.stream().noneMatch(span -> span instanceof Timeline.Written)) {
-      return spans.stream().anyMatch(span -> differs.computeIfAbsent(span, this::differs));
+  private boolean hasChanges(List<Span> spans) {
+    if (spans.stream().noneMatch(span -> span instanceof Span.Written)) {
+      return spans.stream().anyMatch(this::differs);
     }
     Map<String, PathChange> net = new HashMap<>();
-    for (PathChange change : history(spans)) {
-      net.merge(
-          change.path(),
-          change,
-          (first, last) -> new PathChange(first.path(), first.before(), last.after()));
-    }
+    history(spans)
+        .map(Edit::change)
+        .forEach(
+            change ->
+                net.merge(change.path(), change, (first, last) -> new PathChange(first.path(), first.before(), last.after())));
     return net.values().stream()
         .anyMatch(change -> change.isCovered() && !change.before().equals(change.after()));
   }
 
-  private boolean differs(Timeline.Span span) {
-    Timeline.Between between = (Timeline.Between) span;
-    return lane.parts.snapshots.differ(between.from(), end(between));
+  private boolean differs(Span span) {
+    return span instanceof Span.Everything
+        ? lane.parts.snapshots.differ(ObjectId.parse(span.start().snapshot()), now().id())
+        : edits(span).stream().anyMatch(edit -> edit.change().isCovered());
   }
 
   /** Where the conversation stood at a checkpoint. */

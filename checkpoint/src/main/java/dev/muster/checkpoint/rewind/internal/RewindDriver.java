@@ -58,7 +58,13 @@ final class RewindDriver {
 
   CompletableFuture<RewindResult> drive(RewindInput first) {
     take(first);
-    return result.thenCompose(ended -> refreshEditor().thenApply(refreshed -> ended));
+    return result
+        .whenComplete(
+            (ended, failure) -> {
+              restorer.close();
+              restorer.kept().forEach(file -> lane.job.tell(new CheckpointEvent.KeptAside(file)));
+            })
+        .thenCompose(ended -> refreshEditor().thenApply(refreshed -> ended));
   }
 
   private CompletableFuture<Void> refreshEditor() {

@@ -1,5 +1,6 @@
 package dev.muster.checkpoint.rewind.internal;
 
+import dev.muster.core.process.internal.Orphans;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -36,7 +37,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -109,9 +109,7 @@ public final class Rewinds {
       throw new IllegalArgumentException(
           file + " is not inside the checkpoint's workspace, " + folder);
     }
-    StringJoiner names = new StringJoiner("/");
-    root.relativize(path).forEach(name -> names.add(FileNames.text(name)));
-    return names.toString();
+    return Parts.relative(root, path).orElseThrow();
   }
 
   public CompletableFuture<RewindPlan> plan(RewindPlan.Target target, Job job) {
@@ -166,9 +164,10 @@ public final class Rewinds {
           RewindMachine.next(RewindState.planned("", shown), goAhead).effects().get(0);
       return completedFuture(((RewindEffect.Deliver) answer).result());
     }
-    return planned(
-        shown.target(),
-        job,
+    if (shown.target().scope().hasCode()) {
+      Orphans.endIn(Parts.path(shown.target().folder()));
+    }
+    return planned(shown.target(), job,
         (lane, planning, plan) -> {
           String id = parts.engine.newId();
           Function<RewindEvent.Started, Note> beginning =
@@ -178,7 +177,8 @@ public final class Rewinds {
                     planning.saved(id),
                     plan.target(),
                     parts.snapshots.keep(began.steps()).toString(),
-                    began.move());
+                    began.move(),
+Optional.of(plan.conflicts()).filter(forced -> !forced.isEmpty()));
               };
           return new RewindDriver(lane, id, RewindState.planned(id, plan), beginning)
               .drive(goAhead);
@@ -233,12 +233,12 @@ public final class Rewinds {
                             }));
   }
 
-  /** The checkpoints that pass a test, but for those whose turn was taken back. */
+  /** The checkpoints that pass a test, but for those whose turn was taken back with its code. */
   public CompletableFuture<List<Checkpoint>> list(Predicate<Note.Taken> wanted, Job job) {
     CompletableFuture<List<Checkpoint>> all = completedFuture(List.of());
     for (Timeline timeline : parts.catalog.timelines()) {
       Optional<String> folder =
-          timeline.listed().stream().filter(wanted).map(Note.Taken::folder).findFirst();
+          timeline.offered().stream().filter(wanted).map(Note.Taken::folder).findFirst();
       if (folder.isPresent()) {
         all =
             all.thenCombine(
@@ -248,7 +248,7 @@ public final class Rewinds {
                     lane ->
                         describe(
                             lane,
-                            lane.timeline().listed().stream().filter(wanted).toList(),
+                            lane.timeline().offered().stream().filter(wanted).toList(),
                             false)),
                 (some, more) -> Stream.concat(some.stream(), more.stream()).toList());
       }
@@ -278,6 +278,7 @@ public final class Rewinds {
             read -> {
               boolean free = !turns.anyIn(lane);
               Reach reach = new Reach(lane);
+ Timeline timeline = lane.timeline();
               List<Checkpoint> listed = new ArrayList<>();
               for (Note.Taken note : notes) {
                 Optional<Conversations.Outline> outline =
@@ -285,7 +286,9 @@ public final class Rewinds {
                 if (evenTakenBack
                     || outline
                         .filter(known -> known.isTakenBack(note.mark().orElse(note.id())))
-                        .isEmpty()) {
+                        .isEmpty()
+                    || (note.slot().isEmpty() && !timeline.listed().contains(note))
+                    || (free && timeline.codeStands(note) && reach.canCode(note))) {
                   listed.add(
                       new Listed(
                           note,

@@ -41,6 +41,13 @@ public sealed interface Note {
       @Added Optional<Map<String, Head>> heads,
       @Added Optional<Long> inode)
       implements Note {
+    /** What was checked out in a folder of the snapshot, if it had a repository and that is known. */
+    public Optional<Head> headAt(String path) {
+      return heads.isPresent()
+          ? Optional.ofNullable(heads.get().get(path))
+          : head.filter(commit -> path.isEmpty()).map(commit -> new Head(Optional.empty(), head));
+    }
+
     Taken in(String moved) {
       return new Taken(
           id, moved, at, snapshot, session, slot, mark, head, uncovered, secrets, heads, inode);
@@ -48,16 +55,17 @@ public sealed interface Note {
   }
 
   /** How the folder stood when a turn had ended. */
-  record TurnEnded(String id, String folder, String snapshot) implements Note {}
+  record TurnEnded(String id, String folder, String snapshot, @Added Optional<TurnReport> report) implements Note {}
 
   /**
    * A rewind is about to write.
    *
    * @param saved how things stood before; its id is the rewind's
    * @param steps the id of its change list
+   * @param overwrote the conflicts that it was forced past, if any
    */
   record RewindBegan(
-      Taken saved, RewindPlan.Target target, String steps, Optional<RewindPlan.Move> move)
+      Taken saved, RewindPlan.Target target, String steps, Optional<RewindPlan.Move> move, @Added Optional<List<String>> overwrote)
       implements Note {}
 
   /** A rewind was finished, or else undone. */

@@ -1,5 +1,6 @@
 package dev.muster.checkpoint.timeline.internal;
 
+import java.util.StringJoiner;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -115,6 +116,21 @@ public final class Parts {
     } catch (IOException gone) {
       return Optional.empty();
     }
+  }
+
+  /** Whether two folders are the same, or one holds the other. */
+  static boolean meet(String one, String other) {
+    return path(one).startsWith(path(other)) || path(other).startsWith(path(one));
+  }
+
+  /** A path as a snapshot of the folder has it; empty if it is outside. */
+  public static Optional<String> relative(Path folder, Path path) {
+    if (!path.startsWith(folder)) {
+      return Optional.empty();
+    }
+    StringJoiner names = new StringJoiner("/");
+    folder.relativize(path).forEach(name -> names.add(FileNames.text(name)));
+    return Optional.of(names.toString());
   }
 
   public static Path path(String folder) {

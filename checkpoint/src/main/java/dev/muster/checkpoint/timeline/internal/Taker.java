@@ -41,9 +41,11 @@ public final class Taker implements TurnHook, SecretRules {
   private final Lanes lanes;
   private final Turns turns;
   private final Retention retention;
+  private final Renames renames;
   private final AtomicLong taken = new AtomicLong();
 
-  public Taker(Parts parts, Calls calls, Lanes lanes, Turns turns, Retention retention) {
+  public Taker(Parts parts, Calls calls, Lanes lanes, Turns turns, Retention retention, Renames renames) {
+ this.renames = renames;
     this.parts = parts;
     this.calls = calls;
     this.lanes = lanes;
@@ -57,6 +59,7 @@ public final class Taker implements TurnHook, SecretRules {
   }
 
   public CompletableFuture<Checkpoint> inFolder(Path folder, Job job) {
+ renames.follow(folder, job);
     return runThenClean(
         Parts.folder(folder),
         job,
@@ -139,8 +142,20 @@ public final class Taker implements TurnHook, SecretRules {
   public CompletionStage<Prompt> before(Context turn, Prompt prompt) {
     return calls.start(
         job ->
-            explained("no checkpoint was taken", () -> turns.begin(turn, job))
+            explained("no checkpoint was taken", () -> {
+ renames.follow(turn.folder(), job);
+ return turns.begin(turn, job);
+})
                 .thenApply(note -> prompt));
+  }
+
+  @Override
+  public CompletionStage<Void> reattached(Context turn) {
+    return calls.start(
+        job -> {
+          turns.reattach(turn);
+          return CompletableFuture.allOf();
+        });
   }
 
   @Override

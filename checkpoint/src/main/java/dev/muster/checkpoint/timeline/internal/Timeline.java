@@ -1,12 +1,11 @@
 package dev.muster.checkpoint.timeline.internal;
 
-import dev.muster.checkpoint.rewind.domain.Edit;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -15,26 +14,7 @@ import java.util.stream.Stream;
 /** One folder's notes, in order. Immutable. */
 public final class Timeline {
 
-  private static final String SHARED =
-      "another session's turn ran here at the same time, and what it changed meanwhile goes too";
-
   private final List<Note> notes;
-
-  /** A stretch of time whose changes are to be taken back. */
-  public sealed interface Span {}
-
-  /**
-   * Whatever changed between two snapshots.
-   *
-   * @param to empty for the present
-   * @param doubt why some of that may not be the agent's
-   */
-  public record Between(
-      ObjectId from, Optional<ObjectId> to, Edit.Origin origin, Optional<String> doubt)
-      implements Span {}
-
-  /** What a rewind wrote. */
-  public record Written(ObjectId steps) implements Span {}
 
   Timeline(List<Note> notes) {
     this.notes = List.copyOf(notes);
@@ -131,69 +111,111 @@ public final class Timeline {
     return all(Note.RewindBegan.class).filter(e -> applied.contains(e.saved().id())).toList();
   }
 
-  /** The rewinds that no redo has taken back, oldest first. */
+  /** The checkpoints for a user to choose from: also those that hold what a redo overwrote. */
+  public List<Note.Taken> offered() {
+    Set<String> saved = new HashSet<>();
+    rewinds().stream()
+        .filter(rewind -> rewind.target().redo() && rewind.overwrote().isPresent())
+        .forEach(rewind -> saved.add(rewind.saved().id()));
+    return notes.stream()
+        .flatMap(note -> checkpoint(note).filter(taken -> note instanceof Note.Taken || saved.contains(taken.id())).stream())
+        .toList();
+  }
+
+  /**
+   * The rewinds that no redo has taken back, oldest first. A redo that overwrote a conflict counts
+   * as one; once it is taken back, the rewind that it took back counts again.
+   */
   public List<Note.RewindBegan> redoable() {
-    Map<String, Note.RewindBegan> open = new LinkedHashMap<>();
-    for (Note.RewindBegan rewind : rewinds()) {
-      if (rewind.target().redo()) {
-        open.remove(rewind.target().checkpoint());
-      } else {
-        open.put(rewind.saved().id(), rewind);
+    List<Note.RewindBegan> all = rewinds();
+    Set<String> undone = new HashSet<>();
+    Deque<Note.RewindBegan> open = new ArrayDeque<>();
+    for (int i = all.size() - 1; i >= 0; i--) {
+      Note.RewindBegan rewind = all.get(i);
+      if (!undone.contains(rewind.saved().id())) {
+        if (rewind.target().redo()) {
+          undone.add(rewind.target().checkpoint());
+        }
+        if (!rewind.target().redo() || rewind.overwrote().isPresent()) {
+          open.addFirst(rewind);
+        }
       }
     }
-    return List.copyOf(open.values());
+    return List.copyOf(open);
+  }
+
+  private int indexOf(String checkpoint) {
+    for (int i = notes.size() - 1; i >= 0; i--) {
+      if (checkpoint(notes.get(i)).filter(taken -> taken.id().equals(checkpoint)).isPresent()) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  private boolean wasApplied(int rewind) {
+    return rewind + 1 < notes.size() && notes.get(rewind + 1) instanceof Note.RewindEnded e && e.applied();
   }
 
   /**
    * What a rewind to a checkpoint takes back. In a session, that is its own turns and rewinds since
-   * then. For the folder alone, or a checkpoint that a rewind saved, it is everything.
+   * then. For the folder alone, or what a failed rewind saved, it is everything.
    */
   public List<Span> since(Note.Taken checkpoint) {
-    int from = notes.indexOf(checkpoint);
-    if (from < 0 || checkpoint.session().isEmpty()) {
-      return List.of(
-          new Between(
-              ObjectId.parse(checkpoint.snapshot()),
-              Optional.empty(),
-              Edit.Origin.WORK,
-              Optional.empty()));
-    }
-    List<Span> spans = new ArrayList<>();
-    for (int i = from; i < notes.size(); i++) {
-      if (notes.get(i) instanceof Note.Taken e
-          && e.slot().isPresent()
-          && e.session().equals(checkpoint.session())) {
-        spans.add(turn(i, e));
-      } else if (notes.get(i) instanceof Note.RewindEnded e
-          && e.applied()
-          && notes.get(i - 1) instanceof Note.RewindBegan began
-          && began.saved().session().equals(checkpoint.session())) {
-        spans.add(new Written(ObjectId.parse(began.steps())));
-      }
-    }
-    return spans;
+    int from = indexOf(checkpoint.id());
+    return from < 0
+            || checkpoint.session().isEmpty()
+            || (notes.get(from) instanceof Note.RewindBegan && !wasApplied(from))
+        ? List.of(new Span.Everything(checkpoint))
+        : SessionSpans.of(checkpoint.session(), notes, from);
   }
 
-  private Span turn(int start, Note.Taken turn) {
-    ObjectId from = ObjectId.parse(turn.snapshot());
-    Optional<ObjectId> next = Optional.empty();
-    // A turn that found the first lock taken began while another was running.
-    boolean shared = turn.slot().orElseThrow() > 0;
-    for (Note note : notes.subList(start + 1, notes.size())) {
-      if (note instanceof Note.TurnEnded e && e.id().equals(turn.id())) {
-        return new Between(
-            from, snapshot(e), Edit.Origin.WORK, shared ? Optional.of(SHARED) : Optional.empty());
+  /** The forced rewinds that came before a checkpoint. */
+  public List<Note.RewindBegan> forcedBefore(Note.Taken checkpoint) {
+    return new Timeline(notes.subList(0, Math.max(0, indexOf(checkpoint.id()))))
+        .rewinds().stream().filter(rewind -> rewind.overwrote().isPresent()).toList();
+  }
+
+  /** Whether no rewind of its session has taken back the code of a checkpoint's turn. */
+  public boolean codeStands(Note.Taken checkpoint) {
+    int turn = indexOf(checkpoint.id());
+    int at = notes.size();
+    while (--at > turn) {
+      if (notes.get(at) instanceof Note.RewindBegan e
+          && wasApplied(at)
+          && e.saved().session().equals(checkpoint.session())
+          && e.target().scope().hasCode()
+          && e.target().file().isEmpty()) {
+        int target = indexOf(e.target().checkpoint());
+        if (target > turn) {
+          // It stands if it did at the moment that the rewind returned to.
+          at = Math.min(at, target);
+        } else if (!e.target().redo()) {
+          return false;
+        }
       }
-      shared |= note instanceof Note.Taken other && other.slot().isPresent();
-      next = next.isPresent() ? next : snapshot(note);
     }
-    return new Between(
-        from,
-        next,
-        Edit.Origin.UNKNOWN,
-        Optional.of(
-            "the end of turn "
-                + turn.id()
-                + " was never recorded, so edits made after it cannot be told from its own, and all are conflicts"));
+    return true;
+  }
+
+  /** The same notes, for the folder under another name. */
+  List<Note> in(String folder) {
+    return notes.stream().map(note -> in(folder, note)).toList();
+  }
+
+  private static Note in(String folder, Note note) {
+    if (note instanceof Note.TurnEnded e) {
+      return new Note.TurnEnded(e.id(), folder, e.snapshot(), e.report());
+    }
+    if (note instanceof Note.RewindBegan e) {
+      RewindPlan.Target to = e.target();
+      return new Note.RewindBegan(
+          e.saved().in(folder),
+          new RewindPlan.Target(to.checkpoint(), folder, to.scope(), to.file(), to.redo()),
+          e.steps(), e.move(), e.overwrote());
+    }
+    return note instanceof Note.RewindEnded e
+        ? new Note.RewindEnded(e.id(), folder, e.applied())
+        : ((Note.Taken) note).in(folder);
   }
 }

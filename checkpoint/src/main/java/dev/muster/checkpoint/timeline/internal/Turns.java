@@ -1,5 +1,8 @@
 package dev.muster.checkpoint.timeline.internal;
 
+import dev.muster.checkpoint.workspace.internal.Capture;
+import dev.muster.core.files.internal.Platforms;
+import dev.muster.checkpoint.snapshot.internal.Stat;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
 import dev.muster.checkpoint.workspace.internal.Job;
 import dev.muster.core.MusterException;
@@ -26,26 +29,32 @@ public final class Turns {
 
   private final Parts parts;
   private final Lanes lanes;
+  private final TurnAnnouncements announcements;
 
   /** By session. */
   private final Map<String, Running> running = new ConcurrentHashMap<>();
 
   private static final class Running {
     final String folder;
+    final boolean reattached;
+    final Map<String, Long> saves = new ConcurrentHashMap<>();
     volatile SnapshotStore.@Nullable Lock lock;
+    volatile Optional<Path> announcement = Optional.empty();
 
-    Running(String folder) {
+    Running(String folder, boolean reattached) {
+      this.reattached = reattached;
       this.folder = folder;
     }
   }
 
-  public Turns(Parts parts, Lanes lanes) {
+  public Turns(Parts parts, Lanes lanes, TurnAnnouncements announcements) {
+ this.announcements = announcements;
     this.parts = parts;
     this.lanes = lanes;
   }
 
   public CompletableFuture<Note.Taken> begin(TurnHook.Context turn, Job job) {
-    Running mine = new Running(Parts.folder(turn.folder()));
+    Running mine = new Running(Parts.folder(turn.folder()), false);
     release(running.put(turn.session(), mine));
     return lanes.run(
         mine.folder,
@@ -53,7 +62,7 @@ public final class Turns {
         lane ->
             lane.afterSaving(
                 () -> {
-                  Optional<Integer> slot = Optional.of(takeSlot(mine));
+                  Optional<Integer> slot = Optional.of(takeSlot(mine, turn.turn()));
                   Note.Taken taken =
                       lane.describe(
                           turn.turn(),
@@ -66,8 +75,24 @@ public final class Turns {
                 }));
   }
 
-  private int takeSlot(Running turn) {
+  /** Counts a turn that an earlier host began as running again. Blocks. */
+  public void reattach(TurnHook.Context turn) {
+    Running mine = new Running(Parts.folder(turn.folder()), true);
+    release(running.put(turn.session(), mine));
+    takeSlot(mine, turn.turn());
+  }
+
+  /** Notes that the user has just saved or deleted a file. Blocks. */
+  public void userSaved(Path file) {
+    Path real = Platforms.real(file);
+    for (Running turn : running.values()) {
+      Parts.relative(Parts.path(turn.folder), real).ifPresent(path -> turn.saves.put(path, Stat.stampOf(real)));
+    }
+  }
+
+  private int takeSlot(Running turn, String id) {
     release(turn);
+    turn.announcement = announcements.announce(id, turn.folder);
     for (int slot = 0; slot < SLOTS; slot++) {
       turn.lock = parts.store.tryLock(lockName(turn.folder, slot)).orElse(null);
       if (turn.lock != null) {
@@ -88,8 +113,13 @@ public final class Turns {
               if (lane.timeline().listed().stream()
                   .anyMatch(taken -> taken.id().equals(turn.turn()))) {
                 lane.workspace.turnEnded();
-                lane.note(
-                    new Note.TurnEnded(turn.turn(), lane.folder, lane.capture().id().toString()));
+                Capture end = lane.capture();
+                TurnReport report =
+                    mine == null
+                        ? TurnReport.UNSEEN
+                        : TurnReports.of(lane.root(), end, turn.toolCalls(), !mine.reattached, Map.copyOf(mine.saves),
+                            mine.announcement.map(announcements::beside).orElse(Map.of()));
+                lane.note(new Note.TurnEnded(turn.turn(), lane.folder, end.id().toString(), Optional.of(report)));
               }
               return CompletableFuture.allOf();
             })
@@ -104,11 +134,10 @@ public final class Turns {
 
   /** Whether a turn is running in, above or under the lane's folder, in any process. Blocks. */
   public boolean anyIn(Lane lane) {
-    Path root = lane.root();
-    Predicate<String> overlaps =
-        folder -> Parts.path(folder).startsWith(root) || root.startsWith(Parts.path(folder));
-    return running.values().stream().anyMatch(turn -> overlaps.test(turn.folder))
-        || parts.catalog.folders().stream().filter(overlaps).anyMatch(this::isLocked);
+    Predicate<String> overlaps = folder -> Parts.meet(folder, lane.folder);
+ return running.values().stream().anyMatch(turn -> overlaps.test(turn.folder))
+        || parts.catalog.folders().stream().filter(overlaps).anyMatch(this::isLocked)
+ || announcements.anyMeets(lane.folder);
   }
 
   private boolean isLocked(String folder) {
@@ -145,15 +174,19 @@ public final class Turns {
   }
 
   public void releaseAll() {
-    running.values().forEach(Turns::release);
+    running.values().forEach(this::release);
   }
 
   private static String lockName(String folder, int slot) {
     return "turn " + slot + " " + folder;
   }
 
-  private static void release(@Nullable Running turn) {
-    SnapshotStore.Lock lock = turn == null ? null : turn.lock;
+  private void release(@Nullable Running turn) {
+    if (turn == null) {
+      return;
+    }
+    turn.announcement.ifPresent(announcements::withdraw);
+    SnapshotStore.Lock lock = turn.lock;
     if (lock != null) {
       lock.close();
     }

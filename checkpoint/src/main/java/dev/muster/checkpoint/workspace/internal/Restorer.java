@@ -1,6 +1,11 @@
 package dev.muster.checkpoint.workspace.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.io.InputStream;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
@@ -30,34 +35,62 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Writes changes to a folder, one path at a time. It looks at each path just before it acts, writes
- * through no link and into no {@code .git}, and replaces a file in one rename. Its methods block,
- * and are called one at a time.
+ * Writes changes to a folder, one path at a time, through no link and into no {@code .git}. Its
+ * methods block, and are called one at a time.
+ *
+ * <p>Someone may save a file at any moment, so none is ever renamed over or deleted unseen. It is
+ * first renamed to a name of ours, and compared there. Its successor takes the name by a link,
+ * which fails if the name is in use again. The old file stays open until the next sync, and is then
+ * compared once more, for a writer that had opened it before.
  */
-public final class Restorer {
+public final class Restorer implements AutoCloseable {
+  private static final int MOST_OPEN = 64;
   private static final int OWNER_WRITES = 0300;
 
   private final Path root;
   private final Snapshots snapshots;
+  private final String id;
   private final String draftName;
+  private final Deque<Replaced> replaced = new ArrayDeque<>();
+  private final List<Path> kept = new ArrayList<>();
   private final Set<Path> unsynced = new LinkedHashSet<>();
   private final Set<Path> touched = new LinkedHashSet<>();
+
+  private record Replaced(PathChange step, InputStream content) {}
+
+  /** A path is not as a step expects. */
+  private static final class Changed extends MusterException {
+    Changed(PathChange step) {
+      super(Excerpts.line(step.path(), 200) + " changed during the rewind");
+    }
+  }
+
+  private interface Io {
+    void run() throws IOException;
+  }
 
   /** The id names its temporary files, so that whoever undoes it can remove them. */
   public Restorer(Path root, Snapshots snapshots, String id) {
     this.root = root;
     this.snapshots = snapshots;
-    this.draftName =
-        ".muster-" + Hashes.of(id.getBytes(UTF_8)).toString().substring(0, 12) + ".tmp";
+    this.id = id;
+    this.draftName = ".muster-" + digest(id) + ".tmp";
   }
 
-  /** Throws a {@link MusterException} unless the path is as the step expects, and it succeeds. */
+  private static String digest(String text) {
+    return Hashes.of(FileNames.encode(text)).toString().substring(0, 12);
+  }
+
+  /**
+   * Throws a {@link MusterException} unless the path is as the step expects, and it succeeds. After
+   * that, the step must be taken back.
+   */
   public void write(PathChange step) {
     try {
-      if (!isReachable(step.path()) || !is(step.path(), step.before())) {
-        throw new MusterException(Excerpts.line(step.path(), 200) + " changed during the rewind");
+      if (!isReachable(step.path())) {
+        throw new Changed(step);
       }
-      change(step);
+      change(step, () -> act(step));
     } catch (IOException e) {
       throw failure(step, e);
     }
@@ -66,16 +99,22 @@ public final class Restorer {
   /** Takes a step back, unless it was never taken or the path has been changed since. */
   public void unwrite(PathChange step) {
     try {
-      if (isReachable(step.path())) {
-        Path file = FileNames.resolve(root, step.path());
-        if (Files.exists(file.resolveSibling(draftName), NOFOLLOW_LINKS)) {
-          Files.delete(file.resolveSibling(draftName));
+      if (!isReachable(step.path())) {
+        return;
+      }
+      Path file = file(step);
+      if (Files.exists(file.resolveSibling(draftName), NOFOLLOW_LINKS)) {
+        Files.delete(file.resolveSibling(draftName));
+      }
+      giveBack(step.reversed());
+      giveBack(step);
+      // A new folder's mode is set in a second act, which a crash may have prevented.
+      if (step.before().isAbsent() && step.after().isFolder()) {
+        if (Files.isDirectory(file, NOFOLLOW_LINKS)) {
+          change(step, () -> Files.delete(file));
         }
-        // A new folder's mode is set in a second act, which a crash may have prevented.
-        boolean isNewFolder = step.before().isAbsent() && step.after().isFolder();
-        if (isNewFolder ? Files.isDirectory(file, NOFOLLOW_LINKS) : is(step.path(), step.after())) {
-          change(step.reversed());
-        }
+      } else if (is(file, step.after())) {
+        attempt(step.reversed());
       }
     } catch (DirectoryNotEmptyException inUse) {
       // What someone has put there since is theirs.
@@ -84,13 +123,53 @@ public final class Restorer {
     }
   }
 
+  /** Takes a step, or leaves the path to whoever changes it meanwhile. */
+  private void attempt(PathChange step) throws IOException {
+    try {
+      change(step, () -> act(step));
+    } catch (Changed e) {
+      giveBack(step);
+    }
+  }
+
+  /** If the step left a file under our name, that gets its own again, or else one beside it. */
+  private void giveBack(PathChange step) throws IOException {
+    Path file = file(step);
+    Path aside = aside(step);
+    if (!Files.exists(aside, NOFOLLOW_LINKS)) {
+      return;
+    }
+    if (!step.after().isAbsent() && is(file, step.after())) {
+      attempt(new PathChange(step.path(), step.after(), PathContent.ABSENT));
+    }
+    change(
+        step,
+        () -> {
+          try {
+            rename(aside, file);
+          } catch (FileAlreadyExistsException taken) {
+            if (is(aside, step.before()) && is(file, step.before())) {
+              Files.delete(aside);
+            } else {
+              Path beside = file.resolveSibling("muster-kept-" + asideDigest(step));
+              rename(aside, beside);
+              kept.add(beside);
+              touched.add(beside);
+            }
+          }
+        });
+  }
+
   /** Whether every path is as the last of its steps leaves it. */
   public boolean hasWritten(List<PathChange> steps) {
-    Map<String, PathChange> last = new HashMap<>();
+    if (steps.stream().anyMatch(step -> Files.exists(aside(step), NOFOLLOW_LINKS))) {
+ return false;
+}
+ Map<String, PathChange> last = new HashMap<>();
     steps.forEach(step -> last.put(step.path(), step));
     for (PathChange step : last.values()) {
       try {
-        if (!(isReachable(step.path()) ? is(step.path(), step.after()) : step.after().isAbsent())) {
+        if (!(isReachable(step.path()) ? is(file(step), step.after()) : step.after().isAbsent())) {
           return false;
         }
       } catch (IOException e) {
@@ -106,9 +185,44 @@ public final class Restorer {
         Disks.syncFolder(folder);
       }
       unsynced.clear();
+      letGo(0);
     } catch (IOException e) {
       throw new MusterException("the files could not be made durable: " + Disks.why(e), e);
     }
+  }
+
+  /** Compares the oldest replaced files for the last time, until only this many are open. */
+  private void letGo(int left) throws IOException {
+    Changed late = null;
+    while (replaced.size() > left) {
+      Replaced old = replaced.remove();
+      try (InputStream in = old.content()) {
+        byte[] content = in.readAllBytes();
+        if (!Hashes.of(content).equals(old.step().before().id())) {
+          change(old.step(), () -> create(aside(old.step()), old.step().reversed(), content));
+          late = new Changed(old.step());
+        }
+      }
+    }
+    if (late != null) {
+      throw late;
+    }
+  }
+
+  @Override
+  public void close() {
+    while (!replaced.isEmpty()) {
+      try {
+        replaced.remove().content().close();
+      } catch (IOException e) {
+        // It was only open for reading.
+      }
+    }
+  }
+
+  /** The files that hold a save whose own name another save had taken. */
+  public List<Path> kept() {
+    return List.copyOf(kept);
   }
 
   /** Every path that it has changed. */
@@ -130,8 +244,20 @@ public final class Restorer {
     return Files.isDirectory(parent) && parent.toRealPath().equals(parent);
   }
 
-  private boolean is(String path, PathContent expected) throws IOException {
-    Path file = FileNames.resolve(root, path);
+  private Path file(PathChange step) {
+    return FileNames.resolve(root, step.path());
+  }
+
+  private Path aside(PathChange step) {
+    return file(step).resolveSibling(".muster-" + asideDigest(step) + ".old");
+  }
+
+  private String asideDigest(PathChange step) {
+    PathContent old = step.before();
+    return digest(id + " " + old.kind() + " " + old.mode() + " " + old.id() + " " + step.path());
+  }
+
+  private static boolean is(Path file, PathContent expected) throws IOException {
     Stat stat;
     try {
       stat = Stat.of(file);
@@ -146,8 +272,8 @@ public final class Restorer {
             && Hashes.of(Intake.content(file, stat, (int) stat.size())).equals(expected.id()));
   }
 
-  private void change(PathChange step) throws IOException {
-    Path file = FileNames.resolve(root, step.path());
+  private void change(PathChange step, Io work) throws IOException {
+ Path file = file(step);
     Path folder = requireNonNull(file.getParent());
     int mode = Stat.of(folder).mode();
     boolean isShut = Stat.hasModes(folder) && (mode & OWNER_WRITES) != OWNER_WRITES;
@@ -155,8 +281,8 @@ public final class Restorer {
       setMode(folder, mode | OWNER_WRITES);
     }
     try {
-      act(step, file);
-      touched.add(file);
+      work.run();
+ touched.add(file);
       unsynced.add(folder);
     } finally {
       if (isShut) {
@@ -165,28 +291,76 @@ public final class Restorer {
     }
   }
 
-  private void act(PathChange step, Path file) throws IOException {
-    PathContent after = step.after();
-    if (after.isAbsent()) {
+  private void act(PathChange step) throws IOException {
+    Path file = file(step);
+    if (!step.before().isFolder() && !step.after().isFolder()) {
+      replace(step, file);
+    } else if (!is(file, step.before())) {
+      throw new Changed(step);
+    } else if (step.after().isAbsent()) {
+      // While there is still a folder to put them back in.
+      letGo(0);
       Files.delete(file);
-    } else if (after.isFolder()) {
+    } else {
       if (step.before().isAbsent()) {
         Files.createDirectory(file);
       }
-      setMode(file, after.mode());
-    } else {
-      Path draft = file.resolveSibling(draftName);
-      try {
-        create(draft, step, file);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
+      setMode(file, step.after().mode());
     }
   }
 
-  private void create(Path draft, PathChange step, Path file) throws IOException {
-    byte[] content = snapshots.bytes(step.after().id());
+  private void replace(PathChange step, Path file) throws IOException {
+    letGo(MOST_OPEN);
+    Path draft = file.resolveSibling(draftName);
+    Path aside = aside(step);
+    try {
+      if (!step.after().isAbsent()) {
+        create(draft, step, snapshots.bytes(step.after().id()));
+      }
+      if (!is(file, step.before())) {
+        throw new Changed(step);
+      }
+      if (!step.before().isAbsent()) {
+        Files.move(file, aside, StandardCopyOption.ATOMIC_MOVE);
+      }
+      if (!step.after().isAbsent()) {
+        rename(draft, file);
+      }
+    } catch (FileAlreadyExistsException | NoSuchFileException e) {
+      throw new Changed(step);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+    if (!step.before().isAbsent()) {
+      if (!is(aside, step.before())) {
+        throw new Changed(step);
+      }
+      if (step.before().kind() == PathContent.Kind.FILE) {
+        replaced.add(new Replaced(step, Files.newInputStream(aside, NOFOLLOW_LINKS)));
+      }
+      Files.delete(aside);
+    }
+  }
+
+  /** Throws {@link FileAlreadyExistsException} if the new name is in use. */
+  private static void rename(Path from, Path to) throws IOException {
+    try {
+      if (Files.isSymbolicLink(from)) {
+        Files.createSymbolicLink(to, Files.readSymbolicLink(from));
+      } else {
+        Files.createLink(to, from);
+      }
+    } catch (FileAlreadyExistsException taken) {
+      throw taken;
+    } catch (FileSystemException | UnsupportedOperationException noHardLinks) {
+      // This looks and then renames, in two acts.
+      Files.move(from, to);
+      return;
+    }
+    Files.delete(from);
+  }
+
+  private void create(Path draft, PathChange step, byte[] content) throws IOException {
     if (step.after().kind() == PathContent.Kind.LINK) {
       Files.createSymbolicLink(
           draft, FileNames.path(root.getFileSystem(), FileNames.decode(content)));
@@ -195,7 +369,7 @@ public final class Restorer {
     try (FileChannel out =
         FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
       if (step.before().kind() == PathContent.Kind.FILE) {
-        keepOwner(file, draft);
+        keepOwner(file(step), draft);
       }
       // Private while it is written; and the mode comes last, since a write clears set-user-id.
       setMode(draft, 0600);

@@ -231,14 +231,13 @@ class PlanningTest {
   }
 
   @Test
-  void aLostUncoveredFileGetsANoticeThatWarnsOfARenameIfAnythingIsDeleted() {
+  void aLostUncoveredFileGetsANotice() {
     tree.user(".env", PathContent.of(Kind.IGNORED)).agent(".env", ABSENT);
     tree.user("f", "a").agent("f", "b");
     assertThat(tree.plan().notices())
         .containsExactly("never captured, now gone, and so not brought back: .env");
 
-    tree.agent("env.txt", "secret");
-    assertThat(tree.plan().notices()).singleElement().asString().contains("if that was a rename");
+    
   }
 
   @Test

@@ -1,5 +1,8 @@
 package dev.muster.core.process.internal;
 
+import dev.muster.core.files.internal.Digests;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.files.internal.Platforms;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.MusterException;
@@ -10,6 +13,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -17,6 +22,7 @@ import java.util.stream.Stream;
 /** Ends what a killed host left running. Nothing is ever found by name. */
 public final class Orphans {
   private static final int SHORTEST_MARKER = 16;
+  private static final Pattern ORIGIN = Pattern.compile("\0MUSTER_TREE_\\w{32}=([^\0 ]+) (\\w+)");
 
   private Orphans() {}
 
@@ -45,6 +51,10 @@ public final class Orphans {
               .filter(ProcessTree::isRunning)
               .toList();
         };
+    endAll(left);
+  }
+
+  private static void endAll(Supplier<List<ProcessHandle>> left) {
     if (!ProcessTree.endAll(left)) {
       throw new MusterException(
           "processes of an earlier host would not end: "
@@ -63,6 +73,40 @@ public final class Orphans {
     end(new ProcessId(-1, "", marker));
   }
 
+  /** The value of a tree's marker: the host that starts it, and where. Blocks. */
+  static String origin(Path folder) {
+    return Hosts.current() + " " + digest(Platforms.real(folder));
+  }
+
+  private static String digest(Path folder) {
+    return Digests.hex(FileNames.text(folder), 8);
+  }
+
+  /**
+   * Ends what hosts that are gone started in or above a folder, or left working in it, where the
+   * system shows that. Blocks for a few seconds at most.
+   *
+   * @param folder a real path
+   * @throws MusterException if any would not end
+   */
+  public static void endIn(Path folder) {
+    Set<String> places = new HashSet<>();
+    for (Path above = folder; above != null; above = above.getParent()) {
+      places.add(digest(above));
+    }
+    endAll(() -> others().filter(process -> isLeftIn(process, folder, places)).toList());
+  }
+
+  /** A host may run under another, so its children can have several origins. */
+  private static boolean isLeftIn(ProcessHandle process, Path folder, Set<String> places) {
+    List<MatchResult> origins = ORIGIN.matcher("\0" + Procfs.environment(process)).results().toList();
+    return !origins.isEmpty()
+        && (origins.stream().anyMatch(origin -> places.contains(origin.group(2)))
+            || Procfs.workingFolder(process).filter(at -> at.startsWith(folder)).isPresent())
+        && origins.stream().allMatch(origin -> Hosts.isGone(origin.group(1)))
+        && ProcessTree.isRunning(process);
+  }
+
   private static Stream<ProcessHandle> kin(ProcessHandle root) {
     Stream<ProcessHandle> session =
         Procfs.exists()
@@ -73,7 +117,15 @@ public final class Orphans {
 
   private static Stream<ProcessHandle> marked(String marker) {
     // A short name, as from a damaged journal, could be one that every process has.
-    if (marker.length() < SHORTEST_MARKER || !marker.startsWith("MUSTER_") || !Procfs.exists()) {
+    if (marker.length() < SHORTEST_MARKER || !marker.startsWith("MUSTER_")) {
+      return Stream.empty();
+    }
+    return others().filter(process -> ("\0" + Procfs.environment(process)).contains("\0" + marker + "="));
+  }
+
+  /** All but this process and its ancestors; none where their variables cannot be read. */
+  private static Stream<ProcessHandle> others() {
+    if (!Procfs.exists()) {
       return Stream.empty();
     }
     Set<ProcessHandle> ours = new HashSet<>();
@@ -83,16 +135,13 @@ public final class Orphans {
       ours.add(up.get());
     }
     return ProcessHandle.allProcesses()
-        .filter(
-            process ->
-                !ours.contains(process)
-                    && ("\0" + Procfs.environment(process)).contains("\0" + marker + "="));
+        .filter(process -> !ours.contains(process));
   }
 
   /**
    * On Linux the JDK works a start time out from the wall clock, so two JVMs can disagree on it.
    */
-  private static String start(ProcessHandle process) {
+  static String start(ProcessHandle process) {
     return Procfs.exists()
         ? Procfs.start(process)
         : process.info().startInstant().map(Instant::toString).orElse("");

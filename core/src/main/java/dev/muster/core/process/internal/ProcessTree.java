@@ -70,7 +70,7 @@ public final class ProcessTree {
         });
     variables.computeIfPresent("PWD", (name, stale) -> folder.toAbsolutePath().toString());
     String marker = "MUSTER_TREE_" + UUID.randomUUID().toString().replace("-", "");
-    variables.put(marker, "1");
+    variables.put(marker, Orphans.origin(folder));
     return new ProcessTree(builder.start(), marker);
   }
 

@@ -1,5 +1,6 @@
 package dev.muster.core.process.internal;
 
+import java.util.Optional;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.FileInputStream;
@@ -26,6 +27,23 @@ final class Procfs {
   static String start(ProcessHandle process) {
     String ticks = status(process, 19);
     return ticks.isEmpty() ? "" : read("/proc/sys/kernel/random/boot_id").strip() + "+" + ticks;
+  }
+
+  /** Names the set of processes within which this one's ids hold. */
+  static String namespace() {
+    return link("/proc/self/ns/pid").map(Path::toString).orElse("");
+  }
+
+  static Optional<Path> workingFolder(ProcessHandle process) {
+    return link(file(process, "cwd"));
+  }
+
+  private static Optional<Path> link(String file) {
+    try {
+      return exists() ? Optional.of(Files.readSymbolicLink(Path.of(file))) : Optional.empty();
+    } catch (IOException goneOrNotOurs) {
+      return Optional.empty();
+    }
   }
 
   static boolean isZombie(ProcessHandle process) {

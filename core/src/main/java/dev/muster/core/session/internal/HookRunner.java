@@ -1,5 +1,6 @@
 package dev.muster.core.session.internal;
 
+import dev.muster.core.turn.domain.ToolCall;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -33,6 +34,7 @@ final class HookRunner {
   private final SessionOptions options;
   private final String session;
   private final TurnGuard guard;
+  private final ReportedCalls calls;
 
   /** A turn can be aborted during its first hooks, and its last ones must not overtake them. */
   private CompletableFuture<?> busy = CompletableFuture.allOf();
@@ -40,15 +42,15 @@ final class HookRunner {
   /** The turn whose first hooks have been called, and whose last have not. */
   private @Nullable String open;
 
-  HookRunner(Engine engine, SessionOptions options, String session, TurnGuard guard) {
+  HookRunner(Engine engine, SessionOptions options, String session, TurnGuard guard, ReportedCalls calls) {
+ this.calls = calls;
     this.guard = guard;
     this.engine = engine;
     this.options = options;
     this.session = session;
   }
 
-  private record Context(String session, String name, String turn, Path folder)
-      implements TurnHook.Context {}
+  private record Context(String session, String name, String turn, Path folder, List<ToolCall> toolCalls) implements TurnHook.Context {}
 
   /**
    * Gives up on any open turn once its agent has stopped. Completes when that and the hooks called
@@ -69,8 +71,16 @@ final class HookRunner {
     return busy;
   }
 
+  void reattached(String turn) {
+    open = turn;
+    for (TurnHook hook : options.hooks()) {
+      busy = busy.thenCompose(free -> Failures.allSettled(List.of(call(() -> hook.reattached(context(turn))))));
+    }
+  }
+
   CompletableFuture<SessionInput.Prepared> before(String turn, Prompt prompt) {
     open = turn;
+    calls.clear();
     CompletableFuture<SessionInput.Prepared> chain =
         busy.thenApply(
             free -> new SessionInput.Prepared(turn, prompt, List.of(), Optional.empty()));
@@ -162,6 +172,6 @@ final class HookRunner {
   }
 
   private Context context(String turn) {
-    return new Context(session, options.name(), turn, options.folder());
+    return new Context(session, options.name(), turn, options.folder(), calls.all());
   }
 }

@@ -31,6 +31,7 @@ final class TurnEffects {
   private final TurnGuard guard;
   private final AgentLink agent;
   private final HookRunner hooks;
+  private final ReportedCalls calls = new ReportedCalls();
   private final HistoryReader history;
   private final Map<SessionInput.TimerFired, Scheduler.Timer> timers = new LinkedHashMap<>();
   private final Map<String, CompletableFuture<Void>> questions = new LinkedHashMap<>();
@@ -47,8 +48,15 @@ final class TurnEffects {
     this.machine = machine;
     this.history = history;
     this.guard = new TurnGuard(engine, options.folder(), checks);
-    this.agent = new AgentLink(engine, options, guard, history, machine);
-    this.hooks = new HookRunner(engine, options, session, guard);
+    this.agent = new AgentLink(engine, options, guard, history, this::hear);
+    this.hooks = new HookRunner(engine, options, session, guard, calls);
+  }
+
+  private void hear(SessionInput input) {
+    if (input instanceof SessionInput.AgentSaid said) {
+      calls.saw(said.event());
+    }
+    machine.accept(input);
   }
 
   void perform(SessionEffect effect) {
@@ -67,14 +75,16 @@ final class TurnEffects {
     } else if (effect instanceof SessionEffect.SendPrompt e) {
       agent.prompt(e.turn(), e.prompt());
     } else if (effect instanceof SessionEffect.Reattach e) {
-      agent.reattach(e.turn());
+      hooks.reattached(e.turn());
+ agent.reattach(e.turn());
     } else if (effect instanceof SessionEffect.LocatePaths e) {
       locate(e);
     } else if (effect instanceof SessionEffect.AskHost e) {
       ask(e);
     } else if (effect instanceof SessionEffect.AnswerAgent e) {
       withdrawQuestion(e.requestId());
-      agent.answer(e.turn(), e.requestId(), e.denial());
+      calls.answered(e.requestId(), e.denial().isEmpty());
+ agent.answer(e.turn(), e.requestId(), e.denial());
     } else if (effect instanceof SessionEffect.CancelAgent e) {
       withdrawQuestions();
       agent.cancel(e.turn());

@@ -1,11 +1,14 @@
 package dev.muster.core.session.spi;
 
+import java.util.List;
+import dev.muster.core.turn.domain.ToolCall;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.TurnResult;
 import java.nio.file.Path;
+import dev.muster.core.turn.domain.ToolKind;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
@@ -39,6 +42,14 @@ public interface TurnHook {
     return CompletableFuture.allOf();
   }
 
+  /**
+   * Runs in place of {@link #before} when this host takes up a turn that an earlier one began. The
+   * agent is at work already, and a failure is passed over.
+   */
+  default CompletionStage<Void> reattached(Context turn) {
+    return CompletableFuture.allOf();
+  }
+
   /** Whether a failure of {@link #before} fails the turn, with the agent never prompted. */
   default boolean required() {
     return false;
@@ -56,5 +67,14 @@ public interface TurnHook {
     String turn();
 
     Path folder();
+
+    /**
+     * The tool calls that the agent has reported to this host, without their input, and without
+     * those that were denied and did not go ahead. One call of kind {@link ToolKind#OTHER} stands
+     * for all after the first 10,000.
+     */
+    default List<ToolCall> toolCalls() {
+      return List.of();
+    }
   }
 }

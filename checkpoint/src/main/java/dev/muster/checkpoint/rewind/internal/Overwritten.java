@@ -1,0 +1,53 @@
+package dev.muster.checkpoint.rewind.internal;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import dev.muster.checkpoint.timeline.internal.Note;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
+import dev.muster.core.text.internal.Paths;
+import java.util.Set;
+import dev.muster.checkpoint.snapshot.internal.Snapshots;
+/**
+ * What forced rewinds overwrote before a checkpoint. A later rewind may have brought it back, and
+ * then it is the user's again. Its methods block.
+ */
+final class Overwritten {
+  private final Snapshots snapshots;
+  private final Map<String, List<PathChange>> byPath = new HashMap<>();
+
+  Overwritten(Snapshots snapshots, List<Note.RewindBegan> forced) {
+    this.snapshots = snapshots;
+    for (Note.RewindBegan rewind : forced) {
+      Set<String> conflicts = Set.copyOf(rewind.overwrote().orElseThrow());
+      ObjectId steps = ObjectId.parse(rewind.steps());
+      for (PathChange step : snapshots.has(steps) ? snapshots.changes(steps) : List.<PathChange>of()) {
+        if (conflicts.contains(step.path()) || Paths.above(step.path()).stream().anyMatch(conflicts::contains)) {
+          byPath.computeIfAbsent(step.path(), first -> new ArrayList<>()).add(step);
+        }
+      }
+    }
+  }
+
+  boolean returnsWith(PathChange change) {
+    return byPath.getOrDefault(change.path(), List.of()).stream()
+        .anyMatch(step -> !Collections.disjoint(added(step.reversed()), added(change)));
+  }
+
+  private Set<String> added(PathChange change) {
+    Set<String> lines = lines(change.after());
+    lines.removeAll(lines(change.before()));
+    return lines;
+  }
+
+  private Set<String> lines(PathContent entry) {
+    return entry.id().equals(ObjectId.NONE)
+        ? new HashSet<>()
+        : new HashSet<>(snapshots.read(entry.id()).orElse(entry.id().toString()).lines().toList());
+  }
+}

@@ -1,0 +1,104 @@
+package dev.muster.checkpoint.timeline.internal;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import java.util.Optional;
+import java.util.function.Predicate;
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import java.util.Set;
+import java.util.stream.Stream;
+/** Finds a session's turns and rewinds in a folder's notes. It is used once. */
+final class SessionSpans {
+  private final Optional<String> session;
+  private final Map<String, TurnReport> reports = new HashMap<>();
+  private final Map<String, Note.Taken> running = new LinkedHashMap<>();
+  private final List<Span> spans = new ArrayList<>();
+  private Note.@Nullable Taken own;
+  private ObjectId last = ObjectId.NONE;
+
+  private SessionSpans(Optional<String> session) {
+    this.session = session;
+  }
+
+  /** Those from the note at this index on, oldest first. */
+  static List<Span> of(Optional<String> session, List<Note> notes, int from) {
+    return new SessionSpans(session).read(notes, from);
+  }
+
+  private List<Span> read(List<Note> notes, int from) {
+    for (Note note : notes) {
+      if (note instanceof Note.TurnEnded e) {
+        reports.put(e.id(), e.report().orElse(TurnReport.of(TurnReport.Tools.NONE_REPORTED)));
+      }
+    }
+    for (int i = 0; i < notes.size(); i++) {
+      Note note = notes.get(i);
+      if (i >= from && !(note instanceof Note.RewindEnded)) {
+        cutAt(Timeline.snapshot(note));
+      }
+      if (note instanceof Note.TurnEnded e) {
+        running.remove(e.id());
+      } else if (note instanceof Note.Taken e && e.slot().isPresent()) {
+        dropUnended(turn -> turn.slot().equals(e.slot()) || turn.session().equals(e.session()));
+        running.put(e.id(), e);
+        own = i >= from && e.session().equals(session) ? e : own;
+      } else if (note instanceof Note.RewindBegan) {
+        dropUnended(turn -> true);
+      } else if (i > from
+          && note instanceof Note.RewindEnded e
+          && e.applied()
+          && notes.get(i - 1) instanceof Note.RewindBegan began
+          && began.saved().session().equals(session)) {
+        spans.add(new Span.Written(began, false));
+      }
+    }
+    cutAt(Optional.empty());
+    return pairUndone();
+  }
+
+  /** A turn whose end was never recorded may have run until something shows that it did not. */
+  private void dropUnended(Predicate<Note.Taken> over) {
+    running.values().removeIf(turn -> !reports.containsKey(turn.id()) && over.test(turn));
+  }
+
+  private void cutAt(Optional<ObjectId> snapshot) {
+    Note.Taken turn = own;
+    if (turn != null && running.containsKey(turn.id())) {
+      TurnReport report = reports.getOrDefault(turn.id(), TurnReport.UNSEEN);
+      List<TurnReport> others =
+          running.keySet().stream()
+              .filter(other -> !other.equals(turn.id()))
+              .flatMap(other -> Stream.ofNullable(reports.get(other)))
+              .toList();
+      List<String> strangers =
+          report.beside().entrySet().stream()
+              .filter(other -> !reports.containsKey(other.getKey()))
+              .map(Map.Entry::getValue)
+              .toList();
+      spans.add(new Span.InTurn(turn, last, snapshot, report, others, strangers));
+    }
+    last = snapshot.orElse(last);
+  }
+
+  private List<Span> pairUndone() {
+    Set<String> rewinds = new HashSet<>();
+    spans.forEach(span -> rewinds.add(span.start().id()));
+    Set<String> undone = new HashSet<>();
+    for (int i = spans.size() - 1; i >= 0; i--) {
+      if (spans.get(i) instanceof Span.Written span) {
+        RewindPlan.Target target = span.rewind().target();
+        if (undone.contains(span.start().id())
+            || (target.redo() && rewinds.contains(target.checkpoint()) && undone.add(target.checkpoint()))) {
+          spans.set(i, new Span.Written(span.rewind(), true));
+        }
+      }
+    }
+    return spans;
+  }
+}
