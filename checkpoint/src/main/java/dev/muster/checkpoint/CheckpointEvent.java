@@ -17,8 +17,8 @@ public sealed interface CheckpointEvent {
   record Recovered(Path folder, boolean applied) implements CheckpointEvent {}
 
   /**
-   * A file was saved twice in the moment in which a rewind replaced it. The later save has its name,
-   * and the earlier content is in this file.
+   * A file was saved twice in the moment in which a rewind replaced it. The later save has its
+   * name, and the earlier content is in this file.
    */
   record KeptAside(Path file) implements CheckpointEvent {}
 

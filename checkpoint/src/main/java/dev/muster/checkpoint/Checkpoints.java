@@ -1,8 +1,5 @@
 package dev.muster.checkpoint;
 
-import dev.muster.checkpoint.timeline.internal.Renames;
-import dev.muster.core.files.internal.Scratch;
-import dev.muster.checkpoint.timeline.internal.TurnAnnouncements;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -22,8 +19,10 @@ import dev.muster.checkpoint.timeline.internal.Calls;
 import dev.muster.checkpoint.timeline.internal.Lanes;
 import dev.muster.checkpoint.timeline.internal.Note;
 import dev.muster.checkpoint.timeline.internal.Parts;
+import dev.muster.checkpoint.timeline.internal.Renames;
 import dev.muster.checkpoint.timeline.internal.Retention;
 import dev.muster.checkpoint.timeline.internal.Taker;
+import dev.muster.checkpoint.timeline.internal.TurnAnnouncements;
 import dev.muster.checkpoint.timeline.internal.Turns;
 import dev.muster.checkpoint.workspace.internal.Bounds;
 import dev.muster.checkpoint.workspace.internal.Job;
@@ -33,6 +32,7 @@ import dev.muster.core.Subscription;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.Scratch;
 import dev.muster.core.files.spi.FileEvents;
 import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.session.Conversations;
@@ -107,7 +107,7 @@ public final class Checkpoints implements AutoCloseable {
     turns = new Turns(parts, lanes, new TurnAnnouncements(builder.announcements));
     retention = new Retention(parts, builder.keepCount, builder.keepAge);
     renames = new Renames(parts, retention, Set.copyOf(builder.leftOut), builder.project);
- taker = new Taker(parts, calls, lanes, turns, retention, renames);
+    taker = new Taker(parts, calls, lanes, turns, retention, renames);
     rewinds = new Rewinds(parts, lanes, turns);
     calls.start(
         job ->
@@ -193,10 +193,11 @@ public final class Checkpoints implements AutoCloseable {
 
   /** A session's checkpoints, oldest first, but for those of turns that were wholly taken back. */
   public CompletableFuture<List<Checkpoint>> listInSession(String session) {
-    return calls.start(job -> {
- renames.follow(job);
- return rewinds.listInSession(session, job);
-});
+    return calls.start(
+        job -> {
+          renames.follow(job);
+          return rewinds.listInSession(session, job);
+        });
   }
 
   /** One checkpoint, listed or not. */
@@ -257,18 +258,19 @@ public final class Checkpoints implements AutoCloseable {
    */
   public CompletableFuture<RewindPlan> planRedo(Path folder, Path... more) {
     List<Path> folders = Stream.concat(Stream.of(folder), Stream.of(more)).toList();
-    return calls.start(job -> {
- renames.follow(job);
- folders.forEach(named -> renames.follow(named, job));
- return rewinds.planRedo(folders, job);
-});
+    return calls.start(
+        job -> {
+          renames.follow(job);
+          folders.forEach(named -> renames.follow(named, job));
+          return rewinds.planRedo(folders, job);
+        });
   }
 
   /**
    * Carries a plan out, all or nothing, unless it has conflicts or has gone stale. It first ends
-   * what killed hosts left running in the folder. Cancelling the
-   * future only asks it to stop: it is cancelled if nothing was written yet, and otherwise gives
-   * the outcome, which is {@code FAILED} if there was still time to undo.
+   * what killed hosts left running in the folder. Cancelling the future only asks it to stop: it is
+   * cancelled if nothing was written yet, and otherwise gives the outcome, which is {@code FAILED}
+   * if there was still time to undo.
    */
   public CompletableFuture<RewindResult> apply(RewindPlan plan) {
     return calls.startToTheEnd(job -> rewinds.apply(plan, false, job));
@@ -435,7 +437,7 @@ public final class Checkpoints implements AutoCloseable {
 
     /**
      * How a checkpoint finds changed files. By default a folder of up to 5,000 entries is scanned,
-     * and a larger one relies on {@link FileEvents#system}. A turn's end and a rewind always scan.
+     * and up to 8 MiB of it read again; a larger one relies on {@link FileEvents#system}. A turn's end and a rewind always scan.
      */
     public Builder fileEvents(FileEvents events) {
       this.events = requireNonNull(events, "events");

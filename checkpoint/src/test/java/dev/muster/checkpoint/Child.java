@@ -3,10 +3,14 @@ package dev.muster.checkpoint;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.checkpoint.rewind.domain.RewindResult;
+import dev.muster.core.process.internal.ProcessTree;
+import dev.muster.core.session.spi.TurnHook;
+import dev.muster.core.turn.domain.Prompt;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -41,16 +45,30 @@ final class Child {
     return output;
   }
 
-  public static void main(String[] arguments) {
+  record Turn(String session, String name, String turn, Path folder) implements TurnHook.Context {}
+
+  public static void main(String[] arguments) throws IOException {
     Path root = Path.of(arguments[0]);
     WatchedStore store = new WatchedStore(root.resolveSibling("store"));
-    try (Checkpoints checkpoints = Checkpoints.builder().store(store).build()) {
+    try (Checkpoints checkpoints =
+        Checkpoints.builder().store(store).announceTurnsIn(root.resolveSibling("turns")).build()) {
       switch (arguments[1]) {
         case "take" -> {
           for (int left = Integer.parseInt(arguments[2]); left > 0; left--) {
             Checkpoint taken = checkpoints.take(root).join();
             System.out.println(taken.id() + " " + taken.uncovered());
           }
+        }
+        case "die-in-a-turn" -> {
+          checkpoints
+              .hook()
+              .before(new Turn("chat~1", "chat", "turn-1", root), Prompt.of("go"))
+              .toCompletableFuture()
+              .join();
+          Process left =
+              ProcessTree.start(Path.of("/bin/sleep"), List.of("600"), root, Map.of()).process();
+          System.out.println(left.pid());
+          Runtime.getRuntime().halt(1);
         }
         case "die-capturing" -> {
           store.afterPut = () -> Runtime.getRuntime().halt(1);

@@ -66,7 +66,7 @@ abstract class Fixture {
             .apply(
                 Checkpoints.builder()
                     .store(top.resolve("store"))
-.announceTurnsIn(top.resolve("turns"))
+                    .announceTurnsIn(top.resolve("turns"))
                     .scheduler(time)
                     .executor(time)
                     .conversations(sessions.conversations()))

@@ -27,7 +27,7 @@ class GitCasesTest extends Fixture {
 
     RewindPlan plan = partly(id, "cloned");
 
- assertThat(changes(plan)).containsExactly( "RESTORE nested/a.log", "RESTORE sub/a");
+    assertThat(changes(plan)).containsExactly("RESTORE nested/a.log", "RESTORE sub/a");
     assertThat(uncovered(plan)).containsExactly("GIT cloned/.git");
     assertThat(sh(GIT_STATE)).isEqualTo(git);
     time.await(checkpoints.export(id, top.resolve("copy")));

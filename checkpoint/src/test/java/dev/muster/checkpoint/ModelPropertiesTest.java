@@ -56,6 +56,29 @@ class ModelPropertiesTest {
     }
   }
 
+  /**
+   * The user and two sessions write unique lines into the same few files. The user does so between
+   * turns, during them and during rewinds.
+   */
+  @Property(tries = 40, seed = "20261230")
+  void everyLineOfTheUsersIsInTheFolderOrWasForcedAndCanBeGotBack(
+      @ForAll @Size(min = 25, max = 45) List<@IntRange(max = 999_999) Integer> steps)
+      throws IOException {
+    Path temporary = Files.createTempDirectory("muster-model-");
+    SharedFolderModel model = new SharedFolderModel();
+    model.setUp(temporary);
+    try {
+      model.begin();
+      for (int i = 0; i < steps.size(); i++) {
+        model.step(new Random(31L * steps.get(i) + i));
+      }
+      model.getEverythingBack();
+    } finally {
+      model.tearDown();
+      Folders.sh(temporary, "rm -rf \"$PWD\"");
+    }
+  }
+
   private record Moment(
       String id, Map<String, String> agents, Map<String, String> users, List<String> prompts) {}
 

@@ -3,6 +3,8 @@ package dev.muster.checkpoint;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import dev.muster.core.process.internal.ProcessTree;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** Real processes that share a store, die, or may not do what they like. None of them has git. */
 class ProcessCasesTest extends Fixture {
@@ -52,6 +56,30 @@ class ProcessCasesTest extends Fixture {
 
     assertThat(sh("cat *")).isEqualTo("new\ntyped\nnew\nnew\nnew\nnew\n");
     assertThat(events).containsExactly(new CheckpointEvent.Recovered(root, false));
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void whatAKilledHostLeftRunningIsEndedFirstAndALiveHostsIsNot() throws Exception {
+    String id = take();
+    ProcessHandle orphan = ProcessHandle.of(Long.parseLong(child("die-in-a-turn"))).orElseThrow();
+    Process ours =
+        ProcessTree.start(Path.of("/bin/sleep"), List.of("600"), root, Map.of()).process();
+    String runs = "grep -qs '^State:.[^Z]' /proc/" + orphan.pid() + "/status && echo yes || true";
+    try {
+      sh("touch a");
+      RewindPlan plan = plan(id);
+      assertThat(sh(runs)).isEqualTo("yes\n");
+
+      applied(plan);
+
+      assertThat(sh(runs)).isEmpty();
+      assertThat(ours.isAlive()).isTrue();
+      assertThat(top.resolve("turns")).isEmptyDirectory();
+    } finally {
+      orphan.destroyForcibly();
+      ours.destroyForcibly();
+    }
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.muster.checkpoint;
 
+import java.nio.channels.FileChannel;
+import java.nio.file.StandardOpenOption;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.nio.ByteBuffer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,6 +34,7 @@ class ScanTest {
   private final List<CheckpointEvent> events = new ArrayList<>();
   private final Path root;
   private long ahead = 60_000;
+ private int alwaysScanned;
   private Optional<ObjectId> last = Optional.empty();
 
   ScanTest(@TempDir Path temporary) throws IOException {
@@ -55,8 +59,7 @@ class ScanTest {
             1_000_000,
             Set.of(),
             Map.of(),
-            () -> System.currentTimeMillis() + ahead,
-            0);
+            () -> System.currentTimeMillis() + ahead, alwaysScanned);
     return new Workspace(root, bounds, store, snapshots, FileEvents.none(), task -> {});
   }
 
@@ -104,6 +107,19 @@ class ScanTest {
       next.distrust();
       assertThat(scan(next)).isEmpty();
       assertThat(readThemAll()).isTrue();
+    }
+  }
+
+  @Test
+  void inASmallTreeAWriteThatChangesNoStatIsSeen() throws IOException {
+    alwaysScanned = 2000;
+    try (Workspace workspace = open();
+        FileChannel file = FileChannel.open(root.resolve("one/a"), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+      ByteBuffer mapped = file.map(FileChannel.MapMode.READ_WRITE, 0, 1).put(0, (byte) 'x');
+      scan(workspace);
+      mapped.put(0, (byte) 'y');
+
+      assertThat(scan(workspace)).containsExactly("one/a");
     }
   }
 

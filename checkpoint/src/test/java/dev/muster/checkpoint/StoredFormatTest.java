@@ -1,5 +1,7 @@
 package dev.muster.checkpoint;
 
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import dev.muster.checkpoint.rewind.domain.RewindScope;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
@@ -20,12 +22,62 @@ import org.junit.jupiter.api.Test;
 
 /** The sample is a store as released versions wrote it: add samples, and never change one. */
 class StoredFormatTest extends Fixture {
-  @Test
-  void theSampleOpensWhole() throws IOException {
+  private Path sample() throws IOException {
     Path store = Files.createDirectory(top.resolve("store"));
     for (String name : List.of("format", "log-2")) {
       Files.copy(Path.of("src/test/resources/store-v1", name), store.resolve(name));
     }
+    return store;
+  }
+
+  @Test
+  void theSamplesTurnStillRewindsAndWhatItIgnoredStaysOut() throws IOException {
+    try (SnapshotStore store = SnapshotStore.onDisk(sample())) {
+      List<SnapshotStore.Note> notes = store.notesAfter(0);
+      long last = notes.get(notes.size() - 1).number();
+      for (SnapshotStore.Note note : notes) {
+        // Under this folder's name, and as they stood before the sample's rewind.
+        store.append(last++, note.text().replace("/sample", root.toString()).replace("\"applied\":true", "\"applied\":false"));
+      }
+      }
+    time.await(checkpoints.export("id2", root));
+    sh("rm .gitignore; echo secret > ignored");
+
+    RewindPlan plan = applied(time.await(checkpoints.plan("turn1", RewindScope.CODE)));
+
+    assertThat(changes(plan)).containsExactly("RESTORE src/run");
+    assertThat(uncovered(plan)).contains("IGNORED ignored");
+  }
+
+  @Test
+  void theFieldsThatNotesHaveGainedAreRead() {
+    String id = "0".repeat(64);
+    String taken =
+        """
+        {"id":"%s","folder":"/sample","at":"2026-01-01T00:00:00Z","snapshot":"%s","session":"chat~1","slot":0,\
+        "mark":null,"head":null,"uncovered":[{"path":"copy","why":"SECRET"}],"secrets":"%2$s",\
+        "heads":{"":{"branch":"refs/heads/main","commit":null}},"inode":7}""";
+    try (SnapshotStore store = SnapshotStore.onDisk(top.resolve("store"))) {
+      store.append(0, "1 Taken " + taken.formatted("turn1", id));
+      store.append(
+          1,
+          """
+          1 TurnEnded {"id":"turn1","folder":"/sample","snapshot":"%s","report":{"tools":"EDITS_ONLY",\
+          "named":["a"],"saved":["b"],"savedThenChanged":["c"],"beside":{"turn2":""}}}""".formatted(id));
+      store.append(
+          2,
+          """
+          1 RewindBegan {"saved":%s,"target":{"checkpoint":"id0","folder":"/sample","scope":"CODE",\
+          "file":null,"redo":true},"steps":"%s","move":null,"overwrote":["a"]}""".formatted(taken.formatted("id1", id), id));
+      store.append(3, "1 RewindEnded {\"id\":\"id1\",\"folder\":\"/sample\",\"applied\":true}");
+    }
+
+    assertThat(time.await(checkpoints.list(Path.of("/sample")))).map(Checkpoint::id).containsExactly("turn1", "id1");
+  }
+
+  @Test
+  void theSampleOpensWhole() throws IOException {
+    Path store = sample();
 
     assertThat(time.await(checkpoints.list(Path.of("/sample"))))
         .map(Checkpoint::id)

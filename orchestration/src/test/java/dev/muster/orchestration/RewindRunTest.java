@@ -3,6 +3,9 @@ package dev.muster.orchestration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.checkpoint.Checkpoints;
+import dev.muster.checkpoint.rewind.domain.RewindResult;
+import dev.muster.checkpoint.rewind.domain.RewindScope;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.turn.domain.Budget;
@@ -17,6 +20,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import dev.muster.orchestration.run.domain.RunEvent;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
@@ -131,6 +136,61 @@ class RewindRunTest extends IsolatedRuns {
                 .orElseThrow()
                 .session());
     assertThat(user.git("show", branch(result) + ".2-b.rewound-1:b.txt")).isEqualTo("wrong");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"SHARED, true", "FULLY_ISOLATED, false"})
+  void aMembersRewindDuringAPauseIsSavedAsTheUsersChange(Team.Worktrees strategy, boolean newHost) {
+    options.worktrees(strategy);
+    CountDownLatch working = new CountDownLatch(1);
+    CountDownLatch asked = new CountDownLatch(1);
+    crew.plays(
+        "a",
+        shell("echo wrong > wrong.txt")
+            .run(
+                folder -> {
+                  working.countDown();
+                  await(asked);
+                }),
+        shell("echo right > a.txt"));
+    Muster muster = host(journal.healthy());
+    Run run = start(muster);
+    await(working);
+    CompletableFuture<Boolean> paused = run.pause();
+    asked.countDown();
+    assertThat(paused.join()).isTrue();
+    String turn =
+        crew.agent().requests().stream()
+            .filter(request -> request.name().equals("a"))
+            .findFirst()
+            .orElseThrow()
+            .turn();
+    Checkpoints checkpoints = muster.checkpoints();
+    assertThat(
+            checkpoints
+                .plan(turn, RewindScope.CODE)
+                .thenCompose(checkpoints::apply)
+                .join()
+                .outcome())
+        .isEqualTo(RewindResult.Outcome.APPLIED);
+
+    try (muster) {
+      if (!newHost) {
+        run.resume();
+        run.await();
+      }
+    }
+    RunResult result = completed(withHost(next -> next.resume(run.id(), options.build()).await()));
+
+    assertThat(user.files(branch(result))).contains("a.txt").doesNotContain("wrong.txt");
+    assertThat(user.git("log", "--all", "--diff-filter=D", "--format=%s", "--", "wrong.txt"))
+        .isEqualTo("Keep the changes that the user made while the run stood still");
+    List<RunEvent> logged = withHost(next -> next.log(run.id()).orElseThrow().events().join());
+ assertThat(logged)
+        .filteredOn(event -> event instanceof RunEvent.WorkSaved e && e.byUser().isPresent())
+        .singleElement()
+        .matches(
+            event -> event instanceof RunEvent.WorkSaved e && e.changed() && e.member().isEmpty());
   }
 
   @Test

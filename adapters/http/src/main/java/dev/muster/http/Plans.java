@@ -25,13 +25,22 @@ final class Plans {
         .put("file", target.file().orElse(null))
         .put("redo", target.redo())
         .put("refusal", plan.refusal().orElse(null))
+        .put("shortfall", plan.shortfall().orElse(null))
         .put("movesConversation", plan.move().isPresent())
         .setAll(
             ValueJson.fields(
-                "changes", Json.array(plan.changes(), Plans::change),
-                "conflicts", plan.conflicts(),
-                "uncovered", plan.uncovered(),
-                "notices", plan.notices()));
+                "changes",
+                Json.array(plan.changes(), Plans::change),
+                "conflicts",
+                plan.conflicts(),
+                "uncovered",
+                plan.uncovered(),
+                "unrestored",
+                plan.unrestored(),
+                "unreported",
+                plan.unreported(),
+                "notices",
+                plan.notices()));
   }
 
   synchronized RewindPlan find(String id) {

@@ -12,6 +12,7 @@ import dev.muster.fakes.Script;
 import dev.muster.review.ReviewOptions;
 import dev.muster.review.Reviewer;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -269,6 +270,12 @@ class ApiTest extends OnStage {
     assertThat(notes).exists();
     assertThat(apply(stale.path("plan"), true).path("outcome").asText()).isEqualTo("applied");
     assertThat(notes).doesNotExist();
+    try (RandomAccessFile large = new RandomAccessFile(notes.toFile(), "rw")) {
+      large.setLength(40_000_000);
+    }
+    JsonNode partial = apply(plan("rewind", "{'checkpoint':'" + after + "'}"), false);
+    assertThat(partial.path("outcome").asText()).isEqualTo("partial");
+    assertThat(partial.at("/plan/unrestored").toString()).isEqualTo("[\"notes.txt\"]");
     client.post(P + "/rewind-plans", "{'checkpoint':'lost'}").refused(404, "no checkpoint 'lost'");
     client.post(P + "/checkpoints", "{'session':'lost'}").refused(404, "'lost'");
     client.call("GET", P + "/checkpoints?session=lost", "").refused(404, "'lost'");

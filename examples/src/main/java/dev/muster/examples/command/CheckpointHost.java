@@ -54,6 +54,8 @@ final class CheckpointHost implements AutoCloseable {
               + e.folder()
               + " has been "
               + (e.applied() ? "finished" : "undone"));
+    } else if (event instanceof CheckpointEvent.KeptAside e) {
+      warn("a file was saved twice as it was being rewound; its earlier content is in " + e.file());
     } else if (event instanceof CheckpointEvent.Damaged e) {
       warn(e.description());
     }

@@ -178,7 +178,7 @@ final class Progress {
       planRead(e.plan());
     } else if (event instanceof RunEvent.WorkSaved e && e.changed()) {
       display.log(
-          e.member().map(Progress::words).orElse("the command")
+          e.member().map(Progress::words).orElse(e.byUser().orElse(false) ? "you" : "the command")
               + " changed files"
               + e.snapshot()
                   .commit()

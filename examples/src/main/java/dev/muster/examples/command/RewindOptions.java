@@ -23,7 +23,15 @@ final class RewindOptions {
       report = RewindReport.shown(plan, force);
     } else {
       RewindResult result = host.call(all -> force ? all.force(plan) : all.apply(plan));
+      if (result.outcome() == RewindResult.Outcome.STALE) {
+        // Nobody has seen the first plan, and a killed host's process may have written until now.
+        RewindPlan fresh = result.plan();
+        result = host.call(all -> force ? all.force(fresh) : all.apply(fresh));
+      }
       if (result.outcome() == RewindResult.Outcome.FAILED) {
+        if (common.json) {
+          terminal.out().println(RewindReport.of(result).json());
+        }
         throw new MusterException("the rewind failed and was undone: " + result.reason());
       }
       report = RewindReport.of(result);

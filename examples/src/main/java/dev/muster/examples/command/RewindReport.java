@@ -32,12 +32,14 @@ record RewindReport(
         plan.refusal().isPresent()
             ? "refused"
             : force || plan.conflicts().isEmpty() ? "planned" : "conflict";
-    return new RewindReport(outcome, plan.refusal().orElse(""), plan, Optional.empty(), true);
+    return new RewindReport(
+        outcome, plan.refusal().or(plan::shortfall).orElse(""), plan, Optional.empty(), true);
   }
 
   int exit() {
     return switch (outcome) {
       case "applied", "planned" -> Exit.WANTED;
+
       case "unfinished" -> Exit.NO_VERDICT;
       default -> Exit.OTHER_OUTCOME;
     };
@@ -65,6 +67,8 @@ record RewindReport(
     }
     plan.conflicts().forEach(json.putArray("conflicts")::add);
     plan.uncovered().stream().map(Uncovered::path).forEach(json.putArray("uncovered")::add);
+    plan.unrestored().forEach(json.putArray("unrestored")::add);
+    plan.unreported().forEach(json.putArray("unreported")::add);
     plan.notices().forEach(json.putArray("notices")::add);
     return Json.write(json);
   }
@@ -72,6 +76,7 @@ record RewindReport(
   List<String> lines() {
     List<String> lines = new ArrayList<>();
     Set<String> conflicts = Set.copyOf(plan.conflicts());
+    Set<String> unreported = Set.copyOf(plan.unreported());
     for (RewindPlan.PlannedChange change : plan.changes()) {
       lines.add(
           String.format(
@@ -79,7 +84,8 @@ record RewindReport(
                   "%-8s %s",
                   CheckpointHost.label(change.action()),
                   Text.escape(change.path()))
-              + (conflicts.contains(change.path()) ? "  (conflicts with a later change)" : ""));
+              + (conflicts.contains(change.path()) ? "  (conflicts with a later change)" : "")
+              + (unreported.contains(change.path()) ? "  (not reported by the agent)" : ""));
       if (withDiffs) {
         Text.lines(change.diff().text()).forEach(line -> lines.add("    " + line));
       }
@@ -103,7 +109,10 @@ record RewindReport(
   private String ending() {
     String folder = Text.escape(plan.target().folder());
     String why = Text.line(reason, 2000);
-    if (exit() == Exit.WANTED && plan.changes().isEmpty() && plan.move().isEmpty()) {
+    if (exit() == Exit.WANTED
+        && reason.isEmpty()
+        && plan.changes().isEmpty()
+        && plan.move().isEmpty()) {
       return "There is nothing to take back in " + folder;
     }
     return switch (outcome) {
@@ -114,7 +123,21 @@ record RewindReport(
                   + ". How things stood before is checkpoint "
                   + Text.escape(saved.orElseThrow())
               : "Rewound " + folder + ". 'muster redo' takes this back.";
-      case "planned" -> "Nothing was changed in " + folder + ": this is a dry run.";
+      case "partial" ->
+          folder
+              + " is only partly as it was; "
+              + why
+              + "."
+              + (saved.isEmpty()
+                  ? ""
+                  : plan.target().redo()
+                      ? " How things stood before is checkpoint " + Text.escape(saved.get())
+                      : " 'muster redo' takes this back.");
+      case "planned" ->
+          "Nothing was changed in "
+              + folder
+              + ": this is a dry run."
+              + (why.isEmpty() ? "" : " It would be partial; " + why + ".");
       case "conflict" ->
           "Nothing was changed: later changes are in the way at "
               + Text.line(String.join(", ", plan.conflicts()), 500)

@@ -83,7 +83,7 @@ class RewindCommandsTest {
         .contains("\"conflicts\":[\"answer.txt\"]");
     exits(1, "conflict", muster("rewind", id, "--dry-run", "--json"));
     assertThat(exits(0, "applied", muster("rewind", id, "--force", "--json")).out())
-        .contains("\"conversation\":true", "HEAD has moved");
+        .contains("\"conversation\":true", "HEAD has moved", "\"unreported\":");
     assertThat(answer).doesNotExist();
     assertThat(muster("checkpoints", "--session", session).out()).startsWith("No checkpoints");
 
@@ -91,6 +91,23 @@ class RewindCommandsTest {
     assertThat(answer).hasContent("mine");
     assertThat(muster("checkpoint", "--session", session).out()).hasLineCount(1);
     assertThat(muster("checkpoints", "--session", session).out()).hasLineCount(3);
+  }
+
+  @Test
+  void aRewindThatLeavesAChangeIsPartial() throws IOException {
+    Files.writeString(sandbox.project().resolve(".gitignore"), ".env\n");
+    Path env = Files.writeString(sandbox.project().resolve(".env"), "KEY=hunter2\n");
+    String id = muster("checkpoint", "--json").field("id");
+    Files.writeString(readme, "Changed.\n");
+    Files.move(env, env.resolveSibling("env.bak"));
+
+    assertThat(muster("rewind", id, "--dry-run").out()).contains("It would be partial");
+    assertThat(exits(1, "partial", muster("rewind", id, "--json")).out())
+        .contains("\"unrestored\":[\".env\",\"env.bak\"]");
+
+    assertThat(readme).hasContent("A project.");
+    assertThat(env.resolveSibling("env.bak")).hasContent("KEY=hunter2");
+    assertThat(muster("rewind", id).out()).contains("env.bak (secret)", "only partly as it was");
   }
 
   @Test

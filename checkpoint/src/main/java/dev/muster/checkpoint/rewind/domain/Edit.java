@@ -7,7 +7,7 @@ public record Edit(PathChange change, Origin origin) {
   /** What made a change. More origins may be added. */
   public enum Origin {
     /** A turn, whose agent reported it. */
- WORK,
+    WORK,
     /** A rewind or a redo, which saved what it overwrote. */
     REWIND,
     /** It may be someone else's, or another branch's. Taking it back is a conflict. */

@@ -82,7 +82,10 @@ final class Planner {
         topmostUncovered(),
         move,
         Stream.concat(notices.stream(), gone().stream()).toList(),
-        shown.stream().map(PathChange::path).filter(path -> isBy(Edit.Origin.UNREPORTED, path)).toList(),
+        shown.stream()
+            .map(PathChange::path)
+            .filter(path -> isBy(Edit.Origin.UNREPORTED, path))
+            .toList(),
         left,
         left.isEmpty()
             ? Optional.empty()
@@ -176,7 +179,7 @@ final class Planner {
     } else if (fixed.isPresent()) {
       wanted.remove(path);
       uncovered.put(path, now.at(fixed.get()).kind());
- unrestored.add(path);
+      unrestored.add(path);
     } else {
       conflicts.add(path);
       staying.forEach(inner -> wanted.put(inner, PathContent.ABSENT));
@@ -223,13 +226,12 @@ final class Planner {
             .map(Uncovered::path)
             .filter(path -> now.at(path).isAbsent())
             .toList();
-    
+
     return gone.isEmpty()
         ? Optional.empty()
         : Optional.of(
             "never captured, now gone, and so not brought back: "
-                + Excerpts.line(String.join(", ", gone), 500)
-                );
+                + Excerpts.line(String.join(", ", gone), 500));
   }
 
   private List<Uncovered> topmostUncovered() {

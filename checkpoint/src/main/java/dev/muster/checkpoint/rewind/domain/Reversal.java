@@ -1,15 +1,15 @@
 package dev.muster.checkpoint.rewind.domain;
 
-import java.util.HashMap;
-import dev.muster.core.machine.internal.Immutable;
-import java.util.Map;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.checkpoint.text.internal.Merge;
+import dev.muster.core.machine.internal.Immutable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -56,7 +56,8 @@ final class Reversal {
   /**
    * Where a rewind brought the path back to an earlier state, only the edits that led to that state
    * are still in it. A turn that does the same has overwritten what lay between, with nobody's
-   * consent. A rewind to a new state may have brought back anything, so nothing before it is left out.
+   * consent. A rewind to a new state may have brought back anything, so nothing before it is left
+   * out.
    */
   private static List<PathChange> withoutLoops(List<Edit> edits) {
     Map<PathContent, List<PathChange>> ledTo = new HashMap<>();

@@ -47,14 +47,26 @@ public final class RewindMachine {
         List.of(),
         List.of(),
         List.of(),
-        Optional.empty(), List.of(), List.of(), List.of(), Optional.empty(), List.of());
+        Optional.empty(),
+        List.of(),
+        List.of(),
+        List.of(),
+        Optional.empty(),
+        List.of());
   }
 
   /** The same plan, with one more reason why the folder would not be as it was. */
   public static RewindPlan withShortfall(RewindPlan plan, String reason) {
     return new RewindPlanValue(
-        plan.target(), plan.refusal(), plan.changes(), plan.conflicts(), plan.uncovered(), plan.move(),
-        plan.notices(), plan.unreported(), plan.unrestored(),
+        plan.target(),
+        plan.refusal(),
+        plan.changes(),
+        plan.conflicts(),
+        plan.uncovered(),
+        plan.move(),
+        plan.notices(),
+        plan.unreported(),
+        plan.unrestored(),
         Optional.of(plan.shortfall().map(first -> first + "; " + reason).orElse(reason)),
         ((RewindPlanValue) plan).steps());
   }
@@ -120,7 +132,7 @@ public final class RewindMachine {
     }
     // A redo is recorded even if it is empty, or the next could never reach an earlier rewind.
     if (plan.steps().isEmpty() && plan.move().isEmpty() && !plan.target().redo()) {
- return carriedOut(s);
+      return carriedOut(s);
     }
     return after(new RewindEvent.Started(plan.steps(), plan.move()), write(s));
   }
@@ -196,7 +208,8 @@ public final class RewindMachine {
 
   private static Step<RewindState, RewindEvent, RewindEffect> carriedOut(RewindStateValue s) {
     Optional<String> shortfall = s.plan().shortfall();
-    return deliver(s, shortfall.isEmpty() ? Outcome.APPLIED : Outcome.PARTIAL, shortfall.orElse(""));
+    return deliver(
+        s, shortfall.isEmpty() ? Outcome.APPLIED : Outcome.PARTIAL, shortfall.orElse(""));
   }
 
   private static Step<RewindState, RewindEvent, RewindEffect> deliver(

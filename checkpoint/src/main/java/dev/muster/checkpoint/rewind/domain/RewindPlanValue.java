@@ -17,6 +17,9 @@ record RewindPlanValue(
     List<String> conflicts,
     List<Uncovered> uncovered,
     Optional<Move> move,
-    List<String> notices, List<String> unreported, List<String> unrestored, Optional<String> shortfall,
+    List<String> notices,
+    List<String> unreported,
+    List<String> unrestored,
+    Optional<String> shortfall,
     List<PathChange> steps)
     implements RewindPlan {}

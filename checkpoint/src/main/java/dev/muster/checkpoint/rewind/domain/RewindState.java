@@ -24,7 +24,11 @@ public sealed interface RewindState permits RewindStateValue {
             List.of(),
             List.of(),
             List.of(),
-            began.move(), List.of(), List.of(), List.of(), Optional.empty(),
+            began.move(),
+            List.of(),
+            List.of(),
+            List.of(),
+            Optional.empty(),
             began.steps());
     return new RewindStateValue(id, plan, Phase.FOUND, began.steps().size(), "");
   }

@@ -1,20 +1,21 @@
 package dev.muster.checkpoint.rewind.internal;
 
-import java.util.Comparator;
 import dev.muster.checkpoint.rewind.domain.Edit;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
+import dev.muster.checkpoint.timeline.internal.Span;
+import dev.muster.checkpoint.timeline.internal.TurnReport;
+import dev.muster.core.text.internal.Paths;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.muster.checkpoint.snapshot.domain.PathChange;
-import dev.muster.checkpoint.snapshot.domain.PathContent;
-import dev.muster.core.text.internal.Paths;
-import java.util.function.Predicate;
 import java.util.Set;
-import dev.muster.checkpoint.timeline.internal.Span;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import dev.muster.checkpoint.timeline.internal.TurnReport;
+
 /**
  * The one answer to whose change it is, for what changed while a turn ran.
  *
@@ -55,8 +56,10 @@ final class Authorship {
       return Optional.empty();
     }
     boolean unseen =
-        Stream.concat(Stream.of(report), span.others().stream()).anyMatch(turn -> turn.tools() == TurnReport.Tools.UNSEEN)
-            || span.strangers().stream().anyMatch(folder -> folder.isEmpty() || Paths.isWithin(change.path(), folder));
+        Stream.concat(Stream.of(report), span.others().stream())
+                .anyMatch(turn -> turn.tools() == TurnReport.Tools.UNSEEN)
+            || span.strangers().stream()
+                .anyMatch(folder -> folder.isEmpty() || Paths.isWithin(change.path(), folder));
     if (saved
         || report.savedThenChanged().contains(change.path())
         || (mine == theirs && !isOnlyAFolder(change))
@@ -88,17 +91,29 @@ final class Authorship {
   private static Predicate<PathChange> namedBy(TurnReport report, List<PathChange> changes) {
     Set<String> names = Set.copyOf(report.named());
     Predicate<PathChange> itself =
-        change -> names.contains(change.path()) || Paths.above(change.path()).stream().anyMatch(names::contains);
+        change ->
+            names.contains(change.path())
+                || Paths.above(change.path()).stream().anyMatch(names::contains);
     Set<PathContent> arrived = new HashSet<>();
     Set<PathContent> removed = new HashSet<>();
     changes.stream()
         .filter(itself)
         .filter(change -> !change.before().isFolder() && !change.after().isFolder())
-        .forEach(change -> (change.after().isAbsent() ? removed : arrived).add(change.after().isAbsent() ? change.before() : change.after()));
+        .forEach(
+            change ->
+                (change.after().isAbsent() ? removed : arrived)
+                    .add(change.after().isAbsent() ? change.before() : change.after()));
     Predicate<PathChange> file =
-        itself.or(change -> change.after().isAbsent() ? arrived.contains(change.before()) : removed.contains(change.after()));
+        itself.or(
+            change ->
+                change.after().isAbsent()
+                    ? arrived.contains(change.before())
+                    : removed.contains(change.after()));
     Set<String> folders = new HashSet<>();
     changes.stream().filter(file).forEach(change -> folders.addAll(Paths.above(change.path())));
-    return file.or(change -> folders.contains(change.path()) && change.before().isFolder() != change.after().isFolder());
+    return file.or(
+        change ->
+            folders.contains(change.path())
+                && change.before().isFolder() != change.after().isFolder());
   }
 }

@@ -1,23 +1,24 @@
 package dev.muster.checkpoint.rewind.internal;
 
-import dev.muster.checkpoint.workspace.internal.Capture;
-import java.util.Comparator;
-import dev.muster.checkpoint.rewind.domain.Edit;
-import dev.muster.core.text.internal.Excerpts;
-import java.util.HashMap;
 import dev.muster.checkpoint.git.internal.Head;
+import dev.muster.checkpoint.git.internal.Repository;
+import dev.muster.checkpoint.rewind.domain.Edit;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.internal.Snapshots;
+import dev.muster.checkpoint.timeline.internal.Note;
+import dev.muster.checkpoint.workspace.internal.Capture;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.text.internal.Paths;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.muster.checkpoint.timeline.internal.Note;
-import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import java.util.Optional;
-import dev.muster.checkpoint.snapshot.domain.PathChange;
-import dev.muster.core.text.internal.Paths;
-import dev.muster.checkpoint.git.internal.Repository;
 import java.util.Set;
-import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import java.util.stream.Stream;
+
 /** Tells whether a path still belongs to the checkout and branch that it was changed in. Blocks. */
 final class CheckoutChanges {
   private final Snapshots snapshots;
@@ -48,13 +49,20 @@ final class CheckoutChanges {
     Since worst =
         Stream.concat(Stream.of("", change.path()), Paths.above(change.path()).stream())
             .filter(folder -> folder.isEmpty() || nested.contains(folder))
-            .map(folder -> known.computeIfAbsent(List.of(start.id(), folder), key -> compare(start, folder)))
+            .map(
+                folder ->
+                    known.computeIfAbsent(
+                        List.of(start.id(), folder), key -> compare(start, folder)))
             .max(Comparator.naturalOrder())
             .orElseThrow();
     if (worst == Since.SAME) {
       return edit;
     }
-    return new Edit(change, worst == Since.NEW && change.before().isAbsent() ? Edit.Origin.CHECKOUT : Edit.Origin.UNKNOWN);
+    return new Edit(
+        change,
+        worst == Since.NEW && change.before().isAbsent()
+            ? Edit.Origin.CHECKOUT
+            : Edit.Origin.UNKNOWN);
   }
 
   List<String> notices() {
@@ -64,7 +72,8 @@ final class CheckoutChanges {
   private Since compare(Note.Taken start, String folder) {
     String place = folder.isEmpty() ? "the folder" : Excerpts.line(folder, 200);
     if (!folder.isEmpty()
-        && snapshots.names(ObjectId.parse(start.snapshot()), folder).stream().noneMatch(Paths::isVersionControl)) {
+        && snapshots.names(ObjectId.parse(start.snapshot()), folder).stream()
+            .noneMatch(Paths::isVersionControl)) {
       notices.add(place + " has become a checkout of its own, and a rewind does not empty one");
       return Since.NEW;
     }
@@ -74,11 +83,14 @@ final class CheckoutChanges {
     }
     Optional<Head> then = start.headAt(folder);
     if (then.isPresent()
-        ? continued.computeIfAbsent(List.of(folder, then.get()), key -> repository.continues(then.get()))
+        ? continued.computeIfAbsent(
+            List.of(folder, then.get()), key -> repository.continues(then.get()))
         : start.heads().isEmpty() || repository.head().commit().isEmpty()) {
       return Since.SAME;
     }
-    notices.add(place + " now has another branch or repository checked out, so each change to it is a conflict");
+    notices.add(
+        place
+            + " now has another branch or repository checked out, so each change to it is a conflict");
     return Since.SWITCHED;
   }
 }

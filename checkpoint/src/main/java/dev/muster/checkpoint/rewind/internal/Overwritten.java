@@ -1,18 +1,19 @@
 package dev.muster.checkpoint.rewind.internal;
 
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
+import dev.muster.checkpoint.snapshot.internal.Snapshots;
+import dev.muster.checkpoint.timeline.internal.Note;
+import dev.muster.core.text.internal.Paths;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.muster.checkpoint.timeline.internal.Note;
-import dev.muster.checkpoint.snapshot.domain.ObjectId;
-import dev.muster.checkpoint.snapshot.domain.PathChange;
-import dev.muster.checkpoint.snapshot.domain.PathContent;
-import dev.muster.core.text.internal.Paths;
 import java.util.Set;
-import dev.muster.checkpoint.snapshot.internal.Snapshots;
+
 /**
  * What forced rewinds overwrote before a checkpoint. A later rewind may have brought it back, and
  * then it is the user's again. Its methods block.
@@ -26,8 +27,10 @@ final class Overwritten {
     for (Note.RewindBegan rewind : forced) {
       Set<String> conflicts = Set.copyOf(rewind.overwrote().orElseThrow());
       ObjectId steps = ObjectId.parse(rewind.steps());
-      for (PathChange step : snapshots.has(steps) ? snapshots.changes(steps) : List.<PathChange>of()) {
-        if (conflicts.contains(step.path()) || Paths.above(step.path()).stream().anyMatch(conflicts::contains)) {
+      for (PathChange step :
+          snapshots.has(steps) ? snapshots.changes(steps) : List.<PathChange>of()) {
+        if (conflicts.contains(step.path())
+            || Paths.above(step.path()).stream().anyMatch(conflicts::contains)) {
           byPath.computeIfAbsent(step.path(), first -> new ArrayList<>()).add(step);
         }
       }

@@ -1,24 +1,24 @@
 package dev.muster.checkpoint.rewind.internal;
 
-import dev.muster.checkpoint.text.internal.Diffs;
-import java.util.HashMap;
-import java.util.Map;
-import dev.muster.checkpoint.snapshot.domain.PathContent;
-import dev.muster.core.text.internal.Paths;
-import dev.muster.checkpoint.timeline.internal.Span;
-import dev.muster.checkpoint.timeline.internal.TurnReport;
 import dev.muster.checkpoint.rewind.domain.Edit;
 import dev.muster.checkpoint.rewind.domain.RewindMachine;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
+import dev.muster.checkpoint.text.internal.Diffs;
 import dev.muster.checkpoint.timeline.internal.Lane;
 import dev.muster.checkpoint.timeline.internal.Note;
+import dev.muster.checkpoint.timeline.internal.Span;
+import dev.muster.checkpoint.timeline.internal.TurnReport;
 import dev.muster.checkpoint.workspace.internal.Capture;
 import dev.muster.core.MusterException;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.text.internal.Paths;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -86,7 +86,7 @@ final class Planning {
           target, List.of(), move, List.of(), Capture.nothing(), lane.parts.snapshots);
     }
     Set<String> notices = new LinkedHashSet<>();
- List<Edit> history = reach.checkedHistory(checkpoint, since, notices);
+    List<Edit> history = reach.checkedHistory(checkpoint, since, notices);
     String file = target.file().orElse(null);
     if (file != null
         && reach.now().at(file).isAbsent()
@@ -96,9 +96,14 @@ final class Planning {
     }
     addNotices(since, notices);
     List<String> missed =
-        outline.filter(turns -> lane.timeline().listed().contains(checkpoint)).map(this::uncheckpointed).orElse(List.of());
+        outline
+            .filter(turns -> lane.timeline().listed().contains(checkpoint))
+            .map(this::uncheckpointed)
+            .orElse(List.of());
     notices.addAll(missed);
-    RewindPlan plan = RewindMachine.plan(target, history, move, List.copyOf(notices), reach.now(), lane.parts.snapshots);
+    RewindPlan plan =
+        RewindMachine.plan(
+            target, history, move, List.copyOf(notices), reach.now(), lane.parts.snapshots);
     return !missed.isEmpty() && plan.refusal().isEmpty() && leavesAChange(plan)
         ? RewindMachine.withShortfall(plan, missed.get(0))
         : plan;
@@ -110,7 +115,8 @@ final class Planning {
     plan.changes().forEach(change -> planned.put(change.path(), change.diff().change().after()));
     return Diffs.worthShowing(reach.sinceStart(checkpoint)).stream()
         .filter(change -> target.file().map(top -> Paths.isWithin(change.path(), top)).orElse(true))
-        .anyMatch(change -> change.isCovered() && !change.before().equals(planned.get(change.path())));
+        .anyMatch(
+            change -> change.isCovered() && !change.before().equals(planned.get(change.path())));
   }
 
   private void addNotices(List<Span> since, Set<String> notices) {
@@ -128,10 +134,13 @@ final class Planning {
     for (Span span : since) {
       if (span instanceof Span.InTurn turn && turn.report().tools() == TurnReport.Tools.UNSEEN) {
         notices.add(
-            "the end of turn " + turn.start().id()
+            "the end of turn "
+                + turn.start().id()
                 + " was never recorded, so edits made after it cannot be told from its own, and all are conflicts");
-      } else if (span instanceof Span.InTurn turn && !(turn.others().isEmpty() && turn.strangers().isEmpty())) {
-        notices.add("another session's turn ran here at the same time, so a change that either may have made is a conflict");
+      } else if (span instanceof Span.InTurn turn
+          && !(turn.others().isEmpty() && turn.strangers().isEmpty())) {
+        notices.add(
+            "another session's turn ran here at the same time, so a change that either may have made is a conflict");
       }
     }
   }
@@ -148,7 +157,9 @@ final class Planning {
     }
     later.removeAll(known);
     return turn.equals(stop)
-        ? later.stream().map(missed -> "turn " + missed + " has no checkpoint, so whatever it changed stays").toList()
+        ? later.stream()
+            .map(missed -> "turn " + missed + " has no checkpoint, so whatever it changed stays")
+            .toList()
         : List.of();
   }
 

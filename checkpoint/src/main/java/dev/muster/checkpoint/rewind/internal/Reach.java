@@ -1,27 +1,27 @@
 package dev.muster.checkpoint.rewind.internal;
 
-import java.util.Collection;
-import dev.muster.core.text.internal.Excerpts;
-import dev.muster.checkpoint.snapshot.internal.Snapshots;
-import dev.muster.checkpoint.timeline.internal.Span;
-import java.util.stream.Stream;
-import java.util.TreeSet;
 import dev.muster.checkpoint.rewind.domain.Edit;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.timeline.internal.Lane;
 import dev.muster.checkpoint.timeline.internal.Note;
+import dev.muster.checkpoint.timeline.internal.Span;
 import dev.muster.checkpoint.timeline.internal.Timeline;
 import dev.muster.checkpoint.workspace.internal.Capture;
 import dev.muster.core.MusterException;
 import dev.muster.core.session.Conversations;
+import dev.muster.core.text.internal.Excerpts;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,8 +80,10 @@ final class Reach {
     if (!now.id().equals(before)) {
       edits.clear();
     }
-    CheckoutChanges checkouts = new CheckoutChanges(lane.parts.snapshots, now, lane.workspace.repositories());
-    Overwritten overwritten = new Overwritten(lane.parts.snapshots, timeline.forcedBefore(checkpoint));
+    CheckoutChanges checkouts =
+        new CheckoutChanges(lane.parts.snapshots, now, lane.workspace.repositories());
+    Overwritten overwritten =
+        new Overwritten(lane.parts.snapshots, timeline.forcedBefore(checkpoint));
     List<Edit> checked = new ArrayList<>();
     for (Span span : spans) {
       for (Edit edit : edits(span)) {
@@ -89,12 +91,16 @@ final class Reach {
             edit.origin() == Edit.Origin.REWIND
                 && !span.start().equals(checkpoint)
                 && overwritten.returnsWith(edit.change());
-        checked.add(checkouts.weigh(span.start(), isTheUsers ? new Edit(edit.change(), Edit.Origin.UNKNOWN) : edit));
+        checked.add(
+            checkouts.weigh(
+                span.start(), isTheUsers ? new Edit(edit.change(), Edit.Origin.UNKNOWN) : edit));
       }
     }
     notices.addAll(checkouts.notices());
     if (!others.isEmpty()) {
-      notices.add("changed during a turn, but by you or another session, and so kept: " + Excerpts.some(List.copyOf(others)));
+      notices.add(
+          "changed during a turn, but by you or another session, and so kept: "
+              + Excerpts.some(List.copyOf(others)));
     }
     return checked;
   }
@@ -112,10 +118,14 @@ final class Reach {
     Snapshots snapshots = lane.parts.snapshots;
     if (span instanceof Span.Written e) {
       Edit.Origin origin = e.undone() ? Edit.Origin.UNDONE : Edit.Origin.REWIND;
-      return snapshots.changes(ObjectId.parse(e.rewind().steps())).stream().map(step -> new Edit(step, origin)).toList();
+      return snapshots.changes(ObjectId.parse(e.rewind().steps())).stream()
+          .map(step -> new Edit(step, origin))
+          .toList();
     }
     if (!(span instanceof Span.InTurn turn)) {
-      return sinceStart(span.start()).stream().map(change -> new Edit(change, Edit.Origin.ANYONE)).toList();
+      return sinceStart(span.start()).stream()
+          .map(change -> new Edit(change, Edit.Origin.ANYONE))
+          .toList();
     }
     List<PathChange> changes = snapshots.diff(turn.from(), turn.to().orElseGet(() -> now().id()));
     Authorship authorship = new Authorship(turn, changes);
@@ -156,7 +166,10 @@ final class Reach {
         .map(Edit::change)
         .forEach(
             change ->
-                net.merge(change.path(), change, (first, last) -> new PathChange(first.path(), first.before(), last.after())));
+                net.merge(
+                    change.path(),
+                    change,
+                    (first, last) -> new PathChange(first.path(), first.before(), last.after())));
     return net.values().stream()
         .anyMatch(change -> change.isCovered() && !change.before().equals(change.after()));
   }

@@ -1,6 +1,5 @@
 package dev.muster.checkpoint.rewind.internal;
 
-import dev.muster.core.process.internal.Orphans;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -29,6 +28,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.machine.internal.Immutable;
+import dev.muster.core.process.internal.Orphans;
 import dev.muster.core.session.Conversations;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -167,7 +167,9 @@ public final class Rewinds {
     if (shown.target().scope().hasCode()) {
       Orphans.endIn(Parts.path(shown.target().folder()));
     }
-    return planned(shown.target(), job,
+    return planned(
+        shown.target(),
+        job,
         (lane, planning, plan) -> {
           String id = parts.engine.newId();
           Function<RewindEvent.Started, Note> beginning =
@@ -178,7 +180,7 @@ public final class Rewinds {
                     plan.target(),
                     parts.snapshots.keep(began.steps()).toString(),
                     began.move(),
-Optional.of(plan.conflicts()).filter(forced -> !forced.isEmpty()));
+                    Optional.of(plan.conflicts()).filter(forced -> !forced.isEmpty()));
               };
           return new RewindDriver(lane, id, RewindState.planned(id, plan), beginning)
               .drive(goAhead);
@@ -278,7 +280,7 @@ Optional.of(plan.conflicts()).filter(forced -> !forced.isEmpty()));
             read -> {
               boolean free = !turns.anyIn(lane);
               Reach reach = new Reach(lane);
- Timeline timeline = lane.timeline();
+              Timeline timeline = lane.timeline();
               List<Checkpoint> listed = new ArrayList<>();
               for (Note.Taken note : notes) {
                 Optional<Conversations.Outline> outline =

@@ -41,7 +41,9 @@ public sealed interface Note {
       @Added Optional<Map<String, Head>> heads,
       @Added Optional<Long> inode)
       implements Note {
-    /** What was checked out in a folder of the snapshot, if it had a repository and that is known. */
+    /**
+     * What was checked out in a folder of the snapshot, if it had a repository and that is known.
+     */
     public Optional<Head> headAt(String path) {
       return heads.isPresent()
           ? Optional.ofNullable(heads.get().get(path))
@@ -55,7 +57,8 @@ public sealed interface Note {
   }
 
   /** How the folder stood when a turn had ended. */
-  record TurnEnded(String id, String folder, String snapshot, @Added Optional<TurnReport> report) implements Note {}
+  record TurnEnded(String id, String folder, String snapshot, @Added Optional<TurnReport> report)
+      implements Note {}
 
   /**
    * A rewind is about to write.
@@ -65,7 +68,11 @@ public sealed interface Note {
    * @param overwrote the conflicts that it was forced past, if any
    */
   record RewindBegan(
-      Taken saved, RewindPlan.Target target, String steps, Optional<RewindPlan.Move> move, @Added Optional<List<String>> overwrote)
+      Taken saved,
+      RewindPlan.Target target,
+      String steps,
+      Optional<RewindPlan.Move> move,
+      @Added Optional<List<String>> overwrote)
       implements Note {}
 
   /** A rewind was finished, or else undone. */

@@ -1,22 +1,24 @@
 package dev.muster.checkpoint.timeline.internal;
 
-import java.util.Comparator;
-import dev.muster.core.files.internal.FileNames;
-import java.nio.file.Files;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import dev.muster.checkpoint.git.internal.GitProgram;
-import java.util.HashMap;
 import dev.muster.checkpoint.git.internal.Head;
-import java.util.stream.IntStream;
+import dev.muster.checkpoint.git.internal.Repository;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.workspace.internal.Job;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.files.internal.Platforms;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.muster.core.files.internal.Platforms;
-import dev.muster.checkpoint.git.internal.Repository;
 import java.util.Set;
+import java.util.stream.IntStream;
+
 /**
  * Moves a timeline to the name that its folder has now. A folder with no timeline takes over that
  * of one which is gone, if it is the same folder: it has the same inode, or, as after a move to
@@ -48,7 +50,10 @@ public final class Renames {
       if (!Files.isDirectory(was) && !isInState(was)) {
         stateFolders.stream()
             .map(Platforms::real)
-            .flatMap(state -> IntStream.range(0, was.getNameCount()).mapToObj(i -> state.resolve(was.subpath(i, was.getNameCount()))))
+            .flatMap(
+                state ->
+                    IntStream.range(0, was.getNameCount())
+                        .mapToObj(i -> state.resolve(was.subpath(i, was.getNameCount()))))
             .filter(now -> hasInodeOf(old, now))
             .findFirst()
             .ifPresent(now -> moves.put(old, FileNames.text(now)));
@@ -68,7 +73,10 @@ public final class Renames {
       return;
     }
     known.stream()
-        .filter(old -> !Parts.inode(Parts.path(old)).equals(latest(old).flatMap(Note.Taken::inode)) || !Files.isDirectory(Parts.path(old)))
+        .filter(
+            old ->
+                !Parts.inode(Parts.path(old)).equals(latest(old).flatMap(Note.Taken::inode))
+                    || !Files.isDirectory(Parts.path(old)))
         .filter(old -> !isInState(Parts.path(old)))
         .filter(old -> hasInodeOf(old, folder) || hasRepositoryOf(old, folder))
         .max(Comparator.comparing(old -> latest(old).orElseThrow().at()))
@@ -78,7 +86,11 @@ public final class Renames {
               Map<String, String> moves = new HashMap<>();
               known.stream()
                   .filter(old -> Parts.path(old).startsWith(top))
-                  .forEach(old -> moves.put(old, FileNames.text(folder.resolve(top.relativize(Parts.path(old))))));
+                  .forEach(
+                      old ->
+                          moves.put(
+                              old,
+                              FileNames.text(folder.resolve(top.relativize(Parts.path(old))))));
               move(moves, job);
             });
   }
@@ -98,7 +110,10 @@ public final class Renames {
       return false;
     }
     Set<String> names = names(old);
-    long left = names.stream().filter(name -> Files.exists(FileNames.resolve(folder, name), NOFOLLOW_LINKS)).count();
+    long left =
+        names.stream()
+            .filter(name -> Files.exists(FileNames.resolve(folder, name), NOFOLLOW_LINKS))
+            .count();
     return left > 0 && left * 2 >= names.size();
   }
 
@@ -114,7 +129,9 @@ public final class Renames {
         && !Files.exists(Parts.path(old))
         && names(old).contains(".git")
         && Repository.at(folder, System.getenv(), new GitProgram())
-            .filter(repository -> repository.has(commit.get()) && repository.continues(then.orElseThrow()))
+            .filter(
+                repository ->
+                    repository.has(commit.get()) && repository.continues(then.orElseThrow()))
             .isPresent();
   }
 
@@ -123,7 +140,11 @@ public final class Renames {
     if (!moves.isEmpty()) {
       retention.rewrite(
           timeline ->
-              timeline.latestCheckpoint().map(taken -> moves.get(taken.folder())).map(timeline::in).orElse(timeline.notes()),
+              timeline
+                  .latestCheckpoint()
+                  .map(taken -> moves.get(taken.folder()))
+                  .map(timeline::in)
+                  .orElse(timeline.notes()),
           job);
     }
   }

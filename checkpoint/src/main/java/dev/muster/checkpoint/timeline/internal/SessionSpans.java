@@ -1,18 +1,19 @@
 package dev.muster.checkpoint.timeline.internal;
 
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import java.util.Optional;
-import java.util.function.Predicate;
-import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Finds a session's turns and rewinds in a folder's notes. It is used once. */
 final class SessionSpans {
   private final Optional<String> session;
@@ -94,7 +95,9 @@ final class SessionSpans {
       if (spans.get(i) instanceof Span.Written span) {
         RewindPlan.Target target = span.rewind().target();
         if (undone.contains(span.start().id())
-            || (target.redo() && rewinds.contains(target.checkpoint()) && undone.add(target.checkpoint()))) {
+            || (target.redo()
+                && rewinds.contains(target.checkpoint())
+                && undone.add(target.checkpoint()))) {
           spans.set(i, new Span.Written(span.rewind(), true));
         }
       }

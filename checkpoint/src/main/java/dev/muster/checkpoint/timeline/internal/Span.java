@@ -1,8 +1,9 @@
 package dev.muster.checkpoint.timeline.internal;
 
-import java.util.List;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import java.util.List;
 import java.util.Optional;
+
 /** A stretch of time whose changes a rewind may take back. */
 public sealed interface Span {
   /** The checkpoint with which it, or its turn, began. */

@@ -44,8 +44,9 @@ public final class Taker implements TurnHook, SecretRules {
   private final Renames renames;
   private final AtomicLong taken = new AtomicLong();
 
-  public Taker(Parts parts, Calls calls, Lanes lanes, Turns turns, Retention retention, Renames renames) {
- this.renames = renames;
+  public Taker(
+      Parts parts, Calls calls, Lanes lanes, Turns turns, Retention retention, Renames renames) {
+    this.renames = renames;
     this.parts = parts;
     this.calls = calls;
     this.lanes = lanes;
@@ -59,7 +60,7 @@ public final class Taker implements TurnHook, SecretRules {
   }
 
   public CompletableFuture<Checkpoint> inFolder(Path folder, Job job) {
- renames.follow(folder, job);
+    renames.follow(folder, job);
     return runThenClean(
         Parts.folder(folder),
         job,
@@ -142,10 +143,12 @@ public final class Taker implements TurnHook, SecretRules {
   public CompletionStage<Prompt> before(Context turn, Prompt prompt) {
     return calls.start(
         job ->
-            explained("no checkpoint was taken", () -> {
- renames.follow(turn.folder(), job);
- return turns.begin(turn, job);
-})
+            explained(
+                    "no checkpoint was taken",
+                    () -> {
+                      renames.follow(turn.folder(), job);
+                      return turns.begin(turn, job);
+                    })
                 .thenApply(note -> prompt));
   }
 

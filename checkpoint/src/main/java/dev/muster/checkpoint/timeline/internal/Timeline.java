@@ -1,9 +1,9 @@
 package dev.muster.checkpoint.timeline.internal;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -118,7 +118,11 @@ public final class Timeline {
         .filter(rewind -> rewind.target().redo() && rewind.overwrote().isPresent())
         .forEach(rewind -> saved.add(rewind.saved().id()));
     return notes.stream()
-        .flatMap(note -> checkpoint(note).filter(taken -> note instanceof Note.Taken || saved.contains(taken.id())).stream())
+        .flatMap(
+            note ->
+                checkpoint(note)
+                    .filter(taken -> note instanceof Note.Taken || saved.contains(taken.id()))
+                    .stream())
         .toList();
   }
 
@@ -154,7 +158,9 @@ public final class Timeline {
   }
 
   private boolean wasApplied(int rewind) {
-    return rewind + 1 < notes.size() && notes.get(rewind + 1) instanceof Note.RewindEnded e && e.applied();
+    return rewind + 1 < notes.size()
+        && notes.get(rewind + 1) instanceof Note.RewindEnded e
+        && e.applied();
   }
 
   /**
@@ -212,7 +218,9 @@ public final class Timeline {
       return new Note.RewindBegan(
           e.saved().in(folder),
           new RewindPlan.Target(to.checkpoint(), folder, to.scope(), to.file(), to.redo()),
-          e.steps(), e.move(), e.overwrote());
+          e.steps(),
+          e.move(),
+          e.overwrote());
     }
     return note instanceof Note.RewindEnded e
         ? new Note.RewindEnded(e.id(), folder, e.applied())

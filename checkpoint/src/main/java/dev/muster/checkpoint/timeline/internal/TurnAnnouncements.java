@@ -1,23 +1,25 @@
 package dev.muster.checkpoint.timeline.internal;
 
-import java.util.ArrayList;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import dev.muster.core.files.internal.FileNames;
-import java.nio.file.Files;
 import dev.muster.core.git.internal.GitFiles;
 import dev.muster.core.process.internal.Hosts;
 import java.io.IOException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.util.Optional;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * A small file for each running turn, in a folder that all of a user's hosts share, so that hosts
  * with different stores know of each other. It counts while its host's process lives. Its methods
@@ -62,7 +64,11 @@ public final class TurnAnnouncements {
 
   private static void append(Path file, String... fields) throws IOException {
     try {
-      Files.write(file, FileNames.encode(String.join("\0", fields) + "\0"), StandardOpenOption.APPEND, NOFOLLOW_LINKS);
+      Files.write(
+          file,
+          FileNames.encode(String.join("\0", fields) + "\0"),
+          StandardOpenOption.APPEND,
+          NOFOLLOW_LINKS);
     } catch (NoSuchFileException ended) {
       // Its turn has just ended.
     }
@@ -73,7 +79,9 @@ public final class TurnAnnouncements {
     List<String> fields = fields(file);
     Map<String, String> others = new TreeMap<>();
     for (int i = 4; i + 1 < fields.size(); i += 2) {
-      others.put(fields.get(i), Parts.relative(Parts.path(fields.get(3)), Parts.path(fields.get(i + 1))).orElse(""));
+      others.put(
+          fields.get(i),
+          Parts.relative(Parts.path(fields.get(3)), Parts.path(fields.get(i + 1))).orElse(""));
     }
     return others;
   }
@@ -113,7 +121,8 @@ public final class TurnAnnouncements {
 
   /** Only those that are whole. */
   private static List<String> fields(Path file) {
-    byte[] bytes = Files.isSymbolicLink(file) ? new byte[0] : GitFiles.read(file).orElse(new byte[0]);
+    byte[] bytes =
+        Files.isSymbolicLink(file) ? new byte[0] : GitFiles.read(file).orElse(new byte[0]);
     List<String> parts = List.of(FileNames.decode(bytes).split("\0", -1));
     return parts.subList(0, parts.size() - 1);
   }

@@ -2,6 +2,7 @@ package dev.muster.checkpoint.timeline.internal;
 
 import java.util.List;
 import java.util.Map;
+
 /**
  * What was known, as a turn ended, of who changed what. Its components' names are a stored format.
  *

@@ -1,11 +1,11 @@
 package dev.muster.checkpoint.timeline.internal;
 
-import dev.muster.checkpoint.workspace.internal.Capture;
-import dev.muster.core.files.internal.Platforms;
 import dev.muster.checkpoint.snapshot.internal.Stat;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
+import dev.muster.checkpoint.workspace.internal.Capture;
 import dev.muster.checkpoint.workspace.internal.Job;
 import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.Platforms;
 import dev.muster.core.session.spi.TurnHook;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -48,7 +48,7 @@ public final class Turns {
   }
 
   public Turns(Parts parts, Lanes lanes, TurnAnnouncements announcements) {
- this.announcements = announcements;
+    this.announcements = announcements;
     this.parts = parts;
     this.lanes = lanes;
   }
@@ -86,7 +86,8 @@ public final class Turns {
   public void userSaved(Path file) {
     Path real = Platforms.real(file);
     for (Running turn : running.values()) {
-      Parts.relative(Parts.path(turn.folder), real).ifPresent(path -> turn.saves.put(path, Stat.stampOf(real)));
+      Parts.relative(Parts.path(turn.folder), real)
+          .ifPresent(path -> turn.saves.put(path, Stat.stampOf(real)));
     }
   }
 
@@ -117,9 +118,16 @@ public final class Turns {
                 TurnReport report =
                     mine == null
                         ? TurnReport.UNSEEN
-                        : TurnReports.of(lane.root(), end, turn.toolCalls(), !mine.reattached, Map.copyOf(mine.saves),
+                        : TurnReports.of(
+                            lane.root(),
+                            end,
+                            turn.toolCalls(),
+                            !mine.reattached,
+                            Map.copyOf(mine.saves),
                             mine.announcement.map(announcements::beside).orElse(Map.of()));
-                lane.note(new Note.TurnEnded(turn.turn(), lane.folder, end.id().toString(), Optional.of(report)));
+                lane.note(
+                    new Note.TurnEnded(
+                        turn.turn(), lane.folder, end.id().toString(), Optional.of(report)));
               }
               return CompletableFuture.allOf();
             })
@@ -135,9 +143,9 @@ public final class Turns {
   /** Whether a turn is running in, above or under the lane's folder, in any process. Blocks. */
   public boolean anyIn(Lane lane) {
     Predicate<String> overlaps = folder -> Parts.meet(folder, lane.folder);
- return running.values().stream().anyMatch(turn -> overlaps.test(turn.folder))
+    return running.values().stream().anyMatch(turn -> overlaps.test(turn.folder))
         || parts.catalog.folders().stream().filter(overlaps).anyMatch(this::isLocked)
- || announcements.anyMeets(lane.folder);
+        || announcements.anyMeets(lane.folder);
   }
 
   private boolean isLocked(String folder) {

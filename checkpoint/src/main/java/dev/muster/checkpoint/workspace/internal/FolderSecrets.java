@@ -91,9 +91,9 @@ public final class FolderSecrets {
   /** Stores the rule: a version line, a line for each kind of digest, and the names. */
   public ObjectId store() {
     if (rule.equals(Secrets.NONE)) {
- return ObjectId.NONE;
- }
- if (stored.filter(snapshots::has).isEmpty()) {
+      return ObjectId.NONE;
+    }
+    if (stored.filter(snapshots::has).isEmpty()) {
       String text =
           String.join(
               "\n",

@@ -1,11 +1,5 @@
 package dev.muster.checkpoint.workspace.internal;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
-import java.io.InputStream;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
@@ -20,14 +14,20 @@ import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.text.internal.Paths;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -163,9 +163,9 @@ public final class Restorer implements AutoCloseable {
   /** Whether every path is as the last of its steps leaves it. */
   public boolean hasWritten(List<PathChange> steps) {
     if (steps.stream().anyMatch(step -> Files.exists(aside(step), NOFOLLOW_LINKS))) {
- return false;
-}
- Map<String, PathChange> last = new HashMap<>();
+      return false;
+    }
+    Map<String, PathChange> last = new HashMap<>();
     steps.forEach(step -> last.put(step.path(), step));
     for (PathChange step : last.values()) {
       try {
@@ -273,7 +273,7 @@ public final class Restorer implements AutoCloseable {
   }
 
   private void change(PathChange step, Io work) throws IOException {
- Path file = file(step);
+    Path file = file(step);
     Path folder = requireNonNull(file.getParent());
     int mode = Stat.of(folder).mode();
     boolean isShut = Stat.hasModes(folder) && (mode & OWNER_WRITES) != OWNER_WRITES;
@@ -282,7 +282,7 @@ public final class Restorer implements AutoCloseable {
     }
     try {
       work.run();
- touched.add(file);
+      touched.add(file);
       unsynced.add(folder);
     } finally {
       if (isShut) {

@@ -274,8 +274,8 @@ final class Survey {
     if (isFolder && bounds.leftOut().contains(file)) {
       draft.node = uncovered(draft, PathContent.Kind.IGNORED);
     } else if ((!kept && isIgnored(in, draft.name, isFolder ? path + "/" : path))
- // Where the store has no rule, its last snapshot says what was ignored.
- || (!secrets.hasBegun() && was == PathContent.Kind.IGNORED)) {
+        // Where the store has no rule, its last snapshot says what was ignored.
+        || (!secrets.hasBegun() && was == PathContent.Kind.IGNORED)) {
       draft.node = uncovered(draft, Stamps.of(PathContent.Kind.IGNORED, file, path, stat));
       if (!secrets.hasBegun()
           || was != PathContent.Kind.IGNORED

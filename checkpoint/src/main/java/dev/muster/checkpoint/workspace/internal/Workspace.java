@@ -1,5 +1,6 @@
 package dev.muster.checkpoint.workspace.internal;
 
+import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.checkpoint.git.internal.Repository;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.Executor;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Workspace implements AutoCloseable {
   private static final long NEVER = -1;
+  private static final long MOST_READ_AGAIN = 8 * 1024 * 1024;
 
   private final Path root;
   private final Bounds bounds;
@@ -95,7 +98,15 @@ public final class Workspace implements AutoCloseable {
     if (last == null) {
       stored.ifPresent(this::load);
     }
-    return capture(lastRoot(), this::isProved, sweeps, job);
+    // A write through a mapping that is already in use changes neither size nor times.
+    AtomicLong room = new AtomicLong(isSmall() ? MOST_READ_AGAIN : -1);
+    Predicate<Stat> readAnyway =
+        stat -> stat.size() <= room.get() && room.addAndGet(-stat.size()) >= 0;
+    return capture(lastRoot(), (node, stat) -> isProved(node, stat) && !readAnyway.test(stat), sweeps, job);
+  }
+
+  private boolean isSmall() {
+    return last != null && last.root.entries <= bounds.alwaysScanned();
   }
 
   /** Captures a folder, taking each file that has an original's size and mode to be the same. */
@@ -114,7 +125,7 @@ public final class Workspace implements AutoCloseable {
     Suspects suspects = new Suspects();
     suspects.deep =
         scanNext
-            || (last != null && last.root.entries <= bounds.alwaysScanned())
+            || isSmall()
             || changes.everything()
             || trust != trustedAt
             || repositories.rulesChanged();

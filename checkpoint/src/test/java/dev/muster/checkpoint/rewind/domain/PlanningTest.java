@@ -236,8 +236,6 @@ class PlanningTest {
     tree.user("f", "a").agent("f", "b");
     assertThat(tree.plan().notices())
         .containsExactly("never captured, now gone, and so not brought back: .env");
-
-    
   }
 
   @Test

@@ -1,22 +1,22 @@
 package dev.muster.core.process.internal;
 
-import dev.muster.core.files.internal.Digests;
-import dev.muster.core.files.internal.FileNames;
-import dev.muster.core.files.internal.Platforms;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.domain.ProcessId;
+import dev.muster.core.files.internal.Digests;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.files.internal.Platforms;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Ends what a killed host left running. Nothing is ever found by name. */
@@ -99,7 +99,8 @@ public final class Orphans {
 
   /** A host may run under another, so its children can have several origins. */
   private static boolean isLeftIn(ProcessHandle process, Path folder, Set<String> places) {
-    List<MatchResult> origins = ORIGIN.matcher("\0" + Procfs.environment(process)).results().toList();
+    List<MatchResult> origins =
+        ORIGIN.matcher("\0" + Procfs.environment(process)).results().toList();
     return !origins.isEmpty()
         && (origins.stream().anyMatch(origin -> places.contains(origin.group(2)))
             || Procfs.workingFolder(process).filter(at -> at.startsWith(folder)).isPresent())
@@ -120,7 +121,8 @@ public final class Orphans {
     if (marker.length() < SHORTEST_MARKER || !marker.startsWith("MUSTER_")) {
       return Stream.empty();
     }
-    return others().filter(process -> ("\0" + Procfs.environment(process)).contains("\0" + marker + "="));
+    return others()
+        .filter(process -> ("\0" + Procfs.environment(process)).contains("\0" + marker + "="));
   }
 
   /** All but this process and its ancestors; none where their variables cannot be read. */
@@ -134,8 +136,7 @@ public final class Orphans {
         up = up.get().parent()) {
       ours.add(up.get());
     }
-    return ProcessHandle.allProcesses()
-        .filter(process -> !ours.contains(process));
+    return ProcessHandle.allProcesses().filter(process -> !ours.contains(process));
   }
 
   /**

@@ -1,6 +1,5 @@
 package dev.muster.core.process.internal;
 
-import java.util.Optional;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.FileInputStream;
@@ -9,6 +8,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 
 /** What Linux shows of a process. Elsewhere, and for one that is gone, every answer is empty. */

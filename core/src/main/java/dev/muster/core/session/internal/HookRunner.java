@@ -1,6 +1,5 @@
 package dev.muster.core.session.internal;
 
-import dev.muster.core.turn.domain.ToolCall;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -14,6 +13,7 @@ import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionInput;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnResult;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,15 +42,18 @@ final class HookRunner {
   /** The turn whose first hooks have been called, and whose last have not. */
   private @Nullable String open;
 
-  HookRunner(Engine engine, SessionOptions options, String session, TurnGuard guard, ReportedCalls calls) {
- this.calls = calls;
+  HookRunner(
+      Engine engine, SessionOptions options, String session, TurnGuard guard, ReportedCalls calls) {
+    this.calls = calls;
     this.guard = guard;
     this.engine = engine;
     this.options = options;
     this.session = session;
   }
 
-  private record Context(String session, String name, String turn, Path folder, List<ToolCall> toolCalls) implements TurnHook.Context {}
+  private record Context(
+      String session, String name, String turn, Path folder, List<ToolCall> toolCalls)
+      implements TurnHook.Context {}
 
   /**
    * Gives up on any open turn once its agent has stopped. Completes when that and the hooks called
@@ -72,15 +75,18 @@ final class HookRunner {
   }
 
   void reattached(String turn) {
-    open = turn;
+ open = turn;
+ calls.begin(turn);
     for (TurnHook hook : options.hooks()) {
-      busy = busy.thenCompose(free -> Failures.allSettled(List.of(call(() -> hook.reattached(context(turn))))));
+      busy =
+          busy.thenCompose(
+              free -> Failures.allSettled(List.of(call(() -> hook.reattached(context(turn))))));
     }
   }
 
   CompletableFuture<SessionInput.Prepared> before(String turn, Prompt prompt) {
     open = turn;
-    calls.clear();
+    calls.begin(turn);
     CompletableFuture<SessionInput.Prepared> chain =
         busy.thenApply(
             free -> new SessionInput.Prepared(turn, prompt, List.of(), Optional.empty()));

@@ -1,8 +1,10 @@
 package dev.muster.core.session.internal;
 
 import dev.muster.core.agent.domain.AgentEvent;
-import java.util.ArrayList;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -10,8 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.muster.core.turn.domain.ToolCall;
-import dev.muster.core.turn.domain.ToolKind;
+
 /** The tool calls of a session's latest turn, for its hooks. Thread-safe. */
 final class ReportedCalls {
   private static final int MOST_CALLS = 10_000;
@@ -21,8 +22,10 @@ final class ReportedCalls {
   private final Map<String, String> callByRequest = new HashMap<>();
   private final Set<String> denied = new HashSet<>();
   private boolean overflowed;
+ private String turn = "";
 
-  synchronized void clear() {
+  synchronized void begin(String next) {
+ turn = next;
     open.clear();
     ended.clear();
     callByRequest.clear();
@@ -30,7 +33,10 @@ final class ReportedCalls {
     overflowed = false;
   }
 
-  synchronized void saw(AgentEvent event) {
+  synchronized void saw(String in, AgentEvent event) {
+ if (!in.equals(turn)) {
+ return;
+ }
     if (event instanceof AgentEvent.ToolStarted e) {
       add(e.call());
     } else if (event instanceof AgentEvent.PermissionRequested e && add(e.call())) {
@@ -62,7 +68,9 @@ final class ReportedCalls {
     }
     Stream<String> earlier = known == null ? Stream.empty() : known.paths().stream();
     List<String> paths = Stream.concat(earlier, call.paths().stream()).distinct().toList();
-    open.put(call.id(), ToolCall.of(call.id(), call.kind(), Excerpts.line(call.title(), 200)).withPaths(paths));
+    open.put(
+        call.id(),
+        ToolCall.of(call.id(), call.kind(), Excerpts.line(call.title(), 200)).withPaths(paths));
     return true;
   }
 

@@ -54,7 +54,7 @@ final class TurnEffects {
 
   private void hear(SessionInput input) {
     if (input instanceof SessionInput.AgentSaid said) {
-      calls.saw(said.event());
+      calls.saw(said.turn(), said.event());
     }
     machine.accept(input);
   }
@@ -76,7 +76,7 @@ final class TurnEffects {
       agent.prompt(e.turn(), e.prompt());
     } else if (effect instanceof SessionEffect.Reattach e) {
       hooks.reattached(e.turn());
- agent.reattach(e.turn());
+      agent.reattach(e.turn());
     } else if (effect instanceof SessionEffect.LocatePaths e) {
       locate(e);
     } else if (effect instanceof SessionEffect.AskHost e) {
@@ -84,7 +84,7 @@ final class TurnEffects {
     } else if (effect instanceof SessionEffect.AnswerAgent e) {
       withdrawQuestion(e.requestId());
       calls.answered(e.requestId(), e.denial().isEmpty());
- agent.answer(e.turn(), e.requestId(), e.denial());
+      agent.answer(e.turn(), e.requestId(), e.denial());
     } else if (effect instanceof SessionEffect.CancelAgent e) {
       withdrawQuestions();
       agent.cancel(e.turn());

@@ -1,14 +1,14 @@
 package dev.muster.core.session.spi;
 
-import java.util.List;
-import dev.muster.core.turn.domain.ToolCall;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnResult;
 import java.nio.file.Path;
-import dev.muster.core.turn.domain.ToolKind;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 

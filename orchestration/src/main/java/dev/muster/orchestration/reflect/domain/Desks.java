@@ -73,7 +73,7 @@ record Desks(Map<String, Desk> byMember, RadarSurvey survey, boolean surveyed) {
       boolean worked =
           event instanceof RunEvent.WorkSaved e
               && e.changed()
-              && e.member().equals(Optional.of(member));
+              && (e.byUser().orElse(false) ? e.owner() : e.member()).equals(Optional.of(member));
       boolean landed = event instanceof RunEvent.WorkMerged e && e.member().equals(member);
       return new Desk(
           (unmerged || worked) && !landed,

@@ -62,6 +62,9 @@ record Standing(
         && e.turn().text().toUpperCase(Locale.ROOT).contains(Verdicts.NEEDS_WORK)) {
       return new Standing(succeeded, failures, false, changedSinceBy);
     }
+    if (event instanceof WorkSaved e && e.changed() && e.byUser().orElse(false)) {
+      return new Standing(succeeded, failures, approved, Optional.of("the user"));
+    }
     if (event instanceof WorkSaved e
         && e.changed()
         && e.member().isPresent()

@@ -179,9 +179,16 @@ final class Answers {
 
   private static void saved(RunTransition t, RunEffect.SaveWork save, RunInput.Saved answer) {
     boolean changed = t.facts().ground().of(save.owner()).differsFrom(answer.snapshot());
-    t.record(new RunEvent.WorkSaved(save.member(), save.owner(), answer.snapshot(), changed));
+    boolean byUser = save.byUser().orElse(false);
+    if (!byUser || !answer.snapshot().equals(t.facts().ground().of(save.owner()).latest())) {
+      t.record(
+          new RunEvent.WorkSaved(
+              save.member(), save.owner(), answer.snapshot(), changed, save.byUser()));
+    }
     answer.notices().forEach(t::notice);
-    if (changed
+    if (changed && byUser) {
+      t.notice("files were changed while the run stood still; the change is saved as the user's");
+    } else if (changed
         && save.member().isEmpty()
         && save.owner().isEmpty()
         && t.facts().cycle().iteration() > 0) {

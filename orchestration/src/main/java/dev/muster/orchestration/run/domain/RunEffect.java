@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.domain;
 
+import dev.muster.core.machine.internal.Added;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.orchestration.workspace.domain.MergeOffer;
@@ -59,9 +60,33 @@ public sealed interface RunEffect {
    *
    * @param member whose work it is; empty after a command, whose new files are by-products
    * @param owner whose worktree it is in; empty for the run's workspace
+   * @param byUser true if it is the user's, and no member's or command's
    */
-  record SaveWork(long step, Optional<String> member, Optional<String> owner, String message)
-      implements Task {}
+  record SaveWork(
+      long step,
+      Optional<String> member,
+      Optional<String> owner,
+      String message,
+      @Added Optional<Boolean> byUser)
+      implements Task {
+    public SaveWork(long step, Optional<String> member, Optional<String> owner, String message) {
+      this(step, member, owner, message, Optional.empty());
+    }
+
+    static SaveWork ofUser(long step, Optional<String> owner) {
+      return new SaveWork(
+          step,
+          Optional.empty(),
+          owner,
+          "Keep the changes that the user made while the run stood still\n",
+          Optional.of(true));
+    }
+
+    /** Whether new files are work, and not a command's by-products. */
+    public boolean keepsNewFiles() {
+      return member.isPresent() || byUser.orElse(false);
+    }
+  }
 
   /** Have the radar look at the members' worktrees. If it fails, the run goes on without it. */
   record AskRadar(long step) implements Task {}

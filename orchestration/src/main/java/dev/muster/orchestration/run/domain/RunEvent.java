@@ -78,10 +78,20 @@ public sealed interface RunEvent {
    * The workspace was looked at after a turn or a command, and any change was committed.
    *
    * @param member whose turn it was; empty after a command
+   * @param byUser true if the user made the change while the run stood still; then no member did
    */
   record WorkSaved(
-      Optional<String> member, Optional<String> owner, Snapshot snapshot, boolean changed)
-      implements RunEvent {}
+      Optional<String> member,
+      Optional<String> owner,
+      Snapshot snapshot,
+      boolean changed,
+      @Added Optional<Boolean> byUser)
+      implements RunEvent {
+    public WorkSaved(
+        Optional<String> member, Optional<String> owner, Snapshot snapshot, boolean changed) {
+      this(member, owner, snapshot, changed, Optional.empty());
+    }
+  }
 
   /** A workspace could not be saved. The run will fail, whatever else it was stopping for. */
   record SaveFailed(Optional<String> owner, String reason) implements RunEvent {}

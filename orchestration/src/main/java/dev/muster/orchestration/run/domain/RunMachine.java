@@ -28,7 +28,20 @@ public final class RunMachine {
    */
   public static Step<RunState, RunEvent, RunEffect> next(
       RunState state, RunInput input, Instant now) {
-    RunTransition t = new RunTransition((RunStateValue) state, now);
+    return next(new RunTransition((RunStateValue) state, now, false), input);
+  }
+
+  /**
+   * As {@link #next}, for a run whose workspaces are within the user's reach. When it goes on after
+   * a pause or an end, what changed in them meanwhile is first saved as the user's.
+   */
+  public static Step<RunState, RunEvent, RunEffect> nextLocally(
+      RunState state, RunInput input, Instant now) {
+    return next(new RunTransition((RunStateValue) state, now, true), input);
+  }
+
+  private static Step<RunState, RunEvent, RunEffect> next(RunTransition t, RunInput input) {
+    Instant now = t.now();
     boolean started = t.state().facts().isPresent();
     if (input instanceof RunInput.Request request) {
       Requests.take(t, request);
@@ -128,11 +141,33 @@ public final class RunMachine {
   }
 
   private static void resumed(RunTransition t, boolean clockStood) {
+    boolean stoodStill = t.state().isPaused() || t.facts().ended().isPresent();
     t.record(new RunEvent.RunResumed());
+    if (stoodStill && t.isLocal()) {
+      saveUsersChanges(t);
+    }
     if (clockStood && t.facts().stopping().isEmpty()) {
       Budgets.startClock(t);
     }
     advance(t);
+  }
+
+  /** Only where nothing of the run's own can be unsaved, and no rewind will save it anyway. */
+  private static void saveUsersChanges(RunTransition t) {
+    RunFacts facts = t.facts();
+    if (t.state().awaited().isEmpty()
+        && facts.rewinding().isEmpty()
+        && facts.cycle().inFlight().isEmpty()) {
+      facts
+          .ground()
+          .places()
+          .forEach(
+              (owner, place) -> {
+                if (place.unsaved().isEmpty() && place.setUp() >= facts.spec().setup().size()) {
+                  t.await(step -> RunEffect.SaveWork.ofUser(step, owner));
+                }
+              });
+    }
   }
 
   private static void answered(RunTransition t, RunEffect.Task task, RunInput.Answer answer) {

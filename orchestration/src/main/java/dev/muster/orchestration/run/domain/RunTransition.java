@@ -14,15 +14,22 @@ final class RunTransition {
   private final List<RunEvent> events = new ArrayList<>();
   private final List<RunEffect> effects = new ArrayList<>();
   private final Instant now;
+  private final boolean local;
   private RunStateValue state;
 
-  RunTransition(RunStateValue state, Instant now) {
+  RunTransition(RunStateValue state, Instant now, boolean local) {
+    this.local = local;
     this.state = state;
     this.now = now;
   }
 
   Instant now() {
     return now;
+  }
+
+  /** Whether the workspaces are within the user's reach. */
+  boolean isLocal() {
+    return local;
   }
 
   RunStateValue state() {

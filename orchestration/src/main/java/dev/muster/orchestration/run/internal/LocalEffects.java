@@ -152,7 +152,7 @@ final class LocalEffects implements RunEffects {
     if (task instanceof RunEffect.SaveWork e) {
       Workspace place = places.of(e.owner());
       return new RunInput.Saved(
-          step, place.save(e.message(), e.member().isPresent()), place.takeNotices());
+          step, place.save(e.message(), e.keepsNewFiles()), place.takeNotices());
     }
     if (task instanceof RunEffect.ReadDiff e) {
       return new RunInput.DiffRead(step, places.own().diff(e.limit()));

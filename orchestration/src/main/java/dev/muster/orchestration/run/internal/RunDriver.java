@@ -178,7 +178,7 @@ final class RunDriver extends SteeredRun
 
   @Override
   public Step<RunState, RunEvent, RunEffect> next(RunState state, RunInput input, Instant now) {
-    return RunMachine.next(state, input, now);
+    return RunMachine.nextLocally(state, input, now);
   }
 
   @Override

@@ -96,14 +96,18 @@ export function dialogCommands({ state, dispatch, attempt }, api, feeds) {
         run?.checkpoints();
         if (result.outcome === "stale" || result.outcome === "conflict") {
           replace(dialog, { ...dialog, stale: true, loaded: { value: result.plan } });
-        } else if (result.outcome === "applied") {
+        } else if (result.outcome === "applied" || result.outcome === "partial") {
           const files = count(
             new Set([...plan.changes.map((each) => each.path), ...plan.conflicts]).size,
             "file",
           );
           const what = plan.movesConversation ? `${files} and the conversation` : files;
-          const rewound = dialog.checkpoint ? `Rewound ${what}.` : `Undid the rewind of ${what}.`;
-          dispatch({ type: "run", id: run?.id ?? "", values: { rewound } });
+          const done = dialog.checkpoint ? `Rewound ${what}` : `Undid the rewind of ${what}`;
+          const partly = result.outcome === "partial";
+          const rewound = partly
+            ? `${done}, but the folder is only partly as it was. ${sentence(result.reason)}`
+            : `${done}.`;
+          dispatch({ type: "run", id: run?.id ?? "", values: { rewound, partly } });
           replace(dialog, null);
         } else {
           throw new Error(`${named(result.outcome)}. ${sentence(result.reason)}`);

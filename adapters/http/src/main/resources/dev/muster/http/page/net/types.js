@@ -41,7 +41,7 @@
  * @typedef {{id: string, scope: string, refusal: string | null,
  *   changes: {path: string, action: string, diff: string}[], conflicts: string[],
  *   uncovered: {path: string, why: string}[], movesConversation: boolean,
- *   notices: string[]}} RewindPlan
+ *   unreported: string[], shortfall: string | null, notices: string[]}} RewindPlan
  * @typedef {{outcome: string, reason: string, plan: RewindPlan}} Rewind
  *
  * @typedef {{severity: string, file: string | null, line: number | null, endLine: number | null,

@@ -128,6 +128,7 @@ const newRun = (id) => ({
   page: 0,
   review: null,
   rewound: "",
+  partly: false,
   message: "",
   recipient: "",
 });

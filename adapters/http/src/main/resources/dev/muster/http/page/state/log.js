@@ -70,8 +70,11 @@ const SENTENCES = {
       `${member}: ${turnOutcome(outcome).text}`,
       reason,
     ],
-  "run.work_saved": ({ member, changed }) =>
-    changed && ["neutral", `${member ?? "A command"} changed files, which were saved`],
+  "run.work_saved": ({ member, changed, byUser }) =>
+    changed && [
+      "neutral",
+      `${member ?? (byUser ? "You" : "A command")} changed files, which were saved`,
+    ],
   "run.save_failed": ({ reason }) => ["bad", `The work could not be saved: ${reason}`],
   "run.surveyed": ({ survey }) => {
     /** @type {{one: string, other: string, places: string[]}[]} */

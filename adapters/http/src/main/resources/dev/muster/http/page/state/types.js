@@ -56,6 +56,7 @@
  * @property {number} page of the tab's list, from 0
  * @property {number | null} review the one shown; null for the latest
  * @property {string} rewound what the last rewind from this page did
+ * @property {boolean} partly whether it left the folder only partly as it was
  * @property {string} message half typed
  * @property {string} recipient a member; empty for the team
  *

@@ -27,7 +27,7 @@ export const checkpointsView = (run, commands) =>
       ),
       button("Undo the last rewind…", () => commands.planRewind(null, ""), { look: "slim" }),
     ),
-    run.rewound && note("good", run.rewound),
+    run.rewound && note(run.partly ? "warn" : "good", run.rewound),
     whenLoaded(run.checkpoints, "checkpoints", ({ checkpoints }) => {
       if (checkpoints.length === 0)
         return empty(

@@ -102,6 +102,7 @@ function scopes(checkpoint, chosen, busy, commands) {
 const planView = remembered((/** @type {RewindPlan} */ plan) => {
   if (plan.refusal) return note("warn", sentence(plan.refusal));
   const { changes, conflicts } = plan;
+  const unreported = new Set(plan.unreported);
   const files = changes.length
     ? `${count(changes.length, "file")} will change`
     : "No file will change";
@@ -129,6 +130,8 @@ const planView = remembered((/** @type {RewindPlan} */ plan) => {
         ),
         excerpt("Conflicts", conflicts.join("\n")),
       ),
+    plan.shortfall &&
+      note("warn", `The folder will be only partly as it was. ${sentence(plan.shortfall)}`),
     plan.notices.map((notice) => note("neutral", sentence(notice))),
     changes
       .slice(0, MOST_DIFFS)
@@ -140,6 +143,7 @@ const planView = remembered((/** @type {RewindPlan} */ plan) => {
             "summary",
             {},
             h("span.grow", {}, pathView(path)),
+            unreported.has(path) && h("span.badge.warn", {}, "Not reported by the agent"),
             h("span.badge", { class: action === "delete" ? "bad" : "neutral" }, named(action)),
           ),
           diffView(path, diff),
