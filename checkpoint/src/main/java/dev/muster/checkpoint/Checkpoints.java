@@ -32,7 +32,6 @@ import dev.muster.core.Subscription;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.files.internal.Platforms;
-import dev.muster.core.files.internal.Scratch;
 import dev.muster.core.files.spi.FileEvents;
 import dev.muster.core.machine.internal.Checks;
 import dev.muster.core.session.Conversations;
@@ -400,7 +399,7 @@ public final class Checkpoints implements AutoCloseable {
     private Optional<EditorBuffers> editor = Optional.empty();
     private FileEvents events = FileEvents.system();
     private Optional<Path> project = Optional.empty();
-    private Path announcements = Scratch.systemFolder();
+    private Path announcements = TurnAnnouncements.usualPlace();
     private int fileBytes = 32 * 1024 * 1024;
     private int alwaysScanned = 5_000;
     private int entries = 250_000;
@@ -437,7 +436,8 @@ public final class Checkpoints implements AutoCloseable {
 
     /**
      * How a checkpoint finds changed files. By default a folder of up to 5,000 entries is scanned,
-     * and up to 8 MiB of it read again; a larger one relies on {@link FileEvents#system}. A turn's end and a rewind always scan.
+     * and up to 8 MiB of it read again; a larger one relies on {@link FileEvents#system}. A turn's
+     * end and a rewind always scan.
      */
     public Builder fileEvents(FileEvents events) {
       this.events = requireNonNull(events, "events");
@@ -462,7 +462,8 @@ public final class Checkpoints implements AutoCloseable {
 
     /**
      * Where each running turn has a small file, so that hosts with other stores do not rewind under
-     * it. They must all name the same folder; by default the system's for temporary files.
+     * it. They must all name the same folder; by default {@code /tmp}, or on Windows the user's
+     * folder for temporary files.
      */
     public Builder announceTurnsIn(Path folder) {
       announcements = folder.toAbsolutePath();

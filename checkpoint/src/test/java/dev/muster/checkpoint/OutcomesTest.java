@@ -63,6 +63,14 @@ class OutcomesTest extends Fixture {
   }
 
   @Test
+  void norDoesAStoreThatLiesInAnIgnoredFolder() {
+    sh("echo local > .gitignore; mkdir local");
+    restart(builder -> builder.store(root.resolve("local/state")));
+
+    assertThat(changes(rewind(turn("touch a")))).containsExactly("DELETE a");
+  }
+
+  @Test
   void aTurnWithNoCheckpointThatMayHaveChangedAFileMakesItPartial() {
     restart(builder -> builder.maxWorkspace(3, 1000));
     String id = turn("touch one");

@@ -1,7 +1,5 @@
 package dev.muster.checkpoint;
 
-import java.nio.channels.FileChannel;
-import java.nio.file.StandardOpenOption;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
@@ -13,14 +11,16 @@ import dev.muster.checkpoint.workspace.internal.Job;
 import dev.muster.checkpoint.workspace.internal.Workspace;
 import dev.muster.core.files.spi.FileEvents;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.nio.ByteBuffer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,7 +34,7 @@ class ScanTest {
   private final List<CheckpointEvent> events = new ArrayList<>();
   private final Path root;
   private long ahead = 60_000;
- private int alwaysScanned;
+  private int alwaysScanned;
   private Optional<ObjectId> last = Optional.empty();
 
   ScanTest(@TempDir Path temporary) throws IOException {
@@ -59,7 +59,8 @@ class ScanTest {
             1_000_000,
             Set.of(),
             Map.of(),
-            () -> System.currentTimeMillis() + ahead, alwaysScanned);
+            () -> System.currentTimeMillis() + ahead,
+            alwaysScanned);
     return new Workspace(root, bounds, store, snapshots, FileEvents.none(), task -> {});
   }
 
@@ -114,7 +115,9 @@ class ScanTest {
   void inASmallTreeAWriteThatChangesNoStatIsSeen() throws IOException {
     alwaysScanned = 2000;
     try (Workspace workspace = open();
-        FileChannel file = FileChannel.open(root.resolve("one/a"), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+        FileChannel file =
+            FileChannel.open(
+                root.resolve("one/a"), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
       ByteBuffer mapped = file.map(FileChannel.MapMode.READ_WRITE, 0, 1).put(0, (byte) 'x');
       scan(workspace);
       mapped.put(0, (byte) 'y');

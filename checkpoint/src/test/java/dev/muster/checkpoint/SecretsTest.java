@@ -17,7 +17,7 @@ class SecretsTest extends Fixture {
       "git init -q; printf '.env\\ndata/\\n' > .gitignore; mkdir data; echo KEY=%1$s > .env; echo %1$s-db > data/db; echo tiny > data/x"
           .formatted(SECRET);
 
-  private final StringBuffer stored = new StringBuffer();
+  private final StringBuilder stored = new StringBuilder();
 
   private void reopen() {
     WatchedStore store = new WatchedStore(top.resolve("store"));

@@ -1,9 +1,9 @@
 package dev.muster.checkpoint;
 
-import dev.muster.checkpoint.rewind.domain.RewindPlan;
-import dev.muster.checkpoint.rewind.domain.RewindScope;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import dev.muster.checkpoint.rewind.domain.RewindScope;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.domain.PathContent;
@@ -37,9 +37,13 @@ class StoredFormatTest extends Fixture {
       long last = notes.get(notes.size() - 1).number();
       for (SnapshotStore.Note note : notes) {
         // Under this folder's name, and as they stood before the sample's rewind.
-        store.append(last++, note.text().replace("/sample", root.toString()).replace("\"applied\":true", "\"applied\":false"));
+        store.append(
+            last++,
+            note.text()
+                .replace("/sample", root.toString())
+                .replace("\"applied\":true", "\"applied\":false"));
       }
-      }
+    }
     time.await(checkpoints.export("id2", root));
     sh("rm .gitignore; echo secret > ignored");
 
@@ -63,16 +67,20 @@ class StoredFormatTest extends Fixture {
           1,
           """
           1 TurnEnded {"id":"turn1","folder":"/sample","snapshot":"%s","report":{"tools":"EDITS_ONLY",\
-          "named":["a"],"saved":["b"],"savedThenChanged":["c"],"beside":{"turn2":""}}}""".formatted(id));
+          "named":["a"],"saved":["b"],"savedThenChanged":["c"],"beside":{"turn2":""}}}"""
+              .formatted(id));
       store.append(
           2,
           """
           1 RewindBegan {"saved":%s,"target":{"checkpoint":"id0","folder":"/sample","scope":"CODE",\
-          "file":null,"redo":true},"steps":"%s","move":null,"overwrote":["a"]}""".formatted(taken.formatted("id1", id), id));
+          "file":null,"redo":true},"steps":"%s","move":null,"overwrote":["a"]}"""
+              .formatted(taken.formatted("id1", id), id));
       store.append(3, "1 RewindEnded {\"id\":\"id1\",\"folder\":\"/sample\",\"applied\":true}");
     }
 
-    assertThat(time.await(checkpoints.list(Path.of("/sample")))).map(Checkpoint::id).containsExactly("turn1", "id1");
+    assertThat(time.await(checkpoints.list(Path.of("/sample"))))
+        .map(Checkpoint::id)
+        .containsExactly("turn1", "id1");
   }
 
   @Test

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -35,7 +36,7 @@ final class Planner {
   private final NavigableMap<String, PathContent> wanted = new TreeMap<>();
   private final SortedSet<String> conflicts = new TreeSet<>();
   private final Map<String, PathContent.Kind> uncovered = new TreeMap<>();
-  private final SortedSet<String> unrestored = new TreeSet<>();
+  private final Set<String> unrestored = new TreeSet<>();
   private final List<String> unreadable = new ArrayList<>();
 
   Planner(List<Edit> history, Present now, Texts texts) {

@@ -3,8 +3,10 @@ package dev.muster.checkpoint.timeline.internal;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.files.internal.Scratch;
 import dev.muster.core.git.internal.GitFiles;
 import dev.muster.core.process.internal.Hosts;
+import dev.muster.core.process.internal.Programs;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -39,6 +41,12 @@ public final class TurnAnnouncements {
 
   public TurnAnnouncements(Path place) {
     this.place = place;
+  }
+
+  /** Hosts must agree on it, so it depends on none of their settings where that is possible. */
+  public static Path usualPlace() {
+    Path shared = Path.of("/tmp");
+    return !Programs.onWindows() && Files.isWritable(shared) ? shared : Scratch.systemFolder();
   }
 
   /** Gives the turn's file, if it could be written. */

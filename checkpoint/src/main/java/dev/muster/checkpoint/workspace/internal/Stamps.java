@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -27,13 +28,15 @@ final class Stamps {
 
   private Stamps() {}
 
-  static PathContent of(PathContent.Kind why, Path file, String path, Stat stat) {
+  /** The folders to pass over are Muster's own. */
+  static PathContent of(
+      PathContent.Kind why, Path file, String path, Stat stat, Set<Path> leftOut) {
     boolean isFolder = stat.kind() == PathContent.Kind.FOLDER;
     if (why == PathContent.Kind.IGNORED && GeneratedFiles.includes(isFolder ? path + "/" : path)) {
       return new PathContent(
           why, 0, isFolder ? new ObjectId(0, stat.identity(), 1, 0) : ObjectId.NONE);
     }
-    long stamp = isFolder ? ofFolder(file) : stat.stamp();
+    long stamp = isFolder ? ofFolder(file, leftOut) : stat.stamp();
     return new PathContent(why, 0, new ObjectId(stamp | 1, stat.identity(), isFolder ? 1 : 0, 0));
   }
 
@@ -47,7 +50,7 @@ final class Stamps {
   }
 
   /** Of the nearest entries that are not generated. */
-  private static long ofFolder(Path top) {
+  private static long ofFolder(Path top, Set<Path> leftOut) {
     long sum = 0;
     int room = MOST_IN_A_FOLDER;
     Queue<Path> folders = new ArrayDeque<>(List.of(top));
@@ -64,7 +67,7 @@ final class Stamps {
           }
           if (!isFolder) {
             sum += Hashes.mix(stat.stamp(), name.hashCode());
-          } else if (!Repository.isLinkedWorktree(entry)) {
+          } else if (!leftOut.contains(entry) && !Repository.isLinkedWorktree(entry)) {
             folders.add(entry);
           }
         }

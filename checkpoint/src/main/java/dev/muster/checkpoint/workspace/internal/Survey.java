@@ -82,7 +82,7 @@ final class Survey {
     }
 
     Node uncovered(PathContent.Kind why) {
-      return new Node(draft.name, Stamps.of(why, file, path, stat));
+      return new Node(draft.name, Stamps.of(why, file, path, stat, Set.of()));
     }
   }
 
@@ -276,7 +276,8 @@ final class Survey {
     } else if ((!kept && isIgnored(in, draft.name, isFolder ? path + "/" : path))
         // Where the store has no rule, its last snapshot says what was ignored.
         || (!secrets.hasBegun() && was == PathContent.Kind.IGNORED)) {
-      draft.node = uncovered(draft, Stamps.of(PathContent.Kind.IGNORED, file, path, stat));
+      draft.node =
+          uncovered(draft, Stamps.of(PathContent.Kind.IGNORED, file, path, stat, bounds.leftOut()));
       if (!secrets.hasBegun()
           || was != PathContent.Kind.IGNORED
           || (!isFolder && draft.node != draft.previous)) {
@@ -285,7 +286,8 @@ final class Survey {
     } else if (!kept
         && was != PathContent.Kind.IGNORED
         && (identities.contains(stat.identity()) || (isFolder && was == PathContent.Kind.SECRET))) {
-      draft.node = uncovered(draft, Stamps.of(PathContent.Kind.SECRET, file, path, stat));
+      draft.node =
+          uncovered(draft, Stamps.of(PathContent.Kind.SECRET, file, path, stat, bounds.leftOut()));
     } else if (isFolder) {
       draft.mode = stat.mode();
       draft.proof = stat.changedAt() < settled ? Node.proof(stat, ObjectId.NONE) : 0;
@@ -303,7 +305,9 @@ final class Survey {
     } else if (stat.kind() == PathContent.Kind.SPECIAL) {
       draft.node = uncovered(draft, PathContent.Kind.SPECIAL);
     } else if (stat.size() > bounds.fileBytes()) {
-      draft.node = uncovered(draft, Stamps.of(PathContent.Kind.TOO_LARGE, file, path, stat));
+      draft.node =
+          uncovered(
+              draft, Stamps.of(PathContent.Kind.TOO_LARGE, file, path, stat, bounds.leftOut()));
     } else {
       Node known = draft.previous;
       if (known == null

@@ -1,6 +1,5 @@
 package dev.muster.checkpoint.workspace.internal;
 
-import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.checkpoint.git.internal.Repository;
@@ -23,9 +22,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,7 +102,8 @@ public final class Workspace implements AutoCloseable {
     AtomicLong room = new AtomicLong(isSmall() ? MOST_READ_AGAIN : -1);
     Predicate<Stat> readAnyway =
         stat -> stat.size() <= room.get() && room.addAndGet(-stat.size()) >= 0;
-    return capture(lastRoot(), (node, stat) -> isProved(node, stat) && !readAnyway.test(stat), sweeps, job);
+    return capture(
+        lastRoot(), (node, stat) -> isProved(node, stat) && !readAnyway.test(stat), sweeps, job);
   }
 
   private boolean isSmall() {

@@ -75,8 +75,8 @@ final class HookRunner {
   }
 
   void reattached(String turn) {
- open = turn;
- calls.begin(turn);
+    open = turn;
+    calls.begin(turn);
     for (TurnHook hook : options.hooks()) {
       busy =
           busy.thenCompose(

@@ -22,10 +22,10 @@ final class ReportedCalls {
   private final Map<String, String> callByRequest = new HashMap<>();
   private final Set<String> denied = new HashSet<>();
   private boolean overflowed;
- private String turn = "";
+  private String turn = "";
 
   synchronized void begin(String next) {
- turn = next;
+    turn = next;
     open.clear();
     ended.clear();
     callByRequest.clear();
@@ -34,9 +34,9 @@ final class ReportedCalls {
   }
 
   synchronized void saw(String in, AgentEvent event) {
- if (!in.equals(turn)) {
- return;
- }
+    if (!in.equals(turn)) {
+      return;
+    }
     if (event instanceof AgentEvent.ToolStarted e) {
       add(e.call());
     } else if (event instanceof AgentEvent.PermissionRequested e && add(e.call())) {

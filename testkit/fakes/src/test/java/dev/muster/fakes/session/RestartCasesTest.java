@@ -13,6 +13,7 @@ import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.Sessions;
+import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.TurnResult;
@@ -23,7 +24,10 @@ import dev.muster.fakes.VirtualScheduler;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -77,6 +81,39 @@ class RestartCasesTest extends SessionFixture {
     assertThat(List.of(result.outcome(), result.text()))
         .containsExactly(COMPLETED, "half, the rest");
     assertThat(agent.requests()).hasSize(1);
+  }
+
+  @Test
+  void theHooksOfAReattachedTurnHearOfItAndOfItsLaterCalls() {
+    open(
+        ScriptedAgent.of(Script.empty().pause(seconds(20)).tool(BUILD, "ok").say("done"))
+            .outlivingItsHost(),
+        options -> options);
+    session.send("t1", Prompt.of("ask"), Budget.none());
+    time.advance(seconds(1));
+    journal.hostDies();
+    later.jumpClock(Duration.ofDays(1));
+    List<String> heard = new ArrayList<>();
+    TurnHook hook =
+        new TurnHook() {
+          @Override
+          public CompletionStage<Void> reattached(Context turn) {
+            heard.add(turn.turn());
+            return CompletableFuture.allOf();
+          }
+
+          @Override
+          public CompletionStage<Void> after(Context turn, TurnResult result) {
+            turn.toolCalls().forEach(call -> heard.add(call.id()));
+            return CompletableFuture.allOf();
+          }
+        };
+
+    again(
+        later.await(
+            host(later).open(SessionOptions.builder("chat", agent, folder).hook(hook).build())));
+
+    assertThat(heard).containsExactly("t1", BUILD.id());
   }
 
   @Test
