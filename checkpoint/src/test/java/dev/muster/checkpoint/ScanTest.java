@@ -11,8 +11,11 @@ import dev.muster.checkpoint.workspace.internal.Job;
 import dev.muster.checkpoint.workspace.internal.Workspace;
 import dev.muster.core.files.spi.FileEvents;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +34,7 @@ class ScanTest {
   private final List<CheckpointEvent> events = new ArrayList<>();
   private final Path root;
   private long ahead = 60_000;
+  private int alwaysScanned;
   private Optional<ObjectId> last = Optional.empty();
 
   ScanTest(@TempDir Path temporary) throws IOException {
@@ -56,7 +60,7 @@ class ScanTest {
             Set.of(),
             Map.of(),
             () -> System.currentTimeMillis() + ahead,
-            0);
+            alwaysScanned);
     return new Workspace(root, bounds, store, snapshots, FileEvents.none(), task -> {});
   }
 
@@ -104,6 +108,21 @@ class ScanTest {
       next.distrust();
       assertThat(scan(next)).isEmpty();
       assertThat(readThemAll()).isTrue();
+    }
+  }
+
+  @Test
+  void inASmallTreeAWriteThatChangesNoStatIsSeen() throws IOException {
+    alwaysScanned = 2000;
+    try (Workspace workspace = open();
+        FileChannel file =
+            FileChannel.open(
+                root.resolve("one/a"), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+      ByteBuffer mapped = file.map(FileChannel.MapMode.READ_WRITE, 0, 1).put(0, (byte) 'x');
+      scan(workspace);
+      mapped.put(0, (byte) 'y');
+
+      assertThat(scan(workspace)).containsExactly("one/a");
     }
   }
 

@@ -26,6 +26,9 @@ public sealed interface RewindState permits RewindStateValue {
             List.of(),
             began.move(),
             List.of(),
+            List.of(),
+            List.of(),
+            Optional.empty(),
             began.steps());
     return new RewindStateValue(id, plan, Phase.FOUND, began.steps().size(), "");
   }

@@ -13,6 +13,7 @@ import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionInput;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnResult;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,6 +34,7 @@ final class HookRunner {
   private final SessionOptions options;
   private final String session;
   private final TurnGuard guard;
+  private final ReportedCalls calls;
 
   /** A turn can be aborted during its first hooks, and its last ones must not overtake them. */
   private CompletableFuture<?> busy = CompletableFuture.allOf();
@@ -40,14 +42,17 @@ final class HookRunner {
   /** The turn whose first hooks have been called, and whose last have not. */
   private @Nullable String open;
 
-  HookRunner(Engine engine, SessionOptions options, String session, TurnGuard guard) {
+  HookRunner(
+      Engine engine, SessionOptions options, String session, TurnGuard guard, ReportedCalls calls) {
+    this.calls = calls;
     this.guard = guard;
     this.engine = engine;
     this.options = options;
     this.session = session;
   }
 
-  private record Context(String session, String name, String turn, Path folder)
+  private record Context(
+      String session, String name, String turn, Path folder, List<ToolCall> toolCalls)
       implements TurnHook.Context {}
 
   /**
@@ -69,8 +74,19 @@ final class HookRunner {
     return busy;
   }
 
+  void reattached(String turn) {
+    open = turn;
+    calls.begin(turn);
+    for (TurnHook hook : options.hooks()) {
+      busy =
+          busy.thenCompose(
+              free -> Failures.allSettled(List.of(call(() -> hook.reattached(context(turn))))));
+    }
+  }
+
   CompletableFuture<SessionInput.Prepared> before(String turn, Prompt prompt) {
     open = turn;
+    calls.begin(turn);
     CompletableFuture<SessionInput.Prepared> chain =
         busy.thenApply(
             free -> new SessionInput.Prepared(turn, prompt, List.of(), Optional.empty()));
@@ -162,6 +178,6 @@ final class HookRunner {
   }
 
   private Context context(String turn) {
-    return new Context(session, options.name(), turn, options.folder());
+    return new Context(session, options.name(), turn, options.folder(), calls.all());
   }
 }

@@ -175,16 +175,15 @@ final class LocalEffects implements RunEffects {
     long step = task.step();
     if (task instanceof RunEffect.SaveWork e) {
       Workspace place = places.of(e.owner());
-      Snapshot saved = place.save(e.message(), e.member().isPresent());
+      Snapshot saved = place.save(e.message(), e.keepsNewFiles());
       List<String> notices = new ArrayList<>(place.takeNotices());
       Optional<UnsavedWork> unsaved = unsavedWork(place.site());
-      e.member()
-          .ifPresentOrElse(
-              member ->
-                  unsaved
-                      .flatMap(work -> work.afterTurn(member, members.takeEdited(member)))
-                      .ifPresent(notices::add),
-              () -> unsaved.ifPresent(UnsavedWork::afterCommand));
+      if (e.keepsNewFiles()) {
+        String author = e.member().orElse("someone");
+        unsaved.flatMap(work -> work.afterTurn(author, members.takeEdited(author))).ifPresent(notices::add);
+      } else {
+        unsaved.ifPresent(UnsavedWork::afterCommand);
+      }
       return new RunInput.Saved(step, saved, notices);
     }
     if (task instanceof RunEffect.ReadDiff e) {
