@@ -14,13 +14,13 @@ import dev.muster.core.turn.domain.Usage;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
 import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.team.domain.Team;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import dev.muster.orchestration.run.domain.RunEvent;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
@@ -186,7 +186,7 @@ class RewindRunTest extends IsolatedRuns {
     assertThat(user.git("log", "--all", "--diff-filter=D", "--format=%s", "--", "wrong.txt"))
         .isEqualTo("Keep the changes that the user made while the run stood still");
     List<RunEvent> logged = withHost(next -> next.log(run.id()).orElseThrow().events().join());
- assertThat(logged)
+    assertThat(logged)
         .filteredOn(event -> event instanceof RunEvent.WorkSaved e && e.byUser().isPresent())
         .singleElement()
         .matches(

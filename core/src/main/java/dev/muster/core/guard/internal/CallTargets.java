@@ -1,6 +1,5 @@
 package dev.muster.core.guard.internal;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
@@ -23,7 +22,7 @@ import java.util.regex.Pattern;
 final class CallTargets {
   private static final int MOST_TARGETS = 500;
   private static final int LONGEST_INPUT = 100_000;
-  private static final JsonFactory JSON = JsonFactories.builder().build();
+
   private static final Set<String> COMMAND_FIELDS = words("command cmd script");
   private static final Set<String> FOLDER_FIELDS = words("cwd workdir dir_path directory");
 
@@ -74,7 +73,7 @@ final class CallTargets {
     List<String> command = new ArrayList<>();
     List<String> others = new ArrayList<>();
     Path in = folder;
-    try (JsonParser json = JSON.createParser(input)) {
+    try (JsonParser json = JsonFactories.builder().build().createParser(input)) {
       for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
         if (token == JsonToken.VALUE_STRING) {
           JsonStreamContext at = json.getParsingContext();

@@ -9,7 +9,6 @@ import dev.muster.checkpoint.secret.internal.SecretRules;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.engine.internal.Retries;
-import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;
@@ -180,7 +179,9 @@ final class LocalEffects implements RunEffects {
       Optional<UnsavedWork> unsaved = unsavedWork(place.site());
       if (e.keepsNewFiles()) {
         String author = e.member().orElse("someone");
-        unsaved.flatMap(work -> work.afterTurn(author, members.takeEdited(author))).ifPresent(notices::add);
+        unsaved
+            .flatMap(work -> work.afterTurn(author, members.takeEdited(author)))
+            .ifPresent(notices::add);
       } else {
         unsaved.ifPresent(UnsavedWork::afterCommand);
       }
