@@ -147,7 +147,7 @@ class StoreCasesTest extends Fixture {
     checkpoints.close();
     for (String[] format :
         new String[][] {
-          {"echo muster-snapshots 2 > format", "format version 2"},
+          {"echo muster-snapshots 3 > format", "format version 3"},
           {"echo junk > format", "damaged"},
           {"rm format", "holds other files"}
         }) {

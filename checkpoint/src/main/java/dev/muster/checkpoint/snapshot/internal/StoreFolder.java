@@ -20,12 +20,15 @@ import java.util.stream.Stream;
 
 /** The files of a disk store, and the check that they are ours and of a version that we read. */
 final class StoreFolder {
-  private static final int VERSION = 1;
+  /** A store of version 1 is read as it is, and is marked as 2 before anything is added. */
+  private static final int VERSION = 2;
+
   private static final Pattern FORMAT = Pattern.compile("muster-snapshots (\\d{1,9})\\s*");
   private static final Pattern LOG = Pattern.compile("log-(\\d{1,18})");
 
   final Path path;
   private volatile boolean ready;
+ private volatile boolean current;
 
   StoreFolder(Path path) {
     this.path = path;
@@ -62,14 +65,13 @@ final class StoreFolder {
               + "; upgrade Muster");
     }
     Files.createDirectories(path.resolve("locks"));
-    ready = true;
+    current = Integer.parseInt(version.group(1)) == VERSION;
+ ready = true;
     return true;
   }
 
   void create() throws IOException {
-    if (exists()) {
-      return;
-    }
+    if (exists() && current) { return; }
     OwnerOnly.createFolders(path);
     if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       // It will hold copies of files that only their owner may read.
@@ -85,8 +87,7 @@ final class StoreFolder {
     } finally {
       Files.deleteIfExists(draft);
     }
-    Disks.syncFolder(path.resolve(".."));
-    exists();
+    Disks.syncFolder(path.resolve("..")); ready = false; exists();
   }
 
   Path log(long generation) {
