@@ -86,7 +86,8 @@ class PostgresCommandsIT {
 
     // Another project that shares the journal neither sees the run nor cleans it.
     Sandbox other = Sandbox.in(Files.createDirectory(temporary.resolve("other")));
-    assertThat(Invocation.of(other.arguments("runs", "--journal", url)).out()).contains("No runs yet");
+    assertThat(Invocation.of(other.arguments("runs", "--journal", url)).out())
+        .contains("No runs yet");
     assertThat(Invocation.of(other.arguments("clean", "--journal", url)).out())
         .contains("nothing to clean");
     assertThat(muster("clean", "--journal", url).out()).contains("removed");
