@@ -66,12 +66,12 @@ class JournalReadsTest extends OnStage {
   }
 
   @Test
-  void aPageOfRunsReadsOnlyItsOwnAndTheNext() {
+  void aPageOfRunsReadsNoOlderOneButTheNext() {
     JsonNode page = reader.get(Stage.P + "/runs?offset=1&limit=2");
 
     assertThat(page.findValuesAsText("id")).containsExactly("r4", "r3");
     assertThat(page.path("more").booleanValue()).isTrue();
-    assertThat(read).containsExactlyInAnyOrder("run/r4", "run/r3", "run/r2");
+    assertThat(read).containsExactlyInAnyOrder("run/r5", "run/r4", "run/r3", "run/r2");
 
     JsonNode last = reader.get(Stage.P + "/runs?offset=3&limit=2");
     assertThat(last.findValuesAsText("id")).containsExactly("r2", "r1");

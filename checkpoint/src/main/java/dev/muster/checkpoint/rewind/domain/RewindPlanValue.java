@@ -18,5 +18,8 @@ record RewindPlanValue(
     List<Uncovered> uncovered,
     Optional<Move> move,
     List<String> notices,
+    List<String> unreported,
+    List<String> unrestored,
+    Optional<String> shortfall,
     List<PathChange> steps)
     implements RewindPlan {}

@@ -3,6 +3,7 @@ package dev.muster.checkpoint.snapshot.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.files.internal.OwnerOnly;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,12 +20,15 @@ import java.util.stream.Stream;
 
 /** The files of a disk store, and the check that they are ours and of a version that we read. */
 final class StoreFolder {
-  private static final int VERSION = 1;
+  /** A store of version 1 is read as it is, and is marked as 2 before anything is added. */
+  private static final int VERSION = 2;
+
   private static final Pattern FORMAT = Pattern.compile("muster-snapshots (\\d{1,9})\\s*");
   private static final Pattern LOG = Pattern.compile("log-(\\d{1,18})");
 
   final Path path;
   private volatile boolean ready;
+ private volatile boolean current;
 
   StoreFolder(Path path) {
     this.path = path;
@@ -61,15 +65,14 @@ final class StoreFolder {
               + "; upgrade Muster");
     }
     Files.createDirectories(path.resolve("locks"));
-    ready = true;
+    current = Integer.parseInt(version.group(1)) == VERSION;
+ ready = true;
     return true;
   }
 
   void create() throws IOException {
-    if (exists()) {
-      return;
-    }
-    Files.createDirectories(path);
+    if (exists() && current) { return; }
+    OwnerOnly.createFolders(path);
     if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       // It will hold copies of files that only their owner may read.
       Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
@@ -84,8 +87,7 @@ final class StoreFolder {
     } finally {
       Files.deleteIfExists(draft);
     }
-    Disks.syncFolder(path.resolve(".."));
-    exists();
+    Disks.syncFolder(path.resolve("..")); ready = false; exists();
   }
 
   Path log(long generation) {

@@ -4,11 +4,15 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.checkpoint.Checkpoint;
+import dev.muster.checkpoint.secret.internal.SecretRules;
 import dev.muster.checkpoint.workspace.internal.Capture;
 import dev.muster.checkpoint.workspace.internal.Job;
 import dev.muster.core.MusterException;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.text.internal.Excerpts;
@@ -26,7 +30,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes checkpoints, on request and as a turn hook, and cleans the store when that is due. */
-public final class Taker implements TurnHook {
+public final class Taker implements TurnHook, SecretRules {
   private static final Logger LOG = LoggerFactory.getLogger(Taker.class);
 
   /** Looking means going through every note, so it is not done after every checkpoint. */
@@ -37,9 +41,12 @@ public final class Taker implements TurnHook {
   private final Lanes lanes;
   private final Turns turns;
   private final Retention retention;
+  private final Renames renames;
   private final AtomicLong taken = new AtomicLong();
 
-  public Taker(Parts parts, Calls calls, Lanes lanes, Turns turns, Retention retention) {
+  public Taker(
+      Parts parts, Calls calls, Lanes lanes, Turns turns, Retention retention, Renames renames) {
+    this.renames = renames;
     this.parts = parts;
     this.calls = calls;
     this.lanes = lanes;
@@ -47,7 +54,13 @@ public final class Taker implements TurnHook {
     this.retention = retention;
   }
 
+  @Override
+  public void add(Path folder, Secrets secrets) {
+    parts.handedSecrets.merge(FileNames.text(Platforms.real(folder)), secrets, Secrets::plus);
+  }
+
   public CompletableFuture<Checkpoint> inFolder(Path folder, Job job) {
+    renames.follow(folder, job);
     return runThenClean(
         Parts.folder(folder),
         job,
@@ -130,8 +143,22 @@ public final class Taker implements TurnHook {
   public CompletionStage<Prompt> before(Context turn, Prompt prompt) {
     return calls.start(
         job ->
-            explained("no checkpoint was taken", () -> turns.begin(turn, job))
+            explained(
+                    "no checkpoint was taken",
+                    () -> {
+                      renames.follow(turn.folder(), job);
+                      return turns.begin(turn, job);
+                    })
                 .thenApply(note -> prompt));
+  }
+
+  @Override
+  public CompletionStage<Void> reattached(Context turn) {
+    return calls.start(
+        job -> {
+          turns.reattach(turn);
+          return CompletableFuture.allOf();
+        });
   }
 
   @Override

@@ -28,7 +28,20 @@ public final class RunMachine {
    */
   public static Step<RunState, RunEvent, RunEffect> next(
       RunState state, RunInput input, Instant now) {
-    RunTransition t = new RunTransition((RunStateValue) state, now);
+    return next(new RunTransition((RunStateValue) state, now, false), input);
+  }
+
+  /**
+   * As {@link #next}, for a run whose workspaces are within the user's reach. When it goes on after
+   * a pause or an end, what changed in them meanwhile is first saved as the user's.
+   */
+  public static Step<RunState, RunEvent, RunEffect> nextLocally(
+      RunState state, RunInput input, Instant now) {
+    return next(new RunTransition((RunStateValue) state, now, true), input);
+  }
+
+  private static Step<RunState, RunEvent, RunEffect> next(RunTransition t, RunInput input) {
+    Instant now = t.now();
     boolean started = t.state().facts().isPresent();
     if (input instanceof RunInput.Request request) {
       Requests.take(t, request);
@@ -37,7 +50,7 @@ public final class RunMachine {
       }
     } else if (input instanceof RunInput.Start start) {
       if (!started) {
-        t.record(new RunEvent.RunStarted(start.run(), start.spec(), now));
+        t.record(new RunEvent.RunStarted(start.run(), start.spec(), now, start.project()));
         Budgets.startClock(t);
         advance(t);
       }
@@ -105,8 +118,11 @@ public final class RunMachine {
               .distinct()
               .toList();
       List<RunEffect.TakeOver.Place> places = new ArrayList<>();
-      facts
-          .ground()
+      Groundwork ground = facts.ground();
+      for (RunEvent moved : restart.moved().orElse(List.of())) {
+        ground = ground.apply(moved, facts.spec());
+      }
+      ground
           .places()
           .forEach(
               (owner, place) ->
@@ -128,11 +144,33 @@ public final class RunMachine {
   }
 
   private static void resumed(RunTransition t, boolean clockStood) {
+    boolean stoodStill = t.state().isPaused() || t.facts().ended().isPresent();
     t.record(new RunEvent.RunResumed());
+    if (stoodStill && t.isLocal()) {
+      saveUsersChanges(t);
+    }
     if (clockStood && t.facts().stopping().isEmpty()) {
       Budgets.startClock(t);
     }
     advance(t);
+  }
+
+  /** Only where nothing of the run's own can be unsaved, and no rewind will save it anyway. */
+  private static void saveUsersChanges(RunTransition t) {
+    RunFacts facts = t.facts();
+    if (t.state().awaited().isEmpty()
+        && facts.rewinding().isEmpty()
+        && facts.cycle().inFlight().isEmpty()) {
+      facts
+          .ground()
+          .places()
+          .forEach(
+              (owner, place) -> {
+                if (place.unsaved().isEmpty() && place.setUp() >= facts.spec().setup().size()) {
+                  t.await(step -> RunEffect.SaveWork.ofUser(step, owner));
+                }
+              });
+    }
   }
 
   private static void answered(RunTransition t, RunEffect.Task task, RunInput.Answer answer) {
@@ -144,10 +182,15 @@ public final class RunMachine {
         t.perform(new RunEffect.ConfirmPause());
       }
     } else if (answer instanceof RunInput.TakenOver taken) {
+      for (RunEffect.TakeOver.Place place : takeOver.places()) {
+        if (!place.site().equals(t.facts().ground().of(place.owner()).site())) {
+          t.record(new RunEvent.WorkspaceMoved(place.owner(), place.site().folder()));
+        }
+      }
       takeOver.rewind().ifPresent(rewind -> Rewinds.begin(t, rewind));
       takeOver.places().stream()
           .filter(place -> taken.rebuilt().contains(place.site()))
-          .forEach(place -> t.record(new RunEvent.WorkspaceRebuilt(place.owner())));
+          .forEach(place -> rebuilt(t, place.owner()));
       resumed(t, true);
     } else {
       // Ending the run here would throw away what a better equipped host could finish.
@@ -159,6 +202,22 @@ public final class RunMachine {
     }
   }
 
+  private static void rebuilt(RunTransition t, Optional<String> owner) {
+    t.facts()
+        .ground()
+        .of(owner)
+        .unsaved()
+        .flatMap(Groundwork.Unsaved::member)
+        .filter(member -> t.facts().spec().team().member(member).orElseThrow().tools())
+        .ifPresent(
+            member ->
+                t.notice(
+                    "the last turn of "
+                        + member
+                        + " had not been saved when its worktree was lost, so its changes may be missing"));
+    t.record(new RunEvent.WorkspaceRebuilt(owner));
+  }
+
   private static void advance(RunTransition t) {
     while (t.facts().ended().isEmpty() && !t.state().isPaused() && !t.isTakingOver()) {
       save(t);
@@ -167,7 +226,12 @@ public final class RunMachine {
       }
       RunFacts facts = t.facts();
       boolean inFlight = !facts.cycle().inFlight().isEmpty();
-      if (facts.isHalting() && inFlight) {
+      List<Waiting.Failed> failed = t.state().waiting().failed();
+      if (!failed.isEmpty()) {
+        // Nothing is stored of the tasks, so a resume goes on as it would after a crash.
+        failed.stream().skip(1).forEach(other -> t.notice(other.reason()));
+        t.end(RunEvent.RunEnded.failedForNow(failed.get(0).reason()));
+      } else if (facts.isHalting() && inFlight) {
         Moves.collect(t);
       } else if (facts.rewinding().isPresent()) {
         // Even a run that is to stop: an earlier host may have restored a part of it.
@@ -197,7 +261,12 @@ public final class RunMachine {
 
   private static void save(RunTransition t) {
     List<Optional<String>> saving =
-        t.state().waiting().tasks(RunEffect.SaveWork.class).map(RunEffect.SaveWork::owner).toList();
+        Stream.concat(
+                t.state().awaited().stream(),
+                t.state().waiting().failed().stream().map(Waiting.Failed::task))
+            .filter(RunEffect.SaveWork.class::isInstance)
+            .map(task -> ((RunEffect.SaveWork) task).owner())
+            .toList();
     t.facts()
         .ground()
         .places()

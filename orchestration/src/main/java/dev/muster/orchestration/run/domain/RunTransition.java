@@ -14,15 +14,22 @@ final class RunTransition {
   private final List<RunEvent> events = new ArrayList<>();
   private final List<RunEffect> effects = new ArrayList<>();
   private final Instant now;
+  private final boolean local;
   private RunStateValue state;
 
-  RunTransition(RunStateValue state, Instant now) {
+  RunTransition(RunStateValue state, Instant now, boolean local) {
+    this.local = local;
     this.state = state;
     this.now = now;
   }
 
   Instant now() {
     return now;
+  }
+
+  /** Whether the workspaces are within the user's reach. */
+  boolean isLocal() {
+    return local;
   }
 
   RunStateValue state() {
@@ -88,12 +95,16 @@ final class RunTransition {
   }
 
   void end(RunOutcome outcome, String reason) {
+    end(new RunEvent.RunEnded(outcome, reason));
+  }
+
+  void end(RunEvent.RunEnded end) {
     for (String member : facts().cycle().owedMessages()) {
-      if (!outcome.canBeResumed()) {
+      if (!end.canBeResumed()) {
         notice("the run ended before " + member + " could read your message");
       }
     }
-    record(new RunEvent.RunEnded(outcome, reason));
+    record(end);
     perform(new RunEffect.Finish(facts().result().orElseThrow()));
   }
 

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Has the project remove what runs have left, as far as the journal says that they have ended. */
@@ -36,7 +37,13 @@ record Housekeeping(
         .journalCalls()
         .await(() -> store.list(0, Integer.MAX_VALUE))
         .forEach(run -> known.put(run.run(), run));
-    Map<String, List<String>> leftovers = project.leftovers();
+    Map<String, List<String>> leftovers = new TreeMap<>(project.leftovers());
+    leftovers
+        .keySet()
+        .removeIf(
+            run ->
+                !known.containsKey(run)
+                    && engine.journalCalls().await(() -> store.isAnothers(run)));
     only.filter(run -> !known.containsKey(run) && !leftovers.containsKey(run))
         .ifPresent(
             run -> {

@@ -5,9 +5,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
+import dev.muster.checkpoint.secret.internal.SecretRules;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
-import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.engine.internal.Retries;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;
@@ -75,6 +76,10 @@ final class LocalEffects implements RunEffects {
             project,
             run,
             spec,
+            (folder, secrets) -> {
+              members.keepOut(folder, secrets);
+              cast.checkpoints().ifPresent(all -> SecretRules.of(all).add(folder, secrets));
+            },
             folder -> cast.checkpoints().ifPresent(all -> all.release(folder)));
     this.activity = activity;
   }
@@ -92,8 +97,10 @@ final class LocalEffects implements RunEffects {
       RunEffect.Task task, CompletableFuture<Void> stopped) {
     long step = task.step();
     if (task instanceof RunEffect.OpenWorkspace) {
-      return places
-          .create(own -> firstCheckpoint(checkpoints -> checkpoints.take(own)))
+      return Retries.run(
+              engine,
+              stopped,
+              () -> places.create(own -> firstCheckpoint(checkpoints -> checkpoints.take(own))))
           .thenComposeAsync(
               made -> places.discardIfFails(members.tryAgents(places::folder)), engine.scheduler())
           .thenComposeAsync(tried -> warmUp(), engine.scheduler())
@@ -111,21 +118,19 @@ final class LocalEffects implements RunEffects {
       return takeOver(e);
     }
     if (task instanceof RunEffect.TakeTurn e) {
-      // Members' answers are quoted in each other's prompts.
-      String prompt = secrets(places.onDisk(spec.owner(e.member()))).maskKeys(e.prompt());
-      return members.turn(e, prompt, places.folder(e.member()), stopped);
+      return members.turn(e, places.folder(e.member()), stopped);
     }
     if (task instanceof RunEffect.RunSetup e) {
       Path folder = places.folder(e.owner());
-      Optional<GitWorkspace> onDisk = places.onDisk(e.owner());
+      Workspace place = places.of(e.owner());
       return check(
           step,
           e.command(),
-          onDisk,
+          places.onDisk(e.owner()),
           () -> {
             CheckResult result = CommandGate.run(e.command().name(), folder);
             if (!Thread.currentThread().isInterrupted()) {
-              onDisk.ifPresent(GitWorkspace::afterSetup);
+              places.afterSetup(place);
             }
             return completedFuture(result);
           },
@@ -159,26 +164,27 @@ final class LocalEffects implements RunEffects {
       // Conversations first: that ends the agents, which could otherwise still be writing.
       return members
           .rewind(e.lastTurns(), places::folder)
-          .thenCompose(rewound -> places.restore(e))
+          .thenCompose(rewound -> Retries.run(engine, stopped, () -> places.restore(e)))
           .thenApply(restored -> new RunInput.Restored(step, places.takeNotices()));
     }
-    return engine.blocking(() -> inWorkspace(task));
+    return Retries.run(engine, stopped, () -> engine.blocking(() -> inWorkspace(task)));
   }
 
   private RunInput.Answer inWorkspace(RunEffect.Task task) {
     long step = task.step();
     if (task instanceof RunEffect.SaveWork e) {
       Workspace place = places.of(e.owner());
-      Snapshot saved = place.save(e.message(), e.member().isPresent());
+      Snapshot saved = place.save(e.message(), e.keepsNewFiles());
       List<String> notices = new ArrayList<>(place.takeNotices());
       Optional<UnsavedWork> unsaved = unsavedWork(place.site());
-      e.member()
-          .ifPresentOrElse(
-              member ->
-                  unsaved
-                      .flatMap(work -> work.afterTurn(member, members.takeEdited(member)))
-                      .ifPresent(notices::add),
-              () -> unsaved.ifPresent(UnsavedWork::afterCommand));
+      if (e.keepsNewFiles()) {
+        String author = e.member().orElse("someone");
+        unsaved
+            .flatMap(work -> work.afterTurn(author, members.takeEdited(author)))
+            .ifPresent(notices::add);
+      } else {
+        unsaved.ifPresent(UnsavedWork::afterCommand);
+      }
       return new RunInput.Saved(step, saved, notices);
     }
     if (task instanceof RunEffect.ReadDiff e) {
@@ -289,17 +295,13 @@ final class LocalEffects implements RunEffects {
       CompletableFuture<Void> stopped) {
     RunningCheck running = new RunningCheck(engine, check.timeLimit(), work);
     stopped.thenRun(() -> running.stop("was stopped"));
-    return running
-        .result()
-        .thenApply(result -> new RunInput.Checked(step, masked(result, secrets(where))));
+    return running.result().thenApply(result -> new RunInput.Checked(step, masked(result, where)));
   }
 
-  private static CheckResult masked(CheckResult result, Secrets secrets) {
-    return result.withOutput(secrets.mask(result.output()));
-  }
-
-  private static Secrets secrets(Optional<GitWorkspace> workspace) {
-    return workspace.map(onDisk -> onDisk.secrets().rule()).orElse(Secrets.NONE);
+  private static CheckResult masked(CheckResult result, Optional<GitWorkspace> where) {
+    return where
+        .map(found -> result.withOutput(found.secrets().rule().mask(result.output())))
+        .orElse(result);
   }
 
   @Override

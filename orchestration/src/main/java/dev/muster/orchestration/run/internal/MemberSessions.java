@@ -6,8 +6,10 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.MusterException;
+import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.guard.internal.TurnChecks;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.session.Conversations;
@@ -38,6 +40,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** A run's sessions, each opened when its member first has a turn. Used on the scheduler. */
 final class MemberSessions {
@@ -48,6 +51,7 @@ final class MemberSessions {
   private final Cast cast;
   private final Consumer<RunEvent> activity;
   private final Optional<MemberChecks> checks;
+  private final Map<Path, Secrets> secrets = new ConcurrentHashMap<>();
   private final Map<String, CompletableFuture<Session>> opened = new LinkedHashMap<>();
   private final Map<String, Set<String>> edited = new ConcurrentHashMap<>();
   private boolean over;
@@ -69,6 +73,17 @@ final class MemberSessions {
   }
 
   /**
+   * Keeps these out of the prompts and the stored tool output of a folder's members. Any thread.
+   */
+  void keepOut(Path folder, Secrets rule) {
+    secrets.put(folder, rule);
+  }
+
+  private Secrets secretsOf(Path folder) {
+    return secrets.getOrDefault(folder, Secrets.NONE);
+  }
+
+  /**
    * Takes a turn, which is aborted when {@code stopped} completes. Fails with a {@link
    * JournalException} if its session could not store its end.
    */
@@ -77,8 +92,10 @@ final class MemberSessions {
     return (turn.afresh().orElse(false) ? newSession(turn, folder) : session(turn.member(), folder))
         .thenComposeAsync(
             session -> {
+              // Members' answers are quoted in each other's prompts.
+              Prompt masked = Prompt.of(secretsOf(folder).maskKeys(prompt));
               CompletableFuture<TurnResult> result =
-                  session.send(turn.turn(), Prompt.of(prompt), turn.budget());
+                  session.send(turn.turn(), masked, turn.budget());
               stopped.thenRun(session::abort);
               return result.thenApply(
                   told ->
@@ -125,7 +142,7 @@ final class MemberSessions {
     return AgentTrials.of(
         engine,
         spec.team().speakers().stream()
-            .map(member -> options(member.name(), folders.apply(member.name())))
+            .map(member -> options(member.name(), folders.apply(member.name()), agent -> agent))
             .toList());
   }
 
@@ -241,10 +258,14 @@ final class MemberSessions {
   }
 
   private SessionOptions options(String name, Path folder) {
+    return options(name, folder, agent -> new MaskingAgent(agent, () -> secretsOf(folder)));
+  }
+
+  private SessionOptions options(String name, Path folder, UnaryOperator<Agent> wrap) {
     Member member = spec.team().member(name).orElseThrow();
     SessionOptions.Builder options =
         SessionOptions.builder(
-                member.name(), requireNonNull(cast.agents().get(member.name())), folder)
+                member.name(), wrap.apply(requireNonNull(cast.agents().get(member.name()))), folder)
             .team(run)
             .instructions((member.prompt() + "\n\n" + spec.team().sharedContext()).strip())
             .permissions(spec.permissions(member))

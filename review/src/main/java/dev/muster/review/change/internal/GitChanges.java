@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Asks git for a diff, and writes nothing in the repository. Every call blocks. */
 public final class GitChanges {
@@ -33,6 +34,7 @@ public final class GitChanges {
   private final boolean ofRun;
 
   private final Function<Path, Checkout> checkouts;
+  private @Nullable Checkout lent;
 
   /**
    * @param stored the file of a run's secrets
@@ -81,18 +83,26 @@ public final class GitChanges {
     String from =
         head.isEmpty() && base.equals("HEAD")
             ? git.run("hash-object", "-t", "tree", "--stdin").text()
-            : revisions.forkPoint(base, revisions.commit("commit", "HEAD"));
-    Checkout checkout = checkouts.apply(root);
-    try {
-      return load(
+: revisions.forkPoint(base, revisions.commit("commit", "HEAD"));
+Checkout checkout = checkout();
+try {
+Checkout.Recorded files = checkout.record(secrets);
+return load(
           checkout.git(),
           secrets,
+          files.leftOut(),
           base.equals("HEAD") ? "the uncommitted work" : "the changes since " + base,
-          new Loaded.Sides(from, checkout.record(), head, List.of()),
-          new ReviewDiff(checkout.git()).inOtherRepositories());
+new Loaded.Sides(from, files.tree(), head, List.of()), new ReviewDiff(checkout.git()).inOtherRepositories());
     } catch (IOException e) {
       throw new MusterException("git's index cannot be copied: " + TextFiles.cause(e), e);
     }
+  }
+
+  private Checkout checkout() {
+    if (lent == null) {
+      lent = checkouts.apply(root);
+    }
+    return lent;
   }
 
   private Loaded between(String from, String to, String description) {
@@ -100,23 +110,25 @@ public final class GitChanges {
     return load(
         git,
         secrets.elsewhere(),
+        List.of(),
         description,
         new Loaded.Sides(from, to, Optional.of(to), List.of()),
         List.of());
   }
 
-  private Loaded load(
-      Git runner, Secrets rule, String description, Loaded.Sides sides, List<GitPath> elsewhere) {
+  /**
+ * @param leftOut the secrets that are not in the later side; any others are taken out of it
+ */
+ private Loaded load(Git runner, Secrets rule, List<GitPath> leftOut, String description, Loaded.Sides sides, List<GitPath> elsewhere) {
     String messages =
         secrets.maskKeys(
             sides.head().map(head -> revisions.messages(sides.before(), head)).orElse(""));
     List<TreeChanges.Entry> found =
         new TreeChanges(runner).coveredBy(rule, sides.before(), sides.after());
-    if (found.isEmpty()) {
+    if (found.isEmpty() && leftOut.isEmpty()) {
       return new Loaded(diff(runner, sides, elsewhere), messages, root, description, any -> sides, sides.head());
     }
-    Checkout checkout = checkouts.apply(root);
-    List<GitPath> kept = found.stream().map(TreeChanges.Entry::path).toList();
+    Checkout checkout = checkout(); List<GitPath> kept = Stream.concat(leftOut.stream(), found.stream().map(TreeChanges.Entry::path)).distinct().toList();
     Loaded.Sides without =
         new Loaded.Sides(
             sides.before(),
