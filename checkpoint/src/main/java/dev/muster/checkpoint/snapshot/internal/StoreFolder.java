@@ -28,7 +28,7 @@ final class StoreFolder {
 
   final Path path;
   private volatile boolean ready;
- private volatile boolean current;
+  private volatile boolean current;
 
   StoreFolder(Path path) {
     this.path = path;
@@ -66,12 +66,14 @@ final class StoreFolder {
     }
     Files.createDirectories(path.resolve("locks"));
     current = Integer.parseInt(version.group(1)) == VERSION;
- ready = true;
+    ready = true;
     return true;
   }
 
   void create() throws IOException {
-    if (exists() && current) { return; }
+    if (exists() && current) {
+      return;
+    }
     OwnerOnly.createFolders(path);
     if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       // It will hold copies of files that only their owner may read.
@@ -87,7 +89,9 @@ final class StoreFolder {
     } finally {
       Files.deleteIfExists(draft);
     }
-    Disks.syncFolder(path.resolve("..")); ready = false; exists();
+    Disks.syncFolder(path.resolve(".."));
+    ready = false;
+    exists();
   }
 
   Path log(long generation) {

@@ -42,8 +42,10 @@ public final class MemberChecks implements AutoCloseable {
             ? member.permissions().orElse(PermissionPolicy.ASK)
             : spec.permissions(member);
     boolean commands = policy == PermissionPolicy.NO_EDITS;
-if (spec.team().onlyReviews() || (spec.inPlace() && !policy.mayEdit() && !commands)) {
-return new TurnChecks(Optional.of(new DroppingSecrets(readers.forMemberIn(folder), scratch)), Optional.of(usersCheckout));
+    if (spec.team().onlyReviews() || (spec.inPlace() && !policy.mayEdit() && !commands)) {
+      return new TurnChecks(
+          Optional.of(new DroppingSecrets(readers.forMemberIn(folder), scratch)),
+          Optional.of(usersCheckout));
     }
     if (!spec.inPlace()) {
       return new TurnChecks(

@@ -83,16 +83,17 @@ public final class GitChanges {
     String from =
         head.isEmpty() && base.equals("HEAD")
             ? git.run("hash-object", "-t", "tree", "--stdin").text()
-: revisions.forkPoint(base, revisions.commit("commit", "HEAD"));
-Checkout checkout = checkout();
-try {
-Checkout.Recorded files = checkout.record(secrets);
-return load(
+            : revisions.forkPoint(base, revisions.commit("commit", "HEAD"));
+    Checkout checkout = checkout();
+    try {
+      Checkout.Recorded files = checkout.record(secrets);
+      return load(
           checkout.git(),
           secrets,
           files.leftOut(),
           base.equals("HEAD") ? "the uncommitted work" : "the changes since " + base,
-new Loaded.Sides(from, files.tree(), head, List.of()), new ReviewDiff(checkout.git()).inOtherRepositories());
+          new Loaded.Sides(from, files.tree(), head, List.of()),
+          new ReviewDiff(checkout.git()).inOtherRepositories());
     } catch (IOException e) {
       throw new MusterException("git's index cannot be copied: " + TextFiles.cause(e), e);
     }
@@ -117,18 +118,29 @@ new Loaded.Sides(from, files.tree(), head, List.of()), new ReviewDiff(checkout.g
   }
 
   /**
- * @param leftOut the secrets that are not in the later side; any others are taken out of it
- */
- private Loaded load(Git runner, Secrets rule, List<GitPath> leftOut, String description, Loaded.Sides sides, List<GitPath> elsewhere) {
+   * @param leftOut the secrets that are not in the later side; any others are taken out of it
+   */
+  private Loaded load(
+      Git runner,
+      Secrets rule,
+      List<GitPath> leftOut,
+      String description,
+      Loaded.Sides sides,
+      List<GitPath> elsewhere) {
     String messages =
         secrets.maskKeys(
             sides.head().map(head -> revisions.messages(sides.before(), head)).orElse(""));
     List<TreeChanges.Entry> found =
         new TreeChanges(runner).coveredBy(rule, sides.before(), sides.after());
     if (found.isEmpty() && leftOut.isEmpty()) {
-      return new Loaded(diff(runner, sides, elsewhere), messages, root, description, any -> sides, sides.head());
+      return new Loaded(
+          diff(runner, sides, elsewhere), messages, root, description, any -> sides, sides.head());
     }
-    Checkout checkout = checkout(); List<GitPath> kept = Stream.concat(leftOut.stream(), found.stream().map(TreeChanges.Entry::path)).distinct().toList();
+    Checkout checkout = checkout();
+    List<GitPath> kept =
+        Stream.concat(leftOut.stream(), found.stream().map(TreeChanges.Entry::path))
+            .distinct()
+            .toList();
     Loaded.Sides without =
         new Loaded.Sides(
             sides.before(),
@@ -140,7 +152,12 @@ new Loaded.Sides(from, files.tree(), head, List.of()), new ReviewDiff(checkout.g
     List<GitPath> withheld =
         ofRun ? elsewhere : Stream.concat(elsewhere.stream(), kept.stream()).toList();
     return new Loaded(
-        diff(checkout.git(), without, withheld), messages, root, description, any -> without, sides.head());
+        diff(checkout.git(), without, withheld),
+        messages,
+        root,
+        description,
+        any -> without,
+        sides.head());
   }
 
   /** Through a file, so that the heap holds the diff once. */

@@ -19,7 +19,12 @@ import java.util.function.Supplier;
  * @param sides finds the files before and after it, given a checkout of that folder
  */
 public record Loaded(
-ParsedDiff diff, String messages, Path root, String description, Finder sides, Optional<String> commit) {
+    ParsedDiff diff,
+    String messages,
+    Path root,
+    String description,
+    Finder sides,
+    Optional<String> commit) {
   /** Blocks. */
   public interface Finder {
     Sides in(Checkout checkout) throws IOException;
@@ -37,7 +42,12 @@ ParsedDiff diff, String messages, Path root, String description, Finder sides, O
     requireFolder(folder);
     ParsedDiff diff = parse.get();
     return new Loaded(
-diff, "", folder, description, checkout -> new GivenDiff(checkout).sides(diff), Optional.empty());
+        diff,
+        "",
+        folder,
+        description,
+        checkout -> new GivenDiff(checkout).sides(diff),
+        Optional.empty());
   }
 
   static void requireFolder(Path folder) {

@@ -200,7 +200,6 @@ public final class ReviewAggregator {
       return this;
     }
 
-    
     /**
      * The diff's files that need no review; by default pictures and the like, and deleted binary
      * files.

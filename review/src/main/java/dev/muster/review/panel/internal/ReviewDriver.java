@@ -286,7 +286,8 @@ final class ReviewDriver implements Review {
     notices.forEach(builder::notice);
     if (briefing != null) {
       briefing.place().notices().forEach(builder::notice);
-briefing.change().commit().ifPresent(builder::commit); briefing.plan().tell(builder).diff(briefing.change().diff());
+      briefing.change().commit().ifPresent(builder::commit);
+      briefing.plan().tell(builder).diff(briefing.change().diff());
     }
     ReviewAggregator aggregator = builder.build();
     BlockingCall<ReviewReport> merging =

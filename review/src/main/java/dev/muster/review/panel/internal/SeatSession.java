@@ -16,9 +16,7 @@ import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.review.panel.domain.ReviewEvent;
 import dev.muster.review.panel.internal.domain.PanelInput;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -38,7 +36,7 @@ final class SeatSession {
   private final Consumer<PanelInput> inputs;
   private final Consumer<ReviewEvent> events;
   private final StringBuilder attempt = new StringBuilder();
-  
+
   private final List<ProcessId> started = new ArrayList<>();
   private CompletableFuture<Void> recorded = CompletableFuture.allOf();
   private @Nullable Session session;
