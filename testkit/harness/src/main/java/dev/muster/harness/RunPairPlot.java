@@ -27,6 +27,7 @@ final class RunPairPlot implements RunPlot {
   private Optional<String> approvedCode = Optional.empty();
   private String expectedEffect = "";
   private boolean judgedComplete;
+  private boolean stoodStill;
 
   RunPairPlot(World world) {
     log = world.log;
@@ -105,6 +106,12 @@ final class RunPairPlot implements RunPlot {
       case "GateStarted" -> expectedEffect = "check";
       case "GateEnded" -> expectedEffect = "save";
       case "WorkSaved" -> expectedEffect = "";
+      case "RunPaused", "RunEnded" -> stoodStill = true;
+      case "RunResumed" -> {
+        // What the user changed meanwhile is saved first.
+        expectedEffect = stoodStill ? "save" : expectedEffect;
+        stoodStill = false;
+      }
       default -> {}
     }
   }
