@@ -34,7 +34,7 @@ class LargeDiffTest extends PanelFixture {
   private static final String LARGE = Diffs.many(12, 1000);
 
   private static final String TWO = Diffs.many(2, 5);
-  private static final UnaryOperator<String> ALL = text -> text;
+  private static final UnaryOperator<String> ALL = UnaryOperator.identity();
   private static final Pattern MARK = Pattern.compile("(?m)^=== Mark: (\\w+)$");
   private static final Pattern STORED = Pattern.compile("(?m)^   (.*\\.diff)$");
 
