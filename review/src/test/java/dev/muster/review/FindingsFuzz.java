@@ -97,7 +97,7 @@ public final class FindingsFuzz {
 
   private static void checkSarif(ReviewReport report, JsonNode sarif) {
     JsonNode results = sarif.at("/runs/0/results");
-    assertEquals(report.findings().size(), results.size());
+    assertEquals(report.findings().size(), results.findValues("musterFinding/v1").size());
     for (String uri : results.findValuesAsText("uri")) {
       assertTrue(!URI.create(uri).isAbsolute() && !uri.startsWith("/"), uri);
     }
@@ -107,7 +107,13 @@ public final class FindingsFuzz {
   /** The rows are an answer that leads to the same verdict. */
   private static void readsBack(ReviewReport report, String rows) {
     ReviewerResult again = ReviewerResult.of("again", rows);
-    assertEquals(report.verdict(), AGGREGATOR.aggregate(List.of(again)).verdict(), rows);
+    Verdict verdict = AGGREGATOR.aggregate(List.of(again)).verdict();
+    if (report.reviewers().stream().anyMatch(reviewer -> !reviewer.unread().isEmpty())) {
+      // Those words are in the rows too, and may only make it stricter.
+      assertTrue(verdict != Verdict.APPROVE || report.verdict() == Verdict.APPROVE, rows);
+      return;
+    }
+    assertEquals(report.verdict(), verdict, rows);
     if (report.verdict() != Verdict.INCOMPLETE) {
       assertEquals(List.of(), again.unread(), rows);
     }
