@@ -36,14 +36,22 @@ public final class ReviewFiles {
     }
   }
 
-  /** What is still open in a {@link ReportFormat#JSON} report: its findings, and the unchecked. */
+  /**
+   * What a later review is compared with: the findings of a {@link ReportFormat#JSON} report, and
+   * the unchecked.
+   */
   public static List<Finding.Known> earlier(Path report) {
-    return EarlierReport.read("the earlier report", report, Set.of("findings", "unchecked"));
+    return EarlierReport.read("the earlier report", report, Set.of("findings", "unchecked"), true);
+  }
+
+  /** As {@link #earlier}, without those that are dismissed. */
+  public static List<Finding.Known> open(Path report) {
+    return EarlierReport.read("the report", report, Set.of("findings", "unchecked"), false);
   }
 
   /** The findings of a {@link ReportFormat#JSON} report, to be dismissed. */
   public static List<Finding.Known> dismissed(Path report) {
-    return EarlierReport.read("the report of dismissed findings", report, Set.of("findings"));
+    return EarlierReport.read("the report of dismissed findings", report, Set.of("findings"), true);
   }
 
   /**

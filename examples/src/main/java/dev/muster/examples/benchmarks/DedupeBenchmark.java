@@ -33,8 +33,8 @@ import java.util.stream.Stream;
 /** How well findings are merged on a project whose labels had no say in the settings. */
 record DedupeBenchmark(List<Panel> data) implements Benchmark {
   private static final double LEAST_PRECISION = 0.85;
-  private static final double LONE_WEIGHT = 0.7;
-  private static final List<Double> LONE_WEIGHTS = List.of(0.5, LONE_WEIGHT, 1.0);
+
+  private static final List<Double> LONE_WEIGHTS = List.of(0.5, 0.7, 1.0);
   private static final int SAMPLES = 20;
 
   /** One way to group, with its settings. */
@@ -101,18 +101,18 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
         .put("locatedDuplicates", all.duplicates());
   }
 
-  /** Each project with the threshold that is best on the others. */
+  /** Each project with the settings that are best on the others. */
   private void scoreTexts(ObjectNode figures, PrintWriter out) {
     Map<String, List<Panel>> projects =
         data.stream()
             .collect(Collectors.groupingBy(Panel::project, TreeMap::new, Collectors.toList()));
-    Map<String, Setting> ours = choose(projects, settings(List.of(LONE_WEIGHT)), LEAST_PRECISION);
+    Map<String, Setting> ours = choose(projects, settings(), LEAST_PRECISION);
     // The peer is held to no precision, which is what gives it its best F1.
     Map<String, Setting> peer = choose(projects, peers(), 0);
     Pairs all = heldOut(ours, data);
     Pairs baseline = heldOut(peer, data);
     Pairs shipped = ours(Similarity.words()).score(data);
-    Pairs strict = heldOut(choose(projects, settings(LONE_WEIGHTS), LEAST_PRECISION), data);
+
     figures
         .put("f1", round(all.f1()))
         .put("precision", round(all.precision()))
@@ -120,9 +120,7 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
         .put("tfidfF1", round(baseline.f1()))
         .put("gain", round(all.f1() - baseline.f1()))
         .put("shippedF1", round(shipped.f1()))
-        .put("shippedPrecision", round(shipped.precision()))
-        .put("strictF1", round(strict.f1()))
-        .put("strictPrecision", round(strict.precision()));
+        .put("shippedPrecision", round(shipped.precision()));
     Table table = new Table("TEXT ALONE", "PRECISION", "RECALL", "F1", "TF-IDF'S F1");
     row(table, "all projects", all, baseline);
     projects.forEach(
@@ -153,10 +151,10 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
     return IntStream.rangeClosed(10, 50).mapToObj(hundredths -> hundredths / 100.0);
   }
 
-  private static List<Setting> settings(List<Double> loneWeights) {
+  private static List<Setting> settings() {
     return thresholds()
         .flatMap(
-            threshold -> loneWeights.stream().map(lone -> ours(Similarity.words(threshold, lone))))
+            threshold -> LONE_WEIGHTS.stream().map(lone -> ours(Similarity.words(threshold, lone))))
         .toList();
   }
 

@@ -153,7 +153,7 @@ final class RunCommand implements Callable<Integer> {
       if (goal != null) {
         throw new IllegalArgumentException("--fix takes the place of the goal; give one of them");
       }
-      return FixGoal.ofKnown(ReviewFiles.earlier(fix));
+      return FixGoal.ofKnown(ReviewFiles.open(fix));
     }
     if (goal == null) {
       throw new IllegalArgumentException(

@@ -155,6 +155,12 @@ class TeamRunCommandTest {
     command("run", "--agent", agent, "--fix", report, "Go").refused("takes the place of the goal");
     assertThat(command("run", "--json", "--agent", agent, "--fix", report).ended("completed").err())
         .contains("goal: Fix the finding");
+    Path dismissed =
+        Files.writeString(
+            temporary.resolve("again.json"),
+            Invocation.of(List.of("findings", "--json", "--dismissed", report, answer.toString()))
+                .out());
+    command("run", "--agent", agent, "--fix", dismissed.toString()).refused("no finding to fix");
   }
 
   @Test

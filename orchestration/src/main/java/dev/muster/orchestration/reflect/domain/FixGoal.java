@@ -22,27 +22,25 @@ public final class FixGoal {
    * @throws IllegalArgumentException if there is none, or they do not fit in a goal
    */
   public static String of(List<Finding> findings) {
-    return goal(findings.stream().map(FixGoal::entry).toList());
+    return ofKnown(findings.stream().map(Finding::known).toList());
   }
 
   /** As {@link #of}, for findings that were read from a saved report. */
   public static String ofKnown(List<Finding.Known> findings) {
-    return goal(
-        findings.stream()
-            .map(
-                known ->
-                    line(known.severity() + " " + known.file()) + field("Problem", known.problem()))
-            .toList());
+    return goal(findings.stream().map(FixGoal::entry).toList());
   }
 
-  private static String entry(Finding finding) {
-    return line(finding.severity() + " " + finding.location())
-        + finding.sources().stream()
+  private static String entry(Finding.Known finding) {
+    String said =
+        finding.details().stream()
+            .flatMap(details -> details.sources().stream())
             .map(Finding.Source::remark)
             .map(
                 remark -> field("Problem", remark.problem()) + field("Suggested fix", remark.fix()))
             .distinct()
             .collect(joining());
+    return line(finding.severity() + " " + finding.location())
+        + (said.isEmpty() ? field("Problem", finding.problem()) : said);
   }
 
   private static String field(String name, String words) {

@@ -88,12 +88,12 @@ final class MemberSessions {
    * JournalException} if its session could not store its end.
    */
   CompletableFuture<RunInput.Answer> turn(
-      RunEffect.TakeTurn turn, String prompt, Path folder, CompletableFuture<Void> stopped) {
+      RunEffect.TakeTurn turn, Path folder, CompletableFuture<Void> stopped) {
     return (turn.afresh().orElse(false) ? newSession(turn, folder) : session(turn.member(), folder))
         .thenComposeAsync(
             session -> {
               // Members' answers are quoted in each other's prompts.
-              Prompt masked = Prompt.of(secretsOf(folder).maskKeys(prompt));
+              Prompt masked = Prompt.of(secretsOf(folder).maskKeys(turn.prompt()));
               CompletableFuture<TurnResult> result =
                   session.send(turn.turn(), masked, turn.budget());
               stopped.thenRun(session::abort);

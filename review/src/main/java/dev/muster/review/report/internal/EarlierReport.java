@@ -23,7 +23,7 @@ import java.util.Set;
 public final class EarlierReport {
   private static final int LIMIT = 64 * 1024 * 1024;
 
-  /** A finding or a source: its strings and numbers, and its sources. */
+  /** A finding or a source: its plain values, and its sources. */
   private record Entry(Map<String, String> values, List<Entry> sources) {
     String text(String field) {
       return values.getOrDefault(field, "");
@@ -50,7 +50,8 @@ public final class EarlierReport {
    *
    * @param what names the file in an error
    */
-  public static List<Finding.Known> read(String what, Path file, Set<String> lists) {
+  public static List<Finding.Known> read(
+      String what, Path file, Set<String> lists, boolean withDismissed) {
     String text = TextFiles.read(what, file, LIMIT, false);
     List<Entry> entries = new ArrayList<>();
     try (JsonParser json = JsonFactories.builder().build().createParser(text)) {
@@ -73,7 +74,10 @@ public final class EarlierReport {
       if (version < 1 || !hasFindings) {
         throw new IllegalArgumentException("it has no " + (version < 1 ? "version" : "findings"));
       }
-      return entries.stream().map(EarlierReport::known).toList();
+      return entries.stream()
+          .filter(entry -> withDismissed || !entry.text("dismissed").equals("true"))
+          .map(EarlierReport::known)
+          .toList();
     } catch (IOException | IllegalArgumentException e) {
       throw new MusterException(
           what
@@ -92,7 +96,9 @@ public final class EarlierReport {
       for (; json.nextToken() == JsonToken.FIELD_NAME; json.skipChildren()) {
         String field = json.currentName();
         JsonToken value = json.nextToken();
-        if (value == JsonToken.VALUE_STRING || value == JsonToken.VALUE_NUMBER_INT) {
+        if (value == JsonToken.VALUE_STRING
+            || value == JsonToken.VALUE_NUMBER_INT
+            || value == JsonToken.VALUE_TRUE) {
           entry.values().put(field, json.getText());
         } else if (value == JsonToken.START_ARRAY
             && field.equals("sources")
