@@ -338,4 +338,25 @@ class CleanTest extends IsolatedRuns {
         .map(Journal.Head::stream)
         .toList();
   }
+
+  @Test
+  void unsavedWorkIsStillKeptOnceItsFolderIsRenamed() {
+    user.write(".gitignore", "lib/\n").commit("Ignore");
+    crew.plays("a", shell("mkdir -p src/lib; echo x > src/lib/util.py"));
+    worktree(complete(), "a").shell("mv src app");
+
+    assertThat(clean().kept()).singleElement().asString().contains("app/lib/util.py");
+  }
+
+  @Test
+  void aMergeDriverThatKeepsTheUsersSideMakesNoChangeLand() {
+    user.write(".gitattributes", "*.txt merge=ours\n").commit("Keep ours");
+    user.git("config", "merge.ours.driver", "true");
+    RunResult result = complete();
+    user.write("a.txt", "mine\n").write("b.txt", "mine\n").commit("Mine");
+
+    clean();
+
+    assertThat(branches()).containsExactly(branch(result));
+  }
 }

@@ -126,8 +126,10 @@ class GitChangesTest {
     write(".history/new_1.py", "print('new')\n");
 
     Loaded loaded = load(Change.uncommitted(project));
-    assertThat(loaded.diff().paths()).containsExactly("app.py", "new.py");
-    assertThat(loaded.diff().files().get(0).line(1)).contains("connect('[a secret, left out]')");
+    assertThat(loaded.diff().paths()).containsExactly(".env.bak", "app.py", "new.py");
+    assertThat(loaded.diff().files().get(0).isOpaque()).isTrue();
+    assertThat(loaded.diff().files().get(0).line(1)).isEmpty();
+    assertThat(loaded.diff().files().get(1).line(1)).contains("connect('[a secret, left out]')");
     assertThat(loaded.sides().in(Checkouts.in(state).lend(project)).notices())
         .singleElement()
         .asString()
@@ -146,7 +148,10 @@ class GitChangesTest {
     write("dist/app.js", "built()\n");
 
     assertThat(files(Change.branch(project, "main", "topic")))
-        .containsExactly("ADDED dist/hook.js");
+        .containsExactly("ADDED dist/hook.js", "MODIFIED leak");
+    assertThat(
+            load(Change.branch(project, "main", "topic")).diff().file("leak").orElseThrow().line(1))
+        .isEmpty();
   }
 
   @Test

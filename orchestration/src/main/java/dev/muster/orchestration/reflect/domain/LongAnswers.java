@@ -55,6 +55,7 @@ public final class LongAnswers {
       }
       case JUDGE -> read.add(Judging.read(team, text));
       case RESOLVE -> read.add(MergePrompts.keepsOneSide(text));
+      case REVIEW -> read.add(text);
       case WORK -> {
         if (team.member(turn.member()).orElseThrow().isReviewer()) {
           read.add(text);

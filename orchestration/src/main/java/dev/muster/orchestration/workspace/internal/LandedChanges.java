@@ -38,8 +38,7 @@ record LandedChanges(Repository repository) {
           Files.createDirectories(scratch.path().resolve("objects/info")).resolve("alternates"),
           repository.gitPath("objects") + "\n");
       Git git =
-          repository
-              .git()
+          withoutMergeDrivers(repository.git())
               .underOurName()
               .with("GIT_LITERAL_PATHSPECS", "1")
               .with("GIT_OBJECT_DIRECTORY", scratch.path().resolve("objects").toString())
@@ -47,6 +46,19 @@ record LandedChanges(Repository repository) {
       return Stream.concat(Stream.of("HEAD", workTree(git, paths)), touching(git, ref, paths))
           .anyMatch(commit -> holds(git, commit, ref));
     }
+  }
+
+  /** One that keeps the user's side would make any change seem to have landed. */
+  private static Git withoutMergeDrivers(Git git) {
+    Git plain = git;
+    for (String key :
+        git.attempt("config", "--name-only", "--get-regexp", "^merge\\..*\\.driver$")
+            .text()
+            .lines()
+            .toList()) {
+      plain = plain.setting(key, "false");
+    }
+    return plain;
   }
 
   /** {@code HEAD}, with these files as the user has them. */

@@ -3,6 +3,7 @@ package dev.muster.orchestration.workspace.internal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.util.stream.Collectors.toSet;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Failures;
@@ -89,13 +90,21 @@ public record UnsavedWork(Path worktree, Path state) {
     // With no list, only the worktree's age is known, and a copy is told by its original's time.
     Instant since =
         Files.getLastModifiedTime(noted ? list() : worktree.resolve(".git")).toInstant();
+    // Renaming a folder does not change the times of its files.
+    List<Path> gone =
+        listed().stream()
+            .map(this::file)
+            .filter(file -> !Files.exists(file, NOFOLLOW_LINKS))
+            .toList();
+    Set<String> moved =
+        gone.stream().map(file -> String.valueOf(file.getFileName())).collect(toSet());
     List<String> changed = new ArrayList<>();
     for (Path file : UncommittedFiles.in(git, worktree)) {
       Instant at =
           noted
               ? FileStamp.changedAt(file)
               : Files.getLastModifiedTime(file, NOFOLLOW_LINKS).toInstant();
-      if (!at.isBefore(since)) {
+      if (!at.isBefore(since) || moved.contains(String.valueOf(file.getFileName()))) {
         changed.add(relative(file));
       }
     }
