@@ -269,6 +269,14 @@ class LargeDiffTest extends PanelFixture {
         .doesNotContain("xxx");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {".github/workflows/issue-lock.yaml", "account-lock.json", "door.lock"})
+  void aFileThatIsOnlyNamedLikeALockFileIsReviewed(String path) {
+    always(CLEAN);
+
+    assertThat(review(Diffs.added(path, 3)).reviewed()).containsExactly(path);
+  }
+
   @Test
   void theHostExcludesAndIncludesButSourceThatLooksBinaryIsNeverPassed() {
     always(CLEAN);

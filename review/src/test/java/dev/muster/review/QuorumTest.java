@@ -78,6 +78,36 @@ class QuorumTest extends PanelFixture {
     assertThat(report.findings()).noneMatch(finding -> finding.severity() == Severity.HIGH);
   }
 
+  static Stream<List<Script>> objectsInProse() {
+    String low = "LOW|x.py:1|Unused import|Remove it|style";
+    Script chinese = Script.says("严重：用户输入被直接传给eval，可导致远程代码执行。");
+    return Stream.of(
+        List.of(
+            Script.says("This lets every user run shell commands on the server. I would block it.")
+                .die("killed")),
+        List.of(chinese, chinese),
+        List.of(Script.says("I was unable to see the diff."), CLEAN),
+        List.of(
+            Script.says("x.py:2 passes user input to eval, so anyone can run code.\n" + low),
+            Script.says(low)),
+        List.of(
+            Script.says(low + ". Also CRITICAL: x.py:2 evals user input, do not merge."),
+            Script.says(low)),
+        List.of(
+            Script.says("- **LOW** x.py:1: unused import. Worse, x.py:6 evals user input."),
+            Script.says(low)));
+  }
+
+  @ParameterizedTest(name = "{index}")
+  @MethodSource("objectsInProse")
+  void proseThatIsNoNarrationOutlivesAFailureOrAQuieterAnswer(List<Script> turns) {
+    reviewer("ann", turns.toArray(Script[]::new));
+    reviewer("ben", CLEAN);
+    options.quorum(1);
+
+    assertThat(review(Diffs.APP).reason()).startsWith("unread words from ann");
+  }
+
   @Test
   void aFindingOnAnEarlierPartOutlivesAFailureOnALaterOne() {
     reviewer("ann", Script.says(HIGH), FAILS);

@@ -92,6 +92,27 @@ class SecondReviewTest {
     assertThat(marks(review("HIGH|a.py:310" + REWORDED))).containsExactly("standing, dismissed");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '"',
+      value = {
+        "Port 80 is open to the whole internet; 11; Port 22 is open to the whole internet",
+        "Port 80 is open to the whole internet; 10; Port 22 is open to the whole internet",
+        "Hard-coded credential in source; 11; Hard-coded credential in source",
+        "The user's email is written to the log; 10; The user's password is written to the log",
+        "The invoice's existence is not checked; 10; The invoice's owner is not checked",
+        "The request to the payment API has no timeout; 10; The request to the payment API has no"
+            + " timeout and disables TLS verification, so card numbers can be intercepted"
+      })
+  void aDismissalDoesNotHideAnotherProblemWithTheSameFix(String then, int line, String now)
+      throws IOException {
+    String fix = "|Remove it from the shared configuration|security";
+    remember("HIGH|a.py:10|" + then + fix);
+    assertThat(review("HIGH|a.py:10|" + then + fix).openFindings()).isEmpty();
+    assertThat(review("HIGH|a.py:" + line + "|" + now + fix).openFindings()).hasSize(1);
+  }
+
   @Test
   void aMoreSevereReportCounts() throws IOException {
     remember("HIGH|a.py:10" + INJECTION);

@@ -59,18 +59,19 @@ final class Dismissals {
     if (!pair.then().known().severity().isAtLeast(pair.now().severity()) || !samePlace(pair)) {
       return 0;
     }
-    if (pair.sameWords()) {
-      return 2;
-    }
     int now = pair.now().id();
     int then = pair.then().id();
-    boolean nextLine = pair.gap().orElse(0) == 1;
+    if (pair.sameWords()) {
+      // Numbers are not among those words, and port 80 is not port 22.
+      return evidence.contrast(now, then, pair.gap()) ? 0 : 2;
+    }
+    double score = evidence.score(now, then, pair.gap());
     boolean doubt =
-        evidence.wording(now, then) < WORDING * evidence.threshold()
-            || (evidence.contrast(now, then, pair.gap())
-                && (nextLine || !evidence.fixesAgree(now, then)));
-    double score = doubt ? 0 : evidence.score(now, then, pair.gap());
-    return score >= SCORE * evidence.threshold() ? score : 0;
+        score < SCORE * evidence.threshold()
+            || evidence.wording(now, then) < WORDING * evidence.threshold()
+            || evidence.contrast(now, then, pair.gap())
+            || evidence.addsAClause(now, then);
+    return doubt ? 0 : score;
   }
 
   private static boolean samePlace(Pairing.Pair pair) {
@@ -82,7 +83,7 @@ final class Dismissals {
     }
     int distance = pair.distance().orElse(0);
     return switch (pair.then().code()) {
-      case FOUND -> distance <= 1;
+      case FOUND -> distance == 0;
       case UNKNOWN -> distance <= Pairing.MOST_SHIFT;
       case LOST -> false;
     };

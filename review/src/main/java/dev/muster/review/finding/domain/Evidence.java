@@ -51,8 +51,9 @@ final class Evidence {
     return score > 0 ? score : 0;
   }
 
-  boolean fixesAgree(int i, int j) {
-    return terms.get(i).fixes(terms.get(j)).filter(fixes -> agree(i, j, fixes)).isPresent();
+  /** Whether the first says something more than the second. */
+  boolean addsAClause(int i, int j) {
+    return terms.get(i).addsAClauseTo(terms.get(j));
   }
 
   boolean contrast(int i, int j, OptionalInt gap) {

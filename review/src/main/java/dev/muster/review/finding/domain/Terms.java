@@ -2,6 +2,7 @@ package dev.muster.review.finding.domain;
 
 import static java.util.stream.Collectors.toSet;
 
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +22,9 @@ final class Terms {
       Pattern.compile("`[^`]{1,80}+`|\\b\\w{1,60}(?:[_.]\\p{L}|\\p{Ll}\\p{Lu})\\w{1,60}+");
 
   private static final Pattern CLAUSE_END = Pattern.compile("[,;.](?:\\s|$)|[\uff0c\uff1b\u3002]");
+
+  private static final Pattern CLAUSE_END_OR_JOIN =
+      Pattern.compile(CLAUSE_END.pattern() + "|\\s(?:and|but|so|also|plus)\\s");
 
   /** The stems of words that any fix may have. */
   private static final Set<String> ANY_FIX =
@@ -48,6 +52,7 @@ final class Terms {
     }
   }
 
+  private final String problem;
   private final Set<String> all;
   private final Set<String> fix;
   private final List<String> firstClause;
@@ -56,6 +61,7 @@ final class Terms {
   private final List<String> codeInClause;
 
   Terms(String problem, String fix) {
+    this.problem = problem.substring(0, Math.min(problem.length(), SEARCHED));
     this.fix = terms(fix).filter(term -> !ANY_FIX.contains(term)).collect(toSet());
     all = Stream.concat(terms(problem), terms(fix)).collect(toSet());
     String[] clauses = CLAUSE_END.split(problem, 3);
@@ -106,6 +112,20 @@ final class Terms {
     return sameFrame(fixClause, other.fixClause, 1)
         && slots(fixClause, other.fixClause, other.all).stream()
             .anyMatch(slots(other.fixClause, fixClause, all)::contains);
+  }
+
+  /** Whether a clause, beside the one that is most like the other remark, is mostly new terms. */
+  boolean addsAClauseTo(Terms other) {
+    return CLAUSE_END_OR_JOIN
+        .splitAsStream(problem)
+        .map(clause -> Set.copyOf(Words.stems(clause)))
+        .sorted(Comparator.comparingInt(clause -> -count(clause, other.all)))
+        .skip(1)
+        .anyMatch(
+            clause -> {
+              int known = count(clause, other.all);
+              return clause.size() - known >= Math.max(2, known);
+            });
   }
 
   /** Whether each begins by naming code that the other does not mention. */

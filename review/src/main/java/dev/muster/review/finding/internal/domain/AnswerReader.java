@@ -69,6 +69,12 @@ final class AnswerReader {
       Pattern.compile(
           "[*_`]*+FILES?\\\\?[_ ](?:I )?(?:READ|REVIEWED)[*_`]*+(?:$|\\h*+:[*_\\h]*+(.*+))", FLAGS);
 
+  /** An entry in that list which is neither a path nor a mark. */
+  private static final Pattern NO_PATH =
+      Pattern.compile(
+          "^(?:none|nothing)\\b(?![./_-]\\w)|^(?!.*\\.\\w++$).*?\\b\\p{L}++ \\p{L}++ \\p{L}++\\b",
+          FLAGS);
+
   private final String text;
   private final char[] chars;
   private final JsonFactory parsers = JsonValue.parsers();
@@ -229,6 +235,7 @@ final class AnswerReader {
         line.startsWith("{") || line.startsWith("[{") ? Optional.empty() : rows.read(line);
     if (row.isPresent()) {
       remarks.add(row.get());
+      RowReader.surplus(line, row.get()).ifPresent(this::skip);
       prose.gap(true);
       return end + 1;
     }
@@ -286,6 +293,7 @@ final class AnswerReader {
       Optional<Remark> row = rows.read(joined);
       if (row.isPresent()) {
         remarks.add(row.get());
+        RowReader.surplus(joined, row.get()).ifPresent(this::skip);
         return reached + 1;
       }
     }
@@ -361,6 +369,10 @@ final class AnswerReader {
         // Whole as well, since a path may hold a comma.
         filesRead.add(Fields.bare(list));
         filesRead.addAll(Stream.of(list.split(",", -1)).map(Fields::bare).toList());
+        if (Places.first(line).isEmpty()
+            && Stream.of(list.split(",", -1)).map(Fields::bare).anyMatch(NO_PATH.asPredicate())) {
+          skip(Passage.prose(line, false));
+        }
       }
     } else {
       return false;

@@ -210,9 +210,12 @@ public final class Fields {
         || unknown(fields).findAny().isPresent()) {
       return highest;
     }
-    return SeverityLabels.highest(fields.getOrDefault("problem", ""))
-        .filter(named -> named.isAtLeast(Severity.MEDIUM))
-        .or(() -> Optional.of(Severity.MEDIUM));
+    return Stream.of(
+            SeverityLabels.highest(fields.getOrDefault("problem", "")),
+            SeverityLabels.alone(fields.getOrDefault("category", "")),
+            Optional.of(Severity.MEDIUM))
+        .flatMap(Optional::stream)
+        .max(Comparator.naturalOrder());
   }
 
   private static Stream<String> unknown(Map<String, String> fields) {

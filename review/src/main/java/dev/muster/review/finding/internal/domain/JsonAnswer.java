@@ -21,13 +21,29 @@ import java.util.stream.Stream;
 record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boolean unfinished) {
   private static final Pattern UNFINISHED =
       Pattern.compile(
-          "(?i)incomplete|partial|aborted|failed|error|skipped|cancell?ed|truncated|timeout|timed.out");
+          "(?i)incomplete|partial|aborted|failed|error|skipped|cancell?ed|truncated|timeout|timed.?out");
 
   /** Keys beside the findings that say nothing of the change. */
   private static final Set<String> ABOUT_THE_REVIEW =
       Set.of("reviewer", "model", "id", "version", "schema", "type", "error", "confidence");
 
-  private static final Pattern NUMBER = Pattern.compile("[-\\d.eE+]*+|true");
+  private static final Pattern NUMBER = Pattern.compile("[-\\d.eE+]++");
+
+  /** Keys whose number is no count of findings. */
+  private static final Pattern MEASURE =
+      Pattern.compile(
+          "confidence|duration|elapsed|time|millis|seconds|tokens|cost|turns|version|^(?:total|num)?(?:files|lines)(?:reviewed|read|changed)?$");
+
+  private static final Pattern RANK = Pattern.compile("critical|blocker|high|major|medium");
+
+  /** Keys that are harmless if true, and those that are if false. */
+  private static final Pattern GOOD =
+      Pattern.compile(
+          "(?:is|review)?(?:approved?|ok|success|pass(?:ed)?|completed?|reviewed|clean|lgtm)");
+
+  private static final Pattern BAD =
+      Pattern.compile(
+          "(?:is|has)?(?:blocking|blocked|issues|findings|" + UNFINISHED.pattern() + ")");
 
   /** Empty if it has nothing to do with findings, as code that the reviewer quotes. */
   static Optional<JsonAnswer> of(JsonValue value, String text) {
@@ -57,7 +73,16 @@ record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boo
     return report.text("verdict").equals("incomplete")
         || (report.field("findings").isPresent()
             && (!List.of("", "false").contains(report.text("error"))
-                || UNFINISHED.matcher(report.text("status")).matches()));
+                || UNFINISHED.matcher(report.text("status")).matches()
+                || (report.field("okcount").isEmpty()
+                    && report.members().entrySet().stream().anyMatch(JsonAnswer::flagsNoReview))));
+  }
+
+  private static boolean flagsNoReview(Map.Entry<String, JsonValue> member) {
+    return member.getValue().scalar().equals("true")
+        && UNFINISHED
+            .matcher(Fields.key(member.getKey()).replaceFirst("^(?:is|has)", ""))
+            .matches();
   }
 
   private static boolean holdsFindings(JsonValue value) {
@@ -126,6 +151,14 @@ record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boo
                       value.kind() == JsonValue.Kind.SCALAR
                           ? value.scalar()
                           : text.substring(value.start(), value.end()))));
+      value
+          .members()
+          .forEach(
+              (name, inner) -> {
+                if (!Fields.key(name).equals("sources") && holdsFindings(inner)) {
+                  take(name, inner);
+                }
+              });
     }
 
     private static void flatten(JsonValue object, Map<String, String> fields) {
@@ -168,13 +201,31 @@ record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boo
         boolean passed =
             ABOUT_THE_REVIEW.contains(key)
                 || (!overall.isEmpty() && key.matches("overall(?:correctness|explanation)"))
-                || NUMBER.matcher(said.getValue()).matches()
-                || OrdinaryProse.is(said.getValue(), worst);
+                || isHarmless(key, said.getValue(), worst);
         if (!passed && unread.size() < Reading.MAX_UNREAD) {
           unread.add(Passage.prose(said.getKey() + ": " + said.getValue(), false));
         }
       }
       return unread;
+    }
+
+    /** A flag or a number means what its key says. A count needs findings to account for it. */
+    private static boolean isHarmless(String key, String value, Optional<Severity> worst) {
+      if (value.equals("true") || value.equals("false")) {
+        return (value.equals("true") ? GOOD : BAD).matcher(key).matches();
+      }
+      if (!NUMBER.matcher(value).matches()) {
+        return OrdinaryProse.is(value, worst);
+      }
+      Severity counted =
+          RANK.matcher(key.replace("blocking", "high"))
+              .results()
+              .flatMap(rank -> Fields.severity(rank.group()).stream())
+              .findFirst()
+              .orElse(Severity.LOW);
+      return value.equals("0")
+          || MEASURE.matcher(key).find()
+          || worst.filter(given -> given.isAtLeast(counted)).isPresent();
     }
   }
 }

@@ -162,21 +162,19 @@ record MarkdownFinding(Remark remark, int blocks) {
           .or(() -> nit ? Optional.of(Location.NONE) : Optional.empty());
     }
 
-    /** A lesser finding must not swallow a line that objects to something else. */
+    /** A lesser finding must not swallow words that object to something else. */
     private boolean mayHoldAnother(Location place) {
       boolean titled = SeverityLabels.inTitle(all.get(0)).isPresent();
-      return all.stream().skip(titled ? 1 : 0).anyMatch(line -> isAnother(line, place));
+      String text = String.join("\n", all);
+      return OrdinaryProse.holdsTheMerge(text)
+          || Places.all(text).anyMatch(other -> !Places.overlap(place, other))
+          || all.stream().skip(titled ? 1 : 0).anyMatch(Draft::isAnother);
     }
 
-    private static boolean isAnother(String line, Location place) {
-      boolean elsewhere =
-          Places.first(line)
-              .map(other -> !Places.overlap(place, other))
-              .orElseGet(() -> Places.isNamedIn(line) && key(line).isEmpty());
-      return elsewhere
-          || (key(line).isEmpty()
-              && SeverityLabels.mayLead(line)
-              && !DETAIL.matcher(line).lookingAt());
+    private static boolean isAnother(String line) {
+      return key(line).isEmpty()
+          && ((Places.isNamedIn(line) && Places.first(line).isEmpty())
+              || (SeverityLabels.mayLead(line) && !DETAIL.matcher(line).lookingAt()));
     }
   }
 }

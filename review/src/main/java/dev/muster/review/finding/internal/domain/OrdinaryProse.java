@@ -24,14 +24,43 @@ final class OrdinaryProse {
 
   private static final String PROBLEMS =
       "(?:issue|problem|finding|concern|bug|defect|regression|risk|objection|blocker|nit|comment|flaw|vulnerabilitie)s?\\b";
+  private static final String RANK = "(?:critical|blocker|high|major|medium|moderate|low|minor)";
+  private static final String KIND =
+      "(?:"
+          + RANK
+          + "|other|further|more|new|additional|remaining|real|actual|obvious|apparent|clear|concrete|potential|significant|substantive|material|notable|serious|severe|blocking|actionable|reportable"
+          + "|severity|priority|related|specific|such|correctness|security|performance|design|style|logic|functional|concurrency|safety|quality|code|test|testing|maintainability|compatibility|regression|sql|injection)";
+
+  /** What may stand between "no" and "issues". Any other word may be the thing that is missing. */
   private static final String KINDS =
-      "(?:(?!(?:an?|the|is|are|so|which|check\\w*)\\b)[\\w-]++[,/]? ?){0,6}?";
+      "(?:(?:" + KIND + ",?[ -]){1,6}(?:or|and) )?(?:" + KIND + "[ /-]){0,4}";
+
+  private static final String NEED_WORK =
+      "(?:needs?|requires?) (?:to be (?:fixed|addressed|changed)|fixing|addressing|attention|changes)";
+  private static final String THE_CHANGE = "(?:the|this) (?:changes?|diff|patch|commit|pr)";
 
   private static final Pattern ALL_CLEAR =
       any(
           "(?:\\bno|(?:\\bnot|n't) (?:find|see|spot|identify|notice|introduce) any|\\bwithout (?:finding )?any) "
               + KINDS
-              + PROBLEMS,
+              + PROBLEMS
+              + "(?: that "
+              + NEED_WORK
+              + ")?",
+          "\\bnothing(?: else)?(?: here| in "
+              + THE_CHANGE
+              + ")? (?:"
+              + NEED_WORK
+              + "|affects (?:security|performance|correctness|behaviou?r)|(?:rises to|reaches|is|at|of) (?:the level of )?"
+              + RANK
+              + "(?:(?:,? or |, |/)"
+              + RANK
+              + "){0,3}(?: severity| priority| level)?)(?=\\W*+$|[.,;])",
+          "(?:(?<![\\w.:])(?:0|zero) "
+              + RANK
+              + "(?: issues| findings)?|\\b"
+              + RANK
+              + ": 0)(?=\\W*+$|[.,;]\\s| and )",
           "\\b(?:found|find|see|saw) (?:nothing|none)\\b|\\bno_findings|^\\W*+(?:\\w+\\W+)?none\\b(?: found| that I could see)?(?=\\W*+$)",
           "(?:\\bnothing|(?:\\bnot|n't) (?:find|see|spot) anything)(?: else| here| further)?(?: (?:to (?:report|flag|add)|worth \\w+|of (?:note|concern)|st(?:ood|ands) out|wrong|concerning)|(?=\\W*+$))",
           "\\bno (?:behaviou?r(?:al)?|functional) changes?|(?:\\bnot|n't) (?:change|alter|affect) (?:\\w+ )?behaviou?r",
@@ -50,6 +79,17 @@ final class OrdinaryProse {
               + "|(?:thing|note|suggestion|point)s?\\b)(?=(?: below| found| only)?\\W*+$)",
           "\\bwhat I found\\b");
 
+  private static final Pattern COUNT = any("^\\W*+\\d++ (\\w++)(?: " + PROBLEMS + ")?\\W*+$");
+
+  /** A title is made of these alone, since any other word may be a verdict or a fault. */
+  private static final Pattern TITLE =
+      any(
+          "(?:\\W*+(?:(?:an?|the|my|of|for|on|in|and|this|these|here|it|is|are|s|what|I|found|checked|following|below|\\d++|one|two|three|some|few|small|minor|low|medium|other|full|final|overall|detailed|general|optional"
+              + "|code|security|correctness|performance|tests?|testing|design|style|docs|documentation|changes?|diff|patch|pr|files?|review(?:ed|er)?|summary|overview|analysis|assessment|verification|checks?|scope|context|report|results?|answer|verdict|conclusion|details"
+              + "|findings?|issues?|problems?|comments?|notes|nits?|nitpicks?|suggestions?|observations?|remarks?"
+              + "|eine?|kleiner?|hinweise?|zusammenfassung|ergebnis(?:se)?|befunde?|anmerkung(?:en)?|voici|mes|remarques?|résumé|revue|résultats?|resumen|resumo|revisión|revisão|hallazgos|observaciones|resultados?|riepilogo|samenvatting|итоги?|обзор|замечания)\\b"
+              + "|代码|审查|结果|总结|建议|如下|コード|レビュー|結果|概要|指摘|事項|리뷰|결과|요약)){0,16}+\\W*+");
+
   /** Harmless beside findings; beside none, it says that there is one. */
   private static final Pattern THE_REST =
       any(
@@ -60,11 +100,12 @@ final class OrdinaryProse {
       any(
           "[?？❌⚠🔴🚨]|\\b(?:but|however|(?:al)?though|except|unless|until|if|once|provided|assum\\w+|yet|caveat|note|beware|should|must|needs?|please|recommend\\w*|consider|reject\\w*|request(?:ed|ing)|unable|truncated|skipp?ed|skimmed|partial\\w*|half)\\b",
           "\\b(?:could|can|was|were)(?: ?not|n?'t)\\b|\\b(?:only (?:\\w+ed|read|saw|the|part)|(?:\\w+ed|read|saw) only)\\b",
+          "\\b(?:\\w+ed|read|saw|at|through) (?:(?:\\d+|one|two|three|four|five|some|most|parts?)(?: \\w+)? (?:out )?of|\\d+/\\d+|the first|a few|some)\\b",
           "\\b(?:aber|jedoch|allerdings|außer|nur|muss|sollte|mais|cependant|sauf|seulement|doit|pero|embargo|salvo|solo|debe|mas|porém|apenas|ma|però|maar|но|однако|кроме|только)\\b|が、|しかし|ただし|のみ|但|不过|只|지만");
 
   private static final Pattern DENIES =
       any(
-          "n't\\b|\\bn'|\\b(?:no|not|none|nothing|never|nobody|without|nicht|kein\\w*|ohne|ne|pas|sans|sin|não|sem|non|niet|geen|не|нет|без)\\b|ません|ない|[不没未无]|않|없|못");
+          "n't\\b|\\bn'|\\b(?:no|not|none|nothing|never|nobody|without|fails?|lacks?|nicht|kein\\w*|ohne|ne|pas|sans|sin|não|sem|non|niet|geen|не|нет|без)\\b|ません|ない|[不没未无]|않|없|못");
 
   private static final Pattern FAULT =
       any(
@@ -89,21 +130,37 @@ final class OrdinaryProse {
 
   private static final Pattern ALL_IS_WELL =
       any(
-          "\\blgtm\\b|^\\W*+(?:ok(?:ay)?|fine|done|approved?|pass(?:ed)?|success|completed?|clean|all (?:good|clear|fine|is well)|(?:well|fully)[ -](?:tested|covered|structured)|(?:it )?does what it (?:says|claims)|that is all|thanks?(?: you)?.{0,30}|(?:well|nicely) done|(?:nice|good|great) \\w+|here(?: is|'s| are) (?:my|the) \\w+(?: of the \\w+)?|(?:my|code|security|correctness|performance|tests?|design) review|review completed?|as asked)\\W*+$",
+          "\\blgtm\\b|^\\W*+(?:ok(?:ay)?|sure|certainly|of course|fine|done|approved?|pass(?:ed)?|success|completed?|clean|all (?:good|clear|fine|is well)|(?:well|fully)[ -](?:tested|covered|structured)|(?:it )?does what it (?:says|claims)|that is all|thanks?(?: you)?.{0,30}|(?:well|nicely) done|(?:nice|good|great) \\w+|here(?: is|'s| are) (?:my|the) \\w+(?: of th(?:e|is) \\w+)?|this is an? (?:documentation|docs|test|comment|formatting)[ -]only \\w+|(?:my|code|security|correctness|performance|tests?|design) review|review completed?|as asked)\\W*+$",
           "(?:\\b(?:is|are|looks?|seems?|appears?|remains?)|'s)(?: (?:\\w+ly|all|still|to be|well|an?))*+ (?:good|fine|ok(?:ay)?|correct|right|sound|safe|clean|solid|consistent|harmless|straightforward|reasonable|adequate|small|simple|trivial|covered|tested|handled|preserved|unaffected|unchanged|equivalent|in order|ready)\\b(?: (?:to me|overall|to merge|by .{1,30}|with .{1,30}|throughout|\\w+))?\\W*+$",
-          "\\b(?:correctly|properly|consistently|as (?:intended|expected|described)|checks out|tests? pass(?:es)?)\\W*+$|\\b(?:tests? covers?|handles (?:\\w+ ){0,3}cases?|(?:correctly|properly) \\w+s|preserves (?:\\w+ ){0,2}behaviou?r)\\b",
+          "\\b(?:(?:(?:is|are) \\w+ed|works?|behaves?|handles(?: \\w+){1,4}) (?:correctly|properly|consistently|as (?:intended|expected|described))|checks out|tests? pass(?:es)?)\\W*+$|\\b(?:tests? covers?|handles (?:\\w+ ){0,3}cases?|(?:correctly|properly) \\w+s|preserves (?:\\w+ ){0,2}behaviou?r)\\b",
           "^\\W*+(?:the|this) (?:change|diff|patch|commit|pr) (?:(?:only|just|simply) (?:updates|touches)|(?:only |just |simply )?(?:renames|refactors|extracts|reformats|documents))\\b(?!.*\\b(?:that|which)\\b)",
           "\\bsieht (?:alles )?gut aus|\\b(?:alles|ist) in ordnung|\\b(?:semble|est) correcte?\\W*+$|\\btodo (?:está )?(?:bien|correcto)|\\bвс[её] в порядке");
 
-  /** Harmless only beside words that say that all is well. */
+  /** Harmless only beside words that say that all is well, and not that the rest is. */
   private static final Pattern DESCRIBES =
-      any("^\\W*+(?:the|this) (?:changes?|diff|patch|commit|pr)\\b");
+      any(
+          "^\\W*+"
+              + THE_CHANGE
+              + " (?:\\w+ly |just )?(?:replaces|adds|moves|updates|fixes|simplifies|splits|bumps|introduces|implements|improves|corrects)\\b"
+              + "(?!.*\\b(?:any|every|arbitrary|lets?|letting|allow\\w*|so|which|way)\\b)");
 
+  private static final Pattern HOLDS_THE_MERGE = any("\\bbefore merg|\\b(?:do not|don't) merge\\b");
   private static final Pattern DEMAND =
-      any("\\b(?:must|should|needs? to) be fixed\\b|\\bbefore merg|\\b(?:do not|don't) merge\\b");
+      any("\\b(?:must|should|needs? to) be fixed\\b", HOLDS_THE_MERGE.pattern());
   private static final Pattern NO_REVIEW =
       any(
-          "(?:\\b(?:could|can|did) ?not|n't|\\bunable to|(?:not|n't) able to) (?:\\w+ly )?review\\b");
+          "(?:\\b(?:could|can|did) ?not|n't|\\bunable to|(?:not|n't) able to) (?:\\w+ly )?"
+              + "(?:review\\b|(?:see|read|open|access|view|load|find|get) (?:the|this|any) (?:diff\\b|patch\\b|changes?(?=\\W*+$|[.,;])))",
+          "\\b(?:diff|patch) (?:is|was)(?:(?: not|n't) (?:available|provided|shown|included)| unavailable)",
+          "\\b(?:read|reviewed) (?:only )?(?<some>\\d++) (?:out )?of (?:the )?+(?!\\k<some>\\b)\\d++ (?:\\w+ )?files");
+
+  /** What a reviewer says on its way to an answer, or in place of one. */
+  private static final Pattern NARRATION =
+      any(
+          "^\\W*+(?:(?:now|first|next|then|ok(?:ay)?),? ){0,3}(?:let me|let's|I(?:'ll|'m| will| am| need to)(?: going to)?)(?: now| first| also| still)? "
+              + "(?:see|look|check|read|start|begin|open|review|examin|inspect|run|search|think|verify|tak|try|continu|trac|work|analy[sz]|explor)(?:e|n?ing)?\\b(?!.*(?:[,:]\\h*+\\S|\\b(?:that|which|because|since|why)\\b))",
+          "^\\W*+(?:(?:still )?(?:looking|checking|reading|reviewing|thinking|working)(?: \\w+){0,3}|hm+|one moment)\\W*+$",
+          "^\\W*+(?:API error\\b|(?:(?:I'm )?sorry, (?:but )?)?I (?:can't|cannot|won't) (?:help|assist)(?: with th\\w+)?(?: request)?\\W*+$)");
 
   private static final Pattern VERB = any("^\\W*+(?:it|this|they|found|\\w{3,}s|\\w+ed) ");
   private static final Pattern BRIEF = Pattern.compile("\\h*+\\S{1,15}+(?: \\S{1,15}+){0,2}\\h*+");
@@ -127,12 +184,12 @@ final class OrdinaryProse {
     return text.length() <= LONGEST && isWordedSo(Places.without(text), Optional.empty());
   }
 
-  /** Whether a heading, or a few words before a colon, may be only a title for what follows. */
+  /** Whether a heading, or a few words before a colon, is only a title for what follows. */
   static boolean isTitle(String text, Optional<Severity> worst) {
     return !Places.isNamedIn(text)
         && !turns(text)
         && !DENIES.matcher(text).find()
-        && (isGrave(worst) || !namesAFault(text))
+        && (isGrave(worst) || TITLE.matcher(CODE.matcher(text).replaceAll("code")).matches())
         && SeverityLabels.highest(text)
             .map(named -> worst.filter(given -> given.isAtLeast(named)).isPresent())
             .orElse(true);
@@ -147,7 +204,21 @@ final class OrdinaryProse {
   }
 
   static boolean demandsAFix(String text) {
-    return DEMAND.matcher(text).find() && !DENIES.matcher(text.replace("not merge", "")).find();
+    return affirms(DEMAND, text);
+  }
+
+  static boolean holdsTheMerge(String text) {
+    return affirms(HOLDS_THE_MERGE, text);
+  }
+
+  /** Whether each sentence is ordinary, or says what its reviewer is about to do or cannot do. */
+  static boolean isNarration(String text) {
+    return Stream.of(SENTENCE_END.split(CODE.matcher(plain(text)).replaceAll("code")))
+        .allMatch(
+            sentence ->
+                NARRATION.matcher(sentence).find()
+                    || admitsNoReview(sentence)
+                    || is(sentence, Optional.empty()));
   }
 
   static boolean admitsNoReview(String text) {
@@ -158,12 +229,17 @@ final class OrdinaryProse {
     return ALL_CLEAR.matcher(text).replaceAll(FINE);
   }
 
+  private static boolean affirms(Pattern words, String text) {
+    return words.matcher(text).find() && !DENIES.matcher(text.replace("not merge", "")).find();
+  }
+
   private static boolean isWordedSo(String text, Optional<Severity> worst) {
     String words = WRAP.matcher(CODE.matcher(plain(text)).replaceAll("code")).replaceAll(" ");
     List<String> sentences =
         Stream.of(SENTENCE_END.split(words)).map(OrdinaryProse::withoutAllClears).toList();
-    boolean cleared = sentences.stream().anyMatch(ALL_IS_WELL.asPredicate());
-    return (worst.isPresent() || !THE_REST.matcher(words).find())
+    boolean rest = THE_REST.matcher(words).find();
+    boolean cleared = !rest && sentences.stream().anyMatch(ALL_IS_WELL.asPredicate());
+    return (worst.isPresent() || !rest)
         && sentences.stream().allMatch(sentence -> isOrdinary(sentence, worst, cleared));
   }
 
@@ -194,7 +270,12 @@ final class OrdinaryProse {
   private static boolean says(String clause, Optional<Severity> worst) {
     return ALL_IS_WELL.matcher(clause).find()
         || REVIEWED.matcher(clause).find()
-        || (worst.isPresent() && ITS_FINDINGS.matcher(clause).find());
+        || (worst.isPresent() && ITS_FINDINGS.matcher(clause).find())
+        || COUNT
+            .matcher(clause)
+            .results()
+            .flatMap(count -> Fields.severity(count.group(1)).stream())
+            .anyMatch(counted -> worst.filter(given -> given.isAtLeast(counted)).isPresent());
   }
 
   private static boolean isMaterial(String clause) {
@@ -203,7 +284,9 @@ final class OrdinaryProse {
 
   /** Such as "Overall", or an item of a list. */
   private static boolean isBrief(String clause) {
-    return BRIEF.matcher(clause).matches() && (isOneWord(clause) || !VERB.matcher(clause).find());
+    return BRIEF.matcher(clause).matches()
+        && !COUNT.matcher(clause).find()
+        && (isOneWord(clause) || !VERB.matcher(clause).find());
   }
 
   private static boolean isOneWord(String clause) {

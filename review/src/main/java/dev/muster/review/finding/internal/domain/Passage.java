@@ -11,7 +11,9 @@ public record Passage(String text, Kind kind) {
   public enum Kind {
     /** A row or JSON that was meant as one. */
     BROKEN,
-    /** Prose that names a grave severity, or a place and is no preface. */
+    /**
+     * Prose that names a grave severity, or a place other than in an account of what was checked.
+     */
     OBJECTION,
     /** Other prose that names a place or a fault. */
     SUSPECT,
@@ -41,11 +43,14 @@ public record Passage(String text, Kind kind) {
         SeverityLabels.highest(OrdinaryProse.withoutAllClears(text))
             .filter(severity -> severity.isAtLeast(Severity.HIGH))
             .isPresent();
+    boolean account =
+        preface
+            && !SeverityLabels.mayLead(text)
+            && !Places.leads(text)
+            && !OrdinaryProse.namesAFault(text);
     if (grave
         || OrdinaryProse.demandsAFix(text)
-        || (placed
-            && (!preface || SeverityLabels.mayLead(text))
-            && !OrdinaryProse.isWordedSo(text))) {
+        || (placed && !account && !OrdinaryProse.isWordedSo(text))) {
       return new Passage(text, Kind.OBJECTION);
     }
     if (OrdinaryProse.admitsNoReview(text)) {
@@ -53,6 +58,11 @@ public record Passage(String text, Kind kind) {
     }
     return new Passage(
         text, placed || OrdinaryProse.namesAFault(text) ? Kind.SUSPECT : Kind.UNCLEAR);
+  }
+
+  /** From a reviewer that cannot be asked, only narration is known not to. */
+  boolean mayObject() {
+    return isLikeAFinding() || !OrdinaryProse.isNarration(text);
   }
 
   boolean isLikeAFinding() {

@@ -4,6 +4,7 @@ import dev.muster.review.finding.domain.Location;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the places in the code that prose names. They look the same in every language. */
 final class Places {
@@ -32,11 +33,19 @@ final class Places {
 
   /** The first file that is given with a line. */
   static Optional<Location> first(String text) {
+    return all(text).findFirst();
+  }
+
+  static Stream<Location> all(String text) {
     return WITH_LINE
         .matcher(text)
         .results()
-        .findFirst()
         .map(found -> Fields.location(found.group(1), found.group(2)));
+  }
+
+  /** Whether it begins with a file and a line, as a finding does. */
+  static boolean leads(String text) {
+    return WITH_LINE.matcher(Fields.bare(text)).lookingAt();
   }
 
   /** The first name that can only be a file's, since it has a folder. */

@@ -127,7 +127,7 @@ final class ProseReader {
         .filter(passage -> block.start() >= reasoningEnd || passage.isLikeAFinding());
   }
 
-  /** In any language, a few words that head something, or one sentence that leads to a finding. */
+  /** A few words that head something, or one sentence that leads to a finding. */
   private boolean isTitle(MarkdownBlock block, Optional<Severity> worst) {
     String words = block.text();
     Integer next = findings.ceiling(block.end());

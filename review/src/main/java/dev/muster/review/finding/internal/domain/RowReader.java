@@ -32,6 +32,13 @@ final class RowReader {
   private static final Pattern COUNT =
       Pattern.compile("\\|([^|]{1,30})\\|\\W{0,4}(\\d{1,5})\\W{0,4}\\|");
 
+  /** A severity and a place, with which another finding begins. */
+  private static final Pattern ANOTHER =
+      Pattern.compile(
+          "\\b((?i:critical|blocker|high|major|medium|p[0-2]))\\W{1,6}" + Places.FILE + ":\\d");
+
+  private static final Pattern GOES_ON = Pattern.compile("[.!;:]\\h++\\S|[。；：].");
+
   /** The columns that a header named, if they are not the usual ones. */
   private List<String> columns = List.of();
 
@@ -57,6 +64,26 @@ final class RowReader {
     List<String> fitting = cells.size() == columns.size() ? cells : split(row, false);
     return (fitting.size() == columns.size() ? remark(columns, fitting) : Optional.<Remark>empty())
         .or(() -> usual(row));
+  }
+
+  /** What a row's line holds beside its remark: a graver finding, or prose after the category. */
+  static Optional<Passage> surplus(String line, Remark remark) {
+    return ANOTHER
+        .matcher(line)
+        .results()
+        .filter(
+            label ->
+                Fields.severity(label.group(1))
+                    .filter(named -> !remark.severity().isAtLeast(named))
+                    .isPresent())
+        .findFirst()
+        .map(label -> line.substring(label.start()))
+        .or(
+            () ->
+                Optional.of(remark.category())
+                    .filter(GOES_ON.asPredicate())
+                    .filter(words -> !OrdinaryProse.is(words, Optional.of(remark.severity()))))
+        .map(words -> Passage.prose(words, false));
   }
 
   /** Whether a line only shapes a table, given the line after it. */

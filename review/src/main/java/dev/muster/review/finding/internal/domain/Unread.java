@@ -39,9 +39,9 @@ public record Unread(List<String> standing, List<String> asides) {
         : ofFailure(answer);
   }
 
-  /** Of an answer whose reviewer failed. Only what looks like a finding stands. */
+  /** Of an answer whose reviewer failed. All stands but narration. */
   public static Unread ofFailure(Reading answer) {
-    return ofRemarks(answer.remarks()).plus(split(answer.unread(), Passage::isLikeAFinding));
+    return ofRemarks(answer.remarks()).plus(split(answer.unread(), Passage::mayObject));
   }
 
   /** Of findings that do not count, the worst first. */
@@ -103,9 +103,11 @@ public record Unread(List<String> standing, List<String> asides) {
     // With a label of its own, it was no comment on a finding that the draft already had.
     boolean labelled = passage.kind() == Passage.Kind.BROKEN || SeverityLabels.mayLead(text);
     Optional<Location> place = Places.first(text);
+    boolean whole = Places.all(text).skip(1).allMatch(at -> isAmong(at, remarks));
     Stream<Remark> onItsLine =
         (labelled ? added : remarks)
             .stream()
+                .filter(remark -> whole)
                 .filter(
                     remark ->
                         place
@@ -119,6 +121,15 @@ public record Unread(List<String> standing, List<String> asides) {
     return passage.kind() != Passage.Kind.ADMISSION
         && Stream.concat(onItsLine, graveInItsFile)
             .anyMatch(remark -> remark.severity().isAtLeast(least));
+  }
+
+  /** Whether a finding is at this place, or speaks of it. */
+  private static boolean isAmong(Location place, List<Remark> remarks) {
+    return remarks.stream()
+        .anyMatch(
+            remark ->
+                Places.overlap(place, remark.location())
+                    || Places.hasLineOf(remark.problem() + " " + remark.fix(), place));
   }
 
   private static Optional<Severity> rated(String text) {

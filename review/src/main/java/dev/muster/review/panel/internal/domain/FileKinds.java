@@ -17,7 +17,9 @@ final class FileKinds {
           "(?:^|/)(?:tests?|specs?|__tests__|docs?|examples?)/|(?:^|/)test_|[._-](?:test|spec)\\.\\w+$|\\.(?:md|rst|adoc)$");
   private static final Pattern LOCK =
       Pattern.compile(
-          "(?:\\.lock|\\.lockb|\\.lockfile|[-.]lock\\.(?:json|yaml|hcl)|(?:^|/)(?:go\\.sum|go\\.work\\.sum|npm-shrinkwrap\\.json|package\\.resolved))$");
+          "(?:^|/)(?:(?:yarn|bun|deno|cargo|gemfile|podfile|pipfile|poetry|pdm|uv|pixi|composer|flake|mix|rebar|pubspec|paket|conan|renv|chart|gopkg|glide|berksfile|brewfile|shard|stack\\.yaml|module\\.bazel)\\.lock"
+              + "|bun\\.lockb|(?:[\\w-]+-)?gradle\\.lockfile|package-lock\\.json|packages\\.lock\\.json|pnpm-lock\\.yaml|\\.terraform\\.lock\\.hcl"
+              + "|go\\.sum|go\\.work\\.sum|npm-shrinkwrap\\.json|package\\.resolved)$");
 
   /** The paths that nobody gives to code which is written by hand and shipped. */
   private static final Pattern BULK =

@@ -54,6 +54,13 @@ class LooseAnswersTest {
     assertThat(AnswerReader.read(answer).reason()).isEqualTo("its JSON is cut off");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"is_error", "skipped", "timedOut"})
+  void aFlagBesideNoFindingsMaySayThatThereWasNoReview(String flag) {
+    assertThat(AnswerReader.read("{\"findings\":[],\"" + flag + "\":true}").kind())
+        .isEqualTo(Reading.Kind.GAVE_UP);
+  }
+
   @Test
   void brokenJsonThatIsOnlyQuotedCodeSpoilsNothing() {
     Reading reading = AnswerReader.read("{\"port\": oops}\n" + ROW);
