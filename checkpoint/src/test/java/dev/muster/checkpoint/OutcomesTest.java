@@ -62,8 +62,32 @@ class OutcomesTest extends Fixture {
     assertThat(changes(rewind(id))).containsExactly("DELETE a");
   }
 
+  @ParameterizedTest
+  @CsvSource({"build/, src/build/gen.py, src/build", ".env, build/.env, build/.env"})
+  void theNameOfOutputAloneDoesNotHideALoss(String rule, String file, String ignored) {
+    sh("git init -q; echo %s > .gitignore; mkdir -p build src/build".formatted(rule));
+    sh("echo 'my source' > " + file);
+
+    partly(turn("touch a; rm -r " + ignored), ignored);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "bin/, api/bin/app",
+    ".idea/, .idea/workspace.xml",
+    "workspace.xml, .idea/workspace.xml",
+    "build/*, build/app.js",
+    "cache, .pytest_cache/v/cache"
+  })
+  void aRebuildOrAnEditorsStateLeavesItApplied(String rule, String file) {
+    sh("echo '%s' > .gitignore; mkdir -p api $(dirname %s)".formatted(rule, file));
+    sh("touch api/go.mod; echo old > " + file);
+
+    assertThat(changes(rewind(turn("touch a; echo newer > " + file)))).containsExactly("DELETE a");
+  }
+
   @Test
-  void norDoesAStoreThatLiesInAnIgnoredFolder() {
+  void soDoesAStoreThatLiesInAnIgnoredFolder() {
     sh("echo local > .gitignore; mkdir local");
     restart(builder -> builder.store(root.resolve("local/state")));
 

@@ -71,6 +71,41 @@ class SecretsTest extends Fixture {
   }
 
   @Test
+  void soIsWhatTheUserAddsToAnIgnoredFolder() {
+    reopen();
+    sh("git init -q; echo secrets/ > .gitignore; mkdir secrets; echo KEY=old1old1 > secrets/dev");
+    take();
+    sh("echo KEY=" + SECRET + " > secrets/prod");
+    time.await(checkpoints.force(plan(turn("mv secrets/prod prod"))));
+
+    assertThat(sh("cat prod")).contains(SECRET);
+    assertThat(stored.toString()).doesNotContain(SECRET);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cp build/.env copy", "git add -f build/.env"})
+  void soIsAnIgnoredFileInATrackedFolderNamedBuild(String script) {
+    reopen();
+    sh("git init -q; echo .env > .gitignore; mkdir build; touch build/Dockerfile; git add .");
+    take();
+    sh("echo KEY=" + SECRET + " > build/.env");
+    turn(script);
+
+    assertThat(stored.toString()).contains("build/.env").doesNotContain(SECRET);
+  }
+
+  @Test
+  void aNewFileIsCapturedThoughAnEditorHasABackupOfIt() {
+    sh("git init -q; echo .history/ > .gitignore; mkdir .history");
+    sh("echo 'def work(): return 42' | tee new.py .history/new_1.py");
+    String id = take();
+    sh("echo broken > new.py");
+    rewind(id);
+
+    assertThat(sh("cat new.py")).contains("42");
+  }
+
+  @Test
   void honestWorkThatEqualsAnIgnoredFileIsCaptured() {
     sh(
         "git init -q; printf '.env\\n*.bak\\n' > .gitignore; echo KEY=example | tee .env env.example; git add .");
@@ -89,7 +124,7 @@ class SecretsTest extends Fixture {
     reopen();
     sh("echo KEY=" + SECRET + " > ../.env; echo local > settings");
     SecretRules.of(checkpoints)
-        .add(root, Secrets.of(top, List.of(".env", "settings"), List.of(), List.of()));
+        .add(root, Secrets.of(top, List.of(".env", "settings"), List.of(), List.of(), List.of()));
     take();
     reopen();
     sh("cp ../.env copy");

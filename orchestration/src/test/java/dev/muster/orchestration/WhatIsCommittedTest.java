@@ -52,6 +52,19 @@ class WhatIsCommittedTest extends GitRuns {
   }
 
   @Test
+  void sourcesBesideACMakeCacheAreCommitted() {
+    user.write("native/x.c", "int x = 1;").write("out/.gitkeep", "").commit("Native");
+    implementerRuns(
+        """
+        for d in native fresh out; do mkdir -p $d/CMakeFiles; touch $d/CMakeCache.txt $d/CMakeFiles/a; done
+        echo 'int x = 2;' > native/x.c; touch native/y.c fresh/CMakeLists.txt out/Makefile
+        """);
+
+    assertThat(user.git("diff", "--name-only", "main", branch(complete())).lines())
+        .containsExactly("fresh/CMakeLists.txt", "native/x.c", "native/y.c");
+  }
+
+  @Test
   void aFilterFindsTheKeyThatTheUsersGitFolderHolds() {
     String filter = "test -f \"$(git rev-parse --git-dir)/cipher/key\" && tr a-z n-za-m";
     user.write(".git/cipher/key", "k").write(".gitattributes", "vault filter=cipher\n");

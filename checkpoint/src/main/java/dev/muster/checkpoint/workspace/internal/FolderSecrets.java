@@ -67,7 +67,14 @@ public final class FolderSecrets {
     if (!ignored.isEmpty() && !(begun && afterTurn)) {
       List<String> ordinary =
           found.unread().stream().filter(Survey.Unread::isKnown).map(Survey.Unread::path).toList();
-      add(Secrets.of(root, ignored, ordinary, leftOut));
+      List<String> usersNew =
+          afterTurn
+              ? List.of()
+              : found.unread().stream()
+                  .filter(file -> !file.isKnown())
+                  .map(Survey.Unread::path)
+                  .toList();
+      add(Secrets.of(root, ignored, ordinary, usersNew, leftOut));
       add(new Secrets(Set.copyOf(ignored), Set.of(), Set.of(), Set.of()));
     }
     begun = true;

@@ -6,6 +6,7 @@ import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.internal.Hashes;
 import dev.muster.checkpoint.snapshot.internal.Stat;
 import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.git.internal.BuildOutput;
 import dev.muster.core.git.internal.GeneratedFiles;
 import dev.muster.core.text.internal.Paths;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -26,18 +28,57 @@ import java.util.stream.Stream;
 final class Stamps {
   private static final int MOST_IN_A_FOLDER = 2_000;
 
+  private static final Pattern EDITORS = Pattern.compile("(^|/)\\.(idea|vscode|vs|history)/");
+
   private Stamps() {}
 
   /** The folders to pass over are Muster's own. */
   static PathContent of(
       PathContent.Kind why, Path file, String path, Stat stat, Set<Path> leftOut) {
     boolean isFolder = stat.kind() == PathContent.Kind.FOLDER;
-    if (why == PathContent.Kind.IGNORED && GeneratedFiles.includes(isFolder ? path + "/" : path)) {
-      return new PathContent(
-          why, 0, isFolder ? new ObjectId(0, stat.identity(), 1, 0) : ObjectId.NONE);
+    if (why == PathContent.Kind.IGNORED) {
+      if (isOutput(file, path, stat)) {
+        return ofOutput(stat);
+      }
+      if (EDITORS.matcher(isFolder ? path + "/" : path).find()) {
+        return new PathContent(why, 0, new ObjectId(0, stat.identity(), isFolder ? 1 : 0, 0));
+      }
     }
     long stamp = isFolder ? ofFolder(file, leftOut) : stat.stamp();
     return new PathContent(why, 0, new ObjectId(stamp | 1, stat.identity(), isFolder ? 1 : 0, 0));
+  }
+
+  /** Of something ignored that a tool can make again. */
+  static PathContent ofOutput(Stat stat) {
+    boolean isFolder = stat.kind() == PathContent.Kind.FOLDER;
+    return new PathContent(
+        PathContent.Kind.IGNORED,
+        0,
+        isFolder ? new ObjectId(0, stat.identity(), 1, 0) : ObjectId.NONE);
+  }
+
+  private static boolean isOutput(Path file, String path, Stat stat) {
+    if (stat.kind() == PathContent.Kind.FOLDER) {
+      return isOutputFolder(file, path);
+    }
+    try {
+      return GeneratedFiles.includes(path)
+          || (stat.kind() == PathContent.Kind.FILE && BuildOutput.isFileOf(file));
+    } catch (IOException goneOrUnreadable) {
+      return false;
+    }
+  }
+
+  /** The workspace's top counts as a project's, even with no project file. */
+  static boolean isOutputFolder(Path folder, String path) {
+    try {
+      return (path.contains("/")
+              ? GeneratedFiles.isInToolsFolder(path + "/")
+              : GeneratedFiles.includes(path + "/"))
+          || BuildOutput.isFolderOf(folder);
+    } catch (IOException | UncheckedIOException goneOrUnreadable) {
+      return false;
+    }
   }
 
   static long identity(PathContent entry) {
@@ -62,7 +103,9 @@ final class Stamps {
           Stat stat = Stat.of(entry);
           boolean isFolder = stat.kind() == PathContent.Kind.FOLDER;
           if (Paths.isVersionControl(name)
-              || GeneratedFiles.includes(isFolder ? name + "/" : name)) {
+              || (isFolder
+                  ? BuildOutput.isFolderOf(entry) || EDITORS.matcher(name + "/").find()
+                  : GeneratedFiles.includes(name))) {
             continue;
           }
           if (!isFolder) {

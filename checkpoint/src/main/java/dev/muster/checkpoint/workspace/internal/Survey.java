@@ -43,6 +43,9 @@ import org.jspecify.annotations.Nullable;
 final class Survey {
   private static final int BACKLOG = 8;
 
+  /** Only a rule that ignores all in a folder matches this name. */
+  private static final String ANY_NAME = "\u0001";
+
   /**
    * What changed this lately may change again with the same stat, since file systems' clocks tick
    * as seldom as every two seconds. So it is read again at the next scan.
@@ -86,7 +89,11 @@ final class Survey {
     }
   }
 
-  /** A folder that is to be listed. */
+  /**
+   * A folder that is to be listed.
+   *
+   * @param isOutput whether it is, or lies in, a folder of build output that is ignored throughout
+   */
   private record Visit(
       Draft draft,
       Path folder,
@@ -94,6 +101,7 @@ final class Survey {
       Suspects suspects,
       boolean deep,
       Ignores ignores,
+      boolean isOutput,
       int depth) {}
 
   /** The test says whether a file's stat proves it to be as it was captured. */
@@ -128,7 +136,9 @@ final class Survey {
       identities.remove(0L);
     }
     crew.add(
-        () -> list(new Visit(top, root, "", suspects, suspects.deep, repositories.outer(), 0)));
+        () ->
+            list(
+                new Visit(top, root, "", suspects, suspects.deep, repositories.outer(), false, 0)));
     crew.finish();
     return new Found(unread, ignored);
   }
@@ -170,6 +180,7 @@ final class Survey {
             visit.suspects(),
             deep,
             ignores,
+            visit.isOutput() || isAllOutput(visit, ignores),
             visit.depth());
 
     List<Unread> files = new ArrayList<>();
@@ -277,10 +288,12 @@ final class Survey {
         // Where the store has no rule, its last snapshot says what was ignored.
         || (!secrets.hasBegun() && was == PathContent.Kind.IGNORED)) {
       draft.node =
-          uncovered(draft, Stamps.of(PathContent.Kind.IGNORED, file, path, stat, bounds.leftOut()));
-      if (!secrets.hasBegun()
-          || was != PathContent.Kind.IGNORED
-          || (!isFolder && draft.node != draft.previous)) {
+          uncovered(
+              draft,
+              in.isOutput()
+                  ? Stamps.ofOutput(stat)
+                  : Stamps.of(PathContent.Kind.IGNORED, file, path, stat, bounds.leftOut()));
+      if (!secrets.hasBegun() || was != PathContent.Kind.IGNORED || draft.node != draft.previous) {
         ignored.add(isFolder ? path + "/" : path);
       }
     } else if (!kept
@@ -300,6 +313,7 @@ final class Survey {
               inner,
               in.deep() || inner.deep,
               in.ignores().inside(draft.name),
+              in.isOutput(),
               in.depth() + 1);
       crew.add(() -> list(next));
     } else if (stat.kind() == PathContent.Kind.SPECIAL) {
@@ -331,8 +345,25 @@ final class Survey {
    */
   private boolean isIgnored(Visit in, String name, String path) {
     return in.ignores().leavesOut(name, path.endsWith("/"))
-        || (secrets.rule().hasName(path)
-            && !(GeneratedFiles.includes(path) && in.ignores().tracks(name)));
+        || (secrets.rule().hasName(path) && !(in.ignores().tracks(name) && isGenerated(path)));
+  }
+
+  /** Judged from the entry that the rule for secrets names, downwards. */
+  private boolean isGenerated(String path) {
+    for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
+      String folder = path.substring(0, slash + 1);
+      if (GeneratedFiles.includes(folder) && secrets.rule().hasName(folder)) {
+        return true;
+      }
+    }
+    return GeneratedFiles.includes(path);
+  }
+
+  /** Whether this is a folder of build output that a rule such as {@code build/*} ignores. */
+  private static boolean isAllOutput(Visit in, Ignores ignores) {
+    return !in.path().isEmpty()
+        && ignores.matches(ANY_NAME, false)
+        && Stamps.isOutputFolder(in.folder(), in.path());
   }
 
   private static Node uncovered(Draft draft, PathContent.Kind why) {

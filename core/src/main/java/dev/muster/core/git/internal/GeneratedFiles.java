@@ -6,10 +6,13 @@ import java.util.regex.Pattern;
 
 /**
  * Tells, by its name, what a tool can make again. It is only asked about paths that git ignores or
- * that were copied, so a source folder named {@code build} never comes up. A path is relative, and
- * a folder's ends in a slash.
+ * that were copied. A path is relative, and a folder's ends in a slash.
  */
 public final class GeneratedFiles {
+  /** Names that folders of sources have too, as {@code src/build} may. */
+  static final Set<String> ALSO_SOURCES =
+      words("build _build target dist out bin obj coverage vendor deps venv");
+
   private static final Set<String> DEPENDENCIES =
       words(
           "node_modules bower_components jspm_packages .pnpm-store .yarn vendor .venv venv"
@@ -22,20 +25,42 @@ public final class GeneratedFiles {
               + " .zig-cache zig-out .kotlin .eggs .terraform CMakeFiles TestResults");
   private static final Pattern OUTPUT_FILE =
       Pattern.compile(
-          "(?s).*\\.(log|out|pid|class|pyc|o|obj|a|so|dll|dylib|exe|pdb|jar|gcda|gcno|tsbuildinfo|coverage|eslintcache|DS_Store)");
+          "(?s).*\\.(log|pid|class|pyc|o|obj|a|so|dll|dylib|exe|pdb|jar|gcda|gcno|tsbuildinfo|coverage|eslintcache|DS_Store)"
+              + "|(.*/)?((a|nohup|coverage)\\.out|coverage\\.xml|lcov\\.info|next-env\\.d\\.ts|\\.flattened-pom\\.xml)");
 
   private GeneratedFiles() {}
 
-  /** Whether it is build output, a log or an installed dependency, or lies in a folder of them. */
+  /**
+   * Whether it is build output, a log or an installed dependency. A folder above it with a name
+   * such as {@code build} says nothing, since that one may be tracked: to judge what lies in an
+   * ignored folder, ask about the folder first.
+   */
   public static boolean includes(String path) {
-    return isDependency(path)
-        || folders(path).stream()
-            .anyMatch(name -> OUTPUT.contains(name) || name.endsWith(".egg-info"))
-        || OUTPUT_FILE.matcher(path).matches();
+    if (isInToolsFolder(path)) {
+      return true;
+    }
+    if (!path.endsWith("/")) {
+      return OUTPUT_FILE.matcher(path).matches();
+    }
+    return isGenerated(
+        path.substring(path.lastIndexOf('/', path.length() - 2) + 1, path.length() - 1));
   }
 
+  /** Whether it is, or lies in, a folder with a name that only tools use. */
+  public static boolean isInToolsFolder(String path) {
+    return folders(path).stream()
+        .anyMatch(name -> isGenerated(name) && !ALSO_SOURCES.contains(name));
+  }
+
+  private static boolean isGenerated(String folder) {
+    return DEPENDENCIES.contains(folder) || OUTPUT.contains(folder) || folder.endsWith(".egg-info");
+  }
+
+  /** A {@code deps/.env} is the project's own. */
   static boolean isDependency(String path) {
-    return folders(path).stream().anyMatch(DEPENDENCIES::contains);
+    return folders(path).stream()
+        .filter(DEPENDENCIES::contains)
+        .anyMatch(name -> !ALSO_SOURCES.contains(name) || !Keys.isEnvFile(path));
   }
 
   private static List<String> folders(String path) {

@@ -150,7 +150,11 @@ final class SecretSearch {
    * one is the user's work, unless its ignored twin has the name of a credential.
    */
   SecretSearch unlessBackUps(Git git) {
-    digestsOf(() -> listed(git, "ls-files", "-z", "--others", "--exclude-standard"))
+    return unlessBackUpsOf(() -> listed(git, "ls-files", "-z", "--others", "--exclude-standard"));
+  }
+
+  SecretSearch unlessBackUpsOf(Supplier<Collection<String>> untracked) {
+    digestsOf(untracked)
         .filter(digest -> !namedAsCredentials.contains(digest))
         .forEach(linesByContent::remove);
     return this;

@@ -13,6 +13,7 @@ import dev.muster.core.files.internal.FileNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -62,7 +63,7 @@ public record Secrets(
    */
   public static Secrets ignoredIn(Git git, Path root, Collection<Path> skipped) {
     return new SecretSearch(root, skipped)
-        .ignored(ignoredPaths(git).stream().map(GitPath::name).toList())
+        .ignored(ignoredWithSubmodules(git, root).stream().map(GitPath::name).toList())
         .unlessBackUps(git)
         .unlessTracked(git);
   }
@@ -81,10 +82,18 @@ public record Secrets(
    *
    * @param ignored its ignored files, and its ignored folders with a slash at the end
    * @param tracked the files that are no secret, and so make none of an ignored file equal to them
+   * @param untracked the user's new files, of which an ignored one may be a backup
    */
   public static Secrets of(
-      Path root, Collection<String> ignored, Collection<String> tracked, Collection<Path> skipped) {
-    return new SecretSearch(root, skipped).ignored(ignored).unlessAmong(() -> tracked);
+      Path root,
+      Collection<String> ignored,
+      Collection<String> tracked,
+      Collection<String> untracked,
+      Collection<Path> skipped) {
+    return new SecretSearch(root, skipped)
+        .ignored(ignored)
+        .unlessBackUpsOf(() -> untracked)
+        .unlessAmong(() -> tracked);
   }
 
   /** The files that were copied into a work tree. */
@@ -110,6 +119,37 @@ public record Secrets(
         .filter(entry -> entry.raw().startsWith("!! "))
         .map(GitPath::afterStatus)
         .toList();
+  }
+
+  /** As {@link #ignoredPaths}, with what each submodule that is checked out ignores. */
+  public static List<GitPath> ignoredWithSubmodules(Git git, Path root) {
+    List<GitPath> ignored = new ArrayList<>(ignoredPaths(git));
+    if (!Files.exists(root.resolve(".gitmodules"))) {
+      return ignored;
+    }
+    for (GitPath entry : git.run("ls-files", "-z", "--stage").paths()) {
+      if (!entry.raw().startsWith("160000 ")) {
+        continue;
+      }
+      GitPath name = new GitPath(entry.raw().substring(entry.raw().indexOf('\t') + 1));
+      Path folder = FileNames.resolve(root, name.name());
+      Git inner =
+          git.in(folder).without("GIT_DIR").without("GIT_WORK_TREE").without("GIT_INDEX_FILE");
+      if (isCheckedOut(inner, folder)) {
+        ignoredWithSubmodules(inner, folder)
+            .forEach(path -> ignored.add(new GitPath(name.raw() + "/" + path.raw())));
+      }
+    }
+    return ignored;
+  }
+
+  /** With a damaged {@code .git}, git fails or answers for the repository above. */
+  private static boolean isCheckedOut(Git git, Path folder) {
+    if (Files.isSymbolicLink(folder) || !Files.exists(folder.resolve(".git"))) {
+      return false;
+    }
+    Git.Output prefix = git.attempt("rev-parse", "--show-prefix");
+    return prefix.succeeded() && prefix.text().isEmpty();
   }
 
   public Secrets plus(Secrets more) {

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SecretsTest {
   private static final String KEY = "PORT=3000\nKEY=hunter2hunter2\n";
@@ -106,6 +107,11 @@ class SecretsTest {
           true  | URL=postgres://app:pw0123456789@db/x  | pw0123456789
           true  | JWT_TOKEN=eyJhbGciOiJIUzI1NiJ9.c2lnbmF0dXJl0 | c2lnbmF0dXJl0
           false | JWT_TOKEN=eyJhbGciOiJIUzI1NiJ9.c2lnbmF0dXJl0 | eyJhbGciOiJIUzI1NiJ9
+          true  | DB_PASSWORD=CorrectHorseBatteryStaple | CorrectHorseBatteryStaple
+          true  | URL=mysql://a:CorrectHorseBattery@db  | CorrectHorseBattery
+          false | DB_PASSWORD=mysecretpassword          | mysecretpassword
+          false | DB_PASSWORD=elasticsearch             | elasticsearch
+          false | SORT_KEY=lastModifiedTimestamp        | lastModifiedTimestamp
           false | MODEL=some-model-2024-10              | some-model-2024-10
           false | API_KEY=your_api_key_here             | your_api_key_here
           false | SSL_KEY=/etc/ssl/server-2024-key      | server-2024-key
@@ -119,6 +125,66 @@ class SecretsTest {
 
     assertThat(found().maskKeys("f('" + word + "', $1)"))
         .isEqualTo("f('" + (isKey ? "[a secret, left out]" : word) + "', $1)");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          false | try.py   | key = Ed25519PrivateKey.generate()     | Ed25519PrivateKey
+          false | try.ts   | let key: Ed25519PrivateKey             | Ed25519PrivateKey
+          false | notes.md | key = Ed25519PrivateKey.generate()     | Ed25519PrivateKey
+          false | notes.md | key = settings.AWS_S3_SECRET_KEY       | AWS_S3_SECRET_KEY
+          false | try.py   | password = "CorrectHorseBatteryStaple" | CorrectHorseBatteryStaple
+          true  | try.py   | key = "hunter3hunter3"                 | hunter3hunter3
+          true  | try.sh   | KEY=hunter3hunter3                     | hunter3hunter3
+          """)
+  void codeIsNoKey(boolean isKey, String file, String line, String word) throws IOException {
+    write(".gitignore", "scratch/\n");
+    write("scratch/" + file, "import os\n" + line + "\n");
+
+    assertThat(found().hasKeyIn("import " + word)).isEqualTo(isKey);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"build", "deps", "vendor", "out", "target", "dist"})
+  void aSecretInATrackedFolderWithTheNameOfOutputIsOne(String folder) throws IOException {
+    String secret = "API_KEY=hunter3hunter3\n";
+    write(folder + "/Dockerfile", "FROM x\n");
+    write(folder + "/.env", secret);
+    write(".gitignore", ".env\n");
+    git.run("add", ".");
+    Secrets secrets = found();
+    write(folder + "/.env", secret + "MORE=1\n");
+
+    assertThat(secrets.hasKeyIn("hunter3hunter3")).isTrue();
+    assertThat(secrets.withEditsIn(root).isCopy((secret + "MORE=1\n").getBytes(UTF_8))).isTrue();
+  }
+
+  @Test
+  void whatASubmoduleIgnoresIsASecret() throws IOException {
+    write("svc/.gitignore", "local.cfg\n");
+    write("svc/local.cfg", "API_KEY=hunter3hunter3\n");
+    Git inner = git.in(root.resolve("svc")).underOurName();
+    inner.run("init", "--quiet");
+    inner.run("add", ".");
+    inner.run("commit", "--quiet", "-m", "First");
+    git.run("submodule", "--quiet", "add", "./svc", "svc");
+
+    assertThat(found().hasName("svc/local.cfg")).isTrue();
+    assertThat(found().hasKeyIn("hunter3hunter3")).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "coverage.xml, true", "web/lcov.info, true", "next-env.d.ts, true",
+        "api/.flattened-pom.xml, true",
+    "a.out, true", "nohup.out, true", "coverage.out, true", ".pytest_cache/v/, true",
+    "tests/sum.out, false", "data.out, false", "build/.env, false"
+  })
+  void generatedFilesAreKnownByName(String path, boolean generated) {
+    assertThat(GeneratedFiles.includes(path)).isEqualTo(generated);
   }
 
   @Test

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Decides which changed files stay out of a workspace's trees and branches. Every call blocks.
@@ -49,12 +50,13 @@ record LeftOutFiles(Git git, Path root, WorkspaceSecrets secrets, boolean commit
     }
     secrets.add(secrets.rule().withEditsIn(root));
     Secrets rule = secrets.rule();
-    List<String> localFolders = commits ? LocalFiles.foldersAmong(added) : List.of();
+    Set<GitPath> local =
+        commits ? LocalFiles.among(added, () -> git.run("ls-files", "-z").paths()) : Set.of();
     for (List<GitPath> paths : List.of(changed, added)) {
       for (GitPath path : paths) {
         if (rule.hasName(path.name())) {
           found.put(path, Reason.SECRET);
-        } else if (localFolders.stream().anyMatch(path.raw()::startsWith)) {
+        } else if (local.contains(path)) {
           found.put(path, Reason.LOCAL);
         } else {
           reason(ChangedFile.read(root, path)).ifPresent(reason -> found.put(path, reason));

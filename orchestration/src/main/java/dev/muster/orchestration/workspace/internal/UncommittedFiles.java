@@ -1,6 +1,7 @@
 package dev.muster.orchestration.workspace.internal;
 
 import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.git.internal.BuildOutput;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import java.io.IOException;

@@ -55,7 +55,10 @@ public final class WorkspaceSecrets {
   /** The same, for a worktree that has only the commits of this checkout. */
   static Secrets forWorktreeOf(Repository user, Path scratch) {
     return Secrets.among(
-            user.git(), user.root(), Secrets.ignoredPaths(user.git()), stateFolder(scratch))
+            user.git(),
+            user.root(),
+            Secrets.ignoredWithSubmodules(user.git(), user.root()),
+            stateFolder(scratch))
         .elsewhere();
   }
 

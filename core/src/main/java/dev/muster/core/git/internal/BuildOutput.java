@@ -1,6 +1,5 @@
-package dev.muster.orchestration.workspace.internal;
+package dev.muster.core.git.internal;
 
-import dev.muster.core.git.internal.GeneratedFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -13,24 +12,10 @@ import java.util.stream.Stream;
 
 /**
  * Tells, among ignored files, those that a build or an installer can make again. In doubt the
- * answer is no, which only keeps a worktree for longer. Every method blocks.
+ * answer is no, which only keeps a worktree for longer or makes a rewind partial. Every method
+ * blocks.
  */
-final class BuildOutput {
-  /** Names that sources have too, as {@code src/build} may. */
-  private static final Set<String> BESIDE_A_PROJECT =
-      Set.of(
-          "build",
-          "_build",
-          "target",
-          "dist",
-          "out",
-          "bin",
-          "obj",
-          "coverage",
-          "vendor",
-          "deps",
-          "venv");
-
+public final class BuildOutput {
   private static final Pattern PROJECT_FILE =
       Pattern.compile(
           "\\.git|pom\\.xml|(build|settings)\\.(gradle(\\.kts)?|sbt|xml)|package\\.json|Cargo\\.toml|go\\.mod|pyproject\\.toml|setup\\.py"
@@ -45,15 +30,15 @@ final class BuildOutput {
 
   private BuildOutput() {}
 
-  static boolean isFolderOf(Path folder) throws IOException {
+  public static boolean isFolderOf(Path folder) throws IOException {
     String name = String.valueOf(folder.getFileName());
-    if ((GeneratedFiles.includes(name + "/") && !BESIDE_A_PROJECT.contains(name))
+    if (GeneratedFiles.isInToolsFolder(name + "/")
         || Stream.of("CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt")
             .map(folder::resolve)
             .anyMatch(Files::exists)) {
       return true;
     }
-    if (!BESIDE_A_PROJECT.contains(name)) {
+    if (!GeneratedFiles.ALSO_SOURCES.contains(name)) {
       return false;
     }
     try (Stream<Path> beside = Files.list(folder.resolve(".."))) {
@@ -62,7 +47,7 @@ final class BuildOutput {
     }
   }
 
-  static boolean isFileOf(Path file) throws IOException {
+  public static boolean isFileOf(Path file) throws IOException {
     String name = String.valueOf(file.getFileName());
     if (GeneratedFiles.includes(name) || LOCK_FILE.matcher(name).matches()) {
       return true;
