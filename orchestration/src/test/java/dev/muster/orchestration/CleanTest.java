@@ -305,7 +305,7 @@ class CleanTest extends IsolatedRuns {
             .build());
     RunResult other = complete();
     List<String> others = streams();
-    crew.plays("a", shell("head -c 3000000 /dev/urandom > model.bin"));
+    crew.plays("a", shell("head -c 3000000 /dev/urandom > photo.png"));
     RunResult result = complete();
 
     assertThat(clean(CleanOptions.builder().run(result.run()).forget(true)).forgotten())
