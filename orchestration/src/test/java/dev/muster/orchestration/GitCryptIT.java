@@ -45,7 +45,13 @@ class GitCryptIT extends GitRuns {
     Team team =
         Crew.team(Team.Mode.REFLECT, "a", "b").worktrees(Team.Worktrees.FULLY_ISOLATED).build();
     // No diff shows an encrypted file's text, so a panel approves only if it is excluded.
-    options.gate(Gate.command("grep -q sword db.vault")).review(ReviewOptions.builder().reviewer(Reviewer.of("security", crew.agent())).exclude("*.vault").build());
+    options
+        .gate(Gate.command("grep -q sword db.vault"))
+        .review(
+            ReviewOptions.builder()
+                .reviewer(Reviewer.of("security", crew.agent()))
+                .exclude("*.vault")
+                .build());
     RunResult result;
     try (Muster muster = muster(user.root())) {
       result = muster.start(team, "Add a setting", options.build()).await();
