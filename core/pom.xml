@@ -13,13 +13,25 @@
   <description>Agent sessions that never hang, with their journal, permission and time ports.</description>
 
   <properties>
-    <osgi.friends>dev.muster.core.(checkout|engine|files|git|guard|machine|process|session|text).internal;x-friends:="dev.muster.acp,dev.muster.checkpoint,dev.muster.convergence,dev.muster.orchestration,dev.muster.review",</osgi.friends>
+    <osgi.friends>dev.muster.core.*internal*;x-friends:="dev.muster.acp,dev.muster.checkpoint,dev.muster.convergence,dev.muster.http,dev.muster.langchain4j,dev.muster.orchestration,dev.muster.review",</osgi.friends>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jdk8</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.samskivert</groupId>
+      <artifactId>jmustache</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -154,6 +154,11 @@
                       <artifactId>jackson-dataformat-toml</artifactId>
                       <version>2.18.0</version>
                     </artifactItem>
+                    <artifactItem>
+                      <groupId>com.fasterxml.jackson.datatype</groupId>
+                      <artifactId>jackson-datatype-jdk8</artifactId>
+                      <version>2.18.0</version>
+                    </artifactItem>
                   </artifactItems>
                   <outputDirectory>${project.build.directory}/old</outputDirectory>
                   <stripVersion>true</stripVersion>

@@ -4,7 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 // The diff library's manifest names it, so that name is stable. The friend is built later.
 @SuppressWarnings({"requires-automatic", "module"})
-// Open, because core's codec reads and writes its stored records by reflection.
+// Open, because Jackson reads and writes its stored records by reflection.
 open module dev.muster.checkpoint {
   requires transitive dev.muster.core;
   requires static transitive org.jspecify;

@@ -2,7 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Early warning when worktrees will conflict. Start at {@link dev.muster.convergence.Radar}. */
 @NullMarked
-// Open, because core's codec reads and writes its stored records by reflection.
+// Open, because Jackson reads and writes its stored records by reflection.
 open module dev.muster.convergence {
   requires transitive dev.muster.core;
   requires org.slf4j;

@@ -3,10 +3,14 @@ import org.jspecify.annotations.NullMarked;
 /** Agent sessions that never hang. Start at {@link dev.muster.core.session.Sessions}. */
 @NullMarked
 @SuppressWarnings("module") // The friends below are built after this module.
-module dev.muster.core {
+// Open, because Jackson reads and writes its stored records by reflection.
+open module dev.muster.core {
   requires static transitive org.jspecify;
-  requires com.fasterxml.jackson.core;
+  requires com.fasterxml.jackson.databind;
+  requires com.fasterxml.jackson.datatype.jdk8;
+  requires com.samskivert.jmustache;
   requires org.slf4j;
+  requires org.snakeyaml.engine;
 
   exports dev.muster.core;
   exports dev.muster.core.agent.domain;
@@ -21,10 +25,13 @@ module dev.muster.core {
   exports dev.muster.core.session.spi;
   exports dev.muster.core.time.spi;
   exports dev.muster.core.turn.domain;
-  exports dev.muster.core.checkout.internal to
+  exports dev.muster.core.internal to
+      dev.muster.acp,
+      dev.muster.checkpoint,
+      dev.muster.convergence,
       dev.muster.orchestration,
       dev.muster.review;
-  exports dev.muster.core.guard.internal to
+  exports dev.muster.core.checkout.internal to
       dev.muster.orchestration,
       dev.muster.review;
   exports dev.muster.core.engine.internal to
@@ -36,11 +43,23 @@ module dev.muster.core {
   exports dev.muster.core.files.internal to
       dev.muster.checkpoint,
       dev.muster.convergence,
+      dev.muster.langchain4j,
       dev.muster.orchestration,
       dev.muster.review;
   exports dev.muster.core.git.internal to
       dev.muster.checkpoint,
       dev.muster.convergence,
+      dev.muster.orchestration,
+      dev.muster.review;
+  exports dev.muster.core.guard.internal to
+      dev.muster.orchestration,
+      dev.muster.review;
+  exports dev.muster.core.json.internal to
+      dev.muster.acp,
+      dev.muster.checkpoint,
+      dev.muster.convergence,
+      dev.muster.http,
+      dev.muster.langchain4j,
       dev.muster.orchestration,
       dev.muster.review;
   exports dev.muster.core.machine.internal to
@@ -64,6 +83,11 @@ module dev.muster.core {
       dev.muster.acp,
       dev.muster.checkpoint,
       dev.muster.convergence,
+      dev.muster.langchain4j,
+      dev.muster.orchestration,
+      dev.muster.review;
+  exports dev.muster.core.turn.internal.domain to
+      dev.muster.acp,
       dev.muster.orchestration,
       dev.muster.review;
 }

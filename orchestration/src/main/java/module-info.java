@@ -2,11 +2,11 @@ import org.jspecify.annotations.NullMarked;
 
 /** Teams of agents on a git branch. Start at {@link dev.muster.orchestration.Muster}. */
 @NullMarked
-// Open, because core's codec reads and writes its stored records by reflection.
+// Open, because Jackson reads and writes its stored records by reflection.
 open module dev.muster.orchestration {
   requires transitive dev.muster.checkpoint;
   requires transitive dev.muster.core;
-  requires com.fasterxml.jackson.core;
+  requires com.fasterxml.jackson.databind;
   requires com.fasterxml.jackson.dataformat.toml;
   requires transitive dev.muster.review;
   requires dev.muster.convergence;

@@ -2,10 +2,10 @@ import org.jspecify.annotations.NullMarked;
 
 /** Many reviewers, one verdict. Start at {@link dev.muster.review.ReviewPanel}. */
 @NullMarked
-// Open, because core's codec reads and writes its stored records by reflection.
+// Open, because Jackson reads and writes its stored records by reflection.
 open module dev.muster.review {
   requires transitive dev.muster.core;
-  requires com.fasterxml.jackson.core;
+  requires com.fasterxml.jackson.databind;
   requires org.commonmark;
   requires org.slf4j;
 

@@ -31,9 +31,9 @@ import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.files.spi.FileEvents;
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
@@ -350,7 +350,7 @@ public final class Checkpoints implements AutoCloseable {
     List<Path> given = Stream.concat(Stream.of(folder), Stream.of(more)).toList();
     return calls.start(
         job -> {
-          List<Path> tops = given.stream().map(Platforms::real).toList();
+          List<Path> tops = given.stream().map(PortableFiles::real).toList();
           Predicate<String> within = name -> tops.stream().anyMatch(Parts.path(name)::startsWith);
           int dropped = forget(note -> within.test(note.folder()), job);
           return lanes.releaseAll(within).thenApply(released -> dropped);
@@ -472,13 +472,13 @@ public final class Checkpoints implements AutoCloseable {
 
     /** A larger file is named as uncovered and never read. By default 32 MiB; at most 512 MiB. */
     public Builder maxFileBytes(int bytes) {
-      fileBytes = Checks.between(1, Bounds.LARGEST_FILE, "the largest file's size", bytes);
+      fileBytes = Preconditions.between(1, Bounds.LARGEST_FILE, "the largest file's size", bytes);
       return this;
     }
 
     /** A workspace with more is refused. By default 250,000 files and folders, and 4 GiB. */
     public Builder maxWorkspace(int entries, long bytes) {
-      this.entries = Checks.atLeast(1, "the most files and folders", entries);
+      this.entries = Preconditions.atLeast(1, "the most files and folders", entries);
       if (bytes < 1) {
         throw new IllegalArgumentException(
             "the workspace's largest size is " + bytes + "; it must be at least 1");
@@ -489,8 +489,8 @@ public final class Checkpoints implements AutoCloseable {
 
     /** How many checkpoints each folder keeps, and for how long. By default 1,000, and 30 days. */
     public Builder keep(int count, Duration age) {
-      keepCount = Checks.atLeast(1, "the number of checkpoints to keep", count);
-      keepAge = Checks.timeLimit("the time to keep a checkpoint", age);
+      keepCount = Preconditions.atLeast(1, "the number of checkpoints to keep", count);
+      keepAge = Preconditions.timeLimit("the time to keep a checkpoint", age);
       return this;
     }
 

@@ -17,7 +17,7 @@ import dev.muster.core.Subscription;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.files.spi.FileEvents;
 import dev.muster.core.journal.spi.Journal;
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.time.spi.Scheduler;
@@ -99,7 +99,7 @@ public final class Radar implements AutoCloseable {
   private synchronized void watch(String session, Path worktree, Optional<Route> route) {
     open()
         .watch(
-            Checks.name("the session's name", session),
+            Preconditions.name("the session's name", session),
             worktree.toAbsolutePath().normalize(),
             route);
   }
@@ -195,7 +195,7 @@ public final class Radar implements AutoCloseable {
      * By default it is made from the repository's path.
      */
     public Builder name(String name) {
-      this.name = Optional.of(Checks.name("the radar's name", name));
+      this.name = Optional.of(Preconditions.name("the radar's name", name));
       return this;
     }
 
@@ -240,7 +240,7 @@ public final class Radar implements AutoCloseable {
 
     /** How long a collision must last before it nudges: more than zero, and by default 1 s. */
     public Builder nudgeDelay(Duration delay) {
-      nudgeDelay = Checks.timeLimit("nudgeDelay", delay);
+      nudgeDelay = Preconditions.timeLimit("nudgeDelay", delay);
       return this;
     }
 
@@ -249,13 +249,13 @@ public final class Radar implements AutoCloseable {
      * and {@link Radar#scan} never waits for it.
      */
     public Builder settle(Duration delay) {
-      settle = Checks.timeLimit("settle", delay);
+      settle = Preconditions.timeLimit("settle", delay);
       return this;
     }
 
     /** How often to check for what no file event tells, such as a moved branch; by default 5 s. */
     public Builder poll(Duration interval) {
-      poll = Checks.timeLimit("poll", interval);
+      poll = Preconditions.timeLimit("poll", interval);
       return this;
     }
 

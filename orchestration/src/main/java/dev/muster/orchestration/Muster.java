@@ -8,9 +8,9 @@ import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.process.internal.ProcessRecords;
 import dev.muster.core.session.Sessions;
 import dev.muster.core.session.spi.Summariser;
@@ -272,8 +272,8 @@ public final class Muster implements AutoCloseable {
    * @param skip how many of the newest to pass over
    */
   public List<RunSummary> runs(int skip, int limit) {
-    Checks.atLeast(0, "the number of runs to skip", skip);
-    Checks.atLeast(1, "the most runs to list", limit);
+    Preconditions.atLeast(0, "the number of runs to skip", skip);
+    Preconditions.atLeast(1, "the most runs to list", limit);
     return engine.scheduler().await(runs.list(skip, limit));
   }
 
@@ -413,7 +413,7 @@ public final class Muster implements AutoCloseable {
     }
     stopping.add(runs.shutDown(pauseOnClose));
     engine.closeAfter(
-        Failures.allSettled(stopping),
+        Futures.allSettled(stopping),
         () -> {
           try {
             openPanel().ifPresent(ReviewPanel::close);

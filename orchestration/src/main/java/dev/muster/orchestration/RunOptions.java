@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.agent.spi.Agent;
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.SessionLimits;
@@ -197,7 +197,7 @@ public final class RunOptions {
 
     /** A model for one member, in place of the team's or its agent's choice. */
     public Builder model(String member, String model) {
-      models.put(requireNonNull(member, "member"), Checks.notBlank("the model", model));
+      models.put(requireNonNull(member, "member"), Preconditions.notBlank("the model", model));
       return this;
     }
 
@@ -223,7 +223,7 @@ public final class RunOptions {
 
     /** At least 1; by default the team's. */
     public Builder maxIterations(int limit) {
-      Checks.atLeast(1, "the iteration limit", limit);
+      Preconditions.atLeast(1, "the iteration limit", limit);
       return set(spec -> spec.maxIterations(limit));
     }
 
@@ -256,7 +256,7 @@ public final class RunOptions {
      */
     public Builder maxUsageWait(Duration bound) {
       if (!bound.isZero()) {
-        Checks.timeLimit("the longest wait for a usage limit", bound);
+        Preconditions.timeLimit("the longest wait for a usage limit", bound);
       }
       maxUsageWait = Optional.of(bound);
       return this;

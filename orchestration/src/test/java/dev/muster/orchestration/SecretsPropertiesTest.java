@@ -3,7 +3,7 @@ package dev.muster.orchestration;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.fakes.Script;
 import dev.muster.orchestration.gate.spi.Gate;
@@ -83,7 +83,7 @@ class SecretsPropertiesTest {
       @ForAll("commands") List<String> first,
       @ForAll("commands") List<String> second,
       @ForAll boolean resumed) {
-    try (Scratch temp = Scratch.in(Scratch.systemFolder(), "muster-test-")) {
+    try (TempFolder temp = TempFolder.in(TempFolder.systemFolder(), "muster-test-")) {
       TestRepository user =
           TestRepository.create(temp.path().resolve("project"))
               .write(".gitignore", ".env\nkeys/\n")

@@ -3,7 +3,7 @@ package dev.muster.review;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.checkout.internal.Checkout;
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.review.change.internal.GitChanges;
 import dev.muster.review.change.internal.Loaded;
 import dev.muster.review.change.internal.domain.ParsedDiff;
@@ -31,15 +31,15 @@ public final class Change {
 
   /** From one commit to another, as {@code git diff from to}. */
   public static Change commits(Path project, String from, String to) {
-    Checks.notBlank("the base", from);
-    Checks.notBlank("the commit", to);
+    Preconditions.notBlank("the base", from);
+    Preconditions.notBlank("the commit", to);
     return inGit(project, git -> git.commits(from, to));
   }
 
   /** A branch's commits since it left its base, as {@code git diff base...branch}. */
   public static Change branch(Path project, String base, String branch) {
-    Checks.notBlank("the base", base);
-    Checks.notBlank("the branch", branch);
+    Preconditions.notBlank("the base", base);
+    Preconditions.notBlank("the branch", branch);
     return inGit(project, git -> git.branch(base, branch));
   }
 
@@ -50,7 +50,7 @@ public final class Change {
 
   /** The current branch's commits since it left this base, and the uncommitted work with them. */
   public static Change since(Path project, String base) {
-    Checks.notBlank("the base", base);
+    Preconditions.notBlank("the base", base);
     return inGit(project, git -> git.since(Optional.of(base)));
   }
 

@@ -2,7 +2,7 @@ package dev.muster.review;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.review.change.internal.Loaded;
@@ -244,7 +244,7 @@ public final class ReviewOptions {
      * a quorum that the panel cannot reach.
      */
     public ReviewOptions build() {
-      Checks.between(1, MOST_REVIEWERS, "the number of reviewers", reviewers.size());
+      Preconditions.between(1, MOST_REVIEWERS, "the number of reviewers", reviewers.size());
       ReviewOptions options = new ReviewOptions(this);
       options.aggregator().build().check(options.names());
       return options;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.files.internal.OwnerOnly;
-import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.process.internal.ProcessRecords;
 import dev.muster.core.session.Sessions;
@@ -74,7 +74,7 @@ public final class ReviewPanel implements AutoCloseable {
   /** Builds a panel, and creates nothing on disk. Not thread-safe. */
   public static final class Builder {
     private final Engine.Parts parts = new Engine.Parts();
-    private DiffStore store = DiffStore.in(Scratch.systemFolder());
+    private DiffStore store = DiffStore.in(TempFolder.systemFolder());
 
     private Optional<Path> state = Optional.empty();
     private boolean checkouts = true;

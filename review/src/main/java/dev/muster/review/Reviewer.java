@@ -3,7 +3,7 @@ package dev.muster.review;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.agent.spi.Agent;
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.text.internal.Names;
@@ -80,13 +80,13 @@ public final class Reviewer {
     private boolean tools = true;
 
     private Builder(String name, Agent agent) {
-      this.name = Checks.name("the reviewer's name", name);
+      this.name = Preconditions.name("the reviewer's name", name);
       this.agent = requireNonNull(agent, "agent");
     }
 
     /** The model to ask the agent for; by default the agent chooses. */
     public Builder model(String model) {
-      this.model = Optional.of(Checks.notBlank("the model", model));
+      this.model = Optional.of(Preconditions.notBlank("the model", model));
       return this;
     }
 
@@ -107,7 +107,7 @@ public final class Reviewer {
 
     /** In a review, those of one lane take turns, as they must if they share a rate limit. */
     public Builder lane(String lane) {
-      this.lane = Optional.of(Names.key(Checks.name("the lane's name", lane)));
+      this.lane = Optional.of(Names.key(Preconditions.name("the lane's name", lane)));
       return this;
     }
 

@@ -9,7 +9,7 @@ import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.agent.spi.AgentException;
 import dev.muster.core.agent.spi.AgentSession;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.core.turn.domain.FailureCause;

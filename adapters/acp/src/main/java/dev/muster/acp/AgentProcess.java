@@ -7,11 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.engine.internal.BlockingCall;
-import dev.muster.core.engine.internal.Failures;
-import dev.muster.core.process.internal.Capture;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.process.internal.OutputCapture;
 import dev.muster.core.process.internal.ProcessTree;
 import dev.muster.core.text.internal.Excerpts;
-import dev.muster.core.text.internal.FailureText;
+import dev.muster.core.turn.internal.domain.FailureText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -76,7 +76,7 @@ class AgentProcess {
   private final AtomicBoolean lost = new AtomicBoolean();
   private final CompletableFuture<Void> gone = new CompletableFuture<>();
   private volatile @Nullable Process process;
-  private volatile @Nullable Capture stderr;
+  private volatile @Nullable OutputCapture stderr;
   private volatile boolean closing;
   private volatile String lastNoise = "";
   private @Nullable String stopCause;
@@ -137,7 +137,7 @@ class AgentProcess {
 
   /** One line of who had the problem, the problem, and what else the agent said. */
   String explain(String problem) {
-    Capture errors = stderr;
+    OutputCapture errors = stderr;
     String said = errors == null ? "" : clean(errors.text(), STDERR_BYTES * 4);
     String noise = clean(lastNoise, 200);
     return FailureText.of(
@@ -189,7 +189,8 @@ class AgentProcess {
     context.processStarted(tree.process().toHandle(), tree.marker());
     Process child = tree.process();
     process = child;
-    Capture errors = Capture.tail(child.getErrorStream(), STDERR_BYTES, threadName("stderr"));
+    OutputCapture errors =
+        OutputCapture.tail(child.getErrorStream(), STDERR_BYTES, threadName("stderr"));
     stderr = errors;
     Thread reader = thread("read", () -> read(child.getInputStream()));
     Thread writer = thread("write", () -> write(child.getOutputStream()));

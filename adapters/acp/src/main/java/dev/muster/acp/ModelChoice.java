@@ -2,7 +2,7 @@ package dev.muster.acp;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

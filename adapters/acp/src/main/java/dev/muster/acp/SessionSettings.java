@@ -3,7 +3,7 @@ package dev.muster.acp;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.acp.AgentSetup.Setting;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.agent.spi.AgentException;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.core.turn.domain.FailureCause.SignInNeeded;

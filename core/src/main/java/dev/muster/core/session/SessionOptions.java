@@ -3,7 +3,7 @@ package dev.muster.core.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.agent.spi.Agent;
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.SessionLimits;
@@ -121,7 +121,7 @@ public final class SessionOptions {
     private Optional<Summariser> summariser = Optional.empty();
 
     private Builder(String name, Agent agent, Path folder) {
-      this.name = Checks.name("the session's name", name);
+      this.name = Preconditions.name("the session's name", name);
       this.agent = requireNonNull(agent, "agent");
       this.folder = folder.toAbsolutePath();
     }
@@ -131,13 +131,13 @@ public final class SessionOptions {
      * be unique only within that team.
      */
     public Builder team(String id) {
-      team = Optional.of(Checks.name("the team's id", id));
+      team = Optional.of(Preconditions.name("the team's id", id));
       return this;
     }
 
     /** The model to ask the agent for; by default the agent chooses. */
     public Builder model(String model) {
-      this.model = Optional.of(Checks.notBlank("the model", model));
+      this.model = Optional.of(Preconditions.notBlank("the model", model));
       return this;
     }
 

@@ -38,7 +38,7 @@ record FootprintBenchmark(int starts) implements Benchmark {
                     path ->
                         path.toString()
                             .matches(
-                                ".*(muster|jackson-(core|databind|annotations|dataformat-toml)|snakeyaml-engine|commonmark|slf4j-api|java-diff|jspecify)[^/\\\\]*\\.jar"))
+                                ".*(muster|jackson-(core|databind|annotations|dataformat-toml|datatype-jdk8)|jmustache|snakeyaml-engine|commonmark|slf4j-api|java-diff|jspecify)[^/\\\\]*\\.jar"))
                 .map(ModuleFinder::of)
                 .toArray(ModuleFinder[]::new));
     Set<String> closure = new TreeSet<>();

@@ -14,7 +14,12 @@ final class Jars {
       List.of("core", "checkpoint", "convergence", "review", "orchestration");
 
   private static final List<String> JACKSON =
-      List.of("jackson-core", "jackson-annotations", "jackson-databind", "jackson-dataformat-toml");
+      List.of(
+          "jackson-core",
+          "jackson-annotations",
+          "jackson-databind",
+          "jackson-dataformat-toml",
+          "jackson-datatype-jdk8");
 
   private Jars() {}
 
@@ -32,7 +37,8 @@ final class Jars {
   static Stream<Path> ofThePlugin() {
     return Stream.concat(
             Stream.concat(FIVE.stream(), Stream.of("jdbc", "fakes")).map("muster-"::concat),
-            Stream.of("slf4j-api", "java-diff-utils", "snakeyaml-engine", "commonmark"))
+            Stream.of(
+                "slf4j-api", "java-diff-utils", "snakeyaml-engine", "commonmark", "jmustache"))
         .map(Jars::named);
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.GitFiles;
 import dev.muster.core.machine.internal.Immutable;
+import dev.muster.core.text.internal.IgnoreFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -4,6 +4,7 @@ import dev.muster.checkpoint.snapshot.internal.Stat;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitFiles;
+import dev.muster.core.text.internal.IgnoreFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -8,7 +8,7 @@ import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.checkpoint.text.internal.Diffs;
 import dev.muster.core.text.internal.Excerpts;
-import dev.muster.core.text.internal.Paths;
+import dev.muster.core.text.internal.RelativePaths;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -48,7 +48,7 @@ final class Planner {
 
   RewindPlan plan(RewindPlan.Target target, Optional<RewindPlan.Move> move, List<String> notices) {
     Predicate<String> chosen =
-        path -> target.file().map(top -> Paths.isWithin(path, top)).orElse(true);
+        path -> target.file().map(top -> RelativePaths.isWithin(path, top)).orElse(true);
     now.uncovered().stream()
         .filter(left -> chosen.test(left.path()))
         .forEach(left -> uncovered.put(left.path(), left.why()));
@@ -71,7 +71,7 @@ final class Planner {
     List<PathChange> shown = Diffs.worthShowing(changes);
     List<String> left =
         unrestored.stream()
-            .filter(path -> Paths.above(path).stream().noneMatch(unrestored::contains))
+            .filter(path -> RelativePaths.above(path).stream().noneMatch(unrestored::contains))
             .toList();
     return new RewindPlanValue(
         target,
@@ -121,7 +121,7 @@ final class Planner {
   private void decide(String path) {
     PathContent original = original(path);
     PathContent present = now.at(path);
-    if (Paths.isInVersionControl(path) && original.isCovered() && !original.isAbsent()) {
+    if (RelativePaths.isInVersionControl(path) && original.isCovered() && !original.isAbsent()) {
       // Snapshots of the first release have the folders of other tools than git.
       return;
     }
@@ -189,7 +189,7 @@ final class Planner {
 
   /** Whatever comes back needs real folders above it: not a file, and never a link. */
   private void provideFolders(String path) {
-    List<String> above = Paths.above(path);
+    List<String> above = RelativePaths.above(path);
     Collections.reverse(above);
     for (String folder : above) {
       PathContent there = result(folder);
@@ -237,7 +237,8 @@ final class Planner {
 
   private List<Uncovered> topmostUncovered() {
     return uncovered.entrySet().stream()
-        .filter(left -> Paths.above(left.getKey()).stream().noneMatch(uncovered::containsKey))
+        .filter(
+            left -> RelativePaths.above(left.getKey()).stream().noneMatch(uncovered::containsKey))
         .map(left -> new Uncovered(left.getKey(), left.getValue()))
         .toList();
   }

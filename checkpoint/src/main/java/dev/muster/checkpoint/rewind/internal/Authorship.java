@@ -5,7 +5,7 @@ import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.timeline.internal.Span;
 import dev.muster.checkpoint.timeline.internal.TurnReport;
-import dev.muster.core.text.internal.Paths;
+import dev.muster.core.text.internal.RelativePaths;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -59,7 +59,8 @@ final class Authorship {
         Stream.concat(Stream.of(report), span.others().stream())
                 .anyMatch(turn -> turn.tools() == TurnReport.Tools.UNSEEN)
             || span.strangers().stream()
-                .anyMatch(folder -> folder.isEmpty() || Paths.isWithin(change.path(), folder));
+                .anyMatch(
+                    folder -> folder.isEmpty() || RelativePaths.isWithin(change.path(), folder));
     if (saved
         || report.savedThenChanged().contains(change.path())
         || (mine == theirs && !isOnlyAFolder(change))
@@ -93,7 +94,7 @@ final class Authorship {
     Predicate<PathChange> itself =
         change ->
             names.contains(change.path())
-                || Paths.above(change.path()).stream().anyMatch(names::contains);
+                || RelativePaths.above(change.path()).stream().anyMatch(names::contains);
     Set<PathContent> arrived = new HashSet<>();
     Set<PathContent> removed = new HashSet<>();
     changes.stream()
@@ -110,7 +111,9 @@ final class Authorship {
                     ? arrived.contains(change.before())
                     : removed.contains(change.after()));
     Set<String> folders = new HashSet<>();
-    changes.stream().filter(file).forEach(change -> folders.addAll(Paths.above(change.path())));
+    changes.stream()
+        .filter(file)
+        .forEach(change -> folders.addAll(RelativePaths.above(change.path())));
     return file.or(
         change ->
             folders.contains(change.path())

@@ -9,7 +9,7 @@ import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.timeline.internal.Note;
 import dev.muster.checkpoint.workspace.internal.Capture;
 import dev.muster.core.text.internal.Excerpts;
-import dev.muster.core.text.internal.Paths;
+import dev.muster.core.text.internal.RelativePaths;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -47,7 +47,7 @@ final class CheckoutChanges {
       return edit;
     }
     Since worst =
-        Stream.concat(Stream.of("", change.path()), Paths.above(change.path()).stream())
+        Stream.concat(Stream.of("", change.path()), RelativePaths.above(change.path()).stream())
             .filter(folder -> folder.isEmpty() || nested.contains(folder))
             .map(
                 folder ->
@@ -73,7 +73,7 @@ final class CheckoutChanges {
     String place = folder.isEmpty() ? "the folder" : Excerpts.line(folder, 200);
     if (!folder.isEmpty()
         && snapshots.names(ObjectId.parse(start.snapshot()), folder).stream()
-            .noneMatch(Paths::isVersionControl)) {
+            .noneMatch(RelativePaths::isVersionControl)) {
       notices.add(place + " has become a checkout of its own, and a rewind does not empty one");
       return Since.NEW;
     }

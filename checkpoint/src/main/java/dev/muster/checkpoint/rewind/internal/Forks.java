@@ -12,7 +12,7 @@ import dev.muster.checkpoint.workspace.internal.Restorer;
 import dev.muster.core.MusterException;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
-import dev.muster.core.text.internal.Paths;
+import dev.muster.core.text.internal.RelativePaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,7 +62,7 @@ public final class Forks {
         RewindMachine.steps(
             parts.snapshots.diff(ObjectId.NONE, ObjectId.parse(checkpoint.snapshot())).stream()
                 .filter(change -> change.after().isCovered())
-                .filter(change -> !Paths.isInVersionControl(change.path()))
+                .filter(change -> !RelativePaths.isInVersionControl(change.path()))
                 .toList());
     Path root = empty(folder);
     Restorer restorer = new Restorer(root, parts.snapshots, checkpoint.id());

@@ -5,7 +5,7 @@ import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.timeline.internal.Note;
-import dev.muster.core.text.internal.Paths;
+import dev.muster.core.text.internal.RelativePaths;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -30,7 +30,7 @@ final class Overwritten {
       for (PathChange step :
           snapshots.has(steps) ? snapshots.changes(steps) : List.<PathChange>of()) {
         if (conflicts.contains(step.path())
-            || Paths.above(step.path()).stream().anyMatch(conflicts::contains)) {
+            || RelativePaths.above(step.path()).stream().anyMatch(conflicts::contains)) {
           byPath.computeIfAbsent(step.path(), first -> new ArrayList<>()).add(step);
         }
       }

@@ -13,7 +13,7 @@ import dev.muster.checkpoint.workspace.internal.Capture;
 import dev.muster.core.MusterException;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.text.internal.Excerpts;
-import dev.muster.core.text.internal.Paths;
+import dev.muster.core.text.internal.RelativePaths;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -114,7 +114,9 @@ final class Planning {
     Map<String, PathContent> planned = new HashMap<>();
     plan.changes().forEach(change -> planned.put(change.path(), change.diff().change().after()));
     return Diffs.worthShowing(reach.sinceStart(checkpoint)).stream()
-        .filter(change -> target.file().map(top -> Paths.isWithin(change.path(), top)).orElse(true))
+        .filter(
+            change ->
+                target.file().map(top -> RelativePaths.isWithin(change.path(), top)).orElse(true))
         .anyMatch(
             change -> change.isCovered() && !change.before().equals(planned.get(change.path())));
   }

@@ -15,7 +15,8 @@ import dev.muster.checkpoint.timeline.internal.Note;
 import dev.muster.checkpoint.timeline.internal.Parts;
 import dev.muster.checkpoint.workspace.internal.Restorer;
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.session.Conversations;
 import java.nio.file.Path;
@@ -108,7 +109,7 @@ final class RewindDriver {
     if (effect instanceof RewindEffect.Deliver e) {
       return result.complete(e.result());
     }
-    Failures.<RewindInput>guard(() -> perform(effect))
+    Futures.<RewindInput>guard(() -> perform(effect))
         .exceptionally(
             failure ->
                 new RewindInput.Failed(

@@ -25,8 +25,8 @@ import dev.muster.checkpoint.timeline.internal.Timeline;
 import dev.muster.checkpoint.timeline.internal.Turns;
 import dev.muster.checkpoint.workspace.internal.Job;
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.process.internal.Orphans;
 import dev.muster.core.session.Conversations;
@@ -150,7 +150,7 @@ public final class Rewinds {
 
   /** Settles every folder's unfinished rewind. Never fails: the next use of a folder says why. */
   public CompletableFuture<Void> settleAll(Job job) {
-    return Failures.allSettled(
+    return Futures.allSettled(
         parts.catalog.timelines().stream()
             .flatMap(timeline -> timeline.unfinished().stream())
             .map(found -> lanes.run(found.saved().folder(), job, lane -> CompletableFuture.allOf()))
@@ -275,7 +275,7 @@ public final class Rewinds {
             outlines.computeIfAbsent(
                 note.session(),
                 session -> parts.outline(session).exceptionally(unread -> Optional.empty())));
-    return Failures.all(outlines.values())
+    return Futures.all(outlines.values())
         .thenApplyAsync(
             read -> {
               boolean free = !turns.anyIn(lane);

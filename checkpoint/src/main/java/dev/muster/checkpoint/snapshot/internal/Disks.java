@@ -1,6 +1,6 @@
 package dev.muster.checkpoint.snapshot.internal;
 
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;

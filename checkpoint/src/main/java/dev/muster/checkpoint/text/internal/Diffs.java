@@ -6,7 +6,7 @@ import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.PathDiff;
 import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.core.text.internal.Excerpts;
-import dev.muster.core.text.internal.Paths;
+import dev.muster.core.text.internal.RelativePaths;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class Diffs {
   /** The changes that are not implied by others: a folder that comes or goes with its files is. */
   public static List<PathChange> worthShowing(Collection<PathChange> changes) {
     Set<String> parents = new HashSet<>();
-    changes.forEach(change -> parents.add(Paths.parent(change.path())));
+    changes.forEach(change -> parents.add(RelativePaths.parent(change.path())));
     return changes.stream()
         .filter(
             change ->

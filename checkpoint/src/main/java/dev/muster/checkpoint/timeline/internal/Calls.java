@@ -4,7 +4,7 @@ import dev.muster.checkpoint.CheckpointEvent;
 import dev.muster.checkpoint.workspace.internal.Job;
 import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Futures;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +54,7 @@ public final class Calls {
               stop.thenRun(job::cancel);
               return call.apply(job);
             })
-        .whenComplete((value, failure) -> Failures.settle(result, value, failure));
+        .whenComplete((value, failure) -> Futures.settle(result, value, failure));
     return result;
   }
 
@@ -78,7 +78,7 @@ public final class Calls {
               synchronized (this) {
                 running.remove(job);
               }
-              Failures.settle(done, value, failure);
+              Futures.settle(done, value, failure);
             });
     return Optional.of(result);
   }
@@ -87,6 +87,6 @@ public final class Calls {
   public synchronized CompletableFuture<Void> close() {
     closed = true;
     running.keySet().forEach(Job::cancel);
-    return Failures.allSettled(List.copyOf(running.values()));
+    return Futures.allSettled(List.copyOf(running.values()));
   }
 }

@@ -6,7 +6,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.journal.spi.Journal;
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.text.internal.Excerpts;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -154,7 +154,7 @@ public final class Catalog {
     }
     Optional<Note.Taken> taken = Timeline.checkpoint(note);
     taken.flatMap(Note.Taken::secrets).ifPresent(ObjectId::parse);
-    taken.flatMap(Note.Taken::slot).ifPresent(slot -> Checks.atLeast(0, "its slot", slot));
+    taken.flatMap(Note.Taken::slot).ifPresent(slot -> Preconditions.atLeast(0, "its slot", slot));
     if (taken.filter(one -> one.folder().isEmpty() || one.folder().contains("\0")).isPresent()) {
       throw new IllegalArgumentException("it names no folder");
     }

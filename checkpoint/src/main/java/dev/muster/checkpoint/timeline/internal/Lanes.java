@@ -6,7 +6,7 @@ import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
 import dev.muster.checkpoint.workspace.internal.Job;
 import dev.muster.checkpoint.workspace.internal.Workspace;
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.text.internal.Excerpts;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -62,13 +62,13 @@ public final class Lanes {
     }
     Runnable begin =
         () ->
-            Failures.guard(call)
+            Futures.guard(call)
                 .whenComplete(
                     (value, failure) -> {
                       synchronized (this) {
                         tails.remove(folder, result);
                       }
-                      Failures.settle(result, value, failure);
+                      Futures.settle(result, value, failure);
                     });
     if (before == null) {
       begin.run();
@@ -125,7 +125,7 @@ public final class Lanes {
         .blocking(() -> new Lane(parts, folder, workspace(folder), job))
         .thenCompose(
             lane ->
-                Failures.guard(() -> settle.apply(lane))
+                Futures.guard(() -> settle.apply(lane))
                     .thenComposeAsync(settled -> work.apply(lane), executor)
                     .exceptionallyComposeAsync(
                         failure ->
@@ -180,6 +180,6 @@ public final class Lanes {
       folders = new LinkedHashSet<>(workspaces.keySet());
       folders.addAll(tails.keySet());
     }
-    return Failures.allSettled(folders.stream().filter(wanted).map(this::release).toList());
+    return Futures.allSettled(folders.stream().filter(wanted).map(this::release).toList());
   }
 }

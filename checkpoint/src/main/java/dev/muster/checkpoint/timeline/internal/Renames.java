@@ -8,7 +8,7 @@ import dev.muster.checkpoint.git.internal.Repository;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.workspace.internal.Job;
 import dev.muster.core.files.internal.FileNames;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -49,7 +49,7 @@ public final class Renames {
       Path was = Parts.path(old);
       if (!Files.isDirectory(was) && !isInState(was)) {
         stateFolders.stream()
-            .map(Platforms::real)
+            .map(PortableFiles::real)
             .flatMap(
                 state ->
                     IntStream.range(0, was.getNameCount())
@@ -96,7 +96,7 @@ public final class Renames {
   }
 
   private boolean isInState(Path folder) {
-    return stateFolders.stream().map(Platforms::real).anyMatch(folder::startsWith);
+    return stateFolders.stream().map(PortableFiles::real).anyMatch(folder::startsWith);
   }
 
   private Optional<Note.Taken> latest(String folder) {

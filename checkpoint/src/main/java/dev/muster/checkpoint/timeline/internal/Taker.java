@@ -9,10 +9,11 @@ import dev.muster.checkpoint.workspace.internal.Capture;
 import dev.muster.checkpoint.workspace.internal.Job;
 import dev.muster.core.MusterException;
 import dev.muster.core.UnknownIdException;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.FileNames;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.text.internal.Excerpts;
@@ -56,7 +57,7 @@ public final class Taker implements TurnHook, SecretRules {
 
   @Override
   public void add(Path folder, Secrets secrets) {
-    parts.handedSecrets.merge(FileNames.text(Platforms.real(folder)), secrets, Secrets::plus);
+    parts.handedSecrets.merge(FileNames.text(PortableFiles.real(folder)), secrets, Secrets::plus);
   }
 
   public CompletableFuture<Checkpoint> inFolder(Path folder, Job job) {
@@ -176,7 +177,7 @@ public final class Taker implements TurnHook, SecretRules {
 
   private static <T> CompletableFuture<T> explained(
       String what, Supplier<CompletableFuture<T>> call) {
-    return Failures.guard(call)
+    return Futures.guard(call)
         .exceptionallyCompose(
             failure ->
                 failedFuture(

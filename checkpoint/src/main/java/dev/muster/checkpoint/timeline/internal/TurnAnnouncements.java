@@ -3,9 +3,9 @@ package dev.muster.checkpoint.timeline.internal;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.muster.core.files.internal.FileNames;
-import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.git.internal.GitFiles;
-import dev.muster.core.process.internal.Hosts;
+import dev.muster.core.process.internal.HostProcesses;
 import dev.muster.core.process.internal.Programs;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
@@ -46,7 +46,7 @@ public final class TurnAnnouncements {
   /** Hosts must agree on it, so it depends on none of their settings where that is possible. */
   public static Path usualPlace() {
     Path shared = Path.of("/tmp");
-    return !Programs.onWindows() && Files.isWritable(shared) ? shared : Scratch.systemFolder();
+    return !Programs.onWindows() && Files.isWritable(shared) ? shared : TempFolder.systemFolder();
   }
 
   /** Gives the turn's file, if it could be written. */
@@ -57,7 +57,7 @@ public final class TurnAnnouncements {
         Files.createDirectories(place);
       }
       file = Files.createTempFile(place, PREFIX, "");
-      append(file, VERSION, Hosts.current(), turn, folder);
+      append(file, VERSION, HostProcesses.current(), turn, folder);
       for (Announced other : meeting(folder)) {
         if (!other.file().equals(file)) {
           append(file, other.turn(), other.folder());
@@ -115,9 +115,9 @@ public final class TurnAnnouncements {
         if (fields.size() < 4 || !fields.get(0).equals(VERSION)) {
           continue;
         }
-        if (Hosts.isGone(fields.get(1))) {
+        if (HostProcesses.isGone(fields.get(1))) {
           withdraw(file);
-        } else if (Parts.meet(folder, fields.get(3)) && Hosts.isRunning(fields.get(1))) {
+        } else if (Parts.meet(folder, fields.get(3)) && HostProcesses.isRunning(fields.get(1))) {
           found.add(new Announced(file, fields.get(2), fields.get(3)));
         }
       }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.checkpoint.snapshot.internal.Stat;
 import dev.muster.checkpoint.workspace.internal.Capture;
 import dev.muster.core.files.internal.FileNames;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import java.net.URI;
@@ -73,8 +73,10 @@ final class TurnReports {
                   : FileNames.path(root.getFileSystem(), given));
       Path parent = path.getParent();
       Path itself =
-          parent == null ? path : Platforms.real(parent).resolve(path.getFileName()).normalize();
-      return Stream.of(itself, Platforms.real(path))
+          parent == null
+              ? path
+              : PortableFiles.real(parent).resolve(path.getFileName()).normalize();
+      return Stream.of(itself, PortableFiles.real(path))
           .flatMap(one -> Parts.relative(root, one).stream())
           .toList();
     } catch (IllegalArgumentException impossible) {

@@ -5,7 +5,7 @@ import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
 import dev.muster.checkpoint.workspace.internal.Capture;
 import dev.muster.checkpoint.workspace.internal.Job;
 import dev.muster.core.MusterException;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.session.spi.TurnHook;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -84,7 +84,7 @@ public final class Turns {
 
   /** Notes that the user has just saved or deleted a file. Blocks. */
   public void userSaved(Path file) {
-    Path real = Platforms.real(file);
+    Path real = PortableFiles.real(file);
     for (Running turn : running.values()) {
       Parts.relative(Parts.path(turn.folder), real)
           .ifPresent(path -> turn.saves.put(path, Stat.stampOf(real)));

@@ -1,6 +1,6 @@
 package dev.muster.checkpoint.workspace.internal;
 
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
@@ -28,7 +28,7 @@ public record Bounds(
 
   /** With the folders that are left out as real paths, as far as they exist by now. */
   Bounds resolved() {
-    Set<Path> real = leftOut.stream().map(Platforms::real).collect(Collectors.toSet());
+    Set<Path> real = leftOut.stream().map(PortableFiles::real).collect(Collectors.toSet());
     return new Bounds(fileBytes, entries, totalBytes, real, environment, fileTime, alwaysScanned);
   }
 }

@@ -5,7 +5,7 @@ import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
-import dev.muster.core.text.internal.Paths;
+import dev.muster.core.text.internal.RelativePaths;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -98,7 +98,7 @@ public final class Capture implements Present {
         .forEach(
             (path, entry) -> {
               if (entry.kind() == PathContent.Kind.GIT && path.contains("/")) {
-                folders.add(Paths.parent(path));
+                folders.add(RelativePaths.parent(path));
               }
             });
     return folders;

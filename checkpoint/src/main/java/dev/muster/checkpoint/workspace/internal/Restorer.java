@@ -12,7 +12,7 @@ import dev.muster.checkpoint.snapshot.internal.Stat;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.text.internal.Excerpts;
-import dev.muster.core.text.internal.Paths;
+import dev.muster.core.text.internal.RelativePaths;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -236,11 +236,11 @@ public final class Restorer implements AutoCloseable {
   }
 
   private boolean isReachable(String path) throws IOException {
-    if (Paths.isInVersionControl(path)) {
+    if (RelativePaths.isInVersionControl(path)) {
       return false;
     }
     // The root is a real path, so any link on the way makes the parent's real path another.
-    Path parent = FileNames.resolve(root, Paths.parent(path));
+    Path parent = FileNames.resolve(root, RelativePaths.parent(path));
     return Files.isDirectory(parent) && parent.toRealPath().equals(parent);
   }
 

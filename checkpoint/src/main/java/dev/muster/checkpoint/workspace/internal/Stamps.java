@@ -8,7 +8,7 @@ import dev.muster.checkpoint.snapshot.internal.Stat;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.BuildOutput;
 import dev.muster.core.git.internal.GeneratedFiles;
-import dev.muster.core.text.internal.Paths;
+import dev.muster.core.text.internal.RelativePaths;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -102,7 +102,7 @@ final class Stamps {
           String name = FileNames.text(entry.getFileName());
           Stat stat = Stat.of(entry);
           boolean isFolder = stat.kind() == PathContent.Kind.FOLDER;
-          if (Paths.isVersionControl(name)
+          if (RelativePaths.isVersionControl(name)
               || (isFolder
                   ? BuildOutput.isFolderOf(entry) || EDITORS.matcher(name + "/").find()
                   : GeneratedFiles.includes(name))) {

@@ -13,7 +13,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.ChangeFeed;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.GeneratedFiles;
-import dev.muster.core.text.internal.Paths;
+import dev.muster.core.text.internal.RelativePaths;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -260,7 +260,7 @@ final class Survey {
   private long look(Visit in, Draft draft, List<Unread> files) {
     job.progress(
         root, CheckpointEvent.Stage.LISTING, looked.incrementAndGet(), OptionalLong.empty());
-    if (Paths.isVersionControl(draft.name)) {
+    if (RelativePaths.isVersionControl(draft.name)) {
       draft.node = uncovered(draft, PathContent.Kind.GIT);
       return 0;
     }

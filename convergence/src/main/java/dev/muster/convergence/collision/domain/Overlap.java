@@ -3,7 +3,7 @@ package dev.muster.convergence.collision.domain;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.convergence.change.domain.LineRange;
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import java.util.List;
 
 /**
@@ -51,7 +51,7 @@ public record Overlap(
   public Overlap {
     requireNonNull(path, "path");
     requireNonNull(severity, "severity");
-    Checks.notBlank("an overlap's kind", kind);
+    Preconditions.notBlank("an overlap's kind", kind);
     ranges = List.copyOf(ranges);
     spots = List.copyOf(spots);
   }

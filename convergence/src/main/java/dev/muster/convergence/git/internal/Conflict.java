@@ -3,7 +3,7 @@ package dev.muster.convergence.git.internal;
 import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.change.domain.FileChange;
 import dev.muster.convergence.collision.domain.Overlap;
-import dev.muster.core.text.internal.Paths;
+import dev.muster.core.text.internal.RelativePaths;
 import java.util.Map;
 import java.util.Set;
 
@@ -26,8 +26,8 @@ record Conflict(String path, String kind, Set<String> related) {
 
   private boolean touches(FileChange change, String other, Map<String, String> aliases) {
     String folder = other.substring(0, other.lastIndexOf('/') + 1);
-    return Paths.meet(change.path(), other)
-        || Paths.meet(change.origin(), other)
+    return RelativePaths.meet(change.path(), other)
+        || RelativePaths.meet(change.origin(), other)
         || other.equals(aliases.get(change.origin()))
         || (kind.equals(Overlap.RENAME)
             && change.isMoved()

@@ -7,7 +7,7 @@ import dev.muster.core.files.internal.ChangeFeed;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.spi.FileEvents;
 import dev.muster.core.git.internal.Git;
-import dev.muster.core.text.internal.Paths;
+import dev.muster.core.text.internal.RelativePaths;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -80,7 +80,7 @@ final class Coverage implements AutoCloseable {
       if (end != last.length() || !path.startsWith(last)) {
         last = path.substring(0, end);
         // Outermost first, so that a folder which is replaced meanwhile raises an event.
-        Paths.above(path).stream()
+        RelativePaths.above(path).stream()
             .sorted()
             .filter(tracked::add)
             .filter(this::isFolder)
@@ -108,7 +108,7 @@ final class Coverage implements AutoCloseable {
     Predicate<String> wanted =
         folder ->
             !ignored.contains(folder)
-                && !Paths.name(folder).equals(".git")
+                && !RelativePaths.name(folder).equals(".git")
                 && !Files.exists(FileNames.resolve(root, folder).resolve(".git"));
     folders.stream().filter(wanted).forEach(folder -> feed.coverTree(folder, wanted));
   }

@@ -10,9 +10,9 @@ import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.git.internal.Git;
-import dev.muster.core.text.internal.Paths;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.text.internal.RelativePaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -173,7 +173,7 @@ final class PairJudge {
             .filter(
                 side ->
                     paths(side.changes()).stream()
-                        .anyMatch(path -> Paths.name(path).equals(".gitattributes")))
+                        .anyMatch(path -> RelativePaths.name(path).equals(".gitattributes")))
             .toList();
     if (newer.isEmpty()) {
       newer =

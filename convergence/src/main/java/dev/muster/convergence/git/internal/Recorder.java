@@ -3,7 +3,7 @@ package dev.muster.convergence.git.internal;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Git;
-import dev.muster.core.text.internal.Paths;
+import dev.muster.core.text.internal.RelativePaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -87,7 +87,8 @@ final class Recorder implements AutoCloseable {
 
   /** Whether a file says which others are ignored, or how they are stored and merged. */
   static boolean isRules(String path) {
-    return Paths.name(path).equals(".gitignore") || Paths.name(path).equals(".gitattributes");
+    return RelativePaths.name(path).equals(".gitignore")
+        || RelativePaths.name(path).equals(".gitattributes");
   }
 
   /** Whether the user's index has been written since it was copied. */

@@ -1,10 +1,10 @@
 package dev.muster.convergence.git.internal;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.ListedWorktree;
+import dev.muster.core.internal.Failures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.Digests;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.internal.OwnerOnly;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.internal.Failures;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.DirectoryStream;
@@ -198,7 +198,7 @@ final class Store {
 
   static void remove(Path path) {
     try {
-      Platforms.deleteTree(path);
+      PortableFiles.deleteTree(path);
     } catch (NoSuchFileException gone) {
       // As wanted.
     } catch (IOException e) {

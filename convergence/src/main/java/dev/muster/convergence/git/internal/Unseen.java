@@ -6,7 +6,7 @@ import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.core.machine.internal.Immutable;
-import dev.muster.core.text.internal.Paths;
+import dev.muster.core.text.internal.RelativePaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -67,7 +67,7 @@ record Unseen(NavigableMap<String, String> reasons) {
               other.unseen().reasons().keySet().stream())
           .forEach(
               path ->
-                  Stream.concat(Stream.of(path, ""), Paths.above(path).stream())
+                  Stream.concat(Stream.of(path, ""), RelativePaths.above(path).stream())
                       .filter(reasons::containsKey)
                       .findFirst()
                       .ifPresent(place -> found.put(path, requireNonNull(reasons.get(place)))));

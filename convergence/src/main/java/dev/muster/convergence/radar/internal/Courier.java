@@ -6,7 +6,8 @@ import dev.muster.convergence.nudge.domain.Nudge;
 import dev.muster.convergence.radar.domain.RadarReport;
 import dev.muster.convergence.radar.internal.domain.RadarMachine;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.time.spi.Scheduler;
 import java.time.Duration;
 import java.util.List;
@@ -122,7 +123,7 @@ final class Courier {
     private void deliver(Nudge nudge, boolean again) {
       attempts = again ? attempts + 1 : 1;
       then(
-          Failures.guard(() -> route.deliver(nudge, again, ended).thenRun(() -> {}))
+          Futures.guard(() -> route.deliver(nudge, again, ended).thenRun(() -> {}))
               .handle((done, failure) -> Optional.ofNullable(failure).map(Failures::describe)),
           failure -> {
             if (failure.isPresent() && (attempts < MOST_ATTEMPTS || !route.isLive())) {

@@ -9,9 +9,10 @@ import dev.muster.convergence.radar.internal.domain.RadarMachine;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.engine.internal.JournalDriver;
-import dev.muster.core.engine.internal.Replay;
+import dev.muster.core.engine.internal.StreamFold;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.machine.domain.Step;
@@ -97,26 +98,31 @@ final class Ledger
                     .journal()
                     .loadFold(stream)
                     .thenComposeAsync(
-                        fold -> Replay.fold(engine, codec, stream, startFrom(fold), Facts::apply),
+                        fold ->
+                            StreamFold.fold(engine, codec, stream, startFrom(fold), Facts::apply),
                         engine.executor()))
         .thenAccept(
             folded -> {
               state = new RadarMachine.State(folded.state(), Picture.EMPTY);
               driver =
                   new JournalDriver<>(
-                      engine, codec, taken, new Replay.Folded<>(state, folded.position()), this);
+                      engine,
+                      codec,
+                      taken,
+                      new StreamFold.Folded<>(state, folded.position()),
+                      this);
             });
   }
 
-  private Replay.Folded<Facts> startFrom(Optional<Journal.Fold> saved) {
+  private StreamFold.Folded<Facts> startFrom(Optional<Journal.Fold> saved) {
     return saved
         .filter(fold -> fold.version() == FOLD_VERSION)
         .flatMap(
             fold ->
                 codec
                     .read(fold.json(), Facts.class)
-                    .map(facts -> new Replay.Folded<>(facts, fold.position())))
-        .orElse(new Replay.Folded<>(Facts.NONE, 0));
+                    .map(facts -> new StreamFold.Folded<>(facts, fold.position())))
+        .orElse(new StreamFold.Folded<>(Facts.NONE, 0));
   }
 
   private Throwable explain(Throwable failure) {
@@ -140,7 +146,7 @@ final class Ledger
 
   /** Lets the steps already taken be stored, and gives up the stream. */
   CompletableFuture<Void> close() {
-    return Failures.allSettled(Immutable.plus(List.<CompletableFuture<?>>copyOf(asked), opened))
+    return Futures.allSettled(Immutable.plus(List.<CompletableFuture<?>>copyOf(asked), opened))
         .thenComposeAsync(
             settled -> {
               driver = null;

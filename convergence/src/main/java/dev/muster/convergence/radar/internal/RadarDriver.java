@@ -10,8 +10,9 @@ import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
 import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.engine.internal.Listeners;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.time.spi.Scheduler;
 import java.nio.file.Path;
@@ -168,8 +169,8 @@ public final class RadarDriver {
         .scheduler()
         .execute(
             () ->
-                Failures.guard(closing ? () -> CompletableFuture.<T>failedFuture(closed()) : call)
-                    .whenComplete((value, failure) -> Failures.settle(result, value, failure)));
+                Futures.guard(closing ? () -> CompletableFuture.<T>failedFuture(closed()) : call)
+                    .whenComplete((value, failure) -> Futures.settle(result, value, failure)));
     return result;
   }
 
@@ -236,7 +237,7 @@ public final class RadarDriver {
                 goBlind(Failures.describe(failure));
               }
               Throwable cause = failure != null && closing ? closed() : failure;
-              served.forEach(scan -> Failures.settle(scan, report, cause));
+              served.forEach(scan -> Futures.settle(scan, report, cause));
               looked(request.poll(), Duration.between(began, engine.scheduler().now()));
             },
             engine.scheduler());

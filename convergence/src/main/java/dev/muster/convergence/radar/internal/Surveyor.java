@@ -10,7 +10,7 @@ import dev.muster.convergence.collision.spi.CollisionRule;
 import dev.muster.convergence.radar.internal.domain.Couple;
 import dev.muster.convergence.radar.internal.domain.Picture;
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.machine.internal.Immutable;
 import java.nio.file.Path;
 import java.util.ArrayList;

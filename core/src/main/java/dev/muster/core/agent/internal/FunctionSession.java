@@ -7,7 +7,7 @@ import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.core.engine.internal.BlockingCall;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.Preamble;
 import dev.muster.core.turn.domain.Prompt;

@@ -10,10 +10,11 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.MusterException;
 import dev.muster.core.checkout.internal.AgentConfiguration.Difference;
 import dev.muster.core.files.internal.FileNames;
-import dev.muster.core.files.internal.Platforms;
-import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.files.internal.PortableFiles;
+import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.PrivateIndex;
 import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.git.internal.Staging;
 import dev.muster.core.git.internal.TreeChanges;
@@ -42,7 +43,7 @@ public final class Checkout implements AutoCloseable {
   /** The most untracked files that {@link #record} takes. */
   private static final int MOST_NEW_FILES = 100_000;
 
-  private final Source source;
+  private final CheckoutSource source;
   private final Path home;
   private final Path idle;
   private final Path keptUnder;
@@ -50,7 +51,7 @@ public final class Checkout implements AutoCloseable {
   private final Git git;
   private final Set<Path> copiedIn = new HashSet<>();
 
-  Checkout(Source source, Path home, Path idle, Path keptUnder) throws IOException {
+  Checkout(CheckoutSource source, Path home, Path idle, Path keptUnder) throws IOException {
     this.source = source;
     this.home = home;
     this.idle = idle;
@@ -58,7 +59,7 @@ public final class Checkout implements AutoCloseable {
     loan = home.resolve("loan");
     Path info = Files.createDirectories(loan.resolve("objects").resolve("info"));
     Path gitFolder =
-        source.repository().map(Source.Repository::gitFolder).orElse(loan.resolve("git"));
+        source.repository().map(CheckoutSource.Repository::gitFolder).orElse(loan.resolve("git"));
     if (source.repository().isPresent()) {
       Files.writeString(info.resolve("alternates"), source.repository().get().objects() + "\n");
     } else {
@@ -75,10 +76,13 @@ public final class Checkout implements AutoCloseable {
     git =
         source
             .git()
-            .with("GIT_DIR", gitFolder.toString())
-            .with("GIT_WORK_TREE", source.root().toString())
+            .withWorkTree(gitFolder, source.root())
             .with("GIT_OBJECT_DIRECTORY", loan.resolve("objects").toString())
-            .with("GIT_INDEX_FILE", loan.resolve("index").toString());
+            .withIndex(sourceIndex());
+  }
+
+  private PrivateIndex sourceIndex() {
+    return new PrivateIndex(loan.resolve("index"));
   }
 
   /** Where agents work. */
@@ -112,11 +116,9 @@ public final class Checkout implements AutoCloseable {
 
   /** The source's files as they are: tracked, or new and not ignored. No secret is stored. */
   public Recorded record(Secrets secrets) throws IOException {
-    Files.deleteIfExists(loan.resolve("index"));
-    Optional<Path> theirs = source.repository().map(Source.Repository::index).filter(Files::exists);
-    if (theirs.isPresent()) {
-      // With its time, which tells git whose cached size and time it may not trust.
-      Files.copy(theirs.get(), loan.resolve("index"), COPY_ATTRIBUTES);
+    sourceIndex().delete();
+    if (source.repository().isPresent()) {
+      sourceIndex().copyFrom(source.repository().get().index());
     }
     List<GitPath> untracked =
         git.run("ls-files", "-z", "--others", "--exclude-standard").paths().stream()
@@ -141,8 +143,7 @@ public final class Checkout implements AutoCloseable {
    * A tree with some entries changed, each given as {@code git update-index --index-info} wants.
    */
   public String edit(String tree, List<GitPath> entries) {
-    return TreeChanges.edit(
-        git.with("GIT_INDEX_FILE", loan.resolve("edited").toString()), tree, entries);
+    return TreeChanges.edit(git.withIndex(new PrivateIndex(loan.resolve("edited"))), tree, entries);
   }
 
   /**
@@ -169,16 +170,12 @@ public final class Checkout implements AutoCloseable {
       Files.delete(folder());
     }
     Files.createDirectories(folder());
-    new Scratch(folder().resolve(".git")).close();
-    Git own =
-        whole(git)
-            .in(folder())
-            .with("GIT_WORK_TREE", folder().toString())
-            .with("GIT_INDEX_FILE", home.resolve("index").toString());
+    new TempFolder(folder().resolve(".git")).close();
+    PrivateIndex index = new PrivateIndex(home.resolve("index"));
+    Git own = whole(git).in(folder()).with("GIT_WORK_TREE", folder().toString()).withIndex(index);
     if (!own.attempt("read-tree", "--reset", "-u", wanted).succeeded()) {
       // The index is only a shortcut, and an interrupted fill leaves it locked.
-      Files.deleteIfExists(home.resolve("index"));
-      Files.deleteIfExists(home.resolve("index.lock"));
+      index.delete();
       own.run("read-tree", "--reset", "-u", wanted);
     }
     own.run("clean", "-ffdxq");
@@ -202,7 +199,7 @@ public final class Checkout implements AutoCloseable {
         copiedIn.add(Files.copy(from, to, COPY_ATTRIBUTES, REPLACE_EXISTING));
       }
     }
-    new Scratch(loan.resolve("copies")).close();
+    new TempFolder(loan.resolve("copies")).close();
     return new Filled(
         new CheckoutCheck(folder(), own, loan.resolve("copies"), keptUnder),
         differences.stream().map(difference -> difference.path().toString()).toList());
@@ -219,7 +216,7 @@ public final class Checkout implements AutoCloseable {
    */
   private void makeRepository(String files, String committed, Optional<String> head)
       throws IOException {
-    String format = source.repository().map(Source.Repository::objectFormat).orElse("sha1");
+    String format = source.repository().map(CheckoutSource.Repository::objectFormat).orElse("sha1");
     source
         .git()
         .run("init", "--quiet", "--template=", "--object-format=" + format, folder().toString());
@@ -228,7 +225,7 @@ public final class Checkout implements AutoCloseable {
         Files.createDirectories(own.resolve("objects").resolve("info")).resolve("alternates"),
         loan.resolve("objects") + "\n");
     Optional<Path> shallow =
-        source.repository().map(Source.Repository::shallow).filter(Files::exists);
+        source.repository().map(CheckoutSource.Repository::shallow).filter(Files::exists);
     if (shallow.isPresent()) {
       Files.copy(shallow.get(), own.resolve("shallow"));
     }
@@ -264,18 +261,18 @@ public final class Checkout implements AutoCloseable {
   /** Gives it back, to be used again unless another is waiting for that already. */
   @Override
   public void close() {
-    new Scratch(loan).close();
-    new Scratch(folder().resolve(".git")).close();
+    new TempFolder(loan).close();
+    new TempFolder(folder().resolve(".git")).close();
     try {
       for (Path file : copiedIn) {
         // An agent may have put a link to some other folder on the way.
-        if (Platforms.real(file).equals(file)) {
+        if (PortableFiles.real(file).equals(file)) {
           Files.deleteIfExists(file);
         }
       }
       Files.move(home, idle, ATOMIC_MOVE);
     } catch (IOException oneIsEnough) {
-      new Scratch(home).close();
+      new TempFolder(home).close();
     }
   }
 }

@@ -3,10 +3,10 @@ package dev.muster.core.checkout.internal;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.Digests;
-import dev.muster.core.files.internal.Platforms;
-import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.files.internal.PortableFiles;
+import dev.muster.core.files.internal.TempFolder;
+import dev.muster.core.internal.Failures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -29,7 +29,7 @@ public final class Checkouts implements AutoCloseable {
   private static final Pattern BUSY = Pattern.compile("busy-(\\d{1,18})-\\d+");
 
   private final Optional<Path> state;
-  private @Nullable Scratch temporary;
+  private @Nullable TempFolder temporary;
 
   private Checkouts(Optional<Path> state) {
     this.state = state;
@@ -47,7 +47,7 @@ public final class Checkouts implements AutoCloseable {
 
   /** Where the files that are taken back from agents are kept. */
   public Path keptUnder() {
-    return state.map(folder -> folder.resolve("taken-back")).orElseGet(Scratch::systemFolder);
+    return state.map(folder -> folder.resolve("taken-back")).orElseGet(TempFolder::systemFolder);
   }
 
   /**
@@ -56,10 +56,10 @@ public final class Checkouts implements AutoCloseable {
    * @param source the top of a work tree, or any other folder
    */
   public Checkout lend(Path source) {
-    Source found = Source.at(Platforms.real(source));
+    CheckoutSource found = CheckoutSource.at(PortableFiles.real(source));
     Path home = home();
     Path idle = home.resolve("idle-" + Digests.hex(found.identity(), 6));
-    Scratch busy = Scratch.in(home, "busy-" + ProcessHandle.current().pid() + "-");
+    TempFolder busy = TempFolder.in(home, "busy-" + ProcessHandle.current().pid() + "-");
     try {
       removeAbandoned(home);
       try {
@@ -67,7 +67,7 @@ public final class Checkouts implements AutoCloseable {
       } catch (IOException noneIsIdle) {
         // The new, empty folder will do.
       }
-      return new Checkout(found, Platforms.real(busy.path()), idle, keptUnder());
+      return new Checkout(found, PortableFiles.real(busy.path()), idle, keptUnder());
     } catch (IOException | RuntimeException e) {
       busy.close();
       throw new MusterException(
@@ -84,7 +84,8 @@ public final class Checkouts implements AutoCloseable {
     try (Stream<Path> all = Files.list(home)) {
       for (Path idle :
           all.filter(path -> String.valueOf(path.getFileName()).startsWith("idle-")).toList()) {
-        try (Scratch taken = Scratch.in(home, "busy-" + ProcessHandle.current().pid() + "-")) {
+        try (TempFolder taken =
+            TempFolder.in(home, "busy-" + ProcessHandle.current().pid() + "-")) {
           Files.move(idle, taken.path().resolve("old"), ATOMIC_MOVE);
         } catch (NoSuchFileException lentMeanwhile) {
           // Then it is not idle.
@@ -101,7 +102,7 @@ public final class Checkouts implements AutoCloseable {
       return state.get().resolve("checkouts");
     }
     if (temporary == null) {
-      temporary = Scratch.in(Scratch.systemFolder(), "muster-checkouts-");
+      temporary = TempFolder.in(TempFolder.systemFolder(), "muster-checkouts-");
     }
     return temporary.path();
   }
@@ -111,7 +112,7 @@ public final class Checkouts implements AutoCloseable {
       for (Path folder : all.toList()) {
         Matcher busy = BUSY.matcher(String.valueOf(folder.getFileName()));
         if (busy.matches() && ProcessHandle.of(Long.parseLong(busy.group(1))).isEmpty()) {
-          new Scratch(folder).close();
+          new TempFolder(folder).close();
         }
       }
     }

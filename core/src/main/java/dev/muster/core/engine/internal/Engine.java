@@ -3,6 +3,8 @@ package dev.muster.core.engine.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.time.spi.Scheduler;
@@ -141,7 +143,7 @@ public final class Engine implements AutoCloseable {
   /** The same outcome, in a future whose callbacks cannot hold up the scheduler or the journal. */
   public <T> CompletableFuture<T> forHost(CompletionStage<T> stage) {
     CompletableFuture<T> result = new CompletableFuture<>();
-    stage.whenComplete((value, failure) -> handOver(() -> Failures.settle(result, value, failure)));
+    stage.whenComplete((value, failure) -> handOver(() -> Futures.settle(result, value, failure)));
     return result;
   }
 
@@ -172,11 +174,11 @@ public final class Engine implements AutoCloseable {
             () ->
                 result.completeExceptionally(
                     late.apply(what + " took longer than " + Excerpts.duration(limit))));
-    Failures.<T>guard(call)
+    Futures.<T>guard(call)
         .whenComplete(
             (value, failure) -> {
               timer.cancel();
-              scheduler.execute(() -> Failures.settle(result, value, failure));
+              scheduler.execute(() -> Futures.settle(result, value, failure));
             });
     return result;
   }

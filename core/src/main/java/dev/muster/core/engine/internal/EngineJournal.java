@@ -1,11 +1,10 @@
 package dev.muster.core.engine.internal;
 
+import dev.muster.core.journal.spi.ForwardingJournal;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
-import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -13,12 +12,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One engine's use of a journal, which it can give up without closing what others may share. */
-final class EngineJournal implements Journal {
+final class EngineJournal extends ForwardingJournal {
   private final Journal journal;
   private final Set<Runnable> pending = new LinkedHashSet<>();
   private volatile boolean givenUp;
 
   EngineJournal(Journal journal) {
+    super(journal);
     this.journal = journal;
   }
 
@@ -32,45 +32,10 @@ final class EngineJournal implements Journal {
     waiting.forEach(Runnable::run);
   }
 
-  @Override
-  public CompletableFuture<Void> append(List<Append> appends) {
-    return call(() -> journal.append(appends));
-  }
-
-  @Override
-  public CompletableFuture<List<Entry>> readForwards(String stream, long after, int limit) {
-    return call(() -> journal.readForwards(stream, after, limit));
-  }
-
-  @Override
-  public CompletableFuture<List<Entry>> readBackwards(String stream, long before, int limit) {
-    return call(() -> journal.readBackwards(stream, before, limit));
-  }
-
   /** Nothing that closes waits for a follower, and cancelling one must reach the journal. */
   @Override
   public CompletableFuture<List<Entry>> follow(String stream, long after, int limit) {
     return journal.follow(stream, after, limit);
-  }
-
-  @Override
-  public CompletableFuture<List<Head>> streams(String prefix, long before, int limit) {
-    return call(() -> journal.streams(prefix, before, limit));
-  }
-
-  @Override
-  public CompletableFuture<Void> saveFold(String stream, Fold fold) {
-    return call(() -> journal.saveFold(stream, fold));
-  }
-
-  @Override
-  public CompletableFuture<Void> delete(Lease lease) {
-    return call(() -> journal.delete(lease));
-  }
-
-  @Override
-  public CompletableFuture<Optional<Fold>> loadFold(String stream) {
-    return call(() -> journal.loadFold(stream));
   }
 
   @Override
@@ -87,21 +52,7 @@ final class EngineJournal implements Journal {
   }
 
   @Override
-  public Duration downtime() {
-    return journal.downtime();
-  }
-
-  @Override
-  public void close() {
-    journal.close();
-  }
-
-  @Override
-  public String toString() {
-    return journal.toString();
-  }
-
-  private <T extends @Nullable Object> CompletableFuture<T> call(
+  protected <T extends @Nullable Object> CompletableFuture<T> forward(
       Supplier<CompletableFuture<T>> call) {
     return givenUp ? CompletableFuture.failedFuture(away()) : watch(call.get(), late -> {});
   }

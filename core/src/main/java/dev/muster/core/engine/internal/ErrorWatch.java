@@ -1,5 +1,6 @@
 package dev.muster.core.engine.internal;
 
+import dev.muster.core.internal.Failures;
 import dev.muster.core.time.spi.Scheduler;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,17 +1,11 @@
 package dev.muster.core.engine.internal;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.text.internal.Excerpts;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -25,19 +19,11 @@ public final class EventCodec<E> {
   public static final int VERSION = 1;
 
   private final Map<String, Class<? extends E>> types = new HashMap<>();
-  private final RecordJson records = new RecordJson();
-  private final JsonFactory factory;
 
   public EventCodec(Class<E> sealedType) {
     for (Class<?> type : sealedType.getPermittedSubclasses()) {
       types.put(type.getSimpleName(), type.asSubclass(sealedType));
     }
-    factory =
-        JsonFactories.builder()
-            .streamReadConstraints(
-                StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
-            .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
-            .build();
   }
 
   public Journal.Event encode(E event, Instant at) {
@@ -46,13 +32,7 @@ public final class EventCodec<E> {
 
   /** Any value of a machine's as JSON. */
   public String write(Object value) {
-    StringWriter json = new StringWriter();
-    try (JsonGenerator out = factory.createGenerator(json)) {
-      records.write(out, value);
-    } catch (IOException e) {
-      throw new IllegalStateException("cannot store a " + value.getClass().getSimpleName(), e);
-    }
-    return escapeUnstorable(json.toString());
+    return escapeUnstorable(Json.write(value));
   }
 
   /** What {@link #write} wrote; empty if it no longer reads as that type. */
@@ -101,14 +81,12 @@ public final class EventCodec<E> {
     }
   }
 
-  private <T> T parse(String json, Class<T> type) throws JsonProcessingException {
-    try (JsonParser in = factory.createParser(json)) {
-      return records.read(in, type);
-    } catch (JsonProcessingException e) {
-      throw e;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  private static <T> T parse(String json, Class<T> type) throws JsonProcessingException {
+    T value = Json.READER.forType(type).readValue(json);
+    if (value == null) {
+      throw new JsonMappingException(null, "it is null");
     }
+    return value;
   }
 
   /** A batch of streamed text can end in half a surrogate pair, which UTF-8 cannot hold. */

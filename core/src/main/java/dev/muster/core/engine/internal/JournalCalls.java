@@ -1,5 +1,7 @@
 package dev.muster.core.engine.internal;
 
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import java.time.Duration;
@@ -41,7 +43,7 @@ public final class JournalCalls {
    */
   public <T> CompletableFuture<T> hold(
       Supplier<? extends CompletionStage<T>> call, Function<T, Journal.Lease> lease) {
-    CompletableFuture<T> asked = Failures.guard(call);
+    CompletableFuture<T> asked = Futures.guard(call);
     return this.<T>timed(() -> asked)
         .whenComplete(
             (held, failure) -> {
@@ -71,7 +73,7 @@ public final class JournalCalls {
    * Makes and saves a fold off the scheduler. It is only a shortcut, so a failure is of no account.
    */
   public void saveFold(String stream, Supplier<Journal.Fold> fold) {
-    engine.handOver(() -> Failures.guard(() -> engine.journal().saveFold(stream, fold.get())));
+    engine.handOver(() -> Futures.guard(() -> engine.journal().saveFold(stream, fold.get())));
   }
 
   /** Whether a failure says that the store is away, and so may pass. */

@@ -1,5 +1,6 @@
 package dev.muster.core.engine.internal;
 
+import dev.muster.core.internal.Failures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.machine.domain.Step;
 import java.time.Instant;
@@ -49,7 +50,7 @@ public final class JournalDriver<S, I, E, F> {
       Engine engine,
       EventCodec<E> codec,
       Journal.Lease lease,
-      Replay.Folded<S> from,
+      StreamFold.Folded<S> from,
       Owner<S, I, E, F> owner) {
     this.engine = engine;
     this.codec = codec;

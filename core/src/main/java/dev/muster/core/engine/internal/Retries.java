@@ -3,6 +3,8 @@ package dev.muster.core.engine.internal;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.time.spi.Scheduler;
 import java.io.IOException;
 import java.time.Duration;
@@ -37,7 +39,7 @@ public final class Retries {
       CompletableFuture<Void> stopped,
       Supplier<CompletableFuture<T>> work,
       int retries) {
-    return Failures.<T>guard(work)
+    return Futures.<T>guard(work)
         .exceptionallyCompose(
             failure -> {
               Throwable cause = Failures.unwrap(failure);

@@ -57,7 +57,7 @@ public final class ChangeFeed implements AutoCloseable {
       started = events.watch(root, this::changed);
     } catch (RuntimeException e) {
       distrust(e);
-      started = new DeafWatch();
+      started = new InactiveWatch();
     }
     this.watch = started;
   }
@@ -86,7 +86,7 @@ public final class ChangeFeed implements AutoCloseable {
    */
   public void coverTree(String folder, Predicate<String> wanted) {
     Deque<String> waiting = new ArrayDeque<>(List.of(folder));
-    while (!waiting.isEmpty() && !(watch instanceof DeafWatch)) {
+    while (!waiting.isEmpty() && !(watch instanceof InactiveWatch)) {
       String next = waiting.pop();
       Path path = FileNames.resolve(root, next);
       if (!next.isEmpty() && !Files.isDirectory(path, NOFOLLOW_LINKS)) {

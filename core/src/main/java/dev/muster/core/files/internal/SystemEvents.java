@@ -26,11 +26,11 @@ public final class SystemEvents implements FileEvents {
       // On macOS the JDK's watcher polls, and on Windows it keeps folders from being renamed.
       if (!System.getProperty("os.name", "").equals("Linux")
           || REMOTE.matcher(Files.getFileStore(root).type()).matches()) {
-        return new DeafWatch();
+        return new InactiveWatch();
       }
       return new WatchedTree(acquire(), root, changed, this::release);
     } catch (IOException | UnsupportedOperationException cannotWatch) {
-      return new DeafWatch();
+      return new InactiveWatch();
     }
   }
 

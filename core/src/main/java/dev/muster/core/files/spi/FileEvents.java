@@ -1,6 +1,6 @@
 package dev.muster.core.files.spi;
 
-import dev.muster.core.files.internal.DeafWatch;
+import dev.muster.core.files.internal.InactiveWatch;
 import dev.muster.core.files.internal.SystemEvents;
 import java.nio.file.Path;
 import java.util.function.Consumer;
@@ -27,7 +27,7 @@ public interface FileEvents {
 
   /** No events: every look at a tree is a scan. */
   static FileEvents none() {
-    return (root, changed) -> new DeafWatch();
+    return (root, changed) -> new InactiveWatch();
   }
 
   /**

@@ -39,7 +39,7 @@ public record ChangedFile(GitPath path, boolean isLink, long size, String start)
     return new ChangedFile(path, isLink, size, new String(start, StandardCharsets.ISO_8859_1));
   }
 
-  Sample sample() {
-    return new Sample(size, start.substring(0, Math.min(start.length(), Sample.BYTES)));
+  FileSample sample() {
+    return new FileSample(size, start.substring(0, Math.min(start.length(), FileSample.BYTES)));
   }
 }

@@ -60,7 +60,7 @@ public final class GeneratedFiles {
   static boolean isDependency(String path) {
     return folders(path).stream()
         .filter(DEPENDENCIES::contains)
-        .anyMatch(name -> !ALSO_SOURCES.contains(name) || !Keys.isEnvFile(path));
+        .anyMatch(name -> !ALSO_SOURCES.contains(name) || !SecretKeys.isEnvFile(path));
   }
 
   private static List<String> folders(String path) {

@@ -1,10 +1,10 @@
 package dev.muster.core.git.internal;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.machine.internal.Immutable;
-import dev.muster.core.process.internal.Capture;
 import dev.muster.core.process.internal.Environments;
+import dev.muster.core.process.internal.OutputCapture;
 import dev.muster.core.process.internal.ProcessTree;
 import dev.muster.core.process.internal.Programs;
 import dev.muster.core.text.internal.Excerpts;
@@ -121,6 +121,15 @@ public final class Git {
     return new Git(program, folder, Immutable.without(environment, variable), limit);
   }
 
+  public Git withIndex(PrivateIndex index) {
+    return with("GIT_INDEX_FILE", index.file().toString());
+  }
+
+  /** Git that is told its repository and work tree, and so reads no {@code .git} to find them. */
+  public Git withWorkTree(Path gitFolder, Path root) {
+    return with("GIT_DIR", gitFolder.toString()).with("GIT_WORK_TREE", root.toString());
+  }
+
   /** Git that makes commits and reflog entries as Muster. */
   public Git underOurName() {
     return with("GIT_AUTHOR_NAME", "Muster")
@@ -179,7 +188,7 @@ public final class Git {
       }
       // Only an index of our own is ever named, so the lock is nobody else's.
       Optional.ofNullable(environment.get("GIT_INDEX_FILE"))
-          .ifPresent(index -> new Scratch(folder.resolve(index + ".lock")).close());
+          .ifPresent(index -> new TempFolder(folder.resolve(index + ".lock")).close());
       if (tries == TRIES) {
         return output;
       }
@@ -193,8 +202,9 @@ public final class Git {
       ProcessTree tree = ProcessTree.start(program, words, folder, environment);
       Process process = tree.process();
       try {
-        Capture out = Capture.head(process.getInputStream(), outputLimit, "muster-git-output");
-        Capture err = Capture.tail(process.getErrorStream(), 4096, "muster-git-errors");
+        OutputCapture out =
+            OutputCapture.head(process.getInputStream(), outputLimit, "muster-git-output");
+        OutputCapture err = OutputCapture.tail(process.getErrorStream(), 4096, "muster-git-errors");
         write(process, input);
         if (!process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS) || !out.join(limit)) {
           throw new TimedOut(name + " took longer than " + Excerpts.duration(limit));
@@ -226,10 +236,10 @@ public final class Git {
   public static final class Output {
     private final String command;
     private final int exitCode;
-    private final Capture out;
+    private final OutputCapture out;
     private final String errors;
 
-    private Output(String command, int exitCode, Capture out, String errors) {
+    private Output(String command, int exitCode, OutputCapture out, String errors) {
       this.command = command;
       this.exitCode = exitCode;
       this.out = out;

@@ -2,6 +2,8 @@ package dev.muster.core.git.internal;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.text.internal.Excerpts;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -11,12 +13,30 @@ public record Revisions(Git git) {
   private static final int MESSAGES_LIMIT = 8_000;
 
   private static final String BRANCH = "refs/heads/";
+  private static final String REMOTE = "refs/remotes/";
 
-  /** The remote's default branch, else main or master, else {@code HEAD}. */
+  /** The remotes' names, with {@code origin} first. */
+  public List<String> remotes() {
+    return git.run("remote")
+        .text()
+        .lines()
+        .sorted(Comparator.comparing(remote -> !remote.equals("origin")))
+        .toList();
+  }
+
+  /** The default branch of the first remote that names one, as {@code refs/remotes/origin/main}. */
+  public Optional<String> remoteDefault() {
+    return remotes().stream()
+        .map(remote -> git.attempt("symbolic-ref", "--quiet", REMOTE + remote + "/HEAD").text())
+        .filter(ref -> find(ref).isPresent())
+        .findFirst();
+  }
+
+  /** What a review compares with: {@link #remoteDefault}, else main or master, else HEAD. */
   public String defaultBase() {
-    Git.Output remote =
-        git.attempt("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD");
-    return Stream.of(remote.text(), "main", "master", "origin/main", "origin/master")
+    return Stream.concat(
+            remoteDefault().map(ref -> ref.replaceFirst("^" + REMOTE, "")).stream(),
+            Stream.of("main", "master", "origin/main", "origin/master"))
         .filter(name -> find(name).isPresent())
         .findFirst()
         .orElse("HEAD");
@@ -50,7 +70,7 @@ public record Revisions(Git git) {
       return Optional.empty();
     }
     String remote = git.attempt("config", "--get", "branch." + name + ".remote").text();
-    return find("refs/remotes/" + (remote.isEmpty() ? "origin" : remote) + "/" + name);
+    return find(REMOTE + (remote.isEmpty() ? "origin" : remote) + "/" + name);
   }
 
   /**

@@ -121,7 +121,7 @@ final class SecretSearch {
   }
 
   private void read(String path, boolean everyLine) {
-    Sample.of(FileNames.resolve(root, path))
+    FileSample.of(FileNames.resolve(root, path))
         .filter(sample -> sample.start().strip().length() >= SHORTEST)
         .ifPresent(
             sample -> {
@@ -135,7 +135,7 @@ final class SecretSearch {
                       .map(Secrets::digest)
                       .toList();
               lineCount += lines.size();
-              Keys.in(path, all).stream().limit(MOST_KEYS - keys.size()).forEach(keys::add);
+              SecretKeys.in(path, all).stream().limit(MOST_KEYS - keys.size()).forEach(keys::add);
               if (CREDENTIALS.matcher(path).find()) {
                 namedAsCredentials.add(sample.digest());
               }
@@ -191,8 +191,8 @@ final class SecretSearch {
             .filter(path -> !names.contains(path))
             .map(path -> FileNames.resolve(root, path))
             .filter(file -> sizes.contains(sizeOf(file)) && !Files.isSymbolicLink(file))
-            .flatMap(file -> Sample.of(file).stream())
-            .map(Sample::digest);
+            .flatMap(file -> FileSample.of(file).stream())
+            .map(FileSample::digest);
   }
 
   private Optional<Git.Output> grepKeys(Git git, List<String> options) {

@@ -1,13 +1,10 @@
 package dev.muster.core.git.internal;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.SYNC;
-import static java.nio.file.StandardOpenOption.WRITE;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.AtomicFile;
 import dev.muster.core.files.internal.Digests;
 import dev.muster.core.files.internal.FileNames;
 import java.io.IOException;
@@ -34,7 +31,7 @@ import java.util.stream.Stream;
  * @param names the files, and with a slash at the end the folders, that stay out whatever they hold
  * @param contents the digests of the files whose copies stay out
  * @param lines the digests of those files' lines that may hold a key or a password
- * @param keys the digests of their {@link Keys}
+ * @param keys the digests of their {@link SecretKeys}
  */
 public record Secrets(
     Set<String> names, Set<String> contents, Set<String> lines, Set<String> keys) {
@@ -173,9 +170,9 @@ public record Secrets(
     List<String> edited =
         names.stream()
             .filter(name -> !GeneratedFiles.isDependency(name))
-            .flatMap(name -> Sample.of(FileNames.resolve(root, name)).stream())
+            .flatMap(name -> FileSample.of(FileNames.resolve(root, name)).stream())
             .filter(sample -> !isCopy(sample) && sample.lines().stream().anyMatch(this::isLine))
-            .map(Sample::digest)
+            .map(FileSample::digest)
             .toList();
     return edited.isEmpty() ? this : new Secrets(names, union(contents, edited), lines, keys);
   }
@@ -205,30 +202,30 @@ public record Secrets(
   public boolean isCopy(Path file) {
     return !contents.isEmpty()
         && Files.isRegularFile(file, NOFOLLOW_LINKS)
-        && Sample.of(file).filter(this::isCopy).isPresent();
+        && FileSample.of(file).filter(this::isCopy).isPresent();
   }
 
   public boolean isCopy(byte[] content) {
-    return !contents.isEmpty() && isCopy(Sample.of(content.length, content));
+    return !contents.isEmpty() && isCopy(FileSample.of(content.length, content));
   }
 
-  boolean isCopy(Sample sample) {
+  boolean isCopy(FileSample sample) {
     return contents.contains(sample.digest());
   }
 
   public boolean hasKeyIn(String text) {
-    return !keys.isEmpty() && Keys.WORD.matcher(text).results().anyMatch(this::isKey);
+    return !keys.isEmpty() && SecretKeys.WORD.matcher(text).results().anyMatch(this::isKey);
   }
 
   /** A text without the keys. Code and prose may well share a secret's other lines, which stay. */
   public String maskKeys(String text) {
     return hasKeyIn(text)
-        ? Keys.WORD.matcher(text).replaceAll(word -> isKey(word) ? MASK : "$0")
+        ? SecretKeys.WORD.matcher(text).replaceAll(word -> isKey(word) ? MASK : "$0")
         : text;
   }
 
   private boolean isKey(MatchResult word) {
-    return Keys.mayBeOne(word.group()) && keys.contains(digest(word.group()));
+    return SecretKeys.mayBeOne(word.group()) && keys.contains(digest(word.group()));
   }
 
   /** A command's output, without the secrets' lines and keys. */
@@ -292,13 +289,7 @@ public record Secrets(
                 "")
             + String.join("\0", names)
             + "\0\n";
-    Path draft = Files.createTempFile(requireNonNull(file.getParent()), "secrets-", ".new");
-    try {
-      Files.write(draft, FileNames.encode(text), WRITE, SYNC);
-      Files.move(draft, file, ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    AtomicFile.write(file, FileNames.encode(text));
   }
 
   private static Set<String> split(String text, String separator) {

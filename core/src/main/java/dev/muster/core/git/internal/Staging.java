@@ -5,9 +5,9 @@ import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.FileNames;
-import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.files.internal.TempFolder;
+import dev.muster.core.internal.Failures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -76,7 +76,7 @@ public record Staging(Git git, Path root, Path scratch) {
   }
 
   private String addCopies(List<GitPath> paths) {
-    try (Scratch copies = Scratch.in(scratch, "copies-")) {
+    try (TempFolder copies = TempFolder.in(scratch, "copies-")) {
       List<GitPath> files = new ArrayList<>();
       List<GitPath> submodules = new ArrayList<>();
       for (GitPath path : paths) {

@@ -6,7 +6,7 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.files.internal.FileNames;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.guard.internal.FolderListing.Entry;
 import dev.muster.core.guard.internal.FolderListing.Status;
@@ -148,7 +148,7 @@ record Baseline(FolderListing listing, Path copies, Map<String, String> stamps) 
     Path parent = requireNonNull(file.getParent());
     return FileStamp.of(file)
         .filter(found -> !path.endsWith("/") && !found.isFolder())
-        .filter(found -> Platforms.real(parent).equals(parent));
+        .filter(found -> PortableFiles.real(parent).equals(parent));
   }
 
   private static String text(Optional<FileStamp> stamp) {

@@ -3,7 +3,7 @@ package dev.muster.core.guard.internal;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.muster.core.engine.internal.JsonFactories;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import java.io.IOException;
@@ -44,7 +44,7 @@ final class CallTargets {
   private static final Pattern IN_PLACE = Pattern.compile("(?s)-[a-zA-Z]{0,3}i.*|--in-place.*");
   private static final Pattern BETWEEN_PATHS = Pattern.compile("[\\s\"'`=;:|&<>(),]+");
 
-  private final List<Target> targets = new ArrayList<>();
+  private final List<CallTarget> targets = new ArrayList<>();
 
   private CallTargets() {}
 
@@ -55,7 +55,7 @@ final class CallTargets {
   /**
    * @param folder where the agent works
    */
-  static List<Target> of(ToolCall call, Path folder) {
+  static List<CallTarget> of(ToolCall call, Path folder) {
     CallTargets found = new CallTargets();
     boolean edits = call.kind() == ToolKind.EDIT;
     // An edit's input is the text that it writes, and a command's paths are only its folder.
@@ -73,7 +73,7 @@ final class CallTargets {
     List<String> command = new ArrayList<>();
     List<String> others = new ArrayList<>();
     Path in = folder;
-    try (JsonParser json = JsonFactories.builder().build().createParser(input)) {
+    try (JsonParser json = Json.READER.createParser(input)) {
       for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
         if (token == JsonToken.VALUE_STRING) {
           JsonStreamContext at = json.getParsingContext();
@@ -183,14 +183,14 @@ final class CallTargets {
   }
 
   private static Path enter(Path folder, String word) {
-    return Target.of(folder, word, false).map(Target::path).orElse(folder);
+    return CallTarget.of(folder, word, false).map(CallTarget::path).orElse(folder);
   }
 
   private void add(Path folder, String word, boolean written) {
     if (!word.isEmpty()
         && word.length() < 4096
         && targets.size() < MOST_TARGETS * (written ? 2 : 1)) {
-      Target.of(folder, word, written)
+      CallTarget.of(folder, word, written)
           .filter(target -> !targets.contains(target))
           .ifPresent(targets::add);
     }

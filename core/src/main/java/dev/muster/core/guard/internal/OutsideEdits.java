@@ -1,7 +1,7 @@
 package dev.muster.core.guard.internal;
 
 import dev.muster.core.files.internal.FileNames;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.turn.domain.ToolKind;
 import java.nio.file.Files;
@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 record OutsideEdits(Path folder, Path checkout) {
   /** The files, by their full paths; or the folder, where an untracked file is gone from it. */
   List<String> by(List<TimedCall> calls) {
-    Path theirs = Platforms.real(checkout);
-    Path own = Platforms.real(folder);
+    Path theirs = PortableFiles.real(checkout);
+    Path own = PortableFiles.real(folder);
     Set<Path> edited = new TreeSet<>();
     for (TimedCall call : calls) {
       boolean saysSo = call.call().kind() == ToolKind.EDIT && call.succeeded();
@@ -36,7 +36,7 @@ record OutsideEdits(Path folder, Path checkout) {
     return edited.stream().map(FileNames::text).toList();
   }
 
-  private static Stream<Path> changedDuring(TimedCall call, Target target, Path theirs) {
+  private static Stream<Path> changedDuring(TimedCall call, CallTarget target, Path theirs) {
     Path path = target.path();
     Predicate<Path> changed = file -> call.ranAt(FileStamp.changedAt(file));
     if (!Files.isDirectory(path)) {

@@ -1,15 +1,14 @@
 package dev.muster.core.guard.internal;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
-
 import dev.muster.core.MusterException;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.AtomicFile;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitFiles;
+import dev.muster.core.git.internal.PrivateIndex;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -34,12 +33,11 @@ record StoredBaseline(Path home) {
    * it.
    */
   Baseline take(Path folder) throws IOException {
-    Path real = Platforms.real(folder);
+    Path real = PortableFiles.real(folder);
     Optional<Path> top = workTree(real);
     Optional<Path> gitFolder = top.flatMap(GitFiles::gitFolder);
-    if (gitFolder.isPresent() && Files.exists(gitFolder.get().resolve("index"))) {
-      // With its time, which tells git whose cached size and time it may not trust.
-      Files.copy(gitFolder.get().resolve("index"), home.resolve("index"), COPY_ATTRIBUTES);
+    if (gitFolder.isPresent()) {
+      index().copyFrom(gitFolder.get().resolve("index"));
     }
     Baseline baseline = Baseline.take(listing(top.orElse(real), gitFolder), home.resolve("copies"));
     Properties stored = new Properties();
@@ -47,11 +45,9 @@ record StoredBaseline(Path home) {
     stored.setProperty("root", baseline.listing().root().toString());
     gitFolder.ifPresent(found -> stored.setProperty("git", found.toString()));
     baseline.stamps().forEach((path, stamp) -> stored.setProperty("/" + path, stamp));
-    Path draft = home.resolve("draft");
-    try (OutputStream out = Files.newOutputStream(draft)) {
-      stored.store(out, null);
-    }
-    Files.move(draft, file(), ATOMIC_MOVE);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    stored.store(bytes, null);
+    AtomicFile.writeUnsynced(file(), bytes.toByteArray());
     return baseline;
   }
 
@@ -95,13 +91,7 @@ record StoredBaseline(Path home) {
   /** It names the git folder outright, since an agent can remove or rewrite a {@code .git} file. */
   private FolderListing listing(Path root, Optional<Path> gitFolder) {
     return new FolderListing(
-        root,
-        gitFolder.map(
-            found ->
-                Git.find(root)
-                    .with("GIT_DIR", found.toString())
-                    .with("GIT_WORK_TREE", root.toString())
-                    .with("GIT_INDEX_FILE", home.resolve("index").toString())));
+        root, gitFolder.map(found -> Git.find(root).withWorkTree(found, root).withIndex(index())));
   }
 
   private static Optional<Path> workTree(Path folder) {
@@ -117,5 +107,9 @@ record StoredBaseline(Path home) {
                     || !Git.find(found)
                         .attempt("check-ignore", "--quiet", "--", folder.toString())
                         .succeeded());
+  }
+
+  private PrivateIndex index() {
+    return new PrivateIndex(home.resolve("index"));
   }
 }

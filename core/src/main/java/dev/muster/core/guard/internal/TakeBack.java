@@ -1,6 +1,6 @@
 package dev.muster.core.guard.internal;
 
-import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.guard.internal.Baseline.Change;
 import dev.muster.core.guard.internal.EditCheck.Findings;
 import dev.muster.core.text.internal.Excerpts;
@@ -42,7 +42,7 @@ record TakeBack(Baseline baseline, Path keptUnder, boolean commands) {
       if (next.isEmpty()) {
         break;
       }
-      keptIn = keptIn.or(() -> Optional.of(Scratch.in(keptUnder, "muster-taken-back-").path()));
+      keptIn = keptIn.or(() -> Optional.of(TempFolder.in(keptUnder, "muster-taken-back-").path()));
       baseline.takeBack(next, keptIn.orElseThrow());
       next.forEach(change -> taken.add(change.path()));
       left = baseline.changes(!commands);
@@ -81,7 +81,7 @@ record TakeBack(Baseline baseline, Path keptUnder, boolean commands) {
     if (uncommitted.isEmpty()) {
       return "";
     }
-    Path kept = Scratch.in(keptUnder, "muster-before-turn-").path();
+    Path kept = TempFolder.in(keptUnder, "muster-before-turn-").path();
     baseline.copyTo(kept, uncommitted);
     return "; what was uncommitted before the turn is in " + kept;
   }

@@ -1,6 +1,6 @@
 package dev.muster.core.guard.internal;
 
-import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -21,7 +21,7 @@ public record TurnChecks(Optional<EditCheck> edits, Optional<Path> usersCheckout
         : new TurnChecks(
             Optional.of(
                 new UsersFolderCheck(
-                    folder, Scratch.systemFolder(), policy == PermissionPolicy.NO_EDITS)),
+                    folder, TempFolder.systemFolder(), policy == PermissionPolicy.NO_EDITS)),
             Optional.empty());
   }
 }

@@ -4,9 +4,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.engine.internal.Retries;
 import dev.muster.core.guard.internal.EditCheck.Findings;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.time.spi.Scheduler;
 import java.io.IOException;
 import java.nio.file.Path;

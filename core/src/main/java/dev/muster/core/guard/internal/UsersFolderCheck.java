@@ -1,10 +1,10 @@
 package dev.muster.core.guard.internal;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.Failures;
-import dev.muster.core.files.internal.Platforms;
-import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.files.internal.PortableFiles;
+import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.guard.internal.Baseline.Change;
+import dev.muster.core.internal.Failures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ public final class UsersFolderCheck implements EditCheck {
   private final Path folder;
   private final Path keptUnder;
   private final boolean commands;
-  private @Nullable Scratch scratch;
+  private @Nullable TempFolder scratch;
   private @Nullable Baseline baseline;
   private String problem = "";
 
@@ -42,7 +42,7 @@ public final class UsersFolderCheck implements EditCheck {
   public synchronized Path before(String turn) {
     try {
       if (Files.isDirectory(folder)) {
-        scratch = Scratch.in(Scratch.systemFolder(), "muster-baseline-");
+        scratch = TempFolder.in(TempFolder.systemFolder(), "muster-baseline-");
         baseline = new StoredBaseline(scratch.path()).take(folder);
       }
     } catch (IOException | MusterException e) {
@@ -68,8 +68,8 @@ public final class UsersFolderCheck implements EditCheck {
   }
 
   private Predicate<Change> byAgent(FolderListing listing, Calls calls) {
-    Path real = Platforms.real(folder);
-    Map<TimedCall, List<Target>> targets = new HashMap<>();
+    Path real = PortableFiles.real(folder);
+    Map<TimedCall, List<CallTarget>> targets = new HashMap<>();
     return change -> {
       Path file = listing.file(change.path());
       Instant at = FileStamp.changedAt(file);
@@ -78,7 +78,7 @@ public final class UsersFolderCheck implements EditCheck {
           .flatMap(
               call ->
                   targets.computeIfAbsent(call, one -> CallTargets.of(one.call(), real)).stream())
-          .filter(Target::written)
+          .filter(CallTarget::written)
           .anyMatch(target -> change.holdsNothingNew() ? target.covers(file) : target.is(file));
     };
   }

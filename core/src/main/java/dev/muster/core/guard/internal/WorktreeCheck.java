@@ -1,7 +1,7 @@
 package dev.muster.core.guard.internal;
 
 import dev.muster.core.files.internal.Digests;
-import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.files.internal.TempFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,8 +37,8 @@ public final class WorktreeCheck implements EditCheck {
 
   @Override
   public Path before(String turn) throws IOException {
-    new Scratch(home(turn)).close();
-    Files.move(Scratch.in(baselines, "new-").path(), home(turn));
+    new TempFolder(home(turn)).close();
+    Files.move(TempFolder.in(baselines, "new-").path(), home(turn));
     taken = new StoredBaseline(home(turn)).take(folder);
     return folder;
   }
@@ -64,7 +64,7 @@ public final class WorktreeCheck implements EditCheck {
           new TakeBack(baseline.get(), keptUnder, commands)
               .of(change -> FileStamp.changedAt(listing.file(change.path())).isBefore(until), true);
     }
-    new Scratch(home(turn)).close();
+    new TempFolder(home(turn)).close();
     return findings;
   }
 

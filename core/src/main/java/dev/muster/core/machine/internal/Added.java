@@ -10,5 +10,5 @@ import java.lang.annotation.Target;
  * read as empty where it is missing, so what was stored without it stays valid.
  */
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.FIELD)
+@Target({ElementType.FIELD, ElementType.METHOD, ElementType.PARAMETER})
 public @interface Added {}

@@ -6,7 +6,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.files.internal.Digests;
 import dev.muster.core.files.internal.FileNames;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashSet;
@@ -79,7 +79,7 @@ public final class Orphans {
 
   /** The value of a tree's marker: the host that starts it, and where. Blocks. */
   static String origin(Path folder) {
-    return Hosts.current() + " " + digest(Platforms.real(folder));
+    return HostProcesses.current() + " " + digest(PortableFiles.real(folder));
   }
 
   private static String digest(Path folder) {
@@ -108,7 +108,7 @@ public final class Orphans {
     return !origins.isEmpty()
         && (origins.stream().anyMatch(origin -> places.contains(origin.group(2)))
             || Procfs.workingFolder(process).filter(at -> at.startsWith(folder)).isPresent())
-        && origins.stream().allMatch(origin -> Hosts.isGone(origin.group(1)))
+        && origins.stream().allMatch(origin -> HostProcesses.isGone(origin.group(1)))
         && ProcessTree.isRunning(process);
   }
 

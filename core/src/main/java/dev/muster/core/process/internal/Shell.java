@@ -34,7 +34,8 @@ public final class Shell {
     environment.put(Orphans.markerFor(folder), "1");
     ProcessTree tree = ProcessTree.start(words, folder, environment, true);
     Process process = tree.process();
-    Capture output = Capture.tail(process.getInputStream(), OUTPUT_BYTES, "muster-shell-output");
+    OutputCapture output =
+        OutputCapture.tail(process.getInputStream(), OUTPUT_BYTES, "muster-shell-output");
     OptionalInt exitCode = OptionalInt.empty();
     try {
       try {

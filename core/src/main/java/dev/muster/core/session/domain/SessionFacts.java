@@ -19,15 +19,15 @@ import java.util.Optional;
 record SessionFacts(
     Optional<SessionOpened> opened,
     boolean closed,
-    Memory memory,
+    AgentMemory memory,
     List<PromptQueued> queue,
-    Optional<Turn> latest,
+    Optional<TurnState> latest,
     Optional<Usage> usage) {
   static final SessionFacts NONE =
       new SessionFacts(
-          Optional.empty(), false, Memory.NONE, List.of(), Optional.empty(), Optional.empty());
+          Optional.empty(), false, AgentMemory.NONE, List.of(), Optional.empty(), Optional.empty());
 
-  Optional<Turn> running() {
+  Optional<TurnState> running() {
     return latest.filter(turn -> turn.end().isEmpty());
   }
 
@@ -46,9 +46,9 @@ record SessionFacts(
         memory.apply(event, running()),
         queue(event),
         event instanceof TurnStarted e
-            ? Optional.of(Turn.started(e))
+            ? Optional.of(TurnState.started(e))
             : latest.map(turn -> turn.apply(event)),
-        event instanceof UsageReported e ? Spending.add(usage, e.usage()) : usage);
+        event instanceof UsageReported e ? TurnSpending.add(usage, e.usage()) : usage);
   }
 
   private List<PromptQueued> queue(SessionEvent event) {

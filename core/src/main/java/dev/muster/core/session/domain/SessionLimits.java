@@ -1,6 +1,6 @@
 package dev.muster.core.session.domain;
 
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -137,7 +137,7 @@ public final class SessionLimits {
      * given.
      */
     public Builder idle(Duration limit) {
-      idle = Optional.of(Checks.timeLimit("the idle limit", limit));
+      idle = Optional.of(Preconditions.timeLimit("the idle limit", limit));
       return this;
     }
 
@@ -145,61 +145,61 @@ public final class SessionLimits {
      * In place of {@link #idle} for a team member or a reattached turn; 600 s if neither is given.
      */
     public Builder patient(Duration limit) {
-      patient = Optional.of(Checks.timeLimit("the patient idle limit", limit));
+      patient = Optional.of(Preconditions.timeLimit("the patient idle limit", limit));
       return this;
     }
 
     /** Silence with a tool running; 600 s by default. */
     public Builder tool(Duration limit) {
-      tool = Checks.timeLimit("the tool limit", limit);
+      tool = Preconditions.timeLimit("the tool limit", limit);
       return this;
     }
 
     /** The wait for a reattached turn's first event; 30 s by default. */
     public Builder afterRestart(Duration limit) {
-      afterRestart = Checks.timeLimit("the limit after a restart", limit);
+      afterRestart = Preconditions.timeLimit("the limit after a restart", limit);
       return this;
     }
 
     /** The wait for an answer to a permission request, which is then denied; 5 min by default. */
     public Builder permission(Duration limit) {
-      permission = Checks.timeLimit("the permission limit", limit);
+      permission = Preconditions.timeLimit("the permission limit", limit);
       return this;
     }
 
     /** The wait for the agent to open a session; 2 min by default. */
     public Builder open(Duration limit) {
-      open = Checks.timeLimit("the open limit", limit);
+      open = Preconditions.timeLimit("the open limit", limit);
       return this;
     }
 
     /** The wait for a cancelled agent to stop, before it is ended; 5 s by default. */
     public Builder cancelGrace(Duration limit) {
-      cancelGrace = Checks.timeLimit("the cancel grace", limit);
+      cancelGrace = Preconditions.timeLimit("the cancel grace", limit);
       return this;
     }
 
     /** The wait for each call to a turn hook; 30 s by default. */
     public Builder hook(Duration limit) {
-      hook = Checks.timeLimit("the hook limit", limit);
+      hook = Preconditions.timeLimit("the hook limit", limit);
       return this;
     }
 
     /** A turn's whole time, less any that the computer slept; 2 h by default. */
     public Builder turnTime(Duration limit) {
-      turnTime = Checks.timeLimit("the turn time limit", limit);
+      turnTime = Preconditions.timeLimit("the turn time limit", limit);
       return this;
     }
 
     /** A turn's text, reasoning and tool traffic, in characters; 16,000,000 by default. */
     public Builder turnSize(int characters) {
-      turnSize = Checks.atLeast(1, "the turn size limit", characters);
+      turnSize = Preconditions.atLeast(1, "the turn size limit", characters);
       return this;
     }
 
     /** How many prompts may wait behind the running turn; 32 by default. */
     public Builder queue(int prompts) {
-      queue = Checks.atLeast(0, "the queue limit", prompts);
+      queue = Preconditions.atLeast(0, "the queue limit", prompts);
       return this;
     }
 
@@ -208,7 +208,7 @@ public final class SessionLimits {
      * ends as looping, from 4 to 100; 10 by default. A warning comes at half of that.
      */
     public Builder loopRounds(int rounds) {
-      loopRounds = Checks.between(4, Repeats.MOST_ROUNDS, "the loop limit", rounds);
+      loopRounds = Preconditions.between(4, RepeatedCalls.MOST_ROUNDS, "the loop limit", rounds);
       return this;
     }
 
@@ -217,8 +217,8 @@ public final class SessionLimits {
      * which then doubles; 3 times and 2 s by default.
      */
     public Builder retries(int times, Duration firstWait) {
-      retries = Checks.between(0, 10, "the retry limit", times);
-      backoff = Checks.timeLimit("the wait before a retry", firstWait);
+      retries = Preconditions.between(0, 10, "the retry limit", times);
+      backoff = Preconditions.timeLimit("the wait before a retry", firstWait);
       return this;
     }
 
@@ -227,13 +227,13 @@ public final class SessionLimits {
      * default.
      */
     public Builder compactAfter(int characters) {
-      compactAfter = Checks.atLeast(1, "the size to compact after", characters);
+      compactAfter = Preconditions.atLeast(1, "the size to compact after", characters);
       return this;
     }
 
     /** The wait for a summary; 2 min by default. */
     public Builder summary(Duration limit) {
-      summary = Checks.timeLimit("the summary limit", limit);
+      summary = Preconditions.timeLimit("the summary limit", limit);
       return this;
     }
 

@@ -3,7 +3,7 @@ package dev.muster.core.session.domain;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.permission.domain.PermissionPolicy;
-import dev.muster.core.session.domain.Activity.Origin;
+import dev.muster.core.session.domain.SessionActivity.Origin;
 import dev.muster.core.session.domain.SessionEvent.PromptQueued;
 import dev.muster.core.session.domain.SessionInput.Alarm;
 import dev.muster.core.session.domain.SessionState.Phase;
@@ -30,12 +30,12 @@ public final class SessionMachine {
   private static final int SUMMARY_LIMIT = 20_000;
 
   private final SessionLimits limits;
-  private final Permissions permissions;
+  private final PermissionDecisions permissions;
   private final boolean teamMember;
   private final boolean compacts;
   private final ZoneId zone;
-  private final Endings endings;
-  private final Watching watching;
+  private final TurnEndings endings;
+  private final WatchdogTicks watching;
 
   private SessionMachine(
       SessionLimits limits,
@@ -46,10 +46,10 @@ public final class SessionMachine {
     this.compacts = compacts;
     this.zone = zone;
     this.limits = limits;
-    this.permissions = new Permissions(policy, limits.permission());
+    this.permissions = new PermissionDecisions(policy, limits.permission());
     this.teamMember = teamMember;
-    this.endings = new Endings(limits, policy, compacts, zone);
-    this.watching = new Watching(limits, teamMember, endings);
+    this.endings = new TurnEndings(limits, policy, compacts, zone);
+    this.watching = new WatchdogTicks(limits, teamMember, endings);
   }
 
   /** The machine for a session that stands alone. */
@@ -77,7 +77,7 @@ public final class SessionMachine {
    */
   public Step<SessionState, SessionEvent, SessionEffect> next(
       SessionState state, SessionInput input, Instant now) {
-    Transition t = new Transition((SessionStateValue) state, now);
+    SessionTransition t = new SessionTransition((SessionStateValue) state, now);
     if (input instanceof SessionInput.OfTurn ofTurn) {
       if (t.facts().isLatest(ofTurn.turn())) {
         onTurnInput(t, ofTurn);
@@ -85,7 +85,7 @@ public final class SessionMachine {
     } else if (input instanceof SessionInput.Submit submit) {
       submit(t, submit);
     } else if (input instanceof SessionInput.Rewind rewind) {
-      Rewinding.decide(t, rewind);
+      ConversationRewind.decide(t, rewind);
     } else if (t.phase() != Phase.SHUT_DOWN) {
       onCommand(t, input);
     }
@@ -98,7 +98,7 @@ public final class SessionMachine {
     return value.facts().running().map(turn -> watching.tier(turn, value.activity().origin()));
   }
 
-  private void onCommand(Transition t, SessionInput input) {
+  private void onCommand(SessionTransition t, SessionInput input) {
     if (input instanceof SessionInput.Create e) {
       if (t.facts().opened().isEmpty()) {
         t.record(
@@ -121,7 +121,7 @@ public final class SessionMachine {
     }
   }
 
-  private void onTurnInput(Transition t, SessionInput.OfTurn input) {
+  private void onTurnInput(SessionTransition t, SessionInput.OfTurn input) {
     switch (t.phase()) {
       case PREPARING -> whilePreparing(t, input);
       case CONNECTING -> whileConnecting(t, input);
@@ -147,7 +147,7 @@ public final class SessionMachine {
     }
   }
 
-  private void submit(Transition t, SessionInput.Submit input) {
+  private void submit(SessionTransition t, SessionInput.Submit input) {
     if (t.facts().isLatest(input.turn()) || t.facts().isQueued(input.turn())) {
       if (t.phase() == Phase.IDLE) {
         t.turn().result().ifPresent(result -> t.perform(new SessionEffect.Deliver(result)));
@@ -163,7 +163,7 @@ public final class SessionMachine {
     } else if (t.facts().queue().size() < limits.queue()) {
       t.record(new PromptQueued(input.turn(), input.prompt(), input.budget()));
     } else {
-      Endings.endUnstarted(
+      TurnEndings.endUnstarted(
           t,
           input.turn(),
           TurnOutcome.FAILED,
@@ -171,13 +171,13 @@ public final class SessionMachine {
     }
   }
 
-  private static void start(Transition t, PromptQueued next) {
+  private static void start(SessionTransition t, PromptQueued next) {
     t.record(new SessionEvent.TurnStarted(next.turn(), next.prompt(), next.budget()));
     t.become(t.activity().afresh(Phase.PREPARING));
     t.perform(new SessionEffect.RunBeforeHooks(next.turn(), next.prompt()));
   }
 
-  private static void takeNext(Transition t) {
+  private static void takeNext(SessionTransition t) {
     t.become(t.activity().afresh(t.activity().closing() ? Phase.SHUT_DOWN : Phase.IDLE));
     if (t.activity().closing()) {
       t.perform(new SessionEffect.Shutdown());
@@ -186,7 +186,7 @@ public final class SessionMachine {
     }
   }
 
-  private void restart(Transition t, boolean reattach) {
+  private void restart(SessionTransition t, boolean reattach) {
     if (t.phase() != Phase.IDLE) {
       return;
     }
@@ -201,7 +201,7 @@ public final class SessionMachine {
     }
   }
 
-  private void whilePreparing(Transition t, SessionInput.OfTurn input) {
+  private void whilePreparing(SessionTransition t, SessionInput.OfTurn input) {
     if (input instanceof SessionInput.Prepared e) {
       e.notices().forEach(t::notice);
       if (e.failure().isPresent()) {
@@ -215,9 +215,9 @@ public final class SessionMachine {
     }
   }
 
-  private void connect(Transition t) {
+  private void connect(SessionTransition t) {
     t.become(t.activity().in(Phase.CONNECTING));
-    Memory memory = t.facts().memory();
+    AgentMemory memory = t.facts().memory();
     boolean worthResuming = memory.proven() || t.activity().origin() != Origin.PROMPTED;
     t.perform(
         new SessionEffect.Connect(
@@ -226,11 +226,11 @@ public final class SessionMachine {
   }
 
   /** Tells this attempt's timers from those of the turn's earlier ones. */
-  private static String attempt(Transition t) {
+  private static String attempt(SessionTransition t) {
     return Integer.toString(t.turn().spending().retries());
   }
 
-  private void whileConnecting(Transition t, SessionInput.OfTurn input) {
+  private void whileConnecting(SessionTransition t, SessionInput.OfTurn input) {
     if (input instanceof SessionInput.AgentReady) {
       run(t, true);
     } else if (input instanceof SessionInput.AgentOpened e) {
@@ -254,8 +254,8 @@ public final class SessionMachine {
     }
   }
 
-  private void run(Transition t, boolean agentRemembers) {
-    Turn turn = t.turn();
+  private void run(SessionTransition t, boolean agentRemembers) {
+    TurnState turn = t.turn();
     if (t.activity().origin() == Origin.PROMPTED) {
       t.become(t.activity().in(Phase.RUNNING));
       watching.start(t);
@@ -269,7 +269,7 @@ public final class SessionMachine {
     }
   }
 
-  private void whileRunning(Transition t, SessionInput.OfTurn input) {
+  private void whileRunning(SessionTransition t, SessionInput.OfTurn input) {
     if (input instanceof SessionInput.AgentSaid e) {
       heard(t, e.event());
     } else if (input instanceof SessionInput.PathsLocated e) {
@@ -285,7 +285,7 @@ public final class SessionMachine {
       switch (e.alarm()) {
         case WATCHDOG -> watching.tick(t, e.key());
         case FLUSH -> {
-          Streaming.flushTimerFired(t);
+          AgentOutput.flushTimerFired(t);
           stopRunaway(t);
         }
         case PERMISSION -> permissions.timedOut(t, e.key());
@@ -294,7 +294,7 @@ public final class SessionMachine {
     }
   }
 
-  private void heard(Transition t, AgentEvent event) {
+  private void heard(SessionTransition t, AgentEvent event) {
     if (t.activity().origin() == Origin.REATTACHED) {
       t.become(t.activity().with(Origin.REATTACHED_AND_HEARD));
     }
@@ -307,22 +307,22 @@ public final class SessionMachine {
       if (event instanceof AgentEvent.PermissionRequested e) {
         permissions.requested(t, e);
       } else {
-        Streaming.take(t, limits, event);
+        AgentOutput.take(t, limits, event);
       }
       if (event instanceof AgentEvent.Used
           && !wasOverBudget
           && t.turn().spending().reached().isPresent()) {
         // The report may be that of a finished turn, whose end is then only an instant behind.
-        Streaming.awaitFlush(t);
+        AgentOutput.awaitFlush(t);
       } else {
         stopRunaway(t);
       }
     }
   }
 
-  private void stopRunaway(Transition t) {
+  private void stopRunaway(SessionTransition t) {
     Optional<String> overBudget = t.turn().spending().reached();
-    Optional<String> excess = Streaming.excess(t, limits);
+    Optional<String> excess = AgentOutput.excess(t, limits);
     RepeatedText text = t.activity().repeatedText();
     Duration mayWait = limits.silence(Tier.TOOL).orElseThrow();
     int rounds = t.activity().waits().excuseRepeats(mayWait) ? 0 : t.turn().repeats().rounds();
@@ -348,7 +348,7 @@ public final class SessionMachine {
     }
   }
 
-  private void agentFailed(Transition t, AgentEvent.Failed failure) {
+  private void agentFailed(SessionTransition t, AgentEvent.Failed failure) {
     int retries = t.turn().spending().retries();
     Optional<FailureCause> cause = endings.cause(t, failure.reason(), failure.cause());
     if (!failure.passing() || cause.isPresent() || t.turn().spending().reached().isPresent()) {
@@ -368,12 +368,16 @@ public final class SessionMachine {
     } else {
       Duration delay = limits.backoff().multipliedBy(1L << retries);
       t.record(new SessionEvent.RetryScheduled(t.turn().id(), delay, failure.reason()));
-      t.become(t.activity().in(Phase.BACKING_OFF).with(Origin.PROMPTED).with(Activity.Batch.NONE));
+      t.become(
+          t.activity()
+              .in(Phase.BACKING_OFF)
+              .with(Origin.PROMPTED)
+              .with(SessionActivity.Batch.NONE));
       t.setTimer(delay, Alarm.RETRY, attempt(t));
     }
   }
 
-  private void whileBackingOff(Transition t, SessionInput.OfTurn input) {
+  private void whileBackingOff(SessionTransition t, SessionInput.OfTurn input) {
     if (input instanceof SessionInput.TimerFired e
         && e.alarm() == Alarm.RETRY
         && e.key().equals(attempt(t))) {
@@ -383,7 +387,7 @@ public final class SessionMachine {
     }
   }
 
-  private void whileStopping(Transition t, SessionInput.OfTurn input) {
+  private void whileStopping(SessionTransition t, SessionInput.OfTurn input) {
     if (input instanceof SessionInput.AgentSaid e
         && (e.event() instanceof AgentEvent.Ended || e.event() instanceof AgentEvent.Failed)) {
       endings.windDown(t, Phase.FINISHING);
@@ -391,7 +395,7 @@ public final class SessionMachine {
         && e.event() instanceof AgentEvent.Used used) {
       // Many agents say what a turn cost only as it stops, and a runaway costs the most.
       t.record(new SessionEvent.UsageReported(e.turn(), used.usage()));
-      Endings.noteBudget(t);
+      TurnEndings.noteBudget(t);
     } else if (input instanceof SessionInput.TurnLost) {
       endings.windDown(t, Phase.FINISHING);
     } else if (input instanceof SessionInput.AgentBroke e && e.cause().isPresent()) {
@@ -406,7 +410,7 @@ public final class SessionMachine {
     }
   }
 
-  private void whileCompacting(Transition t, SessionInput.OfTurn input) {
+  private void whileCompacting(SessionTransition t, SessionInput.OfTurn input) {
     if (input instanceof SessionInput.Summarised e && !e.summary().isBlank()) {
       t.record(new SessionEvent.Compacted(e.turn(), Excerpts.ends(e.summary(), SUMMARY_LIMIT)));
       // The agent's own session still holds it all, so the next turn opens a new one.
@@ -418,19 +422,19 @@ public final class SessionMachine {
               + (input instanceof SessionInput.SummaryFailed e
                   ? e.reason()
                   : "the summary was empty"));
-      Endings.finish(t);
+      TurnEndings.finish(t);
     }
   }
 
-  private void abort(Transition t, String reason) {
+  private void abort(SessionTransition t, String reason) {
     if (t.facts().running().isPresent()) {
       endings.cutShort(t, TurnOutcome.ABORTED, reason);
     } else if (t.phase() == Phase.COMPACTING) {
-      Endings.finish(t);
+      TurnEndings.finish(t);
     }
   }
 
-  private void close(Transition t, boolean forGood) {
+  private void close(SessionTransition t, boolean forGood) {
     String reason = forGood ? "the session was closed" : "the host shut down";
     boolean wasClosing = t.activity().closing();
     t.become(t.activity().toClose());
@@ -443,7 +447,7 @@ public final class SessionMachine {
     if (t.phase() == Phase.IDLE && !wasClosing) {
       takeNext(t);
     } else if (t.phase() == Phase.COMPACTING) {
-      Endings.finish(t);
+      TurnEndings.finish(t);
     }
   }
 }

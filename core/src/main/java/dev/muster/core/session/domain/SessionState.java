@@ -11,7 +11,7 @@ import java.util.Optional;
 public sealed interface SessionState permits SessionStateValue {
   /** The state before any event. */
   static SessionState initial() {
-    return new SessionStateValue(SessionFacts.NONE, Activity.NONE);
+    return new SessionStateValue(SessionFacts.NONE, SessionActivity.NONE);
   }
 
   /**

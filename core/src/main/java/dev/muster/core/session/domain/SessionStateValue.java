@@ -7,7 +7,7 @@ import dev.muster.core.turn.domain.Usage;
 import java.util.List;
 import java.util.Optional;
 
-record SessionStateValue(SessionFacts facts, Activity activity) implements SessionState {
+record SessionStateValue(SessionFacts facts, SessionActivity activity) implements SessionState {
   @Override
   public SessionStateValue apply(SessionEvent event) {
     return new SessionStateValue(facts.apply(event), activity);
@@ -25,7 +25,7 @@ record SessionStateValue(SessionFacts facts, Activity activity) implements Sessi
 
   @Override
   public Optional<String> runningTurn() {
-    return facts.running().map(Turn::id);
+    return facts.running().map(TurnState::id);
   }
 
   @Override
@@ -40,7 +40,7 @@ record SessionStateValue(SessionFacts facts, Activity activity) implements Sessi
 
   @Override
   public Optional<TurnResult> lastResult() {
-    return facts.latest().flatMap(Turn::result);
+    return facts.latest().flatMap(TurnState::result);
   }
 
   @Override

@@ -7,8 +7,9 @@ import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.agent.spi.AgentException;
 import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.guard.internal.TurnGuard;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.SessionOptions;
@@ -150,7 +151,7 @@ final class AgentLink {
               LOG.warn("The agent of '{}' may still be running", options.name(), failure);
             }
           });
-      closed = Failures.allSettled(List.of(closed, closing));
+      closed = Futures.allSettled(List.of(closed, closing));
     }
     return closed;
   }

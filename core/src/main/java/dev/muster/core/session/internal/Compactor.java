@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionInput;
 import dev.muster.core.session.spi.Summariser;
@@ -25,7 +26,7 @@ final class Compactor {
       Engine engine, SessionOptions options, HistoryReader history, String turn) {
     Summariser summariser = options.summariser().orElseThrow();
     CompletableFuture<BlockingCall<CompletionStage<String>>> call =
-        Failures.<List<Message>>guard(() -> history.sinceSummary(Long.MAX_VALUE, INPUT_CHARACTERS))
+        Futures.<List<Message>>guard(() -> history.sinceSummary(Long.MAX_VALUE, INPUT_CHARACTERS))
             .thenApply(
                 messages ->
                     BlockingCall.start(engine.executor(), () -> summariser.summarise(messages)));

@@ -5,9 +5,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.guard.internal.EditCheck.Findings;
 import dev.muster.core.guard.internal.TurnGuard;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionInput;
@@ -68,7 +69,7 @@ final class HookRunner {
       for (TurnHook hook : options.hooks()) {
         busy =
             busy.thenCompose(
-                free -> Failures.allSettled(List.of(call(() -> hook.abandoned(context(turn))))));
+                free -> Futures.allSettled(List.of(call(() -> hook.abandoned(context(turn))))));
       }
     }
     return busy;
@@ -80,7 +81,7 @@ final class HookRunner {
     for (TurnHook hook : options.hooks()) {
       busy =
           busy.thenCompose(
-              free -> Failures.allSettled(List.of(call(() -> hook.reattached(context(turn))))));
+              free -> Futures.allSettled(List.of(call(() -> hook.reattached(context(turn))))));
     }
   }
 

@@ -5,7 +5,8 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.machine.domain.Step;
@@ -96,9 +97,9 @@ final class JournalConversations implements Conversations {
         .thenCompose(
             lease -> {
               CompletableFuture<Optional<String>> answer = read(() -> append(lease, input));
-              return Failures.allSettled(List.of(answer))
+              return Futures.allSettled(List.of(answer))
                   .thenCompose(
-                      done -> Failures.allSettled(List.of(read(() -> journal.release(lease)))))
+                      done -> Futures.allSettled(List.of(read(() -> journal.release(lease)))))
                   .thenCompose(released -> answer);
             })
         .exceptionallyCompose(

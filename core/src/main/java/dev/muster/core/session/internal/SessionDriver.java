@@ -6,15 +6,15 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.engine.internal.JournalDriver;
 import dev.muster.core.engine.internal.Listeners;
-import dev.muster.core.engine.internal.Replay;
+import dev.muster.core.engine.internal.StreamFold;
 import dev.muster.core.guard.internal.TurnChecks;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.machine.domain.Step;
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.HistoryPage;
@@ -156,7 +156,7 @@ final class SessionDriver
       String turn, Prompt prompt, Budget budget) {
     SessionInput submit =
         new SessionInput.Submit(
-            Checks.notBlank("the turn's id", turn),
+            Preconditions.notBlank("the turn's id", turn),
             requireNonNull(prompt, "prompt"),
             budget.and(options.turnBudget()));
     if (closing) {
@@ -299,7 +299,7 @@ final class SessionDriver
     unfolded += events.size();
     if (unfolded >= FOLD_EVERY && state.phase() == SessionState.Phase.IDLE && driver != null) {
       unfolded = 0;
-      store.saveFold(lease.stream(), new Replay.Folded<>(state, driver.position()));
+      store.saveFold(lease.stream(), new StreamFold.Folded<>(state, driver.position()));
     }
     opened.complete(this);
   }

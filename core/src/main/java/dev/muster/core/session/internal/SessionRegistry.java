@@ -4,8 +4,8 @@ import dev.muster.core.UnknownIdException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.guard.internal.TurnChecks;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.Session;
@@ -91,7 +91,7 @@ public final class SessionRegistry {
                 new SessionDriver(engine, store, options, checks, claim, tap)
                     .start(inherited.orElse(List.of())),
             engine.scheduler())
-        .whenComplete((driver, failure) -> Failures.settle(opening, driver, failure));
+        .whenComplete((driver, failure) -> Futures.settle(opening, driver, failure));
     opening.thenCompose(SessionDriver::stopped).whenComplete((done, failure) -> forget(number));
     return opening.thenCompose(SessionDriver::opened);
   }
@@ -147,7 +147,7 @@ public final class SessionRegistry {
 
   /** The ids of a team's sessions, oldest first. */
   public CompletableFuture<List<String>> ofTeam(String team) {
-    return Failures.<List<Journal.Head>>guard(
+    return Futures.<List<Journal.Head>>guard(
             () ->
                 engine
                     .journal()
@@ -197,7 +197,7 @@ public final class SessionRegistry {
     synchronized (this) {
       shutDown = true;
     }
-    return Failures.allSettled(
+    return Futures.allSettled(
         all().stream().map(opening -> opening.thenCompose(driver -> driver.stop(false))).toList());
   }
 }

@@ -1,7 +1,6 @@
 package dev.muster.core.session.internal;
 
 import dev.muster.core.UnknownIdException;
-import dev.muster.core.engine.internal.Diagnostics;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.SessionReport;
@@ -49,7 +48,7 @@ record SessionReporter(Engine engine, SessionStore store, boolean withText) {
                 new HistoryReader(engine, store.codec(), stream)
                     .count(Long.MAX_VALUE, 0)
                     .thenCombine(
-                        Diagnostics.lastEvents(
+                        ReportParts.lastEvents(
                             engine, store.codec(), stream, withText, SessionReporter::safeDetail),
                         (count, events) ->
                             report(
@@ -95,7 +94,7 @@ record SessionReporter(Engine engine, SessionStore store, boolean withText) {
         opened.at(),
         messages,
         state.usage(),
-        Diagnostics.versions(),
+        ReportParts.versions(),
         events);
   }
 
@@ -125,7 +124,7 @@ record SessionReporter(Engine engine, SessionStore store, boolean withText) {
       return "in " + Excerpts.duration(e.delay());
     }
     return event instanceof SessionEvent.TurnEnded e
-        ? Diagnostics.outcome(e.outcome(), e.reason())
+        ? ReportParts.outcome(e.outcome(), e.reason())
         : "";
   }
 

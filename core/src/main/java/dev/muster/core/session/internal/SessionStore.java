@@ -10,9 +10,10 @@ import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
-import dev.muster.core.engine.internal.Failures;
-import dev.muster.core.engine.internal.Replay;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.engine.internal.StreamFold;
+import dev.muster.core.files.internal.PortableFiles;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.session.SessionOptions;
@@ -45,7 +46,7 @@ final class SessionStore {
   }
 
   /** A session that the caller now drives. */
-  record Claim(String id, Journal.Lease lease, Replay.Folded<SessionState> folded) {}
+  record Claim(String id, Journal.Lease lease, StreamFold.Folded<SessionState> folded) {}
 
   EventCodec<SessionEvent> codec() {
     return codec;
@@ -87,12 +88,13 @@ final class SessionStore {
 
   /** A folder has many spellings: through links, and on some disks in any letter case. */
   private static boolean leadsTo(String path, Path folder) {
-    return Platforms.real(folder.getFileSystem().getPath(path)).equals(Platforms.real(folder));
+    return PortableFiles.real(folder.getFileSystem().getPath(path))
+        .equals(PortableFiles.real(folder));
   }
 
   private CompletableFuture<Claim> claim(SessionOptions options) {
     String base = base(options.team(), options.name());
-    return Failures.guard(() -> engine.journal().streams(PREFIX + base, Long.MAX_VALUE, 1))
+    return Futures.guard(() -> engine.journal().streams(PREFIX + base, Long.MAX_VALUE, 1))
         .thenCompose(
             heads -> claim(options, base, heads.isEmpty() ? 1 : generation(heads.get(0).stream())));
   }
@@ -140,26 +142,26 @@ final class SessionStore {
                                 : completedFuture(new Claim(id, lease, folded))));
   }
 
-  CompletableFuture<Replay.Folded<SessionState>> load(String stream) {
-    return Failures.<Optional<Journal.Fold>>guard(() -> engine.journal().loadFold(stream))
+  CompletableFuture<StreamFold.Folded<SessionState>> load(String stream) {
+    return Futures.<Optional<Journal.Fold>>guard(() -> engine.journal().loadFold(stream))
         .thenComposeAsync(
-            fold -> Replay.fold(engine, codec, stream, startFrom(fold), SessionState::apply),
+            fold -> StreamFold.fold(engine, codec, stream, startFrom(fold), SessionState::apply),
             engine.executor());
   }
 
-  private Replay.Folded<SessionState> startFrom(Optional<Journal.Fold> saved) {
+  private StreamFold.Folded<SessionState> startFrom(Optional<Journal.Fold> saved) {
     return saved
         .filter(fold -> fold.version() == FOLD_VERSION)
         .flatMap(
             fold ->
                 codec
                     .read(fold.json(), SessionState.class)
-                    .map(state -> new Replay.Folded<>(state, fold.position())))
-        .orElse(new Replay.Folded<>(SessionState.initial(), 0));
+                    .map(state -> new StreamFold.Folded<>(state, fold.position())))
+        .orElse(new StreamFold.Folded<>(SessionState.initial(), 0));
   }
 
   /** Keeps an idle session's state. */
-  void saveFold(String stream, Replay.Folded<SessionState> idle) {
+  void saveFold(String stream, StreamFold.Folded<SessionState> idle) {
     engine
         .journalCalls()
         .saveFold(
@@ -197,8 +199,8 @@ final class SessionStore {
   }
 
   /** We hold the lease, so whatever process the stream names has no host any more. */
-  private CompletableFuture<Replay.Folded<SessionState>> endOrphan(
-      Agent agent, Replay.Folded<SessionState> folded) {
+  private CompletableFuture<StreamFold.Folded<SessionState>> endOrphan(
+      Agent agent, StreamFold.Folded<SessionState> folded) {
     Optional<ProcessId> process = folded.state().process();
     if (process.isEmpty() || agent.outlivesHost()) {
       return completedFuture(folded);

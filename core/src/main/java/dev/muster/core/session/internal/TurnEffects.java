@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.guard.internal.TurnChecks;
 import dev.muster.core.guard.internal.TurnGuard;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.permission.internal.PathLocator;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.SessionOptions;

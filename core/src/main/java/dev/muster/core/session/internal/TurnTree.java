@@ -4,8 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
-import dev.muster.core.engine.internal.Failures;
-import dev.muster.core.engine.internal.Replay;
+import dev.muster.core.engine.internal.StreamFold;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.domain.SessionEvent;
@@ -53,8 +53,8 @@ final class TurnTree implements Conversations.Outline {
 
   private CompletableFuture<TurnTree> readOn(Engine engine, EventCodec<SessionEvent> codec) {
     String stream = SessionStore.PREFIX + session;
-    return Failures.<List<Journal.Entry>>guard(
-            () -> engine.journal().readForwards(stream, position, Replay.PAGE))
+    return Futures.<List<Journal.Entry>>guard(
+            () -> engine.journal().readForwards(stream, position, StreamFold.PAGE))
         .thenComposeAsync(
             page -> {
               for (Journal.Entry entry : page) {
@@ -64,7 +64,7 @@ final class TurnTree implements Conversations.Outline {
                   add(codec.decode(stream, entry));
                 }
               }
-              if (page.size() == Replay.PAGE) {
+              if (page.size() == StreamFold.PAGE) {
                 return readOn(engine, codec);
               }
               String turn = mark;

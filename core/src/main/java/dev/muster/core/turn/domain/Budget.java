@@ -1,6 +1,6 @@
 package dev.muster.core.turn.domain;
 
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Optional;
@@ -28,7 +28,7 @@ public sealed interface Budget permits BudgetValue {
 
   default Budget withTime(Duration limit) {
     return new BudgetValue(
-        Optional.of(Checks.timeLimit("the time budget", limit)), tokens(), cost());
+        Optional.of(Preconditions.timeLimit("the time budget", limit)), tokens(), cost());
   }
 
   default Budget withTokens(long limit) {

@@ -2,7 +2,7 @@ package dev.muster.orchestration.gate.internal;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.process.internal.Shell;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.spi.Gate;
@@ -18,8 +18,8 @@ public record CommandGate(String command, Duration timeLimit) implements Gate {
   private static final Set<Integer> NOT_RUN = Set.of(126, 127, 9009);
 
   public CommandGate {
-    Checks.notBlank("the command", command);
-    Checks.timeLimit("the command's time limit", timeLimit);
+    Preconditions.notBlank("the command", command);
+    Preconditions.timeLimit("the command's time limit", timeLimit);
   }
 
   @Override

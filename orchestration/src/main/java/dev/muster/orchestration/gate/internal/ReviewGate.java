@@ -2,7 +2,7 @@ package dev.muster.orchestration.gate.internal;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.Usage;
@@ -82,7 +82,7 @@ public record ReviewGate(Host host, ReviewOptions options) implements Gate {
                         new RunEvent.FindingsMerged(
                             context.iteration(), report, Optional.of(review.id())))
                     .thenApply(kept -> judge(report)))
-        .whenComplete((done, failure) -> Failures.settle(result, done, failure));
+        .whenComplete((done, failure) -> Futures.settle(result, done, failure));
     return result;
   }
 

@@ -2,7 +2,7 @@ package dev.muster.orchestration.gate.internal;
 
 import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.orchestration.gate.domain.CheckResult;

@@ -13,7 +13,7 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
-import dev.muster.core.engine.internal.JsonFactories;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.preset.internal.domain.Fields;
 import java.io.ByteArrayOutputStream;
@@ -42,7 +42,9 @@ final class JsonValues {
 
   private static Fields read(String text, boolean lossless) throws Unreadable {
     JsonFactory factory =
-        JsonFactories.builder()
+        Json.READER
+            .getFactory()
+            .rebuild()
             .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
             .configure(JsonReadFeature.ALLOW_JAVA_COMMENTS, !lossless)
             .configure(StreamReadFeature.STRICT_DUPLICATE_DETECTION, lossless)
@@ -100,7 +102,7 @@ final class JsonValues {
   static byte[] write(Object value) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     DefaultIndenter indent = new DefaultIndenter("  ", "\n");
-    try (JsonGenerator out = JsonFactories.builder().build().createGenerator(bytes)) {
+    try (JsonGenerator out = Json.WRITER.createGenerator(bytes)) {
       out.setPrettyPrinter(
           new DefaultPrettyPrinter(
                   Separators.createDefaultInstance()

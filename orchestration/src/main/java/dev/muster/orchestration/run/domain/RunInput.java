@@ -3,7 +3,7 @@ package dev.muster.orchestration.run.domain;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.machine.internal.Added;
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
@@ -63,7 +63,7 @@ public sealed interface RunInput {
   /** Give the user's message to a member, or with none to the team. */
   record Send(Optional<String> member, String text) implements Request {
     public Send {
-      Checks.notBlank("the message", text);
+      Preconditions.notBlank("the message", text);
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.muster.orchestration.run.domain;
 
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.Budget;
@@ -110,8 +110,8 @@ public sealed interface RunSpec permits RunSpecValue {
    */
   record Check(String name, boolean shell, Duration timeLimit) {
     public Check {
-      Checks.notBlank(shell ? "the command" : "a gate's name", name);
-      Checks.timeLimit("the time limit of '" + Excerpts.line(name, 60) + "'", timeLimit);
+      Preconditions.notBlank(shell ? "the command" : "a gate's name", name);
+      Preconditions.timeLimit("the time limit of '" + Excerpts.line(name, 60) + "'", timeLimit);
     }
 
     /** The name, shortened to fit a line. */

@@ -1,7 +1,7 @@
 package dev.muster.orchestration.run.domain;
 
 import dev.muster.core.machine.internal.Added;
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.Budget;
@@ -43,7 +43,7 @@ record RunSpecValue(
               + GOAL_LIMIT
               + "; put the details in a file that it names");
     }
-    Checks.atLeast(1, "the iteration limit", maxIterations);
+    Preconditions.atLeast(1, "the iteration limit", maxIterations);
     if (maxIterations == NO_LIMIT && budget.time().isEmpty() && budget.tokens().isEmpty()) {
       throw new IllegalArgumentException(
           "a run with no limit on iterations needs a time or token budget");
@@ -56,8 +56,8 @@ record RunSpecValue(
     }
     usageWait
         .filter(bound -> !bound.isZero())
-        .ifPresent(bound -> Checks.timeLimit("the longest wait for a usage limit", bound));
-    base.ifPresent(ref -> Checks.notBlank("the base", ref));
+        .ifPresent(bound -> Preconditions.timeLimit("the longest wait for a usage limit", bound));
+    base.ifPresent(ref -> Preconditions.notBlank("the base", ref));
     if (base.isPresent() && !team.onlyReviews()) {
       throw new IllegalArgumentException(
           "a base says what a team of reviewers is to review, and '"
@@ -65,7 +65,7 @@ record RunSpecValue(
               + "' has other workers; leave it out");
     }
     for (String glob : copy) {
-      if (LEAVES_PROJECT.matcher(Checks.notBlank("a glob to copy", glob)).find()) {
+      if (LEAVES_PROJECT.matcher(Preconditions.notBlank("a glob to copy", glob)).find()) {
         throw new IllegalArgumentException(
             "cannot copy '"
                 + Excerpts.line(glob, 100)

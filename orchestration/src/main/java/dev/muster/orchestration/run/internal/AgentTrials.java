@@ -4,7 +4,8 @@ import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.agent.spi.AgentException;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.turn.domain.FailureCause;
 import java.util.LinkedHashMap;
@@ -26,7 +27,7 @@ final class AgentTrials {
         member -> distinct.putIfAbsent(List.of(member.agent(), member.model()), member));
     return distinct.size() < 2
         ? CompletableFuture.allOf()
-        : Failures.all(distinct.values().stream().map(member -> trial(engine, member)).toList());
+        : Futures.all(distinct.values().stream().map(member -> trial(engine, member)).toList());
   }
 
   private static CompletableFuture<Void> trial(Engine engine, SessionOptions member) {
@@ -34,8 +35,7 @@ final class AgentTrials {
         AgentContext.builder(member.name(), member.folder(), engine.scheduler(), engine.executor())
             .permissions(member.permissions());
     member.model().ifPresent(context::model);
-    CompletableFuture<Void> tried =
-        Failures.guard(() -> member.agent().tryOpening(context.build()));
+    CompletableFuture<Void> tried = Futures.guard(() -> member.agent().tryOpening(context.build()));
     CompletableFuture<Void> bounded =
         tried.isDone() ? tried : engine.within(member.limits().open(), "opening", () -> tried);
     return bounded.exceptionallyCompose(

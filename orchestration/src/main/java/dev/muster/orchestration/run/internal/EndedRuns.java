@@ -1,7 +1,7 @@
 package dev.muster.orchestration.run.internal;
 
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.time.spi.Scheduler;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -35,7 +35,7 @@ final class EndedRuns {
         worktrees.stream().flatMap(folder -> runOf(folder).stream()).distinct().toList();
     if (reading.isDone() && !runs.isEmpty()) {
       over.retainAll(runs);
-      reading = Failures.allSettled(runs.stream().map(this::read).toList());
+      reading = Futures.allSettled(runs.stream().map(this::read).toList());
       CompletableFuture<Void> waited = reading.copy();
       Scheduler.Timer timer = engine.scheduler().schedule(PATIENCE, () -> waited.complete(null));
       try {
@@ -51,7 +51,7 @@ final class EndedRuns {
 
   /** A run that is rewound is over no longer. */
   private CompletableFuture<Boolean> read(String run) {
-    return Failures.<Boolean>guard(() -> store.isOver(run))
+    return Futures.<Boolean>guard(() -> store.isOver(run))
         .thenApply(isOver -> isOver ? over.add(run) : over.remove(run));
   }
 

@@ -2,7 +2,8 @@ package dev.muster.orchestration.run.internal;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.orchestration.workspace.internal.SharedRepository;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -57,7 +58,7 @@ final class Errand {
               if (failure == null
                   || !SharedRepository.mayPass(failure)
                   || (stopped.isDone() && number >= TRIES_WHEN_STOPPED)) {
-                Failures.settle(result, value, failure);
+                Futures.settle(result, value, failure);
                 return;
               }
               if (number == 1) {

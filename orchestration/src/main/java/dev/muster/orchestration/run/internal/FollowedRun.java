@@ -2,8 +2,9 @@ package dev.muster.orchestration.run.internal;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.engine.internal.JournalCalls;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.orchestration.RunLog;
@@ -145,7 +146,7 @@ final class FollowedRun extends SteeredRun {
     }
     engine.handOver(
         () ->
-            Failures.<Boolean>guard(
+            Futures.<Boolean>guard(
                     () -> {
                       CompletableFuture<Boolean> asked =
                           handler.get().ask(request.member(), request.call()).toCompletableFuture();
@@ -228,12 +229,12 @@ final class FollowedRun extends SteeredRun {
   private CompletableFuture<Optional<String>> tell(RunInput input, BooleanSupplier settled) {
     CompletableFuture<Optional<String>> reply = newReply();
     if (!reply.isDone()) {
-      Failures.<WorkflowBridge.Receipt>guard(() -> link.tell(input))
+      Futures.<WorkflowBridge.Receipt>guard(() -> link.tell(input))
           .thenCompose(
               receipt ->
                   until(() -> position >= receipt.position() && settled.getAsBoolean())
                       .thenApply(read -> receipt.refusal()))
-          .whenComplete((refusal, failure) -> Failures.settle(reply, refusal, failure));
+          .whenComplete((refusal, failure) -> Futures.settle(reply, refusal, failure));
     }
 
     return reply;

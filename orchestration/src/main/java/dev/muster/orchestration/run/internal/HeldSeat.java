@@ -6,8 +6,9 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.engine.internal.JournalCalls;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.orchestration.WorkflowBridge;
@@ -159,7 +160,7 @@ final class HeldSeat implements WorkflowBridge.Seat {
   /** Never fails. */
   private CompletableFuture<Void> letGo(Function<MovableEffects, CompletionStage<Void>> how) {
     errands.values().forEach(Errand::abandon);
-    return Failures.allSettled(List.of(effects.thenComposeAsync(how, engine.scheduler())));
+    return Futures.allSettled(List.of(effects.thenComposeAsync(how, engine.scheduler())));
   }
 
   private <T> CompletableFuture<T> scheduled(Supplier<CompletableFuture<T>> work) {

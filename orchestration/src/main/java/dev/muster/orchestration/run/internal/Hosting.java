@@ -4,7 +4,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.text.internal.Excerpts;
@@ -158,7 +158,7 @@ public final class Hosting implements WorkflowBridge {
   /** Completes when every seat has let go. Never fails. */
   public CompletableFuture<Void> shutDown() {
     followed.forEach(FollowedRun::shutDown);
-    return Failures.allSettled(List.copyOf(seats).stream().map(HeldSeat::release).toList());
+    return Futures.allSettled(List.copyOf(seats).stream().map(HeldSeat::release).toList());
   }
 
   private <T> T await(Supplier<CompletionStage<T>> call) {

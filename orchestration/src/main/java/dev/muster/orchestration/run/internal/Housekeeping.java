@@ -4,7 +4,7 @@ import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.CleanOptions;
 import dev.muster.orchestration.run.domain.RunState;

@@ -4,8 +4,9 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.engine.internal.JournalCalls;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.process.internal.ProcessRecords;
@@ -68,7 +69,7 @@ final class Leases {
 
   /** Never fails. */
   CompletableFuture<Void> release() {
-    return Failures.allSettled(
+    return Futures.allSettled(
         Stream.concat(
                 held.stream().map(journal::release),
                 claims.stream().map(claim -> CompletableFuture.runAsync(claim, engine::handOver)))

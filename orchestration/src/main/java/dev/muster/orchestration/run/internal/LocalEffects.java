@@ -7,8 +7,8 @@ import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.checkpoint.secret.internal.SecretRules;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.engine.internal.Retries;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;
@@ -234,7 +234,7 @@ final class LocalEffects implements RunEffects {
     }
     Map<Optional<String>, Path> folders = new HashMap<>();
     task.places().forEach(place -> folders.put(place.owner(), Path.of(place.site().folder())));
-    return Failures.all(
+    return Futures.all(
             task.members().stream()
                 .map(
                     member ->
@@ -262,7 +262,7 @@ final class LocalEffects implements RunEffects {
   private CompletableFuture<Void> warmUp() {
     watch();
     Path own = places.folder(Optional.empty());
-    return Failures.allSettled(
+    return Futures.allSettled(
         spec.isolated().stream()
             .map(places::folder)
             .map(copy -> firstCheckpoint(checkpoints -> checkpoints.takeCopy(copy, own)))
@@ -273,7 +273,7 @@ final class LocalEffects implements RunEffects {
       Function<Checkpoints, CompletableFuture<Checkpoint>> take) {
     return cast.checkpoints()
         .filter(on -> spec.isParallel())
-        .<CompletableFuture<?>>map(checkpoints -> Failures.guard(() -> take.apply(checkpoints)))
+        .<CompletableFuture<?>>map(checkpoints -> Futures.guard(() -> take.apply(checkpoints)))
         .orElseGet(CompletableFuture::allOf);
   }
 
@@ -327,7 +327,7 @@ final class LocalEffects implements RunEffects {
 
   private CompletableFuture<Void> leave() {
     places.release();
-    return Failures.allSettled(
+    return Futures.allSettled(
         lookout.stream()
             .map(started -> started.thenAcceptAsync(Lookout::close, engine::handOver))
             .toList());
@@ -335,6 +335,6 @@ final class LocalEffects implements RunEffects {
 
   private CompletableFuture<Void> stopAll() {
     List.copyOf(running.keySet()).forEach(this::stop);
-    return Failures.allSettled(running.values().stream().map(Running::answer).toList());
+    return Futures.allSettled(running.values().stream().map(Running::answer).toList());
   }
 }

@@ -8,9 +8,9 @@ import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.guard.internal.TurnChecks;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.Session;
@@ -172,7 +172,7 @@ final class MemberSessions {
                           : replace(member, session, last, folder),
                   engine.scheduler()));
     }
-    return Failures.all(all);
+    return Futures.all(all);
   }
 
   private CompletableFuture<Void> rewind(Session session, String mark) {
@@ -288,7 +288,7 @@ final class MemberSessions {
    */
   CompletableFuture<Void> close(boolean forGood) {
     over = true;
-    return Failures.allSettled(
+    return Futures.allSettled(
             opened.values().stream()
                 .map(
                     session ->

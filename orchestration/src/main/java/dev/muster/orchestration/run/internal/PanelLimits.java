@@ -4,9 +4,9 @@ import static java.util.Comparator.comparing;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.text.internal.UsageLimitText;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.core.turn.domain.FailureCause.UsageLimit;
+import dev.muster.core.turn.internal.domain.UsageLimitText;
 import dev.muster.orchestration.gate.internal.ReviewGate;
 import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunEvent;

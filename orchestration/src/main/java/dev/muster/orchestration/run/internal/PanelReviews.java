@@ -2,7 +2,7 @@ package dev.muster.orchestration.run.internal;
 
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
-import dev.muster.core.engine.internal.Replay;
+import dev.muster.core.engine.internal.StreamFold;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.orchestration.run.domain.RunEvent;
 import java.util.ArrayList;
@@ -29,11 +29,11 @@ record PanelReviews(Engine engine, EventCodec<RunEvent> codec) {
 
   CompletableFuture<List<RunEvent.FindingsMerged>> of(String run) {
     List<RunEvent.FindingsMerged> none = new ArrayList<>();
-    return Replay.fold(
+    return StreamFold.fold(
             engine,
             codec,
             stream(run),
-            new Replay.Folded<>(none, 0),
+            new StreamFold.Folded<>(none, 0),
             (reviews, event) -> {
               if (event instanceof RunEvent.FindingsMerged review) {
                 reviews.add(review);

@@ -3,8 +3,8 @@ package dev.muster.orchestration.run.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.internal.Futures;
 import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Site;
@@ -114,7 +114,7 @@ final class Places {
             made ->
                 discardIfFails(
                     CompletableFuture.allOf(
-                        Failures.allSettled(List.of(meanwhile.apply(folder(Optional.empty())))),
+                        Futures.allSettled(List.of(meanwhile.apply(folder(Optional.empty())))),
                         each(
                             spec.isolated(),
                             member ->
@@ -200,7 +200,7 @@ final class Places {
 
   /** Does blocking work for all at once. It fails only when all of it has ended. */
   private <T> CompletableFuture<Void> each(List<T> items, Consumer<T> work) {
-    return Failures.all(items.stream().map(item -> blocking(() -> work.accept(item))).toList());
+    return Futures.all(items.stream().map(item -> blocking(() -> work.accept(item))).toList());
   }
 
   private CompletableFuture<Void> blocking(Runnable work) {

@@ -3,9 +3,10 @@ package dev.muster.orchestration.run.internal;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.engine.internal.JournalCalls;
 import dev.muster.core.engine.internal.JournalDriver;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.machine.domain.Step;
@@ -194,7 +195,7 @@ final class RunDriver extends SteeredRun
   @Override
   public void perform(RunEffect effect) {
     if (effect instanceof RunEffect.Task task) {
-      Failures.<RunInput.Answer>guard(() -> effects.perform(task))
+      Futures.<RunInput.Answer>guard(() -> effects.perform(task))
           .thenApply(answer -> checked(task, answer))
           .whenComplete(
               (answer, failure) -> {
@@ -304,7 +305,7 @@ final class RunDriver extends SteeredRun
     timer.cancel();
     engine
         .unlessLost(
-            Failures.<Void>guard(
+            Futures.<Void>guard(
                 endIsStored && state().isOver() ? effects::close : effects::release))
         .exceptionally(
             failure -> {

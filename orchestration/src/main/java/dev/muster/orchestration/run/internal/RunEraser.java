@@ -3,7 +3,7 @@ package dev.muster.orchestration.run.internal;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.orchestration.workspace.domain.Cleanup;

@@ -2,7 +2,7 @@ package dev.muster.orchestration.run.internal;
 
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.session.domain.SessionEvent;
@@ -45,7 +45,7 @@ record RunFollower(
         .whenComplete(
             (entries, failure) -> {
               if (!result.isDone()) {
-                engine.handOver(() -> Failures.settle(result, entries, failure));
+                engine.handOver(() -> Futures.settle(result, entries, failure));
               }
             });
   }
@@ -61,7 +61,7 @@ record RunFollower(
             .map(slot -> engine.journal().readForwards(stream(slot), from.position(slot), PAGE))
             .toList();
     CompletableFuture<Long> end = end(slots.get(0));
-    return Failures.all(pages)
+    return Futures.all(pages)
         .thenCombineAsync(
             end,
             (read, runEnd) -> {

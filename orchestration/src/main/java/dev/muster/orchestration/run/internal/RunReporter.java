@@ -1,9 +1,10 @@
 package dev.muster.orchestration.run.internal;
 
-import dev.muster.core.engine.internal.Diagnostics;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.session.SessionReport;
+import dev.muster.core.session.internal.ReportParts;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.RunReport;
@@ -64,10 +65,10 @@ record RunReporter(Engine engine, RunStore store, SessionRegistry sessions, bool
             ids -> {
               List<CompletableFuture<SessionReport>> reports =
                   ids.stream().map(id -> sessions.report(id, withText)).toList();
-              return Failures.allSettled(reports)
+              return Futures.allSettled(reports)
                   .thenCompose(
                       settled ->
-                          Diagnostics.lastEvents(
+                          ReportParts.lastEvents(
                               engine,
                               store.codec(),
                               RunStore.stream(run.id()),
@@ -105,7 +106,7 @@ record RunReporter(Engine engine, RunStore store, SessionRegistry sessions, bool
             run.id(),
             label,
             state.iteration(),
-            Diagnostics.versions(),
+            ReportParts.versions(),
             events,
             List.copyOf(read),
             List.copyOf(problems));
@@ -127,7 +128,7 @@ record RunReporter(Engine engine, RunStore store, SessionRegistry sessions, bool
     if (event instanceof RunEvent.MemberTurnEnded e) {
       return e.turn().member()
           + ", "
-          + Diagnostics.outcome(e.turn().outcome(), e.turn().result().reason());
+          + ReportParts.outcome(e.turn().outcome(), e.turn().result().reason());
     }
     if (event instanceof RunEvent.WorkSaved e) {
       return e.changed() ? "changed" : "unchanged";

@@ -6,8 +6,9 @@ import dev.muster.core.MusterException;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
-import dev.muster.core.engine.internal.Failures;
-import dev.muster.core.engine.internal.Replay;
+import dev.muster.core.engine.internal.StreamFold;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.run.domain.RunEvent;
@@ -55,7 +56,8 @@ final class RunStore {
   }
 
   /** A run as the journal has it. */
-  record Stored(String id, RunSpec spec, List<RunEvent> events, Replay.Folded<RunState> folded) {
+  record Stored(
+      String id, RunSpec spec, List<RunEvent> events, StreamFold.Folded<RunState> folded) {
     RunEvent.RunStarted started() {
       return (RunEvent.RunStarted) events.get(0);
     }
@@ -76,7 +78,7 @@ final class RunStore {
     }
 
     static Stored nothingYet(String id, RunSpec spec) {
-      return new Stored(id, spec, List.of(), new Replay.Folded<>(RunState.initial(), 0));
+      return new Stored(id, spec, List.of(), new StreamFold.Folded<>(RunState.initial(), 0));
     }
   }
 
@@ -88,8 +90,8 @@ final class RunStore {
           events.add(event);
           return state.apply(event);
         };
-    return Replay.fold(
-            engine, codec, stream(run), new Replay.Folded<>(RunState.initial(), 0), apply)
+    return StreamFold.fold(
+            engine, codec, stream(run), new StreamFold.Folded<>(RunState.initial(), 0), apply)
         .thenApply(
             folded -> {
               if (events.isEmpty() || !(events.get(0) instanceof RunEvent.RunStarted started)) {
@@ -203,7 +205,7 @@ final class RunStore {
                   heads.stream()
                       .map(head -> summary(head.stream().substring(PREFIX.length())))
                       .toList();
-              return Failures.allSettled(page)
+              return Futures.allSettled(page)
                   .thenApply(
                       settled ->
                           Stream.concat(

@@ -8,8 +8,8 @@ import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.engine.internal.JournalCalls;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.text.internal.Excerpts;
@@ -181,7 +181,7 @@ public final class Runs {
     if (!driver.state().isEnding() && !driver.ended().isDone()) {
       throw new MusterException("the message was not taken: " + refusal.get());
     }
-    engine.scheduler().await(Failures.allSettled(List.of(driver.ended())));
+    engine.scheduler().await(Futures.allSettled(List.of(driver.ended())));
     return start.get();
   }
 
@@ -309,7 +309,7 @@ public final class Runs {
         .thenCompose(driver -> driver.begin(first).thenApply(begun -> driver))
         .exceptionallyCompose(
             failure -> release.get().thenCompose(released -> failedFuture(failure)))
-        .whenComplete((driver, failure) -> Failures.settle(starting, driver, failure));
+        .whenComplete((driver, failure) -> Futures.settle(starting, driver, failure));
     try {
       return engine.scheduler().await(starting);
     } catch (IllegalStateException notWaitedFor) {
@@ -328,7 +328,7 @@ public final class Runs {
         .timed(() -> store.list(0, Integer.MAX_VALUE))
         .thenCompose(
             all ->
-                Failures.all(
+                Futures.all(
                     all.stream()
                         .filter(
                             run ->
@@ -389,7 +389,7 @@ public final class Runs {
       all = List.copyOf(active.values());
     }
     all.forEach(run -> run.thenAccept(driver -> driver.shutDown(pause)));
-    return Failures.allSettled(all.stream().map(run -> run.thenCompose(RunDriver::ended)).toList())
+    return Futures.allSettled(all.stream().map(run -> run.thenCompose(RunDriver::ended)).toList())
         .thenRun(() -> reads.close(engine::handOver));
   }
 }

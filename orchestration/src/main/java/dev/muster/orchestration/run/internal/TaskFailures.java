@@ -1,8 +1,8 @@
 package dev.muster.orchestration.run.internal;
 
 import dev.muster.core.agent.spi.AgentException;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.engine.internal.Retries;
+import dev.muster.core.internal.Failures;
 import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunInput;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.muster.orchestration.team.domain;
 
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import java.util.Optional;
 
@@ -61,7 +61,7 @@ public sealed interface Member permits MemberValue {
         name(),
         prompt(),
         description(),
-        Optional.of(Checks.notBlank("the model", model)),
+        Optional.of(Preconditions.notBlank("the model", model)),
         tools(),
         permissions());
   }

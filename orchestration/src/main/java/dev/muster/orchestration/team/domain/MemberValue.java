@@ -3,7 +3,7 @@ package dev.muster.orchestration.team.domain;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.machine.internal.Added;
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import java.util.Optional;
 
@@ -18,7 +18,7 @@ record MemberValue(
   static final String REVIEWS = "Report your findings as a code review.";
 
   MemberValue {
-    name = Checks.name("a member's name", name);
+    name = Preconditions.name("a member's name", name);
     requireNonNull(prompt, "prompt");
     requireNonNull(description, "description");
     if (permissions.equals(Optional.of(PermissionPolicy.ASK))) {

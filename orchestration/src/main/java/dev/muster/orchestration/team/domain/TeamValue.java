@@ -1,7 +1,7 @@
 package dev.muster.orchestration.team.domain;
 
 import dev.muster.core.machine.internal.Added;
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.text.internal.Names;
 import java.util.HashSet;
@@ -27,10 +27,10 @@ record TeamValue(
   private static final int MOST_WORKERS = 50;
 
   TeamValue {
-    name = Checks.name("the team's name", name);
+    name = Preconditions.name("the team's name", name);
     workers = List.copyOf(workers);
     onCall = onCall.filter(Boolean::booleanValue);
-    Checks.atLeast(1, "the iteration limit", maxIterations);
+    Preconditions.atLeast(1, "the iteration limit", maxIterations);
     if (workers.isEmpty() || workers.size() > MOST_WORKERS) {
       throw new IllegalArgumentException(
           "the team '"

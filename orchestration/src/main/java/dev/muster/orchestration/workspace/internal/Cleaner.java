@@ -4,11 +4,11 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.checkout.internal.Checkouts;
-import dev.muster.core.engine.internal.Failures;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.ListedWorktree;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.process.internal.Orphans;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.workspace.domain.Cleanup;
@@ -155,7 +155,7 @@ record Cleaner(Repository repository, Path state, boolean force) {
     Orphans.endMarked(Orphans.markerFor(folder));
     try {
       if (Files.exists(folder, NOFOLLOW_LINKS)) {
-        Platforms.deleteTree(folder);
+        PortableFiles.deleteTree(folder);
       }
     } catch (IOException e) {
       return Optional.of("it could not be removed: " + Failures.describe(e));
@@ -314,7 +314,7 @@ record Cleaner(Repository repository, Path state, boolean force) {
 
   private static void empty(Path folder, boolean keepFolder) {
     try {
-      Platforms.deleteTree(folder);
+      PortableFiles.deleteTree(folder);
       if (keepFolder) {
         Files.createDirectory(folder);
       }

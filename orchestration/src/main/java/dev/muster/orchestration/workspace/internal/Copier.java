@@ -3,7 +3,7 @@ package dev.muster.orchestration.workspace.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.text.internal.Excerpts;
 import java.io.IOException;
@@ -64,7 +64,7 @@ final class Copier {
     // A committed file may not be replaced, nor a committed link followed out of the worktree.
     if (path.isFolder()
         || Files.exists(target, LinkOption.NOFOLLOW_LINKS)
-        || !Platforms.real(folder).equals(folder)) {
+        || !PortableFiles.real(folder).equals(folder)) {
       return false;
     }
     Files.createDirectories(folder);

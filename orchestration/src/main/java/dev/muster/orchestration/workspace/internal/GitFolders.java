@@ -3,7 +3,7 @@ package dev.muster.orchestration.workspace.internal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.muster.core.files.internal.FileNames;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.GitFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +33,7 @@ final class GitFolders {
                 GitFiles.text(own.resolve("commondir"))
                     .flatMap(shared -> GitFiles.resolve(own, shared))
                     .orElse(own))
-        .map(Platforms::real);
+        .map(PortableFiles::real);
   }
 
   /** The folders of a repository's linked worktrees, as it has them on record. */

@@ -2,7 +2,7 @@ package dev.muster.orchestration.workspace.internal;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

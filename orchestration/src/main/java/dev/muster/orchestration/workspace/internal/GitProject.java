@@ -1,11 +1,11 @@
 package dev.muster.orchestration.workspace.internal;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.OwnerOnly;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.Revisions;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.process.internal.Orphans;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.run.domain.RunSpec;
@@ -45,7 +45,7 @@ public final class GitProject implements Project {
   @Override
   public void check(RunSpec spec) {
     Repository repository = Repository.at(folder);
-    Path realState = Platforms.real(state);
+    Path realState = PortableFiles.real(state);
     if (Files.exists(realState) && !Files.isDirectory(realState)) {
       throw new MusterException("the state folder " + realState + " is a file");
     }
@@ -136,7 +136,7 @@ public final class GitProject implements Project {
   public Workspace open(String run, RunSpec spec) {
     Repository repository = Repository.at(folder);
     List<String> notices = new ArrayList<>();
-    if (!Platforms.real(folder).equals(repository.root())) {
+    if (!PortableFiles.real(folder).equals(repository.root())) {
       notices.add(
           "the team works from the repository's root, "
               + repository.root()
@@ -213,17 +213,17 @@ public final class GitProject implements Project {
   @Override
   public Map<String, List<String>> leftovers() {
     repairWorktrees();
-    return new Cleaner(Repository.at(folder), Platforms.real(state), false).leftovers();
+    return new Cleaner(Repository.at(folder), PortableFiles.real(state), false).leftovers();
   }
 
   @Override
   public Cleanup clean(String run) {
-    return new Cleaner(Repository.at(folder), Platforms.real(state), false).clean(run);
+    return new Cleaner(Repository.at(folder), PortableFiles.real(state), false).clean(run);
   }
 
   @Override
   public Cleanup cleanByForce(String run) {
-    return new Cleaner(Repository.at(folder), Platforms.real(state), true).clean(run);
+    return new Cleaner(Repository.at(folder), PortableFiles.real(state), true).clean(run);
   }
 
   /** Before git makes the folders, which it would leave open to all. */
@@ -242,7 +242,7 @@ public final class GitProject implements Project {
   private void repairWorktrees() {
     Path common = Repository.at(folder).common();
     try {
-      for (Path worktree : StateFolders.children(Platforms.real(state).resolve("worktrees"))) {
+      for (Path worktree : StateFolders.children(PortableFiles.real(state).resolve("worktrees"))) {
         GitFolders.repair(common, worktree);
       }
     } catch (IOException e) {
@@ -313,11 +313,11 @@ public final class GitProject implements Project {
   }
 
   private Path scratch(String run) {
-    return Platforms.real(state).resolve("runs").resolve(run);
+    return PortableFiles.real(state).resolve("runs").resolve(run);
   }
 
   private Path worktree(String run) {
-    return Platforms.real(state).resolve("worktrees").resolve(run);
+    return PortableFiles.real(state).resolve("worktrees").resolve(run);
   }
 
   /** A few words of the goal, so that a list of branches can be read, then the id. */

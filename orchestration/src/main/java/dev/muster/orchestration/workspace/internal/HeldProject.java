@@ -1,11 +1,11 @@
 package dev.muster.orchestration.workspace.internal;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.OwnerOnly;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.ListedWorktree;
+import dev.muster.core.internal.Failures;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Patch;
 import dev.muster.orchestration.workspace.domain.Site;
@@ -49,7 +49,7 @@ public final class HeldProject implements Project {
     Repository repository = shared.repository();
     this.local = shared.local();
     this.git = repository.git().underOurName();
-    this.state = Platforms.real(shared.state());
+    this.state = PortableFiles.real(shared.state());
     this.run = run;
     this.base = base;
     this.epoch = epoch;

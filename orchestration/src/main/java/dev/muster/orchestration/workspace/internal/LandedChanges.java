@@ -2,7 +2,7 @@ package dev.muster.orchestration.workspace.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import java.io.IOException;
@@ -33,7 +33,7 @@ record LandedChanges(Repository repository) {
     if (paths.isEmpty()) {
       return false;
     }
-    try (Scratch scratch = Scratch.in(Scratch.systemFolder(), "muster-clean-")) {
+    try (TempFolder scratch = TempFolder.in(TempFolder.systemFolder(), "muster-clean-")) {
       Files.writeString(
           Files.createDirectories(scratch.path().resolve("objects/info")).resolve("alternates"),
           repository.gitPath("objects") + "\n");

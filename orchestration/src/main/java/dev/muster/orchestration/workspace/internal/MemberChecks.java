@@ -1,7 +1,7 @@
 package dev.muster.orchestration.workspace.internal;
 
 import dev.muster.core.checkout.internal.Checkouts;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.guard.internal.TurnChecks;
 import dev.muster.core.guard.internal.UsersFolderCheck;
 import dev.muster.core.guard.internal.WorktreeCheck;
@@ -23,7 +23,7 @@ public final class MemberChecks implements AutoCloseable {
   public record Folders(Path usersCheckout, Path state) {
     /** From any folder of the project. Blocks for a moment. */
     public static Folders of(Path project, Path state) {
-      return new Folders(StateFolders.root(Platforms.real(project)), Platforms.real(state));
+      return new Folders(StateFolders.root(PortableFiles.real(project)), PortableFiles.real(state));
     }
   }
 

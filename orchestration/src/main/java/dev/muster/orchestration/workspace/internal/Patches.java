@@ -3,7 +3,7 @@ package dev.muster.orchestration.workspace.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.ReviewDiff;
@@ -38,7 +38,7 @@ record Patches(Git git) {
    * @param withheld the changed paths whose content the tree lacks
    */
   Patch of(Fork fork, String head, String tree, List<GitPath> withheld, int limit) {
-    try (Scratch scratch = Scratch.in(Scratch.systemFolder(), "muster-review-")) {
+    try (TempFolder scratch = TempFolder.in(TempFolder.systemFolder(), "muster-review-")) {
       Path file = scratch.path().resolve("diff");
       new ReviewDiff(git).write(file, fork.commit(), tree, withheld);
       if (Files.size(file) > Diff.MAX_SIZE) {

@@ -1,6 +1,6 @@
 package dev.muster.orchestration.workspace.internal;
 
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitFiles;
 import dev.muster.orchestration.workspace.domain.ProjectId;
@@ -29,7 +29,7 @@ final class ProjectIdentity {
   }
 
   private Path root() {
-    return StateFolders.root(Platforms.real(folder));
+    return StateFolders.root(PortableFiles.real(folder));
   }
 
   ProjectId id() {

@@ -1,7 +1,7 @@
 package dev.muster.orchestration.workspace.internal;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.process.internal.Orphans;
 import java.nio.file.Files;
@@ -26,7 +26,7 @@ record Repository(Git git, Path root, String head) {
                   + " is not a git repository with a work tree that Muster can use: "
                   + top.errors());
     }
-    Path root = Platforms.real(Path.of(top.text()));
+    Path root = PortableFiles.real(Path.of(top.text()));
     Git git = found.in(root);
     Git.Output head = git.attempt("rev-parse", "--verify", "--quiet", "HEAD^{commit}");
     if (!head.succeeded()) {

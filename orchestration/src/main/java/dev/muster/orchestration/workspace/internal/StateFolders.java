@@ -3,7 +3,7 @@ package dev.muster.orchestration.workspace.internal;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.Digests;
 import dev.muster.core.files.internal.OwnerOnly;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.GitFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,7 +38,7 @@ public final class StateFolders {
 
   static Path forProject(
       Path project, Map<String, String> environment, String os, String userHome) {
-    Path root = root(Platforms.real(project));
+    Path root = root(PortableFiles.real(project));
     String name = String.valueOf(root.getFileName()).replaceAll("[^A-Za-z0-9_-]+", "_");
     String folder =
         name.substring(0, Math.min(name.length(), 40)) + "-" + Digests.hex(root.toString(), 6);
@@ -69,7 +69,7 @@ public final class StateFolders {
 
   /** For a project that has no note, or was moved to another file system. */
   private static Optional<Path> ofUnlinkedWorktree(Path all, Path root) {
-    Path real = Platforms.real(all);
+    Path real = PortableFiles.real(all);
     return GitFolders.recordedWorktrees(root.resolve(".git")).stream()
         .filter(
             worktree ->
@@ -86,7 +86,7 @@ public final class StateFolders {
   public static void claim(Path state, Path project) {
     OwnerOnly.restrictState(state);
     if (state.resolveSibling("").endsWith("muster") && Files.isDirectory(state)) {
-      Path root = root(Platforms.real(project));
+      Path root = root(PortableFiles.real(project));
       Path note = state.resolve(noteName(root));
       if (ProjectIdentity.inode(root).isEmpty()
           || (Files.exists(note) && !noted(note).equals(Optional.of("")))) {

@@ -1,12 +1,12 @@
 package dev.muster.orchestration.workspace.internal;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.git.internal.Staging;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.text.internal.Excerpts;
 import java.io.IOException;

@@ -6,12 +6,12 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.stream.Collectors.toSet;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.files.internal.FileNames;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.guard.internal.FileStamp;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.text.internal.Excerpts;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -127,7 +127,7 @@ public record UnsavedWork(Path worktree, Path state) {
 
   private Stream<Path> resolve(String path) {
     try {
-      return Stream.of(Platforms.real(worktree.resolve(path)));
+      return Stream.of(PortableFiles.real(worktree.resolve(path)));
     } catch (InvalidPathException e) {
       return Stream.empty();
     }

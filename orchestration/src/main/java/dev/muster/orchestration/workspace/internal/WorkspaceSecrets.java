@@ -1,9 +1,9 @@
 package dev.muster.orchestration.workspace.internal;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.internal.Failures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.muster.orchestration.workspace.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.orchestration.TestRepository;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -71,7 +71,7 @@ class StateFoldersTest {
     Path state = Files.createDirectories(usual(project));
     StateFolders.claim(state, project);
     Path reused = Files.move(project, temp.resolve("other"));
-    Platforms.deleteTree(reused.resolve(".git"));
+    PortableFiles.deleteTree(reused.resolve(".git"));
     TestRepository.empty(reused).commit("Another history");
     assertThat(usual(reused)).isNotEqualTo(state);
   }

@@ -3,7 +3,7 @@ package dev.muster.review.change.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.files.internal.TempFolder;
 import dev.muster.review.change.spi.DiffStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Keeps each review's diffs in a new folder that only this user can read. */
 public final class FolderStore implements DiffStore {
   private final Path root;
-  private final Map<String, Scratch> folders = new ConcurrentHashMap<>();
+  private final Map<String, TempFolder> folders = new ConcurrentHashMap<>();
 
   public FolderStore(Path root) {
     this.root = root;
@@ -24,7 +24,7 @@ public final class FolderStore implements DiffStore {
   public String put(String review, String name, String text) {
     Path file =
         folders
-            .computeIfAbsent(review, id -> Scratch.in(root, "muster-review-"))
+            .computeIfAbsent(review, id -> TempFolder.in(root, "muster-review-"))
             .path()
             .resolve(name);
     try {
@@ -38,7 +38,7 @@ public final class FolderStore implements DiffStore {
 
   @Override
   public void clear(String review) {
-    Scratch folder = folders.remove(review);
+    TempFolder folder = folders.remove(review);
     if (folder != null) {
       folder.close();
     }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.checkout.internal.Checkout;
-import dev.muster.core.files.internal.Scratch;
+import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.ReviewDiff;
@@ -162,7 +162,7 @@ public final class GitChanges {
 
   /** Through a file, so that the heap holds the diff once. */
   private ParsedDiff diff(Git runner, Loaded.Sides sides, List<GitPath> withheld) {
-    try (Scratch scratch = Scratch.in(Scratch.systemFolder(), "muster-review-")) {
+    try (TempFolder scratch = TempFolder.in(TempFolder.systemFolder(), "muster-review-")) {
       Path file = scratch.path().resolve("diff");
       new ReviewDiff(runner).write(file, sides.before(), sides.after(), withheld);
       if (!secrets.keys().isEmpty() && Files.size(file) <= Diff.MAX_SIZE) {

@@ -2,7 +2,7 @@ package dev.muster.review.finding.domain;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 
 /**
  * One problem, in one reviewer's own words: a row of its answer. Any text but the problem may be
@@ -21,7 +21,7 @@ public record Remark(
   public Remark {
     requireNonNull(severity, "severity");
     requireNonNull(location, "location");
-    Checks.notBlank("the problem", problem);
+    Preconditions.notBlank("the problem", problem);
     requireNonNull(fix, "fix");
     requireNonNull(category, "category");
     requireNonNull(evidence, "evidence");

@@ -2,7 +2,7 @@ package dev.muster.review.finding.domain;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.text.internal.Names;
 import dev.muster.review.change.domain.Diff;
@@ -174,7 +174,7 @@ public final class ReviewAggregator {
      * How many reviewers must be ok for approval; by default all. One is enough to request changes.
      */
     public Builder quorum(int reviewers) {
-      quorum = OptionalInt.of(Checks.atLeast(1, "the quorum", reviewers));
+      quorum = OptionalInt.of(Preconditions.atLeast(1, "the quorum", reviewers));
       return this;
     }
 
@@ -227,13 +227,13 @@ public final class ReviewAggregator {
 
     /** Says why the review did not run its course. It then cannot approve. */
     public Builder unfinished(String reason) {
-      unfinished = Optional.of(Checks.notBlank("the reason", reason));
+      unfinished = Optional.of(Preconditions.notBlank("the reason", reason));
       return this;
     }
 
     /** Adds to what the report tells its reader beside the verdict. */
     public Builder notice(String notice) {
-      notices.add(Checks.notBlank("the notice", notice));
+      notices.add(Preconditions.notBlank("the notice", notice));
       return this;
     }
 

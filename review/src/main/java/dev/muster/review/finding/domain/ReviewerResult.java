@@ -2,7 +2,7 @@ package dev.muster.review.finding.domain;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
@@ -121,7 +121,7 @@ public sealed interface ReviewerResult permits ReviewerResultValue {
     private Optional<Coverage> coverage = Optional.empty();
 
     private Builder(String name, ReviewerStatus status) {
-      this.name = Checks.name("the reviewer's name", name);
+      this.name = Preconditions.name("the reviewer's name", name);
       this.status = requireNonNull(status, "status");
     }
 

@@ -1,6 +1,6 @@
 package dev.muster.review.panel.domain;
 
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import java.time.Duration;
 
 /** The bounds on one review. Immutable. */
@@ -23,8 +23,8 @@ public final class ReviewLimits {
    */
   public record ToolCalls(int budget, int cap) {
     public ToolCalls {
-      Checks.atLeast(1, "the budget of tool calls", budget);
-      Checks.atLeast(budget, "the cap on tool calls", cap);
+      Preconditions.atLeast(1, "the budget of tool calls", budget);
+      Preconditions.atLeast(budget, "the cap on tool calls", cap);
     }
   }
 
@@ -102,19 +102,19 @@ public final class ReviewLimits {
 
     /** How many reviewers work at once; by default 4. */
     public Builder atOnce(int reviewers) {
-      atOnce = Checks.atLeast(1, "the number of reviewers at once", reviewers);
+      atOnce = Preconditions.atLeast(1, "the number of reviewers at once", reviewers);
       return this;
     }
 
     /** Each reviewer's time for all its parts, from its own start; by default 20 minutes. */
     public Builder reviewerTime(Duration limit) {
-      reviewerTime = Checks.timeLimit("a reviewer's time limit", limit);
+      reviewerTime = Preconditions.timeLimit("a reviewer's time limit", limit);
       return this;
     }
 
     /** The whole review's time; by default an hour. */
     public Builder deadline(Duration limit) {
-      deadline = Checks.timeLimit("the review's deadline", limit);
+      deadline = Preconditions.timeLimit("the review's deadline", limit);
       return this;
     }
 
@@ -123,25 +123,25 @@ public final class ReviewLimits {
      * 1,000,000.
      */
     public Builder largeDiff(int characters) {
-      largeDiff = Checks.atLeast(0, "the size of a large diff", characters);
+      largeDiff = Preconditions.atLeast(0, "the size of a large diff", characters);
       return this;
     }
 
     /** The most characters of hunks in a part; by default 250,000. */
     public Builder partSize(int characters) {
-      partSize = Checks.between(1_000, 8_000_000, "the size of a part", characters);
+      partSize = Preconditions.between(1_000, 8_000_000, "the size of a part", characters);
       return this;
     }
 
     /** The most files in a part of a large diff, for a reviewer with tools; by default 10. */
     public Builder partFiles(int files) {
-      partFiles = Checks.atLeast(1, "the number of files in a part", files);
+      partFiles = Preconditions.atLeast(1, "the number of files in a part", files);
       return this;
     }
 
     /** The most parts; by default 10. Files that fit in none go unreviewed. */
     public Builder parts(int count) {
-      parts = Checks.between(1, 1_000, "the number of parts", count);
+      parts = Preconditions.between(1, 1_000, "the number of parts", count);
       return this;
     }
 

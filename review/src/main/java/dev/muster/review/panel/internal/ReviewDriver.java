@@ -6,7 +6,8 @@ import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
 import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.process.internal.ProcessRecords;
 import dev.muster.core.session.SessionOptions;
@@ -337,7 +338,7 @@ final class ReviewDriver implements Review {
           outcome.whenComplete(
               (report, failure) -> {
                 progress.publish(new ReviewEvent.ReviewEnded());
-                Failures.settle(result, report, failure);
+                Futures.settle(result, report, failure);
               });
         });
   }

@@ -2,7 +2,7 @@ package dev.muster.review.panel.internal;
 
 import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.process.internal.ProcessRecords;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.review.Review;
@@ -76,7 +76,7 @@ public final class Reviews {
       all = List.copyOf(running);
     }
     all.forEach(ReviewDriver::cancel);
-    return Failures.allSettled(all.stream().map(ReviewDriver::ended).toList())
+    return Futures.allSettled(all.stream().map(ReviewDriver::ended).toList())
         .thenCompose(ended -> registry.shutDown());
   }
 }

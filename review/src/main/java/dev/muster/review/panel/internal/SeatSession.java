@@ -4,8 +4,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.Failures;
 import dev.muster.core.guard.internal.TurnChecks;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.process.internal.ProcessRecords;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
@@ -64,7 +65,7 @@ final class SeatSession {
   void ask(String prompt) {
     interrupted = false;
     attempt.setLength(0);
-    Failures.guard(() -> session != null ? session.send(prompt) : openAndSend(prompt))
+    Futures.guard(() -> session != null ? session.send(prompt) : openAndSend(prompt))
         .exceptionally(
             failure ->
                 unsent(

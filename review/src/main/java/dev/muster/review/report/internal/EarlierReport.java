@@ -3,7 +3,7 @@ package dev.muster.review.report.internal;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.JsonFactories;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.review.change.internal.TextFiles;
 import dev.muster.review.finding.domain.Finding;
@@ -54,7 +54,7 @@ public final class EarlierReport {
       String what, Path file, Set<String> lists, boolean withDismissed) {
     String text = TextFiles.read(what, file, LIMIT, false);
     List<Entry> entries = new ArrayList<>();
-    try (JsonParser json = JsonFactories.builder().build().createParser(text)) {
+    try (JsonParser json = Json.READER.createParser(text)) {
       int version = 0;
       boolean hasFindings = false;
       for (json.nextToken(); json.nextToken() == JsonToken.FIELD_NAME; json.skipChildren()) {

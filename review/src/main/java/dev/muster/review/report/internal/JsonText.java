@@ -1,7 +1,7 @@
 package dev.muster.review.report.internal;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.muster.core.engine.internal.JsonFactories;
+import dev.muster.core.json.internal.Json;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -37,7 +37,7 @@ final class JsonText {
   /** One line. A stream is written as an array, without being held. */
   static String write(Object value) {
     StringWriter text = new StringWriter();
-    try (JsonGenerator json = JsonFactories.builder().build().createGenerator(text)) {
+    try (JsonGenerator json = Json.WRITER.createGenerator(text)) {
       write(json, value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

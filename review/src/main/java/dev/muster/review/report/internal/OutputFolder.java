@@ -5,7 +5,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.review.GitHubEvent;
 import dev.muster.review.ReportFormat;
 import dev.muster.review.change.internal.TextFiles;
@@ -105,7 +105,7 @@ public final class OutputFolder {
   /** ASCII, since the platform's charset may name nothing else. */
   private static String stem(String reviewer) {
     String stem = reviewer.replaceAll("[^A-Za-z0-9._ -]|^\\.", "_");
-    return Platforms.isDevice(stem) ? "_" + stem : stem;
+    return PortableFiles.isDevice(stem) ? "_" + stem : stem;
   }
 
   private String freeName(String stem, Set<String> taken) {

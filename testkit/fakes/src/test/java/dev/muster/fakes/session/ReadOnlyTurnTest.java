@@ -3,7 +3,7 @@ package dev.muster.fakes.session;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.agent.domain.AgentEvent;
-import dev.muster.core.files.internal.Platforms;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.turn.domain.ToolCall;
@@ -30,7 +30,7 @@ class ReadOnlyTurnTest extends SessionFixture {
   @AfterEach
   void removeWhatWasKept() throws IOException {
     if (result.takenBack().isPresent()) {
-      Platforms.deleteTree(kept(""));
+      PortableFiles.deleteTree(kept(""));
     }
   }
 
@@ -183,7 +183,7 @@ class ReadOnlyTurnTest extends SessionFixture {
     assertThat(result.takenBack()).isEmpty();
     Path earlier = Path.of(result.notices().get(0).replaceFirst(".* is in ", ""));
     assertThat(earlier.resolve("gone.py")).hasContent("earlier");
-    Platforms.deleteTree(earlier);
+    PortableFiles.deleteTree(earlier);
   }
 
   @ParameterizedTest

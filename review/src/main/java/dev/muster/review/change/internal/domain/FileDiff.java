@@ -1,6 +1,6 @@
 package dev.muster.review.change.internal.domain;
 
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -154,7 +154,7 @@ public final class FileDiff {
    * @return one slice or more
    */
   public List<String> numbered(int limit) {
-    Checks.atLeast(2, "the size of a slice", limit);
+    Preconditions.atLeast(2, "the size of a slice", limit);
     List<String> slices = new ArrayList<>();
     StringBuilder slice = new StringBuilder();
     Consumer<String> add =

@@ -1,6 +1,6 @@
 package dev.muster.review.panel.internal.domain;
 
-import dev.muster.core.machine.internal.Checks;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.review.change.internal.domain.FileDiff;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -23,7 +23,9 @@ public record Exclusions(List<Pattern> left, List<Pattern> kept) {
    */
   public static Pattern glob(String given) {
     String glob =
-        Checks.notBlank("a path pattern", given).replaceFirst("^\\./", "/").replaceFirst("/$", "");
+        Preconditions.notBlank("a path pattern", given)
+            .replaceFirst("^\\./", "/")
+            .replaceFirst("/$", "");
     StringBuilder regex = new StringBuilder(glob.contains("/") ? "" : "(?:.*/)?");
     Pattern.compile("\\*\\*+/?|\\*|\\?|[^*?]+")
         .matcher(glob.startsWith("/") ? glob.substring(1) : glob)

@@ -1,0 +1,93 @@
+package dev.muster.core.session.domain;
+
+import dev.muster.core.session.domain.SessionState.Phase;
+import dev.muster.core.text.internal.Rope;
+import java.util.Optional;
+
+/**
+ * The part of a session's state that ends with its driver: what it is waiting for right now.
+ *
+ * @param closing whether to shut down once the current turn is delivered
+ */
+record SessionActivity(
+    Phase phase,
+    boolean closing,
+    Origin origin,
+    Optional<Watchdog> watchdog,
+    Batch batch,
+    RepeatedText repeatedText,
+    WaitingCalls waits,
+    RecentAgentEvents heard) {
+  static final SessionActivity NONE =
+      new SessionActivity(
+          Phase.IDLE,
+          false,
+          Origin.PROMPTED,
+          Optional.empty(),
+          Batch.NONE,
+          RepeatedText.NONE,
+          WaitingCalls.NONE,
+          RecentAgentEvents.NONE);
+
+  /** How this driver came by the turn. */
+  enum Origin {
+    PROMPTED,
+    REATTACHED,
+    REATTACHED_AND_HEARD
+  }
+
+  /**
+   * Streamed pieces that are not in the journal yet.
+   *
+   * @param timed whether a flush timer is on its way
+   */
+  record Batch(Rope text, boolean reasoning, boolean timed) {
+    static final Batch NONE = new Batch(Rope.EMPTY, false, false);
+  }
+
+  SessionActivity in(Phase phase) {
+    return new SessionActivity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
+  }
+
+  /** In a phase, with nothing left of the turn before. */
+  SessionActivity afresh(Phase phase) {
+    return new SessionActivity(
+        phase,
+        closing,
+        Origin.PROMPTED,
+        Optional.empty(),
+        Batch.NONE,
+        RepeatedText.NONE,
+        WaitingCalls.NONE,
+        RecentAgentEvents.NONE);
+  }
+
+  SessionActivity toClose() {
+    return new SessionActivity(phase, true, origin, watchdog, batch, repeatedText, waits, heard);
+  }
+
+  SessionActivity with(Origin origin) {
+    return new SessionActivity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
+  }
+
+  SessionActivity with(Watchdog watchdog) {
+    return new SessionActivity(
+        phase, closing, origin, Optional.of(watchdog), batch, repeatedText, waits, heard);
+  }
+
+  SessionActivity with(Batch batch) {
+    return new SessionActivity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
+  }
+
+  SessionActivity with(RepeatedText repeatedText) {
+    return new SessionActivity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
+  }
+
+  SessionActivity with(WaitingCalls waits) {
+    return new SessionActivity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
+  }
+
+  SessionActivity with(RecentAgentEvents heard) {
+    return new SessionActivity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
+  }
+}
