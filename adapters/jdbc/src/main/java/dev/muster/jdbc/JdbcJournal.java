@@ -2,6 +2,7 @@ package dev.muster.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.MusterException;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import java.nio.file.Path;
@@ -50,6 +51,22 @@ public final class JdbcJournal implements Journal {
     return new JdbcJournal(new SqliteDatabase(file, SqliteDatabase.BUSY_TIMEOUT));
   }
 
+  /**
+   * The journal at a URL that a user gave: {@code jdbc:sqlite:FILE}, {@code
+   * jdbc:postgresql://HOST/DATABASE?user=USER&currentSchema=SCHEMA} or {@code
+   * postgresql://USER:PASSWORD@HOST/DATABASE}. It connects at its first call.
+   *
+   * <p>Other settings in the query go to PostgreSQL's driver, which the host supplies. A password
+   * comes from the URL, else from {@code PGPASSWORD}, else from the driver's password file, and is
+   * in no message. {@link JournalUrl} names the environment variables that hold it.
+   *
+   * @throws IllegalArgumentException if the URL is malformed
+   * @throws MusterException if it is PostgreSQL's, and the host lacks that driver
+   */
+  public static JdbcJournal open(String url) {
+    return JournalUrl.parse("a journal's URL", url).open(Runnable::run, outage -> {});
+  }
+
   /** A journal in PostgreSQL, with the defaults of {@link #postgresBuilder}. */
   public static JdbcJournal postgres(DataSource source) {
     return postgresBuilder(source).build();
@@ -63,7 +80,7 @@ public final class JdbcJournal implements Journal {
    * is.
    */
   public static Builder postgresBuilder(DataSource source) {
-    return new Builder(source);
+    return new Builder(requireNonNull(source, "source")::getConnection);
   }
 
   /**
@@ -194,14 +211,14 @@ public final class JdbcJournal implements Journal {
 
   /** Builds a journal in PostgreSQL. Not thread-safe. */
   public static final class Builder {
-    private final DataSource source;
+    private final PostgresLink.Source source;
     private PostgresSchema schema = new PostgresSchema("muster");
     private Duration maxOutage = Duration.ofMinutes(30);
     private Duration grace = Duration.ofSeconds(10);
     private Consumer<Optional<String>> listener = cause -> {};
 
-    private Builder(DataSource source) {
-      this.source = requireNonNull(source, "source");
+    Builder(PostgresLink.Source source) {
+      this.source = source;
     }
 
     /**

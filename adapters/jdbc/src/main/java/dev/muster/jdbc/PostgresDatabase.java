@@ -16,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +52,8 @@ final class PostgresDatabase implements Database {
   private boolean inDoubt;
   private @Nullable PostgresFailure aborted;
 
-  PostgresDatabase(DataSource source, PostgresSchema schema, Outages outages, Duration grace) {
+  PostgresDatabase(
+      PostgresLink.Source source, PostgresSchema schema, Outages outages, Duration grace) {
     this.schema = schema;
     this.link = new PostgresLink(source, schema);
     this.holders = new PostgresHolders(grace, link::isPooled);

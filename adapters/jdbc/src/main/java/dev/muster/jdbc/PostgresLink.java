@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 final class PostgresLink {
   private static final int NETWORK_TIMEOUT_MILLIS = 30_000;
 
-  private final DataSource source;
+  private final Source source;
   private final String settings;
   private @Nullable Open open;
   private boolean everConnected;
   private boolean pooled;
 
-  PostgresLink(DataSource source, PostgresSchema schema) {
+  PostgresLink(Source source, PostgresSchema schema) {
     this.source = source;
     // Read committed, so that what is read after taking a lock is what its last holder wrote. The
     // idle limit frees the locks of a process that froze or was cut off in mid-transaction.
@@ -109,6 +108,10 @@ final class PostgresLink {
         throw e;
       }
     }
+  }
+
+  interface Source {
+    Connection getConnection() throws SQLException;
   }
 
   private record Open(Connection connection, Sql sql, boolean autoCommit, int networkTimeout) {}
