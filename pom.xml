@@ -395,6 +395,7 @@
                 Import-Package: \
                   org.jspecify.*;resolution:=optional, \
                   org.junit.*;net.jqwik.*;resolution:=optional, \
+                  org.postgresql.*;resolution:=optional, \
                   org.slf4j;version="[1.7,3)", \
                   com.fasterxml.jackson.*;version="[2.18,3)", \
                   *
@@ -530,7 +531,7 @@
             <extensions>true</extensions>
             <configuration>
               <publishingServerId>central</publishingServerId>
-              <excludeArtifacts>muster-parent,muster-examples</excludeArtifacts>
+              <excludeArtifacts>muster-parent,muster-examples,muster-benchmarks,muster-checks,muster-command,muster-hosts</excludeArtifacts>
             </configuration>
           </plugin>
         </plugins>

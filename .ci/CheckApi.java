@@ -32,6 +32,9 @@ import javassist.Modifier;
  * the rules.
  */
 final class CheckApi {
+  /** A release's examples are either one module, or several inside that folder. */
+  private static final String LINKED_EXAMPLE = "]\\(((?:\\.\\./)?examples/(?:\\w+/)?src/[^)#]+)";
+
   private final Map<String, CtClass> released = new HashMap<>();
   private final Set<String> words = new HashSet<>();
   private final Set<String> constructed = new HashSet<>();
@@ -236,7 +239,7 @@ final class CheckApi {
       String text = Files.readString(page);
       matches("(?s)```java\n(.*?)```", text).forEach(code::add);
       matches("`([^`\n]+)`", text.replaceAll("(?ms)^```.*?^```", "")).forEach(code::add);
-      for (String link : matches("]\\(((?:\\.\\./)?examples/src/[^)#]+)", text).toList()) {
+      for (String link : matches(LINKED_EXAMPLE, text).toList()) {
         for (Path source : find(page.resolveSibling(link), "|.*\\.java")) {
           code.add(Files.readString(source).replaceAll("(?s)/\\*.*?\\*/|(?-s)//.*|\".*?\"", ""));
         }

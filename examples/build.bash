@@ -1,5 +1,5 @@
-# Sourced by the launcher and the benchmarks' script, with $root set to the checkout. Builds these
-# sources unless they have been built, then sets $java and $classpath.
+# Sourced by the launcher and the benchmarks' script, with $root set to the checkout and $module to
+# a folder of examples. Builds that module unless it has been built, then sets $java and $classpath.
 #
 # Maven works on a copy of the sources, so this build and the checkout's own never see each other's
 # classes. The jars are kept under a checksum of that copy and never changed, so no later build
@@ -10,9 +10,10 @@ fail() {
   exit "${2:-3}"
 }
 
-# The files that the command is built from, under the current folder.
+# The files that the module is built from, under the current folder. Maven reads every POM.
 sources() {
-  find . \( -name target -o -name '.?*' \) ! -path '*/src/main/*' ! -path ./.mvn -prune -o \
+  find . -path './examples/*/src' ! -path "./examples/$module/*" -prune -o \
+    \( -name target -o -name '.?*' \) ! -path '*/src/main/*' ! -path ./.mvn -prune -o \
     -type f \( -name pom.xml -o -path '*/src/main/*' -o -path './.mvn/*' \) -print0
 }
 
@@ -23,7 +24,7 @@ checksum() (
 
 # Sets $sum to the checksum of what was built, which an edit made meanwhile cannot falsify.
 build() {
-  command -v mvn >/dev/null || fail "Maven is needed to build the command; put mvn on the PATH"
+  command -v mvn >/dev/null || fail "Maven is needed to build examples/$module; put mvn on the PATH"
   echo "muster: building, since this is the first use or the sources changed" >&2
   draft=$(mktemp -d "$builds/build.XXXXXX")
   mkdir "$draft/sources"
@@ -32,13 +33,13 @@ build() {
 
   # In the background, since bash runs no trap while it waits for a foreground command.
   (cd "$draft/sources" &&
-    exec mvn -q -B -Dquick -Dmaven.test.skip=true '-Plauncher,!library' -pl examples -am package) \
-    </dev/null >"$draft/log" 2>&1 9>&- &
+    exec mvn -q -B -Dquick -Dmaven.test.skip=true '-Plauncher,!library' \
+      -pl "examples/$module" -am package) </dev/null >"$draft/log" 2>&1 9>&- &
   if ! wait $!; then
     cat "$draft/log" >&2
     fail "the build failed"
   fi
-  mv "$draft"/sources/examples/target/{lib/*.jar,*.jar} "$draft"
+  mv "$draft/sources/examples/$module"/target/{lib/*.jar,*.jar} "$draft"
   rm -rf "$draft/sources" "$draft/log"
   chmod +rx "$draft"
 
@@ -66,7 +67,7 @@ draft=
 trap tidy EXIT
 trap 'fail "cancelled before the command started" 1' INT TERM HUP
 
-builds=$root/examples/target/launcher
+builds=$root/examples/target/launcher/$module
 
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 command -v "$java" >/dev/null || fail "cannot find $java; install JDK 17 or newer, or set JAVA_HOME"

@@ -9,92 +9,25 @@
   </parent>
 
   <artifactId>muster-examples</artifactId>
+  <packaging>pom</packaging>
   <name>Muster examples</name>
-  <description>The muster command, small hosts and the benchmarks.</description>
+  <description>What is built on the library, and is not published.</description>
 
-  <dependencies>
-    <dependency>
-      <groupId>dev.muster</groupId>
-      <artifactId>muster-orchestration</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.muster</groupId>
-      <artifactId>muster-review</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.muster</groupId>
-      <artifactId>muster-acp</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.muster</groupId>
-      <artifactId>muster-jdbc</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.muster</groupId>
-      <artifactId>muster-http</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.muster</groupId>
-      <artifactId>muster-temporal</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.muster</groupId>
-      <artifactId>muster-fakes</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.muster</groupId>
-      <artifactId>muster-harness</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.muster</groupId>
-      <artifactId>muster-langchain4j</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.platform</groupId>
-      <artifactId>org.eclipse.osgi</artifactId>
-      <version>3.24.300</version>
-      <scope>test</scope>
-    </dependency>
-    <!-- Equinox is annotated with these, and the compiler warns if it cannot read them. -->
-    <dependency>
-      <groupId>org.osgi</groupId>
-      <artifactId>org.osgi.annotation.versioning</artifactId>
-      <version>1.1.2</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.networknt</groupId>
-      <artifactId>json-schema-validator</artifactId>
-      <version>2.0.8</version>
-      <scope>test</scope>
-    </dependency>
-  </dependencies>
+  <modules>
+    <module>hosts</module>
+    <module>command</module>
+    <module>benchmarks</module>
+    <module>checks</module>
+  </modules>
+
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
+  </properties>
 
   <profiles>
-    <!-- Used by the launcher: gathers the jars that the command needs in target/lib. -->
+    <!-- Used by the launcher: gathers the jars that a module needs in its target/lib. -->
     <profile>
       <id>launcher</id>
       <build>
@@ -110,58 +43,6 @@
                 <configuration>
                   <includeScope>runtime</includeScope>
                   <outputDirectory>${project.build.directory}/lib</outputDirectory>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- Fetches the other Jackson that the embedding tests put beside ours, and in its place. -->
-    <profile>
-      <id>interop</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>old-jackson</id>
-                <phase>pre-integration-test</phase>
-                <goals>
-                  <goal>copy</goal>
-                </goals>
-                <configuration>
-                  <artifactItems>
-                    <artifactItem>
-                      <groupId>com.fasterxml.jackson.core</groupId>
-                      <artifactId>jackson-core</artifactId>
-                      <version>2.18.0</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>com.fasterxml.jackson.core</groupId>
-                      <artifactId>jackson-annotations</artifactId>
-                      <version>2.18.0</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>com.fasterxml.jackson.core</groupId>
-                      <artifactId>jackson-databind</artifactId>
-                      <version>2.18.0</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>com.fasterxml.jackson.dataformat</groupId>
-                      <artifactId>jackson-dataformat-toml</artifactId>
-                      <version>2.18.0</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>com.fasterxml.jackson.datatype</groupId>
-                      <artifactId>jackson-datatype-jdk8</artifactId>
-                      <version>2.18.0</version>
-                    </artifactItem>
-                  </artifactItems>
-                  <outputDirectory>${project.build.directory}/old</outputDirectory>
-                  <stripVersion>true</stripVersion>
                 </configuration>
               </execution>
             </executions>

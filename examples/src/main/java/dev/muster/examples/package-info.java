@@ -1,2 +1,0 @@
-/** The muster command and small hosts. */
-package dev.muster.examples;
