@@ -16,6 +16,7 @@ module dev.muster.examples.command {
   requires dev.muster.temporal;
   requires info.picocli;
   requires jdk.unsupported;
+  requires org.snakeyaml.engine;
 
   opens dev.muster.examples.command to
       info.picocli;

@@ -1,6 +1,15 @@
 package dev.muster.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.json.internal.Json;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -10,12 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of a request's JSON object. A null counts as left out, and no value is converted. */
 record Body(JsonNode object) {
+  private static final int MOST_DEPTH = 16;
   private static final Pattern JSON_TYPE =
       Pattern.compile(
           "application/json\\s*(;\\s*charset=\"?utf-8\"?\\s*)?", Pattern.CASE_INSENSITIVE);
 
   /** No body at all is an empty object. */
-  static Body read(@Nullable String type, byte[] bytes, List<String> known, Json json) {
+  static Body read(@Nullable String type, byte[] bytes, List<String> known) {
     if (bytes.length == 0) {
       return new Body(Json.object());
     }
@@ -26,12 +36,50 @@ record Body(JsonNode object) {
               + (type == null ? "missing" : Problem.quote(type))
               + "; it must be application/json, in UTF-8");
     }
-    JsonNode object = json.readRequest(bytes);
+    JsonNode object = parse(bytes);
     if (!object.isObject()) {
       throw Problem.bad("the body must be a JSON object");
     }
     object.fieldNames().forEachRemaining(name -> requireKnown("field", name, known));
     return new Body(object);
+  }
+
+  private static JsonNode parse(byte[] bytes) {
+    try {
+      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      JsonNode tree =
+          Json.READER
+              .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+              .readTree(text.startsWith("\uFEFF") ? text.substring(1) : text);
+      if (depth(tree) > MOST_DEPTH) {
+        throw tooComplex();
+      }
+      return tree;
+    } catch (CharacterCodingException e) {
+      throw Problem.bad("the body is not UTF-8");
+    } catch (StreamConstraintsException e) {
+      throw tooComplex();
+    } catch (JsonProcessingException e) {
+      JsonLocation at = e.getLocation();
+      throw Problem.bad(
+          "the body is not valid JSON"
+              + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr())
+              + ": "
+              + Problem.line(e.getOriginalMessage().replaceFirst("(?s)(: | \\().*", ""), 200));
+    }
+  }
+
+  private static int depth(JsonNode node) {
+    int inner = 0;
+    for (JsonNode child : node) {
+      inner = Math.max(inner, depth(child));
+    }
+    return node.isContainerNode() ? inner + 1 : 0;
+  }
+
+  private static Problem tooComplex() {
+    return Problem.bad(
+        "the body is nested more than " + MOST_DEPTH + " deep, or has an overlong name or number");
   }
 
   static void requireKnown(String kind, String name, List<String> known) {

@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 /** A request that has passed the guards, and says nothing that its route does not know. */
 record Call(
     Router.Match match, Map<String, String> query, Body body, Optional<String> lastEventId) {
-  static Call of(Router.Match match, Request request, byte[] body, Json json) {
+  static Call of(Router.Match match, Request request, byte[] body) {
     Route route = match.route();
     return new Call(
         match,
         query(request.getHttpURI().getQuery(), route.query()),
-        Body.read(request.getHeaders().get("Content-Type"), body, route.fields(), json),
+        Body.read(request.getHeaders().get("Content-Type"), body, route.fields()),
         Optional.ofNullable(request.getHeaders().get("Last-Event-ID")));
   }
 

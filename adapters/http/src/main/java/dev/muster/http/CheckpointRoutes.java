@@ -7,6 +7,7 @@ import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
 import dev.muster.checkpoint.rewind.domain.RewindScope;
 import dev.muster.checkpoint.snapshot.domain.PathDiff;
+import dev.muster.core.json.internal.Json;
 import dev.muster.orchestration.RunLog;
 import dev.muster.orchestration.run.domain.RunEvent;
 import java.nio.file.Path;
@@ -71,7 +72,7 @@ final class CheckpointRoutes {
   private static Reply diff(Call call) {
     List<PathDiff> files =
         ask(call, all -> all.diff(call.segment("checkpoint"), call.segment("other")));
-    return Reply.ok(Json.object("files", Json.array(files, Plans::diff)));
+    return Reply.ok(WireJson.object("files", WireJson.array(files, Plans::diff)));
   }
 
   private static Reply plan(Call call) {
@@ -124,7 +125,7 @@ final class CheckpointRoutes {
     RewindResult result = ask(call, all -> force ? all.force(plan) : all.apply(plan));
     return Reply.ok(
         Json.object()
-            .put("outcome", Json.label(result.outcome()))
+            .put("outcome", WireJson.label(result.outcome()))
             .put("reason", result.reason())
             .put("saved", result.saved().orElse(null))
             .set("plan", plans.show(result.plan())));
@@ -136,7 +137,7 @@ final class CheckpointRoutes {
 
   private static RewindScope scope(String word) {
     return Stream.of(RewindScope.values())
-        .filter(known -> Json.label(known).equals(word))
+        .filter(known -> WireJson.label(known).equals(word))
         .findFirst()
         .orElseThrow(
             () ->
@@ -146,7 +147,8 @@ final class CheckpointRoutes {
 
   private static Reply listed(List<Checkpoint> checkpoints, Map<Checkpoint, String> members) {
     return Reply.ok(
-        Json.object("checkpoints", Json.array(checkpoints, one -> json(one, members.get(one)))));
+        WireJson.object(
+            "checkpoints", WireJson.array(checkpoints, one -> json(one, members.get(one)))));
   }
 
   private static JsonNode json(Checkpoint checkpoint, @Nullable String member) {
@@ -159,6 +161,6 @@ final class CheckpointRoutes {
         .put("turn", checkpoint.isTurn())
         .put("canCode", checkpoint.canCode())
         .put("canConversation", checkpoint.canConversation())
-        .set("uncovered", ValueJson.of(checkpoint.uncovered()));
+        .set("uncovered", WireJson.labelled(checkpoint.uncovered()));
   }
 }

@@ -7,7 +7,7 @@ import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.util.Callback;
 
 /** Gives a problem document for what Jetty refuses by itself, such as a header that is too long. */
-record ErrorReplies(Json json) implements Request.Handler {
+final class ErrorReplies implements Request.Handler {
   @Override
   public boolean handle(Request request, Response response, Callback callback) {
     int status = response.getStatus();
@@ -16,7 +16,7 @@ record ErrorReplies(Json json) implements Request.Handler {
         status == 500 || cause == null
             ? HttpStatus.getMessage(status)
             : "the request cannot be read: " + cause;
-    Exchange.refuse(response, new Problem(status, detail), json, callback);
+    Exchange.refuse(response, new Problem(status, detail), callback);
     return true;
   }
 }

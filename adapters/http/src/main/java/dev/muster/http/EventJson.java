@@ -2,21 +2,27 @@ package dev.muster.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.core.json.internal.Json;
+import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.orchestration.RunLog;
+import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.review.ReportFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /** A run's stored events as the API writes them. */
-record EventJson(Json json) {
-  /** These are of use only to the host that drives the session. */
-  private static final Set<String> HOSTS_OWN = Set.of("budget", "agentSession", "process");
+final class EventJson {
+  /** These are of use only to the host that drives the session or the run. */
+  private static final Set<String> HOSTS_OWN =
+      Set.of("budget", "agentSession", "process", "mayPass");
 
-  JsonNode of(RunLog.Entry entry) {
+  private EventJson() {}
+
+  static JsonNode of(RunLog.Entry entry) {
     Optional<RunEvent.MemberActivity> activity =
         entry.event() instanceof RunEvent.MemberActivity e ? Optional.of(e) : Optional.empty();
     Object event = activity.isPresent() ? activity.get().event() : entry.event();
@@ -31,10 +37,10 @@ record EventJson(Json json) {
 
   /** Such as {@code run.member_turn_requested} and {@code session.text_streamed}. */
   static String type(Class<?> event) {
-    return (RunEvent.class.isAssignableFrom(event) ? "run." : "session.") + ValueJson.kind(event);
+    return (RunEvent.class.isAssignableFrom(event) ? "run." : "session.") + WireJson.label(event);
   }
 
-  private JsonNode data(Object event) {
+  private static JsonNode data(Object event) {
     if (event instanceof RunEvent.RunStarted e) {
       RunSpec spec = e.spec();
       return Json.object()
@@ -42,35 +48,54 @@ record EventJson(Json json) {
           .put("team", spec.team().name())
           .put("goal", spec.goal())
           .put("maxIterations", RunJson.limit(spec))
-          .set("members", Json.strings(spec.team().members().stream().map(Member::name).toList()));
+          .set("members", Json.tree(spec.team().members().stream().map(Member::name).toList()));
     }
     if (event instanceof RunEvent.MemberTurnEnded e) {
       // Its text has been streamed already.
-      TurnResult result = e.turn().result();
-      return Json.object()
-          .put("member", e.turn().member())
-          .put("iteration", e.turn().iteration())
-          .put("purpose", Json.label(e.turn().purpose()))
-          .put("turn", result.turn())
-          .put("session", e.turn().session().orElse(null))
-          .put("outcome", Json.label(result.outcome()))
-          .put("reason", result.reason())
-          .<ObjectNode>setAll(
-              ValueJson.fields("cause", result.cause(), "notices", result.notices()))
-          .setAll(ValueJson.fields("takenBack", result.takenBack(), "usage", result.usage()));
-    }
-    if (event instanceof RunEvent.RunEnded e) {
-      return ValueJson.components(e, Set.of("mayPass"));
+      return RunJson.turn(e.turn()).without(List.of("text", "denials"));
     }
     if (event instanceof RunEvent.FindingsMerged e) {
       return review(e);
     }
-    return ValueJson.components(event, HOSTS_OWN);
+    ObjectNode data = (ObjectNode) WireJson.labelled(event);
+    data.remove(HOSTS_OWN);
+    // The stored form leaves out an added component while it is empty, where the API has a null.
+    if (event instanceof RunEvent.WorkSaved e) {
+      data.put("byUser", e.byUser().orElse(null));
+    } else if (event instanceof RunEvent.ChangeFound
+        && data.get("patch") instanceof ObjectNode patch) {
+      patch.putIfAbsent("messages", data.nullNode());
+    } else if (event instanceof RunEvent.SetupEnded e) {
+      data.set("result", check(e.result()));
+    } else if (event instanceof RunEvent.GateEnded e) {
+      data.set("result", check(e.result()));
+      data.set("cause", WireJson.cause(e.cause()));
+    } else if (event instanceof RunEvent.TimeSpent e) {
+      data.put("total", e.total().toMillis());
+    } else if (event instanceof SessionEvent.PromptQueued e) {
+      data.put("prompt", e.prompt().text());
+    } else if (event instanceof SessionEvent.TurnStarted e) {
+      data.put("prompt", e.prompt().text());
+    } else if (event instanceof SessionEvent.PromptAmended e) {
+      data.put("prompt", e.prompt().text());
+    } else if (event instanceof SessionEvent.RetryScheduled e) {
+      data.put("delay", e.delay().toMillis());
+    } else if (event instanceof SessionEvent.TurnEnded e) {
+      data.set("cause", WireJson.cause(e.cause()));
+    }
+    return data;
   }
 
-  ObjectNode review(RunEvent.FindingsMerged review) {
+  private static JsonNode check(CheckResult result) {
+    return Json.object()
+        .put("passed", result.passed())
+        .put("summary", result.summary())
+        .put("output", result.output());
+  }
+
+  static ObjectNode review(RunEvent.FindingsMerged review) {
     return Json.object()
         .put("iteration", review.iteration())
-        .set("report", json.readOwn(ReportFormat.JSON.write(review.report())));
+        .set("report", WireJson.parse(ReportFormat.JSON.write(review.report())));
   }
 }

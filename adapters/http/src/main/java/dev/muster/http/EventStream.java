@@ -90,8 +90,7 @@ final class EventStream extends IteratingCallback {
   }
 
   private Frames explain(Throwable failure) {
-    return Frames.of(Frames.notice("problem", Problem.of(failure).detail(), exchange.json()))
-        .thenEnd();
+    return Frames.of(Frames.notice("problem", Problem.of(failure).detail())).thenEnd();
   }
 
   private Action write(Frames frames) {

@@ -8,8 +8,7 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
 /** Writes the answer to one request. */
-record Exchange(
-    Request request, Response response, Callback callback, Json json, Transport transport) {
+record Exchange(Request request, Response response, Callback callback, Transport transport) {
   private static final String POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
           + " base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
@@ -33,7 +32,12 @@ record Exchange(
     } else if (reply instanceof Reply.File file) {
       write(response, 200, file.type(), file.bytes(), callback);
     } else if (reply instanceof Reply.Document document) {
-      write(response, document.status(), "application/json", json.write(document.body()), callback);
+      write(
+          response,
+          document.status(),
+          "application/json",
+          WireJson.bytes(document.body()),
+          callback);
     } else {
       begin(response, ((Reply.Empty) reply).status());
       callback.succeeded();
@@ -41,16 +45,16 @@ record Exchange(
   }
 
   void fail(Problem problem) {
-    refuse(response, problem, json, callback);
+    refuse(response, problem, callback);
   }
 
-  static void refuse(Response response, Problem problem, Json json, Callback callback) {
+  static void refuse(Response response, Problem problem, Callback callback) {
     problem.headers().forEach(response.getHeaders()::put);
     write(
         response,
         problem.status(),
         "application/problem+json",
-        json.write(problem.document()),
+        WireJson.bytes(problem.document()),
         callback);
   }
 

@@ -2,6 +2,7 @@ package dev.muster.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.muster.core.json.internal.Json;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 
@@ -34,8 +35,8 @@ record Frames(ByteBuffer bytes, boolean ends) {
     return out.toByteArray();
   }
 
-  static byte[] notice(String name, String reason, Json json) {
-    return event("event: " + name, json.write(Json.object().put("reason", reason)));
+  static byte[] notice(String name, String reason) {
+    return event("event: " + name, WireJson.bytes(Json.object().put("reason", reason)));
   }
 
   Frames thenEnd() {

@@ -11,19 +11,17 @@ import org.eclipse.jetty.util.Callback;
 final class Front extends Handler.Abstract.NonBlocking {
   private final Guards guards;
   private final Router router;
-  private final Json json;
   private final Transport transport;
 
-  Front(Guards guards, Router router, Json json, Transport transport) {
+  Front(Guards guards, Router router, Transport transport) {
     this.guards = guards;
     this.router = router;
-    this.json = json;
     this.transport = transport;
   }
 
   @Override
   public boolean handle(Request request, Response response, Callback callback) {
-    Exchange exchange = new Exchange(request, response, callback, json, transport);
+    Exchange exchange = new Exchange(request, response, callback, transport);
     // The idle time is for a client that neither sends nor takes, and not for our own long work.
     request.addIdleTimeoutListener(timeout -> false);
     try {
@@ -34,8 +32,7 @@ final class Front extends Handler.Abstract.NonBlocking {
         Router.Match match = router.match(request.getMethod(), path);
         exchange.answer(
             BodyReader.read(request)
-                .thenCompose(
-                    body -> act(match.route(), () -> Call.of(match, request, body, json))));
+                .thenCompose(body -> act(match.route(), () -> Call.of(match, request, body))));
       } else {
         exchange.answer(
             CompletableFuture.supplyAsync(

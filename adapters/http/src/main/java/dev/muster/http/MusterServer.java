@@ -30,13 +30,11 @@ public final class MusterServer implements AutoCloseable {
     token = builder.token.orElseGet(MusterServer::randomToken);
     transport = new Transport(builder.port, builder.maxStreams);
     try {
-      Json json = new Json();
       for (ServedProject project : builder.projects.values()) {
-        projects.add(new OpenProject(project, json, transport));
+        projects.add(new OpenProject(project, transport));
       }
-      Router router = Router.of(projects, json, transport.executor());
-      transport.start(
-          new Front(new Guards(token), router, json, transport), new ErrorReplies(json));
+      Router router = Router.of(projects, transport.executor());
+      transport.start(new Front(new Guards(token), router, transport), new ErrorReplies());
     } catch (RuntimeException e) {
       close();
       throw e;

@@ -15,7 +15,7 @@ final class OpenProject {
   private final Launcher launcher;
   private final Plans plans = new Plans();
 
-  OpenProject(ServedProject served, Json json, Transport transport) {
+  OpenProject(ServedProject served, Transport transport) {
     this.served = served;
     Radar.Builder settings =
         Radar.builder(served.folder())
@@ -25,7 +25,7 @@ final class OpenProject {
             .settle(Duration.ofMillis(100));
     served.radarSettings().accept(settings);
     radar = settings.build();
-    feed = new ProjectFeed(served, radar, json, transport);
+    feed = new ProjectFeed(served, radar, transport);
     launcher = new Launcher(served, feed::listRuns);
   }
 

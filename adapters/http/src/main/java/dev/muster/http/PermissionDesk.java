@@ -2,6 +2,7 @@ package dev.muster.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.MusterException;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.turn.domain.ToolCall;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -27,8 +28,12 @@ final class PermissionDesk {
     // Never used again, so that a late answer cannot allow some other call.
     String id = UUID.randomUUID().toString();
     JsonNode json =
-        ValueJson.fields(
-            "id", id, "run", run, "member", member, "call", call, "askedAt", Instant.now());
+        Json.object()
+            .put("id", id)
+            .put("run", run.orElse(null))
+            .put("member", member)
+            .put("askedAt", Instant.now().toString())
+            .set("call", WireJson.labelled(call));
     CompletableFuture<Boolean> answer = new CompletableFuture<>();
     synchronized (this) {
       if (waiting.size() >= MOST_WAITING) {
@@ -59,7 +64,7 @@ final class PermissionDesk {
   }
 
   synchronized JsonNode json() {
-    return Json.object("permissions", Json.array(waiting.values(), Waiting::json));
+    return WireJson.object("permissions", WireJson.array(waiting.values(), Waiting::json));
   }
 
   /** Tells a watcher, which must not block, of each change, and gives what stops that. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.snapshot.domain.PathDiff;
+import dev.muster.core.json.internal.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -17,30 +18,23 @@ final class Plans {
   /** Keeps a plan under a new id, and gives it as the API writes it. */
   JsonNode show(RewindPlan plan) {
     RewindPlan.Target target = plan.target();
-    return Json.object()
-        .put("id", keep(plan))
-        .put("checkpoint", target.checkpoint())
-        .put("folder", target.folder())
-        .put("scope", Json.label(target.scope()))
-        .put("file", target.file().orElse(null))
-        .put("redo", target.redo())
-        .put("refusal", plan.refusal().orElse(null))
-        .put("shortfall", plan.shortfall().orElse(null))
-        .put("movesConversation", plan.move().isPresent())
-        .setAll(
-            ValueJson.fields(
-                "changes",
-                Json.array(plan.changes(), Plans::change),
-                "conflicts",
-                plan.conflicts(),
-                "uncovered",
-                plan.uncovered(),
-                "unrestored",
-                plan.unrestored(),
-                "unreported",
-                plan.unreported(),
-                "notices",
-                plan.notices()));
+    ObjectNode json =
+        Json.object()
+            .put("id", keep(plan))
+            .put("checkpoint", target.checkpoint())
+            .put("folder", target.folder())
+            .put("scope", WireJson.label(target.scope()))
+            .put("file", target.file().orElse(null))
+            .put("redo", target.redo())
+            .put("refusal", plan.refusal().orElse(null))
+            .put("shortfall", plan.shortfall().orElse(null))
+            .put("movesConversation", plan.move().isPresent());
+    json.set("changes", WireJson.array(plan.changes(), Plans::change));
+    json.set("conflicts", Json.tree(plan.conflicts()));
+    json.set("uncovered", WireJson.labelled(plan.uncovered()));
+    json.set("unrestored", Json.tree(plan.unrestored()));
+    json.set("unreported", Json.tree(plan.unreported()));
+    return json.set("notices", Json.tree(plan.notices()));
   }
 
   synchronized RewindPlan find(String id) {
@@ -61,7 +55,7 @@ final class Plans {
   }
 
   private static JsonNode change(RewindPlan.PlannedChange change) {
-    return diff(change.diff()).put("action", Json.label(change.action()));
+    return diff(change.diff()).put("action", WireJson.label(change.action()));
   }
 
   static ObjectNode diff(PathDiff diff) {

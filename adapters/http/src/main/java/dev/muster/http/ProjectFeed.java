@@ -22,7 +22,6 @@ final class ProjectFeed {
 
   private final ServedProject project;
   private final Radar radar;
-  private final Json json;
   private final Transport transport;
   private final Subjects subjects = new Subjects();
   private final Runnable unwatchDesk;
@@ -34,10 +33,9 @@ final class ProjectFeed {
   private boolean listAgain;
   private Runnable stopPoll = () -> {};
 
-  ProjectFeed(ServedProject project, Radar radar, Json json, Transport transport) {
+  ProjectFeed(ServedProject project, Radar radar, Transport transport) {
     this.project = project;
     this.radar = radar;
-    this.json = json;
     this.transport = transport;
     unwatchDesk = project.desk().watch(this::showPermissions);
     radar.subscribe(Runnable::run, event -> showCollisions());
@@ -66,11 +64,11 @@ final class ProjectFeed {
     long began = System.nanoTime();
     transport
         .workers()
-        .submit(() -> RunJson.list(project.muster(), 0, RunRoutes.USUAL_PAGE))
+        .submit(() -> RunJson.page(project.muster(), 0, RunRoutes.USUAL_PAGE))
         .thenAccept(runs -> show("runs", runs))
         .exceptionally(
             failure -> {
-              subjects.set("runs", Frames.notice("problem", Problem.of(failure).detail(), json));
+              subjects.set("runs", Frames.notice("problem", Problem.of(failure).detail()));
               return null;
             })
         .thenRun(() -> listed(Duration.ofNanos(System.nanoTime() - began)));
@@ -94,11 +92,11 @@ final class ProjectFeed {
   }
 
   private synchronized void showCollisions() {
-    show("collisions", CollisionJson.of(radar.report()));
+    show("collisions", JsonDocuments.collisionTree(radar.report()));
   }
 
   private void show(String subject, JsonNode state) {
-    subjects.set(subject, Frames.event("event: " + subject, json.write(state)));
+    subjects.set(subject, Frames.event("event: " + subject, WireJson.bytes(state)));
   }
 
   void close() {

@@ -1,6 +1,7 @@
 package dev.muster.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.json.internal.Json;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -16,7 +17,9 @@ final class ProjectRoutes {
             Route.get(
                 "/projects",
                 call ->
-                    Reply.ok(Json.object("projects", Json.array(projects, ProjectRoutes::json)))),
+                    Reply.ok(
+                        WireJson.object(
+                            "projects", WireJson.array(projects, ProjectRoutes::json)))),
             Route.get(PROJECT, call -> Reply.ok(json(call.project()))),
             Route.get(
                 PROJECT + "/collisions",
@@ -25,7 +28,7 @@ final class ProjectRoutes {
                         call.project()
                             .radar()
                             .scan()
-                            .thenApply(CollisionJson::of)
+                            .thenApply(JsonDocuments::collisionTree)
                             .thenApply(Reply::ok))),
             Route.get(
                 PROJECT + "/events", call -> new Reply.Events(call.project().feed().follow())),

@@ -1,6 +1,7 @@
 package dev.muster.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.session.SessionReport;
 import dev.muster.core.session.domain.HistoryPage;
 import dev.muster.orchestration.RunLog;
@@ -16,14 +17,14 @@ import java.util.Optional;
 final class RecordRoutes {
   private RecordRoutes() {}
 
-  static List<Route> of(RunFeeds feeds, Json json) {
+  static List<Route> of(RunFeeds feeds) {
     String run = RunRoutes.RUN;
     return List.of(
         Route.get(run + "/events", call -> events(call, feeds)),
         Route.get(run + "/sessions", RecordRoutes::sessions),
         Route.get(run + "/sessions/{session}/history", RecordRoutes::history, "before", "limit"),
-        Route.get(run + "/reviews", call -> reviews(call.run(), new EventJson(json))),
-        Route.get(run + "/diagnostics", call -> diagnostics(call, json), "member", "text"));
+        Route.get(run + "/reviews", call -> reviews(call.run())),
+        Route.get(run + "/diagnostics", RecordRoutes::diagnostics, "member", "text"));
   }
 
   private static Reply events(Call call, RunFeeds feeds) {
@@ -35,8 +36,8 @@ final class RecordRoutes {
   private static Reply sessions(Call call) {
     RunReport report = call.muster().report(call.run().started().run(), false);
     return Reply.ok(
-        Json.object("sessions", Json.array(report.sessions(), RecordRoutes::session))
-            .set("problems", Json.strings(report.problems())));
+        WireJson.object("sessions", WireJson.array(report.sessions(), RecordRoutes::session))
+            .set("problems", Json.tree(report.problems())));
   }
 
   private static JsonNode session(SessionReport session) {
@@ -48,7 +49,7 @@ final class RecordRoutes {
         .put("model", session.model().orElse(null))
         .put("createdAt", session.createdAt().toString())
         .put("messageCount", session.messageCount())
-        .set("usage", ValueJson.of(session.usage()));
+        .set("usage", Json.tree(session.usage()));
   }
 
   private static Reply history(Call call) {
@@ -59,26 +60,26 @@ final class RecordRoutes {
     if (run.sessions().join().values().stream().noneMatch(ids -> ids.contains(session))) {
       throw Problem.unknown("session", session);
     }
-    return Reply.ok(ValueJson.of(run.history(session, before, (int) limit).join()));
+    return Reply.ok(WireJson.labelled(run.history(session, before, (int) limit).join()));
   }
 
   /** Merged and not sorted, since after a rewind the latest review is not the furthest one. */
-  private static Reply reviews(RunLog run, EventJson form) {
+  private static Reply reviews(RunLog run) {
     Deque<RunEvent.FindingsMerged> panel = new ArrayDeque<>(run.panelReviews().join());
     List<JsonNode> reviews = new ArrayList<>();
     for (RunEvent event : run.events().join()) {
       if (event instanceof RunEvent.FindingsMerged review) {
         while (!panel.isEmpty() && panel.getFirst().iteration() < review.iteration()) {
-          reviews.add(form.review(panel.removeFirst()).put("by", "panel"));
+          reviews.add(EventJson.review(panel.removeFirst()).put("by", "panel"));
         }
-        reviews.add(form.review(review).put("by", "team"));
+        reviews.add(EventJson.review(review).put("by", "team"));
       }
     }
-    panel.forEach(review -> reviews.add(form.review(review).put("by", "panel")));
-    return Reply.ok(Json.object("reviews", ValueJson.of(reviews)));
+    panel.forEach(review -> reviews.add(EventJson.review(review).put("by", "panel")));
+    return Reply.ok(WireJson.object("reviews", Json.array().addAll(reviews)));
   }
 
-  private static Reply diagnostics(Call call, Json json) {
+  private static Reply diagnostics(Call call) {
     boolean withText = call.flag("text");
     RunLog run = call.run();
     Optional<String> member = call.parameter("member").map(name -> RunRoutes.member(run, name));
@@ -88,6 +89,6 @@ final class RecordRoutes {
             ? call.muster().report(id, member.get(), withText)
             : call.muster().report(id, withText);
     return Reply.ok(
-        Json.object("report", json.readOwn(report.toJson())).put("goal", report.toGoal()));
+        WireJson.object("report", WireJson.parse(report.toJson())).put("goal", report.toGoal()));
   }
 }

@@ -17,14 +17,14 @@ record Router(List<Route> routes, List<OpenProject> projects) {
   /** A route, with the segments that vary and the project if they name one. */
   record Match(Route route, Map<String, String> segments, Optional<OpenProject> project) {}
 
-  static Router of(List<OpenProject> projects, Json json, Executor executor) {
+  static Router of(List<OpenProject> projects, Executor executor) {
     return new Router(
         Stream.of(
                 List.of(Route.get("/openapi.json", call -> PageFiles.description()).atOnce()),
                 ProjectRoutes.of(projects),
                 TeamRoutes.all(),
                 RunRoutes.all(),
-                RecordRoutes.of(new RunFeeds(json, executor), json),
+                RecordRoutes.of(new RunFeeds(executor)),
                 CheckpointRoutes.all())
             .flatMap(List::stream)
             .toList(),

@@ -41,14 +41,12 @@ final class RunFeeds {
   private record Read(
       CompletableFuture<List<RunLog.Entry>> entries, Set<CompletableFuture<Batch>> waiters) {}
 
-  private final Json json;
   private final Executor executor;
   private final Map<Place, Read> reads = new HashMap<>();
   private final Map<Place, Batch> kept = new LinkedHashMap<>();
   private long keptBytes;
 
-  RunFeeds(Json json, Executor executor) {
-    this.json = json;
+  RunFeeds(Executor executor) {
     this.executor = executor;
   }
 
@@ -77,7 +75,7 @@ final class RunFeeds {
       if (mustReload) {
         mustReload = false;
         String reason = "the Last-Event-ID is not one of this run's, so all follows from the start";
-        return completedFuture(Frames.of(Frames.notice("reload", reason, json)));
+        return completedFuture(Frames.of(Frames.notice("reload", reason)));
       }
       CompletableFuture<Batch> batch = after(new Place(project, log.started().run(), cursor), log);
       CompletableFuture<Frames> frames =
@@ -114,12 +112,11 @@ final class RunFeeds {
   }
 
   private Batch encode(List<RunLog.Entry> entries) {
-    EventJson form = new EventJson(json);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     String cursor = RunLog.START;
     for (int i = 0; i < entries.size() && bytes.size() < BATCH_BYTES; i++) {
       cursor = entries.get(i).cursor();
-      bytes.writeBytes(Frames.event("id: " + cursor, json.write(form.of(entries.get(i)))));
+      bytes.writeBytes(Frames.event("id: " + cursor, WireJson.bytes(EventJson.of(entries.get(i)))));
     }
     return new Batch(Frames.of(bytes.toByteArray()), cursor);
   }

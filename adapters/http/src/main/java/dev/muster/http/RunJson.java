@@ -1,11 +1,14 @@
 package dev.muster.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunLog;
+import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
@@ -13,93 +16,184 @@ import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.run.domain.RunSummary;
 import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.review.ReportFormat;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs as the API writes them. Blocks. */
-final class RunJson {
+/**
+ * A run as the API and the command write it.
+ *
+ * @param events the run's own
+ * @param result apart from the state, since a broken journal does not hold the run's end
+ * @param session gives a member's latest
+ * @param worktreeName gives what collisions call a folder
+ */
+record RunJson(
+    Path project,
+    List<RunEvent> events,
+    RunState state,
+    Optional<RunResult> result,
+    boolean drivenHere,
+    Function<String, Optional<String>> session,
+    UnaryOperator<String> worktreeName) {
   private static final int GOAL_EXCERPT = 200;
 
-  private final OpenProject project;
-  private final RunSpec spec;
-  private final List<RunEvent> events;
-  private final RunState state;
-
-  private RunJson(OpenProject project, RunSpec spec, List<RunEvent> events) {
-    this.project = project;
-    this.spec = spec;
-    this.events = events;
-    RunState folded = RunState.initial();
-    for (RunEvent event : events) {
-      folded = folded.apply(event);
-    }
-    this.state = folded;
-  }
-
-  static JsonNode list(Muster muster, int offset, int limit) {
+  /** Blocks. */
+  static JsonNode page(Muster muster, int offset, int limit) {
     List<RunSummary> read = muster.runs(offset, limit + 1);
-    List<RunSummary> page = read.stream().limit(limit).toList();
-    return Json.object("runs", Json.array(page, run -> summary(muster, run)))
-        .put("more", read.size() > limit);
+    ArrayNode runs = Json.array();
+    for (RunSummary run : read.stream().limit(limit).toList()) {
+      ObjectNode json = summary(run, muster.running(run.run()).isPresent());
+      run.started()
+          .ifPresent(
+              started -> json.put("goal", Problem.line(started.spec().goal(), GOAL_EXCERPT)));
+      runs.add(json);
+    }
+    return WireJson.object("runs", runs).put("more", read.size() > limit);
   }
 
-  private static JsonNode summary(Muster muster, RunSummary run) {
-    Optional<RunSpec> spec = run.started().map(RunEvent.RunStarted::spec);
-    return Json.object()
-        .put("id", run.run())
-        .put("team", spec.map(given -> given.team().name()).orElse(null))
-        .put("goal", spec.map(given -> Problem.line(given.goal(), GOAL_EXCERPT)).orElse(null))
-        .put("startedAt", run.started().map(started -> started.at().toString()).orElse(null))
+  static ObjectNode summary(RunSummary run, boolean drivenHere) {
+    return heading(run.run(), run.started())
         .put("outcome", run.outcome().map(RunOutcome::label).orElse(null))
-        .put("controllable", run.outcome().isEmpty() && muster.running(run.run()).isPresent())
+        .put("controllable", drivenHere && run.outcome().isEmpty())
         .put("problem", run.problem().orElse(null));
   }
 
+  /** The id and the time each have two names: the API's, and the command's. */
+  private static ObjectNode heading(@Nullable String run, Optional<RunEvent.RunStarted> started) {
+    String at = started.map(event -> event.at().toString()).orElse(null);
+    return Json.object()
+        .put("run", run)
+        .put("id", run)
+        .put("team", started.map(event -> event.spec().team().name()).orElse(null))
+        .put("goal", started.map(event -> event.spec().goal()).orElse(null))
+        .put("started", at)
+        .put("startedAt", at);
+  }
+
+  /** Blocks. */
   static JsonNode of(OpenProject project, RunLog log) {
-    return new RunJson(project, log.started().spec(), log.events().join())
-        .whole(log.started(), log.sessions().join());
+    List<RunEvent> events = log.events().join();
+    RunState state = RunState.initial();
+    for (RunEvent event : events) {
+      state = state.apply(event);
+    }
+    Map<String, List<String>> sessions = log.sessions().join();
+    return new RunJson(
+            project.served().folder(),
+            events,
+            state,
+            state.result(),
+            project.served().muster().running(log.started().run()).isPresent(),
+            member ->
+                sessions.getOrDefault(member, List.of()).stream().reduce((earlier, later) -> later),
+            project::worktreeName)
+        .tree();
   }
 
   static @Nullable Integer limit(RunSpec spec) {
     return spec.maxIterations() == RunSpec.NO_LIMIT ? null : spec.maxIterations();
   }
 
-  private JsonNode whole(RunEvent.RunStarted started, Map<String, List<String>> sessions) {
-    Optional<RunResult> result = state.result();
+  ObjectNode tree() {
+    Optional<RunEvent.RunStarted> started = last(RunEvent.RunStarted.class);
+    Optional<RunSpec> spec = started.map(RunEvent.RunStarted::spec);
     Optional<Site> site = last(RunEvent.WorkspaceReady.class).map(RunEvent.WorkspaceReady::site);
-    boolean drivenHere = project.served().muster().running(started.run()).isPresent();
+    int iteration = result.map(RunResult::iterations).orElseGet(state::iteration);
+    String id =
+        result.map(RunResult::run).or(() -> started.map(RunEvent.RunStarted::run)).orElse(null);
     ObjectNode run =
-        Json.object()
-            .put("id", started.run())
-            .put("team", spec.team().name())
-            .put("goal", spec.goal())
-            .put("mode", spec.team().mode().label())
-            .put("worktrees", spec.worktrees().label())
-            .put("startedAt", started.at().toString())
-            .put("state", phase())
-            .put("controllable", drivenHere && result.isEmpty())
-            .put("iteration", state.iteration())
-            .put("maxIterations", limit(spec))
+        heading(id, started)
             .put("outcome", result.map(ended -> ended.outcome().label()).orElse(null))
             .put("reason", result.map(RunResult::reason).orElse(null))
-            .put("resumable", result.isPresent() && !state.isOver())
-            .put("branch", site.flatMap(Site::branch).orElse(null))
-            .put("workspace", site.map(Site::folder).orElse(null))
+            .put("mode", spec.map(given -> given.team().mode().label()).orElse(null))
+            .put("worktrees", spec.map(given -> given.worktrees().label()).orElse(null))
+            .put("state", phase())
+            .put("controllable", drivenHere && result.isEmpty())
+            .put("iteration", iteration)
+            .put("iterations", iteration)
+            .put("maxIterations", spec.map(RunJson::limit).orElse(null))
+            .put("resumable", result.filter(RunResult::canBeResumed).isPresent())
+            .put("project", project.toString())
+            .put(
+                "branch",
+                result.map(RunResult::branch).orElse(site.flatMap(Site::branch)).orElse(null))
+            .put("base", result.flatMap(RunResult::base).orElse(null))
+            .put(
+                "workspace",
+                result.map(RunResult::workspace).orElse(site.map(Site::folder)).orElse(null))
+            .put("changed", result.filter(RunResult::changed).isPresent())
             .put("position", events.size());
-    run.set("usageWait", ValueJson.of(state.usageWait()));
-    run.set("usage", ValueJson.of(result.flatMap(RunResult::usage).or(this::usageSoFar)));
+    run.set("usageWait", Json.tree(state.usageWait()));
+    run.set("usageWaits", Json.tree(result.map(RunResult::usageWaits).orElse(List.of())));
+    run.set("usage", Json.tree(result.flatMap(RunResult::usage).or(this::usageSoFar)));
+    run.set("notices", Json.tree(result.map(RunResult::notices).orElseGet(this::noticesSoFar)));
+    run.set("turns", WireJson.array(result.map(RunResult::turns).orElse(List.of()), RunJson::turn));
     run.set(
-        "notices",
-        Json.strings(all(RunEvent.Noticed.class).map(RunEvent.Noticed::notice).toList()));
-    return run.set(
-        "members",
-        Json.array(
-            spec.team().members(),
-            member -> member(member, sessions.getOrDefault(member.name(), List.of()))));
+        "review",
+        result
+            .flatMap(RunResult::teamReview)
+            .map(ReportFormat.JSON::write)
+            .map(WireJson::parse)
+            .orElse(null));
+    ArrayNode worktrees = run.putArray("memberWorktrees");
+    result.ifPresent(ended -> addWorktrees(ended, worktrees));
+    ArrayNode members = run.putArray("members");
+    spec.map(RunSpec::team)
+        .ifPresent(team -> team.members().forEach(member -> members.add(member(team, member))));
+    return run;
+  }
+
+  private static void addWorktrees(RunResult result, ArrayNode worktrees) {
+    result
+        .worktrees()
+        .forEach(
+            (member, site) ->
+                worktrees
+                    .addObject()
+                    .put("member", member)
+                    .put("path", site.folder())
+                    .put("branch", site.branch().orElse(null))
+                    .put("unmerged", result.unmerged().contains(member)));
+  }
+
+  static ObjectNode turn(MemberTurn turn) {
+    TurnResult ended = turn.result();
+    ObjectNode json =
+        Json.object()
+            .put("member", turn.member())
+            .put("session", turn.session().orElse(null))
+            .put("iteration", turn.iteration())
+            .put("purpose", WireJson.label(turn.purpose()))
+            .put("turn", ended.turn())
+            .put("outcome", WireJson.label(ended.outcome()))
+            .put("reason", ended.reason())
+            .put("text", turn.text());
+    json.set("cause", WireJson.cause(ended.cause()));
+    json.set("notices", Json.tree(ended.notices()));
+    json.set("takenBack", Json.tree(ended.takenBack()));
+    json.set("usage", Json.tree(ended.usage()));
+    return json.set("denials", WireJson.array(ended.denials(), RunJson::denial));
+  }
+
+  private static JsonNode denial(TurnResult.Denial denial) {
+    return Json.object()
+        .put("tool", denial.call().title())
+        .put("kind", WireJson.label(denial.call().kind()))
+        .put("reason", denial.reason())
+        .set("paths", Json.tree(denial.call().paths()));
+  }
+
+  private List<String> noticesSoFar() {
+    return all(RunEvent.Noticed.class).map(RunEvent.Noticed::notice).toList();
   }
 
   private Optional<Usage> usageSoFar() {
@@ -109,7 +203,7 @@ final class RunJson {
   }
 
   private String phase() {
-    if (state.result().isPresent()) {
+    if (result.isPresent()) {
       return "ended";
     }
     if (state.isEnding()) {
@@ -126,7 +220,7 @@ final class RunJson {
     return pausing ? "pausing" : state.usageWait().isPresent() ? "waiting" : "running";
   }
 
-  private JsonNode member(Member member, List<String> sessions) {
+  private JsonNode member(Team team, Member member) {
     String name = member.name();
     boolean working = false;
     Optional<TurnResult> lastTurn = Optional.empty();
@@ -143,13 +237,13 @@ final class RunJson {
     Optional<String> folder =
         last(RunEvent.WorkspaceReady.class)
             .map(ready -> ready.members().getOrDefault(name, ready.site()).folder());
-    return TeamRoutes.member(spec.team(), member)
+    return TeamRoutes.member(team, member)
         .put("working", working)
-        .put("lastOutcome", lastTurn.map(turn -> Json.label(turn.outcome())).orElse(null))
-        .<ObjectNode>set("lastCause", ValueJson.of(lastTurn.flatMap(TurnResult::cause)))
-        .put("session", sessions.isEmpty() ? null : sessions.get(sessions.size() - 1))
+        .put("lastOutcome", lastTurn.map(turn -> WireJson.label(turn.outcome())).orElse(null))
+        .<ObjectNode>set("lastCause", WireJson.cause(lastTurn.flatMap(TurnResult::cause)))
+        .put("session", session.apply(name).orElse(null))
         .put("folder", folder.orElse(null))
-        .put("worktree", folder.map(project::worktreeName).orElse(null));
+        .put("worktree", folder.map(worktreeName).orElse(null));
   }
 
   private <E extends RunEvent> Stream<E> all(Class<E> kind) {

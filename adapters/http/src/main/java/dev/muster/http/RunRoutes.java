@@ -1,5 +1,6 @@
 package dev.muster.http;
 
+import dev.muster.core.json.internal.Json;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunLog;
 import dev.muster.orchestration.RunOptions;
@@ -34,7 +35,7 @@ final class RunRoutes {
   private static Reply list(Call call) {
     long offset = call.number("offset", 0, Integer.MAX_VALUE, 0);
     long limit = call.number("limit", 1, LARGEST_PAGE, USUAL_PAGE);
-    return Reply.ok(RunJson.list(call.muster(), (int) offset, (int) limit));
+    return Reply.ok(RunJson.page(call.muster(), (int) offset, (int) limit));
   }
 
   private static Reply start(Call call) {

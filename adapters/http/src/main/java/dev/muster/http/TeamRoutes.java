@@ -2,6 +2,7 @@ package dev.muster.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.json.internal.Json;
 import dev.muster.orchestration.preset.Preset;
 import dev.muster.orchestration.preset.Presets;
 import dev.muster.orchestration.team.domain.Member;
@@ -23,8 +24,8 @@ final class TeamRoutes {
   private static Reply list(Call call) {
     Presets.Listing listing = call.project().served().presets().list();
     return Reply.ok(
-        Json.object("teams", Json.array(listing.presets(), TeamRoutes::team))
-            .set("problems", Json.array(listing.problems(), TeamRoutes::problem)));
+        WireJson.object("teams", WireJson.array(listing.presets(), TeamRoutes::team))
+            .set("problems", WireJson.array(listing.problems(), TeamRoutes::problem)));
   }
 
   private static Reply delete(Call call) {
@@ -46,7 +47,7 @@ final class TeamRoutes {
         .put("mode", team.mode().label())
         .put("worktrees", team.worktrees().label())
         .put("maxIterations", team.maxIterations())
-        .set("members", Json.array(team.members(), member -> member(team, member)));
+        .set("members", WireJson.array(team.members(), member -> member(team, member)));
   }
 
   static ObjectNode member(Team team, Member member) {
@@ -59,7 +60,9 @@ final class TeamRoutes {
   }
 
   private static JsonNode problem(Presets.Problem problem) {
-    return ValueJson.fields(
-        "path", problem.path(), "message", problem.message(), "team", problem.team());
+    return Json.object()
+        .put("path", problem.path().toString())
+        .put("message", problem.message())
+        .set("team", Json.tree(problem.team()));
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;

@@ -33,7 +33,7 @@ class BadRequestTest extends OnStage {
 
   @Test
   void everyRouteWantsTheToken() {
-    for (Route route : Router.of(List.of(), new Json(), Runnable::run).routes()) {
+    for (Route route : Router.of(List.of(), Runnable::run).routes()) {
       String path = route.path().replace("{project}", "shop").replaceAll("[{}]", "");
       send(route.method() + " /api/v1" + path + " HTTP/1.1", "Host: localhost")
           .refused(401, "Authorization: Bearer");

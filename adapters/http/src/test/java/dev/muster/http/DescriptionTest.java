@@ -48,7 +48,7 @@ class DescriptionTest {
       }
     }
 
-    assertThat(Router.of(List.of(), new Json(), Runnable::run).routes())
+    assertThat(Router.of(List.of(), Runnable::run).routes())
         .extracting(route -> route.method() + route.path() + route.query() + route.fields())
         .containsExactlyInAnyOrderElementsOf(described);
   }
@@ -84,7 +84,7 @@ class DescriptionTest {
             assertThat(Client.DESCRIPTION.component(name).path("enum"))
                 .extracting(JsonNode::asText)
                 .containsExactlyElementsOf(
-                    Stream.of(type.getEnumConstants()).map(Json::label).toList()));
+                    Stream.of(type.getEnumConstants()).map(WireJson::label).toList()));
   }
 
   @ParameterizedTest

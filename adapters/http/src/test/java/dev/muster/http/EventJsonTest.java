@@ -78,8 +78,7 @@ class EventJsonTest {
               ? new RunEvent.MemberActivity("ann", e)
               : (RunEvent) sample;
 
-      JsonNode json =
-          new EventJson(new Json()).of(new LogEntry(event, Instant.EPOCH, Optional.empty(), 1, ""));
+      JsonNode json = EventJson.of(new LogEntry(event, Instant.EPOCH, Optional.empty(), 1, ""));
 
       Client.DESCRIPTION.check(Client.DESCRIPTION.component("RunEvent"), json);
     }

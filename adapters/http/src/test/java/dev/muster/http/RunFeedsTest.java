@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 class RunFeedsTest {
   private final List<String> asked = new ArrayList<>();
   private final List<CompletableFuture<List<RunLog.Entry>>> reads = new ArrayList<>();
-  private final RunFeeds feeds = new RunFeeds(new Json(), Runnable::run);
+  private final RunFeeds feeds = new RunFeeds(Runnable::run);
   private final RunLog log =
       (RunLog)
           Proxy.newProxyInstance(

@@ -39,9 +39,10 @@ final class CheckpointCommand implements Callable<Integer> {
     taken
         .uncovered()
         .forEach(left -> terminal.err().println("not captured: " + CheckpointHost.describe(left)));
-    ObjectNode json = Json.object().put("id", taken.id()).put("folder", taken.folder().toString());
+    ObjectNode json =
+        CommandJson.object().put("id", taken.id()).put("folder", taken.folder().toString());
     taken.uncovered().stream().map(Uncovered::path).forEach(json.putArray("uncovered")::add);
-    terminal.out().println(common.json ? Json.write(json) : Text.escape(taken.id()));
+    terminal.out().println(common.json ? CommandJson.write(json) : Text.escape(taken.id()));
     return Exit.WANTED;
   }
 }

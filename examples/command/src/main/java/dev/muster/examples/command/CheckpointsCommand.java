@@ -67,7 +67,7 @@ final class CheckpointsCommand implements Callable<Integer> {
   }
 
   private static String json(List<Checkpoint> listed) {
-    ObjectNode json = Json.object();
+    ObjectNode json = CommandJson.object();
     ArrayNode list = json.putArray("checkpoints");
     for (Checkpoint checkpoint : listed) {
       list.addObject()
@@ -78,6 +78,6 @@ final class CheckpointsCommand implements Callable<Integer> {
           .put("folder", checkpoint.folder().toString())
           .put("session", checkpoint.session().orElse(null));
     }
-    return Json.write(json);
+    return CommandJson.write(json);
   }
 }

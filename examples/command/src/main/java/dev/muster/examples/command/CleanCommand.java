@@ -68,13 +68,13 @@ final class CleanCommand implements Callable<Integer> {
   }
 
   private static String json(Cleanup cleanup) {
-    ObjectNode json = Json.object();
+    ObjectNode json = CommandJson.object();
     cleanup.removed().forEach(json.putArray("removed")::add);
     add(json.putArray("kept"), "path", cleanup.kept());
     cleanup.removedBranches().forEach(json.putArray("removedBranches")::add);
     add(json.putArray("keptBranches"), "branch", cleanup.keptBranches());
     cleanup.forgotten().forEach(json.putArray("forgotten")::add);
-    return Json.write(json);
+    return CommandJson.write(json);
   }
 
   private static void add(ArrayNode list, String key, List<Cleanup.Kept> all) {

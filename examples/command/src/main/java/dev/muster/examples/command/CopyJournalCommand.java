@@ -76,8 +76,8 @@ final class CopyJournalCommand implements Callable<Integer> {
   }
 
   private static String json(JournalCopy copy) {
-    return Json.write(
-        Json.object()
+    return CommandJson.write(
+        CommandJson.object()
             .put("streams", copy.streams())
             .put("events", copy.events())
             .put("added", copy.added())

@@ -68,7 +68,8 @@ final class DemoCommand implements Callable<Integer> {
         terminal
             .out()
             .println(
-                Json.write(acts.get(0).set("secondAct", acts.size() > 1 ? acts.get(1) : null)));
+                CommandJson.write(
+                    acts.get(0).set("secondAct", acts.size() > 1 ? acts.get(1) : null)));
       }
       return exit;
     }

@@ -6,6 +6,7 @@ import dev.muster.convergence.radar.domain.RadarEvent;
 import dev.muster.convergence.radar.domain.RadarReport;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.spi.FileEvents;
+import dev.muster.http.JsonDocuments;
 import dev.muster.orchestration.Muster;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -141,6 +142,8 @@ final class RadarCommand implements Callable<Integer> {
   }
 
   private List<String> show(RadarReport report) {
-    return common.json ? List.of(RadarJson.of(report)) : RadarText.of(report);
+    return common.json
+        ? List.of(Text.escape(JsonDocuments.collisions(report)))
+        : RadarText.of(report);
   }
 }

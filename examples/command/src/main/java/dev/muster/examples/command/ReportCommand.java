@@ -65,9 +65,11 @@ final class ReportCommand implements Callable<Integer> {
                       .println("muster: " + Text.line(how, 2000) + "; sessions may be missing"));
     }
     if (common.json) {
-      terminal.out().println(asGoal ? Json.goal(report.toGoal()) : Text.escape(report.toJson()));
+      terminal
+          .out()
+          .println(asGoal ? CommandJson.goal(report.toGoal()) : Text.escape(report.toJson()));
     } else {
-      (asGoal ? Text.lines(report.toGoal()) : Json.indent(report.toJson()))
+      (asGoal ? Text.lines(report.toGoal()) : CommandJson.indent(report.toJson()))
           .forEach(terminal.out()::println);
     }
     return Exit.WANTED;

@@ -47,7 +47,7 @@ record RewindReport(
 
   String json() {
     ObjectNode json =
-        Json.object()
+        CommandJson.object()
             .put("outcome", outcome)
             .put("reason", reason)
             .put("folder", plan.target().folder())
@@ -70,7 +70,7 @@ record RewindReport(
     plan.unrestored().forEach(json.putArray("unrestored")::add);
     plan.unreported().forEach(json.putArray("unreported")::add);
     plan.notices().forEach(json.putArray("notices")::add);
-    return Json.write(json);
+    return CommandJson.write(json);
   }
 
   List<String> lines() {

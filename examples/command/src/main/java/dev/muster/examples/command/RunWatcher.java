@@ -36,7 +36,7 @@ final class RunWatcher {
   private boolean onFleet;
 
   RunWatcher(Terminal terminal, Path project, boolean json) {
-    this(terminal, project, json, document -> terminal.out().println(Json.write(document)));
+    this(terminal, project, json, document -> terminal.out().println(CommandJson.write(document)));
   }
 
   /** As the other, for a command that puts the run's JSON into a document of its own. */
@@ -85,7 +85,8 @@ final class RunWatcher {
     }
     terminal.stop().thenRun(run::cancel);
     Progress progress = new Progress(display);
-    RunResult result = follow(run, progress, past);
+    List<RunEvent> history = new ArrayList<>();
+    RunResult result = follow(run, progress, past, history);
 
     Optional<List<String>> resume = hint.after(result);
     List<String> summary =
@@ -97,7 +98,7 @@ final class RunWatcher {
                         ? Summary.ofFleet(result, project, elapsed())
                         : Summary.of(result, project, progress.leavesFiles(), elapsed()));
     terminal.err().println();
-    print(summary, () -> Json.run(result, project, resume.isPresent()));
+    print(summary, () -> CommandJson.run(result, history, project, resume.isPresent()));
     int exit = result.outcome() == RunOutcome.COMPLETED ? Exit.WANTED : Exit.OTHER_OUTCOME;
     // A team of reviewers exits as a review does, and with 0 only if its run completed too.
     return progress.onlyReviews()
@@ -106,12 +107,19 @@ final class RunWatcher {
   }
 
   /** Listens on this thread, so that every event is shown before the summary is. */
-  private RunResult follow(Run run, Progress progress, Past past) {
+  private RunResult follow(Run run, Progress progress, Past past, List<RunEvent> history) {
     BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
     CompletableFuture<RunResult> result = run.result();
     result.whenComplete((done, failure) -> inbox.add(() -> {}));
     List<RunEvent> events = new ArrayList<>();
-    try (Subscription listening = run.subscribe(inbox::add, events::add)) {
+    Consumer<RunEvent> listener =
+        event -> {
+          events.add(event);
+          if (!(event instanceof RunEvent.MemberActivity)) {
+            history.add(event);
+          }
+        };
+    try (Subscription listening = run.subscribe(inbox::add, listener)) {
       // The first delivery holds all that had happened by the time we subscribed.
       while (events.isEmpty()) {
         inbox.take().run();
@@ -148,7 +156,7 @@ final class RunWatcher {
     String reason = "cancelled before the run started";
     print(
         List.of("Cancelled before the run started. Nothing changed."),
-        () -> Json.neverStarted(reason, project));
+        () -> CommandJson.neverStarted(reason, project));
     return Exit.OTHER_OUTCOME;
   }
 

@@ -49,7 +49,7 @@ final class RunsCommand implements Callable<Integer> {
           common.project() + " is not a git repository; name the project with -C");
     }
     if (common.json) {
-      terminal.out().println(Json.runs(runs, damage));
+      terminal.out().println(CommandJson.runs(runs, damage));
     } else if (runs.isEmpty()) {
       String where =
           common.journal == null ? "for " + common.project() : "in " + common.journalUrl();

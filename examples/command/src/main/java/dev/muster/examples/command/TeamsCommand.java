@@ -130,7 +130,7 @@ final class TeamsCommand implements Callable<Integer> {
   }
 
   private static String json(List<Preset> presets, List<Presets.Problem> problems) {
-    ObjectNode json = Json.object();
+    ObjectNode json = CommandJson.object();
     ArrayNode teams = json.putArray("teams");
     for (Preset preset : presets) {
       ArrayNode members =
@@ -146,7 +146,7 @@ final class TeamsCommand implements Callable<Integer> {
     }
     ArrayNode list = json.putArray("problems");
     problems.forEach(one -> list.addObject().put("path", one.path()).put("message", one.message()));
-    return Json.write(json);
+    return CommandJson.write(json);
   }
 
   private void printTable(List<Preset> presets) {

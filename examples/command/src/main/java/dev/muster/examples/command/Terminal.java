@@ -3,13 +3,17 @@ package dev.muster.examples.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.MusterException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.io.Reader;
+import java.io.StringWriter;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /**
  * A command's ties to its user.
@@ -37,7 +41,7 @@ public record Terminal(
         new CompletableFuture<>());
   }
 
-  /** All of the input as UTF-8, or nothing if the user asks to stop first. */
+  /** All of the input as text, or nothing if the user asks to stop first. */
   String readInput(int mostBytes) {
     CompletableFuture<byte[]> read = new CompletableFuture<>();
     // A read cannot be interrupted, so it is left behind on a thread that does not keep us alive.
@@ -59,10 +63,26 @@ public record Terminal(
       if (bytes.length > mostBytes) {
         throw new MusterException("standard input is longer than " + mostBytes + " bytes");
       }
-      return new String(bytes, UTF_8);
+      return decode(bytes);
     } catch (CompletionException e) {
       throw new MusterException("standard input cannot be read: " + e.getMessage(), e);
     }
+  }
+
+  /** As the library reads a user's file: UTF-8, or any Unicode with a byte order mark. */
+  private static String decode(byte[] bytes) {
+    String refusal = "standard input is not UTF-8 text; save it as UTF-8";
+    StringWriter text = new StringWriter();
+    try (Reader reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {
+      reader.transferTo(text);
+    } catch (IOException e) {
+      throw new MusterException(refusal, e);
+    }
+    // UTF-16 without a mark is valid UTF-8, with a NUL beside each letter.
+    if (text.toString().indexOf(0) >= 0) {
+      throw new MusterException(refusal);
+    }
+    return text.toString();
   }
 
   private static PrintWriter writer(OutputStream stream) {

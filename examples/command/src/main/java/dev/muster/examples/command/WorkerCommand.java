@@ -82,7 +82,9 @@ final class WorkerCommand implements Callable<Integer> {
       if (common.json) {
         terminal
             .out()
-            .println(Json.write(Json.object().put("temporal", fleet.address).put("slots", slots)));
+            .println(
+                CommandJson.write(
+                    CommandJson.object().put("temporal", fleet.address).put("slots", slots)));
       }
       terminal.stop().join();
       terminal.err().println("Stopping. Other workers go on with its runs.");

@@ -1,0 +1,110 @@
+package dev.muster.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.convergence.collision.domain.Collision;
+import dev.muster.convergence.collision.domain.Overlap;
+import dev.muster.convergence.radar.domain.RadarReport;
+import dev.muster.core.json.internal.Json;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.run.domain.RunState;
+import dev.muster.orchestration.run.domain.RunSummary;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Runs and collisions in the API's JSON, for a host that prints them without a server. Each is one
+ * line, and may gain fields. The schemas named here are in {@code openapi.json}.
+ */
+public final class JsonDocuments {
+  private JsonDocuments() {}
+
+  /**
+   * A run that has ended, as a {@code Run}. The journal is not read, since it may be what failed.
+   *
+   * @param events all that a listener of the run was told, of which the members' activity may be
+   *     left out
+   */
+  public static String run(Path project, List<RunEvent> events, RunResult result) {
+    return Json.write(tree(project, events, Optional.of(result)));
+  }
+
+  /**
+   * The fields of {@link #run} for one that was cancelled before it had an id, most of them null.
+   */
+  public static String cancelledBeforeStart(Path project, String reason) {
+    return Json.write(
+        tree(project, List.of(), Optional.empty())
+            .put("state", "ended")
+            .put("outcome", RunOutcome.CANCELLED.label())
+            .put("reason", reason));
+  }
+
+  private static ObjectNode tree(Path project, List<RunEvent> events, Optional<RunResult> result) {
+    List<MemberTurn> turns = result.map(RunResult::turns).orElse(List.of());
+    return new RunJson(
+            project,
+            events.stream().filter(JsonDocuments::isInRunsStream).toList(),
+            RunState.initial(),
+            result,
+            false,
+            member ->
+                turns.stream()
+                    .filter(turn -> turn.member().equals(member))
+                    .flatMap(turn -> turn.session().stream())
+                    .reduce((earlier, later) -> later),
+            folder -> String.valueOf(Path.of(folder).getFileName()))
+        .tree();
+  }
+
+  private static boolean isInRunsStream(RunEvent event) {
+    return !(event instanceof RunEvent.MemberActivity
+        || event instanceof RunEvent.CollisionFound
+        || event instanceof RunEvent.Missed);
+  }
+
+  /** All of these, as {@code Runs}, with their goals whole. */
+  public static String runs(List<RunSummary> runs) {
+    return Json.write(
+        WireJson.object("runs", WireJson.array(runs, run -> RunJson.summary(run, false)))
+            .put("more", false));
+  }
+
+  /** A radar's report, as {@code Collisions}. */
+  public static String collisions(RadarReport report) {
+    return Json.write(collisionTree(report));
+  }
+
+  static JsonNode collisionTree(RadarReport report) {
+    ObjectNode json =
+        WireJson.object(
+            "collisions", WireJson.array(report.collisions(), one -> collision(report, one)));
+    json.set("sessions", Json.tree(report.sessions()));
+    json.set("againstBase", Json.tree(report.againstBase()));
+    json.set("unknown", Json.tree(report.unknown()));
+    return json.set("landingOrder", Json.tree(report.landingOrder()));
+  }
+
+  private static JsonNode collision(RadarReport report, Collision collision) {
+    return Json.object()
+        .put("sessionA", collision.sessionA())
+        .put("sessionB", collision.sessionB())
+        .put("severity", collision.severity().label())
+        .put("confirmed", report.isConfirmed(collision))
+        .put("firstSeenAt", collision.firstSeenAt().toString())
+        .put("updatedAt", collision.updatedAt().toString())
+        .set("files", WireJson.array(collision.files(), JsonDocuments::overlap));
+  }
+
+  private static JsonNode overlap(Overlap file) {
+    return Json.object()
+        .put("path", file.path())
+        .put("severity", file.severity().label())
+        .put("kind", file.kind())
+        .set("ranges", Json.tree(file.ranges()));
+  }
+}
