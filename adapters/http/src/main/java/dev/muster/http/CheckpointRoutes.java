@@ -27,19 +27,19 @@ final class CheckpointRoutes {
 
   private CheckpointRoutes() {}
 
-  static List<Route> all() {
+  static List<ApiRoute> all() {
     return List.of(
-        Route.get(RunRoutes.RUN + "/checkpoints", CheckpointRoutes::ofRun),
-        Route.get(PROJECT + "/checkpoints", CheckpointRoutes::list, "session"),
-        Route.post(PROJECT + "/checkpoints", CheckpointRoutes::take, "session"),
-        Route.get(PROJECT + "/checkpoints/{checkpoint}/diff/{other}", CheckpointRoutes::diff),
-        Route.post(
+        ApiRoute.get(RunRoutes.RUN + "/checkpoints", CheckpointRoutes::ofRun),
+        ApiRoute.get(PROJECT + "/checkpoints", CheckpointRoutes::list, "session"),
+        ApiRoute.post(PROJECT + "/checkpoints", CheckpointRoutes::take, "session"),
+        ApiRoute.get(PROJECT + "/checkpoints/{checkpoint}/diff/{other}", CheckpointRoutes::diff),
+        ApiRoute.post(
             PROJECT + "/rewind-plans", CheckpointRoutes::plan, "checkpoint", "scope", "file"),
-        Route.post(PROJECT + "/redo-plans", CheckpointRoutes::planRedo, "run"),
-        Route.post(PROJECT + "/rewinds", CheckpointRoutes::rewind, "plan", "force"));
+        ApiRoute.post(PROJECT + "/redo-plans", CheckpointRoutes::planRedo, "run"),
+        ApiRoute.post(PROJECT + "/rewinds", CheckpointRoutes::rewind, "plan", "force"));
   }
 
-  private static Reply ofRun(Call call) {
+  private static Reply ofRun(ApiRequest call) {
     Map<Checkpoint, String> members = new LinkedHashMap<>();
     call.run()
         .sessions()
@@ -53,7 +53,7 @@ final class CheckpointRoutes {
         members.keySet().stream().sorted(Comparator.comparing(Checkpoint::at)).toList(), members);
   }
 
-  private static Reply list(Call call) {
+  private static Reply list(ApiRequest call) {
     Optional<String> session = call.parameter("session");
     Path folder = call.project().served().folder();
     return listed(
@@ -61,7 +61,7 @@ final class CheckpointRoutes {
         Map.of());
   }
 
-  private static Reply take(Call call) {
+  private static Reply take(ApiRequest call) {
     Optional<String> session = call.body().text("session");
     Path folder = call.project().served().folder();
     Checkpoint taken =
@@ -69,13 +69,13 @@ final class CheckpointRoutes {
     return Reply.created(json(taken, null));
   }
 
-  private static Reply diff(Call call) {
+  private static Reply diff(ApiRequest call) {
     List<PathDiff> files =
         ask(call, all -> all.diff(call.segment("checkpoint"), call.segment("other")));
-    return Reply.ok(WireJson.object("files", WireJson.array(files, Plans::diff)));
+    return Reply.ok(WireJson.object("files", WireJson.array(files, ShownRewindPlans::diff)));
   }
 
-  private static Reply plan(Call call) {
+  private static Reply plan(ApiRequest call) {
     String id = call.body().requiredText("checkpoint");
     Optional<RewindScope> scope = call.body().text("scope").map(CheckpointRoutes::scope);
     Optional<Path> file = call.body().text("file").map(Path::of);
@@ -95,7 +95,7 @@ final class CheckpointRoutes {
     return Reply.created(call.project().plans().show(plan));
   }
 
-  private static Reply planRedo(Call call) {
+  private static Reply planRedo(ApiRequest call) {
     List<Path> folders =
         call.body()
             .text("run")
@@ -117,10 +117,10 @@ final class CheckpointRoutes {
     throw Problem.conflict("run " + run.started().run() + " has no workspace");
   }
 
-  private static Reply rewind(Call call) {
+  private static Reply rewind(ApiRequest call) {
     String id = call.body().requiredText("plan");
     boolean force = call.body().flag("force").orElse(false);
-    Plans plans = call.project().plans();
+    ShownRewindPlans plans = call.project().plans();
     RewindPlan plan = plans.find(id);
     RewindResult result = ask(call, all -> force ? all.force(plan) : all.apply(plan));
     return Reply.ok(
@@ -131,7 +131,7 @@ final class CheckpointRoutes {
             .set("plan", plans.show(result.plan())));
   }
 
-  private static <T> T ask(Call call, Function<Checkpoints, CompletableFuture<T>> question) {
+  private static <T> T ask(ApiRequest call, Function<Checkpoints, CompletableFuture<T>> question) {
     return question.apply(call.muster().checkpoints()).join();
   }
 

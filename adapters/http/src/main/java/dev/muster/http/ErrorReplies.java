@@ -16,7 +16,7 @@ final class ErrorReplies implements Request.Handler {
         status == 500 || cause == null
             ? HttpStatus.getMessage(status)
             : "the request cannot be read: " + cause;
-    Exchange.refuse(response, new Problem(status, detail), callback);
+    ResponseWriter.refuse(response, new Problem(status, detail), callback);
     return true;
   }
 }

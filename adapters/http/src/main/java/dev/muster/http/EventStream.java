@@ -19,12 +19,12 @@ final class EventStream extends IteratingCallback {
   /** Where a stream's events come from. It is asked one thing at a time, and never blocks. */
   interface Source {
     /** The next frames, as soon as there are any. The future is cancelled if the client leaves. */
-    CompletableFuture<Frames> next();
+    CompletableFuture<SseFrames> next();
 
     default void close() {}
   }
 
-  private final Exchange exchange;
+  private final ResponseWriter exchange;
   private final EndPoint socket;
   private final Source source;
   private final Runnable release;
@@ -32,10 +32,10 @@ final class EventStream extends IteratingCallback {
   private volatile boolean heartbeatDue = true;
   private volatile boolean over;
   private volatile Runnable stopHeartbeat = () -> {};
-  private @Nullable CompletableFuture<Frames> next;
+  private @Nullable CompletableFuture<SseFrames> next;
   private boolean ending;
 
-  EventStream(Exchange exchange, Source source, Runnable release) {
+  EventStream(ResponseWriter exchange, Source source, Runnable release) {
     this.exchange = exchange;
     this.socket = exchange.request().getConnectionMetaData().getConnection().getEndPoint();
     this.source = source;
@@ -74,9 +74,9 @@ final class EventStream extends IteratingCallback {
     }
     if (heartbeatDue) {
       heartbeatDue = false;
-      return write(Frames.comment());
+      return write(SseFrames.comment());
     }
-    CompletableFuture<Frames> asked = next;
+    CompletableFuture<SseFrames> asked = next;
     if (asked == null) {
       asked = source.next();
       next = asked;
@@ -89,11 +89,11 @@ final class EventStream extends IteratingCallback {
     return write(asked.exceptionally(this::explain).join());
   }
 
-  private Frames explain(Throwable failure) {
-    return Frames.of(Frames.notice("problem", Problem.of(failure).detail())).thenEnd();
+  private SseFrames explain(Throwable failure) {
+    return SseFrames.of(SseFrames.notice("problem", Problem.of(failure).detail())).thenEnd();
   }
 
-  private Action write(Frames frames) {
+  private Action write(SseFrames frames) {
     ending = frames.ends();
     exchange.response().write(ending, frames.bytes().slice(), this);
     return Action.SCHEDULED;

@@ -34,7 +34,8 @@ public final class MusterServer implements AutoCloseable {
         projects.add(new OpenProject(project, transport));
       }
       Router router = Router.of(projects, transport.executor());
-      transport.start(new Front(new Guards(token), router, transport), new ErrorReplies());
+      transport.start(
+          new RequestHandler(new AccessGuard(token), router, transport), new ErrorReplies());
     } catch (RuntimeException e) {
       close();
       throw e;

@@ -12,8 +12,8 @@ final class OpenProject {
   private final ServedProject served;
   private final Radar radar;
   private final ProjectFeed feed;
-  private final Launcher launcher;
-  private final Plans plans = new Plans();
+  private final RunLauncher launcher;
+  private final ShownRewindPlans plans = new ShownRewindPlans();
 
   OpenProject(ServedProject served, Transport transport) {
     this.served = served;
@@ -26,7 +26,7 @@ final class OpenProject {
     served.radarSettings().accept(settings);
     radar = settings.build();
     feed = new ProjectFeed(served, radar, transport);
-    launcher = new Launcher(served, feed::listRuns);
+    launcher = new RunLauncher(served, feed::listRuns);
   }
 
   ServedProject served() {
@@ -41,11 +41,11 @@ final class OpenProject {
     return feed;
   }
 
-  Launcher launcher() {
+  RunLauncher launcher() {
     return launcher;
   }
 
-  Plans plans() {
+  ShownRewindPlans plans() {
     return plans;
   }
 

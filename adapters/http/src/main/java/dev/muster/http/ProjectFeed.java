@@ -15,19 +15,19 @@ final class ProjectFeed {
   private static final Duration POLL = Duration.ofMillis(500);
 
   /** Listing many runs takes a tenth of the time at most. */
-  private static final int REST_FACTOR = 9;
+  private static final int DELAY_FACTOR = 9;
 
   /** A listing that waited out an outage says nothing of the cost of the next. */
-  private static final Duration LONGEST_REST = Duration.ofSeconds(10);
+  private static final Duration LONGEST_DELAY = Duration.ofSeconds(10);
 
   private final ServedProject project;
   private final Radar radar;
   private final Transport transport;
-  private final Subjects subjects = new Subjects();
-  private final Runnable unwatchDesk;
+  private final LatestEvents latest = new LatestEvents();
+  private final Runnable unwatchPermissions;
 
   /** Guards the three fields below. */
-  private final Object turns = new Object();
+  private final Object listingLock = new Object();
 
   private boolean listing;
   private boolean listAgain;
@@ -37,25 +37,25 @@ final class ProjectFeed {
     this.project = project;
     this.radar = radar;
     this.transport = transport;
-    unwatchDesk = project.desk().watch(this::showPermissions);
+    unwatchPermissions = project.permissions().watch(this::showPermissions);
     radar.subscribe(Runnable::run, event -> showCollisions());
   }
 
   /** A client begins with what is so now, so it gets the runs once they have been listed anew. */
   EventStream.Source follow() {
-    subjects.forget("runs");
+    latest.forget("runs");
     showPermissions();
     showCollisions();
-    EventStream.Source source = subjects.follow();
+    EventStream.Source source = latest.follow();
     listRuns();
     return source;
   }
 
   /** Now, or after the listing that is under way; and not at all if nobody listens. */
   void listRuns() {
-    synchronized (turns) {
+    synchronized (listingLock) {
       listAgain = listing;
-      if (listing || !subjects.isFollowed()) {
+      if (listing || !latest.isFollowed()) {
         return;
       }
       listing = true;
@@ -64,23 +64,23 @@ final class ProjectFeed {
     long began = System.nanoTime();
     transport
         .workers()
-        .submit(() -> RunJson.page(project.muster(), 0, RunRoutes.USUAL_PAGE))
+        .submit(() -> RunJson.page(project.muster(), 0, RunRoutes.DEFAULT_PAGE))
         .thenAccept(runs -> show("runs", runs))
         .exceptionally(
             failure -> {
-              subjects.set("runs", Frames.notice("problem", Problem.of(failure).detail()));
+              latest.set("runs", SseFrames.notice("problem", Problem.of(failure).detail()));
               return null;
             })
         .thenRun(() -> listed(Duration.ofNanos(System.nanoTime() - began)));
   }
 
   private void listed(Duration took) {
-    Duration rest = POLL.plus(took.multipliedBy(REST_FACTOR));
-    synchronized (turns) {
+    Duration delay = POLL.plus(took.multipliedBy(DELAY_FACTOR));
+    synchronized (listingLock) {
       listing = false;
       stopPoll =
           transport.later(
-              listAgain ? Duration.ZERO : Collections.min(List.of(rest, LONGEST_REST)),
+              listAgain ? Duration.ZERO : Collections.min(List.of(delay, LONGEST_DELAY)),
               this::listRuns);
     }
   }
@@ -88,18 +88,18 @@ final class ProjectFeed {
   // Each of these reads and shows under a lock, so that an older state never follows a newer one.
 
   private synchronized void showPermissions() {
-    show("permissions", project.desk().json());
+    show("permissions", project.permissions().json());
   }
 
   private synchronized void showCollisions() {
     show("collisions", JsonDocuments.collisionTree(radar.report()));
   }
 
-  private void show(String subject, JsonNode state) {
-    subjects.set(subject, Frames.event("event: " + subject, WireJson.bytes(state)));
+  private void show(String name, JsonNode state) {
+    latest.set(name, SseFrames.event("event: " + name, WireJson.bytes(state)));
   }
 
   void close() {
-    unwatchDesk.run();
+    unwatchPermissions.run();
   }
 }

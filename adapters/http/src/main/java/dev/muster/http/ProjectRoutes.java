@@ -12,16 +12,16 @@ final class ProjectRoutes {
   private ProjectRoutes() {}
 
   /** None of them blocks, so a user can see and answer requests while the journal is away. */
-  static List<Route> of(List<OpenProject> projects) {
+  static List<ApiRoute> of(List<OpenProject> projects) {
     return Stream.of(
-            Route.get(
+            ApiRoute.get(
                 "/projects",
                 call ->
                     Reply.ok(
                         WireJson.object(
                             "projects", WireJson.array(projects, ProjectRoutes::json)))),
-            Route.get(PROJECT, call -> Reply.ok(json(call.project()))),
-            Route.get(
+            ApiRoute.get(PROJECT, call -> Reply.ok(json(call.project()))),
+            ApiRoute.get(
                 PROJECT + "/collisions",
                 call ->
                     new Reply.Later(
@@ -30,12 +30,13 @@ final class ProjectRoutes {
                             .scan()
                             .thenApply(JsonDocuments::collisionTree)
                             .thenApply(Reply::ok))),
-            Route.get(
+            ApiRoute.get(
                 PROJECT + "/events", call -> new Reply.Events(call.project().feed().follow())),
-            Route.get(
-                PROJECT + "/permissions", call -> Reply.ok(call.project().served().desk().json())),
-            Route.post(PROJECT + "/permissions/{permission}", ProjectRoutes::answer, "allow"))
-        .map(Route::atOnce)
+            ApiRoute.get(
+                PROJECT + "/permissions",
+                call -> Reply.ok(call.project().served().permissions().json())),
+            ApiRoute.post(PROJECT + "/permissions/{permission}", ProjectRoutes::answer, "allow"))
+        .map(ApiRoute::nonBlocking)
         .toList();
   }
 
@@ -48,10 +49,10 @@ final class ProjectRoutes {
         .put("canStart", project.runOptions().isPresent());
   }
 
-  private static Reply answer(Call call) {
-    boolean allow = call.body().flag("allow").orElseThrow(Body.missing("allow"));
+  private static Reply answer(ApiRequest call) {
+    boolean allow = call.body().flag("allow").orElseThrow(RequestBody.missing("allow"));
     String id = call.segment("permission");
-    if (!call.project().served().desk().answer(id, allow)) {
+    if (!call.project().served().permissions().answer(id, allow)) {
       throw Problem.unknown("waiting permission request", id);
     }
     return Reply.done();

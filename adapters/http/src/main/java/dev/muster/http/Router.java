@@ -11,20 +11,21 @@ import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 
 /** Finds a request's route. */
-record Router(List<Route> routes, List<OpenProject> projects) {
+record Router(List<ApiRoute> routes, List<OpenProject> projects) {
   private static final String PREFIX = "/api/v1/";
 
   /** A route, with the segments that vary and the project if they name one. */
-  record Match(Route route, Map<String, String> segments, Optional<OpenProject> project) {}
+  record Match(ApiRoute route, Map<String, String> segments, Optional<OpenProject> project) {}
 
   static Router of(List<OpenProject> projects, Executor executor) {
     return new Router(
         Stream.of(
-                List.of(Route.get("/openapi.json", call -> PageFiles.description()).atOnce()),
+                List.of(
+                    ApiRoute.get("/openapi.json", call -> PageFiles.description()).nonBlocking()),
                 ProjectRoutes.of(projects),
                 TeamRoutes.all(),
                 RunRoutes.all(),
-                RecordRoutes.of(new RunFeeds(executor)),
+                RunLogRoutes.of(new RunFeeds(executor)),
                 CheckpointRoutes.all())
             .flatMap(List::stream)
             .toList(),
@@ -39,7 +40,7 @@ record Router(List<Route> routes, List<OpenProject> projects) {
                 .toList()
             : List.of();
     List<String> allowed = new ArrayList<>();
-    for (Route route : routes) {
+    for (ApiRoute route : routes) {
       Optional<Map<String, String>> bound = route.bind(segments);
       if (bound.isPresent() && route.method().equals(method)) {
         return new Match(

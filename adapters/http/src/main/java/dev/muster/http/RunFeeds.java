@@ -30,9 +30,9 @@ final class RunFeeds {
   private static final long KEPT_BYTES = 16L * 1024 * 1024;
   private static final long BATCH_OVERHEAD = 512;
 
-  private record Place(String project, String run, String cursor) {}
+  private record Position(String project, String run, String cursor) {}
 
-  private record Batch(Frames frames, String cursor) {
+  private record Batch(SseFrames frames, String cursor) {
     long weight() {
       return frames.bytes().capacity() + BATCH_OVERHEAD;
     }
@@ -42,8 +42,8 @@ final class RunFeeds {
       CompletableFuture<List<RunLog.Entry>> entries, Set<CompletableFuture<Batch>> waiters) {}
 
   private final Executor executor;
-  private final Map<Place, Read> reads = new HashMap<>();
-  private final Map<Place, Batch> kept = new LinkedHashMap<>();
+  private final Map<Position, Read> reads = new HashMap<>();
+  private final Map<Position, Batch> kept = new LinkedHashMap<>();
   private long keptBytes;
 
   RunFeeds(Executor executor) {
@@ -71,14 +71,15 @@ final class RunFeeds {
     }
 
     @Override
-    public CompletableFuture<Frames> next() {
+    public CompletableFuture<SseFrames> next() {
       if (mustReload) {
         mustReload = false;
         String reason = "the Last-Event-ID is not one of this run's, so all follows from the start";
-        return completedFuture(Frames.of(Frames.notice("reload", reason)));
+        return completedFuture(SseFrames.of(SseFrames.notice("reload", reason)));
       }
-      CompletableFuture<Batch> batch = after(new Place(project, log.started().run(), cursor), log);
-      CompletableFuture<Frames> frames =
+      CompletableFuture<Batch> batch =
+          after(new Position(project, log.started().run(), cursor), log);
+      CompletableFuture<SseFrames> frames =
           batch.thenApply(
               read -> {
                 cursor = read.cursor();
@@ -89,25 +90,26 @@ final class RunFeeds {
     }
   }
 
-  private CompletableFuture<Batch> after(Place place, RunLog log) {
+  private CompletableFuture<Batch> after(Position position, RunLog log) {
     CompletableFuture<Batch> waiter = new CompletableFuture<>();
     Read read;
     boolean first;
     synchronized (this) {
-      Batch known = kept.get(place);
+      Batch known = kept.get(position);
       if (known != null) {
         return completedFuture(known);
       }
-      first = !reads.containsKey(place);
-      read = reads.computeIfAbsent(place, at -> new Read(log.follow(at.cursor()), new HashSet<>()));
+      first = !reads.containsKey(position);
+      read =
+          reads.computeIfAbsent(position, at -> new Read(log.follow(at.cursor()), new HashSet<>()));
       read.waiters().add(waiter);
     }
     if (first) {
       read.entries()
           .thenApplyAsync(this::encode, executor)
-          .whenComplete((batch, failure) -> deliver(place, read, batch, failure));
+          .whenComplete((batch, failure) -> deliver(position, read, batch, failure));
     }
-    waiter.whenComplete((batch, failure) -> leave(place, read, waiter));
+    waiter.whenComplete((batch, failure) -> leave(position, read, waiter));
     return waiter;
   }
 
@@ -116,17 +118,19 @@ final class RunFeeds {
     String cursor = RunLog.START;
     for (int i = 0; i < entries.size() && bytes.size() < BATCH_BYTES; i++) {
       cursor = entries.get(i).cursor();
-      bytes.writeBytes(Frames.event("id: " + cursor, WireJson.bytes(EventJson.of(entries.get(i)))));
+      bytes.writeBytes(
+          SseFrames.event("id: " + cursor, WireJson.bytes(EventJson.of(entries.get(i)))));
     }
-    return new Batch(Frames.of(bytes.toByteArray()), cursor);
+    return new Batch(SseFrames.of(bytes.toByteArray()), cursor);
   }
 
-  private void deliver(Place place, Read read, @Nullable Batch batch, @Nullable Throwable failure) {
+  private void deliver(
+      Position position, Read read, @Nullable Batch batch, @Nullable Throwable failure) {
     List<CompletableFuture<Batch>> waiters;
     synchronized (this) {
-      reads.remove(place, read);
+      reads.remove(position, read);
       waiters = List.copyOf(read.waiters());
-      if (batch != null && kept.putIfAbsent(place, batch) == null) {
+      if (batch != null && kept.putIfAbsent(position, batch) == null) {
         keptBytes += batch.weight();
         for (Iterator<Batch> oldest = kept.values().iterator(); keptBytes > KEPT_BYTES; ) {
           keptBytes -= oldest.next().weight();
@@ -145,11 +149,11 @@ final class RunFeeds {
 
   /** The last to leave stops the wait on the journal. */
   @SuppressWarnings("CollectionUndefinedEquality") // A waiter is equal only to itself.
-  private void leave(Place place, Read read, CompletableFuture<Batch> waiter) {
+  private void leave(Position position, Read read, CompletableFuture<Batch> waiter) {
     boolean last;
     synchronized (this) {
       read.waiters().remove(waiter);
-      last = read.waiters().isEmpty() && reads.remove(place, read);
+      last = read.waiters().isEmpty() && reads.remove(position, read);
     }
     if (last) {
       read.entries().cancel(false);

@@ -12,33 +12,33 @@ import java.util.function.Function;
 /** Listing, starting and steering runs. */
 final class RunRoutes {
   static final String RUN = ProjectRoutes.PROJECT + "/runs/{run}";
-  static final int USUAL_PAGE = 100;
+  static final int DEFAULT_PAGE = 100;
 
   private static final String RUNS = ProjectRoutes.PROJECT + "/runs";
   private static final int LARGEST_PAGE = 500;
 
   private RunRoutes() {}
 
-  static List<Route> all() {
+  static List<ApiRoute> all() {
     return List.of(
-        Route.get(RUNS, RunRoutes::list, "offset", "limit"),
-        Route.post(RUNS, RunRoutes::start, "team", "goal", "maxIterations", "worktrees"),
-        Route.get(RUN, call -> Reply.ok(RunJson.of(call.project(), call.run()))),
-        Route.post(RUN + "/messages", RunRoutes::send, "text", "member"),
-        Route.post(RUN + "/pause", RunRoutes::pause),
-        Route.post(RUN + "/resume", RunRoutes::resume),
-        Route.post(RUN + "/cancel", RunRoutes::cancel),
-        Route.post(RUN + "/rewind", RunRoutes::rewind, "iteration", "instruction"),
-        Route.post(RUN + "/members/{member}/stop", RunRoutes::stop));
+        ApiRoute.get(RUNS, RunRoutes::list, "offset", "limit"),
+        ApiRoute.post(RUNS, RunRoutes::start, "team", "goal", "maxIterations", "worktrees"),
+        ApiRoute.get(RUN, call -> Reply.ok(RunJson.of(call.project(), call.run()))),
+        ApiRoute.post(RUN + "/messages", RunRoutes::send, "text", "member"),
+        ApiRoute.post(RUN + "/pause", RunRoutes::pause),
+        ApiRoute.post(RUN + "/resume", RunRoutes::resume),
+        ApiRoute.post(RUN + "/cancel", RunRoutes::cancel),
+        ApiRoute.post(RUN + "/rewind", RunRoutes::rewind, "iteration", "instruction"),
+        ApiRoute.post(RUN + "/members/{member}/stop", RunRoutes::stop));
   }
 
-  private static Reply list(Call call) {
+  private static Reply list(ApiRequest call) {
     long offset = call.number("offset", 0, Integer.MAX_VALUE, 0);
-    long limit = call.number("limit", 1, LARGEST_PAGE, USUAL_PAGE);
+    long limit = call.number("limit", 1, LARGEST_PAGE, DEFAULT_PAGE);
     return Reply.ok(RunJson.page(call.muster(), (int) offset, (int) limit));
   }
 
-  private static Reply start(Call call) {
+  private static Reply start(ApiRequest call) {
     String name = call.body().requiredText("team");
     String goal = call.body().requiredText("goal");
     Optional<Integer> limit = call.body().positive("maxIterations");
@@ -57,7 +57,7 @@ final class RunRoutes {
     return Reply.created(RunJson.of(call.project(), call.run(run.id())));
   }
 
-  private static Reply send(Call call) {
+  private static Reply send(ApiRequest call) {
     String text = call.body().requiredText("text");
     Optional<String> member = call.body().text("member");
     Run run = driven(call);
@@ -65,12 +65,12 @@ final class RunRoutes {
     return Reply.done();
   }
 
-  private static Reply pause(Call call) {
+  private static Reply pause(ApiRequest call) {
     driven(call).pause();
     return Reply.accepted();
   }
 
-  private static Reply resume(Call call) {
+  private static Reply resume(ApiRequest call) {
     Optional<Run> here = live(call);
     if (here.isPresent()) {
       here.get().resume();
@@ -80,23 +80,23 @@ final class RunRoutes {
     if (log.state().join().isOver()) {
       throw ended(call);
     }
-    takeUp(call, log, options -> call.muster().resume(call.segment("run"), options));
+    resumeHere(call, log, options -> call.muster().resume(call.segment("run"), options));
     return Reply.accepted();
   }
 
-  private static Reply cancel(Call call) {
+  private static Reply cancel(ApiRequest call) {
     driven(call).cancel();
     return Reply.accepted();
   }
 
-  private static Reply rewind(Call call) {
-    int iteration = call.body().positive("iteration").orElseThrow(Body.missing("iteration"));
+  private static Reply rewind(ApiRequest call) {
+    int iteration = call.body().positive("iteration").orElseThrow(RequestBody.missing("iteration"));
     String instruction = call.body().text("instruction").orElse("");
     Optional<Run> here = live(call);
     if (here.isPresent()) {
       here.get().rewind(iteration, instruction).join();
     } else {
-      takeUp(
+      resumeHere(
           call,
           call.run(),
           options -> call.muster().rewind(call.segment("run"), iteration, instruction, options));
@@ -104,7 +104,7 @@ final class RunRoutes {
     return Reply.accepted();
   }
 
-  private static Reply stop(Call call) {
+  private static Reply stop(ApiRequest call) {
     String member = member(call.run(), call.segment("member"));
     return Reply.ok(Json.object().put("stopped", driven(call).stop(member).join()));
   }
@@ -119,17 +119,17 @@ final class RunRoutes {
         .name();
   }
 
-  private static void takeUp(Call call, RunLog log, Function<RunOptions, Run> how) {
+  private static void resumeHere(ApiRequest call, RunLog log, Function<RunOptions, Run> how) {
     call.project()
         .launcher()
         .resume(log.started().spec().team(), options -> how.apply(options.build()));
   }
 
-  private static Optional<Run> live(Call call) {
+  private static Optional<Run> live(ApiRequest call) {
     return call.muster().running(call.segment("run")).filter(run -> run.state().result().isEmpty());
   }
 
-  private static Run driven(Call call) {
+  private static Run driven(ApiRequest call) {
     return live(call)
         .orElseThrow(
             () ->
@@ -141,7 +141,7 @@ final class RunRoutes {
                             + " is not driven by this server; if its host is gone, resume it"));
   }
 
-  private static Problem ended(Call call) {
+  private static Problem ended(ApiRequest call) {
     return Problem.conflict("run " + call.segment("run") + " has ended");
   }
 }

@@ -27,7 +27,7 @@ public final class ServedProject {
   private final Presets presets;
   private final Optional<Function<Team, RunOptions.Builder>> runs;
   private final Consumer<Radar.Builder> radar;
-  private final PermissionDesk desk = new PermissionDesk();
+  private final PendingPermissions permissions = new PendingPermissions();
 
   private ServedProject(Builder builder) {
     muster = builder.muster;
@@ -55,7 +55,7 @@ public final class ServedProject {
 
   /** Puts requests to the clients, for a run that the host starts itself under the ask policy. */
   public PermissionHandler permissionHandler() {
-    return (member, call) -> desk.ask(Optional.empty(), member, call);
+    return (member, call) -> permissions.ask(Optional.empty(), member, call);
   }
 
   Muster muster() {
@@ -82,8 +82,8 @@ public final class ServedProject {
     return radar;
   }
 
-  PermissionDesk desk() {
-    return desk;
+  PendingPermissions permissions() {
+    return permissions;
   }
 
   private static String nameOf(Path folder) {

@@ -15,20 +15,20 @@ final class TeamRoutes {
 
   private TeamRoutes() {}
 
-  static List<Route> all() {
+  static List<ApiRoute> all() {
     return List.of(
-        Route.get(TEAMS, TeamRoutes::list),
-        Route.delete(TEAMS + "/{source}/{team}", TeamRoutes::delete));
+        ApiRoute.get(TEAMS, TeamRoutes::list),
+        ApiRoute.delete(TEAMS + "/{source}/{team}", TeamRoutes::delete));
   }
 
-  private static Reply list(Call call) {
+  private static Reply list(ApiRequest call) {
     Presets.Listing listing = call.project().served().presets().list();
     return Reply.ok(
         WireJson.object("teams", WireJson.array(listing.presets(), TeamRoutes::team))
             .set("problems", WireJson.array(listing.problems(), TeamRoutes::problem)));
   }
 
-  private static Reply delete(Call call) {
+  private static Reply delete(ApiRequest call) {
     Preset.Source source = Preset.Source.parse(call.segment("source"));
     String name = call.segment("team");
     if (!call.project().served().presets().delete(source, name)) {
@@ -61,7 +61,7 @@ final class TeamRoutes {
 
   private static JsonNode problem(Presets.Problem problem) {
     return Json.object()
-        .put("path", problem.path().toString())
+        .put("path", problem.path())
         .put("message", problem.message())
         .set("team", Json.tree(problem.team()));
   }

@@ -37,7 +37,7 @@ final class Transport {
 
   private final Server server;
   private final ServerConnector connector;
-  private final Workers workers;
+  private final BlockingWorkPool workers;
   private final Semaphore streams;
   private final int port;
 
@@ -58,7 +58,7 @@ final class Transport {
     server.addConnector(connector);
     server.addBean(new NetworkConnectionLimit(maxStreams + OTHER_CONNECTIONS, connector));
     streams = new Semaphore(maxStreams);
-    workers = new Workers(WORKERS, WAITING_REQUESTS, this::later);
+    workers = new BlockingWorkPool(WORKERS, WAITING_REQUESTS, this::later);
     try {
       connector.open();
     } catch (IOException e) {
@@ -110,7 +110,7 @@ final class Transport {
     return server.getThreadPool();
   }
 
-  Workers workers() {
+  BlockingWorkPool workers() {
     return workers;
   }
 

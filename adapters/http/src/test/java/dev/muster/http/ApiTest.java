@@ -32,13 +32,13 @@ import org.junit.jupiter.api.TestMethodOrder;
 
 /** Every operation, as a client would use it. {@link Client} holds each answer to its schema. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-class ApiTest extends OnStage {
-  private static final String P = Stage.P;
+class ApiTest extends ServerCase {
+  private static final String P = ServedRepository.P;
   private static final AtomicInteger TESTS_RUN = new AtomicInteger();
 
   @AfterEach
   void reset() {
-    stage.options = UnaryOperator.identity();
+    served.options = UnaryOperator.identity();
     TESTS_RUN.incrementAndGet();
   }
 
@@ -61,11 +61,11 @@ class ApiTest extends OnStage {
   void showsTheCollisionsOfWorktreesThatItDidNotMake() throws IOException {
     assertThat(client.get("/openapi.json")).isEqualTo(Client.DESCRIPTION.document);
     assertThat(client.get("/projects").path("projects")).containsExactly(client.get(P));
-    try (Events events = client.events(P + "/events")) {
+    try (EventStreamReader events = client.events(P + "/events")) {
       for (String name : List.of("left", "right")) {
-        stage.git("worktree", "add", "--quiet", "../" + name);
+        served.git("worktree", "add", "--quiet", "../" + name);
         Files.writeString(
-            stage.folder.resolveSibling(name).resolve("app.py"), "one\n" + name + "\nthree\n");
+            served.folder.resolveSibling(name).resolve("app.py"), "one\n" + name + "\nthree\n");
       }
 
       JsonNode collision = client.get(P + "/collisions").at("/collisions/0");
@@ -74,8 +74,8 @@ class ApiTest extends OnStage {
           .containsExactly("left", "right", "hot", "app.py");
       assertThat(collision.at("/files/0/ranges")).hasToString("[{\"start\":2,\"end\":2}]");
       events.until("collisions", now -> now.at("/collisions/0").equals(collision));
-      stage.git("worktree", "remove", "--force", "../left");
-      stage.git("worktree", "remove", "--force", "../right");
+      served.git("worktree", "remove", "--force", "../left");
+      served.git("worktree", "remove", "--force", "../right");
       assertThat(client.get(P + "/collisions").path("collisions")).isEmpty();
       events.until("collisions", now -> now.path("collisions").isEmpty());
     }
@@ -85,10 +85,10 @@ class ApiTest extends OnStage {
   @Test
   @Order(2)
   void tiesCollisionsToMembers() {
-    stage.scripts.put("ann", Script.empty().write("app.py", "ann\n").say("Edited.").hang());
-    stage.scripts.put("bob", Script.empty().write("app.py", "bob\n").say("Edited.").hang());
-    String run = stage.start(stage.team("Rivals", "ann", "bob"), ",'worktrees':'fully-isolated'");
-    try (Events events = client.events(run + "/events")) {
+    served.scripts.put("ann", Script.empty().write("app.py", "ann\n").say("Edited.").hang());
+    served.scripts.put("bob", Script.empty().write("app.py", "bob\n").say("Edited.").hang());
+    String run = served.start(served.team("Rivals", "ann", "bob"), ",'worktrees':'fully-isolated'");
+    try (EventStreamReader events = client.events(run + "/events")) {
       events.until("session.text_streamed");
       events.until("session.text_streamed");
     }
@@ -99,14 +99,14 @@ class ApiTest extends OnStage {
     assertThat(texts(collisions.get(0), "/sessionA", "/sessionB"))
         .isEqualTo(texts(client.get(run), "/members/1/worktree", "/members/2/worktree"));
     client.post(run + "/cancel", "").is(202);
-    assertThat(stage.finish(run).path("outcome").asText()).isEqualTo("cancelled");
+    assertThat(served.finish(run).path("outcome").asText()).isEqualTo("cancelled");
     client.post(run + "/cancel", "").refused(409, "has ended");
     client.post(run + "/resume", "").refused(409, "has ended");
   }
 
   @Test
   void deletesAUsersTeamWhateverItsName() {
-    String name = stage.team("R&D 50%/50% a+b é", "solo");
+    String name = served.team("R&D 50%/50% a+b é", "solo");
     String path = P + "/teams/user/" + URLEncoder.encode(name, UTF_8).replace("+", "%20");
     assertThat(client.get(P + "/teams").findValuesAsText("name")).contains(name);
 
@@ -119,14 +119,14 @@ class ApiTest extends OnStage {
 
   @Test
   void steersARun() {
-    stage.scripts.put("slow", Script.says("Working.").hang());
-    String run = stage.start(stage.team("Steered", "slow", "next"), ",'maxIterations':3");
-    try (Events events = client.events(run + "/events")) {
+    served.scripts.put("slow", Script.says("Working.").hang());
+    String run = served.start(served.team("Steered", "slow", "next"), ",'maxIterations':3");
+    try (EventStreamReader events = client.events(run + "/events")) {
       events.until("session.text_streamed");
       assertThat(texts(client.get(run), "/state", "/maxIterations", "/members/1/working"))
           .containsExactly("running", "3", "true");
       assertThat(texts(client.get(P + "/runs?limit=1"), "/runs/0/id", "/runs/0/controllable"))
-          .containsExactly(Stage.id(run), "true");
+          .containsExactly(ServedRepository.id(run), "true");
       client.post(P + "/runs", "{'team':'Steered','goal':'x'}").refused(409, "already running");
 
       client.post(run + "/messages", "{'text':'Mind the tabs','member':'NEXT'}").is(204);
@@ -152,18 +152,18 @@ class ApiTest extends OnStage {
 
   @Test
   void putsPermissionRequestsToTheClientsEvenAcrossARestart() {
-    stage.options = options -> options.permissions(PermissionPolicy.ASK);
+    served.options = options -> options.permissions(PermissionPolicy.ASK);
     Script asking = Script.empty();
     for (String command : List.of("make", "rm -r build", "make clean")) {
       ToolCall call = ToolCall.of(command, ToolKind.EXECUTE, command);
       asking = asking.ask(call, Script.says("yes;"), Script.says("no;"));
     }
-    stage.scripts.put("asker", asking);
-    String run = stage.start(stage.team("Askers", "asker"));
+    served.scripts.put("asker", asking);
+    String run = served.start(served.team("Askers", "asker"));
     String first = P + "/permissions/" + asked("make").path("id").asText();
-    stage.restartServer();
+    served.restartServer();
     assertThat(texts(client.get(P + "/permissions"), "/permissions/0/run", "/permissions/0/member"))
-        .containsExactly(Stage.id(run), "asker");
+        .containsExactly(ServedRepository.id(run), "asker");
 
     client.post(first, "{'allow':'yes'}").refused(400, "'allow' must be true or false");
     client.post(first, "{'allow':true}").is(204);
@@ -172,12 +172,12 @@ class ApiTest extends OnStage {
         .post(P + "/permissions/" + asked("rm -r build").path("id").asText(), "{'allow':false}")
         .is(204);
     asked("make clean");
-    try (Events events = client.events(P + "/events")) {
+    try (EventStreamReader events = client.events(P + "/events")) {
       client.post(run + "/cancel", "").is(202);
       events.until("permissions", now -> now.path("permissions").isEmpty());
     }
 
-    stage.finish(run);
+    served.finish(run);
     String session = client.get(run + "/sessions").at("/sessions/0/id").asText();
     String said =
         client
@@ -196,9 +196,9 @@ class ApiTest extends OnStage {
     for (int i = 0; i < 260; i++) {
       busy = busy.tool(ToolCall.of("c" + i, ToolKind.READ, "read " + i), "secret " + i);
     }
-    stage.scripts.put("reader", busy.say("Read."));
-    String run = stage.start(stage.team("Readers", "reader"));
-    stage.finish(run);
+    served.scripts.put("reader", busy.say("Read."));
+    String run = served.start(served.team("Readers", "reader"));
+    served.finish(run);
     String history =
         run + "/sessions/" + client.get(run).at("/members/1/session").asText() + "/history";
 
@@ -214,18 +214,18 @@ class ApiTest extends OnStage {
     assertThat(report.toString()).contains("reader").doesNotContain("secret 2");
     assertThat(client.get(run + "/diagnostics?text=true").toString()).contains("secret 259");
 
-    stage.scripts.remove("reader");
+    served.scripts.remove("reader");
     JsonNode fix = Json.object().put("team", "Readers").set("goal", report.path("goal"));
     JsonNode fixing = client.call("POST", P + "/runs", fix.toString()).is(201);
-    assertThat(fixing.path("goal").asText()).contains(Stage.id(run));
-    stage.finish(P + "/runs/" + fixing.path("id").asText());
+    assertThat(fixing.path("goal").asText()).contains(ServedRepository.id(run));
+    served.finish(P + "/runs/" + fixing.path("id").asText());
   }
 
   @Test
   void rewindsATurnAfterShowingItsDiffAndThenTheWholeRun() {
-    stage.scripts.put("writer", Script.empty().write("app.py", "changed\n").say("Edited."));
-    String run = stage.start(stage.team("Writers", "writer"));
-    stage.finish(run);
+    served.scripts.put("writer", Script.empty().write("app.py", "changed\n").say("Edited."));
+    String run = served.start(served.team("Writers", "writer"));
+    served.finish(run);
     Path file = Path.of(client.get(run).path("workspace").asText(), "app.py");
     JsonNode checkpoint = client.get(run + "/checkpoints").at("/checkpoints/0");
     assertThat(texts(checkpoint, "/member", "/canCode")).containsExactly("writer", "true");
@@ -235,13 +235,13 @@ class ApiTest extends OnStage {
     assertThat(file).hasContent("changed");
     assertThat(apply(plan, false).path("outcome").asText()).isEqualTo("applied");
     assertThat(file).hasContent("one\ntwo\nthree");
-    apply(plan("redo", "{'run':'" + Stage.id(run) + "'}"), false);
+    apply(plan("redo", "{'run':'" + ServedRepository.id(run) + "'}"), false);
     assertThat(file).hasContent("changed");
 
-    stage.scripts.put("writer", Script.empty().write("app.py", "again\n").say("Edited."));
+    served.scripts.put("writer", Script.empty().write("app.py", "again\n").say("Edited."));
     client.post(run + "/rewind", "{'iteration':9}").refused(409, "9");
     client.post(run + "/rewind", "{'iteration':1,'instruction':'Try again'}").is(202);
-    try (Events events = client.events(run + "/events")) {
+    try (EventStreamReader events = client.events(run + "/events")) {
       events.until("run.run_rewound");
       events.until("run.run_ended");
     }
@@ -250,7 +250,7 @@ class ApiTest extends OnStage {
 
   @Test
   void appliesNoPlanThatHasGoneStale() throws IOException {
-    Path notes = stage.folder.resolve("notes.txt");
+    Path notes = served.folder.resolve("notes.txt");
     String before = client.post(P + "/checkpoints", "").is(201).path("id").asText();
     Files.writeString(notes, "first\n");
     String after = client.post(P + "/checkpoints", "{}").is(201).path("id").asText();
@@ -294,16 +294,16 @@ class ApiTest extends OnStage {
   void givesThePanelsFindingsAndStatuses() {
     ReviewOptions panel =
         ReviewOptions.builder()
-            .reviewer(Reviewer.of("security", stage.agent))
-            .reviewer(Reviewer.of("style", stage.agent))
+            .reviewer(Reviewer.of("security", served.agent))
+            .reviewer(Reviewer.of("style", served.agent))
             .build();
-    stage.options = options -> options.review(panel);
-    stage.scripts.put("coder", Script.empty().write("app.py", "log(token)\n").say("Edited."));
-    stage.scripts.put(
+    served.options = options -> options.review(panel);
+    served.scripts.put("coder", Script.empty().write("app.py", "log(token)\n").say("Edited."));
+    served.scripts.put(
         "security", Script.says("HIGH|app.py:1|The token is logged|Mask it|security"));
-    stage.scripts.put("style", Script.empty().fail("no quota"));
-    String run = stage.start(stage.team("Reviewed", "coder"));
-    stage.finish(run);
+    served.scripts.put("style", Script.empty().fail("no quota"));
+    String run = served.start(served.team("Reviewed", "coder"));
+    served.finish(run);
 
     JsonNode review = client.get(run + "/reviews").at("/reviews/0");
 
@@ -312,14 +312,14 @@ class ApiTest extends OnStage {
     assertThat(review.findValuesAsText("status")).containsExactly("ok", "failed");
 
     // As a run leaves them that reached its third iteration, and was rewound to its second.
-    String stream = "run-reviews/" + Stage.id(run);
-    Journal.Event first = stage.journal.readForwards(stream, 0, 1).join().get(0).event();
+    String stream = "run-reviews/" + ServedRepository.id(run);
+    Journal.Event first = served.journal.readForwards(stream, 0, 1).join().get(0).event();
     List<Journal.Event> later =
         Stream.of("3", "2")
             .map(iteration -> first.json().replaceFirst("1", iteration))
             .map(json -> new Journal.Event(first.type(), first.version(), first.at(), json))
             .toList();
-    stage.journal.append(List.of(Journal.Append.to(stream, 1, later))).join();
+    served.journal.append(List.of(Journal.Append.to(stream, 1, later))).join();
     assertThat(client.get(run + "/reviews").findValuesAsText("iteration"))
         .containsExactly("1", "3", "2");
   }
@@ -334,7 +334,7 @@ class ApiTest extends OnStage {
       files = all.filter(Files::isRegularFile).toList();
     }
     assertThat(files).contains(page.resolve("index.html"));
-    try (Wire wire = new Wire(stage.server.port())) {
+    try (RawConnection wire = new RawConnection(served.server.port())) {
       for (Path file : files) {
         String path = page.toUri().relativize(file.toUri()).getPath().replace("index.html", "");
         assertThat(wire.send("HEAD /" + path + " HTTP/1.1", "Host: localhost").head())
@@ -348,7 +348,7 @@ class ApiTest extends OnStage {
   }
 
   private static JsonNode asked(String title) {
-    try (Events events = client.events(P + "/events")) {
+    try (EventStreamReader events = client.events(P + "/events")) {
       return events
           .until("permissions", now -> now.at("/permissions/0/call/title").asText().equals(title))
           .at("/permissions/0");

@@ -15,25 +15,25 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** All of it goes to the test's own server, and none of it may start a run. */
-class BadRequestTest extends OnStage {
-  private static final String RUNS = Stage.P + "/runs";
-  private static final String BEARER = "Authorization: Bearer " + Stage.TOKEN;
+class BadRequestTest extends ServerCase {
+  private static final String RUNS = ServedRepository.P + "/runs";
+  private static final String BEARER = "Authorization: Bearer " + ServedRepository.TOKEN;
   private static final String LIST = "GET /api/v1/projects HTTP/1.1";
 
   @BeforeAll
   static void saveATeam() {
-    stage.team("T", "solo");
+    served.team("T", "solo");
   }
 
   @AfterAll
   static void nothingChanged() {
-    assertThat(stage.muster.runs()).isEmpty();
-    assertThat(stage.agent.opened()).isEmpty();
+    assertThat(served.muster.runs()).isEmpty();
+    assertThat(served.agent.opened()).isEmpty();
   }
 
   @Test
   void everyRouteWantsTheToken() {
-    for (Route route : Router.of(List.of(), Runnable::run).routes()) {
+    for (ApiRoute route : Router.of(List.of(), Runnable::run).routes()) {
       String path = route.path().replace("{project}", "shop").replaceAll("[{}]", "");
       send(route.method() + " /api/v1" + path + " HTTP/1.1", "Host: localhost")
           .refused(401, "Authorization: Bearer");
@@ -41,11 +41,11 @@ class BadRequestTest extends OnStage {
     for (String wrong : List.of(BEARER + "x", BEARER.substring(0, BEARER.length() - 1))) {
       send(LIST, "Host: localhost", wrong).refused(401, "not this server's");
     }
-    send("GET /api/v1/projects?token=" + Stage.TOKEN + " HTTP/1.1", "Host: localhost")
+    send("GET /api/v1/projects?token=" + ServedRepository.TOKEN + " HTTP/1.1", "Host: localhost")
         .refused(401, "Authorization");
     send("GET /api/v1/nothing HTTP/1.1", "Host: localhost").refused(401, "Authorization");
     assertThat(head(LIST, "Host: localhost")).contains("WWW-Authenticate: Bearer");
-    assertThat(head(LIST, "Host: localhost", "authorization: bearer " + Stage.TOKEN))
+    assertThat(head(LIST, "Host: localhost", "authorization: bearer " + ServedRepository.TOKEN))
         .contains(" 200 ");
     assertThat(head(LIST, "Host: localhost", BEARER.toUpperCase(Locale.ROOT))).contains(" 401 ");
   }
@@ -107,7 +107,7 @@ class BadRequestTest extends OnStage {
           [[[[[[[[[[[[[[[[[[1]]]]]]]]]]]]]]]]]]       | nested more than 16 deep
           """)
   void aBadBodyIsRefusedWithItsCause(String body, String cause) {
-    stage.client.post(RUNS, body).refused(400, cause);
+    served.client.post(RUNS, body).refused(400, cause);
   }
 
   @ParameterizedTest
@@ -124,7 +124,7 @@ class BadRequestTest extends OnStage {
     "PUT, /runs, 405, 'takes GET, POST'"
   })
   void aBadAddressIsRefusedWithItsCause(String method, String path, int status, String cause) {
-    stage.client.call(method, Stage.P + path, "").refused(status, cause);
+    served.client.call(method, ServedRepository.P + path, "").refused(status, cause);
   }
 
   @Test
@@ -142,36 +142,36 @@ class BadRequestTest extends OnStage {
     post(json, "Cookie: " + "x".repeat(17_000)).refused(431, "Too Large");
     send("GET /api/v1/projects?%zz=a HTTP/1.1", "Host: localhost", BEARER).refused(400, "escaped");
     send("nonsense").refused(400, "cannot be read");
-    stage
+    served
         .client
         .post(RUNS, "{'team':'T','goal':'" + "g".repeat(100_001) + "'}")
         .refused(400, "goal");
-    stage.client.post(RUNS, "\uFEFF{'team':'T'}\r\n").refused(400, "'goal' is missing");
+    served.client.post(RUNS, "\uFEFF{'team':'T'}\r\n").refused(400, "'goal' is missing");
   }
 
   @Test
   void aServerThatWasGivenNoAgentsStartsNothing() {
     ServedProject watched =
-        ServedProject.builder(stage.muster, stage.folder).presets(stage.presets).build();
+        ServedProject.builder(served.muster, served.folder).presets(served.presets).build();
     try (MusterServer server = MusterServer.builder().project(watched).start()) {
       Client client = new Client(() -> server);
 
       assertThat(server.page().getFragment()).matches("token=[\\w-]{43}");
-      assertThat(client.get(Stage.P).path("canStart").booleanValue()).isFalse();
+      assertThat(client.get(ServedRepository.P).path("canStart").booleanValue()).isFalse();
       client.post(RUNS, "{'team':'T','goal':'g'}").refused(409, "only watches");
     }
   }
 
   @Test
   void aPortInUseIsOneLine() {
-    int port = stage.server.port();
+    int port = served.server.port();
 
-    assertThatThrownBy(() -> MusterServer.builder().project(stage.project).port(port).start())
+    assertThatThrownBy(() -> MusterServer.builder().project(served.project).port(port).start())
         .isInstanceOf(MusterException.class)
         .hasMessage("port " + port + " is in use; choose another, or 0 for any that is free");
   }
 
-  private static Wire post(String... headers) {
+  private static RawConnection post(String... headers) {
     return send(
         "POST /api/v1" + RUNS + " HTTP/1.1",
         "Host: localhost",
@@ -179,12 +179,12 @@ class BadRequestTest extends OnStage {
         String.join("\r\n", headers));
   }
 
-  private static Wire send(String... lines) {
-    return new Wire(stage.server.port()).send(lines);
+  private static RawConnection send(String... lines) {
+    return new RawConnection(served.server.port()).send(lines);
   }
 
   private static String head(String... lines) {
-    try (Wire wire = send(lines)) {
+    try (RawConnection wire = send(lines)) {
       return wire.head();
     }
   }

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 
 /** Calls a server on loopback, and holds every answer to the description. */
 final class Client {
-  static final Description DESCRIPTION = new Description();
+  static final OpenApiDescription DESCRIPTION = new OpenApiDescription();
   private static final ObjectMapper MAPPER = new ObjectMapper();
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -77,22 +77,22 @@ final class Client {
     return new Answer(response.statusCode(), json);
   }
 
-  Events events(String path) {
+  EventStreamReader events(String path) {
     return events(path, "");
   }
 
-  Events events(String path, String lastEventId) {
+  EventStreamReader events(String path, String lastEventId) {
     JsonNode operation = DESCRIPTION.operation("GET", path);
-    Wire wire = open(path, lastEventId);
+    RawConnection wire = open(path, lastEventId);
     assertThat(wire.head()).startsWith("HTTP/1.1 200").contains("Content-Type: text/event-stream");
     succeeded.add(operation.path("operationId").asText());
-    return new Events(
+    return new EventStreamReader(
         wire, operation.requiredAt("/responses/200/content/text~1event-stream/x-events"));
   }
 
   /** A request whose answer has not been read. */
-  Wire open(String path, String lastEventId) {
-    return new Wire(server.get().port())
+  RawConnection open(String path, String lastEventId) {
+    return new RawConnection(server.get().port())
         .send(
             "GET /api/v1" + path + " HTTP/1.1",
             "Host: localhost",

@@ -26,18 +26,18 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class EmbeddingTest extends OnStage {
+class EmbeddingTest extends ServerCase {
   private URI browsed;
 
   @BeforeAll
   static void stopServing() {
-    stage.server.close();
+    served.server.close();
   }
 
   @Test
   void aClosedServerLeavesNoThreadAndFreesItsPort() throws InterruptedException {
-    Muster muster = stage.muster;
-    Path folder = stage.folder;
+    Muster muster = served.muster;
+    Path folder = served.folder;
 
     ServedProject project =
         ServedProject.builder(muster, folder)
@@ -62,28 +62,29 @@ class EmbeddingTest extends OnStage {
   @Test
   void closingEndsOpenStreamsAndNotTheRunsOrTheirQuestions() {
     ToolCall make = ToolCall.of("make", ToolKind.EXECUTE, "make");
-    stage.scripts.put("own", Script.empty().ask(make, Script.says("Made."), Script.says("No.")));
+    served.scripts.put("own", Script.empty().ask(make, Script.says("Made."), Script.says("No.")));
     RunOptions options =
         RunOptions.builder()
             .permissions(PermissionPolicy.ASK)
-            .permissionHandler(stage.project.permissionHandler())
+            .permissionHandler(served.project.permissionHandler())
             .build();
-    Run run = stage.muster.start(stage.presets.find(stage.team("Hosts", "own")), "Build", options);
-    stage.restartServer();
+    Run run =
+        served.muster.start(served.presets.find(served.team("Hosts", "own")), "Build", options);
+    served.restartServer();
     JsonNode asked;
-    try (Events events = stage.client.events(Stage.P + "/events")) {
+    try (EventStreamReader events = served.client.events(ServedRepository.P + "/events")) {
       asked = events.until("permissions", now -> !now.path("permissions").isEmpty());
-      stage.restartServer();
+      served.restartServer();
       assertThat(Stream.generate(events::next).limit(100).anyMatch(event -> event == null))
           .isTrue();
     }
 
     String id = asked.at("/permissions/0/id").asText();
-    stage.client.post(Stage.P + "/permissions/" + id, "{'allow':true}").is(204);
+    served.client.post(ServedRepository.P + "/permissions/" + id, "{'allow':true}").is(204);
 
     assertThat(asked.at("/permissions/0/run").isNull()).isTrue();
     assertThat(run.await().turns()).extracting(MemberTurn::text).containsExactly("Made.");
-    stage.server.close();
+    served.server.close();
   }
 
   @Test
@@ -105,55 +106,63 @@ class EmbeddingTest extends OnStage {
             Proxy.newProxyInstance(
                 Journal.class.getClassLoader(), new Class<?>[] {Journal.class}, away);
     try (Muster muster =
-            Muster.builder().project(stage.folder).state(stage.state).journal(journal).build();
+            Muster.builder().project(served.folder).state(served.state).journal(journal).build();
         MusterServer server =
             MusterServer.builder()
-                .project(ServedProject.builder(muster, stage.folder).build())
+                .project(ServedProject.builder(muster, served.folder).build())
                 .start()) {
       Client client = new Client(() -> server);
-      List<Events> streams =
-          Stream.generate(() -> client.events(Stage.P + "/events")).limit(20).toList();
-      List<Wire> waiting =
-          Stream.generate(() -> client.open(Stage.P + "/runs", "")).limit(15).toList();
+      List<EventStreamReader> streams =
+          Stream.generate(() -> client.events(ServedRepository.P + "/events")).limit(20).toList();
+      List<RawConnection> waiting =
+          Stream.generate(() -> client.open(ServedRepository.P + "/runs", "")).limit(15).toList();
       // The streams share one listing, which makes up the 16 threads.
       listings.acquire(16);
 
       streams.get(19).until("permissions");
-      Stream.of("/projects", Stage.P + "/permissions", Stage.P + "/collisions", "/openapi.json")
+      Stream.of(
+              "/projects",
+              ServedRepository.P + "/permissions",
+              ServedRepository.P + "/collisions",
+              "/openapi.json")
           .forEach(client::get);
-      client.post(Stage.P + "/permissions/lost", "{'allow':true}").refused(404, "'lost'");
-      new Wire(server.port()).send("GET /x.js HTTP/1.1", "Host: localhost").refused(404, "x.js");
+      client
+          .post(ServedRepository.P + "/permissions/lost", "{'allow':true}")
+          .refused(404, "'lost'");
+      new RawConnection(server.port())
+          .send("GET /x.js HTTP/1.1", "Host: localhost")
+          .refused(404, "x.js");
 
       back.complete(null);
       streams.get(19).until("runs");
       assertThat(waiting).allMatch(wire -> wire.head().startsWith("HTTP/1.1 200"));
-      streams.forEach(Events::close);
-      waiting.forEach(Wire::close);
+      streams.forEach(EventStreamReader::close);
+      waiting.forEach(RawConnection::close);
     }
   }
 
   @Test
   void badSettingsAreRefusedWithTheCure(@TempDir Path noRepository) {
     MusterServer.Builder builder = MusterServer.builder();
-    ServedProject.Builder other = ServedProject.builder(stage.muster, noRepository);
+    ServedProject.Builder other = ServedProject.builder(served.muster, noRepository);
 
     assertThatThrownBy(builder::start).hasMessageContaining("needs a project");
     assertThatThrownBy(() -> builder.token("short")).hasMessageContaining("16 to 256");
     assertThatThrownBy(() -> builder.maxStreams(0)).hasMessageContaining("from 1");
     assertThatThrownBy(() -> other.id("a/b")).hasMessageContaining("'a/b'");
-    builder.project(stage.project);
+    builder.project(served.project);
     assertThatThrownBy(() -> builder.project(other.id("shop").build()))
         .hasMessageContaining("two projects have the id 'shop'");
     assertThatThrownBy(() -> builder.project(other.id("other").build()).start())
         .isInstanceOf(MusterException.class)
         .hasMessageContaining("git");
-    assertThat(ServedProject.builder(stage.muster, Path.of(".My shop (2)")).build().id())
+    assertThat(ServedProject.builder(served.muster, Path.of(".My shop (2)")).build().id())
         .isEqualTo("My-shop-2-");
   }
 
   private void browse(URI page) {
     browsed = page;
-    try (Wire wire = new Wire(page.getPort())) {
+    try (RawConnection wire = new RawConnection(page.getPort())) {
       String token = page.getFragment().substring("token=".length());
       wire.send(
           "GET /api/v1/projects HTTP/1.1", "Host: localhost", "Authorization: Bearer " + token);

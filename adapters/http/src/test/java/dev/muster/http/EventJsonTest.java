@@ -63,7 +63,7 @@ class EventJsonTest {
 
   /** Only the library can make a finished turn, and every run has one. */
   static Stream<Class<?>> kinds() {
-    return DescriptionTest.storedKinds().stream()
+    return OpenApiDescriptionTest.storedKinds().stream()
         .filter(kind -> kind != RunEvent.MemberTurnEnded.class);
   }
 

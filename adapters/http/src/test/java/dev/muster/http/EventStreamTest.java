@@ -19,15 +19,16 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class EventStreamTest extends OnStage {
+class EventStreamTest extends ServerCase {
   @Test
   void goesOnFromEveryIdAfterARestartWithNoGapOrDouble() {
     ToolCall read = ToolCall.of("read", ToolKind.READ, "Read app.py");
-    stage.scripts.put("ann", Script.says("a\r\ndata: b\n\n\uD83D").tool(read, "one").say("\uDE00"));
-    String run = stage.start(stage.team("Pair", "ann", "bob"));
-    List<Events.Event> live = all(run, "", 2);
+    served.scripts.put(
+        "ann", Script.says("a\r\ndata: b\n\n\uD83D").tool(read, "one").say("\uDE00"));
+    String run = served.start(served.team("Pair", "ann", "bob"));
+    List<EventStreamReader.Event> live = all(run, "", 2);
     assertThat(live)
-        .extracting(Events.Event::key)
+        .extracting(EventStreamReader.Event::key)
         .hasSameElementsAs(stored(run))
         .doesNotHaveDuplicates();
     assertThat(live)
@@ -35,18 +36,20 @@ class EventStreamTest extends OnStage {
         .extracting(event -> event.json().at("/data/text").asText())
         .containsExactly("a\r\ndata: b\n\n\uD83D", "\uDE00", "Done.");
 
-    stage.restartServer();
+    served.restartServer();
 
     for (int had = 1; had < live.size(); had++) {
-      List<Events.Event> rest = live.subList(had, live.size());
-      try (Events events = client.events(run + "/events", live.get(had - 1).id())) {
-        assertThat(Stream.generate(events::next).limit(rest.size()).map(Events.Event::key))
-            .containsExactlyInAnyOrderElementsOf(rest.stream().map(Events.Event::key).toList());
+      List<EventStreamReader.Event> rest = live.subList(had, live.size());
+      try (EventStreamReader events = client.events(run + "/events", live.get(had - 1).id())) {
+        assertThat(
+                Stream.generate(events::next).limit(rest.size()).map(EventStreamReader.Event::key))
+            .containsExactlyInAnyOrderElementsOf(
+                rest.stream().map(EventStreamReader.Event::key).toList());
       }
     }
-    String ofAnotherRun = live.get(0).id().replace(Stage.id(run), "other");
+    String ofAnotherRun = live.get(0).id().replace(ServedRepository.id(run), "other");
     for (String foreign : List.of("17", ofAnotherRun, live.get(0).id() + "9999")) {
-      try (Events events = client.events(run + "/events", foreign)) {
+      try (EventStreamReader events = client.events(run + "/events", foreign)) {
         assertThat(List.of(events.next().type(), events.next().type()))
             .containsExactly("reload", "run.run_started");
       }
@@ -60,45 +63,46 @@ class EventStreamTest extends OnStage {
     for (int i = 0; i < 100; i++) {
       flood = flood.tool(ToolCall.of("c" + i, ToolKind.READ, "read " + i), "x".repeat(19_000));
     }
-    stage.scripts.put("loud", flood.say("Done."));
-    String run = stage.start(stage.team("Loud", "loud"));
+    served.scripts.put("loud", flood.say("Done."));
+    String run = served.start(served.team("Loud", "loud"));
     // More than the server has threads, and each with more coming than a socket holds.
-    List<Events> stuck = Stream.generate(() -> client.events(run + "/events")).limit(30).toList();
+    List<EventStreamReader> stuck =
+        Stream.generate(() -> client.events(run + "/events")).limit(30).toList();
     connected.countDown();
 
-    assertThat(stage.finish(run).path("outcome").asText()).isEqualTo("completed");
+    assertThat(served.finish(run).path("outcome").asText()).isEqualTo("completed");
 
-    Events late = stuck.get(0);
+    EventStreamReader late = stuck.get(0);
     late.until("session.session_closed");
     assertThat(late.seen)
-        .extracting(Events.Event::key)
+        .extracting(EventStreamReader.Event::key)
         .containsAll(stored(run).stream().filter(key -> !key.startsWith("run@")).toList())
         .doesNotHaveDuplicates();
-    stuck.forEach(Events::close);
+    stuck.forEach(EventStreamReader::close);
   }
 
   @Test
   void listsAndFollowsARunThatAnotherHostDrivesAndTakesItUpAfterwards() {
-    stage.scripts.put("far", Script.says("From afar.").hang());
-    Team team = stage.presets.find(stage.team("Remote", "far", "near"));
+    served.scripts.put("far", Script.says("From afar.").hang());
+    Team team = served.presets.find(served.team("Remote", "far", "near"));
     String run;
-    try (Events project = client.events(Stage.P + "/events");
+    try (EventStreamReader project = client.events(ServedRepository.P + "/events");
         Muster other =
             Muster.builder()
-                .project(stage.folder)
-                .state(stage.state)
-                .journal(JdbcJournal.sqlite(stage.state.resolve("journal.db")))
-                .agent(stage.agent)
+                .project(served.folder)
+                .state(served.state)
+                .journal(JdbcJournal.sqlite(served.state.resolve("journal.db")))
+                .agent(served.agent)
                 .build()) {
       project.until("runs");
       Run remote = other.start(team, "Elsewhere");
-      run = Stage.P + "/runs/" + remote.id();
+      run = ServedRepository.P + "/runs/" + remote.id();
 
       JsonNode listed =
           project.until("runs", now -> now.at("/runs/0/id").asText().equals(remote.id()));
 
       assertThat(listed.at("/runs/0/controllable").booleanValue()).isFalse();
-      try (Events events = client.events(run + "/events")) {
+      try (EventStreamReader events = client.events(run + "/events")) {
         assertThat(events.until("session.text_streamed").at("/data/text").asText())
             .isEqualTo("From afar.");
         client.post(run + "/cancel", "").refused(409, "not driven by this server");
@@ -109,37 +113,39 @@ class EventStreamTest extends OnStage {
       }
     }
     client.post(run + "/resume", "").is(202);
-    stage.finish(run);
+    served.finish(run);
     assertThat(client.get(run).at("/members/2/lastOutcome").asText()).isEqualTo("completed");
   }
 
   @Test
   void saysSoAndEndsAtAnEventThatItCannotRead() {
-    String run = stage.start(stage.team("Newer", "solo"));
-    stage.finish(run);
+    String run = served.start(served.team("Newer", "solo"));
+    served.finish(run);
     Journal.Event newer = new Journal.Event("Noticed", 99, Instant.EPOCH, "{}");
     long end = client.get(run).path("position").longValue();
-    stage
+    served
         .journal
-        .append(List.of(Journal.Append.to("run/" + Stage.id(run), end, List.of(newer))))
+        .append(List.of(Journal.Append.to("run/" + ServedRepository.id(run), end, List.of(newer))))
         .join();
 
-    try (Events events = client.events(run + "/events")) {
+    try (EventStreamReader events = client.events(run + "/events")) {
       events.until("run.run_ended");
       assertThat(events.until("problem").path("reason").asText()).contains("upgrade Muster");
       assertThat(events.next()).isNull();
     }
     client.call("GET", run, "").refused(500, "upgrade Muster");
-    assertThat(client.get(Stage.P + "/runs").at("/runs/0/problem").asText()).contains("version 99");
+    assertThat(client.get(ServedRepository.P + "/runs").at("/runs/0/problem").asText())
+        .contains("version 99");
   }
 
   @Test
   void refusesAStreamTooManyUntilAClientLeaves() {
-    try (MusterServer small = MusterServer.builder().project(stage.project).maxStreams(1).start()) {
+    try (MusterServer small =
+        MusterServer.builder().project(served.project).maxStreams(1).start()) {
       Client few = new Client(() -> small);
-      try (Events only = few.events(Stage.P + "/events")) {
+      try (EventStreamReader only = few.events(ServedRepository.P + "/events")) {
         only.until("collisions");
-        few.open(Stage.P + "/events", "").refused(503, "as many event streams");
+        few.open(ServedRepository.P + "/events", "").refused(503, "as many event streams");
         assertThat(few.get("/projects").path("projects")).hasSize(1);
       }
       // The server hears of the leaving at once, but not in step with us.
@@ -148,13 +154,13 @@ class EventStreamTest extends OnStage {
   }
 
   private static boolean isLetIn(Client client) {
-    try (Wire wire = client.open(Stage.P + "/events", "")) {
+    try (RawConnection wire = client.open(ServedRepository.P + "/events", "")) {
       return wire.head().startsWith("HTTP/1.1 200");
     }
   }
 
-  private static List<Events.Event> all(String run, String from, int sessions) {
-    try (Events events = client.events(run + "/events", from)) {
+  private static List<EventStreamReader.Event> all(String run, String from, int sessions) {
+    try (EventStreamReader events = client.events(run + "/events", from)) {
       events.until("run.run_ended");
       while (events.seen.stream().filter(e -> e.type().equals("session.session_closed")).count()
           < sessions) {
@@ -166,8 +172,8 @@ class EventStreamTest extends OnStage {
 
   /** The places of all of a run's events, from the journal itself. */
   private static List<String> stored(String run) {
-    return stage.journal.streams("", Long.MAX_VALUE, 1000).join().stream()
-        .filter(head -> head.stream().contains(Stage.id(run)))
+    return served.journal.streams("", Long.MAX_VALUE, 1000).join().stream()
+        .filter(head -> head.stream().contains(ServedRepository.id(run)))
         .flatMap(
             head ->
                 LongStream.rangeClosed(1, head.position())

@@ -12,17 +12,18 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
-class FailureCausesTest extends OnStage {
+class FailureCausesTest extends ServerCase {
   private static String startFailing(String member, FailureCause cause) {
-    stage.scripts.put(member, Script.empty().emit(new AgentEvent.Failed("it cannot go on", cause)));
-    return stage.start(stage.team("Team of " + member, member));
+    served.scripts.put(
+        member, Script.empty().emit(new AgentEvent.Failed("it cannot go on", cause)));
+    return served.start(served.team("Team of " + member, member));
   }
 
   @Test
   void aWaitSaysUntilWhen() {
     Instant reset = Instant.now().plus(Duration.ofHours(2));
     String run = startFailing("ann", new FailureCause.UsageLimit(Optional.of(reset)));
-    try (Events events = client.events(run + "/events")) {
+    try (EventStreamReader events = client.events(run + "/events")) {
       JsonNode wait = events.until("run.usage_wait_started").path("data");
 
       assertThat(wait.path("until").asText()).isEqualTo(reset.toString());
@@ -30,7 +31,7 @@ class FailureCausesTest extends OnStage {
       assertThat(client.get(run).path("state").asText()).isEqualTo("waiting");
     }
     client.post(run + "/cancel", "").is(202);
-    assertThat(stage.finish(run).path("outcome").asText()).isEqualTo("cancelled");
+    assertThat(served.finish(run).path("outcome").asText()).isEqualTo("cancelled");
     assertThat(client.get(run).path("usageWait").isNull()).isTrue();
   }
 
@@ -38,13 +39,13 @@ class FailureCausesTest extends OnStage {
   void aRunThatCouldNotWaitIsResumed() {
     Instant reset = Instant.now().plus(Duration.ofDays(6));
     String run = startFailing("bob", new FailureCause.UsageLimit(Optional.of(reset)));
-    assertThat(stage.finish(run).path("outcome").asText()).isEqualTo("usage_limited");
+    assertThat(served.finish(run).path("outcome").asText()).isEqualTo("usage_limited");
     assertThat(client.get(run).path("resumable").asBoolean()).isTrue();
-    stage.scripts.remove("bob");
+    served.scripts.remove("bob");
 
     client.post(run + "/resume", "").is(202);
 
-    try (Events events = client.events(run + "/events")) {
+    try (EventStreamReader events = client.events(run + "/events")) {
       events.until("run.run_resumed");
       assertThat(events.until("run.run_ended").at("/data/outcome").asText()).isEqualTo("completed");
     }
@@ -56,7 +57,7 @@ class FailureCausesTest extends OnStage {
     FailureCause.SignInNeeded.Method key =
         new FailureCause.SignInNeeded.Method("key", "A key", "Set KEY");
     String run = startFailing("cy", new FailureCause.SignInNeeded(List.of(key)));
-    try (Events events = client.events(run + "/events")) {
+    try (EventStreamReader events = client.events(run + "/events")) {
       JsonNode cause = events.until("run.member_turn_ended").at("/data/cause");
 
       assertThat(cause.path("kind").asText()).isEqualTo("sign_in_needed");

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What requests ask of the journal, and what they answer when it does not. Time is virtual. */
-class JournalReadsTest extends OnStage {
+class JournalReadsTest extends ServerCase {
   private final Journal store = Journal.inMemory();
   private final Set<String> read = ConcurrentHashMap.newKeySet();
   private volatile boolean silent;
@@ -49,14 +49,16 @@ class JournalReadsTest extends OnStage {
     VirtualScheduler time = new VirtualScheduler();
     muster =
         Muster.builder()
-            .project(stage.folder)
-            .state(stage.state)
+            .project(served.folder)
+            .state(served.state)
             .journal((Journal) journal)
             .scheduler(time)
             .executor(time)
             .build();
     server =
-        MusterServer.builder().project(ServedProject.builder(muster, stage.folder).build()).start();
+        MusterServer.builder()
+            .project(ServedProject.builder(muster, served.folder).build())
+            .start();
   }
 
   @AfterEach
@@ -67,13 +69,13 @@ class JournalReadsTest extends OnStage {
 
   @Test
   void aPageOfRunsReadsNoOlderOneButTheNext() {
-    JsonNode page = reader.get(Stage.P + "/runs?offset=1&limit=2");
+    JsonNode page = reader.get(ServedRepository.P + "/runs?offset=1&limit=2");
 
     assertThat(page.findValuesAsText("id")).containsExactly("r4", "r3");
     assertThat(page.path("more").booleanValue()).isTrue();
     assertThat(read).containsExactlyInAnyOrder("run/r5", "run/r4", "run/r3", "run/r2");
 
-    JsonNode last = reader.get(Stage.P + "/runs?offset=3&limit=2");
+    JsonNode last = reader.get(ServedRepository.P + "/runs?offset=3&limit=2");
     assertThat(last.findValuesAsText("id")).containsExactly("r2", "r1");
     assertThat(last.path("more").booleanValue()).isFalse();
   }
@@ -83,6 +85,6 @@ class JournalReadsTest extends OnStage {
   void aJournalThatDoesNotAnswerIsUnavailable(String path) {
     silent = true;
 
-    reader.call("GET", Stage.P + path, "").refused(503, "the journal took longer than");
+    reader.call("GET", ServedRepository.P + path, "").refused(503, "the journal took longer than");
   }
 }

@@ -38,8 +38,8 @@ class RunFeedsTest {
 
   @Test
   void clientsAtOneCursorShareAReadWhichTheLastToLeaveStops() {
-    CompletableFuture<Frames> one = follow("").next();
-    CompletableFuture<Frames> other = follow("").next();
+    CompletableFuture<SseFrames> one = follow("").next();
+    CompletableFuture<SseFrames> other = follow("").next();
     assertThat(asked).hasSize(1);
 
     one.cancel(false);
@@ -54,7 +54,7 @@ class RunFeedsTest {
   @Test
   void aLargeReadIsCutAndGoesOnFromTheLastEventSent() {
     EventStream.Source client = follow("");
-    CompletableFuture<Frames> frames = client.next();
+    CompletableFuture<SseFrames> frames = client.next();
 
     reads.get(0).complete(List.of(notice(1, 200_000), notice(2, 200_000), notice(3, 200_000)));
     client.next();

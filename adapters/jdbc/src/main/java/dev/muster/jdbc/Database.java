@@ -42,7 +42,7 @@ interface Database extends AutoCloseable {
   }
 
   /** Whether a query failed on a part of the store that is lost. If so, it counts as damage. */
-  boolean metDamage(SQLException failure);
+  boolean noteIfDamage(SQLException failure);
 
   /** What is known to be wrong with the store's structure. Any thread may ask. */
   Optional<JournalException> damage();
@@ -68,7 +68,7 @@ interface Database extends AutoCloseable {
   default void deleted() {}
 
   /** Ends a lease that no caller has any more, when next it can. Any thread may call this. */
-  default void disown(Lease lease) {}
+  default void abandonLease(Lease lease) {}
 
   @Override
   void close();

@@ -23,40 +23,40 @@ final class Followers {
 
   private final Transactions transactions;
   private final Map<String, Set<Follower>> waiting = new HashMap<>();
-  private final Set<Follower> stirred = new LinkedHashSet<>();
+  private final Set<Follower> due = new LinkedHashSet<>();
   private long nextPoll = System.nanoTime();
 
   Followers(Transactions transactions) {
     this.transactions = transactions;
   }
 
-  Follower create(String stream, Supplier<Call<List<Entry>>> read) {
+  Follower create(String stream, Supplier<JournalCall<List<Entry>>> read) {
     Follower follower = new Follower(stream, read);
     follower.result.whenComplete((page, failure) -> remove(follower));
     return follower;
   }
 
   synchronized void grew(Set<String> streams) {
-    streams.forEach(stream -> stirred.addAll(waiting.getOrDefault(stream, Set.of())));
+    streams.forEach(stream -> due.addAll(waiting.getOrDefault(stream, Set.of())));
   }
 
-  /** How long until {@link #attend} has a poll to make; empty while nobody waits. */
+  /** How long until {@link #pollIfDue} has a poll to make; empty while nobody waits. */
   synchronized OptionalLong nanosToPoll() {
     return waiting.isEmpty() ? OptionalLong.empty() : OptionalLong.of(nextPoll - System.nanoTime());
   }
 
   /** Polls if it is time to, and has those look again who may now find something. */
-  void attend() {
+  void pollIfDue() {
     if (nanosToPoll().orElse(1) <= 0) {
       grew(transactions.poll(followed()));
       nextPoll = System.nanoTime() + POLL_NANOS;
     }
-    List<Call<?>> looks = new ArrayList<>();
+    List<JournalCall<?>> reads = new ArrayList<>();
     synchronized (this) {
-      stirred.forEach(follower -> looks.add(follower.look()));
-      stirred.clear();
+      due.forEach(follower -> reads.add(follower.read()));
+      due.clear();
     }
-    transactions.run(looks);
+    transactions.run(reads);
   }
 
   private synchronized Set<String> followed() {
@@ -87,10 +87,10 @@ final class Followers {
   /** One call to {@code follow}. */
   final class Follower {
     private final String stream;
-    private final Supplier<Call<List<Entry>>> read;
+    private final Supplier<JournalCall<List<Entry>>> read;
     private final CompletableFuture<List<Entry>> result = new CompletableFuture<>();
 
-    private Follower(String stream, Supplier<Call<List<Entry>>> read) {
+    private Follower(String stream, Supplier<JournalCall<List<Entry>>> read) {
       this.stream = stream;
       this.read = read;
     }
@@ -100,8 +100,8 @@ final class Followers {
     }
 
     /** A read that completes this follower, or else leaves it waiting. */
-    Call<List<Entry>> look() {
-      Call<List<Entry>> call = read.get();
+    JournalCall<List<Entry>> read() {
+      JournalCall<List<Entry>> call = read.get();
       call.result()
           .whenComplete(
               (page, failure) -> {

@@ -29,16 +29,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdbcJournal implements Journal {
   private final Database database;
-  private final Tables tables;
+  private final JournalTables tables;
   private final Followers followers;
-  private final Worker worker;
+  private final JournalThread worker;
 
   JdbcJournal(Database database) {
     this.database = database;
     Transactions transactions = new Transactions(database);
-    tables = new Tables(database);
+    tables = new JournalTables(database);
     followers = new Followers(transactions);
-    worker = new Worker(database, transactions, followers);
+    worker = new JournalThread(database, transactions, followers);
   }
 
   /**
@@ -99,7 +99,7 @@ public final class JdbcJournal implements Journal {
     if (all.isEmpty() || streams.size() < all.size()) {
       throw new IllegalArgumentException("give at least one append, and at most one for a stream");
     }
-    Call<Void> call = Call.change(streams, sql -> tables.append(sql, all));
+    JournalCall<Void> call = JournalCall.change(streams, sql -> tables.append(sql, all));
     call.result().thenRun(() -> followers.grew(streams));
     return worker.submit(call);
   }
@@ -114,69 +114,72 @@ public final class JdbcJournal implements Journal {
   public CompletableFuture<List<Entry>> readBackwards(String stream, long before, int limit) {
     checkRange(stream, before, limit);
     return worker.submit(
-        Call.read(List.of(), sql -> tables.readBackwards(sql, stream, before, limit)));
+        JournalCall.read(List.of(), sql -> tables.readBackwards(sql, stream, before, limit)));
   }
 
   @Override
   public CompletableFuture<List<Entry>> follow(String stream, long after, int limit) {
     checkRange(stream, after, limit);
     Followers.Follower follower = followers.create(stream, () -> forwards(stream, after, limit));
-    worker.submit(follower.look());
+    worker.submit(follower.read());
     return follower.result();
   }
 
   @Override
   public CompletableFuture<List<Head>> streams(String prefix, long before, int limit) {
     checkRange(prefix, before, limit);
-    return worker.submit(Call.read(List.of(), sql -> tables.streams(sql, prefix, before, limit)));
+    return worker.submit(
+        JournalCall.read(List.of(), sql -> tables.streams(sql, prefix, before, limit)));
   }
 
   @Override
   public CompletableFuture<Void> saveFold(String stream, Fold fold) {
     requireNonNull(stream, "stream");
     requireNonNull(fold.json(), "json");
-    return worker.submit(Call.change(Set.of(stream), sql -> tables.saveFold(sql, stream, fold)));
+    return worker.submit(
+        JournalCall.change(Set.of(stream), sql -> tables.saveFold(sql, stream, fold)));
   }
 
   @Override
   public CompletableFuture<Optional<Fold>> loadFold(String stream) {
     requireNonNull(stream, "stream");
-    return worker.submit(Call.read(Optional.empty(), sql -> tables.loadFold(sql, stream)));
+    return worker.submit(JournalCall.read(Optional.empty(), sql -> tables.loadFold(sql, stream)));
   }
 
   @Override
   public CompletableFuture<Lease> acquire(String stream) {
     requireNonNull(stream, "stream");
     AtomicReference<@Nullable Lease> taken = new AtomicReference<>();
-    Call<Lease> call =
-        Call.write(
+    JournalCall<Lease> call =
+        JournalCall.write(
             stream,
             sql -> {
               Lease lease = tables.leases().acquire(sql, stream);
               taken.set(lease);
               return lease;
             });
-    return submitOrDisown(call, () -> Optional.ofNullable(taken.get()));
+    return submitOrAbandonLease(call, () -> Optional.ofNullable(taken.get()));
   }
 
   @Override
   public CompletableFuture<Void> release(Lease lease) {
     requireNonNull(lease.stream(), "stream");
-    return submitOrDisown(
-        Call.change(Set.of(lease.stream()), sql -> tables.leases().release(sql, lease)),
+    return submitOrAbandonLease(
+        JournalCall.change(Set.of(lease.stream()), sql -> tables.leases().release(sql, lease)),
         () -> Optional.of(lease));
   }
 
   /** {@inheritDoc} A SQLite file shrinks when this handle closes, unless another has a lease. */
   @Override
   public CompletableFuture<Void> delete(Lease lease) {
-    return worker.submit(Call.change(Set.of(lease.stream()), sql -> tables.delete(sql, lease)));
+    return worker.submit(
+        JournalCall.change(Set.of(lease.stream()), sql -> tables.delete(sql, lease)));
   }
 
   /** A call that fails may leave a lease in the store, which nobody would ever release. */
-  private <T extends @Nullable Object> CompletableFuture<T> submitOrDisown(
-      Call<T> call, Supplier<Optional<Lease>> left) {
-    return worker.submit(call, () -> left.get().ifPresent(database::disown));
+  private <T extends @Nullable Object> CompletableFuture<T> submitOrAbandonLease(
+      JournalCall<T> call, Supplier<Optional<Lease>> left) {
+    return worker.submit(call, () -> left.get().ifPresent(database::abandonLease));
   }
 
   @Override
@@ -195,8 +198,8 @@ public final class JdbcJournal implements Journal {
     return worker.toString();
   }
 
-  private Call<List<Entry>> forwards(String stream, long after, int limit) {
-    return Call.read(List.of(), sql -> tables.readForwards(sql, stream, after, limit));
+  private JournalCall<List<Entry>> forwards(String stream, long after, int limit) {
+    return JournalCall.read(List.of(), sql -> tables.readForwards(sql, stream, after, limit));
   }
 
   private static void checkRange(String name, long bound, int limit) {
@@ -211,13 +214,13 @@ public final class JdbcJournal implements Journal {
 
   /** Builds a journal in PostgreSQL. Not thread-safe. */
   public static final class Builder {
-    private final PostgresLink.Source source;
+    private final PostgresConnection.Source source;
     private PostgresSchema schema = new PostgresSchema("muster");
     private Duration maxOutage = Duration.ofMinutes(30);
     private Duration grace = Duration.ofSeconds(10);
     private Consumer<Optional<String>> listener = cause -> {};
 
-    Builder(PostgresLink.Source source) {
+    Builder(PostgresConnection.Source source) {
       this.source = source;
     }
 

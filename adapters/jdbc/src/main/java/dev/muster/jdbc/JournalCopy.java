@@ -43,12 +43,12 @@ public final class JournalCopy {
     // The target first: if both are one live store, it then cannot seem to be ahead.
     Map<String, Long> had = positions(target);
     Map<String, Long> wanted = positions(source);
-    requireSound(source);
-    requireSound(target);
+    requireUndamaged(source);
+    requireUndamaged(target);
     had.forEach(
         (stream, position) -> {
           long common = Math.min(position, wanted.getOrDefault(stream, 0L));
-          long alike = lastAlike(source, target, stream, 0, common);
+          long alike = lastEqualPosition(source, target, stream, 0, common);
           if (alike < position) {
             throw new JournalException(
                 Kind.CONFLICT,
@@ -62,7 +62,7 @@ public final class JournalCopy {
     wanted.forEach(
         (stream, end) -> transfer(source, target, stream, had.getOrDefault(stream, 0L), end));
     boolean current = positions(source).equals(wanted);
-    requireSound(source);
+    requireUndamaged(source);
     return new JournalCopy(wanted.size(), sum(wanted), sum(wanted) - sum(had), current);
   }
 
@@ -97,7 +97,7 @@ public final class JournalCopy {
       await(
           target.append(List.of(Append.to(stream, at, page.stream().map(Entry::event).toList()))));
     }
-    long alike = lastAlike(source, target, stream, had, end);
+    long alike = lastEqualPosition(source, target, stream, had, end);
     if (alike < end) {
       throw new JournalException(
           Kind.DAMAGED, "event " + (alike + 1) + " of " + stream + " came out changed in the copy");
@@ -108,7 +108,8 @@ public final class JournalCopy {
   }
 
   /** The position before the first difference that lies after {@code from}; at most {@code end}. */
-  private static long lastAlike(Journal one, Journal other, String stream, long from, long end) {
+  private static long lastEqualPosition(
+      Journal one, Journal other, String stream, long from, long end) {
     for (long at = from; at < end; at += PAGE) {
       CompletableFuture<List<Entry>> coming = page(other, stream, at, end);
       List<Entry> ours = await(page(one, stream, at, end));
@@ -143,7 +144,7 @@ public final class JournalCopy {
   }
 
   /** A damaged file lists only the streams that are left, so its copy would seem to be whole. */
-  private static void requireSound(Journal journal) {
+  private static void requireUndamaged(Journal journal) {
     if (journal instanceof JdbcJournal jdbc) {
       jdbc.damage()
           .ifPresent(

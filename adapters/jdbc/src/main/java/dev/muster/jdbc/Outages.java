@@ -39,7 +39,7 @@ final class Outages {
       startClock();
       return true;
     }
-    if (stopped.getCount() > 0 && hasPatience()) {
+    if (stopped.getCount() > 0 && isWithinMaxOutage()) {
       if (!announced) {
         announced = true;
         LOG.warn("Waiting, because {}", cause);
@@ -80,7 +80,7 @@ final class Outages {
     return waiting ? past.plusNanos(System.nanoTime() - since) : past;
   }
 
-  private synchronized boolean hasPatience() {
+  private synchronized boolean isWithinMaxOutage() {
     return waiting && Duration.ofNanos(System.nanoTime() - since).compareTo(maxOutage) < 0;
   }
 

@@ -38,7 +38,7 @@ final class PostgresDatabase implements Database {
           + " ON CONFLICT (name) DO UPDATE SET token = 0 WHERE false";
 
   private final PostgresSchema schema;
-  private final PostgresLink link;
+  private final PostgresConnection connection;
   private final Outages outages;
   private final PostgresHolders holders;
   private final Set<Lease> disowned = ConcurrentHashMap.newKeySet();
@@ -53,10 +53,10 @@ final class PostgresDatabase implements Database {
   private @Nullable PostgresFailure aborted;
 
   PostgresDatabase(
-      PostgresLink.Source source, PostgresSchema schema, Outages outages, Duration grace) {
+      PostgresConnection.Source source, PostgresSchema schema, Outages outages, Duration grace) {
     this.schema = schema;
-    this.link = new PostgresLink(source, schema);
-    this.holders = new PostgresHolders(grace, link::isPooled);
+    this.connection = new PostgresConnection(source, schema);
+    this.holders = new PostgresHolders(grace, connection::isPooled);
     this.outages = outages;
   }
 
@@ -64,7 +64,7 @@ final class PostgresDatabase implements Database {
   public Optional<Sql> beginRead() throws SQLException {
     writing = false;
     if (begin(false)) {
-      return Optional.of(link.current());
+      return Optional.of(connection.current());
     }
     commit();
     return Optional.empty();
@@ -73,11 +73,11 @@ final class PostgresDatabase implements Database {
   @Override
   public Sql beginWrite(Set<String> streams) throws SQLException {
     if (!disowned.isEmpty() && writes > 0) {
-      beat();
+      heartbeat();
     }
     writing = true;
     begin(true);
-    Sql sql = link.current();
+    Sql sql = connection.current();
     holders.markWrite(sql, ++writes);
     sql.update(LOCK_STREAMS, names(streams));
     return sql;
@@ -98,22 +98,22 @@ final class PostgresDatabase implements Database {
 
   /** Begins a transaction, and says whether there is a journal. If so, it is up to date. */
   private boolean begin(boolean create) throws SQLException {
-    Sql sql = link.begin();
+    Sql sql = connection.begin();
     int version = inspected ? schema.version(sql) : schema.inspect(sql);
     inspected = PostgresSchema.isCurrent(version);
     if (inspected || (version == 0 && !create)) {
       return inspected;
     }
-    link.commit();
-    schema.migrate(link.begin());
-    link.commit();
+    connection.commit();
+    schema.migrate(connection.begin());
+    connection.commit();
     return begin(create);
   }
 
   @Override
   public void commit() throws SQLException {
     try {
-      link.commit();
+      connection.commit();
     } catch (SQLException e) {
       if (!writing || !wasCommitted(e)) {
         throw e;
@@ -135,7 +135,7 @@ final class PostgresDatabase implements Database {
             Kind.UNAVAILABLE, cause + "; the last write may or may not have been stored");
       }
       try {
-        return beat() == writes;
+        return heartbeat() == writes;
       } catch (SQLException | RuntimeException e) {
         last = e;
       }
@@ -151,11 +151,11 @@ final class PostgresDatabase implements Database {
   private PostgresFailure undo(Throwable cause) {
     PostgresFailure failure = new PostgresFailure(cause);
     inspected = false;
-    link.rollBack();
+    connection.rollBack();
     if (failure.needsNewConnection()) {
-      link.drop();
+      connection.drop();
     }
-    if (!link.isConnected()) {
+    if (!connection.isConnected()) {
       // Until our row names a live connection, others may take us for dead.
       nextBeat = System.nanoTime();
     }
@@ -166,19 +166,19 @@ final class PostgresDatabase implements Database {
   public Recovery recover() {
     boolean unsettled = inDoubt;
     inDoubt = false;
-    if (unsettled || aborted == null || !link.wasEverConnected()) {
+    if (unsettled || aborted == null || !connection.wasEverConnected()) {
       return Recovery.GIVE_UP;
     }
     // A server that took our writes and now refuses them is in a failover. Any other is a mistake.
     if (!aborted.mayPass() || (aborted.isReadOnly() && !hasWritten)) {
       outages.abandon();
-      return link.isConnected() ? Recovery.ONE_BY_ONE : Recovery.GIVE_UP;
+      return connection.isConnected() ? Recovery.ONE_BY_ONE : Recovery.GIVE_UP;
     }
     if (!outages.awaitNextTry(String.valueOf(aborted.explain(this).getMessage()))) {
       return Recovery.GIVE_UP;
     }
     // A wait for another's lock must not cost us our leases.
-    beatIfDue();
+    heartbeatIfDue();
     return Recovery.AGAIN;
   }
 
@@ -193,7 +193,7 @@ final class PostgresDatabase implements Database {
   }
 
   @Override
-  public boolean metDamage(SQLException failure) {
+  public boolean noteIfDamage(SQLException failure) {
     return false;
   }
 
@@ -232,7 +232,7 @@ final class PostgresDatabase implements Database {
 
   @Override
   public boolean isAlive(String holder) throws SQLException {
-    return holders.isAlive(link.current(), holder);
+    return holders.isAlive(connection.current(), holder);
   }
 
   @Override
@@ -242,17 +242,17 @@ final class PostgresDatabase implements Database {
 
   @Override
   public void keepAlive() {
-    if (beatIfDue()) {
+    if (heartbeatIfDue()) {
       outages.end();
     }
   }
 
-  private boolean beatIfDue() {
+  private boolean heartbeatIfDue() {
     if (nanosToKeepAlive() > 0) {
       return false;
     }
     try {
-      beat();
+      heartbeat();
       return true;
     } catch (SQLException | RuntimeException e) {
       // No caller waits for this. The next call meets the same failure, and reports it.
@@ -263,35 +263,35 @@ final class PostgresDatabase implements Database {
   }
 
   /** Gives the number of the last write that was committed. */
-  private long beat() throws SQLException {
+  private long heartbeat() throws SQLException {
     List<Lease> ended = List.copyOf(disowned);
     long committed = 0;
     if (begin(false)) {
-      committed = holders.touch(link.current());
-      holders.end(link.current(), ended);
+      committed = holders.touch(connection.current());
+      holders.end(connection.current(), ended);
     }
-    link.commit();
+    connection.commit();
     ended.forEach(disowned::remove);
     nextBeat = System.nanoTime() + BEAT_NANOS;
     return committed;
   }
 
   @Override
-  public void disown(Lease lease) {
+  public void abandonLease(Lease lease) {
     disowned.add(lease);
   }
 
   @Override
   public void close() {
     try {
-      if (writes > 0 && link.isConnected() && begin(false)) {
-        holders.leave(link.current());
-        link.commit();
+      if (writes > 0 && connection.isConnected() && begin(false)) {
+        holders.leave(connection.current());
+        connection.commit();
       }
     } catch (SQLException | RuntimeException ignored) {
       // Our leases then end as those of a killed process do.
     } finally {
-      link.drop();
+      connection.drop();
     }
   }
 

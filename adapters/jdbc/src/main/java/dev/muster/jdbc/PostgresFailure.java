@@ -35,19 +35,19 @@ final class PostgresFailure {
       Set.of("57P01", "57P02", "57P03", "57P05", "53300", READ_ONLY, "25P03");
 
   private final List<Throwable> chain;
-  private final Throwable telling;
+  private final Throwable rootCause;
   private final String state;
 
   PostgresFailure(Throwable failure) {
     chain =
         Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(MOST_CAUSES).toList();
     // The innermost, past a pool's timeout, and past a batch's message, which quotes the events.
-    telling =
+    rootCause =
         chain.stream()
             .filter(cause -> !stateOf(cause).isEmpty() && !(cause instanceof BatchUpdateException))
             .reduce((outer, inner) -> inner)
             .orElse(failure);
-    state = stateOf(telling);
+    state = stateOf(rootCause);
   }
 
   private static String stateOf(Throwable failure) {
@@ -110,7 +110,7 @@ final class PostgresFailure {
           ? "the pool has no connection to give"
           : "the server is down or out of reach";
     }
-    return state.isEmpty() ? telling.getClass().getName() : "SQL state " + state;
+    return state.isEmpty() ? rootCause.getClass().getName() : "SQL state " + state;
   }
 
   private boolean has(Class<? extends Throwable> type) {
@@ -118,9 +118,9 @@ final class PostgresFailure {
   }
 
   private JournalException problem(Kind kind, Object store, String cause) {
-    String said = Objects.requireNonNullElse(telling.getMessage(), "");
+    String said = Objects.requireNonNullElse(rootCause.getMessage(), "");
     String sentence = said.split("\\R|\\.( |$)", 2)[0];
     boolean quotable = !sentence.isBlank() && !MAY_HOLD_A_URL.matcher(said).find();
-    return Problems.of(kind, store, quotable ? cause + " (" + sentence + ")" : cause);
+    return JournalFailures.of(kind, store, quotable ? cause + " (" + sentence + ")" : cause);
   }
 }

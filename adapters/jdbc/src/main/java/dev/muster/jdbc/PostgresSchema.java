@@ -71,14 +71,14 @@ final class PostgresSchema {
       return 0;
     }
     if (!found.contains(MARK)) {
-      throw Problems.of(
+      throw JournalFailures.of(
           Kind.FOREIGN,
           this,
           "that schema has another program's table " + found.get(0) + "; choose another");
     }
     int version = version(sql);
     if (version < 1 || (isCurrent(version) && !found.containsAll(TABLES))) {
-      throw Problems.of(Kind.DAMAGED, this, "its tables are not those of format " + version);
+      throw JournalFailures.of(Kind.DAMAGED, this, "its tables are not those of format " + version);
     }
     return version;
   }
@@ -91,7 +91,7 @@ final class PostgresSchema {
   int version(Sql sql) throws SQLException {
     long version = sql.number("SELECT max(version) FROM " + quoted() + "." + MARK);
     if (version > MIGRATIONS.size()) {
-      throw Problems.of(
+      throw JournalFailures.of(
           Kind.NEWER,
           this,
           "its format is " + version + ", and this one reads up to " + MIGRATIONS.size());

@@ -42,7 +42,7 @@ final class Sqlite {
     SQLiteConnection connection = JDBC.createConnection(url(file), config.toProperties());
     // We begin and commit in SQL. This keeps the driver from trying to after every statement.
     connection.getConnectionConfig().setAutoCommit(false);
-    BusyHandler.setHandler(connection, new EagerWait(busyTimeout));
+    BusyHandler.setHandler(connection, new SqliteBusyHandler(busyTimeout));
     return new Sql(connection);
   }
 

@@ -65,15 +65,15 @@ final class SqliteDatabase implements Database {
 
   @Override
   public Sql beginWrite(Set<String> streams) throws SQLException, IOException {
-    requireSound();
+    requireUndamaged();
     Sql sql = connect(Sqlite.Mode.CREATE).sql();
     if (!readyToWrite) {
       // Turning the log on changes the file, so first see that it is ours or nobody's.
       if (beginRead().isPresent()) {
         commit();
       }
-      requireSound();
-      keepOthersOut(requireNonNull(open).file());
+      requireUndamaged();
+      restrictToOwner(requireNonNull(open).file());
       sql.update("PRAGMA synchronous = FULL");
       sql.update("PRAGMA fullfsync = ON");
       turnLogOn(sql);
@@ -98,7 +98,7 @@ final class SqliteDatabase implements Database {
   }
 
   /** It holds prompts and answers. SQLite gives a log that it makes later the file's own mode. */
-  private static void keepOthersOut(Path real) {
+  private static void restrictToOwner(Path real) {
     for (Path part : List.of(real, Sqlite.beside(real, "-wal"), Sqlite.beside(real, "-shm"))) {
       try {
         if (hasModes(part) && Files.exists(part)) {
@@ -129,11 +129,11 @@ final class SqliteDatabase implements Database {
     try {
       boolean isJournal = SqliteFormat.inspect(sql, this);
       if (isJournal && SqliteFormat.endsInsideAPage(requireNonNull(open).file())) {
-        unsound = Problems.of(Kind.DAMAGED, this, LOST_PAGES);
+        unsound = JournalFailures.of(Kind.DAMAGED, this, LOST_PAGES);
       }
       return isJournal;
     } catch (SQLException e) {
-      if (!metDamage(e)) {
+      if (!noteIfDamage(e)) {
         throw e;
       }
       // Without this, SQLite reads nothing of a file that is shorter than its header says.
@@ -145,7 +145,7 @@ final class SqliteDatabase implements Database {
     }
   }
 
-  private void requireSound() {
+  private void requireUndamaged() {
     JournalException known = unsound;
     if (known != null) {
       throw known;
@@ -153,7 +153,7 @@ final class SqliteDatabase implements Database {
   }
 
   @Override
-  public boolean metDamage(SQLException failure) {
+  public boolean noteIfDamage(SQLException failure) {
     if (lostPages(failure)) {
       unsound = explain(failure);
       return true;
@@ -176,13 +176,14 @@ final class SqliteDatabase implements Database {
 
   /** When processes race to do this, SQLite fails the losers at once, whatever the busy timeout. */
   private void turnLogOn(Sql sql) throws SQLException {
-    EagerWait wait = new EagerWait(busyTimeout);
+    SqliteBusyHandler wait = new SqliteBusyHandler(busyTimeout);
     for (int tries = 0; ; tries++) {
       try {
         if (sql.list("PRAGMA journal_mode = WAL", row -> row.getString(1)).contains("wal")) {
           return;
         }
-        throw Problems.of(Kind.UNAVAILABLE, this, "its file system cannot hold a write-ahead log");
+        throw JournalFailures.of(
+            Kind.UNAVAILABLE, this, "its file system cannot hold a write-ahead log");
       } catch (SQLException e) {
         if (!Sqlite.is(e, SQLiteErrorCode.SQLITE_BUSY) || !wait.tryAgain(tries)) {
           throw e;
@@ -216,7 +217,7 @@ final class SqliteDatabase implements Database {
   @Override
   public void commit() throws SQLException {
     if (writing) {
-      requireSound();
+      requireUndamaged();
     }
     try {
       // SQLite fails the commit of a transaction that met a bad page, even one that only read.
@@ -291,13 +292,13 @@ final class SqliteDatabase implements Database {
       return explained;
     }
     if (Sqlite.is(failure, SQLiteErrorCode.SQLITE_NOTADB)) {
-      return Problems.of(Kind.FOREIGN, this, "it is not a SQLite database", failure);
+      return JournalFailures.of(Kind.FOREIGN, this, "it is not a SQLite database", failure);
     }
     if (lostPages(failure)) {
-      return Problems.of(Kind.DAMAGED, this, LOST_PAGES, failure);
+      return JournalFailures.of(Kind.DAMAGED, this, LOST_PAGES, failure);
     }
     if (Sqlite.is(failure, SQLiteErrorCode.SQLITE_CONSTRAINT)) {
-      return Problems.of(Kind.DAMAGED, this, "its tables contradict each other", failure);
+      return JournalFailures.of(Kind.DAMAGED, this, "its tables contradict each other", failure);
     }
     String detail;
     if (Sqlite.is(failure, SQLiteErrorCode.SQLITE_FULL)) {
@@ -307,7 +308,7 @@ final class SqliteDatabase implements Database {
     } else {
       detail = failure instanceof SQLiteException ? "" + failure.getMessage() : failure.toString();
     }
-    return Problems.of(Kind.UNAVAILABLE, this, detail, failure);
+    return JournalFailures.of(Kind.UNAVAILABLE, this, detail, failure);
   }
 
   @Override

@@ -46,24 +46,25 @@ final class SqliteFormat {
   static void checkBeforeConnecting(Path file, Object name, Duration busyTimeout)
       throws SQLException, IOException {
     if (!Files.isRegularFile(file)) {
-      throw Problems.of(Kind.FOREIGN, name, "it is not a regular file");
+      throw JournalFailures.of(Kind.FOREIGN, name, "it is not a regular file");
     }
     boolean hasLog = Sqlite.size(Sqlite.beside(file, "-wal")) > 0;
     long size = Files.size(file);
     if (size == 1) {
-      throw Problems.of(Kind.FOREIGN, name, "it is not a SQLite database");
+      throw JournalFailures.of(Kind.FOREIGN, name, "it is not a SQLite database");
     }
     if (size == 0 && hasLog) {
-      throw Problems.of(Kind.DAMAGED, name, "it is empty, but its write-ahead log is not");
+      throw JournalFailures.of(Kind.DAMAGED, name, "it is empty, but its write-ahead log is not");
     }
     // A journal has a rollback journal only as its first page is written.
     if (hasLog || (size > PAGE_SIZE && Files.exists(Sqlite.beside(file, "-journal")))) {
-      try (Sql look = Sqlite.connect(file, Sqlite.Mode.READ, busyTimeout)) {
-        look.update("BEGIN");
-        inspect(look, name);
+      try (Sql reader = Sqlite.connect(file, Sqlite.Mode.READ, busyTimeout)) {
+        reader.update("BEGIN");
+        inspect(reader, name);
       } catch (SQLiteException e) {
         if (e.getResultCode() == SQLiteErrorCode.SQLITE_READONLY_ROLLBACK) {
-          throw Problems.of(Kind.FOREIGN, name, "it holds another program's unfinished write", e);
+          throw JournalFailures.of(
+              Kind.FOREIGN, name, "it holds another program's unfinished write", e);
         }
         throw e;
       }
@@ -83,10 +84,10 @@ final class SqliteFormat {
       return false;
     }
     if (application != APPLICATION_ID) {
-      throw Problems.of(Kind.FOREIGN, name, "it is another program's SQLite database");
+      throw JournalFailures.of(Kind.FOREIGN, name, "it is another program's SQLite database");
     }
     if (version > VERSION) {
-      throw Problems.of(
+      throw JournalFailures.of(
           Kind.NEWER, name, "its format is " + version + ", and this one reads up to " + VERSION);
     }
     long tables =
@@ -94,7 +95,7 @@ final class SqliteFormat {
             "SELECT count(*) FROM sqlite_schema WHERE type = 'table'"
                 + " AND name IN ('streams', 'events', 'folds', 'leases')");
     if (version != VERSION || tables != TABLES.size()) {
-      throw Problems.of(Kind.DAMAGED, name, "its tables are not those of format " + VERSION);
+      throw JournalFailures.of(Kind.DAMAGED, name, "its tables are not those of format " + VERSION);
     }
     return true;
   }

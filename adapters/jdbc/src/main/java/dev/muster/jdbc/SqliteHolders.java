@@ -38,7 +38,7 @@ final class SqliteHolders implements AutoCloseable {
     // If the file was deleted under us, every new lease would look dead to others.
     if (lock == null || !Files.exists(fileOf(self))) {
       close();
-      sweep();
+      deleteDeadHolders();
       Sql opened = Sqlite.connect(fileOf(self), Sqlite.Mode.CREATE, Duration.ZERO);
       try {
         opened.first("PRAGMA journal_mode = MEMORY", row -> row.getString(1));
@@ -75,7 +75,7 @@ final class SqliteHolders implements AutoCloseable {
   }
 
   /** Deletes the files that killed holders left. */
-  private void sweep() throws IOException {
+  private void deleteDeadHolders() throws IOException {
     String prefix = journal.getFileName() + INFIX;
     try (DirectoryStream<Path> files =
         Files.newDirectoryStream(

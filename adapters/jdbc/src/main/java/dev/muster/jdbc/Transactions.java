@@ -15,11 +15,11 @@ final class Transactions {
     this.database = database;
   }
 
-  void run(List<Call<?>> calls) {
+  void run(List<JournalCall<?>> calls) {
     // Reads at the front need not wait for the write lock, or for the disk.
     int reads = (int) calls.stream().takeWhile(call -> !call.writes()).count();
-    together(calls.subList(0, reads));
-    together(calls.subList(reads, calls.size()));
+    runInOneTransaction(calls.subList(0, reads));
+    runInOneTransaction(calls.subList(reads, calls.size()));
   }
 
   /** See {@link Database#poll}. If it fails, all: their followers then learn what is wrong. */
@@ -32,7 +32,7 @@ final class Transactions {
     }
   }
 
-  private void together(List<Call<?>> calls) {
+  private void runInOneTransaction(List<JournalCall<?>> calls) {
     boolean done = calls.isEmpty();
     while (!done) {
       done = attempt(calls);
@@ -40,7 +40,7 @@ final class Transactions {
   }
 
   /** Completes every call and gives true, or completes none and gives false. */
-  private boolean attempt(List<Call<?>> calls) {
+  private boolean attempt(List<JournalCall<?>> calls) {
     Set<String> written = new HashSet<>();
     calls.forEach(call -> written.addAll(call.written()));
     boolean write = !written.isEmpty();
@@ -49,14 +49,14 @@ final class Transactions {
       Optional<Sql> sql = write ? Optional.of(database.beginWrite(written)) : database.beginRead();
       begun = true;
       if (sql.isPresent()) {
-        for (Call<?> call : calls) {
+        for (JournalCall<?> call : calls) {
           call.run(sql.get());
         }
         database.commit();
       }
     } catch (Throwable e) {
       JournalException failure = database.abort(e);
-      calls.forEach(Call::undo);
+      calls.forEach(JournalCall::undo);
       Recovery recovery = database.recover();
       if (recovery == Recovery.AGAIN) {
         return false;
@@ -64,15 +64,15 @@ final class Transactions {
       if (recovery == Recovery.GIVE_UP || calls.size() == 1) {
         calls.forEach(call -> call.fail(failure));
       } else if (begun) {
-        calls.forEach(call -> together(List.of(call)));
+        calls.forEach(call -> runInOneTransaction(List.of(call)));
       } else {
         // Not worth trying one by one: each would wait for the same lock, or meet the same refusal.
         calls.stream().filter(call -> call.writes() == write).forEach(call -> call.fail(failure));
-        together(calls.stream().filter(call -> call.writes() != write).toList());
+        runInOneTransaction(calls.stream().filter(call -> call.writes() != write).toList());
       }
       return true;
     }
-    calls.forEach(Call::finish);
+    calls.forEach(JournalCall::finish);
     return true;
   }
 }

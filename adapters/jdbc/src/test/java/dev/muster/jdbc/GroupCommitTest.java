@@ -173,7 +173,8 @@ class GroupCommitTest {
   @Test
   void theQueueIsBounded() {
     pause();
-    var queued = Stream.generate(() -> journal.loadFold("s")).limit(Worker.MOST_WAITING).toList();
+    var queued =
+        Stream.generate(() -> journal.loadFold("s")).limit(JournalThread.MOST_WAITING).toList();
     assertRefused(Kind.UNAVAILABLE, journal.loadFold("s")).contains("waiting");
     mayGoOn.release();
     queued.forEach(CompletableFuture::join);

@@ -48,8 +48,8 @@ abstract class OnPostgres {
   }
 
   /** Another process on this schema. SQLite's driver is not on its class path. */
-  Child child() throws IOException {
-    Child child = new Child(server.url(), schema);
+  JournalProcess child() throws IOException {
+    JournalProcess child = new JournalProcess(server.url(), schema);
     opened.add(child);
     return child;
   }

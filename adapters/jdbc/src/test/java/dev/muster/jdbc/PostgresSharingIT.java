@@ -55,20 +55,20 @@ class PostgresSharingIT extends OnPostgres {
 
   @Test
   void processesThatStartAtOnceShareOneSchemaAndAKilledOneLosesItsLease() throws Exception {
-    List<Child> children = List.of(child(), child(), child());
-    for (Child child : children) {
+    List<JournalProcess> children = List.of(child(), child(), child());
+    for (JournalProcess child : children) {
       assertThat(child.ask("read s")).isEqualTo("0");
     }
     // All have seen that there is no schema, and queue up for the right to make it.
     String key = "x'4D737472'::int, " + schema.hashCode();
     server.sql("SELECT pg_advisory_lock(" + key + ")");
-    for (Child child : children) {
+    for (JournalProcess child : children) {
       child.tell("acquire s");
     }
     server.await("(SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'advisory') = 3");
     server.sql("SELECT pg_advisory_unlock(" + key + ")");
     List<String> answers = new ArrayList<>();
-    for (Child child : children) {
+    for (JournalProcess child : children) {
       answers.add(child.hear().split(" ", -1)[0]);
     }
     assertThat(answers).containsExactlyInAnyOrder("1", "HELD", "HELD");
@@ -76,7 +76,7 @@ class PostgresSharingIT extends OnPostgres {
 
     Journal journal = open();
     assertRefused(Kind.HELD, journal.acquire("s"));
-    Child winner = children.get(answers.indexOf("1"));
+    JournalProcess winner = children.get(answers.indexOf("1"));
     String backend =
         server
             .sql(

@@ -35,7 +35,7 @@ class SharedFileTest {
 
   @Test
   void aLiveDriverIsRefusedAndAKilledOneIsReplaced() throws IOException {
-    try (Child child = new Child(file, scratch);
+    try (JournalProcess child = new JournalProcess(file, scratch);
         Journal journal = JdbcJournal.sqlite(file)) {
       long token = Long.parseLong(child.ask("acquire s"));
       assertRefused(Kind.HELD, journal.acquire("s")).contains("pid" + child.pid());
@@ -49,7 +49,7 @@ class SharedFileTest {
 
   @Test
   void anotherHandleInThisProcessDoesNotDropItsLocks() throws IOException {
-    try (Child child = new Child(file, scratch)) {
+    try (JournalProcess child = new JournalProcess(file, scratch)) {
       try (Journal driver = JdbcJournal.sqlite(file)) {
         driver.acquire("s").join();
         try (Journal neighbour = JdbcJournal.sqlite(file)) {
@@ -93,7 +93,7 @@ class SharedFileTest {
 
   @Test
   void aFollowerSeesAnotherProcessCreateTheFileAndAppend() throws IOException {
-    try (Child child = new Child(file, scratch);
+    try (JournalProcess child = new JournalProcess(file, scratch);
         Journal journal = JdbcJournal.sqlite(file)) {
       var waiting = journal.follow("s", 2, 10);
       assertThat(read(journal, "s")).isEmpty();
@@ -104,8 +104,8 @@ class SharedFileTest {
 
   @Test
   void processesCreateAndWriteTheFileAtOnce() throws IOException {
-    try (Child a = new Child(file, scratch);
-        Child b = new Child(file, scratch);
+    try (JournalProcess a = new JournalProcess(file, scratch);
+        JournalProcess b = new JournalProcess(file, scratch);
         Journal journal = JdbcJournal.sqlite(file)) {
       assertThat(List.of(a.ask("read a"), b.ask("read b"))).containsOnly("0");
       a.tell("append a 20");
@@ -141,7 +141,7 @@ class SharedFileTest {
   @Test
   void aKillLosesNothingAcknowledgedAndSplitsNoAppend() throws IOException {
     long acknowledged = 0;
-    try (Child child = new Child(file, scratch)) {
+    try (JournalProcess child = new JournalProcess(file, scratch)) {
       child.tell("append s 1000000");
       for (String line = child.hear(); line != null; line = child.hear()) {
         acknowledged = Long.parseLong(line);

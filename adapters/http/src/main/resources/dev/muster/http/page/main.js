@@ -4,9 +4,9 @@ import { startApp } from "./app/app.js";
 import { createStore } from "./app/store.js";
 import { announcer } from "./dom/announcer.js";
 import { keepingFocus } from "./dom/focus.js";
-import { followingEnds } from "./dom/follow.js";
+import { keepingScrolledToEnd } from "./dom/follow.js";
 import { patch } from "./dom/patch.js";
-import { news, titleOf } from "./state/news.js";
+import { announcements, titleOf } from "./state/announcements.js";
 import { pageView } from "./views/page.js";
 
 /** @param {string} id */
@@ -18,7 +18,7 @@ let frame = 0;
 const store = createStore((before, after) => {
   // A hidden tab gets no frames, and its title is all that can be seen of it.
   if (titleOf(after) !== titleOf(before)) document.title = titleOf(after);
-  news(before, after).forEach(announce);
+  announcements(before, after).forEach(announce);
   redraw();
 });
 const commands = startApp(store);
@@ -30,5 +30,7 @@ function redraw() {
 
 function draw() {
   frame = 0;
-  keepingFocus(() => followingEnds(() => patch(element("app"), pageView(store.state(), commands))));
+  keepingFocus(() =>
+    keepingScrolledToEnd(() => patch(element("app"), pageView(store.state(), commands))),
+  );
 }

@@ -20,8 +20,8 @@ class LongRunIT extends PageCase {
 
   @Test
   void updatesKeepTheFocusScrollAndSelectionAndOldEntriesAreDropped() {
-    Cue reading = new Cue();
-    Cue following = new Cue();
+    ScriptPause reading = new ScriptPause();
+    ScriptPause following = new ScriptPause();
     Script script =
         Script.says("A line.\n".repeat(100)).run(reading).say("More.\n".repeat(100)).run(following);
     for (int i = 1; i <= 300; i++) {

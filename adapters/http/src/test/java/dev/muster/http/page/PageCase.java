@@ -24,13 +24,13 @@ abstract class PageCase {
           .worker(Member.of("writer", "You write."))
           .build();
 
-  Host host;
+  PageServer host;
   Page page;
 
   @BeforeEach
   void serve(ChromeDriver driver, @TempDir Path root) throws Exception {
     page = new Page(driver);
-    host = new Host(root);
+    host = new PageServer(root);
   }
 
   @AfterEach

@@ -23,7 +23,7 @@ import org.openqa.selenium.Keys;
 class RunIT extends PageCase {
   @Test
   void aRunIsShownFromItsStartToWhyItEnded() {
-    Cue cue = new Cue();
+    ScriptPause pause = new ScriptPause();
     ToolCall read = ToolCall.of("r", ToolKind.READ, "Read the notes");
     Script plan = Script.says("@worker:writer\nWrite.\n@end");
     ScriptedAgent orchestrator =
@@ -35,7 +35,7 @@ class RunIT extends PageCase {
                 .think("Where to begin?")
                 .tool(read, "five lines")
                 .say("A draft")
-                .run(cue)
+                .run(pause)
                 .say(" is ready."),
             Script.empty().write("more.txt", "more\n").say("I added more."));
     host.runWith(() -> solo(writer).agent("orchestrator", orchestrator));
@@ -53,7 +53,7 @@ class RunIT extends PageCase {
     page.see(WRITER + " .said", "A draft");
     page.see(WRITER + " .tool summary", "Done").click();
     page.see(WRITER + " .tool", "five lines");
-    cue.give();
+    pause.give();
 
     page.see(".ending", "Iteration limit reached");
     page.see(".facts", "Iteration 2 of 2");
@@ -141,8 +141,8 @@ class RunIT extends PageCase {
 
   @Test
   void afterALostConnectionNothingIsMissedOrDoubled() {
-    Cue lost = new Cue();
-    Cue back = new Cue();
+    ScriptPause lost = new ScriptPause();
+    ScriptPause back = new ScriptPause();
     startSolo(
         WORKSPACE, Script.says("Before. ").run(lost).say("Meanwhile. ").run(back).say("After."));
     page.see(WRITER, "Before.");

@@ -1,9 +1,9 @@
 package dev.muster.http.page;
 
 import static dev.muster.core.permission.domain.PermissionPolicy.WORKSPACE;
-import static dev.muster.http.page.Host.NOTES;
 import static dev.muster.http.page.Page.DIALOG;
 import static dev.muster.http.page.Page.member;
+import static dev.muster.http.page.PageServer.NOTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.fakes.Script;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 class WorkIT extends PageCase {
   @Test
   void eachCollidingMemberHasAChipThatOpensTheFilesAndLines() throws Exception {
-    Cue moveAside = new Cue();
+    ScriptPause moveAside = new ScriptPause();
     Script writer = Script.empty().write("notes.txt", NOTES.replace("two\nthree", "2\n3")).hang();
     Script editor =
         Script.empty()
@@ -63,12 +63,12 @@ class WorkIT extends PageCase {
 
   @Test
   void aRewindShowsItsDiffFirstAndCanBeUndone() throws Exception {
-    Cue cue = new Cue();
-    cue.give();
+    ScriptPause pause = new ScriptPause();
+    pause.give();
     String edited = NOTES.replace("two", "2");
-    startSolo(WORKSPACE, Script.empty().write("notes.txt", edited).run(cue).say("Edited."));
+    startSolo(WORKSPACE, Script.empty().write("notes.txt", edited).run(pause).say("Edited."));
     page.see(".ending", "Completed");
-    Path notes = cue.folder().resolve("notes.txt");
+    Path notes = pause.folder().resolve("notes.txt");
 
     page.click("Checkpoints");
     page.see(".timeline li", "Takes back files and conversation");

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 /** One benchmark. It builds its own input, and takes under five minutes. */
 interface Benchmark {
   /**
-   * Measures, prints a {@link Table}, and returns the figures for the last line.
+   * Measures, prints a {@link TextTable}, and returns the figures for the last line.
    *
    * @param scratch an empty folder, which is removed afterwards
    * @throws WrongAnswer if we or the peer did not do the work that was to be measured

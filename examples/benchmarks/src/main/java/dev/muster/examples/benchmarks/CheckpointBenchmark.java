@@ -33,7 +33,7 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
   }
 
   /** A tree of a tenth of the size, which is changed in the same rounds. */
-  private record Tenth(SourceTree tree, Checkpoints ours, Samples times) {
+  private record SmallTree(SourceTree tree, Checkpoints ours, Samples times) {
     void change(boolean counts) throws IOException, InterruptedException {
       tree.changeFive();
       timed(counts ? times : new Samples(), () -> ours.take(tree.root).join());
@@ -55,14 +55,14 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
     double heap = heap(scratch.resolve("heap"), tree);
     try (Checkpoints large = open(scratch.resolve("warm"), FileEvents.system());
         Checkpoints tenth = open(scratch.resolve("tenth"), FileEvents.system())) {
-      change(tree, large, git, warm, Optional.of(new Tenth(small, tenth, warmSmall)));
+      change(tree, large, git, warm, Optional.of(new SmallTree(small, tenth, warmSmall)));
       restore(tree, large, git, restore);
     }
     try (Checkpoints scanning = open(scratch.resolve("scan"), FileEvents.none())) {
       change(tree, scanning, git, scan, Optional.empty());
     }
 
-    Table times = new Table("MS", "OURS", "RANGE", "GIT", "RANGE");
+    TextTable times = new TextTable("MS", "OURS", "RANGE", "GIT", "RANGE");
     ObjectNode figures = JsonNodeFactory.instance.objectNode();
     for (var row :
         List.of(
@@ -77,14 +77,14 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
           pair.ours().range(),
           pair.git().median(),
           pair.git().range());
-      figures.put(row.getKey(), Table.round(pair.timesAsFast()));
+      figures.put(row.getKey(), TextTable.round(pair.timesAsFast()));
     }
     times.row("warm, a tenth of the files", warmSmall.median(), warmSmall.range()).print(out);
-    new Table("MIB ON DISK", "OURS", "GIT").row(files + " files", ourDisk, gitDisk).print(out);
+    new TextTable("MIB ON DISK", "OURS", "GIT").row(files + " files", ourDisk, gitDisk).print(out);
     figures
-        .put("disk", Table.round(ourDisk / gitDisk))
-        .put("growth", Table.round(warm.ours().median() / warmSmall.median()))
-        .put("heapMb", Table.round(heap));
+        .put("disk", TextTable.round(ourDisk / gitDisk))
+        .put("growth", TextTable.round(warm.ours().median() / warmSmall.median()))
+        .put("heapMb", TextTable.round(heap));
     Iterator<String> targets =
         List.of(
                 "at least 30",
@@ -95,7 +95,7 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
                 "at most 1.5",
                 "at most 32")
             .iterator();
-    Table table = new Table("FIGURE", "VALUE", "TARGET");
+    TextTable table = new TextTable("FIGURE", "VALUE", "TARGET");
     figures
         .properties()
         .forEach(
@@ -142,7 +142,7 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
 
   /** The first half of the rounds warm up. */
   private void change(
-      SourceTree tree, Checkpoints ours, ShadowGit git, Pair times, Optional<Tenth> beside)
+      SourceTree tree, Checkpoints ours, ShadowGit git, Pair times, Optional<SmallTree> beside)
       throws IOException, InterruptedException {
     String ourLast = ours.take(tree.root).join().id();
     String gitLast = git.capture();

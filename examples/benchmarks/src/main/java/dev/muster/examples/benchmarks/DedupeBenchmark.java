@@ -59,7 +59,7 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
   @Override
   public ObjectNode run(Path scratch, PrintWriter out) {
     ObjectNode figures = JsonNodeFactory.instance.objectNode();
-    Table targets = new Table("FIGURE", "VALUE", "TARGET");
+    TextTable targets = new TextTable("FIGURE", "VALUE", "TARGET");
     scoreLocated(figures, out);
     targets
         .row("locatedF1", figures.get("locatedF1"), "at least 0.90")
@@ -84,7 +84,7 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
         peers().stream()
             .max(Comparator.comparingDouble(each -> each.score(tune).f1()))
             .orElseThrow();
-    Table table = new Table("WITH LOCATIONS", "PRECISION", "RECALL", "F1", "TF-IDF'S F1");
+    TextTable table = new TextTable("WITH LOCATIONS", "PRECISION", "RECALL", "F1", "TF-IDF'S F1");
     Pairs all = ours.score(test);
     row(table, "whole panels", all, peer.score(test));
     for (int size : List.of(3, 2)) {
@@ -121,7 +121,7 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
         .put("gain", round(all.f1() - baseline.f1()))
         .put("shippedF1", round(shipped.f1()))
         .put("shippedPrecision", round(shipped.precision()));
-    Table table = new Table("TEXT ALONE", "PRECISION", "RECALL", "F1", "TF-IDF'S F1");
+    TextTable table = new TextTable("TEXT ALONE", "PRECISION", "RECALL", "F1", "TF-IDF'S F1");
     row(table, "all projects", all, baseline);
     projects.forEach(
         (project, panels) -> row(table, project, heldOut(ours, panels), heldOut(peer, panels)));
@@ -136,7 +136,7 @@ record DedupeBenchmark(List<Panel> data) implements Benchmark {
     table.print(out);
   }
 
-  private static void row(Table table, String name, Pairs ours, Pairs peer) {
+  private static void row(TextTable table, String name, Pairs ours, Pairs peer) {
     table.row(name, text(ours.precision()), text(ours.recall()), text(ours.f1()), text(peer.f1()));
   }
 

@@ -36,7 +36,7 @@ final class EchoHost implements AutoCloseable {
   }
 
   /** Takes turns, each once the one before it is durable, and checks their answers. */
-  static CompletableFuture<Session> converse(Session session, int turns) {
+  static CompletableFuture<Session> takeTurns(Session session, int turns) {
     CompletableFuture<Session> done = CompletableFuture.completedFuture(session);
     for (int turn = 0; turn < turns; turn++) {
       String prompt = EchoAgent.prompt(turn);

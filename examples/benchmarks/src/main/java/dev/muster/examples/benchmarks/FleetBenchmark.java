@@ -42,7 +42,7 @@ record FleetBenchmark(int slots, int waves, Duration turn, int troubledRuns, Dur
   @Override
   public ObjectNode run(Path scratch, PrintWriter out) throws Exception {
     ObjectNode figures = JsonNodeFactory.instance.objectNode();
-    try (FleetSite site = new FleetSite(scratch)) {
+    try (FleetSetup site = new FleetSetup(scratch)) {
       Fleet ofOne = site.client("one");
       Fleet ofTwo = site.client("two");
       FleetWorker alone = site.worker("one", slots);
@@ -53,13 +53,13 @@ record FleetBenchmark(int slots, int waves, Duration turn, int troubledRuns, Dur
       }
       scale(site, ofOne, ofTwo, pair, figures, out);
       alone.close();
-      trouble(site, ofTwo, pair, figures, out);
+      injectFaults(site, ofTwo, pair, figures, out);
     }
     return figures;
   }
 
   private void scale(
-      FleetSite site,
+      FleetSetup site,
       Fleet ofOne,
       Fleet ofTwo,
       List<FleetWorker> pair,
@@ -81,22 +81,22 @@ record FleetBenchmark(int slots, int waves, Duration turn, int troubledRuns, Dur
 
     double oneRate = runs * 60 / one;
     double twoRate = 2 * runs * 60 / two;
-    new Table("workers", "slots each", "runs", "runs a minute", "with no overhead")
+    new TextTable("workers", "slots each", "runs", "runs a minute", "with no overhead")
         .row(1, slots, runs, oneRate, ideal(1))
         .row(2, slots, 2 * runs, twoRate, ideal(2))
         .print(out);
-    new Table("for each turn", "")
+    new TextTable("for each turn", "")
         .row("worker CPU, with git (ms)", workerCpu)
         .row("Temporal CPU (ms)", serverCpu)
         .row("journal events", events / (3 * turns))
         .print(out);
     figures
-        .put("scaling", Table.round(twoRate / oneRate))
-        .put("runs_per_minute_1", Table.round(oneRate))
-        .put("runs_per_minute_2", Table.round(twoRate))
+        .put("scaling", TextTable.round(twoRate / oneRate))
+        .put("runs_per_minute_1", TextTable.round(oneRate))
+        .put("runs_per_minute_2", TextTable.round(twoRate))
         .put("worker_cpu_ms_per_turn", Math.round(workerCpu))
         .put("temporal_cpu_ms_per_turn", Math.round(serverCpu))
-        .put("journal_events_per_turn", Table.round(events / (3 * turns)));
+        .put("journal_events_per_turn", TextTable.round(events / (3 * turns)));
   }
 
   private double ideal(int workers) {
@@ -104,7 +104,7 @@ record FleetBenchmark(int slots, int waves, Duration turn, int troubledRuns, Dur
   }
 
   /** From the first start to the last result. */
-  private static double seconds(FleetSite site, Fleet fleet, int runs, Duration turn)
+  private static double seconds(FleetSetup site, Fleet fleet, int runs, Duration turn)
       throws IOException, InterruptedException {
     BlockingQueue<RunResult> ended = new LinkedBlockingQueue<>();
     long began = System.nanoTime();
@@ -136,8 +136,8 @@ record FleetBenchmark(int slots, int waves, Duration turn, int troubledRuns, Dur
   }
 
   /** Faults come at even steps, with every slot taken and more runs waiting. */
-  private void trouble(
-      FleetSite site, Fleet fleet, List<FleetWorker> pair, ObjectNode figures, PrintWriter out)
+  private void injectFaults(
+      FleetSetup site, Fleet fleet, List<FleetWorker> pair, ObjectNode figures, PrintWriter out)
       throws IOException, InterruptedException {
     BlockingQueue<RunResult> ended = new LinkedBlockingQueue<>();
     List<RunResult> results = new ArrayList<>();
@@ -187,7 +187,8 @@ record FleetBenchmark(int slots, int waves, Duration turn, int troubledRuns, Dur
     if (lost == 0 && moved == 0) {
       throw new WrongAnswer("no killed worker held a run, so nothing was shown");
     }
-    new Table("runs", "workers killed", "PostgreSQL restarts", "runs moved", "turns cut", "lost")
+    new TextTable(
+            "runs", "workers killed", "PostgreSQL restarts", "runs moved", "turns cut", "lost")
         .row(troubledRuns, kills, faults - kills, moved, repeated, lost)
         .print(out);
     figures

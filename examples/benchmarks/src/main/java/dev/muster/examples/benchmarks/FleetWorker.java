@@ -33,7 +33,7 @@ final class FleetWorker implements AutoCloseable {
 
   FleetWorker(Servers servers, String queue, int slots, Path folder) throws IOException {
     this.folder = Files.createDirectories(folder);
-    FleetSite.git(
+    FleetSetup.git(
         folder,
         "clone",
         "--quiet",

@@ -46,7 +46,8 @@ record FootprintBenchmark(int starts) implements Benchmark {
 
     ObjectNode figures = JsonNodeFactory.instance.objectNode();
     ObjectNode types = JsonNodeFactory.instance.objectNode();
-    Table table = new Table("MODULE", "KB", "IN THE CLOSURE", "PUBLIC TYPES", "NESTED IN THEM");
+    TextTable table =
+        new TextTable("MODULE", "KB", "IN THE CLOSURE", "PUBLIC TYPES", "NESTED IN THEM");
     List<Path> needed = new ArrayList<>();
     long bytes = 0;
     for (ModuleReference module :
@@ -80,8 +81,8 @@ record FootprintBenchmark(int starts) implements Benchmark {
       millis.add(millisToFirstTurn(needed, scratch.resolve("start" + start)));
     }
     out.println("From a cold JVM to a first turn, in ms: " + millis.range());
-    figures.put("closureMb", Table.round(bytes / 1e6));
-    figures.put("firstTurnMs", Table.round(millis.median()));
+    figures.put("closureMb", TextTable.round(bytes / 1e6));
+    figures.put("firstTurnMs", TextTable.round(millis.median()));
     return figures.set("publicTypes", types);
   }
 

@@ -30,8 +30,8 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /**
- * Event-stream clients of every {@link HttpListener.Habit} follow runs of scripted agents, and what
- * each got is held to the journal. The same runs are first timed with no client.
+ * Event-stream clients of every {@link EventStreamClient.Behaviour} follow runs of scripted agents,
+ * and what each got is held to the journal. The same runs are first timed with no client.
  *
  * @param steps what each of a run's two workers does: a tool call, some text and a pause
  */
@@ -43,7 +43,7 @@ record HttpBenchmark(int runs, int steps) implements Benchmark {
     return new HttpBenchmark(20, 500);
   }
 
-  private record Round(double seconds, long events, List<HttpListener> clients) {}
+  private record Round(double seconds, long events, List<EventStreamClient> clients) {}
 
   @Override
   public ObjectNode run(Path scratch, PrintWriter out) throws Exception {
@@ -51,7 +51,7 @@ record HttpBenchmark(int runs, int steps) implements Benchmark {
     TeamScript.git(project, "init", "--quiet", "--initial-branch=main");
     TeamScript.git(project, "add", "-A");
     TeamScript.git(project, "commit", "--quiet", "-m", "Start");
-    List<HttpListener.Habit> mix = HttpListener.Habit.MIX;
+    List<EventStreamClient.Behaviour> mix = EventStreamClient.Behaviour.MIX;
     if (runs > 1) {
       new HttpBenchmark(runs / 2, steps / 10).round(project, scratch.resolve("warm-up"), mix);
     }
@@ -60,12 +60,13 @@ record HttpBenchmark(int runs, int steps) implements Benchmark {
     return report(alone, followed, out);
   }
 
-  private Round round(Path project, Path state, List<HttpListener.Habit> mix) throws Exception {
+  private Round round(Path project, Path state, List<EventStreamClient.Behaviour> mix)
+      throws Exception {
     CompletableFuture<Void> go = new CompletableFuture<>();
     CompletableFuture<Void> ended = new CompletableFuture<>();
     Journal journal = JdbcJournal.sqlite(state.resolve("journal.db"));
     Script work = work(go);
-    List<HttpListener> clients = new ArrayList<>();
+    List<EventStreamClient> clients = new ArrayList<>();
     try (Muster muster =
             Muster.builder()
                 .project(project)
@@ -82,10 +83,11 @@ record HttpBenchmark(int runs, int steps) implements Benchmark {
             IntStream.range(0, runs).mapToObj(n -> muster.start(team(n), "Stream")).toList();
         for (Run run : started) {
           mix.forEach(
-              habit ->
-                  clients.add(new HttpListener(server, run.id(), habit, clients.size(), ended)));
+              behaviour ->
+                  clients.add(
+                      new EventStreamClient(server, run.id(), behaviour, clients.size(), ended)));
         }
-        for (HttpListener client : clients) {
+        for (EventStreamClient client : clients) {
           client.start().get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
         }
         long began = System.nanoTime();
@@ -97,19 +99,19 @@ record HttpBenchmark(int runs, int steps) implements Benchmark {
         double seconds = Samples.secondsSince(began);
         ended.complete(null);
         long deadline = System.nanoTime() + PATIENCE.toNanos();
-        for (HttpListener client : clients) {
+        for (EventStreamClient client : clients) {
           client.finishBy(deadline);
         }
         return new Round(seconds, settle(journal, started, clients), clients);
       } finally {
         go.complete(null);
-        clients.forEach(HttpListener::stop);
+        clients.forEach(EventStreamClient::stop);
       }
     }
   }
 
   /** Tells each client's tally what there was to get, and gives the number of events. */
-  private long settle(Journal journal, List<Run> started, List<HttpListener> clients) {
+  private long settle(Journal journal, List<Run> started, List<EventStreamClient> clients) {
     long events = 0;
     for (Run run : started) {
       Map<String, Long> stored = new HashMap<>();
@@ -144,7 +146,7 @@ record HttpBenchmark(int runs, int steps) implements Benchmark {
       String id = "call-" + step;
       script =
           script
-              .tool(ToolCall.of(id, ToolKind.READ, "Read " + id), HttpTally.outputOf(id))
+              .tool(ToolCall.of(id, ToolKind.READ, "Read " + id), ReceivedEvents.outputOf(id))
               .say("Step " + step + " is done. ")
               .pause(PAUSE);
     }
@@ -152,8 +154,8 @@ record HttpBenchmark(int runs, int steps) implements Benchmark {
   }
 
   private ObjectNode report(Round alone, Round followed, PrintWriter out) {
-    Table table =
-        new Table(
+    TextTable table =
+        new TextTable(
             "CLIENTS",
             "COUNT",
             "CONNECTIONS",
@@ -163,10 +165,10 @@ record HttpBenchmark(int runs, int steps) implements Benchmark {
             "OUT OF ORDER",
             "P50 MS",
             "P99 MS");
-    for (HttpListener.Habit habit : HttpListener.Habit.values()) {
-      List<HttpListener> some = having(followed, habit);
+    for (EventStreamClient.Behaviour behaviour : EventStreamClient.Behaviour.values()) {
+      List<EventStreamClient> some = having(followed, behaviour);
       table.row(
-          habit.name().toLowerCase(Locale.ROOT),
+          behaviour.name().toLowerCase(Locale.ROOT),
           some.size(),
           sum(some, client -> client.connections),
           sum(some, client -> client.tally.received()),
@@ -177,11 +179,11 @@ record HttpBenchmark(int runs, int steps) implements Benchmark {
           delay(some, 0.99));
     }
     table.print(out);
-    new Table("RUNS", "EVENTS STORED", "SECONDS", "SECONDS WITH NO CLIENT")
+    new TextTable("RUNS", "EVENTS STORED", "SECONDS", "SECONDS WITH NO CLIENT")
         .row(runs, followed.events(), followed.seconds(), alone.seconds())
         .print(out);
-    List<HttpListener> all = followed.clients();
-    List<HttpListener> prompt = having(followed, HttpListener.Habit.PROMPT);
+    List<EventStreamClient> all = followed.clients();
+    List<EventStreamClient> prompt = having(followed, EventStreamClient.Behaviour.PROMPT);
     ObjectNode figures =
         JsonNodeFactory.instance
             .objectNode()
@@ -192,23 +194,25 @@ record HttpBenchmark(int runs, int steps) implements Benchmark {
       throw new WrongAnswer("the clients did not get just what was stored: " + figures);
     }
     return figures
-        .put("p50Ms", Table.round(delay(prompt, 0.5)))
-        .put("p99Ms", Table.round(delay(prompt, 0.99)))
+        .put("p50Ms", TextTable.round(delay(prompt, 0.5)))
+        .put("p99Ms", TextTable.round(delay(prompt, 0.99)))
         .put("clients", all.size())
         .put("runs", runs)
         .put("delivered", sum(all, client -> client.tally.received()))
-        .put("slowdown", Table.round(followed.seconds() / alone.seconds()));
+        .put("slowdown", TextTable.round(followed.seconds() / alone.seconds()));
   }
 
-  private static List<HttpListener> having(Round round, HttpListener.Habit habit) {
-    return round.clients().stream().filter(client -> client.habit == habit).toList();
+  private static List<EventStreamClient> having(
+      Round round, EventStreamClient.Behaviour behaviour) {
+    return round.clients().stream().filter(client -> client.behaviour == behaviour).toList();
   }
 
-  private static long sum(List<HttpListener> clients, ToLongFunction<HttpListener> count) {
+  private static long sum(
+      List<EventStreamClient> clients, ToLongFunction<EventStreamClient> count) {
     return clients.stream().mapToLong(count).sum();
   }
 
-  private static double delay(List<HttpListener> clients, double quantile) {
+  private static double delay(List<EventStreamClient> clients, double quantile) {
     long[] micros =
         clients.stream()
             .flatMapToLong(client -> client.delays.stream().mapToLong(Long::longValue))

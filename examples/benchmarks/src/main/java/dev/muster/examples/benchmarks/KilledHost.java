@@ -23,7 +23,7 @@ public final class KilledHost {
   private KilledHost() {}
 
   public static void main(String[] arguments) {
-    Trial trial = new Trial(Path.of(arguments[0]));
+    KilledRun trial = new KilledRun(Path.of(arguments[0]));
     RunResult result;
     try (Muster muster =
         Muster.builder()

@@ -36,7 +36,7 @@ final class KillsBenchmark implements Benchmark {
   private static final Duration LONG_STEP = Duration.ofMillis(250);
 
   private final int wanted;
-  private final List<Audit> audits = new ArrayList<>();
+  private final List<JournalAudit> audits = new ArrayList<>();
   private final Map<String, Integer> killsAfter = new TreeMap<>();
   private int kills;
   private int trials;
@@ -48,15 +48,16 @@ final class KillsBenchmark implements Benchmark {
   @Override
   public ObjectNode run(Path scratch, PrintWriter out) throws Exception {
     long began = System.nanoTime();
-    Hosts hosts = new Hosts(scratch);
-    Trial undisturbed = Trial.create(scratch.resolve("undisturbed"));
+    HostKiller hosts = new HostKiller(scratch);
+    KilledRun undisturbed = KilledRun.create(scratch.resolve("undisturbed"));
     int stride = hosts.runFirst(undisturbed).acks().size() / 5;
     undisturbed.checkWork();
 
     Callable<Boolean> worker =
         () -> {
-          for (OptionalInt next = nextTrial(); next.isPresent(); next = nextTrial()) {
-            seeThrough(Trial.create(scratch.resolve("run-" + next.getAsInt())), hosts, stride);
+          for (OptionalInt next = nextRun(); next.isPresent(); next = nextRun()) {
+            resumeUntilEnded(
+                KilledRun.create(scratch.resolve("run-" + next.getAsInt())), hosts, stride);
           }
           return true;
         };
@@ -76,21 +77,21 @@ final class KillsBenchmark implements Benchmark {
     return report(out, Samples.secondsSince(began));
   }
 
-  private synchronized OptionalInt nextTrial() {
+  private synchronized OptionalInt nextRun() {
     return kills < wanted ? OptionalInt.of(++trials) : OptionalInt.empty();
   }
 
-  private void seeThrough(Trial trial, Hosts hosts, int stride)
+  private void resumeUntilEnded(KilledRun killedRun, HostKiller hosts, int stride)
       throws IOException, InterruptedException {
-    Audit audit = new Audit();
+    JournalAudit audit = new JournalAudit();
     for (int host = 0; host < MOST_HOSTS_FOR_A_RUN; host++) {
-      Hosts.Life life = hosts.run(trial, moment(host, stride));
-      Map<String, List<Journal.Entry>> stored = trial.stored();
-      audit.afterHost(life.acks(), stored, StepTeam.read(trial.agentLog()));
-      if (!life.killed()) {
-        trial.checkWork();
+      HostKiller.HostResult result = hosts.run(killedRun, killPoint(host, stride));
+      Map<String, List<Journal.Entry>> stored = killedRun.stored();
+      audit.afterHost(result.acks(), stored, StepTeam.read(killedRun.agentLog()));
+      if (!result.killed()) {
+        killedRun.checkWork();
         WrongAnswer.unlessEqual(
-            "finished turns in " + trial.folder(), StepTeam.TURNS, audit.finished());
+            "finished turns in " + killedRun.folder(), StepTeam.TURNS, audit.finished());
         synchronized (this) {
           audits.add(audit);
         }
@@ -99,21 +100,21 @@ final class KillsBenchmark implements Benchmark {
       if (stored.values().stream()
           .flatMap(List::stream)
           .noneMatch(entry -> entry.event().type().equals("RunEnded"))) {
-        countKill(life.acks());
+        countKill(result.acks());
       }
     }
-    throw new WrongAnswer("the run in " + trial.folder() + " does not end");
+    throw new WrongAnswer("the run in " + killedRun.folder() + " does not end");
   }
 
-  private static Hosts.Moment moment(int earlierHosts, int stride) {
+  private static HostKiller.KillPoint killPoint(int earlierHosts, int stride) {
     RandomGenerator random = ThreadLocalRandom.current();
     boolean inLongStep = earlierHosts == 0 || random.nextInt(8) == 0;
     Duration delay =
         Duration.ofNanos(random.nextLong((inLongStep ? LONG_STEP : SHORT_STEP).toNanos()));
     if (inLongStep) {
-      return new Hosts.Moment(earlierHosts == 0 ? 1 : 0, delay);
+      return new HostKiller.KillPoint(earlierHosts == 0 ? 1 : 0, delay);
     }
-    return new Hosts.Moment(1 + random.nextInt(stride), delay);
+    return new HostKiller.KillPoint(1 + random.nextInt(stride), delay);
   }
 
   private synchronized void countKill(List<Ack> acks) {
@@ -123,16 +124,16 @@ final class KillsBenchmark implements Benchmark {
   }
 
   private synchronized ObjectNode report(PrintWriter out, double seconds) {
-    Table moments = new Table("LAST ACKNOWLEDGED EVENT", "KILLS");
+    TextTable moments = new TextTable("LAST ACKNOWLEDGED EVENT", "KILLS");
     killsAfter.forEach((type, count) -> moments.row(type, count));
     moments.print(out);
-    int lost = total(Audit::lost);
-    int repeated = total(Audit::repeated);
-    new Table("FIGURE", "VALUE", "TARGET")
+    int lost = total(JournalAudit::lost);
+    int repeated = total(JournalAudit::repeated);
+    new TextTable("FIGURE", "VALUE", "TARGET")
         .row("runs, all completed with the right files", audits.size())
-        .row("events acknowledged", total(Audit::acknowledged))
-        .row("turns finished", total(Audit::finished))
-        .row("turns cut short and given again", total(Audit::interrupted))
+        .row("events acknowledged", total(JournalAudit::acknowledged))
+        .row("turns finished", total(JournalAudit::finished))
+        .row("turns cut short and given again", total(JournalAudit::interrupted))
         .row("seconds", seconds)
         .row("kills", kills, "at least 200")
         .row("lost", lost, "0")
@@ -146,7 +147,7 @@ final class KillsBenchmark implements Benchmark {
         .put("runs", audits.size());
   }
 
-  private int total(ToIntFunction<Audit> figure) {
+  private int total(ToIntFunction<JournalAudit> figure) {
     return audits.stream().mapToInt(figure).sum();
   }
 }

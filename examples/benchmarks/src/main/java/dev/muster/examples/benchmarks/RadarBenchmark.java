@@ -41,8 +41,9 @@ final class RadarBenchmark implements Benchmark {
 
   @Override
   public ObjectNode run(Path scratch, PrintWriter out) throws Exception {
-    RadarSite many = new RadarSite(scratch.resolve("many"), size.worktrees(), size.files());
-    RadarSite two = new RadarSite(scratch.resolve("two"), 2, size.files());
+    RadarWorktrees many =
+        new RadarWorktrees(scratch.resolve("many"), size.worktrees(), size.files());
+    RadarWorktrees two = new RadarWorktrees(scratch.resolve("two"), 2, size.files());
     // Git reads every file that is as new as the index, to the second.
     Thread.sleep(1_100);
     many.refresh();
@@ -62,9 +63,9 @@ final class RadarBenchmark implements Benchmark {
           long start = System.nanoTime();
           many.poll();
           (round < 0 ? new Samples() : poll).add(Samples.secondsSince(start) * 1000);
-          flip(radar, many, RadarSite.Change.EDIT, round < 0 ? new Samples() : edit);
-          flip(small, two, RadarSite.Change.EDIT, round < 0 ? new Samples() : editOfTwo);
-          flip(radar, many, RadarSite.Change.NEW_FILE, round < 0 ? new Samples() : newFile);
+          flip(radar, many, RadarWorktrees.Change.EDIT, round < 0 ? new Samples() : edit);
+          flip(small, two, RadarWorktrees.Change.EDIT, round < 0 ? new Samples() : editOfTwo);
+          flip(radar, many, RadarWorktrees.Change.NEW_FILE, round < 0 ? new Samples() : newFile);
         }
       }
       // The worse of two, since one stretch could just miss the slow scan.
@@ -82,7 +83,7 @@ final class RadarBenchmark implements Benchmark {
     double idle = polling / Math.max(quiet, 0.01);
     double changed = poll.median() / edit.median();
     double growth = edit.median() / editOfTwo.median();
-    new Table("", "median", "range")
+    new TextTable("", "median", "range")
         .row("one round of the poll, ms", poll.median(), poll.range())
         .row("a save to its verdicts, ms", edit.median(), edit.range())
         .row("the same with 2 worktrees, ms", editOfTwo.median(), editOfTwo.range())
@@ -93,13 +94,13 @@ final class RadarBenchmark implements Benchmark {
         .print(out);
     return JsonNodeFactory.instance
         .objectNode()
-        .put("idle", Table.round(idle))
-        .put("changed", Table.round(changed))
-        .put("growth", Table.round(growth))
-        .put("changedNewFile", Table.round(poll.median() / newFile.median()));
+        .put("idle", TextTable.round(idle))
+        .put("changed", TextTable.round(changed))
+        .put("growth", TextTable.round(growth))
+        .put("changedNewFile", TextTable.round(poll.median() / newFile.median()));
   }
 
-  private static Radar open(RadarSite site, Path state) {
+  private static Radar open(RadarWorktrees site, Path state) {
     Radar radar =
         Radar.builder(site.project())
             .allWorktrees()
@@ -116,7 +117,8 @@ final class RadarBenchmark implements Benchmark {
   /**
    * Times a change that turns all of a worktree's pairs hot, and one that turns them soft again.
    */
-  private static void flip(Radar radar, RadarSite site, RadarSite.Change change, Samples millis)
+  private static void flip(
+      Radar radar, RadarWorktrees site, RadarWorktrees.Change change, Samples millis)
       throws Exception {
     for (boolean hot : List.of(true, false)) {
       // Each save finds the radar at rest, as it would between an agent's tool calls.
@@ -140,7 +142,7 @@ final class RadarBenchmark implements Benchmark {
     }
   }
 
-  private double pollEverySecond(RadarSite site) throws IOException, InterruptedException {
+  private double pollEverySecond(RadarWorktrees site) throws IOException, InterruptedException {
     double before = processorSeconds();
     long start = System.nanoTime();
     for (int second = 1; Samples.secondsSince(start) < size.quietSeconds(); second++) {

@@ -46,7 +46,7 @@ final class ReplayBenchmark implements Benchmark {
   public Benchmark on(Path input) {
     try {
       if (!Files.isDirectory(input)
-          || new RadarGit(input).attempt("rev-parse", "--verify", "HEAD").exit() != 0) {
+          || new PlainGit(input).attempt("rev-parse", "--verify", "HEAD").exit() != 0) {
         throw new IllegalArgumentException(input + " is not a git repository with a commit");
       }
     } catch (IOException | InterruptedException e) {
@@ -58,10 +58,10 @@ final class ReplayBenchmark implements Benchmark {
 
   @Override
   public ObjectNode run(Path scratch, PrintWriter out) throws Exception {
-    RadarGit git = new RadarGit(Files.createDirectory(scratch.resolve("merge")));
+    PlainGit git = new PlainGit(Files.createDirectory(scratch.resolve("merge")));
     String head = prepare(git);
-    RadarGit a = worktree(git, scratch.resolve("a"), head);
-    RadarGit b = worktree(git, scratch.resolve("b"), head);
+    PlainGit a = worktree(git, scratch.resolve("a"), head);
+    PlainGit b = worktree(git, scratch.resolve("b"), head);
     git.run("branch", "base", head);
 
     ReplayScore radarScore = new ReplayScore("radar");
@@ -134,7 +134,8 @@ final class ReplayBenchmark implements Benchmark {
         replayed,
         unknown,
         skipped);
-    Table table = new Table("", "conflicted files", "called hot", "rightly", "precision", "recall");
+    TextTable table =
+        new TextTable("", "conflicted files", "called hot", "rightly", "precision", "recall");
     ObjectNode figures =
         JsonNodeFactory.instance.objectNode().put("merges", replayed).put("unknown", unknown);
     radarScore.report(table, figures);
@@ -145,13 +146,13 @@ final class ReplayBenchmark implements Benchmark {
   }
 
   /** A repository of our own, which borrows the given one's objects. Gives the newest commit. */
-  private String prepare(RadarGit git) throws IOException, InterruptedException {
+  private String prepare(PlainGit git) throws IOException, InterruptedException {
     if (repository.isEmpty()) {
       git.run("init", "-q", "-b", "main");
       git.configured().feed(new ReplayHistory().stream(generatedMerges), "fast-import", "--quiet");
       return git.run("rev-parse", "main");
     }
-    RadarGit source = new RadarGit(repository.get());
+    PlainGit source = new PlainGit(repository.get());
     git.run(
         "init",
         "-q",
@@ -168,13 +169,13 @@ final class ReplayBenchmark implements Benchmark {
     return source.run("rev-parse", "HEAD");
   }
 
-  private static RadarGit worktree(RadarGit git, Path folder, String commit)
+  private static PlainGit worktree(PlainGit git, Path folder, String commit)
       throws IOException, InterruptedException {
     git.run("worktree", "add", "-q", "--detach", folder.toString(), commit);
-    return new RadarGit(folder);
+    return new PlainGit(folder);
   }
 
-  private static void checkOut(RadarGit git, String commit)
+  private static void checkOut(PlainGit git, String commit)
       throws IOException, InterruptedException {
     WrongAnswer.unlessEqual(
         "the exit code of checking out " + commit,
@@ -183,7 +184,7 @@ final class ReplayBenchmark implements Benchmark {
   }
 
   /** The files that a real merge, in a checkout, leaves unmerged. */
-  private static Set<String> conflicts(RadarGit git, String ours, String theirs)
+  private static Set<String> conflicts(PlainGit git, String ours, String theirs)
       throws IOException, InterruptedException {
     checkOut(git, ours);
     int exit = git.attempt("merge", "-q", "--no-commit", "--no-ff", theirs).exit();

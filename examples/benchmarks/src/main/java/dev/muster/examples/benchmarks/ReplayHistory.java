@@ -89,7 +89,7 @@ final class ReplayHistory {
         .append("\ncommitter B <b@localhost> ")
         .append(1_700_000_000 + marks)
         .append(" +0000\n")
-        .append(RadarGit.data("Work"));
+        .append(PlainGit.data("Work"));
     stream
         .append(parent == 0 ? "" : "from :" + parent + "\n")
         .append(other == 0 ? "" : "merge :" + other + "\n")
@@ -100,7 +100,7 @@ final class ReplayHistory {
                 .append("M 100644 inline ")
                 .append(path)
                 .append('\n')
-                .append(RadarGit.data(String.join("\n", lines) + "\n")));
+                .append(PlainGit.data(String.join("\n", lines) + "\n")));
     return marks;
   }
 }

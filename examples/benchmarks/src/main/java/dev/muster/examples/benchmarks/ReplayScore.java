@@ -40,7 +40,7 @@ final class ReplayScore {
   }
 
   /** A share of nothing is null, and not a perfect score. */
-  void report(Table table, ObjectNode figures) {
+  void report(TextTable table, ObjectNode figures) {
     table.row(
         judge,
         conflicted,

@@ -62,22 +62,22 @@ record ReviewBenchmark(int files, int remarks, int rounds) implements Benchmark 
     double liveMb = Double.parseDouble(lines.get(0)[3]);
     double growth = seconds.get(0).median() / seconds.get(1).median();
 
-    new Table("DIFF, MB", "FINDINGS", "SECONDS", "RANGE")
+    new TextTable("DIFF, MB", "FINDINGS", "SECONDS", "RANGE")
         .row(diffMb, remarks, seconds.get(0).median(), seconds.get(0).range())
         .row(diffMb / 10, remarks / 10, seconds.get(1).median(), seconds.get(1).range())
         .print(out);
-    new Table("FIGURE", "VALUE", "TARGET")
+    new TextTable("FIGURE", "VALUE", "TARGET")
         .row("heapMb", HEAP_MB, "completes")
         .row("liveHeapMb", liveMb)
         .row("growth", growth, "at most 12")
         .print(out);
     return JsonNodeFactory.instance
         .objectNode()
-        .put("diffMb", Table.round(diffMb))
+        .put("diffMb", TextTable.round(diffMb))
         .put("findings", remarks)
         .put("heapMb", HEAP_MB)
-        .put("liveHeapMb", Table.round(liveMb))
-        .put("seconds", Table.round(seconds.get(0).median()))
-        .put("growth", Table.round(growth));
+        .put("liveHeapMb", TextTable.round(liveMb))
+        .put("seconds", TextTable.round(seconds.get(0).median()))
+        .put("growth", TextTable.round(growth));
   }
 }

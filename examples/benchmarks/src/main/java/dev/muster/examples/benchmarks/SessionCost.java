@@ -27,7 +27,7 @@ record SessionCost(int threads, double heapKbPerSession) {
     long heapGrowth;
     try (EchoHost host = new EchoHost(file)) {
       List<Session> sessions = host.openMany(count);
-      EchoHost.all(sessions.stream().map(session -> EchoHost.converse(session, 1)));
+      EchoHost.all(sessions.stream().map(session -> EchoHost.takeTurns(session, 1)));
       List<CompletableFuture<TurnResult>> turns = holdAll(sessions);
       heapGrowth = liveHeap() - heapBefore;
 

@@ -22,16 +22,16 @@ record SessionsBenchmark(Size size) implements Benchmark {
   public ObjectNode run(Path scratch, PrintWriter out) throws InterruptedException, SQLException {
     SessionCost footprint = SessionCost.measure(scratch.resolve("live.db"), size.live());
     Throughput turns = Throughput.measure(scratch, size.busy(), size.turnsEach(), size.rounds());
-    Reopening reopening = Reopening.measure(scratch, size.history(), 3 * size.rounds());
+    ReopenTimes reopening = ReopenTimes.measure(scratch, size.history(), 3 * size.rounds());
 
-    Table samples = new Table("MEASURED", "MEDIAN", "RANGE");
+    TextTable samples = new TextTable("MEASURED", "MEDIAN", "RANGE");
     row(samples, "turns a second, " + size.busy() + " busy sessions", turns.ours());
     row(samples, "turns a second, plain JDBC", turns.peer());
     row(samples, "the ratio in each round", turns.ratio());
     row(samples, "ms to reopen, " + size.history() + " turns", reopening.shorter());
     row(samples, "ms to reopen, " + 10 * size.history() + " turns", reopening.longer());
     samples.print(out);
-    new Table("FIGURE", "VALUE", "TARGET")
+    new TextTable("FIGURE", "VALUE", "TARGET")
         .row("sessions", size.live())
         .row("threads", footprint.threads(), "at most 16")
         .row("heapKbPerSession", footprint.heapKbPerSession(), "at most 16")
@@ -42,12 +42,12 @@ record SessionsBenchmark(Size size) implements Benchmark {
         .objectNode()
         .put("sessions", size.live())
         .put("threads", footprint.threads())
-        .put("heapKbPerSession", Table.round(footprint.heapKbPerSession()))
-        .put("durableTurnsVsSqlite", Table.round(turns.ratio().median()))
-        .put("reopenGrowth", Table.round(reopening.growth()));
+        .put("heapKbPerSession", TextTable.round(footprint.heapKbPerSession()))
+        .put("durableTurnsVsSqlite", TextTable.round(turns.ratio().median()))
+        .put("reopenGrowth", TextTable.round(reopening.growth()));
   }
 
-  private static void row(Table table, String what, Samples samples) {
+  private static void row(TextTable table, String what, Samples samples) {
     table.row(what, samples.median(), samples.range());
   }
 }

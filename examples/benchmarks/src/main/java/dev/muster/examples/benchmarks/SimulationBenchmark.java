@@ -28,18 +28,18 @@ record SimulationBenchmark(ToIntFunction<Scenario> seeds) implements Benchmark {
             });
   }
 
-  private record Tally(long schedules, long steps, long faults, List<Long> failedSeeds) {
-    static Tally of(Trial trial) {
+  private record Totals(long schedules, long steps, long faults, List<Long> failedSeeds) {
+    static Totals of(Trial trial) {
       boolean sound = trial.violation().isEmpty();
       if (sound && (trial.steps() < FEWEST_STEPS || trial.faults().isEmpty())) {
         throw new WrongAnswer("seed " + trial.schedule().seed() + " was short, or had no fault");
       }
       List<Long> failed = sound ? List.of() : List.of(trial.schedule().seed());
-      return new Tally(1, trial.steps(), trial.faults().size(), failed);
+      return new Totals(1, trial.steps(), trial.faults().size(), failed);
     }
 
-    Tally plus(Tally other) {
-      return new Tally(
+    Totals plus(Totals other) {
+      return new Totals(
           schedules + other.schedules,
           steps + other.steps,
           faults + other.faults,
@@ -50,8 +50,8 @@ record SimulationBenchmark(ToIntFunction<Scenario> seeds) implements Benchmark {
   @Override
   public ObjectNode run(Path scratch, PrintWriter out) {
     long start = System.nanoTime();
-    Table table = new Table("scenario", "schedules", "steps", "faults", "violations");
-    Tally all = new Tally(0, 0, 0, List.of());
+    TextTable table = new TextTable("scenario", "schedules", "steps", "faults", "violations");
+    Totals all = new Totals(0, 0, 0, List.of());
     for (Scenario scenario : Scenario.values()) {
       all = all.plus(simulate(scenario, seeds.applyAsInt(scenario), table, out));
     }
@@ -65,13 +65,13 @@ record SimulationBenchmark(ToIntFunction<Scenario> seeds) implements Benchmark {
         .put("seconds", Duration.ofNanos(System.nanoTime() - start).toSeconds());
   }
 
-  private static Tally simulate(Scenario scenario, int count, Table table, PrintWriter out) {
+  private static Totals simulate(Scenario scenario, int count, TextTable table, PrintWriter out) {
     Simulator simulator = Simulator.inMemory();
-    Tally tally =
+    Totals tally =
         LongStream.range(0, count)
             .parallel()
-            .mapToObj(seed -> Tally.of(simulator.run(scenario, seed)))
-            .reduce(new Tally(0, 0, 0, List.of()), Tally::plus);
+            .mapToObj(seed -> Totals.of(simulator.run(scenario, seed)))
+            .reduce(new Totals(0, 0, 0, List.of()), Totals::plus);
     List<Long> failed = tally.failedSeeds();
     table.row(scenario, tally.schedules(), tally.steps(), tally.faults(), failed.size());
     if (!failed.isEmpty()) {

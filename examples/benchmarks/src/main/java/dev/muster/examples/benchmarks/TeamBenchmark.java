@@ -62,14 +62,14 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
         work.get(side).add(sides.get(side).work());
       }
     }
-    Table table = new Table("SECONDS", "OURS", "RANGE", "SCRIPT", "RANGE");
+    TextTable table = new TextTable("SECONDS", "OURS", "RANGE", "SCRIPT", "RANGE");
     ObjectNode figures = JsonNodeFactory.instance.objectNode();
     for (Map.Entry<String, List<Samples>> row :
         List.of(Map.entry("overhead", work), Map.entry("setup", setup))) {
       Samples ours = row.getValue().get(0);
       Samples script = row.getValue().get(1);
       table.row(row.getKey(), ours.median(), ours.range(), script.median(), script.range());
-      figures.put(row.getKey(), Table.round(ours.median() / script.median()));
+      figures.put(row.getKey(), TextTable.round(ours.median() / script.median()));
     }
     table.print(out);
     return figures;

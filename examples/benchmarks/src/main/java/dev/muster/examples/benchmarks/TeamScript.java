@@ -62,7 +62,7 @@ record TeamScript(Path project, Path folder, TeamBenchmark work) {
             .skip(1)
             .map(line -> line.substring("worktree ".length()))
             .toList();
-    atOnce(folders.size(), n -> Main.remove(Path.of(folders.get(n))));
+    atOnce(folders.size(), n -> BenchmarkMain.remove(Path.of(folders.get(n))));
     git(project, "worktree", "prune");
   }
 

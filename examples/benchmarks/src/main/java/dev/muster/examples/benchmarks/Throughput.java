@@ -17,7 +17,7 @@ record Throughput(Samples ours, Samples peer, Samples ratio) {
     int turns = sessions * turnsEach;
     for (int round = -WARM_UPS; round < rounds; round++) {
       Path file = folder.resolve("busy" + round + ".db");
-      double ours = converse(file, sessions, turnsEach);
+      double ours = takeTurns(file, sessions, turnsEach);
       List<PlainJdbc.Row> events = eventsOfTurns(file);
       WrongAnswer.unlessEqual(
           "turns whose end is in the journal",
@@ -33,11 +33,11 @@ record Throughput(Samples ours, Samples peer, Samples ratio) {
     return result;
   }
 
-  private static double converse(Path file, int count, int turnsEach) {
+  private static double takeTurns(Path file, int count, int turnsEach) {
     try (EchoHost host = new EchoHost(file)) {
       List<Session> sessions = host.openMany(count);
       long began = System.nanoTime();
-      EchoHost.all(sessions.stream().map(session -> EchoHost.converse(session, turnsEach)));
+      EchoHost.all(sessions.stream().map(session -> EchoHost.takeTurns(session, turnsEach)));
       return Samples.secondsSince(began);
     }
   }

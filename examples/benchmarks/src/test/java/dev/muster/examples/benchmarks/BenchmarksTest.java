@@ -29,14 +29,14 @@ class BenchmarksTest {
 
   @Test
   void aMissingOrUnwantedPathIsBadUsage() throws Exception {
-    assertThat(Main.execute(out, out, "dedupe", "none.jsonl")).isEqualTo(2);
-    assertThat(Main.execute(out, out, "kills", ".")).isEqualTo(2);
+    assertThat(BenchmarkMain.execute(out, out, "dedupe", "none.jsonl")).isEqualTo(2);
+    assertThat(BenchmarkMain.execute(out, out, "kills", ".")).isEqualTo(2);
     assertThat(printed.toString()).contains("none.jsonl cannot be read", "takes no path");
   }
 
   @Test
   void anUnknownNameListsTheKnownOnes() throws Exception {
-    assertThat(Main.execute(out, out, "speed")).isEqualTo(2);
+    assertThat(BenchmarkMain.execute(out, out, "speed")).isEqualTo(2);
     assertThat(printed.toString()).contains("kills", "sessions");
   }
 }

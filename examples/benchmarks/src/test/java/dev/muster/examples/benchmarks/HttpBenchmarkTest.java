@@ -21,7 +21,7 @@ class HttpBenchmarkTest {
       List.of(
           event("run.member_turn_requested", 1, ""),
           event("session.turn_started", 1, ""),
-          event("session.tool_ended", 2, HttpTally.outputOf("c")),
+          event("session.tool_ended", 2, ReceivedEvents.outputOf("c")),
           event("session.turn_ended", 3, ""),
           event("run.member_turn_ended", 2, ""),
           event("session.tool_ended", 2, "another output"));
@@ -49,7 +49,7 @@ class HttpBenchmarkTest {
     "01243, 0, 0, 1"
   })
   void theTallyFindsEachKindOfFault(String arrived, long lost, long doubled, long outOfOrder) {
-    HttpTally tally = new HttpTally("r");
+    ReceivedEvents tally = new ReceivedEvents("r");
     arrived.chars().forEach(digit -> tally.add(EVENTS.get(digit - '0')));
     tally.expect(Map.of("run/r", 2L, "session/s", 3L));
 

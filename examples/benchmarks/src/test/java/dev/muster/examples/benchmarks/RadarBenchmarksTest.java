@@ -36,7 +36,7 @@ class RadarBenchmarksTest {
     assertThat(figures.path("radarPrecision").doubleValue()).isEqualTo(1.0);
     assertThat(figures.path("radarRecall").doubleValue()).isEqualTo(1.0);
 
-    new RadarGit(first.resolve("merge")).run("checkout", "-q", "-f", "main");
+    new PlainGit(first.resolve("merge")).run("checkout", "-q", "-f", "main");
     JsonNode again = ReplayBenchmark.full().on(first.resolve("merge")).run(second, out);
     assertThat(again).isEqualTo(figures);
   }
@@ -45,16 +45,16 @@ class RadarBenchmarksTest {
   void aScoreCountsBothKindsOfMistake() {
     ReplayScore score = new ReplayScore("judge");
     ObjectNode figures = JsonNodeFactory.instance.objectNode();
-    score.report(new Table(), figures);
+    score.report(new TextTable(), figures);
     assertThat(figures.required("judgeRecall").isNull()).isTrue();
     score.add("m", Set.of("right", "missed", "missed too"), Set.of("right", "wrong"));
-    score.report(new Table(), figures);
+    score.report(new TextTable(), figures);
     assertThat(figures.path("judgePrecision").doubleValue()).isEqualTo(0.5);
     assertThat(figures.path("judgeRecall").doubleValue()).isEqualTo(0.3333);
   }
 
   @Test
   void replayRefusesWhatIsNoRepository(@TempDir Path folder) throws Exception {
-    assertThat(Main.execute(out, out, "replay", folder.toString())).isEqualTo(2);
+    assertThat(BenchmarkMain.execute(out, out, "replay", folder.toString())).isEqualTo(2);
   }
 }

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.muster.acp.AcpAgent;
-import dev.muster.examples.command.Main;
+import dev.muster.examples.command.MusterCommand;
 import dev.muster.examples.command.Terminal;
 import dev.muster.examples.manual.SampleProject;
 import java.io.ByteArrayInputStream;
@@ -245,7 +245,7 @@ class TeamRunIT {
     ByteArrayInputStream in = new ByteArrayInputStream(input.getBytes(UTF_8));
     Terminal terminal =
         new Terminal(in, new PrintWriter(out), new PrintWriter(err), false, false, stop);
-    int exit = Main.execute(terminal, arguments.toArray(String[]::new));
+    int exit = MusterCommand.execute(terminal, arguments.toArray(String[]::new));
     return new Printed(exit, out.toString(), err.toString());
   }
 

@@ -107,14 +107,14 @@ final class AgentOptions {
   /** Muster for the project, with these set. */
   Muster open(CommonOptions common) {
     Optional<ReviewOptions> panel = panel();
-    return equip(common.builder(), panel).build();
+    return configure(common.builder(), panel).build();
   }
 
-  Muster.Builder equip(Muster.Builder builder) {
-    return equip(builder, panel());
+  Muster.Builder configure(Muster.Builder builder) {
+    return configure(builder, panel());
   }
 
-  private Muster.Builder equip(Muster.Builder builder, Optional<ReviewOptions> panel) {
+  private Muster.Builder configure(Muster.Builder builder, Optional<ReviewOptions> panel) {
     panel.ifPresent(builder::review);
     return noCheckpoints ? builder.noCheckpoints() : builder;
   }
@@ -140,7 +140,7 @@ final class AgentOptions {
   /** Run options for this team, with these set. */
   RunOptions.Builder forTeam(Team team) {
     RunOptions.Builder options = withPolicy();
-    cast(team, agents, models, options);
+    assignAgents(team, agents, models, options);
     return options;
   }
 
@@ -152,7 +152,7 @@ final class AgentOptions {
     Function<Team, RunOptions.Builder> forTeam =
         team -> {
           RunOptions.Builder options = withPolicy();
-          cast(
+          assignAgents(
               team,
               PerMember.known(agents, team, teams),
               PerMember.known(models, team, teams),
@@ -195,13 +195,13 @@ final class AgentOptions {
   }
 
   /** Sets these for a run that has come to a worker, whatever its team. */
-  void equipWorker(RunSpec spec, RunOptions.Builder options) {
+  void configureWorker(RunSpec spec, RunOptions.Builder options) {
     if (permissions != null && policy(permissions) != spec.permissions()) {
       throw new MusterException("the worker takes only runs with --permissions " + permissions);
     }
     Team team = spec.team();
     try {
-      cast(team, PerMember.known(agents, team), PerMember.known(models, team), options);
+      assignAgents(team, PerMember.known(agents, team), PerMember.known(models, team), options);
     } catch (IllegalArgumentException e) {
       throw new MusterException("on the worker, " + e.getMessage(), e);
     }
@@ -232,7 +232,7 @@ final class AgentOptions {
     return permissions == null ? options : options.permissions(policy(permissions));
   }
 
-  private void cast(
+  private void assignAgents(
       Team team, List<String> agents, List<String> models, RunOptions.Builder options) {
     options.sessionLimits(limits());
     PerMember commands = PerMember.parse("--agent", agents, team);
@@ -309,7 +309,7 @@ final class AgentOptions {
             () ->
                 new IllegalArgumentException(
                     "unknown policy '"
-                        + Text.line(label, 60)
+                        + TerminalText.line(label, 60)
                         + "'; --permissions takes: "
                         + POLICIES.stream().map(PermissionPolicy::label).collect(joining(", "))));
   }

@@ -71,7 +71,9 @@ final class BudgetOptions {
   static BigDecimal dollars(String text) {
     if (!AMOUNT.matcher(text).matches()) {
       throw new TypeConversionException(
-          "'" + Text.line(text, 60) + "' is not an amount; write US dollars like 5 or 0.25");
+          "'"
+              + TerminalText.line(text, 60)
+              + "' is not an amount; write US dollars like 5 or 0.25");
     }
     return new BigDecimal(text);
   }

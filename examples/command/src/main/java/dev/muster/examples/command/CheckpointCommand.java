@@ -31,18 +31,19 @@ final class CheckpointCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Checkpoint taken;
-    try (CheckpointHost host = new CheckpointHost(terminal, common)) {
+    try (CommandCheckpoints host = new CommandCheckpoints(terminal, common)) {
       taken =
           host.call(
               all -> session == null ? all.take(common.project()) : all.takeInSession(session));
     }
     taken
         .uncovered()
-        .forEach(left -> terminal.err().println("not captured: " + CheckpointHost.describe(left)));
+        .forEach(
+            left -> terminal.err().println("not captured: " + CommandCheckpoints.describe(left)));
     ObjectNode json =
         CommandJson.object().put("id", taken.id()).put("folder", taken.folder().toString());
     taken.uncovered().stream().map(Uncovered::path).forEach(json.putArray("uncovered")::add);
-    terminal.out().println(common.json ? CommandJson.write(json) : Text.escape(taken.id()));
-    return Exit.WANTED;
+    terminal.out().println(common.json ? CommandJson.write(json) : TerminalText.escape(taken.id()));
+    return ExitCodes.SUCCESS;
   }
 }

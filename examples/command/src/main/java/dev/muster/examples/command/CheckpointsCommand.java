@@ -31,7 +31,7 @@ final class CheckpointsCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     List<Checkpoint> listed;
-    try (CheckpointHost host = new CheckpointHost(terminal, common)) {
+    try (CommandCheckpoints host = new CommandCheckpoints(terminal, common)) {
       listed =
           host.call(
               all -> session == null ? all.list(common.project()) : all.listInSession(session));
@@ -43,7 +43,7 @@ final class CheckpointsCommand implements Callable<Integer> {
           .out()
           .println(
               "No checkpoints yet for "
-                  + Text.escape(session == null ? common.project().toString() : session));
+                  + TerminalText.escape(session == null ? common.project().toString() : session));
     } else {
       int width =
           listed.stream().mapToInt(checkpoint -> checkpoint.id().length()).max().orElseThrow();
@@ -59,11 +59,13 @@ final class CheckpointsCommand implements Callable<Integer> {
             checkpoint.session().orElse(""));
       }
     }
-    return Exit.WANTED;
+    return ExitCodes.SUCCESS;
   }
 
   private void print(String row, Object... cells) {
-    terminal.out().println(Text.escape(String.format(Locale.ROOT, row, cells).stripTrailing()));
+    terminal
+        .out()
+        .println(TerminalText.escape(String.format(Locale.ROOT, row, cells).stripTrailing()));
   }
 
   private static String json(List<Checkpoint> listed) {

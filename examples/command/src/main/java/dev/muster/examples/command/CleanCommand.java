@@ -49,9 +49,9 @@ final class CleanCommand implements Callable<Integer> {
     try (Muster muster = common.open()) {
       cleanup = muster.clean(options.build());
     }
-    (common.json ? Stream.of(json(cleanup)) : lines(cleanup).map(Text::escape))
+    (common.json ? Stream.of(json(cleanup)) : lines(cleanup).map(TerminalText::escape))
         .forEach(terminal.out()::println);
-    return Exit.WANTED;
+    return ExitCodes.SUCCESS;
   }
 
   private static Stream<String> lines(Cleanup cleanup) {

@@ -12,7 +12,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** The documents that {@code --json} prints. Each is one line, and as safe as {@link Text}. */
+/**
+ * The documents that {@code --json} prints. Each is one line, and as safe as {@link TerminalText}.
+ */
 final class CommandJson {
   private CommandJson() {}
 
@@ -42,7 +44,7 @@ final class CommandJson {
 
   /** A document over several lines, for a person. */
   static List<String> indent(String document) {
-    return Text.lines(read(document).toPrettyString());
+    return TerminalText.lines(read(document).toPrettyString());
   }
 
   private static ObjectNode read(String document) {
@@ -59,6 +61,6 @@ final class CommandJson {
 
   /** JSON allows some controls raw. They can only be inside strings, where an escape is equal. */
   static String write(ObjectNode json) {
-    return Text.escape(json.toString());
+    return TerminalText.escape(json.toString());
   }
 }

@@ -106,7 +106,7 @@ final class CommonOptions {
   }
 
   private JdbcJournal journal(Supplier<Path> stateFolder) {
-    Main main = (Main) requireNonNull(spec).root().userObject();
+    MusterCommand main = (MusterCommand) requireNonNull(spec).root().userObject();
     JdbcJournal opened = WatchedJournal.open(journalUrl(stateFolder), main.terminal());
     damage = opened::damage;
     return opened;

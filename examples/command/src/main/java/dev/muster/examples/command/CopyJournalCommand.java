@@ -62,7 +62,7 @@ final class CopyJournalCommand implements Callable<Integer> {
         throw e;
       }
       terminal.err().println("muster: stopped; run the command again to finish the copy");
-      return Exit.OTHER_OUTCOME;
+      return ExitCodes.OTHER_OUTCOME;
     }
     if (copy.streams() == 0 && copy.isCurrent()) {
       // A mistyped schema reads as an empty journal, and the real one might then be thrown away.
@@ -72,7 +72,7 @@ final class CopyJournalCommand implements Callable<Integer> {
       terminal.err().println("muster: the source changed meanwhile; stop its runs and copy again");
     }
     terminal.out().println(common.json ? json(copy) : words(copy, target));
-    return copy.isCurrent() ? Exit.WANTED : Exit.OTHER_OUTCOME;
+    return copy.isCurrent() ? ExitCodes.SUCCESS : ExitCodes.OTHER_OUTCOME;
   }
 
   private static String json(JournalCopy copy) {
@@ -86,13 +86,13 @@ final class CopyJournalCommand implements Callable<Integer> {
 
   private static String words(JournalCopy copy, JournalUrl target) {
     return "Added "
-        + Text.count(copy.added(), "event")
+        + TerminalText.count(copy.added(), "event")
         + " to "
-        + Text.escape(target.toString())
+        + TerminalText.escape(target.toString())
         + ", and checked its "
-        + Text.count(copy.events(), "event")
+        + TerminalText.count(copy.events(), "event")
         + " in "
-        + Text.count(copy.streams(), "stream")
+        + TerminalText.count(copy.streams(), "stream")
         + ".";
   }
 }

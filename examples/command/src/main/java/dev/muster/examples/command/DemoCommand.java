@@ -37,12 +37,12 @@ final class DemoCommand implements Callable<Integer> {
   public Integer call() {
     Duration pace = terminal.screen() ? PACE : Duration.ZERO;
     RunOptions options = DemoTeam.options(pace).gate(Gate.command(DemoProject.CHECK)).build();
-    List<ObjectNode> acts = new ArrayList<>();
+    List<ObjectNode> runs = new ArrayList<>();
     try (DemoProject project = DemoProject.reserve();
         Muster muster = common.open(project.repository(), project.state())) {
       ToIntFunction<Supplier<Run>> play =
           start ->
-              new RunWatcher(terminal, project.repository(), common.json, acts::add)
+              new RunWatcher(terminal, project.repository(), common.json, runs::add)
                   .watch(start, ResumeHint.NEVER);
       int exit =
           play.applyAsInt(
@@ -53,7 +53,7 @@ final class DemoCommand implements Callable<Integer> {
                 introduce(project);
                 return run;
               });
-      if (exit == Exit.WANTED) {
+      if (exit == ExitCodes.SUCCESS) {
         List.of(
                 "",
                 "The second act: two scripted workers at once, each in its own worktree.",
@@ -62,14 +62,18 @@ final class DemoCommand implements Callable<Integer> {
             .forEach(terminal.err()::println);
         exit =
             play.applyAsInt(
-                () -> muster.start(DemoPair.TEAM, DemoPair.GOAL, DemoPair.options(pace)));
+                () ->
+                    muster.start(
+                        DemoParallelTeam.TEAM,
+                        DemoParallelTeam.GOAL,
+                        DemoParallelTeam.options(pace)));
       }
       if (common.json) {
         terminal
             .out()
             .println(
                 CommandJson.write(
-                    acts.get(0).set("secondAct", acts.size() > 1 ? acts.get(1) : null)));
+                    runs.get(0).set("secondAct", runs.size() > 1 ? runs.get(1) : null)));
       }
       return exit;
     }
@@ -79,7 +83,7 @@ final class DemoCommand implements Callable<Integer> {
     List.of(
             "This team is scripted: no model is called. Its edits and the check are real.",
             "It works on a temporary repository, which is kept:",
-            "  " + Text.escape(project.repository().toString()),
+            "  " + TerminalText.escape(project.repository().toString()),
             "")
         .forEach(terminal.err()::println);
   }

@@ -22,7 +22,7 @@ final class DemoProject implements AutoCloseable {
           ".gitattributes",
           "* -text\n",
           "README.md",
-          DemoPair.README,
+          DemoParallelTeam.README,
           "leap.sh",
           """
           # Prints "leap" or "common" for a year of the Gregorian calendar.

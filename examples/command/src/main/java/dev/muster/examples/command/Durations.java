@@ -17,7 +17,9 @@ final class Durations {
     Matcher parts = FORM.matcher(text);
     if (!parts.matches()) {
       throw new TypeConversionException(
-          "'" + Text.line(text, 60) + "' is not a duration; write one like 500ms, 30s, 10m or 2h");
+          "'"
+              + TerminalText.line(text, 60)
+              + "' is not a duration; write one like 500ms, 30s, 10m or 2h");
     }
     long count = Long.parseLong(parts.group(1));
     Duration duration =

@@ -78,7 +78,7 @@ final class FindingsCommand implements Callable<Integer> {
         terminal
             .err()
             .println(
-                Text.line(
+                TerminalText.line(
                     reviewer.name() + ": " + reviewer.status().label() + ": " + reviewer.reason(),
                     500));
       }

@@ -34,10 +34,10 @@ record FleetClient(Terminal terminal, CommonOptions common, FleetOptions options
       ResumeHint local = ResumeHint.of(common, new AgentOptions());
       return watch.watch(
           () -> {
-            boolean staffed = fleet.hasWorkers();
+            boolean hasWorkers = fleet.hasWorkers();
             Run run = reach.apply(fleet);
             id.set(run.id());
-            if (!staffed && run.state().result().isEmpty()) {
+            if (!hasWorkers && run.state().result().isEmpty()) {
               terminal
                   .err()
                   .println(
@@ -59,7 +59,7 @@ record FleetClient(Terminal terminal, CommonOptions common, FleetOptions options
               "muster: run "
                   + id.get()
                   + " has not ended. If Temporal has the cancel, the next worker ends it; 'muster runs' will say.");
-      return Exit.NO_VERDICT;
+      return ExitCodes.NO_VERDICT;
     }
   }
 

@@ -60,7 +60,7 @@ final class FleetOptions {
     }
     Fleet.Builder fleet = Fleet.builder(address, journal, muster);
     if (remote != null) {
-      fleet.remote(anchored(remote));
+      fleet.remote(absoluteIfLocal(remote));
     }
     if (queue != null) {
       fleet.queue(queue);
@@ -72,7 +72,7 @@ final class FleetOptions {
   }
 
   /** Git would look for a relative path from the project, and not from where the user is. */
-  private static String anchored(String remote) {
+  private static String absoluteIfLocal(String remote) {
     return RELATIVE.matcher(remote).matches() && Files.isDirectory(Path.of(remote))
         ? Path.of(remote).toAbsolutePath().toString()
         : remote;

@@ -77,7 +77,7 @@ final class PerMember {
     if (member.isEmpty() && NAME.matcher(prefix).matches()) {
       throw new IllegalArgumentException(
           "unknown member '"
-              + Text.line(prefix, 60)
+              + TerminalText.line(prefix, 60)
               + "' in "
               + option
               + "; the team '"

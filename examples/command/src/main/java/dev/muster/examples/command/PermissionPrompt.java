@@ -29,14 +29,14 @@ final class PermissionPrompt implements PermissionHandler {
 
   private final BufferedReader in;
   private final boolean keyboard;
-  private final Display display;
+  private final ProgressDisplay display;
 
   /** The first is on show. */
   private final Deque<Question> questions = new ArrayDeque<>();
 
   private boolean reading;
 
-  PermissionPrompt(Terminal terminal, Display display) {
+  PermissionPrompt(Terminal terminal, ProgressDisplay display) {
     this.in = new BufferedReader(new InputStreamReader(terminal.in(), UTF_8));
     this.keyboard = terminal.keyboard();
     this.display = display;
@@ -77,12 +77,12 @@ final class PermissionPrompt implements PermissionHandler {
     ToolCall call = question.call();
     List<String> details = new ArrayList<>();
     details.add("kind:  " + call.kind().name().toLowerCase(Locale.ROOT));
-    call.paths().forEach(path -> details.add("path:  " + Text.escape(path)));
+    call.paths().forEach(path -> details.add("path:  " + TerminalText.escape(path)));
     if (!call.input().isBlank()) {
       details.add("input: " + whole(call.input()));
     }
     display.ask(
-        Text.escape(question.member()) + " asks permission for: " + whole(call.title()),
+        TerminalText.escape(question.member()) + " asks permission for: " + whole(call.title()),
         details,
         "Allow? [y/N] ");
   }
@@ -91,10 +91,10 @@ final class PermissionPrompt implements PermissionHandler {
   private static String whole(String text) {
     int extra = text.length() - INPUT_LIMIT;
     return extra <= 0
-        ? Text.escape(text)
-        : Text.escape(text.substring(0, INPUT_LIMIT))
+        ? TerminalText.escape(text)
+        : TerminalText.escape(text.substring(0, INPUT_LIMIT))
             + "... ("
-            + Text.count(extra, "more character")
+            + TerminalText.count(extra, "more character")
             + ")";
   }
 

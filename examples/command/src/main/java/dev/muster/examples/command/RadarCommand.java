@@ -74,15 +74,15 @@ final class RadarCommand implements Callable<Integer> {
       Optional<RadarReport> found = scan(radar);
       if (found.isEmpty()) {
         terminal.err().println("muster: stopped before the worktrees were read");
-        return Exit.NO_VERDICT;
+        return ExitCodes.NO_VERDICT;
       }
       RadarReport report = found.get();
       show(report).forEach(terminal.out()::println);
       if (report.collisions().stream()
           .anyMatch(collision -> collision.severity() == CollisionSeverity.HOT)) {
-        return Exit.OTHER_OUTCOME;
+        return ExitCodes.OTHER_OUTCOME;
       }
-      return report.unknown().isEmpty() ? Exit.WANTED : Exit.NO_VERDICT;
+      return report.unknown().isEmpty() ? ExitCodes.SUCCESS : ExitCodes.NO_VERDICT;
     }
   }
 
@@ -94,7 +94,7 @@ final class RadarCommand implements Callable<Integer> {
         terminal.err().println("Watching. Press Ctrl-C to stop.");
         follow(radar);
       }
-      return Exit.WANTED;
+      return ExitCodes.SUCCESS;
     }
   }
 
@@ -143,7 +143,7 @@ final class RadarCommand implements Callable<Integer> {
 
   private List<String> show(RadarReport report) {
     return common.json
-        ? List.of(Text.escape(JsonDocuments.collisions(report)))
+        ? List.of(TerminalText.escape(JsonDocuments.collisions(report)))
         : RadarText.of(report);
   }
 }

@@ -57,14 +57,18 @@ final class RadarText {
         report.collisions().stream()
             .filter(collision -> collision.severity() == CollisionSeverity.HOT)
             .count();
-    lines.add(Text.count(report.sessions().size(), "worktree") + ": " + tally(report, hot) + ".");
+    lines.add(
+        TerminalText.count(report.sessions().size(), "worktree")
+            + ": "
+            + counts(report, hot)
+            + ".");
     if (hot > 0) {
       lines.add("Landing order: " + String.join(", ", report.landingOrder()));
     }
-    return lines.stream().map(Text::escape).toList();
+    return lines.stream().map(TerminalText::escape).toList();
   }
 
-  private static String tally(RadarReport report, long hot) {
+  private static String counts(RadarReport report, long hot) {
     if (report.collisions().isEmpty()
         && report.againstBase().isEmpty()
         && report.unknown().isEmpty()) {

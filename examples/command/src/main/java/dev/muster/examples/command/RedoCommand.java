@@ -21,7 +21,7 @@ final class RedoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    try (CheckpointHost host = new CheckpointHost(terminal, common)) {
+    try (CommandCheckpoints host = new CommandCheckpoints(terminal, common)) {
       // Runs' worktrees are in the state folder.
       RewindPlan plan = host.call(all -> all.planRedo(common.project(), common.stateFolder()));
       return options.carryOut(plan, host, terminal, common);

@@ -62,16 +62,18 @@ final class ReportCommand implements Callable<Integer> {
               how ->
                   terminal
                       .err()
-                      .println("muster: " + Text.line(how, 2000) + "; sessions may be missing"));
+                      .println(
+                          "muster: " + TerminalText.line(how, 2000) + "; sessions may be missing"));
     }
     if (common.json) {
       terminal
           .out()
-          .println(asGoal ? CommandJson.goal(report.toGoal()) : Text.escape(report.toJson()));
+          .println(
+              asGoal ? CommandJson.goal(report.toGoal()) : TerminalText.escape(report.toJson()));
     } else {
-      (asGoal ? Text.lines(report.toGoal()) : CommandJson.indent(report.toJson()))
+      (asGoal ? TerminalText.lines(report.toGoal()) : CommandJson.indent(report.toJson()))
           .forEach(terminal.out()::println);
     }
-    return Exit.WANTED;
+    return ExitCodes.SUCCESS;
   }
 }

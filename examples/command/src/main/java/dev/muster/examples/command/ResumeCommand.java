@@ -140,7 +140,7 @@ final class ResumeCommand implements Callable<Integer> {
     }
     return new MusterException(
         "there is no run '"
-            + Text.line(id, 100)
+            + TerminalText.line(id, 100)
             + "' in this journal; "
             + common.damage().orElse("'muster runs' lists them"));
   }

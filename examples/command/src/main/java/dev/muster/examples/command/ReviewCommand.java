@@ -195,7 +195,7 @@ final class ReviewCommand implements Callable<Integer> {
     Matcher ends = RANGE.matcher(range);
     if (!ends.matches()) {
       throw new IllegalArgumentException(
-          "--range takes A..B or A...B, not '" + Text.line(range, 60) + "'");
+          "--range takes A..B or A...B, not '" + TerminalText.line(range, 60) + "'");
     }
     String tip = ends.group(3).isEmpty() ? "HEAD" : ends.group(3);
     return ends.group(2).equals("..")

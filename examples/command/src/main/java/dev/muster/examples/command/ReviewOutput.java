@@ -109,15 +109,21 @@ final class ReviewOutput {
       GitHubEvent most,
       Optional<Path> folder) {
     terminal.out().append(format.write(report, most)).flush();
-    report.notices().forEach(notice -> terminal.err().println("note: " + Text.line(notice, 500)));
-    terminal.err().println(report.verdict().label() + ": " + Text.line(report.reason(), 500));
+    report
+        .notices()
+        .forEach(notice -> terminal.err().println("note: " + TerminalText.line(notice, 500)));
+    terminal
+        .err()
+        .println(report.verdict().label() + ": " + TerminalText.line(report.reason(), 500));
     if (folder.isPresent()) {
       ReviewFiles.write(report, folder.get(), most);
       terminal
           .err()
-          .println("The report and the raw answers are in " + Text.escape(folder.get().toString()));
+          .println(
+              "The report and the raw answers are in "
+                  + TerminalText.escape(folder.get().toString()));
     }
-    return Exit.of(report);
+    return ExitCodes.of(report);
   }
 
   private static <E extends Enum<E>> E choose(
@@ -130,7 +136,7 @@ final class ReviewOutput {
           "unknown "
               + what
               + " '"
-              + Text.line(given, 60)
+              + TerminalText.line(given, 60)
               + "'; "
               + option
               + " takes: "

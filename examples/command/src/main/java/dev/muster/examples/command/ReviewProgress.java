@@ -17,7 +17,7 @@ final class ReviewProgress {
   private static final long TICK_MILLIS = 250;
 
   private final long began = System.nanoTime();
-  private final Display display;
+  private final ProgressDisplay display;
 
   /** What each working reviewer is at. */
   private final Map<String, String> working = new LinkedHashMap<>();
@@ -26,7 +26,7 @@ final class ReviewProgress {
 
   ReviewProgress(Terminal terminal) {
     display =
-        new Display(
+        new ProgressDisplay(
             terminal.err(), terminal.screen(), () -> Duration.ofNanos(System.nanoTime() - began));
   }
 
@@ -57,7 +57,7 @@ final class ReviewProgress {
           "reviewing "
               + e.change()
               + ": "
-              + Text.count(e.files(), "file")
+              + TerminalText.count(e.files(), "file")
               + (e.excluded() > 0 ? ", " + e.excluded() + " excluded" : "")
               + (e.large() ? "; a large diff" : ""));
     } else if (event instanceof ReviewEvent.PartStarted e) {
@@ -65,12 +65,16 @@ final class ReviewProgress {
           e.reviewer()
               + ": started"
               + (e.parts() > 1 ? " part " + e.part() + " of " + e.parts() : ""));
-      working.put(e.reviewer(), Text.escape(e.reviewer()));
+      working.put(e.reviewer(), TerminalText.escape(e.reviewer()));
     } else if (event instanceof ReviewEvent.ToolCalled e) {
       String calls =
-          Text.escape(e.reviewer()) + ": tool call " + e.number() + " of at most " + e.cap();
+          TerminalText.escape(e.reviewer())
+              + ": tool call "
+              + e.number()
+              + " of at most "
+              + e.cap();
       working.put(e.reviewer(), calls);
-      display.logUnlessLive(calls + ": " + Text.line(e.title(), 100));
+      display.logUnlessLive(calls + ": " + TerminalText.line(e.title(), 100));
     } else if (event instanceof ReviewEvent.AskedAgain e) {
       log(e.reviewer() + ": asked again, since " + e.reason());
     } else if (event instanceof ReviewEvent.ReviewerEnded e) {
@@ -81,7 +85,7 @@ final class ReviewProgress {
               + ": "
               + result.status().label()
               + (result.status() == ReviewerStatus.OK
-                  ? ", " + Text.count(result.remarks().size(), "finding")
+                  ? ", " + TerminalText.count(result.remarks().size(), "finding")
                   : "")
               + (result.reason().isEmpty() ? "" : ": " + result.reason()));
     }
@@ -89,6 +93,6 @@ final class ReviewProgress {
   }
 
   private void log(String line) {
-    display.log(Text.line(line, 500));
+    display.log(TerminalText.line(line, 500));
   }
 }

@@ -71,7 +71,7 @@ final class ReviewerOptions {
     Matcher named = NAMED.matcher(given);
     if (!named.matches() || named.group(2).isBlank()) {
       throw new IllegalArgumentException(
-          option + " takes " + form + ", not '" + Text.line(given, 60) + "'");
+          option + " takes " + form + ", not '" + TerminalText.line(given, 60) + "'");
     }
     return Map.entry(named.group(1).strip(), named.group(2));
   }
@@ -85,7 +85,7 @@ final class ReviewerOptions {
             () ->
                 new IllegalArgumentException(
                     "unknown reviewer '"
-                        + Text.line(name, 60)
+                        + TerminalText.line(name, 60)
                         + "' in "
                         + option
                         + "; the panel has: "

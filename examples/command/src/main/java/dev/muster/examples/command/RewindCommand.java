@@ -56,7 +56,7 @@ final class RewindCommand implements Callable<Integer> {
     if (file != null && chosen.filter(RewindScope::hasConversation).isPresent()) {
       throw new IllegalArgumentException("--file restores code alone; leave --scope out");
     }
-    try (CheckpointHost host = new CheckpointHost(terminal, common)) {
+    try (CommandCheckpoints host = new CommandCheckpoints(terminal, common)) {
       check(host.call(all -> all.find(id)));
       RewindPlan plan =
           host.call(

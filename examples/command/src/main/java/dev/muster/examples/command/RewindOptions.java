@@ -17,7 +17,7 @@ final class RewindOptions {
   boolean force;
 
   /** Prints what came of it, and gives the exit code. */
-  int carryOut(RewindPlan plan, CheckpointHost host, Terminal terminal, CommonOptions common) {
+  int carryOut(RewindPlan plan, CommandCheckpoints host, Terminal terminal, CommonOptions common) {
     RewindReport report;
     if (dryRun) {
       report = RewindReport.shown(plan, force);

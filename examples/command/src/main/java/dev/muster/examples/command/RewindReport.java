@@ -20,7 +20,7 @@ record RewindReport(
 
   static RewindReport of(RewindResult result) {
     return new RewindReport(
-        CheckpointHost.label(result.outcome()),
+        CommandCheckpoints.label(result.outcome()),
         result.reason(),
         result.plan(),
         result.saved(),
@@ -38,10 +38,10 @@ record RewindReport(
 
   int exit() {
     return switch (outcome) {
-      case "applied", "planned" -> Exit.WANTED;
+      case "applied", "planned" -> ExitCodes.SUCCESS;
 
-      case "unfinished" -> Exit.NO_VERDICT;
-      default -> Exit.OTHER_OUTCOME;
+      case "unfinished" -> ExitCodes.NO_VERDICT;
+      default -> ExitCodes.OTHER_OUTCOME;
     };
   }
 
@@ -51,7 +51,7 @@ record RewindReport(
             .put("outcome", outcome)
             .put("reason", reason)
             .put("folder", plan.target().folder())
-            .put("scope", CheckpointHost.label(plan.target().scope()))
+            .put("scope", CommandCheckpoints.label(plan.target().scope()))
             .put("conversation", plan.move().isPresent())
             .put("saved", saved.orElse(null));
     ArrayNode changes = json.putArray("changes");
@@ -60,7 +60,7 @@ record RewindReport(
           changes
               .addObject()
               .put("path", change.path())
-              .put("action", CheckpointHost.label(change.action()));
+              .put("action", CommandCheckpoints.label(change.action()));
       if (withDiffs) {
         entry.put("diff", change.diff().text());
       }
@@ -82,34 +82,36 @@ record RewindReport(
           String.format(
                   Locale.ROOT,
                   "%-8s %s",
-                  CheckpointHost.label(change.action()),
-                  Text.escape(change.path()))
+                  CommandCheckpoints.label(change.action()),
+                  TerminalText.escape(change.path()))
               + (conflicts.contains(change.path()) ? "  (conflicts with a later change)" : "")
               + (unreported.contains(change.path()) ? "  (not reported by the agent)" : ""));
       if (withDiffs) {
-        Text.lines(change.diff().text()).forEach(line -> lines.add("    " + line));
+        TerminalText.lines(change.diff().text()).forEach(line -> lines.add("    " + line));
       }
     }
     plan.move()
         .ifPresent(
-            move -> lines.add("restore  the conversation of " + Text.escape(move.session())));
+            move ->
+                lines.add("restore  the conversation of " + TerminalText.escape(move.session())));
     plan.uncovered().stream()
         .sorted(Comparator.comparing(left -> left.why() == PathContent.Kind.IGNORED))
         .limit(MOST_UNCOVERED)
         .forEach(
-            left -> lines.add("not captured, so not rewound:  " + CheckpointHost.describe(left)));
+            left ->
+                lines.add("not captured, so not rewound:  " + CommandCheckpoints.describe(left)));
     if (plan.uncovered().size() > MOST_UNCOVERED) {
       lines.add("and " + (plan.uncovered().size() - MOST_UNCOVERED) + " more, which --json lists");
     }
-    plan.notices().forEach(notice -> lines.add("Note: " + Text.line(notice, 2000)));
+    plan.notices().forEach(notice -> lines.add("Note: " + TerminalText.line(notice, 2000)));
     lines.add(ending());
     return lines;
   }
 
   private String ending() {
-    String folder = Text.escape(plan.target().folder());
-    String why = Text.line(reason, 2000);
-    if (exit() == Exit.WANTED
+    String folder = TerminalText.escape(plan.target().folder());
+    String why = TerminalText.line(reason, 2000);
+    if (exit() == ExitCodes.SUCCESS
         && reason.isEmpty()
         && plan.changes().isEmpty()
         && plan.move().isEmpty()) {
@@ -121,7 +123,7 @@ record RewindReport(
               ? "Redone in "
                   + folder
                   + ". How things stood before is checkpoint "
-                  + Text.escape(saved.orElseThrow())
+                  + TerminalText.escape(saved.orElseThrow())
               : "Rewound " + folder + ". 'muster redo' takes this back.";
       case "partial" ->
           folder
@@ -131,7 +133,7 @@ record RewindReport(
               + (saved.isEmpty()
                   ? ""
                   : plan.target().redo()
-                      ? " How things stood before is checkpoint " + Text.escape(saved.get())
+                      ? " How things stood before is checkpoint " + TerminalText.escape(saved.get())
                       : " 'muster redo' takes this back.");
       case "planned" ->
           "Nothing was changed in "
@@ -140,7 +142,7 @@ record RewindReport(
               + (why.isEmpty() ? "" : " It would be partial; " + why + ".");
       case "conflict" ->
           "Nothing was changed: later changes are in the way at "
-              + Text.line(String.join(", ", plan.conflicts()), 500)
+              + TerminalText.line(String.join(", ", plan.conflicts()), 500)
               + ". --force saves them, then overwrites them.";
       case "unfinished" ->
           "The rewind is half done, and the next command here tries again to settle it: " + why;

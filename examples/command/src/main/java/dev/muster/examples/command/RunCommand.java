@@ -132,12 +132,12 @@ final class RunCommand implements Callable<Integer> {
       options.noRadar();
     }
     checks.apply(waits.apply(budgets.apply(options)));
-    chosen.notes().forEach(note -> terminal.err().println(Text.escape(note)));
+    chosen.notes().forEach(note -> terminal.err().println(TerminalText.escape(note)));
     if (onFleet) {
       if (review) {
         // Only the wish for a panel travels. This reviewer is never started.
-        Reviewer standIn = Reviewer.builder("worker", AcpAgent.commandLine("false")).build();
-        options.review(ReviewOptions.builder().reviewer(standIn).build());
+        Reviewer placeholder = Reviewer.builder("worker", AcpAgent.commandLine("false")).build();
+        options.review(ReviewOptions.builder().reviewer(placeholder).build());
       }
       return new FleetClient(terminal, common, fleet)
           .watch(joined -> joined.start(team, text, options.build()), watcher.onFleet()::watch);

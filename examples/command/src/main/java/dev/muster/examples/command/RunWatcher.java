@@ -31,7 +31,7 @@ final class RunWatcher {
   private final Path project;
   private final boolean json;
   private final Consumer<ObjectNode> documents;
-  private final Display display;
+  private final ProgressDisplay display;
   private final long began = System.nanoTime();
   private boolean onFleet;
 
@@ -45,7 +45,7 @@ final class RunWatcher {
     this.terminal = terminal;
     this.project = project;
     this.json = json;
-    this.display = new Display(terminal.err(), terminal.screen(), this::elapsed);
+    this.display = new ProgressDisplay(terminal.err(), terminal.screen(), this::elapsed);
   }
 
   /** Notes that the run's worktrees are on another machine. */
@@ -61,15 +61,15 @@ final class RunWatcher {
 
   /** Starts the run, unless the user has already said to stop. Returns the exit code at its end. */
   int watch(Supplier<Run> start, ResumeHint hint) {
-    return watch(start, hint, Past.NONE);
+    return watch(start, hint, EarlierEvents.NONE);
   }
 
   /** As {@link #watch}, for a run with events that are over and are not to be shown as news. */
   int watchResumed(Supplier<Run> resume, ResumeHint hint, boolean hadEnded) {
-    return watch(resume, hint, hadEnded ? Past.ALL : Past.UNTIL_RESUMED);
+    return watch(resume, hint, hadEnded ? EarlierEvents.ALL : EarlierEvents.UNTIL_RESUMED);
   }
 
-  private int watch(Supplier<Run> start, ResumeHint hint, Past past) {
+  private int watch(Supplier<Run> start, ResumeHint hint, EarlierEvents past) {
     if (terminal.stop().isDone()) {
       return neverStarted();
     }
@@ -84,30 +84,32 @@ final class RunWatcher {
       throw e;
     }
     terminal.stop().thenRun(run::cancel);
-    Progress progress = new Progress(display);
+    RunProgress progress = new RunProgress(display);
     List<RunEvent> history = new ArrayList<>();
     RunResult result = follow(run, progress, past, history);
 
     Optional<List<String>> resume = hint.after(result);
     List<String> summary =
         resume
-            .map(command -> Summary.resumable(result, project, command, elapsed()))
+            .map(command -> RunEndText.resumable(result, project, command, elapsed()))
             .orElseGet(
                 () ->
                     onFleet
-                        ? Summary.ofFleet(result, project, elapsed())
-                        : Summary.of(result, project, progress.leavesFiles(), elapsed()));
+                        ? RunEndText.ofFleet(result, project, elapsed())
+                        : RunEndText.of(result, project, progress.leavesFiles(), elapsed()));
     terminal.err().println();
     print(summary, () -> CommandJson.run(result, history, project, resume.isPresent()));
-    int exit = result.outcome() == RunOutcome.COMPLETED ? Exit.WANTED : Exit.OTHER_OUTCOME;
+    int exit =
+        result.outcome() == RunOutcome.COMPLETED ? ExitCodes.SUCCESS : ExitCodes.OTHER_OUTCOME;
     // A team of reviewers exits as a review does, and with 0 only if its run completed too.
     return progress.onlyReviews()
-        ? Math.max(exit, result.teamReview().map(Exit::of).orElse(Exit.NO_VERDICT))
+        ? Math.max(exit, result.teamReview().map(ExitCodes::of).orElse(ExitCodes.NO_VERDICT))
         : exit;
   }
 
   /** Listens on this thread, so that every event is shown before the summary is. */
-  private RunResult follow(Run run, Progress progress, Past past, List<RunEvent> history) {
+  private RunResult follow(
+      Run run, RunProgress progress, EarlierEvents past, List<RunEvent> history) {
     BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
     CompletableFuture<RunResult> result = run.result();
     result.whenComplete((done, failure) -> inbox.add(() -> {}));
@@ -157,7 +159,7 @@ final class RunWatcher {
     print(
         List.of("Cancelled before the run started. Nothing changed."),
         () -> CommandJson.neverStarted(reason, project));
-    return Exit.OTHER_OUTCOME;
+    return ExitCodes.OTHER_OUTCOME;
   }
 
   private void print(List<String> summary, Supplier<ObjectNode> document) {
@@ -172,7 +174,7 @@ final class RunWatcher {
   }
 
   /** Which of a run's events happened before this command did. */
-  private enum Past {
+  private enum EarlierEvents {
     NONE,
     UNTIL_RESUMED,
     ALL;

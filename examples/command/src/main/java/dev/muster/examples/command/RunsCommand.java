@@ -40,7 +40,8 @@ final class RunsCommand implements Callable<Integer> {
                       how
                           + "; a run whose name is lost is not listed, and no run can start or resume");
     }
-    damage.ifPresent(problem -> terminal.err().println("muster: " + Text.line(problem, 2000)));
+    damage.ifPresent(
+        problem -> terminal.err().println("muster: " + TerminalText.line(problem, 2000)));
     if (runs.isEmpty()
         && common.state == null
         && common.journal == null
@@ -53,14 +54,14 @@ final class RunsCommand implements Callable<Integer> {
     } else if (runs.isEmpty()) {
       String where =
           common.journal == null ? "for " + common.project() : "in " + common.journalUrl();
-      terminal.out().println("No runs yet " + Text.escape(where));
+      terminal.out().println("No runs yet " + TerminalText.escape(where));
     } else {
       int width = runs.stream().mapToInt(run -> run.run().length()).max().orElseThrow();
       String row = "%-" + Math.max(width, 3) + "s  %-16s  %-20s  %s%n";
       terminal.out().format(Locale.ROOT, row, "RUN", "OUTCOME", "STARTED", "GOAL");
       runs.forEach(run -> print(row, run));
     }
-    return Exit.WANTED;
+    return ExitCodes.SUCCESS;
   }
 
   private static boolean isInRepository(Path folder) {
@@ -74,7 +75,7 @@ final class RunsCommand implements Callable<Integer> {
         .format(
             Locale.ROOT,
             row,
-            Text.escape(run.run()),
+            TerminalText.escape(run.run()),
             run.outcome()
                 .map(RunOutcome::label)
                 .orElse(run.problem().isPresent() ? "(unreadable)" : "(not ended)"),
@@ -82,7 +83,7 @@ final class RunsCommand implements Callable<Integer> {
                 .map(start -> start.at().truncatedTo(ChronoUnit.SECONDS).toString())
                 .orElse(""),
             run.started()
-                .map(start -> Text.line(start.spec().goal(), 60))
-                .orElse(Text.line(run.problem().orElse(""), 300)));
+                .map(start -> TerminalText.line(start.spec().goal(), 60))
+                .orElse(TerminalText.line(run.problem().orElse(""), 300)));
   }
 }

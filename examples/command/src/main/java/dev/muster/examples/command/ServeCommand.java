@@ -79,7 +79,7 @@ final class ServeCommand implements Callable<Integer> {
                   ? "Watching; to start runs from the page, give --agent. Press Ctrl-C to stop."
                   : "Serving. Ctrl-C stops it, and cancels the runs that are not paused.");
       terminal.stop().join();
-      return Exit.WANTED;
+      return ExitCodes.SUCCESS;
     }
   }
 

@@ -86,7 +86,7 @@ final class TeamsCommand implements Callable<Integer> {
       only.ifPresentOrElse(this::printWhole, () -> printTable(teams));
       printProblems(problems);
     }
-    return Exit.WANTED;
+    return ExitCodes.SUCCESS;
   }
 
   private void checkUsage() {
@@ -126,7 +126,7 @@ final class TeamsCommand implements Callable<Integer> {
   }
 
   private void say(String news) {
-    terminal.err().println(Text.escape(news));
+    terminal.err().println(TerminalText.escape(news));
   }
 
   private static String json(List<Preset> presets, List<Presets.Problem> problems) {
@@ -151,7 +151,10 @@ final class TeamsCommand implements Callable<Integer> {
 
   private void printTable(List<Preset> presets) {
     int width =
-        presets.stream().mapToInt(one -> Text.escape(one.team().name()).length()).max().orElse(4);
+        presets.stream()
+            .mapToInt(one -> TerminalText.escape(one.team().name()).length())
+            .max()
+            .orElse(4);
     String row = "%-" + width + "s  %-8s  %-12s  %s%n";
     terminal.out().format(Locale.ROOT, row, "TEAM", "SOURCE", "MODE", "WORKERS");
     for (Preset preset : presets) {
@@ -162,10 +165,10 @@ final class TeamsCommand implements Callable<Integer> {
           .format(
               Locale.ROOT,
               row,
-              Text.escape(team.name()),
+              TerminalText.escape(team.name()),
               preset.source().label(),
               team.mode().label(),
-              Text.escape(workers));
+              TerminalText.escape(workers));
     }
   }
 
@@ -184,7 +187,9 @@ final class TeamsCommand implements Callable<Integer> {
               + member.model().map(model -> " (" + model + ")").orElse("")
               + (member.tools() ? "" : " (no tools)")
               + member.permissions().map(limit -> " (" + limit.label() + ")").orElse("")
-              + (member.description().isBlank() ? "" : ": " + Text.line(member.description(), 200)),
+              + (member.description().isBlank()
+                  ? ""
+                  : ": " + TerminalText.line(member.description(), 200)),
           member.prompt());
     }
     if (!team.routing().isBlank()) {
@@ -198,7 +203,7 @@ final class TeamsCommand implements Callable<Integer> {
   private void printProblems(List<Presets.Problem> problems) {
     if (!problems.isEmpty()) {
       print("");
-      print(Text.count(problems.size(), "problem") + ":");
+      print(TerminalText.count(problems.size(), "problem") + ":");
       problems.forEach(problem -> print("  " + problem.path() + ": " + problem.message()));
     }
   }
@@ -206,10 +211,10 @@ final class TeamsCommand implements Callable<Integer> {
   private void printBlock(String title, String text) {
     print("");
     print(title);
-    Text.lines(text).forEach(line -> print(("    " + line).stripTrailing()));
+    TerminalText.lines(text).forEach(line -> print(("    " + line).stripTrailing()));
   }
 
   private void print(String line) {
-    terminal.out().println(Text.escape(line));
+    terminal.out().println(TerminalText.escape(line));
   }
 }

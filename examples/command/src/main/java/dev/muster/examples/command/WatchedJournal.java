@@ -33,7 +33,7 @@ final class WatchedJournal {
     down = outage.isPresent();
     String news =
         outage
-            .map(cause -> "paused, and trying again: " + Text.line(cause, 2000))
+            .map(cause -> "paused, and trying again: " + TerminalText.line(cause, 2000))
             .orElse("the journal can be used again");
     // On a screen, in place of any status line, which is then drawn again below.
     terminal.err().println((terminal.screen() ? "\r\033[K" : "") + "muster: " + news);

@@ -67,18 +67,20 @@ final class WorkerCommand implements Callable<Integer> {
             .slots(slots)
             .lostAfter(lostAfter)
             .allowCommands(command -> anyCommand || commands.contains(command))
-            .runOptions(this::equip)
+            .runOptions(this::configure)
             .build();
     agents.checkForAnyTeam();
     Muster.Builder machine =
-        agents.equip(Muster.builder().project(common.project()).state(common.stateFolder()));
+        agents.configure(Muster.builder().project(common.project()).state(common.stateFolder()));
     try (Journal journal = common.journal();
         Fleet joined = fleet.connect(journal, machine)) {
       joined.work(work);
       if (fleet.remote == null) {
         terminal.err().println("With no --remote, its runs cannot move to another clone.");
       }
-      terminal.err().println("The worker is ready, with " + Text.count(slots, "slot") + ".");
+      terminal
+          .err()
+          .println("The worker is ready, with " + TerminalText.count(slots, "slot") + ".");
       if (common.json) {
         terminal
             .out()
@@ -89,17 +91,17 @@ final class WorkerCommand implements Callable<Integer> {
       terminal.stop().join();
       terminal.err().println("Stopping. Other workers go on with its runs.");
     }
-    return Exit.WANTED;
+    return ExitCodes.SUCCESS;
   }
 
-  private void equip(RunSpec spec, RunOptions.Builder options) {
-    agents.equipWorker(spec, options);
+  private void configure(RunSpec spec, RunOptions.Builder options) {
+    agents.configureWorker(spec, options);
     terminal
         .err()
         .println(
             "Taking a run of "
-                + Text.line(spec.team().name(), 60)
+                + TerminalText.line(spec.team().name(), 60)
                 + ": "
-                + Text.line(spec.goal(), 100));
+                + TerminalText.line(spec.goal(), 100));
   }
 }

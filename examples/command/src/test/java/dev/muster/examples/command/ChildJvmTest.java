@@ -129,7 +129,7 @@ class ChildJvmTest {
   }
 
   private void start(Map<String, String> variables, List<String> arguments) throws IOException {
-    List<String> words = new ArrayList<>(AcpTeammate.java(Main.class));
+    List<String> words = new ArrayList<>(AcpTeammate.java(MusterCommand.class));
     words.add(1, "-Djava.io.tmpdir=" + Files.createDirectory(temporary.resolve("tmp")));
     words.addAll(arguments);
     ProcessBuilder builder =

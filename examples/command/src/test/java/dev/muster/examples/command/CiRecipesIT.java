@@ -60,7 +60,7 @@ class CiRecipesIT {
   private int run(String step, String answer) throws IOException, InterruptedException {
     String standIns =
         "muster() { %s \"${@/=claude/$REVIEWER}\" --state \"$RUNNER_TEMP/state\"; }; gh() { cp \"$4\" \"$RUNNER_TEMP/posted\"; echo \"$2\" >\"$RUNNER_TEMP/to\"; }; "
-            .formatted(Sandbox.commandLine(AcpTeammate.java(Main.class)));
+            .formatted(Sandbox.commandLine(AcpTeammate.java(MusterCommand.class)));
     ProcessBuilder shell =
         new ProcessBuilder("bash", "-ec", standIns + step).directory(sandbox.project().toFile());
     shell.environment().keySet().removeIf(name -> name.startsWith("CI_"));

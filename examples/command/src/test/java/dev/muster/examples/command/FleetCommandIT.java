@@ -37,7 +37,7 @@ final class FleetCommandIT {
       fleet =
           List.of(
               "--temporal", server.address(), "--remote", remote.toString(), "--journal", journal);
-      List<String> words = new ArrayList<>(AcpTeammate.java(Main.class));
+      List<String> words = new ArrayList<>(AcpTeammate.java(MusterCommand.class));
       words.add(1, "-Djava.io.tmpdir=" + temporary);
       words.addAll(worker(user, "one", Quirk.HANGS_IN_TOOL));
       Process doomed = new ProcessBuilder(words).start();

@@ -32,7 +32,7 @@ public record Invocation(int exit, String out, String err) {
             false,
             false,
             stop);
-    int exit = Main.execute(terminal, arguments.toArray(String[]::new));
+    int exit = MusterCommand.execute(terminal, arguments.toArray(String[]::new));
     return new Invocation(exit, out.toString(), err.toString());
   }
 

@@ -70,7 +70,7 @@ class PermissionPromptTest {
     PrintWriter writer = new PrintWriter(err);
     return new PermissionPrompt(
         new Terminal(in, writer, writer, keyboard, false, new CompletableFuture<>()),
-        new Display(writer, false, () -> Duration.ZERO));
+        new ProgressDisplay(writer, false, () -> Duration.ZERO));
   }
 
   private static CompletableFuture<Boolean> ask(PermissionPrompt prompt, String title) {

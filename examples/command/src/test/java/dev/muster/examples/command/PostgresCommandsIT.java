@@ -173,7 +173,7 @@ class PostgresCommandsIT {
   private Process inAChild(
       Path home, Map<String, String> environment, String schema, String command, String... rest)
       throws IOException {
-    List<String> words = new ArrayList<>(AcpTeammate.java(Main.class));
+    List<String> words = new ArrayList<>(AcpTeammate.java(MusterCommand.class));
     words.add(1, "-Duser.home=" + home);
     String url = server.address().replaceFirst("password=.*", "currentSchema=" + schema);
     words.addAll(sandbox.arguments(command, "--journal", url));
@@ -195,7 +195,7 @@ class PostgresCommandsIT {
   /** A run on another thread, which cannot end before its check is let go. */
   private final class Watched {
     final CompletableFuture<Void> stop = new CompletableFuture<>();
-    final Background command;
+    final BackgroundCommand command;
     private final Path gate = temporary.resolve("gate");
 
     Watched(String url) {
@@ -204,7 +204,7 @@ class PostgresCommandsIT {
           "[ -e answer.txt ] && while [ -d '%s' ] && [ ! -e '%s' ]; do sleep 0.05; done"
               .formatted(temporary, gate);
       command =
-          new Background(
+          new BackgroundCommand(
               stop,
               sandbox.arguments(
                   "run", "--json", "--journal", url, "--agent", agent(), "--verify", check, "Go"));

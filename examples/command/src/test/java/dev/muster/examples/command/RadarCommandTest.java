@@ -129,7 +129,7 @@ class RadarCommandTest {
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
                 System.getProperty("java.class.path"),
-                Main.class.getName()));
+                MusterCommand.class.getName()));
     words.addAll(sandbox.arguments("radar", "--json"));
     ProcessBuilder builder = new ProcessBuilder(words);
     builder.environment().clear();
@@ -162,7 +162,7 @@ class RadarCommandTest {
     CompletableFuture<Integer> exit =
         CompletableFuture.supplyAsync(
             () ->
-                Main.execute(
+                MusterCommand.execute(
                     terminal,
                     sandbox.arguments("radar", "--watch", "--json").toArray(String[]::new)));
     try {

@@ -111,7 +111,7 @@ class ResumeAfterKillTest {
   }
 
   private Process hostUntil(String progress, List<String> arguments) throws IOException {
-    List<String> words = new ArrayList<>(AcpTeammate.java(Main.class));
+    List<String> words = new ArrayList<>(AcpTeammate.java(MusterCommand.class));
     words.add(1, "-Djava.io.tmpdir=" + temporary);
     words.addAll(arguments);
     Process host = new ProcessBuilder(words).start();

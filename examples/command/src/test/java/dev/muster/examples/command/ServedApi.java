@@ -17,11 +17,11 @@ import java.util.concurrent.CompletableFuture;
 final class ServedApi {
   final URI page;
   final JsonNode project;
-  private final Background command;
+  private final BackgroundCommand command;
   private String root = "/api/v1/projects";
 
   ServedApi(CompletableFuture<Void> stop, List<String> words) throws IOException {
-    command = new Background(stop, words);
+    command = new BackgroundCommand(stop, words);
     page = URI.create(command.firstLine());
     project = get("").at("/projects/0");
     root += "/" + project.path("id").asText();

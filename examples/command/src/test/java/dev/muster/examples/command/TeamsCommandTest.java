@@ -145,7 +145,7 @@ class TeamsCommandTest {
             "-XX:TieredStopAtLevel=1",
             "-cp",
             System.getProperty("java.class.path"),
-            Main.class.getName(),
+            MusterCommand.class.getName(),
             "teams",
             "-C",
             project.toString());

@@ -1,7 +1,7 @@
 // @ts-check
 /** @file What the user can do on the page itself. */
 import { path, statusOf } from "../net/client.js";
-import { drafted } from "../state/draft.js";
+import { runSettings } from "../state/draft.js";
 import { BLANK_DRAFT } from "../state/fold.js";
 import { linkTo } from "../state/route.js";
 /** @import {Client} from "../net/client.js" */
@@ -49,7 +49,7 @@ export function pageCommands(store, api, feeds) {
     start: () =>
       attempt("start", async () => {
         const { project, route } = state();
-        const wanted = project && drafted(project);
+        const wanted = project && runSettings(project);
         if (!wanted) return;
         const run = await api.call("POST", `${feeds.project()?.route}/runs`, {
           team: wanted.team.name,

@@ -2,7 +2,7 @@
 /** @file What the user can do through a dialog. */
 import { messageOf, path } from "../net/client.js";
 import { linkTo } from "../state/route.js";
-import { count, named, sentence } from "../state/words.js";
+import { count, humanize, sentence } from "../state/labels.js";
 /** @import {Client} from "../net/client.js" */
 /** @import * as Api from "../net/types.js" */
 /** @import {Dialog, HistoryDialog, ReportDialog, RewindDialog} from "../state/types.js" */
@@ -110,7 +110,7 @@ export function dialogCommands({ state, dispatch, attempt }, api, feeds) {
           dispatch({ type: "run", id: run?.id ?? "", values: { rewound, partly } });
           replace(dialog, null);
         } else {
-          throw new Error(`${named(result.outcome)}. ${sentence(result.reason)}`);
+          throw new Error(`${humanize(result.outcome)}. ${sentence(result.reason)}`);
         }
       }),
 

@@ -4,7 +4,7 @@ import { messageOf, statusOf } from "../net/client.js";
 /** @import {Loaded} from "../state/types.js" */
 
 /** Spares the server while a long run's events are replayed. */
-const REST_MS = 100;
+const DELAY_MS = 100;
 /** How often in a row a server's own failure is tried again, each after a rest twice as long. */
 const RETRIES = 6;
 
@@ -38,7 +38,7 @@ export function loader(read, deliver) {
           wanted = true;
         }
       }
-      await new Promise((resolve) => setTimeout(resolve, REST_MS * 2 ** failures));
+      await new Promise((resolve) => setTimeout(resolve, DELAY_MS * 2 ** failures));
     }
     reading = false;
   };

@@ -22,7 +22,7 @@ function wasOnlyResized(box) {
 }
 
 /** @param {() => void} update */
-export function followingEnds(update) {
+export function keepingScrolledToEnd(update) {
   const streams = () => [...document.querySelectorAll(".stream")];
   const selection = document.getSelection();
   const selected = selection?.isCollapsed === false ? selection.anchorNode : null;

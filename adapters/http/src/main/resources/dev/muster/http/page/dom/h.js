@@ -3,7 +3,7 @@
 
 /**
  * Attributes, but for `key`, which tells siblings apart; `on…`, a listener; `value`, `checked` and
- * `selected`, which are properties; and `placed`, which is called after the element is updated.
+ * `selected`, which are properties; and `afterUpdate`, which is called after the element is updated.
  * @typedef {Record<string, unknown>} Props
  * @typedef {{tag: string, props: Props, children: (View | string)[]}} View
  * @typedef {View | string | false | null | undefined} Child
@@ -32,7 +32,7 @@ export function h(selector, props = {}, ...children) {
  * @param {(value: T) => View} view
  * @returns {(value: T) => View}
  */
-export function remembered(view) {
+export function memoized(view) {
   /** @type {WeakMap<T, View>} */
   const views = new WeakMap();
   return (value) => {

@@ -95,8 +95,8 @@ function patchElement(element, view, afterwards) {
       set(element, name, view.props[name]);
   }
   patchChildren(element, view.children, afterwards);
-  const { placed } = view.props;
-  if (typeof placed === "function") afterwards.push(() => placed(element));
+  const { afterUpdate } = view.props;
+  if (typeof afterUpdate === "function") afterwards.push(() => afterUpdate(element));
 }
 
 /**
@@ -105,7 +105,7 @@ function patchElement(element, view, afterwards) {
  * @param {unknown} value
  */
 function set(element, name, value) {
-  if (name === "key" || name === "placed") return;
+  if (name === "key" || name === "afterUpdate") return;
   if (name.startsWith("on")) {
     Reflect.set(element, name, typeof value === "function" ? value : null);
   } else if (PROPERTIES.has(name)) {

@@ -2,7 +2,7 @@
 /** @file Requests to the API, with the token and with failures put into words. */
 
 /** Long enough for a rewind, which may wait two minutes for another process. */
-const PATIENCE_MS = 180_000;
+const TIMEOUT_MS = 180_000;
 
 /** An answer that is no success; or with status 0, no answer. */
 export class ApiError extends Error {
@@ -70,7 +70,7 @@ export function client(token, refused) {
     };
     const response = await open(route, {
       method,
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
       ...content,
     });
     const text = await response.text();

@@ -6,7 +6,7 @@
  * The chosen team, or else the first, with the user's settings over its own.
  * @param {ProjectState} project
  */
-export function drafted({ draft, teams }) {
+export function runSettings({ draft, teams }) {
   const all = teams.value?.teams ?? [];
   const team = all.find(({ name }) => name === draft.team) ?? all[0];
   if (!team) return null;

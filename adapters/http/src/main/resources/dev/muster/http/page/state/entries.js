@@ -1,7 +1,7 @@
 // @ts-check
 /** @file A member's stream as a list of entries, of which only the newest are kept. */
 /** @import {ToolCall} from "../net/types.js" */
-/** @import {Tone} from "./words.js" */
+/** @import {Tone} from "./labels.js" */
 
 const MOST_ENTRIES = 200;
 const MOST_CHARACTERS = 300_000;
@@ -27,21 +27,21 @@ const MOST_CHARACTERS = 300_000;
  * @param {Entry[]} entries
  * @param {Omit<Entry, "key">} entry
  */
-export const appended = (entries, entry) =>
-  bounded([...entries, { ...entry, key: (entries.at(-1)?.key ?? -1) + 1 }]);
+export const appendEntry = (entries, entry) =>
+  dropOldest([...entries, { ...entry, key: (entries.at(-1)?.key ?? -1) + 1 }]);
 
 /**
  * @param {Entry[]} entries
  * @param {Entry | undefined} entry
  * @param {Partial<Entry>} values
  */
-export const changed = (entries, entry, values) =>
+export const updateEntry = (entries, entry, values) =>
   entry
-    ? bounded(entries.map((each) => (each === entry ? { ...each, ...values } : each)))
+    ? dropOldest(entries.map((each) => (each === entry ? { ...each, ...values } : each)))
     : entries;
 
 /** @param {Entry[]} entries */
-function bounded(entries) {
+function dropOldest(entries) {
   let size = 0;
   const lastDropped = entries.findLastIndex((entry, index) => {
     size += entry.text.length + (entry.call?.input.length ?? 0);

@@ -1,7 +1,7 @@
 // @ts-check
 /** @file The page's state as a pure fold over its changes. */
-import { logged } from "./log.js";
-import { transcribed } from "./transcript.js";
+import { addToLog } from "./log.js";
+import { addToTranscripts } from "./transcript.js";
 /** @import * as Api from "../net/types.js" */
 /** @import {Change, Draft, ProjectState, RunState, State} from "./types.js" */
 
@@ -36,13 +36,13 @@ export function fold(state, change) {
   const { project, run } = state;
   switch (change.type) {
     case "access":
-      return placed({
+      return withRoute({
         ...state,
         access: change.access,
         projects: change.projects ?? state.projects,
       });
     case "routed":
-      return placed({ ...state, route: change.route });
+      return withRoute({ ...state, route: change.route });
     case "project":
       return project?.about.id === change.id
         ? { ...state, project: { ...project, ...change.values } }
@@ -71,7 +71,7 @@ export function fold(state, change) {
  * @param {State} state
  * @returns {State}
  */
-function placed(state) {
+function withRoute(state) {
   const { route, projects } = state;
   const about = projects.find(({ id }) => id === route.project) ?? projects[0];
   const kept = about?.id === state.project?.about.id ? state.project : null;
@@ -93,8 +93,8 @@ const withoutErrors = (tasks) =>
 const withEvent = (run, event) => ({
   ...run,
   problem: "",
-  transcripts: transcribed(run.transcripts, event),
-  log: logged(run.log, event),
+  transcripts: addToTranscripts(run.transcripts, event),
+  log: addToLog(run.log, event),
 });
 
 /**

@@ -1,8 +1,8 @@
 // @ts-check
 /** @file The run's own events as sentences, of which only the newest are kept. */
-import { ends, named, runOutcome, sentence, turnOutcome } from "./words.js";
+import { cutMiddle, humanize, runOutcome, sentence, turnOutcome } from "./labels.js";
 /** @import {RunEvent} from "../net/types.js" */
-/** @import {Tone} from "./words.js" */
+/** @import {Tone} from "./labels.js" */
 
 export const MOST_LINES = 300;
 const LONGEST_DETAIL = 8_000;
@@ -15,13 +15,14 @@ const LONGEST_DETAIL = 8_000;
  * @param {RunEvent} event
  * @returns {Line[]}
  */
-export function logged(log, { type, at, position, data }) {
+export function addToLog(log, { type, at, position, data }) {
   const told = SENTENCES[type]?.(data);
   if (!told) return log;
   const [tone, text, detail = ""] = told;
-  return [...log, { key: position, at, tone, text, detail: ends(detail, LONGEST_DETAIL) }].slice(
-    -MOST_LINES,
-  );
+  return [
+    ...log,
+    { key: position, at, tone, text, detail: cutMiddle(detail, LONGEST_DETAIL) },
+  ].slice(-MOST_LINES);
 }
 
 /**
@@ -29,7 +30,7 @@ export function logged(log, { type, at, position, data }) {
  * @param {{passed: boolean, summary: string, output: string}} result
  * @returns {Told}
  */
-const checked = (what, { passed, summary, output }) =>
+const checkLine = (what, { passed, summary, output }) =>
   passed ? ["good", `${what} passed`] : ["bad", `${what} did not pass: ${summary}`, output];
 
 /** @type {Record<string, [Tone, string]>} */
@@ -49,9 +50,9 @@ const SENTENCES = {
   ],
   "run.workspace_rebuilt": () => ["warn", "A lost worktree was made anew"],
   "run.setup_started": ({ command }) => ["neutral", `Setting up: ${command}`],
-  "run.setup_ended": ({ result }) => checked("The setup", result),
+  "run.setup_ended": ({ result }) => checkLine("The setup", result),
   "run.gate_started": ({ gate }) => ["neutral", `Checking: ${gate}`],
-  "run.gate_ended": ({ gate, result }) => checked(`The check “${gate}”`, result),
+  "run.gate_ended": ({ gate, result }) => checkLine(`The check “${gate}”`, result),
   "run.iteration_started": ({ iteration }) => ["active", `Iteration ${iteration} began`],
   "run.plan_read": ({ plan }) => {
     /** @type {{worker: string, task: string}[]} */
@@ -92,7 +93,10 @@ const SENTENCES = {
     `${member}’s work conflicts, and goes back`,
     files.join("\n"),
   ],
-  "run.findings_merged": ({ report }) => ["neutral", `The review is in: ${named(report.verdict)}`],
+  "run.findings_merged": ({ report }) => [
+    "neutral",
+    `The review is in: ${humanize(report.verdict)}`,
+  ],
   "run.message_sent": ({ member, text }) => ["active", `Message to ${member ?? "the team"}`, text],
   "run.member_stopped": ({ member }) => ["warn", `${member} was told to stop`],
   "run.run_rewound": ({ iteration }) => ["warn", `The run went back to iteration ${iteration}`],

@@ -1,13 +1,13 @@
 // @ts-check
 /** @file Folds a run's events into what each member said and did. */
-import { appended, changed } from "./entries.js";
-import { ends, sentence, turnOutcome } from "./words.js";
+import { appendEntry, updateEntry } from "./entries.js";
+import { cutMiddle, sentence, turnOutcome } from "./labels.js";
 /** @import {RunEvent} from "../net/types.js" */
 /** @import {Entry} from "./entries.js" */
-/** @import {Tone} from "./words.js" */
+/** @import {Tone} from "./labels.js" */
 
 /** Text goes on in a new entry after this, so that old text can be dropped and new text stays put. */
-const PIECE = 10_000;
+const ENTRY_CHARACTERS = 10_000;
 const LONGEST_TEXT = 100_000;
 
 /** @typedef {Entry[]} Transcript */
@@ -18,7 +18,7 @@ const LONGEST_TEXT = 100_000;
  * @param {RunEvent} event
  * @returns {ReadonlyMap<string, Transcript>}
  */
-export function transcribed(transcripts, { type, member, data }) {
+export function addToTranscripts(transcripts, { type, member, data }) {
   if (type === "run.run_rewound") {
     /** @param {Entry} turn */
     const gone = (turn) => !!turn.takenBack || (turn.iteration ?? 0) >= data.iteration;
@@ -36,32 +36,33 @@ const STEPS = {
     withTurn(entries, turn, { iteration, purpose }),
   "run.member_turn_ended": turnEnded,
   "session.turn_started": (entries, { turn, prompt }) =>
-    withTurn(entries, turn, { text: ends(prompt, PIECE) }),
+    withTurn(entries, turn, { text: cutMiddle(prompt, ENTRY_CHARACTERS) }),
   "session.turn_ended": turnEnded,
   "session.text_streamed": (entries, data) => streamed(entries, "text", data),
   "session.reasoning_streamed": (entries, data) => streamed(entries, "reasoning", data),
   "session.tool_started": (entries, { turn, call }) =>
     withTool(entries, turn, { call, state: "running", started: true }),
   "session.tool_updated": (entries, { turn, call }) =>
-    changed(entries, tool(entries, turn, call.id), { call }),
+    updateEntry(entries, tool(entries, turn, call.id), { call }),
   "session.tool_ended": (entries, { turn, callId, succeeded, output }) => {
     const ended = tool(entries, turn, callId);
     if (ended?.state === "denied") return entries;
-    return changed(entries, ended, { state: succeeded ? "done" : "failed", text: output });
+    return updateEntry(entries, ended, { state: succeeded ? "done" : "failed", text: output });
   },
   "session.permission_requested": (entries, { turn, call, requestId }) =>
     withTool(entries, turn, { call, state: "waiting", request: requestId }),
   "session.permission_allowed": (entries, data) => {
-    const allowed = asked(entries, data);
-    return changed(entries, allowed, { state: allowed?.started ? "running" : "allowed" });
+    const allowed = findRequest(entries, data);
+    return updateEntry(entries, allowed, { state: allowed?.started ? "running" : "allowed" });
   },
   "session.permission_denied": (entries, { turn, denial }) =>
     withTool(entries, turn, { call: denial.call, state: "denied", text: denial.reason }),
-  "session.noticed": (entries, { turn, notice }) => noted(entries, turn, "warn", sentence(notice)),
+  "session.noticed": (entries, { turn, notice }) =>
+    addNote(entries, turn, "warn", sentence(notice)),
   "session.retry_scheduled": (entries, { turn, delay, reason }) =>
-    noted(entries, turn, "warn", `Trying again in ${Math.round(delay / 1000)} s: ${reason}`),
+    addNote(entries, turn, "warn", `Trying again in ${Math.round(delay / 1000)} s: ${reason}`),
   "session.compacted": (entries, { turn }) =>
-    noted(entries, turn, "neutral", "The conversation was summarised."),
+    addNote(entries, turn, "neutral", "The conversation was summarised."),
   "session.rewound": rewound,
 };
 
@@ -72,9 +73,9 @@ const STEPS = {
  */
 function withTurn(entries, turn, values) {
   const known = entries.findLast((entry) => entry.kind === "turn" && entry.turn === turn);
-  if (known) return changed(entries, known, values);
+  if (known) return updateEntry(entries, known, values);
   const parent = entries.findLast((entry) => entry.kind === "turn" && !entry.takenBack)?.turn;
-  return appended(entries, { kind: "turn", turn, text: "", parent, ...values });
+  return appendEntry(entries, { kind: "turn", turn, text: "", parent, ...values });
 }
 
 /**
@@ -93,7 +94,7 @@ function turnEnded(entries, { turn, outcome, reason }) {
   const told = entries.some(
     (entry) => entry.kind === "note" && entry.turn === turn && entry.text === words,
   );
-  return outcome === "completed" || told ? settled : noted(settled, turn, tone, words);
+  return outcome === "completed" || told ? settled : addNote(settled, turn, tone, words);
 }
 
 /**
@@ -102,11 +103,11 @@ function turnEnded(entries, { turn, outcome, reason }) {
  * @param {Data} data
  */
 function streamed(entries, kind, data) {
-  const text = ends(data.text, LONGEST_TEXT);
+  const text = cutMiddle(data.text, LONGEST_TEXT);
   const last = entries.at(-1);
-  return last?.kind === kind && last.turn === data.turn && last.text.length < PIECE
-    ? changed(entries, last, { text: last.text + text })
-    : appended(entries, { kind, turn: data.turn, text });
+  return last?.kind === kind && last.turn === data.turn && last.text.length < ENTRY_CHARACTERS
+    ? updateEntry(entries, last, { text: last.text + text })
+    : appendEntry(entries, { kind, turn: data.turn, text });
 }
 
 /**
@@ -121,7 +122,7 @@ const tool = (entries, turn, id) =>
  * @param {Transcript} entries
  * @param {Data} data
  */
-const asked = (entries, { turn, requestId }) =>
+const findRequest = (entries, { turn, requestId }) =>
   entries.findLast((entry) => entry.turn === turn && entry.request === requestId);
 
 /**
@@ -133,8 +134,8 @@ const asked = (entries, { turn, requestId }) =>
 function withTool(entries, turn, values) {
   const known = tool(entries, turn, values.call?.id);
   return known && ["running", "waiting", "allowed"].includes(known.state ?? "")
-    ? changed(entries, known, values)
-    : appended(entries, { kind: "tool", turn, text: "", ...values });
+    ? updateEntry(entries, known, values)
+    : appendEntry(entries, { kind: "tool", turn, text: "", ...values });
 }
 
 /**
@@ -143,7 +144,8 @@ function withTool(entries, turn, values) {
  * @param {Tone} tone
  * @param {string} text
  */
-const noted = (entries, turn, tone, text) => appended(entries, { kind: "note", turn, tone, text });
+const addNote = (entries, turn, tone, text) =>
+  appendEntry(entries, { kind: "note", turn, tone, text });
 
 /**
  * The conversation is now the marked turn and its ancestors. That covers a redo too.
@@ -156,7 +158,7 @@ function rewound(entries, { mark }) {
     if (entry.kind === "turn" && kept.has(entry.turn)) kept.add(entry.parent);
   }
   const marked = takenBack(entries, ({ turn }) => !kept.has(turn));
-  return noted(marked, "", "neutral", "The conversation was rewound.");
+  return addNote(marked, "", "neutral", "The conversation was rewound.");
 }
 
 /**

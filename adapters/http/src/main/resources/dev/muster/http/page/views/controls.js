@@ -1,11 +1,11 @@
 // @ts-check
 /** @file The parts that every view is made of. */
 import { h } from "../dom/h.js";
-import { sentence } from "../state/words.js";
+import { sentence } from "../state/labels.js";
 import { icon } from "./icons.js";
 /** @import {Child, Props} from "../dom/h.js" */
 /** @import {IconName} from "./icons.js" */
-/** @import {Status, Tone} from "../state/words.js" */
+/** @import {Status, Tone} from "../state/labels.js" */
 
 /**
  * A button. One that is `off` stays in the tab order, so it does not drop the focus.

@@ -4,7 +4,7 @@ import { h } from "../dom/h.js";
 import { excerpt } from "./controls.js";
 
 /** Each match is a run of lines of one kind, so that a long diff needs few elements. */
-const RUNS = /(?:\+[^\n]*\n)+|(?:-[^\n]*\n)+|(?:@[^\n]*\n)+|(?:[^-+@\n][^\n]*\n|\n)+/g;
+const BLOCKS = /(?:\+[^\n]*\n)+|(?:-[^\n]*\n)+|(?:@[^\n]*\n)+|(?:[^-+@\n][^\n]*\n|\n)+/g;
 
 /** @type {Record<string, string>} */
 const TONES = { "+": "good", "-": "bad", "@": "neutral" };
@@ -15,7 +15,7 @@ const TONES = { "+": "good", "-": "bad", "@": "neutral" };
  */
 export function diffView(path, diff) {
   const hunks = diff.slice(Math.max(0, diff.search(/^@@/m)));
-  const runs = (hunks.endsWith("\n") ? hunks : `${hunks}\n`).match(RUNS) ?? [];
+  const runs = (hunks.endsWith("\n") ? hunks : `${hunks}\n`).match(BLOCKS) ?? [];
   return h(
     "div.diff",
     {},

@@ -36,7 +36,7 @@ export function paged(items, wanted, turn) {
  * @param {string} title
  * @param {string[]} lines
  */
-export const folded = (title, lines) =>
+export const collapsibleList = (title, lines) =>
   lines.length > 0 && disclosure(`${title} (${lines.length})`, lines.join("\n"));
 
 /**

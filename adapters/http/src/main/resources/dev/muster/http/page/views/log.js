@@ -1,12 +1,12 @@
 // @ts-check
 /** @file The run's own events, oldest first. */
-import { h, remembered } from "../dom/h.js";
+import { h, memoized } from "../dom/h.js";
 import { MOST_LINES } from "../state/log.js";
 import { empty } from "./controls.js";
 import { clock } from "./time.js";
 /** @import {Line} from "../state/log.js" */
 
-const lineView = remembered((/** @type {Line} */ { key, at, tone, text, detail }) =>
+const lineView = memoized((/** @type {Line} */ { key, at, tone, text, detail }) =>
   h(
     "li",
     { key, class: tone },
@@ -16,7 +16,7 @@ const lineView = remembered((/** @type {Line} */ { key, at, tone, text, detail }
   ),
 );
 
-export const logView = remembered((/** @type {Line[]} */ log) =>
+export const logView = memoized((/** @type {Line[]} */ log) =>
   h(
     "div.log.stream.card.narrow",
     { key: "log", role: "group", "aria-label": "The run’s log", tabindex: 0 },

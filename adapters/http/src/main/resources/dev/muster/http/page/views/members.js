@@ -2,7 +2,7 @@
 /** @file A card for each member, with its state and its stream. */
 import { h } from "../dom/h.js";
 import { roster } from "../state/roster.js";
-import { named, purpose, turnOutcome } from "../state/words.js";
+import { humanize, purpose, turnOutcome } from "../state/labels.js";
 import { badge, button, failure } from "./controls.js";
 import { transcriptView } from "./transcript.js";
 import { overlapsChip } from "./worktrees.js";
@@ -10,7 +10,7 @@ import { overlapsChip } from "./worktrees.js";
 /** @import {Member, Run} from "../net/types.js" */
 /** @import {Transcript} from "../state/transcript.js" */
 /** @import {ProjectState, RunState, State} from "../state/types.js" */
-/** @import {Status} from "../state/words.js" */
+/** @import {Status} from "../state/labels.js" */
 
 /**
  * @param {State} state
@@ -29,7 +29,7 @@ export function membersView({ tasks }, project, run, detail, commands) {
     );
     const stopping = tasks[`stop ${name}`];
     const chip = worktree && overlapsChip(project.collisions, worktree, name, commands);
-    const about = [role !== name && named(role), model].filter(Boolean).join(" · ");
+    const about = [role !== name && humanize(role), model].filter(Boolean).join(" · ");
     return h(
       "section.member.card",
       { key: name, "aria-label": name, tabindex: -1 },

@@ -3,7 +3,7 @@
 import { h } from "../dom/h.js";
 import { hotPairs } from "../state/overlaps.js";
 import { linkTo } from "../state/route.js";
-import { count, headline, runOutcome } from "../state/words.js";
+import { count, headline, runOutcome } from "../state/labels.js";
 import { whenLoaded } from "./controls.js";
 import { icon } from "./icons.js";
 import { dayText } from "./time.js";
@@ -12,7 +12,7 @@ import { dayText } from "./time.js";
 /** @import {RunSummary} from "../net/types.js" */
 /** @import {Route} from "../state/route.js" */
 /** @import {ProjectState, State} from "../state/types.js" */
-/** @import {Status} from "../state/words.js" */
+/** @import {Status} from "../state/labels.js" */
 
 /**
  * @param {State} state

@@ -1,7 +1,7 @@
 // @ts-check
 /** @file The form that starts a run. */
 import { h } from "../dom/h.js";
-import { drafted } from "../state/draft.js";
+import { runSettings } from "../state/draft.js";
 import {
   button,
   failure,
@@ -35,7 +35,7 @@ export const STRATEGIES = {
  */
 export function newRunView({ tasks }, project, commands) {
   const { about, draft, teams } = project;
-  const wanted = drafted(project);
+  const wanted = runSettings(project);
   const off = !about.canStart || !wanted || tasks.start?.busy;
   return h(
     "form.sheet",
@@ -105,7 +105,7 @@ const attachment = ({ about, goal }, commands) =>
   );
 
 /**
- * @param {NonNullable<ReturnType<typeof drafted>>} wanted
+ * @param {NonNullable<ReturnType<typeof runSettings>>} wanted
  * @param {Commands} commands
  */
 const settings = ({ iterates, maxIterations, worktrees }, commands) =>

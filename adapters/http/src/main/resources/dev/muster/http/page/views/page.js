@@ -1,9 +1,9 @@
 // @ts-check
 /** @file The whole page: its bar, its navigation and what the route names. */
 import { h } from "../dom/h.js";
-import { lostLink } from "../state/news.js";
+import { lostLink } from "../state/announcements.js";
 import { linkTo } from "../state/route.js";
-import { sentence } from "../state/words.js";
+import { sentence } from "../state/labels.js";
 import { badge, button, empty, failure, select } from "./controls.js";
 import { dialogView } from "./dialogs/dialog.js";
 import { navigation } from "./navigation.js";
@@ -52,7 +52,7 @@ export function pageView(state, commands) {
  * @param {Commands} commands
  */
 function bar(state, { about, link }, commands) {
-  /** @type {import("../state/words.js").Status} */
+  /** @type {import("../state/labels.js").Status} */
   const status = lostLink(state)
     ? { text: link.state === "gone" ? "Disconnected" : "Reconnecting", tone: "warn" }
     : link.state === "live"

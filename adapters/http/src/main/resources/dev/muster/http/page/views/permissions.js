@@ -11,7 +11,7 @@ import { icon } from "./icons.js";
 const MOST_SHOWN = 20;
 
 /** @type {Record<string, string>} */
-const WISHES = {
+const ACTIONS = {
   read: "read",
   edit: "edit",
   execute: "run a command",
@@ -22,7 +22,7 @@ const WISHES = {
  * Spells out the characters that could hide or reorder what is being allowed.
  * @param {string} text
  */
-const plain = (text) =>
+const escapeInvisible = (text) =>
   text.replace(
     /(?![\n\t])[\p{Cc}\p{Cf}]/gu,
     (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
@@ -53,8 +53,8 @@ export function permissionsView(state, { permissions }, commands) {
  */
 function prompt({ id, run, member, call }, { route, tasks }, commands) {
   const task = tasks[`answer ${id}`];
-  const title = plain(call.title);
-  const details = plain([...call.paths, call.input].filter(Boolean).join("\n"));
+  const title = escapeInvisible(call.title);
+  const details = escapeInvisible([...call.paths, call.input].filter(Boolean).join("\n"));
   /**
    * The second click of a double click would answer the request that moves up in its place.
    * @param {string} text
@@ -77,7 +77,7 @@ function prompt({ id, run, member, call }, { route, tasks }, commands) {
         "p",
         {},
         h("strong", {}, member),
-        ` asks to ${WISHES[call.kind] ?? "use a tool"}: `,
+        ` asks to ${ACTIONS[call.kind] ?? "use a tool"}: `,
         h("strong", {}, title),
         run !== null &&
           run !== route.run &&

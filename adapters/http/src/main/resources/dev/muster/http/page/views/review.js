@@ -1,9 +1,9 @@
 // @ts-check
 /** @file A review's verdict, its reviewers' statuses and its findings. */
 import { h } from "../dom/h.js";
-import { findingSeverity, reviewerStatus, sentence, verdict } from "../state/words.js";
+import { findingSeverity, reviewerStatus, sentence, verdict } from "../state/labels.js";
 import { badge, empty, note, pathView, select, whenLoaded } from "./controls.js";
-import { folded, paged } from "./lists.js";
+import { collapsibleList, paged } from "./lists.js";
 /** @import {Commands} from "../app/app.js" */
 /** @import {Finding, Review, ReviewReport, Run} from "../net/types.js" */
 /** @import {RunState} from "../state/types.js" */
@@ -75,9 +75,9 @@ function reportView(report, run, commands) {
         ),
       ),
     ),
-    folded("Files that nobody reviewed", report.unreviewed),
-    folded("Excluded files", report.excluded),
-    folded("Notices", report.notices),
+    collapsibleList("Files that nobody reviewed", report.unreviewed),
+    collapsibleList("Excluded files", report.excluded),
+    collapsibleList("Notices", report.notices),
   ];
 }
 

@@ -1,10 +1,10 @@
 // @ts-check
 /** @file A run's goal, where it stands, its controls, and why it ended. */
 import { h } from "../dom/h.js";
-import { count, headline, runOutcome, runState, sentence } from "../state/words.js";
+import { count, headline, runOutcome, runState, sentence } from "../state/labels.js";
 import { badge, button, note } from "./controls.js";
 import { icon } from "./icons.js";
-import { disclosure, folded } from "./lists.js";
+import { collapsibleList, disclosure } from "./lists.js";
 import { STRATEGIES } from "./new-run.js";
 import { dayText } from "./time.js";
 /** @import {Commands} from "../app/app.js" */
@@ -40,7 +40,7 @@ export function runHeader({ tasks }, run, commands) {
       h("strong.iteration", {}, iteration(run)),
       h("span", {}, run.team),
       h("span", {}, STRATEGIES[run.worktrees]?.[0] ?? run.worktrees),
-      run.usage && h("span", {}, spent(run.usage)),
+      run.usage && h("span", {}, usageText(run.usage)),
       run.branch &&
         h(
           "span.branch",
@@ -77,7 +77,7 @@ export function runHeader({ tasks }, run, commands) {
         "div.more",
         {},
         title !== goal && disclosure("The whole goal", goal),
-        folded("Notices", run.notices.map(sentence)),
+        collapsibleList("Notices", run.notices.map(sentence)),
       ),
   );
 }
@@ -90,7 +90,7 @@ function iteration({ iteration: number, maxIterations, mode, outcome }) {
 }
 
 /** @param {Usage} usage */
-const spent = ({ inputTokens, outputTokens, cost }) =>
+const usageText = ({ inputTokens, outputTokens, cost }) =>
   count(inputTokens + outputTokens, "token") +
   (cost === null ? "" : `, $${cost.toFixed(cost < 0.01 ? 4 : 2)}`);
 

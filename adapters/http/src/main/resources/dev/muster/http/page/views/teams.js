@@ -2,9 +2,9 @@
 /** @file The team picker. */
 import { h } from "../dom/h.js";
 import { roster } from "../state/roster.js";
-import { named } from "../state/words.js";
+import { humanize } from "../state/labels.js";
 import { button } from "./controls.js";
-import { folded } from "./lists.js";
+import { collapsibleList } from "./lists.js";
 /** @import {Commands} from "../app/app.js" */
 /** @import {Team, Teams} from "../net/types.js" */
 
@@ -22,7 +22,7 @@ export const teamPicker = ({ teams, problems }, chosen, commands) => [
     {},
     teams.map((team) => choice(team, team === chosen, commands)),
   ),
-  folded(
+  collapsibleList(
     "Problems in team files",
     problems.map(({ path, message }) => `${path}: ${message}`),
   ),
@@ -58,7 +58,7 @@ const choice = (team, checked, commands) =>
         h(
           "span.quiet.small.clamp",
           {},
-          `${named(team.mode)} mode · ${roster(team)
+          `${humanize(team.mode)} mode · ${roster(team)
             .map(({ name }) => name)
             .join(", ")}`,
         ),

@@ -1,12 +1,12 @@
 // @ts-check
 /** @file A member's turns, text, reasoning and tools. */
-import { h, remembered } from "../dom/h.js";
-import { named, purpose, toolState } from "../state/words.js";
+import { h, memoized } from "../dom/h.js";
+import { humanize, purpose, toolState } from "../state/labels.js";
 import { excerpt } from "./controls.js";
 /** @import {View} from "../dom/h.js" */
 /** @import {Entry} from "../state/entries.js" */
 
-export const transcriptView = remembered((/** @type {Entry[]} */ entries) =>
+export const transcriptView = memoized((/** @type {Entry[]} */ entries) =>
   h(
     "div.transcript",
     {},
@@ -15,7 +15,7 @@ export const transcriptView = remembered((/** @type {Entry[]} */ entries) =>
   ),
 );
 
-const entryView = remembered((/** @type {Entry} */ entry) => VIEWS[entry.kind](entry));
+const entryView = memoized((/** @type {Entry} */ entry) => VIEWS[entry.kind](entry));
 
 /** @param {Entry} turn */
 export const turnTitle = (turn) =>
@@ -42,7 +42,7 @@ const VIEWS = {
   note: ({ key, text, tone }) => h("p.remark", { key, class: tone }, text),
   tool: ({ key, call, state = "", text }) => {
     const status = toolState(state);
-    const verb = call?.kind === "execute" ? "Run" : named(call?.kind ?? "");
+    const verb = call?.kind === "execute" ? "Run" : humanize(call?.kind ?? "");
     const input = [call?.title, ...(call?.paths ?? []), call?.input].filter(Boolean).join("\n");
     return h(
       "details.tool",

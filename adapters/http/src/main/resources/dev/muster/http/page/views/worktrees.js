@@ -2,7 +2,7 @@
 /** @file The Overlaps chip, and the list of all worktrees, whoever made them. */
 import { h } from "../dom/h.js";
 import { overlapsOf } from "../state/overlaps.js";
-import { count } from "../state/words.js";
+import { count } from "../state/labels.js";
 import { badge, empty, note, whenLoaded } from "./controls.js";
 import { icon } from "./icons.js";
 /** @import {Commands} from "../app/app.js" */

@@ -30,7 +30,7 @@ export function dialogView(state, project, commands) {
       oncancel: close,
       // A browser may close it with no `cancel`.
       onclose: content && (() => document.querySelector("dialog[open]") || close()),
-      placed: (/** @type {HTMLDialogElement} */ element) => {
+      afterUpdate: (/** @type {HTMLDialogElement} */ element) => {
         if (content && !element.open) element.showModal();
         if (!content && element.open) element.close();
       },

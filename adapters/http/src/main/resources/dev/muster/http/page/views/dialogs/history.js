@@ -1,7 +1,7 @@
 // @ts-check
 /** @file A session's stored conversation, a page at a time. */
 import { h } from "../../dom/h.js";
-import { named, turnOutcome } from "../../state/words.js";
+import { humanize, turnOutcome } from "../../state/labels.js";
 import { badge, button, empty, excerpt, whenLoaded } from "../controls.js";
 /** @import {Commands} from "../../app/app.js" */
 /** @import {Message} from "../../net/types.js" */
@@ -35,7 +35,7 @@ export function historyDialog({ member, session, trail, loaded }, commands) {
 
 /** @param {Message} message */
 function messageView({ role, text, outcome }) {
-  const who = role === "user" ? "Prompt" : named(role);
+  const who = role === "user" ? "Prompt" : humanize(role);
   return h(
     "li.message",
     {},

@@ -2,9 +2,9 @@
 /** @file The files and lines in which one worktree meets the others. It follows the radar. */
 import { h } from "../../dom/h.js";
 import { overlapsOf } from "../../state/overlaps.js";
-import { collisionSeverity, count, named } from "../../state/words.js";
+import { collisionSeverity, count, humanize } from "../../state/labels.js";
 import { badge, empty, excerpt, note, pathView } from "../controls.js";
-import { folded } from "../lists.js";
+import { collapsibleList } from "../lists.js";
 import { dayText } from "../time.js";
 /** @import {CollidingFile, Collisions, Member, Range} from "../../net/types.js" */
 /** @import {Overlaps} from "../../state/overlaps.js" */
@@ -75,7 +75,7 @@ function pairView({ peer, files, confirmed, firstSeenAt }, members) {
     h("h3", {}, `With ${names.join(", ") || peer}`),
     h("p.quiet.small", {}, confirmed ? since : `${since}. The latest look could not check this.`),
     h("ul.rows.card", {}, hotFirst.slice(0, MOST_FILES).map(fileView)),
-    folded(
+    collapsibleList(
       "More files",
       hotFirst
         .slice(MOST_FILES)
@@ -95,7 +95,7 @@ const fileView = (file) =>
 
 /** @param {CollidingFile} file */
 const placeOf = ({ ranges, kind }) =>
-  [linesOf(ranges), KINDS[kind] ?? named(kind)].filter(Boolean).join(" · ");
+  [linesOf(ranges), KINDS[kind] ?? humanize(kind)].filter(Boolean).join(" · ");
 
 /** @param {Range[]} ranges */
 function linesOf(ranges) {

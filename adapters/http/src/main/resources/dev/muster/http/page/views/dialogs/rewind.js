@@ -1,10 +1,10 @@
 // @ts-check
 /** @file What a rewind would do, with its diffs, and the go-ahead. */
-import { h, remembered } from "../../dom/h.js";
-import { count, named, sentence } from "../../state/words.js";
+import { h, memoized } from "../../dom/h.js";
+import { count, humanize, sentence } from "../../state/labels.js";
 import { button, excerpt, note, pathView, whenLoaded } from "../controls.js";
 import { diffView } from "../diff.js";
-import { folded } from "../lists.js";
+import { collapsibleList } from "../lists.js";
 import { clockText } from "../time.js";
 /** @import {Commands} from "../../app/app.js" */
 /** @import {Checkpoint, RewindPlan} from "../../net/types.js" */
@@ -99,7 +99,7 @@ function scopes(checkpoint, chosen, busy, commands) {
   );
 }
 
-const planView = remembered((/** @type {RewindPlan} */ plan) => {
+const planView = memoized((/** @type {RewindPlan} */ plan) => {
   if (plan.refusal) return note("warn", sentence(plan.refusal));
   const { changes, conflicts } = plan;
   const unreported = new Set(plan.unreported);
@@ -144,18 +144,18 @@ const planView = remembered((/** @type {RewindPlan} */ plan) => {
             {},
             h("span.grow", {}, pathView(path)),
             unreported.has(path) && h("span.badge.warn", {}, "Not reported by the agent"),
-            h("span.badge", { class: action === "delete" ? "bad" : "neutral" }, named(action)),
+            h("span.badge", { class: action === "delete" ? "bad" : "neutral" }, humanize(action)),
           ),
           diffView(path, diff),
         ),
       ),
-    folded(
+    collapsibleList(
       "More files that will change",
       changes.slice(MOST_DIFFS).map(({ path, action }) => `${path} (${action})`),
     ),
-    folded(
+    collapsibleList(
       "Not covered, and left as they are",
-      plan.uncovered.map(({ path, why }) => `${path} (${named(why)})`),
+      plan.uncovered.map(({ path, why }) => `${path} (${humanize(why)})`),
     ),
   );
 });

@@ -1,0 +1,46 @@
+// @ts-check
+/** @file What is worth saying to someone who is not looking. Streamed text never is. */
+import { hotPairs } from "./overlaps.js";
+import { runOutcome } from "./labels.js";
+/** @import {State} from "./types.js" */
+
+/** @param {State} state the link that is not well, if there is one */
+export const lostLink = ({ project, run }) =>
+  [project?.link, run?.link].find((link) => link?.state === "lost") ??
+  (project?.link.state === "gone" ? project.link : undefined);
+
+/**
+ * @param {State} before
+ * @param {State} after
+ * @returns {string[]} the most pressing last
+ */
+export function announcements(before, after) {
+  const said = [];
+  const [was, is] = [before.run?.detail.value, after.run?.detail.value];
+  if (was && is && was.id === is.id) {
+    if (is.iteration !== was.iteration) said.push(`Iteration ${is.iteration}.`);
+    if (is.state === "paused" && was.state !== "paused") said.push("The run is paused.");
+    if (is.outcome && !was.outcome) said.push(`The run ended: ${runOutcome(is.outcome).text}.`);
+  }
+  if (after.run?.rewound && after.run.rewound !== before.run?.rewound) said.push(after.run.rewound);
+  if (
+    before.project?.collisions &&
+    hotPairs(after.project?.collisions) > hotPairs(before.project.collisions)
+  ) {
+    said.push("Two worktrees would now conflict.");
+  }
+  if (!lostLink(before) !== !lostLink(after))
+    said.push(lostLink(after) ? "Connection lost." : "Connected.");
+  const known = new Set(before.project?.permissions.map(({ id }) => id));
+  for (const { id, member, call } of after.project?.permissions ?? []) {
+    if (!known.has(id)) said.push(`${member} asks permission: ${call.title.slice(0, 100)}.`);
+  }
+  return said;
+}
+
+/** @param {State} state the tab's title, which counts the prompts that wait */
+export function titleOf({ project, access }) {
+  if (!project || access !== "granted") return "Muster";
+  const waiting = project.permissions.length;
+  return `${waiting ? `(${waiting}) ` : ""}${project.about.name} · Muster`;
+}

@@ -1,0 +1,116 @@
+// @ts-check
+/** @file The API's values in the user's words. One that is unknown is shown, and never as good. */
+
+/** @typedef {"neutral" | "active" | "good" | "warn" | "bad"} Tone */
+/** @typedef {{text: string, tone: Tone}} Status */
+
+const HEADLINE = 80;
+
+/** @param {string} text gets a capital, unless it begins with the likes of a path */
+export const sentence = (text) =>
+  text.replace(/^[a-z](?=[a-z]*( |$))/, (first) => first.toUpperCase());
+
+/** @param {string} goal its first line, cut after a word if that is long */
+export function headline(goal) {
+  const line = goal.trim().split("\n", 1)[0] ?? "";
+  return line.length <= HEADLINE
+    ? line
+    : `${line.slice(0, HEADLINE).replace(/[,;:]?\s+\S{0,20}$/, "")}…`;
+}
+
+/** @param {string} value such as `changes_requested` */
+export const humanize = (value) => sentence(value.toLowerCase().replace(/[_-]/g, " "));
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export const count = (number, noun) =>
+  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+/**
+ * @param {string} text
+ * @param {number} most characters to keep, from its start and its end
+ */
+export function cutMiddle(text, most) {
+  if (text.length <= most) return text;
+  const cut = `[${count(text.length - most, "character")} not shown]`;
+  // With the `u` flag, \p{Cs} matches only half of a character that the cut has split.
+  return `${text.slice(0, most / 2)}\n${cut}\n${text.slice(-most / 2)}`.replace(/\p{Cs}/gu, "");
+}
+
+/**
+ * @param {Record<string, [tone: Tone, text?: string]>} table
+ * @returns {(value: string) => Status}
+ */
+const statusTable = (table) => (value) => {
+  const [tone = "neutral", text = humanize(value)] = table[value] ?? [];
+  return { tone, text };
+};
+
+export const runOutcome = statusTable({
+  completed: ["good"],
+  stalled: ["warn"],
+  max_iterations: ["warn", "Iteration limit reached"],
+  budget_exhausted: ["warn", "Budget used up"],
+  usage_limited: ["warn", "Usage limit reached"],
+  failed: ["bad"],
+});
+
+export const runState = statusTable({
+  running: ["active"],
+  waiting: ["warn"],
+  pausing: ["warn"],
+  paused: ["warn"],
+  stopping: ["warn"],
+});
+
+export const turnOutcome = statusTable({
+  completed: ["good", "Done"],
+  aborted: ["warn", "Stopped"],
+  truncated: ["warn", "Cut off"],
+  interrupted: ["warn"],
+  stalled: ["bad"],
+  looping: ["bad"],
+  refused: ["bad"],
+  failed: ["bad"],
+});
+
+export const purpose = statusTable({
+  plan: ["active", "Planning"],
+  work: ["active", "Working"],
+  judge: ["active", "Judging"],
+  summary: ["active", "Summing up"],
+  nudge: ["active", "Answering the radar"],
+  review: ["active", "Reviewing"],
+  resolve: ["active", "Resolving a conflict"],
+  message: ["active", "Reading a message"],
+});
+
+export const toolState = statusTable({
+  running: ["active"],
+  waiting: ["warn"],
+  done: ["good"],
+  allowed: ["good"],
+  denied: ["bad"],
+  failed: ["bad"],
+});
+
+export const collisionSeverity = statusTable({
+  hot: ["bad", "Would conflict"],
+  soft: ["warn", "Merges"],
+});
+
+export const verdict = statusTable({
+  approve: ["good", "Approved"],
+  changes_requested: ["bad"],
+  incomplete: ["warn"],
+});
+
+export const reviewerStatus = statusTable({
+  ok: ["good", "OK"],
+  failed: ["bad"],
+  aborted: ["warn"],
+});
+
+export const findingSeverity = statusTable({ CRITICAL: ["bad"], HIGH: ["bad"], MEDIUM: ["warn"] });
