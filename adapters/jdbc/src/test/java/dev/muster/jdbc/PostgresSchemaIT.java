@@ -29,6 +29,14 @@ class PostgresSchemaIT extends OnPostgres {
   private static final String ODD = "a\0b é 🦉 " + "🦉".charAt(0);
 
   @Test
+  void aUrlNamesTheServerTheLoginAndTheSchema() {
+    try (Journal journal = JdbcJournal.open(server.url() + "&currentSchema=" + schema)) {
+      Journals.append(journal, "s", 0, "{}").join();
+    }
+    assertThat(Journals.read(open(), "s")).containsExactly("{}");
+  }
+
+  @Test
   void theSampleOfVersionOneOpensWholeAndSurvivesACopyEachWay() throws Exception {
     try (Connection loader = server.source().getConnection()) {
       loader

@@ -41,9 +41,9 @@ final class RadarBenchmark implements Benchmark {
 
   @Override
   public ObjectNode run(Path scratch, PrintWriter out) throws Exception {
-    RadarWorktrees many =
-        new RadarWorktrees(scratch.resolve("many"), size.worktrees(), size.files());
-    RadarWorktrees two = new RadarWorktrees(scratch.resolve("two"), 2, size.files());
+    CollidingWorktrees many =
+        new CollidingWorktrees(scratch.resolve("many"), size.worktrees(), size.files());
+    CollidingWorktrees two = new CollidingWorktrees(scratch.resolve("two"), 2, size.files());
     // Git reads every file that is as new as the index, to the second.
     Thread.sleep(1_100);
     many.refresh();
@@ -63,9 +63,10 @@ final class RadarBenchmark implements Benchmark {
           long start = System.nanoTime();
           many.poll();
           (round < 0 ? new Samples() : poll).add(Samples.secondsSince(start) * 1000);
-          flip(radar, many, RadarWorktrees.Change.EDIT, round < 0 ? new Samples() : edit);
-          flip(small, two, RadarWorktrees.Change.EDIT, round < 0 ? new Samples() : editOfTwo);
-          flip(radar, many, RadarWorktrees.Change.NEW_FILE, round < 0 ? new Samples() : newFile);
+          flip(radar, many, CollidingWorktrees.Change.EDIT, round < 0 ? new Samples() : edit);
+          flip(small, two, CollidingWorktrees.Change.EDIT, round < 0 ? new Samples() : editOfTwo);
+          flip(
+              radar, many, CollidingWorktrees.Change.NEW_FILE, round < 0 ? new Samples() : newFile);
         }
       }
       // The worse of two, since one stretch could just miss the slow scan.
@@ -100,7 +101,7 @@ final class RadarBenchmark implements Benchmark {
         .put("changedNewFile", TextTable.round(poll.median() / newFile.median()));
   }
 
-  private static Radar open(RadarWorktrees site, Path state) {
+  private static Radar open(CollidingWorktrees site, Path state) {
     Radar radar =
         Radar.builder(site.project())
             .allWorktrees()
@@ -118,7 +119,7 @@ final class RadarBenchmark implements Benchmark {
    * Times a change that turns all of a worktree's pairs hot, and one that turns them soft again.
    */
   private static void flip(
-      Radar radar, RadarWorktrees site, RadarWorktrees.Change change, Samples millis)
+      Radar radar, CollidingWorktrees site, CollidingWorktrees.Change change, Samples millis)
       throws Exception {
     for (boolean hot : List.of(true, false)) {
       // Each save finds the radar at rest, as it would between an agent's tool calls.
@@ -142,7 +143,7 @@ final class RadarBenchmark implements Benchmark {
     }
   }
 
-  private double pollEverySecond(RadarWorktrees site) throws IOException, InterruptedException {
+  private double pollEverySecond(CollidingWorktrees site) throws IOException, InterruptedException {
     double before = processorSeconds();
     long start = System.nanoTime();
     for (int second = 1; Samples.secondsSince(start) < size.quietSeconds(); second++) {

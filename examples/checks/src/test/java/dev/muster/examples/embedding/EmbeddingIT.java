@@ -131,31 +131,42 @@ class EmbeddingIT {
 
   @Test
   void inAChildFirstLoaderBesideAnotherJacksonWhichIsThenCollected() throws Exception {
-    loadAndDrop(THIS_JDK, Runtime.version().feature() > 17);
+    loadAndDrop(THIS_JDK, Runtime.version().feature() > 17, true);
   }
 
   @Test
   void inAChildFirstLoaderOnJdk25() throws Exception {
-    loadAndDrop(jdk25(), true);
+    loadAndDrop(jdk25(), true, true);
+  }
+
+  @Test
+  void inAChildFirstLoaderOnTheHostsJacksonWhichDoesNotKeepIt() throws Exception {
+    loadAndDrop(THIS_JDK, Runtime.version().feature() > 17, false);
+  }
+
+  @Test
+  void inAChildFirstLoaderOnTheHostsJacksonOnJdk25() throws Exception {
+    loadAndDrop(jdk25(), true, false);
   }
 
   /**
    * {@code DriverManager} keeps every JDBC driver for good, so that one jar is the host's.
    *
    * @param softly whether the JDK may keep soft references, as those after 17 do to records
+   * @param ownJackson whether the plugin brings a Jackson, or uses the host's
    */
-  private void loadAndDrop(Path jdk, boolean softly) throws Exception {
+  private void loadAndDrop(Path jdk, boolean softly, boolean ownJackson) throws Exception {
     List<String> arguments =
         new ArrayList<>(List.of("-XX:SoftRefLRUPolicyMSPerMB=" + (softly ? 0 : 1000), "-cp"));
     arguments.add(
         Jars.path(Jars.oldJackson(), Path.of("target/test-classes").toAbsolutePath(), SQLITE));
     arguments.addAll(List.of(PluginHost.class.getName(), home.toString()));
-    Stream.concat(Jars.withJackson(), Stream.of(plugin))
+    Stream.concat(ownJackson ? Jars.withJackson() : Jars.ofThePlugin(), Stream.of(plugin))
         .forEach(jar -> arguments.add(jar.toString()));
 
     assertThat(java(jdk, arguments.toArray(String[]::new)))
         .startsWith(TOLD.toArray(String[]::new))
-        .endsWith("same Jackson false", "collected true");
+        .endsWith("same Jackson " + !ownJackson, "collected true");
   }
 
   @Test

@@ -10,6 +10,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -41,15 +42,19 @@ class RadarCommandTest {
   void aHotCollisionExitsWithOneAndStoresNothing() throws IOException {
     Files.writeString(bob.resolve("README"), "Bob's.\n");
     Invocation json = radar("--json");
+    Instant seen = Instant.parse(json.json().at("/collisions/0/firstSeenAt").asText());
     assertThat(json.json())
         .isEqualTo(
             new ObjectMapper()
                 .readTree(
                     """
-                    {"collisions": [{"sessionA": "alice", "sessionB": "bob", "severity": "hot", "files": [
+                    {"collisions": [{"sessionA": "alice", "sessionB": "bob", "severity": "hot",
+                       "confirmed": true, "firstSeenAt": "SEEN", "updatedAt": "SEEN", "files": [
                        {"path": "README", "severity": "hot", "kind": "content", "ranges": [{"start": 1, "end": 1}]}]}],
-                     "againstBase": [], "unknown": [], "landingOrder": ["Ann's project", "alice", "bob"]}
-                    """));
+                     "againstBase": [], "unknown": [], "landingOrder": ["Ann's project", "alice", "bob"],
+                     "sessions": ["Ann's project", "alice", "bob"]}
+                    """
+                        .replace("SEEN", seen.toString())));
     assertThat(json.exit()).isEqualTo(1);
     assertThat(radar().out().lines())
         .containsExactly(

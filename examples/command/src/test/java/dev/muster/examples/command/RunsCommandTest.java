@@ -26,7 +26,7 @@ class RunsCommandTest {
   @Test
   void withNoRunsItCreatesNothing() {
     assertThat(Invocation.of(sandbox.arguments("runs", "--json")))
-        .isEqualTo(new Invocation(0, "{\"runs\":[]}" + System.lineSeparator(), ""));
+        .isEqualTo(new Invocation(0, "{\"runs\":[],\"more\":false}" + System.lineSeparator(), ""));
     assertThat(Invocation.of(sandbox.arguments("runs")).out()).startsWith("No runs yet");
     assertThat(sandbox.state()).doesNotExist();
   }

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  * A repository whose every worktree has changed line 20 of one shared file, and made one new file
  * of the same name. Each but the main one also has a commit of its own.
  */
-final class RadarWorktrees {
+final class CollidingWorktrees {
   private static final String SHARED = path(0);
   private static final String NEW = "module0/package0/New.java";
   private static final int LINES = 40;
@@ -32,7 +32,7 @@ final class RadarWorktrees {
     NEW_FILE
   }
 
-  RadarWorktrees(Path folder, int count, int files) throws IOException, InterruptedException {
+  CollidingWorktrees(Path folder, int count, int files) throws IOException, InterruptedException {
     PlainGit main = new PlainGit(Files.createDirectories(folder.resolve("w00")));
     main.run("init", "-q", "-b", "main");
     StringBuilder stream =

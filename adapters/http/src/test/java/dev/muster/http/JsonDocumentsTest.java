@@ -1,0 +1,47 @@
+package dev.muster.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.fakes.Script;
+import dev.muster.orchestration.RunLog;
+import org.junit.jupiter.api.Test;
+
+/** What a host prints is what the server answers. */
+class JsonDocumentsTest extends ServerCase {
+  @Test
+  void anEndedRunAndTheListOfRunsAreTheServers() {
+    served.scripts.put("writer", Script.empty().write("new.txt", "x").say("Written."));
+    String path = served.start(served.team("Writers", "writer"));
+    served.finish(path);
+    RunLog log = served.muster.log(ServedRepository.id(path)).orElseThrow();
+
+    JsonNode run =
+        WireJson.parse(
+            JsonDocuments.run(
+                served.folder, log.events().join(), log.state().join().result().orElseThrow()));
+
+    assertThat(run).isEqualTo(client.get(path));
+    assertThat(run.at("/turns/0/text").asText()).isEqualTo("Written.");
+    assertThat(run.path("changed").asBoolean()).isTrue();
+    assertThat(WireJson.parse(JsonDocuments.runs(served.muster.runs())))
+        .isEqualTo(client.get(ServedRepository.P + "/runs"));
+  }
+
+  @Test
+  void aRunThatNeverStartedHasEveryFieldOfOne() {
+    JsonNode run = WireJson.parse(JsonDocuments.cancelledBeforeStart(served.folder, "stopped"));
+
+    assertThat(run.fieldNames())
+        .toIterable()
+        .containsExactlyInAnyOrderElementsOf(
+            Client.DESCRIPTION
+                .component("Run")
+                .path("required")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList());
+    assertThat(run.path("run").isNull()).isTrue();
+    assertThat(run.path("outcome").asText()).isEqualTo("cancelled");
+  }
+}
