@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.convergence.change.spi.WorkspaceDiffer;
 import dev.muster.convergence.collision.spi.CollisionRule;
 import dev.muster.convergence.git.internal.GitDiffer;
+import dev.muster.convergence.nudge.internal.HostNudgeChannel;
+import dev.muster.convergence.nudge.internal.NudgeChannel;
+import dev.muster.convergence.nudge.internal.SessionNudgeChannel;
 import dev.muster.convergence.nudge.spi.NudgeDelivery;
 import dev.muster.convergence.radar.domain.RadarEvent;
 import dev.muster.convergence.radar.domain.RadarReport;
-import dev.muster.convergence.radar.internal.HostRoute;
 import dev.muster.convergence.radar.internal.RadarDriver;
-import dev.muster.convergence.radar.internal.Route;
-import dev.muster.convergence.radar.internal.SessionRoute;
 import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
 import dev.muster.core.engine.internal.Engine;
@@ -85,7 +85,7 @@ public final class Radar implements AutoCloseable {
    */
   public void watch(Session session) {
     Path folder = Path.of(session.state().opened().orElseThrow().folder());
-    watch(session.name(), folder, Optional.of(new SessionRoute(engine, session)));
+    watch(session.name(), folder, Optional.of(new SessionNudgeChannel(engine, session)));
   }
 
   /** Watches a worktree, and gives its nudges to the host. */
@@ -93,15 +93,15 @@ public final class Radar implements AutoCloseable {
     watch(
         session,
         worktree,
-        Optional.of(new HostRoute(engine, requireNonNull(delivery, "delivery"))));
+        Optional.of(new HostNudgeChannel(engine, requireNonNull(delivery, "delivery"))));
   }
 
-  private synchronized void watch(String session, Path worktree, Optional<Route> route) {
+  private synchronized void watch(String session, Path worktree, Optional<NudgeChannel> channel) {
     open()
         .watch(
             Preconditions.name("the session's name", session),
             worktree.toAbsolutePath().normalize(),
-            route);
+            channel);
   }
 
   /**
@@ -122,7 +122,7 @@ public final class Radar implements AutoCloseable {
   }
 
   /**
-   * Looks now. Where there are file events, that costs next to nothing for a worktree that has not
+   * Scans now. Where there are file events, that costs next to nothing for a worktree that has not
    * changed.
    *
    * @return a report, already durable, that reflects every write and call made before this one. It
@@ -134,7 +134,7 @@ public final class Radar implements AutoCloseable {
   }
 
   /**
-   * The latest report, at once. Until the first look, and while looks fail, all in it is unknown.
+   * The latest report, at once. Until the first scan, and while scans fail, all in it is unknown.
    */
   public RadarReport report() {
     return driver.report();
@@ -150,7 +150,7 @@ public final class Radar implements AutoCloseable {
   }
 
   /**
-   * Stops looking, removes the scratch files and joins our threads. Collisions stay in the journal
+   * Stops scanning, removes the scratch files and joins our threads. Collisions stay in the journal
    * for the next radar of this name. Blocks. Safe to repeat.
    */
   @Override
@@ -191,7 +191,7 @@ public final class Radar implements AutoCloseable {
     }
 
     /**
-     * Tells this radar's facts from those of others in the same journal, such as one for each run.
+     * Tells this radar's events from those of others in the same journal, such as one for each run.
      * By default it is made from the repository's path.
      */
     public Builder name(String name) {
@@ -245,8 +245,8 @@ public final class Radar implements AutoCloseable {
     }
 
     /**
-     * How long to gather changes after the first, before looking; by default 5 ms. More saves work,
-     * and {@link Radar#scan} never waits for it.
+     * How long to gather changes after the first, before scanning; by default 5 ms. More saves
+     * work, and {@link Radar#scan} never waits for it.
      */
     public Builder settle(Duration delay) {
       settle = Preconditions.timeLimit("settle", delay);

@@ -22,13 +22,13 @@ class BaseCasesTest extends RadarFixture {
     assertThat(found()).isEmpty();
     assertThat(describe(scanOnce(builder(main).base("main")))).isEmpty();
     main.edit("f.txt", 1, "again").commit();
-    new Repo(folder.resolve("a")).edit("f.txt", 1, "a");
+    new TestWorktree(folder.resolve("a")).edit("f.txt", 1, "a");
     assertThat(found()).containsExactly("a against the base [f.txt]");
   }
 
   @Test
   void theRemotesDefaultBranchComesBeforeTheMainWorktrees() {
-    Repo clone = main.cloneTo("clone");
+    TestWorktree clone = main.cloneTo("clone");
     clone.git("checkout", "-q", "-b", "feature");
     clone.edit("f.txt", 5, "feature").commit();
     clone.worktree("a", "origin/main").edit("f.txt", 5, "a");
@@ -38,7 +38,7 @@ class BaseCasesTest extends RadarFixture {
   @ParameterizedTest
   @CsvSource({"true,false", "false,true", "true,true"})
   void idleWorktreesShowNothingWhereverTheLocalBaseStands(boolean ahead, boolean behind) {
-    Repo clone = main.cloneTo("clone");
+    TestWorktree clone = main.cloneTo("clone");
     if (ahead) {
       clone.edit("f.txt", 5, "local").commit();
     }
@@ -58,7 +58,7 @@ class BaseCasesTest extends RadarFixture {
   @Test
   void aClashWithTheBaseIsNotBlamedOnWhoeverMergedIt() {
     main.worktree("a").edit("f.txt", 20, "a").edit("src/g.txt", 1, "a");
-    Repo b = main.worktree("b").edit("src/g.txt", 30, "b").commit();
+    TestWorktree b = main.worktree("b").edit("src/g.txt", 30, "b").commit();
     main.edit("f.txt", 20, "base").commit();
     b.git("merge", "-q", "--no-edit", "main");
     assertThat(found())
@@ -69,7 +69,7 @@ class BaseCasesTest extends RadarFixture {
   void linesAreThoseOfTheBaseThatBothShare() {
     main.worktree("a").edit("f.txt", 20, "a");
     main.prepend("f.txt", 5).commit();
-    Repo b = main.worktree("b").edit("f.txt", 25, "b");
+    TestWorktree b = main.worktree("b").edit("f.txt", 25, "b");
     assertThat(found()).containsExactly("a b hot content f.txt [20]");
     b.edit("f.txt", 25, "f line 20").edit("f.txt", 20, "b");
     assertThat(found()).singleElement().asString().startsWith("a b soft content f.txt");
@@ -85,8 +85,8 @@ class BaseCasesTest extends RadarFixture {
 
   @Test
   void workThatOneInheritedFromTheOtherIsNoCollision() {
-    Repo a = main.worktree("a").edit("f.txt", 20, "a").commit();
-    Repo b = main.worktree("b", "a").edit("f.txt", 20, "b improves on a");
+    TestWorktree a = main.worktree("a").edit("f.txt", 20, "a").commit();
+    TestWorktree b = main.worktree("b", "a").edit("f.txt", 20, "b improves on a");
     assertThat(found()).isEmpty();
     a.edit("f.txt", 20, "a goes on");
     b.commit();
@@ -95,7 +95,7 @@ class BaseCasesTest extends RadarFixture {
 
   @Test
   void aMergeOfTheBaseThatIsUnderWayIsNotTheSessionsWork() {
-    Repo a = main.worktree("a").write("own", "a").commit();
+    TestWorktree a = main.worktree("a").write("own", "a").commit();
     main.edit("f.txt", 20, "base").commit();
     main.worktree("b").edit("f.txt", 20, "b");
     a.git("merge", "-q", "--no-commit", "main");
@@ -105,7 +105,7 @@ class BaseCasesTest extends RadarFixture {
   @Test
   void aPollNoticesThatTheBaseHasMoved() {
     main.worktree("a").edit("f.txt", 20, "a");
-    Repo elsewhere = main.worktree("elsewhere").edit("f.txt", 20, "landed").commit();
+    TestWorktree elsewhere = main.worktree("elsewhere").edit("f.txt", 20, "landed").commit();
     main.git("branch", "target");
     Radar radar = start(builder(main).base("target"));
     radar.watch("a", folder.resolve("a"));
@@ -120,7 +120,7 @@ class BaseCasesTest extends RadarFixture {
   void shallowHistoryLeavesTheOtherPairsAnswered() {
     main.worktree("old").edit("f.txt", 1, "old").commit();
     main.edit("f.txt", 9, "newer").commit();
-    Repo clone = main.cloneTo("shallow/clone", "--depth=1", "--no-single-branch");
+    TestWorktree clone = main.cloneTo("shallow/clone", "--depth=1", "--no-single-branch");
     clone.worktree("a").edit("f.txt", 20, "a");
     clone.worktree("b").edit("f.txt", 20, "b");
     clone.worktree("c", "origin/old");
@@ -135,9 +135,9 @@ class BaseCasesTest extends RadarFixture {
 
   @Test
   void aBareRepositorysWorktreesAreFound() {
-    Repo bare = main.cloneTo("bare.git", "--bare");
+    TestWorktree bare = main.cloneTo("bare.git", "--bare");
     bare.worktree("a").edit("f.txt", 2, "a");
-    Repo b = bare.worktree("b").edit("f.txt", 2, "b");
+    TestWorktree b = bare.worktree("b").edit("f.txt", 2, "b");
     assertThat(scanOnce(builder(bare)).sessions()).containsExactly("a", "b");
     assertThat(describe(scanOnce(builder(b)))).containsExactly("a b hot content f.txt [2]");
   }
@@ -152,7 +152,7 @@ class BaseCasesTest extends RadarFixture {
 
   @Test
   void whatIsNoRepositoryOrHasNoCommitIsRefused() {
-    Repo plain = new Repo(folder.resolve("plain"));
+    TestWorktree plain = new TestWorktree(folder.resolve("plain"));
     assertThatThrownBy(() -> builder(plain).build()).hasMessageContaining("is not a folder");
     plain.write("f", "");
     assertThatThrownBy(() -> builder(plain).build())

@@ -32,10 +32,10 @@ class ClassifierPropertiesTest {
   @Property(tries = 400, seed = "11")
   void itAgreesWithGitMergeFile(@ForAll("hunks") List<Hunk> a, @ForAll("hunks") List<Hunk> b)
       throws IOException {
-    Repo folder = new Repo(Files.createTempDirectory("muster-merge-"));
+    TestWorktree folder = new TestWorktree(Files.createTempDirectory("muster-merge-"));
     try {
       folder.write("base", apply(List.of())).write("a", apply(a)).write("b", apply(b));
-      Repo.Run merge = folder.attempt("merge-file", "-p", "a", "base", "b");
+      TestWorktree.Run merge = folder.attempt("merge-file", "-p", "a", "base", "b");
       assertThat(merge.exit()).isBetween(0, LINES);
       Statistics.collect(merge.exit() > 0);
       Statistics.coverage(
@@ -123,7 +123,7 @@ class ClassifierPropertiesTest {
               removed,
               added,
               "at " + start + " for " + removed,
-              Repo.lines("at " + start + " way " + random.nextInt(2), added)));
+              TestWorktree.lines("at " + start + " way " + random.nextInt(2), added)));
       start += removed + 1 + random.nextInt(12);
     }
     return hunks;
@@ -135,7 +135,8 @@ class ClassifierPropertiesTest {
 
   private static String apply(List<Hunk> hunks) {
     List<String> lines =
-        new ArrayList<>(Repo.lines("base", LINES).lines().map(line -> line + "\n").toList());
+        new ArrayList<>(
+            TestWorktree.lines("base", LINES).lines().map(line -> line + "\n").toList());
     for (int i = hunks.size() - 1; i >= 0; i--) {
       Hunk hunk = hunks.get(i);
       lines.subList(hunk.start() - 1, hunk.end() - 1).clear();

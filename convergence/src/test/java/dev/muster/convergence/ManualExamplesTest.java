@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 /** The examples in the manual. */
 class ManualExamplesTest extends RadarFixture {
   @Test
-  void lookingOnce() {
+  void scanningOnce() {
     Path project = main.root();
     main.worktree("alice").edit("f.txt", 20, "alice");
     main.worktree("bob").edit("f.txt", 21, "bob");

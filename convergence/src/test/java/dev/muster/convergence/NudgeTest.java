@@ -23,8 +23,8 @@ import org.junit.jupiter.api.Test;
 class NudgeTest extends RadarFixture {
   private final List<Nudge> nudges = new ArrayList<>();
   private Sessions sessions;
-  private Repo a;
-  private Repo b;
+  private TestWorktree a;
+  private TestWorktree b;
 
   @BeforeEach
   void collide() {
@@ -39,7 +39,7 @@ class NudgeTest extends RadarFixture {
   }
 
   @Test
-  void aStableCollisionIsOneFactAndOneNudgeEachAcrossARestartAndShiftingLines() {
+  void aStableCollisionIsOneEventAndOneNudgeEachAcrossARestartAndShiftingLines() {
     Radar first = toHost(builder(main), this::accept);
     pass(5);
     Collision collision = first.report().collisions().get(0);
@@ -48,7 +48,7 @@ class NudgeTest extends RadarFixture {
     scan(first);
     first.close();
     main.prepend("f.txt", 2).commit();
-    for (Repo side : List.of(a, b)) {
+    for (TestWorktree side : List.of(a, b)) {
       side.git("reset", "-q", "--hard", "main");
       side.edit("f.txt", 22, "rebased " + side);
     }
@@ -121,7 +121,7 @@ class NudgeTest extends RadarFixture {
   }
 
   @Test
-  void aCollisionThatCoolsAndHeatsAgainIsNews() {
+  void aCollisionThatTurnsSoftAndThenHotNudgesAgain() {
     Radar radar = toHost(builder(main), this::accept);
     pass(5);
     b.edit("f.txt", 20, "a");
@@ -134,7 +134,7 @@ class NudgeTest extends RadarFixture {
 
   @Test
   void softCollisionsNudgeOnlyOnRequest() {
-    b.write("f.txt", Repo.lines("f", 41));
+    b.write("f.txt", TestWorktree.lines("f", 41));
     Radar quiet = toHost(builder(main), this::accept);
     pass(5);
     assertThat(nudges).isEmpty();
@@ -221,7 +221,7 @@ class NudgeTest extends RadarFixture {
         ScriptedAgent.of(
             Script.empty()
                 .pause(Duration.ofSeconds(20))
-                .write("f.txt", Repo.lines("f", 40))
+                .write("f.txt", TestWorktree.lines("f", 40))
                 .say("done"));
     Session session = open(agent);
     start(builder(main).allWorktrees()).watch(session);

@@ -22,12 +22,12 @@ abstract class RadarFixture {
   final List<RadarEvent> events = new ArrayList<>();
   private final List<Radar> radars = new ArrayList<>();
   Path folder;
-  Repo main;
+  TestWorktree main;
 
   @BeforeEach
   void createRepository(@TempDir Path temporary) throws IOException {
     folder = temporary.toRealPath();
-    main = Repo.create(folder.resolve("main"));
+    main = TestWorktree.create(folder.resolve("main"));
   }
 
   @AfterEach
@@ -35,7 +35,7 @@ abstract class RadarFixture {
     radars.forEach(Radar::close);
   }
 
-  Radar.Builder builder(Repo repo) {
+  Radar.Builder builder(TestWorktree repo) {
     return Radar.builder(repo.root())
         .sharedJournal(journal)
         .scheduler(time)
@@ -51,7 +51,7 @@ abstract class RadarFixture {
     return radar;
   }
 
-  /** A radar on all the worktrees, which has had its first look. */
+  /** A radar on all the worktrees, which has had its first scan. */
   Radar radar() {
     Radar radar = start(builder(main).allWorktrees());
     scan(radar);

@@ -31,14 +31,14 @@ class StorageTest {
 
   private final VirtualScheduler time = new VirtualScheduler();
   private final Journal journal = Journal.inMemory();
-  private final Edits edits = new Edits().lines("a", 5).lines("b", 5);
+  private final ScriptedDiffer differ = new ScriptedDiffer().lines("a", 5).lines("b", 5);
   private final List<RadarEvent> events = new ArrayList<>();
   private boolean full;
   private int ids;
 
   @Test
   void todaysEventsAreTheCheckedInSample() throws IOException {
-    edits.lines("c", 5);
+    differ.lines("c", 5);
     try (Radar radar = builder().allWorktrees().build()) {
       radar.watch("a", Path.of("a"), nudge -> CompletableFuture.allOf());
       radar.watch(
@@ -46,9 +46,9 @@ class StorageTest {
           Path.of("b"),
           nudge -> CompletableFuture.failedFuture(new MusterException("no line")));
       time.advance(Duration.ofMinutes(5));
-      edits.lines("a", 5, 9).lines("b", 5, 9).lines("c");
+      differ.lines("a", 5, 9).lines("b", 5, 9).lines("c");
       time.advance(Duration.ofSeconds(4));
-      edits.lines("a", 12).lines("b", 12);
+      differ.lines("a", 12).lines("b", 12);
       time.advance(Duration.ofSeconds(10));
     }
     List<String> lines =
@@ -67,7 +67,7 @@ class StorageTest {
 
   @Test
   void theSampleIsReadAndItsSignaturesStillHold() throws IOException {
-    edits.lines("a", 12).lines("b", 12);
+    differ.lines("a", 12).lines("b", 12);
     for (String line : sample()) {
       String[] parts = line.split(" ", 3);
       append(parts[0], Integer.parseInt(parts[1]), parts[2]);
@@ -157,13 +157,13 @@ class StorageTest {
     try (Radar radar = builder().allWorktrees().build()) {
       radar.watch("a", Path.of("a"), nudge -> CompletableFuture.allOf());
       for (int line = 1; line <= 200; line++) {
-        edits.lines("a", line).lines("b", line);
+        differ.lines("a", line).lines("b", line);
         time.advance(Duration.ofSeconds(4));
       }
     }
     assertThat(entries()).hasSize(600);
     assertThat(journal.loadFold(STREAM).join()).isPresent();
-    edits.lines("a", 3).lines("b", 3);
+    differ.lines("a", 3).lines("b", 3);
     try (Radar radar = builder().allWorktrees().build()) {
       radar.watch("a", Path.of("a"), nudge -> CompletableFuture.allOf());
       time.advance(Duration.ofSeconds(4));
@@ -195,7 +195,7 @@ class StorageTest {
                             new JournalException(
                                 JournalException.Kind.UNAVAILABLE, "the disk is full"))
                         : method.invoke(journal, arguments));
-    return Radar.builder("test", edits)
+    return Radar.builder("test", differ)
         .sharedJournal(flaky)
         .scheduler(time)
         .executor(time)

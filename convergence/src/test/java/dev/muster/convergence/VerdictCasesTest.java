@@ -70,8 +70,8 @@ class VerdictCasesTest extends RadarFixture {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aMovedFileIsHotOnlyIfTheEditsClash(boolean withGit) {
-    Repo a = main.worktree("a");
-    Repo b = main.worktree("b").edit("f.txt", 20, "b");
+    TestWorktree a = main.worktree("a");
+    TestWorktree b = main.worktree("b").edit("f.txt", 20, "b");
     Radar radar = radar();
     if (withGit) {
       a.git("mv", "f.txt", "moved.txt");
@@ -124,9 +124,9 @@ class VerdictCasesTest extends RadarFixture {
     assumeTrue(
         name.chars().allMatch(c -> c < 128)
             || "UTF-8".equals(System.getProperty("sun.jnu.encoding")));
-    main.write(name, Repo.lines("odd", 10)).commit();
-    Repo a = main.worktree("a").edit(name, 4, "a");
-    Repo b = main.worktree("b");
+    main.write(name, TestWorktree.lines("odd", 10)).commit();
+    TestWorktree a = main.worktree("a").edit(name, 4, "a");
+    TestWorktree b = main.worktree("b");
     Radar radar = radar();
     b.edit(name, 4, "b").write(name + "2", "b");
     a.write(name + "2", "a");
@@ -137,7 +137,7 @@ class VerdictCasesTest extends RadarFixture {
   }
 
   @Test
-  void linesThatLookLikeADiffOrAreHugeAreOnlyLines() {
+  void linesThatScanLikeADiffOrAreHugeAreOnlyLines() {
     main.edit("f.txt", 3, "-- a/f.txt").edit("f.txt", 30, "x".repeat(1 << 20)).commit();
     main.worktree("a")
         .edit("f.txt", 3, "++ b/other\n@@ -9 +9 @@\ndiff --git a b\nindex 1..2")
@@ -148,9 +148,9 @@ class VerdictCasesTest extends RadarFixture {
 
   @Test
   void aMissingLastLineBreakIsAnEdit() {
-    Repo a = main.worktree("a");
+    TestWorktree a = main.worktree("a");
     a.write("f.txt", a.read("f.txt").stripTrailing());
-    Repo b = main.worktree("b");
+    TestWorktree b = main.worktree("b");
     b.write("f.txt", b.read("f.txt") + "more\n");
     assertThat(found()).containsExactly("a b hot content f.txt [40]");
   }
@@ -182,14 +182,14 @@ class VerdictCasesTest extends RadarFixture {
 
   @Test
   void lineEndingsAreReadAsTheUsersGitReadsThem() {
-    main.write("kept.txt", Repo.lines("kept", 9).replace("\n", "\r\n")).commit();
+    main.write("kept.txt", TestWorktree.lines("kept", 9).replace("\n", "\r\n")).commit();
     main.git("config", "core.autocrlf", "true");
-    Repo a = main.worktree("a");
-    Repo b = main.worktree("b");
+    TestWorktree a = main.worktree("a");
+    TestWorktree b = main.worktree("b");
     Radar radar = radar();
     assertThat(a.read("f.txt")).contains("\r\n");
     a.edit("f.txt", 5, "a\r").edit("kept.txt", 2, "a\r");
-    b.write("f.txt", Repo.lines("f", 40)).edit("f.txt", 30, "b").edit("kept.txt", 8, "b\r");
+    b.write("f.txt", TestWorktree.lines("f", 40)).edit("f.txt", 30, "b").edit("kept.txt", 8, "b\r");
     assertThat(describe(scan(radar)))
         .containsExactly("a b soft content f.txt [5, 30]", "a b soft content kept.txt [2, 8]");
   }
@@ -197,7 +197,7 @@ class VerdictCasesTest extends RadarFixture {
   @Test
   void aUnionMergeIsSoft() {
     main.write(".gitattributes", "f.txt merge=union\n").commit();
-    Repo a = main.worktree("a").edit("f.txt", 20, "a");
+    TestWorktree a = main.worktree("a").edit("f.txt", 20, "a");
     main.worktree("b").edit("f.txt", 20, "b");
     Radar radar = radar();
     assertThat(describe(radar.report())).containsExactly("a b soft content f.txt [20]");
@@ -213,7 +213,7 @@ class VerdictCasesTest extends RadarFixture {
     if (fromTheBase) {
       main.write(".gitattributes", "f.txt merge=union\n").commit();
     }
-    Repo b =
+    TestWorktree b =
         main.worktree("b").write(".gitattributes", "f.txt merge=union\n").edit("f.txt", 20, "b");
     assertThat(found()).containsExactly("a b soft content f.txt [20]");
     try (WorkspaceDiffer differ = WorkspaceDiffer.git(main.root(), "main")) {
@@ -226,18 +226,19 @@ class VerdictCasesTest extends RadarFixture {
 
   @Test
   void aDirtySubmoduleIsNothingAndAMovedOneIsAChange() {
-    Repo library = Repo.create(folder.resolve("library"));
+    TestWorktree library = TestWorktree.create(folder.resolve("library"));
     main.git("submodule", "add", "-q", library.root().toString(), "lib");
     main.commit();
-    List<Repo> inner = new ArrayList<>();
+    List<TestWorktree> inner = new ArrayList<>();
     for (String name : List.of("a", "b")) {
-      Repo side = main.worktree(name);
+      TestWorktree side = main.worktree(name);
       side.git("submodule", "update", "--init", "-q");
-      inner.add(new Repo(side.root().resolve("lib")).edit("f.txt", 1, name).write("new", name));
+      inner.add(
+          new TestWorktree(side.root().resolve("lib")).edit("f.txt", 1, name).write("new", name));
     }
     Radar radar = radar();
     assertThat(describe(scan(radar))).isEmpty();
-    inner.forEach(Repo::commit);
+    inner.forEach(TestWorktree::commit);
     inner.get(0).commit();
     main.write("other", "");
     assertThat(describe(scan(radar))).containsExactly("a b hot binary lib");
@@ -246,10 +247,10 @@ class VerdictCasesTest extends RadarFixture {
   @Test
   void theLastOfTwoHundredSharedFilesMakesThePairHot() {
     List<String> names = IntStream.range(1000, 1200).mapToObj(n -> "many/" + n).toList();
-    names.forEach(name -> main.write(name, Repo.lines(name, 9)));
+    names.forEach(name -> main.write(name, TestWorktree.lines(name, 9)));
     main.commit();
-    Repo a = main.worktree("a");
-    Repo b = main.worktree("b");
+    TestWorktree a = main.worktree("a");
+    TestWorktree b = main.worktree("b");
     names.forEach(name -> a.edit(name, 1, "a"));
     names.forEach(name -> b.edit(name, name.equals("many/1199") ? 1 : 9, "b"));
     Collision collision = scanOnce(builder(main)).collisions().get(0);
@@ -272,9 +273,9 @@ class VerdictCasesTest extends RadarFixture {
 
   @Test
   void aRepositoryWithLongIdsWorks() {
-    Repo repo = Repo.create(folder.resolve("long"), "--object-format=sha256");
+    TestWorktree repo = TestWorktree.create(folder.resolve("long"), "--object-format=sha256");
     repo.worktree("a").edit("src/g.txt", 3, "a");
-    Repo b = repo.worktree("b");
+    TestWorktree b = repo.worktree("b");
     Radar radar = start(builder(repo).allWorktrees());
     scan(radar);
     b.edit("src/g.txt", 3, "b");
@@ -283,7 +284,7 @@ class VerdictCasesTest extends RadarFixture {
 
   @Test
   void filesOutsideASparseCheckoutAreNotDeleted() {
-    Repo a = main.worktree("a");
+    TestWorktree a = main.worktree("a");
     main.worktree("b").edit("src/g.txt", 3, "b").edit("f.txt", 3, "b");
     Radar radar = radar();
     a.git("sparse-checkout", "set", "--sparse-index", "docs");

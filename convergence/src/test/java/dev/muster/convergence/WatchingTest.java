@@ -38,9 +38,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A radar that lives while its worktrees change. */
 class WatchingTest extends RadarFixture {
   @Test
-  void aHundredLooksLeaveTheRepositoryAsItWas() throws IOException {
-    Repo a = main.worktree("a").edit("f.txt", 20, "a").commit();
-    Repo b = main.worktree("b").write("untracked", "b");
+  void aHundredScansLeaveTheRepositoryAsItWas() throws IOException {
+    TestWorktree a = main.worktree("a").edit("f.txt", 20, "a").commit();
+    TestWorktree b = main.worktree("b").write("untracked", "b");
     main.edit("f.txt", 20, "base").commit();
     assertThat(a.attempt("rebase", "main").output()).contains("CONFLICT");
     main.write(".git/worktrees/b/index.lock", "");
@@ -62,7 +62,7 @@ class WatchingTest extends RadarFixture {
   @Test
   void aSaveIsReportedWithNoCallFromTheHost() throws Exception {
     main.worktree("a").edit("f.txt", 20, "a");
-    Repo b = main.worktree("b");
+    TestWorktree b = main.worktree("b");
     CompletableFuture<Collision> seen = new CompletableFuture<>();
     try (Radar radar = Radar.builder(main.root()).allWorktrees().build()) {
       radar.scan().join();
@@ -82,9 +82,9 @@ class WatchingTest extends RadarFixture {
   }
 
   @Test
-  void withNoEventsEveryPollScans() {
+  void withNoEventsEveryPollReadsEverything() {
     main.worktree("a").edit("f.txt", 20, "a");
-    Repo b = main.worktree("b");
+    TestWorktree b = main.worktree("b");
     Radar radar = start(builder(main).allWorktrees().fileEvents(FileEvents.none()));
     scan(radar);
     b.edit("f.txt", 20, "b");
@@ -93,7 +93,7 @@ class WatchingTest extends RadarFixture {
   }
 
   @Test
-  void theSlowScanMakesUpForALostEvent() {
+  void theSlowFullReadMakesUpForALostEvent() {
     FileEvents losesAll =
         (root, changed) ->
             new FileEvents.Watch() {
@@ -106,7 +106,7 @@ class WatchingTest extends RadarFixture {
               public void close() {}
             };
     main.worktree("a").edit("f.txt", 20, "a");
-    Repo b = main.worktree("b");
+    TestWorktree b = main.worktree("b");
     Radar radar = start(builder(main).allWorktrees().fileEvents(losesAll));
     scan(radar);
     b.edit("f.txt", 20, "b");
@@ -122,7 +122,7 @@ class WatchingTest extends RadarFixture {
     main.worktree("a").edit("f.txt", 20, "a");
     Path inside = main.root().resolve("trees/a");
     main.git("worktree", "add", "-q", "--detach", inside.toString());
-    new Repo(inside).edit("f.txt", 20, "inside");
+    new TestWorktree(inside).edit("f.txt", 20, "inside");
     time.advance(Duration.ofSeconds(2));
     String outer = folder.getFileName() + "/a";
     assertThat(radar.report().sessions()).containsExactlyInAnyOrder("main", "trees/a", outer);
@@ -139,13 +139,13 @@ class WatchingTest extends RadarFixture {
   @ValueSource(booleans = {false, true})
   void aFolderThatIsGoneIsNoCollisionAndMakesNoPairUnknown(boolean named) {
     main.worktree("a").edit("f.txt", 20, "a").edit("src/g.txt", 2, "a");
-    Repo b = main.worktree("b").edit("f.txt", 20, "b");
-    Repo c = main.worktree("c");
+    TestWorktree b = main.worktree("b").edit("f.txt", 20, "b");
+    TestWorktree c = main.worktree("c");
     Radar radar = radar();
     if (named) {
       radar.watch("b", b.root());
     }
-    new Repo(folder).move("b", "away");
+    new TestWorktree(folder).move("b", "away");
     c.edit("src/g.txt", 2, "c");
     RadarReport report = scan(radar);
     assertThat(report.collisions())
@@ -155,7 +155,7 @@ class WatchingTest extends RadarFixture {
     assertThat(report.unknown())
         .map(RadarReport.Unknown::sessions)
         .isEqualTo(named ? List.of(List.of("b")) : List.of());
-    new Repo(folder).move("away", "b");
+    new TestWorktree(folder).move("away", "b");
     time.advance(Duration.ofSeconds(6));
     assertThat(radar.report().unknown()).isEmpty();
     assertThat(radar.report().collisions()).hasSize(2);
@@ -166,8 +166,8 @@ class WatchingTest extends RadarFixture {
     main.worktree("a").edit("f.txt", 20, "a");
     main.worktree("b").edit("f.txt", 20, "b");
     Radar radar = radar();
-    new Repo(folder).move("b", "away");
-    new Repo(folder).write("b/f.txt", "No worktree.");
+    new TestWorktree(folder).move("b", "away");
+    new TestWorktree(folder).write("b/f.txt", "No worktree.");
     RadarReport report = scan(radar);
     assertThat(describe(report))
         .containsExactly("a b hot content f.txt [20]", "unknown [a, b]", "unknown [b, main]");
@@ -177,7 +177,7 @@ class WatchingTest extends RadarFixture {
   @Test
   void aWorktreeThatIsLeftOutIsNotComparedUntilItIsWantedAgain() {
     main.worktree("a").edit("f.txt", 20, "a");
-    Repo b = main.worktree("b").edit("f.txt", 20, "b");
+    TestWorktree b = main.worktree("b").edit("f.txt", 20, "b");
     Set<Path> leftOut = new HashSet<>();
     Radar radar = start(builder(main).allWorktrees().except(found -> leftOut));
     assertThat(scan(radar).collisions()).hasSize(1);
@@ -191,8 +191,8 @@ class WatchingTest extends RadarFixture {
 
   @Test
   void sessionsAreComparedOnlyWithinTheirProjectAndAcrossWorktrees() {
-    Repo a = main.worktree("a").edit("f.txt", 20, "a");
-    Repo other = main.cloneTo("other").edit("f.txt", 20, "other");
+    TestWorktree a = main.worktree("a").edit("f.txt", 20, "a");
+    TestWorktree other = main.cloneTo("other").edit("f.txt", 20, "other");
     Radar radar = start(builder(main));
     radar.watch("a", a.root());
     radar.watch("a too", a.root().resolve("src"));
@@ -208,7 +208,8 @@ class WatchingTest extends RadarFixture {
   @Test
   void ignoredFoldersAreSeenOnceGitWouldSeeThem() {
     main.write(".gitignore", "build/\nout/\n*.log\n").commit();
-    Repo a = main.worktree("a").write("build/x", "a").write("out/y", "a").write("logs/a.log", "");
+    TestWorktree a =
+        main.worktree("a").write("build/x", "a").write("out/y", "a").write("logs/a.log", "");
     main.worktree("b")
         .write(".gitignore", "")
         .write("build/x", "b")
@@ -230,12 +231,12 @@ class WatchingTest extends RadarFixture {
 
   @Test
   void itOutlivesItsScratchFolderAndRemovesWhatADeadRadarLeft() {
-    Repo scratch =
-        new Repo(folder.resolve("scratch"))
+    TestWorktree scratch =
+        new TestWorktree(folder.resolve("scratch"))
             .write("muster-radar-99999999999-1/file", "")
             .write("notes", "");
     main.worktree("a").edit("f.txt", 20, "a");
-    Repo b = main.worktree("b");
+    TestWorktree b = main.worktree("b");
     Radar radar = radar();
     assertThat(scratch.root().resolve("muster-radar-99999999999-1")).doesNotExist();
     assertThat(scratch.root().resolve("notes")).exists();
@@ -246,8 +247,8 @@ class WatchingTest extends RadarFixture {
 
   @Test
   void aNewScratchFolderLosesNoChangeInAnotherWorktree() {
-    Repo a = main.worktree("a").edit("f.txt", 20, "a");
-    Repo b = main.worktree("b");
+    TestWorktree a = main.worktree("a").edit("f.txt", 20, "a");
+    TestWorktree b = main.worktree("b");
     List<Path> told = new ArrayList<>();
     try (GitDiffer differ =
         GitDiffer.open(
@@ -258,7 +259,7 @@ class WatchingTest extends RadarFixture {
       differ.listen(told::add);
       differ.diff(a.root());
       differ.diff(b.root());
-      new Repo(folder).delete("scratch");
+      new TestWorktree(folder).delete("scratch");
       differ.diff(a.root());
     }
     assertThat(told).containsExactly(b.root());
@@ -268,7 +269,7 @@ class WatchingTest extends RadarFixture {
   @CsvSource({"--merge,false", "--merge,true", "--apply,false", "--apply,true"})
   void workThatARebaseHasSetAsideIsUnknownToWhoeverChangedItsFiles(
       String backend, boolean stashed) {
-    Repo a = main.worktree("a").edit("f.txt", 5, "a").commit().edit("src/g.txt", 20, "a");
+    TestWorktree a = main.worktree("a").edit("f.txt", 5, "a").commit().edit("src/g.txt", 20, "a");
     if (!stashed) {
       a.commit();
     }
@@ -313,9 +314,9 @@ class WatchingTest extends RadarFixture {
   /** The shortcuts must never give another tree than git would. */
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3})
-  void followingChangesGivesWhatAFreshLookGives(long seed) throws IOException {
+  void followingChangesGivesWhatAFreshScanGives(long seed) throws IOException {
     Random random = new Random(seed);
-    Repo a = main.worktree("a");
+    TestWorktree a = main.worktree("a");
     List<String> paths =
         List.of("f.txt", "src/g.txt", "src", "src/deep/h.txt", "f.txt/in", "x.log", "link");
     List<String> done = new ArrayList<>();
@@ -332,7 +333,7 @@ class WatchingTest extends RadarFixture {
     }
   }
 
-  private static String disturb(Repo repo, String path, Random random) throws IOException {
+  private static String disturb(TestWorktree repo, String path, Random random) throws IOException {
     Path file = repo.root().resolve(path);
     int kind = random.nextInt(12);
     switch (kind) {
@@ -349,14 +350,14 @@ class WatchingTest extends RadarFixture {
         if (kind == 6 || !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
           clear(repo, path);
         }
-        repo.write(path, Repo.lines("f", 38 + random.nextInt(4)));
+        repo.write(path, TestWorktree.lines("f", 38 + random.nextInt(4)));
       }
     }
     return kind + " " + path;
   }
 
   /** Leaves nothing at the path, and real folders above it. */
-  private static void clear(Repo repo, String path) throws IOException {
+  private static void clear(TestWorktree repo, String path) throws IOException {
     Path at = repo.root();
     for (Path name : Path.of(path)) {
       if (!Files.isDirectory(at, LinkOption.NOFOLLOW_LINKS)) {

@@ -10,10 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/**
- * Holds what is stored and delivered to one fact for each clash, and one nudge for each of its
- * sides.
- */
+/** Checks that each clash is stored once, and that each of its sides is nudged once. */
 final class RadarCheck {
   private final Log log;
   private final RadarWorktrees worktrees;

@@ -51,21 +51,21 @@ public abstract class WorkspaceDifferContract {
 
   @Test
   final void aWorktreeThatIsAsTheBaseHasNoChanges(@TempDir Path folder) throws Exception {
-    try (Site site = new Site(folder)) {
-      assertEquals(List.of(), site.differ.diff(site.a).files());
-      edit(site.a, 5, "other");
-      assertEquals(1, site.differ.diff(site.a).files().size());
-      edit(site.a, 5, "line 5");
-      assertEquals(List.of(), site.differ.diff(site.a).files());
+    try (Fixture fixture = new Fixture(folder)) {
+      assertEquals(List.of(), fixture.differ.diff(fixture.a).files());
+      edit(fixture.a, 5, "other");
+      assertEquals(1, fixture.differ.diff(fixture.a).files().size());
+      edit(fixture.a, 5, "line 5");
+      assertEquals(List.of(), fixture.differ.diff(fixture.a).files());
     }
   }
 
   @Test
   final void hunksAreInTheBasesLinesAndHaveNoContext(@TempDir Path folder) throws Exception {
-    try (Site site = new Site(folder)) {
-      edit(site.a, 20, "other");
-      edit(site.a, 2, "line 2\nnew\nnewer");
-      FileChange change = site.differ.diff(site.a).files().get(0);
+    try (Fixture fixture = new Fixture(folder)) {
+      edit(fixture.a, 20, "other");
+      edit(fixture.a, 2, "line 2\nnew\nnewer");
+      FileChange change = fixture.differ.diff(fixture.a).files().get(0);
       assertEquals(FILE, change.path());
       assertEquals(
           List.of(List.of(3, 0, 2), List.of(20, 1, 1)),
@@ -77,11 +77,12 @@ public abstract class WorkspaceDifferContract {
 
   @Test
   final void newAndDeletedFilesAreSeenAtOnce(@TempDir Path folder) throws Exception {
-    try (Site site = new Site(folder)) {
-      site.differ.diff(site.a);
-      Files.delete(site.a.resolve(FILE));
-      Files.writeString(Files.createDirectories(site.a.resolve("new/deep")).resolve("n"), "new\n");
-      List<FileChange> files = site.differ.diff(site.a).files();
+    try (Fixture fixture = new Fixture(folder)) {
+      fixture.differ.diff(fixture.a);
+      Files.delete(fixture.a.resolve(FILE));
+      Files.writeString(
+          Files.createDirectories(fixture.a.resolve("new/deep")).resolve("n"), "new\n");
+      List<FileChange> files = fixture.differ.diff(fixture.a).files();
       assertEquals(List.of("new/deep/n", FILE), files.stream().map(FileChange::path).toList());
       assertTrue(files.get(0).isAdded() && files.get(1).isDeleted(), files::toString);
     }
@@ -89,28 +90,30 @@ public abstract class WorkspaceDifferContract {
 
   @Test
   final void resultsAreEqualJustWhileNothingChanges(@TempDir Path folder) throws Exception {
-    try (Site site = new Site(folder)) {
-      edit(site.a, 5, "one");
-      Changes first = site.differ.diff(site.a);
-      assertEquals(first, site.differ.diff(site.a));
-      site.differ.forget(site.a);
-      assertEquals(first, site.differ.diff(site.a));
-      edit(site.a, 5, "two");
-      assertNotEquals(first, site.differ.diff(site.a));
+    try (Fixture fixture = new Fixture(folder)) {
+      edit(fixture.a, 5, "one");
+      Changes first = fixture.differ.diff(fixture.a);
+      assertEquals(first, fixture.differ.diff(fixture.a));
+      fixture.differ.forget(fixture.a);
+      assertEquals(first, fixture.differ.diff(fixture.a));
+      edit(fixture.a, 5, "two");
+      assertNotEquals(first, fixture.differ.diff(fixture.a));
     }
   }
 
   @Test
   final void pairsAreJudgedInOrderAndEitherWayRound(@TempDir Path folder) throws Exception {
-    try (Site site = new Site(folder)) {
-      edit(site.a, 10, "a");
-      edit(site.b, 11, "b");
-      edit(site.c, 10, "a");
-      edit(site.c, 25, "c");
+    try (Fixture fixture = new Fixture(folder)) {
+      edit(fixture.a, 10, "a");
+      edit(fixture.b, 11, "b");
+      edit(fixture.c, 10, "a");
+      edit(fixture.c, 25, "c");
       List<PairVerdict> verdicts =
-          site.differ.compare(
+          fixture.differ.compare(
               List.of(
-                  site.pair(site.a, site.b), site.pair(site.a, site.c), site.pair(site.b, site.a)));
+                  fixture.pair(fixture.a, fixture.b),
+                  fixture.pair(fixture.a, fixture.c),
+                  fixture.pair(fixture.b, fixture.a)));
       assertEquals(
           List.of(CollisionSeverity.HOT, CollisionSeverity.SOFT, CollisionSeverity.HOT),
           verdicts.stream()
@@ -124,39 +127,39 @@ public abstract class WorkspaceDifferContract {
 
   @Test
   final void aFolderThatIsGoneIsAnErrorForItAlone(@TempDir Path folder) throws Exception {
-    try (Site site = new Site(folder)) {
-      edit(site.a, 5, "a");
-      Changes before = site.differ.diff(site.a);
-      Files.move(site.a, folder.resolve("away"));
-      assertThrows(MusterException.class, () -> site.differ.diff(site.a));
-      assertEquals(List.of(), site.differ.diff(site.b).files());
-      Files.move(folder.resolve("away"), site.a);
-      assertEquals(before, site.differ.diff(site.a));
+    try (Fixture fixture = new Fixture(folder)) {
+      edit(fixture.a, 5, "a");
+      Changes before = fixture.differ.diff(fixture.a);
+      Files.move(fixture.a, folder.resolve("away"));
+      assertThrows(MusterException.class, () -> fixture.differ.diff(fixture.a));
+      assertEquals(List.of(), fixture.differ.diff(fixture.b).files());
+      Files.move(folder.resolve("away"), fixture.a);
+      assertEquals(before, fixture.differ.diff(fixture.a));
     }
   }
 
   @Test
   final void aChangeReachesTheListenerOrThePoll(@TempDir Path folder) throws Exception {
-    try (Site site = new Site(folder)) {
-      site.differ.diff(site.a);
-      site.told.clear();
-      edit(site.a, 5, "a");
+    try (Fixture fixture = new Fixture(folder)) {
+      fixture.differ.diff(fixture.a);
+      fixture.notified.clear();
+      edit(fixture.a, 5, "a");
       assertTrue(
-          site.differ.poll(Set.of(site.a)).contains(site.a)
-              || site.a.equals(site.told.poll(10, TimeUnit.SECONDS)),
+          fixture.differ.poll(Set.of(fixture.a)).contains(fixture.a)
+              || fixture.a.equals(fixture.notified.poll(10, TimeUnit.SECONDS)),
           "nothing told of the change");
     }
   }
 
   @Test
   final void itChangesNoFile(@TempDir Path folder) throws Exception {
-    Site site = new Site(folder);
-    edit(site.a, 10, "a");
-    edit(site.b, 10, "b");
+    Fixture fixture = new Fixture(folder);
+    edit(fixture.a, 10, "a");
+    edit(fixture.b, 10, "b");
     Map<Path, String> before = contents(folder);
-    try (site) {
-      site.differ.compare(List.of(site.pair(site.a, site.b)));
-      site.differ.close();
+    try (fixture) {
+      fixture.differ.compare(List.of(fixture.pair(fixture.a, fixture.b)));
+      fixture.differ.close();
     }
     assertEquals(before, contents(folder));
   }
@@ -178,14 +181,14 @@ public abstract class WorkspaceDifferContract {
   }
 
   /** Three worktrees of a project with one file of thirty lines. */
-  private final class Site implements AutoCloseable {
-    final BlockingQueue<Path> told = new LinkedBlockingQueue<>();
+  private final class Fixture implements AutoCloseable {
+    final BlockingQueue<Path> notified = new LinkedBlockingQueue<>();
     final Path a;
     final Path b;
     final Path c;
     final WorkspaceDiffer differ;
 
-    Site(Path folder) throws Exception {
+    Fixture(Path folder) throws Exception {
       Path project = folder.resolve("project");
       Files.createDirectories(project.resolve("src"));
       Files.writeString(
@@ -195,7 +198,7 @@ public abstract class WorkspaceDifferContract {
       b = folder.resolve("b");
       c = folder.resolve("c");
       differ = differ(project, List.of(a, b, c));
-      differ.listen(told::add);
+      differ.listen(notified::add);
     }
 
     WorkspaceDiffer.Pair pair(Path first, Path second) {

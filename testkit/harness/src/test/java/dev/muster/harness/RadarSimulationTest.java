@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class RadarSimulationTest {
   @Test
-  void eachCollisionIsOneFactAndOneNudgeAcrossCrashes() {
+  void eachCollisionIsOneEventAndOneNudgeAcrossCrashes() {
     Simulator.inMemory().check(Scenario.RADAR, 0, 200);
   }
 
@@ -40,7 +40,7 @@ class RadarSimulationTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"CollisionFound", "NudgeRaised"})
-  void aSecondFactOrNudgeIsAViolation(String type) {
+  void aSecondEventOrNudgeIsAViolation(String type) {
     Log log = new Log(new Time());
     RadarCheck check = new RadarCheck(log, new RadarWorktrees());
     String json =

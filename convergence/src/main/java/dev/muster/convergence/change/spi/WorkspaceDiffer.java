@@ -58,7 +58,7 @@ public interface WorkspaceDiffer extends AutoCloseable {
   default void listen(Consumer<Path> changed) {}
 
   /**
-   * Which of these worktrees need a new look although the listener was not told; by default all.
+   * Which of these worktrees need a new scan although the listener was not told; by default all.
    * The radar asks at every poll.
    */
   default Set<Path> poll(Set<Path> worktrees) {
@@ -72,7 +72,7 @@ public interface WorkspaceDiffer extends AutoCloseable {
 
   /**
    * Whether a worktree has been deleted, and so has no work to collide; by default never. It is
-   * asked at every look.
+   * asked at every scan.
    */
   default boolean isGone(Path worktree) {
     return false;

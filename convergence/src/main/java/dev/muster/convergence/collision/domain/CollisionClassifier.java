@@ -2,8 +2,10 @@ package dev.muster.convergence.collision.domain;
 
 import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.change.domain.FileChange;
+import dev.muster.convergence.change.domain.Hunk;
 import dev.muster.convergence.change.domain.LineRange;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,12 +26,19 @@ import java.util.stream.Stream;
 public final class CollisionClassifier {
   private CollisionClassifier() {}
 
+  /**
+   * A region of one file where both sides have hunks, and they differ.
+   *
+   * @param spot stands for the base's text where the two sides first meet
+   */
+  private record ConflictRegion(LineRange range, String spot) {}
+
   /** A file is unknown if the two sides started from different versions of it. */
   public static PairVerdict classify(Changes a, Changes b) {
     List<Overlap> files = new ArrayList<>();
     Map<String, FileChange> origins = index(b, change -> !change.isAdded(), FileChange::origin);
-    Map<String, FileChange> arrivalsA = index(a, CollisionClassifier::arrives, FileChange::path);
-    Map<String, FileChange> arrivalsB = index(b, CollisionClassifier::arrives, FileChange::path);
+    Map<String, FileChange> newPathsA = index(a, CollisionClassifier::hasNewPath, FileChange::path);
+    Map<String, FileChange> newPathsB = index(b, CollisionClassifier::hasNewPath, FileChange::path);
     Set<String> unions = new HashSet<>(a.unionFiles());
     unions.addAll(b.unionFiles());
     for (FileChange ours : a.files()) {
@@ -38,9 +47,9 @@ public final class CollisionClassifier {
         files.addAll(sameOrigin(ours, theirs, unions));
       }
     }
-    arrivalsA.forEach(
+    newPathsA.forEach(
         (path, ours) -> {
-          FileChange theirs = arrivalsB.get(path);
+          FileChange theirs = newPathsB.get(path);
           if (theirs != null && !(ours.isMoved() && ours.origin().equals(theirs.origin()))) {
             files.add(
                 ours.after().equals(theirs.after())
@@ -51,11 +60,11 @@ public final class CollisionClassifier {
                         Overlap.ADD_ADD));
           }
         });
-    files.addAll(foldersOverFiles(arrivalsA, arrivalsB));
-    files.addAll(foldersOverFiles(arrivalsB, arrivalsA));
-    files.addAll(newToOneOnly(arrivalsA, origins));
+    files.addAll(foldersOverFiles(newPathsA, newPathsB));
+    files.addAll(foldersOverFiles(newPathsB, newPathsA));
+    files.addAll(newToOneOnly(newPathsA, origins));
     files.addAll(
-        newToOneOnly(arrivalsB, index(a, change -> !change.isAdded(), FileChange::origin)));
+        newToOneOnly(newPathsB, index(a, change -> !change.isAdded(), FileChange::origin)));
 
     // Which of two findings for one path is kept must not depend on which side came first.
     files.sort(Comparator.comparing(Overlap::kind).thenComparing(file -> file.ranges().toString()));
@@ -100,15 +109,15 @@ public final class CollisionClassifier {
     if (bothEdited && (a.hunks().isEmpty() || b.hunks().isEmpty())) {
       return Overlap.of(path, CollisionSeverity.HOT, Overlap.BINARY);
     }
-    List<Clash> clashes = union ? List.of() : Clash.between(a.hunks(), b.hunks());
-    return clashes.isEmpty()
+    List<ConflictRegion> regions = union ? List.of() : conflictRegions(a.hunks(), b.hunks());
+    return regions.isEmpty()
         ? new Overlap(path, CollisionSeverity.SOFT, Overlap.CONTENT, changed, List.of())
         : new Overlap(
             path,
             CollisionSeverity.HOT,
             Overlap.CONTENT,
-            clashes.stream().map(Clash::range).toList(),
-            clashes.stream().map(Clash::spot).toList());
+            regions.stream().map(ConflictRegion::range).toList(),
+            regions.stream().map(ConflictRegion::spot).toList());
   }
 
   private static List<Overlap> foldersOverFiles(
@@ -127,14 +136,14 @@ public final class CollisionClassifier {
 
   /** Files that one side adds and the other's base already has. */
   private static List<Overlap> newToOneOnly(
-      Map<String, FileChange> arrivals, Map<String, FileChange> origins) {
-    return arrivals.keySet().stream()
+      Map<String, FileChange> newPaths, Map<String, FileChange> origins) {
+    return newPaths.keySet().stream()
         .filter(origins::containsKey)
         .map(path -> Overlap.of(path, CollisionSeverity.UNKNOWN, Overlap.ADD_ADD))
         .toList();
   }
 
-  private static boolean arrives(FileChange change) {
+  private static boolean hasNewPath(FileChange change) {
     return change.isAdded() || change.isMoved();
   }
 
@@ -143,5 +152,46 @@ public final class CollisionClassifier {
     Map<String, FileChange> index = new LinkedHashMap<>();
     changes.files().stream().filter(wanted).forEach(change -> index.put(key.apply(change), change));
     return index;
+  }
+
+  /**
+   * As in git, a region grows for as long as the next hunk of either side overlaps or touches it.
+   */
+  private static List<ConflictRegion> conflictRegions(List<Hunk> a, List<Hunk> b) {
+    List<ConflictRegion> regions = new ArrayList<>();
+    int nextA = 0;
+    int nextB = 0;
+    while (nextA < a.size() && nextB < b.size()) {
+      int firstA = nextA;
+      int firstB = nextB;
+      int start = Math.min(a.get(nextA).start(), b.get(nextB).start());
+      int end = start;
+      while (true) {
+        if (nextA < a.size() && a.get(nextA).start() <= end) {
+          end = Math.max(end, a.get(nextA++).end());
+        } else if (nextB < b.size() && b.get(nextB).start() <= end) {
+          end = Math.max(end, b.get(nextB++).end());
+        } else {
+          break;
+        }
+      }
+      List<Hunk> ours = a.subList(firstA, nextA);
+      List<Hunk> theirs = b.subList(firstB, nextB);
+      if (!ours.isEmpty() && !theirs.isEmpty() && !ours.equals(theirs)) {
+        LineRange range = end > start ? new LineRange(start, end - 1) : ours.get(0).range();
+        regions.add(new ConflictRegion(range, innerHunk(ours.get(0), theirs.get(0)).before()));
+      }
+    }
+    return regions;
+  }
+
+  /** The hunk that starts later, or else the shorter: the other may grow and leave it as it is. */
+  private static Hunk innerHunk(Hunk a, Hunk b) {
+    return Collections.min(
+        List.of(a, b),
+        Comparator.comparingInt(Hunk::start)
+            .reversed()
+            .thenComparingInt(Hunk::removed)
+            .thenComparing(Hunk::before));
   }
 }

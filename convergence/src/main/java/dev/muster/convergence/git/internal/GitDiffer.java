@@ -1,5 +1,7 @@
 package dev.muster.convergence.git.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.change.spi.WorkspaceDiffer;
 import dev.muster.convergence.collision.domain.PairVerdict;
@@ -24,41 +26,45 @@ import java.util.function.Consumer;
  * <p>Each worktree is recorded as a commit, through an index and an object folder of our own, so
  * that git's diff and merge see committed, uncommitted and untracked work alike. File events say
  * which paths to record again. A poll reads the few small files that tell whether a branch has
- * moved, and now and then has one worktree scanned in case an event was lost.
+ * moved, and now and then has one worktree read in full, in case an event was lost.
  */
 public final class GitDiffer implements WorkspaceDiffer {
-  private static final int POLLS_PER_SCAN = 6;
+  private static final int POLLS_PER_FULL_READ = 6;
+  private static final Retry NO_FAILURE = new Retry(0, 0);
 
-  private final Repository repository;
+  private final WatchedRepository repository;
   private final BaseBranch base;
   private final FileEvents events;
-  private final Store store;
-  private final PairJudge judge = new PairJudge();
+  private final ScratchRepository scratch;
+  private final SnapshotComparer comparer = new SnapshotComparer();
 
-  /** The one that was scanned longest ago is first. */
-  private final Map<Path, Worktree> open = new LinkedHashMap<>();
+  /** The one whose last full read is oldest is first. */
+  private final Map<Path, WorktreeReader> readers = new LinkedHashMap<>();
 
-  private final Map<Path, Long> failedAtPoll = new HashMap<>();
-  private final Map<Path, Integer> failures = new HashMap<>();
+  private final Map<Path, Retry> retries = new HashMap<>();
   private volatile Consumer<Path> listener = worktree -> {};
   private long polls;
 
-  private GitDiffer(Repository repository, BaseBranch base, FileEvents events, Store store) {
+  /** Each failure in a row adds a poll to the wait before a worktree is read again. */
+  private record Retry(int failures, long atPoll) {}
+
+  private GitDiffer(
+      WatchedRepository repository, BaseBranch base, FileEvents events, ScratchRepository scratch) {
     this.repository = repository;
     this.base = base;
     this.events = events;
-    this.store = store;
+    this.scratch = scratch;
   }
 
   /** Finds the repository and its base. It writes nothing yet. */
   public static GitDiffer open(
-      Path project, Optional<String> base, FileEvents events, Optional<Path> scratch) {
-    Repository repository = Repository.find(project);
+      Path project, Optional<String> base, FileEvents events, Optional<Path> scratchParent) {
+    WatchedRepository repository = WatchedRepository.find(project);
     return new GitDiffer(
         repository,
         BaseBranch.find(repository, project, base),
         events,
-        new Store(repository, scratch));
+        new ScratchRepository(repository, scratchParent));
   }
 
   /** The same from each of the repository's worktrees, and another for any other repository. */
@@ -68,48 +74,48 @@ public final class GitDiffer implements WorkspaceDiffer {
 
   @Override
   public Changes diff(Path worktree) {
-    if (store.isSpent()) {
-      // The others lose their feeds with it, so each needs a new look.
-      List<Path> others = Immutable.without(List.copyOf(open.keySet()), worktree::equals);
+    if (scratch.needsClearing()) {
+      // The others lose their feeds with it, so each must be read again.
+      List<Path> others = Immutable.without(List.copyOf(readers.keySet()), worktree::equals);
       close();
       others.forEach(listener);
     }
     return snapshot(worktree).changes();
   }
 
-  private Snapshot snapshot(Path folder) {
-    Worktree known = open.get(folder);
+  private WorktreeSnapshot snapshot(Path folder) {
+    WorktreeReader known = readers.get(folder);
     if (known != null) {
       try {
-        return known.look(base.tips());
+        return known.snapshot(base.tips());
       } catch (MusterException e) {
-        // A file vanished under us, or an object that we leaned on was pruned. Start afresh.
+        // A file vanished under us, or an object that we relied on was pruned. Start afresh.
         forget(folder);
       }
     }
     try {
       List<String> tips = base.tips();
-      Worktree worktree =
-          Worktree.open(repository, store, folder, events, () -> listener.accept(folder));
-      open.put(folder, worktree);
-      Snapshot snapshot = worktree.look(tips);
-      failures.remove(folder);
+      WorktreeReader reader =
+          WorktreeReader.open(repository, scratch, folder, events, () -> listener.accept(folder));
+      readers.put(folder, reader);
+      WorktreeSnapshot snapshot = reader.snapshot(tips);
+      retries.remove(folder);
       return snapshot;
     } catch (RuntimeException e) {
-      drop(folder);
-      failures.merge(folder, 1, Integer::sum);
-      failedAtPoll.put(folder, polls);
+      closeReader(folder);
+      int failures = retries.getOrDefault(folder, NO_FAILURE).failures() + 1;
+      retries.put(folder, new Retry(failures, polls + Math.min(POLLS_PER_FULL_READ, failures)));
       throw e;
     }
   }
 
   @Override
   public List<PairVerdict> compare(List<Pair> pairs) {
-    return judge.judge(
+    return comparer.compare(
         pairs,
         folder ->
-            Optional.ofNullable(open.get(folder))
-                .flatMap(Worktree::latest)
+            Optional.ofNullable(readers.get(folder))
+                .flatMap(WorktreeReader::latest)
                 .orElseGet(() -> snapshot(folder)));
   }
 
@@ -120,14 +126,11 @@ public final class GitDiffer implements WorkspaceDiffer {
 
   @Override
   public Set<Path> poll(Set<Path> worktrees) {
-
-    if (++polls % POLLS_PER_SCAN == 0 && !open.isEmpty()) {
-      Map.Entry<Path, Worktree> oldest = open.entrySet().iterator().next();
-      Worktree worktree = oldest.getValue();
-      Path folder = oldest.getKey();
-      worktree.distrust();
-      open.remove(folder);
-      open.put(folder, worktree);
+    if (++polls % POLLS_PER_FULL_READ == 0 && !readers.isEmpty()) {
+      Path oldest = readers.keySet().iterator().next();
+      WorktreeReader reader = requireNonNull(readers.remove(oldest));
+      reader.requestFullRead();
+      readers.put(oldest, reader);
     }
     List<String> tips;
     try {
@@ -137,18 +140,14 @@ public final class GitDiffer implements WorkspaceDiffer {
     }
     Set<Path> stale = new LinkedHashSet<>();
     for (Path folder : worktrees) {
-      Worktree worktree = open.get(folder);
-      if (worktree == null ? isDueAgain(folder) : worktree.isStale(tips)) {
+      WorktreeReader reader = readers.get(folder);
+      if (reader == null
+          ? polls >= retries.getOrDefault(folder, NO_FAILURE).atPoll()
+          : reader.isStale(tips)) {
         stale.add(folder);
       }
     }
     return stale;
-  }
-
-  /** Each failure in a row adds a poll to the wait. */
-  private boolean isDueAgain(Path folder) {
-    int wait = Math.min(POLLS_PER_SCAN, failures.getOrDefault(folder, 0));
-    return polls - failedAtPoll.getOrDefault(folder, 0L) >= wait;
   }
 
   @Override
@@ -163,21 +162,20 @@ public final class GitDiffer implements WorkspaceDiffer {
 
   @Override
   public void forget(Path worktree) {
-    drop(worktree);
-    failures.remove(worktree);
-    failedAtPoll.remove(worktree);
+    closeReader(worktree);
+    retries.remove(worktree);
   }
 
-  private void drop(Path folder) {
-    Worktree worktree = open.remove(folder);
-    if (worktree != null) {
-      worktree.close();
+  private void closeReader(Path folder) {
+    WorktreeReader reader = readers.remove(folder);
+    if (reader != null) {
+      reader.close();
     }
   }
 
   @Override
   public void close() {
-    List.copyOf(open.keySet()).forEach(this::forget);
-    store.clear();
+    List.copyOf(readers.keySet()).forEach(this::forget);
+    scratch.clear();
   }
 }

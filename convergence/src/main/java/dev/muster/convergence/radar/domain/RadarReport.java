@@ -9,7 +9,7 @@ import java.util.List;
  * gain methods, so only Muster implements it.
  */
 public interface RadarReport {
-  /** The sessions that were looked at, whether or not they could be read. */
+  /** The sessions that were scanned, whether or not they could be read. */
   List<String> sessions();
 
   /**
@@ -18,7 +18,7 @@ public interface RadarReport {
    */
   List<Collision> collisions();
 
-  /** Whether the latest look found this collision, as opposed to being unable to rule it out. */
+  /** Whether the latest scan found this collision, as opposed to being unable to rule it out. */
   boolean isConfirmed(Collision collision);
 
   /** The sessions whose own changes conflict with the base branch. */
@@ -60,7 +60,7 @@ public interface RadarReport {
   /**
    * Something that could not be told.
    *
-   * @param sessions a pair; one session, if it has no pair; or none, before the first look
+   * @param sessions a pair; one session, if it has no pair; or none, before the first scan
    */
   record Unknown(List<String> sessions, String reason) {
     public Unknown {

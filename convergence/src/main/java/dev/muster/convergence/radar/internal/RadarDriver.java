@@ -2,10 +2,11 @@ package dev.muster.convergence.radar.internal;
 
 import dev.muster.convergence.change.spi.WorkspaceDiffer;
 import dev.muster.convergence.collision.spi.CollisionRule;
+import dev.muster.convergence.nudge.internal.NudgeChannel;
 import dev.muster.convergence.radar.domain.RadarEvent;
 import dev.muster.convergence.radar.domain.RadarReport;
-import dev.muster.convergence.radar.internal.domain.Picture;
 import dev.muster.convergence.radar.internal.domain.RadarMachine;
+import dev.muster.convergence.radar.internal.domain.ScanResult;
 import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
 import dev.muster.core.engine.internal.BlockingCall;
@@ -33,46 +34,46 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when to look, and publishes what comes of it. One look runs at a time, and whatever is
+ * Decides when to scan, and publishes what comes of it. One scan runs at a time, and whatever is
  * asked meanwhile is served by the next. Its public methods may be called from any thread; all else
  * runs on the scheduler.
  */
 public final class RadarDriver {
-  /** Looks that nobody waits for get at most one part in this many of the time. */
-  private static final int REST = 4;
+  /** Scans that nobody waits for get at most one part in this many of the time. */
+  private static final int TIME_SHARE = 4;
 
-  private static final Duration LONGEST_REST = Duration.ofSeconds(30);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
   private final Engine engine;
   private final WorkspaceDiffer differ;
   private final Settings settings;
-  private final Surveyor surveyor;
-  private final Ledger ledger;
-  private final Courier courier;
+  private final WorktreeScanner scanner;
+  private final RadarJournal journal;
+  private final NudgeSender nudges;
   private final Listeners<RadarEvent> listeners;
   private final Map<String, Path> named = new TreeMap<>();
-  private final Set<String> left = new HashSet<>();
+  private final Set<String> unwatched = new HashSet<>();
   private final Set<Path> changed = new HashSet<>();
   private final List<CompletableFuture<RadarReport>> waiting = new ArrayList<>();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
   private volatile RadarReport report;
-  private List<?> shown = List.of();
-  private Scheduler.@Nullable Timer lookTimer;
+  private List<?> publishedContent = List.of();
+  private Scheduler.@Nullable Timer scanTimer;
   private Scheduler.@Nullable Timer pollTimer;
-  private @Nullable BlockingCall<Picture> survey;
-  private boolean looking;
-  private boolean wanted;
+  private @Nullable BlockingCall<ScanResult> scannerCall;
+  private boolean scanning;
+  private boolean scanWanted;
   private boolean pollDue;
 
-  /** Whether nothing is known, as at the start and after a failure. */
-  private boolean blind = true;
+  /** True while nothing is known, as at the start and after a failure. */
+  private boolean needsFullScan = true;
 
   private boolean closing;
 
   /** What a builder was given. */
   public record Settings(
       String name,
-      boolean discovers,
+      boolean allWorktrees,
       Function<List<Path>, Set<Path>> except,
       List<CollisionRule> rules,
       boolean nudgeOnSoft,
@@ -84,42 +85,46 @@ public final class RadarDriver {
     this.engine = engine;
     this.differ = differ;
     this.settings = settings;
-    this.surveyor = new Surveyor(differ, settings.rules(), settings.discovers(), settings.except());
+    this.scanner = new WorktreeScanner(differ, settings);
     this.listeners = new Listeners<>(engine, RadarEvent.Missed::new);
-    this.ledger =
-        new Ledger(
-            engine, new RadarMachine(settings.nudgeOnSoft()), settings.name(), new Publisher());
-    this.courier = new Courier(engine, ledger, this::scanNow, settings.nudgeDelay());
-    this.report = ledger.state().blindReport("the radar has not looked yet");
+    this.journal =
+        new RadarJournal(
+            engine,
+            new RadarMachine(settings.nudgeOnSoft()),
+            settings.name(),
+            listeners::publish,
+            this::reportFailure);
+    this.nudges = new NudgeSender(engine, journal, this::scanNow, settings.nudgeDelay());
+    this.report = journal.state().unknownReport("the radar has not looked yet");
   }
 
   public void start() {
     differ.listen(
         folder ->
-            later(
+            runUnlessClosing(
                 () -> {
                   changed.add(folder);
-                  lookSoon(settings.settle());
+                  scanSoon(settings.settle());
                 }));
-    later(() -> lookSoon(settings.settle()));
+    runUnlessClosing(() -> scanSoon(settings.settle()));
   }
 
-  public void watch(String name, Path folder, Optional<Route> route) {
-    later(
+  public void watch(String name, Path folder, Optional<NudgeChannel> channel) {
+    runUnlessClosing(
         () -> {
           named.put(name, folder);
-          courier.route(name, route);
-          lookSoon(settings.settle());
+          nudges.setChannel(name, channel);
+          scanSoon(settings.settle());
         });
   }
 
   public void unwatch(String name) {
-    later(
+    runUnlessClosing(
         () -> {
           named.remove(name);
-          left.add(name);
-          courier.route(name, Optional.empty());
-          lookSoon(settings.settle());
+          unwatched.add(name);
+          nudges.setChannel(name, Optional.empty());
+          scanSoon(settings.settle());
         });
   }
 
@@ -136,22 +141,22 @@ public final class RadarDriver {
   }
 
   public TurnHook promptHook() {
-    return new PromptHook(this, courier);
+    return new NudgePromptHook(this, nudges);
   }
 
-  /** Completes when the last look has ended and the stream is given up. */
+  /** Completes when the last scan has ended and the stream is given up. */
   public CompletableFuture<Void> shutDown() {
-    later(
+    runUnlessClosing(
         () -> {
           closing = true;
-          cancel(lookTimer);
+          cancel(scanTimer);
           cancel(pollTimer);
-          courier.close();
+          nudges.close();
           waiting.forEach(scan -> scan.completeExceptionally(closed()));
-          if (survey != null) {
-            survey.interrupt();
+          if (scannerCall != null) {
+            scannerCall.interrupt();
           }
-          if (!looking) {
+          if (!scanning) {
             finish();
           }
         });
@@ -160,11 +165,10 @@ public final class RadarDriver {
 
   /** Makes a call on the scheduler. It fails if the radar has been closed. */
   <T> CompletableFuture<T> onScheduler(Supplier<CompletableFuture<T>> call) {
-    CompletableFuture<T> result = new CompletableFuture<>();
-
     if (stopped.isDone()) {
       return CompletableFuture.failedFuture(closed());
     }
+    CompletableFuture<T> result = new CompletableFuture<>();
     engine
         .scheduler()
         .execute(
@@ -178,7 +182,7 @@ public final class RadarDriver {
     return stopped.isDone();
   }
 
-  private void later(Runnable task) {
+  private void runUnlessClosing(Runnable task) {
     if (!stopped.isDone()) {
       engine
           .scheduler()
@@ -197,124 +201,126 @@ public final class RadarDriver {
     }
     CompletableFuture<RadarReport> result = new CompletableFuture<>();
     waiting.add(result);
-    look();
+    startScan();
     return result;
   }
 
-  private void lookSoon(Duration delay) {
-    wanted = true;
-    if (!looking && lookTimer == null) {
-      lookTimer = engine.scheduler().schedule(delay, this::look);
+  private void scanSoon(Duration delay) {
+    scanWanted = true;
+    if (!scanning && scanTimer == null) {
+      scanTimer = engine.scheduler().schedule(delay, this::startScan);
     }
   }
 
-  private void look() {
-    if (looking) {
+  private void startScan() {
+    if (scanning) {
       return;
     }
-    cancel(lookTimer);
-    lookTimer = null;
-    looking = true;
-    wanted = false;
+    cancel(scanTimer);
+    scanTimer = null;
+    scanning = true;
+    scanWanted = false;
     List<CompletableFuture<RadarReport>> served = List.copyOf(waiting);
-    Set<String> gone = Set.copyOf(left);
-    Surveyor.Request request =
-        new Surveyor.Request(
-            Map.copyOf(named), Set.copyOf(changed), blind || !served.isEmpty(), pollDue);
+    Set<String> gone = Set.copyOf(unwatched);
+    WorktreeScanner.Request request =
+        new WorktreeScanner.Request(
+            Map.copyOf(named), Set.copyOf(changed), needsFullScan || !served.isEmpty(), pollDue);
     waiting.clear();
-    left.clear();
+    unwatched.clear();
     changed.clear();
     pollDue = false;
     Instant began = engine.scheduler().now();
-    ledger
+    journal
         .open()
-        .thenCompose(opened -> survey(request))
-        .thenComposeAsync(picture -> store(picture, gone), engine.scheduler())
+        .thenCompose(opened -> runScanner(request))
+        .thenComposeAsync(result -> store(result, gone), engine.scheduler())
         .whenCompleteAsync(
             (done, failure) -> {
               if (failure != null) {
-                left.addAll(gone);
-                goBlind(Failures.describe(failure));
+                unwatched.addAll(gone);
+                reportFailure(Failures.describe(failure));
               }
               Throwable cause = failure != null && closing ? closed() : failure;
               served.forEach(scan -> Futures.settle(scan, report, cause));
-              looked(request.poll(), Duration.between(began, engine.scheduler().now()));
+              afterScan(request.poll(), Duration.between(began, engine.scheduler().now()));
             },
             engine.scheduler());
   }
 
-  private CompletableFuture<Picture> survey(Surveyor.Request request) {
+  private CompletableFuture<ScanResult> runScanner(WorktreeScanner.Request request) {
     if (closing) {
       return CompletableFuture.failedFuture(closed());
     }
-    survey = BlockingCall.start(engine.executor(), () -> surveyor.survey(request));
-    return survey.result();
+    scannerCall = BlockingCall.start(engine.executor(), () -> scanner.scan(request));
+    return scannerCall.result();
   }
 
-  @SuppressWarnings("ReferenceEquality") // The surveyor's way to say that it had nothing to do.
-  private CompletableFuture<Void> store(Picture picture, Set<String> gone) {
-    if (picture == ledger.state().picture() && gone.isEmpty() && !blind) {
+  @SuppressWarnings("ReferenceEquality") // The scanner's way to say that it had nothing to do.
+  private CompletableFuture<Void> store(ScanResult result, Set<String> gone) {
+    if (result == journal.state().scan() && gone.isEmpty() && !needsFullScan) {
       return CompletableFuture.allOf();
     }
-    return ledger
-        .ask(new RadarMachine.Looked(picture, gone, settings.discovers()))
+    return journal
+        .submit(new RadarMachine.Scanned(result, gone, settings.allWorktrees()))
         .thenRun(
             () -> {
-              blind = false;
-              publish(ledger.state().report());
+              needsFullScan = false;
+              publish(journal.state().report());
             });
   }
 
-  private void looked(boolean polled, Duration took) {
-    looking = false;
-    survey = null;
+  private void afterScan(boolean polled, Duration took) {
+    scanning = false;
+    scannerCall = null;
     if (closing) {
       finish();
       return;
     }
-    courier.review();
-    Duration rest = took.multipliedBy(REST - 1);
-    rest = rest.compareTo(LONGEST_REST) > 0 ? LONGEST_REST : rest;
+    nudges.startDeliveries();
+    Duration pause = took.multipliedBy(TIME_SHARE - 1);
+    pause = pause.compareTo(LONGEST_PAUSE) > 0 ? LONGEST_PAUSE : pause;
     if (polled || pollTimer == null) {
       pollTimer =
           engine
               .scheduler()
-              .schedule(polled ? longer(settings.poll(), rest) : settings.poll(), this::poll);
+              .schedule(polled ? longer(settings.poll(), pause) : settings.poll(), this::poll);
     }
     if (!waiting.isEmpty() || pollDue) {
-      look();
-    } else if (wanted) {
-      lookSoon(
-          longer(settings.settle(), rest.compareTo(settings.poll()) > 0 ? settings.poll() : rest));
+      startScan();
+    } else if (scanWanted) {
+      scanSoon(
+          longer(
+              settings.settle(), pause.compareTo(settings.poll()) > 0 ? settings.poll() : pause));
     }
   }
 
   private void poll() {
     pollDue = true;
-    look();
+    startScan();
   }
 
-  private void goBlind(String reason) {
-    blind = true;
+  private void reportFailure(String reason) {
+    needsFullScan = true;
     if (!closing) {
-      publish(ledger.state().blindReport(reason));
+      publish(journal.state().unknownReport(reason));
     }
   }
 
   private void publish(RadarReport next) {
     report = next;
-    List<?> face = List.of(next.sessions(), next.collisions(), next.againstBase(), next.unknown());
-    if (!face.equals(shown)) {
-      shown = face;
+    List<?> content =
+        List.of(next.sessions(), next.collisions(), next.againstBase(), next.unknown());
+    if (!content.equals(publishedContent)) {
+      publishedContent = content;
       listeners.publish(new RadarEvent.Reported(next));
     }
   }
 
   private void finish() {
-    if (!left.isEmpty()) {
-      ledger.ask(new RadarMachine.Looked(Picture.EMPTY, Set.copyOf(left), false));
+    if (!unwatched.isEmpty()) {
+      journal.submit(new RadarMachine.Scanned(ScanResult.EMPTY, Set.copyOf(unwatched), false));
     }
-    ledger
+    journal
         .close()
         .thenRunAsync(differ::close, engine::handOver)
         .handle(
@@ -334,17 +340,5 @@ public final class RadarDriver {
 
   private static MusterException closed() {
     return new MusterException("the radar is closed");
-  }
-
-  private final class Publisher implements Ledger.Observer {
-    @Override
-    public void stored(List<RadarEvent> events) {
-      events.forEach(listeners::publish);
-    }
-
-    @Override
-    public void broke(String cause) {
-      goBlind(cause);
-    }
   }
 }

@@ -14,14 +14,14 @@ import java.util.stream.IntStream;
  *
  * <p>Of two sessions in a hot collision, the later one gets the conflict. So the most that can land
  * cleanly are a largest independent set in the graph of hot collisions, among the sessions that do
- * not clash with the base. The search takes the session with the fewest rivals or one of those
- * rivals, since every largest set holds one of them. Once its budget is spent it only does the
- * first, which is the usual greedy answer.
+ * not clash with the base. The search takes the session with the fewest conflicts or one that it
+ * conflicts with, since every largest set holds one of them. Past its limit of steps it only does
+ * the first, which is the usual greedy answer.
  */
 final class LandingOrder {
-  private static final int BUDGET = 100_000;
+  private static final int MOST_STEPS = 100_000;
 
-  private final List<BitSet> rivals = new ArrayList<>();
+  private final List<BitSet> conflicts = new ArrayList<>();
   private BitSet best = new BitSet();
   private int steps;
 
@@ -30,15 +30,15 @@ final class LandingOrder {
   static List<String> of(
       List<String> sessions, List<Collision> collisions, List<RadarReport.BaseClash> againstBase) {
     LandingOrder search = new LandingOrder();
-    sessions.forEach(session -> search.rivals.add(new BitSet()));
+    sessions.forEach(session -> search.conflicts.add(new BitSet()));
     long[] hotFiles = new long[sessions.size()];
     for (Collision collision : collisions) {
       int a = sessions.indexOf(collision.sessionA());
       int b = sessions.indexOf(collision.sessionB());
       long hot = collision.files().stream().filter(Overlap::isHot).count();
       if (a >= 0 && b >= 0 && hot > 0) {
-        search.rivals.get(a).set(b);
-        search.rivals.get(b).set(a);
+        search.conflicts.get(a).set(b);
+        search.conflicts.get(b).set(a);
         hotFiles[a] += hot;
         hotFiles[b] += hot;
       }
@@ -68,18 +68,18 @@ final class LandingOrder {
       best = chosen;
       return;
     }
-    int quietest =
+    int leastConflicted =
         candidates.stream()
             .boxed()
             .min(Comparator.comparingInt(i -> among(candidates, i).cardinality()))
             .orElseThrow();
-    take(quietest, chosen, candidates);
-    BitSet others = among(candidates, quietest);
-    // With one rival, taking that rival in its place cannot do better.
+    take(leastConflicted, chosen, candidates);
+    BitSet others = among(candidates, leastConflicted);
+    // With one conflict, taking the other session in its place cannot do better.
     if (others.cardinality() > 1) {
-      for (int rival : others.stream().toArray()) {
-        if (steps < BUDGET) {
-          take(rival, chosen, candidates);
+      for (int other : others.stream().toArray()) {
+        if (steps < MOST_STEPS) {
+          take(other, chosen, candidates);
         }
       }
     }
@@ -90,13 +90,13 @@ final class LandingOrder {
     BitSet more = (BitSet) chosen.clone();
     more.set(session);
     BitSet rest = (BitSet) candidates.clone();
-    rest.andNot(rivals.get(session));
+    rest.andNot(conflicts.get(session));
     rest.clear(session);
     extend(more, rest);
   }
 
   private BitSet among(BitSet candidates, int session) {
-    BitSet found = (BitSet) rivals.get(session).clone();
+    BitSet found = (BitSet) conflicts.get(session).clone();
     found.and(candidates);
     return found;
   }

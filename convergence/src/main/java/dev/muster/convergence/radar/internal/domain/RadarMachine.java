@@ -18,8 +18,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Turns pictures into stored collisions, and decides who is nudged about what. Every step has one
- * effect, its {@link Reply}.
+ * Turns scan results into stored collisions, and decides who is nudged about what. Every step has
+ * one effect, its {@link Reply}.
  *
  * <p>A nudge is raised only when its session can take it, so that it is never out of date and one
  * nudge covers every peer. It is stored before it is delivered, and stays pending until it is known
@@ -33,14 +33,14 @@ public final class RadarMachine {
   }
 
   /** What is stored, and what was last seen. */
-  public record State(Facts facts, Picture picture) {
+  public record State(StoredRadarState stored, ScanResult scan) {
     public RadarReport report() {
-      return new Report(facts, picture, Optional.empty());
+      return new RadarReportValue(stored, scan, Optional.empty());
     }
 
-    /** The report of a radar that cannot look, in which nothing is known. */
-    public RadarReport blindReport(String reason) {
-      return new Report(facts, Picture.EMPTY, Optional.of(reason));
+    /** The report of a radar that cannot scan, in which nothing is known. */
+    public RadarReport unknownReport(String reason) {
+      return new RadarReportValue(stored, ScanResult.EMPTY, Optional.of(reason));
     }
   }
 
@@ -48,49 +48,51 @@ public final class RadarMachine {
   public sealed interface Input {}
 
   /**
-   * A look has ended.
+   * A scan has ended.
    *
-   * @param left sessions that are gone for good
-   * @param exhaustive whether every session that is not in the picture is gone too
+   * @param unwatched sessions that the host has stopped watching
+   * @param exhaustive whether every session that is not in the result is gone too
    */
-  public record Looked(Picture picture, Set<String> left, boolean exhaustive) implements Input {}
+  public record Scanned(ScanResult scan, Set<String> unwatched, boolean exhaustive)
+      implements Input {}
 
   /** A session can take a nudge now. A new one gets this id. */
-  public record Offer(String session, String id) implements Input {}
+  public record OfferNudge(String session, String id) implements Input {}
 
   /** A nudge has arrived, or else has failed for the last time. */
-  public record Ended(String session, String id, Optional<String> failure) implements Input {}
+  public record NudgeEnded(String session, String id, Optional<String> failure) implements Input {}
 
-  /** A step is durable. After an {@link Offer}, this holds what to deliver. */
+  /** A step is durable. After an {@link OfferNudge}, this holds what to deliver. */
   public record Reply(Optional<Nudge> nudge) {}
 
   public Step<State, RadarEvent, Reply> next(State state, Input input, Instant now) {
-    if (input instanceof Looked looked) {
-      return looked(state.facts(), looked, now);
-    } else if (input instanceof Offer offer) {
+    if (input instanceof Scanned scanned) {
+      return scanned(state.stored(), scanned, now);
+    } else if (input instanceof OfferNudge offer) {
       return offer(state, offer);
-    } else if (input instanceof Ended ended) {
+    } else if (input instanceof NudgeEnded ended) {
       return ended(state, ended);
     }
     throw new AssertionError("the radar has no transition for " + input);
   }
 
-  /** Whether an {@link Offer} to this session could come to anything. */
-  public boolean owes(State state, String session) {
-    return state.facts().pending().containsKey(session) || !untold(state, session).isEmpty();
+  /** Whether an {@link OfferNudge} to this session could come to anything. */
+  public boolean needsNudge(State state, String session) {
+    return state.stored().pending().containsKey(session) || !notYetTold(state, session).isEmpty();
   }
 
-  private static Step<State, RadarEvent, Reply> looked(Facts before, Looked looked, Instant now) {
-    Picture picture = looked.picture();
+  private static Step<State, RadarEvent, Reply> scanned(
+      StoredRadarState before, Scanned scanned, Instant now) {
+    ScanResult scan = scanned.scan();
     Predicate<String> gone =
         session ->
-            looked.left().contains(session)
-                || picture.gone().containsKey(session)
-                || (looked.exhaustive() && !picture.has(session));
+            scanned.unwatched().contains(session)
+                || scan.gone().containsKey(session)
+                || (scanned.exhaustive() && !scan.has(session));
     List<RadarEvent> events = new ArrayList<>();
-    for (Collision stored : before.collisions()) {
-      if (gone.test(stored.sessionA()) || gone.test(stored.sessionB())) {
-        events.add(new RadarEvent.CollisionResolved(stored.sessionA(), stored.sessionB()));
+    for (Collision collision : before.collisions()) {
+      if (gone.test(collision.sessionA()) || gone.test(collision.sessionB())) {
+        events.add(new RadarEvent.CollisionResolved(collision.sessionA(), collision.sessionB()));
       }
     }
     for (Nudge nudge : before.pending().values()) {
@@ -98,56 +100,58 @@ public final class RadarMachine {
         events.add(new RadarEvent.NudgeWithdrawn(nudge.session(), nudge.id()));
       }
     }
-    Facts remaining = apply(before, events);
-    for (Couple couple : picture.verdicts().keySet()) {
-      update(couple, remaining.find(couple).map(Facts.Open::collision), picture, now)
+    StoredRadarState remaining = apply(before, events);
+    for (SessionPair pair : scan.verdicts().keySet()) {
+      update(pair, remaining.find(pair).map(StoredRadarState.OpenCollision::collision), scan, now)
           .ifPresent(events::add);
     }
-    return step(new State(before, picture), events, Optional.empty());
+    return step(new State(before, scan), events, Optional.empty());
   }
 
   private static Optional<RadarEvent> update(
-      Couple couple, Optional<Collision> stored, Picture picture, Instant now) {
-    List<Overlap> files = Report.files(couple, stored, picture);
+      SessionPair pair, Optional<Collision> collision, ScanResult scan, Instant now) {
+    List<Overlap> files = RadarReportValue.files(pair, collision, scan);
     if (files.isEmpty()) {
-      return stored.map(was -> new RadarEvent.CollisionResolved(couple.a(), couple.b()));
+      return collision.map(was -> new RadarEvent.CollisionResolved(pair.a(), pair.b()));
     }
-    String signature = Marks.signature(files);
-    if (stored.isEmpty()) {
+    String signature = OverlapFingerprints.signature(files);
+    if (collision.isEmpty()) {
       return Optional.of(
           new RadarEvent.CollisionFound(
-              new Collision(couple.a(), couple.b(), files, signature, now, now)));
+              new Collision(pair.a(), pair.b(), files, signature, now, now)));
     }
-    return stored
+    return collision
         .filter(was -> !was.signature().equals(signature))
         .map(
             was ->
                 new RadarEvent.CollisionChanged(
-                    new Collision(
-                        couple.a(), couple.b(), files, signature, was.firstSeenAt(), now)));
+                    new Collision(pair.a(), pair.b(), files, signature, was.firstSeenAt(), now)));
   }
 
-  private Step<State, RadarEvent, Reply> offer(State state, Offer offer) {
+  private Step<State, RadarEvent, Reply> offer(State state, OfferNudge offer) {
     List<RadarEvent> events = new ArrayList<>();
-    Nudge pending = state.facts().pending().get(offer.session());
+    Nudge pending = state.stored().pending().get(offer.session());
     if (pending != null) {
-      if (pending.collisions().stream().anyMatch(collision -> stands(state.facts(), collision))) {
+      if (pending.collisions().stream()
+          .anyMatch(collision -> stillHolds(state.stored(), collision))) {
         return step(state, events, Optional.of(pending));
       }
       events.add(new RadarEvent.NudgeWithdrawn(pending.session(), pending.id()));
     }
-    List<Collision> news =
-        untold(new State(apply(state.facts(), events), state.picture()), offer.session());
-    if (news.isEmpty()) {
+    List<Collision> collisions =
+        notYetTold(new State(apply(state.stored(), events), state.scan()), offer.session());
+    if (collisions.isEmpty()) {
       return step(state, events, Optional.empty());
     }
-    Nudge nudge = new Nudge(offer.id(), offer.session(), news, NudgeText.of(offer.session(), news));
+    Nudge nudge =
+        new Nudge(
+            offer.id(), offer.session(), collisions, NudgeText.of(offer.session(), collisions));
     events.add(new RadarEvent.NudgeRaised(nudge));
     return step(state, events, Optional.of(nudge));
   }
 
-  private static Step<State, RadarEvent, Reply> ended(State state, Ended ended) {
-    Nudge pending = state.facts().pending().get(ended.session());
+  private static Step<State, RadarEvent, Reply> ended(State state, NudgeEnded ended) {
+    Nudge pending = state.stored().pending().get(ended.session());
     if (pending == null || !pending.id().equals(ended.id())) {
       return step(state, List.of(), Optional.empty());
     }
@@ -159,43 +163,44 @@ public final class RadarMachine {
   }
 
   /** Whether any of what a nudge says of a collision is still so. */
-  private static boolean stands(Facts facts, Collision warned) {
-    return facts
-        .find(Couple.of(warned))
+  private static boolean stillHolds(StoredRadarState stored, Collision warned) {
+    return stored
+        .find(SessionPair.of(warned))
         .filter(open -> open.collision().firstSeenAt().equals(warned.firstSeenAt()))
         .filter(
             open ->
                 !Collections.disjoint(
-                    new HashSet<>(Marks.of(open.collision().files())), Marks.of(warned.files())))
+                    new HashSet<>(OverlapFingerprints.of(open.collision().files())),
+                    OverlapFingerprints.of(warned.files())))
         .isPresent();
   }
 
-  /** The session's collisions in which the latest look saw a spot that it has not been told of. */
-  private List<Collision> untold(State state, String session) {
-    List<Collision> news = new ArrayList<>();
-    for (Facts.Open open : state.facts().open().values()) {
+  /** The session's collisions in which the latest scan saw a spot that it has not been told of. */
+  private List<Collision> notYetTold(State state, String session) {
+    List<Collision> collisions = new ArrayList<>();
+    for (StoredRadarState.OpenCollision open : state.stored().open().values()) {
       if (open.collision().involves(session)) {
         List<Overlap> files =
             Immutable.without(
-                state.picture().seen(Couple.of(open.collision())),
+                state.scan().knownOverlaps(SessionPair.of(open.collision())),
                 file -> !file.isHot() && !nudgeOnSoft);
-        if (!new HashSet<>(open.toldTo(session)).containsAll(Marks.of(files))) {
-          news.add(Report.withFiles(open.collision(), files));
+        if (!new HashSet<>(open.toldTo(session)).containsAll(OverlapFingerprints.of(files))) {
+          collisions.add(RadarReportValue.withFiles(open.collision(), files));
         }
       }
     }
-    news.sort(Comparator.comparing(Couple::of));
-    return news;
+    collisions.sort(Comparator.comparing(SessionPair::of));
+    return collisions;
   }
 
   private static Step<State, RadarEvent, Reply> step(
       State from, List<RadarEvent> events, Optional<Nudge> nudge) {
     return new Step<>(
-        new State(apply(from.facts(), events), from.picture()), events, List.of(new Reply(nudge)));
+        new State(apply(from.stored(), events), from.scan()), events, List.of(new Reply(nudge)));
   }
 
-  private static Facts apply(Facts facts, List<RadarEvent> events) {
-    Facts next = facts;
+  private static StoredRadarState apply(StoredRadarState stored, List<RadarEvent> events) {
+    StoredRadarState next = stored;
     for (RadarEvent event : events) {
       next = next.apply(event);
     }

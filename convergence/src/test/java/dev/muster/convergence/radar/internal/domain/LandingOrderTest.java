@@ -13,10 +13,10 @@ import org.junit.jupiter.api.Test;
 
 class LandingOrderTest {
   @Test
-  void theSessionWithFewestRivalsGivesWayWhereMoreCanLandWithoutIt() {
+  void theSessionWithFewestConflictsGoesLaterIfMoreCanLandWithoutIt() {
     // With a, only one of d to g can land. Without it, b, c and h all can.
-    String rivals = "ab ac bd be bf bg cd ce cf cg hd he hf hg ah de df dg ef eg fg";
-    assertThat(order("abcdefgh", rivals, List.of())).startsWith("b", "c", "h");
+    String conflicts = "ab ac bd be bf bg cd ce cf cg hd he hf hg ah de df dg ef eg fg";
+    assertThat(order("abcdefgh", conflicts, List.of())).startsWith("b", "c", "h");
   }
 
   @Test
@@ -33,10 +33,10 @@ class LandingOrderTest {
         .containsExactly("a", "b", "c");
   }
 
-  private static List<String> order(String sessions, String rivals, List<BaseClash> behind) {
+  private static List<String> order(String sessions, String conflicts, List<BaseClash> behind) {
     return LandingOrder.of(
         sessions.chars().mapToObj(Character::toString).toList(),
-        Stream.of(rivals.split(" ", -1)).map(two -> pair(two, CollisionSeverity.HOT)).toList(),
+        Stream.of(conflicts.split(" ", -1)).map(two -> pair(two, CollisionSeverity.HOT)).toList(),
         behind);
   }
 

@@ -20,138 +20,140 @@ import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-/** Which looks are stored, who is nudged, and what a report admits to not knowing. */
+/** Which scans are stored, who is nudged, and what a report admits to not knowing. */
 class RadarMachineTest {
   private static final Changes IDLE = Changes.of("base", List.of());
   private static final Overlap F = Overlap.of("f", HOT, Overlap.CONTENT);
   private static final Overlap G = Overlap.of("g", HOT, Overlap.CONTENT);
-  private static final Overlap MILD = Overlap.of("m", SOFT, Overlap.CONTENT);
+  private static final Overlap SOFT_FILE = Overlap.of("m", SOFT, Overlap.CONTENT);
 
   private RadarMachine machine = new RadarMachine(false);
-  private RadarMachine.State state = new RadarMachine.State(Facts.NONE, Picture.EMPTY);
+  private RadarMachine.State state =
+      new RadarMachine.State(StoredRadarState.NONE, ScanResult.EMPTY);
   private Instant now = Instant.EPOCH;
   private Optional<Nudge> reply;
 
   @Test
   void aCollisionIsStoredWhenItComesChangesAndGoes() {
-    assertThat(look()).isEmpty();
-    assertThat(look(F)).containsExactly("CollisionFound");
+    assertThat(scan()).isEmpty();
+    assertThat(scan(F)).containsExactly("CollisionFound");
     Instant found = now;
-    assertThat(look(F)).isEmpty();
-    assertThat(look(F, G)).containsExactly("CollisionChanged");
+    assertThat(scan(F)).isEmpty();
+    assertThat(scan(F, G)).containsExactly("CollisionChanged");
     assertThat(collision().firstSeenAt()).isEqualTo(found);
     assertThat(collision().updatedAt()).isEqualTo(now);
-    assertThat(look()).containsExactly("CollisionResolved");
+    assertThat(scan()).containsExactly("CollisionResolved");
   }
 
   @Test
   void onlyANewClashNudgesAgain() {
-    look(F, G);
-    assertThat(machine.owes(state, "cy")).isFalse();
+    scan(F, G);
+    assertThat(machine.needsNudge(state, "cy")).isFalse();
     nudge("ann");
-    look(F);
-    look(F, G);
-    assertThat(machine.owes(state, "ann")).isFalse();
+    scan(F);
+    scan(F, G);
+    assertThat(machine.needsNudge(state, "ann")).isFalse();
     assertThat(offer("ann")).isEmpty();
-    assertThat(machine.owes(state, "bob")).isTrue();
+    assertThat(machine.needsNudge(state, "bob")).isTrue();
 
-    look(F, Overlap.of("h", HOT, Overlap.BINARY));
-    assertThat(machine.owes(state, "ann")).isTrue();
+    scan(F, Overlap.of("h", HOT, Overlap.BINARY));
+    assertThat(machine.needsNudge(state, "ann")).isTrue();
   }
 
   @Test
-  void aClashThatReturnsAfterThePairCooledIsNewsAgain() {
-    look(F, MILD);
+  void aClashThatReturnsAfterThePairTurnedSoftNudgesAgain() {
+    scan(F, SOFT_FILE);
     assertThat(nudge("ann").collisions().get(0).files()).containsExactly(F);
-    look(MILD);
-    assertThat(machine.owes(state, "ann")).isFalse();
-    look(F, MILD);
-    assertThat(machine.owes(state, "ann")).isTrue();
+    scan(SOFT_FILE);
+    assertThat(machine.needsNudge(state, "ann")).isFalse();
+    scan(F, SOFT_FILE);
+    assertThat(machine.needsNudge(state, "ann")).isTrue();
   }
 
   @Test
-  void softFilesNudgeOnRequestAndCoolingDoesNotRepeatThem() {
+  void softFilesNudgeOnRequestAndTurningSoftDoesNotRepeatThem() {
     machine = new RadarMachine(true);
-    look(F, MILD);
-    assertThat(nudge("ann").collisions().get(0).files()).containsExactly(F, MILD);
-    look(MILD);
-    assertThat(machine.owes(state, "ann")).isFalse();
-    assertThat(machine.owes(state, "bob")).isTrue();
+    scan(F, SOFT_FILE);
+    assertThat(nudge("ann").collisions().get(0).files()).containsExactly(F, SOFT_FILE);
+    scan(SOFT_FILE);
+    assertThat(machine.needsNudge(state, "ann")).isFalse();
+    assertThat(machine.needsNudge(state, "bob")).isTrue();
   }
 
   @Test
   void aNudgeIsOfferedAgainUnchangedUntilItsOwnEndIsHeard() {
-    look(F);
+    scan(F);
     offer("ann");
     Nudge raised = reply.orElseThrow();
-    assertThat(give(new RadarMachine.Ended("ann", "another", Optional.empty()))).isEmpty();
-    assertThat(machine.owes(state, "ann")).isTrue();
+    assertThat(submit(new RadarMachine.NudgeEnded("ann", "another", Optional.empty()))).isEmpty();
+    assertThat(machine.needsNudge(state, "ann")).isTrue();
     assertThat(offer("ann")).isEmpty();
     assertThat(reply).contains(raised);
 
-    var failure = new RadarMachine.Ended("ann", raised.id(), Optional.of("no line"));
-    assertThat(give(failure)).containsExactly("NudgeAbandoned");
-    assertThat(give(failure)).isEmpty();
-    assertThat(machine.owes(state, "ann")).isFalse();
+    var failure = new RadarMachine.NudgeEnded("ann", raised.id(), Optional.of("no line"));
+    assertThat(submit(failure)).containsExactly("NudgeAbandoned");
+    assertThat(submit(failure)).isEmpty();
+    assertThat(machine.needsNudge(state, "ann")).isFalse();
   }
 
   @Test
   void aWaitingNudgeThatIsOutOfDateIsReplacedAndCountsAsUntold() {
-    look(F);
+    scan(F);
     offer("ann");
-    look(G);
+    scan(G);
     assertThat(offer("ann")).containsExactly("NudgeWithdrawn", "NudgeRaised");
-    look(F);
+    scan(F);
     assertThat(offer("ann")).containsExactly("NudgeWithdrawn", "NudgeRaised");
-    look();
-    look(F);
+    scan();
+    scan(F);
     assertThat(offer("ann")).containsExactly("NudgeWithdrawn", "NudgeRaised");
-    look();
+    scan();
     assertThat(offer("ann")).containsExactly("NudgeWithdrawn");
   }
 
   @Test
   void aSessionThatLeavesTakesItsCollisionsAndItsNudgeAlong() {
-    look(F);
+    scan(F);
     offer("ann");
     offer("bob");
-    assertThat(give(new RadarMachine.Looked(alone(), Set.of("bob"), false)))
+    assertThat(submit(new RadarMachine.Scanned(alone(), Set.of("bob"), false)))
         .containsExactly("CollisionResolved", "NudgeWithdrawn");
-    assertThat(state.facts().pending()).containsOnlyKeys("ann");
+    assertThat(state.stored().pending()).containsOnlyKeys("ann");
   }
 
   @Test
-  void aSessionThatIsMissingHasLeftOnlyIfTheLookWasExhaustive() {
-    look(F);
-    assertThat(give(new RadarMachine.Looked(alone(), Set.of(), false))).isEmpty();
+  void aSessionThatIsMissingHasLeftOnlyIfTheScanWasExhaustive() {
+    scan(F);
+    assertThat(submit(new RadarMachine.Scanned(alone(), Set.of(), false))).isEmpty();
     assertThat(state.report().unknown())
         .containsExactly(new Unknown(List.of("ann", "bob"), "bob is not being watched"));
     assertThat(state.report().landingOrder()).containsExactly("ann");
-    assertThat(give(new RadarMachine.Looked(alone(), Set.of(), true)))
+    assertThat(submit(new RadarMachine.Scanned(alone(), Set.of(), true)))
         .containsExactly("CollisionResolved");
   }
 
   @Test
   void aSessionThatCannotBeReadKeepsItsCollisionUnconfirmedAndLandsLast() {
-    look(F);
+    scan(F);
     assertThat(state.report().isConfirmed(collision())).isTrue();
-    Picture picture = new Picture(Map.of("bob", IDLE), Map.of("ann", "it is gone"), Map.of());
+    ScanResult scan =
+        new ScanResult(Map.of("bob", IDLE), Map.of("ann", "it is gone"), Map.of(), Map.of());
 
-    assertThat(give(new RadarMachine.Looked(picture, Set.of(), true))).isEmpty();
+    assertThat(submit(new RadarMachine.Scanned(scan, Set.of(), true))).isEmpty();
     assertThat(collision().files()).containsExactly(F);
     assertThat(state.report().isConfirmed(collision())).isFalse();
     assertThat(state.report().unknown())
         .containsExactly(new Unknown(List.of("ann", "bob"), "ann: it is gone"));
     assertThat(state.report().landingOrder()).containsExactly("bob", "ann");
-    assertThat(machine.owes(state, "bob")).isFalse();
+    assertThat(machine.needsNudge(state, "bob")).isFalse();
   }
 
   @Test
-  void aDoubtfulLookAddsWhatItSawAndRulesOutNothing() {
-    look(F);
-    look(Overlap.of("f", UNKNOWN, Overlap.CONTENT), MILD);
+  void anIncompleteScanAddsWhatItSawAndRulesOutNothing() {
+    scan(F);
+    scan(Overlap.of("f", UNKNOWN, Overlap.CONTENT), SOFT_FILE);
 
-    assertThat(collision().files()).containsExactly(F, MILD);
+    assertThat(collision().files()).containsExactly(F, SOFT_FILE);
     assertThat(state.report().isConfirmed(collision())).isFalse();
     assertThat(state.report().unknown()).hasSize(1);
     assertThat(state.report().toString()).contains("the changes to f cannot be compared");
@@ -159,52 +161,53 @@ class RadarMachineTest {
 
   @Test
   void aLoneSessionThatCannotBeReadIsUnknown() {
-    Picture picture = new Picture(Map.of(), Map.of("ann", "it is gone"), Map.of());
-    give(new RadarMachine.Looked(picture, Set.of(), true));
+    ScanResult scan = new ScanResult(Map.of(), Map.of("ann", "it is gone"), Map.of(), Map.of());
+    submit(new RadarMachine.Scanned(scan, Set.of(), true));
     assertThat(state.report().unknown())
         .containsExactly(new Unknown(List.of("ann"), "ann: it is gone"));
   }
 
   @Test
-  void aRadarThatCannotLookKnowsNothingButWhatIsStored() {
-    look(F);
-    RadarReport blind = state.blindReport("no git");
+  void aRadarThatCannotScanKnowsNothingButWhatIsStored() {
+    scan(F);
+    RadarReport unknown = state.unknownReport("no git");
 
-    assertThat(blind.collisions()).hasSize(1).noneMatch(blind::isConfirmed);
-    assertThat(blind.unknown())
+    assertThat(unknown.collisions()).hasSize(1).noneMatch(unknown::isConfirmed);
+    assertThat(unknown.unknown())
         .containsExactly(
             new Unknown(List.of(), "no git"), new Unknown(List.of("ann", "bob"), "no git"));
-    assertThatIllegalStateException().isThrownBy(() -> blind.whoElseChanged("ann", "f"));
+    assertThatIllegalStateException().isThrownBy(() -> unknown.whoElseChanged("ann", "f"));
   }
 
-  private static Picture alone() {
-    return new Picture(Map.of("ann", IDLE), Map.of(), Map.of());
+  private static ScanResult alone() {
+    return new ScanResult(Map.of("ann", IDLE), Map.of(), Map.of(), Map.of());
   }
 
   private Collision collision() {
     return state.report().collisions().get(0);
   }
 
-  private List<String> look(Overlap... files) {
-    Map<Couple, PairVerdict> verdicts =
-        Map.of(new Couple("ann", "bob"), PairVerdict.of(List.of(files)));
-    Picture picture = new Picture(Map.of("ann", IDLE, "bob", IDLE), Map.of(), verdicts);
-    return give(new RadarMachine.Looked(picture, Set.of(), true));
+  private List<String> scan(Overlap... files) {
+    Map<SessionPair, PairVerdict> verdicts =
+        Map.of(new SessionPair("ann", "bob"), PairVerdict.of(List.of(files)));
+    ScanResult scan =
+        new ScanResult(Map.of("ann", IDLE, "bob", IDLE), Map.of(), verdicts, Map.of());
+    return submit(new RadarMachine.Scanned(scan, Set.of(), true));
   }
 
   private List<String> offer(String session) {
-    return give(new RadarMachine.Offer(session, "n" + now.getEpochSecond()));
+    return submit(new RadarMachine.OfferNudge(session, "n" + now.getEpochSecond()));
   }
 
   private Nudge nudge(String session) {
     assertThat(offer(session)).containsExactly("NudgeRaised");
     Nudge nudge = reply.orElseThrow();
-    assertThat(give(new RadarMachine.Ended(session, nudge.id(), Optional.empty())))
+    assertThat(submit(new RadarMachine.NudgeEnded(session, nudge.id(), Optional.empty())))
         .containsExactly("NudgeDelivered");
     return nudge;
   }
 
-  private List<String> give(RadarMachine.Input input) {
+  private List<String> submit(RadarMachine.Input input) {
     now = now.plusSeconds(1);
     var step = machine.next(state, input, now);
     state = step.state();

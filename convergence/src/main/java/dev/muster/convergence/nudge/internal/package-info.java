@@ -1,0 +1,2 @@
+/** Carries out the radar's decisions. */
+package dev.muster.convergence.nudge.internal;

@@ -1,0 +1,58 @@
+package dev.muster.convergence.radar.internal.domain;
+
+import dev.muster.convergence.change.domain.Changes;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
+import dev.muster.convergence.collision.domain.Overlap;
+import dev.muster.convergence.collision.domain.PairVerdict;
+import dev.muster.core.machine.internal.Immutable;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * What one scan of the worktrees found.
+ *
+ * @param changes of each session that could be read
+ * @param unreadable why each of the others could not
+ * @param verdicts for every pair of sessions that could be read
+ * @param gone the sessions that the host named and whose folders are not there, each with words
+ *     that say so
+ */
+public record ScanResult(
+    Map<String, Changes> changes,
+    Map<String, String> unreadable,
+    Map<SessionPair, PairVerdict> verdicts,
+    Map<String, String> gone) {
+  public static final ScanResult EMPTY = new ScanResult(Map.of(), Map.of(), Map.of(), Map.of());
+
+  public ScanResult {
+    changes = Collections.unmodifiableMap(new TreeMap<>(changes));
+    unreadable = Collections.unmodifiableMap(new TreeMap<>(unreadable));
+    verdicts = Collections.unmodifiableMap(new TreeMap<>(verdicts));
+    gone = Collections.unmodifiableMap(new TreeMap<>(gone));
+  }
+
+  List<String> sessions() {
+    return Stream.concat(changes.keySet().stream(), unreadable.keySet().stream()).sorted().toList();
+  }
+
+  boolean has(String session) {
+    return changes.containsKey(session) || unreadable.containsKey(session);
+  }
+
+  /** The files of a pair that are known to be hot or soft. */
+  List<Overlap> knownOverlaps(SessionPair pair) {
+    PairVerdict verdict = verdicts.get(pair);
+    return verdict == null
+        ? List.of()
+        : Immutable.without(verdict.files(), file -> file.severity() == CollisionSeverity.UNKNOWN);
+  }
+
+  /** Whether a file that was not seen is known to be clear. */
+  boolean isComplete(SessionPair pair) {
+    PairVerdict verdict = verdicts.get(pair);
+    return verdict != null && verdict.unknown().isEmpty();
+  }
+}
