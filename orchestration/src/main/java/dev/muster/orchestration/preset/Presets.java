@@ -2,9 +2,9 @@ package dev.muster.orchestration.preset;
 
 import dev.muster.core.MusterException;
 import dev.muster.orchestration.preset.internal.AgentFolders;
-import dev.muster.orchestration.preset.internal.Catalog;
+import dev.muster.orchestration.preset.internal.PresetListing;
 import dev.muster.orchestration.preset.internal.RepoTeams;
-import dev.muster.orchestration.preset.internal.UserFile;
+import dev.muster.orchestration.preset.internal.UserTeamsFile;
 import dev.muster.orchestration.preset.internal.domain.TeamNames;
 import dev.muster.orchestration.team.domain.Team;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ public final class Presets {
 
   /** With the user's teams in {@code muster/teams.json} under their configuration directory. */
   public static Presets of(Path project) {
-    return new Presets(project, UserFile.usualPlace(), Optional.empty());
+    return new Presets(project, UserTeamsFile.defaultFile(), Optional.empty());
   }
 
   /** The same project, with the user's teams in this file. It need not exist yet. */
@@ -44,7 +44,7 @@ public final class Presets {
    * {@code ~/.claude/agents}, or under {@code $CLAUDE_CONFIG_DIR} if that is set.
    */
   public Presets withUserAgents() {
-    return withUserAgents(UserFile.usualAgents());
+    return withUserAgents(UserTeamsFile.defaultAgentsFolder());
   }
 
   /** As {@link #withUserAgents()}, from this folder. It need not exist. */
@@ -63,7 +63,7 @@ public final class Presets {
    * @throws MusterException if the project is not a folder
    */
   public Listing list() {
-    return catalog();
+    return listing();
   }
 
   /**
@@ -75,7 +75,7 @@ public final class Presets {
    * @throws MusterException if the project is not a folder
    */
   public Team find(String name) {
-    return catalog().find(name);
+    return listing().find(name);
   }
 
   /**
@@ -88,7 +88,7 @@ public final class Presets {
    */
   public void save(Team team) {
     TeamNames.requireFree(team.name());
-    new UserFile(userFile).save(team);
+    new UserTeamsFile(userFile).save(team);
   }
 
   /**
@@ -104,7 +104,7 @@ public final class Presets {
     return switch (source) {
       case BUILT_IN -> throw new IllegalArgumentException("a built-in team cannot be deleted");
       case USER -> {
-        boolean deleted = new UserFile(userFile).delete(name);
+        boolean deleted = new UserTeamsFile(userFile).delete(name);
         if (!deleted) {
           userAgents.ifPresent(folder -> AgentFolders.refuseToDelete(folder, name));
         }
@@ -128,8 +128,8 @@ public final class Presets {
     return new RepoTeams(project).export(team);
   }
 
-  private Catalog catalog() {
-    return Catalog.read(new UserFile(userFile), userAgents, new RepoTeams(project));
+  private PresetListing listing() {
+    return PresetListing.read(new UserTeamsFile(userFile), userAgents, new RepoTeams(project));
   }
 
   /** What the files held at one moment. Immutable. */

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class AgentFilesTest extends OnDisk {
+class AgentFilesTest extends TeamFilesFixture {
   private static final String CLAUDE = "Claude agents";
 
   private Member claude(String header) throws IOException {
@@ -150,8 +150,8 @@ class AgentFilesTest extends OnDisk {
 
   static List<Arguments> unreadable() {
     return List.of(
-        Arguments.of(new byte[] {(byte) 0x89, 'P', 'N', 'G', 0, 0, 0, 0, 1}, "not text"),
-        Arguments.of(new byte[] {(byte) 0xff, (byte) 0xfe, 'x'}, "not text"),
+        Arguments.of(new byte[] {(byte) 0x89, 'P', 'N', 'G', 0, 0, 0, 0, 1}, "save it as UTF-8"),
+        Arguments.of(new byte[] {(byte) 0xff, (byte) 0xfe, 'x'}, "save it as UTF-8"),
         Arguments.of(new byte[0], "no front matter"),
         Arguments.of("---\nname: open\nWork.".getBytes(UTF_8), "never ends"),
         Arguments.of("---\nname: GOOD\n---\n".getBytes(UTF_8), "a second member"),

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files are data: they lead nowhere outside the project, and their sizes are bounded. */
-class ConfinementTest extends OnDisk {
+class ConfinementTest extends TeamFilesFixture {
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -172,7 +172,11 @@ class ConfinementTest extends OnDisk {
     write(".squad/config.json", "{\"a\":" + "[".repeat(100_000));
     assertOneProblem(".squad/config.json", "nesting");
 
-    Files.delete(project.resolve(".squad/config.json"));
+    write(".squad/config.json", "{\"a\":" + "[".repeat(32) + "]".repeat(32) + "}");
+    assertOneProblem(".squad/config.json", "limit of 32");
+    write(".squad/config.json", "{\"a\":" + "[".repeat(31) + "]".repeat(31) + "}");
+    assertThat(problems()).isEmpty();
+
     roster("| Ada | Lead |\n".repeat(1001));
     assertOneProblem(".squad/team.md", "limit of 1000 rows");
 

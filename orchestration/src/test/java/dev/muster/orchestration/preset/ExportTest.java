@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ExportTest extends OnDisk {
+class ExportTest extends TeamFilesFixture {
   private static final List<String> PIECES =
       List.of(
           "a",

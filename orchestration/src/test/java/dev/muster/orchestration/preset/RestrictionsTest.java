@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A restriction is never read as permission. In these headers, ~ is a line break. */
-class RestrictionsTest extends OnDisk {
+class RestrictionsTest extends TeamFilesFixture {
   private static final String FILE = ".opencode/agents/one.md";
 
   @ParameterizedTest

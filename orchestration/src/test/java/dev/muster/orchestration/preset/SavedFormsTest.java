@@ -3,6 +3,7 @@ package dev.muster.orchestration.preset;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
@@ -24,7 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files as editors and people really save them give the same teams as clean ones. */
-class SavedFormsTest extends OnDisk {
+class SavedFormsTest extends TeamFilesFixture {
   private static final Map<String, String> FILES =
       Map.of(
           ".squad/team.md",
@@ -41,12 +42,10 @@ class SavedFormsTest extends OnDisk {
   static List<Arguments> forms() {
     List<Arguments> forms = new ArrayList<>();
     for (String ending : List.of("\n", "\r\n", "\r")) {
-      for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-16BE")) {
-        forms.add(Arguments.of(charset, "", ending));
+      forms.add(Arguments.of("UTF-8", "", ending));
+      for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE")) {
         forms.add(Arguments.of(charset, "\uFEFF", ending));
       }
-      forms.add(Arguments.of("UTF-32LE", "\uFEFF", ending));
-      forms.add(Arguments.of("windows-1252", "", ending));
     }
     return forms;
   }
@@ -64,7 +63,7 @@ class SavedFormsTest extends OnDisk {
 
   @ParameterizedTest(name = "{index}: {0}")
   @MethodSource("forms")
-  void anyEncodingAndLineEnding(String charset, String mark, String ending) throws IOException {
+  void anyUnicodeAndLineEnding(String charset, String mark, String ending) throws IOException {
     Function<String, byte[]> save =
         text -> (mark + text.replace("\n", ending)).getBytes(Charset.forName(charset));
     writeAll(path -> path, text -> text.getBytes(UTF_8));
@@ -90,12 +89,30 @@ class SavedFormsTest extends OnDisk {
     assertThat(problems()).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"windows-1252", "UTF-16LE", "UTF-16BE"})
+  void otherBytesAreRefusedByNameAndNeverOverwritten(String charset) throws IOException {
+    for (Map.Entry<String, String> file : FILES.entrySet()) {
+      writeAll(path -> path, text -> text.getBytes(UTF_8));
+      write(file.getKey(), file.getValue().getBytes(Charset.forName(charset)));
+      assertThat(problems())
+          .anyMatch(one -> one.startsWith(file.getKey()) && one.endsWith("save it as UTF-8"));
+    }
+    presets.save(cafe());
+    byte[] saved = Files.readString(userFile).getBytes(Charset.forName(charset));
+    Files.write(userFile, saved);
+    assertThatThrownBy(() -> presets.save(solo("New")))
+        .hasMessageContainingAll(userFile.toString(), "save it as UTF-8");
+    assertThat(userFile).hasBinaryContent(saved);
+  }
+
   @Test
-  void aLineAppendedInAnotherEncodingSpoilsNoOther() throws IOException {
+  void aLineAppendedInAnotherEncodingIsReported() throws IOException {
     crew();
     Path decisions = write(".squad/decisions.md", "Zoë → René\n");
     Files.write(decisions, "café".getBytes(ISO_8859_1), StandardOpenOption.APPEND);
-    assertThat(presets.find("Crew").sharedContext()).isEqualTo("Zoë → René\ncafé");
+    assertThat(presets.find("Crew").sharedContext()).isEmpty();
+    assertOneProblem(".squad/decisions.md", "save it as UTF-8");
   }
 
   @ParameterizedTest
@@ -103,6 +120,8 @@ class SavedFormsTest extends OnDisk {
       strings = {
         "# Crew\n## 👥 Members\n|Name|Role|\n|:-:|--:|\n| 🏗️ Ada | ⚛️ Lead |\n| **Bob** 🧪 | _Test_ |",
         "# Crew\n## Members\n| Name | Role\n|---|---\n| Ada | Lead\n| Bob | Test",
+        "# Crew\n##Members\n| Name | Role |\n|---|---|\n| **Ada ** | <b>Lead</b> |\n| Bob | Test |\n---",
+        "# Crew\n## Members\n<details>\n| Name | Role |\n| Ada | Lead | <!-- gone\n| Cy | Dev | -->\n| Bob | Test |",
         "# Crew\n## Members\nName | Role\n--- | ---\nAda | Lead\nBob | Test",
         "# Crew\n## MEMBERS\n| STATUS | role | **Name** |\n|---|---|---|\n| ✅ | Lead | Ada |\n| | Test | `Bob` |",
         "# Crew #\n### Team members:\nWho we are\n\n| Agent | Role |\n|---|---|\n| Ada | Lead |\n\n| | |\n| Bob | Test |",

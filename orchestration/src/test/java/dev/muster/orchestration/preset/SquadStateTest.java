@@ -4,12 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.orchestration.TestRepository;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A Squad that keeps its decisions somewhere other than its folder. */
-class SquadStateTest extends OnDisk {
+class SquadStateTest extends TeamFilesFixture {
   private void backend(String name) throws IOException {
     crew();
     write(".squad/config.json", "{\"stateBackend\": \"" + name + "\"}");
@@ -30,6 +31,20 @@ class SquadStateTest extends OnDisk {
     assertThat(presets.find("Crew").sharedContext()).isEqualTo("Use tabs.");
     assertThat(presets.find("Crew").routing()).isEqualTo("All to Ada.");
     assertThat(problems()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"UTF-16, Café.", "windows-1252, ''"})
+  void theBranchsFilesAreDecodedAsTheFoldersAre(String charset, String read) throws IOException {
+    TestRepository repository = TestRepository.empty(project);
+    write("decisions.md", "Café.".getBytes(Charset.forName(charset)));
+    repository.commit("State").git("update-ref", "refs/heads/squad-state", "HEAD");
+    backend("orphan");
+
+    assertThat(presets.find("Crew").sharedContext()).isEqualTo(read);
+    if (read.isEmpty()) {
+      assertOneProblem(".squad/decisions.md", "save it as UTF-8");
+    }
   }
 
   @Test

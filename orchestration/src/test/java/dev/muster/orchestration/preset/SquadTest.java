@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SquadTest extends OnDisk {
+class SquadTest extends TeamFilesFixture {
   @Test
   void readsTheNameRosterChartersAndContextOfAFolderThatWasRenamed() throws IOException {
     write(
@@ -293,7 +293,7 @@ class SquadTest extends OnDisk {
   }
 
   @Test
-  void aTeamThatIsNotFoundSaysWhatDidAwayWithItWhateverItIsCalled() throws IOException {
+  void aTeamThatIsNotFoundSaysWhyWhateverItIsCalled() throws IOException {
     roster("| A | |", "| B | |", "| C | |", "| D | |");
     write(".squad/muster.json", "{\"version\": 1, \"approver\": \"Nobody\"}");
 

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class UserTeamsTest extends OnDisk {
+class UserTeamsTest extends TeamFilesFixture {
   private static String sample() throws IOException {
     try (InputStream in = UserTeamsTest.class.getResourceAsStream("teams-v1.json")) {
       return new String(in.readAllBytes(), UTF_8);
@@ -110,6 +110,13 @@ class UserTeamsTest extends OnDisk {
 
     Files.writeString(userFile, Files.readString(userFile).replace("turbo", "ORCHESTRATOR"));
     assertThat(presets.find("Café crew")).isEqualTo(cafe());
+  }
+
+  @Test
+  void numbersThatASaveDoesNotConcernKeepTheirValues() throws IOException {
+    write(userFile.toString(), "{\"version\": 1, \"x\": [1.10, 1e99999], \"teams\": []}");
+    presets.save(solo("New"));
+    assertThat(userFile).content(UTF_8).contains("1.10,", "1E+99999");
   }
 
   @Test
@@ -216,7 +223,9 @@ class UserTeamsTest extends OnDisk {
     } finally {
       child.destroyForcibly().waitFor();
     }
-    write(userFile + ".new", "half a draft, longer than what follows".repeat(10_000));
+    write(
+        userFile.resolveSibling(".muster-killed.tmp").toString(),
+        "half a draft, longer than what follows".repeat(10_000));
     presets.save(solo("After"));
     assertThat(saved).hasSize(20);
     assertThat(names(Preset.Source.USER)).containsAll(saved).contains("After");

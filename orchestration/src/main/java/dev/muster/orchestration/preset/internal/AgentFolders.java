@@ -4,9 +4,9 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.orchestration.preset.Preset;
-import dev.muster.orchestration.preset.internal.domain.AgentLayout;
-import dev.muster.orchestration.preset.internal.domain.Lineup;
+import dev.muster.orchestration.preset.internal.domain.AgentFileFormat;
 import dev.muster.orchestration.preset.internal.domain.TeamNames;
+import dev.muster.orchestration.preset.internal.domain.WorkerList;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import java.nio.file.Files;
@@ -25,48 +25,48 @@ public final class AgentFolders {
   private static final int MOST_FOLDERS = 200;
 
   private final ProjectFiles files;
-  private final AgentLayout layout;
+  private final AgentFileFormat format;
   private final String team;
-  private final Reading reading = new Reading();
-  private final Lineup lineup = new Lineup();
+  private final LoadedPresets loaded = new LoadedPresets();
+  private final WorkerList workers = new WorkerList();
 
   /** Real paths. One folder is often a link to another, and a link may lead back up. */
   private final Set<Path> visited = new HashSet<>();
 
-  private Optional<String> home = Optional.empty();
-  private Optional<String> barren = Optional.empty();
+  private Optional<String> teamFolder = Optional.empty();
+  private Optional<String> folderWithoutAgents = Optional.empty();
   private boolean hasCoordinator;
 
-  private AgentFolders(ProjectFiles files, AgentLayout layout, String team) {
+  private AgentFolders(ProjectFiles files, AgentFileFormat format, String team) {
     this.files = files;
-    this.layout = layout;
+    this.format = format;
     this.team = team;
-    reading.about(Optional.of(team));
+    loaded.about(Optional.of(team));
   }
 
-  static Reading ofProject(ProjectFiles files, AgentLayout layout) {
-    AgentFolders folders = new AgentFolders(files, layout, layout.team());
-    for (String name : layout.folders()) {
+  static LoadedPresets ofProject(ProjectFiles files, AgentFileFormat format) {
+    AgentFolders folders = new AgentFolders(files, format, format.team());
+    for (String name : format.folders()) {
       try {
         files.find(files.root(), name).ifPresent(folders::readTree);
-      } catch (Unreadable e) {
-        folders.reading.problem(name, e.why());
+      } catch (UnreadableFileException e) {
+        folders.loaded.problem(name, e.reason());
       }
     }
     return folders.finish(Preset.Source.REPO);
   }
 
   /** The user's own Claude agents, in a folder that need not exist. */
-  static Reading ofUser(Path folder) {
+  static LoadedPresets ofUser(Path folder) {
     AgentFolders folders =
         new AgentFolders(
             ProjectFiles.anywhere(requireNonNull(folder.getRoot())),
-            AgentLayout.CLAUDE,
+            AgentFileFormat.CLAUDE,
             USERS_TEAM);
     if (Files.exists(folder, NOFOLLOW_LINKS)) {
       folders.readTree(folder);
       // Claude Code leaves this folder empty for those who have no agents.
-      folders.barren = Optional.empty();
+      folders.folderWithoutAgents = Optional.empty();
     }
     return folders.finish(Preset.Source.USER);
   }
@@ -79,18 +79,15 @@ public final class AgentFolders {
     }
   }
 
-  private Reading finish(Preset.Source source) {
-    if (home.isPresent()) {
-      reading.found(
-          new Found(
-              lineup.team(team, Team.Mode.REFLECT).workersOnCall(true).build(),
-              source,
-              home,
-              false));
-    } else if (barren.isPresent() && !hasCoordinator) {
-      reading.problem(barren.get(), "there is no team: no file in it is an enabled agent");
+  private LoadedPresets finish(Preset.Source source) {
+    if (teamFolder.isPresent()) {
+      Team found = workers.team(team, Team.Mode.REFLECT).workersOnCall(true).build();
+      loaded.add(found, source, teamFolder.get(), false);
+    } else if (folderWithoutAgents.isPresent() && !hasCoordinator) {
+      loaded.problem(
+          folderWithoutAgents.get(), "there is no team: no file in it is an enabled agent");
     }
-    return reading;
+    return loaded;
   }
 
   /** A folder's own files come before those of its subfolders. */
@@ -104,24 +101,25 @@ public final class AgentFolders {
         }
         if (visited.size() > MOST_FOLDERS) {
           waiting.clear();
-          throw new Unreadable(
+          throw new UnreadableFileException(
               "it and the folders after it are past the limit of " + MOST_FOLDERS + " folders");
         }
         if (!readFolder(top, folder, waiting)) {
           break;
         }
-        barren = Optional.of(files.name(top));
-      } catch (Unreadable e) {
-        reading.problem(files.name(folder), e.why());
+        folderWithoutAgents = Optional.of(files.name(top));
+      } catch (UnreadableFileException e) {
+        loaded.problem(files.name(folder), e.reason());
       }
     }
-    if (home.isEmpty() && !lineup.isEmpty()) {
-      home = Optional.of(files.name(top));
+    if (teamFolder.isEmpty() && !workers.isEmpty()) {
+      teamFolder = Optional.of(files.name(top));
     }
   }
 
   /** Returns whether there was room for all of its agents. */
-  private boolean readFolder(Path top, Path folder, Deque<Path> waiting) throws Unreadable {
+  private boolean readFolder(Path top, Path folder, Deque<Path> waiting)
+      throws UnreadableFileException {
     for (Path entry : files.list(folder)) {
       String name = ProjectFiles.fileName(entry);
       if (name.startsWith(".")) {
@@ -129,34 +127,34 @@ public final class AgentFolders {
       }
       if (Files.isDirectory(entry)) {
         waiting.add(entry);
-      } else if (layout.isCoordinator(name)) {
+      } else if (format.isCoordinator(name)) {
         hasCoordinator = true;
-      } else if (layout.takes(name) && lineup.isFull()) {
-        reading.problem(files.name(folder), Lineup.noRoomFor(name));
+      } else if (format.takes(name) && workers.isFull()) {
+        loaded.problem(files.name(folder), WorkerList.noRoomFor(name));
         return false;
-      } else if (layout.takes(name)) {
+      } else if (format.takes(name)) {
         try {
-          agent(top, entry).ifPresent(lineup::add);
-        } catch (Unreadable | IllegalArgumentException e) {
-          reading.problem(files.name(entry), e.getMessage());
+          agent(top, entry).ifPresent(workers::add);
+        } catch (UnreadableFileException | IllegalArgumentException e) {
+          loaded.problem(files.name(entry), e.getMessage());
         }
       }
     }
     return true;
   }
 
-  private Optional<Member> agent(Path top, Path file) throws Unreadable {
+  private Optional<Member> agent(Path top, Path file) throws UnreadableFileException {
     String name = ProjectFiles.fileName(file);
     // Two subfolders may each have a file of one name.
     String stem =
-        layout.stem(
-            lineup.has(layout.stem(name))
+        format.stem(
+            workers.has(format.stem(name))
                 ? top.relativize(file).toString().replace('\\', '/')
                 : name);
     String text = files.text(file);
-    Consumer<String> problems = why -> reading.problem(files.name(file), why);
-    return layout == AgentLayout.CODEX
-        ? Optional.of(layout.toml(stem, TomlReader.read(text), problems))
-        : layout.markdown(name, stem, text, problems);
+    Consumer<String> problems = why -> loaded.problem(files.name(file), why);
+    return format == AgentFileFormat.CODEX
+        ? Optional.of(format.toml(stem, ConfigFormats.readToml(text), problems))
+        : format.markdown(name, stem, text, problems);
   }
 }

@@ -3,9 +3,11 @@ package dev.muster.orchestration.preset.internal;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.orchestration.preset.internal.domain.Fields;
-import dev.muster.orchestration.preset.internal.domain.SquadTexts;
+import dev.muster.core.files.internal.UnicodeText;
+import dev.muster.orchestration.preset.internal.domain.ConfigObject;
+import dev.muster.orchestration.preset.internal.domain.SquadExport;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -23,6 +25,7 @@ import java.util.stream.Stream;
  * takes and gives are absolute and keep their links, so that a problem names what the user sees.
  */
 final class ProjectFiles {
+  static final int MIB = 1 << 20;
   static final int MOST_ENTRIES = 1000;
   private static final int MOST_SEARCHED = 20_000;
   private static final int MOST_CHARACTERS = 32_000_000;
@@ -59,7 +62,7 @@ final class ProjectFiles {
   }
 
   /** What is at this path from a folder, if anything is. */
-  Optional<Path> find(Path folder, String path) throws Unreadable {
+  Optional<Path> find(Path folder, String path) throws UnreadableFileException {
     Path wanted;
     try {
       Path given = root.getFileSystem().getPath(path);
@@ -68,7 +71,7 @@ final class ProjectFiles {
       }
       wanted = folder.resolve(given).normalize();
     } catch (InvalidPathException e) {
-      throw new Unreadable("it is not a path on this system", e);
+      throw new UnreadableFileException("it is not a path on this system", e);
     }
     if (!wanted.startsWith(root)) {
       throw outside();
@@ -84,7 +87,7 @@ final class ProjectFiles {
     return Optional.of(at);
   }
 
-  private Optional<Path> child(Path folder, Path name) throws Unreadable {
+  private Optional<Path> child(Path folder, Path name) throws UnreadableFileException {
     if (!isFolder(folder)) {
       return Optional.empty();
     }
@@ -96,23 +99,24 @@ final class ProjectFiles {
         .findFirst();
   }
 
-  boolean isFolder(Path path) throws Unreadable {
+  boolean isFolder(Path path) throws UnreadableFileException {
     return Files.isDirectory(real(path));
   }
 
   /** A folder's entries, in the order of their names whatever their case. */
-  List<Path> list(Path folder) throws Unreadable {
+  List<Path> list(Path folder) throws UnreadableFileException {
     if (!isFolder(folder)) {
-      throw new Unreadable("it is not a folder");
+      throw new UnreadableFileException("it is not a folder");
     }
     List<Path> entries = entries(folder, MOST_ENTRIES + 1);
     if (entries.size() > MOST_ENTRIES) {
-      throw new Unreadable("it has more than the limit of " + MOST_ENTRIES + " entries");
+      throw new UnreadableFileException(
+          "it has more than the limit of " + MOST_ENTRIES + " entries");
     }
     return entries;
   }
 
-  private List<Path> entries(Path folder, int most) throws Unreadable {
+  private List<Path> entries(Path folder, int most) throws UnreadableFileException {
     try (Stream<Path> entries = Files.list(folder)) {
       return entries
           .limit(most)
@@ -121,50 +125,78 @@ final class ProjectFiles {
                   .thenComparing(Comparator.naturalOrder()))
           .toList();
     } catch (IOException e) {
-      throw Unreadable.of(e);
+      throw UnreadableFileException.of(e);
     } catch (UncheckedIOException e) {
-      throw Unreadable.of(requireNonNull(e.getCause()));
+      throw UnreadableFileException.of(requireNonNull(e.getCause()));
     }
   }
 
-  String text(Path file) throws Unreadable {
-    return text(file, TextFiles.MIB);
+  String text(Path file) throws UnreadableFileException {
+    return text(file, MIB);
   }
 
-  String text(Path file, int mostBytes) throws Unreadable {
-    return SquadTexts.tidy(read(file, mostBytes));
+  String text(Path file, int mostBytes) throws UnreadableFileException {
+    return SquadExport.normalize(read(file, mostBytes));
   }
 
-  Fields json(Path file) throws Unreadable {
-    return JsonValues.read(read(file, TextFiles.MIB));
+  ConfigObject json(Path file) throws UnreadableFileException {
+    return ConfigFormats.readJson(read(file, MIB));
   }
 
-  private String read(Path file, int mostBytes) throws Unreadable {
+  private String read(Path file, int mostBytes) throws UnreadableFileException {
     if (charactersRead > MOST_CHARACTERS) {
-      throw new Unreadable("the team's files are over the limit of 32 million characters");
+      throw new UnreadableFileException(
+          "the team's files are over the limit of 32 million characters");
     }
-    String text = TextFiles.read(real(file), mostBytes);
+    String text = readText(real(file), mostBytes);
     charactersRead += text.length();
     return text;
+  }
+
+  /** The text of a regular file, at a path with no link at its end. */
+  static String readText(Path file, int mostBytes) throws UnreadableFileException {
+    // Opening a named pipe would wait for ever.
+    if (!Files.isRegularFile(file, NOFOLLOW_LINKS)) {
+      throw new UnreadableFileException("it is not a regular file");
+    }
+    try (InputStream in = Files.newInputStream(file, NOFOLLOW_LINKS)) {
+      return decode(in.readNBytes(mostBytes + 1), mostBytes);
+    } catch (IOException e) {
+      throw UnreadableFileException.of(e);
+    }
+  }
+
+  static String decode(byte[] bytes, int mostBytes) throws UnreadableFileException {
+    if (bytes.length > mostBytes) {
+      throw new UnreadableFileException(
+          "it is larger than the limit of " + mostBytes / MIB + " MiB");
+    }
+    try {
+      String text = UnicodeText.decode(bytes).text();
+      // DOS's mark for the end of a file.
+      return text.endsWith("\032") ? text.substring(0, text.length() - 1) : text;
+    } catch (IOException e) {
+      throw new UnreadableFileException(String.valueOf(e.getMessage()), e);
+    }
   }
 
   /** Whether the path is where it seems to be, with no link on the way. */
   boolean isDirect(Path path) {
     try {
       return real(path).equals(path);
-    } catch (Unreadable e) {
+    } catch (UnreadableFileException e) {
       return false;
     }
   }
 
-  Path real(Path path) throws Unreadable {
+  Path real(Path path) throws UnreadableFileException {
     Path real;
     try {
       real = path.toRealPath();
     } catch (NoSuchFileException e) {
-      throw new Unreadable("it is a link that leads nowhere", e);
+      throw new UnreadableFileException("it is a link that leads nowhere", e);
     } catch (IOException e) {
-      throw Unreadable.of(e);
+      throw UnreadableFileException.of(e);
     }
     if (!confined) {
       return real;
@@ -174,14 +206,14 @@ final class ProjectFiles {
     }
     for (Path part : root.relativize(real)) {
       if (part.toString().equalsIgnoreCase(".git")) {
-        throw new Unreadable("it leads into git's own files, so it is not followed");
+        throw new UnreadableFileException("it leads into git's own files, so it is not followed");
       }
     }
     return real;
   }
 
-  private static Unreadable outside() {
-    return new Unreadable("it leads outside the project, so it is not followed");
+  private static UnreadableFileException outside() {
+    return new UnreadableFileException("it leads outside the project, so it is not followed");
   }
 
   static String fileName(Path path) {

@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.AtomicFile;
+import dev.muster.core.internal.Failures;
 import dev.muster.orchestration.preset.Preset;
-import dev.muster.orchestration.preset.internal.domain.AgentLayout;
-import dev.muster.orchestration.preset.internal.domain.SquadTexts;
+import dev.muster.orchestration.preset.internal.domain.AgentFileFormat;
+import dev.muster.orchestration.preset.internal.domain.SquadExport;
 import dev.muster.orchestration.preset.internal.domain.TeamNames;
 import dev.muster.orchestration.team.domain.Team;
 import java.io.IOException;
@@ -36,38 +39,38 @@ public final class RepoTeams {
       root = project.toRealPath();
     } catch (IOException e) {
       throw new MusterException(
-          "the project " + project + " cannot be reached: " + Unreadable.reason(e), e);
+          "the project " + project + " cannot be reached: " + Failures.describe(e), e);
     }
     if (!Files.isDirectory(root)) {
       throw new MusterException("the project " + project + " is not a folder");
     }
   }
 
-  List<Reading> read() {
-    List<Reading> readings = new ArrayList<>();
-    squad().map(this::readSquad).ifPresent(readings::add);
-    for (AgentLayout layout : AgentLayout.values()) {
-      readings.add(AgentFolders.ofProject(new ProjectFiles(root), layout));
+  List<LoadedPresets> read() {
+    List<LoadedPresets> sources = new ArrayList<>();
+    squad().map(this::readSquad).ifPresent(sources::add);
+    for (AgentFileFormat format : AgentFileFormat.values()) {
+      sources.add(AgentFolders.ofProject(new ProjectFiles(root), format));
     }
-    return readings;
+    return sources;
   }
 
   private Optional<Path> squad() {
     try {
       return SquadFolder.in(new ProjectFiles(root), root);
-    } catch (Unreadable e) {
-      throw new MusterException("the project " + root + ": " + e.why(), e);
+    } catch (UnreadableFileException e) {
+      throw new MusterException("the project " + root + ": " + e.reason(), e);
     }
   }
 
-  private Reading readSquad(Path folder) {
+  private LoadedPresets readSquad(Path folder) {
     return new SquadFolder(new ProjectFiles(root), folder).read();
   }
 
   public boolean delete(String name) {
     Preset preset =
         read().stream()
-            .flatMap(reading -> reading.presets().stream())
+            .flatMap(loaded -> loaded.presets().stream())
             .filter(one -> TeamNames.same(one.team().name(), name))
             .findFirst()
             .orElse(null);
@@ -84,17 +87,17 @@ public final class RepoTeams {
               + " is not a .squad or .ai-team folder really inside the project");
     }
     // Renamed first, so that a failure cannot leave half a team to be run.
-    Path doomed = scratch("deleted");
+    Path renamed = temporaryFolder("deleted");
     try {
-      TextFiles.rename(root.resolve(path), doomed);
+      AtomicFile.rename(root.resolve(path), renamed);
     } catch (IOException e) {
-      throw new MusterException(path + " cannot be deleted: " + Unreadable.reason(e), e);
+      throw new MusterException(path + " cannot be deleted: " + Failures.describe(e), e);
     }
     try {
-      remove(doomed);
+      remove(renamed);
     } catch (IOException e) {
       throw new MusterException(
-          "the team is deleted, but files are left in " + doomed + ": " + Unreadable.reason(e), e);
+          "the team is deleted, but files are left in " + renamed + ": " + Failures.describe(e), e);
     }
     return true;
   }
@@ -106,26 +109,26 @@ public final class RepoTeams {
           "the project already has " + existing.get().getFileName() + "; delete or move it first");
     }
     Path folder = root.resolve(SquadFolder.NAMES.get(0));
-    Path draft = scratch("draft");
+    Path draft = temporaryFolder("draft");
     try {
-      SquadTexts texts = SquadTexts.of(team);
-      for (Map.Entry<String, String> file : texts.markdown().entrySet()) {
+      SquadExport export = SquadExport.of(team);
+      for (Map.Entry<String, String> file : export.markdown().entrySet()) {
         write(draft.resolve(file.getKey()), file.getValue().getBytes(UTF_8));
       }
-      for (Map.Entry<String, Object> file : texts.json().entrySet()) {
-        write(draft.resolve(file.getKey()), JsonValues.write(file.getValue()));
+      for (Map.Entry<String, ObjectNode> file : export.json().entrySet()) {
+        write(draft.resolve(file.getKey()), ConfigFormats.writeJson(file.getValue()));
       }
       requireSame(team, readSquad(draft));
-      TextFiles.rename(draft, folder);
+      AtomicFile.rename(draft, folder);
       return folder;
     } catch (IOException e) {
-      throw new MusterException(folder + " cannot be written: " + Unreadable.reason(e), e);
+      throw new MusterException(folder + " cannot be written: " + Failures.describe(e), e);
     } finally {
       discard(draft);
     }
   }
 
-  private static void requireSame(Team team, Reading back) {
+  private static void requireSame(Team team, LoadedPresets back) {
     if (back.presets().stream().noneMatch(preset -> preset.team().equals(team))) {
       throw new IllegalArgumentException(
           "the team '"
@@ -141,13 +144,13 @@ public final class RepoTeams {
     }
   }
 
-  private Path scratch(String purpose) {
+  private Path temporaryFolder(String purpose) {
     return root.resolve(".squad-" + purpose + "-" + UUID.randomUUID());
   }
 
   private static void write(Path file, byte[] bytes) throws IOException {
     Files.createDirectories(requireNonNull(file.getParent()));
-    TextFiles.write(file, bytes);
+    AtomicFile.write(file, bytes);
   }
 
   private static void discard(Path draft) {

@@ -147,7 +147,7 @@ public sealed interface Team permits TeamValue {
 
     /** The name in lower case, as files and the command line write it. */
     public String label() {
-      return Labels.of(this);
+      return EnumLabels.of(this);
     }
 
     /**
@@ -156,7 +156,7 @@ public sealed interface Team permits TeamValue {
      * @throws IllegalArgumentException with the labels, if there is none
      */
     public static Mode parse(String label) {
-      return Labels.parse("mode", values(), label);
+      return EnumLabels.parse("mode", values(), label);
     }
   }
 
@@ -171,7 +171,7 @@ public sealed interface Team permits TeamValue {
 
     /** The name in lower case with hyphens, as files and the command line write it. */
     public String label() {
-      return Labels.of(this);
+      return EnumLabels.of(this);
     }
 
     /**
@@ -180,7 +180,7 @@ public sealed interface Team permits TeamValue {
      * @throws IllegalArgumentException with the labels, if there is none
      */
     public static Worktrees parse(String label) {
-      return Labels.parse("worktree strategy", values(), label);
+      return EnumLabels.parse("worktree strategy", values(), label);
     }
   }
 

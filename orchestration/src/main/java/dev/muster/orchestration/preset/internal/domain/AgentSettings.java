@@ -1,5 +1,6 @@
 package dev.muster.orchestration.preset.internal.domain;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -22,6 +23,22 @@ public record AgentSettings(List<Setting> all) {
 
   public AgentSettings {
     all = List.copyOf(all);
+  }
+
+  /** The settings in an object, with each scalar as its text. */
+  public static AgentSettings of(JsonNode object) {
+    return new AgentSettings(
+        object
+            .propertyStream()
+            .map(field -> new Setting(field.getKey(), valueOf(field.getValue())))
+            .toList());
+  }
+
+  private static Object valueOf(JsonNode node) {
+    if (node.isArray()) {
+      return node.valueStream().map(AgentSettings::valueOf).toList();
+    }
+    return node.isObject() ? of(node) : node.asText();
   }
 
   Stream<Object> values(String name) {

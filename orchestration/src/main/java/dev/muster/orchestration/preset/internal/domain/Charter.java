@@ -13,28 +13,26 @@ public record Charter(String role, Optional<String> model) {
   public static Charter parse(String text) {
     String role = "";
     Optional<String> preferred = Optional.empty();
-    boolean aboutModel = false;
-    for (String line : Markdown.prose(text)) {
-      aboutModel =
-          Markdown.heading(line)
-              .map(heading -> heading.level() > 1 && Names.key(heading.text()).contains("model"))
-              .orElse(aboutModel);
-      if (role.isEmpty()) {
-        role = Markdown.setting(line, "role").orElse("");
-      }
-      if (preferred.isEmpty()) {
-        preferred = preferred(line, aboutModel);
+    for (SquadMarkdown.Section section : SquadMarkdown.sections(text)) {
+      boolean aboutModel = section.level() > 1 && Names.key(section.title()).contains("model");
+      for (String line : section.lines()) {
+        if (role.isEmpty()) {
+          role = SquadMarkdown.setting(line, "role").orElse("");
+        }
+        if (preferred.isEmpty()) {
+          preferred = preferred(line, aboutModel);
+        }
       }
     }
-    return new Charter(role, preferred.flatMap(Models::named));
+    return new Charter(role, preferred.flatMap(TeamNames::model));
   }
 
   /** Charters prefer other things too, so elsewhere the value must look like a model's id. */
   private static Optional<String> preferred(String line, boolean aboutModel) {
-    return Markdown.setting(line, "preferred")
+    return SquadMarkdown.setting(line, "preferred")
         .map(Charter::withoutRemark)
         .filter(value -> aboutModel || MODEL_ID.matcher(value).matches())
-        .or(() -> Markdown.setting(line, "preferredmodel").map(Charter::withoutRemark));
+        .or(() -> SquadMarkdown.setting(line, "preferredmodel").map(Charter::withoutRemark));
   }
 
   private static String withoutRemark(String value) {

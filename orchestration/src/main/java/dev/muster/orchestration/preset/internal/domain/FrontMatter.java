@@ -54,7 +54,7 @@ public record FrontMatter(boolean present, AgentSettings settings, String body) 
     }
     try {
       // The first line stands for the rule, so that an error's line is the file's.
-      return YamlReader.read("\n" + UnquotedText.quote(header));
+      return YamlSettings.read("\n" + FrontMatterQuoter.quote(header));
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "it is left out, since its front matter " + e.getMessage(), e);

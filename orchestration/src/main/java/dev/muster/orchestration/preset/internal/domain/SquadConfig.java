@@ -1,7 +1,5 @@
 package dev.muster.orchestration.preset.internal.domain;
 
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -20,15 +18,12 @@ public record SquadConfig(
   private static final Set<String> ON_DISK = Set.of("", "local", "worktree");
   private static final Set<String> ON_BRANCH = Set.of("orphan", "twolayer", "gitnotes");
 
-  public static SquadConfig of(Fields json) {
-    Fields models = json.object("agentModelOverrides").orElse(Fields.none());
-    Map<String, String> overrides = new LinkedHashMap<>();
-    models.keys().forEach(key -> models.text(key).ifPresent(model -> overrides.put(key, model)));
+  public static SquadConfig of(ConfigObject json) {
     return new SquadConfig(
         json.text("teamRoot").map(root -> root.strip().replace('\\', '/')),
         json.text("stateBackend").filter(backend -> !ON_DISK.contains(TeamNames.letters(backend))),
-        json.text("defaultModel").flatMap(Models::named),
-        Collections.unmodifiableMap(overrides));
+        json.text("defaultModel").flatMap(TeamNames::model),
+        json.textMap("agentModelOverrides"));
   }
 
   public boolean keepsStateOnBranch() {
@@ -41,7 +36,9 @@ public record SquadConfig(
         override(key -> TeamNames.same(key, name))
             .or(() -> override(key -> TeamNames.same(key, folder)))
             .or(() -> override(key -> TeamNames.alike(key, name)));
-    return override.isPresent() ? Models.named(override.get()) : defaultModel.or(() -> preferred);
+    return override.isPresent()
+        ? TeamNames.model(override.get())
+        : defaultModel.or(() -> preferred);
   }
 
   private Optional<String> override(Predicate<String> key) {

@@ -4,12 +4,15 @@ import dev.muster.core.text.internal.Names;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.team.domain.Teams;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
-/** How the names of teams, members, folders and settings are matched. */
+/** How the names of teams, members, models, folders and settings are matched. */
 public final class TeamNames {
   private static final Pattern NOT_LETTERS = Pattern.compile("[^\\p{L}\\p{N}]+");
   private static final Pattern AND = Pattern.compile("(?<!\\p{L})and(?!\\p{L})");
+  private static final Set<String> NO_MODEL =
+      Set.of("", "auto", "inherit", "default", "none", "na");
 
   private TeamNames() {}
 
@@ -26,6 +29,11 @@ public final class TeamNames {
   public static boolean alike(String one, String other) {
     String loose = loose(one);
     return same(one, other) || (!loose.isEmpty() && loose.equals(loose(other)));
+  }
+
+  /** The model that a file names, unless it has one of the words for none, such as "auto". */
+  static Optional<String> model(String text) {
+    return NO_MODEL.contains(letters(text)) ? Optional.empty() : Optional.of(text.strip());
   }
 
   /** The name of the built-in team that this name would find. */

@@ -25,7 +25,7 @@ enum ToolGroup {
       "powershell",
       "runtasks runtask runtests bashoutput killbash killshell monitor"),
   /** These do nothing that a command could not, or only pass work on under the same policy. */
-  LESSER(
+  AUXILIARY(
       "",
       "",
       "web webfetch websearch fetch googlewebsearch codesearch agent task subagent customagent"
@@ -35,7 +35,7 @@ enum ToolGroup {
   /** An MCP server's, or one that we do not know. */
   OTHER("", "", "");
 
-  private static final Pattern JOINT = Pattern.compile("(?<=[a-z])[_-](?=[a-z])");
+  private static final Pattern WORD_SEPARATOR = Pattern.compile("(?<=[a-z])[_-](?=[a-z])");
 
   /** Copilot in VS Code names a tool after its set, as in {@code edit/createFile}. */
   private static final Set<String> SETS =
@@ -94,7 +94,8 @@ enum ToolGroup {
 
   /** Equal for two spellings of one tool's name. */
   static String key(String tool) {
-    String[] parts = JOINT.matcher(tool.toLowerCase(Locale.ROOT)).replaceAll("").split("/", 2);
+    String[] parts =
+        WORD_SEPARATOR.matcher(tool.toLowerCase(Locale.ROOT)).replaceAll("").split("/", 2);
     if (parts.length == 1 || !SETS.contains(parts[0])) {
       return String.join("/", parts);
     }

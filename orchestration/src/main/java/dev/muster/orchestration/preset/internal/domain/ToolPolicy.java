@@ -26,7 +26,7 @@ final class ToolPolicy {
   private static final Set<String> RULES = Set.of("permission", "permissions");
 
   /** A rule that has lost its indentation is a key by itself. */
-  private static final Set<String> STRAY_RULES = Set.of("edit", "write", "bash");
+  private static final Set<String> UNINDENTED_RULES = Set.of("edit", "write", "bash");
 
   /** The keys that set a mode, each with the values that leave it to the run's policy. */
   private static final Map<String, Set<String>> MODES =
@@ -55,7 +55,7 @@ final class ToolPolicy {
     return ALLOWING.contains(name)
         || DENYING.matcher(name).matches()
         || RULES.contains(name)
-        || STRAY_RULES.contains(name)
+        || UNINDENTED_RULES.contains(name)
         || MODES.containsKey(name);
   }
 
@@ -78,7 +78,7 @@ final class ToolPolicy {
       keys.add(ToolRule.denying(value));
     } else if (RULES.contains(name)) {
       keys.add(ToolRule.of(value));
-    } else if (STRAY_RULES.contains(name)) {
+    } else if (UNINDENTED_RULES.contains(name)) {
       keys.add(ToolRule.of(new AgentSettings(List.of(setting))));
     } else if (name.equals("features") && value instanceof AgentSettings features) {
       features
@@ -181,7 +181,7 @@ final class ToolPolicy {
     boolean commands = allows(ToolGroup.COMMANDS);
     report(
         under + "since a policy cannot deny these alone: ",
-        plainDenial.and(rule -> takesOthersAlong(rule.tool(), denied, edits, commands)));
+        plainDenial.and(rule -> deniesOthersToo(rule.tool(), denied, edits, commands)));
     report(
         under + "which may deny these: ",
         rule ->
@@ -198,7 +198,7 @@ final class ToolPolicy {
                 && allowed.test(rule));
   }
 
-  private static boolean takesOthersAlong(
+  private static boolean deniesOthersToo(
       String tool, Set<String> denied, boolean edits, boolean commands) {
     if (ToolGroup.READS.isDeniedBy(tool)) {
       return edits || commands;
@@ -215,7 +215,7 @@ final class ToolPolicy {
         && switch (ToolGroup.of(tool)) {
           case READS -> policy != PermissionPolicy.NO_TOOLS;
           case EDITS -> policy == PermissionPolicy.EDITS || policy == PermissionPolicy.WORKSPACE;
-          case COMMANDS, LESSER, OTHER ->
+          case COMMANDS, AUXILIARY, OTHER ->
               policy == PermissionPolicy.NO_EDITS || policy == PermissionPolicy.WORKSPACE;
         };
   }

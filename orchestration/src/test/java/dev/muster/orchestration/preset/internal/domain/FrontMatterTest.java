@@ -109,7 +109,7 @@ class FrontMatterTest {
   }
 
   private Member agent(String header) {
-    return AgentLayout.COPILOT
+    return AgentFileFormat.COPILOT
         .markdown("a.md", "a", "---\n" + header + "\n---\nBody", problems::add)
         .orElseThrow();
   }

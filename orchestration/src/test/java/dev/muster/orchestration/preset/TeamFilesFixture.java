@@ -13,7 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A project, a folder outside it, and a place for the user's file. */
-abstract class OnDisk {
+abstract class TeamFilesFixture {
   static final String HEADER =
       "## Members\n\n| Name | Role | Charter | Status |\n|---|---|---|---|\n";
 

@@ -2,10 +2,14 @@ package dev.muster.orchestration.preset.internal;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.AtomicFile;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.preset.Preset;
-import dev.muster.orchestration.preset.internal.domain.Fields;
+import dev.muster.orchestration.preset.internal.domain.ConfigObject;
 import dev.muster.orchestration.preset.internal.domain.StoredTeam;
 import dev.muster.orchestration.preset.internal.domain.TeamNames;
 import dev.muster.orchestration.team.domain.Team;
@@ -31,27 +35,27 @@ import org.jspecify.annotations.Nullable;
  * it. So readers need no lock, and a crash leaves the old file or the new. Entries that the change
  * does not concern are carried over as they are, even those that cannot be read as teams.
  */
-public final class UserFile {
+public final class UserTeamsFile {
   private static final int VERSION = 1;
   private static final int MOST_TEAMS = 1000;
-  private static final int MOST_BYTES = 16 * TextFiles.MIB;
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final int MOST_BYTES = 16 * ProjectFiles.MIB;
+  private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(10);
 
   private final Path file;
 
-  private record Contents(Fields json, List<?> entries) {}
+  private record Contents(ConfigObject json, List<JsonNode> entries) {}
 
   /** The path is absolute. */
-  public UserFile(Path file) {
+  public UserTeamsFile(Path file) {
     this.file = file;
   }
 
-  public static Path usualPlace() {
-    return usualPlace(
+  public static Path defaultFile() {
+    return defaultFile(
         System.getenv(), System.getProperty("os.name", ""), System.getProperty("user.home", ""));
   }
 
-  static Path usualPlace(Map<String, String> environment, String os, String userHome) {
+  static Path defaultFile(Map<String, String> environment, String os, String userHome) {
     Path home = absolute(environment.get("HOME")).orElse(Path.of(userHome));
     Path usual =
         os.startsWith("Windows")
@@ -61,11 +65,11 @@ public final class UserFile {
   }
 
   /** Where Claude Code keeps the user's own agents. */
-  public static Path usualAgents() {
-    return usualAgents(System.getenv(), System.getProperty("user.home", ""));
+  public static Path defaultAgentsFolder() {
+    return defaultAgentsFolder(System.getenv(), System.getProperty("user.home", ""));
   }
 
-  static Path usualAgents(Map<String, String> environment, String userHome) {
+  static Path defaultAgentsFolder(Map<String, String> environment, String userHome) {
     Path home = absolute(environment.get("HOME")).orElse(Path.of(userHome));
     return absolute(environment.get("CLAUDE_CONFIG_DIR"))
         .orElse(home.resolve(".claude"))
@@ -76,29 +80,29 @@ public final class UserFile {
     return Optional.ofNullable(variable).map(Path::of).filter(Path::isAbsolute);
   }
 
-  Reading read() {
-    Reading reading = new Reading();
+  LoadedPresets read() {
+    LoadedPresets loaded = new LoadedPresets();
     String path = file.toString();
     try {
-      for (Object entry : load().entries()) {
+      for (JsonNode entry : load().entries()) {
         Optional<String> name = StoredTeam.nameOf(entry);
         String which =
             name.map(own -> "the team '" + Excerpts.line(own, 100) + "'").orElse("a team");
-        reading.about(name);
+        loaded.about(name);
         try {
           Team team =
               StoredTeam.read(
-                  Fields.of("each team", entry),
-                  key -> reading.problem(path, "in " + which + ", " + Flaw.unknownField(key)));
-          reading.found(new Found(team, Preset.Source.USER, Optional.of(path), true));
+                  ConfigObject.of("each team", entry),
+                  problem -> loaded.problem(path, "in " + which + ", " + problem));
+          loaded.add(team, Preset.Source.USER, path, true);
         } catch (IllegalArgumentException e) {
-          reading.problem(path, which + " is left out: " + e.getMessage());
+          loaded.problem(path, which + " is left out: " + e.getMessage());
         }
       }
-    } catch (Unreadable e) {
-      reading.problem(path, "your teams cannot be read: " + e.why());
+    } catch (UnreadableFileException e) {
+      loaded.problem(path, "your teams cannot be read: " + e.reason());
     }
-    return reading;
+    return loaded;
   }
 
   public void save(Team team) {
@@ -127,7 +131,7 @@ public final class UserFile {
   }
 
   /** Of several with this name, the one that is listed: the first that can be read. */
-  private static int indexOf(List<?> entries, String name) {
+  private static int indexOf(List<JsonNode> entries, String name) {
     return IntStream.range(0, entries.size())
         .filter(
             i ->
@@ -141,27 +145,29 @@ public final class UserFile {
         .orElse(-1);
   }
 
-  private Contents load() throws Unreadable {
+  private Contents load() throws UnreadableFileException {
     if (Files.notExists(file, NOFOLLOW_LINKS)) {
-      return new Contents(Fields.of("the file", Map.of("version", VERSION)), List.of());
+      return new Contents(new ConfigObject(Json.object().put("version", VERSION)), List.of());
     }
     try {
-      Fields json = JsonValues.readLosslessly(TextFiles.read(file.toRealPath(), MOST_BYTES));
+      ConfigObject json =
+          ConfigFormats.readJsonLosslessly(ProjectFiles.readText(file.toRealPath(), MOST_BYTES));
       json.requireVersion(VERSION);
-      List<?> entries = json.list("teams").orElseThrow(() -> new Unreadable("it has no 'teams'"));
+      List<JsonNode> entries =
+          json.list("teams").orElseThrow(() -> new UnreadableFileException("it has no 'teams'"));
       if (entries.size() > MOST_TEAMS) {
-        throw new Unreadable("it has more than the limit of " + MOST_TEAMS + " teams");
+        throw new UnreadableFileException("it has more than the limit of " + MOST_TEAMS + " teams");
       }
       return new Contents(json, entries);
     } catch (IOException e) {
-      throw Unreadable.of(e);
+      throw UnreadableFileException.of(e);
     } catch (IllegalArgumentException e) {
-      throw new Unreadable(String.valueOf(e.getMessage()), e);
+      throw new UnreadableFileException(String.valueOf(e.getMessage()), e);
     }
   }
 
   /** Writes the entries back if the edit says that it changed them. */
-  private boolean change(Predicate<List<@Nullable Object>> edit) {
+  private boolean change(Predicate<List<JsonNode>> edit) {
     try {
       Path real = real();
       // Closing any descriptor of a file drops the process's lock on it, so only one thread may
@@ -169,34 +175,36 @@ public final class UserFile {
       synchronized (("muster teams " + real).intern()) {
         try (FileChannel lock =
             FileChannel.open(
-                beside(real, ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                real.resolveSibling(real.getFileName() + ".lock"),
+                StandardOpenOption.CREATE,
+                StandardOpenOption.WRITE)) {
           acquire(lock);
           Contents old = load();
-          List<@Nullable Object> entries = new ArrayList<>(old.entries());
+          List<JsonNode> entries = new ArrayList<>(old.entries());
           if (!edit.test(entries)) {
             return false;
           }
-          byte[] bytes = JsonValues.write(old.json().with("teams", entries));
+          byte[] bytes = ConfigFormats.writeJson(old.json().withList("teams", entries));
           if (entries.size() > MOST_TEAMS || bytes.length > MOST_BYTES) {
-            throw new Unreadable(
+            throw new UnreadableFileException(
                 "it would be over its limit of " + MOST_TEAMS + " teams or 16 MiB");
           }
-          replace(real, bytes);
+          AtomicFile.write(real, bytes);
           return true;
         }
       }
-    } catch (Unreadable e) {
-      throw new MusterException(file + " is left as it is: " + e.why(), e);
+    } catch (UnreadableFileException e) {
+      throw new MusterException(file + " is left as it is: " + e.reason(), e);
     } catch (IOException e) {
-      throw new MusterException(file + " cannot be written: " + Unreadable.reason(e), e);
+      throw new MusterException(file + " cannot be written: " + Failures.describe(e), e);
     }
   }
 
   /** Where the file really is. People link it into their dotfiles, and the link must survive. */
-  private Path real() throws IOException, Unreadable {
+  private Path real() throws IOException, UnreadableFileException {
     Path parent = file.getParent();
     if (parent == null || Files.isDirectory(file)) {
-      throw new Unreadable("it is not a regular file");
+      throw new UnreadableFileException("it is not a regular file");
     }
     if (Files.isSymbolicLink(file)) {
       return file.toRealPath();
@@ -210,8 +218,8 @@ public final class UserFile {
   private static void acquire(FileChannel lock) throws IOException {
     long start = System.nanoTime();
     while (lock.tryLock() == null) {
-      if (System.nanoTime() - start > PATIENCE.toNanos()) {
-        throw new IOException("another process has held it for " + Excerpts.duration(PATIENCE));
+      if (System.nanoTime() - start > LOCK_TIMEOUT.toNanos()) {
+        throw new IOException("another process has held it for " + Excerpts.duration(LOCK_TIMEOUT));
       }
       try {
         Thread.sleep(2);
@@ -220,25 +228,5 @@ public final class UserFile {
         throw new IOException("interrupted while another process held it", e);
       }
     }
-  }
-
-  private static void replace(Path real, byte[] bytes) throws IOException {
-    Path draft = beside(real, ".new");
-    try {
-      Files.deleteIfExists(draft);
-      Files.createFile(draft);
-      if (Files.exists(real)
-          && real.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-        Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(real));
-      }
-      TextFiles.write(draft, bytes);
-      TextFiles.rename(draft, real);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
-  }
-
-  private static Path beside(Path file, String suffix) {
-    return file.resolveSibling(file.getFileName() + suffix);
   }
 }

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * @param retired whether the row says that the member has left
  * @param person whether the row says that it is a human
  */
-public record Seat(
+public record RosterRow(
     String name,
     String role,
     String charter,
@@ -30,27 +30,30 @@ public record Seat(
   private static final Pattern HUMAN = Pattern.compile("\\b(human|person)\\b");
   private static final Pattern HUMAN_ROLE =
       Pattern.compile("^human( member)?($| ?[(,:/–—]| -)|[(,/–—-] ?human\\)?$");
+  private static final Pattern LINK =
+      Pattern.compile("\\[[^\\[\\]]{0,500}+]\\(([^()]{0,1000}+)\\)");
   private static final Pattern QUOTED = Pattern.compile("`([^`]++)`");
   private static final Pattern AFTER_PATH = Pattern.compile("(?i)(?<=\\.md)[#\\s>*].*");
 
-  /** The seat of a folder under {@code agents/}. */
-  public static Seat ofFolder(String folder, boolean retired) {
-    return new Seat(folder, "", "", Optional.empty(), retired, false);
+  /** The row that a folder under {@code agents/} stands for, where there is no table. */
+  public static RosterRow ofFolder(String folder, boolean retired) {
+    return new RosterRow(folder, "", "", Optional.empty(), retired, false);
   }
 
-  /** The seat of a row, whose cells are as written and keyed by their column. */
-  static Seat ofRow(Map<String, String> row) {
-    String written = row.getOrDefault("name", "");
-    String name = Markdown.label(written);
-    String role = Markdown.label(row.getOrDefault("role", ""));
-    String status = Names.key(row.getOrDefault("status", "") + " " + row.getOrDefault("type", ""));
-    String cell = row.getOrDefault("charter", "");
-    String charter = path(cell.isEmpty() ? Markdown.target(written).orElse("") : cell);
-    return new Seat(
+  /** The cells are as written and keyed by their column. */
+  static RosterRow ofCells(Map<String, String> cells) {
+    String written = cells.getOrDefault("name", "");
+    String name = SquadMarkdown.label(written);
+    String role = SquadMarkdown.label(cells.getOrDefault("role", ""));
+    String status =
+        Names.key(cells.getOrDefault("status", "") + " " + cells.getOrDefault("type", ""));
+    String cell = cells.getOrDefault("charter", "");
+    String charter = path(cell.isEmpty() ? linkTarget(written).orElse("") : cell);
+    return new RosterRow(
         name,
         role,
         charter,
-        Models.named(Markdown.label(row.getOrDefault("model", ""))),
+        TeamNames.model(SquadMarkdown.label(cells.getOrDefault("model", ""))),
         written.contains("~~")
             || RETIRED.matcher(status).find()
             || Names.key(written).endsWith("(retired)")
@@ -62,9 +65,14 @@ public record Seat(
             || Names.key(name).endsWith("(human)"));
   }
 
+  /** As it is typed: to Markdown, a path's spaces end a link and its backslashes are escapes. */
+  private static Optional<String> linkTarget(String cell) {
+    return LINK.matcher(cell).results().findFirst().map(link -> link.group(1).strip());
+  }
+
   private static String path(String cell) {
     Matcher quoted = QUOTED.matcher(cell);
-    String path = Markdown.target(cell).orElseGet(() -> quoted.find() ? quoted.group(1) : cell);
+    String path = linkTarget(cell).orElseGet(() -> quoted.find() ? quoted.group(1) : cell);
     path = AFTER_PATH.matcher(path).replaceFirst("").replaceFirst("^[<*]++", "");
     path = path.replace("\\_", "_").replace('\\', '/').replace("%20", " ").strip();
     boolean isPath = path.contains("/") || Names.key(path).endsWith(".md");

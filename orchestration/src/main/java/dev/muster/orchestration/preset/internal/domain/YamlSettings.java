@@ -26,7 +26,7 @@ import org.snakeyaml.engine.v2.scanner.StreamReader;
  * YAML as settings. It takes the parser's events, since the library's loader would drop one of two
  * equal keys and has no limit on depth. Tags mean nothing, and every scalar is text.
  */
-final class YamlReader {
+final class YamlSettings {
   private static final int DEEPEST = 32;
   private static final int MOST_VALUES = 10_000;
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
@@ -37,7 +37,7 @@ final class YamlReader {
 
   private record Anchored(Optional<Object> value, int size) {}
 
-  private YamlReader(String yaml) {
+  private YamlSettings(String yaml) {
     events = events(yaml);
   }
 
@@ -64,7 +64,7 @@ final class YamlReader {
   /** Throws {@link IllegalArgumentException}, with words that go after the text's name. */
   static AgentSettings read(String yaml) {
     try {
-      return new YamlReader(yaml).document();
+      return new YamlSettings(yaml).document();
     } catch (MarkedYamlEngineException e) {
       String where = e.getProblemMark().map(at -> " at line " + (at.getLine() + 1)).orElse("");
       throw new IllegalArgumentException(

@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Gathers the workers that files name into a list that a team will accept. Not thread-safe. */
-public final class Lineup {
+public final class WorkerList {
   public static final int MOST_WORKERS = 50;
 
   private final Map<String, Member> workers = new LinkedHashMap<>();

@@ -11,17 +11,17 @@ import java.util.regex.Pattern;
  * over unindented lines of dialogue. The tools that these files are written for accept that, and a
  * YAML parser does not. What could be a restriction is never quoted, so it is read or is an error.
  */
-final class UnquotedText {
+final class FrontMatterQuoter {
   private static final Pattern KEY =
       Pattern.compile("[\"']?([A-Za-z_][\\w.-]{0,60}+)[\"']?\\h*+:(?!//)(.*)", Pattern.DOTALL);
-  private static final Pattern STRAY_KEY =
+  private static final Pattern KEY_LIKE =
       Pattern.compile("(?m)^[\\h\"']*+([A-Za-z][\\w -]{0,60}+)[\\h\"']*+[:=：]");
   private static final Pattern INDENT = Pattern.compile("(?m)^\\h++");
   private static final Pattern PLAIN = Pattern.compile("[^\"'>|&*!#]");
   private static final Set<String> DIALOGUE =
       Set.of("user", "assistant", "context", "example", "examples", "commentary", "note");
 
-  private UnquotedText() {}
+  private FrontMatterQuoter() {}
 
   /** The header as YAML, with each of its keys on the line where it was. */
   static String quote(String header) {
@@ -43,7 +43,7 @@ final class UnquotedText {
       String next = field.matches() ? TeamNames.letters(field.group(1)) : "";
       boolean prose =
           key.equals("description")
-              && (DIALOGUE.contains(next) || (inExample && !AgentLayout.reads(next)));
+              && (DIALOGUE.contains(next) || (inExample && !AgentFileFormat.reads(next)));
       if ((!next.isEmpty() && !prose) || line.startsWith("<<:")) {
         yaml.addAll(entry(key, entry));
         entry = new ArrayList<>();
@@ -70,10 +70,10 @@ final class UnquotedText {
     // YAML would cut a description at " #12", and take its lines of dialogue for keys.
     boolean isText =
         value.equals("*")
-            || (lines.stream().skip(1).noneMatch(UnquotedText::mayRestrict)
-                && !AgentLayout.restricts(key)
+            || (lines.stream().skip(1).noneMatch(FrontMatterQuoter::mayRestrict)
+                && !AgentFileFormat.restricts(key)
                 && ((key.equals("description") && PLAIN.matcher(value).lookingAt())
-                    || !YamlReader.parses(start + String.join("\n", lines))));
+                    || !YamlSettings.parses(start + String.join("\n", lines))));
     if (isText) {
       lines.replaceAll(line -> line.startsWith("#") ? "" : " " + line.strip().replace("'", "''"));
       lines.set(0, "'" + lines.get(0));
@@ -85,9 +85,9 @@ final class UnquotedText {
 
   /** Whether a line of the text looks like a key that restricts an agent. */
   static boolean mayRestrict(String text) {
-    return STRAY_KEY
+    return KEY_LIKE
         .matcher(text)
         .results()
-        .anyMatch(key -> AgentLayout.restricts(TeamNames.letters(key.group(1))));
+        .anyMatch(key -> AgentFileFormat.restricts(TeamNames.letters(key.group(1))));
   }
 }

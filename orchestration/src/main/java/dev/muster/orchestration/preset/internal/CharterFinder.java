@@ -4,7 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.text.internal.Names;
-import dev.muster.orchestration.preset.internal.domain.Seat;
+import dev.muster.orchestration.preset.internal.domain.RosterRow;
 import dev.muster.orchestration.preset.internal.domain.TeamNames;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,20 +14,20 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Finds Squad members' charters, though the roster's paths are often out of date. */
-final class Charters {
+final class CharterFinder {
   private static final String FILE = "charter.md";
   private static final Pattern OWN_FOLDER = Pattern.compile("(?i)^(\\./|/)?\\.(squad|ai-team)/");
 
   private final ProjectFiles files;
   private final Path squad;
-  private final Reading reading;
+  private final LoadedPresets loaded;
   private final List<Path> folders;
   private final List<Path> alumni;
 
-  Charters(ProjectFiles files, Path squad, Reading reading) {
+  CharterFinder(ProjectFiles files, Path squad, LoadedPresets loaded) {
     this.files = files;
     this.squad = squad;
-    this.reading = reading;
+    this.loaded = loaded;
     folders = list("agents");
     alumni = folders.isEmpty() ? List.of() : list("agents/_alumni");
   }
@@ -36,8 +36,8 @@ final class Charters {
     try {
       Optional<Path> folder = files.find(squad, path);
       return folder.isPresent() ? files.list(folder.get()) : List.of();
-    } catch (Unreadable e) {
-      reading.problem(files.name(squad.resolve(path)), e.why());
+    } catch (UnreadableFileException e) {
+      loaded.problem(files.name(squad.resolve(path)), e.reason());
       return List.of();
     }
   }
@@ -52,27 +52,27 @@ final class Charters {
   }
 
   /** Whether its folder has moved to the alumni, though its row was left behind. */
-  boolean hasLeft(Seat seat) {
-    return named(folders, seat.name()).isEmpty() && named(alumni, seat.name()).isPresent();
+  boolean hasLeft(RosterRow row) {
+    return named(folders, row.name()).isEmpty() && named(alumni, row.name()).isPresent();
   }
 
   /** The charter where the row says, else in the folder that is named like the member. */
-  Optional<Path> of(Seat seat, String rosterPath) {
-    Optional<Path> given = seat.charter().isEmpty() ? Optional.empty() : given(seat, rosterPath);
-    Optional<Path> folder = named(folders, seat.name());
+  Optional<Path> of(RosterRow row, String rosterPath) {
+    Optional<Path> given = row.charter().isEmpty() ? Optional.empty() : given(row, rosterPath);
+    Optional<Path> folder = named(folders, row.name());
     if (given.isPresent() || folder.isEmpty()) {
       return given;
     }
     try {
       return files.find(folder.get(), FILE);
-    } catch (Unreadable e) {
-      reading.problem(files.name(folder.get()), e.why());
+    } catch (UnreadableFileException e) {
+      loaded.problem(files.name(folder.get()), e.reason());
       return Optional.empty();
     }
   }
 
-  private Optional<Path> given(Seat seat, String rosterPath) {
-    String path = seat.charter();
+  private Optional<Path> given(RosterRow row, String rosterPath) {
+    String path = row.charter();
     String file = Names.key(path).endsWith(".md") ? path : path + "/" + FILE;
     Optional<String> refusal = Optional.empty();
     // The folder in use comes first: after a rename, the old one may still hold old charters.
@@ -85,15 +85,15 @@ final class Charters {
         if (found.isPresent()) {
           return found;
         }
-      } catch (Unreadable e) {
-        refusal = Optional.of(e.why());
+      } catch (UnreadableFileException e) {
+        refusal = Optional.of(e.reason());
       }
     }
     refusal.ifPresent(
         why ->
-            reading.problem(
+            loaded.problem(
                 rosterPath,
-                seat.name() + "'s charter is '" + Excerpts.line(path, 200) + "', but " + why));
+                row.name() + "'s charter is '" + Excerpts.line(path, 200) + "', but " + why));
     return Optional.empty();
   }
 

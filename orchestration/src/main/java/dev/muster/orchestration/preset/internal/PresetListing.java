@@ -6,6 +6,8 @@ import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.text.internal.Names;
 import dev.muster.orchestration.preset.Preset;
 import dev.muster.orchestration.preset.Presets;
+import dev.muster.orchestration.preset.internal.LoadedPresets.PresetValue;
+import dev.muster.orchestration.preset.internal.LoadedPresets.ProblemValue;
 import dev.muster.orchestration.preset.internal.domain.TeamNames;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.team.domain.Teams;
@@ -19,35 +21,36 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The teams of every source together, one for each name. */
-public record Catalog(List<Preset> presets, List<Presets.Problem> problems)
+public record PresetListing(List<Preset> presets, List<Presets.Problem> problems)
     implements Presets.Listing {
   private static final int MOST_REASONS = 3;
 
-  public static Catalog read(UserFile user, Optional<Path> userAgents, RepoTeams repo) {
+  public static PresetListing read(UserTeamsFile user, Optional<Path> userAgents, RepoTeams repo) {
     Map<String, Preset> presets = new LinkedHashMap<>();
     List<Presets.Problem> problems = new ArrayList<>();
     for (Team team : Teams.builtIn()) {
       presets.put(
-          Names.key(team.name()), new Found(team, Preset.Source.BUILT_IN, Optional.empty(), false));
+          Names.key(team.name()),
+          new PresetValue(team, Preset.Source.BUILT_IN, Optional.empty(), false));
     }
-    List<Reading> readings = new ArrayList<>(List.of(user.read()));
-    userAgents.map(AgentFolders::ofUser).ifPresent(readings::add);
-    readings.addAll(repo.read());
-    for (Reading reading : readings) {
-      problems.addAll(reading.problems());
-      for (Preset preset : reading.presets()) {
+    List<LoadedPresets> sources = new ArrayList<>(List.of(user.read()));
+    userAgents.map(AgentFolders::ofUser).ifPresent(sources::add);
+    sources.addAll(repo.read());
+    for (LoadedPresets loaded : sources) {
+      problems.addAll(loaded.problems());
+      for (Preset preset : loaded.presets()) {
         String name = preset.team().name();
         Preset first = presets.putIfAbsent(Names.key(TeamNames.builtIn(name).orElse(name)), preset);
         if (first != null) {
-          problems.add(clash(preset, first));
+          problems.add(nameTaken(preset, first));
         }
       }
     }
-    return new Catalog(List.copyOf(presets.values()), List.copyOf(problems));
+    return new PresetListing(List.copyOf(presets.values()), List.copyOf(problems));
   }
 
-  private static Flaw clash(Preset hidden, Preset first) {
-    return new Flaw(
+  private static ProblemValue nameTaken(Preset hidden, Preset first) {
+    return new ProblemValue(
         hidden.path().orElse(""),
         "the team '"
             + hidden.team().name()
@@ -68,7 +71,7 @@ public record Catalog(List<Preset> presets, List<Presets.Problem> problems)
     return alike.stream()
         .filter(team -> alike.size() == 1 || TeamNames.same(team.name(), name))
         .findFirst()
-        .orElseThrow(() -> new IllegalArgumentException(missing(name, alike)));
+        .orElseThrow(() -> new IllegalArgumentException(notFoundMessage(name, alike)));
   }
 
   @Override
@@ -86,13 +89,13 @@ public record Catalog(List<Preset> presets, List<Presets.Problem> problems)
     return presets.stream().anyMatch(preset -> TeamNames.same(preset.team().name(), name));
   }
 
-  private String missing(String name, List<Team> alike) {
+  private String notFoundMessage(String name, List<Team> alike) {
     String quoted = "'" + Excerpts.line(name, 100) + "'";
     if (!alike.isEmpty()) {
       return quoted + " could be any of: " + alike.stream().map(Team::name).collect(joining(", "));
     }
     // A team that is not listed may be the one meant, whatever it was asked for as. The problem
-    // that did away with it is the last of its own.
+    // that left it out is the last of its own.
     List<Presets.Problem> lastFirst = new ArrayList<>(problems);
     Collections.reverse(lastFirst);
     Predicate<Presets.Problem> named =

@@ -7,8 +7,8 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** The names of a team's settings, as people write them. */
-final class Labels {
-  private Labels() {}
+final class EnumLabels {
+  private EnumLabels() {}
 
   static String of(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
@@ -26,7 +26,7 @@ final class Labels {
                         + " '"
                         + Excerpts.line(label, 100)
                         + "'; choose from "
-                        + Stream.of(constants).map(Labels::of).collect(joining(", "))));
+                        + Stream.of(constants).map(EnumLabels::of).collect(joining(", "))));
   }
 
   private static String letters(String text) {

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rarer ways to write a Squad's Markdown. */
-class TeamPageTest {
+class SquadTeamFileTest {
   private static final String TABLE = "| Name | Role |\n|---|---|\n| Ann | Dev |\n";
 
   @ParameterizedTest
@@ -36,7 +36,8 @@ class TeamPageTest {
 
   @Test
   void aSectionOfTheSameLevelEndsTheMembers() {
-    assertThat(TeamPage.parse("## Members\nNone yet.\n## Others\n" + TABLE).roster()).isEmpty();
+    assertThat(SquadTeamFile.parse("## Members\nNone yet.\n## Others\n" + TABLE).roster())
+        .isEmpty();
   }
 
   @Test
@@ -56,30 +57,54 @@ class TeamPageTest {
     "'---\nDraft\n---\n# Crew', Crew",
     "'mode: x\n---\na | b\n---\n- c\n---\n\n---\n# Crew', Crew",
     "'```\n# Code\n```\n```x``` is code\n# Crew', Crew",
-    "'# R&amp;D \\* &#65; &#9999999;', R&D * A &#9999999;",
+    "'# R&amp;D \\* &#65; &#9999999;', R&D * A \uFFFD",
     "'# **', "
   })
   void theNameIsTheFirstHeadingThatAReaderWouldSee(String page, String name) {
-    assertThat(TeamPage.parse(page).name().orElse(null)).isEqualTo(name);
+    assertThat(SquadTeamFile.parse(page).name().orElse(null)).isEqualTo(name);
   }
 
   @Test
   void aNamePastAHundredCharactersIsCut() {
-    assertThat(TeamPage.parse("# " + "x".repeat(101)).name()).contains("x".repeat(97) + "...");
+    assertThat(SquadTeamFile.parse("# " + "x".repeat(101)).name()).contains("x".repeat(97) + "...");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"a|b *c* `d`", "-", "🎉 x", "Ann (retired)", "ℹ_x_", "two  spaces"})
   void anyTextSurvivesACell(String text) {
-    String page = "## Members\n| Name |\n| " + Markdown.escape(text) + " |";
-    Seat seat = TeamPage.parse(page).roster().orElseThrow().get(0);
-    assertThat(seat.name()).isEqualTo(text);
-    assertThat(seat.retired()).isFalse();
+    String page = "## Members\n| Name |\n| " + SquadMarkdown.escape(text) + " |";
+    RosterRow row = SquadTeamFile.parse(page).roster().orElseThrow().get(0);
+    assertThat(row.name()).isEqualTo(text);
+    assertThat(row.retired()).isFalse();
+  }
+
+  @Test
+  void deeplyNestedFormattingIsRead() {
+    for (List<String> marks : List.of(List.of("_", "_"), List.of("![", "](x)"))) {
+      String cell = marks.get(0).repeat(20_000) + "Ann" + marks.get(1).repeat(20_000);
+      assertThat(names("## Members\n| Name |\n| " + cell + " |"))
+          .singleElement()
+          .asString()
+          .contains("Ann");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "**Role:**Lead",
+        "__Role:__ Lead",
+        "`Role:` Lead",
+        "Role: `Lead`",
+        "* **Role: Lead**"
+      })
+  void aSettingIsReadWhereverItsMarksEnd(String line) {
+    assertThat(Charter.parse(line).role()).isEqualTo("Lead");
   }
 
   @Test
   void plainWordsAreWrittenAsTheyAre() {
-    assertThat(Markdown.escape("Q&A (lead), 2nd")).isEqualTo("Q&A (lead), 2nd");
+    assertThat(SquadMarkdown.escape("Q&A (lead), 2nd")).isEqualTo("Q&A (lead), 2nd");
   }
 
   @ParameterizedTest
@@ -95,6 +120,6 @@ class TeamPageTest {
   }
 
   private static List<String> names(String page) {
-    return TeamPage.parse(page).roster().orElseThrow().stream().map(Seat::name).toList();
+    return SquadTeamFile.parse(page).roster().orElseThrow().stream().map(RosterRow::name).toList();
   }
 }

@@ -7,7 +7,7 @@ import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class UserFileTest {
+class UserTeamsFileTest {
   @ParameterizedTest
   @CsvSource({
     "Linux, XDG_CONFIG_HOME, /xdg, /xdg",
@@ -19,7 +19,7 @@ class UserFileTest {
     "Windows 11, APPDATA, /roaming, /roaming"
   })
   void livesInTheConfigurationDirectory(String os, String variable, String value, String folder) {
-    assertThat(UserFile.usualPlace(Map.of(variable, value), os, "/user"))
+    assertThat(UserTeamsFile.defaultFile(Map.of(variable, value), os, "/user"))
         .isEqualTo(Path.of(folder, "muster", "teams.json"));
   }
 
@@ -30,7 +30,7 @@ class UserFileTest {
     "CLAUDE_CONFIG_DIR, '', /user/.claude"
   })
   void theUsersAgentsAreWhereClaudeCodeKeepsThem(String variable, String value, String folder) {
-    assertThat(UserFile.usualAgents(Map.of(variable, value), "/user"))
+    assertThat(UserTeamsFile.defaultAgentsFolder(Map.of(variable, value), "/user"))
         .isEqualTo(Path.of(folder, "agents"));
   }
 }

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** The tools that keep one file for each agent. */
-public enum AgentLayout {
+public enum AgentFileFormat {
   CLAUDE("Claude agents"),
   COPILOT("Copilot agents"),
   OPENCODE("OpenCode agents"),
@@ -26,7 +26,7 @@ public enum AgentLayout {
 
   private final String team;
 
-  AgentLayout(String team) {
+  AgentFileFormat(String team) {
     this.team = team;
   }
 
@@ -90,7 +90,7 @@ public enum AgentLayout {
     if (!header.present() && (!marked || header.body().isEmpty())) {
       throw new IllegalArgumentException("it has no front matter, so it is not read as an agent");
     }
-    if (!header.present() && UnquotedText.mayRestrict(header.body().split("\n\n", 2)[0])) {
+    if (!header.present() && FrontMatterQuoter.mayRestrict(header.body().split("\n\n", 2)[0])) {
       throw new IllegalArgumentException(
           "it is left out, since it restricts its tools outside front matter; begin it with ---");
     }
@@ -136,7 +136,7 @@ public enum AgentLayout {
     Member plain =
         Member.of(name.isEmpty() ? stem : name, prompt.isEmpty() ? description : prompt)
             .withDescription(description);
-    Member member = Models.named(settings.text("model")).map(plain::withModel).orElse(plain);
+    Member member = TeamNames.model(settings.text("model")).map(plain::withModel).orElse(plain);
     reportRepeats(settings, problems);
     PermissionPolicy policy = ToolPolicy.of(settings, problems);
     return policy == PermissionPolicy.WORKSPACE ? member : member.withPermissions(policy);
