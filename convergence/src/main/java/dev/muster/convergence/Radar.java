@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.convergence.change.spi.WorkspaceDiffer;
 import dev.muster.convergence.collision.spi.CollisionRule;
 import dev.muster.convergence.git.internal.GitDiffer;
-import dev.muster.convergence.nudge.internal.HostNudgeChannel;
 import dev.muster.convergence.nudge.internal.NudgeChannel;
 import dev.muster.convergence.nudge.internal.SessionNudgeChannel;
 import dev.muster.convergence.nudge.spi.NudgeDelivery;
@@ -93,7 +92,7 @@ public final class Radar implements AutoCloseable {
     watch(
         session,
         worktree,
-        Optional.of(new HostNudgeChannel(engine, requireNonNull(delivery, "delivery"))));
+        Optional.of(NudgeChannel.toHost(engine, requireNonNull(delivery, "delivery"))));
   }
 
   private synchronized void watch(String session, Path worktree, Optional<NudgeChannel> channel) {
@@ -319,8 +318,7 @@ public final class Radar implements AutoCloseable {
         String stream;
         if (project.isPresent()) {
           GitDiffer git =
-              GitDiffer.open(
-                  project.get(), base, fileEvents.orElseGet(FileEvents::system), scratch);
+              new GitDiffer(project.get(), base, fileEvents.orElseGet(FileEvents::system), scratch);
           chosen = git;
           stream = name.orElseGet(git::project);
         } else {

@@ -251,7 +251,7 @@ class WatchingTest extends RadarFixture {
     TestWorktree b = main.worktree("b");
     List<Path> told = new ArrayList<>();
     try (GitDiffer differ =
-        GitDiffer.open(
+        new GitDiffer(
             main.root(),
             Optional.empty(),
             FileEvents.none(),

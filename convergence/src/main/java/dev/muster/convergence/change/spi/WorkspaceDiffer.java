@@ -29,7 +29,7 @@ public interface WorkspaceDiffer extends AutoCloseable {
    * @throws MusterException if git is missing or too old, or the repository or base is not found
    */
   static WorkspaceDiffer git(Path project, String base) {
-    return GitDiffer.open(project, Optional.of(base), FileEvents.system(), Optional.empty());
+    return new GitDiffer(project, Optional.of(base), FileEvents.system(), Optional.empty());
   }
 
   /**

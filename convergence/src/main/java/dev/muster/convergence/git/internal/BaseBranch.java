@@ -28,26 +28,17 @@ final class BaseBranch {
   private Optional<String> tipsStamp = Optional.empty();
   private List<String> tips = List.of();
 
-  private BaseBranch(WatchedRepository repository, String name, List<String> refs) {
-    this.repository = repository;
-    this.name = name;
-    this.refs = refs;
-  }
-
   /** The named base; or else the remote's default branch, or else the main worktree's branch. */
-  static BaseBranch find(WatchedRepository repository, Path project, Optional<String> named) {
+  BaseBranch(WatchedRepository repository, Path project, Optional<String> named) {
     List<String> remotes = new Revisions(repository.git()).remotes();
     String ref =
         named.isPresent()
             ? resolve(repository.gitIn(project), named.get(), remotes)
             : defaultRef(repository);
-    BaseBranch base =
-        new BaseBranch(
-            repository,
-            named.orElse(ref.replaceFirst("^refs/\\w+/", "")),
-            localAndRemote(ref, remotes));
-    base.tips();
-    return base;
+    this.repository = repository;
+    this.name = named.orElse(ref.replaceFirst("^refs/\\w+/", ""));
+    this.refs = localAndRemote(ref, remotes);
+    tips();
   }
 
   private static String resolve(Git git, String name, List<String> remotes) {

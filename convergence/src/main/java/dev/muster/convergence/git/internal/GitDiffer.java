@@ -48,23 +48,13 @@ public final class GitDiffer implements WorkspaceDiffer {
   /** Each failure in a row adds a poll to the wait before a worktree is read again. */
   private record Retry(int failures, long atPoll) {}
 
-  private GitDiffer(
-      WatchedRepository repository, BaseBranch base, FileEvents events, ScratchRepository scratch) {
-    this.repository = repository;
-    this.base = base;
-    this.events = events;
-    this.scratch = scratch;
-  }
-
   /** Finds the repository and its base. It writes nothing yet. */
-  public static GitDiffer open(
+  public GitDiffer(
       Path project, Optional<String> base, FileEvents events, Optional<Path> scratchParent) {
-    WatchedRepository repository = WatchedRepository.find(project);
-    return new GitDiffer(
-        repository,
-        BaseBranch.find(repository, project, base),
-        events,
-        new ScratchRepository(repository, scratchParent));
+    this.repository = new WatchedRepository(project);
+    this.base = new BaseBranch(repository, project, base);
+    this.events = events;
+    this.scratch = new ScratchRepository(repository, scratchParent);
   }
 
   /** The same from each of the repository's worktrees, and another for any other repository. */
@@ -96,7 +86,7 @@ public final class GitDiffer implements WorkspaceDiffer {
     try {
       List<String> tips = base.tips();
       WorktreeReader reader =
-          WorktreeReader.open(repository, scratch, folder, events, () -> listener.accept(folder));
+          new WorktreeReader(repository, scratch, folder, events, () -> listener.accept(folder));
       readers.put(folder, reader);
       WorktreeSnapshot snapshot = reader.snapshot(tips);
       retries.remove(folder);

@@ -4,8 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Git;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
@@ -19,16 +17,8 @@ final class GitPathLists {
 
   /** What a command run with {@code -z} printed, empty fields included. */
   static List<String> split(Git.Output output) {
-    byte[] bytes = output.bytes();
-    List<String> fields = new ArrayList<>();
-    int start = 0;
-    for (int i = 0; i < bytes.length; i++) {
-      if (bytes[i] == 0) {
-        fields.add(FileNames.decode(Arrays.copyOfRange(bytes, start, i)));
-        start = i + 1;
-      }
-    }
-    return fields;
+    List<String> pieces = List.of(FileNames.decode(output.bytes()).split("\0", -1));
+    return pieces.subList(0, pieces.size() - 1);
   }
 
   /** Standard input with each field ended by this character. */

@@ -97,13 +97,10 @@ final class SnapshotComparer {
       return false;
     }
     if (pair.a.history().sharesWorkWith(pair.b.history())) {
-      String shared = mergeBase(pair);
       Set<String> both = paths(a);
       both.retainAll(paths(b));
       pair.predicted =
-          CollisionClassifier.classify(since(shared, pair.a), since(shared, pair.b))
-              .files()
-              .stream()
+          classifySinceMergeBase(pair, Set.of()).stream()
               .filter(file -> pair.sameFork() || both.contains(file.path()))
               .toList();
       return true;
@@ -129,11 +126,8 @@ final class SnapshotComparer {
         .flatMap(side -> side.changes().files().stream())
         .filter(change -> unknown.contains(change.path()))
         .forEach(change -> paths.add(change.origin()));
-    String shared = mergeBase(pair);
     Map<String, Overlap> better = new HashMap<>();
-    CollisionClassifier.classify(since(shared, pair.a, paths), since(shared, pair.b, paths))
-        .files()
-        .forEach(file -> better.put(file.path(), file));
+    classifySinceMergeBase(pair, paths).forEach(file -> better.put(file.path(), file));
     return files.stream()
         .map(file -> unknown.contains(file.path()) ? better.getOrDefault(file.path(), file) : file)
         .toList();
@@ -287,8 +281,11 @@ final class SnapshotComparer {
                 "they have no commit in common"));
   }
 
-  private Changes since(String commit, WorktreeSnapshot side) {
-    return since(commit, side, Set.of());
+  /** At least for these paths; for none, all. */
+  private List<Overlap> classifySinceMergeBase(Comparison pair, Set<String> paths) {
+    String shared = mergeBase(pair);
+    return CollisionClassifier.classify(since(shared, pair.a, paths), since(shared, pair.b, paths))
+        .files();
   }
 
   private Changes since(String commit, WorktreeSnapshot side, Set<String> paths) {

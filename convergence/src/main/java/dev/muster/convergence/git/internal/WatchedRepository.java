@@ -20,13 +20,7 @@ final class WatchedRepository {
   private Optional<String> listedAt = Optional.empty();
   private List<Path> worktrees = List.of();
 
-  private WatchedRepository(Git git, Path common, Optional<Path> main) {
-    this.git = git;
-    this.common = common;
-    this.main = main;
-  }
-
-  static WatchedRepository find(Path project) {
+  WatchedRepository(Path project) {
     if (!Files.isDirectory(project)) {
       throw new MusterException("the project " + project.toAbsolutePath() + " is not a folder");
     }
@@ -39,15 +33,13 @@ final class WatchedRepository {
               ? project.toAbsolutePath() + " is not a git repository"
               : "git cannot read " + project.toAbsolutePath() + ": " + found.errors());
     }
-    Path common = path(project, found);
+    common = path(project, found);
     // Where the git folder lies apart from the files, only the main worktree knows where it is.
     Git.Output top = git.attempt("rev-parse", "--show-toplevel");
     boolean isMain =
         top.succeeded() && path(project, git.run("rev-parse", "--absolute-git-dir")).equals(common);
-    return new WatchedRepository(
-        git.in(common).with("GIT_DIR", "."),
-        common,
-        isMain ? Optional.of(path(project, top)) : Optional.empty());
+    this.git = git.in(common).with("GIT_DIR", ".");
+    main = isMain ? Optional.of(path(project, top)) : Optional.empty();
   }
 
   /** Git for the refs and objects. It needs none of the worktrees, any of which may be removed. */
@@ -80,7 +72,7 @@ final class WatchedRepository {
   }
 
   /** The one path that a command printed, with no link in it. */
-  static Path path(Path on, Git.Output output) {
+  private static Path path(Path on, Git.Output output) {
     String text = FileNames.decode(output.bytes());
     return real(FileNames.path(on.getFileSystem(), text.substring(0, text.length() - 1)));
   }

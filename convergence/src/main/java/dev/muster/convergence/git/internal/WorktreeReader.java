@@ -38,26 +38,8 @@ final class WorktreeReader implements AutoCloseable {
   private boolean fullReadRequested;
   private @Nullable WorktreeSnapshot latest;
 
-  private WorktreeReader(
-      Git git,
-      ScratchRepository scratch,
-      Path root,
-      Path gitFolder,
-      Path common,
-      FileEvents events,
-      Runnable onChange) {
-    this.git = git;
-    this.scratch = scratch;
-    this.root = root;
-    this.gitFolder = gitFolder;
-    this.common = common;
-    this.index = new WorktreeIndex(git, scratch, root, gitFolder);
-    this.mergeAttributes = new MergeAttributes(git);
-    this.folders = new WatchedFolders(git, root, events, onChange);
-  }
-
-  /** The worktree that holds a folder. */
-  static WorktreeReader open(
+  /** Finds the worktree that holds a folder, and starts to watch it. */
+  WorktreeReader(
       WatchedRepository repository,
       ScratchRepository scratch,
       Path folder,
@@ -66,14 +48,15 @@ final class WorktreeReader implements AutoCloseable {
     if (!Files.isDirectory(folder)) {
       throw gone(folder);
     }
-    Git git = repository.gitIn(folder);
     Git.Output found =
-        git.attempt(
-            "rev-parse",
-            "--path-format=absolute",
-            "--git-common-dir",
-            "--git-dir",
-            "--show-toplevel");
+        repository
+            .gitIn(folder)
+            .attempt(
+                "rev-parse",
+                "--path-format=absolute",
+                "--git-common-dir",
+                "--git-dir",
+                "--show-toplevel");
     if (!found.succeeded()) {
       throw new MusterException(folder + " is not a git worktree: " + found.errors());
     }
@@ -84,22 +67,21 @@ final class WorktreeReader implements AutoCloseable {
                     WatchedRepository.real(
                         FileNames.path(folder.getFileSystem(), line.replaceFirst("\n\\z", ""))))
             .toList();
-    if (!places.get(0).equals(repository.common())) {
+    common = places.get(0);
+    gitFolder = places.get(1);
+    root = places.get(2);
+    if (!common.equals(repository.common())) {
       throw new MusterException(folder + " belongs to another repository");
     }
-    Path root = places.get(2);
     Path real = WatchedRepository.real(folder);
     if (!root.equals(real) && repository.worktrees().contains(real)) {
       throw new MusterException(folder + " has lost its .git file; try git worktree repair");
     }
-    return new WorktreeReader(
-        scratch.redirect(git.in(root)),
-        scratch,
-        root,
-        places.get(1),
-        places.get(0),
-        events,
-        onChange);
+    this.scratch = scratch;
+    git = scratch.redirect(repository.gitIn(root));
+    index = new WorktreeIndex(git, scratch, root, gitFolder);
+    mergeAttributes = new MergeAttributes(git);
+    folders = new WatchedFolders(git, root, events, onChange);
   }
 
   Optional<WorktreeSnapshot> latest() {

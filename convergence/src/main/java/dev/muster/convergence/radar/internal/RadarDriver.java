@@ -257,7 +257,7 @@ public final class RadarDriver {
 
   @SuppressWarnings("ReferenceEquality") // The scanner's way to say that it had nothing to do.
   private CompletableFuture<Void> store(ScanResult result, Set<String> gone) {
-    if (result == journal.state().scan() && gone.isEmpty() && !needsFullScan) {
+    if (result == journal.state().lastScan() && gone.isEmpty() && !needsFullScan) {
       return CompletableFuture.allOf();
     }
     return journal

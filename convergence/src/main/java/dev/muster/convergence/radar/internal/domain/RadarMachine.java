@@ -33,9 +33,9 @@ public final class RadarMachine {
   }
 
   /** What is stored, and what was last seen. */
-  public record State(StoredRadarState stored, ScanResult scan) {
+  public record State(StoredRadarState stored, ScanResult lastScan) {
     public RadarReport report() {
-      return new RadarReportValue(stored, scan, Optional.empty());
+      return new RadarReportValue(stored, lastScan, Optional.empty());
     }
 
     /** The report of a radar that cannot scan, in which nothing is known. */
@@ -53,7 +53,7 @@ public final class RadarMachine {
    * @param unwatched sessions that the host has stopped watching
    * @param exhaustive whether every session that is not in the result is gone too
    */
-  public record Scanned(ScanResult scan, Set<String> unwatched, boolean exhaustive)
+  public record Scanned(ScanResult result, Set<String> unwatched, boolean exhaustive)
       implements Input {}
 
   /** A session can take a nudge now. A new one gets this id. */
@@ -83,12 +83,12 @@ public final class RadarMachine {
 
   private static Step<State, RadarEvent, Reply> scanned(
       StoredRadarState before, Scanned scanned, Instant now) {
-    ScanResult scan = scanned.scan();
+    ScanResult result = scanned.result();
     Predicate<String> gone =
         session ->
             scanned.unwatched().contains(session)
-                || scan.gone().containsKey(session)
-                || (scanned.exhaustive() && !scan.has(session));
+                || result.gone().containsKey(session)
+                || (scanned.exhaustive() && !result.has(session));
     List<RadarEvent> events = new ArrayList<>();
     for (Collision collision : before.collisions()) {
       if (gone.test(collision.sessionA()) || gone.test(collision.sessionB())) {
@@ -101,16 +101,16 @@ public final class RadarMachine {
       }
     }
     StoredRadarState remaining = apply(before, events);
-    for (SessionPair pair : scan.verdicts().keySet()) {
-      update(pair, remaining.find(pair).map(StoredRadarState.OpenCollision::collision), scan, now)
+    for (SessionPair pair : result.verdicts().keySet()) {
+      update(pair, remaining.find(pair).map(StoredRadarState.OpenCollision::collision), result, now)
           .ifPresent(events::add);
     }
-    return step(new State(before, scan), events, Optional.empty());
+    return step(new State(before, result), events, Optional.empty());
   }
 
   private static Optional<RadarEvent> update(
-      SessionPair pair, Optional<Collision> collision, ScanResult scan, Instant now) {
-    List<Overlap> files = RadarReportValue.files(pair, collision, scan);
+      SessionPair pair, Optional<Collision> collision, ScanResult result, Instant now) {
+    List<Overlap> files = result.overlaps(pair, collision.map(Collision::files).orElse(List.of()));
     if (files.isEmpty()) {
       return collision.map(was -> new RadarEvent.CollisionResolved(pair.a(), pair.b()));
     }
@@ -139,7 +139,7 @@ public final class RadarMachine {
       events.add(new RadarEvent.NudgeWithdrawn(pending.session(), pending.id()));
     }
     List<Collision> collisions =
-        notYetTold(new State(apply(state.stored(), events), state.scan()), offer.session());
+        notYetTold(new State(apply(state.stored(), events), state.lastScan()), offer.session());
     if (collisions.isEmpty()) {
       return step(state, events, Optional.empty());
     }
@@ -182,7 +182,7 @@ public final class RadarMachine {
       if (open.collision().involves(session)) {
         List<Overlap> files =
             Immutable.without(
-                state.scan().knownOverlaps(SessionPair.of(open.collision())),
+                state.lastScan().knownOverlaps(SessionPair.of(open.collision())),
                 file -> !file.isHot() && !nudgeOnSoft);
         if (!new HashSet<>(open.toldTo(session)).containsAll(OverlapFingerprints.of(files))) {
           collisions.add(RadarReportValue.withFiles(open.collision(), files));
@@ -196,7 +196,9 @@ public final class RadarMachine {
   private static Step<State, RadarEvent, Reply> step(
       State from, List<RadarEvent> events, Optional<Nudge> nudge) {
     return new Step<>(
-        new State(apply(from.stored(), events), from.scan()), events, List.of(new Reply(nudge)));
+        new State(apply(from.stored(), events), from.lastScan()),
+        events,
+        List.of(new Reply(nudge)));
   }
 
   private static StoredRadarState apply(StoredRadarState stored, List<RadarEvent> events) {

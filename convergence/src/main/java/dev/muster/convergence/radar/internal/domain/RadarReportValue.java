@@ -9,10 +9,8 @@ import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.convergence.radar.domain.RadarReport;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -23,18 +21,6 @@ import java.util.stream.Stream;
  */
 record RadarReportValue(StoredRadarState stored, ScanResult scan, Optional<String> scanFailure)
     implements RadarReport {
-  /** What was seen of a pair, and whatever was stored that could not be ruled out. */
-  static List<Overlap> files(SessionPair pair, Optional<Collision> collision, ScanResult scan) {
-    List<Overlap> knownOverlaps = scan.knownOverlaps(pair);
-    if (collision.isEmpty() || scan.isComplete(pair)) {
-      return knownOverlaps;
-    }
-    Map<String, Overlap> byPath = new TreeMap<>();
-    Stream.concat(collision.get().files().stream(), knownOverlaps.stream())
-        .forEach(file -> byPath.put(file.path(), file));
-    return List.copyOf(byPath.values());
-  }
-
   static Collision withFiles(Collision of, List<Overlap> files) {
     return new Collision(
         of.sessionA(), of.sessionB(), files, of.signature(), of.firstSeenAt(), of.updatedAt());
@@ -50,8 +36,7 @@ record RadarReportValue(StoredRadarState stored, ScanResult scan, Optional<Strin
     return stored.collisions().stream()
         .map(
             collision ->
-                withFiles(
-                    collision, files(SessionPair.of(collision), Optional.of(collision), scan)))
+                withFiles(collision, scan.overlaps(SessionPair.of(collision), collision.files())))
         .toList();
   }
 

@@ -50,9 +50,15 @@ public record ScanResult(
         : Immutable.without(verdict.files(), file -> file.severity() == CollisionSeverity.UNKNOWN);
   }
 
-  /** Whether a file that was not seen is known to be clear. */
-  boolean isComplete(SessionPair pair) {
+  /** The known overlaps of a pair, and those found earlier that this scan could not rule out. */
+  List<Overlap> overlaps(SessionPair pair, List<Overlap> earlier) {
     PairVerdict verdict = verdicts.get(pair);
-    return verdict != null && verdict.unknown().isEmpty();
+    if (verdict != null && verdict.unknown().isEmpty()) {
+      return verdict.files();
+    }
+    Map<String, Overlap> byPath = new TreeMap<>();
+    Stream.concat(earlier.stream(), knownOverlaps(pair).stream())
+        .forEach(file -> byPath.put(file.path(), file));
+    return List.copyOf(byPath.values());
   }
 }
