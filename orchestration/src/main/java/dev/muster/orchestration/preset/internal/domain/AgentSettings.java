@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /**
  * The keys and values of an agent's file, or of a block in it, in their order. A key may repeat. A
@@ -28,15 +29,14 @@ public record AgentSettings(List<Setting> all) {
   /** The settings in an object, with each scalar as its text. */
   public static AgentSettings of(JsonNode object) {
     return new AgentSettings(
-        object
-            .propertyStream()
+        object.properties().stream()
             .map(field -> new Setting(field.getKey(), valueOf(field.getValue())))
             .toList());
   }
 
   private static Object valueOf(JsonNode node) {
     if (node.isArray()) {
-      return node.valueStream().map(AgentSettings::valueOf).toList();
+      return StreamSupport.stream(node.spliterator(), false).map(AgentSettings::valueOf).toList();
     }
     return node.isObject() ? of(node) : node.asText();
   }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.StreamSupport;
 
 /**
  * A JSON object, read with no regard to its keys' case, hyphens or underscores. A null is the same
@@ -31,7 +32,7 @@ public record ConfigObject(ObjectNode tree) {
   }
 
   public List<String> keys() {
-    return tree.propertyStream().map(Map.Entry::getKey).toList();
+    return tree.properties().stream().map(Map.Entry::getKey).toList();
   }
 
   /** The key as the object spells it. */
@@ -61,7 +62,8 @@ public record ConfigObject(ObjectNode tree) {
   }
 
   public Optional<List<JsonNode>> list(String key) {
-    return get(key, JsonNode::isArray, "a list, in [ ]").map(list -> list.valueStream().toList());
+    return get(key, JsonNode::isArray, "a list, in [ ]")
+        .map(list -> StreamSupport.stream(list.spliterator(), false).toList());
   }
 
   /** An object whose values are all text, in its order; empty if there is none. */
