@@ -1,9 +1,11 @@
 package dev.muster.orchestration.preset.internal.domain;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /**
  * The keys and values of an agent's file, or of a block in it, in their order. A key may repeat. A
@@ -22,6 +24,21 @@ public record AgentSettings(List<Setting> all) {
 
   public AgentSettings {
     all = List.copyOf(all);
+  }
+
+  /** The settings in an object, with each scalar as its text. */
+  public static AgentSettings of(JsonNode object) {
+    return new AgentSettings(
+        object.properties().stream()
+            .map(field -> new Setting(field.getKey(), valueOf(field.getValue())))
+            .toList());
+  }
+
+  private static Object valueOf(JsonNode node) {
+    if (node.isArray()) {
+      return StreamSupport.stream(node.spliterator(), false).map(AgentSettings::valueOf).toList();
+    }
+    return node.isObject() ? of(node) : node.asText();
   }
 
   Stream<Object> values(String name) {
