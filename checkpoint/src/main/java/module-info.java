@@ -16,6 +16,6 @@ open module dev.muster.checkpoint {
   exports dev.muster.checkpoint.rewind.spi;
   exports dev.muster.checkpoint.snapshot.domain;
   exports dev.muster.checkpoint.snapshot.spi;
-  exports dev.muster.checkpoint.secret.internal to
+  exports dev.muster.checkpoint.internal to
       dev.muster.orchestration;
 }

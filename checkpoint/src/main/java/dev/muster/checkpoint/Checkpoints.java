@@ -3,35 +3,34 @@ package dev.muster.checkpoint;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.muster.checkpoint.capture.internal.CaptureSettings;
+import dev.muster.checkpoint.capture.internal.FolderCapturer;
+import dev.muster.checkpoint.capture.internal.FolderNames;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
 import dev.muster.checkpoint.rewind.domain.RewindScope;
-import dev.muster.checkpoint.rewind.internal.Forks;
-import dev.muster.checkpoint.rewind.internal.Rewinds;
+import dev.muster.checkpoint.rewind.internal.CheckpointCopier;
+import dev.muster.checkpoint.rewind.internal.CheckpointQueries;
+import dev.muster.checkpoint.rewind.internal.EditorCalls;
+import dev.muster.checkpoint.rewind.internal.FolderRewinder;
+import dev.muster.checkpoint.rewind.internal.RewindDriver;
 import dev.muster.checkpoint.rewind.spi.EditorBuffers;
-import dev.muster.checkpoint.snapshot.domain.ObjectId;
-import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.domain.PathDiff;
+import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
-import dev.muster.checkpoint.text.internal.Diffs;
-import dev.muster.checkpoint.timeline.internal.Audience;
-import dev.muster.checkpoint.timeline.internal.Calls;
-import dev.muster.checkpoint.timeline.internal.Lanes;
-import dev.muster.checkpoint.timeline.internal.Note;
-import dev.muster.checkpoint.timeline.internal.Parts;
-import dev.muster.checkpoint.timeline.internal.Renames;
-import dev.muster.checkpoint.timeline.internal.Retention;
-import dev.muster.checkpoint.timeline.internal.Taker;
+import dev.muster.checkpoint.timeline.internal.CheckpointRecorder;
+import dev.muster.checkpoint.timeline.internal.FolderLocks;
+import dev.muster.checkpoint.timeline.internal.RenamedFolders;
+import dev.muster.checkpoint.timeline.internal.RunningTurns;
+import dev.muster.checkpoint.timeline.internal.SessionConversations;
+import dev.muster.checkpoint.timeline.internal.StoreCleaner;
+import dev.muster.checkpoint.timeline.internal.TimelineEntry;
+import dev.muster.checkpoint.timeline.internal.Timelines;
 import dev.muster.checkpoint.timeline.internal.TurnAnnouncements;
-import dev.muster.checkpoint.timeline.internal.Turns;
-import dev.muster.checkpoint.workspace.internal.Bounds;
-import dev.muster.checkpoint.workspace.internal.Job;
-import dev.muster.checkpoint.workspace.internal.Workspace;
 import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.files.spi.FileEvents;
 import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.session.Conversations;
@@ -68,59 +67,59 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>No method blocks but {@link #close}, after which the others throw {@link
- * IllegalStateException}. A future fails with a {@link MusterException}, with the workspace as it
- * was, for an unknown id (an {@link UnknownIdException}), a store that is damaged or cannot be
- * written, or a workspace that is gone or past a limit. Cancelling one stops its work.
+ * IllegalStateException}. A future fails with a {@link MusterException}, with the folder as it was,
+ * for an unknown id (an {@link UnknownIdException}), a store that is damaged or cannot be written,
+ * or a folder that is gone or past a limit. Cancelling one stops its work.
  */
 public final class Checkpoints implements AutoCloseable {
-  private final Parts parts;
-  private final Audience audience;
-  private final Calls calls;
-  private final Lanes lanes;
-  private final Turns turns;
-  private final Retention retention;
-  private final Renames renames;
-  private final Taker taker;
-  private final Rewinds rewinds;
+  private final Engine engine;
+  private final SnapshotStore store;
+  private final CheckpointCalls calls;
+  private final Timelines timelines;
+  private final RenamedFolders renamed;
+  private final FolderLocks locks;
+  private final RunningTurns turns;
+  private final StoreCleaner cleaner;
+  private final CheckpointRecorder recorder;
+  private final CheckpointHook hook;
+  private final FolderRewinder rewinder;
+  private final CheckpointQueries queries;
+  private final CheckpointCopier copier;
 
   private Checkpoints(Builder builder, SnapshotStore store) {
-    Engine engine = builder.engine.start();
-    parts = new Parts(engine, store, builder.conversations, builder.editor);
-    audience = new Audience(engine);
-    calls = new Calls(engine, audience::tell);
-    Bounds bounds =
-        new Bounds(
-            builder.fileBytes,
-            builder.entries,
-            builder.totalBytes,
-            Set.copyOf(builder.leftOut),
-            System.getenv(),
-            System::currentTimeMillis,
-            builder.alwaysScanned);
+    this.store = store;
+    engine = builder.engine.start();
+    calls = new CheckpointCalls(engine);
+    Executor executor = engine.executor();
+    Snapshots snapshots = new Snapshots(store);
+    SessionConversations conversations = new SessionConversations(builder.conversations);
+    EditorCalls editor = new EditorCalls(engine, builder.editor);
+    CaptureSettings settings = builder.captureSettings();
     FileEvents events = builder.events;
-    lanes =
-        new Lanes(
-            parts,
-            root -> new Workspace(root, bounds, store, parts.snapshots, events, engine.executor()),
-            Rewinds::settle);
-    turns = new Turns(parts, lanes, new TurnAnnouncements(builder.announcements));
-    retention = new Retention(parts, builder.keepCount, builder.keepAge);
-    renames = new Renames(parts, retention, Set.copyOf(builder.leftOut), builder.project);
-    taker = new Taker(parts, calls, lanes, turns, retention, renames);
-    rewinds = new Rewinds(parts, lanes, turns);
+    Function<Path, FolderCapturer> newCapturer =
+        root -> new FolderCapturer(root, settings, store, snapshots, events, executor);
+
+    timelines = new Timelines(store, snapshots);
+    RewindDriver driver = new RewindDriver(engine, snapshots, timelines, conversations, editor);
+    renamed = new RenamedFolders(snapshots, timelines, settings.leftOut(), builder.project);
+    locks = new FolderLocks(engine, store, timelines, newCapturer, driver::recover);
+    turns = new RunningTurns(store, timelines, builder.announcements);
+    cleaner =
+        new StoreCleaner(
+            engine.scheduler(), store, timelines, turns, builder.keepCount, builder.keepAge);
+    recorder =
+        new CheckpointRecorder(
+            engine, timelines, renamed, locks, turns, cleaner, conversations, editor::save);
+    hook = new CheckpointHook(calls, recorder, turns, cleaner);
+    rewinder =
+        new FolderRewinder(
+            executor, snapshots, timelines, renamed, locks, turns, conversations, recorder, driver);
+    queries =
+        new CheckpointQueries(
+            executor, snapshots, timelines, renamed, locks, turns, conversations, recorder);
+    copier = new CheckpointCopier(executor, snapshots, conversations);
     calls.start(
-        job ->
-            rewinds
-                .settleAll(job)
-                .thenRun(
-                    () ->
-                        store
-                            .damage()
-                            .map(
-                                how ->
-                                    new CheckpointEvent.Damaged(
-                                        how + ", so checkpoints may be missing"))
-                            .ifPresent(job::tell)));
+        monitor -> rewinder.recoverAll(monitor).thenRun(() -> timelines.reportDamage(monitor)));
   }
 
   public static Builder builder() {
@@ -128,11 +127,11 @@ public final class Checkpoints implements AutoCloseable {
   }
 
   /**
-   * The hook that takes a checkpoint before each of a session's turns, and notes how the folder
+   * The hook that takes a checkpoint before each of a session's turns, and records how the folder
    * stands after it. If it cannot, the turn goes on and its result has a notice.
    */
   public TurnHook hook() {
-    return taker;
+    return hook;
   }
 
   /**
@@ -140,22 +139,12 @@ public final class Checkpoints implements AutoCloseable {
    * last 100 recoveries and damages that this instance has met.
    */
   public Subscription subscribe(Executor executor, Consumer<? super CheckpointEvent> listener) {
-    return audience.add(executor, listener);
+    return calls.subscribe(executor, listener);
   }
 
   /** Takes a checkpoint of a folder alone. A rewind to it takes back every change made since. */
   public CompletableFuture<Checkpoint> take(Path folder) {
-    return calls.start(job -> taker.inFolder(folder, job));
-  }
-
-  /**
-   * As {@link #take}, for a fresh copy of another folder, such as a second checkout of one commit.
-   * A file with the same path, size and mode as the original's is not read, so <b>neither folder
-   * may have been edited</b> since the copy was made. A folder that has a checkpoint is read as
-   * usual.
-   */
-  public CompletableFuture<Checkpoint> takeCopy(Path folder, Path original) {
-    return calls.start(job -> taker.inCopy(folder, original, job));
+    return calls.start(monitor -> recorder.take(folder, monitor));
   }
 
   /**
@@ -165,7 +154,7 @@ public final class Checkpoints implements AutoCloseable {
    * @param session a {@link Session#id}
    */
   public CompletableFuture<Checkpoint> takeInSession(String session) {
-    return calls.start(job -> taker.inSession(session, job));
+    return calls.start(monitor -> recorder.takeInSession(session, monitor));
   }
 
   /**
@@ -173,40 +162,22 @@ public final class Checkpoints implements AutoCloseable {
    * then does not count that change as its own, and its rewind keeps it.
    */
   public CompletableFuture<Void> userSaved(Path file) {
-    return calls.start(
-        job -> {
-          turns.userSaved(file);
-          return CompletableFuture.allOf();
-        });
+    return calls.run(monitor -> turns.userSaved(file));
   }
 
   /** A folder's checkpoints, oldest first, but for those of turns that were wholly taken back. */
   public CompletableFuture<List<Checkpoint>> list(Path folder) {
-    return calls.start(
-        job -> {
-          renames.follow(folder, job);
-          String wanted = Parts.formerFolder(folder);
-          return rewinds.list(note -> note.folder().equals(wanted), job);
-        });
+    return calls.start(monitor -> queries.list(folder, monitor));
   }
 
   /** A session's checkpoints, oldest first, but for those of turns that were wholly taken back. */
   public CompletableFuture<List<Checkpoint>> listInSession(String session) {
-    return calls.start(
-        job -> {
-          renames.follow(job);
-          return rewinds.listInSession(session, job);
-        });
+    return calls.start(monitor -> queries.listInSession(session, monitor));
   }
 
   /** One checkpoint, listed or not. */
   public CompletableFuture<Checkpoint> find(String id) {
-    return calls.start(job -> rewinds.describe(find(id, job), job));
-  }
-
-  private Note.Taken find(String id, Job job) {
-    renames.follow(job);
-    return parts.catalog.find(id);
+    return calls.start(monitor -> queries.find(id, monitor));
   }
 
   /**
@@ -214,19 +185,13 @@ public final class Checkpoints implements AutoCloseable {
    * one and the builder was given {@link Builder#conversations}.
    */
   public CompletableFuture<RewindPlan> plan(String id) {
-    return plan(
-        id,
-        note ->
-            note.session().isPresent() && parts.conversations.isPresent()
-                ? RewindScope.BOTH
-                : RewindScope.CODE,
-        Optional.empty());
+    return calls.start(monitor -> rewinder.plan(id, Optional.empty(), Optional.empty(), monitor));
   }
 
   /** What a rewind to a checkpoint would do. */
   public CompletableFuture<RewindPlan> plan(String id, RewindScope scope) {
     requireNonNull(scope, "scope");
-    return plan(id, note -> scope, Optional.empty());
+    return calls.start(monitor -> rewinder.plan(id, Optional.of(scope), Optional.empty(), monitor));
   }
 
   /**
@@ -236,18 +201,8 @@ public final class Checkpoints implements AutoCloseable {
    *     IllegalArgumentException} if it is outside
    */
   public CompletableFuture<RewindPlan> planFile(String id, Path file) {
-    return plan(id, note -> RewindScope.CODE, Optional.of(file));
-  }
-
-  private CompletableFuture<RewindPlan> plan(
-      String id, Function<Note.Taken, RewindScope> scope, Optional<Path> file) {
-    return calls.start(
-        job -> {
-          Note.Taken note = find(id, job);
-          Optional<String> path = file.map(given -> Rewinds.inside(note.folder(), given));
-          return rewinds.plan(
-              new RewindPlan.Target(id, note.folder(), scope.apply(note), path, false), job);
-        });
+    Optional<Path> only = Optional.of(file);
+    return calls.start(monitor -> rewinder.plan(id, Optional.of(RewindScope.CODE), only, monitor));
   }
 
   /**
@@ -257,12 +212,7 @@ public final class Checkpoints implements AutoCloseable {
    */
   public CompletableFuture<RewindPlan> planRedo(Path folder, Path... more) {
     List<Path> folders = Stream.concat(Stream.of(folder), Stream.of(more)).toList();
-    return calls.start(
-        job -> {
-          renames.follow(job);
-          folders.forEach(named -> renames.follow(named, job));
-          return rewinds.planRedo(folders, job);
-        });
+    return calls.start(monitor -> rewinder.planRedo(folders, monitor));
   }
 
   /**
@@ -272,35 +222,22 @@ public final class Checkpoints implements AutoCloseable {
    * if there was still time to undo.
    */
   public CompletableFuture<RewindResult> apply(RewindPlan plan) {
-    return calls.startToTheEnd(job -> rewinds.apply(plan, false, job));
+    return calls.startWithFinalOutcome(monitor -> rewinder.apply(plan, false, monitor));
   }
 
   /** As {@link #apply}, overwriting the plan's conflicts. A redo returns what was overwritten. */
   public CompletableFuture<RewindResult> force(RewindPlan plan) {
-    return calls.startToTheEnd(job -> rewinds.apply(plan, true, job));
+    return calls.startWithFinalOutcome(monitor -> rewinder.apply(plan, true, monitor));
   }
 
   /** What differs between two checkpoints, of any folders, each folder before what is in it. */
   public CompletableFuture<List<PathDiff>> diff(String from, String to) {
-    return calls.start(
-        job -> {
-          List<PathChange> changes = parts.snapshots.diff(snapshot(from), snapshot(to));
-          Diffs diffs = new Diffs(parts.snapshots);
-          return completedFuture(Diffs.worthShowing(changes).stream().map(diffs::of).toList());
-        });
-  }
-
-  private ObjectId snapshot(String id) {
-    return ObjectId.parse(parts.catalog.find(id).snapshot());
+    return calls.start(monitor -> completedFuture(queries.diff(from, to)));
   }
 
   /** Copies what a checkpoint captured into a new or empty folder. No {@code .git} is among it. */
   public CompletableFuture<Void> export(String id, Path folder) {
-    return calls.start(
-        job -> {
-          new Forks(parts).export(parts.catalog.find(id), folder, job);
-          return CompletableFuture.allOf();
-        });
+    return calls.run(monitor -> copier.export(timelines.find(id), folder, monitor));
   }
 
   /**
@@ -309,25 +246,17 @@ public final class Checkpoints implements AutoCloseable {
    * no file is touched.
    */
   public CompletableFuture<Session> fork(String id, SessionOptions options) {
-    return calls.start(job -> new Forks(parts).fork(find(id, job), options, job));
+    return calls.start(monitor -> copier.fork(renamed.find(id, monitor), options, monitor));
   }
 
   /** Makes the next checkpoint of a folder read every file, whatever events and times say. */
   public CompletableFuture<Void> rescan(Path folder) {
-    return calls.start(
-        job ->
-            lanes.run(
-                Parts.folder(folder),
-                job,
-                lane -> {
-                  lane.workspace.distrust();
-                  return CompletableFuture.allOf();
-                }));
+    return calls.start(monitor -> recorder.rescan(folder, monitor));
   }
 
   /** Stops watching a folder, and frees the memory held for it. Its checkpoints stay. */
   public CompletableFuture<Void> release(Path folder) {
-    return calls.start(job -> lanes.release(Parts.formerFolder(folder)).thenRun(() -> {}));
+    return calls.start(monitor -> locks.release(FolderNames.ofPossiblyGone(folder)));
   }
 
   /**
@@ -337,7 +266,7 @@ public final class Checkpoints implements AutoCloseable {
    * @return how many checkpoints were dropped
    */
   public CompletableFuture<Integer> clean() {
-    return calls.start(job -> completedFuture(retention.clean(job)));
+    return calls.start(monitor -> completedFuture(cleaner.clean(monitor)));
   }
 
   /**
@@ -347,14 +276,8 @@ public final class Checkpoints implements AutoCloseable {
    * @return how many checkpoints were dropped
    */
   public CompletableFuture<Integer> forget(Path folder, Path... more) {
-    List<Path> given = Stream.concat(Stream.of(folder), Stream.of(more)).toList();
-    return calls.start(
-        job -> {
-          List<Path> tops = given.stream().map(PortableFiles::real).toList();
-          Predicate<String> within = name -> tops.stream().anyMatch(Parts.path(name)::startsWith);
-          int dropped = forget(note -> within.test(note.folder()), job);
-          return lanes.releaseAll(within).thenApply(released -> dropped);
-        });
+    List<Path> folders = Stream.concat(Stream.of(folder), Stream.of(more)).toList();
+    return calls.start(monitor -> recorder.forget(folders, monitor));
   }
 
   /**
@@ -365,29 +288,24 @@ public final class Checkpoints implements AutoCloseable {
    */
   public CompletableFuture<Integer> forgetSessions(Collection<String> sessions) {
     Set<String> ids = Set.copyOf(sessions);
-    return calls.start(
-        job ->
-            completedFuture(forget(note -> note.session().filter(ids::contains).isPresent(), job)));
-  }
-
-  private int forget(Predicate<Note.Taken> unwanted, Job job) {
-    turns.requireEnded(unwanted);
-    return retention.forget(unwanted, job);
+    Predicate<TimelineEntry.Taken> theirs =
+        taken -> taken.session().filter(ids::contains).isPresent();
+    return calls.start(monitor -> completedFuture(cleaner.forget(theirs, monitor)));
   }
 
   /** Cancels what is under way and waits for it, closes the store, and joins our threads. */
   @Override
   public void close() {
-    parts.engine.closeAfter(
+    engine.closeAfter(
         calls
             .close()
-            .thenCompose(ended -> lanes.releaseAll(folder -> true))
+            .thenCompose(ended -> locks.releaseAll(folder -> true))
             .thenRunAsync(
                 () -> {
                   turns.releaseAll();
-                  parts.store.close();
+                  store.close();
                 },
-                parts.engine::handOver));
+                engine::handOver));
   }
 
   /** Builds an instance. Not thread-safe. */
@@ -399,7 +317,7 @@ public final class Checkpoints implements AutoCloseable {
     private Optional<EditorBuffers> editor = Optional.empty();
     private FileEvents events = FileEvents.system();
     private Optional<Path> project = Optional.empty();
-    private Path announcements = TurnAnnouncements.usualPlace();
+    private Path announcements = TurnAnnouncements.defaultDirectory();
     private int fileBytes = 32 * 1024 * 1024;
     private int alwaysScanned = 5_000;
     private int entries = 250_000;
@@ -408,6 +326,17 @@ public final class Checkpoints implements AutoCloseable {
     private Duration keepAge = Duration.ofDays(30);
 
     private Builder() {}
+
+    private CaptureSettings captureSettings() {
+      return new CaptureSettings(
+          fileBytes,
+          entries,
+          totalBytes,
+          Set.copyOf(leftOut),
+          System.getenv(),
+          System::currentTimeMillis,
+          alwaysScanned);
+    }
 
     /** Keeps snapshots on disk, in a folder of their own. This or another store is required. */
     public Builder store(Path folder) {
@@ -472,11 +401,12 @@ public final class Checkpoints implements AutoCloseable {
 
     /** A larger file is named as uncovered and never read. By default 32 MiB; at most 512 MiB. */
     public Builder maxFileBytes(int bytes) {
-      fileBytes = Preconditions.between(1, Bounds.LARGEST_FILE, "the largest file's size", bytes);
+      fileBytes =
+          Preconditions.between(1, CaptureSettings.LARGEST_FILE, "the largest file's size", bytes);
       return this;
     }
 
-    /** A workspace with more is refused. By default 250,000 files and folders, and 4 GiB. */
+    /** A folder with more is refused. By default 250,000 files and folders, and 4 GiB. */
     public Builder maxWorkspace(int entries, long bytes) {
       this.entries = Preconditions.atLeast(1, "the most files and folders", entries);
       if (bytes < 1) {

@@ -7,8 +7,8 @@ import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
-import dev.muster.checkpoint.text.internal.Diffs;
-import dev.muster.checkpoint.text.internal.Merge;
+import dev.muster.checkpoint.text.internal.DiffWriter;
+import dev.muster.checkpoint.text.internal.LineDiff;
 import dev.muster.core.files.spi.FileEvents;
 import dev.muster.fakes.VirtualScheduler;
 import java.io.IOException;
@@ -20,6 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -100,7 +101,7 @@ class AgainstGitPropertiesTest {
           time.await(checkpoints.take(root).thenCompose(taken -> checkpoints.plan(taken.id())))
               .uncovered();
 
-      assertThat(Folders.picture(root).keySet())
+      assertThat(Folders.contents(root).keySet())
           .filteredOn(path -> Files.isRegularFile(root.resolve(path)))
           .filteredOn(
               path -> left.stream().noneMatch(above -> (path + "/").startsWith(above.path() + "/")))
@@ -128,10 +129,27 @@ class AgainstGitPropertiesTest {
     if (!old.equals(fresh)) {
       Files.writeString(
           root.resolve("patch"),
-          new Diffs(texts).of(new PathChange("file", file.apply(old), file.apply(fresh))).text());
+          new DiffWriter(texts)
+              .write(new PathChange("file", file.apply(old), file.apply(fresh)))
+              .text());
       Folders.sh(root, "git apply --whitespace=nowarn patch");
     }
     assertThat(Files.readString(root.resolve("file"))).isEqualTo(fresh);
+  }
+
+  @Example
+  void theRangeOfAnEmptyFileStartsAtZeroAsInGit() {
+    Snapshots texts = new Snapshots(SnapshotStore.inMemory());
+    PathContent empty = new PathContent(PathContent.Kind.FILE, 0644, texts.keep(""));
+    PathContent full = new PathContent(PathContent.Kind.FILE, 0644, texts.keep("@@ -1,0 \n"));
+    DiffWriter writer = new DiffWriter(texts);
+
+    assertThat(writer.write(new PathChange("f", empty, full)).text())
+        .isEqualTo("--- a/f\n+++ b/f\n@@ -0,0 +1,1 @@\n+@@ -1,0 \n");
+    assertThat(writer.write(new PathChange("f", full, empty)).text())
+        .isEqualTo("--- a/f\n+++ b/f\n@@ -1,1 +0,0 @@\n-@@ -1,0 \n");
+    assertThat(writer.write(new PathChange("f", PathContent.ABSENT, empty)).text())
+        .isEqualTo("--- /dev/null\n+++ b/f\n");
   }
 
   @Property(tries = 300, seed = "7")
@@ -142,7 +160,8 @@ class AgainstGitPropertiesTest {
       @ForAll("texts") String newTail) {
     String middle =
         IntStream.range(100, 300).mapToObj(n -> "\n" + n).collect(Collectors.joining()) + "\n";
-    assertThat(Merge.of(head + middle + tail, newHead + middle + tail, head + middle + newTail))
+    assertThat(
+            LineDiff.merge(head + middle + tail, newHead + middle + tail, head + middle + newTail))
         .contains(newHead + middle + newTail);
   }
 }

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whose change it is, through turns, saves, rewinds, redos and sessions that share a folder. */
-class AuthorshipTest extends Fixture {
+class AuthorshipTest extends CheckpointFixture {
   private static final Script PAUSE = Script.empty().pause(Duration.ofSeconds(10));
 
   /** A scripted agent that waits, so that others can act during its turn, and then does this. */
@@ -165,7 +165,7 @@ class AuthorshipTest extends Fixture {
   @Test
   void aTurnThatWasReattachedToHoldsOffARewindOfItsCode() {
     String id = take();
-    TurnHook.Context turn = new Child.Turn("chat~1", "chat", "turn-1", root);
+    TurnHook.Context turn = new HostProcess.Turn("chat~1", "chat", "turn-1", root);
 
     time.await(checkpoints.hook().reattached(turn).toCompletableFuture());
 
@@ -226,7 +226,7 @@ class AuthorshipTest extends Fixture {
 
     rewind(saved);
 
-    assertThat(picture()).containsOnlyKeys("mine");
+    assertThat(contents()).containsOnlyKeys("mine");
   }
 
   @Test
@@ -237,7 +237,7 @@ class AuthorshipTest extends Fixture {
 
     applied(code(ids.get(2)));
 
-    assertThat(picture()).containsOnlyKeys("a", "b");
+    assertThat(contents()).containsOnlyKeys("a", "b");
     assertThat(listed()).map(Checkpoint::id).isEqualTo(ids.subList(0, 2));
   }
 }

@@ -2,6 +2,7 @@ package dev.muster.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.checkpoint.internal.RunCheckpoints;
 import java.nio.file.Path;
 import java.util.SortedMap;
 import org.junit.jupiter.api.Test;
@@ -9,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The first checkpoint of a folder that is a fresh copy of another. */
-class CopyTest extends Fixture {
+class CopyTest extends CheckpointFixture {
   private Path original() {
     sh("mkdir src; echo one > src/a; echo two > src/b; ln -s src/a link; cp -a . ../original");
     return top.resolve("original");
@@ -29,20 +30,20 @@ class CopyTest extends Fixture {
   void aRewindReturnsTheCopyWithWhatItHadOfItsOwn(String difference) {
     Path original = original();
     sh(difference);
-    SortedMap<String, String> before = picture();
-    String id = time.await(checkpoints.takeCopy(root, original)).id();
+    SortedMap<String, String> before = contents();
+    String id = time.await(RunCheckpoints.of(checkpoints).takeCopy(root, original)).id();
 
     sh("rm -rf ./*; echo stray > stray");
     rewind(id);
 
-    assertThat(picture()).isEqualTo(before);
+    assertThat(contents()).isEqualTo(before);
   }
 
   @Test
   void theCopysFilesAreNotRead() {
     Path original = original();
     sh("for n in $(seq 1000); do echo $n > $n; echo $n > ../original/$n; done");
-    time.await(checkpoints.takeCopy(root, original));
+    time.await(RunCheckpoints.of(checkpoints).takeCopy(root, original));
 
     assertThat(events)
         .filteredOn(
@@ -55,7 +56,7 @@ class CopyTest extends Fixture {
 
   @Test
   void anEditOfTheSameSizeJustAfterwardsIsSeen() {
-    String id = time.await(checkpoints.takeCopy(root, original())).id();
+    String id = time.await(RunCheckpoints.of(checkpoints).takeCopy(root, original())).id();
     sh("echo ONE > src/a");
     rewind(id);
     assertThat(sh("cat src/a")).isEqualToIgnoringNewLines("one");
@@ -66,7 +67,7 @@ class CopyTest extends Fixture {
     Path original = original();
     take();
     sh("echo ONE > src/a");
-    String id = time.await(checkpoints.takeCopy(root, original)).id();
+    String id = time.await(RunCheckpoints.of(checkpoints).takeCopy(root, original)).id();
     sh("rm src/a");
     rewind(id);
     assertThat(sh("cat src/a")).isEqualToIgnoringNewLines("ONE");

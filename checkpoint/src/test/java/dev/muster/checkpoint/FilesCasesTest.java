@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A folder alone: no session, and no git. */
-class FilesCasesTest extends Fixture {
+class FilesCasesTest extends CheckpointFixture {
   private static final String TREE =
       """
       printf 'one\\r\\ntwo\\r\\n' > crlf; echo secret > key; chmod 600 key; echo run > run; chmod 755 run
@@ -55,16 +55,16 @@ class FilesCasesTest extends Fixture {
   void whateverAShellDidComesBackExactlyAndRedoReturnsIt(String script, boolean watching) {
     restart(builder -> builder.fileEvents(watching ? FileEvents.system() : FileEvents.none()));
     sh(TREE);
-    Map<String, String> before = picture();
+    Map<String, String> before = contents();
     String id = take();
     sh(script);
-    Map<String, String> after = picture();
+    Map<String, String> after = contents();
 
     assertThat(rewind(id).uncovered()).isEmpty();
-    assertThat(picture()).isEqualTo(before).isNotEqualTo(after);
+    assertThat(contents()).isEqualTo(before).isNotEqualTo(after);
     assertThat(plan(id).changes()).isEmpty();
     applied(planRedo());
-    assertThat(picture()).isEqualTo(after);
+    assertThat(contents()).isEqualTo(after);
     assertThat(planRedo().refusal()).contains("there is no rewind to redo");
   }
 
@@ -135,14 +135,14 @@ class FilesCasesTest extends Fixture {
   @Test
   void nothingIsWrittenThroughALinkThatLeadsOutside() {
     sh("mkdir -p src/in ../outside/in; echo mine > src/in/a; echo theirs > ../outside/in/a");
-    Map<String, String> before = picture();
-    Map<String, String> outside = Folders.picture(top.resolve("outside"));
+    Map<String, String> before = contents();
+    Map<String, String> outside = Folders.contents(top.resolve("outside"));
     String id = take();
     sh("rm -r src; ln -s ../outside src");
 
     rewind(id);
-    assertThat(picture()).isEqualTo(before);
-    assertThat(Folders.picture(top.resolve("outside"))).isEqualTo(outside);
+    assertThat(contents()).isEqualTo(before);
+    assertThat(Folders.contents(top.resolve("outside"))).isEqualTo(outside);
   }
 
   @Test
@@ -214,7 +214,7 @@ class FilesCasesTest extends Fixture {
     sh("echo 2 > a; rm -r src");
 
     applied(time.await(checkpoints.planFile(id, top.resolve("alias/src/b"))));
-    assertThat(picture())
+    assertThat(contents())
         .isEqualTo(Map.of("a", "100644 2\n", "src", "40700", "src/b", "100644 1\n"));
     assertThat(changes(time.await(checkpoints.planFile(id, Path.of("./src")))))
         .containsExactly("RESTORE src/c");
@@ -227,26 +227,26 @@ class FilesCasesTest extends Fixture {
   @Test
   void aCheckpointCanBeCopiedOutEvenOnceItsFolderIsGone() {
     sh(TREE);
-    Map<String, String> before = picture();
+    Map<String, String> before = contents();
     String id = take();
     Folders.sh(top, "chmod -R u+w work; rm -r work");
 
     assertThatThrownBy(() -> plan(id)).hasMessageContaining("no such file or folder");
     assertThat(listed()).map(Checkpoint::canCode).containsExactly(false);
     time.await(checkpoints.export(id, top.resolve("copy")));
-    assertThat(Folders.picture(top.resolve("copy"))).isEqualTo(before);
+    assertThat(Folders.contents(top.resolve("copy"))).isEqualTo(before);
     assertThatThrownBy(() -> time.await(checkpoints.export(id, top.resolve("copy"))))
         .hasMessageContaining("is not empty");
   }
 
   @Test
-  void aStoreInsideTheWorkspaceIsLeftOut() {
+  void aStoreInsideTheFolderIsLeftOut() {
     restart(builder -> builder.store(root.resolve("state")));
     assertThat(uncovered(rewind(take()))).containsExactly("IGNORED state");
   }
 
   @Test
-  void aWorkspacePastALimitIsRefusedBeforeAnyFileIsRead() {
+  void aFolderPastALimitIsRefusedBeforeAnyFileIsRead() {
     WatchedStore store = new WatchedStore(top.resolve("store"));
     restart(builder -> builder.store(store).maxWorkspace(250, 1000));
     sh("touch $(seq 251)");
@@ -361,7 +361,7 @@ class FilesCasesTest extends Fixture {
     String id = take();
     sh("rm link");
     rewind(id);
-    assertThat(picture()).isEqualTo(Map.of("link", "-> a/b"));
+    assertThat(contents()).isEqualTo(Map.of("link", "-> a/b"));
     assertThat(plan(id).changes()).isEmpty();
     applied(planRedo());
   }

@@ -15,12 +15,12 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** A naive picture of a tree, and a shell to change it with. */
+/** A naive description of a tree, and a shell to change it with. */
 final class Folders {
   private Folders() {}
 
   /** Each path, with its kind, mode and bytes. No {@code .git} is looked into. */
-  static SortedMap<String, String> picture(Path root) {
+  static SortedMap<String, String> contents(Path root) {
     SortedMap<String, String> picture = new TreeMap<>();
     try (Stream<Path> all = Files.walk(root)) {
       for (Path path : all.skip(1).toList()) {

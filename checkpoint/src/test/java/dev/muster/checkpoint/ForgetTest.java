@@ -7,7 +7,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Dropping checkpoints on request. */
-class ForgetTest extends Fixture {
+class ForgetTest extends CheckpointFixture {
   private static final String MEGABYTE = "head -c 1000000 /dev/urandom > ";
 
   private long storeBytes() {

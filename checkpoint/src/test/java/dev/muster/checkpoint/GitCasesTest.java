@@ -9,8 +9,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A workspace that is, holds or lies in a real repository. */
-class GitCasesTest extends Fixture {
+/** A folder that is, holds or lies in a real repository. */
+class GitCasesTest extends CheckpointFixture {
   private static final String GIT_STATE = "find . -path '*/.git/*' -type f | sort | xargs sha1sum";
 
   @Test
@@ -31,7 +31,7 @@ class GitCasesTest extends Fixture {
     assertThat(uncovered(plan)).containsExactly("GIT cloned/.git");
     assertThat(sh(GIT_STATE)).isEqualTo(git);
     time.await(checkpoints.export(id, top.resolve("copy")));
-    assertThat(Folders.picture(top.resolve("copy")).keySet())
+    assertThat(Folders.contents(top.resolve("copy")).keySet())
         .noneMatch(path -> path.endsWith(".git"));
   }
 
@@ -68,17 +68,17 @@ class GitCasesTest extends Fixture {
   }
 
   @Test
-  void ignoringWhatWasCapturedDoesNotPutItOutOfReach() {
+  void ignoringWhatWasCapturedDoesNotHideItFromARewind() {
     sh("mkdir src; echo 1 | tee src/a src/b");
     String id = take();
     sh("echo src > .gitignore; echo 2 | tee src/a src/new; rm src/b");
-    Map<String, String> after = picture();
+    Map<String, String> after = contents();
     restart(builder -> builder);
 
     assertThat(changes(applied(time.await(checkpoints.planFile(id, Path.of("src"))))))
         .containsExactly("RESTORE src/a", "RESTORE src/b");
     applied(planRedo());
-    assertThat(picture()).isEqualTo(after);
+    assertThat(contents()).isEqualTo(after);
   }
 
   @ParameterizedTest
@@ -124,7 +124,7 @@ class GitCasesTest extends Fixture {
   }
 
   @Test
-  void aRepositoryThatIgnoresTheWholeWorkspaceHasNoSayInIt() {
+  void aRepositoryThatIgnoresTheWholeFolderHasNoSayInIt() {
     sh("git init -q ..; echo '*' > ../.gitignore; touch a");
     assertThat(plan(take()).uncovered()).isEmpty();
   }

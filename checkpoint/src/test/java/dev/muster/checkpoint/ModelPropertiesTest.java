@@ -84,7 +84,7 @@ class ModelPropertiesTest {
 
   private record Done(Moment before, RewindScope scope) {}
 
-  private static final class Model extends Fixture {
+  private static final class Model extends CheckpointFixture {
     private final boolean watching;
     private final List<Moment> turns = new ArrayList<>();
     private final Deque<Done> rewinds = new ArrayDeque<>();
@@ -119,8 +119,8 @@ class ModelPropertiesTest {
     private Moment now(String id) {
       return new Moment(
           id,
-          Folders.picture(root.resolve("agent")),
-          Folders.picture(root.resolve("user")),
+          Folders.contents(root.resolve("agent")),
+          Folders.contents(root.resolve("user")),
           prompts);
     }
 

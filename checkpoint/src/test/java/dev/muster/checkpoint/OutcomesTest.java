@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** When a rewind may say that it was applied. */
-class OutcomesTest extends Fixture {
+class OutcomesTest extends CheckpointFixture {
   private static final String COMMIT =
       "git init -q -b main; echo 1 | tee a b; git add .; git commit -qm one";
 
@@ -37,7 +37,7 @@ class OutcomesTest extends Fixture {
         "touch hidden; echo hidden >> .gitignore | hidden",
         "cp .env copy | copy"
       })
-  void whatATurnChangedOutOfReachMakesItPartial(String script, String path) {
+  void aTurnsChangeToAnUncoveredPathMakesItPartial(String script, String path) {
     restart(builder -> builder.maxFileBytes(100).fileEvents(FileEvents.system()));
     sh("seq 100 > big; git init -q tool; touch tool/x; printf '.env\\ndata\\n' > .gitignore");
     sh("echo KEY=hunter2 > .env; mkdir -p data/in; touch data/in/set; echo 1 > a");
@@ -156,11 +156,11 @@ class OutcomesTest extends Fixture {
     String alone = take();
     String turn = turn("echo agent > a");
     sh(script);
-    Map<String, String> before = picture();
+    Map<String, String> before = contents();
 
     assertThat(plan(alone).conflicts()).containsExactly("a", "b");
     assertThat(apply(plan(turn)).outcome()).isEqualTo(RewindResult.Outcome.CONFLICT);
-    assertThat(picture()).isEqualTo(before);
+    assertThat(contents()).isEqualTo(before);
   }
 
   @Test
@@ -186,7 +186,7 @@ class OutcomesTest extends Fixture {
     assertThat(changes(rewind(id))).containsExactly("RESTORE a");
 
     time.await(checkpoints.export(id, top.resolve("copy")));
-    assertThat(Folders.picture(top.resolve("copy"))).containsOnlyKeys("a");
+    assertThat(Folders.contents(top.resolve("copy"))).containsOnlyKeys("a");
   }
 
   @ParameterizedTest
@@ -200,12 +200,12 @@ class OutcomesTest extends Fixture {
     sh(COMMIT);
     String id = take();
     sh(script + "; echo unsaved > in/other/wip; echo 2 > a");
-    Map<String, String> other = Folders.picture(root.resolve("in"));
+    Map<String, String> other = Folders.contents(root.resolve("in"));
 
     assertThat(time.await(checkpoints.force(plan(id))).outcome())
         .isEqualTo(RewindResult.Outcome.PARTIAL);
 
-    assertThat(Folders.picture(root.resolve("in"))).isEqualTo(other);
+    assertThat(Folders.contents(root.resolve("in"))).isEqualTo(other);
     assertThat(sh("cat a")).isEqualTo("1\n");
   }
 

@@ -16,9 +16,10 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 /** Real processes that share a store, die, or may not do what they like. None of them has git. */
-class ProcessCasesTest extends Fixture {
+class ProcessCasesTest extends CheckpointFixture {
   private String child(Object... arguments) throws Exception {
-    return Child.run(List.of(), Stream.concat(Stream.of(root), Stream.of(arguments)).toArray());
+    return HostProcess.run(
+        List.of(), Stream.concat(Stream.of(root), Stream.of(arguments)).toArray());
   }
 
   @Test
@@ -86,7 +87,9 @@ class ProcessCasesTest extends Fixture {
   void processesThatShareAStoreLoseNoCheckpoint() throws Exception {
     sh("git init -q; echo '*.log' > .gitignore; echo 1 > a.log; git add -f a.log");
     List<Process> children =
-        List.of(Child.start(List.of(), root, "take", 15), Child.start(List.of(), root, "take", 15));
+        List.of(
+            HostProcess.start(List.of(), root, "take", 15),
+            HostProcess.start(List.of(), root, "take", 15));
     List<String> ids = new ArrayList<>();
     for (Process process : children) {
       new String(process.getInputStream().readAllBytes(), UTF_8)
@@ -104,13 +107,13 @@ class ProcessCasesTest extends Fixture {
     sh("echo old > a; head -c 300000 /dev/zero > b");
     String id = take();
     sh("echo new | tee a b");
-    Map<String, String> before = picture();
+    Map<String, String> before = contents();
 
     assertThat(
-            Child.run(
+            HostProcess.run(
                 List.of("/bin/bash", "-c", "ulimit -f 100; exec \"$@\"", "-"), root, "rewind", id))
         .isEqualTo("FAILED b could not be written: File too large");
-    assertThat(picture()).isEqualTo(before);
+    assertThat(contents()).isEqualTo(before);
   }
 
   @Test
@@ -125,10 +128,11 @@ class ProcessCasesTest extends Fixture {
     String id = take();
     sh("chmod 755 shut; echo new | tee a b shut/c; chmod 555 shut; chmod 000 b");
 
-    assertThat(Child.run(limited, root, "take", 1)).endsWith("[Uncovered[path=b, why=UNREADABLE]]");
-    assertThat(Child.run(limited, root, "rewind", id)).startsWith("REFUSED b cannot be read");
+    assertThat(HostProcess.run(limited, root, "take", 1))
+        .endsWith("[Uncovered[path=b, why=UNREADABLE]]");
+    assertThat(HostProcess.run(limited, root, "rewind", id)).startsWith("REFUSED b cannot be read");
     assertThat(sh("chmod 644 b; cat a")).isEqualTo("new\n");
-    assertThat(Child.run(limited, root, "rewind", id)).isEqualTo("APPLIED");
+    assertThat(HostProcess.run(limited, root, "rewind", id)).isEqualTo("APPLIED");
     assertThat(sh("cat a b shut/c; stat -c %a shut")).isEqualTo("old\nold\nold\n555\n");
   }
 }

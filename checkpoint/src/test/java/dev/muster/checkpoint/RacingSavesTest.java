@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A save that lands while a rewind is writing is never lost. */
-class RacingSavesTest extends Fixture {
+class RacingSavesTest extends CheckpointFixture {
   private WatchedStore store;
 
   private String prepare() {
@@ -57,7 +57,7 @@ class RacingSavesTest extends Fixture {
       })
   void aSaveOfTheFileThatIsBeingWrittenStaysAndTheRestIsUndone(int file, String save, String path) {
     RewindPlan plan = plan(prepare());
-    Map<String, String> expected = picture();
+    Map<String, String> expected = contents();
     expected.put(path, "100644 mine\n");
     whileWriting(file, () -> sh(save));
 
@@ -65,7 +65,7 @@ class RacingSavesTest extends Fixture {
 
     assertThat(result.outcome()).isEqualTo(RewindResult.Outcome.FAILED);
     assertThat(result.reason()).isEqualTo(path + " changed during the rewind");
-    assertThat(picture()).isEqualTo(expected);
+    assertThat(contents()).isEqualTo(expected);
   }
 
   private void writeLate(String path, RewindPlan plan, String then) throws IOException {
@@ -89,12 +89,12 @@ class RacingSavesTest extends Fixture {
   @ValueSource(strings = {"a", "made"})
   void aWriterThatOpenedTheFileBeforeItWasReplacedLosesNothing(String path) throws IOException {
     RewindPlan plan = plan(prepare());
-    Map<String, String> expected = picture();
+    Map<String, String> expected = contents();
     expected.put(path, "100644 new\nmine\n");
 
     writeLate(path, plan, "true");
 
-    assertThat(picture()).isEqualTo(expected);
+    assertThat(contents()).isEqualTo(expected);
   }
 
   @Test

@@ -7,7 +7,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A folder's checkpoints follow it to a new name, and no other folder gets them. */
-class RenamedFolderTest extends Fixture {
+class RenamedFolderTest extends CheckpointFixture {
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -51,7 +51,7 @@ class RenamedFolderTest extends Fixture {
 
   @ParameterizedTest
   @ValueSource(strings = {"cp -a work other", "rm -rf work; mkdir other; touch other/unrelated"})
-  void aCopyOrAStrangerDoesNotGetThem(String script) {
+  void aCopyOrAnUnrelatedFolderDoesNotGetThem(String script) {
     sh("git init -q; echo 1 > a; git add a; git commit -qm one");
     take();
     Folders.sh(top, script);

@@ -3,7 +3,7 @@ package dev.muster.checkpoint;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.checkpoint.secret.internal.SecretRules;
+import dev.muster.checkpoint.internal.RunCheckpoints;
 import dev.muster.core.git.internal.Secrets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What was ignored never enters the store, whatever is done to ignore rules or to the file. */
-class SecretsTest extends Fixture {
+class SecretsTest extends CheckpointFixture {
   private static final String SECRET = "hunter2hunter2";
   private static final String PLANT =
       "git init -q; printf '.env\\ndata/\\n' > .gitignore; mkdir data; echo KEY=%1$s > .env; echo %1$s-db > data/db; echo tiny > data/x"
@@ -123,8 +123,9 @@ class SecretsTest extends Fixture {
   void aRunsRuleHoldsInItsWorktreeAndInTheNextProcess() {
     reopen();
     sh("echo KEY=" + SECRET + " > ../.env; echo local > settings");
-    SecretRules.of(checkpoints)
-        .add(root, Secrets.of(top, List.of(".env", "settings"), List.of(), List.of(), List.of()));
+    RunCheckpoints.of(checkpoints)
+        .addSecrets(
+            root, Secrets.of(top, List.of(".env", "settings"), List.of(), List.of(), List.of()));
     take();
     reopen();
     sh("cp ../.env copy");

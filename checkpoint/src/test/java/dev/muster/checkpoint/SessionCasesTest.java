@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Checkpoints at a session's turns. */
-class SessionCasesTest extends Fixture {
+class SessionCasesTest extends CheckpointFixture {
   private List<String> turns(int from, int to) {
     return IntStream.rangeClosed(from, to).mapToObj(n -> turn("echo " + n + " > n")).toList();
   }
@@ -139,23 +139,23 @@ class SessionCasesTest extends Fixture {
   void aConflictChangesNothingUnlessForcedAndRedoReturnsTheExactBytes(
       String agentDoes, String userDoes, String path) {
     sh("seq 9 > a; mkdir src; touch src/b");
-    Map<String, String> start = picture();
+    Map<String, String> start = contents();
     String id = turn(agentDoes);
     sh(userDoes);
-    Map<String, String> before = picture();
+    Map<String, String> before = contents();
 
     RewindPlan plan = plan(id);
     assertThat(plan.conflicts()).containsExactly(path);
     assertThat(apply(plan).outcome()).isEqualTo(RewindResult.Outcome.CONFLICT);
-    assertThat(picture()).isEqualTo(before);
+    assertThat(contents()).isEqualTo(before);
     assertThat(prompts()).hasSize(1);
 
     assertThat(time.await(checkpoints.force(plan)).outcome())
         .isEqualTo(RewindResult.Outcome.APPLIED);
-    assertThat(picture()).isEqualTo(start);
+    assertThat(contents()).isEqualTo(start);
     assertThat(prompts()).isEmpty();
     applied(planRedo());
-    assertThat(picture()).isEqualTo(before);
+    assertThat(contents()).isEqualTo(before);
     assertThat(prompts()).hasSize(1);
   }
 
@@ -185,9 +185,9 @@ class SessionCasesTest extends Fixture {
     assertThat(result.outcome()).isEqualTo(RewindResult.Outcome.REFUSED);
     assertThat(result.reason())
         .isEqualTo("the conversation cannot be rewound: the journal has no session 'chat~1'");
-    assertThat(picture()).containsKey("a");
+    assertThat(contents()).containsKey("a");
     applied(time.await(checkpoints.plan(id, RewindScope.CODE)));
-    assertThat(picture()).isEmpty();
+    assertThat(contents()).isEmpty();
   }
 
   @Test
@@ -225,7 +225,7 @@ class SessionCasesTest extends Fixture {
   }
 
   @Test
-  void aRewindIsRefusedWhileATurnRunsInThatWorkspaceInAnyHost() {
+  void aRewindIsRefusedWhileATurnRunsInThatFolderInAnyHost() {
     String id = take();
     sh("touch a");
     RewindPlan shown = plan(id);
@@ -300,7 +300,7 @@ class SessionCasesTest extends Fixture {
     turns(2, 3);
 
     rewind(id);
-    assertThat(picture()).containsOnlyKeys("n", "users").containsEntry("n", "100644 1\n");
+    assertThat(contents()).containsOnlyKeys("n", "users").containsEntry("n", "100644 1\n");
     assertThat(prompts()).hasSize(1);
   }
 
@@ -347,7 +347,7 @@ class SessionCasesTest extends Fixture {
   }
 
   @Test
-  void aWorkspacePastItsLimitStillListsAndRewindsItsConversation() {
+  void aFolderPastItsLimitStillListsAndRewindsItsConversation() {
     restart(builder -> builder.maxWorkspace(3, 1000));
     String first = turn("touch one");
     sh("touch a b c");

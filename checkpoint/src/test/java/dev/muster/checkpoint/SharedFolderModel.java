@@ -28,7 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A user and two scripted sessions in one folder, and where each of the user's lines must be. */
-final class SharedFolderModel extends Fixture {
+final class SharedFolderModel extends CheckpointFixture {
   private static final List<String> FILES = List.of("a", "b", "d/c");
 
   private final List<Session> agents = new ArrayList<>();

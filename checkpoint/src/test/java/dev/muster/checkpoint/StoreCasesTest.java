@@ -30,7 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A store that is damaged, full, old or shared. */
-class StoreCasesTest extends Fixture {
+class StoreCasesTest extends CheckpointFixture {
   private Path log() throws IOException {
     try (Stream<Path> files = Files.list(top.resolve("store"))) {
       return files.filter(file -> file.toString().contains("log-")).findFirst().orElseThrow();
@@ -40,7 +40,7 @@ class StoreCasesTest extends Fixture {
   @Test
   void damageAnywhereIsAnErrorBeforeAnyWriteOrDoesNoHarm() throws IOException {
     sh("seq 300 > a; seq 5 > b");
-    Map<String, String> start = picture();
+    Map<String, String> start = contents();
     String id = take();
     checkpoints.close();
     byte[] whole = Files.readAllBytes(log());
@@ -55,7 +55,7 @@ class StoreCasesTest extends Fixture {
 
       errors.add(
           catchThrowable(() -> rewind(id)).getMessage().replaceAll("[0-9a-f]{12}|\\d+|" + top, ""));
-      assertThat(picture()).isEqualTo(Map.of("a", "100644 changed")).isNotEqualTo(start);
+      assertThat(contents()).isEqualTo(Map.of("a", "100644 changed")).isNotEqualTo(start);
       String next = take();
       Files.delete(root.resolve("a"));
       rewind(next);
@@ -101,12 +101,12 @@ class StoreCasesTest extends Fixture {
     assertThatThrownBy(() -> apply(plan)).hasMessageContaining("is missing");
     store.reading = found -> found.map(bytes -> isB.test(bytes) ? new byte[1] : bytes);
     assertThatThrownBy(() -> apply(plan)).hasMessageContaining("does not match its hash");
-    assertThat(picture()).isEmpty();
+    assertThat(contents()).isEmpty();
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"objects", "RewindBegan", "RewindEnded"})
-  void aFullDiskLeavesTheWorkspaceAsItWas(String when) {
+  void aFullDiskLeavesTheFolderAsItWas(String when) {
     WatchedStore store = new WatchedStore(top.resolve("store"));
     restart(builder -> builder.store(store));
     String id = take();
@@ -121,24 +121,24 @@ class StoreCasesTest extends Fixture {
                 .handle(
                     (result, failure) -> result == null ? failure.getMessage() : result.reason()));
     assertThat(cause).contains("No space left on device");
-    assertThat(picture()).containsOnlyKeys("a");
+    assertThat(contents()).containsOnlyKeys("a");
     store.full = note -> false;
     rewind(id);
-    assertThat(picture()).isEmpty();
+    assertThat(contents()).isEmpty();
   }
 
   @Test
   void aCancelledRewindIsUndone() {
     String id = take();
     sh("touch $(seq 50)");
-    Map<String, String> before = picture();
+    Map<String, String> before = contents();
     CompletableFuture<RewindResult> rewind = checkpoints.apply(plan(id));
-    while (picture().size() > 25) {
+    while (contents().size() > 25) {
       time.runNext();
     }
     rewind.cancel(false);
     assertThat(time.await(rewind).reason()).isEqualTo("it was cancelled");
-    assertThat(picture()).isEqualTo(before);
+    assertThat(contents()).isEqualTo(before);
   }
 
   @Test
@@ -152,13 +152,13 @@ class StoreCasesTest extends Fixture {
           {"rm format", "holds other files"}
         }) {
       Folders.sh(top.resolve("store"), format[0]);
-      Map<String, String> before = Folders.picture(top.resolve("store"));
+      Map<String, String> before = Folders.contents(top.resolve("store"));
       newHost(builder -> builder);
       assertThatThrownBy(this::take)
           .isInstanceOf(MusterException.class)
           .hasMessageContaining(format[1]);
       checkpoints.close();
-      assertThat(Folders.picture(top.resolve("store"))).isEqualTo(before);
+      assertThat(Folders.contents(top.resolve("store"))).isEqualTo(before);
     }
   }
 
@@ -242,7 +242,7 @@ class StoreCasesTest extends Fixture {
     String id = take();
     sh("touch a");
     CompletableFuture<RewindResult> rewind = checkpoints.apply(plan(id));
-    while (!picture().isEmpty()) {
+    while (!contents().isEmpty()) {
       time.runNext();
     }
     rewind.cancel(false);
@@ -266,7 +266,7 @@ class StoreCasesTest extends Fixture {
     assertThat(events)
         .as("what a late listener hears")
         .containsExactly(new CheckpointEvent.Recovered(root, true));
-    assertThat(picture()).isEmpty();
+    assertThat(contents()).isEmpty();
     assertThat(changes(planRedo())).containsExactly("RESTORE a");
   }
 

@@ -11,7 +11,7 @@ import dev.muster.checkpoint.snapshot.domain.PathDiff;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
-import dev.muster.checkpoint.timeline.internal.Note;
+import dev.muster.checkpoint.timeline.internal.TimelineEntry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The sample is a store as released versions wrote it: add samples, and never change one. */
-class StoredFormatTest extends Fixture {
+class StoredFormatTest extends CheckpointFixture {
   private Path sample() throws IOException {
     Path store = Files.createDirectory(top.resolve("store"));
     for (String name : List.of("format", "log-2")) {
@@ -95,7 +95,7 @@ class StoredFormatTest extends Fixture {
             new Uncovered("large", PathContent.Kind.TOO_LARGE),
             new Uncovered("pipe", PathContent.Kind.SPECIAL));
     time.await(checkpoints.export("id2", root));
-    assertThat(picture())
+    assertThat(contents())
         .isEqualTo(
             Map.of(
                 ".gitignore", "100644 ignored\n",
@@ -113,7 +113,9 @@ class StoredFormatTest extends Fixture {
       List<String> notes = opened.notesAfter(0).stream().map(SnapshotStore.Note::text).toList();
       assertThat(notes.stream().map(note -> note.split(" ", 3)[1]).distinct())
           .containsExactlyInAnyOrderElementsOf(
-              Stream.of(Note.class.getPermittedSubclasses()).map(Class::getSimpleName).toList());
+              Stream.of(TimelineEntry.class.getPermittedSubclasses())
+                  .map(Class::getSimpleName)
+                  .toList());
       String steps = String.join("", notes).replaceAll(".*\"steps\":\"(\\w+)\".*", "$1");
       assertThat(new Snapshots(opened).changes(ObjectId.parse(steps)))
           .map(PathChange::path)

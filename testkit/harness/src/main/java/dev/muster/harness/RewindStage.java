@@ -41,16 +41,16 @@ final class RewindStage implements Stage {
   private final SnapshotStore disk = SnapshotStore.inMemory();
 
   /** The files at the start of each turn that has a checkpoint. */
-  private final Map<String, Map<String, String>> starts = new LinkedHashMap<>();
+  private final Map<String, Map<String, String>> filesAtTurnStart = new LinkedHashMap<>();
 
   private @Nullable HostStore store;
   private @Nullable Sessions sessions;
   private @Nullable Checkpoints checkpoints;
   private CompletableFuture<Session> opening = new CompletableFuture<>();
   private CompletableFuture<TurnResult> turn = new CompletableFuture<>();
-  private Optional<Rewind> unsettled = Optional.empty();
+  private Optional<Rewind> unchecked = Optional.empty();
   private Optional<Rewind> redoable = Optional.empty();
-  private CompletableFuture<?> asking = CompletableFuture.allOf();
+  private CompletableFuture<?> pendingCall = CompletableFuture.allOf();
   private int moves;
   private int hosts;
 
@@ -58,7 +58,7 @@ final class RewindStage implements Stage {
   private record Rewind(Map<String, String> before, Map<String, String> after, int movesBefore) {}
 
   /** Stored events have a folder that is the same in every trial, and checkpoints the real one. */
-  private record Moved(String session, String name, String turn, Path folder)
+  private record TurnInRealFolder(String session, String name, String turn, Path folder)
       implements TurnHook.Context {}
 
   RewindStage(World world, Random setUp) {
@@ -83,7 +83,7 @@ final class RewindStage implements Stage {
   @Override
   public void open() {
     Host host = world.host();
-    store = new HostStore(disk, world.log, this::noted);
+    store = new HostStore(disk, world.log, this::onNoteStored);
     sessions = world.sessions();
     checkpoints =
         Checkpoints.builder()
@@ -97,7 +97,7 @@ final class RewindStage implements Stage {
             .ids(world::newId)
             .build();
     turn = completedFuture(TurnResult.of("none", TurnOutcome.COMPLETED, "", ""));
-    asking = CompletableFuture.allOf();
+    pendingCall = CompletableFuture.allOf();
     openSession();
   }
 
@@ -115,7 +115,7 @@ final class RewindStage implements Stage {
 
   private TurnHook inScratch(TurnHook hook) {
     UnaryOperator<TurnHook.Context> moved =
-        turn -> new Moved(turn.session(), turn.name(), turn.turn(), files.root);
+        turn -> new TurnInRealFolder(turn.session(), turn.name(), turn.turn(), files.root);
     return new TurnHook() {
       @Override
       public CompletionStage<Prompt> before(Context turn, Prompt prompt) {
@@ -134,10 +134,10 @@ final class RewindStage implements Stage {
     };
   }
 
-  private void noted(String text) {
+  private void onNoteStored(String text) {
     Stored note = new Stored("", text.split(" ", 3)[1], text, 0);
     if (note.type().equals("Taken")) {
-      starts.put(note.field("id"), files.copy());
+      filesAtTurnStart.put(note.field("id"), files.copy());
     }
   }
 
@@ -147,7 +147,7 @@ final class RewindStage implements Stage {
 
   @Override
   public Optional<Runnable> prepare(Action action) {
-    boolean free = unsettled.isEmpty() && turn.isDone() && session().isPresent();
+    boolean free = unchecked.isEmpty() && turn.isDone() && session().isPresent();
     return switch (action.kind()) {
       case BEGIN ->
           opening.isCompletedExceptionally()
@@ -160,7 +160,8 @@ final class RewindStage implements Stage {
       case STOP -> session().map(session -> session::abort);
       case CLOSE ->
           World.when(
-              free && !starts.isEmpty(), () -> rewind(action.pick(List.copyOf(starts.keySet()))));
+              free && !filesAtTurnStart.isEmpty(),
+              () -> rewind(action.pick(List.copyOf(filesAtTurnStart.keySet()))));
       case PAUSE -> World.when(free && redoable.isPresent(), this::redo);
       case MISBEHAVE -> Optional.of(() -> requireNonNull(store).failAfter(action.choice() % 3));
       default -> Optional.empty();
@@ -175,7 +176,9 @@ final class RewindStage implements Stage {
             .agent
             .running()
             .filter(
-                attempt -> attempt.wire().host.isAlive() && starts.containsKey(attempt.wire().turn))
+                attempt ->
+                    attempt.wire().host.isAlive()
+                        && filesAtTurnStart.containsKey(attempt.wire().turn))
             .isPresent();
   }
 
@@ -185,7 +188,7 @@ final class RewindStage implements Stage {
   }
 
   private void rewind(String id) {
-    apply(requireNonNull(checkpoints).plan(id), requireNonNull(starts.get(id)));
+    apply(requireNonNull(checkpoints).plan(id), requireNonNull(filesAtTurnStart.get(id)));
   }
 
   private void redo() {
@@ -195,9 +198,9 @@ final class RewindStage implements Stage {
   private void apply(CompletableFuture<RewindPlan> planning, Map<String, String> after) {
     Rewind rewind = new Rewind(files.copy(), after, moves);
     Checkpoints mine = requireNonNull(checkpoints);
-    unsettled = Optional.of(rewind);
+    unchecked = Optional.of(rewind);
     redoable = Optional.empty();
-    asking =
+    pendingCall =
         planning
             // With the conversation there already, the journal could not tell which state is right.
             .thenCompose(
@@ -246,9 +249,9 @@ final class RewindStage implements Stage {
   /** Any use of the folder must first settle a rewind, whatever became of it. */
   @Override
   public void checkAtRest() {
-    if (asking.isDone() && unsettled.isPresent()) {
-      Rewind rewind = unsettled.get();
-      asking =
+    if (pendingCall.isDone() && unchecked.isPresent()) {
+      Rewind rewind = unchecked.get();
+      pendingCall =
           requireNonNull(checkpoints)
               .list(files.root)
               .thenRun(
@@ -256,7 +259,7 @@ final class RewindStage implements Stage {
                     world.log.add(
                         "settled", moves > rewind.movesBefore() ? "forwards" : "as it was");
                     checkFiles(rewind);
-                    unsettled = Optional.empty();
+                    unchecked = Optional.empty();
                   });
     }
   }
@@ -284,7 +287,7 @@ final class RewindStage implements Stage {
     requireNonNull(store).failAfter(-1);
     world.log.require(
         world.runUntil(
-            () -> unsettled.isEmpty() && turn.isDone() && session().isPresent(),
+            () -> unchecked.isEmpty() && turn.isDone() && session().isPresent(),
             () -> {
               checkAtRest();
               if (opening.isCompletedExceptionally()) {

@@ -34,7 +34,7 @@ final class RewindWalk {
             .limit(random.nextInt(3))
             .map(path -> new PathChange(path, PathContent.folder(0755), PathContent.ABSENT))
             .toList();
-    Empty nothing = new Empty();
+    EmptyFolder nothing = new EmptyFolder();
     RewindPlan plan =
         RewindMachine.plan(
             target,
@@ -68,8 +68,8 @@ final class RewindWalk {
     }
   }
 
-  /** A workspace with nothing in it. */
-  private static final class Empty implements Present, Texts {
+  /** A folder with nothing in it. */
+  private static final class EmptyFolder implements Present, Texts {
     @Override
     public PathContent at(String path) {
       return PathContent.ABSENT;

@@ -53,7 +53,7 @@ final class GitConfig {
   }
 
   /** Git knows its system's settings, its variables and each {@code includeIf}. */
-  void ask(Git git, Path top) {
+  void askGit(Git git, Path top) {
     Git.Output listed = git.attempt("config", "--list", "--show-origin", "-z");
     String[] parts = FileNames.decode(listed.bytes()).split("\0", -1);
     for (int i = 0; listed.succeeded() && i + 1 < parts.length; i += 2) {

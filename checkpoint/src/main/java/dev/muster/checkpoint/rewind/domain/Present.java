@@ -4,7 +4,9 @@ import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import java.util.List;
 
-/** The workspace as it was just captured. It does not change while a plan is made. */
+/**
+ * The folder as it is now, which has just been captured. It does not change while a plan is made.
+ */
 public interface Present {
   /** What is at a path. Under a folder that was not captured, that folder's entry. */
   PathContent at(String path);

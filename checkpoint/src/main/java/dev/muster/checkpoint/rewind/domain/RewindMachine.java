@@ -36,23 +36,12 @@ public final class RewindMachine {
       List<String> notices,
       Present now,
       Texts texts) {
-    return new Planner(history, now, texts).plan(target, move, notices);
+    return new RewindPlanner(history, now, texts).plan(target, move, notices);
   }
 
   /** The plan of a rewind that cannot be done. */
   public static RewindPlan refuse(RewindPlan.Target target, String reason) {
-    return new RewindPlanValue(
-        target,
-        Optional.of(reason),
-        List.of(),
-        List.of(),
-        List.of(),
-        Optional.empty(),
-        List.of(),
-        List.of(),
-        List.of(),
-        Optional.empty(),
-        List.of());
+    return RewindPlanValue.withoutPreview(target, Optional.of(reason), Optional.empty(), List.of());
   }
 
   /** The same plan, with one more reason why the folder would not be as it was. */

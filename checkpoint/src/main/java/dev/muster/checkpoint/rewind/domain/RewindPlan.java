@@ -43,7 +43,7 @@ public sealed interface RewindPlan permits RewindPlanValue {
    * What was asked for.
    *
    * @param checkpoint the one to return to; for a redo, the one that the rewind saved
-   * @param folder its workspace
+   * @param folder the folder that it is of
    * @param file the one file or folder to restore; empty for all
    * @param redo whether only that rewind's own changes are taken back
    */

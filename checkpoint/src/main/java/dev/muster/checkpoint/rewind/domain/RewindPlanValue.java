@@ -22,4 +22,21 @@ record RewindPlanValue(
     List<String> unrestored,
     Optional<String> shortfall,
     List<PathChange> steps)
-    implements RewindPlan {}
+    implements RewindPlan {
+  /** A plan with nothing to show: it is refused, or was found begun. */
+  static RewindPlanValue withoutPreview(
+      Target target, Optional<String> refusal, Optional<Move> move, List<PathChange> steps) {
+    return new RewindPlanValue(
+        target,
+        refusal,
+        List.of(),
+        List.of(),
+        List.of(),
+        move,
+        List.of(),
+        List.of(),
+        List.of(),
+        Optional.empty(),
+        steps);
+  }
+}

@@ -22,7 +22,7 @@ public sealed interface RewindResult permits RewindResultValue {
   enum Outcome {
     /** All that was to be taken back is as it was. */
     APPLIED,
-    /** The plan was carried out, but some of what was to be taken back is out of reach. */
+    /** The plan was carried out, but some of what was to be taken back cannot be. */
     PARTIAL,
     /** There are conflicts, and it was not forced. */
     CONFLICT,

@@ -1,6 +1,5 @@
 package dev.muster.checkpoint.rewind.domain;
 
-import java.util.List;
 import java.util.Optional;
 
 /** A rewind at one moment. Immutable, and equal by value. */
@@ -18,18 +17,7 @@ public sealed interface RewindState permits RewindStateValue {
   /** A rewind that a crash left begun. It waits for {@link RewindInput.Restart}. */
   static RewindState found(String id, RewindPlan.Target target, RewindEvent.Started began) {
     RewindPlanValue plan =
-        new RewindPlanValue(
-            target,
-            Optional.empty(),
-            List.of(),
-            List.of(),
-            List.of(),
-            began.move(),
-            List.of(),
-            List.of(),
-            List.of(),
-            Optional.empty(),
-            began.steps());
+        RewindPlanValue.withoutPreview(target, Optional.empty(), began.move(), began.steps());
     return new RewindStateValue(id, plan, Phase.FOUND, began.steps().size(), "");
   }
 

@@ -58,7 +58,7 @@ final class Authorship {
     boolean unseen =
         Stream.concat(Stream.of(report), span.others().stream())
                 .anyMatch(turn -> turn.tools() == TurnReport.Tools.UNSEEN)
-            || span.strangers().stream()
+            || span.unknownTurnFolders().stream()
                 .anyMatch(
                     folder -> folder.isEmpty() || RelativePaths.isWithin(change.path(), folder));
     if (saved

@@ -1,13 +1,13 @@
 package dev.muster.checkpoint.rewind.internal;
 
-import dev.muster.checkpoint.git.internal.Head;
-import dev.muster.checkpoint.git.internal.Repository;
+import dev.muster.checkpoint.capture.internal.Capture;
+import dev.muster.checkpoint.git.internal.CheckoutHead;
+import dev.muster.checkpoint.git.internal.CheckoutRepository;
 import dev.muster.checkpoint.rewind.domain.Edit;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
-import dev.muster.checkpoint.timeline.internal.Note;
-import dev.muster.checkpoint.workspace.internal.Capture;
+import dev.muster.checkpoint.timeline.internal.TimelineEntry;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.text.internal.RelativePaths;
 import java.util.Comparator;
@@ -23,30 +23,30 @@ import java.util.stream.Stream;
 final class CheckoutChanges {
   private final Snapshots snapshots;
   private final Set<String> nested;
-  private final Map<String, Repository> repositories;
-  private final Map<List<String>, Since> known = new HashMap<>();
+  private final Map<String, CheckoutRepository> repositories;
+  private final Map<List<String>, CheckoutState> known = new HashMap<>();
   private final Map<List<Object>, Boolean> continued = new HashMap<>();
   private final Set<String> notices = new LinkedHashSet<>();
 
-  private enum Since {
+  private enum CheckoutState {
     SAME,
     SWITCHED,
     NEW
   }
 
-  CheckoutChanges(Snapshots snapshots, Capture now, Map<String, Repository> repositories) {
+  CheckoutChanges(Snapshots snapshots, Capture now, Map<String, CheckoutRepository> repositories) {
     this.snapshots = snapshots;
     this.nested = now.nestedCheckouts();
     this.repositories = repositories;
   }
 
-  /** The edit, as one that is not to be taken back lightly if its checkout is another by now. */
-  Edit weigh(Note.Taken start, Edit edit) {
+  /** The edit, with an origin that keeps it or makes it a conflict if its checkout has changed. */
+  Edit check(TimelineEntry.Taken start, Edit edit) {
     PathChange change = edit.change();
     if (!change.isCovered()) {
       return edit;
     }
-    Since worst =
+    CheckoutState worst =
         Stream.concat(Stream.of("", change.path()), RelativePaths.above(change.path()).stream())
             .filter(folder -> folder.isEmpty() || nested.contains(folder))
             .map(
@@ -55,12 +55,12 @@ final class CheckoutChanges {
                         List.of(start.id(), folder), key -> compare(start, folder)))
             .max(Comparator.naturalOrder())
             .orElseThrow();
-    if (worst == Since.SAME) {
+    if (worst == CheckoutState.SAME) {
       return edit;
     }
     return new Edit(
         change,
-        worst == Since.NEW && change.before().isAbsent()
+        worst == CheckoutState.NEW && change.before().isAbsent()
             ? Edit.Origin.CHECKOUT
             : Edit.Origin.UNKNOWN);
   }
@@ -69,28 +69,28 @@ final class CheckoutChanges {
     return List.copyOf(notices);
   }
 
-  private Since compare(Note.Taken start, String folder) {
-    String place = folder.isEmpty() ? "the folder" : Excerpts.line(folder, 200);
+  private CheckoutState compare(TimelineEntry.Taken start, String folder) {
+    String described = folder.isEmpty() ? "the folder" : Excerpts.line(folder, 200);
     if (!folder.isEmpty()
         && snapshots.names(ObjectId.parse(start.snapshot()), folder).stream()
             .noneMatch(RelativePaths::isVersionControl)) {
-      notices.add(place + " has become a checkout of its own, and a rewind does not empty one");
-      return Since.NEW;
+      notices.add(described + " has become a checkout of its own, and a rewind does not empty one");
+      return CheckoutState.NEW;
     }
-    Repository repository = repositories.get(folder);
+    CheckoutRepository repository = repositories.get(folder);
     if (repository == null) {
-      return Since.SAME;
+      return CheckoutState.SAME;
     }
-    Optional<Head> then = start.headAt(folder);
+    Optional<CheckoutHead> then = start.headAt(folder);
     if (then.isPresent()
         ? continued.computeIfAbsent(
             List.of(folder, then.get()), key -> repository.continues(then.get()))
         : start.heads().isEmpty() || repository.head().commit().isEmpty()) {
-      return Since.SAME;
+      return CheckoutState.SAME;
     }
     notices.add(
-        place
+        described
             + " now has another branch or repository checked out, so each change to it is a conflict");
-    return Since.SWITCHED;
+    return CheckoutState.SWITCHED;
   }
 }

@@ -1,2 +1,5 @@
-/** Gathers what a rewind is planned from, and carries out the machine's effects. */
+/**
+ * Plans, applies and recovers rewinds, and lists and copies checkpoints. Start at {@link
+ * dev.muster.checkpoint.rewind.internal.FolderRewinder}.
+ */
 package dev.muster.checkpoint.rewind.internal;

@@ -3,7 +3,7 @@ package dev.muster.checkpoint.snapshot.domain;
 /**
  * One path going from one state to another.
  *
- * @param path relative to the workspace, with {@code /} between names
+ * @param path relative to the captured folder, with {@code /} between names
  */
 public record PathChange(String path, PathContent before, PathContent after) {
   public PathChange reversed() {

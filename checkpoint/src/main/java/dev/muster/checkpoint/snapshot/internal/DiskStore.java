@@ -4,32 +4,31 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
-import dev.muster.checkpoint.timeline.internal.Note;
 import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.AtomicFile;
+import dev.muster.core.internal.Failures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The default store. Processes take turns, under a lock, to add to one {@link Log}; a sweep writes
- * what is kept into the next generation and renames it into place.
+ * The default store. Processes take turns, under a lock, to add to one {@link StoreLog}; a sweep
+ * writes what is kept into the next generation and renames it into place.
  */
 public final class DiskStore implements SnapshotStore {
   private static final Duration LOCK_LIMIT = Duration.ofMinutes(5);
 
   private final StoreFolder folder;
-  private volatile @Nullable Log log;
+  private volatile @Nullable StoreLog log;
   private long generation;
   private boolean closed;
 
@@ -37,17 +36,17 @@ public final class DiskStore implements SnapshotStore {
     folder = new StoreFolder(path);
   }
 
-  private interface Io<T> {
+  private interface IoCall<T> {
     T call() throws IOException;
   }
 
-  private interface Locked<T> {
-    T with(Log log) throws IOException;
+  private interface LogCall<T> {
+    T with(StoreLog log) throws IOException;
   }
 
   @Override
   public boolean has(ObjectId id) {
-    Log open = log;
+    StoreLog open = log;
     if (open == null) {
       open = current().orElse(null);
     }
@@ -56,7 +55,7 @@ public final class DiskStore implements SnapshotStore {
 
   @Override
   public void put(Map<ObjectId, byte[]> objects) {
-    Block block = Block.of(objects);
+    CompressedBlock block = CompressedBlock.of(objects);
     locked(
         open -> {
           open.add(block);
@@ -103,22 +102,21 @@ public final class DiskStore implements SnapshotStore {
           }
           try {
             writeNext(open, after, notes, keep);
-            Files.move(folder.draft(), folder.log(generation + 1), StandardCopyOption.ATOMIC_MOVE);
+            AtomicFile.rename(folder.nextLog(), folder.log(generation + 1));
           } finally {
-            StoreFolder.discard(folder.draft());
+            StoreFolder.discard(folder.nextLog());
           }
-          Disks.syncFolder(folder.path);
           folder.dropHints();
           catchUp();
           return true;
         });
   }
 
-  private void writeNext(Log old, long after, List<String> notes, Set<ObjectId> keep)
+  private void writeNext(StoreLog old, long after, List<String> notes, Set<ObjectId> keep)
       throws IOException {
-    Files.deleteIfExists(folder.draft());
-    try (Log next = new Log(folder.draft())) {
-      Batch batch = new Batch(objects -> io(() -> add(next, objects)));
+    Files.deleteIfExists(folder.nextLog());
+    try (StoreLog next = new StoreLog(folder.nextLog())) {
+      ObjectBatch batch = new ObjectBatch(objects -> io(() -> add(next, objects)));
       for (List<ObjectId> block : old.byBlock(keep)) {
         for (ObjectId id : block) {
           old.get(id).ifPresent(bytes -> batch.add(id, bytes));
@@ -131,8 +129,8 @@ public final class DiskStore implements SnapshotStore {
     }
   }
 
-  private static boolean add(Log log, Map<ObjectId, byte[]> objects) throws IOException {
-    log.add(Block.of(objects));
+  private static boolean add(StoreLog log, Map<ObjectId, byte[]> objects) throws IOException {
+    log.add(CompressedBlock.of(objects));
     return true;
   }
 
@@ -147,7 +145,8 @@ public final class DiskStore implements SnapshotStore {
 
   @Override
   public void saveHint(String name, byte[] hint) {
-    byte[] summed = ByteBuffer.allocate(4 + hint.length).putInt(Frames.sum(hint)).put(hint).array();
+    byte[] summed =
+        ByteBuffer.allocate(4 + hint.length).putInt(FrameFile.sum(hint)).put(hint).array();
     try {
       folder.create();
       Files.write(folder.hint(name), summed);
@@ -163,7 +162,7 @@ public final class DiskStore implements SnapshotStore {
       return summed.length < 4
           ? Optional.empty()
           : Optional.of(Arrays.copyOfRange(summed, 4, summed.length))
-              .filter(hint -> Frames.sum(hint) == ByteBuffer.wrap(summed).getInt());
+              .filter(hint -> FrameFile.sum(hint) == ByteBuffer.wrap(summed).getInt());
     } catch (IOException none) {
       return Optional.empty();
     }
@@ -171,7 +170,7 @@ public final class DiskStore implements SnapshotStore {
 
   @Override
   public boolean hasLeftovers() {
-    Log open = log;
+    StoreLog open = log;
     return open != null && open.hadLeftovers();
   }
 
@@ -190,7 +189,7 @@ public final class DiskStore implements SnapshotStore {
 
   @Override
   public synchronized void close() {
-    Log open = log;
+    StoreLog open = log;
     if (open != null && open.hasUnrecordedDamage()) {
       try {
         locked(
@@ -207,7 +206,7 @@ public final class DiskStore implements SnapshotStore {
   }
 
   private boolean closeLog() throws IOException {
-    Log open = log;
+    StoreLog open = log;
     log = null;
     if (open != null) {
       open.close();
@@ -216,8 +215,8 @@ public final class DiskStore implements SnapshotStore {
   }
 
   /** The log with all that others have added; empty, with nothing created, if there is no store. */
-  private synchronized Optional<Log> current() {
-    Log open = log;
+  private synchronized Optional<StoreLog> current() {
+    StoreLog open = log;
     if (open != null && io(() -> !open.hasMore() && !isSuperseded())) {
       return Optional.of(open);
     }
@@ -229,7 +228,7 @@ public final class DiskStore implements SnapshotStore {
         || !folder.log(generation).toFile().exists();
   }
 
-  private synchronized <T> T locked(Locked<T> work) {
+  private synchronized <T> T locked(LogCall<T> work) {
     if (closed) {
       throw new IllegalStateException("the snapshot store is closed");
     }
@@ -242,22 +241,22 @@ public final class DiskStore implements SnapshotStore {
         });
   }
 
-  private Log catchUp() throws IOException {
-    Log open = log;
+  private StoreLog catchUp() throws IOException {
+    StoreLog open = log;
     if (open == null || isSuperseded()) {
       closeLog();
-      generation = folder.tidy();
-      open = new Log(folder.log(generation));
+      generation = folder.removeOldLogs();
+      open = new StoreLog(folder.log(generation));
       try {
-        Disks.syncFolder(folder.path);
-        open.readOn();
+        AtomicFile.syncFolder(folder.path);
+        open.readNew();
       } catch (IOException | RuntimeException e) {
         open.close();
         throw e;
       }
       log = open;
     } else {
-      open.readOn();
+      open.readNew();
     }
     return open;
   }
@@ -276,12 +275,12 @@ public final class DiskStore implements SnapshotStore {
     }
   }
 
-  private <T> T io(Io<T> work) {
+  private <T> T io(IoCall<T> work) {
     try {
       return work.call();
     } catch (IOException e) {
       throw new MusterException(
-          "the snapshot store " + folder.path + " cannot be used: " + Disks.why(e), e);
+          "the snapshot store " + folder.path + " cannot be used: " + Failures.describe(e), e);
     }
   }
 }

@@ -85,7 +85,7 @@ public final class Listings {
     }
   }
 
-  /** A store's content is data: no name in it may lead out of the workspace. */
+  /** A store's content is data: no name in it may lead out of the folder. */
   private static String checkedName(String name) {
     if (!isName(name, Programs.onWindows())) {
       throw new MusterException("the snapshot store is damaged: a listing has an impossible name");

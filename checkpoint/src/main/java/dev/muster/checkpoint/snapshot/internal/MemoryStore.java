@@ -2,19 +2,17 @@ package dev.muster.checkpoint.snapshot.internal;
 
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
-import dev.muster.checkpoint.timeline.internal.Note;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.Lock;
 
 /** A snapshot store on the heap. */
 public final class MemoryStore implements SnapshotStore {
   private final Map<ObjectId, byte[]> objects = new ConcurrentHashMap<>();
   private final Map<String, Object> locks = new ConcurrentHashMap<>();
-  private final Notes notes = new Notes();
+  private final NoteList notes = new NoteList();
 
   @Override
   public boolean has(ObjectId id) {

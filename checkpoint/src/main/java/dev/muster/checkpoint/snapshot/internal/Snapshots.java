@@ -24,7 +24,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Reads and compares what a store holds, and believes no object that does not match its id. */
+/** Reads and compares what a store holds, and refuses an object that does not match its id. */
 public final class Snapshots implements Texts {
   private static final int TEXT_LIMIT = 8 * 1024 * 1024;
 
@@ -35,7 +35,7 @@ public final class Snapshots implements Texts {
     this.store = store;
   }
 
-  /** How often an object was found missing or damaged. After that, none can be taken on trust. */
+  /** How often an object was found missing or damaged. Any other may then be missing too. */
   public long faults() {
     return faults.get();
   }
@@ -63,7 +63,7 @@ public final class Snapshots implements Texts {
     return store.has(id);
   }
 
-  /** Whether an object is gone for good, and not merely out of reach for now. */
+  /** Whether an object is gone for good, and not merely unreadable for now. */
   public boolean isLost(ObjectId id) {
     try {
       bytes(id);
@@ -169,8 +169,8 @@ public final class Snapshots implements Texts {
     for (String name : names) {
       if (!diff(
           FileNames.child(path, name),
-          old.getOrDefault(name, beneath(before)),
-          fresh.getOrDefault(name, beneath(after)),
+          old.getOrDefault(name, unlistedChild(before)),
+          fresh.getOrDefault(name, unlistedChild(after)),
           receiver)) {
         return false;
       }
@@ -190,7 +190,7 @@ public final class Snapshots implements Texts {
   }
 
   /** What is known of a name that an entry does not list: nothing, if it was not captured. */
-  public static PathContent beneath(PathContent entry) {
+  public static PathContent unlistedChild(PathContent entry) {
     return entry.isCovered() ? PathContent.ABSENT : entry;
   }
 
@@ -205,12 +205,12 @@ public final class Snapshots implements Texts {
   }
 
   /** Adds the objects that a snapshot needs, as far as its trees can still be read. */
-  public void reach(ObjectId tree, Set<ObjectId> found, Set<ObjectId> treesRead) {
+  public void collectObjects(ObjectId tree, Set<ObjectId> found, Set<ObjectId> treesRead) {
     found.add(tree);
     if (treesRead.add(tree) && store.has(tree)) {
       for (PathContent entry : tree(tree).values()) {
         if (entry.isFolder()) {
-          reach(entry.id(), found, treesRead);
+          collectObjects(entry.id(), found, treesRead);
         } else {
           found.add(entry.id());
         }

@@ -2,14 +2,13 @@ package dev.muster.checkpoint.snapshot.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.muster.core.files.internal.AtomicFile;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.internal.OwnerOnly;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -41,8 +40,7 @@ final class StoreFolder {
     }
     List<String> names = names(path);
     if (!names.contains("format")) {
-      if (names.stream().allMatch(name -> name.startsWith("format-"))
-          || names(path).contains("format")) {
+      if (names.stream().allMatch(StoreFolder::isDraft) || names(path).contains("format")) {
         return false;
       }
       throw new IOException(
@@ -70,6 +68,12 @@ final class StoreFolder {
     return true;
   }
 
+  /** What a crash may leave of the format file, under either name that a release has given it. */
+  private static boolean isDraft(String name) {
+    return name.startsWith("format-")
+        || (name.startsWith(AtomicFile.DRAFT_PREFIX) && name.endsWith(".tmp"));
+  }
+
   void create() throws IOException {
     if (exists() && current) {
       return;
@@ -79,17 +83,9 @@ final class StoreFolder {
       // It will hold copies of files that only their owner may read.
       Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
     }
-    Path draft = Files.createTempFile(path, "format-", "");
-    try {
-      try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
-        out.write(("muster-snapshots " + VERSION + "\n").getBytes(UTF_8));
-        out.getFD().sync();
-      }
-      Files.move(draft, path.resolve("format"), StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
-    Disks.syncFolder(path.resolve(".."));
+    AtomicFile.write(
+        path.resolve("format"), ("muster-snapshots " + VERSION + "\n").getBytes(UTF_8));
+    AtomicFile.syncFolder(path.resolve(".."));
     ready = false;
     exists();
   }
@@ -99,7 +95,7 @@ final class StoreFolder {
   }
 
   /** Where a sweep writes the next generation. */
-  Path draft() {
+  Path nextLog() {
     return path.resolve("log-next");
   }
 
@@ -112,7 +108,7 @@ final class StoreFolder {
   }
 
   /** The newest generation, once what a crash left of others is removed. Needs the lock. */
-  long tidy() throws IOException {
+  long removeOldLogs() throws IOException {
     List<Long> generations = new ArrayList<>();
     for (String name : names(path)) {
       Matcher log = LOG.matcher(name);
@@ -122,7 +118,7 @@ final class StoreFolder {
     }
     long newest = generations.stream().max(Comparator.naturalOrder()).orElse(1L);
     generations.stream().filter(old -> old != newest).forEach(old -> discard(log(old)));
-    discard(draft());
+    discard(nextLog());
     return newest;
   }
 
@@ -136,7 +132,7 @@ final class StoreFolder {
     try {
       Files.deleteIfExists(file);
     } catch (IOException openElsewhere) {
-      // Windows keeps a file that another process has open. A later tidy removes it.
+      // Windows keeps a file that another process has open. It is removed later.
     }
   }
 

@@ -1,2 +1,2 @@
-/** Trees as stored objects, and the two stores. */
+/** The two stores, and how trees and change lists are kept as objects. */
 package dev.muster.checkpoint.snapshot.internal;

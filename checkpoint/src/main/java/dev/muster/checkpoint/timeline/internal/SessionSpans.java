@@ -1,6 +1,5 @@
 package dev.muster.checkpoint.timeline.internal;
 
-import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,47 +13,47 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a session's turns and rewinds in a folder's notes. It is used once. */
+/** Finds a session's turns and rewinds in a folder's entries. It is used once. */
 final class SessionSpans {
   private final Optional<String> session;
   private final Map<String, TurnReport> reports = new HashMap<>();
-  private final Map<String, Note.Taken> running = new LinkedHashMap<>();
+  private final Map<String, TimelineEntry.Taken> running = new LinkedHashMap<>();
   private final List<Span> spans = new ArrayList<>();
-  private Note.@Nullable Taken own;
+  private TimelineEntry.@Nullable Taken own;
   private ObjectId last = ObjectId.NONE;
 
   private SessionSpans(Optional<String> session) {
     this.session = session;
   }
 
-  /** Those from the note at this index on, oldest first. */
-  static List<Span> of(Optional<String> session, List<Note> notes, int from) {
-    return new SessionSpans(session).read(notes, from);
+  /** Those from the entry at this index on, oldest first. */
+  static List<Span> of(Optional<String> session, List<TimelineEntry> entries, int from) {
+    return new SessionSpans(session).read(entries, from);
   }
 
-  private List<Span> read(List<Note> notes, int from) {
-    for (Note note : notes) {
-      if (note instanceof Note.TurnEnded e) {
+  private List<Span> read(List<TimelineEntry> entries, int from) {
+    for (TimelineEntry entry : entries) {
+      if (entry instanceof TimelineEntry.TurnEnded e) {
         reports.put(e.id(), e.report().orElse(TurnReport.of(TurnReport.Tools.NONE_REPORTED)));
       }
     }
-    for (int i = 0; i < notes.size(); i++) {
-      Note note = notes.get(i);
-      if (i >= from && !(note instanceof Note.RewindEnded)) {
-        cutAt(Timeline.snapshot(note));
+    for (int i = 0; i < entries.size(); i++) {
+      TimelineEntry entry = entries.get(i);
+      if (i >= from && !(entry instanceof TimelineEntry.RewindEnded)) {
+        cutAt(entry.snapshotId());
       }
-      if (note instanceof Note.TurnEnded e) {
+      if (entry instanceof TimelineEntry.TurnEnded e) {
         running.remove(e.id());
-      } else if (note instanceof Note.Taken e && e.slot().isPresent()) {
+      } else if (entry instanceof TimelineEntry.Taken e && e.slot().isPresent()) {
         dropUnended(turn -> turn.slot().equals(e.slot()) || turn.session().equals(e.session()));
         running.put(e.id(), e);
         own = i >= from && e.session().equals(session) ? e : own;
-      } else if (note instanceof Note.RewindBegan) {
+      } else if (entry instanceof TimelineEntry.RewindBegan) {
         dropUnended(turn -> true);
       } else if (i > from
-          && note instanceof Note.RewindEnded e
+          && entry instanceof TimelineEntry.RewindEnded e
           && e.applied()
-          && notes.get(i - 1) instanceof Note.RewindBegan began
+          && entries.get(i - 1) instanceof TimelineEntry.RewindBegan began
           && began.saved().session().equals(session)) {
         spans.add(new Span.Written(began, false));
       }
@@ -64,12 +63,12 @@ final class SessionSpans {
   }
 
   /** A turn whose end was never recorded may have run until something shows that it did not. */
-  private void dropUnended(Predicate<Note.Taken> over) {
+  private void dropUnended(Predicate<TimelineEntry.Taken> over) {
     running.values().removeIf(turn -> !reports.containsKey(turn.id()) && over.test(turn));
   }
 
   private void cutAt(Optional<ObjectId> snapshot) {
-    Note.Taken turn = own;
+    TimelineEntry.Taken turn = own;
     if (turn != null && running.containsKey(turn.id())) {
       TurnReport report = reports.getOrDefault(turn.id(), TurnReport.UNSEEN);
       List<TurnReport> others =
@@ -77,12 +76,12 @@ final class SessionSpans {
               .filter(other -> !other.equals(turn.id()))
               .flatMap(other -> Stream.ofNullable(reports.get(other)))
               .toList();
-      List<String> strangers =
+      List<String> unknownTurnFolders =
           report.beside().entrySet().stream()
               .filter(other -> !reports.containsKey(other.getKey()))
               .map(Map.Entry::getValue)
               .toList();
-      spans.add(new Span.InTurn(turn, last, snapshot, report, others, strangers));
+      spans.add(new Span.InTurn(turn, last, snapshot, report, others, unknownTurnFolders));
     }
     last = snapshot.orElse(last);
   }
@@ -93,7 +92,7 @@ final class SessionSpans {
     Set<String> undone = new HashSet<>();
     for (int i = spans.size() - 1; i >= 0; i--) {
       if (spans.get(i) instanceof Span.Written span) {
-        RewindPlan.Target target = span.rewind().target();
+        TimelineEntry.RewindBegan.Target target = span.rewind().target();
         if (undone.contains(span.start().id())
             || (target.redo()
                 && rewinds.contains(target.checkpoint())

@@ -7,25 +7,26 @@ import java.util.Optional;
 /** A stretch of time whose changes a rewind may take back. */
 public sealed interface Span {
   /** The checkpoint with which it, or its turn, began. */
-  Note.Taken start();
+  TimelineEntry.Taken start();
 
   /** Everything since a checkpoint. */
-  record Everything(Note.Taken start) implements Span {}
+  record Everything(TimelineEntry.Taken start) implements Span {}
 
   /**
    * A part of a turn in which no other began or ended.
    *
    * @param to empty for the present
    * @param others the reports of the other turns that were running, where they have one
-   * @param strangers the folders in which turns were running of which nothing more is known
+   * @param unknownTurnFolders the folders in which turns were running of which nothing more is
+   *     known
    */
   record InTurn(
-      Note.Taken start,
+      TimelineEntry.Taken start,
       ObjectId from,
       Optional<ObjectId> to,
       TurnReport report,
       List<TurnReport> others,
-      List<String> strangers)
+      List<String> unknownTurnFolders)
       implements Span {}
 
   /**
@@ -33,9 +34,9 @@ public sealed interface Span {
    *
    * @param undone whether a later span is its redo, or it is the redo of an earlier one
    */
-  record Written(Note.RewindBegan rewind, boolean undone) implements Span {
+  record Written(TimelineEntry.RewindBegan rewind, boolean undone) implements Span {
     @Override
-    public Note.Taken start() {
+    public TimelineEntry.Taken start() {
       return rewind.saved();
     }
   }

@@ -2,6 +2,7 @@ package dev.muster.checkpoint.timeline.internal;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.muster.checkpoint.capture.internal.FolderNames;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.git.internal.GitFiles;
@@ -35,16 +36,16 @@ public final class TurnAnnouncements {
   private static final String PREFIX = "muster-turn-";
   private static final String VERSION = "1";
 
-  private final Path place;
+  private final Path directory;
 
   private record Announced(Path file, String turn, String folder) {}
 
-  public TurnAnnouncements(Path place) {
-    this.place = place;
+  public TurnAnnouncements(Path directory) {
+    this.directory = directory;
   }
 
   /** Hosts must agree on it, so it depends on none of their settings where that is possible. */
-  public static Path usualPlace() {
+  public static Path defaultDirectory() {
     Path shared = Path.of("/tmp");
     return !Programs.onWindows() && Files.isWritable(shared) ? shared : TempFolder.systemFolder();
   }
@@ -53,12 +54,12 @@ public final class TurnAnnouncements {
   Optional<Path> announce(String turn, String folder) {
     Path file = null;
     try {
-      if (!Files.isDirectory(place)) {
-        Files.createDirectories(place);
+      if (!Files.isDirectory(directory)) {
+        Files.createDirectories(directory);
       }
-      file = Files.createTempFile(place, PREFIX, "");
+      file = Files.createTempFile(directory, PREFIX, "");
       append(file, VERSION, HostProcesses.current(), turn, folder);
-      for (Announced other : meeting(folder)) {
+      for (Announced other : overlapping(folder)) {
         if (!other.file().equals(file)) {
           append(file, other.turn(), other.folder());
           append(other.file(), turn, folder);
@@ -89,7 +90,9 @@ public final class TurnAnnouncements {
     for (int i = 4; i + 1 < fields.size(); i += 2) {
       others.put(
           fields.get(i),
-          Parts.relative(Parts.path(fields.get(3)), Parts.path(fields.get(i + 1))).orElse(""));
+          FolderNames.relative(
+                  FolderNames.toPath(fields.get(3)), FolderNames.toPath(fields.get(i + 1)))
+              .orElse(""));
     }
     return others;
   }
@@ -103,13 +106,13 @@ public final class TurnAnnouncements {
   }
 
   /** Whether a turn is running in, above or under a folder. */
-  boolean anyMeets(String folder) {
-    return !meeting(folder).isEmpty();
+  boolean anyOverlaps(String folder) {
+    return !overlapping(folder).isEmpty();
   }
 
-  private List<Announced> meeting(String folder) {
+  private List<Announced> overlapping(String folder) {
     List<Announced> found = new ArrayList<>();
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(place, PREFIX + "*")) {
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(directory, PREFIX + "*")) {
       for (Path file : files) {
         List<String> fields = fields(file);
         if (fields.size() < 4 || !fields.get(0).equals(VERSION)) {
@@ -117,12 +120,13 @@ public final class TurnAnnouncements {
         }
         if (HostProcesses.isGone(fields.get(1))) {
           withdraw(file);
-        } else if (Parts.meet(folder, fields.get(3)) && HostProcesses.isRunning(fields.get(1))) {
+        } else if (FolderNames.overlap(folder, fields.get(3))
+            && HostProcesses.isRunning(fields.get(1))) {
           found.add(new Announced(file, fields.get(2), fields.get(3)));
         }
       }
     } catch (IOException | DirectoryIteratorException e) {
-      LOG.debug("No turns are announced in {}", place, e);
+      LOG.debug("No turns are announced in {}", directory, e);
     }
     return found;
   }

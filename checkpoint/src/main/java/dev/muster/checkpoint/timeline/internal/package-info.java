@@ -1,2 +1,5 @@
-/** What was captured when, and for whom: the store's notes, and the work that adds to them. */
+/**
+ * Takes checkpoints, and keeps each folder's history of them. Start at {@link
+ * dev.muster.checkpoint.timeline.internal.CheckpointRecorder}.
+ */
 package dev.muster.checkpoint.timeline.internal;

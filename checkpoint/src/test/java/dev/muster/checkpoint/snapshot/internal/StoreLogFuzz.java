@@ -26,13 +26,13 @@ public final class StoreLogFuzz {
   private StoreLogFuzz() {}
 
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
-    for (boolean mended : List.of(false, true)) {
+    for (boolean checksumsRight : List.of(false, true)) {
       Path folder =
           Files.createTempDirectory(Path.of(System.getProperty("fuzz.scratch", "target")), "store");
       try {
         Files.writeString(folder.resolve("format"), "muster-snapshots 1\n");
-        Set<ObjectId> named = mend(ByteBuffer.wrap(input), folder.resolve("log-1"));
-        if (!mended) {
+        Set<ObjectId> named = withRightChecksums(ByteBuffer.wrap(input), folder.resolve("log-1"));
+        if (!checksumsRight) {
           Files.write(folder.resolve("log-1"), input);
         }
         check(folder, named);
@@ -47,9 +47,9 @@ public final class StoreLogFuzz {
   }
 
   /** Writes the frames afresh, and gives all in their labels that could be an object's id. */
-  private static Set<ObjectId> mend(ByteBuffer in, Path log) throws IOException {
+  private static Set<ObjectId> withRightChecksums(ByteBuffer in, Path log) throws IOException {
     Set<ObjectId> named = new HashSet<>();
-    try (Frames frames = new Frames(log)) {
+    try (FrameFile frames = new FrameFile(log)) {
       while (in.remaining() >= HEADER) {
         ByteBuffer header = ByteBuffer.wrap(take(in, HEADER));
         byte[] label = take(in, header.getChar(7));

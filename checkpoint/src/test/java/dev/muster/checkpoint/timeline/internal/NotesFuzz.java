@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
 import dev.muster.core.MusterException;
 import java.util.List;
@@ -21,7 +22,7 @@ public final class NotesFuzz {
     }
     List<Timeline> timelines;
     try {
-      timelines = new Catalog(store).timelines();
+      timelines = new Timelines(store, new Snapshots(store)).all();
     } catch (MusterException refused) {
       assertTrue(refused.getMessage().contains("of the snapshot store"), refused.getMessage());
       return;
@@ -35,12 +36,13 @@ public final class NotesFuzz {
     assertTrue(
         timeline.openTurns().stream().allMatch(turn -> turn.slot().orElseThrow() >= 0),
         "a slot below zero");
-    timeline.notes().forEach(Timeline::snapshot);
+    timeline.entries().forEach(TimelineEntry::snapshotId);
     timeline.unfinished().ifPresent(rewind -> ObjectId.parse(rewind.steps()));
-    for (Note.Taken taken : timeline.listed().stream().limit(5).toList()) {
+    for (TimelineEntry.Taken taken : timeline.checkpoints().stream().limit(5).toList()) {
       assertTrue(timeline.latestSnapshot().isPresent(), "a checkpoint with no snapshot");
-      assertTrue(timeline.since(taken).size() <= timeline.notes().size(), "spans with no note");
-      assertFalse(new Listed(taken, true, true).folder().toString().isEmpty(), "no folder");
+      assertTrue(timeline.since(taken).size() <= timeline.entries().size(), "spans with no note");
+      assertFalse(
+          new CheckpointValue(taken, true, true).folder().toString().isEmpty(), "no folder");
     }
   }
 }

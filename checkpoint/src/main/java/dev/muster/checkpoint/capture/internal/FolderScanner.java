@@ -1,0 +1,410 @@
+package dev.muster.checkpoint.capture.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.checkpoint.CheckpointEvent;
+import dev.muster.checkpoint.git.internal.CheckoutRepository;
+import dev.muster.checkpoint.git.internal.FolderIgnoreRules;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
+import dev.muster.checkpoint.snapshot.internal.FileStat;
+import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.ChangeFeed;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.git.internal.GeneratedFiles;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.text.internal.RelativePaths;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first half of a capture: lists and stats what may have changed, and finds the files to read.
+ * It reads none of them, so that a folder past a limit is refused quickly.
+ *
+ * <p>As with git, what has been captured stays captured when a new rule ignores it. Otherwise an
+ * agent could hide its edits from a rewind with one line in a {@code .gitignore}.
+ */
+final class FolderScanner {
+  private static final int BACKLOG = 8;
+
+  /** Only a rule that ignores all in a folder matches this name. */
+  private static final String ANY_NAME = "\u0001";
+
+  /**
+   * What changed this lately may change again with the same stat, since file systems' clocks tick
+   * as seldom as every two seconds. So it is read again at the next scan.
+   */
+  private static final long UNSETTLED_MILLIS = 3000;
+
+  private final long settled;
+  private final Path root;
+  private final CaptureSettings settings;
+  private final ChangeFeed feed;
+  private final FolderRepositories repositories;
+  private final BiPredicate<CapturedNode, FileStat> unchanged;
+  private final ProgressMonitor monitor;
+  private final ParallelTasks tasks;
+  private final AtomicLong entries = new AtomicLong();
+  private final AtomicLong bytes = new AtomicLong();
+  private final AtomicLong examined = new AtomicLong();
+  private final List<UnreadFile> unread = new ArrayList<>();
+  private final List<String> ignored = Collections.synchronizedList(new ArrayList<>());
+  private final FolderSecrets secrets;
+
+  /** The identities of what the last capture kept out, by which it is known under a new name. */
+  private final Set<Long> identities = new HashSet<>();
+
+  /**
+   * @param unread a folder's files together
+   * @param ignored the ignored paths that the rule for secrets may not know yet; a folder's ends in
+   *     a slash
+   */
+  record Findings(List<UnreadFile> unread, List<String> ignored) {}
+
+  /** A file or link whose content is wanted. */
+  record UnreadFile(
+      PendingNode pending,
+      Path file,
+      String path,
+      FileStat stat,
+      boolean settled,
+      FolderIgnoreRules ignores) {
+    /** Whether it was captured before, or git tracks it. */
+    boolean isKnown() {
+      return (pending.previous != null && pending.previous.isIncluded)
+          || ignores.tracks(pending.name);
+    }
+
+    CapturedNode uncovered(PathContent.Kind why) {
+      return new CapturedNode(pending.name, UncoveredStamps.of(why, file, path, stat, Set.of()));
+    }
+  }
+
+  /**
+   * A folder that is to be listed.
+   *
+   * @param isOutput whether it is, or lies in, a folder of build output that is ignored throughout
+   */
+  private record Visit(
+      PendingNode pending,
+      Path folder,
+      String path,
+      DirtyPaths dirty,
+      boolean deep,
+      FolderIgnoreRules ignores,
+      boolean isOutput,
+      int depth) {}
+
+  /** The test says whether a file's stat shows it to be as it was captured. */
+  FolderScanner(
+      Path root,
+      CaptureSettings settings,
+      ChangeFeed feed,
+      FolderRepositories repositories,
+      FolderSecrets secrets,
+      BiPredicate<CapturedNode, FileStat> unchanged,
+      ProgressMonitor monitor,
+      Executor executor) {
+    this.secrets = secrets;
+    this.root = root;
+    this.settings = settings;
+    this.settled = settings.fileTime().getAsLong() - UNSETTLED_MILLIS;
+    this.feed = feed;
+    this.repositories = repositories;
+    this.unchanged = unchanged;
+    this.monitor = monitor;
+    this.tasks = new ParallelTasks(executor, BACKLOG);
+  }
+
+  /** Fills the pending nodes in, and gives what is left to read. */
+  Findings scan(PendingNode top, DirtyPaths dirty) {
+    if (top.previous != null) {
+      for (PathContent entry : new Capture(top.previous).uncoveredContents().values()) {
+        if (entry.kind() == PathContent.Kind.IGNORED || entry.kind() == PathContent.Kind.SECRET) {
+          identities.add(UncoveredStamps.identity(entry));
+        }
+      }
+      identities.remove(0L);
+    }
+    tasks.add(
+        () ->
+            list(
+                new Visit(
+                    top, root, "", dirty, dirty.deep, repositories.inheritedRules(), false, 0)));
+    tasks.awaitAll();
+    return new Findings(unread, ignored);
+  }
+
+  private void list(Visit visit) {
+    monitor.checkCancelled();
+    if (visit.depth() > CaptureSettings.MAX_DEPTH) {
+      throw pastLimit("folders nested more than " + CaptureSettings.MAX_DEPTH + " deep");
+    }
+    CapturedNode previous = visit.pending().previous;
+    boolean deep =
+        visit.deep()
+            || visit.dirty().changesRules()
+            || previous == null
+            || !previous.entry.isFolder();
+    if (deep) {
+      feed.cover(visit.path());
+    }
+    List<PendingNode> children = entries(visit);
+    if (children == null) {
+      return;
+    }
+    FolderIgnoreRules ignores = visit.ignores();
+    if (has(children, ".git")) {
+      if (!visit.path().isEmpty() && CheckoutRepository.isLinkedWorktree(visit.folder())) {
+        visit.pending().node = uncovered(visit.pending(), PathContent.Kind.CHECKOUT);
+        return;
+      }
+      ignores = repositories.at(visit.folder()).map(FolderIgnoreRules::of).orElse(ignores);
+    }
+    if (has(children, FolderIgnoreRules.FILE)) {
+      ignores = ignores.withFileIn(visit.folder());
+    }
+    Visit here =
+        new Visit(
+            visit.pending(),
+            visit.folder(),
+            visit.path(),
+            visit.dirty(),
+            deep,
+            ignores,
+            visit.isOutput() || isAllOutput(visit, ignores),
+            visit.depth());
+
+    List<UnreadFile> files = new ArrayList<>();
+    long counted = 0;
+    long size = 0;
+    for (PendingNode child : children) {
+      if (deep || child.previous == null || here.dirty().children.containsKey(child.name)) {
+        size += examine(here, child, files);
+        counted++;
+      } else {
+        child.node = child.previous;
+        counted += child.node.entries;
+        size += child.node.bytes;
+      }
+    }
+    visit.pending().children = children;
+    synchronized (unread) {
+      unread.addAll(files);
+    }
+    if (entries.addAndGet(counted) > settings.entries()) {
+      throw tooManyEntries();
+    }
+    if (bytes.addAndGet(size) > settings.totalBytes()) {
+      throw pastLimit(String.format(Locale.ROOT, "more than %,d bytes", settings.totalBytes()));
+    }
+  }
+
+  private static boolean has(List<PendingNode> entries, String name) {
+    for (PendingNode entry : entries) {
+      if (entry.name.equals(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** By name. Null if the folder is gone or cannot be read. */
+  private @Nullable List<PendingNode> entries(Visit visit) {
+    CapturedNode previous = visit.pending().previous;
+    List<PendingNode> entries = new ArrayList<>();
+    // A folder's stat changes with its names, so an unchanged one need not be read.
+    if (previous != null
+        && previous.statHash != 0
+        && previous.statHash == visit.pending().statHash
+        && !visit.dirty().reread) {
+      previous.children.forEach(child -> entries.add(new PendingNode(child.name, child)));
+      return entries;
+    }
+    try (DirectoryStream<Path> listing = Files.newDirectoryStream(visit.folder())) {
+      for (Path entry : listing) {
+        String name = FileNames.text(entry.getFileName());
+        entries.add(new PendingNode(name, previous == null ? null : previous.child(name)));
+        if (entries.size() > settings.entries()) {
+          throw tooManyEntries();
+        }
+      }
+      entries.sort(Comparator.comparing(entry -> entry.name));
+      return entries;
+    } catch (IOException e) {
+      cannotList(visit, e);
+    } catch (DirectoryIteratorException e) {
+      cannotList(visit, requireNonNull(e.getCause()));
+    }
+    return null;
+  }
+
+  private void cannotList(Visit visit, IOException why) {
+    if (visit.path().isEmpty()) {
+      throw new MusterException("the workspace cannot be read: " + Failures.describe(why), why);
+    }
+    if (!(why instanceof NoSuchFileException)) {
+      visit.pending().node = uncovered(visit.pending(), PathContent.Kind.UNREADABLE);
+    }
+  }
+
+  /** Gives the bytes that the entry adds to the snapshot. */
+  private long examine(Visit in, PendingNode pending, List<UnreadFile> files) {
+    monitor.progress(
+        root, CheckpointEvent.Stage.LISTING, examined.incrementAndGet(), OptionalLong.empty());
+    if (RelativePaths.isVersionControl(pending.name)) {
+      pending.node = uncovered(pending, PathContent.Kind.GIT);
+      return 0;
+    }
+    Path file = FileNames.resolve(in.folder(), pending.name);
+    FileStat stat;
+    try {
+      stat = FileStat.of(file);
+    } catch (NoSuchFileException gone) {
+      return 0;
+    } catch (IOException e) {
+      pending.node = uncovered(pending, PathContent.Kind.UNREADABLE);
+      return 0;
+    }
+    DirtyPaths dirty = in.dirty().children.get(pending.name);
+    boolean isFolder = stat.kind() == PathContent.Kind.FOLDER;
+    boolean kept =
+        (pending.previous != null && pending.previous.isIncluded)
+            || (dirty != null && dirty.forced);
+    String path = FileNames.child(in.path(), pending.name);
+    PathContent.Kind was =
+        pending.previous == null ? PathContent.Kind.ABSENT : pending.previous.entry.kind();
+    if (isFolder && settings.leftOut().contains(file)) {
+      pending.node = uncovered(pending, PathContent.Kind.IGNORED);
+    } else if ((!kept && isIgnored(in, pending.name, isFolder ? path + "/" : path))
+        // Where the store has no rule, its last snapshot says what was ignored.
+        || (!secrets.hasBegun() && was == PathContent.Kind.IGNORED)) {
+      pending.node =
+          uncovered(
+              pending,
+              in.isOutput()
+                  ? UncoveredStamps.ofOutput(stat)
+                  : UncoveredStamps.of(
+                      PathContent.Kind.IGNORED, file, path, stat, settings.leftOut()));
+      if (!secrets.hasBegun()
+          || was != PathContent.Kind.IGNORED
+          || pending.node != pending.previous) {
+        ignored.add(isFolder ? path + "/" : path);
+      }
+    } else if (!kept
+        && was != PathContent.Kind.IGNORED
+        && (identities.contains(stat.identity()) || (isFolder && was == PathContent.Kind.SECRET))) {
+      pending.node =
+          uncovered(
+              pending,
+              UncoveredStamps.of(PathContent.Kind.SECRET, file, path, stat, settings.leftOut()));
+    } else if (isFolder) {
+      pending.mode = stat.mode();
+      pending.statHash =
+          stat.changedAt() < settled ? CapturedNode.statHash(stat, ObjectId.NONE) : 0;
+      DirtyPaths inner = dirty == null ? new DirtyPaths() : dirty;
+      Visit next =
+          new Visit(
+              pending,
+              file,
+              path,
+              inner,
+              in.deep() || inner.deep,
+              in.ignores().inside(pending.name),
+              in.isOutput(),
+              in.depth() + 1);
+      tasks.add(() -> list(next));
+    } else if (stat.kind() == PathContent.Kind.SPECIAL) {
+      pending.node = uncovered(pending, PathContent.Kind.SPECIAL);
+    } else if (stat.size() > settings.fileBytes()) {
+      pending.node =
+          uncovered(
+              pending,
+              UncoveredStamps.of(PathContent.Kind.TOO_LARGE, file, path, stat, settings.leftOut()));
+    } else {
+      CapturedNode known = pending.previous;
+      if (known == null
+          || !known.entry.isCovered()
+          || (dirty != null && dirty.reread)
+          || !unchanged.test(known, stat)) {
+        files.add(
+            new UnreadFile(pending, file, path, stat, stat.changedAt() < settled, in.ignores()));
+      } else {
+        pending.node =
+            known.statHash != 0 || stat.changedAt() >= settled
+                ? known
+                : new CapturedNode(
+                    known.name, known.entry, CapturedNode.statHash(stat, known.entry.id()), stat);
+      }
+      return stat.size();
+    }
+    return 0;
+  }
+
+  /**
+   * What a tool can make again is no secret once git tracks it. A folder's path ends in a slash.
+   */
+  private boolean isIgnored(Visit in, String name, String path) {
+    return in.ignores().ignoresUntracked(name, path.endsWith("/"))
+        || (secrets.rule().hasName(path) && !(in.ignores().tracks(name) && isGenerated(path)));
+  }
+
+  /** Judged from the entry that the rule for secrets names, downwards. */
+  private boolean isGenerated(String path) {
+    for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
+      String folder = path.substring(0, slash + 1);
+      if (GeneratedFiles.includes(folder) && secrets.rule().hasName(folder)) {
+        return true;
+      }
+    }
+    return GeneratedFiles.includes(path);
+  }
+
+  /** Whether this is a folder of build output that a rule such as {@code build/*} ignores. */
+  private static boolean isAllOutput(Visit in, FolderIgnoreRules ignores) {
+    return !in.path().isEmpty()
+        && ignores.matches(ANY_NAME, false)
+        && UncoveredStamps.isOutputFolder(in.folder(), in.path());
+  }
+
+  private static CapturedNode uncovered(PendingNode pending, PathContent.Kind why) {
+    return uncovered(pending, PathContent.of(why));
+  }
+
+  private static CapturedNode uncovered(PendingNode pending, PathContent entry) {
+    return pending.previous != null && pending.previous.entry.equals(entry)
+        ? pending.previous
+        : new CapturedNode(pending.name, entry);
+  }
+
+  private MusterException tooManyEntries() {
+    return pastLimit(
+        String.format(Locale.ROOT, "more than %,d files and folders", settings.entries()));
+  }
+
+  private MusterException pastLimit(String what) {
+    return new MusterException(
+        "the workspace "
+            + root
+            + " has "
+            + what
+            + ", which is past the limit for a checkpoint; list what is generated in a .gitignore,"
+            + " or choose a smaller folder");
+  }
+}

@@ -1,0 +1,63 @@
+package dev.muster.checkpoint.capture.internal;
+
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
+import dev.muster.checkpoint.snapshot.internal.Hashes;
+import dev.muster.checkpoint.snapshot.internal.Listings;
+import dev.muster.checkpoint.snapshot.internal.ObjectBatch;
+import dev.muster.checkpoint.snapshot.internal.Snapshots;
+import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A path while it is being captured. One thread at a time works on it. */
+final class PendingNode {
+  final String name;
+  final @Nullable CapturedNode previous;
+
+  /** What it has come to; null if it is gone, or if it is a folder or file still to be read. */
+  @Nullable CapturedNode node;
+
+  /** A listed folder's entries, by name. */
+  @Nullable List<PendingNode> children;
+
+  /** A folder's. */
+  int mode;
+
+  long statHash;
+
+  PendingNode(String name, @Nullable CapturedNode previous) {
+    this.name = name;
+    this.previous = previous;
+  }
+
+  /** Makes the node, storing the trees of the folders that changed. */
+  @Nullable CapturedNode toNode(SnapshotStore store, ObjectBatch trees, boolean storeIntact) {
+    if (children == null) {
+      return node;
+    }
+    List<CapturedNode> nodes = new ArrayList<>(children.size());
+    for (PendingNode child : children) {
+      CapturedNode finished = child.toNode(store, trees, storeIntact);
+      if (finished != null) {
+        nodes.add(finished);
+      }
+    }
+    if (storeIntact
+        && previous != null
+        && Snapshots.shallow(previous.entry).equals(PathContent.folder(mode))
+        && nodes.equals(previous.children)) {
+      return previous.statHash == statHash
+          ? previous
+          : new CapturedNode(name, previous.entry, statHash, nodes);
+    }
+    byte[] tree = Listings.tree(nodes, child -> child.name, child -> child.entry);
+    ObjectId id = Hashes.of(tree);
+    if (!store.has(id)) {
+      trees.add(id, tree);
+    }
+    return new CapturedNode(
+        name, new PathContent(PathContent.Kind.FOLDER, mode, id), statHash, nodes);
+  }
+}

@@ -1,0 +1,65 @@
+package dev.muster.checkpoint.rewind.internal;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.checkpoint.rewind.spi.EditorBuffers;
+import dev.muster.core.MusterException;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.internal.Failures;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Calls the host's editor, if it has one, within a time limit. */
+public final class EditorCalls {
+  private static final Logger LOG = LoggerFactory.getLogger(EditorCalls.class);
+  private static final Duration LIMIT = Duration.ofSeconds(30);
+
+  private final Engine engine;
+  private final Optional<EditorBuffers> editor;
+
+  public EditorCalls(Engine engine, Optional<EditorBuffers> editor) {
+    this.engine = engine;
+    this.editor = editor;
+  }
+
+  public CompletableFuture<Void> save(Path folder) {
+    return call("save its files", buffers -> buffers.save(folder));
+  }
+
+  /** Never fails. */
+  CompletableFuture<Void> refresh(String folder, List<Path> paths) {
+    return paths.isEmpty()
+        ? CompletableFuture.allOf()
+        : call("refresh its files", buffers -> buffers.refresh(paths))
+            .exceptionallyCompose(
+                failure -> {
+                  LOG.warn("After a rewind in {}", folder, failure);
+                  return CompletableFuture.allOf();
+                });
+  }
+
+  private CompletableFuture<Void> call(
+      String what, Function<EditorBuffers, CompletionStage<Void>> call) {
+    if (editor.isEmpty()) {
+      return CompletableFuture.allOf();
+    }
+    return engine
+        .within(
+            LIMIT,
+            "it",
+            () -> engine.blocking(() -> call.apply(editor.get())).thenCompose(Function.identity()))
+        .exceptionallyCompose(
+            failure ->
+                failedFuture(
+                    new MusterException(
+                        "the editor could not " + what + ": " + Failures.describe(failure),
+                        failure)));
+  }
+}

@@ -1,2 +1,0 @@
-/** The rule for secrets that each folder's checkpoints follow. */
-package dev.muster.checkpoint.secret.internal;

@@ -1,0 +1,119 @@
+package dev.muster.checkpoint.snapshot.internal;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.checkpoint.snapshot.domain.PathContent;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * What the file system says of a path, following no link.
+ *
+ * @param stamp changes whenever the content may have. It takes in the change time, which unlike the
+ *     modification time cannot be put back, where the platform has one.
+ * @param changedAt the time of the last change, in milliseconds
+ * @param linked whether it is a file with another name too, by a hard link
+ * @param inode 0 where the platform has none
+ * @param identity the same after a rename, and another once the inode is used again; or 0
+ */
+public record FileStat(
+    PathContent.Kind kind,
+    int mode,
+    long size,
+    long stamp,
+    long changedAt,
+    boolean linked,
+    long inode,
+    long identity) {
+  private static final int TYPE = 0170000;
+  private static final int PERMISSIONS = 07777;
+
+  /** Throws {@link NoSuchFileException} if nothing is there. */
+  public static FileStat of(Path path) throws IOException {
+    return hasModes(path) ? unix(path) : basic(path);
+  }
+
+  /** The stamp of a file that may be missing, or be behind a link. */
+  public static long stampOf(Path file) {
+    try {
+      return file.toFile().exists() ? of(file.toRealPath()).stamp() : 0;
+    } catch (IOException gone) {
+      return 0;
+    }
+  }
+
+  /** Empty if nothing is there, or the platform has none. */
+  public static Optional<Long> inodeOf(Path path) {
+    try {
+      return Optional.of(of(path).inode()).filter(inode -> inode != 0);
+    } catch (IOException gone) {
+      return Optional.empty();
+    }
+  }
+
+  public static boolean hasModes(Path path) {
+    return path.getFileSystem().getSeparator().equals("/");
+  }
+
+  private static FileStat unix(Path path) throws IOException {
+    Map<String, Object> values =
+        Files.readAttributes(
+            path, "unix:mode,ino,nlink,ctime,size,lastModifiedTime", NOFOLLOW_LINKS);
+    int mode = (Integer) requireNonNull(values.get("mode"));
+    long size = (Long) requireNonNull(values.get("size"));
+    FileTime changed = (FileTime) requireNonNull(values.get("ctime"));
+    FileTime modified = (FileTime) requireNonNull(values.get("lastModifiedTime"));
+    PathContent.Kind kind =
+        switch (mode & TYPE) {
+          case 0100000 -> PathContent.Kind.FILE;
+          case 0040000 -> PathContent.Kind.FOLDER;
+          case 0120000 -> PathContent.Kind.LINK;
+          default -> PathContent.Kind.SPECIAL;
+        };
+    long inode = (Long) requireNonNull(values.get("ino"));
+    return new FileStat(
+        kind,
+        kind == PathContent.Kind.LINK ? 0 : mode & PERMISSIONS,
+        size,
+        stamp(Hashes.mix(inode, (long) mode << 32), size, changed, modified),
+        changed.toMillis(),
+        kind == PathContent.Kind.FILE && (Integer) requireNonNull(values.get("nlink")) > 1,
+        inode,
+        stamp(Hashes.mix(inode, 1), size, modified, modified));
+  }
+
+  private static FileStat basic(Path path) throws IOException {
+    BasicFileAttributes file =
+        Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
+    // A junction is a folder and also "other", and leads elsewhere as a link does.
+    PathContent.Kind kind =
+        file.isSymbolicLink()
+            ? PathContent.Kind.LINK
+            : file.isOther()
+                ? PathContent.Kind.SPECIAL
+                : file.isDirectory() ? PathContent.Kind.FOLDER : PathContent.Kind.FILE;
+    return new FileStat(
+        kind,
+        0,
+        file.size(),
+        stamp(1, file.size(), file.creationTime(), file.lastModifiedTime()),
+        file.lastModifiedTime().toMillis(),
+        false,
+        0,
+        0);
+  }
+
+  private static long stamp(long identity, long size, FileTime one, FileTime other) {
+    return Hashes.mix(
+        Hashes.mix(Hashes.mix(identity, size), one.to(TimeUnit.NANOSECONDS)),
+        other.to(TimeUnit.NANOSECONDS));
+  }
+}
