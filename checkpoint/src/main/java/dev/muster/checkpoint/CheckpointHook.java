@@ -20,22 +20,9 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 
 /** The way in for sessions, which call it around each turn, and for the runs that own them. */
-final class CheckpointHook implements TurnHook, RunCheckpoints {
-  private final CheckpointCalls calls;
-  private final CheckpointRecorder recorder;
-  private final RunningTurns turns;
-  private final StoreCleaner cleaner;
-
-  CheckpointHook(
-      CheckpointCalls calls,
-      CheckpointRecorder recorder,
-      RunningTurns turns,
-      StoreCleaner cleaner) {
-    this.calls = calls;
-    this.recorder = recorder;
-    this.turns = turns;
-    this.cleaner = cleaner;
-  }
+record CheckpointHook(
+    CheckpointCalls calls, CheckpointRecorder recorder, RunningTurns turns, StoreCleaner cleaner)
+    implements TurnHook, RunCheckpoints {
 
   @Override
   public CompletionStage<Prompt> before(Context turn, Prompt prompt) {

@@ -6,12 +6,12 @@ import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.core.text.internal.RelativePaths;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** A folder at one moment, whose objects are all in the store. Immutable. */
 public final class Capture {
@@ -74,15 +74,11 @@ public final class Capture {
 
   /** The folders under the top one that are checkouts of their own. */
   public Set<String> nestedCheckouts() {
-    Set<String> folders = new HashSet<>();
-    uncoveredContents()
-        .forEach(
-            (path, entry) -> {
-              if (entry.kind() == PathContent.Kind.GIT && path.contains("/")) {
-                folders.add(RelativePaths.parent(path));
-              }
-            });
-    return folders;
+    return uncoveredContents().entrySet().stream()
+        .filter(
+            left -> left.getValue().kind() == PathContent.Kind.GIT && left.getKey().contains("/"))
+        .map(left -> RelativePaths.parent(left.getKey()))
+        .collect(Collectors.toSet());
   }
 
   /** What was wanted and could not be captured: all that is uncovered and not ignored. */

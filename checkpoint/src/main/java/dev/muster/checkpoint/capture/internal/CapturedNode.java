@@ -44,21 +44,17 @@ final class CapturedNode {
   final boolean isIncluded;
 
   CapturedNode(String name, PathContent entry) {
-    this(name, entry, 0, 0, 0);
+    this(name, entry, 0, (FileStat) null);
   }
 
-  CapturedNode(String name, PathContent entry, long statHash, FileStat stat) {
-    this(name, entry, statHash, stat.size(), stat.linked() ? 1 : 0);
-  }
-
-  private CapturedNode(String name, PathContent entry, long statHash, long bytes, int hardLinks) {
-    this.hardLinks = hardLinks;
+  CapturedNode(String name, PathContent entry, long statHash, @Nullable FileStat stat) {
+    this.hardLinks = stat != null && stat.linked() ? 1 : 0;
     this.name = name;
     this.entry = entry;
     this.statHash = statHash;
     this.children = List.of();
     this.entries = 1;
-    this.bytes = bytes;
+    this.bytes = stat == null ? 0 : stat.size();
     this.isIncluded =
         switch (entry.kind()) {
           case IGNORED, GIT, SECRET, CHECKOUT -> false;

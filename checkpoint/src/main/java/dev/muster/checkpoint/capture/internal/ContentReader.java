@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.muster.checkpoint.CheckpointEvent;
+import dev.muster.checkpoint.capture.internal.FolderScanner.UnreadFile;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathContent;
+import dev.muster.checkpoint.snapshot.domain.PathContent.Kind;
 import dev.muster.checkpoint.snapshot.internal.FileStat;
 import dev.muster.checkpoint.snapshot.internal.Hashes;
 import dev.muster.checkpoint.snapshot.internal.ObjectBatch;
@@ -24,44 +26,25 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The second half of a capture: reads, hashes and stores the files that the scan found. */
-public final class ContentReader {
+public record ContentReader(
+    Path root, int fileLimit, SnapshotStore store, FolderSecrets secrets, ProgressMonitor monitor) {
   private static final int TASK_BYTES = 512 * 1024;
   private static final int TASK_FILES = 256;
 
-  private final Path root;
-  private final int fileLimit;
-  private final SnapshotStore store;
-  private final FolderSecrets secrets;
-  private final ProgressMonitor monitor;
-
-  private final AtomicLong done = new AtomicLong();
-
-  ContentReader(
-      Path root,
-      int fileLimit,
-      SnapshotStore store,
-      FolderSecrets secrets,
-      ProgressMonitor monitor) {
-    this.secrets = secrets;
-    this.root = root;
-    this.fileLimit = fileLimit;
-    this.store = store;
-    this.monitor = monitor;
-  }
-
   /** A few files go to the caller's batch; more are shared out. */
-  void readAll(List<FolderScanner.UnreadFile> files, ObjectBatch callersBatch, Executor executor) {
+  void readAll(List<UnreadFile> files, ObjectBatch callersBatch, Executor executor) {
     ParallelTasks tasks = new ParallelTasks(executor, 1);
+    AtomicLong done = new AtomicLong();
     int from = 0;
     long bytes = 0;
     for (int i = 0; i < files.size(); i++) {
       bytes += files.get(i).stat().size();
       if (bytes >= TASK_BYTES || i - from >= TASK_FILES) {
-        List<FolderScanner.UnreadFile> part = files.subList(from, i + 1);
+        List<UnreadFile> part = files.subList(from, i + 1);
         tasks.add(
             () -> {
               ObjectBatch batch = new ObjectBatch(store::put);
-              read(part, batch, files.size());
+              read(part, batch, done, files.size());
               batch.flush();
             });
         from = i + 1;
@@ -69,11 +52,11 @@ public final class ContentReader {
       }
     }
     tasks.awaitAll();
-    read(files.subList(from, files.size()), callersBatch, files.size());
+    read(files.subList(from, files.size()), callersBatch, done, files.size());
   }
 
-  private void read(List<FolderScanner.UnreadFile> files, ObjectBatch batch, long total) {
-    for (FolderScanner.UnreadFile file : files) {
+  private void read(List<UnreadFile> files, ObjectBatch batch, AtomicLong done, long total) {
+    for (UnreadFile file : files) {
       monitor.checkCancelled();
       file.pending().node = read(file, batch);
       monitor.progress(
@@ -81,7 +64,7 @@ public final class ContentReader {
     }
   }
 
-  private @Nullable CapturedNode read(FolderScanner.UnreadFile file, ObjectBatch batch) {
+  private @Nullable CapturedNode read(UnreadFile file, ObjectBatch batch) {
     String name = file.pending().name;
     FileStat stat = file.stat();
     byte[] content;
@@ -91,29 +74,29 @@ public final class ContentReader {
       return null;
     } catch (IOException e) {
       monitor.checkCancelled();
-      return file.uncovered(PathContent.Kind.UNREADABLE);
+      return file.uncovered(Kind.UNREADABLE);
     }
     if (content.length > fileLimit) {
-      return file.uncovered(PathContent.Kind.TOO_LARGE);
+      return file.uncovered(Kind.TOO_LARGE);
     }
     ObjectId id = Hashes.of(content);
     if (!store.has(id)) {
-      if (stat.kind() == PathContent.Kind.FILE && isSecret(file, content)) {
-        return file.uncovered(PathContent.Kind.SECRET);
+      if (stat.kind() == Kind.FILE && isSecret(file, content)) {
+        return file.uncovered(Kind.SECRET);
       }
       batch.add(id, content);
     }
-    long statHash = file.settled() ? CapturedNode.statHash(stat, id) : 0;
+    long statHash = file.statIsReliable() ? CapturedNode.statHash(stat, id) : 0;
     return new CapturedNode(name, new PathContent(stat.kind(), stat.mode(), id), statHash, stat);
   }
 
   /** A copy that was edited is still one while it has a secret line. */
-  private boolean isSecret(FolderScanner.UnreadFile file, byte[] content) {
+  private boolean isSecret(UnreadFile file, byte[] content) {
     if (secrets.rule().isCopy(content)) {
       return true;
     }
     CapturedNode previous = file.pending().previous;
-    if (previous == null || previous.entry.kind() != PathContent.Kind.SECRET) {
+    if (previous == null || previous.entry.kind() != Kind.SECRET) {
       return false;
     }
     String start = new String(content, 0, Math.min(content.length, TASK_BYTES), UTF_8);
@@ -122,7 +105,7 @@ public final class ContentReader {
 
   /** A link's target or a file's bytes; of a file that has grown past the limit, one byte more. */
   public static byte[] content(Path file, FileStat stat, int limit) throws IOException {
-    if (stat.kind() == PathContent.Kind.LINK) {
+    if (stat.kind() == Kind.LINK) {
       // Java cannot make a link with a doubled slash, which means the same as one.
       return FileNames.encode(
           FileNames.text(Files.readSymbolicLink(file)).replaceAll("/{2,}", "/"));

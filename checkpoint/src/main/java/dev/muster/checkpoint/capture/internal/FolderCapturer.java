@@ -193,12 +193,10 @@ public final class FolderCapturer implements AutoCloseable {
         (node, stat) -> same.test(node, stat) && (storeIntact || store.has(node.entry.id()));
     try {
       PendingNode top = new PendingNode("", previous);
-      FolderScanner.Findings found =
+      List<FolderScanner.UnreadFile> unread =
           new FolderScanner(
                   root, settings, feed, repositories, secrets, unchanged, monitor, executor)
-              .scan(top, dirty);
-      secrets.addIgnored(found, afterTurn);
-      List<FolderScanner.UnreadFile> unread = found.unread();
+              .scan(top, dirty, afterTurn);
       filesRead += unread.size();
       ObjectBatch batch = new ObjectBatch(store::put);
       new ContentReader(root, settings.fileBytes(), store, secrets, monitor)
@@ -262,6 +260,7 @@ public final class FolderCapturer implements AutoCloseable {
   }
 
   private String hintName() {
+    // Stores already have hints under this name.
     return "proofs 1 " + FileNames.text(root);
   }
 

@@ -7,6 +7,7 @@ import dev.muster.checkpoint.git.internal.CheckoutRepository;
 import dev.muster.checkpoint.git.internal.FolderIgnoreRules;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathContent;
+import dev.muster.checkpoint.snapshot.domain.PathContent.Kind;
 import dev.muster.checkpoint.snapshot.internal.FileStat;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.ChangeFeed;
@@ -50,9 +51,9 @@ final class FolderScanner {
    * What changed this lately may change again with the same stat, since file systems' clocks tick
    * as seldom as every two seconds. So it is read again at the next scan.
    */
-  private static final long UNSETTLED_MILLIS = 3000;
+  private static final long RECENT_MILLIS = 3000;
 
-  private final long settled;
+  private final long recentSince;
   private final Path root;
   private final CaptureSettings settings;
   private final ChangeFeed feed;
@@ -63,19 +64,14 @@ final class FolderScanner {
   private final AtomicLong entries = new AtomicLong();
   private final AtomicLong bytes = new AtomicLong();
   private final AtomicLong examined = new AtomicLong();
-  private final List<UnreadFile> unread = new ArrayList<>();
-  private final List<String> ignored = Collections.synchronizedList(new ArrayList<>());
   private final FolderSecrets secrets;
+  private final List<UnreadFile> unread = Collections.synchronizedList(new ArrayList<>());
+
+  /** The ignored paths that the rule for secrets may not know yet. A folder's ends in a slash. */
+  private final List<String> ignored = Collections.synchronizedList(new ArrayList<>());
 
   /** The identities of what the last capture kept out, by which it is known under a new name. */
   private final Set<Long> identities = new HashSet<>();
-
-  /**
-   * @param unread a folder's files together
-   * @param ignored the ignored paths that the rule for secrets may not know yet; a folder's ends in
-   *     a slash
-   */
-  record Findings(List<UnreadFile> unread, List<String> ignored) {}
 
   /** A file or link whose content is wanted. */
   record UnreadFile(
@@ -83,15 +79,14 @@ final class FolderScanner {
       Path file,
       String path,
       FileStat stat,
-      boolean settled,
+      boolean statIsReliable,
       FolderIgnoreRules ignores) {
     /** Whether it was captured before, or git tracks it. */
     boolean isKnown() {
-      return (pending.previous != null && pending.previous.isIncluded)
-          || ignores.tracks(pending.name);
+      return pending.wasIncluded() || ignores.tracks(pending.name);
     }
 
-    CapturedNode uncovered(PathContent.Kind why) {
+    CapturedNode uncovered(Kind why) {
       return new CapturedNode(pending.name, UncoveredStamps.of(why, file, path, stat, Set.of()));
     }
   }
@@ -124,7 +119,7 @@ final class FolderScanner {
     this.secrets = secrets;
     this.root = root;
     this.settings = settings;
-    this.settled = settings.fileTime().getAsLong() - UNSETTLED_MILLIS;
+    this.recentSince = settings.fileTime().getAsLong() - RECENT_MILLIS;
     this.feed = feed;
     this.repositories = repositories;
     this.unchanged = unchanged;
@@ -132,11 +127,14 @@ final class FolderScanner {
     this.tasks = new ParallelTasks(executor, BACKLOG);
   }
 
-  /** Fills the pending nodes in, and gives what is left to read. */
-  Findings scan(PendingNode top, DirtyPaths dirty) {
+  /**
+   * Fills the pending nodes in, and adds what is newly ignored to the rule for secrets. Gives what
+   * is left to read, a folder's files together.
+   */
+  List<UnreadFile> scan(PendingNode top, DirtyPaths dirty, boolean afterTurn) {
     if (top.previous != null) {
       for (PathContent entry : new Capture(top.previous).uncoveredContents().values()) {
-        if (entry.kind() == PathContent.Kind.IGNORED || entry.kind() == PathContent.Kind.SECRET) {
+        if (entry.kind() == Kind.IGNORED || entry.kind() == Kind.SECRET) {
           identities.add(UncoveredStamps.identity(entry));
         }
       }
@@ -148,7 +146,8 @@ final class FolderScanner {
                 new Visit(
                     top, root, "", dirty, dirty.deep, repositories.inheritedRules(), false, 0)));
     tasks.awaitAll();
-    return new Findings(unread, ignored);
+    secrets.addIgnored(ignored, unread, afterTurn);
+    return List.copyOf(unread);
   }
 
   private void list(Visit visit) {
@@ -172,7 +171,7 @@ final class FolderScanner {
     FolderIgnoreRules ignores = visit.ignores();
     if (has(children, ".git")) {
       if (!visit.path().isEmpty() && CheckoutRepository.isLinkedWorktree(visit.folder())) {
-        visit.pending().node = uncovered(visit.pending(), PathContent.Kind.CHECKOUT);
+        visit.pending().leaveUncovered(PathContent.of(Kind.CHECKOUT));
         return;
       }
       ignores = repositories.at(visit.folder()).map(FolderIgnoreRules::of).orElse(ignores);
@@ -205,9 +204,7 @@ final class FolderScanner {
       }
     }
     visit.pending().children = children;
-    synchronized (unread) {
-      unread.addAll(files);
-    }
+    unread.addAll(files);
     if (entries.addAndGet(counted) > settings.entries()) {
       throw tooManyEntries();
     }
@@ -260,7 +257,7 @@ final class FolderScanner {
       throw new MusterException("the workspace cannot be read: " + Failures.describe(why), why);
     }
     if (!(why instanceof NoSuchFileException)) {
-      visit.pending().node = uncovered(visit.pending(), PathContent.Kind.UNREADABLE);
+      visit.pending().leaveUncovered(PathContent.of(Kind.UNREADABLE));
     }
   }
 
@@ -269,7 +266,7 @@ final class FolderScanner {
     monitor.progress(
         root, CheckpointEvent.Stage.LISTING, examined.incrementAndGet(), OptionalLong.empty());
     if (RelativePaths.isVersionControl(pending.name)) {
-      pending.node = uncovered(pending, PathContent.Kind.GIT);
+      pending.leaveUncovered(PathContent.of(Kind.GIT));
       return 0;
     }
     Path file = FileNames.resolve(in.folder(), pending.name);
@@ -279,45 +276,34 @@ final class FolderScanner {
     } catch (NoSuchFileException gone) {
       return 0;
     } catch (IOException e) {
-      pending.node = uncovered(pending, PathContent.Kind.UNREADABLE);
+      pending.leaveUncovered(PathContent.of(Kind.UNREADABLE));
       return 0;
     }
     DirtyPaths dirty = in.dirty().children.get(pending.name);
-    boolean isFolder = stat.kind() == PathContent.Kind.FOLDER;
-    boolean kept =
-        (pending.previous != null && pending.previous.isIncluded)
-            || (dirty != null && dirty.forced);
+    boolean isFolder = stat.kind() == Kind.FOLDER;
+    boolean kept = pending.wasIncluded() || (dirty != null && dirty.forced);
     String path = FileNames.child(in.path(), pending.name);
-    PathContent.Kind was =
-        pending.previous == null ? PathContent.Kind.ABSENT : pending.previous.entry.kind();
+    Kind was = pending.previous == null ? Kind.ABSENT : pending.previous.entry.kind();
     if (isFolder && settings.leftOut().contains(file)) {
-      pending.node = uncovered(pending, PathContent.Kind.IGNORED);
+      pending.leaveUncovered(PathContent.of(Kind.IGNORED));
     } else if ((!kept && isIgnored(in, pending.name, isFolder ? path + "/" : path))
         // Where the store has no rule, its last snapshot says what was ignored.
-        || (!secrets.hasBegun() && was == PathContent.Kind.IGNORED)) {
-      pending.node =
-          uncovered(
-              pending,
-              in.isOutput()
-                  ? UncoveredStamps.ofOutput(stat)
-                  : UncoveredStamps.of(
-                      PathContent.Kind.IGNORED, file, path, stat, settings.leftOut()));
-      if (!secrets.hasBegun()
-          || was != PathContent.Kind.IGNORED
-          || pending.node != pending.previous) {
+        || (!secrets.hasBegun() && was == Kind.IGNORED)) {
+      pending.leaveUncovered(
+          in.isOutput()
+              ? UncoveredStamps.ofOutput(stat)
+              : UncoveredStamps.of(Kind.IGNORED, file, path, stat, settings.leftOut()));
+      if (!secrets.hasBegun() || was != Kind.IGNORED || pending.node != pending.previous) {
         ignored.add(isFolder ? path + "/" : path);
       }
     } else if (!kept
-        && was != PathContent.Kind.IGNORED
-        && (identities.contains(stat.identity()) || (isFolder && was == PathContent.Kind.SECRET))) {
-      pending.node =
-          uncovered(
-              pending,
-              UncoveredStamps.of(PathContent.Kind.SECRET, file, path, stat, settings.leftOut()));
+        && was != Kind.IGNORED
+        && (identities.contains(stat.identity()) || (isFolder && was == Kind.SECRET))) {
+      pending.leaveUncovered(UncoveredStamps.of(Kind.SECRET, file, path, stat, settings.leftOut()));
     } else if (isFolder) {
       pending.mode = stat.mode();
       pending.statHash =
-          stat.changedAt() < settled ? CapturedNode.statHash(stat, ObjectId.NONE) : 0;
+          stat.changedAt() < recentSince ? CapturedNode.statHash(stat, ObjectId.NONE) : 0;
       DirtyPaths inner = dirty == null ? new DirtyPaths() : dirty;
       Visit next =
           new Visit(
@@ -330,13 +316,11 @@ final class FolderScanner {
               in.isOutput(),
               in.depth() + 1);
       tasks.add(() -> list(next));
-    } else if (stat.kind() == PathContent.Kind.SPECIAL) {
-      pending.node = uncovered(pending, PathContent.Kind.SPECIAL);
+    } else if (stat.kind() == Kind.SPECIAL) {
+      pending.leaveUncovered(PathContent.of(Kind.SPECIAL));
     } else if (stat.size() > settings.fileBytes()) {
-      pending.node =
-          uncovered(
-              pending,
-              UncoveredStamps.of(PathContent.Kind.TOO_LARGE, file, path, stat, settings.leftOut()));
+      pending.leaveUncovered(
+          UncoveredStamps.of(Kind.TOO_LARGE, file, path, stat, settings.leftOut()));
     } else {
       CapturedNode known = pending.previous;
       if (known == null
@@ -344,10 +328,11 @@ final class FolderScanner {
           || (dirty != null && dirty.reread)
           || !unchanged.test(known, stat)) {
         files.add(
-            new UnreadFile(pending, file, path, stat, stat.changedAt() < settled, in.ignores()));
+            new UnreadFile(
+                pending, file, path, stat, stat.changedAt() < recentSince, in.ignores()));
       } else {
         pending.node =
-            known.statHash != 0 || stat.changedAt() >= settled
+            known.statHash != 0 || stat.changedAt() >= recentSince
                 ? known
                 : new CapturedNode(
                     known.name, known.entry, CapturedNode.statHash(stat, known.entry.id()), stat);
@@ -381,16 +366,6 @@ final class FolderScanner {
     return !in.path().isEmpty()
         && ignores.matches(ANY_NAME, false)
         && UncoveredStamps.isOutputFolder(in.folder(), in.path());
-  }
-
-  private static CapturedNode uncovered(PendingNode pending, PathContent.Kind why) {
-    return uncovered(pending, PathContent.of(why));
-  }
-
-  private static CapturedNode uncovered(PendingNode pending, PathContent entry) {
-    return pending.previous != null && pending.previous.entry.equals(entry)
-        ? pending.previous
-        : new CapturedNode(pending.name, entry);
   }
 
   private MusterException tooManyEntries() {

@@ -7,6 +7,7 @@ import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.GeneratedFiles;
 import dev.muster.core.git.internal.Secrets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -57,26 +58,18 @@ public final class FolderSecrets {
    *
    * @param afterTurn whether an agent may have made them; then they are its work, and no secrets
    */
-  void addIgnored(FolderScanner.Findings found, boolean afterTurn) {
+  void addIgnored(List<String> found, List<FolderScanner.UnreadFile> unread, boolean afterTurn) {
     List<String> ignored =
-        found.ignored().stream().filter(path -> !begun || !GeneratedFiles.includes(path)).toList();
+        found.stream().filter(path -> !begun || !GeneratedFiles.includes(path)).toList();
     if (!ignored.isEmpty()) {
       Set<String> edited = ignored.stream().filter(rule::hasName).collect(Collectors.toSet());
       add(new Secrets(edited, rule.contents(), rule.lines(), Set.of()).withEditsIn(root));
     }
     if (!ignored.isEmpty() && !(begun && afterTurn)) {
-      List<String> ordinary =
-          found.unread().stream()
-              .filter(FolderScanner.UnreadFile::isKnown)
-              .map(FolderScanner.UnreadFile::path)
-              .toList();
-      List<String> usersNew =
-          afterTurn
-              ? List.of()
-              : found.unread().stream()
-                  .filter(file -> !file.isKnown())
-                  .map(FolderScanner.UnreadFile::path)
-                  .toList();
+      List<String> ordinary = new ArrayList<>();
+      List<String> unknown = new ArrayList<>();
+      unread.forEach(file -> (file.isKnown() ? ordinary : unknown).add(file.path()));
+      List<String> usersNew = afterTurn ? List.of() : unknown;
       add(Secrets.of(root, ignored, ordinary, usersNew, leftOut));
       add(new Secrets(Set.copyOf(ignored), Set.of(), Set.of(), Set.of()));
     }

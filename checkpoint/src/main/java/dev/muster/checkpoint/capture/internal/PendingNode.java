@@ -32,6 +32,16 @@ final class PendingNode {
     this.previous = previous;
   }
 
+  boolean wasIncluded() {
+    return previous != null && previous.isIncluded;
+  }
+
+  /** Keeps the previous node if that says the same, so that its folder counts as unchanged. */
+  void leaveUncovered(PathContent entry) {
+    node =
+        previous != null && previous.entry.equals(entry) ? previous : new CapturedNode(name, entry);
+  }
+
   /** Makes the node, storing the trees of the folders that changed. */
   @Nullable CapturedNode toNode(SnapshotStore store, ObjectBatch trees, boolean storeIntact) {
     if (children == null) {

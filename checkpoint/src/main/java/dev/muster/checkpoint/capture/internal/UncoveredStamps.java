@@ -3,6 +3,7 @@ package dev.muster.checkpoint.capture.internal;
 import dev.muster.checkpoint.git.internal.CheckoutRepository;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathContent;
+import dev.muster.checkpoint.snapshot.domain.PathContent.Kind;
 import dev.muster.checkpoint.snapshot.internal.FileStat;
 import dev.muster.checkpoint.snapshot.internal.Hashes;
 import dev.muster.core.files.internal.FileNames;
@@ -33,10 +34,9 @@ final class UncoveredStamps {
   private UncoveredStamps() {}
 
   /** The folders to pass over are Muster's own. */
-  static PathContent of(
-      PathContent.Kind why, Path file, String path, FileStat stat, Set<Path> leftOut) {
-    boolean isFolder = stat.kind() == PathContent.Kind.FOLDER;
-    if (why == PathContent.Kind.IGNORED) {
+  static PathContent of(Kind why, Path file, String path, FileStat stat, Set<Path> leftOut) {
+    boolean isFolder = stat.kind() == Kind.FOLDER;
+    if (why == Kind.IGNORED) {
       if (isOutput(file, path, stat)) {
         return ofOutput(stat);
       }
@@ -50,20 +50,18 @@ final class UncoveredStamps {
 
   /** Of something ignored that a tool can make again. */
   static PathContent ofOutput(FileStat stat) {
-    boolean isFolder = stat.kind() == PathContent.Kind.FOLDER;
+    boolean isFolder = stat.kind() == Kind.FOLDER;
     return new PathContent(
-        PathContent.Kind.IGNORED,
-        0,
-        isFolder ? new ObjectId(0, stat.identity(), 1, 0) : ObjectId.NONE);
+        Kind.IGNORED, 0, isFolder ? new ObjectId(0, stat.identity(), 1, 0) : ObjectId.NONE);
   }
 
   private static boolean isOutput(Path file, String path, FileStat stat) {
-    if (stat.kind() == PathContent.Kind.FOLDER) {
+    if (stat.kind() == Kind.FOLDER) {
       return isOutputFolder(file, path);
     }
     try {
       return GeneratedFiles.includes(path)
-          || (stat.kind() == PathContent.Kind.FILE && BuildOutput.isFileOf(file));
+          || (stat.kind() == Kind.FILE && BuildOutput.isFileOf(file));
     } catch (IOException goneOrUnreadable) {
       return false;
     }
@@ -101,7 +99,7 @@ final class UncoveredStamps {
           room--;
           String name = FileNames.text(entry.getFileName());
           FileStat stat = FileStat.of(entry);
-          boolean isFolder = stat.kind() == PathContent.Kind.FOLDER;
+          boolean isFolder = stat.kind() == Kind.FOLDER;
           if (RelativePaths.isVersionControl(name)
               || (isFolder
                   ? BuildOutput.isFolderOf(entry) || EDITORS.matcher(name + "/").find()

@@ -13,32 +13,21 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The ignore rules that hold in one folder. Immutable. */
-public final class FolderIgnoreRules {
+/**
+ * The ignore rules that hold in one folder.
+ *
+ * @param path the folder's names from the top of its repository, as bytes
+ * @param layers the weakest first
+ */
+public record FolderIgnoreRules(
+    @Nullable CheckoutRepository repository,
+    List<String> path,
+    List<Layer> layers,
+    boolean insideIgnored) {
   public static final String FILE = ".gitignore";
 
-  private final @Nullable CheckoutRepository repository;
-
-  /** The folder's names from the top of its repository, as bytes. */
-  private final List<String> path;
-
-  /** The weakest first. */
-  private final List<Layer> layers;
-
-  private final boolean insideIgnored;
-
-  private record Layer(IgnoreFile file, int depth) {}
-
-  private FolderIgnoreRules(
-      @Nullable CheckoutRepository repository,
-      List<String> path,
-      List<Layer> layers,
-      boolean insideIgnored) {
-    this.repository = repository;
-    this.path = path;
-    this.layers = layers;
-    this.insideIgnored = insideIgnored;
-  }
+  /** An ignore file, and how many folders below the repository's top it lies. */
+  public record Layer(IgnoreFile file, int depth) {}
 
   /** For the top of a tree that is in no repository. */
   public static FolderIgnoreRules none() {

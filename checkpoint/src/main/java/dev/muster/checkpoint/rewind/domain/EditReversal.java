@@ -14,12 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Takes one path's changes back out of what is there now, keeping what others did in between. */
-final class EditReversal {
-  private final Texts texts;
-
-  EditReversal(Texts texts) {
-    this.texts = texts;
-  }
+record EditReversal(Texts texts) {
 
   /**
    * What the path becomes; empty on a conflict.

@@ -12,7 +12,7 @@ public sealed interface RewindPlan permits RewindPlanValue {
   /** Why it cannot be done at all; then the plan is empty. */
   Optional<String> refusal();
 
-  /** What would happen to each path, with conflicts settled as force would settle them. */
+  /** What would happen to each path, with conflicts resolved as force would resolve them. */
   List<PlannedChange> changes();
 
   /** Paths where someone else's later change is in the way. Only force overwrites them. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.domain.PathContent;
+import dev.muster.checkpoint.snapshot.domain.PathContent.Kind;
 import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.checkpoint.text.internal.DiffWriter;
@@ -35,7 +36,7 @@ final class RewindPlanner {
   private final Map<String, List<Edit>> edits = new TreeMap<>();
   private final NavigableMap<String, PathContent> wanted = new TreeMap<>();
   private final SortedSet<String> conflicts = new TreeSet<>();
-  private final Map<String, PathContent.Kind> uncovered = new TreeMap<>();
+  private final Map<String, Kind> uncovered = new TreeMap<>();
   private final Set<String> unrestored = new TreeSet<>();
   private final List<String> unreadable = new ArrayList<>();
 
@@ -104,18 +105,18 @@ final class RewindPlanner {
 
   /** Whether a change to something uncovered means that the folder is not as it was. */
   private boolean makesPartial(String path, PathContent original, PathContent current) {
-    if (current.kind() == PathContent.Kind.GIT || isGenerated(original) || isGenerated(current)) {
-      return original.kind() == PathContent.Kind.FILE;
+    if (current.kind() == Kind.GIT || isGenerated(original) || isGenerated(current)) {
+      return original.kind() == Kind.FILE;
     }
     // Nothing shows a new ignored path to be an agent's, unless a turn made it.
-    return current.kind() != PathContent.Kind.IGNORED
+    return current.kind() != Kind.IGNORED
         || !(original.isAbsent() || original.isFolder())
         || !isBy(Edit.Origin.ANYONE, path);
   }
 
   /** A snapshot does not follow the changes of ignored build output. */
   private static boolean isGenerated(PathContent entry) {
-    return entry.equals(PathContent.of(PathContent.Kind.IGNORED));
+    return entry.equals(PathContent.of(Kind.IGNORED));
   }
 
   private void decide(String path) {
@@ -126,9 +127,7 @@ final class RewindPlanner {
       return;
     }
     if (!original.isCovered() || !current.isCovered()) {
-      if (current.kind() == PathContent.Kind.UNREADABLE
-          && original.isCovered()
-          && !original.isAbsent()) {
+      if (current.kind() == Kind.UNREADABLE && original.isCovered() && !original.isAbsent()) {
         unreadable.add(path);
       }
       if (!original.equals(current)) {

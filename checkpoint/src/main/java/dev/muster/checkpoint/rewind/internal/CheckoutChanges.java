@@ -4,7 +4,6 @@ import dev.muster.checkpoint.capture.internal.Capture;
 import dev.muster.checkpoint.git.internal.CheckoutHead;
 import dev.muster.checkpoint.git.internal.CheckoutRepository;
 import dev.muster.checkpoint.rewind.domain.Edit;
-import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.timeline.internal.TimelineEntry;
@@ -72,7 +71,7 @@ final class CheckoutChanges {
   private CheckoutState compare(TimelineEntry.Taken start, String folder) {
     String described = folder.isEmpty() ? "the folder" : Excerpts.line(folder, 200);
     if (!folder.isEmpty()
-        && snapshots.names(ObjectId.parse(start.snapshot()), folder).stream()
+        && snapshots.names(start.tree(), folder).stream()
             .noneMatch(RelativePaths::isVersionControl)) {
       notices.add(described + " has become a checkout of its own, and a rewind does not empty one");
       return CheckoutState.NEW;

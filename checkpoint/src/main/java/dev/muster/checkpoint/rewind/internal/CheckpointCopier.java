@@ -26,17 +26,8 @@ import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 
 /** Makes copies of a checkpoint, in another folder or another session. Its methods may block. */
-public final class CheckpointCopier {
-  private final Executor executor;
-  private final Snapshots snapshots;
-  private final SessionConversations conversations;
-
-  public CheckpointCopier(
-      Executor executor, Snapshots snapshots, SessionConversations conversations) {
-    this.executor = executor;
-    this.snapshots = snapshots;
-    this.conversations = conversations;
-  }
+public record CheckpointCopier(
+    Executor executor, Snapshots snapshots, SessionConversations conversations) {
 
   public CompletableFuture<Session> fork(
       TimelineEntry.Taken checkpoint, SessionOptions options, ProgressMonitor monitor) {
@@ -68,7 +59,7 @@ public final class CheckpointCopier {
   public Runnable export(TimelineEntry.Taken checkpoint, Path folder, ProgressMonitor monitor) {
     List<PathChange> steps =
         RewindMachine.steps(
-            snapshots.diff(ObjectId.NONE, ObjectId.parse(checkpoint.snapshot())).stream()
+            snapshots.diff(ObjectId.NONE, checkpoint.tree()).stream()
                 .filter(change -> change.after().isCovered())
                 .filter(change -> !RelativePaths.isInVersionControl(change.path()))
                 .toList());

@@ -6,7 +6,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.capture.internal.FolderNames;
 import dev.muster.checkpoint.capture.internal.ProgressMonitor;
-import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.domain.PathDiff;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
@@ -19,7 +18,7 @@ import dev.muster.checkpoint.timeline.internal.RenamedFolders;
 import dev.muster.checkpoint.timeline.internal.RunningTurns;
 import dev.muster.checkpoint.timeline.internal.SessionConversations;
 import dev.muster.checkpoint.timeline.internal.Timeline;
-import dev.muster.checkpoint.timeline.internal.TimelineEntry;
+import dev.muster.checkpoint.timeline.internal.TimelineEntry.Taken;
 import dev.muster.checkpoint.timeline.internal.Timelines;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.session.Conversations;
@@ -36,34 +35,15 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Lists and compares checkpoints, and says what of each can be rewound. Its methods may block. */
-public final class CheckpointQueries {
-  private final Executor executor;
-  private final Snapshots snapshots;
-  private final Timelines timelines;
-  private final RenamedFolders renamed;
-  private final FolderLocks locks;
-  private final RunningTurns turns;
-  private final SessionConversations conversations;
-  private final CheckpointRecorder recorder;
-
-  public CheckpointQueries(
-      Executor executor,
-      Snapshots snapshots,
-      Timelines timelines,
-      RenamedFolders renamed,
-      FolderLocks locks,
-      RunningTurns turns,
-      SessionConversations conversations,
-      CheckpointRecorder recorder) {
-    this.executor = executor;
-    this.snapshots = snapshots;
-    this.timelines = timelines;
-    this.renamed = renamed;
-    this.locks = locks;
-    this.turns = turns;
-    this.conversations = conversations;
-    this.recorder = recorder;
-  }
+public record CheckpointQueries(
+    Executor executor,
+    Snapshots snapshots,
+    Timelines timelines,
+    RenamedFolders renamed,
+    FolderLocks locks,
+    RunningTurns turns,
+    SessionConversations conversations,
+    CheckpointRecorder recorder) {
 
   public CompletableFuture<List<Checkpoint>> list(Path folder, ProgressMonitor monitor) {
     renamed.follow(folder, monitor);
@@ -93,12 +73,12 @@ public final class CheckpointQueries {
 
   /** The checkpoints that pass a test, but for those whose turn was taken back with its code. */
   private CompletableFuture<List<Checkpoint>> list(
-      Predicate<TimelineEntry.Taken> wanted, ProgressMonitor monitor) {
-    Function<Timeline, List<TimelineEntry.Taken>> chosen =
+      Predicate<Taken> wanted, ProgressMonitor monitor) {
+    Function<Timeline, List<Taken>> chosen =
         timeline -> timeline.listable().stream().filter(wanted).toList();
     CompletableFuture<List<Checkpoint>> all = completedFuture(List.of());
     for (Timeline timeline : timelines.all()) {
-      List<TimelineEntry.Taken> found = chosen.apply(timeline);
+      List<Taken> found = chosen.apply(timeline);
       if (!found.isEmpty()) {
         String name = found.get(0).folder();
         all =
@@ -114,17 +94,17 @@ public final class CheckpointQueries {
   }
 
   public CompletableFuture<Checkpoint> find(String id, ProgressMonitor monitor) {
-    TimelineEntry.Taken taken = renamed.find(id, monitor);
+    Taken taken = renamed.find(id, monitor);
     return locks
         .withLock(taken.folder(), monitor, folder -> describe(folder, List.of(taken), true))
         .thenApply(one -> one.get(0));
   }
 
   private CompletableFuture<List<Checkpoint>> describe(
-      LockedFolder folder, List<TimelineEntry.Taken> checkpoints, boolean evenTakenBack) {
+      LockedFolder folder, List<Taken> checkpoints, boolean evenTakenBack) {
     Map<Optional<String>, CompletableFuture<Optional<Conversations.Outline>>> outlines =
         new HashMap<>();
-    for (TimelineEntry.Taken taken : checkpoints) {
+    for (Taken taken : checkpoints) {
       // An unreadable journal rules out only the conversation's rewind, and a plan says so.
       outlines.computeIfAbsent(
           taken.session(),
@@ -137,7 +117,7 @@ public final class CheckpointQueries {
               Timeline timeline = timelines.of(folder.name());
               EditHistory history = new EditHistory(folder, timeline, recorder, snapshots);
               List<Checkpoint> described = new ArrayList<>();
-              for (TimelineEntry.Taken taken : checkpoints) {
+              for (Taken taken : checkpoints) {
                 Optional<Conversations.Outline> outline =
                     requireNonNull(outlines.get(taken.session())).join();
                 String mark = taken.mark().orElse(taken.id());
@@ -158,9 +138,7 @@ public final class CheckpointQueries {
 
   public List<PathDiff> diff(String from, String to) {
     List<PathChange> changes =
-        snapshots.diff(
-            ObjectId.parse(timelines.find(from).snapshot()),
-            ObjectId.parse(timelines.find(to).snapshot()));
+        snapshots.diff(timelines.find(from).tree(), timelines.find(to).tree());
     DiffWriter writer = new DiffWriter(snapshots);
     return DiffWriter.withoutImpliedFolders(changes).stream().map(writer::write).toList();
   }

@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,16 +67,14 @@ final class EditHistory {
    */
   List<Edit> checkedEdits(
       TimelineEntry.Taken checkpoint, List<Span> spans, Collection<String> notices) {
-    List<PathChange> history = history(spans).map(Edit::change).toList();
+    List<PathChange> history = changes(spans);
     Set<String> written = new HashSet<>();
     history.stream()
         .filter(change -> change.after().isCovered() && !change.after().isAbsent())
         .forEach(change -> written.add(change.path()));
     ObjectId before = now().id();
-    now =
-        folder
-            .capturer()
-            .reread(history.stream().map(PathChange::path).toList(), written, folder.monitor());
+    List<String> paths = history.stream().map(PathChange::path).toList();
+    now = folder.capturer().reread(paths, written, folder.monitor());
     if (!now.id().equals(before)) {
       edits.clear();
     }
@@ -106,8 +103,8 @@ final class EditHistory {
     return checked;
   }
 
-  private Stream<Edit> history(List<Span> spans) {
-    return spans.stream().flatMap(span -> edits(span).stream());
+  private List<PathChange> changes(List<Span> spans) {
+    return spans.stream().flatMap(span -> edits(span).stream()).map(Edit::change).toList();
   }
 
   private List<Edit> edits(Span span) {
@@ -143,7 +140,7 @@ final class EditHistory {
 
   /** All that differs now from a checkpoint, whoever changed it. */
   List<PathChange> changesSince(TimelineEntry.Taken checkpoint) {
-    return snapshots.diff(ObjectId.parse(checkpoint.snapshot()), now().id());
+    return snapshots.diff(checkpoint.tree(), now().id());
   }
 
   /** Whether its turn or a later one changed a file, and no rewind has taken that back yet. */
@@ -162,21 +159,19 @@ final class EditHistory {
       return spans.stream().anyMatch(this::differs);
     }
     Map<String, PathChange> net = new HashMap<>();
-    history(spans)
-        .map(Edit::change)
-        .forEach(
-            change ->
-                net.merge(
-                    change.path(),
-                    change,
-                    (first, last) -> new PathChange(first.path(), first.before(), last.after())));
+    for (PathChange change : changes(spans)) {
+      net.merge(
+          change.path(),
+          change,
+          (old, last) -> new PathChange(old.path(), old.before(), last.after()));
+    }
     return net.values().stream()
         .anyMatch(change -> change.isCovered() && !change.before().equals(change.after()));
   }
 
   private boolean differs(Span span) {
     return span instanceof Span.Everything
-        ? snapshots.differ(ObjectId.parse(span.start().snapshot()), now().id())
+        ? snapshots.differ(span.start().tree(), now().id())
         : edits(span).stream().anyMatch(edit -> edit.change().isCovered());
   }
 }

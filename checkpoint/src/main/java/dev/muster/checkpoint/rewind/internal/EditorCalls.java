@@ -17,17 +17,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Calls the host's editor, if it has one, within a time limit. */
-public final class EditorCalls {
+public record EditorCalls(Engine engine, Optional<EditorBuffers> editor) {
   private static final Logger LOG = LoggerFactory.getLogger(EditorCalls.class);
   private static final Duration LIMIT = Duration.ofSeconds(30);
-
-  private final Engine engine;
-  private final Optional<EditorBuffers> editor;
-
-  public EditorCalls(Engine engine, Optional<EditorBuffers> editor) {
-    this.engine = engine;
-    this.editor = editor;
-  }
 
   public CompletableFuture<Void> save(Path folder) {
     return call("save its files", buffers -> buffers.save(folder));

@@ -3,7 +3,6 @@ package dev.muster.checkpoint.rewind.internal;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.muster.checkpoint.capture.internal.Capture;
 import dev.muster.checkpoint.capture.internal.FolderNames;
 import dev.muster.checkpoint.capture.internal.ProgressMonitor;
 import dev.muster.checkpoint.rewind.domain.RewindEffect;
@@ -20,9 +19,8 @@ import dev.muster.checkpoint.timeline.internal.LockedFolder;
 import dev.muster.checkpoint.timeline.internal.RenamedFolders;
 import dev.muster.checkpoint.timeline.internal.RunningTurns;
 import dev.muster.checkpoint.timeline.internal.SessionConversations;
-import dev.muster.checkpoint.timeline.internal.TimelineEntry;
+import dev.muster.checkpoint.timeline.internal.TimelineEntry.Taken;
 import dev.muster.checkpoint.timeline.internal.Timelines;
-import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.machine.internal.Immutable;
@@ -34,45 +32,25 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /**
  * Plans and applies rewinds. Both lock the folder and have a {@link PlanGatherer} make a fresh
  * plan; applying then hands that to the {@link RewindDriver}. Its methods may block.
  */
-public final class FolderRewinder {
+public record FolderRewinder(
+    Executor executor,
+    Snapshots snapshots,
+    Timelines timelines,
+    RenamedFolders renamed,
+    FolderLocks locks,
+    RunningTurns turns,
+    SessionConversations conversations,
+    CheckpointRecorder recorder,
+    RewindDriver driver) {
   private static final String BUSY =
       "a turn is running in this workspace; stop it, or wait for it to end";
-
-  private final Executor executor;
-  private final Snapshots snapshots;
-  private final Timelines timelines;
-  private final RenamedFolders renamed;
-  private final FolderLocks locks;
-  private final RunningTurns turns;
-  private final SessionConversations conversations;
-  private final CheckpointRecorder recorder;
-  private final RewindDriver driver;
-
-  public FolderRewinder(
-      Executor executor,
-      Snapshots snapshots,
-      Timelines timelines,
-      RenamedFolders renamed,
-      FolderLocks locks,
-      RunningTurns turns,
-      SessionConversations conversations,
-      CheckpointRecorder recorder,
-      RewindDriver driver) {
-    this.executor = executor;
-    this.snapshots = snapshots;
-    this.timelines = timelines;
-    this.renamed = renamed;
-    this.locks = locks;
-    this.turns = turns;
-    this.conversations = conversations;
-    this.recorder = recorder;
-    this.driver = driver;
-  }
 
   /**
    * Plans a rewind to a checkpoint.
@@ -82,7 +60,7 @@ public final class FolderRewinder {
    */
   public CompletableFuture<RewindPlan> plan(
       String id, Optional<RewindScope> scope, Optional<Path> file, ProgressMonitor monitor) {
-    TimelineEntry.Taken checkpoint = renamed.find(id, monitor);
+    Taken checkpoint = renamed.find(id, monitor);
     boolean hasConversation = checkpoint.session().isPresent() && conversations.given().isPresent();
     return plan(
         new RewindPlan.Target(
@@ -136,9 +114,9 @@ public final class FolderRewinder {
   private Optional<RewindPlan.Target> latestRedo(List<Path> tops) {
     return timelines.all().stream()
         .flatMap(timeline -> Immutable.last(timeline.redoable(), 1).stream())
-        .filter(e -> tops.stream().anyMatch(FolderNames.toPath(e.saved().folder())::startsWith))
+        .filter(e -> tops.stream().anyMatch(FolderNames.toPath(e.folder())::startsWith))
         .max(Comparator.comparing(e -> e.saved().at()))
-        .map(e -> redo(e.saved().id(), e.saved().folder(), RewindDriver.targetOf(e).scope()));
+        .map(e -> redo(e.id(), e.folder(), RewindDriver.targetOf(e).scope()));
   }
 
   private static RewindPlan.Target redo(String saved, String folder, RewindScope scope) {
@@ -153,7 +131,7 @@ public final class FolderRewinder {
     return Futures.allSettled(
         timelines.all().stream()
             .flatMap(timeline -> timeline.unfinished().stream())
-            .map(e -> locks.withLock(e.saved().folder(), monitor, folder -> completedFuture(e)))
+            .map(e -> locks.withLock(e.folder(), monitor, folder -> completedFuture(e)))
             .toList());
   }
 
@@ -174,24 +152,24 @@ public final class FolderRewinder {
         monitor,
         folder ->
             freshPlan(folder, target)
-                .thenCompose(
-                    fresh -> driver.apply(folder, fresh.plan(), goAhead, id -> save(fresh, id))));
+                .thenCompose(fresh -> driver.apply(folder, fresh.plan(), goAhead, fresh.save())));
   }
 
-  /** A plan, and what it was made from. */
-  private record FreshPlan(
-      RewindPlan plan,
-      EditHistory history,
-      TimelineEntry.Taken checkpoint,
-      Optional<Conversations.Outline> outline) {}
+  /**
+   * @param save gives the folder as the plan found it, as a checkpoint with the given id
+   */
+  private record FreshPlan(RewindPlan plan, Function<String, Taken> save) {}
 
   private CompletableFuture<FreshPlan> freshPlan(LockedFolder folder, RewindPlan.Target target) {
-    TimelineEntry.Taken checkpoint = timelines.find(target.checkpoint());
+    Taken checkpoint = timelines.find(target.checkpoint());
     EditHistory history = new EditHistory(folder, timelines.of(folder.name()), recorder, snapshots);
     folder.capturer().scanNext();
+    BiFunction<RewindPlan, Optional<String>, FreshPlan> fresh =
+        (plan, mark) ->
+            new FreshPlan(
+                plan, id -> recorder.beforeRewind(folder, id, checkpoint, mark, history::now));
     if (turns.anyOverlaps(folder.name())) {
-      return completedFuture(
-          new FreshPlan(RewindMachine.refuse(target, BUSY), history, checkpoint, Optional.empty()));
+      return completedFuture(fresh.apply(RewindMachine.refuse(target, BUSY), Optional.empty()));
     }
     return conversations
         .outline(checkpoint.session())
@@ -201,27 +179,12 @@ public final class FolderRewinder {
                     ? failedFuture(unread)
                     : completedFuture(Optional.empty()))
         .thenCompose(
-            outline -> {
-              PlanGatherer gatherer =
-                  new PlanGatherer(history, snapshots, target, checkpoint, outline);
-              return recorder.afterEditorSaves(
-                  folder, () -> new FreshPlan(gatherer.plan(), history, checkpoint, outline));
-            });
-  }
-
-  /** How things stand, as the checkpoint that the rewind saves. */
-  private TimelineEntry.Taken save(FreshPlan fresh, String id) {
-    LockedFolder folder = fresh.history().folder;
-    Optional<String> mark = fresh.outline().map(Conversations.Outline::mark);
-    Capture capture;
-    try {
-      capture = fresh.history().now();
-    } catch (MusterException e) {
-      // Only a conversation's rewind gets this far with a folder that cannot be captured.
-      return recorder.newCheckpointLike(folder, id, fresh.checkpoint(), mark);
-    }
-    CheckpointRecorder.Owner owner =
-        new CheckpointRecorder.Owner(fresh.checkpoint().session(), Optional.empty(), mark);
-    return recorder.newCheckpoint(folder, id, owner, capture);
+            outline ->
+                recorder
+                    .afterEditorSaves(
+                        folder,
+                        new PlanGatherer(history, snapshots, target, checkpoint, outline)::plan)
+                    .thenApply(
+                        plan -> fresh.apply(plan, outline.map(Conversations.Outline::mark))));
   }
 }

@@ -10,7 +10,6 @@ import dev.muster.checkpoint.snapshot.domain.Texts;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.checkpoint.text.internal.DiffWriter;
 import dev.muster.checkpoint.timeline.internal.Span;
-import dev.muster.checkpoint.timeline.internal.Timeline;
 import dev.muster.checkpoint.timeline.internal.TimelineEntry;
 import dev.muster.checkpoint.timeline.internal.TurnReport;
 import dev.muster.core.session.Conversations;
@@ -25,13 +24,12 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Gathers what the rewind machine needs for one plan. Its methods block. */
-final class PlanGatherer {
-  private final EditHistory history;
-  private final Timeline timeline;
-  private final Texts texts;
-  private final RewindPlan.Target target;
-  private final TimelineEntry.Taken checkpoint;
-  private final Optional<Conversations.Outline> outline;
+record PlanGatherer(
+    EditHistory history,
+    Texts texts,
+    RewindPlan.Target target,
+    TimelineEntry.Taken checkpoint,
+    Optional<Conversations.Outline> outline) {
 
   /** A capture, as the machine takes it. */
   private record CapturedFolder(Capture capture) implements Present {
@@ -51,29 +49,15 @@ final class PlanGatherer {
     }
   }
 
-  PlanGatherer(
-      EditHistory history,
-      Texts texts,
-      RewindPlan.Target target,
-      TimelineEntry.Taken checkpoint,
-      Optional<Conversations.Outline> outline) {
-    this.history = history;
-    this.timeline = history.timeline;
-    this.texts = texts;
-    this.target = target;
-    this.checkpoint = checkpoint;
-    this.outline = outline;
-  }
-
   RewindPlan plan() {
     if (target.redo()) {
-      return timeline.redoable().stream()
-          .filter(rewind -> rewind.saved().id().equals(checkpoint.id()))
+      return history.timeline.redoable().stream()
+          .filter(rewind -> rewind.id().equals(checkpoint.id()))
           .findFirst()
           .map(this::redo)
           .orElse(RewindMachine.refuse(target, "that rewind has been redone already"));
     }
-    return plan(timeline.since(checkpoint), target.scope().hasConversation());
+    return plan(history.timeline.since(checkpoint), target.scope().hasConversation());
   }
 
   private RewindPlan redo(TimelineEntry.RewindBegan rewind) {
@@ -119,7 +103,7 @@ final class PlanGatherer {
     addNotices(since, notices);
     List<String> missed =
         outline
-            .filter(turns -> timeline.checkpoints().contains(checkpoint))
+            .filter(turns -> history.timeline.checkpoints().contains(checkpoint))
             .map(this::turnsWithoutCheckpoint)
             .orElse(List.of());
     notices.addAll(missed);
@@ -172,7 +156,7 @@ final class PlanGatherer {
   /** A notice for each later turn that has no checkpoint. */
   private List<String> turnsWithoutCheckpoint(Conversations.Outline turns) {
     Set<String> known = new HashSet<>();
-    timeline.checkpoints().forEach(taken -> known.add(taken.id()));
+    history.timeline.checkpoints().forEach(taken -> known.add(taken.id()));
     String stop = checkpoint.mark().orElse(checkpoint.id());
     Set<String> later = new LinkedHashSet<>();
     String turn = turns.mark();

@@ -34,25 +34,12 @@ import java.util.function.Function;
  * Drives the {@link RewindMachine} in a locked folder: appends its events to the timeline, and then
  * carries out its effects, each as a task of its own on the executor for blocking work.
  */
-public final class RewindDriver {
-  private final Engine engine;
-  private final Snapshots snapshots;
-  private final Timelines timelines;
-  private final SessionConversations conversations;
-  private final EditorCalls editor;
-
-  public RewindDriver(
-      Engine engine,
-      Snapshots snapshots,
-      Timelines timelines,
-      SessionConversations conversations,
-      EditorCalls editor) {
-    this.engine = engine;
-    this.snapshots = snapshots;
-    this.timelines = timelines;
-    this.conversations = conversations;
-    this.editor = editor;
-  }
+public record RewindDriver(
+    Engine engine,
+    Snapshots snapshots,
+    Timelines timelines,
+    SessionConversations conversations,
+    EditorCalls editor) {
 
   /**
    * Carries out a plan that was made just now.
@@ -93,11 +80,11 @@ public final class RewindDriver {
     if (found == null) {
       return CompletableFuture.allOf();
     }
-    String id = found.saved().id();
+    String id = found.id();
     ProgressMonitor monitor = folder.monitor();
     if (snapshots.isLost(ObjectId.parse(found.steps()))) {
       // It can never be recovered, and must not keep the folder from having checkpoints.
-      appendEnd(folder, id, false);
+      timelines.append(new TimelineEntry.RewindEnded(id, folder.name(), false));
       monitor.publish(
           new CheckpointEvent.Damaged(
               "the snapshot store has lost the steps of a rewind that was cut short, so "
@@ -127,10 +114,6 @@ public final class RewindDriver {
               boolean applied = result.outcome() == RewindResult.Outcome.APPLIED;
               monitor.publish(new CheckpointEvent.Recovered(folder.root(), applied));
             });
-  }
-
-  private void appendEnd(LockedFolder folder, String id, boolean applied) {
-    timelines.append(new TimelineEntry.RewindEnded(id, folder.name(), applied));
   }
 
   /** One rewind, from its first input to its result. */
@@ -216,7 +199,9 @@ public final class RewindDriver {
         steps = e.steps().size();
         timelines.append(beginning.apply(e), folder);
       } else {
-        appendEnd(folder, id, ((RewindEvent.Ended) event).applied());
+        timelines.append(
+            new TimelineEntry.RewindEnded(
+                id, folder.name(), ((RewindEvent.Ended) event).applied()));
       }
     }
 

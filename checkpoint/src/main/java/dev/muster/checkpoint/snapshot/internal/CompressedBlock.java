@@ -60,20 +60,21 @@ final class CompressedBlock {
 
   /** Whether a label is whole, and lists no more bytes than its frame's data could inflate to. */
   static boolean isPossible(FrameFile.Frame frame, ByteBuffer label) {
+    return label.limit() % LABEL_ENTRY == 0
+        && inflatedLength(label) <= Math.min(LONGEST_ARRAY, BEST_RATIO * frame.dataLength());
+  }
+
+  private static long inflatedLength(ByteBuffer label) {
     long total = 0;
-    for (int at = LABEL_ENTRY - 4; at + 4 <= label.limit(); at += LABEL_ENTRY) {
+    for (int at = LABEL_ENTRY - 4; at < label.limit(); at += LABEL_ENTRY) {
       total += Integer.toUnsignedLong(label.getInt(at));
     }
-    return label.limit() % LABEL_ENTRY == 0
-        && total <= Math.min(LONGEST_ARRAY, BEST_RATIO * frame.dataLength());
+    return total;
   }
 
   /** Hands over the location of each object that a label lists. */
   static void list(FrameFile.Frame frame, ByteBuffer label, BiConsumer<ObjectId, Location> index) {
-    int total = 0;
-    for (int at = LABEL_ENTRY - 4; at < label.limit(); at += LABEL_ENTRY) {
-      total += label.getInt(at);
-    }
+    int total = (int) inflatedLength(label);
     for (int from = 0, length; label.hasRemaining(); from += length) {
       ObjectId id = Hashes.get(label);
       length = label.getInt();

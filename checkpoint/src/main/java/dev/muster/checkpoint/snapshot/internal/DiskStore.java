@@ -56,11 +56,7 @@ public final class DiskStore implements SnapshotStore {
   @Override
   public void put(Map<ObjectId, byte[]> objects) {
     CompressedBlock block = CompressedBlock.of(objects);
-    locked(
-        open -> {
-          open.add(block);
-          return true;
-        });
+    locked(open -> add(open, block));
   }
 
   @Override
@@ -78,14 +74,14 @@ public final class DiskStore implements SnapshotStore {
 
   @Override
   public synchronized List<Note> notesAfter(long number) {
-    return current().map(open -> open.notes.after(number)).orElse(List.of());
+    return current().map(open -> open.notesAfter(number)).orElse(List.of());
   }
 
   @Override
   public boolean append(long after, String text) {
     return locked(
         open -> {
-          if (open.notes.last() != after) {
+          if (open.lastNote() != after) {
             return false;
           }
           open.add(new Note(after + 1, text), true);
@@ -97,7 +93,7 @@ public final class DiskStore implements SnapshotStore {
   public boolean sweep(long after, List<String> notes, Set<ObjectId> keep) {
     return locked(
         open -> {
-          if (open.notes.last() != after) {
+          if (open.lastNote() != after) {
             return false;
           }
           try {
@@ -116,7 +112,8 @@ public final class DiskStore implements SnapshotStore {
       throws IOException {
     Files.deleteIfExists(folder.nextLog());
     try (StoreLog next = new StoreLog(folder.nextLog())) {
-      ObjectBatch batch = new ObjectBatch(objects -> io(() -> add(next, objects)));
+      ObjectBatch batch =
+          new ObjectBatch(objects -> io(() -> add(next, CompressedBlock.of(objects))));
       for (List<ObjectId> block : old.byBlock(keep)) {
         for (ObjectId id : block) {
           old.get(id).ifPresent(bytes -> batch.add(id, bytes));
@@ -129,8 +126,8 @@ public final class DiskStore implements SnapshotStore {
     }
   }
 
-  private static boolean add(StoreLog log, Map<ObjectId, byte[]> objects) throws IOException {
-    log.add(CompressedBlock.of(objects));
+  private static boolean add(StoreLog log, CompressedBlock block) throws IOException {
+    log.add(block);
     return true;
   }
 
@@ -139,7 +136,7 @@ public final class DiskStore implements SnapshotStore {
     return io(
         () -> {
           folder.create();
-          return FileLocks.tryLock(folder.lock("caller " + name));
+          return folder.tryLock("caller " + name);
         });
   }
 
@@ -264,7 +261,7 @@ public final class DiskStore implements SnapshotStore {
   private Lock awaitLock() throws IOException {
     long deadline = System.nanoTime() + LOCK_LIMIT.toNanos();
     for (long pause = 100_000; ; pause = Math.min(pause * 2, 10_000_000)) {
-      Optional<Lock> held = FileLocks.tryLock(folder.lock("log"));
+      Optional<Lock> held = folder.tryLock("log");
       if (held.isPresent()) {
         return held.get();
       }

@@ -3,7 +3,7 @@ package dev.muster.checkpoint.snapshot.internal;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.checkpoint.snapshot.domain.PathContent;
+import dev.muster.checkpoint.snapshot.domain.PathContent.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -25,7 +25,7 @@ import java.util.concurrent.TimeUnit;
  * @param identity the same after a rename, and another once the inode is used again; or 0
  */
 public record FileStat(
-    PathContent.Kind kind,
+    Kind kind,
     int mode,
     long size,
     long stamp,
@@ -71,21 +71,21 @@ public record FileStat(
     long size = (Long) requireNonNull(values.get("size"));
     FileTime changed = (FileTime) requireNonNull(values.get("ctime"));
     FileTime modified = (FileTime) requireNonNull(values.get("lastModifiedTime"));
-    PathContent.Kind kind =
+    Kind kind =
         switch (mode & TYPE) {
-          case 0100000 -> PathContent.Kind.FILE;
-          case 0040000 -> PathContent.Kind.FOLDER;
-          case 0120000 -> PathContent.Kind.LINK;
-          default -> PathContent.Kind.SPECIAL;
+          case 0100000 -> Kind.FILE;
+          case 0040000 -> Kind.FOLDER;
+          case 0120000 -> Kind.LINK;
+          default -> Kind.SPECIAL;
         };
     long inode = (Long) requireNonNull(values.get("ino"));
     return new FileStat(
         kind,
-        kind == PathContent.Kind.LINK ? 0 : mode & PERMISSIONS,
+        kind == Kind.LINK ? 0 : mode & PERMISSIONS,
         size,
         stamp(Hashes.mix(inode, (long) mode << 32), size, changed, modified),
         changed.toMillis(),
-        kind == PathContent.Kind.FILE && (Integer) requireNonNull(values.get("nlink")) > 1,
+        kind == Kind.FILE && (Integer) requireNonNull(values.get("nlink")) > 1,
         inode,
         stamp(Hashes.mix(inode, 1), size, modified, modified));
   }
@@ -94,12 +94,10 @@ public record FileStat(
     BasicFileAttributes file =
         Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
     // A junction is a folder and also "other", and leads elsewhere as a link does.
-    PathContent.Kind kind =
+    Kind kind =
         file.isSymbolicLink()
-            ? PathContent.Kind.LINK
-            : file.isOther()
-                ? PathContent.Kind.SPECIAL
-                : file.isDirectory() ? PathContent.Kind.FOLDER : PathContent.Kind.FILE;
+            ? Kind.LINK
+            : file.isOther() ? Kind.SPECIAL : file.isDirectory() ? Kind.FOLDER : Kind.FILE;
     return new FileStat(
         kind,
         0,

@@ -4,15 +4,18 @@ import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A snapshot store on the heap. */
 public final class MemoryStore implements SnapshotStore {
   private final Map<ObjectId, byte[]> objects = new ConcurrentHashMap<>();
   private final Map<String, Object> locks = new ConcurrentHashMap<>();
-  private final NoteList notes = new NoteList();
+  private final NavigableMap<Long, Note> notes = new TreeMap<>();
+  private long last;
 
   @Override
   public boolean has(ObjectId id) {
@@ -31,29 +34,32 @@ public final class MemoryStore implements SnapshotStore {
 
   @Override
   public synchronized List<Note> notesAfter(long number) {
-    return notes.after(number);
+    return List.copyOf(notes.tailMap(number, false).values());
   }
 
   @Override
   public synchronized boolean append(long after, String text) {
-    if (after != notes.last()) {
+    if (after != last) {
       return false;
     }
-    notes.add(new Note(after + 1, text));
+    add(text);
     return true;
   }
 
   @Override
   public synchronized boolean sweep(long after, List<String> kept, Set<ObjectId> keep) {
-    if (after != notes.last()) {
+    if (after != last) {
       return false;
     }
     notes.clear();
-    for (int i = 0; i < kept.size(); i++) {
-      notes.add(new Note(after + 1 + i, kept.get(i)));
-    }
+    kept.forEach(this::add);
     objects.keySet().retainAll(keep);
     return true;
+  }
+
+  private void add(String text) {
+    last++;
+    notes.put(last, new Note(last, text));
   }
 
   @Override

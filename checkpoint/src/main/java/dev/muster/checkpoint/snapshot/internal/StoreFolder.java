@@ -1,23 +1,35 @@
 package dev.muster.checkpoint.snapshot.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
+import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.AtomicFile;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.internal.OwnerOnly;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The files of a disk store, and the check that they are ours and of a version that we read. */
+/**
+ * The files and locks of a disk store, and the check that they are ours and of a version that we
+ * read.
+ */
 final class StoreFolder {
   /** A store of version 1 is read as it is, and is marked as 2 before anything is added. */
   private static final int VERSION = 2;
@@ -99,8 +111,53 @@ final class StoreFolder {
     return path.resolve("log-next");
   }
 
-  Path lock(String name) {
-    return path.resolve("locks").resolve(digest(name));
+  /**
+   * Takes a lock that excludes other processes and other holders in this one, and that dies with
+   * its process.
+   *
+   * <p>On POSIX, closing any descriptor of a file drops the process's lock on it, so a second
+   * holder in this JVM must not even open the file. It is stopped by a shared lock on a guard file:
+   * that never blocks another process, but the JVM refuses it twice, across class loaders too.
+   */
+  Optional<SnapshotStore.Lock> tryLock(String name) throws IOException {
+    Path file = path.resolve("locks").resolve(digest(name));
+    FileChannel guard = openLocked(file.resolveSibling(file.getFileName() + ".guard"), true);
+    if (guard == null) {
+      return Optional.empty();
+    }
+    FileChannel real = null;
+    try {
+      real = openLocked(file, false);
+      FileChannel held = real;
+      return held == null ? Optional.empty() : Optional.of(() -> release(held, guard));
+    } finally {
+      if (real == null) {
+        guard.close();
+      }
+    }
+  }
+
+  private static @Nullable FileChannel openLocked(Path file, boolean shared) throws IOException {
+    FileChannel channel = FileChannel.open(file, CREATE, READ, WRITE);
+    boolean held = false;
+    try {
+      held = channel.tryLock(0, 1, shared) != null;
+      return held ? channel : null;
+    } catch (OverlappingFileLockException heldHere) {
+      return null;
+    } finally {
+      if (!held) {
+        channel.close();
+      }
+    }
+  }
+
+  private static void release(FileChannel real, FileChannel guard) {
+    try (guard) {
+      real.close();
+    } catch (IOException e) {
+      throw new MusterException("a lock could not be released: " + e.getMessage(), e);
+    }
   }
 
   Path hint(String name) {

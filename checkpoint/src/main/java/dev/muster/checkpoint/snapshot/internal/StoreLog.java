@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -43,7 +44,7 @@ final class StoreLog implements AutoCloseable {
   private static final int CACHED_BLOCKS = 16;
   private static final int CACHED_LENGTH = 1 << 19;
 
-  final NoteList notes = new NoteList();
+  private final NavigableMap<Long, SnapshotStore.Note> notes = new TreeMap<>();
   private final FrameFile frames;
   private final Map<ObjectId, CompressedBlock.Location> index = new ConcurrentHashMap<>();
   private final Map<Long, byte[]> cache = new LinkedHashMap<>(CACHED_BLOCKS, 1, true);
@@ -57,6 +58,14 @@ final class StoreLog implements AutoCloseable {
 
   boolean has(ObjectId id) {
     return index.containsKey(id);
+  }
+
+  long lastNote() {
+    return notes.isEmpty() ? 0 : notes.lastKey();
+  }
+
+  List<SnapshotStore.Note> notesAfter(long number) {
+    return List.copyOf(notes.tailMap(number, false).values());
   }
 
   boolean hasMore() throws IOException {
@@ -83,7 +92,8 @@ final class StoreLog implements AutoCloseable {
             CompressedBlock.list(frame, label, index::put);
             blocks.add(frame);
           } else if (frame.type() == NOTE) {
-            notes.add(new SnapshotStore.Note(label.getLong(), UTF_8.decode(label).toString()));
+            long number = label.getLong();
+            notes.put(number, new SnapshotStore.Note(number, UTF_8.decode(label).toString()));
             synced = frame.offset();
           } else if (frame.type() == BAD_BLOCK) {
             long offset = label.getLong();
@@ -128,7 +138,7 @@ final class StoreLog implements AutoCloseable {
     byte[] label = ByteBuffer.allocate(8 + text.length).putLong(note.number()).put(text).array();
     long offset = frames.append(NOTE, label, new byte[0], durably).offset();
     synced = durably ? offset : synced;
-    notes.add(note);
+    notes.put(note.number(), note);
   }
 
   /** Empty if the object is missing, or its block has just been found damaged. */

@@ -10,6 +10,7 @@ import dev.muster.checkpoint.capture.internal.ProgressMonitor;
 import dev.muster.checkpoint.git.internal.CheckoutHead;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.internal.FileStat;
+import dev.muster.checkpoint.timeline.internal.TimelineEntry.Taken;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.files.internal.FileNames;
@@ -69,18 +70,15 @@ public final class CheckpointRecorder {
   }
 
   /**
-   * Whose checkpoint it is, as {@link TimelineEntry.Taken} has it.
+   * Whose checkpoint it is, as {@link Taken} has it.
    *
    * @param lock for a turn's, the number of the lock that the turn holds
    */
-  public record Owner(Optional<String> session, Optional<Integer> lock, Optional<String> mark) {
-    static final Owner FOLDER = new Owner(Optional.empty(), Optional.empty(), Optional.empty());
-  }
+  private record Owner(Optional<String> session, Optional<Integer> lock, Optional<String> mark) {}
 
   public CompletableFuture<Checkpoint> take(Path path, ProgressMonitor monitor) {
     renamed.follow(path, monitor);
-    return takeAndClean(
-        FolderNames.of(path), monitor, this::capture, () -> completedFuture(Owner.FOLDER));
+    return take(FolderNames.of(path), Optional.empty(), Optional.empty(), monitor);
   }
 
   /** If the copy has no checkpoint yet, its files are taken to hold what the original's do. */
@@ -88,69 +86,45 @@ public final class CheckpointRecorder {
     String copy = FolderNames.of(path);
     return locks
         .withLock(FolderNames.of(original), monitor, folder -> completedFuture(capture(folder)))
-        .thenCompose(
-            captured ->
-                takeAndClean(
-                    copy,
-                    monitor,
-                    folder -> capture(folder, Optional.of(captured)),
-                    () -> completedFuture(Owner.FOLDER)));
+        .thenCompose(captured -> take(copy, Optional.empty(), Optional.of(captured), monitor));
   }
 
   public CompletableFuture<Checkpoint> takeInSession(String session, ProgressMonitor monitor) {
     return conversations
         .outline(Optional.of(session))
+        .thenApply(outline -> outline.flatMap(Conversations.Outline::folder))
+        .thenApply(path -> path.orElseThrow(() -> SessionConversations.unknownSession(session)))
         .thenComposeAsync(
-            outline -> {
-              Path path =
-                  outline
-                      .flatMap(Conversations.Outline::folder)
-                      .orElseThrow(() -> SessionConversations.unknownSession(session));
-              return takeAndClean(
-                  FolderNames.of(path), monitor, this::capture, () -> idleSession(session));
-            },
+            path -> take(FolderNames.of(path), Optional.of(session), Optional.empty(), monitor),
             engine.executor());
   }
 
-  private CompletableFuture<Owner> idleSession(String session) {
+  /** Cleaning may rewrite the whole store, so it comes after the lock is released. */
+  private CompletableFuture<Checkpoint> take(
+      String name, Optional<String> session, Optional<Capture> original, ProgressMonitor monitor) {
+    return locks
+        .withLock(name, monitor, folder -> takeLocked(folder, session, original))
+        .thenCompose(
+            taken -> engine.blocking(() -> cleaner.cleanIfDue(monitor)).thenApply(dropped -> taken))
+        .thenApply(taken -> new CheckpointValue(taken, false, taken.mark().isPresent()));
+  }
+
+  /** The conversation is read here, when no turn can begin. */
+  private CompletableFuture<Taken> takeLocked(
+      LockedFolder folder, Optional<String> session, Optional<Capture> original) {
     return conversations
-        .outline(Optional.of(session))
-        .thenApply(
+        .outline(session)
+        .thenCompose(
             outline -> {
               if (outline.filter(Conversations.Outline::isBusy).isPresent()) {
                 throw new MusterException(
                     "the session is in the middle of a turn, which has its own checkpoint");
               }
-              return new Owner(
-                  Optional.of(session), Optional.empty(), outline.map(Conversations.Outline::mark));
+              Owner owner =
+                  new Owner(session, Optional.empty(), outline.map(Conversations.Outline::mark));
+              return afterEditorSaves(
+                  folder, () -> record(folder, engine.newId(), owner, original));
             });
-  }
-
-  /**
-   * The owner is asked for under the lock, when no turn can begin. Cleaning may rewrite the whole
-   * store, so it comes after the lock is released.
-   */
-  private CompletableFuture<Checkpoint> takeAndClean(
-      String name,
-      ProgressMonitor monitor,
-      Function<LockedFolder, Capture> capture,
-      Supplier<CompletableFuture<Owner>> findOwner) {
-    Function<LockedFolder, CompletableFuture<TimelineEntry.Taken>> take =
-        folder ->
-            findOwner
-                .get()
-                .thenCompose(
-                    owner ->
-                        afterEditorSaves(
-                            folder, () -> record(folder, engine.newId(), owner, capture)));
-    return locks
-        .withLock(name, monitor, take)
-        .thenCompose(
-            taken ->
-                engine
-                    .blocking(() -> cleaner.cleanIfDue(monitor))
-                    .thenApply(
-                        dropped -> new CheckpointValue(taken, false, taken.mark().isPresent())));
   }
 
   /** Takes the checkpoint at the start of a turn. */
@@ -166,7 +140,7 @@ public final class CheckpointRecorder {
                 () -> {
                   Optional<Integer> lock = Optional.of(turn.acquireLock(context.turn()));
                   Owner owner = new Owner(Optional.of(context.session()), lock, Optional.empty());
-                  return record(folder, context.turn(), owner, this::capture);
+                  return record(folder, context.turn(), owner, Optional.empty());
                 }));
   }
 
@@ -201,10 +175,9 @@ public final class CheckpointRecorder {
     }
   }
 
-  private TimelineEntry.Taken record(
-      LockedFolder folder, String id, Owner owner, Function<LockedFolder, Capture> capture) {
+  private Taken record(LockedFolder folder, String id, Owner owner, Optional<Capture> original) {
     Secrets secrets = unstoredSecrets.getOrDefault(folder.name(), Secrets.NONE);
-    TimelineEntry.Taken taken = newCheckpoint(folder, id, owner, capture.apply(folder));
+    Taken taken = newCheckpoint(folder, id, owner, capture(folder, original));
     timelines.append(taken, folder);
     unstoredSecrets.remove(folder.name(), secrets);
     return taken;
@@ -239,12 +212,10 @@ public final class CheckpointRecorder {
     }
   }
 
-  /** The entry for a capture that was just made. It is not appended yet. */
-  public TimelineEntry.Taken newCheckpoint(
-      LockedFolder folder, String id, Owner owner, Capture capture) {
+  private Taken newCheckpoint(LockedFolder folder, String id, Owner owner, Capture capture) {
     Map<String, CheckoutHead> heads = new TreeMap<>();
     folder.capturer().repositories().forEach((path, found) -> heads.put(path, found.head()));
-    return new TimelineEntry.Taken(
+    return new Taken(
         id,
         folder.name(),
         engine.scheduler().now(),
@@ -259,23 +230,32 @@ public final class CheckpointRecorder {
         FileStat.inodeOf(folder.root()));
   }
 
-  /** As an earlier checkpoint, with the last snapshot, for a folder that cannot be captured now. */
-  public TimelineEntry.Taken newCheckpointLike(
-      LockedFolder folder, String id, TimelineEntry.Taken earlier, Optional<String> mark) {
-    Timeline timeline = timelines.of(folder.name());
-    return new TimelineEntry.Taken(
-        id,
-        folder.name(),
-        engine.scheduler().now(),
-        timeline.latestSnapshot().orElseThrow().toString(),
-        earlier.session(),
-        Optional.empty(),
-        mark,
-        earlier.head(),
-        List.of(),
-        timeline.secrets().map(ObjectId::toString),
-        earlier.heads(),
-        earlier.inode());
+  /**
+   * The entry for how things stand before a rewind. It is not appended yet. Only a conversation's
+   * rewind gets this far with a folder that cannot be captured, and it saves the last snapshot.
+   */
+  public Taken beforeRewind(
+      LockedFolder folder, String id, Taken target, Optional<String> mark, Supplier<Capture> now) {
+    Capture capture;
+    try {
+      capture = now.get();
+    } catch (MusterException cannotCapture) {
+      Timeline timeline = timelines.of(folder.name());
+      return new Taken(
+          id,
+          folder.name(),
+          engine.scheduler().now(),
+          timeline.latestSnapshot().orElseThrow().toString(),
+          target.session(),
+          Optional.empty(),
+          mark,
+          target.head(),
+          List.of(),
+          timeline.secrets().map(ObjectId::toString),
+          target.heads(),
+          target.inode());
+    }
+    return newCheckpoint(folder, id, new Owner(target.session(), Optional.empty(), mark), capture);
   }
 
   /** Keeps these out of the folder's snapshots from its next one on. It need not exist yet. */

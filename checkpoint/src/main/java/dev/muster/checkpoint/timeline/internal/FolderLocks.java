@@ -1,5 +1,6 @@
 package dev.muster.checkpoint.timeline.internal;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.checkpoint.capture.internal.FolderCapturer;
@@ -77,23 +78,18 @@ public final class FolderLocks {
     CompletableFuture<T> result = new CompletableFuture<>();
     CompletableFuture<?> before;
     synchronized (this) {
-      before = lastCalls.put(folder, result);
+      before = requireNonNullElse(lastCalls.put(folder, result), CompletableFuture.allOf());
     }
-    Runnable begin =
-        () ->
-            Futures.guard(call)
-                .whenComplete(
-                    (value, failure) -> {
-                      synchronized (this) {
-                        lastCalls.remove(folder, result);
-                      }
-                      Futures.settle(result, value, failure);
-                    });
-    if (before == null) {
-      begin.run();
-    } else {
-      before.whenComplete((value, failure) -> begin.run());
-    }
+    before
+        .handle((value, failure) -> call)
+        .thenCompose(Futures::guard)
+        .whenComplete(
+            (value, failure) -> {
+              synchronized (this) {
+                lastCalls.remove(folder, result);
+              }
+              Futures.settle(result, value, failure);
+            });
     return result;
   }
 

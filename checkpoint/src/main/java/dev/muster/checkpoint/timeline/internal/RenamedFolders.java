@@ -10,6 +10,7 @@ import dev.muster.checkpoint.git.internal.OptionalGit;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.internal.FileStat;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
+import dev.muster.checkpoint.timeline.internal.TimelineEntry.Taken;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.internal.PortableFiles;
 import java.nio.file.Files;
@@ -26,26 +27,14 @@ import java.util.stream.IntStream;
  * Moves a timeline to the name that its folder has now. A folder with no timeline takes over that
  * of one which is gone, if it is the same folder: it has the same inode, or, as after a move to
  * another disk, its repository has that branch and that commit. Its methods block.
+ *
+ * @param stateFolders where the host keeps folders of its own, which are often alike
  */
-public final class RenamedFolders {
-  private final Snapshots snapshots;
-  private final Timelines timelines;
-  private final Set<Path> stateFolders;
-  private final Optional<Path> project;
-
-  /**
-   * @param stateFolders where the host keeps folders of its own, which are often alike
-   */
-  public RenamedFolders(
-      Snapshots snapshots, Timelines timelines, Set<Path> stateFolders, Optional<Path> project) {
-    this.snapshots = snapshots;
-    this.timelines = timelines;
-    this.stateFolders = stateFolders;
-    this.project = project;
-  }
+public record RenamedFolders(
+    Snapshots snapshots, Timelines timelines, Set<Path> stateFolders, Optional<Path> project) {
 
   /** A checkpoint, under the name that its folder has now. Throws if there is none. */
-  public TimelineEntry.Taken find(String id, ProgressMonitor monitor) {
+  public Taken find(String id, ProgressMonitor monitor) {
     follow(monitor);
     return timelines.find(id);
   }
@@ -84,42 +73,40 @@ public final class RenamedFolders {
       return;
     }
     known.stream()
-        .filter(
-            old ->
-                !FileStat.inodeOf(FolderNames.toPath(old))
-                        .equals(latest(old).flatMap(TimelineEntry.Taken::inode))
-                    || !Files.isDirectory(FolderNames.toPath(old)))
-        .filter(old -> !isInState(FolderNames.toPath(old)))
+        .filter(old -> isGone(old) && !isInState(FolderNames.toPath(old)))
         .filter(old -> hasInodeOf(old, folder) || hasRepositoryOf(old, folder))
         .max(Comparator.comparing(old -> latest(old).orElseThrow().at()))
-        .map(FolderNames::toPath)
-        .ifPresent(
-            top -> {
-              Map<String, String> moves = new HashMap<>();
-              known.stream()
-                  .filter(old -> FolderNames.toPath(old).startsWith(top))
-                  .forEach(
-                      old ->
-                          moves.put(
-                              old,
-                              FileNames.text(
-                                  folder.resolve(top.relativize(FolderNames.toPath(old))))));
-              move(moves, monitor);
-            });
+        .ifPresent(old -> moveAllUnder(FolderNames.toPath(old), folder, monitor));
+  }
+
+  /** Another folder may have its name by now. */
+  private boolean isGone(String old) {
+    Path was = FolderNames.toPath(old);
+    return !Files.isDirectory(was)
+        || !FileStat.inodeOf(was).equals(latest(old).flatMap(Taken::inode));
+  }
+
+  private void moveAllUnder(Path oldTop, Path newTop, ProgressMonitor monitor) {
+    Map<String, String> moves = new HashMap<>();
+    for (String old : timelines.folders()) {
+      FolderNames.relative(oldTop, FolderNames.toPath(old))
+          .ifPresent(path -> moves.put(old, FileNames.text(FileNames.resolve(newTop, path))));
+    }
+    move(moves, monitor);
   }
 
   private boolean isInState(Path folder) {
     return stateFolders.stream().map(PortableFiles::real).anyMatch(folder::startsWith);
   }
 
-  private Optional<TimelineEntry.Taken> latest(String folder) {
+  private Optional<Taken> latest(String folder) {
     return timelines.of(folder).latestCheckpoint();
   }
 
   /** An inode is soon used again, so most of the names in it must be there too. */
   private boolean hasInodeOf(String old, Path folder) {
     Optional<Long> inode = FileStat.inodeOf(folder);
-    if (inode.isEmpty() || !inode.equals(latest(old).flatMap(TimelineEntry.Taken::inode))) {
+    if (inode.isEmpty() || !inode.equals(latest(old).flatMap(Taken::inode))) {
       return false;
     }
     Set<String> names = names(old);

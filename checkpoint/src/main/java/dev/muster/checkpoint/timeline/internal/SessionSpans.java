@@ -1,6 +1,7 @@
 package dev.muster.checkpoint.timeline.internal;
 
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.timeline.internal.TimelineEntry.Taken;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,21 +18,17 @@ import org.jspecify.annotations.Nullable;
 final class SessionSpans {
   private final Optional<String> session;
   private final Map<String, TurnReport> reports = new HashMap<>();
-  private final Map<String, TimelineEntry.Taken> running = new LinkedHashMap<>();
+  private final Map<String, Taken> running = new LinkedHashMap<>();
   private final List<Span> spans = new ArrayList<>();
-  private TimelineEntry.@Nullable Taken own;
+  private @Nullable Taken own;
   private ObjectId last = ObjectId.NONE;
 
-  private SessionSpans(Optional<String> session) {
+  SessionSpans(Optional<String> session) {
     this.session = session;
   }
 
   /** Those from the entry at this index on, oldest first. */
-  static List<Span> of(Optional<String> session, List<TimelineEntry> entries, int from) {
-    return new SessionSpans(session).read(entries, from);
-  }
-
-  private List<Span> read(List<TimelineEntry> entries, int from) {
+  List<Span> read(List<TimelineEntry> entries, int from) {
     for (TimelineEntry entry : entries) {
       if (entry instanceof TimelineEntry.TurnEnded e) {
         reports.put(e.id(), e.report().orElse(TurnReport.of(TurnReport.Tools.NONE_REPORTED)));
@@ -44,7 +41,7 @@ final class SessionSpans {
       }
       if (entry instanceof TimelineEntry.TurnEnded e) {
         running.remove(e.id());
-      } else if (entry instanceof TimelineEntry.Taken e && e.slot().isPresent()) {
+      } else if (entry instanceof Taken e && e.slot().isPresent()) {
         dropUnended(turn -> turn.slot().equals(e.slot()) || turn.session().equals(e.session()));
         running.put(e.id(), e);
         own = i >= from && e.session().equals(session) ? e : own;
@@ -63,12 +60,12 @@ final class SessionSpans {
   }
 
   /** A turn whose end was never recorded may have run until something shows that it did not. */
-  private void dropUnended(Predicate<TimelineEntry.Taken> over) {
+  private void dropUnended(Predicate<Taken> over) {
     running.values().removeIf(turn -> !reports.containsKey(turn.id()) && over.test(turn));
   }
 
   private void cutAt(Optional<ObjectId> snapshot) {
-    TimelineEntry.Taken turn = own;
+    Taken turn = own;
     if (turn != null && running.containsKey(turn.id())) {
       TurnReport report = reports.getOrDefault(turn.id(), TurnReport.UNSEEN);
       List<TurnReport> others =

@@ -1,16 +1,17 @@
 package dev.muster.checkpoint.timeline.internal;
 
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.timeline.internal.TimelineEntry.Taken;
 import java.util.List;
 import java.util.Optional;
 
 /** A stretch of time whose changes a rewind may take back. */
 public sealed interface Span {
   /** The checkpoint with which it, or its turn, began. */
-  TimelineEntry.Taken start();
+  Taken start();
 
   /** Everything since a checkpoint. */
-  record Everything(TimelineEntry.Taken start) implements Span {}
+  record Everything(Taken start) implements Span {}
 
   /**
    * A part of a turn in which no other began or ended.
@@ -21,7 +22,7 @@ public sealed interface Span {
    *     known
    */
   record InTurn(
-      TimelineEntry.Taken start,
+      Taken start,
       ObjectId from,
       Optional<ObjectId> to,
       TurnReport report,
@@ -36,7 +37,7 @@ public sealed interface Span {
    */
   record Written(TimelineEntry.RewindBegan rewind, boolean undone) implements Span {
     @Override
-    public TimelineEntry.Taken start() {
+    public Taken start() {
       return rewind.saved();
     }
   }

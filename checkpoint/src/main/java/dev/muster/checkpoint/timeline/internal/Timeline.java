@@ -1,6 +1,9 @@
 package dev.muster.checkpoint.timeline.internal;
 
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.timeline.internal.TimelineEntry.RewindBegan;
+import dev.muster.checkpoint.timeline.internal.TimelineEntry.RewindEnded;
+import dev.muster.checkpoint.timeline.internal.TimelineEntry.Taken;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -12,41 +15,25 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** One folder's entries, in order. Immutable. */
-public final class Timeline {
-
-  private final List<TimelineEntry> entries;
-
-  Timeline(List<TimelineEntry> entries) {
-    this.entries = List.copyOf(entries);
-  }
-
-  List<TimelineEntry> entries() {
-    return entries;
+public record Timeline(List<TimelineEntry> entries) {
+  public Timeline {
+    entries = List.copyOf(entries);
   }
 
   /** Oldest first, without those that rewinds saved. */
-  public List<TimelineEntry.Taken> checkpoints() {
-    return all(TimelineEntry.Taken.class).toList();
+  public List<Taken> checkpoints() {
+    return all(Taken.class).toList();
   }
 
   /** The entries that are left without these checkpoints. An unfinished rewind stays. */
-  List<TimelineEntry> without(Predicate<TimelineEntry.Taken> unwanted) {
+  List<TimelineEntry> without(Predicate<Taken> unwanted) {
     Set<String> dropped = new HashSet<>();
     entries.stream()
         .filter(entry -> !unfinished().equals(Optional.of(entry)))
         .flatMap(entry -> entry.checkpoint().stream())
         .filter(unwanted)
         .forEach(taken -> dropped.add(taken.id()));
-    return entries.stream().filter(entry -> !dropped.contains(id(entry))).toList();
-  }
-
-  /** That of the checkpoint which a entry is, or is about. */
-  private static String id(TimelineEntry entry) {
-    return entry instanceof TimelineEntry.TurnEnded e
-        ? e.id()
-        : entry instanceof TimelineEntry.RewindEnded e
-            ? e.id()
-            : entry.checkpoint().orElseThrow().id();
+    return entries.stream().filter(entry -> !dropped.contains(entry.id())).toList();
   }
 
   private <T extends TimelineEntry> Stream<T> all(Class<T> kind) {
@@ -57,7 +44,7 @@ public final class Timeline {
     return latest(TimelineEntry::snapshotId);
   }
 
-  Optional<TimelineEntry.Taken> latestCheckpoint() {
+  Optional<Taken> latestCheckpoint() {
     return latest(TimelineEntry::checkpoint);
   }
 
@@ -73,51 +60,41 @@ public final class Timeline {
 
   /** The folder's rule for secrets. It only grows, so the latest is the whole. */
   Optional<ObjectId> secrets() {
-    return latestCheckpoint().flatMap(TimelineEntry.Taken::secrets).map(ObjectId::parse);
+    return latestCheckpoint().flatMap(Taken::secrets).map(ObjectId::parse);
   }
 
   /** A rewind with no end. It is the last entry, since all other work recovers it first. */
-  public Optional<TimelineEntry.RewindBegan> unfinished() {
-    return !entries.isEmpty()
-            && entries.get(entries.size() - 1) instanceof TimelineEntry.RewindBegan e
+  public Optional<RewindBegan> unfinished() {
+    return !entries.isEmpty() && entries.get(entries.size() - 1) instanceof RewindBegan e
         ? Optional.of(e)
         : Optional.empty();
   }
 
   /** The turns whose end was never recorded. One is running if its lock is held. */
-  public List<TimelineEntry.Taken> openTurns() {
+  public List<Taken> openTurns() {
     Set<String> ended = new HashSet<>();
     all(TimelineEntry.TurnEnded.class).forEach(e -> ended.add(e.id()));
-    return all(TimelineEntry.Taken.class)
+    return all(Taken.class)
         .filter(taken -> taken.slot().isPresent() && !ended.contains(taken.id()))
         .toList();
   }
 
   /** The rewinds that were applied, oldest first. */
-  public List<TimelineEntry.RewindBegan> rewinds() {
+  public List<RewindBegan> rewinds() {
     Set<String> applied = new HashSet<>();
-    all(TimelineEntry.RewindEnded.class)
-        .filter(TimelineEntry.RewindEnded::applied)
-        .forEach(e -> applied.add(e.id()));
-    return all(TimelineEntry.RewindBegan.class)
-        .filter(e -> applied.contains(e.saved().id()))
-        .toList();
+    all(RewindEnded.class).filter(RewindEnded::applied).forEach(e -> applied.add(e.id()));
+    return all(RewindBegan.class).filter(e -> applied.contains(e.id())).toList();
   }
 
   /** The checkpoints for a user to choose from: also those that hold what a redo overwrote. */
-  public List<TimelineEntry.Taken> listable() {
+  public List<Taken> listable() {
     Set<String> saved = new HashSet<>();
     rewinds().stream()
         .filter(rewind -> rewind.target().redo() && rewind.overwrote().isPresent())
-        .forEach(rewind -> saved.add(rewind.saved().id()));
+        .forEach(rewind -> saved.add(rewind.id()));
     return entries.stream()
-        .flatMap(
-            entry ->
-                entry
-                    .checkpoint()
-                    .filter(
-                        taken -> entry instanceof TimelineEntry.Taken || saved.contains(taken.id()))
-                    .stream())
+        .filter(entry -> entry instanceof Taken || saved.contains(entry.id()))
+        .flatMap(entry -> entry.checkpoint().stream())
         .toList();
   }
 
@@ -125,13 +102,13 @@ public final class Timeline {
    * The rewinds that no redo has taken back, oldest first. A redo that overwrote a conflict counts
    * as one; once it is taken back, the rewind that it took back counts again.
    */
-  public List<TimelineEntry.RewindBegan> redoable() {
-    List<TimelineEntry.RewindBegan> all = rewinds();
+  public List<RewindBegan> redoable() {
+    List<RewindBegan> all = rewinds();
     Set<String> undone = new HashSet<>();
-    Deque<TimelineEntry.RewindBegan> open = new ArrayDeque<>();
+    Deque<RewindBegan> open = new ArrayDeque<>();
     for (int i = all.size() - 1; i >= 0; i--) {
-      TimelineEntry.RewindBegan rewind = all.get(i);
-      if (!undone.contains(rewind.saved().id())) {
+      RewindBegan rewind = all.get(i);
+      if (!undone.contains(rewind.id())) {
         if (rewind.target().redo()) {
           undone.add(rewind.target().checkpoint());
         }
@@ -162,30 +139,30 @@ public final class Timeline {
    * What a rewind to a checkpoint takes back. In a session, that is its own turns and rewinds since
    * then. For the folder alone, or what a failed rewind saved, it is everything.
    */
-  public List<Span> since(TimelineEntry.Taken checkpoint) {
+  public List<Span> since(Taken checkpoint) {
     int from = indexOf(checkpoint.id());
     return from < 0
             || checkpoint.session().isEmpty()
-            || (entries.get(from) instanceof TimelineEntry.RewindBegan && !wasApplied(from))
+            || (entries.get(from) instanceof RewindBegan && !wasApplied(from))
         ? List.of(new Span.Everything(checkpoint))
-        : SessionSpans.of(checkpoint.session(), entries, from);
+        : new SessionSpans(checkpoint.session()).read(entries, from);
   }
 
   /** The forced rewinds that came before a checkpoint. */
-  public List<TimelineEntry.RewindBegan> forcedBefore(TimelineEntry.Taken checkpoint) {
+  public List<RewindBegan> forcedBefore(Taken checkpoint) {
     return new Timeline(entries.subList(0, Math.max(0, indexOf(checkpoint.id()))))
         .rewinds().stream().filter(rewind -> rewind.overwrote().isPresent()).toList();
   }
 
   /** Whether no rewind of its session has taken back the code of a checkpoint's turn. */
-  public boolean isCodeInPlace(TimelineEntry.Taken checkpoint) {
+  public boolean isCodeInPlace(Taken checkpoint) {
     int turn = indexOf(checkpoint.id());
     int at = entries.size();
     while (--at > turn) {
-      if (entries.get(at) instanceof TimelineEntry.RewindBegan e
+      if (entries.get(at) instanceof RewindBegan e
           && wasApplied(at)
           && e.saved().session().equals(checkpoint.session())
-          && e.target().scope() != TimelineEntry.RewindBegan.Scope.CONVERSATION
+          && e.target().scope() != RewindBegan.Scope.CONVERSATION
           && e.target().file().isEmpty()) {
         int target = indexOf(e.target().checkpoint());
         if (target > turn) {
@@ -208,18 +185,17 @@ public final class Timeline {
     if (entry instanceof TimelineEntry.TurnEnded e) {
       return new TimelineEntry.TurnEnded(e.id(), folder, e.snapshot(), e.report());
     }
-    if (entry instanceof TimelineEntry.RewindBegan e) {
-      TimelineEntry.RewindBegan.Target to = e.target();
-      return new TimelineEntry.RewindBegan(
+    if (entry instanceof RewindBegan e) {
+      RewindBegan.Target to = e.target();
+      return new RewindBegan(
           e.saved().movedTo(folder),
-          new TimelineEntry.RewindBegan.Target(
-              to.checkpoint(), folder, to.scope(), to.file(), to.redo()),
+          new RewindBegan.Target(to.checkpoint(), folder, to.scope(), to.file(), to.redo()),
           e.steps(),
           e.move(),
           e.overwrote());
     }
     return entry instanceof TimelineEntry.RewindEnded e
         ? new TimelineEntry.RewindEnded(e.id(), folder, e.applied())
-        : ((TimelineEntry.Taken) entry).movedTo(folder);
+        : ((Taken) entry).movedTo(folder);
   }
 }

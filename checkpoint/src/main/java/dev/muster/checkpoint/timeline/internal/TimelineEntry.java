@@ -14,6 +14,16 @@ import java.util.Optional;
  * components' names are the stored format. An object's id is written in hexadecimal.
  */
 public sealed interface TimelineEntry {
+  /** That of the checkpoint which it is, or is about. Not for {@link Swept}, which has none. */
+  default String id() {
+    return checkpoint().orElseThrow().id();
+  }
+
+  /** Not for {@link Swept}, which is of every folder. */
+  default String folder() {
+    return checkpoint().orElseThrow().folder();
+  }
+
   /** The checkpoint that it is, or that it saved. */
   default Optional<Taken> checkpoint() {
     return this instanceof RewindBegan e
@@ -64,6 +74,10 @@ public sealed interface TimelineEntry {
           ? Optional.ofNullable(heads.get().get(path))
           : head.filter(commit -> path.isEmpty())
               .map(commit -> new CheckoutHead(Optional.empty(), head));
+    }
+
+    public ObjectId tree() {
+      return ObjectId.parse(snapshot);
     }
 
     Taken movedTo(String newFolder) {

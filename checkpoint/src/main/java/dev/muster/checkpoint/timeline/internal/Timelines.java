@@ -5,6 +5,7 @@ import dev.muster.checkpoint.capture.internal.ProgressMonitor;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
+import dev.muster.checkpoint.timeline.internal.TimelineEntry.Taken;
 import dev.muster.core.MusterException;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.EventCodec;
@@ -35,7 +36,7 @@ public final class Timelines {
   private final Snapshots snapshots;
   private final EventCodec<TimelineEntry> codec = new EventCodec<>(TimelineEntry.class);
   private final Map<String, List<TimelineEntry>> folders = new LinkedHashMap<>();
-  private final Map<String, TimelineEntry.Taken> checkpoints = new HashMap<>();
+  private final Map<String, Taken> checkpoints = new HashMap<>();
   private long last;
   private long sweeps;
 
@@ -60,15 +61,8 @@ public final class Timelines {
       sweeps++;
       return;
     }
-    Optional<TimelineEntry.Taken> checkpoint = entry.checkpoint();
-    checkpoint.ifPresent(taken -> checkpoints.put(taken.id(), taken));
-    String folder =
-        entry instanceof TimelineEntry.TurnEnded e
-            ? e.folder()
-            : entry instanceof TimelineEntry.RewindEnded e
-                ? e.folder()
-                : checkpoint.orElseThrow().folder();
-    folders.computeIfAbsent(folder, first -> new ArrayList<>()).add(entry);
+    entry.checkpoint().ifPresent(taken -> checkpoints.put(taken.id(), taken));
+    folders.computeIfAbsent(entry.folder(), first -> new ArrayList<>()).add(entry);
   }
 
   public synchronized Timeline of(String folder) {
@@ -94,9 +88,9 @@ public final class Timelines {
   }
 
   /** Throws a {@link MusterException} if there is none. */
-  public synchronized TimelineEntry.Taken find(String id) {
+  public synchronized Taken find(String id) {
     refresh();
-    TimelineEntry.Taken found = checkpoints.get(id);
+    Taken found = checkpoints.get(id);
     if (found == null) {
       String missing = "there is no checkpoint '" + Excerpts.line(id, 80) + "'";
       // A damaged store may have had it.
@@ -168,11 +162,7 @@ public final class Timelines {
     for (TimelineEntry entry : entries) {
       monitor.checkCancelled();
       entry.snapshotId().ifPresent(tree -> snapshots.collectObjects(tree, needed, treesRead));
-      entry
-          .checkpoint()
-          .flatMap(TimelineEntry.Taken::secrets)
-          .map(ObjectId::parse)
-          .ifPresent(needed::add);
+      entry.checkpoint().flatMap(Taken::secrets).map(ObjectId::parse).ifPresent(needed::add);
       if (entry instanceof TimelineEntry.RewindBegan e && store.has(ObjectId.parse(e.steps()))) {
         needed.add(ObjectId.parse(e.steps()));
         snapshots.changes(ObjectId.parse(e.steps())).stream()
@@ -220,11 +210,9 @@ public final class Timelines {
     if (entry instanceof TimelineEntry.RewindBegan began) {
       ObjectId.parse(began.steps());
     }
-    Optional<TimelineEntry.Taken> taken = entry.checkpoint();
-    taken.flatMap(TimelineEntry.Taken::secrets).ifPresent(ObjectId::parse);
-    taken
-        .flatMap(TimelineEntry.Taken::slot)
-        .ifPresent(slot -> Preconditions.atLeast(0, "its slot", slot));
+    Optional<Taken> taken = entry.checkpoint();
+    taken.flatMap(Taken::secrets).ifPresent(ObjectId::parse);
+    taken.flatMap(Taken::slot).ifPresent(slot -> Preconditions.atLeast(0, "its slot", slot));
     if (taken.filter(one -> one.folder().isEmpty() || one.folder().contains("\0")).isPresent()) {
       throw new IllegalArgumentException("it names no folder");
     }

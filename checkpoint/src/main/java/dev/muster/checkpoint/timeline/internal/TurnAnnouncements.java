@@ -31,18 +31,12 @@ import org.slf4j.LoggerFactory;
  * <p>A file holds a version, the host, and then pairs of a turn's id and folder, each ended by NUL:
  * first its own turn, then those that ran beside it.
  */
-public final class TurnAnnouncements {
+public record TurnAnnouncements(Path directory) {
   private static final Logger LOG = LoggerFactory.getLogger(TurnAnnouncements.class);
   private static final String PREFIX = "muster-turn-";
   private static final String VERSION = "1";
 
-  private final Path directory;
-
   private record Announced(Path file, String turn, String folder) {}
-
-  public TurnAnnouncements(Path directory) {
-    this.directory = directory;
-  }
 
   /** Hosts must agree on it, so it depends on none of their settings where that is possible. */
   public static Path defaultDirectory() {
