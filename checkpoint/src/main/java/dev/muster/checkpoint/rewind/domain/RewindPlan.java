@@ -12,7 +12,7 @@ public sealed interface RewindPlan permits RewindPlanValue {
   /** Why it cannot be done at all; then the plan is empty. */
   Optional<String> refusal();
 
-  /** What would happen to each path, with conflicts settled as force would settle them. */
+  /** What would happen to each path, with conflicts resolved as force would resolve them. */
   List<PlannedChange> changes();
 
   /** Paths where someone else's later change is in the way. Only force overwrites them. */
@@ -43,7 +43,7 @@ public sealed interface RewindPlan permits RewindPlanValue {
    * What was asked for.
    *
    * @param checkpoint the one to return to; for a redo, the one that the rewind saved
-   * @param folder its workspace
+   * @param folder the folder that it is of
    * @param file the one file or folder to restore; empty for all
    * @param redo whether only that rewind's own changes are taken back
    */

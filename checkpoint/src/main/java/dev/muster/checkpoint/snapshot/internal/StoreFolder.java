@@ -1,24 +1,35 @@
 package dev.muster.checkpoint.snapshot.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
+import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.AtomicFile;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.internal.OwnerOnly;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The files of a disk store, and the check that they are ours and of a version that we read. */
+/**
+ * The files and locks of a disk store, and the check that they are ours and of a version that we
+ * read.
+ */
 final class StoreFolder {
   /** A store of version 1 is read as it is, and is marked as 2 before anything is added. */
   private static final int VERSION = 2;
@@ -41,8 +52,7 @@ final class StoreFolder {
     }
     List<String> names = names(path);
     if (!names.contains("format")) {
-      if (names.stream().allMatch(name -> name.startsWith("format-"))
-          || names(path).contains("format")) {
+      if (names.stream().allMatch(StoreFolder::isDraft) || names(path).contains("format")) {
         return false;
       }
       throw new IOException(
@@ -70,6 +80,12 @@ final class StoreFolder {
     return true;
   }
 
+  /** What a crash may leave of the format file, under either name that a release has given it. */
+  private static boolean isDraft(String name) {
+    return name.startsWith("format-")
+        || (name.startsWith(AtomicFile.DRAFT_PREFIX) && name.endsWith(".tmp"));
+  }
+
   void create() throws IOException {
     if (exists() && current) {
       return;
@@ -79,17 +95,9 @@ final class StoreFolder {
       // It will hold copies of files that only their owner may read.
       Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
     }
-    Path draft = Files.createTempFile(path, "format-", "");
-    try {
-      try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
-        out.write(("muster-snapshots " + VERSION + "\n").getBytes(UTF_8));
-        out.getFD().sync();
-      }
-      Files.move(draft, path.resolve("format"), StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
-    Disks.syncFolder(path.resolve(".."));
+    AtomicFile.write(
+        path.resolve("format"), ("muster-snapshots " + VERSION + "\n").getBytes(UTF_8));
+    AtomicFile.syncFolder(path.resolve(".."));
     ready = false;
     exists();
   }
@@ -99,12 +107,57 @@ final class StoreFolder {
   }
 
   /** Where a sweep writes the next generation. */
-  Path draft() {
+  Path nextLog() {
     return path.resolve("log-next");
   }
 
-  Path lock(String name) {
-    return path.resolve("locks").resolve(digest(name));
+  /**
+   * Takes a lock that excludes other processes and other holders in this one, and that dies with
+   * its process.
+   *
+   * <p>On POSIX, closing any descriptor of a file drops the process's lock on it, so a second
+   * holder in this JVM must not even open the file. It is stopped by a shared lock on a guard file:
+   * that never blocks another process, but the JVM refuses it twice, across class loaders too.
+   */
+  Optional<SnapshotStore.Lock> tryLock(String name) throws IOException {
+    Path file = path.resolve("locks").resolve(digest(name));
+    FileChannel guard = openLocked(file.resolveSibling(file.getFileName() + ".guard"), true);
+    if (guard == null) {
+      return Optional.empty();
+    }
+    FileChannel real = null;
+    try {
+      real = openLocked(file, false);
+      FileChannel held = real;
+      return held == null ? Optional.empty() : Optional.of(() -> release(held, guard));
+    } finally {
+      if (real == null) {
+        guard.close();
+      }
+    }
+  }
+
+  private static @Nullable FileChannel openLocked(Path file, boolean shared) throws IOException {
+    FileChannel channel = FileChannel.open(file, CREATE, READ, WRITE);
+    boolean held = false;
+    try {
+      held = channel.tryLock(0, 1, shared) != null;
+      return held ? channel : null;
+    } catch (OverlappingFileLockException heldHere) {
+      return null;
+    } finally {
+      if (!held) {
+        channel.close();
+      }
+    }
+  }
+
+  private static void release(FileChannel real, FileChannel guard) {
+    try (guard) {
+      real.close();
+    } catch (IOException e) {
+      throw new MusterException("a lock could not be released: " + e.getMessage(), e);
+    }
   }
 
   Path hint(String name) {
@@ -112,7 +165,7 @@ final class StoreFolder {
   }
 
   /** The newest generation, once what a crash left of others is removed. Needs the lock. */
-  long tidy() throws IOException {
+  long removeOldLogs() throws IOException {
     List<Long> generations = new ArrayList<>();
     for (String name : names(path)) {
       Matcher log = LOG.matcher(name);
@@ -122,7 +175,7 @@ final class StoreFolder {
     }
     long newest = generations.stream().max(Comparator.naturalOrder()).orElse(1L);
     generations.stream().filter(old -> old != newest).forEach(old -> discard(log(old)));
-    discard(draft());
+    discard(nextLog());
     return newest;
   }
 
@@ -136,7 +189,7 @@ final class StoreFolder {
     try {
       Files.deleteIfExists(file);
     } catch (IOException openElsewhere) {
-      // Windows keeps a file that another process has open. A later tidy removes it.
+      // Windows keeps a file that another process has open. It is removed later.
     }
   }
 

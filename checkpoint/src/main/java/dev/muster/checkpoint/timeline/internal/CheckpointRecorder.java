@@ -1,0 +1,284 @@
+package dev.muster.checkpoint.timeline.internal;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.checkpoint.Checkpoint;
+import dev.muster.checkpoint.capture.internal.Capture;
+import dev.muster.checkpoint.capture.internal.FolderCapturer;
+import dev.muster.checkpoint.capture.internal.FolderNames;
+import dev.muster.checkpoint.capture.internal.ProgressMonitor;
+import dev.muster.checkpoint.git.internal.CheckoutHead;
+import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.internal.FileStat;
+import dev.muster.checkpoint.timeline.internal.TimelineEntry.Taken;
+import dev.muster.core.MusterException;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.files.internal.PortableFiles;
+import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.session.Conversations;
+import dev.muster.core.session.spi.TurnHook;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * Takes checkpoints, on request and around turns. Each goes the same way: lock the folder, have the
+ * editor save, capture the folder, and append an entry to its timeline. Thread-safe; its methods
+ * may block.
+ */
+public final class CheckpointRecorder {
+  private static final int MOST_UNCOVERED = 100;
+
+  private final Engine engine;
+  private final Timelines timelines;
+  private final RenamedFolders renamed;
+  private final FolderLocks locks;
+  private final RunningTurns turns;
+  private final StoreCleaner cleaner;
+  private final SessionConversations conversations;
+  private final Function<Path, CompletableFuture<Void>> saveEditor;
+
+  /** The rules for secrets that runs gave, by folder, until a checkpoint has stored them. */
+  private final Map<String, Secrets> unstoredSecrets = new ConcurrentHashMap<>();
+
+  public CheckpointRecorder(
+      Engine engine,
+      Timelines timelines,
+      RenamedFolders renamed,
+      FolderLocks locks,
+      RunningTurns turns,
+      StoreCleaner cleaner,
+      SessionConversations conversations,
+      Function<Path, CompletableFuture<Void>> saveEditor) {
+    this.engine = engine;
+    this.timelines = timelines;
+    this.renamed = renamed;
+    this.locks = locks;
+    this.turns = turns;
+    this.cleaner = cleaner;
+    this.conversations = conversations;
+    this.saveEditor = saveEditor;
+  }
+
+  /**
+   * Whose checkpoint it is, as {@link Taken} has it.
+   *
+   * @param lock for a turn's, the number of the lock that the turn holds
+   */
+  private record Owner(Optional<String> session, Optional<Integer> lock, Optional<String> mark) {}
+
+  public CompletableFuture<Checkpoint> take(Path path, ProgressMonitor monitor) {
+    renamed.follow(path, monitor);
+    return take(FolderNames.of(path), Optional.empty(), Optional.empty(), monitor);
+  }
+
+  /** If the copy has no checkpoint yet, its files are taken to hold what the original's do. */
+  public CompletableFuture<Checkpoint> takeCopy(Path path, Path original, ProgressMonitor monitor) {
+    String copy = FolderNames.of(path);
+    return locks
+        .withLock(FolderNames.of(original), monitor, folder -> completedFuture(capture(folder)))
+        .thenCompose(captured -> take(copy, Optional.empty(), Optional.of(captured), monitor));
+  }
+
+  public CompletableFuture<Checkpoint> takeInSession(String session, ProgressMonitor monitor) {
+    return conversations
+        .outline(Optional.of(session))
+        .thenApply(outline -> outline.flatMap(Conversations.Outline::folder))
+        .thenApply(path -> path.orElseThrow(() -> SessionConversations.unknownSession(session)))
+        .thenComposeAsync(
+            path -> take(FolderNames.of(path), Optional.of(session), Optional.empty(), monitor),
+            engine.executor());
+  }
+
+  /** Cleaning may rewrite the whole store, so it comes after the lock is released. */
+  private CompletableFuture<Checkpoint> take(
+      String name, Optional<String> session, Optional<Capture> original, ProgressMonitor monitor) {
+    return locks
+        .withLock(name, monitor, folder -> takeLocked(folder, session, original))
+        .thenCompose(
+            taken -> engine.blocking(() -> cleaner.cleanIfDue(monitor)).thenApply(dropped -> taken))
+        .thenApply(taken -> new CheckpointValue(taken, false, taken.mark().isPresent()));
+  }
+
+  /** The conversation is read here, when no turn can begin. */
+  private CompletableFuture<Taken> takeLocked(
+      LockedFolder folder, Optional<String> session, Optional<Capture> original) {
+    return conversations
+        .outline(session)
+        .thenCompose(
+            outline -> {
+              if (outline.filter(Conversations.Outline::isBusy).isPresent()) {
+                throw new MusterException(
+                    "the session is in the middle of a turn, which has its own checkpoint");
+              }
+              Owner owner =
+                  new Owner(session, Optional.empty(), outline.map(Conversations.Outline::mark));
+              return afterEditorSaves(
+                  folder, () -> record(folder, engine.newId(), owner, original));
+            });
+  }
+
+  /** Takes the checkpoint at the start of a turn. */
+  public CompletableFuture<?> beginTurn(TurnHook.Context context, ProgressMonitor monitor) {
+    renamed.follow(context.folder(), monitor);
+    RunningTurn turn = turns.add(context, false);
+    return locks.withLock(
+        turn.folder,
+        monitor,
+        folder ->
+            afterEditorSaves(
+                folder,
+                () -> {
+                  Optional<Integer> lock = Optional.of(turn.acquireLock(context.turn()));
+                  Owner owner = new Owner(Optional.of(context.session()), lock, Optional.empty());
+                  return record(folder, context.turn(), owner, Optional.empty());
+                }));
+  }
+
+  /** The editor is not asked to save: what the user typed meanwhile would count as the agent's. */
+  public CompletableFuture<Void> endTurn(TurnHook.Context context, ProgressMonitor monitor) {
+    Optional<RunningTurn> turn = turns.find(context.session());
+    return locks
+        .withLock(
+            turn.map(known -> known.folder)
+                .orElseGet(() -> FolderNames.ofPossiblyGone(context.folder())),
+            monitor,
+            folder -> {
+              recordEnd(folder, context, turn);
+              return CompletableFuture.allOf();
+            })
+        .whenComplete(
+            (done, failure) -> turn.ifPresent(ended -> turns.remove(context.session(), ended)));
+  }
+
+  private void recordEnd(
+      LockedFolder folder, TurnHook.Context context, Optional<RunningTurn> turn) {
+    if (timelines.of(folder.name()).checkpoints().stream()
+        .anyMatch(taken -> taken.id().equals(context.turn()))) {
+      folder.capturer().turnEnded();
+      Capture end = capture(folder);
+      TurnReport report =
+          turn.map(known -> known.report(end, context.toolCalls())).orElse(TurnReport.UNSEEN);
+      timelines.append(
+          new TimelineEntry.TurnEnded(
+              context.turn(), folder.name(), end.id().toString(), Optional.of(report)),
+          folder);
+    }
+  }
+
+  private Taken record(LockedFolder folder, String id, Owner owner, Optional<Capture> original) {
+    Secrets secrets = unstoredSecrets.getOrDefault(folder.name(), Secrets.NONE);
+    Taken taken = newCheckpoint(folder, id, owner, capture(folder, original));
+    timelines.append(taken, folder);
+    unstoredSecrets.remove(folder.name(), secrets);
+    return taken;
+  }
+
+  /** Has the editor save its buffers, and then does blocking work. It does not block itself. */
+  public <T> CompletableFuture<T> afterEditorSaves(LockedFolder folder, Callable<T> work) {
+    return saveEditor.apply(folder.root()).thenCompose(saved -> engine.blocking(work));
+  }
+
+  /** Stores the folder's content, and adds nothing to its timeline. */
+  public Capture capture(LockedFolder folder) {
+    return capture(folder, Optional.empty());
+  }
+
+  private Capture capture(LockedFolder folder, Optional<Capture> original) {
+    FolderCapturer capturer = folder.capturer();
+    Timeline timeline = timelines.of(folder.name());
+    timeline.secrets().ifPresent(capturer.secrets()::read);
+    Optional.ofNullable(unstoredSecrets.get(folder.name())).ifPresent(capturer.secrets()::add);
+    Optional<ObjectId> latest = timeline.latestSnapshot();
+    long readBefore = capturer.filesRead();
+    try {
+      return latest.isEmpty() && original.isPresent()
+          ? capturer.captureCopy(original.get(), folder.sweeps(), folder.monitor())
+          : capturer.capture(latest, folder.sweeps(), folder.monitor());
+    } catch (RuntimeException e) {
+      if (capturer.filesRead() > readBefore) {
+        cleaner.cleanAfterNextCheckpoint();
+      }
+      throw e;
+    }
+  }
+
+  private Taken newCheckpoint(LockedFolder folder, String id, Owner owner, Capture capture) {
+    Map<String, CheckoutHead> heads = new TreeMap<>();
+    folder.capturer().repositories().forEach((path, found) -> heads.put(path, found.head()));
+    return new Taken(
+        id,
+        folder.name(),
+        engine.scheduler().now(),
+        capture.id().toString(),
+        owner.session(),
+        owner.lock(),
+        owner.mark(),
+        Optional.ofNullable(heads.get("")).flatMap(CheckoutHead::commit),
+        capture.skipped().stream().limit(MOST_UNCOVERED).toList(),
+        Optional.of(folder.capturer().secrets().store().toString()),
+        Optional.of(heads),
+        FileStat.inodeOf(folder.root()));
+  }
+
+  /**
+   * The entry for how things stand before a rewind. It is not appended yet. Only a conversation's
+   * rewind gets this far with a folder that cannot be captured, and it saves the last snapshot.
+   */
+  public Taken beforeRewind(
+      LockedFolder folder, String id, Taken target, Optional<String> mark, Supplier<Capture> now) {
+    Capture capture;
+    try {
+      capture = now.get();
+    } catch (MusterException cannotCapture) {
+      Timeline timeline = timelines.of(folder.name());
+      return new Taken(
+          id,
+          folder.name(),
+          engine.scheduler().now(),
+          timeline.latestSnapshot().orElseThrow().toString(),
+          target.session(),
+          Optional.empty(),
+          mark,
+          target.head(),
+          List.of(),
+          timeline.secrets().map(ObjectId::toString),
+          target.heads(),
+          target.inode());
+    }
+    return newCheckpoint(folder, id, new Owner(target.session(), Optional.empty(), mark), capture);
+  }
+
+  /** Keeps these out of the folder's snapshots from its next one on. It need not exist yet. */
+  public void addSecrets(Path folder, Secrets secrets) {
+    unstoredSecrets.merge(FileNames.text(PortableFiles.real(folder)), secrets, Secrets::plus);
+  }
+
+  /** Makes the next capture of a folder read every file. */
+  public CompletableFuture<Void> rescan(Path path, ProgressMonitor monitor) {
+    return locks.withLock(
+        FolderNames.of(path),
+        monitor,
+        folder -> {
+          folder.capturer().readAllNext();
+          return CompletableFuture.allOf();
+        });
+  }
+
+  /** Drops the checkpoints in and under these folders, and stops watching them. */
+  public CompletableFuture<Integer> forget(List<Path> folders, ProgressMonitor monitor) {
+    List<Path> tops = folders.stream().map(PortableFiles::real).toList();
+    Predicate<String> within = name -> tops.stream().anyMatch(FolderNames.toPath(name)::startsWith);
+    int dropped = cleaner.forget(taken -> within.test(taken.folder()), monitor);
+    return locks.releaseAll(within).thenApply(released -> dropped);
+  }
+}
