@@ -33,10 +33,12 @@ public final class Failures {
     if (cause instanceof FileSystemException e) {
       return e.getReason() == null ? message + ": " + reason(e) : message;
     }
-    return cause instanceof MusterException || cause.getClass() == IOException.class
-        ? message
-        : cause.getClass().getSimpleName() + ": " + message;
-  }
+    boolean standsAlone =
+        cause instanceof MusterException
+            || cause.getClass() == IOException.class
+            || (cause instanceof IOException && cause.getClass().getName().startsWith("dev.muster."));
+    return standsAlone ? message : cause.getClass().getSimpleName() + ": " + message;
+}
 
   /** The JDK's commonest file errors give a path and no reason. */
   private static String reason(FileSystemException e) {

@@ -1,5 +1,8 @@
 package dev.muster.core.files.internal;
 
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.FileSystemException;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -13,17 +16,30 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.UUID;
 
-/** Writes a file so that a reader, or a crash, finds all of the old or all of the new. Blocks. */
+/**
+ * Writes a file so that a reader, or a crash, finds all of the old or all of the new. Blocks.
+ *
+ * <p>A file that exists keeps its mode and attributes, and its owner and group where the system
+ * allows. A symbolic link is replaced and not written through.
+ */
 public final class AtomicFile {
   /** Begins the name of the draft that a crash may leave beside the file. */
   public static final String DRAFT_PREFIX = ".muster-";
 
   private AtomicFile() {}
 
-  /** Returns once the file is on the disk. One that exists keeps its owner, mode and attributes. */
+  /** Returns once the file and its name are on the disk. */
   public static void write(Path file, byte[] bytes) throws IOException {
     replace(file, bytes, true);
     syncFolder(requireNonNull(file.toAbsolutePath().getParent()));
+  }
+
+  /**
+   * Waits for the bytes and not for the folder, so a power cut may bring the old file back whole.
+   * If it throws, the file is unchanged.
+   */
+  public static void writeContentSynced(Path file, byte[] bytes) throws IOException {
+    replace(file, bytes, true);
   }
 
   /** Does not wait for the disk, so it is for files that need not outlive a power cut. */
@@ -56,6 +72,7 @@ public final class AtomicFile {
       if (Files.isRegularFile(file)) {
         // The one way in Java to give a new file another's ACL and extended attributes.
         Files.copy(file, draft, StandardCopyOption.COPY_ATTRIBUTES);
+        copyModeAndGroup(file, draft);
       }
       try (FileChannel out = FileChannel.open(draft, CREATE, TRUNCATE_EXISTING, WRITE)) {
         for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
@@ -68,6 +85,23 @@ public final class AtomicFile {
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
+    }
+  }
+
+  /** {@link Files#copy} sets neither when it cannot set the owner, as for another user's file. */
+  private static void copyModeAndGroup(Path from, Path to) throws IOException {
+    PosixFileAttributeView view = Files.getFileAttributeView(to, PosixFileAttributeView.class);
+    if (view == null) {
+      return;
+    }
+    PosixFileAttributes wanted = Files.readAttributes(from, PosixFileAttributes.class);
+    if (!wanted.permissions().equals(view.readAttributes().permissions())) {
+      view.setPermissions(wanted.permissions());
+    }
+    try {
+      view.setGroup(wanted.group());
+    } catch (FileSystemException notAMember) {
+      // It gets this user's group, as when git checks it out.
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.muster.core.files.internal;
 
+import java.nio.charset.StandardCharsets;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -27,8 +28,10 @@ public record UnicodeText(String text, Charset charset) {
     try (YamlUnicodeReader in = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {
       in.transferTo(out);
       String text = out.toString();
-      if (text.indexOf(0) < 0) {
-        return new UnicodeText(text, in.getEncoding());
+      // The reader pads short input with zeros, which turns UTF-16's mark into UTF-32's.
+      boolean padded = bytes.length < 4 && in.getEncoding().name().equals("UTF-32LE");
+      if (text.indexOf(0) < 0 && (!padded || bytes.length == 2)) {
+        return new UnicodeText(text, padded ? StandardCharsets.UTF_16LE : in.getEncoding());
       }
     } catch (CharacterCodingException notText) {
       // Refused below.

@@ -1,5 +1,6 @@
 package dev.muster.core.journal.spi;
 
+import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -15,10 +16,13 @@ public abstract class ForwardingJournal implements Journal {
   private final Journal target;
 
   protected ForwardingJournal(Journal target) {
-    this.target = target;
+    this.target = requireNonNull(target, "target");
   }
 
-  /** Makes one call on the other journal. */
+  /**
+   * Makes one call on the other journal. An override that returns another future must pass its
+   * cancellation on, or a cancelled {@link #follow} goes on waiting there.
+   */
   protected <T extends @Nullable Object> CompletableFuture<T> forward(
       Supplier<CompletableFuture<T>> call) {
     return call.get();

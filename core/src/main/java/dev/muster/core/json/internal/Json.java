@@ -1,5 +1,7 @@
 package dev.muster.core.json.internal;
 
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -28,15 +30,8 @@ import com.fasterxml.jackson.databind.type.TypeFactory;
 public final class Json {
   private static final ObjectMapper MAPPER =
       RecordFormat.applyTo(
-              JsonMapper.builder(
-                      JsonFactory.builder()
-                          .recyclerPool(JsonRecyclerPools.newBoundedPool(4))
-                          .streamReadConstraints(
-                              StreamReadConstraints.builder()
-                                  .maxStringLength(Integer.MAX_VALUE)
-                                  .build())
-                          .build())
-                  .typeFactory(
+              JsonMapper.builder(factory(StreamReadConstraints.builder()).build())
+.typeFactory(
                       TypeFactory.defaultInstance()
                           .withCache(DefaultCacheProvider.defaultInstance().forTypeFactory())))
           .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
@@ -59,6 +54,26 @@ public final class Json {
   public static final ObjectWriter WRITER = MAPPER.writer();
 
   private Json() {}
+
+  private static JsonFactoryBuilder factory(StreamReadConstraints.Builder limits) {
+    return new JsonFactoryBuilder()
+        .recyclerPool(JsonRecyclerPools.newBoundedPool(4))
+        .streamReadConstraints(limits.maxStringLength(Integer.MAX_VALUE).build());
+  }
+
+  /**
+   * {@link #READER} for long input from another program. It throws {@link
+   * StreamConstraintsException} past either limit. Field names may have any length, and none is
+   * cached. Make one and keep it.
+   */
+  public static ObjectReader boundedReader(int maxDepth, long maxTokens) {
+    StreamReadConstraints.Builder limits =
+        StreamReadConstraints.builder()
+            .maxNestingDepth(maxDepth)
+            .maxTokenCount(maxTokens)
+            .maxNameLength(Integer.MAX_VALUE);
+    return READER.with(factory(limits).disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES).build());
+  }
 
   public static ObjectNode object() {
     return JsonNodeFactory.instance.objectNode();

@@ -1,5 +1,7 @@
 package dev.muster.core.json.internal;
 
+import java.util.Set;
+import java.util.Collection;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
@@ -157,14 +159,20 @@ final class RecordFormat extends JacksonAnnotationIntrospector {
     return permitted == null ? null : Stream.of(permitted).map(NamedType::new).toList();
   }
 
+  /** Events are shared among listeners, so a collection that was read cannot be changed. */
   private static final class UnmodifiableCollections extends BeanDeserializerModifier {
-    @Override
+    /** A wrapper could not stand in for a narrower type, such as a sorted map. */
+    private static boolean isPlainInterface(JavaType type) {
+      return List.of(Collection.class, List.class, Set.class, Map.class).contains(type.getRawClass());
+    }
+
+@Override
     public JsonDeserializer<?> modifyCollectionDeserializer(
         DeserializationConfig config,
         CollectionType type,
         BeanDescription description,
         JsonDeserializer<?> reader) {
-      return new Unmodifiable(reader);
+      return isPlainInterface(type) ? new Unmodifiable(reader) : reader;
     }
 
     @Override
@@ -173,11 +181,11 @@ final class RecordFormat extends JacksonAnnotationIntrospector {
         MapType type,
         BeanDescription description,
         JsonDeserializer<?> reader) {
-      return new Unmodifiable(reader);
+      return isPlainInterface(type) ? new Unmodifiable(reader) : reader;
     }
   }
 
-  /** Events are shared among listeners, so a list or a map that was read cannot be changed. */
+  
   private static final class Unmodifiable extends DelegatingDeserializer {
     Unmodifiable(JsonDeserializer<?> reader) {
       super(reader);
@@ -191,9 +199,10 @@ final class RecordFormat extends JacksonAnnotationIntrospector {
     @Override
     public Object deserialize(JsonParser in, DeserializationContext context) throws IOException {
       Object read = super.deserialize(in, context);
-      return read instanceof List<?> list
-          ? Collections.unmodifiableList(list)
-          : read instanceof Map<?, ?> map ? Collections.unmodifiableMap(map) : read;
-    }
+      if (read instanceof Map<?, ?> map) {
+        return Collections.unmodifiableMap(map);
+      }
+      return read instanceof Set<?> set ? Collections.unmodifiableSet(set) : Collections.unmodifiableList((List<?>) read);
+}
   }
 }

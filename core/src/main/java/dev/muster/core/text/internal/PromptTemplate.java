@@ -36,13 +36,22 @@ public final class PromptTemplate {
               .emptyStringIsFalse(true)
               .strictSections(true)
               .withCollector(mapsAndLists)
+              .withLoader(
+                  name -> {
+                    throw new MustacheException("a prompt cannot include the template '" + name + "'");
+                  })
               .compile(text));
+    } catch (IndexOutOfBoundsException e) {
+      throw new IllegalArgumentException("a tag is empty or malformed", e);
     } catch (MustacheException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
   }
 
-  /** Throws {@link IllegalArgumentException} if the template names a value that is not given. */
+  /**
+   * The prompt, without white space at either end. Throws {@link IllegalArgumentException} if the
+   * template names a value that is not given, or another template.
+   */
   public String fill(Map<String, ?> values) {
     try {
       return template.execute(values).strip();

@@ -1,5 +1,8 @@
 package dev.muster.core.files.internal;
 
+import static org.assertj.core.api.Assertions.catchThrowable;
+import dev.muster.core.internal.Failures;
+import java.util.HexFormat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,7 +18,16 @@ class UnicodeTextTest {
   void aByteOrderMarkNamesTheCharsetAndIsNoPartOfTheText(Charset charset) throws IOException {
     assertThat(UnicodeText.decode("\uFEFFGrüße 😀".getBytes(charset)))
         .isEqualTo(new UnicodeText("Grüße 😀", charset));
-    assertThat(UnicodeText.decode("\uFEFF".getBytes(charset)).text()).isEmpty();
+    assertThat(UnicodeText.decode("\uFEFF".getBytes(charset))).isEqualTo(new UnicodeText("", charset));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"fffe00", "fffe41", "feff00", "efbbbf74e9", "fffe00d8", "fffe000041"})
+  void bytesThatAreInvalidUnderTheirMarkAreRefused(String hex) {
+    Throwable refusal = catchThrowable(() -> UnicodeText.decode(HexFormat.of().parseHex(hex)));
+
+    assertThat(Failures.describe(refusal))
+        .isEqualTo("it is not UTF-8 text; save it as UTF-8");
   }
 
   @ParameterizedTest

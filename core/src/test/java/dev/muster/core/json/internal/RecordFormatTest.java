@@ -1,5 +1,8 @@
 package dev.muster.core.json.internal;
 
+import java.util.TreeMap;
+import java.util.SortedMap;
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -87,5 +90,16 @@ class RecordFormatTest {
     assertThat(STORED).contains(part);
     assertThatThrownBy(() -> read(STORED.replace(part, replacement)))
         .isInstanceOf(JsonProcessingException.class);
+  }
+
+  record Containers(Set<String> set, SortedMap<String, Integer> sorted) {}
+
+  @Test
+  void aSetCannotBeChangedAndANarrowerTypeIsStillRead() throws Exception {
+    Containers read =
+        Json.READER.forType(Containers.class).readValue("{\"set\":[\"a\"],\"sorted\":{\"k\":1}}");
+
+    assertThat(read).isEqualTo(new Containers(Set.of("a"), new TreeMap<>(Map.of("k", 1))));
+    assertThatThrownBy(read.set()::clear).isInstanceOf(UnsupportedOperationException.class);
   }
 }

@@ -1,5 +1,7 @@
 package dev.muster.core.text.internal;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -42,5 +44,12 @@ class PromptTemplateTest {
   void aTemplateCannotCallAValuesMethods() {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> PromptTemplate.parse("{{goal.class}}").fill(Map.of("goal", "x")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{{}}", "{{ }}", "{{>other}}", "{{<other}}{{/other}}", "{{/goal}}", "{{#}}"})
+  void aHostsMistakeIsAlwaysAnIllegalArgument(String text) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> PromptTemplate.parse(text).fill(Map.of("goal", "x")));
   }
 }
