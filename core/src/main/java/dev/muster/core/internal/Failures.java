@@ -36,9 +36,10 @@ public final class Failures {
     boolean standsAlone =
         cause instanceof MusterException
             || cause.getClass() == IOException.class
-            || (cause instanceof IOException && cause.getClass().getName().startsWith("dev.muster."));
+            || (cause instanceof IOException
+                && cause.getClass().getName().startsWith("dev.muster."));
     return standsAlone ? message : cause.getClass().getSimpleName() + ": " + message;
-}
+  }
 
   /** The JDK's commonest file errors give a path and no reason. */
   private static String reason(FileSystemException e) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class VirtualScheduler implements Scheduler {
   private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
   private static final Duration LONGEST_WAIT = Duration.ofDays(7);
-  private static final int MOST_TASKS_AT_ONE_INSTANT = 10_000_000;
+  private static final int MAX_TASKS_AT_ONE_INSTANT = 10_000_000;
 
   private final ReentrantLock running = new ReentrantLock();
   private final TreeSet<Task> tasks =
@@ -150,10 +150,10 @@ public final class VirtualScheduler implements Scheduler {
     }
     Task task = tasks.first();
     passTo(task.due());
-    if (++ranAtThisInstant > MOST_TASKS_AT_ONE_INSTANT) {
+    if (++ranAtThisInstant > MAX_TASKS_AT_ONE_INSTANT) {
       ranAtThisInstant = 0;
       throw new IllegalStateException(
-          MOST_TASKS_AT_ONE_INSTANT + " tasks ran with no time passing; one may resubmit itself");
+          MAX_TASKS_AT_ONE_INSTANT + " tasks ran with no time passing; one may resubmit itself");
     }
     tasks.remove(task);
     return task;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.domain.ProcessId;
-import dev.muster.core.agent.internal.FunctionSession;
 import dev.muster.core.process.internal.Orphans;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;

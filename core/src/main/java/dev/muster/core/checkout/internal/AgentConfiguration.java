@@ -28,7 +28,7 @@ public final class AgentConfiguration {
   private static final Pattern PATHS =
       Pattern.compile("(?is)(^|/)((" + FOLDERS + ")(/|\\z)|(" + FILES + ")\\z)");
 
-  private static final int MOST_LINKS = 200;
+  private static final int MAX_LINKS = 200;
 
   private AgentConfiguration() {}
 
@@ -79,7 +79,7 @@ public final class AgentConfiguration {
                 .map(GitPath::name)
                 .toList());
     Set<String> targets = new LinkedHashSet<>();
-    for (int i = 0; i < links.size() && targets.size() < MOST_LINKS; i++) {
+    for (int i = 0; i < links.size() && targets.size() < MAX_LINKS; i++) {
       String[] entry = links.get(i).split("[ \t]", 4);
       if (isConfiguration(entry[3], targets)) {
         targets.add(resolve(entry[3], git.run("cat-file", "blob", entry[2]).text()));

@@ -11,7 +11,6 @@ import dev.muster.core.MusterException;
 import dev.muster.core.checkout.internal.AgentConfiguration.Difference;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.internal.PortableFiles;
-import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.PrivateIndex;
@@ -36,18 +35,18 @@ import java.util.stream.Stream;
  * borrows the project's objects, so no git command in it reaches the user's refs, index or stash,
  * and nothing is written in theirs. Every method blocks. Not thread-safe.
  *
- * <p>Only the files and our index of them outlast a loan. That index is not the one in the copy's
- * {@code .git}, which our own commands never use, since an agent can write there.
+ * <p>Only the files and our index of them outlast {@link #close}. That index is not the one in the
+ * copy's {@code .git}, which our own commands never use, since an agent can write there.
  */
 public final class Checkout implements AutoCloseable {
   /** The most untracked files that {@link #record} takes. */
-  private static final int MOST_NEW_FILES = 100_000;
+  private static final int MAX_NEW_FILES = 100_000;
 
   private final CheckoutSource source;
   private final Path home;
   private final Path idle;
   private final Path keptUnder;
-  private final Path loan;
+  private final Path scratch;
   private final Git git;
   private final Set<Path> copiedIn = new HashSet<>();
 
@@ -56,10 +55,13 @@ public final class Checkout implements AutoCloseable {
     this.home = home;
     this.idle = idle;
     this.keptUnder = keptUnder;
-    loan = home.resolve("loan");
-    Path info = Files.createDirectories(loan.resolve("objects").resolve("info"));
+    scratch = home.resolve("scratch");
+    Path info = Files.createDirectories(scratch.resolve("objects").resolve("info"));
     Path gitFolder =
-        source.repository().map(CheckoutSource.Repository::gitFolder).orElse(loan.resolve("git"));
+        source
+            .repository()
+            .map(CheckoutSource.Repository::gitFolder)
+            .orElse(scratch.resolve("git"));
     if (source.repository().isPresent()) {
       Files.writeString(info.resolve("alternates"), source.repository().get().objects() + "\n");
     } else {
@@ -77,12 +79,12 @@ public final class Checkout implements AutoCloseable {
         source
             .git()
             .withWorkTree(gitFolder, source.root())
-            .with("GIT_OBJECT_DIRECTORY", loan.resolve("objects").toString())
+            .with("GIT_OBJECT_DIRECTORY", scratch.resolve("objects").toString())
             .withIndex(sourceIndex());
   }
 
   private PrivateIndex sourceIndex() {
-    return new PrivateIndex(loan.resolve("index"));
+    return new PrivateIndex(scratch.resolve("index"));
   }
 
   /** Where agents work. */
@@ -95,7 +97,7 @@ public final class Checkout implements AutoCloseable {
     return source.root();
   }
 
-  /** Git for the source, with an index of ours, and whose new objects go with this loan. */
+  /** Git for the source, with an index of ours, and whose new objects are deleted on closing. */
   public Git git() {
     return git;
   }
@@ -124,26 +126,27 @@ public final class Checkout implements AutoCloseable {
         git.run("ls-files", "-z", "--others", "--exclude-standard").paths().stream()
             .filter(path -> !path.isFolder())
             .toList();
-    if (untracked.size() > MOST_NEW_FILES) {
+    if (untracked.size() > MAX_NEW_FILES) {
       throw new MusterException(
-          "there are more than " + MOST_NEW_FILES + " untracked files; have git ignore some");
+          "there are more than " + MAX_NEW_FILES + " untracked files; have git ignore some");
     }
-    Staging staging = new Staging(git, source.root(), loan);
+    Staging staging = new Staging(git, source.root(), scratch);
     Staging.Differences tracked = staging.differences();
-    Map<Boolean, List<GitPath>> bySecrecy =
+    Map<Boolean, List<GitPath>> isSecret =
         Stream.concat(tracked.changed().stream(), untracked.stream())
             .collect(Collectors.partitioningBy(path -> secrets.covers(source.root(), path.name())));
     staging.remove(tracked.gone());
-    staging.add(requireNonNull(bySecrecy.get(false)));
+    staging.add(requireNonNull(isSecret.get(false)));
     return new Recorded(
-        git.run("write-tree", "--missing-ok").text(), requireNonNull(bySecrecy.get(true)));
+        git.run("write-tree", "--missing-ok").text(), requireNonNull(isSecret.get(true)));
   }
 
   /**
    * A tree with some entries changed, each given as {@code git update-index --index-info} wants.
    */
   public String edit(String tree, List<GitPath> entries) {
-    return TreeChanges.edit(git.withIndex(new PrivateIndex(loan.resolve("edited"))), tree, entries);
+    return TreeChanges.edit(
+        git.withIndex(new PrivateIndex(scratch.resolve("edited"))), tree, entries);
   }
 
   /**
@@ -158,33 +161,38 @@ public final class Checkout implements AutoCloseable {
    *
    * @param base the tree or commit whose agents' configuration takes the place of the tree's
    * @param head the commit whose history the copy is to have
-   * @param ignored files of {@code origin} to copy as well, for this loan only and into no commit
+   * @param ignored files of {@code origin} to copy as well, until it is closed and into no commit
    */
   public Filled fill(
       String tree, String base, Optional<String> head, Path origin, List<GitPath> ignored)
       throws IOException {
     List<Difference> differences = AgentConfiguration.differences(git, base, tree);
     String files = treeOf(tree);
-    String wanted = forAgents(files, differences);
+    String wanted = safeForAgents(files, differences);
     if (Files.isSymbolicLink(folder())) {
       Files.delete(folder());
     }
     Files.createDirectories(folder());
-    new TempFolder(folder().resolve(".git")).close();
+    PortableFiles.deleteQuietly(folder().resolve(".git"));
     PrivateIndex index = new PrivateIndex(home.resolve("index"));
-    Git own = whole(git).in(folder()).with("GIT_WORK_TREE", folder().toString()).withIndex(index);
-    if (!own.attempt("read-tree", "--reset", "-u", wanted).succeeded()) {
+    // A change may lie outside the part of the repository that the user has checked out.
+    Git inCopy =
+        git.withoutSparseCheckout()
+            .in(folder())
+            .with("GIT_WORK_TREE", folder().toString())
+            .withIndex(index);
+    if (!inCopy.attempt("read-tree", "--reset", "-u", wanted).succeeded()) {
       // The index is only a shortcut, and an interrupted fill leaves it locked.
       index.delete();
-      own.run("read-tree", "--reset", "-u", wanted);
+      inCopy.run("read-tree", "--reset", "-u", wanted);
     }
-    own.run("clean", "-ffdxq");
+    inCopy.run("clean", "-ffdxq");
     String committed = head.map(this::treeOf).orElse(files);
     makeRepository(
         wanted,
         committed.equals(files)
             ? wanted
-            : forAgents(committed, AgentConfiguration.differences(git, base, committed)),
+            : safeForAgents(committed, AgentConfiguration.differences(git, base, committed)),
         head);
     for (GitPath path : ignored) {
       Path from = FileNames.resolve(origin, path.name());
@@ -199,13 +207,13 @@ public final class Checkout implements AutoCloseable {
         copiedIn.add(Files.copy(from, to, COPY_ATTRIBUTES, REPLACE_EXISTING));
       }
     }
-    new TempFolder(loan.resolve("copies")).close();
+    PortableFiles.deleteQuietly(scratch.resolve("copies"));
     return new Filled(
-        new CheckoutCheck(folder(), own, loan.resolve("copies"), keptUnder),
+        new CheckoutCheck(folder(), inCopy, scratch.resolve("copies"), keptUnder),
         differences.stream().map(difference -> difference.path().toString()).toList());
   }
 
-  private String forAgents(String tree, List<Difference> configuration) throws IOException {
+  private String safeForAgents(String tree, List<Difference> configuration) throws IOException {
     String configured = edit(tree, configuration.stream().map(Difference::indexInfo).toList());
     return edit(configured, UnfitEntries.in(git, configured, source.isPartialClone()));
   }
@@ -220,18 +228,18 @@ public final class Checkout implements AutoCloseable {
     source
         .git()
         .run("init", "--quiet", "--template=", "--object-format=" + format, folder().toString());
-    Path own = folder().resolve(".git");
+    Path gitFolder = folder().resolve(".git");
     Files.writeString(
-        Files.createDirectories(own.resolve("objects").resolve("info")).resolve("alternates"),
-        loan.resolve("objects") + "\n");
+        Files.createDirectories(gitFolder.resolve("objects").resolve("info")).resolve("alternates"),
+        scratch.resolve("objects") + "\n");
     Optional<Path> shallow =
         source.repository().map(CheckoutSource.Repository::shallow).filter(Files::exists);
     if (shallow.isPresent()) {
-      Files.copy(shallow.get(), own.resolve("shallow"));
+      Files.copy(shallow.get(), gitFolder.resolve("shallow"));
     }
-    Files.writeString(own.resolve("HEAD"), commit(committed, head) + "\n");
+    Files.writeString(gitFolder.resolve("HEAD"), commit(committed, head) + "\n");
     if (Files.exists(home.resolve("index"))) {
-      Files.copy(home.resolve("index"), own.resolve("index"), COPY_ATTRIBUTES);
+      Files.copy(home.resolve("index"), gitFolder.resolve("index"), COPY_ATTRIBUTES);
     }
     if (!committed.equals(files)) {
       source.git().in(folder()).run("read-tree", "--reset", committed);
@@ -239,30 +247,25 @@ public final class Checkout implements AutoCloseable {
   }
 
   private String commit(String tree, Optional<String> head) {
-    Git ours = git.underOurName();
+    Git asMuster = git.underOurName();
     byte[] message = "The files as they are to be read\n".getBytes(UTF_8);
     if (head.isEmpty()) {
-      return ours.feed(message, "commit-tree", "--no-gpg-sign", tree).text();
+      return asMuster.feed(message, "commit-tree", "--no-gpg-sign", tree).text();
     }
     return treeOf(head.get()).equals(tree)
         ? head.get()
-        : ours.feed(message, "commit-tree", "--no-gpg-sign", "-p", head.get(), tree).text();
+        : asMuster.feed(message, "commit-tree", "--no-gpg-sign", "-p", head.get(), tree).text();
   }
 
   private String treeOf(String treeOrCommit) {
     return git.run("rev-parse", treeOrCommit + "^{tree}").text();
   }
 
-  /** A change may lie outside the part of the repository that the user has checked out. */
-  private static Git whole(Git git) {
-    return git.setting("core.sparseCheckout", "false").setting("index.sparse", "false");
-  }
-
-  /** Gives it back, to be used again unless another is waiting for that already. */
+  /** Keeps it to be used again, unless this repository has an idle checkout already. */
   @Override
   public void close() {
-    new TempFolder(loan).close();
-    new TempFolder(folder().resolve(".git")).close();
+    PortableFiles.deleteQuietly(scratch);
+    PortableFiles.deleteQuietly(folder().resolve(".git"));
     try {
       for (Path file : copiedIn) {
         // An agent may have put a link to some other folder on the way.
@@ -271,8 +274,8 @@ public final class Checkout implements AutoCloseable {
         }
       }
       Files.move(home, idle, ATOMIC_MOVE);
-    } catch (IOException oneIsEnough) {
-      new TempFolder(home).close();
+    } catch (IOException anotherIsIdle) {
+      PortableFiles.deleteQuietly(home);
     }
   }
 }

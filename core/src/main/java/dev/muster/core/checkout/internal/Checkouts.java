@@ -18,10 +18,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lends {@link Checkout}s, and keeps one of each repository for the next to need it, so that only
+ * Hands out {@link Checkout}s, and keeps one of each repository for the next caller, so that only
  * the files that differ are written. Thread-safe, and several processes can share its folder.
  *
- * <p>A checkout changes hands by a rename, between {@code idle-<repository>} and {@code
+ * <p>A checkout is taken and returned by a rename, between {@code idle-<repository>} and {@code
  * busy-<process>-<number>}. One whose process is gone is removed and not used again, since an agent
  * may still be at work in it.
  */
@@ -35,7 +35,7 @@ public final class Checkouts implements AutoCloseable {
     this.state = state;
   }
 
-  /** Checkouts that stay in a state folder. Nothing is created until one is lent. */
+  /** Checkouts that stay in a state folder. Nothing is created until one is taken. */
   public static Checkouts in(Path state) {
     return new Checkouts(Optional.of(state));
   }
@@ -59,7 +59,7 @@ public final class Checkouts implements AutoCloseable {
     CheckoutSource found = CheckoutSource.at(PortableFiles.real(source));
     Path home = home();
     Path idle = home.resolve("idle-" + Digests.hex(found.identity(), 6));
-    TempFolder busy = TempFolder.in(home, "busy-" + ProcessHandle.current().pid() + "-");
+    TempFolder busy = newBusyFolder(home);
     try {
       removeAbandoned(home);
       try {
@@ -75,7 +75,7 @@ public final class Checkouts implements AutoCloseable {
     }
   }
 
-  /** Removes those that are not lent, which still hold the files that they last had. Blocks. */
+  /** Removes those that are not in use, which still hold the files that they last had. Blocks. */
   public void removeIdle() {
     Path home = home();
     if (!Files.isDirectory(home)) {
@@ -84,10 +84,9 @@ public final class Checkouts implements AutoCloseable {
     try (Stream<Path> all = Files.list(home)) {
       for (Path idle :
           all.filter(path -> String.valueOf(path.getFileName()).startsWith("idle-")).toList()) {
-        try (TempFolder taken =
-            TempFolder.in(home, "busy-" + ProcessHandle.current().pid() + "-")) {
+        try (TempFolder taken = newBusyFolder(home)) {
           Files.move(idle, taken.path().resolve("old"), ATOMIC_MOVE);
-        } catch (NoSuchFileException lentMeanwhile) {
+        } catch (NoSuchFileException takenMeanwhile) {
           // Then it is not idle.
         }
       }
@@ -95,6 +94,10 @@ public final class Checkouts implements AutoCloseable {
     } catch (IOException e) {
       throw new MusterException(home + " cannot be emptied: " + Failures.describe(e), e);
     }
+  }
+
+  private static TempFolder newBusyFolder(Path home) {
+    return TempFolder.in(home, "busy-" + ProcessHandle.current().pid() + "-");
   }
 
   private synchronized Path home() {
@@ -112,7 +115,7 @@ public final class Checkouts implements AutoCloseable {
       for (Path folder : all.toList()) {
         Matcher busy = BUSY.matcher(String.valueOf(folder.getFileName()));
         if (busy.matches() && ProcessHandle.of(Long.parseLong(busy.group(1))).isEmpty()) {
-          new TempFolder(folder).close();
+          PortableFiles.deleteQuietly(folder);
         }
       }
     }

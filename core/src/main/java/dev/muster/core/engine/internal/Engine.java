@@ -28,13 +28,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Engine implements AutoCloseable {
   /** Long enough for a server to restart, so that what is cancelled is stored as that. */
-  private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(10);
+  private static final Duration MAX_OUTAGE_WHILE_CLOSING = Duration.ofSeconds(10);
 
-  private static final Duration CLOSING_LOOK = Duration.ofSeconds(1);
-  private static final int MOST_CLOSING_LOOKS = 600;
+  private static final Duration OUTAGE_CHECK_INTERVAL = Duration.ofSeconds(1);
+  private static final int MAX_OUTAGE_CHECKS = 600;
 
   /** How long stopping may take after an {@link Error}, which may have lost a step of it. */
-  private static final Duration PATIENCE_AFTER_ERROR = Duration.ofSeconds(15);
+  private static final Duration STOP_LIMIT_AFTER_ERROR = Duration.ofSeconds(15);
 
   private final ErrorWatch errors;
   private final Scheduler scheduler;
@@ -120,7 +120,7 @@ public final class Engine implements AutoCloseable {
             () -> {
               if (!result.isDone()) {
                 Scheduler.Timer timer =
-                    scheduler.schedule(PATIENCE_AFTER_ERROR, () -> result.complete(null));
+                    scheduler.schedule(STOP_LIMIT_AFTER_ERROR, () -> result.complete(null));
                 result.whenComplete((done, failure) -> timer.cancel());
               }
             });
@@ -165,7 +165,7 @@ public final class Engine implements AutoCloseable {
   <T> CompletableFuture<T> within(
       Duration limit,
       String what,
-      Function<String, MusterException> late,
+      Function<String, MusterException> timeout,
       Supplier<? extends CompletionStage<T>> call) {
     CompletableFuture<T> result = new CompletableFuture<>();
     Scheduler.Timer timer =
@@ -173,7 +173,7 @@ public final class Engine implements AutoCloseable {
             limit,
             () ->
                 result.completeExceptionally(
-                    late.apply(what + " took longer than " + Excerpts.duration(limit))));
+                    timeout.apply(what + " took longer than " + Excerpts.duration(limit))));
     Futures.<T>guard(call)
         .whenComplete(
             (value, failure) -> {
@@ -192,14 +192,14 @@ public final class Engine implements AutoCloseable {
   }
 
   /** The same, closing something else in between that still needs this engine. */
-  public void closeAfter(CompletableFuture<?> stopped, Runnable closeGuest) {
+  public void closeAfter(CompletableFuture<?> stopped, Runnable closeDependent) {
     closing = true;
     synchronized (toClose) {
-      toClose.push(closeGuest);
+      toClose.push(closeDependent);
     }
     boolean interrupted = Thread.interrupted();
     try {
-      watchForAnOutage(stopped, journal.downtime(), MOST_CLOSING_LOOKS);
+      giveUpAfterLongOutage(stopped, journal.downtime(), MAX_OUTAGE_CHECKS);
       scheduler.await(unlessLost(stopped));
     } finally {
       close();
@@ -210,18 +210,20 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Stopping takes several calls in turn, which would each wait out a time limit of its own. */
-  private void watchForAnOutage(CompletableFuture<?> stopped, Duration downBefore, int looksLeft) {
-    if (stopped.isDone() || looksLeft == 0) {
+  private void giveUpAfterLongOutage(
+      CompletableFuture<?> stopped, Duration downBefore, int checksLeft) {
+    if (stopped.isDone() || checksLeft == 0) {
       return;
     }
-    if (journal.downtime().minus(downBefore).compareTo(CLOSING_PATIENCE) >= 0) {
+    if (journal.downtime().minus(downBefore).compareTo(MAX_OUTAGE_WHILE_CLOSING) >= 0) {
       journal.giveUp();
       return;
     }
-    Scheduler.Timer look =
+    Scheduler.Timer check =
         scheduler.schedule(
-            CLOSING_LOOK, () -> watchForAnOutage(stopped, downBefore, looksLeft - 1));
-    stopped.whenComplete((value, failure) -> look.cancel());
+            OUTAGE_CHECK_INTERVAL,
+            () -> giveUpAfterLongOutage(stopped, downBefore, checksLeft - 1));
+    stopped.whenComplete((value, failure) -> check.cancel());
   }
 
   /** Closes what is not the host's, and joins its threads. */

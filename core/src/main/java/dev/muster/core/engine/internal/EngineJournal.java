@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One engine's use of a journal, which it can give up without closing what others may share. */
+/** A journal whose waiting calls one engine can fail, without closing what others may share. */
 final class EngineJournal extends ForwardingJournal {
   private final Journal journal;
   private final Set<Runnable> pending = new LinkedHashSet<>();
@@ -41,29 +41,31 @@ final class EngineJournal extends ForwardingJournal {
   @Override
   public CompletableFuture<Lease> acquire(String stream) {
     return givenUp
-        ? CompletableFuture.failedFuture(away())
-        : watch(journal.acquire(stream), journal::release);
+        ? CompletableFuture.failedFuture(closedDuringOutage())
+        : failOnGiveUp(journal.acquire(stream), journal::release);
   }
 
   /** Always passed on, so that a shared journal frees the lease when its store is back. */
   @Override
   public CompletableFuture<Void> release(Lease lease) {
-    return watch(journal.release(lease), late -> {});
+    return failOnGiveUp(journal.release(lease), late -> {});
   }
 
   @Override
   protected <T extends @Nullable Object> CompletableFuture<T> forward(
       Supplier<CompletableFuture<T>> call) {
-    return givenUp ? CompletableFuture.failedFuture(away()) : watch(call.get(), late -> {});
+    return givenUp
+        ? CompletableFuture.failedFuture(closedDuringOutage())
+        : failOnGiveUp(call.get(), late -> {});
   }
 
-  private <T extends @Nullable Object> CompletableFuture<T> watch(
+  private <T extends @Nullable Object> CompletableFuture<T> failOnGiveUp(
       CompletableFuture<T> call, Consumer<T> ifLate) {
     if (call.isDone()) {
       return call;
     }
     CompletableFuture<T> result = new CompletableFuture<>();
-    Runnable fail = () -> result.completeExceptionally(away());
+    Runnable fail = () -> result.completeExceptionally(closedDuringOutage());
     synchronized (pending) {
       if (givenUp) {
         fail.run();
@@ -85,7 +87,7 @@ final class EngineJournal extends ForwardingJournal {
     return result;
   }
 
-  private static JournalException away() {
+  private static JournalException closedDuringOutage() {
     return new JournalException(
         JournalException.Kind.UNAVAILABLE, "Muster was closed while the journal's store was away");
   }

@@ -43,12 +43,12 @@ public final class JournalCalls {
    */
   public <T> CompletableFuture<T> hold(
       Supplier<? extends CompletionStage<T>> call, Function<T, Journal.Lease> lease) {
-    CompletableFuture<T> asked = Futures.guard(call);
-    return this.<T>timed(() -> asked)
+    CompletableFuture<T> acquiring = Futures.guard(call);
+    return this.<T>timed(() -> acquiring)
         .whenComplete(
-            (held, failure) -> {
+            (result, failure) -> {
               if (failure != null) {
-                asked.thenApply(lease).thenAccept(engine.journal()::release);
+                acquiring.thenApply(lease).thenAccept(engine.journal()::release);
               }
             });
   }

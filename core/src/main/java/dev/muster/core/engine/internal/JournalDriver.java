@@ -34,13 +34,13 @@ public final class JournalDriver<S, I, E, F> {
     void broke(String cause);
   }
 
-  private record Unstored<S, E, F>(Step<S, E, F> step, Instant at) {}
+  private record PendingStep<S, E, F>(Step<S, E, F> step, Instant at) {}
 
   private final Engine engine;
   private final EventCodec<E> codec;
   private final Journal.Lease lease;
   private final Owner<S, I, E, F> owner;
-  private List<Unstored<S, E, F>> waiting = new ArrayList<>();
+  private List<PendingStep<S, E, F>> waiting = new ArrayList<>();
   private S state;
   private long position;
   private boolean appending;
@@ -77,7 +77,7 @@ public final class JournalDriver<S, I, E, F> {
           Instant now = engine.scheduler().now();
           Step<S, E, F> step = owner.next(state, input, now);
           state = step.state();
-          waiting.add(new Unstored<>(step, now));
+          waiting.add(new PendingStep<>(step, now));
           store();
         });
   }
@@ -92,17 +92,17 @@ public final class JournalDriver<S, I, E, F> {
     if (appending || waiting.isEmpty()) {
       return;
     }
-    List<Unstored<S, E, F>> batch = waiting;
+    List<PendingStep<S, E, F>> batch = waiting;
     waiting = new ArrayList<>();
     List<Journal.Event> events = new ArrayList<>();
     batch.forEach(
-        unstored ->
-            unstored
+        pending ->
+            pending
                 .step()
                 .events()
-                .forEach(event -> events.add(codec.encode(event, unstored.at()))));
+                .forEach(event -> events.add(codec.encode(event, pending.at()))));
     if (events.isEmpty()) {
-      carryOut(batch);
+      performEffects(batch);
       return;
     }
     appending = true;
@@ -114,22 +114,22 @@ public final class JournalDriver<S, I, E, F> {
             (done, failure) -> guarded(() -> appended(batch, failure)), engine.scheduler());
   }
 
-  private void appended(List<Unstored<S, E, F>> batch, @Nullable Throwable failure) {
+  private void appended(List<PendingStep<S, E, F>> batch, @Nullable Throwable failure) {
     if (failure != null) {
       breakDown("the journal could not be written: " + Failures.describe(failure));
       return;
     }
     appending = false;
 
-    carryOut(batch);
+    performEffects(batch);
     store();
   }
 
-  private void carryOut(List<Unstored<S, E, F>> batch) {
-    for (Unstored<S, E, F> unstored : batch) {
-      position += unstored.step().events().size();
-      owner.stored(unstored.step().state(), unstored.step().events());
-      unstored.step().effects().forEach(owner::perform);
+  private void performEffects(List<PendingStep<S, E, F>> batch) {
+    for (PendingStep<S, E, F> pending : batch) {
+      position += pending.step().events().size();
+      owner.stored(pending.step().state(), pending.step().events());
+      pending.step().effects().forEach(owner::perform);
     }
   }
 

@@ -24,7 +24,7 @@ public final class Listeners<E> {
 
   private final Engine engine;
   private final LongFunction<E> missed;
-  private final List<Mailbox> mailboxes = new CopyOnWriteArrayList<>();
+  private final List<ListenerQueue> queues = new CopyOnWriteArrayList<>();
 
   public Listeners(Engine engine, LongFunction<E> missed) {
     this.engine = engine;
@@ -33,40 +33,41 @@ public final class Listeners<E> {
 
   /** Adds a listener, which first gets the given events. */
   public Subscription add(Executor executor, Consumer<? super E> listener, List<E> past) {
-    Mailbox mailbox =
-        new Mailbox(requireNonNull(executor, "executor"), requireNonNull(listener, "listener"));
-    past.forEach(mailbox::post);
-    mailboxes.add(mailbox);
-    return mailbox;
+    ListenerQueue queue =
+        new ListenerQueue(
+            requireNonNull(executor, "executor"), requireNonNull(listener, "listener"));
+    past.forEach(queue::enqueue);
+    queues.add(queue);
+    return queue;
   }
 
   public void publish(E event) {
-    mailboxes.forEach(mailbox -> mailbox.post(event));
+    queues.forEach(queue -> queue.enqueue(event));
   }
 
-  private final class Mailbox implements Subscription {
+  private final class ListenerQueue implements Subscription {
     private final Executor executor;
     private final Consumer<? super E> listener;
-    private final Deque<E> queue = new ArrayDeque<>();
+    private final Deque<E> events = new ArrayDeque<>();
     private long lost;
     private boolean draining;
     private boolean closed;
 
-    Mailbox(Executor executor, Consumer<? super E> listener) {
+    ListenerQueue(Executor executor, Consumer<? super E> listener) {
       this.executor = executor;
       this.listener = listener;
     }
 
-    void post(E event) {
+    void enqueue(E event) {
       synchronized (this) {
         if (closed) {
           return;
         }
-        if (queue.size() == BACKLOG) {
-          queue.removeFirst();
+        if (events.size() == BACKLOG) {
+          events.removeFirst();
           lost++;
         }
-        queue.addLast(event);
+        events.addLast(event);
         if (draining) {
           return;
         }
@@ -98,7 +99,7 @@ public final class Listeners<E> {
     }
 
     private synchronized @Nullable E take() {
-      E next = lost > 0 ? missed.apply(lost) : queue.poll();
+      E next = lost > 0 ? missed.apply(lost) : events.poll();
       lost = 0;
       draining = next != null;
       return next;
@@ -108,8 +109,8 @@ public final class Listeners<E> {
     public synchronized void close() {
       closed = true;
       lost = 0;
-      queue.clear();
-      mailboxes.remove(this);
+      events.clear();
+      queues.remove(this);
     }
   }
 }

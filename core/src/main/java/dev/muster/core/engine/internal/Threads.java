@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Threads implements ThreadFactory {
   private final String prefix;
   private final AtomicInteger count = new AtomicInteger();
-  private final Set<Thread> made = ConcurrentHashMap.newKeySet();
+  private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
 
   Threads(String prefix) {
     this.prefix = prefix;
@@ -20,34 +20,34 @@ final class Threads implements ThreadFactory {
 
   @Override
   public Thread newThread(Runnable task) {
-    made.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
+    threads.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
     Thread thread = new Thread(task, prefix + "-" + count.incrementAndGet());
     thread.setDaemon(true);
-    made.add(thread);
+    threads.add(thread);
     return thread;
   }
 
   boolean includesCurrent() {
-    return made.contains(Thread.currentThread());
+    return threads.contains(Thread.currentThread());
   }
 
   /** Waits for every thread but the caller's own, and interrupts those that take too long. */
-  void join(Duration patience) {
+  void join(Duration limit) {
     List<Thread> others =
-        made.stream().filter(thread -> !thread.equals(Thread.currentThread())).toList();
+        threads.stream().filter(thread -> !thread.equals(Thread.currentThread())).toList();
     try {
-      joinAll(others, patience);
+      joinAll(others, limit);
       others.forEach(Thread::interrupt);
-      joinAll(others, patience);
+      joinAll(others, limit);
     } catch (InterruptedException e) {
       others.forEach(Thread::interrupt);
       Thread.currentThread().interrupt();
     }
   }
 
-  private static void joinAll(List<Thread> threads, Duration patience) throws InterruptedException {
-    long deadline = System.nanoTime() + patience.toNanos();
-    for (Thread thread : threads) {
+  private static void joinAll(List<Thread> toJoin, Duration limit) throws InterruptedException {
+    long deadline = System.nanoTime() + limit.toNanos();
+    for (Thread thread : toJoin) {
       TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
     }
   }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** A timer that is put off by however much a count of downtime grows while it runs. */
 final class UptimeTimer implements Scheduler.Timer {
   /** Or a timer that was nearly due when an outage began would spin until its end. */
-  private static final Duration LEAST_DELAY = Duration.ofSeconds(1);
+  private static final Duration MIN_DELAY = Duration.ofSeconds(1);
 
   private final Scheduler scheduler;
   private final Supplier<Duration> downtime;
@@ -25,23 +25,23 @@ final class UptimeTimer implements Scheduler.Timer {
   static Scheduler.Timer start(
       Scheduler scheduler, Supplier<Duration> downtime, Duration delay, Runnable task) {
     UptimeTimer timer = new UptimeTimer(scheduler, downtime, task);
-    timer.arm(delay, downtime.get());
+    timer.schedule(delay, downtime.get());
     return timer;
   }
 
-  private synchronized void arm(Duration delay, Duration downBefore) {
+  private synchronized void schedule(Duration delay, Duration downBefore) {
     if (!cancelled) {
-      pending = scheduler.schedule(delay, () -> due(downBefore));
+      pending = scheduler.schedule(delay, () -> fire(downBefore));
     }
   }
 
-  private void due(Duration downBefore) {
+  private void fire(Duration downBefore) {
     Duration down = downtime.get();
-    Duration owed = down.minus(downBefore);
-    if (owed.isNegative() || owed.isZero()) {
+    Duration extension = down.minus(downBefore);
+    if (extension.isNegative() || extension.isZero()) {
       task.run();
     } else {
-      arm(owed.compareTo(LEAST_DELAY) < 0 ? LEAST_DELAY : owed, down);
+      schedule(extension.compareTo(MIN_DELAY) < 0 ? MIN_DELAY : extension, down);
     }
   }
 

@@ -13,8 +13,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * added only while the queue stands still, which means that they are all blocked.
  */
 final class WorkPool implements Executor, AutoCloseable {
-  private static final int USUAL_THREADS = 4;
-  private static final int MOST_THREADS = 256;
+  private static final int BASE_THREADS = 4;
+  private static final int MAX_THREADS = 256;
   private static final Duration CHECK_EVERY = Duration.ofMillis(100);
 
   private final Scheduler scheduler;
@@ -23,7 +23,7 @@ final class WorkPool implements Executor, AutoCloseable {
   @SuppressWarnings("ErroneousThreadPoolConstructorChecker") // It grows by its core size, below.
   private final ThreadPoolExecutor pool =
       new ThreadPoolExecutor(
-          USUAL_THREADS, MOST_THREADS, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads);
+          BASE_THREADS, MAX_THREADS, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads);
 
   private final AtomicBoolean watching = new AtomicBoolean();
 
@@ -52,9 +52,9 @@ final class WorkPool implements Executor, AutoCloseable {
     if (waiting > 0 && active >= size && pool.getCompletedTaskCount() == completedBefore) {
       // By half, since a pause of the whole JVM also makes the queue stand still for a check or
       // two.
-      pool.setCorePoolSize(Math.min(MOST_THREADS, active + Math.min(waiting, size / 2)));
+      pool.setCorePoolSize(Math.min(MAX_THREADS, active + Math.min(waiting, size / 2)));
     } else if (waiting == 0) {
-      pool.setCorePoolSize(Math.max(USUAL_THREADS, active));
+      pool.setCorePoolSize(Math.max(BASE_THREADS, active));
     }
     watching.set(false);
     watchQueue();

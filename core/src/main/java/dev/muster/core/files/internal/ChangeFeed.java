@@ -26,7 +26,7 @@ public final class ChangeFeed implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ChangeFeed.class);
 
   /** Past this many, a scan is as quick. */
-  private static final int MOST_PATHS = 20_000;
+  private static final int MAX_PATHS = 20_000;
 
   private final Path root;
   private final Runnable onChange;
@@ -56,7 +56,7 @@ public final class ChangeFeed implements AutoCloseable {
     try {
       started = events.watch(root, this::changed);
     } catch (RuntimeException e) {
-      distrust(e);
+      fallBackToScanning(e);
       started = new InactiveWatch();
     }
     this.watch = started;
@@ -76,7 +76,7 @@ public final class ChangeFeed implements AutoCloseable {
     try {
       watch.cover(folder);
     } catch (RuntimeException e) {
-      distrust(e);
+      fallBackToScanning(e);
     }
   }
 
@@ -114,7 +114,7 @@ public final class ChangeFeed implements AutoCloseable {
     try {
       complete = watch.flush();
     } catch (RuntimeException e) {
-      distrust(e);
+      fallBackToScanning(e);
       complete = false;
     }
     synchronized (this) {
@@ -140,7 +140,7 @@ public final class ChangeFeed implements AutoCloseable {
 
   private void changed(String path) {
     synchronized (this) {
-      if (!isInside(path) || paths.size() >= MOST_PATHS) {
+      if (!isInside(path) || paths.size() >= MAX_PATHS) {
         reset();
       } else if (!everything) {
         paths.add(path);
@@ -167,7 +167,7 @@ public final class ChangeFeed implements AutoCloseable {
         && path.indexOf('\0') < 0;
   }
 
-  private void distrust(RuntimeException failure) {
+  private void fallBackToScanning(RuntimeException failure) {
     if (!broken) {
       broken = true;
       LOG.warn("The file events for {} failed, so it is scanned from now on", root, failure);

@@ -2,7 +2,7 @@ package dev.muster.core.files.internal;
 
 import dev.muster.core.files.spi.FileEvents;
 
-/** A watch that hears nothing, and says so. */
+/** A watch that reports no events, and whose flush therefore asks for a scan. */
 public final class InactiveWatch implements FileEvents.Watch {
   @Override
   public boolean flush() {

@@ -10,9 +10,12 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What work on files must allow for, to do the same on Windows and macOS as on Linux. */
 public final class PortableFiles {
+  private static final Logger LOG = LoggerFactory.getLogger(PortableFiles.class);
   private static final Pattern DEVICE =
       Pattern.compile("(?is)(con|prn|aux|nul|(com|lpt)\\d) *+(\\..*)?");
 
@@ -44,6 +47,17 @@ public final class PortableFiles {
       }
     } catch (UncheckedIOException e) {
       throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  /** As {@link #deleteTree}, for what may be missing. A failure is logged. */
+  public static void deleteQuietly(Path top) {
+    try {
+      if (Files.exists(top, NOFOLLOW_LINKS)) {
+        deleteTree(top);
+      }
+    } catch (IOException e) {
+      LOG.warn("{} could not be removed", top, e);
     }
   }
 

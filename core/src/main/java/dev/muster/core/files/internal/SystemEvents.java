@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a tree to the system's watcher where that can be trusted. */
 public final class SystemEvents implements FileEvents {
-  /** These change behind the kernel's back. */
+  /** These can change without the local kernel knowing. */
   private static final Pattern REMOTE =
       Pattern.compile(
           "nfs.*|cifs|smb.*|9p|v9fs|fuse.*|v(box|irtio)s?fs?|drvfs|prl_fs|ceph|afs|lustre|gpfs|gfs2?|ocfs2");

@@ -4,15 +4,10 @@ import dev.muster.core.MusterException;
 import dev.muster.core.internal.Failures;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A folder that only this user can read, and that is removed on closing. */
 public record TempFolder(Path path) implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(TempFolder.class);
-
   public static Path systemFolder() {
     return Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
   }
@@ -30,12 +25,6 @@ public record TempFolder(Path path) implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
-      if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
-        PortableFiles.deleteTree(path);
-      }
-    } catch (IOException e) {
-      LOG.warn("{} could not be removed", path, e);
-    }
+    PortableFiles.deleteQuietly(path);
   }
 }

@@ -1,11 +1,11 @@
 package dev.muster.core.files.internal;
 
-import java.nio.charset.StandardCharsets;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /**

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One tree's share of a {@link Watcher}. */
+/** The watch on one tree, through a {@link Watcher} that several share. */
 final class WatchedTree implements FileEvents.Watch {
   private final Watcher watcher;
   private final Path root;

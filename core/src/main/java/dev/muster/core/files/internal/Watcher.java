@@ -33,12 +33,12 @@ import java.util.concurrent.TimeoutException;
  * directory, which is made, watched and removed at once.
  */
 final class Watcher {
-  private static final Duration PATIENCE = Duration.ofSeconds(2);
+  private static final Duration WAIT_LIMIT = Duration.ofSeconds(2);
 
   private final WatchService service;
   private final Thread thread = new Thread(this::drain, "muster-files");
 
-  /** A key follows its folder through a rename, so each tree says what it now calls it. */
+  /** A key follows its folder through a rename, so each tree's present name for it is kept. */
   private final Map<WatchKey, Map<WatchedTree, String>> folders = new HashMap<>();
 
   private final Map<WatchKey, CompletableFuture<Boolean>> cookies = new ConcurrentHashMap<>();
@@ -71,7 +71,7 @@ final class Watcher {
     folders.values().removeIf(Map::isEmpty);
   }
 
-  /** Whether all earlier events have now been told. */
+  /** Whether all earlier events have now been reported. */
   boolean flush() {
     CompletableFuture<Boolean> arrived = new CompletableFuture<>();
     WatchKey key = null;
@@ -83,7 +83,7 @@ final class Watcher {
       } finally {
         Files.delete(cookie);
       }
-      return arrived.get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+      return arrived.get(WAIT_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
     } catch (IOException | ClosedWatchServiceException | ExecutionException | TimeoutException e) {
       return false;
     } catch (InterruptedException e) {
@@ -99,7 +99,7 @@ final class Watcher {
   void close() {
     try {
       service.close();
-      thread.join(PATIENCE.toMillis());
+      thread.join(WAIT_LIMIT.toMillis());
     } catch (IOException e) {
       thread.interrupt();
     } catch (InterruptedException e) {
@@ -113,10 +113,10 @@ final class Watcher {
         // A folder's key can be queued behind a cookie that came after its events, so a cookie
         // counts only once the keys that were waiting with it have been read.
         List<WatchKey> waiting = new ArrayList<>(List.of(service.take()));
-        List<Runnable> answers = new ArrayList<>();
+        List<Runnable> cookieResults = new ArrayList<>();
         pollInto(waiting);
-        waiting.forEach(key -> read(key, answers));
-        answers.forEach(Runnable::run);
+        waiting.forEach(key -> read(key, cookieResults));
+        cookieResults.forEach(Runnable::run);
       }
     } catch (ClosedWatchServiceException | InterruptedException closed) {
       cookies.values().forEach(cookie -> cookie.complete(false));
@@ -130,12 +130,12 @@ final class Watcher {
     }
   }
 
-  private void read(WatchKey key, List<Runnable> answers) {
+  private void read(WatchKey key, List<Runnable> cookieResults) {
     List<WatchEvent<?>> events = key.pollEvents();
     CompletableFuture<Boolean> cookie = cookies.get(key);
     if (cookie != null) {
       // The only event that an empty folder can get is an overflow.
-      answers.add(() -> cookie.complete(events.isEmpty()));
+      cookieResults.add(() -> cookie.complete(events.isEmpty()));
       return;
     }
     boolean alive = key.reset();
@@ -144,11 +144,11 @@ final class Watcher {
       trees = alive ? folders.get(key) : folders.remove(key);
     }
     if (trees != null) {
-      trees.forEach((tree, folder) -> tell(tree, folder, events, alive));
+      trees.forEach((tree, folder) -> report(tree, folder, events, alive));
     }
   }
 
-  private static void tell(
+  private static void report(
       WatchedTree tree, String folder, List<WatchEvent<?>> events, boolean alive) {
     for (WatchEvent<?> event : events) {
       tree.changed(

@@ -1,2 +1,2 @@
-/** The change feed that checkpoints and the radar share, and the watcher behind it. */
+/** Reading, writing and watching files, for Muster's own modules. Not API. */
 package dev.muster.core.files.internal;

@@ -1,2 +1,2 @@
-/** The port through which Muster hears of changed files. */
+/** The port through which Muster learns of changed files. */
 package dev.muster.core.files.spi;

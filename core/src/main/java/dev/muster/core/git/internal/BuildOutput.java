@@ -38,7 +38,7 @@ public final class BuildOutput {
             .anyMatch(Files::exists)) {
       return true;
     }
-    if (!GeneratedFiles.ALSO_SOURCES.contains(name)) {
+    if (!GeneratedFiles.MAY_HOLD_SOURCES.contains(name)) {
       return false;
     }
     try (Stream<Path> beside = Files.list(folder.resolve(".."))) {

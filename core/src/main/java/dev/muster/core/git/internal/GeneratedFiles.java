@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
  */
 public final class GeneratedFiles {
   /** Names that folders of sources have too, as {@code src/build} may. */
-  static final Set<String> ALSO_SOURCES =
+  static final Set<String> MAY_HOLD_SOURCES =
       words("build _build target dist out bin obj coverage vendor deps venv");
 
   private static final Set<String> DEPENDENCIES =
@@ -49,7 +49,7 @@ public final class GeneratedFiles {
   /** Whether it is, or lies in, a folder with a name that only tools use. */
   public static boolean isInToolsFolder(String path) {
     return folders(path).stream()
-        .anyMatch(name -> isGenerated(name) && !ALSO_SOURCES.contains(name));
+        .anyMatch(name -> isGenerated(name) && !MAY_HOLD_SOURCES.contains(name));
   }
 
   private static boolean isGenerated(String folder) {
@@ -60,7 +60,7 @@ public final class GeneratedFiles {
   static boolean isDependency(String path) {
     return folders(path).stream()
         .filter(DEPENDENCIES::contains)
-        .anyMatch(name -> !ALSO_SOURCES.contains(name) || !SecretKeys.isEnvFile(path));
+        .anyMatch(name -> !MAY_HOLD_SOURCES.contains(name) || !SecretKeys.isEnvFile(path));
   }
 
   private static List<String> folders(String path) {

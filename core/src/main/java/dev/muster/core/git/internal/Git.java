@@ -1,7 +1,7 @@
 package dev.muster.core.git.internal;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.files.internal.TempFolder;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.process.internal.Environments;
 import dev.muster.core.process.internal.OutputCapture;
@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Runs git in a folder, with hooks, signing, prompts and background upkeep off, and deaf to the
+ * Runs git in a folder, with hooks, signing, prompts and background upkeep off, and without the
  * variables that would point it at another repository. Immutable. Every call blocks.
  */
 public final class Git {
@@ -130,6 +130,11 @@ public final class Git {
     return with("GIT_DIR", gitFolder.toString()).with("GIT_WORK_TREE", root.toString());
   }
 
+  /** Git that reads and writes every path, whatever the user has chosen to check out. */
+  public Git withoutSparseCheckout() {
+    return setting("core.sparseCheckout", "false").setting("index.sparse", "false");
+  }
+
   /** Git that makes commits and reflog entries as Muster. */
   public Git underOurName() {
     return with("GIT_AUTHOR_NAME", "Muster")
@@ -188,7 +193,7 @@ public final class Git {
       }
       // Only an index of our own is ever named, so the lock is nobody else's.
       Optional.ofNullable(environment.get("GIT_INDEX_FILE"))
-          .ifPresent(index -> new TempFolder(folder.resolve(index + ".lock")).close());
+          .ifPresent(index -> PortableFiles.deleteQuietly(folder.resolve(index + ".lock")));
       if (tries == TRIES) {
         return output;
       }

@@ -17,7 +17,7 @@ final class SecretKeys {
   /** A key is one of these, so any text can be searched for keys whose digests alone are known. */
   static final Pattern WORD = Pattern.compile("[A-Za-z0-9_-]{12,}+");
 
-  private static final int MOST_IN_A_FILE = 100;
+  private static final int MAX_IN_A_FILE = 100;
   private static final String NAME = "(?:key|token|secret|pass|password|passwd|pwd|key_base)";
   private static final Pattern FILE = Pattern.compile("(?i)" + NAME);
 
@@ -65,10 +65,10 @@ final class SecretKeys {
     } else {
       return lines.stream()
           .flatMap(line -> inSettings(path, line).stream())
-          .limit(MOST_IN_A_FILE)
+          .limit(MAX_IN_A_FILE)
           .toList();
     }
-    return values.flatMap(value -> lastWord(value).stream()).limit(MOST_IN_A_FILE).toList();
+    return values.flatMap(value -> lastWord(value).stream()).limit(MAX_IN_A_FILE).toList();
   }
 
   private static List<String> inSettings(String path, String line) {
@@ -113,7 +113,7 @@ final class SecretKeys {
         .reduce((earlier, later) -> later);
   }
 
-  static boolean mayBeOne(String word) {
+  static boolean mayBeKey(String word) {
     return mixesLettersAndDigits(word) || LETTERS.matcher(word).matches();
   }
 

@@ -31,11 +31,11 @@ import java.util.stream.Stream;
  */
 final class SecretSearch {
   private static final int SHORTEST = 6;
-  private static final int MOST_IN_A_FOLDER = 2_000;
-  private static final int MOST_FILES = 20_000;
-  private static final int MOST_LINES = 50_000;
-  private static final int MOST_KEYS = 500;
-  private static final int MOST_FILES_WITH_KEYS = 100;
+  private static final int MAX_IN_A_FOLDER = 2_000;
+  private static final int MAX_FILES = 20_000;
+  private static final int MAX_LINES = 50_000;
+  private static final int MAX_KEYS = 500;
+  private static final int MAX_FILES_WITH_KEYS = 100;
 
   /** A name and its value, or one long word, as the lines of a private key are. */
   private static final Pattern SETTING =
@@ -83,7 +83,7 @@ final class SecretSearch {
   /** Its files one by one, nearest first; a folder that is not listed stays out as a whole. */
   private void ignoredFolder(String top) {
     Queue<String> folders = new ArrayDeque<>(List.of(top));
-    int room = Math.min(MOST_IN_A_FOLDER, MOST_FILES - linesByContent.size());
+    int room = Math.min(MAX_IN_A_FOLDER, MAX_FILES - linesByContent.size());
     while (!folders.isEmpty()) {
       String path = folders.remove();
       Path folder = FileNames.resolve(root, path.substring(0, path.length() - 1));
@@ -131,11 +131,11 @@ final class SecretSearch {
                       .filter(line -> line.length() >= SHORTEST)
                       .filter(
                           line -> everyLine || all.size() == 1 || SETTING.matcher(line).matches())
-                      .limit(MOST_LINES - lineCount)
+                      .limit(MAX_LINES - lineCount)
                       .map(Secrets::digest)
                       .toList();
               lineCount += lines.size();
-              SecretKeys.in(path, all).stream().limit(MOST_KEYS - keys.size()).forEach(keys::add);
+              SecretKeys.in(path, all).stream().limit(MAX_KEYS - keys.size()).forEach(keys::add);
               if (CREDENTIALS.matcher(path).find()) {
                 namedAsCredentials.add(sample.digest());
               }
@@ -149,24 +149,24 @@ final class SecretSearch {
    * An editor's history or a build may hold a copy of a file that is new and not yet tracked. That
    * one is the user's work, unless its ignored twin has the name of a credential.
    */
-  SecretSearch unlessBackUps(Git git) {
-    return unlessBackUpsOf(() -> listed(git, "ls-files", "-z", "--others", "--exclude-standard"));
+  SecretSearch exceptBackups(Git git) {
+    return exceptBackupsOf(() -> listed(git, "ls-files", "-z", "--others", "--exclude-standard"));
   }
 
-  SecretSearch unlessBackUpsOf(Supplier<Collection<String>> untracked) {
+  SecretSearch exceptBackupsOf(Supplier<Collection<String>> untracked) {
     digestsOf(untracked)
         .filter(digest -> !namedAsCredentials.contains(digest))
         .forEach(linesByContent::remove);
     return this;
   }
 
-  Secrets unlessTracked(Git git) {
+  Secrets buildExceptTracked(Git git) {
     // The work tree is quicker to search, but a key that is not yet committed is still a secret.
     List<String> files =
         grepKeys(git, List.of("--files-with-matches")).stream()
             .flatMap(found -> found.paths().stream())
             .filter(path -> !names.contains(path.name()))
-            .limit(MOST_FILES_WITH_KEYS)
+            .limit(MAX_FILES_WITH_KEYS)
             .map(path -> ":(literal)" + path)
             .toList();
     if (!files.isEmpty()) {
@@ -176,7 +176,7 @@ final class SecretSearch {
                   .toList())
           .ifPresent(found -> found.text().lines().forEach(keys::remove));
     }
-    return unlessAmong(() -> listed(git, "ls-files", "-z"));
+    return buildExcept(() -> listed(git, "ls-files", "-z"));
   }
 
   private static List<String> listed(Git git, String... command) {
@@ -206,7 +206,7 @@ final class SecretSearch {
                 Stream.concat(grep, options.stream()).toArray(String[]::new)));
   }
 
-  Secrets unlessAmong(Supplier<Collection<String>> tracked) {
+  Secrets buildExcept(Supplier<Collection<String>> tracked) {
     digestsOf(tracked).forEach(linesByContent::remove);
     Set<String> lines = new HashSet<>();
     linesByContent.values().forEach(lines::addAll);

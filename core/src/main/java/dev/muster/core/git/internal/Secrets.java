@@ -61,8 +61,8 @@ public record Secrets(
   public static Secrets ignoredIn(Git git, Path root, Collection<Path> skipped) {
     return new SecretSearch(root, skipped)
         .ignored(ignoredWithSubmodules(git, root).stream().map(GitPath::name).toList())
-        .unlessBackUps(git)
-        .unlessTracked(git);
+        .exceptBackups(git)
+        .buildExceptTracked(git);
   }
 
   /**
@@ -71,7 +71,7 @@ public record Secrets(
   public static Secrets among(Git git, Path root, List<GitPath> paths, Collection<Path> skipped) {
     return new SecretSearch(root, skipped)
         .ignored(paths.stream().map(GitPath::name).toList())
-        .unlessTracked(git);
+        .buildExceptTracked(git);
   }
 
   /**
@@ -89,15 +89,15 @@ public record Secrets(
       Collection<Path> skipped) {
     return new SecretSearch(root, skipped)
         .ignored(ignored)
-        .unlessBackUpsOf(() -> untracked)
-        .unlessAmong(() -> tracked);
+        .exceptBackupsOf(() -> untracked)
+        .buildExcept(() -> tracked);
   }
 
   /** The files that were copied into a work tree. */
   public static Secrets copiedTo(Git git, Path root, Collection<GitPath> copied) {
     return new SecretSearch(root, List.of())
         .copied(copied.stream().map(GitPath::name).toList())
-        .unlessTracked(git);
+        .buildExceptTracked(git);
   }
 
   /** What git ignores now; of a folder that a rule names, only the folder. */
@@ -225,7 +225,7 @@ public record Secrets(
   }
 
   private boolean isKey(MatchResult word) {
-    return SecretKeys.mayBeOne(word.group()) && keys.contains(digest(word.group()));
+    return SecretKeys.mayBeKey(word.group()) && keys.contains(digest(word.group()));
   }
 
   /** A command's output, without the secrets' lines and keys. */

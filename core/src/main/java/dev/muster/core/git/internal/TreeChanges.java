@@ -138,7 +138,7 @@ public record TreeChanges(Git git) {
     if (entries.isEmpty()) {
       return tree;
     }
-    Git editing = index.setting("core.sparseCheckout", "false").setting("index.sparse", "false");
+    Git editing = index.withoutSparseCheckout();
     editing.run("read-tree", tree);
     editing.feed(GitPath.join(entries), "update-index", "-z", "--index-info");
     return editing.run("write-tree", "--missing-ok").text();

@@ -31,7 +31,7 @@ import java.util.TreeMap;
  * @param stamps of each path that the index does not stand for; empty if there was no file
  */
 record Baseline(FolderListing listing, Path copies, Map<String, String> stamps) {
-  private static final long MOST_BYTES = 128 * 1024 * 1024;
+  private static final long MAX_BYTES = 128 * 1024 * 1024;
 
   /**
    * A path that differs.
@@ -43,14 +43,14 @@ record Baseline(FolderListing listing, Path copies, Map<String, String> stamps) 
 
   static Baseline take(FolderListing listing, Path copies) throws IOException {
     Map<String, String> stamps = new LinkedHashMap<>();
-    long room = MOST_BYTES;
+    long room = MAX_BYTES;
     for (Entry entry : listing.entries()) {
       Path file = listing.file(entry.path());
       Optional<FileStamp> stamp = stamp(listing, entry.path());
       stamps.put(entry.path(), text(stamp));
       if (stamp.isPresent()
           && stamp.get().size() <= room
-          && stamps.size() <= FolderListing.MOST_FILES) {
+          && stamps.size() <= FolderListing.MAX_FILES) {
         try {
           copy(file, FileNames.resolve(copies, entry.path()));
           room -= stamp.get().size();

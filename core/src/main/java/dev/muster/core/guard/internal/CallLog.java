@@ -36,12 +36,12 @@ final class CallLog {
   }
 
   /**
-   * @param reported when it was first heard of, if that was not to ask for permission
+   * @param reported when it was first reported, if that was not to ask for permission
    */
-  private record Open(ToolCall call, Instant from, Instant reported, Permission permission) {}
+  private record OpenCall(ToolCall call, Instant from, Instant reported, Permission permission) {}
 
   private final Instant turnBegan;
-  private final Map<String, Open> open = new LinkedHashMap<>();
+  private final Map<String, OpenCall> open = new LinkedHashMap<>();
   private final Map<String, String> callByRequest = new HashMap<>();
   private final List<TimedCall> ended = new ArrayList<>();
 
@@ -52,33 +52,33 @@ final class CallLog {
     lastCallEnded = turnBegan;
   }
 
-  void saw(AgentEvent event, Instant now) {
+  void record(AgentEvent event, Instant now) {
     if (event instanceof AgentEvent.ToolStarted e) {
-      Open known = open.get(e.call().id());
-      note(e.call(), known == null ? Permission.RUNS : known.permission(), now);
+      OpenCall known = open.get(e.call().id());
+      track(e.call(), known == null ? Permission.RUNS : known.permission(), now);
     } else if (event instanceof AgentEvent.PermissionRequested e) {
       callByRequest.put(e.requestId(), e.call().id());
-      note(e.call(), Permission.ASKED, now);
+      track(e.call(), Permission.ASKED, now);
     } else if (event instanceof AgentEvent.ToolEnded e) {
-      Open call = open.remove(e.callId());
+      OpenCall call = open.remove(e.callId());
       if (call != null && mayWrite(call, e.succeeded())) {
-        boolean believed = e.succeeded() && call.permission() == Permission.RUNS;
+        boolean confirmed = e.succeeded() && call.permission() == Permission.RUNS;
         boolean late =
-            believed
+            confirmed
                 && call.reported().plus(AT_ONCE).isAfter(now)
                 && lastCallEnded.isBefore(call.from());
-        ended.add(new TimedCall(call.call(), late ? lastCallEnded : call.from(), now, believed));
+        ended.add(new TimedCall(call.call(), late ? lastCallEnded : call.from(), now, confirmed));
       }
       lastCallEnded = now;
     }
   }
 
   void answered(String requestId, boolean allowed, Instant now) {
-    Open asked = open.get(callByRequest.getOrDefault(requestId, ""));
+    OpenCall asked = open.get(callByRequest.getOrDefault(requestId, ""));
     if (asked != null) {
       open.put(
           asked.call().id(),
-          new Open(
+          new OpenCall(
               asked.call(),
               now.minus(CLOCK_LAG),
               Instant.EPOCH,
@@ -86,12 +86,12 @@ final class CallLog {
     }
   }
 
-  private void note(ToolCall call, Permission permission, Instant now) {
-    Open known = open.get(call.id());
+  private void track(ToolCall call, Permission permission, Instant now) {
+    OpenCall known = open.get(call.id());
     Instant from = known == null ? now.minus(BEFORE_A_CALL) : known.from();
     open.put(
         call.id(),
-        new Open(
+        new OpenCall(
             call,
             from.isBefore(turnBegan) ? turnBegan : from,
             known == null ? now : known.reported(),
@@ -113,7 +113,7 @@ final class CallLog {
         .toList();
   }
 
-  private static boolean mayWrite(Open call, boolean succeeded) {
+  private static boolean mayWrite(OpenCall call, boolean succeeded) {
     boolean ran =
         call.permission() == Permission.RUNS
             || (call.permission() == Permission.DENIED && succeeded);

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
  * that is not known here only mentions its folder and its arguments. Blocks.
  */
 final class CallTargets {
-  private static final int MOST_TARGETS = 500;
+  private static final int MAX_TARGETS = 500;
   private static final int LONGEST_INPUT = 100_000;
 
   private static final Set<String> COMMAND_FIELDS = words("command cmd script");
@@ -189,7 +189,7 @@ final class CallTargets {
   private void add(Path folder, String word, boolean written) {
     if (!word.isEmpty()
         && word.length() < 4096
-        && targets.size() < MOST_TARGETS * (written ? 2 : 1)) {
+        && targets.size() < MAX_TARGETS * (written ? 2 : 1)) {
       CallTarget.of(folder, word, written)
           .filter(target -> !targets.contains(target))
           .ifPresent(targets::add);

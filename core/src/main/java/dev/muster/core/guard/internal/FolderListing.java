@@ -14,15 +14,15 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Lists the paths of a folder that git's index does not vouch for. With no git, that is every file.
- * Every method blocks.
+ * Lists the paths of a folder that differ from git's index or are not in it. With no git, that is
+ * every file. Every method blocks.
  *
  * @param git set to the folder, and to an index that nothing else changes
  */
 record FolderListing(Path root, Optional<Git> git) {
-  static final int MOST_FILES = 10_000;
+  static final int MAX_FILES = 10_000;
 
-  /** How a path stands with git. */
+  /** What git makes of a path. */
   enum Status {
     TRACKED,
     UNTRACKED,
@@ -80,13 +80,13 @@ record FolderListing(Path root, Optional<Git> git) {
             (path, file) -> file.isRegularFile() || file.isSymbolicLink())) {
       List<String> paths =
           found
-              .limit(MOST_FILES + 1)
+              .limit(MAX_FILES + 1)
               .map(path -> FileNames.text(root.relativize(path)))
               .map(path -> path.replace(root.getFileSystem().getSeparator(), "/"))
               .toList();
-      if (paths.size() > MOST_FILES) {
+      if (paths.size() > MAX_FILES) {
         throw new MusterException(
-            file(folder) + " has more than " + MOST_FILES + " files that git does not track");
+            file(folder) + " has more than " + MAX_FILES + " files that git does not track");
       }
       return paths;
     } catch (UncheckedIOException e) {

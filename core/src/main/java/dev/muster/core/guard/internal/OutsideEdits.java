@@ -22,28 +22,32 @@ import java.util.stream.Stream;
 record OutsideEdits(Path folder, Path checkout) {
   /** The files, by their full paths; or the folder, where an untracked file is gone from it. */
   List<String> by(List<TimedCall> calls) {
-    Path theirs = PortableFiles.real(checkout);
-    Path own = PortableFiles.real(folder);
+    Path usersRoot = PortableFiles.real(checkout);
+    Path agentsRoot = PortableFiles.real(folder);
     Set<Path> edited = new TreeSet<>();
     for (TimedCall call : calls) {
-      boolean saysSo = call.call().kind() == ToolKind.EDIT && call.succeeded();
-      CallTargets.of(call.call(), own).stream()
-          .filter(target -> target.path().startsWith(theirs) && !target.path().startsWith(own))
+      boolean confirmedEdit = call.call().kind() == ToolKind.EDIT && call.succeeded();
+      CallTargets.of(call.call(), agentsRoot).stream()
+          .filter(
+              target ->
+                  target.path().startsWith(usersRoot) && !target.path().startsWith(agentsRoot))
           .flatMap(
-              target -> saysSo ? Stream.of(target.path()) : changedDuring(call, target, theirs))
+              target ->
+                  confirmedEdit ? Stream.of(target.path()) : changedDuring(call, target, usersRoot))
           .forEach(edited::add);
     }
     return edited.stream().map(FileNames::text).toList();
   }
 
-  private static Stream<Path> changedDuring(TimedCall call, CallTarget target, Path theirs) {
+  private static Stream<Path> changedDuring(TimedCall call, CallTarget target, Path usersRoot) {
     Path path = target.path();
     Predicate<Path> changed = file -> call.ranAt(FileStamp.changedAt(file));
     if (!Files.isDirectory(path)) {
       // Most words that are mentioned never were files.
       return Stream.of(path)
           .filter(changed)
-          .filter(file -> target.written() || Files.exists(file) || files(theirs).contains(file));
+          .filter(
+              file -> target.written() || Files.exists(file) || files(usersRoot).contains(file));
     }
     List<Path> files = files(path).stream().filter(target::covers).toList();
     return files.stream().anyMatch(changed) || !target.written()

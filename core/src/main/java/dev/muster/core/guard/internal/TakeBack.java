@@ -56,11 +56,11 @@ record TakeBack(Baseline baseline, Path keptUnder, boolean commands) {
                     + Excerpts.some(paths)
                     + " were taken back; the files as it left them are in "
                     + kept));
-    List<String> stuck = left.stream().filter(byAgent).map(Change::path).toList();
-    if (!stuck.isEmpty()) {
+    List<String> notRestored = left.stream().filter(byAgent).map(Change::path).toList();
+    if (!notRestored.isEmpty()) {
       notices.add(
           "the turn may not edit, but its changes to "
-              + Excerpts.some(stuck)
+              + Excerpts.some(notRestored)
               + " could not be taken back");
     }
     List<String> unexplained = left.stream().filter(byAgent.negate()).map(Change::path).toList();

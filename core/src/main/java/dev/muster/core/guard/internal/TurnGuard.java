@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
 /** Runs one session's {@link TurnChecks} as its turns go by. Used on the scheduler. */
 public final class TurnGuard {
   private static final Logger LOG = LoggerFactory.getLogger(TurnGuard.class);
-  static final Duration LOOK_EVERY = Duration.ofSeconds(2);
+  static final Duration CHECK_INTERVAL = Duration.ofSeconds(2);
 
   private final Engine engine;
   private final TurnChecks checks;
@@ -56,7 +56,7 @@ public final class TurnGuard {
                         engine,
                         new CompletableFuture<>(),
                         () -> engine.blocking(() -> check.before(turn)))
-                    .thenAccept(own -> folder = own))
+                    .thenAccept(prepared -> folder = prepared))
         .orElseGet(CompletableFuture::allOf)
         .thenApply(done -> Optional.<String>empty())
         .exceptionally(
@@ -78,18 +78,18 @@ public final class TurnGuard {
     inspected = 0;
     outside = completedFuture(List.of());
     if (!checks.equals(TurnChecks.NONE)) {
-      lookLater(turn, stop);
+      scheduleCheck(turn, stop);
     }
   }
 
-  private void lookLater(String turn, Consumer<List<String>> stop) {
+  private void scheduleCheck(String turn, Consumer<List<String>> stop) {
     timer =
         engine
             .scheduler()
             .schedule(
-                LOOK_EVERY,
+                CHECK_INTERVAL,
                 () -> {
-                  lookLater(turn, stop);
+                  scheduleCheck(turn, stop);
                   checks.edits().ifPresent(check -> engine.handOver(() -> running(check, turn)));
                   if (outside.isDone()) {
                     inspect(stop, () -> {});
@@ -111,7 +111,7 @@ public final class TurnGuard {
    */
   public void take(AgentEvent event, Runnable passOn, Consumer<List<String>> stop) {
     if (!checks.equals(TurnChecks.NONE)) {
-      calls.saw(event, Instant.now());
+      calls.record(event, Instant.now());
     }
     if (event instanceof AgentEvent.Ended || event instanceof AgentEvent.Failed) {
       inspect(stop, passOn);
@@ -169,13 +169,13 @@ public final class TurnGuard {
    */
   public CompletableFuture<Findings> after(String turn, CompletableFuture<?> free) {
     stopWatching();
-    EditCheck.Calls made = new EditCheck.Calls(calls.after(0));
+    EditCheck.Calls turnCalls = new EditCheck.Calls(calls.after(0));
     calls = new CallLog(Instant.now());
     return free.thenCompose(
             ready ->
                 checks
                     .edits()
-                    .map(check -> engine.blocking(() -> check.after(turn, made)))
+                    .map(check -> engine.blocking(() -> check.after(turn, turnCalls)))
                     .orElseGet(() -> completedFuture(Findings.NONE)))
         .exceptionally(
             failure ->

@@ -1,6 +1,7 @@
 package dev.muster.core.guard.internal;
 
 import dev.muster.core.files.internal.Digests;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.files.internal.TempFolder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * first was last alive.
  */
 public final class WorktreeCheck implements EditCheck {
-  private static final Duration UNSEEN = TurnGuard.LOOK_EVERY.multipliedBy(2);
+  private static final Duration MAX_TIME_AFTER_TOUCH = TurnGuard.CHECK_INTERVAL.multipliedBy(2);
 
   private final Path folder;
   private final Path baselines;
@@ -37,7 +38,7 @@ public final class WorktreeCheck implements EditCheck {
 
   @Override
   public Path before(String turn) throws IOException {
-    new TempFolder(home(turn)).close();
+    PortableFiles.deleteQuietly(home(turn));
     Files.move(TempFolder.in(baselines, "new-").path(), home(turn));
     taken = new StoredBaseline(home(turn)).take(folder);
     return folder;
@@ -51,20 +52,21 @@ public final class WorktreeCheck implements EditCheck {
   @Override
   public Findings after(String turn, Calls calls) throws IOException {
     StoredBaseline stored = new StoredBaseline(home(turn));
-    Optional<Baseline> own = Optional.ofNullable(taken);
+    Optional<Baseline> inMemory = Optional.ofNullable(taken);
     taken = null;
-    Optional<Baseline> baseline = own.isPresent() ? own : stored.read();
+    Optional<Baseline> baseline = inMemory.isPresent() ? inMemory : stored.read();
     Findings findings = Findings.NONE;
     // A worktree that is lost is made anew from its last save.
-    if (baseline.isPresent() && (own.isPresent() || Files.isDirectory(folder))) {
+    if (baseline.isPresent() && (inMemory.isPresent() || Files.isDirectory(folder))) {
       Files.createDirectories(folder);
-      Instant until = own.isPresent() ? Instant.MAX : stored.touched().plus(UNSEEN);
+      Instant until =
+          inMemory.isPresent() ? Instant.MAX : stored.touched().plus(MAX_TIME_AFTER_TOUCH);
       FolderListing listing = baseline.get().listing();
       findings =
           new TakeBack(baseline.get(), keptUnder, commands)
               .of(change -> FileStamp.changedAt(listing.file(change.path())).isBefore(until), true);
     }
-    new TempFolder(home(turn)).close();
+    PortableFiles.deleteQuietly(home(turn));
     return findings;
   }
 

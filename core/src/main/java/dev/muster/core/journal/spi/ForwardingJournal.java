@@ -1,6 +1,7 @@
 package dev.muster.core.journal.spi;
 
 import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -2,7 +2,6 @@ package dev.muster.core.journal.spi;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.journal.internal.InMemoryJournal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

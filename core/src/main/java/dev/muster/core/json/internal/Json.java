@@ -1,11 +1,11 @@
 package dev.muster.core.json.internal;
 
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -31,7 +31,7 @@ public final class Json {
   private static final ObjectMapper MAPPER =
       RecordFormat.applyTo(
               JsonMapper.builder(factory(StreamReadConstraints.builder()).build())
-.typeFactory(
+                  .typeFactory(
                       TypeFactory.defaultInstance()
                           .withCache(DefaultCacheProvider.defaultInstance().forTypeFactory())))
           .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
@@ -72,7 +72,8 @@ public final class Json {
             .maxNestingDepth(maxDepth)
             .maxTokenCount(maxTokens)
             .maxNameLength(Integer.MAX_VALUE);
-    return READER.with(factory(limits).disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES).build());
+    return READER.with(
+        factory(limits).disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES).build());
   }
 
   public static ObjectNode object() {

@@ -1,7 +1,5 @@
 package dev.muster.core.json.internal;
 
-import java.util.Set;
-import java.util.Collection;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
@@ -42,11 +40,13 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -163,10 +163,11 @@ final class RecordFormat extends JacksonAnnotationIntrospector {
   private static final class UnmodifiableCollections extends BeanDeserializerModifier {
     /** A wrapper could not stand in for a narrower type, such as a sorted map. */
     private static boolean isPlainInterface(JavaType type) {
-      return List.of(Collection.class, List.class, Set.class, Map.class).contains(type.getRawClass());
+      return List.of(Collection.class, List.class, Set.class, Map.class)
+          .contains(type.getRawClass());
     }
 
-@Override
+    @Override
     public JsonDeserializer<?> modifyCollectionDeserializer(
         DeserializationConfig config,
         CollectionType type,
@@ -185,7 +186,6 @@ final class RecordFormat extends JacksonAnnotationIntrospector {
     }
   }
 
-  
   private static final class Unmodifiable extends DelegatingDeserializer {
     Unmodifiable(JsonDeserializer<?> reader) {
       super(reader);
@@ -202,7 +202,9 @@ final class RecordFormat extends JacksonAnnotationIntrospector {
       if (read instanceof Map<?, ?> map) {
         return Collections.unmodifiableMap(map);
       }
-      return read instanceof Set<?> set ? Collections.unmodifiableSet(set) : Collections.unmodifiableList((List<?>) read);
-}
+      return read instanceof Set<?> set
+          ? Collections.unmodifiableSet(set)
+          : Collections.unmodifiableList((List<?>) read);
+    }
   }
 }

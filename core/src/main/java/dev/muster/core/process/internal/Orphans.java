@@ -38,13 +38,15 @@ public final class Orphans {
    */
   public static void end(ProcessId id) {
     Optional<ProcessHandle> root = find(id);
-    Set<ProcessHandle> family = new HashSet<>();
+    Set<ProcessHandle> found = new HashSet<>();
     Supplier<List<ProcessHandle>> left =
         () -> {
           root.filter(ProcessHandle::isAlive)
               .ifPresent(
-                  alive -> family.addAll(Stream.concat(Stream.of(alive), kin(alive)).toList()));
-          return Stream.concat(family.stream(), marked(id.marker()))
+                  alive ->
+                      found.addAll(
+                          Stream.concat(Stream.of(alive), descendantsAndSession(alive)).toList()));
+          return Stream.concat(found.stream(), marked(id.marker()))
               .distinct()
               .filter(ProcessTree::isRunning)
               .toList();
@@ -63,7 +65,7 @@ public final class Orphans {
   /** The process, if its id has not gone to another since it was recorded. */
   static Optional<ProcessHandle> find(ProcessId id) {
     return ProcessHandle.of(id.pid())
-        .filter(found -> !id.start().isEmpty() && start(found).equals(id.start()));
+        .filter(process -> !id.start().isEmpty() && start(process).equals(id.start()));
   }
 
   /** The variable that marks the commands which Muster runs for a folder, its agents apart. */
@@ -94,25 +96,25 @@ public final class Orphans {
    * @throws MusterException if any would not end
    */
   public static void endIn(Path folder) {
-    Set<String> places = new HashSet<>();
+    Set<String> folderDigests = new HashSet<>();
     for (Path above = folder; above != null; above = above.getParent()) {
-      places.add(digest(above));
+      folderDigests.add(digest(above));
     }
-    endAll(() -> others().filter(process -> isLeftIn(process, folder, places)).toList());
+    endAll(() -> others().filter(process -> isLeftIn(process, folder, folderDigests)).toList());
   }
 
   /** A host may run under another, so its children can have several origins. */
-  private static boolean isLeftIn(ProcessHandle process, Path folder, Set<String> places) {
+  private static boolean isLeftIn(ProcessHandle process, Path folder, Set<String> folderDigests) {
     List<MatchResult> origins =
         ORIGIN.matcher("\0" + Procfs.environment(process)).results().toList();
     return !origins.isEmpty()
-        && (origins.stream().anyMatch(origin -> places.contains(origin.group(2)))
+        && (origins.stream().anyMatch(origin -> folderDigests.contains(origin.group(2)))
             || Procfs.workingFolder(process).filter(at -> at.startsWith(folder)).isPresent())
         && origins.stream().allMatch(origin -> HostProcesses.isGone(origin.group(1)))
         && ProcessTree.isRunning(process);
   }
 
-  private static Stream<ProcessHandle> kin(ProcessHandle root) {
+  private static Stream<ProcessHandle> descendantsAndSession(ProcessHandle root) {
     Stream<ProcessHandle> session =
         Procfs.exists()
             ? ProcessHandle.allProcesses().filter(other -> Procfs.isInSession(other, root.pid()))
@@ -134,13 +136,13 @@ public final class Orphans {
     if (!Procfs.exists()) {
       return Stream.empty();
     }
-    Set<ProcessHandle> ours = new HashSet<>();
+    Set<ProcessHandle> ancestors = new HashSet<>();
     for (Optional<ProcessHandle> up = Optional.of(ProcessHandle.current());
         up.isPresent();
         up = up.get().parent()) {
-      ours.add(up.get());
+      ancestors.add(up.get());
     }
-    return ProcessHandle.allProcesses().filter(process -> !ours.contains(process));
+    return ProcessHandle.allProcesses().filter(process -> !ancestors.contains(process));
   }
 
   /**

@@ -4,6 +4,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.files.internal.Digests;
 import dev.muster.core.files.internal.OwnerOnly;
+import dev.muster.core.files.internal.PortableFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -77,23 +78,15 @@ public final class ProcessRecords {
               !file.equals(own)
                   && String.valueOf(file.getFileName()).startsWith(prefix)
                   && read(file).isPresent())) {
-        return Optional.of(() -> delete(own));
+        return Optional.of(() -> PortableFiles.deleteQuietly(own));
       }
     }
-    delete(own);
+    PortableFiles.deleteQuietly(own);
     return Optional.empty();
   }
 
   public void remove(ProcessId process) {
-    delete(file(process));
-  }
-
-  private static void delete(Path file) {
-    try {
-      Files.deleteIfExists(file);
-    } catch (IOException e) {
-      LOG.warn("{} could not be removed", file, e);
-    }
+    PortableFiles.deleteQuietly(file(process));
   }
 
   private Path file(ProcessId process) {
@@ -116,27 +109,27 @@ public final class ProcessRecords {
   private static void endIfAbandoned(Path file) {
     try {
       read(file)
-          .filter(noted -> Orphans.find(noted.host()).filter(ProcessTree::isRunning).isEmpty())
+          .filter(entry -> Orphans.find(entry.host()).filter(ProcessTree::isRunning).isEmpty())
           .ifPresent(
-              noted -> {
-                Orphans.end(noted.process());
-                delete(file);
+              entry -> {
+                Orphans.end(entry.process());
+                PortableFiles.deleteQuietly(file);
               });
     } catch (MusterException e) {
       LOG.warn("The process that {} names could not be ended", file, e);
     }
   }
 
-  private record Noted(ProcessId host, ProcessId process) {}
+  private record Entry(ProcessId host, ProcessId process) {}
 
   /** Empty for a file that is half written, newer, or gone meanwhile. */
-  private static Optional<Noted> read(Path file) {
+  private static Optional<Entry> read(Path file) {
     try {
       return Optional.of(RECORD.matcher(Files.readString(file)))
           .filter(Matcher::matches)
           .map(
               fields ->
-                  new Noted(
+                  new Entry(
                       new ProcessId(Long.parseLong(fields.group(1)), fields.group(2), ""),
                       new ProcessId(
                           Long.parseLong(fields.group(3)), fields.group(4), fields.group(5))));

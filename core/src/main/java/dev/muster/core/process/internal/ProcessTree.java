@@ -129,7 +129,8 @@ public final class ProcessTree {
     if (!Procfs.exists()) {
       return Stream.empty();
     }
-    // Once the child and its session are gone, a stranger may get its id and lead a new session.
+    // Once the child and its session are gone, an unrelated process may get its id and lead a new
+    // session.
     boolean ownsSession =
         ProcessHandle.of(process.pid()).stream().allMatch(process.toHandle()::equals);
     return ProcessHandle.allProcesses()

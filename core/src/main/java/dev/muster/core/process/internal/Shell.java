@@ -1,5 +1,6 @@
 package dev.muster.core.process.internal;
 
+import dev.muster.core.text.internal.Excerpts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -7,12 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 
 /** Runs a user's own command line in the platform's shell. */
 public final class Shell {
   private static final int OUTPUT_BYTES = 16 * 1024;
-  private static final Pattern COLOURS = Pattern.compile("\u001b\\[[0-9;?]*+[A-Za-z]");
 
   private Shell() {}
 
@@ -52,7 +51,7 @@ public final class Shell {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    String text = COLOURS.matcher(output.text()).replaceAll("");
+    String text = Excerpts.withoutColours(output.text());
     return new Result(exitCode, output.isCut() ? "[earlier output left out]\n" + text : text);
   }
 }

@@ -31,11 +31,11 @@ final class AgentOutput {
                 ? new SessionEvent.ToolStarted(turn.id(), call)
                 : new SessionEvent.ToolUpdated(turn.id(), call));
       }
-      RecentAgentEvents heard = t.activity().heard().plus(call);
-      if (known == null || (heard.news() && !call.equals(known))) {
-        t.become(
+      RecentAgentEvents recent = t.activity().heard().plus(call);
+      if (known == null || (recent.news() && !call.equals(known))) {
+        t.update(
             t.activity()
-                .with(heard)
+                .with(recent)
                 .with(RepeatedText.NONE)
                 .with(t.activity().waits().began(call.id(), t.now())));
         t.progressed();
@@ -47,7 +47,7 @@ final class AgentOutput {
                 turn.id(), e.callId(), e.succeeded(), Excerpts.ends(e.output(), TOOL_TEXT)));
         boolean quiet = e.succeeded() || e.output().isBlank();
         boolean repeating = t.turn().repeats().rounds() > 1;
-        t.become(
+        t.update(
             t.activity().with(t.activity().waits().ended(e.callId(), quiet, repeating, t.now())));
         t.progressed();
       }
@@ -83,14 +83,14 @@ final class AgentOutput {
   static void awaitFlush(SessionTransition t) {
     SessionActivity.Batch batch = t.activity().batch();
     if (!batch.timed()) {
-      t.become(t.activity().with(new SessionActivity.Batch(batch.text(), batch.reasoning(), true)));
+      t.update(t.activity().with(new SessionActivity.Batch(batch.text(), batch.reasoning(), true)));
       t.setTimer(BATCH_TIME, Alarm.FLUSH, "");
     }
   }
 
   static void flushTimerFired(SessionTransition t) {
     t.flush();
-    t.become(t.activity().with(SessionActivity.Batch.NONE));
+    t.update(t.activity().with(SessionActivity.Batch.NONE));
   }
 
   private static long size(SessionTransition t) {
@@ -114,16 +114,16 @@ final class AgentOutput {
               0, (int) room + (Character.isLowSurrogate(piece.charAt((int) room)) ? 1 : 0));
     }
     SessionActivity.Batch batch = t.activity().batch();
-    t.become(
+    t.update(
         t.activity()
             .with(new SessionActivity.Batch(batch.text().plus(kept), reasoning, batch.timed()))
             .with(t.activity().repeatedText().plus(kept, reasoning)));
     if (RecentAgentEvents.hasWords(kept)) {
       // An answer may well hold data that repeats.
-      RecentAgentEvents heard =
+      RecentAgentEvents recent =
           reasoning ? t.activity().heard().plusThought(kept) : t.activity().heard();
-      t.become(t.activity().with(heard));
-      if (!reasoning || heard.news()) {
+      t.update(t.activity().with(recent));
+      if (!reasoning || recent.news()) {
         t.progressed();
       }
     }

@@ -67,7 +67,7 @@ record PermissionDecisions(PermissionPolicy policy, Duration limit) {
             ? new SessionEvent.PermissionDenied(turn, id, new TurnResult.Denial(call, denial.get()))
             : new SessionEvent.PermissionAllowed(turn, id));
     t.perform(new SessionEffect.AnswerAgent(turn, id, denial));
-    t.become(
+    t.update(
         t.activity().with(t.activity().waits().answered(call.id(), denial.isEmpty(), t.now())));
     t.progressed();
   }

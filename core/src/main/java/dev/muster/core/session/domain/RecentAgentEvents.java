@@ -5,7 +5,7 @@ import dev.muster.core.turn.domain.ToolCall;
 import java.util.List;
 
 /**
- * What an agent has told lately, by which news is known from a heartbeat.
+ * What an agent has reported lately, to tell progress from a repeated report.
  *
  * @param recent fingerprints, oldest first
  * @param thought the end of its reasoning. Single words recur in any text, so a piece is compared

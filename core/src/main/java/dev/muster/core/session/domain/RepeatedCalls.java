@@ -11,7 +11,7 @@ import java.util.List;
  */
 record RepeatedCalls(List<Long> recent) {
   static final RepeatedCalls NONE = new RepeatedCalls(List.of());
-  static final int MOST_ROUNDS = 100;
+  static final int MAX_ROUNDS = 100;
 
   /** Two calls that alternate are four here when each is also denied. */
   static final int LONGEST_ROUND = 4;
@@ -31,7 +31,7 @@ record RepeatedCalls(List<Long> recent) {
       hash = (hash ^ all.charAt(i)) * 0x100000001b3L;
     }
     return new RepeatedCalls(
-        Immutable.last(Immutable.plus(recent, hash), LONGEST_ROUND * MOST_ROUNDS));
+        Immutable.last(Immutable.plus(recent, hash), LONGEST_ROUND * MAX_ROUNDS));
   }
 
   /** How many times in a row the latest round of calls has been made. */

@@ -16,8 +16,8 @@ record RepeatedText(Rope unexamined, String piece, long length) {
   static final RepeatedText NONE = new RepeatedText(Rope.EMPTY, "", 0);
 
   private static final int BLOCK = 4096;
-  private static final int FEWEST_BLOCKS = 2;
-  private static final int FEWEST_TIMES = 200;
+  private static final int MIN_BLOCKS = 2;
+  private static final int MIN_TIMES = 200;
   private static final int SHORTEST_SENTENCE = 6;
 
   /**
@@ -50,7 +50,7 @@ record RepeatedText(Rope unexamined, String piece, long length) {
   }
 
   boolean isLoop() {
-    return length >= (long) FEWEST_BLOCKS * BLOCK && times() >= FEWEST_TIMES;
+    return length >= (long) MIN_BLOCKS * BLOCK && times() >= MIN_TIMES;
   }
 
   /** The shortest shift under which the text equals itself, by Knuth, Morris and Pratt's table. */

@@ -8,6 +8,7 @@ import java.util.Optional;
  * The part of a session's state that ends with its driver: what it is waiting for right now.
  *
  * @param closing whether to shut down once the current turn is delivered
+ * @param heard what the agent has reported lately; saved folds have it under this name
  */
 record SessionActivity(
     Phase phase,
@@ -29,11 +30,11 @@ record SessionActivity(
           WaitingCalls.NONE,
           RecentAgentEvents.NONE);
 
-  /** How this driver came by the turn. */
+  /** How this driver got the turn. */
   enum Origin {
     PROMPTED,
     REATTACHED,
-    REATTACHED_AND_HEARD
+    REATTACHED_WITH_EVENTS
   }
 
   /**
@@ -50,16 +51,8 @@ record SessionActivity(
   }
 
   /** In a phase, with nothing left of the turn before. */
-  SessionActivity afresh(Phase phase) {
-    return new SessionActivity(
-        phase,
-        closing,
-        Origin.PROMPTED,
-        Optional.empty(),
-        Batch.NONE,
-        RepeatedText.NONE,
-        WaitingCalls.NONE,
-        RecentAgentEvents.NONE);
+  SessionActivity reset(Phase phase) {
+    return (closing ? NONE.toClose() : NONE).in(phase);
   }
 
   SessionActivity toClose() {

@@ -208,7 +208,7 @@ public final class SessionLimits {
      * ends as looping, from 4 to 100; 10 by default. A warning comes at half of that.
      */
     public Builder loopRounds(int rounds) {
-      loopRounds = Preconditions.between(4, RepeatedCalls.MOST_ROUNDS, "the loop limit", rounds);
+      loopRounds = Preconditions.between(4, RepeatedCalls.MAX_ROUNDS, "the loop limit", rounds);
       return this;
     }
 

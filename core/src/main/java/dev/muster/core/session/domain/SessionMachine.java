@@ -35,7 +35,7 @@ public final class SessionMachine {
   private final boolean compacts;
   private final ZoneId zone;
   private final TurnEndings endings;
-  private final WatchdogTicks watching;
+  private final WatchdogTicks watchdog;
 
   private SessionMachine(
       SessionLimits limits,
@@ -49,7 +49,7 @@ public final class SessionMachine {
     this.permissions = new PermissionDecisions(policy, limits.permission());
     this.teamMember = teamMember;
     this.endings = new TurnEndings(limits, policy, compacts, zone);
-    this.watching = new WatchdogTicks(limits, teamMember, endings);
+    this.watchdog = new WatchdogTicks(limits, teamMember, endings);
   }
 
   /** The machine for a session that stands alone. */
@@ -85,7 +85,7 @@ public final class SessionMachine {
     } else if (input instanceof SessionInput.Submit submit) {
       submit(t, submit);
     } else if (input instanceof SessionInput.Rewind rewind) {
-      ConversationRewind.decide(t, rewind);
+      rewind(t, rewind);
     } else if (t.phase() != Phase.SHUT_DOWN) {
       onCommand(t, input);
     }
@@ -95,7 +95,7 @@ public final class SessionMachine {
   /** The watchdog's tier for the running turn. */
   public Optional<Tier> tier(SessionState state) {
     SessionStateValue value = (SessionStateValue) state;
-    return value.facts().running().map(turn -> watching.tier(turn, value.activity().origin()));
+    return value.facts().running().map(turn -> watchdog.tier(turn, value.activity().origin()));
   }
 
   private void onCommand(SessionTransition t, SessionInput input) {
@@ -131,7 +131,7 @@ public final class SessionMachine {
       case COMPACTING -> whileCompacting(t, input);
       case DISCONNECTING -> {
         if (input instanceof SessionInput.Disconnected) {
-          endings.windDown(t, Phase.FINISHING);
+          endings.afterEnd(t, Phase.FINISHING);
         }
       }
       case FINISHING -> {
@@ -140,7 +140,7 @@ public final class SessionMachine {
               .ifPresent(files -> t.record(new SessionEvent.ChangesTakenBack(e.turn(), files)));
           e.notices().forEach(t::notice);
           t.perform(new SessionEffect.Deliver(t.turn().result().orElseThrow()));
-          takeNext(t);
+          startNextTurn(t);
         }
       }
       case IDLE, SHUT_DOWN -> {}
@@ -173,12 +173,12 @@ public final class SessionMachine {
 
   private static void start(SessionTransition t, PromptQueued next) {
     t.record(new SessionEvent.TurnStarted(next.turn(), next.prompt(), next.budget()));
-    t.become(t.activity().afresh(Phase.PREPARING));
+    t.update(t.activity().reset(Phase.PREPARING));
     t.perform(new SessionEffect.RunBeforeHooks(next.turn(), next.prompt()));
   }
 
-  private static void takeNext(SessionTransition t) {
-    t.become(t.activity().afresh(t.activity().closing() ? Phase.SHUT_DOWN : Phase.IDLE));
+  private static void startNextTurn(SessionTransition t) {
+    t.update(t.activity().reset(t.activity().closing() ? Phase.SHUT_DOWN : Phase.IDLE));
     if (t.activity().closing()) {
       t.perform(new SessionEffect.Shutdown());
     } else if (!t.facts().queue().isEmpty()) {
@@ -191,12 +191,12 @@ public final class SessionMachine {
       return;
     }
     if (t.facts().running().isEmpty()) {
-      takeNext(t);
+      startNextTurn(t);
     } else if (!reattach || t.facts().memory().agentSession().isEmpty()) {
       endings.interrupted(t);
     } else {
-      t.become(t.activity().with(Origin.REATTACHED));
-      watching.start(t);
+      t.update(t.activity().with(Origin.REATTACHED));
+      watchdog.start(t);
       connect(t);
     }
   }
@@ -216,7 +216,7 @@ public final class SessionMachine {
   }
 
   private void connect(SessionTransition t) {
-    t.become(t.activity().in(Phase.CONNECTING));
+    t.update(t.activity().in(Phase.CONNECTING));
     AgentMemory memory = t.facts().memory();
     boolean worthResuming = memory.proven() || t.activity().origin() != Origin.PROMPTED;
     t.perform(
@@ -240,7 +240,7 @@ public final class SessionMachine {
       t.record(new SessionEvent.AgentConnected(e.agentSession(), e.resumed()));
       run(t, e.resumed());
     } else if (input instanceof SessionInput.AgentBroke e) {
-      endings.broke(t, e);
+      endings.agentBroke(t, e);
     } else if (input instanceof SessionInput.TimerFired e
         && e.alarm() == Alarm.OPEN
         && e.key().equals(attempt(t))) {
@@ -250,18 +250,18 @@ public final class SessionMachine {
           "the agent did not open a session within " + Excerpts.duration(limits.open()),
           Phase.DISCONNECTING);
     } else if (input instanceof SessionInput.TimerFired e && e.alarm() == Alarm.WATCHDOG) {
-      watching.tick(t, e.key());
+      watchdog.tick(t, e.key());
     }
   }
 
   private void run(SessionTransition t, boolean agentRemembers) {
     TurnState turn = t.turn();
     if (t.activity().origin() == Origin.PROMPTED) {
-      t.become(t.activity().in(Phase.RUNNING));
-      watching.start(t);
+      t.update(t.activity().in(Phase.RUNNING));
+      watchdog.start(t);
       t.perform(new SessionEffect.SendPrompt(turn.id(), turn.prompt()));
     } else if (agentRemembers) {
-      t.become(t.activity().in(Phase.RUNNING));
+      t.update(t.activity().in(Phase.RUNNING));
       t.perform(new SessionEffect.Reattach(turn.id()));
       turn.tools().requests().forEach((id, call) -> permissions.decide(t, id, call));
     } else {
@@ -271,19 +271,19 @@ public final class SessionMachine {
 
   private void whileRunning(SessionTransition t, SessionInput.OfTurn input) {
     if (input instanceof SessionInput.AgentSaid e) {
-      heard(t, e.event());
+      onAgentEvent(t, e.event());
     } else if (input instanceof SessionInput.PathsLocated e) {
       permissions.located(t, e);
     } else if (input instanceof SessionInput.HostAnswered e) {
       permissions.hostAnswered(t, e);
     } else if (input instanceof SessionInput.AgentBroke e) {
-      endings.broke(t, e);
+      endings.agentBroke(t, e);
     } else if (input instanceof SessionInput.TurnLost
         && t.activity().origin() == Origin.REATTACHED) {
       endings.interrupted(t);
     } else if (input instanceof SessionInput.TimerFired e) {
       switch (e.alarm()) {
-        case WATCHDOG -> watching.tick(t, e.key());
+        case WATCHDOG -> watchdog.tick(t, e.key());
         case FLUSH -> {
           AgentOutput.flushTimerFired(t);
           stopRunaway(t);
@@ -294,9 +294,9 @@ public final class SessionMachine {
     }
   }
 
-  private void heard(SessionTransition t, AgentEvent event) {
+  private void onAgentEvent(SessionTransition t, AgentEvent event) {
     if (t.activity().origin() == Origin.REATTACHED) {
-      t.become(t.activity().with(Origin.REATTACHED_AND_HEARD));
+      t.update(t.activity().with(Origin.REATTACHED_WITH_EVENTS));
     }
     if (event instanceof AgentEvent.Ended e) {
       endings.agentEnded(t, e.reason());
@@ -325,7 +325,7 @@ public final class SessionMachine {
     Optional<String> excess = AgentOutput.excess(t, limits);
     RepeatedText text = t.activity().repeatedText();
     Duration mayWait = limits.silence(Tier.TOOL).orElseThrow();
-    int rounds = t.activity().waits().excuseRepeats(mayWait) ? 0 : t.turn().repeats().rounds();
+    int rounds = t.activity().waits().explainRepeats(mayWait) ? 0 : t.turn().repeats().rounds();
     if (overBudget.isPresent()) {
       endings.exhausted(t, overBudget.get());
     } else if (excess.isPresent()) {
@@ -368,7 +368,7 @@ public final class SessionMachine {
     } else {
       Duration delay = limits.backoff().multipliedBy(1L << retries);
       t.record(new SessionEvent.RetryScheduled(t.turn().id(), delay, failure.reason()));
-      t.become(
+      t.update(
           t.activity()
               .in(Phase.BACKING_OFF)
               .with(Origin.PROMPTED)
@@ -383,30 +383,30 @@ public final class SessionMachine {
         && e.key().equals(attempt(t))) {
       connect(t);
     } else if (input instanceof SessionInput.TimerFired e && e.alarm() == Alarm.WATCHDOG) {
-      watching.tick(t, e.key());
+      watchdog.tick(t, e.key());
     }
   }
 
   private void whileStopping(SessionTransition t, SessionInput.OfTurn input) {
     if (input instanceof SessionInput.AgentSaid e
         && (e.event() instanceof AgentEvent.Ended || e.event() instanceof AgentEvent.Failed)) {
-      endings.windDown(t, Phase.FINISHING);
+      endings.afterEnd(t, Phase.FINISHING);
     } else if (input instanceof SessionInput.AgentSaid e
         && e.event() instanceof AgentEvent.Used used) {
       // Many agents say what a turn cost only as it stops, and a runaway costs the most.
       t.record(new SessionEvent.UsageReported(e.turn(), used.usage()));
-      TurnEndings.noteBudget(t);
+      TurnEndings.recordIfOverBudget(t);
     } else if (input instanceof SessionInput.TurnLost) {
-      endings.windDown(t, Phase.FINISHING);
+      endings.afterEnd(t, Phase.FINISHING);
     } else if (input instanceof SessionInput.AgentBroke e && e.cause().isPresent()) {
       t.notice(e.reason());
-      endings.windDown(t, Phase.DISCONNECTING);
+      endings.afterEnd(t, Phase.DISCONNECTING);
     } else if (input instanceof SessionInput.AgentBroke
         || (input instanceof SessionInput.TimerFired e && e.alarm() == Alarm.GRACE)) {
       t.record(new SessionEvent.AgentDropped("the agent did not obey the cancel"));
       t.notice(
           "the agent did not obey the cancel and was ended; the next turn gets a new one, with the history");
-      endings.windDown(t, Phase.DISCONNECTING);
+      endings.afterEnd(t, Phase.DISCONNECTING);
     }
   }
 
@@ -414,7 +414,7 @@ public final class SessionMachine {
     if (input instanceof SessionInput.Summarised e && !e.summary().isBlank()) {
       t.record(new SessionEvent.Compacted(e.turn(), Excerpts.ends(e.summary(), SUMMARY_LIMIT)));
       // The agent's own session still holds it all, so the next turn opens a new one.
-      endings.windDown(t, Phase.DISCONNECTING);
+      endings.afterEnd(t, Phase.DISCONNECTING);
     } else if (input instanceof SessionInput.Summarised
         || input instanceof SessionInput.SummaryFailed) {
       t.notice(
@@ -424,6 +424,31 @@ public final class SessionMachine {
                   : "the summary was empty"));
       TurnEndings.finish(t);
     }
+  }
+
+  private static void rewind(SessionTransition t, SessionInput.Rewind input) {
+    Optional<String> refusal = rewindRefusal(t, input);
+    if (refusal.isEmpty()) {
+      t.record(input.event());
+      // The agent's own session still holds what was taken back.
+      t.facts().latest().ifPresent(turn -> t.perform(new SessionEffect.Disconnect(turn.id())));
+    }
+    t.perform(new SessionEffect.AnswerRewind(input.event().id(), refusal));
+  }
+
+  private static Optional<String> rewindRefusal(SessionTransition t, SessionInput.Rewind input) {
+    if (t.activity().closing()) {
+      return Optional.of("the session is closing");
+    }
+    if (t.phase() != Phase.IDLE) {
+      return Optional.of("a turn is running in the session");
+    }
+    if (t.facts().running().isPresent() || !t.facts().queue().isEmpty()) {
+      return Optional.of("the session's host stopped in the middle of a turn; resume it first");
+    }
+    return t.facts().latest().map(TurnState::id).equals(input.latestTurn())
+        ? Optional.empty()
+        : Optional.of("the session has had another turn since");
   }
 
   private void abort(SessionTransition t, String reason) {
@@ -437,7 +462,7 @@ public final class SessionMachine {
   private void close(SessionTransition t, boolean forGood) {
     String reason = forGood ? "the session was closed" : "the host shut down";
     boolean wasClosing = t.activity().closing();
-    t.become(t.activity().toClose());
+    t.update(t.activity().toClose());
     // A host that shuts down has not asked for its turns to be stopped, and may give them again.
     TurnOutcome outcome = forGood ? TurnOutcome.ABORTED : TurnOutcome.INTERRUPTED;
     endings.endAll(t, outcome, reason);
@@ -445,7 +470,7 @@ public final class SessionMachine {
       t.record(new SessionEvent.SessionClosed());
     }
     if (t.phase() == Phase.IDLE && !wasClosing) {
-      takeNext(t);
+      startNextTurn(t);
     } else if (t.phase() == Phase.COMPACTING) {
       TurnEndings.finish(t);
     }

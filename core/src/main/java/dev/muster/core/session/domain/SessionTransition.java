@@ -42,7 +42,7 @@ final class SessionTransition {
     return facts().latest().orElseThrow();
   }
 
-  void become(SessionActivity activity) {
+  void update(SessionActivity activity) {
     state = new SessionStateValue(facts(), activity);
   }
 
@@ -56,7 +56,7 @@ final class SessionTransition {
     SessionActivity.Batch batch = activity().batch();
     if (batch.text().length() > 0) {
       String text = batch.text().toString();
-      become(activity().with(new SessionActivity.Batch(Rope.EMPTY, false, batch.timed())));
+      update(activity().with(new SessionActivity.Batch(Rope.EMPTY, false, batch.timed())));
       append(
           batch.reasoning()
               ? new SessionEvent.ReasoningStreamed(turn().id(), text)
@@ -86,7 +86,7 @@ final class SessionTransition {
   }
 
   void progressed() {
-    activity().watchdog().ifPresent(watchdog -> become(activity().with(watchdog.progressed(now))));
+    activity().watchdog().ifPresent(watchdog -> update(activity().with(watchdog.progressed(now))));
   }
 
   Step<SessionState, SessionEvent, SessionEffect> step() {

@@ -13,7 +13,7 @@ import dev.muster.core.turn.internal.domain.UsageLimitText;
 import java.time.ZoneId;
 import java.util.Optional;
 
-/** How a turn ends, and how the session winds down after it. */
+/** How a turn ends, and which phases follow its end. */
 final class TurnEndings {
   private final SessionLimits limits;
   private final PermissionPolicy policy;
@@ -45,12 +45,12 @@ final class TurnEndings {
     if (outcome == TurnOutcome.COMPLETED) {
       t.turn().spending().unenforceable().forEach(t::notice);
     }
-    noteBudget(t);
+    recordIfOverBudget(t);
     t.record(new TurnEnded(t.turn().id(), outcome, reason, cause));
-    windDown(t, next);
+    afterEnd(t, next);
   }
 
-  /** Ends a turn against the agent's will, undoing as much as had begun. */
+  /** Ends a turn that the agent has not ended, undoing as much as had begun. */
   void cutShort(SessionTransition t, TurnOutcome outcome, String reason) {
     Phase next =
         t.phase() == Phase.RUNNING
@@ -124,7 +124,7 @@ final class TurnEndings {
     return given.or(() -> UsageLimitText.inError(reason, t.now(), zone));
   }
 
-  void broke(SessionTransition t, SessionInput.AgentBroke input) {
+  void agentBroke(SessionTransition t, SessionInput.AgentBroke input) {
     end(
         t,
         TurnOutcome.FAILED,
@@ -133,7 +133,7 @@ final class TurnEndings {
         Phase.DISCONNECTING);
   }
 
-  static void noteBudget(SessionTransition t) {
+  static void recordIfOverBudget(SessionTransition t) {
     if (t.turn().spending().reached().isPresent() && !t.turn().spending().exhausted()) {
       t.record(new SessionEvent.BudgetExhausted(t.turn().id()));
     }
@@ -144,15 +144,15 @@ final class TurnEndings {
     t.perform(new SessionEffect.Deliver(TurnResult.of(turn, outcome, reason, "")));
   }
 
-  void windDown(SessionTransition t, Phase phase) {
-    t.become(t.activity().afresh(phase));
+  void afterEnd(SessionTransition t, Phase phase) {
+    t.update(t.activity().reset(phase));
     if (phase == Phase.STOPPING) {
       t.perform(new SessionEffect.CancelAgent(t.turn().id()));
       t.setTimer(limits.cancelGrace(), Alarm.GRACE, "");
     } else if (phase == Phase.DISCONNECTING) {
       t.perform(new SessionEffect.Disconnect(t.turn().id()));
     } else if (isTimeToCompact(t)) {
-      t.become(t.activity().in(Phase.COMPACTING));
+      t.update(t.activity().in(Phase.COMPACTING));
       t.perform(new SessionEffect.Summarise(t.turn().id()));
     } else {
       finish(t);
@@ -168,7 +168,7 @@ final class TurnEndings {
   }
 
   static void finish(SessionTransition t) {
-    t.become(t.activity().afresh(Phase.FINISHING));
+    t.update(t.activity().reset(Phase.FINISHING));
     t.perform(new SessionEffect.RunAfterHooks(t.turn().result().orElseThrow()));
   }
 }

@@ -43,7 +43,7 @@ record WaitingCalls(Map<String, Instant> since, int quickCalls, Duration total) 
         (repeating ? total : Duration.ZERO).plus(waited ? took : Duration.ZERO));
   }
 
-  boolean excuseRepeats(Duration limit) {
+  boolean explainRepeats(Duration limit) {
     return quickCalls < RepeatedCalls.LONGEST_ROUND && total.compareTo(limit) < 0;
   }
 }

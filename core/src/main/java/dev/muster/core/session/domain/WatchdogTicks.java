@@ -31,7 +31,7 @@ final class WatchdogTicks {
     if (turn.tools().anyRunning()) {
       return Tier.TOOL;
     }
-    return teamMember || origin == Origin.REATTACHED_AND_HEARD ? Tier.PATIENT : Tier.IDLE;
+    return teamMember || origin == Origin.REATTACHED_WITH_EVENTS ? Tier.PATIENT : Tier.IDLE;
   }
 
   /**
@@ -55,7 +55,7 @@ final class WatchdogTicks {
   }
 
   private static void watch(SessionTransition t, Watchdog watchdog) {
-    t.become(t.activity().with(watchdog));
+    t.update(t.activity().with(watchdog));
     t.setTimer(watchdog.delay(), Alarm.WATCHDOG, Long.toString(watchdog.ticks()));
   }
 

@@ -39,7 +39,7 @@ final class AgentLink {
   private static final Duration CLOSE_LIMIT = Duration.ofSeconds(30);
   private static final int HISTORY_CHARACTERS = 2 * Preamble.HISTORY_LIMIT;
   private static final int BACKLOG = 1_000_000;
-  private static final int MOST_PATHS = 100;
+  private static final int MAX_PATHS = 100;
 
   private final Engine engine;
   private final SessionOptions options;
@@ -50,12 +50,12 @@ final class AgentLink {
   private CompletableFuture<Void> closed = CompletableFuture.allOf();
 
   /** Goes up at each disconnect, so that an attempt to connect can see that it was called off. */
-  private long epoch;
+  private long disconnects;
 
   /**
    * Goes up with each prompt. A retried turn keeps its id, so that cannot tell its attempts apart.
    */
-  private long listening;
+  private long latestPrompt;
 
   AgentLink(
       Engine engine,
@@ -79,17 +79,17 @@ final class AgentLink {
             return;
           }
           CompletableFuture<Void> gone = disconnect();
-          long attempt = epoch;
+          long attempt = disconnects;
           gone.thenCompose(done -> history.sinceSummary(Long.MAX_VALUE, HISTORY_CHARACTERS))
               .thenComposeAsync(
                   messages ->
-                      attempt == epoch
+                      attempt == disconnects
                           ? open(context(turn, resumeId, messages))
                           : new CompletableFuture<>(),
                   engine.scheduler())
               .<SessionInput>thenApply(
                   ready -> new SessionInput.AgentOpened(turn, ready.id(), ready.resumed()))
-              .exceptionally(failure -> broke(turn, failure))
+              .exceptionally(failure -> agentBroke(turn, failure))
               .thenAccept(this::tell);
         });
   }
@@ -139,7 +139,7 @@ final class AgentLink {
 
   /** Completes when this and every earlier agent session is gone, or given up on. Never fails. */
   CompletableFuture<Void> disconnect() {
-    epoch++;
+    disconnects++;
     AgentSession ending = session;
     session = null;
     if (ending != null) {
@@ -157,17 +157,17 @@ final class AgentLink {
   }
 
   private Consumer<AgentEvent> sink(String turn) {
-    long mine = ++listening;
+    long promptNumber = ++latestPrompt;
     Consumer<List<String>> stop = paths -> machine.accept(editedOutside(turn, paths));
     guard.watch(turn, stop);
     AtomicInteger backlog = new AtomicInteger();
-    AtomicBoolean flooded = new AtomicBoolean();
+    AtomicBoolean overflowed = new AtomicBoolean();
     return event -> {
-      if (flooded.get()) {
+      if (overflowed.get()) {
         return;
       }
       if (backlog.incrementAndGet() > BACKLOG) {
-        flooded.set(true);
+        overflowed.set(true);
         tell(
             new SessionInput.AgentBroke(
                 turn, "the agent got more than " + BACKLOG + " events ahead of the session"));
@@ -178,7 +178,7 @@ final class AgentLink {
           .execute(
               () -> {
                 backlog.decrementAndGet();
-                if (mine == listening) {
+                if (promptNumber == latestPrompt) {
                   guard.take(
                       event, () -> machine.accept(new SessionInput.AgentSaid(turn, event)), stop);
                 }
@@ -192,18 +192,18 @@ final class AgentLink {
         "the agent was stopped for editing "
             + Excerpts.some(paths)
             + " in your checkout, which is not the folder that it works in",
-        Optional.of(new FailureCause.EditedOutside(paths.stream().limit(MOST_PATHS).toList())));
+        Optional.of(new FailureCause.EditedOutside(paths.stream().limit(MAX_PATHS).toList())));
   }
 
   private void guarded(String turn, Runnable call) {
     try {
       call.run();
     } catch (RuntimeException | LinkageError e) {
-      tell(broke(turn, e));
+      tell(agentBroke(turn, e));
     }
   }
 
-  private static SessionInput broke(String turn, Throwable failure) {
+  private static SessionInput agentBroke(String turn, Throwable failure) {
     return new SessionInput.AgentBroke(
         turn,
         Failures.describe(failure),

@@ -22,6 +22,9 @@ import java.util.function.ToIntFunction;
  * rewind it jumps to the place that was returned to.
  */
 final class HistoryReader {
+  /** The most characters that a summariser is given. */
+  static final int SUMMARY_INPUT = 4_000_000;
+
   private static final int PAGE_CHARACTERS = 4_000_000;
   private static final int CONTEXT_PAGE = 200;
 
@@ -38,7 +41,7 @@ final class HistoryReader {
     this.stream = stream;
   }
 
-  private record Read(long position, SessionEvent event) {}
+  private record PositionedEvent(long position, SessionEvent event) {}
 
   CompletableFuture<HistoryPage> page(long before, int limit) {
     if (limit < 1 || limit > HistoryPage.MAX_MESSAGES) {
@@ -99,7 +102,7 @@ final class HistoryReader {
   }
 
   private CompletableFuture<HistoryPage> read(
-      long before, int limit, Deque<Read> events, long sizeSoFar) {
+      long before, int limit, Deque<PositionedEvent> events, long sizeSoFar) {
     int count = Math.min(Journal.MAX_PAGE, Math.max(limit * 2, events.size()));
     return engine
         .journal()
@@ -111,7 +114,7 @@ final class HistoryReader {
               for (Journal.Entry entry : entries) {
                 if (entry.position() < next) {
                   SessionEvent event = codec.decode(stream, entry);
-                  events.addFirst(new Read(entry.position(), event));
+                  events.addFirst(new PositionedEvent(entry.position(), event));
                   size += entry.event().json().length();
                   next =
                       event instanceof SessionEvent.Rewound e
@@ -121,7 +124,7 @@ final class HistoryReader {
               }
               Transcript transcript = new Transcript();
               events.forEach(read -> transcript.add(read.position(), read.event()));
-              List<Transcript.Placed> found = transcript.messages();
+              List<Transcript.Entry> found = transcript.messages();
               boolean atStart = entries.size() < count;
               // Short of the stream's start, the oldest message found may lack its beginning.
               int whole = atStart ? found.size() : found.size() - 1;
@@ -133,10 +136,10 @@ final class HistoryReader {
             engine.executor());
   }
 
-  private static HistoryPage page(List<Transcript.Placed> found, int count) {
-    List<Transcript.Placed> taken = Immutable.last(found, count);
+  private static HistoryPage page(List<Transcript.Entry> found, int count) {
+    List<Transcript.Entry> taken = Immutable.last(found, count);
     return new HistoryPage(
-        taken.stream().map(Transcript.Placed::message).toList(),
+        taken.stream().map(Transcript.Entry::message).toList(),
         count < found.size() ? OptionalLong.of(taken.get(0).position()) : OptionalLong.empty());
   }
 }

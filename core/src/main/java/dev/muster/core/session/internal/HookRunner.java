@@ -38,10 +38,10 @@ final class HookRunner {
   private final ReportedCalls calls;
 
   /** A turn can be aborted during its first hooks, and its last ones must not overtake them. */
-  private CompletableFuture<?> busy = CompletableFuture.allOf();
+  private CompletableFuture<?> lastCall = CompletableFuture.allOf();
 
   /** The turn whose first hooks have been called, and whose last have not. */
-  private @Nullable String open;
+  private @Nullable String openTurn;
 
   HookRunner(
       Engine engine, SessionOptions options, String session, TurnGuard guard, ReportedCalls calls) {
@@ -61,36 +61,36 @@ final class HookRunner {
    * so far have returned, or used up their time.
    */
   CompletableFuture<?> abandon(CompletableFuture<Void> agentStopped) {
-    String turn = open;
-    open = null;
-    busy = CompletableFuture.allOf(busy, agentStopped);
+    String turn = openTurn;
+    openTurn = null;
+    lastCall = CompletableFuture.allOf(lastCall, agentStopped);
     if (turn != null) {
-      busy = guard.abandon(turn, busy);
-      for (TurnHook hook : options.hooks()) {
-        busy =
-            busy.thenCompose(
-                free -> Futures.allSettled(List.of(call(() -> hook.abandoned(context(turn))))));
-      }
+      lastCall = guard.abandon(turn, lastCall);
+      notifyHooks(hook -> hook.abandoned(context(turn)));
     }
-    return busy;
+    return lastCall;
   }
 
   void reattached(String turn) {
-    open = turn;
+    openTurn = turn;
     calls.begin(turn);
+    notifyHooks(hook -> hook.reattached(context(turn)));
+  }
+
+  /** Calls each hook in order, and ignores its failure. */
+  private void notifyHooks(Function<TurnHook, CompletionStage<Void>> method) {
     for (TurnHook hook : options.hooks()) {
-      busy =
-          busy.thenCompose(
-              free -> Futures.allSettled(List.of(call(() -> hook.reattached(context(turn))))));
+      lastCall =
+          lastCall.thenCompose(done -> Futures.allSettled(List.of(call(() -> method.apply(hook)))));
     }
   }
 
   CompletableFuture<SessionInput.Prepared> before(String turn, Prompt prompt) {
-    open = turn;
+    openTurn = turn;
     calls.begin(turn);
     CompletableFuture<SessionInput.Prepared> chain =
-        busy.thenApply(
-            free -> new SessionInput.Prepared(turn, prompt, List.of(), Optional.empty()));
+        lastCall.thenApply(
+            done -> new SessionInput.Prepared(turn, prompt, List.of(), Optional.empty()));
     for (TurnHook hook : options.hooks()) {
       chain =
           chain.thenCompose(
@@ -107,7 +107,7 @@ final class HookRunner {
                             failure ->
                                 new SessionInput.Prepared(
                                     turn, soFar.prompt(), soFar.notices(), failure)));
-    busy = chain;
+    lastCall = chain;
     return chain;
   }
 
@@ -142,8 +142,8 @@ final class HookRunner {
   }
 
   CompletableFuture<SessionInput.Finished> after(TurnResult result) {
-    open = null;
-    CompletableFuture<Findings> checked = guard.after(result.turn(), busy);
+    openTurn = null;
+    CompletableFuture<Findings> checked = guard.after(result.turn(), lastCall);
     CompletableFuture<List<String>> chain = checked.thenApply(Findings::notices);
     for (TurnHook hook : options.hooks()) {
       chain =
@@ -157,7 +157,7 @@ final class HookRunner {
                                   notices,
                                   "a hook failed after the turn: " + Failures.describe(failure))));
     }
-    busy = chain;
+    lastCall = chain;
     return chain.thenCombine(
         checked,
         (notices, found) -> new SessionInput.Finished(result.turn(), notices, found.takenBack()));

@@ -62,7 +62,7 @@ final class JournalConversations implements Conversations {
                                       .filter(moved -> !tree.mark().equals(from)));
                   return refusal.isPresent()
                       ? completedFuture(refusal)
-                      : input(session, tree, id, to).thenCompose(input -> give(session, input));
+                      : input(session, tree, id, to).thenCompose(input -> submit(session, input));
                 }));
   }
 
@@ -70,7 +70,8 @@ final class JournalConversations implements Conversations {
   private CompletableFuture<SessionInput.Rewind> input(
       String session, TurnTree tree, String id, String to) {
     long position = tree.position(to);
-    return read(() -> history(session).sinceSummary(position + 1, Compactor.INPUT_CHARACTERS))
+    return timed(
+            () -> store.history(session).sinceSummary(position + 1, HistoryReader.SUMMARY_INPUT))
         .thenApply(
             messages ->
                 new SessionInput.Rewind(
@@ -85,7 +86,7 @@ final class JournalConversations implements Conversations {
                     tree.latestTurn()));
   }
 
-  private CompletableFuture<Optional<String>> give(String session, SessionInput.Rewind input) {
+  private CompletableFuture<Optional<String>> submit(String session, SessionInput.Rewind input) {
     Optional<SessionDriver> live = registry.live(session);
     if (live.isPresent()) {
       return live.get().rewind(input);
@@ -96,10 +97,10 @@ final class JournalConversations implements Conversations {
         .acquire(SessionStore.PREFIX + session)
         .thenCompose(
             lease -> {
-              CompletableFuture<Optional<String>> answer = read(() -> append(lease, input));
+              CompletableFuture<Optional<String>> answer = timed(() -> append(lease, input));
               return Futures.allSettled(List.of(answer))
                   .thenCompose(
-                      done -> Futures.allSettled(List.of(read(() -> journal.release(lease)))))
+                      done -> Futures.allSettled(List.of(timed(() -> journal.release(lease)))))
                   .thenCompose(released -> answer);
             })
         .exceptionallyCompose(
@@ -144,21 +145,18 @@ final class JournalConversations implements Conversations {
                           reason -> {
                             throw new MusterException("cannot fork the session: " + reason);
                           });
-                  return read(
-                      () -> history(session).newest(tree.position(mark) + 1, FORK_CHARACTERS));
+                  return timed(
+                      () ->
+                          store.history(session).newest(tree.position(mark) + 1, FORK_CHARACTERS));
                 })
             .thenCompose(messages -> registry.open(options, Optional.of(messages))));
   }
 
   private CompletableFuture<TurnTree> tree(String session) {
-    return read(() -> TurnTree.read(engine, store.codec(), session));
+    return timed(() -> TurnTree.read(engine, store.codec(), session));
   }
 
-  private HistoryReader history(String session) {
-    return new HistoryReader(engine, store.codec(), SessionStore.PREFIX + session);
-  }
-
-  private <T> CompletableFuture<T> read(Supplier<CompletableFuture<T>> call) {
+  private <T> CompletableFuture<T> timed(Supplier<CompletableFuture<T>> call) {
     return engine.journalCalls().timed(call);
   }
 }

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** The tool calls of a session's latest turn, for its hooks. Thread-safe. */
 final class ReportedCalls {
-  private static final int MOST_CALLS = 10_000;
+  private static final int MAX_CALLS = 10_000;
 
   private final Map<String, ToolCall> open = new LinkedHashMap<>();
   private final List<ToolCall> ended = new ArrayList<>();
@@ -33,7 +33,7 @@ final class ReportedCalls {
     overflowed = false;
   }
 
-  synchronized void saw(String in, AgentEvent event) {
+  synchronized void record(String in, AgentEvent event) {
     if (!in.equals(turn)) {
       return;
     }
@@ -62,7 +62,7 @@ final class ReportedCalls {
   /** An update need not repeat the paths. */
   private boolean add(ToolCall call) {
     ToolCall known = open.get(call.id());
-    if (known == null && open.size() + ended.size() >= MOST_CALLS) {
+    if (known == null && open.size() + ended.size() >= MAX_CALLS) {
       overflowed = true;
       return false;
     }

@@ -60,7 +60,7 @@ final class SessionDriver
   private final Journal.Lease lease;
   private final SessionMachine machine;
   private final Listeners<SessionEvent> listeners;
-  private final Consumer<SessionEvent> tap;
+  private final Consumer<SessionEvent> observer;
   private final HistoryReader history;
   private final TurnEffects effects;
   private final Map<String, CompletableFuture<TurnResult>> awaited = new LinkedHashMap<>();
@@ -71,7 +71,7 @@ final class SessionDriver
   private volatile SessionState state;
   private @Nullable JournalDriver<SessionState, SessionInput, SessionEvent, SessionEffect> driver;
   private String lastFailure = "";
-  private long unfolded;
+  private long eventsSinceFold;
   private boolean recovering;
   private boolean closeAsked;
   private boolean shuttingDown;
@@ -85,15 +85,15 @@ final class SessionDriver
       SessionOptions options,
       TurnChecks checks,
       SessionStore.Claim claim,
-      Consumer<SessionEvent> tap) {
-    this.tap = tap;
+      Consumer<SessionEvent> observer) {
+    this.observer = observer;
     this.engine = engine;
     this.store = store;
     this.options = options;
     this.id = claim.id();
     this.lease = claim.lease();
     this.state = claim.folded().state();
-    this.unfolded = claim.folded().position() % FOLD_EVERY;
+    this.eventsSinceFold = claim.folded().position() % FOLD_EVERY;
     SessionMachine plain =
         options.team().isPresent()
             ? SessionMachine.member(options.limits(), options.permissions())
@@ -102,7 +102,7 @@ final class SessionDriver
         (options.summariser().isPresent() ? plain.compacting() : plain)
             .in(engine.scheduler().zone());
     this.listeners = new Listeners<>(engine, SessionEvent.Missed::new);
-    this.history = new HistoryReader(engine, store.codec(), lease.stream());
+    this.history = store.history(id);
     this.effects = new TurnEffects(engine, options, checks, id, history, this::take);
     this.driver = new JournalDriver<>(engine, store.codec(), lease, claim.folded(), this);
   }
@@ -295,10 +295,12 @@ final class SessionDriver
   @Override
   public void stored(SessionState state, List<SessionEvent> events) {
     this.state = state;
-    events.forEach(tap.andThen(listeners::publish));
-    unfolded += events.size();
-    if (unfolded >= FOLD_EVERY && state.phase() == SessionState.Phase.IDLE && driver != null) {
-      unfolded = 0;
+    events.forEach(observer.andThen(listeners::publish));
+    eventsSinceFold += events.size();
+    if (eventsSinceFold >= FOLD_EVERY
+        && state.phase() == SessionState.Phase.IDLE
+        && driver != null) {
+      eventsSinceFold = 0;
       store.saveFold(lease.stream(), new StreamFold.Folded<>(state, driver.position()));
     }
     opened.complete(this);

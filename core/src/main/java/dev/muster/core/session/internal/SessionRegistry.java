@@ -47,12 +47,12 @@ public final class SessionRegistry {
   /**
    * Opens a session. The future completes on the scheduler.
    *
-   * @param tap gets each durable event on the scheduler, and so in step with the engine's other
-   *     work
+   * @param observer gets each durable event on the scheduler, and so in step with the engine's
+   *     other work
    */
   public CompletableFuture<Session> open(
-      SessionOptions options, TurnChecks checks, Consumer<SessionEvent> tap) {
-    return open(options, checks, Optional.empty(), tap);
+      SessionOptions options, TurnChecks checks, Consumer<SessionEvent> observer) {
+    return open(options, checks, Optional.empty(), observer);
   }
 
   /** Opens a host's own session, in a folder that the user may be working in. */
@@ -70,7 +70,7 @@ public final class SessionRegistry {
       SessionOptions options,
       TurnChecks checks,
       Optional<List<Message>> inherited,
-      Consumer<SessionEvent> tap) {
+      Consumer<SessionEvent> observer) {
     CompletableFuture<SessionDriver> opening = new CompletableFuture<>();
     long number;
     synchronized (this) {
@@ -88,7 +88,7 @@ public final class SessionRegistry {
             SessionStore.Claim::lease)
         .thenApplyAsync(
             claim ->
-                new SessionDriver(engine, store, options, checks, claim, tap)
+                new SessionDriver(engine, store, options, checks, claim, observer)
                     .start(inherited.orElse(List.of())),
             engine.scheduler())
         .whenComplete((driver, failure) -> Futures.settle(opening, driver, failure));
@@ -97,7 +97,7 @@ public final class SessionRegistry {
   }
 
   public CompletableFuture<HistoryPage> history(String id, long before, int limit) {
-    return new HistoryReader(engine, store.codec(), SessionStore.PREFIX + id).page(before, limit);
+    return store.history(id).page(before, limit);
   }
 
   /** As {@link #history}, but an unknown session is a failure and not an empty page. */
@@ -168,10 +168,7 @@ public final class SessionRegistry {
     return ofTeam(team)
         .thenCompose(
             ids ->
-                CompletableFuture.allOf(
-                    ids.stream()
-                        .map(id -> store.endOrphan(id, folder, agent))
-                        .toArray(CompletableFuture<?>[]::new)));
+                Futures.all(ids.stream().map(id -> store.endOrphan(id, folder, agent)).toList()));
   }
 
   /** Lets go of a session that was opened here, and leaves it to be opened again. Never fails. */

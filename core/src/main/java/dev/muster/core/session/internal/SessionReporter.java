@@ -45,7 +45,8 @@ record SessionReporter(Engine engine, SessionStore store, boolean withText) {
         .load(stream)
         .thenCompose(
             folded ->
-                new HistoryReader(engine, store.codec(), stream)
+                store
+                    .history(id)
                     .count(Long.MAX_VALUE, 0)
                     .thenCombine(
                         ReportParts.lastEvents(

@@ -7,7 +7,6 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.agent.spi.Agent;
-import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.engine.internal.StreamFold;
@@ -50,6 +49,10 @@ final class SessionStore {
 
   EventCodec<SessionEvent> codec() {
     return codec;
+  }
+
+  HistoryReader history(String id) {
+    return new HistoryReader(engine, codec, PREFIX + id);
   }
 
   /**
@@ -205,13 +208,11 @@ final class SessionStore {
     if (process.isEmpty() || agent.outlivesHost()) {
       return completedFuture(folded);
     }
-    return BlockingCall.start(
-            engine.executor(),
-            () -> {
-              agent.endOrphan(process.get());
-              return folded;
-            })
-        .result();
+    return engine.blocking(
+        () -> {
+          agent.endOrphan(process.get());
+          return folded;
+        });
   }
 
   /** A session's id, but for its number. */

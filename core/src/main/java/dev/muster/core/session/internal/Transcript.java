@@ -14,75 +14,76 @@ import org.jspecify.annotations.Nullable;
  */
 final class Transcript {
   /** A message, and the position of its first event. */
-  record Placed(long position, Message message) {}
+  record Entry(long position, Message message) {}
 
-  private final List<Placed> placed = new ArrayList<>();
+  private final List<Entry> entries = new ArrayList<>();
   private final StringBuilder streamed = new StringBuilder();
-  private @Nullable Placed streaming;
+  private @Nullable Entry streaming;
 
   void add(long position, SessionEvent event) {
     if (event instanceof SessionEvent.TextStreamed e) {
-      stream(position, e.turn(), Role.AGENT, e.text());
+      addPiece(position, e.turn(), Role.AGENT, e.text());
     } else if (event instanceof SessionEvent.ReasoningStreamed e) {
-      stream(position, e.turn(), Role.REASONING, e.text());
+      addPiece(position, e.turn(), Role.REASONING, e.text());
     } else if (event instanceof SessionEvent.TurnStarted e) {
-      whole(position, e.turn(), Role.USER, e.prompt().text());
+      addMessage(position, e.turn(), Role.USER, e.prompt().text());
     } else if (event instanceof SessionEvent.ToolStarted e) {
-      whole(position, e.turn(), Role.TOOL, (e.call().title() + "\n" + e.call().input()).strip());
+      addMessage(
+          position, e.turn(), Role.TOOL, (e.call().title() + "\n" + e.call().input()).strip());
     } else if (event instanceof SessionEvent.ToolEnded e) {
-      whole(
+      addMessage(
           position,
           e.turn(),
           Role.TOOL_RESULT,
           e.succeeded() ? e.output() : ("failed\n" + e.output()).strip());
     } else if (event instanceof SessionEvent.PermissionDenied e) {
-      whole(
+      addMessage(
           position,
           e.turn(),
           Role.TOOL_RESULT,
           "'" + e.denial().call().title() + "' was denied: " + e.denial().reason());
     } else if (event instanceof SessionEvent.Compacted e) {
-      whole(position, e.turn(), Role.SUMMARY, e.summary());
+      addMessage(position, e.turn(), Role.SUMMARY, e.summary());
     } else if (event instanceof SessionEvent.Inherited e) {
-      placed.add(new Placed(position, e.message()));
+      entries.add(new Entry(position, e.message()));
     } else if (event instanceof SessionEvent.PermissionRequested
         || event instanceof SessionEvent.RetryScheduled) {
       endStreaming();
     } else if (event instanceof SessionEvent.TurnEnded e && e.outcome() != TurnOutcome.COMPLETED) {
-      mark(e);
+      markOutcome(e);
     }
   }
 
-  List<Placed> messages() {
+  List<Entry> messages() {
     endStreaming();
-    return placed;
+    return entries;
   }
 
-  private void mark(SessionEvent.TurnEnded ended) {
+  private void markOutcome(SessionEvent.TurnEnded ended) {
     // A turn that never left the queue has no message, and must not split the running turn's.
     if (streaming != null && !streaming.message().turn().equals(ended.turn())) {
       return;
     }
     endStreaming();
-    int last = placed.size() - 1;
-    if (last >= 0 && placed.get(last).message().turn().equals(ended.turn())) {
-      placed.set(
+    int last = entries.size() - 1;
+    if (last >= 0 && entries.get(last).message().turn().equals(ended.turn())) {
+      entries.set(
           last,
-          new Placed(
-              placed.get(last).position(),
-              placed.get(last).message().withOutcome(ended.outcome())));
+          new Entry(
+              entries.get(last).position(),
+              entries.get(last).message().withOutcome(ended.outcome())));
     }
   }
 
-  private void whole(long position, String turn, Role role, String text) {
+  private void addMessage(long position, String turn, Role role, String text) {
     endStreaming();
-    placed.add(new Placed(position, Message.of(turn, role, text)));
+    entries.add(new Entry(position, Message.of(turn, role, text)));
   }
 
-  private void stream(long position, String turn, Role role, String text) {
+  private void addPiece(long position, String turn, Role role, String text) {
     if (streaming == null || streaming.message().role() != role) {
       endStreaming();
-      streaming = new Placed(position, Message.of(turn, role, ""));
+      streaming = new Entry(position, Message.of(turn, role, ""));
     }
     streamed.append(text);
   }
@@ -90,8 +91,8 @@ final class Transcript {
   private void endStreaming() {
     if (streaming != null) {
       Message start = streaming.message();
-      placed.add(
-          new Placed(
+      entries.add(
+          new Entry(
               streaming.position(), Message.of(start.turn(), start.role(), streamed.toString())));
       streamed.setLength(0);
       streaming = null;

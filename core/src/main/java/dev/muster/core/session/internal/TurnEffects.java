@@ -7,12 +7,14 @@ import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.guard.internal.TurnChecks;
 import dev.muster.core.guard.internal.TurnGuard;
 import dev.muster.core.internal.Failures;
-import dev.muster.core.permission.internal.PathLocator;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionEffect;
 import dev.muster.core.session.domain.SessionInput;
+import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.time.spi.Scheduler;
+import dev.muster.core.turn.domain.Message;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +36,7 @@ final class TurnEffects {
   private final ReportedCalls calls = new ReportedCalls();
   private final HistoryReader history;
   private final Map<SessionInput.TimerFired, Scheduler.Timer> timers = new LinkedHashMap<>();
-  private final Map<String, CompletableFuture<Void>> questions = new LinkedHashMap<>();
+  private final Map<String, CompletableFuture<Void>> openRequests = new LinkedHashMap<>();
 
   TurnEffects(
       Engine engine,
@@ -48,13 +50,13 @@ final class TurnEffects {
     this.machine = machine;
     this.history = history;
     this.guard = new TurnGuard(engine, options.folder(), checks);
-    this.agent = new AgentLink(engine, options, guard, history, this::hear);
+    this.agent = new AgentLink(engine, options, guard, history, this::fromAgent);
     this.hooks = new HookRunner(engine, options, session, guard, calls);
   }
 
-  private void hear(SessionInput input) {
+  private void fromAgent(SessionInput input) {
     if (input instanceof SessionInput.AgentSaid said) {
-      calls.saw(said.turn(), said.event());
+      calls.record(said.turn(), said.event());
     }
     machine.accept(input);
   }
@@ -65,12 +67,12 @@ final class TurnEffects {
     } else if (effect instanceof SessionEffect.RunBeforeHooks e) {
       hooks.before(e.turn(), e.prompt()).thenAccept(this::tell);
     } else if (effect instanceof SessionEffect.RunAfterHooks e) {
-      withdrawQuestions();
+      withdrawRequests();
       hooks.after(e.result()).thenAccept(this::tell);
     } else if (effect instanceof SessionEffect.Summarise e) {
-      Compactor.summarise(engine, options, history, e.turn()).thenAccept(this::tell);
+      summarise(e.turn()).thenAccept(this::tell);
     } else if (effect instanceof SessionEffect.Connect e) {
-      withdrawQuestions();
+      withdrawRequests();
       agent.connect(e.turn(), e.resumeId());
     } else if (effect instanceof SessionEffect.SendPrompt e) {
       agent.prompt(e.turn(), e.prompt());
@@ -82,11 +84,11 @@ final class TurnEffects {
     } else if (effect instanceof SessionEffect.AskHost e) {
       ask(e);
     } else if (effect instanceof SessionEffect.AnswerAgent e) {
-      withdrawQuestion(e.requestId());
+      withdrawRequest(e.requestId());
       calls.answered(e.requestId(), e.denial().isEmpty());
       agent.answer(e.turn(), e.requestId(), e.denial());
     } else if (effect instanceof SessionEffect.CancelAgent e) {
-      withdrawQuestions();
+      withdrawRequests();
       agent.cancel(e.turn());
     } else if (effect instanceof SessionEffect.Disconnect e) {
       agent.disconnect().thenRun(() -> tell(new SessionInput.Disconnected(e.turn())));
@@ -100,11 +102,11 @@ final class TurnEffects {
     cancelTimers(input -> input.turn().equals(turn));
   }
 
-  /** Drops the timers and questions, ends the agent's session and awaits any hook. Never fails. */
+  /** Drops the timers and requests, ends the agent's session and awaits any hook. Never fails. */
   CompletableFuture<Void> stop() {
     cancelTimers(input -> true);
     guard.stopWatching();
-    withdrawQuestions();
+    withdrawRequests();
     return CompletableFuture.allOf(hooks.abandon(agent.disconnect()));
   }
 
@@ -128,9 +130,31 @@ final class TurnEffects {
     }
   }
 
+  /** Never fails. */
+  private CompletableFuture<SessionInput> summarise(String turn) {
+    Summariser summariser = options.summariser().orElseThrow();
+    CompletableFuture<BlockingCall<CompletionStage<String>>> call =
+        Futures.<List<Message>>guard(
+                () -> history.sinceSummary(Long.MAX_VALUE, HistoryReader.SUMMARY_INPUT))
+            .thenApply(
+                messages ->
+                    BlockingCall.start(engine.executor(), () -> summariser.summarise(messages)));
+    return engine
+        .within(
+            options.limits().summary(),
+            "it",
+            () -> call.thenCompose(BlockingCall::result).thenCompose(Function.identity()))
+        .whenComplete((summary, failure) -> call.thenAccept(BlockingCall::interrupt))
+        .<SessionInput>thenApply(
+            summary ->
+                new SessionInput.Summarised(
+                    turn, requireNonNull(summary, "the summariser gave no text")))
+        .exceptionally(failure -> new SessionInput.SummaryFailed(turn, Failures.describe(failure)));
+  }
+
   private void locate(SessionEffect.LocatePaths effect) {
-    BlockingCall.start(engine.executor(), () -> PathLocator.outside(guard.folder(), effect.paths()))
-        .result()
+    engine
+        .blocking(() -> PathLocator.outside(guard.folder(), effect.paths()))
         .exceptionally(failure -> effect.paths())
         .thenAccept(
             outside ->
@@ -140,7 +164,7 @@ final class TurnEffects {
   private void ask(SessionEffect.AskHost effect) {
     PermissionHandler handler = options.permissionHandler().orElseThrow();
     CompletableFuture<Void> withdrawn = new CompletableFuture<>();
-    questions.put(effect.requestId(), withdrawn);
+    openRequests.put(effect.requestId(), withdrawn);
     BlockingCall<CompletionStage<Boolean>> call =
         BlockingCall.start(engine.executor(), () -> handler.ask(options.name(), effect.call()));
     withdrawn.thenRun(
@@ -160,14 +184,14 @@ final class TurnEffects {
                 tell(new SessionInput.HostAnswered(effect.turn(), effect.requestId(), denial)));
   }
 
-  private void withdrawQuestion(String requestId) {
-    CompletableFuture<Void> question = questions.remove(requestId);
+  private void withdrawRequest(String requestId) {
+    CompletableFuture<Void> question = openRequests.remove(requestId);
     if (question != null) {
       question.complete(null);
     }
   }
 
-  private void withdrawQuestions() {
-    List.copyOf(questions.keySet()).forEach(this::withdrawQuestion);
+  private void withdrawRequests() {
+    List.copyOf(openRequests.keySet()).forEach(this::withdrawRequest);
   }
 }

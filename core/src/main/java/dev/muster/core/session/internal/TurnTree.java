@@ -24,17 +24,17 @@ import java.util.concurrent.CompletableFuture;
  * began, so rewinds make a tree of them. It is filled once, and only read after that.
  */
 final class TurnTree implements Conversations.Outline {
-  private static final Set<String> READ =
+  private static final Set<String> RELEVANT_TYPES =
       Set.of("SessionOpened", "TurnStarted", "TurnEnded", "Rewound");
 
   private final String session;
   private final Map<String, String> parents = new HashMap<>();
 
   /** For each mark that the conversation has left, the position of its last event. */
-  private final Map<String, Long> tips = new HashMap<>();
+  private final Map<String, Long> lastPositions = new HashMap<>();
 
   private final Set<String> rewinds = new HashSet<>();
-  private final Set<String> shown = new HashSet<>();
+  private final Set<String> inHistory = new HashSet<>();
   private Optional<Path> folder = Optional.empty();
   private Optional<String> latestTurn = Optional.empty();
   private String mark = Conversations.START;
@@ -48,10 +48,10 @@ final class TurnTree implements Conversations.Outline {
 
   static CompletableFuture<TurnTree> read(
       Engine engine, EventCodec<SessionEvent> codec, String session) {
-    return new TurnTree(session).readOn(engine, codec);
+    return new TurnTree(session).readRest(engine, codec);
   }
 
-  private CompletableFuture<TurnTree> readOn(Engine engine, EventCodec<SessionEvent> codec) {
+  private CompletableFuture<TurnTree> readRest(Engine engine, EventCodec<SessionEvent> codec) {
     String stream = SessionStore.PREFIX + session;
     return Futures.<List<Journal.Entry>>guard(
             () -> engine.journal().readForwards(stream, position, StreamFold.PAGE))
@@ -60,15 +60,15 @@ final class TurnTree implements Conversations.Outline {
               for (Journal.Entry entry : page) {
                 hasGaps |= entry.position() != position + 1;
                 position = entry.position();
-                if (READ.contains(entry.event().type())) {
+                if (RELEVANT_TYPES.contains(entry.event().type())) {
                   add(codec.decode(stream, entry));
                 }
               }
               if (page.size() == StreamFold.PAGE) {
-                return readOn(engine, codec);
+                return readRest(engine, codec);
               }
               String turn = mark;
-              while (turn != null && shown.add(turn)) {
+              while (turn != null && inHistory.add(turn)) {
                 turn = parents.get(turn);
               }
               return completedFuture(this);
@@ -82,7 +82,7 @@ final class TurnTree implements Conversations.Outline {
     } else if (event instanceof SessionEvent.TurnStarted e) {
       parents.put(e.turn(), mark);
       moveTo(e.turn());
-      tips.remove(e.turn());
+      lastPositions.remove(e.turn());
       latestTurn = Optional.of(e.turn());
       busy = true;
     } else if (event instanceof SessionEvent.TurnEnded e) {
@@ -94,13 +94,13 @@ final class TurnTree implements Conversations.Outline {
   }
 
   private void moveTo(String next) {
-    tips.putIfAbsent(mark, position - 1);
+    lastPositions.putIfAbsent(mark, position - 1);
     mark = next;
   }
 
   /** The position at which the history was what it is at a mark. */
   long position(String at) {
-    return tips.getOrDefault(at, position);
+    return lastPositions.getOrDefault(at, position);
   }
 
   Optional<String> latestTurn() {
@@ -124,7 +124,7 @@ final class TurnTree implements Conversations.Outline {
 
   @Override
   public boolean isTakenBack(String at) {
-    return !hasGaps && parents.containsKey(at) && !shown.contains(at);
+    return !hasGaps && parents.containsKey(at) && !inHistory.contains(at);
   }
 
   @Override

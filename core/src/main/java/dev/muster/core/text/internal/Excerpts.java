@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 public final class Excerpts {
   private static final Pattern BREAKS = Pattern.compile("[\\s\\p{Cc}\\p{Zl}\\p{Zp}]+");
 
+  private static final Pattern COLOURS = Pattern.compile("\u001b\\[[0-9;?]*+[A-Za-z]");
   private static final int NAMES = 5;
 
   private Excerpts() {}
@@ -36,6 +37,11 @@ public final class Excerpts {
   public static String line(String text, int limit) {
     String line = BREAKS.matcher(text).replaceAll(" ").strip();
     return line.length() <= limit ? line : line.substring(0, boundary(line, limit - 3)) + "...";
+  }
+
+  /** A program's output without the terminal's colour and cursor codes. */
+  public static String withoutColours(String output) {
+    return COLOURS.matcher(output).replaceAll("");
   }
 
   /** The first few of these names, each on one line, and how many more there are. */

@@ -38,7 +38,8 @@ public final class PromptTemplate {
               .withCollector(mapsAndLists)
               .withLoader(
                   name -> {
-                    throw new MustacheException("a prompt cannot include the template '" + name + "'");
+                    throw new MustacheException(
+                        "a prompt cannot include the template '" + name + "'");
                   })
               .compile(text));
     } catch (IndexOutOfBoundsException e) {

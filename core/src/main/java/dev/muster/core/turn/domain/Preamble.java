@@ -20,14 +20,14 @@ public final class Preamble {
    * less the reasoning. It says what was left out, and is empty if there is nothing to tell.
    */
   public static String of(String instructions, List<Message> history) {
-    List<Message> told = history.stream().filter(m -> m.role() != Message.Role.REASONING).toList();
+    List<Message> shown = history.stream().filter(m -> m.role() != Message.Role.REASONING).toList();
     Deque<String> entries = new ArrayDeque<>();
     // A summary at the start stands for everything older, so it is the last thing to give up.
     String summary =
-        !told.isEmpty() && told.get(0).role() == Message.Role.SUMMARY ? entry(told.get(0)) : "";
+        !shown.isEmpty() && shown.get(0).role() == Message.Role.SUMMARY ? entry(shown.get(0)) : "";
     int size = summary.length();
-    for (int i = told.size() - 1; i >= (summary.isEmpty() ? 0 : 1); i--) {
-      String entry = entry(told.get(i));
+    for (int i = shown.size() - 1; i >= (summary.isEmpty() ? 0 : 1); i--) {
+      String entry = entry(shown.get(i));
       size += entry.length();
       if (size > HISTORY_LIMIT) {
         entries.addFirst("[Earlier messages are left out.]\n\n");

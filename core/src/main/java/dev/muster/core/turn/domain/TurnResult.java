@@ -57,108 +57,36 @@ public sealed interface TurnResult permits TurnResultValue {
   Optional<TakenBack> takenBack();
 
   default TurnResult withText(String text) {
-    return new TurnResultValue(
-        turn(),
-        outcome(),
-        reason(),
-        text,
-        usage(),
-        toolCalls(),
-        denials(),
-        notices(),
-        budgetExhausted(),
-        cause(),
-        takenBack());
+    return TurnResultValue.changed(this, copy -> copy.text = text);
   }
 
   default TurnResult withUsage(Usage usage) {
-    return new TurnResultValue(
-        turn(),
-        outcome(),
-        reason(),
-        text(),
-        Optional.of(usage),
-        toolCalls(),
-        denials(),
-        notices(),
-        budgetExhausted(),
-        cause(),
-        takenBack());
+    return TurnResultValue.changed(this, copy -> copy.usage = Optional.of(usage));
   }
 
   default TurnResult withTools(int toolCalls, List<Denial> denials) {
-    return new TurnResultValue(
-        turn(),
-        outcome(),
-        reason(),
-        text(),
-        usage(),
-        toolCalls,
-        denials,
-        notices(),
-        budgetExhausted(),
-        cause(),
-        takenBack());
+    return TurnResultValue.changed(
+        this,
+        copy -> {
+          copy.toolCalls = toolCalls;
+          copy.denials = denials;
+        });
   }
 
   default TurnResult withNotices(List<String> notices) {
-    return new TurnResultValue(
-        turn(),
-        outcome(),
-        reason(),
-        text(),
-        usage(),
-        toolCalls(),
-        denials(),
-        notices,
-        budgetExhausted(),
-        cause(),
-        takenBack());
+    return TurnResultValue.changed(this, copy -> copy.notices = notices);
   }
 
   default TurnResult withBudgetExhausted(boolean exhausted) {
-    return new TurnResultValue(
-        turn(),
-        outcome(),
-        reason(),
-        text(),
-        usage(),
-        toolCalls(),
-        denials(),
-        notices(),
-        exhausted,
-        cause(),
-        takenBack());
+    return TurnResultValue.changed(this, copy -> copy.budgetExhausted = exhausted);
   }
 
   default TurnResult withCause(FailureCause cause) {
-    return new TurnResultValue(
-        turn(),
-        outcome(),
-        reason(),
-        text(),
-        usage(),
-        toolCalls(),
-        denials(),
-        notices(),
-        budgetExhausted(),
-        Optional.of(cause),
-        takenBack());
+    return TurnResultValue.changed(this, copy -> copy.cause = Optional.of(cause));
   }
 
   default TurnResult withTakenBack(TakenBack takenBack) {
-    return new TurnResultValue(
-        turn(),
-        outcome(),
-        reason(),
-        text(),
-        usage(),
-        toolCalls(),
-        denials(),
-        notices(),
-        budgetExhausted(),
-        cause(),
-        Optional.of(takenBack));
+    return TurnResultValue.changed(this, copy -> copy.takenBack = Optional.of(takenBack));
   }
 
   /** A call that was not allowed, and why. */

@@ -1,14 +1,14 @@
 package dev.muster.core.files.internal;
 
-import static org.assertj.core.api.Assertions.catchThrowable;
-import dev.muster.core.internal.Failures;
-import java.util.HexFormat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.muster.core.internal.Failures;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -18,7 +18,8 @@ class UnicodeTextTest {
   void aByteOrderMarkNamesTheCharsetAndIsNoPartOfTheText(Charset charset) throws IOException {
     assertThat(UnicodeText.decode("\uFEFFGrüße 😀".getBytes(charset)))
         .isEqualTo(new UnicodeText("Grüße 😀", charset));
-    assertThat(UnicodeText.decode("\uFEFF".getBytes(charset))).isEqualTo(new UnicodeText("", charset));
+    assertThat(UnicodeText.decode("\uFEFF".getBytes(charset)))
+        .isEqualTo(new UnicodeText("", charset));
   }
 
   @ParameterizedTest
@@ -26,8 +27,7 @@ class UnicodeTextTest {
   void bytesThatAreInvalidUnderTheirMarkAreRefused(String hex) {
     Throwable refusal = catchThrowable(() -> UnicodeText.decode(HexFormat.of().parseHex(hex)));
 
-    assertThat(Failures.describe(refusal))
-        .isEqualTo("it is not UTF-8 text; save it as UTF-8");
+    assertThat(Failures.describe(refusal)).isEqualTo("it is not UTF-8 text; save it as UTF-8");
   }
 
   @ParameterizedTest

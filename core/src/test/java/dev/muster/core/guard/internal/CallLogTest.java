@@ -16,8 +16,9 @@ class CallLogTest {
   }
 
   private TimedCall call(int reported, int ended) {
-    log.saw(new AgentEvent.ToolStarted(ToolCall.of("c", ToolKind.EXECUTE, "make")), at(reported));
-    log.saw(new AgentEvent.ToolEnded("c", true, ""), at(ended));
+    log.record(
+        new AgentEvent.ToolStarted(ToolCall.of("c", ToolKind.EXECUTE, "make")), at(reported));
+    log.record(new AgentEvent.ToolEnded("c", true, ""), at(ended));
     return log.after(log.ended() - 1).get(0);
   }
 

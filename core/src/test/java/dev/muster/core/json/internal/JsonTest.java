@@ -17,7 +17,8 @@ class JsonTest {
 
     assertThat(bounded.readTree("[[1,2]]")).hasToString("[[1,2]]");
     for (String tooMuch : new String[] {"[[[]]]", "[1,2,3,4,5]"}) {
-      assertThatThrownBy(() -> bounded.readTree(tooMuch)).isInstanceOf(StreamConstraintsException.class);
+      assertThatThrownBy(() -> bounded.readTree(tooMuch))
+          .isInstanceOf(StreamConstraintsException.class);
       assertThat(Json.READER.readTree(tooMuch)).hasToString(tooMuch);
     }
   }
@@ -26,6 +27,7 @@ class JsonTest {
   @ValueSource(strings = {"{a:1}", "{'a':1}", "{\"a\":1,}", "{/* one */\"a\":1}"})
   void onlyTheLenientReaderTakesWhatPeopleWrite(String text) throws Exception {
     assertThat(Json.LENIENT_READER.readTree(text)).isEqualTo(Json.object().put("a", 1));
-    assertThatThrownBy(() -> Json.READER.readTree(text)).isInstanceOf(JsonProcessingException.class);
+    assertThatThrownBy(() -> Json.READER.readTree(text))
+        .isInstanceOf(JsonProcessingException.class);
   }
 }

@@ -27,23 +27,23 @@ class SessionMachinePropertiesTest {
         .ofMaxSize(300);
   }
 
-  private static SessionWorld played(PermissionPolicy policy, List<Integer> choices) {
-    SessionWorld world = new SessionWorld(policy);
-    choices.forEach(world::play);
-    world.settle();
-    return world;
+  private static RandomSessionDriver played(PermissionPolicy policy, List<Integer> choices) {
+    RandomSessionDriver driver = new RandomSessionDriver(policy);
+    choices.forEach(driver::play);
+    driver.settle();
+    return driver;
   }
 
   @Property(tries = 400, seed = "21")
   void everyTurnEndsExactlyOnce(
       @ForAll PermissionPolicy policy, @ForAll("choices") List<Integer> choices) {
-    SessionWorld world = played(policy, choices);
-    assertThat(world.delivered)
+    RandomSessionDriver driver = played(policy, choices);
+    assertThat(driver.delivered)
         .extracting(TurnResult::turn)
-        .containsExactlyInAnyOrderElementsOf(world.submitted);
-    for (TurnResult result : world.delivered) {
+        .containsExactlyInAnyOrderElementsOf(driver.submitted);
+    for (TurnResult result : driver.delivered) {
       List<SessionEvent> ends =
-          world.events.stream()
+          driver.events.stream()
               .filter(
                   event ->
                       event instanceof SessionEvent.TurnEnded e && e.turn().equals(result.turn()))
@@ -55,8 +55,8 @@ class SessionMachinePropertiesTest {
       }
       Statistics.collect(result.outcome());
     }
-    assertThat(world.state.phase()).isIn(SessionState.Phase.IDLE, SessionState.Phase.SHUT_DOWN);
-    assertThat(world.state.openTools()).isEmpty();
+    assertThat(driver.state.phase()).isIn(SessionState.Phase.IDLE, SessionState.Phase.SHUT_DOWN);
+    assertThat(driver.state.openTools()).isEmpty();
     Statistics.coverage(
         coverage ->
             Stream.of(
@@ -72,11 +72,11 @@ class SessionMachinePropertiesTest {
   @Property(tries = 400, seed = "22")
   void noTextIsLostOrDoubled(
       @ForAll PermissionPolicy policy, @ForAll("choices") List<Integer> choices) {
-    SessionWorld world = played(policy, choices);
-    for (TurnResult result : world.delivered) {
-      String said = world.said.getOrDefault(result.turn(), new StringBuilder()).toString();
+    RandomSessionDriver driver = played(policy, choices);
+    for (TurnResult result : driver.delivered) {
+      String said = driver.said.getOrDefault(result.turn(), new StringBuilder()).toString();
       String stored =
-          world.events.stream()
+          driver.events.stream()
               .map(
                   event ->
                       event instanceof SessionEvent.TextStreamed e && e.turn().equals(result.turn())
@@ -91,13 +91,13 @@ class SessionMachinePropertiesTest {
   @Property(tries = 200, seed = "23")
   void theStateIsTheFoldOfTheEvents(
       @ForAll PermissionPolicy policy, @ForAll("choices") List<Integer> choices) {
-    SessionWorld world = new SessionWorld(policy);
-    choices.forEach(world::play);
+    RandomSessionDriver driver = new RandomSessionDriver(policy);
+    choices.forEach(driver::play);
     SessionState folded = SessionState.initial();
-    for (SessionEvent event : world.events) {
+    for (SessionEvent event : driver.events) {
       folded = folded.apply(event);
     }
     assertThat(((SessionStateValue) folded).facts())
-        .isEqualTo(((SessionStateValue) world.state).facts());
+        .isEqualTo(((SessionStateValue) driver.state).facts());
   }
 }

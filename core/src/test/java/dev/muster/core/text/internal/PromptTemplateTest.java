@@ -1,13 +1,13 @@
 package dev.muster.core.text.internal;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PromptTemplateTest {
   @Test
@@ -47,7 +47,8 @@ class PromptTemplateTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"{{}}", "{{ }}", "{{>other}}", "{{<other}}{{/other}}", "{{/goal}}", "{{#}}"})
+  @ValueSource(
+      strings = {"{{}}", "{{ }}", "{{>other}}", "{{<other}}{{/other}}", "{{/goal}}", "{{#}}"})
   void aHostsMistakeIsAlwaysAnIllegalArgument(String text) {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> PromptTemplate.parse(text).fill(Map.of("goal", "x")));

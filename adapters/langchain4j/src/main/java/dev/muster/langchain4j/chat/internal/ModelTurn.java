@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class ModelTurn {
   private static final AgentEvent FINISHED = new AgentEvent.Ended(StopReason.FINISHED);
   private static final AgentEvent CANCELLED = new AgentEvent.Ended(StopReason.CANCELLED);
-  private static final int MOST_SHORTENINGS = 8;
+  private static final int MAX_SHORTENINGS = 8;
 
   private final String id;
   private final Setup setup;
@@ -141,7 +141,7 @@ final class ModelTurn {
     boolean smaller =
         failed.text.isEmpty()
             && (Errors.isTooLong(error)
-                ? shortenings++ < MOST_SHORTENINGS && conversation.shorten()
+                ? shortenings++ < MAX_SHORTENINGS && conversation.shorten()
                 : Errors.refusesOutputLimit(error) && settings.lowerOutputLimit());
     if (smaller) {
       stopWaiting.run();

@@ -1,11 +1,9 @@
-package dev.muster.core.agent.internal;
+package dev.muster.core.agent.spi;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.StopReason;
-import dev.muster.core.agent.spi.AgentContext;
-import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.internal.Failures;
 import dev.muster.core.turn.domain.Message;
@@ -21,13 +19,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A conversation with a blocking function, which has no memory but the one kept here. */
-public final class FunctionSession implements AgentSession {
+final class FunctionSession implements AgentSession {
   private final Function<String, String> model;
   private final AgentContext context;
   private final Deque<Message> history;
   private @Nullable Call running;
 
-  public FunctionSession(Function<String, String> model, AgentContext context) {
+  FunctionSession(Function<String, String> model, AgentContext context) {
     this.model = model;
     this.context = context;
     this.history = new ArrayDeque<>(context.history());

@@ -1,4 +1,4 @@
-package dev.muster.core.permission.internal;
+package dev.muster.core.session.internal;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,14 +11,14 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Finds out where the paths in a tool call really lead. Blocks. */
-public final class PathLocator {
+final class PathLocator {
   private static final Pattern GIT_FOLDER = Pattern.compile("(?i)(\\.git|git~1)[. ]*");
   private static final Pattern NOT_A_PLAIN_PATH = Pattern.compile("(?s)(~|[A-Za-z][\\w+.-]+:/).*");
 
   private PathLocator() {}
 
   /** The paths that leave the folder or enter a {@code .git}, and those that cannot be followed. */
-  public static List<String> outside(Path folder, List<String> paths) {
+  static List<String> outside(Path folder, List<String> paths) {
     return paths.stream().filter(path -> !isInside(folder, path)).toList();
   }
 

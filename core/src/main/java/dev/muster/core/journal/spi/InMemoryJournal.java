@@ -1,11 +1,9 @@
-package dev.muster.core.journal.internal;
+package dev.muster.core.journal.spi;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.muster.core.journal.spi.Journal;
-import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.journal.spi.JournalException.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,9 +20,9 @@ import org.jspecify.annotations.Nullable;
  * A journal on the heap. Each call takes effect before it returns. Followers are completed outside
  * the lock, since what depends on them is the caller's code.
  */
-public final class InMemoryJournal implements Journal {
+final class InMemoryJournal implements Journal {
   private final Map<String, List<Entry>> entries = new HashMap<>();
-  private final List<String> begun = new ArrayList<>();
+  private final List<String> namesByOrdinal = new ArrayList<>();
   private final Map<String, Fold> folds = new HashMap<>();
   private final Map<String, Lease> leases = new HashMap<>();
   private final Map<String, List<Follower>> followers = new HashMap<>();
@@ -72,7 +70,7 @@ public final class InMemoryJournal implements Journal {
   private void store(Append append) {
     List<Entry> stream = entries.computeIfAbsent(append.stream(), name -> new ArrayList<>());
     if (stream.isEmpty()) {
-      begun.add(append.stream());
+      namesByOrdinal.add(append.stream());
     }
     append.events().forEach(event -> stream.add(new Entry(stream.size() + 1L, event)));
   }
@@ -132,9 +130,9 @@ public final class InMemoryJournal implements Journal {
     return locked(
         () -> {
           List<Head> heads = new ArrayList<>();
-          int newest = (int) Math.min(before - 1, begun.size());
+          int newest = (int) Math.min(before - 1, namesByOrdinal.size());
           for (int ordinal = newest; ordinal > 0 && heads.size() < limit; ordinal--) {
-            String stream = begun.get(ordinal - 1);
+            String stream = namesByOrdinal.get(ordinal - 1);
             if (!stream.isEmpty() && stream.startsWith(prefix)) {
               heads.add(new Head(stream, ordinal, entriesOf(stream).size()));
             }
@@ -194,7 +192,7 @@ public final class InMemoryJournal implements Journal {
           entries.remove(stream);
           folds.remove(stream);
           // Its place stays, since the others' places are their ordinals.
-          begun.replaceAll(name -> name.equals(stream) ? "" : name);
+          namesByOrdinal.replaceAll(name -> name.equals(stream) ? "" : name);
         });
   }
 

@@ -25,7 +25,7 @@ import java.util.Optional;
  * Plays the session machine's driver and agent as badly as a list of choices says: answers come in
  * any order, twice or late, and timers fire at any time. It checks each step as it goes.
  */
-final class SessionWorld {
+final class RandomSessionDriver {
   private static final List<StopReason> STOPS = List.of(StopReason.values());
 
   final List<SessionEvent> events = new ArrayList<>();
@@ -43,7 +43,7 @@ final class SessionWorld {
   private int pieces;
   SessionState state = SessionState.initial();
 
-  SessionWorld(PermissionPolicy policy) {
+  RandomSessionDriver(PermissionPolicy policy) {
     SessionLimits limits =
         SessionLimits.builder()
             .queue(2)

@@ -1,2 +1,0 @@
-/** The agent that wraps a function. Not API. */
-package dev.muster.core.agent.internal;

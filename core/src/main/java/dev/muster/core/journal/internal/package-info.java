@@ -1,2 +1,0 @@
-/** The journal that lives in memory. Not API. */
-package dev.muster.core.journal.internal;
