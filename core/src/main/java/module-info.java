@@ -29,6 +29,7 @@ open module dev.muster.core {
       dev.muster.acp,
       dev.muster.checkpoint,
       dev.muster.convergence,
+      dev.muster.langchain4j,
       dev.muster.orchestration,
       dev.muster.review;
   exports dev.muster.core.checkout.internal to

@@ -40,8 +40,10 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -161,9 +163,9 @@ final class RecordFormat extends JacksonAnnotationIntrospector {
 
   /** Events are shared among listeners, so a collection that was read cannot be changed. */
   private static final class UnmodifiableCollections extends BeanDeserializerModifier {
-    /** A wrapper could not stand in for a narrower type, such as a sorted map. */
-    private static boolean isPlainInterface(JavaType type) {
-      return List.of(Collection.class, List.class, Set.class, Map.class)
+    /** Jackson reads a list, a set and a map as these. A wrapper is no sorted map, for example. */
+    private static boolean isWrappable(JavaType type) {
+      return List.of(ArrayList.class, HashSet.class, LinkedHashMap.class)
           .contains(type.getRawClass());
     }
 
@@ -173,7 +175,7 @@ final class RecordFormat extends JacksonAnnotationIntrospector {
         CollectionType type,
         BeanDescription description,
         JsonDeserializer<?> reader) {
-      return isPlainInterface(type) ? new Unmodifiable(reader) : reader;
+      return isWrappable(type) ? new Unmodifiable(reader) : reader;
     }
 
     @Override
@@ -182,7 +184,7 @@ final class RecordFormat extends JacksonAnnotationIntrospector {
         MapType type,
         BeanDescription description,
         JsonDeserializer<?> reader) {
-      return isPlainInterface(type) ? new Unmodifiable(reader) : reader;
+      return isWrappable(type) ? new Unmodifiable(reader) : reader;
     }
   }
 
