@@ -29,10 +29,10 @@ import java.util.stream.Stream;
  * gives itself, and is made to ask before it edits or runs anything.
  */
 public final class AcpAgent implements Agent {
-  private final Launch launch;
+  private final AgentLauncher launcher;
 
-  private AcpAgent(Launch launch) {
-    this.launch = launch;
+  private AcpAgent(AgentLauncher launcher) {
+    this.launcher = launcher;
   }
 
   /** Claude Code, as {@code claude-agent-acp}, with the default options. */
@@ -97,7 +97,7 @@ public final class AcpAgent implements Agent {
   public static AcpAgent commandLine(String line) {
     return KnownAgent.withShortName(line.strip())
         .map(known -> of(known.profile()))
-        .orElseGet(() -> command(Words.split(line, Programs.onWindows())));
+        .orElseGet(() -> command(CommandWords.split(line, Programs.onWindows())));
   }
 
   /**
@@ -107,21 +107,22 @@ public final class AcpAgent implements Agent {
    * @throws IllegalArgumentException if the words name no program
    */
   public static Builder builder(List<String> command) {
-    return new Builder(Words.command(command, "the agent's command"));
+    return new Builder(CommandWords.command(command, "the agent's command"));
   }
 
   /** A builder that starts from this agent's command and options. */
   public Builder toBuilder() {
-    return new Builder(launch);
+    return new Builder(launcher);
   }
 
   @Override
   public AgentSession open(AgentContext context) {
     requireNonNull(context, "context");
     return AcpSession.open(
-        launch,
+        launcher,
         context,
-        (invocation, listener) -> new AgentProcess(launch, invocation, context, listener));
+        (processCommand, listener) ->
+            new AgentProcess(launcher, processCommand, context, listener));
   }
 
   /**
@@ -131,8 +132,8 @@ public final class AcpAgent implements Agent {
    */
   @Override
   public void check() {
-    launch.findAgent();
-    launch.mcpServers().forEach(server -> server.check(launch));
+    launcher.findAgent();
+    launcher.mcpServers().forEach(server -> server.check(launcher));
   }
 
   /** Starts a process of its own, since only the handshake shows a missing sign-in or mode. */
@@ -149,7 +150,7 @@ public final class AcpAgent implements Agent {
   /** Names the program only, since arguments and variables may hold secrets. */
   @Override
   public String toString() {
-    return "AcpAgent[" + launch + "]";
+    return "AcpAgent[" + launcher + "]";
   }
 
   /** Which way a line of the protocol went. */
@@ -175,15 +176,15 @@ public final class AcpAgent implements Agent {
       this.command = command;
     }
 
-    private Builder(Launch launch) {
-      this(launch.command());
-      profile = launch.profile();
-      variables.putAll(launch.variables());
-      mcpServers.addAll(launch.mcpServers());
-      inheritEnvironment = launch.inheritEnvironment();
-      handshakeTimeout = launch.handshakeTimeout();
-      closeGrace = launch.closeGrace();
-      wireTap = launch.wireTap();
+    private Builder(AgentLauncher launcher) {
+      this(launcher.command());
+      profile = launcher.profile();
+      variables.putAll(launcher.variables());
+      mcpServers.addAll(launcher.mcpServers());
+      inheritEnvironment = launcher.inheritEnvironment();
+      handshakeTimeout = launcher.handshakeTimeout();
+      closeGrace = launcher.closeGrace();
+      wireTap = launcher.wireTap();
     }
 
     /** Uses this profile, whatever the agent is. By default a known agent gets its own. */
@@ -273,7 +274,7 @@ public final class AcpAgent implements Agent {
 
     public AcpAgent build() {
       return new AcpAgent(
-          new Launch(
+          new AgentLauncher(
               command,
               profile,
               Map.copyOf(variables),

@@ -10,6 +10,7 @@ import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.agent.spi.AgentException;
 import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.core.internal.Failures;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.core.turn.domain.FailureCause;
@@ -31,7 +32,7 @@ import org.slf4j.LoggerFactory;
  * One conversation with one agent process. This object's lock guards it and its turn, and is never
  * held across I/O.
  */
-final class AcpSession implements AgentSession, Connection.Handler {
+final class AcpSession implements AgentSession, RpcConnection.Handler {
   private static final Logger LOG = LoggerFactory.getLogger(AcpSession.class);
   private static final Map<String, StopReason> STOP_REASONS =
       Map.of(
@@ -41,43 +42,47 @@ final class AcpSession implements AgentSession, Connection.Handler {
           "refusal", StopReason.REFUSED,
           "cancelled", StopReason.CANCELLED);
 
-  private final Launch launch;
+  private final AgentLauncher launcher;
   private final AgentContext context;
   private final AgentProcess.Factory processes;
   private final CompletableFuture<Ready> ready = new CompletableFuture<>();
   private UsageMeter meter = new UsageMeter(false);
   private Handshake handshake;
   private Handshake.@Nullable Opened opened;
-  private String owedPreamble = "";
-  private @Nullable Turn running;
+  private String unsentPreamble = "";
+  private @Nullable AcpTurn running;
   private boolean restarted;
   private boolean needsSignIn;
   private boolean closed;
 
   private AcpSession(
-      Launch launch, AgentSetup setup, AgentContext context, AgentProcess.Factory processes) {
-    this.launch = launch;
+      AgentLauncher launcher,
+      AgentSetup setup,
+      AgentContext context,
+      AgentProcess.Factory processes) {
+    this.launcher = launcher;
     this.context = context;
     this.processes = processes;
-    this.handshake = new Handshake(launch, setup, context, context.resumeId(), processes);
+    this.handshake = new Handshake(launcher, setup, context, context.resumeId(), processes);
   }
 
   /** What a profile's setup throws, this does too, before any process is started. */
-  static AcpSession open(Launch launch, AgentContext context, AgentProcess.Factory processes) {
+  static AcpSession open(
+      AgentLauncher launcher, AgentContext context, AgentProcess.Factory processes) {
     AgentProfile profile =
-        launch
+        launcher
             .profile()
-            .or(() -> KnownAgent.startedBy(launch.command()).map(KnownAgent::profile))
-            .orElseGet(() -> AgentProfile.builder("the agent", launch.command()).build());
-    AgentSetup setup = AgentSetup.of(profile, context.permissions(), launch);
-    AcpSession session = new AcpSession(launch, setup, context, processes);
+            .or(() -> KnownAgent.startedBy(launcher.command()).map(KnownAgent::profile))
+            .orElseGet(() -> AgentProfile.builder("the agent", launcher.command()).build());
+    AgentSetup setup = AgentSetup.of(profile, context.permissions(), launcher);
+    AcpSession session = new AcpSession(launcher, setup, context, processes);
     session.connect();
     return session;
   }
 
   private synchronized void connect() {
     AgentProcess process = connection().process();
-    Duration limit = launch.handshakeTimeout();
+    Duration limit = launcher.handshakeTimeout();
     String late = "did not finish the handshake within " + Excerpts.duration(limit);
     try {
       Scheduler.Timer timer =
@@ -94,7 +99,7 @@ final class AcpSession implements AgentSession, Connection.Handler {
                 }
               });
     } catch (RejectedExecutionException e) {
-      onNotOpened(new MusterException("cannot start " + launch + ": the scheduler has stopped"));
+      onNotOpened(new MusterException("cannot start " + launcher + ": the scheduler has stopped"));
     } finally {
       process.start();
     }
@@ -109,13 +114,13 @@ final class AcpSession implements AgentSession, Connection.Handler {
   private synchronized void onOpened(Handshake.Opened session) {
     opened = session;
     // A resumed session remembers the history, but may never have been told these instructions.
-    owedPreamble =
+    unsentPreamble =
         Preamble.of(context.instructions(), session.resumed() ? List.of() : context.history());
     meter = new UsageMeter(session.profile().runningTokenTotal());
     if (session.resumed()) {
       meter.startUnknown();
     }
-    connection().handOver(this);
+    connection().setHandler(this);
     ready.complete(new Ready(session.id(), session.resumed()));
   }
 
@@ -125,21 +130,21 @@ final class AcpSession implements AgentSession, Connection.Handler {
    */
   private synchronized void onNotOpened(Throwable failure) {
     CompletableFuture<Void> gone = connection().process().close();
-    boolean restarts = handshake.wasStartedWrongly() && !restarted;
+    boolean restarts = handshake.needsRestart() && !restarted;
     if ((restarts || handshake.wasResuming()) && !closed) {
       LOG.debug("Starting another process, since {}", Failures.describe(failure));
       restarted = true;
       Optional<String> resumeId = restarts ? context.resumeId() : Optional.empty();
       gone.whenComplete((ignored, stuck) -> startAgain(resumeId));
     } else {
-      ready.completeExceptionally(asRefusal(failure));
+      ready.completeExceptionally(asOpeningFailure(failure));
     }
   }
 
-  private Throwable asRefusal(Throwable failure) {
+  private Throwable asOpeningFailure(Throwable failure) {
     String reason = Failures.describe(failure);
     Optional<FailureCause.UsageLimit> limit =
-        failure instanceof ErrorAnswer error
+        failure instanceof ErrorResponse error
             ? error.usageLimit(context.scheduler())
             : Optional.empty();
     if (limit.isPresent()) {
@@ -150,12 +155,12 @@ final class AcpSession implements AgentSession, Connection.Handler {
 
   private synchronized void startAgain(Optional<String> resumeId) {
     if (!closed) {
-      handshake = new Handshake(launch, handshake.setup(), context, resumeId, processes);
+      handshake = new Handshake(launcher, handshake.setup(), context, resumeId, processes);
       connect();
     }
   }
 
-  private Connection connection() {
+  private RpcConnection connection() {
     return handshake.connection();
   }
 
@@ -169,33 +174,35 @@ final class AcpSession implements AgentSession, Connection.Handler {
     Handshake.Opened session = opened;
     if (session == null || running != null) {
       String state = session == null ? "is not open" : "is still in a turn";
-      events.accept(new AgentEvent.Failed("the session of the agent " + launch + " " + state));
+      events.accept(new AgentEvent.Failed("the session of the agent " + launcher + " " + state));
       return;
     }
     if (!session.takesImages()
         && prompt.parts().stream().anyMatch(Prompt.Image.class::isInstance)) {
       events.accept(
           new AgentEvent.Failed(
-              "the agent " + launch + " does not take images, and the prompt has one"));
+              "the agent " + launcher + " does not take images, and the prompt has one"));
       return;
     }
-    Connection connection = connection();
+    RpcConnection connection = connection();
     ObjectNode address = Json.object().put("sessionId", session.id());
-    Turn turn =
-        new Turn(
+    AcpTurn turn =
+        new AcpTurn(
             turnId,
             session.profile(),
             context.scheduler(),
             events,
-            () -> connection.tell("session/cancel", address));
+            () -> connection.sendNotification("session/cancel", address));
     running = turn;
     session.settings().beginTurn();
     ObjectNode params =
-        address.deepCopy().set("prompt", Content.of(owedPreamble, prompt, context.folder()));
+        address
+            .deepCopy()
+            .set("prompt", ContentBlocks.of(unsentPreamble, prompt, context.folder()));
     send(turn, params, session.signIn());
   }
 
-  private void send(Turn turn, ObjectNode params, SignIn signIn) {
+  private void send(AcpTurn turn, ObjectNode params, SignIn signIn) {
     CompletableFuture<JsonNode> answer = new CompletableFuture<>();
     answer.whenComplete(
         (result, failure) -> {
@@ -211,7 +218,7 @@ final class AcpSession implements AgentSession, Connection.Handler {
   }
 
   private synchronized void onRecovered(
-      Turn turn, ObjectNode params, SignIn signIn, @Nullable Throwable failure) {
+      AcpTurn turn, ObjectNode params, SignIn signIn, @Nullable Throwable failure) {
     if (failure != null) {
       onFailed(turn, Failures.unwrap(failure));
     } else if (turn.equals(running) && !turn.isCancelled()) {
@@ -221,18 +228,18 @@ final class AcpSession implements AgentSession, Connection.Handler {
     }
   }
 
-  private synchronized boolean mayRepeat(Turn turn) {
+  private synchronized boolean mayRepeat(AcpTurn turn) {
     return turn.mayRepeat();
   }
 
-  private void onFailed(Turn turn, Throwable failure) {
+  private void onFailed(AcpTurn turn, Throwable failure) {
     String reason = Failures.describe(failure);
     AgentEvent last = new AgentEvent.Failed(reason);
     if (failure instanceof AgentException typed) {
       // Only a new process would see that a person has signed in since.
       needsSignIn = true;
       last = new AgentEvent.Failed(reason, typed.failureCause());
-    } else if (failure instanceof ErrorAnswer error) {
+    } else if (failure instanceof ErrorResponse error) {
       // Some agents answer a cancel with an error.
       last =
           turn.isCancelled()
@@ -242,12 +249,12 @@ final class AcpSession implements AgentSession, Connection.Handler {
     end(turn, last);
   }
 
-  private synchronized void onAnswered(Turn turn, JsonNode result) {
+  private synchronized void onAnswered(AcpTurn turn, JsonNode result) {
     if (!turn.equals(running)) {
       return;
     }
     Optional<AgentEvent.Used> used = meter.takeResult(result);
-    String said = Json.text(result, "stopReason");
+    String said = ProtocolJson.text(result, "stopReason");
     StopReason reason = turn.isCancelled() ? StopReason.CANCELLED : STOP_REASONS.get(said);
     if (reason == null) {
       used.ifPresent(turn::emit);
@@ -264,21 +271,21 @@ final class AcpSession implements AgentSession, Connection.Handler {
   }
 
   /** The last chunks of an answer can follow the message that ends it. */
-  private void endOnceQuiet(Turn turn) {
+  private void endOnceQuiet(AcpTurn turn) {
     connection().process().afterQuiet(() -> endIfOver(turn));
   }
 
-  private synchronized void endIfOver(Turn turn) {
+  private synchronized void endIfOver(AcpTurn turn) {
     turn.outcome(connection().process()::explain).ifPresent(last -> end(turn, last));
   }
 
-  private void end(Turn turn, AgentEvent last) {
+  private void end(AcpTurn turn, AgentEvent last) {
     if (!turn.equals(running)) {
       return;
     }
     // After any other end the agent may have dropped the prompt. Twice is better than never.
     if (last.equals(new AgentEvent.Ended(StopReason.FINISHED))) {
-      owedPreamble = "";
+      unsentPreamble = "";
     }
     running = null;
     turn.end(meter.takeResult(MissingNode.getInstance()), last);
@@ -290,11 +297,11 @@ final class AcpSession implements AgentSession, Connection.Handler {
     if (opened == null || !isOurs(params) || opened.settings().restore(update)) {
       return;
     }
-    boolean isUsage = Json.text(update, "sessionUpdate").equals("usage_update");
+    boolean isUsage = ProtocolJson.text(update, "sessionUpdate").equals("usage_update");
     if (isUsage) {
       meter.noteCost(update.path("cost"));
     }
-    Turn turn = running;
+    AcpTurn turn = running;
     if (turn == null) {
       return;
     }
@@ -308,7 +315,7 @@ final class AcpSession implements AgentSession, Connection.Handler {
   /** Before its answer, a turn learns of this through its prompt. */
   @Override
   public synchronized void lost(String reason) {
-    Turn turn = running;
+    AcpTurn turn = running;
     if (turn != null && turn.isAnswered()) {
       endIfOver(turn);
       end(turn, new AgentEvent.Failed(reason));
@@ -325,13 +332,13 @@ final class AcpSession implements AgentSession, Connection.Handler {
   }
 
   private boolean isOurs(JsonNode params) {
-    String id = Json.text(params, "sessionId");
+    String id = ProtocolJson.text(params, "sessionId");
     return opened != null && (id.isEmpty() || id.equals(opened.id()));
   }
 
   @Override
   public synchronized void answer(String turnId, String requestId, Optional<String> denial) {
-    Turn turn = running;
+    AcpTurn turn = running;
     if (turn != null
         && turn.id().equals(turnId)
         && turn.answer(requestId, denial.isEmpty() && context.tools())) {
@@ -341,7 +348,7 @@ final class AcpSession implements AgentSession, Connection.Handler {
 
   @Override
   public synchronized void cancel(String turnId) {
-    Turn turn = running;
+    AcpTurn turn = running;
     if (turn != null && turn.id().equals(turnId)) {
       turn.cancel();
       endIfOver(turn);
@@ -356,14 +363,14 @@ final class AcpSession implements AgentSession, Connection.Handler {
   @Override
   public synchronized CompletionStage<Void> close() {
     closed = true;
-    Turn turn = running;
+    AcpTurn turn = running;
     running = null;
     if (turn != null) {
       turn.cancel();
     }
     CompletableFuture<Void> gone = connection().process().close();
     ready.completeExceptionally(
-        new MusterException("the session of the agent " + launch + " was closed"));
+        new MusterException("the session of the agent " + launcher + " was closed"));
     if (turn != null) {
       turn.end(Optional.empty(), new AgentEvent.Ended(StopReason.CANCELLED));
     }

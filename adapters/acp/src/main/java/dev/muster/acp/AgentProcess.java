@@ -8,6 +8,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.engine.internal.BlockingCall;
 import dev.muster.core.internal.Failures;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.process.internal.OutputCapture;
 import dev.muster.core.process.internal.ProcessTree;
 import dev.muster.core.text.internal.Excerpts;
@@ -26,7 +27,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,7 +47,6 @@ class AgentProcess {
   private static final int STDERR_BYTES = 16 * 1024;
   private static final int STDERR_SHOWN = 1_000;
   private static final Duration THREAD_GRACE = Duration.ofSeconds(5);
-  private static final Pattern COLOURS = Pattern.compile("\u001b\\[[0-9;?]*+[A-Za-z]");
 
   interface Listener {
     /** Takes each line that is not blank, in order, on the reader thread. */
@@ -59,15 +58,14 @@ class AgentProcess {
 
   /** Makes a process that has not been started. */
   interface Factory {
-    AgentProcess create(Invocation invocation, Listener listener);
+    AgentProcess create(ProcessCommand processCommand, Listener listener);
   }
 
-  private final Json json = new Json();
-  private final Launch launch;
-  private final Invocation invocation;
+  private final AgentLauncher launcher;
+  private final ProcessCommand processCommand;
   private final AgentContext context;
   private final Listener listener;
-  private final Secrets secrets;
+  private final SecretMask secrets;
   private final Thread watcher;
 
   /** An empty entry closes the agent's input. */
@@ -78,16 +76,20 @@ class AgentProcess {
   private volatile @Nullable Process process;
   private volatile @Nullable OutputCapture stderr;
   private volatile boolean closing;
-  private volatile String lastNoise = "";
+  private volatile String lastStrayLine = "";
   private @Nullable String stopCause;
-  private @Nullable QuietInput output;
+  private @Nullable QuietPeriodInput output;
 
-  AgentProcess(Launch launch, Invocation invocation, AgentContext context, Listener listener) {
-    this.launch = launch;
-    this.invocation = invocation;
+  AgentProcess(
+      AgentLauncher launcher,
+      ProcessCommand processCommand,
+      AgentContext context,
+      Listener listener) {
+    this.launcher = launcher;
+    this.processCommand = processCommand;
     this.context = context;
     this.listener = listener;
-    this.secrets = new Secrets(launch);
+    this.secrets = new SecretMask(launcher);
     this.watcher = thread("watch", this::watch);
   }
 
@@ -117,20 +119,20 @@ class AgentProcess {
   }
 
   /** Keeps a line that was no message, as a clue should the agent fail. */
-  void noteNoise(String line) {
-    lastNoise = line.length() > STDERR_BYTES ? line.substring(0, STDERR_BYTES) : line;
+  void noteStrayLine(String line) {
+    lastStrayLine = line.length() > STDERR_BYTES ? line.substring(0, STDERR_BYTES) : line;
   }
 
   /** Gives the agent up at once, for a problem that reads on from "the agent". */
   void abort(String problem) {
-    lose(explain(problem));
+    markLost(explain(problem));
     stop(problem);
   }
 
   /** Sends what is queued and closes the agent's input, then ends it after the grace. */
   CompletableFuture<Void> close() {
     closing = true;
-    lose("the session of the agent " + launch + " was closed");
+    markLost("the session of the agent " + launcher + " was closed");
     stop("was closed");
     return gone;
   }
@@ -139,18 +141,18 @@ class AgentProcess {
   String explain(String problem) {
     OutputCapture errors = stderr;
     String said = errors == null ? "" : clean(errors.text(), STDERR_BYTES * 4);
-    String noise = clean(lastNoise, 200);
+    String strayLine = clean(lastStrayLine, 200);
     return FailureText.of(
-        "the agent " + launch + " " + clean(problem, 2_000),
-        noise,
+        "the agent " + launcher + " " + clean(problem, 2_000),
+        strayLine,
         Excerpts.tail(said, STDERR_SHOWN).replace('\n', ' '));
   }
 
   private String clean(String text, int limit) {
-    return Excerpts.line(secrets.mask(COLOURS.matcher(text).replaceAll("")), limit);
+    return Excerpts.line(secrets.mask(Excerpts.withoutColours(text)), limit);
   }
 
-  private void lose(String reason) {
+  private void markLost(String reason) {
     if (lost.compareAndSet(false, true)) {
       listener.lost(reason);
     }
@@ -170,7 +172,7 @@ class AgentProcess {
     List<Path> files = new ArrayList<>();
     try {
       if (!lost.get()) {
-        ProcessTree tree = launch.start(invocation, context.folder(), files::add);
+        ProcessTree tree = launcher.start(processCommand, context.folder(), files::add);
         try {
           supervise(tree);
         } finally {
@@ -178,7 +180,7 @@ class AgentProcess {
         }
       }
     } catch (Throwable e) {
-      lose(clean(Failures.describe(e), 2_000));
+      markLost(clean(Failures.describe(e), 2_000));
     } finally {
       files.forEach(file -> file.toFile().delete());
       release(ended);
@@ -207,13 +209,13 @@ class AgentProcess {
     if (!lost.get() && child.waitFor(1, TimeUnit.SECONDS)) {
       cause = "exited with code " + child.exitValue();
     }
-    tree.end(closing ? launch.closeGrace() : Duration.ZERO);
+    tree.end(closing ? launcher.closeGrace() : Duration.ZERO);
     reader.join(THREAD_GRACE.toMillis());
     boolean joined = errors.join(THREAD_GRACE);
-    lose(explain(cause));
+    markLost(explain(cause));
     writer.join(THREAD_GRACE.toMillis());
     if (!joined || reader.isAlive() || writer.isAlive()) {
-      LOG.warn("A process that left the tree of the agent {} still holds its pipes", launch);
+      LOG.warn("A process that left the tree of the agent {} still holds its pipes", launcher);
     }
   }
 
@@ -247,14 +249,14 @@ class AgentProcess {
                 gone.complete(null);
               } else {
                 gone.completeExceptionally(
-                    new MusterException("a process of the agent " + launch + " would not end"));
+                    new MusterException("a process of the agent " + launcher + " would not end"));
               }
             });
   }
 
   private void read(InputStream in) {
     try (in) {
-      QuietInput quiet = new QuietInput(in);
+      QuietPeriodInput quiet = new QuietPeriodInput(in);
       output = quiet;
       LineReader lines = new LineReader(quiet);
       for (String line = lines.next(); line != null; line = lines.next()) {
@@ -278,8 +280,8 @@ class AgentProcess {
   private void write(OutputStream out) {
     try (out) {
       for (var next = outbox.take(); next.isPresent(); next = outbox.take()) {
-        byte[] line = json.write(next.get());
-        if (launch.wireTap().isPresent()) {
+        byte[] line = Json.WRITER.writeValueAsBytes(next.get());
+        if (launcher.wireTap().isPresent()) {
           tap(AcpAgent.Direction.SENT, new String(line, UTF_8));
         }
         out.write(line);
@@ -295,9 +297,9 @@ class AgentProcess {
 
   private void tap(AcpAgent.Direction direction, String line) {
     try {
-      launch.wireTap().ifPresent(tap -> tap.accept(direction, line));
+      launcher.wireTap().ifPresent(tap -> tap.accept(direction, line));
     } catch (RuntimeException e) {
-      LOG.warn("The wire tap of the agent {} threw", launch, e);
+      LOG.warn("The wire tap of the agent {} threw", launcher, e);
     }
   }
 

@@ -78,7 +78,8 @@ public final class AgentProfile {
    * @throws IllegalArgumentException if the words name no program
    */
   public static Builder builder(String name, List<String> command) {
-    return new Builder(requireNonNull(name, "name"), Words.command(command, "the agent's command"));
+    return new Builder(
+        requireNonNull(name, "name"), CommandWords.command(command, "the agent's command"));
   }
 
   /** A builder that starts from all of this profile. */

@@ -2,6 +2,7 @@ package dev.muster.acp;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.MusterException;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,15 +19,15 @@ import java.util.stream.Stream;
 public final class AgentSetup {
   private final AgentProfile profile;
   private final PermissionPolicy permissions;
-  private final Invocation given;
-  private final Invocation unwrapped;
+  private final ProcessCommand given;
+  private final ProcessCommand unwrapped;
   private final List<String> command;
   private final Map<String, String> environment;
-  private final List<Invocation.TemporaryFile> files = new ArrayList<>();
+  private final List<ProcessCommand.TemporaryFile> files = new ArrayList<>();
   private final Map<String, Setting> settings = new LinkedHashMap<>();
   private final ObjectNode meta = Json.object();
 
-  private AgentSetup(AgentProfile profile, PermissionPolicy permissions, Invocation given) {
+  private AgentSetup(AgentProfile profile, PermissionPolicy permissions, ProcessCommand given) {
     this.profile = profile;
     this.permissions = permissions;
     this.given = given;
@@ -35,13 +36,14 @@ public final class AgentSetup {
     this.environment = new LinkedHashMap<>(unwrapped.environment());
   }
 
-  static AgentSetup of(AgentProfile profile, PermissionPolicy permissions, Launch launch) {
-    Invocation given = new Invocation(launch.command(), launch.environment(), List.of());
+  static AgentSetup of(AgentProfile profile, PermissionPolicy permissions, AgentLauncher launcher) {
+    ProcessCommand given =
+        new ProcessCommand(launcher.command(), launcher.environment(), List.of());
     AgentSetup setup = new AgentSetup(profile, permissions, given);
     try {
       profile.prepare(setup);
     } catch (IllegalArgumentException e) {
-      throw new MusterException("cannot start " + launch + ": " + e.getMessage(), e);
+      throw new MusterException("cannot start " + launcher + ": " + e.getMessage(), e);
     }
     return setup;
   }
@@ -74,13 +76,16 @@ public final class AgentSetup {
    * @throws IllegalArgumentException if either is no JSON object
    */
   public AgentSetup envJson(String name, String json) {
-    ObjectNode value = Json.settings(variable(name).orElse("{}"), "the variable " + name);
-    return env(name, Json.merge(value, Json.settings(json, "the addition to " + name)).toString());
+    ObjectNode value = ProtocolJson.settings(variable(name).orElse("{}"), "the variable " + name);
+    return env(
+        name,
+        ProtocolJson.merge(value, ProtocolJson.settings(json, "the addition to " + name))
+            .toString());
   }
 
   /** Sets a variable to the path of a file that lasts as long as the process. */
   public AgentSetup envFile(String name, String extension, String content) {
-    files.add(new Invocation.TemporaryFile(name, true, extension, content));
+    files.add(new ProcessCommand.TemporaryFile(name, true, extension, content));
     return this;
   }
 
@@ -92,7 +97,7 @@ public final class AgentSetup {
 
   /** Adds an option to the command, with the path of a file that lasts as long as the process. */
   public AgentSetup argumentFile(String option, String extension, String content) {
-    files.add(new Invocation.TemporaryFile(option, false, extension, content));
+    files.add(new ProcessCommand.TemporaryFile(option, false, extension, content));
     return this;
   }
 
@@ -108,7 +113,7 @@ public final class AgentSetup {
    * @throws IllegalArgumentException if it is no JSON object
    */
   public AgentSetup meta(String json) {
-    Json.merge(meta, Json.settings(json, "the session's _meta"));
+    ProtocolJson.merge(meta, ProtocolJson.settings(json, "the session's _meta"));
     return this;
   }
 
@@ -140,8 +145,8 @@ public final class AgentSetup {
   }
 
   /** The process to start: just as the host gave it, unless the profile changed something. */
-  Invocation invocation() {
-    Invocation prepared = new Invocation(command, environment, files);
+  ProcessCommand processCommand() {
+    ProcessCommand prepared = new ProcessCommand(command, environment, files);
     return prepared.equals(unwrapped) ? given : prepared;
   }
 

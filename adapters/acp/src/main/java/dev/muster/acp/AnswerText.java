@@ -41,7 +41,7 @@ final class AnswerText {
 
   /** Takes a {@code session_info_update}. After Codex's signal, all text describes the error. */
   void status(JsonNode update) {
-    String status = Json.text(update.at("/_meta/codex/threadStatus"), "type");
+    String status = ProtocolJson.text(update.at("/_meta/codex/threadStatus"), "type");
     if (status.equals("systemError")) {
       errorSignalled = true;
     } else if (status.equals("active") && errorSignalled) {
@@ -60,7 +60,7 @@ final class AnswerText {
     if (errorSignalled) {
       error = Excerpts.ends(error + text, ERROR_LIMIT);
     } else if (mayBeTheProgram && (profile.isError(text) || profile.isError(text.strip()))) {
-      release();
+      releaseHeldError();
       error = text;
     } else if (!error.isEmpty() && text.isBlank()) {
       error += error.length() < ERROR_LIMIT ? text : "";
@@ -76,7 +76,7 @@ final class AnswerText {
     } else if (mayBeTheProgram && continuesError(text)) {
       error += text;
     } else {
-      release();
+      releaseHeldError();
       say(messageId, text);
     }
   }
@@ -90,21 +90,21 @@ final class AnswerText {
   }
 
   /** The model was paid for output. If it gave no other, what looked like an error is its own. */
-  void paidFor() {
+  void outputTokensReported() {
     if (isEmpty() && !modelThought) {
-      release();
+      releaseHeldError();
     }
   }
 
   /** The agent went on working, so what it last said did not end the turn. */
   void toolUsed() {
-    release();
+    releaseHeldError();
     notice = "";
     lastMessage = "";
   }
 
   /** Gives the answer back the chunk that only looked like an error. */
-  private void release() {
+  private void releaseHeldError() {
     if (!errorSignalled && !error.isEmpty()) {
       String text = error;
       error = "";

@@ -15,17 +15,17 @@ record ConfigOption(JsonNode option) {
                 message
                     .path("configOptions")
                     .valueStream()
-                    .filter(option -> Json.text(option, field).equals(name)))
+                    .filter(option -> ProtocolJson.text(option, field).equals(name)))
         .findFirst()
         .map(ConfigOption::new);
   }
 
   String id() {
-    return Json.text(option, "id");
+    return ProtocolJson.text(option, "id");
   }
 
   String current() {
-    return Json.text(option, "currentValue");
+    return ProtocolJson.text(option, "currentValue");
   }
 
   /** Its choices, taken out of their groups. */
@@ -38,6 +38,6 @@ record ConfigOption(JsonNode option) {
   }
 
   List<String> values() {
-    return choices().stream().map(choice -> Json.text(choice, "value")).toList();
+    return choices().stream().map(choice -> ProtocolJson.text(choice, "value")).toList();
   }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.internal.Failures;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.text.internal.Excerpts;
 import java.util.List;
 import java.util.Optional;
@@ -28,27 +29,27 @@ final class Handshake {
       SessionSettings settings,
       SignIn signIn) {}
 
-  private final Launch launch;
+  private final AgentLauncher launcher;
   private final AgentContext context;
   private final Optional<String> resumeId;
-  private final Replay replay;
-  private final Connection connection;
+  private final ReplayCheck replay;
+  private final RpcConnection connection;
   private volatile AgentSetup setup;
   private volatile boolean resuming;
-  private volatile boolean startedWrongly;
+  private volatile boolean needsRestart;
 
   Handshake(
-      Launch launch,
+      AgentLauncher launcher,
       AgentSetup setup,
       AgentContext context,
       Optional<String> resumeId,
       AgentProcess.Factory processes) {
-    this.launch = launch;
+    this.launcher = launcher;
     this.setup = setup;
     this.context = context;
     this.resumeId = resumeId;
-    this.replay = new Replay(resumeId.isPresent() ? context.history() : List.of());
-    this.connection = new Connection(processes, setup.invocation(), replay);
+    this.replay = new ReplayCheck(resumeId.isPresent() ? context.history() : List.of());
+    this.connection = new RpcConnection(processes, setup.processCommand(), replay);
   }
 
   /** The setup for this agent, by all that is known of it so far. */
@@ -57,11 +58,11 @@ final class Handshake {
   }
 
   /** After a failure: whether the agent turned out to be one that must be started otherwise. */
-  boolean wasStartedWrongly() {
-    return startedWrongly;
+  boolean needsRestart() {
+    return needsRestart;
   }
 
-  Connection connection() {
+  RpcConnection connection() {
     return connection;
   }
 
@@ -84,13 +85,13 @@ final class Handshake {
       throw connection.failure(
           "speaks protocol version " + version + ", and Muster only " + PROTOCOL_VERSION);
     }
-    recognise(Json.text(agent.path("agentInfo"), "name"));
+    recognise(ProtocolJson.text(agent.path("agentInfo"), "name"));
     SignIn signIn = new SignIn(connection, setup, context.scheduler(), agent);
     JsonNode capabilities = agent.path("agentCapabilities");
     ObjectNode params = sessionParams(capabilities);
     JsonNode resume = capabilities.at("/sessionCapabilities/resume");
     boolean canResume = resume.isObject() || resume.asBoolean();
-    boolean canLoad = capabilities.path("loadSession").asBoolean() && replay.canBeJudged();
+    boolean canLoad = capabilities.path("loadSession").asBoolean() && replay.canBeChecked();
     if (resumeId.isEmpty() || !(canResume || canLoad)) {
       return create(params, capabilities, signIn);
     }
@@ -101,7 +102,7 @@ final class Handshake {
             canResume ? "session/resume" : "session/load", params.deepCopy().put("sessionId", id))
         .handle(
             (session, failure) -> {
-              if (failure != null && Failures.unwrap(failure) instanceof ErrorAnswer) {
+              if (failure != null && Failures.unwrap(failure) instanceof ErrorResponse) {
                 LOG.debug("Opening a new session, since {}", Failures.describe(failure));
                 resuming = false;
                 return create(params, capabilities, signIn);
@@ -120,14 +121,14 @@ final class Handshake {
   /** A wrapper hides the agent from its command, but not from its own answer. */
   private void recognise(String name) {
     Optional<AgentProfile> profile =
-        KnownAgent.calling(Excerpts.line(name, 200))
+        KnownAgent.withAgentName(Excerpts.line(name, 200))
             .map(KnownAgent::profile)
             .filter(known -> !known.name().equals(setup.profile().name()));
-    if (launch.profile().isEmpty() && profile.isPresent()) {
-      Invocation started = setup.invocation();
-      setup = AgentSetup.of(profile.get(), context.permissions(), launch);
-      startedWrongly = !setup.invocation().equals(started);
-      if (startedWrongly) {
+    if (launcher.profile().isEmpty() && profile.isPresent()) {
+      ProcessCommand started = setup.processCommand();
+      setup = AgentSetup.of(profile.get(), context.permissions(), launcher);
+      needsRestart = !setup.processCommand().equals(started);
+      if (needsRestart) {
         throw connection.failure("is " + profile.get().name() + ", and was not started as such");
       }
     }
@@ -136,12 +137,12 @@ final class Handshake {
   private ObjectNode sessionParams(JsonNode capabilities) {
     ObjectNode params = Json.object().put("cwd", context.folder().toString());
     ArrayNode servers = params.putArray("mcpServers");
-    for (McpServer server : context.tools() ? launch.mcpServers() : List.<McpServer>of()) {
+    for (McpServer server : context.tools() ? launcher.mcpServers() : List.<McpServer>of()) {
       if (server.isHttp() && !capabilities.at("/mcpCapabilities/http").asBoolean()) {
         throw connection.failure(
             "does not support MCP over HTTP; give it " + server.name() + " as a stdio server");
       }
-      servers.add(server.describe(launch));
+      servers.add(server.describe(launcher));
     }
     return setup.sessionMeta().isEmpty() ? params : params.set("_meta", setup.sessionMeta());
   }
@@ -151,7 +152,8 @@ final class Handshake {
     return signIn
         .request("session/new", params)
         .thenCompose(
-            session -> finish(Json.text(session, "sessionId"), session, capabilities, signIn));
+            session ->
+                finish(ProtocolJson.text(session, "sessionId"), session, capabilities, signIn));
   }
 
   private CompletableFuture<Opened> finish(
@@ -164,7 +166,7 @@ final class Handshake {
     // The mode comes last, since a change of model can change it.
     return context
         .model()
-        .map(model -> new ModelChoice(connection, id, model).select(session))
+        .map(model -> new ModelSelector(connection, id, model).select(session))
         .orElseGet(CompletableFuture::allOf)
         .thenCompose(selected -> settings.apply(resuming))
         .thenApply(set -> new Opened(id, resuming, takesImages, setup.profile(), settings, signIn));

@@ -44,7 +44,7 @@ enum KnownAgent {
   }
 
   /** The agent that calls itself this in its answer to {@code initialize}. */
-  static Optional<KnownAgent> calling(String name) {
+  static Optional<KnownAgent> withAgentName(String name) {
     return named(name.replace(' ', '-'));
   }
 

@@ -8,6 +8,7 @@ import static dev.muster.core.permission.domain.PermissionPolicy.READ_ONLY;
 import static dev.muster.core.permission.domain.PermissionPolicy.WORKSPACE;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.turn.domain.FailureCause.SignInNeeded;
 import java.io.File;
@@ -145,7 +146,7 @@ final class KnownProfiles {
       rules.put("edit", "ask");
     }
     ObjectNode general = users.forAll(rules);
-    if (allowsEdits(policy) && Json.text(general, "edit").equals("ask")) {
+    if (allowsEdits(policy) && ProtocolJson.text(general, "edit").equals("ask")) {
       // As a pattern, this leaves in place the rules of the user's files that follow it.
       general.putObject("edit").put("*", "ask");
     }

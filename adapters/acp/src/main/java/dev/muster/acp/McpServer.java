@@ -2,6 +2,7 @@ package dev.muster.acp;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.json.internal.Json;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,7 +33,8 @@ public final class McpServer {
    * program is found as the agent's own is.
    */
   public static McpServer stdio(String name, List<String> command, Map<String, String> variables) {
-    return new McpServer(name, Words.command(command, "the MCP server's command"), null, variables);
+    return new McpServer(
+        name, CommandWords.command(command, "the MCP server's command"), null, variables);
   }
 
   /**
@@ -61,17 +63,17 @@ public final class McpServer {
     return url != null;
   }
 
-  void check(Launch launch) {
+  void check(AgentLauncher launcher) {
     if (url == null) {
-      program(launch);
+      program(launcher);
     }
   }
 
   /** The server as the protocol describes it, which wants an absolute program. Blocks. */
-  ObjectNode describe(Launch launch) {
+  ObjectNode describe(AgentLauncher launcher) {
     ObjectNode server = Json.object().put("name", name);
     if (url == null) {
-      ArrayNode arguments = server.put("command", program(launch).toString()).putArray("args");
+      ArrayNode arguments = server.put("command", program(launcher).toString()).putArray("args");
       command.stream().skip(1).forEach(arguments::add);
     } else {
       server.put("type", "http").put("url", url.toString());
@@ -81,8 +83,8 @@ public final class McpServer {
     return server;
   }
 
-  private Path program(Launch launch) {
-    return launch.find(command.get(0), "the MCP server " + name + "'s program");
+  private Path program(AgentLauncher launcher) {
+    return launcher.find(command.get(0), "the MCP server " + name + "'s program");
   }
 
   /** Gives the name only, since the rest may hold secrets. */

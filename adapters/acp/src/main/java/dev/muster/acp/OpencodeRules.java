@@ -2,6 +2,7 @@ package dev.muster.acp;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.json.internal.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,26 +42,29 @@ final class OpencodeRules {
     return keepingDenials(build, ours);
   }
 
-  private static ObjectNode keepingDenials(List<Rule> users, ObjectNode ours) {
+  private static ObjectNode keepingDenials(List<Rule> usersRules, ObjectNode ours) {
     ObjectNode result = Json.object();
     for (Map.Entry<String, JsonNode> our : ours.properties()) {
       List<String> tools = new ArrayList<>(List.of(our.getKey()));
       if (our.getKey().equals(ALL)) {
-        users.stream().map(Rule::tool).filter(tool -> !tool.equals(ALL)).forEach(tools::add);
+        usersRules.stream().map(Rule::tool).filter(tool -> !tool.equals(ALL)).forEach(tools::add);
       }
       for (String tool : tools) {
         result.remove(tool);
         result.set(
-            tool, our.getValue().asText().equals("deny") ? our.getValue() : asking(users, tool));
+            tool,
+            our.getValue().asText().equals("deny")
+                ? our.getValue()
+                : askUnlessDenied(usersRules, tool));
       }
     }
     return result;
   }
 
   /** Asks about each use of a tool that the user has not denied. */
-  private static JsonNode asking(List<Rule> users, String tool) {
+  private static JsonNode askUnlessDenied(List<Rule> usersRules, String tool) {
     ObjectNode patterns = Json.object().put(ALL, "ask");
-    for (Rule rule : users) {
+    for (Rule rule : usersRules) {
       if (rule.covers(tool)) {
         if (rule.pattern().equals(ALL)) {
           patterns.removeAll();
@@ -74,7 +78,7 @@ final class OpencodeRules {
   }
 
   private static ObjectNode variable(AgentSetup setup, String name) {
-    return Json.settings(setup.variable(name).orElse("{}"), "the variable " + name);
+    return ProtocolJson.settings(setup.variable(name).orElse("{}"), "the variable " + name);
   }
 
   /** A configuration's {@code permission}, over the older switches of its {@code tools}. */

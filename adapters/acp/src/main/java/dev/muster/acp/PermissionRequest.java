@@ -2,6 +2,7 @@ package dev.muster.acp;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.json.internal.Json;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -32,7 +33,9 @@ record PermissionRequest(JsonNode params, Consumer<ObjectNode> reply) {
     return params
         .path("options")
         .valueStream()
-        .filter(option -> Json.text(option, "kind").equals(kind) && option.hasNonNull("optionId"))
+        .filter(
+            option ->
+                ProtocolJson.text(option, "kind").equals(kind) && option.hasNonNull("optionId"))
         .map(option -> option.path("optionId"))
         .findFirst();
   }

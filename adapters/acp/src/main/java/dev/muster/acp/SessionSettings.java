@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.acp.AgentSetup.Setting;
 import dev.muster.core.internal.Failures;
+import dev.muster.core.json.internal.Json;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,16 +18,16 @@ import org.slf4j.LoggerFactory;
 /** Gives a session the mode and the options under which its policy binds, and keeps it so. */
 final class SessionSettings {
   private static final Logger LOG = LoggerFactory.getLogger(SessionSettings.class);
-  private static final int RESTORES_A_TURN = 10;
+  private static final int MAX_RESTORES_IN_A_TURN = 10;
 
-  private final Connection connection;
+  private final RpcConnection connection;
   private final String sessionId;
   private final AgentSetup setup;
   private final JsonNode session;
   private final AtomicInteger restores = new AtomicInteger();
 
   /** For the session that this answer opened. */
-  SessionSettings(Connection connection, String sessionId, AgentSetup setup, JsonNode session) {
+  SessionSettings(RpcConnection connection, String sessionId, AgentSetup setup, JsonNode session) {
     this.connection = connection;
     this.sessionId = sessionId;
     this.setup = setup;
@@ -51,17 +52,22 @@ final class SessionSettings {
     JsonNode modes = session.path("modes");
     String current =
         usesModes(setting)
-            ? Json.text(modes, "currentModeId")
+            ? ProtocolJson.text(modes, "currentModeId")
             : option.map(ConfigOption::current).orElse("");
     if (current.equals(setting.value()) && !resumed) {
       return CompletableFuture.allOf();
     }
     List<String> offered =
         usesModes(setting)
-            ? modes.path("availableModes").valueStream().map(one -> Json.text(one, "id")).toList()
+            ? modes
+                .path("availableModes")
+                .valueStream()
+                .map(one -> ProtocolJson.text(one, "id"))
+                .toList()
             : option.map(ConfigOption::values).orElse(List.of());
     if (!offered.contains(setting.value()) && (isListed || !resumed)) {
-      throw lack(setting, "it offers " + (offered.isEmpty() ? "none" : String.join(", ", offered)));
+      throw unsupported(
+          setting, "it offers " + (offered.isEmpty() ? "none" : String.join(", ", offered)));
     }
     return set(setting);
   }
@@ -85,7 +91,7 @@ final class SessionSettings {
       }
       String problem = "changed its " + setting.id() + " to " + now + ", where no policy binds it";
       LOG.debug("{} {}", setup.profile().name(), problem);
-      if (restores.incrementAndGet() > RESTORES_A_TURN) {
+      if (restores.incrementAndGet() > MAX_RESTORES_IN_A_TURN) {
         connection.process().abort(problem + ", again and again");
       } else {
         set(setting)
@@ -101,8 +107,9 @@ final class SessionSettings {
 
   private Map<String, String> reported(JsonNode update) {
     Map<String, String> values = new HashMap<>();
-    switch (Json.text(update, "sessionUpdate")) {
-      case "current_mode_update" -> values.put(Setting.MODE, Json.text(update, "currentModeId"));
+    switch (ProtocolJson.text(update, "sessionUpdate")) {
+      case "current_mode_update" ->
+          values.put(Setting.MODE, ProtocolJson.text(update, "currentModeId"));
       case "config_option_update" -> {
         for (Setting setting : setup.settings()) {
           ConfigOption.in(update, setting.id())
@@ -111,7 +118,7 @@ final class SessionSettings {
       }
       case "agent_message_chunk" -> {
         // Gemini CLI's way to tell of a new mode.
-        String text = Json.text(update.path("content"), "text");
+        String text = ProtocolJson.text(update.path("content"), "text");
         if (text.matches("\\[MODE_UPDATE] \\w+")) {
           values.put(Setting.MODE, text.substring(text.indexOf(' ') + 1));
         }
@@ -139,8 +146,8 @@ final class SessionSettings {
     return answer.handle(
         (result, failure) -> {
           if (failure != null) {
-            throw Failures.unwrap(failure) instanceof ErrorAnswer error
-                ? lack(setting, "it answered: " + error.said())
+            throw Failures.unwrap(failure) instanceof ErrorResponse error
+                ? unsupported(setting, "it answered: " + error.errorText())
                 : new CompletionException(failure);
           }
           String now =
@@ -148,13 +155,13 @@ final class SessionSettings {
                   .map(ConfigOption::current)
                   .orElse(setting.value());
           if (!now.equals(setting.value())) {
-            throw lack(setting, "it kept " + now);
+            throw unsupported(setting, "it kept " + now);
           }
           return null;
         });
   }
 
-  private RuntimeException lack(Setting setting, String why) {
+  private RuntimeException unsupported(Setting setting, String why) {
     String name = setup.profile().name();
     return connection.unsupported(
         ("cannot be held to the " + setup.permissions().label() + " policy, for which ")

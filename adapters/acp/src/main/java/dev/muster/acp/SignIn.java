@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.agent.spi.AgentException;
 import dev.muster.core.internal.Failures;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.core.turn.domain.FailureCause.SignInNeeded;
@@ -23,14 +24,14 @@ import java.util.regex.Pattern;
 final class SignIn {
   private static final Pattern KEY_VARIABLE = Pattern.compile("\\b[A-Z][A-Z0-9_]*_(KEY|TOKEN)\\b");
 
-  private final Connection connection;
+  private final RpcConnection connection;
   private final AgentSetup setup;
   private final Scheduler clock;
   private final List<JsonNode> methods;
   private final AtomicBoolean tried = new AtomicBoolean();
 
   /** For the agent that gave this answer to {@code initialize}. */
-  SignIn(Connection connection, AgentSetup setup, Scheduler clock, JsonNode agent) {
+  SignIn(RpcConnection connection, AgentSetup setup, Scheduler clock, JsonNode agent) {
     this.clock = clock;
     this.connection = connection;
     this.setup = setup;
@@ -50,7 +51,8 @@ final class SignIn {
    * that cannot be met becomes an {@link AgentException}, and any other failure stays as it is.
    */
   CompletableFuture<JsonNode> recover(Throwable failure, boolean mayRepeat) {
-    if (!(Failures.unwrap(failure) instanceof ErrorAnswer demand && demand.demandsSignIn(clock))) {
+    if (!(Failures.unwrap(failure) instanceof ErrorResponse demand
+        && demand.demandsSignIn(clock))) {
       return CompletableFuture.failedFuture(failure);
     }
     Optional<String> method = keyMethod();
@@ -62,7 +64,7 @@ final class SignIn {
         .exceptionallyCompose(
             refusal ->
                 CompletableFuture.failedFuture(
-                    Failures.unwrap(refusal) instanceof ErrorAnswer error
+                    Failures.unwrap(refusal) instanceof ErrorResponse error
                             && error.usageLimit(clock).isEmpty()
                         ? needed(error)
                         : refusal));
@@ -70,14 +72,14 @@ final class SignIn {
 
   private Optional<String> keyMethod() {
     return methods.stream()
-        .filter(method -> !Json.text(method, "type").equals("terminal") && hasKey(method))
-        .map(method -> Json.text(method, "id"))
+        .filter(method -> !ProtocolJson.text(method, "type").equals("terminal") && hasKey(method))
+        .map(method -> ProtocolJson.text(method, "id"))
         .findFirst();
   }
 
   /** With no profile to say, a method shows that it takes a key by its id or by naming one. */
   private boolean hasKey(JsonNode method) {
-    String id = Json.text(method, "id");
+    String id = ProtocolJson.text(method, "id");
     List<AgentProfile.Key> keys = setup.profile().keys();
     if (!keys.isEmpty()) {
       return keys.stream().anyMatch(key -> key.methodId().equals(id) && isSet(key.variable()));
@@ -97,8 +99,8 @@ final class SignIn {
     return setup.variable(variable).isPresent();
   }
 
-  private AgentException needed(ErrorAnswer error) {
-    List<SignInNeeded.Method> ways =
+  private AgentException needed(ErrorResponse error) {
+    List<SignInNeeded.Method> offered =
         methods.isEmpty()
             ? setup.profile().signInMethods()
             : methods.stream().map(SignIn::described).toList();
@@ -107,18 +109,18 @@ final class SignIn {
     String problem =
         "requires authentication; log in with its own program, or give it a key"
             + (variables.isEmpty() ? "" : " in " + variables)
-            + (ways.isEmpty()
+            + (offered.isEmpty()
                 ? ""
-                : ways.stream().map(SignIn::shown).collect(joining(", ", "; it offers ", "")))
-            + ("; it said: " + error.said());
-    return new AgentException(connection.process().explain(problem), new SignInNeeded(ways));
+                : offered.stream().map(SignIn::shown).collect(joining(", ", "; it offers ", "")))
+            + ("; it said: " + error.errorText());
+    return new AgentException(connection.process().explain(problem), new SignInNeeded(offered));
   }
 
   private static SignInNeeded.Method described(JsonNode method) {
     return new SignInNeeded.Method(
-        Excerpts.line(Json.text(method, "id"), 200),
-        Excerpts.line(Json.text(method, "name"), 200),
-        Excerpts.line(Json.text(method, "description"), 500));
+        Excerpts.line(ProtocolJson.text(method, "id"), 200),
+        Excerpts.line(ProtocolJson.text(method, "name"), 200),
+        Excerpts.line(ProtocolJson.text(method, "description"), 500));
   }
 
   private static String shown(SignInNeeded.Method method) {

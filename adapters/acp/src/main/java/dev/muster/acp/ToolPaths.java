@@ -31,8 +31,8 @@ final class ToolPaths {
 
   static Set<String> of(JsonNode toolCall, boolean isMove) {
     ToolPaths found = new ToolPaths(isMove);
-    toolCall.path("locations").forEach(location -> found.add(Json.text(location, "path")));
-    toolCall.path("content").forEach(diff -> found.add(Json.text(diff, "path")));
+    toolCall.path("locations").forEach(location -> found.add(ProtocolJson.text(location, "path")));
+    toolCall.path("content").forEach(diff -> found.add(ProtocolJson.text(diff, "path")));
     found.search("", toolCall.path("rawInput"));
     return found.paths;
   }

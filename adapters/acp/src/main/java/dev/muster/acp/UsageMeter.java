@@ -32,7 +32,7 @@ final class UsageMeter {
 
   void noteCost(JsonNode cost) {
     JsonNode amount = cost.path("amount");
-    if (!Json.text(cost, "currency").equalsIgnoreCase("USD")
+    if (!ProtocolJson.text(cost, "currency").equalsIgnoreCase("USD")
         || !amount.isNumber()
         || !Double.isFinite(amount.doubleValue())
         || amount.doubleValue() < 0) {
@@ -47,7 +47,7 @@ final class UsageMeter {
 
   /** The tokens of one model request, where a chunk carries them, and any cost not yet reported. */
   Optional<AgentEvent.Used> takeUpdate(JsonNode update) {
-    boolean isChunk = Json.text(update, "sessionUpdate").endsWith("_chunk");
+    boolean isChunk = ProtocolJson.text(update, "sessionUpdate").endsWith("_chunk");
     Usage usage = isChunk ? tokens(update.path("_meta")) : NONE;
     inChunks = inChunks.plus(usage);
     return withCost(usage);

@@ -31,12 +31,13 @@ class AcpAgentTest extends AcpFixture {
   @ParameterizedTest
   @MethodSource("lines")
   void aLineIsSplitAsAShellWouldWithNothingExpanded(String line, List<String> words) {
-    assertThat(Words.split(line, false)).isEqualTo(words);
+    assertThat(CommandWords.split(line, false)).isEqualTo(words);
   }
 
   @Test
   void aWindowsPathKeepsItsBackslashes() {
-    assertThat(Words.split("C:\\bin\\a.exe \"\\\\host\\my files\\$x\" out\\ a=\\\"b\\\"", true))
+    assertThat(
+            CommandWords.split("C:\\bin\\a.exe \"\\\\host\\my files\\$x\" out\\ a=\\\"b\\\"", true))
         .containsExactly("C:\\bin\\a.exe", "\\\\host\\my files\\$x", "out\\", "a=\"b\"");
   }
 

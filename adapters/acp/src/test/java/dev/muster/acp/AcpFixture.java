@@ -84,8 +84,8 @@ abstract class AcpFixture {
     return prompt(open(script), "go").rest();
   }
 
-  static Events prompt(AgentSession session, String text) {
-    Events events = new Events();
+  static ReceivedEvents prompt(AgentSession session, String text) {
+    ReceivedEvents events = new ReceivedEvents();
     session.prompt("t", Prompt.of(text), events);
     return events;
   }
@@ -130,7 +130,7 @@ abstract class AcpFixture {
   /** The parameters of each message that we sent with this method. */
   List<JsonNode> sent(String method) {
     return sent()
-        .filter(m -> Json.text(m, "method").equals(method))
+        .filter(m -> ProtocolJson.text(m, "method").equals(method))
         .map(m -> m.path("params"))
         .toList();
   }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -130,7 +132,7 @@ final class AcpScript {
 
   /** A command whose processes play the scripts in turn, and the last one from then on. */
   static List<String> command(Path folder, AcpScript... scripts) {
-    List<String> command = java(ScriptedAcpAgent.class, "target/test-classes");
+    List<String> command = java(ScriptedAcpAgent.class, testClasses());
     try {
       for (AcpScript script : scripts) {
         Path file = Files.createTempFile(folder, "script", ".txt");
@@ -152,5 +154,10 @@ final class AcpScript {
             "-cp",
             new java.io.File(classPath).getAbsolutePath(),
             main.getName()));
+  }
+
+  private static String testClasses() {
+    URL location = ScriptedAcpAgent.class.getProtectionDomain().getCodeSource().getLocation();
+    return Path.of(URI.create(location.toString())).toString();
   }
 }

@@ -37,7 +37,7 @@ class LifecycleTest extends AcpFixture {
   void closeGivesARunningTurnItsLastEventOnce() throws Exception {
     AgentSession session =
         open(AcpScript.inTurn().says("a").awaits("session/cancel").says("late").finishes());
-    Events events = prompt(session, "go");
+    ReceivedEvents events = prompt(session, "go");
     events.next();
 
     await(session.close());
@@ -66,7 +66,7 @@ class LifecycleTest extends AcpFixture {
     AgentSession session =
         open(agent(AcpScript.opened().hangs()).closeGrace(Duration.ofMillis(100)), context());
 
-    Events events = prompt(session, "x".repeat(5_000_000));
+    ReceivedEvents events = prompt(session, "x".repeat(5_000_000));
     session.cancel("t");
     await(session.close());
 

@@ -31,8 +31,8 @@ import java.util.concurrent.CompletableFuture;
  */
 public final class MessagesFuzz {
   private static final Duration HANDSHAKE = Duration.ofMinutes(1);
-  private static final Launch LAUNCH =
-      new Launch(
+  private static final AgentLauncher LAUNCHER =
+      new AgentLauncher(
           List.of("agent"),
           Optional.empty(),
           Map.of(),
@@ -42,7 +42,6 @@ public final class MessagesFuzz {
           Duration.ZERO,
           Optional.empty());
 
-  private final Json json = new Json();
   private final VirtualScheduler time = new VirtualScheduler();
   private final AgentContext context =
       AgentContext.builder("a", Path.of("."), time, Runnable::run)
@@ -52,7 +51,7 @@ public final class MessagesFuzz {
           .build();
   private final List<Printer> processes = new ArrayList<>();
   private final List<List<AgentEvent>> turns = new ArrayList<>();
-  private final AcpSession session = AcpSession.open(LAUNCH, context, Printer::new);
+  private final AcpSession session = AcpSession.open(LAUNCHER, context, Printer::new);
   private final CompletableFuture<AgentSession.Ready> ready = session.ready().toCompletableFuture();
   private JsonNode options = MissingNode.getInstance();
   private boolean holding;
@@ -122,15 +121,15 @@ public final class MessagesFuzz {
   private final class Printer extends AgentProcess {
     private final Listener listener;
 
-    Printer(Invocation invocation, Listener listener) {
-      super(LAUNCH, invocation, context, listener);
+    Printer(ProcessCommand invocation, Listener listener) {
+      super(LAUNCHER, invocation, context, listener);
       this.listener = listener;
       processes.add(this);
     }
 
     void print(String line) {
       try {
-        List<JsonNode> messages = json.read(line);
+        List<JsonNode> messages = ProtocolJson.objectsIn(line);
         if (messages.size() > 1) {
           // One at a time, so that each request is noted only if it is read.
           messages.forEach(message -> print(message.toString()));
@@ -146,7 +145,8 @@ public final class MessagesFuzz {
     }
 
     private void noteRequest(JsonNode message) {
-      if (message.has("id") && Json.text(message, "method").equals("session/request_permission")) {
+      if (message.has("id")
+          && ProtocolJson.text(message, "method").equals("session/request_permission")) {
         unanswered++;
         options = message.at("/params/options");
       }

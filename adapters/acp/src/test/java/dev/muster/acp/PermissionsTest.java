@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.spi.AgentSession;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
@@ -48,7 +49,7 @@ class PermissionsTest extends AcpFixture {
   @Test
   void aCallThatWasNeverAnnouncedIsRunningOnceAllowed() throws Exception {
     AgentSession session = open(asking().awaits("outcome").finishes());
-    Events events = prompt(session, "go");
+    ReceivedEvents events = prompt(session, "go");
     AgentEvent.PermissionRequested request = events.request();
 
     session.answer("another turn", request.requestId(), Optional.of("no"));
@@ -80,7 +81,7 @@ class PermissionsTest extends AcpFixture {
             .awaits("outcome")
             .finishes();
     AgentSession session = open(script);
-    Events events = prompt(session, "go");
+    ReceivedEvents events = prompt(session, "go");
     String first = events.request().requestId();
 
     session.answer("t", events.request().requestId(), Optional.of("no"));
@@ -99,7 +100,7 @@ class PermissionsTest extends AcpFixture {
             .awaits("outcome")
             .finishes();
     AgentSession session = open(script);
-    Events events = prompt(session, "go");
+    ReceivedEvents events = prompt(session, "go");
     String request = events.request().requestId();
 
     session.cancel("t");
@@ -118,7 +119,7 @@ class PermissionsTest extends AcpFixture {
             .awaits("outcome")
             .awaits("outcome")
             .says("answered");
-    Events events = prompt(open(script), "go");
+    ReceivedEvents events = prompt(open(script), "go");
     events.rest();
 
     awaitReceived("answered");
@@ -144,7 +145,7 @@ class PermissionsTest extends AcpFixture {
   void aSessionWithoutToolsReportsRequestsAndGrantsNone() throws Exception {
     AgentSession session =
         open(agent(asking().awaits("outcome").finishes()), context().tools(false));
-    Events events = prompt(session, "go");
+    ReceivedEvents events = prompt(session, "go");
 
     session.answer("t", events.request().requestId(), Optional.empty());
 
@@ -155,7 +156,7 @@ class PermissionsTest extends AcpFixture {
   @Test
   void eventsComeOneAtATimeWhenTheConsumerAnswersFromInside() throws Exception {
     AgentSession session = open(asking().awaits("outcome").finishes());
-    Events events = new Events();
+    ReceivedEvents events = new ReceivedEvents();
 
     session.prompt(
         "t",

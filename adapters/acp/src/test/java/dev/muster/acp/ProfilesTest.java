@@ -190,7 +190,7 @@ class ProfilesTest extends AcpFixture {
 
   @Test
   void whatWouldApproveEverythingIsKeptFromCopilot() {
-    Invocation started =
+    ProcessCommand started =
         prepared(
             PermissionPolicy.WORKSPACE, "env", "COPILOT_ALLOW_ALL=1", "copilot", "--yolo", "--acp");
 
@@ -267,14 +267,14 @@ class ProfilesTest extends AcpFixture {
             "cannot start env: the variable OPENCODE_PERMISSION is not a JSON object; correct it");
   }
 
-  private static Invocation prepared(PermissionPolicy policy, String... words) {
+  private static ProcessCommand prepared(PermissionPolicy policy, String... words) {
     List<String> command = List.of(words);
     Duration any = Duration.ZERO;
-    Launch launch =
-        new Launch(
+    AgentLauncher launcher =
+        new AgentLauncher(
             command, Optional.empty(), Map.of(), false, List.of(), any, any, Optional.empty());
-    return AgentSetup.of(KnownAgent.startedBy(command).orElseThrow().profile(), policy, launch)
-        .invocation();
+    return AgentSetup.of(KnownAgent.startedBy(command).orElseThrow().profile(), policy, launcher)
+        .processCommand();
   }
 
   private static AcpScript claude() {

@@ -46,7 +46,7 @@ class PromptingTest extends AcpFixture {
             .creates()
             .prompted()
             .finishes();
-    Events events = new Events();
+    ReceivedEvents events = new ReceivedEvents();
 
     open(script)
         .prompt("t", PICTURE.withFile("src/é #1%20?.txt").withText("a").withText("b"), events);
@@ -65,7 +65,7 @@ class PromptingTest extends AcpFixture {
   @Test
   void anImageFailsOnlyItsOwnTurnWhereImagesAreNotAdvertised() throws Exception {
     AgentSession session = open(agent(AcpScript.inTurn().finishes()), context().instructions("R"));
-    Events events = new Events();
+    ReceivedEvents events = new ReceivedEvents();
 
     session.prompt("t", PICTURE, events);
 
@@ -246,7 +246,7 @@ class PromptingTest extends AcpFixture {
   void cancelIsSentOnceAndOnlyForTheRunningTurn() throws Exception {
     AgentSession session =
         open(AcpScript.inTurn().says("a").awaits("session/cancel").says("b").fails(1, "Aborted"));
-    Events events = prompt(session, "go");
+    ReceivedEvents events = prompt(session, "go");
     events.next();
 
     session.cancel("another");
@@ -264,7 +264,7 @@ class PromptingTest extends AcpFixture {
     AcpScript script =
         AcpScript.inTurn().awaits("session/cancel").says("a").awaits("session/cancel").finishes();
     AgentSession session = open(script);
-    Events events = prompt(session, "go");
+    ReceivedEvents events = prompt(session, "go");
 
     session.cancel("t");
 

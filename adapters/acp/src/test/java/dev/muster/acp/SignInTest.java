@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.spi.AgentSession;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.FailureCause.SignInNeeded;
 import dev.muster.core.turn.domain.FailureCause.UsageLimit;

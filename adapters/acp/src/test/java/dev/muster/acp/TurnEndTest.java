@@ -206,7 +206,7 @@ class TurnEndTest extends AcpFixture {
   @Test
   void aCancelEndsThatWaitAtOnce() throws Exception {
     AgentSession session = open(withOpenCall().sends("{'method':'waited'}"));
-    Events events = prompt(session, "go");
+    ReceivedEvents events = prompt(session, "go");
     awaitReceived("waited");
     assertThat(events.next()).isInstanceOf(AgentEvent.ToolStarted.class);
     assertThat(events.isEmpty()).isTrue();
@@ -264,7 +264,7 @@ class TurnEndTest extends AcpFixture {
   /** What follows the denial of the turn's first request. */
   private List<AgentEvent> denied(AcpAgent.Builder agent) throws Exception {
     AgentSession session = open(agent, context());
-    Events events = prompt(session, "go");
+    ReceivedEvents events = prompt(session, "go");
     session.answer("t", events.request().requestId(), Optional.of("no"));
     return events.rest();
   }

@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** A turn's events, for a test to take as they come. */
-final class Events implements Consumer<AgentEvent> {
+final class ReceivedEvents implements Consumer<AgentEvent> {
   private final BlockingQueue<AgentEvent> queue = new LinkedBlockingQueue<>();
 
   @Override

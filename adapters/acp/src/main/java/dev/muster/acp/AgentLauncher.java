@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
-/** How an agent's process is started: all that its builder was told. */
-record Launch(
+/** Starts an agent's processes, with the options that its builder was given. */
+record AgentLauncher(
     List<String> command,
     Optional<AgentProfile> profile,
     Map<String, String> variables,
@@ -60,13 +60,13 @@ record Launch(
   }
 
   /** Blocks. Tells of each temporary file that it makes, for the caller to delete. */
-  ProcessTree start(Invocation invocation, Path folder, Consumer<Path> made) {
+  ProcessTree start(ProcessCommand processCommand, Path folder, Consumer<Path> made) {
     Path program = findAgent();
     if (!Files.isDirectory(folder)) {
       throw new MusterException("cannot start " + this + ": there is no folder " + folder);
     }
     try {
-      Invocation ready = invocation.withFilesWritten(made);
+      ProcessCommand ready = processCommand.withFilesWritten(made);
       List<String> arguments = ready.command().subList(1, ready.command().size());
       return ProcessTree.start(program, arguments, folder, ready.environment());
     } catch (IOException e) {

@@ -10,9 +10,9 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** The words and the whole environment of one process, and the files that it is to be given. */
-record Invocation(
+record ProcessCommand(
     List<String> command, Map<String, String> environment, List<TemporaryFile> files) {
-  Invocation {
+  ProcessCommand {
     command = List.copyOf(command);
     environment = Map.copyOf(environment);
     files = List.copyOf(files);
@@ -25,7 +25,7 @@ record Invocation(
    * The same process, with what a leading {@code env} would set or clear already done, so that a
    * profile can read those variables and its own are not lost to them.
    */
-  Invocation withoutEnvArguments() {
+  ProcessCommand withoutEnvArguments() {
     if (!command.get(0).matches("(.*/)?env")) {
       return this;
     }
@@ -46,11 +46,11 @@ record Invocation(
     }
     List<String> words = new ArrayList<>(command);
     words.subList(1, at).clear();
-    return new Invocation(words, variables, files);
+    return new ProcessCommand(words, variables, files);
   }
 
   /** Writes the files, telling of each as it is made, and puts their paths in place. Blocks. */
-  Invocation withFilesWritten(Consumer<Path> made) throws IOException {
+  ProcessCommand withFilesWritten(Consumer<Path> made) throws IOException {
     List<String> words = new ArrayList<>(command);
     Map<String, String> variables = new HashMap<>(environment);
     for (TemporaryFile file : files) {
@@ -63,7 +63,7 @@ record Invocation(
         words.addAll(List.of(file.name(), path.toString()));
       }
     }
-    return new Invocation(words, variables, List.of());
+    return new ProcessCommand(words, variables, List.of());
   }
 
   /** Arguments and variables may hold secrets. */

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.AgentException;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.turn.domain.FailureCause;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** JSON-RPC with one agent process. No method blocks; answers arrive on its reader thread. */
-final class Connection implements AgentProcess.Listener {
+final class RpcConnection implements AgentProcess.Listener {
   private static final int METHOD_NOT_FOUND = -32601;
 
   /** Takes the messages that the agent begins, in order. */
@@ -29,27 +30,26 @@ final class Connection implements AgentProcess.Listener {
     default void lost(String reason) {}
   }
 
-  private final Json json = new Json();
   private final AgentProcess process;
   private final AtomicLong lastId = new AtomicLong();
   private final Map<String, Pending> pending = new ConcurrentHashMap<>();
   private volatile Handler handler;
   private volatile @Nullable String lostReason;
 
-  Connection(AgentProcess.Factory processes, Invocation invocation, Handler handler) {
+  RpcConnection(AgentProcess.Factory processes, ProcessCommand processCommand, Handler handler) {
     this.handler = handler;
-    this.process = processes.create(invocation, this);
+    this.process = processes.create(processCommand, this);
   }
 
   AgentProcess process() {
     return process;
   }
 
-  void handOver(Handler next) {
+  void setHandler(Handler next) {
     handler = next;
   }
 
-  /** The result; or an {@link ErrorAnswer}, or a {@link MusterException} if the agent is lost. */
+  /** The result; or an {@link ErrorResponse}, or a {@link MusterException} if the agent is lost. */
   CompletableFuture<JsonNode> request(String method, ObjectNode params) {
     CompletableFuture<JsonNode> answer = new CompletableFuture<>();
     request(method, params, answer);
@@ -68,7 +68,7 @@ final class Connection implements AgentProcess.Listener {
     }
   }
 
-  void tell(String method, ObjectNode params) {
+  void sendNotification(String method, ObjectNode params) {
     process.send(message().put("method", method).set("params", params));
   }
 
@@ -86,14 +86,14 @@ final class Connection implements AgentProcess.Listener {
   public void line(String line) {
     List<JsonNode> messages;
     try {
-      messages = json.read(line);
+      messages = ProtocolJson.objectsIn(line);
     } catch (StreamConstraintsException e) {
       // It may be what a turn waits for, so it cannot be skipped.
       process.abort("sent a message that is nested too deeply or has too many values");
       return;
     }
     if (messages.isEmpty()) {
-      process.noteNoise(line);
+      process.noteStrayLine(line);
     }
     for (JsonNode message : messages) {
       if (lostReason == null) {
@@ -104,10 +104,10 @@ final class Connection implements AgentProcess.Listener {
 
   private void take(JsonNode message, String line) {
     // The two sides number their requests apart: only the method tells a request from an answer.
-    String method = Json.text(message, "method");
+    String method = ProtocolJson.text(message, "method");
     if (method.isEmpty()) {
       if (!answered(message)) {
-        process.noteNoise(line);
+        process.noteStrayLine(line);
       }
     } else if (method.equals("session/update") && !message.hasNonNull("id")) {
       handler.update(message.path("params"));
@@ -129,14 +129,15 @@ final class Connection implements AgentProcess.Listener {
 
   private boolean answered(JsonNode message) {
     boolean isAnswer = message.has("result") || message.has("error") || message.has("jsonrpc");
-    Pending request = isAnswer ? pending.remove(Json.text(message, "id")) : null;
+    Pending request = isAnswer ? pending.remove(ProtocolJson.text(message, "id")) : null;
     if (request == null) {
       return false;
     }
     if (message.hasNonNull("error")) {
       request
           .answer()
-          .completeExceptionally(new ErrorAnswer(process, request.method(), message.path("error")));
+          .completeExceptionally(
+              new ErrorResponse(process, request.method(), message.path("error")));
     } else {
       request.answer().complete(message.path("result"));
     }

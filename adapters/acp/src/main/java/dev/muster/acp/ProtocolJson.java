@@ -1,17 +1,14 @@
 package dev.muster.acp;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.core.util.JsonRecyclerPools;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.json.internal.Json;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
@@ -21,34 +18,23 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads and writes the protocol's JSON. Readers are lenient: what is malformed is absent. */
-final class Json {
+/** Reads what agents write. It is lenient: what is malformed is absent. */
+final class ProtocolJson {
   private static final Pattern OBJECT_START = Pattern.compile("\\{\\s*+\"");
 
   /** Each can cost a pass over the line. */
-  private static final int FALSE_STARTS = 32;
+  private static final int MAX_FALSE_STARTS = 32;
 
-  private final ObjectMapper mapper = new JsonMapper(factory());
+  private static final int MAX_DEPTH = 500;
 
-  private static JsonFactory factory() {
-    return JsonFactory.builder()
-        .streamReadConstraints(
-            StreamReadConstraints.builder()
-                .maxStringLength(LineReader.LIMIT)
-                .maxNameLength(LineReader.LIMIT)
-                .maxNestingDepth(500)
-                // A line of tiny values would take thirty times its size as a tree.
-                .maxTokenCount(4_000_000)
-                .build())
-        .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-        // The default pool is a thread-local, which would outlive us on a host's threads.
-        .recyclerPool(JsonRecyclerPools.newBoundedPool(2))
-        .build();
-  }
+  /** A line of tiny values would take thirty times its size as a tree. */
+  private static final int MAX_TOKENS = 4_000_000;
 
-  static ObjectNode object() {
-    return JsonNodeFactory.instance.objectNode();
-  }
+  private static final ObjectReader READER =
+      Json.boundedReader(MAX_DEPTH, MAX_TOKENS)
+          .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+  private ProtocolJson() {}
 
   /**
    * The objects on a line, in order. Other output may share the line with them, as when a program
@@ -56,16 +42,16 @@ final class Json {
    *
    * @throws StreamConstraintsException if one is too deep or has too many values
    */
-  List<JsonNode> read(String line) throws StreamConstraintsException {
+  static List<JsonNode> objectsIn(String line) throws StreamConstraintsException {
     List<JsonNode> objects = new ArrayList<>();
     Matcher start = OBJECT_START.matcher(line);
     int failures = 0;
-    for (int from = 0; failures < FALSE_STARTS && start.find(from); ) {
+    for (int from = 0; failures < MAX_FALSE_STARTS && start.find(from); ) {
       int at = start.start();
       try (Reader rest = new StringReader(line);
-          JsonParser parser = mapper.createParser(rest)) {
+          JsonParser parser = READER.createParser(rest)) {
         long skipped = rest.skip(at);
-        objects.add(mapper.readTree(parser));
+        objects.add(READER.readTree(parser));
         from = (int) (skipped + parser.currentLocation().getCharOffset());
       } catch (StreamConstraintsException e) {
         throw e;
@@ -86,9 +72,9 @@ final class Json {
     String problem = what + " is not a JSON object; correct it";
     try {
       JsonNode value =
-          JsonMapper.builder(factory())
-              .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
-              .build()
+          READER
+              .withFeatures(
+                  JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
               .readTree(text);
       if (value instanceof ObjectNode object) {
         return object;
@@ -110,10 +96,6 @@ final class Json {
               : field.getValue());
     }
     return into;
-  }
-
-  byte[] write(JsonNode message) throws IOException {
-    return mapper.writeValueAsBytes(message);
   }
 
   /** A field's string or number as text; empty if it is anything else. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.turn.domain.Prompt;
 import java.io.File;
 import java.nio.file.Path;
@@ -13,15 +14,15 @@ import java.util.Optional;
 import java.util.StringJoiner;
 
 /** The protocol's content blocks. */
-final class Content {
+final class ContentBlocks {
   private static final String PLAIN_IN_URI =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/:@!$&'()*+,;=";
 
-  private Content() {}
+  private ContentBlocks() {}
 
   /** A prompt's blocks. Neighbouring texts become one, since agents join them with no space. */
   static ArrayNode of(String preamble, Prompt prompt, Path folder) {
-    ArrayNode blocks = Json.object().arrayNode();
+    ArrayNode blocks = Json.array();
     StringJoiner text = new StringJoiner("\n\n");
     if (!preamble.isEmpty()) {
       text.add(preamble.stripTrailing());
@@ -84,12 +85,12 @@ final class Content {
 
   /** A block as text: its own, or a note in brackets of what it is. */
   static String text(JsonNode block) {
-    String type = Json.text(block, "type");
+    String type = ProtocolJson.text(block, "type");
     return switch (type) {
-      case "image", "audio" -> "[" + type + ": " + Json.text(block, "mimeType") + "]";
-      case "resource_link" -> "[file: " + Json.text(block, "uri") + "]";
-      case "resource" -> Json.text(block.path("resource"), "text");
-      default -> Json.text(block, "text");
+      case "image", "audio" -> "[" + type + ": " + ProtocolJson.text(block, "mimeType") + "]";
+      case "resource_link" -> "[file: " + ProtocolJson.text(block, "uri") + "]";
+      case "resource" -> ProtocolJson.text(block.path("resource"), "text");
+      default -> ProtocolJson.text(block, "text");
     };
   }
 }

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The agent answered a request with an error, and can take another. */
-final class ErrorAnswer extends MusterException {
+final class ErrorResponse extends MusterException {
   private static final int AUTHENTICATION_REQUIRED = -32000;
   private static final int QUOTA_EXCEEDED = -32003;
 
@@ -37,7 +37,7 @@ final class ErrorAnswer extends MusterException {
   private final String method;
   private final transient JsonNode error;
 
-  ErrorAnswer(AgentProcess process, String method, JsonNode error) {
+  ErrorResponse(AgentProcess process, String method, JsonNode error) {
     super(process.explain(problem(method, error)));
     this.method = method;
     this.error = error;
@@ -49,8 +49,8 @@ final class ErrorAnswer extends MusterException {
   }
 
   /** The agent's own words. */
-  String said() {
-    return said(error);
+  String errorText() {
+    return errorText(error);
   }
 
   /**
@@ -61,12 +61,12 @@ final class ErrorAnswer extends MusterException {
     if (error.path("code").asInt() != AUTHENTICATION_REQUIRED || usageLimit(clock).isPresent()) {
       return false;
     }
-    String said = Excerpts.line(said(), 2_000);
-    String words = ADDRESS.matcher(said.replaceAll("[\"_]", " ")).replaceAll("");
+    String errorText = Excerpts.line(errorText(), 2_000);
+    String words = ADDRESS.matcher(errorText.replaceAll("[\"_]", " ")).replaceAll("");
     return SIGN_IN.matcher(words).find()
         || !(method.equals("session/prompt")
-            || isPassing(said)
-            || UsageLimitText.isMentionedIn(said));
+            || isPassing(errorText)
+            || UsageLimitText.isMentionedIn(errorText));
   }
 
   /** The limit that the error's fields tell of, or else its words. */
@@ -88,9 +88,10 @@ final class ErrorAnswer extends MusterException {
     JsonNode limit = data.path("rateLimit");
     try {
       if (error.path("code").asInt() == QUOTA_EXCEEDED && data.hasNonNull("resetsAt")) {
-        return Optional.of(Instant.parse(Json.text(data, "resetsAt")));
+        return Optional.of(Instant.parse(ProtocolJson.text(data, "resetsAt")));
       }
-      return Json.text(limit, "status").equals("rejected") && limit.path("resetsAt").isNumber()
+      return ProtocolJson.text(limit, "status").equals("rejected")
+              && limit.path("resetsAt").isNumber()
           ? Optional.of(Instant.ofEpochSecond(limit.path("resetsAt").asLong()))
           : Optional.empty();
     } catch (DateTimeException noTime) {
@@ -99,12 +100,17 @@ final class ErrorAnswer extends MusterException {
   }
 
   private static String problem(String method, JsonNode error) {
-    return "answered " + method + " with error " + Json.text(error, "code") + ": " + said(error);
+    return "answered "
+        + method
+        + " with error "
+        + ProtocolJson.text(error, "code")
+        + ": "
+        + errorText(error);
   }
 
-  private static String said(JsonNode error) {
-    String data = Json.show(error.path("data"));
-    return (error.isObject() ? Json.text(error, "message") : Json.show(error))
+  private static String errorText(JsonNode error) {
+    String data = ProtocolJson.show(error.path("data"));
+    return (error.isObject() ? ProtocolJson.text(error, "message") : ProtocolJson.show(error))
         + (data.isEmpty() ? "" : " " + data);
   }
 }

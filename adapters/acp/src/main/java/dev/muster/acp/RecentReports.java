@@ -4,7 +4,7 @@ import java.util.HashSet;
 import java.util.Set;
 
 /** What an agent has reported lately. To report any of it again is a heartbeat. */
-final class Reports {
+final class RecentReports {
   private static final int REMEMBERED = 1_000;
 
   private final Set<Integer> fingerprints = new HashSet<>();

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * Judges the replay that {@code session/load} sends.
+ * Checks that the replay which {@code session/load} sends is complete.
  *
  * <p>A replayed update looks like a new one, and nothing marks the last. The protocol says that the
  * answer comes after it, but Gemini CLI answers first and goes on replaying, so neither the answer
@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * session is used only if, when the answer arrives, the replay has reached the agent's last words
  * in our own history.
  */
-final class Replay implements Connection.Handler {
+final class ReplayCheck implements RpcConnection.Handler {
   /** Spans several short answers, so that one that was given twice is not taken for the end. */
   private static final int COMPARED = 2_000;
 
@@ -23,7 +23,7 @@ final class Replay implements Connection.Handler {
   private final String expected;
   private String replayed = "";
 
-  Replay(List<Message> history) {
+  ReplayCheck(List<Message> history) {
     String said = "";
     boolean endsWithAnswer = false;
     for (Message message : history) {
@@ -35,7 +35,7 @@ final class Replay implements Connection.Handler {
   }
 
   /** Whether the history has an end that a replay could be seen to reach. */
-  boolean canBeJudged() {
+  boolean canBeChecked() {
     return !expected.isEmpty();
   }
 
@@ -46,8 +46,8 @@ final class Replay implements Connection.Handler {
   @Override
   public synchronized void update(JsonNode params) {
     JsonNode update = params.path("update");
-    if (Json.text(update, "sessionUpdate").equals("agent_message_chunk")) {
-      replayed = extend(replayed, Content.text(update.path("content")));
+    if (ProtocolJson.text(update, "sessionUpdate").equals("agent_message_chunk")) {
+      replayed = extend(replayed, ContentBlocks.text(update.path("content")));
     }
   }
 

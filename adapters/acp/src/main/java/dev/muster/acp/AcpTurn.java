@@ -18,17 +18,17 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one prompt's messages into events. Guarded by its session's lock. */
-final class Turn {
+final class AcpTurn {
   private static final int OPEN_REQUEST_LIMIT = 1_000;
 
   private final String id;
   private final AgentProfile profile;
   private final Consumer<AgentEvent> events;
   private final Runnable sendCancel;
-  private final ToolCalls tools = new ToolCalls(this::emit);
+  private final ToolCallTracker tools = new ToolCallTracker(this::emit);
   private final AnswerText text;
-  private final Map<String, Asked> asked = new LinkedHashMap<>();
-  private final Reports reports = new Reports();
+  private final Map<String, OpenRequest> openRequests = new LinkedHashMap<>();
+  private final RecentReports reports = new RecentReports();
   private final Deque<AgentEvent> undelivered = new ArrayDeque<>();
   private long requests;
   private long work;
@@ -39,7 +39,7 @@ final class Turn {
   private boolean cancelled;
   private boolean ended;
 
-  Turn(
+  AcpTurn(
       String id,
       AgentProfile profile,
       Scheduler clock,
@@ -68,12 +68,12 @@ final class Turn {
   /** Takes an update, and tells whether it showed work. */
   boolean update(JsonNode update) {
     long before = work;
-    switch (Json.text(update, "sessionUpdate")) {
-      case "agent_message_chunk" -> chunk(update, this::said);
+    switch (ProtocolJson.text(update, "sessionUpdate")) {
+      case "agent_message_chunk" -> chunk(update, this::answerChunk);
       case "agent_thought_chunk" -> chunk(update, text::thought);
       case "tool_call", "tool_call_update" -> {
         noteWork();
-        if (Json.text(update, "sessionUpdate").equals("tool_call")) {
+        if (ProtocolJson.text(update, "sessionUpdate").equals("tool_call")) {
           text.toolUsed();
         }
         tools.update(update);
@@ -90,15 +90,15 @@ final class Turn {
 
   private void chunk(JsonNode update, BiConsumer<String, String> take) {
     noteWork();
-    String piece = Content.text(update.path("content"));
+    String piece = ContentBlocks.text(update.path("content"));
     if (piece.isEmpty()) {
       emit(new AgentEvent.KeepAlive());
     } else {
-      take.accept(Json.text(update, "messageId"), piece);
+      take.accept(ProtocolJson.text(update, "messageId"), piece);
     }
   }
 
-  private void said(String messageId, String piece) {
+  private void answerChunk(String messageId, String piece) {
     silentSinceDenial = false;
     text.chunk(messageId, piece);
   }
@@ -119,9 +119,9 @@ final class Turn {
 
   void ask(PermissionRequest request) {
     noteWork();
-    String callId = Json.text(request.params().path("toolCall"), "toolCallId");
+    String callId = ProtocolJson.text(request.params().path("toolCall"), "toolCallId");
     if (cancelled
-        || asked.size() >= OPEN_REQUEST_LIMIT
+        || openRequests.size() >= OPEN_REQUEST_LIMIT
         || (isAnswered() && !tools.isOpen(callId))) {
       tools.denied(callId);
       request.cancel();
@@ -130,13 +130,13 @@ final class Turn {
     requests++;
     String requestId = "permission-" + requests;
     ToolCall call = tools.describe(request.params().path("toolCall"), requestId);
-    asked.put(requestId, new Asked(request, call.id()));
+    openRequests.put(requestId, new OpenRequest(request, call.id()));
     emit(new AgentEvent.PermissionRequested(requestId, call));
   }
 
   /** Answers a request, and tells whether it was still open. */
   boolean answer(String requestId, boolean allow) {
-    Asked open = asked.remove(requestId);
+    OpenRequest open = openRequests.remove(requestId);
     if (open == null) {
       return false;
     }
@@ -154,7 +154,7 @@ final class Turn {
   void answered(StopReason reason, Optional<AgentEvent.Used> used) {
     stop = reason;
     if (tools.isEmpty() && used.filter(spent -> spent.usage().outputTokens() > 0).isPresent()) {
-      text.paidFor();
+      text.outputTokensReported();
     }
     used.ifPresent(this::emit);
     cancelRequests(open -> !tools.isOpen(open.callId()));
@@ -181,7 +181,7 @@ final class Turn {
     } else if (error.isPresent()) {
       return Optional.of(
           new AgentEvent.Failed(
-              explain.apply("met an error: " + error.get()), ErrorAnswer.isPassing(error.get())));
+              explain.apply("met an error: " + error.get()), ErrorResponse.isPassing(error.get())));
     } else if (limit.isPresent()) {
       return Optional.of(limit.get());
     } else if (text.isRefusal()
@@ -212,9 +212,9 @@ final class Turn {
     deliver();
   }
 
-  private void cancelRequests(Predicate<Asked> which) {
-    List<Asked> open = asked.values().stream().filter(which).toList();
-    asked.values().removeIf(which);
+  private void cancelRequests(Predicate<OpenRequest> which) {
+    List<OpenRequest> open = openRequests.values().stream().filter(which).toList();
+    openRequests.values().removeIf(which);
     open.forEach(one -> one.request().cancel());
   }
 
@@ -241,5 +241,5 @@ final class Turn {
     }
   }
 
-  private record Asked(PermissionRequest request, String callId) {}
+  private record OpenRequest(PermissionRequest request, String callId) {}
 }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of a turn's tool calls. Each message about one holds only what changed. */
-final class ToolCalls {
+final class ToolCallTracker {
   /** With the note of what was left out, an excerpt stays within 16 KB characters. */
   private static final int TEXT_LIMIT = 16 * 1024 - 64;
 
@@ -27,16 +27,16 @@ final class ToolCalls {
   private final Consumer<AgentEvent> events;
   private final Map<String, Call> calls = new LinkedHashMap<>();
 
-  ToolCalls(Consumer<AgentEvent> events) {
+  ToolCallTracker(Consumer<AgentEvent> events) {
     this.events = events;
   }
 
   /** Reports a {@code tool_call} or a {@code tool_call_update}. */
   void update(JsonNode update) {
-    String id = Json.text(update, "toolCallId");
-    String status = Json.text(update, "status");
+    String id = ProtocolJson.text(update, "toolCallId");
+    String status = ProtocolJson.text(update, "status");
     boolean ends = status.equals("completed") || status.equals("failed");
-    boolean announces = Json.text(update, "sessionUpdate").equals("tool_call");
+    boolean announces = ProtocolJson.text(update, "sessionUpdate").equals("tool_call");
     if (id.isEmpty() || (!announces && call(id).ended)) {
       events.accept(new AgentEvent.KeepAlive());
       return;
@@ -60,7 +60,7 @@ final class ToolCalls {
 
   /** The call that a permission request is about, with all that was said of it before. */
   ToolCall describe(JsonNode toolCall, String idIfNone) {
-    String id = Json.text(toolCall, "toolCallId");
+    String id = ProtocolJson.text(toolCall, "toolCallId");
     Call call = unended(id.isEmpty() ? idIfNone : id);
     call.merge(toolCall, false);
     call.asked = true;
@@ -130,7 +130,7 @@ final class ToolCalls {
     /** Only grows: a policy must see every path that the call was ever said to touch. */
     private final Set<String> paths = new LinkedHashSet<>();
 
-    private final Reports results = new Reports();
+    private final RecentReports results = new RecentReports();
 
     private String kind = "other";
     private String title = "";
@@ -149,29 +149,33 @@ final class ToolCalls {
 
     void merge(JsonNode fields, boolean isLast) {
       // opencode calls an edit outside its folder "other" when it asks; it is still an edit.
-      String newKind = Json.text(fields, "kind");
+      String newKind = ProtocolJson.text(fields, "kind");
       kind = newKind.isEmpty() || newKind.equals("other") ? kind : newKind;
-      title = firstOf(Json.text(fields, "title"), title, Json.text(fields, "name"));
+      title = firstOf(ProtocolJson.text(fields, "title"), title, ProtocolJson.text(fields, "name"));
       title = Excerpts.line(title, TITLE_LIMIT);
       paths.addAll(ToolPaths.of(fields, kind.equals("move")));
       // Without the diff, two edits of one file would look like the same call.
       String diffs = input.isEmpty() ? diffs(fields) : "";
-      input = bounded(Json.show(fields.path("rawInput")), bounded(diffs, input));
+      input = bounded(ProtocolJson.show(fields.path("rawInput")), bounded(diffs, input));
       String text = contentText(fields);
       output =
-          bounded(text.isEmpty() && isLast ? Json.show(fields.path("rawOutput")) : text, output);
+          bounded(
+              text.isEmpty() && isLast ? ProtocolJson.show(fields.path("rawOutput")) : text,
+              output);
     }
 
     /** Whether an update shows work: the call's start, or output that is new. */
     boolean advance(JsonNode update) {
-      boolean starts = !running && Json.text(update, "status").equals("in_progress");
+      boolean starts = !running && ProtocolJson.text(update, "status").equals("in_progress");
       running |= starts;
-      String result = Json.show(update.path("content")) + Json.show(update.path("rawOutput"));
+      String result =
+          ProtocolJson.show(update.path("content")) + ProtocolJson.show(update.path("rawOutput"));
       boolean changed = !result.isEmpty() && results.isNew(result);
       // Codex and Claude Code send each piece of a command's output here, once.
       boolean printed =
           Stream.of("terminal_output", "terminal_output_delta", "mcp_output_delta")
-              .anyMatch(key -> !Json.text(update.path("_meta").path(key), "data").isEmpty());
+              .anyMatch(
+                  key -> !ProtocolJson.text(update.path("_meta").path(key), "data").isEmpty());
       return starts || changed || printed;
     }
 
@@ -193,17 +197,20 @@ final class ToolCalls {
     }
 
     private static String diffs(JsonNode fields) {
-      return content(fields, "diff").map(Json::show).collect(joining("\n"));
+      return content(fields, "diff").map(ProtocolJson::show).collect(joining("\n"));
     }
 
     private static String contentText(JsonNode fields) {
       return content(fields, "content")
-          .map(item -> Content.text(item.path("content")))
+          .map(item -> ContentBlocks.text(item.path("content")))
           .collect(joining("\n"));
     }
 
     private static Stream<JsonNode> content(JsonNode fields, String type) {
-      return fields.path("content").valueStream().filter(i -> Json.text(i, "type").equals(type));
+      return fields
+          .path("content")
+          .valueStream()
+          .filter(i -> ProtocolJson.text(i, "type").equals(type));
     }
 
     private static String bounded(String text, String ifEmpty) {

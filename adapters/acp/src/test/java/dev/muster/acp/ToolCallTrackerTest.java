@@ -11,9 +11,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ToolCallsTest {
+class ToolCallTrackerTest {
   private final List<AgentEvent> events = new ArrayList<>();
-  private final ToolCalls calls = new ToolCalls(events::add);
+  private final ToolCallTracker calls = new ToolCallTracker(events::add);
 
   @Test
   void aCallStartsIsRefinedMakesProgressAndEndsOnce() {

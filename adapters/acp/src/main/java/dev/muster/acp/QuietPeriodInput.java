@@ -12,17 +12,17 @@ import org.jspecify.annotations.Nullable;
  * here and not by the scheduler, since only the reader knows that nothing lies unread in the pipe.
  * For the reader's thread alone.
  */
-final class QuietInput extends FilterInputStream {
+final class QuietPeriodInput extends FilterInputStream {
   private static final long QUIET = Duration.ofMillis(80).toNanos();
   private static final long POLL = Duration.ofMillis(5).toNanos();
 
   /** How long past the moment bytes that never stop can put the action off. */
-  private static final long PATIENCE = Duration.ofSeconds(1).toNanos();
+  private static final long MAX_POSTPONEMENT = Duration.ofSeconds(1).toNanos();
 
   private @Nullable Runnable action;
   private long due;
 
-  QuietInput(InputStream in) {
+  QuietPeriodInput(InputStream in) {
     super(in);
   }
 
@@ -36,7 +36,7 @@ final class QuietInput extends FilterInputStream {
   public int read(byte[] bytes, int offset, int length) throws IOException {
     for (Runnable waiting = action; waiting != null; waiting = action) {
       long late = System.nanoTime() - due;
-      if (late < PATIENCE && in.available() > 0) {
+      if (late < MAX_POSTPONEMENT && in.available() > 0) {
         break;
       }
       if (late >= 0) {

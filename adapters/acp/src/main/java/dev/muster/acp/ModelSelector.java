@@ -3,13 +3,14 @@ package dev.muster.acp;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.internal.Failures;
+import dev.muster.core.json.internal.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
 /** Selects a session's model, or fails: another model is never used in its place. */
-record ModelChoice(Connection connection, String sessionId, String model) {
+record ModelSelector(RpcConnection connection, String sessionId, String model) {
   /** Selects it in the way that the answer which opened the session offers. */
   CompletableFuture<Void> select(JsonNode session) {
     Optional<ConfigOption> option = ConfigOption.in(session, "model");
@@ -50,7 +51,7 @@ record ModelChoice(Connection connection, String sessionId, String model) {
    * takes any name at all, so here the list decides.
    */
   private CompletableFuture<Void> bySetModel(JsonNode models) {
-    if (Json.text(models, "currentModelId").equals(model)) {
+    if (ProtocolJson.text(models, "currentModelId").equals(model)) {
       return CompletableFuture.allOf();
     }
     List<JsonNode> choices = models.path("availableModels").valueStream().toList();
@@ -60,16 +61,20 @@ record ModelChoice(Connection connection, String sessionId, String model) {
 
   /** The id of the choice with the model as its id, or else of the only one with it as its name. */
   private Optional<String> pick(List<JsonNode> choices, String idField) {
-    if (choices.stream().anyMatch(choice -> Json.text(choice, idField).equals(model))) {
+    if (choices.stream().anyMatch(choice -> ProtocolJson.text(choice, idField).equals(model))) {
       return Optional.of(model);
     }
     List<JsonNode> named =
-        choices.stream().filter(one -> Json.text(one, "name").equalsIgnoreCase(model)).toList();
-    return named.size() == 1 ? Optional.of(Json.text(named.get(0), idField)) : Optional.empty();
+        choices.stream()
+            .filter(one -> ProtocolJson.text(one, "name").equalsIgnoreCase(model))
+            .toList();
+    return named.size() == 1
+        ? Optional.of(ProtocolJson.text(named.get(0), idField))
+        : Optional.empty();
   }
 
   private static String offers(List<JsonNode> choices, String idField) {
-    List<String> ids = choices.stream().map(choice -> Json.text(choice, idField)).toList();
+    List<String> ids = choices.stream().map(choice -> ProtocolJson.text(choice, idField)).toList();
     return "it offers " + (ids.isEmpty() ? "none" : String.join(", ", ids));
   }
 
@@ -78,8 +83,8 @@ record ModelChoice(Connection connection, String sessionId, String model) {
         .request(method, params.put("sessionId", sessionId))
         .exceptionally(
             failure -> {
-              throw Failures.unwrap(failure) instanceof ErrorAnswer error
-                  ? refusal("it answered: " + error.said() + offers)
+              throw Failures.unwrap(failure) instanceof ErrorResponse error
+                  ? refusal("it answered: " + error.errorText() + offers)
                   : new CompletionException(failure);
             });
   }

@@ -6,8 +6,8 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Masks what an agent was given in confidence, when the agent prints it back. */
-final class Secrets {
+/** Masks the secrets that an agent was given, when the agent prints it back. */
+final class SecretMask {
   private static final Pattern SECRET_NAME =
       Pattern.compile("(?i)KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH");
 
@@ -17,16 +17,16 @@ final class Secrets {
               .reversed()
               .thenComparing(Comparator.naturalOrder()));
 
-  Secrets(Launch launch) {
-    launch
+  SecretMask(AgentLauncher launcher) {
+    launcher
         .environment()
         .forEach(
             (name, value) -> {
-              if (launch.variables().containsKey(name) || SECRET_NAME.matcher(name).find()) {
+              if (launcher.variables().containsKey(name) || SECRET_NAME.matcher(name).find()) {
                 add(name, value);
               }
             });
-    launch.mcpServers().forEach(server -> server.values().forEach(this::add));
+    launcher.mcpServers().forEach(server -> server.values().forEach(this::add));
   }
 
   private void add(String name, String value) {

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class WireTest extends AcpFixture {
+class MessageFramingTest extends AcpFixture {
   private static final String WIDE = "é 日本 😀";
 
   @Test
@@ -117,6 +117,25 @@ class WireTest extends AcpFixture {
         .contains("nested too deeply");
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {497, 498})
+  void aMessageMayBeNested500Deep(int arrays) throws Exception {
+    // The message, its parameters and the update are the first three levels.
+    String nested = "[".repeat(arrays) + "]".repeat(arrays);
+
+    List<AgentEvent> events =
+        play(AcpScript.inTurn().updates("plan", "'entries':" + nested).finishes());
+
+    assertThat(events.contains(FINISHED)).isEqualTo(arrays == 497);
+  }
+
+  @Test
+  void aVeryLongFieldNameIsNoReasonToFail() throws Exception {
+    String field = "'" + "n".repeat(100_000) + "':1";
+
+    assertThat(play(AcpScript.inTurn().updates("plan", field).finishes())).endsWith(FINISHED);
+  }
+
   @Test
   void millionsOfTinyValuesFailTheTurn() throws Exception {
     String many = "[" + "1,".repeat(4_000_000) + "1]";
@@ -173,7 +192,7 @@ class WireTest extends AcpFixture {
           AgentContext.builder("m", Path.of(""), new VirtualScheduler(), Runnable::run).build();
       AgentSession session = AcpAgent.command(List.of(command)).open(context);
       await(session.ready());
-      Events events = new Events();
+      ReceivedEvents events = new ReceivedEvents();
       session.prompt("t", Prompt.of(WIDE).withFile(WIDE), events);
       System.out.write(events.rest().toString().getBytes(UTF_8));
       System.out.flush();

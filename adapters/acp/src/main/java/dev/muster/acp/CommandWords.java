@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The words of a command. Messages never quote them, since they may hold secrets. */
-final class Words {
-  private Words() {}
+final class CommandWords {
+  private CommandWords() {}
 
   /** An immutable copy of words that can start a program. */
   static List<String> command(List<String> words, String what) {
