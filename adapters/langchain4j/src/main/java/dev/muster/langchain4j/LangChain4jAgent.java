@@ -11,12 +11,12 @@ import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.langchain4j.chat.internal.BlockingModel;
-import dev.muster.langchain4j.chat.internal.Model;
+import dev.muster.langchain4j.chat.internal.ModelAgentSettings;
+import dev.muster.langchain4j.chat.internal.ModelClient;
 import dev.muster.langchain4j.chat.internal.ModelSession;
-import dev.muster.langchain4j.chat.internal.Setup;
 import dev.muster.langchain4j.chat.internal.StreamingModel;
 import dev.muster.langchain4j.files.internal.FileTools;
-import dev.muster.langchain4j.tools.internal.Offer;
+import dev.muster.langchain4j.tools.internal.ToolDefinition;
 import dev.muster.langchain4j.tools.internal.Toolbox;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,10 +29,10 @@ import java.util.List;
  * <p>It starts no thread: tools and blocking models run on the session's executor.
  */
 public final class LangChain4jAgent implements Agent {
-  private final Setup setup;
+  private final ModelAgentSettings settings;
 
-  private LangChain4jAgent(Setup setup) {
-    this.setup = setup;
+  private LangChain4jAgent(ModelAgentSettings settings) {
+    this.settings = settings;
   }
 
   /**
@@ -51,7 +51,7 @@ public final class LangChain4jAgent implements Agent {
 
   @Override
   public AgentSession open(AgentContext context) {
-    return new ModelSession(setup, context);
+    return new ModelSession(settings, context);
   }
 
   /**
@@ -59,8 +59,8 @@ public final class LangChain4jAgent implements Agent {
    * IllegalArgumentException}. Not thread-safe.
    */
   public static final class Builder {
-    private final Model model;
-    private final List<Offer> tools = new ArrayList<>();
+    private final ModelClient model;
+    private final List<ToolDefinition> tools = new ArrayList<>();
     private boolean fileTools;
     private int maxRequests = 100;
     private int maxToolOutput = 20_000;
@@ -68,7 +68,7 @@ public final class LangChain4jAgent implements Agent {
     private int retries = 3;
     private Duration firstWait = Duration.ofSeconds(2);
 
-    private Builder(Model model) {
+    private Builder(ModelClient model) {
       this.model = model;
     }
 
@@ -92,7 +92,7 @@ public final class LangChain4jAgent implements Agent {
      *     check. Each must belong to at least one of the methods.
      */
     public Builder tools(ToolKind kind, Object object, String... pathArguments) {
-      tools.addAll(Offer.annotated(kind, object, List.of(pathArguments)));
+      tools.addAll(ToolDefinition.annotated(kind, object, List.of(pathArguments)));
       return this;
     }
 
@@ -105,7 +105,7 @@ public final class LangChain4jAgent implements Agent {
         ToolSpecification specification,
         ToolExecutor executor,
         String... pathArguments) {
-      tools.add(Offer.specified(kind, specification, executor, List.of(pathArguments)));
+      tools.add(ToolDefinition.specified(kind, specification, executor, List.of(pathArguments)));
       return this;
     }
 
@@ -154,13 +154,13 @@ public final class LangChain4jAgent implements Agent {
 
     /** Throws {@link IllegalArgumentException} if two tools have the same name. */
     public LangChain4jAgent build() {
-      List<Offer> all = new ArrayList<>(tools);
+      List<ToolDefinition> all = new ArrayList<>(tools);
       if (fileTools) {
-        all.addAll(new FileTools(maxToolOutput).offers());
+        all.addAll(new FileTools(maxToolOutput).definitions());
       }
       Toolbox toolbox = new Toolbox(all, maxToolOutput);
       return new LangChain4jAgent(
-          new Setup(model, toolbox, maxRequests, maxContext, retries, firstWait));
+          new ModelAgentSettings(model, toolbox, maxRequests, maxContext, retries, firstWait));
     }
 
     private static int atLeast(int least, String setting, int value) {

@@ -31,7 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What the model is sent. */
-class ConversationTest extends WithServer {
+class ConversationTest extends ModelServerFixture {
   @Test
   void theManualsExample() throws IOException {
     String url =

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The blocking clients with their own retries left on, which wait in real time. */
-class DefaultClientsTest extends WithServer {
+class DefaultClientsTest extends ModelServerFixture {
   /** One failure is cured by the client; the third in a row reaches the agent. */
   @ParameterizedTest
   @CsvSource({"anthropic, 1", "openai, 3"})

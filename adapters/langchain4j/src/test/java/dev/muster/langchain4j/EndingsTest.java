@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** How turns end, through the real clients and the real session machine. */
-class EndingsTest extends WithServer {
+class EndingsTest extends ModelServerFixture {
   private static final Reply WRITE = calls("write_file", "{'path':'a.txt','content':'1'}");
 
   @ParameterizedTest

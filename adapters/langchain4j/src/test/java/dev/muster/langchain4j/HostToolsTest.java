@@ -49,7 +49,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class HostToolsTest extends WithServer {
+class HostToolsTest extends ModelServerFixture {
   private static final ToolSpecification BUILD = ToolSpecification.builder().name("build").build();
 
   static final class Housekeeping {

@@ -77,13 +77,13 @@ final class ModelServer implements AutoCloseable {
       }
       Matcher length = Pattern.compile("(?i)content-length: (\\d+)").matcher(head);
       int size = length.find() ? Integer.parseInt(length.group(1)) : 0;
-      Request request = new Request(Wire.parse(new String(in.readNBytes(size), UTF_8)));
+      Request request = new Request(Protocol.parse(new String(in.readNBytes(size), UTF_8)));
       requests.add(request);
       Reply reply =
           request.callsAndResultsPair()
               ? script.apply(request)
               : Reply.error(400, "unpaired tool call");
-      Wire wire = head.indexOf("/messages") >= 0 ? Wire.ANTHROPIC : Wire.OPEN_AI;
+      Protocol wire = head.indexOf("/messages") >= 0 ? Protocol.ANTHROPIC : Protocol.OPEN_AI;
       if (reply.end() != Reply.End.SILENT) {
         respond(socket.getOutputStream(), wire, reply, request.body().path("stream").asBoolean());
       }
@@ -101,11 +101,11 @@ final class ModelServer implements AutoCloseable {
     }
   }
 
-  private static void respond(OutputStream out, Wire wire, Reply reply, boolean stream)
+  private static void respond(OutputStream out, Protocol wire, Reply reply, boolean stream)
       throws IOException {
     List<String> chunks = new ArrayList<>();
     if (reply.status() != 200) {
-      chunks.add(Wire.json(Map.of("error", Map.of("message", reply.text()))));
+      chunks.add(Protocol.json(Map.of("error", Map.of("message", reply.text()))));
     } else if (!stream) {
       chunks.add(reply.end() == Reply.End.WHOLE ? wire.whole(reply) : "{\"id\":");
     } else {
@@ -114,7 +114,7 @@ final class ModelServer implements AutoCloseable {
         chunks.addAll(wire.rest(reply));
       } else if (reply.end() == Reply.End.OVERLOADED) {
         chunks.add(
-            Wire.event(
+            Protocol.event(
                 "error", Map.of("error", Map.of("type", "overloaded_error", "message", "Busy"))));
       }
     }

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What a client or its provider limits: output, thinking, the context and the allowance. */
-class ProviderLimitsTest extends WithServer {
+class ProviderLimitsTest extends ModelServerFixture {
   private static final Reply TOO_LONG =
       error(400, "prompt is too long: 9000 tokens > 8000 maximum");
   private static final Reply LIST = calls("list_files", "{'path':'.'}");

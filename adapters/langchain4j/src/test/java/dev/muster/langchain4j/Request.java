@@ -26,7 +26,7 @@ record Request(JsonNode body) {
             });
       }
       for (JsonNode call : message.path("tool_calls")) {
-        JsonNode arguments = Wire.parse(call.at("/function/arguments").asText());
+        JsonNode arguments = Protocol.parse(call.at("/function/arguments").asText());
         lines.add("call: " + call.at("/function/name").asText() + " " + arguments);
       }
     }

@@ -10,8 +10,8 @@ import dev.langchain4j.data.message.SystemMessage;
 import dev.langchain4j.data.message.TextContent;
 import dev.langchain4j.data.message.ToolExecutionResultMessage;
 import dev.langchain4j.data.message.UserMessage;
-import dev.muster.langchain4j.tools.internal.Excerpt;
-import dev.muster.langchain4j.tools.internal.Outcome;
+import dev.muster.langchain4j.tools.internal.ModelExcerpts;
+import dev.muster.langchain4j.tools.internal.ToolResult;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -79,7 +79,7 @@ final class Conversation {
   }
 
   /** Answers the oldest tool call that has no result. */
-  void result(Outcome outcome) {
+  void result(ToolResult outcome) {
     ToolExecutionRequest call = unanswered.remove();
     String text = outcome.text().isBlank() ? "[no output]" : outcome.text();
     exchanges
@@ -131,7 +131,7 @@ final class Conversation {
     for (int i = seen(turn); i < turn.size() && size() > limit; i++) {
       ToolExecutionResultMessage result = (ToolExecutionResultMessage) turn.get(i);
       String half =
-          Excerpt.ends(result.text(), Math.max(SHORTEST_OUTPUT, result.text().length() / 2));
+          ModelExcerpts.ends(result.text(), Math.max(SHORTEST_OUTPUT, result.text().length() / 2));
       turn.set(
           i,
           ToolExecutionResultMessage.builder()
@@ -173,7 +173,7 @@ final class Conversation {
 
   private void closeCalls() {
     while (!unanswered.isEmpty()) {
-      result(Outcome.failure("the turn ended before this call had a result"));
+      result(ToolResult.failure("the turn ended before this call had a result"));
     }
   }
 

@@ -20,21 +20,21 @@ import org.jspecify.annotations.Nullable;
 
 /** One conversation with a model. All of its state belongs to the scheduler. */
 public final class ModelSession implements AgentSession {
-  private final Setup setup;
+  private final ModelAgentSettings settings;
   private final AgentContext context;
   private final Toolbox toolbox;
   private final Conversation conversation;
-  private final RequestSettings settings;
+  private final RequestSettings requestSettings;
   private @Nullable ModelTurn latest;
   private boolean closed;
 
-  public ModelSession(Setup setup, AgentContext context) {
-    this.setup = setup;
+  public ModelSession(ModelAgentSettings settings, AgentContext context) {
+    this.settings = settings;
     this.context = context;
-    toolbox = context.tools() ? setup.toolbox() : setup.toolbox().emptied();
-    conversation = new Conversation(context.instructions(), setup.maxContext());
-    settings = new RequestSettings(setup.model().defaults());
-    History.replay(context.history(), toolbox, conversation);
+    toolbox = context.tools() ? settings.toolbox() : settings.toolbox().withoutTools();
+    conversation = new Conversation(context.instructions(), settings.maxContext());
+    requestSettings = new RequestSettings(settings.model().defaults());
+    ConversationReplay.replay(context.history(), toolbox, conversation);
   }
 
   /** A model remembers nothing, so there is never a session to resume. */
@@ -55,7 +55,8 @@ public final class ModelSession implements AgentSession {
                   + " give it the file tools, or put the file's text in the prompt"));
     } else {
       conversation.begin(turn, UserMessage.from(contents(prompt)));
-      latest = new ModelTurn(turn, setup, context, toolbox, conversation, settings, events);
+      latest =
+          new ModelTurn(turn, settings, context, toolbox, conversation, requestSettings, events);
       latest.start();
     }
   }

@@ -22,11 +22,11 @@ final class ModelTurn {
   private static final int MAX_SHORTENINGS = 8;
 
   private final String id;
-  private final Setup setup;
+  private final ModelAgentSettings settings;
   private final AgentContext context;
   private final Toolbox toolbox;
   private final Conversation conversation;
-  private final RequestSettings settings;
+  private final RequestSettings requestSettings;
   private final Consumer<AgentEvent> events;
   private final ToolRunner tools;
   private @Nullable Attempt attempt;
@@ -38,20 +38,20 @@ final class ModelTurn {
 
   ModelTurn(
       String id,
-      Setup setup,
+      ModelAgentSettings settings,
       AgentContext context,
       Toolbox toolbox,
       Conversation conversation,
-      RequestSettings settings,
+      RequestSettings requestSettings,
       Consumer<AgentEvent> events) {
     this.id = id;
-    this.setup = setup;
+    this.settings = settings;
     this.context = context;
     this.toolbox = toolbox;
     this.conversation = conversation;
-    this.settings = settings;
+    this.requestSettings = requestSettings;
     this.events = events;
-    this.tools = new ToolRunner(context, toolbox, conversation, events, this::goOn);
+    this.tools = new ToolRunner(context, toolbox, conversation, events, this::afterTools);
   }
 
   String id() {
@@ -81,7 +81,7 @@ final class ModelTurn {
     return stopped;
   }
 
-  private void goOn() {
+  private void afterTools() {
     if (cancelled) {
       end(CANCELLED);
     } else {
@@ -101,13 +101,13 @@ final class ModelTurn {
     ChatRequest request =
         ChatRequest.builder()
             .messages(conversation.messages())
-            .parameters(settings.with(own.build()))
+            .parameters(requestSettings.with(own.build()))
             .build();
     attempt = new Attempt(retries);
-    stopWaiting = setup.model().send(request, context.executor(), attempt);
+    stopWaiting = settings.model().send(request, context.executor(), attempt);
   }
 
-  private void take(Attempt answered, ChatResponse response, Verdict verdict) {
+  private void take(Attempt answered, ChatResponse response, ResponseOutcome outcome) {
     // The stream is left to end by itself, so that its connection can be used again.
     stopWaiting = () -> {};
     shortenings = 0;
@@ -118,8 +118,8 @@ final class ModelTurn {
     if (answered.text.isEmpty() && message.text() != null && !message.text().isEmpty()) {
       answered.pass(new AgentEvent.Text(message.text()));
     }
-    Providers.usage(response).map(AgentEvent.Used::new).ifPresent(events);
-    AgentEvent ending = verdict.ending().orElse(null);
+    ProviderDetails.usage(response).map(AgentEvent.Used::new).ifPresent(events);
+    AgentEvent ending = outcome.ending().orElse(null);
     if (FINISHED.equals(ending) && answers == 0 && answered.text.toString().isBlank()) {
       end(new AgentEvent.Failed("the model's answer is empty"));
     } else if (FINISHED.equals(ending)) {
@@ -127,7 +127,7 @@ final class ModelTurn {
       end(FINISHED);
     } else if (ending != null) {
       retryOrEnd(answered, ending);
-    } else if (++answers >= setup.maxRequests()) {
+    } else if (++answers >= settings.maxRequests()) {
       end(new AgentEvent.Ended(StopReason.LIMIT));
     } else {
       attempt = null;
@@ -140,14 +140,14 @@ final class ModelTurn {
   private void onError(Attempt failed, Throwable error) {
     boolean smaller =
         failed.text.isEmpty()
-            && (Errors.isTooLong(error)
+            && (ModelErrors.isTooLong(error)
                 ? shortenings++ < MAX_SHORTENINGS && conversation.shorten()
-                : Errors.refusesOutputLimit(error) && settings.lowerOutputLimit());
+                : ModelErrors.refusesOutputLimit(error) && requestSettings.lowerOutputLimit());
     if (smaller) {
       stopWaiting.run();
       ask(failed.retries);
     } else {
-      retryOrEnd(failed, Errors.ending(error));
+      retryOrEnd(failed, ModelErrors.ending(error));
     }
   }
 
@@ -159,14 +159,14 @@ final class ModelTurn {
     if (!(ending instanceof AgentEvent.Failed failure && failure.passing())
         || answers == 0
         || !failed.text.isEmpty()
-        || setup.retries() == 0) {
+        || settings.retries() == 0) {
       end(ending);
-    } else if (failed.retries >= setup.retries()) {
+    } else if (failed.retries >= settings.retries()) {
       end(new AgentEvent.Failed(failure.reason() + " (tried " + (failed.retries + 1) + " times)"));
     } else {
       attempt = null;
       stopWaiting.run();
-      Duration wait = setup.firstWait().multipliedBy(1L << failed.retries);
+      Duration wait = settings.firstWait().multipliedBy(1L << failed.retries);
       stopWaiting = context.scheduler().schedule(wait, () -> ask(failed.retries + 1))::cancel;
     }
   }
@@ -185,7 +185,7 @@ final class ModelTurn {
   }
 
   /** One request. Whatever it reports once it is no longer the turn's current one is dropped. */
-  private final class Attempt implements Model.Listener {
+  private final class Attempt implements ModelClient.Listener {
     private final StringBuilder text = new StringBuilder();
     private final int retries;
     private boolean reasoned;
@@ -200,8 +200,8 @@ final class ModelTurn {
     }
 
     @Override
-    public void answered(ChatResponse response, Verdict verdict) {
-      ifCurrent(() -> take(this, response, verdict));
+    public void answered(ChatResponse response, ResponseOutcome outcome) {
+      ifCurrent(() -> take(this, response, outcome));
     }
 
     @Override

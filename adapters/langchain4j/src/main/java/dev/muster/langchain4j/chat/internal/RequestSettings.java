@@ -20,10 +20,11 @@ final class RequestSettings {
   private final Deque<Integer> outputLimits = new ArrayDeque<>();
 
   RequestSettings(ChatRequestParameters clients) {
-    base = Providers.returningThinking(clients).orElse(ChatRequestParameters.builder().build());
-    if (Providers.isAnthropic(clients)
+    base =
+        ProviderDetails.returningThinking(clients).orElse(ChatRequestParameters.builder().build());
+    if (ProviderDetails.isAnthropic(clients)
         && Integer.valueOf(ANTHROPIC_DEFAULT).equals(clients.maxOutputTokens())) {
-      int most = Math.max(32_000, Providers.thinkingBudget(clients) + ROOM_TO_ANSWER);
+      int most = Math.max(32_000, ProviderDetails.thinkingBudget(clients) + ROOM_TO_ANSWER);
       outputLimits.addAll(List.of(most, 8192, 4096));
     }
   }

@@ -16,9 +16,12 @@ import dev.langchain4j.model.chat.response.PartialToolCallContext;
 import dev.langchain4j.model.chat.response.StreamingChatResponseHandler;
 import dev.langchain4j.model.chat.response.StreamingHandle;
 import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.engine.internal.BlockingCall;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * model that has none is given a handler, which gets the means to cancel only with the first piece
  * of the answer.
  */
-public final class StreamingModel implements Model {
+public final class StreamingModel implements ModelClient {
   private final StreamingChatModel model;
   private volatile boolean hasNoPublisher;
 
@@ -71,8 +74,11 @@ public final class StreamingModel implements Model {
 
     /** Some clients block in the call that starts a stream. */
     void begin(Runnable call) {
-      Job job = Job.start(executor, call, this::onError);
-      ended.thenRun(job::interrupt);
+      BlockingCall<Object> starting = BlockingCall.start(executor, Executors.callable(call));
+      starting
+          .result()
+          .whenComplete((done, error) -> Optional.ofNullable(error).ifPresent(this::onError));
+      ended.thenRun(starting::interrupt);
     }
 
     void useHandler() {
@@ -101,13 +107,13 @@ public final class StreamingModel implements Model {
 
     @Override
     public void onComplete() {
-      listener.failed(new IOException(Verdict.STREAM_STOPPED));
+      listener.failed(new IOException(ResponseOutcome.STREAM_STOPPED));
     }
 
     @Override
     public void onError(Throwable error) {
       boolean unsupported =
-          Errors.causes(error).stream().anyMatch(AsyncNotSupportedException.class::isInstance);
+          ModelErrors.causes(error).stream().anyMatch(AsyncNotSupportedException.class::isInstance);
       if (unsupported && !handlerInUse.get() && !ended.isDone()) {
         hasNoPublisher = true;
         useHandler();
@@ -152,7 +158,7 @@ public final class StreamingModel implements Model {
 
     @Override
     public void onCompleteResponse(ChatResponse response) {
-      listener.answered(response, Verdict.ofStreamed(response));
+      listener.answered(response, ResponseOutcome.ofStreamed(response));
     }
 
     private void hold(StreamingHandle handle) {

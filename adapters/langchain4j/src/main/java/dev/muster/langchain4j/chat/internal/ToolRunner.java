@@ -1,20 +1,20 @@
 package dev.muster.langchain4j.chat.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.spi.AgentContext;
-import dev.muster.langchain4j.tools.internal.Call;
-import dev.muster.langchain4j.tools.internal.Outcome;
+import dev.muster.core.engine.internal.BlockingCall;
+import dev.muster.core.internal.Futures;
+import dev.muster.langchain4j.tools.internal.CheckedToolCall;
+import dev.muster.langchain4j.tools.internal.ToolResult;
 import dev.muster.langchain4j.tools.internal.Toolbox;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +26,8 @@ final class ToolRunner {
   private final Consumer<AgentEvent> events;
   private final Runnable done;
   private final Deque<ToolExecutionRequest> waiting = new ArrayDeque<>();
-  private @Nullable Call asking;
-  private @Nullable Job running;
+  private @Nullable CheckedToolCall asking;
+  private @Nullable BlockingCall<ToolResult> running;
   private int calls;
   private boolean abandoned;
 
@@ -51,33 +51,41 @@ final class ToolRunner {
   }
 
   void answer(String requestId, Optional<String> denial) {
-    Call call = asking;
+    CheckedToolCall call = asking;
     if (call == null || !call.description().id().equals(requestId)) {
       return;
     }
     asking = null;
     if (denial.isPresent()) {
-      report(call, Outcome.failure("permission was denied, and nothing was done: " + denial.get()));
+      report(
+          call, ToolResult.failure("permission was denied, and nothing was done: " + denial.get()));
       next();
       return;
     }
-    AtomicReference<Outcome> outcome =
-        new AtomicReference<>(Outcome.failure("the turn ended before this call began"));
-    running =
-        Job.start(
-            context.executor(),
-            () -> outcome.set(toolbox.run(call, context)),
-            error -> outcome.set(toolbox.failure(error)));
+    running = BlockingCall.start(context.executor(), () -> runTool(call));
     running
-        .stopped()
-        .thenRunAsync(() -> returned(call, requireNonNull(outcome.get())), context.scheduler());
+        .result()
+        .exceptionally(
+            notRun ->
+                notRun instanceof CancellationException
+                    ? ToolResult.failure("the turn ended before this call began")
+                    : toolbox.failure(notRun))
+        .thenAcceptAsync(outcome -> returned(call, outcome), context.scheduler());
+  }
+
+  private ToolResult runTool(CheckedToolCall call) {
+    try {
+      return toolbox.run(call, context);
+    } catch (Throwable e) {
+      return toolbox.failure(e);
+    }
   }
 
   /** Starts no more calls and interrupts the running one. Returns whether there is one. */
   boolean stop() {
     waiting.clear();
     if (asking != null) {
-      report(asking, Outcome.failure("the turn ended before this call was allowed"));
+      report(asking, ToolResult.failure("the turn ended before this call was allowed"));
       asking = null;
     }
     if (running != null) {
@@ -90,13 +98,15 @@ final class ToolRunner {
   CompletionStage<Void> abandon() {
     stop();
     abandoned = true;
-    return running == null ? CompletableFuture.allOf() : running.stopped();
+    return running == null
+        ? CompletableFuture.allOf()
+        : Futures.allSettled(List.of(running.result()));
   }
 
   private void next() {
     while (!waiting.isEmpty()) {
       // The models' own ids may be missing, or repeat from one answer to the next.
-      Call call = toolbox.check("call-" + ++calls, waiting.remove());
+      CheckedToolCall call = toolbox.check("call-" + ++calls, waiting.remove());
       events.accept(new AgentEvent.ToolStarted(call.description()));
       if (call.problem().isEmpty()) {
         asking = call;
@@ -104,12 +114,12 @@ final class ToolRunner {
             new AgentEvent.PermissionRequested(call.description().id(), call.description()));
         return;
       }
-      report(call, Outcome.failure(call.problem().get()));
+      report(call, ToolResult.failure(call.problem().get()));
     }
     done.run();
   }
 
-  private void returned(Call call, Outcome outcome) {
+  private void returned(CheckedToolCall call, ToolResult outcome) {
     running = null;
     if (!abandoned) {
       report(call, outcome);
@@ -117,7 +127,7 @@ final class ToolRunner {
     }
   }
 
-  private void report(Call call, Outcome outcome) {
+  private void report(CheckedToolCall call, ToolResult outcome) {
     conversation.result(outcome);
     events.accept(
         new AgentEvent.ToolEnded(call.description().id(), outcome.succeeded(), outcome.text()));

@@ -6,9 +6,9 @@ import dev.langchain4j.agent.tool.ToolSpecification;
 import dev.langchain4j.model.chat.request.json.JsonObjectSchema;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.turn.domain.ToolKind;
-import dev.muster.langchain4j.tools.internal.Arguments;
-import dev.muster.langchain4j.tools.internal.Excerpt;
-import dev.muster.langchain4j.tools.internal.Offer;
+import dev.muster.langchain4j.tools.internal.ModelExcerpts;
+import dev.muster.langchain4j.tools.internal.ToolArguments;
+import dev.muster.langchain4j.tools.internal.ToolDefinition;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.Function;
 
 /** The five file tools, as the model is told of them. What they refuse, they throw. */
 public final class FileTools {
@@ -27,17 +26,16 @@ public final class FileTools {
   private static final String FOLDER = PATH + " \".\" is the root.";
   private static final Duration SEARCH_TIME = Duration.ofSeconds(10);
 
-  private final Function<String, Arguments> parser = Arguments.parser();
-  private final Editor editor = new Editor();
+  private final FileEditor editor = new FileEditor();
   private final int outputLimit;
 
   public FileTools(int outputLimit) {
     this.outputLimit = outputLimit;
   }
 
-  public List<Offer> offers() {
+  public List<ToolDefinition> definitions() {
     return List.of(
-        offer(
+        tool(
             ToolKind.READ,
             "read_file",
             "Reads a text file. Each line is shown after its number and a tab, which are not part"
@@ -47,7 +45,7 @@ public final class FileTools {
                 .addIntegerProperty("limit", "The most lines to show.")
                 .required("path"),
             this::read),
-        offer(
+        tool(
             ToolKind.READ,
             "list_files",
             "Lists a folder, less what .gitignore files name. A folder's name ends with a slash.",
@@ -55,7 +53,7 @@ public final class FileTools {
                 .addIntegerProperty("depth", "How many levels to list; by default 2.")
                 .required("path"),
             this::list),
-        offer(
+        tool(
             ToolKind.READ,
             "search_files",
             "Finds the lines that match a regular expression, in a file or below a folder, less"
@@ -66,14 +64,15 @@ public final class FileTools {
                 .addBooleanProperty("ignore_case")
                 .required("path", "pattern"),
             (workspace, path, arguments) ->
-                new Search(arguments, new Page(outputLimit), SEARCH_TIME).in(workspace, path)),
-        offer(
+                new LineSearch(arguments, new ToolOutput(outputLimit), SEARCH_TIME)
+                    .in(workspace, path)),
+        tool(
             ToolKind.EDIT,
             "write_file",
             "Creates a text file and its folders, or replaces all of a file's text.",
             schema(PATH).addStringProperty("content").required("path", "content"),
             (workspace, path, arguments) -> editor.write(path, arguments.text("content"))),
-        offer(
+        tool(
             ToolKind.EDIT,
             "edit_file",
             "Replaces a piece of a text file. The file keeps its encoding and line endings.",
@@ -91,7 +90,8 @@ public final class FileTools {
                     arguments.flag("replace_all"))));
   }
 
-  private String read(Workspace workspace, Path path, Arguments arguments) throws IOException {
+  private String read(ConfinedWorkspace workspace, Path path, ToolArguments arguments)
+      throws IOException {
     int offset = arguments.count("offset", 1);
     int limit = arguments.count("limit", Integer.MAX_VALUE);
     TextFile file = TextFile.read(path);
@@ -102,40 +102,42 @@ public final class FileTools {
     if (offset > total) {
       throw new IOException("the offset is " + offset + ", and the last line is " + total);
     }
-    Page page = new Page(outputLimit);
-    if (file.guessed()) {
-      page.note("The file is not UTF-8. It is shown as " + file.charset() + ", which is a guess.");
-    }
+    ToolOutput output = new ToolOutput(outputLimit);
     Iterator<String> lines = file.text().lines().skip(offset - 1).limit(limit).iterator();
     int next = offset;
-    while (lines.hasNext() && page.add(next + "\t" + lines.next())) {
+    while (lines.hasNext() && output.add(next + "\t" + lines.next())) {
       next++;
     }
     if (next <= total) {
-      page.note("The file has " + total + " lines. Continue at offset " + next + ".");
+      output.note("The file has " + total + " lines. Continue at offset " + next + ".");
     }
-    return page.text();
+    return output.text();
   }
 
-  private String list(Workspace workspace, Path path, Arguments arguments) throws IOException {
-    Page page = new Page(outputLimit);
-    Walk walk = new Walk(workspace, page);
+  private String list(ConfinedWorkspace workspace, Path path, ToolArguments arguments)
+      throws IOException {
+    ToolOutput output = new ToolOutput(outputLimit);
+    FolderWalk walk = new FolderWalk(workspace, output);
     walk.below(
         path,
         arguments.count("depth", 2),
         (entry, kind) ->
-            page.add(
+            output.add(
                 workspace.name(entry)
                     + (kind.isDirectory() ? "/" : kind.isSymbolicLink() ? " (link)" : "")));
-    if (page.isFull()) {
-      page.note("There is more. List a folder further down, or fewer levels.");
+    if (output.isFull()) {
+      output.note("There is more. List a folder further down, or fewer levels.");
     }
-    return page.textOr("[The folder is empty.]");
+    return output.textOr("[The folder is empty.]");
   }
 
-  private Offer offer(
-      ToolKind kind, String name, String description, JsonObjectSchema.Builder schema, Body body) {
-    return Offer.specified(
+  private ToolDefinition tool(
+      ToolKind kind,
+      String name,
+      String description,
+      JsonObjectSchema.Builder schema,
+      ToolBody body) {
+    return ToolDefinition.specified(
         kind,
         ToolSpecification.builder()
             .name(name)
@@ -143,17 +145,17 @@ public final class FileTools {
             .parameters(schema.build())
             .build(),
         (request, session) ->
-            run(body, ((AgentContext) session).folder(), parser.apply(request.arguments())),
+            run(body, ((AgentContext) session).folder(), ToolArguments.parse(request.arguments())),
         List.of("path"));
   }
 
-  private static String run(Body body, Path folder, Arguments arguments) {
+  private static String run(ToolBody body, Path folder, ToolArguments arguments) {
     String asked = arguments.text("path");
     try {
-      Workspace workspace = new Workspace(folder);
+      ConfinedWorkspace workspace = new ConfinedWorkspace(folder);
       return body.run(workspace, workspace.locate(asked), arguments);
     } catch (IOException e) {
-      throw new UncheckedIOException(Excerpt.line(asked, 200) + ": " + cause(e), e);
+      throw new UncheckedIOException(ModelExcerpts.line(asked, 200) + ": " + cause(e), e);
     }
   }
 
@@ -175,7 +177,7 @@ public final class FileTools {
     return JsonObjectSchema.builder().addStringProperty("path", path);
   }
 
-  private interface Body {
-    String run(Workspace workspace, Path path, Arguments arguments) throws IOException;
+  private interface ToolBody {
+    String run(ConfinedWorkspace workspace, Path path, ToolArguments arguments) throws IOException;
   }
 }

@@ -1,10 +1,12 @@
 package dev.muster.langchain4j.files.internal;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.attribute.PosixFilePermission.OWNER_WRITE;
+import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.files.internal.AtomicFile;
+import dev.muster.core.files.internal.UnicodeText;
+import dev.muster.core.files.internal.UnicodeText.NotUnicodeException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -15,25 +17,25 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * A file's text, and how it is stored. Encoding the same text gives back the same bytes.
  *
  * @param mark whether it starts with a byte order mark, which is not part of the text
- * @param guessed whether it is not Unicode. It is then read a byte to a character, which keeps
- *     every byte whatever the encoding really is.
  */
-record TextFile(String text, Charset charset, boolean mark, boolean guessed) {
+record TextFile(String text, Charset charset, boolean mark) {
   static final int MAX_BYTES = 8 << 20;
   private static final String MARK = "\uFEFF";
 
   static TextFile empty() {
-    return new TextFile("", UTF_8, false, false);
+    return new TextFile("", UTF_8, false);
   }
 
+  /** Throws {@link NotUnicodeException} for text in another encoding. */
   static TextFile read(Path file) throws IOException {
     BasicFileAttributes kind = Files.readAttributes(file, BasicFileAttributes.class);
     if (!kind.isRegularFile()) {
@@ -51,8 +53,27 @@ record TextFile(String text, Charset charset, boolean mark, boolean guessed) {
     }
   }
 
-  /** The bytes of another text, stored as this one is. */
-  byte[] encode(String other) throws IOException {
+  /** Writes another text to a file, stored as this one is, and makes any folder that is missing. */
+  void write(Path file, String other) throws IOException {
+    byte[] bytes = encode(other);
+    if (Files.exists(file)) {
+      requireWritable(file);
+    } else {
+      Files.createDirectories(requireNonNull(file.getParent()));
+    }
+    AtomicFile.writeContentSynced(file, bytes);
+  }
+
+  /** A rename needs only the folder to be writable, and root may write any file. */
+  private static void requireWritable(Path file) throws IOException {
+    PosixFileAttributeView posix = Files.getFileAttributeView(file, PosixFileAttributeView.class);
+    if (!Files.isWritable(file)
+        || (posix != null && !posix.readAttributes().permissions().contains(OWNER_WRITE))) {
+      throw new IOException("the file is read-only");
+    }
+  }
+
+  private byte[] encode(String other) throws IOException {
     ByteBuffer encoded;
     try {
       encoded = charset.newEncoder().encode(CharBuffer.wrap(mark ? MARK + other : other));
@@ -68,41 +89,22 @@ record TextFile(String text, Charset charset, boolean mark, boolean guessed) {
   }
 
   private static TextFile decode(byte[] bytes) throws IOException {
-    List<Charset> unicode =
-        List.of(
-            UTF_8, Charset.forName("UTF-32LE"), Charset.forName("UTF-32BE"), UTF_16LE, UTF_16BE);
-    for (Charset charset : unicode) {
-      byte[] mark = MARK.getBytes(charset);
-      if (Arrays.equals(bytes, 0, Math.min(mark.length, bytes.length), mark, 0, mark.length)) {
-        Optional<String> text = strictly(charset, bytes, mark.length);
-        return text.map(found -> new TextFile(found, charset, true, false))
-            .filter(file -> Arrays.equals((MARK + file.text).getBytes(charset), bytes))
-            .orElseThrow(
-                () -> new IOException("it is marked as " + charset + ", and is not valid as that"));
-      }
-    }
-    for (byte b : bytes) {
-      if (b == 0) {
-        throw new IOException("it is binary, or UTF-16 with no byte order mark");
-      }
-    }
-    Charset western = Charset.forName("windows-1252");
-    return strictly(UTF_8, bytes, 0)
-        .map(text -> new TextFile(text, UTF_8, false, false))
-        .or(() -> strictly(western, bytes, 0).map(text -> new TextFile(text, western, false, true)))
-        .orElseGet(() -> new TextFile(new String(bytes, ISO_8859_1), ISO_8859_1, false, true));
-  }
-
-  private static Optional<String> strictly(Charset charset, byte[] bytes, int from) {
+    UnicodeText decoded;
     try {
-      return Optional.of(
-          charset
-              .newDecoder()
-              .decode(ByteBuffer.wrap(bytes, from, bytes.length - from))
-              .toString());
-    } catch (CharacterCodingException e) {
-      return Optional.empty();
+      decoded = UnicodeText.decode(bytes);
+    } catch (NotUnicodeException e) {
+      // A search names the text files that it could not read, and only counts images and the like.
+      throw IntStream.range(0, bytes.length).anyMatch(i -> bytes[i] == 0)
+          ? new IOException("it is binary, or not UTF-8 text; if it is text, save it as UTF-8", e)
+          : e;
     }
+    for (boolean mark : List.of(false, true)) {
+      if (Arrays.equals(bytes, ((mark ? MARK : "") + decoded.text()).getBytes(decoded.charset()))) {
+        return new TextFile(decoded.text(), decoded.charset(), mark);
+      }
+    }
+    // An edit would change other bytes too, since the JDK's UTF-32 reader lets some faults pass.
+    throw new IOException("it is not valid " + decoded.charset() + "; save it as UTF-8");
   }
 
   static IOException tooLarge() {

@@ -21,60 +21,59 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** An agent's tools: describes a call for the policy, and runs it. Thread-safe. */
 public final class Toolbox {
   private static final Pattern NAME = Pattern.compile("[\\w-]{1,64}");
 
-  private final Map<String, Offer> offers = new LinkedHashMap<>();
-  private final Function<String, Arguments> parser = Arguments.parser();
+  private final Map<String, ToolDefinition> definitions = new LinkedHashMap<>();
   private final int outputLimit;
 
-  public Toolbox(List<Offer> all, int outputLimit) {
+  public Toolbox(List<ToolDefinition> all, int outputLimit) {
     this.outputLimit = outputLimit;
-    for (Offer offer : all) {
-      if (offers.put(offer.specification().name(), offer) != null) {
+    for (ToolDefinition tool : all) {
+      if (definitions.put(tool.specification().name(), tool) != null) {
         throw new IllegalArgumentException(
-            "two tools are named '" + offer.specification().name() + "'; rename one");
+            "two tools are named '" + tool.specification().name() + "'; rename one");
       }
     }
   }
 
-  public Toolbox emptied() {
+  public Toolbox withoutTools() {
     return new Toolbox(List.of(), outputLimit);
   }
 
   public List<ToolSpecification> specifications() {
-    return offers.values().stream().map(Offer::specification).toList();
+    return definitions.values().stream().map(ToolDefinition::specification).toList();
   }
 
   /** A call's title starts with the tool's name, by which a stored one is known again. */
-  public Call check(String id, ToolExecutionRequest asked) {
+  public CheckedToolCall check(String id, ToolExecutionRequest asked) {
     ToolExecutionRequest request = asked.toBuilder().arguments(arguments(asked)).build();
-    String name = Excerpt.line(requireNonNullElse(request.name(), ""), 100);
-    Offer offer = offers.get(request.name());
-    ToolKind kind = offer == null ? ToolKind.OTHER : offer.kind();
+    String name = ModelExcerpts.line(requireNonNullElse(request.name(), ""), 100);
+    ToolDefinition tool = definitions.get(request.name());
+    ToolKind kind = tool == null ? ToolKind.OTHER : tool.kind();
     List<String> paths = List.of();
     Optional<String> problem = Optional.empty();
-    if (offer == null) {
-      problem = Optional.of("there is no tool '" + name + "'; the tools are " + offers.keySet());
+    if (tool == null) {
+      problem =
+          Optional.of("there is no tool '" + name + "'; the tools are " + definitions.keySet());
     } else {
       try {
-        paths = paths(offer, parser.apply(request.arguments()));
+        paths = paths(tool, ToolArguments.parse(request.arguments()));
       } catch (IllegalArgumentException e) {
         problem = Optional.of(String.valueOf(e.getMessage()));
       }
     }
-    String title = Excerpt.line(name + " " + String.join(", ", paths), 200);
+    String title = ModelExcerpts.line(name + " " + String.join(", ", paths), 200);
     ToolCall description =
         ToolCall.of(id, kind, title).withPaths(paths).withInput(request.arguments());
-    return new Call(request, description, problem);
+    return new CheckedToolCall(request, description, problem);
   }
 
   /** Runs a call that has no problem. Blocks, and throws what the tool throws. */
-  public Outcome run(Call call, AgentContext session) {
+  public ToolResult run(CheckedToolCall call, AgentContext session) {
     InvocationContext invocation =
         InvocationContext.builder()
             .invocationId(UUID.randomUUID())
@@ -83,17 +82,17 @@ public final class Toolbox {
             .timestamp(session.scheduler().now())
             .build();
     ToolExecutionResult result =
-        requireNonNull(offers.get(call.request().name()))
+        requireNonNull(definitions.get(call.request().name()))
             .executor()
             .executeWithContext(call.request(), invocation);
     String text =
         result.resultContents().stream()
             .map(part -> part instanceof TextContent words ? words.text() : "[not text; left out]")
             .collect(joining("\n"));
-    return new Outcome(!result.isError(), Excerpt.ends(text, outputLimit));
+    return new ToolResult(!result.isError(), ModelExcerpts.ends(text, outputLimit));
   }
 
-  public Outcome failure(Throwable error) {
+  public ToolResult failure(Throwable error) {
     Throwable cause = error;
     while (cause instanceof ToolExecutionException
         && !(cause instanceof ToolErrorVisibleToLlm)
@@ -104,8 +103,9 @@ public final class Toolbox {
         cause instanceof ToolErrorVisibleToLlm visible
             ? visible.messageForLlm()
             : cause.getMessage();
-    return Outcome.failure(
-        Excerpt.ends(requireNonNullElse(words, cause.getClass().getSimpleName()), outputLimit));
+    return ToolResult.failure(
+        ModelExcerpts.ends(
+            requireNonNullElse(words, cause.getClass().getSimpleName()), outputLimit));
   }
 
   /**
@@ -122,23 +122,23 @@ public final class Toolbox {
     String name = requireNonNullElse(request.name(), "");
     String arguments = arguments(request);
     try {
-      var unused = parser.apply(arguments);
+      var unused = ToolArguments.parse(arguments);
     } catch (IllegalArgumentException e) {
       arguments = "{}";
     }
     return request.toBuilder()
-        .name(offers.containsKey(name) || NAME.matcher(name).matches() ? name : "unknown")
+        .name(definitions.containsKey(name) || NAME.matcher(name).matches() ? name : "unknown")
         .arguments(arguments)
         .build();
   }
 
-  private static List<String> paths(Offer offer, Arguments arguments) {
-    for (String name : offer.required()) {
+  private static List<String> paths(ToolDefinition tool, ToolArguments arguments) {
+    for (String name : tool.required()) {
       if (!arguments.has(name)) {
         throw new IllegalArgumentException("the argument '" + name + "' is missing");
       }
     }
-    return offer.pathArguments().stream().flatMap(name -> arguments.paths(name).stream()).toList();
+    return tool.pathArguments().stream().flatMap(name -> arguments.paths(name).stream()).toList();
   }
 
   private static String arguments(ToolExecutionRequest request) {

@@ -12,13 +12,13 @@ import java.util.stream.Stream;
  * Facts that LangChain4j keeps only in a provider's own types. They are read by name, so that a
  * host needs no provider's jar but the one that it uses.
  */
-final class Providers {
+final class ProviderDetails {
   // A quote inside a JSON string is escaped, so the model's own words cannot match these.
   private static final Pattern STOP_REASON =
       Pattern.compile("\"stop_reason\"\\s*:\\s*\"(\\w{1,60})\"");
   private static final Pattern REFUSAL = Pattern.compile("\"refusal\"\\s*:\\s*\"[^\"]");
 
-  private Providers() {}
+  private ProviderDetails() {}
 
   /** Anthropic counts cached input apart from the rest; the others include it. */
   static Optional<Usage> usage(ChatResponse response) {
@@ -34,7 +34,7 @@ final class Providers {
 
   /** Anthropic's own word for why it stopped. It follows the content, so the last is taken. */
   static Optional<String> stopReason(ChatResponse response) {
-    return wire(response)
+    return rawResponse(response)
         .flatMap(json -> STOP_REASON.matcher(json).results())
         .map(found -> found.group(1))
         .reduce((earlier, later) -> later);
@@ -42,7 +42,7 @@ final class Providers {
 
   /** OpenAI streams a refusal in a field of its own, and then stops as if it had answered. */
   static boolean streamedARefusal(ChatResponse response) {
-    return wire(response).anyMatch(json -> REFUSAL.matcher(json).find());
+    return rawResponse(response).anyMatch(json -> REFUSAL.matcher(json).find());
   }
 
   /** The kind of an error that Anthropic sent in mid-stream, such as "overloaded_error". */
@@ -72,7 +72,7 @@ final class Providers {
     }
   }
 
-  private static Stream<String> wire(ChatResponse response) {
+  private static Stream<String> rawResponse(ChatResponse response) {
     Stream<Object> body =
         property(response.metadata(), "rawHttpResponse")
             .flatMap(http -> property(http, "body"))

@@ -1,29 +1,24 @@
 package dev.muster.langchain4j.files.internal;
 
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.BitSet;
 import java.util.List;
 
 /** Changes files, one at a time, so that sessions which share a folder lose no edit. */
-final class Editor {
+final class FileEditor {
   synchronized String write(Path path, String content) throws IOException {
     if (!Files.exists(path)) {
-      byte[] bytes = TextFile.empty().encode(content);
-      Files.createDirectories(requireNonNull(path.getParent()));
-      AtomicFile.write(path, bytes);
+      TextFile.empty().write(path, content);
       return "Created the file.";
     }
     TextFile file = TextFile.read(path);
-    requireKnownCharacters(file, file.text(), content);
     String text =
         file.text().isEmpty()
             ? content
             : new Replacement(file.text(), content).apply(file.text(), List.of(0));
-    AtomicFile.write(path, file.encode(text));
+    file.write(path, text);
     return "Replaced the file's text.";
   }
 
@@ -52,8 +47,7 @@ final class Editor {
       throw new IOException(
           "old_text occurs more than once; give more of the lines around it, or set replace_all");
     }
-    requireKnownCharacters(file, oldText, newText);
-    AtomicFile.write(path, file.encode(replacement.apply(file.text(), starts)));
+    file.write(path, replacement.apply(file.text(), starts));
     long line = 1 + plain.chars().limit(starts.get(0)).filter(c -> c == '\n').count();
     return starts.size() == 1
         ? "Replaced the text at line " + line + "."
@@ -62,20 +56,5 @@ final class Editor {
 
   private static String unspaced(String text) {
     return text.replaceAll("\\h+", "");
-  }
-
-  /** If the encoding is a guess, only ASCII and the file's own bytes are sure to be right. */
-  private static void requireKnownCharacters(TextFile file, String replaced, String text)
-      throws IOException {
-    if (!file.guessed()) {
-      return;
-    }
-    BitSet known = new BitSet();
-    known.set(0, 128);
-    replaced.chars().forEach(known::set);
-    if (!text.chars().allMatch(known::get)) {
-      throw new IOException(
-          "the file is not UTF-8 and its encoding is not known, so new text must be ASCII");
-    }
   }
 }

@@ -4,8 +4,8 @@ import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.data.message.UserMessage;
 import dev.muster.core.turn.domain.Message;
-import dev.muster.langchain4j.tools.internal.Excerpt;
-import dev.muster.langchain4j.tools.internal.Outcome;
+import dev.muster.langchain4j.tools.internal.ModelExcerpts;
+import dev.muster.langchain4j.tools.internal.ToolResult;
 import dev.muster.langchain4j.tools.internal.Toolbox;
 import java.util.List;
 import java.util.Locale;
@@ -18,10 +18,10 @@ import java.util.Optional;
  * another agent's, becomes a line of text, since a server may refuse a call to a tool that it does
  * not know.
  */
-final class History {
+final class ConversationReplay {
   private static final String FAILED = "failed\n";
 
-  private History() {}
+  private ConversationReplay() {}
 
   static void replay(List<Message> history, Toolbox toolbox, Conversation into) {
     for (int i = 0; i < history.size(); i++) {
@@ -64,7 +64,7 @@ final class History {
             .name(titleAndInput[0].split(" ", 2)[0])
             .arguments(titleAndInput.length == 1 ? "{}" : titleAndInput[1])
             .build();
-    Optional<Outcome> outcome =
+    Optional<ToolResult> outcome =
         results.stream().reduce((earlier, later) -> later).map(last -> outcome(last.text()));
     if (toolbox.check(request.id(), request).problem().isEmpty()) {
       into.answer(AiMessage.from(request));
@@ -73,13 +73,13 @@ final class History {
       String end = outcome.map(o -> o.succeeded() ? "" : ", which failed").orElse(", cut off");
       into.answer(
           AiMessage.from(
-              "[An earlier tool call" + end + ": " + Excerpt.line(call.text(), 300) + "]"));
+              "[An earlier tool call" + end + ": " + ModelExcerpts.line(call.text(), 300) + "]"));
     }
   }
 
-  private static Outcome outcome(String stored) {
+  private static ToolResult outcome(String stored) {
     return stored.startsWith(FAILED)
-        ? Outcome.failure(stored.substring(FAILED.length()))
-        : new Outcome(true, stored);
+        ? ToolResult.failure(stored.substring(FAILED.length()))
+        : new ToolResult(true, stored);
   }
 }

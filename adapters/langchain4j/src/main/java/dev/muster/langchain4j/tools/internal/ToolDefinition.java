@@ -15,25 +15,25 @@ import java.util.List;
  *
  * @param pathArguments those of its parameters that name files
  */
-public record Offer(
+public record ToolDefinition(
     ToolKind kind,
     ToolSpecification specification,
     ToolExecutor executor,
     List<String> pathArguments) {
-  public Offer {
+  public ToolDefinition {
     requireNonNull(kind, "kind");
     requireNonNull(specification, "specification");
     requireNonNull(executor, "executor");
   }
 
-  public static Offer specified(
+  public static ToolDefinition specified(
       ToolKind kind, ToolSpecification specification, ToolExecutor executor, List<String> paths) {
     requireParameters(paths, List.of(specification));
-    return new Offer(kind, specification, executor, paths);
+    return new ToolDefinition(kind, specification, executor, paths);
   }
 
   /** One for each {@code @Tool} method. */
-  public static List<Offer> annotated(ToolKind kind, Object object, List<String> paths) {
+  public static List<ToolDefinition> annotated(ToolKind kind, Object object, List<String> paths) {
     requireNonNull(object, "object");
     List<AiServiceTool> found;
     try {
@@ -43,7 +43,7 @@ public record Offer(
     }
     requireParameters(paths, found.stream().map(AiServiceTool::toolSpecification).toList());
     return found.stream()
-        .map(tool -> new Offer(kind, tool.toolSpecification(), tool.toolExecutor(), paths))
+        .map(tool -> new ToolDefinition(kind, tool.toolSpecification(), tool.toolExecutor(), paths))
         .toList();
   }
 

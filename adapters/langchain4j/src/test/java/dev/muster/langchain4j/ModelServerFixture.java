@@ -15,7 +15,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real sessions on a scripted server, whose retries wait a millisecond. */
-abstract class WithServer {
+abstract class ModelServerFixture {
   final Journal journal = Journal.inMemory();
   Sessions sessions = Sessions.builder().sharedJournal(journal).build();
   ModelServer server;

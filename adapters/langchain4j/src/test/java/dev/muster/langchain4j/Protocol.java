@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The two protocols. Every answer costs 100 tokens in, 30 of them cached, and 7 out. */
-enum Wire {
+enum Protocol {
   OPEN_AI {
     @Override
     String whole(Reply reply) {

@@ -13,11 +13,11 @@ import java.util.Optional;
  *
  * @param ending the turn's last event; empty if the tools that it asks for may run
  */
-public record Verdict(Optional<AgentEvent> ending) {
+public record ResponseOutcome(Optional<AgentEvent> ending) {
   static final String STREAM_STOPPED =
       "the model's stream stopped with no finish reason, so its answer may be cut off";
 
-  static Verdict ofStreamed(ChatResponse response) {
+  static ResponseOutcome ofStreamed(ChatResponse response) {
     return of(response, Optional.of(new AgentEvent.Failed(STREAM_STOPPED, true)));
   }
 
@@ -25,16 +25,16 @@ public record Verdict(Optional<AgentEvent> ending) {
    * A model need not give a finish reason with a whole response. OpenAI's protocol always has one,
    * and there its client gives none for a word that it does not know, such as "error".
    */
-  static Verdict ofWhole(ChatResponse response, ModelProvider provider) {
+  static ResponseOutcome ofWhole(ChatResponse response, ModelProvider provider) {
     return of(
         response, provider == ModelProvider.OPEN_AI ? Optional.of(unknown("")) : Optional.empty());
   }
 
-  private static Verdict of(ChatResponse response, Optional<AgentEvent> ifNoReason) {
+  private static ResponseOutcome of(ChatResponse response, Optional<AgentEvent> ifNoReason) {
     FinishReason reason = response.finishReason();
     AiMessage message = response.aiMessage();
     if (reason == null && ifNoReason.isPresent()) {
-      return new Verdict(ifNoReason);
+      return new ResponseOutcome(ifNoReason);
     }
     if (reason == FinishReason.LENGTH) {
       return ended(StopReason.LIMIT);
@@ -43,26 +43,26 @@ public record Verdict(Optional<AgentEvent> ending) {
       return ended(StopReason.REFUSED);
     }
     if (reason == FinishReason.OTHER) {
-      String word = Providers.stopReason(response).orElse("");
+      String word = ProviderDetails.stopReason(response).orElse("");
       return switch (word) {
         case "refusal" -> ended(StopReason.REFUSED);
         case "model_context_window_exceeded" -> ended(StopReason.LIMIT);
-        default -> new Verdict(Optional.of(unknown(word)));
+        default -> new ResponseOutcome(Optional.of(unknown(word)));
       };
     }
     if (message.hasToolExecutionRequests()) {
-      return new Verdict(Optional.empty());
+      return new ResponseOutcome(Optional.empty());
     }
     if (reason == FinishReason.TOOL_EXECUTION) {
-      return new Verdict(
+      return new ResponseOutcome(
           Optional.of(new AgentEvent.Failed("the model stopped to call a tool, and named none")));
     }
-    boolean refused = message.text() == null && Providers.streamedARefusal(response);
+    boolean refused = message.text() == null && ProviderDetails.streamedARefusal(response);
     return ended(refused ? StopReason.REFUSED : StopReason.FINISHED);
   }
 
-  private static Verdict ended(StopReason reason) {
-    return new Verdict(Optional.of(new AgentEvent.Ended(reason)));
+  private static ResponseOutcome ended(StopReason reason) {
+    return new ResponseOutcome(Optional.of(new AgentEvent.Ended(reason)));
   }
 
   private static AgentEvent unknown(String word) {

@@ -18,20 +18,20 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "makes symbolic links")
-class WorkspaceTest {
+class ConfinedWorkspaceTest {
   @TempDir Path base;
   private Path root;
-  private Desk desk;
+  private FileToolsFixture tools;
 
   @BeforeEach
-  void layOut() throws IOException {
+  void setUp() throws IOException {
     root = Files.createDirectory(base.resolve("work"));
     // Through a link, as a temporary folder is on macOS.
-    desk = new Desk(Files.createSymbolicLink(base.resolve("door"), root));
-    desk.put("../work-other/secret.txt", "secret");
-    desk.put(".git", "secret");
-    desk.put("module/.git/config", "secret");
-    desk.put("src/a.txt", "open");
+    tools = new FileToolsFixture(Files.createSymbolicLink(base.resolve("door"), root));
+    tools.put("../work-other/secret.txt", "secret");
+    tools.put(".git", "secret");
+    tools.put("module/.git/config", "secret");
+    tools.put("src/a.txt", "open");
     Files.createSymbolicLink(root.resolve("out"), base.resolve("work-other"));
     Files.createSymbolicLink(root.resolve("leak.txt"), Path.of("../work-other/secret.txt"));
     Files.createSymbolicLink(root.resolve("dangling"), Path.of("../work-other/new.txt"));
@@ -69,19 +69,19 @@ class WorkspaceTest {
     Map<Path, String> before = everything();
     assertThat(
             List.of(
-                desk.call("read_file", path),
-                desk.call("list_files", path),
-                desk.call("search_files", path, "pattern", "."),
-                desk.write(path, "changed"),
-                desk.edit(path, "secret", "changed")))
+                tools.call("read_file", path),
+                tools.call("list_files", path),
+                tools.call("search_files", path, "pattern", "."),
+                tools.write(path, "changed"),
+                tools.edit(path, "secret", "changed")))
         .allSatisfy(answer -> assertThat(answer).startsWith("Error: ").contains(cause));
     assertThat(everything()).isEqualTo(before);
   }
 
   @Test
   void walksFollowNoLinkAndSkipGit() {
-    assertThat(desk.search("secret|open")).isEqualTo("src/a.txt:1: open");
-    assertThat(desk.call("list_files", ".", "depth", 9).lines())
+    assertThat(tools.search("secret|open")).isEqualTo("src/a.txt:1: open");
+    assertThat(tools.call("list_files", ".", "depth", 9).lines())
         .containsExactly(
             "alias.txt (link)",
             "dangling (link)",
@@ -99,19 +99,19 @@ class WorkspaceTest {
     for (String path :
         List.of(
             "alias.txt", "./module/../src/a.txt", base + "/door/src/a.txt", root + "/src/a.txt")) {
-      assertThat(desk.call("read_file", path)).isEqualTo("1\topen");
+      assertThat(tools.call("read_file", path)).isEqualTo("1\topen");
     }
-    desk.edit("alias.txt", "open", "shut");
+    tools.edit("alias.txt", "open", "shut");
     assertThat(root.resolve("alias.txt")).isSymbolicLink();
     assertThat(root.resolve("src/a.txt")).hasContent("shut");
-    assertThat(desk.write(".github/.gitignore", "x")).isEqualTo("Created the file.");
+    assertThat(tools.write(".github/.gitignore", "x")).isEqualTo("Created the file.");
   }
 
   @Test
   void aHardLinksOtherNameIsNotWrittenThrough() throws IOException {
     Path outside = base.resolve("work-other/secret.txt");
     Files.createLink(root.resolve("twin"), outside);
-    desk.write("twin", "changed");
+    tools.write("twin", "changed");
     assertThat(root.resolve("twin")).hasContent("changed");
     assertThat(outside).hasContent("secret");
   }

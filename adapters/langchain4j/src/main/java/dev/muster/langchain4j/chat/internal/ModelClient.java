@@ -7,7 +7,7 @@ import dev.muster.core.agent.domain.AgentEvent;
 import java.util.concurrent.Executor;
 
 /** A chat model of either kind. */
-public interface Model {
+public interface ModelClient {
   /** What its client asks for unless a request says otherwise. */
   ChatRequestParameters defaults();
 
@@ -23,7 +23,7 @@ public interface Model {
     /** A piece of text or reasoning, or a sign of life. */
     void streamed(AgentEvent event);
 
-    void answered(ChatResponse response, Verdict verdict);
+    void answered(ChatResponse response, ResponseOutcome outcome);
 
     void failed(Throwable error);
   }

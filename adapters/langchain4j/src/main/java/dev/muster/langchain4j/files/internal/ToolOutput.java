@@ -1,9 +1,9 @@
 package dev.muster.langchain4j.files.internal;
 
-import dev.muster.langchain4j.tools.internal.Excerpt;
+import dev.muster.langchain4j.tools.internal.ModelExcerpts;
 
 /** A tool's output, which takes whole lines until it is full and always has room for notes. */
-final class Page {
+final class ToolOutput {
   private static final int NOTES = 400;
 
   private final StringBuilder lines = new StringBuilder();
@@ -11,14 +11,14 @@ final class Page {
   private final int room;
   private boolean full;
 
-  Page(int limit) {
+  ToolOutput(int limit) {
     room = limit - NOTES;
   }
 
-  /** Returns whether the line was taken. One that no page could hold is taken in part. */
+  /** Returns whether the line was taken. One that no output could hold is taken in part. */
   boolean add(String line) {
     if (lines.isEmpty() && line.length() >= room) {
-      lines.append(Excerpt.start(line, room - 1)).append('\n');
+      lines.append(ModelExcerpts.start(line, room - 1)).append('\n');
       note("The line is too long to show whole.");
       return true;
     }

@@ -1,10 +1,10 @@
 package dev.muster.langchain4j.tools.internal;
 
 /** Shortens text without cutting a character in two. */
-public final class Excerpt {
+public final class ModelExcerpts {
   private static final int NOTE = 50;
 
-  private Excerpt() {}
+  private ModelExcerpts() {}
 
   /** The start of a text, on one line. */
   public static String line(String text, int limit) {

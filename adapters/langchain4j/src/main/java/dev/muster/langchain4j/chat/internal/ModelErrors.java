@@ -9,7 +9,7 @@ import dev.langchain4j.exception.NonRetriableException;
 import dev.langchain4j.exception.RetriableException;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.StopReason;
-import dev.muster.langchain4j.tools.internal.Excerpt;
+import dev.muster.langchain4j.tools.internal.ModelExcerpts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 
 /** Turns what a model's client throws into a turn's last event. */
-final class Errors {
+final class ModelErrors {
   private static final Pattern BUSY =
       Pattern.compile(
           "(?i)rate.limit|too many requests|overloaded|(service|temporarily) unavailable"
@@ -46,7 +46,7 @@ final class Errors {
           "(?i)(Bearer (?=\\S*\\d)|[?&][\\w-]*(?:key|token|secret)=|://[^\\s/:@]*:(?=[^\\s/]*@))"
               + "[^\\s&@\"']+");
 
-  private Errors() {}
+  private ModelErrors() {}
 
   static AgentEvent ending(Throwable error) {
     List<Throwable> causes = causes(error);
@@ -59,10 +59,10 @@ final class Errors {
         http.map(e -> "the model's server answered " + e.statusCode())
                 .orElse("the request to the model failed")
             + ": "
-            + Excerpt.line(withoutSecrets(Excerpt.start(said, 4000)), 2000)
+            + ModelExcerpts.line(withoutSecrets(ModelExcerpts.start(said, 4000)), 2000)
             + (isTooLong(error) ? "; shorten the prompt, or use a model with more room" : "");
     boolean passing =
-        http.map(e -> passes(e.statusCode())).orElseGet(() -> passes(causes, said))
+        http.map(e -> isPassing(e.statusCode())).orElseGet(() -> isPassing(causes, said))
             && !isTooLong(error)
             && !USED_UP.matcher(said).find();
     return new AgentEvent.Failed(reason, passing);
@@ -100,11 +100,11 @@ final class Errors {
     return Stream.iterate(error, Objects::nonNull, Throwable::getCause).limit(20).toList();
   }
 
-  private static boolean passes(int status) {
+  private static boolean isPassing(int status) {
     return status == 408 || status == 429 || (status >= 500 && status != 501);
   }
 
-  private static boolean passes(List<Throwable> causes, String said) {
+  private static boolean isPassing(List<Throwable> causes, String said) {
     boolean lasting =
         causes.stream()
             .anyMatch(
@@ -119,7 +119,7 @@ final class Errors {
                     e ->
                         e instanceof RetriableException
                             || e instanceof IOException
-                            || BUSY.matcher(Providers.errorType(e)).find()));
+                            || BUSY.matcher(ProviderDetails.errorType(e)).find()));
   }
 
   /** Wrappers repeat their cause's message, and a refused connection has none at all. */

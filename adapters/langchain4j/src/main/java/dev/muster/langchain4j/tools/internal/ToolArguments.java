@@ -1,50 +1,33 @@
 package dev.muster.langchain4j.tools.internal;
 
 import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.util.JsonRecyclerPools;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.muster.core.json.internal.Json;
 import java.util.List;
-import java.util.function.Function;
 
 /** A tool call's arguments. What is wrong with them is thrown in words for the model. */
-public final class Arguments {
+public final class ToolArguments {
   private final JsonNode json;
 
-  private Arguments(JsonNode json) {
+  private ToolArguments(JsonNode json) {
     this.json = json;
   }
 
   /** Strict, since the policy and the tool must not read one text in two ways. */
-  private static ObjectMapper mapper() {
-    // The default pool is a thread-local, which would outlive us on a host's threads.
-    return JsonMapper.builder(
-            new JsonFactoryBuilder().recyclerPool(JsonRecyclerPools.nonRecyclingPool()).build())
-        .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-        .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-        .build();
-  }
-
-  /** Reads the arguments of any number of calls. Thread-safe. */
-  public static Function<String, Arguments> parser() {
-    ObjectMapper mapper = mapper();
-    return text -> {
-      JsonNode json;
-      try {
-        json = mapper.readTree(text);
-      } catch (JacksonException e) {
-        throw new IllegalArgumentException(
-            "the arguments are not valid JSON: " + Excerpt.line(e.getOriginalMessage(), 200), e);
-      }
-      if (!json.isObject()) {
-        throw new IllegalArgumentException("the arguments must be one JSON object");
-      }
-      return new Arguments(json);
-    };
+  public static ToolArguments parse(String text) {
+    JsonNode json;
+    try {
+      json = Json.READER.with(StreamReadFeature.STRICT_DUPLICATE_DETECTION).readTree(text);
+    } catch (JacksonException e) {
+      throw new IllegalArgumentException(
+          "the arguments are not valid JSON: " + ModelExcerpts.line(e.getOriginalMessage(), 200),
+          e);
+    }
+    if (!json.isObject()) {
+      throw new IllegalArgumentException("the arguments must be one JSON object");
+    }
+    return new ToolArguments(json);
   }
 
   public boolean has(String name) {

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
 @EnumSource(Client.class)
-class ContractTest extends AgentContract {
+class LangChain4jAgentContractTest extends AgentContract {
   private final List<ModelServer> servers = new ArrayList<>();
   @Parameter Client client;
 

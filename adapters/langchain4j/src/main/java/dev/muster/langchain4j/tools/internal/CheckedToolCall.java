@@ -10,4 +10,5 @@ import java.util.Optional;
  * @param description what the policy is shown
  * @param problem why it cannot be run, whatever the policy says
  */
-public record Call(ToolExecutionRequest request, ToolCall description, Optional<String> problem) {}
+public record CheckedToolCall(
+    ToolExecutionRequest request, ToolCall description, Optional<String> problem) {}

@@ -9,13 +9,13 @@ import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /** The folder that the file tools stay in. */
-final class Workspace {
+final class ConfinedWorkspace {
   /** With the spellings that Windows and macOS take for it. */
   private static final Pattern GIT = Pattern.compile("(?i)(?:\\.git|git~1)[. ]*");
 
   private final Path root;
 
-  Workspace(Path folder) throws IOException {
+  ConfinedWorkspace(Path folder) throws IOException {
     root = folder.toRealPath();
   }
 

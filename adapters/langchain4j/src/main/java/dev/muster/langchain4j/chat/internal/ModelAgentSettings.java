@@ -4,8 +4,8 @@ import dev.muster.langchain4j.tools.internal.Toolbox;
 import java.time.Duration;
 
 /** What all of an agent's sessions share. */
-public record Setup(
-    Model model,
+public record ModelAgentSettings(
+    ModelClient model,
     Toolbox toolbox,
     int maxRequests,
     int maxContext,

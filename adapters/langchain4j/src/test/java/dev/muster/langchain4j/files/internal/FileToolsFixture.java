@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.fakes.VirtualScheduler;
-import dev.muster.langchain4j.tools.internal.Call;
+import dev.muster.langchain4j.tools.internal.CheckedToolCall;
 import dev.muster.langchain4j.tools.internal.Toolbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,13 +16,13 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** Calls the file tools in a folder, with no model and no policy in the way. */
-final class Desk {
+final class FileToolsFixture {
   private static final ObjectMapper MAPPER = new ObjectMapper();
-  private static final Toolbox TOOLS = new Toolbox(new FileTools(2000).offers(), 2000);
+  private static final Toolbox TOOLS = new Toolbox(new FileTools(2000).definitions(), 2000);
 
   private final Path folder;
 
-  Desk(Path folder) {
+  FileToolsFixture(Path folder) {
     this.folder = folder;
   }
 
@@ -32,7 +32,7 @@ final class Desk {
     for (int i = 0; i < more.length; i += 2) {
       arguments.set((String) more[i], MAPPER.valueToTree(more[i + 1]));
     }
-    Call call =
+    CheckedToolCall call =
         TOOLS.check(
             "1", ToolExecutionRequest.builder().name(tool).arguments(arguments.toString()).build());
     assertThat(call.problem()).isEmpty();
