@@ -42,7 +42,7 @@ public abstract class AgentContract {
   private static final AgentEvent FINISHED = new AgentEvent.Ended(StopReason.FINISHED);
   private static final AgentEvent CANCELLED = new AgentEvent.Ended(StopReason.CANCELLED);
 
-  private final RealTime time = new RealTime();
+  private final RealTimeScheduler time = new RealTimeScheduler();
   private final List<AgentSession> sessions = new CopyOnWriteArrayList<>();
   private final List<TurnRecorder> turns = new CopyOnWriteArrayList<>();
   private Path folder;

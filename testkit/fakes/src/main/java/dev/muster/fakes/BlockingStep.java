@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A script's blocking work. It runs at most once, however many executors it is given to. */
 final class BlockingStep implements Runnable {
   private final Supplier<Script> work;
-  private final CompletableFuture<Script> sequel = new CompletableFuture<>();
+  private final CompletableFuture<Script> nextScript = new CompletableFuture<>();
   private boolean claimed;
   private boolean stopped;
   private @Nullable Thread thread;
@@ -19,8 +19,8 @@ final class BlockingStep implements Runnable {
   }
 
   /** What to play next. Completes once the work has really ended, and never fails. */
-  CompletableFuture<Script> sequel() {
-    return sequel;
+  CompletableFuture<Script> nextScript() {
+    return nextScript;
   }
 
   void submitTo(Executor executor) {
@@ -60,12 +60,12 @@ final class BlockingStep implements Runnable {
         Thread.interrupted();
       }
     }
-    sequel.complete(next);
+    nextScript.complete(next);
   }
 
   private void skip(Script instead) {
     if (claim(null)) {
-      sequel.complete(instead);
+      nextScript.complete(instead);
     }
   }
 

@@ -19,14 +19,14 @@ import org.junit.jupiter.api.io.TempDir;
  * the source's back, as an agent's shell command does.
  */
 public abstract class FileEventsContract {
-  private final Set<String> told = ConcurrentHashMap.newKeySet();
+  private final Set<String> reported = ConcurrentHashMap.newKeySet();
 
   protected FileEventsContract() {}
 
   /** The source to check. */
   protected abstract FileEvents fileEvents();
 
-  /** Whether it is expected to hear of changes here, and not merely to admit that it cannot. */
+  /** Whether it is expected to report changes here, and not merely to admit that it cannot. */
   protected boolean hears() {
     return true;
   }
@@ -92,15 +92,16 @@ public abstract class FileEventsContract {
     Files.createDirectory(root.resolve("src"));
     Files.writeString(root.resolve("src/a.txt"), "a");
     Files.writeString(root.resolve("src/b.txt"), "b");
-    try (FileEvents.Watch watch = fileEvents().watch(root, told::add)) {
+    try (FileEvents.Watch watch = fileEvents().watch(root, reported::add)) {
       watch.cover("");
       watch.cover("src");
       watch.flush();
-      told.clear();
+      reported.clear();
       change.make();
       if (watch.flush()) {
         for (String path : changed) {
-          assertTrue(isTold(path), () -> path + " changed, and only this was told: " + told);
+          assertTrue(
+              isReported(path), () -> path + " changed, and only this was told: " + reported);
         }
       } else {
         assertTrue(!hears(), "flush() could not promise that every change was told");
@@ -108,8 +109,8 @@ public abstract class FileEventsContract {
     }
   }
 
-  private boolean isTold(String path) {
-    return told.contains(path)
-        || (!path.isEmpty() && isTold(path.substring(0, Math.max(0, path.lastIndexOf('/')))));
+  private boolean isReported(String path) {
+    return reported.contains(path)
+        || (!path.isEmpty() && isReported(path.substring(0, Math.max(0, path.lastIndexOf('/')))));
   }
 }

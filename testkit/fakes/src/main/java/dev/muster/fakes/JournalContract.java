@@ -547,7 +547,7 @@ public abstract class JournalContract {
   private void assertOneWins(
       Kind losersGet, List<Journal> racers, Function<Journal, CompletableFuture<?>> move) {
     Phaser start = new Phaser(racers.size());
-    try (RealTime threads = new RealTime()) {
+    try (RealTimeScheduler threads = new RealTimeScheduler()) {
       List<CompletableFuture<?>> moves = new ArrayList<>();
       for (Journal racer : racers) {
         moves.add(
@@ -566,7 +566,7 @@ public abstract class JournalContract {
   }
 
   private void followWhileAppending(Journal follower, Journal writer) {
-    try (RealTime threads = new RealTime()) {
+    try (RealTimeScheduler threads = new RealTimeScheduler()) {
       var written =
           CompletableFuture.runAsync(
               () -> IntStream.range(0, 50).forEach(i -> get(append(writer, "s", i, 1))),

@@ -1,13 +1,22 @@
 package dev.muster.fakes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.time.spi.Scheduler;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Playback {
   private final String turn;
-  private final Deque<Step> steps = new ArrayDeque<>();
+  private final Deque<ScriptStep> steps = new ArrayDeque<>();
   private final CompletableFuture<Void> delivered = new CompletableFuture<>();
   private @Nullable Host host;
   private long wakeUp;
@@ -64,9 +73,9 @@ final class Playback {
   synchronized void detach() {
     if (sleep != null && host != null) {
       Duration left = Duration.between(host.context().scheduler().now(), sleep.until());
-      Step.Pause whole = (Step.Pause) steps.removeFirst();
+      ScriptStep.Pause whole = (ScriptStep.Pause) steps.removeFirst();
       // The wall clock may have jumped either way since the pause began.
-      steps.addFirst(left.compareTo(whole.duration()) < 0 ? new Step.Pause(left) : whole);
+      steps.addFirst(left.compareTo(whole.duration()) < 0 ? new ScriptStep.Pause(left) : whole);
     }
     endSleep();
     host = null;
@@ -76,7 +85,7 @@ final class Playback {
   synchronized void answer(String requestId, boolean allow) {
     if (requestId.equals(openRequest)) {
       openRequest = null;
-      Step.Ask ask = (Step.Ask) steps.removeFirst();
+      ScriptStep.Ask ask = (ScriptStep.Ask) steps.removeFirst();
       playNext(allow ? ask.ifAllowed() : ask.ifDenied());
       wake();
     }
@@ -98,7 +107,7 @@ final class Playback {
       openRequest = null;
       endSleep();
       steps.clear();
-      steps.add(new Step.Emit(new AgentEvent.Ended(StopReason.CANCELLED)));
+      steps.add(new ScriptStep.Emit(new AgentEvent.Ended(StopReason.CANCELLED)));
       if (blocking != null) {
         blocking.stop();
       }
@@ -115,19 +124,19 @@ final class Playback {
   }
 
   private synchronized void wake() {
-    long mine = ++wakeUp;
+    long number = ++wakeUp;
     if (host != null) {
-      host.context().scheduler().execute(() -> play(mine));
+      host.context().scheduler().execute(() -> play(number));
     }
   }
 
-  private void play(long mine) {
+  private void play(long number) {
     Host to;
     AgentEvent event;
     boolean last;
     synchronized (this) {
       to = host;
-      if (mine != wakeUp || to == null) {
+      if (number != wakeUp || to == null) {
         return;
       }
       event = step(to.context());
@@ -146,57 +155,86 @@ final class Playback {
 
   private @Nullable AgentEvent step(AgentContext context) {
     if (blocking != null) {
-      if (!blocking.sequel().isDone()) {
+      if (!blocking.nextScript().isDone()) {
         blocking.submitTo(context.executor());
         return null;
       }
       if (!stopping) {
-        playNext(blocking.sequel().join());
+        playNext(blocking.nextScript().join());
       }
       blocking = null;
     }
     if (steps.isEmpty()) {
       playNext(ignoresCancel ? Script.empty().hang() : Script.empty().stop(StopReason.FINISHED));
     }
-    Step step = steps.getFirst();
-    if (step instanceof Step.Emit emit) {
+    ScriptStep step = steps.getFirst();
+    if (step instanceof ScriptStep.Emit emit) {
       over = emit.isEnding();
       if (!over) {
         replaceHead(Script.empty());
       }
       return emit.event();
-    } else if (step instanceof Step.Ask ask) {
+    } else if (step instanceof ScriptStep.Ask ask) {
       return ask(ask);
-    } else if (step instanceof Step.Die die) {
+    } else if (step instanceof ScriptStep.Die die) {
       died = true;
       over = true;
       return new AgentEvent.Failed(die.reason());
-    } else if (step instanceof Step.Pause pause) {
+    } else if (step instanceof ScriptStep.Pause pause) {
       beginSleep(pause.duration(), context.scheduler());
-    } else if (step instanceof Step.Write write) {
-      replaceHead(FileWrite.script("write-" + ++ids, write.path(), write.content()));
-    } else if (step instanceof Step.Block block) {
+    } else if (step instanceof ScriptStep.Write write) {
+      replaceHead(writeTool("write-" + ++ids, write.path(), write.content()));
+    } else if (step instanceof ScriptStep.Block block) {
       blocking = new BlockingStep(() -> block.work().apply(context.folder()));
-      BlockingStep mine = blocking;
-      mine.sequel().thenRun(() -> wakeAfter(mine));
+      BlockingStep started = blocking;
+      started.nextScript().thenRun(() -> wakeAfter(started));
       replaceHead(Script.empty());
-    } else if (step instanceof Step.Forever forever) {
-      steps.addFirst(new Step.Pause(forever.every()));
+    } else if (step instanceof ScriptStep.Forever forever) {
+      steps.addFirst(new ScriptStep.Pause(forever.every()));
       playNext(forever.body());
       wake();
-    } else if (!(step instanceof Step.Hang)) {
+    } else if (!(step instanceof ScriptStep.Hang)) {
       throw new AssertionError("cannot play " + step);
     }
     return null;
   }
 
-  private AgentEvent ask(Step.Ask ask) {
+  private AgentEvent ask(ScriptStep.Ask ask) {
     String request = openRequest == null ? "request-" + ++ids : openRequest;
     openRequest = request;
     if (cancelled) {
       answer(request, false);
     }
     return new AgentEvent.PermissionRequested(request, ask.call());
+  }
+
+  /** The tool behind {@link Script#write}. */
+  private static Script writeTool(String id, String path, String content) {
+    ToolCall call =
+        ToolCall.of(id, ToolKind.EDIT, "write " + path).withPaths(List.of(path)).withInput(content);
+    Script write =
+        Script.empty().then(new ScriptStep.Block(folder -> writeFile(id, folder, path, content)));
+    return Script.empty()
+        .emit(new AgentEvent.ToolStarted(call))
+        .ask(call, write, toolEnded(id, false, "permission denied"));
+  }
+
+  private static Script writeFile(String id, Path folder, String path, String content) {
+    try {
+      Path file = folder.resolve(path);
+      Path parent = file.getParent();
+      if (parent != null && !Files.isDirectory(parent)) {
+        Files.createDirectories(parent);
+      }
+      Files.writeString(file, content, UTF_8);
+      return toolEnded(id, true, "wrote " + path);
+    } catch (IOException | InvalidPathException e) {
+      return toolEnded(id, false, "could not write " + path + ": " + e);
+    }
+  }
+
+  private static Script toolEnded(String id, boolean succeeded, String output) {
+    return Script.empty().emit(new AgentEvent.ToolEnded(id, succeeded, output));
   }
 
   private void replaceHead(Script script) {
@@ -212,13 +250,13 @@ final class Playback {
   }
 
   private void beginSleep(Duration duration, Scheduler scheduler) {
-    long mine = ++wakeUp;
+    long number = ++wakeUp;
     Duration delay = duration.isNegative() ? Duration.ZERO : duration;
-    sleep = new Sleep(scheduler.now().plus(delay), scheduler.schedule(delay, () -> slept(mine)));
+    sleep = new Sleep(scheduler.now().plus(delay), scheduler.schedule(delay, () -> slept(number)));
   }
 
-  private synchronized void slept(long mine) {
-    if (mine == wakeUp) {
+  private synchronized void slept(long number) {
+    if (number == wakeUp) {
       sleep = null;
       replaceHead(Script.empty());
     }

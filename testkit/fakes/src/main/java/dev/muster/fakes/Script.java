@@ -21,10 +21,10 @@ import java.util.function.Consumer;
  * #ignoringCancel}.
  */
 public final class Script {
-  private final List<Step> steps;
+  private final List<ScriptStep> steps;
   private final boolean ignoresCancel;
 
-  private Script(List<Step> steps, boolean ignoresCancel) {
+  private Script(List<ScriptStep> steps, boolean ignoresCancel) {
     this.steps = steps;
     this.ignoresCancel = ignoresCancel;
   }
@@ -54,12 +54,12 @@ public final class Script {
     if (duration.isNegative()) {
       throw new IllegalArgumentException("a pause cannot last " + duration);
     }
-    return then(new Step.Pause(duration));
+    return then(new ScriptStep.Pause(duration));
   }
 
   /** Sends any event as it is, and waits for nothing. A turn's last event is an ending. */
   public Script emit(AgentEvent event) {
-    return then(new Step.Emit(requireNonNull(event, "event")));
+    return then(new ScriptStep.Emit(requireNonNull(event, "event")));
   }
 
   /** Starts a tool and ends it with success. */
@@ -73,7 +73,7 @@ public final class Script {
    */
   public Script ask(ToolCall call, Script ifAllowed, Script ifDenied) {
     return then(
-        new Step.Ask(
+        new ScriptStep.Ask(
             requireNonNull(call, "call"),
             requireNonNull(ifAllowed, "ifAllowed"),
             requireNonNull(ifDenied, "ifDenied")));
@@ -86,7 +86,7 @@ public final class Script {
    */
   public Script write(String relativePath, String content) {
     return then(
-        new Step.Write(
+        new ScriptStep.Write(
             requireNonNull(relativePath, "relativePath"), requireNonNull(content, "content")));
   }
 
@@ -97,7 +97,7 @@ public final class Script {
   public Script run(Consumer<Path> action) {
     requireNonNull(action, "action");
     return then(
-        new Step.Block(
+        new ScriptStep.Block(
             folder -> {
               action.accept(folder);
               return empty();
@@ -110,7 +110,7 @@ public final class Script {
       throw new IllegalArgumentException(
           "repeating every " + every + " would let no time pass; give a positive duration");
     }
-    return then(new Step.Forever(every, requireNonNull(body, "body")));
+    return then(new ScriptStep.Forever(every, requireNonNull(body, "body")));
   }
 
   /** Ending: the turn ends for this reason. */
@@ -125,12 +125,12 @@ public final class Script {
 
   /** Ending: the turn fails, and the session is no longer alive and cannot be resumed. */
   public Script die(String reason) {
-    return then(new Step.Die(requireNonNull(reason, "reason")));
+    return then(new ScriptStep.Die(requireNonNull(reason, "reason")));
   }
 
   /** Ending: silence until cancelled. */
   public Script hang() {
-    return then(new Step.Hang());
+    return then(new ScriptStep.Hang());
   }
 
   /**
@@ -146,7 +146,7 @@ public final class Script {
     return "Script" + steps + (ignoresCancel ? " ignoring cancel" : "");
   }
 
-  List<Step> steps() {
+  List<ScriptStep> steps() {
     return steps;
   }
 
@@ -154,12 +154,12 @@ public final class Script {
     return ignoresCancel;
   }
 
-  Script then(Step step) {
+  Script then(ScriptStep step) {
     if (!steps.isEmpty() && steps.get(steps.size() - 1).isEnding()) {
       throw new IllegalStateException(
           step + " would never be played: the script ends with " + steps.get(steps.size() - 1));
     }
-    List<Step> longer = new ArrayList<>(steps);
+    List<ScriptStep> longer = new ArrayList<>(steps);
     longer.add(step);
     return new Script(Collections.unmodifiableList(longer), ignoresCancel);
   }

@@ -13,7 +13,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One host's hold on a scripted conversation. */
+/** One host's session of a scripted conversation. */
 final class ScriptedSession implements AgentSession {
   private final ScriptedAgent agent;
   private final AgentContext context;

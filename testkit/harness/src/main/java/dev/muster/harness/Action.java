@@ -6,7 +6,7 @@ import java.util.List;
 
 /**
  * One thing that is done to the engine. A replay passes over one that does not apply, such as an
- * agent's word with no turn running, so any part of a schedule is a schedule.
+ * agent's text with no turn running, so any part of a schedule is a schedule.
  *
  * @param choice picks among the kind's variants, such as how long to wait; not negative
  * @param tasks the most tasks that the engine runs before the next action; {@link #SETTLE} for all

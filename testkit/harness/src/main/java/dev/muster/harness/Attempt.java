@@ -20,21 +20,21 @@ final class Attempt {
   private final List<AgentEvent> unsent = new ArrayList<>();
   private final String label;
   private final boolean reportsAsItEnds;
-  private Wire wire;
+  private EventChannel channel;
   private Optional<AgentEvent> last = Optional.empty();
   private int made;
 
   /**
    * @param number sets this attempt's words and ids apart from every other's
    */
-  Attempt(Wire wire, int number) {
-    this.wire = wire;
+  Attempt(EventChannel channel, int number) {
+    this.channel = channel;
     this.label = "a" + number + "-";
     this.reportsAsItEnds = number % 3 == 0;
   }
 
-  Wire wire() {
-    return wire;
+  EventChannel wire() {
+    return channel;
   }
 
   boolean isRunning() {
@@ -79,7 +79,7 @@ final class Attempt {
 
   /** Notes that the agent has produced this, whatever becomes of it. */
   void produced(AgentEvent event) {
-    if (Network.isLast(event)) {
+    if (EventDelivery.isLast(event)) {
       last = Optional.of(event);
     }
   }
@@ -92,13 +92,13 @@ final class Attempt {
     unanswered.remove(requestId);
   }
 
-  /** Moves to a new host's wire, and gives what the port says that it must be told. */
-  List<AgentEvent> reattach(Wire wire) {
-    this.wire = wire;
-    Set<AgentEvent> owed = new LinkedHashSet<>(unsent);
+  /** Moves to a new host's channel, and gives what the port says that it must be told. */
+  List<AgentEvent> reattach(EventChannel channel) {
+    this.channel = channel;
+    Set<AgentEvent> toRepeat = new LinkedHashSet<>(unsent);
     unsent.clear();
-    last.ifPresentOrElse(owed::add, () -> owed.addAll(unanswered.values()));
-    return List.copyOf(owed);
+    last.ifPresentOrElse(toRepeat::add, () -> toRepeat.addAll(unanswered.values()));
+    return List.copyOf(toRepeat);
   }
 
   private List<AgentEvent> loop() {

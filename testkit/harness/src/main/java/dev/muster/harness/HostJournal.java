@@ -1,5 +1,6 @@
 package dev.muster.harness;
 
+import dev.muster.core.journal.spi.ForwardingJournal;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import java.time.Duration;
@@ -8,17 +9,17 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One host's handle on the {@link Disk}. Calls take effect in order, as the port promises, so a
- * slow append holds up those behind it, and a crash loses them all.
+ * One host's handle on the {@link SimulatedDisk}. Calls take effect in order, as the port promises,
+ * so a slow append holds up those behind it, and a crash loses them all.
  */
-final class HostJournal implements Journal {
+final class HostJournal extends ForwardingJournal {
   private static final Duration APPEND_LIMIT = Duration.ofMinutes(1);
 
   private final World world;
@@ -30,6 +31,7 @@ final class HostJournal implements Journal {
   private boolean failed;
 
   HostJournal(World world, Host host, Journal journal) {
+    super(journal);
     this.world = world;
     this.host = host;
     this.journal = journal;
@@ -66,7 +68,7 @@ final class HostJournal implements Journal {
         };
     inOrder(
         () -> {
-          Disk.Fault fault = world.disk.faultForNextAppend().orElse(null);
+          SimulatedDisk.Fault fault = world.disk.faultForNextAppend().orElse(null);
           long delay = fault == null ? 0 : fault.delay().toMillis();
           boolean late = world.time.millis() + delay - asked >= APPEND_LIMIT.toMillis();
           if (late || (fault != null && !fault.acknowledged())) {
@@ -79,13 +81,14 @@ final class HostJournal implements Journal {
           if (fault == null) {
             settle(result, land);
           } else {
-            spoil(fault, land, result);
+            applyFault(fault, land, result);
           }
         });
     return result;
   }
 
-  private void spoil(Disk.Fault fault, Runnable land, CompletableFuture<Void> result) {
+  private void applyFault(
+      SimulatedDisk.Fault fault, Runnable land, CompletableFuture<Void> result) {
     world.log.fault(fault.name());
     world.turns.journalSlowed(fault.delay());
     stalled = true;
@@ -110,52 +113,33 @@ final class HostJournal implements Journal {
   }
 
   @Override
-  public CompletableFuture<List<Entry>> readForwards(String stream, long after, int limit) {
-    return call(() -> journal.readForwards(stream, after, limit).join());
-  }
-
-  @Override
-  public CompletableFuture<List<Entry>> readBackwards(String stream, long before, int limit) {
-    return call(() -> journal.readBackwards(stream, before, limit).join());
-  }
-
-  @Override
   public CompletableFuture<List<Entry>> follow(String stream, long after, int limit) {
     throw new UnsupportedOperationException("one host runs at a time, so there is none to follow");
   }
 
   @Override
-  public CompletableFuture<List<Head>> streams(String prefix, long before, int limit) {
-    return call(() -> journal.streams(prefix, before, limit).join());
-  }
-
-  @Override
-  public CompletableFuture<Void> saveFold(String stream, Fold fold) {
-    return call(() -> journal.saveFold(stream, fold).join());
-  }
-
-  @Override
-  public CompletableFuture<Optional<Fold>> loadFold(String stream) {
-    return call(() -> journal.loadFold(stream).join());
-  }
-
-  @Override
   public CompletableFuture<Lease> acquire(String stream) {
-    return call(
+    return forward(
         () -> {
           Lease lease = journal.acquire(stream).join();
           leases.add(lease);
-          return lease;
+          return CompletableFuture.completedFuture(lease);
         });
   }
 
   @Override
   public CompletableFuture<Void> release(Lease lease) {
-    return call(
+    return forward(
         () -> {
           leases.remove(lease);
-          return journal.release(lease).join();
+          return journal.release(lease);
         });
+  }
+
+  /** The real journal's would be in real time, and no two trials would be alike. */
+  @Override
+  public Duration downtime() {
+    return Duration.ZERO;
   }
 
   /** Ends the leases, as the death of their holder does. */
@@ -165,9 +149,12 @@ final class HostJournal implements Journal {
     leases.clear();
   }
 
-  private <T> CompletableFuture<T> call(Supplier<T> call) {
+  /** Waits for the real journal, so that its threads never run the engine. */
+  @Override
+  protected <T extends @Nullable Object> CompletableFuture<T> forward(
+      Supplier<CompletableFuture<T>> call) {
     CompletableFuture<T> result = new CompletableFuture<>();
-    inOrder(() -> settle(result, () -> result.complete(call.get())));
+    inOrder(() -> settle(result, () -> result.complete(call.get().join())));
     return result;
   }
 

@@ -19,7 +19,7 @@ public enum Scenario {
 
   Stage stage(World world, Random setUp) {
     return switch (this) {
-      case SESSION -> new SessionStage(world, setUp);
+      case SESSION -> new SessionSimulation(world, setUp);
       case REWIND -> new RewindStage(world, setUp);
       case RUN -> new RunStage(world, setUp, new RunPairPlot(world));
       case TEAM -> new RunStage(world, setUp, new RunTeamPlot(world, setUp));

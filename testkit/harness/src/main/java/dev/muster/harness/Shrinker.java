@@ -44,11 +44,11 @@ final class Shrinker {
 
   private void settleActions() {
     for (int i = 0; i < best.steps(); i++) {
-      List<Action> calmer = new ArrayList<>(best.schedule().actions());
-      Action action = calmer.get(i);
+      List<Action> settled = new ArrayList<>(best.schedule().actions());
+      Action action = settled.get(i);
       if (action.tasks() != Action.SETTLE) {
-        calmer.set(i, new Action(action.kind(), action.choice(), Action.SETTLE));
-        adopt(calmer);
+        settled.set(i, new Action(action.kind(), action.choice(), Action.SETTLE));
+        adopt(settled);
       }
     }
   }

@@ -15,8 +15,8 @@ final class SilenceCheck {
   private final Set<String> openTools = new TreeSet<>();
   private final Set<String> openRequests = new TreeSet<>();
   private boolean restarted;
-  private long firstHeard = NEVER;
-  private long excusedUntil;
+  private long firstEventAt = NEVER;
+  private long extendedUntil;
   private long journalDelay;
 
   SilenceCheck(String turn, Log log, boolean teamMember) {
@@ -49,8 +49,8 @@ final class SilenceCheck {
     }
   }
 
-  void heard(AgentEvent event, long now) {
-    firstHeard = Math.min(firstHeard, now);
+  void received(AgentEvent event, long now) {
+    firstEventAt = Math.min(firstEventAt, now);
     if (event instanceof AgentEvent.Text
         || event instanceof AgentEvent.Reasoning
         || event instanceof AgentEvent.ToolStarted
@@ -66,7 +66,7 @@ final class SilenceCheck {
 
   void restarted(long now) {
     restarted = true;
-    firstHeard = NEVER;
+    firstEventAt = NEVER;
     progressed(now);
   }
 
@@ -75,19 +75,19 @@ final class SilenceCheck {
   }
 
   /** Something upset the watchdog's timing, so it may give a full allowance from its next look. */
-  void excuse(long until) {
-    excusedUntil = Math.max(excusedUntil, until + Limits.TICK.toMillis());
+  void extendUntil(long until) {
+    extendedUntil = Math.max(extendedUntil, until + Limits.TICK.toMillis());
   }
 
   /** The allowance runs from the decision to prompt, which a slow append keeps from the agent. */
   void journalSlowed(long now, long millis) {
     journalDelay += millis;
-    excuse(now + millis);
+    extendUntil(now + millis);
   }
 
   void checkNotOverdue(long now) {
-    long silent = now - Math.max(excusedUntil, progress.isEmpty() ? now : progress.last());
-    long allowed = allowance(firstHeard <= now);
+    long silent = now - Math.max(extendedUntil, progress.isEmpty() ? now : progress.last());
+    long allowed = allowance(firstEventAt <= now);
     log.require(
         !openRequests.isEmpty() || silent <= allowed,
         Invariant.WATCHED,
@@ -97,7 +97,7 @@ final class SilenceCheck {
   void checkStalled(long decided) {
     Long since = progress.lower(decided);
     long silent = since == null ? 0 : decided - since;
-    long allowed = allowance(firstHeard < decided);
+    long allowed = allowance(firstEventAt < decided);
     log.require(
         openRequests.isEmpty() && silent + journalDelay >= allowed,
         Invariant.WATCHED,
@@ -112,8 +112,8 @@ final class SilenceCheck {
     checkNotOverdue(decided);
   }
 
-  private long allowance(boolean heardSinceRestart) {
-    if (restarted && !heardSinceRestart) {
+  private long allowance(boolean hadEventSinceRestart) {
+    if (restarted && !hadEventSinceRestart) {
       return Limits.AFTER_RESTART.toMillis();
     }
     if (!openTools.isEmpty()) {

@@ -24,7 +24,7 @@ import java.util.function.Consumer;
 
 /** An agent that does nothing until an action says so, and tells the checks what it is asked. */
 final class SimulatedAgent {
-  private enum Quirk {
+  private enum Misbehaviour {
     IGNORES_CANCEL,
     OPENS_LATE,
     NEVER_OPENS,
@@ -35,21 +35,21 @@ final class SimulatedAgent {
 
   private final Time time;
   private final Log log;
-  private final TurnChecks turns;
+  private final AllTurnChecks turns;
   private final boolean outlivesHost;
-  private final Network network;
-  private final Set<Quirk> quirks = EnumSet.noneOf(Quirk.class);
+  private final EventDelivery delivery;
+  private final Set<Misbehaviour> misbehaviours = EnumSet.noneOf(Misbehaviour.class);
   private final List<Connection> open = new ArrayList<>();
   private final Map<String, Attempt> attempts = new HashMap<>();
   private Optional<Attempt> latest = Optional.empty();
   private int numbered;
 
-  SimulatedAgent(Time time, Log log, TurnChecks turns, boolean outlivesHost) {
+  SimulatedAgent(Time time, Log log, AllTurnChecks turns, boolean outlivesHost) {
     this.time = time;
     this.log = log;
     this.turns = turns;
     this.outlivesHost = outlivesHost;
-    this.network = new Network(time, log, turns);
+    this.delivery = new EventDelivery(time, log, turns);
   }
 
   /** The agent as one host sees it. */
@@ -82,13 +82,14 @@ final class SimulatedAgent {
       case WORK -> inTurn(attempt -> emit(attempt, attempt.work(choice)));
       case FINISH -> inTurn(attempt -> finish(attempt, "done"));
       case GIVE_UP -> inTurn(attempt -> attempt.givingUp(choice).forEach(e -> emit(attempt, e)));
-      case DROP -> onTheWay(choice, (wire, event) -> log.fault("an event is lost"));
-      case DELAY -> onTheWay(choice, network::hold);
-      case DELIVER -> network.prepareDelivery(action);
-      case REPEAT -> network.prepareRepeat(action);
+      case DROP -> inTransit(choice, (channel, event) -> log.fault("an event is lost"));
+      case DELAY -> inTransit(choice, delivery::hold);
+      case DELIVER -> delivery.prepareDelivery(action);
+      case REPEAT -> delivery.prepareRepeat(action);
       case MISBEHAVE -> {
-        Quirk quirk = action.pick(List.of(Quirk.values()));
-        yield World.when(!quirks.contains(quirk), () -> quirks.add(quirk));
+        Misbehaviour misbehaviour = action.pick(List.of(Misbehaviour.values()));
+        yield World.when(
+            !misbehaviours.contains(misbehaviour), () -> misbehaviours.add(misbehaviour));
       }
       default -> Optional.empty();
     };
@@ -111,7 +112,7 @@ final class SimulatedAgent {
   }
 
   void hostEnded() {
-    network.hostEnded();
+    delivery.hostEnded();
     open.clear();
     if (!outlivesHost) {
       latest = Optional.empty();
@@ -119,14 +120,14 @@ final class SimulatedAgent {
   }
 
   void heal() {
-    quirks.clear();
+    misbehaviours.clear();
   }
 
-  private Optional<Runnable> inTurn(Consumer<Attempt> deed) {
-    return running().map(attempt -> () -> deed.accept(attempt));
+  private Optional<Runnable> inTurn(Consumer<Attempt> task) {
+    return running().map(attempt -> () -> task.accept(attempt));
   }
 
-  private Optional<Runnable> onTheWay(int choice, BiConsumer<Wire, AgentEvent> fate) {
+  private Optional<Runnable> inTransit(int choice, BiConsumer<EventChannel, AgentEvent> fault) {
     return running()
         .filter(attempt -> attempt.wire().host.isAlive())
         .map(
@@ -139,7 +140,7 @@ final class SimulatedAgent {
                         default -> new AgentEvent.Ended(StopReason.FINISHED);
                       };
                   attempt.produced(event);
-                  fate.accept(attempt.wire(), event);
+                  fault.accept(attempt.wire(), event);
                 });
   }
 
@@ -149,16 +150,16 @@ final class SimulatedAgent {
     }
     attempt.produced(event);
     if (attempt.wire().host.isAlive()) {
-      network.send(attempt.wire(), event);
+      delivery.send(attempt.wire(), event);
     } else {
       attempt.keepForNextHost(event);
     }
   }
 
-  private boolean shows(Quirk quirk) {
-    boolean shown = quirks.remove(quirk);
+  private boolean misbehaves(Misbehaviour misbehaviour) {
+    boolean shown = misbehaviours.remove(misbehaviour);
     if (shown) {
-      log.fault("the agent " + quirk.name().toLowerCase(Locale.ROOT).replace('_', ' '));
+      log.fault("the agent " + misbehaviour.name().toLowerCase(Locale.ROOT).replace('_', ' '));
     }
     return shown;
   }
@@ -174,14 +175,14 @@ final class SimulatedAgent {
 
     void begin(Optional<String> resumeId) {
       Ready opened =
-          resumeId.isPresent() && !shows(Quirk.FORGETS_SESSION)
+          resumeId.isPresent() && !misbehaves(Misbehaviour.FORGETS_SESSION)
               ? new Ready(resumeId.get(), true)
               : new Ready("agent" + ++numbered, false);
-      if (shows(Quirk.FAILS_TO_OPEN)) {
+      if (misbehaves(Misbehaviour.FAILS_TO_OPEN)) {
         ready.completeExceptionally(new MusterException("the agent cannot start"));
-      } else if (shows(Quirk.OPENS_LATE)) {
+      } else if (misbehaves(Misbehaviour.OPENS_LATE)) {
         time.schedule(Duration.ofSeconds(2), () -> ready.complete(opened));
-      } else if (!shows(Quirk.NEVER_OPENS)) {
+      } else if (!misbehaves(Misbehaviour.NEVER_OPENS)) {
         ready.complete(opened);
       }
     }
@@ -198,12 +199,12 @@ final class SimulatedAgent {
           ready.isDone() && open.contains(this) && current.filter(Attempt::isRunning).isEmpty(),
           Invariant.PROMPTED_ONCE,
           () -> turn + " went to an agent session that was not ready for a prompt");
-      Wire wire = new Wire(host, turn, events);
-      turns.prompted(wire);
-      if (shows(Quirk.THROWS_ON_PROMPT)) {
+      EventChannel channel = new EventChannel(host, turn, events);
+      turns.prompted(channel);
+      if (misbehaves(Misbehaviour.THROWS_ON_PROMPT)) {
         throw new MusterException("the agent's pipe is broken");
       }
-      Attempt attempt = new Attempt(wire, ++numbered);
+      Attempt attempt = new Attempt(channel, ++numbered);
       attempts.put(turn, attempt);
       latest = current = Optional.of(attempt);
     }
@@ -215,10 +216,10 @@ final class SimulatedAgent {
       if (attempt == null) {
         return false;
       }
-      Wire wire = new Wire(host, turn, events);
-      turns.reattached(wire);
+      EventChannel channel = new EventChannel(host, turn, events);
+      turns.reattached(channel);
       latest = current = Optional.of(attempt);
-      attempt.reattach(wire).forEach(event -> network.send(wire, event));
+      attempt.reattach(channel).forEach(event -> delivery.send(channel, event));
       return true;
     }
 
@@ -236,7 +237,7 @@ final class SimulatedAgent {
       turns.cancelled(turn);
       current
           .filter(attempt -> attempt.isRunning() && attempt.wire().turn.equals(turn))
-          .filter(attempt -> !shows(Quirk.IGNORES_CANCEL))
+          .filter(attempt -> !misbehaves(Misbehaviour.IGNORES_CANCEL))
           .ifPresent(attempt -> time.schedule(Duration.ofMillis(2), () -> stop(attempt)));
     }
 

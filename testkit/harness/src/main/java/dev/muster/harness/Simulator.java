@@ -53,20 +53,20 @@ public final class Simulator {
    */
   public Trial run(Scenario scenario, long seed) {
     try (Journal journal = journals.get()) {
-      Play play = new Play(scenario, seed, journal);
-      while (play.isSound() && (play.steps() < STEPS || !play.hadFault())) {
-        play.apply(play.draw());
+      TrialRunner runner = new TrialRunner(scenario, seed, journal);
+      while (runner.hasNoViolation() && (runner.steps() < STEPS || !runner.hadFault())) {
+        runner.apply(runner.draw());
       }
-      return play.finish();
+      return runner.finish();
     }
   }
 
   /** Runs the given actions, and then winds down as {@link #run} does. */
   public Trial replay(Schedule schedule) {
     try (Journal journal = journals.get()) {
-      Play play = new Play(schedule.scenario(), schedule.seed(), journal);
-      schedule.actions().forEach(play::apply);
-      return play.finish();
+      TrialRunner runner = new TrialRunner(schedule.scenario(), schedule.seed(), journal);
+      schedule.actions().forEach(runner::apply);
+      return runner.finish();
     }
   }
 

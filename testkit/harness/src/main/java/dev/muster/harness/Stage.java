@@ -13,7 +13,7 @@ interface Stage {
   /** Opens the entry point on the current host. */
   void open();
 
-  /** The deed for an action, if it is this stage's and applies now. Asking changes nothing. */
+  /** What to do for an action, if it is this scenario's and applies now. Asking changes nothing. */
   Optional<Runnable> prepare(Action action);
 
   /** Closes the entry point in good order, through {@link World#shutDown}. */

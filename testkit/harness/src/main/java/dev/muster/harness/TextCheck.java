@@ -3,11 +3,11 @@ package dev.muster.harness;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Holds a turn's stored text to what the engine heard from the turn's agent. */
+/** Holds a turn's stored text to what the engine received from the turn's agent. */
 final class TextCheck {
   private static final long MOST_MILLIS_BEHIND = 1000;
 
-  private record Piece(String text, long heard) {}
+  private record Piece(String text, long received) {}
 
   private final String turn;
   private final Log log;
@@ -31,7 +31,7 @@ final class TextCheck {
     return everyAttempt.substring(attemptStart);
   }
 
-  void heard(String text, long now) {
+  void received(String text, long now) {
     unstored.addLast(new Piece(text, now));
   }
 
@@ -71,7 +71,7 @@ final class TextCheck {
 
   void checkStoredBefore(long time) {
     Piece oldest = unstored.peekFirst();
-    if (oldest != null && oldest.heard() < time) {
+    if (oldest != null && oldest.received() < time) {
       log.violated(
           Invariant.TEXT_KEPT, turn + " said '" + oldest.text() + "', which is not stored");
     }

@@ -22,8 +22,8 @@ final class TurnCheck {
   private boolean settled;
   private int promptsLeft = 1;
 
-  /** The wire whose events count: the latest attempt's, until its last event. */
-  private @Nullable Wire wire;
+  /** The channel whose events count: the latest attempt's, until its last event. */
+  private @Nullable EventChannel channel;
 
   private Optional<AgentEvent> lastEvent = Optional.empty();
 
@@ -119,43 +119,43 @@ final class TurnCheck {
     text.checkStoredBefore(Long.MAX_VALUE);
   }
 
-  void prompted(Wire wire, long now) {
+  void prompted(EventChannel channel, long now) {
     log.require(
         promptsLeft-- > 0 && !settled, Invariant.PROMPTED_ONCE, () -> id + " was prompted again");
-    attach(wire);
+    attach(channel);
     silence.prompted(now);
   }
 
-  void reattached(Wire wire, long now) {
-    attach(wire);
+  void reattached(EventChannel channel, long now) {
+    attach(channel);
     watchFrom(now);
   }
 
   void watchFrom(long now) {
-    silence.excuse(now - Limits.TICK.toMillis());
+    silence.extendUntil(now - Limits.TICK.toMillis());
   }
 
-  private void attach(Wire wire) {
-    this.wire = wire;
+  private void attach(EventChannel channel) {
+    this.channel = channel;
     lastEvent = Optional.empty();
     text.forgetUnstored();
   }
 
   /** A new driver has taken the turn up, and answers for it from here on. */
-  void takenUp() {
+  void resumedByNewDriver() {
     cutOff = false;
   }
 
-  void heard(Wire from, AgentEvent event, long now) {
-    if (from != wire || end.isPresent()) {
+  void received(EventChannel from, AgentEvent event, long now) {
+    if (from != channel || end.isPresent()) {
       return;
     }
-    silence.heard(event, now);
+    silence.received(event, now);
     if (event instanceof AgentEvent.Text e) {
-      text.heard(e.text(), now);
-    } else if (Network.isLast(event)) {
+      text.received(e.text(), now);
+    } else if (EventDelivery.isLast(event)) {
       lastEvent = Optional.of(event);
-      wire = null;
+      channel = null;
     }
   }
 
@@ -165,7 +165,7 @@ final class TurnCheck {
 
   void hostEnded(long now) {
     cutOff();
-    wire = null;
+    channel = null;
     silence.restarted(now);
     settled |= end.isPresent();
   }
@@ -181,7 +181,7 @@ final class TurnCheck {
     }
     log.require(lastEvent.isEmpty(), Invariant.ENDS_ONCE, () -> id + " outlasted its " + lastEvent);
     text.checkNotFarBehind(now);
-    if (wire != null) {
+    if (channel != null) {
       silence.checkNotOverdue(now);
     }
   }

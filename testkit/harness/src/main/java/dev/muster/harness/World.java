@@ -20,16 +20,16 @@ final class World {
 
   final Time time = new Time();
   final Log log = new Log(time);
-  final Disk disk;
-  final TurnChecks turns = new TurnChecks(time, log);
+  final SimulatedDisk disk;
+  final AllTurnChecks turns = new AllTurnChecks(time, log);
   final SimulatedAgent agent;
-  final User user = new User(time, turns);
+  final SimulatedUser user = new SimulatedUser(time, turns);
   private Host host = new Host(time);
   private HostJournal journal;
   private int ids;
 
   World(Journal store, boolean agentOutlivesHost) {
-    disk = new Disk(store, log);
+    disk = new SimulatedDisk(store, log);
     disk.observe(turns::stored);
     agent = new SimulatedAgent(time, log, turns, agentOutlivesHost);
     journal = new HostJournal(this, host, store);
@@ -75,7 +75,7 @@ final class World {
       case SPOIL_APPEND ->
           when(
               !disk.hasFaultPrepared(),
-              () -> disk.prepare(action.pick(Disk.FAULTS), action.choice() % 3));
+              () -> disk.prepare(action.pick(SimulatedDisk.FAULTS), action.choice() % 3));
       // At rest, so that the time on a stored event can still be told in true time.
       case JUMP_CLOCK -> when(isAtRest(), () -> jumpClock(action.pick(JUMPS_IN_MINUTES)));
       case SLEEP -> when(isAtRest(), () -> sleep(action.pick(SLEEPS_IN_SECONDS)));
@@ -83,8 +83,8 @@ final class World {
     };
   }
 
-  static Optional<Runnable> when(boolean applies, Runnable deed) {
-    return applies ? Optional.of(deed) : Optional.empty();
+  static Optional<Runnable> when(boolean applies, Runnable task) {
+    return applies ? Optional.of(task) : Optional.empty();
   }
 
   private void jumpClock(int minutes) {
@@ -143,8 +143,8 @@ final class World {
     agent.heal();
   }
 
-  /** Lets time pass, a nudge before each stretch, until the goal is reached or an hour has gone. */
-  boolean runUntil(BooleanSupplier goal, Runnable nudge) {
+  /** Lets time pass, five seconds at a time, until the goal is reached or an hour has gone. */
+  boolean runUntil(BooleanSupplier goal, Runnable beforeEachWait) {
     for (int round = 0; round < 720 && log.violation().isEmpty(); round++) {
       time.advance(Duration.ZERO);
       if (isAtRest()) {
@@ -153,7 +153,7 @@ final class World {
           return true;
         }
       }
-      nudge.run();
+      beforeEachWait.run();
       time.advance(Duration.ofSeconds(5));
     }
     return false;

@@ -25,7 +25,7 @@ class LateLeaseTest {
             .executor(world.host())
             .sharedJournal(world.journal())
             .build()) {
-      world.disk.prepare(new Disk.Fault("slow", Duration.ofSeconds(70), false, false), 0);
+      world.disk.prepare(new SimulatedDisk.Fault("slow", Duration.ofSeconds(70), false, false), 0);
       world.journal().append(List.of());
 
       assertThatThrownBy(

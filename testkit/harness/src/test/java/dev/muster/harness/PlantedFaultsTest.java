@@ -34,8 +34,8 @@ class PlantedFaultsTest {
         Set.of(Invariant.OWN_OUTCOME),
         new Patch(
             "session/internal/AgentLink.java",
-            "if (mine == listening)",
-            "if (mine == listening || event instanceof AgentEvent.Ended)"),
+            "if (promptNumber == latestPrompt)",
+            "if (promptNumber == latestPrompt || event instanceof AgentEvent.Ended)"),
         new Patch(
             MACHINE,
             "if (t.facts().isLatest(ofTurn.turn()))",
@@ -49,14 +49,14 @@ class PlantedFaultsTest {
         Set.of(Invariant.OWN_TOOLS, Invariant.WATCHED),
         new Patch(
             "session/domain/SessionFacts.java",
-            "Optional.of(Turn.started(e))",
+            "Optional.of(TurnState.started(e))",
             """
             Optional.of(
                 latest.stream()
                     .filter(old -> old.end().orElseThrow().outcome().label().equals("aborted"))
                     .flatMap(old -> old.tools().open().values().stream())
                     .reduce(
-                        Turn.started(e),
+                        TurnState.started(e),
                         (turn, call) -> turn.apply(new SessionEvent.ToolStarted(e.turn(), call)),
                         (one, other) -> other))
             """));
@@ -67,7 +67,7 @@ class PlantedFaultsTest {
     assertFound(
         Set.of(Invariant.WATCHED),
         new Patch(
-            MACHINE, "with(Origin.REATTACHED)); watching.start(t);", "with(Origin.REATTACHED));"));
+            MACHINE, "with(Origin.REATTACHED)); watchdog.start(t);", "with(Origin.REATTACHED));"));
   }
 
   @Test
@@ -77,7 +77,7 @@ class PlantedFaultsTest {
         new Patch(
             MACHINE,
             "SessionInput.Abort e) {",
-            "SessionInput.Abort e) { t.become(t.activity().with(Activity.Batch.NONE));"));
+            "SessionInput.Abort e) { t.update(t.activity().with(SessionActivity.Batch.NONE));"));
   }
 
   @Test
@@ -88,7 +88,7 @@ class PlantedFaultsTest {
         new Patch(
             "engine/internal/JournalDriver.java",
             append,
-            append + " carryOut(batch); batch.clear();"));
+            append + " performEffects(batch); batch.clear();"));
   }
 
   @Test

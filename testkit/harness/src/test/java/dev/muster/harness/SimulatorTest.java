@@ -5,15 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.core.journal.spi.ForwardingJournal;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.orchestration.run.domain.RunOutcome;
-import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -56,7 +57,7 @@ class SimulatorTest {
                 .distinct())
         .containsExactlyInAnyOrder(Action.Kind.values());
     assertThat(trials.stream().flatMap(trial -> trial.faults().stream()).distinct())
-        .containsAll(Disk.FAULTS.stream().map(Disk.Fault::name).toList())
+        .containsAll(SimulatedDisk.FAULTS.stream().map(SimulatedDisk.Fault::name).toList())
         .contains("the agent ignores cancel", "an event arrives late", "the host crashes");
     List<String> lines = trials.stream().flatMap(trial -> trial.transcript().lines()).toList();
     for (TurnOutcome outcome : TurnOutcome.values()) {
@@ -108,14 +109,11 @@ class SimulatorTest {
   }
 
   private static Journal journalThatNeverGivesTextBack() {
-    Journal real = Journal.inMemory();
-    return (Journal)
-        Proxy.newProxyInstance(
-            Journal.class.getClassLoader(),
-            new Class<?>[] {Journal.class},
-            (proxy, method, arguments) ->
-                method.getName().equals("readBackwards")
-                    ? completedFuture(List.of())
-                    : method.invoke(real, arguments));
+    return new ForwardingJournal(Journal.inMemory()) {
+      @Override
+      public CompletableFuture<List<Entry>> readBackwards(String stream, long before, int limit) {
+        return completedFuture(List.of());
+      }
+    };
   }
 }

@@ -39,7 +39,7 @@ class RealThreadsTest {
   @Test
   void listenersAndCallbacksThatThrowOrBlockHoldNothingUp() {
     CompletableFuture<Void> release = new CompletableFuture<>();
-    CompletableFuture<SessionEvent> heard = new CompletableFuture<>();
+    CompletableFuture<SessionEvent> received = new CompletableFuture<>();
     try (Sessions sessions = Sessions.builder().build()) {
       Session session = open(sessions, "chat", Agent.of(prompt -> "ok"));
       // More blocked listeners than the pool has threads, each on an executor that runs it in
@@ -56,12 +56,12 @@ class RealThreadsTest {
           Runnable::run,
           event -> {
             if (event instanceof SessionEvent.TurnEnded) {
-              heard.complete(event);
+              received.complete(event);
             }
           });
       session.send("one").thenRun(release::join);
       assertThat(session.send("two").join().outcome()).isEqualTo(TurnOutcome.COMPLETED);
-      assertThat(heard.join()).isNotNull();
+      assertThat(received.join()).isNotNull();
       release.complete(null);
     }
   }

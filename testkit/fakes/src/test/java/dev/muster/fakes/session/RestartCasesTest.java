@@ -93,18 +93,18 @@ class RestartCasesTest extends SessionFixture {
     time.advance(seconds(1));
     journal.hostDies();
     later.jumpClock(Duration.ofDays(1));
-    List<String> heard = new ArrayList<>();
+    List<String> received = new ArrayList<>();
     TurnHook hook =
         new TurnHook() {
           @Override
           public CompletionStage<Void> reattached(Context turn) {
-            heard.add(turn.turn());
+            received.add(turn.turn());
             return CompletableFuture.allOf();
           }
 
           @Override
           public CompletionStage<Void> after(Context turn, TurnResult result) {
-            turn.toolCalls().forEach(call -> heard.add(call.id()));
+            turn.toolCalls().forEach(call -> received.add(call.id()));
             return CompletableFuture.allOf();
           }
         };
@@ -113,7 +113,7 @@ class RestartCasesTest extends SessionFixture {
         later.await(
             host(later).open(SessionOptions.builder("chat", agent, folder).hook(hook).build())));
 
-    assertThat(heard).containsExactly("t1", BUILD.id());
+    assertThat(received).containsExactly("t1", BUILD.id());
   }
 
   @Test

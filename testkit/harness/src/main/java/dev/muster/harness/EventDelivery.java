@@ -6,22 +6,22 @@ import java.util.List;
 import java.util.Optional;
 
 /** Carries the agent's events to the engine, or holds them back, or carries them twice. */
-final class Network {
-  private record Packet(Wire wire, AgentEvent event) {
+final class EventDelivery {
+  private record Packet(EventChannel channel, AgentEvent event) {
     @Override
     public String toString() {
-      return wire.turn + " " + event;
+      return channel.turn + " " + event;
     }
   }
 
   private final Time time;
   private final Log log;
-  private final TurnChecks turns;
+  private final AllTurnChecks turns;
   private final List<Packet> held = new ArrayList<>();
   private final List<Packet> delivered = new ArrayList<>();
   private final List<Packet> endings = new ArrayList<>();
 
-  Network(Time time, Log log, TurnChecks turns) {
+  EventDelivery(Time time, Log log, AllTurnChecks turns) {
     this.time = time;
     this.log = log;
     this.turns = turns;
@@ -31,18 +31,18 @@ final class Network {
     return event instanceof AgentEvent.Ended || event instanceof AgentEvent.Failed;
   }
 
-  void send(Wire wire, AgentEvent event) {
-    Packet packet = new Packet(wire, event);
+  void send(EventChannel channel, AgentEvent event) {
+    Packet packet = new Packet(channel, event);
     log.add("agent", packet);
     (isLast(event) ? endings : delivered).add(packet);
-    // The engine takes an event in a task of its own, and that is when the checks must hear it.
-    time.beforeNextTask(() -> turns.heard(wire, event));
-    wire.sink.accept(event);
+    // The engine takes an event in a task of its own, and that is when the checks must see it.
+    time.beforeNextTask(() -> turns.received(channel, event));
+    channel.sink.accept(event);
   }
 
-  void hold(Wire wire, AgentEvent event) {
+  void hold(EventChannel channel, AgentEvent event) {
     log.fault("an event is held back");
-    held.add(new Packet(wire, event));
+    held.add(new Packet(channel, event));
   }
 
   Optional<Runnable> prepareDelivery(Action action) {
@@ -51,7 +51,7 @@ final class Network {
         () -> {
           Packet packet = held.remove(action.choice() % held.size());
           log.fault("an event arrives late");
-          send(packet.wire(), packet.event());
+          send(packet.channel(), packet.event());
         });
   }
 
@@ -64,7 +64,7 @@ final class Network {
           int age = action.choice() / 2 % Math.min(3, source.size());
           Packet packet = source.get(source.size() - 1 - age);
           log.fault("an event arrives again");
-          send(packet.wire(), packet.event());
+          send(packet.channel(), packet.event());
         });
   }
 

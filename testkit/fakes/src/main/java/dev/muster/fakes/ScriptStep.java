@@ -7,27 +7,27 @@ import java.time.Duration;
 import java.util.function.Function;
 
 /** One instruction of a {@link Script}. */
-sealed interface Step {
+sealed interface ScriptStep {
   /** Whether no step after this one could be reached. */
   default boolean isEnding() {
     return false;
   }
 
-  record Emit(AgentEvent event) implements Step {
+  record Emit(AgentEvent event) implements ScriptStep {
     @Override
     public boolean isEnding() {
       return event instanceof AgentEvent.Ended || event instanceof AgentEvent.Failed;
     }
   }
 
-  record Pause(Duration duration) implements Step {}
+  record Pause(Duration duration) implements ScriptStep {}
 
-  record Ask(ToolCall call, Script ifAllowed, Script ifDenied) implements Step {}
+  record Ask(ToolCall call, Script ifAllowed, Script ifDenied) implements ScriptStep {}
 
-  record Write(String path, String content) implements Step {}
+  record Write(String path, String content) implements ScriptStep {}
 
   /** Blocking work in the session's folder, which says what to play next. */
-  record Block(Function<Path, Script> work) implements Step {}
+  record Block(Function<Path, Script> work) implements ScriptStep {}
 
   record Forever(Duration every, Script body) implements Ending {}
 
@@ -35,7 +35,7 @@ sealed interface Step {
 
   record Hang() implements Ending {}
 
-  sealed interface Ending extends Step {
+  sealed interface Ending extends ScriptStep {
     @Override
     default boolean isEnding() {
       return true;

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A turn ends for its true reason, whatever a scripted agent makes of it. */
-class TrueEndingsTest extends SessionFixture {
+class TurnOutcomeTest extends SessionFixture {
   private static final String LIMIT = "Usage limit reached. It resets at 18:00";
 
   private static Script call(String title, int seconds, boolean succeeded, String output) {

@@ -14,14 +14,14 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Follows every turn of a trial, in any session, and passes each what concerns it. */
-final class TurnChecks {
+final class AllTurnChecks {
   private final Time time;
   private final Log log;
   private final Map<String, TurnCheck> turns = new LinkedHashMap<>();
   private final Set<TurnCheck> unfinished = new LinkedHashSet<>();
   private final Set<String> teamStreams = new HashSet<>();
 
-  TurnChecks(Time time, Log log) {
+  AllTurnChecks(Time time, Log log) {
     this.time = time;
     this.log = log;
   }
@@ -56,7 +56,7 @@ final class TurnChecks {
     turn.stored(event);
     if (event.is(SessionEvent.TurnStarted.class)) {
       // A turn that only waited in the queue lost nothing with an earlier driver.
-      turn.takenUp();
+      turn.resumedByNewDriver();
     }
     if (turn.end().isPresent()) {
       unfinished.remove(turn);
@@ -65,16 +65,16 @@ final class TurnChecks {
     }
   }
 
-  void prompted(Wire wire) {
-    started(wire.turn, "was prompted").ifPresent(turn -> turn.prompted(wire, time.millis()));
+  void prompted(EventChannel channel) {
+    started(channel.turn, "was prompted").ifPresent(turn -> turn.prompted(channel, time.millis()));
   }
 
-  void reattached(Wire wire) {
-    started(wire.turn, "was reattached to")
+  void reattached(EventChannel channel) {
+    started(channel.turn, "was reattached to")
         .ifPresent(
             turn -> {
-              turn.takenUp();
-              turn.reattached(wire, time.millis());
+              turn.resumedByNewDriver();
+              turn.reattached(channel, time.millis());
             });
   }
 
@@ -96,9 +96,9 @@ final class TurnChecks {
     return turn;
   }
 
-  void heard(Wire wire, AgentEvent event) {
-    if (wire.host.isAlive()) {
-      find(wire.turn).ifPresent(turn -> turn.heard(wire, event, time.millis()));
+  void received(EventChannel channel, AgentEvent event) {
+    if (channel.host.isAlive()) {
+      find(channel.turn).ifPresent(turn -> turn.received(channel, event, time.millis()));
     }
   }
 
@@ -166,7 +166,7 @@ final class TurnChecks {
   }
 
   void clockJumped() {
-    unfinished.forEach(turn -> turn.silence.excuse(time.millis()));
+    unfinished.forEach(turn -> turn.silence.extendUntil(time.millis()));
   }
 
   void woke() {

@@ -32,7 +32,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A user with one session. */
-final class SessionStage implements Stage {
+final class SessionSimulation implements Stage {
   private final World world;
   private final PermissionPolicy policy;
   private final Budget budget;
@@ -44,7 +44,7 @@ final class SessionStage implements Stage {
   private CompletableFuture<Session> opening = new CompletableFuture<>();
   private String lastSent = "";
 
-  SessionStage(World world, Random setUp) {
+  SessionSimulation(World world, Random setUp) {
     this.world = world;
     this.policy = setUp.nextBoolean() ? PermissionPolicy.ASK : PermissionPolicy.READ_ONLY;
     this.budget =
@@ -135,8 +135,8 @@ final class SessionStage implements Stage {
     return World.opened(opening);
   }
 
-  private Optional<Runnable> withSession(Consumer<Session> deed) {
-    return session().map(session -> () -> deed.accept(session));
+  private Optional<Runnable> withSession(Consumer<Session> task) {
+    return session().map(session -> () -> task.accept(session));
   }
 
   private CompletableFuture<TurnResult> send(Session session, String turn) {

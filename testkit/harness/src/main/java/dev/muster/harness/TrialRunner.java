@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 
-/** One schedule under way. */
-final class Play {
+/** Applies the actions of one trial, and checks the invariants after each. */
+final class TrialRunner {
   private static final int CHOICES = 720;
   private static final int LONGEST_RACE = 12;
 
@@ -17,10 +17,10 @@ final class Play {
   private final Random random;
   private final World world;
   private final Stage stage;
-  private final List<Action.Kind> menu = new ArrayList<>();
+  private final List<Action.Kind> weightedKinds = new ArrayList<>();
   private final List<Action> applied = new ArrayList<>();
 
-  Play(Scenario scenario, long seed, Journal journal) {
+  TrialRunner(Scenario scenario, long seed, Journal journal) {
     this.scenario = scenario;
     this.seed = seed;
     // Random's sequence is the same on every JDK, but starts alike for seeds that are close.
@@ -32,12 +32,12 @@ final class Play {
       // Each schedule goes without some of the rare kinds, so that the others reach further.
       int weight = stage.weight(kind);
       boolean leftOut = weight <= 3 && kind != Action.Kind.CRASH && random.nextInt(3) == 0;
-      menu.addAll(Collections.nCopies(leftOut ? 0 : weight, kind));
+      weightedKinds.addAll(Collections.nCopies(leftOut ? 0 : weight, kind));
     }
     guarded(stage::open);
   }
 
-  boolean isSound() {
+  boolean hasNoViolation() {
     return world.log.violation().isEmpty();
   }
 
@@ -51,7 +51,7 @@ final class Play {
 
   Action draw() {
     return new Action(
-        menu.get(random.nextInt(menu.size())),
+        weightedKinds.get(random.nextInt(weightedKinds.size())),
         random.nextInt(CHOICES),
         random.nextInt(3) == 0 ? random.nextInt(LONGEST_RACE) : Action.SETTLE);
   }
@@ -59,11 +59,11 @@ final class Play {
   void apply(Action action) {
     guarded(
         () -> {
-          Optional<Runnable> deed = prepare(action);
-          if (deed.isPresent()) {
+          Optional<Runnable> task = prepare(action);
+          if (task.isPresent()) {
             applied.add(action);
             world.log.add("step", action);
-            deed.get().run();
+            task.get().run();
             world.time.runTasks(action.tasks());
             if (world.isAtRest()) {
               world.turns.checkAtRest();
@@ -106,7 +106,7 @@ final class Play {
 
   private void guarded(Runnable work) {
     try {
-      if (isSound()) {
+      if (hasNoViolation()) {
         work.run();
       }
     } catch (RuntimeException | AssertionError e) {

@@ -14,10 +14,10 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** A contract test's threads: a scheduler on the real clock, and a pool for blocking work. */
-final class RealTime implements Scheduler, AutoCloseable {
-  private final ScheduledThreadPoolExecutor line =
-      new ScheduledThreadPoolExecutor(1, RealTime::daemon);
-  private final ExecutorService pool = Executors.newCachedThreadPool(RealTime::daemon);
+final class RealTimeScheduler implements Scheduler, AutoCloseable {
+  private final ScheduledThreadPoolExecutor timerThread =
+      new ScheduledThreadPoolExecutor(1, RealTimeScheduler::daemon);
+  private final ExecutorService pool = Executors.newCachedThreadPool(RealTimeScheduler::daemon);
   private final Queue<Throwable> thrown = new ConcurrentLinkedQueue<>();
 
   private static Thread daemon(Runnable task) {
@@ -39,7 +39,8 @@ final class RealTime implements Scheduler, AutoCloseable {
   @Override
   public Timer schedule(Duration delay, Runnable task) {
     Future<?> scheduled =
-        line.schedule(() -> run(task), TimeUnit.NANOSECONDS.convert(delay), TimeUnit.NANOSECONDS);
+        timerThread.schedule(
+            () -> run(task), TimeUnit.NANOSECONDS.convert(delay), TimeUnit.NANOSECONDS);
     return () -> scheduled.cancel(false);
   }
 
@@ -62,7 +63,7 @@ final class RealTime implements Scheduler, AutoCloseable {
 
   @Override
   public void close() {
-    line.shutdownNow();
+    timerThread.shutdownNow();
     pool.shutdownNow();
   }
 }

@@ -13,13 +13,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /** The host's own callbacks: a permission dialog that waits for an action, and a turn hook. */
-final class User implements PermissionHandler, TurnHook {
+final class SimulatedUser implements PermissionHandler, TurnHook {
   private final Time time;
-  private final TurnChecks turns;
+  private final AllTurnChecks turns;
   private final List<CompletableFuture<Boolean>> dialogs = new ArrayList<>();
   private int hooks;
 
-  User(Time time, TurnChecks turns) {
+  SimulatedUser(Time time, AllTurnChecks turns) {
     this.time = time;
     this.turns = turns;
   }

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The journal that outlasts every host, with a copy of what has landed in it and its faults. */
-final class Disk {
+final class SimulatedDisk {
   /** What becomes of one append. */
   record Fault(String name, Duration delay, boolean lands, boolean acknowledged) {}
 
@@ -31,7 +31,7 @@ final class Disk {
   private Optional<Fault> prepared = Optional.empty();
   private int appendsToSpare;
 
-  Disk(Journal journal, Log log) {
+  SimulatedDisk(Journal journal, Log log) {
     this.journal = journal;
     this.log = log;
   }
