@@ -7,6 +7,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.AtomicFile;
 import dev.muster.core.files.internal.Digests;
 import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.text.internal.RelativePaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -190,12 +191,8 @@ public record Secrets(
 
   /** Whether this path, or a folder above it, stays out whatever it holds. */
   public boolean hasName(String path) {
-    for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
-      if (names.contains(path.substring(0, slash + 1))) {
-        return true;
-      }
-    }
-    return names.contains(path);
+    return names.contains(path)
+        || RelativePaths.above(path).stream().anyMatch(folder -> names.contains(folder + "/"));
   }
 
   /** A link is no copy, since only its target's name is stored. */

@@ -10,6 +10,7 @@ import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.guard.internal.FolderListing.Entry;
 import dev.muster.core.guard.internal.FolderListing.Status;
+import dev.muster.core.text.internal.RelativePaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -134,12 +135,7 @@ record Baseline(FolderListing listing, Path copies, Map<String, String> stamps) 
   }
 
   private boolean isLeftOut(String path) {
-    for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
-      if (stamps.containsKey(path.substring(0, slash + 1))) {
-        return true;
-      }
-    }
-    return false;
+    return RelativePaths.above(path).stream().anyMatch(folder -> stamps.containsKey(folder + "/"));
   }
 
   /** Empty for a folder, and for a path that now leads through a link to some other file. */

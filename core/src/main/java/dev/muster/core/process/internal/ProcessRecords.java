@@ -46,19 +46,11 @@ public final class ProcessRecords {
   private void write(Path file, ProcessId process) throws IOException {
     ProcessId host = Orphans.identify(ProcessHandle.current(), "");
     OwnerOnly.createFolders(folder);
-    Files.writeString(
-        file,
-        HEADER
-            + host.pid()
-            + "\n"
-            + host.start()
-            + "\n"
-            + process.pid()
-            + "\n"
-            + process.start()
-            + "\n"
-            + process.marker()
-            + "\n");
+    Files.writeString(file, HEADER + lines(host) + lines(process) + process.marker() + "\n");
+  }
+
+  private static String lines(ProcessId process) {
+    return process.pid() + "\n" + process.start() + "\n";
   }
 
   /**

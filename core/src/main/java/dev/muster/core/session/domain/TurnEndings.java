@@ -14,18 +14,7 @@ import java.time.ZoneId;
 import java.util.Optional;
 
 /** How a turn ends, and which phases follow its end. */
-final class TurnEndings {
-  private final SessionLimits limits;
-  private final PermissionPolicy policy;
-  private final boolean compacts;
-  private final ZoneId zone;
-
-  TurnEndings(SessionLimits limits, PermissionPolicy policy, boolean compacts, ZoneId zone) {
-    this.zone = zone;
-    this.limits = limits;
-    this.policy = policy;
-    this.compacts = compacts;
-  }
+record TurnEndings(SessionLimits limits, PermissionPolicy policy, boolean compacts, ZoneId zone) {
 
   void end(SessionTransition t, TurnOutcome outcome, String reason, Phase next) {
     end(t, outcome, reason, Optional.empty(), next);

@@ -10,16 +10,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** Keeps a {@link Watchdog} on the running turn, and ends the turn when it says so. */
-final class WatchdogTicks {
-  private final SessionLimits limits;
-  private final boolean teamMember;
-  private final TurnEndings endings;
-
-  WatchdogTicks(SessionLimits limits, boolean teamMember, TurnEndings endings) {
-    this.limits = limits;
-    this.teamMember = teamMember;
-    this.endings = endings;
-  }
+record WatchdogTicks(SessionLimits limits, boolean teamMember, TurnEndings endings) {
 
   Tier tier(TurnState turn, Origin origin) {
     if (!turn.tools().requests().isEmpty()) {

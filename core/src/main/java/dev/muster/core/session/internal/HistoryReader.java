@@ -21,7 +21,7 @@ import java.util.function.ToIntFunction;
  * Reads pages of a session's history backwards from the journal; none is kept in memory. At a
  * rewind it jumps to the place that was returned to.
  */
-final class HistoryReader {
+record HistoryReader(Engine engine, EventCodec<SessionEvent> codec, String stream) {
   /** The most characters that a summariser is given. */
   static final int SUMMARY_INPUT = 4_000_000;
 
@@ -30,16 +30,6 @@ final class HistoryReader {
 
   /** Makes a bound on characters a bound on messages too, however short they are. */
   private static final int MESSAGE_WEIGHT = 200;
-
-  private final Engine engine;
-  private final EventCodec<SessionEvent> codec;
-  private final String stream;
-
-  HistoryReader(Engine engine, EventCodec<SessionEvent> codec, String stream) {
-    this.engine = engine;
-    this.codec = codec;
-    this.stream = stream;
-  }
 
   private record PositionedEvent(long position, SessionEvent event) {}
 

@@ -12,6 +12,7 @@ import dev.muster.core.internal.Futures;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionInput;
+import dev.muster.core.session.domain.SessionInput.Prepared;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
@@ -85,59 +86,49 @@ final class HookRunner {
     }
   }
 
-  CompletableFuture<SessionInput.Prepared> before(String turn, Prompt prompt) {
+  CompletableFuture<Prepared> before(String turn, Prompt prompt) {
     openTurn = turn;
     calls.begin(turn);
-    CompletableFuture<SessionInput.Prepared> chain =
-        lastCall.thenApply(
-            done -> new SessionInput.Prepared(turn, prompt, List.of(), Optional.empty()));
+    CompletableFuture<Prepared> chain =
+        lastCall.thenApply(done -> new Prepared(turn, prompt, List.of(), Optional.empty()));
     for (TurnHook hook : options.hooks()) {
-      chain =
-          chain.thenCompose(
-              soFar -> soFar.failure().isPresent() ? completedFuture(soFar) : before(hook, soFar));
+      chain = unlessFailed(chain, soFar -> before(hook, soFar));
     }
-    chain =
-        chain.thenCompose(
-            soFar ->
-                soFar.failure().isPresent()
-                    ? completedFuture(soFar)
-                    : guard
-                        .before(turn)
-                        .thenApply(
-                            failure ->
-                                new SessionInput.Prepared(
-                                    turn, soFar.prompt(), soFar.notices(), failure)));
+    chain = unlessFailed(chain, this::startGuard);
     lastCall = chain;
     return chain;
   }
 
-  private CompletableFuture<SessionInput.Prepared> before(
-      TurnHook hook, SessionInput.Prepared soFar) {
+  private static CompletableFuture<Prepared> unlessFailed(
+      CompletableFuture<Prepared> chain, Function<Prepared, CompletableFuture<Prepared>> next) {
+    return chain.thenCompose(
+        soFar -> soFar.failure().isPresent() ? completedFuture(soFar) : next.apply(soFar));
+  }
+
+  private CompletableFuture<Prepared> startGuard(Prepared soFar) {
+    return guard
+        .before(soFar.turn())
+        .thenApply(failure -> new Prepared(soFar.turn(), soFar.prompt(), soFar.notices(), failure));
+  }
+
+  private CompletableFuture<Prepared> before(TurnHook hook, Prepared soFar) {
     String turn = soFar.turn();
+    List<String> notices = soFar.notices();
     // If the hook cannot even say whether it is required, it is taken to be.
     AtomicBoolean required = new AtomicBoolean(true);
     return call(() -> {
           required.set(hook.required());
           return hook.before(context(turn), soFar.prompt());
         })
-        .thenApply(
-            prompt ->
-                new SessionInput.Prepared(
-                    turn,
-                    requireNonNull(prompt, "the hook gave no prompt"),
-                    soFar.notices(),
-                    Optional.empty()))
+        .thenApply(prompt -> requireNonNull(prompt, "the hook gave no prompt"))
+        .thenApply(prompt -> new Prepared(turn, prompt, notices, Optional.empty()))
         .exceptionally(
             failure -> {
               String problem = "a hook failed before the turn: " + Failures.describe(failure);
               return required.get()
-                  ? new SessionInput.Prepared(
-                      turn, soFar.prompt(), soFar.notices(), Optional.of(problem))
-                  : new SessionInput.Prepared(
-                      turn,
-                      soFar.prompt(),
-                      Immutable.plus(soFar.notices(), problem),
-                      Optional.empty());
+                  ? new Prepared(turn, soFar.prompt(), notices, Optional.of(problem))
+                  : new Prepared(
+                      turn, soFar.prompt(), Immutable.plus(notices, problem), Optional.empty());
             });
   }
 

@@ -28,19 +28,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** Rewinds a session through its driver if it is open here, and else straight in the journal. */
-final class JournalConversations implements Conversations {
+record JournalConversations(Engine engine, SessionStore store, SessionRegistry registry)
+    implements Conversations {
 
   private static final int FORK_CHARACTERS = 16_000_000;
-
-  private final Engine engine;
-  private final SessionStore store;
-  private final SessionRegistry registry;
-
-  JournalConversations(Engine engine, SessionStore store, SessionRegistry registry) {
-    this.engine = engine;
-    this.store = store;
-    this.registry = registry;
-  }
 
   @Override
   public CompletableFuture<Outline> outline(String session) {

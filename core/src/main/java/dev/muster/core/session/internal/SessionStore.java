@@ -10,6 +10,7 @@ import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.engine.internal.StreamFold;
+import dev.muster.core.engine.internal.StreamFold.Folded;
 import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.internal.Failures;
 import dev.muster.core.internal.Futures;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /**
  * Where sessions lie in the journal. A session's id is its team and name in a form that ignores
@@ -45,7 +47,7 @@ final class SessionStore {
   }
 
   /** A session that the caller now drives. */
-  record Claim(String id, Journal.Lease lease, StreamFold.Folded<SessionState> folded) {}
+  record Claim(String id, Journal.Lease lease, Folded<SessionState> folded) {}
 
   EventCodec<SessionEvent> codec() {
     return codec;
@@ -113,10 +115,7 @@ final class SessionStore {
   }
 
   private CompletableFuture<Claim> refuse(Claim claim, String reason) {
-    return engine
-        .journal()
-        .release(claim.lease())
-        .thenCompose(released -> failedFuture(new MusterException(reason)));
+    return releaseThen(claim.lease(), () -> failedFuture(new MusterException(reason)));
   }
 
   private CompletableFuture<Claim> claim(SessionOptions options, String base, long generation) {
@@ -130,41 +129,39 @@ final class SessionStore {
                 load(lease.stream())
                     .thenCompose(folded -> endOrphan(options.agent(), folded))
                     .exceptionallyCompose(
-                        failure ->
-                            engine
-                                .journal()
-                                .release(lease)
-                                .thenCompose(released -> failedFuture(failure)))
+                        failure -> releaseThen(lease, () -> failedFuture(failure)))
                     .thenCompose(
                         folded ->
                             folded.state().isClosed()
-                                ? engine
-                                    .journal()
-                                    .release(lease)
-                                    .thenCompose(released -> claim(options, base, generation + 1))
+                                ? releaseThen(lease, () -> claim(options, base, generation + 1))
                                 : completedFuture(new Claim(id, lease, folded))));
   }
 
-  CompletableFuture<StreamFold.Folded<SessionState>> load(String stream) {
+  private <T> CompletableFuture<T> releaseThen(
+      Journal.Lease lease, Supplier<CompletableFuture<T>> next) {
+    return engine.journal().release(lease).thenCompose(released -> next.get());
+  }
+
+  CompletableFuture<Folded<SessionState>> load(String stream) {
     return Futures.<Optional<Journal.Fold>>guard(() -> engine.journal().loadFold(stream))
         .thenComposeAsync(
             fold -> StreamFold.fold(engine, codec, stream, startFrom(fold), SessionState::apply),
             engine.executor());
   }
 
-  private StreamFold.Folded<SessionState> startFrom(Optional<Journal.Fold> saved) {
+  private Folded<SessionState> startFrom(Optional<Journal.Fold> saved) {
     return saved
         .filter(fold -> fold.version() == FOLD_VERSION)
         .flatMap(
             fold ->
                 codec
                     .read(fold.json(), SessionState.class)
-                    .map(state -> new StreamFold.Folded<>(state, fold.position())))
-        .orElse(new StreamFold.Folded<>(SessionState.initial(), 0));
+                    .map(state -> new Folded<>(state, fold.position())))
+        .orElse(new Folded<>(SessionState.initial(), 0));
   }
 
   /** Keeps an idle session's state. */
-  void saveFold(String stream, StreamFold.Folded<SessionState> idle) {
+  void saveFold(String stream, Folded<SessionState> idle) {
     engine
         .journalCalls()
         .saveFold(
@@ -202,8 +199,8 @@ final class SessionStore {
   }
 
   /** We hold the lease, so whatever process the stream names has no host any more. */
-  private CompletableFuture<StreamFold.Folded<SessionState>> endOrphan(
-      Agent agent, StreamFold.Folded<SessionState> folded) {
+  private CompletableFuture<Folded<SessionState>> endOrphan(
+      Agent agent, Folded<SessionState> folded) {
     Optional<ProcessId> process = folded.state().process();
     if (process.isEmpty() || agent.outlivesHost()) {
       return completedFuture(folded);
