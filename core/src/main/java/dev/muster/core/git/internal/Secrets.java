@@ -7,6 +7,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.AtomicFile;
 import dev.muster.core.files.internal.Digests;
 import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.text.internal.RelativePaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,8 +62,8 @@ public record Secrets(
   public static Secrets ignoredIn(Git git, Path root, Collection<Path> skipped) {
     return new SecretSearch(root, skipped)
         .ignored(ignoredWithSubmodules(git, root).stream().map(GitPath::name).toList())
-        .unlessBackUps(git)
-        .unlessTracked(git);
+        .exceptBackups(git)
+        .buildExceptTracked(git);
   }
 
   /**
@@ -71,7 +72,7 @@ public record Secrets(
   public static Secrets among(Git git, Path root, List<GitPath> paths, Collection<Path> skipped) {
     return new SecretSearch(root, skipped)
         .ignored(paths.stream().map(GitPath::name).toList())
-        .unlessTracked(git);
+        .buildExceptTracked(git);
   }
 
   /**
@@ -89,15 +90,15 @@ public record Secrets(
       Collection<Path> skipped) {
     return new SecretSearch(root, skipped)
         .ignored(ignored)
-        .unlessBackUpsOf(() -> untracked)
-        .unlessAmong(() -> tracked);
+        .exceptBackupsOf(() -> untracked)
+        .buildExcept(() -> tracked);
   }
 
   /** The files that were copied into a work tree. */
   public static Secrets copiedTo(Git git, Path root, Collection<GitPath> copied) {
     return new SecretSearch(root, List.of())
         .copied(copied.stream().map(GitPath::name).toList())
-        .unlessTracked(git);
+        .buildExceptTracked(git);
   }
 
   /** What git ignores now; of a folder that a rule names, only the folder. */
@@ -190,12 +191,8 @@ public record Secrets(
 
   /** Whether this path, or a folder above it, stays out whatever it holds. */
   public boolean hasName(String path) {
-    for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
-      if (names.contains(path.substring(0, slash + 1))) {
-        return true;
-      }
-    }
-    return names.contains(path);
+    return names.contains(path)
+        || RelativePaths.above(path).stream().anyMatch(folder -> names.contains(folder + "/"));
   }
 
   /** A link is no copy, since only its target's name is stored. */
@@ -225,7 +222,7 @@ public record Secrets(
   }
 
   private boolean isKey(MatchResult word) {
-    return SecretKeys.mayBeOne(word.group()) && keys.contains(digest(word.group()));
+    return SecretKeys.mayBeKey(word.group()) && keys.contains(digest(word.group()));
   }
 
   /** A command's output, without the secrets' lines and keys. */

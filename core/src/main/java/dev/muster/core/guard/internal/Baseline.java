@@ -10,6 +10,7 @@ import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.guard.internal.FolderListing.Entry;
 import dev.muster.core.guard.internal.FolderListing.Status;
+import dev.muster.core.text.internal.RelativePaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +32,7 @@ import java.util.TreeMap;
  * @param stamps of each path that the index does not stand for; empty if there was no file
  */
 record Baseline(FolderListing listing, Path copies, Map<String, String> stamps) {
-  private static final long MOST_BYTES = 128 * 1024 * 1024;
+  private static final long MAX_BYTES = 128 * 1024 * 1024;
 
   /**
    * A path that differs.
@@ -43,14 +44,14 @@ record Baseline(FolderListing listing, Path copies, Map<String, String> stamps) 
 
   static Baseline take(FolderListing listing, Path copies) throws IOException {
     Map<String, String> stamps = new LinkedHashMap<>();
-    long room = MOST_BYTES;
+    long room = MAX_BYTES;
     for (Entry entry : listing.entries()) {
       Path file = listing.file(entry.path());
       Optional<FileStamp> stamp = stamp(listing, entry.path());
       stamps.put(entry.path(), text(stamp));
       if (stamp.isPresent()
           && stamp.get().size() <= room
-          && stamps.size() <= FolderListing.MOST_FILES) {
+          && stamps.size() <= FolderListing.MAX_FILES) {
         try {
           copy(file, FileNames.resolve(copies, entry.path()));
           room -= stamp.get().size();
@@ -134,12 +135,7 @@ record Baseline(FolderListing listing, Path copies, Map<String, String> stamps) 
   }
 
   private boolean isLeftOut(String path) {
-    for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
-      if (stamps.containsKey(path.substring(0, slash + 1))) {
-        return true;
-      }
-    }
-    return false;
+    return RelativePaths.above(path).stream().anyMatch(folder -> stamps.containsKey(folder + "/"));
   }
 
   /** Empty for a folder, and for a path that now leads through a link to some other file. */

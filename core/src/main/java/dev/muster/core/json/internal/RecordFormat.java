@@ -40,11 +40,15 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -157,14 +161,21 @@ final class RecordFormat extends JacksonAnnotationIntrospector {
     return permitted == null ? null : Stream.of(permitted).map(NamedType::new).toList();
   }
 
+  /** Events are shared among listeners, so a collection that was read cannot be changed. */
   private static final class UnmodifiableCollections extends BeanDeserializerModifier {
+    /** Jackson reads a list, a set and a map as these. A wrapper is no sorted map, for example. */
+    private static boolean isWrappable(JavaType type) {
+      return List.of(ArrayList.class, HashSet.class, LinkedHashMap.class)
+          .contains(type.getRawClass());
+    }
+
     @Override
     public JsonDeserializer<?> modifyCollectionDeserializer(
         DeserializationConfig config,
         CollectionType type,
         BeanDescription description,
         JsonDeserializer<?> reader) {
-      return new Unmodifiable(reader);
+      return isWrappable(type) ? new Unmodifiable(reader) : reader;
     }
 
     @Override
@@ -173,11 +184,10 @@ final class RecordFormat extends JacksonAnnotationIntrospector {
         MapType type,
         BeanDescription description,
         JsonDeserializer<?> reader) {
-      return new Unmodifiable(reader);
+      return isWrappable(type) ? new Unmodifiable(reader) : reader;
     }
   }
 
-  /** Events are shared among listeners, so a list or a map that was read cannot be changed. */
   private static final class Unmodifiable extends DelegatingDeserializer {
     Unmodifiable(JsonDeserializer<?> reader) {
       super(reader);
@@ -191,9 +201,12 @@ final class RecordFormat extends JacksonAnnotationIntrospector {
     @Override
     public Object deserialize(JsonParser in, DeserializationContext context) throws IOException {
       Object read = super.deserialize(in, context);
-      return read instanceof List<?> list
-          ? Collections.unmodifiableList(list)
-          : read instanceof Map<?, ?> map ? Collections.unmodifiableMap(map) : read;
+      if (read instanceof Map<?, ?> map) {
+        return Collections.unmodifiableMap(map);
+      }
+      return read instanceof Set<?> set
+          ? Collections.unmodifiableSet(set)
+          : Collections.unmodifiableList((List<?>) read);
     }
   }
 }

@@ -10,16 +10,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** Keeps a {@link Watchdog} on the running turn, and ends the turn when it says so. */
-final class WatchdogTicks {
-  private final SessionLimits limits;
-  private final boolean teamMember;
-  private final TurnEndings endings;
-
-  WatchdogTicks(SessionLimits limits, boolean teamMember, TurnEndings endings) {
-    this.limits = limits;
-    this.teamMember = teamMember;
-    this.endings = endings;
-  }
+record WatchdogTicks(SessionLimits limits, boolean teamMember, TurnEndings endings) {
 
   Tier tier(TurnState turn, Origin origin) {
     if (!turn.tools().requests().isEmpty()) {
@@ -31,7 +22,7 @@ final class WatchdogTicks {
     if (turn.tools().anyRunning()) {
       return Tier.TOOL;
     }
-    return teamMember || origin == Origin.REATTACHED_AND_HEARD ? Tier.PATIENT : Tier.IDLE;
+    return teamMember || origin == Origin.REATTACHED_WITH_EVENTS ? Tier.PATIENT : Tier.IDLE;
   }
 
   /**
@@ -55,7 +46,7 @@ final class WatchdogTicks {
   }
 
   private static void watch(SessionTransition t, Watchdog watchdog) {
-    t.become(t.activity().with(watchdog));
+    t.update(t.activity().with(watchdog));
     t.setTimer(watchdog.delay(), Alarm.WATCHDOG, Long.toString(watchdog.ticks()));
   }
 

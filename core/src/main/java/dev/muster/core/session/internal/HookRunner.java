@@ -12,6 +12,7 @@ import dev.muster.core.internal.Futures;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionInput;
+import dev.muster.core.session.domain.SessionInput.Prepared;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
@@ -38,10 +39,10 @@ final class HookRunner {
   private final ReportedCalls calls;
 
   /** A turn can be aborted during its first hooks, and its last ones must not overtake them. */
-  private CompletableFuture<?> busy = CompletableFuture.allOf();
+  private CompletableFuture<?> lastCall = CompletableFuture.allOf();
 
   /** The turn whose first hooks have been called, and whose last have not. */
-  private @Nullable String open;
+  private @Nullable String openTurn;
 
   HookRunner(
       Engine engine, SessionOptions options, String session, TurnGuard guard, ReportedCalls calls) {
@@ -61,89 +62,79 @@ final class HookRunner {
    * so far have returned, or used up their time.
    */
   CompletableFuture<?> abandon(CompletableFuture<Void> agentStopped) {
-    String turn = open;
-    open = null;
-    busy = CompletableFuture.allOf(busy, agentStopped);
+    String turn = openTurn;
+    openTurn = null;
+    lastCall = CompletableFuture.allOf(lastCall, agentStopped);
     if (turn != null) {
-      busy = guard.abandon(turn, busy);
-      for (TurnHook hook : options.hooks()) {
-        busy =
-            busy.thenCompose(
-                free -> Futures.allSettled(List.of(call(() -> hook.abandoned(context(turn))))));
-      }
+      lastCall = guard.abandon(turn, lastCall);
+      notifyHooks(hook -> hook.abandoned(context(turn)));
     }
-    return busy;
+    return lastCall;
   }
 
   void reattached(String turn) {
-    open = turn;
+    openTurn = turn;
     calls.begin(turn);
+    notifyHooks(hook -> hook.reattached(context(turn)));
+  }
+
+  /** Calls each hook in order, and ignores its failure. */
+  private void notifyHooks(Function<TurnHook, CompletionStage<Void>> method) {
     for (TurnHook hook : options.hooks()) {
-      busy =
-          busy.thenCompose(
-              free -> Futures.allSettled(List.of(call(() -> hook.reattached(context(turn))))));
+      lastCall =
+          lastCall.thenCompose(done -> Futures.allSettled(List.of(call(() -> method.apply(hook)))));
     }
   }
 
-  CompletableFuture<SessionInput.Prepared> before(String turn, Prompt prompt) {
-    open = turn;
+  CompletableFuture<Prepared> before(String turn, Prompt prompt) {
+    openTurn = turn;
     calls.begin(turn);
-    CompletableFuture<SessionInput.Prepared> chain =
-        busy.thenApply(
-            free -> new SessionInput.Prepared(turn, prompt, List.of(), Optional.empty()));
+    CompletableFuture<Prepared> chain =
+        lastCall.thenApply(done -> new Prepared(turn, prompt, List.of(), Optional.empty()));
     for (TurnHook hook : options.hooks()) {
-      chain =
-          chain.thenCompose(
-              soFar -> soFar.failure().isPresent() ? completedFuture(soFar) : before(hook, soFar));
+      chain = unlessFailed(chain, soFar -> before(hook, soFar));
     }
-    chain =
-        chain.thenCompose(
-            soFar ->
-                soFar.failure().isPresent()
-                    ? completedFuture(soFar)
-                    : guard
-                        .before(turn)
-                        .thenApply(
-                            failure ->
-                                new SessionInput.Prepared(
-                                    turn, soFar.prompt(), soFar.notices(), failure)));
-    busy = chain;
+    chain = unlessFailed(chain, this::startGuard);
+    lastCall = chain;
     return chain;
   }
 
-  private CompletableFuture<SessionInput.Prepared> before(
-      TurnHook hook, SessionInput.Prepared soFar) {
+  private static CompletableFuture<Prepared> unlessFailed(
+      CompletableFuture<Prepared> chain, Function<Prepared, CompletableFuture<Prepared>> next) {
+    return chain.thenCompose(
+        soFar -> soFar.failure().isPresent() ? completedFuture(soFar) : next.apply(soFar));
+  }
+
+  private CompletableFuture<Prepared> startGuard(Prepared soFar) {
+    return guard
+        .before(soFar.turn())
+        .thenApply(failure -> new Prepared(soFar.turn(), soFar.prompt(), soFar.notices(), failure));
+  }
+
+  private CompletableFuture<Prepared> before(TurnHook hook, Prepared soFar) {
     String turn = soFar.turn();
+    List<String> notices = soFar.notices();
     // If the hook cannot even say whether it is required, it is taken to be.
     AtomicBoolean required = new AtomicBoolean(true);
     return call(() -> {
           required.set(hook.required());
           return hook.before(context(turn), soFar.prompt());
         })
-        .thenApply(
-            prompt ->
-                new SessionInput.Prepared(
-                    turn,
-                    requireNonNull(prompt, "the hook gave no prompt"),
-                    soFar.notices(),
-                    Optional.empty()))
+        .thenApply(prompt -> requireNonNull(prompt, "the hook gave no prompt"))
+        .thenApply(prompt -> new Prepared(turn, prompt, notices, Optional.empty()))
         .exceptionally(
             failure -> {
               String problem = "a hook failed before the turn: " + Failures.describe(failure);
               return required.get()
-                  ? new SessionInput.Prepared(
-                      turn, soFar.prompt(), soFar.notices(), Optional.of(problem))
-                  : new SessionInput.Prepared(
-                      turn,
-                      soFar.prompt(),
-                      Immutable.plus(soFar.notices(), problem),
-                      Optional.empty());
+                  ? new Prepared(turn, soFar.prompt(), notices, Optional.of(problem))
+                  : new Prepared(
+                      turn, soFar.prompt(), Immutable.plus(notices, problem), Optional.empty());
             });
   }
 
   CompletableFuture<SessionInput.Finished> after(TurnResult result) {
-    open = null;
-    CompletableFuture<Findings> checked = guard.after(result.turn(), busy);
+    openTurn = null;
+    CompletableFuture<Findings> checked = guard.after(result.turn(), lastCall);
     CompletableFuture<List<String>> chain = checked.thenApply(Findings::notices);
     for (TurnHook hook : options.hooks()) {
       chain =
@@ -157,7 +148,7 @@ final class HookRunner {
                                   notices,
                                   "a hook failed after the turn: " + Failures.describe(failure))));
     }
-    busy = chain;
+    lastCall = chain;
     return chain.thenCombine(
         checked,
         (notices, found) -> new SessionInput.Finished(result.turn(), notices, found.takenBack()));

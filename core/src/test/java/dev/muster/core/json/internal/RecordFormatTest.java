@@ -10,6 +10,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -87,5 +90,16 @@ class RecordFormatTest {
     assertThat(STORED).contains(part);
     assertThatThrownBy(() -> read(STORED.replace(part, replacement)))
         .isInstanceOf(JsonProcessingException.class);
+  }
+
+  record Containers(Set<String> set, SortedMap<String, Integer> sorted) {}
+
+  @Test
+  void aSetCannotBeChangedAndANarrowerTypeIsStillRead() throws Exception {
+    Containers read =
+        Json.READER.forType(Containers.class).readValue("{\"set\":[\"a\"],\"sorted\":{\"k\":1}}");
+
+    assertThat(read).isEqualTo(new Containers(Set.of("a"), new TreeMap<>(Map.of("k", 1))));
+    assertThatThrownBy(read.set()::clear).isInstanceOf(UnsupportedOperationException.class);
   }
 }

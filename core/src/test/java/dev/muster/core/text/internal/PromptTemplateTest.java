@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PromptTemplateTest {
   @Test
@@ -42,5 +44,13 @@ class PromptTemplateTest {
   void aTemplateCannotCallAValuesMethods() {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> PromptTemplate.parse("{{goal.class}}").fill(Map.of("goal", "x")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"{{}}", "{{ }}", "{{>other}}", "{{<other}}{{/other}}", "{{/goal}}", "{{#}}"})
+  void aHostsMistakeIsAlwaysAnIllegalArgument(String text) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> PromptTemplate.parse(text).fill(Map.of("goal", "x")));
   }
 }
