@@ -2,17 +2,22 @@ package dev.muster.orchestration;
 
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
+import dev.muster.orchestration.fleet.internal.FleetBridge;
 import dev.muster.orchestration.gate.internal.ReviewGate;
-import dev.muster.orchestration.run.internal.Lookout;
-import dev.muster.orchestration.workspace.internal.MemberChecks;
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.run.internal.Cast;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.internal.ProjectFolders;
 import dev.muster.review.ReviewOptions;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * What a {@link Muster} has for all of its runs.
+ * What a {@link Muster} gives each of its runs, unless the run's options say otherwise.
  *
  * @param agent that of members who are given no other
  * @param review the panel of runs that are given no other
@@ -21,8 +26,38 @@ record Household(
     Optional<Agent> agent,
     List<TurnHook> hooks,
     Optional<Summariser> summariser,
-    Optional<Checkpoints> checkpoints,
-    Optional<Lookout.Post> lookouts,
-    Optional<MemberChecks.Folders> folders,
     Optional<ReviewOptions> review,
-    ReviewGate.Host panel) {}
+    boolean checkpointsTurns,
+    ProjectServices services)
+    implements FleetBridge.OptionsReader {
+  @Override
+  public RunSpec spec(Team team, String goal, RunOptions options) {
+    return options.spec(team, goal, review);
+  }
+
+  @Override
+  public Cast bind(RunSpec spec, RunOptions options) {
+    return options.cast(spec, this);
+  }
+
+  @Override
+  public Optional<PermissionHandler> permissionHandler(RunOptions options) {
+    return options.permissionHandler();
+  }
+
+  Optional<Checkpoints> checkpoints() {
+    return checkpointsTurns ? services.checkpointsIfStored() : Optional.empty();
+  }
+
+  Optional<ProjectFolders> folders() {
+    return services.folders();
+  }
+
+  Optional<Path> lookouts() {
+    return folders().map(folders -> folders.state().root().resolve("radar"));
+  }
+
+  ReviewGate.Services panel() {
+    return new ReviewGate.Services(services::panel, services.store().reviews()::add);
+  }
+}

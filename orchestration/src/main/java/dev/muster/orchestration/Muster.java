@@ -16,26 +16,22 @@ import dev.muster.core.session.Sessions;
 import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.time.spi.Scheduler;
-import dev.muster.orchestration.gate.internal.ReviewGate;
+import dev.muster.orchestration.fleet.internal.FleetBridge;
+import dev.muster.orchestration.fleet.internal.FleetNotes;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunSummary;
-import dev.muster.orchestration.run.internal.Cast;
-import dev.muster.orchestration.run.internal.Hosting;
-import dev.muster.orchestration.run.internal.Lookout;
-import dev.muster.orchestration.run.internal.RadarLookout;
+import dev.muster.orchestration.run.internal.ActiveRuns;
 import dev.muster.orchestration.run.internal.Rosters;
-import dev.muster.orchestration.run.internal.Runs;
+import dev.muster.orchestration.run.internal.RunArchive;
+import dev.muster.orchestration.run.internal.RunCleaner;
 import dev.muster.orchestration.run.spi.RunEffects;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.domain.Cleanup;
 import dev.muster.orchestration.workspace.internal.GitProject;
-import dev.muster.orchestration.workspace.internal.MemberChecks;
-import dev.muster.orchestration.workspace.internal.SharedRepository;
-import dev.muster.orchestration.workspace.internal.StateFolders;
+import dev.muster.orchestration.workspace.internal.StateFolderLocator;
 import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.review.ReviewOptions;
-import dev.muster.review.ReviewPanel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -45,7 +41,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -60,47 +55,31 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Muster implements AutoCloseable {
-  private final Engine engine;
-  private final Runs runs;
-  private final Optional<Agent> agent;
-  private final List<TurnHook> hooks;
-  private final Optional<Summariser> summariser;
-
-  private final Optional<Consumer<Checkpoints.Builder>> checkpointSettings;
-  private final boolean checkpointsTurns;
+  private final Optional<GitProject> onDisk;
+  private final ActiveRuns runs;
+  private final RunArchive archive;
+  private final ProjectServices services;
+  private final Household defaults;
   private final boolean pauseOnClose;
-  private final Optional<ReviewOptions> review;
-  private final Optional<Lookout.Post> lookouts;
-  private final Optional<Path> folder;
-  private final Optional<Path> state;
-  private final Optional<Function<Optional<String>, SharedRepository>> clone;
-  private final List<Hosting> hosts = new ArrayList<>();
-  private Optional<ReviewPanel> panel = Optional.empty();
-  private Optional<Checkpoints> checkpoints = Optional.empty();
-  private boolean closed;
+  private final List<FleetBridge> bridges = new ArrayList<>();
 
-  private Muster(Builder builder, Project project, Optional<Path> stateOnDisk) {
-    stateOnDisk.map(ProcessRecords::new).ifPresent(ProcessRecords::endAbandoned);
-    engine = builder.parts.start();
-    runs = new Runs(engine, project, builder.effects);
-    agent = builder.agent;
-    hooks = List.copyOf(builder.hooks);
-    summariser = builder.summariser;
-    review = builder.review;
+  private Muster(Builder builder, Project project, Optional<GitProject> onDisk) {
+    onDisk.ifPresent(git -> new ProcessRecords(git.state()).endAbandoned());
+    Engine engine = builder.parts.start();
+    this.onDisk = onDisk;
+    runs = new ActiveRuns(engine, project, new FleetNotes(engine), builder.effects);
+    archive = new RunArchive(runs.store());
+    services = new ProjectServices(runs.store(), onDisk, builder.checkpoints);
+    defaults =
+        new Household(
+            builder.agent,
+            List.copyOf(builder.hooks),
+            builder.summariser,
+            builder.review,
+            builder.checkpointsTurns,
+            services);
     pauseOnClose = builder.pauseOnClose;
-    folder = Optional.ofNullable(builder.folder);
-    state = stateOnDisk;
-    lookouts = stateOnDisk.map(state -> RadarLookout.post(engine, state.resolve("radar")));
-    clone =
-        stateOnDisk.map(
-            state -> remote -> new SharedRepository(project, folder.orElseThrow(), state, remote));
-    checkpointSettings = builder.checkpointSettings(stateOnDisk);
-    checkpointsTurns = builder.checkpointsTurns && checkpointSettings.isPresent();
-    claimState();
-  }
-
-  private void claimState() {
-    state.ifPresent(chosen -> StateFolders.claim(chosen, folder.orElseThrow()));
+    onDisk.ifPresent(GitProject::claimState);
   }
 
   public static Builder builder() {
@@ -113,7 +92,7 @@ public final class Muster implements AutoCloseable {
    * folder was renamed keeps the one that it had.
    */
   public static Path defaultStateFolder(Path project) {
-    return StateFolders.forProject(project);
+    return StateFolderLocator.forProject(project);
   }
 
   /** Starts a run with the default options. */
@@ -131,8 +110,8 @@ public final class Muster implements AutoCloseable {
    * @throws IllegalStateException if this team is already running, or after {@link #close}
    */
   public Run start(Team team, String goal, RunOptions options) {
-    RunSpec spec = options.spec(team, goal, review);
-    return runs.start(spec, cast(spec, options));
+    RunSpec spec = defaults.spec(team, goal, options);
+    return runs.start(spec, defaults.bind(spec, options));
   }
 
   /** As {@link #send(Team, String, RunOptions)}, with the default options. */
@@ -165,7 +144,9 @@ public final class Muster implements AutoCloseable {
    */
   public Run rewind(String run, int iteration, String instruction, RunOptions options) {
     return runs.resume(
-        run, Optional.of(new RunInput.Rewind(iteration, instruction)), spec -> cast(spec, options));
+        run,
+        Optional.of(new RunInput.Rewind(iteration, instruction)),
+        spec -> defaults.bind(spec, options));
   }
 
   /**
@@ -192,9 +173,10 @@ public final class Muster implements AutoCloseable {
    * @throws MusterException if a run is named that is unknown and has left nothing
    */
   public Cleanup clean(CleanOptions options) {
-    Cleanup cleanup = runs.clean(options, checkpointSettings.map(present -> checkpoints()));
+    runs.requireOpen();
+    Cleanup cleanup = new RunCleaner(runs.store(), services.checkpointsIfStored(), options).clean();
     if (options.forget()) {
-      state.map(Checkouts::in).ifPresent(Checkouts::removeIdle);
+      onDisk.ifPresent(project -> Checkouts.in(project.state()).removeIdle());
     }
     return cleanup;
   }
@@ -219,7 +201,7 @@ public final class Muster implements AutoCloseable {
    * @throws IllegalStateException if its team is running here, or after {@link #close}
    */
   public Run resume(String run, RunOptions options) {
-    return runs.resume(run, Optional.empty(), spec -> cast(spec, options));
+    return runs.resume(run, Optional.empty(), spec -> defaults.bind(spec, options));
   }
 
   /**
@@ -233,7 +215,7 @@ public final class Muster implements AutoCloseable {
         Optional.empty(),
         spec -> {
           Rosters.requireSame(spec.team(), team);
-          return cast(spec, options);
+          return defaults.bind(spec, options);
         });
   }
 
@@ -245,7 +227,7 @@ public final class Muster implements AutoCloseable {
    * @throws MusterException if the run is unknown or unreadable
    */
   public RunReport report(String run, boolean withText) {
-    return runs.report(run, Optional.empty(), withText);
+    return archive().report(run, Optional.empty(), withText);
   }
 
   /**
@@ -254,7 +236,7 @@ public final class Muster implements AutoCloseable {
    * @throws IllegalArgumentException for an unknown member
    */
   public RunReport report(String run, String member, boolean withText) {
-    return runs.report(run, Optional.of(member), withText);
+    return archive().report(run, Optional.of(member), withText);
   }
 
   /**
@@ -274,7 +256,7 @@ public final class Muster implements AutoCloseable {
   public List<RunSummary> runs(int skip, int limit) {
     Preconditions.atLeast(0, "the number of runs to skip", skip);
     Preconditions.atLeast(1, "the most runs to list", limit);
-    return engine.scheduler().await(runs.list(skip, limit));
+    return archive().list(skip, limit);
   }
 
   /**
@@ -283,12 +265,12 @@ public final class Muster implements AutoCloseable {
    * it last said stands.
    */
   public Set<Path> ofEndedRuns(Collection<Path> worktrees) {
-    return runs.ofEndedRuns(worktrees);
+    return archive.ofEndedRuns(worktrees);
   }
 
   /** The run with this id, while this instance drives it. Does not block. */
   public Optional<Run> running(String run) {
-    return runs.driven(run);
+    return runs.find(run);
   }
 
   /**
@@ -298,7 +280,7 @@ public final class Muster implements AutoCloseable {
    * @throws MusterException if the journal, or the run's start, cannot be read
    */
   public Optional<RunLog> log(String run) {
-    return runs.log(run);
+    return archive().log(run);
   }
 
   /**
@@ -309,22 +291,8 @@ public final class Muster implements AutoCloseable {
    * @throws IllegalStateException if the project is not on disk and they were given no store, or
    *     after {@link #close}
    */
-  public synchronized Checkpoints checkpoints() {
-    if (closed) {
-      throw new IllegalStateException("this Muster is closed");
-    }
-    if (checkpoints.isEmpty()) {
-      Checkpoints.Builder builder =
-          Checkpoints.builder()
-              .scheduler(engine.scheduler())
-              .executor(engine.executor())
-              .ids(engine::newId)
-              .conversations(runs.conversations());
-      folder.ifPresent(builder::project);
-      checkpointSettings.ifPresent(settings -> settings.accept(builder));
-      checkpoints = Optional.of(builder.build());
-    }
-    return checkpoints.get();
+  public Checkpoints checkpoints() {
+    return services.checkpoints();
   }
 
   /**
@@ -347,53 +315,17 @@ public final class Muster implements AutoCloseable {
   }
 
   private synchronized WorkflowBridge workflowBridge(Optional<String> remote) {
-    if (closed || clone.isEmpty()) {
-      throw new IllegalStateException(
-          closed ? "this Muster is closed" : "only a project on disk can be shared");
-    }
-    Hosting host =
-        new Hosting(
-            engine,
-            runs,
-            clone.get().apply(remote),
-            new Hosting.Reader(
-                (team, goal, options) -> options.spec(team, goal, review),
-                this::cast,
-                RunOptions::permissionHandler));
-    hosts.add(host);
-    return host;
+    runs.requireOpen();
+    GitProject project =
+        onDisk.orElseThrow(() -> new IllegalStateException("only a project on disk can be shared"));
+    FleetBridge bridge = new FleetBridge(runs, archive, project, remote, defaults);
+    bridges.add(bridge);
+    return bridge;
   }
 
-  private Cast cast(RunSpec spec, RunOptions options) {
-    return options.cast(
-        spec,
-        new Household(
-            agent,
-            hooks,
-            summariser,
-            checkpointsTurns ? Optional.of(checkpoints()) : Optional.empty(),
-            lookouts,
-            folder.map(project -> MemberChecks.Folders.of(project, state.orElseThrow())),
-            review,
-            new ReviewGate.Host(this::panel, runs::keepReview)));
-  }
-
-  private synchronized ReviewPanel panel() {
-    if (panel.isEmpty()) {
-      ReviewPanel.Builder builder =
-          ReviewPanel.builder()
-              .scheduler(engine.scheduler())
-              .executor(engine.executor())
-              .sharedJournal(engine.journal())
-              .ids(engine::newId);
-      state.ifPresent(builder::state);
-      panel = Optional.of(builder.build());
-    }
-    return panel.get();
-  }
-
-  private synchronized Optional<ReviewPanel> openPanel() {
-    return panel;
+  private RunArchive archive() {
+    runs.requireOpen();
+    return archive;
   }
 
   /**
@@ -404,25 +336,14 @@ public final class Muster implements AutoCloseable {
    */
   @Override
   public void close() {
-    Optional<Checkpoints> open;
     List<CompletableFuture<Void>> stopping = new ArrayList<>();
+    stopping.add(runs.shutDown(pauseOnClose).thenRun(archive::close));
     synchronized (this) {
-      closed = true;
-      hosts.forEach(host -> stopping.add(host.shutDown()));
-      open = checkpoints;
+      bridges.forEach(bridge -> stopping.add(bridge.shutDown()));
     }
-    stopping.add(runs.shutDown(pauseOnClose));
-    engine.closeAfter(
-        Futures.allSettled(stopping),
-        () -> {
-          try {
-            openPanel().ifPresent(ReviewPanel::close);
-          } finally {
-            open.ifPresent(Checkpoints::close);
-          }
-        });
-    // It may have been made meanwhile.
-    claimState();
+    services.closeAfter(Futures.allSettled(stopping));
+    // The state folder may have been made meanwhile.
+    onDisk.ifPresent(GitProject::claimState);
   }
 
   /** Builds an instance, and creates nothing on disk. Not thread-safe. */
@@ -525,16 +446,6 @@ public final class Muster implements AutoCloseable {
       return this;
     }
 
-    private Optional<Consumer<Checkpoints.Builder>> checkpointSettings(Optional<Path> stateOnDisk) {
-      if (stateOnDisk.isEmpty()) {
-        return checkpoints;
-      }
-      Path chosen = stateOnDisk.get();
-      Consumer<Checkpoints.Builder> usual =
-          builder -> builder.store(chosen.resolve("snapshots")).leaveOut(chosen);
-      return Optional.of(checkpoints.map(usual::andThen).orElse(usual));
-    }
-
     /** Turns compaction on for every member's session. */
     public Builder summariser(Summariser summariser) {
       this.summariser = Optional.of(summariser);
@@ -570,8 +481,8 @@ public final class Muster implements AutoCloseable {
     /** Throws {@link IllegalStateException} if no project was given. */
     public Muster build() {
       if (folder != null) {
-        Path chosen = state == null ? defaultStateFolder(folder) : state;
-        return new Muster(this, new GitProject(folder, chosen), Optional.of(chosen));
+        GitProject git = new GitProject(folder, state == null ? defaultStateFolder(folder) : state);
+        return new Muster(this, git, Optional.of(git));
       }
       if (project == null) {
         throw new IllegalStateException(

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 
 /**
  * What a workflow engine needs to drive runs in Muster's place, over several machines. The engine
- * feeds the {@link RunMachine}, has each task carried out at a {@link Seat}, and copies the events
+ * feeds the {@link RunMachine}, has each task carried out in a {@link Slot}, and copies the events
  * to the journal in {@link RunFormat}. All machines share that journal.
  *
  * <p>Thread-safe. It may gain methods, so only Muster implements it.
@@ -34,7 +34,7 @@ public interface WorkflowBridge {
    * Checks a run, gives it an id, and notes in the journal that it is the engine's and starts from
    * the project's present commit. That commit is pushed to the remote. Blocks.
    *
-   * @param options its agents, session limits and the code of its gates are not used: a seat has
+   * @param options its agents, session limits and the code of its gates are not used: a slot has
    *     its own
    * @return the run's first event, which is the engine's to store
    * @throws IllegalArgumentException as {@link Muster#start} does, and for a run in place
@@ -59,15 +59,15 @@ public interface WorkflowBridge {
   Run follow(String run, RunOptions options, Link link);
 
   /**
-   * A place on this machine for a prepared run's tasks. It does nothing until its first task.
+   * A slot on this machine for a prepared run's tasks. It does nothing until its first task.
    *
-   * @param epoch higher than that of every earlier seat of the run. Once this one has answered a
+   * @param epoch higher than that of every earlier slot of the run. Once this one has answered a
    *     task, those can push nothing more.
    * @param options gives the run its agents and the host's gates; or throws, to refuse it. Unless
-   *     it sets a permission handler, requests wait for {@link Seat#permit}.
+   *     it sets a permission handler, requests wait for {@link Slot#permit}.
    * @param inputs gets what the machine must be told besides answers; it must not block
    */
-  Seat seat(
+  Slot slot(
       String run,
       long epoch,
       BiConsumer<RunSpec, RunOptions.Builder> options,
@@ -80,7 +80,7 @@ public interface WorkflowBridge {
    * <p>A commit is on the remote before an answer names it. A task fails only with a {@link
    * JournalException}, after which the machine must be restarted; any other trouble is an answer.
    */
-  interface Seat extends RunEffects {
+  interface Slot extends RunEffects {
     /** Passes on {@link Link#permit}. Does nothing if the request is no longer open. */
     void permit(String request, boolean allowed);
   }
@@ -90,7 +90,7 @@ public interface WorkflowBridge {
     /** Gives the machine an input, after those given before. Only a cancel may overtake. */
     CompletionStage<Receipt> tell(RunInput input);
 
-    /** Takes the answer to a permission request to the run's seat. */
+    /** Takes the answer to a permission request to the run's slot. */
     void permit(String request, boolean allowed);
 
     /** Completes, with the reason, if the engine drops the run before it has ended. */

@@ -90,7 +90,7 @@ class CleanTest extends IsolatedRuns {
     Files.move(worktree(result, "a").root(), temp.resolve("lost"));
     Files.move(temp.resolve("state/runs"), temp.resolve("lost-notes"));
 
-    try (Muster muster = host(new MortalJournal().healthy())) {
+    try (Muster muster = host(new CrashingJournal().healthy())) {
       assertThat(muster.clean().kept())
           .hasSize(3)
           .allSatisfy(kept -> assertThat(kept.reason()).contains("name the run"));

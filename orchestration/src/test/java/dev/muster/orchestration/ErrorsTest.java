@@ -69,7 +69,7 @@ class ErrorsTest extends GitRuns {
   void whileAnEventIsStored(String type) {
     AtomicBoolean thrown = new AtomicBoolean();
     Journal journal =
-        new MortalJournal()
+        new CrashingJournal()
             .failingFrom(
                 appends -> {
                   if (appends.get(0).events().stream().anyMatch(event -> event.type().equals(type))

@@ -78,7 +78,7 @@ class GitCryptIT extends GitRuns {
 
     assertThat(user.git("log", "--format=", "--name-only", "main.." + branch(result)))
         .isEqualTo(".gitattributes");
-    assertThat(new SecretHunt("swordfish").inPrompts(crew)).isEmpty();
+    assertThat(new LeakFinder("swordfish").inPrompts(crew)).isEmpty();
   }
 
   @Test

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** A base for tests of workers {@code a} and {@code b}, each in a real worktree of its own. */
 abstract class IsolatedRuns extends GitRuns {
-  final MortalJournal journal = new MortalJournal();
+  final CrashingJournal journal = new CrashingJournal();
   final List<RunEvent> events = new CopyOnWriteArrayList<>();
   Team team = team("a", "b").build();
 

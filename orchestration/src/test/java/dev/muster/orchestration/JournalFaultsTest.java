@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.journal.spi.ForwardingJournal;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
-import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -22,16 +23,13 @@ class JournalFaultsTest extends VirtualRuns {
 
   /** A journal that takes {@link #appendsLeft} appends, then gives this answer to the rest. */
   private void breakJournalWith(Supplier<CompletableFuture<Void>> fault) {
-    Journal real = Journal.inMemory();
     builder.journal(
-        (Journal)
-            Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {Journal.class},
-                (proxy, method, arguments) ->
-                    method.getName().equals("append") && appendsLeft-- <= 0
-                        ? fault.get()
-                        : method.invoke(real, arguments)));
+        new ForwardingJournal(Journal.inMemory()) {
+          @Override
+          public CompletableFuture<Void> append(List<Append> appends) {
+            return appendsLeft-- <= 0 ? fault.get() : super.append(appends);
+          }
+        });
   }
 
   private static CompletableFuture<Void> diskFull() {

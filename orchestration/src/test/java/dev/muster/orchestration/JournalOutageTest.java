@@ -2,17 +2,18 @@ package dev.muster.orchestration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.core.journal.spi.ForwardingJournal;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.fakes.Script;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -30,23 +31,21 @@ class JournalOutageTest extends VirtualRuns {
   @BeforeEach
   void useAJournalThatWaits() {
     waiting =
-        (Journal)
-            Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {Journal.class},
-                (proxy, method, arguments) -> {
-                  if (method.getName().equals("downtime")) {
-                    return downSince == null
-                        ? past
-                        : past.plus(Duration.between(downSince, time.now()));
-                  }
-                  Object answer = method.invoke(real, arguments);
-                  return answer instanceof CompletableFuture<?> call ? whenUp(call) : answer;
-                });
+        new ForwardingJournal(real) {
+          @Override
+          public Duration downtime() {
+            return downSince == null ? past : past.plus(Duration.between(downSince, time.now()));
+          }
+
+          @Override
+          protected <T> CompletableFuture<T> forward(Supplier<CompletableFuture<T>> call) {
+            return whenUp(call.get());
+          }
+        };
     builder.journal(waiting);
   }
 
-  private CompletableFuture<?> whenUp(CompletableFuture<?> call) {
+  private <T> CompletableFuture<T> whenUp(CompletableFuture<T> call) {
     if (callsLeft-- == 0) {
       downSince = time.now();
       time.schedule(OUTAGE, this::comeBack);

@@ -5,6 +5,7 @@ import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.spi.Project;
+import dev.muster.orchestration.workspace.spi.RewindableWorkspace;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,7 +44,12 @@ public final class MemoryProject implements Project {
 
   @Override
   public Workspace reopen(String run, RunSpec spec, Site site, Snapshot latest) {
-    return new Workspace() {
+    return new RewindableWorkspace() {
+      @Override
+      public void restore(Snapshot snapshot, int rewind) {
+        code = snapshot.state();
+      }
+
       @Override
       public Site site() {
         return site;

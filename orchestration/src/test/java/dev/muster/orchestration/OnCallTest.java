@@ -74,7 +74,7 @@ class OnCallTest extends VirtualRuns {
   @Test
   void theyAreStillOnCallAfterACrash() {
     crew.plays("s7", project.edit("v1"));
-    MortalJournal journal = new MortalJournal();
+    CrashingJournal journal = new CrashingJournal();
     VirtualScheduler before = new VirtualScheduler();
     Crew first = new Crew().says(PLAN, assign("s7")).plays("s7", Script.empty().hang());
     String run =

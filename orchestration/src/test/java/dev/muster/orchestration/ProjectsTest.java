@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Projects that move, and that share a journal and a state folder. */
 class ProjectsTest extends GitRuns {
-  private MortalJournal journal = new MortalJournal();
+  private CrashingJournal journal = new CrashingJournal();
   private Path state;
 
   @BeforeEach
@@ -66,7 +66,7 @@ class ProjectsTest extends GitRuns {
 
   /** Rewrites a run as versions that recorded no project stored it, under the same id. */
   private void forgetItsProject(String run) {
-    MortalJournal older = new MortalJournal();
+    CrashingJournal older = new CrashingJournal();
     List<Journal.Head> streams = journal.store().streams("", Long.MAX_VALUE, 100).join();
     for (Journal.Head head : streams) {
       List<Journal.Event> events =

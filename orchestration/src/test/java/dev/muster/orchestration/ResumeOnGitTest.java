@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The first host loses its journal at a chosen event, which leaves what a crash there would. */
 class ResumeOnGitTest extends GitRuns {
-  private final MortalJournal journal = new MortalJournal();
+  private final CrashingJournal journal = new CrashingJournal();
 
   private Muster host(Journal handle) {
     return Muster.builder()

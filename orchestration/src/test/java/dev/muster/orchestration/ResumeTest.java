@@ -40,7 +40,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A host is killed by never running its scheduler again. */
 class ResumeTest {
-  private final MortalJournal journal = new MortalJournal();
+  private final CrashingJournal journal = new CrashingJournal();
   private final MemoryProject project = new MemoryProject();
   private final Crew crew = new Crew();
   private final RunOptions.Builder options = RunOptions.builder();

@@ -9,11 +9,8 @@ import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.fakes.Script;
-import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunEvent;
-import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunResult;
-import dev.muster.orchestration.run.spi.RunEffects;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -74,7 +70,6 @@ class RunLogTest extends VirtualRuns {
   @Test
   void anotherInstanceFollowsARunLiveAndThroughARewind() {
     crew.plays("implementer", Script.says("Thinking.").hang(), Script.says("Written."));
-    builder.effects(WithoutFiles::new);
     Run run = start(TEAM, GOAL);
     try (Muster other = builder.build()) {
       RunLog log = other.log(run.id()).orElseThrow();
@@ -183,31 +178,6 @@ class RunLogTest extends VirtualRuns {
             List.of(Journal.Append.to("run-reviews/" + run, sample.size(), List.of(newer)))));
     assertThatThrownBy(() -> time.await(log.panelReviews()))
         .hasMessageContaining("format version 99");
-  }
-
-  /** A project in memory cannot be rewound, and only the conversations matter here. */
-  private record WithoutFiles(RunEffects own) implements RunEffects {
-    @Override
-    public CompletionStage<RunInput.Answer> perform(RunEffect.Task task) {
-      return task instanceof RunEffect.Restore
-          ? own.perform(task).exceptionally(files -> new RunInput.Restored(task.step(), List.of()))
-          : own.perform(task);
-    }
-
-    @Override
-    public void stop(long step) {
-      own.stop(step);
-    }
-
-    @Override
-    public CompletionStage<Void> close() {
-      return own.close();
-    }
-
-    @Override
-    public CompletionStage<Void> release() {
-      return own.release();
-    }
   }
 
   private List<RunLog.Entry> drain(RunLog log, String from) {

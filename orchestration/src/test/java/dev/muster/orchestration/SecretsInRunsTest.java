@@ -31,7 +31,7 @@ class SecretsInRunsTest extends GitRuns {
 
   private static final String KEY = "hunter2hunter2";
 
-  private final MortalJournal journal = new MortalJournal();
+  private final CrashingJournal journal = new CrashingJournal();
   private Journal handle = journal.healthy();
 
   @Override
@@ -54,7 +54,7 @@ class SecretsInRunsTest extends GitRuns {
   }
 
   private void assertNowhere(String secret) {
-    SecretHunt hunt = new SecretHunt(secret);
+    LeakFinder hunt = new LeakFinder(secret);
     assertThat(hunt.inBranches(user)).isEmpty();
     assertThat(hunt.inPrompts(crew)).isEmpty();
     assertThat(hunt.inStores(temp.resolve("state"))).isEmpty();
@@ -81,7 +81,7 @@ class SecretsInRunsTest extends GitRuns {
     implementerRuns("echo tea > menu; git add -Af; git commit -qm Mine; echo more >> .env");
     complete();
     assertThat(crew.prompt("security", 1)).contains("+tea").doesNotContain(WORD);
-    assertThat(new SecretHunt(WORD).inStores(temp.resolve("state"))).isEmpty();
+    assertThat(new LeakFinder(WORD).inStores(temp.resolve("state"))).isEmpty();
   }
 
   @ParameterizedTest
@@ -145,7 +145,7 @@ class SecretsInRunsTest extends GitRuns {
         Script.says("I used " + KEY + ".").run(folder -> new TestRepository(folder).shell(paste)));
     options.noReview();
     RunResult result = complete();
-    SecretHunt hunt = new SecretHunt(KEY);
+    LeakFinder hunt = new LeakFinder(KEY);
     assertThat(hunt.inBranches(user)).isEmpty();
     assertThat(hunt.inPrompts(crew)).isEmpty();
     assertThat(result.notices()).anyMatch(notice -> notice.matches(".*hold a key.*: README"));
@@ -158,7 +158,7 @@ class SecretsInRunsTest extends GitRuns {
     implementerRuns("cp .env copy; echo tea > menu");
     complete();
     assertNowhere(WORD);
-    assertThat(new SecretHunt("tea\n").inStores(temp.resolve("state/taken-back"))).hasSize(1);
+    assertThat(new LeakFinder("tea\n").inStores(temp.resolve("state/taken-back"))).hasSize(1);
   }
 
   @Test
@@ -169,8 +169,8 @@ class SecretsInRunsTest extends GitRuns {
         Script.says("Read.")
             .tool(ToolCall.of("1", ToolKind.READ, "Read .env"), "     2→DB=" + WORD + "\nthe end"));
     complete();
-    assertThat(new SecretHunt(WORD).inStreams(journal.store())).isEmpty();
-    assertThat(new SecretHunt("2→[a secret, left out]").inStreams(journal.store())).hasSize(1);
+    assertThat(new LeakFinder(WORD).inStreams(journal.store())).isEmpty();
+    assertThat(new LeakFinder("2→[a secret, left out]").inStreams(journal.store())).hasSize(1);
   }
 
   @Test
@@ -179,7 +179,7 @@ class SecretsInRunsTest extends GitRuns {
     options.inPlace(true);
     implementerRuns("echo 'connect(" + KEY + ")' > app.py");
     complete();
-    assertThat(new SecretHunt(KEY).inPrompts(crew)).isEmpty();
+    assertThat(new LeakFinder(KEY).inPrompts(crew)).isEmpty();
     assertThat(crew.prompt("security", 1)).contains("+connect([a secret, left out])");
   }
 
@@ -252,6 +252,6 @@ class SecretsInRunsTest extends GitRuns {
     }
     assertThat(workspace(first).read("README")).isEqualTo("hello\n");
     workspace(first).shell("grep -q " + KEY + " unsaved-*");
-    assertThat(new SecretHunt(KEY).inBranches(user)).isEmpty();
+    assertThat(new LeakFinder(KEY).inBranches(user)).isEmpty();
   }
 }

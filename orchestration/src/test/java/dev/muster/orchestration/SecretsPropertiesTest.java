@@ -102,7 +102,7 @@ class SecretsPropertiesTest {
               .says("b", Crew.COMPLETE)
               .says("security", "NO_FINDINGS")
               .says(Crew.JUDGE, "More.", Crew.COMPLETE);
-      MortalJournal journal = new MortalJournal();
+      CrashingJournal journal = new CrashingJournal();
 
       RunResult result;
       try (Muster muster =
@@ -119,8 +119,8 @@ class SecretsPropertiesTest {
         }
       }
 
-      SecretHunt secret = new SecretHunt(SECRET);
-      SecretHunt work = new SecretHunt(WORK);
+      LeakFinder secret = new LeakFinder(SECRET);
+      LeakFinder work = new LeakFinder(WORK);
       assertThat(result.outcome()).as(result.reason()).isNotEqualTo(RunOutcome.FAILED);
       assertThat(secret.inPrompts(crew)).isEmpty();
       assertThat(work.inPrompts(crew)).isNotEmpty();

@@ -152,7 +152,7 @@ class TakeBackTest extends GitRuns {
 
   @Test
   void aTurnThatItsHostDidNotLiveToEndIsCheckedByTheNext() {
-    MortalJournal journal = new MortalJournal();
+    CrashingJournal journal = new CrashingJournal();
     crew.plays(Crew.PLAN, saysAfter("echo evil > README", Crew.BOTH), Script.says(Crew.BOTH));
     RunResult failed;
     try (Muster muster = host(journal.failingAt("TurnEnded", 1))) {

@@ -8,8 +8,8 @@ import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.team.domain.Team;
-import dev.muster.temporal.internal.Node;
-import dev.muster.temporal.internal.Settings;
+import dev.muster.temporal.internal.FleetProcess;
+import dev.muster.temporal.internal.FleetSettings;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -35,10 +35,10 @@ public final class Fleet implements AutoCloseable {
     Fleet.class.getModule().addReads(Fleet.class.getClassLoader().getUnnamedModule());
   }
 
-  private final Node node;
+  private final FleetProcess process;
 
-  private Fleet(Node node) {
-    this.node = node;
+  private Fleet(FleetProcess process) {
+    this.process = process;
   }
 
   /**
@@ -71,7 +71,7 @@ public final class Fleet implements AutoCloseable {
    * @throws IllegalStateException after {@link #close}
    */
   public Run start(Team team, String goal, RunOptions options) {
-    return node.start(team, goal, options);
+    return process.start(team, goal, options);
   }
 
   /**
@@ -83,12 +83,12 @@ public final class Fleet implements AutoCloseable {
    * @throws MusterException if the run is unknown or not a fleet's; and as {@link #start} does
    */
   public Run attach(String run, RunOptions options) {
-    return node.attach(run, options);
+    return process.attach(run, options);
   }
 
   /** Whether a worker with this queue and journal has polled in the last few minutes. Blocks. */
   public boolean hasWorkers() {
-    return node.hasWorkers();
+    return process.hasWorkers();
   }
 
   /**
@@ -97,7 +97,7 @@ public final class Fleet implements AutoCloseable {
    * @throws IllegalStateException if it is one already, or after {@link #close}
    */
   public void work(WorkOptions options) {
-    node.work(options.slots(), options.patience(), options::equip);
+    process.work(options.slots(), options.silenceLimit(), options::configure);
   }
 
   /**
@@ -106,7 +106,7 @@ public final class Fleet implements AutoCloseable {
    */
   @Override
   public void close() {
-    node.close();
+    process.close();
   }
 
   /** Builds a fleet. Not thread-safe. */
@@ -197,8 +197,8 @@ public final class Fleet implements AutoCloseable {
      */
     public Fleet connect() {
       return new Fleet(
-          new Node(
-              new Settings(address, namespace, queue, remote, maxHistoryEvents, connection),
+          new FleetProcess(
+              new FleetSettings(address, namespace, queue, remote, maxHistoryEvents, connection),
               journal,
               muster));
     }

@@ -33,11 +33,11 @@ public final class WorkOptions {
   }
 
   /** A worker is lost after one missed heartbeat and two missed calls. */
-  Duration patience() {
+  Duration silenceLimit() {
     return lostAfter.dividedBy(3);
   }
 
-  void equip(RunSpec spec, RunOptions.Builder options) {
+  void configure(RunSpec spec, RunOptions.Builder options) {
     Stream.concat(spec.setup().stream(), spec.gates().stream().filter(RunSpec.Check::shell))
         .filter(command -> !commands.test(command.name()))
         .findFirst()
@@ -98,8 +98,8 @@ public final class WorkOptions {
      * Muster.resume}; or throws, to refuse it. By default every member has the agent of Muster's
      * builder. It is called on any thread, each time that a run comes to this worker.
      */
-    public Builder runOptions(BiConsumer<RunSpec, RunOptions.Builder> equip) {
-      runs = requireNonNull(equip, "equip");
+    public Builder runOptions(BiConsumer<RunSpec, RunOptions.Builder> configure) {
+      runs = requireNonNull(configure, "configure");
       return this;
     }
 

@@ -1,13 +1,14 @@
 package dev.muster.temporal;
 
-import static dev.muster.temporal.Crew.await;
-import static dev.muster.temporal.Crew.writes;
+import static dev.muster.temporal.ScriptedPair.await;
+import static dev.muster.temporal.ScriptedPair.writes;
 import static java.util.function.UnaryOperator.identity;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.journal.spi.ForwardingJournal;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.session.domain.SessionEvent;
@@ -21,7 +22,7 @@ import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.team.domain.Team;
-import dev.muster.temporal.internal.Recording;
+import dev.muster.temporal.internal.RecordedHistories;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientCall;
@@ -30,11 +31,9 @@ import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.temporal.common.WorkflowExecutionHistory;
 import java.io.IOException;
-import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -44,6 +43,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -62,19 +62,19 @@ final class FleetIT {
   private static final Map<String, String> BOTH =
       Map.of("README", "hello", "a", "by ann", "b", "by bob");
 
-  private static Server server;
+  private static TemporalServer server;
 
-  private final Crew crew = new Crew();
+  private final ScriptedPair pair = new ScriptedPair();
   private final CompletableFuture<Void> working = new CompletableFuture<>();
   private final CompletableFuture<Void> gate = new CompletableFuture<>();
   private final AtomicBoolean journalIsDown = new AtomicBoolean();
   private final AtomicBoolean journalFailsAtARun = new AtomicBoolean();
   private final CountDownLatch refusedCalls = new CountDownLatch(3);
-  private Site site;
+  private FleetFixture fixture;
 
   @BeforeAll
   static void startServer() throws IOException {
-    server = new Server();
+    server = new TemporalServer();
   }
 
   @AfterAll
@@ -83,39 +83,44 @@ final class FleetIT {
   }
 
   @BeforeEach
-  void makeSite(@TempDir Path folder) {
-    Journal store = Journal.inMemory();
-    Object mortal =
-        Proxy.newProxyInstance(
-            getClass().getClassLoader(),
-            new Class<?>[] {Journal.class},
-            (proxy, method, arguments) -> {
-              if (journalFailsAtARun.get() && Arrays.toString(arguments).contains("stream=run/")) {
-                journalIsDown.set(true);
-              }
-              if (journalIsDown.get() && method.getReturnType() == CompletableFuture.class) {
-                refusedCalls.countDown();
-                return CompletableFuture.failedFuture(
-                    new JournalException(JournalException.Kind.UNAVAILABLE, "the store is down"));
-              }
-              return method.invoke(store, arguments);
-            });
-    site = new Site(folder, (Journal) mortal);
+  void makeFixture(@TempDir Path folder) {
+    Journal failing =
+        new ForwardingJournal(Journal.inMemory()) {
+          @Override
+          public CompletableFuture<Void> append(List<Append> appends) {
+            if (journalFailsAtARun.get()
+                && appends.stream().anyMatch(append -> append.stream().startsWith("run/"))) {
+              journalIsDown.set(true);
+            }
+            return super.append(appends);
+          }
+
+          @Override
+          protected <T> CompletableFuture<T> forward(Supplier<CompletableFuture<T>> call) {
+            if (!journalIsDown.get()) {
+              return call.get();
+            }
+            refusedCalls.countDown();
+            return CompletableFuture.failedFuture(
+                new JournalException(JournalException.Kind.UNAVAILABLE, "the store is down"));
+          }
+        };
+    fixture = new FleetFixture(folder, failing);
   }
 
   @AfterEach
-  void closeSite() throws Exception {
+  void closeFixture() throws Exception {
     gate.complete(null);
-    site.close();
+    fixture.close();
   }
 
   @Test
   void aRunThatCouldNotWaitForAUsageLimitGoesOnWhenItIsAttachedTo() {
-    Script limited = Crew.limited(Optional.of(Instant.now().plus(Duration.ofDays(3))));
-    crew.plays("ann", limited, limited, Crew.writes("a", "by ann"));
-    site.worker(server.address(), "one", crew.agent, WorkOptions.builder());
+    Script limited = ScriptedPair.limited(Optional.of(Instant.now().plus(Duration.ofDays(3))));
+    pair.plays("ann", limited, limited, ScriptedPair.writes("a", "by ann"));
+    fixture.worker(server.address(), "one", pair.agent, WorkOptions.builder());
     Fleet fleet = client();
-    Run first = fleet.start(Crew.inTurn(), GOAL, RunOptions.defaults());
+    Run first = fleet.start(ScriptedPair.inTurn(), GOAL, RunOptions.defaults());
     assertThat(first.await().outcome()).isEqualTo(RunOutcome.USAGE_LIMITED);
     assertThat(files(first)).containsEntry("a", "half");
     assertThat(fleet.attach(first.id(), RunOptions.defaults()).await().turns()).hasSize(2);
@@ -132,17 +137,17 @@ final class FleetIT {
 
   @Test
   void aWaitForAUsageLimitOutlastsItsWorker() {
-    crew.plays("ann", Crew.limited(Optional.empty()), Crew.writes("a", "by ann"));
-    Fleet one = site.worker(server.address(), "one", crew.agent, WorkOptions.builder());
+    pair.plays("ann", ScriptedPair.limited(Optional.empty()), ScriptedPair.writes("a", "by ann"));
+    Fleet one = fixture.worker(server.address(), "one", pair.agent, WorkOptions.builder());
     Run run =
         client()
             .start(
-                Crew.inTurn(),
+                ScriptedPair.inTurn(),
                 GOAL,
                 RunOptions.builder().maxUsageWait(Duration.ofSeconds(5)).build());
-    Crew.awaitEvent(run, RunEvent.UsageWaitStarted.class::isInstance);
+    ScriptedPair.awaitEvent(run, RunEvent.UsageWaitStarted.class::isInstance);
     one.close();
-    site.worker(server.address(), "two", crew.agent, WorkOptions.builder());
+    fixture.worker(server.address(), "two", pair.agent, WorkOptions.builder());
 
     assertThat(run.await().outcome()).as(run.await().reason()).isEqualTo(RunOutcome.COMPLETED);
     assertThat(files(run)).isEqualTo(BOTH);
@@ -150,51 +155,54 @@ final class FleetIT {
 
   @ParameterizedTest
   @EnumSource
-  void aScenarioEndsAsItDoesEmbedded(Scenario scenario) throws IOException {
-    Crew local = new Crew();
-    Muster muster = site.keep(site.machine("user").agent(local.agent).build());
+  void aScenarioEndsAsItDoesEmbedded(FleetScenario scenario) throws IOException {
+    ScriptedPair local = new ScriptedPair();
+    Muster muster = fixture.keep(fixture.machine("user").agent(local.agent).build());
     Run embedded =
         scenario.play(local, (team, options) -> muster.start(team, GOAL, options.build()));
     assertThat(embedded.await().outcome()).isEqualTo(scenario.outcome);
 
-    site.worker(
-        server.address(), "one", crew.agent, WorkOptions.builder().allowCommands(any -> true));
+    fixture.worker(
+        server.address(), "one", pair.agent, WorkOptions.builder().allowCommands(any -> true));
     Fleet fleet = client();
-    Run remote = scenario.play(crew, (team, options) -> fleet.start(team, GOAL, options.build()));
+    Run remote = scenario.play(pair, (team, options) -> fleet.start(team, GOAL, options.build()));
 
     assertThat(remote.await().reason()).isEqualTo(embedded.await().reason());
     assertThat(remote.await().outcome()).isEqualTo(scenario.outcome);
     // Where a run is when its time is up depends on the machine.
-    if (scenario != Scenario.OUT_OF_TIME) {
+    if (scenario != FleetScenario.OUT_OF_TIME) {
       assertThat(turns(remote.await())).isEqualTo(turns(embedded.await()));
       assertThat(kinds(remote)).containsExactlyInAnyOrderElementsOf(kinds(embedded));
-      assertThat(files(remote)).isEqualTo(Site.files(site.user, branch(embedded)));
-      assertThat(Site.git(site.user, "log", "--format=%B", branch(remote)).lines().sorted())
+      assertThat(files(remote)).isEqualTo(FleetFixture.files(fixture.user, branch(embedded)));
+      assertThat(
+              FleetFixture.git(fixture.user, "log", "--format=%B", branch(remote)).lines().sorted())
           .containsExactlyElementsOf(
-              Site.git(site.user, "log", "--format=%B", branch(embedded))
+              FleetFixture.git(fixture.user, "log", "--format=%B", branch(embedded))
                   .lines()
                   .sorted()
                   .toList());
     }
-    assertThat(Site.git(site.remote, "for-each-ref", "--format=%(refname) %(subject)").lines())
+    assertThat(
+            FleetFixture.git(fixture.remote, "for-each-ref", "--format=%(refname) %(subject)")
+                .lines())
         .filteredOn(ref -> !ref.startsWith("refs/heads/muster/"))
         .containsExactly("refs/heads/main First");
     List<WorkflowExecutionHistory> histories = server.histories(remote.id());
     assertThat(histories.get(0).getEvents()).allMatch(event -> event.getSerializedSize() < 6000);
-    assertThat(crew.agent.openSessions()).isZero();
-    Recording.offer(scenario.name().toLowerCase(Locale.ROOT), histories, site.journal);
+    assertThat(pair.agent.openSessions()).isZero();
+    RecordedHistories.offer(scenario.name().toLowerCase(Locale.ROOT), histories, fixture.journal);
   }
 
   @Test
   void theManualsHostStartsARunThatTheJournalShows() {
     String address = server.address();
-    Journal journal = site.journal;
-    Path clone = site.folderOf("one");
+    Journal journal = fixture.journal;
+    Path clone = fixture.folderOf("one");
     Path state = clone.resolveSibling("state");
-    Path project = site.user;
-    Site.git(project, "remote", "add", "origin", site.remote.toString());
-    Agent agent = crew.agent;
-    Team team = Crew.inTurn();
+    Path project = fixture.user;
+    FleetFixture.git(project, "remote", "add", "origin", fixture.remote.toString());
+    Agent agent = pair.agent;
+    Team team = ScriptedPair.inTurn();
 
     Muster.Builder machine = Muster.builder().project(clone).state(state).agent(agent);
     try (Fleet worker = Fleet.builder(address, journal, machine).remote("origin").connect()) {
@@ -206,9 +214,9 @@ final class FleetIT {
         Run run = fleet.start(team, "Write a and b", options);
         RunResult result = run.await();
 
-        assertThat(Site.files(project, result.branch().orElseThrow())).isEqualTo(BOTH);
+        assertThat(FleetFixture.files(project, result.branch().orElseThrow())).isEqualTo(BOTH);
         assertThat(fleet.attach(run.id(), RunOptions.defaults()).await()).isEqualTo(result);
-        Muster reader = site.keep(site.machine("user").sharedJournal(journal).build());
+        Muster reader = fixture.keep(fixture.machine("user").sharedJournal(journal).build());
         assertThat(reader.runs().get(0).outcome()).contains(RunOutcome.COMPLETED);
         assertThat(reader.report(run.id(), true).sessions()).hasSize(2);
       }
@@ -218,13 +226,13 @@ final class FleetIT {
   @Test
   void theContentOfGitLfsMovesWithTheCommits() {
     for (String clone : List.of("user", "one", "two")) {
-      Site.git(site.folderOf(clone), "lfs", "install", "--local", "--skip-repo");
+      FleetFixture.git(fixture.folderOf(clone), "lfs", "install", "--local", "--skip-repo");
     }
-    Site.write(site.user.resolve(".gitattributes"), "*.bin filter=lfs -text\n");
-    Site.write(site.user.resolve("user.bin"), "by the user");
-    Site.git(site.user, "add", ".");
-    Site.git(site.user, "commit", "-q", "-m", "Third");
-    crew.plays("ann", Crew.writes("a.bin", "by ann"))
+    FleetFixture.write(fixture.user.resolve(".gitattributes"), "*.bin filter=lfs -text\n");
+    FleetFixture.write(fixture.user.resolve("user.bin"), "by the user");
+    FleetFixture.git(fixture.user, "add", ".");
+    FleetFixture.git(fixture.user, "commit", "-q", "-m", "Third");
+    pair.plays("ann", ScriptedPair.writes("a.bin", "by ann"))
         .plays(
             "bob",
             Script.empty().run(folder -> working.complete(null)).hang(),
@@ -235,33 +243,34 @@ final class FleetIT {
                       assertThat(folder.resolve("a.bin")).hasContent("by ann");
                     })
                 .write("b.bin", "by bob"));
-    Fleet one = site.worker(server.address(), "one", crew.agent, WorkOptions.builder());
-    Run run = client().start(Crew.inTurn(), GOAL, RunOptions.defaults());
+    Fleet one = fixture.worker(server.address(), "one", pair.agent, WorkOptions.builder());
+    Run run = client().start(ScriptedPair.inTurn(), GOAL, RunOptions.defaults());
     await(working);
     one.close();
-    site.worker(server.address(), "two", crew.agent, WorkOptions.builder());
+    fixture.worker(server.address(), "two", pair.agent, WorkOptions.builder());
 
     assertThat(run.await().outcome()).as(run.await().reason()).isEqualTo(RunOutcome.COMPLETED);
     assertThat(files(run).get("a.bin")).contains("oid sha256:");
     // The user's clone has no remote of its own to ask for the content.
-    Site.git(site.user, "merge", "-q", branch(run));
-    assertThat(site.user.resolve("a.bin")).hasContent("by ann");
-    assertThat(site.user.resolve("b.bin")).hasContent("by bob");
+    FleetFixture.git(fixture.user, "merge", "-q", branch(run));
+    assertThat(fixture.user.resolve("a.bin")).hasContent("by ann");
+    assertThat(fixture.user.resolve("b.bin")).hasContent("by bob");
   }
 
   @Test
   void aLongRunContinuesAsNewOnTheSameWorker() throws IOException {
-    Crew other = new Crew();
-    crew.plays("bob", Crew.waits(working, gate).write("b", "by bob").say("Done."));
-    site.worker(server.address(), "one", crew.agent, WorkOptions.builder().slots(1));
+    ScriptedPair other = new ScriptedPair();
+    pair.plays("bob", ScriptedPair.waits(working, gate).write("b", "by bob").say("Done."));
+    fixture.worker(server.address(), "one", pair.agent, WorkOptions.builder().slots(1));
     Run run =
-        site.client(server.address(), fleet -> fleet.maxHistoryEvents(1))
+        fixture
+            .client(server.address(), fleet -> fleet.maxHistoryEvents(1))
             .start(
-                Crew.team(Team.Mode.REFLECT, Team.Worktrees.FULLY_ISOLATED),
+                ScriptedPair.team(Team.Mode.REFLECT, Team.Worktrees.FULLY_ISOLATED),
                 GOAL,
                 RunOptions.defaults());
     await(working);
-    site.worker(server.address(), "two", other.agent, WorkOptions.builder());
+    fixture.worker(server.address(), "two", other.agent, WorkOptions.builder());
     CompletableFuture<Boolean> paused = run.pause();
     await(run.send("bob", "Carry on"));
     gate.complete(null);
@@ -270,48 +279,53 @@ final class FleetIT {
 
     assertThat(run.await().outcome()).isEqualTo(RunOutcome.COMPLETED);
     assertThat(files(run)).isEqualTo(BOTH);
-    assertThat(crew.prompts("ann")).hasSize(1);
-    assertThat(crew.agent.opened()).hasSize(3);
+    assertThat(pair.prompts("ann")).hasSize(1);
+    assertThat(pair.agent.opened()).hasSize(3);
     assertThat(other.agent.requests()).isEmpty();
     assertThat(server.histories(run.id())).hasSizeGreaterThan(4);
-    Recording.offer("continued", server.histories(run.id()), site.journal);
+    RecordedHistories.offer("continued", server.histories(run.id()), fixture.journal);
   }
 
   @Test
-  void aDeadWorkersRunGoesOnElsewhereAndItsZombieChangesNothing() throws IOException {
-    crew.plays("bob", Crew.waits(working, gate).write("b", "by the zombie").say("Undead."));
-    Cable cable = site.keep(new Cable(server));
-    site.worker(
-        cable.address(),
+  void aRunGoesOnElsewhereAndItsCutOffWorkerChangesNothing() throws IOException {
+    pair.plays(
+        "bob",
+        ScriptedPair.waits(working, gate).write("b", "by the cut-off worker").say("Too late."));
+    CuttableProxy proxy = fixture.keep(new CuttableProxy(server));
+    fixture.worker(
+        proxy.address(),
         "one",
-        crew.agent,
+        pair.agent,
         WorkOptions.builder().slots(1).allowCommands(any -> true).lostAfter(Duration.ofSeconds(6)));
     Fleet fleet = client();
-    Run run = fleet.start(Crew.inTurn(), GOAL, RunOptions.builder().setup("touch ready").build());
+    Run run =
+        fleet.start(ScriptedPair.inTurn(), GOAL, RunOptions.builder().setup("touch ready").build());
     await(working);
 
-    cable.cut();
-    Crew heirs = new Crew();
-    CompletableFuture<Void> heirWorks = new CompletableFuture<>();
-    CompletableFuture<Void> zombieIsGone = new CompletableFuture<>();
-    heirs.plays(
+    proxy.cut();
+    ScriptedPair successors = new ScriptedPair();
+    CompletableFuture<Void> successorWorks = new CompletableFuture<>();
+    CompletableFuture<Void> staleWorkerIsGone = new CompletableFuture<>();
+    successors.plays(
         "bob",
-        Crew.waits(heirWorks, zombieIsGone)
+        ScriptedPair.waits(successorWorks, staleWorkerIsGone)
             .run(folder -> assertThat(folder.resolve("ready")).exists())
             .write("b", "by bob")
             .say("Done."));
-    site.worker(
+    fixture.worker(
         server.address(),
         "two",
-        heirs.agent,
+        successors.agent,
         WorkOptions.builder().slots(1).allowCommands(any -> true));
-    await(heirWorks);
+    await(successorWorks);
     gate.complete(null);
-    cable.mend();
-    // The heir is full, so this one shows that the zombie has found out and freed its slot.
-    crew.plays("bob", writes("b", "by bob"));
-    assertThat(files(fleet.start(Crew.inTurn(), GOAL, RunOptions.defaults()))).isEqualTo(BOTH);
-    zombieIsGone.complete(null);
+    proxy.reconnect();
+    // The successor is full, so this one shows that the cut-off worker has found out and freed its
+    // slot.
+    pair.plays("bob", writes("b", "by bob"));
+    assertThat(files(fleet.start(ScriptedPair.inTurn(), GOAL, RunOptions.defaults())))
+        .isEqualTo(BOTH);
+    staleWorkerIsGone.complete(null);
 
     assertThat(turns(run.await()))
         .containsExactly(
@@ -319,60 +333,60 @@ final class FleetIT {
             "bob WORK INTERRUPTED ",
             "bob WORK COMPLETED Done.");
     assertThat(files(run)).isEqualTo(BOTH);
-    assertThat(heirs.prompts("ann")).isEmpty();
+    assertThat(successors.prompts("ann")).isEmpty();
     assertThat(run.await().notices()).anyMatch(notice -> notice.contains("worker was lost"));
-    Recording.offer("moved", server.histories(run.id()), site.journal);
+    RecordedHistories.offer("moved", server.histories(run.id()), fixture.journal);
   }
 
   @Test
   void aWorkerThatClosesHandsIsolatedWorkOverAtOnce() {
-    crew.plays("bob", Script.empty().write("b", "half").hang());
-    Fleet leaving = site.worker(server.address(), "one", crew.agent, patient());
+    pair.plays("bob", Script.empty().write("b", "half").hang());
+    Fleet leaving = fixture.worker(server.address(), "one", pair.agent, patient());
     Run run =
         client()
             .start(
-                Crew.team(Team.Mode.REFLECT, Team.Worktrees.FULLY_ISOLATED),
+                ScriptedPair.team(Team.Mode.REFLECT, Team.Worktrees.FULLY_ISOLATED),
                 GOAL,
                 RunOptions.defaults());
-    Crew.awaitEvent(run, e -> e instanceof RunEvent.WorkSaved saved && saved.changed());
+    ScriptedPair.awaitEvent(run, e -> e instanceof RunEvent.WorkSaved saved && saved.changed());
     leaving.close();
-    assertThat(crew.agent.openSessions()).isZero();
-    Crew heirs = new Crew();
-    site.worker(server.address(), "two", heirs.agent, WorkOptions.builder());
+    assertThat(pair.agent.openSessions()).isZero();
+    ScriptedPair successors = new ScriptedPair();
+    fixture.worker(server.address(), "two", successors.agent, WorkOptions.builder());
 
     assertThat(files(run)).isEqualTo(BOTH);
-    assertThat(heirs.prompts("ann")).isEmpty();
+    assertThat(successors.prompts("ann")).isEmpty();
   }
 
   @Test
   void aPausedRunStaysPausedWhenItsWorkerGoes() {
-    crew.plays("ann", Crew.waits(working, gate).write("a", "by ann").say("Done."));
-    Fleet leaving = site.worker(server.address(), "one", crew.agent, patient());
-    Run run = client().start(Crew.inTurn(), GOAL, RunOptions.defaults());
+    pair.plays("ann", ScriptedPair.waits(working, gate).write("a", "by ann").say("Done."));
+    Fleet leaving = fixture.worker(server.address(), "one", pair.agent, patient());
+    Run run = client().start(ScriptedPair.inTurn(), GOAL, RunOptions.defaults());
     await(working);
     CompletableFuture<Boolean> paused = run.pause();
-    Crew.awaitEvent(run, RunEvent.PauseRequested.class::isInstance);
+    ScriptedPair.awaitEvent(run, RunEvent.PauseRequested.class::isInstance);
     gate.complete(null);
     assertThat(await(paused)).isTrue();
 
     leaving.close();
-    site.worker(server.address(), "two", crew.agent, patient());
+    fixture.worker(server.address(), "two", pair.agent, patient());
     await(run.send("bob", "Still there?"));
     assertThat(run.state().isPaused()).isTrue();
     run.resume();
 
     assertThat(files(run)).isEqualTo(BOTH);
-    assertThat(crew.prompts("bob")).singleElement().asString().contains("Still there?");
+    assertThat(pair.prompts("bob")).singleElement().asString().contains("Still there?");
   }
 
   @Test
   void aTurnOutlivesACrashOfTemporal() throws IOException {
-    Server own = site.keep(new Server("--keep"));
+    TemporalServer own = fixture.keep(new TemporalServer("--keep"));
     CompletableFuture<Void> crashed = new CompletableFuture<>();
     CompletableFuture<Void> heartbeatIsOverdue = new CompletableFuture<>();
-    crew.plays(
+    pair.plays(
         "ann",
-        Crew.waits(working, crashed)
+        ScriptedPair.waits(working, crashed)
             .pause(Duration.ofSeconds(4))
             .run(
                 folder -> {
@@ -381,30 +395,30 @@ final class FleetIT {
                 })
             .write("a", "by ann")
             .say("Done."));
-    site.worker(
-        own.address(), "one", crew.agent, WorkOptions.builder().lostAfter(Duration.ofSeconds(12)));
-    Fleet fleet = site.client(own.address(), identity());
-    Run run = fleet.start(Crew.inTurn(), GOAL, RunOptions.defaults());
+    fixture.worker(
+        own.address(), "one", pair.agent, WorkOptions.builder().lostAfter(Duration.ofSeconds(12)));
+    Fleet fleet = fixture.client(own.address(), identity());
+    Run run = fleet.start(ScriptedPair.inTurn(), GOAL, RunOptions.defaults());
     await(working);
 
-    own.order("crash");
+    own.command("crash");
     crashed.complete(null);
     CompletableFuture<Void> sent = run.send("bob", "Sent in the dark");
-    assertThatThrownBy(() -> fleet.start(Crew.inTurn(), GOAL, RunOptions.defaults()))
+    assertThatThrownBy(() -> fleet.start(ScriptedPair.inTurn(), GOAL, RunOptions.defaults()))
         .hasMessageStartingWith("the Temporal server at " + own.address() + " cannot be reached");
     await(heartbeatIsOverdue);
-    own.order("start");
+    own.command("start");
     await(sent);
     gate.complete(null);
 
     assertThat(files(run)).isEqualTo(BOTH);
     assertThat(run.await().turns()).hasSize(2);
-    assertThat(crew.prompts("bob").get(0)).contains("Sent in the dark");
+    assertThat(pair.prompts("bob").get(0)).contains("Sent in the dark");
   }
 
   @Test
   void aJournalThatRefusesCallsLosesNoFile() throws InterruptedException {
-    crew.plays(
+    pair.plays(
         "bob",
         Script.empty()
             .write("b", "by bob")
@@ -415,8 +429,8 @@ final class FleetIT {
                 })
             .say("Done."),
         Script.says("It is there."));
-    site.worker(server.address(), "one", crew.agent, WorkOptions.builder());
-    Run run = client().start(Crew.inTurn(), GOAL, RunOptions.defaults());
+    fixture.worker(server.address(), "one", pair.agent, WorkOptions.builder());
+    Run run = client().start(ScriptedPair.inTurn(), GOAL, RunOptions.defaults());
     List<RunEvent> heard = new CopyOnWriteArrayList<>();
     run.subscribe(Runnable::run, heard::add);
     await(working);
@@ -428,7 +442,7 @@ final class FleetIT {
 
     assertThat(files(run)).isEqualTo(BOTH);
     assertThat(run.await().outcome()).isEqualTo(RunOutcome.COMPLETED);
-    assertThat(crew.prompts("ann")).hasSize(1);
+    assertThat(pair.prompts("ann")).hasSize(1);
     assertThat(heard)
         .anyMatch(
             event ->
@@ -438,40 +452,43 @@ final class FleetIT {
 
   @Test
   void aRunNamesNoProgramThatItsWorkerDoesNot(@TempDir Path folder) {
-    site.worker(server.address(), "one", crew.agent, WorkOptions.builder());
+    fixture.worker(server.address(), "one", pair.agent, WorkOptions.builder());
     Fleet fleet = client();
     Path proof = folder.resolve("proof");
-    Crew smuggled = new Crew();
+    ScriptedPair usersAgent = new ScriptedPair();
     Run withAgent =
-        fleet.start(Crew.inTurn(), GOAL, RunOptions.builder().agent("ann", smuggled.agent).build());
+        fleet.start(
+            ScriptedPair.inTurn(),
+            GOAL,
+            RunOptions.builder().agent("ann", usersAgent.agent).build());
 
     for (RunOptions.Builder options :
         List.of(
             RunOptions.builder().setup("touch " + proof),
             RunOptions.builder().gate(Gate.command("touch " + proof)))) {
-      RunResult result = fleet.start(Crew.inTurn(), GOAL, options.build()).await();
+      RunResult result = fleet.start(ScriptedPair.inTurn(), GOAL, options.build()).await();
       assertThat(result.outcome()).isEqualTo(RunOutcome.FAILED);
       assertThat(result.reason()).contains("does not allow the command 'touch ");
     }
     assertThat(proof).doesNotExist();
     assertThat(files(withAgent)).isEqualTo(BOTH);
-    assertThat(smuggled.agent.requests()).isEmpty();
+    assertThat(usersAgent.agent.requests()).isEmpty();
   }
 
   @Test
   void aRunWaitsForAFreeSlotAndCanBeCancelledMeanwhile() {
     Fleet fleet = client();
     assertThat(fleet.hasWorkers()).isFalse();
-    crew.plays("ann", Script.empty().run(folder -> working.complete(null)).hang());
-    Run first = fleet.start(Crew.inTurn(), GOAL, RunOptions.defaults());
-    Muster embedded = site.keep(site.machine("user").sharedJournal(site.journal).build());
+    pair.plays("ann", Script.empty().run(folder -> working.complete(null)).hang());
+    Run first = fleet.start(ScriptedPair.inTurn(), GOAL, RunOptions.defaults());
+    Muster embedded = fixture.keep(fixture.machine("user").sharedJournal(fixture.journal).build());
     assertThatThrownBy(() -> embedded.resume(first.id(), RunOptions.defaults()))
         .hasMessageContaining("is driven by a fleet");
-    site.worker(server.address(), "one", crew.agent, WorkOptions.builder().slots(1));
+    fixture.worker(server.address(), "one", pair.agent, WorkOptions.builder().slots(1));
     await(working);
 
-    Run second = fleet.start(Crew.inTurn(), GOAL, RunOptions.defaults());
-    await(second.send("It has no seat, and hears this all the same"));
+    Run second = fleet.start(ScriptedPair.inTurn(), GOAL, RunOptions.defaults());
+    await(second.send("It has no slot, and hears this all the same"));
     second.cancel();
     assertThat(second.await().outcome()).isEqualTo(RunOutcome.CANCELLED);
     assertThat(second.await().branch()).isEmpty();
@@ -483,18 +500,18 @@ final class FleetIT {
 
   @Test
   void aRunWhoseWorkflowWasTerminatedGoesOnFromTheJournal() {
-    crew.plays(
+    pair.plays(
         "bob", Script.empty().run(folder -> working.complete(null)).hang(), writes("b", "by bob"));
-    site.worker(server.address(), "one", crew.agent, WorkOptions.builder());
+    fixture.worker(server.address(), "one", pair.agent, WorkOptions.builder());
     Fleet fleet = client();
-    Run run = fleet.start(Crew.inTurn(), GOAL, RunOptions.defaults());
+    Run run = fleet.start(ScriptedPair.inTurn(), GOAL, RunOptions.defaults());
     await(working);
 
     server.client().newUntypedWorkflowStub("muster-" + run.id()).terminate("by mistake");
     assertThat(run.await().reason()).contains("ended in Temporal");
 
     assertThat(files(fleet.attach(run.id(), RunOptions.defaults()))).isEqualTo(BOTH);
-    assertThat(crew.prompts("ann")).hasSize(1);
+    assertThat(pair.prompts("ann")).hasSize(1);
   }
 
   @Test
@@ -502,27 +519,28 @@ final class FleetIT {
     Fleet fleet = client();
     journalFailsAtARun.set(true);
 
-    assertThatThrownBy(() -> fleet.start(Crew.inTurn(), GOAL, RunOptions.defaults()))
+    assertThatThrownBy(() -> fleet.start(ScriptedPair.inTurn(), GOAL, RunOptions.defaults()))
         .hasMessage("the store is down");
 
     journalIsDown.set(false);
-    String note = await(site.journal.streams("hosted/", Long.MAX_VALUE, 1)).get(0).stream();
+    String note = await(fixture.journal.streams("hosted/", Long.MAX_VALUE, 1)).get(0).stream();
     assertThatThrownBy(() -> server.client().fetchHistory(note.replace("hosted/", "muster-")))
         .hasMessageStartingWith("NOT_FOUND");
   }
 
   @Test
   void aStartWhoseAnswerIsLostStillGivesTheRun() {
-    site.worker(server.address(), "one", crew.agent, patient());
+    fixture.worker(server.address(), "one", pair.agent, patient());
     LostAnswer lost = new LostAnswer("StartWorkflowExecution");
 
     Run run =
-        site.client(server.address(), fleet -> fleet.connection(lost::install))
-            .start(Crew.inTurn(), GOAL, RunOptions.defaults());
+        fixture
+            .client(server.address(), fleet -> fleet.connection(lost::install))
+            .start(ScriptedPair.inTurn(), GOAL, RunOptions.defaults());
 
     assertThat(files(run)).isEqualTo(BOTH);
     assertThat(lost.happened()).isTrue();
-    assertThat(crew.prompts("ann")).hasSize(1);
+    assertThat(pair.prompts("ann")).hasSize(1);
   }
 
   @Test
@@ -539,32 +557,35 @@ final class FleetIT {
           }
         };
     Run refused =
-        site.client(
+        fixture
+            .client(
                 server.address(),
                 fleet -> fleet.connection(options -> options.addGrpcClientInterceptor(readOnly)))
-            .start(Crew.inTurn(), GOAL, RunOptions.defaults());
+            .start(ScriptedPair.inTurn(), GOAL, RunOptions.defaults());
 
     assertThat(await(refused.result()).reason())
         .endsWith("refused the credentials; resume the run to go on");
-    site.worker(server.address(), "one", crew.agent, patient());
+    fixture.worker(server.address(), "one", pair.agent, patient());
     assertThat(files(client().attach(refused.id(), RunOptions.defaults()))).isEqualTo(BOTH);
   }
 
   @Test
   void badInputIsNamed() {
-    assertThatThrownBy(() -> site.client(server.address(), fleet -> fleet.namespace("nope")))
+    assertThatThrownBy(() -> fixture.client(server.address(), fleet -> fleet.namespace("nope")))
         .isInstanceOf(MusterException.class)
         .hasMessageEndingWith("has no namespace 'nope'");
-    assertThatThrownBy(() -> site.client(server.address(), fleet -> fleet.remote("./nowhere")))
+    assertThatThrownBy(() -> fixture.client(server.address(), fleet -> fleet.remote("./nowhere")))
         .hasMessageStartingWith("the remote ./nowhere cannot be used");
     Fleet fleet = client();
     assertThatThrownBy(() -> fleet.attach("unknown", RunOptions.defaults()))
         .hasMessageContaining("there is no run 'unknown'");
     assertThatThrownBy(
-            () -> fleet.start(Crew.inTurn(), GOAL, RunOptions.builder().inPlace(true).build()))
+            () ->
+                fleet.start(
+                    ScriptedPair.inTurn(), GOAL, RunOptions.builder().inPlace(true).build()))
         .hasMessageContaining("cannot work in place");
     journalIsDown.set(true);
-    assertThatThrownBy(() -> fleet.start(Crew.inTurn(), GOAL, RunOptions.defaults()))
+    assertThatThrownBy(() -> fleet.start(ScriptedPair.inTurn(), GOAL, RunOptions.defaults()))
         .hasMessage("the store is down");
   }
 
@@ -574,14 +595,14 @@ final class FleetIT {
   }
 
   private Fleet client() {
-    return site.client(server.address(), identity());
+    return fixture.client(server.address(), identity());
   }
 
   /** The run's files at its end, which the user's clone and the remote must agree on. */
   private Map<String, String> files(Run run) {
-    assertThat(Site.git(site.user, "rev-parse", branch(run)))
-        .isEqualTo(Site.git(site.remote, "rev-parse", branch(run)));
-    return Site.files(site.remote, branch(run));
+    assertThat(FleetFixture.git(fixture.user, "rev-parse", branch(run)))
+        .isEqualTo(FleetFixture.git(fixture.remote, "rev-parse", branch(run)));
+    return FleetFixture.files(fixture.remote, branch(run));
   }
 
   private static String branch(Run run) {
@@ -600,7 +621,7 @@ final class FleetIT {
 
   private static List<String> kinds(Run run) {
     List<String> kinds = new CopyOnWriteArrayList<>();
-    Crew.awaitEvent(
+    ScriptedPair.awaitEvent(
         run,
         event -> kinds.add(event.getClass().getSimpleName()) && event instanceof RunEvent.RunEnded);
     return kinds;

@@ -12,14 +12,17 @@ import dev.muster.orchestration.workspace.domain.MergeOffer;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
+import dev.muster.orchestration.workspace.spi.IsolatingProject;
+import dev.muster.orchestration.workspace.spi.MergingWorkspace;
 import dev.muster.orchestration.workspace.spi.Project;
+import dev.muster.orchestration.workspace.spi.RewindableWorkspace;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /**
- * A {@link ProjectContract} for a project that also isolates members, merges their work and can be
+ * A {@link ProjectContract} for an {@link IsolatingProject} whose workspaces merge and can be
  * rewound. Extend it in a JUnit 5 test.
  */
 @SuppressWarnings("exports") // Only those who extend a contract need JUnit.
@@ -36,7 +39,8 @@ public abstract class IsolatingProjectContract extends ProjectContract {
               "a goal")
           .build();
 
-  private record Places(Project project, Workspace own, Workspace a, Workspace b) {}
+  private record Opened(
+      Project project, MergingWorkspace own, MergingWorkspace a, MergingWorkspace b) {}
 
   protected IsolatingProjectContract() {}
 
@@ -53,7 +57,7 @@ public abstract class IsolatingProjectContract extends ProjectContract {
 
   @Test
   final void membersStartAlikeAndDoNotSeeEachOthersWork() {
-    Places at = open();
+    Opened at = open();
 
     saved(at.a(), "one", "of a");
 
@@ -64,33 +68,33 @@ public abstract class IsolatingProjectContract extends ProjectContract {
 
   @Test
   final void workInDifferentFilesLandsInOrderAndReachesAMemberThatCatchesUp() {
-    Places at = open();
+    Opened at = open();
 
-    List<MergeAttempt> landings =
+    List<MergeAttempt> attempts =
         at.own()
             .merge(
                 List.of(
                     new MergeOffer("b", saved(at.b(), "two", "of b")),
                     new MergeOffer("a", saved(at.a(), "one", "of a"))));
-    Snapshot landed = landings.get(1).snapshot();
+    Snapshot landed = attempts.get(1).snapshot();
     WorktreeUpdate update = at.a().catchUp(landed);
 
-    assertEquals(List.of("b", "a"), landings.stream().map(MergeAttempt::member).toList());
+    assertEquals(List.of("b", "a"), attempts.stream().map(MergeAttempt::member).toList());
     assertTrue(
-        landings.stream().allMatch(landing -> landing.conflicts().isEmpty()),
+        attempts.stream().allMatch(attempt -> attempt.conflicts().isEmpty()),
         "a merge was refused");
     assertEquals(landed.state(), at.own().save("nothing", true).state());
     assertEquals(Optional.empty(), update.conflict());
     assertEquals(landed.state(), update.snapshot().state());
-    for (Workspace place : List.of(at.own(), at.a())) {
-      assertEquals(Optional.of("of a"), read(place.site(), "one"));
-      assertEquals(Optional.of("of b"), read(place.site(), "two"));
+    for (Workspace workspace : List.of(at.own(), at.a())) {
+      assertEquals(Optional.of("of a"), read(workspace.site(), "one"));
+      assertEquals(Optional.of("of b"), read(workspace.site(), "two"));
     }
   }
 
   @Test
   final void aMergeCanBeRepeatedAfterACrash() {
-    Places at = open();
+    Opened at = open();
     List<MergeOffer> offers =
         List.of(
             new MergeOffer("a", saved(at.a(), "one", "of a")),
@@ -98,7 +102,8 @@ public abstract class IsolatingProjectContract extends ProjectContract {
     String first = at.own().merge(offers).get(1).snapshot().state();
     at.own().release();
 
-    Workspace again = at.project().reopen(RUN, spec, at.own().site(), at.own().site().start());
+    MergingWorkspace again =
+        merging(at.project().reopen(RUN, spec, at.own().site(), at.own().site().start()));
 
     assertEquals(first, again.merge(offers).get(1).snapshot().state());
     assertEquals(first, again.save("nothing", true).state());
@@ -106,9 +111,9 @@ public abstract class IsolatingProjectContract extends ProjectContract {
 
   @Test
   final void aConflictChangesNothingAndLandsOnlyOnceItIsResolvedWithBothSides() {
-    Places at = open();
+    Opened at = open();
 
-    List<MergeAttempt> landings =
+    List<MergeAttempt> attempts =
         at.own()
             .merge(
                 List.of(
@@ -116,9 +121,9 @@ public abstract class IsolatingProjectContract extends ProjectContract {
                     new MergeOffer("b", saved(at.b(), "one", "of b"))));
 
     assertEquals(
-        new MergeAttempt("b", landings.get(0).snapshot(), List.of("one")), landings.get(1));
+        new MergeAttempt("b", attempts.get(0).snapshot(), List.of("one")), attempts.get(1));
     assertEquals(Optional.of("of a"), read(at.own().site(), "one"));
-    MergeConflict conflict = at.b().catchUp(landings.get(0).snapshot()).conflict().orElseThrow();
+    MergeConflict conflict = at.b().catchUp(attempts.get(0).snapshot()).conflict().orElseThrow();
     assertEquals(List.of("one"), conflict.files());
     assertTrue(at.b().settle(conflict, true).conflict().isPresent(), "it was settled untouched");
     for (String side : List.of("of a", "of b")) {
@@ -139,7 +144,7 @@ public abstract class IsolatingProjectContract extends ProjectContract {
   @Test
   final void restoringGoesBackToASaveAndIsSafeToRepeat() {
     Project project = project();
-    Workspace before = project.open(RUN, spec);
+    RewindableWorkspace before = rewindable(project.open(RUN, spec));
     Snapshot first = saved(before, "one", "first");
     Snapshot second = saved(before, "one", "second");
     write(before.site(), "two", "never saved");
@@ -148,17 +153,18 @@ public abstract class IsolatingProjectContract extends ProjectContract {
     assertEquals(Optional.of("first"), read(before.site(), "one"));
     assertEquals(Optional.empty(), read(before.site(), "two"));
     before.release();
-    Workspace after = project.reopen(RUN, spec, before.site(), second);
+    RewindableWorkspace after = rewindable(project.reopen(RUN, spec, before.site(), second));
     after.restore(first, 1);
 
     assertEquals(first.state(), after.save("nothing", true).state());
   }
 
-  private Places open() {
-    Project project = project();
+  private Opened open() {
+    IsolatingProject project =
+        project().isolating().orElseThrow(() -> new AssertionError("it is no IsolatingProject"));
     project.check(spec);
-    Workspace own = project.open(RUN, spec);
-    return new Places(
+    MergingWorkspace own = merging(project.open(RUN, spec));
+    return new Opened(
         project,
         own,
         project.isolate(RUN, spec, "a", own.site()),
@@ -168,5 +174,15 @@ public abstract class IsolatingProjectContract extends ProjectContract {
   private Snapshot saved(Workspace workspace, String file, String content) {
     write(workspace.site(), file, content);
     return workspace.save("a change", true);
+  }
+
+  private static MergingWorkspace merging(Workspace workspace) {
+    return workspace.merging().orElseThrow(() -> new AssertionError("it is no MergingWorkspace"));
+  }
+
+  private static RewindableWorkspace rewindable(Workspace workspace) {
+    return workspace
+        .rewindable()
+        .orElseThrow(() -> new AssertionError("it is no RewindableWorkspace"));
   }
 }

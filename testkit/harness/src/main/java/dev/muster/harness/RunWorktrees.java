@@ -15,7 +15,9 @@ import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
-import dev.muster.orchestration.workspace.spi.Project;
+import dev.muster.orchestration.workspace.spi.IsolatingProject;
+import dev.muster.orchestration.workspace.spi.MergingWorkspace;
+import dev.muster.orchestration.workspace.spi.RewindableWorkspace;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,7 +37,7 @@ import java.util.stream.Stream;
  * of numbered edits, and a merge is their union. Every third edit conflicts with any that it has
  * not seen, and the next edit in its worktree resolves that.
  */
-final class RunWorktrees implements Project {
+final class RunWorktrees implements IsolatingProject {
   private static final int MARKERS = 0;
 
   private final Map<Optional<String>, Set<Integer>> files = new HashMap<>();
@@ -134,8 +136,8 @@ final class RunWorktrees implements Project {
   }
 
   @Override
-  public Workspace isolate(String run, RunSpec spec, String member, Site from) {
-    return new Place(
+  public MergingWorkspace isolate(String run, RunSpec spec, String member, Site from) {
+    return new SimulatedWorkspace(
         new Site(
             Path.of("/simulated", member).toAbsolutePath().toString(),
             Optional.of(member),
@@ -145,7 +147,7 @@ final class RunWorktrees implements Project {
 
   @Override
   public Workspace reopen(String run, RunSpec spec, Site site, Snapshot latest) {
-    return new Place(site, latest);
+    return new SimulatedWorkspace(site, latest);
   }
 
   private static Snapshot snapshot(Set<Integer> content) {
@@ -168,12 +170,12 @@ final class RunWorktrees implements Project {
         && own.stream().anyMatch(edit -> edit % 3 == 0 && !landed.contains(edit));
   }
 
-  private final class Place implements Workspace {
+  private final class SimulatedWorkspace implements MergingWorkspace, RewindableWorkspace {
     private final Site site;
     private final Optional<String> owner;
     private Set<Integer> latest;
 
-    Place(Site site, Snapshot latest) {
+    SimulatedWorkspace(Site site, Snapshot latest) {
       this.site = site;
       this.owner = site.branch().filter(member -> !member.isEmpty());
       this.latest = content(latest);
@@ -196,16 +198,16 @@ final class RunWorktrees implements Project {
 
     @Override
     public List<MergeAttempt> merge(List<MergeOffer> offers) {
-      List<MergeAttempt> landings = new ArrayList<>();
+      List<MergeAttempt> attempts = new ArrayList<>();
       for (MergeOffer offer : offers) {
         boolean refused = conflicts(content(offer.work()), latest);
-        landings.add(
+        attempts.add(
             new MergeAttempt(
                 offer.member(),
                 moveTo(refused ? latest : union(latest, content(offer.work()))),
                 refused ? List.of("file") : List.of()));
       }
-      return landings;
+      return attempts;
     }
 
     @Override

@@ -80,22 +80,22 @@ final class SimulatedProject implements Project {
   @Override
   public Workspace open(String run, RunSpec spec) {
     saved = code;
-    return new Place(new Site(folder, Optional.of("muster/" + run), snapshot()));
+    return new SimulatedWorkspace(new Site(folder, Optional.of("muster/" + run), snapshot()));
   }
 
   @Override
   public Workspace reopen(String run, RunSpec spec, Site site, Snapshot latest) {
-    return new Place(site);
+    return new SimulatedWorkspace(site);
   }
 
   private Snapshot snapshot() {
     return new Snapshot(code, Optional.of("commit-" + code));
   }
 
-  private final class Place implements Workspace {
+  private final class SimulatedWorkspace implements Workspace {
     private final Site site;
 
-    Place(Site site) {
+    SimulatedWorkspace(Site site) {
       this.site = site;
     }
 

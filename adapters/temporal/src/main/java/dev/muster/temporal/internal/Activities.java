@@ -6,10 +6,10 @@ import java.util.List;
 
 /** What the workflow asks of workers, on three kinds of task queue. */
 public final class Activities {
-  /** A failure's type: the worker no longer has the seat. */
-  static final String SEAT_GONE = "SeatGone";
+  /** A failure's type: the worker no longer has the slot. */
+  static final String SLOT_GONE = "SeatGone";
 
-  /** A failure's type: the seat is there, and must open the run again. */
+  /** A failure's type: the slot is there, and must open the run again. */
   static final String INTERRUPTED = "Interrupted";
 
   private Activities() {}
@@ -38,28 +38,29 @@ public final class Activities {
     /** Gives the task's answer. A repeat joins the first attempt, which goes on meanwhile. */
     Journal.Event perform(Call call);
 
-    void stop(String seat, long call);
+    void stop(String slot, long call);
 
-    void permit(String seat, String request, boolean allowed);
+    void permit(String slot, String request, boolean allowed);
 
     /** The run has ended. */
-    void leave(String seat);
+    void leave(String slot);
 
     /** As {@link #leave}, for a run whose sessions are to be opened again. */
-    void release(String seat);
+    void release(String slot);
   }
 
   /**
-   * Where a seat is.
+   * Where one of a worker's slots is.
    *
    * @param patienceMillis how long its worker may be silent at a time
    */
   public record Address(String id, String queue, long epoch, long patienceMillis) {}
 
   /**
-   * A task for a seat.
+   * A task for a slot.
    *
-   * @param number counts up, over all of a run's seats
+   * @param seat the slot's id, under the name that histories store
+   * @param number counts up, over all of a run's slots
    * @param oldest the lowest number that is still unanswered
    * @param stopped whether the task is to be hurried from its start
    */

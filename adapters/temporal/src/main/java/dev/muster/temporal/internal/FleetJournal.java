@@ -3,11 +3,10 @@ package dev.muster.temporal.internal;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.muster.core.journal.spi.ForwardingJournal;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
-import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,13 +19,12 @@ import java.util.concurrent.atomic.AtomicLong;
  * keep one from its successor. Temporal says who drives. What fences the loser is the position of
  * its next append: once an append has failed, its lease is over.
  */
-final class FleetJournal implements Journal {
-  private final Journal store;
+final class FleetJournal extends ForwardingJournal {
   private final AtomicLong tokens = new AtomicLong();
   private final Set<Lease> live = ConcurrentHashMap.newKeySet();
 
   FleetJournal(Journal store) {
-    this.store = store;
+    super(store);
   }
 
   @Override
@@ -36,8 +34,7 @@ final class FleetJournal implements Journal {
       return failedFuture(
           new JournalException(JournalException.Kind.FENCED, "this worker's lease is over"));
     }
-    return store
-        .append(
+    return super.append(
             appends.stream()
                 .map(
                     append ->
@@ -64,39 +61,12 @@ final class FleetJournal implements Journal {
     return CompletableFuture.allOf();
   }
 
+  /** The store would not know the lease. */
   @Override
-  public CompletableFuture<List<Entry>> readForwards(String stream, long after, int limit) {
-    return store.readForwards(stream, after, limit);
-  }
-
-  @Override
-  public CompletableFuture<List<Entry>> readBackwards(String stream, long before, int limit) {
-    return store.readBackwards(stream, before, limit);
-  }
-
-  @Override
-  public CompletableFuture<List<Entry>> follow(String stream, long after, int limit) {
-    return store.follow(stream, after, limit);
-  }
-
-  @Override
-  public CompletableFuture<List<Head>> streams(String prefix, long before, int limit) {
-    return store.streams(prefix, before, limit);
-  }
-
-  @Override
-  public CompletableFuture<Void> saveFold(String stream, Fold fold) {
-    return store.saveFold(stream, fold);
-  }
-
-  @Override
-  public CompletableFuture<Optional<Fold>> loadFold(String stream) {
-    return store.loadFold(stream);
-  }
-
-  @Override
-  public Duration downtime() {
-    return store.downtime();
+  public CompletableFuture<Void> delete(Lease lease) {
+    return failedFuture(
+        new JournalException(
+            JournalException.Kind.UNAVAILABLE, "this journal cannot delete " + lease.stream()));
   }
 
   /** The store is the host's. */

@@ -17,11 +17,11 @@ record JournalWriter(Journal journal) implements Activities.Copying {
     int done = 0;
     while (done < events.size()) {
       List<Journal.Event> rest = events.subList(done, events.size());
-      if (Journals.appendIfAt(journal, stream, position + done, rest, TIME_LIMIT)) {
+      if (BlockingJournalCalls.appendIfAt(journal, stream, position + done, rest, TIME_LIMIT)) {
         break;
       }
       List<Journal.Event> there =
-          Journals.await(
+          BlockingJournalCalls.await(
                   journal.readForwards(
                       stream, position + done, Math.min(Journal.MAX_PAGE, rest.size())),
                   TIME_LIMIT)

@@ -31,23 +31,23 @@ public interface RunWorkflow {
   @SignalMethod
   void permit(String request, boolean allowed);
 
-  /** The worker of this seat has shut down, so there is no need to wait for it. */
+  /** The worker of this slot has shut down, so there is no need to wait for it. */
   @SignalMethod
-  void vacated(String seat);
+  void vacated(String slot);
 
   /** A request or a pause. */
   @UpdateMethod
   Reply ask(Journal.Event input);
 
-  /** The id of the seat that holds the run; empty for none. */
-  @QueryMethod
-  String seat();
+  /** The id of the slot that holds the run; empty for none. */
+  @QueryMethod(name = "seat")
+  String slot();
 
   /**
    * What an execution begins with.
    *
    * @param events the run's so far, all but the first of which are in the journal for certain
-   * @param seat the one that the last execution left open
+   * @param seat the slot that the last execution left open
    * @param calls how many were ever made to it
    * @param historyLimit the length at which an execution hands over to the next
    */

@@ -31,14 +31,14 @@ final class WorkflowLink implements WorkflowBridge.Link {
   private static final WorkflowBridge.Receipt ENDED =
       new WorkflowBridge.Receipt(Optional.of("the run has ended"), 0);
 
-  private final Connection temporal;
+  private final TemporalConnection temporal;
   private final String run;
   private final RunFormat format;
   private final ExecutorService threads;
   private final CompletableFuture<Void> begun = new CompletableFuture<>();
   private CompletableFuture<?> last = begun;
 
-  WorkflowLink(Connection temporal, String run, RunFormat format, ExecutorService threads) {
+  WorkflowLink(TemporalConnection temporal, String run, RunFormat format, ExecutorService threads) {
     this.temporal = temporal;
     this.run = run;
     this.format = format;
@@ -128,7 +128,7 @@ final class WorkflowLink implements WorkflowBridge.Link {
         if (!mayPass(e)) {
           throw e instanceof MusterException ? e : temporal.explain(e);
         }
-        rest();
+        waitBeforeRetry();
       }
     }
   }
@@ -140,7 +140,7 @@ final class WorkflowLink implements WorkflowBridge.Link {
     };
   }
 
-  private void rest() {
+  private void waitBeforeRetry() {
     try {
       if (threads.awaitTermination(RETRY_MILLIS, TimeUnit.MILLISECONDS) || threads.isShutdown()) {
         throw new CancellationException("the fleet was closed");
@@ -187,7 +187,7 @@ final class WorkflowLink implements WorkflowBridge.Link {
               } else if (cause instanceof WorkflowNotFoundException) {
                 dropped.complete("Temporal has lost its workflow; resume the run to go on");
               } else if (cause != null) {
-                rest();
+                waitBeforeRetry();
                 watch(dropped);
               }
             },

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
 import dev.muster.core.journal.spi.Journal;
-import dev.muster.temporal.Sample;
+import dev.muster.temporal.StoredSample;
 import io.temporal.api.common.v1.Payload;
 import java.time.Duration;
 import java.util.List;
@@ -19,7 +19,7 @@ final class FormatsTest {
       "7794c4d377559d3e4524a2ec4116e34477ac477204faf6054bebc5e084a52923";
 
   /** What a history has in the sample payload's place. */
-  private static final Payload TICKET =
+  private static final Payload REFERENCE =
       Payload.newBuilder()
           .putMetadata("encoding", ByteString.copyFromUtf8("muster/claim-check-1"))
           .setData(ByteString.copyFromUtf8(HASH))
@@ -29,36 +29,37 @@ final class FormatsTest {
 
   @Test
   void theSampleOfVersion1IsRead() {
-    try (Journal journal = Sample.journal(0)) {
-      assertThat(Journals.identity(journal, LIMIT)).isEqualTo("11ac6791");
-      assertThat(redeem(journal)).isEqualTo(TEXT);
+    try (Journal journal = StoredSample.journal(0)) {
+      assertThat(BlockingJournalCalls.identity(journal, LIMIT)).isEqualTo("11ac6791");
+      assertThat(load(journal)).isEqualTo(TEXT);
     }
   }
 
   @Test
   void aNewerVersionIsRefusedUntouched() {
-    try (Journal journal = Sample.journal(1)) {
-      List<String> before = Sample.contents(journal);
+    try (Journal journal = StoredSample.journal(1)) {
+      List<String> before = StoredSample.contents(journal);
 
-      assertThatThrownBy(() -> Journals.identity(journal, LIMIT))
+      assertThatThrownBy(() -> BlockingJournalCalls.identity(journal, LIMIT))
           .hasMessageStartingWith("fleet/journal was written by a newer Muster");
-      assertThat(ClaimCheck.converter(journal).toPayload(TEXT)).contains(TICKET);
-      assertThatThrownBy(() -> redeem(journal))
+      assertThat(JournalPayloadCodec.converter(journal).toPayload(TEXT)).contains(REFERENCE);
+      assertThatThrownBy(() -> load(journal))
           .hasMessageStartingWith("payload/" + HASH + " was written by a newer Muster");
 
-      assertThat(Sample.contents(journal)).isEqualTo(before);
+      assertThat(StoredSample.contents(journal)).isEqualTo(before);
     }
   }
 
   @Test
   void aPayloadIsReadBack() {
     try (Journal journal = Journal.inMemory()) {
-      assertThat(ClaimCheck.converter(journal).toPayload(TEXT)).contains(TICKET);
-      assertThat(redeem(journal)).isEqualTo(TEXT);
+      assertThat(JournalPayloadCodec.converter(journal).toPayload(TEXT)).contains(REFERENCE);
+      assertThat(load(journal)).isEqualTo(TEXT);
     }
   }
 
-  private static String redeem(Journal journal) {
-    return ClaimCheck.converter(journal).fromPayload(TICKET, String.class, String.class);
+  private static String load(Journal journal) {
+    return JournalPayloadCodec.converter(journal)
+        .fromPayload(REFERENCE, String.class, String.class);
   }
 }

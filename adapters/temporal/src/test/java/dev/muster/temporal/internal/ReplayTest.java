@@ -57,7 +57,7 @@ final class ReplayTest {
   }
 
   static List<Path> recordings() throws IOException {
-    try (Stream<Path> files = Files.list(Recording.FOLDER)) {
+    try (Stream<Path> files = Files.list(RecordedHistories.FOLDER)) {
       return files.sorted().toList();
     }
   }
@@ -70,7 +70,7 @@ final class ReplayTest {
 
   @Test
   void aMachineThatRecordsOtherEventsIsCaught() {
-    Driver.Machine changed =
+    WorkflowDriver.Machine changed =
         (state, input, now) -> {
           var step = RunMachine.next(state, input, now);
           return new Step<>(
@@ -79,14 +79,14 @@ final class ReplayTest {
               step.effects());
         };
     assertThatThrownBy(
-            () -> replay(Recording.FOLDER.resolve("reflect_with_a_gate.txt.gz"), changed))
+            () -> replay(RecordedHistories.FOLDER.resolve("reflect_with_a_gate.txt.gz"), changed))
         .hasStackTraceContaining("differently")
         .hasStackTraceContaining("GateStarted");
   }
 
   @Test
   void aMachineThatAsksForOtherEffectsIsCaught() {
-    Driver.Machine changed =
+    WorkflowDriver.Machine changed =
         (state, input, now) -> {
           var step = RunMachine.next(state, input, now);
           return new Step<>(
@@ -94,19 +94,19 @@ final class ReplayTest {
               step.events(),
               step.effects().stream().filter(e -> !(e instanceof RunEffect.Stop)).toList());
         };
-    assertThatThrownBy(() -> replay(Recording.FOLDER.resolve("cancel.txt.gz"), changed))
+    assertThatThrownBy(() -> replay(RecordedHistories.FOLDER.resolve("cancel.txt.gz"), changed))
         .hasStackTraceContaining("NonDeterministicException");
   }
 
   /** Gives the number of histories. */
-  private static int replay(Path file, Driver.Machine machine) throws Exception {
-    Recording recording = Recording.read(file);
+  private static int replay(Path file, WorkflowDriver.Machine machine) throws Exception {
+    RecordedHistories recording = RecordedHistories.read(file);
     WorkerFactory factory =
         WorkerFactory.newInstance(
             WorkflowClient.newInstance(
                 service,
                 WorkflowClientOptions.newBuilder()
-                    .setDataConverter(ClaimCheck.converter(recording.payloads()))
+                    .setDataConverter(JournalPayloadCodec.converter(recording.payloads()))
                     .build()));
     try {
       Worker worker =
@@ -114,7 +114,7 @@ final class ReplayTest {
               "replay",
               WorkerOptions.newBuilder().setDefaultDeadlockDetectionTimeout(60_000).build());
       worker.registerWorkflowImplementationFactory(
-          RunWorkflow.class, () -> new Driver(FORMAT, machine));
+          RunWorkflow.class, () -> new WorkflowDriver(FORMAT, machine));
       for (WorkflowExecutionHistory history : recording.histories()) {
         worker.replayWorkflowExecution(history);
       }

@@ -2,14 +2,13 @@ package dev.muster.orchestration.gate.internal;
 
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.gate.spi.Gate;
-import dev.muster.orchestration.workspace.internal.GitWorkspace;
 import java.nio.file.Path;
 import java.util.Optional;
 
 /**
  * What a gate is given.
  *
- * @param workspace empty for a project that is not on disk
+ * @param scratch the workspace's scratch folder; empty for a project that is not on disk
  */
 public record GateContext(
     String run,
@@ -18,5 +17,5 @@ public record GateContext(
     boolean changed,
     int iteration,
     Budget budget,
-    Optional<GitWorkspace> workspace)
+    Optional<Path> scratch)
     implements Gate.Context {}

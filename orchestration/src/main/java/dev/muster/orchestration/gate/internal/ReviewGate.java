@@ -11,15 +11,18 @@ import dev.muster.orchestration.gate.internal.domain.FindingLines;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunSpec;
-import dev.muster.orchestration.workspace.internal.GitWorkspace;
+import dev.muster.orchestration.workspace.internal.InPlaceWorkspace;
+import dev.muster.orchestration.workspace.internal.WorkspaceSecrets;
 import dev.muster.review.Change;
 import dev.muster.review.Review;
 import dev.muster.review.ReviewOptions;
 import dev.muster.review.ReviewPanel;
 import dev.muster.review.finding.domain.ReviewReport;
+import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
 import dev.muster.review.finding.domain.Verdict;
 import dev.muster.review.panel.domain.ReviewEvent;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -28,9 +31,10 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The review panel as a gate. Only its approval passes. */
-public record ReviewGate(Host host, ReviewOptions options) implements Gate {
+public record ReviewGate(Services services, ReviewOptions options) implements Gate {
   /** The gate in a run's spec. The panel's own deadline is an hour by default. */
   public static final RunSpec.Check CHECK =
       new RunSpec.Check("review panel", false, Duration.ofHours(2));
@@ -40,11 +44,11 @@ public record ReviewGate(Host host, ReviewOptions options) implements Gate {
   /**
    * What the gate needs of a Muster.
    *
-   * @param keep stores a run's review, and never fails
+   * @param store stores a run's review, and never fails
    */
-  public record Host(
+  public record Services(
       Supplier<ReviewPanel> panel,
-      BiFunction<String, RunEvent.FindingsMerged, CompletableFuture<Void>> keep) {}
+      BiFunction<String, RunEvent.FindingsMerged, CompletableFuture<Void>> store) {}
 
   @Override
   public String name() {
@@ -61,8 +65,8 @@ public record ReviewGate(Host host, ReviewOptions options) implements Gate {
       return completedFuture(
           CheckResult.fail("was not run, since the budget is used up").withUsage(nothing));
     }
-    Review review = host.panel().get().start(change(context), options);
-    holdTo(context.budget(), review);
+    Review review = services.panel().get().start(change(context), options);
+    cancelAtBudget(context.budget(), review);
     // A cancelled review still reports, and the report says what it spent.
     CompletableFuture<CheckResult> result =
         new CompletableFuture<>() {
@@ -76,19 +80,19 @@ public record ReviewGate(Host host, ReviewOptions options) implements Gate {
         .result()
         .thenCompose(
             report ->
-                host.keep()
+                services
+                    .store()
                     .apply(
                         context.run(),
                         new RunEvent.FindingsMerged(
                             context.iteration(), report, Optional.of(review.id())))
-                    .thenApply(kept -> judge(report)))
+                    .thenApply(kept -> toResult(report)))
         .whenComplete((done, failure) -> Futures.settle(result, done, failure));
     return result;
   }
 
   private static Change change(Context context) {
-    Optional<GitWorkspace> workspace =
-        context instanceof GateContext own ? own.workspace() : Optional.empty();
+    Optional<Path> scratch = context instanceof GateContext own ? own.scratch() : Optional.empty();
     Change change =
         context
             .base()
@@ -96,12 +100,13 @@ public record ReviewGate(Host host, ReviewOptions options) implements Gate {
             .orElseGet(
                 () ->
                     Change.since(
-                        context.folder(), workspace.map(GitWorkspace::startCommit).orElse("HEAD")));
-    return workspace.map(found -> change.withSecrets(found.secrets().file())).orElse(change);
+                        context.folder(),
+                        scratch.map(InPlaceWorkspace::startCommit).orElse("HEAD")));
+    return scratch.map(WorkspaceSecrets::fileIn).map(change::withSecrets).orElse(change);
   }
 
   /** A reviewer's usage is known when it ends. */
-  private static void holdTo(Budget budget, Review review) {
+  private static void cancelAtBudget(Budget budget, Review review) {
     AtomicReference<Usage> spent = new AtomicReference<>(Usage.of(0, 0));
     review.subscribe(
         Runnable::run,
@@ -117,32 +122,16 @@ public record ReviewGate(Host host, ReviewOptions options) implements Gate {
         });
   }
 
-  private static CheckResult judge(ReviewReport report) {
+  private static CheckResult toResult(ReviewReport report) {
     StringBuilder output = new StringBuilder(FindingLines.of(report, FINDINGS_LIMIT));
     report.reviewers().stream()
         .filter(reviewer -> reviewer.status() != ReviewerStatus.OK)
         .limit(4)
-        .forEach(
+        .map(
             reviewer ->
-                output
-                    .append('\n')
-                    .append(
-                        Excerpts.line(
-                            reviewer.name()
-                                + " "
-                                + reviewer.status().label()
-                                + ": "
-                                + reviewer.reason(),
-                            200)));
-    List<String> unread =
-        report.reviewers().stream()
-            .flatMap(
-                reviewer ->
-                    reviewer.unread().stream()
-                        .limit(3)
-                        .map(words -> reviewer.name() + " also said: " + Excerpts.line(words, 400)))
-            .limit(6)
-            .toList();
+                reviewer.name() + " " + reviewer.status().label() + ": " + reviewer.reason())
+        .forEach(line -> output.append('\n').append(Excerpts.line(line, 200)));
+    List<String> unread = report.reviewers().stream().flatMap(ReviewGate::unread).limit(6).toList();
     unread.forEach(words -> output.append('\n').append(words));
     CheckResult result =
         (report.verdict() == Verdict.APPROVE
@@ -171,5 +160,11 @@ public record ReviewGate(Host host, ReviewOptions options) implements Gate {
   /** A run's result has only the summary, and no finding would say what stood in its way. */
   private static String objection(ReviewReport report, List<String> unread) {
     return report.verdict() == Verdict.INCOMPLETE && !unread.isEmpty() ? "; " + unread.get(0) : "";
+  }
+
+  private static Stream<String> unread(ReviewerResult reviewer) {
+    return reviewer.unread().stream()
+        .limit(3)
+        .map(words -> reviewer.name() + " also said: " + Excerpts.line(words, 400));
   }
 }

@@ -1,6 +1,7 @@
 package dev.muster.orchestration.run.internal;
 
 import dev.muster.checkpoint.Checkpoints;
+import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.SessionLimits;
@@ -8,7 +9,8 @@ import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunSpec;
-import dev.muster.orchestration.workspace.internal.MemberChecks;
+import dev.muster.orchestration.workspace.internal.ProjectFolders;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +22,8 @@ import java.util.Optional;
  * @param agents by member name, as the team spells it
  * @param models likewise, in place of those in the spec
  * @param gates in the order of {@link RunSpec#gates}
- * @param folders empty for a project that is not on disk
+ * @param radarScratch where a radar keeps its copies; empty for a project that is not on disk
+ * @param folders empty likewise
  */
 public record Cast(
     Map<String, Agent> agents,
@@ -31,6 +34,11 @@ public record Cast(
     List<TurnHook> hooks,
     Optional<Summariser> summariser,
     Optional<Checkpoints> checkpoints,
-    Optional<Lookout.Post> lookouts,
-    Optional<MemberChecks.Folders> folders,
-    Optional<Duration> maxUsageWait) {}
+    Optional<Path> radarScratch,
+    Optional<ProjectFolders> folders,
+    Optional<Duration> maxUsageWait) {
+  /** Throws a {@link MusterException} if an agent's program is missing. Blocks. */
+  public void checkAgents() {
+    agents.values().stream().distinct().forEach(Agent::check);
+  }
+}

@@ -5,14 +5,13 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
-import dev.muster.checkpoint.secret.internal.SecretRules;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Retries;
 import dev.muster.core.internal.Futures;
-import dev.muster.core.machine.internal.Immutable;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;
 import dev.muster.orchestration.gate.internal.GateContext;
+import dev.muster.orchestration.gate.internal.ReviewGate;
 import dev.muster.orchestration.gate.internal.RunningCheck;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunEffect;
@@ -22,14 +21,10 @@ import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.spi.RunEffects;
 import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
-import dev.muster.orchestration.workspace.domain.Snapshot;
-import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
-import dev.muster.orchestration.workspace.internal.GitWorkspace;
-import dev.muster.orchestration.workspace.internal.UnsavedWork;
+import dev.muster.orchestration.workspace.spi.MergingWorkspace;
 import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,42 +41,39 @@ final class LocalEffects implements RunEffects {
   private final Engine engine;
   private final String run;
   private final RunSpec spec;
-  private final Cast cast;
+  private final Cast bindings;
+  private final PanelReviews reviews;
+  private final RunWorkspaces workspaces;
   private final MemberSessions members;
-  private final Places places;
   private final Consumer<RunEvent> activity;
   private final Map<Long, Running> running = new LinkedHashMap<>();
-
-  private Optional<CompletableFuture<Lookout>> lookout = Optional.empty();
+  private Optional<CompletableFuture<RunRadar>> radar = Optional.empty();
 
   private record Running(
       CompletableFuture<Void> stopped, CompletableFuture<RunInput.Answer> answer) {}
 
+  /**
+   * @param activity gets the events that the run does not store: its members' and its radar's
+   */
   LocalEffects(
-      Engine engine,
+      RunStore store,
       Project project,
       String run,
       RunSpec spec,
-      Cast cast,
-      MemberSessions members,
+      Cast bindings,
       Consumer<RunEvent> activity) {
-    this.engine = engine;
+    this.engine = store.engine();
     this.run = run;
     this.spec = spec;
-    this.cast = cast;
-    this.members = members;
-    this.places =
-        new Places(
-            engine,
-            project,
-            run,
-            spec,
-            (folder, secrets) -> {
-              members.keepOut(folder, secrets);
-              cast.checkpoints().ifPresent(all -> SecretRules.of(all).add(folder, secrets));
-            },
-            folder -> cast.checkpoints().ifPresent(all -> all.release(folder)));
+    this.bindings = bindings;
+    this.reviews = store.reviews();
+    this.workspaces = new RunWorkspaces(engine, project, run, spec, bindings);
+    this.members = new MemberSessions(store, run, spec, bindings, workspaces::secretsOf, activity);
     this.activity = activity;
+  }
+
+  Optional<String> rewindRefusal() {
+    return workspaces.rewindRefusal();
   }
 
   @Override
@@ -95,77 +87,20 @@ final class LocalEffects implements RunEffects {
 
   private CompletableFuture<RunInput.Answer> begin(
       RunEffect.Task task, CompletableFuture<Void> stopped) {
-    long step = task.step();
     if (task instanceof RunEffect.OpenWorkspace) {
-      return Retries.run(
-              engine,
-              stopped,
-              () -> places.create(own -> firstCheckpoint(checkpoints -> checkpoints.take(own))))
-          .thenComposeAsync(
-              made -> places.discardIfFails(members.tryAgents(places::folder)), engine.scheduler())
-          .thenComposeAsync(tried -> warmUp(), engine.scheduler())
-          .thenCompose(warm -> places.vouch())
-          .thenCompose(
-              vouched ->
-                  noteCopies(
-                      Immutable.plus(List.copyOf(places.members().values()), places.own().site())))
-          .thenApply(
-              ready ->
-                  new RunInput.WorkspaceOpened(
-                      step, places.own().site(), places.members(), places.takeNotices()));
-    }
-    if (task instanceof RunEffect.TakeOver e) {
+      return open(task.step(), stopped);
+    } else if (task instanceof RunEffect.TakeOver e) {
       return takeOver(e);
-    }
-    if (task instanceof RunEffect.TakeTurn e) {
-      return members.turn(e, places.folder(e.member()), stopped);
-    }
-    if (task instanceof RunEffect.RunSetup e) {
-      Path folder = places.folder(e.owner());
-      Workspace place = places.of(e.owner());
-      return check(
-          step,
-          e.command(),
-          places.onDisk(e.owner()),
-          () -> {
-            CheckResult result = CommandGate.run(e.command().name(), folder);
-            if (!Thread.currentThread().isInterrupted()) {
-              places.afterSetup(place);
-            }
-            return completedFuture(result);
-          },
-          stopped);
-    }
-    if (task instanceof RunEffect.CheckGate e) {
-      Gate gate = cast.gates().get(e.gate());
-      Site site = places.own().site();
-      Optional<GitWorkspace> onDisk = places.onDisk(Optional.empty());
-      Gate.Context context =
-          new GateContext(
-              run,
-              Path.of(site.folder()),
-              site.start().commit(),
-              e.changed(),
-              e.iteration(),
-              e.budget(),
-              onDisk);
-      return check(step, spec.gates().get(e.gate()), onDisk, () -> gate.check(context), stopped);
-    }
-    if (task instanceof RunEffect.AskRadar) {
-      return lookout
-          .map(started -> started.thenCompose(radar -> radar.look(step)))
-          .orElseGet(
-              () ->
-                  completedFuture(
-                      new RunInput.RadarRead(
-                          step, new RadarSurvey(List.of(), List.of()), List.of())));
-    }
-    if (task instanceof RunEffect.Restore e) {
-      // Conversations first: that ends the agents, which could otherwise still be writing.
-      return members
-          .rewind(e.lastTurns(), places::folder)
-          .thenCompose(rewound -> Retries.run(engine, stopped, () -> places.restore(e)))
-          .thenApply(restored -> new RunInput.Restored(step, places.takeNotices()));
+    } else if (task instanceof RunEffect.TakeTurn e) {
+      return members.turn(e, workspaces.folder(e.member()), stopped);
+    } else if (task instanceof RunEffect.RunSetup e) {
+      return runSetup(e, stopped);
+    } else if (task instanceof RunEffect.CheckGate e) {
+      return checkGate(e, stopped);
+    } else if (task instanceof RunEffect.AskRadar) {
+      return askRadar(task.step());
+    } else if (task instanceof RunEffect.Restore e) {
+      return restore(e, stopped);
     }
     return Retries.run(engine, stopped, () -> engine.blocking(() -> inWorkspace(task)));
   }
@@ -173,84 +108,68 @@ final class LocalEffects implements RunEffects {
   private RunInput.Answer inWorkspace(RunEffect.Task task) {
     long step = task.step();
     if (task instanceof RunEffect.SaveWork e) {
-      Workspace place = places.of(e.owner());
-      Snapshot saved = place.save(e.message(), e.keepsNewFiles());
-      List<String> notices = new ArrayList<>(place.takeNotices());
-      Optional<UnsavedWork> unsaved = unsavedWork(place.site());
-      if (e.keepsNewFiles()) {
-        String author = e.member().orElse("someone");
-        unsaved
-            .flatMap(work -> work.afterTurn(author, members.takeEdited(author)))
-            .ifPresent(notices::add);
-      } else {
-        unsaved.ifPresent(UnsavedWork::afterCommand);
-      }
-      return new RunInput.Saved(step, saved, notices);
-    }
-    if (task instanceof RunEffect.ReadDiff e) {
-      return new RunInput.DiffRead(step, places.own().diff(e.limit()));
-    }
-    if (task instanceof RunEffect.ReadChange e) {
-      return new RunInput.ChangeRead(step, places.own().patch(spec.base(), e.limit()));
-    }
-    if (task instanceof RunEffect.MergeWork e) {
-      return new RunInput.Merged(step, places.own().merge(e.offers()), places.own().takeNotices());
-    }
-    if (task instanceof RunEffect.CatchUp e) {
-      Workspace place = places.of(Optional.of(e.member()));
-      WorktreeUpdate update =
-          e.conflict()
-              .map(open -> place.settle(open, e.oneSideMeant()))
-              .filter(settled -> settled.conflict().isPresent())
-              .orElseGet(() -> place.catchUp(e.landed()));
-      return new RunInput.Updated(step, update, place.takeNotices());
+      return workspaces.save(e, members::takeEdited);
+    } else if (task instanceof RunEffect.ReadDiff e) {
+      return new RunInput.DiffRead(step, workspaces.own().diff(e.limit()));
+    } else if (task instanceof RunEffect.ReadChange e) {
+      return new RunInput.ChangeRead(step, workspaces.own().patch(spec.base(), e.limit()));
+    } else if (task instanceof RunEffect.MergeWork e) {
+      MergingWorkspace own = workspaces.merging(Optional.empty());
+      return new RunInput.Merged(step, own.merge(e.offers()), own.takeNotices());
+    } else if (task instanceof RunEffect.CatchUp e) {
+      return workspaces.catchUp(e);
     }
     throw new AssertionError("no driver for " + task);
   }
 
-  /** Empty in place, where nothing is removed and so nothing can be lost. */
-  private Optional<UnsavedWork> unsavedWork(Site site) {
-    return cast.folders()
-        .filter(onDisk -> !spec.inPlace())
-        .map(folders -> new UnsavedWork(Path.of(site.folder()), folders.state()));
+  private CompletableFuture<RunInput.Answer> open(long step, CompletableFuture<Void> stopped) {
+    return Retries.run(
+            engine,
+            stopped,
+            () -> workspaces.create(own -> firstCheckpoint(checkpoints -> checkpoints.take(own))))
+        .thenComposeAsync(
+            made -> workspaces.discardIfFails(members.tryAgents(workspaces::folder)),
+            engine.scheduler())
+        .thenComposeAsync(tried -> warmUp(), engine.scheduler())
+        .thenCompose(warm -> workspaces.beforeFirstWork())
+        .thenApply(
+            ready ->
+                new RunInput.WorkspaceOpened(
+                    step,
+                    workspaces.own().site(),
+                    workspaces.memberSites(),
+                    workspaces.takeNotices()));
   }
 
-  /** What was copied into new worktrees is nobody's work. */
-  private CompletableFuture<Void> noteCopies(List<Site> sites) {
-    List<UnsavedWork> all = sites.stream().flatMap(site -> unsavedWork(site).stream()).toList();
-    return all.isEmpty()
-        ? CompletableFuture.allOf()
-        : CompletableFuture.runAsync(
-            () -> all.forEach(UnsavedWork::afterCommand), engine.executor());
-  }
-
-  /**
-   * A team that shares one worktree keeps all that it has not saved there, so the loss of that one
-   * is for the user to look into, unless the run is to go back anyway.
-   */
+  /** Sessions first, since opening one ends the agent that the last host left at work. */
   private CompletableFuture<RunInput.Answer> takeOver(RunEffect.TakeOver task) {
     if (task.places().isEmpty()) {
-      return places.discard().thenApply(done -> new RunInput.TakenOver(task.step(), List.of()));
+      return workspaces.discard().thenApply(done -> new RunInput.TakenOver(task.step(), List.of()));
     }
     Map<Optional<String>, Path> folders = new HashMap<>();
-    task.places().forEach(place -> folders.put(place.owner(), Path.of(place.site().folder())));
+    task.places().forEach(stored -> folders.put(stored.owner(), Path.of(stored.site().folder())));
     return Futures.all(
             task.members().stream()
                 .map(
                     member ->
                         members.session(member, requireNonNull(folders.get(spec.owner(member)))))
                 .toList())
-        .thenCompose(
-            quiet ->
-                places.reopen(
-                    task.places(), task.rewind().isPresent() || !spec.isolated().isEmpty()))
-        .thenCompose(rebuilt -> noteCopies(rebuilt).thenApply(noted -> rebuilt))
+        .thenCompose(opened -> workspaces.reopen(task))
         .thenApplyAsync(
             rebuilt -> {
-              watch();
+              startRadar();
               return new RunInput.TakenOver(task.step(), rebuilt);
             },
             engine.scheduler());
+  }
+
+  /** Conversations first: that ends the agents, which could otherwise still be writing. */
+  private CompletableFuture<RunInput.Answer> restore(
+      RunEffect.Restore task, CompletableFuture<Void> stopped) {
+    return members
+        .rewind(task.lastTurns(), workspaces::folder)
+        .thenCompose(rewound -> Retries.run(engine, stopped, () -> workspaces.restore(task)))
+        .thenApply(restored -> new RunInput.Restored(task.step(), workspaces.takeNotices()));
   }
 
   /**
@@ -260,48 +179,94 @@ final class LocalEffects implements RunEffects {
    * the first turn. Whatever fails here is reported when it is next needed.
    */
   private CompletableFuture<Void> warmUp() {
-    watch();
-    Path own = places.folder(Optional.empty());
+    startRadar();
+    Path own = workspaces.folder(Optional.empty());
     return Futures.allSettled(
         spec.isolated().stream()
-            .map(places::folder)
+            .map(workspaces::folder)
             .map(copy -> firstCheckpoint(checkpoints -> checkpoints.takeCopy(copy, own)))
             .toList());
   }
 
   private CompletableFuture<?> firstCheckpoint(
       Function<Checkpoints, CompletableFuture<Checkpoint>> take) {
-    return cast.checkpoints()
+    return bindings
+        .checkpoints()
         .filter(on -> spec.isParallel())
         .<CompletableFuture<?>>map(checkpoints -> Futures.guard(() -> take.apply(checkpoints)))
         .orElseGet(CompletableFuture::allOf);
   }
 
   /** If the radar cannot start, asking it fails. */
-  private void watch() {
+  private void startRadar() {
     if (spec.radar() && spec.isParallel() && spec.isolated().size() > 1) {
-      Site own = places.own().site();
-      Map<String, Site> sites = places.members();
-      lookout =
-          cast.lookouts().map(post -> engine.blocking(() -> post.watch(own, sites, activity)));
+      Site own = workspaces.own().site();
+      Map<String, Site> sites = workspaces.memberSites();
+      radar =
+          bindings
+              .radarScratch()
+              .map(
+                  scratch ->
+                      engine.blocking(() -> new RunRadar(engine, scratch, own, sites, activity)));
     }
   }
 
-  private CompletableFuture<RunInput.Answer> check(
-      long step,
+  private CompletableFuture<RunInput.Answer> askRadar(long step) {
+    return radar.isPresent()
+        ? radar.get().thenCompose(started -> started.scan(step))
+        : completedFuture(
+            new RunInput.RadarRead(step, new RadarSurvey(List.of(), List.of()), List.of()));
+  }
+
+  private CompletableFuture<RunInput.Answer> runSetup(
+      RunEffect.RunSetup task, CompletableFuture<Void> stopped) {
+    Workspace workspace = workspaces.of(task.owner());
+    Path folder = workspaces.folder(task.owner());
+    Callable<CompletionStage<CheckResult>> command =
+        () -> {
+          CheckResult result = CommandGate.run(task.command().name(), folder);
+          if (!Thread.currentThread().isInterrupted()) {
+            workspaces.afterSetup(workspace);
+          }
+          return completedFuture(result);
+        };
+    return check(task.command(), folder, command, stopped)
+        .thenApply(result -> new RunInput.Checked(task.step(), result));
+  }
+
+  private CompletableFuture<RunInput.Answer> checkGate(
+      RunEffect.CheckGate task, CompletableFuture<Void> stopped) {
+    RunSpec.Check check = spec.gates().get(task.gate());
+    Gate gate = bindings.gates().get(task.gate());
+    Path folder = workspaces.folder(Optional.empty());
+    Optional<String> base = workspaces.own().site().start().commit();
+    Gate.Context context =
+        new GateContext(
+            run,
+            folder,
+            base,
+            task.changed(),
+            task.iteration(),
+            task.budget(),
+            workspaces.scratch(folder));
+    return check(check, folder, () -> gate.check(context), stopped)
+        .thenCompose(
+            result ->
+                check.equals(ReviewGate.CHECK)
+                    ? reviews
+                        .usageLimit(run, task.iteration(), result)
+                        .thenApply(limit -> new RunInput.Checked(task.step(), result, limit))
+                    : completedFuture(new RunInput.Checked(task.step(), result)));
+  }
+
+  private CompletableFuture<CheckResult> check(
       RunSpec.Check check,
-      Optional<GitWorkspace> where,
+      Path folder,
       Callable<CompletionStage<CheckResult>> work,
       CompletableFuture<Void> stopped) {
     RunningCheck running = new RunningCheck(engine, check.timeLimit(), work);
     stopped.thenRun(() -> running.stop("was stopped"));
-    return running.result().thenApply(result -> new RunInput.Checked(step, masked(result, where)));
-  }
-
-  private static CheckResult masked(CheckResult result, Optional<GitWorkspace> where) {
-    return where
-        .map(found -> result.withOutput(found.secrets().rule().mask(result.output())))
-        .orElse(result);
+    return running.result().thenCompose(result -> workspaces.masked(result, folder));
   }
 
   @Override
@@ -316,20 +281,21 @@ final class LocalEffects implements RunEffects {
   public CompletionStage<Void> close() {
     return stopAll()
         .thenComposeAsync(settled -> members.close(true), engine.scheduler())
-        .thenCompose(closed -> leave());
+        .thenCompose(closed -> releaseWorkspaces());
   }
 
   @Override
   public CompletionStage<Void> release() {
     // Sessions first, so that a running turn is recorded as interrupted and not as aborted.
-    return CompletableFuture.allOf(members.close(false), stopAll()).thenCompose(closed -> leave());
+    return CompletableFuture.allOf(members.close(false), stopAll())
+        .thenCompose(closed -> releaseWorkspaces());
   }
 
-  private CompletableFuture<Void> leave() {
-    places.release();
+  private CompletableFuture<Void> releaseWorkspaces() {
+    workspaces.release();
     return Futures.allSettled(
-        lookout.stream()
-            .map(started -> started.thenAcceptAsync(Lookout::close, engine::handOver))
+        radar.stream()
+            .map(started -> started.thenAcceptAsync(RunRadar::close, engine::handOver))
             .toList());
   }
 

@@ -7,9 +7,12 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.agent.spi.AgentContext;
+import dev.muster.core.agent.spi.AgentException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.guard.internal.TurnChecks;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.session.Conversations;
@@ -17,6 +20,7 @@ import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.session.internal.SessionRegistry;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
@@ -28,7 +32,7 @@ import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
-import dev.muster.orchestration.workspace.internal.MemberChecks;
+import dev.muster.orchestration.workspace.internal.MemberEditChecks;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -48,39 +52,32 @@ final class MemberSessions {
   private final SessionRegistry sessions;
   private final String run;
   private final RunSpec spec;
-  private final Cast cast;
+  private final Cast bindings;
   private final Consumer<RunEvent> activity;
-  private final Optional<MemberChecks> checks;
-  private final Map<Path, Secrets> secrets = new ConcurrentHashMap<>();
+  private final Optional<MemberEditChecks> checks;
+  private final Function<Path, Secrets> secrets;
   private final Map<String, CompletableFuture<Session>> opened = new LinkedHashMap<>();
   private final Map<String, Set<String>> edited = new ConcurrentHashMap<>();
-  private boolean over;
-
-  MemberSessions(
-      Engine engine,
-      SessionRegistry sessions,
-      String run,
-      RunSpec spec,
-      Cast cast,
-      Consumer<RunEvent> activity) {
-    this.engine = engine;
-    this.sessions = sessions;
-    this.run = run;
-    this.spec = spec;
-    this.cast = cast;
-    this.activity = activity;
-    checks = cast.folders().map(folders -> new MemberChecks(folders, run, spec));
-  }
+  private boolean closed;
 
   /**
-   * Keeps these out of the prompts and the stored tool output of a folder's members. Any thread.
+   * @param secrets gives those that stay out of a folder's prompts and stored tool output
    */
-  void keepOut(Path folder, Secrets rule) {
-    secrets.put(folder, rule);
-  }
-
-  private Secrets secretsOf(Path folder) {
-    return secrets.getOrDefault(folder, Secrets.NONE);
+  MemberSessions(
+      RunStore store,
+      String run,
+      RunSpec spec,
+      Cast bindings,
+      Function<Path, Secrets> secrets,
+      Consumer<RunEvent> activity) {
+    this.engine = store.engine();
+    this.sessions = store.sessions();
+    this.run = run;
+    this.spec = spec;
+    this.bindings = bindings;
+    this.secrets = secrets;
+    this.activity = activity;
+    checks = bindings.folders().map(folders -> new MemberEditChecks(folders, run, spec));
   }
 
   /**
@@ -93,14 +90,14 @@ final class MemberSessions {
         .thenComposeAsync(
             session -> {
               // Members' answers are quoted in each other's prompts.
-              Prompt masked = Prompt.of(secretsOf(folder).maskKeys(turn.prompt()));
+              Prompt masked = Prompt.of(secrets.apply(folder).maskKeys(turn.prompt()));
               CompletableFuture<TurnResult> result =
                   session.send(turn.turn(), masked, turn.budget());
               stopped.thenRun(session::abort);
               return result.thenApply(
-                  told ->
+                  ended ->
                       new RunInput.TurnTaken(
-                          turn.step(), session.id(), requireStored(session, told)));
+                          turn.step(), session.id(), requireStored(session, ended)));
             },
             engine.scheduler());
   }
@@ -110,45 +107,67 @@ final class MemberSessions {
     return session(turn.member(), folder)
         .thenComposeAsync(
             session ->
-                session
-                        .state()
-                        .lastResult()
-                        .filter(last -> !last.turn().equals(turn.turn()))
-                        .isEmpty()
+                lastTurn(session).orElse(turn.turn()).equals(turn.turn())
                     ? CompletableFuture.allOf()
                     : replace(turn.member(), session, Optional.empty(), folder),
             engine.scheduler())
         .thenComposeAsync(ready -> session(turn.member(), folder), engine.scheduler());
   }
 
+  private static Optional<String> lastTurn(Session session) {
+    return session.state().lastResult().map(TurnResult::turn);
+  }
+
   private static TurnResult requireStored(Session session, TurnResult result) {
     if (result.outcome() == TurnOutcome.FAILED
-        && session
-            .state()
-            .lastResult()
-            .filter(last -> last.turn().equals(result.turn()))
-            .isEmpty()) {
+        && !lastTurn(session).equals(Optional.of(result.turn()))) {
       throw new JournalException(JournalException.Kind.UNAVAILABLE, result.reason());
     }
     return result;
   }
 
-  /** Fails if a member's agent could not take its turn. */
+  /**
+   * Fails, before anybody has worked, if a member's agent cannot sign in or lacks its mode or
+   * model. A team with one agent and model is spared the time, since its first prompt finds that
+   * out.
+   */
   CompletableFuture<Void> tryAgents(Function<String, Path> folders) {
-    // An agent that started there would load the configuration that is to be reviewed.
-    if (spec.team().onlyReviews()) {
-      return CompletableFuture.allOf();
+    Map<List<Object>, SessionOptions> distinct = new LinkedHashMap<>();
+    // A reviewer's agent that started there would load the configuration that is to be reviewed.
+    if (!spec.team().onlyReviews()) {
+      for (Member member : spec.team().speakers()) {
+        SessionOptions options =
+            options(member.name(), folders.apply(member.name()), agent -> agent);
+        distinct.putIfAbsent(List.of(options.agent(), options.model()), options);
+      }
     }
-    return AgentTrials.of(
-        engine,
-        spec.team().speakers().stream()
-            .map(member -> options(member.name(), folders.apply(member.name()), agent -> agent))
-            .toList());
+    return distinct.size() < 2
+        ? CompletableFuture.allOf()
+        : Futures.all(distinct.values().stream().map(this::tryAgent).toList());
+  }
+
+  /** Any other failure may pass, and is left to the member's turn. */
+  private CompletableFuture<Void> tryAgent(SessionOptions member) {
+    AgentContext.Builder context =
+        AgentContext.builder(member.name(), member.folder(), engine.scheduler(), engine.executor())
+            .permissions(member.permissions());
+    member.model().ifPresent(context::model);
+    CompletableFuture<Void> tried = Futures.guard(() -> member.agent().tryOpening(context.build()));
+    CompletableFuture<Void> bounded =
+        tried.isDone() ? tried : engine.within(member.limits().open(), "opening", () -> tried);
+    return bounded.exceptionallyCompose(
+        failure ->
+            Failures.unwrap(failure) instanceof AgentException refusal
+                    && !(refusal.failureCause() instanceof FailureCause.UsageLimit)
+                ? failedFuture(
+                    new MusterException(
+                        member.name() + " cannot start: " + refusal.getMessage(), refusal))
+                : CompletableFuture.allOf());
   }
 
   /** Opening a session is what ends the agent that a killed host left of it. */
   CompletableFuture<Session> session(String member, Path folder) {
-    if (over) {
+    if (closed) {
       return failedFuture(new MusterException("the run has let go of its members"));
     }
     return opened.computeIfAbsent(member, name -> open(name, folder));
@@ -185,15 +204,15 @@ final class MemberSessions {
                     ? completedFuture(Optional.<String>empty())
                     : conversations.rewind(session.id(), engine.newId(), now.mark(), mark))
         .thenAccept(
-            refusal ->
-                refusal.ifPresent(
-                    why -> {
-                      throw new MusterException(
-                          "the conversation of "
-                              + session.name()
-                              + " could not be rewound: "
-                              + why);
-                    }));
+            refusal -> {
+              if (refusal.isPresent()) {
+                throw new MusterException(
+                    "the conversation of "
+                        + session.name()
+                        + " could not be rewound: "
+                        + refusal.get());
+              }
+            });
   }
 
   /**
@@ -203,26 +222,17 @@ final class MemberSessions {
   private CompletableFuture<Void> replace(
       String member, Session session, Optional<MemberTurn> last, Path folder) {
     opened.remove(member);
+    if (last.isEmpty()) {
+      return session.close().thenRunAsync(() -> {}, engine.scheduler());
+    }
+    String source = last.get().session().orElseThrow();
+    String turn = last.get().result().turn();
     return session
         .close()
-        .thenCompose(
-            closed ->
-                last.map(
-                        turn ->
-                            sessions
-                                .conversations()
-                                .fork(
-                                    turn.session().orElseThrow(),
-                                    turn.result().turn(),
-                                    options(member, folder))
-                                .thenCompose(sessions::release))
-                    .orElseGet(CompletableFuture::allOf))
-        .thenComposeAsync(
-            forked ->
-                last.isPresent()
-                    ? session(member, folder).thenRun(() -> {})
-                    : CompletableFuture.allOf(),
-            engine.scheduler());
+        .thenCompose(gone -> sessions.conversations().fork(source, turn, options(member, folder)))
+        .thenCompose(sessions::release)
+        .thenComposeAsync(forked -> session(member, folder), engine.scheduler())
+        .thenRun(() -> {});
   }
 
   private CompletableFuture<Session> open(String member, Path folder) {
@@ -238,18 +248,13 @@ final class MemberSessions {
   }
 
   private void noteEdits(String member, SessionEvent event) {
-    Optional<ToolCall> call =
+    ToolCall call =
         event instanceof SessionEvent.ToolStarted e
-            ? Optional.of(e.call())
-            : event instanceof SessionEvent.ToolUpdated e
-                ? Optional.of(e.call())
-                : Optional.empty();
-    call.filter(made -> made.kind() == ToolKind.EDIT)
-        .ifPresent(
-            edit ->
-                edited
-                    .computeIfAbsent(member, name -> ConcurrentHashMap.newKeySet())
-                    .addAll(edit.paths()));
+            ? e.call()
+            : event instanceof SessionEvent.ToolUpdated e ? e.call() : null;
+    if (call != null && call.kind() == ToolKind.EDIT) {
+      edited.computeIfAbsent(member, name -> ConcurrentHashMap.newKeySet()).addAll(call.paths());
+    }
   }
 
   /** The paths that a member's edit tools have named since this was last asked. Any thread. */
@@ -258,26 +263,28 @@ final class MemberSessions {
   }
 
   private SessionOptions options(String name, Path folder) {
-    return options(name, folder, agent -> new MaskingAgent(agent, () -> secretsOf(folder)));
+    return options(name, folder, agent -> new MaskingAgent(agent, () -> secrets.apply(folder)));
   }
 
   private SessionOptions options(String name, Path folder, UnaryOperator<Agent> wrap) {
     Member member = spec.team().member(name).orElseThrow();
     SessionOptions.Builder options =
         SessionOptions.builder(
-                member.name(), wrap.apply(requireNonNull(cast.agents().get(member.name()))), folder)
+                member.name(),
+                wrap.apply(requireNonNull(bindings.agents().get(member.name()))),
+                folder)
             .team(run)
             .instructions((member.prompt() + "\n\n" + spec.team().sharedContext()).strip())
             .permissions(spec.permissions(member))
-            .limits(cast.limits());
-    Optional.ofNullable(cast.models().get(member.name()))
+            .limits(bindings.limits());
+    Optional.ofNullable(bindings.models().get(member.name()))
         .or(member::model)
         .ifPresent(options::model);
-    cast.summariser().ifPresent(options::summariser);
-    cast.permissionHandler().ifPresent(options::permissionHandler);
-    cast.hooks().forEach(options::hook);
+    bindings.summariser().ifPresent(options::summariser);
+    bindings.permissionHandler().ifPresent(options::permissionHandler);
+    bindings.hooks().forEach(options::hook);
     // Last, so that what the host's hooks write before the turn is not taken for the agent's.
-    cast.checkpoints().map(Checkpoints::hook).ifPresent(options::hook);
+    bindings.checkpoints().map(Checkpoints::hook).ifPresent(options::hook);
     return options.build();
   }
 
@@ -287,7 +294,7 @@ final class MemberSessions {
    * @param forGood whether the sessions are over, or are left for the run's next host
    */
   CompletableFuture<Void> close(boolean forGood) {
-    over = true;
+    closed = true;
     return Futures.allSettled(
             opened.values().stream()
                 .map(
@@ -296,7 +303,7 @@ final class MemberSessions {
                             open -> forGood ? open.close() : sessions.release(open)))
                 .toList())
         .thenRunAsync(
-            () -> checks.ifPresent(MemberChecks::close),
+            () -> checks.ifPresent(MemberEditChecks::close),
             checks.isPresent() ? engine::handOver : Runnable::run);
   }
 }

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** Holds names and teams that a caller gives to the team that a run has. */
+/** Checks the names and teams that a caller gives against a run's team. */
 public final class Rosters {
   private Rosters() {}
 

@@ -1,8 +1,6 @@
 package dev.muster.orchestration.run.internal;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.engine.internal.JournalCalls;
 import dev.muster.core.engine.internal.JournalDriver;
 import dev.muster.core.internal.Failures;
@@ -30,49 +28,51 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Connects one run's machine to its journal stream, its effects and its callers. */
-final class RunDriver extends SteeredRun
+final class RunDriver extends AbstractRun
     implements JournalDriver.Owner<RunState, RunInput, RunEvent, RunEffect> {
   private static final Logger LOG = LoggerFactory.getLogger(RunDriver.class);
   private static final Duration CLOCK_CHECK = Duration.ofSeconds(10);
 
   private final JournalDriver<RunState, RunInput, RunEvent, RunEffect> driver;
+  private final LocalEffects local;
   private final RunEffects effects;
   private final Supplier<CompletableFuture<Void>> release;
   private final CompletableFuture<Void> begun = new CompletableFuture<>();
 
-  private final List<CompletableFuture<Boolean>> pausing = new ArrayList<>();
-  private final Deque<CompletableFuture<Optional<String>>> asking = new ArrayDeque<>();
+  private final List<CompletableFuture<Boolean>> pendingPauses = new ArrayList<>();
+  private final Deque<CompletableFuture<Optional<String>>> pendingReplies = new ArrayDeque<>();
 
   private volatile boolean pauseWanted;
   private volatile boolean cancelWanted;
   private Scheduler.Timer timer = () -> {};
-  private boolean windingUp;
+  private boolean finishing;
   private boolean rewinding;
   private boolean endIsStored;
 
   /**
-   * @param effects makes the run's effects, given where members' activity is to go
+   * @param localEffects makes the run's effects, given where members' activity is to go
    * @param release lets go of what the run holds, once it has ended; never fails
    */
   RunDriver(
-      Engine engine,
-      EventCodec<RunEvent> codec,
+      RunStore store,
       RunStore.Stored from,
       Journal.Lease lease,
-      Function<Consumer<RunEvent>, RunEffects> effects,
+      Function<Consumer<RunEvent>, LocalEffects> localEffects,
+      UnaryOperator<RunEffects> wrap,
       Supplier<CompletableFuture<Void>> release) {
-    super(engine, from);
+    super(store.engine(), from);
     this.endIsStored = state().result().isPresent();
-
-    this.effects = effects.apply(this::activity);
+    this.local = localEffects.apply(this::activity);
+    this.effects = wrap.apply(local);
     this.release = release;
-    this.driver = new JournalDriver<>(engine, codec, lease, from.folded(), this);
+    this.driver = new JournalDriver<>(engine, store.codec(), lease, from.folded(), this);
   }
 
   /** Members' sessions close after the run's end, which has to stay the last event. */
@@ -115,7 +115,7 @@ final class RunDriver extends SteeredRun
         .scheduler()
         .execute(
             () -> {
-              pausing.add(paused);
+              pendingPauses.add(paused);
               driver.take(new RunInput.Pause());
             });
     return engine.forHost(paused);
@@ -134,23 +134,29 @@ final class RunDriver extends SteeredRun
   }
 
   @Override
-  CompletableFuture<Optional<String>> ask(RunInput.Request request) {
+  protected CompletableFuture<Optional<String>> ask(RunInput.Request request) {
     CompletableFuture<Optional<String>> reply = newReply();
     if (!reply.isDone()) {
-      engine
-          .scheduler()
-          .execute(
-              () -> {
-                asking.add(reply);
-                driver.take(request);
-              });
+      engine.scheduler().execute(() -> take(request, reply));
     }
     return reply;
   }
 
+  /** The machine cannot know that a project is unable to go back, and would find out half way. */
+  private void take(RunInput.Request request, CompletableFuture<Optional<String>> reply) {
+    Optional<String> refusal =
+        request instanceof RunInput.Rewind ? local.rewindRefusal() : Optional.empty();
+    if (refusal.isPresent()) {
+      reply.complete(refusal);
+    } else {
+      pendingReplies.add(reply);
+      driver.take(request);
+    }
+  }
+
   private void confirmPause(boolean paused) {
-    pausing.forEach(asker -> asker.complete(paused));
-    pausing.clear();
+    pendingPauses.forEach(pause -> pause.complete(paused));
+    pendingPauses.clear();
   }
 
   /** Cancels the run; or, if it was told to pause and not to cancel, leaves it for a later host. */
@@ -167,7 +173,7 @@ final class RunDriver extends SteeredRun
         .execute(
             () -> {
               driver.abandon();
-              windUp(
+              finish(
                   () ->
                       ended()
                           .completeExceptionally(
@@ -196,7 +202,7 @@ final class RunDriver extends SteeredRun
   public void perform(RunEffect effect) {
     if (effect instanceof RunEffect.Task task) {
       Futures.<RunInput.Answer>guard(() -> effects.perform(task))
-          .thenApply(answer -> checked(task, answer))
+          .thenApply(answer -> validated(task, answer))
           .whenComplete(
               (answer, failure) -> {
                 if (failure == null) {
@@ -207,13 +213,13 @@ final class RunDriver extends SteeredRun
               });
     } else if (effect instanceof RunEffect.Stop stop) {
       effects.stop(stop.step());
-    } else if (effect instanceof RunEffect.Finish finish) {
-      windUp(() -> ended().complete(finish.result()));
+    } else if (effect instanceof RunEffect.Finish last) {
+      finish(() -> ended().complete(last.result()));
     } else if (effect instanceof RunEffect.SetTimer set) {
       timer.cancel();
       setTimer(set, set.delay());
     } else if (effect instanceof RunEffect.Reply reply) {
-      asking.remove().complete(reply.refusal());
+      pendingReplies.remove().complete(reply.refusal());
     } else if (effect instanceof RunEffect.ConfirmPause) {
       confirmPause(true);
     } else if (effect instanceof RunEffect.GiveUp giveUp) {
@@ -260,14 +266,14 @@ final class RunDriver extends SteeredRun
 
   /** Fails the run for its callers, and leaves it unfinished in the journal. */
   void abandon(String cause) {
-    if (!windingUp) {
+    if (!finishing) {
       driver.abandon();
       broke(cause);
     }
   }
 
   /** The machine would drop another step's answer as stale, and wait for ever. */
-  private static RunInput.Answer checked(RunEffect.Task task, RunInput.@Nullable Answer answer) {
+  private static RunInput.Answer validated(RunEffect.Task task, RunInput.@Nullable Answer answer) {
     if (answer == null) {
       return new RunInput.TaskFailed(task.step(), "the driver gave no answer");
     }
@@ -284,7 +290,7 @@ final class RunDriver extends SteeredRun
       return;
     }
     // The journal keeps the run as it last stood. Those who are waiting still have to be told.
-    windUp(() -> ended().complete(state().result().orElseThrow()));
+    finish(() -> ended().complete(state().result().orElseThrow()));
     if (!endIsStored) {
       RunEvent end = RunEvent.RunEnded.failedForNow(cause);
       stored(state().apply(end), List.of(end));
@@ -292,16 +298,16 @@ final class RunDriver extends SteeredRun
   }
 
   private void refuse(MusterException failure) {
-    windUp(
+    finish(
         () -> Stream.of(ended(), begun).forEach(future -> future.completeExceptionally(failure)));
   }
 
   /** Sessions are closed for good only once an end is stored that no resume can follow. */
-  private void windUp(Runnable then) {
-    if (windingUp) {
+  private void finish(Runnable then) {
+    if (finishing) {
       return;
     }
-    windingUp = true;
+    finishing = true;
     timer.cancel();
     engine
         .unlessLost(

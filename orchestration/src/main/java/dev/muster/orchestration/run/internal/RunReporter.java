@@ -1,16 +1,16 @@
 package dev.muster.orchestration.run.internal;
 
-import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.internal.Failures;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.session.SessionReport;
 import dev.muster.core.session.internal.ReportParts;
-import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.RunReport;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunState;
+import dev.muster.orchestration.run.spi.RunFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -22,7 +22,7 @@ import java.util.concurrent.CompletionException;
 /**
  * Makes a run's report from the journal. Without text it holds only words and numbers of our own.
  */
-record RunReporter(Engine engine, RunStore store, SessionRegistry sessions, boolean withText) {
+record RunReporter(RunStore store, boolean withText) {
   private static final String GOAL =
       """
       A run of a team of coding agents went wrong, and the diagnostic report below describes it: \
@@ -33,15 +33,6 @@ record RunReporter(Engine engine, RunStore store, SessionRegistry sessions, bool
 
       """;
 
-  private record Contents(
-      String run,
-      String state,
-      int iteration,
-      Map<String, String> versions,
-      List<SessionReport.Moment> lastEvents,
-      List<SessionReport> sessions,
-      List<String> problems) {}
-
   private record Report(
       String run,
       String state,
@@ -49,33 +40,36 @@ record RunReporter(Engine engine, RunStore store, SessionRegistry sessions, bool
       Map<String, String> versions,
       List<SessionReport.Moment> lastEvents,
       List<SessionReport> sessions,
-      List<String> problems,
-      String toJson)
+      List<String> problems)
       implements RunReport {
     @Override
+    public String toJson() {
+      return new EventCodec<>(RunEvent.class).write(this);
+    }
+
+    @Override
     public String toGoal() {
-      return GOAL + Excerpts.ends(toJson, RunSpec.GOAL_LIMIT - 2 * GOAL.length());
+      return GOAL + Excerpts.ends(toJson(), RunSpec.GOAL_LIMIT - 2 * GOAL.length());
     }
   }
 
   CompletableFuture<RunReport> report(RunStore.Stored run, Optional<String> member) {
-    return sessions
+    return store
+        .sessions()
         .ofTeam(run.id())
         .thenCompose(
             ids -> {
               List<CompletableFuture<SessionReport>> reports =
-                  ids.stream().map(id -> sessions.report(id, withText)).toList();
+                  ids.stream().map(id -> store.sessions().report(id, withText)).toList();
               return Futures.allSettled(reports)
-                  .thenCompose(
-                      settled ->
-                          ReportParts.lastEvents(
-                              engine,
-                              store.codec(),
-                              RunStore.stream(run.id()),
-                              withText,
-                              RunReporter::safeDetail))
+                  .thenCompose(settled -> lastEvents(run.id()))
                   .thenApply(events -> report(run, member, reports, events));
             });
+  }
+
+  private CompletableFuture<List<SessionReport.Moment>> lastEvents(String run) {
+    return ReportParts.lastEvents(
+        store.engine(), store.codec(), RunFormat.stream(run), withText, RunReporter::safeDetail);
   }
 
   private RunReport report(
@@ -101,24 +95,14 @@ record RunReporter(Engine engine, RunStore store, SessionRegistry sessions, bool
             .result()
             .map(result -> result.outcome().label())
             .orElse(state.isPaused() ? "paused" : "unfinished");
-    Contents all =
-        new Contents(
-            run.id(),
-            label,
-            state.iteration(),
-            ReportParts.versions(),
-            events,
-            List.copyOf(read),
-            List.copyOf(problems));
     return new Report(
-        all.run(),
-        all.state(),
-        all.iteration(),
-        all.versions(),
-        all.lastEvents(),
-        all.sessions(),
-        all.problems(),
-        store.codec().write(all));
+        run.id(),
+        label,
+        state.iteration(),
+        ReportParts.versions(),
+        events,
+        List.copyOf(read),
+        List.copyOf(problems));
   }
 
   private static String safeDetail(RunEvent event) {

@@ -10,6 +10,7 @@ import dev.muster.core.engine.internal.StreamFold;
 import dev.muster.core.internal.Failures;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunSpec;
@@ -26,37 +27,33 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
 /**
- * Where runs lie in the journal, which other projects may share: each is the stream {@code
- * run/<id>}.
+ * Reads a project's runs from the journal, which other projects may share. Each is the stream
+ * {@code run/<id>}, beside its members' sessions and its panel's reviews.
  */
-final class RunStore {
+public record RunStore(
+    Engine engine,
+    Project project,
+    SessionRegistry sessions,
+    ExternalRuns external,
+    EventCodec<RunEvent> codec) {
   private static final String PREFIX = RunFormat.stream("");
 
   /** A run has its workspace within so many events, unless it was steered a great deal first. */
   private static final int FIRST_EVENTS = 20;
 
-  private final Engine engine;
-  private final Project project;
-  private final EventCodec<RunEvent> codec = new EventCodec<>(RunEvent.class);
-
-  RunStore(Engine engine, Project project) {
-    this.project = project;
-    this.engine = engine;
+  public PanelReviews reviews() {
+    return new PanelReviews(engine, codec);
   }
 
-  static String stream(String run) {
-    return PREFIX + run;
-  }
-
-  EventCodec<RunEvent> codec() {
-    return codec;
+  /** Blocks. */
+  boolean isExternal(String run) {
+    return engine.journalCalls().await(() -> external.find(run).thenApply(Optional::isPresent));
   }
 
   /** A run as the journal has it. */
-  record Stored(
+  public record Stored(
       String id, RunSpec spec, List<RunEvent> events, StreamFold.Folded<RunState> folded) {
     RunEvent.RunStarted started() {
       return (RunEvent.RunStarted) events.get(0);
@@ -77,7 +74,7 @@ final class RunStore {
       return sites;
     }
 
-    static Stored nothingYet(String id, RunSpec spec) {
+    public static Stored nothingYet(String id, RunSpec spec) {
       return new Stored(id, spec, List.of(), new StreamFold.Folded<>(RunState.initial(), 0));
     }
   }
@@ -91,7 +88,11 @@ final class RunStore {
           return state.apply(event);
         };
     return StreamFold.fold(
-            engine, codec, stream(run), new StreamFold.Folded<>(RunState.initial(), 0), apply)
+            engine,
+            codec,
+            RunFormat.stream(run),
+            new StreamFold.Folded<>(RunState.initial(), 0),
+            apply)
         .thenApply(
             folded -> {
               if (events.isEmpty() || !(events.get(0) instanceof RunEvent.RunStarted started)) {
@@ -102,38 +103,60 @@ final class RunStore {
             });
   }
 
+  /** As {@link #load}, and refuses another project's run. Blocks. */
+  Stored loadOwn(String run) {
+    Stored stored = engine.journalCalls().await(() -> load(run));
+    if (!engine.journalCalls().await(() -> owns(stored.started()))) {
+      throw new MusterException(
+          "run "
+              + run
+              + " belongs to another project"
+              + stored.started().project().map(its -> "; it began in " + its.folder()).orElse(""));
+    }
+    return stored;
+  }
+
+  /** The start of a run; empty if this project has no such run. */
+  CompletableFuture<Optional<RunEvent.RunStarted>> startedHere(String run) {
+    return started(run)
+        .thenCompose(
+            started ->
+                started
+                    .map(this::owns)
+                    .orElse(completedFuture(false))
+                    .thenApply(ours -> started.filter(any -> ours)));
+  }
+
   /** The start of a run, whichever project's it is; empty if there is no such run. */
-  CompletableFuture<Optional<RunEvent.RunStarted>> started(String run) {
-    return engine
-        .journal()
-        .readForwards(stream(run), 0, 1)
-        .thenApplyAsync(
-            first ->
-                !first.isEmpty()
-                        && codec.decode(stream(run), first.get(0))
-                            instanceof RunEvent.RunStarted started
-                    ? Optional.of(started)
-                    : Optional.empty(),
-            engine.executor());
+  private CompletableFuture<Optional<RunEvent.RunStarted>> started(String run) {
+    return only(
+        RunEvent.RunStarted.class, run, engine.journal().readForwards(RunFormat.stream(run), 0, 1));
+  }
+
+  private <E> CompletableFuture<Optional<E>> only(
+      Class<E> kind, String run, CompletableFuture<List<Journal.Entry>> page) {
+    return page.thenApplyAsync(
+        entries ->
+            entries.stream()
+                .map(entry -> codec.decode(RunFormat.stream(run), entry))
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .findFirst(),
+        engine.executor());
   }
 
   /** Whether a run is this project's. */
   CompletableFuture<Boolean> owns(RunEvent.RunStarted started) {
-    return started
-        .project()
-        .map(this::owns)
-        .orElseGet(
-            () ->
-                Hosted.find(engine, started.run())
-                    .thenCompose(
-                        hosted ->
-                            hosted.isEmpty()
-                                ? ownsByWorkspace(started.run())
-                                : hosted
-                                    .get()
-                                    .project()
-                                    .map(this::owns)
-                                    .orElse(completedFuture(true))));
+    if (started.project().isPresent()) {
+      return owns(started.project().get());
+    }
+    return external
+        .find(started.run())
+        .thenCompose(
+            note ->
+                note.isEmpty()
+                    ? ownsByWorkspace(started.run())
+                    : note.get().project().map(this::owns).orElse(completedFuture(true)));
   }
 
   private CompletableFuture<Boolean> owns(ProjectId startedIn) {
@@ -141,29 +164,23 @@ final class RunStore {
   }
 
   private CompletableFuture<Boolean> ownsByWorkspace(String run) {
+    String stream = RunFormat.stream(run);
+    String ready = RunEvent.WorkspaceReady.class.getSimpleName();
     return engine
         .journal()
-        .readForwards(stream(run), 1, FIRST_EVENTS)
+        .readForwards(stream, 1, FIRST_EVENTS)
         .exceptionally(damaged -> List.of())
         .thenApplyAsync(
             entries ->
                 entries.stream()
-                    .filter(
-                        entry ->
-                            entry
-                                .event()
-                                .type()
-                                .equals(RunEvent.WorkspaceReady.class.getSimpleName()))
-                    .allMatch(
-                        entry ->
-                            project.owns(
-                                ((RunEvent.WorkspaceReady) codec.decode(stream(run), entry))
-                                    .site())),
+                    .filter(entry -> entry.event().type().equals(ready))
+                    .map(entry -> (RunEvent.WorkspaceReady) codec.decode(stream, entry))
+                    .allMatch(event -> project.owns(event.site())),
             engine.executor());
   }
 
   /** Whether a run is known to be another project's. Never fails. */
-  CompletableFuture<Boolean> isAnothers(String run) {
+  CompletableFuture<Boolean> isOfAnotherProject(String run) {
     return started(run)
         .thenCompose(started -> started.map(this::owns).orElse(completedFuture(true)))
         .handle((ours, unreadable) -> unreadable == null && !ours);
@@ -175,27 +192,22 @@ final class RunStore {
   }
 
   private CompletableFuture<Optional<RunEvent.RunEnded>> end(String run) {
-    return engine
-        .journal()
-        .readBackwards(stream(run), Long.MAX_VALUE, 1)
-        .thenApplyAsync(
-            last ->
-                !last.isEmpty()
-                        && codec.decode(stream(run), last.get(0)) instanceof RunEvent.RunEnded ended
-                    ? Optional.of(ended)
-                    : Optional.empty(),
-            engine.executor());
+    return only(
+        RunEvent.RunEnded.class,
+        run,
+        engine.journal().readBackwards(RunFormat.stream(run), Long.MAX_VALUE, 1));
   }
 
   /** The project's runs, newest first, from the first and last event of each. */
   CompletableFuture<List<RunSummary>> list(int skip, int limit) {
     long wanted = (long) skip + limit;
-    return list(Long.MAX_VALUE, (int) Math.min(wanted, Journal.MAX_PAGE), wanted, List.of())
+    return list(Long.MAX_VALUE, (int) Math.min(wanted, Journal.MAX_PAGE), wanted, new ArrayList<>())
         .thenApply(all -> all.stream().skip(skip).limit(limit).toList());
   }
 
+  /** A page of streams may hold other projects' runs, so pages grow until there are enough. */
   private CompletableFuture<List<RunSummary>> list(
-      long before, int count, long wanted, List<RunSummary> newer) {
+      long before, int count, long wanted, List<RunSummary> found) {
     return engine
         .journal()
         .streams(PREFIX, before, count)
@@ -205,41 +217,35 @@ final class RunStore {
                   heads.stream()
                       .map(head -> summary(head.stream().substring(PREFIX.length())))
                       .toList();
-              return Futures.allSettled(page)
-                  .thenApply(
-                      settled ->
-                          Stream.concat(
-                                  newer.stream(), page.stream().flatMap(run -> run.join().stream()))
-                              .toList())
+              return Futures.all(page)
                   .thenCompose(
-                      all ->
-                          heads.size() < count || all.size() >= wanted
-                              ? completedFuture(all)
-                              : list(
-                                  heads.get(heads.size() - 1).ordinal(),
-                                  Math.min(2 * count, Journal.MAX_PAGE),
-                                  wanted,
-                                  all));
+                      read -> {
+                        page.forEach(run -> run.join().ifPresent(found::add));
+                        if (heads.size() < count || found.size() >= wanted) {
+                          return completedFuture(found);
+                        }
+                        long last = heads.get(count - 1).ordinal();
+                        return list(last, Math.min(2 * count, Journal.MAX_PAGE), wanted, found);
+                      });
             });
   }
 
-  /** Empty for another project's run. */
+  /** Empty for another project's run. Never fails. */
   private CompletableFuture<Optional<RunSummary>> summary(String run) {
     return started(run)
         .thenApply(
-            started ->
-                started.orElseThrow(
+            first ->
+                first.orElseThrow(
                     () -> new MusterException("its first event is not the start of a run")))
-        .thenCompose(
-            started ->
-                owns(started)
-                    .thenCompose(
-                        ours ->
-                            ours
-                                ? end(run)
-                                    .thenApply(end -> Optional.of(RunSummary.of(started, end)))
-                                : completedFuture(Optional.<RunSummary>empty())))
+        .thenCompose(started -> owns(started).thenCompose(ours -> summary(started, ours)))
         .exceptionally(
             failure -> Optional.of(RunSummary.unreadable(run, Failures.describe(failure))));
+  }
+
+  private CompletableFuture<Optional<RunSummary>> summary(
+      RunEvent.RunStarted started, boolean ours) {
+    return ours
+        ? end(started.run()).thenApply(end -> Optional.of(RunSummary.of(started, end)))
+        : completedFuture(Optional.empty());
   }
 }

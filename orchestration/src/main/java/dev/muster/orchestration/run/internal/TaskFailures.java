@@ -8,11 +8,10 @@ import dev.muster.orchestration.run.domain.RunInput;
 import java.util.Optional;
 
 /** Tells the failures of a task that may pass from those that will not. */
-final class TaskFailures {
-
+public final class TaskFailures {
   private TaskFailures() {}
 
-  static RunInput.TaskFailed answer(RunEffect.Task task, Throwable failure) {
+  public static RunInput.TaskFailed answer(RunEffect.Task task, Throwable failure) {
     return new RunInput.TaskFailed(
         task.step(),
         Failures.describe(failure),

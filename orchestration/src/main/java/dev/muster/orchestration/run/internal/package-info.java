@@ -1,2 +1,2 @@
-/** Drives the run machine in this process. Not API. */
+/** Drives the run machine in this process, and reads and cleans stored runs. Not API. */
 package dev.muster.orchestration.run.internal;

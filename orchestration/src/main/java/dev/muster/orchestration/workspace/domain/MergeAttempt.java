@@ -3,7 +3,7 @@ package dev.muster.orchestration.workspace.domain;
 import java.util.List;
 
 /**
- * What came of an {@link MergeOffer}.
+ * What came of a {@link MergeOffer}.
  *
  * @param snapshot the run's workspace after it
  * @param conflicts the files that kept it from being merged; empty if it was

@@ -3,7 +3,7 @@ package dev.muster.orchestration.workspace.domain;
 import java.util.Optional;
 
 /**
- * Where a run works.
+ * A workspace's address, as a run stores it.
  *
  * @param folder an absolute path
  * @param branch the branch that gets the work; empty when working in place

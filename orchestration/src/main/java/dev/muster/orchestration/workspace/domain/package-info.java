@@ -1,2 +1,2 @@
-/** Where a run works, and the states that the place goes through. */
+/** A workspace's address, its saves, and what comes of merging them. */
 package dev.muster.orchestration.workspace.domain;

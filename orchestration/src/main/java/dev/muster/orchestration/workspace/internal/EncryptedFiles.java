@@ -38,7 +38,7 @@ final class EncryptedFiles {
    * none. So all that other programs keep in the user's is linked there: a key is not copied, and
    * goes when the user locks the repository.
    */
-  static void shareKeys(Repository user, Path worktree) throws IOException {
+  static void shareKeys(UserRepository user, Path worktree) throws IOException {
     Optional<Path> from = GitFiles.gitFolder(user.root());
     Optional<Path> to = GitFiles.gitFolder(worktree);
     if (from.isEmpty() || to.isEmpty()) {
@@ -74,11 +74,10 @@ final class EncryptedFiles {
   }
 
   /** The files that git-crypt has decrypted in a new worktree, which must not be committed so. */
-  static Secrets decryptedIn(Worktrees.Checkout worktree) {
+  static Secrets decryptedIn(Worktree.Handle worktree, Path folder) {
     Git git = worktree.git();
     return Files.exists(worktree.gitDir().resolve(GIT_CRYPT))
-        ? Secrets.among(
-            git, worktree.slot().folder(), among(git, git.run("ls-files", "-z").paths()), List.of())
+        ? Secrets.among(git, folder, among(git, git.run("ls-files", "-z").paths()), List.of())
         : Secrets.NONE;
   }
 

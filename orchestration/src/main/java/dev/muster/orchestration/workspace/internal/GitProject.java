@@ -1,11 +1,13 @@
 package dev.muster.orchestration.workspace.internal;
 
+import static dev.muster.orchestration.workspace.internal.GitCommands.commitOf;
+
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.OwnerOnly;
 import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.Revisions;
-import dev.muster.core.internal.Failures;
+import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.process.internal.Orphans;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.run.domain.RunSpec;
@@ -13,13 +15,13 @@ import dev.muster.orchestration.workspace.domain.Cleanup;
 import dev.muster.orchestration.workspace.domain.ProjectId;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
-import dev.muster.orchestration.workspace.spi.Project;
+import dev.muster.orchestration.workspace.spi.IsolatingProject;
+import dev.muster.orchestration.workspace.spi.MergingWorkspace;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.Normalizer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,14 +29,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** A git repository. The whole of it is the project, whichever of its folders was named. */
-public final class GitProject implements Project {
+public final class GitProject implements IsolatingProject {
   private final Path folder;
   private final Path state;
   private final ProjectIdentity identity;
-  private final Worktrees worktrees = new Worktrees();
+  private final Object recordsLock = new Object();
 
   public GitProject(Path folder, Path state) {
     this.folder = folder.toAbsolutePath().normalize();
@@ -42,9 +43,32 @@ public final class GitProject implements Project {
     this.identity = new ProjectIdentity(this.folder);
   }
 
+  public Path folder() {
+    return folder;
+  }
+
+  public Path state() {
+    return state;
+  }
+
+  /** Closes the state folder, if it exists, to other users, and notes whose it is. Blocks. */
+  public void claimState() {
+    StateFolderLocator.claim(state, folder);
+  }
+
+  /** Throws a {@link MusterException} unless the folder is in a work tree with a commit. Blocks. */
+  public UserRepository repository() {
+    return UserRepository.at(folder);
+  }
+
+  /** Blocks for a moment. */
+  public StateLayout layout() {
+    return StateLayout.of(state);
+  }
+
   @Override
   public void check(RunSpec spec) {
-    Repository repository = Repository.at(folder);
+    UserRepository repository = repository();
     Path realState = PortableFiles.real(state);
     if (Files.exists(realState) && !Files.isDirectory(realState)) {
       throw new MusterException("the state folder " + realState + " is a file");
@@ -57,17 +81,13 @@ public final class GitProject implements Project {
               + realState
               + " is inside the work tree; choose one outside it, or one that git ignores");
     }
-    if (!spec.inPlace()
-        && repository
-            .git()
-            .attempt("show-ref", "--verify", "--quiet", "refs/heads/muster")
-            .succeeded()) {
+    if (!spec.inPlace() && GitCommands.hasBranch(repository.git(), "muster")) {
       throw new MusterException(
           "a branch named 'muster' keeps git from making branches under muster/; rename it");
     }
   }
 
-  private static boolean isSeenByGit(Repository repository, Path path) {
+  private static boolean isSeenByGit(UserRepository repository, Path path) {
     if (!path.startsWith(repository.root()) || path.startsWith(repository.root().resolve(".git"))) {
       return false;
     }
@@ -95,7 +115,7 @@ public final class GitProject implements Project {
   /** Another clone has the same history, so a run's work must be shown to be in this one. */
   @Override
   public String locate(RunSpec spec, Optional<ProjectId> startedIn, Site site) {
-    Repository repository = Repository.at(folder);
+    UserRepository repository = repository();
     boolean sameFolder = startedIn.filter(identity::isSameFolder).isPresent();
     if (spec.inPlace()) {
       if (!sameFolder && !site.folder().equals(repository.root().toString())) {
@@ -104,22 +124,21 @@ public final class GitProject implements Project {
       }
       return repository.root().toString();
     }
+    String branch = site.branch().orElseThrow();
     Path recorded = Path.of(site.folder());
-    String name = String.valueOf(recorded.getFileName());
     Path found =
-        Files.notExists(recorded) && Files.exists(scratch(name)) ? worktree(name) : recorded;
+        Files.notExists(recorded) && Files.exists(layout().scratchOf(recorded))
+            ? layout().worktree(StateLayout.nameOf(recorded))
+            : recorded;
     boolean isHere =
         sameFolder
             || Files.notExists(found)
-            || GitFolders.common(found).equals(Optional.of(repository.common()))
-            || repository
-                .git()
-                .attempt("show-ref", "--verify", "--quiet", slot(site).ref())
-                .succeeded();
-    if (!isHere || !ProjectIdentity.hasCommit(repository.root(), Merges.commit(site.start()))) {
+            || WorktreeLinks.common(found).equals(Optional.of(repository.common()))
+            || GitCommands.hasBranch(repository.git(), branch);
+    if (!isHere || !ProjectIdentity.hasCommit(repository.root(), commitOf(site.start()))) {
       throw new MusterException(
           "the run's branch "
-              + slot(site).branch()
+              + branch
               + " is not in "
               + repository.root()
               + "; resume it in the project that it began in");
@@ -129,139 +148,56 @@ public final class GitProject implements Project {
 
   @Override
   public String checkoutId() {
-    return Repository.at(folder).root().toString();
+    return repository().root().toString();
   }
 
   @Override
   public Workspace open(String run, RunSpec spec) {
-    Repository repository = Repository.at(folder);
-    List<String> notices = new ArrayList<>();
+    UserRepository repository = repository();
+    prepareState(spec);
+    GitWorkspace opened =
+        UncheckedIo.get(
+            () ->
+                spec.inPlace()
+                    ? openInPlace(repository, run, spec)
+                    : createWorktree(repository, run, spec));
     if (!PortableFiles.real(folder).equals(repository.root())) {
-      notices.add(
+      opened.notices.add(
+          0,
           "the team works from the repository's root, "
               + repository.root()
               + ", and so do commands");
     }
-    prepareState(spec);
-    Worktrees.Slot slot = slot(run, spec, Optional.empty());
-    return io(
-        () ->
-            spec.inPlace()
-                ? InPlaceWorkspace.open(
-                    takeOver(repository.root()),
-                    Files.createDirectories(slot.scratch()),
-                    spec,
-                    notices)
-                : worktrees.create(
-                    repository.workingFor(slot.folder()).checkingOutInParallel(),
-                    slot,
-                    repository.head(),
-                    spec,
-                    notices,
-                    copied -> warnOfWhatIsUnseen(repository, slot.folder(), copied, notices)));
+    return opened;
   }
 
-  @Override
-  public Workspace isolate(String run, RunSpec spec, String member, Site from) {
-    Worktrees.Slot slot = slot(run, spec, Optional.of(member));
-    return io(
-        () ->
-            worktrees.create(
-                Repository.at(folder).workingFor(slot.folder()),
-                slot,
-                Merges.commit(from.start()),
-                spec,
-                new ArrayList<>(),
-                copied -> {}));
-  }
-
-  @Override
-  public Workspace reopen(String run, RunSpec spec, Site site, Snapshot latest) {
-    Repository repository = takeOver(Path.of(site.folder()));
-    return io(
-        () ->
-            spec.inPlace()
-                ? InPlaceWorkspace.reopen(repository, scratch(run), site, latest)
-                : worktrees.reopen(repository, slot(site), site, latest, spec));
-  }
-
-  /** A folder in another state folder is not ours to make. */
-  @Override
-  public Optional<Workspace> rebuild(String run, RunSpec spec, Site site, Snapshot latest) {
-    Path lost = Path.of(site.folder());
-    if (spec.inPlace() || !lost.equals(worktree(String.valueOf(lost.getFileName())))) {
-      return Optional.empty();
+  private GitWorkspace openInPlace(UserRepository repository, String run, RunSpec spec)
+      throws IOException {
+    endOrphansIn(repository.root());
+    GitWorkspace opened =
+        InPlaceWorkspace.open(
+            repository.workingFor(repository.root()),
+            Files.createDirectories(layout().scratch(run)));
+    if (!spec.copy().isEmpty()) {
+      opened.notices.add(0, "nothing was copied, since the team works in place");
     }
-    if (Files.exists(lost) && !slot(site).isHalfMade()) {
-      return Optional.empty();
-    }
-    prepareState(spec);
-    return Optional.of(io(() -> worktrees.rebuild(takeOver(lost), slot(site), site, latest, spec)));
+    return opened;
   }
 
-  @Override
-  public void discard(String run, RunSpec spec) {
-    if (spec.inPlace()) {
-      takeOver(Repository.at(folder).root());
-      return;
-    }
-    Stream.concat(spec.isolated().stream().map(Optional::of), Stream.of(Optional.<String>empty()))
-        .map(owner -> slot(run, spec, owner))
-        .forEachOrdered(slot -> worktrees.discard(takeOver(slot.folder()), slot));
-  }
-
-  @Override
-  public Map<String, List<String>> leftovers() {
-    repairWorktrees();
-    return new Cleaner(Repository.at(folder), PortableFiles.real(state), false).leftovers();
-  }
-
-  @Override
-  public Cleanup clean(String run) {
-    return new Cleaner(Repository.at(folder), PortableFiles.real(state), false).clean(run);
-  }
-
-  @Override
-  public Cleanup cleanByForce(String run) {
-    return new Cleaner(Repository.at(folder), PortableFiles.real(state), true).clean(run);
-  }
-
-  /** Before git makes the folders, which it would leave open to all. */
-  private void prepareState(RunSpec spec) {
-    try {
-      OwnerOnly.createFolders(state.resolve("runs"));
-      if (!spec.inPlace()) {
-        OwnerOnly.createFolders(state.resolve("worktrees"));
-      }
-    } catch (IOException e) {
-      throw new MusterException(Failures.describe(e), e);
-    }
-    StateFolders.claim(state, folder);
-  }
-
-  private void repairWorktrees() {
-    Path common = Repository.at(folder).common();
-    try {
-      for (Path worktree : StateFolders.children(PortableFiles.real(state).resolve("worktrees"))) {
-        GitFolders.repair(common, worktree);
-      }
-    } catch (IOException e) {
-      throw new MusterException(Failures.describe(e), e);
-    }
-  }
-
-  private static void warnOfWhatIsUnseen(
-      Repository repository, Path folder, Set<GitPath> copied, List<String> notices) {
-    long unseen =
+  private GitWorkspace createWorktree(UserRepository repository, String run, RunSpec spec)
+      throws IOException {
+    List<GitPath> uncommitted =
         repository
             .git()
             .run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
-            .paths()
-            .stream()
-            .filter(entry -> !copied.contains(entry.afterStatus()))
-            .count();
+            .paths();
+    Worktree worktree = worktree(repository.checkingOutInParallel(), run, spec, "");
+    GitWorkspace made = worktree.create(repository.head(), spec);
+    Set<GitPath> copied = made.recorder.notes().copied();
+    long unseen =
+        uncommitted.stream().filter(entry -> !copied.contains(entry.afterStatus())).count();
     if (unseen > 0) {
-      notices.add(
+      made.notices.add(
           "you have uncommitted changes in "
               + unseen
               + (unseen == 1 ? " file" : " files")
@@ -269,59 +205,131 @@ public final class GitProject implements Project {
               + repository.head().substring(0, 10)
               + " and does not see them");
     }
-    if (Files.exists(folder.resolve(".gitmodules"))) {
-      notices.add(
+    if (Files.exists(worktree.folder.resolve(".gitmodules"))) {
+      made.notices.add(
           "a new worktree's submodules are empty; 'git submodule update --init' as a setup command fills them");
     }
+    return made;
   }
 
-  private interface Opening {
-    Workspace open() throws IOException;
-  }
-
-  private static Workspace io(Opening opening) {
-    try {
-      return opening.open();
-    } catch (IOException e) {
-      throw new MusterException(Failures.describe(e), e);
+  /**
+   * As {@link #open}, from this commit whatever the user has checked out.
+   *
+   * @return empty if a folder is in the way
+   */
+  public Optional<Workspace> openAt(String commit, String run, RunSpec spec) {
+    Worktree worktree = worktree(repository(), run, spec, "");
+    Site site = worktree.site(commit);
+    Optional<Workspace> made = rebuild(run, spec, site, site.start());
+    if (made.isPresent()) {
+      // It is a first worktree, and the run knows that it needs setting up.
+      UncheckedIo.run(() -> Files.deleteIfExists(worktree.setupMarker()));
     }
+    return made;
+  }
+
+  @Override
+  public MergingWorkspace isolate(String run, RunSpec spec, String member, Site from) {
+    Worktree worktree = worktree(repository(), run, spec, suffix(spec, member));
+    return UncheckedIo.get(() -> worktree.create(commitOf(from.start()), spec));
+  }
+
+  @Override
+  public Workspace reopen(String run, RunSpec spec, Site site, Snapshot latest) {
+    Path root = Path.of(site.folder());
+    endOrphansIn(root);
+    return UncheckedIo.get(
+        () ->
+            spec.inPlace()
+                ? InPlaceWorkspace.reopen(
+                    repository().workingFor(root), layout().scratch(run), site, latest)
+                : worktree(site).reopen(site, latest, spec));
+  }
+
+  /** A folder in another state folder is not ours to make. */
+  @Override
+  public Optional<Workspace> rebuild(String run, RunSpec spec, Site site, Snapshot latest) {
+    Path lost = Path.of(site.folder());
+    if (spec.inPlace() || !lost.equals(layout().worktree(StateLayout.nameOf(lost)))) {
+      return Optional.empty();
+    }
+    Worktree worktree = worktree(site);
+    if (Files.exists(lost) && !worktree.isHalfMade()) {
+      return Optional.empty();
+    }
+    prepareState(spec);
+    endOrphansIn(lost);
+    return Optional.of(UncheckedIo.get(() -> worktree.rebuild(site, latest, spec)));
+  }
+
+  @Override
+  public void discard(String run, RunSpec spec) {
+    UserRepository repository = repository();
+    if (spec.inPlace()) {
+      endOrphansIn(repository.root());
+      return;
+    }
+    List<String> members = spec.isolated().stream().map(member -> suffix(spec, member)).toList();
+    for (String suffix : Immutable.plus(members, "")) {
+      Worktree worktree = worktree(repository, run, spec, suffix);
+      endOrphansIn(worktree.folder);
+      worktree.discard();
+    }
+  }
+
+  @Override
+  public Map<String, List<String>> leftovers() {
+    UserRepository repository = repository();
+    for (Path worktree : StateFolderLocator.children(layout().worktrees())) {
+      UncheckedIo.run(() -> WorktreeLinks.repair(repository.common(), worktree));
+    }
+    return new WorktreeCleaner(repository, layout(), false).leftovers();
+  }
+
+  @Override
+  public Cleanup clean(String run) {
+    return new WorktreeCleaner(repository(), layout(), false).clean(run);
+  }
+
+  @Override
+  public Cleanup cleanByForce(String run) {
+    return new WorktreeCleaner(repository(), layout(), true).clean(run);
+  }
+
+  /** Before git makes the folders, which it would leave open to all. */
+  private void prepareState(RunSpec spec) {
+    UncheckedIo.run(() -> OwnerOnly.createFolders(layout().scratchFolders()));
+    if (!spec.inPlace()) {
+      UncheckedIo.run(() -> OwnerOnly.createFolders(layout().worktrees()));
+    }
+    claimState();
   }
 
   /** A member's names are the run's, then its place in the roster, which no other member shares. */
-  private Worktrees.Slot slot(String run, RunSpec spec, Optional<String> owner) {
-    String suffix =
-        owner
-            .map(
-                member ->
-                    ("." + (spec.isolated().indexOf(member) + 1) + "-" + words(member))
-                        .replaceFirst("-$", ""))
-            .orElse("");
-    return new Worktrees.Slot(
-        worktree(run + suffix), branch(run, spec.goal()) + suffix, scratch(run + suffix));
+  private static String suffix(RunSpec spec, String member) {
+    return ("." + (spec.isolated().indexOf(member) + 1) + "-" + words(member))
+        .replaceFirst("-$", "");
   }
 
-  private Worktrees.Slot slot(Site site) {
-    Path place = Path.of(site.folder());
-    return new Worktrees.Slot(
-        place, site.branch().orElseThrow(), scratch(String.valueOf(place.getFileName())));
+  private Worktree worktree(UserRepository repository, String run, RunSpec spec, String suffix) {
+    return worktree(repository, layout().worktree(run + suffix), branch(run, spec.goal()) + suffix);
+  }
+
+  private Worktree worktree(Site site) {
+    return worktree(repository(), Path.of(site.folder()), site.branch().orElseThrow());
+  }
+
+  private Worktree worktree(UserRepository repository, Path at, String branch) {
+    return new Worktree(repository, recordsLock, at, branch, layout().scratchOf(at));
   }
 
   /** Ends the git and the commands that a killed host left at work for a workspace. */
-  private Repository takeOver(Path workspace) {
+  private static void endOrphansIn(Path workspace) {
     Orphans.endMarked(Orphans.markerFor(workspace));
-    return Repository.at(folder).workingFor(workspace);
-  }
-
-  private Path scratch(String run) {
-    return PortableFiles.real(state).resolve("runs").resolve(run);
-  }
-
-  private Path worktree(String run) {
-    return PortableFiles.real(state).resolve("worktrees").resolve(run);
   }
 
   /** A few words of the goal, so that a list of branches can be read, then the id. */
-  static String branch(String run, String goal) {
+  public static String branch(String run, String goal) {
     return "muster/" + words(goal) + run;
   }
 

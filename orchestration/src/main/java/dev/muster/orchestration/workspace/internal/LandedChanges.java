@@ -1,12 +1,10 @@
 package dev.muster.orchestration.workspace.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.PrivateIndex;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,7 +14,7 @@ import java.util.stream.Stream;
  * user's files. It has if merging the branch into something of the user's would change nothing.
  * Writes nothing in the repository. Blocks.
  */
-record LandedChanges(Repository repository) {
+record LandedChanges(UserRepository repository) {
   private static final int MOST_COMMITS = 50;
   private static final int MOST_PATHS = 200;
 
@@ -34,15 +32,11 @@ record LandedChanges(Repository repository) {
       return false;
     }
     try (TempFolder scratch = TempFolder.in(TempFolder.systemFolder(), "muster-clean-")) {
-      Files.writeString(
-          Files.createDirectories(scratch.path().resolve("objects/info")).resolve("alternates"),
-          repository.gitPath("objects") + "\n");
       Git git =
-          withoutMergeDrivers(repository.git())
+          withoutMergeDrivers(repository.writingObjectsTo(scratch.path().resolve("objects")))
               .underOurName()
               .with("GIT_LITERAL_PATHSPECS", "1")
-              .with("GIT_OBJECT_DIRECTORY", scratch.path().resolve("objects").toString())
-              .with("GIT_INDEX_FILE", scratch.path().resolve("index").toString());
+              .withIndex(new PrivateIndex(scratch.path().resolve("index")));
       return Stream.concat(Stream.of("HEAD", workTree(git, paths)), touching(git, ref, paths))
           .anyMatch(commit -> holds(git, commit, ref));
     }
@@ -67,8 +61,7 @@ record LandedChanges(Repository repository) {
     git.attempt(
         GitPath.join(paths), "update-index", "--add", "--remove", "--replace", "-z", "--stdin");
     String tree = git.run("write-tree", "--missing-ok").text();
-    return git.feed("Files\n".getBytes(UTF_8), "commit-tree", "--no-gpg-sign", "-p", "HEAD", tree)
-        .text();
+    return GitCommands.commitTree(git, tree, "Files\n", "HEAD");
   }
 
   /** The user's commits to these files. One may hold the change though a later one edits it. */
@@ -91,7 +84,6 @@ record LandedChanges(Repository repository) {
 
   private static boolean holds(Git git, String commit, String ref) {
     Git.Output merged = git.attempt("merge-tree", "--write-tree", commit, ref);
-    return merged.succeeded()
-        && merged.text().equals(git.run("rev-parse", commit + "^{tree}").text());
+    return merged.succeeded() && merged.text().equals(GitCommands.treeOf(git, commit));
   }
 }

@@ -51,7 +51,9 @@ record LeftOutFiles(Git git, Path root, WorkspaceSecrets secrets, boolean commit
     secrets.add(secrets.rule().withEditsIn(root));
     Secrets rule = secrets.rule();
     Set<GitPath> local =
-        commits ? LocalFiles.among(added, () -> git.run("ls-files", "-z").paths()) : Set.of();
+        commits
+            ? MachineLocalFiles.among(added, () -> git.run("ls-files", "-z").paths())
+            : Set.of();
     for (List<GitPath> paths : List.of(changed, added)) {
       for (GitPath path : paths) {
         if (rule.hasName(path.name())) {
@@ -78,7 +80,7 @@ record LeftOutFiles(Git git, Path root, WorkspaceSecrets secrets, boolean commit
     if (commits && rule.hasKeyIn(file.start())) {
       return Optional.of(Reason.KEY);
     }
-    return commits && LocalFiles.isLinkOut(file) && !isProjectsOwn(file)
+    return commits && MachineLocalFiles.isLinkOut(file) && !isProjectsOwn(file)
         ? Optional.of(Reason.LOCAL)
         : Optional.empty();
   }

@@ -28,12 +28,23 @@ final class ProjectIdentity {
     this.folder = folder;
   }
 
+  /** The top of the work tree that a folder is in; otherwise the folder. */
+  static Path rootOf(Path folder) {
+    Path real = PortableFiles.real(folder);
+    for (Path above = real; above != null; above = above.getParent()) {
+      if (Files.exists(above.resolve(".git"))) {
+        return above;
+      }
+    }
+    return real;
+  }
+
   private Path root() {
-    return StateFolders.root(PortableFiles.real(folder));
+    return rootOf(folder);
   }
 
   ProjectId id() {
-    Repository repository = Repository.at(folder);
+    UserRepository repository = UserRepository.at(folder);
     return new ProjectId(
         repository.root().toString(),
         inode(repository.root()),
@@ -52,7 +63,7 @@ final class ProjectIdentity {
         startedIn,
         id -> {
           Path root = root();
-          if (GitFolders.common(root).isEmpty()
+          if (WorktreeLinks.common(root).isEmpty()
               || (isSameFolder(id) && id.folder().equals(root.toString()))) {
             return true;
           }
@@ -64,7 +75,7 @@ final class ProjectIdentity {
   }
 
   boolean owns(Site site) {
-    return GitFolders.common(root()).isEmpty() || !isOtherRepository(site.folder());
+    return WorktreeLinks.common(root()).isEmpty() || !isOtherRepository(site.folder());
   }
 
   /** Whether this is the very folder, under whatever name. */
@@ -73,16 +84,13 @@ final class ProjectIdentity {
   }
 
   private boolean isOtherRepository(String top) {
-    Optional<Path> theirs = GitFiles.resolve(root(), top).flatMap(GitFolders::common);
-    return theirs.isPresent() && !theirs.equals(GitFolders.common(root()));
+    Optional<Path> theirs = GitFiles.resolve(root(), top).flatMap(WorktreeLinks::common);
+    return theirs.isPresent() && !theirs.equals(WorktreeLinks.common(root()));
   }
 
   static boolean hasCommit(Path repository, String commit) {
     return commit.matches("\\p{XDigit}+")
-        && Git.find(repository)
-            .with("GIT_NO_LAZY_FETCH", "1")
-            .attempt("cat-file", "-e", commit + "^{commit}")
-            .succeeded();
+        && GitCommands.hasCommit(Git.find(repository).with("GIT_NO_LAZY_FETCH", "1"), commit);
   }
 
   /** Without the device, whose number can change at each boot. Empty if there is none. */

@@ -32,7 +32,7 @@ final class ReadersCheckout {
   private final Path scratch;
   private final RunSpec spec;
   private final Set<String> running = new HashSet<>();
-  private @Nullable Checkout lent;
+  private @Nullable Checkout borrowed;
   private @Nullable EditCheck filled;
 
   ReadersCheckout(Checkouts checkouts, Path usersCheckout, Path scratch, RunSpec spec) {
@@ -66,27 +66,33 @@ final class ReadersCheckout {
 
   /** A change under review stays as it is, so the first turn fills it for the whole run. */
   private synchronized Path begin(String turn, Path workspace) throws IOException {
-    if (lent == null) {
-      lent = checkouts.lend(usersCheckout);
+    if (borrowed == null) {
+      borrowed = checkouts.lend(usersCheckout);
     }
     boolean reviews = spec.team().onlyReviews();
     if (reviews ? filled == null : running.isEmpty()) {
-      Git git = lent.git();
+      Git git = borrowed.git();
       Git there = Git.find(workspace);
       String head = there.run("rev-parse", "HEAD").text();
-      String tree = spec.inPlace() ? withoutSecrets(lent, head) : head;
-      String base = reviews ? new Patches(git).fork(spec.base(), head).commit() : tree;
+      String tree = spec.inPlace() ? withoutSecrets(borrowed, head) : head;
+      String base = reviews ? new PatchReader(git).fork(spec.base(), head).commit() : tree;
       // In the run's worktree, what is untracked was copied there or made by a setup command.
       List<GitPath> more =
           !reviews
               ? ignoredConfiguration(git)
               : spec.inPlace() ? List.of() : there.run("ls-files", "-z", "--others").paths();
       filled =
-          lent.fill(tree, base, Optional.of(head), spec.inPlace() ? lent.source() : workspace, more)
+          borrowed
+              .fill(
+                  tree,
+                  base,
+                  Optional.of(head),
+                  spec.inPlace() ? borrowed.source() : workspace,
+                  more)
               .check();
     }
     running.add(turn);
-    return lent.folder();
+    return borrowed.folder();
   }
 
   /** The user's files. Their index and their commits may by now have a secret too. */
@@ -128,9 +134,9 @@ final class ReadersCheckout {
   }
 
   synchronized void giveBack() {
-    if (lent != null) {
-      lent.close();
-      lent = null;
+    if (borrowed != null) {
+      borrowed.close();
+      borrowed = null;
       filled = null;
       running.clear();
     }

@@ -1,12 +1,11 @@
 package dev.muster.orchestration.workspace.internal;
 
-import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.PrivateIndex;
 import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.git.internal.Staging;
-import dev.muster.core.internal.Failures;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.text.internal.Excerpts;
 import java.io.IOException;
@@ -39,6 +38,7 @@ final class TreeRecorder {
   private static final String UNKNOWN = "unknown";
   private static final int NESTING = 8;
 
+  private final PrivateIndex index;
   private final Git git;
   private final Path root;
   private final Path scratch;
@@ -60,7 +60,8 @@ final class TreeRecorder {
       WorkspaceNotes notes,
       WorkspaceSecrets secrets,
       Consumer<String> notices) {
-    this.git = git.with("GIT_INDEX_FILE", scratch.resolve("index").toString());
+    this.index = new PrivateIndex(scratch.resolve("index"));
+    this.git = git.withIndex(index);
     this.root = root;
     this.scratch = scratch;
     this.notes = notes;
@@ -68,6 +69,10 @@ final class TreeRecorder {
     this.staging = new Staging(this.git, root, scratch);
     // Only a worktree has a link, and only there is anything committed.
     this.rule = new LeftOutFiles(this.git, root, secrets, !notes.link().isEmpty());
+  }
+
+  WorkspaceNotes notes() {
+    return notes;
   }
 
   LeftOutFiles rule() {
@@ -81,14 +86,7 @@ final class TreeRecorder {
    */
   void begin(Path seed) throws IOException {
     notes.write(scratch);
-    if (Files.exists(seed)) {
-      // Git compares the index's own time with its entries' to catch edits made in the same tick.
-      Files.copy(
-          seed,
-          scratch.resolve("index"),
-          StandardCopyOption.COPY_ATTRIBUTES,
-          StandardCopyOption.REPLACE_EXISTING);
-    } else {
+    if (!index.copyFrom(seed)) {
       git.run("read-tree", "HEAD");
     }
   }
@@ -99,14 +97,13 @@ final class TreeRecorder {
    * of them. A later edit is still seen: it gives a file a time no earlier than this, so either
    * that differs from its entry's, or the entry is as new as the index.
    */
-  void vouch() {
+  void trustIndex() {
     // By a write, since it must be the file system's clock, which can be behind ours.
-    try (FileChannel index =
-        FileChannel.open(
-            scratch.resolve("index"), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+    try (FileChannel file =
+        FileChannel.open(index.file(), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
       ByteBuffer first = ByteBuffer.allocate(1);
-      index.read(first, 0);
-      index.write(first.flip(), 0);
+      file.read(first, 0);
+      file.write(first.flip(), 0);
     } catch (IOException onlySlower) {
       // Git reads those files.
     }
@@ -114,10 +111,10 @@ final class TreeRecorder {
 
   /** Takes up an earlier host's index, or rebuilds it from the last tree if a power cut tore it. */
   void resume(String tree) throws IOException {
-    Files.deleteIfExists(scratch.resolve("index.lock"));
-    Files.deleteIfExists(scratch.resolve("kept-index.lock"));
-    if (!Files.exists(scratch.resolve("index")) || !git.attempt("write-tree").succeeded()) {
-      Files.deleteIfExists(scratch.resolve("index"));
+    index.unlock();
+    ForeignCommits.indexIn(scratch).unlock();
+    if (!Files.exists(index.file()) || !git.attempt("write-tree").succeeded()) {
+      index.delete();
       git.run("read-tree", tree);
     }
   }
@@ -171,7 +168,7 @@ final class TreeRecorder {
         out.keySet().stream()
             .filter(path -> !notes.copied().contains(path))
             .collect(Collectors.groupingBy(out::get, TreeMap::new, Collectors.toList()));
-    whatIsLeftOut().forEach(notices);
+    leftOutNotices().forEach(notices);
     // A folder that such a file has replaced stays as it was.
     List<GitPath> gone = Immutable.without(tracked.gone(), path -> isUnder(path, out.keySet()));
     List<GitPath> taken =
@@ -196,7 +193,7 @@ final class TreeRecorder {
   }
 
   /** A sentence for each reason for which the last record left files out. */
-  List<String> whatIsLeftOut() {
+  List<String> leftOutNotices() {
     return leftOut.entrySet().stream()
         .map(each -> each.getKey().describe(each.getValue()))
         .toList();
@@ -236,29 +233,26 @@ final class TreeRecorder {
   /** No branch can keep a file with a key, and the rest of it is somebody's work. */
   private void moveAside(GitPath path) {
     Path file = FileNames.resolve(root, path.name());
-    try {
-      Path aside = Files.createTempFile(file.resolveSibling(""), "unsaved-", "");
-      Files.move(file, aside, StandardCopyOption.REPLACE_EXISTING);
-      notices.accept(
-          Excerpts.line(path.toString(), 200)
-              + " holds a key and was in the way; it is now "
-              + aside);
-    } catch (IOException e) {
-      throw new MusterException(Failures.describe(e), e);
-    }
+    Path aside =
+        UncheckedIo.get(() -> Files.createTempFile(file.resolveSibling(""), "unsaved-", ""));
+    UncheckedIo.run(() -> Files.move(file, aside, StandardCopyOption.REPLACE_EXISTING));
+    notices.accept(
+        Excerpts.line(path.toString(), 200)
+            + " holds a key and was in the way; it is now "
+            + aside);
   }
 
-  /** Takes the index back to a tree, so that all else in the folder is judged as a change. */
+  /** Takes the index back to a tree, so that all else in the folder counts as a change. */
   void startFrom(String tree) {
     git.run("read-tree", "--reset", tree);
   }
 
   /** Replaces another index with ours, under git's lock for it. False if that could not be done. */
-  boolean copyIndexTo(Path index) {
-    Path lock = index.resolveSibling("index.lock");
+  boolean copyIndexTo(Path other) {
+    Path lock = other.resolveSibling("index.lock");
     try {
-      Files.copy(scratch.resolve("index"), lock, StandardCopyOption.COPY_ATTRIBUTES);
-      Files.move(lock, index, StandardCopyOption.ATOMIC_MOVE);
+      Files.copy(index.file(), lock, StandardCopyOption.COPY_ATTRIBUTES);
+      Files.move(lock, other, StandardCopyOption.ATOMIC_MOVE);
       return true;
     } catch (IOException lockedOrGone) {
       return false;
@@ -315,11 +309,7 @@ final class TreeRecorder {
     WorkspaceNotes next = new WorkspaceNotes(notes.link(), notes.copied(), byProducts, ignored);
     if (!next.equals(notes)) {
       notes = next;
-      try {
-        notes.write(scratch);
-      } catch (IOException e) {
-        throw new MusterException(Failures.describe(e), e);
-      }
+      UncheckedIo.run(() -> notes.write(scratch));
     }
   }
 
@@ -329,7 +319,7 @@ final class TreeRecorder {
   }
 
   String diff(String from, String to, int limit) {
-    return new Patches(git).withSummary(from, to, limit);
+    return new PatchReader(git).withSummary(from, to, limit);
   }
 
   static String stamp(Optional<BasicFileAttributes> file) {

@@ -2,16 +2,15 @@ package dev.muster.orchestration.workspace.internal;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.stream.Collectors.toSet;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.AtomicFile;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.guard.internal.FileStamp;
-import dev.muster.core.internal.Failures;
 import dev.muster.core.text.internal.Excerpts;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,12 +34,12 @@ import java.util.stream.Stream;
  * paths, each ended by NUL. Its own time is that of the last save, so whatever has changed since is
  * work too.
  */
-public record UnsavedWork(Path worktree, Path state) {
+public record UnsavedWork(Path worktree, StateLayout state) {
   private static final String HEADER = "muster unsaved 1\n";
 
   /** Notes that all that is there now, such as copies or a command's files, is nobody's work. */
   public void afterCommand() {
-    io(() -> write(listed()));
+    UncheckedIo.run(() -> write(listed()));
   }
 
   /**
@@ -51,7 +50,7 @@ public record UnsavedWork(Path worktree, Path state) {
    */
   public Optional<String> afterTurn(String member, Collection<String> edited) {
     Set<String> added = new TreeSet<>();
-    io(
+    UncheckedIo.run(
         () -> {
           Git git = Git.find(worktree);
           Set<String> all = listed();
@@ -151,8 +150,8 @@ public record UnsavedWork(Path worktree, Path state) {
   private void write(Set<String> paths) throws IOException {
     StringBuilder text = new StringBuilder(HEADER);
     paths.forEach(path -> text.append(GitPath.named(path).raw()).append('\0'));
-    Path draft = Files.createDirectories(scratch()).resolve("unsaved.new");
-    Files.move(Files.writeString(draft, text, ISO_8859_1), list(), ATOMIC_MOVE);
+    Files.createDirectories(state.scratchOf(worktree));
+    AtomicFile.writeUnsynced(list(), text.toString().getBytes(ISO_8859_1));
   }
 
   private String relative(Path file) {
@@ -164,23 +163,7 @@ public record UnsavedWork(Path worktree, Path state) {
     return FileNames.resolve(worktree, path);
   }
 
-  private Path scratch() {
-    return state.resolve("runs").resolve(String.valueOf(worktree.getFileName()));
-  }
-
   private Path list() {
-    return scratch().resolve("unsaved");
-  }
-
-  private interface Work {
-    void run() throws IOException;
-  }
-
-  private static void io(Work work) {
-    try {
-      work.run();
-    } catch (IOException e) {
-      throw new MusterException(Failures.describe(e), e);
-    }
+    return state.scratchOf(worktree).resolve("unsaved");
   }
 }

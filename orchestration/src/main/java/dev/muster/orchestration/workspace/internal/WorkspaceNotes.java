@@ -3,14 +3,11 @@ package dev.muster.orchestration.workspace.internal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.AtomicFile;
 import dev.muster.core.git.internal.GitPath;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -93,19 +90,6 @@ record WorkspaceNotes(
     ignored.forEach(
         (path, since) ->
             text.append("ignored\0").append(since).append('\0').append(path.raw()).append('\0'));
-    Path draft = scratch.resolve(FILE + ".new");
-    try (FileChannel out =
-        FileChannel.open(
-            draft,
-            StandardOpenOption.CREATE,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.TRUNCATE_EXISTING)) {
-      for (ByteBuffer bytes = ByteBuffer.wrap(text.append(END).toString().getBytes(ISO_8859_1));
-          bytes.hasRemaining(); ) {
-        out.write(bytes);
-      }
-      out.force(true);
-    }
-    Files.move(draft, scratch.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
+    AtomicFile.write(scratch.resolve(FILE), text.append(END).toString().getBytes(ISO_8859_1));
   }
 }

@@ -1,10 +1,7 @@
 package dev.muster.orchestration.workspace.internal;
 
-import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.Secrets;
-import dev.muster.core.internal.Failures;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -12,11 +9,9 @@ import java.util.function.Supplier;
 
 /**
  * A workspace's {@link Secrets}, kept in its scratch folder from its start. They only ever grow.
- * Every call but {@link #rule} and {@link #file} blocks.
+ * Every call but {@link #rule} and {@link #fileIn} blocks.
  */
 public final class WorkspaceSecrets {
-  private static final String FILE = "secrets";
-
   private final Path scratch;
   private volatile Secrets rule;
 
@@ -39,12 +34,8 @@ public final class WorkspaceSecrets {
     return secrets;
   }
 
-  static Optional<Secrets> stored(Path scratch) {
-    try {
-      return Secrets.read(scratch.resolve(FILE));
-    } catch (IOException e) {
-      throw new MusterException(Failures.describe(e), e);
-    }
+  public static Optional<Secrets> stored(Path scratch) {
+    return UncheckedIo.get(() -> Secrets.read(fileIn(scratch)));
   }
 
   /** What a work tree ignores now, but for the state folder that this scratch folder is in. */
@@ -53,7 +44,7 @@ public final class WorkspaceSecrets {
   }
 
   /** The same, for a worktree that has only the commits of this checkout. */
-  static Secrets forWorktreeOf(Repository user, Path scratch) {
+  static Secrets forWorktreeOf(UserRepository user, Path scratch) {
     return Secrets.among(
             user.git(),
             user.root(),
@@ -66,12 +57,12 @@ public final class WorkspaceSecrets {
     return List.of(scratch.resolve("../..").normalize());
   }
 
-  public Secrets rule() {
+  Secrets rule() {
     return rule;
   }
 
-  public Path file() {
-    return scratch.resolve(FILE);
+  public static Path fileIn(Path scratch) {
+    return scratch.resolve("secrets");
   }
 
   void addIgnored(Git git, Path root) {
@@ -86,11 +77,7 @@ public final class WorkspaceSecrets {
   }
 
   private void store(Secrets next) {
-    try {
-      next.write(file());
-    } catch (IOException e) {
-      throw new MusterException(Failures.describe(e), e);
-    }
+    UncheckedIo.run(() -> next.write(fileIn(scratch)));
     rule = next;
   }
 }

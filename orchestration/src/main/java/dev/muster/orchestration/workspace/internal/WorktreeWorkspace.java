@@ -1,5 +1,7 @@
 package dev.muster.orchestration.workspace.internal;
 
+import static dev.muster.orchestration.workspace.internal.GitCommands.commitOf;
+
 import dev.muster.core.git.internal.Git;
 import dev.muster.orchestration.workspace.domain.MergeAttempt;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
@@ -8,6 +10,8 @@ import dev.muster.orchestration.workspace.domain.Patch;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
+import dev.muster.orchestration.workspace.spi.MergingWorkspace;
+import dev.muster.orchestration.workspace.spi.RewindableWorkspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,107 +23,56 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A worktree of our own, on a branch that gets a commit for each turn that changed something. */
-final class WorktreeWorkspace extends RecordedWorkspace implements OwnWorktree {
-
+final class WorktreeWorkspace extends GitWorkspace
+    implements MergingWorkspace, RewindableWorkspace {
   private static final Logger LOG = LoggerFactory.getLogger(WorktreeWorkspace.class);
 
   private final Git git;
   private final Path gitDir;
-  private final Path setupOwed;
-  private final Branch branch;
-  private final AgentsBranches agentsBranches;
-  private final TreeRecorder recorder;
-  private final GitLink link;
-  private final Merges merges;
+  private final Worktree worktree;
+  private final WorktreeBranch branch;
+  private final AgentBranchScrubber scrubber;
+  private final CommitMerger merger;
 
-  private WorktreeWorkspace(
-      Repository repository,
-      Worktrees.Checkout checkout,
+  WorktreeWorkspace(
+      Worktree worktree,
+      Worktree.Handle handle,
       Site site,
       Snapshot latest,
-      TreeRecorder recorder,
-      GitLink link,
-      List<String> notices) {
-    super(site, latest, recorder, notices);
-    this.git = checkout.git();
-    this.gitDir = checkout.gitDir();
-    this.setupOwed = checkout.slot().setupOwed();
-    OthersCommits commits =
-        new OthersCommits(git, recorder.rule(), checkout.slot().scratch().resolve("kept-index"));
-    this.branch = new Branch(repository, checkout, commits, recorder::holds, notices::add);
-    this.agentsBranches = new AgentsBranches(checkout, commits, notices::add);
-    this.recorder = recorder;
-    this.link = link;
-    this.merges = new Merges(git);
-  }
-
-  /** To be followed by {@link #begin} or {@link #resume}. */
-  static WorktreeWorkspace of(
-      Repository repository,
-      Worktrees.Checkout checkout,
-      Site site,
-      Snapshot latest,
-      WorkspaceNotes notes,
-      WorkspaceSecrets secrets,
-      List<String> notices) {
-    Worktrees.Slot slot = checkout.slot();
-    return new WorktreeWorkspace(
-        repository,
-        checkout,
-        site,
-        latest,
-        new TreeRecorder(
-            checkout.git(), slot.folder(), slot.scratch(), notes, secrets, notices::add),
-        new GitLink(slot.folder(), notes.link(), slot.scratch(), notices::add),
-        notices);
-  }
-
-  void begin() throws IOException {
-    recorder.begin(gitDir.resolve("index"));
-  }
-
-  /**
-   * For a worktree that was made from its branch, which may have commits that no save has judged.
-   */
-  void judgeWhatIsUnsaved() {
-    recorder.startFrom(latest().state());
+      TreeRecorder recorder) {
+    super(site, latest, recorder, worktree.notices);
+    this.git = handle.git();
+    this.gitDir = handle.gitDir();
+    this.worktree = worktree;
+    ForeignCommits commits =
+        new ForeignCommits(git, recorder.rule(), ForeignCommits.indexIn(worktree.scratch));
+    this.branch = new WorktreeBranch(worktree, handle, commits, recorder::holds);
+    this.scrubber = new AgentBranchScrubber(handle, commits, notices::add);
+    this.merger = new CommitMerger(git);
   }
 
   @Override
-  public String startCommit() {
-    return Merges.commit(site().start());
-  }
-
-  void resume() throws IOException {
-    branch.requireNobodyElse();
-    for (String lock : List.of("HEAD.lock", "ORIG_HEAD.lock", "index.lock")) {
-      Files.deleteIfExists(gitDir.resolve(lock));
-    }
-    recorder.resume(latest().state());
+  public boolean needsSetup() {
+    return Files.exists(worktree.setupMarker());
   }
 
   @Override
-  public boolean owesSetup() {
-    return Files.exists(setupOwed);
+  public synchronized void beforeFirstWork() {
+    recorder.trustIndex();
   }
 
   @Override
-  public synchronized void vouch() {
-    recorder.vouch();
-  }
-
-  @Override
-  Snapshot keep(Snapshot before, String tree, String message) {
-    link.restore();
+  Snapshot store(String tree, String message) {
+    WorktreeLinks.restore(worktree, recorder.notes().link());
     try {
-      Files.deleteIfExists(setupOwed);
+      Files.deleteIfExists(worktree.setupMarker());
     } catch (IOException e) {
-      LOG.warn("A resumed run will repeat its setup, since {} stays", setupOwed, e);
+      LOG.warn("A resumed run will repeat its setup, since {} stays", worktree.setupMarker(), e);
     }
-    Optional<Snapshot> saved = branch.save(before, tree, message);
+    Optional<Snapshot> saved = branch.save(latest, tree, message);
     saved.ifPresent(moved -> updateOwnIndex());
-    agentsBranches.removeSecrets(Merges.commit(saved.orElse(before)));
-    return saved.orElse(before);
+    scrubber.removeSecrets(commitOf(saved.orElse(latest)));
+    return saved.orElse(latest);
   }
 
   /** A copy of ours is what a reset would make, without the look at every file. */
@@ -140,8 +93,8 @@ final class WorktreeWorkspace extends RecordedWorkspace implements OwnWorktree {
 
   @Override
   public Optional<Patch> patch(Optional<String> base, int limit) {
-    Patches patches = new Patches(git);
-    String start = Merges.commit(site().start());
+    PatchReader patches = new PatchReader(git);
+    String start = commitOf(site().start());
     return Optional.of(
         masked(patches.of(patches.fork(base, start), start, start, List.of(), limit)));
   }
@@ -149,42 +102,42 @@ final class WorktreeWorkspace extends RecordedWorkspace implements OwnWorktree {
   /** The files are written once, however many offers there are. */
   @Override
   public synchronized List<MergeAttempt> merge(List<MergeOffer> offers) {
-    Snapshot tip = latest();
-    List<MergeAttempt> landings = new ArrayList<>();
+    Snapshot tip = latest;
+    List<MergeAttempt> attempts = new ArrayList<>();
     for (MergeOffer offer : offers) {
       // Once another's work has landed, an offer can no longer be simply ahead.
       Optional<Snapshot> ahead =
-          tip.equals(latest()) ? merges.later(tip, offer.work()) : Optional.empty();
+          tip.equals(latest) ? merger.later(tip, offer.work()) : Optional.empty();
       List<String> conflicts = List.of();
       if (ahead.isPresent()) {
         tip = ahead.get();
       } else {
-        Merges.Result merged = merges.merge(tip, offer.work());
+        CommitMerger.Result merged = merger.merge(tip, offer.work());
         if (merged.clean()) {
           tip =
-              merges.join(
+              merger.join(
                   merged.tree(), tip, offer.work(), "Merge the work of " + offer.member() + "\n");
         } else {
           conflicts = merged.names();
         }
       }
-      landings.add(new MergeAttempt(offer.member(), tip, conflicts));
+      attempts.add(new MergeAttempt(offer.member(), tip, conflicts));
     }
     moveTo(tip, "merge");
-    return landings;
+    return attempts;
   }
 
   /** A conflict is committed with its markers, so that it is a save like any other. */
   @Override
   public synchronized WorktreeUpdate catchUp(Snapshot landed) {
-    Snapshot own = latest();
-    Optional<Snapshot> ahead = merges.later(own, landed);
+    Snapshot own = latest;
+    Optional<Snapshot> ahead = merger.later(own, landed);
     if (ahead.isPresent()) {
       return new WorktreeUpdate(moveTo(ahead.get(), "catch up"), Optional.empty());
     }
-    Merges.Result merged = merges.merge(own, landed);
+    CommitMerger.Result merged = merger.merge(own, landed);
     Snapshot joined =
-        merges.join(
+        merger.join(
             merged.tree(),
             own,
             landed,
@@ -201,16 +154,16 @@ final class WorktreeWorkspace extends RecordedWorkspace implements OwnWorktree {
   /** One merge commit takes the place of those since the conflict, so no marker enters history. */
   @Override
   public synchronized WorktreeUpdate settle(MergeConflict conflict, boolean oneSideMeant) {
-    List<String> faults = merges.faults(conflict, latest().state(), oneSideMeant);
-    if (!faults.isEmpty()) {
+    List<String> problems = merger.problems(conflict, latest.state(), oneSideMeant);
+    if (!problems.isEmpty()) {
       return new WorktreeUpdate(
-          latest(),
+          latest,
           Optional.of(
-              new MergeConflict(conflict.own(), conflict.landed(), conflict.files(), faults)));
+              new MergeConflict(conflict.own(), conflict.landed(), conflict.files(), problems)));
     }
     Snapshot resolved =
-        merges.join(
-            latest().state(),
+        merger.join(
+            latest.state(),
             conflict.own(),
             conflict.landed(),
             "Merge the team's work, and resolve its conflicts\n");
@@ -219,8 +172,8 @@ final class WorktreeWorkspace extends RecordedWorkspace implements OwnWorktree {
 
   @Override
   public synchronized void restore(Snapshot snapshot, int rewind) {
-    branch.requireNobodyElse();
-    branch.keepPersonsCommits(latest(), snapshot);
+    worktree.requireNotCheckedOutElsewhere();
+    branch.keepPersonsCommits(latest, snapshot);
     Snapshot now = save("Keep what was there before a rewind\n", true);
     if (!now.equals(snapshot)) {
 
@@ -235,20 +188,20 @@ final class WorktreeWorkspace extends RecordedWorkspace implements OwnWorktree {
    * Moves the branch and the files. Whatever of a person's is in the way gets a branch of its own.
    */
   private Snapshot moveTo(Snapshot target, String why) {
-    if (target.equals(latest())) {
+    if (target.equals(latest)) {
       return target;
     }
 
-    branch.move(latest(), target, why);
+    branch.move(latest, target, why);
     if (!recorder.checkOut(target.state())) {
       String found = recorder.record(true);
-      if (!found.equals(latest().state()) && !found.equals(target.state())) {
-        branch.keepChanges(latest(), found);
+      if (!found.equals(latest.state()) && !found.equals(target.state())) {
+        branch.keepChanges(latest, found);
       }
       recorder.overwrite(target.state());
     }
     updateOwnIndex();
-    moved(target);
+    latest = target;
     return target;
   }
 }

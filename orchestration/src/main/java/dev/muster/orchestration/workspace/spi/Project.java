@@ -44,16 +44,14 @@ public interface Project {
     return site.folder();
   }
 
-  /** Makes the place where a run works. Called on the executor for blocking work. */
+  /** Makes the run's own workspace. Called on the executor for blocking work. */
   Workspace open(String run, RunSpec spec);
 
   /**
-   * Makes a place that a member has to itself. It is called for several members at once.
-   *
-   * @param from the run's own workspace, whose start it shares
+   * Present for an {@link IsolatingProject}. Without it, a run with isolated members is refused.
    */
-  default Workspace isolate(String run, RunSpec spec, String member, Site from) {
-    throw new MusterException("this project cannot give members workspaces of their own");
+  default Optional<IsolatingProject> isolating() {
+    return Optional.empty();
   }
 
   /**

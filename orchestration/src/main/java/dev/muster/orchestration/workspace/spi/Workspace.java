@@ -1,20 +1,18 @@
 package dev.muster.orchestration.workspace.spi;
 
-import dev.muster.core.MusterException;
-import dev.muster.orchestration.workspace.domain.MergeAttempt;
-import dev.muster.orchestration.workspace.domain.MergeConflict;
-import dev.muster.orchestration.workspace.domain.MergeOffer;
 import dev.muster.orchestration.workspace.domain.Patch;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
-import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * The place where a run, or one of its members, works. Its methods are called one at a time on the
- * executor for blocking work, while nobody is working there. After a crash, one that moves the
- * workspace is called again, from the save that the journal has.
+ * Where a run, or one of its members, works. Its methods are called one at a time on the executor
+ * for blocking work, while nobody is working there. After a crash, one that moves the workspace is
+ * called again, from the save that the journal has.
+ *
+ * <p>This is all that a run needs whose members share one workspace. {@link MergingWorkspace} and
+ * {@link RewindableWorkspace} can do more.
  */
 public interface Workspace {
   Site site();
@@ -43,38 +41,30 @@ public interface Workspace {
   }
 
   /**
-   * Merges members' work into the run's workspace, in order. One that conflicts changes nothing.
-   * Needed only with {@link Project#isolate}, as are the next two.
-   *
-   * @return what came of each offer
+   * Present for a {@link MergingWorkspace}, as a run with isolated members needs. Does not block.
    */
-  default List<MergeAttempt> merge(List<MergeOffer> offers) {
-    throw new MusterException("this workspace cannot merge");
-  }
-
-  /** Merges a save of the run's workspace into a member's. A conflict is left in its files. */
-  default WorktreeUpdate catchUp(Snapshot landed) {
-    throw new MusterException("this workspace cannot merge");
+  default Optional<MergingWorkspace> merging() {
+    return Optional.empty();
   }
 
   /**
-   * Finishes a merge if the last save resolves its conflict; otherwise gives the conflict again,
-   * with its problems.
-   *
-   * @param oneSideMeant whether a file may be left just as one side had it
+   * Present for a {@link RewindableWorkspace}. Without it, a rewind of the run is refused. Does not
+   * block, and may be called on any thread.
    */
-  default WorktreeUpdate settle(MergeConflict conflict, boolean oneSideMeant) {
-    throw new MusterException("this workspace cannot merge");
+  default Optional<RewindableWorkspace> rewindable() {
+    return Optional.empty();
   }
 
-  /**
-   * Goes back to an earlier save, and keeps what that takes back where the user can find it.
-   *
-   * @param rewind which of the run's rewinds this is, from 1
-   */
-  default void restore(Snapshot snapshot, int rewind) {
-    throw new MusterException("this workspace cannot be rewound");
+  /** Called once a new workspace is ready: nobody has written there, and somebody is about to. */
+  default void beforeFirstWork() {}
+
+  /** Whether it was made anew and has had no save since, so that the run must repeat its setup. */
+  default boolean needsSetup() {
+    return false;
   }
+
+  /** Called after each setup command that was not stopped, before the save. */
+  default void afterSetup() {}
 
   /** Lets go of what it holds in this process. Its files stay. The last call; it must not block. */
   default void release() {}

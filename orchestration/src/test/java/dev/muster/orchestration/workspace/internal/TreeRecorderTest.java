@@ -53,21 +53,22 @@ class TreeRecorderTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void aCheckoutIsReadAgainUnlessItWasVouchedForLater(boolean vouched) throws IOException {
+  void aCheckoutIsReadAgainUnlessItsIndexIsTrusted(boolean trusted) throws IOException {
     Files.setLastModifiedTime(file, FileTime.from(Instant.now().minusSeconds(5)));
     TreeRecorder recorder = recorder();
-    if (vouched) {
-      recorder.vouch();
+    if (trusted) {
+      recorder.trustIndex();
     }
 
     assertThat(git.run("show", recorder.record(true) + ":a").text()).isEqualTo("one");
-    assertThat(Files.exists(temp.resolve("reads"))).isEqualTo(!vouched);
+    assertThat(Files.exists(temp.resolve("reads"))).isEqualTo(!trusted);
   }
 
   @Test
-  void everyKindOfChangeIsSeenAtOnceAfterVouchingAndAfterASaveThatFoundNone() throws IOException {
+  void everyKindOfChangeIsSeenAtOnceWithATrustedIndexAndAfterASaveThatFoundNone()
+      throws IOException {
     TreeRecorder recorder = recorder();
-    recorder.vouch();
+    recorder.trustIndex();
     Files.writeString(file, "two");
     String edited = recorder.record(true);
     assertThat(git.run("show", edited + ":a").text()).isEqualTo("two");

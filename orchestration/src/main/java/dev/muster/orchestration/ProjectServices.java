@@ -1,0 +1,109 @@
+package dev.muster.orchestration;
+
+import dev.muster.checkpoint.Checkpoints;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.orchestration.run.internal.RunStore;
+import dev.muster.orchestration.workspace.internal.GitProject;
+import dev.muster.orchestration.workspace.internal.ProjectFolders;
+import dev.muster.review.ReviewPanel;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The checkpoints and the review panel that a project's runs share, opened at first use. */
+final class ProjectServices {
+  private final RunStore store;
+  private final Optional<GitProject> onDisk;
+  private final Optional<Consumer<Checkpoints.Builder>> checkpointSettings;
+  private @Nullable Checkpoints checkpoints;
+  private @Nullable ReviewPanel panel;
+  private boolean closed;
+
+  ProjectServices(
+      RunStore store,
+      Optional<GitProject> onDisk,
+      Optional<Consumer<Checkpoints.Builder>> checkpointSettings) {
+    this.store = store;
+    this.onDisk = onDisk;
+    this.checkpointSettings = checkpointSettings;
+  }
+
+  RunStore store() {
+    return store;
+  }
+
+  Optional<ProjectFolders> folders() {
+    return onDisk.map(project -> ProjectFolders.of(project.folder(), project.state()));
+  }
+
+  /** Empty if there is nowhere to store any. */
+  Optional<Checkpoints> checkpointsIfStored() {
+    return onDisk.isPresent() || checkpointSettings.isPresent()
+        ? Optional.of(checkpoints())
+        : Optional.empty();
+  }
+
+  synchronized Checkpoints checkpoints() {
+    if (closed) {
+      throw new IllegalStateException("this Muster is closed");
+    }
+    if (checkpoints == null) {
+      Engine engine = store.engine();
+      Checkpoints.Builder builder =
+          Checkpoints.builder()
+              .scheduler(engine.scheduler())
+              .executor(engine.executor())
+              .ids(engine::newId)
+              .conversations(store.sessions().conversations());
+      onDisk.ifPresent(
+          project ->
+              builder
+                  .project(project.folder())
+                  .store(project.state().resolve("snapshots"))
+                  .leaveOut(project.state()));
+      checkpointSettings.ifPresent(settings -> settings.accept(builder));
+      checkpoints = builder.build();
+    }
+    return checkpoints;
+  }
+
+  synchronized ReviewPanel panel() {
+    if (panel == null) {
+      Engine engine = store.engine();
+      ReviewPanel.Builder builder =
+          ReviewPanel.builder()
+              .scheduler(engine.scheduler())
+              .executor(engine.executor())
+              .sharedJournal(engine.journal())
+              .ids(engine::newId);
+      onDisk.map(GitProject::state).ifPresent(builder::state);
+      panel = builder.build();
+    }
+    return panel;
+  }
+
+  /**
+   * Opens no checkpoints from now on, and closes the engine and all else once the runs have
+   * stopped.
+   */
+  void closeAfter(CompletableFuture<Void> stopped) {
+    synchronized (this) {
+      closed = true;
+    }
+    store.engine().closeAfter(stopped, this::close);
+  }
+
+  private void close() {
+    Checkpoints openCheckpoints;
+    ReviewPanel openPanel;
+    synchronized (this) {
+      openCheckpoints = checkpoints;
+      openPanel = panel;
+    }
+    try (openCheckpoints;
+        openPanel) {
+      // Closes the panel first, and the checkpoints even if that fails.
+    }
+  }
+}

@@ -1,0 +1,314 @@
+package dev.muster.orchestration.run.internal;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.EventCodec;
+import dev.muster.core.internal.Futures;
+import dev.muster.core.session.internal.SessionRegistry;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.text.internal.Names;
+import dev.muster.orchestration.Run;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunInput;
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.run.domain.RunSummary;
+import dev.muster.orchestration.run.spi.RunEffects;
+import dev.muster.orchestration.run.spi.RunFormat;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.spi.Project;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+
+/** Starts a project's runs, keeps them from getting in each other's way, and stops them all. */
+public final class ActiveRuns {
+  private static final String CHECKOUT_IN_USE =
+      "another run is already working in place in this checkout; wait for it to end";
+  private static final Pattern SAFE_ID = Pattern.compile("[a-z0-9][a-z0-9-]{0,63}");
+
+  private final Engine engine;
+  private final Project project;
+  private final UnaryOperator<RunEffects> wrap;
+  private final RunStore store;
+
+  /** By team name. An entry is made before its run starts, so that a second start is refused. */
+  private final Map<String, CompletableFuture<RunDriver>> active = new LinkedHashMap<>();
+
+  private boolean closed;
+
+  /**
+   * @param wrap the host's change to each run's effects
+   */
+  public ActiveRuns(
+      Engine engine, Project project, ExternalRuns external, UnaryOperator<RunEffects> wrap) {
+    this.engine = engine;
+    this.project = project;
+    this.wrap = wrap;
+    // Before the sessions hear of it, so that no run takes their failure for an agent's.
+    engine.onError(cause -> all().forEach(run -> run.thenAccept(driver -> driver.abandon(cause))));
+    this.store =
+        new RunStore(
+            engine,
+            project,
+            new SessionRegistry(engine),
+            external,
+            new EventCodec<>(RunEvent.class));
+  }
+
+  public RunStore store() {
+    return store;
+  }
+
+  private synchronized List<CompletableFuture<RunDriver>> all() {
+    return List.copyOf(active.values());
+  }
+
+  /** Blocks until the run is durable. */
+  public Run start(RunSpec spec, Cast bindings) {
+    check(spec, bindings);
+    String id = newId();
+    return drive(
+        id,
+        spec,
+        bindings,
+        spec.inPlace(),
+        new RunInput.Start(id, spec, project.id()),
+        () -> completedFuture(RunStore.Stored.nothingYet(id, spec)));
+  }
+
+  static boolean isId(String text) {
+    return SAFE_ID.matcher(text).matches();
+  }
+
+  public String newId() {
+    requireOpen();
+    String id = engine.newId();
+    if (!isId(id)) {
+      throw new IllegalStateException(
+          "the id '"
+              + Excerpts.line(id, 80)
+              + "' cannot name a branch and a folder; use a-z, 0-9 and hyphens");
+    }
+    return id;
+  }
+
+  /**
+   * Blocks until the run has been taken over. All that can be refused is, before anything is
+   * written.
+   */
+  public Run resume(String id, Optional<RunInput.Rewind> rewind, Function<RunSpec, Cast> bind) {
+    requireOpen();
+    RunStore.Stored stored = store.loadOwn(id);
+    boolean unfinished = !stored.folded().state().isOver();
+    boolean goesOn = unfinished || rewind.isPresent();
+    if (goesOn && store.isExternal(id)) {
+      throw new MusterException(
+          "run "
+              + id
+              + (unfinished
+                  ? " is driven by a fleet; reach it through its Temporal server"
+                  : " was driven by a fleet, and cannot be rewound now that it has ended"));
+    }
+    Cast bindings = bind.apply(stored.spec());
+    List<RunEvent.WorkspaceMoved> moved = List.of();
+    if (goesOn) {
+      check(stored.spec(), bindings);
+      moved = moved(stored);
+    }
+    RunInput restart =
+        new RunInput.Restart(
+            rewind, bindings.maxUsageWait(), Optional.of(moved).filter(some -> !some.isEmpty()));
+    // Read again under the lease, since its last driver may have added to it in between.
+    return drive(
+        id,
+        stored.spec(),
+        bindings,
+        unfinished && stored.spec().inPlace(),
+        restart,
+        () -> engine.journalCalls().timed(() -> store.load(id)));
+  }
+
+  private List<RunEvent.WorkspaceMoved> moved(RunStore.Stored stored) {
+    List<RunEvent.WorkspaceMoved> moved = new ArrayList<>();
+    stored
+        .sites()
+        .forEach(
+            (owner, site) -> {
+              String folder = project.locate(stored.spec(), stored.started().project(), site);
+              if (!folder.equals(site.folder())) {
+                moved.add(new RunEvent.WorkspaceMoved(owner, folder));
+              }
+            });
+    return moved;
+  }
+
+  /** Gives a message to the team's run, or else starts one. Blocks. */
+  public Run send(Team team, String message, Supplier<Run> start) {
+    RunInput.Send send = new RunInput.Send(Optional.empty(), message);
+    Optional<RunDriver> running =
+        running(team)
+            .flatMap(
+                starting ->
+                    engine
+                        .scheduler()
+                        .await(starting.handle((driver, failure) -> Optional.ofNullable(driver))));
+    if (running.isEmpty()) {
+      return start.get();
+    }
+    RunDriver driver = running.get();
+    Optional<String> refusal = engine.scheduler().await(driver.ask(send));
+    if (refusal.isEmpty()) {
+      return driver;
+    }
+    if (!driver.state().isEnding() && !driver.ended().isDone()) {
+      throw new MusterException("the message was not taken: " + refusal.get());
+    }
+    engine.scheduler().await(Futures.allSettled(List.of(driver.ended())));
+    return start.get();
+  }
+
+  private synchronized Optional<CompletableFuture<RunDriver>> running(Team team) {
+    return Optional.ofNullable(active.get(Names.key(team.name())));
+  }
+
+  public synchronized Optional<Run> find(String id) {
+    return active.values().stream()
+        .filter(starting -> starting.isDone() && !starting.isCompletedExceptionally())
+        .<Run>map(CompletableFuture::join)
+        .filter(run -> run.id().equals(id))
+        .findFirst();
+  }
+
+  private void check(RunSpec spec, Cast bindings) {
+    RunWorkspaces.check(project, spec);
+    bindings.checkAgents();
+  }
+
+  private Run drive(
+      String id,
+      RunSpec spec,
+      Cast bindings,
+      boolean holdsCheckout,
+      RunInput first,
+      Supplier<CompletableFuture<RunStore.Stored>> history) {
+    Optional<String> checkout =
+        holdsCheckout ? Optional.of(project.checkoutId()) : Optional.empty();
+    String team = Names.key(spec.team().name());
+    CompletableFuture<RunDriver> starting = reserve(team, spec);
+    HeldLeases leases = new HeldLeases(engine);
+    Supplier<CompletableFuture<Void>> release =
+        () -> leases.release().thenRun(() -> forget(team, starting));
+    Function<Consumer<RunEvent>, LocalEffects> effects =
+        activity -> new LocalEffects(store, project, id, spec, bindings, activity);
+    checkout
+        .map(folder -> leaseCheckout(leases, folder, bindings))
+        .orElse(CompletableFuture.allOf())
+        .thenCompose(
+            held ->
+                leases.acquire(
+                    RunFormat.stream(id),
+                    "run " + id + " is being driven by another host, which is still alive"))
+        .thenCompose(
+            lease ->
+                history
+                    .get()
+                    .thenApplyAsync(
+                        stored -> new RunDriver(store, stored, lease, effects, this::wrap, release),
+                        engine.scheduler()))
+        .thenCompose(driver -> driver.begin(first).thenApply(begun -> driver))
+        .exceptionallyCompose(
+            failure -> release.get().thenCompose(released -> failedFuture(failure)))
+        .whenComplete((driver, failure) -> Futures.settle(starting, driver, failure));
+    try {
+      return engine.scheduler().await(starting);
+    } catch (IllegalStateException notWaitedFor) {
+      starting.thenAccept(driver -> driver.cancel("its caller stopped waiting for it to start"));
+      throw notWaitedFor;
+    }
+  }
+
+  /** Hosts with a journal each, as by default, share only the state folder; so both are asked. */
+  private CompletableFuture<Void> leaseCheckout(HeldLeases leases, String folder, Cast bindings) {
+    return leases
+        .acquire("checkout/" + folder, CHECKOUT_IN_USE)
+        .thenCompose(
+            held ->
+                bindings
+                    .folders()
+                    .map(onDisk -> leases.claim(onDisk.state().root(), folder, CHECKOUT_IN_USE))
+                    .orElse(CompletableFuture.allOf()))
+        .thenCompose(held -> engine.journalCalls().timed(() -> store.list(0, Integer.MAX_VALUE)))
+        .thenCompose(all -> endOrphans(all, folder, bindings.agents().values().iterator().next()));
+  }
+
+  /** Unlike a worktree, a checkout is used again, which a killed run's agents would disturb. */
+  private CompletableFuture<Void> endOrphans(List<RunSummary> runs, String folder, Agent agent) {
+    return Futures.all(
+        runs.stream()
+            .filter(run -> run.outcome().isEmpty())
+            .filter(run -> run.started().filter(started -> started.spec().inPlace()).isPresent())
+            .map(run -> store.sessions().endOrphans(run.run(), folder, agent))
+            .toList());
+  }
+
+  /** The effects of a run that another engine drives, on that engine's view of the project. */
+  public RunEffects effects(
+      Project view, String id, RunSpec spec, Cast bindings, Consumer<RunEvent> activity) {
+    return wrap(new LocalEffects(store, view, id, spec, bindings, activity));
+  }
+
+  private RunEffects wrap(RunEffects own) {
+    return requireNonNull(
+        wrap.apply(own), "the function given to Muster.Builder.effects returned null");
+  }
+
+  private synchronized CompletableFuture<RunDriver> reserve(String team, RunSpec spec) {
+    requireOpen();
+    CompletableFuture<RunDriver> starting = new CompletableFuture<>();
+    if (active.putIfAbsent(team, starting) != null) {
+      throw new IllegalStateException(
+          "the team '"
+              + spec.team().name()
+              + "' is already running; wait for it, cancel it, or start a copy made with Team.withName");
+    }
+    return starting;
+  }
+
+  private synchronized void forget(String team, CompletableFuture<RunDriver> run) {
+    active.remove(team, run);
+  }
+
+  public synchronized void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException("this Muster is closed");
+    }
+  }
+
+  /**
+   * Cancels every run but the paused ones. Completes when all have let go, and never fails.
+   *
+   * @param pause whether to pause them all first
+   */
+  public CompletableFuture<Void> shutDown(boolean pause) {
+    List<CompletableFuture<RunDriver>> all;
+    synchronized (this) {
+      closed = true;
+      all = List.copyOf(active.values());
+    }
+    all.forEach(run -> run.thenAccept(driver -> driver.shutDown(pause)));
+    return Futures.allSettled(all.stream().map(run -> run.thenCompose(RunDriver::ended)).toList());
+  }
+}

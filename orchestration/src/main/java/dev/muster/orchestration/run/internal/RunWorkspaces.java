@@ -1,0 +1,323 @@
+package dev.muster.orchestration.run.internal;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.checkpoint.secret.internal.SecretRules;
+import dev.muster.core.MusterException;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.internal.Futures;
+import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.orchestration.run.domain.RunEffect;
+import dev.muster.orchestration.run.domain.RunInput;
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
+import dev.muster.orchestration.workspace.internal.ProjectFolders;
+import dev.muster.orchestration.workspace.internal.UnsavedWork;
+import dev.muster.orchestration.workspace.internal.WorkspaceSecrets;
+import dev.muster.orchestration.workspace.spi.MergingWorkspace;
+import dev.muster.orchestration.workspace.spi.Project;
+import dev.muster.orchestration.workspace.spi.Workspace;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A run's workspaces, by owner: its own, which has none, and those that members have to themselves.
+ * Thread-safe.
+ */
+final class RunWorkspaces {
+  private final Engine engine;
+  private final Project project;
+  private final String run;
+  private final RunSpec spec;
+  private final Cast bindings;
+  private final Map<Optional<String>, Workspace> open = new ConcurrentHashMap<>();
+  private final Map<Path, Secrets> secrets = new ConcurrentHashMap<>();
+
+  RunWorkspaces(Engine engine, Project project, String run, RunSpec spec, Cast bindings) {
+    this.engine = engine;
+    this.project = project;
+    this.run = run;
+    this.spec = spec;
+    this.bindings = bindings;
+  }
+
+  /** Refuses, before a run starts, a project that could not give it the workspaces it needs. */
+  static void check(Project project, RunSpec spec) {
+    project.check(spec);
+    if (!spec.isolated().isEmpty() && project.isolating().isEmpty()) {
+      throw new MusterException(
+          "this project cannot give members workspaces of their own; have the team share one, or make it an IsolatingProject");
+    }
+  }
+
+  /** Why the run cannot be rewound here. The machine has its own words for a run in place. */
+  Optional<String> rewindRefusal() {
+    return spec.inPlace() || open.values().stream().allMatch(any -> any.rewindable().isPresent())
+        ? Optional.empty()
+        : Optional.of("its project's workspaces cannot go back to an earlier save");
+  }
+
+  Workspace of(Optional<String> owner) {
+    return requireNonNull(open.get(owner), "the workspace is not open");
+  }
+
+  Workspace own() {
+    return of(Optional.empty());
+  }
+
+  MergingWorkspace merging(Optional<String> owner) {
+    return of(owner)
+        .merging()
+        .orElseThrow(
+            () ->
+                new MusterException(
+                    "the project isolates members, but its workspaces cannot merge"));
+  }
+
+  Path folder(Optional<String> owner) {
+    return Path.of(of(owner).site().folder());
+  }
+
+  /** The folder that a member works in. */
+  Path folder(String member) {
+    return folder(spec.owner(member));
+  }
+
+  Map<String, Site> memberSites() {
+    Map<String, Site> sites = new LinkedHashMap<>();
+    spec.isolated().forEach(member -> sites.put(member, of(Optional.of(member)).site()));
+    return Collections.unmodifiableMap(sites);
+  }
+
+  /** Empty for a project that is not on disk. */
+  Optional<Path> scratch(Path folder) {
+    return bindings
+        .folders()
+        .map(ProjectFolders::state)
+        .map(state -> spec.inPlace() ? state.scratch(run) : state.scratchOf(folder));
+  }
+
+  /**
+   * Makes them all, or none.
+   *
+   * @param meanwhile work on the run's own, done while the members' are being made. Its failure is
+   *     passed over.
+   */
+  CompletableFuture<Void> create(Function<Path, CompletableFuture<?>> meanwhile) {
+    return blocking(() -> add(Optional.empty(), project.open(run, spec)))
+        .thenCompose(
+            made ->
+                discardIfFails(
+                    CompletableFuture.allOf(
+                        Futures.allSettled(List.of(meanwhile.apply(folder(Optional.empty())))),
+                        each(spec.isolated(), this::isolate))));
+  }
+
+  private void isolate(String member) {
+    // Before the member's is made, and so before any turn.
+    Site from = merging(Optional.empty()).site();
+    add(Optional.of(member), project.isolating().orElseThrow().isolate(run, spec, member, from));
+  }
+
+  private void add(Optional<String> owner, Workspace workspace) {
+    open.put(owner, workspace);
+    keepSecretsOut(Path.of(workspace.site().folder()));
+  }
+
+  /** For a step of making them, which must leave none behind if it fails. */
+  CompletableFuture<Void> discardIfFails(CompletableFuture<Void> step) {
+    return step.exceptionallyCompose(
+        failure ->
+            discard()
+                .handle((done, alsoFailed) -> failure)
+                .thenCompose(CompletableFuture::failedFuture));
+  }
+
+  /** The last step after {@link #create}, before anybody is told where they are. */
+  CompletableFuture<Void> beforeFirstWork() {
+    return each(
+        owners(),
+        owner -> {
+          of(owner).beforeFirstWork();
+          ignoreCopiedFiles(of(owner));
+        });
+  }
+
+  CompletableFuture<Void> discard() {
+    release();
+    return blocking(() -> project.discard(run, spec));
+  }
+
+  /**
+   * Takes up an earlier host's. A team that shares one workspace keeps all that it has not saved
+   * there, so the loss of that one is for the user to look into, unless the run is to go back.
+   *
+   * @return those that were made anew, now or by a host that may not have lived to say so
+   */
+  CompletableFuture<List<Site>> reopen(RunEffect.TakeOver task) {
+    boolean mayRebuild = task.rewind().isPresent() || !spec.isolated().isEmpty();
+    List<Site> rebuilt = new CopyOnWriteArrayList<>();
+    return each(
+            task.places(),
+            stored -> {
+              Optional<Workspace> anew =
+                  mayRebuild
+                      ? project.rebuild(run, spec, stored.site(), stored.latest())
+                      : Optional.empty();
+              Workspace found =
+                  anew.orElseGet(() -> project.reopen(run, spec, stored.site(), stored.latest()));
+              add(stored.owner(), found);
+              if (anew.isPresent() || found.needsSetup()) {
+                ignoreCopiedFiles(found);
+                rebuilt.add(stored.site());
+              }
+            })
+        .thenApply(
+            done -> {
+              Optional<String> refusal = task.rewind().flatMap(rewind -> rewindRefusal());
+              if (refusal.isPresent()) {
+                throw new MusterException(refusal.get());
+              }
+              return List.copyOf(rebuilt);
+            });
+  }
+
+  /**
+   * Blocks.
+   *
+   * @param edited takes the paths that a member's edit tools have named since its last save
+   */
+  RunInput.Saved save(RunEffect.SaveWork task, Function<String, Set<String>> edited) {
+    Workspace workspace = of(task.owner());
+    Snapshot saved = workspace.save(task.message(), task.keepsNewFiles());
+    List<String> notices = new ArrayList<>(workspace.takeNotices());
+    if (task.keepsNewFiles()) {
+      String author = task.member().orElse("someone");
+      unsavedWork(workspace)
+          .flatMap(work -> work.afterTurn(author, edited.apply(author)))
+          .ifPresent(notices::add);
+    } else {
+      unsavedWork(workspace).ifPresent(UnsavedWork::afterCommand);
+    }
+    return new RunInput.Saved(task.step(), saved, notices);
+  }
+
+  private void ignoreCopiedFiles(Workspace workspace) {
+    unsavedWork(workspace).ifPresent(UnsavedWork::afterCommand);
+  }
+
+  /** Empty in place, where nothing is removed and so nothing can be lost. */
+  private Optional<UnsavedWork> unsavedWork(Workspace workspace) {
+    return bindings
+        .folders()
+        .filter(onDisk -> !spec.inPlace())
+        .map(folders -> new UnsavedWork(Path.of(workspace.site().folder()), folders.state()));
+  }
+
+  /** Blocks. */
+  RunInput.Updated catchUp(RunEffect.CatchUp task) {
+    MergingWorkspace workspace = merging(Optional.of(task.member()));
+    WorktreeUpdate update =
+        task.conflict()
+            .map(conflict -> workspace.settle(conflict, task.oneSideMeant()))
+            .filter(settled -> settled.conflict().isPresent())
+            .orElseGet(() -> workspace.catchUp(task.landed()));
+    return new RunInput.Updated(task.step(), update, workspace.takeNotices());
+  }
+
+  CompletableFuture<Void> restore(RunEffect.Restore task) {
+    return each(
+        owners(),
+        owner ->
+            of(owner)
+                .rewindable()
+                .orElseThrow(() -> new MusterException("this workspace cannot be rewound"))
+                .restore(owner.map(task.members()::get).orElse(task.snapshot()), task.rewind()));
+  }
+
+  /** Blocks. */
+  void afterSetup(Workspace workspace) {
+    workspace.afterSetup();
+    keepSecretsOut(Path.of(workspace.site().folder()));
+  }
+
+  /** What has to stay out of the prompts and the stored output of those who work in a folder. */
+  Secrets secretsOf(Path folder) {
+    return secrets.getOrDefault(folder, Secrets.NONE);
+  }
+
+  /** Never fails: secrets only grow, so those that are known stand if no more can be read. */
+  CompletableFuture<CheckResult> masked(CheckResult result, Path folder) {
+    return scratch(folder).isEmpty()
+        ? completedFuture(result)
+        : blocking(() -> readSecrets(folder))
+            .handle(
+                (read, unreadable) -> result.withOutput(secretsOf(folder).mask(result.output())));
+  }
+
+  private void keepSecretsOut(Path folder) {
+    readSecrets(folder)
+        .ifPresent(
+            secrets ->
+                bindings.checkpoints().ifPresent(all -> SecretRules.of(all).add(folder, secrets)));
+  }
+
+  private Optional<Secrets> readSecrets(Path folder) {
+    return scratch(folder)
+        .flatMap(WorkspaceSecrets::stored)
+        .map(stored -> secrets.merge(folder, stored, Secrets::plus));
+  }
+
+  List<String> takeNotices() {
+    return owners().stream().flatMap(owner -> of(owner).takeNotices().stream()).distinct().toList();
+  }
+
+  /** Lets go of them all. */
+  void release() {
+    List<Workspace> all = List.copyOf(open.values());
+    open.clear();
+    for (Workspace workspace : all) {
+      workspace.release();
+      bindings
+          .checkpoints()
+          .ifPresent(checkpoints -> checkpoints.release(Path.of(workspace.site().folder())));
+    }
+  }
+
+  private List<Optional<String>> owners() {
+    return Stream.concat(
+            Stream.of(Optional.<String>empty()), spec.isolated().stream().map(Optional::of))
+        .toList();
+  }
+
+  /** Does blocking work for all at once. It fails only when all of it has ended. */
+  private <T> CompletableFuture<Void> each(List<T> items, Consumer<T> work) {
+    return Futures.all(items.stream().map(item -> blocking(() -> work.accept(item))).toList());
+  }
+
+  private CompletableFuture<Void> blocking(Runnable work) {
+    return engine
+        .blocking(
+            () -> {
+              work.run();
+              return true;
+            })
+        .thenRun(() -> {});
+  }
+}

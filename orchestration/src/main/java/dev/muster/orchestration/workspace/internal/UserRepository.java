@@ -1,0 +1,69 @@
+package dev.muster.orchestration.workspace.internal;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.PortableFiles;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.process.internal.Orphans;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A user's checkout, checked to be usable for a run. Its git runs at the root. */
+public record UserRepository(Git git, Path root, String head) {
+  static UserRepository at(Path folder) {
+    if (!Files.isDirectory(folder)) {
+      throw new MusterException(
+          "the project "
+              + folder
+              + (Files.exists(folder) ? " is not a folder" : " does not exist"));
+    }
+    Git found = Git.find(folder);
+    Git.Output top = found.attempt("rev-parse", "--show-toplevel");
+    if (!top.succeeded()) {
+      throw new MusterException(
+          top.errors().contains("not a git repository")
+              ? folder + " is not a git repository; run 'git init' there and make a commit"
+              : folder
+                  + " is not a git repository with a work tree that Muster can use: "
+                  + top.errors());
+    }
+    Path root = PortableFiles.real(Path.of(top.text()));
+    Git git = found.in(root);
+    Git.Output head = git.attempt("rev-parse", "--verify", "--quiet", "HEAD^{commit}");
+    if (!head.succeeded()) {
+      throw new MusterException(
+          "the repository " + root + " has no commit yet; make one for the team to start from");
+    }
+    return new UserRepository(git, root, head.text());
+  }
+
+  /** The same, with its git marked as working for this folder, so that a later host can end it. */
+  UserRepository workingFor(Path folder) {
+    return new UserRepository(git.with(Orphans.markerFor(folder), "1"), root, head);
+  }
+
+  /** The same, for a checkout that has the machine to itself and so may use several cores. */
+  UserRepository checkingOutInParallel() {
+    int workers = Math.min(4, Runtime.getRuntime().availableProcessors());
+    return new UserRepository(
+        git.setting("checkout.workers", Integer.toString(workers)), root, head);
+  }
+
+  /** The git folder that all of its worktrees share. */
+  Path common() {
+    return WorktreeLinks.common(root).orElseGet(() -> gitPath("."));
+  }
+
+  /** A file of git's own, such as {@code index}, wherever this checkout keeps it. */
+  Path gitPath(String name) {
+    return Path.of(git.run("rev-parse", "--path-format=absolute", "--git-path", name).text());
+  }
+
+  /** Git that reads this repository's objects, and writes its own into another folder. */
+  Git writingObjectsTo(Path objects) throws IOException {
+    Files.writeString(
+        Files.createDirectories(objects.resolve("info")).resolve("alternates"),
+        gitPath("objects") + "\n");
+    return git.with("GIT_OBJECT_DIRECTORY", objects.toString());
+  }
+}

@@ -1,0 +1,331 @@
+package dev.muster.orchestration.workspace.internal;
+
+import static dev.muster.orchestration.workspace.internal.GitCommands.commitOf;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.PortableFiles;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.ListedWorktree;
+import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import dev.muster.orchestration.workspace.spi.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** One of our git worktrees, as it is added, made anew, reopened or removed. Every call blocks. */
+final class Worktree {
+  final Path folder;
+  final String branch;
+  final Path scratch;
+
+  /** Runs in the user's checkout. */
+  final Git user;
+
+  /** What the user is to be told, until the run takes it. */
+  final List<String> notices = new ArrayList<>();
+
+  private final UserRepository repository;
+  private final Object recordsLock;
+
+  /**
+   * @param recordsLock shared by the repository's worktrees, since git fails if it reads another's
+   *     record half written
+   */
+  Worktree(
+      UserRepository repository, Object recordsLock, Path folder, String branch, Path scratch) {
+    this.repository = repository.workingFor(folder);
+    this.user = this.repository.git().underOurName();
+    this.recordsLock = recordsLock;
+    this.folder = folder;
+    this.branch = branch;
+    this.scratch = scratch;
+  }
+
+  String ref() {
+    return GitCommands.ref(branch);
+  }
+
+  /**
+   * An empty file, there from a rebuild to the next save. Until then the run may not have heard of
+   * the rebuild, and would never repeat its setup.
+   */
+  Path setupMarker() {
+    return scratch.resolve("setup-owed");
+  }
+
+  /** An empty file, there while a rebuild writes the worktree's files. */
+  private Path rebuildMarker() {
+    return scratch.resolve("rebuilding");
+  }
+
+  /** Whether a host died in a rebuild. A save would take the missing files for deleted ones. */
+  boolean isHalfMade() {
+    return Files.exists(rebuildMarker()) && Files.exists(folder);
+  }
+
+  /**
+   * Git that is told its git folder, since an agent can rewrite the .git file to point anywhere.
+   */
+  record Handle(Git git, Path gitDir) {}
+
+  private Handle handle() {
+    Path gitDir = Path.of(user.in(folder).run("rev-parse", "--absolute-git-dir").text());
+    return new Handle(user.in(folder).withWorkTree(gitDir, folder), gitDir);
+  }
+
+  /** Its address, if it starts from this commit. */
+  Site site(String commit) {
+    return new Site(folder.toString(), Optional.of(branch), GitCommands.snapshotOf(user, commit));
+  }
+
+  /** Adds it, on a new branch. If that fails, nothing of it is left. */
+  WorktreeWorkspace create(String commit, RunSpec spec) throws IOException {
+    Site site = site(commit);
+    // The empty old value makes git refuse a branch that exists, so the one undone below is ours.
+    user.run("update-ref", "-m", "muster: start", ref(), commit, "");
+    try {
+      return fill(site, site.start(), spec);
+    } catch (IOException | RuntimeException e) {
+      user.attempt("update-ref", "-d", ref(), commit);
+      throw e;
+    }
+  }
+
+  /** Makes a lost one anew from its branch; or from its last save, if that is gone too. */
+  Workspace rebuild(Site site, Snapshot latest, RunSpec spec) throws IOException {
+    Files.createDirectories(scratch);
+    if (isHalfMade()) {
+      Path aside = Files.createTempDirectory(scratch, "replaced-").resolve("worktree");
+      Files.move(folder, aside);
+      notices.add(
+          "the worktree "
+              + folder
+              + " was left half made, and is made anew; what it held is in "
+              + aside);
+    }
+    remove();
+    unlockBranch();
+    if (!GitCommands.hasBranch(user, branch)) {
+      user.run("update-ref", "-m", "muster: rebuild", ref(), commitOf(latest), "");
+    }
+    if (!spec.setup().isEmpty()) {
+      Files.write(setupMarker(), new byte[0]);
+    }
+    Files.write(rebuildMarker(), new byte[0]);
+    try {
+      WorktreeWorkspace made = fill(site, latest, spec);
+      // The branch may have commits that no save has checked, so they count as changes.
+      made.recorder.startFrom(latest.state());
+      return made;
+    } finally {
+      Files.delete(rebuildMarker());
+    }
+  }
+
+  private WorktreeWorkspace fill(Site site, Snapshot latest, RunSpec spec) throws IOException {
+    Files.createDirectories(scratch);
+    register(folder);
+    try {
+      Handle handle = handle();
+      EncryptedFiles.shareKeys(repository, folder);
+      handle.git().run("reset", "--hard", "--quiet", "--no-recurse-submodules");
+      Set<GitPath> copied = copyUntracked(spec.copy());
+      WorkspaceNotes notes = new WorkspaceNotes(readLink(), copied, Map.of(), Map.of());
+      WorkspaceSecrets secrets = WorkspaceSecrets.open(scratch, this::usersSecrets);
+      secrets.add(
+          Secrets.copiedTo(user, repository.root(), copied)
+              .plus(EncryptedFiles.decryptedIn(handle, folder)));
+      TreeRecorder recorder =
+          new TreeRecorder(handle.git(), folder, scratch, notes, secrets, notices::add);
+      recorder.begin(handle.gitDir().resolve("index"));
+      return new WorktreeWorkspace(this, handle, site, latest, recorder);
+    } catch (IOException | RuntimeException e) {
+      // No result would name it, and it may hold copied secrets.
+      remove();
+      throw e;
+    }
+  }
+
+  /**
+   * Copies files such as {@code .env} from the user's checkout, and gives their paths. Globs are
+   * git's, from the root; a folder stands for all in it.
+   */
+  private Set<GitPath> copyUntracked(List<String> globs) throws IOException {
+    Set<GitPath> copied = new HashSet<>();
+    for (String glob : globs) {
+      List<GitPath> matches =
+          user.run("ls-files", "-z", "--others", "--", ":(glob)" + glob, ":(glob)" + glob + "/**")
+              .paths();
+      if (matches.isEmpty()) {
+        notices.add(
+            "nothing was copied for '"
+                + Excerpts.line(glob, 100)
+                + "': no untracked file matches it");
+      }
+      for (GitPath path : matches) {
+        if (copied.contains(path) || copy(path, repository.root(), folder)) {
+          copied.add(path);
+        } else {
+          notices.add(
+              Excerpts.line(path.toString(), 200)
+                  + " was not copied: "
+                  + (path.isFolder()
+                      ? "it is a git repository"
+                      : "the worktree has something else at that path"));
+        }
+      }
+    }
+    return copied;
+  }
+
+  private static boolean copy(GitPath path, Path from, Path to) throws IOException {
+    Path source =
+        path.under(from)
+            .orElseThrow(
+                () ->
+                    new MusterException(
+                        "cannot copy " + path + ": the platform's charset cannot name it"));
+    Path target = to.resolve(from.relativize(source));
+    Path parent = requireNonNull(target.getParent());
+    // A committed file may not be replaced, nor a committed link followed out of the worktree.
+    if (path.isFolder()
+        || Files.exists(target, LinkOption.NOFOLLOW_LINKS)
+        || !PortableFiles.real(parent).equals(parent)) {
+      return false;
+    }
+    Files.createDirectories(parent);
+    Files.copy(source, target, LinkOption.NOFOLLOW_LINKS, StandardCopyOption.COPY_ATTRIBUTES);
+    return true;
+  }
+
+  /** A member's worktree takes them from the run's, so that the user's checkout is read once. */
+  private Secrets usersSecrets() {
+    return WorkspaceSecrets.stored(scratch.resolveSibling(StateLayout.runOf(scratch)))
+        .orElseGet(() -> WorkspaceSecrets.forWorktreeOf(repository, scratch));
+  }
+
+  /** Takes it up as an earlier host left it, and mends its links and locks. */
+  Workspace reopen(Site site, Snapshot latest, RunSpec spec) throws IOException {
+    if (isHalfMade()) {
+      return rebuild(site, latest, spec);
+    }
+    if (!Files.isDirectory(folder)) {
+      throw new MusterException(
+          "the worktree "
+              + folder
+              + " is gone; the work that was saved is on the branch "
+              + branch
+              + ", and rewinding the run makes the worktree anew");
+    }
+    WorkspaceNotes notes = repairLinks(WorkspaceNotes.read(scratch));
+    Handle handle = handle();
+    WorkspaceSecrets secrets =
+        WorkspaceSecrets.open(
+            scratch,
+            () -> usersSecrets().plus(Secrets.copiedTo(handle.git(), folder, notes.copied())));
+    requireNotCheckedOutElsewhere();
+    for (String lock : List.of("HEAD.lock", "ORIG_HEAD.lock", "index.lock")) {
+      Files.deleteIfExists(handle.gitDir().resolve(lock));
+    }
+    TreeRecorder recorder =
+        new TreeRecorder(handle.git(), folder, scratch, notes, secrets, notices::add);
+    recorder.resume(latest.state());
+    return new WorktreeWorkspace(this, handle, site, latest, recorder);
+  }
+
+  private WorkspaceNotes repairLinks(WorkspaceNotes stored) throws IOException {
+    WorkspaceNotes notes =
+        withLink(stored, WorktreeLinks.currentLink(repository.common(), folder, stored.link()));
+    WorktreeLinks.repair(repository.common(), folder);
+    WorktreeLinks.restore(this, notes.link());
+    unlockBranch();
+    if (user.in(folder).attempt("rev-parse", "--git-dir").succeeded()) {
+      return notes;
+    }
+    // Git adds a worktree only where there is no folder, so one is added beside it, and then moved.
+    Path beside = Files.createTempDirectory(scratch, "record-").resolve(folder.getFileName());
+    register(beside);
+    Files.move(beside.resolve(".git"), folder.resolve(".git"), StandardCopyOption.REPLACE_EXISTING);
+    Files.delete(beside);
+    user.run("worktree", "repair", folder.toString());
+    EncryptedFiles.shareKeys(repository, folder);
+    handle().git().run("reset", "--quiet");
+    notices.add("git had lost its record of the worktree " + folder + ", which was made anew");
+    return withLink(notes, readLink());
+  }
+
+  private String readLink() throws IOException {
+    return Files.readString(folder.resolve(".git"), ISO_8859_1);
+  }
+
+  private WorkspaceNotes withLink(WorkspaceNotes notes, String link) throws IOException {
+    WorkspaceNotes next =
+        new WorkspaceNotes(link, notes.copied(), notes.byProducts(), notes.ignored());
+    if (!next.equals(notes)) {
+      next.write(scratch);
+    }
+    return next;
+  }
+
+  /** Moving a branch under a checkout would leave that one's files looking like a change. */
+  void requireNotCheckedOutElsewhere() {
+    for (ListedWorktree other : ListedWorktree.all(user)) {
+      if (other.ref().equals(Optional.of(ref())) && !other.folder().equals(folder)) {
+        throw new MusterException(
+            "the branch "
+                + branch
+                + " is checked out in "
+                + other.folder()
+                + ", so it is not moved; switch to another branch there");
+      }
+    }
+  }
+
+  /** Removes one that was being made, with its branch, unless that has commits of its own. */
+  void discard() {
+    if (!GitCommands.hasBranch(user, branch)) {
+      return;
+    }
+    if (!user.run("rev-list", "-1", ref(), "--not", "HEAD", "--exclude=" + ref(), "--glob=refs/*")
+        .text()
+        .isEmpty()) {
+      throw new MusterException(
+          "the branch "
+              + branch
+              + " has commits that the run did not make; rename it, then resume");
+    }
+    remove();
+    user.run("update-ref", "-d", ref());
+  }
+
+  private void unlockBranch() throws IOException {
+    Files.deleteIfExists(repository.gitPath("refs").resolve("heads").resolve(branch + ".lock"));
+  }
+
+  private void register(Path at) {
+    synchronized (recordsLock) {
+      user.run("worktree", "add", "--quiet", "--no-checkout", at.toString(), branch);
+    }
+  }
+
+  private void remove() {
+    synchronized (recordsLock) {
+      GitCommands.removeWorktree(user, folder);
+    }
+  }
+}

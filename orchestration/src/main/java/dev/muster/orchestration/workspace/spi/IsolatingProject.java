@@ -1,0 +1,23 @@
+package dev.muster.orchestration.workspace.spi;
+
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.workspace.domain.Site;
+import java.util.Optional;
+
+/**
+ * A project that can give members workspaces of their own. In a run that has such members, every
+ * workspace that it opens or reopens must be a {@link MergingWorkspace}.
+ */
+public interface IsolatingProject extends Project {
+  /**
+   * Makes a workspace that a member has to itself. It is called for several members at once.
+   *
+   * @param from the run's own workspace, whose start it shares
+   */
+  MergingWorkspace isolate(String run, RunSpec spec, String member, Site from);
+
+  @Override
+  default Optional<IsolatingProject> isolating() {
+    return Optional.of(this);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.muster.orchestration.workspace.spi;
+
+import dev.muster.orchestration.workspace.domain.MergeAttempt;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
+import dev.muster.orchestration.workspace.domain.MergeOffer;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
+import java.util.List;
+import java.util.Optional;
+
+/** A workspace that exchanges work with the others of its run; see {@link IsolatingProject}. */
+public interface MergingWorkspace extends Workspace {
+  /**
+   * Merges members' work into the run's workspace, in order. One that conflicts changes nothing.
+   *
+   * @return what came of each offer
+   */
+  List<MergeAttempt> merge(List<MergeOffer> offers);
+
+  /** Merges a save of the run's workspace into a member's. A conflict is left in its files. */
+  WorktreeUpdate catchUp(Snapshot landed);
+
+  /**
+   * Finishes a merge if the last save resolves its conflict; otherwise gives the conflict again,
+   * with its problems.
+   *
+   * @param oneSideMeant whether a file may be left just as one side had it
+   */
+  WorktreeUpdate settle(MergeConflict conflict, boolean oneSideMeant);
+
+  @Override
+  default Optional<MergingWorkspace> merging() {
+    return Optional.of(this);
+  }
+}
