@@ -10,6 +10,7 @@ open module dev.muster.orchestration {
   requires com.fasterxml.jackson.dataformat.toml;
   requires transitive dev.muster.review;
   requires dev.muster.convergence;
+  requires org.commonmark;
   requires org.slf4j;
   requires org.snakeyaml.engine;
 

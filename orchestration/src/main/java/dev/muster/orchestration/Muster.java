@@ -478,6 +478,12 @@ public final class Muster implements AutoCloseable {
       return this;
     }
 
+    /** As {@link Sessions.Builder#privateVariables}, for members, reviewers, setup commands and gates. */
+    public Builder privateVariables(Collection<String> names) {
+      parts.privateVariables(names);
+      return this;
+    }
+
     /** Throws {@link IllegalStateException} if no project was given. */
     public Muster build() {
       if (folder != null) {

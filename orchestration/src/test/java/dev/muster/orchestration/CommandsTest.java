@@ -1,5 +1,7 @@
 package dev.muster.orchestration;
 
+import dev.muster.orchestration.team.domain.Teams;
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -36,6 +38,18 @@ class CommandsTest extends GitRuns {
     implementerRuns("echo on > config; touch menu");
     assertThat(user.files(branch(complete())))
         .containsExactly(".gitignore", "README", "config", "menu");
+  }
+
+  @Test
+  void privateVariablesReachNeitherSetupNorGates() {
+    String check = "test -z \"$HOME\" && test -n \"$PATH\"";
+    options.setup(check).gate(Gate.command(check));
+    try (Muster muster = builder(user.root()).privateVariables(List.of("HOME")).build()) {
+      RunResult result = start(muster).await();
+
+      assertThat(System.getenv()).containsKey("HOME");
+      assertThat(result.outcome()).as(result.reason()).isEqualTo(RunOutcome.COMPLETED);
+    }
   }
 
   @Test
@@ -116,7 +130,7 @@ class CommandsTest extends GitRuns {
           new RunningCheck(
               engine,
               Duration.ofMinutes(10),
-              () -> completedFuture(CommandGate.run(command, temp)));
+              () -> completedFuture(CommandGate.run(command, temp, Set.of())));
       ProcessHandle child = awaitChild();
       time.advance(Duration.ofMinutes(10));
       checking.get().join();

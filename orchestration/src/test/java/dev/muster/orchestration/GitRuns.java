@@ -24,12 +24,12 @@ abstract class GitRuns {
     user = TestRepository.create(temp.resolve("my project"));
   }
 
+    Muster.Builder builder(Path project) {
+    return Muster.builder().project(project).state(temp.resolve("state")).agent(crew.agent());
+  }
+
   Muster muster(Path project) {
-    return Muster.builder()
-        .project(project)
-        .state(temp.resolve("state"))
-        .agent(crew.agent())
-        .build();
+    return builder(project).build();
   }
 
   Run start(Muster muster) {

@@ -74,7 +74,7 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
             .profile()
             .or(() -> KnownAgent.startedBy(launcher.command()).map(KnownAgent::profile))
             .orElseGet(() -> AgentProfile.builder("the agent", launcher.command()).build());
-    AgentSetup setup = AgentSetup.of(profile, context.permissions(), launcher);
+    AgentSetup setup = AgentSetup.of(profile, context, launcher);
     AcpSession session = new AcpSession(launcher, setup, context, processes);
     session.connect();
     return session;

@@ -1,5 +1,6 @@
 package dev.muster.acp;
 
+import java.util.Set;
 import dev.muster.core.MusterException;
 import dev.muster.core.process.internal.Environments;
 import dev.muster.core.process.internal.ProcessTree;
@@ -26,8 +27,8 @@ record AgentLauncher(
     Duration closeGrace,
     Optional<BiConsumer<AcpAgent.Direction, String>> wireTap) {
 
-  Map<String, String> environment() {
-    Map<String, String> environment = Environments.inherited();
+  Map<String, String> environment(Set<String> privateVariables) {
+    Map<String, String> environment = Environments.inherited(privateVariables);
     if (!inheritEnvironment) {
       environment.clear();
     }

@@ -1,5 +1,6 @@
 package dev.muster.acp;
 
+import dev.muster.core.agent.spi.AgentContext;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.MusterException;
 import dev.muster.core.json.internal.Json;
@@ -36,10 +37,10 @@ public final class AgentSetup {
     this.environment = new LinkedHashMap<>(unwrapped.environment());
   }
 
-  static AgentSetup of(AgentProfile profile, PermissionPolicy permissions, AgentLauncher launcher) {
+  static AgentSetup of(AgentProfile profile, AgentContext context, AgentLauncher launcher) {
     ProcessCommand given =
-        new ProcessCommand(launcher.command(), launcher.environment(), List.of());
-    AgentSetup setup = new AgentSetup(profile, permissions, given);
+        new ProcessCommand(launcher.command(), launcher.environment(context.privateVariables()), List.of());
+    AgentSetup setup = new AgentSetup(profile, context.permissions(), given);
     try {
       profile.prepare(setup);
     } catch (IllegalArgumentException e) {

@@ -1,5 +1,6 @@
 package dev.muster.acp;
 
+import dev.muster.core.json.internal.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
@@ -12,9 +13,8 @@ record ConfigOption(JsonNode option) {
     return Stream.of("category", "id")
         .flatMap(
             field ->
-                message
-                    .path("configOptions")
-                    .valueStream()
+                Json.elements(message
+                    .path("configOptions"))
                     .filter(option -> ProtocolJson.text(option, field).equals(name)))
         .findFirst()
         .map(ConfigOption::new);
@@ -30,10 +30,9 @@ record ConfigOption(JsonNode option) {
 
   /** Its choices, taken out of their groups. */
   List<JsonNode> choices() {
-    return option
-        .path("options")
-        .valueStream()
-        .flatMap(one -> one.has("options") ? one.path("options").valueStream() : Stream.of(one))
+    return Json.elements(option
+        .path("options"))
+        .flatMap(one -> one.has("options") ? Json.elements(one.path("options")) : Stream.of(one))
         .toList();
   }
 

@@ -54,7 +54,7 @@ record ModelSelector(RpcConnection connection, String sessionId, String model) {
     if (ProtocolJson.text(models, "currentModelId").equals(model)) {
       return CompletableFuture.allOf();
     }
-    List<JsonNode> choices = models.path("availableModels").valueStream().toList();
+    List<JsonNode> choices = Json.elements(models.path("availableModels")).toList();
     String id = pick(choices, "modelId").orElseThrow(() -> refusal(offers(choices, "modelId")));
     return CompletableFuture.allOf(ask("session/set_model", Json.object().put("modelId", id), ""));
   }

@@ -73,7 +73,7 @@ final class OpencodeRules {
         patterns.put(rule.pattern(), rule.denies() ? "deny" : "ask");
       }
     }
-    boolean uniform = patterns.valueStream().distinct().count() == 1;
+    boolean uniform = Json.elements(patterns).distinct().count() == 1;
     return uniform ? patterns.path(ALL) : patterns;
   }
 

@@ -30,9 +30,8 @@ record PermissionRequest(JsonNode params, Consumer<ObjectNode> reply) {
   }
 
   private Optional<JsonNode> option(String kind) {
-    return params
-        .path("options")
-        .valueStream()
+    return Json.elements(params
+        .path("options"))
         .filter(
             option ->
                 ProtocolJson.text(option, "kind").equals(kind) && option.hasNonNull("optionId"))

@@ -1,5 +1,6 @@
 package dev.muster.acp;
 
+import java.util.Set;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.TreeMap;
@@ -19,7 +20,7 @@ final class SecretMask {
 
   SecretMask(AgentLauncher launcher) {
     launcher
-        .environment()
+        .environment(Set.of())
         .forEach(
             (name, value) -> {
               if (launcher.variables().containsKey(name) || SECRET_NAME.matcher(name).find()) {

@@ -59,9 +59,8 @@ final class SessionSettings {
     }
     List<String> offered =
         usesModes(setting)
-            ? modes
-                .path("availableModes")
-                .valueStream()
+            ? Json.elements(modes
+                .path("availableModes"))
                 .map(one -> ProtocolJson.text(one, "id"))
                 .toList()
             : option.map(ConfigOption::values).orElse(List.of());

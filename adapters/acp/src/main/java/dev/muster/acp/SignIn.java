@@ -35,7 +35,7 @@ final class SignIn {
     this.clock = clock;
     this.connection = connection;
     this.setup = setup;
-    this.methods = agent.path("authMethods").valueStream().limit(20).toList();
+    this.methods = Json.elements(agent.path("authMethods")).limit(20).toList();
   }
 
   /** A request that is sent again after a sign-in, if the agent demands one. */

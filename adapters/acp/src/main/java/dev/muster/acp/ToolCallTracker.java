@@ -1,5 +1,6 @@
 package dev.muster.acp;
 
+import dev.muster.core.json.internal.Json;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -207,9 +208,8 @@ final class ToolCallTracker {
     }
 
     private static Stream<JsonNode> content(JsonNode fields, String type) {
-      return fields
-          .path("content")
-          .valueStream()
+      return Json.elements(fields
+          .path("content"))
           .filter(i -> ProtocolJson.text(i, "type").equals(type));
     }
 

@@ -1,5 +1,7 @@
 package dev.muster.acp;
 
+import dev.muster.core.agent.spi.AgentContext;
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -113,6 +115,16 @@ class AcpAgentTest extends AcpFixture {
 
     assertThat(prompt(open(added, context()), "go").next()).isNotEqualTo(text("one unset"));
     assertThat(prompt(open(alone, context()), "go").next()).isEqualTo(text("one unset"));
+  }
+
+  @Test
+  void aPrivateVariableIsNotInheritedButCanBeGiven() throws Exception {
+    AcpAgent.Builder agent = agent(AcpScript.inTurn().says("$env(HOME)").finishes());
+    AgentContext.Builder context = context().privateVariables(Set.of("HOME"));
+
+    assertThat(System.getenv()).containsKey("HOME");
+    assertThat(prompt(open(agent, context), "go").next()).isEqualTo(text("unset"));
+    assertThat(prompt(open(agent.env("HOME", "/h"), context), "go").next()).isEqualTo(text("/h"));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.muster.http;
 
+import com.fasterxml.jackson.databind.ObjectReader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonLocation;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** The fields of a request's JSON object. A null counts as left out, and no value is converted. */
 record RequestBody(JsonNode object) {
   private static final int MOST_DEPTH = 16;
+  private static final ObjectReader READER =
+      Json.boundedReader(MOST_DEPTH, Long.MAX_VALUE).with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
   private static final Pattern JSON_TYPE =
       Pattern.compile(
           "application/json\\s*(;\\s*charset=\"?utf-8\"?\\s*)?", Pattern.CASE_INSENSITIVE);
@@ -47,14 +50,7 @@ record RequestBody(JsonNode object) {
   private static JsonNode parse(byte[] bytes) {
     try {
       String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-      JsonNode tree =
-          Json.READER
-              .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-              .readTree(text.startsWith("\uFEFF") ? text.substring(1) : text);
-      if (depth(tree) > MOST_DEPTH) {
-        throw tooComplex();
-      }
-      return tree;
+      return READER.readTree(text.startsWith("\uFEFF") ? text.substring(1) : text);
     } catch (CharacterCodingException e) {
       throw Problem.bad("the body is not UTF-8");
     } catch (StreamConstraintsException e) {
@@ -67,14 +63,6 @@ record RequestBody(JsonNode object) {
               + ": "
               + Problem.line(e.getOriginalMessage().replaceFirst("(?s)(: | \\().*", ""), 200));
     }
-  }
-
-  private static int depth(JsonNode node) {
-    int inner = 0;
-    for (JsonNode child : node) {
-      inner = Math.max(inner, depth(child));
-    }
-    return node.isContainerNode() ? inner + 1 : 0;
   }
 
   private static Problem tooComplex() {

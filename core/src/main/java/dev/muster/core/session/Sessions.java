@@ -1,5 +1,6 @@
 package dev.muster.core.session;
 
+import java.util.Collection;
 import dev.muster.core.MusterException;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.Engine;
@@ -131,6 +132,12 @@ public final class Sessions implements AutoCloseable {
     /** The source of turn ids, which must not repeat; by default random. */
     public Builder ids(Supplier<String> ids) {
       parts.ids(ids);
+      return this;
+    }
+
+    /** Environment variables of the host, such as a database's password, that agents' processes do not inherit. It stops accidents, not an agent that looks for them. */
+    public Builder privateVariables(Collection<String> names) {
+      parts.privateVariables(names);
       return this;
     }
 

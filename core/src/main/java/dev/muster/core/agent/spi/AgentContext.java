@@ -1,5 +1,6 @@
 package dev.muster.core.agent.spi;
 
+import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.agent.domain.ProcessId;
@@ -25,6 +26,7 @@ public final class AgentContext {
   private final List<Message> history;
   private final Optional<String> resumeId;
   private final PermissionPolicy permissions;
+  private final Set<String> privateVariables;
   private final Consumer<ProcessId> processes;
 
   private AgentContext(Builder builder) {
@@ -37,6 +39,7 @@ public final class AgentContext {
     history = builder.history;
     resumeId = builder.resumeId;
     permissions = builder.permissions;
+    privateVariables = builder.privateVariables;
     processes = builder.processes;
   }
 
@@ -100,6 +103,11 @@ public final class AgentContext {
     return permissions;
   }
 
+  /** The host's environment variables that the agent's processes must not inherit. */
+  public Set<String> privateVariables() {
+    return privateVariables;
+  }
+
   /**
    * Records that the session started a process, so that the next host can end it if this one is
    * killed. Call it as soon as the process exists, before the session is ready. May block briefly.
@@ -122,6 +130,7 @@ public final class AgentContext {
     private List<Message> history = List.of();
     private Optional<String> resumeId = Optional.empty();
     private PermissionPolicy permissions = PermissionPolicy.ASK;
+    private Set<String> privateVariables = Set.of();
     private Consumer<ProcessId> processes = process -> {};
 
     private Builder(String name, Path folder, Scheduler scheduler, Executor executor) {
@@ -158,6 +167,11 @@ public final class AgentContext {
 
     public Builder permissions(PermissionPolicy policy) {
       permissions = requireNonNull(policy, "policy");
+      return this;
+    }
+
+    public Builder privateVariables(Set<String> names) {
+      privateVariables = Set.copyOf(names);
       return this;
     }
 

@@ -1,5 +1,9 @@
 package dev.muster.core.engine.internal;
 
+import dev.muster.core.machine.internal.Preconditions;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.MusterException;
@@ -41,6 +45,7 @@ public final class Engine implements AutoCloseable {
   private final Executor executor;
   private final EngineJournal journal;
   private final Supplier<String> ids;
+  private final Set<String> privateVariables;
   private final Deque<Runnable> toClose = new ArrayDeque<>();
   private volatile boolean closing;
 
@@ -67,6 +72,7 @@ public final class Engine implements AutoCloseable {
       toClose.push(journal::close);
     }
     ids = parts.ids == null ? randomIds() : parts.ids;
+    privateVariables = Set.copyOf(parts.privateVariables);
   }
 
   private static Supplier<String> randomIds() {
@@ -84,6 +90,11 @@ public final class Engine implements AutoCloseable {
 
   public Journal journal() {
     return journal;
+  }
+
+  /** The host's variables that agents and commands must not inherit. */
+  public Set<String> privateVariables() {
+    return privateVariables;
   }
 
   public JournalCalls journalCalls() {
@@ -248,6 +259,7 @@ public final class Engine implements AutoCloseable {
     private @Nullable Executor executor;
     private @Nullable Journal journal;
     private @Nullable Supplier<String> ids;
+    private final Set<String> privateVariables = new HashSet<>();
     private boolean ownsJournal = true;
 
     public void scheduler(Scheduler scheduler) {
@@ -265,6 +277,10 @@ public final class Engine implements AutoCloseable {
 
     public void ids(Supplier<String> ids) {
       this.ids = requireNonNull(ids, "ids");
+    }
+
+    public void privateVariables(Collection<String> names) {
+      names.forEach(name -> privateVariables.add(Preconditions.notBlank("a variable's name", name).strip()));
     }
 
     public Engine start() {

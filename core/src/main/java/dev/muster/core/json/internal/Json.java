@@ -1,5 +1,7 @@
 package dev.muster.core.json.internal;
 
+import java.util.stream.StreamSupport;
+import java.util.stream.Stream;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -82,6 +84,12 @@ public final class Json {
 
   public static ArrayNode array() {
     return JsonNodeFactory.instance.arrayNode();
+  }
+
+  /** The elements of an array, or the values of an object; none for anything else. */
+  public static Stream<JsonNode> elements(JsonNode node) {
+    // JsonNode.valueStream is newer than the oldest Jackson that a host may give us.
+    return StreamSupport.stream(node.spliterator(), false);
   }
 
   /** A record, a collection or a scalar as a tree. */

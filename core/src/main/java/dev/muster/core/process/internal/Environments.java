@@ -34,10 +34,16 @@ public final class Environments {
    * that the system property {@code muster.privateVariables} lists between commas.
    */
   public static Map<String, String> inherited() {
+    return inherited(Set.of());
+  }
+
+  /** The same, less these too. */
+  public static Map<String, String> inherited(Set<String> privateVariables) {
     Map<String, String> variables =
         Programs.onWindows() ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new TreeMap<>();
     variables.putAll(System.getenv());
     REPOSITORY_VARIABLES.forEach(variables::remove);
+    privateVariables.forEach(variables::remove);
     for (String name : System.getProperty("muster.privateVariables", "").split(",", -1)) {
       variables.remove(name.strip());
     }

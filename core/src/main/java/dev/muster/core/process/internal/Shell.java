@@ -1,5 +1,6 @@
 package dev.muster.core.process.internal;
 
+import java.util.Set;
 import dev.muster.core.text.internal.Excerpts;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,9 +28,9 @@ public final class Shell {
    * Runs a command with no input until it exits or this thread is interrupted, then ends whatever
    * it left running.
    */
-  public static Result run(String command, Path folder) throws IOException {
+  public static Result run(String command, Path folder, Set<String> privateVariables) throws IOException {
     List<String> words = Programs.shellLine(command, Programs.onWindows());
-    Map<String, String> environment = Environments.inherited();
+    Map<String, String> environment = Environments.inherited(privateVariables);
     environment.put(Orphans.markerFor(folder), "1");
     ProcessTree tree = ProcessTree.start(words, folder, environment, true);
     Process process = tree.process();

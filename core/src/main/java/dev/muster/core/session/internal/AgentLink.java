@@ -105,7 +105,7 @@ final class AgentLink {
         AgentContext.builder(options.name(), guard.folder(), engine.scheduler(), engine.executor())
             .instructions(options.instructions())
             .processes(process -> tell(new SessionInput.Spawned(process)))
-            .permissions(options.permissions())
+            .permissions(options.permissions()).privateVariables(engine.privateVariables())
             .history(Immutable.without(messages, message -> message.turn().equals(turn)));
     options.model().ifPresent(context::model);
     resumeId.ifPresent(context::resumeId);

@@ -1,5 +1,6 @@
 package dev.muster.core.process.internal;
 
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -21,14 +22,14 @@ class ShellTest {
   @Test
   void bothStreamsComeInOrderWithTheExitCodeAndNoColours() throws IOException {
     Shell.Result result =
-        Shell.run("cat; echo a; printf '\\033[31mb\\033[0m\\n' >&2; exit 3", folder);
+        Shell.run("cat; echo a; printf '\\033[31mb\\033[0m\\n' >&2; exit 3", folder, Set.of());
 
     assertThat(result).isEqualTo(new Shell.Result(OptionalInt.of(3), "a\nb\n"));
   }
 
   @Test
   void aSyntaxErrorIsReported() throws IOException {
-    Shell.Result result = Shell.run("if then", folder);
+    Shell.Result result = Shell.run("if then", folder, Set.of());
 
     assertThat(result.exitCode()).isNotEqualTo(OptionalInt.of(0));
     assertThat(result.output()).containsIgnoringCase("syntax error");
@@ -36,7 +37,7 @@ class ShellTest {
 
   @Test
   void onlyTheEndOfLongOutputIsKept() throws IOException {
-    assertThat(Shell.run("seq 200000", folder).output())
+    assertThat(Shell.run("seq 200000", folder, Set.of()).output())
         .startsWith("[earlier output left out]\n")
         .endsWith("\n199999\n200000\n")
         .hasSizeLessThan(17_000);
@@ -45,7 +46,7 @@ class ShellTest {
   @Test
   @EnabledOnOs(OS.LINUX)
   void aBackgroundChildIsNotWaitedForAndIsEnded() throws IOException {
-    Shell.Result result = Shell.run("sleep 600 & echo $!", folder);
+    Shell.Result result = Shell.run("sleep 600 & echo $!", folder, Set.of());
 
     assertThat(result.exitCode()).hasValue(0);
     assertThat(running(result.output())).isEmpty();
@@ -53,9 +54,9 @@ class ShellTest {
 
   @Test
   void anInterruptEndsTheCommandAndKeepsItsOutput() throws Exception {
-    Shell.run("mkfifo started", folder);
+    Shell.run("mkfifo started", folder, Set.of());
     FutureTask<Shell.Result> run =
-        new FutureTask<>(() -> Shell.run("sleep 600 & echo $!; echo > started; wait", folder));
+        new FutureTask<>(() -> Shell.run("sleep 600 & echo $!; echo > started; wait", folder, Set.of()));
     Thread thread = new Thread(run);
     thread.start();
     assertThat(Files.readString(folder.resolve("started"))).isEqualTo("\n");

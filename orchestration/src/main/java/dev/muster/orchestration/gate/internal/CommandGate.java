@@ -29,13 +29,13 @@ public record CommandGate(String command, Duration timeLimit) implements Gate {
 
   @Override
   public CompletionStage<CheckResult> check(Context context) {
-    return completedFuture(run(command, context.folder()));
+    return completedFuture(run(command, context.folder(), context.privateVariables()));
   }
 
   /** Blocks until the command exits or this thread is interrupted. */
-  public static CheckResult run(String command, Path folder) {
+  public static CheckResult run(String command, Path folder, Set<String> privateVariables) {
     try {
-      Shell.Result result = Shell.run(command, folder);
+      Shell.Result result = Shell.run(command, folder, privateVariables);
       if (result.exitCode().isEmpty()) {
         return CheckResult.fail("was stopped").withOutput(result.output());
       }

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.gate.internal;
 
+import java.util.Set;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.gate.spi.Gate;
 import java.nio.file.Path;
@@ -17,5 +18,6 @@ public record GateContext(
     boolean changed,
     int iteration,
     Budget budget,
+    Set<String> privateVariables,
     Optional<Path> scratch)
     implements Gate.Context {}

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.gate.spi;
 
+import java.util.Set;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;
@@ -59,5 +60,8 @@ public interface Gate {
 
     /** The tokens and cost that the run has left, for a gate that calls a model. */
     Budget budget();
+
+    /** The host's variables that a process which the gate starts must not inherit. */
+    Set<String> privateVariables();
   }
 }

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.internal;
 
+import dev.muster.checkpoint.internal.RunCheckpoints;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -175,7 +176,7 @@ final class LocalEffects implements RunEffects {
   /**
    * A worktree's first checkpoint looks at every file. For several at once, that could outlast a
    * turn hook's time limit, so it is done before any turn. They are checkouts of one commit that
-   * nobody has worked in yet, so only the run's own is read. The radar's first look goes on behind
+   * nobody has worked in yet, so only the run's own is read. The radar's first scan goes on behind
    * the first turn. Whatever fails here is reported when it is next needed.
    */
   private CompletableFuture<Void> warmUp() {
@@ -184,7 +185,7 @@ final class LocalEffects implements RunEffects {
     return Futures.allSettled(
         spec.isolated().stream()
             .map(workspaces::folder)
-            .map(copy -> firstCheckpoint(checkpoints -> checkpoints.takeCopy(copy, own)))
+            .map(copy -> firstCheckpoint(checkpoints -> RunCheckpoints.of(checkpoints).takeCopy(copy, own)))
             .toList());
   }
 
@@ -224,7 +225,7 @@ final class LocalEffects implements RunEffects {
     Path folder = workspaces.folder(task.owner());
     Callable<CompletionStage<CheckResult>> command =
         () -> {
-          CheckResult result = CommandGate.run(task.command().name(), folder);
+          CheckResult result = CommandGate.run(task.command().name(), folder, engine.privateVariables());
           if (!Thread.currentThread().isInterrupted()) {
             workspaces.afterSetup(workspace);
           }
@@ -248,6 +249,7 @@ final class LocalEffects implements RunEffects {
             task.changed(),
             task.iteration(),
             task.budget(),
+ engine.privateVariables(),
             workspaces.scratch(folder));
     return check(check, folder, () -> gate.check(context), stopped)
         .thenCompose(

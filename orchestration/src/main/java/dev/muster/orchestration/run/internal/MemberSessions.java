@@ -150,7 +150,7 @@ final class MemberSessions {
   private CompletableFuture<Void> tryAgent(SessionOptions member) {
     AgentContext.Builder context =
         AgentContext.builder(member.name(), member.folder(), engine.scheduler(), engine.executor())
-            .permissions(member.permissions());
+            .permissions(member.permissions()).privateVariables(engine.privateVariables());
     member.model().ifPresent(context::model);
     CompletableFuture<Void> tried = Futures.guard(() -> member.agent().tryOpening(context.build()));
     CompletableFuture<Void> bounded =

@@ -3,7 +3,7 @@ package dev.muster.orchestration.run.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.checkpoint.secret.internal.SecretRules;
+import dev.muster.checkpoint.internal.RunCheckpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.git.internal.Secrets;
@@ -275,7 +275,7 @@ final class RunWorkspaces {
     readSecrets(folder)
         .ifPresent(
             secrets ->
-                bindings.checkpoints().ifPresent(all -> SecretRules.of(all).add(folder, secrets)));
+                bindings.checkpoints().ifPresent(all -> RunCheckpoints.of(all).addSecrets(folder, secrets)));
   }
 
   private Optional<Secrets> readSecrets(Path folder) {

@@ -67,7 +67,7 @@ public final class ToolArguments {
       return List.of();
     }
     JsonNode value = json.path(name);
-    List<JsonNode> all = value.isArray() ? value.valueStream().toList() : List.of(value);
+    List<JsonNode> all = value.isArray() ? Json.elements(value).toList() : List.of(value);
     if (!all.stream().allMatch(JsonNode::isTextual)) {
       throw mustBe(name, "a path as a string");
     }
