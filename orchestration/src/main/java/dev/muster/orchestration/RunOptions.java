@@ -12,6 +12,7 @@ import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.gate.internal.CommandGate;
 import dev.muster.orchestration.gate.internal.ReviewGate;
 import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.prompt.internal.domain.TeamPrompts;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.internal.Cast;
 import dev.muster.orchestration.run.internal.Rosters;
@@ -61,6 +62,14 @@ public final class RunOptions {
 
   public static Builder builder() {
     return new Builder();
+  }
+
+  /**
+   * The text of each template that {@link Builder#prompt} can replace, in order of name. The
+   * wording may change between releases; the names, and the values that each uses, stay.
+   */
+  public static Map<String, String> builtInPrompts() {
+    return TeamPrompts.builtIn();
   }
 
   /** The policy that was given, or that a handler implies; empty if the run has its default. */
@@ -345,6 +354,23 @@ public final class RunOptions {
     public Builder permissionHandler(PermissionHandler handler) {
       permissionHandler = Optional.of(handler);
       return this;
+    }
+
+    /**
+     * Replaces one of the {@link RunOptions#builtInPrompts} with a Mustache template, which may use
+     * the values that the built-in one uses. Each is a text or a flag: {@code {{name}}} puts it in,
+     * and {@code {{#name}}…{{/name}}} is kept if it is true or not empty. Text from users, agents
+     * and commands arrives quoted, and is never read as a template. Replies are read as before, so
+     * keep asking for the same blocks and markers.
+     *
+     * <p>The template is stored with the run, which keeps it when it is resumed or rewound.
+     *
+     * @throws IllegalArgumentException if the name is unknown, or the template is blank, is broken,
+     *     uses another value, or has over 20,000 characters or 200 sections
+     */
+    public Builder prompt(String name, String template) {
+      TeamPrompts.check(requireNonNull(name, "name"), requireNonNull(template, "template"));
+      return set(spec -> spec.prompt(name, template));
     }
 
     /** The limits of every member's session. */

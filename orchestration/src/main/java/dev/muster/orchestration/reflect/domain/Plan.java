@@ -15,19 +15,6 @@ public record Plan(List<Assignment> assignments, List<String> problems) {
     problems = List.copyOf(problems);
   }
 
-  /**
-   * Reads {@code @worker:NAME} blocks, and JSON arrays of {@code {"worker", "task"}}. Never throws,
-   * and never guesses at a name.
-   *
-   * @param workers the roster, in order
-   */
-  public static Plan read(String reply, List<String> workers) {
-    PlanDraft draft = new PlanDraft(workers);
-    String prose = new BlockReader(Replies.lines(reply), draft).read();
-    JsonTasks.read(prose, draft);
-    return draft.plan();
-  }
-
   /** A task, and the worker by its name in the roster. */
   public record Assignment(String worker, String task) {}
 }

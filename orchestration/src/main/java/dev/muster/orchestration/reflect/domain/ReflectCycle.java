@@ -1,5 +1,6 @@
 package dev.muster.orchestration.reflect.domain;
 
+import dev.muster.orchestration.reflect.internal.domain.CycleState;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
@@ -15,24 +16,13 @@ import java.util.Optional;
  * met or it can say why not. Every mode but reflect ends after one iteration. It folds the run's
  * events, and its next move follows from them alone. Immutable, and equal by value.
  */
-public sealed interface ReflectCycle permits Cycle {
+public sealed interface ReflectCycle permits CycleMachine {
   /** The cycle before its first iteration. */
   static ReflectCycle of(RunSpec spec) {
-    return new Cycle(
-        spec,
-        List.of(),
-        List.of(),
-        Round.numbered(0),
-        Optional.empty(),
-        Standing.NONE,
-        Stalls.NONE,
-        0,
-        Flights.NONE,
-        Desks.of(spec),
-        Mail.NONE,
-        Subject.UNREAD);
+    return new CycleMachine(CycleState.of(spec));
   }
 
+  /** The cycle after one more of the run's events. */
   ReflectCycle apply(RunEvent event);
 
   /** The iteration that began last; 0 before the first. */
@@ -48,7 +38,7 @@ public sealed interface ReflectCycle permits Cycle {
   List<String> unmerged();
 
   /** The members that have yet to read a message. */
-  List<String> owedMessages();
+  List<String> withUnreadMessages();
 
   /** Why this message cannot be taken, if so. */
   Optional<String> refusal(RunEvent.MessageSent message);
@@ -66,7 +56,7 @@ public sealed interface ReflectCycle permits Cycle {
   /** The cycle's next step. More kinds may be added. */
   sealed interface Move {
     /** Record this. */
-    record Note(RunEvent event) implements Move {}
+    record RecordEvent(RunEvent event) implements Move {}
 
     /** Give these members a turn each, at the same time. */
     record Ask(MemberTurn.Purpose purpose, List<Turn> turns) implements Move {
@@ -88,15 +78,16 @@ public sealed interface ReflectCycle permits Cycle {
     record Check(int gate) implements Move {}
 
     /** Ask the radar. */
-    record Survey() implements Move {}
+    record AskRadar() implements Move {}
 
     /** Merge these members' work into the run's branch, in this order. */
     record Merge(List<String> members) implements Move {}
 
     /** Merge the run's branch into these members' worktrees. */
-    record CatchUp(List<Desk> desks) implements Move {
+    record CatchUp(List<Worktree> worktrees) implements Move {
       /** A member's worktree, and any conflict there that it may have resolved. */
-      public record Desk(String member, Optional<MergeConflict> conflict, boolean oneSideMeant) {}
+      public record Worktree(
+          String member, Optional<MergeConflict> conflict, boolean oneSideMeant) {}
     }
 
     /** End the run. */

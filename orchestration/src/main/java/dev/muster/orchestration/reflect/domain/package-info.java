@@ -1,2 +1,2 @@
-/** The reflect cycle (plan, work, judge), its prompts, and the readers of the replies to them. */
+/** The reflect cycle (plan, work, judge), which says who works next in a run. */
 package dev.muster.orchestration.reflect.domain;

@@ -24,26 +24,26 @@ final class Budgets {
   private Budgets() {}
 
   /** Sets the next timer, in place of any other, if time is limited. */
-  static void startClock(RunTransition t) {
-    t.facts()
+  static void startClock(RunTransition run) {
+    run.facts()
         .spec()
         .budget()
         .time()
         .ifPresent(
             limit -> {
-              Duration left = limit.minus(t.facts().pace().spent());
-              t.setTimer(left.compareTo(TICK) < 0 ? left : TICK, Optional.empty());
+              Duration left = limit.minus(run.facts().timeSpent());
+              run.setTimer(left.compareTo(TICK) < 0 ? left : TICK, Optional.empty());
             });
   }
 
-  static void ticked(RunTransition t, Duration delay) {
-    Duration total = t.facts().pace().spent().plus(delay);
-    Duration limit = t.facts().spec().budget().time().orElseThrow();
-    t.record(new RunEvent.TimeSpent(total));
+  static void ticked(RunTransition run, Duration delay) {
+    Duration total = run.facts().timeSpent().plus(delay);
+    Duration limit = run.facts().spec().budget().time().orElseThrow();
+    run.record(new RunEvent.TimeSpent(total));
     if (total.compareTo(limit) >= 0) {
-      t.stop(RunOutcome.BUDGET_EXHAUSTED, reached(Excerpts.duration(limit)));
+      run.stop(RunOutcome.BUDGET_EXHAUSTED, reached(Excerpts.duration(limit)));
     } else {
-      startClock(t);
+      startClock(run);
     }
   }
 
@@ -59,13 +59,13 @@ final class Budgets {
   /**
    * A gate that passed may be the last thing needed; one that did not leaves nothing to go on with.
    */
-  static void checked(RunTransition t, CheckResult result) {
+  static void checked(RunTransition run, CheckResult result) {
     if (!result.passed() && result.usage().isPresent()) {
-      t.facts()
+      run.facts()
           .spec()
           .budget()
-          .reachedBy(used(t.facts()))
-          .ifPresent(limit -> t.stop(RunOutcome.BUDGET_EXHAUSTED, reached(limit)));
+          .reachedBy(used(run.facts()))
+          .ifPresent(limit -> run.stop(RunOutcome.BUDGET_EXHAUSTED, reached(limit)));
     }
   }
 
@@ -73,15 +73,16 @@ final class Budgets {
    * Each turn is held to all that the run had left when it began, which is too much for turns that
    * run at once. So they are held to it together, as they report.
    */
-  static void spent(RunTransition t, RunInput.Spent report) {
-    List<RunEffect.TakeTurn> running = t.state().waiting().tasks(RunEffect.TakeTurn.class).toList();
+  static void spent(RunTransition run, RunInput.Spent report) {
+    List<RunEffect.TakeTurn> running =
+        run.state().pending().tasks(RunEffect.TakeTurn.class).toList();
     Optional<RunEffect.TakeTurn> reporter =
         running.stream().filter(turn -> turn.turn().equals(report.turn())).findFirst();
     if (reporter.isEmpty()) {
       return;
     }
-    t.waitFor(t.state().waiting().spending(report.turn(), report.usage()));
-    Map<String, Usage> spent = t.state().waiting().spent();
+    run.setPending(run.state().pending().spending(report.turn(), report.usage()));
+    Map<String, Usage> spent = run.state().pending().usageByTurn();
     boolean stopsItself =
         running.size() == 1
             && reporter
@@ -89,16 +90,16 @@ final class Budgets {
                 .budget()
                 .reachedBy(requireNonNull(spent.get(report.turn())))
                 .isPresent();
-    t.facts()
+    run.facts()
         .spec()
         .budget()
-        .reachedBy(spent.values().stream().reduce(used(t.facts()), Usage::plus))
+        .reachedBy(spent.values().stream().reduce(used(run.facts()), Usage::plus))
         .filter(limit -> !stopsItself)
-        .ifPresent(limit -> t.stop(RunOutcome.BUDGET_EXHAUSTED, reached(limit)));
+        .ifPresent(limit -> run.stop(RunOutcome.BUDGET_EXHAUSTED, reached(limit)));
   }
 
   /** Why not even a rewind would let the run go on, if so. */
-  static Optional<String> spentForGood(RunFacts facts) {
+  static Optional<String> exhaustedDespiteRewind(RunFacts facts) {
     Budget budget = facts.spec().budget();
     return budget
         .reachedBy(used(facts))
@@ -106,7 +107,7 @@ final class Budgets {
             () ->
                 budget
                     .time()
-                    .filter(limit -> facts.pace().spent().compareTo(limit) >= 0)
+                    .filter(limit -> facts.timeSpent().compareTo(limit) >= 0)
                     .map(Excerpts::duration))
         .map(limit -> reached(limit) + ", which a rewind does not give back");
   }
@@ -138,7 +139,7 @@ final class Budgets {
    * Why a run with no limit on iterations must stop at its team's limit after all: the only budget
    * that bounds it counts tokens, and the latest iteration reported none.
    */
-  static Optional<String> unbounded(RunFacts facts) {
+  static Optional<String> iterationLimitWithoutUsage(RunFacts facts) {
     RunSpec spec = facts.spec();
     int iteration = facts.cycle().iteration();
     if (spec.maxIterations() != RunSpec.NO_LIMIT

@@ -31,7 +31,10 @@ public sealed interface MemberTurn permits MemberTurnValue {
 
   /** The usage limit that cut it short, if one did. Such a turn is given again. */
   default Optional<FailureCause.UsageLimit> usageLimit() {
-    return FailureCauses.usageLimit(result().cause());
+    return result()
+        .cause()
+        .filter(FailureCause.UsageLimit.class::isInstance)
+        .map(FailureCause.UsageLimit.class::cast);
   }
 
   /** What a turn was for. More purposes may be added. */

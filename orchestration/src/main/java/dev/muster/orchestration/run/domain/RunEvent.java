@@ -73,7 +73,9 @@ public sealed interface RunEvent {
 
     /** The usage limit that kept it from passing, if one did. Such a check is made again. */
     public Optional<FailureCause.UsageLimit> usageLimit() {
-      return FailureCauses.usageLimit(cause);
+      return cause
+          .filter(FailureCause.UsageLimit.class::isInstance)
+          .map(FailureCause.UsageLimit.class::cast);
     }
   }
 

@@ -7,6 +7,7 @@ import dev.muster.orchestration.run.domain.RunEvent.RunEnded;
 import dev.muster.orchestration.run.domain.RunEvent.RunStarted;
 import dev.muster.orchestration.run.domain.RunEvent.RunStopping;
 import dev.muster.orchestration.workspace.domain.Site;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,29 +15,38 @@ import java.util.Optional;
  * The fold over a run's events.
  *
  * @param events how many there are, which also numbers the steps
+ * @param timeSpent counted only under a time budget
  * @param rewinding the rewind that was asked for and is not yet done
  */
 record RunFacts(
     RunStarted started,
     long events,
-    Groundwork ground,
-    Pace pace,
+    WorkspaceProgress workspaces,
+    Pause pause,
+    Duration timeSpent,
     UsageLimits limits,
     ReflectCycle cycle,
-    History history,
+    TurnHistory history,
     List<String> notices,
     Optional<RewindRequested> rewinding,
     Optional<RunStopping> stopping,
     Optional<RunEnded> ended) {
+  enum Pause {
+    NONE,
+    REQUESTED,
+    PAUSED
+  }
+
   static RunFacts of(RunStarted started) {
     return new RunFacts(
         started,
         1,
-        Groundwork.NONE,
-        Pace.NONE,
+        WorkspaceProgress.NONE,
+        Pause.NONE,
+        Duration.ZERO,
         UsageLimits.NONE,
         ReflectCycle.of(started.spec()),
-        History.NONE,
+        TurnHistory.NONE,
         List.of(),
         Optional.empty(),
         Optional.empty(),
@@ -65,7 +75,7 @@ record RunFacts(
   }
 
   RunFacts apply(RunEvent event) {
-    Optional<History.Mark> mark =
+    Optional<TurnHistory.RewindPoint> point =
         event instanceof RunEvent.RunRewound e
             ? Optional.of(history.before(e.iteration()))
             : Optional.empty();
@@ -74,18 +84,30 @@ record RunFacts(
     return new RunFacts(
         started,
         events + 1,
-        mark.map(then -> ground.rewoundTo(then.ground()))
-            .orElseGet(() -> ground.apply(event, spec())),
-        pace.apply(event),
+        point
+            .map(then -> workspaces.rewoundTo(then.workspaces()))
+            .orElseGet(() -> workspaces.apply(event, spec())),
+        pauseAfter(event),
+        event instanceof RunEvent.TimeSpent e ? e.total() : timeSpent,
         limits.apply(event),
-        mark.map(History.Mark::cycle).orElseGet(() -> cycle.apply(event)),
-        history.apply(event, ground, cycle),
+        point.map(TurnHistory.RewindPoint::cycle).orElseGet(() -> cycle.apply(event)),
+        history.apply(event, workspaces, cycle),
         event instanceof RunEvent.Noticed e ? Immutable.plus(notices, e.notice()) : notices,
         event instanceof RewindRequested e
             ? Optional.of(e)
-            : rewinding.filter(asked -> mark.isEmpty() && !over),
+            : rewinding.filter(asked -> point.isEmpty() && !over),
         stoppingAfter(event).filter(stop -> !(event instanceof RewindRequested)),
         event instanceof RunEnded e ? Optional.of(e) : ended.filter(end -> !reopened));
+  }
+
+  private Pause pauseAfter(RunEvent event) {
+    if (event instanceof RunEvent.PauseRequested) {
+      return Pause.REQUESTED;
+    }
+    if (event instanceof RunEvent.RunPaused) {
+      return Pause.PAUSED;
+    }
+    return event instanceof RunEvent.RunResumed ? Pause.NONE : pause;
   }
 
   /** Work that could not be saved matters more than any earlier reason to stop. */
@@ -101,7 +123,7 @@ record RunFacts(
   }
 
   private RunResult result(RunEnded end) {
-    Optional<Site> site = ground.own().map(Groundwork.Place::site);
+    Optional<Site> site = workspaces.own().map(WorkspaceProgress.Entry::site);
     return new RunResultValue(
         started.run(),
         end.outcome(),
@@ -111,8 +133,8 @@ record RunFacts(
         site.flatMap(Site::branch),
         site.flatMap(known -> known.start().commit()),
         site.map(Site::folder),
-        ground.hasChanged(),
-        ground.byMember(Groundwork.Place::site),
+        workspaces.hasChanged(),
+        workspaces.byMember(WorkspaceProgress.Entry::site),
         cycle.unmerged(),
         cycle.review(),
         turns(),

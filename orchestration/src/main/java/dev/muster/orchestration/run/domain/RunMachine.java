@@ -1,21 +1,23 @@
 package dev.muster.orchestration.run.domain;
 
 import dev.muster.core.machine.domain.Step;
+import dev.muster.orchestration.prompt.internal.domain.TeamPrompts;
 import dev.muster.orchestration.reflect.domain.ReflectCycle;
+import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
+import dev.muster.orchestration.workspace.domain.MergeOffer;
+import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
  * Every decision about a run, as a pure function.
  *
- * <p>An input is first turned into facts. What to do next is then read from the facts alone: save
- * what is unsaved, rewind or stop if asked to, wait out a usage limit, lay the groundwork, and
- * otherwise make the {@link ReflectCycle}'s next move. So any prefix of a run's events is a place
- * from which it can go on.
+ * <p>An input is first turned into events, whose fold is the {@code RunFacts}. What to do next is
+ * then read from those alone: save what is unsaved, rewind, stop or pause if asked to, open and set
+ * up the workspaces, wait out a usage limit, and otherwise make the {@link ReflectCycle}'s next
+ * move. So a run can go on from any prefix of its events.
  *
  * <p>A move may start several tasks, each in a workspace of its own. Each workspace is saved as
  * soon as its task ends, and the next move waits for all of them.
@@ -40,161 +42,170 @@ public final class RunMachine {
     return next(new RunTransition((RunStateValue) state, now, true), input);
   }
 
-  private static Step<RunState, RunEvent, RunEffect> next(RunTransition t, RunInput input) {
-    Instant now = t.now();
-    boolean started = t.state().facts().isPresent();
+  private static Step<RunState, RunEvent, RunEffect> next(RunTransition run, RunInput input) {
+    boolean started = run.state().facts().isPresent();
     if (input instanceof RunInput.Request request) {
-      Requests.take(t, request);
-      if (started && t.facts().rewinding().isPresent()) {
-        advance(t);
+      UserRequests.answer(run, request);
+      if (started && run.facts().rewinding().isPresent()) {
+        advance(run);
       }
     } else if (input instanceof RunInput.Start start) {
       if (!started) {
-        t.record(new RunEvent.RunStarted(start.run(), start.spec(), now, start.project()));
-        Budgets.startClock(t);
-        advance(t);
+        run.record(new RunEvent.RunStarted(start.run(), start.spec(), run.now(), start.project()));
+        Budgets.startClock(run);
+        advance(run);
       }
     } else if (input instanceof RunInput.Answer answer) {
-      t.state().awaited().stream()
+      run.state().awaited().stream()
           .filter(task -> task.step() == answer.step())
           .findFirst()
-          .ifPresent(task -> answered(t, task, answer));
+          .ifPresent(task -> answered(run, task, answer));
     } else if (started && input instanceof RunInput.Restart restart) {
-      restart(t, restart);
-    } else if (started && t.facts().ended().isEmpty()) {
-      onInput(t, input);
+      restart(run, restart);
+    } else if (started && run.facts().ended().isEmpty()) {
+      onInput(run, input);
     }
-    return t.step();
+    return run.step();
   }
 
-  private static void onInput(RunTransition t, RunInput input) {
+  private static void onInput(RunTransition run, RunInput input) {
     if (input instanceof RunInput.Cancel e) {
-      t.stop(RunOutcome.CANCELLED, e.reason());
-      advance(t);
+      run.stop(RunOutcome.CANCELLED, e.reason());
+      advance(run);
     } else if (input instanceof RunInput.Pause) {
-      pause(t);
+      pause(run);
     } else if (input instanceof RunInput.Resume) {
-      if (t.facts().pace().gear() != Pace.Gear.GOING) {
-        resumed(t, t.facts().pace().gear() == Pace.Gear.PAUSED);
+      if (run.facts().pause() != RunFacts.Pause.NONE) {
+        resumed(run, run.facts().pause() == RunFacts.Pause.PAUSED);
       }
     } else if (input instanceof RunInput.Tick tick) {
-      t.state()
-          .waiting()
+      run.state()
+          .pending()
           .timer()
           .filter(set -> set.input().equals(tick))
-          .ifPresent(timer -> ticked(t, timer));
+          .ifPresent(timer -> ticked(run, timer));
     } else if (input instanceof RunInput.Spent spent) {
-      Budgets.spent(t, spent);
+      Budgets.spent(run, spent);
     } else {
       throw new AssertionError("the run machine has no transition for " + input);
     }
   }
 
-  private static void ticked(RunTransition t, RunEffect.SetTimer timer) {
-    if (t.facts().stopping().isPresent() || t.facts().pace().gear() == Pace.Gear.PAUSED) {
+  private static void ticked(RunTransition run, RunEffect.SetTimer timer) {
+    if (run.facts().stopping().isPresent() || run.facts().pause() == RunFacts.Pause.PAUSED) {
       return;
     }
     if (timer.orAt().isEmpty()) {
-      Budgets.ticked(t, timer.delay());
-    } else if (t.facts().limits().current().isPresent()) {
-      UsageWaits.end(t, false);
-      advance(t);
+      Budgets.ticked(run, timer.delay());
+    } else if (run.facts().limits().current().isPresent()) {
+      UsageWaits.end(run, false);
+      advance(run);
     }
   }
 
-  private static void restart(RunTransition t, RunInput.Restart restart) {
+  private static void restart(RunTransition run, RunInput.Restart restart) {
     Optional<RunInput.Rewind> rewind = restart.rewind();
-    RunFacts facts = t.facts();
-    Optional<String> obstacle = rewind.flatMap(asked -> Rewinds.obstacle(facts, asked));
-    if (obstacle.isPresent()) {
-      t.perform(new RunEffect.GiveUp(obstacle.get()));
-    } else if (t.state().isOver() && rewind.isEmpty()) {
-      t.perform(new RunEffect.Finish(facts.result().orElseThrow()));
-    } else if (t.state().awaited().isEmpty()) {
+    RunFacts facts = run.facts();
+    Optional<String> refusal = rewind.flatMap(asked -> UserRequests.rewindRefusal(facts, asked));
+    if (refusal.isPresent()) {
+      run.perform(new RunEffect.GiveUp(refusal.get()));
+    } else if (run.state().isOver() && rewind.isEmpty()) {
+      run.perform(new RunEffect.Finish(facts.result().orElseThrow()));
+    } else if (run.state().awaited().isEmpty()) {
       List<String> members =
           Stream.concat(
                   facts.history().everyTurn().stream().map(MemberTurn::member),
                   facts.cycle().inFlight().stream().map(RunEvent.MemberTurnRequested::member))
               .distinct()
               .toList();
-      List<RunEffect.TakeOver.Place> places = new ArrayList<>();
-      Groundwork ground = facts.ground();
+      WorkspaceProgress workspaces = facts.workspaces();
       for (RunEvent moved : restart.moved().orElse(List.of())) {
-        ground = ground.apply(moved, facts.spec());
+        workspaces = workspaces.apply(moved, facts.spec());
       }
-      ground
-          .places()
-          .forEach(
-              (owner, place) ->
-                  places.add(new RunEffect.TakeOver.Place(owner, place.site(), place.latest())));
-      t.waitFor(t.state().waiting().withMaxUsageWait(restart.maxUsageWait()));
-      t.await(step -> new RunEffect.TakeOver(step, List.copyOf(places), members, rewind));
+      List<RunEffect.TakeOver.Place> places =
+          workspaces.all().stream()
+              .map(one -> new RunEffect.TakeOver.Place(one.owner(), one.site(), one.latest()))
+              .toList();
+      run.setPending(run.state().pending().withMaxUsageWait(restart.maxUsageWait()));
+      run.await(step -> new RunEffect.TakeOver(step, places, members, rewind));
     }
   }
 
-  private static void pause(RunTransition t) {
-    if (t.state().isPaused()) {
-      t.perform(new RunEffect.ConfirmPause());
-    } else if (t.facts().pace().gear() == Pace.Gear.GOING && t.facts().stopping().isEmpty()) {
-      t.record(new RunEvent.PauseRequested());
-      if (t.facts().limits().current().isPresent()) {
-        advance(t);
+  private static void pause(RunTransition run) {
+    if (run.state().isPaused()) {
+      run.perform(new RunEffect.ConfirmPause());
+    } else if (run.facts().pause() == RunFacts.Pause.NONE && run.facts().stopping().isEmpty()) {
+      run.record(new RunEvent.PauseRequested());
+      if (run.facts().limits().current().isPresent()) {
+        advance(run);
       }
     }
   }
 
-  private static void resumed(RunTransition t, boolean clockStood) {
-    boolean stoodStill = t.state().isPaused() || t.facts().ended().isPresent();
-    t.record(new RunEvent.RunResumed());
-    if (stoodStill && t.isLocal()) {
-      saveUsersChanges(t);
+  private static void resumed(RunTransition run, boolean clockWasStopped) {
+    boolean wasIdle = run.state().isPaused() || run.facts().ended().isPresent();
+    run.record(new RunEvent.RunResumed());
+    if (wasIdle && run.isLocal()) {
+      saveUsersChanges(run);
     }
-    if (clockStood && t.facts().stopping().isEmpty()) {
-      Budgets.startClock(t);
+    if (clockWasStopped && run.facts().stopping().isEmpty()) {
+      Budgets.startClock(run);
     }
-    advance(t);
+    advance(run);
   }
 
   /** Only where nothing of the run's own can be unsaved, and no rewind will save it anyway. */
-  private static void saveUsersChanges(RunTransition t) {
-    RunFacts facts = t.facts();
-    if (t.state().awaited().isEmpty()
+  private static void saveUsersChanges(RunTransition run) {
+    RunFacts facts = run.facts();
+    if (run.state().awaited().isEmpty()
         && facts.rewinding().isEmpty()
         && facts.cycle().inFlight().isEmpty()) {
-      facts
-          .ground()
-          .places()
-          .forEach(
-              (owner, place) -> {
-                if (place.unsaved().isEmpty() && place.setUp() >= facts.spec().setup().size()) {
-                  t.await(step -> RunEffect.SaveWork.ofUser(step, owner));
-                }
-              });
+      for (WorkspaceProgress.Entry workspace : facts.workspaces().all()) {
+        if (workspace.unsaved().isEmpty() && workspace.setupsRun() >= facts.spec().setup().size()) {
+          run.await(step -> RunEffect.SaveWork.ofUser(step, workspace.owner()));
+        }
+      }
     }
   }
 
-  private static void answered(RunTransition t, RunEffect.Task task, RunInput.Answer answer) {
-    t.answered(task);
-    if (!(task instanceof RunEffect.TakeOver takeOver)) {
-      Answers.take(t, task, answer);
-      advance(t);
-      if (task instanceof RunEffect.Restore && t.state().isPaused()) {
-        t.perform(new RunEffect.ConfirmPause());
+  private static void answered(RunTransition run, RunEffect.Task task, RunInput.Answer answer) {
+    run.setPending(run.state().pending().without(task));
+    if (task instanceof RunEffect.TakeOver takeOver) {
+      takenOver(run, takeOver, answer);
+      return;
+    }
+    if (task instanceof RunEffect.ReadDiff && answer instanceof RunInput.DiffRead read) {
+      // A diff is not stored, so it is used at once, or else read again later.
+      RunFacts facts = run.facts();
+      if (!facts.isHalting()
+          && (facts.pause() == RunFacts.Pause.NONE || !facts.cycle().inFlight().isEmpty())) {
+        make(run, facts.cycle().next(Optional.of(read.diff())));
       }
-    } else if (answer instanceof RunInput.TakenOver taken) {
+    } else {
+      AnswerRecorder.record(run, task, answer);
+    }
+    advance(run);
+    if (task instanceof RunEffect.Restore && run.state().isPaused()) {
+      run.perform(new RunEffect.ConfirmPause());
+    }
+  }
+
+  private static void takenOver(
+      RunTransition run, RunEffect.TakeOver takeOver, RunInput.Answer answer) {
+    if (answer instanceof RunInput.TakenOver taken) {
       for (RunEffect.TakeOver.Place place : takeOver.places()) {
-        if (!place.site().equals(t.facts().ground().of(place.owner()).site())) {
-          t.record(new RunEvent.WorkspaceMoved(place.owner(), place.site().folder()));
+        if (!place.site().equals(run.facts().workspaces().of(place.owner()).site())) {
+          run.record(new RunEvent.WorkspaceMoved(place.owner(), place.site().folder()));
         }
       }
-      takeOver.rewind().ifPresent(rewind -> Rewinds.begin(t, rewind));
+      takeOver.rewind().ifPresent(rewind -> UserRequests.beginRewind(run, rewind));
       takeOver.places().stream()
           .filter(place -> taken.rebuilt().contains(place.site()))
-          .forEach(place -> rebuilt(t, place.owner()));
-      resumed(t, true);
+          .forEach(place -> rebuilt(run, place.owner()));
+      resumed(run, true);
     } else {
       // Ending the run here would throw away what a better equipped host could finish.
-      t.perform(
+      run.perform(
           new RunEffect.GiveUp(
               answer instanceof RunInput.TaskFailed e
                   ? e.reason()
@@ -202,102 +213,186 @@ public final class RunMachine {
     }
   }
 
-  private static void rebuilt(RunTransition t, Optional<String> owner) {
-    t.facts()
-        .ground()
+  private static void rebuilt(RunTransition run, Optional<String> owner) {
+    run.facts()
+        .workspaces()
         .of(owner)
         .unsaved()
-        .flatMap(Groundwork.Unsaved::member)
-        .filter(member -> t.facts().spec().team().member(member).orElseThrow().tools())
+        .flatMap(WorkspaceProgress.Unsaved::member)
+        .filter(member -> run.facts().spec().team().member(member).orElseThrow().tools())
         .ifPresent(
             member ->
-                t.notice(
+                run.notice(
                     "the last turn of "
                         + member
                         + " had not been saved when its worktree was lost, so its changes may be missing"));
-    t.record(new RunEvent.WorkspaceRebuilt(owner));
+    run.record(new RunEvent.WorkspaceRebuilt(owner));
   }
 
-  private static void advance(RunTransition t) {
-    while (t.facts().ended().isEmpty() && !t.state().isPaused() && !t.isTakingOver()) {
-      save(t);
-      if (!t.state().awaited().isEmpty()) {
+  /** Goes on until the run waits for something, or has ended. */
+  private static void advance(RunTransition run) {
+    while (run.facts().ended().isEmpty() && !run.state().isPaused() && !run.isTakingOver()) {
+      save(run);
+      if (!run.state().awaited().isEmpty()) {
         return;
       }
-      RunFacts facts = t.facts();
+      RunFacts facts = run.facts();
       boolean inFlight = !facts.cycle().inFlight().isEmpty();
-      List<Waiting.Failed> failed = t.state().waiting().failed();
+      List<PendingTasks.Failed> failed = run.state().pending().failed();
       if (!failed.isEmpty()) {
         // Nothing is stored of the tasks, so a resume goes on as it would after a crash.
-        failed.stream().skip(1).forEach(other -> t.notice(other.reason()));
-        t.end(RunEvent.RunEnded.failedForNow(failed.get(0).reason()));
+        failed.stream().skip(1).forEach(other -> run.notice(other.reason()));
+        run.end(RunEvent.RunEnded.failedForNow(failed.get(0).reason()));
       } else if (facts.isHalting() && inFlight) {
-        Moves.collect(t);
+        collectTurns(run);
       } else if (facts.rewinding().isPresent()) {
         // Even a run that is to stop: an earlier host may have restored a part of it.
-        UsageWaits.end(t, true);
-        Rewinds.restore(t, facts.rewinding().get());
+        UsageWaits.end(run, true);
+        UserRequests.restoreForRewind(run, facts.rewinding().get());
       } else if (facts.stopping().isPresent()) {
-        t.end(facts.stopping().get().outcome(), facts.stopping().get().reason());
-      } else if (facts.pace().gear() == Pace.Gear.PAUSING && !inFlight) {
-        t.record(new RunEvent.RunPaused());
-        t.perform(new RunEffect.ConfirmPause());
-      } else if (facts.ground().own().isEmpty()) {
-        t.await(RunEffect.OpenWorkspace::new);
-      } else if (facts.limits().holdsUp() && !inFlight) {
-        if (UsageWaits.await(t)) {
+        run.end(facts.stopping().get().outcome(), facts.stopping().get().reason());
+      } else if (facts.pause() == RunFacts.Pause.REQUESTED && !inFlight) {
+        run.record(new RunEvent.RunPaused());
+        run.perform(new RunEffect.ConfirmPause());
+      } else if (facts.workspaces().own().isEmpty()) {
+        run.await(RunEffect.OpenWorkspace::new);
+      } else if (facts.limits().blocksRun() && !inFlight) {
+        if (UsageWaits.await(run)) {
           return;
         }
-      } else if (inFlight || !setUp(t)) {
-        int baselines = facts.ground().baselines();
-        Moves.make(
-            t,
-            baselines < facts.spec().gates().size()
-                ? new ReflectCycle.Move.Check(baselines)
-                : facts.cycle().next(Optional.empty()));
+      } else if (inFlight || !setUp(run)) {
+        make(run, facts.cycle().next(Optional.empty()));
       }
     }
   }
 
-  private static void save(RunTransition t) {
+  private static void save(RunTransition run) {
     List<Optional<String>> saving =
         Stream.concat(
-                t.state().awaited().stream(),
-                t.state().waiting().failed().stream().map(Waiting.Failed::task))
+                run.state().awaited().stream(),
+                run.state().pending().failed().stream().map(PendingTasks.Failed::task))
             .filter(RunEffect.SaveWork.class::isInstance)
             .map(task -> ((RunEffect.SaveWork) task).owner())
             .toList();
-    t.facts()
-        .ground()
-        .places()
-        .forEach(
-            (owner, place) ->
-                place
-                    .unsaved()
-                    .filter(unsaved -> !saving.contains(owner))
-                    .ifPresent(
-                        unsaved ->
-                            t.await(
-                                step ->
-                                    new RunEffect.SaveWork(
-                                        step, unsaved.member(), owner, unsaved.message()))));
+    for (WorkspaceProgress.Entry workspace : run.facts().workspaces().all()) {
+      Optional<String> owner = workspace.owner();
+      if (workspace.unsaved().isPresent() && !saving.contains(owner)) {
+        WorkspaceProgress.Unsaved work = workspace.unsaved().get();
+        run.await(step -> new RunEffect.SaveWork(step, work.member(), owner, work.message()));
+      }
+    }
   }
 
   /**
    * Starts the next setup command, if one is due. They run one at a time, since package managers
    * share their caches between folders.
    */
-  private static boolean setUp(RunTransition t) {
-    List<RunSpec.Check> commands = t.facts().spec().setup();
-    for (Map.Entry<Optional<String>, Groundwork.Place> place :
-        t.facts().ground().places().entrySet()) {
-      if (place.getValue().setUp() < commands.size()) {
-        RunSpec.Check command = commands.get(place.getValue().setUp());
-        t.record(new RunEvent.SetupStarted(command.label(), place.getKey()));
-        t.await(step -> new RunEffect.RunSetup(step, command, place.getKey()));
+  private static boolean setUp(RunTransition run) {
+    List<RunSpec.Check> commands = run.facts().spec().setup();
+    for (WorkspaceProgress.Entry workspace : run.facts().workspaces().all()) {
+      if (workspace.setupsRun() < commands.size()) {
+        RunSpec.Check command = commands.get(workspace.setupsRun());
+        run.record(new RunEvent.SetupStarted(command.label(), workspace.owner()));
+        run.await(step -> new RunEffect.RunSetup(step, command, workspace.owner()));
         return true;
       }
     }
     return false;
+  }
+
+  /** Turns one of the cycle's moves into events and tasks. */
+  private static void make(RunTransition run, Move move) {
+    int iteration = run.facts().cycle().iteration();
+    WorkspaceProgress workspaces = run.facts().workspaces();
+    if (move instanceof Move.RecordEvent m) {
+      Budgets.iterationLimitWithoutUsage(run.facts())
+          .filter(reason -> m.event() instanceof RunEvent.IterationStarted)
+          .ifPresentOrElse(
+              reason -> run.end(RunOutcome.MAX_ITERATIONS, reason), () -> run.record(m.event()));
+    } else if (move instanceof Move.Ask m) {
+      ask(run, m);
+    } else if (move instanceof Move.NeedDiff m) {
+      run.await(step -> new RunEffect.ReadDiff(step, m.limit()));
+    } else if (move instanceof Move.NeedChange m) {
+      run.await(step -> new RunEffect.ReadChange(step, m.limit()));
+    } else if (move instanceof Move.Check m) {
+      run.record(
+          new RunEvent.GateStarted(iteration, run.facts().spec().gates().get(m.gate()).label()));
+      run.await(
+          step ->
+              new RunEffect.CheckGate(
+                  step,
+                  m.gate(),
+                  iteration,
+                  iteration > 0 && workspaces.hasChanged(),
+                  Budgets.left(run.facts())));
+    } else if (move instanceof Move.AskRadar) {
+      run.await(RunEffect.AskRadar::new);
+    } else if (move instanceof Move.Merge m) {
+      List<MergeOffer> offers =
+          m.members().stream()
+              .map(member -> new MergeOffer(member, workspaces.of(Optional.of(member)).latest()))
+              .toList();
+      run.await(step -> new RunEffect.MergeWork(step, offers));
+    } else if (move instanceof Move.CatchUp m) {
+      Snapshot landed = workspaces.own().orElseThrow().latest();
+      for (Move.CatchUp.Worktree one : m.worktrees()) {
+        run.await(
+            step ->
+                new RunEffect.CatchUp(
+                    step, one.member(), landed, one.conflict(), one.oneSideMeant()));
+      }
+    } else if (move instanceof Move.End m) {
+      run.end(m.outcome(), m.reason());
+    } else {
+      throw new AssertionError("the run machine has no transition for " + move);
+    }
+  }
+
+  private static void ask(RunTransition run, Move.Ask ask) {
+    Optional<String> exhausted = Budgets.exhausted(run.facts());
+    if (exhausted.isPresent() && run.facts().cycle().inFlight().isEmpty()) {
+      run.stop(RunOutcome.BUDGET_EXHAUSTED, exhausted.get());
+      return;
+    }
+    for (Move.Ask.Turn turn : ask.turns()) {
+      // Under the same id after a restart, so that a session can tell a turn that it has had.
+      RunEvent.MemberTurnRequested request =
+          run.facts()
+              .inFlight(turn.member())
+              .orElseGet(
+                  () ->
+                      new RunEvent.MemberTurnRequested(
+                          turn.member(),
+                          run.facts().cycle().iteration(),
+                          ask.purpose(),
+                          run.facts().nextTurnId()));
+      run.record(request);
+      takeTurn(run, request, turn.prompt(), turn.afresh());
+    }
+    run.stopTasks(
+        task ->
+            task instanceof RunEffect.TakeTurn turn
+                && run.facts().cycle().isStopping(turn.member()));
+  }
+
+  /** An earlier host died while halting. The turns' text and work are still to be collected. */
+  private static void collectTurns(RunTransition run) {
+    String prompt = new TeamPrompts(run.facts().spec().prompts()).template("stop").fill();
+    run.facts().cycle().inFlight().forEach(turn -> takeTurn(run, turn, prompt, false));
+    run.stopTasks(task -> true);
+  }
+
+  private static void takeTurn(
+      RunTransition run, RunEvent.MemberTurnRequested turn, String prompt, boolean afresh) {
+    run.await(
+        step ->
+            new RunEffect.TakeTurn(
+                step,
+                turn.member(),
+                turn.turn(),
+                prompt,
+                Budgets.forTurn(run.facts()),
+                Optional.of(true).filter(any -> afresh)));
   }
 }

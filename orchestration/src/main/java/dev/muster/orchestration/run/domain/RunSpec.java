@@ -4,12 +4,15 @@ import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.Budget;
+import dev.muster.orchestration.prompt.internal.domain.TeamPrompts;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a run is to do: all that its decisions depend on. Immutable, and equal by value. */
@@ -103,6 +106,9 @@ public sealed interface RunSpec permits RunSpecValue {
   /** The longest that the run waits on usage limits without getting further; zero for never. */
   Duration maxUsageWait();
 
+  /** The templates that take the place of built-in prompts, by name. */
+  Map<String, String> prompts();
+
   /**
    * A setup command or a gate.
    *
@@ -127,6 +133,7 @@ public sealed interface RunSpec permits RunSpecValue {
     private final List<String> copy = new ArrayList<>();
     private final List<Check> setup = new ArrayList<>();
     private final List<Check> gates = new ArrayList<>();
+    private final Map<String, String> prompts = new TreeMap<>();
     private int maxIterations;
     private boolean inPlace;
     private Team.Worktrees worktrees;
@@ -195,6 +202,13 @@ public sealed interface RunSpec permits RunSpecValue {
       return this;
     }
 
+    /** As {@code RunOptions.Builder.prompt}. */
+    public Builder prompt(String name, String template) {
+      TeamPrompts.check(name, template);
+      prompts.put(name, template);
+      return this;
+    }
+
     public Builder copy(String glob) {
       copy.add(glob);
       return this;
@@ -230,7 +244,8 @@ public sealed interface RunSpec permits RunSpecValue {
           turnBudget,
           base,
           maxUsageWait,
-          Optional.of(true).filter(any -> team.workers().stream().anyMatch(Member::isReviewer)));
+          Optional.of(true).filter(any -> team.workers().stream().anyMatch(Member::isReviewer)),
+          Optional.of(prompts).filter(any -> !prompts.isEmpty()));
     }
   }
 }

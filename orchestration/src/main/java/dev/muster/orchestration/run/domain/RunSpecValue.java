@@ -7,8 +7,11 @@ import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.team.domain.Team;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 record RunSpecValue(
@@ -26,7 +29,8 @@ record RunSpecValue(
     Budget turnBudget,
     @Added Optional<String> base,
     @Added Optional<Duration> usageWait,
-    @Added Optional<Boolean> asPanel)
+    @Added Optional<Boolean> asPanel,
+    @Added Optional<Map<String, String>> replacedPrompts)
     implements RunSpec {
   private static final Pattern LEAVES_PROJECT =
       Pattern.compile("^[/\\\\]|^[A-Za-z]:|(^|[/\\\\])\\.\\.([/\\\\]|$)");
@@ -75,6 +79,8 @@ record RunSpecValue(
     copy = List.copyOf(copy);
     setup = List.copyOf(setup);
     gates = List.copyOf(gates);
+    replacedPrompts =
+        replacedPrompts.map(given -> Collections.unmodifiableMap(new TreeMap<>(given)));
   }
 
   @Override
@@ -85,6 +91,11 @@ record RunSpecValue(
   @Override
   public boolean reviewsAsPanel() {
     return asPanel.orElse(false);
+  }
+
+  @Override
+  public Map<String, String> prompts() {
+    return replacedPrompts.orElse(Map.of());
   }
 
   private static boolean isInvisible(int c) {
@@ -110,6 +121,7 @@ record RunSpecValue(
         turnBudget,
         Optional.of(ref),
         usageWait,
-        asPanel);
+        asPanel,
+        replacedPrompts);
   }
 }

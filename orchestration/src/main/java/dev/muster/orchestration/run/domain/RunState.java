@@ -7,7 +7,7 @@ import java.util.Optional;
 public sealed interface RunState permits RunStateValue {
   /** The state before any event. */
   static RunState initial() {
-    return new RunStateValue(Optional.empty(), Waiting.NONE);
+    return new RunStateValue(Optional.empty(), PendingTasks.NONE);
   }
 
   /** The state after one more event. One that is not stored with the run changes nothing. */

@@ -3,7 +3,7 @@ package dev.muster.orchestration.run.domain;
 import java.util.List;
 import java.util.Optional;
 
-record RunStateValue(Optional<RunFacts> facts, Waiting waiting) implements RunState {
+record RunStateValue(Optional<RunFacts> facts, PendingTasks pending) implements RunState {
   @Override
   public RunStateValue apply(RunEvent event) {
     if (event instanceof RunEvent.MemberActivity
@@ -12,7 +12,7 @@ record RunStateValue(Optional<RunFacts> facts, Waiting waiting) implements RunSt
       return this;
     }
     if (event instanceof RunEvent.RunStarted started) {
-      return new RunStateValue(Optional.of(RunFacts.of(started)), waiting);
+      return new RunStateValue(Optional.of(RunFacts.of(started)), pending);
     }
     RunFacts known =
         facts.orElseThrow(
@@ -21,12 +21,12 @@ record RunStateValue(Optional<RunFacts> facts, Waiting waiting) implements RunSt
                     "a run cannot begin with " + event.getClass().getSimpleName()));
     return new RunStateValue(
         Optional.of(known.apply(event)),
-        event instanceof RunEvent.RunEnded ? Waiting.NONE : waiting);
+        event instanceof RunEvent.RunEnded ? PendingTasks.NONE : pending);
   }
 
   @Override
   public List<RunEffect.Task> awaited() {
-    return waiting.tasks();
+    return pending.tasks();
   }
 
   @Override
@@ -34,7 +34,7 @@ record RunStateValue(Optional<RunFacts> facts, Waiting waiting) implements RunSt
     return facts
         .filter(
             known ->
-                known.pace().gear() == Pace.Gear.PAUSED
+                known.pause() == RunFacts.Pause.PAUSED
                     && !known.isHalting()
                     && known.ended().isEmpty())
         .isPresent();

@@ -59,28 +59,28 @@ final class RunTransition {
   /** Issues a task under the next step's number, and waits for its answer. */
   void await(LongFunction<RunEffect.Task> numbered) {
     RunEffect.Task task =
-        numbered.apply(Math.max(facts().events(), state.waiting().lastStep() + 1));
-    waitFor(state.waiting().plus(task));
+        numbered.apply(Math.max(facts().events(), state.pending().lastStep() + 1));
+    setPending(state.pending().plus(task));
     perform(task);
   }
 
   void setTimer(Duration delay, Optional<Instant> orAt) {
     RunEffect.SetTimer timer =
         new RunEffect.SetTimer(delay, new RunInput.Tick(facts().events()), orAt);
-    waitFor(state.waiting().with(timer));
+    setPending(state.pending().with(timer));
     perform(timer);
   }
 
-  void waitFor(Waiting waiting) {
-    state = new RunStateValue(state.facts(), waiting);
+  void setPending(PendingTasks pending) {
+    state = new RunStateValue(state.facts(), pending);
   }
 
   boolean isTakingOver() {
-    return state.waiting().tasks(RunEffect.TakeOver.class).findAny().isPresent();
+    return state.pending().tasks(RunEffect.TakeOver.class).findAny().isPresent();
   }
 
-  /** Hurries these tasks to their end. Their answers still count. */
-  void hurry(Predicate<RunEffect.Task> which) {
+  /** Asks the driver to end these tasks early. Their answers still count. */
+  void stopTasks(Predicate<RunEffect.Task> which) {
     state.awaited().stream()
         .filter(which)
         .forEach(task -> perform(new RunEffect.Stop(task.step())));
@@ -90,7 +90,7 @@ final class RunTransition {
   void stop(RunOutcome outcome, String reason) {
     if (facts().stopping().isEmpty()) {
       record(new RunEvent.RunStopping(outcome, reason));
-      hurry(task -> true);
+      stopTasks(task -> true);
     }
   }
 
@@ -99,17 +99,13 @@ final class RunTransition {
   }
 
   void end(RunEvent.RunEnded end) {
-    for (String member : facts().cycle().owedMessages()) {
+    for (String member : facts().cycle().withUnreadMessages()) {
       if (!end.canBeResumed()) {
         notice("the run ended before " + member + " could read your message");
       }
     }
     record(end);
     perform(new RunEffect.Finish(facts().result().orElseThrow()));
-  }
-
-  void answered(RunEffect.Task task) {
-    waitFor(state.waiting().without(task));
   }
 
   Step<RunState, RunEvent, RunEffect> step() {

@@ -22,7 +22,7 @@ record UsageLimits(
   /** A limit, the member or gate that met it, and what that said. */
   record Met(String by, String reason, UsageLimit limit) {}
 
-  boolean holdsUp() {
+  boolean blocksRun() {
     return !met.isEmpty() || current.isPresent();
   }
 

@@ -26,45 +26,45 @@ final class UsageWaits {
   private UsageWaits() {}
 
   /** Begins, goes on with or ends the wait. True if the run now waits for its timer. */
-  static boolean await(RunTransition t) {
-    Optional<UsageWaitStarted> wait = t.facts().limits().current();
+  static boolean await(RunTransition run) {
+    Optional<UsageWaitStarted> wait = run.facts().limits().current();
     if (wait.isEmpty()) {
-      begin(t);
+      begin(run);
       return false;
     }
-    Duration left = Duration.between(t.now(), wait.get().until());
-    boolean tooLong = left.compareTo(bound(t)) > 0;
+    Duration left = Duration.between(run.now(), wait.get().until());
+    boolean tooLong = left.compareTo(bound(run)) > 0;
     if (tooLong || left.compareTo(Duration.ZERO) <= 0) {
-      end(t, tooLong);
+      end(run, tooLong);
       return false;
     }
-    t.setTimer(left, Optional.of(wait.get().until()));
+    run.setTimer(left, Optional.of(wait.get().until()));
     return true;
   }
 
-  static void end(RunTransition t, boolean early) {
-    if (t.facts().limits().current().isPresent()) {
-      t.record(new RunEvent.UsageWaitEnded(early));
-      Budgets.startClock(t);
+  static void end(RunTransition run, boolean early) {
+    if (run.facts().limits().current().isPresent()) {
+      run.record(new RunEvent.UsageWaitEnded(early));
+      Budgets.startClock(run);
     }
   }
 
-  private static void begin(RunTransition t) {
-    Optional<String> exhausted = Budgets.exhausted(t.facts());
+  private static void begin(RunTransition run) {
+    Optional<String> exhausted = Budgets.exhausted(run.facts());
     if (exhausted.isPresent()) {
-      t.stop(RunOutcome.BUDGET_EXHAUSTED, exhausted.get());
+      run.stop(RunOutcome.BUDGET_EXHAUSTED, exhausted.get());
       return;
     }
-    UsageLimits limits = t.facts().limits();
+    UsageLimits limits = run.facts().limits();
     List<String> who = limits.met().stream().map(UsageLimits.Met::by).distinct().toList();
     UsageLimits.Met last =
         Collections.max(limits.met(), comparing(met -> met.limit().resetsAt().orElse(Instant.MIN)));
     Optional<Instant> resetsAt = last.limit().resetsAt();
     String said = Excerpts.line(last.reason(), 500);
-    Instant latest = t.now().plus(bound(t)).minus(limits.waited());
-    Optional<String> refusal = refusal(t, resetsAt, latest);
+    Instant latest = run.now().plus(bound(run)).minus(limits.waited());
+    Optional<String> refusal = refusal(run, resetsAt, latest);
     if (refusal.isPresent()) {
-      t.end(
+      run.end(
           RunOutcome.USAGE_LIMITED,
           String.join(", ", who)
               + " met a usage limit "
@@ -78,19 +78,19 @@ final class UsageWaits {
               + "; resume the run once the limit has reset");
       return;
     }
-    Instant until = Collections.min(List.of(nextTry(t.now(), resetsAt, limits), latest));
-    t.record(new UsageWaitStarted(who, said, resetsAt, t.now(), until));
+    Instant until = Collections.min(List.of(nextTry(run.now(), resetsAt, limits), latest));
+    run.record(new UsageWaitStarted(who, said, resetsAt, run.now(), until));
   }
 
   private static Optional<String> refusal(
-      RunTransition t, Optional<Instant> resetsAt, Instant latest) {
-    if (bound(t).isZero()) {
+      RunTransition run, Optional<Instant> resetsAt, Instant latest) {
+    if (bound(run).isZero()) {
       return Optional.of("the run was told not to wait");
     }
-    if (!latest.isAfter(t.now()) || resetsAt.filter(latest::isBefore).isPresent()) {
-      return Optional.of("the run waits for at most " + Excerpts.duration(bound(t)));
+    if (!latest.isAfter(run.now()) || resetsAt.filter(latest::isBefore).isPresent()) {
+      return Optional.of("the run waits for at most " + Excerpts.duration(bound(run)));
     }
-    return resets(t.facts().limits()) >= MOST_RESETS
+    return resets(run.facts().limits()) >= MOST_RESETS
         ? Optional.of("it has come back after " + MOST_RESETS + " resets in a row")
         : Optional.empty();
   }
@@ -115,7 +115,7 @@ final class UsageWaits {
         List.of(first.multipliedBy(1L << Math.min(times, 10)), LONGEST_INTERVAL));
   }
 
-  private static Duration bound(RunTransition t) {
-    return t.state().waiting().maxUsageWait().orElse(t.facts().spec().maxUsageWait());
+  private static Duration bound(RunTransition run) {
+    return run.state().pending().maxUsageWait().orElse(run.facts().spec().maxUsageWait());
   }
 }

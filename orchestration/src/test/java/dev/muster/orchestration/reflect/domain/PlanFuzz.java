@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.muster.orchestration.reflect.internal.domain.TurnReader;
 import java.util.List;
 
 /** The input is an orchestrator's reply. */
@@ -15,7 +16,7 @@ public final class PlanFuzz {
 
   public static void fuzzerTestOneInput(byte[] input) {
     String reply = new String(input, UTF_8);
-    Plan plan = Plan.read(reply, ROSTER);
+    Plan plan = TurnReader.plan(reply, ROSTER);
 
     List<String> assigned = plan.assignments().stream().map(Plan.Assignment::worker).toList();
     assertEquals(ROSTER.stream().filter(assigned::contains).toList(), assigned);
@@ -26,6 +27,6 @@ public final class PlanFuzz {
       assertTrue(problem.length() < 200 && problem.lines().count() == 1, problem);
     }
     String windows = "\uFEFF" + reply.replaceAll("\r\n|[\r\n]", "\r\n");
-    assertEquals(plan, Plan.read(windows, ROSTER), "with a BOM and CRLF");
+    assertEquals(plan, TurnReader.plan(windows, ROSTER), "with a BOM and CRLF");
   }
 }

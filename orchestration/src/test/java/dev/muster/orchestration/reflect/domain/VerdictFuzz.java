@@ -5,6 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.muster.orchestration.prompt.internal.domain.Quotes;
+import dev.muster.orchestration.reply.internal.domain.ReplyMarkers;
+import dev.muster.orchestration.reply.internal.domain.ScoreReader;
 import java.util.OptionalDouble;
 
 /** The input is a judge's or an evaluator's reply. */
@@ -13,23 +16,26 @@ public final class VerdictFuzz {
 
   public static void fuzzerTestOneInput(byte[] input) {
     String reply = new String(input, UTF_8);
-    boolean complete = Verdicts.isComplete(reply);
-    OptionalDouble score = Scores.read(reply);
+    boolean complete = ReplyMarkers.isComplete(reply);
+    OptionalDouble score = ScoreReader.read(reply);
 
     score.ifPresent(value -> assertTrue(value >= 0 && value <= 1, "a score of " + value));
-    score.ifPresent(value -> assertEquals(value >= 0.8, Scores.passes(reply, 0.8)));
-    assertFalse(Verdicts.isComplete(Verdicts.NEEDS_WORK + "\n" + reply), "with both markers");
-    assertFalse(Scores.passes("Score: 0.1\n" + reply, 0.8), "after a low score");
+    score.ifPresent(value -> assertEquals(value >= 0.8, ScoreReader.passes(reply, 0.8)));
+    assertFalse(
+        ReplyMarkers.isComplete(ReplyMarkers.NEEDS_WORK + "\n" + reply), "with both markers");
+    assertFalse(ScoreReader.passes("Score: 0.1\n" + reply, 0.8), "after a low score");
 
-    String neutral = Verdicts.neutralise(reply);
-    assertFalse(neutral.contains(Verdicts.COMPLETE) || neutral.contains(Verdicts.NEEDS_WORK));
-    assertFalse(Verdicts.isComplete(neutral), "neutralised");
+    String neutral = ReplyMarkers.neutralise(reply);
+    assertFalse(
+        neutral.contains(ReplyMarkers.COMPLETE) || neutral.contains(ReplyMarkers.NEEDS_WORK));
+    assertFalse(ReplyMarkers.isComplete(neutral), "neutralised");
 
-    String echo = new PromptText().verbatim("", reply).toString();
-    assertFalse(Verdicts.isComplete(echo) || Scores.passes(echo, 0.1), "quoted from a prompt");
+    String echo = Quotes.verbatim("", reply);
+    assertFalse(
+        ReplyMarkers.isComplete(echo) || ScoreReader.passes(echo, 0.1), "quoted from a prompt");
 
     String windows = "\uFEFF" + reply.replaceAll("\r\n|[\r\n]", "\r\n");
-    assertEquals(complete, Verdicts.isComplete(windows), "with a BOM and CRLF");
-    assertEquals(score, Scores.read(windows), "with a BOM and CRLF");
+    assertEquals(complete, ReplyMarkers.isComplete(windows), "with a BOM and CRLF");
+    assertEquals(score, ScoreReader.read(windows), "with a BOM and CRLF");
   }
 }

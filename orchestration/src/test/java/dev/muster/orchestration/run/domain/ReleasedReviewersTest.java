@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * The sample is what the first release recorded for two isolated reviewers with these scripted
  * answers. Temporal replays a run only if it gives the same kinds of event again.
  */
-class ReleasedReviewersTest extends Rehearsal {
+class ReleasedReviewersTest extends ScriptedTasks {
   private static final String DIFF = "--- a/db.py\n+++ b/db.py\n@@ -1 +1 @@\n-old\n+new\n";
   private static final List<RunEvent> RECORDED =
       Recorded.read("run-reviewers-v1.tsv")

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** A team whose workers are all reviewers, and the change that it is given. */
-class ReviewersTest extends Rehearsal {
+class ReviewersTest extends ScriptedTasks {
   private static final String DIFF = "--- a/db.py\n+++ b/db.py\n@@ -1 +1 @@\n-old\n+new\n";
 
   private final Team.Builder team =
@@ -65,7 +65,7 @@ class ReviewersTest extends Rehearsal {
   @Test
   void noChangeIsNothingToApprove() {
     assertIncomplete(review("", true), "nothing to review in the changes since main");
-    assertThat(cues).doesNotContain(PLAN, "a work");
+    assertThat(answered).doesNotContain(PLAN, "a work");
   }
 
   @Test
@@ -85,7 +85,7 @@ class ReviewersTest extends Rehearsal {
 
     assertThat(review(DIFF, true).verdict()).isEqualTo(Verdict.CHANGES_REQUESTED);
     assertThat(prompt("a review", 1)).contains(ReviewerResult.answerFormat().strip());
-    assertThat(cues).doesNotContain("b review");
+    assertThat(answered).doesNotContain("b review");
   }
 
   @Test
@@ -105,7 +105,7 @@ class ReviewersTest extends Rehearsal {
     reply(PLAN, said(Crew.assign("a", "b")), said(Crew.assign("maker")));
     RunResult result = run(spec(team));
 
-    assertThat(cues).doesNotContain("ReadChange");
+    assertThat(answered).doesNotContain("ReadChange");
     assertThat(List.of(prompt(JUDGE, 1), prompt(PLAN, 2)))
         .allMatch(prompt -> prompt.contains("HIGH db.py:1: Leaks the handle"));
     assertThat(prompt(JUDGE, 2)).doesNotContain("findings, merged");

@@ -36,22 +36,22 @@ class RunMachinePropertiesTest {
       List.copyOf(EnumSet.complementOf(EnumSet.of(TurnOutcome.COMPLETED, TurnOutcome.INTERRUPTED)));
 
   /** The chances, in percent, of what can go wrong in one run. */
-  record Weather(int failure, int refusal, int change, int cancel, int breakdown) {}
+  record FaultRates(int failure, int refusal, int change, int cancel, int taskFailure) {}
 
   @Provide
-  Arbitrary<Weather> weather() {
+  Arbitrary<FaultRates> rates() {
     return Combinators.combine(
             Arbitraries.of(0, 10, 50),
             Arbitraries.of(5, 30, 90),
             Arbitraries.of(0, 10, 60),
             Arbitraries.of(0, 0, 3),
             Arbitraries.of(0, 0, 2))
-        .as(Weather::new);
+        .as(FaultRates::new);
   }
 
   @Property(tries = 600, seed = "3")
   void everyRunEndsOnceWithinItsBoundsAndCompletesOnlyWhenItMay(
-      @ForAll("weather") Weather weather, @ForAll Random random) {
+      @ForAll("rates") FaultRates rates, @ForAll Random random) {
     Team.Builder team = Team.builder("team").approver(APPROVER);
     WORKERS.forEach(name -> team.worker(Member.of(name, "")));
     RunSpec.Builder builder =
@@ -62,7 +62,7 @@ class RunMachinePropertiesTest {
       builder.setup(new RunSpec.Check("setup", true, Duration.ofMinutes(1)));
     }
     RunSpec spec = builder.build();
-    World world = new World(weather, random, spec);
+    World world = new World(rates, random, spec);
     MachineDriver machine = new MachineDriver();
     List<RunInput> spent = new ArrayList<>(List.of(new RunInput.Start("r1", spec)));
     machine.tell(spent.get(0));
@@ -77,7 +77,7 @@ class RunMachinePropertiesTest {
       RunEffect.Task task = machine.state.awaited().get(0);
       assertIgnored(machine, spent.get(random.nextInt(spent.size())));
       assertIgnored(machine, new RunInput.TaskFailed(task.step() + 1 + random.nextInt(3), "early"));
-      if (world.chance(weather.cancel())) {
+      if (world.chance(rates.cancel())) {
         cancelled = true;
         machine.tell(new RunInput.Cancel("stop"));
         spent.add(new RunInput.Cancel("again"));
@@ -106,7 +106,7 @@ class RunMachinePropertiesTest {
     assertThat(result.iterations()).isLessThanOrEqualTo(spec.maxIterations());
     assertThat(result.outcome() == RunOutcome.COMPLETED)
         .as(result.reason())
-        .isEqualTo(world.mayComplete() && !cancelled && !world.brokeDown);
+        .isEqualTo(world.mayComplete() && !cancelled && !world.taskFailed);
     assertThat(result.outcome() != RunOutcome.CANCELLED || cancelled).isTrue();
     RunState folded = RunState.initial();
     for (RunEvent event : machine.events) {
@@ -128,7 +128,7 @@ class RunMachinePropertiesTest {
 
   /** Answers tasks at random, and keeps its own naive account of whether the goal is met. */
   private static final class World {
-    private final Weather weather;
+    private final FaultRates rates;
     private final Random random;
     private final RunSpec spec;
     private final Set<String> succeeded = new HashSet<>();
@@ -139,10 +139,10 @@ class RunMachinePropertiesTest {
     private int gatesPassed;
     private boolean gateFailed;
     private boolean changedByGate;
-    private boolean brokeDown;
+    private boolean taskFailed;
 
-    World(Weather weather, Random random, RunSpec spec) {
-      this.weather = weather;
+    World(FaultRates rates, Random random, RunSpec spec) {
+      this.rates = rates;
       this.random = random;
       this.spec = spec;
     }
@@ -161,8 +161,8 @@ class RunMachinePropertiesTest {
 
     RunInput answer(RunEffect.Task task, int iteration) {
       long step = task.step();
-      if (chance(weather.breakdown())) {
-        brokeDown = true;
+      if (chance(rates.taskFailure())) {
+        taskFailed = true;
         return new RunInput.TaskFailed(step, "broken");
       }
       if (task instanceof RunEffect.OpenWorkspace) {
@@ -173,14 +173,14 @@ class RunMachinePropertiesTest {
       }
       if (task instanceof RunEffect.SaveWork save) {
         String before = code;
-        code = chance(weather.change()) ? "v" + random.nextInt(4) : code;
+        code = chance(rates.change()) ? "v" + random.nextInt(4) : code;
         if (!code.equals(before) && !save.member().orElse(APPROVER).equals(APPROVER)) {
           approved = false;
         }
         changedByGate |= !code.equals(before) && save.member().isEmpty();
         return new RunInput.Saved(step, MachineDriver.snapshot(code), List.of());
       }
-      boolean ok = !chance(weather.failure());
+      boolean ok = !chance(rates.failure());
       if (task instanceof RunEffect.TakeTurn turn) {
         assertThat(mayComplete())
             .as("a turn in iteration %d, after the goal was met", iteration)
@@ -196,7 +196,7 @@ class RunMachinePropertiesTest {
     }
 
     private String reply(RunEffect.TakeTurn turn, boolean ok) {
-      boolean agrees = !chance(weather.refusal());
+      boolean agrees = !chance(rates.refusal());
       String verdict =
           agrees ? Crew.COMPLETE : "No " + Crew.COMPLETE + " for reason " + random.nextInt(2);
       if (WORKERS.contains(turn.member())) {

@@ -1,0 +1,122 @@
+package dev.muster.orchestration.reflect.internal.domain;
+
+import dev.muster.core.machine.internal.Immutable;
+import dev.muster.orchestration.reflect.domain.Plan;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunEvent.GateEnded;
+import dev.muster.orchestration.run.domain.RunEvent.IterationEnded;
+import dev.muster.orchestration.run.domain.RunEvent.Judged;
+import dev.muster.orchestration.run.domain.RunEvent.MemberTurnEnded;
+import dev.muster.orchestration.run.domain.RunEvent.WorkSaved;
+import dev.muster.review.finding.domain.ReviewReport;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What has happened in one iteration.
+ *
+ * @param events in order, without the turns and checks that are to be made again
+ */
+public record Iteration(int number, List<RunEvent> events) {
+  public List<MemberTurn> turns(Purpose... purposes) {
+    return all(MemberTurnEnded.class)
+        .map(MemberTurnEnded::turn)
+        .filter(turn -> List.of(purposes).contains(turn.purpose()))
+        .toList();
+  }
+
+  public List<MemberTurn> turns(String member, Purpose... purposes) {
+    return Immutable.without(turns(purposes), turn -> !turn.member().equals(member));
+  }
+
+  /** The turn in which each worker's work ended, which for a reviewer may not be its first. */
+  public List<MemberTurn> lastWorkTurns() {
+    return turns(Purpose.WORK).stream()
+        .map(first -> turns(first.member(), Purpose.WORK, Purpose.REVIEW))
+        .map(turns -> turns.get(turns.size() - 1))
+        .toList();
+  }
+
+  /** Each of the orchestrator's attempts, as read. */
+  public List<Plan> plans() {
+    return all(RunEvent.PlanRead.class).map(RunEvent.PlanRead::plan).toList();
+  }
+
+  /** The plan that the iteration goes by. */
+  public Optional<Plan> plan() {
+    return plans().stream().filter(plan -> !plan.assignments().isEmpty()).findFirst();
+  }
+
+  public Optional<String> task(String worker) {
+    return plan().stream()
+        .flatMap(plan -> plan.assignments().stream())
+        .filter(assignment -> assignment.worker().equals(worker))
+        .map(Plan.Assignment::task)
+        .findFirst();
+  }
+
+  boolean changedFiles(String member) {
+    return all(WorkSaved.class)
+        .anyMatch(saved -> saved.changed() && saved.member().equals(Optional.of(member)));
+  }
+
+  /** Whether the user stopped one of this member's turns. */
+  public boolean wasStopped(String member) {
+    return events.contains(new RunEvent.MemberStopped(member));
+  }
+
+  public long mergeRefusals(String member) {
+    return all(RunEvent.MergeRefused.class).filter(e -> e.member().equals(member)).count();
+  }
+
+  public Optional<ReviewReport> review() {
+    return last(RunEvent.FindingsMerged.class).map(RunEvent.FindingsMerged::report);
+  }
+
+  public Optional<MemberTurn> judgeTurn() {
+    return turns(Purpose.JUDGE).stream().findFirst();
+  }
+
+  public Optional<Judged> judged() {
+    return last(Judged.class);
+  }
+
+  /** The judge's turn, if it got as far as a judgement. */
+  Optional<MemberTurn> judgement() {
+    return judged().flatMap(read -> judgeTurn());
+  }
+
+  /** Only those since the latest turn, which may have changed what earlier ones checked. */
+  public List<GateEnded> checks() {
+    return sinceLastTurn().all(GateEnded.class).toList();
+  }
+
+  public boolean changedByCheck() {
+    return sinceLastTurn()
+        .all(WorkSaved.class)
+        .anyMatch(saved -> saved.changed() && saved.member().isEmpty() && saved.owner().isEmpty());
+  }
+
+  public Optional<IterationEnded> end() {
+    return last(IterationEnded.class);
+  }
+
+  <E extends RunEvent> Optional<E> last(Class<E> kind) {
+    return all(kind).reduce((earlier, later) -> later);
+  }
+
+  private <E extends RunEvent> Stream<E> all(Class<E> kind) {
+    return events.stream().filter(kind::isInstance).map(kind::cast);
+  }
+
+  private Iteration sinceLastTurn() {
+    int from = events.size();
+    while (from > 0 && !(events.get(from - 1) instanceof MemberTurnEnded)) {
+      from--;
+    }
+    return new Iteration(number, events.subList(from, events.size()));
+  }
+}

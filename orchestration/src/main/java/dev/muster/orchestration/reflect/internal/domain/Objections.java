@@ -1,0 +1,132 @@
+package dev.muster.orchestration.reflect.internal.domain;
+
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
+import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
+import dev.muster.review.finding.domain.ReviewReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** What stands against completing a run, in sentences for its members and its user. */
+public final class Objections {
+  private static final String FAILED = " was assigned and failed";
+
+  private Objections() {}
+
+  /** All that overrides a judge's verdict of complete. */
+  public static List<String> toJudgement(CycleState state) {
+    return Stream.of(toWork(state), failedChecks(state.current()).stream(), unreadMessages(state))
+        .flatMap(Function.identity())
+        .toList();
+  }
+
+  /** Those that are known before the judge speaks. */
+  static Stream<String> toWork(CycleState state) {
+    // A worker on call answers for this iteration alone, so that another can take over its task.
+    Stream<String> needed =
+        state.workers().stream()
+            .filter(
+                worker ->
+                    !state.team().workersOnCall()
+                        || state.isApprover(worker)
+                        || !state.current().turns(worker, Purpose.WORK).isEmpty());
+    return Stream.concat(
+        needed.flatMap(worker -> toWorker(worker, state).stream()), unmerged(state));
+  }
+
+  /**
+   * Those in a mode with no judge, but for the gates. An orchestrator can do without some of its
+   * workers, and says so; a team that has none cannot.
+   */
+  public static List<String> toOnePass(CycleState state) {
+    Iteration only = state.current();
+    List<MemberTurn> work = only.lastWorkTurns();
+    boolean nothingDone = work.stream().noneMatch(TurnReader::completed);
+    List<String> reasons = new ArrayList<>();
+    Stream.concat(
+            work.stream()
+                .filter(
+                    turn -> nothingDone || !(state.hasPlanner() || only.wasStopped(turn.member()))),
+            only.turns(Purpose.SUMMARY).stream())
+        .filter(turn -> !TurnReader.completed(turn))
+        .forEach(turn -> reasons.add(TurnReader.describe(turn)));
+    boolean changed =
+        state.team().members().stream().map(Member::name).anyMatch(only::changedFiles);
+    if (reasons.isEmpty() && (changed || !work.isEmpty())) {
+      state.team().approver().flatMap(name -> toWorker(name, state)).ifPresent(reasons::add);
+    }
+    only.review()
+        .filter(report -> report.okCount() == 0)
+        .ifPresent(report -> reasons.add(incomplete(report)));
+    Stream.concat(unmerged(state), unreadMessages(state)).forEach(reasons::add);
+    return reasons;
+  }
+
+  private static Optional<String> toWorker(String worker, CycleState state) {
+    boolean isApprover = state.isApprover(worker);
+    String missing = isApprover ? ", so its approval is missing" : "";
+    Optional<MemberTurn> latest = state.workTurns(worker).findFirst();
+    if (latest.isEmpty()) {
+      return Optional.of(worker + " was never assigned" + missing);
+    }
+    if (!TurnReader.completed(latest.get())
+        && (isApprover || state.workTurns(worker).noneMatch(TurnReader::completed))) {
+      return Optional.of(
+          worker + FAILED + missing + ": its turn ended as " + TurnReader.failure(latest.get()));
+    }
+    if (!isApprover) {
+      return Optional.empty();
+    }
+    if (!state.approval().given()) {
+      return Optional.of(worker + " did not approve in its latest turn");
+    }
+    String voided =
+        " changed the code after " + worker + " approved, so that approval no longer counts";
+    return state.approval().changedSinceBy().map(author -> author + voided);
+  }
+
+  /** These reasons, and how each worker's turn ended unless one of them has said so. */
+  public static List<String> withFailedWork(List<String> reasons, Iteration iteration) {
+    Stream<String> more =
+        iteration.turns(Purpose.WORK).stream()
+            .filter(
+                turn -> reasons.stream().noneMatch(said -> said.startsWith(turn.member() + FAILED)))
+            .map(TurnReader::describe);
+    return Stream.concat(reasons.stream(), more).toList();
+  }
+
+  public static List<String> failedChecks(Iteration iteration) {
+    return iteration.checks().stream()
+        .filter(check -> !check.result().passed())
+        .map(check -> "the check '" + check.gate() + "' did not pass: " + check.result().summary())
+        .toList();
+  }
+
+  public static String incomplete(ReviewReport report) {
+    return "the review is incomplete: " + report.reason();
+  }
+
+  static Stream<String> unmerged(CycleState state) {
+    return state.worktrees().where(MemberWorktrees.Status::unmerged).stream()
+        .map(member -> unmerged(member, state.worktrees().of(member).conflict()));
+  }
+
+  private static String unmerged(String member, Optional<MergeConflict> conflict) {
+    String why =
+        conflict
+            .map(open -> Excerpts.line(String.join(", ", open.files()), 300))
+            .map(files -> ": it has not resolved its conflict in " + files)
+            .orElse("");
+    return "the work of " + member + " is not merged" + why;
+  }
+
+  private static Stream<String> unreadMessages(CycleState state) {
+    return state.messages().readers(state.team()).stream()
+        .map(member -> "the user has sent a message that " + member + " had not read");
+  }
+}

@@ -1,0 +1,60 @@
+package dev.muster.orchestration.reflect.internal.domain;
+
+import dev.muster.core.machine.internal.Immutable;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
+import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunEvent.MemberTurnEnded;
+import dev.muster.orchestration.run.domain.RunEvent.MemberTurnRequested;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The turns that have been asked for and do not count yet.
+ *
+ * @param stopping the members in flight that the user has stopped
+ * @param cutOff turns that ended without counting, and are to be given again
+ */
+public record PendingTurns(
+    List<MemberTurnRequested> inFlight, List<String> stopping, List<MemberTurn> cutOff) {
+  static final PendingTurns NONE = new PendingTurns(List.of(), List.of(), List.of());
+
+  /** Whether this asks for a turn a second time, or ends one that is to be given again. */
+  boolean isRepeat(RunEvent event) {
+    return event instanceof MemberTurnEnded e
+        ? !counts(e.turn())
+        : event instanceof MemberTurnRequested request && inFlight.contains(request);
+  }
+
+  /** A run cannot go on without its plan or its judgement, so stopping one only delays it. */
+  private boolean counts(MemberTurn turn) {
+    boolean needed = Set.of(Purpose.PLAN, Purpose.JUDGE, Purpose.SUMMARY).contains(turn.purpose());
+    return turn.outcome() != TurnOutcome.INTERRUPTED
+        && turn.usageLimit().isEmpty()
+        && !(needed && turn.outcome() == TurnOutcome.ABORTED && stopping.contains(turn.member()));
+  }
+
+  Optional<MemberTurn> cutOff(String member) {
+    return cutOff.stream().filter(turn -> turn.member().equals(member)).findFirst();
+  }
+
+  PendingTurns apply(RunEvent event) {
+    if (event instanceof MemberTurnRequested e && !inFlight.contains(e)) {
+      return new PendingTurns(Immutable.plus(inFlight, e), stopping, cutOff);
+    }
+    if (event instanceof RunEvent.MemberStopped e) {
+      return new PendingTurns(inFlight, Immutable.plus(stopping, e.member()), cutOff);
+    }
+    if (event instanceof MemberTurnEnded e) {
+      String member = e.turn().member();
+      List<MemberTurn> others = Immutable.without(cutOff, turn -> turn.member().equals(member));
+      return new PendingTurns(
+          Immutable.without(inFlight, turn -> turn.member().equals(member)),
+          Immutable.without(stopping, member::equals),
+          counts(e.turn()) ? others : Immutable.plus(others, e.turn()));
+    }
+    return this;
+  }
+}
