@@ -23,7 +23,7 @@ final class RunCheck {
   final String id;
   private final World world;
   private final Log log;
-  private final RunPlot plot;
+  private final SimulatedTeam simulated;
   private final List<String> finished = new ArrayList<>();
   private final Set<String> completedJobs = new HashSet<>();
 
@@ -39,11 +39,11 @@ final class RunCheck {
    */
   private final Set<String> resumed = new HashSet<>();
 
-  RunCheck(String id, World world, RunPlot plot) {
+  RunCheck(String id, World world, SimulatedTeam simulated) {
     this.id = id;
     this.world = world;
     this.log = world.log;
-    this.plot = plot;
+    this.simulated = simulated;
   }
 
   String stream() {
@@ -66,7 +66,7 @@ final class RunCheck {
       end = end.filter(known -> !known.field("outcome").equals(RunOutcome.USAGE_LIMITED.name()));
     }
     log.require(end.isEmpty(), Invariant.ENDS_ONCE, () -> event + " follows the run's end");
-    plot.stored(event);
+    simulated.stored(event);
     switch (event.type()) {
       case "MemberTurnRequested" -> turnRequested(event);
       case "MemberTurnEnded" -> turnEnded(event);
@@ -99,11 +99,12 @@ final class RunCheck {
     boolean free =
         requested.values().stream()
             .allMatch(
-                other -> plot.isParallel() && !other.field("member").equals(event.field("member")));
+                other ->
+                    simulated.isParallel() && !other.field("member").equals(event.field("member")));
     require(!paused, "asked for a turn while paused");
     require(!waiting, "asked for a turn while waiting for a usage limit");
     require(
-        again || plot.isSaved(event.field("member")),
+        again || simulated.isSaved(event.field("member")),
         "asked for a turn before the last one's work was saved");
     log.require(
         (again || free) && !finished.contains(turn) && !completedJobs.contains(job(event)),
@@ -160,12 +161,12 @@ final class RunCheck {
     require(isAllSaved(), "ended with work unsaved");
     require(requested.isEmpty(), "ended with a turn in flight");
     if (event.field("outcome").equals(RunOutcome.COMPLETED.name())) {
-      plot.whyIncomplete().ifPresent(why -> require(false, "completed " + why));
+      simulated.whyIncomplete().ifPresent(why -> require(false, "completed " + why));
     }
   }
 
   private boolean isAllSaved() {
-    return plot.team().members().stream().map(Member::name).allMatch(plot::isSaved);
+    return simulated.team().members().stream().map(Member::name).allMatch(simulated::isSaved);
   }
 
   void checkPaused() {

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Implement &amp; Challenge, in one workspace. */
-final class RunPairPlot implements RunPlot {
+final class RunPairPlot implements SimulatedTeam {
   private static final String PLAN =
       "@worker:implementer\nmake it\n@end\n@worker:challenger\ncheck it\n@end";
 
@@ -27,7 +27,7 @@ final class RunPairPlot implements RunPlot {
   private Optional<String> approvedCode = Optional.empty();
   private String expectedEffect = "";
   private boolean judgedComplete;
-  private boolean stoodStill;
+  private boolean wasIdle;
 
   RunPairPlot(World world) {
     log = world.log;
@@ -55,7 +55,7 @@ final class RunPairPlot implements RunPlot {
   }
 
   @Override
-  public Muster.Builder equip(Muster.Builder muster, Agent given) {
+  public Muster.Builder configure(Muster.Builder muster, Agent given) {
     return muster.agent(given);
   }
 
@@ -65,12 +65,12 @@ final class RunPairPlot implements RunPlot {
   }
 
   @Override
-  public int meddling() {
+  public int interventionWeight() {
     return 1;
   }
 
   @Override
-  public void meddle(Run run, int choice) {
+  public void intervene(Run run, int choice) {
     run.cancel();
   }
 
@@ -106,11 +106,11 @@ final class RunPairPlot implements RunPlot {
       case "GateStarted" -> expectedEffect = "check";
       case "GateEnded" -> expectedEffect = "save";
       case "WorkSaved" -> expectedEffect = "";
-      case "RunPaused", "RunEnded" -> stoodStill = true;
+      case "RunPaused", "RunEnded" -> wasIdle = true;
       case "RunResumed" -> {
         // What the user changed meanwhile is saved first.
-        expectedEffect = stoodStill ? "save" : expectedEffect;
-        stoodStill = false;
+        expectedEffect = wasIdle ? "save" : expectedEffect;
+        wasIdle = false;
       }
       default -> {}
     }

@@ -17,20 +17,20 @@ import org.jspecify.annotations.Nullable;
 /** A user who runs a team, one run after another, and resumes whatever is left unfinished. */
 final class RunStage implements Stage {
   private final World world;
-  private final RunPlot plot;
+  private final SimulatedTeam simulated;
   private final RunOptions options;
   private @Nullable Muster muster;
 
   /** The latest run, until the user has been told of its true end. */
-  private Optional<RunCheck> owed = Optional.empty();
+  private Optional<RunCheck> unfinished = Optional.empty();
 
   /** The run that this host drives, until it gives a result. */
   private Optional<Run> driven = Optional.empty();
 
   private boolean pauseWanted;
 
-  RunStage(World world, Random setUp, RunPlot plot) {
-    this.plot = plot;
+  RunStage(World world, Random setUp, SimulatedTeam simulated) {
+    this.simulated = simulated;
     this.world = world;
     RunOptions.Builder builder =
         RunOptions.builder()
@@ -38,7 +38,7 @@ final class RunStage implements Stage {
             .sessionLimits(Limits.SESSION)
             .permissions(setUp.nextBoolean() ? PermissionPolicy.ASK : PermissionPolicy.WORKSPACE)
             .permissionHandler(world.user)
-            .gate(plot.gate());
+            .gate(simulated.gate());
     if (setUp.nextInt(4) == 0) {
       builder.budget(Budget.none().withTokens(80).withTime(Duration.ofSeconds(90)));
     }
@@ -48,9 +48,9 @@ final class RunStage implements Stage {
 
   private void stored(Stored event) {
     if (event.is(RunEvent.RunStarted.class)) {
-      owed = Optional.of(new RunCheck(event.field("run"), world, plot));
+      unfinished = Optional.of(new RunCheck(event.field("run"), world, simulated));
     }
-    owed.ifPresent(run -> run.stored(event));
+    unfinished.ifPresent(run -> run.stored(event));
   }
 
   @Override
@@ -62,7 +62,7 @@ final class RunStage implements Stage {
       case ANSWER, DELIVER -> 5;
       case GIVE_UP, REPEAT, SPOIL_APPEND, CRASH, PAUSE -> 3;
       case MISBEHAVE, DELAY -> 2;
-      case STOP -> plot.meddling();
+      case STOP -> simulated.interventionWeight();
       case DROP, JUMP_CLOCK, SLEEP, RESTART -> 1;
       case CLOSE -> 0;
     };
@@ -73,8 +73,9 @@ final class RunStage implements Stage {
     Host host = world.host();
     driven = Optional.empty();
     muster =
-        plot.equip(Muster.builder(), world.agent.on(host))
-            .project(plot.project())
+        simulated
+            .configure(Muster.builder(), world.agent.on(host))
+            .project(simulated.project())
             .hook(world.user)
             .scheduler(host)
             .executor(host)
@@ -87,10 +88,10 @@ final class RunStage implements Stage {
   public Optional<Runnable> prepare(Action action) {
     return switch (action.kind()) {
       case BEGIN -> World.when(driven.isEmpty() && world.isAtRest(), this::begin);
-      case STOP -> driven.map(run -> () -> plot.meddle(run, action.choice()));
+      case STOP -> driven.map(run -> () -> simulated.intervene(run, action.choice()));
       case PAUSE -> driven.map(run -> () -> pauseOrResume(run));
       case FINISH ->
-          plot.running(action.choice()).map(attempt -> () -> answer(attempt, action.choice()));
+          simulated.running(action.choice()).map(attempt -> () -> answer(attempt, action.choice()));
       default -> Optional.empty();
     };
   }
@@ -102,19 +103,19 @@ final class RunStage implements Stage {
     Run run;
     try {
       run =
-          owed.isPresent()
-              ? entry.resume(owed.get().id, options)
-              : entry.start(plot.team(), "make it work", options);
+          unfinished.isPresent()
+              ? entry.resume(unfinished.get().id, options)
+              : entry.start(simulated.team(), "make it work", options);
     } catch (MusterException refused) {
       world.log.add("refused", String.valueOf(refused.getMessage()));
       world.log.require(journal.hasFailed(), Invariant.RECOVERS, refused::toString);
       return;
     }
-    if (owed.isEmpty()) {
+    if (unfinished.isEmpty()) {
       world.log.violated(Invariant.DURABLE_FIRST, run.id() + " began before it was stored");
       return;
     }
-    RunCheck check = owed.get();
+    RunCheck check = unfinished.get();
     driven = Optional.of(run);
     pauseWanted = false;
     listen(run, check, journal);
@@ -124,7 +125,8 @@ final class RunStage implements Stage {
               driven = Optional.empty();
               if (result != null) {
                 world.log.add("result", result.outcome().label() + ": " + result.reason());
-                owed = owed.filter(known -> !known.checkResult(result, journal.hasFailed()));
+                unfinished =
+                    unfinished.filter(known -> !known.checkResult(result, journal.hasFailed()));
               }
             });
   }
@@ -147,7 +149,7 @@ final class RunStage implements Stage {
       run.resume();
       return;
     }
-    RunCheck check = owed.orElseThrow();
+    RunCheck check = unfinished.orElseThrow();
     run.pause()
         .thenAccept(
             paused -> {
@@ -172,8 +174,9 @@ final class RunStage implements Stage {
             .isPresent();
     world.agent.finish(
         attempt,
-        owed.flatMap(run -> run.requested(turn))
-            .map(request -> plot.answer(request, inItsTurn, choice))
+        unfinished
+            .flatMap(run -> run.requested(turn))
+            .map(request -> simulated.answer(request, inItsTurn, choice))
             .orElse(RunCheck.VERDICT));
   }
 
@@ -185,16 +188,16 @@ final class RunStage implements Stage {
 
   @Override
   public void finish() {
-    Runnable nudge =
+    Runnable keepGoing =
         () -> {
-          if (driven.isEmpty() && owed.isPresent() && world.isAtRest()) {
+          if (driven.isEmpty() && unfinished.isPresent() && world.isAtRest()) {
             begin();
           }
           driven.filter(run -> pauseWanted).ifPresent(this::pauseOrResume);
-          plot.running(0).ifPresent(attempt -> answer(attempt, 3));
+          simulated.running(0).ifPresent(attempt -> answer(attempt, 3));
         };
     world.log.require(
-        world.runUntil(() -> owed.isEmpty() && driven.isEmpty(), nudge),
+        world.runUntil(() -> unfinished.isEmpty() && driven.isEmpty(), keepGoing),
         Invariant.RECOVERS,
         () -> "with no more faults, the run did not end");
     shutDown();

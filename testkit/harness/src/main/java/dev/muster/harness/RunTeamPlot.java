@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
  * Three workers in any mode and with any worktrees, whose user also sends messages, stops members
  * and rewinds.
  */
-final class RunTeamPlot implements RunPlot {
+final class RunTeamPlot implements SimulatedTeam {
   private static final List<String> WORKERS = List.of("a", "b", "c");
 
   private final SimulatedAgent agent;
@@ -73,12 +73,12 @@ final class RunTeamPlot implements RunPlot {
   }
 
   @Override
-  public Muster.Builder equip(Muster.Builder muster, Agent given) {
-    return muster.agent(noting(Agent.class, given)).effects(project::withRadar);
+  public Muster.Builder configure(Muster.Builder muster, Agent given) {
+    return muster.agent(recordingTurns(Agent.class, given)).effects(project::withRadar);
   }
 
   /** The simulated agent tells only of its latest turn, so each is noted as it begins. */
-  private <T> T noting(Class<T> port, T real) {
+  private <T> T recordingTurns(Class<T> port, T real) {
     return port.cast(
         Proxy.newProxyInstance(
             port.getClassLoader(),
@@ -91,7 +91,7 @@ final class RunTeamPlot implements RunPlot {
                     .filter(attempt -> !attempts.contains(attempt))
                     .ifPresent(attempts::add);
                 return result instanceof AgentSession session
-                    ? noting(AgentSession.class, session)
+                    ? recordingTurns(AgentSession.class, session)
                     : result;
               } catch (InvocationTargetException e) {
                 throw requireNonNull(e.getCause());
@@ -108,13 +108,13 @@ final class RunTeamPlot implements RunPlot {
   }
 
   @Override
-  public int meddling() {
+  public int interventionWeight() {
     return 4;
   }
 
   /** Any of these may be refused, which changes nothing. */
   @Override
-  public void meddle(Run run, int choice) {
+  public void intervene(Run run, int choice) {
     String member = team().members().get(choice / 8 % team().members().size()).name();
     switch (choice % 8) {
       case 0 -> run.cancel();

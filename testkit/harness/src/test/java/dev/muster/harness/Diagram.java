@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 final class Diagram {
   private final String start;
   private final Map<String, Set<String>> inputsByEdge = new TreeMap<>();
+  private final Map<String, Diagram> insides = new TreeMap<>();
   private final Set<String> states = new TreeSet<>();
   private final Set<Class<?>> inputKinds = new HashSet<>();
 
@@ -26,8 +27,17 @@ final class Diagram {
         : List.of(sealed);
   }
 
+  /** The diagram to be drawn inside one of this one's states. */
+  Diagram inside(String state, String first) {
+    return insides.computeIfAbsent(state, any -> new Diagram(first));
+  }
+
+  /** An edge whose only input is empty has no label. */
   void edge(String from, String to, String input) {
-    inputsByEdge.computeIfAbsent(from + " --> " + to, edge -> new TreeSet<>()).add(input);
+    Set<String> inputs = inputsByEdge.computeIfAbsent(from + " --> " + to, edge -> new TreeSet<>());
+    if (!input.isEmpty()) {
+      inputs.add(input);
+    }
     states.add(from);
     states.add(to);
   }
@@ -46,9 +56,16 @@ final class Diagram {
   }
 
   String mermaid() {
-    StringBuilder text = new StringBuilder("stateDiagram-v2\n  [*] --> " + start + "\n");
+    return "stateDiagram-v2\n" + body();
+  }
+
+  private String body() {
+    StringBuilder text = new StringBuilder("[*] --> " + start + "\n");
+    insides.forEach(
+        (state, inner) -> text.append("state " + state + " {\n" + inner.body() + "}\n"));
     inputsByEdge.forEach(
-        (edge, inputs) -> text.append("  " + edge + ": " + String.join(", ", inputs) + "\n"));
-    return text.toString();
+        (edge, inputs) ->
+            text.append(edge + (inputs.isEmpty() ? "" : ": " + String.join(", ", inputs)) + "\n"));
+    return text.toString().indent(2);
   }
 }

@@ -9,6 +9,7 @@ import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.core.session.domain.SessionState;
 import dev.muster.core.session.domain.Watchdog;
 import dev.muster.orchestration.run.domain.RunEffect;
+import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Test;
  */
 class MachinesPageTest {
   private static final Path PAGE = Path.of("../../docs/machines.md");
+  private static final Path RUN_BY_TASK = Path.of("src/test/resources/run-by-task.md");
 
   private final Random random = new Random(1);
 
@@ -36,7 +38,7 @@ class MachinesPageTest {
     }
     assertThat(diagram.inputKinds()).hasSameElementsAs(Diagram.kinds(SessionInput.class));
     assertThat(diagram.states()).hasSameElementsAs(names(SessionState.Phase.values()));
-    assertOnPage("A session", diagram);
+    assertDrawn(PAGE, "A session", diagram);
   }
 
   @Test
@@ -57,7 +59,7 @@ class MachinesPageTest {
           .isEqualTo(watchdog.status());
     }
     assertThat(diagram.states()).hasSameElementsAs(names(Watchdog.Status.values()));
-    assertOnPage("The watchdog", diagram);
+    assertDrawn(PAGE, "The watchdog", diagram);
   }
 
   @Test
@@ -68,36 +70,48 @@ class MachinesPageTest {
     }
     assertThat(diagram.inputKinds()).hasSameElementsAs(Diagram.kinds(RewindInput.class));
     assertThat(diagram.states()).hasSameElementsAs(names(RewindState.Phase.values()));
-    assertOnPage("A rewind", diagram);
+    assertDrawn(PAGE, "A rewind", diagram);
   }
 
   @Test
   void theRun() throws IOException {
-    Diagram diagram = new Diagram("New");
+    RunWalk runs = new RunWalk(random);
     for (int i = 0; i < 3000; i++) {
-      new RunWalk(random, diagram).walk();
+      runs.walk();
     }
-    assertThat(diagram.inputKinds()).hasSameElementsAs(Diagram.kinds(RunInput.class));
-    assertThat(diagram.states())
+    assertThat(runs.byTask.inputKinds()).hasSameElementsAs(Diagram.kinds(RunInput.class));
+    assertThat(runs.byTask.states())
         .containsAll(
             Diagram.kinds(RunEffect.Task.class).stream().map(Class::getSimpleName).toList());
-    assertOnPage("A run", diagram);
+    assertDrawn(RUN_BY_TASK, "A run, task by task", runs.byTask);
+    assertDrawn(PAGE, "A run", runs.byPhase);
+  }
+
+  @Test
+  void theReflectCycle() throws IOException {
+    Diagram diagram = new Diagram("Plan");
+    for (int i = 0; i < 500; i++) {
+      new RunCycleWalk(random, diagram).walk();
+    }
+    assertThat(diagram.mermaid()).contains(names(RunEvent.IterationVerdict.values()));
+    assertDrawn(PAGE, "The reflect cycle", diagram);
   }
 
   private static List<String> names(Enum<?>[] constants) {
     return Stream.of(constants).map(Enum::name).toList();
   }
 
-  private static void assertOnPage(String heading, Diagram diagram) throws IOException {
-    String page = Files.readString(PAGE).replace("\r\n", "\n");
+  private static void assertDrawn(Path file, String heading, Diagram diagram) throws IOException {
+    String page = Files.readString(file).replace("\r\n", "\n");
+    assertThat(page).contains("# " + heading + "\n");
     String fence = "```mermaid\n";
-    int start = page.indexOf(fence, page.indexOf("## " + heading)) + fence.length();
+    int start = page.indexOf(fence, page.indexOf("# " + heading + "\n")) + fence.length();
     int end = page.indexOf("```", start);
     if (Boolean.getBoolean("machines.update")) {
-      Files.writeString(PAGE, page.substring(0, start) + diagram.mermaid() + page.substring(end));
+      Files.writeString(file, page.substring(0, start) + diagram.mermaid() + page.substring(end));
     } else {
       assertThat(page.substring(start, end))
-          .as("docs/machines.md, which -Dmachines.update rewrites")
+          .as("%s, which -Dmachines.update rewrites", file)
           .isEqualTo(diagram.mermaid());
     }
   }

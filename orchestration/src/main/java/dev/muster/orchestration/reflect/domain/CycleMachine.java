@@ -55,7 +55,6 @@ record CycleMachine(CycleState state) implements ReflectCycle {
         .or(() -> reviewers.reportIfNothingToShow().map(this::endEmptyReview))
         .or(this::plan)
         .or(() -> work(reviewers, diff))
-        .or(() -> mergeFindings(reviewers))
         .orElseGet(() -> state.isReflecting() ? judge() : sumUp());
   }
 
@@ -135,7 +134,7 @@ record CycleMachine(CycleState state) implements ReflectCycle {
 
   private Move endEmptyReview(ReviewReport report) {
     return current().review().isEmpty()
-        ? new Move.RecordEvent(new RunEvent.FindingsMerged(iteration(), report))
+        ? recordFindings(report)
         : new Move.End(RunOutcome.FAILED, Objections.incomplete(report));
   }
 
@@ -184,8 +183,11 @@ record CycleMachine(CycleState state) implements ReflectCycle {
         && !turn.text().isBlank();
   }
 
-  /** An approver waits until the others' work is merged, since it judges that. */
+  /** It ends with the merging of any reviewers' findings. */
   private Optional<Move> work(TeamReviewers reviewers, Optional<String> diff) {
+    if (current().review().isPresent()) {
+      return Optional.empty();
+    }
     List<String> reviewing = reviewers.unfinished();
     if (!reviewing.isEmpty()) {
       return Optional.of(
@@ -197,18 +199,16 @@ record CycleMachine(CycleState state) implements ReflectCycle {
             .filter(worker -> !state.hasPlanner() || current().task(worker).isPresent())
             .limit(spec().isParallel() ? Long.MAX_VALUE : 1)
             .toList();
+    if (due.isEmpty()) {
+      return reviewers.report().map(this::recordFindings);
+    }
+    // An approver waits until the others' work is merged, since it judges that.
     List<String> others = Immutable.without(due, state::isApprover);
-    return due.isEmpty()
-        ? Optional.empty()
-        : Optional.of(ask(others.isEmpty() ? due : others, Purpose.WORK, diff));
+    return Optional.of(ask(others.isEmpty() ? due : others, Purpose.WORK, diff));
   }
 
-  private Optional<Move> mergeFindings(TeamReviewers reviewers) {
-    return current().review().isPresent()
-        ? Optional.empty()
-        : reviewers
-            .report()
-            .map(report -> new Move.RecordEvent(new RunEvent.FindingsMerged(iteration(), report)));
+  private Move recordFindings(ReviewReport report) {
+    return new Move.RecordEvent(new RunEvent.FindingsMerged(iteration(), report));
   }
 
   /** In reflect mode: the judge speaks, and the gates are run only if it finds the goal met. */

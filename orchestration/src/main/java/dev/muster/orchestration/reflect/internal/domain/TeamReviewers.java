@@ -13,12 +13,14 @@ import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
 import dev.muster.review.panel.domain.PanelTurns;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
  * A team's reviewers in one iteration. What each is asked next, and what its answers come to, is
- * the review panel's decision, given the turns that it has had.
+ * the review panel's decision, given the turns that it has had. It serves for one move.
  */
 public final class TeamReviewers {
   /** The most characters of diff that are stored. */
@@ -34,6 +36,9 @@ public final class TeamReviewers {
 
   private final boolean hasChange;
   private final PanelTurns panel;
+
+  /** The panel reads all of a reviewer's answers each time that it is asked. */
+  private final Map<String, PanelTurns.Next> nextByMember = new HashMap<>();
 
   public TeamReviewers(CycleState state) {
     this.state = state;
@@ -139,7 +144,8 @@ public final class TeamReviewers {
   }
 
   private PanelTurns.Next next(Member member) {
-    return panel.next(member.name(), member.tools(), turns(member));
+    return nextByMember.computeIfAbsent(
+        member.name(), name -> panel.next(name, member.tools(), turns(member)));
   }
 
   private List<TurnResult> turns(Member member) {

@@ -63,7 +63,10 @@ public final class TurnPrompts {
 
   /** The diff is present only for the approver's turn on its task. */
   public Move.Ask.Turn turn(String member, Purpose purpose, Optional<String> diff) {
-    Optional<PanelTurns.Ask> question = reviewers.question(member);
+    Optional<PanelTurns.Ask> question =
+        purpose == Purpose.WORK || purpose == Purpose.REVIEW
+            ? reviewers.question(member)
+            : Optional.empty();
     boolean laterPart = purpose == Purpose.REVIEW && question.orElseThrow().beginsPart();
     Optional<String> fromPanel = question.map(ask -> ask.prompt().strip());
     String prompt =

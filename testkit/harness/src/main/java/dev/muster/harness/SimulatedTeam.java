@@ -9,7 +9,7 @@ import dev.muster.orchestration.workspace.spi.Project;
 import java.util.Optional;
 
 /** The team that a {@link RunStage} runs: what it works on, what it says, and its own rules. */
-interface RunPlot {
+interface SimulatedTeam {
   Team team();
 
   Project project();
@@ -20,15 +20,15 @@ interface RunPlot {
   boolean isParallel();
 
   /** Gives Muster its agent, and whatever else this team needs. */
-  Muster.Builder equip(Muster.Builder muster, Agent agent);
+  Muster.Builder configure(Muster.Builder muster, Agent agent);
 
   /** A turn that the agent could finish now. */
   Optional<Attempt> running(int choice);
 
-  /** How often the user steps in, among the other kinds of action. */
-  int meddling();
+  /** How often the user intervenes, among the other kinds of action. */
+  int interventionWeight();
 
-  void meddle(Run run, int choice);
+  void intervene(Run run, int choice);
 
   /**
    * What a member says, having made any edit.
