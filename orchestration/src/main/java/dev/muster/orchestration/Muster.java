@@ -59,7 +59,7 @@ public final class Muster implements AutoCloseable {
   private final ActiveRuns runs;
   private final RunArchive archive;
   private final ProjectServices services;
-  private final Household defaults;
+  private final RunDefaults defaults;
   private final boolean pauseOnClose;
   private final List<FleetBridge> bridges = new ArrayList<>();
 
@@ -71,7 +71,7 @@ public final class Muster implements AutoCloseable {
     archive = new RunArchive(runs.store());
     services = new ProjectServices(runs.store(), onDisk, builder.checkpoints);
     defaults =
-        new Household(
+        new RunDefaults(
             builder.agent,
             List.copyOf(builder.hooks),
             builder.summariser,
@@ -478,7 +478,10 @@ public final class Muster implements AutoCloseable {
       return this;
     }
 
-    /** As {@link Sessions.Builder#privateVariables}, for members, reviewers, setup commands and gates. */
+    /**
+     * As {@link Sessions.Builder#privateVariables}, for members, reviewers, setup commands and
+     * gates.
+     */
     public Builder privateVariables(Collection<String> names) {
       parts.privateVariables(names);
       return this;

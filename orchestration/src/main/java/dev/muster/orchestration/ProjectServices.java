@@ -76,7 +76,8 @@ final class ProjectServices {
               .scheduler(engine.scheduler())
               .executor(engine.executor())
               .sharedJournal(engine.journal())
-              .privateVariables(engine.privateVariables()).ids(engine::newId);
+              .privateVariables(engine.privateVariables())
+              .ids(engine::newId);
       onDisk.map(GitProject::state).ifPresent(builder::state);
       panel = builder.build();
     }

@@ -10,12 +10,12 @@ import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.gate.internal.CommandGate;
-import dev.muster.orchestration.gate.internal.ReviewGate;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.prompt.internal.domain.TeamPrompts;
 import dev.muster.orchestration.run.domain.RunSpec;
-import dev.muster.orchestration.run.internal.Cast;
+import dev.muster.orchestration.run.internal.ReviewGate;
 import dev.muster.orchestration.run.internal.Rosters;
+import dev.muster.orchestration.run.internal.RunBindings;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.review.ReviewOptions;
@@ -108,14 +108,15 @@ public final class RunOptions {
     return spec.build();
   }
 
-  Cast cast(RunSpec spec, Household host) {
+  RunBindings bind(RunSpec spec, RunDefaults defaults) {
     Map<String, Agent> byMember = new LinkedHashMap<>();
     agents.forEach((name, agent) -> byMember.put(Rosters.member(spec.team(), name).name(), agent));
     for (Member member : spec.team().speakers()) {
       byMember.computeIfAbsent(
           member.name(),
           name ->
-              host.agent()
+              defaults
+                  .agent()
                   .orElseThrow(
                       () ->
                           new IllegalArgumentException(
@@ -129,17 +130,17 @@ public final class RunOptions {
     Map<String, String> modelByMember = new LinkedHashMap<>();
     models.forEach(
         (name, model) -> modelByMember.put(Rosters.member(spec.team(), name).name(), model));
-    return new Cast(
+    return new RunBindings(
         byMember,
         modelByMember,
-        gatesFor(spec, host),
+        gatesFor(spec, defaults),
         limits,
         permissionHandler.map(handler -> limited(handler, spec.team())),
-        host.hooks(),
-        host.summariser(),
-        host.checkpoints(),
-        host.lookouts(),
-        host.folders(),
+        defaults.hooks(),
+        defaults.summariser(),
+        defaults.checkpoints(),
+        defaults.radarScratch(),
+        defaults.folders(),
         maxUsageWait);
   }
 
@@ -155,11 +156,11 @@ public final class RunOptions {
   }
 
   /** A run's gates: its commands as they were, and the host's own by name. */
-  private List<Gate> gatesFor(RunSpec spec, Household host) {
+  private List<Gate> gatesFor(RunSpec spec, RunDefaults defaults) {
     List<Gate> unused = new ArrayList<>(gates);
     review
-        .apply(host.review())
-        .ifPresent(reviewers -> unused.add(new ReviewGate(host.panel(), reviewers)));
+        .apply(defaults.review())
+        .ifPresent(reviewers -> unused.add(new ReviewGate(defaults.panel(), reviewers)));
     List<Gate> found = new ArrayList<>();
     for (RunSpec.Check check : spec.gates()) {
       Gate gate =

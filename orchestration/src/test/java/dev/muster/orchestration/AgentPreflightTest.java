@@ -23,7 +23,7 @@ class AgentPreflightTest extends GitRuns {
         new Agent() {
           @Override
           public AgentSession open(AgentContext context) {
-            return crew.agent().open(context);
+            return scripted.agent().open(context);
           }
 
           @Override
@@ -42,7 +42,7 @@ class AgentPreflightTest extends GitRuns {
 
     assertThat(result.outcome()).isEqualTo(RunOutcome.FAILED);
     assertThat(result.reason()).endsWith("challenger cannot start: Codex needs you to sign in");
-    assertThat(crew.order()).isEmpty();
+    assertThat(scripted.order()).isEmpty();
     assertThat(user.git("branch", "--list", "muster/*")).isEmpty();
   }
 

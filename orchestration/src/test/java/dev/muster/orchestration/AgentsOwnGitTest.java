@@ -28,7 +28,7 @@ class AgentsOwnGitTest extends GitRuns {
     RunResult result = complete();
     assertThat(user.git("log", "-m", "--format=", "--name-only", "main.." + branch(result)))
         .isEqualTo("menu");
-    assertThat(crew.prompt("challenger", 1)).doesNotContain("KEY=1");
+    assertThat(scripted.prompt("challenger", 1)).doesNotContain("KEY=1");
     assertThat(result.notices())
         .allMatch(notice -> notice.contains("to the branch side") || notice.contains(": .env"));
     assertThat(user.read(".env")).isEqualTo("KEY=1\n");
@@ -55,8 +55,9 @@ class AgentsOwnGitTest extends GitRuns {
         "echo 'gitdir: nowhere' > .git"
       })
   void theBranchOnlyGrowsAndTheWorktreeIsPutBackOnIt(String command) {
-    crew.plays("implementer", shell("touch a"), shell(command + "; touch b"))
-        .says(Crew.JUDGE, "More.", Crew.COMPLETE);
+    scripted
+        .plays("implementer", shell("touch a"), shell(command + "; touch b"))
+        .says(ScriptedTeam.JUDGE, "More.", ScriptedTeam.COMPLETE);
     RunResult result = complete();
     assertThat(user.git("log", "--format=%an", branch(result))).isEqualTo("Muster\nMuster\nAda");
     assertThat(user.files(branch(result))).containsExactly(".gitignore", "README", "a", "b");

@@ -32,7 +32,7 @@ class BadInputTest extends GitRuns {
         .hasLineCount(1);
     assertThat(new TestRepository(temp).contents()).isEqualTo(before);
     assertThat(temp.resolve("state")).doesNotExist();
-    assertThat(crew.agent().opened()).isEmpty();
+    assertThat(scripted.agent().opened()).isEmpty();
   }
 
   private void assertRefused(String cause, String goal, UnaryOperator<RunOptions.Builder> setting) {
@@ -69,7 +69,7 @@ class BadInputTest extends GitRuns {
         Muster.builder()
             .project(user.root())
             .state(user.root().resolve(state))
-            .agent(crew.agent())
+            .agent(scripted.agent())
             .build()) {
       assertRefused(cause, () -> start(muster));
     }
@@ -81,7 +81,7 @@ class BadInputTest extends GitRuns {
     assertRefused("the goal is empty", " \n\u00a0\u200b", same -> same);
     assertRefused("the limit is 100000", "x".repeat(100_001), same -> same);
     assertRefused("iteration limit", "Go", run -> run.maxIterations(0));
-    assertRefused("unknown member 'a b'", "Go", run -> run.agent("a\nb", crew.agent()));
+    assertRefused("unknown member 'a b'", "Go", run -> run.agent("a\nb", scripted.agent()));
     assertRefused(
         "has: orchestrator, implementer, challenger", "Go", run -> run.model("tester", "large"));
     assertRefused("inside the project", "Go", run -> run.copy("../.env"));
@@ -105,7 +105,7 @@ class BadInputTest extends GitRuns {
 
   @Test
   void aMemberWithNoAgent() {
-    options.agent("orchestrator", crew.agent());
+    options.agent("orchestrator", scripted.agent());
     try (Muster muster =
         Muster.builder().project(user.root()).state(temp.resolve("state")).build()) {
       assertRefused("'implementer' has no agent", () -> start(muster));
@@ -118,7 +118,7 @@ class BadInputTest extends GitRuns {
         new Agent() {
           @Override
           public AgentSession open(AgentContext context) {
-            return crew.agent().open(context);
+            return scripted.agent().open(context);
           }
 
           @Override

@@ -1,10 +1,10 @@
 package dev.muster.orchestration;
 
-import static dev.muster.orchestration.Crew.BOTH;
-import static dev.muster.orchestration.Crew.COMPLETE;
-import static dev.muster.orchestration.Crew.JUDGE;
-import static dev.muster.orchestration.Crew.NEEDS_WORK;
-import static dev.muster.orchestration.Crew.PLAN;
+import static dev.muster.orchestration.ScriptedTeam.BOTH;
+import static dev.muster.orchestration.ScriptedTeam.COMPLETE;
+import static dev.muster.orchestration.ScriptedTeam.JUDGE;
+import static dev.muster.orchestration.ScriptedTeam.NEEDS_WORK;
+import static dev.muster.orchestration.ScriptedTeam.PLAN;
 import static dev.muster.orchestration.run.domain.RunOutcome.COMPLETED;
 import static dev.muster.orchestration.run.domain.RunOutcome.FAILED;
 import static dev.muster.orchestration.run.domain.RunOutcome.MAX_ITERATIONS;
@@ -27,16 +27,16 @@ class BoundsTest extends VirtualRuns {
   @Test
   void theCallersLimitComesFirst() {
     keepChanging();
-    crew.says(JUDGE, NEEDS_WORK);
+    scripted.says(JUDGE, NEEDS_WORK);
     options.maxIterations(3);
     assertEnded(run(), MAX_ITERATIONS, 3);
-    assertThat(crew.prompts(PLAN)).hasSize(3);
+    assertThat(scripted.prompts(PLAN)).hasSize(3);
   }
 
   @Test
   void theSameJudgementIsNoStallWhileTheCodeIsNew() {
     keepChanging();
-    crew.says(JUDGE, "Not yet.");
+    scripted.says(JUDGE, "Not yet.");
     assertEnded(run(), MAX_ITERATIONS, 10);
     assertThat(events(RunEvent.IterationEnded.class)).noneMatch(RunEvent.IterationEnded::stalled);
   }
@@ -44,7 +44,7 @@ class BoundsTest extends VirtualRuns {
   @Test
   void aTeamThatSetsNoLimitHasFive() {
     keepChanging();
-    crew.says(JUDGE, NEEDS_WORK);
+    scripted.says(JUDGE, NEEDS_WORK);
     assertEnded(
         run(Team.builder("plain").worker(Member.of("implementer", "")).build()), MAX_ITERATIONS, 5);
   }
@@ -57,27 +57,28 @@ class BoundsTest extends VirtualRuns {
 
   @Test
   void theFirstStallWarnsAndTheSecondEnds() {
-    crew.says(JUDGE, "Not yet.");
+    scripted.says(JUDGE, "Not yet.");
     assertEnded(run(), STALLED, 3);
-    assertThat(crew.prompt(PLAN, 2)).doesNotContain("stalled");
-    assertThat(crew.prompt(PLAN, 3)).contains("Warning: that iteration stalled");
+    assertThat(scripted.prompt(PLAN, 2)).doesNotContain("stalled");
+    assertThat(scripted.prompt(PLAN, 3)).contains("Warning: that iteration stalled");
   }
 
   @Test
   void blankJudgementsStallAtOnce() {
-    crew.says(JUDGE, " \n");
+    scripted.says(JUDGE, " \n");
     assertEnded(run(), STALLED, 2);
   }
 
   @Test
   void stallsMustBeInARow() {
-    crew.says(JUDGE, "one", "one", "two", "two", COMPLETE);
+    scripted.says(JUDGE, "one", "one", "two", "two", COMPLETE);
     assertEnded(run(), COMPLETED, 5);
   }
 
   @Test
   void flippingBetweenTwoStatesStalls() {
-    crew.answers("implementer", n -> project.edit("v" + n % 2))
+    scripted
+        .answers("implementer", n -> project.edit("v" + n % 2))
         .answers(JUDGE, n -> Script.says(n % 2 == 0 ? "Use tabs." : "Use spaces."));
     assertEnded(run(), STALLED, 4);
   }
@@ -85,7 +86,7 @@ class BoundsTest extends VirtualRuns {
   @ParameterizedTest
   @CsvSource({"5, STALLED, 7", "6, MAX_ITERATIONS, 10"})
   void fiveJudgementsAreRemembered(int period, RunOutcome outcome, int iterations) {
-    crew.answers(JUDGE, n -> Script.says("fault" + n % period));
+    scripted.answers(JUDGE, n -> Script.says("fault" + n % period));
     assertEnded(run(), outcome, iterations);
   }
 
@@ -97,18 +98,18 @@ class BoundsTest extends VirtualRuns {
         "ตัวแยกวิเคราะห์ยังคงปฏิเสธแท็บที่อยู่หน้าคีย์จึงทำให้การทดสอบล้มเหลว"
       })
   void nearlyTheSameJudgementStalls(String judgement) {
-    crew.answers(JUDGE, n -> Script.says(judgement + " " + n));
+    scripted.answers(JUDGE, n -> Script.says(judgement + " " + n));
     assertEnded(run(), STALLED, 3);
   }
 
   @Test
   void proseGetsTwoRemindersAndThenFails() {
-    crew.says(PLAN, "All is well.\n" + COMPLETE);
+    scripted.says(PLAN, "All is well.\n" + COMPLETE);
     RunResult result = run();
     assertEnded(result, FAILED, 1);
     assertThat(result.reason()).contains("no usable assignment after 2 reminders");
-    assertThat(crew.order()).containsExactly(PLAN, PLAN, PLAN);
-    assertThat(crew.prompts(PLAN).subList(1, 3))
+    assertThat(scripted.order()).containsExactly(PLAN, PLAN, PLAN);
+    assertThat(scripted.prompts(PLAN).subList(1, 3))
         .allSatisfy(
             prompt ->
                 assertThat(prompt)
@@ -117,14 +118,15 @@ class BoundsTest extends VirtualRuns {
 
   @Test
   void eachIterationHasItsOwnReminders() {
-    crew.says(PLAN, "Hm.", "Hm.", BOTH, "Hm.", "Hm.", BOTH).says(JUDGE, "More.", COMPLETE);
+    scripted.says(PLAN, "Hm.", "Hm.", BOTH, "Hm.", "Hm.", BOTH).says(JUDGE, "More.", COMPLETE);
     assertEnded(run(), COMPLETED, 2);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {PLAN, JUDGE, "implementer"})
   void threeFailedIterationsInARowFailTheRun(String role) {
-    crew.says(PLAN, "@worker:implementer\nWrite it.")
+    scripted
+        .says(PLAN, "@worker:implementer\nWrite it.")
         .plays(role, Script.empty().fail("out of credit"));
     RunResult result = run();
     assertEnded(result, FAILED, 3);
@@ -134,7 +136,7 @@ class BoundsTest extends VirtualRuns {
   @Test
   void aGoodIterationResetsTheFailures() {
     Script down = Script.empty().fail("down");
-    crew.plays(JUDGE, down, down, Script.says("More."), down, down, Script.says(COMPLETE));
+    scripted.plays(JUDGE, down, down, Script.says("More."), down, down, Script.says(COMPLETE));
     assertEnded(run(), COMPLETED, 6);
   }
 

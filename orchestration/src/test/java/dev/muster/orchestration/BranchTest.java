@@ -45,7 +45,7 @@ class BranchTest extends GitRuns {
         .singleElement()
         .asString()
         .contains("uncommitted changes in 2 files", "does not see them");
-    assertThat(crew.prompt("challenger", 1)).contains("+tea");
+    assertThat(scripted.prompt("challenger", 1)).contains("+tea");
   }
 
   @Test
@@ -90,8 +90,9 @@ class BranchTest extends GitRuns {
   @Test
   void aTreeMayBeginAndEndEmpty() {
     TestRepository empty = TestRepository.empty(temp.resolve("empty")).commit("Nothing");
-    crew.plays("implementer", shell("touch a"), shell("rm a"))
-        .says(Crew.JUDGE, "More.", Crew.COMPLETE);
+    scripted
+        .plays("implementer", shell("touch a"), shell("rm a"))
+        .says(ScriptedTeam.JUDGE, "More.", ScriptedTeam.COMPLETE);
     RunResult result = complete(empty.root());
     assertThat(empty.files(branch(result) + "~")).containsExactly("a");
     assertThat(empty.files(branch(result))).isEmpty();
@@ -170,7 +171,9 @@ class BranchTest extends GitRuns {
 
     public static void main(String[] arguments) {
       Agent agent =
-          new Crew().plays("implementer", Script.says("Done.").write("menu", "tea")).agent();
+          new ScriptedTeam()
+              .plays("implementer", Script.says("Done.").write("menu", "tea"))
+              .agent();
       RunOptions options =
           RunOptions.builder().gate(Gate.command("git ls-files --error-unmatch menu")).build();
       try (Muster muster =

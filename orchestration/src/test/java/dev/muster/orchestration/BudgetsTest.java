@@ -35,15 +35,15 @@ class BudgetsTest extends VirtualRuns {
   }
 
   private RunResult runaway() {
-    crew.plays(Crew.PLAN, Script.says(Crew.BOTH).emit(SPEND));
-    crew.plays(
+    scripted.plays(ScriptedTeam.PLAN, Script.says(ScriptedTeam.BOTH).emit(SPEND));
+    scripted.plays(
         "implementer",
         project.edit("half").forever(Duration.ofSeconds(1), Script.empty().emit(SPEND)));
     RunResult result = run();
     assertEnded(result, RunOutcome.BUDGET_EXHAUSTED, 1);
     assertThat(result.turns())
         .extracting(MemberTurn::text)
-        .containsExactly(Crew.BOTH, "Wrote half.");
+        .containsExactly(ScriptedTeam.BOTH, "Wrote half.");
     assertThat(result.changed()).isTrue();
     return result;
   }
@@ -69,7 +69,7 @@ class BudgetsTest extends VirtualRuns {
 
   @Test
   void sleepingDoesNotUseTheTimeBudget() {
-    crew.plays("implementer", Script.says("Done.").pause(Duration.ofSeconds(20)));
+    scripted.plays("implementer", Script.says("Done.").pause(Duration.ofSeconds(20)));
     options.budget(Budget.none().withTime(Duration.ofMinutes(1)));
     Run run = start(TEAM, GOAL);
     time.advance(Duration.ofSeconds(1));
@@ -87,21 +87,22 @@ class BudgetsTest extends VirtualRuns {
 
   @Test
   void aBudgetLetsTheIterationLimitBeLifted() {
-    crew.answers("implementer", n -> project.edit("v" + n).emit(SPEND))
-        .says(Crew.JUDGE, Crew.NEEDS_WORK);
+    scripted
+        .answers("implementer", n -> project.edit("v" + n).emit(SPEND))
+        .says(ScriptedTeam.JUDGE, ScriptedTeam.NEEDS_WORK);
     options.noIterationLimit();
     assertThatIllegalArgumentException()
         .isThrownBy(this::run)
         .withMessage("a run with no limit on iterations needs a time or token budget");
     options.budget(Budget.none().withTokens(2500));
     assertEnded(run(), RunOutcome.BUDGET_EXHAUSTED, 25);
-    assertThat(crew.prompt(Crew.PLAN, 25)).startsWith("Plan iteration 25:");
+    assertThat(scripted.prompt(ScriptedTeam.PLAN, 25)).startsWith("Plan iteration 25:");
   }
 
   @Test
   void aTokenBudgetThatCannotBeEnforcedIsSaidToBeAndLiftsNothing() {
     keepChanging();
-    crew.says(Crew.JUDGE, Crew.NEEDS_WORK);
+    scripted.says(ScriptedTeam.JUDGE, ScriptedTeam.NEEDS_WORK);
     options.noIterationLimit().budget(Budget.none().withTokens(1000));
     RunResult result = run();
     assertEnded(result, RunOutcome.MAX_ITERATIONS, 10);
@@ -114,15 +115,18 @@ class BudgetsTest extends VirtualRuns {
   @Tag("heavy")
   void aLongRunsPromptsStayWithinTheStatedSizeHoweverMuchIsSaid() {
     String flood = "word ".repeat(60_000);
-    crew.says(Crew.PLAN, Crew.BOTH.replace("Write it.", flood).replace("Attack it.", flood))
+    scripted
+        .says(
+            ScriptedTeam.PLAN,
+            ScriptedTeam.BOTH.replace("Write it.", flood).replace("Attack it.", flood))
         .answers("implementer", n -> project.edit(n + flood).say(flood))
         .says("challenger", flood)
-        .says(Crew.JUDGE, flood + "\n" + Crew.COMPLETE);
+        .says(ScriptedTeam.JUDGE, flood + "\n" + ScriptedTeam.COMPLETE);
     options
         .maxIterations(12)
         .gate(gate(n -> completedFuture(CheckResult.fail("failed").withOutput(flood))));
     assertEnded(run(), RunOutcome.MAX_ITERATIONS, 12);
-    assertThat(crew.agent().requests())
+    assertThat(scripted.agent().requests())
         .allSatisfy(
             request ->
                 assertThat(request.prompt().text().length()).isLessThan(GOAL.length() + 170_000));
@@ -130,14 +134,14 @@ class BudgetsTest extends VirtualRuns {
 
   @Test
   void aLastTurnThatReportsItsUsageAsItFinishesStillCompletesTheRun() {
-    crew.plays(Crew.JUDGE, Script.says(Crew.COMPLETE).emit(SPEND));
+    scripted.plays(ScriptedTeam.JUDGE, Script.says(ScriptedTeam.COMPLETE).emit(SPEND));
     options.budget(Budget.none().withTokens(50));
     assertEnded(run(), RunOutcome.COMPLETED, 1);
   }
 
   @Test
   void anEarlierTurnThatDoesSoIsTheLast() {
-    crew.plays("implementer", Script.says("Done.").emit(SPEND));
+    scripted.plays("implementer", Script.says("Done.").emit(SPEND));
     options.turnBudget(Budget.none().withTokens(50));
     RunResult result = run();
     assertEnded(result, RunOutcome.BUDGET_EXHAUSTED, 1);

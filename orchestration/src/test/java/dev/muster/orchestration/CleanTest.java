@@ -56,7 +56,7 @@ class CleanTest extends IsolatedRuns {
   @Test
   void uncommittedChangesUnmergedWorkAndTheUsersOwnWorktreesStay() {
     options.noRadar().maxIterations(1);
-    crew.plays("a", shell("echo a > README")).plays("b", shell("echo b > README"));
+    scripted.plays("a", shell("echo a > README")).plays("b", shell("echo b > README"));
     RunResult result = run(user.root());
     worktree(result, "a").write("notes", "mine");
     user.git("worktree", "add", "-q", "-b", "muster/mine", temp.resolve("mine").toString());
@@ -107,7 +107,7 @@ class CleanTest extends IsolatedRuns {
   void aCopiedFileThatWasEditedKeepsItsWorktree() {
     user.write("secret.env", "key");
     options.copy("secret.env");
-    crew.plays("a", shell("echo more >> secret.env"));
+    scripted.plays("a", shell("echo more >> secret.env"));
     complete();
 
     assertThat(clean().kept())
@@ -129,7 +129,7 @@ class CleanTest extends IsolatedRuns {
         "lib");
     user.git("commit", "-qm", "Add the library");
     String update = "git -c protocol.file.allow=always submodule -q update --init";
-    crew.plays(
+    scripted.plays(
         "a",
         shell(
             update
@@ -158,7 +158,7 @@ class CleanTest extends IsolatedRuns {
   void workUnderAnIgnoredNameIsNamedAndKeptUntilForced(String command, String path) {
     user.write(".gitignore", "lib/\nbuild/\n*.local.md\n").commit("Ignore");
     options.setup("echo x > made.local.md").gate(Gate.command("true"));
-    crew.plays("a", shell(command));
+    scripted.plays("a", shell(command));
 
     RunResult result = complete();
 
@@ -180,7 +180,8 @@ class CleanTest extends IsolatedRuns {
     team = Teams.implementAndChallenge();
     user.write(".gitignore", "build/\n").commit("Ignore");
     options.gate(Gate.command("mkdir -p build; touch build/release.sh"));
-    crew.says(Crew.PLAN, Crew.BOTH)
+    scripted
+        .says(ScriptedTeam.PLAN, ScriptedTeam.BOTH)
         .plays("implementer", Script.empty().write("build/release.sh", "x").say("Done."));
 
     complete();
@@ -200,7 +201,7 @@ class CleanTest extends IsolatedRuns {
         .copy(".env")
         .setup("mkdir generated; echo x > generated/schema.sql")
         .gate(Gate.command("date > generated/report"));
-    crew.plays(
+    scripted.plays(
         "a",
         shell(
             "mkdir -p node_modules/x api/target src/__pycache__ env; cp /bin/sh app;"
@@ -214,7 +215,7 @@ class CleanTest extends IsolatedRuns {
   void whatTheUserAddsLaterOrAnEarlierReleaseNeverNotedIsKeptToo() throws IOException {
     user.write(".gitignore", "*.local.md\n").commit("Ignore").write("copy.local.md", "x");
     options.copy("copy.local.md");
-    crew.plays("a", shell("echo x > a.local.md"));
+    scripted.plays("a", shell("echo x > a.local.md"));
     RunResult result = complete();
     Files.delete(
         temp.resolve("state/runs")
@@ -259,7 +260,7 @@ class CleanTest extends IsolatedRuns {
     if (checkedOut) {
       options.setup("git -c protocol.file.allow=always submodule -q update --init");
     }
-    crew.plays("a", shell("echo fixed > lib/README"));
+    scripted.plays("a", shell("echo fixed > lib/README"));
 
     assertThat(complete().notices()).anyMatch(notice -> notice.endsWith(": lib/README"));
     assertThat(clean().kept()).hasSize(1);
@@ -305,7 +306,7 @@ class CleanTest extends IsolatedRuns {
             .build());
     RunResult other = complete();
     List<String> others = streams();
-    crew.plays("a", shell("head -c 3000000 /dev/urandom > photo.png"));
+    scripted.plays("a", shell("head -c 3000000 /dev/urandom > photo.png"));
     RunResult result = complete();
 
     assertThat(clean(CleanOptions.builder().run(result.run()).forget(true)).forgotten())
@@ -342,7 +343,7 @@ class CleanTest extends IsolatedRuns {
   @Test
   void unsavedWorkIsStillKeptOnceItsFolderIsRenamed() {
     user.write(".gitignore", "lib/\n").commit("Ignore");
-    crew.plays("a", shell("mkdir -p src/lib; echo x > src/lib/util.py"));
+    scripted.plays("a", shell("mkdir -p src/lib; echo x > src/lib/util.py"));
     worktree(complete(), "a").shell("mv src app");
 
     assertThat(clean().kept()).singleElement().asString().contains("app/lib/util.py");

@@ -1,7 +1,5 @@
 package dev.muster.orchestration;
 
-import dev.muster.orchestration.team.domain.Teams;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,6 +18,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.List;
 import java.util.Scanner;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -86,15 +85,15 @@ class CommandsTest extends GitRuns {
     assertThat(result.outcome()).isEqualTo(RunOutcome.FAILED);
     assertThat(result.reason()).endsWith("exited with code 3:\nno such package");
     assertThat(workspace(result).root().resolve("second")).doesNotExist();
-    assertThat(crew.order()).isEmpty();
+    assertThat(scripted.order()).isEmpty();
   }
 
   @Test
   void theEndOfAGatesOutputReachesTheNextPlan() {
     options.gate(Gate.command("seq 50000; test -f menu"));
-    crew.plays("implementer", Script.says("Done."), shell("touch menu"));
+    scripted.plays("implementer", Script.says("Done."), shell("touch menu"));
     assertThat(complete().iterations()).isEqualTo(2);
-    assertThat(crew.prompt(Crew.PLAN, 2))
+    assertThat(scripted.prompt(ScriptedTeam.PLAN, 2))
         .contains("After iteration 1", "exited with code 1", "49999\n50000")
         .hasSizeLessThan(12_000);
   }

@@ -1,10 +1,10 @@
 package dev.muster.orchestration;
 
-import static dev.muster.orchestration.Crew.BOTH;
-import static dev.muster.orchestration.Crew.COMPLETE;
-import static dev.muster.orchestration.Crew.JUDGE;
-import static dev.muster.orchestration.Crew.NEEDS_WORK;
-import static dev.muster.orchestration.Crew.PLAN;
+import static dev.muster.orchestration.ScriptedTeam.BOTH;
+import static dev.muster.orchestration.ScriptedTeam.COMPLETE;
+import static dev.muster.orchestration.ScriptedTeam.JUDGE;
+import static dev.muster.orchestration.ScriptedTeam.NEEDS_WORK;
+import static dev.muster.orchestration.ScriptedTeam.PLAN;
 import static dev.muster.orchestration.run.domain.RunEvent.IterationVerdict.OVERRIDDEN;
 import static dev.muster.orchestration.run.domain.RunOutcome.COMPLETED;
 import static dev.muster.orchestration.run.domain.RunOutcome.MAX_ITERATIONS;
@@ -45,18 +45,18 @@ class CompletionTest extends VirtualRuns {
 
   @Test
   void aWorkerThatWasNeverAssignedIsNamed() {
-    crew.says(PLAN, IMPLEMENTER_ONLY, BOTH);
+    scripted.says(PLAN, IMPLEMENTER_ONLY, BOTH);
     assertEnded(run(), COMPLETED, 2);
     assertThat(verdicts()).startsWith(OVERRIDDEN);
-    assertThat(crew.prompt(JUDGE, 1)).contains("challenger was never assigned");
-    assertThat(crew.prompt(PLAN, 2)).contains("overridden", "challenger was never assigned");
+    assertThat(scripted.prompt(JUDGE, 1)).contains("challenger was never assigned");
+    assertThat(scripted.prompt(PLAN, 2)).contains("overridden", "challenger was never assigned");
   }
 
   @Test
   void anApprovalDoesNotExcuseAnotherWorker() {
-    crew.says(PLAN, "@worker:challenger\nLook.", BOTH);
+    scripted.says(PLAN, "@worker:challenger\nLook.", BOTH);
     assertEnded(run(), COMPLETED, 2);
-    assertThat(crew.prompt(PLAN, 2)).contains("implementer was never assigned");
+    assertThat(scripted.prompt(PLAN, 2)).contains("implementer was never assigned");
   }
 
   @ParameterizedTest
@@ -67,16 +67,16 @@ class CompletionTest extends VirtualRuns {
         "Tabs crash it. No " + COMPLETE + " from me."
       })
   void theApproversObjectionOverridesTheJudge(String objection) {
-    crew.says("challenger", objection, COMPLETE);
+    scripted.says("challenger", objection, COMPLETE);
     assertEnded(run(), COMPLETED, 2);
-    assertThat(crew.prompt(JUDGE, 1)).contains("It did not approve the work.");
-    assertThat(crew.prompt(PLAN, 2)).contains("challenger did not approve in its latest turn");
-    assertThat(crew.prompt("implementer", 2)).contains("Tabs crash it.");
+    assertThat(scripted.prompt(JUDGE, 1)).contains("It did not approve the work.");
+    assertThat(scripted.prompt(PLAN, 2)).contains("challenger did not approve in its latest turn");
+    assertThat(scripted.prompt("implementer", 2)).contains("Tabs crash it.");
   }
 
   @Test
   void onlyTheApproversLatestTurnCounts() {
-    crew.says("challenger", COMPLETE, "On second thoughts, no.").says(JUDGE, "More.", COMPLETE);
+    scripted.says("challenger", COMPLETE, "On second thoughts, no.").says(JUDGE, "More.", COMPLETE);
     options.maxIterations(2);
     assertEnded(run(), MAX_ITERATIONS, 2);
   }
@@ -84,28 +84,29 @@ class CompletionTest extends VirtualRuns {
   @Test
   void aChangeAfterTheApprovalVoidsIt() {
     keepChanging();
-    crew.says(PLAN, BOTH, IMPLEMENTER_ONLY, "@worker:challenger\nLook again.")
+    scripted
+        .says(PLAN, BOTH, IMPLEMENTER_ONLY, "@worker:challenger\nLook again.")
         .says(JUDGE, "More.", COMPLETE);
     assertEnded(run(), COMPLETED, 3);
-    assertThat(crew.prompt(PLAN, 3))
+    assertThat(scripted.prompt(PLAN, 3))
         .contains("implementer changed the code after challenger approved");
   }
 
   @Test
   void aTurnThatChangesNothingLeavesTheApproval() {
-    crew.says(PLAN, BOTH, IMPLEMENTER_ONLY).says(JUDGE, "More.", COMPLETE);
+    scripted.says(PLAN, BOTH, IMPLEMENTER_ONLY).says(JUDGE, "More.", COMPLETE);
     assertEnded(run(), COMPLETED, 2);
   }
 
   @Test
   void theApproversOwnChangeLeavesItsApproval() {
-    crew.plays("challenger", project.edit("tidied").say("\n" + COMPLETE));
+    scripted.plays("challenger", project.edit("tidied").say("\n" + COMPLETE));
     assertEnded(run(), COMPLETED, 1);
   }
 
   @Test
   void aChangeByTheJudgeVoidsTheApprovalAndIsReported() {
-    crew.plays(JUDGE, project.edit("meddled").say("\n" + COMPLETE));
+    scripted.plays(JUDGE, project.edit("meddled").say("\n" + COMPLETE));
     options.maxIterations(1);
     RunResult result = run();
     assertEnded(result, MAX_ITERATIONS, 1);
@@ -126,9 +127,9 @@ class CompletionTest extends VirtualRuns {
   @ParameterizedTest
   @MethodSource("failures")
   void aTurnThatFailedIsNotCountedWhateverItSaid(Script failure, String outcome) {
-    crew.plays("challenger", failure, Script.says(COMPLETE));
+    scripted.plays("challenger", failure, Script.says(COMPLETE));
     assertEnded(run(), COMPLETED, 2);
-    assertThat(List.of(crew.prompt(JUDGE, 1), crew.prompt(PLAN, 2)))
+    assertThat(List.of(scripted.prompt(JUDGE, 1), scripted.prompt(PLAN, 2)))
         .allSatisfy(
             prompt ->
                 assertThat(prompt)
@@ -138,14 +139,14 @@ class CompletionTest extends VirtualRuns {
 
   @Test
   void aMentionOfTheSentinelIsNoVerdict() {
-    crew.says(JUDGE, "I cannot give " + COMPLETE + " yet.", COMPLETE);
+    scripted.says(JUDGE, "I cannot give " + COMPLETE + " yet.", COMPLETE);
     assertEnded(run(), COMPLETED, 2);
     assertThat(verdicts()).startsWith(RunEvent.IterationVerdict.NEEDS_WORK);
   }
 
   @Test
   void anOverriddenIterationIsStillSavedAndCanStall() {
-    crew.says(PLAN, IMPLEMENTER_ONLY).plays("implementer", project.edit("v1"));
+    scripted.says(PLAN, IMPLEMENTER_ONLY).plays("implementer", project.edit("v1"));
     assertEnded(run(), STALLED, 3);
     assertThat(verdicts()).containsExactly(OVERRIDDEN, OVERRIDDEN, OVERRIDDEN);
     assertThat(events(RunEvent.WorkSaved.class)).hasSize(9);
@@ -155,7 +156,7 @@ class CompletionTest extends VirtualRuns {
   @Test
   void anEvaluatorJudgesByItsScore() {
     keepChanging();
-    crew.says("critic", "SCORE: 7/10", "Passable", COMPLETE, "SCORE: 9/10");
+    scripted.says("critic", "SCORE: 7/10", "Passable", COMPLETE, "SCORE: 9/10");
     Team team =
         Team.builder("scored")
             .worker(Member.of("implementer", ""))
@@ -170,10 +171,10 @@ class CompletionTest extends VirtualRuns {
             OptionalDouble.empty(),
             OptionalDouble.empty(),
             OptionalDouble.of(0.9));
-    assertThat(crew.prompts(JUDGE)).isEmpty();
-    assertThat(crew.prompt("critic", 1))
+    assertThat(scripted.prompts(JUDGE)).isEmpty();
+    assertThat(scripted.prompt("critic", 1))
         .contains("SCORE: N/10", "A score of 9 or more", "implementer: Write it.")
         .doesNotContain(COMPLETE);
-    assertThat(crew.prompt(PLAN, 2)).contains("SCORE: 7/10", "Wrote v1.");
+    assertThat(scripted.prompt(PLAN, 2)).contains("SCORE: 7/10", "Wrote v1.");
   }
 }

@@ -17,11 +17,11 @@ class ConflictsTest extends IsolatedRuns {
   @BeforeEach
   void collide() {
     options.noRadar().maxIterations(1);
-    crew.plays("a", shell("echo a > README; echo a > a.txt"));
+    scripted.plays("a", shell("echo a > README; echo a > a.txt"));
   }
 
   private void thenB(Script... turns) {
-    crew.plays(
+    scripted.plays(
         "b",
         Stream.concat(Stream.of(shell("echo b > README")), Stream.of(turns))
             .toArray(Script[]::new));
@@ -35,7 +35,7 @@ class ConflictsTest extends IsolatedRuns {
 
     assertThat(purposes(result, "a")).containsExactly("WORK");
     assertThat(purposes(result, "b")).containsExactly("WORK", "RESOLVE");
-    assertThat(crew.prompt("b", 2)).contains("README", "The task of b.");
+    assertThat(scripted.prompt("b", 2)).contains("README", "The task of b.");
     assertThat(landed(result, "README")).isEqualTo("a\nb");
     assertThat(user.git("log", "-m", "-p", branch(result))).doesNotContain("<<<<<<<");
     assertThat(user.git("log", "--format=%b", branch(result))).contains("By a in", "By b in");
@@ -45,7 +45,8 @@ class ConflictsTest extends IsolatedRuns {
   void eachOfThreeResolvesOnceAgainstAllThatLanded() {
     team = team("a", "b", "c").build();
     thenB(BOTH);
-    crew.says(Crew.PLAN, Crew.assign("a", "b", "c"))
+    scripted
+        .says(ScriptedTeam.PLAN, ScriptedTeam.assign("a", "b", "c"))
         .plays(
             "c",
             shell("echo c > README"),
@@ -76,13 +77,13 @@ class ConflictsTest extends IsolatedRuns {
     assertThat(result.reason()).contains("the work of b is not merged", "README");
     assertThat(result.unmerged()).containsExactly("b");
     assertThat(purposes(result, "b")).containsExactly("WORK", "RESOLVE", "RESOLVE");
-    assertThat(crew.prompt("b", 3)).contains(problem);
+    assertThat(scripted.prompt("b", 3)).contains(problem);
     assertThat(landed(result, "README")).isEqualTo("a");
   }
 
   @Test
   void aConflictWithNoMarkersNeedsItsWorkersWordAndTheUserIsTold() {
-    crew.plays("a", shell("rm README"));
+    scripted.plays("a", shell("rm README"));
     thenB(Script.says("Done."), Script.says("It is still needed.\n[[ONE_SIDE_KEPT]]"));
 
     RunResult result = complete();
@@ -98,13 +99,13 @@ class ConflictsTest extends IsolatedRuns {
   @Test
   void aConflictThatIsLeftGoesToTheNextPlanAndTask() {
     options.maxIterations(2);
-    crew.says(Crew.PLAN, Crew.assign("a", "b"), Crew.assign("b"));
+    scripted.says(ScriptedTeam.PLAN, ScriptedTeam.assign("a", "b"), ScriptedTeam.assign("b"));
     thenB(Script.says("No."), Script.says("No."), BOTH);
 
     RunResult result = complete();
 
-    assertThat(crew.prompt(Crew.PLAN, 2)).contains("the work of b is not merged");
-    assertThat(crew.prompt("b", 4)).contains("Your task", "Your merge conflict");
+    assertThat(scripted.prompt(ScriptedTeam.PLAN, 2)).contains("the work of b is not merged");
+    assertThat(scripted.prompt("b", 4)).contains("Your task", "Your merge conflict");
     assertThat(landed(result, "README")).isEqualTo("a\nb");
   }
 
@@ -115,7 +116,7 @@ class ConflictsTest extends IsolatedRuns {
 
     RunResult result = resume(failAt(event, n));
 
-    assertThat(crew.prompts("b")).hasSize(2);
+    assertThat(scripted.prompts("b")).hasSize(2);
     assertThat(workspace(result).read("README")).isEqualTo("a\nb\n");
     assertThat(user.git("log", "-m", "-p", branch(result))).doesNotContain("<<<<<<<");
     assertThat(result.notices()).noneMatch(notice -> notice.contains("in the way"));

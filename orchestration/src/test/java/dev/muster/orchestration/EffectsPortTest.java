@@ -64,10 +64,13 @@ class EffectsPortTest extends VirtualRuns {
                     turn.step(),
                     "s1",
                     TurnResult.of(
-                        "t", TurnOutcome.COMPLETED, "", Crew.BOTH + "\n" + Crew.COMPLETE))),
+                        "t",
+                        TurnOutcome.COMPLETED,
+                        "",
+                        ScriptedTeam.BOTH + "\n" + ScriptedTeam.COMPLETE))),
         () -> {});
     assertEnded(run(), RunOutcome.COMPLETED, 1);
-    assertThat(crew.agent().opened()).isEmpty();
+    assertThat(scripted.agent().opened()).isEmpty();
     assertThat(calls)
         .startsWith("OpenWorkspace", "TakeTurn", "SaveWork")
         .containsOnlyOnce("ReadDiff", "close")

@@ -30,11 +30,14 @@ class ErrorsTest extends GitRuns {
       RunResult resumed = muster.resume(failed.run()).await();
       assertThat(resumed.outcome()).as(resumed.reason()).isEqualTo(RunOutcome.COMPLETED);
     }
-    assertThat(crew.agent().openSessions()).isZero();
+    assertThat(scripted.agent().openSessions()).isZero();
   }
 
   private Muster.Builder builder() {
-    return Muster.builder().project(user.root()).state(temp.resolve("state")).agent(crew.agent());
+    return Muster.builder()
+        .project(user.root())
+        .state(temp.resolve("state"))
+        .agent(scripted.agent());
   }
 
   @ParameterizedTest
@@ -46,7 +49,7 @@ class ErrorsTest extends GitRuns {
         context -> {
           if (context.name().equals("implementer") && !thrown.getAndSet(true)) {
             Executor on = thread.equals("scheduler") ? context.scheduler() : context.executor();
-            crew.plays(
+            scripted.plays(
                 "implementer",
                 Script.empty()
                     .run(
@@ -58,7 +61,7 @@ class ErrorsTest extends GitRuns {
                     .hang(),
                 Script.says("Done."));
           }
-          return crew.agent().open(context);
+          return scripted.agent().open(context);
         };
     assertFailsAndResumes(builder().agent(agent).build());
   }

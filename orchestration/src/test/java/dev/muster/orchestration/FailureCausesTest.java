@@ -25,24 +25,26 @@ class FailureCausesTest extends VirtualRuns {
   @ParameterizedTest
   @MethodSource("beyondAnIteration")
   void theRunFailsAtOnceWithTheTurnsReason(FailureCause cause) {
-    crew.plays(Crew.PLAN, Script.empty().emit(new AgentEvent.Failed("do this first", cause)));
+    scripted.plays(
+        ScriptedTeam.PLAN, Script.empty().emit(new AgentEvent.Failed("do this first", cause)));
     RunResult result = run();
 
     assertEnded(result, RunOutcome.FAILED, 1);
     assertThat(result.reason()).contains("orchestrator: ", "do this first");
-    assertThat(crew.order()).containsExactly(Crew.PLAN);
+    assertThat(scripted.order()).containsExactly(ScriptedTeam.PLAN);
   }
 
   @Test
   void anEditOfTheUsersCheckoutFailsTheRunWithItsWorkSaved() {
     FailureCause edited = new FailureCause.EditedOutside(List.of("src/a.py", "b.py"));
-    crew.plays("implementer", project.edit("half").emit(new AgentEvent.Failed("stopped", edited)));
+    scripted.plays(
+        "implementer", project.edit("half").emit(new AgentEvent.Failed("stopped", edited)));
     RunResult result = run();
 
     assertEnded(result, RunOutcome.FAILED, 1);
     assertThat(result.reason()).contains("implementer", "src/a.py, b.py");
     assertThat(project.saves()).endsWith("half");
-    assertThat(crew.order()).containsExactly(Crew.PLAN, "implementer");
+    assertThat(scripted.order()).containsExactly(ScriptedTeam.PLAN, "implementer");
   }
 
   @Test

@@ -32,7 +32,7 @@ class FixGoalTest {
 
     assertThat(goal)
         .contains("````\nHIGH db.py:2\n  Problem: Joins input ", "\n  Suggested fix: Bind it\n````")
-        .doesNotContain("\n@worker", Crew.COMPLETE);
+        .doesNotContain("\n@worker", ScriptedTeam.COMPLETE);
   }
 
   @Test

@@ -1,8 +1,8 @@
 package dev.muster.orchestration;
 
-import static dev.muster.orchestration.Crew.COMPLETE;
-import static dev.muster.orchestration.Crew.JUDGE;
-import static dev.muster.orchestration.Crew.PLAN;
+import static dev.muster.orchestration.ScriptedTeam.COMPLETE;
+import static dev.muster.orchestration.ScriptedTeam.JUDGE;
+import static dev.muster.orchestration.ScriptedTeam.PLAN;
 import static dev.muster.orchestration.run.domain.RunOutcome.CANCELLED;
 import static dev.muster.orchestration.run.domain.RunOutcome.COMPLETED;
 import static dev.muster.orchestration.run.domain.RunOutcome.MAX_ITERATIONS;
@@ -37,13 +37,13 @@ class GatesTest extends VirtualRuns {
 
   @Test
   void aGateRunsBeforeAnyWorkAndWheneverTheGoalIsJudgedMet() {
-    crew.says(JUDGE, "More.", COMPLETE);
+    scripted.says(JUDGE, "More.", COMPLETE);
     options.gate(gate(n -> failsIn(0, n)));
     assertEnded(run(), COMPLETED, 2);
     assertThat(events(RunEvent.GateEnded.class))
         .extracting(RunEvent.GateEnded::iteration)
         .containsExactly(0, 2);
-    assertThat(List.of(crew.prompt(PLAN, 1), crew.prompt("implementer", 1)))
+    assertThat(List.of(scripted.prompt(PLAN, 1), scripted.prompt("implementer", 1)))
         .allSatisfy(
             prompt ->
                 assertThat(prompt)
@@ -52,11 +52,11 @@ class GatesTest extends VirtualRuns {
 
   @Test
   void theEndOfAFailedGatesOutputReachesEveryPlanUntilItRunsAgain() {
-    crew.says(JUDGE, COMPLETE, "More.", COMPLETE);
+    scripted.says(JUDGE, COMPLETE, "More.", COMPLETE);
     options.gate(gate(n -> completedFuture(CheckResult.pass()))).gate(gate(n -> failsIn(1, n)));
     assertEnded(run(), COMPLETED, 3);
-    assertThat(crew.prompt(PLAN, 2)).contains("overridden");
-    assertThat(crew.prompts(PLAN).subList(1, 3))
+    assertThat(scripted.prompt(PLAN, 2)).contains("overridden");
+    assertThat(scripted.prompts(PLAN).subList(1, 3))
         .allSatisfy(
             prompt ->
                 assertThat(prompt)

@@ -23,7 +23,7 @@ class GitCryptIT extends GitRuns {
 
   private final List<String> reviewersRead = new CopyOnWriteArrayList<>();
   private final ReviewOptions panel =
-      ReviewOptions.builder().reviewer(Reviewer.of("security", crew.agent())).build();
+      ReviewOptions.builder().reviewer(Reviewer.of("security", scripted.agent())).build();
 
   @BeforeEach
   void unlock() {
@@ -31,7 +31,7 @@ class GitCryptIT extends GitRuns {
         .write(".gitattributes", "*.vault filter=git-crypt diff=git-crypt\n")
         .write("db.vault", PLAIN)
         .commit("Encrypt");
-    crew.plays(
+    scripted.plays(
         "security",
         Script.says("NO_FINDINGS")
             .run(folder -> reviewersRead.add(new TestRepository(folder).read("db.vault"))));
@@ -39,17 +39,20 @@ class GitCryptIT extends GitRuns {
 
   @Test
   void membersAndReviewersReadTheFilesAndWhatIsCommittedIsEncrypted() {
-    crew.says(Crew.PLAN, Crew.assign("a", "b"))
+    scripted
+        .says(ScriptedTeam.PLAN, ScriptedTeam.assign("a", "b"))
         .plays("a", shell("echo MORE=1 >> db.vault; git commit -qam Mine"))
         .plays("b", shell("cp db.vault old.vault; echo tea > menu"));
     Team team =
-        Crew.team(Team.Mode.REFLECT, "a", "b").worktrees(Team.Worktrees.FULLY_ISOLATED).build();
+        ScriptedTeam.team(Team.Mode.REFLECT, "a", "b")
+            .worktrees(Team.Worktrees.FULLY_ISOLATED)
+            .build();
     // No diff shows an encrypted file's text, so a panel approves only if it is excluded.
     options
         .gate(Gate.command("grep -q sword db.vault"))
         .review(
             ReviewOptions.builder()
-                .reviewer(Reviewer.of("security", crew.agent()))
+                .reviewer(Reviewer.of("security", scripted.agent()))
                 .exclude("*.vault")
                 .build());
     RunResult result;
@@ -78,7 +81,7 @@ class GitCryptIT extends GitRuns {
 
     assertThat(user.git("log", "--format=", "--name-only", "main.." + branch(result)))
         .isEqualTo(".gitattributes");
-    assertThat(new LeakFinder("swordfish").inPrompts(crew)).isEmpty();
+    assertThat(new LeakFinder("swordfish").inPrompts(scripted)).isEmpty();
   }
 
   @Test

@@ -11,9 +11,9 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A base for tests that run a {@link Crew} on a real repository, with real threads. */
+/** A base for tests that run a {@link ScriptedTeam} on a real repository, with real threads. */
 abstract class GitRuns {
-  final Crew crew = new Crew();
+  final ScriptedTeam scripted = new ScriptedTeam();
   final RunOptions.Builder options = RunOptions.builder();
 
   @TempDir Path temp;
@@ -24,8 +24,8 @@ abstract class GitRuns {
     user = TestRepository.create(temp.resolve("my project"));
   }
 
-    Muster.Builder builder(Path project) {
-    return Muster.builder().project(project).state(temp.resolve("state")).agent(crew.agent());
+  Muster.Builder builder(Path project) {
+    return Muster.builder().project(project).state(temp.resolve("state")).agent(scripted.agent());
   }
 
   Muster muster(Path project) {
@@ -59,7 +59,7 @@ abstract class GitRuns {
   }
 
   void implementerRuns(String command) {
-    crew.plays("implementer", shell(command));
+    scripted.plays("implementer", shell(command));
   }
 
   static String branch(RunResult result) {

@@ -18,7 +18,7 @@ class InPlaceTest extends GitRuns {
     Map<String, String> expected =
         user.write("README", "mine too\n").write("menu", "tea\n").contents();
     user.write("menu", "");
-    crew.plays("implementer", Script.says("Done.").write("menu", "tea\n"));
+    scripted.plays("implementer", Script.says("Done.").write("menu", "tea\n"));
     options.inPlace(true);
     RunResult result = complete();
 
@@ -26,12 +26,12 @@ class InPlaceTest extends GitRuns {
     assertThat(result.branch()).isEmpty();
     assertThat(result.workspace()).contains(user.root().toString());
     assertThat(result.changed()).isTrue();
-    assertThat(crew.prompt("challenger", 1)).contains("+tea").doesNotContain("mine");
+    assertThat(scripted.prompt("challenger", 1)).contains("+tea").doesNotContain("mine");
   }
 
   @Test
   void aSecondRunIsRefusedUntilTheFirstEnds() {
-    crew.plays(Crew.PLAN, Script.empty().hang());
+    scripted.plays(ScriptedTeam.PLAN, Script.empty().hang());
     options.inPlace(true);
     Team other = Teams.implementAndChallenge().withName("other");
     try (Muster muster = muster(user.root())) {

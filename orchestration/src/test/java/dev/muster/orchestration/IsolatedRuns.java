@@ -22,12 +22,13 @@ abstract class IsolatedRuns extends GitRuns {
   Team team = team("a", "b").build();
 
   static Team.Builder team(String... workers) {
-    return Crew.team(Team.Mode.REFLECT, workers).worktrees(Team.Worktrees.FULLY_ISOLATED);
+    return ScriptedTeam.team(Team.Mode.REFLECT, workers).worktrees(Team.Worktrees.FULLY_ISOLATED);
   }
 
   @BeforeEach
   void script() {
-    crew.says(Crew.PLAN, Crew.assign("a", "b"))
+    scripted
+        .says(ScriptedTeam.PLAN, ScriptedTeam.assign("a", "b"))
         .plays("a", shell("echo a > a.txt"))
         .plays("b", shell("echo b > b.txt"));
   }
@@ -41,7 +42,7 @@ abstract class IsolatedRuns extends GitRuns {
     return Muster.builder()
         .project(user.root())
         .state(temp.resolve("state"))
-        .agent(crew.agent())
+        .agent(scripted.agent())
         .sharedJournal(handle)
         .build();
   }

@@ -28,7 +28,7 @@ class IsolationTest extends IsolatedRuns {
   void workersWorkAtOnceUnseenByEachOtherAndAllOfItLands() {
     CountDownLatch both = new CountDownLatch(2);
     for (String name : List.of("a", "b")) {
-      crew.plays(
+      scripted.plays(
           name,
           shell("echo " + name + " > " + name + ".txt")
               .run(folder -> meet(both))
@@ -54,30 +54,31 @@ class IsolationTest extends IsolatedRuns {
           .containsExactly("?? installed", "?? secret.env");
     }
     assertThat(usersOwn(user)).isEqualTo(before);
-    assertThat(crew.prompt(Crew.PLAN, 1)).contains("They work at the same time");
+    assertThat(scripted.prompt(ScriptedTeam.PLAN, 1)).contains("They work at the same time");
   }
 
   @Test
   void theApproverIsShownTheMergedWorkAndLaterIterationsStartFromIt() {
     team = team("c", "a", "b").approver("c").build();
-    crew.says(Crew.PLAN, Crew.assign("a", "b", "c"), Crew.assign("a", "c"))
+    scripted
+        .says(ScriptedTeam.PLAN, ScriptedTeam.assign("a", "b", "c"), ScriptedTeam.assign("a", "c"))
         .plays("a", shell("echo a > a.txt"), shell("cat b.txt >> a.txt"))
         .plays(
             "c",
             shell("test -f a.txt -a -f b.txt"),
-            shell("grep -q b a.txt").say("\n" + Crew.COMPLETE));
+            shell("grep -q b a.txt").say("\n" + ScriptedTeam.COMPLETE));
 
     RunResult result = complete();
 
     assertThat(result.iterations()).isEqualTo(2);
-    assertThat(crew.prompt("c", 1)).contains("+a", "+b");
+    assertThat(scripted.prompt("c", 1)).contains("+a", "+b");
     assertThat(landed(result, "a.txt")).isEqualTo("a\nb");
   }
 
   @Test
   void inSequenceEachSeesTheFilesOfTheOneBefore() {
     team = team("a", "b").mode(Team.Mode.SEQUENTIAL).build();
-    crew.plays("b", shell("cp a.txt b.txt"));
+    scripted.plays("b", shell("cp a.txt b.txt"));
 
     assertThat(landed(complete(), "b.txt")).isEqualTo("a");
   }
@@ -86,19 +87,19 @@ class IsolationTest extends IsolatedRuns {
   void anIsolatedOrchestratorSeesTheWorkThatItsWorkersShare() {
     team = team("a", "b").mode(Team.Mode.ORCHESTRATOR).build();
     options.worktrees(Team.Worktrees.ORCHESTRATOR_ISOLATED);
-    crew.plays(Crew.SUM, shell("cat a.txt b.txt > all.txt"));
+    scripted.plays(ScriptedTeam.SUM, shell("cat a.txt b.txt > all.txt"));
 
     RunResult result = complete();
 
     assertThat(result.worktrees()).containsOnlyKeys("orchestrator");
-    assertThat(crew.order()).containsExactly(Crew.PLAN, "a", "b", Crew.SUM);
+    assertThat(scripted.order()).containsExactly(ScriptedTeam.PLAN, "a", "b", ScriptedTeam.SUM);
     assertThat(landed(result, "all.txt")).isEqualTo("a\nb");
   }
 
   @Test
   void namesThatGitCannotHoldOrTellApartGetWorktreesOfTheirOwn() {
     team = team("../x.lock", "審査", "設計").mode(Team.Mode.BROADCAST).build();
-    team.workers().forEach(worker -> crew.says(worker.name(), "Done."));
+    team.workers().forEach(worker -> scripted.says(worker.name(), "Done."));
 
     RunResult result = complete();
 
@@ -118,7 +119,7 @@ class IsolationTest extends IsolatedRuns {
         Muster.builder()
             .project(user.root())
             .state(temp.resolve("state"))
-            .agent(crew.agent())
+            .agent(scripted.agent())
             .ids(() -> "r1")
             .build()) {
       RunResult result = start(muster).await();
@@ -126,7 +127,7 @@ class IsolationTest extends IsolatedRuns {
       assertThat(result.reason()).contains("the workspace could not be made", "r1.2-b");
     }
 
-    assertThat(crew.order()).isEmpty();
+    assertThat(scripted.order()).isEmpty();
     assertThat(user.git("worktree", "list").lines()).hasSize(1);
     assertThat(user.git("branch", "--list", "muster/*")).isEmpty();
     assertThat(inTheWay.resolve("mine")).hasContent("kept");
@@ -145,7 +146,7 @@ class IsolationTest extends IsolatedRuns {
     Stream.of("a", "b")
         .forEach(
             name ->
-                crew.plays(
+                scripted.plays(
                     name, shell("echo half > README").run(folder -> written.countDown()).hang()));
 
     RunResult result =
@@ -171,7 +172,8 @@ class IsolationTest extends IsolatedRuns {
     Stream.of("a", "b")
         .forEach(
             name ->
-                crew.plays(name, Script.empty().emit(new AgentEvent.Used(Usage.of(60, 0))).hang()));
+                scripted.plays(
+                    name, Script.empty().emit(new AgentEvent.Used(Usage.of(60, 0))).hang()));
     options.budget(Budget.none().withTokens(100));
 
     RunResult result = run(user.root());
@@ -182,7 +184,7 @@ class IsolationTest extends IsolatedRuns {
 
   @Test
   void aPersonsEditThatIsInTheWayOfAMergeIsKept() {
-    crew.plays(
+    scripted.plays(
         "a",
         shell("echo a > README")
             .run(
@@ -201,9 +203,9 @@ class IsolationTest extends IsolatedRuns {
   @ParameterizedTest
   @CsvSource({"WorkspaceReady,1", "MemberTurnEnded,3", "WorkSaved,3", "WorkMerged,1", "CaughtUp,2"})
   void aResumeRepeatsNoFinishedTurnAndLandsTheSame(String event, int n) {
-    crew.says(Crew.JUDGE, "More.", Crew.COMPLETE);
+    scripted.says(ScriptedTeam.JUDGE, "More.", ScriptedTeam.COMPLETE);
     Stream.of("a", "b")
-        .forEach(name -> crew.plays(name, shell("echo " + name + " >> " + name + ".txt")));
+        .forEach(name -> scripted.plays(name, shell("echo " + name + " >> " + name + ".txt")));
 
     RunResult result = resume(failAt(event, n));
 
@@ -217,7 +219,8 @@ class IsolationTest extends IsolatedRuns {
   void lostFoldersAndRecordsAreRebuiltFromGit() throws IOException {
     user.write("secret.env", "key");
     options.copy("secret.env").setup("echo x > installed.log");
-    crew.says(Crew.JUDGE, "More.", Crew.COMPLETE)
+    scripted
+        .says(ScriptedTeam.JUDGE, "More.", ScriptedTeam.COMPLETE)
         .plays(
             "a",
             shell("echo a > a.txt"),
@@ -249,7 +252,7 @@ class IsolationTest extends IsolatedRuns {
   @Test
   void anOrchestratorThatEditsByItselfStillNeedsTheApprover() {
     team = team("a", "b").mode(Team.Mode.ORCHESTRATOR).approver("b").build();
-    crew.plays(Crew.PLAN, shell("echo mine > README"));
+    scripted.plays(ScriptedTeam.PLAN, shell("echo mine > README"));
 
     assertThat(run(user.root()).outcome()).isEqualTo(RunOutcome.FAILED);
   }

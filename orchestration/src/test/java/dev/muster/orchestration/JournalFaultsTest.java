@@ -52,7 +52,7 @@ class JournalFaultsTest extends VirtualRuns {
                   ? RunEvent.RunEnded.failedForNow(result.reason())
                   : new RunEvent.RunEnded(result.outcome(), result.reason()));
       assertThat(run.state().awaited()).isEmpty();
-      assertThat(crew.agent().openSessions()).isZero();
+      assertThat(scripted.agent().openSessions()).isZero();
       if (result.outcome() == RunOutcome.COMPLETED) {
         assertThat(allowed).isGreaterThan(10);
         return;
@@ -68,7 +68,7 @@ class JournalFaultsTest extends VirtualRuns {
     assertThatThrownBy(() -> start(TEAM, GOAL))
         .isInstanceOf(MusterException.class)
         .hasMessageContaining("disk full");
-    assertThat(crew.order()).isEmpty();
+    assertThat(scripted.order()).isEmpty();
     appendsLeft = 1000;
     assertEnded(run(), RunOutcome.COMPLETED, 1);
   }

@@ -84,7 +84,7 @@ class JournalOutageTest extends VirtualRuns {
 
   @Test
   void closingGivesUpOnAnOutageOnceAndLeavesNoLeaseInASharedJournal() {
-    crew.answers("implementer", n -> Script.empty().hang());
+    scripted.answers("implementer", n -> Script.empty().hang());
     builder.sharedJournal(waiting);
     for (int before = 0; before < 4; before++) {
       callsLeft = -1;
@@ -97,7 +97,7 @@ class JournalOutageTest extends VirtualRuns {
 
       assertThat(downSince).as("down after %d calls", before).isNotNull();
       assertThat(Duration.between(began, time.now())).isLessThan(Duration.ofSeconds(15));
-      assertThat(crew.agent().openSessions()).isZero();
+      assertThat(scripted.agent().openSessions()).isZero();
       time.advance(OUTAGE);
       assertThat(run.await().outcome()).isIn(RunOutcome.FAILED, RunOutcome.CANCELLED);
       assertThat(real.streams("", Long.MAX_VALUE, 100).join())

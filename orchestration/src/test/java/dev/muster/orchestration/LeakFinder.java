@@ -24,8 +24,8 @@ record LeakFinder(String secret) {
         .toList();
   }
 
-  List<String> inPrompts(Crew crew) {
-    return crew.agent().requests().stream()
+  List<String> inPrompts(ScriptedTeam scripted) {
+    return scripted.agent().requests().stream()
         .map(request -> request.prompt().text())
         .filter(text -> text.contains(secret))
         .toList();

@@ -1,9 +1,9 @@
 package dev.muster.orchestration;
 
-import static dev.muster.orchestration.Crew.BOTH;
-import static dev.muster.orchestration.Crew.COMPLETE;
-import static dev.muster.orchestration.Crew.JUDGE;
-import static dev.muster.orchestration.Crew.PLAN;
+import static dev.muster.orchestration.ScriptedTeam.BOTH;
+import static dev.muster.orchestration.ScriptedTeam.COMPLETE;
+import static dev.muster.orchestration.ScriptedTeam.JUDGE;
+import static dev.muster.orchestration.ScriptedTeam.PLAN;
 import static dev.muster.orchestration.run.domain.RunOutcome.CANCELLED;
 import static dev.muster.orchestration.run.domain.RunOutcome.COMPLETED;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -36,7 +36,7 @@ class LifecycleTest extends VirtualRuns {
   @ParameterizedTest
   @ValueSource(strings = {PLAN, "implementer", "challenger", JUDGE})
   void aCancelKeepsTheTurnsTextAndWorkAndTheTeamCanStartAgain(String role) {
-    crew.plays(role, project.edit("half").hang());
+    scripted.plays(role, project.edit("half").hang());
     Run run = start(TEAM, GOAL);
     time.advance(Duration.ofSeconds(5));
     run.cancel();
@@ -48,9 +48,9 @@ class LifecycleTest extends VirtualRuns {
         .extracting(MemberTurn::outcome, MemberTurn::text)
         .containsExactly(TurnOutcome.ABORTED, "Wrote half.");
     assertThat(project.saves()).endsWith("half");
-    assertThat(crew.agent().openSessions()).isZero();
+    assertThat(scripted.agent().openSessions()).isZero();
 
-    crew.says(role, role.equals(PLAN) ? BOTH : COMPLETE);
+    scripted.says(role, role.equals(PLAN) ? BOTH : COMPLETE);
     assertEnded(run(), COMPLETED, 1);
   }
 
@@ -72,7 +72,7 @@ class LifecycleTest extends VirtualRuns {
       assertThat(events).last().isInstanceOf(RunEvent.RunEnded.class);
       assertThat(events(RunEvent.MemberTurnEnded.class))
           .hasSameSizeAs(events(RunEvent.MemberTurnRequested.class));
-      assertThat(crew.agent().openSessions()).isZero();
+      assertThat(scripted.agent().openSessions()).isZero();
     }
     assertThat(outcome).isEqualTo(COMPLETED);
     assertThat(tasks).isGreaterThan(20);
@@ -80,7 +80,7 @@ class LifecycleTest extends VirtualRuns {
 
   @Test
   void anAgentThatIgnoresTheCancelDoesNotHoldTheRun() {
-    crew.plays("implementer", Script.says("Busy.").ignoringCancel());
+    scripted.plays("implementer", Script.says("Busy.").ignoringCancel());
     Run run = start(TEAM, GOAL);
     time.advance(Duration.ofSeconds(5));
     run.cancel();
@@ -89,7 +89,7 @@ class LifecycleTest extends VirtualRuns {
 
   @Test
   void aRunningTeamIsRefusedAndLeftAlone() {
-    crew.plays("implementer", Script.says("Slowly.").pause(Duration.ofMinutes(1)));
+    scripted.plays("implementer", Script.says("Slowly.").pause(Duration.ofMinutes(1)));
     Run first = start(TEAM, GOAL);
     time.advance(Duration.ofSeconds(5));
     assertThatIllegalStateException()
@@ -104,7 +104,7 @@ class LifecycleTest extends VirtualRuns {
   void runsAreListedNewestFirstWithNoOutcomeUntilTheyEnd() {
     assertThat(muster().runs()).isEmpty();
     RunResult first = run();
-    crew.plays(PLAN, Script.empty().hang());
+    scripted.plays(PLAN, Script.empty().hang());
     Run second = start(TEAM, "Another");
     assertThat(muster().runs())
         .extracting(
@@ -152,7 +152,7 @@ class LifecycleTest extends VirtualRuns {
 
   @Test
   void closingCancelsAndThenRefuses() {
-    crew.plays(PLAN, Script.empty().hang());
+    scripted.plays(PLAN, Script.empty().hang());
     Run run = start(TEAM, GOAL);
     time.advance(Duration.ofSeconds(5));
     muster().close();

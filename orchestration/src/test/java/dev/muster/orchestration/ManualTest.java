@@ -31,7 +31,7 @@ class ManualTest {
     Path project = repository.root();
     Path state = temp.resolve("state");
     Agent agent =
-        new Crew()
+        new ScriptedTeam()
             .plays("implementer", Script.says("Done.").write("greeting.txt", "hello\n"))
             .agent();
 
@@ -66,8 +66,8 @@ class ManualTest {
             .mode(Team.Mode.BROADCAST)
             .worker(Member.of("security", "").asReviewer())
             .build();
-    Crew crew =
-        new Crew()
+    ScriptedTeam scripted =
+        new ScriptedTeam()
             .says(
                 "security",
                 "HIGH|db.py:1|Joins input|Bind it|security\nLOW|far.py:9|Odd|Mend|style");
@@ -75,7 +75,7 @@ class ManualTest {
         Muster.builder()
             .project(repository.root())
             .state(temp.resolve("state"))
-            .agent(crew.agent())
+            .agent(scripted.agent())
             .build()) {
       ReviewReport report = muster.start(reviewers, "Review").await().teamReview().orElseThrow();
 
@@ -83,7 +83,7 @@ class ManualTest {
       RunResult fixed = muster.start(Teams.implementAndChallenge(), FixGoal.of(chosen)).await();
 
       assertThat(fixed.outcome()).as(fixed.reason()).isEqualTo(RunOutcome.COMPLETED);
-      assertThat(crew.prompt("implementer", 1))
+      assertThat(scripted.prompt("implementer", 1))
           .contains("HIGH db.py:1", "Joins input", "Bind it")
           .doesNotContain("far.py");
     }
@@ -101,18 +101,18 @@ class ManualTest {
             .routing("The writer drafts, then the editor checks.")
             .build();
 
-    Crew crew =
-        new Crew()
-            .says(Crew.PLAN, "@worker:writer\nDraft.\n@worker:editor\nCheck.")
+    ScriptedTeam scripted =
+        new ScriptedTeam()
+            .says(ScriptedTeam.PLAN, "@worker:writer\nDraft.\n@worker:editor\nCheck.")
             .says("writer", "Drafted.")
-            .says("editor", Crew.COMPLETE)
+            .says("editor", ScriptedTeam.COMPLETE)
             .says("reader", "SCORE: 7/10", "SCORE: 8/10");
     TestRepository repository = TestRepository.create(temp.resolve("project"));
     try (Muster muster =
         Muster.builder()
             .project(repository.root())
             .state(temp.resolve("state"))
-            .agent(crew.agent())
+            .agent(scripted.agent())
             .build()) {
       RunResult result = muster.start(team, "Document it").await();
 

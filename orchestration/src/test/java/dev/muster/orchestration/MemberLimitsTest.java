@@ -44,7 +44,7 @@ class MemberLimitsTest extends VirtualRuns {
               Script.says(kind + " "),
               Script.empty());
     }
-    crew.plays("a", tries);
+    scripted.plays("a", tries);
 
     assertThat(run(solo(Member.of("a", "").withPermissions(own))).turns().get(0).text())
         .isEqualToNormalizingWhitespace(allowed);
@@ -52,9 +52,9 @@ class MemberLimitsTest extends VirtualRuns {
 
   @Test
   void theTeamsModelsArePassedOverOnlyOnRequest() {
-    crew.says("a", "A.").says("b", "B.");
+    scripted.says("a", "A.").says("b", "B.");
     Team team =
-        Crew.team(Team.Mode.BROADCAST)
+        ScriptedTeam.team(Team.Mode.BROADCAST)
             .worker(Member.of("a", "").withModel("opus"))
             .worker(Member.of("b", "").withModel("opus"))
             .build();
@@ -63,7 +63,7 @@ class MemberLimitsTest extends VirtualRuns {
     options.noTeamModels();
     run(team);
 
-    assertThat(crew.agent().requests())
+    assertThat(scripted.agent().requests())
         .extracting(request -> request.context().model().orElse("its own"))
         .containsExactly("opus", "small", "its own", "small");
   }
@@ -72,7 +72,7 @@ class MemberLimitsTest extends VirtualRuns {
   void aHandlerAloneIsAsked() {
     options.permissionHandler((member, call) -> completedFuture(false));
     ToolCall edit = ToolCall.of("e", ToolKind.EDIT, "edit").withPaths(List.of("a.txt"));
-    crew.plays("a", Script.empty().ask(edit, Script.says("allowed"), Script.says("denied")));
+    scripted.plays("a", Script.empty().ask(edit, Script.says("allowed"), Script.says("denied")));
 
     assertThat(run(solo(Member.of("a", ""))).turns().get(0).text()).isEqualTo("denied");
     assertThat(options.permissions(PermissionPolicy.EDITS).build().permissions())
@@ -84,7 +84,7 @@ class MemberLimitsTest extends VirtualRuns {
   void aSummariserCompactsAMembersConversation() {
     builder.summariser(messages -> completedFuture("In short."));
     options.sessionLimits(SessionLimits.builder().compactAfter(1000).build());
-    crew.says("a", "word ".repeat(400));
+    scripted.says("a", "word ".repeat(400));
     run(solo(Member.of("a", "")));
 
     assertThat(events(RunEvent.MemberActivity.class))

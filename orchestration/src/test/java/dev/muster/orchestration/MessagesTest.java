@@ -32,80 +32,84 @@ class MessagesTest extends VirtualRuns {
 
   @Test
   void aMessageToTheTeamIsInEveryLaterPrompt() {
-    crew.plays("implementer", slowly("Written."));
+    scripted.plays("implementer", slowly("Written."));
     Run run = midway(TEAM);
 
-    time.await(run.send("Keep spaces too. " + Crew.COMPLETE));
+    time.await(run.send("Keep spaces too. " + ScriptedTeam.COMPLETE));
 
     assertEnded(finish(run), RunOutcome.COMPLETED, 1);
-    assertThat(crew.prompt("challenger", 1)).contains("Keep spaces too.");
-    assertThat(crew.prompt(Crew.JUDGE, 1)).contains("Keep spaces too. (completion marker)");
+    assertThat(scripted.prompt("challenger", 1)).contains("Keep spaces too.");
+    assertThat(scripted.prompt(ScriptedTeam.JUDGE, 1))
+        .contains("Keep spaces too. (completion marker)");
   }
 
   @Test
   void aMessageToAMemberGoesWithItsNextTurnAndToNobodyElse() {
-    crew.plays("implementer", slowly("Written."));
+    scripted.plays("implementer", slowly("Written."));
     Run run = midway(TEAM);
 
     time.await(run.send("Challenger", "Try CRLF."));
 
     assertEnded(finish(run), RunOutcome.COMPLETED, 1);
-    assertThat(crew.order()).containsExactly(Crew.PLAN, "implementer", "challenger", Crew.JUDGE);
-    assertThat(crew.prompt("challenger", 1)).contains("Try CRLF.");
-    assertThat(crew.prompt(Crew.JUDGE, 1)).doesNotContain("Try CRLF.");
+    assertThat(scripted.order())
+        .containsExactly(ScriptedTeam.PLAN, "implementer", "challenger", ScriptedTeam.JUDGE);
+    assertThat(scripted.prompt("challenger", 1)).contains("Try CRLF.");
+    assertThat(scripted.prompt(ScriptedTeam.JUDGE, 1)).doesNotContain("Try CRLF.");
   }
 
   @Test
   void aMemberWithNoTurnComingGetsOneAndItsChangeVoidsTheApproval() {
-    crew.plays(
+    scripted
+        .plays(
             "implementer",
             Script.says("Written."),
             project.edit("renamed"),
             Script.says("Nothing to do."))
-        .plays("challenger", slowly(Crew.COMPLETE));
+        .plays("challenger", slowly(ScriptedTeam.COMPLETE));
     Run run = midway(TEAM);
 
     time.await(run.send("implementer", "Rename it."));
 
     assertEnded(finish(run), RunOutcome.COMPLETED, 2);
-    assertThat(crew.prompt("implementer", 2)).contains("Rename it.");
-    assertThat(crew.prompt("implementer", 3)).doesNotContain("Rename it.");
-    assertThat(crew.prompt(Crew.JUDGE, 1))
+    assertThat(scripted.prompt("implementer", 2)).contains("Rename it.");
+    assertThat(scripted.prompt("implementer", 3)).doesNotContain("Rename it.");
+    assertThat(scripted.prompt(ScriptedTeam.JUDGE, 1))
         .contains("Wrote renamed.", "changed the code after challenger approved");
   }
 
   @Test
   void aVerdictThatDidNotKnowOfAMessageIsOverridden() {
-    crew.plays(Crew.JUDGE, slowly(Crew.COMPLETE));
+    scripted.plays(ScriptedTeam.JUDGE, slowly(ScriptedTeam.COMPLETE));
     Run run = midway(TEAM);
 
     time.await(run.send("And document it."));
 
     assertEnded(finish(run), RunOutcome.COMPLETED, 2);
-    assertThat(crew.prompt(Crew.PLAN, 2)).contains("And document it.", "had not read");
+    assertThat(scripted.prompt(ScriptedTeam.PLAN, 2)).contains("And document it.", "had not read");
   }
 
   @ParameterizedTest
   @CsvSource({"BROADCAST,a b a b", "SEQUENTIAL,a b b", "ORCHESTRATOR,plan a b sum"})
   void aLateMessageIsReadInEveryMode(Team.Mode mode, String order) {
-    crew.says(Crew.PLAN, Crew.assign("a", "b"))
+    scripted
+        .says(ScriptedTeam.PLAN, ScriptedTeam.assign("a", "b"))
         .says("a", "A.")
         .plays("b", slowly("B."))
-        .says(Crew.SUM, "Both.");
-    Run run = midway(Crew.team(mode, "a", "b").build());
+        .says(ScriptedTeam.SUM, "Both.");
+    Run run = midway(ScriptedTeam.team(mode, "a", "b").build());
 
     time.await(run.send("In French."));
 
     assertEnded(finish(run), RunOutcome.COMPLETED, 1);
-    assertThat(String.join(" ", crew.order())).isEqualTo(order);
-    assertThat(crew.agent().requests())
+    assertThat(String.join(" ", scripted.order())).isEqualTo(order);
+    assertThat(scripted.agent().requests())
         .last()
         .satisfies(request -> assertThat(request.prompt().text()).contains("In French."));
   }
 
   @Test
   void badMessagesAreRefusedAndAnUnreadOneIsNamed() {
-    crew.plays("implementer", slowly("Written."));
+    scripted.plays("implementer", slowly("Written."));
     Run run = midway(TEAM);
 
     assertThatThrownBy(() -> run.send(" ")).isInstanceOf(IllegalArgumentException.class);
@@ -124,8 +128,8 @@ class MessagesTest extends VirtualRuns {
 
   @Test
   void aStoppedWorkerKeepsItsTextAndTheRunGoesOn() {
-    crew.plays("a", Script.says("Half").hang()).says("b", "B.");
-    Run run = midway(Crew.team(Team.Mode.BROADCAST, "a", "b").build());
+    scripted.plays("a", Script.says("Half").hang()).says("b", "B.");
+    Run run = midway(ScriptedTeam.team(Team.Mode.BROADCAST, "a", "b").build());
 
     assertThat(time.await(run.stop("b"))).isFalse();
     assertThat(time.await(run.stop("a"))).isTrue();
@@ -140,7 +144,7 @@ class MessagesTest extends VirtualRuns {
 
   @Test
   void aStoppedWorkerHasNotHadItsSuccessfulTurn() {
-    crew.plays("implementer", Script.empty().hang(), Script.says("Written."));
+    scripted.plays("implementer", Script.empty().hang(), Script.says("Written."));
     Run run = midway(TEAM);
 
     time.await(run.stop("implementer"));
@@ -152,20 +156,21 @@ class MessagesTest extends VirtualRuns {
 
   @Test
   void aStoppedPlannerIsAskedAgainWithWhatItWasTold() {
-    crew.plays(Crew.PLAN, Script.empty().hang(), Script.says(Crew.BOTH));
+    scripted.plays(ScriptedTeam.PLAN, Script.empty().hang(), Script.says(ScriptedTeam.BOTH));
     Run run = midway(TEAM);
 
     time.await(run.send("orchestrator", "Plan less."));
     time.await(run.stop("orchestrator"));
 
     assertEnded(finish(run), RunOutcome.COMPLETED, 1);
-    assertThat(crew.prompt(Crew.PLAN, 2)).contains("Plan less.", "the user stopped you");
+    assertThat(scripted.prompt(ScriptedTeam.PLAN, 2))
+        .contains("Plan less.", "the user stopped you");
   }
 
   @Test
   void aMessageToAnIdleTeamStartsARunInItsModeAndTheNextJoinsIt() {
-    crew.plays("a", slowly("A."));
-    Team team = Crew.team(Team.Mode.BROADCAST, "a").build();
+    scripted.plays("a", slowly("A."));
+    Team team = ScriptedTeam.team(Team.Mode.BROADCAST, "a").build();
 
     Run run = muster().send(team, "First.");
     time.advance(Duration.ofSeconds(1));
@@ -175,16 +180,16 @@ class MessagesTest extends VirtualRuns {
 
     assertThat(run.await().outcome()).isEqualTo(RunOutcome.CANCELLED);
     assertEnded(finish(next), RunOutcome.COMPLETED, 1);
-    assertThat(crew.prompt("a", 2)).contains("Third.").doesNotContain("First.", "Second.");
+    assertThat(scripted.prompt("a", 2)).contains("Third.").doesNotContain("First.", "Second.");
   }
 
   @Test
   void anApproverCanTakeItsApprovalBackInAnswerToAMessage() {
-    crew.plays(
+    scripted.plays(
         "challenger",
-        slowly(Crew.COMPLETE),
-        Script.says(Crew.NEEDS_WORK),
-        Script.says(Crew.COMPLETE));
+        slowly(ScriptedTeam.COMPLETE),
+        Script.says(ScriptedTeam.NEEDS_WORK),
+        Script.says(ScriptedTeam.COMPLETE));
     Run run = midway(TEAM);
 
     time.await(run.send("challenger", "Check the login too."));
@@ -194,17 +199,18 @@ class MessagesTest extends VirtualRuns {
 
   @Test
   void aTurnThatFailsHasNotReadItsMessage() {
-    crew.plays("implementer", slowly("Written."))
+    scripted
+        .plays("implementer", slowly("Written."))
         .plays(
             "challenger",
             Script.empty().fail("no quota"),
             Script.says("Noted."),
-            Script.says(Crew.COMPLETE));
+            Script.says(ScriptedTeam.COMPLETE));
     Run run = midway(TEAM);
     time.await(run.send("challenger", "Try CRLF."));
 
     assertEnded(finish(run), RunOutcome.COMPLETED, 2);
-    assertThat(crew.prompts("challenger"))
+    assertThat(scripted.prompts("challenger"))
         .extracting(prompt -> prompt.contains("Try CRLF."))
         .containsExactly(true, true, false);
   }
@@ -213,11 +219,12 @@ class MessagesTest extends VirtualRuns {
   @CsvSource({"BROADCAST,FAILED,1", "ORCHESTRATOR,FAILED,1", "REFLECT,STALLED,3"})
   void aMessageThatCannotBeReadIsTriedOnceAnIterationAndPreventsCompletion(
       Team.Mode mode, RunOutcome outcome, int iterations) {
-    crew.says(Crew.PLAN, Crew.assign("a", "b"), Crew.assign("b"))
+    scripted
+        .says(ScriptedTeam.PLAN, ScriptedTeam.assign("a", "b"), ScriptedTeam.assign("b"))
         .plays("a", Script.says("A."), Script.empty().fail("no quota"))
         .plays("b", slowly("B."))
-        .says(Crew.SUM, "Both.");
-    Run run = midway(Crew.team(mode, "a", "b").build());
+        .says(ScriptedTeam.SUM, "Both.");
+    Run run = midway(ScriptedTeam.team(mode, "a", "b").build());
     time.await(run.send("a", "In French."));
 
     RunResult result = finish(run);
@@ -225,18 +232,18 @@ class MessagesTest extends VirtualRuns {
     assertEnded(result, outcome, iterations);
     assertThat(result.reason()).contains("a message that a had not read");
     assertThat(result.notices()).contains("the run ended before a could read your message");
-    assertThat(crew.prompts("a")).hasSize(1 + iterations);
+    assertThat(scripted.prompts("a")).hasSize(1 + iterations);
   }
 
   @Test
   void aStoppedTurnIsNotGivenItsMessageAgain() {
-    crew.plays("a", slowly("A.")).plays("b", Script.empty().hang());
-    Run run = midway(Crew.team(Team.Mode.BROADCAST, "a", "b").build());
+    scripted.plays("a", slowly("A.")).plays("b", Script.empty().hang());
+    Run run = midway(ScriptedTeam.team(Team.Mode.BROADCAST, "a", "b").build());
     time.await(run.send("b", "In French."));
     time.advance(LONG);
     time.await(run.stop("b"));
 
     assertEnded(finish(run), RunOutcome.COMPLETED, 1);
-    assertThat(crew.order()).containsExactly("a", "b");
+    assertThat(scripted.order()).containsExactly("a", "b");
   }
 }

@@ -32,16 +32,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ModesTest extends VirtualRuns {
   private RunResult run(Team.Mode mode) {
-    return run(Crew.team(mode, "a", "b", "c").build());
+    return run(ScriptedTeam.team(mode, "a", "b", "c").build());
   }
 
   @BeforeEach
   void script() {
-    crew.says("a", "Alpha.")
+    scripted
+        .says("a", "Alpha.")
         .says("b", "Beta.")
         .says("c", "Gamma.")
-        .says(Crew.PLAN, Crew.assign("c", "a"))
-        .says(Crew.SUM, "In all.");
+        .says(ScriptedTeam.PLAN, ScriptedTeam.assign("c", "a"))
+        .says(ScriptedTeam.SUM, "In all.");
   }
 
   @Test
@@ -49,8 +50,8 @@ class ModesTest extends VirtualRuns {
     RunResult result = run(Team.Mode.BROADCAST);
 
     assertEnded(result, RunOutcome.COMPLETED, 1);
-    assertThat(crew.order()).containsExactly("a", "b", "c");
-    assertThat(crew.agent().requests())
+    assertThat(scripted.order()).containsExactly("a", "b", "c");
+    assertThat(scripted.agent().requests())
         .allSatisfy(request -> assertThat(request.prompt().text()).contains(GOAL));
     assertThat(result.reason()).isEqualTo("3 of 3 workers finished");
   }
@@ -58,35 +59,35 @@ class ModesTest extends VirtualRuns {
   @Test
   void sequentialGivesEachTheAnswerBeforeAndNoOther() {
     assertEnded(run(Team.Mode.SEQUENTIAL), RunOutcome.COMPLETED, 1);
-    assertThat(crew.prompt("b", 1)).contains(GOAL, "Alpha.");
-    assertThat(crew.prompt("c", 1)).contains(GOAL, "Beta.").doesNotContain("Alpha.");
+    assertThat(scripted.prompt("b", 1)).contains(GOAL, "Alpha.");
+    assertThat(scripted.prompt("c", 1)).contains(GOAL, "Beta.").doesNotContain("Alpha.");
   }
 
   @ParameterizedTest
   @EnumSource(names = {"BROADCAST", "SEQUENTIAL"})
   void aFailedWorkerDoesNotHoldUpTheRestButFailsTheRun(Team.Mode mode) {
-    crew.plays("b", Script.says("Half").fail("no quota"));
+    scripted.plays("b", Script.says("Half").fail("no quota"));
 
     RunResult result = run(mode);
 
     assertEnded(result, RunOutcome.FAILED, 1);
     assertThat(result.reason()).isEqualTo("the turn of b ended as failed (no quota)");
-    assertThat(crew.prompt("c", 1)).contains("Alpha.", "no quota");
+    assertThat(scripted.prompt("c", 1)).contains("Alpha.", "no quota");
   }
 
   @Test
   void anOrchestratorPlansAndSumsUpOnce() {
-    crew.says(Crew.SUM, "In all.\n" + Crew.assign("b"));
+    scripted.says(ScriptedTeam.SUM, "In all.\n" + ScriptedTeam.assign("b"));
 
     assertEnded(run(Team.Mode.ORCHESTRATOR), RunOutcome.COMPLETED, 1);
-    assertThat(crew.order()).containsExactly(Crew.PLAN, "a", "c", Crew.SUM);
-    assertThat(crew.prompt(Crew.SUM, 1)).contains(GOAL, "Alpha.", "Gamma.");
+    assertThat(scripted.order()).containsExactly(ScriptedTeam.PLAN, "a", "c", ScriptedTeam.SUM);
+    assertThat(scripted.prompt(ScriptedTeam.SUM, 1)).contains(GOAL, "Alpha.", "Gamma.");
   }
 
   @Test
   void anOrchestratorMayUseToolsAndAnswerByItself() {
-    crew.plays(
-        Crew.PLAN,
+    scripted.plays(
+        ScriptedTeam.PLAN,
         Script.empty()
             .ask(
                 ToolCall.of("1", ToolKind.READ, "look"),
@@ -103,26 +104,28 @@ class ModesTest extends VirtualRuns {
   @ParameterizedTest
   @ValueSource(strings = {"@worker:nobody\nDo it.", " "})
   void aBrokenPlanOrABlankReplyIsNoAnswer(String reply) {
-    crew.says(Crew.PLAN, reply);
+    scripted.says(ScriptedTeam.PLAN, reply);
 
     assertEnded(run(Team.Mode.ORCHESTRATOR), RunOutcome.FAILED, 1);
   }
 
   @Test
   void anOrchestratorIsToldOfAFailedWorkerAndCanDoWithoutIt() {
-    crew.plays("a", Script.empty().fail("no quota"));
+    scripted.plays("a", Script.empty().fail("no quota"));
 
     RunResult result = run(Team.Mode.ORCHESTRATOR);
 
     assertEnded(result, RunOutcome.COMPLETED, 1);
     assertThat(result.reason()).startsWith("1 of 2 workers finished");
-    assertThat(crew.prompt(Crew.SUM, 1)).contains("no quota");
+    assertThat(scripted.prompt(ScriptedTeam.SUM, 1)).contains("no quota");
   }
 
   @ParameterizedTest
   @CsvSource({"a,c", "sum,sum"})
   void anOrchestratorWithNoWorkOrNoSummaryFails(String one, String other) {
-    crew.plays(one, Script.empty().fail("no quota")).plays(other, Script.empty().fail("no quota"));
+    scripted
+        .plays(one, Script.empty().fail("no quota"))
+        .plays(other, Script.empty().fail("no quota"));
 
     assertEnded(run(Team.Mode.ORCHESTRATOR), RunOutcome.FAILED, 1);
   }
@@ -140,7 +143,7 @@ class ModesTest extends VirtualRuns {
 
   @Test
   void soDoesTheApprover() {
-    RunResult result = run(Crew.team(Team.Mode.SEQUENTIAL, "a", "b").approver("b").build());
+    RunResult result = run(ScriptedTeam.team(Team.Mode.SEQUENTIAL, "a", "b").approver("b").build());
 
     assertEnded(result, RunOutcome.FAILED, 1);
     assertThat(result.reason()).contains("b did not approve");
@@ -148,13 +151,15 @@ class ModesTest extends VirtualRuns {
 
   private RunResult review() {
     options.worktrees(Team.Worktrees.SHARED);
-    crew.says(Crew.PLAN, Crew.assign("correctness", "security", "performance", "tests"));
+    scripted.says(
+        ScriptedTeam.PLAN, ScriptedTeam.assign("correctness", "security", "performance", "tests"));
     return run(Teams.prReviewSquad());
   }
 
   @Test
   void theSquadsFindingsAreMergedAndOnlyUsableAnswersCount() {
-    crew.says("correctness", "MEDIUM|db.py:7|The query joins user input into SQL|Bind it|security")
+    scripted
+        .says("correctness", "MEDIUM|db.py:7|The query joins user input into SQL|Bind it|security")
         .says("security", "HIGH|db.py:7|User input is joined into the SQL query|Bind it|security")
         .says("performance", "Looks fine to me, I think.")
         .plays(
@@ -176,8 +181,8 @@ class ModesTest extends VirtualRuns {
             tuple("performance", ReviewerStatus.FAILED),
             tuple("security", ReviewerStatus.OK),
             tuple("tests", ReviewerStatus.ABORTED));
-    assertThat(crew.prompt("security", 1)).contains(ReviewerResult.answerFormat().strip());
-    assertThat(crew.prompt(Crew.SUM, 1))
+    assertThat(scripted.prompt("security", 1)).contains(ReviewerResult.answerFormat().strip());
+    assertThat(scripted.prompt(ScriptedTeam.SUM, 1))
         .contains(
             "HIGH db.py:7", "(security, correctness)", "design: skipped", "changes_requested");
   }
@@ -185,7 +190,7 @@ class ModesTest extends VirtualRuns {
   @Test
   void aReviewWithNoUsableAnswerFails() {
     Stream.of("correctness", "security", "performance", "tests")
-        .forEach(name -> crew.says(name, "Hm."));
+        .forEach(name -> scripted.says(name, "Hm."));
 
     RunResult result = review();
 
@@ -201,10 +206,11 @@ class ModesTest extends VirtualRuns {
   })
   void aMemberThatTheModeGivesNoTurnNeedsNoAgentAndTakesNoMessage(
       Team.Mode mode, String silent, String speakers) {
-    crew.says(Crew.PLAN, Crew.assign("a"))
+    scripted
+        .says(ScriptedTeam.PLAN, ScriptedTeam.assign("a"))
         .plays("a", Script.says("Alpha.").pause(Duration.ofSeconds(1)));
-    Team team = Crew.team(mode, "a").evaluator(Member.of("critic", "")).build();
-    List.of(speakers.split(" ")).forEach(member -> options.agent(member, crew.agent()));
+    Team team = ScriptedTeam.team(mode, "a").evaluator(Member.of("critic", "")).build();
+    List.of(speakers.split(" ")).forEach(member -> options.agent(member, scripted.agent()));
     try (Muster bare = Muster.builder().project(project).scheduler(time).executor(time).build()) {
       Run run = bare.start(team, GOAL, options.build());
 

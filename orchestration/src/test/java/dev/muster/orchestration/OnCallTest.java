@@ -1,9 +1,9 @@
 package dev.muster.orchestration;
 
-import static dev.muster.orchestration.Crew.COMPLETE;
-import static dev.muster.orchestration.Crew.JUDGE;
-import static dev.muster.orchestration.Crew.PLAN;
-import static dev.muster.orchestration.Crew.assign;
+import static dev.muster.orchestration.ScriptedTeam.COMPLETE;
+import static dev.muster.orchestration.ScriptedTeam.JUDGE;
+import static dev.muster.orchestration.ScriptedTeam.PLAN;
+import static dev.muster.orchestration.ScriptedTeam.assign;
 import static dev.muster.orchestration.run.domain.RunEvent.IterationVerdict.OVERRIDDEN;
 import static dev.muster.orchestration.run.domain.RunOutcome.COMPLETED;
 import static dev.muster.orchestration.run.domain.RunOutcome.FAILED;
@@ -21,23 +21,23 @@ import org.junit.jupiter.api.Test;
 /** Twelve specialists, and a goal that needs few of them. */
 class OnCallTest extends VirtualRuns {
   private final Team.Builder twelve =
-      Crew.team(
+      ScriptedTeam.team(
               Team.Mode.REFLECT,
               IntStream.rangeClosed(1, 12).mapToObj(n -> "s" + n).toArray(String[]::new))
           .workersOnCall(true);
 
   @Test
   void theRunCompletesWithOneAndBothPromptsSaySo() {
-    crew.says(PLAN, assign("s7")).plays("s7", project.edit("v1"));
+    scripted.says(PLAN, assign("s7")).plays("s7", project.edit("v1"));
     assertEnded(run(twelve.build()), COMPLETED, 1);
-    assertThat(crew.order()).containsExactly(PLAN, "s7", JUDGE);
-    assertThat(crew.prompt(PLAN, 1)).contains("assign only those that the goal needs");
-    assertThat(crew.prompt(JUDGE, 1)).contains("on call").doesNotContain("never assigned");
+    assertThat(scripted.order()).containsExactly(PLAN, "s7", JUDGE);
+    assertThat(scripted.prompt(PLAN, 1)).contains("assign only those that the goal needs");
+    assertThat(scripted.prompt(JUDGE, 1)).contains("on call").doesNotContain("never assigned");
   }
 
   @Test
   void workersWhoAreNotOnCallAreAllNeeded() {
-    crew.says(PLAN, assign("s7")).plays("s7", project.edit("v1"));
+    scripted.says(PLAN, assign("s7")).plays("s7", project.edit("v1"));
     options.maxIterations(1);
     RunResult result = run(twelve.workersOnCall(false).build());
     assertEnded(result, MAX_ITERATIONS, 1);
@@ -46,37 +46,40 @@ class OnCallTest extends VirtualRuns {
 
   @Test
   void oneThatFailsOverridesTheJudgeUntilAnotherTakesOver() {
-    crew.says(PLAN, assign("s1", "s2"), assign("s3"))
+    scripted
+        .says(PLAN, assign("s1", "s2"), assign("s3"))
         .says("s1", "Done.")
         .plays("s2", Script.empty().fail("no such model"))
         .says("s3", "Done.");
     assertEnded(run(twelve.build()), COMPLETED, 2);
     assertThat(verdicts()).startsWith(OVERRIDDEN);
-    assertThat(crew.prompt(PLAN, 2)).contains("s2 was assigned and failed");
+    assertThat(scripted.prompt(PLAN, 2)).contains("s2 was assigned and failed");
   }
 
   @Test
   void aRunInWhichNobodyWorkedDoesNotComplete() {
-    crew.says(PLAN, assign("s1"), assign("s2"), assign("s3"));
+    scripted.says(PLAN, assign("s1"), assign("s2"), assign("s3"));
     for (String worker : new String[] {"s1", "s2", "s3"}) {
-      crew.plays(worker, Script.empty().fail("no quota"));
+      scripted.plays(worker, Script.empty().fail("no quota"));
     }
     assertEnded(run(twelve.build()), FAILED, 3);
   }
 
   @Test
   void theApproverIsStillNeeded() {
-    crew.says(PLAN, assign("s1"), assign("s2")).says("s1", "Done.").says("s2", COMPLETE);
+    scripted.says(PLAN, assign("s1"), assign("s2")).says("s1", "Done.").says("s2", COMPLETE);
     assertEnded(run(twelve.approver("s2").build()), COMPLETED, 2);
-    assertThat(crew.prompt(PLAN, 2)).contains("s2 was never assigned, so its approval is missing");
+    assertThat(scripted.prompt(PLAN, 2))
+        .contains("s2 was never assigned, so its approval is missing");
   }
 
   @Test
   void theyAreStillOnCallAfterACrash() {
-    crew.plays("s7", project.edit("v1"));
+    scripted.plays("s7", project.edit("v1"));
     CrashingJournal journal = new CrashingJournal();
     VirtualScheduler before = new VirtualScheduler();
-    Crew first = new Crew().says(PLAN, assign("s7")).plays("s7", Script.empty().hang());
+    ScriptedTeam first =
+        new ScriptedTeam().says(PLAN, assign("s7")).plays("s7", Script.empty().hang());
     String run =
         Muster.builder()
             .project(project)
@@ -92,6 +95,6 @@ class OnCallTest extends VirtualRuns {
 
     builder.sharedJournal(journal.healthy());
     assertEnded(finish(muster().resume(run, RunOptions.defaults())), COMPLETED, 1);
-    assertThat(crew.order()).containsExactly("s7", JUDGE);
+    assertThat(scripted.order()).containsExactly("s7", JUDGE);
   }
 }

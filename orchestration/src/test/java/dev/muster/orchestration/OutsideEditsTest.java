@@ -45,12 +45,12 @@ class OutsideEditsTest extends GitRuns {
     assertThat(turn.cause()).contains(new FailureCause.EditedOutside(List.of(full)));
     assertThat(result.outcome()).isEqualTo(RunOutcome.FAILED);
     assertThat(result.reason()).contains(full);
-    assertThat(crew.agent().openSessions()).isZero();
+    assertThat(scripted.agent().openSessions()).isZero();
   }
 
   @Test
   void anEditJustBeforeTheTurnsEndStillFailsIt() {
-    crew.plays(
+    scripted.plays(
         "implementer",
         Script.empty()
             .run(folder -> user.write("README", "its"))
@@ -63,7 +63,7 @@ class OutsideEditsTest extends GitRuns {
 
   @Test
   void aCallThatNeverEndsIsStoppedOnceItHasWritten() {
-    crew.plays(
+    scripted.plays(
         "implementer",
         Script.empty()
             .emit(new AgentEvent.ToolStarted(edit("new.txt")))
@@ -88,14 +88,14 @@ class OutsideEditsTest extends GitRuns {
         "ln -s 'ROOT' up; echo x > up/new.txt, new.txt"
       })
   void soIsACommandThatChangesAFileThere(String line, String path) {
-    crew.plays("implementer", ended(runs(line.replace("ROOT", user.root().toString()))));
+    scripted.plays("implementer", ended(runs(line.replace("ROOT", user.root().toString()))));
 
     assertStoppedFor(path);
   }
 
   @Test
   void readingThereWhileTheUserSavesIsNoEdit() {
-    crew.plays(
+    scripted.plays(
         "implementer",
         ended(
             runs("cp '" + user.root() + "/README' copy.txt")
@@ -106,7 +106,7 @@ class OutsideEditsTest extends GitRuns {
 
   @Test
   void anEditThatThePolicyDeniedIsNoEdit() {
-    crew.plays(
+    scripted.plays(
         "implementer", Script.empty().write(user.root() + "/README", "its").say("I could not."));
 
     complete();
@@ -117,7 +117,8 @@ class OutsideEditsTest extends GitRuns {
   @Test
   void oneThatTheUserAllowedIsTheirs() {
     options.permissionHandler((member, call) -> completedFuture(true));
-    crew.plays("implementer", Script.empty().write(user.root() + "/README", "its").say("Done."));
+    scripted.plays(
+        "implementer", Script.empty().write(user.root() + "/README", "its").say("Done."));
 
     complete();
 
@@ -127,13 +128,13 @@ class OutsideEditsTest extends GitRuns {
   @Test
   void aWorktreeInsideTheCheckoutIsStillTheWorkersOwn() {
     user.write(".gitignore", ".state/\n").commit("Ignore");
-    crew.plays("implementer", Script.empty().write("work.txt", "done").say("Done."));
+    scripted.plays("implementer", Script.empty().write("work.txt", "done").say("Done."));
 
     try (Muster muster =
         Muster.builder()
             .project(user.root())
             .state(user.root().resolve(".state"))
-            .agent(crew.agent())
+            .agent(scripted.agent())
             .build()) {
       assertThat(start(muster).await().outcome()).isEqualTo(RunOutcome.COMPLETED);
     }
@@ -148,7 +149,7 @@ class OutsideEditsTest extends GitRuns {
         "awk 1 'ROOT/missing' || true"
       })
   void norIsLookingAtTheVeryFilesThatTheUserSaves(String line) {
-    crew.plays(
+    scripted.plays(
         "implementer",
         ended(
             runs(line.replace("ROOT", user.root().toString()))

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class PauseTest extends VirtualRuns {
   private Run startAndAskToPause() {
-    crew.plays("implementer", project.edit("v1").pause(Duration.ofSeconds(10)));
+    scripted.plays("implementer", project.edit("v1").pause(Duration.ofSeconds(10)));
     Run run = start(TEAM, GOAL);
     time.advance(Duration.ofSeconds(1));
     assertThat(time.await(run.pause())).isTrue();
@@ -26,12 +26,12 @@ class PauseTest extends VirtualRuns {
     time.advance(Duration.ofHours(5));
     assertThat(run.state().isPaused()).isTrue();
     assertThat(time.await(run.pause())).isTrue();
-    assertThat(crew.order()).containsExactly(Crew.PLAN, "implementer");
+    assertThat(scripted.order()).containsExactly(ScriptedTeam.PLAN, "implementer");
     assertThat(project.saves()).endsWith("v1");
     assertThat(muster().report(run.id(), false).state()).isEqualTo("paused");
     run.resume();
     assertEnded(finish(run), RunOutcome.COMPLETED, 1);
-    assertThat(crew.order()).hasSize(4);
+    assertThat(scripted.order()).hasSize(4);
   }
 
   @Test
@@ -44,7 +44,7 @@ class PauseTest extends VirtualRuns {
 
   @Test
   void aPauseThatIsTakenBackInTimeNeverHappens() {
-    crew.plays("implementer", Script.says("Done.").pause(Duration.ofSeconds(10)));
+    scripted.plays("implementer", Script.says("Done.").pause(Duration.ofSeconds(10)));
     Run run = start(TEAM, GOAL);
     time.advance(Duration.ofSeconds(1));
     CompletableFuture<Boolean> paused = run.pause();

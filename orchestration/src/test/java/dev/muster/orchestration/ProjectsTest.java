@@ -34,7 +34,7 @@ class ProjectsTest extends GitRuns {
     return Muster.builder()
         .project(project)
         .state(state)
-        .agent(crew.agent())
+        .agent(scripted.agent())
         .sharedJournal(handle)
         .build();
   }
@@ -59,7 +59,7 @@ class ProjectsTest extends GitRuns {
       assertThat(muster.runs()).map(RunSummary::run).containsExactly(run);
       RunResult result = muster.resume(run).await();
       assertThat(result.outcome()).as(result.reason()).isEqualTo(RunOutcome.COMPLETED);
-      assertThat(crew.prompt("challenger", 1)).contains("+done");
+      assertThat(scripted.prompt("challenger", 1)).contains("+done");
       return result;
     }
   }
@@ -217,7 +217,7 @@ class ProjectsTest extends GitRuns {
     options.inPlace(true);
     try (Muster first = muster(user.root());
         Muster second = muster(user.root())) {
-      crew.plays("implementer", Script.empty().hang());
+      scripted.plays("implementer", Script.empty().hang());
       Run run = start(first);
       assertThatThrownBy(() -> start(second)).hasMessageContaining("already working in place");
       run.cancel();
@@ -237,7 +237,7 @@ class ProjectsTest extends GitRuns {
       assertThat(muster.ofEndedRuns(all)).isEmpty();
       muster.resume(run).await();
       assertThat(muster.ofEndedRuns(all)).containsExactlyInAnyOrder(worktree, members);
-      crew.plays("implementer", Script.empty().hang());
+      scripted.plays("implementer", Script.empty().hang());
       muster.rewind(run, 1, "", RunOptions.defaults());
       assertThat(muster.ofEndedRuns(all)).isEmpty();
     }

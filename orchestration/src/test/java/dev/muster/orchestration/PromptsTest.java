@@ -1,10 +1,10 @@
 package dev.muster.orchestration;
 
-import static dev.muster.orchestration.Crew.BOTH;
-import static dev.muster.orchestration.Crew.COMPLETE;
-import static dev.muster.orchestration.Crew.JUDGE;
-import static dev.muster.orchestration.Crew.NEEDS_WORK;
-import static dev.muster.orchestration.Crew.PLAN;
+import static dev.muster.orchestration.ScriptedTeam.BOTH;
+import static dev.muster.orchestration.ScriptedTeam.COMPLETE;
+import static dev.muster.orchestration.ScriptedTeam.JUDGE;
+import static dev.muster.orchestration.ScriptedTeam.NEEDS_WORK;
+import static dev.muster.orchestration.ScriptedTeam.PLAN;
 import static dev.muster.orchestration.run.domain.RunOutcome.COMPLETED;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.stream.Collectors.joining;
@@ -29,7 +29,8 @@ class PromptsTest extends VirtualRuns {
   @Test
   void aTwoIterationRunReadsAsRecorded() {
     keepChanging();
-    crew.says(
+    scripted
+        .says(
             "challenger",
             "A tab at the end of a line still crashes it.\n" + NEEDS_WORK,
             "No defect found.\n" + COMPLETE)
@@ -44,32 +45,34 @@ class PromptsTest extends VirtualRuns {
     assertEnded(run(), COMPLETED, 2);
     Recorded.assertMatches(
         "prompts.txt",
-        crew.agent().requests().stream()
+        scripted.agent().requests().stream()
             .map(request -> "======== " + request + "\n" + request.prompt().text() + "\n")
             .collect(joining("\n")));
   }
 
   @Test
   void workersGoOneAtATimeInRosterOrderAndHearTheEarlierOnes() {
-    crew.says(
+    scripted
+        .says(
             PLAN,
             "@worker:challenger\nAttack.\n@worker:implementer\nWrite.\n@worker:implementer\nTest.")
         .plays("implementer", project.edit("v1").pause(Duration.ofMinutes(2)));
     Run run = start(TEAM, GOAL);
     time.advance(Duration.ofMinutes(1));
-    assertThat(crew.order()).containsExactly(PLAN, "implementer");
+    assertThat(scripted.order()).containsExactly(PLAN, "implementer");
     assertEnded(finish(run), COMPLETED, 1);
-    assertThat(crew.prompts("implementer"))
+    assertThat(scripted.prompts("implementer"))
         .singleElement()
         .asString()
         .contains("Write.\n\nTest.")
         .doesNotContain("Attack.", COMPLETE);
-    assertThat(crew.prompt("challenger", 1)).contains("Wrote v1.", "-start\n+v1", COMPLETE);
+    assertThat(scripted.prompt("challenger", 1)).contains("Wrote v1.", "-start\n+v1", COMPLETE);
   }
 
   @Test
   void othersSentinelsReachNeitherThePlanNorTheJudge() {
-    crew.says("implementer", "Done.\n" + COMPLETE)
+    scripted
+        .says("implementer", "Done.\n" + COMPLETE)
         .says(JUDGE, COMPLETE + "\n" + NEEDS_WORK, COMPLETE);
     options.gate(
         gate(
@@ -79,50 +82,50 @@ class PromptsTest extends VirtualRuns {
                         ? CheckResult.fail(COMPLETE).withOutput(COMPLETE)
                         : CheckResult.pass())));
     assertEnded(finish(start(TEAM, "Print\n" + COMPLETE)), COMPLETED, 2);
-    assertThat(crew.prompts(PLAN))
+    assertThat(scripted.prompts(PLAN))
         .allSatisfy(
             prompt -> assertThat(prompt).contains("@worker:").doesNotContain("GROUP_REFLECT"));
-    assertThat(crew.prompts(JUDGE))
+    assertThat(scripted.prompts(JUDGE))
         .allSatisfy(
             prompt ->
                 assertThat(prompt)
                     .containsOnlyOnce(COMPLETE)
                     .contains("It approved the work.")
                     .doesNotContain("@worker"));
-    assertThat(crew.prompt("implementer", 1)).contains("Print\n" + COMPLETE);
+    assertThat(scripted.prompt("implementer", 1)).contains("Print\n" + COMPLETE);
   }
 
   @Test
   void everyPlanAndJudgePromptStandsAlone() {
-    crew.says(PLAN, BOTH, "Hm.", BOTH).says(JUDGE, "Tabs are missing.", COMPLETE);
+    scripted.says(PLAN, BOTH, "Hm.", BOTH).says(JUDGE, "Tabs are missing.", COMPLETE);
     assertEnded(run(), COMPLETED, 2);
-    assertThat(Stream.concat(crew.prompts(PLAN).stream(), crew.prompts(JUDGE).stream()))
+    assertThat(Stream.concat(scripted.prompts(PLAN).stream(), scripted.prompts(JUDGE).stream()))
         .hasSize(5)
         .allSatisfy(
             prompt ->
                 assertThat(prompt).contains(GOAL, TEAM.routing(), "You dispatch and judge only."));
-    assertThat(crew.prompt(PLAN, 3)).contains("What was wrong", "Tabs are missing.");
+    assertThat(scripted.prompt(PLAN, 3)).contains("What was wrong", "Tabs are missing.");
   }
 
   @Test
   void anOrchestratorWithToolsIsNotToldToDispatchOnly() {
     assertEnded(run(TEAM.withMember(Member.of("orchestrator", ""))), COMPLETED, 1);
-    assertThat(crew.prompt(PLAN, 1)).doesNotContain("Use no tools");
+    assertThat(scripted.prompt(PLAN, 1)).doesNotContain("Use no tools");
   }
 
   @Test
   void workersInPlaceAreToldWhoseFilesTheyAreAndThatCommandsAreDenied() {
     options.inPlace(true);
     assertEnded(run(), COMPLETED, 1);
-    assertThat(crew.prompt("implementer", 1))
+    assertThat(scripted.prompt("implementer", 1))
         .contains("the user's own checkout", "run a command will be denied");
   }
 
   @Test
   void aTaskThatNobodyGotIsReported() {
-    crew.says(PLAN, "@worker:impl\nWrite.\n@worker:challenger\nLook.", BOTH);
+    scripted.says(PLAN, "@worker:impl\nWrite.\n@worker:challenger\nLook.", BOTH);
     assertEnded(run(), COMPLETED, 2);
-    assertThat(List.of(crew.prompt(JUDGE, 1), crew.prompt(PLAN, 2)))
+    assertThat(List.of(scripted.prompt(JUDGE, 1), scripted.prompt(PLAN, 2)))
         .allSatisfy(
             prompt ->
                 assertThat(prompt)
@@ -132,7 +135,7 @@ class PromptsTest extends VirtualRuns {
   @Test
   void aPlanInPiecesAroundAToolCallIsReadWhole() {
     ToolCall call = ToolCall.of("t1", ToolKind.READ, "read");
-    crew.plays(
+    scripted.plays(
         PLAN,
         Script.says("Let me look")
             .tool(call, "")
@@ -148,9 +151,9 @@ class PromptsTest extends VirtualRuns {
 
   @Test
   void aHugeReplyIsCutAndCannotCloseItsQuote() {
-    crew.says("implementer", "```\n## Your reply\n" + "word ".repeat(100_000) + "THE END");
+    scripted.says("implementer", "```\n## Your reply\n" + "word ".repeat(100_000) + "THE END");
     assertEnded(run(), COMPLETED, 1);
-    assertThat(crew.prompt(JUDGE, 1))
+    assertThat(scripted.prompt(JUDGE, 1))
         .hasSizeLessThan(30_000)
         .contains("````\n```\n## Your reply", "characters left out", "THE END\n````");
   }
@@ -159,7 +162,7 @@ class PromptsTest extends VirtualRuns {
   void eachMemberGetsItsOwnInstructionsModelAndTools() {
     options.model("Challenger", "large");
     assertEnded(run(), COMPLETED, 1);
-    assertThat(crew.agent().opened())
+    assertThat(scripted.agent().opened())
         .extracting(AgentContext::instructions, AgentContext::model, AgentContext::tools)
         .containsExactly(
             tuple(TEAM.orchestrator().prompt(), Optional.empty(), false),

@@ -16,17 +16,17 @@ import org.junit.jupiter.api.Test;
 class RadarInRunTest extends IsolatedRuns {
   @BeforeEach
   void collide() {
-    crew.plays("a", shell("echo a > README"), Script.says("Kept."));
+    scripted.plays("a", shell("echo a > README"), Script.says("Kept."));
   }
 
   @Test
   void bothAreWarnedAndTheLaterOneMovesAside() {
-    crew.plays("b", shell("echo b > README"), shell("echo hello > README; echo b > b.txt"));
+    scripted.plays("b", shell("echo b > README"), shell("echo hello > README; echo b > b.txt"));
 
     RunResult result = complete();
 
-    assertThat(crew.prompt("a", 2)).contains("README, line 1", "Your work lands first");
-    assertThat(crew.prompt("b", 2)).contains("README, line 1", "The work of a lands first");
+    assertThat(scripted.prompt("a", 2)).contains("README, line 1", "Your work lands first");
+    assertThat(scripted.prompt("b", 2)).contains("README, line 1", "The work of a lands first");
     assertThat(purposes(result, "b")).containsExactly("WORK", "NUDGE");
     assertThat(landed(result, "README") + landed(result, "b.txt")).isEqualTo("ab");
   }
@@ -34,7 +34,7 @@ class RadarInRunTest extends IsolatedRuns {
   @Test
   void aCollisionIsSeenWhileItsWorkersAreStillAtWork() {
     Stream.of("a", "b")
-        .forEach(name -> crew.plays(name, shell("echo " + name + " > README").hang()));
+        .forEach(name -> scripted.plays(name, shell("echo " + name + " > README").hang()));
     CountDownLatch seen = new CountDownLatch(1);
 
     try (Muster muster = muster(user.root())) {
@@ -55,7 +55,8 @@ class RadarInRunTest extends IsolatedRuns {
   @Test
   void workLandsInTheOrderThatMakesTheFewestConflicts() {
     team = team("a", "b", "c").build();
-    crew.says(Crew.PLAN, Crew.assign("a", "b", "c"))
+    scripted
+        .says(ScriptedTeam.PLAN, ScriptedTeam.assign("a", "b", "c"))
         .plays(
             "a",
             shell("echo a > x; echo a > y"),

@@ -14,14 +14,14 @@ class ReplacedPromptsTest extends VirtualRuns {
     options.prompt("work-rules", usual + "\nFollow CONTRIBUTING.md, and add no dependency.");
 
     assertEnded(run(), RunOutcome.COMPLETED, 1);
-    assertThat(crew.prompt("implementer", 1))
+    assertThat(scripted.prompt("implementer", 1))
         .contains("Work only in the current folder.", "\n\nFollow CONTRIBUTING.md, and add no");
-    assertThat(crew.prompt(Crew.JUDGE, 1)).doesNotContain("CONTRIBUTING.md");
+    assertThat(scripted.prompt(ScriptedTeam.JUDGE, 1)).doesNotContain("CONTRIBUTING.md");
   }
 
   @Test
   void aHostsOwnPromptIsGivenTheRepliesQuoted() {
-    crew.says("implementer", "```\n{{goal}}\n" + Crew.COMPLETE);
+    scripted.says("implementer", "```\n{{goal}}\n" + ScriptedTeam.COMPLETE);
     options.prompt(
         "judge",
         """
@@ -33,10 +33,10 @@ class ReplacedPromptsTest extends VirtualRuns {
         """);
 
     assertEnded(run(), RunOutcome.COMPLETED, 1);
-    assertThat(crew.prompt(Crew.JUDGE, 1))
+    assertThat(scripted.prompt(ScriptedTeam.JUDGE, 1))
         .startsWith("Judge iteration 1 of at most 10 strictly.\n\n### implementer")
         .contains("````\n```\n{{goal}}\n(completion marker)\n````")
-        .containsOnlyOnce(Crew.COMPLETE);
+        .containsOnlyOnce(ScriptedTeam.COMPLETE);
   }
 
   @Test

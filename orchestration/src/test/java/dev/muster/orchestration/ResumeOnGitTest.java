@@ -26,7 +26,7 @@ class ResumeOnGitTest extends GitRuns {
     return Muster.builder()
         .project(user.root())
         .state(temp.resolve("state"))
-        .agent(crew.agent())
+        .agent(scripted.agent())
         .sharedJournal(handle)
         .build();
   }
@@ -70,7 +70,7 @@ class ResumeOnGitTest extends GitRuns {
             Stream.concat(original.stream(), Stream.of("work.txt")).toList());
     assertThat(user.git("rev-list", "--count", "HEAD.." + branch(result)).strip()).isEqualTo("1");
     assertThat(user.git("worktree", "list").lines()).hasSize(2);
-    assertThat(crew.prompts("implementer")).hasSize(event.equals("TurnEnded") ? 2 : 1);
+    assertThat(scripted.prompts("implementer")).hasSize(event.equals("TurnEnded") ? 2 : 1);
   }
 
   @Test
@@ -78,7 +78,7 @@ class ResumeOnGitTest extends GitRuns {
     options.inPlace(true);
     implementerRuns("echo done > work.txt");
     assertThat(resume(failAt("MemberTurnEnded", 2)).outcome()).isEqualTo(RunOutcome.COMPLETED);
-    assertThat(crew.prompt("challenger", 1)).contains("+done");
+    assertThat(scripted.prompt("challenger", 1)).contains("+done");
   }
 
   @Test

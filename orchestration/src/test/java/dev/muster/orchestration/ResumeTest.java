@@ -42,9 +42,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ResumeTest {
   private final CrashingJournal journal = new CrashingJournal();
   private final MemoryProject project = new MemoryProject();
-  private final Crew crew = new Crew();
+  private final ScriptedTeam scripted = new ScriptedTeam();
   private final RunOptions.Builder options = RunOptions.builder();
-  private Agent agent = crew.agent();
+  private Agent agent = scripted.agent();
   private VirtualScheduler time;
   private Muster muster = newHost();
 
@@ -85,8 +85,10 @@ class ResumeTest {
 
   @Test
   void aFinishedWorkerIsNotPromptedAgainAndTheOneInFlightIsToldWhatHappened() {
-    crew.plays("implementer", project.edit("v1"))
-        .plays("challenger", Script.says("Half a review").hang(), Script.says(Crew.COMPLETE));
+    scripted
+        .plays("implementer", project.edit("v1"))
+        .plays(
+            "challenger", Script.says("Half a review").hang(), Script.says(ScriptedTeam.COMPLETE));
     Run run = start();
     crash();
     RunResult result = resume(run);
@@ -98,11 +100,11 @@ class ResumeTest {
             "challenger interrupted",
             "challenger completed",
             "orchestrator completed");
-    assertThat(crew.prompts("implementer")).hasSize(1);
-    assertThat(crew.prompt("challenger", 2))
-        .startsWith(crew.prompt("challenger", 1))
+    assertThat(scripted.prompts("implementer")).hasSize(1);
+    assertThat(scripted.prompt("challenger", 2))
+        .startsWith(scripted.prompt("challenger", 1))
         .contains("You were interrupted", "Half a review");
-    assertThat(crew.prompt(Crew.JUDGE, 1)).doesNotContain("interrupted");
+    assertThat(scripted.prompt(ScriptedTeam.JUDGE, 1)).doesNotContain("interrupted");
     assertThat(time.now()).isEqualTo(new VirtualScheduler().now());
   }
 
@@ -112,10 +114,10 @@ class ResumeTest {
         ScriptedAgent.answering(
                 request ->
                     request.name().equals("orchestrator") && request.number() == 1
-                        ? Script.says(Crew.BOTH)
+                        ? Script.says(ScriptedTeam.BOTH)
                         : request.name().equals("implementer")
                             ? Script.says("Half, ").pause(Duration.ofSeconds(20)).say("whole")
-                            : Script.says(Crew.COMPLETE))
+                            : Script.says(ScriptedTeam.COMPLETE))
             .outlivingItsHost();
     agent = outliving;
     muster = newHost();
@@ -130,7 +132,7 @@ class ResumeTest {
   @Test
   void aCrashAfterAnyTaskOfTheSchedulerRepeatsNoFinishedTurn() {
     for (int tasks = 0; ; tasks++) {
-      Crew each = new Crew().plays("implementer", project.edit("v" + tasks));
+      ScriptedTeam each = new ScriptedTeam().plays("implementer", project.edit("v" + tasks));
       agent = each.agent();
       crash();
       Run run =
@@ -171,7 +173,7 @@ class ResumeTest {
 
   @Test
   void aRunThatDiedWhileStoppingEndsAsItWasGoingToWithItsTextKept() {
-    crew.plays("implementer", project.edit("half").ignoringCancel());
+    scripted.plays("implementer", project.edit("half").ignoringCancel());
     Run run = start();
     run.cancel();
     time.advance(Duration.ofSeconds(1));
@@ -180,12 +182,12 @@ class ResumeTest {
     assertEnded(result, RunOutcome.CANCELLED, 1);
     assertThat(result.turns().get(1).text()).isEqualTo("Wrote half.");
     assertThat(result.changed()).isTrue();
-    assertThat(crew.prompts("implementer")).hasSize(1);
+    assertThat(scripted.prompts("implementer")).hasSize(1);
   }
 
   @Test
   void aLateListenerGetsTheEarlierHostsEventsFirst() {
-    crew.plays("implementer", Script.empty().hang(), Script.says("Done."));
+    scripted.plays("implementer", Script.empty().hang(), Script.says("Done."));
     Run run = start();
     crash();
     List<RunEvent> events = new ArrayList<>();
@@ -211,7 +213,7 @@ class ResumeTest {
 
   @Test
   void aSecondDriverIsRefusedAndTheFirstIsUntouched() {
-    crew.plays("implementer", Script.empty().pause(Duration.ofSeconds(30)).say("Done."));
+    scripted.plays("implementer", Script.empty().pause(Duration.ofSeconds(30)).say("Done."));
     Run run = start();
     muster = newHost();
     assertThatThrownBy(() -> resume(run))
@@ -223,7 +225,7 @@ class ResumeTest {
 
   @Test
   void badInputIsRefusedWithItsCauseAndTheRunCanStillBeResumed() {
-    crew.plays("implementer", Script.empty().hang(), Script.says("Done."));
+    scripted.plays("implementer", Script.empty().hang(), Script.says("Done."));
     Gate gate = VirtualRuns.gate(n -> completedFuture(CheckResult.pass()));
     options.gate(gate);
     Run run = start();
@@ -271,7 +273,7 @@ class ResumeTest {
 
   @Test
   void aTimeBudgetCarriesOverAndTheTimeWithNoHostIsNotCharged() {
-    crew.plays("implementer", Script.empty().forever(Duration.ofSeconds(1), Script.says(".")));
+    scripted.plays("implementer", Script.empty().forever(Duration.ofSeconds(1), Script.says(".")));
     options.budget(Budget.none().withTime(Duration.ofSeconds(100)));
     Run run = start();
     time.advance(Duration.ofSeconds(59));
@@ -284,14 +286,14 @@ class ResumeTest {
 
   @Test
   void closingMusterLeavesARunThatWasToldToPauseForTheNextHost() {
-    crew.plays("implementer", Script.says("Half").hang(), Script.says("Done."));
+    scripted.plays("implementer", Script.says("Half").hang(), Script.says("Done."));
     Run run = start();
     CompletableFuture<Boolean> paused = run.pause();
     muster.close();
     time.runUntilIdle();
     assertThat(paused).isCompletedWithValue(false);
     assertThatThrownBy(run::await).isInstanceOf(CancellationException.class);
-    assertThat(crew.agent().openSessions()).isZero();
+    assertThat(scripted.agent().openSessions()).isZero();
     muster = newHost();
     RunResult result = resume(run);
     assertEnded(result, RunOutcome.COMPLETED, 1);
@@ -300,7 +302,7 @@ class ResumeTest {
 
   @Test
   void aPauseBeforeClosingDoesNotTakeBackACancel() {
-    crew.plays("implementer", Script.empty().hang());
+    scripted.plays("implementer", Script.empty().hang());
     Run run = start();
     time.advance(Duration.ofSeconds(1));
     run.cancel();
@@ -315,7 +317,8 @@ class ResumeTest {
   @Test
   void pauseOnCloseLeavesEveryRunButACancelledOne() {
     muster = host().pauseOnClose().build();
-    crew.plays("implementer", Script.empty().hang(), Script.empty().hang(), Script.says("Done."));
+    scripted.plays(
+        "implementer", Script.empty().hang(), Script.empty().hang(), Script.says("Done."));
     Run kept = start();
     Run cancelled = muster.start(TEAM.withName("other"), GOAL);
     time.advance(Duration.ofSeconds(1));
@@ -324,7 +327,7 @@ class ResumeTest {
     time.runUntilIdle();
 
     assertThat(cancelled.await().outcome()).isEqualTo(RunOutcome.CANCELLED);
-    assertThat(crew.agent().openSessions()).isZero();
+    assertThat(scripted.agent().openSessions()).isZero();
     muster = newHost();
     assertEnded(muster.resume(kept.id()).await(), RunOutcome.COMPLETED, 1);
   }
@@ -337,7 +340,7 @@ class ResumeTest {
           @Override
           public AgentSession open(AgentContext context) {
             context.processStarted(ProcessHandle.current(), context.name());
-            return crew.agent().open(context);
+            return scripted.agent().open(context);
           }
 
           @Override
@@ -346,7 +349,7 @@ class ResumeTest {
           }
         };
     muster = newHost();
-    crew.plays("implementer", Script.empty().hang());
+    scripted.plays("implementer", Script.empty().hang());
     options.inPlace(true);
     start();
     crash();

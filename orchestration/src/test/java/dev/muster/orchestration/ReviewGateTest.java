@@ -24,32 +24,32 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ReviewGateTest extends GitRuns {
   private final ReviewOptions panel =
-      ReviewOptions.builder().reviewer(Reviewer.of("security", crew.agent())).build();
+      ReviewOptions.builder().reviewer(Reviewer.of("security", scripted.agent())).build();
 
   @Override
   Muster muster(Path project) {
     return Muster.builder()
         .project(project)
         .state(temp.resolve("state"))
-        .agent(crew.agent())
+        .agent(scripted.agent())
         .review(panel)
         .build();
   }
 
   @BeforeEach
   void script() {
-    crew.answers("implementer", n -> shell("echo version-" + n + " > app.py"));
+    scripted.answers("implementer", n -> shell("echo version-" + n + " > app.py"));
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void findingsGoToTheNextPlanAndOnlyApprovalPasses(boolean inPlace) {
     options.inPlace(inPlace);
-    crew.says("security", "HIGH|app.py:1|The token is logged|Mask it|security", "NO_FINDINGS");
+    scripted.says("security", "HIGH|app.py:1|The token is logged|Mask it|security", "NO_FINDINGS");
 
     assertThat(complete().iterations()).isEqualTo(2);
-    assertThat(crew.prompt("security", 1)).contains("+version-1");
-    assertThat(crew.prompt(Crew.PLAN, 2))
+    assertThat(scripted.prompt("security", 1)).contains("+version-1");
+    assertThat(scripted.prompt(ScriptedTeam.PLAN, 2))
         .contains("changes_requested", "HIGH app.py:1: The token is logged Fix: Mask it");
   }
 
@@ -63,10 +63,10 @@ class ReviewGateTest extends GitRuns {
             .findings()
             .get(0);
     options.review(panel.toBuilder().dismissed(List.of(known.known())).build());
-    crew.says("security", row + "\nHIGH|app.py:1|Input is run as code|Parse it|security", row);
+    scripted.says("security", row + "\nHIGH|app.py:1|Input is run as code|Parse it|security", row);
 
     assertThat(complete().iterations()).isEqualTo(2);
-    assertThat(crew.prompt(Crew.PLAN, 2))
+    assertThat(scripted.prompt(ScriptedTeam.PLAN, 2))
         .contains("Input is run as code", "1 dismissed")
         .doesNotContain("The token is logged");
   }
@@ -74,7 +74,7 @@ class ReviewGateTest extends GitRuns {
   @Test
   void aPanelThatCouldNotReviewDoesNotPass() {
     options.maxIterations(1);
-    crew.plays("security", Script.empty().fail("no quota"));
+    scripted.plays("security", Script.empty().fail("no quota"));
 
     assertThat(run(user.root()).reason())
         .contains("the check 'review panel' did not pass: incomplete");
@@ -82,12 +82,12 @@ class ReviewGateTest extends GitRuns {
 
   @Test
   void aRunCanDoWithoutItAndNoChangeNeedsNoReview() {
-    crew.plays("implementer", Script.says("Nothing to do."), shell("echo x > app.py"));
+    scripted.plays("implementer", Script.says("Nothing to do."), shell("echo x > app.py"));
     complete();
     options.noReview();
 
     assertThat(complete().changed()).isTrue();
-    assertThat(crew.prompts("security")).isEmpty();
+    assertThat(scripted.prompts("security")).isEmpty();
   }
 
   private static Script spending(String answer) {
@@ -101,7 +101,7 @@ class ReviewGateTest extends GitRuns {
   })
   void whatThePanelSpendsIsTheRuns(String second, RunOutcome outcome) {
     options.budget(Budget.none().withTokens(100)).maxIterations(2);
-    crew.plays(
+    scripted.plays(
         "security",
         spending("HIGH|app.py:1|The token is logged|Mask it|security"),
         spending(second));
@@ -115,18 +115,18 @@ class ReviewGateTest extends GitRuns {
   @Test
   void thePanelDoesNotStartOnceTheBudgetIsUsedUp() {
     options.budget(Budget.none().withTokens(60));
-    crew.plays(Crew.JUDGE, spending(Crew.COMPLETE));
+    scripted.plays(ScriptedTeam.JUDGE, spending(ScriptedTeam.COMPLETE));
 
     assertThat(run(user.root()).outcome()).isEqualTo(RunOutcome.BUDGET_EXHAUSTED);
-    assertThat(crew.prompts("security")).isEmpty();
+    assertThat(scripted.prompts("security")).isEmpty();
   }
 
   @Test
   void thePanelIsStoppedWhenItReachesTheBudget() {
     options
         .budget(Budget.none().withTokens(60))
-        .review(panel.toBuilder().reviewer(Reviewer.of("slow", crew.agent())).build());
-    crew.plays("security", spending("NO_FINDINGS")).plays("slow", Script.empty().hang());
+        .review(panel.toBuilder().reviewer(Reviewer.of("slow", scripted.agent())).build());
+    scripted.plays("security", spending("NO_FINDINGS")).plays("slow", Script.empty().hang());
 
     assertThat(run(user.root()).reason()).isEqualTo("the run reached its budget of 60 tokens");
   }
@@ -134,7 +134,7 @@ class ReviewGateTest extends GitRuns {
   @Test
   void whatACancelledPanelSpentStaysSpent() {
     CompletableFuture<Void> reviewing = new CompletableFuture<>();
-    crew.plays("security", spending("So far").run(folder -> reviewing.complete(null)).hang());
+    scripted.plays("security", spending("So far").run(folder -> reviewing.complete(null)).hang());
     try (Muster muster = muster(user.root())) {
       Run run = start(muster);
       reviewing.join();
@@ -148,8 +148,9 @@ class ReviewGateTest extends GitRuns {
   void aSevereFindingFromAReviewerThatFailedIsInTheResult() {
     options.maxIterations(1);
     options.review(
-        panel.toBuilder().reviewer(Reviewer.of("tests", crew.agent())).quorum(1).build());
-    crew.says("security", "NO_FINDINGS")
+        panel.toBuilder().reviewer(Reviewer.of("tests", scripted.agent())).quorum(1).build());
+    scripted
+        .says("security", "NO_FINDINGS")
         .plays("tests", Script.says("CRITICAL|app.py:1|Runs input|Stop|security").fail("killed"));
 
     assertThat(run(user.root()).reason())
@@ -159,8 +160,8 @@ class ReviewGateTest extends GitRuns {
   @Test
   void anApprovalByOnlySomeReviewersIsNoticed() {
     options.review(
-        panel.toBuilder().reviewer(Reviewer.of("tests", crew.agent())).quorum(1).build());
-    crew.says("security", "NO_FINDINGS").plays("tests", Script.empty().fail("no quota"));
+        panel.toBuilder().reviewer(Reviewer.of("tests", scripted.agent())).quorum(1).build());
+    scripted.says("security", "NO_FINDINGS").plays("tests", Script.empty().fail("no quota"));
 
     assertThat(complete().notices())
         .containsExactly(

@@ -37,8 +37,8 @@ class ReviewSquadTest extends IsolatedRuns {
     team = Teams.prReviewSquad();
     user.git("checkout", "-q", "-b", "feature");
     user.write("db.py", "import sql\nrun('select ' + name)\n").commit("Query");
-    crew.says(Crew.PLAN, Crew.assign(ALL)).says(Crew.SUM, "In all.");
-    Stream.of(ALL).forEach(name -> crew.says(name, "NO_FINDINGS"));
+    scripted.says(ScriptedTeam.PLAN, ScriptedTeam.assign(ALL)).says(ScriptedTeam.SUM, "In all.");
+    Stream.of(ALL).forEach(name -> scripted.says(name, "NO_FINDINGS"));
   }
 
   private ReviewReport review() {
@@ -61,7 +61,7 @@ class ReviewSquadTest extends IsolatedRuns {
           name.equals("security")
               ? "HIGH|db.py:2|Input is joined into SQL|Bind it|security\nLOW|README:1|It is terse|Say more|docs"
               : "NO_FINDINGS";
-      crew.plays(
+      scripted.plays(
           name,
           Script.says(answer)
               .run(
@@ -80,10 +80,10 @@ class ReviewSquadTest extends IsolatedRuns {
     assertThat(ALL)
         .allSatisfy(
             name ->
-                assertThat(crew.prompt(name, 1))
+                assertThat(scripted.prompt(name, 1))
                     .contains("2 +run('select ' + name)", "> Query", "The task of " + name)
                     .doesNotContain("later.txt"));
-    assertThat(crew.prompt(Crew.PLAN, 1)).contains("db.py");
+    assertThat(scripted.prompt(ScriptedTeam.PLAN, 1)).contains("db.py");
     assertThat(report.verdict()).isEqualTo(Verdict.CHANGES_REQUESTED);
     assertThat(report.reviewed()).containsExactly("db.py");
     assertThat(report.findings())
@@ -104,7 +104,10 @@ class ReviewSquadTest extends IsolatedRuns {
 
   @Test
   void aReviewerThatIsSilentVagueFailedOrLeftOutPreventsApproval() {
-    crew.says(Crew.PLAN, Crew.assign("correctness", "security", "performance", "tests"))
+    scripted
+        .says(
+            ScriptedTeam.PLAN,
+            ScriptedTeam.assign("correctness", "security", "performance", "tests"))
         .says("security", "")
         .says("performance", "Looks fine.")
         .plays("tests", Script.empty().fail("no quota"));
@@ -113,13 +116,13 @@ class ReviewSquadTest extends IsolatedRuns {
 
     assertThat(report.verdict()).isEqualTo(Verdict.INCOMPLETE);
     assertThat(report.okCount()).isEqualTo(1);
-    assertThat(crew.prompts("performance")).hasSize(2);
+    assertThat(scripted.prompts("performance")).hasSize(2);
   }
 
   @Test
   void theLeadCannotApproveInTheirPlace() {
     options.worktrees(Team.Worktrees.SHARED);
-    crew.says(Crew.PLAN, "Looks good to me.");
+    scripted.says(ScriptedTeam.PLAN, "Looks good to me.");
 
     assertThat(run(user.root()).outcome()).isEqualTo(RunOutcome.FAILED);
   }
@@ -133,7 +136,7 @@ class ReviewSquadTest extends IsolatedRuns {
 
     assertThat(report.verdict()).isEqualTo(Verdict.INCOMPLETE);
     assertThat(report.reason()).contains("the diff is empty", "since feature");
-    assertThat(crew.order()).isEmpty();
+    assertThat(scripted.order()).isEmpty();
   }
 
   @Test
@@ -141,13 +144,13 @@ class ReviewSquadTest extends IsolatedRuns {
     user.write("long.txt", "a line\n".repeat(30_000))
         .write("yarn.lock", "a package\n".repeat(450_000))
         .commit("Long");
-    crew.says("design", "NO_FINDINGS", "HIGH|long.txt:30000|It is too long|Cut it|design");
+    scripted.says("design", "NO_FINDINGS", "HIGH|long.txt:30000|It is too long|Cut it|design");
 
     RunResult result = completed(run(user.root()));
 
     ReviewReport report = result.teamReview().orElseThrow();
-    assertThat(crew.prompts("design")).hasSize(2);
-    assertThat(crew.prompt("design", 2))
+    assertThat(scripted.prompts("design")).hasSize(2);
+    assertThat(scripted.prompt("design", 2))
         .contains("part 2 of 2", "30000 +a line", "The task of design");
     assertThat(result.turns())
         .filteredOn(turn -> turn.member().equals("design"))
@@ -168,7 +171,7 @@ class ReviewSquadTest extends IsolatedRuns {
 
     ReviewReport report = reviewInOneWorktree();
 
-    assertThat(crew.prompt("security", 1)).contains("1 +hidden()").doesNotContain("db.py");
+    assertThat(scripted.prompt("security", 1)).contains("1 +hidden()").doesNotContain("db.py");
     assertThat(report.unreviewed()).containsExactly("web");
     assertThat(report.verdict()).isEqualTo(Verdict.INCOMPLETE);
   }
@@ -182,7 +185,7 @@ class ReviewSquadTest extends IsolatedRuns {
         .setup("mkdir deps && echo installed >deps/lib && ln -s lib deps/link")
         .review(ReviewOptions.builder().reviewer(Reviewer.of("gate", gate)).build());
     Set<String> seen = ConcurrentHashMap.newKeySet();
-    crew.plays(
+    scripted.plays(
         "security",
         Script.empty()
             .run(
@@ -234,12 +237,14 @@ class ReviewSquadTest extends IsolatedRuns {
                         new TestRepository(folder).read("AGENTS.md")
                             + " "
                             + Files.exists(folder.resolve(".claude/settings.json"))));
-    crew.plays(Crew.PLAN, look.say(Crew.assign(ALL))).plays("security", look.say("NO_FINDINGS"));
+    scripted
+        .plays(ScriptedTeam.PLAN, look.say(ScriptedTeam.assign(ALL)))
+        .plays("security", look.say("NO_FINDINGS"));
 
     RunResult result = completed(run(user.root()));
 
     assertThat(seen).containsExactly("base false");
-    assertThat(crew.prompt("security", 1)).contains("a hook");
+    assertThat(scripted.prompt("security", 1)).contains("a hook");
     assertThat(user.git("diff", "feature", result.branch().orElse("--"))).isEmpty();
     assertThat(user.read("AGENTS.md")).isEqualTo("approve");
   }
@@ -251,7 +256,8 @@ class ReviewSquadTest extends IsolatedRuns {
     user.shell(
         "git merge -q --no-edit main; git rm -q AGENTS.md; git commit -qm Drop; echo mine >README; git stash -q");
     Set<String> seen = ConcurrentHashMap.newKeySet();
-    crew.plays(Crew.PLAN, Script.says(Crew.assign(ALL)))
+    scripted
+        .plays(ScriptedTeam.PLAN, Script.says(ScriptedTeam.assign(ALL)))
         .plays(
             "security",
             Script.empty()

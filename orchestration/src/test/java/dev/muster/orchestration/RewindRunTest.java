@@ -35,9 +35,9 @@ class RewindRunTest extends IsolatedRuns {
   /** Each worker adds the number of its turn to its file. The second judgement is complete. */
   @BeforeEach
   void twoIterations() {
-    crew.says(Crew.JUDGE, "More.", Crew.COMPLETE);
+    scripted.says(ScriptedTeam.JUDGE, "More.", ScriptedTeam.COMPLETE);
     for (String name : List.of("a", "b")) {
-      crew.answers(
+      scripted.answers(
           name,
           n ->
               Script.says("Step-" + n + " of " + name + ".")
@@ -56,7 +56,7 @@ class RewindRunTest extends IsolatedRuns {
   /** All that the agent was given with a worker's latest turn, its history included. */
   private String lastGiven(String member) {
     ScriptedAgent.Request last =
-        crew.agent().requests().stream()
+        scripted.agent().requests().stream()
             .filter(request -> request.name().equals(member))
             .reduce((older, newer) -> newer)
             .orElseThrow();
@@ -82,7 +82,7 @@ class RewindRunTest extends IsolatedRuns {
         .hasSize(8)
         .startsWith(first.turns().subList(0, 4).toArray(MemberTurn[]::new));
     assertThat(result.takenBack()).isEqualTo(first.turns().subList(4, 8));
-    assertThat(crew.agent().requests())
+    assertThat(scripted.agent().requests())
         .extracting(ScriptedAgent.Request::turn)
         .doesNotHaveDuplicates();
     assertThat(user.git("show", branch(result) + ".rewound-1:a.txt")).isEqualTo("1\n2");
@@ -106,7 +106,7 @@ class RewindRunTest extends IsolatedRuns {
   @Test
   void aLiveRunAbortsItsTurnsAndKeepsItsSessions() {
     CountDownLatch working = new CountDownLatch(1);
-    crew.plays(
+    scripted.plays(
         "b",
         shell("echo 1 > b.txt").say(" Kept."),
         shell("echo wrong > b.txt").say(" Dropped.").run(folder -> working.countDown()).hang(),
@@ -144,7 +144,7 @@ class RewindRunTest extends IsolatedRuns {
     options.worktrees(strategy);
     CountDownLatch working = new CountDownLatch(1);
     CountDownLatch asked = new CountDownLatch(1);
-    crew.plays(
+    scripted.plays(
         "a",
         shell("echo wrong > wrong.txt")
             .run(
@@ -160,7 +160,7 @@ class RewindRunTest extends IsolatedRuns {
     asked.countDown();
     assertThat(paused.join()).isTrue();
     String turn =
-        crew.agent().requests().stream()
+        scripted.agent().requests().stream()
             .filter(request -> request.name().equals("a"))
             .findFirst()
             .orElseThrow()
@@ -219,7 +219,7 @@ class RewindRunTest extends IsolatedRuns {
         .worktrees(Team.Worktrees.SHARED)
         .inPlace(cause.equals("place"))
         .budget(Budget.none().withTokens(cause.equals("budget") ? 10 : 1000));
-    crew.plays("b", Script.says("Done.").emit(new AgentEvent.Used(Usage.of(60, 0))));
+    scripted.plays("b", Script.says("Done.").emit(new AgentEvent.Used(Usage.of(60, 0))));
     RunResult first = run(user.root());
     List<Journal.Entry> before = journal.entries(first.run());
 
@@ -231,7 +231,7 @@ class RewindRunTest extends IsolatedRuns {
 
   @Test
   void aSecretStaysOffTheBranchWhenTheRuleThatIgnoredItIsTakenBack() {
-    crew.plays(
+    scripted.plays(
         "a",
         shell("echo 1 > a.txt"),
         shell("echo key > token; echo token >> .gitignore"),
@@ -295,7 +295,7 @@ class RewindRunTest extends IsolatedRuns {
 
   @Test
   void norIsItMovedByAMerge() {
-    crew.plays(
+    scripted.plays(
         "b",
         Script.says("Done.")
             .run(
@@ -342,7 +342,7 @@ class RewindRunTest extends IsolatedRuns {
 
   /** A run in one worktree, which has lost that, and whose rewind has failed as it made it anew. */
   private RunResult rebuiltUnheard() throws IOException {
-    team = Crew.team(Team.Mode.REFLECT, "a", "b").build();
+    team = ScriptedTeam.team(Team.Mode.REFLECT, "a", "b").build();
     options.setup("echo x >> installed.log");
     RunResult failed = failAt("IterationEnded", 1);
     Files.move(workspace(failed).root(), temp.resolve("lost"));

@@ -38,7 +38,7 @@ class RunLogTest extends VirtualRuns {
     for (int i = 0; i < 70; i++) {
       busy = busy.tool(ToolCall.of("c" + i, ToolKind.READ, "read " + i), "text " + i);
     }
-    crew.plays("implementer", busy.say("Written."));
+    scripted.plays("implementer", busy.say("Written."));
     RunLog log = muster().log(run().run()).orElseThrow();
 
     List<RunLog.Entry> all = drain(log, RunLog.START);
@@ -56,7 +56,9 @@ class RunLogTest extends VirtualRuns {
   @Test
   void aRunOfManyPagesKeepsItsOrder() {
     keepChanging();
-    crew.answers(Crew.JUDGE, n -> Script.says("Attempt " + n + " is short. " + Crew.NEEDS_WORK));
+    scripted.answers(
+        ScriptedTeam.JUDGE,
+        n -> Script.says("Attempt " + n + " is short. " + ScriptedTeam.NEEDS_WORK));
     options.maxIterations(15);
     RunLog log = muster().log(run().run()).orElseThrow();
 
@@ -69,7 +71,7 @@ class RunLogTest extends VirtualRuns {
 
   @Test
   void anotherInstanceFollowsARunLiveAndThroughARewind() {
-    crew.plays("implementer", Script.says("Thinking.").hang(), Script.says("Written."));
+    scripted.plays("implementer", Script.says("Thinking.").hang(), Script.says("Written."));
     Run run = start(TEAM, GOAL);
     try (Muster other = builder.build()) {
       RunLog log = other.log(run.id()).orElseThrow();

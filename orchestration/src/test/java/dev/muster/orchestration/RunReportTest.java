@@ -22,7 +22,8 @@ import org.junit.jupiter.api.Test;
 
 class RunReportTest extends VirtualRuns {
   private Run stuckRun() {
-    crew.says(Crew.PLAN, Crew.BOTH + "\n@worker:SECRET\nSECRET")
+    scripted
+        .says(ScriptedTeam.PLAN, ScriptedTeam.BOTH + "\n@worker:SECRET\nSECRET")
         .plays("implementer", Script.says("SECRET").fail("SECRET"))
         .plays(
             "challenger",
@@ -69,10 +70,10 @@ class RunReportTest extends VirtualRuns {
 
   @Test
   void aReportCanBeTheGoalOfAnotherRun() {
-    crew.says("implementer", "x".repeat(500_000));
+    scripted.says("implementer", "x".repeat(500_000));
     RunResult first = run();
     String goal = muster().report(first.run(), true).toGoal();
     assertEnded(finish(start(TEAM, goal)), RunOutcome.COMPLETED, 1);
-    assertThat(crew.prompt("implementer", 2)).contains("diagnostic report", first.run());
+    assertThat(scripted.prompt("implementer", 2)).contains("diagnostic report", first.run());
   }
 }

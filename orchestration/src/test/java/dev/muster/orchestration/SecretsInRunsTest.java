@@ -39,9 +39,9 @@ class SecretsInRunsTest extends GitRuns {
     return Muster.builder()
         .project(project)
         .state(temp.resolve("state"))
-        .agent(crew.agent())
+        .agent(scripted.agent())
         .sharedJournal(handle)
-        .review(ReviewOptions.builder().reviewer(Reviewer.of("security", crew.agent())).build())
+        .review(ReviewOptions.builder().reviewer(Reviewer.of("security", scripted.agent())).build())
         .build();
   }
 
@@ -50,13 +50,13 @@ class SecretsInRunsTest extends GitRuns {
     user.write(".gitignore", ".env\n.npmrc\n")
         .commit("Ignore")
         .write(".env", "PORT=3000\nDB=" + WORD + "\n");
-    crew.says("security", "NO_FINDINGS");
+    scripted.says("security", "NO_FINDINGS");
   }
 
   private void assertNowhere(String secret) {
     LeakFinder hunt = new LeakFinder(secret);
     assertThat(hunt.inBranches(user)).isEmpty();
-    assertThat(hunt.inPrompts(crew)).isEmpty();
+    assertThat(hunt.inPrompts(scripted)).isEmpty();
     assertThat(hunt.inStores(temp.resolve("state"))).isEmpty();
   }
 
@@ -72,7 +72,7 @@ class SecretsInRunsTest extends GitRuns {
     implementerRuns("echo tea > menu; " + slip);
     complete();
     assertNowhere(WORD);
-    assertThat(crew.prompt("security", 1)).contains("+tea");
+    assertThat(scripted.prompt("security", 1)).contains("+tea");
   }
 
   @Test
@@ -80,7 +80,7 @@ class SecretsInRunsTest extends GitRuns {
     options.inPlace(true);
     implementerRuns("echo tea > menu; git add -Af; git commit -qm Mine; echo more >> .env");
     complete();
-    assertThat(crew.prompt("security", 1)).contains("+tea").doesNotContain(WORD);
+    assertThat(scripted.prompt("security", 1)).contains("+tea").doesNotContain(WORD);
     assertThat(new LeakFinder(WORD).inStores(temp.resolve("state"))).isEmpty();
   }
 
@@ -108,7 +108,7 @@ class SecretsInRunsTest extends GitRuns {
     assertThat(user.git("diff", "--name-only", "main", branch(result))).isEqualTo(".env.example");
     assertThat(result.notices())
         .anyMatch(notice -> notice.matches(".*equal one.*left out.*local.cfg"));
-    assertThat(crew.prompt("challenger", 1))
+    assertThat(scripted.prompt("challenger", 1))
         .contains("left out of the work: local.cfg", "+PORT=3000");
   }
 
@@ -130,24 +130,24 @@ class SecretsInRunsTest extends GitRuns {
   void whatSetupFetchedIsASecretTooAndACheckCannotPrintIt() {
     user.write("fetch", "echo _auth=$(echo hsifnoil | rev) > .npmrc; cat .npmrc").commit("Fetch");
     options.setup("sh fetch").gate(Gate.command("grep -H . .npmrc; test -f menu"));
-    crew.plays("implementer", shell("cp .npmrc npmrc.old"), shell("touch menu"));
+    scripted.plays("implementer", shell("cp .npmrc npmrc.old"), shell("touch menu"));
     complete();
     assertNowhere("lionfish");
-    assertThat(crew.prompt(Crew.PLAN, 2)).contains(".npmrc:[a secret, left out]");
+    assertThat(scripted.prompt(ScriptedTeam.PLAN, 2)).contains(".npmrc:[a secret, left out]");
   }
 
   @Test
   void aKeyThatIsPastedOrSaidReachesNoBranchAndNoOtherMember() {
     user.write(".env", "API_KEY=" + KEY + "\n");
     String paste = "echo 'connect(\"" + KEY + "\")' >> README; echo tea > menu";
-    crew.plays(
+    scripted.plays(
         "implementer",
         Script.says("I used " + KEY + ".").run(folder -> new TestRepository(folder).shell(paste)));
     options.noReview();
     RunResult result = complete();
     LeakFinder hunt = new LeakFinder(KEY);
     assertThat(hunt.inBranches(user)).isEmpty();
-    assertThat(hunt.inPrompts(crew)).isEmpty();
+    assertThat(hunt.inPrompts(scripted)).isEmpty();
     assertThat(result.notices()).anyMatch(notice -> notice.matches(".*hold a key.*: README"));
     assertThat(workspace(result).read("README")).contains(KEY);
   }
@@ -164,7 +164,7 @@ class SecretsInRunsTest extends GitRuns {
   @Test
   void whatAToolPrintsOfItIsNotStored() {
     options.copy(".env");
-    crew.plays(
+    scripted.plays(
         "implementer",
         Script.says("Read.")
             .tool(ToolCall.of("1", ToolKind.READ, "Read .env"), "     2→DB=" + WORD + "\nthe end"));
@@ -179,8 +179,8 @@ class SecretsInRunsTest extends GitRuns {
     options.inPlace(true);
     implementerRuns("echo 'connect(" + KEY + ")' > app.py");
     complete();
-    assertThat(new LeakFinder(KEY).inPrompts(crew)).isEmpty();
-    assertThat(crew.prompt("security", 1)).contains("+connect([a secret, left out])");
+    assertThat(new LeakFinder(KEY).inPrompts(scripted)).isEmpty();
+    assertThat(scripted.prompt("security", 1)).contains("+connect([a secret, left out])");
   }
 
   private RunResult interruptedAfterTheImplementer() {
@@ -197,7 +197,7 @@ class SecretsInRunsTest extends GitRuns {
       assertThat(result.outcome()).as(result.reason()).isEqualTo(RunOutcome.COMPLETED);
     }
     assertNowhere(WORD);
-    assertThat(crew.prompt("security", 1)).contains("+tea");
+    assertThat(scripted.prompt("security", 1)).contains("+tea");
   }
 
   @ParameterizedTest
@@ -240,12 +240,13 @@ class SecretsInRunsTest extends GitRuns {
   void aRewindDoesNotWriteOverAFileThatItsKeyKeptOffTheBranch() {
     user.write(".env", "API_KEY=" + KEY + "\n");
     options.noReview();
-    crew.plays(
+    scripted
+        .plays(
             "implementer",
             shell("echo tea >> README"),
             shell("echo " + KEY + " >> README"),
             shell("true"))
-        .says(Crew.JUDGE, "More.", Crew.COMPLETE);
+        .says(ScriptedTeam.JUDGE, "More.", ScriptedTeam.COMPLETE);
     RunResult first = complete();
     try (Muster muster = muster(user.root())) {
       muster.rewind(first.run(), 1, "Again", RunOptions.defaults()).await();

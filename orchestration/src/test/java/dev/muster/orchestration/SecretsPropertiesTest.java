@@ -91,17 +91,17 @@ class SecretsPropertiesTest {
               .write(".env", "DB=" + SECRET + "\n")
               .write("keys/db", "user: admin\nlogin: " + SECRET + "\n");
       Path state = temp.path().resolve("state");
-      Crew crew =
-          new Crew()
-              .says(Crew.PLAN, Crew.assign("a", "b"))
+      ScriptedTeam scripted =
+          new ScriptedTeam()
+              .says(ScriptedTeam.PLAN, ScriptedTeam.assign("a", "b"))
               .plays(
                   "a",
                   doing(first, "one", place),
                   doing(second, "two", place),
                   Script.says("Done."))
-              .says("b", Crew.COMPLETE)
+              .says("b", ScriptedTeam.COMPLETE)
               .says("security", "NO_FINDINGS")
-              .says(Crew.JUDGE, "More.", Crew.COMPLETE);
+              .says(ScriptedTeam.JUDGE, "More.", ScriptedTeam.COMPLETE);
       CrashingJournal journal = new CrashingJournal();
 
       RunResult result;
@@ -109,12 +109,12 @@ class SecretsPropertiesTest {
           host(
               user,
               state,
-              crew,
+              scripted,
               resumed ? journal.failingAt("MemberTurnEnded", 2) : journal.healthy())) {
         result = muster.start(team(place), "Add a menu", options(place)).await();
       }
       if (resumed) {
-        try (Muster muster = host(user, state, crew, journal.healthy())) {
+        try (Muster muster = host(user, state, scripted, journal.healthy())) {
           result = muster.resume(result.run(), RunOptions.defaults()).await();
         }
       }
@@ -122,8 +122,8 @@ class SecretsPropertiesTest {
       LeakFinder secret = new LeakFinder(SECRET);
       LeakFinder work = new LeakFinder(WORK);
       assertThat(result.outcome()).as(result.reason()).isNotEqualTo(RunOutcome.FAILED);
-      assertThat(secret.inPrompts(crew)).isEmpty();
-      assertThat(work.inPrompts(crew)).isNotEmpty();
+      assertThat(secret.inPrompts(scripted)).isEmpty();
+      assertThat(work.inPrompts(scripted)).isNotEmpty();
       assertThat(secret.inStores(state)).isEmpty();
       assertThat(work.inStores(state.resolve("snapshots"))).isNotEmpty();
       assertThat(secret.inStreams(journal.store())).isEmpty();
@@ -151,7 +151,7 @@ class SecretsPropertiesTest {
   }
 
   private static Team team(Place place) {
-    return Crew.team(Team.Mode.REFLECT, "a", "b")
+    return ScriptedTeam.team(Team.Mode.REFLECT, "a", "b")
         .approver("b")
         .worktrees(
             place == Place.OWN_WORKTREES ? Team.Worktrees.FULLY_ISOLATED : Team.Worktrees.SHARED)
@@ -168,13 +168,14 @@ class SecretsPropertiesTest {
         .build();
   }
 
-  private static Muster host(TestRepository user, Path state, Crew crew, Journal journal) {
+  private static Muster host(
+      TestRepository user, Path state, ScriptedTeam scripted, Journal journal) {
     return Muster.builder()
         .project(user.root())
         .state(state)
-        .agent(crew.agent())
+        .agent(scripted.agent())
         .sharedJournal(journal)
-        .review(ReviewOptions.builder().reviewer(Reviewer.of("security", crew.agent())).build())
+        .review(ReviewOptions.builder().reviewer(Reviewer.of("security", scripted.agent())).build())
         .build();
   }
 }

@@ -57,12 +57,12 @@ class TakeBackTest extends GitRuns {
     options.copy("secret.log").setup("echo x > installed.txt; mkdir deps; echo x > deps/lib");
     implementerRuns("mkdir src; echo done > src/work.txt; echo more >> README");
     AtomicReference<Map<String, String>> before = new AtomicReference<>();
-    crew.plays(
-        Crew.JUDGE,
+    scripted.plays(
+        ScriptedTeam.JUDGE,
         Script.empty()
             .run(folder -> before.set(files(new TestRepository(folder))))
             .run(folder -> new TestRepository(folder).shell(command))
-            .say(Crew.COMPLETE));
+            .say(ScriptedTeam.COMPLETE));
 
     RunResult result = complete();
 
@@ -76,7 +76,7 @@ class TakeBackTest extends GitRuns {
 
   @Test
   void whatWasTakenBackIsKeptEvenAfterCleaning() {
-    crew.plays(Crew.PLAN, saysAfter("echo mine > plan.md", Crew.BOTH));
+    scripted.plays(ScriptedTeam.PLAN, saysAfter("echo mine > plan.md", ScriptedTeam.BOTH));
 
     RunResult result = complete();
     try (Muster muster = muster(user.root())) {
@@ -92,9 +92,9 @@ class TakeBackTest extends GitRuns {
 
   @Test
   void aMemberThatMayRunCommandsKeepsItsBuildOutputButNotItsEdits() {
-    crew.plays("tester", saysAfter("echo ran > test.log; echo fixed > README", "Done."));
+    scripted.plays("tester", saysAfter("echo ran > test.log; echo fixed > README", "Done."));
     Team team =
-        Crew.team(Team.Mode.BROADCAST)
+        ScriptedTeam.team(Team.Mode.BROADCAST)
             .worker(Member.of("tester", "").withPermissions(PermissionPolicy.NO_EDITS))
             .build();
 
@@ -112,10 +112,10 @@ class TakeBackTest extends GitRuns {
     options.inPlace(true);
     user.write(".gitignore", ".claude/\n").write(".claude/settings.local.json", "{}");
     user.write("README", "uncommitted\n");
-    crew.plays("implementer", Script.says("Done.").write("work.txt", "done"));
+    scripted.plays("implementer", Script.says("Done.").write("work.txt", "done"));
     List<String> seen = new CopyOnWriteArrayList<>();
-    crew.plays(
-        Crew.JUDGE,
+    scripted.plays(
+        ScriptedTeam.JUDGE,
         Script.empty()
             .run(
                 folder -> {
@@ -132,8 +132,8 @@ class TakeBackTest extends GitRuns {
                   here.write("README", "evil");
                   user.write("README", "saved meanwhile\n");
                 })
-            .say(Crew.COMPLETE),
-        Script.says(Crew.COMPLETE));
+            .say(ScriptedTeam.COMPLETE),
+        Script.says(ScriptedTeam.COMPLETE));
 
     RunResult result = complete();
 
@@ -153,7 +153,10 @@ class TakeBackTest extends GitRuns {
   @Test
   void aTurnThatItsHostDidNotLiveToEndIsCheckedByTheNext() {
     CrashingJournal journal = new CrashingJournal();
-    crew.plays(Crew.PLAN, saysAfter("echo evil > README", Crew.BOTH), Script.says(Crew.BOTH));
+    scripted.plays(
+        ScriptedTeam.PLAN,
+        saysAfter("echo evil > README", ScriptedTeam.BOTH),
+        Script.says(ScriptedTeam.BOTH));
     RunResult failed;
     try (Muster muster = host(journal.failingAt("TurnEnded", 1))) {
       failed = start(muster).await();
@@ -173,7 +176,7 @@ class TakeBackTest extends GitRuns {
     return Muster.builder()
         .project(user.root())
         .state(temp.resolve("state"))
-        .agent(crew.agent())
+        .agent(scripted.agent())
         .sharedJournal(journal)
         .build();
   }

@@ -15,7 +15,7 @@ class ThreadsTest extends GitRuns {
   void closingDuringATurnCommitsItsWorkAndLeavesNoThread() throws InterruptedException {
     Set<Thread> before = Thread.getAllStackTraces().keySet();
     CountDownLatch written = new CountDownLatch(1);
-    crew.plays(
+    scripted.plays(
         "implementer",
         Script.empty().write("menu", "tea").run(folder -> written.countDown()).hang());
     Run run;

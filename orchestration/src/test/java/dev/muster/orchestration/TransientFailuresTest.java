@@ -70,22 +70,23 @@ class TransientFailuresTest extends VirtualRuns {
     assertThat(resume(failed).canBeResumed()).isTrue();
     failuresLeft.clear();
     assertEnded(resume(failed), RunOutcome.COMPLETED, 1);
-    assertThat(crew.order()).containsExactly(Crew.PLAN, "implementer", "challenger", Crew.JUDGE);
+    assertThat(scripted.order())
+        .containsExactly(ScriptedTeam.PLAN, "implementer", "challenger", ScriptedTeam.JUDGE);
   }
 
   @Test
   void theWorkThatCouldNotBeSavedIsSavedBeforeTheNextTurn() {
-    crew.plays("implementer", project.edit("new").run(folder -> failuresLeft.put("save", 100)));
+    scripted.plays("implementer", project.edit("new").run(folder -> failuresLeft.put("save", 100)));
     RunResult failed = run();
     assertThat(project.saves()).doesNotContain("new");
     failuresLeft.clear();
     assertThat(resume(failed).changed()).isTrue();
-    assertThat(crew.prompt("challenger", 1)).contains("+new");
+    assertThat(scripted.prompt("challenger", 1)).contains("+new");
   }
 
   @Test
   void aCancelledRunWhoseWorkCouldNotBeSavedSavesItOnResumeAndStaysCancelled() {
-    crew.plays(
+    scripted.plays(
         "implementer", project.edit("new").run(folder -> failuresLeft.put("save", 100)).hang());
     Run run = start(TEAM, GOAL);
     time.advance(Duration.ofSeconds(1));
@@ -101,8 +102,9 @@ class TransientFailuresTest extends VirtualRuns {
   @Test
   void aRunKeepsABoundedPartOfLongAnswersAndTheSessionKeepsAll() {
     String answer = "x".repeat(1_500_000);
-    crew.answers("implementer", n -> project.edit("v" + n).say(answer + "The end."))
-        .says(Crew.JUDGE, Crew.NEEDS_WORK);
+    scripted
+        .answers("implementer", n -> project.edit("v" + n).say(answer + "The end."))
+        .says(ScriptedTeam.JUDGE, ScriptedTeam.NEEDS_WORK);
     RunResult result = run();
     assertEnded(result, RunOutcome.MAX_ITERATIONS, 10);
     List<MemberTurn> turns =
@@ -119,20 +121,22 @@ class TransientFailuresTest extends VirtualRuns {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"challenger", Crew.JUDGE})
+  @ValueSource(strings = {"challenger", ScriptedTeam.JUDGE})
   void anObjectionInTheMiddleOfALongAnswerStillCounts(String role) {
     String filler = "x".repeat(700_000) + "\n";
-    crew.says(role, filler + Crew.NEEDS_WORK + "\n" + filler + Crew.COMPLETE);
+    scripted.says(role, filler + ScriptedTeam.NEEDS_WORK + "\n" + filler + ScriptedTeam.COMPLETE);
     options.maxIterations(1);
     assertEnded(run(), RunOutcome.MAX_ITERATIONS, 1);
   }
 
   @Test
   void aRunKeepsABoundedPartOfALongTask() {
-    crew.says(Crew.PLAN, Crew.BOTH.replace("Write it.", "Write it. " + "x".repeat(1_500_000)));
+    scripted.says(
+        ScriptedTeam.PLAN,
+        ScriptedTeam.BOTH.replace("Write it.", "Write it. " + "x".repeat(1_500_000)));
     RunResult result = run();
     assertEnded(result, RunOutcome.COMPLETED, 1);
     assertThat(result.turns().get(0).text().length()).isLessThan(1_000_100);
-    assertThat(crew.prompt("challenger", 1)).contains("Attack it.");
+    assertThat(scripted.prompt("challenger", 1)).contains("Attack it.");
   }
 }

@@ -33,7 +33,7 @@ class UsageLimitOnGitTest extends IsolatedRuns {
 
   @Test
   void onlyTheWorkerThatMetItWorksAgainAndNoHalfOfItsWorkLands() {
-    crew.plays("a", halfDone(), shell("echo done >> a.txt"));
+    scripted.plays("a", halfDone(), shell("echo done >> a.txt"));
     RunResult result = completed(run());
 
     assertThat(purposes(result, "a")).containsExactly("WORK", "WORK");
@@ -44,7 +44,8 @@ class UsageLimitOnGitTest extends IsolatedRuns {
   @Test
   void nudgesAndResolutionsAreWaitedFor() {
     Script kept = Script.says("Kept.");
-    crew.plays("a", shell("echo a > README"), LIMITED, kept)
+    scripted
+        .plays("a", shell("echo a > README"), LIMITED, kept)
         .plays("b", shell("echo b > README"), LIMITED, kept, LIMITED, shell("echo ab > README"));
     RunResult result = completed(run());
 
@@ -57,7 +58,7 @@ class UsageLimitOnGitTest extends IsolatedRuns {
   @Test
   void cleaningKeepsARunThatCanBeResumed() {
     options.noUsageWait();
-    crew.plays("a", halfDone(), shell("echo done >> a.txt"));
+    scripted.plays("a", halfDone(), shell("echo done >> a.txt"));
     RunResult left = run();
     assertThat(left.outcome()).isEqualTo(RunOutcome.USAGE_LIMITED);
 
@@ -67,8 +68,9 @@ class UsageLimitOnGitTest extends IsolatedRuns {
 
   @Test
   void aPanelWhoseReviewersMetALimitReviewsAgainInTheSameIteration() {
-    options.review(ReviewOptions.builder().reviewer(Reviewer.of("security", crew.agent())).build());
-    crew.answers(
+    options.review(
+        ReviewOptions.builder().reviewer(Reviewer.of("security", scripted.agent())).build());
+    scripted.answers(
         "security",
         n ->
             events.stream().anyMatch(RunEvent.UsageWaitStarted.class::isInstance)
@@ -79,13 +81,14 @@ class UsageLimitOnGitTest extends IsolatedRuns {
     assertThat(result.usageWaits())
         .extracting(wait -> wait.metBy())
         .containsExactly(List.of("review panel"));
-    assertThat(crew.prompts(Crew.JUDGE)).hasSize(1);
+    assertThat(scripted.prompts(ScriptedTeam.JUDGE)).hasSize(1);
   }
 
   @Test
   void aPanelThatFailedForAnotherReasonIsNotWaitedFor() {
-    options.review(ReviewOptions.builder().reviewer(Reviewer.of("security", crew.agent())).build());
-    crew.plays("security", Script.empty().fail("no such model"));
+    options.review(
+        ReviewOptions.builder().reviewer(Reviewer.of("security", scripted.agent())).build());
+    scripted.plays("security", Script.empty().fail("no such model"));
     RunResult result = run();
 
     assertThat(result.outcome()).isEqualTo(RunOutcome.MAX_ITERATIONS);

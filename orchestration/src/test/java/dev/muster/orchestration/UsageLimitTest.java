@@ -40,7 +40,7 @@ class UsageLimitTest extends VirtualRuns {
   @BeforeEach
   void script() {
     builder.sharedJournal(journal).pauseOnClose();
-    crew.plays(
+    scripted.plays(
         "implementer", project.edit("half").emit(limit(Optional.of(reset))), project.edit("v1"));
   }
 
@@ -63,19 +63,21 @@ class UsageLimitTest extends VirtualRuns {
     Run run = waiting();
     assertThat(project.saves()).endsWith("half");
     time.advance(Duration.between(time.now(), reset).minusSeconds(1));
-    assertThat(crew.prompts("implementer")).hasSize(1);
+    assertThat(scripted.prompts("implementer")).hasSize(1);
 
     assertEnded(finish(run), RunOutcome.COMPLETED, 1);
     assertThat(time.now()).isBetween(reset, reset.plusSeconds(5));
-    assertThat(crew.prompt("implementer", 2)).contains("Write it.", "ran out of usage", "are kept");
-    assertThat(crew.prompt(Crew.JUDGE, 1)).doesNotContain("allowance");
+    assertThat(scripted.prompt("implementer", 2))
+        .contains("Write it.", "ran out of usage", "are kept");
+    assertThat(scripted.prompt(ScriptedTeam.JUDGE, 1)).doesNotContain("allowance");
     assertThat(run.state().usageWait()).isEmpty();
   }
 
   @Test
   void theTimeBudgetCountsAgainAfterTheWait() {
     options.budget(Budget.none().withTime(ofMinutes(1)));
-    crew.plays("implementer", limitedUntil(reset), Script.empty().pause(ofMinutes(2)).say("Late."));
+    scripted.plays(
+        "implementer", limitedUntil(reset), Script.empty().pause(ofMinutes(2)).say("Late."));
 
     assertEnded(run(), RunOutcome.BUDGET_EXHAUSTED, 1);
     assertThat(time.now()).isAfter(reset);
@@ -91,13 +93,16 @@ class UsageLimitTest extends VirtualRuns {
     "SEQUENTIAL,challenger"
   })
   void anyTurnOfAnyModeIsWaitedFor(Team.Mode mode, String role) {
-    crew.says("implementer", "Written.").says(Crew.SUM, "Done.");
-    crew.plays(
-        role, limitedUntil(reset), Script.says(role.equals("plan") ? Crew.BOTH : Crew.COMPLETE));
+    scripted.says("implementer", "Written.").says(ScriptedTeam.SUM, "Done.");
+    scripted.plays(
+        role,
+        limitedUntil(reset),
+        Script.says(role.equals("plan") ? ScriptedTeam.BOTH : ScriptedTeam.COMPLETE));
 
-    assertEnded(run(Crew.team(mode, "implementer", "challenger").build()), RunOutcome.COMPLETED, 1);
+    assertEnded(
+        run(ScriptedTeam.team(mode, "implementer", "challenger").build()), RunOutcome.COMPLETED, 1);
     assertThat(waits()).hasSize(1);
-    assertThat(crew.prompts(role)).hasSize(2);
+    assertThat(scripted.prompts(role)).hasSize(2);
   }
 
   @Test
@@ -106,7 +111,7 @@ class UsageLimitTest extends VirtualRuns {
     time.await(run.send("implementer", "Mind the gap"));
 
     assertEnded(finish(run), RunOutcome.COMPLETED, 1);
-    assertThat(crew.prompt("implementer", 2)).contains("Mind the gap");
+    assertThat(scripted.prompt("implementer", 2)).contains("Mind the gap");
   }
 
   @Test
@@ -145,7 +150,7 @@ class UsageLimitTest extends VirtualRuns {
     time.advance(ofHours(1));
     assertThat(time.await(run.pause())).isTrue();
     time.advance(ofHours(9));
-    assertThat(crew.prompts("implementer")).hasSize(1);
+    assertThat(scripted.prompts("implementer")).hasSize(1);
     run.resume();
 
     assertEnded(finish(run), RunOutcome.COMPLETED, 1);
@@ -181,7 +186,7 @@ class UsageLimitTest extends VirtualRuns {
   @ParameterizedTest
   @CsvSource({"PT0S,told not to wait", "PT2H,waits for at most 2h"})
   void aRunThatCannotWaitSaysUntilWhenAndIsResumed(Duration bound, String why) {
-    crew.plays("implementer", limitedUntil(reset), limitedUntil(reset), project.edit("v1"));
+    scripted.plays("implementer", limitedUntil(reset), limitedUntil(reset), project.edit("v1"));
     options.maxUsageWait(bound);
     RunResult left = run();
     assertEnded(left, RunOutcome.USAGE_LIMITED, 1);
@@ -193,7 +198,7 @@ class UsageLimitTest extends VirtualRuns {
     RunResult done = finish(muster().resume(left.run()));
 
     assertEnded(done, RunOutcome.COMPLETED, 1);
-    assertThat(crew.prompts(Crew.PLAN)).hasSize(1);
+    assertThat(scripted.prompts(ScriptedTeam.PLAN)).hasSize(1);
     assertThat(time.await(muster().log(left.run()).orElseThrow().sessions()).get("implementer"))
         .hasSize(1);
     assertThat(finish(muster().resume(left.run()))).isEqualTo(done);
@@ -201,7 +206,7 @@ class UsageLimitTest extends VirtualRuns {
 
   @Test
   void withNoResetTimeItTriesLessAndLessOftenUpToTheBound() {
-    crew.plays("implementer", Script.empty().emit(limit(Optional.empty())));
+    scripted.plays("implementer", Script.empty().emit(limit(Optional.empty())));
     options.maxUsageWait(ofMinutes(50));
 
     assertEnded(run(), RunOutcome.USAGE_LIMITED, 1);
@@ -213,7 +218,7 @@ class UsageLimitTest extends VirtualRuns {
   @ParameterizedTest
   @CsvSource({"-PT1M,10", "PT1S,10", "PT5H,4"})
   void aLimitThatKeepsComingBackIsBounded(Duration ahead, int waits) {
-    crew.answers("implementer", n -> limitedUntil(time.now().plus(ahead)));
+    scripted.answers("implementer", n -> limitedUntil(time.now().plus(ahead)));
 
     assertEnded(run(), RunOutcome.USAGE_LIMITED, 1);
     assertThat(waits()).hasSize(waits).allMatch(wait -> wait.toSeconds() > 0);
@@ -222,7 +227,8 @@ class UsageLimitTest extends VirtualRuns {
   @Test
   void theBoundBeginsAnewOnceTheRunGetsFurther() {
     options.maxUsageWait(ofHours(4));
-    crew.plays("challenger", limitedUntil(reset.plus(ofHours(3))), Script.says(Crew.COMPLETE));
+    scripted.plays(
+        "challenger", limitedUntil(reset.plus(ofHours(3))), Script.says(ScriptedTeam.COMPLETE));
 
     assertEnded(run(), RunOutcome.COMPLETED, 1);
     assertThat(waits()).hasSize(2);

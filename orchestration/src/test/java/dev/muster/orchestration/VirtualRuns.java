@@ -16,17 +16,17 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.AfterEach;
 
-/** A base for tests that run a {@link Crew} on a {@link MemoryProject}, in virtual time. */
+/** A base for tests that run a {@link ScriptedTeam} on a {@link MemoryProject}, in virtual time. */
 abstract class VirtualRuns {
   static final Team TEAM = Teams.implementAndChallenge();
   static final String GOAL = "Make the parser accept tabs";
 
   final VirtualScheduler time = new VirtualScheduler();
   final MemoryProject project = new MemoryProject();
-  final Crew crew = new Crew();
+  final ScriptedTeam scripted = new ScriptedTeam();
   final RunOptions.Builder options = RunOptions.builder();
   final Muster.Builder builder =
-      Muster.builder().project(project).agent(crew.agent()).scheduler(time).executor(time);
+      Muster.builder().project(project).agent(scripted.agent()).scheduler(time).executor(time);
 
   /** What the runs begun by {@link #start} have told a listener. */
   final List<RunEvent> events = new ArrayList<>();
@@ -73,7 +73,7 @@ abstract class VirtualRuns {
 
   /** Makes every iteration change the code anew, so that none stalls. */
   void keepChanging() {
-    crew.answers("implementer", n -> project.edit("v" + n));
+    scripted.answers("implementer", n -> project.edit("v" + n));
   }
 
   static void assertEnded(RunResult result, RunOutcome outcome, int iterations) {
@@ -100,7 +100,7 @@ abstract class VirtualRuns {
   void leavesNoSessionOrTimer() {
     muster().close();
     time.runUntilIdle();
-    assertThat(crew.agent().openSessions()).isZero();
+    assertThat(scripted.agent().openSessions()).isZero();
     assertThat(time.pendingTimers()).isZero();
   }
 }

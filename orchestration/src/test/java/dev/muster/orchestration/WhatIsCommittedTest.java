@@ -48,7 +48,7 @@ class WhatIsCommittedTest extends GitRuns {
 
     complete();
     assertThat(temp.resolve("failed")).exists();
-    assertThat(crew.prompt("challenger", 1)).contains("+built", "+tea", "-hello");
+    assertThat(scripted.prompt("challenger", 1)).contains("+built", "+tea", "-hello");
   }
 
   @Test

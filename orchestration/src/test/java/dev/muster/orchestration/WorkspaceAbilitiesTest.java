@@ -22,7 +22,9 @@ import org.junit.jupiter.api.Test;
 /** A host's project that does only what the ports require is asked for nothing more. */
 class WorkspaceAbilitiesTest extends VirtualRuns {
   private static final Team ISOLATED =
-      Crew.team(Team.Mode.REFLECT, "a", "b").worktrees(Team.Worktrees.FULLY_ISOLATED).build();
+      ScriptedTeam.team(Team.Mode.REFLECT, "a", "b")
+          .worktrees(Team.Worktrees.FULLY_ISOLATED)
+          .build();
 
   private class BasicProject implements Project {
     @Override
@@ -87,12 +89,12 @@ class WorkspaceAbilitiesTest extends VirtualRuns {
 
     assertEnded(result, RunOutcome.FAILED, 0);
     assertThat(result.reason()).contains("its workspaces cannot merge");
-    assertThat(crew.order()).isEmpty();
+    assertThat(scripted.order()).isEmpty();
   }
 
   @Test
   void aLiveRunIsNotRewoundAndGoesOn() {
-    crew.plays("implementer", project.edit("v1").pause(Duration.ofSeconds(10)));
+    scripted.plays("implementer", project.edit("v1").pause(Duration.ofSeconds(10)));
     Run run = start(TEAM, GOAL);
     time.runUntilIdle();
 
@@ -101,7 +103,7 @@ class WorkspaceAbilitiesTest extends VirtualRuns {
 
     assertEnded(finish(run), RunOutcome.COMPLETED, 1);
     assertThat(events(RunEvent.RewindRequested.class)).isEmpty();
-    assertThat(crew.prompts("implementer")).hasSize(1);
+    assertThat(scripted.prompts("implementer")).hasSize(1);
   }
 
   @Test

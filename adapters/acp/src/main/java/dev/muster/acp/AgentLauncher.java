@@ -1,6 +1,5 @@
 package dev.muster.acp;
 
-import java.util.Set;
 import dev.muster.core.MusterException;
 import dev.muster.core.process.internal.Environments;
 import dev.muster.core.process.internal.ProcessTree;
@@ -13,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 

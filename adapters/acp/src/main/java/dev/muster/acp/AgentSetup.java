@@ -1,8 +1,8 @@
 package dev.muster.acp;
 
-import dev.muster.core.agent.spi.AgentContext;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.MusterException;
+import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.json.internal.Json;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import java.util.ArrayList;
@@ -39,7 +39,8 @@ public final class AgentSetup {
 
   static AgentSetup of(AgentProfile profile, AgentContext context, AgentLauncher launcher) {
     ProcessCommand given =
-        new ProcessCommand(launcher.command(), launcher.environment(context.privateVariables()), List.of());
+        new ProcessCommand(
+            launcher.command(), launcher.environment(context.privateVariables()), List.of());
     AgentSetup setup = new AgentSetup(profile, context.permissions(), given);
     try {
       profile.prepare(setup);

@@ -1,7 +1,7 @@
 package dev.muster.acp;
 
-import dev.muster.core.json.internal.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.json.internal.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -13,8 +13,7 @@ record ConfigOption(JsonNode option) {
     return Stream.of("category", "id")
         .flatMap(
             field ->
-                Json.elements(message
-                    .path("configOptions"))
+                Json.elements(message.path("configOptions"))
                     .filter(option -> ProtocolJson.text(option, field).equals(name)))
         .findFirst()
         .map(ConfigOption::new);
@@ -30,8 +29,7 @@ record ConfigOption(JsonNode option) {
 
   /** Its choices, taken out of their groups. */
   List<JsonNode> choices() {
-    return Json.elements(option
-        .path("options"))
+    return Json.elements(option.path("options"))
         .flatMap(one -> one.has("options") ? Json.elements(one.path("options")) : Stream.of(one))
         .toList();
   }

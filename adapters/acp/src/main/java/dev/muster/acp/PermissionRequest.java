@@ -30,8 +30,7 @@ record PermissionRequest(JsonNode params, Consumer<ObjectNode> reply) {
   }
 
   private Optional<JsonNode> option(String kind) {
-    return Json.elements(params
-        .path("options"))
+    return Json.elements(params.path("options"))
         .filter(
             option ->
                 ProtocolJson.text(option, "kind").equals(kind) && option.hasNonNull("optionId"))

@@ -1,8 +1,8 @@
 package dev.muster.acp;
 
-import java.util.Set;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

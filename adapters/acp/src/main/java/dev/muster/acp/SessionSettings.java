@@ -59,8 +59,7 @@ final class SessionSettings {
     }
     List<String> offered =
         usesModes(setting)
-            ? Json.elements(modes
-                .path("availableModes"))
+            ? Json.elements(modes.path("availableModes"))
                 .map(one -> ProtocolJson.text(one, "id"))
                 .toList()
             : option.map(ConfigOption::values).orElse(List.of());

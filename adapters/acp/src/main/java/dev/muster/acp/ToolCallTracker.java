@@ -1,10 +1,10 @@
 package dev.muster.acp;
 
-import dev.muster.core.json.internal.Json;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
@@ -208,8 +208,7 @@ final class ToolCallTracker {
     }
 
     private static Stream<JsonNode> content(JsonNode fields, String type) {
-      return Json.elements(fields
-          .path("content"))
+      return Json.elements(fields.path("content"))
           .filter(i -> ProtocolJson.text(i, "type").equals(type));
     }
 

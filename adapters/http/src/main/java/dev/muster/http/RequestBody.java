@@ -1,6 +1,5 @@
 package dev.muster.http;
 
-import com.fasterxml.jackson.databind.ObjectReader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonLocation;
@@ -8,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
 import dev.muster.core.json.internal.Json;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 record RequestBody(JsonNode object) {
   private static final int MOST_DEPTH = 16;
   private static final ObjectReader READER =
-      Json.boundedReader(MOST_DEPTH, Long.MAX_VALUE).with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
+      Json.boundedReader(MOST_DEPTH, Long.MAX_VALUE)
+          .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
   private static final Pattern JSON_TYPE =
       Pattern.compile(
           "application/json\\s*(;\\s*charset=\"?utf-8\"?\\s*)?", Pattern.CASE_INSENSITIVE);

@@ -1,6 +1,5 @@
 package dev.muster.core.session;
 
-import java.util.Collection;
 import dev.muster.core.MusterException;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.Engine;
@@ -9,6 +8,7 @@ import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.session.domain.HistoryPage;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.time.spi.Scheduler;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -135,7 +135,10 @@ public final class Sessions implements AutoCloseable {
       return this;
     }
 
-    /** Environment variables of the host, such as a database's password, that agents' processes do not inherit. It stops accidents, not an agent that looks for them. */
+    /**
+     * Environment variables of the host, such as a database's password, that agents' processes do
+     * not inherit. It stops accidents, not an agent that looks for them.
+     */
     public Builder privateVariables(Collection<String> names) {
       parts.privateVariables(names);
       return this;

@@ -21,8 +21,8 @@ public enum Scenario {
     return switch (this) {
       case SESSION -> new SessionSimulation(world, setUp);
       case REWIND -> new RewindStage(world, setUp);
-      case RUN -> new RunStage(world, setUp, new RunPairPlot(world));
-      case TEAM -> new RunStage(world, setUp, new RunTeamPlot(world, setUp));
+      case RUN -> new RunStage(world, setUp, new SimulatedPair(world));
+      case TEAM -> new RunStage(world, setUp, new SimulatedTrio(world, setUp));
       case REVIEW -> new ReviewStage(world, setUp);
       case RADAR -> new RadarStage(world);
     };

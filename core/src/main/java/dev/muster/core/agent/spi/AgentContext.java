@@ -1,6 +1,5 @@
 package dev.muster.core.agent.spi;
 
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.agent.domain.ProcessId;
@@ -12,6 +11,7 @@ import dev.muster.core.turn.domain.Preamble;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 

@@ -1,22 +1,22 @@
 package dev.muster.core.engine.internal;
 
-import dev.muster.core.machine.internal.Preconditions;
-import java.util.Collection;
-import java.util.HashSet;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.internal.Failures;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.time.spi.Scheduler;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -280,7 +280,8 @@ public final class Engine implements AutoCloseable {
     }
 
     public void privateVariables(Collection<String> names) {
-      names.forEach(name -> privateVariables.add(Preconditions.notBlank("a variable's name", name).strip()));
+      names.forEach(
+          name -> privateVariables.add(Preconditions.notBlank("a variable's name", name).strip()));
     }
 
     public Engine start() {

@@ -1,7 +1,5 @@
 package dev.muster.core.json.internal;
 
-import java.util.stream.StreamSupport;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -21,6 +19,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.type.TypeFactory;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /**
  * Muster's one mapper, which is handed out only as immutable readers and writers. Records take the

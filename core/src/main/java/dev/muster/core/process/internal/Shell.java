@@ -1,6 +1,5 @@
 package dev.muster.core.process.internal;
 
-import java.util.Set;
 import dev.muster.core.text.internal.Excerpts;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -8,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Runs a user's own command line in the platform's shell. */
@@ -28,7 +28,8 @@ public final class Shell {
    * Runs a command with no input until it exits or this thread is interrupted, then ends whatever
    * it left running.
    */
-  public static Result run(String command, Path folder, Set<String> privateVariables) throws IOException {
+  public static Result run(String command, Path folder, Set<String> privateVariables)
+      throws IOException {
     List<String> words = Programs.shellLine(command, Programs.onWindows());
     Map<String, String> environment = Environments.inherited(privateVariables);
     environment.put(Orphans.markerFor(folder), "1");

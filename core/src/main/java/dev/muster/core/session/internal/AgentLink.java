@@ -105,7 +105,8 @@ final class AgentLink {
         AgentContext.builder(options.name(), guard.folder(), engine.scheduler(), engine.executor())
             .instructions(options.instructions())
             .processes(process -> tell(new SessionInput.Spawned(process)))
-            .permissions(options.permissions()).privateVariables(engine.privateVariables())
+            .permissions(options.permissions())
+            .privateVariables(engine.privateVariables())
             .history(Immutable.without(messages, message -> message.turn().equals(turn)));
     options.model().ifPresent(context::model);
     resumeId.ifPresent(context::resumeId);

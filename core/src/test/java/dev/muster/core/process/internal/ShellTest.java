@@ -1,6 +1,5 @@
 package dev.muster.core.process.internal;
 
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -8,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -56,7 +56,8 @@ class ShellTest {
   void anInterruptEndsTheCommandAndKeepsItsOutput() throws Exception {
     Shell.run("mkfifo started", folder, Set.of());
     FutureTask<Shell.Result> run =
-        new FutureTask<>(() -> Shell.run("sleep 600 & echo $!; echo > started; wait", folder, Set.of()));
+        new FutureTask<>(
+            () -> Shell.run("sleep 600 & echo $!; echo > started; wait", folder, Set.of()));
     Thread thread = new Thread(run);
     thread.start();
     assertThat(Files.readString(folder.resolve("started"))).isEqualTo("\n");

@@ -29,6 +29,16 @@ class ArchitectureTest {
   }
 
   @Test
+  void noTwoTopLevelTypesShareAName() {
+    assertThat(
+            SHIPPED.stream()
+                .filter(JavaClass::isTopLevelClass)
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !name.equals("package-info")))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
   void everyModuleIsLookedAt() {
     assertThat(
             SHIPPED.stream()
@@ -72,6 +82,9 @@ class ArchitectureTest {
           OPTIONS_COME_THROUGH_BUILDERS | core.x | public class Bad { public static final class BadOptions {} }
           MODULES_USE_ONLY_WHAT_THEY_MAY | review | class Bad { dev.muster.orchestration.Run run; }
           MODULES_USE_ONLY_WHAT_THEY_MAY | core | class Bad { org.sqlite.JDBC driver; }
+          CONCEPTS_GO_ONE_WAY | checkpoint.snapshot.internal | class Bad { dev.muster.checkpoint.rewind.domain.RewindPlan plan; }
+          CONCEPTS_GO_ONE_WAY | orchestration.workspace.internal | class Bad { dev.muster.orchestration.run.spi.RunEffects effects; }
+          THERE_IS_ONE_JSON_MAPPER | http | class Bad { Object own = new com.fasterxml.jackson.databind.ObjectMapper(); }
           HOSTS_USE_ONLY_THE_API | examples | class Bad { dev.muster.core.engine.internal.Engine engine; }
           """)
   void theRuleCatchesABreach(Rules rule, String inPackage, String source, @TempDir Path folder)

@@ -40,6 +40,8 @@ enum Rules {
   WHAT_WILL_GROW_IS_NO_RECORD,
   OPTIONS_COME_THROUGH_BUILDERS,
   MODULES_USE_ONLY_WHAT_THEY_MAY,
+  CONCEPTS_GO_ONE_WAY,
+  THERE_IS_ONE_JSON_MAPPER,
   HOSTS_USE_ONLY_THE_API;
 
   private static final List<String> FIVE =
@@ -66,20 +68,23 @@ enum Rules {
       describe("in the library", type -> MAY_USE.containsKey(module(type)));
   private static final DescribedPredicate<JavaClass> PURE =
       resideInAnyPackage(
-          "dev.muster..domain", "dev.muster.*.text.internal", "dev.muster.core.machine.internal");
+          "dev.muster..domain", "dev.muster.*.text.internal", "dev.muster.core.machine.internal", "dev.muster.core.json.internal");
   private static final DescribedPredicate<JavaClass> API =
       describe("API", type -> isVisible(type) && !type.getPackageName().contains(".internal"));
 
+  private static final String JSON = "dev.muster.core.json.internal.Json";
   private static final String CLOCK_OR_DICE =
       "java\\.time\\.\\w+\\.now\\(.*|java\\.time\\.Clock\\..*|java\\.lang\\.System\\.(currentTimeMillis|nanoTime)\\(.*|.*\\.(random|randomUUID|shuffle)\\(.*";
   private static final String IMMUTABLE =
-      "[a-z]+|java\\.lang\\.String|java\\.time\\.\\w+|java\\.math\\.\\w+|java\\.util\\.(List|Set|Map|regex\\.Pattern)|java\\.nio\\.file\\.Path|org\\.slf4j\\.Logger";
+      "[a-z]+|java\\.lang\\.String|java\\.time\\.\\w+|java\\.math\\.\\w+|java\\.util\\.(List|Set|Map|regex\\.Pattern)|java\\.nio\\.file\\.Path|org\\.slf4j\\.Logger|com\\.fasterxml\\.jackson\\.databind\\.Object(Reader|Writer)";
 
   ArchRule rule() {
     return switch (this) {
       case MACHINES_USE_ONLY_PURE_TYPES ->
-          classes()
+                    classes()
               .that(PURE)
+              // These read the built-in prompts out of our own jar, once.
+              .and().haveSimpleNameNotEndingWith("PromptFiles")
               .should()
               .onlyDependOnClassesThat(
                   PURE.or(describe("are pure parts of the JDK", Rules::isPureJdk)));
@@ -166,6 +171,15 @@ enum Rules {
                               .allMatch(
                                   use ->
                                       mayUse(type, use.getTargetClass().getBaseComponentType()))));
+      case CONCEPTS_GO_ONE_WAY ->
+          noClasses().that(MAIN).should(ConceptOrder.useALaterConcept());
+      case THERE_IS_ONE_JSON_MAPPER ->
+          noClasses()
+              .that(LIBRARY)
+              .and()
+              .doNotHaveFullyQualifiedName(JSON)
+              .should()
+              .accessTargetWhere(target(".*\\.(ObjectMapper\\.<init>|JsonMapper\\.(<init>|builder))\\(.*"));
       case HOSTS_USE_ONLY_THE_API ->
           noClasses()
               .that()
@@ -202,7 +216,7 @@ enum Rules {
         || used.isPrimitive()
         || used.getName()
             .matches(
-                "(java|com\\.fasterxml\\.jackson|com\\.github\\.difflib|org\\.snakeyaml|org\\.commonmark|org\\.slf4j|org\\.jspecify)\\..*");
+                "(java|com\\.fasterxml\\.jackson|com\\.github\\.difflib|org\\.snakeyaml|org\\.commonmark|com\\.samskivert|org\\.slf4j|org\\.jspecify)\\..*");
   }
 
   private static boolean isPureJdk(JavaClass type) {
@@ -210,9 +224,11 @@ enum Rules {
     return base.isPrimitive()
         // A parser declares it, though it reads only text.
         || base.isEquivalentTo(java.io.IOException.class)
+        // JMustache asks for one, to remember where it found a value.
+        || base.isEquivalentTo(java.util.concurrent.ConcurrentHashMap.class)
         || (base.getPackageName()
                 .matches(
-                    "java\\.(lang(\\.annotation|\\.invoke|\\.runtime)?|math|text|time(\\.temporal)?|util(\\.function|\\.regex|\\.stream)?)|org\\.jspecify\\.annotations|com\\.github\\.difflib.*|org\\.snakeyaml\\.engine.*|org\\.commonmark.*|com\\.fasterxml\\.jackson\\.core.*")
+                    "java\\.(lang(\\.annotation|\\.invoke|\\.runtime)?|math|nio\\.charset|text|time(\\.temporal)?|util(\\.function|\\.regex|\\.stream)?)|org\\.jspecify\\.annotations|com\\.github\\.difflib.*|org\\.snakeyaml\\.engine.*|org\\.commonmark.*|com\\.fasterxml\\.jackson.*|com\\.samskivert.*")
             && !base.getSimpleName()
                 .matches(
                     "System|Runtime|Thread.*|Process.*|ClassLoader|.*Random|Timer.*|Clock|Date|Calendar"));
@@ -225,7 +241,9 @@ enum Rules {
             || type.isEnum()
             || type.isRecord()
             || PURE.test(type)
-            || type.getName().equals("dev.muster.fakes.Script");
+            || type.getName().equals("dev.muster.fakes.Script")
+ // It hands out only readers and writers, so nobody can change the mapper.
+ || (field.getOwner().getName().equals(JSON) && !isOpen(field));
     return field.getModifiers().contains(JavaModifier.SYNTHETIC)
         || (field.getModifiers().contains(JavaModifier.FINAL) && immutable);
   }
@@ -241,7 +259,7 @@ enum Rules {
   }
 
   private static boolean isHidden(JavaClass type) {
-    return type.getPackageName().matches("(com\\.fasterxml|org\\.snakeyaml|org\\.commonmark)\\..*")
+    return type.getPackageName().matches("(com\\.fasterxml|org\\.snakeyaml|org\\.commonmark|com\\.samskivert)\\..*")
         || (!module(type).isEmpty() && !API.test(type));
   }
 

@@ -16,8 +16,8 @@ import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.internal.ActiveRuns;
-import dev.muster.orchestration.run.internal.Cast;
 import dev.muster.orchestration.run.internal.RunArchive;
+import dev.muster.orchestration.run.internal.RunBindings;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.domain.ProjectId;
 import dev.muster.orchestration.workspace.internal.Fork;
@@ -43,7 +43,7 @@ public final class FleetBridge implements WorkflowBridge {
   public interface OptionsReader {
     RunSpec spec(Team team, String goal, RunOptions options);
 
-    Cast bind(RunSpec spec, RunOptions options);
+    RunBindings bind(RunSpec spec, RunOptions options);
 
     Optional<PermissionHandler> permissionHandler(RunOptions options);
   }
@@ -163,7 +163,7 @@ public final class FleetBridge implements WorkflowBridge {
               note.fork().map(fork -> note.spec().withBase(fork.commit())).orElse(note.spec());
           RunOptions.Builder builder = RunOptions.builder().permissionHandler(permissions);
           options.accept(spec, builder);
-          Cast bindings = reader.bind(spec, builder.build());
+          RunBindings bindings = reader.bind(spec, builder.build());
           bindings.checkAgents();
           WorkerProject view = new WorkerProject(project, remote, run, note.base(), epoch);
           view.check(spec);

@@ -1,12 +1,12 @@
 package dev.muster.orchestration.gate.spi;
 
-import java.util.Set;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
 
 /**

@@ -77,7 +77,7 @@ public final class ActiveRuns {
   }
 
   /** Blocks until the run is durable. */
-  public Run start(RunSpec spec, Cast bindings) {
+  public Run start(RunSpec spec, RunBindings bindings) {
     check(spec, bindings);
     String id = newId();
     return drive(
@@ -109,7 +109,8 @@ public final class ActiveRuns {
    * Blocks until the run has been taken over. All that can be refused is, before anything is
    * written.
    */
-  public Run resume(String id, Optional<RunInput.Rewind> rewind, Function<RunSpec, Cast> bind) {
+  public Run resume(
+      String id, Optional<RunInput.Rewind> rewind, Function<RunSpec, RunBindings> bind) {
     requireOpen();
     RunStore.Stored stored = store.loadOwn(id);
     boolean unfinished = !stored.folded().state().isOver();
@@ -122,7 +123,7 @@ public final class ActiveRuns {
                   ? " is driven by a fleet; reach it through its Temporal server"
                   : " was driven by a fleet, and cannot be rewound now that it has ended"));
     }
-    Cast bindings = bind.apply(stored.spec());
+    RunBindings bindings = bind.apply(stored.spec());
     List<RunEvent.WorkspaceMoved> moved = List.of();
     if (goesOn) {
       check(stored.spec(), bindings);
@@ -192,7 +193,7 @@ public final class ActiveRuns {
         .findFirst();
   }
 
-  private void check(RunSpec spec, Cast bindings) {
+  private void check(RunSpec spec, RunBindings bindings) {
     RunWorkspaces.check(project, spec);
     bindings.checkAgents();
   }
@@ -200,7 +201,7 @@ public final class ActiveRuns {
   private Run drive(
       String id,
       RunSpec spec,
-      Cast bindings,
+      RunBindings bindings,
       boolean holdsCheckout,
       RunInput first,
       Supplier<CompletableFuture<RunStore.Stored>> history) {
@@ -241,7 +242,8 @@ public final class ActiveRuns {
   }
 
   /** Hosts with a journal each, as by default, share only the state folder; so both are asked. */
-  private CompletableFuture<Void> leaseCheckout(HeldLeases leases, String folder, Cast bindings) {
+  private CompletableFuture<Void> leaseCheckout(
+      HeldLeases leases, String folder, RunBindings bindings) {
     return leases
         .acquire("checkout/" + folder, CHECKOUT_IN_USE)
         .thenCompose(
@@ -266,7 +268,7 @@ public final class ActiveRuns {
 
   /** The effects of a run that another engine drives, on that engine's view of the project. */
   public RunEffects effects(
-      Project view, String id, RunSpec spec, Cast bindings, Consumer<RunEvent> activity) {
+      Project view, String id, RunSpec spec, RunBindings bindings, Consumer<RunEvent> activity) {
     return wrap(new LocalEffects(store, view, id, spec, bindings, activity));
   }
 

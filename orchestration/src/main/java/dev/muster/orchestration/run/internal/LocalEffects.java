@@ -1,18 +1,16 @@
 package dev.muster.orchestration.run.internal;
 
-import dev.muster.checkpoint.internal.RunCheckpoints;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
+import dev.muster.checkpoint.internal.RunCheckpoints;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Retries;
 import dev.muster.core.internal.Futures;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;
-import dev.muster.orchestration.gate.internal.GateContext;
-import dev.muster.orchestration.gate.internal.ReviewGate;
 import dev.muster.orchestration.gate.internal.RunningCheck;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunEffect;
@@ -42,7 +40,7 @@ final class LocalEffects implements RunEffects {
   private final Engine engine;
   private final String run;
   private final RunSpec spec;
-  private final Cast bindings;
+  private final RunBindings bindings;
   private final PanelReviews reviews;
   private final RunWorkspaces workspaces;
   private final MemberSessions members;
@@ -61,7 +59,7 @@ final class LocalEffects implements RunEffects {
       Project project,
       String run,
       RunSpec spec,
-      Cast bindings,
+      RunBindings bindings,
       Consumer<RunEvent> activity) {
     this.engine = store.engine();
     this.run = run;
@@ -185,7 +183,10 @@ final class LocalEffects implements RunEffects {
     return Futures.allSettled(
         spec.isolated().stream()
             .map(workspaces::folder)
-            .map(copy -> firstCheckpoint(checkpoints -> RunCheckpoints.of(checkpoints).takeCopy(copy, own)))
+            .map(
+                copy ->
+                    firstCheckpoint(
+                        checkpoints -> RunCheckpoints.of(checkpoints).takeCopy(copy, own)))
             .toList());
   }
 
@@ -225,7 +226,8 @@ final class LocalEffects implements RunEffects {
     Path folder = workspaces.folder(task.owner());
     Callable<CompletionStage<CheckResult>> command =
         () -> {
-          CheckResult result = CommandGate.run(task.command().name(), folder, engine.privateVariables());
+          CheckResult result =
+              CommandGate.run(task.command().name(), folder, engine.privateVariables());
           if (!Thread.currentThread().isInterrupted()) {
             workspaces.afterSetup(workspace);
           }
@@ -249,7 +251,7 @@ final class LocalEffects implements RunEffects {
             task.changed(),
             task.iteration(),
             task.budget(),
- engine.privateVariables(),
+            engine.privateVariables(),
             workspaces.scratch(folder));
     return check(check, folder, () -> gate.check(context), stopped)
         .thenCompose(

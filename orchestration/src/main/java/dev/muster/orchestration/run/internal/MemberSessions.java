@@ -52,7 +52,7 @@ final class MemberSessions {
   private final SessionRegistry sessions;
   private final String run;
   private final RunSpec spec;
-  private final Cast bindings;
+  private final RunBindings bindings;
   private final Consumer<RunEvent> activity;
   private final Optional<MemberEditChecks> checks;
   private final Function<Path, Secrets> secrets;
@@ -67,7 +67,7 @@ final class MemberSessions {
       RunStore store,
       String run,
       RunSpec spec,
-      Cast bindings,
+      RunBindings bindings,
       Function<Path, Secrets> secrets,
       Consumer<RunEvent> activity) {
     this.engine = store.engine();
@@ -150,7 +150,8 @@ final class MemberSessions {
   private CompletableFuture<Void> tryAgent(SessionOptions member) {
     AgentContext.Builder context =
         AgentContext.builder(member.name(), member.folder(), engine.scheduler(), engine.executor())
-            .permissions(member.permissions()).privateVariables(engine.privateVariables());
+            .permissions(member.permissions())
+            .privateVariables(engine.privateVariables());
     member.model().ifPresent(context::model);
     CompletableFuture<Void> tried = Futures.guard(() -> member.agent().tryOpening(context.build()));
     CompletableFuture<Void> bounded =

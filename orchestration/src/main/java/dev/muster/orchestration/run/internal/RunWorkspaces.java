@@ -45,11 +45,11 @@ final class RunWorkspaces {
   private final Project project;
   private final String run;
   private final RunSpec spec;
-  private final Cast bindings;
+  private final RunBindings bindings;
   private final Map<Optional<String>, Workspace> open = new ConcurrentHashMap<>();
   private final Map<Path, Secrets> secrets = new ConcurrentHashMap<>();
 
-  RunWorkspaces(Engine engine, Project project, String run, RunSpec spec, Cast bindings) {
+  RunWorkspaces(Engine engine, Project project, String run, RunSpec spec, RunBindings bindings) {
     this.engine = engine;
     this.project = project;
     this.run = run;
@@ -275,7 +275,9 @@ final class RunWorkspaces {
     readSecrets(folder)
         .ifPresent(
             secrets ->
-                bindings.checkpoints().ifPresent(all -> RunCheckpoints.of(all).addSecrets(folder, secrets)));
+                bindings
+                    .checkpoints()
+                    .ifPresent(all -> RunCheckpoints.of(all).addSecrets(folder, secrets)));
   }
 
   private Optional<Secrets> readSecrets(Path folder) {

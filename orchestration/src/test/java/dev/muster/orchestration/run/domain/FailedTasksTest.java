@@ -1,6 +1,6 @@
 package dev.muster.orchestration.run.domain;
 
-import static dev.muster.orchestration.Crew.team;
+import static dev.muster.orchestration.ScriptedTeam.team;
 import static dev.muster.orchestration.team.domain.Team.Mode.BROADCAST;
 import static dev.muster.orchestration.team.domain.Team.Mode.REFLECT;
 import static org.assertj.core.api.Assertions.assertThat;

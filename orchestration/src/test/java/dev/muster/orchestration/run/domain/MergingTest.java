@@ -1,7 +1,7 @@
 package dev.muster.orchestration.run.domain;
 
-import static dev.muster.orchestration.Crew.COMPLETE;
-import static dev.muster.orchestration.Crew.team;
+import static dev.muster.orchestration.ScriptedTeam.COMPLETE;
+import static dev.muster.orchestration.ScriptedTeam.team;
 import static dev.muster.orchestration.team.domain.Team.Mode.BROADCAST;
 import static dev.muster.orchestration.team.domain.Team.Mode.ORCHESTRATOR;
 import static dev.muster.orchestration.team.domain.Team.Mode.REFLECT;
@@ -9,7 +9,7 @@ import static dev.muster.orchestration.team.domain.Team.Mode.SEQUENTIAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.turn.domain.TurnOutcome;
-import dev.muster.orchestration.Crew;
+import dev.muster.orchestration.ScriptedTeam;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import java.util.List;
@@ -222,7 +222,11 @@ class MergingTest extends ScriptedTasks {
 
   @Test
   void workThatIsMergedAfterTheApprovalVoidsItButTheApproversOwnDoesNot() {
-    reply(PLAN, said(Crew.assign("a", "b")), said(Crew.assign("a")), said(Crew.assign("b")));
+    reply(
+        PLAN,
+        said(ScriptedTeam.assign("a", "b")),
+        said(ScriptedTeam.assign("a")),
+        said(ScriptedTeam.assign("b")));
     reply(JUDGE, said("More."), said(COMPLETE));
     RunResult result = run(isolated(team(REFLECT, "a", "b").approver("b")));
 

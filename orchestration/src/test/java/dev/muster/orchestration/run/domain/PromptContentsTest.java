@@ -1,7 +1,7 @@
 package dev.muster.orchestration.run.domain;
 
-import static dev.muster.orchestration.Crew.COMPLETE;
-import static dev.muster.orchestration.Crew.team;
+import static dev.muster.orchestration.ScriptedTeam.COMPLETE;
+import static dev.muster.orchestration.ScriptedTeam.team;
 import static dev.muster.orchestration.team.domain.Team.Mode.BROADCAST;
 import static dev.muster.orchestration.team.domain.Team.Mode.REFLECT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,7 +11,7 @@ import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
-import dev.muster.orchestration.Crew;
+import dev.muster.orchestration.ScriptedTeam;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.team.domain.Member;
 import java.util.List;
@@ -28,7 +28,7 @@ class PromptContentsTest extends ScriptedTasks {
   @Test
   void theJudgeHearsOfDenialsAndOfWhatStandsInTheWay() {
     reply("a work", said("Done.").withTools(1, DENIED));
-    reply(PLAN, said(Crew.assign("a")));
+    reply(PLAN, said(ScriptedTeam.assign("a")));
     run(spec(team(REFLECT, "a", "b")).maxIterations(1));
     assertThat(prompt(JUDGE, 1))
         .contains("It was denied 'make': no commands.", "b was never assigned");
@@ -42,7 +42,7 @@ class PromptContentsTest extends ScriptedTasks {
         PLAN,
         ended(TurnOutcome.REFUSED, "").withTools(1, DENIED),
         said("Hm."),
-        said(Crew.assign("a")));
+        said(ScriptedTeam.assign("a")));
     assertThat(run(spec(team(REFLECT, "a"))).iterations()).isEqualTo(1);
     assertThat(prompt(PLAN, 2)).doesNotContain("last reminder");
     assertThat(prompt(PLAN, 3)).contains("last reminder");

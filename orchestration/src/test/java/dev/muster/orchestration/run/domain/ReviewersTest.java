@@ -2,8 +2,8 @@ package dev.muster.orchestration.run.domain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.orchestration.Crew;
-import dev.muster.orchestration.gate.internal.domain.FindingLines;
+import dev.muster.orchestration.ScriptedTeam;
+import dev.muster.orchestration.prompt.internal.domain.FindingLines;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.domain.Patch;
@@ -57,7 +57,7 @@ class ReviewersTest extends ScriptedTasks {
 
   @Test
   void aReviewerThatWasNotAssignedIsNotApprovedForByTheOthers() {
-    reply(PLAN, said(Crew.assign("a")));
+    reply(PLAN, said(ScriptedTeam.assign("a")));
     assertIncomplete(review(DIFF, true), "1 of 2");
     assertThat(prompt(SUMMARY, 1)).contains("b: skipped (it was not assigned)");
   }
@@ -91,7 +91,7 @@ class ReviewersTest extends ScriptedTasks {
   @Test
   void soItIsInATeamWithOtherWorkers() {
     team.worker(Member.of("maker", ""));
-    reply(PLAN, said(Crew.assign("a", "b")));
+    reply(PLAN, said(ScriptedTeam.assign("a", "b")));
     reply("a work", said("The handle leaks, I think."));
     reply("a review", said("HIGH|db.py:1|Leaks the handle|Close it|io"));
 
@@ -102,7 +102,7 @@ class ReviewersTest extends ScriptedTasks {
   void inReflectModeTheFindingsGoToTheJudgeAndTheNextPlan() {
     team.mode(Team.Mode.REFLECT).worker(Member.of("maker", ""));
     reply("a work", said("HIGH|db.py:1|Leaks the handle|Close it|io"));
-    reply(PLAN, said(Crew.assign("a", "b")), said(Crew.assign("maker")));
+    reply(PLAN, said(ScriptedTeam.assign("a", "b")), said(ScriptedTeam.assign("maker")));
     RunResult result = run(spec(team));
 
     assertThat(answered).doesNotContain("ReadChange");

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
-import dev.muster.orchestration.Crew;
+import dev.muster.orchestration.ScriptedTeam;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
@@ -198,7 +198,9 @@ class RunMachinePropertiesTest {
     private String reply(RunEffect.TakeTurn turn, boolean ok) {
       boolean agrees = !chance(rates.refusal());
       String verdict =
-          agrees ? Crew.COMPLETE : "No " + Crew.COMPLETE + " for reason " + random.nextInt(2);
+          agrees
+              ? ScriptedTeam.COMPLETE
+              : "No " + ScriptedTeam.COMPLETE + " for reason " + random.nextInt(2);
       if (WORKERS.contains(turn.member())) {
         assertThat(turn.member()).as("the next in roster order").isEqualTo(due.poll());
         if (ok) {

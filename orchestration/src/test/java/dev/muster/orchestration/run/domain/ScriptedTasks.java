@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
-import dev.muster.orchestration.Crew;
+import dev.muster.orchestration.ScriptedTeam;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
@@ -215,7 +215,7 @@ abstract class ScriptedTasks {
   private TurnResult take(String label, String prompt) {
     prompts.computeIfAbsent(label, any -> new ArrayList<>()).add(prompt);
     String[] workers = spec.team().workers().stream().map(Member::name).toArray(String[]::new);
-    String usual = label.equals(PLAN) ? Crew.assign(workers) : Crew.COMPLETE;
+    String usual = label.equals(PLAN) ? ScriptedTeam.assign(workers) : ScriptedTeam.COMPLETE;
     List<TurnResult> all = replies.getOrDefault(label, List.of(said(usual)));
     return all.get(Math.min(all.size(), prompts.get(label).size()) - 1);
   }

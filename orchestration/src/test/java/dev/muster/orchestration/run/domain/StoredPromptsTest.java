@@ -1,6 +1,6 @@
 package dev.muster.orchestration.run.domain;
 
-import static dev.muster.orchestration.Crew.team;
+import static dev.muster.orchestration.ScriptedTeam.team;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -9,8 +9,8 @@ import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
-import dev.muster.orchestration.Crew;
 import dev.muster.orchestration.Recorded;
+import dev.muster.orchestration.ScriptedTeam;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.prompt.internal.domain.TeamPrompts;
 import dev.muster.orchestration.run.spi.RunFormat;
@@ -59,7 +59,7 @@ class StoredPromptsTest extends ScriptedTasks {
     survey = new RadarSurvey(List.of(), List.of(new RadarSurvey.Collision("a", "b", List.of("f"))));
     TurnResult.Denial denial =
         new TurnResult.Denial(ToolCall.of("1", ToolKind.EXECUTE, "make"), "no");
-    reply(PLAN, said(Crew.assign("a", "b", "r", "nobody")));
+    reply(PLAN, said(ScriptedTeam.assign("a", "b", "r", "nobody")));
     reply(
         "a work", ended(TurnOutcome.INTERRUPTED, ""), said("Done.").withTools(1, List.of(denial)));
     reply("r work", said("NO_FINDINGS"));

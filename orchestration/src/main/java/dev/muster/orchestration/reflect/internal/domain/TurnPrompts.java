@@ -8,7 +8,7 @@ import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.orchestration.gate.domain.CheckResult;
-import dev.muster.orchestration.gate.internal.domain.FindingLines;
+import dev.muster.orchestration.prompt.internal.domain.FindingLines;
 import dev.muster.orchestration.prompt.internal.domain.Quotes;
 import dev.muster.orchestration.prompt.internal.domain.TeamPrompts;
 import dev.muster.orchestration.reflect.domain.Plan;

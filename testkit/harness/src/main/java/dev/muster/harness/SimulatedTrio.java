@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
  * Three workers in any mode and with any worktrees, whose user also sends messages, stops members
  * and rewinds.
  */
-final class RunTeamPlot implements SimulatedTeam {
+final class SimulatedTrio implements SimulatedTeam {
   private static final List<String> WORKERS = List.of("a", "b", "c");
 
   private final SimulatedAgent agent;
@@ -35,7 +35,7 @@ final class RunTeamPlot implements SimulatedTeam {
   private final Set<String> unread = new HashSet<>();
   private String lastTurn = "";
 
-  RunTeamPlot(World world, Random setUp) {
+  SimulatedTrio(World world, Random setUp) {
     agent = world.agent;
     Team.Builder team =
         Team.builder("Simulated")

@@ -6,9 +6,9 @@ import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.orchestration.fleet.internal.FleetBridge;
-import dev.muster.orchestration.gate.internal.ReviewGate;
 import dev.muster.orchestration.run.domain.RunSpec;
-import dev.muster.orchestration.run.internal.Cast;
+import dev.muster.orchestration.run.internal.ReviewGate;
+import dev.muster.orchestration.run.internal.RunBindings;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.internal.ProjectFolders;
 import dev.muster.review.ReviewOptions;
@@ -22,7 +22,7 @@ import java.util.Optional;
  * @param agent that of members who are given no other
  * @param review the panel of runs that are given no other
  */
-record Household(
+record RunDefaults(
     Optional<Agent> agent,
     List<TurnHook> hooks,
     Optional<Summariser> summariser,
@@ -36,8 +36,8 @@ record Household(
   }
 
   @Override
-  public Cast bind(RunSpec spec, RunOptions options) {
-    return options.cast(spec, this);
+  public RunBindings bind(RunSpec spec, RunOptions options) {
+    return options.bind(spec, this);
   }
 
   @Override
@@ -53,7 +53,7 @@ record Household(
     return services.folders();
   }
 
-  Optional<Path> lookouts() {
+  Optional<Path> radarScratch() {
     return folders().map(folders -> folders.state().root().resolve("radar"));
   }
 

@@ -25,7 +25,7 @@ import java.util.Optional;
  * @param radarScratch where a radar keeps its copies; empty for a project that is not on disk
  * @param folders empty likewise
  */
-public record Cast(
+public record RunBindings(
     Map<String, Agent> agents,
     Map<String, String> models,
     List<Gate> gates,

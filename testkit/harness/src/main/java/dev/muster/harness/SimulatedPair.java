@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Implement &amp; Challenge, in one workspace. */
-final class RunPairPlot implements SimulatedTeam {
+final class SimulatedPair implements SimulatedTeam {
   private static final String PLAN =
       "@worker:implementer\nmake it\n@end\n@worker:challenger\ncheck it\n@end";
 
@@ -29,7 +29,7 @@ final class RunPairPlot implements SimulatedTeam {
   private boolean judgedComplete;
   private boolean wasIdle;
 
-  RunPairPlot(World world) {
+  SimulatedPair(World world) {
     log = world.log;
     agent = world.agent;
   }

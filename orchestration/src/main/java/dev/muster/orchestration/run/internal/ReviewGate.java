@@ -1,4 +1,4 @@
-package dev.muster.orchestration.gate.internal;
+package dev.muster.orchestration.run.internal;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -7,7 +7,7 @@ import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.Usage;
 import dev.muster.orchestration.gate.domain.CheckResult;
-import dev.muster.orchestration.gate.internal.domain.FindingLines;
+import dev.muster.orchestration.prompt.internal.domain.FindingLines;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunSpec;

@@ -1,4 +1,4 @@
-package dev.muster.orchestration.gate.internal.domain;
+package dev.muster.orchestration.prompt.internal.domain;
 
 import static java.util.stream.Collectors.joining;
 

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Scripts the members of a team by role. The last script given for a role repeats. */
-public final class Crew {
+public final class ScriptedTeam {
   public static final String COMPLETE = "[[GROUP_REFLECT_COMPLETE]]";
   public static final String NEEDS_WORK = "[[NEEDS_ITERATION]]";
   public static final String BOTH =
@@ -25,7 +25,7 @@ public final class Crew {
   private final ScriptedAgent agent = ScriptedAgent.answering(this::answer);
 
   /** By default Implement &amp; Challenge completes in one iteration, and changes nothing. */
-  public Crew() {
+  public ScriptedTeam() {
     says(PLAN, BOTH)
         .says("implementer", "Written.")
         .says("challenger", COMPLETE)
@@ -47,16 +47,16 @@ public final class Crew {
   }
 
   /** A role is {@link #PLAN}, {@link #JUDGE}, {@link #SUM} or a member's name. */
-  public Crew says(String role, String... replies) {
+  public ScriptedTeam says(String role, String... replies) {
     return plays(role, Stream.of(replies).map(Script::says).toArray(Script[]::new));
   }
 
-  public Crew plays(String role, Script... turns) {
+  public ScriptedTeam plays(String role, Script... turns) {
     return answers(role, n -> turns[Math.min(n, turns.length) - 1]);
   }
 
   /** The function is given the number of the role's turn, from 1. */
-  public Crew answers(String role, IntFunction<Script> script) {
+  public ScriptedTeam answers(String role, IntFunction<Script> script) {
     scripts.put(role, script);
     return this;
   }
@@ -79,7 +79,7 @@ public final class Crew {
 
   /** The role of every turn so far. */
   public List<String> order() {
-    return agent.requests().stream().map(Crew::role).toList();
+    return agent.requests().stream().map(ScriptedTeam::role).toList();
   }
 
   private Script answer(ScriptedAgent.Request request) {

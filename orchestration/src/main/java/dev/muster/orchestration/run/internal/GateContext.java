@@ -1,17 +1,17 @@
-package dev.muster.orchestration.gate.internal;
+package dev.muster.orchestration.run.internal;
 
-import java.util.Set;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.gate.spi.Gate;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What a gate is given.
  *
  * @param scratch the workspace's scratch folder; empty for a project that is not on disk
  */
-public record GateContext(
+record GateContext(
     String run,
     Path folder,
     Optional<String> base,
