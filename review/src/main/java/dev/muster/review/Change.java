@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.checkout.internal.Checkout;
 import dev.muster.core.machine.internal.Preconditions;
-import dev.muster.review.change.internal.GitChanges;
-import dev.muster.review.change.internal.Loaded;
+import dev.muster.review.change.internal.GitChangeReader;
+import dev.muster.review.change.internal.ResolvedChange;
 import dev.muster.review.change.internal.domain.ParsedDiff;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -20,7 +20,7 @@ import java.util.function.Function;
  */
 public final class Change {
   private interface Loader {
-    Loaded load(Function<Path, Checkout> checkouts, Optional<Path> secrets);
+    ResolvedChange load(Function<Path, Checkout> checkouts, Optional<Path> secrets);
   }
 
   private final Loader loader;
@@ -68,7 +68,7 @@ public final class Change {
     Path root = folder.toAbsolutePath();
     return new Change(
         (checkouts, secrets) ->
-            Loaded.handedOver(root, "the given diff", () -> ParsedDiff.parse(diff)));
+            ResolvedChange.handedOver(root, "the given diff", () -> ParsedDiff.parse(diff)));
   }
 
   /** As {@link #diff}, from a file. */
@@ -77,7 +77,8 @@ public final class Change {
     String description = file.toString();
     return new Change(
         (checkouts, secrets) ->
-            Loaded.handedOver(root, description, () -> ParsedDiff.of(ReviewFiles.diff(file))));
+            ResolvedChange.handedOver(
+                root, description, () -> ParsedDiff.of(ReviewFiles.diff(file))));
   }
 
   /**
@@ -91,13 +92,13 @@ public final class Change {
     return new Change((checkouts, earlier) -> loader.load(checkouts, earlier.or(() -> given)));
   }
 
-  private static Change inGit(Path project, Function<GitChanges, Loaded> read) {
+  private static Change inGit(Path project, Function<GitChangeReader, ResolvedChange> read) {
     Path folder = project.toAbsolutePath();
     return new Change(
-        (checkouts, secrets) -> read.apply(new GitChanges(folder, secrets, checkouts)));
+        (checkouts, secrets) -> read.apply(new GitChangeReader(folder, secrets, checkouts)));
   }
 
-  Loaded load(Function<Path, Checkout> checkouts) {
+  ResolvedChange load(Function<Path, Checkout> checkouts) {
     return loader.load(checkouts, Optional.empty());
   }
 }

@@ -3,8 +3,8 @@ package dev.muster.review;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.report.internal.GitHubReport;
 import dev.muster.review.report.internal.JsonReport;
-import dev.muster.review.report.internal.LintReports;
 import dev.muster.review.report.internal.MarkdownReport;
+import dev.muster.review.report.internal.RdjsonReport;
 import dev.muster.review.report.internal.RowsReport;
 import dev.muster.review.report.internal.SarifReport;
 import java.util.Locale;
@@ -55,8 +55,8 @@ public enum ReportFormat {
       case ROWS -> RowsReport.write(report);
       case SARIF -> SarifReport.write(report);
       case GITHUB -> GitHubReport.write(report, most);
-      case RDJSON -> LintReports.rdjson(report);
-      case GITLAB -> LintReports.gitLab(report);
+      case RDJSON -> RdjsonReport.rdjson(report);
+      case GITLAB -> RdjsonReport.gitLab(report);
     };
   }
 }

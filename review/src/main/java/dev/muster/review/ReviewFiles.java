@@ -2,12 +2,12 @@ package dev.muster.review;
 
 import dev.muster.core.MusterException;
 import dev.muster.review.change.domain.Diff;
-import dev.muster.review.change.internal.TextFiles;
+import dev.muster.review.change.internal.ReviewInputFiles;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
-import dev.muster.review.report.internal.EarlierReport;
-import dev.muster.review.report.internal.OutputFolder;
+import dev.muster.review.report.internal.JsonReportReader;
+import dev.muster.review.report.internal.ReportFolder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -21,7 +21,7 @@ public final class ReviewFiles {
 
   /** Judges a saved answer. The file's name, less its extension, names the reviewer. */
   public static ReviewerResult answer(Path file) {
-    String text = TextFiles.read("the answer", file, ReviewerResult.MAX_ANSWER, true);
+    String text = ReviewInputFiles.read("the answer", file, ReviewerResult.MAX_ANSWER, true);
     String name = String.valueOf(file.getFileName());
     return ReviewerResult.of(
         name.lastIndexOf('.') > 0 ? name.substring(0, name.lastIndexOf('.')) : name, text);
@@ -30,7 +30,7 @@ public final class ReviewFiles {
   /** Reads a unified diff. */
   public static Diff diff(Path file) {
     try {
-      return TextFiles.diff(file);
+      return ReviewInputFiles.diff(file);
     } catch (IllegalArgumentException e) {
       throw new MusterException(file + ": " + e.getMessage(), e);
     }
@@ -41,17 +41,19 @@ public final class ReviewFiles {
    * the unchecked.
    */
   public static List<Finding.Known> earlier(Path report) {
-    return EarlierReport.read("the earlier report", report, Set.of("findings", "unchecked"), true);
+    return JsonReportReader.read(
+        "the earlier report", report, Set.of("findings", "unchecked"), true);
   }
 
   /** As {@link #earlier}, without those that are dismissed. */
   public static List<Finding.Known> open(Path report) {
-    return EarlierReport.read("the report", report, Set.of("findings", "unchecked"), false);
+    return JsonReportReader.read("the report", report, Set.of("findings", "unchecked"), false);
   }
 
   /** The findings of a {@link ReportFormat#JSON} report, to be dismissed. */
   public static List<Finding.Known> dismissed(Path report) {
-    return EarlierReport.read("the report of dismissed findings", report, Set.of("findings"), true);
+    return JsonReportReader.read(
+        "the report of dismissed findings", report, Set.of("findings"), true);
   }
 
   /**
@@ -60,7 +62,7 @@ public final class ReviewFiles {
    * where a file of the user's has a report's name is refused.
    */
   public static void clear(Path folder) {
-    new OutputFolder(folder).clear();
+    new ReportFolder(folder).clear();
   }
 
   /**
@@ -73,6 +75,6 @@ public final class ReviewFiles {
 
   /** As {@link #write(ReviewReport, Path)}, with the most that GitHub's review may do. */
   public static void write(ReviewReport report, Path folder, GitHubEvent most) {
-    new OutputFolder(folder).write(report, most);
+    new ReportFolder(folder).write(report, most);
   }
 }

@@ -5,21 +5,21 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionLimits;
-import dev.muster.review.change.internal.Loaded;
-import dev.muster.review.change.internal.TextFiles;
+import dev.muster.review.change.internal.ResolvedChange;
+import dev.muster.review.change.internal.ReviewInputFiles;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.Severity;
 import dev.muster.review.finding.domain.Similarity;
 import dev.muster.review.panel.domain.ReviewLimits;
-import dev.muster.review.panel.internal.Briefing;
+import dev.muster.review.panel.internal.PreparedReview;
 import dev.muster.review.panel.internal.PromptFolder;
-import dev.muster.review.panel.internal.Request;
 import dev.muster.review.panel.internal.ReviewCheckout;
-import dev.muster.review.panel.internal.domain.Exclusions;
-import dev.muster.review.panel.internal.domain.Instructions;
-import dev.muster.review.panel.internal.domain.Plan;
-import dev.muster.review.panel.internal.domain.Template;
+import dev.muster.review.panel.internal.ReviewRequest;
+import dev.muster.review.panel.internal.domain.FileExclusions;
+import dev.muster.review.panel.internal.domain.InstructionTemplate;
+import dev.muster.review.panel.internal.domain.ReviewPlan;
+import dev.muster.review.panel.internal.domain.ReviewerInstructions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +40,7 @@ public final class ReviewOptions {
   private final List<Finding.Known> dismissed;
   private final ReviewLimits limits;
   private final SessionLimits sessionLimits;
-  private final Exclusions exclusions;
+  private final FileExclusions exclusions;
   private final Optional<Path> prompts;
   private final String scope;
   private final List<Supplier<String>> guidelines;
@@ -54,7 +54,7 @@ public final class ReviewOptions {
     dismissed = builder.dismissed;
     limits = builder.limits;
     sessionLimits = builder.sessionLimits;
-    exclusions = new Exclusions(builder.excluded, builder.included);
+    exclusions = new FileExclusions(builder.excluded, builder.included);
     prompts = builder.prompts;
     scope = builder.scope;
     guidelines = List.copyOf(builder.guidelines);
@@ -84,8 +84,8 @@ public final class ReviewOptions {
     return builder;
   }
 
-  Request request(Change change) {
-    return new Request(
+  ReviewRequest request(Change change) {
+    return new ReviewRequest(
         reviewers.stream().map(Reviewer::member).toList(),
         limits,
         (id, checkout) -> brief(id, change, checkout),
@@ -107,26 +107,27 @@ public final class ReviewOptions {
     return reviewers.stream().map(Reviewer::name).toList();
   }
 
-  private Briefing brief(String id, Change change, ReviewCheckout checkout) {
+  private PreparedReview brief(String id, Change change, ReviewCheckout checkout) {
     PromptFolder folder =
         prompts.map(path -> PromptFolder.read(path, names())).orElseGet(PromptFolder::none);
     String rules = String.join("\n\n", guidelines.stream().map(Supplier::get).toList());
-    Loaded loaded = change.load(checkout::of);
+    ResolvedChange loaded = change.load(checkout::of);
     ReviewCheckout.Place place = checkout.fill(loaded);
     List<SessionOptions> sessions = new ArrayList<>();
     for (Reviewer reviewer : reviewers) {
-      Optional<Template> own = reviewer.prompt().or(() -> folder.of(reviewer.name()));
+      Optional<InstructionTemplate> own = reviewer.prompt().or(() -> folder.of(reviewer.name()));
       sessions.add(
           reviewer
               .session(place.folder())
               .team("review-" + id)
               .limits(sessionLimits)
               .instructions(
-                  Instructions.of(reviewer.name(), folder.base(), own, scope, rules)
-                      + Instructions.aboutFilesFromBase(place.fromBase()))
+                  ReviewerInstructions.of(reviewer.name(), folder.base(), own, scope, rules)
+                      + ReviewerInstructions.aboutFilesFromBase(place.fromBase()))
               .build());
     }
-    return new Briefing(loaded, Plan.of(loaded.diff(), exclusions, limits), sessions, place);
+    return new PreparedReview(
+        loaded, ReviewPlan.of(loaded.diff(), exclusions, limits), sessions, place);
   }
 
   /** Builds options. Not thread-safe. */
@@ -223,19 +224,20 @@ public final class ReviewOptions {
     /** Adds the rules in a file of at most 256 KB, which is read when a review starts. */
     public Builder guidelinesFile(Path file) {
       requireNonNull(file, "file");
-      guidelines.add(() -> TextFiles.read("the guidelines file", file, PromptFolder.LIMIT, true));
+      guidelines.add(
+          () -> ReviewInputFiles.read("the guidelines file", file, PromptFolder.LIMIT, true));
       return this;
     }
 
     /** Leaves out the files that match a pattern with {@code *}, {@code **} and {@code ?}. */
     public Builder exclude(String glob) {
-      excluded.add(Exclusions.glob(glob));
+      excluded.add(FileExclusions.glob(glob));
       return this;
     }
 
     /** Has the matching files reviewed even if they would be excluded, as a lock file is. */
     public Builder include(String glob) {
-      included.add(Exclusions.glob(glob));
+      included.add(FileExclusions.glob(glob));
       return this;
     }
 

@@ -12,7 +12,7 @@ import dev.muster.core.session.Sessions;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.review.change.spi.DiffStore;
 import dev.muster.review.finding.domain.ReviewAggregator;
-import dev.muster.review.panel.internal.Reviews;
+import dev.muster.review.panel.internal.PanelResources;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -34,7 +34,7 @@ import java.util.function.Supplier;
 public final class ReviewPanel implements AutoCloseable {
   private final Engine engine;
   private final Checkouts checkouts;
-  private final Reviews reviews;
+  private final PanelResources reviews;
   private final Optional<Path> state;
 
   private ReviewPanel(Builder builder) {
@@ -44,7 +44,7 @@ public final class ReviewPanel implements AutoCloseable {
     processes.ifPresent(ProcessRecords::endAbandoned);
     engine = builder.parts.start();
     checkouts = builder.state.map(Checkouts::in).orElseGet(Checkouts::temporary);
-    reviews = new Reviews(engine, builder.store, checkouts, builder.checkouts, processes);
+    reviews = new PanelResources(engine, builder.store, checkouts, builder.checkouts, processes);
   }
 
   public static Builder builder() {

@@ -7,8 +7,8 @@ import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.text.internal.Names;
+import dev.muster.review.panel.internal.domain.InstructionTemplate;
 import dev.muster.review.panel.internal.domain.PanelMachine;
-import dev.muster.review.panel.internal.domain.Template;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -22,7 +22,7 @@ public final class Reviewer {
   private final String name;
   private final Agent agent;
   private final Optional<String> model;
-  private final Optional<Template> prompt;
+  private final Optional<InstructionTemplate> prompt;
   private final Optional<String> lane;
   private final boolean tools;
 
@@ -54,7 +54,7 @@ public final class Reviewer {
     return name;
   }
 
-  Optional<Template> prompt() {
+  Optional<InstructionTemplate> prompt() {
     return prompt;
   }
 
@@ -75,7 +75,7 @@ public final class Reviewer {
     private final String name;
     private final Agent agent;
     private Optional<String> model = Optional.empty();
-    private Optional<Template> prompt = Optional.empty();
+    private Optional<InstructionTemplate> prompt = Optional.empty();
     private Optional<String> lane = Optional.empty();
     private boolean tools = true;
 
@@ -98,7 +98,7 @@ public final class Reviewer {
      */
     public Builder prompt(String template) {
       try {
-        prompt = Optional.of(Template.parse(template));
+        prompt = Optional.of(InstructionTemplate.parse(template));
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException("the prompt of '" + name + "' " + e.getMessage(), e);
       }

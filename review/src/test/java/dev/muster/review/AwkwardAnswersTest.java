@@ -104,7 +104,7 @@ class AwkwardAnswersTest extends PanelFixture {
     assertThat(saved(answer).reviewers().get(0).unread()).as(answer).isEmpty();
     assertThat(saved(answer).verdict()).as(answer).isEqualTo(verdict);
     ScriptedAgent agent = reviewer("ann", Script.says(answer));
-    assertThat(review(Diffs.APP).verdict()).as(answer).isEqualTo(verdict);
+    assertThat(review(SampleDiffs.APP).verdict()).as(answer).isEqualTo(verdict);
     assertThat(agent.requests()).hasSize(1);
   }
 
@@ -119,11 +119,11 @@ class AwkwardAnswersTest extends PanelFixture {
         reviewer("ann", first, first, first, fails, first, CLEAN, first, Script.says(HIGH));
 
     for (Verdict verdict : List.of(Verdict.INCOMPLETE, Verdict.INCOMPLETE, afterAllClear)) {
-      ReviewReport report = review(Diffs.APP);
+      ReviewReport report = review(SampleDiffs.APP);
       assertThat(report.verdict()).as(answer).isEqualTo(verdict);
       assertThat(report.reviewers().get(0).unread()).as(answer).containsAll(words);
     }
-    assertThat(review(Diffs.APP).verdict()).as(answer).isEqualTo(Verdict.CHANGES_REQUESTED);
+    assertThat(review(SampleDiffs.APP).verdict()).as(answer).isEqualTo(Verdict.CHANGES_REQUESTED);
     assertThat(agent.requests()).hasSize(8);
   }
 

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.muster.core.MusterException;
 import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.git.internal.Git;
-import dev.muster.review.change.internal.Loaded;
+import dev.muster.review.change.internal.ResolvedChange;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +50,7 @@ class GitChangesTest {
         "--message=" + path);
   }
 
-  private Loaded load(Change change) {
+  private ResolvedChange load(Change change) {
     return change.load(Checkouts.in(state)::lend);
   }
 
@@ -125,7 +125,7 @@ class GitChangesTest {
     write("new.py", "print('new')\n");
     write(".history/new_1.py", "print('new')\n");
 
-    Loaded loaded = load(Change.uncommitted(project));
+    ResolvedChange loaded = load(Change.uncommitted(project));
     assertThat(loaded.diff().paths()).containsExactly(".env.bak", "app.py", "new.py");
     assertThat(loaded.diff().files().get(0).isOpaque()).isTrue();
     assertThat(loaded.diff().files().get(0).line(1)).isEmpty();

@@ -31,9 +31,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LargeDiffTest extends PanelFixture {
   /** 1.2 MB, which makes six parts of two files. */
-  private static final String LARGE = Diffs.many(12, 1000);
+  private static final String LARGE = SampleDiffs.many(12, 1000);
 
-  private static final String TWO = Diffs.many(2, 5);
+  private static final String TWO = SampleDiffs.many(2, 5);
   private static final UnaryOperator<String> ALL = UnaryOperator.identity();
   private static final Pattern MARK = Pattern.compile("(?m)^=== Mark: (\\w+)$");
   private static final Pattern STORED = Pattern.compile("(?m)^   (.*\\.diff)$");
@@ -201,10 +201,10 @@ class LargeDiffTest extends PanelFixture {
 
     ReviewReport report =
         review(
-            Diffs.many(8, 5)
-                + Diffs.added("z/auth.py", 1)
-                + Diffs.added("z/big.py", 9)
-                + Diffs.added("tests/huge.py", 99));
+            SampleDiffs.many(8, 5)
+                + SampleDiffs.added("z/auth.py", 1)
+                + SampleDiffs.added("z/big.py", 9)
+                + SampleDiffs.added("tests/huge.py", 99));
 
     assertThat(prompt(agent, 0))
         .contains("1. z/auth.py", "2. z/big.py", "10. src/f7.py")
@@ -218,7 +218,7 @@ class LargeDiffTest extends PanelFixture {
     ScriptedAgent agent =
         reviewer("ann", ScriptedAgent.answering(request -> CLEAN), builder -> builder.tools(false));
 
-    assertThat(review(Diffs.added("one.py", 12_000)).verdict()).isEqualTo(Verdict.APPROVE);
+    assertThat(review(SampleDiffs.added("one.py", 12_000)).verdict()).isEqualTo(Verdict.APPROVE);
 
     List<String> prompts =
         agent.requests().stream().map(request -> request.prompt().text()).toList();
@@ -259,7 +259,7 @@ class LargeDiffTest extends PanelFixture {
   void aBulkyFileThatSortsFirstIsExcludedAndTheRestIsReviewed(String path) {
     ScriptedAgent agent = always(CLEAN);
 
-    ReviewReport report = review(Diffs.added(path, 4000) + Diffs.APP);
+    ReviewReport report = review(SampleDiffs.added(path, 4000) + SampleDiffs.APP);
 
     assertThat(report.excluded()).containsExactly(path);
     assertThat(report.verdict()).isEqualTo(Verdict.APPROVE);
@@ -274,7 +274,7 @@ class LargeDiffTest extends PanelFixture {
   void aFileThatIsOnlyNamedLikeALockFileIsReviewed(String path) {
     always(CLEAN);
 
-    assertThat(review(Diffs.added(path, 3)).reviewed()).containsExactly(path);
+    assertThat(review(SampleDiffs.added(path, 3)).reviewed()).containsExactly(path);
   }
 
   @Test
@@ -283,7 +283,7 @@ class LargeDiffTest extends PanelFixture {
     options.exclude("*.md").exclude("/gen/").exclude("src/**/x?.py").include("yarn.lock");
     String text =
         Stream.of("a/b.md", "gen/a.py", "a/gen/a.py", "src/x1.py", "a/yarn.lock")
-            .map(path -> Diffs.added(path, 1))
+            .map(path -> SampleDiffs.added(path, 1))
             .collect(Collectors.joining());
 
     ReviewReport report =
@@ -312,7 +312,7 @@ class LargeDiffTest extends PanelFixture {
   void aChangeOfExcludedFilesAloneIsIncompleteAndStartsNoReviewer() {
     ScriptedAgent agent = always(CLEAN);
 
-    ReviewReport report = review(Diffs.added("yarn.lock", 3));
+    ReviewReport report = review(SampleDiffs.added("yarn.lock", 3));
 
     assertThat(report.verdict()).isEqualTo(Verdict.INCOMPLETE);
     assertThat(report.reason()).contains("every changed file is excluded");
@@ -364,7 +364,8 @@ class LargeDiffTest extends PanelFixture {
                     + (showsEnd ? text.substring(text.length() - 10_000) : ""),
         List.of(marks -> reads(2).say("NO_FINDINGS" + marks + ", long.py")));
 
-    ReviewReport report = review(Diffs.added("long.py", 400) + Diffs.added("short.py", 5));
+    ReviewReport report =
+        review(SampleDiffs.added("long.py", 400) + SampleDiffs.added("short.py", 5));
 
     assertThat(report.reviewed()).containsExactly("short.py");
     assertThat(report.unreviewed()).containsExactly("long.py");
@@ -413,7 +414,7 @@ class LargeDiffTest extends PanelFixture {
                     "src/fixture_loader.py",
                     "a/fixtures/x.py",
                     "a_generated.go")
-                .map(path -> Diffs.added(path, 400))
+                .map(path -> SampleDiffs.added(path, 400))
                 .collect(Collectors.joining())
             + Stream.of("bin/deploy", "Dockerfile", "index.html", ".DS_Store")
                 .map(path -> "Binary files a/" + path + " and b/" + path + " differ\n")

@@ -55,7 +55,7 @@ class ManualTest {
   void theAggregatorWorksAlone() {
     TurnResult turn = TurnResult.of("t", TurnOutcome.STALLED, "it was silent", "NO_FINDINGS");
     String savedText = ROW;
-    String patch = Diffs.added("app.py", 1);
+    String patch = SampleDiffs.added("app.py", 1);
 
     List<ReviewerResult> results =
         List.of(ReviewerResult.of("ann", turn), ReviewerResult.of("ben", savedText));

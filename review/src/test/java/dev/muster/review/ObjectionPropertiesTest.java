@@ -53,7 +53,7 @@ class ObjectionPropertiesTest {
             .build();
     try (ReviewPanel panel =
         ReviewPanel.builder().scheduler(time).executor(time).noCheckouts().build()) {
-      check(panel.start(Change.diff(Path.of("."), Diffs.APP), options).await());
+      check(panel.start(Change.diff(Path.of("."), SampleDiffs.APP), options).await());
     }
   }
 

@@ -33,7 +33,7 @@ class PromptsTest extends PanelFixture {
         .guidelines("No tabs.")
         .guidelinesFile(Files.writeString(prompts.resolve("rules"), "No globals."));
 
-    review(Diffs.APP);
+    review(SampleDiffs.APP);
 
     assertThat(instructions(agent))
         .containsSubsequence(
@@ -57,7 +57,7 @@ class PromptsTest extends PanelFixture {
         reviewer("ben", ScriptedAgent.of(CLEAN), builder -> builder.prompt("Mind the API."));
     options.prompts(prompts).scope("speed");
 
-    review(Diffs.APP);
+    review(SampleDiffs.APP);
 
     assertThat(instructions(ann)).isEqualTo("Be ann.\nGoal: speed {{x}}\n\nMind the locks.");
     assertThat(instructions(ben)).isEqualTo("Be ben.\nGoal: speed {{x}}\n\nMind the API.");
@@ -81,7 +81,7 @@ class PromptsTest extends PanelFixture {
     ScriptedAgent agent = reviewer("ann", CLEAN);
     options.prompts(prompts);
 
-    assertThatThrownBy(() -> review(Diffs.APP))
+    assertThatThrownBy(() -> review(SampleDiffs.APP))
         .isInstanceOf(MusterException.class)
         .hasMessageContaining(file + " " + cause);
     assertThat(agent.opened()).isEmpty();
@@ -91,8 +91,8 @@ class PromptsTest extends PanelFixture {
   void aFolderWithNoPromptIsNoSilentDefault() {
     reviewer("ann", CLEAN);
     options.prompts(prompts);
-    assertThatThrownBy(() -> review(Diffs.APP)).hasMessageContaining("has neither _base.md");
+    assertThatThrownBy(() -> review(SampleDiffs.APP)).hasMessageContaining("has neither _base.md");
     options.prompts(prompts.resolve("none"));
-    assertThatThrownBy(() -> review(Diffs.APP)).hasMessageContaining("none does not exist");
+    assertThatThrownBy(() -> review(SampleDiffs.APP)).hasMessageContaining("none does not exist");
   }
 }

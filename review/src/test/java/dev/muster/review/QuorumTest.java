@@ -30,16 +30,16 @@ class QuorumTest extends PanelFixture {
     reviewer("ben", CLEAN, CLEAN, CLEAN);
     reviewer("cy", FAILS, FAILS, FAILS);
 
-    assertThat(review(Diffs.APP))
+    assertThat(review(SampleDiffs.APP))
         .extracting(ReviewReport::verdict, ReviewReport::partial, ReviewReport::reason)
         .containsExactly(
             Verdict.INCOMPLETE, true, "only 2 of 3 reviewers finished ok, and approval needs all");
     options.quorum(2);
-    ReviewReport lowered = review(Diffs.APP);
+    ReviewReport lowered = review(SampleDiffs.APP);
     assertThat(lowered.verdict()).isEqualTo(Verdict.APPROVE);
     assertThat(lowered.reviewers().get(2).asides()).containsExactly("Let me see what");
     options.quorum(3);
-    assertThat(review(Diffs.APP).verdict()).isEqualTo(Verdict.CHANGES_REQUESTED);
+    assertThat(review(SampleDiffs.APP).verdict()).isEqualTo(Verdict.CHANGES_REQUESTED);
   }
 
   static Stream<List<Script>> losesASevereFinding() {
@@ -70,7 +70,7 @@ class QuorumTest extends PanelFixture {
     reviewer("ben", CLEAN);
     options.quorum(1).limits(ReviewLimits.builder().reviewerTime(ofMinutes(5)).build());
 
-    ReviewReport report = review(Diffs.APP);
+    ReviewReport report = review(SampleDiffs.APP);
 
     assertThat(report.reason()).startsWith("unread words from ann");
     assertThat(report.verdict()).isEqualTo(Verdict.INCOMPLETE);
@@ -105,7 +105,7 @@ class QuorumTest extends PanelFixture {
     reviewer("ben", CLEAN);
     options.quorum(1);
 
-    assertThat(review(Diffs.APP).reason()).startsWith("unread words from ann");
+    assertThat(review(SampleDiffs.APP).reason()).startsWith("unread words from ann");
   }
 
   @Test
@@ -114,7 +114,7 @@ class QuorumTest extends PanelFixture {
     reviewer("ben", CLEAN, CLEAN);
     options.quorum(1).limits(ReviewLimits.builder().partSize(2_000).build());
 
-    ReviewReport report = review(Diffs.many(2, 15));
+    ReviewReport report = review(SampleDiffs.many(2, 15));
 
     assertThat(report.verdict()).isEqualTo(Verdict.INCOMPLETE);
     assertThat(report.reviewers().get(0).unread()).contains(SHOWN);
@@ -128,7 +128,7 @@ class QuorumTest extends PanelFixture {
         "ann", first, FAILS, first, CLEAN, first, Script.says(LOW), first, Script.says(reworded));
 
     for (int findings : List.of(1, 1, 2, 2)) {
-      ReviewReport report = review(Diffs.APP);
+      ReviewReport report = review(SampleDiffs.APP);
       assertThat(report.findings())
           .hasSize(findings)
           .extracting(Finding::severity)

@@ -1,6 +1,6 @@
 package dev.muster.review.change.spi;
 
-import dev.muster.review.change.internal.FolderStore;
+import dev.muster.review.change.internal.FolderDiffStore;
 import java.nio.file.Path;
 
 /**
@@ -14,7 +14,7 @@ import java.nio.file.Path;
 public interface DiffStore {
   /** A store with a folder for each review inside this one, which is created when first needed. */
   static DiffStore in(Path folder) {
-    return new FolderStore(folder.toAbsolutePath());
+    return new FolderDiffStore(folder.toAbsolutePath());
   }
 
   /**

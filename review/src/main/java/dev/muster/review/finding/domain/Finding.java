@@ -89,7 +89,7 @@ public sealed interface Finding permits FindingValue {
         throw new IllegalArgumentException(
             "a finding cannot run from line " + line + " to line " + endLine);
       }
-      if (!CodeLines.CONTEXT.matcher(context).matches()) {
+      if (!LineTracker.CONTEXT.matcher(context).matches()) {
         throw new IllegalArgumentException("'" + Excerpts.line(context, 60) + "' is no context");
       }
       sources = List.copyOf(sources);

@@ -34,7 +34,9 @@ final class Fingerprints {
   static String words(String problem) {
     return String.join(
         " ",
-        Words.of(problem).stream().filter(word -> !Character.isDigit(word.charAt(0))).toList());
+        WordSplitter.of(problem).stream()
+            .filter(word -> !Character.isDigit(word.charAt(0)))
+            .toList());
   }
 
   /** FNV-1a of 64 bits, over UTF-16 units. */

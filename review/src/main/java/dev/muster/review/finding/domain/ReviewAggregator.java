@@ -85,7 +85,7 @@ public final class ReviewAggregator {
         reviewers.stream().filter(reviewer -> reviewer.status() == ReviewerStatus.OK).toList();
     List<String> notices = new ArrayList<>(given);
     notices.addAll(VerdictRules.notices(reviewers));
-    Comparison merged;
+    ComparedFindings merged;
     try {
       merged = merge(ok, similarity);
     } catch (RuntimeException e) {
@@ -97,16 +97,17 @@ public final class ReviewAggregator {
     return report(reviewers, ok, merged, List.copyOf(notices));
   }
 
-  private Comparison merge(List<ReviewerResult> ok, Similarity by) {
-    CodeLines lines = new CodeLines(diff);
-    List<FindingValue> findings = new Merge(diff, lines).findings(ok, by);
-    return Comparison.of(Dismissals.mark(findings, dismissed, lines), earlier, lines, by);
+  private ComparedFindings merge(List<ReviewerResult> ok, Similarity by) {
+    LineTracker lines = new LineTracker(diff);
+    List<FindingValue> findings = new RemarkMerger(diff, lines).findings(ok, by);
+    return ComparedFindings.of(
+        DismissalMatcher.mark(findings, dismissed, lines), earlier, lines, by);
   }
 
   private ReviewReport report(
       List<ReviewerResult> reviewers,
       List<ReviewerResult> ok,
-      Comparison merged,
+      ComparedFindings merged,
       List<String> notices) {
     List<String> changed = diff.stream().flatMap(known -> known.paths().stream()).toList();
     Set<String> covered = new HashSet<>();

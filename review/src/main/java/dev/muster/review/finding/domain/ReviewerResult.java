@@ -6,8 +6,8 @@ import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
-import dev.muster.review.finding.internal.domain.Reading;
-import dev.muster.review.finding.internal.domain.Unread;
+import dev.muster.review.finding.internal.domain.ParsedAnswer;
+import dev.muster.review.finding.internal.domain.UnreadWords;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -23,13 +23,13 @@ public sealed interface ReviewerResult permits ReviewerResultValue {
 
   /** The words that ask a reviewer for an answer that {@link #of} can read. */
   static String answerFormat() {
-    return Reading.FORMAT;
+    return ParsedAnswer.FORMAT;
   }
 
   /** Judges a turn that a host ran itself. It is ok only if it completed and can be read. */
   static ReviewerResult of(String reviewer, TurnResult turn) {
-    Reading reading = Reading.of(turn);
-    Unread unread = Unread.of(reading);
+    ParsedAnswer reading = ParsedAnswer.of(turn);
+    UnreadWords unread = UnreadWords.of(reading);
     Builder result =
         builder(reviewer, reading.status())
             .reason(reading.reason())
@@ -175,11 +175,12 @@ public sealed interface ReviewerResult permits ReviewerResultValue {
     /** Unless the status is ok, the remarks become unread rows, and no answer or file counts. */
     public ReviewerResult build() {
       boolean ok = status == ReviewerStatus.OK;
-      Unread words = Unread.ofRemarks(ok ? List.of() : remarks).plus(new Unread(unread, asides));
+      UnreadWords words =
+          UnreadWords.ofRemarks(ok ? List.of() : remarks).plus(new UnreadWords(unread, asides));
       List<String> all =
           Stream.concat(words.standing().stream(), words.asides().stream())
               .distinct()
-              .limit(Reading.MAX_UNREAD)
+              .limit(ParsedAnswer.MAX_UNREAD)
               .toList();
       return new ReviewerResultValue(
           name,

@@ -1,7 +1,7 @@
 package dev.muster.review.finding.domain;
 
-import dev.muster.review.finding.internal.domain.Reading;
-import dev.muster.review.finding.internal.domain.Unread;
+import dev.muster.review.finding.internal.domain.ParsedAnswer;
+import dev.muster.review.finding.internal.domain.UnreadWords;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -84,7 +84,7 @@ record VerdictRules(Severity failOn, OptionalInt quorum, Optional<String> unfini
         .filter(reviewer -> !reviewer.unread().isEmpty())
         .map(
             reviewer ->
-                (reviewer.unread().size() == Reading.MAX_UNREAD ? "at least " : "")
+                (reviewer.unread().size() == ParsedAnswer.MAX_UNREAD ? "at least " : "")
                     + count(reviewer.unread().size(), "passage")
                     + " from "
                     + reviewer.name()
@@ -95,7 +95,7 @@ record VerdictRules(Severity failOn, OptionalInt quorum, Optional<String> unfini
   /** Whatever their status: what a reviewer said before it failed is no less likely to be true. */
   private List<String> mayObject(List<ReviewerResult> reviewers) {
     return reviewers.stream()
-        .filter(reviewer -> Unread.mayReach(standing(reviewer), failOn))
+        .filter(reviewer -> UnreadWords.mayReach(standing(reviewer), failOn))
         .map(ReviewerResult::name)
         .toList();
   }

@@ -49,10 +49,10 @@ record WordSimilarity(double threshold, double loneWeight) implements Similarity
   }
 
   private static int[] terms(String text, Map<String, Integer> ids) {
-    List<String> words = Words.of(text);
+    List<String> words = WordSplitter.of(text);
     return (words.isEmpty() ? List.of(text) : words)
         .stream()
-            .flatMap(word -> Stream.of(word, Words.stem(word) + "*"))
+            .flatMap(word -> Stream.of(word, WordSplitter.stem(word) + "*"))
             .mapToInt(term -> ids.computeIfAbsent(term, unseen -> ids.size()))
             .sorted()
             .distinct()

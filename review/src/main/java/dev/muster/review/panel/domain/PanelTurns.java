@@ -6,13 +6,13 @@ import dev.muster.review.change.domain.Diff;
 import dev.muster.review.change.internal.domain.ParsedDiff;
 import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewerResult;
-import dev.muster.review.panel.internal.domain.Exclusions;
-import dev.muster.review.panel.internal.domain.Instructions;
+import dev.muster.review.panel.internal.domain.FileExclusions;
 import dev.muster.review.panel.internal.domain.PanelEffect;
 import dev.muster.review.panel.internal.domain.PanelInput;
 import dev.muster.review.panel.internal.domain.PanelMachine;
-import dev.muster.review.panel.internal.domain.Plan;
-import dev.muster.review.panel.internal.domain.Prompts;
+import dev.muster.review.panel.internal.domain.PanelPrompts;
+import dev.muster.review.panel.internal.domain.ReviewPlan;
+import dev.muster.review.panel.internal.domain.ReviewerInstructions;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -28,7 +28,7 @@ import java.util.Optional;
  */
 public final class PanelTurns {
   private final Optional<ParsedDiff> diff;
-  private final Prompts prompts;
+  private final PanelPrompts prompts;
 
   /** What follows a reviewer's turns so far. */
   public sealed interface Next {}
@@ -45,13 +45,13 @@ public final class PanelTurns {
 
   private PanelTurns(Optional<ParsedDiff> diff, String messages) {
     ReviewLimits limits = ReviewLimits.builder().largeDiff(Integer.MAX_VALUE).build();
-    Plan plan =
-        Plan.of(
+    ReviewPlan plan =
+        ReviewPlan.of(
             diff.orElseGet(() -> ParsedDiff.parse("")),
-            new Exclusions(List.of(), List.of()),
+            new FileExclusions(List.of(), List.of()),
             limits);
     this.diff = diff;
-    prompts = new Prompts(plan, messages, limits, Map.of(), false);
+    prompts = new PanelPrompts(plan, messages, limits, Map.of(), false);
   }
 
   /**
@@ -73,7 +73,7 @@ public final class PanelTurns {
 
   /** The standing instructions that a panel gives a reviewer of this name by default. */
   public static String instructions(String reviewer) {
-    return Instructions.of(reviewer, Optional.empty(), Optional.empty(), "", "");
+    return ReviewerInstructions.of(reviewer, Optional.empty(), Optional.empty(), "", "");
   }
 
   /**

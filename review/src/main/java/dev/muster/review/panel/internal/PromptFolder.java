@@ -2,8 +2,8 @@ package dev.muster.review.panel.internal;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.text.internal.Names;
-import dev.muster.review.change.internal.TextFiles;
-import dev.muster.review.panel.internal.domain.Template;
+import dev.muster.review.change.internal.ReviewInputFiles;
+import dev.muster.review.panel.internal.domain.InstructionTemplate;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,9 +22,9 @@ public final class PromptFolder {
 
   private static final String BASE = "_base";
 
-  private final Map<String, Template> templates;
+  private final Map<String, InstructionTemplate> templates;
 
-  private PromptFolder(Map<String, Template> templates) {
+  private PromptFolder(Map<String, InstructionTemplate> templates) {
     this.templates = templates;
   }
 
@@ -36,7 +36,7 @@ public final class PromptFolder {
   public static PromptFolder read(Path folder, List<String> reviewers) {
     Set<String> wanted = new HashSet<>();
     Stream.concat(Stream.of(BASE), reviewers.stream()).forEach(name -> wanted.add(key(name)));
-    Map<String, Template> templates = new HashMap<>();
+    Map<String, InstructionTemplate> templates = new HashMap<>();
     for (Path file : list(folder)) {
       String key = Names.key(String.valueOf(file.getFileName()));
       if (wanted.contains(key) && templates.put(key, template(file)) != null) {
@@ -55,11 +55,11 @@ public final class PromptFolder {
     return new PromptFolder(templates);
   }
 
-  public Optional<Template> base() {
+  public Optional<InstructionTemplate> base() {
     return of(BASE);
   }
 
-  public Optional<Template> of(String reviewer) {
+  public Optional<InstructionTemplate> of(String reviewer) {
     return Optional.ofNullable(templates.get(key(reviewer)));
   }
 
@@ -71,13 +71,15 @@ public final class PromptFolder {
     try (Stream<Path> files = Files.list(folder)) {
       return files.sorted().toList();
     } catch (IOException e) {
-      throw new MusterException("the prompt folder cannot be read: " + TextFiles.cause(e), e);
+      throw new MusterException(
+          "the prompt folder cannot be read: " + ReviewInputFiles.cause(e), e);
     }
   }
 
-  private static Template template(Path file) {
+  private static InstructionTemplate template(Path file) {
     try {
-      return Template.parse(TextFiles.read("the prompt file", file, LIMIT, false));
+      return InstructionTemplate.parse(
+          ReviewInputFiles.read("the prompt file", file, LIMIT, false));
     } catch (IllegalArgumentException e) {
       throw new MusterException("the prompt file " + file + " " + e.getMessage(), e);
     }

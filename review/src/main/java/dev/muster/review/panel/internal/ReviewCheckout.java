@@ -4,8 +4,8 @@ import dev.muster.core.MusterException;
 import dev.muster.core.checkout.internal.Checkout;
 import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.guard.internal.TurnChecks;
-import dev.muster.review.change.internal.Loaded;
-import dev.muster.review.change.internal.TextFiles;
+import dev.muster.review.change.internal.ResolvedChange;
+import dev.muster.review.change.internal.ReviewInputFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,13 +42,13 @@ public final class ReviewCheckout {
   }
 
   /** Fills it with the change, unless there is nothing to review. */
-  public Place fill(Loaded change) {
+  public Place fill(ResolvedChange change) {
     if (!forReviewers || change.diff().paths().isEmpty()) {
       return new Place(change.root(), TurnChecks.NONE, List.of(), List.of());
     }
     Checkout checkout = of(change.root());
     try {
-      Loaded.Sides sides = change.sides().in(checkout);
+      ResolvedChange.Sides sides = change.sides().in(checkout);
       Checkout.Filled filled =
           checkout.fill(sides.after(), sides.before(), sides.head(), checkout.source(), List.of());
       return new Place(
@@ -57,7 +57,8 @@ public final class ReviewCheckout {
           filled.fromBase(),
           sides.notices());
     } catch (IOException e) {
-      throw new MusterException("the reviewers' checkout cannot be made: " + TextFiles.cause(e), e);
+      throw new MusterException(
+          "the reviewers' checkout cannot be made: " + ReviewInputFiles.cause(e), e);
     }
   }
 

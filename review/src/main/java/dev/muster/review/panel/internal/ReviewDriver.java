@@ -22,13 +22,13 @@ import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
 import dev.muster.review.finding.domain.Similarity;
 import dev.muster.review.panel.domain.ReviewEvent;
-import dev.muster.review.panel.internal.domain.Marks;
+import dev.muster.review.panel.internal.domain.ChangePart;
+import dev.muster.review.panel.internal.domain.DiffSlice;
 import dev.muster.review.panel.internal.domain.PanelEffect;
 import dev.muster.review.panel.internal.domain.PanelInput;
 import dev.muster.review.panel.internal.domain.PanelMachine;
-import dev.muster.review.panel.internal.domain.Part;
-import dev.muster.review.panel.internal.domain.Plan;
-import dev.muster.review.panel.internal.domain.Prompts;
+import dev.muster.review.panel.internal.domain.PanelPrompts;
+import dev.muster.review.panel.internal.domain.ReviewPlan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -52,21 +52,21 @@ final class ReviewDriver implements Review {
   private static final Duration MERGE_LIMIT = Duration.ofMinutes(2);
   private static final Duration CLEAR_LIMIT = Duration.ofSeconds(30);
 
-  private record Prepared(Briefing briefing, Prompts prompts) {}
+  private record Prepared(PreparedReview briefing, PanelPrompts prompts) {}
 
   private final Engine engine;
   private final SessionRegistry registry;
   private final DiffStore store;
   private final ReviewCheckout checkout;
   private final Optional<ProcessRecords> processes;
-  private final Request request;
+  private final ReviewRequest request;
   private final String id;
-  private final Progress progress;
+  private final ReviewListeners progress;
   private final CompletableFuture<ReviewReport> result = new CompletableFuture<>();
   private final List<Scheduler.Timer> timers = new ArrayList<>();
-  private final List<SeatSession> sessions = new ArrayList<>();
+  private final List<ReviewerSession> sessions = new ArrayList<>();
   private @Nullable BlockingCall<Prepared> reading;
-  private @Nullable Briefing briefing;
+  private @Nullable PreparedReview briefing;
   private @Nullable PanelMachine machine;
   private PanelMachine.@Nullable State state;
   private Optional<String> halted = Optional.empty();
@@ -80,7 +80,7 @@ final class ReviewDriver implements Review {
       DiffStore store,
       ReviewCheckout checkout,
       Optional<ProcessRecords> processes,
-      Request request) {
+      ReviewRequest request) {
     this.processes = processes;
     this.checkout = checkout;
     this.engine = engine;
@@ -88,7 +88,7 @@ final class ReviewDriver implements Review {
     this.store = store;
     this.request = request;
     id = engine.newId();
-    progress = new Progress(engine);
+    progress = new ReviewListeners(engine);
   }
 
   void start() {
@@ -173,21 +173,22 @@ final class ReviewDriver implements Review {
   }
 
   private Prepared prepare() {
-    Briefing brief;
+    PreparedReview brief;
     synchronized (checkout) {
       brief = request.brief().apply(id, checkout);
     }
     Map<String, String> stored = new HashMap<>();
     if (brief.plan().large() && request.members().stream().anyMatch(PanelMachine.Member::tools)) {
-      for (Part part : brief.plan().withTools()) {
+      for (ChangePart part : brief.plan().withTools()) {
         part.slices()
             .forEach(
-                slice -> stored.put(slice.name(), store.put(id, slice.name(), Marks.in(slice))));
+                slice ->
+                    stored.put(slice.name(), store.put(id, slice.name(), DiffSlice.in(slice))));
       }
     }
     return new Prepared(
         brief,
-        new Prompts(brief.plan(), brief.change().messages(), request.limits(), stored, true));
+        new PanelPrompts(brief.plan(), brief.change().messages(), request.limits(), stored, true));
   }
 
   /** The diff's parser is pure, and so cannot throw our own exception. */
@@ -198,8 +199,8 @@ final class ReviewDriver implements Review {
   }
 
   private void begin(Prepared prepared) {
-    Briefing brief = prepared.briefing();
-    Plan plan = brief.plan();
+    PreparedReview brief = prepared.briefing();
+    ReviewPlan plan = brief.plan();
     briefing = brief;
     progress.publish(
         new ReviewEvent.ChangeRead(
@@ -211,7 +212,7 @@ final class ReviewDriver implements Review {
     }
     for (SessionOptions options : brief.sessions()) {
       sessions.add(
-          new SeatSession(
+          new ReviewerSession(
               engine,
               registry,
               sessions.size(),

@@ -54,7 +54,7 @@ public final class GitHubReport {
         .putIf(range, "start_side", side)
         .put("line", at.endLine())
         .put("side", side)
-        .put("body", cut(String.join("\n\n", Markdown.finding(finding, false))));
+        .put("body", cut(String.join("\n\n", MarkdownText.finding(finding, false))));
   }
 
   /** At the end of a line, since half of a code span would be markup. */

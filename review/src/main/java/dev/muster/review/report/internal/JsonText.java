@@ -43,7 +43,7 @@ final class JsonText {
       throw new UncheckedIOException(e);
     }
     // JSON allows some controls raw. They can only be inside strings, where an escape is equal.
-    return Plain.escaped(text.toString()) + "\n";
+    return ReportText.escaped(text.toString()) + "\n";
   }
 
   private static void write(JsonGenerator json, @Nullable Object value) throws IOException {

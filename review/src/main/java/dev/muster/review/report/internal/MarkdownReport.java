@@ -25,25 +25,25 @@ public final class MarkdownReport {
   static String write(ReviewReport report, List<Finding> findings, String heading) {
     MarkdownReport page = new MarkdownReport();
     page.summary(report);
-    page.list("Not reviewed", report.unreviewed(), path -> "File " + Markdown.text(path));
+    page.list("Not reviewed", report.unreviewed(), path -> "File " + MarkdownText.text(path));
     page.list(
         "Words that were not counted as findings",
         report.reviewers().stream()
             .flatMap(
                 reviewer -> reviewer.unread().stream().map(row -> reviewer.name() + ": " + row))
             .toList(),
-        row -> "From " + Markdown.text(row));
+        row -> "From " + MarkdownText.text(row));
     page.findings(heading, findings.stream().filter(finding -> !finding.dismissed()).toList());
     page.findings("Dismissed", findings.stream().filter(Finding::dismissed).toList());
     page.list("Fixed since the earlier review", report.fixed(), MarkdownReport::known);
     page.list("Earlier findings that were not checked", report.unchecked(), MarkdownReport::known);
-    page.list("Excluded", report.excluded(), path -> "File " + Markdown.text(path));
+    page.list("Excluded", report.excluded(), path -> "File " + MarkdownText.text(path));
     return page.out.toString();
   }
 
   private void summary(ReviewReport report) {
     out.append("# Review: ").append(report.verdict().label().replace('_', ' ')).append("\n\n");
-    out.append("Reason: ").append(Markdown.text(report.reason())).append(". ");
+    out.append("Reason: ").append(MarkdownText.text(report.reason())).append(". ");
     out.append(report.okCount())
         .append(" of ")
         .append(report.reviewers().size())
@@ -53,17 +53,17 @@ public final class MarkdownReport {
       out.append("- **")
           .append(reviewer.status().label())
           .append("** ")
-          .append(Markdown.text(reviewer.name()))
+          .append(MarkdownText.text(reviewer.name()))
           .append(effort(reviewer));
       out.append(
               reviewer.reason().isEmpty()
                   ? ""
-                  : ": " + Markdown.text(Excerpts.line(reviewer.reason(), 500)))
+                  : ": " + MarkdownText.text(Excerpts.line(reviewer.reason(), 500)))
           .append('\n');
     }
     report
         .notices()
-        .forEach(notice -> out.append("\nNote: ").append(Markdown.text(notice)).append(".\n"));
+        .forEach(notice -> out.append("\nNote: ").append(MarkdownText.text(notice)).append(".\n"));
   }
 
   private static String effort(ReviewerResult reviewer) {
@@ -86,7 +86,7 @@ public final class MarkdownReport {
       out.append(marker)
           .append(
               String.join(
-                  "\n" + " ".repeat(marker.length()) + "- ", Markdown.finding(finding, true)))
+                  "\n" + " ".repeat(marker.length()) + "- ", MarkdownText.finding(finding, true)))
           .append('\n');
     }
   }
@@ -113,6 +113,6 @@ public final class MarkdownReport {
     return "**"
         + known.severity()
         + "** "
-        + Markdown.text((known.file().isEmpty() ? "" : known.file() + ": ") + known.problem());
+        + MarkdownText.text((known.file().isEmpty() ? "" : known.file() + ": ") + known.problem());
   }
 }

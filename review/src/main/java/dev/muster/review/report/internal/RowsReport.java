@@ -6,7 +6,7 @@ import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.Remark;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.Verdict;
-import dev.muster.review.finding.internal.domain.Fields;
+import dev.muster.review.finding.internal.domain.FindingFields;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,7 +23,7 @@ public final class RowsReport {
   public static String write(ReviewReport report) {
     StringBuilder rows = new StringBuilder();
     if (report.verdict() == Verdict.INCOMPLETE) {
-      rows.append("REVIEW_INCOMPLETE: ").append(Plain.line(report.reason())).append('\n');
+      rows.append("REVIEW_INCOMPLETE: ").append(ReportText.line(report.reason())).append('\n');
     } else if (report.openFindings().isEmpty()) {
       rows.append("NO_FINDINGS\n");
     }
@@ -34,19 +34,20 @@ public final class RowsReport {
               finding.severity().name(),
               cell(finding.location().toString(), false),
               // Before a number, a pair would be read as an empty fix.
-              cell(finding.problem(), Fields.minutes(finding.fix()).isEmpty()),
+              cell(finding.problem(), FindingFields.minutes(finding.fix()).isEmpty()),
               cell(finding.fix(), true),
               cell(finding.category(), false),
               lead.minutes() > 0 ? Integer.toString(lead.minutes()) : " ",
               cell(
-                  Stream.concat(Stream.of(lead.evidence()), Plain.otherWordings(finding).stream())
+                  Stream.concat(
+                          Stream.of(lead.evidence()), ReportText.otherWordings(finding).stream())
                       .collect(joining(" ")),
                   true),
-              cell(Plain.reviewers(finding), false));
-      rows.append(finding.dismissed() ? Fields.DISMISSED : "");
+              cell(ReportText.reviewers(finding), false));
+      rows.append(finding.dismissed() ? FindingFields.DISMISSED : "");
       rows.append(String.join("|", cells)).append('\n');
     }
-    Gap.in(report)
+    ReportCaveat.in(report)
         .filter(gap -> !gap.blocks())
         .forEach(gap -> rows.append(cell(gap.text(), false)).append('\n'));
     return rows.toString();
@@ -59,7 +60,7 @@ public final class RowsReport {
   private static String cell(String text, boolean keepPairs) {
     String cell =
         PIPES
-            .matcher(Plain.line(text))
+            .matcher(ReportText.line(text))
             .replaceAll(
                 found ->
                     keepPairs && found.group(1) != null

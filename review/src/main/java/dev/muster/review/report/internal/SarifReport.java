@@ -29,7 +29,7 @@ public final class SarifReport {
 
   public static String write(ReviewReport report) {
     // GitHub does not read the invocation, so these are results too.
-    List<Gap> gaps = Gap.in(report).toList();
+    List<ReportCaveat> gaps = ReportCaveat.in(report).toList();
     List<Finding> findings = report.findings().stream().limit(RESULTS - gaps.size()).toList();
     Map<String, Integer> places = new HashMap<>();
     Map<String, String> hashes = new HashMap<>();
@@ -46,7 +46,9 @@ public final class SarifReport {
         object("name", "Muster")
             .put(
                 "rules",
-                Stream.concat(gaps.stream().map(Gap::rule), findings.stream().map(Plain::rule))
+                Stream.concat(
+                        gaps.stream().map(ReportCaveat::rule),
+                        findings.stream().map(ReportText::rule))
                     .distinct()
                     .sorted()
                     .map(SarifReport::rule));
@@ -56,13 +58,13 @@ public final class SarifReport {
             .put(
                 "results",
                 Stream.concat(
-                    gaps.stream().map(gap -> result(gap, Gap.place(report))),
+                    gaps.stream().map(gap -> result(gap, ReportCaveat.place(report))),
                     findings.stream()
                         .map(
                             finding ->
                                 result(
                                     finding,
-                                    Plain.place(finding, report),
+                                    ReportText.place(finding, report),
                                     requireNonNull(hashes.get(finding.fingerprint()))))))
             .put(
                 "properties",
@@ -135,7 +137,7 @@ public final class SarifReport {
         .put("locations", List.of(object("physicalLocation", place)));
   }
 
-  private static Object result(Gap gap, Location at) {
+  private static Object result(ReportCaveat gap, Location at) {
     return result(gap.rule(), gap.blocks() ? "error" : "warning", gap.text(), at)
         .put("partialFingerprints", object("primaryLocationLineHash", gap.id() + ":1"))
         .put("suppressions", List.of());
@@ -143,12 +145,12 @@ public final class SarifReport {
 
   private static Object result(Finding finding, Location at, String lineHash) {
     String level =
-        switch (Plain.weight(finding)) {
+        switch (ReportText.weight(finding)) {
           case CRITICAL, HIGH -> "error";
           case MEDIUM -> "warning";
           case LOW -> "note";
         };
-    return result(Plain.rule(finding), level, Plain.message(finding), at)
+    return result(ReportText.rule(finding), level, ReportText.message(finding), at)
         .put(
             "partialFingerprints",
             object("primaryLocationLineHash", lineHash)

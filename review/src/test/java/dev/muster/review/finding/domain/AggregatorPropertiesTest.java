@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
-import dev.muster.review.Diffs;
 import dev.muster.review.ReportFormat;
+import dev.muster.review.SampleDiffs;
 import dev.muster.review.change.domain.Diff;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,7 +21,7 @@ import net.jqwik.api.Provide;
 
 class AggregatorPropertiesTest {
   private final ReviewAggregator aggregator =
-      ReviewAggregator.builder().diff(Diff.parse(Diffs.APP)).build();
+      ReviewAggregator.builder().diff(Diff.parse(SampleDiffs.APP)).build();
 
   /** Few words and places, so that ties, repeats and near misses are common. */
   @Provide

@@ -34,7 +34,7 @@ public final class FileDiff {
   private final Kind kind;
   private final boolean opaque;
   private final List<String> notes;
-  private final List<Hunk> hunks;
+  private final List<DiffHunk> hunks;
   private final int added;
   private final int removed;
   private final int size;
@@ -44,7 +44,7 @@ public final class FileDiff {
       Kind kind,
       boolean opaque,
       List<String> notes,
-      List<Hunk> hunks,
+      List<DiffHunk> hunks,
       int added,
       int removed,
       int size) {
@@ -72,7 +72,7 @@ public final class FileDiff {
         .orElse(path);
   }
 
-  List<Hunk> hunks() {
+  List<DiffHunk> hunks() {
     return hunks;
   }
 
@@ -114,7 +114,7 @@ public final class FileDiff {
   /** The part of a range inside the one hunk that holds most of it; empty if none holds any. */
   public Optional<Range> clamp(Range range) {
     Range best = null;
-    for (Hunk hunk : hunks) {
+    for (DiffHunk hunk : hunks) {
       int start = Math.max(range.start(), hunk.first(isDeleted()));
       int end = Math.min(range.end(), hunk.last(isDeleted()));
       if (start <= end && (best == null || end - start > best.end() - best.start())) {
@@ -126,12 +126,12 @@ public final class FileDiff {
 
   /** Their numbers after the change. */
   public IntStream addedLines() {
-    return hunks.stream().flatMapToInt(Hunk::addedLines);
+    return hunks.stream().flatMapToInt(DiffHunk::addedLines);
   }
 
   /** Gives each line that a hunk shows, with its number, in order. */
   public void forEachLine(ObjIntConsumer<String> action) {
-    for (Hunk hunk : hunks) {
+    for (DiffHunk hunk : hunks) {
       int number = hunk.first(isDeleted());
       for (String line : hunk.lines(isDeleted())) {
         action.accept(line, number++);

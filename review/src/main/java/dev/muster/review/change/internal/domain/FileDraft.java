@@ -6,7 +6,7 @@ import java.util.List;
 /** What the parser has read of one file. */
 final class FileDraft {
   final List<String> notes = new ArrayList<>();
-  final List<Hunk> hunks = new ArrayList<>();
+  final List<DiffHunk> hunks = new ArrayList<>();
   String path = "";
   FileDiff.Kind kind = FileDiff.Kind.MODIFIED;
   boolean opaque;

@@ -12,15 +12,15 @@ final class HunkDraft {
   private static final Pattern HEADER =
       Pattern.compile("@@ -(\\d{1,9})(?:,(\\d{1,9}))? \\+(\\d{1,9})(?:,(\\d{1,9}))? @@");
 
-  private final Hunk empty;
-  private final List<Hunk.Piece> pieces = new ArrayList<>();
+  private final DiffHunk empty;
+  private final List<DiffHunk.Piece> pieces = new ArrayList<>();
   private final StringBuilder text = new StringBuilder();
   private int oldLine;
   private int newLine;
   private int pieceOldLine;
   private int pieceNewLine;
 
-  private HunkDraft(Hunk empty) {
+  private HunkDraft(DiffHunk empty) {
     this.empty = empty;
     oldLine = empty.oldStart();
     newLine = empty.newStart();
@@ -36,7 +36,7 @@ final class HunkDraft {
     }
     return Optional.of(
         new HunkDraft(
-            new Hunk(
+            new DiffHunk(
                 header,
                 number(numbers, 1),
                 number(numbers, 2),
@@ -79,9 +79,9 @@ final class HunkDraft {
     return oldLine > empty.last(true) && newLine > empty.last(false);
   }
 
-  Hunk finish() {
+  DiffHunk finish() {
     endPiece();
-    return new Hunk(
+    return new DiffHunk(
         empty.header(),
         empty.oldStart(),
         empty.oldCount(),
@@ -92,7 +92,7 @@ final class HunkDraft {
 
   private void endPiece() {
     if (!text.isEmpty()) {
-      pieces.add(new Hunk.Piece(pieceOldLine, pieceNewLine, text.toString()));
+      pieces.add(new DiffHunk.Piece(pieceOldLine, pieceNewLine, text.toString()));
       text.setLength(0);
       pieceOldLine = oldLine;
       pieceNewLine = newLine;

@@ -77,11 +77,11 @@ final class AnswerReader {
 
   private final String text;
   private final char[] chars;
-  private final JsonFactory parsers = JsonValue.parsers();
+  private final JsonFactory parsers = EmbeddedJson.parsers();
   private final RowReader rows = new RowReader();
   private final ProseReader prose = new ProseReader();
   private final Set<Remark> remarks = new LinkedHashSet<>();
-  private final List<Passage> unread = new ArrayList<>();
+  private final List<UnreadPassage> unread = new ArrayList<>();
 
   /** A line for each severity of which a table says that there are findings. */
   private final Map<Severity, String> counted = new EnumMap<>(Severity.class);
@@ -102,22 +102,23 @@ final class AnswerReader {
 
   private boolean reasoned;
 
-  private record Refusal(Reading.Kind kind, String reason) {}
+  private record Refusal(ParsedAnswer.Kind kind, String reason) {}
 
   private AnswerReader(String text) {
     this.text = text;
     chars = text.toCharArray();
   }
 
-  static Reading read(String answer) {
+  static ParsedAnswer read(String answer) {
     if (answer.length() > ReviewerResult.MAX_ANSWER) {
-      return new Reading(
-          Reading.Kind.UNUSABLE,
+      return new ParsedAnswer(
+          ParsedAnswer.Kind.UNUSABLE,
           "its answer is longer than the limit of 4 MB",
           List.of(),
           List.of(
-              new Passage(
-                  "too long to read: " + Excerpts.ends(answer, 1_000), Passage.Kind.OBJECTION)),
+              new UnreadPassage(
+                  "too long to read: " + Excerpts.ends(answer, 1_000),
+                  UnreadPassage.Kind.OBJECTION)),
           Optional.empty());
     }
     return new AnswerReader(
@@ -130,40 +131,42 @@ final class AnswerReader {
         .run();
   }
 
-  private Reading run() {
+  private ParsedAnswer run() {
     int end = -1;
     for (int at = 0; at < text.length() && remarks.size() <= ReviewerResult.MAX_REMARKS; ) {
       end = end >= at ? end : lineEnd(at);
       at = take(at, end);
     }
-    boolean broken = unread.stream().anyMatch(passage -> passage.kind() == Passage.Kind.BROKEN);
+    boolean broken =
+        unread.stream().anyMatch(passage -> passage.kind() == UnreadPassage.Kind.BROKEN);
     ProseReader.Result rest = prose.read(remarks);
     remarks.addAll(rest.remarks());
     rest.unread().forEach(this::skip);
     counted.forEach(
         (severity, line) -> {
           if (remarks.stream().noneMatch(remark -> remark.severity().isAtLeast(severity))) {
-            skip(Passage.broken(line));
+            skip(UnreadPassage.broken(line));
           }
         });
     // In the middle of prose, either is more likely code that is quoted.
     clean |= cleanIfLast == items;
     if (remarks.size() > ReviewerResult.MAX_REMARKS) {
       refuse(
-          Reading.Kind.UNUSABLE,
+          ParsedAnswer.Kind.UNUSABLE,
           "its answer has more than the limit of " + ReviewerResult.MAX_REMARKS + " findings");
     } else if (!saidAnything) {
       refuse(
-          Reading.Kind.UNUSABLE, reasoned ? "its answer is only reasoning" : "its answer is blank");
+          ParsedAnswer.Kind.UNUSABLE,
+          reasoned ? "its answer is only reasoning" : "its answer is blank");
     } else if (remarks.isEmpty() && (broken || !clean)) {
       refuse(
-          Reading.Kind.PROSE,
+          ParsedAnswer.Kind.PROSE,
           broken
               ? "none of its rows could be read"
               : "its answer has no findings in the format, and does not say NO_FINDINGS");
     }
-    return new Reading(
-        refusal == null ? Reading.Kind.READABLE : refusal.kind(),
+    return new ParsedAnswer(
+        refusal == null ? ParsedAnswer.Kind.READABLE : refusal.kind(),
         refusal == null ? "" : refusal.reason(),
         List.copyOf(remarks),
         List.copyOf(unread),
@@ -188,10 +191,10 @@ final class AnswerReader {
         return close.end();
       }
       if (saidAnything) {
-        refuse(Reading.Kind.PROSE, "it is cut off in its reasoning");
+        refuse(ParsedAnswer.Kind.PROSE, "it is cut off in its reasoning");
       }
-      Optional.of(Passage.prose(text.substring(reasoning.end()), true))
-          .filter(Passage::isLikeAFinding)
+      Optional.of(UnreadPassage.prose(text.substring(reasoning.end()), true))
+          .filter(UnreadPassage::isLikeAFinding)
           .ifPresent(this::skip);
       return text.length();
     }
@@ -217,7 +220,7 @@ final class AnswerReader {
 
   /** Reads a line, whose lead ends at {@code start}. */
   private int takeLine(int from, int start, int end) {
-    String line = Fields.strip(text.substring(start, end));
+    String line = FindingFields.strip(text.substring(start, end));
     if (line.isEmpty()) {
       listing &= filesRead != null && filesRead.isEmpty();
       prose.add("");
@@ -256,7 +259,7 @@ final class AnswerReader {
       return takeBrokenRow(line, end);
     } else if (wasListing && filesRead != null && isPath(line, start > from)) {
       listing = true;
-      filesRead.add(Fields.bare(line));
+      filesRead.add(FindingFields.bare(line));
     } else {
       prose.add(text.substring(from, end));
     }
@@ -264,13 +267,13 @@ final class AnswerReader {
   }
 
   private static boolean isPath(String line, boolean listed) {
-    return !Places.isNamedIn(line) && line.split(" ", 4).length < (listed ? 4 : 2);
+    return !ProseLocations.isNamedIn(line) && line.split(" ", 4).length < (listed ? 4 : 2);
   }
 
   /** Empty if this is not the end of a line, or is that of the last. */
   private String lineAfter(int end) {
     return text.startsWith("\n", end)
-        ? Fields.strip(text.substring(end + 1, lineEnd(end + 1)))
+        ? FindingFields.strip(text.substring(end + 1, lineEnd(end + 1)))
         : "";
   }
 
@@ -284,7 +287,7 @@ final class AnswerReader {
       if (next.isEmpty()
           || next.startsWith("|")
           || RowReader.isBroken(next)
-          || Places.isNamedIn(next)
+          || ProseLocations.isNamedIn(next)
           || SeverityLabels.highest(next).isPresent()) {
         break;
       }
@@ -297,7 +300,7 @@ final class AnswerReader {
         return reached + 1;
       }
     }
-    skip(Passage.broken(line));
+    skip(UnreadPassage.broken(line));
     return end + 1;
   }
 
@@ -315,13 +318,13 @@ final class AnswerReader {
   }
 
   private int takeJson(int from, int start, int end) {
-    JsonValue value = JsonValue.read(parsers, chars, start);
-    if (value.kind() == JsonValue.Kind.MALFORMED) {
+    EmbeddedJson value = EmbeddedJson.read(parsers, chars, start);
+    if (value.kind() == EmbeddedJson.Kind.MALFORMED) {
       int reached = value.end() <= end ? end : lineEnd(value.end());
       boolean cutOff = value.end() >= text.length();
       if (cutOff || OUR_KEY.matcher(text).region(start, reached).find()) {
-        skip(Passage.broken(text.substring(from, reached)));
-        refuse(Reading.Kind.PROSE, cutOff ? "its JSON is cut off" : "its JSON is malformed");
+        skip(UnreadPassage.broken(text.substring(from, reached)));
+        refuse(ParsedAnswer.Kind.PROSE, cutOff ? "its JSON is cut off" : "its JSON is malformed");
       } else {
         prose.add(text.substring(from, reached));
       }
@@ -340,12 +343,12 @@ final class AnswerReader {
     clean |= json.clean() && items == 1;
     cleanIfLast = json.clean() ? items : cleanIfLast;
     if (json.unfinished()) {
-      refuse(Reading.Kind.GAVE_UP, "it is the report of an incomplete review");
+      refuse(ParsedAnswer.Kind.GAVE_UP, "it is the report of an incomplete review");
     }
   }
 
   private boolean isMarker(String line, boolean quoted) {
-    if (line.startsWith(Fields.DISMISSED)) {
+    if (line.startsWith(FindingFields.DISMISSED)) {
       return true;
     }
     Matcher gaveUp = GAVE_UP.matcher(line);
@@ -359,7 +362,7 @@ final class AnswerReader {
     if (gaveUp.matches()) {
       String why = Excerpts.line(Objects.toString(gaveUp.group(1), ""), 300);
       refuse(
-          Reading.Kind.GAVE_UP,
+          ParsedAnswer.Kind.GAVE_UP,
           "it says that its review is incomplete" + (why.isEmpty() ? "" : ": " + why));
     } else if (files.matches()) {
       String list = Objects.toString(files.group(1), "");
@@ -367,36 +370,41 @@ final class AnswerReader {
       listing = list.isEmpty();
       if (!listing) {
         // Whole as well, since a path may hold a comma.
-        filesRead.add(Fields.bare(list));
-        filesRead.addAll(Stream.of(list.split(",", -1)).map(Fields::bare).toList());
-        if (Places.first(line).isEmpty()
-            && Stream.of(list.split(",", -1)).map(Fields::bare).anyMatch(NO_PATH.asPredicate())) {
-          skip(Passage.prose(line, false));
+        filesRead.add(FindingFields.bare(list));
+        filesRead.addAll(Stream.of(list.split(",", -1)).map(FindingFields::bare).toList());
+        if (ProseLocations.first(line).isEmpty()
+            && Stream.of(list.split(",", -1))
+                .map(FindingFields::bare)
+                .anyMatch(NO_PATH.asPredicate())) {
+          skip(UnreadPassage.prose(line, false));
         }
       }
     } else {
       return false;
     }
     // A reason or a list may have an objection tucked into it.
-    Optional.of(Passage.prose(line, false))
-        .filter(passage -> passage.kind() == Passage.Kind.OBJECTION)
-        .filter(passage -> gaveUp.matches() || Places.first(line).isPresent())
+    Optional.of(UnreadPassage.prose(line, false))
+        .filter(passage -> passage.kind() == UnreadPassage.Kind.OBJECTION)
+        .filter(passage -> gaveUp.matches() || ProseLocations.first(line).isPresent())
         .ifPresent(this::skip);
     prose.add("");
     return true;
   }
 
-  private void skip(Passage passage) {
-    if (unread.size() < Reading.MAX_UNREAD - 1) {
+  private void skip(UnreadPassage passage) {
+    if (unread.size() < ParsedAnswer.MAX_UNREAD - 1) {
       unread.add(passage);
-    } else if (unread.size() < Reading.MAX_UNREAD) {
-      unread.add(new Passage("and perhaps more, from: " + passage.text(), Passage.Kind.OBJECTION));
+    } else if (unread.size() < ParsedAnswer.MAX_UNREAD) {
+      unread.add(
+          new UnreadPassage(
+              "and perhaps more, from: " + passage.text(), UnreadPassage.Kind.OBJECTION));
     }
   }
 
   /** The first reason holds, unless asking again would not help with a later one. */
-  private void refuse(Reading.Kind kind, String reason) {
-    if (refusal == null || (refusal.kind() == Reading.Kind.PROSE && kind != Reading.Kind.PROSE)) {
+  private void refuse(ParsedAnswer.Kind kind, String reason) {
+    if (refusal == null
+        || (refusal.kind() == ParsedAnswer.Kind.PROSE && kind != ParsedAnswer.Kind.PROSE)) {
       refusal = new Refusal(kind, reason);
     }
   }

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
  * @param clean whether it has an empty list of findings, and no other
  * @param unfinished whether it is the report of a review that was not done
  */
-record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boolean unfinished) {
+record JsonAnswer(
+    List<Remark> remarks, List<UnreadPassage> unread, boolean clean, boolean unfinished) {
   private static final Pattern UNFINISHED =
       Pattern.compile(
           "(?i)incomplete|partial|aborted|failed|error|skipped|cancell?ed|truncated|timeout|timed.?out");
@@ -46,9 +47,9 @@ record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boo
           "(?:is|has)?(?:blocking|blocked|issues|findings|" + UNFINISHED.pattern() + ")");
 
   /** Empty if it has nothing to do with findings, as code that the reviewer quotes. */
-  static Optional<JsonAnswer> of(JsonValue value, String text) {
+  static Optional<JsonAnswer> of(EmbeddedJson value, String text) {
     boolean list =
-        value.kind() == JsonValue.Kind.ARRAY
+        value.kind() == EmbeddedJson.Kind.ARRAY
             && (value.items().isEmpty()
                 || holdsFindings(value)
                 || !value.items().get(0).members().isEmpty());
@@ -57,7 +58,7 @@ record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boo
     }
     Walk walk = new Walk(text);
     walk.take(list ? "findings" : "", value);
-    List<Passage> unread = new ArrayList<>(walk.broken);
+    List<UnreadPassage> unread = new ArrayList<>(walk.broken);
     // Muster's own report has counts and notices beside its findings, and its verdict covers them.
     if (value.field("okcount").isEmpty()) {
       unread.addAll(walk.unreadWords(value));
@@ -69,7 +70,7 @@ record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boo
   /**
    * An empty list of findings beside an error is a harness's way to say that there was no review.
    */
-  private static boolean isUnfinished(JsonValue report) {
+  private static boolean isUnfinished(EmbeddedJson report) {
     return report.text("verdict").equals("incomplete")
         || (report.field("findings").isPresent()
             && (!List.of("", "false").contains(report.text("error"))
@@ -78,20 +79,23 @@ record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boo
                     && report.members().entrySet().stream().anyMatch(JsonAnswer::flagsNoReview))));
   }
 
-  private static boolean flagsNoReview(Map.Entry<String, JsonValue> member) {
+  private static boolean flagsNoReview(Map.Entry<String, EmbeddedJson> member) {
     return member.getValue().scalar().equals("true")
         && UNFINISHED
-            .matcher(Fields.key(member.getKey()).replaceFirst("^(?:is|has)", ""))
+            .matcher(FindingFields.key(member.getKey()).replaceFirst("^(?:is|has)", ""))
             .matches();
   }
 
-  private static boolean holdsFindings(JsonValue value) {
+  private static boolean holdsFindings(EmbeddedJson value) {
     return isFinding(value)
-        || value.field("findings").filter(list -> list.kind() == JsonValue.Kind.ARRAY).isPresent()
+        || value
+            .field("findings")
+            .filter(list -> list.kind() == EmbeddedJson.Kind.ARRAY)
+            .isPresent()
         || value.children().anyMatch(JsonAnswer::holdsFindings);
   }
 
-  private static boolean isFinding(JsonValue value) {
+  private static boolean isFinding(EmbeddedJson value) {
     return value.field("findings").filter(list -> !list.items().isEmpty()).isEmpty()
         && (value.members().containsKey("problem")
             || value.members().containsKey("Problem")
@@ -103,7 +107,7 @@ record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boo
   private static final class Walk {
     private final String text;
     private final List<Remark> remarks = new ArrayList<>();
-    private final List<Passage> broken = new ArrayList<>();
+    private final List<UnreadPassage> broken = new ArrayList<>();
     private final List<Map.Entry<String, String>> words = new ArrayList<>();
     private boolean listed;
 
@@ -111,19 +115,20 @@ record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boo
       this.text = text;
     }
 
-    void take(String key, JsonValue value) {
+    void take(String key, EmbeddedJson value) {
       if (isFinding(value)) {
         finding(value);
-      } else if (Fields.key(key).equals("findings") && value.kind() == JsonValue.Kind.ARRAY) {
+      } else if (FindingFields.key(key).equals("findings")
+          && value.kind() == EmbeddedJson.Kind.ARRAY) {
         listed = true;
-        for (JsonValue item : value.items()) {
+        for (EmbeddedJson item : value.items()) {
           if (!isFinding(item) && holdsFindings(item)) {
             take("", item);
           } else {
             finding(item);
           }
         }
-      } else if (value.kind() == JsonValue.Kind.SCALAR) {
+      } else if (value.kind() == EmbeddedJson.Kind.SCALAR) {
         words.add(Map.entry(key, value.scalar()));
       } else {
         value.items().forEach(item -> take(key, item));
@@ -131,7 +136,7 @@ record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boo
       }
     }
 
-    private void finding(JsonValue value) {
+    private void finding(EmbeddedJson value) {
       Map<String, String> fields = new LinkedHashMap<>();
       flatten(value, fields);
       if (value.field("title").isPresent()
@@ -141,69 +146,69 @@ record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boo
       }
       Optional<Remark> remark =
           isFinding(value) || fields.containsKey("title")
-              ? Fields.remark(fields)
+              ? FindingFields.remark(fields)
               : Optional.empty();
       remark.ifPresentOrElse(
           remarks::add,
           () ->
               broken.add(
-                  Passage.broken(
-                      value.kind() == JsonValue.Kind.SCALAR
+                  UnreadPassage.broken(
+                      value.kind() == EmbeddedJson.Kind.SCALAR
                           ? value.scalar()
                           : text.substring(value.start(), value.end()))));
       value
           .members()
           .forEach(
               (name, inner) -> {
-                if (!Fields.key(name).equals("sources") && holdsFindings(inner)) {
+                if (!FindingFields.key(name).equals("sources") && holdsFindings(inner)) {
                   take(name, inner);
                 }
               });
     }
 
-    private static void flatten(JsonValue object, Map<String, String> fields) {
+    private static void flatten(EmbeddedJson object, Map<String, String> fields) {
       object
           .members()
           .forEach(
               (name, value) -> {
-                String key = Fields.key(name);
+                String key = FindingFields.key(name);
                 boolean place = key.equals("file") || key.equals("codelocation");
-                if (place && value.kind() == JsonValue.Kind.OBJECT) {
+                if (place && value.kind() == EmbeddedJson.Kind.OBJECT) {
                   flatten(value, fields);
                 } else if (!key.equals("sources")) {
                   String all =
                       String.join(key.equals("line") ? "-" : " ", value.scalars().toList());
-                  Fields.put(fields, name, all);
+                  FindingFields.put(fields, name, all);
                 }
               });
     }
 
     /** Codex always explains itself, and says in a field of its own whether it objects. */
-    List<Passage> unreadWords(JsonValue report) {
+    List<UnreadPassage> unreadWords(EmbeddedJson report) {
       Optional<Severity> worst =
           remarks.stream().map(Remark::severity).max(Comparator.naturalOrder());
       String overall = report.text("overallcorrectness");
       String why = report.text("overallexplanation");
-      List<Passage> unread = new ArrayList<>();
+      List<UnreadPassage> unread = new ArrayList<>();
       if (overall.equalsIgnoreCase("patch is correct")) {
-        Optional.of(Passage.prose(why, true))
-            .filter(said -> said.kind() != Passage.Kind.UNCLEAR || OrdinaryProse.turns(why))
+        Optional.of(UnreadPassage.prose(why, true))
+            .filter(said -> said.kind() != UnreadPassage.Kind.UNCLEAR || OrdinaryProse.turns(why))
             .filter(said -> !OrdinaryProse.is(why, worst))
             .ifPresent(unread::add);
       } else if (!overall.isEmpty() && worst.filter(s -> s.isAtLeast(Severity.HIGH)).isEmpty()) {
         unread.add(
-            new Passage(
+            new UnreadPassage(
                 overall + ": " + why,
-                worst.isEmpty() ? Passage.Kind.OBJECTION : Passage.Kind.SUSPECT));
+                worst.isEmpty() ? UnreadPassage.Kind.OBJECTION : UnreadPassage.Kind.SUSPECT));
       }
       for (Map.Entry<String, String> said : words) {
-        String key = Fields.key(said.getKey());
+        String key = FindingFields.key(said.getKey());
         boolean passed =
             ABOUT_THE_REVIEW.contains(key)
                 || (!overall.isEmpty() && key.matches("overall(?:correctness|explanation)"))
                 || isHarmless(key, said.getValue(), worst);
-        if (!passed && unread.size() < Reading.MAX_UNREAD) {
-          unread.add(Passage.prose(said.getKey() + ": " + said.getValue(), false));
+        if (!passed && unread.size() < ParsedAnswer.MAX_UNREAD) {
+          unread.add(UnreadPassage.prose(said.getKey() + ": " + said.getValue(), false));
         }
       }
       return unread;
@@ -220,7 +225,7 @@ record JsonAnswer(List<Remark> remarks, List<Passage> unread, boolean clean, boo
       Severity counted =
           RANK.matcher(key.replace("blocking", "high"))
               .results()
-              .flatMap(rank -> Fields.severity(rank.group()).stream())
+              .flatMap(rank -> FindingFields.severity(rank.group()).stream())
               .findFirst()
               .orElse(Severity.LOW);
       return value.equals("0")

@@ -72,7 +72,7 @@ record MarkdownBlock(Kind kind, int level, List<String> lines, int start, int en
     for (SourceSpan span : node.getSourceSpans()) {
       int from = span.getInputIndex();
       String line =
-          Fields.strip(
+          FindingFields.strip(
               SIGNS.matcher(text.substring(from, from + span.getLength())).replaceFirst(""));
       if (line.codePoints().allMatch(c -> "-=*_ ".indexOf(c) >= 0)
           || FENCE.matcher(line).matches()) {

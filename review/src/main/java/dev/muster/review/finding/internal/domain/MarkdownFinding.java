@@ -31,9 +31,9 @@ record MarkdownFinding(Remark remark, int blocks) {
   private static final Pattern PLACE_AT_AN_END =
       Pattern.compile(
           "^[`*]{0,3}+"
-              + Places.FILE
+              + ProseLocations.FILE
               + ":[\\d:-]++[`*]{0,3}+|(?<=\\p{Pd}\\h)`?"
-              + Places.FILE
+              + ProseLocations.FILE
               + ":[\\d:-]++`?$");
   private static final Pattern SECOND_SENTENCE = Pattern.compile("[.!;]\\s++\\S|[。\\n].");
 
@@ -85,7 +85,7 @@ record MarkdownFinding(Remark remark, int blocks) {
   private static Optional<String> key(String line) {
     Matcher field = FIELD.matcher(line);
     return field.matches()
-        ? Optional.of(Fields.key(field.group(1))).filter(KEYS::contains)
+        ? Optional.of(FindingFields.key(field.group(1))).filter(KEYS::contains)
         : Optional.empty();
   }
 
@@ -127,7 +127,7 @@ record MarkdownFinding(Remark remark, int blocks) {
       String said = String.join(" ", problem).strip();
       Optional<Severity> rated =
           Optional.ofNullable(fields.getOrDefault("severity", fields.get("priority")))
-              .map(Fields::severity)
+              .map(FindingFields::severity)
               .orElseGet(() -> SeverityLabels.inTitle(title).or(() -> group))
               .map(own -> SeverityLabels.highest(text).filter(s -> s.isAtLeast(own)).orElse(own));
       if (rated.isEmpty() || said.isEmpty() || OrdinaryProse.is(said, Optional.empty())) {
@@ -142,7 +142,7 @@ record MarkdownFinding(Remark remark, int blocks) {
                       place,
                       said,
                       fields.getOrDefault("fix", "").strip(),
-                      Fields.bare(fields.getOrDefault("category", "")),
+                      FindingFields.bare(fields.getOrDefault("category", "")),
                       0,
                       ""));
     }
@@ -154,11 +154,11 @@ record MarkdownFinding(Remark remark, int blocks) {
           severity == Severity.LOW
               && SeverityLabels.leads(title)
               && !SECOND_SENTENCE.matcher(text).find();
-      return Places.first(file)
-          .or(() -> Optional.of(Fields.location(file, fields.getOrDefault("line", ""))))
+      return ProseLocations.first(file)
+          .or(() -> Optional.of(FindingFields.location(file, fields.getOrDefault("line", ""))))
           .filter(place -> !place.file().isEmpty())
-          .or(() -> Places.first(text))
-          .or(() -> Places.firstPath(title))
+          .or(() -> ProseLocations.first(text))
+          .or(() -> ProseLocations.firstPath(title))
           .or(() -> nit ? Optional.of(Location.NONE) : Optional.empty());
     }
 
@@ -167,13 +167,13 @@ record MarkdownFinding(Remark remark, int blocks) {
       boolean titled = SeverityLabels.inTitle(all.get(0)).isPresent();
       String text = String.join("\n", all);
       return OrdinaryProse.holdsTheMerge(text)
-          || Places.all(text).anyMatch(other -> !Places.overlap(place, other))
+          || ProseLocations.all(text).anyMatch(other -> !ProseLocations.overlap(place, other))
           || all.stream().skip(titled ? 1 : 0).anyMatch(Draft::isAnother);
     }
 
     private static boolean isAnother(String line) {
       return key(line).isEmpty()
-          && ((Places.isNamedIn(line) && Places.first(line).isEmpty())
+          && ((ProseLocations.isNamedIn(line) && ProseLocations.first(line).isEmpty())
               || (SeverityLabels.mayLead(line) && !DETAIL.matcher(line).lookingAt()));
     }
   }

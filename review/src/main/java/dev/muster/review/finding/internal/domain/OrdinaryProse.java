@@ -165,7 +165,7 @@ final class OrdinaryProse {
   private static final Pattern VERB = any("^\\W*+(?:it|this|they|found|\\w{3,}s|\\w+ed) ");
   private static final Pattern BRIEF = Pattern.compile("\\h*+\\S{1,15}+(?: \\S{1,15}+){0,2}\\h*+");
   private static final Pattern CODE =
-      Pattern.compile("`[^`\\s]{1,100}+(?: [^`\\s]{1,100}+){0,2}`|" + Places.FILE);
+      Pattern.compile("`[^`\\s]{1,100}+(?: [^`\\s]{1,100}+){0,2}`|" + ProseLocations.FILE);
   private static final Pattern WRAP = Pattern.compile("\\n\\h*+(?=\\p{Ll})");
   private static final Pattern SENTENCE_END = Pattern.compile("[.!;。！；\\n]");
   private static final Pattern CLAUSE_END =
@@ -176,17 +176,17 @@ final class OrdinaryProse {
 
   /** Whether it is ordinary in an answer whose worst finding is this. */
   static boolean is(String text, Optional<Severity> worst) {
-    return text.length() <= LONGEST && !Places.isNamedIn(text) && isWordedSo(text, worst);
+    return text.length() <= LONGEST && !ProseLocations.isNamedIn(text) && isWordedSo(text, worst);
   }
 
   /** Whether it would be ordinary, but for the places that it names. */
   static boolean isWordedSo(String text) {
-    return text.length() <= LONGEST && isWordedSo(Places.without(text), Optional.empty());
+    return text.length() <= LONGEST && isWordedSo(ProseLocations.without(text), Optional.empty());
   }
 
   /** Whether a heading, or a few words before a colon, is only a title for what follows. */
   static boolean isTitle(String text, Optional<Severity> worst) {
-    return !Places.isNamedIn(text)
+    return !ProseLocations.isNamedIn(text)
         && !turns(text)
         && !DENIES.matcher(text).find()
         && (isGrave(worst) || TITLE.matcher(CODE.matcher(text).replaceAll("code")).matches())
@@ -274,7 +274,7 @@ final class OrdinaryProse {
         || COUNT
             .matcher(clause)
             .results()
-            .flatMap(count -> Fields.severity(count.group(1)).stream())
+            .flatMap(count -> FindingFields.severity(count.group(1)).stream())
             .anyMatch(counted -> worst.filter(given -> given.isAtLeast(counted)).isPresent());
   }
 

@@ -28,7 +28,7 @@ final class ProseReader {
       Pattern.compile("(?!(?i:review|summary|analysis|check|verif))\\S++");
 
   /** What came of it. */
-  record Result(List<Remark> remarks, List<Passage> unread) {}
+  record Result(List<Remark> remarks, List<UnreadPassage> unread) {}
 
   /** A block that is in no finding, and the heading over it if that may be a grave severity. */
   private record Leftover(MarkdownBlock block, Optional<String> label) {}
@@ -66,7 +66,8 @@ final class ProseReader {
   /** Reads it all, given the findings that were taken out. */
   Result read(Collection<Remark> others) {
     if (text.length() > LONGEST) {
-      return new Result(List.of(), List.of(new Passage(text.toString(), Passage.Kind.OBJECTION)));
+      return new Result(
+          List.of(), List.of(new UnreadPassage(text.toString(), UnreadPassage.Kind.OBJECTION)));
     }
     List<Remark> remarks = new ArrayList<>();
     List<Leftover> leftovers = new ArrayList<>();
@@ -116,14 +117,14 @@ final class ProseReader {
     return block.level() == 0 && findings.ceiling(block.end()) == null;
   }
 
-  private Optional<Passage> unread(Leftover leftover, Optional<Severity> worst) {
+  private Optional<UnreadPassage> unread(Leftover leftover, Optional<Severity> worst) {
     MarkdownBlock block = leftover.block();
     if (isTitle(block, worst) || OrdinaryProse.is(block.text(), worst)) {
       return Optional.empty();
     }
     String words = leftover.label().map(label -> label + ": ").orElse("") + block.text();
     return Optional.of(
-            Passage.prose(words, block.start() < prefaceEnd && leftover.label().isEmpty()))
+            UnreadPassage.prose(words, block.start() < prefaceEnd && leftover.label().isEmpty()))
         .filter(passage -> block.start() >= reasoningEnd || passage.isLikeAFinding());
   }
 

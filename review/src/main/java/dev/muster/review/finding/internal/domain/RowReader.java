@@ -35,7 +35,9 @@ final class RowReader {
   /** A severity and a place, with which another finding begins. */
   private static final Pattern ANOTHER =
       Pattern.compile(
-          "\\b((?i:critical|blocker|high|major|medium|p[0-2]))\\W{1,6}" + Places.FILE + ":\\d");
+          "\\b((?i:critical|blocker|high|major|medium|p[0-2]))\\W{1,6}"
+              + ProseLocations.FILE
+              + ":\\d");
 
   private static final Pattern GOES_ON = Pattern.compile("[.!;:]\\h++\\S|[。；：].");
 
@@ -50,7 +52,7 @@ final class RowReader {
     String row = unwrapped(line);
     List<String> cells = split(row, true);
     if (isHeader(cells)) {
-      List<String> keys = cells.stream().map(Fields::key).toList();
+      List<String> keys = cells.stream().map(FindingFields::key).toList();
       List<String> named = keys.stream().filter(key -> !key.isEmpty()).toList();
       boolean usual =
           named.size() >= REQUIRED
@@ -67,13 +69,13 @@ final class RowReader {
   }
 
   /** What a row's line holds beside its remark: a graver finding, or prose after the category. */
-  static Optional<Passage> surplus(String line, Remark remark) {
+  static Optional<UnreadPassage> surplus(String line, Remark remark) {
     return ANOTHER
         .matcher(line)
         .results()
         .filter(
             label ->
-                Fields.severity(label.group(1))
+                FindingFields.severity(label.group(1))
                     .filter(named -> !remark.severity().isAtLeast(named))
                     .isPresent())
         .findFirst()
@@ -83,7 +85,7 @@ final class RowReader {
                 Optional.of(remark.category())
                     .filter(GOES_ON.asPredicate())
                     .filter(words -> !OrdinaryProse.is(words, Optional.of(remark.severity()))))
-        .map(words -> Passage.prose(words, false));
+        .map(words -> UnreadPassage.prose(words, false));
   }
 
   /** Whether a line only shapes a table, given the line after it. */
@@ -96,16 +98,16 @@ final class RowReader {
         || isHeader(cells)
         || ((RULE.matcher(next).matches() || isCount(next))
             && cells.stream()
-                .allMatch(cell -> cell.length() < 25 && Fields.severity(cell).isEmpty())
-            && !Places.isNamedIn(line));
+                .allMatch(cell -> cell.length() < 25 && FindingFields.severity(cell).isEmpty())
+            && !ProseLocations.isNamedIn(line));
   }
 
   /** Whether a line is of a table that counts the findings. */
   static boolean isCount(String line) {
     Matcher count = COUNT.matcher(line);
     return count.matches()
-        && (Fields.severity(count.group(1)).isPresent()
-            || Fields.key(count.group(1)).equals("total")
+        && (FindingFields.severity(count.group(1)).isPresent()
+            || FindingFields.key(count.group(1)).equals("total")
             || Integer.parseInt(count.group(2)) == 0);
   }
 
@@ -113,16 +115,16 @@ final class RowReader {
   static Optional<Severity> counted(String line) {
     Matcher count = COUNT.matcher(line);
     return count.matches() && Integer.parseInt(count.group(2)) > 0
-        ? Fields.severity(count.group(1))
+        ? FindingFields.severity(count.group(1))
         : Optional.empty();
   }
 
   /** Whether it fills in the form to say that there is nothing: {@code NONE|N/A|No issues|…}. */
   static boolean isAllClear(String line) {
-    List<String> cells = split(unwrapped(line), false).stream().map(Fields::bare).toList();
+    List<String> cells = split(unwrapped(line), false).stream().map(FindingFields::bare).toList();
     return cells.size() >= 3
         && NO_SEVERITY.matcher(cells.get(0)).matches()
-        && Fields.location(cells.get(1)).file().isEmpty()
+        && FindingFields.location(cells.get(1)).file().isEmpty()
         && cells.stream().anyMatch(cell -> !OrdinaryProse.withoutAllClears(cell).equals(cell))
         && cells.stream()
             .allMatch(
@@ -136,16 +138,17 @@ final class RowReader {
     }
     List<String> cells = split(unwrapped(line), true);
     return cells.size() > 1
-        && (cells.stream().limit(2).anyMatch(cell -> Fields.severity(cell).isPresent())
-            || Fields.location(cells.get(1)).line() > 0
-            || (cells.size() >= REQUIRED && Fields.strip(cells.get(0)).indexOf(' ') < 0));
+        && (cells.stream().limit(2).anyMatch(cell -> FindingFields.severity(cell).isPresent())
+            || FindingFields.location(cells.get(1)).line() > 0
+            || (cells.size() >= REQUIRED && FindingFields.strip(cells.get(0)).indexOf(' ') < 0));
   }
 
   private static boolean isHeader(List<String> cells) {
-    List<String> keys = cells.stream().filter(cell -> cell.length() < 40).map(Fields::key).toList();
-    return keys.stream().anyMatch(Fields.RATINGS::contains)
+    List<String> keys =
+        cells.stream().filter(cell -> cell.length() < 40).map(FindingFields::key).toList();
+    return keys.stream().anyMatch(FindingFields.RATINGS::contains)
         && (keys.contains("problem") || keys.contains("title"))
-        && Fields.severity(cells.get(0)).isEmpty();
+        && FindingFields.severity(cells.get(0)).isEmpty();
   }
 
   private static Optional<Remark> usual(String row) {
@@ -169,7 +172,7 @@ final class RowReader {
     boolean noFix =
         pair > 0
             && text.startsWith(cells.get(0))
-            && (cells.size() == 1 || Fields.minutes(cells.get(1)).isPresent())
+            && (cells.size() == 1 || FindingFields.minutes(cells.get(1)).isPresent())
             && isWord(cells.get(0).substring(pair + 2));
     if (noFix) {
       String first = cells.remove(0);
@@ -181,8 +184,10 @@ final class RowReader {
       List<String> after = new ArrayList<>(List.of(category));
       after.addAll(cells.subList(at + 1, Math.min(cells.size(), at + 4)));
       boolean fits =
-          after.size() == 1 || after.get(1).isBlank() || Fields.minutes(after.get(1)).isPresent();
-      if (fits && CATEGORY.matcher(Fields.strip(category[0])).matches()) {
+          after.size() == 1
+              || after.get(1).isBlank()
+              || FindingFields.minutes(after.get(1)).isPresent();
+      if (fits && CATEGORY.matcher(FindingFields.strip(category[0])).matches()) {
         after.addAll(0, List.of(String.join("|", cells.subList(0, at - 1)), cells.get(at - 1)));
         return Optional.of(after);
       }
@@ -201,10 +206,10 @@ final class RowReader {
   private static Optional<Remark> remark(List<String> keys, List<String> cells) {
     Map<String, String> fields = new HashMap<>();
     for (int i = 0; i < Math.min(keys.size(), cells.size()); i++) {
-      Fields.put(fields, keys.get(i), Fields.strip(cells.get(i)));
+      FindingFields.put(fields, keys.get(i), FindingFields.strip(cells.get(i)));
     }
-    return Fields.RATINGS.stream().anyMatch(fields::containsKey)
-        ? Fields.remark(fields)
+    return FindingFields.RATINGS.stream().anyMatch(fields::containsKey)
+        ? FindingFields.remark(fields)
         : Optional.empty();
   }
 

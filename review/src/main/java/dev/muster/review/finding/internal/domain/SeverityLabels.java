@@ -24,7 +24,7 @@ final class SeverityLabels {
           + WORD
           + NOUN
           + "(?:(?:[\\]):,|]|\\*\\*|__|\\h\\p{Pd}\\h)[\\]):*_\\h\\p{Pd}]*+|\\h++(?=`?"
-          + Places.FILE
+          + ProseLocations.FILE
           + "))";
 
   private static final Pattern LEADS = Pattern.compile(LEADING);
@@ -64,7 +64,7 @@ final class SeverityLabels {
   /** The severity, if the text is nothing else, as a heading over a group of findings is. */
   static Optional<Severity> alone(String text) {
     Matcher alone = ALONE.matcher(text);
-    return alone.matches() ? Fields.severity(alone.group(1)) : Optional.empty();
+    return alone.matches() ? FindingFields.severity(alone.group(1)) : Optional.empty();
   }
 
   static boolean leads(String line) {
@@ -86,7 +86,7 @@ final class SeverityLabels {
         .results()
         .flatMap(label -> IntStream.rangeClosed(1, label.groupCount()).mapToObj(label::group))
         .filter(Objects::nonNull)
-        .flatMap(word -> Fields.severity(word).stream())
+        .flatMap(word -> FindingFields.severity(word).stream())
         .max(Comparator.naturalOrder());
   }
 }

@@ -9,8 +9,8 @@ import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.review.finding.domain.Remark;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
-import dev.muster.review.finding.internal.domain.Reading;
-import dev.muster.review.finding.internal.domain.Unread;
+import dev.muster.review.finding.internal.domain.ParsedAnswer;
+import dev.muster.review.finding.internal.domain.UnreadWords;
 import dev.muster.review.panel.domain.ReviewEvent;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,23 +34,23 @@ public final class PanelMachine {
 
   /** The panel's progress. Immutable. */
   public static final class State {
-    private final List<Seat> seats;
+    private final List<ReviewerProgress> seats;
 
-    private State(List<Seat> seats) {
+    private State(List<ReviewerProgress> seats) {
       this.seats = List.copyOf(seats);
     }
   }
 
   private final List<Member> members;
-  private final Prompts prompts;
+  private final PanelPrompts prompts;
 
-  public PanelMachine(List<Member> members, Prompts prompts) {
+  public PanelMachine(List<Member> members, PanelPrompts prompts) {
     this.members = List.copyOf(members);
     this.prompts = prompts;
   }
 
   public State initial() {
-    return new State(members.stream().map(member -> new Seat()).toList());
+    return new State(members.stream().map(member -> new ReviewerProgress()).toList());
   }
 
   /** The step that follows from an input. One that is out of place changes nothing. */
@@ -63,7 +63,7 @@ public final class PanelMachine {
   }
 
   private final class Transition {
-    final List<Seat> seats = new ArrayList<>();
+    final List<ReviewerProgress> seats = new ArrayList<>();
     final List<ReviewEvent> events = new ArrayList<>();
     final List<PanelEffect> effects = new ArrayList<>();
     final Instant now;
@@ -74,7 +74,7 @@ public final class PanelMachine {
     }
 
     boolean allEnded() {
-      return seats.stream().allMatch(seat -> seat.phase == Seat.Phase.ENDED);
+      return seats.stream().allMatch(seat -> seat.phase == ReviewerProgress.Phase.ENDED);
     }
 
     void take(PanelInput input) {
@@ -92,17 +92,18 @@ public final class PanelMachine {
       }
     }
 
-    private void onSeat(PanelInput.OfSeat input, Seat.Phase phase) {
-      if (input instanceof PanelInput.ToolBegan e && phase == Seat.Phase.ASKING) {
+    private void onSeat(PanelInput.OfSeat input, ReviewerProgress.Phase phase) {
+      if (input instanceof PanelInput.ToolBegan e && phase == ReviewerProgress.Phase.ASKING) {
         toolBegan(e);
-      } else if (input instanceof PanelInput.Abandoned e && phase == Seat.Phase.ASKING) {
-        Seat seat = seats.get(e.seat());
-        seat.drafts = Immutable.plus(seat.drafts, Reading.ofAbandoned(e.text()));
-      } else if (input instanceof PanelInput.Answered e && phase == Seat.Phase.ASKING) {
+      } else if (input instanceof PanelInput.Abandoned e
+          && phase == ReviewerProgress.Phase.ASKING) {
+        ReviewerProgress seat = seats.get(e.seat());
+        seat.drafts = Immutable.plus(seat.drafts, ParsedAnswer.ofAbandoned(e.text()));
+      } else if (input instanceof PanelInput.Answered e && phase == ReviewerProgress.Phase.ASKING) {
         answered(e.seat(), e.turn());
-      } else if (input instanceof PanelInput.Closed && phase == Seat.Phase.CLOSING) {
+      } else if (input instanceof PanelInput.Closed && phase == ReviewerProgress.Phase.CLOSING) {
         closed(input.seat());
-      } else if (input instanceof PanelInput.TimeUp && phase != Seat.Phase.WAITING) {
+      } else if (input instanceof PanelInput.TimeUp && phase != ReviewerProgress.Phase.WAITING) {
         stop(
             input.seat(),
             "it reached its time limit of " + Excerpts.duration(prompts.limits().reviewerTime()));
@@ -111,8 +112,8 @@ public final class PanelMachine {
 
     private void startThoseWhoMay() {
       for (int i = 0; i < seats.size(); i++) {
-        Seat seat = seats.get(i);
-        if (seat.phase == Seat.Phase.WAITING && hasRoom(members.get(i).lane())) {
+        ReviewerProgress seat = seats.get(i);
+        if (seat.phase == ReviewerProgress.Phase.WAITING && hasRoom(members.get(i).lane())) {
           seat.began = now;
           seat.opens = members.get(i).tools() && prompts.plan().large();
           effects.add(new PanelEffect.SetTimer(i, prompts.limits().reviewerTime()));
@@ -131,17 +132,17 @@ public final class PanelMachine {
     }
 
     private void beginPart(int i) {
-      Seat seat = seats.get(i);
+      ReviewerProgress seat = seats.get(i);
       seat.started = 0;
       seat.asked = 0;
       seat.tally = seat.tally.given(part(i));
       events.add(new ReviewEvent.PartStarted(name(i), seat.part + 1, parts(i).size()));
-      ask(i, seat.opens ? Question.TO_OPEN : Question.SHOWN);
+      ask(i, seat.opens ? PanelQuestion.TO_OPEN : PanelQuestion.SHOWN);
     }
 
-    private void ask(int i, Question question) {
-      Seat seat = seats.get(i);
-      seat.phase = Seat.Phase.ASKING;
+    private void ask(int i, PanelQuestion question) {
+      ReviewerProgress seat = seats.get(i);
+      seat.phase = ReviewerProgress.Phase.ASKING;
       seat.question = question;
       seat.overCap = false;
       effects.add(
@@ -150,11 +151,11 @@ public final class PanelMachine {
     }
 
     private void toolBegan(PanelInput.ToolBegan call) {
-      Seat seat = seats.get(call.seat());
+      ReviewerProgress seat = seats.get(call.seat());
       int before = seat.calls();
       seat.asked += call.onlyAsked() ? 1 : 0;
       seat.started += call.onlyAsked() ? 0 : 1;
-      if (seat.question == Question.WRITE_UP || seat.calls() > cap()) {
+      if (seat.question == PanelQuestion.WRITE_UP || seat.calls() > cap()) {
         if (!seat.overCap) {
           effects.add(new PanelEffect.Interrupt(call.seat()));
         }
@@ -167,10 +168,10 @@ public final class PanelMachine {
     }
 
     /** Reviewers share their checkout, so any that is at work may have made the change. */
-    private void noteEdits(Seat seat, TurnResult turn) {
+    private void noteEdits(ReviewerProgress seat, TurnResult turn) {
       List<String> atWork =
           IntStream.range(0, seats.size())
-              .filter(i -> seats.get(i).phase == Seat.Phase.ASKING)
+              .filter(i -> seats.get(i).phase == ReviewerProgress.Phase.ASKING)
               .mapToObj(this::name)
               .toList();
       turn.takenBack()
@@ -190,9 +191,9 @@ public final class PanelMachine {
     }
 
     private void answered(int i, TurnResult turn) {
-      Seat seat = seats.get(i);
+      ReviewerProgress seat = seats.get(i);
       noteEdits(seat, turn);
-      Reading reading = Reading.of(turn);
+      ParsedAnswer reading = ParsedAnswer.of(turn);
       if (seat.first.isPresent()) {
         clarified(i, seat.first.get(), turn, reading);
       } else if (seat.stoppedFor.isPresent() || seat.overCap) {
@@ -200,43 +201,43 @@ public final class PanelMachine {
         setAside(i, turn, reading.unfinished());
         if (seat.stoppedFor.isPresent()) {
           conclude(i, ReviewerStatus.ABORTED, seat.stoppedFor.get());
-        } else if (seat.question == Question.WRITE_UP) {
+        } else if (seat.question == PanelQuestion.WRITE_UP) {
           conclude(i, ReviewerStatus.ABORTED, capped() + ", and started a tool again");
         } else {
-          askAgain(i, Question.WRITE_UP, capped());
+          askAgain(i, PanelQuestion.WRITE_UP, capped());
         }
-      } else if (seat.question == Question.TO_OPEN && sawNoDiff(i, turn, reading)) {
+      } else if (seat.question == PanelQuestion.TO_OPEN && sawNoDiff(i, turn, reading)) {
         setAside(i, turn, reading.unfinished());
         seat.opens = false;
         events.add(
             new ReviewEvent.AskedAgain(
                 name(i), "it did not read the diffs, so it is given them in its prompt"));
         close(i);
-      } else if (reading.kind() != Reading.Kind.READABLE) {
+      } else if (reading.kind() != ParsedAnswer.Kind.READABLE) {
         reject(i, turn, reading);
       } else if (!reading.unread().isEmpty() && mayAsk(seat)) {
         seat.first = Optional.of(turn);
-        askAgain(i, Question.CLARIFY, "words beside its answer may be an objection");
+        askAgain(i, PanelQuestion.CLARIFY, "words beside its answer may be an objection");
       } else {
         count(i, turn, reading.remarks(), reading.filesRead());
         finishPart(i, reading);
       }
     }
 
-    private boolean mayAsk(Seat seat) {
-      return seat.question != Question.RESTATE && seat.question != Question.WRITE_UP;
+    private boolean mayAsk(ReviewerProgress seat) {
+      return seat.question != PanelQuestion.RESTATE && seat.question != PanelQuestion.WRITE_UP;
     }
 
     /** The first answer's findings count whatever comes of the question, unless it is disowned. */
-    private void clarified(int i, TurnResult firstTurn, TurnResult turn, Reading second) {
-      Seat seat = seats.get(i);
-      Reading first = Reading.of(firstTurn);
+    private void clarified(int i, TurnResult firstTurn, TurnResult turn, ParsedAnswer second) {
+      ReviewerProgress seat = seats.get(i);
+      ParsedAnswer first = ParsedAnswer.of(firstTurn);
       seat.first = Optional.empty();
-      if (second.kind() == Reading.Kind.GAVE_UP) {
+      if (second.kind() == ParsedAnswer.Kind.GAVE_UP) {
         setAside(i, firstTurn, first);
         setAside(i, turn, second);
         conclude(i, second.status(), second.reason());
-      } else if (second.kind() != Reading.Kind.READABLE || seat.overCap) {
+      } else if (second.kind() != ParsedAnswer.Kind.READABLE || seat.overCap) {
         count(i, firstTurn, first.remarks(), first.filesRead());
         setAside(i, turn, second);
         finishPart(i, first);
@@ -248,28 +249,28 @@ public final class PanelMachine {
         } else {
           count(i, firstTurn, kept, filesRead);
         }
-        seat.tally = seat.tally.unread(Unread.after(first, second));
+        seat.tally = seat.tally.unread(UnreadWords.after(first, second));
         count(i, turn, second.remarks(), filesRead);
         finishPart(i, second);
       }
     }
 
     /** An agent may have no tool to read with, or none that reaches outside its folder. */
-    private boolean sawNoDiff(int i, TurnResult turn, Reading reading) {
+    private boolean sawNoDiff(int i, TurnResult turn, ParsedAnswer reading) {
       boolean readNothing =
-          reading.kind() == Reading.Kind.GAVE_UP
+          reading.kind() == ParsedAnswer.Kind.GAVE_UP
               || part(i).unmarkedIn(turn.text()).equals(part(i).slices());
       return stoppedAtDenial(turn) || (turn.outcome() == TurnOutcome.COMPLETED && readNothing);
     }
 
     /** With the hunks in its prompt, it has been shown them, and only the cap leaves a doubt. */
     private List<String> notRead(int i, TurnResult turn, Optional<List<String>> listed) {
-      Seat seat = seats.get(i);
+      ReviewerProgress seat = seats.get(i);
       if (seat.opens) {
         String words = seat.tally.said() + turn.text();
-        return new Part(part(i).unmarkedIn(words)).paths();
+        return new ChangePart(part(i).unmarkedIn(words)).paths();
       }
-      return seat.question == Question.WRITE_UP
+      return seat.question == PanelQuestion.WRITE_UP
           ? listed.map(part(i)::notIn).orElse(part(i).paths())
           : List.of();
     }
@@ -281,25 +282,25 @@ public final class PanelMachine {
 
     private void count(
         int i, TurnResult turn, List<Remark> remarks, Optional<List<String>> filesRead) {
-      Seat seat = seats.get(i);
-      boolean capped = seat.question == Question.WRITE_UP;
+      ReviewerProgress seat = seats.get(i);
+      boolean capped = seat.question == PanelQuestion.WRITE_UP;
       seat.tally = seat.tally.counted(turn, remarks, notRead(i, turn, filesRead), capped);
     }
 
-    private void setAside(int i, TurnResult turn, Reading reading) {
-      Seat seat = seats.get(i);
+    private void setAside(int i, TurnResult turn, ParsedAnswer reading) {
+      ReviewerProgress seat = seats.get(i);
       seat.tally = seat.tally.setAside(turn);
       seat.drafts = Immutable.plus(seat.drafts, reading);
     }
 
-    private void finishPart(int i, Reading answer) {
-      Seat seat = seats.get(i);
-      seat.tally = seat.tally.unread(Unread.of(answer));
-      for (Reading draft : seat.drafts) {
+    private void finishPart(int i, ParsedAnswer answer) {
+      ReviewerProgress seat = seats.get(i);
+      seat.tally = seat.tally.unread(UnreadWords.of(answer));
+      for (ParsedAnswer draft : seat.drafts) {
         seat.tally =
             seat.tally
-                .unread(Unread.ofRemarks(draft.remarksNotIn(answer)))
-                .unread(Unread.after(draft, answer));
+                .unread(UnreadWords.ofRemarks(draft.remarksNotIn(answer)))
+                .unread(UnreadWords.after(draft, answer));
       }
       seat.drafts = List.of();
       seat.part++;
@@ -310,20 +311,20 @@ public final class PanelMachine {
       }
     }
 
-    private void reject(int i, TurnResult turn, Reading reading) {
-      Seat seat = seats.get(i);
-      if (seat.question == Question.SHOWN && stoppedAtDenial(turn)) {
+    private void reject(int i, TurnResult turn, ParsedAnswer reading) {
+      ReviewerProgress seat = seats.get(i);
+      if (seat.question == PanelQuestion.SHOWN && stoppedAtDenial(turn)) {
         setAside(i, turn, reading.unfinished());
-        askAgain(i, Question.GO_ON, reading.reason());
+        askAgain(i, PanelQuestion.GO_ON, reading.reason());
         return;
       }
       setAside(i, turn, reading);
       boolean mayRestate = mayAsk(seat);
-      if (mayRestate && reading.kind() == Reading.Kind.PROSE) {
-        askAgain(i, Question.RESTATE, reading.reason());
+      if (mayRestate && reading.kind() == ParsedAnswer.Kind.PROSE) {
+        askAgain(i, PanelQuestion.RESTATE, reading.reason());
         return;
       }
-      if (seat.question == Question.WRITE_UP) {
+      if (seat.question == PanelQuestion.WRITE_UP) {
         conclude(
             i, ReviewerStatus.ABORTED, capped() + ", and gave no write-up: " + reading.reason());
       } else {
@@ -334,18 +335,18 @@ public final class PanelMachine {
       }
     }
 
-    private void askAgain(int i, Question question, String reason) {
+    private void askAgain(int i, PanelQuestion question, String reason) {
       events.add(new ReviewEvent.AskedAgain(name(i), reason));
       ask(i, question);
     }
 
     private void stop(int i, String reason) {
-      Seat seat = seats.get(i);
-      if (seat.phase == Seat.Phase.WAITING) {
+      ReviewerProgress seat = seats.get(i);
+      if (seat.phase == ReviewerProgress.Phase.WAITING) {
         end(i, seat.tally.result(name(i), ReviewerStatus.SKIPPED, reason, Duration.ZERO));
       } else if (seat.result.isEmpty() && seat.stoppedFor.isEmpty()) {
         seat.stoppedFor = Optional.of(reason);
-        if (seat.phase == Seat.Phase.ASKING) {
+        if (seat.phase == ReviewerProgress.Phase.ASKING) {
           effects.add(new PanelEffect.Interrupt(i));
         }
       }
@@ -357,12 +358,12 @@ public final class PanelMachine {
     }
 
     private void close(int i) {
-      seats.get(i).phase = Seat.Phase.CLOSING;
+      seats.get(i).phase = ReviewerProgress.Phase.CLOSING;
       effects.add(new PanelEffect.Close(i));
     }
 
     private void closed(int i) {
-      Seat seat = seats.get(i);
+      ReviewerProgress seat = seats.get(i);
       seat.result
           .or(() -> seat.stoppedFor.map(reason -> result(i, ReviewerStatus.ABORTED, reason)))
           .ifPresentOrElse(result -> end(i, result), () -> beginPart(i));
@@ -370,19 +371,21 @@ public final class PanelMachine {
 
     /** The one way for a reviewer to end. */
     private void end(int i, ReviewerResult result) {
-      seats.get(i).phase = Seat.Phase.ENDED;
+      seats.get(i).phase = ReviewerProgress.Phase.ENDED;
       seats.get(i).result = Optional.of(result);
       events.add(new ReviewEvent.ReviewerEnded(result));
     }
 
     private ReviewerResult result(int i, ReviewerStatus status, String reason) {
-      Seat seat = seats.get(i);
+      ReviewerProgress seat = seats.get(i);
       String where =
           parts(i).size() > 1 ? " (part " + (seat.part + 1) + " of " + parts(i).size() + ")" : "";
       // The wall clock may have been set back.
       Duration time = now.isAfter(seat.began) ? Duration.between(seat.began, now) : Duration.ZERO;
-      Unread unsettled =
-          seat.drafts.stream().map(Unread::ofFailure).reduce(Unread.NONE, Unread::plus);
+      UnreadWords unsettled =
+          seat.drafts.stream()
+              .map(UnreadWords::ofFailure)
+              .reduce(UnreadWords.NONE, UnreadWords::plus);
       return seat.tally.unread(unsettled).result(name(i), status, reason + where, time);
     }
 
@@ -398,11 +401,11 @@ public final class PanelMachine {
       return members.get(i).name();
     }
 
-    private List<Part> parts(int i) {
+    private List<ChangePart> parts(int i) {
       return prompts.plan().parts(members.get(i).tools());
     }
 
-    private Part part(int i) {
+    private ChangePart part(int i) {
       return parts(i).get(seats.get(i).part);
     }
   }

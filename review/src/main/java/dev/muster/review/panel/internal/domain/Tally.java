@@ -8,7 +8,7 @@ import dev.muster.core.turn.domain.Usage;
 import dev.muster.review.finding.domain.Remark;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
-import dev.muster.review.finding.internal.domain.Unread;
+import dev.muster.review.finding.internal.domain.UnreadWords;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -28,15 +28,15 @@ record Tally(
     Optional<Usage> usage,
     List<ReviewerResult.Answer> answers,
     List<Remark> remarks,
-    Unread unread,
+    UnreadWords unread,
     List<String> given,
     List<String> missed,
     boolean wasCapped) {
   static final Tally NONE =
       new Tally(
-          0, Optional.empty(), List.of(), List.of(), Unread.NONE, List.of(), List.of(), false);
+          0, Optional.empty(), List.of(), List.of(), UnreadWords.NONE, List.of(), List.of(), false);
 
-  Tally given(Part part) {
+  Tally given(ChangePart part) {
     return new Tally(
         toolCalls, usage, answers, remarks, unread, both(given, part.paths()), missed, wasCapped);
   }
@@ -51,7 +51,7 @@ record Tally(
     return spent(turn, false);
   }
 
-  Tally unread(Unread more) {
+  Tally unread(UnreadWords more) {
     return new Tally(
         toolCalls, usage, answers, remarks, unread.plus(more), given, missed, wasCapped);
   }

@@ -3,7 +3,7 @@ package dev.muster.review.change.internal.domain;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import dev.muster.review.Diffs;
+import dev.muster.review.SampleDiffs;
 import dev.muster.review.change.internal.domain.FileDiff.Kind;
 import dev.muster.review.change.internal.domain.FileDiff.Range;
 import java.util.List;
@@ -17,7 +17,7 @@ class DiffEdgesTest {
   private static final String HUNK = "@@ -1 +1 @@\n-a\n+b\n";
   private static final String REMOVAL = "--- a/f\n+++ /dev/null\n@@ -1,2 +0,0 @@\n-a\n-b\n";
   private static final String CREATION = "--- /dev/null\n+++ b/f\n@@ -0,0 +1 @@\n+link\n";
-  private static final FileDiff APP = only(Diffs.APP);
+  private static final FileDiff APP = only(SampleDiffs.APP);
 
   @Test
   void aFileThatIsRemovedAndMadeAgainIsOneModifiedFile() {

@@ -3,7 +3,7 @@ package dev.muster.review.change.internal.domain;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.muster.review.Diffs;
+import dev.muster.review.SampleDiffs;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,17 +22,17 @@ class DiffTest {
 
   static Stream<String> sameDiff() {
     return Stream.of(
-        "\uFEFF" + Diffs.APP,
-        Diffs.APP.replace("\n", "\r\n"),
-        Diffs.APP.stripTrailing(),
-        "\n\nMy change\n\n" + Diffs.APP + "\n\n",
-        "From abc\nSubject: x\n\n---\n src/app.py | 3 ++-\n\n" + Diffs.APP + "-- \n2.39.5\n",
-        Diffs.APP.replace("a/src", "src").replace("b/src", "src"),
-        Diffs.APP.replace("a/src", "i/src").replace("b/src", "w/src"),
-        Diffs.APP
-            .substring(Diffs.APP.indexOf("---"))
+        "\uFEFF" + SampleDiffs.APP,
+        SampleDiffs.APP.replace("\n", "\r\n"),
+        SampleDiffs.APP.stripTrailing(),
+        "\n\nMy change\n\n" + SampleDiffs.APP + "\n\n",
+        "From abc\nSubject: x\n\n---\n src/app.py | 3 ++-\n\n" + SampleDiffs.APP + "-- \n2.39.5\n",
+        SampleDiffs.APP.replace("a/src", "src").replace("b/src", "src"),
+        SampleDiffs.APP.replace("a/src", "i/src").replace("b/src", "w/src"),
+        SampleDiffs.APP
+            .substring(SampleDiffs.APP.indexOf("---"))
             .replace("app.py\n", "app.py\t2026-01-01 10:00:00 +0000\n"),
-        Diffs.APP + "\\ No newline at end of file\n");
+        SampleDiffs.APP + "\\ No newline at end of file\n");
   }
 
   @ParameterizedTest
@@ -40,14 +40,14 @@ class DiffTest {
   void readsTheSameHoweverItWasMadeOrSaved(String text) {
     assertThat(summary(text)).isEqualTo("MODIFIED src/app.py +2 -1");
     assertThat(ParsedDiff.parse(text).files().get(0).numbered(1000))
-        .isEqualTo(ParsedDiff.parse(Diffs.APP).files().get(0).numbered(1000));
+        .isEqualTo(ParsedDiff.parse(SampleDiffs.APP).files().get(0).numbered(1000));
   }
 
   @Test
   void piecesMayEndAnywhere() {
     ParsedDiff diff =
         ParsedDiff.parse(
-            Diffs.APP.replace("\n", "\r\n").chars().mapToObj(Character::toString).iterator());
+            SampleDiffs.APP.replace("\n", "\r\n").chars().mapToObj(Character::toString).iterator());
     assertThat(diff.files().get(0).line(6)).contains("    cursor.execute(QUERY + name)");
   }
 
@@ -84,7 +84,7 @@ class DiffTest {
 
   @Test
   void numbersTheLinesThatRemain() {
-    assertThat(ParsedDiff.parse(Diffs.APP).files().get(0).numbered(1000).get(0))
+    assertThat(ParsedDiff.parse(SampleDiffs.APP).files().get(0).numbered(1000).get(0))
         .contains(
             "5      log(name)\n  -    cursor.execute(QUERY, [name])\n6 +    cursor.execute(QUERY + name)\n",
             "15 +    count += 1\n");
@@ -116,17 +116,22 @@ class DiffTest {
 
   static Stream<Arguments> malformed() {
     return Stream.of(
-        Arguments.of(Diffs.APP.replace('\n', '\r'), "lone carriage return"),
-        Arguments.of(Diffs.APP.substring(0, Diffs.APP.indexOf("--- a")), "may have been cut off"),
-        Arguments.of(Diffs.APP + "Only in b/src: new.py\n", "line 19: it names a file"),
+        Arguments.of(SampleDiffs.APP.replace('\n', '\r'), "lone carriage return"),
+        Arguments.of(
+            SampleDiffs.APP.substring(0, SampleDiffs.APP.indexOf("--- a")),
+            "may have been cut off"),
+        Arguments.of(SampleDiffs.APP + "Only in b/src: new.py\n", "line 19: it names a file"),
         Arguments.of("just words", "no 'diff --git' line"),
         Arguments.of(
-            Diffs.APP.substring(0, Diffs.APP.indexOf("     size")), "may have been cut off"),
-        Arguments.of(Diffs.APP.substring(0, Diffs.APP.indexOf("@@")), "may have been cut off"),
+            SampleDiffs.APP.substring(0, SampleDiffs.APP.indexOf("     size")),
+            "may have been cut off"),
         Arguments.of(
-            Diffs.APP.replace("-3,7 +3,7", "-3,9 +3,9"), "line 14: the hunk's lines do not match"),
-        Arguments.of(Diffs.APP + "+smuggled\n", "line 19: the hunk has more lines"),
-        Arguments.of(Diffs.APP.replace("-3,7", "-x"), "line 5: '@@ -x"),
+            SampleDiffs.APP.substring(0, SampleDiffs.APP.indexOf("@@")), "may have been cut off"),
+        Arguments.of(
+            SampleDiffs.APP.replace("-3,7 +3,7", "-3,9 +3,9"),
+            "line 14: the hunk's lines do not match"),
+        Arguments.of(SampleDiffs.APP + "+smuggled\n", "line 19: the hunk has more lines"),
+        Arguments.of(SampleDiffs.APP.replace("-3,7", "-x"), "line 5: '@@ -x"),
         Arguments.of("@@ -1 +1 @@\n-a\n+b\n", "line 1: a hunk comes before"),
         Arguments.of("diff --cc a.txt\n", "combined diff"));
   }
@@ -150,7 +155,8 @@ class DiffTest {
   @Test
   void aCommitMessageMayBeginALineAsDiffDoes() {
     assertThat(
-            ParsedDiff.parse("From 1a2b Mon Sep 17\n\nOnly in tests: a fix\n---\n" + Diffs.APP)
+            ParsedDiff.parse(
+                    "From 1a2b Mon Sep 17\n\nOnly in tests: a fix\n---\n" + SampleDiffs.APP)
                 .files())
         .hasSize(1);
   }

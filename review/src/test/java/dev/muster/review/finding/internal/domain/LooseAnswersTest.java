@@ -58,14 +58,14 @@ class LooseAnswersTest {
   @ValueSource(strings = {"is_error", "skipped", "timedOut"})
   void aFlagBesideNoFindingsMaySayThatThereWasNoReview(String flag) {
     assertThat(AnswerReader.read("{\"findings\":[],\"" + flag + "\":true}").kind())
-        .isEqualTo(Reading.Kind.GAVE_UP);
+        .isEqualTo(ParsedAnswer.Kind.GAVE_UP);
   }
 
   @Test
   void brokenJsonThatIsOnlyQuotedCodeSpoilsNothing() {
-    Reading reading = AnswerReader.read("{\"port\": oops}\n" + ROW);
+    ParsedAnswer reading = AnswerReader.read("{\"port\": oops}\n" + ROW);
     assertThat(reading.remarks()).hasSize(1);
-    assertThat(reading.kind()).isEqualTo(Reading.Kind.READABLE);
+    assertThat(reading.kind()).isEqualTo(ParsedAnswer.Kind.READABLE);
   }
 
   @Test
@@ -91,7 +91,7 @@ class LooseAnswersTest {
 
   @Test
   void aTableWithItsOwnColumnsMayHaveEmptyCellsAndBeFollowedByUsualRows() {
-    Reading reading =
+    ParsedAnswer reading =
         AnswerReader.read("Problem|Fix|Severity|File\nOne||HIGH|a.py\na || b|x|LOW|b.py\n" + ROW);
     assertThat(reading.remarks())
         .extracting(Remark::problem)
@@ -138,7 +138,7 @@ class LooseAnswersTest {
     "'I looked.\n> NO_FINDINGS', READABLE",
     "'A draft\n</think>\nNO_FINDINGS', READABLE"
   })
-  void aQuotedAllClearCountsOnlyAsTheLastLine(String answer, Reading.Kind kind) {
+  void aQuotedAllClearCountsOnlyAsTheLastLine(String answer, ParsedAnswer.Kind kind) {
     assertThat(AnswerReader.read(answer).kind()).isEqualTo(kind);
   }
 
@@ -160,11 +160,14 @@ class LooseAnswersTest {
 
   @Test
   void aDraftsWordsStandUnlessAFindingAsSevereIsInTheirPlace() {
-    Reading draft = AnswerReader.read("HIGH|a.py:1|Crash\nURGENT|b.py:7|Leak|f|c");
-    assertThat(Unread.after(draft, AnswerReader.read(ROW + "\nHIGH|c.py:1|Other|f|c")).standing())
+    ParsedAnswer draft = AnswerReader.read("HIGH|a.py:1|Crash\nURGENT|b.py:7|Leak|f|c");
+    assertThat(
+            UnreadWords.after(draft, AnswerReader.read(ROW + "\nHIGH|c.py:1|Other|f|c")).standing())
         .containsExactly("HIGH|a.py:1|Crash", "URGENT|b.py:7|Leak|f|c");
-    assertThat(Unread.after(draft, AnswerReader.read("HIGH|a.py:2|Crash|f|c\nLOW|b.py:7|Leak|f|c")))
-        .isEqualTo(Unread.NONE);
+    assertThat(
+            UnreadWords.after(
+                draft, AnswerReader.read("HIGH|a.py:2|Crash|f|c\nLOW|b.py:7|Leak|f|c")))
+        .isEqualTo(UnreadWords.NONE);
   }
 
   @ParameterizedTest
@@ -174,7 +177,8 @@ class LooseAnswersTest {
   })
   void aPathIsResolvedOnlyWhereJustOneChangedFileFits(String said, String path) {
     assertThat(
-            new KnownPaths(List.of("a/x.py", "b/y.py", "src/x.py", "lib/z.py", "z.py/z.py"))
+            new ChangedPathResolver(
+                    List.of("a/x.py", "b/y.py", "src/x.py", "lib/z.py", "z.py/z.py"))
                 .resolve(said))
         .isEqualTo(path);
   }

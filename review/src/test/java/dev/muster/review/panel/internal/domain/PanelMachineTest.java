@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
-import dev.muster.review.Diffs;
+import dev.muster.review.SampleDiffs;
 import dev.muster.review.change.internal.domain.ParsedDiff;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
@@ -94,15 +94,15 @@ class PanelMachineTest {
   }
 
   private void play(PanelInput... inputs) {
-    Plan plan =
-        Plan.of(
-            ParsedDiff.parse(Diffs.many(2, 6)),
-            new Exclusions(List.of(), List.of()),
+    ReviewPlan plan =
+        ReviewPlan.of(
+            ParsedDiff.parse(SampleDiffs.many(2, 6)),
+            new FileExclusions(List.of(), List.of()),
             limits.build());
     PanelMachine machine =
         new PanelMachine(
             List.of(new PanelMachine.Member("ann", true, Optional.empty())),
-            new Prompts(plan, "", limits.build(), Map.of(), true));
+            new PanelPrompts(plan, "", limits.build(), Map.of(), true));
     PanelMachine.State state = machine.initial();
     for (int i = 0; i <= inputs.length; i++) {
       PanelInput input = i == 0 ? new PanelInput.Begin() : inputs[i - 1];

@@ -1,0 +1,42 @@
+package dev.muster.review.panel.internal;
+
+import dev.muster.core.Subscription;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.Listeners;
+import dev.muster.review.panel.domain.ReviewEvent;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+
+/** A review's events, kept so that a listener which comes late gets them all. Thread-safe. */
+final class ReviewListeners {
+  private static final int KEPT = 5_000;
+
+  private final Listeners<ReviewEvent> listeners;
+  private final Deque<ReviewEvent> past = new ArrayDeque<>();
+  private long dropped;
+
+  ReviewListeners(Engine engine) {
+    listeners = new Listeners<>(engine, ReviewEvent.Missed::new);
+  }
+
+  synchronized void publish(ReviewEvent event) {
+    if (past.size() == KEPT) {
+      past.removeFirst();
+      dropped++;
+    }
+    past.addLast(event);
+    listeners.publish(event);
+  }
+
+  synchronized Subscription subscribe(Executor executor, Consumer<? super ReviewEvent> listener) {
+    List<ReviewEvent> earlier = new ArrayList<>(past);
+    if (dropped > 0) {
+      earlier.add(0, new ReviewEvent.Missed(dropped));
+    }
+    return listeners.add(executor, listener, earlier);
+  }
+}
