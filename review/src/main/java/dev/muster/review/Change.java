@@ -4,12 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.checkout.internal.Checkout;
 import dev.muster.core.machine.internal.Preconditions;
+import dev.muster.review.change.domain.Diff;
 import dev.muster.review.change.internal.GitChangeReader;
 import dev.muster.review.change.internal.ResolvedChange;
-import dev.muster.review.change.internal.domain.ParsedDiff;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * What is to be reviewed. Immutable. Nothing is read until a review starts, and nothing in the
@@ -19,14 +20,14 @@ import java.util.function.Function;
  * for agents' configuration: that is as it was before the change.
  */
 public final class Change {
-  private interface Loader {
-    ResolvedChange load(Function<Path, Checkout> checkouts, Optional<Path> secrets);
+  private interface Resolver {
+    ResolvedChange resolve(Function<Path, Checkout> checkouts, Optional<Path> secrets);
   }
 
-  private final Loader loader;
+  private final Resolver resolver;
 
-  private Change(Loader loader) {
-    this.loader = loader;
+  private Change(Resolver resolver) {
+    this.resolver = resolver;
   }
 
   /** From one commit to another, as {@code git diff from to}. */
@@ -65,20 +66,12 @@ public final class Change {
    */
   public static Change diff(Path folder, String diff) {
     requireNonNull(diff, "diff");
-    Path root = folder.toAbsolutePath();
-    return new Change(
-        (checkouts, secrets) ->
-            ResolvedChange.handedOver(root, "the given diff", () -> ParsedDiff.parse(diff)));
+    return given(folder, "the given diff", () -> Diff.parse(diff));
   }
 
   /** As {@link #diff}, from a file. */
   public static Change diffFile(Path folder, Path file) {
-    Path root = folder.toAbsolutePath();
-    String description = file.toString();
-    return new Change(
-        (checkouts, secrets) ->
-            ResolvedChange.handedOver(
-                root, description, () -> ParsedDiff.of(ReviewFiles.diff(file))));
+    return given(folder, file.toString(), () -> ReviewFiles.diff(file));
   }
 
   /**
@@ -89,7 +82,12 @@ public final class Change {
    */
   public Change withSecrets(Path file) {
     Optional<Path> given = Optional.of(file.toAbsolutePath());
-    return new Change((checkouts, earlier) -> loader.load(checkouts, earlier.or(() -> given)));
+    return new Change((checkouts, earlier) -> resolver.resolve(checkouts, earlier.or(() -> given)));
+  }
+
+  private static Change given(Path folder, String description, Supplier<Diff> diff) {
+    Path root = folder.toAbsolutePath();
+    return new Change((checkouts, secrets) -> ResolvedChange.ofDiff(root, description, diff));
   }
 
   private static Change inGit(Path project, Function<GitChangeReader, ResolvedChange> read) {
@@ -98,7 +96,7 @@ public final class Change {
         (checkouts, secrets) -> read.apply(new GitChangeReader(folder, secrets, checkouts)));
   }
 
-  ResolvedChange load(Function<Path, Checkout> checkouts) {
-    return loader.load(checkouts, Optional.empty());
+  ResolvedChange resolve(Function<Path, Checkout> checkouts) {
+    return resolver.resolve(checkouts, Optional.empty());
   }
 }

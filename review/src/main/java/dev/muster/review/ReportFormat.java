@@ -2,6 +2,7 @@ package dev.muster.review;
 
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.report.internal.GitHubReport;
+import dev.muster.review.report.internal.GitLabReport;
 import dev.muster.review.report.internal.JsonReport;
 import dev.muster.review.report.internal.MarkdownReport;
 import dev.muster.review.report.internal.RdjsonReport;
@@ -54,9 +55,9 @@ public enum ReportFormat {
       case JSON -> JsonReport.write(report);
       case ROWS -> RowsReport.write(report);
       case SARIF -> SarifReport.write(report);
-      case GITHUB -> GitHubReport.write(report, most);
-      case RDJSON -> RdjsonReport.rdjson(report);
-      case GITLAB -> RdjsonReport.gitLab(report);
+      case GITHUB -> GitHubReport.write(report, most.forReport(report).name());
+      case RDJSON -> RdjsonReport.write(report);
+      case GITLAB -> GitLabReport.write(report);
     };
   }
 }

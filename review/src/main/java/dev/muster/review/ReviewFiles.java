@@ -9,25 +9,27 @@ import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.report.internal.JsonReportReader;
 import dev.muster.review.report.internal.ReportFolder;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Function;
 
 /**
  * Saves reviews, and reads what was saved. Every method blocks, and throws a {@link
- * MusterException} that names the file if it is missing, too large or malformed.
+ * MusterException} that names the file if it is missing, too large, malformed or not UTF-8.
  */
 public final class ReviewFiles {
   private ReviewFiles() {}
 
   /** Judges a saved answer. The file's name, less its extension, names the reviewer. */
   public static ReviewerResult answer(Path file) {
-    String text = ReviewInputFiles.read("the answer", file, ReviewerResult.MAX_ANSWER, true);
+    String text = ReviewInputFiles.text("the answer", file, ReviewerResult.MAX_ANSWER);
     String name = String.valueOf(file.getFileName());
     return ReviewerResult.of(
         name.lastIndexOf('.') > 0 ? name.substring(0, name.lastIndexOf('.')) : name, text);
   }
 
-  /** Reads a unified diff. */
+  /** Reads a unified diff, which may change files of any encoding. */
   public static Diff diff(Path file) {
     try {
       return ReviewInputFiles.diff(file);
@@ -42,18 +44,18 @@ public final class ReviewFiles {
    */
   public static List<Finding.Known> earlier(Path report) {
     return JsonReportReader.read(
-        "the earlier report", report, Set.of("findings", "unchecked"), true);
+        "the earlier report", report, List.of("findings", "unchecked"), true);
   }
 
   /** As {@link #earlier}, without those that are dismissed. */
   public static List<Finding.Known> open(Path report) {
-    return JsonReportReader.read("the report", report, Set.of("findings", "unchecked"), false);
+    return JsonReportReader.read("the report", report, List.of("findings", "unchecked"), false);
   }
 
   /** The findings of a {@link ReportFormat#JSON} report, to be dismissed. */
   public static List<Finding.Known> dismissed(Path report) {
     return JsonReportReader.read(
-        "the report of dismissed findings", report, Set.of("findings"), true);
+        "the report of dismissed findings", report, List.of("findings"), true);
   }
 
   /**
@@ -62,7 +64,7 @@ public final class ReviewFiles {
    * where a file of the user's has a report's name is refused.
    */
   public static void clear(Path folder) {
-    new ReportFolder(folder).clear();
+    reportFolder(folder, GitHubEvent.REQUEST_CHANGES).clear();
   }
 
   /**
@@ -75,6 +77,14 @@ public final class ReviewFiles {
 
   /** As {@link #write(ReviewReport, Path)}, with the most that GitHub's review may do. */
   public static void write(ReviewReport report, Path folder, GitHubEvent most) {
-    new ReportFolder(folder).write(report, most);
+    reportFolder(folder, most).write(report);
+  }
+
+  private static ReportFolder reportFolder(Path folder, GitHubEvent most) {
+    Map<String, Function<ReviewReport, String>> formats = new LinkedHashMap<>();
+    for (ReportFormat format : ReportFormat.values()) {
+      formats.put(format.fileName(), report -> format.write(report, most));
+    }
+    return new ReportFolder(folder, formats);
   }
 }

@@ -3,34 +3,27 @@ package dev.muster.review;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.machine.internal.Preconditions;
-import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionLimits;
-import dev.muster.review.change.internal.ResolvedChange;
 import dev.muster.review.change.internal.ReviewInputFiles;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.Severity;
 import dev.muster.review.finding.domain.Similarity;
 import dev.muster.review.panel.domain.ReviewLimits;
-import dev.muster.review.panel.internal.PreparedReview;
 import dev.muster.review.panel.internal.PromptFolder;
-import dev.muster.review.panel.internal.ReviewCheckout;
 import dev.muster.review.panel.internal.ReviewRequest;
 import dev.muster.review.panel.internal.domain.FileExclusions;
-import dev.muster.review.panel.internal.domain.InstructionTemplate;
-import dev.muster.review.panel.internal.domain.ReviewPlan;
-import dev.muster.review.panel.internal.domain.ReviewerInstructions;
+import dev.muster.review.panel.internal.domain.PathPattern;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 
 /** Who reviews, what they are told, and what passes. Immutable, and good for many reviews. */
 public final class ReviewOptions {
-  private static final int MOST_REVIEWERS = 64;
+  private static final int MAX_REVIEWERS = 64;
 
   private final List<Reviewer> reviewers;
   private final Severity failOn;
@@ -76,8 +69,8 @@ public final class ReviewOptions {
             .sessionLimits(sessionLimits)
             .scope(scope);
     builder.reviewers.addAll(reviewers);
-    builder.excluded.addAll(exclusions.left());
-    builder.included.addAll(exclusions.kept());
+    builder.excluded.addAll(exclusions.excluded());
+    builder.included.addAll(exclusions.included());
     builder.guidelines.addAll(guidelines);
     builder.prompts = prompts;
     builder.quorum = quorum;
@@ -86,9 +79,13 @@ public final class ReviewOptions {
 
   ReviewRequest request(Change change) {
     return new ReviewRequest(
-        reviewers.stream().map(Reviewer::member).toList(),
+        change::resolve,
+        reviewers.stream().map(reviewer -> reviewer.setup(sessionLimits)).toList(),
         limits,
-        (id, checkout) -> brief(id, change, checkout),
+        exclusions,
+        prompts,
+        scope,
+        guidelines,
         this::aggregator);
   }
 
@@ -103,38 +100,11 @@ public final class ReviewOptions {
     return aggregator;
   }
 
-  private List<String> names() {
-    return reviewers.stream().map(Reviewer::name).toList();
-  }
-
-  private PreparedReview brief(String id, Change change, ReviewCheckout checkout) {
-    PromptFolder folder =
-        prompts.map(path -> PromptFolder.read(path, names())).orElseGet(PromptFolder::none);
-    String rules = String.join("\n\n", guidelines.stream().map(Supplier::get).toList());
-    ResolvedChange loaded = change.load(checkout::of);
-    ReviewCheckout.Place place = checkout.fill(loaded);
-    List<SessionOptions> sessions = new ArrayList<>();
-    for (Reviewer reviewer : reviewers) {
-      Optional<InstructionTemplate> own = reviewer.prompt().or(() -> folder.of(reviewer.name()));
-      sessions.add(
-          reviewer
-              .session(place.folder())
-              .team("review-" + id)
-              .limits(sessionLimits)
-              .instructions(
-                  ReviewerInstructions.of(reviewer.name(), folder.base(), own, scope, rules)
-                      + ReviewerInstructions.aboutFilesFromBase(place.fromBase()))
-              .build());
-    }
-    return new PreparedReview(
-        loaded, ReviewPlan.of(loaded.diff(), exclusions, limits), sessions, place);
-  }
-
   /** Builds options. Not thread-safe. */
   public static final class Builder {
     private final List<Reviewer> reviewers = new ArrayList<>();
-    private final List<Pattern> excluded = new ArrayList<>();
-    private final List<Pattern> included = new ArrayList<>();
+    private final List<PathPattern> excluded = new ArrayList<>();
+    private final List<PathPattern> included = new ArrayList<>();
     private final List<Supplier<String>> guidelines = new ArrayList<>();
     private Severity failOn = Severity.HIGH;
     private OptionalInt quorum = OptionalInt.empty();
@@ -221,23 +191,27 @@ public final class ReviewOptions {
       return this;
     }
 
-    /** Adds the rules in a file of at most 256 KB, which is read when a review starts. */
+    /** Adds the rules in a UTF-8 file of at most 256 KB, which is read when a review starts. */
     public Builder guidelinesFile(Path file) {
       requireNonNull(file, "file");
-      guidelines.add(
-          () -> ReviewInputFiles.read("the guidelines file", file, PromptFolder.LIMIT, true));
+      guidelines.add(() -> ReviewInputFiles.text("the guidelines file", file, PromptFolder.LIMIT));
       return this;
     }
 
-    /** Leaves out the files that match a pattern with {@code *}, {@code **} and {@code ?}. */
+    /**
+     * Leaves out the files that match a pattern with {@code *}, {@code **} and {@code ?}. Any other
+     * character, such as a bracket, stands for itself.
+     *
+     * @throws IllegalArgumentException if the pattern is malformed, as {@code a//b} is
+     */
     public Builder exclude(String glob) {
-      excluded.add(FileExclusions.glob(glob));
+      excluded.add(PathPattern.parse(glob));
       return this;
     }
 
     /** Has the matching files reviewed even if they would be excluded, as a lock file is. */
     public Builder include(String glob) {
-      included.add(FileExclusions.glob(glob));
+      included.add(PathPattern.parse(glob));
       return this;
     }
 
@@ -246,9 +220,9 @@ public final class ReviewOptions {
      * a quorum that the panel cannot reach.
      */
     public ReviewOptions build() {
-      Preconditions.between(1, MOST_REVIEWERS, "the number of reviewers", reviewers.size());
+      Preconditions.between(1, MAX_REVIEWERS, "the number of reviewers", reviewers.size());
       ReviewOptions options = new ReviewOptions(this);
-      options.aggregator().build().check(options.names());
+      options.aggregator().build().check(reviewers.stream().map(Reviewer::name).toList());
       return options;
     }
   }

@@ -6,15 +6,24 @@ import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.files.internal.OwnerOnly;
 import dev.muster.core.files.internal.TempFolder;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.process.internal.ProcessRecords;
 import dev.muster.core.session.Sessions;
+import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.review.change.spi.DiffStore;
 import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.panel.internal.PanelResources;
+import dev.muster.review.panel.internal.ReviewDriver;
+import dev.muster.review.panel.internal.ReviewRequest;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
@@ -32,19 +41,30 @@ import java.util.function.Supplier;
  * <p>For answers that you already have, use {@link ReviewAggregator} alone.
  */
 public final class ReviewPanel implements AutoCloseable {
-  private final Engine engine;
-  private final Checkouts checkouts;
-  private final PanelResources reviews;
+  private final PanelResources resources;
   private final Optional<Path> state;
+
+  /** Its lock also guards {@link #closed}. */
+  private final Set<ReviewDriver> running = Collections.synchronizedSet(new LinkedHashSet<>());
+
+  private boolean closed;
 
   private ReviewPanel(Builder builder) {
     state = builder.state;
     state.ifPresent(OwnerOnly::restrictState);
     Optional<ProcessRecords> processes = state.map(ProcessRecords::new);
     processes.ifPresent(ProcessRecords::endAbandoned);
-    engine = builder.parts.start();
-    checkouts = builder.state.map(Checkouts::in).orElseGet(Checkouts::temporary);
-    reviews = new PanelResources(engine, builder.store, checkouts, builder.checkouts, processes);
+    Engine engine = builder.parts.start();
+    Checkouts checkouts = state.map(Checkouts::in).orElseGet(Checkouts::temporary);
+    engine.onError(cause -> List.copyOf(running).forEach(review -> review.failAfterError(cause)));
+    resources =
+        new PanelResources(
+            engine,
+            new SessionRegistry(engine),
+            builder.store,
+            checkouts,
+            builder.checkouts,
+            processes);
   }
 
   public static Builder builder() {
@@ -57,7 +77,17 @@ public final class ReviewPanel implements AutoCloseable {
    * @throws IllegalStateException after {@link #close}
    */
   public Review start(Change change, ReviewOptions options) {
-    return reviews.start(options.request(requireNonNull(change, "change")));
+    ReviewRequest request = options.request(requireNonNull(change, "change"));
+    synchronized (running) {
+      if (closed) {
+        throw new IllegalStateException("this review panel is closed");
+      }
+      ReviewDriver review = new ReviewDriver(resources, request);
+      running.add(review);
+      review.ended().whenComplete((report, failure) -> running.remove(review));
+      review.start();
+      return review;
+    }
   }
 
   /**
@@ -66,7 +96,15 @@ public final class ReviewPanel implements AutoCloseable {
    */
   @Override
   public void close() {
-    engine.closeAfter(reviews.shutDown(), checkouts::close);
+    synchronized (running) {
+      closed = true;
+    }
+    List<ReviewDriver> reviews = List.copyOf(running);
+    reviews.forEach(ReviewDriver::cancel);
+    CompletableFuture<Void> ended =
+        Futures.allSettled(reviews.stream().map(ReviewDriver::ended).toList())
+            .thenCompose(settled -> resources.sessions().shutDown());
+    resources.engine().closeAfter(ended, resources.checkouts()::close);
     // For what the host has put there meanwhile, such as reports.
     state.ifPresent(OwnerOnly::restrictState);
   }

@@ -6,7 +6,9 @@ import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.core.text.internal.Names;
+import dev.muster.review.panel.internal.ReviewRequest;
 import dev.muster.review.panel.internal.domain.InstructionTemplate;
 import dev.muster.review.panel.internal.domain.PanelMachine;
 import java.nio.file.Path;
@@ -54,18 +56,16 @@ public final class Reviewer {
     return name;
   }
 
-  Optional<InstructionTemplate> prompt() {
-    return prompt;
+  ReviewRequest.ReviewerSetup setup(SessionLimits limits) {
+    return new ReviewRequest.ReviewerSetup(
+        new PanelMachine.Member(name, tools, lane), prompt, folder -> session(folder, limits));
   }
 
-  PanelMachine.Member member() {
-    return new PanelMachine.Member(name, tools, lane);
-  }
-
-  SessionOptions.Builder session(Path folder) {
+  private SessionOptions.Builder session(Path folder, SessionLimits limits) {
     SessionOptions.Builder options =
         SessionOptions.builder(name, agent, folder)
-            .permissions(tools ? PermissionPolicy.READ_ONLY : PermissionPolicy.NO_TOOLS);
+            .permissions(tools ? PermissionPolicy.READ_ONLY : PermissionPolicy.NO_TOOLS)
+            .limits(limits);
     model.ifPresent(options::model);
     return options;
   }

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.checkout.internal.Checkout;
 import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.git.internal.Git;
 import dev.muster.review.change.internal.ResolvedChange;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -50,12 +52,13 @@ class GitChangesTest {
         "--message=" + path);
   }
 
-  private ResolvedChange load(Change change) {
-    return change.load(Checkouts.in(state)::lend);
+  private ResolvedChange resolve(Change change) {
+    Map<Path, Checkout> lent = new HashMap<>();
+    return change.resolve(folder -> lent.computeIfAbsent(folder, Checkouts.in(state)::lend));
   }
 
   private List<String> files(Change change) {
-    return load(change).diff().files().stream()
+    return resolve(change).diff().files().stream()
         .map(file -> file.kind() + " " + file.path())
         .toList();
   }
@@ -112,7 +115,7 @@ class GitChangesTest {
     write("b/new.txt", "one\n\ntwo\nthree\nfour\nfive\n");
 
     assertThat(files(Change.uncommitted(project))).containsExactly("RENAMED b/new.txt");
-    assertThat(load(Change.uncommitted(project)).diff().files().get(0).line(3)).contains("two");
+    assertThat(resolve(Change.uncommitted(project)).diff().files().get(0).line(3)).contains("two");
   }
 
   @Test
@@ -125,12 +128,12 @@ class GitChangesTest {
     write("new.py", "print('new')\n");
     write(".history/new_1.py", "print('new')\n");
 
-    ResolvedChange loaded = load(Change.uncommitted(project));
-    assertThat(loaded.diff().paths()).containsExactly(".env.bak", "app.py", "new.py");
-    assertThat(loaded.diff().files().get(0).isOpaque()).isTrue();
-    assertThat(loaded.diff().files().get(0).line(1)).isEmpty();
-    assertThat(loaded.diff().files().get(1).line(1)).contains("connect('[a secret, left out]')");
-    assertThat(loaded.sides().in(Checkouts.in(state).lend(project)).notices())
+    ResolvedChange change = resolve(Change.uncommitted(project));
+    assertThat(change.diff().paths()).containsExactly(".env.bak", "app.py", "new.py");
+    assertThat(change.diff().files().get(0).isOpaque()).isTrue();
+    assertThat(change.diff().files().get(0).line(1)).isEmpty();
+    assertThat(change.diff().files().get(1).line(1)).contains("connect('[a secret, left out]')");
+    assertThat(change.treesIn(Checkouts.in(state).lend(project)).notices())
         .singleElement()
         .asString()
         .endsWith("kept from the reviewers: .env.bak");
@@ -150,7 +153,11 @@ class GitChangesTest {
     assertThat(files(Change.branch(project, "main", "topic")))
         .containsExactly("ADDED dist/hook.js", "MODIFIED leak");
     assertThat(
-            load(Change.branch(project, "main", "topic")).diff().file("leak").orElseThrow().line(1))
+            resolve(Change.branch(project, "main", "topic"))
+                .diff()
+                .file("leak")
+                .orElseThrow()
+                .line(1))
         .isEmpty();
   }
 
@@ -166,7 +173,7 @@ class GitChangesTest {
   void anUnknownBaseIsNamed(String base) throws IOException {
     commit("a.txt", "one\n");
 
-    assertThatThrownBy(() -> load(Change.since(project, base)))
+    assertThatThrownBy(() -> resolve(Change.since(project, base)))
         .isInstanceOf(MusterException.class)
         .hasMessageContaining("unknown base '" + base + "'");
   }

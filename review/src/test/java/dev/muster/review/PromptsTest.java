@@ -19,6 +19,8 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class PromptsTest extends PanelFixture {
+  private static final String NOT_UTF_8 = "cannot be read: it is not UTF-8 text; save it as UTF-8";
+
   @TempDir Path prompts;
 
   private static String instructions(ScriptedAgent agent) {
@@ -64,13 +66,29 @@ class PromptsTest extends PanelFixture {
     assertThat(prompt(ann, 0)).contains(ReviewerResult.answerFormat());
   }
 
+  @Test
+  void bracesAroundAPlaceAreTextAndItsNameHasAnyLetterCase() {
+    ScriptedAgent agent =
+        reviewer(
+            "ann",
+            ScriptedAgent.of(CLEAN),
+            builder -> builder.prompt("{ {{Reviewer}}} {\\{{scope}} \\{{{SCOPE}} $1 \\n <&>"));
+    options.scope("speed");
+    review(SampleDiffs.APP);
+
+    assertThat(instructions(agent))
+        .containsSubsequence("\n{ ann} {{{scope}} {{{SCOPE}} $1 \\n <&>\n", "meant to do\n\nspeed");
+  }
+
   static Stream<Arguments> broken() {
     return Stream.of(
         Arguments.of("Fine.\nMind {{scpoe}}", "is broken at line 2: '{{scpoe}}' is unknown"),
         Arguments.of("Mind {{scope", "is broken at line 1: '{{' is not closed"),
+        Arguments.of("{{#scope}}x{{/scope}}", "is broken at line 1: '{{#scope}}' is unknown"),
+        Arguments.of("{{brace}}", "is broken at line 1: '{{brace}}' is unknown"),
         Arguments.of(" \n", "is empty"),
-        Arguments.of("caf\u00e9 au lait", "is not UTF-8"),
-        Arguments.of("a\0b", "is not text"),
+        Arguments.of("caf\u00e9 au lait", NOT_UTF_8),
+        Arguments.of("a\0b", NOT_UTF_8),
         Arguments.of("x".repeat(300_000), "is larger than the limit of 256 KB"));
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.MusterException;
+import dev.muster.review.change.internal.domain.ParsedDiff;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewReport;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ReviewFilesTest {
@@ -31,8 +33,8 @@ class ReviewFilesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"UTF-8", "UTF-16", "x-UTF-16LE-BOM", "windows-1252"})
-  void anAnswerReadsTheSameInAnyEncoding(String charset) throws IOException {
+  @ValueSource(strings = {"UTF-8", "UTF-16", "x-UTF-16LE-BOM", "X-UTF-32LE-BOM"})
+  void anAnswerReadsTheSameInAnyUnicode(String charset) throws IOException {
     Path file =
         Files.writeString(
             folder.resolve("gpt-4.1.txt"), "A title\r\n" + ROW + "\r\n", Charset.forName(charset));
@@ -41,6 +43,33 @@ class ReviewFilesTest {
     assertThat(ReviewFiles.answer(file).remarks())
         .isEqualTo(ReviewerResult.of("x", ROW).remarks())
         .hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"windows-1252", "UTF-16LE"})
+  void anAnswerInAnotherEncodingIsRefusedByName(String charset) throws IOException {
+    Path file = Files.writeString(folder.resolve("ann.txt"), ROW, Charset.forName(charset));
+
+    assertThatThrownBy(() -> ReviewFiles.answer(file))
+        .isInstanceOf(MusterException.class)
+        .hasMessageContaining(file.toString())
+        .hasMessageEndingWith("save it as UTF-8");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "UTF-8, é",
+    "UTF-16, é",
+    "x-UTF-16LE-BOM, é",
+    "X-UTF-32BE-BOM, é",
+    "ISO-8859-1, \uFFFD"
+  })
+  void aDiffIsReadWhateverTheEncodingOfItsFiles(String charset, String shown) throws IOException {
+    String diff = "--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-tea()\n+café()\n";
+    Path file = Files.writeString(folder.resolve("a.diff"), diff, Charset.forName(charset));
+
+    assertThat(ParsedDiff.of(ReviewFiles.diff(file)).file("a.py").orElseThrow().line(1))
+        .contains("caf" + shown + "()");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.TempFolder;
+import dev.muster.core.internal.Failures;
 import dev.muster.review.change.spi.DiffStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +32,7 @@ public final class FolderDiffStore implements DiffStore {
       Files.write(file, text.getBytes(UTF_8));
     } catch (IOException e) {
       throw new MusterException(
-          "the reviewers' copy of the diff cannot be written: " + ReviewInputFiles.cause(e), e);
+          "the reviewers' copy of the diff cannot be written: " + Failures.describe(e), e);
     }
     return file.toString();
   }

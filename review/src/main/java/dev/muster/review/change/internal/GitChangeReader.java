@@ -11,6 +11,7 @@ import dev.muster.core.git.internal.ReviewDiff;
 import dev.muster.core.git.internal.Revisions;
 import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.git.internal.TreeChanges;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.review.change.domain.Diff;
 import dev.muster.review.change.internal.domain.ParsedDiff;
@@ -21,7 +22,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Asks git for a diff, and writes nothing in the repository. Every call blocks. */
 public final class GitChangeReader {
@@ -31,16 +31,16 @@ public final class GitChangeReader {
   private final Secrets secrets;
 
   /** Whether the secrets are a run's, which has already left them out of its work. */
-  private final boolean ofRun;
+  private final boolean secretsAreARuns;
 
   private final Function<Path, Checkout> checkouts;
-  private @Nullable Checkout lent;
 
   /**
-   * @param stored the file of a run's secrets
-   * @param checkouts gives the checkout of a folder, whose objects hold whatever has to be stored
+   * @param secretsFile the file of a run's secrets
+   * @param checkouts gives the one checkout of a folder, whose objects hold what has to be stored
    */
-  public GitChangeReader(Path folder, Optional<Path> stored, Function<Path, Checkout> checkouts) {
+  public GitChangeReader(
+      Path folder, Optional<Path> secretsFile, Function<Path, Checkout> checkouts) {
     ResolvedChange.requireFolder(folder);
     Git here = Git.find(folder);
     Git.Output top = here.attempt("rev-parse", "--show-toplevel");
@@ -51,16 +51,18 @@ public final class GitChangeReader {
     git = here.in(root);
     revisions = new Revisions(git);
     secrets =
-        stored.map(GitChangeReader::read).orElseGet(() -> Secrets.ignoredIn(git, root, List.of()));
-    ofRun = stored.isPresent();
+        secretsFile
+            .map(GitChangeReader::readSecrets)
+            .orElseGet(() -> Secrets.ignoredIn(git, root, List.of()));
+    secretsAreARuns = secretsFile.isPresent();
     this.checkouts = checkouts;
   }
 
-  private static Secrets read(Path file) {
+  private static Secrets readSecrets(Path file) {
     try {
       return Secrets.read(file).orElseThrow(() -> new MusterException(file + " is missing"));
     } catch (IOException e) {
-      throw new MusterException(file + " cannot be read: " + ReviewInputFiles.cause(e), e);
+      throw new MusterException(file + " cannot be read: " + Failures.describe(e), e);
     }
   }
 
@@ -85,7 +87,7 @@ public final class GitChangeReader {
         head.isEmpty() && base.equals("HEAD")
             ? git.run("hash-object", "-t", "tree", "--stdin").text()
             : revisions.forkPoint(base, revisions.commit("commit", "HEAD"));
-    Checkout checkout = checkout();
+    Checkout checkout = checkouts.apply(root);
     try {
       Checkout.Recorded files = checkout.record(secrets);
       return load(
@@ -93,18 +95,11 @@ public final class GitChangeReader {
           secrets,
           files.leftOut(),
           base.equals("HEAD") ? "the uncommitted work" : "the changes since " + base,
-          new ResolvedChange.Sides(from, files.tree(), head, List.of()),
+          new ResolvedChange.Trees(from, files.tree(), head, List.of()),
           new ReviewDiff(checkout.git()).inOtherRepositories());
     } catch (IOException e) {
-      throw new MusterException("git's index cannot be copied: " + ReviewInputFiles.cause(e), e);
+      throw new MusterException("git's index cannot be copied: " + Failures.describe(e), e);
     }
-  }
-
-  private Checkout checkout() {
-    if (lent == null) {
-      lent = checkouts.apply(root);
-    }
-    return lent;
   }
 
   private ResolvedChange between(String from, String to, String description) {
@@ -114,7 +109,7 @@ public final class GitChangeReader {
         secrets.elsewhere(),
         List.of(),
         description,
-        new ResolvedChange.Sides(from, to, Optional.of(to), List.of()),
+        new ResolvedChange.Trees(from, to, Optional.of(to), List.of()),
         List.of());
   }
 
@@ -126,52 +121,49 @@ public final class GitChangeReader {
       Secrets rule,
       List<GitPath> leftOut,
       String description,
-      ResolvedChange.Sides sides,
-      List<GitPath> elsewhere) {
+      ResolvedChange.Trees trees,
+      List<GitPath> inOtherRepositories) {
     String messages =
         secrets.maskKeys(
-            sides.head().map(head -> revisions.messages(sides.before(), head)).orElse(""));
+            trees.head().map(head -> revisions.messages(trees.before(), head)).orElse(""));
     List<TreeChanges.Entry> found =
-        new TreeChanges(runner).coveredBy(rule, sides.before(), sides.after());
+        new TreeChanges(runner).coveredBy(rule, trees.before(), trees.after());
     if (found.isEmpty() && leftOut.isEmpty()) {
-      return new ResolvedChange(
-          diff(runner, sides, elsewhere), messages, root, description, any -> sides, sides.head());
+      ParsedDiff diff = diff(runner, trees, inOtherRepositories);
+      return new ResolvedChange(diff, messages, root, description, Optional.of(trees));
     }
-    Checkout checkout = checkout();
-    List<GitPath> kept =
+    Checkout checkout = checkouts.apply(root);
+    List<GitPath> secretPaths =
         Stream.concat(leftOut.stream(), found.stream().map(TreeChanges.Entry::path))
             .distinct()
             .toList();
-    ResolvedChange.Sides without =
-        new ResolvedChange.Sides(
-            sides.before(),
-            checkout.edit(sides.after(), TreeChanges.undoing(found)),
-            sides.head(),
+    ResolvedChange.Trees withoutSecrets =
+        new ResolvedChange.Trees(
+            trees.before(),
+            checkout.edit(trees.after(), TreeChanges.undoing(found)),
+            trees.head(),
             List.of(
                 "files that were ignored, or are copies of such, are kept from the reviewers: "
-                    + Excerpts.some(kept.stream().map(GitPath::toString).toList())));
+                    + Excerpts.some(secretPaths.stream().map(GitPath::toString).toList())));
     List<GitPath> withheld =
-        ofRun ? elsewhere : Stream.concat(elsewhere.stream(), kept.stream()).toList();
-    return new ResolvedChange(
-        diff(checkout.git(), without, withheld),
-        messages,
-        root,
-        description,
-        any -> without,
-        sides.head());
+        secretsAreARuns
+            ? inOtherRepositories
+            : Stream.concat(inOtherRepositories.stream(), secretPaths.stream()).toList();
+    ParsedDiff diff = diff(checkout.git(), withoutSecrets, withheld);
+    return new ResolvedChange(diff, messages, root, description, Optional.of(withoutSecrets));
   }
 
   /** Through a file, so that the heap holds the diff once. */
-  private ParsedDiff diff(Git runner, ResolvedChange.Sides sides, List<GitPath> withheld) {
+  private ParsedDiff diff(Git runner, ResolvedChange.Trees trees, List<GitPath> withheld) {
     try (TempFolder scratch = TempFolder.in(TempFolder.systemFolder(), "muster-review-")) {
       Path file = scratch.path().resolve("diff");
-      new ReviewDiff(runner).write(file, sides.before(), sides.after(), withheld);
+      new ReviewDiff(runner).write(file, trees.before(), trees.after(), withheld);
       if (!secrets.keys().isEmpty() && Files.size(file) <= Diff.MAX_SIZE) {
         Files.writeString(file, secrets.maskKeys(Files.readString(file, ISO_8859_1)), ISO_8859_1);
       }
       return ReviewInputFiles.diff(file);
     } catch (IOException e) {
-      throw new MusterException("the diff cannot be read: " + ReviewInputFiles.cause(e), e);
+      throw new MusterException("the diff cannot be read: " + Failures.describe(e), e);
     }
   }
 }

@@ -22,9 +22,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Finds the two sides of a diff that a host handed over, whether its folder has it applied or not.
- * A file that fits neither side stays as it is after the change, and is absent before it, so no
- * configuration of unknown origin is loaded. Every call blocks.
+ * Builds the trees on the two sides of a diff that a host handed over, whether its folder has it
+ * applied or not. A file that fits neither side stays as it is after the change, and is absent
+ * before it, so no configuration of unknown origin is loaded. Every call blocks.
  */
 final class GivenDiffTrees {
   private static final String PLAIN_FILE = "100644";
@@ -40,20 +40,20 @@ final class GivenDiffTrees {
     this.git = checkout.git();
   }
 
-  ResolvedChange.Sides sides(ParsedDiff diff) throws IOException {
+  ResolvedChange.Trees build(ParsedDiff diff) throws IOException {
     List<String> notices = new ArrayList<>();
-    String found;
+    String folderTree;
     try {
-      found = checkout.record(checkout.findSecrets()).tree();
+      folderTree = checkout.record(checkout.findSecrets()).tree();
     } catch (MusterException tooLarge) {
       notices.add("reviewers could open only the diff's new files, since " + tooLarge.getMessage());
-      found = git.run("mktree").text();
+      folderTree = git.run("mktree").text();
     }
-    for (GitPath entry : git.run("ls-tree", "-r", "-z", found).paths()) {
+    for (GitPath entry : git.run("ls-tree", "-r", "-z", folderTree).paths()) {
       String[] fields = entry.name().split("[ \t]", 4);
       modes.put(fields[3], fields[0]);
     }
-    String nothing = "0 " + "0".repeat(found.length());
+    String removal = "0 " + "0".repeat(folderTree.length());
     List<String> unfit = new ArrayList<>();
     List<String> configuration =
         modes.keySet().stream().filter(AgentConfiguration::includes).toList();
@@ -62,17 +62,20 @@ final class GivenDiffTrees {
         // The diff may have been made in a folder above this one, or below it.
         configuration.stream()
             .filter(path -> path.endsWith("/" + file.path()) || file.path().endsWith("/" + path))
-            .forEach(path -> before.add(GitPath.named(nothing + "\t" + path)));
+            .forEach(path -> before.add(GitPath.named(removal + "\t" + path)));
       }
-      Optional<FileVersions> sides = FileVersions.of(file, this::read);
-      if (sides.isEmpty()) {
-        before.add(GitPath.named(nothing + "\t" + file.path()));
+      Optional<FileVersions> versions = FileVersions.of(file, this::read);
+      if (versions.isEmpty()) {
+        before.add(GitPath.named(removal + "\t" + file.path()));
         if (!file.isOpaque()) {
           unfit.add(file.path());
         }
       } else {
-        List<GitPath> other = sides.get().applied() ? before : after;
-        sides.get().otherSide().forEach((path, text) -> other.add(entry(path, text, nothing)));
+        List<GitPath> other = versions.get().applied() ? before : after;
+        versions
+            .get()
+            .otherVersion()
+            .forEach((path, text) -> other.add(entry(path, text, removal)));
       }
     }
     if (!unfit.isEmpty()) {
@@ -82,9 +85,9 @@ final class GivenDiffTrees {
               + " in the folder, so what reviewers could open may differ from it");
     }
     Git.Output head = git.attempt("rev-parse", "--quiet", "--verify", "HEAD^{commit}");
-    return new ResolvedChange.Sides(
-        checkout.edit(found, before),
-        checkout.edit(found, after),
+    return new ResolvedChange.Trees(
+        checkout.edit(folderTree, before),
+        checkout.edit(folderTree, after),
         Optional.of(head.text()).filter(commit -> head.succeeded()),
         notices);
   }
@@ -102,12 +105,12 @@ final class GivenDiffTrees {
   }
 
   /** Git passes over a path that leaves the folder or enters its own. */
-  private GitPath entry(String path, Optional<String> text, String nothing) {
+  private GitPath entry(String path, Optional<String> text, String removal) {
     String object =
         text.map(
                 content -> git.feed(content.getBytes(UTF_8), "hash-object", "-w", "--stdin").text())
             .map(blob -> (isFile(path) ? modes.get(path) : PLAIN_FILE) + " " + blob)
-            .orElse(nothing);
+            .orElse(removal);
     return GitPath.named(object + "\t" + path);
   }
 }

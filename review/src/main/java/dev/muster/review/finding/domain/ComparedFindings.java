@@ -32,8 +32,8 @@ record ComparedFindings(List<Finding> findings, List<Finding.Known> gone) {
     Set<String> earlierOnes = Set.copyOf(left.keySet());
     RemarkPairing pairing = new RemarkPairing(now, List.copyOf(left.values()), lines, similarity);
     Map<Integer, String> inherited = new HashMap<>();
-    for (RemarkPairing.Pair pair : pairing.bestFirst(each -> score(each, pairing.evidence()))) {
-      String fingerprint = pair.then().known().fingerprint();
+    for (RemarkPairing.Pair pair : pairing.bestFirst(each -> score(each, pairing.scorer()))) {
+      String fingerprint = pair.earlier().known().fingerprint();
       if (!inherited.containsKey(pair.now().finding()) && left.remove(fingerprint) != null) {
         inherited.put(pair.now().finding(), fingerprint);
       }
@@ -61,19 +61,19 @@ record ComparedFindings(List<Finding> findings, List<Finding.Known> gone) {
             .toList());
   }
 
-  private static double score(RemarkPairing.Pair pair, RemarkScorer evidence) {
+  private static double score(RemarkPairing.Pair pair, RemarkScorer scorer) {
     int distance = pair.distance().orElse(0);
-    boolean found = pair.then().code() == RemarkPairing.Code.FOUND;
+    boolean found = pair.earlier().lineStatus() == RemarkPairing.LineStatus.FOUND;
     if (!found && pair.sameFingerprint()) {
       return 3;
     }
-    if (distance > (found ? RemarkScorer.NEAR_LINES : RemarkPairing.MOST_SHIFT)) {
+    if (distance > (found ? RemarkScorer.NEAR_LINES : RemarkPairing.MAX_SHIFT)) {
       return 0;
     }
     if (pair.sameFingerprint() || pair.sameWords()) {
       return 2;
     }
-    double score = evidence.score(pair.now().id(), pair.then().id(), pair.gap());
-    return score >= evidence.threshold() ? score : 0;
+    double score = scorer.score(pair.now().id(), pair.earlier().id(), pair.gap());
+    return score >= scorer.threshold() ? score : 0;
   }
 }

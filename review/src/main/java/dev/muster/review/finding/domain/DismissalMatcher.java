@@ -38,13 +38,13 @@ final class DismissalMatcher {
     Set<Use> uses = new HashSet<>();
     Map<Integer, Integer> answersFor = new HashMap<>();
     int[] sources = new int[findings.size()];
-    for (RemarkPairing.Pair pair : pairing.bestFirst(each -> score(each, pairing.evidence()))) {
-      RemarkPairing.Side now = pair.now();
+    for (RemarkPairing.Pair pair : pairing.bestFirst(each -> score(each, pairing.scorer()))) {
+      RemarkPairing.PlacedRemark now = pair.now();
       if (!matched.contains(now.id())
-          && answersFor.getOrDefault(pair.then().id(), now.finding()) == now.finding()
-          && uses.add(new Use(pair.then().finding(), now.reviewer()))) {
+          && answersFor.getOrDefault(pair.earlier().id(), now.finding()) == now.finding()
+          && uses.add(new Use(pair.earlier().finding(), now.reviewer()))) {
         matched.add(now.id());
-        answersFor.put(pair.then().id(), now.finding());
+        answersFor.put(pair.earlier().id(), now.finding());
         sources[now.finding()]++;
       }
     }
@@ -56,36 +56,36 @@ final class DismissalMatcher {
     return marked;
   }
 
-  private static double score(RemarkPairing.Pair pair, RemarkScorer evidence) {
-    if (!pair.then().known().severity().isAtLeast(pair.now().severity()) || !samePlace(pair)) {
+  private static double score(RemarkPairing.Pair pair, RemarkScorer scorer) {
+    if (!pair.earlier().known().severity().isAtLeast(pair.now().severity()) || !samePlace(pair)) {
       return 0;
     }
     int now = pair.now().id();
-    int then = pair.then().id();
+    int earlier = pair.earlier().id();
     if (pair.sameWords()) {
       // Numbers are not among those words, and port 80 is not port 22.
-      return evidence.contrast(now, then, pair.gap()) ? 0 : 2;
+      return scorer.contrast(now, earlier, pair.gap()) ? 0 : 2;
     }
-    double score = evidence.score(now, then, pair.gap());
+    double score = scorer.score(now, earlier, pair.gap());
     boolean doubt =
-        score < SCORE * evidence.threshold()
-            || evidence.wording(now, then) < WORDING * evidence.threshold()
-            || evidence.contrast(now, then, pair.gap())
-            || evidence.addsAClause(now, then);
+        score < SCORE * scorer.threshold()
+            || scorer.wording(now, earlier) < WORDING * scorer.threshold()
+            || scorer.contrast(now, earlier, pair.gap())
+            || scorer.addsAClause(now, earlier);
     return doubt ? 0 : score;
   }
 
   private static boolean samePlace(RemarkPairing.Pair pair) {
     Location now = pair.now().at();
-    Location then = pair.then().at();
-    if (!now.file().equals(then.file())
-        || ((now.line() == 0) != (then.line() == 0) && !pair.sameFingerprint())) {
+    Location earlier = pair.earlier().at();
+    if (!now.file().equals(earlier.file())
+        || ((now.line() == 0) != (earlier.line() == 0) && !pair.sameFingerprint())) {
       return false;
     }
     int distance = pair.distance().orElse(0);
-    return switch (pair.then().code()) {
+    return switch (pair.earlier().lineStatus()) {
       case FOUND -> distance == 0;
-      case UNKNOWN -> distance <= RemarkPairing.MOST_SHIFT;
+      case UNKNOWN -> distance <= RemarkPairing.MAX_SHIFT;
       case LOST -> false;
     };
   }

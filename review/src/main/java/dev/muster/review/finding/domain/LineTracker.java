@@ -27,10 +27,10 @@ final class LineTracker {
   private static final int AROUND = 3;
 
   /** With more lines alike than this, none is picked. */
-  private static final int MOST_TWINS = 200;
+  private static final int MAX_LOOKALIKES = 200;
 
   private final Optional<ParsedDiff> diff;
-  private final Map<String, Hashes> files = new HashMap<>();
+  private final Map<String, FileLines> files = new HashMap<>();
 
   LineTracker(Optional<ParsedDiff> diff) {
     this.diff = diff;
@@ -38,12 +38,12 @@ final class LineTracker {
 
   /** Empty if the diff does not show the line. */
   String context(Location at) {
-    Hashes file = hashes(at.file());
+    FileLines file = linesOf(at.file());
     int index = file.indexOf(at.line());
     if (index < 0) {
       return "";
     }
-    long own = file.of[index];
+    long own = file.hashes[index];
     return HexFormat.of().toHexDigits(own)
         + (file.like(own).limit(2).count() > 1 ? "1" : "0")
         + String.join("", file.around(index));
@@ -59,7 +59,7 @@ final class LineTracker {
    * Where the line of an earlier finding is now; empty if it has gone, or may be one of several.
    */
   OptionalInt find(Finding.Known known) {
-    Hashes file = hashes(known.file());
+    FileLines file = linesOf(known.file());
     String context = known.context();
     List<String> around =
         IntStream.iterate(PLACE_DIGITS + 1, at -> at < context.length(), at -> at + 4)
@@ -67,23 +67,24 @@ final class LineTracker {
             .toList();
     long place = place(known);
     int unmoved = file.indexOf(known.location().line());
-    if (unmoved >= 0 && file.of[unmoved] == place && file.around(unmoved).containsAll(around)) {
+    if (unmoved >= 0 && file.hashes[unmoved] == place && file.around(unmoved).containsAll(around)) {
       return OptionalInt.of(file.numbers[unmoved]);
     }
-    int[] twins = file.like(place).limit(MOST_TWINS + 1).toArray();
-    if (twins.length == 1 && !context.startsWith("1", PLACE_DIGITS)) {
-      return OptionalInt.of(file.numbers[twins[0]]);
+    int[] lookalikes = file.like(place).limit(MAX_LOOKALIKES + 1).toArray();
+    if (lookalikes.length == 1 && !context.startsWith("1", PLACE_DIGITS)) {
+      return OptionalInt.of(file.numbers[lookalikes[0]]);
     }
     long[] kept =
-        IntStream.of(twins)
-            .mapToLong(twin -> around.stream().filter(file.around(twin)::contains).count())
+        IntStream.of(lookalikes)
+            .mapToLong(
+                lookalike -> around.stream().filter(file.around(lookalike)::contains).count())
             .toArray();
     long most = LongStream.of(kept).max().orElse(0);
-    int[] best = IntStream.range(0, twins.length).filter(i -> kept[i] == most).toArray();
-    // With its twin gone, the one that is left must not pass for it on a few common lines.
-    boolean sure = twins.length == 1 ? most == around.size() : 2 * most > around.size();
-    return best.length == 1 && sure && twins.length <= MOST_TWINS
-        ? OptionalInt.of(file.numbers[twins[best[0]]])
+    int[] best = IntStream.range(0, lookalikes.length).filter(i -> kept[i] == most).toArray();
+    // With its lookalike gone, the one that is left must not pass for it on a few common lines.
+    boolean sure = lookalikes.length == 1 ? most == around.size() : 2 * most > around.size();
+    return best.length == 1 && sure && lookalikes.length <= MAX_LOOKALIKES
+        ? OptionalInt.of(file.numbers[lookalikes[best[0]]])
         : OptionalInt.empty();
   }
 
@@ -92,29 +93,29 @@ final class LineTracker {
         known.context().isEmpty() ? known.fingerprint() : known.context(), 0, PLACE_DIGITS);
   }
 
-  private Hashes hashes(String path) {
+  private FileLines linesOf(String path) {
     return files.computeIfAbsent(
-        path, unseen -> new Hashes(path, diff.flatMap(all -> all.file(path))));
+        path, unseen -> new FileLines(path, diff.flatMap(all -> all.file(path))));
   }
 
   /** The numbers of the lines that a file's diff shows, in order, and the hash of each. */
-  private static final class Hashes {
+  private static final class FileLines {
     final int[] numbers;
-    final long[] of;
+    final long[] hashes;
     private final long blank;
 
-    Hashes(String path, Optional<FileDiff> file) {
+    FileLines(String path, Optional<FileDiff> file) {
       IntStream.Builder shown = IntStream.builder();
-      LongStream.Builder hashes = LongStream.builder();
+      LongStream.Builder found = LongStream.builder();
       file.ifPresent(
-          found ->
-              found.forEachLine(
+          diff ->
+              diff.forEachLine(
                   (text, number) -> {
                     shown.add(number);
-                    hashes.add(Fingerprints.place(path, text));
+                    found.add(Fingerprints.place(path, text));
                   }));
       numbers = shown.build().toArray();
-      of = hashes.build().toArray();
+      hashes = found.build().toArray();
       blank = Fingerprints.place(path, "");
     }
 
@@ -123,15 +124,16 @@ final class LineTracker {
     }
 
     IntStream like(long hash) {
-      return IntStream.range(0, of.length).filter(index -> of[index] == hash);
+      return IntStream.range(0, hashes.length).filter(index -> hashes[index] == hash);
     }
 
     List<String> around(int index) {
       return IntStream.rangeClosed(
-              Math.max(0, index - AROUND), Math.min(of.length - 1, index + AROUND))
-          .filter(other -> other != index && of[other] != blank)
+              Math.max(0, index - AROUND), Math.min(hashes.length - 1, index + AROUND))
+          .filter(other -> other != index && hashes[other] != blank)
           .filter(other -> Math.abs(numbers[other] - numbers[index]) <= AROUND)
-          .mapToObj(other -> HexFormat.of().toHexDigits((short) (of[other] ^ (of[other] >>> 32))))
+          .mapToObj(
+              other -> HexFormat.of().toHexDigits((short) (hashes[other] ^ (hashes[other] >>> 32))))
           .toList();
     }
   }

@@ -31,15 +31,15 @@ final class RemarkGrouping {
     final List<Integer> members;
 
     /** The sum of the scores of all its ordered pairs: its centroid's length, squared. */
-    final double mass;
+    final double squaredLength;
 
     final List<Group> neighbours = new ArrayList<>();
     @Nullable Group joinedInto;
 
-    Group(int id, List<Integer> members, double mass) {
+    Group(int id, List<Integer> members, double squaredLength) {
       this.id = id;
       this.members = members;
-      this.mass = mass;
+      this.squaredLength = squaredLength;
     }
 
     Group current() {
@@ -48,7 +48,7 @@ final class RemarkGrouping {
   }
 
   private final List<Finding.Source> remarks;
-  private final RemarkScorer evidence;
+  private final RemarkScorer scorer;
   private final double threshold;
   private final List<Group> groups = new ArrayList<>();
   private final Comparator<Link> bestFirst =
@@ -59,8 +59,8 @@ final class RemarkGrouping {
 
   private RemarkGrouping(List<Finding.Source> remarks, Similarity similarity) {
     this.remarks = remarks;
-    evidence = new RemarkScorer(remarks.stream().map(Finding.Source::remark).toList(), similarity);
-    threshold = evidence.threshold();
+    scorer = new RemarkScorer(remarks.stream().map(Finding.Source::remark).toList(), similarity);
+    threshold = scorer.threshold();
   }
 
   /** The groups, as places in the list, which must be sorted by file. */
@@ -114,7 +114,9 @@ final class RemarkGrouping {
         new Group(
             groups.size(),
             Stream.concat(a.members.stream(), b.members.stream()).sorted().toList(),
-            a.mass + b.mass + 2 * link.score() * Math.sqrt(a.mass * b.mass));
+            a.squaredLength
+                + b.squaredLength
+                + 2 * link.score() * Math.sqrt(a.squaredLength * b.squaredLength));
     groups.add(joined);
     a.joinedInto = joined;
     b.joinedInto = joined;
@@ -151,7 +153,7 @@ final class RemarkGrouping {
         sum += score;
       }
     }
-    return sum / Math.sqrt(a.mass * b.mass);
+    return sum / Math.sqrt(a.squaredLength * b.squaredLength);
   }
 
   private double score(int i, int j) {
@@ -160,7 +162,7 @@ final class RemarkGrouping {
     boolean otherFile = !a.file().isEmpty() && !b.file().isEmpty() && !a.file().equals(b.file());
     return otherFile || remarks.get(i).reviewer().equals(remarks.get(j).reviewer())
         ? -1
-        : evidence.score(i, j, a.linesTo(b));
+        : scorer.score(i, j, a.linesTo(b));
   }
 
   private Location location(int remark) {

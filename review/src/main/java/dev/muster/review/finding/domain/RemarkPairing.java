@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  */
 final class RemarkPairing {
   /** How far a finding may have moved, if there is no code to follow it by. */
-  static final int MOST_SHIFT = 100;
+  static final int MAX_SHIFT = 100;
 
   /** Bounds the time: a remark is compared with at most this many of each list. */
   private static final int WINDOW = 5_000;
@@ -24,7 +24,7 @@ final class RemarkPairing {
   private static final int CANDIDATES = 16;
 
   /** What became of the line of an earlier finding. */
-  enum Code {
+  enum LineStatus {
     FOUND,
     /** It was changed or removed, or cannot be told from another. */
     LOST,
@@ -38,33 +38,34 @@ final class RemarkPairing {
    * @param id its place among the remarks of both
    * @param finding its finding's place in its own list
    */
-  record Side(
+  record PlacedRemark(
       int id,
       int finding,
       Finding.Known known,
       String reviewer,
       Severity severity,
       Location at,
-      Code code,
+      LineStatus lineStatus,
       String words) {}
 
-  record Pair(Side now, Side then) {
+  record Pair(PlacedRemark now, PlacedRemark earlier) {
     boolean sameFingerprint() {
-      return now.known().fingerprint().equals(then.known().fingerprint());
+      return now.known().fingerprint().equals(earlier.known().fingerprint());
     }
 
     boolean sameWords() {
-      return now.words().equals(then.words());
+      return now.words().equals(earlier.words());
     }
 
     /** The lines between the two; empty if either has none. */
     OptionalInt distance() {
-      return now.at().linesTo(then.at());
+      return now.at().linesTo(earlier.at());
     }
 
     /** The same, to score by. A line that could not be followed is near, but not the next. */
     OptionalInt gap() {
-      return (then.code() == Code.FOUND && distance().isPresent()) || distance().orElse(-1) == 0
+      return (earlier.lineStatus() == LineStatus.FOUND && distance().isPresent())
+              || distance().orElse(-1) == 0
           ? distance()
           : OptionalInt.of(RemarkScorer.NEAR_LINES);
     }
@@ -73,29 +74,34 @@ final class RemarkPairing {
   private record Scored(Pair pair, double score) {}
 
   private final List<Remark> remarks = new ArrayList<>();
-  private final List<Side> now = new ArrayList<>();
-  private final List<Side> then = new ArrayList<>();
-  private final RemarkScorer evidence;
+  private final List<PlacedRemark> now = new ArrayList<>();
+  private final List<PlacedRemark> earlier = new ArrayList<>();
+  private final RemarkScorer scorer;
 
   RemarkPairing(
       List<FindingValue> findings,
-      List<Finding.Known> earlier,
+      List<Finding.Known> earlierFindings,
       LineTracker lines,
       Similarity similarity) {
     for (int i = 0; i < findings.size(); i++) {
-      add(now, i, findings.get(i).known(), Code.UNKNOWN, OptionalInt.empty());
+      add(now, i, findings.get(i).known(), LineStatus.UNKNOWN, OptionalInt.empty());
     }
-    for (int i = 0; i < earlier.size(); i++) {
-      Finding.Known known = earlier.get(i);
+    for (int i = 0; i < earlierFindings.size(); i++) {
+      Finding.Known known = earlierFindings.get(i);
       boolean sought = lines.canLookFor(known);
       OptionalInt line = sought ? lines.find(known) : OptionalInt.empty();
-      add(then, i, known, line.isPresent() ? Code.FOUND : sought ? Code.LOST : Code.UNKNOWN, line);
+      add(
+          earlier,
+          i,
+          known,
+          line.isPresent() ? LineStatus.FOUND : sought ? LineStatus.LOST : LineStatus.UNKNOWN,
+          line);
     }
-    evidence = new RemarkScorer(remarks, similarity);
+    scorer = new RemarkScorer(remarks, similarity);
   }
 
-  RemarkScorer evidence() {
-    return evidence;
+  RemarkScorer scorer() {
+    return scorer;
   }
 
   /** The pairs that the rule scores above 0, the best first, and then the nearest. */
@@ -103,21 +109,23 @@ final class RemarkPairing {
     Comparator<Scored> order =
         Comparator.comparingDouble((Scored each) -> -each.score())
             .thenComparingInt(each -> each.pair().distance().orElse(Integer.MAX_VALUE));
-    Map<String, List<Side>> byFile = new HashMap<>();
-    Map<String, List<Side>> byFingerprint = new HashMap<>();
-    for (Side side : then) {
-      byFile.computeIfAbsent(side.at().file(), file -> new ArrayList<>()).add(side);
-      byFingerprint.computeIfAbsent(side.known().fingerprint(), id -> new ArrayList<>()).add(side);
+    Map<String, List<PlacedRemark>> byFile = new HashMap<>();
+    Map<String, List<PlacedRemark>> byFingerprint = new HashMap<>();
+    for (PlacedRemark remark : earlier) {
+      byFile.computeIfAbsent(remark.at().file(), file -> new ArrayList<>()).add(remark);
+      byFingerprint
+          .computeIfAbsent(remark.known().fingerprint(), id -> new ArrayList<>())
+          .add(remark);
     }
     List<Scored> found = new ArrayList<>();
-    for (Side side : now) {
-      String file = side.at().file();
+    for (PlacedRemark remark : now) {
+      String file = remark.at().file();
       Stream.of(
-              byFingerprint.getOrDefault(side.known().fingerprint(), List.of()),
-              file.isEmpty() ? then : byFile.getOrDefault(file, List.of()),
-              file.isEmpty() ? List.<Side>of() : byFile.getOrDefault("", List.of()))
-          .flatMap(sides -> sides.stream().limit(WINDOW))
-          .map(other -> new Pair(side, other))
+              byFingerprint.getOrDefault(remark.known().fingerprint(), List.of()),
+              file.isEmpty() ? earlier : byFile.getOrDefault(file, List.of()),
+              file.isEmpty() ? List.<PlacedRemark>of() : byFile.getOrDefault("", List.of()))
+          .flatMap(remarks -> remarks.stream().limit(WINDOW))
+          .map(other -> new Pair(remark, other))
           .map(pair -> new Scored(pair, rule.applyAsDouble(pair)))
           .filter(scored -> scored.score() > 0)
           .sorted(order)
@@ -127,7 +135,12 @@ final class RemarkPairing {
     return found.stream().sorted(order).map(Scored::pair).toList();
   }
 
-  private void add(List<Side> to, int finding, Finding.Known known, Code code, OptionalInt line) {
+  private void add(
+      List<PlacedRemark> to,
+      int finding,
+      Finding.Known known,
+      LineStatus lineStatus,
+      OptionalInt line) {
     Location was = known.location();
     List<Finding.Source> sources =
         known.sources().isEmpty()
@@ -139,14 +152,14 @@ final class RemarkPairing {
       Location at = near ? new Location(was.file(), said.line(), said.endLine()) : was;
       String words = Fingerprints.words(source.remark().problem());
       to.add(
-          new Side(
+          new PlacedRemark(
               remarks.size(),
               finding,
               known,
               source.reviewer(),
               source.remark().severity(),
               line.isPresent() ? shifted(at, line.getAsInt() - (long) was.line()) : at,
-              code,
+              lineStatus,
               words.isEmpty() ? source.remark().problem() : words));
       remarks.add(source.remark());
     }

@@ -9,9 +9,9 @@ import java.util.OptionalInt;
  * they name, and how far apart they are.
  *
  * <p>Specialists give one bug by different consequences, but put it on one line and ask for one
- * cure. So on one line the fixes weigh as much as the wording. Elsewhere they can only lower a
- * score, since one cure fits many bugs. Two bugs of a kind are worded more alike than two reports
- * of one bug, so a {@linkplain RemarkTerms#problemsContrast contrast} outweighs any wording, unless
+ * fix. So on one line the fixes weigh as much as the wording. Elsewhere they can only lower a
+ * score, since one fix fits many bugs. Two bugs of a kind are worded more alike than two reports of
+ * one bug, so a {@linkplain RemarkTerms#problemsContrast contrast} outweighs any wording, unless
  * the place and the fixes show it to be one word for another.
  */
 final class RemarkScorer {
@@ -76,17 +76,18 @@ final class RemarkScorer {
     if (!sameLine && words * closeness < threshold / 2) {
       return words * closeness;
     }
-    Optional<RemarkTerms.Fixes> fixes = terms.get(i).fixes(terms.get(j));
+    Optional<RemarkTerms.FixOverlap> fixes = terms.get(i).fixes(terms.get(j));
     // A fix's score is on the scale of the built-in similarity, which may not be the one in use.
-    double cure =
+    double fixScore =
         fixes.map(both -> both.score() * threshold / WordSimilarity.THRESHOLD).orElse(words);
-    double score = closeness * (words + (sameLine ? cure : Math.min(cure, words))) / 2;
+    double score = closeness * (words + (sameLine ? fixScore : Math.min(fixScore, words))) / 2;
     boolean different =
         score >= threshold / 2 && contrast(i, j, gap) && !onlyReworded(i, j, gap, fixes);
     return different ? 0 : Math.min(1, score);
   }
 
-  private boolean onlyReworded(int i, int j, OptionalInt gap, Optional<RemarkTerms.Fixes> fixes) {
+  private boolean onlyReworded(
+      int i, int j, OptionalInt gap, Optional<RemarkTerms.FixOverlap> fixes) {
     if (gap.isEmpty() && fixes.isEmpty()) {
       return true;
     }
@@ -97,7 +98,7 @@ final class RemarkScorer {
             .orElse(lines == 0);
   }
 
-  private boolean agree(int i, int j, RemarkTerms.Fixes fixes) {
+  private boolean agree(int i, int j, RemarkTerms.FixOverlap fixes) {
     return fixes.score() >= FIXES_AGREE && !terms.get(i).fixesContrast(terms.get(j));
   }
 

@@ -33,7 +33,7 @@ final class RemarkTerms {
   private static final String EDGE = "";
 
   /** As much of a text as is searched for operators and names. */
-  private static final int SEARCHED = 2_000;
+  private static final int MAX_SEARCHED = 2_000;
 
   /**
    * How two remarks' fixes compare.
@@ -41,11 +41,11 @@ final class RemarkTerms {
    * @param score from 0 to 1
    * @param shared how many terms both have
    */
-  record Fixes(double score, int shared) {}
+  record FixOverlap(double score, int shared) {}
 
   /** Where a clause has words of its own: between these two that both have, or an edge. */
-  private record Slot(String before, String after) {
-    boolean touches(Slot other) {
+  private record Insertion(String before, String after) {
+    boolean touches(Insertion other) {
       return equals(other)
           || (!before.equals(EDGE) && before.equals(other.before))
           || (!after.equals(EDGE) && after.equals(other.after));
@@ -61,7 +61,7 @@ final class RemarkTerms {
   private final List<String> codeInClause;
 
   RemarkTerms(String problem, String fix) {
-    this.problem = problem.substring(0, Math.min(problem.length(), SEARCHED));
+    this.problem = problem.substring(0, Math.min(problem.length(), MAX_SEARCHED));
     this.fix = terms(fix).filter(term -> !ANY_FIX.contains(term)).collect(toSet());
     all = Stream.concat(terms(problem), terms(fix)).collect(toSet());
     String[] clauses = CLAUSE_END.split(problem, 3);
@@ -76,7 +76,7 @@ final class RemarkTerms {
    * The share of each fix that the other remark has too; a term that is only in its problem counts
    * for half. Empty if the fixes say too little to tell.
    */
-  Optional<Fixes> fixes(RemarkTerms other) {
+  Optional<FixOverlap> fixes(RemarkTerms other) {
     int shared = count(fix, other.fix);
     int mine = count(fix, other.all);
     int theirs = count(other.fix, all);
@@ -86,7 +86,7 @@ final class RemarkTerms {
       return Optional.empty();
     }
     double score = (mine + shared) / 4.0 / fix.size() + (theirs + shared) / 4.0 / other.fix.size();
-    return Optional.of(new Fixes(oneTerm ? score / 3 : score, shared));
+    return Optional.of(new FixOverlap(oneTerm ? score / 3 : score, shared));
   }
 
   /**
@@ -100,19 +100,19 @@ final class RemarkTerms {
     boolean sameOpening = firstClause.equals(other.firstClause);
     List<String> mine = sameOpening ? secondClause : firstClause;
     List<String> theirs = sameOpening ? other.secondClause : other.firstClause;
-    if (!sameFrame(mine, theirs, most)) {
+    if (!shareASentence(mine, theirs, most)) {
       return false;
     }
-    Set<Slot> theirSlots = slots(theirs, mine, all);
-    return slots(mine, theirs, other.all).stream()
-        .anyMatch(slot -> theirSlots.stream().anyMatch(slot::touches));
+    Set<Insertion> theirInsertions = insertions(theirs, mine, all);
+    return insertions(mine, theirs, other.all).stream()
+        .anyMatch(insertion -> theirInsertions.stream().anyMatch(insertion::touches));
   }
 
-  /** The same of the fixes, which are so short that only one word in the very same slot counts. */
+  /** The same of the fixes, which are so short that only one word in the very same place counts. */
   boolean fixesContrast(RemarkTerms other) {
-    return sameFrame(fixClause, other.fixClause, 1)
-        && slots(fixClause, other.fixClause, other.all).stream()
-            .anyMatch(slots(other.fixClause, fixClause, all)::contains);
+    return shareASentence(fixClause, other.fixClause, 1)
+        && insertions(fixClause, other.fixClause, other.all).stream()
+            .anyMatch(insertions(other.fixClause, fixClause, all)::contains);
   }
 
   /** Whether a clause, beside the one that is most like the other remark, is mostly new terms. */
@@ -134,21 +134,22 @@ final class RemarkTerms {
     return !other.all.containsAll(codeInClause) && !all.containsAll(other.codeInClause);
   }
 
-  private static boolean sameFrame(List<String> first, List<String> second, int most) {
+  private static boolean shareASentence(List<String> first, List<String> second, int most) {
     Set<String> a = new HashSet<>(first);
     Set<String> b = new HashSet<>(second);
     int shared = count(a, b);
     return shared >= 2 && Math.min(a.size(), b.size()) - shared <= Math.min(most, shared);
   }
 
-  private static Set<Slot> slots(List<String> clause, List<String> other, Set<String> mentioned) {
-    Set<Slot> slots = new HashSet<>();
+  private static Set<Insertion> insertions(
+      List<String> clause, List<String> other, Set<String> mentioned) {
+    Set<Insertion> insertions = new HashSet<>();
     String before = EDGE;
     boolean own = false;
     for (String stem : clause) {
       if (other.contains(stem)) {
         if (own) {
-          slots.add(new Slot(before, stem));
+          insertions.add(new Insertion(before, stem));
         }
         before = stem;
         own = false;
@@ -157,9 +158,9 @@ final class RemarkTerms {
       }
     }
     if (own) {
-      slots.add(new Slot(before, EDGE));
+      insertions.add(new Insertion(before, EDGE));
     }
-    return slots;
+    return insertions;
   }
 
   private static int count(Set<String> these, Set<String> among) {
@@ -177,7 +178,7 @@ final class RemarkTerms {
   private static Stream<String> found(Pattern pattern, String text) {
     return pattern
         .matcher(text)
-        .region(0, Math.min(text.length(), SEARCHED))
+        .region(0, Math.min(text.length(), MAX_SEARCHED))
         .results()
         .map(MatchResult::group);
   }

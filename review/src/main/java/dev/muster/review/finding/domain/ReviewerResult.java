@@ -7,9 +7,11 @@ import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
 import dev.muster.review.finding.internal.domain.ParsedAnswer;
+import dev.muster.review.finding.internal.domain.ReviewPromptFiles;
 import dev.muster.review.finding.internal.domain.UnreadWords;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -23,20 +25,21 @@ public sealed interface ReviewerResult permits ReviewerResultValue {
 
   /** The words that ask a reviewer for an answer that {@link #of} can read. */
   static String answerFormat() {
-    return ParsedAnswer.FORMAT;
+    // No line of it is itself an answer, so a model that repeats it has not given one.
+    return ReviewPromptFiles.fill("answer-format", Map.of());
   }
 
   /** Judges a turn that a host ran itself. It is ok only if it completed and can be read. */
   static ReviewerResult of(String reviewer, TurnResult turn) {
-    ParsedAnswer reading = ParsedAnswer.of(turn);
-    UnreadWords unread = UnreadWords.of(reading);
+    ParsedAnswer answer = ParsedAnswer.of(turn);
+    UnreadWords unread = UnreadWords.of(answer);
     Builder result =
-        builder(reviewer, reading.status())
-            .reason(reading.reason())
+        builder(reviewer, answer.status())
+            .reason(answer.reason())
             .toolCalls(turn.toolCalls())
-            .answers(List.of(new Answer(turn.text(), reading.status() == ReviewerStatus.OK)))
-            .remarks(reading.remarks())
-            .unread(unread.standing())
+            .answers(List.of(new Answer(turn.text(), answer.status() == ReviewerStatus.OK)))
+            .remarks(answer.remarks())
+            .unread(unread.blocking())
             .asides(unread.asides());
     turn.usage().ifPresent(result::usage);
     return result.build();
@@ -87,7 +90,7 @@ public sealed interface ReviewerResult permits ReviewerResultValue {
    */
   List<String> asides();
 
-  /** Its entry in the coverage ledger; empty if it had all of the change, whatever that is. */
+  /** Which files it had; empty if it had all of the change, whatever that is. */
   Optional<Coverage> coverage();
 
   /** A turn's text, and whether the reviewer's remarks come from it. */
@@ -178,7 +181,7 @@ public sealed interface ReviewerResult permits ReviewerResultValue {
       UnreadWords words =
           UnreadWords.ofRemarks(ok ? List.of() : remarks).plus(new UnreadWords(unread, asides));
       List<String> all =
-          Stream.concat(words.standing().stream(), words.asides().stream())
+          Stream.concat(words.blocking().stream(), words.asides().stream())
               .distinct()
               .limit(ParsedAnswer.MAX_UNREAD)
               .toList();
@@ -195,7 +198,7 @@ public sealed interface ReviewerResult permits ReviewerResultValue {
           ok ? remarks : List.of(),
           all,
           coverage.map(files -> ok ? files : new Coverage(files.given(), List.of())),
-          Optional.of(all.size() - words.standing().size()).filter(count -> count > 0));
+          Optional.of(all.size() - words.blocking().size()).filter(count -> count > 0));
     }
   }
 }

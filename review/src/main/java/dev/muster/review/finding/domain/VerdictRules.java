@@ -95,12 +95,12 @@ record VerdictRules(Severity failOn, OptionalInt quorum, Optional<String> unfini
   /** Whatever their status: what a reviewer said before it failed is no less likely to be true. */
   private List<String> mayObject(List<ReviewerResult> reviewers) {
     return reviewers.stream()
-        .filter(reviewer -> UnreadWords.mayReach(standing(reviewer), failOn))
+        .filter(reviewer -> UnreadWords.mayReach(blockingWords(reviewer), failOn))
         .map(ReviewerResult::name)
         .toList();
   }
 
-  private static List<String> standing(ReviewerResult reviewer) {
+  private static List<String> blockingWords(ReviewerResult reviewer) {
     return reviewer.unread().stream().filter(text -> !reviewer.asides().contains(text)).toList();
   }
 

@@ -64,31 +64,31 @@ record WordSimilarity(double threshold, double loneWeight) implements Similarity
     private final int[][] terms;
     private final double[] squares;
     private final double[] lengths;
-    private final byte[] marks;
-    private int[] marked = new int[0];
+    private final byte[] inFirst;
+    private int[] firstTerms = new int[0];
 
     Cosines(int[][] terms, double[] squares, double[] lengths) {
       this.terms = terms;
       this.squares = squares;
       this.lengths = lengths;
-      marks = new byte[squares.length];
+      inFirst = new byte[squares.length];
     }
 
     @Override
     public double between(int first, int second) {
-      if (marked != terms[first]) {
-        IntStream.of(marked).forEach(term -> marks[term] = 0);
-        marked = terms[first];
-        IntStream.of(marked).forEach(term -> marks[term] = 1);
+      if (firstTerms != terms[first]) {
+        IntStream.of(firstTerms).forEach(term -> inFirst[term] = 0);
+        firstTerms = terms[first];
+        IntStream.of(firstTerms).forEach(term -> inFirst[term] = 1);
       }
       double sum = 0;
       int shared = 0;
       for (int term : terms[second]) {
-        sum += marks[term] * squares[term];
-        shared += marks[term];
+        sum += inFirst[term] * squares[term];
+        shared += inFirst[term];
       }
       // In two short texts one shared word, often a variable's name, would be enough to merge them.
-      boolean oneWord = shared <= 2 && shared < Math.max(marked.length, terms[second].length);
+      boolean oneWord = shared <= 2 && shared < Math.max(firstTerms.length, terms[second].length);
       return (oneWord ? sum / 3 : sum) / (lengths[first] * lengths[second]);
     }
   }

@@ -20,7 +20,7 @@ final class WordSplitter {
               .split(" ", -1));
 
   /** Enough to know a finding by, and a bound on the cost of comparing two. */
-  private static final int MOST = 200;
+  private static final int MAX_WORDS = 200;
 
   private static final int STEM = 5;
 
@@ -40,7 +40,7 @@ final class WordSplitter {
         .results()
         .map(word -> word.group().toLowerCase(Locale.ROOT))
         .filter(word -> !GRAMMAR.contains(word))
-        .limit(MOST)
+        .limit(MAX_WORDS)
         .toList();
   }
 }

@@ -45,13 +45,10 @@ public final class PanelTurns {
 
   private PanelTurns(Optional<ParsedDiff> diff, String messages) {
     ReviewLimits limits = ReviewLimits.builder().largeDiff(Integer.MAX_VALUE).build();
-    ReviewPlan plan =
-        ReviewPlan.of(
-            diff.orElseGet(() -> ParsedDiff.parse("")),
-            new FileExclusions(List.of(), List.of()),
-            limits);
+    ParsedDiff files = diff.orElseGet(() -> ParsedDiff.parse(""));
+    ReviewPlan plan = ReviewPlan.of(files, FileExclusions.DEFAULTS, limits);
     this.diff = diff;
-    prompts = new PanelPrompts(plan, messages, limits, Map.of(), false);
+    prompts = new PanelPrompts(plan, messages, Map.of(), false);
   }
 
   /**
@@ -73,7 +70,7 @@ public final class PanelTurns {
 
   /** The standing instructions that a panel gives a reviewer of this name by default. */
   public static String instructions(String reviewer) {
-    return ReviewerInstructions.of(reviewer, Optional.empty(), Optional.empty(), "", "");
+    return ReviewerInstructions.DEFAULTS.text(reviewer, Optional.empty());
   }
 
   /**
@@ -124,7 +121,7 @@ public final class PanelTurns {
 
   /** A new builder that knows the change, for the reviewers' results. */
   public ReviewAggregator.Builder aggregator() {
-    ReviewAggregator.Builder aggregator = prompts.plan().tell(ReviewAggregator.builder());
+    ReviewAggregator.Builder aggregator = prompts.plan().applyTo(ReviewAggregator.builder());
     diff.ifPresent(aggregator::diff);
     return aggregator;
   }

@@ -20,6 +20,8 @@ public final class PromptFolder {
   /** The most bytes in a prompt file or a file of guidelines. */
   public static final int LIMIT = 256 * 1024;
 
+  static final PromptFolder NONE = new PromptFolder(Map.of());
+
   private static final String BASE = "_base";
 
   private final Map<String, InstructionTemplate> templates;
@@ -28,12 +30,8 @@ public final class PromptFolder {
     this.templates = templates;
   }
 
-  public static PromptFolder none() {
-    return new PromptFolder(Map.of());
-  }
-
   /** Reads the files that these reviewers need. Names are matched, never made into paths. */
-  public static PromptFolder read(Path folder, List<String> reviewers) {
+  static PromptFolder read(Path folder, List<String> reviewers) {
     Set<String> wanted = new HashSet<>();
     Stream.concat(Stream.of(BASE), reviewers.stream()).forEach(name -> wanted.add(key(name)));
     Map<String, InstructionTemplate> templates = new HashMap<>();
@@ -55,11 +53,11 @@ public final class PromptFolder {
     return new PromptFolder(templates);
   }
 
-  public Optional<InstructionTemplate> base() {
+  Optional<InstructionTemplate> base() {
     return of(BASE);
   }
 
-  public Optional<InstructionTemplate> of(String reviewer) {
+  Optional<InstructionTemplate> of(String reviewer) {
     return Optional.ofNullable(templates.get(key(reviewer)));
   }
 
@@ -71,15 +69,13 @@ public final class PromptFolder {
     try (Stream<Path> files = Files.list(folder)) {
       return files.sorted().toList();
     } catch (IOException e) {
-      throw new MusterException(
-          "the prompt folder cannot be read: " + ReviewInputFiles.cause(e), e);
+      throw ReviewInputFiles.unreadable("the prompt folder", folder, e);
     }
   }
 
   private static InstructionTemplate template(Path file) {
     try {
-      return InstructionTemplate.parse(
-          ReviewInputFiles.read("the prompt file", file, LIMIT, false));
+      return InstructionTemplate.parse(ReviewInputFiles.text("the prompt file", file, LIMIT));
     } catch (IllegalArgumentException e) {
       throw new MusterException("the prompt file " + file + " " + e.getMessage(), e);
     }

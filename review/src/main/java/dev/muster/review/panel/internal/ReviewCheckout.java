@@ -2,67 +2,60 @@ package dev.muster.review.panel.internal;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.checkout.internal.Checkout;
-import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.guard.internal.TurnChecks;
+import dev.muster.core.internal.Failures;
 import dev.muster.review.change.internal.ResolvedChange;
-import dev.muster.review.change.internal.ReviewInputFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The checkout of one review, from when it is first needed to the review's end. Blocks. */
-public final class ReviewCheckout {
-  private final Checkouts checkouts;
-  private final boolean forReviewers;
+/**
+ * The checkout of one review, from when it is first needed to the review's end. Blocks. Its user
+ * holds its lock, since a read that was given up on may still be filling it at the end.
+ */
+final class ReviewCheckout {
+  private final PanelResources panel;
   private @Nullable Checkout lent;
 
   /**
-   * Where reviewers work.
+   * Where reviewers work, and what they find there.
    *
    * @param fromBase the changed files that are the base's there
    */
-  public record Place(
-      Path folder, TurnChecks checks, List<String> fromBase, List<String> notices) {}
+  record Contents(Path folder, TurnChecks checks, List<String> fromBase, List<String> notices) {}
 
-  /**
-   * @param forReviewers false to use it only for reading the change
-   */
-  ReviewCheckout(Checkouts checkouts, boolean forReviewers) {
-    this.checkouts = checkouts;
-    this.forReviewers = forReviewers;
+  ReviewCheckout(PanelResources panel) {
+    this.panel = panel;
   }
 
-  public Checkout of(Path folder) {
+  Checkout of(Path folder) {
     if (lent == null) {
-      lent = checkouts.lend(folder);
+      lent = panel.checkouts().lend(folder);
     }
     return lent;
   }
 
   /** Fills it with the change, unless there is nothing to review. */
-  public Place fill(ResolvedChange change) {
-    if (!forReviewers || change.diff().paths().isEmpty()) {
-      return new Place(change.root(), TurnChecks.NONE, List.of(), List.of());
+  Contents fill(ResolvedChange change) {
+    if (!panel.inCheckouts() || change.diff().paths().isEmpty()) {
+      return new Contents(change.root(), TurnChecks.NONE, List.of(), List.of());
     }
     Checkout checkout = of(change.root());
     try {
-      ResolvedChange.Sides sides = change.sides().in(checkout);
+      ResolvedChange.Trees trees = change.treesIn(checkout);
       Checkout.Filled filled =
-          checkout.fill(sides.after(), sides.before(), sides.head(), checkout.source(), List.of());
-      return new Place(
-          checkout.folder(),
-          new TurnChecks(Optional.of(filled.check()), Optional.of(change.root())),
-          filled.fromBase(),
-          sides.notices());
+          checkout.fill(trees.after(), trees.before(), trees.head(), checkout.source(), List.of());
+      TurnChecks checks = new TurnChecks(Optional.of(filled.check()), Optional.of(change.root()));
+      return new Contents(checkout.folder(), checks, filled.fromBase(), trees.notices());
     } catch (IOException e) {
       throw new MusterException(
-          "the reviewers' checkout cannot be made: " + ReviewInputFiles.cause(e), e);
+          "the reviewers' checkout cannot be made: " + Failures.describe(e), e);
     }
   }
 
-  void giveBack() {
+  synchronized void giveBack() {
     if (lent != null) {
       lent.close();
       lent = null;

@@ -9,31 +9,22 @@ import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.internal.Failures;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.machine.domain.Step;
-import dev.muster.core.process.internal.ProcessRecords;
-import dev.muster.core.session.SessionOptions;
-import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.review.Review;
-import dev.muster.review.change.spi.DiffStore;
 import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.ReviewerStatus;
 import dev.muster.review.finding.domain.Similarity;
 import dev.muster.review.panel.domain.ReviewEvent;
-import dev.muster.review.panel.internal.domain.ChangePart;
-import dev.muster.review.panel.internal.domain.DiffSlice;
 import dev.muster.review.panel.internal.domain.PanelEffect;
 import dev.muster.review.panel.internal.domain.PanelInput;
 import dev.muster.review.panel.internal.domain.PanelMachine;
-import dev.muster.review.panel.internal.domain.PanelPrompts;
 import dev.muster.review.panel.internal.domain.ReviewPlan;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -46,27 +37,23 @@ import org.slf4j.LoggerFactory;
  * Takes one review through its three stages: reading the change, the panel machine, and the merge.
  * The first and the last block, so they run on the executor. The fields belong to the scheduler.
  */
-final class ReviewDriver implements Review {
+public final class ReviewDriver implements Review {
   private static final Logger LOG = LoggerFactory.getLogger(ReviewDriver.class);
   private static final Duration READ_GRACE = Duration.ofSeconds(5);
   private static final Duration MERGE_LIMIT = Duration.ofMinutes(2);
   private static final Duration CLEAR_LIMIT = Duration.ofSeconds(30);
 
-  private record Prepared(PreparedReview briefing, PanelPrompts prompts) {}
-
+  private final PanelResources panel;
   private final Engine engine;
-  private final SessionRegistry registry;
-  private final DiffStore store;
-  private final ReviewCheckout checkout;
-  private final Optional<ProcessRecords> processes;
   private final ReviewRequest request;
   private final String id;
-  private final ReviewListeners progress;
+  private final ReviewCheckout checkout;
+  private final ReviewListeners listeners;
   private final CompletableFuture<ReviewReport> result = new CompletableFuture<>();
   private final List<Scheduler.Timer> timers = new ArrayList<>();
   private final List<ReviewerSession> sessions = new ArrayList<>();
-  private @Nullable BlockingCall<Prepared> reading;
-  private @Nullable PreparedReview briefing;
+  private @Nullable BlockingCall<PreparedReview> preparing;
+  private @Nullable PreparedReview prepared;
   private @Nullable PanelMachine machine;
   private PanelMachine.@Nullable State state;
   private Optional<String> halted = Optional.empty();
@@ -74,29 +61,21 @@ final class ReviewDriver implements Review {
   /** Why the review cannot approve, whatever its reviewers said. */
   private Optional<String> unfinished = Optional.empty();
 
-  ReviewDriver(
-      Engine engine,
-      SessionRegistry registry,
-      DiffStore store,
-      ReviewCheckout checkout,
-      Optional<ProcessRecords> processes,
-      ReviewRequest request) {
-    this.processes = processes;
-    this.checkout = checkout;
-    this.engine = engine;
-    this.registry = registry;
-    this.store = store;
+  public ReviewDriver(PanelResources panel, ReviewRequest request) {
+    this.panel = panel;
     this.request = request;
+    engine = panel.engine();
     id = engine.newId();
-    progress = new ReviewListeners(engine);
+    checkout = new ReviewCheckout(panel);
+    listeners = new ReviewListeners(engine);
   }
 
-  void start() {
-    engine.scheduler().execute(this::read);
+  public void start() {
+    engine.scheduler().execute(this::prepare);
   }
 
   /** Completes once nothing of the review is left running. */
-  CompletableFuture<ReviewReport> ended() {
+  public CompletableFuture<ReviewReport> ended() {
     return result;
   }
 
@@ -131,64 +110,42 @@ final class ReviewDriver implements Review {
 
   @Override
   public Subscription subscribe(Executor executor, Consumer<? super ReviewEvent> listener) {
-    return progress.subscribe(executor, listener);
+    return listeners.subscribe(executor, listener);
   }
 
   /** After an {@link Error}, which may have lost the step that would end the review. */
-  void breakDown(String cause) {
+  public void failAfterError(String cause) {
     engine
         .unlessLost(result)
         .thenRun(
             () -> {
               if (!result.isDone()) {
-                progress.publish(new ReviewEvent.ReviewEnded());
+                listeners.publish(new ReviewEvent.ReviewEnded());
                 result.completeExceptionally(new MusterException(cause));
               }
             });
     halt(cause, true);
   }
 
-  private void read() {
+  private void prepare() {
     Duration deadline = request.limits().deadline();
-    timers.add(
-        engine.afterUptime(
-            deadline,
-            () ->
-                halt("the review reached its deadline of " + Excerpts.duration(deadline), false)));
-    reading = BlockingCall.start(engine.executor(), this::prepare);
-    reading
-        .result()
-        .whenCompleteAsync(
-            (prepared, failure) -> {
-              reading = null;
-              if (failure == null) {
-                begin(prepared);
-              } else if (halted.isPresent()) {
-                skipAll(halted.get());
-              } else {
-                end(failedFuture(explained(Failures.unwrap(failure))));
-              }
-            },
-            engine.scheduler());
+    String late = "the review reached its deadline of " + Excerpts.duration(deadline);
+    timers.add(engine.afterUptime(deadline, () -> halt(late, false)));
+    preparing =
+        BlockingCall.start(
+            engine.executor(), () -> PreparedReview.prepare(id, request, checkout, panel.diffs()));
+    preparing.result().whenCompleteAsync(this::onPrepared, engine.scheduler());
   }
 
-  private Prepared prepare() {
-    PreparedReview brief;
-    synchronized (checkout) {
-      brief = request.brief().apply(id, checkout);
+  private void onPrepared(PreparedReview review, @Nullable Throwable failure) {
+    preparing = null;
+    if (failure == null) {
+      begin(review);
+    } else if (halted.isPresent()) {
+      skipAll(halted.get());
+    } else {
+      end(failedFuture(explained(Failures.unwrap(failure))));
     }
-    Map<String, String> stored = new HashMap<>();
-    if (brief.plan().large() && request.members().stream().anyMatch(PanelMachine.Member::tools)) {
-      for (ChangePart part : brief.plan().withTools()) {
-        part.slices()
-            .forEach(
-                slice ->
-                    stored.put(slice.name(), store.put(id, slice.name(), DiffSlice.in(slice))));
-      }
-    }
-    return new Prepared(
-        brief,
-        new PanelPrompts(brief.plan(), brief.change().messages(), request.limits(), stored, true));
   }
 
   /** The diff's parser is pure, and so cannot throw our own exception. */
@@ -198,46 +155,34 @@ final class ReviewDriver implements Review {
         : failure;
   }
 
-  private void begin(Prepared prepared) {
-    PreparedReview brief = prepared.briefing();
-    ReviewPlan plan = brief.plan();
-    briefing = brief;
-    progress.publish(
-        new ReviewEvent.ChangeRead(
-            brief.change().description(), plan.files(), plan.excluded().size(), plan.large()));
-    Optional<String> nothing = plan.nothingToShow(brief.change().description());
+  private void begin(PreparedReview review) {
+    prepared = review;
+    ReviewPlan plan = review.prompts().plan();
+    String change = review.change().description();
+    listeners.publish(
+        new ReviewEvent.ChangeRead(change, plan.files(), plan.excluded().size(), plan.large()));
+    Optional<String> nothing = plan.nothingToShow(change);
     if (nothing.isPresent()) {
       skipAll(nothing.get());
       return;
     }
-    for (SessionOptions options : brief.sessions()) {
-      sessions.add(
-          new ReviewerSession(
-              engine,
-              registry,
-              sessions.size(),
-              options,
-              brief.place().checks(),
-              processes,
-              this::take,
-              progress::publish));
+    for (int i = 0; i < review.sessions().size(); i++) {
+      sessions.add(new ReviewerSession(panel, review, i, this::take, listeners::publish));
     }
-    machine = new PanelMachine(request.members(), prepared.prompts());
+    machine = new PanelMachine(request.members(), review.prompts());
     state = machine.initial();
     take(halted.<PanelInput>map(PanelInput.Halt::new).orElseGet(PanelInput.Begin::new));
   }
 
   private void skipAll(String reason) {
     unfinished = Optional.of(reason);
-    List<ReviewerResult> results =
-        request.members().stream()
-            .map(
-                member ->
-                    ReviewerResult.builder(member.name(), ReviewerStatus.SKIPPED)
-                        .reason(reason)
-                        .build())
-            .toList();
-    results.forEach(skipped -> progress.publish(new ReviewEvent.ReviewerEnded(skipped)));
+    List<ReviewerResult> results = new ArrayList<>();
+    for (PanelMachine.Member member : request.members()) {
+      ReviewerResult skipped =
+          ReviewerResult.builder(member.name(), ReviewerStatus.SKIPPED).reason(reason).build();
+      results.add(skipped);
+      listeners.publish(new ReviewEvent.ReviewerEnded(skipped));
+    }
     merge(results, List.of());
   }
 
@@ -246,10 +191,10 @@ final class ReviewDriver implements Review {
     if (cancelled) {
       unfinished = Optional.of(reason);
     }
-    if (reading != null) {
-      reading.interrupt();
+    if (preparing != null) {
+      preparing.interrupt();
       // Not every read heeds an interrupt.
-      CompletableFuture<Prepared> read = reading.result();
+      CompletableFuture<PreparedReview> read = preparing.result();
       timers.add(engine.scheduler().schedule(READ_GRACE, () -> read.cancel(false)));
     }
     take(new PanelInput.Halt(reason));
@@ -261,20 +206,20 @@ final class ReviewDriver implements Review {
       Step<PanelMachine.State, ReviewEvent, PanelEffect> step =
           machine.next(state, input, engine.scheduler().now());
       state = step.state();
-      step.events().forEach(progress::publish);
+      step.events().forEach(listeners::publish);
       step.effects().forEach(this::perform);
     }
   }
 
   private void perform(PanelEffect effect) {
     if (effect instanceof PanelEffect.Ask e) {
-      sessions.get(e.seat()).ask(e.prompt());
+      sessions.get(e.reviewer()).ask(e.prompt());
     } else if (effect instanceof PanelEffect.Interrupt e) {
-      sessions.get(e.seat()).interrupt();
+      sessions.get(e.reviewer()).interrupt();
     } else if (effect instanceof PanelEffect.Close e) {
-      sessions.get(e.seat()).close();
+      sessions.get(e.reviewer()).close();
     } else if (effect instanceof PanelEffect.SetTimer e) {
-      timers.add(engine.afterUptime(e.delay(), () -> take(new PanelInput.TimeUp(e.seat()))));
+      timers.add(engine.afterUptime(e.delay(), () -> take(new PanelInput.TimeUp(e.reviewer()))));
     } else if (effect instanceof PanelEffect.Finish e) {
       merge(e.results(), e.notices());
     } else {
@@ -286,10 +231,8 @@ final class ReviewDriver implements Review {
     ReviewAggregator.Builder builder = request.aggregators().get();
     unfinished.ifPresent(builder::unfinished);
     notices.forEach(builder::notice);
-    if (briefing != null) {
-      briefing.place().notices().forEach(builder::notice);
-      briefing.change().commit().ifPresent(builder::commit);
-      briefing.plan().tell(builder).diff(briefing.change().diff());
+    if (prepared != null) {
+      prepared.applyTo(builder);
     }
     ReviewAggregator aggregator = builder.build();
     BlockingCall<ReviewReport> merging =
@@ -300,15 +243,15 @@ final class ReviewDriver implements Review {
             .exceptionallyCompose(
                 failure -> {
                   merging.interrupt();
-                  ReviewAggregator plain =
-                      builder.similarity(new Abandoned(Failures.describe(failure))).build();
-                  return BlockingCall.start(engine.executor(), () -> plain.aggregate(results))
+                  ReviewAggregator byWords =
+                      builder.similarity(new FailedSimilarity(Failures.describe(failure))).build();
+                  return BlockingCall.start(engine.executor(), () -> byWords.aggregate(results))
                       .result();
                 }));
   }
 
   /** Makes the aggregator fall back on words, and say why. */
-  private record Abandoned(String cause) implements Similarity {
+  private record FailedSimilarity(String cause) implements Similarity {
     @Override
     public Scores among(List<String> texts) {
       throw new MusterException(cause);
@@ -323,7 +266,7 @@ final class ReviewDriver implements Review {
   private void end(CompletableFuture<ReviewReport> outcome) {
     timers.forEach(Scheduler.Timer::cancel);
     // A host may keep its handle for long, and these hold the diff.
-    briefing = null;
+    prepared = null;
     machine = null;
     state = null;
     CompletableFuture<Boolean> cleared =
@@ -338,7 +281,7 @@ final class ReviewDriver implements Review {
           }
           outcome.whenComplete(
               (report, failure) -> {
-                progress.publish(new ReviewEvent.ReviewEnded());
+                listeners.publish(new ReviewEvent.ReviewEnded());
                 Futures.settle(result, report, failure);
               });
         });
@@ -346,12 +289,9 @@ final class ReviewDriver implements Review {
 
   private boolean clear() {
     try {
-      store.clear(id);
+      panel.diffs().clear(id);
     } finally {
-      // A read that was given up on may still be filling it.
-      synchronized (checkout) {
-        checkout.giveBack();
-      }
+      checkout.giveBack();
     }
     return true;
   }

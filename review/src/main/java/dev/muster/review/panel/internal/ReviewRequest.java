@@ -1,20 +1,46 @@
 package dev.muster.review.panel.internal;
 
+import dev.muster.core.checkout.internal.Checkout;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.review.change.internal.ResolvedChange;
 import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.panel.domain.ReviewLimits;
+import dev.muster.review.panel.internal.domain.FileExclusions;
+import dev.muster.review.panel.internal.domain.InstructionTemplate;
 import dev.muster.review.panel.internal.domain.PanelMachine;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * One review, as its driver needs it.
+ * A change and its options, as a review's driver needs them. Nothing has been read yet.
  *
- * @param brief reads the change and the prompts, given the review's id and checkout; blocks
+ * @param change reads the change, given a source of checkouts; blocks
+ * @param guidelines each may block
  * @param aggregators gives a new builder, set as the host asked
  */
 public record ReviewRequest(
-    List<PanelMachine.Member> members,
+    Function<Function<Path, Checkout>, ResolvedChange> change,
+    List<ReviewerSetup> reviewers,
     ReviewLimits limits,
-    BiFunction<String, ReviewCheckout, PreparedReview> brief,
-    Supplier<ReviewAggregator.Builder> aggregators) {}
+    FileExclusions exclusions,
+    Optional<Path> promptFolder,
+    String scope,
+    List<Supplier<String>> guidelines,
+    Supplier<ReviewAggregator.Builder> aggregators) {
+  /**
+   * One reviewer.
+   *
+   * @param session gives the options of its sessions in a folder, less its instructions
+   */
+  public record ReviewerSetup(
+      PanelMachine.Member member,
+      Optional<InstructionTemplate> prompt,
+      Function<Path, SessionOptions.Builder> session) {}
+
+  List<PanelMachine.Member> members() {
+    return reviewers.stream().map(ReviewerSetup::member).toList();
+  }
+}

@@ -30,13 +30,13 @@ import org.jspecify.annotations.Nullable;
 final class ReviewerSession {
   private final Engine engine;
   private final SessionRegistry registry;
-  private final int seat;
+  private final int reviewer;
   private final SessionOptions options;
   private final TurnChecks checks;
   private final Optional<ProcessRecords> processes;
   private final Consumer<PanelInput> inputs;
   private final Consumer<ReviewEvent> events;
-  private final StringBuilder attempt = new StringBuilder();
+  private final StringBuilder attemptText = new StringBuilder();
 
   private final List<ProcessId> started = new ArrayList<>();
   private CompletableFuture<Void> recorded = CompletableFuture.allOf();
@@ -44,27 +44,24 @@ final class ReviewerSession {
   private boolean interrupted;
 
   ReviewerSession(
-      Engine engine,
-      SessionRegistry registry,
-      int seat,
-      SessionOptions options,
-      TurnChecks checks,
-      Optional<ProcessRecords> processes,
+      PanelResources panel,
+      PreparedReview review,
+      int reviewer,
       Consumer<PanelInput> inputs,
       Consumer<ReviewEvent> events) {
-    this.processes = processes.filter(records -> !options.agent().outlivesHost());
-    this.checks = checks;
-    this.engine = engine;
-    this.registry = registry;
-    this.seat = seat;
-    this.options = options;
+    this.reviewer = reviewer;
     this.inputs = inputs;
     this.events = events;
+    engine = panel.engine();
+    registry = panel.sessions();
+    options = review.sessions().get(reviewer);
+    checks = review.checkout().checks();
+    processes = panel.processes().filter(records -> !options.agent().outlivesHost());
   }
 
   void ask(String prompt) {
     interrupted = false;
-    attempt.setLength(0);
+    attemptText.setLength(0);
     Futures.guard(() -> session != null ? session.send(prompt) : openAndSend(prompt))
         .exceptionally(
             failure ->
@@ -72,12 +69,12 @@ final class ReviewerSession {
                     TurnOutcome.FAILED,
                     "its session could not be opened: " + Failures.describe(failure)))
         .thenAcceptAsync(
-            turn -> inputs.accept(new PanelInput.Answered(seat, turn)), engine.scheduler());
+            turn -> inputs.accept(new PanelInput.Answered(reviewer, turn)), engine.scheduler());
   }
 
   private CompletableFuture<TurnResult> openAndSend(String prompt) {
     return registry
-        .open(options, checks, this::tap)
+        .open(options, checks, this::onEvent)
         .thenComposeAsync(
             opened -> {
               session = opened;
@@ -89,18 +86,18 @@ final class ReviewerSession {
             engine.scheduler());
   }
 
-  /** Unlike a listener, the tap misses no call, and hears of each before the turn's result. */
-  private void tap(SessionEvent event) {
+  /** Unlike a listener, this misses no call, and hears of each before the turn's result. */
+  private void onEvent(SessionEvent event) {
     if (event instanceof SessionEvent.ToolStarted e) {
-      attempt.append('\n');
-      inputs.accept(new PanelInput.ToolBegan(seat, false, e.call().title()));
+      attemptText.append('\n');
+      inputs.accept(new PanelInput.ToolBegan(reviewer, false, e.call().title()));
     } else if (event instanceof SessionEvent.PermissionRequested e) {
-      inputs.accept(new PanelInput.ToolBegan(seat, true, e.call().title()));
+      inputs.accept(new PanelInput.ToolBegan(reviewer, true, e.call().title()));
     } else if (event instanceof SessionEvent.TextStreamed e) {
-      attempt.append(e.text());
+      attemptText.append(e.text());
     } else if (event instanceof SessionEvent.RetryScheduled) {
-      inputs.accept(new PanelInput.Abandoned(seat, attempt.toString()));
-      attempt.setLength(0);
+      inputs.accept(new PanelInput.Abandoned(reviewer, attemptText.toString()));
+      attemptText.setLength(0);
     } else if (event instanceof SessionEvent.ProcessStarted e) {
       started.add(e.process());
       changeRecords(records -> records.add(e.process()));
@@ -132,7 +129,7 @@ final class ReviewerSession {
           started.clear();
           changeRecords(records -> ended.forEach(records::remove))
               .whenCompleteAsync(
-                  (removed, problem) -> inputs.accept(new PanelInput.Closed(seat)),
+                  (removed, problem) -> inputs.accept(new PanelInput.Closed(reviewer)),
                   engine.scheduler());
         },
         engine.scheduler());

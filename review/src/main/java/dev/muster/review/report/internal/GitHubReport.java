@@ -1,8 +1,8 @@
 package dev.muster.review.report.internal;
 
-import static dev.muster.review.report.internal.JsonText.object;
-
-import dev.muster.review.GitHubEvent;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.json.internal.Json;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.Location;
 import dev.muster.review.finding.domain.ReviewReport;
@@ -14,44 +14,38 @@ import java.util.List;
  */
 public final class GitHubReport {
   /** With more at once, GitHub may take the request for abuse. */
-  private static final int COMMENTS = 30;
+  private static final int MAX_COMMENTS = 30;
 
   /** GitHub takes 65,536 characters. */
-  private static final int BODY = 65_000;
+  private static final int MAX_BODY = 65_000;
 
   private GitHubReport() {}
 
-  public static String write(ReviewReport report, GitHubEvent most) {
-    List<Finding> inline = new ArrayList<>();
+  /** The event is one of GitHub's, such as {@code COMMENT}. */
+  public static String write(ReviewReport report, String event) {
+    ArrayNode comments = Json.array();
     List<Finding> rest = new ArrayList<>();
-    report
-        .findings()
-        .forEach(
-            finding ->
-                (finding.anchored() && !finding.dismissed() && inline.size() < COMMENTS
-                        ? inline
-                        : rest)
-                    .add(finding));
-    GitHubEvent wanted =
-        switch (report.verdict()) {
-          case APPROVE -> report.commit().isPresent() ? GitHubEvent.APPROVE : GitHubEvent.COMMENT;
-          case CHANGES_REQUESTED -> GitHubEvent.REQUEST_CHANGES;
-          case INCOMPLETE -> GitHubEvent.COMMENT;
-        };
-    return JsonText.write(
-        object("event", wanted.compareTo(most) <= 0 ? wanted : GitHubEvent.COMMENT)
-            .putIf(report.commit().isPresent(), "commit_id", report.commit().orElse(""))
-            .put("body", cut(MarkdownReport.write(report, rest, "Findings that are not inline")))
-            .put("comments", inline.stream().map(GitHubReport::comment)));
+    for (Finding finding : report.findings()) {
+      if (finding.anchored() && !finding.dismissed() && comments.size() < MAX_COMMENTS) {
+        comments.add(comment(finding));
+      } else {
+        rest.add(finding);
+      }
+    }
+    ObjectNode request = Json.object().put("event", event);
+    report.commit().ifPresent(commit -> request.put("commit_id", commit));
+    request.put("body", cut(MarkdownReport.write(report, rest, "Findings that are not inline")));
+    return ReportText.json(request.set("comments", comments));
   }
 
-  private static Object comment(Finding finding) {
+  private static ObjectNode comment(Finding finding) {
     Location at = finding.location();
     String side = finding.inDeletedFile() ? "LEFT" : "RIGHT";
-    boolean range = at.endLine() > at.line();
-    return object("path", at.file())
-        .putIf(range, "start_line", at.line())
-        .putIf(range, "start_side", side)
+    ObjectNode comment = Json.object().put("path", at.file());
+    if (at.endLine() > at.line()) {
+      comment.put("start_line", at.line()).put("start_side", side);
+    }
+    return comment
         .put("line", at.endLine())
         .put("side", side)
         .put("body", cut(String.join("\n\n", MarkdownText.finding(finding, false))));
@@ -59,10 +53,10 @@ public final class GitHubReport {
 
   /** At the end of a line, since half of a code span would be markup. */
   private static String cut(String text) {
-    if (text.length() <= BODY) {
+    if (text.length() <= MAX_BODY) {
       return text;
     }
-    return text.substring(0, text.lastIndexOf('\n', BODY) + 1)
+    return text.substring(0, text.lastIndexOf('\n', MAX_BODY) + 1)
         + "\nThe rest is past GitHub's limit, and is in the JSON report.\n";
   }
 }

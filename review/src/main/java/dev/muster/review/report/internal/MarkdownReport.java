@@ -11,7 +11,7 @@ import java.util.function.Function;
 
 /** The report for people. What makes a review less than whole comes before its findings. */
 public final class MarkdownReport {
-  private static final int LISTED = 50;
+  private static final int MAX_LISTED = 50;
 
   private final StringBuilder out = new StringBuilder();
 
@@ -25,45 +25,33 @@ public final class MarkdownReport {
   static String write(ReviewReport report, List<Finding> findings, String heading) {
     MarkdownReport page = new MarkdownReport();
     page.summary(report);
-    page.list("Not reviewed", report.unreviewed(), path -> "File " + MarkdownText.text(path));
+    page.list("Not reviewed", report.unreviewed(), path -> "File " + MarkdownText.escape(path));
     page.list(
         "Words that were not counted as findings",
         report.reviewers().stream()
             .flatMap(
                 reviewer -> reviewer.unread().stream().map(row -> reviewer.name() + ": " + row))
             .toList(),
-        row -> "From " + MarkdownText.text(row));
+        row -> "From " + MarkdownText.escape(row));
     page.findings(heading, findings.stream().filter(finding -> !finding.dismissed()).toList());
     page.findings("Dismissed", findings.stream().filter(Finding::dismissed).toList());
     page.list("Fixed since the earlier review", report.fixed(), MarkdownReport::known);
     page.list("Earlier findings that were not checked", report.unchecked(), MarkdownReport::known);
-    page.list("Excluded", report.excluded(), path -> "File " + MarkdownText.text(path));
+    page.list("Excluded", report.excluded(), path -> "File " + MarkdownText.escape(path));
     return page.out.toString();
   }
 
   private void summary(ReviewReport report) {
-    out.append("# Review: ").append(report.verdict().label().replace('_', ' ')).append("\n\n");
-    out.append("Reason: ").append(MarkdownText.text(report.reason())).append(". ");
-    out.append(report.okCount())
-        .append(" of ")
-        .append(report.reviewers().size())
-        .append(" reviewers ok");
-    out.append(report.partial() ? ", so the review is partial.\n\n" : ".\n\n");
+    String count = report.okCount() + " of " + report.reviewers().size() + " reviewers ok";
+    String partial = report.partial() ? ", so the review is partial" : "";
+    line("# Review: " + report.verdict().label().replace('_', ' ') + "\n");
+    line("Reason: " + MarkdownText.escape(report.reason()) + ". " + count + partial + ".\n");
     for (ReviewerResult reviewer : report.reviewers()) {
-      out.append("- **")
-          .append(reviewer.status().label())
-          .append("** ")
-          .append(MarkdownText.text(reviewer.name()))
-          .append(effort(reviewer));
-      out.append(
-              reviewer.reason().isEmpty()
-                  ? ""
-                  : ": " + MarkdownText.text(Excerpts.line(reviewer.reason(), 500)))
-          .append('\n');
+      String who = MarkdownText.escape(reviewer.name()) + effort(reviewer);
+      String why = MarkdownText.escape(Excerpts.line(reviewer.reason(), 500));
+      line("- **" + reviewer.status().label() + "** " + who + (why.isEmpty() ? "" : ": " + why));
     }
-    report
-        .notices()
-        .forEach(notice -> out.append("\nNote: ").append(MarkdownText.text(notice)).append(".\n"));
+    report.notices().forEach(notice -> line("\nNote: " + MarkdownText.escape(notice) + "."));
   }
 
   private static String effort(ReviewerResult reviewer) {
@@ -83,36 +71,34 @@ public final class MarkdownReport {
     int number = 0;
     for (Finding finding : findings) {
       String marker = ++number + ". ";
-      out.append(marker)
-          .append(
-              String.join(
-                  "\n" + " ".repeat(marker.length()) + "- ", MarkdownText.finding(finding, true)))
-          .append('\n');
+      String nested = "\n" + " ".repeat(marker.length()) + "- ";
+      line(marker + String.join(nested, MarkdownText.finding(finding, true)));
     }
   }
 
-  private <T> void list(String heading, List<T> items, Function<T, String> line) {
+  private <T> void list(String heading, List<T> items, Function<T, String> text) {
     heading(heading, items);
-    items.stream()
-        .limit(LISTED)
-        .forEach(item -> out.append("- ").append(line.apply(item)).append('\n'));
-    if (items.size() > LISTED) {
-      out.append("- and ")
-          .append(items.size() - LISTED)
-          .append(" more, which the JSON report lists\n");
+    items.stream().limit(MAX_LISTED).forEach(item -> line("- " + text.apply(item)));
+    if (items.size() > MAX_LISTED) {
+      line("- and " + (items.size() - MAX_LISTED) + " more, which the JSON report lists");
     }
   }
 
   private void heading(String heading, List<?> items) {
     if (!items.isEmpty()) {
-      out.append("\n## ").append(heading).append(" (").append(items.size()).append(")\n\n");
+      line("\n## " + heading + " (" + items.size() + ")\n");
     }
+  }
+
+  private void line(String text) {
+    out.append(text).append('\n');
   }
 
   private static String known(Finding.Known known) {
     return "**"
         + known.severity()
         + "** "
-        + MarkdownText.text((known.file().isEmpty() ? "" : known.file() + ": ") + known.problem());
+        + MarkdownText.escape(
+            (known.file().isEmpty() ? "" : known.file() + ": ") + known.problem());
   }
 }

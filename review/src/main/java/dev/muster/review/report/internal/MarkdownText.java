@@ -18,17 +18,17 @@ final class MarkdownText {
 
   private MarkdownText() {}
 
-  static String text(String words) {
+  static String escape(String words) {
     return SPECIAL
         .matcher(ReportText.line(words))
         .replaceAll(
             found ->
                 Matcher.quoteReplacement(
-                    found.group(1) != null ? found.group() : escape(found.group())));
+                    found.group(1) != null ? found.group() : escapeCharacter(found.group())));
   }
 
   /** GitHub finds mentions and references after it has undone escapes, so those are broken up. */
-  private static String escape(String character) {
+  private static String escapeCharacter(String character) {
     return switch (character) {
       case "<" -> "&lt;";
       case ">" -> "&gt;";
@@ -41,7 +41,7 @@ final class MarkdownText {
   /** A finding's severity, words and sources, as the lines of a paragraph. */
   static List<String> finding(Finding finding, boolean withPlace) {
     String place =
-        finding.location().file().isEmpty() ? "" : " " + text(finding.location().toString());
+        finding.location().file().isEmpty() ? "" : " " + escape(finding.location().toString());
     List<String> lines = new ArrayList<>();
     lines.add(
         (finding.dismissed() ? "Dismissed: **" : "**")
@@ -49,19 +49,19 @@ final class MarkdownText {
             + "**"
             + (withPlace ? place + (finding.anchored() ? "" : " (unanchored)") : "")
             + ": "
-            + text(finding.problem()));
+            + escape(finding.problem()));
     if (!finding.fix().isEmpty()) {
-      lines.add("Fix: " + text(finding.fix()));
+      lines.add("Fix: " + escape(finding.fix()));
     }
     lines.add(
         "Votes: "
             + finding.votes()
             + " ("
-            + text(ReportText.reviewers(finding))
+            + escape(ReportText.reviewers(finding))
             + ")"
-            + (finding.category().isEmpty() ? "" : "; " + text(finding.category()))
+            + (finding.category().isEmpty() ? "" : "; " + escape(finding.category()))
             + (finding.standing() ? "; standing" : ""));
-    ReportText.otherWordings(finding).forEach(wording -> lines.add(text(wording)));
+    ReportText.otherWordings(finding).forEach(wording -> lines.add(escape(wording)));
     return lines;
   }
 }

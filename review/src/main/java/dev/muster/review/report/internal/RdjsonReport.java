@@ -1,119 +1,54 @@
 package dev.muster.review.report.internal;
 
-import static dev.muster.review.report.internal.JsonText.object;
-
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.json.internal.Json;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.Location;
 import dev.muster.review.finding.domain.ReviewReport;
-import dev.muster.review.finding.domain.ReviewerStatus;
 import java.util.List;
-import java.util.stream.Stream;
 
-/** The formats of reviewdog and GitLab, which are only lists of problems. */
+/** The diagnostics of reviewdog. It posts each message as a comment, so those are Markdown. */
 public final class RdjsonReport {
   private RdjsonReport() {}
 
-  public static String rdjson(ReviewReport report) {
-    Stream<Object> gaps =
-        ReportCaveat.in(report)
-            .map(
-                gap ->
-                    diagnostic(
-                        MarkdownText.text(gap.text()),
-                        ReportCaveat.place(report),
-                        gap.blocks() ? "ERROR" : "WARNING",
-                        gap.rule()));
-    return JsonText.write(
-        object("source", object("name", "muster"))
-            .put(
-                "diagnostics",
-                Stream.concat(
-                    gaps, report.findings().stream().map(finding -> diagnostic(finding, report)))));
+  public static String write(ReviewReport report) {
+    ObjectNode json = Json.object();
+    json.putObject("source").put("name", "muster");
+    ArrayNode diagnostics = json.putArray("diagnostics");
+    for (ReportCaveat caveat : ReportCaveat.in(report)) {
+      String message = MarkdownText.escape(caveat.text());
+      String severity = caveat.blocks() ? "ERROR" : "WARNING";
+      diagnostics.add(diagnostic(message, ReportCaveat.place(report), severity, caveat.rule()));
+    }
+    for (Finding finding : report.findings()) {
+      Location at = onAnAddedLine(finding, report);
+      List<String> lines = MarkdownText.finding(finding, !at.equals(finding.location()));
+      String severity = ReportText.level(finding, "ERROR", "WARNING", "INFO");
+      diagnostics.add(
+          diagnostic(String.join("\n\n", lines), at, severity, ReportText.rule(finding)));
+    }
+    return ReportText.json(json);
   }
 
   /** By default reviewdog drops what touches no added line, so that is moved to the nearest. */
-  private static Object diagnostic(Finding finding, ReviewReport report) {
+  private static Location onAnAddedLine(Finding finding, ReviewReport report) {
     Location own = ReportText.place(finding, report);
-    Location shown =
-        report
-            .addedLineNear(finding.location())
-            .filter(
-                added ->
-                    !added.file().equals(own.file())
-                        || added.line() < own.line()
-                        || added.line() > own.endLine())
-            .orElse(own);
-    String severity =
-        switch (ReportText.weight(finding)) {
-          case CRITICAL, HIGH -> "ERROR";
-          case MEDIUM -> "WARNING";
-          case LOW -> "INFO";
-        };
-    return diagnostic(
-        String.join("\n\n", MarkdownText.finding(finding, !shown.equals(finding.location()))),
-        shown,
-        severity,
-        ReportText.rule(finding));
+    Location added = report.addedLineNear(finding.location()).orElse(own);
+    boolean touches =
+        added.file().equals(own.file())
+            && added.line() >= own.line()
+            && added.line() <= own.endLine();
+    return touches ? own : added;
   }
 
-  /**
-   * Its message is posted as a comment, and so is Markdown. With no column, a range is inclusive.
-   */
-  private static Object diagnostic(String message, Location at, String severity, String rule) {
-    Object range =
-        object("start", object("line", at.line())).put("end", object("line", at.endLine()));
-    return object("message", message)
-        .put("location", object("path", at.file()).put("range", range))
-        .put("severity", severity)
-        .put("code", object("value", rule));
-  }
-
-  /**
-   * GitLab shows what the target branch's report lacks. The diff is empty there, and a mark in that
-   * report would hide the mark of every incomplete review.
-   */
-  public static String gitLab(ReviewReport report) {
-    boolean emptyDiff =
-        Stream.of(report.reviewed(), report.unreviewed(), report.excluded()).allMatch(List::isEmpty)
-            && report.reviewers().stream()
-                .allMatch(reviewer -> reviewer.status() == ReviewerStatus.SKIPPED);
-    Stream<Object> gaps =
-        ReportCaveat.in(report)
-            .filter(gap -> !emptyDiff)
-            .map(
-                gap ->
-                    issue(
-                        gap.text(),
-                        gap.rule(),
-                        gap.id(),
-                        gap.blocks() ? "blocker" : "major",
-                        ReportCaveat.place(report)));
-    return JsonText.write(
-        Stream.concat(gaps, report.findings().stream().map(finding -> issue(finding, report))));
-  }
-
-  private static Object issue(Finding finding, ReviewReport report) {
-    String severity =
-        switch (finding.severity()) {
-          case CRITICAL -> "blocker";
-          case HIGH -> "critical";
-          case MEDIUM -> "major";
-          case LOW -> "minor";
-        };
-    return issue(
-        ReportText.message(finding),
-        ReportText.rule(finding),
-        finding.fingerprint(),
-        finding.dismissed() ? "info" : severity,
-        ReportText.place(finding, report));
-  }
-
-  private static Object issue(
-      String description, String check, String fingerprint, String severity, Location at) {
-    return object("description", description)
-        .put("check_name", check)
-        .put("fingerprint", fingerprint)
-        .put("severity", severity)
-        .put("location", object("path", at.file()).put("lines", object("begin", at.line())));
+  /** With no column, a range is inclusive. */
+  private static ObjectNode diagnostic(String message, Location at, String severity, String rule) {
+    ObjectNode json = Json.object().put("message", message);
+    ObjectNode range = json.putObject("location").put("path", at.file()).putObject("range");
+    range.putObject("start").put("line", at.line());
+    range.putObject("end").put("line", at.endLine());
+    json.put("severity", severity).putObject("code").put("value", rule);
+    return json;
   }
 }

@@ -2,7 +2,10 @@ package dev.muster.review.report.internal;
 
 import dev.muster.review.finding.domain.Location;
 import dev.muster.review.finding.domain.ReviewReport;
+import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.Verdict;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -12,38 +15,29 @@ import java.util.stream.Stream;
  * @param id the same in every review
  */
 record ReportCaveat(String rule, String id, String text, boolean blocks) {
-  static Stream<ReportCaveat> in(ReviewReport report) {
-    String incomplete = "review-incomplete";
-    return Stream.concat(
-        Stream.of(
-                new ReportCaveat(
-                    incomplete, incomplete, "The review is incomplete: " + report.reason(), true))
-            .filter(gap -> report.verdict() == Verdict.INCOMPLETE),
-        report.reviewers().stream()
-            .filter(reviewer -> !reviewer.unread().isEmpty())
-            .map(
-                reviewer ->
-                    new ReportCaveat(
-                        "review-unread",
-                        "review-unread-" + reviewer.name(),
-                        "Not counted as a finding, from "
-                            + reviewer.name()
-                            + ": "
-                            + String.join("\n", reviewer.unread()),
-                        false)));
+  static List<ReportCaveat> in(ReviewReport report) {
+    List<ReportCaveat> caveats = new ArrayList<>();
+    if (report.verdict() == Verdict.INCOMPLETE) {
+      String text = "The review is incomplete: " + report.reason();
+      caveats.add(new ReportCaveat("review-incomplete", "review-incomplete", text, true));
+    }
+    for (ReviewerResult reviewer : report.reviewers()) {
+      if (!reviewer.unread().isEmpty()) {
+        String name = reviewer.name();
+        String text =
+            "Not counted as a finding, from " + name + ": " + String.join("\n", reviewer.unread());
+        caveats.add(new ReportCaveat("review-unread", "review-unread-" + name, text, false));
+      }
+    }
+    return caveats;
   }
 
   /** Where to show what belongs to no file: readers pass over what is outside the change. */
   static Location place(ReviewReport report) {
-    return report
-        .addedLineNear(Location.NONE)
-        .orElseGet(
-            () ->
-                new Location(
-                    Stream.concat(report.unreviewed().stream(), report.reviewed().stream())
-                        .findFirst()
-                        .orElse("."),
-                    1,
-                    1));
+    String firstFile =
+        Stream.concat(report.unreviewed().stream(), report.reviewed().stream())
+            .findFirst()
+            .orElse(".");
+    return report.addedLineNear(Location.NONE).orElse(new Location(firstFile, 1, 1));
   }
 }

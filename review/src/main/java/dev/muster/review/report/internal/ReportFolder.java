@@ -6,8 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.PortableFiles;
-import dev.muster.review.GitHubEvent;
-import dev.muster.review.ReportFormat;
+import dev.muster.core.internal.Failures;
 import dev.muster.review.change.internal.ReviewInputFiles;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
@@ -33,9 +33,12 @@ public final class ReportFolder {
   private static final Pattern ANSWER = Pattern.compile("(?:answers|set-aside)/[^/\\\\]+\\.txt");
 
   private final Path folder;
+  private final Map<String, Function<ReviewReport, String>> formats;
 
-  public ReportFolder(Path folder) {
+  /** Each format is given as the name of its file, and what writes its text. */
+  public ReportFolder(Path folder, Map<String, Function<ReviewReport, String>> formats) {
     this.folder = folder.toAbsolutePath();
+    this.formats = formats;
   }
 
   public void clear() {
@@ -44,14 +47,14 @@ public final class ReportFolder {
       Path list = folder.resolve(LIST);
       List<String> lines =
           Files.exists(list)
-              ? ReviewInputFiles.read("the list", list, 1 << 20, false).lines().toList()
+              ? ReviewInputFiles.text("the list", list, 1 << 20).lines().toList()
               : List.of();
       if (!lines.isEmpty() && !lines.get(0).equals(VERSION)) {
         throw new MusterException(
             folder + " was written by a newer Muster; use that one, or another folder");
       }
-      for (ReportFormat format : ReportFormat.values()) {
-        Path report = folder.resolve(format.fileName());
+      for (String name : formats.keySet()) {
+        Path report = folder.resolve(name);
         if (lines.isEmpty() && Files.exists(report) && Files.size(report) > 0) {
           throw new MusterException(
               report
@@ -71,7 +74,7 @@ public final class ReportFolder {
     }
   }
 
-  public void write(ReviewReport report, GitHubEvent most) {
+  public void write(ReviewReport report) {
     clear();
     Map<String, String> answers = new LinkedHashMap<>();
     Set<String> taken = new HashSet<>();
@@ -94,8 +97,8 @@ public final class ReportFolder {
       for (Map.Entry<String, String> answer : answers.entrySet()) {
         put(answer.getKey(), answer.getValue());
       }
-      for (ReportFormat format : ReportFormat.values()) {
-        put(format.fileName(), format.write(report, most));
+      for (Map.Entry<String, Function<ReviewReport, String>> format : formats.entrySet()) {
+        put(format.getKey(), format.getValue().apply(report));
       }
     } catch (IOException e) {
       throw unusable(e);
@@ -127,6 +130,6 @@ public final class ReportFolder {
 
   private MusterException unusable(IOException e) {
     return new MusterException(
-        "the output folder " + folder + " cannot be used: " + ReviewInputFiles.cause(e), e);
+        "the output folder " + folder + " cannot be used: " + Failures.describe(e), e);
   }
 }

@@ -2,6 +2,8 @@ package dev.muster.review.report.internal;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.json.internal.Json;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.Location;
@@ -15,7 +17,7 @@ import java.util.regex.Pattern;
 /** The pieces of text that several formats share. */
 final class ReportText {
   /** Controls, line separators, lone surrogates, and the marks that reorder what follows them. */
-  static final Pattern UNSAFE =
+  private static final Pattern UNSAFE =
       Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]");
 
   private static final Pattern BREAKS = Pattern.compile("[\\t\\r\\n]++");
@@ -27,7 +29,13 @@ final class ReportText {
     return escaped(BREAKS.matcher(text).replaceAll(" ").strip());
   }
 
-  static String escaped(String text) {
+  /** A report's one line of JSON. */
+  static String json(JsonNode report) {
+    // JSON allows some controls raw. They can only be inside strings, where an escape is equal.
+    return escaped(Json.write(report)) + "\n";
+  }
+
+  private static String escaped(String text) {
     return UNSAFE
         .matcher(text)
         .replaceAll(found -> "\\\\u" + HexFormat.of().toHexDigits(found.group().charAt(0)));
@@ -51,25 +59,22 @@ final class ReportText {
         + otherWordings(finding).stream().map(wording -> "\n" + wording).collect(joining());
   }
 
-  /** The severity to give a reader that may block on it. */
-  static Severity weight(Finding finding) {
-    return finding.dismissed() ? Severity.LOW : finding.severity();
+  /** SARIF's and reviewdog's three levels. A reader may block on one, so dismissal lowers it. */
+  static String level(Finding finding, String high, String medium, String low) {
+    return switch (finding.dismissed() ? Severity.LOW : finding.severity()) {
+      case CRITICAL, HIGH -> high;
+      case MEDIUM -> medium;
+      case LOW -> low;
+    };
   }
 
-  /** Whether a format that knows only a file's present lines can place it. */
-  static boolean hasPresentLine(Finding finding) {
-    return finding.anchored() && !finding.inDeletedFile();
-  }
-
-  /**
-   * For a format that needs a file and a line. A finding that has no line is at its file's first.
-   */
+  /** For a format that needs a line of a file as it is now. With none, it is the file's first. */
   static Location place(Finding finding, ReviewReport report) {
     Location at = finding.location();
     if (at.file().isEmpty()) {
       return ReportCaveat.place(report);
     }
-    return hasPresentLine(finding) ? at : new Location(at.file(), 1, 1);
+    return finding.anchored() && !finding.inDeletedFile() ? at : new Location(at.file(), 1, 1);
   }
 
   /** The category as an identifier. */

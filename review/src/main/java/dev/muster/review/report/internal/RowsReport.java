@@ -47,9 +47,9 @@ public final class RowsReport {
       rows.append(finding.dismissed() ? FindingFields.DISMISSED : "");
       rows.append(String.join("|", cells)).append('\n');
     }
-    ReportCaveat.in(report)
-        .filter(gap -> !gap.blocks())
-        .forEach(gap -> rows.append(cell(gap.text(), false)).append('\n'));
+    ReportCaveat.in(report).stream()
+        .filter(caveat -> !caveat.blocks())
+        .forEach(caveat -> rows.append(cell(caveat.text(), false)).append('\n'));
     return rows.toString();
   }
 

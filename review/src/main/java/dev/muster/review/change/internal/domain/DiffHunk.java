@@ -1,7 +1,11 @@
 package dev.muster.review.change.internal.domain;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -88,5 +92,78 @@ record DiffHunk(
 
   private static boolean isOn(boolean old, char sign) {
     return sign == ' ' || sign == (old ? '-' : '+');
+  }
+
+  /** A hunk whose lines are still coming. Its header says how many. */
+  static final class Builder {
+    private static final int PIECE_SIZE = 16 * 1024;
+    private static final Pattern HEADER =
+        Pattern.compile("@@ -(\\d{1,9})(?:,(\\d{1,9}))? \\+(\\d{1,9})(?:,(\\d{1,9}))? @@");
+
+    private final String header;
+    private final int oldStart;
+    private final int oldCount;
+    private final int newStart;
+    private final int newCount;
+    private final List<Piece> pieces = new ArrayList<>();
+    private final StringBuilder text = new StringBuilder();
+    private int oldSeen;
+    private int newSeen;
+    private int oldBeforePiece;
+    private int newBeforePiece;
+
+    private Builder(String header, Matcher numbers) {
+      this.header = header;
+      oldStart = number(numbers, 1);
+      oldCount = number(numbers, 2);
+      newStart = number(numbers, 3);
+      newCount = number(numbers, 4);
+    }
+
+    /** Empty if the line is no hunk header. */
+    static Optional<Builder> begin(String header) {
+      Matcher numbers = HEADER.matcher(header);
+      return numbers.lookingAt() ? Optional.of(new Builder(header, numbers)) : Optional.empty();
+    }
+
+    private static int number(Matcher numbers, int group) {
+      return numbers.group(group) == null ? 1 : Integer.parseInt(numbers.group(group));
+    }
+
+    /** Adds a line, and tells whether the header left room for one with its sign. */
+    boolean add(String line) {
+      char sign = line.charAt(0);
+      oldSeen += isOn(true, sign) ? 1 : 0;
+      newSeen += isOn(false, sign) ? 1 : 0;
+      text.append(line).append('\n');
+      if (text.length() >= PIECE_SIZE) {
+        endPiece();
+      }
+      return " -+\\".indexOf(sign) >= 0 && oldSeen <= oldCount && newSeen <= newCount;
+    }
+
+    /** Whether it has got as far as the first line of the file after the change, and no further. */
+    boolean isAfterFirstLine() {
+      return newStart + newSeen == 2;
+    }
+
+    boolean isWhole() {
+      return oldSeen == oldCount && newSeen == newCount;
+    }
+
+    DiffHunk build() {
+      endPiece();
+      return new DiffHunk(header, oldStart, oldCount, newStart, newCount, List.copyOf(pieces));
+    }
+
+    private void endPiece() {
+      if (!text.isEmpty()) {
+        pieces.add(
+            new Piece(oldStart + oldBeforePiece, newStart + newBeforePiece, text.toString()));
+        text.setLength(0);
+        oldBeforePiece = oldSeen;
+        newBeforePiece = newSeen;
+      }
+    }
   }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Reads a diff a line at a time. Inside a hunk only the header's counts say where it ends, so a
  * changed line that looks like a header is never taken for one.
  */
-final class DiffParser {
+public final class DiffParser {
   private static final Pattern NOTE =
       Pattern.compile("(?:old|new|new file|deleted file) mode |(?:rename|copy) from ");
   private static final Pattern DIFFERS =
@@ -31,16 +31,16 @@ final class DiffParser {
 
   private static final Pattern ONLY_IN = Pattern.compile("Only in .{1,4096}?: ");
 
-  private final Map<String, FileDraft> files = new TreeMap<>();
-  private final StringBuilder partial = new StringBuilder();
-  private @Nullable FileDraft file;
-  private @Nullable HunkDraft hunk;
+  private final Map<String, FileDiff.Builder> files = new TreeMap<>();
+  private final StringBuilder unfinishedLine = new StringBuilder();
+  private FileDiff.@Nullable Builder file;
+  private DiffHunk.@Nullable Builder hunk;
   private @Nullable String minusLine;
 
   /** Whether git has begun a file, and its lines of minus and plus signs may still come. */
   private boolean inGitHeader;
 
-  private boolean owesHunk;
+  private boolean expectsHunk;
   private boolean afterHunk;
   private boolean sawText;
 
@@ -50,31 +50,31 @@ final class DiffParser {
   private long size;
   private int lineNumber;
 
-  static IllegalArgumentException tooLong() {
-    return new IllegalArgumentException(
-        "the diff is longer than the limit of 64 MB; review less of it at once");
-  }
-
-  void feed(String text) {
+  /** Takes the next piece of the text, which may end anywhere. */
+  public void feed(String text) {
     size += text.length();
     if (size > Diff.MAX_SIZE) {
-      throw tooLong();
+      throw new IllegalArgumentException(
+          "the diff is longer than the limit of 64 MB; review less of it at once");
     }
     int at = 0;
     for (int end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', at)) {
-      take(partial.isEmpty() ? text.substring(at, end) : partial.append(text, at, end).toString());
-      partial.setLength(0);
+      takeLine(
+          unfinishedLine.isEmpty()
+              ? text.substring(at, end)
+              : unfinishedLine.append(text, at, end).toString());
+      unfinishedLine.setLength(0);
       at = end + 1;
     }
-    partial.append(text, at, text.length());
+    unfinishedLine.append(text, at, text.length());
   }
 
-  Map<String, FileDiff> finish() {
-    if (!partial.isEmpty()) {
-      take(partial.toString());
+  public ParsedDiff finish() {
+    if (!unfinishedLine.isEmpty()) {
+      takeLine(unfinishedLine.toString());
     }
     boolean bareHeader = inGitHeader && requireNonNull(file).notes.isEmpty();
-    if (hunk != null || owesHunk || bareHeader || (minusLine != null && inGitHeader)) {
+    if (hunk != null || expectsHunk || bareHeader || (minusLine != null && inGitHeader)) {
       throw malformed("it ends in the middle of a file, so it may have been cut off");
     }
     endFile();
@@ -83,11 +83,11 @@ final class DiffParser {
           "the diff is malformed: it has no 'diff --git' line, and no '---' and '+++' pair");
     }
     Map<String, FileDiff> finished = new LinkedHashMap<>();
-    files.forEach((path, draft) -> finished.put(path, draft.finish()));
-    return finished;
+    files.forEach((path, builder) -> finished.put(path, builder.build()));
+    return new ParsedDiff(finished);
   }
 
-  private void take(String raw) {
+  private void takeLine(String raw) {
     int start = lineNumber++ == 0 && raw.startsWith("\uFEFF") ? 1 : 0;
     String line = raw.substring(start, raw.length() - (raw.endsWith("\r") ? 1 : 0));
     if (lineNumber == 1 && line.contains("\r@@ ")) {
@@ -103,17 +103,17 @@ final class DiffParser {
     }
   }
 
-  private void inHunk(FileDraft current, HunkDraft draft, String line) {
-    if (!draft.add(line)) {
+  private void inHunk(FileDiff.Builder current, DiffHunk.Builder builder, String line) {
+    if (!builder.add(line)) {
       throw malformed("the hunk's lines do not match the counts in its header");
     }
     // A pointer is the whole of its file, so a page that quotes one further down is text.
-    current.opaque |= draft.isAfterFirstLine() && POINTER.matcher(line).matches();
+    current.opaque |= builder.isAfterFirstLine() && POINTER.matcher(line).matches();
     current.added += line.charAt(0) == '+' ? 1 : 0;
     current.removed += line.charAt(0) == '-' ? 1 : 0;
     current.size += line.length() + 1;
-    if (draft.isWhole()) {
-      current.hunks.add(draft.finish());
+    if (builder.isWhole()) {
+      current.hunks.add(builder.build());
       hunk = null;
       afterHunk = true;
     }
@@ -126,7 +126,7 @@ final class DiffParser {
     afterHunk = justAfterHunk && line.startsWith("\\");
     if (line.startsWith("@@")) {
       beginHunk(line);
-    } else if (owesHunk) {
+    } else if (expectsHunk) {
       throw malformed("a hunk should begin here, with '@@'");
     } else if (line.startsWith("diff --cc ") || line.startsWith("diff --combined ")) {
       throw malformed("it is the combined diff of a merge; compare with one parent");
@@ -136,7 +136,7 @@ final class DiffParser {
     } else if (line.startsWith("--- ")) {
       minusLine = line;
     } else if (minus != null && line.startsWith("+++ ")) {
-      name(DiffPaths.ofMarker(minus.substring(4)), DiffPaths.ofMarker(line.substring(4)));
+      nameFile(DiffPaths.ofMarker(minus.substring(4)), DiffPaths.ofMarker(line.substring(4)));
     } else if (justAfterHunk && isHunkLine(line)) {
       throw malformed("the hunk has more lines than its header says");
     } else if (line.startsWith("Submodule ") && SUBMODULE.matcher(line).matches()) {
@@ -155,7 +155,7 @@ final class DiffParser {
   }
 
   private void beginOpaque(String path) {
-    FileDraft named = beginFile();
+    FileDiff.Builder named = beginFile();
     named.path = path;
     named.opaque = true;
     inGitHeader = false;
@@ -166,7 +166,7 @@ final class DiffParser {
     return !line.isBlank() && "+- ".indexOf(line.charAt(0)) >= 0 && !line.strip().equals("--");
   }
 
-  private void gitHeader(FileDraft current, String line) {
+  private void gitHeader(FileDiff.Builder current, String line) {
     if (NOTE.matcher(line).lookingAt()) {
       current.notes.add(line);
     }
@@ -183,8 +183,8 @@ final class DiffParser {
     }
   }
 
-  private void name(String before, String after) {
-    FileDraft current = inGitHeader ? requireNonNull(file) : beginFile();
+  private void nameFile(String before, String after) {
+    FileDiff.Builder current = inGitHeader ? requireNonNull(file) : beginFile();
     if (current.path.isEmpty()) {
       current.path = DiffPaths.choose(before, after);
     }
@@ -194,23 +194,23 @@ final class DiffParser {
       current.kind = FileDiff.Kind.DELETED;
     }
     inGitHeader = false;
-    owesHunk = true;
+    expectsHunk = true;
   }
 
   private void beginHunk(String line) {
-    if (file == null || !(owesHunk || !file.hunks.isEmpty())) {
+    if (file == null || !(expectsHunk || !file.hunks.isEmpty())) {
       throw malformed("a hunk comes before the '---' and '+++' lines that name its file");
     }
     hunk =
-        HunkDraft.begin(line)
-            .filter(draft -> !draft.isWhole())
+        DiffHunk.Builder.begin(line)
+            .filter(builder -> !builder.isWhole())
             .orElseThrow(() -> malformed("'" + Excerpts.line(line, 60) + "' is no hunk header"));
-    owesHunk = false;
+    expectsHunk = false;
   }
 
-  private FileDraft beginFile() {
+  private FileDiff.Builder beginFile() {
     endFile();
-    file = new FileDraft();
+    file = new FileDiff.Builder();
     return file;
   }
 
@@ -221,7 +221,7 @@ final class DiffParser {
     if (file.path.isEmpty() || file.path.equals(DiffPaths.NO_FILE)) {
       throw malformed("the file before this line has no name");
     }
-    files.merge(file.path, file, FileDraft::then);
+    files.merge(file.path, file, FileDiff.Builder::merge);
     if (files.size() > Diff.MAX_FILES) {
       throw new IllegalArgumentException(
           "the diff has more than the limit of " + Diff.MAX_FILES + " files");

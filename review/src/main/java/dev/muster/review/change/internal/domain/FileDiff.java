@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  * it for a deleted file.
  */
 public final class FileDiff {
-  /** What became of the file. More kinds may be added. */
+  /** What became of the file. */
   public enum Kind {
     ADDED,
     MODIFIED,
@@ -39,23 +39,15 @@ public final class FileDiff {
   private final int removed;
   private final int size;
 
-  FileDiff(
-      String path,
-      Kind kind,
-      boolean opaque,
-      List<String> notes,
-      List<DiffHunk> hunks,
-      int added,
-      int removed,
-      int size) {
-    this.path = path;
-    this.kind = kind;
-    this.opaque = opaque;
-    this.notes = List.copyOf(notes);
-    this.hunks = List.copyOf(hunks);
-    this.added = added;
-    this.removed = removed;
-    this.size = size;
+  private FileDiff(Builder builder) {
+    path = builder.path;
+    kind = builder.kind;
+    opaque = builder.opaque;
+    notes = List.copyOf(builder.notes);
+    hunks = List.copyOf(builder.hunks);
+    added = builder.added;
+    removed = builder.removed;
+    size = builder.size;
   }
 
   /** From the repository's root, with forward slashes. A renamed file has its new one. */
@@ -186,5 +178,37 @@ public final class FileDiff {
   @Override
   public String toString() {
     return path + " +" + added + " -" + removed;
+  }
+
+  /** What the parser has read of one file. */
+  static final class Builder {
+    final List<String> notes = new ArrayList<>();
+    final List<DiffHunk> hunks = new ArrayList<>();
+    String path = "";
+    Kind kind = Kind.MODIFIED;
+    boolean opaque;
+    int added;
+    int removed;
+    int size;
+
+    /** Takes in a later entry for the same path, as when a file became a link. */
+    Builder merge(Builder later) {
+      notes.addAll(later.notes);
+      hunks.addAll(later.hunks);
+      if (kind == Kind.DELETED) {
+        kind = Kind.MODIFIED;
+      } else if (later.kind == Kind.DELETED) {
+        kind = later.kind;
+      }
+      opaque |= later.opaque;
+      added += later.added;
+      removed += later.removed;
+      size += later.size;
+      return this;
+    }
+
+    FileDiff build() {
+      return new FileDiff(this);
+    }
   }
 }

@@ -11,9 +11,9 @@ import java.util.function.Function;
  * On which side of its diff a file stands, and what the other side is.
  *
  * @param applied whether it is the side after the change
- * @param otherSide by path, the text; empty where that side has no file
+ * @param otherVersion by path, the text; empty where that side has no file
  */
-public record FileVersions(boolean applied, Map<String, Optional<String>> otherSide) {
+public record FileVersions(boolean applied, Map<String, Optional<String>> otherVersion) {
   /**
    * Empty if the file fits neither side, at the lines that the diff says.
    *

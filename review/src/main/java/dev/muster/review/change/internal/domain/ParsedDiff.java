@@ -1,7 +1,6 @@
 package dev.muster.review.change.internal.domain;
 
 import dev.muster.review.change.domain.Diff;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,7 +9,7 @@ import java.util.Optional;
 public final class ParsedDiff implements Diff {
   private final Map<String, FileDiff> files;
 
-  private ParsedDiff(Map<String, FileDiff> files) {
+  ParsedDiff(Map<String, FileDiff> files) {
     this.files = files;
   }
 
@@ -23,17 +22,9 @@ public final class ParsedDiff implements Diff {
 
   /** As {@link Diff#parse}. */
   public static ParsedDiff parse(String text) {
-    if (text.length() > MAX_SIZE) {
-      throw DiffParser.tooLong();
-    }
-    return parse(List.of(text).iterator());
-  }
-
-  /** For text that comes in pieces, which may end anywhere. */
-  public static ParsedDiff parse(Iterator<String> pieces) {
     DiffParser parser = new DiffParser();
-    pieces.forEachRemaining(parser::feed);
-    return new ParsedDiff(parser.finish());
+    parser.feed(text);
+    return parser.finish();
   }
 
   @Override

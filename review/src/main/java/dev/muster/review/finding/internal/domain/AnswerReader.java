@@ -1,6 +1,5 @@
 package dev.muster.review.finding.internal.domain;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.review.finding.domain.Remark;
 import dev.muster.review.finding.domain.ReviewerResult;
@@ -42,21 +41,21 @@ final class AnswerReader {
           "\\[\\s*+(?:\\{\\s*+(?:[\"']|\\w++:|\\z)|\\]\\h*+(?:\\n|\\z)|\\z)|\\{\\s*+(?:[\"']|\\w++:)");
 
   private static final Pattern JSON_LATER = Pattern.compile("\\[\\s*+\\{\\s*+\"");
-  private static final Pattern OUR_KEY =
+  private static final Pattern FINDING_KEY =
       Pattern.compile("(?i)\\b(?:problem|severity|findings)[\"']?\\s?:");
 
   /** The most lines over which one row may be wrapped. */
-  private static final int WRAPS = 4;
+  private static final int MAX_WRAPS = 4;
 
   /** The first letters of a row. */
-  private static final Pattern STUMP =
+  private static final Pattern START_OF_A_ROW =
       Pattern.compile("CR(?:I|IT|ITI|ITIC|ITICA|ITICAL)?|HIGH?|MEDIUM|LOW");
 
   /** What a terminal leaves in text that was saved from it. */
   private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]{0,40}m");
 
   /** Quote marks, a heading's signs, a bullet and a number. */
-  private static final Pattern LEAD =
+  private static final Pattern LINE_PREFIX =
       Pattern.compile("[\\h>]*+(?:#{1,6}\\h++)?(?:[-*+\u2022]\\h++)?(?:\\(?\\d{1,5}[.):]\\h*+)?");
 
   private static final Pattern CLEAN =
@@ -77,7 +76,6 @@ final class AnswerReader {
 
   private final String text;
   private final char[] chars;
-  private final JsonFactory parsers = EmbeddedJson.parsers();
   private final RowReader rows = new RowReader();
   private final ProseReader prose = new ProseReader();
   private final Set<Remark> remarks = new LinkedHashSet<>();
@@ -88,7 +86,7 @@ final class AnswerReader {
 
   private @Nullable List<String> filesRead;
   private @Nullable Refusal refusal;
-  private boolean listing;
+  private boolean inFileList;
   private boolean clean;
   private boolean saidAnything;
 
@@ -141,11 +139,11 @@ final class AnswerReader {
         unread.stream().anyMatch(passage -> passage.kind() == UnreadPassage.Kind.BROKEN);
     ProseReader.Result rest = prose.read(remarks);
     remarks.addAll(rest.remarks());
-    rest.unread().forEach(this::skip);
+    rest.unread().forEach(this::addUnread);
     counted.forEach(
         (severity, line) -> {
           if (remarks.stream().noneMatch(remark -> remark.severity().isAtLeast(severity))) {
-            skip(UnreadPassage.broken(line));
+            addUnread(UnreadPassage.broken(line));
           }
         });
     // In the middle of prose, either is more likely code that is quoted.
@@ -180,8 +178,8 @@ final class AnswerReader {
 
   /** Reads what begins here, and returns where to go on. */
   private int take(int from, int end) {
-    Matcher lead = LEAD.matcher(text).region(from, end);
-    int start = lead.lookingAt() ? lead.end() : from;
+    Matcher prefix = LINE_PREFIX.matcher(text).region(from, end);
+    int start = prefix.lookingAt() ? prefix.end() : from;
     Matcher reasoning = REASONING.matcher(text).region(start, end);
     if (reasoning.lookingAt()) {
       reasoned = true;
@@ -195,7 +193,7 @@ final class AnswerReader {
       }
       Optional.of(UnreadPassage.prose(text.substring(reasoning.end()), true))
           .filter(UnreadPassage::isLikeAFinding)
-          .ifPresent(this::skip);
+          .ifPresent(this::addUnread);
       return text.length();
     }
     Matcher ends = REASONING_ENDS.matcher(text).region(start, end);
@@ -218,28 +216,28 @@ final class AnswerReader {
     return takeLine(from, start, end);
   }
 
-  /** Reads a line, whose lead ends at {@code start}. */
+  /** Reads a line, whose prefix ends at {@code start}. */
   private int takeLine(int from, int start, int end) {
     String line = FindingFields.strip(text.substring(start, end));
     if (line.isEmpty()) {
-      listing &= filesRead != null && filesRead.isEmpty();
+      inFileList &= filesRead != null && filesRead.isEmpty();
       prose.add("");
       return end + 1;
     }
     saidAnything = true;
     items += line.startsWith("```") || line.startsWith("~~~") ? 0 : 1;
-    boolean wasListing = listing;
-    listing = false;
-    String lead = text.substring(from, start);
-    if (isMarker(line, lead.contains(">") || lead.contains("+"))) {
+    boolean wasInFileList = inFileList;
+    inFileList = false;
+    String prefix = text.substring(from, start);
+    if (isMarker(line, prefix.contains(">") || prefix.contains("+"))) {
       return end + 1;
     }
     Optional<Remark> row =
         line.startsWith("{") || line.startsWith("[{") ? Optional.empty() : rows.read(line);
     if (row.isPresent()) {
       remarks.add(row.get());
-      RowReader.surplus(line, row.get()).ifPresent(this::skip);
-      prose.gap(true);
+      RowReader.extraWords(line, row.get()).ifPresent(this::addUnread);
+      prose.addGap(true);
       return end + 1;
     }
     int json = jsonStart(start, end);
@@ -252,13 +250,13 @@ final class AnswerReader {
     }
     if (RowReader.isCount(line)) {
       RowReader.counted(line).ifPresent(severity -> counted.put(severity, line));
-    } else if (line.indexOf('|') >= 0 && RowReader.isFrame(line, lineAfter(end))) {
+    } else if (line.indexOf('|') >= 0 && RowReader.isTableFrame(line, lineAfter(end))) {
       prose.add("");
     } else if (RowReader.isBroken(line)
-        || (end + 1 >= text.length() && STUMP.matcher(line).matches())) {
+        || (end + 1 >= text.length() && START_OF_A_ROW.matcher(line).matches())) {
       return takeBrokenRow(line, end);
-    } else if (wasListing && filesRead != null && isPath(line, start > from)) {
-      listing = true;
+    } else if (wasInFileList && filesRead != null && isPath(line, start > from)) {
+      inFileList = true;
       filesRead.add(FindingFields.bare(line));
     } else {
       prose.add(text.substring(from, end));
@@ -279,10 +277,10 @@ final class AnswerReader {
 
   /** It may be whole with the lines after it. */
   private int takeBrokenRow(String line, int end) {
-    prose.gap(true);
+    prose.addGap(true);
     String joined = line;
     int reached = end;
-    for (int n = 1; n < WRAPS; n++) {
+    for (int n = 1; n < MAX_WRAPS; n++) {
       String next = lineAfter(reached);
       if (next.isEmpty()
           || next.startsWith("|")
@@ -296,11 +294,11 @@ final class AnswerReader {
       Optional<Remark> row = rows.read(joined);
       if (row.isPresent()) {
         remarks.add(row.get());
-        RowReader.surplus(joined, row.get()).ifPresent(this::skip);
+        RowReader.extraWords(joined, row.get()).ifPresent(this::addUnread);
         return reached + 1;
       }
     }
-    skip(UnreadPassage.broken(line));
+    addUnread(UnreadPassage.broken(line));
     return end + 1;
   }
 
@@ -318,28 +316,28 @@ final class AnswerReader {
   }
 
   private int takeJson(int from, int start, int end) {
-    EmbeddedJson value = EmbeddedJson.read(parsers, chars, start);
-    if (value.kind() == EmbeddedJson.Kind.MALFORMED) {
-      int reached = value.end() <= end ? end : lineEnd(value.end());
-      boolean cutOff = value.end() >= text.length();
-      if (cutOff || OUR_KEY.matcher(text).region(start, reached).find()) {
-        skip(UnreadPassage.broken(text.substring(from, reached)));
+    EmbeddedJson json = EmbeddedJson.read(chars, start);
+    if (json.value().isEmpty()) {
+      int reached = json.end() <= end ? end : lineEnd(json.end());
+      boolean cutOff = json.end() >= text.length();
+      if (cutOff || FINDING_KEY.matcher(text).region(start, reached).find()) {
+        addUnread(UnreadPassage.broken(text.substring(from, reached)));
         refuse(ParsedAnswer.Kind.PROSE, cutOff ? "its JSON is cut off" : "its JSON is malformed");
       } else {
         prose.add(text.substring(from, reached));
       }
       return reached + 1;
     }
-    Optional<JsonAnswer> read = JsonAnswer.of(value, text);
-    prose.add(text.substring(from, read.isPresent() ? start : value.end()));
-    read.ifPresent(this::take);
-    return value.end();
+    Optional<JsonAnswer> answer = JsonAnswer.of(json);
+    prose.add(text.substring(from, answer.isPresent() ? start : json.end()));
+    answer.ifPresent(this::take);
+    return json.end();
   }
 
   private void take(JsonAnswer json) {
     remarks.addAll(json.remarks());
-    json.unread().forEach(this::skip);
-    prose.gap(!json.clean());
+    json.unread().forEach(this::addUnread);
+    prose.addGap(!json.clean());
     clean |= json.clean() && items == 1;
     cleanIfLast = json.clean() ? items : cleanIfLast;
     if (json.unfinished()) {
@@ -356,7 +354,7 @@ final class AnswerReader {
     if (CLEAN.matcher(line).matches() || RowReader.isAllClear(line)) {
       clean |= !quoted;
       cleanIfLast = items;
-      prose.gap(false);
+      prose.addGap(false);
       return true;
     }
     if (gaveUp.matches()) {
@@ -367,8 +365,8 @@ final class AnswerReader {
     } else if (files.matches()) {
       String list = Objects.toString(files.group(1), "");
       filesRead = filesRead == null ? new ArrayList<>() : filesRead;
-      listing = list.isEmpty();
-      if (!listing) {
+      inFileList = list.isEmpty();
+      if (!inFileList) {
         // Whole as well, since a path may hold a comma.
         filesRead.add(FindingFields.bare(list));
         filesRead.addAll(Stream.of(list.split(",", -1)).map(FindingFields::bare).toList());
@@ -376,7 +374,7 @@ final class AnswerReader {
             && Stream.of(list.split(",", -1))
                 .map(FindingFields::bare)
                 .anyMatch(NO_PATH.asPredicate())) {
-          skip(UnreadPassage.prose(line, false));
+          addUnread(UnreadPassage.prose(line, false));
         }
       }
     } else {
@@ -386,12 +384,12 @@ final class AnswerReader {
     Optional.of(UnreadPassage.prose(line, false))
         .filter(passage -> passage.kind() == UnreadPassage.Kind.OBJECTION)
         .filter(passage -> gaveUp.matches() || ProseLocations.first(line).isPresent())
-        .ifPresent(this::skip);
+        .ifPresent(this::addUnread);
     prose.add("");
     return true;
   }
 
-  private void skip(UnreadPassage passage) {
+  private void addUnread(UnreadPassage passage) {
     if (unread.size() < ParsedAnswer.MAX_UNREAD - 1) {
       unread.add(passage);
     } else if (unread.size() < ParsedAnswer.MAX_UNREAD) {

@@ -1,5 +1,6 @@
 package dev.muster.review.finding.internal.domain;
 
+import dev.muster.core.text.internal.RelativePaths;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -62,7 +63,7 @@ public final class ChangedPathResolver {
   }
 
   private static String name(String path) {
-    return lower(path.substring(path.lastIndexOf('/') + 1));
+    return lower(RelativePaths.name(path));
   }
 
   private static String lower(String text) {

@@ -1,123 +1,104 @@
 package dev.muster.review.finding.internal.domain;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.core.util.JsonRecyclerPools;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.json.internal.Json;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.IdentityHashMap;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
- * A JSON value in the middle of a text, with its place there.
- *
- * @param scalar its text, if it is neither an array nor an object; null is empty text
+ * A JSON value in the middle of an answer. It is the factory of the value's nodes, and notes where
+ * each begins, so that one which is no finding can be quoted as its reviewer wrote it.
  */
-record EmbeddedJson(
-    Kind kind,
-    String scalar,
-    List<EmbeddedJson> items,
-    Map<String, EmbeddedJson> members,
-    int start,
-    int end) {
-  private static final int DEEPEST = 32;
+final class EmbeddedJson extends JsonNodeFactory {
+  private static final int MAX_DEPTH = 32;
 
-  enum Kind {
-    SCALAR,
-    ARRAY,
-    OBJECT,
-    /** It ends where it went wrong. */
-    MALFORMED
+  private final char[] text;
+  private final int start;
+  private final JsonParser parser;
+  private final IdentityHashMap<JsonNode, Integer> starts = new IdentityHashMap<>();
+  private Optional<JsonNode> value = Optional.empty();
+  private int end;
+
+  private EmbeddedJson(char[] text, int start, JsonParser parser) {
+    this.text = text;
+    this.start = start;
+    this.parser = parser;
   }
 
-  /** Forgives what models do to JSON, but for comments and repeated keys, which would be lost. */
-  static JsonFactory parsers() {
-    return JsonFactory.builder()
-        .enable(
-            JsonReadFeature.ALLOW_TRAILING_COMMA,
-            JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS,
-            JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER,
-            JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS,
-            JsonReadFeature.ALLOW_SINGLE_QUOTES,
-            JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
-        .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-        .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-        // The default pool is a thread-local, which would outlive us on a host's threads.
-        .recyclerPool(JsonRecyclerPools.newBoundedPool(1))
-        .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(DEEPEST).build())
-        .build();
-  }
-
-  static EmbeddedJson read(JsonFactory parsers, char[] text, int from) {
-    try (JsonParser in = parsers.createParser(text, from, text.length - from)) {
-      try {
-        in.nextToken();
-        return value(in, from);
-      } catch (IOException e) {
-        return malformed(from, Math.min(text.length, position(in, from)));
-      }
+  static EmbeddedJson read(char[] text, int start) {
+    try (JsonParser parser = reader().createParser(text, start, text.length - start)) {
+      EmbeddedJson json = new EmbeddedJson(text, start, parser);
+      json.readValue();
+      return json;
     } catch (IOException e) {
-      return malformed(from, from);
+      throw new IllegalStateException("characters in memory could not be read", e);
     }
   }
 
-  /** The member that {@link FindingFields#key} takes for this field. */
-  Optional<EmbeddedJson> field(String key) {
-    return members.entrySet().stream()
-        .filter(member -> FindingFields.key(member.getKey()).equals(key))
-        .map(Map.Entry::getValue)
-        .findFirst();
+  /**
+   * A comment or a repeated key is malformed, since an objection in it would be lost. Numbers keep
+   * their digits, since 3.10 may be a version.
+   */
+  private static ObjectReader reader() {
+    return Json.LENIENT_READER
+        .with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+        .without(JsonReadFeature.ALLOW_JAVA_COMMENTS)
+        .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+        .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+        .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+        .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
   }
 
-  /** A field's text; empty if there is none. */
-  String text(String key) {
-    return field(key).map(value -> String.join(" ", value.scalars().toList())).orElse("");
-  }
-
-  Stream<EmbeddedJson> children() {
-    return Stream.concat(items.stream(), members.values().stream());
-  }
-
-  Stream<String> scalars() {
-    return kind == Kind.SCALAR ? Stream.of(scalar) : children().flatMap(EmbeddedJson::scalars);
-  }
-
-  private static EmbeddedJson value(JsonParser in, int from) throws IOException {
-    int start = from + (int) in.currentTokenLocation().getCharOffset();
-    List<EmbeddedJson> items = new ArrayList<>();
-    Map<String, EmbeddedJson> members = new LinkedHashMap<>();
-    String scalar = "";
-    Kind kind = Kind.SCALAR;
-    if (in.currentToken() == JsonToken.START_ARRAY) {
-      kind = Kind.ARRAY;
-      while (in.nextToken() != JsonToken.END_ARRAY) {
-        items.add(value(in, from));
-      }
-    } else if (in.currentToken() == JsonToken.START_OBJECT) {
-      kind = Kind.OBJECT;
-      while (in.nextToken() != JsonToken.END_OBJECT) {
-        String key = in.currentName();
-        in.nextToken();
-        members.put(key, value(in, from));
-      }
-    } else if (in.currentToken() != JsonToken.VALUE_NULL) {
-      scalar = in.getText();
+  private void readValue() {
+    try {
+      value = Optional.of(reader().with(this).readTree(parser));
+    } catch (IOException | IllegalArgumentException malformed) {
+      value = Optional.empty();
     }
-    return new EmbeddedJson(kind, scalar, items, members, start, position(in, from));
+    end = Math.min(text.length, start + (int) parser.currentLocation().getCharOffset());
   }
 
-  private static int position(JsonParser in, int from) {
-    return from + (int) in.currentLocation().getCharOffset();
+  /** Empty if it is malformed. */
+  Optional<JsonNode> value() {
+    return value;
   }
 
-  private static EmbeddedJson malformed(int start, int end) {
-    return new EmbeddedJson(Kind.MALFORMED, "", List.of(), Map.of(), start, end);
+  /** Where in the answer it ends, or goes wrong. */
+  int end() {
+    return end;
+  }
+
+  /** A scalar's text, or the very characters of an array or an object. */
+  String quote(JsonNode node) {
+    Integer from = starts.get(node);
+    return from == null ? node.asText("") : new String(text, from, read(text, from).end - from);
+  }
+
+  @Override
+  public ObjectNode objectNode() {
+    return noteStart(super.objectNode());
+  }
+
+  @Override
+  public ArrayNode arrayNode() {
+    return noteStart(super.arrayNode());
+  }
+
+  private <N extends JsonNode> N noteStart(N node) {
+    if (parser.getParsingContext().getNestingDepth() > MAX_DEPTH) {
+      throw new IllegalArgumentException("it is nested too deep");
+    }
+    starts.put(node, start + (int) parser.currentTokenLocation().getCharOffset());
+    return node;
   }
 }

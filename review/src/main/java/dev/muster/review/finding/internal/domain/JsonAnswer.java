@@ -1,5 +1,9 @@
 package dev.muster.review.finding.internal.domain;
 
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.muster.review.finding.domain.Remark;
 import dev.muster.review.finding.domain.Severity;
 import java.util.ArrayList;
@@ -11,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /**
  * What a JSON value in an answer says.
@@ -37,163 +42,167 @@ record JsonAnswer(
 
   private static final Pattern RANK = Pattern.compile("critical|blocker|high|major|medium");
 
-  /** Keys that are harmless if true, and those that are if false. */
-  private static final Pattern GOOD =
+  private static final Pattern HARMLESS_IF_TRUE =
       Pattern.compile(
           "(?:is|review)?(?:approved?|ok|success|pass(?:ed)?|completed?|reviewed|clean|lgtm)");
 
-  private static final Pattern BAD =
+  private static final Pattern HARMLESS_IF_FALSE =
       Pattern.compile(
           "(?:is|has)?(?:blocking|blocked|issues|findings|" + UNFINISHED.pattern() + ")");
 
   /** Empty if it has nothing to do with findings, as code that the reviewer quotes. */
-  static Optional<JsonAnswer> of(EmbeddedJson value, String text) {
+  static Optional<JsonAnswer> of(EmbeddedJson json) {
+    JsonNode value = json.value().orElseThrow();
     boolean list =
-        value.kind() == EmbeddedJson.Kind.ARRAY
-            && (value.items().isEmpty()
-                || holdsFindings(value)
-                || !value.items().get(0).members().isEmpty());
+        value.isArray()
+            && (value.isEmpty() || holdsFindings(value) || !value.get(0).properties().isEmpty());
     if (!list && !holdsFindings(value) && !isUnfinished(value)) {
       return Optional.empty();
     }
-    Walk walk = new Walk(text);
-    walk.take(list ? "findings" : "", value);
-    List<UnreadPassage> unread = new ArrayList<>(walk.broken);
+    Contents contents = new Contents(json);
+    contents.add(list ? "findings" : "", value);
+    List<UnreadPassage> unread = new ArrayList<>(contents.broken);
     // Muster's own report has counts and notices beside its findings, and its verdict covers them.
-    if (value.field("okcount").isEmpty()) {
-      unread.addAll(walk.unreadWords(value));
+    if (!has(value, "okcount")) {
+      unread.addAll(contents.unreadWords(value));
     }
-    boolean clean = walk.listed && walk.remarks.isEmpty() && walk.broken.isEmpty();
-    return Optional.of(new JsonAnswer(walk.remarks, unread, clean, isUnfinished(value)));
+    boolean clean = contents.hasList && contents.remarks.isEmpty() && contents.broken.isEmpty();
+    return Optional.of(new JsonAnswer(contents.remarks, unread, clean, isUnfinished(value)));
   }
 
-  /**
-   * An empty list of findings beside an error is a harness's way to say that there was no review.
-   */
-  private static boolean isUnfinished(EmbeddedJson report) {
-    return report.text("verdict").equals("incomplete")
-        || (report.field("findings").isPresent()
-            && (!List.of("", "false").contains(report.text("error"))
-                || UNFINISHED.matcher(report.text("status")).matches()
-                || (report.field("okcount").isEmpty()
-                    && report.members().entrySet().stream().anyMatch(JsonAnswer::flagsNoReview))));
+  /** No findings beside an error is a harness's way to say that there was no review. */
+  private static boolean isUnfinished(JsonNode report) {
+    return text(report, "verdict").equals("incomplete")
+        || (has(report, "findings")
+            && (!List.of("", "false").contains(text(report, "error"))
+                || UNFINISHED.matcher(text(report, "status")).matches()
+                || (!has(report, "okcount")
+                    && report.properties().stream().anyMatch(JsonAnswer::flagsNoReview))));
   }
 
-  private static boolean flagsNoReview(Map.Entry<String, EmbeddedJson> member) {
-    return member.getValue().scalar().equals("true")
-        && UNFINISHED
-            .matcher(FindingFields.key(member.getKey()).replaceFirst("^(?:is|has)", ""))
-            .matches();
+  private static boolean flagsNoReview(Map.Entry<String, JsonNode> property) {
+    String flag = FindingFields.key(property.getKey()).replaceFirst("^(?:is|has)", "");
+    return property.getValue().asText().equals("true") && UNFINISHED.matcher(flag).matches();
   }
 
-  private static boolean holdsFindings(EmbeddedJson value) {
+  private static boolean holdsFindings(JsonNode value) {
     return isFinding(value)
-        || value
-            .field("findings")
-            .filter(list -> list.kind() == EmbeddedJson.Kind.ARRAY)
-            .isPresent()
-        || value.children().anyMatch(JsonAnswer::holdsFindings);
+        || field(value, "findings").isArray()
+        || children(value).anyMatch(JsonAnswer::holdsFindings);
   }
 
-  private static boolean isFinding(EmbeddedJson value) {
-    return value.field("findings").filter(list -> !list.items().isEmpty()).isEmpty()
-        && (value.members().containsKey("problem")
-            || value.members().containsKey("Problem")
-            || Stream.of("severity", "priority", "codelocation")
-                .anyMatch(key -> value.field(key).isPresent()));
+  private static boolean isFinding(JsonNode value) {
+    JsonNode findings = field(value, "findings");
+    return (!findings.isArray() || findings.isEmpty())
+        && (value.has("problem")
+            || value.has("Problem")
+            || Stream.of("severity", "priority", "codelocation").anyMatch(key -> has(value, key)));
   }
 
-  /** Sorts all that a value holds into findings, broken ones, and other words. */
-  private static final class Walk {
-    private final String text;
+  /** The property that {@link FindingFields#key} takes for this field, or the missing node. */
+  private static JsonNode field(JsonNode object, String key) {
+    return object.properties().stream()
+        .filter(property -> FindingFields.key(property.getKey()).equals(key))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(MissingNode.getInstance());
+  }
+
+  private static boolean has(JsonNode object, String key) {
+    return !field(object, key).isMissingNode();
+  }
+
+  private static String text(JsonNode object, String key) {
+    return scalars(field(object, key)).collect(joining(" "));
+  }
+
+  private static Stream<String> scalars(JsonNode value) {
+    return value.isContainerNode()
+        ? children(value).flatMap(JsonAnswer::scalars)
+        : Stream.of(value.asText(""));
+  }
+
+  private static Stream<JsonNode> children(JsonNode value) {
+    return StreamSupport.stream(value.spliterator(), false);
+  }
+
+  /** All that a value holds, sorted into findings, broken ones, and other words. */
+  private static final class Contents {
+    private final EmbeddedJson json;
     private final List<Remark> remarks = new ArrayList<>();
     private final List<UnreadPassage> broken = new ArrayList<>();
     private final List<Map.Entry<String, String>> words = new ArrayList<>();
-    private boolean listed;
+    private boolean hasList;
 
-    Walk(String text) {
-      this.text = text;
+    Contents(EmbeddedJson json) {
+      this.json = json;
     }
 
-    void take(String key, EmbeddedJson value) {
+    void add(String key, JsonNode value) {
       if (isFinding(value)) {
-        finding(value);
-      } else if (FindingFields.key(key).equals("findings")
-          && value.kind() == EmbeddedJson.Kind.ARRAY) {
-        listed = true;
-        for (EmbeddedJson item : value.items()) {
-          if (!isFinding(item) && holdsFindings(item)) {
-            take("", item);
+        addFinding(value);
+      } else if (value.isArray() && FindingFields.key(key).equals("findings")) {
+        hasList = true;
+        for (JsonNode item : value) {
+          if (holdsFindings(item)) {
+            add("", item);
           } else {
-            finding(item);
+            addFinding(item);
           }
         }
-      } else if (value.kind() == EmbeddedJson.Kind.SCALAR) {
-        words.add(Map.entry(key, value.scalar()));
+      } else if (value.isArray()) {
+        value.forEach(item -> add(key, item));
+      } else if (value.isObject()) {
+        value.properties().forEach(property -> add(property.getKey(), property.getValue()));
       } else {
-        value.items().forEach(item -> take(key, item));
-        value.members().forEach(this::take);
+        words.add(Map.entry(key, value.asText("")));
       }
     }
 
-    private void finding(EmbeddedJson value) {
+    private void addFinding(JsonNode value) {
       Map<String, String> fields = new LinkedHashMap<>();
       flatten(value, fields);
-      if (value.field("title").isPresent()
-          && value.field("body").or(() -> value.field("codelocation")).isPresent()) {
+      if (has(value, "title") && (has(value, "body") || has(value, "codelocation"))) {
         // Only in Codex's form is it known which way the numbers run.
         fields.computeIfPresent("priority", (key, rank) -> rank.matches("\\d") ? "P" + rank : rank);
       }
-      Optional<Remark> remark =
-          isFinding(value) || fields.containsKey("title")
-              ? FindingFields.remark(fields)
-              : Optional.empty();
-      remark.ifPresentOrElse(
-          remarks::add,
-          () ->
-              broken.add(
-                  UnreadPassage.broken(
-                      value.kind() == EmbeddedJson.Kind.SCALAR
-                          ? value.scalar()
-                          : text.substring(value.start(), value.end()))));
-      value
-          .members()
-          .forEach(
-              (name, inner) -> {
-                if (!FindingFields.key(name).equals("sources") && holdsFindings(inner)) {
-                  take(name, inner);
-                }
-              });
+      FindingFields.remark(fields)
+          .filter(remark -> isFinding(value) || fields.containsKey("title"))
+          .ifPresentOrElse(remarks::add, () -> broken.add(UnreadPassage.broken(json.quote(value))));
+      for (Map.Entry<String, JsonNode> inner : value.properties()) {
+        if (!FindingFields.key(inner.getKey()).equals("sources")
+            && holdsFindings(inner.getValue())) {
+          add(inner.getKey(), inner.getValue());
+        }
+      }
     }
 
-    private static void flatten(EmbeddedJson object, Map<String, String> fields) {
-      object
-          .members()
-          .forEach(
-              (name, value) -> {
-                String key = FindingFields.key(name);
-                boolean place = key.equals("file") || key.equals("codelocation");
-                if (place && value.kind() == EmbeddedJson.Kind.OBJECT) {
-                  flatten(value, fields);
-                } else if (!key.equals("sources")) {
-                  String all =
-                      String.join(key.equals("line") ? "-" : " ", value.scalars().toList());
-                  FindingFields.put(fields, name, all);
-                }
-              });
+    private static void flatten(JsonNode object, Map<String, String> fields) {
+      for (Map.Entry<String, JsonNode> property : object.properties()) {
+        String key = FindingFields.key(property.getKey());
+        JsonNode value = property.getValue();
+        if (value.isObject() && (key.equals("file") || key.equals("codelocation"))) {
+          flatten(value, fields);
+        } else if (!key.equals("sources")) {
+          String text = scalars(value).collect(joining(key.equals("line") ? "-" : " "));
+          FindingFields.put(fields, property.getKey(), text);
+        }
+      }
     }
 
     /** Codex always explains itself, and says in a field of its own whether it objects. */
-    List<UnreadPassage> unreadWords(EmbeddedJson report) {
+    List<UnreadPassage> unreadWords(JsonNode report) {
       Optional<Severity> worst =
           remarks.stream().map(Remark::severity).max(Comparator.naturalOrder());
-      String overall = report.text("overallcorrectness");
-      String why = report.text("overallexplanation");
+      String overall = text(report, "overallcorrectness");
+      String why = text(report, "overallexplanation");
       List<UnreadPassage> unread = new ArrayList<>();
       if (overall.equalsIgnoreCase("patch is correct")) {
         Optional.of(UnreadPassage.prose(why, true))
-            .filter(said -> said.kind() != UnreadPassage.Kind.UNCLEAR || OrdinaryProse.turns(why))
-            .filter(said -> !OrdinaryProse.is(why, worst))
+            .filter(
+                said ->
+                    said.kind() != UnreadPassage.Kind.UNCLEAR || OrdinaryProse.hasReservation(why))
+            .filter(said -> !OrdinaryProse.isOrdinary(why, worst))
             .ifPresent(unread::add);
       } else if (!overall.isEmpty() && worst.filter(s -> s.isAtLeast(Severity.HIGH)).isEmpty()) {
         unread.add(
@@ -217,10 +226,10 @@ record JsonAnswer(
     /** A flag or a number means what its key says. A count needs findings to account for it. */
     private static boolean isHarmless(String key, String value, Optional<Severity> worst) {
       if (value.equals("true") || value.equals("false")) {
-        return (value.equals("true") ? GOOD : BAD).matcher(key).matches();
+        return (value.equals("true") ? HARMLESS_IF_TRUE : HARMLESS_IF_FALSE).matcher(key).matches();
       }
       if (!NUMBER.matcher(value).matches()) {
-        return OrdinaryProse.is(value, worst);
+        return OrdinaryProse.isOrdinary(value, worst);
       }
       Severity counted =
           RANK.matcher(key.replace("blocking", "high"))

@@ -19,14 +19,14 @@ import java.util.regex.Pattern;
  * @param blocks how many it takes up
  */
 record MarkdownFinding(Remark remark, int blocks) {
-  private static final int MOST_BLOCKS = 20;
+  private static final int MAX_BLOCKS = 20;
   private static final Set<String> KEYS =
       Set.of("severity", "priority", "file", "line", "problem", "title", "fix", "category");
   private static final Pattern FIELD =
       Pattern.compile("[*_]{0,2}+(\\p{L}[\\p{L} ]{1,24}+)[*_]{0,2}+:[*_]{0,2}+\\h*+(.*+)");
   private static final Pattern DETAIL =
       Pattern.compile("(?i)\\W{0,2}+(?:impact|why|evidence|example|confidence)\\b");
-  private static final Pattern LOOSE_ENDS =
+  private static final Pattern STRAY_PUNCTUATION =
       Pattern.compile("``|\\*{4}|\\(\\)$|^[\\h:,\\p{Pd}]++|(?<!\\h)[\\h,\\p{Pd}]{1,8}+$");
   private static final Pattern PLACE_AT_AN_END =
       Pattern.compile(
@@ -49,7 +49,7 @@ record MarkdownFinding(Remark remark, int blocks) {
     draft.add(first);
     boolean described = !section && !isOnlyATitle(first);
     int taken = 1;
-    for (; taken < Math.min(blocks.size(), MOST_BLOCKS); taken++) {
+    for (; taken < Math.min(blocks.size(), MAX_BLOCKS); taken++) {
       MarkdownBlock next = blocks.get(taken);
       Optional<String> key = key(next.lines().get(0));
       boolean belongs =
@@ -117,7 +117,7 @@ record MarkdownFinding(Remark remark, int blocks) {
 
     private static String title(String line, MarkdownBlock block) {
       String title = PLACE_AT_AN_END.matcher(SeverityLabels.withoutLeading(line)).replaceAll("");
-      title = LOOSE_ENDS.matcher(title.replace("**", "")).replaceAll("");
+      title = STRAY_PUNCTUATION.matcher(title.replace("**", "")).replaceAll("");
       boolean stop = block.kind() == MarkdownBlock.Kind.HEADING || line.startsWith("[");
       return stop && title.matches(".*[\\p{L}\\d)`]") ? title + "." : title;
     }
@@ -130,7 +130,7 @@ record MarkdownFinding(Remark remark, int blocks) {
               .map(FindingFields::severity)
               .orElseGet(() -> SeverityLabels.inTitle(title).or(() -> group))
               .map(own -> SeverityLabels.highest(text).filter(s -> s.isAtLeast(own)).orElse(own));
-      if (rated.isEmpty() || said.isEmpty() || OrdinaryProse.is(said, Optional.empty())) {
+      if (rated.isEmpty() || said.isEmpty() || OrdinaryProse.isOrdinary(said, Optional.empty())) {
         return Optional.empty();
       }
       return place(text, title, rated.get())
@@ -166,7 +166,7 @@ record MarkdownFinding(Remark remark, int blocks) {
     private boolean mayHoldAnother(Location place) {
       boolean titled = SeverityLabels.inTitle(all.get(0)).isPresent();
       String text = String.join("\n", all);
-      return OrdinaryProse.holdsTheMerge(text)
+      return OrdinaryProse.forbidsMerging(text)
           || ProseLocations.all(text).anyMatch(other -> !ProseLocations.overlap(place, other))
           || all.stream().skip(titled ? 1 : 0).anyMatch(Draft::isAnother);
     }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  *
  * <p>All prose may be an objection until it is shown not to be, so these words only save a turn. A
  * wording or a language that is not here is asked about, and is never taken for approval. Prose is
- * ordinary if it names no line, does not turn or deny, and each of its clauses says what was
+ * ordinary if it names no line, has no reservation or denial, and each of its clauses says what was
  * reviewed or that all is well.
  */
 final class OrdinaryProse {
@@ -96,7 +96,7 @@ final class OrdinaryProse {
           "\\b(?:otherwise|(?:no|any) (?:other|further|more)|(?:no|every|any)thing else|the rest|(?:apart|aside) from|other than)\\b",
           "\\b(?:sonst\\w*|ansonsten|weitere\\w*|sinon|autre|demás|otros?|outros?|altr[oi]|verder|других|остальном)\\b|他に|以外|其他|其余");
 
-  private static final Pattern TURNS =
+  private static final Pattern RESERVATION =
       any(
           "[?？❌⚠🔴🚨]|\\b(?:but|however|(?:al)?though|except|unless|until|if|once|provided|assum\\w+|yet|caveat|note|beware|should|must|needs?|please|recommend\\w*|consider|reject\\w*|request(?:ed|ing)|unable|truncated|skipp?ed|skimmed|partial\\w*|half)\\b",
           "\\b(?:could|can|was|were)(?: ?not|n?'t)\\b|\\b(?:only (?:\\w+ed|read|saw|the|part)|(?:\\w+ed|read|saw) only)\\b",
@@ -123,7 +123,7 @@ final class OrdinaryProse {
           "(?:確認|レビュー)(?:いた)?しました\\W*+$|^\\W*+我?已?经?(?:审查|检查|审阅|查看)了|검토했습니다\\W*+$");
 
   /** The end of a list of what was reviewed. */
-  private static final Pattern MATERIAL =
+  private static final Pattern THING_REVIEWED =
       any(
           "^\\W*+how (?:\\w+ ){1,3}(?:is|are) (?:called|used)\\W*+$",
           "^\\W*+(?:(?:all|the|its|their|of) )*+(?:[\\w-]+ ){0,2}(?:code|tests?|callers?|call sites?|files?|context|usages?|uses|diffs?|docs|documentation|cases|paths|handling|security|performance|correctness|design)(?: (?:around|of|in|for) (?:the )?\\w+| it touches)?\\W*+$");
@@ -144,9 +144,9 @@ final class OrdinaryProse {
               + " (?:\\w+ly |just )?(?:replaces|adds|moves|updates|fixes|simplifies|splits|bumps|introduces|implements|improves|corrects)\\b"
               + "(?!.*\\b(?:any|every|arbitrary|lets?|letting|allow\\w*|so|which|way)\\b)");
 
-  private static final Pattern HOLDS_THE_MERGE = any("\\bbefore merg|\\b(?:do not|don't) merge\\b");
+  private static final Pattern FORBIDS_MERGING = any("\\bbefore merg|\\b(?:do not|don't) merge\\b");
   private static final Pattern DEMAND =
-      any("\\b(?:must|should|needs? to) be fixed\\b", HOLDS_THE_MERGE.pattern());
+      any("\\b(?:must|should|needs? to) be fixed\\b", FORBIDS_MERGING.pattern());
   private static final Pattern NO_REVIEW =
       any(
           "(?:\\b(?:could|can|did) ?not|n't|\\bunable to|(?:not|n't) able to) (?:\\w+ly )?"
@@ -175,19 +175,22 @@ final class OrdinaryProse {
   private OrdinaryProse() {}
 
   /** Whether it is ordinary in an answer whose worst finding is this. */
-  static boolean is(String text, Optional<Severity> worst) {
-    return text.length() <= LONGEST && !ProseLocations.isNamedIn(text) && isWordedSo(text, worst);
+  static boolean isOrdinary(String text, Optional<Severity> worst) {
+    return text.length() <= LONGEST
+        && !ProseLocations.isNamedIn(text)
+        && hasOrdinaryWording(text, worst);
   }
 
   /** Whether it would be ordinary, but for the places that it names. */
-  static boolean isWordedSo(String text) {
-    return text.length() <= LONGEST && isWordedSo(ProseLocations.without(text), Optional.empty());
+  static boolean hasOrdinaryWording(String text) {
+    return text.length() <= LONGEST
+        && hasOrdinaryWording(ProseLocations.without(text), Optional.empty());
   }
 
   /** Whether a heading, or a few words before a colon, is only a title for what follows. */
   static boolean isTitle(String text, Optional<Severity> worst) {
     return !ProseLocations.isNamedIn(text)
-        && !turns(text)
+        && !hasReservation(text)
         && !DENIES.matcher(text).find()
         && (isGrave(worst) || TITLE.matcher(CODE.matcher(text).replaceAll("code")).matches())
         && SeverityLabels.highest(text)
@@ -195,8 +198,8 @@ final class OrdinaryProse {
             .orElse(true);
   }
 
-  static boolean turns(String text) {
-    return TURNS.matcher(plain(text)).find();
+  static boolean hasReservation(String text) {
+    return RESERVATION.matcher(normalised(text)).find();
   }
 
   static boolean namesAFault(String text) {
@@ -207,22 +210,22 @@ final class OrdinaryProse {
     return affirms(DEMAND, text);
   }
 
-  static boolean holdsTheMerge(String text) {
-    return affirms(HOLDS_THE_MERGE, text);
+  static boolean forbidsMerging(String text) {
+    return affirms(FORBIDS_MERGING, text);
   }
 
   /** Whether each sentence is ordinary, or says what its reviewer is about to do or cannot do. */
   static boolean isNarration(String text) {
-    return Stream.of(SENTENCE_END.split(CODE.matcher(plain(text)).replaceAll("code")))
+    return Stream.of(SENTENCE_END.split(CODE.matcher(normalised(text)).replaceAll("code")))
         .allMatch(
             sentence ->
                 NARRATION.matcher(sentence).find()
                     || admitsNoReview(sentence)
-                    || is(sentence, Optional.empty()));
+                    || isOrdinary(sentence, Optional.empty()));
   }
 
   static boolean admitsNoReview(String text) {
-    return NO_REVIEW.matcher(plain(text)).find();
+    return NO_REVIEW.matcher(normalised(text)).find();
   }
 
   static String withoutAllClears(String text) {
@@ -233,18 +236,19 @@ final class OrdinaryProse {
     return words.matcher(text).find() && !DENIES.matcher(text.replace("not merge", "")).find();
   }
 
-  private static boolean isWordedSo(String text, Optional<Severity> worst) {
-    String words = WRAP.matcher(CODE.matcher(plain(text)).replaceAll("code")).replaceAll(" ");
+  private static boolean hasOrdinaryWording(String text, Optional<Severity> worst) {
+    String words = WRAP.matcher(CODE.matcher(normalised(text)).replaceAll("code")).replaceAll(" ");
     List<String> sentences =
         Stream.of(SENTENCE_END.split(words)).map(OrdinaryProse::withoutAllClears).toList();
     boolean rest = THE_REST.matcher(words).find();
     boolean cleared = !rest && sentences.stream().anyMatch(ALL_IS_WELL.asPredicate());
     return (worst.isPresent() || !rest)
-        && sentences.stream().allMatch(sentence -> isOrdinary(sentence, worst, cleared));
+        && sentences.stream().allMatch(sentence -> isOrdinarySentence(sentence, worst, cleared));
   }
 
-  private static boolean isOrdinary(String sentence, Optional<Severity> worst, boolean cleared) {
-    if (TURNS.matcher(sentence).find() || DENIES.matcher(sentence).find()) {
+  private static boolean isOrdinarySentence(
+      String sentence, Optional<Severity> worst, boolean cleared) {
+    if (RESERVATION.matcher(sentence).find() || DENIES.matcher(sentence).find()) {
       return false;
     }
     List<String> clauses =
@@ -262,12 +266,15 @@ final class OrdinaryProse {
     if (cleared && DESCRIBES.matcher(sentence).find()) {
       return true;
     }
-    return (says(last, worst) || (isMaterial(last) && (account || isOneWord(last))))
+    return (isOrdinaryClause(last, worst)
+            || (isThingReviewed(last) && (account || isOneWord(last))))
         && clauses.subList(0, clauses.size() - 1).stream()
-            .allMatch(clause -> says(clause, worst) || isMaterial(clause) || isBrief(clause));
+            .allMatch(
+                clause ->
+                    isOrdinaryClause(clause, worst) || isThingReviewed(clause) || isBrief(clause));
   }
 
-  private static boolean says(String clause, Optional<Severity> worst) {
+  private static boolean isOrdinaryClause(String clause, Optional<Severity> worst) {
     return ALL_IS_WELL.matcher(clause).find()
         || REVIEWED.matcher(clause).find()
         || (worst.isPresent() && ITS_FINDINGS.matcher(clause).find())
@@ -278,8 +285,9 @@ final class OrdinaryProse {
             .anyMatch(counted -> worst.filter(given -> given.isAtLeast(counted)).isPresent());
   }
 
-  private static boolean isMaterial(String clause) {
-    return MATERIAL.matcher(clause).find() && (isOneWord(clause) || !VERB.matcher(clause).find());
+  private static boolean isThingReviewed(String clause) {
+    return THING_REVIEWED.matcher(clause).find()
+        && (isOneWord(clause) || !VERB.matcher(clause).find());
   }
 
   /** Such as "Overall", or an item of a list. */
@@ -297,7 +305,7 @@ final class OrdinaryProse {
     return worst.filter(severity -> severity.isAtLeast(Severity.HIGH)).isPresent();
   }
 
-  private static String plain(String text) {
+  private static String normalised(String text) {
     return text.replace('\u2019', '\'').replace("*", "");
   }
 

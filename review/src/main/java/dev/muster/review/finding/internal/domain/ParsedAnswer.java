@@ -22,33 +22,6 @@ public record ParsedAnswer(
     Optional<List<String>> filesRead) {
   public static final int MAX_UNREAD = 100;
 
-  /** No line of this is itself an answer, so a model that repeats it has not given one. */
-  public static final String FORMAT =
-      """
-      Write one line for each finding, most serious first, with five fields parted by pipes:
-
-      SEVERITY|FILE:LINE|PROBLEM|FIX|CATEGORY
-
-      - SEVERITY is one of four words. CRITICAL: it can be exploited, loses or corrupts data, or \
-      breaks the product for most users. HIGH: wrong behaviour in realistic use, which should stop \
-      the merge. MEDIUM: a real fault with limited reach, or a likely cause of future ones. LOW: \
-      worth mending, but harmless if left.
-      - FILE is the path from the repository's root. LINE is the line's number after the change, \
-      or a short range such as 40-44. Point at a line that the diff shows. If the harm is done \
-      elsewhere, point at the changed line that causes it.
-      - PROBLEM says, in one or two sentences, what goes wrong and for which input or state. Name \
-      the functions and variables concerned.
-      - FIX says in one sentence what to change.
-      - CATEGORY is one word, such as correctness, security, performance, tests or design.
-
-      A program reads your answer. Keep each finding on one line, report each problem once, and \
-      put a backslash before a pipe that is part of your text. Write no summary or comment: any \
-      other words are taken as a possible objection.
-
-      If you reviewed the change and found nothing to report, write NO_FINDINGS on a line of its \
-      own. That is a good answer, and it will be taken as approval. So if you could not review the \
-      change, never write it: begin a line with REVIEW_INCOMPLETE: and give the reason.""";
-
   /** How far an answer can be used. */
   public enum Kind {
     /** It has findings, or says that there are none. */

@@ -48,7 +48,7 @@ final class ProseReader {
   }
 
   /** Notes that findings or an all-clear stood here. */
-  void gap(boolean hadFindings) {
+  void addGap(boolean hadFindings) {
     if (hadFindings) {
       findings.add(text.length());
     }
@@ -119,7 +119,7 @@ final class ProseReader {
 
   private Optional<UnreadPassage> unread(Leftover leftover, Optional<Severity> worst) {
     MarkdownBlock block = leftover.block();
-    if (isTitle(block, worst) || OrdinaryProse.is(block.text(), worst)) {
+    if (isTitle(block, worst) || OrdinaryProse.isOrdinary(block.text(), worst)) {
       return Optional.empty();
     }
     String words = leftover.label().map(label -> label + ": ").orElse("") + block.text();

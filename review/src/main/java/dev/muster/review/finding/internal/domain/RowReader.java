@@ -39,7 +39,7 @@ final class RowReader {
               + ProseLocations.FILE
               + ":\\d");
 
-  private static final Pattern GOES_ON = Pattern.compile("[.!;:]\\h++\\S|[。；：].");
+  private static final Pattern SECOND_CLAUSE = Pattern.compile("[.!;:]\\h++\\S|[。；：].");
 
   /** The columns that a header named, if they are not the usual ones. */
   private List<String> columns = List.of();
@@ -61,15 +61,15 @@ final class RowReader {
       return Optional.empty();
     }
     if (columns.isEmpty()) {
-      return usual(row);
+      return inUsualOrder(row);
     }
     List<String> fitting = cells.size() == columns.size() ? cells : split(row, false);
     return (fitting.size() == columns.size() ? remark(columns, fitting) : Optional.<Remark>empty())
-        .or(() -> usual(row));
+        .or(() -> inUsualOrder(row));
   }
 
   /** What a row's line holds beside its remark: a graver finding, or prose after the category. */
-  static Optional<UnreadPassage> surplus(String line, Remark remark) {
+  static Optional<UnreadPassage> extraWords(String line, Remark remark) {
     return ANOTHER
         .matcher(line)
         .results()
@@ -83,13 +83,14 @@ final class RowReader {
         .or(
             () ->
                 Optional.of(remark.category())
-                    .filter(GOES_ON.asPredicate())
-                    .filter(words -> !OrdinaryProse.is(words, Optional.of(remark.severity()))))
+                    .filter(SECOND_CLAUSE.asPredicate())
+                    .filter(
+                        words -> !OrdinaryProse.isOrdinary(words, Optional.of(remark.severity()))))
         .map(words -> UnreadPassage.prose(words, false));
   }
 
   /** Whether a line only shapes a table, given the line after it. */
-  static boolean isFrame(String line, String next) {
+  static boolean isTableFrame(String line, String next) {
     if (line.indexOf('|') < 0) {
       return false;
     }
@@ -128,7 +129,8 @@ final class RowReader {
         && cells.stream().anyMatch(cell -> !OrdinaryProse.withoutAllClears(cell).equals(cell))
         && cells.stream()
             .allMatch(
-                cell -> cell.matches("[\\w/-]*+") || OrdinaryProse.is(cell, Optional.empty()));
+                cell ->
+                    cell.matches("[\\w/-]*+") || OrdinaryProse.isOrdinary(cell, Optional.empty()));
   }
 
   /** Whether a line that is no whole row was meant as one. */
@@ -151,14 +153,14 @@ final class RowReader {
         && FindingFields.severity(cells.get(0)).isEmpty();
   }
 
-  private static Optional<Remark> usual(String row) {
+  private static Optional<Remark> inUsualOrder(String row) {
     String[] head = row.split("\\|", 2);
     String[] parts =
         (head.length == 2 && NUMBER.matcher(head[0]).matches() ? head[1] : row).split("\\|", 3);
     if (parts.length < 3) {
       return Optional.empty();
     }
-    return rest(parts[2])
+    return fieldsFromProblem(parts[2])
         .flatMap(
             rest ->
                 remark(
@@ -166,7 +168,7 @@ final class RowReader {
   }
 
   /** The fields from the problem on. */
-  private static Optional<List<String>> rest(String text) {
+  private static Optional<List<String>> fieldsFromProblem(String text) {
     List<String> cells = split(text, true);
     int pair = cells.get(0).lastIndexOf("||");
     boolean noFix =

@@ -50,7 +50,7 @@ public record UnreadPassage(String text, Kind kind) {
             && !OrdinaryProse.namesAFault(text);
     if (grave
         || OrdinaryProse.demandsAFix(text)
-        || (placed && !account && !OrdinaryProse.isWordedSo(text))) {
+        || (placed && !account && !OrdinaryProse.hasOrdinaryWording(text))) {
       return new UnreadPassage(text, Kind.OBJECTION);
     }
     if (OrdinaryProse.admitsNoReview(text)) {

@@ -16,10 +16,10 @@ import java.util.stream.Stream;
 /**
  * What a reviewer said that is not among its findings. The user is shown all of it.
  *
- * @param standing what prevents approval, unless it is a row whose severity is below the gate
+ * @param blocking what prevents approval, unless it is a row whose severity is below the gate
  * @param asides what does not
  */
-public record UnreadWords(List<String> standing, List<String> asides) {
+public record UnreadWords(List<String> blocking, List<String> asides) {
   public static final UnreadWords NONE = new UnreadWords(List.of(), List.of());
 
   /** A severity in its own field, of a row or of one whole object. */
@@ -28,7 +28,7 @@ public record UnreadWords(List<String> standing, List<String> asides) {
           "(?:\\|?\\h*+#?\\d{1,5}\\h*+\\||\\|)?([^|:]{1,20}+)\\|.*+|\\{[^{}]*?\"severity\": ?\"(\\w++)\"[^{}]*+\\}");
 
   public UnreadWords {
-    standing = standing.stream().distinct().limit(ParsedAnswer.MAX_UNREAD).toList();
+    blocking = blocking.stream().distinct().limit(ParsedAnswer.MAX_UNREAD).toList();
     asides = asides.stream().distinct().limit(ParsedAnswer.MAX_UNREAD).toList();
   }
 
@@ -39,7 +39,7 @@ public record UnreadWords(List<String> standing, List<String> asides) {
         : ofFailure(answer);
   }
 
-  /** Of an answer whose reviewer failed. All stands but narration. */
+  /** Of an answer whose reviewer failed. All but narration prevents approval. */
   public static UnreadWords ofFailure(ParsedAnswer answer) {
     return ofRemarks(answer.remarks()).plus(split(answer.unread(), UnreadPassage::mayObject));
   }
@@ -60,29 +60,29 @@ public record UnreadWords(List<String> standing, List<String> asides) {
 
   /**
    * Of a draft's passages, once its reviewer has answered again. It may clear up what was unclear,
-   * but cannot take back an objection: that stands unless a finding now makes it.
+   * but cannot take back an objection: that prevents approval unless a finding now makes it.
    */
   public static UnreadWords after(ParsedAnswer draft, ParsedAnswer answer) {
     List<Remark> added = answer.remarksNotIn(draft);
-    List<String> standing = new ArrayList<>();
+    List<String> blocking = new ArrayList<>();
     List<String> asides = new ArrayList<>();
     for (UnreadPassage passage : draft.unread()) {
       boolean doubt =
           passage.kind() == UnreadPassage.Kind.SUSPECT
               || passage.kind() == UnreadPassage.Kind.UNCLEAR;
       if (!doubt && !isRestated(passage, answer.remarks(), added)) {
-        standing.add(passage.text());
+        blocking.add(passage.text());
       } else if (passage.kind() != UnreadPassage.Kind.BROKEN) {
         asides.add(passage.text());
       }
     }
-    return new UnreadWords(standing, asides);
+    return new UnreadWords(blocking, asides);
   }
 
   /** Whether a finding this grave may be among them. Prose may have any severity. */
-  public static boolean mayReach(List<String> standing, Severity gate) {
-    return standing.size() >= ParsedAnswer.MAX_UNREAD
-        || standing.stream()
+  public static boolean mayReach(List<String> blocking, Severity gate) {
+    return blocking.size() >= ParsedAnswer.MAX_UNREAD
+        || blocking.stream()
             .anyMatch(
                 text ->
                     rated(text).map(severity -> severity.isAtLeast(gate)).orElse(true)
@@ -91,7 +91,7 @@ public record UnreadWords(List<String> standing, List<String> asides) {
 
   public UnreadWords plus(UnreadWords more) {
     return new UnreadWords(
-        Stream.concat(standing.stream(), more.standing.stream()).toList(),
+        Stream.concat(blocking.stream(), more.blocking.stream()).toList(),
         Stream.concat(asides.stream(), more.asides.stream()).toList());
   }
 
@@ -142,9 +142,9 @@ public record UnreadWords(List<String> standing, List<String> asides) {
         : Optional.empty();
   }
 
-  private static UnreadWords split(List<UnreadPassage> passages, Predicate<UnreadPassage> stands) {
+  private static UnreadWords split(List<UnreadPassage> passages, Predicate<UnreadPassage> blocks) {
     return new UnreadWords(
-        passages.stream().filter(stands).map(UnreadPassage::text).toList(),
-        passages.stream().filter(stands.negate()).map(UnreadPassage::text).toList());
+        passages.stream().filter(blocks).map(UnreadPassage::text).toList(),
+        passages.stream().filter(blocks.negate()).map(UnreadPassage::text).toList());
   }
 }

@@ -1,22 +1,29 @@
 package dev.muster.review.panel.internal.domain;
 
+import dev.muster.core.machine.internal.Immutable;
+import dev.muster.core.text.internal.PromptTemplate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A prompt with places for the reviewer's name, the scope and the guidelines. */
+/**
+ * A user's prompt, with places for the reviewer's name, the scope and the guidelines. Its syntax is
+ * narrower than Mustache's, ignores letter case and has an escape, so it is checked and translated.
+ */
 public final class InstructionTemplate {
   private static final List<String> NAMES = List.of("reviewer", "scope", "guidelines");
-  private static final Pattern PLACE =
-      Pattern.compile("\\\\\\{\\{|\\{\\{(?:\\h*+([^{}\\n]{0,60}?)\\h*+}})?");
 
-  private final String text;
+  /** Escaped braces, a place whether or not it is closed, or a lone brace. */
+  private static final Pattern BRACES =
+      Pattern.compile("\\\\\\{\\{|\\{\\{(?:\\h*+([^{}\\n]{0,60}?)\\h*+}})?|\\{");
 
-  private InstructionTemplate(String text) {
-    this.text = text;
+  private final String mustache;
+
+  private InstructionTemplate(String mustache) {
+    this.mustache = mustache;
   }
 
   /** Throws {@link IllegalArgumentException}, with words that follow the template's name. */
@@ -24,36 +31,31 @@ public final class InstructionTemplate {
     if (text.isBlank()) {
       throw new IllegalArgumentException("is empty");
     }
-    for (Matcher place = PLACE.matcher(text); place.find(); ) {
-      String name = place.group(1);
-      if (!isEscape(place) && (name == null || !NAMES.contains(name.toLowerCase(Locale.ROOT)))) {
-        throw new IllegalArgumentException(
-            "is broken at line "
-                + text.substring(0, place.end()).lines().count()
-                + (name == null ? ": '{{' is not closed" : ": '" + place.group() + "' is unknown")
-                + "; use {{reviewer}}, {{scope}} or {{guidelines}}, or write \\{{ for the braces themselves");
-      }
+    return new InstructionTemplate(
+        BRACES.matcher(text).replaceAll(braces -> toMustache(braces, text)));
+  }
+
+  private static String toMustache(MatchResult braces, String text) {
+    if (!braces.group().startsWith("{{")) {
+      return braces.group().replace("\\", "").replace("{", "{{brace}}");
     }
-    return new InstructionTemplate(text.strip());
+    String name = Objects.toString(braces.group(1), "").toLowerCase(Locale.ROOT);
+    if (!NAMES.contains(name)) {
+      throw new IllegalArgumentException(
+          "is broken at line "
+              + text.substring(0, braces.end()).lines().count()
+              + (": '" + braces.group() + "' is ")
+              + (braces.group(1) == null ? "not closed" : "unknown")
+              + "; use {{reviewer}}, {{scope}} or {{guidelines}}, or write \\{{ for the braces themselves");
+    }
+    return "{{" + name + "}}";
   }
 
   boolean uses(String name) {
-    return PLACE.matcher(text).results().anyMatch(place -> name.equalsIgnoreCase(place.group(1)));
+    return mustache.contains("{{" + name + "}}");
   }
 
-  /** In one pass, so that braces in a value stay text. */
   String fill(Map<String, String> values) {
-    return PLACE
-        .matcher(text)
-        .replaceAll(
-            place ->
-                isEscape(place)
-                    ? "{{"
-                    : Matcher.quoteReplacement(
-                        values.getOrDefault(place.group(1).toLowerCase(Locale.ROOT), "")));
-  }
-
-  private static boolean isEscape(MatchResult place) {
-    return place.group().startsWith("\\");
+    return PromptTemplate.parse(mustache).fill(Immutable.with(values, "brace", "{"));
   }
 }

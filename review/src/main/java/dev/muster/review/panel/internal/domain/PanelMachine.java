@@ -1,5 +1,13 @@
 package dev.muster.review.panel.internal.domain;
 
+import static dev.muster.review.panel.internal.domain.PanelQuestion.CLARIFY;
+import static dev.muster.review.panel.internal.domain.PanelQuestion.GO_ON;
+import static dev.muster.review.panel.internal.domain.PanelQuestion.RESTATE;
+import static dev.muster.review.panel.internal.domain.PanelQuestion.REVIEW_INLINE;
+import static dev.muster.review.panel.internal.domain.PanelQuestion.REVIEW_STORED;
+import static dev.muster.review.panel.internal.domain.PanelQuestion.WRITE_UP;
+import static java.util.stream.Collectors.joining;
+
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.text.internal.Excerpts;
@@ -12,12 +20,11 @@ import dev.muster.review.finding.domain.ReviewerStatus;
 import dev.muster.review.finding.internal.domain.ParsedAnswer;
 import dev.muster.review.finding.internal.domain.UnreadWords;
 import dev.muster.review.panel.domain.ReviewEvent;
-import java.time.Duration;
+import dev.muster.review.panel.internal.domain.ReviewerProgress.Phase;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
  * Every decision of a review up to the merge, as a pure function.
@@ -34,379 +41,299 @@ public final class PanelMachine {
 
   /** The panel's progress. Immutable. */
   public static final class State {
-    private final List<ReviewerProgress> seats;
+    private final List<ReviewerProgress> reviewers;
 
-    private State(List<ReviewerProgress> seats) {
-      this.seats = List.copyOf(seats);
+    private State(List<ReviewerProgress> reviewers) {
+      this.reviewers = reviewers;
     }
   }
 
   private final List<Member> members;
   private final PanelPrompts prompts;
+  private final ReviewPlan plan;
 
   public PanelMachine(List<Member> members, PanelPrompts prompts) {
     this.members = List.copyOf(members);
     this.prompts = prompts;
+    plan = prompts.plan();
   }
 
   public State initial() {
-    return new State(members.stream().map(member -> new ReviewerProgress()).toList());
+    List<ReviewerProgress> reviewers = new ArrayList<>();
+    for (Member member : members) {
+      reviewers.add(new ReviewerProgress(reviewers.size(), member, plan.parts(member.tools())));
+    }
+    return new State(List.copyOf(reviewers));
   }
 
   /** The step that follows from an input. One that is out of place changes nothing. */
   public Step<State, ReviewEvent, PanelEffect> next(State state, PanelInput input, Instant now) {
-    Transition t = new Transition(state, now);
-    if (!t.allEnded()) {
-      t.take(input);
+    Transition transition = new Transition(state, now);
+    if (!transition.allEnded()) {
+      transition.take(input);
     }
-    return new Step<>(new State(t.seats), t.events, t.effects);
+    return new Step<>(new State(transition.all), transition.events, transition.effects);
   }
 
   private final class Transition {
-    final List<ReviewerProgress> seats = new ArrayList<>();
+    final List<ReviewerProgress> all;
     final List<ReviewEvent> events = new ArrayList<>();
     final List<PanelEffect> effects = new ArrayList<>();
     final Instant now;
+    final int cap = plan.toolCalls().cap();
 
     Transition(State state, Instant now) {
-      state.seats.forEach(seat -> seats.add(seat.copy()));
+      all = state.reviewers.stream().map(ReviewerProgress::copy).toList();
       this.now = now;
     }
 
     boolean allEnded() {
-      return seats.stream().allMatch(seat -> seat.phase == ReviewerProgress.Phase.ENDED);
+      return all.stream().allMatch(reviewer -> reviewer.phase == Phase.ENDED);
     }
 
     void take(PanelInput input) {
       if (input instanceof PanelInput.Halt e) {
-        IntStream.range(0, seats.size()).forEach(i -> stop(i, e.reason()));
-      } else if (input instanceof PanelInput.OfSeat e) {
-        onSeat(e, seats.get(e.seat()).phase);
+        all.forEach(reviewer -> stop(reviewer, e.reason()));
+      } else if (input instanceof PanelInput.AboutReviewer e) {
+        take(all.get(e.reviewer()), e);
       }
-      startThoseWhoMay();
+      for (ReviewerProgress reviewer : all) {
+        if (reviewer.phase == Phase.WAITING && mayStart(reviewer.member.lane())) {
+          start(reviewer);
+        }
+      }
       if (allEnded()) {
         effects.add(
             new PanelEffect.Finish(
-                seats.stream().map(seat -> seat.result.orElseThrow()).toList(),
-                seats.stream().flatMap(seat -> seat.notices.stream()).toList()));
+                all.stream().map(reviewer -> reviewer.result.orElseThrow()).toList(),
+                all.stream().flatMap(reviewer -> reviewer.notices.stream()).toList()));
       }
     }
 
-    private void onSeat(PanelInput.OfSeat input, ReviewerProgress.Phase phase) {
-      if (input instanceof PanelInput.ToolBegan e && phase == ReviewerProgress.Phase.ASKING) {
-        toolBegan(e);
-      } else if (input instanceof PanelInput.Abandoned e
-          && phase == ReviewerProgress.Phase.ASKING) {
-        ReviewerProgress seat = seats.get(e.seat());
-        seat.drafts = Immutable.plus(seat.drafts, ParsedAnswer.ofAbandoned(e.text()));
-      } else if (input instanceof PanelInput.Answered e && phase == ReviewerProgress.Phase.ASKING) {
-        answered(e.seat(), e.turn());
-      } else if (input instanceof PanelInput.Closed && phase == ReviewerProgress.Phase.CLOSING) {
-        closed(input.seat());
-      } else if (input instanceof PanelInput.TimeUp && phase != ReviewerProgress.Phase.WAITING) {
-        stop(
-            input.seat(),
-            "it reached its time limit of " + Excerpts.duration(prompts.limits().reviewerTime()));
+    private void take(ReviewerProgress reviewer, PanelInput.AboutReviewer input) {
+      Phase phase = reviewer.phase;
+      if (input instanceof PanelInput.ToolBegan e && phase == Phase.ASKING) {
+        onToolBegan(reviewer, e);
+      } else if (input instanceof PanelInput.Abandoned e && phase == Phase.ASKING) {
+        reviewer.drafts = Immutable.plus(reviewer.drafts, ParsedAnswer.ofAbandoned(e.text()));
+      } else if (input instanceof PanelInput.Answered e && phase == Phase.ASKING) {
+        noteEdits(reviewer, e.turn());
+        onAnswer(reviewer, e.turn(), ParsedAnswer.of(e.turn()));
+      } else if (input instanceof PanelInput.Closed && phase == Phase.CLOSING) {
+        onClosed(reviewer);
+      } else if (input instanceof PanelInput.TimeUp && phase != Phase.WAITING) {
+        String limit = Excerpts.duration(plan.limits().reviewerTime());
+        stop(reviewer, "it reached its time limit of " + limit);
       }
     }
 
-    private void startThoseWhoMay() {
-      for (int i = 0; i < seats.size(); i++) {
-        ReviewerProgress seat = seats.get(i);
-        if (seat.phase == ReviewerProgress.Phase.WAITING && hasRoom(members.get(i).lane())) {
-          seat.began = now;
-          seat.opens = members.get(i).tools() && prompts.plan().large();
-          effects.add(new PanelEffect.SetTimer(i, prompts.limits().reviewerTime()));
-          beginPart(i);
-        }
-      }
-    }
-
-    private boolean hasRoom(Optional<String> lane) {
+    private boolean mayStart(Optional<String> lane) {
       List<Optional<String>> busy =
-          IntStream.range(0, seats.size())
-              .filter(i -> seats.get(i).isBusy())
-              .mapToObj(i -> members.get(i).lane())
-              .toList();
-      return busy.size() < prompts.limits().atOnce() && (lane.isEmpty() || !busy.contains(lane));
+          all.stream().filter(ReviewerProgress::isBusy).map(each -> each.member.lane()).toList();
+      return busy.size() < plan.limits().atOnce() && (lane.isEmpty() || !busy.contains(lane));
     }
 
-    private void beginPart(int i) {
-      ReviewerProgress seat = seats.get(i);
-      seat.started = 0;
-      seat.asked = 0;
-      seat.tally = seat.tally.given(part(i));
-      events.add(new ReviewEvent.PartStarted(name(i), seat.part + 1, parts(i).size()));
-      ask(i, seat.opens ? PanelQuestion.TO_OPEN : PanelQuestion.SHOWN);
+    private void start(ReviewerProgress reviewer) {
+      reviewer.began = now;
+      reviewer.opensDiffs = reviewer.member.tools() && plan.large();
+      effects.add(new PanelEffect.SetTimer(reviewer.index, plan.limits().reviewerTime()));
+      beginPart(reviewer);
     }
 
-    private void ask(int i, PanelQuestion question) {
-      ReviewerProgress seat = seats.get(i);
-      seat.phase = ReviewerProgress.Phase.ASKING;
-      seat.question = question;
-      seat.overCap = false;
-      effects.add(
-          new PanelEffect.Ask(
-              i, prompts.text(question, members.get(i).tools(), seat.opens, seat.part)));
+    private void beginPart(ReviewerProgress reviewer) {
+      reviewer.callsStarted = 0;
+      reviewer.callsRequested = 0;
+      reviewer.partsGiven = reviewer.partIndex + 1;
+      events.add(
+          new ReviewEvent.PartStarted(reviewer.name(), reviewer.partsGiven, reviewer.parts.size()));
+      ask(reviewer, reviewer.opensDiffs ? REVIEW_STORED : REVIEW_INLINE);
     }
 
-    private void toolBegan(PanelInput.ToolBegan call) {
-      ReviewerProgress seat = seats.get(call.seat());
-      int before = seat.calls();
-      seat.asked += call.onlyAsked() ? 1 : 0;
-      seat.started += call.onlyAsked() ? 0 : 1;
-      if (seat.question == PanelQuestion.WRITE_UP || seat.calls() > cap()) {
-        if (!seat.overCap) {
-          effects.add(new PanelEffect.Interrupt(call.seat()));
+    private void ask(ReviewerProgress reviewer, PanelQuestion question) {
+      reviewer.phase = Phase.ASKING;
+      reviewer.question = question;
+      reviewer.overCap = false;
+      String prompt =
+          prompts.text(question, reviewer.member.tools(), reviewer.opensDiffs, reviewer.partIndex);
+      effects.add(new PanelEffect.Ask(reviewer.index, prompt));
+    }
+
+    private void askAgain(ReviewerProgress reviewer, PanelQuestion question, String reason) {
+      events.add(new ReviewEvent.AskedAgain(reviewer.name(), reason));
+      ask(reviewer, question);
+    }
+
+    private void onToolBegan(ReviewerProgress reviewer, PanelInput.ToolBegan call) {
+      int before = reviewer.calls();
+      reviewer.callsRequested += call.onlyAsked() ? 1 : 0;
+      reviewer.callsStarted += call.onlyAsked() ? 0 : 1;
+      if (reviewer.question == WRITE_UP || reviewer.calls() > cap) {
+        if (!reviewer.overCap) {
+          effects.add(new PanelEffect.Interrupt(reviewer.index));
         }
-        seat.overCap = true;
-      } else if (seat.calls() > before) {
-        events.add(
-            new ReviewEvent.ToolCalled(
-                name(call.seat()), seat.calls(), cap(), Excerpts.line(call.title(), 200)));
+        reviewer.overCap = true;
+      } else if (reviewer.calls() > before) {
+        String title = Excerpts.line(call.title(), 200);
+        events.add(new ReviewEvent.ToolCalled(reviewer.name(), reviewer.calls(), cap, title));
       }
     }
 
-    /** Reviewers share their checkout, so any that is at work may have made the change. */
-    private void noteEdits(ReviewerProgress seat, TurnResult turn) {
-      List<String> atWork =
-          IntStream.range(0, seats.size())
-              .filter(i -> seats.get(i).phase == ReviewerProgress.Phase.ASKING)
-              .mapToObj(this::name)
-              .toList();
-      turn.takenBack()
-          .ifPresent(
-              files ->
-                  seat.notices =
-                      Immutable.plus(
-                          seat.notices,
-                          String.join(" or ", atWork)
-                              + " changed "
-                              + Excerpts.some(files.paths())
-                              + " in the reviewers' checkout; that was taken back, and the files as they were left are in "
-                              + files.keptIn()));
+    private void noteEdits(ReviewerProgress reviewer, TurnResult turn) {
+      if (turn.takenBack().isPresent()) {
+        // Reviewers share their checkout, so any that is at work may have made the change.
+        String notice =
+            all.stream()
+                    .filter(each -> each.phase == Phase.ASKING)
+                    .map(ReviewerProgress::name)
+                    .collect(joining(" or "))
+                + " changed "
+                + Excerpts.some(turn.takenBack().get().paths())
+                + " in the reviewers' checkout; that was taken back, and the files as they were left are in "
+                + turn.takenBack().get().keptIn();
+        reviewer.notices = Immutable.plus(reviewer.notices, notice);
+      }
       if (turn.cause().orElse(null) instanceof FailureCause.EditedOutside) {
-        seat.notices = Immutable.plus(seat.notices, turn.reason());
+        reviewer.notices = Immutable.plus(reviewer.notices, turn.reason());
       }
     }
 
-    private void answered(int i, TurnResult turn) {
-      ReviewerProgress seat = seats.get(i);
-      noteEdits(seat, turn);
-      ParsedAnswer reading = ParsedAnswer.of(turn);
-      if (seat.first.isPresent()) {
-        clarified(i, seat.first.get(), turn, reading);
-      } else if (seat.stoppedFor.isPresent() || seat.overCap) {
+    private void onAnswer(ReviewerProgress reviewer, TurnResult turn, ParsedAnswer answer) {
+      if (reviewer.beingClarified.isPresent()) {
+        onClarification(reviewer, turn, answer);
+      } else if (reviewer.stoppedFor.isPresent() || reviewer.overCap) {
         // The count decides, not the outcome: a quick agent can finish before the interrupt lands.
-        setAside(i, turn, reading.unfinished());
-        if (seat.stoppedFor.isPresent()) {
-          conclude(i, ReviewerStatus.ABORTED, seat.stoppedFor.get());
-        } else if (seat.question == PanelQuestion.WRITE_UP) {
-          conclude(i, ReviewerStatus.ABORTED, capped() + ", and started a tool again");
+        reviewer.setAside(turn, answer.unfinished());
+        if (reviewer.stoppedFor.isPresent()) {
+          conclude(reviewer, ReviewerStatus.ABORTED, reviewer.stoppedFor.get());
+        } else if (reviewer.question == WRITE_UP) {
+          conclude(reviewer, ReviewerStatus.ABORTED, stoppedAtCap() + ", and started a tool again");
         } else {
-          askAgain(i, PanelQuestion.WRITE_UP, capped());
+          askAgain(reviewer, WRITE_UP, stoppedAtCap());
         }
-      } else if (seat.question == PanelQuestion.TO_OPEN && sawNoDiff(i, turn, reading)) {
-        setAside(i, turn, reading.unfinished());
-        seat.opens = false;
-        events.add(
-            new ReviewEvent.AskedAgain(
-                name(i), "it did not read the diffs, so it is given them in its prompt"));
-        close(i);
-      } else if (reading.kind() != ParsedAnswer.Kind.READABLE) {
-        reject(i, turn, reading);
-      } else if (!reading.unread().isEmpty() && mayAsk(seat)) {
-        seat.first = Optional.of(turn);
-        askAgain(i, PanelQuestion.CLARIFY, "words beside its answer may be an objection");
+      } else if (reviewer.question == REVIEW_STORED && sawNoDiff(reviewer.part(), turn, answer)) {
+        reviewer.setAside(turn, answer.unfinished());
+        reviewer.opensDiffs = false;
+        String why = "it did not read the diffs, so it is given them in its prompt";
+        events.add(new ReviewEvent.AskedAgain(reviewer.name(), why));
+        close(reviewer);
+      } else if (answer.kind() != ParsedAnswer.Kind.READABLE) {
+        onUnreadable(reviewer, turn, answer);
+      } else if (!answer.unread().isEmpty() && reviewer.mayBeAskedAgain()) {
+        reviewer.beingClarified = Optional.of(turn);
+        askAgain(reviewer, CLARIFY, "words beside its answer may be an objection");
       } else {
-        count(i, turn, reading.remarks(), reading.filesRead());
-        finishPart(i, reading);
+        reviewer.count(turn, answer.remarks(), answer.filesRead());
+        finishPart(reviewer, answer);
       }
-    }
-
-    private boolean mayAsk(ReviewerProgress seat) {
-      return seat.question != PanelQuestion.RESTATE && seat.question != PanelQuestion.WRITE_UP;
     }
 
     /** The first answer's findings count whatever comes of the question, unless it is disowned. */
-    private void clarified(int i, TurnResult firstTurn, TurnResult turn, ParsedAnswer second) {
-      ReviewerProgress seat = seats.get(i);
+    private void onClarification(ReviewerProgress reviewer, TurnResult turn, ParsedAnswer second) {
+      TurnResult firstTurn = reviewer.beingClarified.orElseThrow();
       ParsedAnswer first = ParsedAnswer.of(firstTurn);
-      seat.first = Optional.empty();
+      reviewer.beingClarified = Optional.empty();
       if (second.kind() == ParsedAnswer.Kind.GAVE_UP) {
-        setAside(i, firstTurn, first);
-        setAside(i, turn, second);
-        conclude(i, second.status(), second.reason());
-      } else if (second.kind() != ParsedAnswer.Kind.READABLE || seat.overCap) {
-        count(i, firstTurn, first.remarks(), first.filesRead());
-        setAside(i, turn, second);
-        finishPart(i, first);
+        reviewer.setAside(firstTurn, first);
+        reviewer.setAside(turn, second);
+        conclude(reviewer, second.status(), second.reason());
+      } else if (second.kind() != ParsedAnswer.Kind.READABLE || reviewer.overCap) {
+        reviewer.count(firstTurn, first.remarks(), first.filesRead());
+        reviewer.setAside(turn, second);
+        finishPart(reviewer, first);
       } else {
         Optional<List<String>> filesRead = first.filesRead().or(second::filesRead);
-        List<Remark> kept = first.remarksNotIn(second);
-        if (kept.isEmpty()) {
-          seat.tally = seat.tally.setAside(firstTurn);
+        List<Remark> notRepeated = first.remarksNotIn(second);
+        if (notRepeated.isEmpty()) {
+          reviewer.supersede(firstTurn);
         } else {
-          count(i, firstTurn, kept, filesRead);
+          reviewer.count(firstTurn, notRepeated, filesRead);
         }
-        seat.tally = seat.tally.unread(UnreadWords.after(first, second));
-        count(i, turn, second.remarks(), filesRead);
-        finishPart(i, second);
+        reviewer.unread = reviewer.unread.plus(UnreadWords.after(first, second));
+        reviewer.count(turn, second.remarks(), filesRead);
+        finishPart(reviewer, second);
       }
     }
 
-    /** An agent may have no tool to read with, or none that reaches outside its folder. */
-    private boolean sawNoDiff(int i, TurnResult turn, ParsedAnswer reading) {
-      boolean readNothing =
-          reading.kind() == ParsedAnswer.Kind.GAVE_UP
-              || part(i).unmarkedIn(turn.text()).equals(part(i).slices());
-      return stoppedAtDenial(turn) || (turn.outcome() == TurnOutcome.COMPLETED && readNothing);
-    }
-
-    /** With the hunks in its prompt, it has been shown them, and only the cap leaves a doubt. */
-    private List<String> notRead(int i, TurnResult turn, Optional<List<String>> listed) {
-      ReviewerProgress seat = seats.get(i);
-      if (seat.opens) {
-        String words = seat.tally.said() + turn.text();
-        return new ChangePart(part(i).unmarkedIn(words)).paths();
-      }
-      return seat.question == PanelQuestion.WRITE_UP
-          ? listed.map(part(i)::notIn).orElse(part(i).paths())
-          : List.of();
-    }
-
-    /** Some agents end their turn at the first call that is denied. */
-    private boolean stoppedAtDenial(TurnResult turn) {
-      return turn.outcome() == TurnOutcome.REFUSED && !turn.denials().isEmpty();
-    }
-
-    private void count(
-        int i, TurnResult turn, List<Remark> remarks, Optional<List<String>> filesRead) {
-      ReviewerProgress seat = seats.get(i);
-      boolean capped = seat.question == PanelQuestion.WRITE_UP;
-      seat.tally = seat.tally.counted(turn, remarks, notRead(i, turn, filesRead), capped);
-    }
-
-    private void setAside(int i, TurnResult turn, ParsedAnswer reading) {
-      ReviewerProgress seat = seats.get(i);
-      seat.tally = seat.tally.setAside(turn);
-      seat.drafts = Immutable.plus(seat.drafts, reading);
-    }
-
-    private void finishPart(int i, ParsedAnswer answer) {
-      ReviewerProgress seat = seats.get(i);
-      seat.tally = seat.tally.unread(UnreadWords.of(answer));
-      for (ParsedAnswer draft : seat.drafts) {
-        seat.tally =
-            seat.tally
-                .unread(UnreadWords.ofRemarks(draft.remarksNotIn(answer)))
-                .unread(UnreadWords.after(draft, answer));
-      }
-      seat.drafts = List.of();
-      seat.part++;
-      if (seat.part == parts(i).size()) {
-        conclude(i, ReviewerStatus.OK, "");
+    private void onUnreadable(ReviewerProgress reviewer, TurnResult turn, ParsedAnswer answer) {
+      boolean mayGoOn = reviewer.question == REVIEW_INLINE && stoppedAtDenial(turn);
+      reviewer.setAside(turn, mayGoOn ? answer.unfinished() : answer);
+      if (mayGoOn) {
+        askAgain(reviewer, GO_ON, answer.reason());
+      } else if (reviewer.question == WRITE_UP) {
+        String why = stoppedAtCap() + ", and gave no write-up: " + answer.reason();
+        conclude(reviewer, ReviewerStatus.ABORTED, why);
+      } else if (reviewer.question == RESTATE) {
+        String why = "asked to restate its answer, it did not: " + answer.reason();
+        conclude(reviewer, answer.status(), why);
+      } else if (answer.kind() == ParsedAnswer.Kind.PROSE) {
+        askAgain(reviewer, RESTATE, answer.reason());
       } else {
-        close(i);
+        conclude(reviewer, answer.status(), answer.reason());
       }
     }
 
-    private void reject(int i, TurnResult turn, ParsedAnswer reading) {
-      ReviewerProgress seat = seats.get(i);
-      if (seat.question == PanelQuestion.SHOWN && stoppedAtDenial(turn)) {
-        setAside(i, turn, reading.unfinished());
-        askAgain(i, PanelQuestion.GO_ON, reading.reason());
-        return;
-      }
-      setAside(i, turn, reading);
-      boolean mayRestate = mayAsk(seat);
-      if (mayRestate && reading.kind() == ParsedAnswer.Kind.PROSE) {
-        askAgain(i, PanelQuestion.RESTATE, reading.reason());
-        return;
-      }
-      if (seat.question == PanelQuestion.WRITE_UP) {
-        conclude(
-            i, ReviewerStatus.ABORTED, capped() + ", and gave no write-up: " + reading.reason());
+    private void finishPart(ReviewerProgress reviewer, ParsedAnswer answer) {
+      reviewer.finishPart(answer);
+      if (reviewer.partIndex == reviewer.parts.size()) {
+        conclude(reviewer, ReviewerStatus.OK, "");
       } else {
-        conclude(
-            i,
-            reading.status(),
-            (mayRestate ? "" : "asked to restate its answer, it did not: ") + reading.reason());
+        close(reviewer);
       }
     }
 
-    private void askAgain(int i, PanelQuestion question, String reason) {
-      events.add(new ReviewEvent.AskedAgain(name(i), reason));
-      ask(i, question);
-    }
-
-    private void stop(int i, String reason) {
-      ReviewerProgress seat = seats.get(i);
-      if (seat.phase == ReviewerProgress.Phase.WAITING) {
-        end(i, seat.tally.result(name(i), ReviewerStatus.SKIPPED, reason, Duration.ZERO));
-      } else if (seat.result.isEmpty() && seat.stoppedFor.isEmpty()) {
-        seat.stoppedFor = Optional.of(reason);
-        if (seat.phase == ReviewerProgress.Phase.ASKING) {
-          effects.add(new PanelEffect.Interrupt(i));
+    private void stop(ReviewerProgress reviewer, String reason) {
+      if (reviewer.phase == Phase.WAITING) {
+        end(reviewer, reviewer.toResult(ReviewerStatus.SKIPPED, reason, now));
+      } else if (reviewer.result.isEmpty() && reviewer.stoppedFor.isEmpty()) {
+        reviewer.stoppedFor = Optional.of(reason);
+        if (reviewer.phase == Phase.ASKING) {
+          effects.add(new PanelEffect.Interrupt(reviewer.index));
         }
       }
     }
 
-    private void conclude(int i, ReviewerStatus status, String reason) {
-      seats.get(i).result = Optional.of(result(i, status, reason));
-      close(i);
+    private void conclude(ReviewerProgress reviewer, ReviewerStatus status, String reason) {
+      reviewer.result = Optional.of(reviewer.toResult(status, reason, now));
+      close(reviewer);
     }
 
-    private void close(int i) {
-      seats.get(i).phase = ReviewerProgress.Phase.CLOSING;
-      effects.add(new PanelEffect.Close(i));
+    private void close(ReviewerProgress reviewer) {
+      reviewer.phase = Phase.CLOSING;
+      effects.add(new PanelEffect.Close(reviewer.index));
     }
 
-    private void closed(int i) {
-      ReviewerProgress seat = seats.get(i);
-      seat.result
-          .or(() -> seat.stoppedFor.map(reason -> result(i, ReviewerStatus.ABORTED, reason)))
-          .ifPresentOrElse(result -> end(i, result), () -> beginPart(i));
+    private void onClosed(ReviewerProgress reviewer) {
+      if (reviewer.result.isPresent()) {
+        end(reviewer, reviewer.result.get());
+      } else if (reviewer.stoppedFor.isPresent()) {
+        end(reviewer, reviewer.toResult(ReviewerStatus.ABORTED, reviewer.stoppedFor.get(), now));
+      } else {
+        beginPart(reviewer);
+      }
     }
 
     /** The one way for a reviewer to end. */
-    private void end(int i, ReviewerResult result) {
-      seats.get(i).phase = ReviewerProgress.Phase.ENDED;
-      seats.get(i).result = Optional.of(result);
+    private void end(ReviewerProgress reviewer, ReviewerResult result) {
+      reviewer.phase = Phase.ENDED;
+      reviewer.result = Optional.of(result);
       events.add(new ReviewEvent.ReviewerEnded(result));
     }
 
-    private ReviewerResult result(int i, ReviewerStatus status, String reason) {
-      ReviewerProgress seat = seats.get(i);
-      String where =
-          parts(i).size() > 1 ? " (part " + (seat.part + 1) + " of " + parts(i).size() + ")" : "";
-      // The wall clock may have been set back.
-      Duration time = now.isAfter(seat.began) ? Duration.between(seat.began, now) : Duration.ZERO;
-      UnreadWords unsettled =
-          seat.drafts.stream()
-              .map(UnreadWords::ofFailure)
-              .reduce(UnreadWords.NONE, UnreadWords::plus);
-      return seat.tally.unread(unsettled).result(name(i), status, reason + where, time);
+    private String stoppedAtCap() {
+      return "it was stopped at the cap of " + cap + " tool calls";
     }
+  }
 
-    private String capped() {
-      return "it was stopped at the cap of " + cap() + " tool calls";
-    }
+  /** An agent may have no tool to read with, or none that reaches outside its folder. */
+  private static boolean sawNoDiff(ChangePart part, TurnResult turn, ParsedAnswer answer) {
+    boolean readNothing =
+        answer.kind() == ParsedAnswer.Kind.GAVE_UP
+            || part.unmarkedIn(turn.text()).equals(part.slices());
+    return stoppedAtDenial(turn) || (turn.outcome() == TurnOutcome.COMPLETED && readNothing);
+  }
 
-    private int cap() {
-      return prompts.calls().cap();
-    }
-
-    private String name(int i) {
-      return members.get(i).name();
-    }
-
-    private List<ChangePart> parts(int i) {
-      return prompts.plan().parts(members.get(i).tools());
-    }
-
-    private ChangePart part(int i) {
-      return parts(i).get(seats.get(i).part);
-    }
+  /** Some agents end their turn at the first call that is denied. */
+  private static boolean stoppedAtDenial(TurnResult turn) {
+    return turn.outcome() == TurnOutcome.REFUSED && !turn.denials().isEmpty();
   }
 }

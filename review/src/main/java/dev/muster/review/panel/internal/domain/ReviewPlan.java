@@ -1,13 +1,19 @@
 package dev.muster.review.panel.internal.domain;
 
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.text.internal.RelativePaths;
 import dev.muster.review.change.internal.domain.FileDiff;
 import dev.muster.review.change.internal.domain.ParsedDiff;
 import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.panel.domain.ReviewLimits;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -21,11 +27,20 @@ import java.util.stream.Stream;
  * @param withoutTools those for the others, which no number of files bounds
  */
 public record ReviewPlan(
+    ReviewLimits limits,
     List<FileDiff> ranked,
     List<FileDiff> excluded,
     boolean large,
     List<ChangePart> withTools,
     List<ChangePart> withoutTools) {
+  private static final Pattern SENSITIVE =
+      Pattern.compile(
+          "auth(?!ors?\\b)|login|passw|secret|credential|token|crypt|secur|permission|privilege|session|sandbox|sanitiz|payment|billing"
+              + "|migrat|\\.sql$|\\.env\\b|dockerfile|\\.github/workflows/|\\.gitlab-ci|\\.gitattributes$");
+  private static final Pattern SECONDARY =
+      Pattern.compile(
+          "(?:^|/)(?:tests?|specs?|__tests__|docs?|examples?)/|(?:^|/)test_|[._-](?:test|spec)\\.\\w+$|\\.(?:md|rst|adoc)$");
+
   /** What a file's heading adds to a prompt, beside its path. */
   private static final int HEADING = 60;
 
@@ -33,10 +48,11 @@ public record ReviewPlan(
     List<FileDiff> excluded = new ArrayList<>();
     List<FileDiff> wanted = new ArrayList<>();
     diff.files().forEach(file -> (exclusions.excludes(file) ? excluded : wanted).add(file));
-    List<FileDiff> ranked = FileKinds.rank(wanted);
+    List<FileDiff> ranked = rank(wanted);
     boolean large = ranked.stream().mapToLong(FileDiff::size).sum() > limits.largeDiff();
     List<ChangePart> bySize = pack(ranked, limits, Integer.MAX_VALUE);
     return new ReviewPlan(
+        limits,
         ranked,
         List.copyOf(excluded),
         large,
@@ -62,7 +78,7 @@ public record ReviewPlan(
   }
 
   /** Tells an aggregator what is left out, and why. */
-  public ReviewAggregator.Builder tell(ReviewAggregator.Builder aggregator) {
+  public ReviewAggregator.Builder applyTo(ReviewAggregator.Builder aggregator) {
     List<String> opaque = ranked.stream().filter(FileDiff::isOpaque).map(FileDiff::path).toList();
     if (!opaque.isEmpty()) {
       aggregator.notice(
@@ -77,10 +93,30 @@ public record ReviewPlan(
     return tools ? withTools : withoutTools;
   }
 
+  ReviewLimits.ToolCalls toolCalls() {
+    return large ? limits.largeTools() : limits.tools();
+  }
+
+  /** Sensitive code, other code, and then tests and docs; in each, the most changed lines first. */
+  private static List<FileDiff> rank(List<FileDiff> files) {
+    return files.stream()
+        .sorted(Comparator.comparingInt(file -> -file.added() - file.removed()))
+        .collect(Collectors.groupingBy(ReviewPlan::tier, TreeMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static int tier(FileDiff file) {
+    String path = file.path().toLowerCase(Locale.ROOT);
+    return SECONDARY.matcher(path).find() ? 2 : SENSITIVE.matcher(path).find() ? 0 : 1;
+  }
+
   /** First fit, in order of rank. A file goes in whole or not at all. */
   private static List<ChangePart> pack(List<FileDiff> ranked, ReviewLimits limits, int mostFiles) {
-    List<List<ChangePart.Slice>> parts =
-        Stream.<List<ChangePart.Slice>>generate(ArrayList::new).limit(limits.parts()).toList();
+    List<List<DiffSlice>> parts =
+        Stream.<List<DiffSlice>>generate(ArrayList::new).limit(limits.parts()).toList();
     int[] room = IntStream.generate(limits::partSize).limit(limits.parts()).toArray();
     long roomInAll = (long) limits.partSize() * limits.parts();
     int named = 0;
@@ -90,16 +126,15 @@ public record ReviewPlan(
       }
       int heading = Math.min(HEADING + file.path().length(), limits.partSize() / 2);
       List<String> texts = file.numbered(limits.partSize() - heading);
-      List<Integer> homes = homes(texts, heading, room);
-      for (int i = 0; i < homes.size(); i++) {
-        int home = homes.get(i);
+      List<Integer> targets = partsFor(texts, heading, room);
+      for (int i = 0; i < targets.size(); i++) {
+        int target = targets.get(i);
         parts
-            .get(home)
-            .add(
-                new ChangePart.Slice(name(++named, file), file, i + 1, texts.size(), texts.get(i)));
+            .get(target)
+            .add(new DiffSlice(name(++named, file), file, i + 1, texts.size(), texts.get(i)));
         int used =
-            parts.get(home).size() == mostFiles ? room[home] : heading + texts.get(i).length();
-        room[home] -= used;
+            parts.get(target).size() == mostFiles ? room[target] : heading + texts.get(i).length();
+        room[target] -= used;
         roomInAll -= used;
       }
     }
@@ -112,19 +147,18 @@ public record ReviewPlan(
   }
 
   /** A part for each slice, each later than the one before; none unless all have one. */
-  private static List<Integer> homes(List<String> texts, int heading, int[] room) {
-    List<Integer> homes = new ArrayList<>();
-    for (int part = 0; part < room.length && homes.size() < texts.size(); part++) {
-      if (heading + texts.get(homes.size()).length() <= room[part]) {
-        homes.add(part);
+  private static List<Integer> partsFor(List<String> texts, int heading, int[] room) {
+    List<Integer> targets = new ArrayList<>();
+    for (int part = 0; part < room.length && targets.size() < texts.size(); part++) {
+      if (heading + texts.get(targets.size()).length() <= room[part]) {
+        targets.add(part);
       }
     }
-    return homes.size() == texts.size() ? homes : List.of();
+    return targets.size() == texts.size() ? targets : List.of();
   }
 
   private static String name(int number, FileDiff file) {
-    String own =
-        file.path().substring(file.path().lastIndexOf('/') + 1).replaceAll("[^A-Za-z0-9._-]", "_");
+    String own = RelativePaths.name(file.path()).replaceAll("[^A-Za-z0-9._-]", "_");
     return number + "-" + own.substring(0, Math.min(own.length(), 60)) + ".diff";
   }
 }

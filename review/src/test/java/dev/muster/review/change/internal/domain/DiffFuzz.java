@@ -35,7 +35,9 @@ public final class DiffFuzz {
   private static List<Object> read(List<String> pieces) {
     ParsedDiff diff;
     try {
-      diff = ParsedDiff.parse(pieces.iterator());
+      DiffParser parser = new DiffParser();
+      pieces.forEach(parser::feed);
+      diff = parser.finish();
     } catch (IllegalArgumentException refused) {
       assertTrue(refused.getMessage().startsWith("the diff "), refused.toString());
       return List.of(refused.getMessage());

@@ -45,9 +45,9 @@ class DiffTest {
 
   @Test
   void piecesMayEndAnywhere() {
-    ParsedDiff diff =
-        ParsedDiff.parse(
-            SampleDiffs.APP.replace("\n", "\r\n").chars().mapToObj(Character::toString).iterator());
+    DiffParser parser = new DiffParser();
+    SampleDiffs.APP.replace("\n", "\r\n").chars().forEach(c -> parser.feed(Character.toString(c)));
+    ParsedDiff diff = parser.finish();
     assertThat(diff.files().get(0).line(6)).contains("    cursor.execute(QUERY + name)");
   }
 
@@ -148,7 +148,7 @@ class DiffTest {
   @Tag("heavy")
   void anEndlessDiffIsRefusedAtTheLimit() {
     String megabyte = "x".repeat(1 << 20) + "\n";
-    assertThatThrownBy(() -> ParsedDiff.parse(Stream.generate(() -> megabyte).iterator()))
+    assertThatThrownBy(() -> Stream.generate(() -> megabyte).forEach(new DiffParser()::feed))
         .hasMessageContaining("limit of 64 MB");
   }
 

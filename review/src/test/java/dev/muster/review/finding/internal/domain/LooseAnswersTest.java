@@ -63,9 +63,34 @@ class LooseAnswersTest {
 
   @Test
   void brokenJsonThatIsOnlyQuotedCodeSpoilsNothing() {
-    ParsedAnswer reading = AnswerReader.read("{\"port\": oops}\n" + ROW);
-    assertThat(reading.remarks()).hasSize(1);
-    assertThat(reading.kind()).isEqualTo(ParsedAnswer.Kind.READABLE);
+    ParsedAnswer answer = AnswerReader.read("{\"port\": oops}\n" + ROW);
+    assertThat(answer.remarks()).hasSize(1);
+    assertThat(answer.kind()).isEqualTo(ParsedAnswer.Kind.READABLE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{\"findings\": [] /* but it drops the table */}",
+        "{\"findings\": [{\"problem\": \"It drops the table\"}], \"findings\": []}"
+      })
+  void aCommentOrARepeatedKeyIsNotPassedOver(String answer) {
+    assertThat(AnswerReader.read(answer).unread())
+        .anyMatch(passage -> passage.text().contains("drops the table"));
+  }
+
+  @Test
+  void jsonThatIsNoFindingIsQuotedAsItWasWritten() {
+    String broken = "{severity: 'low', at: [1.50, {}]}";
+    assertThat(AnswerReader.read("[{\"problem\": \"p\"}, " + broken + ", [ 7 ]]").unread())
+        .extracting(UnreadPassage::text)
+        .containsExactly(broken, "[ 7 ]");
+  }
+
+  @Test
+  void aNumberKeepsItsDigits() {
+    assertThat(only("{\"problem\": [\"It needs Python\", 3.10]}").problem())
+        .isEqualTo("It needs Python 3.10");
   }
 
   @Test
@@ -91,9 +116,9 @@ class LooseAnswersTest {
 
   @Test
   void aTableWithItsOwnColumnsMayHaveEmptyCellsAndBeFollowedByUsualRows() {
-    ParsedAnswer reading =
+    ParsedAnswer answer =
         AnswerReader.read("Problem|Fix|Severity|File\nOne||HIGH|a.py\na || b|x|LOW|b.py\n" + ROW);
-    assertThat(reading.remarks())
+    assertThat(answer.remarks())
         .extracting(Remark::problem)
         .containsExactly("One", "a || b", "Typo");
   }
@@ -162,7 +187,7 @@ class LooseAnswersTest {
   void aDraftsWordsStandUnlessAFindingAsSevereIsInTheirPlace() {
     ParsedAnswer draft = AnswerReader.read("HIGH|a.py:1|Crash\nURGENT|b.py:7|Leak|f|c");
     assertThat(
-            UnreadWords.after(draft, AnswerReader.read(ROW + "\nHIGH|c.py:1|Other|f|c")).standing())
+            UnreadWords.after(draft, AnswerReader.read(ROW + "\nHIGH|c.py:1|Other|f|c")).blocking())
         .containsExactly("HIGH|a.py:1|Crash", "URGENT|b.py:7|Leak|f|c");
     assertThat(
             UnreadWords.after(

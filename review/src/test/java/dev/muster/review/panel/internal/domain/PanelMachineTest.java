@@ -96,13 +96,11 @@ class PanelMachineTest {
   private void play(PanelInput... inputs) {
     ReviewPlan plan =
         ReviewPlan.of(
-            ParsedDiff.parse(SampleDiffs.many(2, 6)),
-            new FileExclusions(List.of(), List.of()),
-            limits.build());
+            ParsedDiff.parse(SampleDiffs.many(2, 6)), FileExclusions.DEFAULTS, limits.build());
     PanelMachine machine =
         new PanelMachine(
             List.of(new PanelMachine.Member("ann", true, Optional.empty())),
-            new PanelPrompts(plan, "", limits.build(), Map.of(), true));
+            new PanelPrompts(plan, "", Map.of(), true));
     PanelMachine.State state = machine.initial();
     for (int i = 0; i <= inputs.length; i++) {
       PanelInput input = i == 0 ? new PanelInput.Begin() : inputs[i - 1];

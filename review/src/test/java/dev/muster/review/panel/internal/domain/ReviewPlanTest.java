@@ -3,6 +3,7 @@ package dev.muster.review.panel.internal.domain;
 import static dev.muster.review.SampleDiffs.added;
 import static dev.muster.review.SampleDiffs.many;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.review.change.internal.domain.FileDiff;
 import dev.muster.review.change.internal.domain.ParsedDiff;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which files are reviewed, in which parts, and what reviewers are told of that. */
 class ReviewPlanTest {
@@ -42,10 +44,26 @@ class ReviewPlanTest {
     "a/**.py, a/x/b.py, true",
     "a/**b.py, a/xb.py, true",
     "a?b, a/b, false",
-    "a?b, a.b, true"
+    "a?b, a.b, true",
+    "[id].tsx, pages/[id].tsx, true",
+    "[id].tsx, pages/d.tsx, false",
+    "app/[[...slug]]/*.ts, app/[[...slug]]/page.ts, true",
+    "a[, x/a[, true",
+    "a\\b, a\\b, true",
+    "gen**.go, x/gen/a/b.go, true",
+    "a**/b.py, ax/y/b.py, true",
+    "a**/b.py, x/a/b.py, false"
   })
   void patternsMatchAsInGitignore(String glob, String path, boolean matches) {
-    assertThat(FileExclusions.glob(glob).matcher(path).matches()).isEqualTo(matches);
+    assertThat(PathPattern.parse(glob).matches(path)).isEqualTo(matches);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/", "./", "a//b", "a**a**a**a**a**a**a**a**a**a"})
+  void aMalformedPatternIsRefusedByName(String pattern) {
+    assertThatThrownBy(() -> PathPattern.parse(pattern))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageStartingWith("the path pattern '" + pattern + "' has ");
   }
 
   @Test
@@ -72,7 +90,7 @@ class ReviewPlanTest {
     assertThat(plan.withTools())
         .extracting(ChangePart::paths)
         .containsExactly(List.of("long"), List.of("long", "tiny"), List.of("mid"));
-    assertThat(prompt(plan, PanelQuestion.SHOWN, true, 1))
+    assertThat(prompt(plan, PanelQuestion.REVIEW_INLINE, true, 1))
         .contains(
             "part 2 of 3", "=== long (added, +12 -0), slice 2 of 2\n", "=== tiny (added, +1 -0)\n");
   }
@@ -81,19 +99,19 @@ class ReviewPlanTest {
   void aStoredDiffHasASafeNameOfItsOwn() {
     ReviewPlan plan = plan(added("x/a$b.py", 2) + added("y/" + "n".repeat(70), 1));
     assertThat(plan.withTools().get(0).slices())
-        .extracting(ChangePart.Slice::name)
+        .extracting(DiffSlice::name)
         .containsExactly("1-a_b.py.diff", "2-" + "n".repeat(60) + ".diff");
-    assertThat(prompt(plan, PanelQuestion.TO_OPEN, true, 0))
+    assertThat(prompt(plan, PanelQuestion.REVIEW_STORED, true, 0))
         .contains("Review this change.", "\n1. x/a$b.py", "\n2. y/n", "5 lines to read");
   }
 
   @Test
   void theStatListsTwoHundredFilesAndCountsTheRest() {
     String lock = added("go.sum", 1);
-    assertThat(prompt(plan(many(200, 1) + lock), PanelQuestion.SHOWN, false, 0))
+    assertThat(prompt(plan(many(200, 1) + lock), PanelQuestion.REVIEW_INLINE, false, 0))
         .contains("- go.sum (added, +1 -0), excluded from review", "You have no tools")
         .doesNotContain("more files");
-    assertThat(prompt(plan(many(202, 1) + lock), PanelQuestion.SHOWN, true, 0))
+    assertThat(prompt(plan(many(202, 1) + lock), PanelQuestion.REVIEW_INLINE, true, 0))
         .contains("- and 2 more files", "budget is 40 tool calls");
   }
 
@@ -111,18 +129,19 @@ class ReviewPlanTest {
   void guidelinesAreAddedOnlyIfNoTemplatePlacesThem() {
     Optional<InstructionTemplate> base =
         Optional.of(InstructionTemplate.parse("Obey: {{guidelines}}"));
-    assertThat(ReviewerInstructions.of("ann", base, Optional.empty(), "Speed", "No tabs"))
+    assertThat(
+            new ReviewerInstructions(base, "Speed", "No tabs", List.of())
+                .text("ann", Optional.empty()))
         .containsOnlyOnce("No tabs")
         .containsOnlyOnce("Speed");
   }
 
   private ReviewPlan plan(String diff) {
-    return ReviewPlan.of(
-        ParsedDiff.parse(diff), new FileExclusions(List.of(), List.of()), limits.build());
+    return ReviewPlan.of(ParsedDiff.parse(diff), FileExclusions.DEFAULTS, limits.build());
   }
 
   private String prompt(ReviewPlan plan, PanelQuestion question, boolean tools, int part) {
-    return new PanelPrompts(plan, "", limits.build(), Map.of(), true)
+    return new PanelPrompts(plan, "", Map.of(), true)
         .text(question, tools, tools && plan.large(), part);
   }
 }
