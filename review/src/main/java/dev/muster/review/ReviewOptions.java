@@ -25,32 +25,11 @@ import java.util.function.Supplier;
 public final class ReviewOptions {
   private static final int MAX_REVIEWERS = 64;
 
-  private final List<Reviewer> reviewers;
-  private final Severity failOn;
-  private final OptionalInt quorum;
-  private final Similarity similarity;
-  private final List<Finding.Known> earlier;
-  private final List<Finding.Known> dismissed;
-  private final ReviewLimits limits;
-  private final SessionLimits sessionLimits;
-  private final FileExclusions exclusions;
-  private final Optional<Path> prompts;
-  private final String scope;
-  private final List<Supplier<String>> guidelines;
+  /** A copy that nobody else has, and that is never changed. */
+  private final Builder settings;
 
   private ReviewOptions(Builder builder) {
-    reviewers = List.copyOf(builder.reviewers);
-    failOn = builder.failOn;
-    quorum = builder.quorum;
-    similarity = builder.similarity;
-    earlier = builder.earlier;
-    dismissed = builder.dismissed;
-    limits = builder.limits;
-    sessionLimits = builder.sessionLimits;
-    exclusions = new FileExclusions(builder.excluded, builder.included);
-    prompts = builder.prompts;
-    scope = builder.scope;
-    guidelines = List.copyOf(builder.guidelines);
+    settings = builder.copy();
   }
 
   public static Builder builder() {
@@ -59,45 +38,20 @@ public final class ReviewOptions {
 
   /** A builder that starts from these options, as for a second review with another scope. */
   public Builder toBuilder() {
-    Builder builder =
-        new Builder()
-            .failOn(failOn)
-            .similarity(similarity)
-            .earlier(earlier)
-            .dismissed(dismissed)
-            .limits(limits)
-            .sessionLimits(sessionLimits)
-            .scope(scope);
-    builder.reviewers.addAll(reviewers);
-    builder.excluded.addAll(exclusions.excluded());
-    builder.included.addAll(exclusions.included());
-    builder.guidelines.addAll(guidelines);
-    builder.prompts = prompts;
-    builder.quorum = quorum;
-    return builder;
+    return settings.copy();
   }
 
   ReviewRequest request(Change change) {
     return new ReviewRequest(
         change::resolve,
-        reviewers.stream().map(reviewer -> reviewer.setup(sessionLimits)).toList(),
-        limits,
-        exclusions,
-        prompts,
-        scope,
-        guidelines,
-        this::aggregator);
-  }
-
-  private ReviewAggregator.Builder aggregator() {
-    ReviewAggregator.Builder aggregator =
-        ReviewAggregator.builder()
-            .failOn(failOn)
-            .similarity(similarity)
-            .earlier(earlier)
-            .dismissed(dismissed);
-    quorum.ifPresent(aggregator::quorum);
-    return aggregator;
+        settings.reviewers.stream().map(Reviewer::setup).toList(),
+        settings.limits,
+        settings.sessionLimits,
+        new FileExclusions(settings.excluded, settings.included),
+        settings.prompts,
+        settings.scope,
+        settings.guidelines,
+        settings::aggregator);
   }
 
   /** Builds options. Not thread-safe. */
@@ -221,9 +175,26 @@ public final class ReviewOptions {
      */
     public ReviewOptions build() {
       Preconditions.between(1, MAX_REVIEWERS, "the number of reviewers", reviewers.size());
-      ReviewOptions options = new ReviewOptions(this);
-      options.aggregator().build().check(reviewers.stream().map(Reviewer::name).toList());
-      return options;
+      aggregator().build().check(reviewers.stream().map(Reviewer::name).toList());
+      return new ReviewOptions(this);
+    }
+
+    private ReviewAggregator.Builder aggregator() {
+      ReviewAggregator.Builder aggregator =
+          ReviewAggregator.builder().failOn(failOn).similarity(similarity);
+      quorum.ifPresent(aggregator::quorum);
+      return aggregator.earlier(earlier).dismissed(dismissed);
+    }
+
+    private Builder copy() {
+      Builder copy = new Builder().failOn(failOn).similarity(similarity).scope(scope);
+      copy.reviewers.addAll(reviewers);
+      copy.excluded.addAll(excluded);
+      copy.included.addAll(included);
+      copy.guidelines.addAll(guidelines);
+      copy.prompts = prompts;
+      copy.quorum = quorum;
+      return copy.earlier(earlier).dismissed(dismissed).limits(limits).sessionLimits(sessionLimits);
     }
   }
 }

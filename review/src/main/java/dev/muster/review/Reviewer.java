@@ -4,14 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.machine.internal.Preconditions;
-import dev.muster.core.permission.domain.PermissionPolicy;
-import dev.muster.core.session.SessionOptions;
-import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.core.text.internal.Names;
 import dev.muster.review.panel.internal.ReviewRequest;
 import dev.muster.review.panel.internal.domain.InstructionTemplate;
 import dev.muster.review.panel.internal.domain.PanelMachine;
-import java.nio.file.Path;
 import java.util.Optional;
 
 /**
@@ -21,20 +17,11 @@ import java.util.Optional;
  * there anyway is taken back.
  */
 public final class Reviewer {
-  private final String name;
-  private final Agent agent;
-  private final Optional<String> model;
-  private final Optional<InstructionTemplate> prompt;
-  private final Optional<String> lane;
-  private final boolean tools;
+  private final ReviewRequest.ReviewerSetup setup;
 
   private Reviewer(Builder builder) {
-    name = builder.name;
-    agent = builder.agent;
-    model = builder.model;
-    prompt = builder.prompt;
-    lane = builder.lane;
-    tools = builder.tools;
+    PanelMachine.Member member = new PanelMachine.Member(builder.name, builder.tools, builder.lane);
+    setup = new ReviewRequest.ReviewerSetup(member, builder.agent, builder.model, builder.prompt);
   }
 
   /** A reviewer with the defaults. */
@@ -53,21 +40,11 @@ public final class Reviewer {
   }
 
   public String name() {
-    return name;
+    return setup.member().name();
   }
 
-  ReviewRequest.ReviewerSetup setup(SessionLimits limits) {
-    return new ReviewRequest.ReviewerSetup(
-        new PanelMachine.Member(name, tools, lane), prompt, folder -> session(folder, limits));
-  }
-
-  private SessionOptions.Builder session(Path folder, SessionLimits limits) {
-    SessionOptions.Builder options =
-        SessionOptions.builder(name, agent, folder)
-            .permissions(tools ? PermissionPolicy.READ_ONLY : PermissionPolicy.NO_TOOLS)
-            .limits(limits);
-    model.ifPresent(options::model);
-    return options;
+  ReviewRequest.ReviewerSetup setup() {
+    return setup;
   }
 
   /** Builds a reviewer. Not thread-safe. */

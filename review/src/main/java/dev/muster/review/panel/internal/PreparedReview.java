@@ -2,6 +2,7 @@ package dev.muster.review.panel.internal;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.review.change.internal.ResolvedChange;
 import dev.muster.review.change.spi.DiffStore;
@@ -49,9 +50,15 @@ record PreparedReview(
     List<SessionOptions> sessions = new ArrayList<>();
     for (ReviewRequest.ReviewerSetup reviewer : request.reviewers()) {
       String name = reviewer.member().name();
-      String text = instructions.text(name, reviewer.prompt().or(() -> folder.of(name)));
-      SessionOptions.Builder session = reviewer.session().apply(contents.folder());
-      sessions.add(session.team("review-" + id).instructions(text).build());
+      boolean tools = reviewer.member().tools();
+      SessionOptions.Builder session =
+          SessionOptions.builder(name, reviewer.agent(), contents.folder())
+              .team("review-" + id)
+              .permissions(tools ? PermissionPolicy.READ_ONLY : PermissionPolicy.NO_TOOLS)
+              .limits(request.sessionLimits())
+              .instructions(instructions.text(name, reviewer.prompt().or(() -> folder.of(name))));
+      reviewer.model().ifPresent(session::model);
+      sessions.add(session.build());
     }
     ReviewPlan plan = ReviewPlan.of(change.diff(), request.exclusions(), request.limits());
     Map<String, String> storedAt = new HashMap<>();

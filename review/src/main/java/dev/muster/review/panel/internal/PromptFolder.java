@@ -35,12 +35,16 @@ public final class PromptFolder {
     Set<String> wanted = new HashSet<>();
     Stream.concat(Stream.of(BASE), reviewers.stream()).forEach(name -> wanted.add(key(name)));
     Map<String, InstructionTemplate> templates = new HashMap<>();
-    for (Path file : list(folder)) {
-      String key = Names.key(String.valueOf(file.getFileName()));
-      if (wanted.contains(key) && templates.put(key, template(file)) != null) {
-        throw new MusterException(
-            "the prompt file " + file + " has a twin in another letter case; keep one");
+    try (Stream<Path> files = Files.list(folder)) {
+      for (Path file : files.sorted().toList()) {
+        String key = Names.key(String.valueOf(file.getFileName()));
+        if (wanted.contains(key) && templates.put(key, template(file)) != null) {
+          throw new MusterException(
+              "the prompt file " + file + " has a twin in another letter case; keep one");
+        }
       }
+    } catch (IOException e) {
+      throw ReviewInputFiles.unreadable("the prompt folder", folder, e);
     }
     if (templates.isEmpty()) {
       throw new MusterException(
@@ -63,14 +67,6 @@ public final class PromptFolder {
 
   private static String key(String name) {
     return Names.key(name + ".md");
-  }
-
-  private static List<Path> list(Path folder) {
-    try (Stream<Path> files = Files.list(folder)) {
-      return files.sorted().toList();
-    } catch (IOException e) {
-      throw ReviewInputFiles.unreadable("the prompt folder", folder, e);
-    }
   }
 
   private static InstructionTemplate template(Path file) {

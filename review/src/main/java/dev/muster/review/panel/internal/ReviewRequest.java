@@ -1,7 +1,8 @@
 package dev.muster.review.panel.internal;
 
+import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.checkout.internal.Checkout;
-import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.review.change.internal.ResolvedChange;
 import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.panel.domain.ReviewLimits;
@@ -25,20 +26,18 @@ public record ReviewRequest(
     Function<Function<Path, Checkout>, ResolvedChange> change,
     List<ReviewerSetup> reviewers,
     ReviewLimits limits,
+    SessionLimits sessionLimits,
     FileExclusions exclusions,
     Optional<Path> promptFolder,
     String scope,
     List<Supplier<String>> guidelines,
     Supplier<ReviewAggregator.Builder> aggregators) {
-  /**
-   * One reviewer.
-   *
-   * @param session gives the options of its sessions in a folder, less its instructions
-   */
+  /** What a host set for one reviewer. */
   public record ReviewerSetup(
       PanelMachine.Member member,
-      Optional<InstructionTemplate> prompt,
-      Function<Path, SessionOptions.Builder> session) {}
+      Agent agent,
+      Optional<String> model,
+      Optional<InstructionTemplate> prompt) {}
 
   List<PanelMachine.Member> members() {
     return reviewers.stream().map(ReviewerSetup::member).toList();

@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -20,6 +19,28 @@ record DiffHunk(
   record Piece(int oldLine, int newLine, String text) {
     int first(boolean old) {
       return old ? oldLine : newLine;
+    }
+
+    Stream<Line> lines(boolean old) {
+      List<Line> lines = new ArrayList<>();
+      int next = first(old);
+      for (String line : text.split("\n", 0)) {
+        char sign = line.charAt(0);
+        lines.add(new Line(sign, isOn(old, sign) ? next++ : -1, line.substring(1)));
+      }
+      return lines.stream();
+    }
+  }
+
+  /** A line with its number on one side of the change, which is negative if that side lacks it. */
+  record Line(char sign, int number, String text) {
+    boolean isOnThisSide() {
+      return number >= 0;
+    }
+
+    String numbered(int width) {
+      String digits = isOnThisSide() ? Integer.toString(number) : "";
+      return " ".repeat(width - digits.length()) + digits + " " + sign + text + "\n";
     }
   }
 
@@ -40,54 +61,29 @@ record DiffHunk(
         piece = later;
       }
     }
-    String text = piece.text();
-    int next = piece.first(old);
-    for (int at = 0; at < text.length(); at = text.indexOf('\n', at) + 1) {
-      if (isOn(old, text.charAt(at)) && next++ == number) {
-        return text.substring(at + 1, text.indexOf('\n', at));
-      }
-    }
-    return "";
+    return piece
+        .lines(old)
+        .filter(line -> line.number() == number)
+        .findFirst()
+        .orElseThrow()
+        .text();
   }
 
-  IntStream addedLines() {
-    IntStream.Builder added = IntStream.builder();
-    for (Piece piece : pieces) {
-      String text = piece.text();
-      int line = piece.newLine();
-      for (int at = 0; at < text.length(); at = text.indexOf('\n', at) + 1) {
-        if (text.charAt(at) == '+') {
-          added.add(line);
-        }
-        line += isOn(false, text.charAt(at)) ? 1 : 0;
-      }
-    }
-    return added.build();
+  /** All of its lines, numbered on one side. */
+  Stream<Line> lines(boolean old) {
+    return pieces.stream().flatMap(piece -> piece.lines(old));
   }
 
-  /** The lines on one side, without their signs. */
-  List<String> lines(boolean old) {
-    return pieces.stream()
-        .flatMap(piece -> Stream.of(piece.text().split("\n")))
-        .filter(line -> isOn(old, line.charAt(0)))
-        .map(line -> line.substring(1))
-        .toList();
+  /** The text of the lines that one side has. */
+  List<String> texts(boolean old) {
+    return lines(old).filter(Line::isOnThisSide).map(Line::text).toList();
   }
 
   /** Gives the header, and then each line after its number on one side. */
   void numbered(boolean old, Consumer<String> out) {
     out.accept(header + "\n");
     int width = Integer.toString(Math.max(1, last(old))).length();
-    int next = first(old);
-    for (Piece piece : pieces) {
-      String text = piece.text();
-      for (int at = 0; at < text.length(); ) {
-        int end = text.indexOf('\n', at) + 1;
-        String number = isOn(old, text.charAt(at)) ? Integer.toString(next++) : "";
-        out.accept(" ".repeat(width - number.length()) + number + " " + text.substring(at, end));
-        at = end;
-      }
-    }
+    lines(old).forEach(line -> out.accept(line.numbered(width)));
   }
 
   private static boolean isOn(boolean old, char sign) {

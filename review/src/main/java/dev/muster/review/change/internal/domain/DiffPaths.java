@@ -1,5 +1,8 @@
 package dev.muster.review.change.internal.domain;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The paths in a diff's headers. */
@@ -9,7 +12,7 @@ final class DiffPaths {
   /** Git's a/ and b/, and the letters that its mnemonic prefixes use. */
   private static final Pattern PREFIX = Pattern.compile("[abciow12]/");
 
-  private static final Pattern OCTAL = Pattern.compile("[0-3][0-7]{2}");
+  private static final Pattern ESCAPE = Pattern.compile("(?:\\\\[0-3][0-7]{2})++|\\\\[ -~]");
 
   private DiffPaths() {}
 
@@ -50,34 +53,20 @@ final class DiffPaths {
     if (text.length() < 2 || !text.startsWith("\"") || !text.endsWith("\"")) {
       return text;
     }
-    StringBuilder path = new StringBuilder();
-    int point = 0;
-    int owed = 0;
-    int end = text.length() - 1;
-    int at = 1;
-    while (at < end) {
-      char next = text.charAt(at++);
-      if (next != '\\' || at == end) {
-        path.append(next);
-      } else if (!OCTAL.matcher(text).region(at, end).lookingAt()) {
-        int named = "abtnvfr".indexOf(text.charAt(at));
-        path.append(named < 0 ? text.charAt(at) : (char) (7 + named));
-        at++;
-      } else {
-        int octet = Integer.parseInt(text, at, at + 3, 8);
-        at += 3;
-        if (owed > 0 && (octet & 0xC0) == 0x80) {
-          point = (point << 6) | (octet & 0x3F);
-          owed--;
-        } else {
-          owed = octet >= 0xF0 ? 3 : octet >= 0xE0 ? 2 : octet >= 0xC0 ? 1 : 0;
-          point = owed == 0 ? octet : octet & (0x3F >> owed);
-        }
-        if (owed == 0) {
-          path.appendCodePoint(Character.isValidCodePoint(point) ? point : 0xFFFD);
-        }
-      }
+    return ESCAPE
+        .matcher(text.substring(1, text.length() - 1))
+        .replaceAll(escape -> Matcher.quoteReplacement(unescape(escape.group())));
+  }
+
+  private static String unescape(String escape) {
+    if (escape.length() == 2) {
+      int control = "abtnvfr".indexOf(escape.charAt(1));
+      return control < 0 ? escape.substring(1) : Character.toString(7 + control);
     }
-    return path.toString();
+    byte[] bytes = new byte[escape.length() / 4];
+    for (int i = 0; i < bytes.length; i++) {
+      bytes[i] = (byte) Integer.parseInt(escape, 4 * i + 1, 4 * i + 4, 8);
+    }
+    return new String(bytes, UTF_8);
   }
 }

@@ -12,8 +12,23 @@ import java.util.stream.IntStream;
 /**
  * What a diff does to one file. Immutable. Line numbers are those after the change, or those before
  * it for a deleted file.
+ *
+ * @param path from the repository's root, with forward slashes. A renamed file has its new one.
+ * @param isOpaque whether the diff lacks the text that changed: it says only that the file differs,
+ *     or shows a pointer to content that is kept elsewhere, as for a submodule or Git LFS
+ * @param notes the lines of git's header that tell of a mode, a rename or a copy
+ * @param added how many lines were added
+ * @param size the characters in its hunks
  */
-public final class FileDiff {
+public record FileDiff(
+    String path,
+    Kind kind,
+    boolean isOpaque,
+    List<String> notes,
+    List<DiffHunk> hunks,
+    int added,
+    int removed,
+    int size) {
   /** What became of the file. */
   public enum Kind {
     ADDED,
@@ -30,31 +45,6 @@ public final class FileDiff {
       Pattern.compile(
           "(?i)\\.(?:png|jpe?g|gif|webp|avif|heic|bmp|tiff?|ico|icns|psd|pdf|woff2?|ttf|otf|eot|mp3|wav|ogg|flac|m4a|mp4|mov|webm|ds_store)$");
 
-  private final String path;
-  private final Kind kind;
-  private final boolean opaque;
-  private final List<String> notes;
-  private final List<DiffHunk> hunks;
-  private final int added;
-  private final int removed;
-  private final int size;
-
-  private FileDiff(Builder builder) {
-    path = builder.path;
-    kind = builder.kind;
-    opaque = builder.opaque;
-    notes = List.copyOf(builder.notes);
-    hunks = List.copyOf(builder.hunks);
-    added = builder.added;
-    removed = builder.removed;
-    size = builder.size;
-  }
-
-  /** From the repository's root, with forward slashes. A renamed file has its new one. */
-  public String path() {
-    return path;
-  }
-
   /** The path that it was renamed or copied from; otherwise its own. */
   public String oldPath() {
     return notes.stream()
@@ -64,43 +54,12 @@ public final class FileDiff {
         .orElse(path);
   }
 
-  List<DiffHunk> hunks() {
-    return hunks;
-  }
-
-  public Kind kind() {
-    return kind;
-  }
-
-  /**
-   * Whether the diff lacks the text that changed: it says only that the file differs, or shows a
-   * pointer to content that is kept elsewhere, as for a submodule or Git LFS.
-   */
-  public boolean isOpaque() {
-    return opaque;
-  }
-
   /**
    * Whether it is opaque and that hides no code: it is deleted, or this path is a picture's or the
    * like.
    */
   public boolean needsNoText(String name) {
-    return opaque && (isDeleted() || MEDIA.matcher(name).find());
-  }
-
-  /** How many lines were added. */
-  public int added() {
-    return added;
-  }
-
-  /** How many lines were removed. */
-  public int removed() {
-    return removed;
-  }
-
-  /** The characters in its hunks. */
-  public int size() {
-    return size;
+    return isOpaque && (isDeleted() || MEDIA.matcher(name).find());
   }
 
   /** The part of a range inside the one hunk that holds most of it; empty if none holds any. */
@@ -118,17 +77,18 @@ public final class FileDiff {
 
   /** Their numbers after the change. */
   public IntStream addedLines() {
-    return hunks.stream().flatMapToInt(DiffHunk::addedLines);
+    return hunks.stream()
+        .flatMap(hunk -> hunk.lines(false))
+        .filter(line -> line.sign() == '+')
+        .mapToInt(DiffHunk.Line::number);
   }
 
   /** Gives each line that a hunk shows, with its number, in order. */
   public void forEachLine(ObjIntConsumer<String> action) {
-    for (DiffHunk hunk : hunks) {
-      int number = hunk.first(isDeleted());
-      for (String line : hunk.lines(isDeleted())) {
-        action.accept(line, number++);
-      }
-    }
+    hunks.stream()
+        .flatMap(hunk -> hunk.lines(isDeleted()))
+        .filter(DiffHunk.Line::isOnThisSide)
+        .forEach(line -> action.accept(line.text(), line.number()));
   }
 
   /** The text of a line; empty if no hunk shows it. */
@@ -208,7 +168,8 @@ public final class FileDiff {
     }
 
     FileDiff build() {
-      return new FileDiff(this);
+      return new FileDiff(
+          path, kind, opaque, List.copyOf(notes), List.copyOf(hunks), added, removed, size);
     }
   }
 }

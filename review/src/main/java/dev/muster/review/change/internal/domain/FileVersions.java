@@ -67,7 +67,7 @@ public record FileVersions(boolean applied, Map<String, Optional<String>> otherV
     List<String> result = new ArrayList<>();
     int done = 0;
     for (DiffHunk hunk : hunks) {
-      List<String> expected = hunk.lines(fromOld);
+      List<String> expected = hunk.texts(fromOld);
       // A side with no lines is numbered by the line before it.
       int start = hunk.first(fromOld) - (expected.isEmpty() ? 0 : 1);
       if (start < done
@@ -76,7 +76,7 @@ public record FileVersions(boolean applied, Map<String, Optional<String>> otherV
         return Optional.empty();
       }
       result.addAll(lines.subList(done, start));
-      result.addAll(hunk.lines(!fromOld));
+      result.addAll(hunk.texts(!fromOld));
       done = start + expected.size();
     }
     result.addAll(lines.subList(done, lines.size()));

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * Where one reviewer stands, and all that it has done so far. A transition changes only the {@link
  * #copy} that it has just made, so one that anyone else can see never changes.
  */
-final class ReviewerProgress {
+final class ReviewerProgress implements Cloneable {
   enum Phase {
     WAITING,
     ASKING,
@@ -84,27 +84,13 @@ final class ReviewerProgress {
     this.parts = parts;
   }
 
+  /** A shallow copy will do, since each field holds an immutable value. */
   ReviewerProgress copy() {
-    ReviewerProgress copy = new ReviewerProgress(index, member, parts);
-    copy.phase = phase;
-    copy.began = began;
-    copy.partIndex = partIndex;
-    copy.partsGiven = partsGiven;
-    copy.question = question;
-    copy.opensDiffs = opensDiffs;
-    copy.callsStarted = callsStarted;
-    copy.callsRequested = callsRequested;
-    copy.overCap = overCap;
-    copy.drafts = drafts;
-    copy.beingClarified = beingClarified;
-    copy.stoppedFor = stoppedFor;
-    copy.unread = unread;
-    copy.notices = notices;
-    copy.result = result;
-    copy.turns = turns;
-    copy.missed = missed;
-    copy.wroteUp = wroteUp;
-    return copy;
+    try {
+      return (ReviewerProgress) clone();
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
   }
 
   String name() {

@@ -65,6 +65,11 @@ class DiffEdgesTest {
   }
 
   @Test
+  void aNameThatIsNotUtf8IsNotTakenForAnother() {
+    assertThat(DiffPaths.unquote("\"caf\\351.py\"")).isEqualTo("caf\uFFFD.py");
+  }
+
+  @Test
   void aGitHeaderWithNoPrefixesNamesItsFile() {
     assertThat(only("diff --git a/f a/f\nnew file mode 100644\n").path()).isEqualTo("a/f");
   }
