@@ -10,6 +10,7 @@ import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
+import dev.muster.review.finding.domain.Severity;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.Charset;
@@ -114,6 +115,26 @@ class ReviewFilesTest {
     Files.writeString(folder.resolve(".muster-review"), "muster-review 2\n");
     assertThatThrownBy(() -> ReviewFiles.clear(folder)).hasMessageContaining("newer Muster");
     assertThat(page).hasContent("mine");
+  }
+
+  @Test
+  void aReportThatWasTrimmedByHandDismissesWhatIsLeftInIt() throws IOException {
+    String text =
+        """
+        {"version": 1, "findings": [
+          // Accepted until the rewrite.
+          {"severity": "LOW", "file": "a.py", "problem": "Kept", "fingerprint": "%s"},
+          /* {"severity": "HIGH", "file": "a.py", "problem": "Struck out"}, */
+        ]}
+        """
+            .formatted("0".repeat(32));
+    Path file = Files.writeString(folder.resolve("dismissed.json"), text);
+
+    assertThat(ReviewFiles.dismissed(file))
+        .containsExactly(new Finding.Known("0".repeat(32), Severity.LOW, "a.py", "Kept"));
+    Files.writeString(file, text + text);
+    assertThatThrownBy(() -> ReviewFiles.dismissed(file))
+        .hasMessageContaining("is not the JSON of a review");
   }
 
   @Test

@@ -18,7 +18,7 @@ import java.util.stream.StreamSupport;
 
 /**
  * Reads back the findings of a {@link JsonReport}. It may have gained fields, and people trim it by
- * hand, so only what tells a finding is required.
+ * hand, so only what identifies a finding is required, and comments and last commas are forgiven.
  */
 public final class JsonReportReader {
   private static final int LIMIT = 64 * 1024 * 1024;
@@ -33,7 +33,7 @@ public final class JsonReportReader {
   public static List<Finding.Known> read(
       String what, Path file, List<String> lists, boolean withDismissed) {
     try {
-      JsonNode report = Json.READER.readTree(ReviewInputFiles.text(what, file, LIMIT));
+      JsonNode report = Json.LENIENT_READER.readTree(ReviewInputFiles.text(what, file, LIMIT));
       int version = report.path("version").asInt();
       if (version > JsonReport.VERSION) {
         throw new MusterException(
