@@ -16,19 +16,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A user's prompts: {@code _base.md}, and one file for each reviewer, in any letter case. */
-public final class PromptFolder {
+public record PromptFolder(Map<String, InstructionTemplate> templates) {
   /** The most bytes in a prompt file or a file of guidelines. */
   public static final int LIMIT = 256 * 1024;
 
   static final PromptFolder NONE = new PromptFolder(Map.of());
 
   private static final String BASE = "_base";
-
-  private final Map<String, InstructionTemplate> templates;
-
-  private PromptFolder(Map<String, InstructionTemplate> templates) {
-    this.templates = templates;
-  }
 
   /** Reads the files that these reviewers need. Names are matched, never made into paths. */
   static PromptFolder read(Path folder, List<String> reviewers) {
@@ -54,7 +48,7 @@ public final class PromptFolder {
               + reviewers.get(0)
               + ".md");
     }
-    return new PromptFolder(templates);
+    return new PromptFolder(Map.copyOf(templates));
   }
 
   Optional<InstructionTemplate> base() {
