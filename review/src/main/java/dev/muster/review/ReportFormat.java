@@ -2,9 +2,10 @@ package dev.muster.review;
 
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.report.internal.GitHubReport;
+import dev.muster.review.report.internal.GitLabReport;
 import dev.muster.review.report.internal.JsonReport;
-import dev.muster.review.report.internal.LintReports;
 import dev.muster.review.report.internal.MarkdownReport;
+import dev.muster.review.report.internal.RdjsonReport;
 import dev.muster.review.report.internal.RowsReport;
 import dev.muster.review.report.internal.SarifReport;
 import java.util.Locale;
@@ -54,9 +55,9 @@ public enum ReportFormat {
       case JSON -> JsonReport.write(report);
       case ROWS -> RowsReport.write(report);
       case SARIF -> SarifReport.write(report);
-      case GITHUB -> GitHubReport.write(report, most);
-      case RDJSON -> LintReports.rdjson(report);
-      case GITLAB -> LintReports.gitLab(report);
+      case GITHUB -> GitHubReport.write(report, most.forReport(report).name());
+      case RDJSON -> RdjsonReport.write(report);
+      case GITLAB -> GitLabReport.write(report);
     };
   }
 }

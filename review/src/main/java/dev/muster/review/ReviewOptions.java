@@ -3,61 +3,33 @@ package dev.muster.review;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.machine.internal.Preconditions;
-import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionLimits;
-import dev.muster.review.change.internal.Loaded;
-import dev.muster.review.change.internal.TextFiles;
+import dev.muster.review.change.internal.ReviewInputFiles;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.Severity;
 import dev.muster.review.finding.domain.Similarity;
 import dev.muster.review.panel.domain.ReviewLimits;
-import dev.muster.review.panel.internal.Briefing;
 import dev.muster.review.panel.internal.PromptFolder;
-import dev.muster.review.panel.internal.Request;
-import dev.muster.review.panel.internal.ReviewCheckout;
-import dev.muster.review.panel.internal.domain.Exclusions;
-import dev.muster.review.panel.internal.domain.Instructions;
-import dev.muster.review.panel.internal.domain.Plan;
-import dev.muster.review.panel.internal.domain.Template;
+import dev.muster.review.panel.internal.ReviewRequest;
+import dev.muster.review.panel.internal.domain.FileExclusions;
+import dev.muster.review.panel.internal.domain.PathPattern;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 
 /** Who reviews, what they are told, and what passes. Immutable, and good for many reviews. */
 public final class ReviewOptions {
-  private static final int MOST_REVIEWERS = 64;
+  private static final int MAX_REVIEWERS = 64;
 
-  private final List<Reviewer> reviewers;
-  private final Severity failOn;
-  private final OptionalInt quorum;
-  private final Similarity similarity;
-  private final List<Finding.Known> earlier;
-  private final List<Finding.Known> dismissed;
-  private final ReviewLimits limits;
-  private final SessionLimits sessionLimits;
-  private final Exclusions exclusions;
-  private final Optional<Path> prompts;
-  private final String scope;
-  private final List<Supplier<String>> guidelines;
+  /** A copy that nobody else has, and that is never changed. */
+  private final Builder settings;
 
   private ReviewOptions(Builder builder) {
-    reviewers = List.copyOf(builder.reviewers);
-    failOn = builder.failOn;
-    quorum = builder.quorum;
-    similarity = builder.similarity;
-    earlier = builder.earlier;
-    dismissed = builder.dismissed;
-    limits = builder.limits;
-    sessionLimits = builder.sessionLimits;
-    exclusions = new Exclusions(builder.excluded, builder.included);
-    prompts = builder.prompts;
-    scope = builder.scope;
-    guidelines = List.copyOf(builder.guidelines);
+    settings = builder.copy();
   }
 
   public static Builder builder() {
@@ -66,74 +38,27 @@ public final class ReviewOptions {
 
   /** A builder that starts from these options, as for a second review with another scope. */
   public Builder toBuilder() {
-    Builder builder =
-        new Builder()
-            .failOn(failOn)
-            .similarity(similarity)
-            .earlier(earlier)
-            .dismissed(dismissed)
-            .limits(limits)
-            .sessionLimits(sessionLimits)
-            .scope(scope);
-    builder.reviewers.addAll(reviewers);
-    builder.excluded.addAll(exclusions.left());
-    builder.included.addAll(exclusions.kept());
-    builder.guidelines.addAll(guidelines);
-    builder.prompts = prompts;
-    builder.quorum = quorum;
-    return builder;
+    return settings.copy();
   }
 
-  Request request(Change change) {
-    return new Request(
-        reviewers.stream().map(Reviewer::member).toList(),
-        limits,
-        (id, checkout) -> brief(id, change, checkout),
-        this::aggregator);
-  }
-
-  private ReviewAggregator.Builder aggregator() {
-    ReviewAggregator.Builder aggregator =
-        ReviewAggregator.builder()
-            .failOn(failOn)
-            .similarity(similarity)
-            .earlier(earlier)
-            .dismissed(dismissed);
-    quorum.ifPresent(aggregator::quorum);
-    return aggregator;
-  }
-
-  private List<String> names() {
-    return reviewers.stream().map(Reviewer::name).toList();
-  }
-
-  private Briefing brief(String id, Change change, ReviewCheckout checkout) {
-    PromptFolder folder =
-        prompts.map(path -> PromptFolder.read(path, names())).orElseGet(PromptFolder::none);
-    String rules = String.join("\n\n", guidelines.stream().map(Supplier::get).toList());
-    Loaded loaded = change.load(checkout::of);
-    ReviewCheckout.Place place = checkout.fill(loaded);
-    List<SessionOptions> sessions = new ArrayList<>();
-    for (Reviewer reviewer : reviewers) {
-      Optional<Template> own = reviewer.prompt().or(() -> folder.of(reviewer.name()));
-      sessions.add(
-          reviewer
-              .session(place.folder())
-              .team("review-" + id)
-              .limits(sessionLimits)
-              .instructions(
-                  Instructions.of(reviewer.name(), folder.base(), own, scope, rules)
-                      + Instructions.aboutFilesFromBase(place.fromBase()))
-              .build());
-    }
-    return new Briefing(loaded, Plan.of(loaded.diff(), exclusions, limits), sessions, place);
+  ReviewRequest request(Change change) {
+    return new ReviewRequest(
+        change::resolve,
+        settings.reviewers.stream().map(Reviewer::setup).toList(),
+        settings.limits,
+        settings.sessionLimits,
+        new FileExclusions(settings.excluded, settings.included),
+        settings.prompts,
+        settings.scope,
+        settings.guidelines,
+        settings::aggregator);
   }
 
   /** Builds options. Not thread-safe. */
   public static final class Builder {
     private final List<Reviewer> reviewers = new ArrayList<>();
-    private final List<Pattern> excluded = new ArrayList<>();
-    private final List<Pattern> included = new ArrayList<>();
+    private final List<PathPattern> excluded = new ArrayList<>();
+    private final List<PathPattern> included = new ArrayList<>();
     private final List<Supplier<String>> guidelines = new ArrayList<>();
     private Severity failOn = Severity.HIGH;
     private OptionalInt quorum = OptionalInt.empty();
@@ -220,22 +145,27 @@ public final class ReviewOptions {
       return this;
     }
 
-    /** Adds the rules in a file of at most 256 KB, which is read when a review starts. */
+    /** Adds the rules in a UTF-8 file of at most 256 KB, which is read when a review starts. */
     public Builder guidelinesFile(Path file) {
       requireNonNull(file, "file");
-      guidelines.add(() -> TextFiles.read("the guidelines file", file, PromptFolder.LIMIT, true));
+      guidelines.add(() -> ReviewInputFiles.text("the guidelines file", file, PromptFolder.LIMIT));
       return this;
     }
 
-    /** Leaves out the files that match a pattern with {@code *}, {@code **} and {@code ?}. */
+    /**
+     * Leaves out the files that match a pattern with {@code *}, {@code **} and {@code ?}. Any other
+     * character, such as a bracket, stands for itself.
+     *
+     * @throws IllegalArgumentException if the pattern is malformed, as {@code a//b} is
+     */
     public Builder exclude(String glob) {
-      excluded.add(Exclusions.glob(glob));
+      excluded.add(PathPattern.parse(glob));
       return this;
     }
 
     /** Has the matching files reviewed even if they would be excluded, as a lock file is. */
     public Builder include(String glob) {
-      included.add(Exclusions.glob(glob));
+      included.add(PathPattern.parse(glob));
       return this;
     }
 
@@ -244,10 +174,27 @@ public final class ReviewOptions {
      * a quorum that the panel cannot reach.
      */
     public ReviewOptions build() {
-      Preconditions.between(1, MOST_REVIEWERS, "the number of reviewers", reviewers.size());
-      ReviewOptions options = new ReviewOptions(this);
-      options.aggregator().build().check(options.names());
-      return options;
+      Preconditions.between(1, MAX_REVIEWERS, "the number of reviewers", reviewers.size());
+      aggregator().build().check(reviewers.stream().map(Reviewer::name).toList());
+      return new ReviewOptions(this);
+    }
+
+    private ReviewAggregator.Builder aggregator() {
+      ReviewAggregator.Builder aggregator =
+          ReviewAggregator.builder().failOn(failOn).similarity(similarity);
+      quorum.ifPresent(aggregator::quorum);
+      return aggregator.earlier(earlier).dismissed(dismissed);
+    }
+
+    private Builder copy() {
+      Builder copy = new Builder().failOn(failOn).similarity(similarity).scope(scope);
+      copy.reviewers.addAll(reviewers);
+      copy.excluded.addAll(excluded);
+      copy.included.addAll(included);
+      copy.guidelines.addAll(guidelines);
+      copy.prompts = prompts;
+      copy.quorum = quorum;
+      return copy.earlier(earlier).dismissed(dismissed).limits(limits).sessionLimits(sessionLimits);
     }
   }
 }

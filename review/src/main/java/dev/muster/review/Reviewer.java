@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.machine.internal.Preconditions;
-import dev.muster.core.permission.domain.PermissionPolicy;
-import dev.muster.core.session.SessionOptions;
 import dev.muster.core.text.internal.Names;
+import dev.muster.review.panel.internal.ReviewRequest;
+import dev.muster.review.panel.internal.domain.InstructionTemplate;
 import dev.muster.review.panel.internal.domain.PanelMachine;
-import dev.muster.review.panel.internal.domain.Template;
-import java.nio.file.Path;
 import java.util.Optional;
 
 /**
@@ -19,20 +17,11 @@ import java.util.Optional;
  * there anyway is taken back.
  */
 public final class Reviewer {
-  private final String name;
-  private final Agent agent;
-  private final Optional<String> model;
-  private final Optional<Template> prompt;
-  private final Optional<String> lane;
-  private final boolean tools;
+  private final ReviewRequest.ReviewerSetup setup;
 
   private Reviewer(Builder builder) {
-    name = builder.name;
-    agent = builder.agent;
-    model = builder.model;
-    prompt = builder.prompt;
-    lane = builder.lane;
-    tools = builder.tools;
+    PanelMachine.Member member = new PanelMachine.Member(builder.name, builder.tools, builder.lane);
+    setup = new ReviewRequest.ReviewerSetup(member, builder.agent, builder.model, builder.prompt);
   }
 
   /** A reviewer with the defaults. */
@@ -51,23 +40,11 @@ public final class Reviewer {
   }
 
   public String name() {
-    return name;
+    return setup.member().name();
   }
 
-  Optional<Template> prompt() {
-    return prompt;
-  }
-
-  PanelMachine.Member member() {
-    return new PanelMachine.Member(name, tools, lane);
-  }
-
-  SessionOptions.Builder session(Path folder) {
-    SessionOptions.Builder options =
-        SessionOptions.builder(name, agent, folder)
-            .permissions(tools ? PermissionPolicy.READ_ONLY : PermissionPolicy.NO_TOOLS);
-    model.ifPresent(options::model);
-    return options;
+  ReviewRequest.ReviewerSetup setup() {
+    return setup;
   }
 
   /** Builds a reviewer. Not thread-safe. */
@@ -75,7 +52,7 @@ public final class Reviewer {
     private final String name;
     private final Agent agent;
     private Optional<String> model = Optional.empty();
-    private Optional<Template> prompt = Optional.empty();
+    private Optional<InstructionTemplate> prompt = Optional.empty();
     private Optional<String> lane = Optional.empty();
     private boolean tools = true;
 
@@ -98,7 +75,7 @@ public final class Reviewer {
      */
     public Builder prompt(String template) {
       try {
-        prompt = Optional.of(Template.parse(template));
+        prompt = Optional.of(InstructionTemplate.parse(template));
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException("the prompt of '" + name + "' " + e.getMessage(), e);
       }

@@ -19,6 +19,8 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class PromptsTest extends PanelFixture {
+  private static final String NOT_UTF_8 = "cannot be read: it is not UTF-8 text; save it as UTF-8";
+
   @TempDir Path prompts;
 
   private static String instructions(ScriptedAgent agent) {
@@ -33,7 +35,7 @@ class PromptsTest extends PanelFixture {
         .guidelines("No tabs.")
         .guidelinesFile(Files.writeString(prompts.resolve("rules"), "No globals."));
 
-    review(Diffs.APP);
+    review(SampleDiffs.APP);
 
     assertThat(instructions(agent))
         .containsSubsequence(
@@ -57,20 +59,36 @@ class PromptsTest extends PanelFixture {
         reviewer("ben", ScriptedAgent.of(CLEAN), builder -> builder.prompt("Mind the API."));
     options.prompts(prompts).scope("speed");
 
-    review(Diffs.APP);
+    review(SampleDiffs.APP);
 
     assertThat(instructions(ann)).isEqualTo("Be ann.\nGoal: speed {{x}}\n\nMind the locks.");
     assertThat(instructions(ben)).isEqualTo("Be ben.\nGoal: speed {{x}}\n\nMind the API.");
     assertThat(prompt(ann, 0)).contains(ReviewerResult.answerFormat());
   }
 
+  @Test
+  void bracesAroundAPlaceAreTextAndItsNameHasAnyLetterCase() {
+    ScriptedAgent agent =
+        reviewer(
+            "ann",
+            ScriptedAgent.of(CLEAN),
+            builder -> builder.prompt("{ {{Reviewer}}} {\\{{scope}} \\{{{SCOPE}} $1 \\n <&>"));
+    options.scope("speed");
+    review(SampleDiffs.APP);
+
+    assertThat(instructions(agent))
+        .containsSubsequence("\n{ ann} {{{scope}} {{{SCOPE}} $1 \\n <&>\n", "meant to do\n\nspeed");
+  }
+
   static Stream<Arguments> broken() {
     return Stream.of(
         Arguments.of("Fine.\nMind {{scpoe}}", "is broken at line 2: '{{scpoe}}' is unknown"),
         Arguments.of("Mind {{scope", "is broken at line 1: '{{' is not closed"),
+        Arguments.of("{{#scope}}x{{/scope}}", "is broken at line 1: '{{#scope}}' is unknown"),
+        Arguments.of("{{brace}}", "is broken at line 1: '{{brace}}' is unknown"),
         Arguments.of(" \n", "is empty"),
-        Arguments.of("caf\u00e9 au lait", "is not UTF-8"),
-        Arguments.of("a\0b", "is not text"),
+        Arguments.of("caf\u00e9 au lait", NOT_UTF_8),
+        Arguments.of("a\0b", NOT_UTF_8),
         Arguments.of("x".repeat(300_000), "is larger than the limit of 256 KB"));
   }
 
@@ -81,7 +99,7 @@ class PromptsTest extends PanelFixture {
     ScriptedAgent agent = reviewer("ann", CLEAN);
     options.prompts(prompts);
 
-    assertThatThrownBy(() -> review(Diffs.APP))
+    assertThatThrownBy(() -> review(SampleDiffs.APP))
         .isInstanceOf(MusterException.class)
         .hasMessageContaining(file + " " + cause);
     assertThat(agent.opened()).isEmpty();
@@ -91,8 +109,8 @@ class PromptsTest extends PanelFixture {
   void aFolderWithNoPromptIsNoSilentDefault() {
     reviewer("ann", CLEAN);
     options.prompts(prompts);
-    assertThatThrownBy(() -> review(Diffs.APP)).hasMessageContaining("has neither _base.md");
+    assertThatThrownBy(() -> review(SampleDiffs.APP)).hasMessageContaining("has neither _base.md");
     options.prompts(prompts.resolve("none"));
-    assertThatThrownBy(() -> review(Diffs.APP)).hasMessageContaining("none does not exist");
+    assertThatThrownBy(() -> review(SampleDiffs.APP)).hasMessageContaining("none does not exist");
   }
 }

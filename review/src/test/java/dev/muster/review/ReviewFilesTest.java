@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.MusterException;
+import dev.muster.review.change.internal.domain.ParsedDiff;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
+import dev.muster.review.finding.domain.Severity;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.Charset;
@@ -19,6 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ReviewFilesTest {
@@ -31,8 +34,8 @@ class ReviewFilesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"UTF-8", "UTF-16", "x-UTF-16LE-BOM", "windows-1252"})
-  void anAnswerReadsTheSameInAnyEncoding(String charset) throws IOException {
+  @ValueSource(strings = {"UTF-8", "UTF-16", "x-UTF-16LE-BOM", "X-UTF-32LE-BOM"})
+  void anAnswerReadsTheSameInAnyUnicode(String charset) throws IOException {
     Path file =
         Files.writeString(
             folder.resolve("gpt-4.1.txt"), "A title\r\n" + ROW + "\r\n", Charset.forName(charset));
@@ -41,6 +44,33 @@ class ReviewFilesTest {
     assertThat(ReviewFiles.answer(file).remarks())
         .isEqualTo(ReviewerResult.of("x", ROW).remarks())
         .hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"windows-1252", "UTF-16LE"})
+  void anAnswerInAnotherEncodingIsRefusedByName(String charset) throws IOException {
+    Path file = Files.writeString(folder.resolve("ann.txt"), ROW, Charset.forName(charset));
+
+    assertThatThrownBy(() -> ReviewFiles.answer(file))
+        .isInstanceOf(MusterException.class)
+        .hasMessageContaining(file.toString())
+        .hasMessageEndingWith("save it as UTF-8");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "UTF-8, é",
+    "UTF-16, é",
+    "x-UTF-16LE-BOM, é",
+    "X-UTF-32BE-BOM, é",
+    "ISO-8859-1, \uFFFD"
+  })
+  void aDiffIsReadWhateverTheEncodingOfItsFiles(String charset, String shown) throws IOException {
+    String diff = "--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-tea()\n+café()\n";
+    Path file = Files.writeString(folder.resolve("a.diff"), diff, Charset.forName(charset));
+
+    assertThat(ParsedDiff.of(ReviewFiles.diff(file)).file("a.py").orElseThrow().line(1))
+        .contains("caf" + shown + "()");
   }
 
   @Test
@@ -85,6 +115,26 @@ class ReviewFilesTest {
     Files.writeString(folder.resolve(".muster-review"), "muster-review 2\n");
     assertThatThrownBy(() -> ReviewFiles.clear(folder)).hasMessageContaining("newer Muster");
     assertThat(page).hasContent("mine");
+  }
+
+  @Test
+  void aReportThatWasTrimmedByHandDismissesWhatIsLeftInIt() throws IOException {
+    String text =
+        """
+        {"version": 1, "findings": [
+          // Accepted until the rewrite.
+          {"severity": "LOW", "file": "a.py", "problem": "Kept", "fingerprint": "%s"},
+          /* {"severity": "HIGH", "file": "a.py", "problem": "Struck out"}, */
+        ]}
+        """
+            .formatted("0".repeat(32));
+    Path file = Files.writeString(folder.resolve("dismissed.json"), text);
+
+    assertThat(ReviewFiles.dismissed(file))
+        .containsExactly(new Finding.Known("0".repeat(32), Severity.LOW, "a.py", "Kept"));
+    Files.writeString(file, text + text);
+    assertThatThrownBy(() -> ReviewFiles.dismissed(file))
+        .hasMessageContaining("is not the JSON of a review");
   }
 
   @Test

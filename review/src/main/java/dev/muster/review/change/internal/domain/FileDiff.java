@@ -12,9 +12,24 @@ import java.util.stream.IntStream;
 /**
  * What a diff does to one file. Immutable. Line numbers are those after the change, or those before
  * it for a deleted file.
+ *
+ * @param path from the repository's root, with forward slashes. A renamed file has its new one.
+ * @param isOpaque whether the diff lacks the text that changed: it says only that the file differs,
+ *     or shows a pointer to content that is kept elsewhere, as for a submodule or Git LFS
+ * @param notes the lines of git's header that tell of a mode, a rename or a copy
+ * @param added how many lines were added
+ * @param size the characters in its hunks
  */
-public final class FileDiff {
-  /** What became of the file. More kinds may be added. */
+public record FileDiff(
+    String path,
+    Kind kind,
+    boolean isOpaque,
+    List<String> notes,
+    List<DiffHunk> hunks,
+    int added,
+    int removed,
+    int size) {
+  /** What became of the file. */
   public enum Kind {
     ADDED,
     MODIFIED,
@@ -30,39 +45,6 @@ public final class FileDiff {
       Pattern.compile(
           "(?i)\\.(?:png|jpe?g|gif|webp|avif|heic|bmp|tiff?|ico|icns|psd|pdf|woff2?|ttf|otf|eot|mp3|wav|ogg|flac|m4a|mp4|mov|webm|ds_store)$");
 
-  private final String path;
-  private final Kind kind;
-  private final boolean opaque;
-  private final List<String> notes;
-  private final List<Hunk> hunks;
-  private final int added;
-  private final int removed;
-  private final int size;
-
-  FileDiff(
-      String path,
-      Kind kind,
-      boolean opaque,
-      List<String> notes,
-      List<Hunk> hunks,
-      int added,
-      int removed,
-      int size) {
-    this.path = path;
-    this.kind = kind;
-    this.opaque = opaque;
-    this.notes = List.copyOf(notes);
-    this.hunks = List.copyOf(hunks);
-    this.added = added;
-    this.removed = removed;
-    this.size = size;
-  }
-
-  /** From the repository's root, with forward slashes. A renamed file has its new one. */
-  public String path() {
-    return path;
-  }
-
   /** The path that it was renamed or copied from; otherwise its own. */
   public String oldPath() {
     return notes.stream()
@@ -72,49 +54,18 @@ public final class FileDiff {
         .orElse(path);
   }
 
-  List<Hunk> hunks() {
-    return hunks;
-  }
-
-  public Kind kind() {
-    return kind;
-  }
-
-  /**
-   * Whether the diff lacks the text that changed: it says only that the file differs, or shows a
-   * pointer to content that is kept elsewhere, as for a submodule or Git LFS.
-   */
-  public boolean isOpaque() {
-    return opaque;
-  }
-
   /**
    * Whether it is opaque and that hides no code: it is deleted, or this path is a picture's or the
    * like.
    */
   public boolean needsNoText(String name) {
-    return opaque && (isDeleted() || MEDIA.matcher(name).find());
-  }
-
-  /** How many lines were added. */
-  public int added() {
-    return added;
-  }
-
-  /** How many lines were removed. */
-  public int removed() {
-    return removed;
-  }
-
-  /** The characters in its hunks. */
-  public int size() {
-    return size;
+    return isOpaque && (isDeleted() || MEDIA.matcher(name).find());
   }
 
   /** The part of a range inside the one hunk that holds most of it; empty if none holds any. */
   public Optional<Range> clamp(Range range) {
     Range best = null;
-    for (Hunk hunk : hunks) {
+    for (DiffHunk hunk : hunks) {
       int start = Math.max(range.start(), hunk.first(isDeleted()));
       int end = Math.min(range.end(), hunk.last(isDeleted()));
       if (start <= end && (best == null || end - start > best.end() - best.start())) {
@@ -126,17 +77,18 @@ public final class FileDiff {
 
   /** Their numbers after the change. */
   public IntStream addedLines() {
-    return hunks.stream().flatMapToInt(Hunk::addedLines);
+    return hunks.stream()
+        .flatMap(hunk -> hunk.lines(false))
+        .filter(line -> line.sign() == '+')
+        .mapToInt(DiffHunk.Line::number);
   }
 
   /** Gives each line that a hunk shows, with its number, in order. */
   public void forEachLine(ObjIntConsumer<String> action) {
-    for (Hunk hunk : hunks) {
-      int number = hunk.first(isDeleted());
-      for (String line : hunk.lines(isDeleted())) {
-        action.accept(line, number++);
-      }
-    }
+    hunks.stream()
+        .flatMap(hunk -> hunk.lines(isDeleted()))
+        .filter(DiffHunk.Line::isOnThisSide)
+        .forEach(line -> action.accept(line.text(), line.number()));
   }
 
   /** The text of a line; empty if no hunk shows it. */
@@ -186,5 +138,38 @@ public final class FileDiff {
   @Override
   public String toString() {
     return path + " +" + added + " -" + removed;
+  }
+
+  /** What the parser has read of one file. */
+  static final class Builder {
+    final List<String> notes = new ArrayList<>();
+    final List<DiffHunk> hunks = new ArrayList<>();
+    String path = "";
+    Kind kind = Kind.MODIFIED;
+    boolean opaque;
+    int added;
+    int removed;
+    int size;
+
+    /** Takes in a later entry for the same path, as when a file became a link. */
+    Builder merge(Builder later) {
+      notes.addAll(later.notes);
+      hunks.addAll(later.hunks);
+      if (kind == Kind.DELETED) {
+        kind = Kind.MODIFIED;
+      } else if (later.kind == Kind.DELETED) {
+        kind = later.kind;
+      }
+      opaque |= later.opaque;
+      added += later.added;
+      removed += later.removed;
+      size += later.size;
+      return this;
+    }
+
+    FileDiff build() {
+      return new FileDiff(
+          path, kind, opaque, List.copyOf(notes), List.copyOf(hunks), added, removed, size);
+    }
   }
 }

@@ -1,6 +1,5 @@
 package dev.muster.review.finding.internal.domain;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.review.finding.domain.Remark;
 import dev.muster.review.finding.domain.ReviewerResult;
@@ -42,21 +41,21 @@ final class AnswerReader {
           "\\[\\s*+(?:\\{\\s*+(?:[\"']|\\w++:|\\z)|\\]\\h*+(?:\\n|\\z)|\\z)|\\{\\s*+(?:[\"']|\\w++:)");
 
   private static final Pattern JSON_LATER = Pattern.compile("\\[\\s*+\\{\\s*+\"");
-  private static final Pattern OUR_KEY =
+  private static final Pattern FINDING_KEY =
       Pattern.compile("(?i)\\b(?:problem|severity|findings)[\"']?\\s?:");
 
   /** The most lines over which one row may be wrapped. */
-  private static final int WRAPS = 4;
+  private static final int MAX_WRAPS = 4;
 
   /** The first letters of a row. */
-  private static final Pattern STUMP =
+  private static final Pattern START_OF_A_ROW =
       Pattern.compile("CR(?:I|IT|ITI|ITIC|ITICA|ITICAL)?|HIGH?|MEDIUM|LOW");
 
   /** What a terminal leaves in text that was saved from it. */
   private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]{0,40}m");
 
   /** Quote marks, a heading's signs, a bullet and a number. */
-  private static final Pattern LEAD =
+  private static final Pattern LINE_PREFIX =
       Pattern.compile("[\\h>]*+(?:#{1,6}\\h++)?(?:[-*+\u2022]\\h++)?(?:\\(?\\d{1,5}[.):]\\h*+)?");
 
   private static final Pattern CLEAN =
@@ -77,18 +76,17 @@ final class AnswerReader {
 
   private final String text;
   private final char[] chars;
-  private final JsonFactory parsers = JsonValue.parsers();
   private final RowReader rows = new RowReader();
   private final ProseReader prose = new ProseReader();
   private final Set<Remark> remarks = new LinkedHashSet<>();
-  private final List<Passage> unread = new ArrayList<>();
+  private final List<UnreadPassage> unread = new ArrayList<>();
 
   /** A line for each severity of which a table says that there are findings. */
   private final Map<Severity, String> counted = new EnumMap<>(Severity.class);
 
   private @Nullable List<String> filesRead;
   private @Nullable Refusal refusal;
-  private boolean listing;
+  private boolean inFileList;
   private boolean clean;
   private boolean saidAnything;
 
@@ -102,22 +100,23 @@ final class AnswerReader {
 
   private boolean reasoned;
 
-  private record Refusal(Reading.Kind kind, String reason) {}
+  private record Refusal(ParsedAnswer.Kind kind, String reason) {}
 
   private AnswerReader(String text) {
     this.text = text;
     chars = text.toCharArray();
   }
 
-  static Reading read(String answer) {
+  static ParsedAnswer read(String answer) {
     if (answer.length() > ReviewerResult.MAX_ANSWER) {
-      return new Reading(
-          Reading.Kind.UNUSABLE,
+      return new ParsedAnswer(
+          ParsedAnswer.Kind.UNUSABLE,
           "its answer is longer than the limit of 4 MB",
           List.of(),
           List.of(
-              new Passage(
-                  "too long to read: " + Excerpts.ends(answer, 1_000), Passage.Kind.OBJECTION)),
+              new UnreadPassage(
+                  "too long to read: " + Excerpts.ends(answer, 1_000),
+                  UnreadPassage.Kind.OBJECTION)),
           Optional.empty());
     }
     return new AnswerReader(
@@ -130,40 +129,42 @@ final class AnswerReader {
         .run();
   }
 
-  private Reading run() {
+  private ParsedAnswer run() {
     int end = -1;
     for (int at = 0; at < text.length() && remarks.size() <= ReviewerResult.MAX_REMARKS; ) {
       end = end >= at ? end : lineEnd(at);
       at = take(at, end);
     }
-    boolean broken = unread.stream().anyMatch(passage -> passage.kind() == Passage.Kind.BROKEN);
+    boolean broken =
+        unread.stream().anyMatch(passage -> passage.kind() == UnreadPassage.Kind.BROKEN);
     ProseReader.Result rest = prose.read(remarks);
     remarks.addAll(rest.remarks());
-    rest.unread().forEach(this::skip);
+    rest.unread().forEach(this::addUnread);
     counted.forEach(
         (severity, line) -> {
           if (remarks.stream().noneMatch(remark -> remark.severity().isAtLeast(severity))) {
-            skip(Passage.broken(line));
+            addUnread(UnreadPassage.broken(line));
           }
         });
     // In the middle of prose, either is more likely code that is quoted.
     clean |= cleanIfLast == items;
     if (remarks.size() > ReviewerResult.MAX_REMARKS) {
       refuse(
-          Reading.Kind.UNUSABLE,
+          ParsedAnswer.Kind.UNUSABLE,
           "its answer has more than the limit of " + ReviewerResult.MAX_REMARKS + " findings");
     } else if (!saidAnything) {
       refuse(
-          Reading.Kind.UNUSABLE, reasoned ? "its answer is only reasoning" : "its answer is blank");
+          ParsedAnswer.Kind.UNUSABLE,
+          reasoned ? "its answer is only reasoning" : "its answer is blank");
     } else if (remarks.isEmpty() && (broken || !clean)) {
       refuse(
-          Reading.Kind.PROSE,
+          ParsedAnswer.Kind.PROSE,
           broken
               ? "none of its rows could be read"
               : "its answer has no findings in the format, and does not say NO_FINDINGS");
     }
-    return new Reading(
-        refusal == null ? Reading.Kind.READABLE : refusal.kind(),
+    return new ParsedAnswer(
+        refusal == null ? ParsedAnswer.Kind.READABLE : refusal.kind(),
         refusal == null ? "" : refusal.reason(),
         List.copyOf(remarks),
         List.copyOf(unread),
@@ -177,8 +178,8 @@ final class AnswerReader {
 
   /** Reads what begins here, and returns where to go on. */
   private int take(int from, int end) {
-    Matcher lead = LEAD.matcher(text).region(from, end);
-    int start = lead.lookingAt() ? lead.end() : from;
+    Matcher prefix = LINE_PREFIX.matcher(text).region(from, end);
+    int start = prefix.lookingAt() ? prefix.end() : from;
     Matcher reasoning = REASONING.matcher(text).region(start, end);
     if (reasoning.lookingAt()) {
       reasoned = true;
@@ -188,11 +189,11 @@ final class AnswerReader {
         return close.end();
       }
       if (saidAnything) {
-        refuse(Reading.Kind.PROSE, "it is cut off in its reasoning");
+        refuse(ParsedAnswer.Kind.PROSE, "it is cut off in its reasoning");
       }
-      Optional.of(Passage.prose(text.substring(reasoning.end()), true))
-          .filter(Passage::isLikeAFinding)
-          .ifPresent(this::skip);
+      Optional.of(UnreadPassage.prose(text.substring(reasoning.end()), true))
+          .filter(UnreadPassage::isLikeAFinding)
+          .ifPresent(this::addUnread);
       return text.length();
     }
     Matcher ends = REASONING_ENDS.matcher(text).region(start, end);
@@ -215,28 +216,28 @@ final class AnswerReader {
     return takeLine(from, start, end);
   }
 
-  /** Reads a line, whose lead ends at {@code start}. */
+  /** Reads a line, whose prefix ends at {@code start}. */
   private int takeLine(int from, int start, int end) {
-    String line = Fields.strip(text.substring(start, end));
+    String line = FindingFields.strip(text.substring(start, end));
     if (line.isEmpty()) {
-      listing &= filesRead != null && filesRead.isEmpty();
+      inFileList &= filesRead != null && filesRead.isEmpty();
       prose.add("");
       return end + 1;
     }
     saidAnything = true;
     items += line.startsWith("```") || line.startsWith("~~~") ? 0 : 1;
-    boolean wasListing = listing;
-    listing = false;
-    String lead = text.substring(from, start);
-    if (isMarker(line, lead.contains(">") || lead.contains("+"))) {
+    boolean wasInFileList = inFileList;
+    inFileList = false;
+    String prefix = text.substring(from, start);
+    if (isMarker(line, prefix.contains(">") || prefix.contains("+"))) {
       return end + 1;
     }
     Optional<Remark> row =
         line.startsWith("{") || line.startsWith("[{") ? Optional.empty() : rows.read(line);
     if (row.isPresent()) {
       remarks.add(row.get());
-      RowReader.surplus(line, row.get()).ifPresent(this::skip);
-      prose.gap(true);
+      RowReader.extraWords(line, row.get()).ifPresent(this::addUnread);
+      prose.addGap(true);
       return end + 1;
     }
     int json = jsonStart(start, end);
@@ -249,14 +250,14 @@ final class AnswerReader {
     }
     if (RowReader.isCount(line)) {
       RowReader.counted(line).ifPresent(severity -> counted.put(severity, line));
-    } else if (line.indexOf('|') >= 0 && RowReader.isFrame(line, lineAfter(end))) {
+    } else if (line.indexOf('|') >= 0 && RowReader.isTableFrame(line, lineAfter(end))) {
       prose.add("");
     } else if (RowReader.isBroken(line)
-        || (end + 1 >= text.length() && STUMP.matcher(line).matches())) {
+        || (end + 1 >= text.length() && START_OF_A_ROW.matcher(line).matches())) {
       return takeBrokenRow(line, end);
-    } else if (wasListing && filesRead != null && isPath(line, start > from)) {
-      listing = true;
-      filesRead.add(Fields.bare(line));
+    } else if (wasInFileList && filesRead != null && isPath(line, start > from)) {
+      inFileList = true;
+      filesRead.add(FindingFields.bare(line));
     } else {
       prose.add(text.substring(from, end));
     }
@@ -264,27 +265,27 @@ final class AnswerReader {
   }
 
   private static boolean isPath(String line, boolean listed) {
-    return !Places.isNamedIn(line) && line.split(" ", 4).length < (listed ? 4 : 2);
+    return !ProseLocations.isNamedIn(line) && line.split(" ", 4).length < (listed ? 4 : 2);
   }
 
   /** Empty if this is not the end of a line, or is that of the last. */
   private String lineAfter(int end) {
     return text.startsWith("\n", end)
-        ? Fields.strip(text.substring(end + 1, lineEnd(end + 1)))
+        ? FindingFields.strip(text.substring(end + 1, lineEnd(end + 1)))
         : "";
   }
 
   /** It may be whole with the lines after it. */
   private int takeBrokenRow(String line, int end) {
-    prose.gap(true);
+    prose.addGap(true);
     String joined = line;
     int reached = end;
-    for (int n = 1; n < WRAPS; n++) {
+    for (int n = 1; n < MAX_WRAPS; n++) {
       String next = lineAfter(reached);
       if (next.isEmpty()
           || next.startsWith("|")
           || RowReader.isBroken(next)
-          || Places.isNamedIn(next)
+          || ProseLocations.isNamedIn(next)
           || SeverityLabels.highest(next).isPresent()) {
         break;
       }
@@ -293,11 +294,11 @@ final class AnswerReader {
       Optional<Remark> row = rows.read(joined);
       if (row.isPresent()) {
         remarks.add(row.get());
-        RowReader.surplus(joined, row.get()).ifPresent(this::skip);
+        RowReader.extraWords(joined, row.get()).ifPresent(this::addUnread);
         return reached + 1;
       }
     }
-    skip(Passage.broken(line));
+    addUnread(UnreadPassage.broken(line));
     return end + 1;
   }
 
@@ -315,37 +316,37 @@ final class AnswerReader {
   }
 
   private int takeJson(int from, int start, int end) {
-    JsonValue value = JsonValue.read(parsers, chars, start);
-    if (value.kind() == JsonValue.Kind.MALFORMED) {
-      int reached = value.end() <= end ? end : lineEnd(value.end());
-      boolean cutOff = value.end() >= text.length();
-      if (cutOff || OUR_KEY.matcher(text).region(start, reached).find()) {
-        skip(Passage.broken(text.substring(from, reached)));
-        refuse(Reading.Kind.PROSE, cutOff ? "its JSON is cut off" : "its JSON is malformed");
+    EmbeddedJson json = EmbeddedJson.read(chars, start);
+    if (json.value().isEmpty()) {
+      int reached = json.end() <= end ? end : lineEnd(json.end());
+      boolean cutOff = json.end() >= text.length();
+      if (cutOff || FINDING_KEY.matcher(text).region(start, reached).find()) {
+        addUnread(UnreadPassage.broken(text.substring(from, reached)));
+        refuse(ParsedAnswer.Kind.PROSE, cutOff ? "its JSON is cut off" : "its JSON is malformed");
       } else {
         prose.add(text.substring(from, reached));
       }
       return reached + 1;
     }
-    Optional<JsonAnswer> read = JsonAnswer.of(value, text);
-    prose.add(text.substring(from, read.isPresent() ? start : value.end()));
-    read.ifPresent(this::take);
-    return value.end();
+    Optional<JsonAnswer> answer = JsonAnswer.of(json);
+    prose.add(text.substring(from, answer.isPresent() ? start : json.end()));
+    answer.ifPresent(this::take);
+    return json.end();
   }
 
   private void take(JsonAnswer json) {
     remarks.addAll(json.remarks());
-    json.unread().forEach(this::skip);
-    prose.gap(!json.clean());
+    json.unread().forEach(this::addUnread);
+    prose.addGap(!json.clean());
     clean |= json.clean() && items == 1;
     cleanIfLast = json.clean() ? items : cleanIfLast;
     if (json.unfinished()) {
-      refuse(Reading.Kind.GAVE_UP, "it is the report of an incomplete review");
+      refuse(ParsedAnswer.Kind.GAVE_UP, "it is the report of an incomplete review");
     }
   }
 
   private boolean isMarker(String line, boolean quoted) {
-    if (line.startsWith(Fields.DISMISSED)) {
+    if (line.startsWith(FindingFields.DISMISSED)) {
       return true;
     }
     Matcher gaveUp = GAVE_UP.matcher(line);
@@ -353,50 +354,55 @@ final class AnswerReader {
     if (CLEAN.matcher(line).matches() || RowReader.isAllClear(line)) {
       clean |= !quoted;
       cleanIfLast = items;
-      prose.gap(false);
+      prose.addGap(false);
       return true;
     }
     if (gaveUp.matches()) {
       String why = Excerpts.line(Objects.toString(gaveUp.group(1), ""), 300);
       refuse(
-          Reading.Kind.GAVE_UP,
+          ParsedAnswer.Kind.GAVE_UP,
           "it says that its review is incomplete" + (why.isEmpty() ? "" : ": " + why));
     } else if (files.matches()) {
       String list = Objects.toString(files.group(1), "");
       filesRead = filesRead == null ? new ArrayList<>() : filesRead;
-      listing = list.isEmpty();
-      if (!listing) {
+      inFileList = list.isEmpty();
+      if (!inFileList) {
         // Whole as well, since a path may hold a comma.
-        filesRead.add(Fields.bare(list));
-        filesRead.addAll(Stream.of(list.split(",", -1)).map(Fields::bare).toList());
-        if (Places.first(line).isEmpty()
-            && Stream.of(list.split(",", -1)).map(Fields::bare).anyMatch(NO_PATH.asPredicate())) {
-          skip(Passage.prose(line, false));
+        filesRead.add(FindingFields.bare(list));
+        filesRead.addAll(Stream.of(list.split(",", -1)).map(FindingFields::bare).toList());
+        if (ProseLocations.first(line).isEmpty()
+            && Stream.of(list.split(",", -1))
+                .map(FindingFields::bare)
+                .anyMatch(NO_PATH.asPredicate())) {
+          addUnread(UnreadPassage.prose(line, false));
         }
       }
     } else {
       return false;
     }
     // A reason or a list may have an objection tucked into it.
-    Optional.of(Passage.prose(line, false))
-        .filter(passage -> passage.kind() == Passage.Kind.OBJECTION)
-        .filter(passage -> gaveUp.matches() || Places.first(line).isPresent())
-        .ifPresent(this::skip);
+    Optional.of(UnreadPassage.prose(line, false))
+        .filter(passage -> passage.kind() == UnreadPassage.Kind.OBJECTION)
+        .filter(passage -> gaveUp.matches() || ProseLocations.first(line).isPresent())
+        .ifPresent(this::addUnread);
     prose.add("");
     return true;
   }
 
-  private void skip(Passage passage) {
-    if (unread.size() < Reading.MAX_UNREAD - 1) {
+  private void addUnread(UnreadPassage passage) {
+    if (unread.size() < ParsedAnswer.MAX_UNREAD - 1) {
       unread.add(passage);
-    } else if (unread.size() < Reading.MAX_UNREAD) {
-      unread.add(new Passage("and perhaps more, from: " + passage.text(), Passage.Kind.OBJECTION));
+    } else if (unread.size() < ParsedAnswer.MAX_UNREAD) {
+      unread.add(
+          new UnreadPassage(
+              "and perhaps more, from: " + passage.text(), UnreadPassage.Kind.OBJECTION));
     }
   }
 
   /** The first reason holds, unless asking again would not help with a later one. */
-  private void refuse(Reading.Kind kind, String reason) {
-    if (refusal == null || (refusal.kind() == Reading.Kind.PROSE && kind != Reading.Kind.PROSE)) {
+  private void refuse(ParsedAnswer.Kind kind, String reason) {
+    if (refusal == null
+        || (refusal.kind() == ParsedAnswer.Kind.PROSE && kind != ParsedAnswer.Kind.PROSE)) {
       refusal = new Refusal(kind, reason);
     }
   }

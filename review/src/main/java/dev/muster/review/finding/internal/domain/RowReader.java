@@ -35,9 +35,11 @@ final class RowReader {
   /** A severity and a place, with which another finding begins. */
   private static final Pattern ANOTHER =
       Pattern.compile(
-          "\\b((?i:critical|blocker|high|major|medium|p[0-2]))\\W{1,6}" + Places.FILE + ":\\d");
+          "\\b((?i:critical|blocker|high|major|medium|p[0-2]))\\W{1,6}"
+              + ProseLocations.FILE
+              + ":\\d");
 
-  private static final Pattern GOES_ON = Pattern.compile("[.!;:]\\h++\\S|[。；：].");
+  private static final Pattern SECOND_CLAUSE = Pattern.compile("[.!;:]\\h++\\S|[。；：].");
 
   /** The columns that a header named, if they are not the usual ones. */
   private List<String> columns = List.of();
@@ -50,7 +52,7 @@ final class RowReader {
     String row = unwrapped(line);
     List<String> cells = split(row, true);
     if (isHeader(cells)) {
-      List<String> keys = cells.stream().map(Fields::key).toList();
+      List<String> keys = cells.stream().map(FindingFields::key).toList();
       List<String> named = keys.stream().filter(key -> !key.isEmpty()).toList();
       boolean usual =
           named.size() >= REQUIRED
@@ -59,21 +61,21 @@ final class RowReader {
       return Optional.empty();
     }
     if (columns.isEmpty()) {
-      return usual(row);
+      return inUsualOrder(row);
     }
     List<String> fitting = cells.size() == columns.size() ? cells : split(row, false);
     return (fitting.size() == columns.size() ? remark(columns, fitting) : Optional.<Remark>empty())
-        .or(() -> usual(row));
+        .or(() -> inUsualOrder(row));
   }
 
   /** What a row's line holds beside its remark: a graver finding, or prose after the category. */
-  static Optional<Passage> surplus(String line, Remark remark) {
+  static Optional<UnreadPassage> extraWords(String line, Remark remark) {
     return ANOTHER
         .matcher(line)
         .results()
         .filter(
             label ->
-                Fields.severity(label.group(1))
+                FindingFields.severity(label.group(1))
                     .filter(named -> !remark.severity().isAtLeast(named))
                     .isPresent())
         .findFirst()
@@ -81,13 +83,14 @@ final class RowReader {
         .or(
             () ->
                 Optional.of(remark.category())
-                    .filter(GOES_ON.asPredicate())
-                    .filter(words -> !OrdinaryProse.is(words, Optional.of(remark.severity()))))
-        .map(words -> Passage.prose(words, false));
+                    .filter(SECOND_CLAUSE.asPredicate())
+                    .filter(
+                        words -> !OrdinaryProse.isOrdinary(words, Optional.of(remark.severity()))))
+        .map(words -> UnreadPassage.prose(words, false));
   }
 
   /** Whether a line only shapes a table, given the line after it. */
-  static boolean isFrame(String line, String next) {
+  static boolean isTableFrame(String line, String next) {
     if (line.indexOf('|') < 0) {
       return false;
     }
@@ -96,16 +99,16 @@ final class RowReader {
         || isHeader(cells)
         || ((RULE.matcher(next).matches() || isCount(next))
             && cells.stream()
-                .allMatch(cell -> cell.length() < 25 && Fields.severity(cell).isEmpty())
-            && !Places.isNamedIn(line));
+                .allMatch(cell -> cell.length() < 25 && FindingFields.severity(cell).isEmpty())
+            && !ProseLocations.isNamedIn(line));
   }
 
   /** Whether a line is of a table that counts the findings. */
   static boolean isCount(String line) {
     Matcher count = COUNT.matcher(line);
     return count.matches()
-        && (Fields.severity(count.group(1)).isPresent()
-            || Fields.key(count.group(1)).equals("total")
+        && (FindingFields.severity(count.group(1)).isPresent()
+            || FindingFields.key(count.group(1)).equals("total")
             || Integer.parseInt(count.group(2)) == 0);
   }
 
@@ -113,20 +116,21 @@ final class RowReader {
   static Optional<Severity> counted(String line) {
     Matcher count = COUNT.matcher(line);
     return count.matches() && Integer.parseInt(count.group(2)) > 0
-        ? Fields.severity(count.group(1))
+        ? FindingFields.severity(count.group(1))
         : Optional.empty();
   }
 
   /** Whether it fills in the form to say that there is nothing: {@code NONE|N/A|No issues|…}. */
   static boolean isAllClear(String line) {
-    List<String> cells = split(unwrapped(line), false).stream().map(Fields::bare).toList();
+    List<String> cells = split(unwrapped(line), false).stream().map(FindingFields::bare).toList();
     return cells.size() >= 3
         && NO_SEVERITY.matcher(cells.get(0)).matches()
-        && Fields.location(cells.get(1)).file().isEmpty()
+        && FindingFields.location(cells.get(1)).file().isEmpty()
         && cells.stream().anyMatch(cell -> !OrdinaryProse.withoutAllClears(cell).equals(cell))
         && cells.stream()
             .allMatch(
-                cell -> cell.matches("[\\w/-]*+") || OrdinaryProse.is(cell, Optional.empty()));
+                cell ->
+                    cell.matches("[\\w/-]*+") || OrdinaryProse.isOrdinary(cell, Optional.empty()));
   }
 
   /** Whether a line that is no whole row was meant as one. */
@@ -136,26 +140,27 @@ final class RowReader {
     }
     List<String> cells = split(unwrapped(line), true);
     return cells.size() > 1
-        && (cells.stream().limit(2).anyMatch(cell -> Fields.severity(cell).isPresent())
-            || Fields.location(cells.get(1)).line() > 0
-            || (cells.size() >= REQUIRED && Fields.strip(cells.get(0)).indexOf(' ') < 0));
+        && (cells.stream().limit(2).anyMatch(cell -> FindingFields.severity(cell).isPresent())
+            || FindingFields.location(cells.get(1)).line() > 0
+            || (cells.size() >= REQUIRED && FindingFields.strip(cells.get(0)).indexOf(' ') < 0));
   }
 
   private static boolean isHeader(List<String> cells) {
-    List<String> keys = cells.stream().filter(cell -> cell.length() < 40).map(Fields::key).toList();
-    return keys.stream().anyMatch(Fields.RATINGS::contains)
+    List<String> keys =
+        cells.stream().filter(cell -> cell.length() < 40).map(FindingFields::key).toList();
+    return keys.stream().anyMatch(FindingFields.RATINGS::contains)
         && (keys.contains("problem") || keys.contains("title"))
-        && Fields.severity(cells.get(0)).isEmpty();
+        && FindingFields.severity(cells.get(0)).isEmpty();
   }
 
-  private static Optional<Remark> usual(String row) {
+  private static Optional<Remark> inUsualOrder(String row) {
     String[] head = row.split("\\|", 2);
     String[] parts =
         (head.length == 2 && NUMBER.matcher(head[0]).matches() ? head[1] : row).split("\\|", 3);
     if (parts.length < 3) {
       return Optional.empty();
     }
-    return rest(parts[2])
+    return fieldsFromProblem(parts[2])
         .flatMap(
             rest ->
                 remark(
@@ -163,13 +168,13 @@ final class RowReader {
   }
 
   /** The fields from the problem on. */
-  private static Optional<List<String>> rest(String text) {
+  private static Optional<List<String>> fieldsFromProblem(String text) {
     List<String> cells = split(text, true);
     int pair = cells.get(0).lastIndexOf("||");
     boolean noFix =
         pair > 0
             && text.startsWith(cells.get(0))
-            && (cells.size() == 1 || Fields.minutes(cells.get(1)).isPresent())
+            && (cells.size() == 1 || FindingFields.minutes(cells.get(1)).isPresent())
             && isWord(cells.get(0).substring(pair + 2));
     if (noFix) {
       String first = cells.remove(0);
@@ -181,8 +186,10 @@ final class RowReader {
       List<String> after = new ArrayList<>(List.of(category));
       after.addAll(cells.subList(at + 1, Math.min(cells.size(), at + 4)));
       boolean fits =
-          after.size() == 1 || after.get(1).isBlank() || Fields.minutes(after.get(1)).isPresent();
-      if (fits && CATEGORY.matcher(Fields.strip(category[0])).matches()) {
+          after.size() == 1
+              || after.get(1).isBlank()
+              || FindingFields.minutes(after.get(1)).isPresent();
+      if (fits && CATEGORY.matcher(FindingFields.strip(category[0])).matches()) {
         after.addAll(0, List.of(String.join("|", cells.subList(0, at - 1)), cells.get(at - 1)));
         return Optional.of(after);
       }
@@ -201,10 +208,10 @@ final class RowReader {
   private static Optional<Remark> remark(List<String> keys, List<String> cells) {
     Map<String, String> fields = new HashMap<>();
     for (int i = 0; i < Math.min(keys.size(), cells.size()); i++) {
-      Fields.put(fields, keys.get(i), Fields.strip(cells.get(i)));
+      FindingFields.put(fields, keys.get(i), FindingFields.strip(cells.get(i)));
     }
-    return Fields.RATINGS.stream().anyMatch(fields::containsKey)
-        ? Fields.remark(fields)
+    return FindingFields.RATINGS.stream().anyMatch(fields::containsKey)
+        ? FindingFields.remark(fields)
         : Optional.empty();
   }
 

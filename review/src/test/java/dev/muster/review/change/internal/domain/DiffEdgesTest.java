@@ -3,7 +3,7 @@ package dev.muster.review.change.internal.domain;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import dev.muster.review.Diffs;
+import dev.muster.review.SampleDiffs;
 import dev.muster.review.change.internal.domain.FileDiff.Kind;
 import dev.muster.review.change.internal.domain.FileDiff.Range;
 import java.util.List;
@@ -17,7 +17,7 @@ class DiffEdgesTest {
   private static final String HUNK = "@@ -1 +1 @@\n-a\n+b\n";
   private static final String REMOVAL = "--- a/f\n+++ /dev/null\n@@ -1,2 +0,0 @@\n-a\n-b\n";
   private static final String CREATION = "--- /dev/null\n+++ b/f\n@@ -0,0 +1 @@\n+link\n";
-  private static final FileDiff APP = only(Diffs.APP);
+  private static final FileDiff APP = only(SampleDiffs.APP);
 
   @Test
   void aFileThatIsRemovedAndMadeAgainIsOneModifiedFile() {
@@ -55,13 +55,18 @@ class DiffEdgesTest {
     "f.orig, f, f",
     "x, \"\\346\\227\\245\\340\\244\\225\", 日क",
     "x, \"\\360\\237\\230\\200\\101\", 😀A",
-    "x, \"\\303\\101\", A",
+    "x, \"\\303\\101\", \uFFFDA",
     "x, \"a\\ab\\\\\", 'a\007b\\'",
     "x, \"a\\\", a\\",
     "x, \", \""
   })
   void namesAreReadAsGitAndDiffWriteThem(String before, String after, String path) {
     assertThat(only("--- " + before + "\n+++ " + after + "\n" + HUNK).path()).isEqualTo(path);
+  }
+
+  @Test
+  void aNameThatIsNotUtf8IsNotTakenForAnother() {
+    assertThat(DiffPaths.unquote("\"caf\\351.py\"")).isEqualTo("caf\uFFFD.py");
   }
 
   @Test
