@@ -305,12 +305,12 @@ public final class Checkpoints implements AutoCloseable {
                   turns.releaseAll();
                   store.close();
                 },
-                engine::handOver));
+                engine::runOffScheduler));
   }
 
   /** Builds an instance. Not thread-safe. */
   public static final class Builder {
-    private final Engine.Parts engine = new Engine.Parts();
+    private final Engine.Builder engine = new Engine.Builder();
     private final Set<Path> leftOut = new HashSet<>();
     private @Nullable Supplier<SnapshotStore> store;
     private Optional<Conversations> conversations = Optional.empty();

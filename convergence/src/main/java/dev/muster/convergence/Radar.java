@@ -171,7 +171,7 @@ public final class Radar implements AutoCloseable {
   public static final class Builder {
     private final Optional<Path> project;
     private final Optional<WorkspaceDiffer> differ;
-    private final Engine.Parts parts = new Engine.Parts();
+    private final Engine.Builder engine = new Engine.Builder();
     private Optional<String> name = Optional.empty();
     private Optional<String> base = Optional.empty();
     private Optional<Path> scratch = Optional.empty();
@@ -277,31 +277,31 @@ public final class Radar implements AutoCloseable {
      * Where collisions and nudges are stored; by default in memory. It is closed with the radar.
      */
     public Builder journal(Journal journal) {
-      parts.journal(journal, true);
+      engine.journal(journal, true);
       return this;
     }
 
     /** As {@link #journal}, but the host closes it. */
     public Builder sharedJournal(Journal journal) {
-      parts.journal(journal, false);
+      engine.journal(journal, false);
       return this;
     }
 
     /** The clock and the radar's thread; by default the system's clock and a thread of our own. */
     public Builder scheduler(Scheduler scheduler) {
-      parts.scheduler(scheduler);
+      engine.scheduler(scheduler);
       return this;
     }
 
     /** Where git, rules and deliveries run; by default a pool of our own. */
     public Builder executor(Executor executor) {
-      parts.executor(executor);
+      engine.executor(executor);
       return this;
     }
 
     /** The source of nudges' ids, which must not repeat; by default random. */
     public Builder ids(Supplier<String> ids) {
-      parts.ids(ids);
+      engine.ids(ids);
       return this;
     }
 
@@ -312,7 +312,7 @@ public final class Radar implements AutoCloseable {
      *     a journal given to {@link #journal} is then closed
      */
     public Radar build() {
-      Engine engine = parts.start();
+      Engine engine = this.engine.start();
       try {
         WorkspaceDiffer chosen;
         String stream;

@@ -65,7 +65,7 @@ public final class Muster implements AutoCloseable {
 
   private Muster(Builder builder, Project project, Optional<GitProject> onDisk) {
     onDisk.ifPresent(git -> new ProcessRecords(git.state()).endAbandoned());
-    Engine engine = builder.parts.start();
+    Engine engine = builder.engine.start();
     this.onDisk = onDisk;
     runs = new ActiveRuns(engine, project, new FleetNotes(engine), builder.effects);
     archive = new RunArchive(runs.store());
@@ -348,7 +348,7 @@ public final class Muster implements AutoCloseable {
 
   /** Builds an instance, and creates nothing on disk. Not thread-safe. */
   public static final class Builder {
-    private final Engine.Parts parts = new Engine.Parts();
+    private final Engine.Builder engine = new Engine.Builder();
     private final List<TurnHook> hooks = new ArrayList<>();
     private Optional<Agent> agent = Optional.empty();
     private Optional<Summariser> summariser = Optional.empty();
@@ -396,13 +396,13 @@ public final class Muster implements AutoCloseable {
      * closed with the instance.
      */
     public Builder journal(Journal journal) {
-      parts.journal(journal, true);
+      engine.journal(journal, true);
       return this;
     }
 
     /** As {@link #journal}, but the host closes it. */
     public Builder sharedJournal(Journal journal) {
-      parts.journal(journal, false);
+      engine.journal(journal, false);
       return this;
     }
 
@@ -454,19 +454,19 @@ public final class Muster implements AutoCloseable {
 
     /** As {@link Sessions.Builder#scheduler}. */
     public Builder scheduler(Scheduler scheduler) {
-      parts.scheduler(scheduler);
+      engine.scheduler(scheduler);
       return this;
     }
 
     /** As {@link Sessions.Builder#executor}. Git, setup commands and gates also run there. */
     public Builder executor(Executor executor) {
-      parts.executor(executor);
+      engine.executor(executor);
       return this;
     }
 
     /** The source of run and turn ids: a-z, 0-9 and hyphens, never repeated. By default random. */
     public Builder ids(Supplier<String> ids) {
-      parts.ids(ids);
+      engine.ids(ids);
       return this;
     }
 
@@ -483,7 +483,7 @@ public final class Muster implements AutoCloseable {
      * gates.
      */
     public Builder privateVariables(Collection<String> names) {
-      parts.privateVariables(names);
+      engine.privateVariables(names);
       return this;
     }
 

@@ -115,7 +115,7 @@ class CommandsTest extends GitRuns {
   void theTimeLimitEndsAGatesProcessesAndKeepsItsOutput() throws Exception {
     VirtualScheduler time = new VirtualScheduler();
     CompletableFuture<Thread> checking = new CompletableFuture<>();
-    Engine.Parts parts = new Engine.Parts();
+    Engine.Builder parts = new Engine.Builder();
     parts.scheduler(time);
     parts.executor(
         task -> {

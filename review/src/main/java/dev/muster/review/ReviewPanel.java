@@ -18,6 +18,7 @@ import dev.muster.review.panel.internal.PanelResources;
 import dev.muster.review.panel.internal.ReviewDriver;
 import dev.muster.review.panel.internal.ReviewRequest;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -54,7 +55,7 @@ public final class ReviewPanel implements AutoCloseable {
     state.ifPresent(OwnerOnly::restrictState);
     Optional<ProcessRecords> processes = state.map(ProcessRecords::new);
     processes.ifPresent(ProcessRecords::endAbandoned);
-    Engine engine = builder.parts.start();
+    Engine engine = builder.engine.start();
     Checkouts checkouts = state.map(Checkouts::in).orElseGet(Checkouts::temporary);
     engine.onError(cause -> List.copyOf(running).forEach(review -> review.failAfterError(cause)));
     resources =
@@ -111,7 +112,7 @@ public final class ReviewPanel implements AutoCloseable {
 
   /** Builds a panel, and creates nothing on disk. Not thread-safe. */
   public static final class Builder {
-    private final Engine.Parts parts = new Engine.Parts();
+    private final Engine.Builder engine = new Engine.Builder();
     private DiffStore store = DiffStore.in(TempFolder.systemFolder());
 
     private Optional<Path> state = Optional.empty();
@@ -121,25 +122,25 @@ public final class ReviewPanel implements AutoCloseable {
 
     /** Where reviewers' sessions are stored; by default in memory. It is closed with the panel. */
     public Builder journal(Journal journal) {
-      parts.journal(journal, true);
+      engine.journal(journal, true);
       return this;
     }
 
     /** As {@link #journal}, but the host closes it. */
     public Builder sharedJournal(Journal journal) {
-      parts.journal(journal, false);
+      engine.journal(journal, false);
       return this;
     }
 
     /** As {@link Sessions.Builder#scheduler}. */
     public Builder scheduler(Scheduler scheduler) {
-      parts.scheduler(scheduler);
+      engine.scheduler(scheduler);
       return this;
     }
 
     /** As {@link Sessions.Builder#executor}. Git and the merge also run there. */
     public Builder executor(Executor executor) {
-      parts.executor(executor);
+      engine.executor(executor);
       return this;
     }
 
@@ -147,7 +148,13 @@ public final class ReviewPanel implements AutoCloseable {
      * The source of review and turn ids: a-z, 0-9 and hyphens, never repeated. By default random.
      */
     public Builder ids(Supplier<String> ids) {
-      parts.ids(ids);
+      engine.ids(ids);
+      return this;
+    }
+
+    /** As {@link Sessions.Builder#privateVariables}. */
+    public Builder privateVariables(Collection<String> names) {
+      engine.privateVariables(names);
       return this;
     }
 

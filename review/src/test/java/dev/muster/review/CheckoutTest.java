@@ -40,7 +40,7 @@ class CheckoutTest {
 
   @BeforeEach
   void init() {
-    git = Git.find(project).underOurName();
+    git = Git.find(project).asMuster();
     git.run("init", "--quiet", "--initial-branch=main");
     write(project, "app.py", "one\n");
     write(project, ".gitignore", "*.log\n");
@@ -141,7 +141,7 @@ class CheckoutTest {
         Change.uncommitted(project),
         does(
             folder -> {
-              Git its = Git.find(folder).underOurName();
+              Git its = Git.find(folder).asMuster();
               its.run("checkout", "--", ".");
               its.run("reset", "--hard");
               its.run("clean", "-fd");

@@ -54,7 +54,7 @@ class GitChangesTest {
 
   private ResolvedChange resolve(Change change) {
     Map<Path, Checkout> lent = new HashMap<>();
-    return change.resolve(folder -> lent.computeIfAbsent(folder, Checkouts.in(state)::lend));
+    return change.resolve(folder -> lent.computeIfAbsent(folder, Checkouts.in(state)::acquire));
   }
 
   private List<String> files(Change change) {
@@ -133,7 +133,7 @@ class GitChangesTest {
     assertThat(change.diff().files().get(0).isOpaque()).isTrue();
     assertThat(change.diff().files().get(0).line(1)).isEmpty();
     assertThat(change.diff().files().get(1).line(1)).contains("connect('[a secret, left out]')");
-    assertThat(change.treesIn(Checkouts.in(state).lend(project)).notices())
+    assertThat(change.treesIn(Checkouts.in(state).acquire(project)).notices())
         .singleElement()
         .asString()
         .endsWith("kept from the reviewers: .env.bak");

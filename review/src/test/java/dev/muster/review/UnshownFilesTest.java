@@ -29,7 +29,7 @@ class UnshownFilesTest extends PanelFixture {
   @BeforeEach
   void init() throws IOException {
     agent = reviewer("ann", ScriptedAgent.answering(request -> CLEAN), builder -> builder);
-    git = Git.find(folder).underOurName();
+    git = Git.find(folder).asMuster();
     git.run("init", "--quiet", "--initial-branch=main");
     write("README", "one\n");
     commit(git, "Start");

@@ -126,7 +126,7 @@ final class Handshake {
             .filter(known -> !known.name().equals(setup.profile().name()));
     if (launcher.profile().isEmpty() && profile.isPresent()) {
       ProcessCommand started = setup.processCommand();
-      setup = AgentSetup.of(profile.get(), context.permissions(), launcher);
+      setup = AgentSetup.of(profile.get(), context, launcher);
       needsRestart = !setup.processCommand().equals(started);
       if (needsRestart) {
         throw connection.failure("is " + profile.get().name() + ", and was not started as such");

@@ -267,13 +267,16 @@ class ProfilesTest extends AcpFixture {
             "cannot start env: the variable OPENCODE_PERMISSION is not a JSON object; correct it");
   }
 
-  private static ProcessCommand prepared(PermissionPolicy policy, String... words) {
+  private ProcessCommand prepared(PermissionPolicy policy, String... words) {
     List<String> command = List.of(words);
     Duration any = Duration.ZERO;
     AgentLauncher launcher =
         new AgentLauncher(
             command, Optional.empty(), Map.of(), false, List.of(), any, any, Optional.empty());
-    return AgentSetup.of(KnownAgent.startedBy(command).orElseThrow().profile(), policy, launcher)
+    return AgentSetup.of(
+            KnownAgent.startedBy(command).orElseThrow().profile(),
+            context().permissions(policy).build(),
+            launcher)
         .processCommand();
   }
 

@@ -98,25 +98,25 @@ public final class Sessions implements AutoCloseable {
 
   /** Builds an instance. Not thread-safe. */
   public static final class Builder {
-    private final Engine.Parts parts = new Engine.Parts();
+    private final Engine.Builder engine = new Engine.Builder();
 
     private Builder() {}
 
     /** Where sessions are stored; by default in memory. It is closed with the instance. */
     public Builder journal(Journal journal) {
-      parts.journal(journal, true);
+      engine.journal(journal, true);
       return this;
     }
 
     /** As {@link #journal}, but the host closes it. */
     public Builder sharedJournal(Journal journal) {
-      parts.journal(journal, false);
+      engine.journal(journal, false);
       return this;
     }
 
     /** The clock and the engine's thread; by default the system's clock and a thread of our own. */
     public Builder scheduler(Scheduler scheduler) {
-      parts.scheduler(scheduler);
+      engine.scheduler(scheduler);
       return this;
     }
 
@@ -125,13 +125,13 @@ public final class Sessions implements AutoCloseable {
      * 256 while they are all blocked.
      */
     public Builder executor(Executor executor) {
-      parts.executor(executor);
+      engine.executor(executor);
       return this;
     }
 
     /** The source of turn ids, which must not repeat; by default random. */
     public Builder ids(Supplier<String> ids) {
-      parts.ids(ids);
+      engine.ids(ids);
       return this;
     }
 
@@ -140,12 +140,12 @@ public final class Sessions implements AutoCloseable {
      * not inherit. It stops accidents, not an agent that looks for them.
      */
     public Builder privateVariables(Collection<String> names) {
-      parts.privateVariables(names);
+      engine.privateVariables(names);
       return this;
     }
 
     public Sessions build() {
-      return new Sessions(parts.start());
+      return new Sessions(engine.start());
     }
   }
 }

@@ -107,7 +107,8 @@ public final class ScriptedAgent implements Agent {
     opened.add(context);
     Optional<String> resumed = context.resumeId().filter(this::canResume);
     String id = resumed.orElse("scripted-" + opened.size());
-    Playback inherited = resumed.map(sessionsById::get).map(ScriptedSession::handOver).orElse(null);
+    Playback inherited =
+        resumed.map(sessionsById::get).map(ScriptedSession::runOffScheduler).orElse(null);
     ScriptedSession session =
         new ScriptedSession(
             this, context, new AgentSession.Ready(id, resumed.isPresent()), inherited);

@@ -46,7 +46,7 @@ final class ScriptedSession implements AgentSession {
   }
 
   /** Gives the latest turn up to a later host. Nothing that this one does then affects it. */
-  synchronized @Nullable Playback handOver() {
+  synchronized @Nullable Playback runOffScheduler() {
     Playback turn = latest;
     if (turn != null) {
       turn.detach();

@@ -15,13 +15,13 @@ import java.util.Set;
 
 /** Follows every turn of a trial, in any session, and passes each what concerns it. */
 final class AllTurnChecks {
-  private final Time time;
-  private final Log log;
+  private final SimulatedTime time;
+  private final TrialLog log;
   private final Map<String, TurnCheck> turns = new LinkedHashMap<>();
   private final Set<TurnCheck> unfinished = new LinkedHashSet<>();
   private final Set<String> teamStreams = new HashSet<>();
 
-  AllTurnChecks(Time time, Log log) {
+  AllTurnChecks(SimulatedTime time, TrialLog log) {
     this.time = time;
     this.log = log;
   }
@@ -38,7 +38,7 @@ final class AllTurnChecks {
     return unfinished.isEmpty();
   }
 
-  void stored(Stored event) {
+  void stored(StoredEvent event) {
     if (!event.stream().startsWith("session/")) {
       return;
     }

@@ -5,11 +5,11 @@ import java.util.function.Consumer;
 
 /** Where the agent sends the events of one attempt at a turn, or of one reattachment. */
 final class EventChannel {
-  final Host host;
+  final SimulatedHost host;
   final String turn;
   final Consumer<AgentEvent> sink;
 
-  EventChannel(Host host, String turn, Consumer<AgentEvent> sink) {
+  EventChannel(SimulatedHost host, String turn, Consumer<AgentEvent> sink) {
     this.host = host;
     this.turn = turn;
     this.sink = sink;

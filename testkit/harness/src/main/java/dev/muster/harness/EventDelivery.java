@@ -14,14 +14,14 @@ final class EventDelivery {
     }
   }
 
-  private final Time time;
-  private final Log log;
+  private final SimulatedTime time;
+  private final TrialLog log;
   private final AllTurnChecks turns;
   private final List<Packet> held = new ArrayList<>();
   private final List<Packet> delivered = new ArrayList<>();
   private final List<Packet> endings = new ArrayList<>();
 
-  EventDelivery(Time time, Log log, AllTurnChecks turns) {
+  EventDelivery(SimulatedTime time, TrialLog log, AllTurnChecks turns) {
     this.time = time;
     this.log = log;
     this.turns = turns;
@@ -46,7 +46,7 @@ final class EventDelivery {
   }
 
   Optional<Runnable> prepareDelivery(Action action) {
-    return World.when(
+    return SimulatedEnvironment.when(
         !held.isEmpty(),
         () -> {
           Packet packet = held.remove(action.choice() % held.size());
@@ -58,7 +58,7 @@ final class EventDelivery {
   /** Favours recent events, and above all last ones, which can do the most harm. */
   Optional<Runnable> prepareRepeat(Action action) {
     List<Packet> source = action.choice() % 2 == 0 ? endings : delivered;
-    return World.when(
+    return SimulatedEnvironment.when(
         !source.isEmpty(),
         () -> {
           int age = action.choice() / 2 % Math.min(3, source.size());

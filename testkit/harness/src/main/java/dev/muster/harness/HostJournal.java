@@ -22,17 +22,17 @@ import org.jspecify.annotations.Nullable;
 final class HostJournal extends ForwardingJournal {
   private static final Duration APPEND_LIMIT = Duration.ofMinutes(1);
 
-  private final World world;
-  private final Host host;
+  private final SimulatedEnvironment environment;
+  private final SimulatedHost host;
   private final Journal journal;
   private final Deque<Runnable> waiting = new ArrayDeque<>();
   private final Set<Lease> leases = new LinkedHashSet<>();
   private boolean stalled;
   private boolean failed;
 
-  HostJournal(World world, Host host, Journal journal) {
+  HostJournal(SimulatedEnvironment environment, SimulatedHost host, Journal journal) {
     super(journal);
-    this.world = world;
+    this.environment = environment;
     this.host = host;
     this.journal = journal;
   }
@@ -52,28 +52,29 @@ final class HostJournal extends ForwardingJournal {
 
   @Override
   public CompletableFuture<Void> append(List<Append> appends) {
-    List<Stored> events = new ArrayList<>();
+    List<StoredEvent> events = new ArrayList<>();
     for (Append append : appends) {
       for (Event event : append.events()) {
-        long decided = world.time.millisAt(event.at());
-        events.add(new Stored(append.stream(), event.type(), event.json(), decided));
+        long decided = environment.time.millisAt(event.at());
+        events.add(new StoredEvent(append.stream(), event.type(), event.json(), decided));
       }
     }
-    long asked = world.time.millis();
+    long asked = environment.time.millis();
     CompletableFuture<Void> result = new CompletableFuture<>();
     Runnable land =
         () -> {
           journal.append(appends).join();
-          events.forEach(world.disk::landed);
+          events.forEach(environment.disk::landed);
         };
     inOrder(
         () -> {
-          SimulatedDisk.Fault fault = world.disk.faultForNextAppend().orElse(null);
+          SimulatedDisk.Fault fault = environment.disk.faultForNextAppend().orElse(null);
           long delay = fault == null ? 0 : fault.delay().toMillis();
-          boolean late = world.time.millis() + delay - asked >= APPEND_LIMIT.toMillis();
+          boolean late = environment.time.millis() + delay - asked >= APPEND_LIMIT.toMillis();
           if (late || (fault != null && !fault.acknowledged())) {
             failed = true;
-            Runnable cutOff = () -> appends.forEach(append -> world.turns.cutOff(append.stream()));
+            Runnable cutOff =
+                () -> appends.forEach(append -> environment.turns.cutOff(append.stream()));
             cutOff.run();
             // Again for the turns that begin in this very append.
             result.whenComplete((done, failure) -> cutOff.run());
@@ -89,8 +90,8 @@ final class HostJournal extends ForwardingJournal {
 
   private void applyFault(
       SimulatedDisk.Fault fault, Runnable land, CompletableFuture<Void> result) {
-    world.log.fault(fault.name());
-    world.turns.journalSlowed(fault.delay());
+    environment.log.fault(fault.name());
+    environment.turns.journalSlowed(fault.delay());
     stalled = true;
     Runnable attempt =
         () -> {

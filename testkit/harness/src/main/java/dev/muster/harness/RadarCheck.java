@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 
 /** Checks that each clash is stored once, and that each of its sides is nudged once. */
 final class RadarCheck {
-  private final Log log;
+  private final TrialLog log;
   private final RadarWorktrees worktrees;
   private final Set<String> recorded = new HashSet<>();
   private final Map<List<String>, String> open = new HashMap<>();
@@ -20,18 +20,18 @@ final class RadarCheck {
   /** A nudge's id, by its session and a file. */
   private final Map<List<String>, String> raised = new HashMap<>();
 
-  private final Map<String, Stored> ended = new HashMap<>();
+  private final Map<String, StoredEvent> ended = new HashMap<>();
   private final Set<String> accepted = new HashSet<>();
 
   /** The turn in which the agent is known to have got a nudge, by the nudge's id. */
   private final Map<String, String> heardIn = new HashMap<>();
 
-  RadarCheck(Log log, RadarWorktrees worktrees) {
+  RadarCheck(TrialLog log, RadarWorktrees worktrees) {
     this.log = log;
     this.worktrees = worktrees;
   }
 
-  void stored(Stored event) {
+  void stored(StoredEvent event) {
     switch (event.type()) {
       case "CollisionFound", "CollisionChanged" -> found(event);
       case "CollisionResolved" -> {
@@ -71,7 +71,7 @@ final class RadarCheck {
     }
   }
 
-  private void found(Stored event) {
+  private void found(StoredEvent event) {
     String file = event.field("path");
     require(recorded.add(file), () -> file + " is stored twice");
     require(
@@ -117,7 +117,7 @@ final class RadarCheck {
         .isPresent();
   }
 
-  private static List<String> pair(Stored event) {
+  private static List<String> pair(StoredEvent event) {
     return List.of(event.field("sessionA"), event.field("sessionB"));
   }
 

@@ -20,14 +20,14 @@ final class ReviewCheck {
 
   private static final Pattern ROW = Pattern.compile("\\|(row\\d+)\\|");
 
-  private final World world;
+  private final SimulatedEnvironment environment;
   private final int quorum;
   private final int parallel;
   private final Set<String> working = new HashSet<>();
   private final Set<String> ended = new HashSet<>();
 
-  ReviewCheck(World world, int quorum, int parallel) {
-    this.world = world;
+  ReviewCheck(SimulatedEnvironment environment, int quorum, int parallel) {
+    this.environment = environment;
     this.quorum = quorum;
     this.parallel = parallel;
   }
@@ -40,14 +40,15 @@ final class ReviewCheck {
           working.size() <= parallel && !working.containsAll(List.of("ann", "ben")),
           working + " are at work at once");
     } else if (event instanceof ReviewEvent.AskedAgain e) {
-      world.log.add("again", e.reviewer() + ": " + e.reason());
+      environment.log.add("again", e.reviewer() + ": " + e.reason());
     } else if (event instanceof ReviewEvent.ReviewerEnded e) {
       String name = e.result().name();
-      world.log.add("ended", name + " " + e.result().status().label() + ": " + e.result().reason());
+      environment.log.add(
+          "ended", name + " " + e.result().status().label() + ": " + e.result().reason());
       working.remove(name);
-      world.log.require(ended.add(name), Invariant.ENDS_ONCE, () -> name + " ended twice");
+      environment.log.require(ended.add(name), Invariant.ENDS_ONCE, () -> name + " ended twice");
     } else if (event instanceof ReviewEvent.ReviewEnded) {
-      world.log.require(
+      environment.log.require(
           ended.size() == 3,
           Invariant.ENDS_ONCE,
           () -> "the review ended, but only " + ended + " did");
@@ -55,7 +56,7 @@ final class ReviewCheck {
   }
 
   /** Takes the opening event of each of the review's sessions. */
-  void checkReport(ReviewReport report, List<Stored> sessions) {
+  void checkReport(ReviewReport report, List<StoredEvent> sessions) {
     Set<String> owed = new TreeSet<>();
     Set<String> given = new HashSet<>();
     int ok = 0;
@@ -63,9 +64,9 @@ final class ReviewCheck {
       List<String> streams =
           sessions.stream()
               .filter(opened -> opened.field("name").equals(reviewer.name()))
-              .map(Stored::stream)
+              .map(StoredEvent::stream)
               .toList();
-      world.log.require(
+      environment.log.require(
           !reviewer.reason().contains("internal error"), Invariant.NO_ERROR, reviewer::reason);
       require(
           reviewer.status() != ReviewerStatus.SKIPPED || streams.isEmpty(),
@@ -111,7 +112,7 @@ final class ReviewCheck {
 
   /** The text of each turn that is stored as completed, keeps to the cap and is in the format. */
   private List<String> soundAnswers(List<String> streams) {
-    return world.turns.all().stream()
+    return environment.turns.all().stream()
         .filter(turn -> streams.contains(turn.stream))
         .filter(
             turn -> turn.end().filter(end -> end.field("outcome").equals("COMPLETED")).isPresent())
@@ -122,7 +123,7 @@ final class ReviewCheck {
   }
 
   private long toolCalls(TurnCheck turn) {
-    return world.disk.stream(turn.stream).stream()
+    return environment.disk.stream(turn.stream).stream()
         .filter(
             event ->
                 event.is(SessionEvent.ToolStarted.class) && event.field("turn").equals(turn.id))
@@ -130,6 +131,6 @@ final class ReviewCheck {
   }
 
   private void require(boolean holds, String otherwise) {
-    world.log.require(holds, Invariant.REVIEW_RULES, () -> otherwise);
+    environment.log.require(holds, Invariant.REVIEW_RULES, () -> otherwise);
   }
 }

@@ -21,16 +21,16 @@ final class RunCheck {
   static final int MAX_ITERATIONS = 3;
 
   final String id;
-  private final World world;
-  private final Log log;
+  private final SimulatedEnvironment environment;
+  private final TrialLog log;
   private final SimulatedTeam simulated;
   private final List<String> finished = new ArrayList<>();
   private final Set<String> completedJobs = new HashSet<>();
 
   /** The requests for the turns in flight, by turn. */
-  private final Map<String, Stored> requested = new HashMap<>();
+  private final Map<String, StoredEvent> requested = new HashMap<>();
 
-  private Optional<Stored> end = Optional.empty();
+  private Optional<StoredEvent> end = Optional.empty();
   private boolean paused;
   private boolean waiting;
 
@@ -39,10 +39,10 @@ final class RunCheck {
    */
   private final Set<String> resumed = new HashSet<>();
 
-  RunCheck(String id, World world, SimulatedTeam simulated) {
+  RunCheck(String id, SimulatedEnvironment environment, SimulatedTeam simulated) {
     this.id = id;
-    this.world = world;
-    this.log = world.log;
+    this.environment = environment;
+    this.log = environment.log;
     this.simulated = simulated;
   }
 
@@ -51,11 +51,11 @@ final class RunCheck {
   }
 
   /** The request for a turn, if it is in flight. */
-  Optional<Stored> requested(String turn) {
+  Optional<StoredEvent> requested(String turn) {
     return Optional.ofNullable(requested.get(turn));
   }
 
-  void stored(Stored event) {
+  void stored(StoredEvent event) {
     if (event.is(SessionEvent.TurnStarted.class)) {
       turnStarted(event.field("turn"));
     }
@@ -92,7 +92,7 @@ final class RunCheck {
     }
   }
 
-  private void turnRequested(Stored event) {
+  private void turnRequested(StoredEvent event) {
     String turn = event.field("turn");
     boolean again =
         resumed.remove(turn) && requested(turn).map(RunCheck::job).equals(Optional.of(job(event)));
@@ -118,7 +118,7 @@ final class RunCheck {
         requested.containsKey(turn),
         Invariant.DURABLE_FIRST,
         () -> turn + " started before the run's request for it was stored");
-    for (TurnCheck earlier : world.turns.all()) {
+    for (TurnCheck earlier : environment.turns.all()) {
       log.require(
           requested.containsKey(earlier.id) || !isMine(earlier) || finished.contains(earlier.id),
           Invariant.PROMPTED_ONCE,
@@ -130,14 +130,14 @@ final class RunCheck {
     return turn.stream.startsWith("session/" + id + ".");
   }
 
-  private void turnEnded(Stored event) {
-    Stored result = event.inside("result");
+  private void turnEnded(StoredEvent event) {
+    StoredEvent result = event.inside("result");
     String turn = result.field("turn");
     TurnOutcome outcome = TurnOutcome.valueOf(result.field("outcome"));
     String text = result.field("text");
     log.require(!finished.contains(turn), Invariant.ENDS_ONCE, () -> turn + " finished twice");
     // Unlike a caller, a run may not take a failure that the member's own stream lacks.
-    world.turns.checkResult(turn, outcome, result.field("reason"), text, false);
+    environment.turns.checkResult(turn, outcome, result.field("reason"), text, false);
     finished.add(turn);
     requested.remove(turn);
     if (outcome == TurnOutcome.COMPLETED
@@ -146,7 +146,7 @@ final class RunCheck {
     }
   }
 
-  private static String job(Stored event) {
+  private static String job(StoredEvent event) {
     return event.field("purpose")
         + " of "
         + event.field("member")
@@ -154,7 +154,7 @@ final class RunCheck {
         + event.field("iteration");
   }
 
-  private void ended(Stored event) {
+  private void ended(StoredEvent event) {
     end = Optional.of(event);
     log.require(
         !event.field("reason").contains("internal error"), Invariant.NO_ERROR, event::toString);
@@ -171,7 +171,8 @@ final class RunCheck {
 
   void checkPaused() {
     log.require(
-        world.disk.stream(stream()).stream().anyMatch(event -> event.is(RunEvent.RunPaused.class)),
+        environment.disk.stream(stream()).stream()
+            .anyMatch(event -> event.is(RunEvent.RunPaused.class)),
         Invariant.DURABLE_FIRST,
         () -> "a pause was confirmed before it was stored");
   }

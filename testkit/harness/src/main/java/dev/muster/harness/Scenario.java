@@ -17,14 +17,14 @@ public enum Scenario {
   /** Three worktrees in memory through {@code Radar}, one of them with a live session. */
   RADAR;
 
-  Stage stage(World world, Random setUp) {
+  Simulation simulation(SimulatedEnvironment environment, Random setUp) {
     return switch (this) {
-      case SESSION -> new SessionSimulation(world, setUp);
-      case REWIND -> new RewindStage(world, setUp);
-      case RUN -> new RunStage(world, setUp, new SimulatedPair(world));
-      case TEAM -> new RunStage(world, setUp, new SimulatedTrio(world, setUp));
-      case REVIEW -> new ReviewStage(world, setUp);
-      case RADAR -> new RadarStage(world);
+      case SESSION -> new SessionSimulation(environment, setUp);
+      case REWIND -> new RewindSimulation(environment, setUp);
+      case RUN -> new RunSimulation(environment, setUp, new SimulatedPair(environment));
+      case TEAM -> new RunSimulation(environment, setUp, new SimulatedTrio(environment, setUp));
+      case REVIEW -> new ReviewSimulation(environment, setUp);
+      case RADAR -> new RadarSimulation(environment);
     };
   }
 }

@@ -32,8 +32,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A user with one session. */
-final class SessionSimulation implements Stage {
-  private final World world;
+final class SessionSimulation implements Simulation {
+  private final SimulatedEnvironment environment;
   private final PermissionPolicy policy;
   private final Budget budget;
   private final boolean compacts;
@@ -44,8 +44,8 @@ final class SessionSimulation implements Stage {
   private CompletableFuture<Session> opening = new CompletableFuture<>();
   private String lastSent = "";
 
-  SessionSimulation(World world, Random setUp) {
-    this.world = world;
+  SessionSimulation(SimulatedEnvironment environment, Random setUp) {
+    this.environment = environment;
     this.policy = setUp.nextBoolean() ? PermissionPolicy.ASK : PermissionPolicy.READ_ONLY;
     this.budget =
         setUp.nextInt(4) == 0
@@ -72,18 +72,18 @@ final class SessionSimulation implements Stage {
   @Override
   public void open() {
     awaited.clear();
-    sessions = world.sessions();
+    sessions = environment.sessions();
     openSession();
   }
 
   private void openSession() {
-    Host host = world.host();
+    SimulatedHost host = environment.host();
     SessionOptions.Builder options =
-        SessionOptions.builder("chat", world.agent.on(host), Path.of("/simulated"))
-            .limits(Limits.SESSION)
+        SessionOptions.builder("chat", environment.agent.on(host), Path.of("/simulated"))
+            .limits(SimulatedLimits.SESSION)
             .permissions(policy)
-            .permissionHandler(world.user)
-            .hook(world.user)
+            .permissionHandler(environment.user)
+            .hook(environment.user)
             .turnBudget(budget);
     if (compacts) {
       options.summariser(messages -> completedFuture(messages.size() + " messages"));
@@ -91,24 +91,24 @@ final class SessionSimulation implements Stage {
     if (teamMember) {
       options.team("team");
     }
-    world.turns.reopening();
+    environment.turns.reopening();
     opening = requireNonNull(sessions).open(options.build());
     opening.thenAccept(this::opened);
   }
 
   private void opened(Session session) {
-    world.log.require(
-        !world.disk.stream(stream(session)).isEmpty(),
+    environment.log.require(
+        !environment.disk.stream(stream(session)).isEmpty(),
         Invariant.DURABLE_FIRST,
         () -> session.id() + " opened before it was stored");
-    world.log.require(
+    environment.log.require(
         !closedForGood.contains(session.id()),
         Invariant.ACKNOWLEDGED_KEPT,
         () -> session.id() + " opened after it was closed for good");
-    session.subscribe(world.host(), new ListenerCheck(world, stream(session))::told);
+    session.subscribe(environment.host(), new ListenerCheck(environment, stream(session))::told);
     // A host that crashed cannot know what became of its last prompt, so it sends that again.
     boolean repeatable =
-        world
+        environment
             .turns
             .find(lastSent)
             .map(turn -> turn.hasStarted() && turn.stream.equals(stream(session)))
@@ -124,7 +124,7 @@ final class SessionSimulation implements Stage {
       case BEGIN ->
           opening.isCompletedExceptionally()
               ? Optional.of(this::openSession)
-              : withSession(session -> send(session, world.newId()));
+              : withSession(session -> send(session, environment.newId()));
       case STOP -> withSession(Session::abort);
       case CLOSE -> withSession(this::closeForGood);
       default -> Optional.empty();
@@ -132,7 +132,7 @@ final class SessionSimulation implements Stage {
   }
 
   private Optional<Session> session() {
-    return World.opened(opening);
+    return SimulatedEnvironment.opened(opening);
   }
 
   private Optional<Runnable> withSession(Consumer<Session> task) {
@@ -141,13 +141,13 @@ final class SessionSimulation implements Stage {
 
   private CompletableFuture<TurnResult> send(Session session, String turn) {
     lastSent = turn;
-    HostJournal journal = world.journal();
+    HostJournal journal = environment.journal();
     CompletableFuture<TurnResult> result = session.send(turn, Prompt.of("go"), Budget.none());
     awaited.put(turn, result);
     result.thenAccept(
         told -> {
-          world.log.add("result", told);
-          world.turns.checkResult(told, journal.hasFailed());
+          environment.log.add("result", told);
+          environment.turns.checkResult(told, journal.hasFailed());
         });
     return result;
   }
@@ -169,22 +169,22 @@ final class SessionSimulation implements Stage {
   @Override
   public void shutDown() {
     // Whatever was waiting to open or to send would now be refused.
-    world.time.advance(Duration.ZERO);
+    environment.time.advance(Duration.ZERO);
     lastSent = opening.isDone() ? lastSent : "";
-    world.shutDown(requireNonNull(sessions)::close);
+    environment.shutDown(requireNonNull(sessions)::close);
     awaited.forEach(
         (turn, result) ->
-            world.log.require(
+            environment.log.require(
                 result.isDone(), Invariant.ENDS_ONCE, () -> turn + " never gave its result"));
   }
 
   @Override
   public void checkAtRest() {
     SessionState state = session().map(Session::state).orElse(SessionState.initial());
-    TurnCheck turn = state.runningTurn().flatMap(world.turns::find).orElse(null);
+    TurnCheck turn = state.runningTurn().flatMap(environment.turns::find).orElse(null);
     if (turn != null && !turn.isCutOff()) {
       List<String> open = state.openTools().stream().map(ToolCall::id).sorted().toList();
-      world.log.require(
+      environment.log.require(
           open.equals(List.copyOf(turn.silence.openTools())),
           Invariant.OWN_TOOLS,
           () -> turn.id + " has the open tools " + open + ", not " + turn.silence.openTools());
@@ -201,37 +201,41 @@ final class SessionSimulation implements Stage {
         };
     // The agent says no more, so whatever is running has to be ended by the engine.
     boolean quiet =
-        world.runUntil(
+        environment.runUntil(
             () -> session().isPresent() && awaited.values().stream().allMatch(Future::isDone),
             reopen);
-    world.log.require(quiet, Invariant.ENDS_ONCE, () -> "the session never came to rest");
+    environment.log.require(quiet, Invariant.ENDS_ONCE, () -> "the session never came to rest");
     session().ifPresent(this::checkWorksAgain);
     checkHistory();
     shutDown();
   }
 
   private void checkWorksAgain(Session session) {
-    Runnable answer = () -> world.agent.running().ifPresent(now -> world.agent.finish(now, "done"));
-    world.runUntil(() -> session.state().queuedTurns().isEmpty() || isBroken(), answer);
-    CompletableFuture<TurnResult> last = send(session, world.newId());
-    world.log.require(
-        world.runUntil(last::isDone, answer) && last.join().outcome() == TurnOutcome.COMPLETED,
+    Runnable answer =
+        () -> environment.agent.running().ifPresent(now -> environment.agent.finish(now, "done"));
+    environment.runUntil(() -> session.state().queuedTurns().isEmpty() || isBroken(), answer);
+    CompletableFuture<TurnResult> last = send(session, environment.newId());
+    environment.log.require(
+        environment.runUntil(last::isDone, answer)
+            && last.join().outcome() == TurnOutcome.COMPLETED,
         Invariant.RECOVERS,
         () -> "with no more faults, a turn gave " + last.getNow(null));
   }
 
   private boolean isBroken() {
-    return world.journal().hasFailed() && world.agent.openSessions(world.host()) == 0;
+    return environment.journal().hasFailed()
+        && environment.agent.openSessions(environment.host()) == 0;
   }
 
   private void checkHistory() {
     Map<String, String> said = new HashMap<>();
-    for (String stream : world.turns.all().stream().map(turn -> turn.stream).distinct().toList()) {
+    for (String stream :
+        environment.turns.all().stream().map(turn -> turn.stream).distinct().toList()) {
       String id = stream.substring(stream.indexOf('/') + 1);
       OptionalLong before = OptionalLong.of(Long.MAX_VALUE);
       while (before.isPresent()) {
         HistoryPage page =
-            world.time.await(
+            environment.time.await(
                 requireNonNull(sessions).history(id, before.getAsLong(), HistoryPage.MAX_MESSAGES));
         for (int i = page.messages().size() - 1; i >= 0; i--) {
           Message message = page.messages().get(i);
@@ -242,9 +246,9 @@ final class SessionSimulation implements Stage {
         before = page.older();
       }
     }
-    for (TurnCheck turn : world.turns.all()) {
+    for (TurnCheck turn : environment.turns.all()) {
       String found = said.getOrDefault(turn.id, "");
-      world.log.require(
+      environment.log.require(
           found.equals(turn.text.ofEveryAttempt()),
           Invariant.ACKNOWLEDGED_KEPT,
           () -> "the history has '" + found + "' for " + turn.id);

@@ -9,7 +9,7 @@ final class SilenceCheck {
   private static final long NEVER = Long.MAX_VALUE;
 
   private final String turn;
-  private final Log log;
+  private final TrialLog log;
   private final boolean teamMember;
   private final TreeSet<Long> progress = new TreeSet<>();
   private final Set<String> openTools = new TreeSet<>();
@@ -19,7 +19,7 @@ final class SilenceCheck {
   private long extendedUntil;
   private long journalDelay;
 
-  SilenceCheck(String turn, Log log, boolean teamMember) {
+  SilenceCheck(String turn, TrialLog log, boolean teamMember) {
     this.turn = turn;
     this.log = log;
     this.teamMember = teamMember;
@@ -29,7 +29,7 @@ final class SilenceCheck {
     return openTools;
   }
 
-  void stored(Stored event) {
+  void stored(StoredEvent event) {
     switch (event.type()) {
       case "ToolStarted" -> openTools.add(event.field("id"));
       case "PermissionRequested" -> openRequests.add(event.field("requestId"));
@@ -76,7 +76,7 @@ final class SilenceCheck {
 
   /** Something upset the watchdog's timing, so it may give a full allowance from its next look. */
   void extendUntil(long until) {
-    extendedUntil = Math.max(extendedUntil, until + Limits.TICK.toMillis());
+    extendedUntil = Math.max(extendedUntil, until + SimulatedLimits.TICK.toMillis());
   }
 
   /** The allowance runs from the decision to prompt, which a slow append keeps from the agent. */
@@ -114,11 +114,11 @@ final class SilenceCheck {
 
   private long allowance(boolean hadEventSinceRestart) {
     if (restarted && !hadEventSinceRestart) {
-      return Limits.AFTER_RESTART.toMillis();
+      return SimulatedLimits.AFTER_RESTART.toMillis();
     }
     if (!openTools.isEmpty()) {
-      return Limits.TOOL.toMillis();
+      return SimulatedLimits.TOOL.toMillis();
     }
-    return (teamMember || restarted ? Limits.PATIENT : Limits.IDLE).toMillis();
+    return (teamMember || restarted ? SimulatedLimits.PATIENT : SimulatedLimits.IDLE).toMillis();
   }
 }

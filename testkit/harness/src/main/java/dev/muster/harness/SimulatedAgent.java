@@ -33,18 +33,18 @@ final class SimulatedAgent {
     THROWS_ON_PROMPT
   }
 
-  private final Time time;
-  private final Log log;
+  private final SimulatedTime time;
+  private final TrialLog log;
   private final AllTurnChecks turns;
   private final boolean outlivesHost;
   private final EventDelivery delivery;
   private final Set<Misbehaviour> misbehaviours = EnumSet.noneOf(Misbehaviour.class);
   private final List<Connection> open = new ArrayList<>();
-  private final Map<String, Attempt> attempts = new HashMap<>();
-  private Optional<Attempt> latest = Optional.empty();
+  private final Map<String, AgentAttempt> attempts = new HashMap<>();
+  private Optional<AgentAttempt> latest = Optional.empty();
   private int numbered;
 
-  SimulatedAgent(Time time, Log log, AllTurnChecks turns, boolean outlivesHost) {
+  SimulatedAgent(SimulatedTime time, TrialLog log, AllTurnChecks turns, boolean outlivesHost) {
     this.time = time;
     this.log = log;
     this.turns = turns;
@@ -53,7 +53,7 @@ final class SimulatedAgent {
   }
 
   /** The agent as one host sees it. */
-  Agent on(Host host) {
+  Agent on(SimulatedHost host) {
     return new Agent() {
       @Override
       public AgentSession open(AgentContext context) {
@@ -71,8 +71,8 @@ final class SimulatedAgent {
     };
   }
 
-  Optional<Attempt> running() {
-    return latest.filter(Attempt::isRunning);
+  Optional<AgentAttempt> running() {
+    return latest.filter(AgentAttempt::isRunning);
   }
 
   Optional<Runnable> prepare(Action action) {
@@ -88,26 +88,26 @@ final class SimulatedAgent {
       case REPEAT -> delivery.prepareRepeat(action);
       case MISBEHAVE -> {
         Misbehaviour misbehaviour = action.pick(List.of(Misbehaviour.values()));
-        yield World.when(
+        yield SimulatedEnvironment.when(
             !misbehaviours.contains(misbehaviour), () -> misbehaviours.add(misbehaviour));
       }
       default -> Optional.empty();
     };
   }
 
-  void finish(Attempt attempt, String answer) {
+  void finish(AgentAttempt attempt, String answer) {
     emit(attempt, new AgentEvent.Text("\n" + answer + "\n"));
     attempt.lastUsage().ifPresent(usage -> emit(attempt, usage));
     emit(attempt, new AgentEvent.Ended(StopReason.FINISHED));
   }
 
-  void meetUsageLimit(Attempt attempt, Duration lasting) {
+  void meetUsageLimit(AgentAttempt attempt, Duration lasting) {
     FailureCause limit =
-        new FailureCause.UsageLimit(Optional.of(attempt.wire().host.now().plus(lasting)));
+        new FailureCause.UsageLimit(Optional.of(attempt.channel().host.now().plus(lasting)));
     emit(attempt, new AgentEvent.Failed("no allowance is left", limit));
   }
 
-  long openSessions(Host host) {
+  long openSessions(SimulatedHost host) {
     return open.stream().filter(connection -> connection.host == host).count();
   }
 
@@ -123,13 +123,13 @@ final class SimulatedAgent {
     misbehaviours.clear();
   }
 
-  private Optional<Runnable> inTurn(Consumer<Attempt> task) {
+  private Optional<Runnable> inTurn(Consumer<AgentAttempt> task) {
     return running().map(attempt -> () -> task.accept(attempt));
   }
 
   private Optional<Runnable> inTransit(int choice, BiConsumer<EventChannel, AgentEvent> fault) {
     return running()
-        .filter(attempt -> attempt.wire().host.isAlive())
+        .filter(attempt -> attempt.channel().host.isAlive())
         .map(
             attempt ->
                 () -> {
@@ -140,17 +140,17 @@ final class SimulatedAgent {
                         default -> new AgentEvent.Ended(StopReason.FINISHED);
                       };
                   attempt.produced(event);
-                  fault.accept(attempt.wire(), event);
+                  fault.accept(attempt.channel(), event);
                 });
   }
 
-  private void emit(Attempt attempt, AgentEvent event) {
+  private void emit(AgentAttempt attempt, AgentEvent event) {
     if (!attempt.isRunning()) {
       return;
     }
     attempt.produced(event);
-    if (attempt.wire().host.isAlive()) {
-      delivery.send(attempt.wire(), event);
+    if (attempt.channel().host.isAlive()) {
+      delivery.send(attempt.channel(), event);
     } else {
       attempt.keepForNextHost(event);
     }
@@ -165,11 +165,11 @@ final class SimulatedAgent {
   }
 
   private final class Connection implements AgentSession {
-    private final Host host;
+    private final SimulatedHost host;
     private final CompletableFuture<Ready> ready = new CompletableFuture<>();
-    private Optional<Attempt> current = Optional.empty();
+    private Optional<AgentAttempt> current = Optional.empty();
 
-    Connection(Host host) {
+    Connection(SimulatedHost host) {
       this.host = host;
     }
 
@@ -196,7 +196,9 @@ final class SimulatedAgent {
     public void prompt(String turn, Prompt prompt, Consumer<AgentEvent> events) {
       log.add("prompt", turn);
       log.require(
-          ready.isDone() && open.contains(this) && current.filter(Attempt::isRunning).isEmpty(),
+          ready.isDone()
+              && open.contains(this)
+              && current.filter(AgentAttempt::isRunning).isEmpty(),
           Invariant.PROMPTED_ONCE,
           () -> turn + " went to an agent session that was not ready for a prompt");
       EventChannel channel = new EventChannel(host, turn, events);
@@ -204,7 +206,7 @@ final class SimulatedAgent {
       if (misbehaves(Misbehaviour.THROWS_ON_PROMPT)) {
         throw new MusterException("the agent's pipe is broken");
       }
-      Attempt attempt = new Attempt(channel, ++numbered);
+      AgentAttempt attempt = new AgentAttempt(channel, ++numbered);
       attempts.put(turn, attempt);
       latest = current = Optional.of(attempt);
     }
@@ -212,7 +214,7 @@ final class SimulatedAgent {
     @Override
     public boolean reattach(String turn, Consumer<AgentEvent> events) {
       log.add("attach", turn);
-      Attempt attempt = attempts.get(turn);
+      AgentAttempt attempt = attempts.get(turn);
       if (attempt == null) {
         return false;
       }
@@ -236,7 +238,7 @@ final class SimulatedAgent {
       log.add("cancel", turn);
       turns.cancelled(turn);
       current
-          .filter(attempt -> attempt.isRunning() && attempt.wire().turn.equals(turn))
+          .filter(attempt -> attempt.isRunning() && attempt.channel().turn.equals(turn))
           .filter(attempt -> !misbehaves(Misbehaviour.IGNORES_CANCEL))
           .ifPresent(attempt -> time.schedule(Duration.ofMillis(2), () -> stop(attempt)));
     }
@@ -249,7 +251,7 @@ final class SimulatedAgent {
       return CompletableFuture.allOf();
     }
 
-    private void stop(Attempt attempt) {
+    private void stop(AgentAttempt attempt) {
       attempt.lastUsage().ifPresent(usage -> emit(attempt, usage));
       emit(attempt, new AgentEvent.Ended(StopReason.CANCELLED));
     }

@@ -25,26 +25,26 @@ final class SimulatedDisk {
           new Fault("an append lands after its time limit", Duration.ofSeconds(70), true, true));
 
   final Journal journal;
-  private final Log log;
-  private final Map<String, List<Stored>> streams = new HashMap<>();
-  private final List<Consumer<Stored>> observers = new ArrayList<>();
+  private final TrialLog log;
+  private final Map<String, List<StoredEvent>> streams = new HashMap<>();
+  private final List<Consumer<StoredEvent>> observers = new ArrayList<>();
   private Optional<Fault> prepared = Optional.empty();
   private int appendsToSpare;
 
-  SimulatedDisk(Journal journal, Log log) {
+  SimulatedDisk(Journal journal, TrialLog log) {
     this.journal = journal;
     this.log = log;
   }
 
-  void observe(Consumer<Stored> observer) {
+  void observe(Consumer<StoredEvent> observer) {
     observers.add(observer);
   }
 
-  List<Stored> stream(String name) {
+  List<StoredEvent> stream(String name) {
     return streams.getOrDefault(name, List.of());
   }
 
-  void landed(Stored event) {
+  void landed(StoredEvent event) {
     log.add("stored", event);
     streams.computeIfAbsent(event.stream(), name -> new ArrayList<>()).add(event);
     observers.forEach(observer -> observer.accept(event));

@@ -19,7 +19,7 @@ final class SimulatedPair implements SimulatedTeam {
   private static final String PLAN =
       "@worker:implementer\nmake it\n@end\n@worker:challenger\ncheck it\n@end";
 
-  private final Log log;
+  private final TrialLog log;
   private final SimulatedAgent agent;
   private final SimulatedProject project =
       new SimulatedProject(Path.of("/simulated"), this::effect);
@@ -29,9 +29,9 @@ final class SimulatedPair implements SimulatedTeam {
   private boolean judgedComplete;
   private boolean wasIdle;
 
-  SimulatedPair(World world) {
-    log = world.log;
-    agent = world.agent;
+  SimulatedPair(SimulatedEnvironment environment) {
+    log = environment.log;
+    agent = environment.agent;
   }
 
   @Override
@@ -60,7 +60,7 @@ final class SimulatedPair implements SimulatedTeam {
   }
 
   @Override
-  public Optional<Attempt> running(int choice) {
+  public Optional<AgentAttempt> running(int choice) {
     return agent.running();
   }
 
@@ -76,7 +76,7 @@ final class SimulatedPair implements SimulatedTeam {
 
   /** Mostly what moves the run on, so that many reach the point where they might complete. */
   @Override
-  public String answer(Stored request, boolean mayEdit, int choice) {
+  public String answer(StoredEvent request, boolean mayEdit, int choice) {
     if (request.field("purpose").equals("PLAN")) {
       return switch (choice % 8) {
         case 0 -> "let me think";
@@ -94,7 +94,7 @@ final class SimulatedPair implements SimulatedTeam {
   }
 
   @Override
-  public void stored(Stored event) {
+  public void stored(StoredEvent event) {
     switch (event.type()) {
       case "RunStarted" -> {
         succeeded.clear();
@@ -116,8 +116,8 @@ final class SimulatedPair implements SimulatedTeam {
     }
   }
 
-  private void turnEnded(Stored event) {
-    Stored result = event.inside("result");
+  private void turnEnded(StoredEvent event) {
+    StoredEvent result = event.inside("result");
     boolean completed = result.field("outcome").equals(TurnOutcome.COMPLETED.name());
     boolean verdict = completed && result.field("text").contains(RunCheck.VERDICT);
     expectedEffect = "save";

@@ -8,7 +8,9 @@ import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.spi.Project;
 import java.util.Optional;
 
-/** The team that a {@link RunStage} runs: what it works on, what it says, and its own rules. */
+/**
+ * The team that a {@link RunSimulation} runs: what it works on, what it says, and its own rules.
+ */
 interface SimulatedTeam {
   Team team();
 
@@ -23,7 +25,7 @@ interface SimulatedTeam {
   Muster.Builder configure(Muster.Builder muster, Agent agent);
 
   /** A turn that the agent could finish now. */
-  Optional<Attempt> running(int choice);
+  Optional<AgentAttempt> running(int choice);
 
   /** How often the user intervenes, among the other kinds of action. */
   int interventionWeight();
@@ -35,10 +37,10 @@ interface SimulatedTeam {
    *
    * @param mayEdit false once the turn has ended for the engine, when it is too late to be saved
    */
-  String answer(Stored request, boolean mayEdit, int choice);
+  String answer(StoredEvent request, boolean mayEdit, int choice);
 
   /** Follows the stream of the latest run. */
-  void stored(Stored event);
+  void stored(StoredEvent event);
 
   /** Whether all that this member could have changed has been saved. */
   boolean isSaved(String member);

@@ -31,12 +31,12 @@ final class SimulatedTrio implements SimulatedTeam {
   private final SimulatedAgent agent;
   private final RunSpec spec;
   private final RunWorktrees project = new RunWorktrees();
-  private final List<Attempt> attempts = new ArrayList<>();
+  private final List<AgentAttempt> attempts = new ArrayList<>();
   private final Set<String> unread = new HashSet<>();
   private String lastTurn = "";
 
-  SimulatedTrio(World world, Random setUp) {
-    agent = world.agent;
+  SimulatedTrio(SimulatedEnvironment environment, Random setUp) {
+    agent = environment.agent;
     Team.Builder team =
         Team.builder("Simulated")
             .mode(pick(setUp, List.of(Team.Mode.values())))
@@ -100,8 +100,8 @@ final class SimulatedTrio implements SimulatedTeam {
   }
 
   @Override
-  public Optional<Attempt> running(int choice) {
-    attempts.removeIf(attempt -> !attempt.isRunning() || !attempt.wire().host.isAlive());
+  public Optional<AgentAttempt> running(int choice) {
+    attempts.removeIf(attempt -> !attempt.isRunning() || !attempt.channel().host.isAlive());
     return attempts.isEmpty()
         ? agent.running()
         : Optional.of(attempts.get(choice / 16 % attempts.size()));
@@ -126,7 +126,7 @@ final class SimulatedTrio implements SimulatedTeam {
   }
 
   @Override
-  public String answer(Stored request, boolean mayEdit, int choice) {
+  public String answer(StoredEvent request, boolean mayEdit, int choice) {
     String purpose = request.field("purpose");
     if (purpose.equals("PLAN")) {
       return choice % 8 == 0
@@ -143,13 +143,13 @@ final class SimulatedTrio implements SimulatedTeam {
   }
 
   @Override
-  public void stored(Stored event) {
+  public void stored(StoredEvent event) {
     switch (event.type()) {
       case "RunStarted", "RunRewound" -> unread.clear();
       case "MessageSent" -> unread.add(event.field("member"));
       case "MemberTurnRequested" -> unread.remove(event.field("member"));
       case "MemberTurnEnded" -> {
-        Stored result = event.inside("result");
+        StoredEvent result = event.inside("result");
         lastTurn =
             event.field("purpose")
                 + " "

@@ -14,12 +14,12 @@ import java.util.concurrent.CompletionStage;
 
 /** The host's own callbacks: a permission dialog that waits for an action, and a turn hook. */
 final class SimulatedUser implements PermissionHandler, TurnHook {
-  private final Time time;
+  private final SimulatedTime time;
   private final AllTurnChecks turns;
   private final List<CompletableFuture<Boolean>> dialogs = new ArrayList<>();
   private int hooks;
 
-  SimulatedUser(Time time, AllTurnChecks turns) {
+  SimulatedUser(SimulatedTime time, AllTurnChecks turns) {
     this.time = time;
     this.turns = turns;
   }

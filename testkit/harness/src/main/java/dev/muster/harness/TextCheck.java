@@ -10,13 +10,13 @@ final class TextCheck {
   private record Piece(String text, long received) {}
 
   private final String turn;
-  private final Log log;
+  private final TrialLog log;
   private final Deque<Piece> unstored = new ArrayDeque<>();
   private final StringBuilder everyAttempt = new StringBuilder();
   private int attemptStart;
   private long journalBack;
 
-  TextCheck(String turn, Log log) {
+  TextCheck(String turn, TrialLog log) {
     this.turn = turn;
     this.log = log;
   }

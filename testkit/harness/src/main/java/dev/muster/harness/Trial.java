@@ -10,9 +10,9 @@ public final class Trial {
   private final Schedule schedule;
   private final List<String> faults;
   private final Optional<Violation> violation;
-  private final List<Log.Line> lines;
+  private final List<TrialLog.Line> lines;
 
-  Trial(Schedule schedule, Log log) {
+  Trial(Schedule schedule, TrialLog log) {
     this.schedule = schedule;
     this.faults = log.faults();
     this.violation = log.violation();
@@ -45,7 +45,7 @@ public final class Trial {
 
   /** The actions, agent traffic and stored events, a line each, with their virtual times. */
   public String transcript() {
-    return lines.stream().map(Log.Line::toString).collect(joining("\n"));
+    return lines.stream().map(TrialLog.Line::toString).collect(joining("\n"));
   }
 
   /** The scenario, the seed, the verdict and the transcript. */

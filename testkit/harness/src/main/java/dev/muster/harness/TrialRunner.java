@@ -15,8 +15,8 @@ final class TrialRunner {
   private final Scenario scenario;
   private final long seed;
   private final Random random;
-  private final World world;
-  private final Stage stage;
+  private final SimulatedEnvironment environment;
+  private final Simulation simulation;
   private final List<Action.Kind> weightedKinds = new ArrayList<>();
   private final List<Action> applied = new ArrayList<>();
 
@@ -26,23 +26,23 @@ final class TrialRunner {
     // Random's sequence is the same on every JDK, but starts alike for seeds that are close.
     long mixed = seed * 0x9E3779B97F4A7C15L;
     this.random = new Random(mixed ^ (mixed >>> 32));
-    this.world = new World(journal, random.nextBoolean());
-    this.stage = scenario.stage(world, random);
+    this.environment = new SimulatedEnvironment(journal, random.nextBoolean());
+    this.simulation = scenario.simulation(environment, random);
     for (Action.Kind kind : Action.Kind.values()) {
       // Each schedule goes without some of the rare kinds, so that the others reach further.
-      int weight = stage.weight(kind);
+      int weight = simulation.weight(kind);
       boolean leftOut = weight <= 3 && kind != Action.Kind.CRASH && random.nextInt(3) == 0;
       weightedKinds.addAll(Collections.nCopies(leftOut ? 0 : weight, kind));
     }
-    guarded(stage::open);
+    guarded(simulation::open);
   }
 
   boolean hasNoViolation() {
-    return world.log.violation().isEmpty();
+    return environment.log.violation().isEmpty();
   }
 
   boolean hadFault() {
-    return world.log.hasFault();
+    return environment.log.hasFault();
   }
 
   int steps() {
@@ -62,12 +62,12 @@ final class TrialRunner {
           Optional<Runnable> task = prepare(action);
           if (task.isPresent()) {
             applied.add(action);
-            world.log.add("step", action);
+            environment.log.add("step", action);
             task.get().run();
-            world.time.runTasks(action.tasks());
-            if (world.isAtRest()) {
-              world.turns.checkAtRest();
-              stage.checkAtRest();
+            environment.time.runTasks(action.tasks());
+            if (environment.isAtRest()) {
+              environment.turns.checkAtRest();
+              simulation.checkAtRest();
             }
           }
         });
@@ -77,31 +77,31 @@ final class TrialRunner {
     return switch (action.kind()) {
       case RESTART -> Optional.of(this::restart);
       case CRASH -> Optional.of(() -> crash(action));
-      default -> stage.prepare(action).or(() -> world.prepare(action));
+      default -> simulation.prepare(action).or(() -> environment.prepare(action));
     };
   }
 
   private void restart() {
-    stage.shutDown();
-    stage.open();
+    simulation.shutDown();
+    simulation.open();
   }
 
   private void crash(Action action) {
-    world.crash(action);
-    stage.crashed();
-    stage.open();
+    environment.crash(action);
+    simulation.crashed();
+    simulation.open();
   }
 
   Trial finish() {
     guarded(
         () -> {
-          world.log.add("end", "the faults stop");
-          world.heal();
-          stage.finish();
-          world.turns.checkAllEnded();
+          environment.log.add("end", "the faults stop");
+          environment.heal();
+          simulation.finish();
+          environment.turns.checkAllEnded();
         });
-    stage.close();
-    return new Trial(new Schedule(scenario, seed, applied), world.log);
+    simulation.close();
+    return new Trial(new Schedule(scenario, seed, applied), environment.log);
   }
 
   private void guarded(Runnable work) {
@@ -111,7 +111,8 @@ final class TrialRunner {
       }
     } catch (RuntimeException | AssertionError e) {
       StackTraceElement[] trace = e.getStackTrace();
-      world.log.violated(Invariant.NO_ERROR, e + (trace.length == 0 ? "" : " at " + trace[0]));
+      environment.log.violated(
+          Invariant.NO_ERROR, e + (trace.length == 0 ? "" : " at " + trace[0]));
     }
   }
 }

@@ -15,10 +15,10 @@ final class TurnCheck {
   final String stream;
   final TextCheck text;
   final SilenceCheck silence;
-  private final Log log;
+  private final TrialLog log;
   private final Set<String> answers = new HashSet<>();
   private boolean started;
-  private Optional<Stored> end = Optional.empty();
+  private Optional<StoredEvent> end = Optional.empty();
   private boolean settled;
   private int promptsLeft = 1;
 
@@ -30,7 +30,7 @@ final class TurnCheck {
   /** Whether its driver was lost, with whatever that had not stored. */
   private boolean cutOff;
 
-  TurnCheck(String id, String stream, boolean teamMember, Log log) {
+  TurnCheck(String id, String stream, boolean teamMember, TrialLog log) {
     this.id = id;
     this.stream = stream;
     this.log = log;
@@ -46,7 +46,7 @@ final class TurnCheck {
     return cutOff;
   }
 
-  Optional<Stored> end() {
+  Optional<StoredEvent> end() {
     return end;
   }
 
@@ -54,7 +54,7 @@ final class TurnCheck {
     return answers.contains(requestId + allow);
   }
 
-  void stored(Stored event) {
+  void stored(StoredEvent event) {
     silence.stored(event);
     switch (event.type()) {
       case "TurnStarted" -> {
@@ -78,7 +78,7 @@ final class TurnCheck {
     }
   }
 
-  private void ended(Stored event) {
+  private void ended(StoredEvent event) {
     log.require(end.isEmpty(), Invariant.ENDS_ONCE, () -> id + " ended twice");
     end = Optional.of(event);
     String reason = event.field("reason");
@@ -107,11 +107,11 @@ final class TurnCheck {
     return reason.contains("its own limit");
   }
 
-  private void requireLast(AgentEvent expected, Stored effect) {
+  private void requireLast(AgentEvent expected, StoredEvent effect) {
     requireLast(expected::equals, effect);
   }
 
-  private void requireLast(Predicate<AgentEvent> fits, Stored effect) {
+  private void requireLast(Predicate<AgentEvent> fits, StoredEvent effect) {
     log.require(
         lastEvent.filter(fits).isPresent(),
         Invariant.OWN_OUTCOME,
@@ -132,7 +132,7 @@ final class TurnCheck {
   }
 
   void watchFrom(long now) {
-    silence.extendUntil(now - Limits.TICK.toMillis());
+    silence.extendUntil(now - SimulatedLimits.TICK.toMillis());
   }
 
   private void attach(EventChannel channel) {

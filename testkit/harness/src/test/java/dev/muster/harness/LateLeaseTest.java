@@ -16,25 +16,26 @@ import org.junit.jupiter.api.Test;
 class LateLeaseTest {
   @Test
   void aRunsLeaseThatComesAfterItsTimeLimitIsGivenBack() {
-    World world = new World(Journal.inMemory(), false);
+    SimulatedEnvironment environment = new SimulatedEnvironment(Journal.inMemory(), false);
     try (Muster muster =
         Muster.builder()
             .project(new SimulatedProject(Path.of("/simulated"), effect -> {}))
-            .agent(world.agent.on(world.host()))
-            .scheduler(world.host())
-            .executor(world.host())
-            .sharedJournal(world.journal())
+            .agent(environment.agent.on(environment.host()))
+            .scheduler(environment.host())
+            .executor(environment.host())
+            .sharedJournal(environment.journal())
             .build()) {
-      world.disk.prepare(new SimulatedDisk.Fault("slow", Duration.ofSeconds(70), false, false), 0);
-      world.journal().append(List.of());
+      environment.disk.prepare(
+          new SimulatedDisk.Fault("slow", Duration.ofSeconds(70), false, false), 0);
+      environment.journal().append(List.of());
 
       assertThatThrownBy(
               () -> muster.start(Teams.implementAndChallenge(), "go", RunOptions.builder().build()))
           .hasMessageContaining("the journal took longer than 1m");
-      world.time.advance(Duration.ofSeconds(10));
+      environment.time.advance(Duration.ofSeconds(10));
 
-      assertThat(world.journal().isStalled()).isFalse();
-      assertThat(world.journal().leases()).isEmpty();
+      assertThat(environment.journal().isStalled()).isFalse();
+      assertThat(environment.journal().leases()).isEmpty();
     }
   }
 }

@@ -41,14 +41,14 @@ class RadarSimulationTest {
   @ParameterizedTest
   @ValueSource(strings = {"CollisionFound", "NudgeRaised"})
   void aSecondEventOrNudgeIsAViolation(String type) {
-    Log log = new Log(new Time());
+    TrialLog log = new TrialLog(new SimulatedTime());
     RadarCheck check = new RadarCheck(log, new RadarWorktrees());
     String json =
         "{\"id\":\"id1\",\"session\":\"ann\",\"sessionA\":\"ann\",\"sessionB\":\"bob\",\"path\":\"clash1.txt\"}";
-    check.stored(new Stored("radar/simulated", "CollisionFound", json, 0));
-    check.stored(new Stored("radar/simulated", "NudgeRaised", json, 0));
+    check.stored(new StoredEvent("radar/simulated", "CollisionFound", json, 0));
+    check.stored(new StoredEvent("radar/simulated", "NudgeRaised", json, 0));
     assertThat(log.violation()).isEmpty();
-    check.stored(new Stored("radar/simulated", type, json, 0));
+    check.stored(new StoredEvent("radar/simulated", type, json, 0));
     assertThat(log.violation()).map(Violation::invariant).contains(Invariant.RADAR_RULES);
   }
 }

@@ -18,9 +18,9 @@ final class RunCycleWalk {
   private final Diagram diagram;
   private final RunAnswers answers;
   private RunState state = RunState.initial();
-  private String stage = "";
+  private String simulation = "";
 
-  /** What the latest event that ended a stage said, as a label for the edge that follows. */
+  /** What the latest event that ended a simulation said, as a label for the edge that follows. */
   private String cause = "";
 
   RunCycleWalk(Random random, Diagram diagram) {
@@ -38,7 +38,7 @@ final class RunCycleWalk {
             "r", answers.spec(Team.Mode.REFLECT, worktrees).maxIterations(4).build()));
     while (!state.awaited().isEmpty()) {
       RunInput answer = answers.answer(answers.pick(state.awaited()));
-      // A failed task ends a run at any stage, as the run's own diagram shows.
+      // A failed task ends a run at any simulation, as the run's own diagram shows.
       if (!(answer instanceof RunInput.TaskFailed)) {
         take(answer instanceof RunInput.TurnTaken turn ? anyReply(turn) : answer);
       }
@@ -83,17 +83,17 @@ final class RunCycleWalk {
     } else if (event instanceof RunEvent.IterationEnded e) {
       cause = e.verdict().name();
       enter("Verdict");
-    } else if (event instanceof RunEvent.RunEnded e && !stage.isEmpty()) {
+    } else if (event instanceof RunEvent.RunEnded e && !simulation.isEmpty()) {
       cause = e.outcome().label();
       enter("Ended");
     }
   }
 
   private void enter(String next) {
-    if (!stage.isEmpty() && (!next.equals(stage) || !cause.isEmpty())) {
-      diagram.edge(stage, next, cause);
+    if (!simulation.isEmpty() && (!next.equals(simulation) || !cause.isEmpty())) {
+      diagram.edge(simulation, next, cause);
     }
-    stage = next;
+    simulation = next;
     cause = "";
   }
 }

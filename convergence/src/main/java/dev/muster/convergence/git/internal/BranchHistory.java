@@ -29,7 +29,7 @@ record BranchHistory(List<String> heads, List<String> tips, String fork, Set<Str
     List<String> range =
         Stream.concat(heads.stream(), tips.stream().map(tip -> "^" + tip)).toList();
     for (String line :
-        git.feed(GitPathLists.join(range, '\n'), "rev-list", "--boundary", "--stdin")
+        git.runWithInput(GitPathLists.join(range, '\n'), "rev-list", "--boundary", "--stdin")
             .text()
             .lines()
             .toList()) {

@@ -44,7 +44,8 @@ final class MergeAttributes {
       // A path, the attribute's name and its value, for each.
       List<String> answers =
           GitPathLists.split(
-              git.feed(GitPathLists.join(unasked, '\0'), "check-attr", "-z", "--stdin", "merge"));
+              git.runWithInput(
+                  GitPathLists.join(unasked, '\0'), "check-attr", "-z", "--stdin", "merge"));
       for (int i = 0; i + 2 < answers.size(); i += 3) {
         drivers.put(answers.get(i), answers.get(i + 2));
       }

@@ -55,7 +55,7 @@ record RebaseInProgress(List<String> commits) {
     return commits.isEmpty()
         ? List.of()
         : GitPathLists.split(
-            git.feed(
+            git.runWithInput(
                 GitPathLists.join(commits, '\n'),
                 "diff-tree",
                 "--stdin",

@@ -47,8 +47,8 @@ final class TrialMerges {
 
     private boolean touches(FileChange change, String other, Map<String, String> aliases) {
       String folder = other.substring(0, other.lastIndexOf('/') + 1);
-      return RelativePaths.meet(change.path(), other)
-          || RelativePaths.meet(change.origin(), other)
+      return RelativePaths.overlap(change.path(), other)
+          || RelativePaths.overlap(change.origin(), other)
           || other.equals(aliases.get(change.origin()))
           || (kind.equals(Overlap.RENAME)
               && change.isMoved()
@@ -69,7 +69,7 @@ final class TrialMerges {
     }
     Iterator<String> fields =
         GitPathLists.split(
-                git.feed(
+                git.runWithInput(
                     GitPathLists.join(merges, '\n'), "merge-tree", "--stdin", "--name-only", "-z"))
             .iterator();
     try {

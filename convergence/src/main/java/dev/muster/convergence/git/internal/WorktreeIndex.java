@@ -174,12 +174,13 @@ final class WorktreeIndex implements AutoCloseable {
               .toList();
       // By force, since git will not look for a file whose folder has become a link.
       if (!gone.isEmpty()) {
-        git.feed(GitPathLists.join(gone, '\0'), "update-index", "--force-remove", "-z", "--stdin");
+        git.runWithInput(
+            GitPathLists.join(gone, '\0'), "update-index", "--force-remove", "-z", "--stdin");
       }
       Set<String> rest = new LinkedHashSet<>(paths);
       gone.forEach(rest::remove);
       if (!rest.isEmpty()) {
-        git.feed(
+        git.runWithInput(
             GitPathLists.join(rest, '\0'),
             "update-index",
             "--add",

@@ -322,7 +322,7 @@ public final class RadarDriver {
     }
     journal
         .close()
-        .thenRunAsync(differ::close, engine::handOver)
+        .thenRunAsync(differ::close, engine::runOffScheduler)
         .handle(
             (done, failure) ->
                 failure == null ? stopped.complete(null) : stopped.completeExceptionally(failure));

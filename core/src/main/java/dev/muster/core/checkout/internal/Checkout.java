@@ -247,14 +247,16 @@ public final class Checkout implements AutoCloseable {
   }
 
   private String commit(String tree, Optional<String> head) {
-    Git asMuster = git.underOurName();
+    Git asMuster = git.asMuster();
     byte[] message = "The files as they are to be read\n".getBytes(UTF_8);
     if (head.isEmpty()) {
-      return asMuster.feed(message, "commit-tree", "--no-gpg-sign", tree).text();
+      return asMuster.runWithInput(message, "commit-tree", "--no-gpg-sign", tree).text();
     }
     return treeOf(head.get()).equals(tree)
         ? head.get()
-        : asMuster.feed(message, "commit-tree", "--no-gpg-sign", "-p", head.get(), tree).text();
+        : asMuster
+            .runWithInput(message, "commit-tree", "--no-gpg-sign", "-p", head.get(), tree)
+            .text();
   }
 
   private String treeOf(String treeOrCommit) {

@@ -55,7 +55,7 @@ public final class Checkouts implements AutoCloseable {
    *
    * @param source the top of a work tree, or any other folder
    */
-  public Checkout lend(Path source) {
+  public Checkout acquire(Path source) {
     CheckoutSource found = CheckoutSource.at(PortableFiles.real(source));
     Path home = home();
     Path idle = home.resolve("idle-" + Digests.hex(found.identity(), 6));

@@ -47,7 +47,8 @@ final class UnfitEntries {
     byte[] objects =
         links.stream().map(link -> link.object() + "\n").collect(joining()).getBytes(ISO_8859_1);
     String targets =
-        new String(git.feed(objects, "cat-file", "--batch=%(objectsize)").bytes(), ISO_8859_1);
+        new String(
+            git.runWithInput(objects, "cat-file", "--batch=%(objectsize)").bytes(), ISO_8859_1);
     int at = 0;
     for (Entry link : links) {
       int start = targets.indexOf('\n', at) + 1;

@@ -49,30 +49,30 @@ public final class Engine implements AutoCloseable {
   private final Deque<Runnable> toClose = new ArrayDeque<>();
   private volatile boolean closing;
 
-  private Engine(Parts parts) {
-    if (parts.scheduler == null) {
+  private Engine(Builder builder) {
+    if (builder.scheduler == null) {
       ThreadScheduler own = new ThreadScheduler();
       toClose.push(own::close);
       errors = new ErrorWatch(own);
     } else {
-      errors = new ErrorWatch(parts.scheduler);
+      errors = new ErrorWatch(builder.scheduler);
     }
     scheduler = errors.scheduler();
     Executor pool;
-    if (parts.executor == null) {
+    if (builder.executor == null) {
       WorkPool own = new WorkPool(scheduler);
       toClose.push(own::close);
       pool = own;
     } else {
-      pool = parts.executor;
+      pool = builder.executor;
     }
     executor = task -> pool.execute(task instanceof BlockingCall ? task : errors.watch(task));
-    journal = new EngineJournal(parts.journal == null ? Journal.inMemory() : parts.journal);
-    if (parts.ownsJournal) {
+    journal = new EngineJournal(builder.journal == null ? Journal.inMemory() : builder.journal);
+    if (builder.ownsJournal) {
       toClose.push(journal::close);
     }
-    ids = parts.ids == null ? randomIds() : parts.ids;
-    privateVariables = Set.copyOf(parts.privateVariables);
+    ids = builder.ids == null ? randomIds() : builder.ids;
+    privateVariables = Set.copyOf(builder.privateVariables);
   }
 
   private static Supplier<String> randomIds() {
@@ -119,7 +119,7 @@ public final class Engine implements AutoCloseable {
   /**
    * The same outcome; or, once there has been an {@link Error}, success if it does not come soon.
    */
-  public CompletableFuture<Void> unlessLost(CompletableFuture<?> stopping) {
+  public CompletableFuture<Void> boundAfterError(CompletableFuture<?> stopping) {
     CompletableFuture<Void> result = new CompletableFuture<>();
     stopping.handle(
         (done, failure) ->
@@ -143,7 +143,7 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Runs what may call into the host, such as completing its future, off the scheduler. */
-  public void handOver(Runnable task) {
+  public void runOffScheduler(Runnable task) {
     try {
       executor.execute(task);
     } catch (RejectedExecutionException e) {
@@ -154,7 +154,8 @@ public final class Engine implements AutoCloseable {
   /** The same outcome, in a future whose callbacks cannot hold up the scheduler or the journal. */
   public <T> CompletableFuture<T> forHost(CompletionStage<T> stage) {
     CompletableFuture<T> result = new CompletableFuture<>();
-    stage.whenComplete((value, failure) -> handOver(() -> Futures.settle(result, value, failure)));
+    stage.whenComplete(
+        (value, failure) -> runOffScheduler(() -> Futures.settle(result, value, failure)));
     return result;
   }
 
@@ -211,7 +212,7 @@ public final class Engine implements AutoCloseable {
     boolean interrupted = Thread.interrupted();
     try {
       giveUpAfterLongOutage(stopped, journal.downtime(), MAX_OUTAGE_CHECKS);
-      scheduler.await(unlessLost(stopped));
+      scheduler.await(boundAfterError(stopped));
     } finally {
       close();
       if (interrupted) {
@@ -254,7 +255,7 @@ public final class Engine implements AutoCloseable {
   }
 
   /** What a builder has been given so far. */
-  public static final class Parts {
+  public static final class Builder {
     private @Nullable Scheduler scheduler;
     private @Nullable Executor executor;
     private @Nullable Journal journal;

@@ -73,7 +73,8 @@ public final class JournalCalls {
    * Makes and saves a fold off the scheduler. It is only a shortcut, so a failure is of no account.
    */
   public void saveFold(String stream, Supplier<Journal.Fold> fold) {
-    engine.handOver(() -> Futures.guard(() -> engine.journal().saveFold(stream, fold.get())));
+    engine.runOffScheduler(
+        () -> Futures.guard(() -> engine.journal().saveFold(stream, fold.get())));
   }
 
   /** Whether a failure says that the store is away, and so may pass. */

@@ -74,7 +74,7 @@ public final class Listeners<E> {
         draining = true;
       }
       // The listener's executor may run it in place, or block, so it is not called from here.
-      engine.handOver(this::dispatch);
+      engine.runOffScheduler(this::dispatch);
     }
 
     private void dispatch() {

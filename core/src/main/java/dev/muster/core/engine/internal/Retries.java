@@ -21,7 +21,7 @@ public final class Retries {
 
   private Retries() {}
 
-  public static boolean isOfDisk(Throwable failure) {
+  public static boolean isIoFailure(Throwable failure) {
     return failure instanceof IOException || failure.getCause() instanceof IOException;
   }
 
@@ -45,7 +45,7 @@ public final class Retries {
               Throwable cause = Failures.unwrap(failure);
               if (retries == RETRIES
                   || stopped.isDone()
-                  || !(cause instanceof MusterException || isOfDisk(cause))) {
+                  || !(cause instanceof MusterException || isIoFailure(cause))) {
                 return failedFuture(cause);
               }
               if (retries == 0) {

@@ -1,7 +1,7 @@
 package dev.muster.core.files.spi;
 
 import dev.muster.core.files.internal.InactiveWatch;
-import dev.muster.core.files.internal.SystemEvents;
+import dev.muster.core.files.internal.SystemFileEvents;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 
@@ -22,7 +22,7 @@ public interface FileEvents {
    * only while one is open.
    */
   static FileEvents system() {
-    return new SystemEvents();
+    return new SystemFileEvents();
   }
 
   /** No events: every look at a tree is a scan. */

@@ -136,7 +136,7 @@ public final class Git {
   }
 
   /** Git that makes commits and reflog entries as Muster. */
-  public Git underOurName() {
+  public Git asMuster() {
     return with("GIT_AUTHOR_NAME", "Muster")
         .with("GIT_AUTHOR_EMAIL", OUR_EMAIL)
         .with("GIT_COMMITTER_NAME", "Muster")
@@ -154,11 +154,11 @@ public final class Git {
    * Runs a command that must succeed; otherwise throws a {@link MusterException} with git's words.
    */
   public Output run(String... arguments) {
-    return feed(new byte[0], arguments);
+    return runWithInput(new byte[0], arguments);
   }
 
   /** As {@link #run}, with bytes for its standard input. */
-  public Output feed(byte[] input, String... arguments) {
+  public Output runWithInput(byte[] input, String... arguments) {
     Output output = execute(input, OUTPUT_LIMIT, arguments).orThrow();
     if (output.isCut()) {
       throw new MusterException("git " + arguments[0] + " printed more than the limit of 256 MB");

@@ -46,7 +46,7 @@ public record Staging(Git git, Path root, Path scratch) {
   /** By force, since git will not look for a file whose folder has become a link. */
   public void remove(List<GitPath> paths) {
     if (!paths.isEmpty()) {
-      git.feed(GitPath.join(paths), "update-index", "--force-remove", "-z", "--stdin");
+      git.runWithInput(GitPath.join(paths), "update-index", "--force-remove", "-z", "--stdin");
     }
   }
 
@@ -64,7 +64,7 @@ public record Staging(Git git, Path root, Path scratch) {
   private static String add(Git git, List<GitPath> paths) {
     return paths.isEmpty()
         ? ""
-        : git.feed(
+        : git.runWithInput(
                 GitPath.join(paths),
                 "update-index",
                 "--add",

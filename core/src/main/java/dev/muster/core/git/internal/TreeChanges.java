@@ -31,7 +31,7 @@ public record TreeChanges(Git git) {
   /** Those of each of these commits, against each of its parents. */
   public List<Entry> in(List<String> commits) {
     return entries(
-        git.feed(
+        git.runWithInput(
             lines(commits),
             "diff-tree",
             "--stdin",
@@ -62,7 +62,10 @@ public record TreeChanges(Git git) {
       return List.of();
     }
     List<String> sizes =
-        git.feed(objects(files), "cat-file", "--batch-check=%(objectsize)").text().lines().toList();
+        git.runWithInput(objects(files), "cat-file", "--batch-check=%(objectsize)")
+            .text()
+            .lines()
+            .toList();
     List<Entry> found = new ArrayList<>();
     List<Entry> batch = new ArrayList<>();
     long bytes = 0;
@@ -95,7 +98,7 @@ public record TreeChanges(Git git) {
 
   /** Git prints each one's size on a line, then its bytes, then a line break. */
   private List<Entry> matchingSmall(List<Entry> batch, Predicate<ChangedFile> test) {
-    byte[] all = git.feed(objects(batch), "cat-file", "--batch=%(objectsize)").bytes();
+    byte[] all = git.runWithInput(objects(batch), "cat-file", "--batch=%(objectsize)").bytes();
     List<Entry> found = new ArrayList<>();
     int at = 0;
     for (Entry entry : batch) {
@@ -140,7 +143,7 @@ public record TreeChanges(Git git) {
     }
     Git editing = index.withoutSparseCheckout();
     editing.run("read-tree", tree);
-    editing.feed(GitPath.join(entries), "update-index", "-z", "--index-info");
+    editing.runWithInput(GitPath.join(entries), "update-index", "-z", "--index-info");
     return editing.run("write-tree", "--missing-ok").text();
   }
 

@@ -120,7 +120,8 @@ record Baseline(FolderListing listing, Path copies, Map<String, String> stamps) 
       listing
           .git()
           .orElseThrow()
-          .feed(GitPath.join(fromIndex), "checkout-index", "--force", "--index", "-z", "--stdin");
+          .runWithInput(
+              GitPath.join(fromIndex), "checkout-index", "--force", "--index", "-z", "--stdin");
     }
   }
 

@@ -90,7 +90,9 @@ public final class TurnGuard {
                 CHECK_INTERVAL,
                 () -> {
                   scheduleCheck(turn, stop);
-                  checks.edits().ifPresent(check -> engine.handOver(() -> running(check, turn)));
+                  checks
+                      .edits()
+                      .ifPresent(check -> engine.runOffScheduler(() -> running(check, turn)));
                   if (outside.isDone()) {
                     inspect(stop, () -> {});
                   }
@@ -189,7 +191,8 @@ public final class TurnGuard {
     stopWatching();
     return checks.edits().isEmpty()
         ? free
-        : free.thenRunAsync(() -> checks.edits().orElseThrow().abandon(turn), engine::handOver);
+        : free.thenRunAsync(
+            () -> checks.edits().orElseThrow().abandon(turn), engine::runOffScheduler);
   }
 
   public void stopWatching() {

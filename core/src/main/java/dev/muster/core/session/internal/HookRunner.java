@@ -164,7 +164,9 @@ final class HookRunner {
               if (failure != null) {
                 call.result()
                     .thenAccept(
-                        stage -> engine.handOver(() -> stage.toCompletableFuture().cancel(false)));
+                        stage ->
+                            engine.runOffScheduler(
+                                () -> stage.toCompletableFuture().cancel(false)));
               }
             });
   }

@@ -49,7 +49,7 @@ record SessionReporter(Engine engine, SessionStore store, boolean withText) {
                     .history(id)
                     .count(Long.MAX_VALUE, 0)
                     .thenCombine(
-                        ReportParts.lastEvents(
+                        SharedReportFields.lastEvents(
                             engine, store.codec(), stream, withText, SessionReporter::safeDetail),
                         (count, events) ->
                             report(
@@ -95,7 +95,7 @@ record SessionReporter(Engine engine, SessionStore store, boolean withText) {
         opened.at(),
         messages,
         state.usage(),
-        ReportParts.versions(),
+        SharedReportFields.versions(),
         events);
   }
 
@@ -125,7 +125,7 @@ record SessionReporter(Engine engine, SessionStore store, boolean withText) {
       return "in " + Excerpts.duration(e.delay());
     }
     return event instanceof SessionEvent.TurnEnded e
-        ? ReportParts.outcome(e.outcome(), e.reason())
+        ? SharedReportFields.outcome(e.outcome(), e.reason())
         : "";
   }
 

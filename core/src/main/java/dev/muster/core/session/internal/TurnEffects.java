@@ -172,7 +172,8 @@ final class TurnEffects {
           call.interrupt();
           call.result()
               .thenAccept(
-                  answer -> engine.handOver(() -> answer.toCompletableFuture().cancel(false)));
+                  answer ->
+                      engine.runOffScheduler(() -> answer.toCompletableFuture().cancel(false)));
         });
     call.result()
         .thenCompose(Function.identity())

@@ -47,7 +47,7 @@ public final class RelativePaths {
   }
 
   /** Whether two paths are the same, or one holds the other. */
-  public static boolean meet(String a, String b) {
+  public static boolean overlap(String a, String b) {
     return isWithin(a, b) || isWithin(b, a);
   }
 }

@@ -64,7 +64,8 @@ class GitTest {
   void largeInputAndOutputDoNotBlockEachOtherAndOutputCanBeCut() {
     Git git = Git.find(temp);
     String text = "é line\n".repeat(200_000);
-    assertThat((git.feed(text.getBytes(UTF_8), "stripspace").text() + "\n").equals(text)).isTrue();
+    assertThat((git.runWithInput(text.getBytes(UTF_8), "stripspace").text() + "\n").equals(text))
+        .isTrue();
     Git.Output start = git.head(3, "version");
     assertThat(start.text()).isEqualTo("git");
     assertThat(start.isCut()).isTrue();

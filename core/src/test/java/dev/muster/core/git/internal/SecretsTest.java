@@ -120,7 +120,7 @@ class SecretsTest {
   void aKeyIsKnownInAnyText(boolean isKey, String setting, String word) throws IOException {
     write(".env.example", "API_KEY=committed-placeholder-1\nMORE=1\n");
     git.run("add", ".env.example");
-    git.underOurName().run("commit", "--quiet", "-m", "Example");
+    git.asMuster().run("commit", "--quiet", "-m", "Example");
     write(".env", setting + "\n");
 
     assertThat(found().maskKeys("f('" + word + "', $1)"))
@@ -166,7 +166,7 @@ class SecretsTest {
   void whatASubmoduleIgnoresIsASecret() throws IOException {
     write("svc/.gitignore", "local.cfg\n");
     write("svc/local.cfg", "API_KEY=hunter3hunter3\n");
-    Git inner = git.in(root.resolve("svc")).underOurName();
+    Git inner = git.in(root.resolve("svc")).asMuster();
     inner.run("init", "--quiet");
     inner.run("add", ".");
     inner.run("commit", "--quiet", "-m", "First");

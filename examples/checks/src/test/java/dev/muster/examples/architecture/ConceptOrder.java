@@ -66,7 +66,8 @@ final class ConceptOrder {
     List<String> order = List.of(ORDER.get(module).split(" "));
     return IntStream.range(0, order.size())
         .boxed()
-        .flatMap(at -> List.of(order.get(at).split("\\+")).stream().map(name -> Map.entry(name, at)))
+        .flatMap(
+            at -> List.of(order.get(at).split("\\+")).stream().map(name -> Map.entry(name, at)))
         .filter(concept -> (inModule + ".").startsWith(concept.getKey() + "."))
         .max(comparingInt(concept -> concept.getKey().length()))
         .orElseThrow(() -> new AssertionError("give " + inModule + " its place in " + module))

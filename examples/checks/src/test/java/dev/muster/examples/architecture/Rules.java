@@ -68,7 +68,10 @@ enum Rules {
       describe("in the library", type -> MAY_USE.containsKey(module(type)));
   private static final DescribedPredicate<JavaClass> PURE =
       resideInAnyPackage(
-          "dev.muster..domain", "dev.muster.*.text.internal", "dev.muster.core.machine.internal", "dev.muster.core.json.internal");
+          "dev.muster..domain",
+          "dev.muster.*.text.internal",
+          "dev.muster.core.machine.internal",
+          "dev.muster.core.json.internal");
   private static final DescribedPredicate<JavaClass> API =
       describe("API", type -> isVisible(type) && !type.getPackageName().contains(".internal"));
 
@@ -81,10 +84,11 @@ enum Rules {
   ArchRule rule() {
     return switch (this) {
       case MACHINES_USE_ONLY_PURE_TYPES ->
-                    classes()
+          classes()
               .that(PURE)
-              // These read the built-in prompts out of our own jar, once.
-              .and().haveSimpleNameNotEndingWith("PromptFiles")
+              // These look into our own jar, for the built-in prompts and records' components.
+              .and()
+              .haveNameNotMatching(".*(PromptFiles|RecordFormat)")
               .should()
               .onlyDependOnClassesThat(
                   PURE.or(describe("are pure parts of the JDK", Rules::isPureJdk)));
@@ -171,15 +175,15 @@ enum Rules {
                               .allMatch(
                                   use ->
                                       mayUse(type, use.getTargetClass().getBaseComponentType()))));
-      case CONCEPTS_GO_ONE_WAY ->
-          noClasses().that(MAIN).should(ConceptOrder.useALaterConcept());
+      case CONCEPTS_GO_ONE_WAY -> noClasses().that(MAIN).should(ConceptOrder.useALaterConcept());
       case THERE_IS_ONE_JSON_MAPPER ->
           noClasses()
               .that(LIBRARY)
               .and()
               .doNotHaveFullyQualifiedName(JSON)
               .should()
-              .accessTargetWhere(target(".*\\.(ObjectMapper\\.<init>|JsonMapper\\.(<init>|builder))\\(.*"));
+              .accessTargetWhere(
+                  target(".*\\.(ObjectMapper\\.<init>|JsonMapper\\.(<init>|builder))\\(.*"));
       case HOSTS_USE_ONLY_THE_API ->
           noClasses()
               .that()
@@ -242,8 +246,8 @@ enum Rules {
             || type.isRecord()
             || PURE.test(type)
             || type.getName().equals("dev.muster.fakes.Script")
- // It hands out only readers and writers, so nobody can change the mapper.
- || (field.getOwner().getName().equals(JSON) && !isOpen(field));
+            // It hands out only readers and writers, so nobody can change the mapper.
+            || (field.getOwner().getName().equals(JSON) && !isOpen(field));
     return field.getModifiers().contains(JavaModifier.SYNTHETIC)
         || (field.getModifiers().contains(JavaModifier.FINAL) && immutable);
   }
@@ -259,7 +263,8 @@ enum Rules {
   }
 
   private static boolean isHidden(JavaClass type) {
-    return type.getPackageName().matches("(com\\.fasterxml|org\\.snakeyaml|org\\.commonmark|com\\.samskivert)\\..*")
+    return type.getPackageName()
+            .matches("(com\\.fasterxml|org\\.snakeyaml|org\\.commonmark|com\\.samskivert)\\..*")
         || (!module(type).isEmpty() && !API.test(type));
   }
 

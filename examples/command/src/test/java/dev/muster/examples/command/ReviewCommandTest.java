@@ -189,7 +189,7 @@ class ReviewCommandTest {
     review("--reviewer", ann, "--fail-on", "grave")
         .refused("--fail-on takes: low, medium, high, critical");
     review("--reviewer", ann, "--format", "pdf").refused("unknown format 'pdf'");
-    review("--reviewer", ann, "--out", broken.toString()).refused("is not a folder");
+    review("--reviewer", ann, "--out", broken.toString()).refused("a file is in the way");
     Invocation.of(
             List.of(
                 "review",

@@ -1,6 +1,5 @@
 package dev.muster.orchestration.fleet.internal;
 
-import dev.muster.checkpoint.timeline.internal.Note;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.journal.spi.Journal;

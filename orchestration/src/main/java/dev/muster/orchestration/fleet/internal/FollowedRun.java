@@ -147,7 +147,7 @@ final class FollowedRun extends AbstractRun {
             != PermissionPolicy.ASK) {
       return;
     }
-    engine.handOver(() -> relayAnswer(name, request, handler.get()));
+    engine.runOffScheduler(() -> relayAnswer(name, request, handler.get()));
   }
 
   private void relayAnswer(
@@ -158,7 +158,8 @@ final class FollowedRun extends AbstractRun {
                   host.ask(request.member(), request.call()).toCompletableFuture();
               request
                   .answer()
-                  .whenCompleteAsync((never, closed) -> asked.cancel(false), engine::handOver);
+                  .whenCompleteAsync(
+                      (never, closed) -> asked.cancel(false), engine::runOffScheduler);
               return asked;
             })
         .whenComplete(
@@ -182,7 +183,7 @@ final class FollowedRun extends AbstractRun {
 
   private void end(RunResult result) {
     stopReading();
-    engine.handOver(
+    engine.runOffScheduler(
         () -> {
           try {
             result.branch().ifPresent(fetchBranch);

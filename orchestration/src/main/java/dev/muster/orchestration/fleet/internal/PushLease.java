@@ -37,7 +37,7 @@ final class PushLease {
   private Optional<String> emptyTree = Optional.empty();
 
   PushLease(Git git, GitRemote remote, String run, long epoch) {
-    this.git = git.underOurName();
+    this.git = git.asMuster();
     this.remote = remote;
     this.branch = "muster/" + run + ".hold";
     this.epoch = epoch;

@@ -58,7 +58,7 @@ final class WorkerProject implements IsolatingProject {
   WorkerProject(GitProject local, Optional<String> address, String run, String base, long epoch) {
     Git user = local.repository().git();
     this.local = local;
-    this.git = user.underOurName();
+    this.git = user.asMuster();
     this.state = local.layout();
     this.run = run;
     this.base = base;

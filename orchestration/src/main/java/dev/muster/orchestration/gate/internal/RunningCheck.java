@@ -43,7 +43,8 @@ public final class RunningCheck {
       stoppedBecause = summary;
       call.interrupt();
       call.result()
-          .thenAccept(stage -> engine.handOver(() -> stage.toCompletableFuture().cancel(false)));
+          .thenAccept(
+              stage -> engine.runOffScheduler(() -> stage.toCompletableFuture().cancel(false)));
       after(GRACE, () -> result.complete(CheckResult.fail(summary)));
     }
   }

@@ -72,7 +72,8 @@ final class HeldLeases {
     return Futures.allSettled(
         Stream.concat(
                 held.stream().map(journal::release),
-                claims.stream().map(claim -> CompletableFuture.runAsync(claim, engine::handOver)))
+                claims.stream()
+                    .map(claim -> CompletableFuture.runAsync(claim, engine::runOffScheduler)))
             .toList());
   }
 }

@@ -131,7 +131,7 @@ final class JournalRunLog implements RunLog {
         .whenComplete(
             (entries, failure) -> {
               if (!result.isDone()) {
-                engine.handOver(() -> Futures.settle(result, entries, failure));
+                engine.runOffScheduler(() -> Futures.settle(result, entries, failure));
               }
             });
     return result;

@@ -299,7 +299,7 @@ final class LocalEffects implements RunEffects {
     workspaces.release();
     return Futures.allSettled(
         radar.stream()
-            .map(started -> started.thenAcceptAsync(RunRadar::close, engine::handOver))
+            .map(started -> started.thenAcceptAsync(RunRadar::close, engine::runOffScheduler))
             .toList());
   }
 

@@ -305,6 +305,6 @@ final class MemberSessions {
                 .toList())
         .thenRunAsync(
             () -> checks.ifPresent(MemberEditChecks::close),
-            checks.isPresent() ? engine::handOver : Runnable::run);
+            checks.isPresent() ? engine::runOffScheduler : Runnable::run);
   }
 }

@@ -83,6 +83,6 @@ public final class RunArchive {
 
   /** Fails the logs' waiting reads, and all later ones. Does not block. */
   public void close() {
-    reads.close(engine::handOver);
+    reads.close(engine::runOffScheduler);
   }
 }

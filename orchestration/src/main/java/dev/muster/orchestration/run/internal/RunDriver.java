@@ -310,7 +310,7 @@ final class RunDriver extends AbstractRun
     finishing = true;
     timer.cancel();
     engine
-        .unlessLost(
+        .boundAfterError(
             Futures.<Void>guard(
                 endIsStored && state().isOver() ? effects::close : effects::release))
         .exceptionally(

@@ -4,7 +4,7 @@ import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.internal.Failures;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.session.SessionReport;
-import dev.muster.core.session.internal.ReportParts;
+import dev.muster.core.session.internal.SharedReportFields;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.RunReport;
 import dev.muster.orchestration.run.domain.RunEvent;
@@ -68,7 +68,7 @@ record RunReporter(RunStore store, boolean withText) {
   }
 
   private CompletableFuture<List<SessionReport.Moment>> lastEvents(String run) {
-    return ReportParts.lastEvents(
+    return SharedReportFields.lastEvents(
         store.engine(), store.codec(), RunFormat.stream(run), withText, RunReporter::safeDetail);
   }
 
@@ -99,7 +99,7 @@ record RunReporter(RunStore store, boolean withText) {
         run.id(),
         label,
         state.iteration(),
-        ReportParts.versions(),
+        SharedReportFields.versions(),
         events,
         List.copyOf(read),
         List.copyOf(problems));
@@ -112,7 +112,7 @@ record RunReporter(RunStore store, boolean withText) {
     if (event instanceof RunEvent.MemberTurnEnded e) {
       return e.turn().member()
           + ", "
-          + ReportParts.outcome(e.turn().outcome(), e.turn().result().reason());
+          + SharedReportFields.outcome(e.turn().outcome(), e.turn().result().reason());
     }
     if (event instanceof RunEvent.WorkSaved e) {
       return e.changed() ? "changed" : "unchanged";

@@ -19,7 +19,7 @@ public final class TaskFailures {
   }
 
   private static boolean mayPass(RunEffect.Task task, Throwable failure) {
-    if (failure instanceof Error || Retries.isOfDisk(failure)) {
+    if (failure instanceof Error || Retries.isIoFailure(failure)) {
       return true;
     }
     boolean onlyUsesGit =

@@ -86,7 +86,8 @@ final class EncryptedFiles {
     // For each, git prints its path, the attribute's name and the value.
     String[] fields =
         new String(
-                git.feed(GitPath.join(paths), "check-attr", "-z", "--stdin", "filter").bytes(),
+                git.runWithInput(GitPath.join(paths), "check-attr", "-z", "--stdin", "filter")
+                    .bytes(),
                 ISO_8859_1)
             .split("\0", -1);
     List<GitPath> found = new ArrayList<>();

@@ -49,7 +49,7 @@ record ForeignCommits(Git git, LeftOutFiles leftOut, PrivateIndex index) {
     }
     TreeChanges changes = new TreeChanges(git);
     String messages =
-        git.feed(
+        git.runWithInput(
                 (String.join("\n", commits) + "\n").getBytes(UTF_8),
                 "log",
                 "--stdin",

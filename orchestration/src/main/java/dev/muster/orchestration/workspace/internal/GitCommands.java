@@ -35,7 +35,7 @@ public final class GitCommands {
   public static String commitTree(Git git, String tree, String message, String... parents) {
     List<String> words = new ArrayList<>(List.of("commit-tree", "--no-gpg-sign", tree));
     Stream.of(parents).forEach(parent -> words.addAll(List.of("-p", parent)));
-    return git.feed(message.getBytes(UTF_8), words.toArray(String[]::new)).text();
+    return git.runWithInput(message.getBytes(UTF_8), words.toArray(String[]::new)).text();
   }
 
   public static boolean hasCommit(Git git, String commit) {

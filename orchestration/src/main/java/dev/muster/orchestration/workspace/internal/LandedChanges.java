@@ -34,7 +34,7 @@ record LandedChanges(UserRepository repository) {
     try (TempFolder scratch = TempFolder.in(TempFolder.systemFolder(), "muster-clean-")) {
       Git git =
           withoutMergeDrivers(repository.writingObjectsTo(scratch.path().resolve("objects")))
-              .underOurName()
+              .asMuster()
               .with("GIT_LITERAL_PATHSPECS", "1")
               .withIndex(new PrivateIndex(scratch.path().resolve("index")));
       return Stream.concat(Stream.of("HEAD", workTree(git, paths)), touching(git, ref, paths))

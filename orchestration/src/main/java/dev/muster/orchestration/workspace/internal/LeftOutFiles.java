@@ -88,7 +88,8 @@ record LeftOutFiles(Git git, Path root, WorkspaceSecrets secrets, boolean commit
   /** A link that the project already has may be moved. */
   private boolean isProjectsOwn(ChangedFile link) {
     String entry =
-        "120000 " + git.feed(link.start().getBytes(ISO_8859_1), "hash-object", "--stdin").text();
+        "120000 "
+            + git.runWithInput(link.start().getBytes(ISO_8859_1), "hash-object", "--stdin").text();
     return git.run("ls-files", "-z", "--stage").paths().stream()
         .anyMatch(known -> known.raw().startsWith(entry));
   }

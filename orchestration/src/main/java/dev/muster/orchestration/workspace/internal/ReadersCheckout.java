@@ -67,7 +67,7 @@ final class ReadersCheckout {
   /** A change under review stays as it is, so the first turn fills it for the whole run. */
   private synchronized Path begin(String turn, Path workspace) throws IOException {
     if (borrowed == null) {
-      borrowed = checkouts.lend(usersCheckout);
+      borrowed = checkouts.acquire(usersCheckout);
     }
     boolean reviews = spec.team().onlyReviews();
     if (reviews ? filled == null : running.isEmpty()) {

@@ -288,11 +288,12 @@ final class TreeRecorder {
         placeholders.add(new GitPath(folder.raw() + ".muster-placeholder"));
         entries.add(new GitPath("100644 " + blob + "\t" + folder.raw() + ".muster-placeholder"));
       }
-      git.feed(GitPath.join(entries), "update-index", "-z", "--index-info");
+      git.runWithInput(GitPath.join(entries), "update-index", "-z", "--index-info");
       paths = untracked();
     }
     if (!placeholders.isEmpty()) {
-      git.feed(GitPath.join(placeholders), "update-index", "--force-remove", "-z", "--stdin");
+      git.runWithInput(
+          GitPath.join(placeholders), "update-index", "--force-remove", "-z", "--stdin");
     }
     return paths;
   }

@@ -49,7 +49,7 @@ final class Worktree {
   Worktree(
       UserRepository repository, Object recordsLock, Path folder, String branch, Path scratch) {
     this.repository = repository.workingFor(folder);
-    this.user = this.repository.git().underOurName();
+    this.user = this.repository.git().asMuster();
     this.recordsLock = recordsLock;
     this.folder = folder;
     this.branch = branch;

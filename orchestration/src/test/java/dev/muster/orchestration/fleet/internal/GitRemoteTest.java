@@ -65,7 +65,7 @@ class GitRemoteTest {
   }
 
   private static Git repository(Path folder) {
-    Git git = Git.find(folder).underOurName();
+    Git git = Git.find(folder).asMuster();
     git.run("init", "--quiet");
     git.run("commit", "--quiet", "--allow-empty", "-m", "Start");
     return git;

@@ -108,7 +108,9 @@ final class GivenDiffTrees {
   private GitPath entry(String path, Optional<String> text, String removal) {
     String object =
         text.map(
-                content -> git.feed(content.getBytes(UTF_8), "hash-object", "-w", "--stdin").text())
+                content ->
+                    git.runWithInput(content.getBytes(UTF_8), "hash-object", "-w", "--stdin")
+                        .text())
             .map(blob -> (isFile(path) ? modes.get(path) : PLAIN_FILE) + " " + blob)
             .orElse(removal);
     return GitPath.named(object + "\t" + path);

@@ -64,7 +64,7 @@ public final class PanelTurns {
    * For reviewers with no diff. The host writes the first prompt, which must hold {@link
    * ReviewerResult#answerFormat}.
    */
-  public static PanelTurns withoutChange() {
+  public static PanelTurns withoutDiff() {
     return new PanelTurns(Optional.empty(), "");
   }
 
@@ -78,8 +78,8 @@ public final class PanelTurns {
    *
    * @param description such as "the changes since main"
    */
-  public Optional<String> nothingToShow(String description) {
-    return diff.flatMap(known -> prompts.plan().nothingToShow(description));
+  public Optional<String> reasonToSkip(String description) {
+    return diff.flatMap(known -> prompts.plan().reasonToSkip(description));
   }
 
   /** The change's files and commit messages, as they stand in a prompt. */

@@ -32,7 +32,7 @@ final class ReviewCheckout {
 
   Checkout of(Path folder) {
     if (lent == null) {
-      lent = panel.checkouts().lend(folder);
+      lent = panel.checkouts().acquire(folder);
     }
     return lent;
   }

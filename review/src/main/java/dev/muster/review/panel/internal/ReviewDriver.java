@@ -116,7 +116,7 @@ public final class ReviewDriver implements Review {
   /** After an {@link Error}, which may have lost the step that would end the review. */
   public void failAfterError(String cause) {
     engine
-        .unlessLost(result)
+        .boundAfterError(result)
         .thenRun(
             () -> {
               if (!result.isDone()) {
@@ -161,7 +161,7 @@ public final class ReviewDriver implements Review {
     String change = review.change().description();
     listeners.publish(
         new ReviewEvent.ChangeRead(change, plan.files(), plan.excluded().size(), plan.large()));
-    Optional<String> nothing = plan.nothingToShow(change);
+    Optional<String> nothing = plan.reasonToSkip(change);
     if (nothing.isPresent()) {
       skipAll(nothing.get());
       return;

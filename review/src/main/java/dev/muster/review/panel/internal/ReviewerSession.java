@@ -108,7 +108,8 @@ final class ReviewerSession {
   private CompletableFuture<Void> changeRecords(Consumer<ProcessRecords> change) {
     processes.ifPresent(
         records ->
-            recorded = recorded.thenRunAsync(() -> change.accept(records), engine::handOver));
+            recorded =
+                recorded.thenRunAsync(() -> change.accept(records), engine::runOffScheduler));
     return recorded;
   }
 

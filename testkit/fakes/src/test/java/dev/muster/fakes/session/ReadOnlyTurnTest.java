@@ -105,7 +105,7 @@ class ReadOnlyTurnTest extends SessionFixture {
 
   @Test
   void uncommittedWorkThatACommandThrewAwayComesBack() {
-    Git git = Git.find(folder).underOurName();
+    Git git = Git.find(folder).asMuster();
     git.run("init", "--quiet");
     write("app.py", "committed");
     write(".gitignore", ".env\n");

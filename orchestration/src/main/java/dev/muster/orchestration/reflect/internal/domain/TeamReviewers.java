@@ -26,7 +26,7 @@ public final class TeamReviewers {
   /** The most characters of diff that are stored. */
   public static final int CHANGE_LIMIT = 4_000_000;
 
-  private static final PanelTurns WITHOUT_CHANGE = PanelTurns.withoutChange();
+  private static final PanelTurns WITHOUT_CHANGE = PanelTurns.withoutDiff();
 
   private final CycleState state;
   private final List<Member> members;
@@ -70,7 +70,7 @@ public final class TeamReviewers {
   /** The report, if there is nothing that a reviewer could be shown. */
   public Optional<ReviewReport> reportIfNothingToShow() {
     return panel
-        .nothingToShow(changeName())
+        .reasonToSkip(changeName())
         .filter(reason -> state.spec().reviewsAsPanel())
         .map(reason -> whyIncomplete().orElse(reason))
         .map(
@@ -125,7 +125,7 @@ public final class TeamReviewers {
     if (!state.spec().reviewsAsPanel() && patch.get().diff().length() > TurnPrompts.DIFF_LIMIT) {
       return Optional.of("the run began under a version that showed only the start of a long diff");
     }
-    return panel.nothingToShow(changeName());
+    return panel.reasonToSkip(changeName());
   }
 
   private ReviewerResult result(Member member) {

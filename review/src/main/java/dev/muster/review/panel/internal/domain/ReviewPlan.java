@@ -65,7 +65,7 @@ public record ReviewPlan(
   }
 
   /** Why no reviewer need start, if so. */
-  public Optional<String> nothingToShow(String description) {
+  public Optional<String> reasonToSkip(String description) {
     if (!withoutTools.get(0).slices().isEmpty()) {
       return Optional.empty();
     }

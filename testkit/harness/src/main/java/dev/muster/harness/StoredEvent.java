@@ -5,14 +5,14 @@ package dev.muster.harness;
  *
  * @param decided the true time at which the machine recorded it
  */
-record Stored(String stream, String type, String json, long decided) {
+record StoredEvent(String stream, String type, String json, long decided) {
   boolean is(Class<?> kind) {
     return type.equals(kind.getSimpleName());
   }
 
   /** This event from the given field on, to get at a name that also occurs further out. */
-  Stored inside(String name) {
-    return new Stored(stream, type, json.substring(json.indexOf('"' + name + "\":")), decided);
+  StoredEvent inside(String name) {
+    return new StoredEvent(stream, type, json.substring(json.indexOf('"' + name + "\":")), decided);
   }
 
   /** The first string, number or boolean under this name, at any depth; empty if there is none. */

@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A user who has one change after another reviewed by a panel of three. */
-final class ReviewStage implements Stage {
+final class ReviewSimulation implements Simulation {
   /** Any folder that exists will do, since nothing in it is read. */
   private static final Path FOLDER = Path.of("/");
 
@@ -34,17 +34,17 @@ final class ReviewStage implements Stage {
           .map(path -> "--- /dev/null\n+++ b/" + path + "\n@@ -0,0 +1 @@\n+x\n")
           .collect(Collectors.joining());
 
-  private final World world;
+  private final SimulatedEnvironment environment;
   private final ReviewLimits limits;
   private final int quorum;
   private final Set<String> storedDiffs = new HashSet<>();
-  private final List<Stored> sessions = new ArrayList<>();
+  private final List<StoredEvent> sessions = new ArrayList<>();
   private @Nullable ReviewPanel panel;
   private Optional<Review> running = Optional.empty();
   private int rows;
 
-  ReviewStage(World world, Random setUp) {
-    this.world = world;
+  ReviewSimulation(SimulatedEnvironment environment, Random setUp) {
+    this.environment = environment;
     quorum = 1 + setUp.nextInt(2);
     limits =
         ReviewLimits.builder()
@@ -58,7 +58,7 @@ final class ReviewStage implements Stage {
             .tools(1, ReviewCheck.CAP)
             .largeTools(1, ReviewCheck.CAP)
             .build();
-    world.disk.observe(
+    environment.disk.observe(
         event -> {
           if (event.is(SessionEvent.SessionOpened.class)) {
             sessions.add(event);
@@ -83,7 +83,7 @@ final class ReviewStage implements Stage {
 
   @Override
   public void open() {
-    Host host = world.host();
+    SimulatedHost host = environment.host();
     running = Optional.empty();
     storedDiffs.clear();
     DiffStore store =
@@ -103,8 +103,8 @@ final class ReviewStage implements Stage {
         ReviewPanel.builder()
             .scheduler(host)
             .executor(host)
-            .sharedJournal(world.journal())
-            .ids(world::newId)
+            .sharedJournal(environment.journal())
+            .ids(environment::newId)
             .diffs(store)
             .noCheckouts()
             .build();
@@ -113,15 +113,16 @@ final class ReviewStage implements Stage {
   @Override
   public Optional<Runnable> prepare(Action action) {
     return switch (action.kind()) {
-      case BEGIN -> World.when(running.isEmpty(), this::begin);
+      case BEGIN -> SimulatedEnvironment.when(running.isEmpty(), this::begin);
       case STOP -> running.map(review -> review::cancel);
-      case FINISH -> world.agent.running().map(attempt -> () -> answer(attempt, action.choice()));
+      case FINISH ->
+          environment.agent.running().map(attempt -> () -> answer(attempt, action.choice()));
       default -> Optional.empty();
     };
   }
 
   private void begin() {
-    Agent agent = world.agent.on(world.host());
+    Agent agent = environment.agent.on(environment.host());
     ReviewOptions options =
         ReviewOptions.builder()
             .reviewer(Reviewer.builder("ann", agent).lane("shared").build())
@@ -129,26 +130,26 @@ final class ReviewStage implements Stage {
             .reviewer(Reviewer.builder("cy", agent).tools(false).build())
             .quorum(quorum)
             .limits(limits)
-            .sessionLimits(Limits.SESSION)
+            .sessionLimits(SimulatedLimits.SESSION)
             .build();
 
     Review review = requireNonNull(panel).start(Change.diff(FOLDER, DIFF), options);
-    ReviewCheck check = new ReviewCheck(world, quorum, limits.atOnce());
+    ReviewCheck check = new ReviewCheck(environment, quorum, limits.atOnce());
     running = Optional.of(review);
-    review.subscribe(world.host(), check::told);
+    review.subscribe(environment.host(), check::told);
     review
         .result()
         .whenComplete(
             (report, failure) -> {
               running = Optional.empty();
-              world.log.require(
+              environment.log.require(
                   failure == null, Invariant.NO_ERROR, () -> "the review threw " + failure);
-              world.log.require(
+              environment.log.require(
                   !storedDiffs.contains(review.id()),
                   Invariant.NOTHING_LEFT,
                   () -> "the review left its diffs");
               if (report != null) {
-                world.log.add("result", report.verdict().label() + ": " + report.reason());
+                environment.log.add("result", report.verdict().label() + ": " + report.reason());
                 check.checkReport(
                     report,
                     sessions.stream()
@@ -158,7 +159,7 @@ final class ReviewStage implements Stage {
             });
   }
 
-  private void answer(Attempt attempt, int choice) {
+  private void answer(AgentAttempt attempt, int choice) {
     String row = "|a.py:1|row" + ++rows + "|mend it|bug";
     String answer =
         switch (choice % 8) {
@@ -167,29 +168,30 @@ final class ReviewStage implements Stage {
           case 2, 3 -> "LOW" + row + "\nFILES_READ: a.py";
           default -> "NO_FINDINGS";
         };
-    world.agent.finish(attempt, answer);
+    environment.agent.finish(attempt, answer);
   }
 
   @Override
   public void shutDown() {
-    world.shutDown(requireNonNull(panel)::close);
-    world.log.require(running.isEmpty(), Invariant.ENDS_ONCE, () -> "a review outlasted its host");
+    environment.shutDown(requireNonNull(panel)::close);
+    environment.log.require(
+        running.isEmpty(), Invariant.ENDS_ONCE, () -> "a review outlasted its host");
   }
 
   @Override
   public void checkAtRest() {
-    world.log.require(
-        running.isPresent() || world.agent.openSessions(world.host()) == 0,
+    environment.log.require(
+        running.isPresent() || environment.agent.openSessions(environment.host()) == 0,
         Invariant.NOTHING_LEFT,
         () -> "an agent outlasted its review");
   }
 
   @Override
   public void finish() {
-    world.log.require(
-        world.runUntil(
+    environment.log.require(
+        environment.runUntil(
             () -> running.isEmpty(),
-            () -> world.agent.running().ifPresent(attempt -> answer(attempt, 7))),
+            () -> environment.agent.running().ifPresent(attempt -> answer(attempt, 7))),
         Invariant.RECOVERS,
         () -> "with no more faults, the review did not end");
     shutDown();
@@ -198,20 +200,22 @@ final class ReviewStage implements Stage {
 
   /** A review is not resumed, so a turn that lost its host or its journal ends only in this way. */
   private void closeAbandonedSessions() {
-    Host host = world.host();
-    Sessions tidier = world.sessions();
-    for (Stored opened : List.copyOf(sessions)) {
-      if (world.turns.all().stream()
+    SimulatedHost host = environment.host();
+    Sessions tidier = environment.sessions();
+    for (StoredEvent opened : List.copyOf(sessions)) {
+      if (environment.turns.all().stream()
           .anyMatch(turn -> turn.stream.equals(opened.stream()) && turn.end().isEmpty())) {
         SessionOptions options =
             SessionOptions.builder(
-                    opened.field("name"), world.agent.on(host), Path.of(opened.field("folder")))
+                    opened.field("name"),
+                    environment.agent.on(host),
+                    Path.of(opened.field("folder")))
                 .team(opened.field("team"))
-                .limits(Limits.SESSION)
+                .limits(SimulatedLimits.SESSION)
                 .build();
         host.await(host.await(tidier.open(options)).close());
       }
     }
-    world.shutDown(tidier::close);
+    environment.shutDown(tidier::close);
   }
 }

@@ -11,13 +11,13 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** A real temporary folder, which an agent edits and a check copies whole. */
-final class Scratch {
+final class ScratchFolder {
   private static final List<String> NAMES = List.of("a", "b", "c", "d/a", "d/b", "d/e/a");
 
   final Path root;
   private int edits;
 
-  Scratch() {
+  ScratchFolder() {
     try {
       root = Files.createTempDirectory("muster-simulated-").toRealPath();
     } catch (IOException e) {

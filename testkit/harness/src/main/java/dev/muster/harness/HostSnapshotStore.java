@@ -12,14 +12,14 @@ import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
 
 /** One host's handle on a snapshot store. Its locks die with the host, and an append can fail. */
-final class HostStore implements SnapshotStore {
+final class HostSnapshotStore implements SnapshotStore {
   private final SnapshotStore store;
-  private final Log log;
+  private final TrialLog log;
   private final Consumer<String> observer;
   private final Set<Lock> locks = new LinkedHashSet<>();
   private int appendsToSpare = -1;
 
-  HostStore(SnapshotStore store, Log log, Consumer<String> observer) {
+  HostSnapshotStore(SnapshotStore store, TrialLog log, Consumer<String> observer) {
     this.store = store;
     this.log = log;
     this.observer = observer;

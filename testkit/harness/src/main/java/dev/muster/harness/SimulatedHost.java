@@ -8,12 +8,12 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** One life of a host process, as its scheduler. Once it is dead none of its tasks runs. */
-final class Host implements Scheduler {
-  private final Time time;
+final class SimulatedHost implements Scheduler {
+  private final SimulatedTime time;
   private final Set<Runnable> timers = new HashSet<>();
   private boolean alive = true;
 
-  Host(Time time) {
+  SimulatedHost(SimulatedTime time) {
     this.time = time;
   }
 

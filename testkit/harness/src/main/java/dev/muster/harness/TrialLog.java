@@ -10,10 +10,10 @@ import java.util.function.Supplier;
  * What happened in a trial. A violation is kept here rather than thrown, since most are seen inside
  * a callback whose exceptions the engine contains.
  */
-final class Log {
+final class TrialLog {
   private static final int LINE_LENGTH = 160;
 
-  private final Time time;
+  private final SimulatedTime time;
   private final List<Line> lines = new ArrayList<>();
   private final List<String> faults = new ArrayList<>();
   private Optional<Violation> violation = Optional.empty();
@@ -32,7 +32,7 @@ final class Log {
     }
   }
 
-  Log(Time time) {
+  TrialLog(SimulatedTime time) {
     this.time = time;
   }
 

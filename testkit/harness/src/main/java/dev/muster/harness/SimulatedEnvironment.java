@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
 /** All that surrounds the engine in one trial, and the actions that every scenario shares. */
-final class World {
+final class SimulatedEnvironment {
   private static final List<Integer> WAITS_IN_MILLIS =
       List.of(20, 60, 150, 150, 1_100, 2_500, 6_000, 9_990, 19_990, 25_000, 45_000, 65_000);
 
@@ -18,24 +18,24 @@ final class World {
   private static final List<Integer> JUMPS_IN_MINUTES = List.of(1, -1, 60, -60);
   private static final List<Integer> SLEEPS_IN_SECONDS = List.of(90, 1830);
 
-  final Time time = new Time();
-  final Log log = new Log(time);
+  final SimulatedTime time = new SimulatedTime();
+  final TrialLog log = new TrialLog(time);
   final SimulatedDisk disk;
   final AllTurnChecks turns = new AllTurnChecks(time, log);
   final SimulatedAgent agent;
   final SimulatedUser user = new SimulatedUser(time, turns);
-  private Host host = new Host(time);
+  private SimulatedHost host = new SimulatedHost(time);
   private HostJournal journal;
   private int ids;
 
-  World(Journal store, boolean agentOutlivesHost) {
+  SimulatedEnvironment(Journal store, boolean agentOutlivesHost) {
     disk = new SimulatedDisk(store, log);
     disk.observe(turns::stored);
     agent = new SimulatedAgent(time, log, turns, agentOutlivesHost);
     journal = new HostJournal(this, host, store);
   }
 
-  Host host() {
+  SimulatedHost host() {
     return host;
   }
 
@@ -134,7 +134,7 @@ final class World {
     turns.hostEnded();
     agent.hostEnded();
     user.hostEnded();
-    host = new Host(time);
+    host = new SimulatedHost(time);
     journal = new HostJournal(this, host, disk.journal);
   }
 

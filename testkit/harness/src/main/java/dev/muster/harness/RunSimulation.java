@@ -15,8 +15,8 @@ import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
 /** A user who runs a team, one run after another, and resumes whatever is left unfinished. */
-final class RunStage implements Stage {
-  private final World world;
+final class RunSimulation implements Simulation {
+  private final SimulatedEnvironment environment;
   private final SimulatedTeam simulated;
   private final RunOptions options;
   private @Nullable Muster muster;
@@ -29,26 +29,26 @@ final class RunStage implements Stage {
 
   private boolean pauseWanted;
 
-  RunStage(World world, Random setUp, SimulatedTeam simulated) {
+  RunSimulation(SimulatedEnvironment environment, Random setUp, SimulatedTeam simulated) {
     this.simulated = simulated;
-    this.world = world;
+    this.environment = environment;
     RunOptions.Builder builder =
         RunOptions.builder()
             .maxIterations(RunCheck.MAX_ITERATIONS)
-            .sessionLimits(Limits.SESSION)
+            .sessionLimits(SimulatedLimits.SESSION)
             .permissions(setUp.nextBoolean() ? PermissionPolicy.ASK : PermissionPolicy.WORKSPACE)
-            .permissionHandler(world.user)
+            .permissionHandler(environment.user)
             .gate(simulated.gate());
     if (setUp.nextInt(4) == 0) {
       builder.budget(Budget.none().withTokens(80).withTime(Duration.ofSeconds(90)));
     }
     options = builder.build();
-    world.disk.observe(this::stored);
+    environment.disk.observe(this::stored);
   }
 
-  private void stored(Stored event) {
+  private void stored(StoredEvent event) {
     if (event.is(RunEvent.RunStarted.class)) {
-      unfinished = Optional.of(new RunCheck(event.field("run"), world, simulated));
+      unfinished = Optional.of(new RunCheck(event.field("run"), environment, simulated));
     }
     unfinished.ifPresent(run -> run.stored(event));
   }
@@ -70,24 +70,25 @@ final class RunStage implements Stage {
 
   @Override
   public void open() {
-    Host host = world.host();
+    SimulatedHost host = environment.host();
     driven = Optional.empty();
     muster =
         simulated
-            .configure(Muster.builder(), world.agent.on(host))
+            .configure(Muster.builder(), environment.agent.on(host))
             .project(simulated.project())
-            .hook(world.user)
+            .hook(environment.user)
             .scheduler(host)
             .executor(host)
-            .sharedJournal(world.journal())
-            .ids(world::newId)
+            .sharedJournal(environment.journal())
+            .ids(environment::newId)
             .build();
   }
 
   @Override
   public Optional<Runnable> prepare(Action action) {
     return switch (action.kind()) {
-      case BEGIN -> World.when(driven.isEmpty() && world.isAtRest(), this::begin);
+      case BEGIN ->
+          SimulatedEnvironment.when(driven.isEmpty() && environment.isAtRest(), this::begin);
       case STOP -> driven.map(run -> () -> simulated.intervene(run, action.choice()));
       case PAUSE -> driven.map(run -> () -> pauseOrResume(run));
       case FINISH ->
@@ -98,8 +99,8 @@ final class RunStage implements Stage {
 
   private void begin() {
     Muster entry = requireNonNull(muster);
-    HostJournal journal = world.journal();
-    world.turns.reopening();
+    HostJournal journal = environment.journal();
+    environment.turns.reopening();
     Run run;
     try {
       run =
@@ -107,12 +108,12 @@ final class RunStage implements Stage {
               ? entry.resume(unfinished.get().id, options)
               : entry.start(simulated.team(), "make it work", options);
     } catch (MusterException refused) {
-      world.log.add("refused", String.valueOf(refused.getMessage()));
-      world.log.require(journal.hasFailed(), Invariant.RECOVERS, refused::toString);
+      environment.log.add("refused", String.valueOf(refused.getMessage()));
+      environment.log.require(journal.hasFailed(), Invariant.RECOVERS, refused::toString);
       return;
     }
     if (unfinished.isEmpty()) {
-      world.log.violated(Invariant.DURABLE_FIRST, run.id() + " began before it was stored");
+      environment.log.violated(Invariant.DURABLE_FIRST, run.id() + " began before it was stored");
       return;
     }
     RunCheck check = unfinished.get();
@@ -124,7 +125,7 @@ final class RunStage implements Stage {
             (result, leftPaused) -> {
               driven = Optional.empty();
               if (result != null) {
-                world.log.add("result", result.outcome().label() + ": " + result.reason());
+                environment.log.add("result", result.outcome().label() + ": " + result.reason());
                 unfinished =
                     unfinished.filter(known -> !known.checkResult(result, journal.hasFailed()));
               }
@@ -132,9 +133,9 @@ final class RunStage implements Stage {
   }
 
   private void listen(Run run, RunCheck check, HostJournal journal) {
-    ListenerCheck listener = new ListenerCheck(world, check.stream());
+    ListenerCheck listener = new ListenerCheck(environment, check.stream());
     run.subscribe(
-        world.host(),
+        environment.host(),
         event -> {
           boolean unstorable = event instanceof RunEvent.RunEnded && journal.hasFailed();
           if (!(event instanceof RunEvent.MemberActivity) && !unstorable) {
@@ -159,20 +160,20 @@ final class RunStage implements Stage {
             });
   }
 
-  private void answer(Attempt attempt, int choice) {
+  private void answer(AgentAttempt attempt, int choice) {
     if (choice % 11 == 7) {
-      world.agent.meetUsageLimit(
+      environment.agent.meetUsageLimit(
           attempt, choice % 3 == 0 ? Duration.ofDays(3) : Duration.ofSeconds(25));
       return;
     }
-    String turn = attempt.wire().turn;
+    String turn = attempt.channel().turn;
     boolean inItsTurn =
-        world
+        environment
             .turns
             .find(turn)
             .filter(known -> known.end().isEmpty() && !known.isCutOff())
             .isPresent();
-    world.agent.finish(
+    environment.agent.finish(
         attempt,
         unfinished
             .flatMap(run -> run.requested(turn))
@@ -182,22 +183,23 @@ final class RunStage implements Stage {
 
   @Override
   public void shutDown() {
-    world.shutDown(requireNonNull(muster)::close);
-    world.log.require(driven.isEmpty(), Invariant.ENDS_ONCE, () -> "a run outlasted its host");
+    environment.shutDown(requireNonNull(muster)::close);
+    environment.log.require(
+        driven.isEmpty(), Invariant.ENDS_ONCE, () -> "a run outlasted its host");
   }
 
   @Override
   public void finish() {
     Runnable keepGoing =
         () -> {
-          if (driven.isEmpty() && unfinished.isPresent() && world.isAtRest()) {
+          if (driven.isEmpty() && unfinished.isPresent() && environment.isAtRest()) {
             begin();
           }
           driven.filter(run -> pauseWanted).ifPresent(this::pauseOrResume);
           simulated.running(0).ifPresent(attempt -> answer(attempt, 3));
         };
-    world.log.require(
-        world.runUntil(() -> unfinished.isEmpty() && driven.isEmpty(), keepGoing),
+    environment.log.require(
+        environment.runUntil(() -> unfinished.isEmpty() && driven.isEmpty(), keepGoing),
         Invariant.RECOVERS,
         () -> "with no more faults, the run did not end");
     shutDown();

@@ -33,17 +33,17 @@ import org.jspecify.annotations.Nullable;
  * together. {@code CLOSE} rewinds, {@code PAUSE} redoes, and {@code MISBEHAVE} fills the snapshot
  * store.
  */
-final class RewindStage implements Stage {
-  private final World world;
+final class RewindSimulation implements Simulation {
+  private final SimulatedEnvironment environment;
   private final boolean compacts;
-  private final Scratch files = new Scratch();
-  private final Scratch announcements = new Scratch();
+  private final ScratchFolder files = new ScratchFolder();
+  private final ScratchFolder announcements = new ScratchFolder();
   private final SnapshotStore disk = SnapshotStore.inMemory();
 
   /** The files at the start of each turn that has a checkpoint. */
   private final Map<String, Map<String, String>> filesAtTurnStart = new LinkedHashMap<>();
 
-  private @Nullable HostStore store;
+  private @Nullable HostSnapshotStore store;
   private @Nullable Sessions sessions;
   private @Nullable Checkpoints checkpoints;
   private CompletableFuture<Session> opening = new CompletableFuture<>();
@@ -61,10 +61,10 @@ final class RewindStage implements Stage {
   private record TurnInRealFolder(String session, String name, String turn, Path folder)
       implements TurnHook.Context {}
 
-  RewindStage(World world, Random setUp) {
-    this.world = world;
+  RewindSimulation(SimulatedEnvironment environment, Random setUp) {
+    this.environment = environment;
     this.compacts = setUp.nextBoolean();
-    world.disk.observe(event -> moves += event.is(SessionEvent.Rewound.class) ? 1 : 0);
+    environment.disk.observe(event -> moves += event.is(SessionEvent.Rewound.class) ? 1 : 0);
   }
 
   @Override
@@ -82,9 +82,9 @@ final class RewindStage implements Stage {
 
   @Override
   public void open() {
-    Host host = world.host();
-    store = new HostStore(disk, world.log, this::onNoteStored);
-    sessions = world.sessions();
+    SimulatedHost host = environment.host();
+    store = new HostSnapshotStore(disk, environment.log, this::onNoteStored);
+    sessions = environment.sessions();
     checkpoints =
         Checkpoints.builder()
             .store(store)
@@ -94,7 +94,7 @@ final class RewindStage implements Stage {
             .announceTurnsIn(announcements.root.resolve("host-" + hosts++))
             .scheduler(host)
             .executor(host)
-            .ids(world::newId)
+            .ids(environment::newId)
             .build();
     turn = completedFuture(TurnResult.of("none", TurnOutcome.COMPLETED, "", ""));
     pendingCall = CompletableFuture.allOf();
@@ -103,13 +103,14 @@ final class RewindStage implements Stage {
 
   private void openSession() {
     SessionOptions.Builder options =
-        SessionOptions.builder("chat", world.agent.on(world.host()), Path.of("/simulated"))
-            .limits(Limits.SESSION)
+        SessionOptions.builder(
+                "chat", environment.agent.on(environment.host()), Path.of("/simulated"))
+            .limits(SimulatedLimits.SESSION)
             .hook(inScratch(requireNonNull(checkpoints).hook()));
     if (compacts) {
       options.summariser(messages -> completedFuture(messages.size() + " messages"));
     }
-    world.turns.reopening();
+    environment.turns.reopening();
     opening = requireNonNull(sessions).open(options.build());
   }
 
@@ -135,14 +136,14 @@ final class RewindStage implements Stage {
   }
 
   private void onNoteStored(String text) {
-    Stored note = new Stored("", text.split(" ", 3)[1], text, 0);
+    StoredEvent note = new StoredEvent("", text.split(" ", 3)[1], text, 0);
     if (note.type().equals("Taken")) {
       filesAtTurnStart.put(note.field("id"), files.copy());
     }
   }
 
   private Optional<Session> session() {
-    return World.opened(opening);
+    return SimulatedEnvironment.opened(opening);
   }
 
   @Override
@@ -152,17 +153,17 @@ final class RewindStage implements Stage {
       case BEGIN ->
           opening.isCompletedExceptionally()
               ? Optional.of(this::openSession)
-              : World.when(free, () -> turn = session().orElseThrow().send("go"));
+              : SimulatedEnvironment.when(free, () -> turn = session().orElseThrow().send("go"));
       case WORK ->
           mayEdit()
               ? Optional.of(() -> edit(action.choice()))
-              : World.when(!turn.isDone() || !free, () -> {});
+              : SimulatedEnvironment.when(!turn.isDone() || !free, () -> {});
       case STOP -> session().map(session -> session::abort);
       case CLOSE ->
-          World.when(
+          SimulatedEnvironment.when(
               free && !filesAtTurnStart.isEmpty(),
               () -> rewind(action.pick(List.copyOf(filesAtTurnStart.keySet()))));
-      case PAUSE -> World.when(free && redoable.isPresent(), this::redo);
+      case PAUSE -> SimulatedEnvironment.when(free && redoable.isPresent(), this::redo);
       case MISBEHAVE -> Optional.of(() -> requireNonNull(store).failAfter(action.choice() % 3));
       default -> Optional.empty();
     };
@@ -170,15 +171,15 @@ final class RewindStage implements Stage {
 
   /** Only inside a turn that has a checkpoint, so that every edit is the agent's to take back. */
   private boolean mayEdit() {
-    return world.isAtRest()
+    return environment.isAtRest()
         && !turn.isDone()
-        && world
+        && environment
             .agent
             .running()
             .filter(
                 attempt ->
-                    attempt.wire().host.isAlive()
-                        && filesAtTurnStart.containsKey(attempt.wire().turn))
+                    attempt.channel().host.isAlive()
+                        && filesAtTurnStart.containsKey(attempt.channel().turn))
             .isPresent();
   }
 
@@ -219,10 +220,10 @@ final class RewindStage implements Stage {
 
   private void check(Rewind rewind, RewindResult result) {
     RewindResult.Outcome outcome = result.outcome();
-    world.log.add("rewind", outcome);
+    environment.log.add("rewind", outcome);
     if (outcome != RewindResult.Outcome.UNFINISHED) {
       boolean applied = outcome == RewindResult.Outcome.APPLIED;
-      world.log.require(
+      environment.log.require(
           applied == (moves > rewind.movesBefore()),
           Invariant.ALL_OR_NOTHING,
           () -> "the rewind was reported as " + outcome + ", and the journal differs");
@@ -234,7 +235,7 @@ final class RewindStage implements Stage {
   private void checkFiles(Rewind rewind) {
     boolean moved = moves > rewind.movesBefore();
     Map<String, String> expected = moved ? rewind.after() : rewind.before();
-    world.log.require(
+    environment.log.require(
         files.copy().equals(expected),
         Invariant.ALL_OR_NOTHING,
         () ->
@@ -256,7 +257,7 @@ final class RewindStage implements Stage {
               .list(files.root)
               .thenRun(
                   () -> {
-                    world.log.add(
+                    environment.log.add(
                         "settled", moves > rewind.movesBefore() ? "forwards" : "as it was");
                     checkFiles(rewind);
                     unchecked = Optional.empty();
@@ -271,22 +272,22 @@ final class RewindStage implements Stage {
 
   @Override
   public void shutDown() {
-    world.time.advance(Duration.ZERO);
-    world.shutDown(
+    environment.time.advance(Duration.ZERO);
+    environment.shutDown(
         () -> {
           requireNonNull(sessions).close();
           requireNonNull(checkpoints).close();
         });
     int locks = requireNonNull(store).locksHeld();
-    world.log.require(
+    environment.log.require(
         locks == 0, Invariant.NOTHING_LEFT, () -> "the host left " + locks + " locks");
   }
 
   @Override
   public void finish() {
     requireNonNull(store).failAfter(-1);
-    world.log.require(
-        world.runUntil(
+    environment.log.require(
+        environment.runUntil(
             () -> unchecked.isEmpty() && turn.isDone() && session().isPresent(),
             () -> {
               checkAtRest();
@@ -301,7 +302,7 @@ final class RewindStage implements Stage {
 
   @Override
   public void close() {
-    Scratch.remove(files.root);
-    Scratch.remove(announcements.root);
+    ScratchFolder.remove(files.root);
+    ScratchFolder.remove(announcements.root);
   }
 }

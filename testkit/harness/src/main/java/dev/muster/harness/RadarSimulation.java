@@ -12,10 +12,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /** A radar on three worktrees. One has a live session, and the host delivers the others' nudges. */
-final class RadarStage implements Stage {
+final class RadarSimulation implements Simulation {
   private static final String LIVE = "ann";
 
-  private final World world;
+  private final SimulatedEnvironment environment;
   private final RadarWorktrees worktrees = new RadarWorktrees();
   private final RadarCheck check;
   private Runnable close = () -> {};
@@ -23,10 +23,10 @@ final class RadarStage implements Stage {
   private CompletableFuture<Session> opening = new CompletableFuture<>();
   private boolean refusing;
 
-  RadarStage(World world) {
-    this.world = world;
-    this.check = new RadarCheck(world.log, worktrees);
-    world.disk.observe(check::stored);
+  RadarSimulation(SimulatedEnvironment environment) {
+    this.environment = environment;
+    this.check = new RadarCheck(environment.log, worktrees);
+    environment.disk.observe(check::stored);
   }
 
   @Override
@@ -44,24 +44,25 @@ final class RadarStage implements Stage {
 
   @Override
   public void open() {
-    Host host = world.host();
-    Sessions sessions = world.sessions();
+    SimulatedHost host = environment.host();
+    Sessions sessions = environment.sessions();
     Radar radar =
         Radar.builder("simulated", worktrees)
             .scheduler(host)
             .executor(host)
-            .sharedJournal(world.journal())
-            .ids(world::newId)
+            .sharedJournal(environment.journal())
+            .ids(environment::newId)
             .build();
     radar.watch("bob", RadarWorktrees.folder("bob"), this::deliver);
     radar.watch("cy", RadarWorktrees.folder("cy"), this::deliver);
     openSession =
         () -> {
-          world.turns.reopening();
+          environment.turns.reopening();
           opening =
               sessions.open(
-                  SessionOptions.builder(LIVE, world.agent.on(host), RadarWorktrees.folder(LIVE))
-                      .limits(Limits.SESSION)
+                  SessionOptions.builder(
+                          LIVE, environment.agent.on(host), RadarWorktrees.folder(LIVE))
+                      .limits(SimulatedLimits.SESSION)
                       .build());
           opening.thenAccept(radar::watch);
         };
@@ -74,10 +75,10 @@ final class RadarStage implements Stage {
   }
 
   private CompletionStage<?> deliver(Nudge nudge) {
-    world.log.add("nudge", nudge.id() + " for " + nudge.session());
+    environment.log.add("nudge", nudge.id() + " for " + nudge.session());
     check.offered(nudge, !refusing);
     if (refusing) {
-      world.log.fault("the host cannot deliver a nudge");
+      environment.log.fault("the host cannot deliver a nudge");
       throw new MusterException("the line is busy");
     }
     return CompletableFuture.allOf();
@@ -106,7 +107,7 @@ final class RadarStage implements Stage {
   }
 
   private Optional<Session> session() {
-    return World.opened(opening);
+    return SimulatedEnvironment.opened(opening);
   }
 
   private void prompt() {
@@ -119,8 +120,8 @@ final class RadarStage implements Stage {
 
   @Override
   public void shutDown() {
-    world.time.advance(Duration.ZERO);
-    world.shutDown(close);
+    environment.time.advance(Duration.ZERO);
+    environment.shutDown(close);
   }
 
   @Override
@@ -129,16 +130,19 @@ final class RadarStage implements Stage {
     refusing = false;
     Runnable answer =
         () -> {
-          world.agent.running().ifPresent(attempt -> world.agent.finish(attempt, "done"));
+          environment
+              .agent
+              .running()
+              .ifPresent(attempt -> environment.agent.finish(attempt, "done"));
           if (opening.isCompletedExceptionally()) {
             openSession.run();
           }
         };
     // A session whose journal has failed tries it again only for a prompt.
-    world.runUntil(() -> session().isPresent(), answer);
+    environment.runUntil(() -> session().isPresent(), answer);
     prompt();
-    world.log.require(
-        world.runUntil(() -> check.isSettled() && world.turns.haveAllEnded(), answer),
+    environment.log.require(
+        environment.runUntil(() -> check.isSettled() && environment.turns.haveAllEnded(), answer),
         Invariant.RECOVERS,
         () -> "with no more faults, " + worktrees.clashes() + " were not all stored and told");
     shutDown();

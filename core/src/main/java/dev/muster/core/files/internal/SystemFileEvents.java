@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a tree to the system's watcher where that can be trusted. */
-public final class SystemEvents implements FileEvents {
+public final class SystemFileEvents implements FileEvents {
   /** These can change without the local kernel knowing. */
   private static final Pattern REMOTE =
       Pattern.compile(

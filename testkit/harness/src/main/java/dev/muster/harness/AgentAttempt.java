@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The agent's side of one prompt: it makes up the events that a schedule calls for. */
-final class Attempt {
+final class AgentAttempt {
   private final List<String> openCalls = new ArrayList<>();
   private final Map<String, AgentEvent> unanswered = new LinkedHashMap<>();
   private final List<AgentEvent> unsent = new ArrayList<>();
@@ -27,13 +27,13 @@ final class Attempt {
   /**
    * @param number sets this attempt's words and ids apart from every other's
    */
-  Attempt(EventChannel channel, int number) {
+  AgentAttempt(EventChannel channel, int number) {
     this.channel = channel;
     this.label = "a" + number + "-";
     this.reportsAsItEnds = number % 3 == 0;
   }
 
-  EventChannel wire() {
+  EventChannel channel() {
     return channel;
   }
 
@@ -103,7 +103,7 @@ final class Attempt {
 
   private List<AgentEvent> loop() {
     List<AgentEvent> events = new ArrayList<>();
-    for (int round = 0; round < Limits.LOOP_ROUNDS; round++) {
+    for (int round = 0; round < SimulatedLimits.LOOP_ROUNDS; round++) {
       String id = fresh();
       events.add(new AgentEvent.ToolStarted(ToolCall.of(id, ToolKind.READ, "poll")));
       events.add(new AgentEvent.ToolEnded(id, true, "nothing new"));

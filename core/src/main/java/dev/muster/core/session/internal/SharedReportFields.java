@@ -21,10 +21,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The parts that every report has. */
-public final class ReportParts {
+public final class SharedReportFields {
   private static final int DETAIL_LIMIT = 4000;
 
-  private ReportParts() {}
+  private SharedReportFields() {}
 
   public static Map<String, String> versions() {
     Map<String, String> versions = new LinkedHashMap<>();
@@ -40,7 +40,7 @@ public final class ReportParts {
   }
 
   private static String ownVersion() {
-    try (InputStream in = ReportParts.class.getResourceAsStream("version.txt")) {
+    try (InputStream in = SharedReportFields.class.getResourceAsStream("version.txt")) {
       return in == null ? "unknown" : new String(in.readAllBytes(), UTF_8).strip();
     } catch (IOException e) {
       return "unknown";

@@ -7,7 +7,7 @@ import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 
 /** The one line of execution that every host of a trial shares, and the true time on it. */
-final class Time {
+final class SimulatedTime {
   private final VirtualScheduler scheduler = new VirtualScheduler();
   private long wallAtZero = scheduler.now().toEpochMilli();
   private int due;

@@ -4,7 +4,7 @@ import dev.muster.core.session.domain.SessionLimits;
 import java.time.Duration;
 
 /** The simulated sessions' limits: all different, and short enough for a schedule to reach. */
-final class Limits {
+final class SimulatedLimits {
   static final Duration AFTER_RESTART = Duration.ofSeconds(10);
   static final Duration IDLE = Duration.ofSeconds(20);
   static final Duration PATIENT = Duration.ofSeconds(40);
@@ -29,5 +29,5 @@ final class Limits {
           .compactAfter(600)
           .build();
 
-  private Limits() {}
+  private SimulatedLimits() {}
 }
