@@ -104,7 +104,7 @@ public final class RunOptions {
     review
         .apply(usualReview)
         .filter(panel -> !team.onlyReviews())
-        .ifPresent(panel -> spec.gate(ReviewGate.CHECK));
+        .ifPresent(panel -> spec.gate(RunSpec.Check.REVIEW));
     return spec.build();
   }
 
@@ -175,7 +175,7 @@ public final class RunOptions {
                           new IllegalArgumentException(
                               "the run has the gate '"
                                   + check.label()
-                                  + (check.equals(ReviewGate.CHECK)
+                                  + (check.equals(RunSpec.Check.REVIEW)
                                       ? "'; name its reviewers again"
                                       : "'; give it in the options")));
       unused.remove(gate);

@@ -10,7 +10,8 @@ record CheckResultValue(
     String summary,
     String output,
     @Added Optional<Usage> usage,
-    @Added Optional<String> notice)
+    @Added Optional<String> notice,
+    @Added Optional<Trouble> trouble)
     implements CheckResult {
   static final int OUTPUT_LIMIT = 8000;
 

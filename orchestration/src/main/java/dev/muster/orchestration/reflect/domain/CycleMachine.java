@@ -2,18 +2,19 @@ package dev.muster.orchestration.reflect.domain;
 
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.orchestration.gate.domain.Evidence;
+import dev.muster.orchestration.reflect.internal.domain.CheckRound;
 import dev.muster.orchestration.reflect.internal.domain.CycleState;
 import dev.muster.orchestration.reflect.internal.domain.Iteration;
 import dev.muster.orchestration.reflect.internal.domain.MemberWorktrees;
 import dev.muster.orchestration.reflect.internal.domain.Objections;
+import dev.muster.orchestration.reflect.internal.domain.TeamAnswer;
 import dev.muster.orchestration.reflect.internal.domain.TeamReviewers;
 import dev.muster.orchestration.reflect.internal.domain.TurnPrompts;
 import dev.muster.orchestration.reflect.internal.domain.TurnReader;
-import dev.muster.orchestration.reply.internal.domain.PlanReader;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.run.domain.RunEvent;
-import dev.muster.orchestration.run.domain.RunEvent.GateEnded;
 import dev.muster.orchestration.run.domain.RunEvent.IterationEnded;
 import dev.muster.orchestration.run.domain.RunEvent.IterationStarted;
 import dev.muster.orchestration.run.domain.RunEvent.IterationVerdict;
@@ -25,17 +26,17 @@ import dev.muster.review.finding.domain.ReviewReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
- * Every decision of the cycle. {@link #next} goes through an iteration's stages in order, and the
- * first that has something left to do gives the move. It keeps no note of a current stage: what is
- * left follows from the {@link CycleState}, so a run can go on from any of its events.
+ * Who does what next. {@link #next} goes through an iteration's stages in order, and the first that
+ * has something left to do gives the move. It keeps no note of a current stage: what is left
+ * follows from the {@link CycleState}, so a run can go on from any of its events. {@link
+ * CycleEndings} says how an iteration, and the run, come to an end.
  */
 record CycleMachine(CycleState state) implements ReflectCycle {
   private static final int PLAN_REMINDERS = 2;
   private static final int RESOLVING_TURNS = 2;
-  private static final int FAILURES_IN_A_ROW = 3;
-  private static final int STALLS_IN_A_ROW = 2;
 
   /** Git refuses a member's work once for each of its turns at most; this bounds other projects. */
   private static final int MERGE_REFUSALS = 8;
@@ -46,26 +47,42 @@ record CycleMachine(CycleState state) implements ReflectCycle {
       return prepare();
     }
     if (current().end().isPresent()) {
-      IterationEnded end = current().end().get();
-      return state.isReflecting() ? repeatOrEnd(end) : endAfterOnePass(end);
+      return new CycleEndings(state).after(current().end().get());
     }
     TeamReviewers reviewers = new TeamReviewers(state);
-    return repeatUnfinishedTurns(diff)
+    return askUser()
+        .or(() -> repeatUnfinishedTurns(diff))
         .or(this::merge)
         .or(() -> reviewers.reportIfNothingToShow().map(this::endEmptyReview))
         .or(this::plan)
         .or(() -> work(reviewers, diff))
+        .or(this::check)
+        .or(() -> approve(diff))
         .orElseGet(() -> state.isReflecting() ? judge() : sumUp());
   }
 
   /** Before any work the gates are run, and a team of reviewers is given its change. */
   private Move prepare() {
-    if (current().checks().size() < spec().gates().size()) {
-      return nextCheck();
+    return state
+        .checks()
+        .next()
+        .orElseGet(
+            () ->
+                team().onlyReviews() && state.change().isEmpty()
+                    ? new Move.NeedChange(TeamReviewers.CHANGE_LIMIT)
+                    : new Move.RecordEvent(new IterationStarted(1)));
+  }
+
+  /** A member that asks has its turn again once the user has answered. */
+  private Optional<Move> askUser() {
+    List<MemberTurn> asking = state.pending().asking();
+    if (asking.isEmpty() || !inFlight().isEmpty()) {
+      return Optional.empty();
     }
-    return team().onlyReviews() && state.change().isEmpty()
-        ? new Move.NeedChange(TeamReviewers.CHANGE_LIMIT)
-        : new Move.RecordEvent(new IterationStarted(1));
+    if (state.requiresProof() && state.standingChecks().isEmpty()) {
+      return Optional.of(state.checks().inspect());
+    }
+    return Optional.of(CycleEndings.withQuestions(asking));
   }
 
   /** Turns that run at once have one purpose. */
@@ -139,8 +156,12 @@ record CycleMachine(CycleState state) implements ReflectCycle {
   }
 
   private Optional<Move> plan() {
-    if (!state.hasPlanner() || current().plan().isPresent() || orchestratorAnswered()) {
+    if (!state.hasPlanner() || current().plan().isPresent() || state.orchestratorAnswered()) {
       return Optional.empty();
+    }
+    Optional<Plan> kept = planToKeep();
+    if (kept.isPresent()) {
+      return Optional.of(new Move.RecordEvent(new RunEvent.PlanKept(kept.get())));
     }
     String planner = team().orchestrator().name();
     List<MemberTurn> attempts = current().turns(Purpose.PLAN);
@@ -171,16 +192,19 @@ record CycleMachine(CycleState state) implements ReflectCycle {
         : failIteration(turn);
   }
 
-  /** Whether the orchestrator's reply is the answer itself, and no attempt at a plan. */
-  private boolean orchestratorAnswered() {
-    List<Plan> plans = current().plans();
-    if (!state.orchestratorMayAnswer() || plans.isEmpty()) {
-      return false;
-    }
-    MemberTurn turn = current().turns(Purpose.PLAN).get(plans.size() - 1);
-    return plans.get(plans.size() - 1).problems().equals(List.of(PlanReader.NO_ATTEMPT))
-        && TurnReader.completed(turn)
-        && !turn.text().isBlank();
+  /** The orchestrator is spared while the workers make progress, and the user says nothing new. */
+  private Optional<Plan> planToKeep() {
+    return state
+        .previous()
+        .filter(
+            last ->
+                last.end()
+                    .filter(end -> end.verdict() == IterationVerdict.SENT_BACK && !end.stalled())
+                    .isPresent())
+        .filter(last -> !last.hasMessageForTeam() && !current().hasMessageForTeam())
+        .flatMap(Iteration::plan)
+        .filter(
+            plan -> plan.assignments().stream().anyMatch(task -> !state.isApprover(task.worker())));
   }
 
   /** It ends with the merging of any reviewers' findings. */
@@ -190,63 +214,158 @@ record CycleMachine(CycleState state) implements ReflectCycle {
     }
     List<String> reviewing = reviewers.unfinished();
     if (!reviewing.isEmpty()) {
-      return Optional.of(
-          ask(spec().isParallel() ? reviewing : reviewing.subList(0, 1), Purpose.REVIEW, diff));
+      return Optional.of(ask(atOnce(reviewing), Purpose.REVIEW, diff));
     }
-    List<String> due =
-        state.workers().stream()
-            .filter(worker -> current().turns(worker, Purpose.WORK).isEmpty())
-            .filter(worker -> !state.hasPlanner() || current().task(worker).isPresent())
-            .limit(spec().isParallel() ? Long.MAX_VALUE : 1)
-            .toList();
-    if (due.isEmpty()) {
-      return reviewers.report().map(this::recordFindings);
+    List<String> due = state.workers().stream().filter(this::isDue).toList();
+    List<String> now = atOnce(Immutable.without(due, state::isFinalApprover));
+    if (now.isEmpty()) {
+      boolean reviewerIsDue =
+          due.stream().anyMatch(name -> team().member(name).orElseThrow().isReviewer());
+      return reviewerIsDue ? Optional.empty() : reviewers.report().map(this::recordFindings);
     }
     // An approver waits until the others' work is merged, since it judges that.
-    List<String> others = Immutable.without(due, state::isApprover);
-    return Optional.of(ask(others.isEmpty() ? due : others, Purpose.WORK, diff));
+    List<String> others = Immutable.without(now, state::isApprover);
+    return Optional.of(ask(others.isEmpty() ? now : others, Purpose.WORK, diff));
+  }
+
+  private boolean isDue(String worker) {
+    return current().turns(worker, Purpose.WORK).isEmpty()
+        && (!state.hasPlanner() || current().task(worker).isPresent());
+  }
+
+  private List<String> atOnce(List<String> members) {
+    return members.stream().limit(spec().isParallel() ? Long.MAX_VALUE : 1).toList();
   }
 
   private Move recordFindings(ReviewReport report) {
     return new Move.RecordEvent(new RunEvent.FindingsMerged(iteration(), report));
   }
 
-  /** In reflect mode: the judge speaks, and the gates are run only if it finds the goal met. */
+  /** The work is checked before anybody is asked what they think of it. */
+  private Optional<Move> check() {
+    if (!state.requiresProof() || workHasFailed()) {
+      return Optional.empty();
+    }
+    // Those with no turn to come read their messages first, since they may change the code.
+    Optional<String> reader =
+        state.messages().readersDue(team()).stream()
+            .filter(member -> state.workers().contains(member) && !isDue(member))
+            .findFirst();
+    CheckRound checks = state.checks();
+    return reader
+        .map(member -> ask(member, Purpose.MESSAGE))
+        .or(checks::next)
+        .or(this::mend)
+        .or(
+            () ->
+                checks.awaitsUser() && !hasChanceToUndo()
+                    ? Optional.of(CycleEndings.withEdits(checks))
+                    : Optional.empty());
+  }
+
+  /**
+   * Whether so little came of the workers' turns that neither checks nor an approver can matter.
+   */
+  private boolean workHasFailed() {
+    List<MemberTurn> work =
+        Immutable.without(current().lastWorkTurns(), turn -> state.isFinalApprover(turn.member()));
+    List<MemberTurn> failed =
+        Immutable.without(
+            work, turn -> TurnReader.completed(turn) || current().wasStopped(turn.member()));
+    if (state.isReflecting() && state.finalApprover().isEmpty()) {
+      return false;
+    }
+    return !failed.isEmpty() && (failed.size() == work.size() || !state.hasPlanner());
+  }
+
+  /** A team is told once of edits that only the user can allow. */
+  private boolean hasChanceToUndo() {
+    return state.isReflecting() && !state.wasToldOfEdits() && iteration() < state.iterationLimit();
+  }
+
+  /** With no further iteration, whoever last changed the code gets a turn for a failed check. */
+  private Optional<Move> mend() {
+    if (state.isReflecting()
+        || current().turns(Purpose.MEND).size() > state.instructions()
+        || Objections.failedChecks(state.checks()).isEmpty()) {
+      return Optional.empty();
+    }
+    List<String> able =
+        current().turns(state.orchestratorAnswered() ? Purpose.PLAN : Purpose.WORK).stream()
+            .filter(
+                turn ->
+                    TurnReader.completed(turn)
+                        && spec().keepsEdits(team().member(turn.member()).orElseThrow()))
+            .map(MemberTurn::member)
+            .filter(member -> !team().member(member).orElseThrow().isReviewer())
+            .toList();
+    List<String> authors = able.stream().filter(current()::changedFiles).toList();
+    return (authors.isEmpty() ? able : authors)
+        .stream().reduce((earlier, later) -> later).map(member -> ask(member, Purpose.MEND));
+  }
+
+  /** The approver sees only work that has passed its checks. It is asked again over any doubt. */
+  private Optional<Move> approve(Optional<String> diff) {
+    if (!state.requiresProof()
+        || team().approver().isEmpty()
+        || workHasFailed()
+        || !Objections.failedChecks(state.checks()).isEmpty()) {
+      return Optional.empty();
+    }
+    String approver = team().approver().get();
+    boolean mended =
+        state.approvalIsOutdated()
+            && current().turns(approver, Purpose.WORK).size()
+                <= current().turns(Purpose.MEND).size();
+    if (isDue(approver) || (mended && !current().turns(approver, Purpose.WORK).isEmpty())) {
+      return Optional.of(ask(List.of(approver), Purpose.WORK, diff));
+    }
+    return askAgain(approver, Purpose.WORK);
+  }
+
+  private Optional<Move> askAgain(String member, Purpose purpose) {
+    return current()
+        .verdictTurn(member, purpose)
+        .filter(turn -> turn.purpose() == purpose && TurnReader.leavesDoubt(turn))
+        .map(turn -> ask(member, Purpose.VERDICT));
+  }
+
+  /** In reflect mode. In a team with an approver, the judge speaks only if its yes would do. */
   private Move judge() {
+    CycleEndings endings = new CycleEndings(state);
+    String judge = state.judge().name();
     if (current().judgeTurn().isEmpty()) {
-      return askAfterMessages(state.judge().name(), Purpose.JUDGE);
+      return endings
+          .withoutJudge(workHasFailed())
+          .orElseGet(() -> askAfterMessages(judge, Purpose.JUDGE));
     }
     MemberTurn turn = current().judgeTurn().get();
     if (!TurnReader.completed(turn)) {
       return failIteration(turn);
     }
+    List<String> objections = Objections.againstJudgement(state);
     if (current().judged().isEmpty()) {
-      return new Move.RecordEvent(TurnReader.judgement(turn.text(), team()));
+      MemberTurn last = current().verdictTurn(judge, Purpose.JUDGE).orElse(turn);
+      return askAgain(judge, Purpose.JUDGE)
+          .filter(
+              any -> state.requiresProof() && team().evaluator().isEmpty() && objections.isEmpty())
+          .orElseGet(() -> new Move.RecordEvent(TurnReader.judgement(last, state)));
     }
-    boolean saidComplete = current().judged().get().complete();
-    if (saidComplete && isCheckDue()) {
-      return nextCheck();
-    }
-    List<String> reasons = saidComplete ? Objections.toJudgement(state) : List.of();
-    if (saidComplete && reasons.isEmpty()) {
-      return endIteration(IterationVerdict.COMPLETE, reasons, false);
-    }
-    // A team that has just been told something new has not run out of things to try.
-    boolean stalled =
-        state.stalls().isStalled(turn.text()) && state.messages().readersDue(team()).isEmpty();
-    if (current().turns(Purpose.WORK).stream()
-        .noneMatch(work -> TurnReader.completed(work) || current().wasStopped(work.member()))) {
-      return endIteration(
-          IterationVerdict.FAILED, Objections.withFailedWork(reasons, current()), stalled);
-    }
-    return endIteration(
-        saidComplete ? IterationVerdict.OVERRIDDEN : IterationVerdict.NEEDS_WORK, reasons, stalled);
+    return lastChecks(objections)
+        .filter(any -> current().judged().get().complete())
+        .orElseGet(() -> endings.afterJudge(turn));
   }
 
-  /** In the modes with one iteration and no judge: any summary, then the gates. */
+  private Optional<Move> lastChecks(List<String> objections) {
+    return state.requiresProof()
+        ? state.checks().review().filter(any -> objections.isEmpty())
+        : state.checks().next();
+  }
+
+  /** In the modes with one iteration and no judge: any summary, then the last gates. */
   private Move sumUp() {
     if (team().mode() == Team.Mode.ORCHESTRATOR
-        && !orchestratorAnswered()
+        && !state.orchestratorAnswered()
         && current().turns(Purpose.SUMMARY).isEmpty()) {
       return askAfterMessages(team().orchestrator().name(), Purpose.SUMMARY);
     }
@@ -254,90 +373,24 @@ record CycleMachine(CycleState state) implements ReflectCycle {
     if (!readers.isEmpty()) {
       return ask(readers.get(0), Purpose.MESSAGE);
     }
-    List<String> reasons = new ArrayList<>(Objections.toOnePass(state));
-    if (reasons.isEmpty() && isCheckDue()) {
-      return nextCheck();
-    }
-    reasons.addAll(Objections.failedChecks(current()));
-    return endIteration(
-        reasons.isEmpty() ? IterationVerdict.COMPLETE : IterationVerdict.FAILED, reasons, false);
-  }
-
-  /** If a check changed the code, passing the earlier ones proved nothing, so all are run again. */
-  private boolean isCheckDue() {
-    int gates = spec().gates().size();
-    List<GateEnded> checks = current().checks();
-    boolean again =
-        current().changedByCheck()
-            && checks.stream().limit(gates).allMatch(check -> check.result().passed());
-    return checks.size() < (again ? 2 * gates : gates);
-  }
-
-  private Move nextCheck() {
-    return new Move.Check(current().checks().size() % spec().gates().size());
+    List<String> ofWork = Objections.againstOnePass(state);
+    List<String> reasons =
+        Stream.concat(ofWork.stream(), Objections.failedChecks(state.checks()).stream()).toList();
+    return lastChecks(reasons)
+        .filter(any -> ofWork.isEmpty())
+        .orElseGet(
+            () ->
+                endIteration(
+                    reasons.isEmpty() ? IterationVerdict.COMPLETE : IterationVerdict.FAILED,
+                    reasons));
   }
 
   private Move failIteration(MemberTurn turn) {
-    return endIteration(IterationVerdict.FAILED, List.of(TurnReader.describe(turn)), false);
+    return endIteration(IterationVerdict.FAILED, List.of(TurnReader.describe(turn)));
   }
 
-  private Move endIteration(IterationVerdict verdict, List<String> reasons, boolean stalled) {
-    return new Move.RecordEvent(new IterationEnded(iteration(), verdict, reasons, stalled));
-  }
-
-  private Move repeatOrEnd(IterationEnded end) {
-    if (end.verdict() == IterationVerdict.COMPLETE) {
-      return new Move.End(
-          RunOutcome.COMPLETED,
-          state.judge().name()
-              + " judged the goal met"
-              + team().approver().map(approver -> ", " + approver + " approved").orElse("")
-              + (spec().gates().isEmpty() ? ", and no check was set" : ", and every check passed"));
-    }
-    String last =
-        end.reasons().isEmpty() ? "" : "; in the last, " + String.join("; ", end.reasons());
-    long failures = state.inARow(ended -> ended.verdict() == IterationVerdict.FAILED);
-    if (failures >= FAILURES_IN_A_ROW) {
-      return new Move.End(RunOutcome.FAILED, failures + " iterations in a row failed" + last);
-    }
-    long stalls = state.inARow(IterationEnded::stalled);
-    if (stalls >= STALLS_IN_A_ROW) {
-      return new Move.End(
-          RunOutcome.STALLED,
-          stalls + " iterations in a row brought no new judgement and no new code" + last);
-    }
-    if (iteration() >= spec().maxIterations()) {
-      String limit = count(spec().maxIterations(), "iteration");
-      return new Move.End(
-          RunOutcome.MAX_ITERATIONS, "the goal was not met within the limit of " + limit + last);
-    }
-    return new Move.RecordEvent(new IterationStarted(iteration() + 1));
-  }
-
-  private Move endAfterOnePass(IterationEnded end) {
-    if (end.verdict() != IterationVerdict.COMPLETE) {
-      return new Move.End(RunOutcome.FAILED, String.join("; ", end.reasons()));
-    }
-    List<MemberTurn> work = current().lastWorkTurns();
-    long done = work.stream().filter(TurnReader::completed).count();
-    String lead = team().orchestrator().name();
-    String summary =
-        current().turns(Purpose.SUMMARY).isEmpty() ? "" : ", and " + lead + " summed up";
-    return new Move.End(
-        RunOutcome.COMPLETED,
-        (work.isEmpty()
-                ? lead + " answered by itself"
-                : done + " of " + count(work.size(), "worker") + " finished" + summary)
-            + (spec().gates().isEmpty() ? "" : "; every check passed")
-            + current()
-                .review()
-                .map(review -> review.verdict().label() + ": " + review.reason())
-                .map(verdict -> "; the review's verdict is " + verdict)
-                .orElse(""));
-  }
-
-  private static String count(int number, String noun) {
-    return number + " " + noun + (number == 1 ? "" : "s");
+  private Move endIteration(IterationVerdict verdict, List<String> reasons) {
+    return new Move.RecordEvent(new IterationEnded(iteration(), verdict, reasons, false));
   }
 
   /** The others read their messages first, since this member's turn is the iteration's last. */
@@ -368,7 +421,7 @@ record CycleMachine(CycleState state) implements ReflectCycle {
 
   private Move prompt(List<String> members, Purpose purpose, Optional<String> diff) {
     if (purpose == Purpose.WORK && diff.isEmpty() && members.stream().anyMatch(state::isApprover)) {
-      return new Move.NeedDiff(TurnPrompts.DIFF_LIMIT);
+      return new Move.NeedDiff(TurnPrompts.DIFF_LIMIT, state.lastReviewed());
     }
     TurnPrompts prompts = new TurnPrompts(state);
     return new Move.Ask(
@@ -413,6 +466,21 @@ record CycleMachine(CycleState state) implements ReflectCycle {
   @Override
   public Optional<ReviewReport> review() {
     return current().review().or(() -> state.lastPlanned().flatMap(Iteration::review));
+  }
+
+  @Override
+  public boolean requiresProof() {
+    return state.requiresProof();
+  }
+
+  @Override
+  public Evidence evidence() {
+    return state.standingChecks().map(CheckRound::evidence).orElseGet(Evidence::none);
+  }
+
+  @Override
+  public Optional<String> answer() {
+    return TeamAnswer.of(state);
   }
 
   private Iteration current() {

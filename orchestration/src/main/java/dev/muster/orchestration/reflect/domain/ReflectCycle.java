@@ -1,5 +1,6 @@
 package dev.muster.orchestration.reflect.domain;
 
+import dev.muster.orchestration.gate.domain.Evidence;
 import dev.muster.orchestration.reflect.internal.domain.CycleState;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
@@ -7,8 +8,10 @@ import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
+import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.review.finding.domain.ReviewReport;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -46,6 +49,15 @@ public sealed interface ReflectCycle permits CycleMachine {
   /** What the team's reviewers found, in this iteration or else the one before. */
   Optional<ReviewReport> review();
 
+  /** As {@link RunSpec#requiresProof}, or since {@link RunEvent.ProofRequired}. */
+  boolean requiresProof();
+
+  /** What was seen of the work as it stands. */
+  Evidence evidence();
+
+  /** The team's last word, if it has said any. */
+  Optional<String> answer();
+
   /**
    * What to do once no task is under way and the work is saved.
    *
@@ -53,7 +65,7 @@ public sealed interface ReflectCycle permits CycleMachine {
    */
   Move next(Optional<String> diff);
 
-  /** The cycle's next step. More kinds may be added. */
+  /** The cycle's next move. More kinds may be added. */
   sealed interface Move {
     /** Record this. */
     record RecordEvent(RunEvent event) implements Move {}
@@ -68,14 +80,26 @@ public sealed interface ReflectCycle permits CycleMachine {
       }
     }
 
-    /** Ask again, with the diff, cut to about this many characters. */
-    record NeedDiff(int limit) implements Move {}
+    /**
+     * Ask again, with the diff since a save or else the start, cut to about this many characters.
+     */
+    record NeedDiff(int limit, Optional<Snapshot> since) implements Move {}
+
+    /** Look at the saved work. The map has the commit of each file whose edits are allowed. */
+    record Inspect(Map<String, String> allowed) implements Move {}
 
     /** Read the change that the team is to review, up to this many characters. */
     record NeedChange(int limit) implements Move {}
 
-    /** Run the gate at this index. */
+    /** Run the gate at this index, in the workspace. */
     record Check(int gate) implements Move {}
+
+    /** Run it on a clean checkout, with these files as they were at the start or as allowed. */
+    record CheckClean(int gate, List<String> restored, Map<String, String> allowed)
+        implements Move {}
+
+    /** End the run until its user answers. */
+    record Block(String reason, String question) implements Move {}
 
     /** Ask the radar. */
     record AskRadar() implements Move {}

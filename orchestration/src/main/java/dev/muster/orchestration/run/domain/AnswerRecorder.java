@@ -25,13 +25,25 @@ final class AnswerRecorder {
       setupEnded(run, setup, e.result());
     } else if (task instanceof RunEffect.CheckGate check && answer instanceof RunInput.Checked e) {
       String gate = run.facts().spec().gates().get(check.gate()).label();
-      run.record(new RunEvent.GateEnded(check.iteration(), gate, e.result(), e.cause()));
-      e.result().notice().ifPresent(notice -> run.notice("the check '" + gate + "' " + notice));
+      run.record(
+          new RunEvent.GateEnded(
+              check.iteration(),
+              gate,
+              e.result(),
+              e.cause(),
+              check.clean().map(clean -> new RunEvent.CleanRun(check.gate(), clean.restored()))));
+      e.result()
+          .notice()
+          .filter(any -> check.clean().isEmpty())
+          .ifPresent(notice -> run.notice("the check '" + gate + "' " + notice));
       Budgets.checked(run, e.result());
     } else if (task instanceof RunEffect.TakeTurn turn && answer instanceof RunInput.TurnTaken e) {
       turnEnded(run, turn.member(), Optional.of(e.session()), e.result());
     } else if (task instanceof RunEffect.SaveWork save && answer instanceof RunInput.Saved e) {
       saved(run, save, e);
+    } else if (task instanceof RunEffect.InspectWork look
+        && answer instanceof RunInput.Inspected e) {
+      run.record(new RunEvent.WorkInspected(look.snapshot(), e.inspection()));
     } else if (task instanceof RunEffect.ReadChange && answer instanceof RunInput.ChangeRead e) {
       run.record(new RunEvent.ChangeFound(e.patch()));
     } else if (task instanceof RunEffect.AskRadar && answer instanceof RunInput.RadarRead e) {
@@ -54,7 +66,7 @@ final class AnswerRecorder {
     } else if (answer instanceof RunInput.TaskFailed e) {
       failed(run, task, e.reason());
     } else {
-      failed(run, task, "the driver answered with " + answer.getClass().getSimpleName());
+      failed(run, task, "the run's effects answered with " + answer.getClass().getSimpleName());
     }
   }
 
@@ -129,7 +141,9 @@ final class AnswerRecorder {
     if (task instanceof RunEffect.Restore) {
       return "the rewind could not be finished, and must be repeated before the run can go on";
     }
-    return task instanceof RunEffect.ReadDiff || task instanceof RunEffect.ReadChange
+    return task instanceof RunEffect.ReadDiff
+            || task instanceof RunEffect.InspectWork
+            || task instanceof RunEffect.ReadChange
         ? "the diff could not be read"
         : "a command could not be run";
   }
@@ -221,7 +235,9 @@ final class AnswerRecorder {
         && save.owner().isEmpty()
         && run.facts().cycle().iteration() > 0) {
       run.notice(
-          "a check changed files after the work was judged; the change has a commit of its own, which no member reviewed");
+          run.facts().cycle().requiresProof()
+              ? "a check changed files; the change has a commit of its own"
+              : "a check changed files after the work was judged; the change has a commit of its own, which no member reviewed");
     } else if (changed) {
       save.member()
           .flatMap(run.facts().spec().team()::member)
@@ -240,7 +256,7 @@ final class AnswerRecorder {
         .map(MergeAttempt::member)
         .toList()
         .equals(task.offers().stream().map(MergeOffer::member).toList())) {
-      failed(run, task, "the driver did not answer for each member in order");
+      failed(run, task, "the run's effects did not answer for each member in order");
       return;
     }
     for (MergeAttempt attempt : answer.landings()) {

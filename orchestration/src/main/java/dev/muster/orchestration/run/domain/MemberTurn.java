@@ -51,6 +51,10 @@ public sealed interface MemberTurn permits MemberTurnValue {
     /** To read a message, for a member that had no other turn coming. */
     MESSAGE,
     /** For a reviewer to go on: with the next part of a change, or by restating its answer. */
-    REVIEW
+    REVIEW,
+    /** For the marker alone, after a verdict that left doubt. */
+    VERDICT,
+    /** To mend a failed check, in a mode with one iteration. */
+    MEND
   }
 }

@@ -28,10 +28,20 @@ public sealed interface RunEffect {
    * @param places none if they were never ready; whatever exists of them is then removed
    * @param members those that have had a turn, or have one in flight
    * @param rewind what is to follow, if the run is being taken over for that
+   * @param answer likewise, for a blocked run
    */
   record TakeOver(
-      long step, List<Place> places, List<String> members, Optional<RunInput.Rewind> rewind)
+      long step,
+      List<Place> places,
+      List<String> members,
+      Optional<RunInput.Rewind> rewind,
+      @Added Optional<RunInput.UserAnswer> answer)
       implements Task {
+    public TakeOver(
+        long step, List<Place> places, List<String> members, Optional<RunInput.Rewind> rewind) {
+      this(step, places, members, rewind, Optional.empty());
+    }
+
     /** A workspace, and its last save. The owner is empty for the run's own. */
     public record Place(Optional<String> owner, Site site, Snapshot latest) {}
   }
@@ -44,9 +54,37 @@ public sealed interface RunEffect {
    *
    * @param changed whether the workspace differs from how it began
    * @param budget the tokens and cost that the run has left
+   * @param clean present if it is to run on a clean checkout, and not in the workspace
    */
-  record CheckGate(long step, int gate, int iteration, boolean changed, Budget budget)
-      implements Task {}
+  record CheckGate(
+      long step,
+      int gate,
+      int iteration,
+      boolean changed,
+      Budget budget,
+      @Added Optional<CleanCheckout> clean)
+      implements Task {
+    public CheckGate(long step, int gate, int iteration, boolean changed, Budget budget) {
+      this(step, gate, iteration, changed, budget, Optional.empty());
+    }
+
+    /**
+     * A checkout of a save, with only the run's copied files and what its setup commands make.
+     *
+     * @param restored the files to put back, after the setup, as they were at the start or as
+     *     allowed
+     * @param allowed as in {@link InspectWork}
+     */
+    public record CleanCheckout(
+        Snapshot snapshot, List<String> restored, Map<String, String> allowed) {}
+  }
+
+  /**
+   * Look at a save of the run's workspace.
+   *
+   * @param allowed for each file whose edits the user has allowed, the commit that holds them
+   */
+  record InspectWork(long step, Snapshot snapshot, Map<String, String> allowed) implements Task {}
 
   /**
    * Send a member a prompt. If its session has had this turn already, answer with that one's
@@ -135,8 +173,16 @@ public sealed interface RunEffect {
       List<MemberTurn> lastTurns)
       implements Task {}
 
-  /** Read the diff from the start to the latest save, cut to about this many characters. */
-  record ReadDiff(long step, int limit) implements Task {}
+  /**
+   * Read the diff up to the latest save, cut to about this many characters.
+   *
+   * @param since empty for the start
+   */
+  record ReadDiff(long step, int limit, @Added Optional<Snapshot> since) implements Task {
+    public ReadDiff(long step, int limit) {
+      this(step, limit, Optional.empty());
+    }
+  }
 
   /** Read the change that a team of reviewers is to review, up to this many characters. */
   record ReadChange(long step, int limit) implements Task {}

@@ -4,7 +4,9 @@ import dev.muster.core.machine.internal.Added;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.orchestration.gate.domain.Evidence;
 import dev.muster.orchestration.reflect.domain.Plan;
+import dev.muster.orchestration.workspace.domain.Inspection;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.orchestration.workspace.domain.Patch;
 import dev.muster.orchestration.workspace.domain.ProjectId;
@@ -14,10 +16,12 @@ import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.review.finding.domain.ReviewReport;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.TreeMap;
 
 /**
  * A fact about a run. The journal stores these, and listeners get each one once it is durable. More
@@ -56,17 +60,47 @@ public sealed interface RunEvent {
   record SetupEnded(String command, Optional<String> owner, CheckResult result)
       implements RunEvent {}
 
-  /** A gate began its check; in iteration 0, the one before any work. */
-  record GateStarted(int iteration, String gate) implements RunEvent {}
+  /**
+   * A gate began its check; in iteration 0, the one before any work.
+   *
+   * @param clean present if it runs on a clean checkout, and not in the workspace
+   */
+  record GateStarted(int iteration, String gate, @Added Optional<CleanRun> clean)
+      implements RunEvent {
+    public GateStarted(int iteration, String gate) {
+      this(iteration, gate, Optional.empty());
+    }
+  }
+
+  /**
+   * A run of a gate on a clean checkout of the branch's commit.
+   *
+   * @param gate its index among the spec's gates
+   * @param restored the files that were first put back as they were at the start
+   */
+  record CleanRun(int gate, List<String> restored) {
+    public CleanRun {
+      restored = List.copyOf(restored);
+    }
+  }
 
   /**
    * A gate finished its check.
    *
    * @param cause what alone kept it from passing, if that is known
+   * @param clean present if it ran on a clean checkout, and not in the workspace
    */
   record GateEnded(
-      int iteration, String gate, CheckResult result, @Added Optional<FailureCause> cause)
+      int iteration,
+      String gate,
+      CheckResult result,
+      @Added Optional<FailureCause> cause,
+      @Added Optional<CleanRun> clean)
       implements RunEvent {
+    public GateEnded(int iteration, String gate, CheckResult result, Optional<FailureCause> cause) {
+      this(iteration, gate, result, cause, Optional.empty());
+    }
+
     public GateEnded(int iteration, String gate, CheckResult result) {
       this(iteration, gate, result, Optional.empty());
     }
@@ -76,6 +110,28 @@ public sealed interface RunEvent {
       return cause
           .filter(FailureCause.UsageLimit.class::isInstance)
           .map(FailureCause.UsageLimit.class::cast);
+    }
+  }
+
+  /** The saved work was looked at. */
+  record WorkInspected(Snapshot snapshot, Inspection inspection) implements RunEvent {}
+
+  /** The work has been checked, and this is what the approver and the judge are shown. */
+  record EvidenceGathered(int iteration, Evidence evidence) implements RunEvent {}
+
+  /** A run that was stored without {@link RunSpec#requiresProof} has it from here on. */
+  record ProofRequired() implements RunEvent {}
+
+  /**
+   * The user answered a blocked run. Any text has also been sent to the team, as a message.
+   *
+   * @param allowed for each file whose edits are allowed, the commit that holds them
+   * @param allowsAll whether any later change to what checks are made of is allowed too
+   */
+  record UserAnswered(String text, Map<String, String> allowed, boolean allowsAll)
+      implements RunEvent {
+    public UserAnswered {
+      allowed = Collections.unmodifiableMap(new TreeMap<>(allowed));
     }
   }
 
@@ -151,6 +207,9 @@ public sealed interface RunEvent {
   /** The orchestrator's reply was read. With no assignment in it, the orchestrator is reminded. */
   record PlanRead(Plan plan) implements RunEvent {}
 
+  /** The work was sent back, so the workers keep their tasks and the orchestrator is not asked. */
+  record PlanKept(Plan plan) implements RunEvent {}
+
   /**
    * The judge's reply was read.
    *
@@ -162,8 +221,8 @@ public sealed interface RunEvent {
   /**
    * An iteration ended.
    *
-   * @param reasons why the verdict was overridden, or why the iteration failed
-   * @param stalled whether it brought no new judgement and no new code
+   * @param reasons what kept the run from completing, as far as Muster saw
+   * @param stalled whether it brought no new code, and no new judgement or objection
    */
   record IterationEnded(
       int iteration, IterationVerdict verdict, List<String> reasons, boolean stalled)
@@ -218,9 +277,18 @@ public sealed interface RunEvent {
    * The run ended. The last event, unless the run is rewound or resumed.
    *
    * @param mayPass true if it failed for a cause that may pass, such as a full disk
+   * @param question what a blocked run asks of its user
    */
-  record RunEnded(RunOutcome outcome, String reason, @Added Optional<Boolean> mayPass)
+  record RunEnded(
+      RunOutcome outcome,
+      String reason,
+      @Added Optional<Boolean> mayPass,
+      @Added Optional<String> question)
       implements RunEvent {
+    public RunEnded(RunOutcome outcome, String reason, Optional<Boolean> mayPass) {
+      this(outcome, reason, mayPass, Optional.empty());
+    }
+
     public RunEnded(RunOutcome outcome, String reason) {
       this(outcome, reason, Optional.empty());
     }
@@ -232,7 +300,9 @@ public sealed interface RunEvent {
 
     /** Whether {@code Muster.resume} goes on with the run. */
     public boolean canBeResumed() {
-      return outcome == RunOutcome.USAGE_LIMITED || mayPass.orElse(false);
+      return outcome == RunOutcome.USAGE_LIMITED
+          || outcome == RunOutcome.BLOCKED
+          || mayPass.orElse(false);
     }
   }
 
@@ -249,11 +319,13 @@ public sealed interface RunEvent {
   enum IterationVerdict {
     /** The goal is met. */
     COMPLETE,
-    /** The judge wants more work. */
+    /** The judge wants more work; or a worker or the approver has yet to have its turn. */
     NEEDS_WORK,
     /** The judge said complete, and a worker, the approver or a gate stands against that. */
     OVERRIDDEN,
     /** There was no plan, no judgement, or no assigned worker that succeeded. */
-    FAILED
+    FAILED,
+    /** A check failed or the approver objected, and that goes straight back to the workers. */
+    SENT_BACK
   }
 }

@@ -8,6 +8,7 @@ import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
 import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.orchestration.workspace.domain.Inspection;
 import dev.muster.orchestration.workspace.domain.MergeAttempt;
 import dev.muster.orchestration.workspace.domain.Patch;
 import dev.muster.orchestration.workspace.domain.ProjectId;
@@ -38,12 +39,21 @@ public sealed interface RunInput {
    * @param rewind what to do once the run is taken over; with it, even an ended run goes on
    * @param maxUsageWait in place of {@link RunSpec#maxUsageWait}, for as long as this driver has it
    * @param moved the workspaces that are no longer where the run has them
+   * @param answer without one, a blocked run stays blocked
    */
   record Restart(
       Optional<Rewind> rewind,
       @Added Optional<Duration> maxUsageWait,
-      @Added Optional<List<RunEvent.WorkspaceMoved>> moved)
+      @Added Optional<List<RunEvent.WorkspaceMoved>> moved,
+      @Added Optional<UserAnswer> answer)
       implements RunInput {
+    public Restart(
+        Optional<Rewind> rewind,
+        Optional<Duration> maxUsageWait,
+        Optional<List<RunEvent.WorkspaceMoved>> moved) {
+      this(rewind, maxUsageWait, moved, Optional.empty());
+    }
+
     public Restart(Optional<Rewind> rewind, Optional<Duration> maxUsageWait) {
       this(rewind, maxUsageWait, Optional.empty());
     }
@@ -56,6 +66,15 @@ public sealed interface RunInput {
       this(Optional.empty());
     }
   }
+
+  /**
+   * What the user says to a blocked run.
+   *
+   * @param text may be blank
+   * @param allowsTestChanges allows the edits that its evidence shows; if it shows none, all later
+   *     ones
+   */
+  record UserAnswer(String text, boolean allowsTestChanges) {}
 
   /** Something that the machine may refuse. It answers with a {@link RunEffect.Reply}. */
   sealed interface Request extends RunInput {}
@@ -120,6 +139,9 @@ public sealed interface RunInput {
 
   /** Answers {@link RunEffect.SaveWork}. */
   record Saved(long step, Snapshot snapshot, List<String> notices) implements Answer {}
+
+  /** Answers {@link RunEffect.InspectWork}. */
+  record Inspected(long step, Inspection inspection) implements Answer {}
 
   /** Answers {@link RunEffect.ReadDiff}. */
   record DiffRead(long step, String diff) implements Answer {}

@@ -4,6 +4,7 @@ import dev.muster.core.machine.domain.Step;
 import dev.muster.orchestration.prompt.internal.domain.TeamPrompts;
 import dev.muster.orchestration.reflect.domain.ReflectCycle;
 import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
+import dev.muster.orchestration.run.domain.RunEffect.CheckGate.CleanCheckout;
 import dev.muster.orchestration.workspace.domain.MergeOffer;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.time.Instant;
@@ -106,10 +107,17 @@ public final class RunMachine {
   private static void restart(RunTransition run, RunInput.Restart restart) {
     Optional<RunInput.Rewind> rewind = restart.rewind();
     RunFacts facts = run.facts();
-    Optional<String> refusal = rewind.flatMap(asked -> UserRequests.rewindRefusal(facts, asked));
+    Optional<RunInput.UserAnswer> answer =
+        restart.answer().filter(given -> rewind.isEmpty() && UserAnswers.settles(facts, given));
+    Optional<String> refusal =
+        rewind
+            .flatMap(asked -> UserRequests.rewindRefusal(facts, asked))
+            .or(() -> restart.answer().flatMap(given -> UserAnswers.refusal(facts, given)));
     if (refusal.isPresent()) {
       run.perform(new RunEffect.GiveUp(refusal.get()));
-    } else if (run.state().isOver() && rewind.isEmpty()) {
+    } else if ((run.state().isOver() || UserAnswers.isAwaited(facts))
+        && rewind.isEmpty()
+        && answer.isEmpty()) {
       run.perform(new RunEffect.Finish(facts.result().orElseThrow()));
     } else if (run.state().awaited().isEmpty()) {
       List<String> members =
@@ -127,7 +135,7 @@ public final class RunMachine {
               .map(one -> new RunEffect.TakeOver.Place(one.owner(), one.site(), one.latest()))
               .toList();
       run.setPending(run.state().pending().withMaxUsageWait(restart.maxUsageWait()));
-      run.await(step -> new RunEffect.TakeOver(step, places, members, rewind));
+      run.await(step -> new RunEffect.TakeOver(step, places, members, rewind, answer));
     }
   }
 
@@ -202,6 +210,7 @@ public final class RunMachine {
       takeOver.places().stream()
           .filter(place -> taken.rebuilt().contains(place.site()))
           .forEach(place -> rebuilt(run, place.owner()));
+      takeOver.answer().ifPresent(given -> UserAnswers.record(run, given));
       resumed(run, true);
     } else {
       // Ending the run here would throw away what a better equipped host could finish.
@@ -209,7 +218,7 @@ public final class RunMachine {
           new RunEffect.GiveUp(
               answer instanceof RunInput.TaskFailed e
                   ? e.reason()
-                  : "the driver gave the wrong answer"));
+                  : "the run's effects gave the wrong answer"));
     }
   }
 
@@ -260,6 +269,8 @@ public final class RunMachine {
         if (UsageWaits.await(run)) {
           return;
         }
+      } else if (run.isLocal() && !facts.cycle().requiresProof()) {
+        run.record(new RunEvent.ProofRequired());
       } else if (inFlight || !setUp(run)) {
         make(run, facts.cycle().next(Optional.empty()));
       }
@@ -302,7 +313,6 @@ public final class RunMachine {
 
   /** Turns one of the cycle's moves into events and tasks. */
   private static void make(RunTransition run, Move move) {
-    int iteration = run.facts().cycle().iteration();
     WorkspaceProgress workspaces = run.facts().workspaces();
     if (move instanceof Move.RecordEvent m) {
       Budgets.iterationLimitWithoutUsage(run.facts())
@@ -312,20 +322,21 @@ public final class RunMachine {
     } else if (move instanceof Move.Ask m) {
       ask(run, m);
     } else if (move instanceof Move.NeedDiff m) {
-      run.await(step -> new RunEffect.ReadDiff(step, m.limit()));
+      run.await(step -> new RunEffect.ReadDiff(step, m.limit(), m.since()));
     } else if (move instanceof Move.NeedChange m) {
       run.await(step -> new RunEffect.ReadChange(step, m.limit()));
+    } else if (move instanceof Move.Inspect m) {
+      Snapshot latest = workspaces.own().orElseThrow().latest();
+      run.await(step -> new RunEffect.InspectWork(step, latest, m.allowed()));
     } else if (move instanceof Move.Check m) {
-      run.record(
-          new RunEvent.GateStarted(iteration, run.facts().spec().gates().get(m.gate()).label()));
-      run.await(
-          step ->
-              new RunEffect.CheckGate(
-                  step,
-                  m.gate(),
-                  iteration,
-                  iteration > 0 && workspaces.hasChanged(),
-                  Budgets.left(run.facts())));
+      check(run, m.gate(), Optional.empty());
+    } else if (move instanceof Move.CheckClean m) {
+      Snapshot latest = workspaces.own().orElseThrow().latest();
+      check(run, m.gate(), Optional.of(new CleanCheckout(latest, m.restored(), m.allowed())));
+    } else if (move instanceof Move.Block m) {
+      run.end(
+          new RunEvent.RunEnded(
+              RunOutcome.BLOCKED, m.reason(), Optional.empty(), Optional.of(m.question())));
     } else if (move instanceof Move.AskRadar) {
       run.await(RunEffect.AskRadar::new);
     } else if (move instanceof Move.Merge m) {
@@ -347,6 +358,20 @@ public final class RunMachine {
     } else {
       throw new AssertionError("the run machine has no transition for " + move);
     }
+  }
+
+  private static void check(RunTransition run, int gate, Optional<CleanCheckout> clean) {
+    int iteration = run.facts().cycle().iteration();
+    boolean changed = iteration > 0 && run.facts().workspaces().hasChanged();
+    run.record(
+        new RunEvent.GateStarted(
+            iteration,
+            run.facts().spec().gates().get(gate).label(),
+            clean.map(checkout -> new RunEvent.CleanRun(gate, checkout.restored()))));
+    run.await(
+        step ->
+            new RunEffect.CheckGate(
+                step, gate, iteration, changed, Budgets.left(run.facts()), clean));
   }
 
   private static void ask(RunTransition run, Move.Ask ask) {

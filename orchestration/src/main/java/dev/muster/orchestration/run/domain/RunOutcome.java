@@ -17,7 +17,9 @@ public enum RunOutcome {
   /** It used up its time, tokens or money. */
   BUDGET_EXHAUSTED,
   /** An agent met a usage limit that the run could not wait for. It can be resumed. */
-  USAGE_LIMITED;
+  USAGE_LIMITED,
+  /** It needs its user: to answer a question, or to allow edits to tests. It goes on from that. */
+  BLOCKED;
 
   /** The name in lower case, as the command line writes it. */
   public String label() {

@@ -1,6 +1,7 @@
 package dev.muster.orchestration.run.domain;
 
 import dev.muster.core.turn.domain.Usage;
+import dev.muster.orchestration.gate.domain.Evidence;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.review.finding.domain.ReviewReport;
 import java.util.List;
@@ -18,10 +19,22 @@ public sealed interface RunResult permits RunResultValue {
   String reason();
 
   /**
-   * Whether {@code Muster.resume} goes on with it: a usage limit stopped it, or git, the disk, the
-   * journal or the JVM failed.
+   * Whether {@code Muster.resume} goes on with it: it is blocked, a usage limit stopped it, or git,
+   * the disk, the journal or the JVM failed.
    */
   boolean canBeResumed();
+
+  /** What a {@linkplain RunOutcome#BLOCKED blocked} run asks of its user. */
+  Optional<String> question();
+
+  /**
+   * The team's last word: its summary, or else its workers' latest reports. If the goal was a
+   * question, this answers it.
+   */
+  Optional<String> answer();
+
+  /** What Muster saw of the work as it ended; nothing, if it changed after the last look. */
+  Evidence evidence();
 
   /** How many iterations began. */
   int iterations();

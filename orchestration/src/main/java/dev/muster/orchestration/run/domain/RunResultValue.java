@@ -1,6 +1,7 @@
 package dev.muster.orchestration.run.domain;
 
 import dev.muster.core.turn.domain.Usage;
+import dev.muster.orchestration.gate.domain.Evidence;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.review.finding.domain.ReviewReport;
 import java.util.List;
@@ -12,6 +13,9 @@ record RunResultValue(
     RunOutcome outcome,
     String reason,
     boolean canBeResumed,
+    Optional<String> question,
+    Optional<String> answer,
+    Evidence evidence,
     int iterations,
     Optional<String> branch,
     Optional<String> base,

@@ -49,6 +49,31 @@ public sealed interface RunSpec permits RunSpecValue {
    */
   boolean reviewsAsPanel();
 
+  /**
+   * Whether the work is inspected and checked, on a clean checkout too, before anybody is asked for
+   * a verdict. A run that was stored without this has it from when a host resumes it. On a fleet it
+   * goes on without, so that its history still replays.
+   */
+  boolean requiresProof();
+
+  /**
+   * Globs for more files that checks are made of; one that begins with {@code !} takes some out.
+   */
+  List<String> checkPaths();
+
+  /** Whether the user has allowed, beforehand, any change to what checks are made of. */
+  boolean allowsTestChanges();
+
+  /** The approver, unless it is the only worker: then the work that it approves is its own. */
+  default Optional<String> approverOfOthers() {
+    return team().approver().filter(any -> team().workers().size() > 1);
+  }
+
+  /** Whether what a member changes is work. If not, it is taken back and kept aside. */
+  default boolean keepsEdits(Member member) {
+    return permissions(member).mayEdit() && !approverOfOthers().equals(Optional.of(member.name()));
+  }
+
   /** Whether all work in the reviewers' checkout, and so need no worktrees and leave no work. */
   default boolean sharesCheckout() {
     return reviewsAsPanel() && team().onlyReviews();
@@ -115,6 +140,9 @@ public sealed interface RunSpec permits RunSpecValue {
    * @param shell whether the name is a command line; if not, it is that of a host's gate
    */
   record Check(String name, boolean shell, Duration timeLimit) {
+    /** The review panel, which is the last gate of a run that has one. */
+    public static final Check REVIEW = new Check("review panel", false, Duration.ofHours(2));
+
     public Check {
       Preconditions.notBlank(shell ? "the command" : "a gate's name", name);
       Preconditions.timeLimit("the time limit of '" + Excerpts.line(name, 60) + "'", timeLimit);
@@ -134,6 +162,8 @@ public sealed interface RunSpec permits RunSpecValue {
     private final List<Check> setup = new ArrayList<>();
     private final List<Check> gates = new ArrayList<>();
     private final Map<String, String> prompts = new TreeMap<>();
+    private final List<String> checkPaths = new ArrayList<>();
+    private boolean allowTestChanges;
     private int maxIterations;
     private boolean inPlace;
     private Team.Worktrees worktrees;
@@ -209,6 +239,18 @@ public sealed interface RunSpec permits RunSpecValue {
       return this;
     }
 
+    /** As {@code RunOptions.Builder.checkPath}. */
+    public Builder checkPath(String glob) {
+      checkPaths.add(glob);
+      return this;
+    }
+
+    /** As {@code RunOptions.Builder.allowTestChanges}. */
+    public Builder allowTestChanges(boolean allow) {
+      allowTestChanges = allow;
+      return this;
+    }
+
     public Builder copy(String glob) {
       copy.add(glob);
       return this;
@@ -245,7 +287,8 @@ public sealed interface RunSpec permits RunSpecValue {
           base,
           maxUsageWait,
           Optional.of(true).filter(any -> team.workers().stream().anyMatch(Member::isReviewer)),
-          Optional.of(prompts).filter(any -> !prompts.isEmpty()));
+          Optional.of(prompts).filter(any -> !prompts.isEmpty()),
+          Optional.of(new RunSpecValue.Proof(checkPaths, allowTestChanges)));
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.muster.core.machine.internal.Added;
 import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.text.internal.Glob;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.team.domain.Team;
 import java.time.Duration;
@@ -30,8 +31,24 @@ record RunSpecValue(
     @Added Optional<String> base,
     @Added Optional<Duration> usageWait,
     @Added Optional<Boolean> asPanel,
-    @Added Optional<Map<String, String>> replacedPrompts)
+    @Added Optional<Map<String, String>> replacedPrompts,
+    @Added Optional<Proof> proof)
     implements RunSpec {
+  record Proof(List<String> checkPaths, boolean allowTestChanges) {
+    Proof {
+      checkPaths = List.copyOf(checkPaths);
+      for (String glob : checkPaths) {
+        if (Glob.parse(Preconditions.notBlank("a check's path", glob.replaceFirst("^!", "")))
+            .isEmpty()) {
+          throw new IllegalArgumentException(
+              "the check's path '"
+                  + Excerpts.line(glob, 100)
+                  + "' is no glob; close its bracket, or write \\[");
+        }
+      }
+    }
+  }
+
   private static final Pattern LEAVES_PROJECT =
       Pattern.compile("^[/\\\\]|^[A-Za-z]:|(^|[/\\\\])\\.\\.([/\\\\]|$)");
 
@@ -98,6 +115,21 @@ record RunSpecValue(
     return replacedPrompts.orElse(Map.of());
   }
 
+  @Override
+  public boolean requiresProof() {
+    return proof.isPresent();
+  }
+
+  @Override
+  public List<String> checkPaths() {
+    return proof.map(Proof::checkPaths).orElse(List.of());
+  }
+
+  @Override
+  public boolean allowsTestChanges() {
+    return proof.filter(Proof::allowTestChanges).isPresent();
+  }
+
   private static boolean isInvisible(int c) {
     return Character.isWhitespace(c)
         || Character.isSpaceChar(c)
@@ -122,6 +154,7 @@ record RunSpecValue(
         Optional.of(ref),
         usageWait,
         asPanel,
-        replacedPrompts);
+        replacedPrompts,
+        proof);
   }
 }

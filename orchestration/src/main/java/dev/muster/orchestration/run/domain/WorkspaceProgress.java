@@ -102,7 +102,7 @@ record WorkspaceProgress(List<Entry> all) {
           e.owner(),
           one -> one.withSetupsRun(one.setupsRun() + 1).with(byCommand("a setup command")));
     }
-    if (event instanceof RunEvent.GateEnded) {
+    if (event instanceof RunEvent.GateEnded e && e.clean().isEmpty()) {
       return change(Optional.empty(), one -> one.with(byCommand("a check")));
     }
     if (event instanceof RunEvent.MemberTurnEnded e && !spec.sharesCheckout()) {

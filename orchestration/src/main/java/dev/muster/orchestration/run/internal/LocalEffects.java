@@ -18,6 +18,7 @@ import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.spi.RunEffects;
+import dev.muster.orchestration.workspace.domain.Inspection;
 import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.spi.MergingWorkspace;
@@ -108,6 +109,8 @@ final class LocalEffects implements RunEffects {
     long step = task.step();
     if (task instanceof RunEffect.SaveWork e) {
       return workspaces.save(e, members::takeEdited);
+    } else if (task instanceof RunEffect.InspectWork) {
+      return new RunInput.Inspected(step, Inspection.NOTHING);
     } else if (task instanceof RunEffect.ReadDiff e) {
       return new RunInput.DiffRead(step, workspaces.own().diff(e.limit()));
     } else if (task instanceof RunEffect.ReadChange e) {
@@ -256,7 +259,7 @@ final class LocalEffects implements RunEffects {
     return check(check, folder, () -> gate.check(context), stopped)
         .thenCompose(
             result ->
-                check.equals(ReviewGate.CHECK)
+                check.equals(RunSpec.Check.REVIEW)
                     ? reviews
                         .usageLimit(run, task.iteration(), result)
                         .thenApply(limit -> new RunInput.Checked(task.step(), result, limit))

@@ -23,7 +23,6 @@ import dev.muster.review.finding.domain.ReviewerStatus;
 import dev.muster.review.finding.domain.Verdict;
 import dev.muster.review.panel.domain.ReviewEvent;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -35,9 +34,6 @@ import java.util.stream.Stream;
 
 /** The review panel as a gate. Only its approval passes. */
 public record ReviewGate(Services services, ReviewOptions options) implements Gate {
-  /** The gate in a run's spec. The panel's own deadline is an hour by default. */
-  public static final RunSpec.Check CHECK =
-      new RunSpec.Check("review panel", false, Duration.ofHours(2));
 
   private static final int FINDINGS_LIMIT = 7000;
 
@@ -52,7 +48,7 @@ public record ReviewGate(Services services, ReviewOptions options) implements Ga
 
   @Override
   public String name() {
-    return CHECK.name();
+    return RunSpec.Check.REVIEW.name();
   }
 
   @Override

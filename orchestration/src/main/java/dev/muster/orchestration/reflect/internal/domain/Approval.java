@@ -1,7 +1,6 @@
 package dev.muster.orchestration.reflect.internal.domain;
 
 import dev.muster.orchestration.reply.internal.domain.ReplyMarkers;
-import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunEvent.MemberTurnEnded;
 import dev.muster.orchestration.run.domain.RunEvent.WorkSaved;
@@ -17,13 +16,16 @@ import java.util.Optional;
 record Approval(boolean given, Optional<String> changedSinceBy) {
   static final Approval NONE = new Approval(false, Optional.empty());
 
-  Approval apply(RunEvent event, Team team) {
+  Approval apply(RunEvent event, Team team, boolean requiresProof) {
     if (event instanceof MemberTurnEnded e
         && team.approver().equals(Optional.of(e.turn().member()))) {
       // Only a turn that is shown the work can approve, but any can take that back.
-      return e.turn().purpose() == Purpose.WORK
-          ? new Approval(TurnReader.approves(e.turn()), Optional.empty())
-          : new Approval(given && !ReplyMarkers.mentionsNeedsWork(e.turn().text()), changedSinceBy);
+      return switch (e.turn().purpose()) {
+        case WORK -> new Approval(TurnReader.saysYes(e.turn(), requiresProof), Optional.empty());
+        case VERDICT -> new Approval(TurnReader.saysYes(e.turn(), true), changedSinceBy);
+        default ->
+            new Approval(given && !ReplyMarkers.mentionsNeedsWork(e.turn().text()), changedSinceBy);
+      };
     }
     Optional<String> author = Optional.empty();
     if (event instanceof WorkSaved e && e.changed()) {

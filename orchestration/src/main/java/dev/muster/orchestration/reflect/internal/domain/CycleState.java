@@ -1,6 +1,8 @@
 package dev.muster.orchestration.reflect.internal.domain;
 
 import dev.muster.core.machine.internal.Immutable;
+import dev.muster.orchestration.reflect.domain.Plan;
+import dev.muster.orchestration.reply.internal.domain.PlanReader;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.run.domain.RunEvent;
@@ -10,8 +12,12 @@ import dev.muster.orchestration.run.domain.RunEvent.IterationStarted;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,6 +29,7 @@ import java.util.stream.Stream;
  */
 public record CycleState(
     RunSpec spec,
+    boolean requiresProof,
     List<Iteration> earlier,
     Iteration current,
     PendingTurns pending,
@@ -33,6 +40,7 @@ public record CycleState(
   public static CycleState of(RunSpec spec) {
     return new CycleState(
         spec,
+        spec.requiresProof(),
         List.of(),
         new Iteration(0, List.of()),
         PendingTurns.NONE,
@@ -50,16 +58,25 @@ public record CycleState(
     }
     if (pending.isRepeat(event)) {
       return new CycleState(
-          spec, earlier, current, pending.apply(event), approval, stalls, worktrees, messages);
+          spec,
+          requiresProof,
+          earlier,
+          current,
+          pending.apply(event),
+          approval,
+          stalls,
+          worktrees,
+          messages);
     }
     return new CycleState(
         spec,
+        requiresProof || event instanceof RunEvent.ProofRequired,
         event instanceof IterationStarted ? Immutable.plus(earlier, current) : earlier,
         event instanceof IterationStarted e
             ? new Iteration(e.iteration(), List.of())
             : new Iteration(current.number(), Immutable.plus(current.events(), event)),
         pending.apply(event),
-        approval.apply(event, team()),
+        approval.apply(event, team(), requiresProof),
         stalls.apply(event, current),
         worktrees.apply(event),
         messages.apply(event, pending.stopping()));
@@ -70,19 +87,114 @@ public record CycleState(
     return newestFirst().skip(1).filter(iteration -> iteration.plan().isPresent()).findFirst();
   }
 
-  /** What each gate said before any work. */
-  List<GateEnded> baseline() {
-    return beforeWork().checks();
+  public Optional<Iteration> previous() {
+    return newestFirst().skip(1).findFirst();
   }
 
-  /** What each gate said in the latest earlier iteration that ran them; at first the baseline. */
-  List<GateEnded> lastChecks() {
+  /** What each gate said before any work. */
+  List<GateEnded> baseline() {
+    return new CheckRound(this, beforeWork()).inWorkspace();
+  }
+
+  /** The checks of the work as it stands in this iteration. */
+  public CheckRound checks() {
+    return new CheckRound(this, current);
+  }
+
+  /** Those of the latest earlier iteration that ran any; at first, those before any work. */
+  Optional<CheckRound> lastChecks() {
     return newestFirst()
         .skip(1)
-        .map(iteration -> Immutable.last(iteration.checks(), spec.gates().size()))
-        .filter(checks -> !checks.isEmpty())
+        .map(iteration -> new CheckRound(this, iteration))
+        .filter(round -> !round.isEmpty())
+        .findFirst();
+  }
+
+  /** The latest checks, unless the code has changed since. */
+  public Optional<CheckRound> standingChecks() {
+    for (Iteration iteration : newestFirst().toList()) {
+      CheckRound round = new CheckRound(this, iteration);
+      if (iteration.number() > 0 && !round.isEmpty()) {
+        return Optional.of(round);
+      }
+      if (iteration.events().stream().anyMatch(CheckRound::changesCode)) {
+        break;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Whether an earlier iteration ended on edits that only the user can allow. */
+  public boolean wasToldOfEdits() {
+    return earlier.stream()
+        .flatMap(iteration -> iteration.last(RunEvent.EvidenceGathered.class).stream())
+        .anyMatch(gathered -> CheckRound.needsUser(gathered.evidence()));
+  }
+
+  /** For each file whose edits the user has allowed, the commit that holds them. */
+  public Map<String, String> allowedEdits() {
+    Map<String, String> allowed = new TreeMap<>();
+    userAnswers().forEach(answer -> allowed.putAll(answer.allowed()));
+    return Collections.unmodifiableMap(allowed);
+  }
+
+  boolean allowsAllEdits() {
+    return spec.allowsTestChanges() || userAnswers().anyMatch(RunEvent.UserAnswered::allowsAll);
+  }
+
+  /** How many times the user has answered in words, each of which may take more work. */
+  public int instructions() {
+    return (int) userAnswers().filter(answer -> !answer.text().isBlank()).count();
+  }
+
+  public int iterationLimit() {
+    return (int) Math.min(RunSpec.NO_LIMIT, (long) spec.maxIterations() + instructions());
+  }
+
+  private Stream<RunEvent.UserAnswered> userAnswers() {
+    return Stream.concat(earlier.stream(), Stream.of(current))
+        .flatMap(iteration -> iteration.all(RunEvent.UserAnswered.class));
+  }
+
+  /** The save that the approver last reviewed, if the diff since that can be read. */
+  public Optional<Snapshot> lastReviewed() {
+    return newestFirst()
+        .skip(1)
+        .filter(
+            iteration ->
+                finalApprover().stream()
+                    .flatMap(name -> iteration.turns(name, Purpose.WORK).stream())
+                    .anyMatch(TurnReader::completed))
         .findFirst()
-        .orElse(List.of());
+        .flatMap(this::inspectionBeforeApprover)
+        .filter(seen -> seen.inspection().canCheckOut())
+        .map(RunEvent.WorkInspected::snapshot);
+  }
+
+  private Optional<RunEvent.WorkInspected> inspectionBeforeApprover(Iteration iteration) {
+    return iteration.events().stream()
+        .takeWhile(
+            event ->
+                !(event instanceof RunEvent.MemberTurnEnded e
+                    && isApprover(e.turn().member())
+                    && e.turn().purpose() == Purpose.WORK))
+        .filter(RunEvent.WorkInspected.class::isInstance)
+        .map(RunEvent.WorkInspected.class::cast)
+        .reduce((first, later) -> later);
+  }
+
+  /** Whether the approver approved in that iteration. */
+  public boolean approvedIn(Iteration iteration) {
+    return team()
+        .approver()
+        .flatMap(name -> iteration.verdictTurn(name, Purpose.WORK))
+        .filter(turn -> TurnReader.saysYes(turn, requiresProof))
+        .isPresent();
+  }
+
+  /** Whether the approver approved, and somebody has changed the code since. */
+  public boolean approvalIsOutdated() {
+    return approval.given() && approval.changedSinceBy().isPresent();
   }
 
   /** What a team of reviewers is to review, once that has been read. */
@@ -96,7 +208,7 @@ public record CycleState(
   }
 
   /** A worker's turns on its tasks over the whole run, the latest first. */
-  Stream<MemberTurn> workTurns(String worker) {
+  public Stream<MemberTurn> workTurns(String worker) {
     return newestFirst().flatMap(iteration -> iteration.turns(worker, Purpose.WORK).stream());
   }
 
@@ -104,7 +216,7 @@ public record CycleState(
     return earlier.isEmpty() ? current : earlier.get(0);
   }
 
-  private Stream<Iteration> newestFirst() {
+  Stream<Iteration> newestFirst() {
     return IntStream.rangeClosed(0, earlier.size())
         .mapToObj(back -> back == 0 ? current : earlier.get(earlier.size() - back));
   }
@@ -123,6 +235,27 @@ public record CycleState(
 
   public boolean isApprover(String member) {
     return team().approver().equals(Optional.of(member));
+  }
+
+  /** The approver, if it waits until the others' work has passed the checks. */
+  public Optional<String> finalApprover() {
+    return spec.approverOfOthers().filter(any -> requiresProof);
+  }
+
+  public boolean isFinalApprover(String member) {
+    return finalApprover().equals(Optional.of(member));
+  }
+
+  /** Whether the orchestrator's reply is the answer itself, and no attempt at a plan. */
+  public boolean orchestratorAnswered() {
+    List<Plan> plans = current.plans();
+    if (!orchestratorMayAnswer() || plans.isEmpty()) {
+      return false;
+    }
+    MemberTurn turn = current.turns(Purpose.PLAN).get(plans.size() - 1);
+    return plans.get(plans.size() - 1).problems().equals(List.of(PlanReader.NO_ATTEMPT))
+        && TurnReader.completed(turn)
+        && !turn.text().isBlank();
   }
 
   public boolean isReflecting() {

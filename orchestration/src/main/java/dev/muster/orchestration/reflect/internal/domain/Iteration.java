@@ -5,7 +5,6 @@ import dev.muster.orchestration.reflect.domain.Plan;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.run.domain.RunEvent;
-import dev.muster.orchestration.run.domain.RunEvent.GateEnded;
 import dev.muster.orchestration.run.domain.RunEvent.IterationEnded;
 import dev.muster.orchestration.run.domain.RunEvent.Judged;
 import dev.muster.orchestration.run.domain.RunEvent.MemberTurnEnded;
@@ -13,6 +12,7 @@ import dev.muster.orchestration.run.domain.RunEvent.WorkSaved;
 import dev.muster.review.finding.domain.ReviewReport;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -47,7 +47,9 @@ public record Iteration(int number, List<RunEvent> events) {
 
   /** The plan that the iteration goes by. */
   public Optional<Plan> plan() {
-    return plans().stream().filter(plan -> !plan.assignments().isEmpty()).findFirst();
+    return last(RunEvent.PlanKept.class)
+        .map(RunEvent.PlanKept::plan)
+        .or(() -> plans().stream().filter(plan -> !plan.assignments().isEmpty()).findFirst());
   }
 
   public Optional<String> task(String worker) {
@@ -58,7 +60,7 @@ public record Iteration(int number, List<RunEvent> events) {
         .findFirst();
   }
 
-  boolean changedFiles(String member) {
+  public boolean changedFiles(String member) {
     return all(WorkSaved.class)
         .anyMatch(saved -> saved.changed() && saved.member().equals(Optional.of(member)));
   }
@@ -89,15 +91,26 @@ public record Iteration(int number, List<RunEvent> events) {
     return judged().flatMap(read -> judgeTurn());
   }
 
-  /** Only those since the latest turn, which may have changed what earlier ones checked. */
-  public List<GateEnded> checks() {
-    return sinceLastTurn().all(GateEnded.class).toList();
+  /**
+   * The turn whose words are a member's verdict: its latest for this purpose, or the one in which
+   * it was then asked for the marker alone.
+   */
+  public Optional<MemberTurn> verdictTurn(String member, Purpose purpose) {
+    return turns(member, purpose, Purpose.VERDICT).stream().reduce((earlier, later) -> later);
   }
 
-  public boolean changedByCheck() {
-    return sinceLastTurn()
-        .all(WorkSaved.class)
-        .anyMatch(saved -> saved.changed() && saved.member().isEmpty() && saved.owner().isEmpty());
+  /** Whether the user has written to the whole team. */
+  public boolean hasMessageForTeam() {
+    return all(RunEvent.MessageSent.class).anyMatch(message -> message.member().isEmpty());
+  }
+
+  /** What has happened since the latest event that passes the test; all of it if none does. */
+  Iteration since(Predicate<RunEvent> test) {
+    int from = events.size();
+    while (from > 0 && !test.test(events.get(from - 1))) {
+      from--;
+    }
+    return new Iteration(number, events.subList(from, events.size()));
   }
 
   public Optional<IterationEnded> end() {
@@ -108,15 +121,7 @@ public record Iteration(int number, List<RunEvent> events) {
     return all(kind).reduce((earlier, later) -> later);
   }
 
-  private <E extends RunEvent> Stream<E> all(Class<E> kind) {
+  <E extends RunEvent> Stream<E> all(Class<E> kind) {
     return events.stream().filter(kind::isInstance).map(kind::cast);
-  }
-
-  private Iteration sinceLastTurn() {
-    int from = events.size();
-    while (from > 0 && !(events.get(from - 1) instanceof MemberTurnEnded)) {
-      from--;
-    }
-    return new Iteration(number, events.subList(from, events.size()));
   }
 }

@@ -4,12 +4,14 @@ import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.workspace.domain.CheckEdit;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.review.finding.domain.ReviewReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What stands against completing a run, in sentences for its members and its user. */
@@ -19,31 +21,38 @@ public final class Objections {
   private Objections() {}
 
   /** All that overrides a judge's verdict of complete. */
-  public static List<String> toJudgement(CycleState state) {
-    return Stream.of(toWork(state), failedChecks(state.current()).stream(), unreadMessages(state))
+  public static List<String> againstJudgement(CycleState state) {
+    return Stream.of(
+            againstWork(state), failedChecks(state.checks()).stream(), unreadMessages(state))
         .flatMap(Function.identity())
         .toList();
   }
 
   /** Those that are known before the judge speaks. */
-  static Stream<String> toWork(CycleState state) {
+  static Stream<String> againstWork(CycleState state) {
+    return againstWork(state, worker -> true);
+  }
+
+  /** The same, as far as they concern these workers. */
+  public static Stream<String> againstWork(CycleState state, Predicate<String> workers) {
     // A worker on call answers for this iteration alone, so that another can take over its task.
     Stream<String> needed =
         state.workers().stream()
+            .filter(workers)
             .filter(
                 worker ->
                     !state.team().workersOnCall()
                         || state.isApprover(worker)
                         || !state.current().turns(worker, Purpose.WORK).isEmpty());
     return Stream.concat(
-        needed.flatMap(worker -> toWorker(worker, state).stream()), unmerged(state));
+        needed.flatMap(worker -> againstWorker(worker, state).stream()), unmerged(state));
   }
 
   /**
    * Those in a mode with no judge, but for the gates. An orchestrator can do without some of its
    * workers, and says so; a team that has none cannot.
    */
-  public static List<String> toOnePass(CycleState state) {
+  public static List<String> againstOnePass(CycleState state) {
     Iteration only = state.current();
     List<MemberTurn> work = only.lastWorkTurns();
     boolean nothingDone = work.stream().noneMatch(TurnReader::completed);
@@ -57,8 +66,11 @@ public final class Objections {
         .forEach(turn -> reasons.add(TurnReader.describe(turn)));
     boolean changed =
         state.team().members().stream().map(Member::name).anyMatch(only::changedFiles);
-    if (reasons.isEmpty() && (changed || !work.isEmpty())) {
-      state.team().approver().flatMap(name -> toWorker(name, state)).ifPresent(reasons::add);
+    // An approver is not asked about work that has failed a check.
+    if (reasons.isEmpty()
+        && (changed || !work.isEmpty())
+        && (state.finalApprover().isEmpty() || failedChecks(state.checks()).isEmpty())) {
+      state.team().approver().flatMap(name -> againstWorker(name, state)).ifPresent(reasons::add);
     }
     only.review()
         .filter(report -> report.okCount() == 0)
@@ -67,7 +79,7 @@ public final class Objections {
     return reasons;
   }
 
-  private static Optional<String> toWorker(String worker, CycleState state) {
+  private static Optional<String> againstWorker(String worker, CycleState state) {
     boolean isApprover = state.isApprover(worker);
     String missing = isApprover ? ", so its approval is missing" : "";
     Optional<MemberTurn> latest = state.workTurns(worker).findFirst();
@@ -100,11 +112,55 @@ public final class Objections {
     return Stream.concat(reasons.stream(), more).toList();
   }
 
-  public static List<String> failedChecks(Iteration iteration) {
-    return iteration.checks().stream()
-        .filter(check -> !check.result().passed())
-        .map(check -> "the check '" + check.gate() + "' did not pass: " + check.result().summary())
+  /** Each gate that has not passed, and any conflict markers. */
+  public static List<String> failedChecks(CheckRound round) {
+    List<String> markers = round.inspection().conflictMarkers();
+    return Stream.concat(
+            round.outcomes().stream()
+                .filter(one -> !one.evidence().passed())
+                .map(one -> "the check '" + one.evidence().name() + "' " + whyNot(one, round)),
+            markers.isEmpty()
+                ? Stream.empty()
+                : Stream.of("conflict markers are left in " + paths(markers.stream())))
         .toList();
+  }
+
+  private static String whyNot(CheckRound.Outcome outcome, CheckRound round) {
+    String summary = outcome.evidence().summary();
+    String edits = paths(outcome.editsToAllow().stream().map(CheckEdit::path));
+    List<String> lacking = round.inspection().notOnBranch();
+    return switch (outcome.evidence().status()) {
+      case FAILED_ON_CLEAN_CHECKOUT ->
+          "passes in the workspace, but on a clean checkout of the branch it "
+              + summary
+              + "; "
+              + (lacking.isEmpty()
+                  ? "it needs something that git ignores or that setup does not install"
+                  : "the branch lacks " + paths(lacking.stream()));
+      case NEEDS_CHECK_EDITS ->
+          "passes only with the team's edits to "
+              + edits
+              + "; with those as they were at the start it "
+              + summary;
+      case FLAKY -> "is flaky: on the same files it passed once, and once " + summary;
+      case SETUP_FAILED -> "could not be run on a clean checkout of the branch: " + summary;
+      case MISSING ->
+          edits.isEmpty()
+              ? "did not pass: " + summary + ", so its program is missing"
+              : "cannot be run with " + edits + " as at the start, since its program is missing";
+      case TIMED_OUT ->
+          "did not pass"
+              + (outcome.evidence().onCleanCheckout() && round.isProven()
+                  ? " on a clean checkout"
+                  : "")
+              + ": "
+              + summary;
+      case FAILED, PASSED -> "did not pass: " + summary;
+    };
+  }
+
+  private static String paths(Stream<String> paths) {
+    return Excerpts.line(String.join(", ", paths.toList()), 600);
   }
 
   public static String incomplete(ReviewReport report) {

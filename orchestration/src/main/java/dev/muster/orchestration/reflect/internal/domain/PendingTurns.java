@@ -16,10 +16,14 @@ import java.util.Set;
  *
  * @param stopping the members in flight that the user has stopped
  * @param cutOff turns that ended without counting, and are to be given again
+ * @param asking those among them whose member has asked the user something, until that is answered
  */
 public record PendingTurns(
-    List<MemberTurnRequested> inFlight, List<String> stopping, List<MemberTurn> cutOff) {
-  static final PendingTurns NONE = new PendingTurns(List.of(), List.of(), List.of());
+    List<MemberTurnRequested> inFlight,
+    List<String> stopping,
+    List<MemberTurn> cutOff,
+    List<MemberTurn> asking) {
+  static final PendingTurns NONE = new PendingTurns(List.of(), List.of(), List.of(), List.of());
 
   /** Whether this asks for a turn a second time, or ends one that is to be given again. */
   boolean isRepeat(RunEvent event) {
@@ -33,6 +37,7 @@ public record PendingTurns(
     boolean needed = Set.of(Purpose.PLAN, Purpose.JUDGE, Purpose.SUMMARY).contains(turn.purpose());
     return turn.outcome() != TurnOutcome.INTERRUPTED
         && turn.usageLimit().isEmpty()
+        && TurnReader.question(turn).isEmpty()
         && !(needed && turn.outcome() == TurnOutcome.ABORTED && stopping.contains(turn.member()));
   }
 
@@ -42,10 +47,10 @@ public record PendingTurns(
 
   PendingTurns apply(RunEvent event) {
     if (event instanceof MemberTurnRequested e && !inFlight.contains(e)) {
-      return new PendingTurns(Immutable.plus(inFlight, e), stopping, cutOff);
+      return new PendingTurns(Immutable.plus(inFlight, e), stopping, cutOff, asking);
     }
     if (event instanceof RunEvent.MemberStopped e) {
-      return new PendingTurns(inFlight, Immutable.plus(stopping, e.member()), cutOff);
+      return new PendingTurns(inFlight, Immutable.plus(stopping, e.member()), cutOff, asking);
     }
     if (event instanceof MemberTurnEnded e) {
       String member = e.turn().member();
@@ -53,7 +58,11 @@ public record PendingTurns(
       return new PendingTurns(
           Immutable.without(inFlight, turn -> turn.member().equals(member)),
           Immutable.without(stopping, member::equals),
-          counts(e.turn()) ? others : Immutable.plus(others, e.turn()));
+          counts(e.turn()) ? others : Immutable.plus(others, e.turn()),
+          TurnReader.question(e.turn()).isPresent() ? Immutable.plus(asking, e.turn()) : asking);
+    }
+    if (event instanceof RunEvent.UserAnswered) {
+      return new PendingTurns(inFlight, stopping, cutOff, List.of());
     }
     return this;
   }

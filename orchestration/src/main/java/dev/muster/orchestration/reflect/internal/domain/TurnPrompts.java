@@ -13,6 +13,7 @@ import dev.muster.orchestration.prompt.internal.domain.Quotes;
 import dev.muster.orchestration.prompt.internal.domain.TeamPrompts;
 import dev.muster.orchestration.reflect.domain.Plan;
 import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
+import dev.muster.orchestration.reply.internal.domain.ReplyMarkers;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.run.domain.RunEvent.GateEnded;
@@ -78,7 +79,12 @@ public final class TurnPrompts {
           case SUMMARY -> summary();
           case NUDGE -> nudge(member);
           case RESOLVE -> resolve(member);
-          case MESSAGE -> message(member);
+          case MESSAGE, MEND -> message(member);
+          case VERDICT ->
+              "Reply with the marker alone: "
+                  + ReplyMarkers.COMPLETE
+                  + " or "
+                  + ReplyMarkers.NEEDS_WORK;
         };
     String whole =
         template("turn")
@@ -137,7 +143,7 @@ public final class TurnPrompts {
     Stream<String> objections =
         Stream.concat(
             last.end().orElseThrow().reasons().stream(),
-            overridden ? Stream.empty() : Objections.toWork(state));
+            overridden ? Stream.empty() : Objections.againstWork(state));
     // An orchestrator that judged has read the reports; one that did not has seen nothing.
     boolean hasRead = team.evaluator().isEmpty() && last.judged().isPresent();
     return template("last-iteration")
@@ -172,7 +178,9 @@ public final class TurnPrompts {
         state.lastPlanned().stream()
             .flatMap(last -> last.turns(Purpose.WORK).stream())
             .filter(turn -> state.isApprover(turn.member()) && !turn.member().equals(member))
-            .filter(turn -> !TurnReader.approves(turn) && !turn.text().isBlank())
+            .filter(
+                turn ->
+                    !state.approvedIn(state.lastPlanned().orElseThrow()) && !turn.text().isBlank())
             .findFirst();
     Optional<String> task = current.task(member).map(text -> Excerpts.ends(text, TASK_LIMIT));
     Optional<String> shownDiff =
@@ -231,7 +239,7 @@ public final class TurnPrompts {
         .with("reports", reports(current))
         .with("unassigned", unassigned(current))
         .with("findings", current.review().map(this::findings))
-        .with("objections", Quotes.list(Objections.toWork(state)))
+        .with("objections", Quotes.list(Objections.againstWork(state)))
         .with("gates", Quotes.list(spec.gates().stream().map(RunSpec.Check::label)))
         .with(
             "passScore", team.evaluator().map(any -> outOfTen.stripTrailingZeros().toPlainString()))
@@ -343,7 +351,7 @@ public final class TurnPrompts {
 
   private String report(Iteration iteration, MemberTurn turn, int limit) {
     boolean completed = TurnReader.completed(turn);
-    boolean approved = TurnReader.approves(turn);
+    boolean approved = state.isApprover(turn.member()) && state.approvedIn(iteration);
     Stream<String> denials = turn.result().denials().stream().limit(3).map(this::denial);
     return template("report")
         .with("member", turn.member())
@@ -403,7 +411,7 @@ public final class TurnPrompts {
     if (state.baseline().isEmpty()) {
       return "";
     }
-    List<GateEnded> last = state.lastChecks();
+    List<GateEnded> last = state.lastChecks().orElseThrow().inWorkspace();
     Stream<GateEnded> before =
         last.get(0).iteration() == 0 ? Stream.empty() : state.baseline().stream();
     return template("checks")
@@ -434,7 +442,7 @@ public final class TurnPrompts {
     if (!state.isReflecting()) {
       return "the only iteration";
     }
-    int limit = spec.maxIterations();
+    int limit = state.iterationLimit();
     return "iteration "
         + current.number()
         + (limit == RunSpec.NO_LIMIT ? "" : " of at most " + limit);

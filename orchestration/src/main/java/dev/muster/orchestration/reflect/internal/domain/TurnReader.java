@@ -8,6 +8,7 @@ import dev.muster.orchestration.reply.internal.domain.PlanReader;
 import dev.muster.orchestration.reply.internal.domain.ReplyMarkers;
 import dev.muster.orchestration.reply.internal.domain.ScoreReader;
 import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.run.domain.RunEvent.Judged;
 import dev.muster.orchestration.run.domain.RunEvent.MemberTurnRequested;
 import dev.muster.orchestration.team.domain.Member;
@@ -25,14 +26,31 @@ public final class TurnReader {
   /** The most that any prompt quotes of one reply. */
   private static final int ALWAYS_KEPT = 40_000;
 
+  private static final int QUESTION_LIMIT = 8000;
+
   private TurnReader() {}
 
   public static boolean completed(MemberTurn turn) {
     return turn.outcome() == TurnOutcome.COMPLETED;
   }
 
-  static boolean approves(MemberTurn turn) {
-    return completed(turn) && ReplyMarkers.isComplete(turn.text());
+  /** A run with no proof asks nobody twice, so there a marker that is given stands. */
+  static boolean saysYes(MemberTurn turn, boolean requiresProof) {
+    return completed(turn)
+        && (requiresProof
+            ? ReplyMarkers.verdict(turn.text()) == ReplyMarkers.Answer.YES
+            : ReplyMarkers.isComplete(turn.text()));
+  }
+
+  public static boolean leavesDoubt(MemberTurn turn) {
+    return completed(turn) && ReplyMarkers.verdict(turn.text()) == ReplyMarkers.Answer.DOUBT;
+  }
+
+  /** What a member that stopped asks of the user. One that was denied a tool may do so too. */
+  public static Optional<String> question(MemberTurn turn) {
+    return completed(turn) || turn.outcome() == TurnOutcome.REFUSED
+        ? ReplyMarkers.question(turn.text()).map(text -> Excerpts.ends(text, QUESTION_LIMIT))
+        : Optional.empty();
   }
 
   /** How a turn fell short, such as "stalled (the agent was silent for 10m)". */
@@ -55,10 +73,14 @@ public final class TurnReader {
         plan.problems());
   }
 
-  public static Judged judgement(String reply, Team team) {
-    return team.evaluator().isEmpty()
-        ? new Judged(ReplyMarkers.isComplete(reply), OptionalDouble.empty())
-        : new Judged(ScoreReader.passes(reply, team.passScore()), ScoreReader.read(reply));
+  public static Judged judgement(MemberTurn turn, CycleState state) {
+    return state.team().evaluator().isEmpty()
+        ? new Judged(saysYes(turn, state.requiresProof()), OptionalDouble.empty())
+        : score(turn.text(), state.team());
+  }
+
+  private static Judged score(String reply, Team team) {
+    return new Judged(ScoreReader.passes(reply, team.passScore()), ScoreReader.read(reply));
   }
 
   /**
@@ -79,7 +101,8 @@ public final class TurnReader {
   }
 
   private static List<Object> readings(String reply, Team team, MemberTurnRequested turn) {
-    List<Object> read = new ArrayList<>(List.of(reply.isBlank()));
+    List<Object> read =
+        new ArrayList<>(List.of(reply.isBlank(), ReplyMarkers.question(reply).isPresent()));
     switch (turn.purpose()) {
       case PLAN -> {
         Plan plan = plan(reply, team.workers().stream().map(Member::name).toList());
@@ -90,13 +113,16 @@ public final class TurnReader {
           read.add(given.task().substring(0, Math.min(given.task().length(), ALWAYS_KEPT / 4)));
         }
       }
-      case JUDGE -> read.add(judgement(reply, team));
+      case JUDGE -> read.add(team.evaluator().map(any -> score(reply, team)));
       case RESOLVE -> read.add(ReplyMarkers.keepsOneSide(reply));
       case REVIEW -> read.add(reply);
       case WORK -> read.add(team.member(turn.member()).orElseThrow().isReviewer() ? reply : "");
-      case SUMMARY, NUDGE, MESSAGE -> {}
+      case SUMMARY, NUDGE, MESSAGE, VERDICT, MEND -> {}
     }
-    if (team.approver().equals(Optional.of(turn.member()))) {
+    if (team.approver().equals(Optional.of(turn.member()))
+        || turn.purpose() == Purpose.JUDGE
+        || turn.purpose() == Purpose.VERDICT) {
+      read.add(ReplyMarkers.verdict(reply));
       read.add(ReplyMarkers.isComplete(reply));
       read.add(ReplyMarkers.mentionsNeedsWork(reply));
     }

@@ -2,6 +2,7 @@ package dev.muster.orchestration.reply.internal.domain;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -9,6 +10,8 @@ import java.util.regex.Pattern;
 public final class ReplyMarkers {
   public static final String COMPLETE = "[[GROUP_REFLECT_COMPLETE]]";
   public static final String NEEDS_WORK = "[[NEEDS_ITERATION]]";
+
+  public static final String BLOCKED = "[[BLOCKED]]";
 
   private static final String ONE_SIDE = "[[ONE_SIDE_KEPT]]";
   private static final Pattern ALONE =
@@ -21,7 +24,30 @@ public final class ReplyMarkers {
       Pattern.compile("(?i)\\[{0,2}GROUP_REFLECT_(COMPLETE)]{0,2}|\\[\\[NEEDS_ITERATION]]");
   private static final int LOOK_AROUND = 20;
 
+  /** What a reply that was asked for a verdict comes to. */
+  public enum Answer {
+    YES,
+    NO,
+    /** Its author is to be asked for the marker alone. */
+    DOUBT
+  }
+
   private ReplyMarkers() {}
+
+  public static Answer verdict(String reply) {
+    return isComplete(reply) ? Answer.YES : mentionsNeedsWork(reply) ? Answer.NO : Answer.DOUBT;
+  }
+
+  /** What the writer asks of the user, if it gives {@link #BLOCKED}. */
+  public static Optional<String> question(String reply) {
+    return Optional.of(reply)
+        .filter(
+            text ->
+                text.contains(BLOCKED)
+                    && ReplyLines.ownWords(text).stream()
+                        .anyMatch(line -> line.startsWith(BLOCKED)))
+        .map(text -> text.replace(BLOCKED, "").strip());
+  }
 
   /**
    * Whether {@link #COMPLETE} stands alone on a line, or closes the reply after a finished
