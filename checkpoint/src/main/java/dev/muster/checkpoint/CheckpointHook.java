@@ -40,11 +40,15 @@ record CheckpointHook(
 
   @Override
   public CompletionStage<Void> after(Context turn, TurnResult result) {
-    return abandoned(turn);
+    return endTurn(turn);
   }
 
   @Override
   public CompletionStage<Void> abandoned(Context turn) {
+    return endTurn(turn);
+  }
+
+  private CompletionStage<Void> endTurn(Context turn) {
     return calls.start(
         monitor ->
             explained("the turn's changes were not recorded", () -> recorder.endTurn(turn, monitor))

@@ -261,7 +261,7 @@ public final class Checkpoints implements AutoCloseable {
 
   /**
    * Drops the checkpoints that are past keeping, and all that nothing needs. It also happens by
-   * itself, once a quarter of the store's notes can go.
+   * itself, once a quarter of what the store records can go.
    *
    * @return how many checkpoints were dropped
    */

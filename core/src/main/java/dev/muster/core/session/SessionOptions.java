@@ -128,7 +128,7 @@ public final class SessionOptions {
 
     /**
      * Makes the session a member of a team: it gets the watchdog's patient tier, and its name need
-     * be unique only within that team.
+     * be unique only within that team. A run gives its own id.
      */
     public Builder team(String id) {
       team = Optional.of(Preconditions.name("the team's id", id));

@@ -99,6 +99,8 @@ public final class DiskStore implements SnapshotStore {
           try {
             writeNext(open, after, notes, keep);
             AtomicFile.rename(folder.nextLog(), folder.log(generation + 1));
+            // The old log is deleted next, so here a name that may not last is a failure.
+            AtomicFile.syncFolder(folder.path);
           } finally {
             StoreFolder.discard(folder.nextLog());
           }

@@ -97,6 +97,7 @@ final class StoreFolder {
     }
     AtomicFile.write(
         path.resolve("format"), ("muster-snapshots " + VERSION + "\n").getBytes(UTF_8));
+    AtomicFile.syncFolder(path);
     AtomicFile.syncFolder(path.resolve(".."));
     ready = false;
     exists();

@@ -72,9 +72,9 @@ public final class CheckpointRecorder {
   /**
    * Whose checkpoint it is, as {@link Taken} has it.
    *
-   * @param lock for a turn's, the number of the lock that the turn holds
+   * @param slot present only for a turn's: the number of the lock that the turn holds
    */
-  private record Owner(Optional<String> session, Optional<Integer> lock, Optional<String> mark) {}
+  private record Owner(Optional<String> session, Optional<Integer> slot, Optional<String> mark) {}
 
   public CompletableFuture<Checkpoint> take(Path path, ProgressMonitor monitor) {
     renamed.follow(path, monitor);
@@ -221,7 +221,7 @@ public final class CheckpointRecorder {
         engine.scheduler().now(),
         capture.id().toString(),
         owner.session(),
-        owner.lock(),
+        owner.slot(),
         owner.mark(),
         Optional.ofNullable(heads.get("")).flatMap(CheckoutHead::commit),
         capture.skipped().stream().limit(MOST_UNCOVERED).toList(),

@@ -4,7 +4,8 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * Two sessions whose changes meet.
+ * Two watched worktrees whose changes meet. The radar calls each a session, whether or not an agent
+ * works there.
  *
  * @param sessionA the name that sorts first
  * @param files every one, hot or soft, in order of path

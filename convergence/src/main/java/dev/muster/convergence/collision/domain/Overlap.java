@@ -11,8 +11,9 @@ import java.util.List;
  *
  * @param path the file's new path, if one side moved it
  * @param kind one of the constants here, or a rule's own. More may be added.
- * @param ranges in the lines of the base that both share: if hot, those that clash; if soft, those
- *     that either changed. There are none where lines do not apply, as in a new or binary file.
+ * @param ranges in the lines of the base that both share: if hot, those that clash, where git can
+ *     place them; otherwise those that either changed. There are none where lines do not apply, as
+ *     in a new or binary file.
  * @param spots a mark for each clash in the file, made from the base's text there, so that it stays
  *     the same while lines shift and the two sides go on editing
  */

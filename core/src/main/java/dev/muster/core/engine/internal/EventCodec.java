@@ -13,7 +13,8 @@ import java.util.Optional;
 
 /**
  * Stores the records of a sealed event type as JSON. A record's name and its components' names are
- * the stored format: a checked-in sample of each guards them, and a change needs a new version.
+ * the stored format: a checked-in sample of each guards them, and any change but an {@code @Added}
+ * component needs a new version.
  */
 public final class EventCodec<E> {
   public static final int VERSION = 1;

@@ -28,18 +28,21 @@ public final class AtomicFile {
 
   private AtomicFile() {}
 
-  /** Returns once the file and its name are on the disk. */
+  /** Waits for the disk. If it throws, the file is unchanged. */
   public static void write(Path file, byte[] bytes) throws IOException {
     replace(file, bytes, true);
-    syncFolder(requireNonNull(file.toAbsolutePath().getParent()));
+    trySyncingName(file);
   }
 
-  /**
-   * Waits for the bytes and not for the folder, so a power cut may bring the old file back whole.
-   * If it throws, the file is unchanged.
-   */
-  public static void writeContentSynced(Path file, byte[] bytes) throws IOException {
-    replace(file, bytes, true);
+  /** The same, for a new file that only its owner may read. */
+  public static void writeOwnerOnly(Path file, byte[] bytes) throws IOException {
+    Path draft = Files.createTempFile(folderOf(file), DRAFT_PREFIX, ".tmp");
+    try {
+      replace(draft, bytes, true);
+      rename(draft, file);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
   }
 
   /** Does not wait for the disk, so it is for files that need not outlive a power cut. */
@@ -50,7 +53,19 @@ public final class AtomicFile {
   /** Renames a file in one step, and waits for the disk. */
   public static void rename(Path from, Path to) throws IOException {
     Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
-    syncFolder(requireNonNull(to.toAbsolutePath().getParent()));
+    trySyncingName(to);
+  }
+
+  private static void trySyncingName(Path file) {
+    try {
+      syncFolder(folderOf(file));
+    } catch (IOException unsupported) {
+      // Some shared file systems cannot sync a folder, and the rename has been made.
+    }
+  }
+
+  private static Path folderOf(Path file) {
+    return requireNonNull(file.toAbsolutePath().getParent());
   }
 
   /** Makes a folder's list of names durable, on the systems that let a folder be opened. */

@@ -26,16 +26,18 @@ public record Revisions(Git git) {
 
   /** The default branch of the first remote that names one, as {@code refs/remotes/origin/main}. */
   public Optional<String> remoteDefault() {
-    return remotes().stream()
-        .map(remote -> git.attempt("symbolic-ref", "--quiet", REMOTE + remote + "/HEAD").text())
-        .filter(ref -> find(ref).isPresent())
-        .findFirst();
+    return remotes().stream().flatMap(remote -> defaultOf(remote).stream()).findFirst();
   }
 
-  /** What a review compares with: {@link #remoteDefault}, else main or master, else HEAD. */
+  private Optional<String> defaultOf(String remote) {
+    return Optional.of(git.attempt("symbolic-ref", "--quiet", REMOTE + remote + "/HEAD").text())
+        .filter(ref -> find(ref).isPresent());
+  }
+
+  /** What a review compares with: origin's default branch, else main or master, else HEAD. */
   public String defaultBase() {
     return Stream.concat(
-            remoteDefault().map(ref -> ref.replaceFirst("^" + REMOTE, "")).stream(),
+            defaultOf("origin").map(ref -> ref.replaceFirst("^" + REMOTE, "")).stream(),
             Stream.of("main", "master", "origin/main", "origin/master"))
         .filter(name -> find(name).isPresent())
         .findFirst()

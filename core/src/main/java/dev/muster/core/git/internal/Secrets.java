@@ -286,7 +286,7 @@ public record Secrets(
                 "")
             + String.join("\0", names)
             + "\0\n";
-    AtomicFile.write(file, FileNames.encode(text));
+    AtomicFile.writeOwnerOnly(file, FileNames.encode(text));
   }
 
   private static Set<String> split(String text, String separator) {

@@ -67,7 +67,7 @@ final class AgentOutput {
   }
 
   /** The limit that the turn has gone past, in words. */
-  static Optional<String> excess(SessionTransition t, SessionLimits limits) {
+  static Optional<String> exceededLimit(SessionTransition t, SessionLimits limits) {
     TurnToolCalls tools = t.turn().tools();
     if (size(t) > limits.turnSize()) {
       return Optional.of("the turn reached its size limit of " + limits.turnSize() + " characters");

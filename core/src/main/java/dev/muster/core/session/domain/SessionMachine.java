@@ -286,7 +286,7 @@ public final class SessionMachine {
         case WATCHDOG -> watchdog.tick(t, e.key());
         case FLUSH -> {
           AgentOutput.flushTimerFired(t);
-          stopRunaway(t);
+          enforceLimits(t);
         }
         case PERMISSION -> permissions.timedOut(t, e.key());
         case OPEN, GRACE, RETRY -> {}
@@ -315,14 +315,14 @@ public final class SessionMachine {
         // The report may be that of a finished turn, whose end is then only an instant behind.
         AgentOutput.awaitFlush(t);
       } else {
-        stopRunaway(t);
+        enforceLimits(t);
       }
     }
   }
 
-  private void stopRunaway(SessionTransition t) {
+  private void enforceLimits(SessionTransition t) {
     Optional<String> overBudget = t.turn().spending().reached();
-    Optional<String> excess = AgentOutput.excess(t, limits);
+    Optional<String> excess = AgentOutput.exceededLimit(t, limits);
     RepeatedText text = t.activity().repeatedText();
     Duration mayWait = limits.silence(Tier.TOOL).orElseThrow();
     int rounds = t.activity().waits().explainRepeats(mayWait) ? 0 : t.turn().repeats().rounds();

@@ -28,6 +28,16 @@ class AtomicFileTest {
   }
 
   @Test
+  void aFileForItsOwnerAloneIsClosedToOthers() throws IOException {
+    AtomicFile.writeOwnerOnly(folder.resolve("secrets"), "digest".getBytes(UTF_8));
+
+    assertThat(folder.resolve("secrets")).hasContent("digest");
+    assertThat(Files.getPosixFilePermissions(folder.resolve("secrets")))
+        .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+    assertThat(folder.toFile().list()).containsExactly("secrets");
+  }
+
+  @Test
   void aWriteThatFailsLeavesNoDraft() throws IOException {
     Files.createDirectories(folder.resolve("taken/inner"));
 

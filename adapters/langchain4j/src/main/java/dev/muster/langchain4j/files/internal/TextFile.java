@@ -61,7 +61,7 @@ record TextFile(String text, Charset charset, boolean mark) {
     } else {
       Files.createDirectories(requireNonNull(file.getParent()));
     }
-    AtomicFile.writeContentSynced(file, bytes);
+    AtomicFile.write(file, bytes);
   }
 
   /** A rename needs only the folder to be writable, and root may write any file. */
