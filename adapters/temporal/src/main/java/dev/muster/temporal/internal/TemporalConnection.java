@@ -28,6 +28,7 @@ import io.temporal.client.WorkflowStub;
 import io.temporal.serviceclient.RpcRetryOptions;
 import io.temporal.serviceclient.WorkflowServiceStubs;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
+import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -144,10 +145,18 @@ final class TemporalConnection implements AutoCloseable {
     return service.blockingStub().withDeadlineAfter(ANSWER_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
   }
 
+  /** gRPC calls it unknown if the connection closes while a call is being written. */
+  static Status.Code codeOf(Throwable failure) {
+    Status status = Status.fromThrowable(failure);
+    return status.getCause() instanceof ClosedChannelException
+        ? Status.Code.UNAVAILABLE
+        : status.getCode();
+  }
+
   MusterException explain(RuntimeException failure) {
     Status status = Status.fromThrowable(failure);
     String what =
-        switch (status.getCode()) {
+        switch (codeOf(failure)) {
           case UNAVAILABLE, DEADLINE_EXCEEDED ->
               "cannot be reached; start it, or check the address";
           case NOT_FOUND -> "has no namespace '" + namespace + "'";

@@ -5,7 +5,6 @@ import dev.muster.core.journal.spi.Journal;
 import dev.muster.orchestration.WorkflowBridge;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.spi.RunFormat;
-import io.grpc.Status;
 import io.temporal.client.UpdateOptions;
 import io.temporal.client.WorkflowFailedException;
 import io.temporal.client.WorkflowNotFoundException;
@@ -134,7 +133,7 @@ final class WorkflowLink implements WorkflowBridge.Link {
   }
 
   private static boolean mayPass(RuntimeException failure) {
-    return switch (Status.fromThrowable(failure).getCode()) {
+    return switch (TemporalConnection.codeOf(failure)) {
       case UNAVAILABLE, DEADLINE_EXCEEDED, RESOURCE_EXHAUSTED, CANCELLED, ABORTED, INTERNAL -> true;
       default -> false;
     };
