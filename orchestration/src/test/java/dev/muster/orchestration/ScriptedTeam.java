@@ -11,15 +11,22 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Scripts the members of a team by role. The last script given for a role repeats. */
+/**
+ * Scripts the members of a team by role. The last script given for a role repeats. A turn to mend a
+ * check is its member's next turn, and one for the marker alone has a role of its own.
+ */
 public final class ScriptedTeam {
   public static final String COMPLETE = "[[GROUP_REFLECT_COMPLETE]]";
   public static final String NEEDS_WORK = "[[NEEDS_ITERATION]]";
+  public static final String BLOCKED = "[[BLOCKED]]";
   public static final String BOTH =
       "@worker:implementer\nWrite it.\n@end\n@worker:challenger\nAttack it.\n@end";
   public static final String PLAN = "plan";
   public static final String JUDGE = "judge";
   public static final String SUM = "sum";
+
+  /** Whoever is asked for the marker alone. By default it says no. */
+  public static final String VERDICT = "verdict";
 
   private final Map<String, IntFunction<Script>> scripts = new ConcurrentHashMap<>();
   private final ScriptedAgent agent = ScriptedAgent.answering(this::answer);
@@ -29,7 +36,8 @@ public final class ScriptedTeam {
     says(PLAN, BOTH)
         .says("implementer", "Written.")
         .says("challenger", COMPLETE)
-        .says(JUDGE, COMPLETE);
+        .says(JUDGE, COMPLETE)
+        .says(VERDICT, NEEDS_WORK);
   }
 
   /** A plan that gives each of these workers a task. */
@@ -46,7 +54,7 @@ public final class ScriptedTeam {
     return team;
   }
 
-  /** A role is {@link #PLAN}, {@link #JUDGE}, {@link #SUM} or a member's name. */
+  /** A role is {@link #PLAN}, {@link #JUDGE}, {@link #SUM}, {@link #VERDICT} or a member's name. */
   public ScriptedTeam says(String role, String... replies) {
     return plays(role, Stream.of(replies).map(Script::says).toArray(Script[]::new));
   }
@@ -87,10 +95,13 @@ public final class ScriptedTeam {
   }
 
   private static String role(ScriptedAgent.Request request) {
+    String text = request.prompt().text();
+    if (text.lines().limit(1).anyMatch(line -> line.contains("the marker alone"))) {
+      return VERDICT;
+    }
     if (!request.name().equals("orchestrator")) {
       return request.name();
     }
-    String text = request.prompt().text();
     return text.startsWith("Judge ") ? JUDGE : text.startsWith("Sum up") ? SUM : PLAN;
   }
 }

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.domain;
 
+import dev.muster.orchestration.workspace.domain.Inspection;
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
@@ -83,6 +84,9 @@ final class MachineDriver {
       case "failed" ->
           new RunInput.Checked(step, CheckResult.fail("exited with code 2").withOutput(words[2]));
       case "saved" -> new RunInput.Saved(step, snapshot(words[2]), List.of());
+      case "inspected" ->
+          new RunInput.Inspected(
+              step, new Inspection(List.of(), List.of(), List.of(), List.of(), true));
       case "diff" -> new RunInput.DiffRead(step, words[2]);
       case "turn" ->
           new RunInput.TurnTaken(

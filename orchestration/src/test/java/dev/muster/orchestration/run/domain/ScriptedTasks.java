@@ -1,5 +1,7 @@
 package dev.muster.orchestration.run.domain;
 
+import dev.muster.orchestration.workspace.domain.Inspection;
+import java.util.function.BiFunction;
 import static dev.muster.orchestration.run.domain.MachineDriver.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,7 +40,7 @@ abstract class ScriptedTasks {
 
   final MachineDriver machine = new MachineDriver();
 
-  /** The labels of the tasks answered so far, but for opening and saving. */
+  /** The labels of the tasks answered so far, but for opening, saving and inspecting. */
   final List<String> answered = new ArrayList<>();
 
   /** The labels of the tasks that change their workspace each time. */
@@ -50,6 +52,13 @@ abstract class ScriptedTasks {
   RadarSurvey survey = new RadarSurvey(List.of(), List.of());
   Optional<Patch> patch = Optional.empty();
   List<String> notices = List.of();
+
+  /** What an inspection finds, given the run's content and the edits that are allowed. */
+  BiFunction<String, Map<String, String>, Inspection> inspection =
+      (code, allowed) -> Inspection.NOTHING;
+
+  /** How a gate's run goes, given the run's content. */
+  BiFunction<String, RunEffect.CheckGate, CheckResult> checks = (code, run) -> CheckResult.pass();
 
   private final Map<String, List<TurnResult>> replies = new HashMap<>();
   private final Map<String, List<String>> prompts = new HashMap<>();
@@ -114,7 +123,7 @@ abstract class ScriptedTasks {
 
   void answerOne() {
     RunEffect.Task task = machine.state.awaited().get(0);
-    if (!label(task).matches("open|save.*")) {
+    if (!label(task).matches("open|save.*|inspect")) {
       answered.add(label(task));
     }
     machine.tell(answer(task));
@@ -157,7 +166,15 @@ abstract class ScriptedTasks {
     } else if (task instanceof RunEffect.RunSetup setup) {
       return setup.command().name() + setup.owner().map(owner -> " " + owner).orElse("");
     } else if (task instanceof RunEffect.CheckGate check) {
-      return spec.gates().get(check.gate()).name() + " " + check.iteration();
+      return spec.gates().get(check.gate()).name()
+          + " "
+          + check.iteration()
+          + check
+              .clean()
+              .map(clean -> clean.restored().isEmpty() ? " clean" : " without " + clean.restored())
+              .orElse("");
+    } else if (task instanceof RunEffect.InspectWork) {
+      return "inspect";
     } else if (task instanceof RunEffect.MergeWork merge) {
       return "merge " + merge.offers().stream().map(MergeOffer::member).toList();
     } else if (task instanceof RunEffect.CatchUp update) {
@@ -193,9 +210,16 @@ abstract class ScriptedTasks {
       return new RunInput.ChangeRead(step, patch);
     } else if (task instanceof RunEffect.TakeOver) {
       return new RunInput.TakenOver(step, List.of());
+    } else if (task instanceof RunEffect.InspectWork look) {
+      return new RunInput.Inspected(
+          step, inspection.apply(look.snapshot().state(), look.allowed()));
     }
+    CheckResult result =
+        task instanceof RunEffect.CheckGate check
+            ? checks.apply(content(Optional.empty()), check)
+            : CheckResult.pass();
     edit(task, Optional.empty());
-    return new RunInput.Checked(step, CheckResult.pass());
+    return new RunInput.Checked(step, result);
   }
 
   static Site site(String name) {
