@@ -1,7 +1,7 @@
 package dev.muster.orchestration.gate.domain;
 
-import dev.muster.checkpoint.snapshot.internal.FileStat;
 import dev.muster.orchestration.workspace.domain.CheckEdit;
+import dev.muster.orchestration.workspace.domain.FileTally;
 import java.util.List;
 
 /**
@@ -16,7 +16,7 @@ public sealed interface Evidence permits EvidenceValue {
 
   /** The run's machine makes these; a host needs this only for a test. */
   static Evidence of(
-      List<FileStat> files,
+      List<FileTally> files,
       List<CheckEvidence> checks,
       List<String> changedChecks,
       List<CheckEdit> editsToAllow,
@@ -25,7 +25,7 @@ public sealed interface Evidence permits EvidenceValue {
   }
 
   /** The files that differ from the start. */
-  List<FileStat> files();
+  List<FileTally> files();
 
   /** The gates that have run on this work, in order. */
   List<CheckEvidence> checks();

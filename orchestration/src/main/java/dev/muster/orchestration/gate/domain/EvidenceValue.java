@@ -1,11 +1,11 @@
 package dev.muster.orchestration.gate.domain;
 
-import dev.muster.checkpoint.snapshot.internal.FileStat;
 import dev.muster.orchestration.workspace.domain.CheckEdit;
+import dev.muster.orchestration.workspace.domain.FileTally;
 import java.util.List;
 
 record EvidenceValue(
-    List<FileStat> files,
+    List<FileTally> files,
     List<CheckEvidence> checks,
     List<String> changedChecks,
     List<CheckEdit> editsToAllow,

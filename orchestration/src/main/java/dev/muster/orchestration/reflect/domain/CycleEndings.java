@@ -1,5 +1,6 @@
 package dev.muster.orchestration.reflect.domain;
 
+import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
@@ -18,7 +19,6 @@ import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Team;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** How an iteration ends, and whether the run then does. */
@@ -44,64 +44,92 @@ record CycleEndings(CycleState state) {
         question);
   }
 
-  static Move withEdits(CheckRound checks) {
+  /** A team with an iteration to spare is first told, once, of edits that need the user. */
+  Optional<Move> withEdits(CheckRound checks) {
+    if (!checks.awaitsUser() || (!isLastIteration() && !state.wasToldOfEdits())) {
+      return Optional.empty();
+    }
     String reason = String.join("; ", Objections.failedChecks(checks));
-    return new Move.Block(
-        reason,
-        Character.toUpperCase(reason.charAt(0))
-            + reason.substring(1)
-            + ". Do you allow these edits? If not, say what the team should do instead.");
+    return Optional.of(
+        new Move.Block(
+            reason,
+            Character.toUpperCase(reason.charAt(0))
+                + reason.substring(1)
+                + ". Do you allow these edits? If not, say what the team should do instead."));
+  }
+
+  private boolean isLastIteration() {
+    return !state.isReflecting() || current().number() >= state.iterationLimit();
+  }
+
+  /** An approval outlasts its iteration, so another worker's part may still be to come. */
+  boolean approvalCanMatter() {
+    return !state.workHasFailed()
+        && Objections.failedChecks(state.checks()).isEmpty()
+        && !(state.isReflecting() && isLastIteration() && !againstOthers().isEmpty());
+  }
+
+  private List<String> againstOthers() {
+    return Objections.againstWork(state, worker -> !state.isApprover(worker)).toList();
   }
 
   /**
    * In a team with an approver, an iteration that the judge's yes could not complete ends at once.
    */
-  Optional<Move> withoutJudge(boolean workHasFailed) {
+  Optional<Move> withoutJudge() {
     if (state.finalApprover().isEmpty()) {
       return Optional.empty();
     }
     String approver = state.finalApprover().get();
-    List<String> ofWorkers =
-        Objections.againstWork(state, worker -> !worker.equals(approver)).toList();
-    if (workHasFailed) {
-      return Optional.of(
-          end(IterationVerdict.FAILED, Objections.withFailedWork(ofWorkers, current()), false));
+    List<String> ofOthers = againstOthers();
+    if (state.workHasFailed()) {
+      return Optional.of(failed(ofOthers, false));
     }
     List<String> ofChecks = Objections.failedChecks(state.checks());
     List<String> reasons =
-        ofChecks.isEmpty()
+        approvalCanMatter()
             ? Objections.againstWork(state, any -> true).toList()
-            : Stream.concat(ofWorkers.stream(), ofChecks.stream()).toList();
+            : Stream.concat(ofOthers.stream(), ofChecks.stream()).toList();
     if (reasons.isEmpty()) {
       return Optional.empty();
     }
     boolean rejected =
         !state.approvedIn(current())
-            && current().turns(approver, Purpose.WORK).stream().anyMatch(TurnReader::completed);
-    if (ofWorkers.isEmpty() && (rejected || !ofChecks.isEmpty())) {
+            && Immutable.last(current().turns(approver, Purpose.WORK), 1).stream()
+                .anyMatch(TurnReader::completed);
+    if (ofOthers.isEmpty() && (rejected || !ofChecks.isEmpty())) {
       return Optional.of(sendBack(reasons));
     }
+    if (nothingWorked() && !current().turns(Purpose.WORK).isEmpty()) {
+      return Optional.of(failed(reasons, false));
+    }
+    boolean asBefore =
+        state.previous().flatMap(Iteration::end).stream()
+            .anyMatch(last -> last.reasons().equals(reasons));
     return Optional.of(
-        nothingWorked()
-            ? end(IterationVerdict.FAILED, Objections.withFailedWork(reasons, current()), false)
-            : end(
-                IterationVerdict.NEEDS_WORK,
-                reasons,
-                standsStillSince(last -> last.reasons().equals(reasons))));
+        end(
+            IterationVerdict.NEEDS_WORK,
+            reasons,
+            asBefore && !state.stalls().newCode() && !wasSteered()));
   }
 
   /** New words of objection are no progress; only new code is. */
   private Move sendBack(List<String> reasons) {
-    return end(
-        IterationVerdict.SENT_BACK,
-        reasons,
-        standsStillSince(last -> last.verdict() == IterationVerdict.SENT_BACK));
+    return end(IterationVerdict.SENT_BACK, reasons, state.stalls().sentBack() && !wasSteered());
   }
 
-  private boolean standsStillSince(Predicate<IterationEnded> endedAlike) {
-    return !state.stalls().newCode()
-        && !current().hasMessageForTeam()
-        && state.previous().flatMap(Iteration::end).filter(endedAlike).isPresent();
+  /** A team that has just been told something new has not run out of things to try. */
+  private boolean wasSteered() {
+    return current().hasMessage();
+  }
+
+  /** Whether the next iteration can do without a new plan. */
+  static boolean keepsPlan(IterationEnded end) {
+    return end.verdict() == IterationVerdict.SENT_BACK && !end.stalled();
+  }
+
+  private Move failed(List<String> reasons, boolean stalled) {
+    return end(IterationVerdict.FAILED, Objections.withFailedWork(reasons, current()), stalled);
   }
 
   Move afterJudge(MemberTurn turn) {
@@ -115,11 +143,10 @@ record CycleEndings(CycleState state) {
         && reasons.equals(Objections.failedChecks(state.checks()))) {
       return sendBack(reasons);
     }
-    // A team that has just been told something new has not run out of things to try.
     boolean stalled =
         state.stalls().isStalled(turn.text()) && state.messages().readersDue(team()).isEmpty();
     if (nothingWorked()) {
-      return end(IterationVerdict.FAILED, Objections.withFailedWork(reasons, current()), stalled);
+      return failed(reasons, stalled);
     }
     return end(
         saidComplete ? IterationVerdict.OVERRIDDEN : IterationVerdict.NEEDS_WORK, reasons, stalled);
@@ -130,7 +157,7 @@ record CycleEndings(CycleState state) {
         .noneMatch(work -> TurnReader.completed(work) || current().wasStopped(work.member()));
   }
 
-  private Move end(IterationVerdict verdict, List<String> reasons, boolean stalled) {
+  Move end(IterationVerdict verdict, List<String> reasons, boolean stalled) {
     return new Move.RecordEvent(new IterationEnded(current().number(), verdict, reasons, stalled));
   }
 
@@ -150,7 +177,7 @@ record CycleEndings(CycleState state) {
     String last =
         end.reasons().isEmpty() ? "" : "; in the last, " + String.join("; ", end.reasons());
     long failures = state.inARow(ended -> ended.verdict() == IterationVerdict.FAILED);
-    if (failures >= FAILURES_IN_A_ROW) {
+    if (failures >= tooManyFailures()) {
       return new Move.End(RunOutcome.FAILED, failures + " iterations in a row failed" + last);
     }
     Optional<Move> hopeless =
@@ -168,7 +195,7 @@ record CycleEndings(CycleState state) {
               + "no new code"
               + last);
     }
-    if (current().number() >= state.iterationLimit()) {
+    if (isLastIteration()) {
       String limit = count(state.iterationLimit(), "iteration");
       return new Move.End(
           RunOutcome.MAX_ITERATIONS, "the goal was not met within the limit of " + limit + last);
@@ -202,15 +229,16 @@ record CycleEndings(CycleState state) {
     return number + " " + noun + (number == 1 ? "" : "s");
   }
 
-  /**
-   * A worker that only ever fails, as with a bad key, is the cause, and not the iteration limit.
-   */
+  /** What only ever fails, as with a bad key, is the cause, and not the iteration limit. */
+  private int tooManyFailures() {
+    return state.requiresProof() && isLastIteration() ? 2 : FAILURES_IN_A_ROW;
+  }
+
   private Optional<Move> keepsFailing(String worker) {
     List<MemberTurn> latest = state.workTurns(worker).limit(FAILURES_IN_A_ROW).toList();
-    int enough = current().number() >= state.iterationLimit() ? 2 : FAILURES_IN_A_ROW;
     boolean hopeless =
         state.requiresProof()
-            && latest.size() >= enough
+            && latest.size() >= tooManyFailures()
             && latest.get(0).iteration() == current().number()
             && latest.stream()
                 .noneMatch(
@@ -228,12 +256,16 @@ record CycleEndings(CycleState state) {
   }
 
   private String checksPassed() {
+    CheckRound checks = state.checks();
+    String changed = Excerpts.line(String.join(", ", checks.evidence().changedChecks()), 300);
+    if (checks.isProven()) {
+      return "every check passed on a clean checkout of the branch";
+    }
     return "every check passed"
-        + (state.checks().isProven()
-            ? " on a clean checkout of the branch"
-            : spec().inPlace()
-                ? " in your checkout; a run in place has no proof on a clean one"
-                : " in the workspace, with no proof on a clean checkout");
+        + (spec().inPlace()
+            ? " in your checkout; a run in place has no proof on a clean one"
+            : " in the workspace, with no proof on a clean checkout")
+        + (changed.isEmpty() ? "" : ", nor without the edits to " + changed);
   }
 
   private Iteration current() {

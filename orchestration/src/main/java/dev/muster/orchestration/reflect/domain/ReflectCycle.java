@@ -34,6 +34,9 @@ public sealed interface ReflectCycle permits CycleMachine {
   /** The turns that were asked for and have not finished. */
   List<RunEvent.MemberTurnRequested> inFlight();
 
+  /** Whether a member has asked the user something, and no other is still at work. */
+  boolean hasQuestion();
+
   /** Whether the user has stopped this member's turn in flight. */
   boolean isStopping(String member);
 
@@ -59,7 +62,7 @@ public sealed interface ReflectCycle permits CycleMachine {
   Optional<String> answer();
 
   /**
-   * What to do once no task is under way and the work is saved.
+   * The next move, once no task is under way and the work is saved.
    *
    * @param diff the answer to a {@link Move.NeedDiff}; otherwise empty
    */

@@ -238,6 +238,14 @@ final class AnswerRecorder {
           run.facts().cycle().requiresProof()
               ? "a check changed files; the change has a commit of its own"
               : "a check changed files after the work was judged; the change has a commit of its own, which no member reviewed");
+    } else if (changed
+        && run.facts().cycle().requiresProof()
+        && save.member().isPresent()
+        && save.member().equals(run.facts().spec().approverOfOthers())) {
+      run.notice(
+          "files changed during a turn of "
+              + save.member().get()
+              + ", the approver, and this workspace did not take that back");
     } else if (changed) {
       save.member()
           .flatMap(run.facts().spec().team()::member)

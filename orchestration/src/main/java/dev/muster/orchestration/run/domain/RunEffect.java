@@ -14,8 +14,9 @@ import java.util.Optional;
 
 /** What the {@link RunMachine} asks its driver to do. More kinds may be added. */
 public sealed interface RunEffect {
-  /** Work that is answered, once, by a {@link RunInput.Answer} with the same step. */
+  /** An effect that is answered, once, by a {@link RunInput.Answer}. No worker's assignment. */
   sealed interface Task extends RunEffect {
+    /** Its id, which its answer repeats. */
     long step();
   }
 

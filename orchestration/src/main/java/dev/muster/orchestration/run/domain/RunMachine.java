@@ -1,6 +1,7 @@
 package dev.muster.orchestration.run.domain;
 
 import dev.muster.core.machine.domain.Step;
+import dev.muster.orchestration.gate.domain.CheckEvidence;
 import dev.muster.orchestration.prompt.internal.domain.TeamPrompts;
 import dev.muster.orchestration.reflect.domain.ReflectCycle;
 import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
@@ -77,7 +78,7 @@ public final class RunMachine {
       pause(run);
     } else if (input instanceof RunInput.Resume) {
       if (run.facts().pause() != RunFacts.Pause.NONE) {
-        resumed(run, run.facts().pause() == RunFacts.Pause.PAUSED);
+        resumed(run, run.facts().pause() == RunFacts.Pause.PAUSED, List.of());
       }
     } else if (input instanceof RunInput.Tick tick) {
       run.state()
@@ -150,9 +151,11 @@ public final class RunMachine {
     }
   }
 
-  private static void resumed(RunTransition run, boolean clockWasStopped) {
+  /** The answer comes second, so that no prefix of the events can take the same answer twice. */
+  private static void resumed(RunTransition run, boolean clockWasStopped, List<RunEvent> answer) {
     boolean wasIdle = run.state().isPaused() || run.facts().ended().isPresent();
     run.record(new RunEvent.RunResumed());
+    answer.forEach(run::record);
     if (wasIdle && run.isLocal()) {
       saveUsersChanges(run);
     }
@@ -210,8 +213,10 @@ public final class RunMachine {
       takeOver.places().stream()
           .filter(place -> taken.rebuilt().contains(place.site()))
           .forEach(place -> rebuilt(run, place.owner()));
-      takeOver.answer().ifPresent(given -> UserAnswers.record(run, given));
-      resumed(run, true);
+      resumed(
+          run,
+          true,
+          takeOver.answer().map(given -> UserAnswers.events(run.facts(), given)).orElse(List.of()));
     } else {
       // Ending the run here would throw away what a better equipped host could finish.
       run.perform(
@@ -265,7 +270,7 @@ public final class RunMachine {
         run.perform(new RunEffect.ConfirmPause());
       } else if (facts.workspaces().own().isEmpty()) {
         run.await(RunEffect.OpenWorkspace::new);
-      } else if (facts.limits().blocksRun() && !inFlight) {
+      } else if (facts.limits().blocksRun() && !inFlight && !facts.cycle().hasQuestion()) {
         if (UsageWaits.await(run)) {
           return;
         }
@@ -315,6 +320,7 @@ public final class RunMachine {
   private static void make(RunTransition run, Move move) {
     WorkspaceProgress workspaces = run.facts().workspaces();
     if (move instanceof Move.RecordEvent m) {
+      noteFlakyChecks(run, m.event());
       Budgets.iterationLimitWithoutUsage(run.facts())
           .filter(reason -> m.event() instanceof RunEvent.IterationStarted)
           .ifPresentOrElse(
@@ -357,6 +363,20 @@ public final class RunMachine {
       run.end(m.outcome(), m.reason());
     } else {
       throw new AssertionError("the run machine has no transition for " + move);
+    }
+  }
+
+  /** Later work may pass such a check by luck, and its evidence would not show that. */
+  private static void noteFlakyChecks(RunTransition run, RunEvent event) {
+    if (event instanceof RunEvent.EvidenceGathered e) {
+      e.evidence().checks().stream()
+          .filter(check -> check.status() == CheckEvidence.Status.FLAKY)
+          .forEach(
+              check ->
+                  run.notice(
+                      "the check '"
+                          + check.name()
+                          + "' is flaky: it both passed and failed on a clean checkout"));
     }
   }
 

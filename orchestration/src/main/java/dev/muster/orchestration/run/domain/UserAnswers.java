@@ -35,18 +35,16 @@ final class UserAnswers {
         : Optional.of("it is not blocked, so it has no question to answer");
   }
 
-  static void record(RunTransition run, RunInput.UserAnswer answer) {
-    RunFacts facts = run.facts();
+  /** What is recorded of an answer that {@link #settles} the run. */
+  static List<RunEvent> events(RunFacts facts, RunInput.UserAnswer answer) {
     List<String> shown = answer.allowsTestChanges() ? shownEdits(facts) : List.of();
     Map<String, String> allowed = new TreeMap<>();
     Snapshot latest = facts.workspaces().own().orElseThrow().latest();
     shown.forEach(path -> allowed.put(path, latest.commit().orElse(latest.state())));
-    if (!answer.text().isBlank()) {
-      run.record(message(facts, answer));
-    }
-    run.record(
+    RunEvent answered =
         new RunEvent.UserAnswered(
-            answer.text(), allowed, answer.allowsTestChanges() && shown.isEmpty()));
+            answer.text(), allowed, answer.allowsTestChanges() && shown.isEmpty());
+    return answer.text().isBlank() ? List.of(answered) : List.of(message(facts, answer), answered);
   }
 
   private static List<String> shownEdits(RunFacts facts) {

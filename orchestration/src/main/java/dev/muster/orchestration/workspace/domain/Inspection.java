@@ -1,6 +1,5 @@
 package dev.muster.orchestration.workspace.domain;
 
-import dev.muster.checkpoint.snapshot.internal.FileStat;
 import java.util.List;
 
 /**
@@ -13,7 +12,7 @@ import java.util.List;
  * @param canCheckOut whether there is a commit of which a clean checkout can be made
  */
 public record Inspection(
-    List<FileStat> files,
+    List<FileTally> files,
     List<CheckEdit> checkEdits,
     List<String> conflictMarkers,
     List<String> notOnBranch,

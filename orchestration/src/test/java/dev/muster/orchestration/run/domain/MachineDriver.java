@@ -1,11 +1,11 @@
 package dev.muster.orchestration.run.domain;
 
-import dev.muster.orchestration.workspace.domain.Inspection;
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.team.domain.Teams;
+import dev.muster.orchestration.workspace.domain.Inspection;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.time.Duration;

@@ -1,7 +1,5 @@
 package dev.muster.orchestration.run.domain;
 
-import dev.muster.orchestration.workspace.domain.Inspection;
-import java.util.function.BiFunction;
 import static dev.muster.orchestration.run.domain.MachineDriver.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +9,7 @@ import dev.muster.orchestration.ScriptedTeam;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.domain.Inspection;
 import dev.muster.orchestration.workspace.domain.MergeAttempt;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.orchestration.workspace.domain.MergeOffer;
@@ -28,6 +27,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 
 /**
  * A base for tests that give the run machine's tasks scripted answers, and no git. Each task has a

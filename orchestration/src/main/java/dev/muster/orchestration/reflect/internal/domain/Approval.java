@@ -1,6 +1,7 @@
 package dev.muster.orchestration.reflect.internal.domain;
 
 import dev.muster.orchestration.reply.internal.domain.ReplyMarkers;
+import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunEvent.MemberTurnEnded;
 import dev.muster.orchestration.run.domain.RunEvent.WorkSaved;
@@ -10,32 +11,40 @@ import java.util.Optional;
 /**
  * Where the approver's verdict stands.
  *
- * @param given whether its latest turn on a task approved, and no later one took that back
- * @param changedSinceBy who else has changed the code since that turn
+ * @param verdict its latest turn on a task or for the marker, unless a later one took that back
+ * @param changedSinceBy who else has changed the code since its latest turn on a task
  */
-record Approval(boolean given, Optional<String> changedSinceBy) {
-  static final Approval NONE = new Approval(false, Optional.empty());
+record Approval(Optional<MemberTurn> verdict, Optional<String> changedSinceBy) {
+  static final Approval NONE = new Approval(Optional.empty(), Optional.empty());
 
-  Approval apply(RunEvent event, Team team, boolean requiresProof) {
+  boolean isGiven(boolean requiresProof) {
+    return verdict.filter(turn -> TurnReader.saysYes(turn, requiresProof)).isPresent();
+  }
+
+  Approval apply(RunEvent event, Team team) {
     if (event instanceof MemberTurnEnded e
         && team.approver().equals(Optional.of(e.turn().member()))) {
       // Only a turn that is shown the work can approve, but any can take that back.
       return switch (e.turn().purpose()) {
-        case WORK -> new Approval(TurnReader.saysYes(e.turn(), requiresProof), Optional.empty());
-        case VERDICT -> new Approval(TurnReader.saysYes(e.turn(), true), changedSinceBy);
+        case WORK -> new Approval(Optional.of(e.turn()), Optional.empty());
+        case VERDICT -> new Approval(Optional.of(e.turn()), changedSinceBy);
         default ->
-            new Approval(given && !ReplyMarkers.mentionsNeedsWork(e.turn().text()), changedSinceBy);
+            new Approval(
+                verdict.filter(any -> !ReplyMarkers.mentionsNeedsWork(e.turn().text())),
+                changedSinceBy);
       };
     }
     Optional<String> author = Optional.empty();
     if (event instanceof WorkSaved e && e.changed()) {
       if (e.byUser().orElse(false)) {
-        return new Approval(given, Optional.of("the user"));
+        return new Approval(verdict, Optional.of("the user"));
       }
       author = e.member();
     } else if (event instanceof RunEvent.WorkMerged e && e.changed()) {
       author = Optional.of(e.member());
     }
-    return author.isEmpty() || author.equals(team.approver()) ? this : new Approval(given, author);
+    return author.isEmpty() || author.equals(team.approver())
+        ? this
+        : new Approval(verdict, author);
   }
 }

@@ -12,8 +12,9 @@ import java.util.Optional;
  * Decides what one gate that passed in the workspace proves, from its runs on the clean checkout.
  *
  * <p>It must pass there as the branch has it, and then with the team's edits to its files put back.
- * A failure is believed only once it is seen twice, with a pass of the branch's version between the
- * two where the edits are to blame. Anything else is flaky.
+ * A failure is believed only once it is seen twice in a row, and the edits are blamed only if the
+ * branch's version then passes again. A check that passes every other time, or only at first,
+ * cannot do that. Anything else is flaky.
  *
  * @param next the files to put back for the next run; empty once it is decided
  * @param deciding the run that the status rests on
@@ -46,7 +47,7 @@ record CheckProof(
   }
 
   /**
-   * The runs are: restored, the branch's again, restored again, and only the old files restored.
+   * The runs are: restored, restored again, the branch's again, and only the old files restored.
    */
   private static CheckProof afterRestoring(List<CheckResult> runs, List<CheckEdit> edits) {
     CheckResult restored = runs.get(0);
@@ -59,13 +60,13 @@ record CheckProof(
       return troubled.get();
     }
     if (runs.size() == 1) {
-      return run(List.of());
+      return run(edits);
     }
-    if (!runs.get(1).passed() || (runs.size() > 2 && runs.get(2).passed())) {
+    if (runs.get(1).passed() || (runs.size() > 2 && !runs.get(2).passed())) {
       return decided(Status.FLAKY, restored);
     }
     if (runs.size() == 2) {
-      return run(edits);
+      return run(List.of());
     }
     List<CheckEdit> toOldFiles = Immutable.without(edits, CheckEdit::added);
     if (toOldFiles.isEmpty() || toOldFiles.size() == edits.size()) {

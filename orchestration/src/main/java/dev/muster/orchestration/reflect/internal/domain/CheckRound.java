@@ -1,5 +1,6 @@
 package dev.muster.orchestration.reflect.internal.domain;
 
+import dev.muster.core.machine.internal.Immutable;
 import dev.muster.orchestration.gate.domain.CheckEvidence;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.domain.Evidence;
@@ -26,33 +27,53 @@ public final class CheckRound {
   private final Iteration round;
   private final List<RunSpec.Check> gates;
 
+  /** The part of the round since a check last changed the code; only that is about its commit. */
+  private final Iteration settled;
+
   /** How many of the gates run before anybody's verdict. */
   private final int early;
+
+  private final List<GateEnded> earlyRuns = new ArrayList<>();
+  private final List<GateEnded> reviewRuns = new ArrayList<>();
+  private boolean changedByCheck;
 
   /**
    * One gate's part of the evidence.
    *
    * @param deciding the run that its status rests on
+   * @param restored the files that were put back for its last run
    */
-  record Outcome(CheckEvidence evidence, CheckResult deciding, List<CheckEdit> editsToAllow) {}
+  record Outcome(
+      CheckEvidence evidence,
+      CheckResult deciding,
+      List<CheckEdit> editsToAllow,
+      List<String> restored) {}
 
   CheckRound(CycleState state, Iteration iteration) {
     this.state = state;
     round = iteration.since(this::outdatesChecks);
+    settled = round.since(CheckRound::changesCode);
     gates = state.spec().gates();
     boolean reviewed =
-        gates.contains(RunSpec.Check.REVIEW) && iteration.number() > 0 && state.requiresProof();
+        Immutable.last(gates, 1).contains(RunSpec.Check.REVIEW)
+            && iteration.number() > 0
+            && state.requiresProof();
     early = gates.size() - (reviewed ? 1 : 0);
+    // An event has only its gate's name, which another gate may have too.
+    for (RunEvent event : round.events()) {
+      changedByCheck |= isByCheck(event);
+      if (event instanceof GateEnded check && check.clean().isEmpty()) {
+        boolean wasDue =
+            dueGate().filter(gate -> gates.get(gate).label().equals(check.gate())).isPresent();
+        (wasDue || !reviewed ? earlyRuns : reviewRuns).add(check);
+      }
+    }
   }
 
   /** A turn may change what git ignores too. One whose edits are taken back changes nothing. */
   private boolean outdatesChecks(RunEvent event) {
     if (event instanceof RunEvent.MemberTurnEnded e) {
-      return !state.requiresProof()
-          || switch (e.turn().purpose()) {
-            case JUDGE, SUMMARY, VERDICT -> false;
-            default -> !state.isFinalApprover(e.turn().member());
-          };
+      return !state.followsChecks(e.turn()) && !state.isFinalApprover(e.turn().member());
     }
     if (event instanceof RunEvent.UserAnswered e) {
       return e.allowsAll() || !e.allowed().isEmpty();
@@ -83,8 +104,8 @@ public final class CheckRound {
 
   /** What is to be done before anybody is asked for a verdict. */
   public Optional<Move> next() {
-    if (earlyRuns().size() < earlyRunsNeeded()) {
-      return Optional.of(new Move.Check(earlyRuns().size() % early));
+    if (dueGate().isPresent()) {
+      return dueGate().map(Move.Check::new);
     }
     if (round.number() == 0 || !state.requiresProof()) {
       return Optional.empty();
@@ -98,10 +119,10 @@ public final class CheckRound {
         return Optional.of(new Move.CheckClean(gate, restored.get(), state.allowedEdits()));
       }
     }
-    return round.last(RunEvent.EvidenceGathered.class).isEmpty()
-        ? Optional.of(
-            new Move.RecordEvent(new RunEvent.EvidenceGathered(round.number(), evidence())))
-        : Optional.empty();
+    RunEvent.EvidenceGathered gathered = new RunEvent.EvidenceGathered(round.number(), evidence());
+    return settled.events().contains(gathered)
+        ? Optional.empty()
+        : Optional.of(new Move.RecordEvent(gathered));
   }
 
   public Move inspect() {
@@ -110,46 +131,36 @@ public final class CheckRound {
 
   /** The review panel, if the run has one and it has not run. */
   public Optional<Move> review() {
-    return early < gates.size() && reviewRun().isEmpty()
+    return early < gates.size() && reviewRuns.isEmpty()
         ? Optional.of(new Move.Check(early))
         : Optional.empty();
   }
 
   /** If a check changed the code, passing the earlier ones proved nothing, so all are run again. */
-  private int earlyRunsNeeded() {
+  private Optional<Integer> dueGate() {
     boolean again =
         round.number() > 0
-            && round.events().stream().anyMatch(CheckRound::isByCheck)
-            && earlyRuns().stream().limit(early).allMatch(check -> check.result().passed());
-    return again ? 2 * early : early;
-  }
-
-  private Stream<GateEnded> workspaceRuns() {
-    return round.all(GateEnded.class).filter(check -> check.clean().isEmpty());
-  }
-
-  private boolean isReview(GateEnded check) {
-    return early < gates.size() && check.gate().equals(RunSpec.Check.REVIEW.label());
-  }
-
-  private List<GateEnded> earlyRuns() {
-    return workspaceRuns().filter(check -> !isReview(check)).toList();
-  }
-
-  private Optional<GateEnded> reviewRun() {
-    return workspaceRuns().filter(this::isReview).findFirst();
+            && changedByCheck
+            && earlyRuns.stream().limit(early).allMatch(check -> check.result().passed());
+    return earlyRuns.size() < (again ? 2 * early : early)
+        ? Optional.of(earlyRuns.size() % early)
+        : Optional.empty();
   }
 
   /** Each gate's latest run in the workspace, in order, as far as they have run. */
   List<GateEnded> inWorkspace() {
-    List<GateEnded> runs = earlyRuns();
-    return Stream.concat(runs.stream().skip(runs.size() > early ? early : 0), reviewRun().stream())
+    return Stream.concat(
+            earlyRuns.stream().skip(earlyRuns.size() > early ? early : 0),
+            Immutable.last(reviewRuns, dueGate().isEmpty() ? 1 : 0).stream())
         .toList();
   }
 
-  /** Not one from before a check changed the code. */
   private Optional<RunEvent.WorkInspected> inspected() {
-    return round.since(CheckRound::changesCode).last(RunEvent.WorkInspected.class);
+    return settled.last(RunEvent.WorkInspected.class);
+  }
+
+  public boolean isInspected() {
+    return inspected().isPresent();
   }
 
   Inspection inspection() {
@@ -161,14 +172,22 @@ public final class CheckRound {
         && inWorkspace().stream().limit(early).allMatch(check -> check.result().passed());
   }
 
+  private List<GateEnded> cleanRuns(int gate) {
+    return settled
+        .all(GateEnded.class)
+        .filter(check -> check.clean().filter(clean -> clean.gate() == gate).isPresent())
+        .toList();
+  }
+
+  /** A gate that was flaky on the same files stays so, since to try until it passes is no proof. */
   private CheckProof proof(int gate) {
-    List<CheckResult> runs =
-        round
-            .all(GateEnded.class)
-            .filter(check -> check.clean().filter(clean -> clean.gate() == gate).isPresent())
-            .map(GateEnded::result)
-            .toList();
-    return CheckProof.of(runs, state.allowsAllEdits() ? List.of() : inspection().checkEdits());
+    List<CheckResult> runs = cleanRuns(gate).stream().map(GateEnded::result).toList();
+    List<CheckEdit> edits = state.allowsAllEdits() ? List.of() : inspection().checkEdits();
+    return inspected()
+        .filter(any -> runs.isEmpty())
+        .flatMap(seen -> state.flakyOn(seen.snapshot().state(), gate))
+        .map(flaky -> CheckProof.decided(flaky.status(), CheckResult.fail(flaky.summary())))
+        .orElseGet(() -> CheckProof.of(runs, edits));
   }
 
   /** A gate whose proof is unfinished has none, so that it is never shown as passed too soon. */
@@ -189,7 +208,11 @@ public final class CheckRound {
                 failedBeforeWork(gate),
                 proof.deciding().summary(),
                 gate < early ? changedChecks(proof.editsToAllow()) : List.of());
-        outcomes.add(new Outcome(evidence, proof.deciding(), proof.editsToAllow()));
+        List<String> restored =
+            Immutable.last(cleanRuns(gate), 1).stream()
+                .flatMap(run -> run.clean().orElseThrow().restored().stream())
+                .toList();
+        outcomes.add(new Outcome(evidence, proof.deciding(), proof.editsToAllow(), restored));
       }
     }
     return outcomes;

@@ -1,6 +1,7 @@
 package dev.muster.orchestration.reflect.internal.domain;
 
 import dev.muster.core.machine.internal.Immutable;
+import dev.muster.orchestration.gate.domain.CheckEvidence;
 import dev.muster.orchestration.reflect.domain.Plan;
 import dev.muster.orchestration.reply.internal.domain.PlanReader;
 import dev.muster.orchestration.run.domain.MemberTurn;
@@ -51,18 +52,17 @@ public record CycleState(
   }
 
   public CycleState apply(RunEvent event) {
-    // A check that met a usage limit is made again. A timer's ticks would only fill the iteration.
-    if ((event instanceof GateEnded e && e.usageLimit().isPresent())
-        || event instanceof RunEvent.TimeSpent) {
+    // A timer's ticks would only fill the iteration.
+    if ((event instanceof GateEnded e && saysNothing(e)) || event instanceof RunEvent.TimeSpent) {
       return this;
     }
-    if (pending.isRepeat(event)) {
+    if (pending.isRepeat(event, requiresProof)) {
       return new CycleState(
           spec,
           requiresProof,
           earlier,
           current,
-          pending.apply(event),
+          pending.apply(event, requiresProof),
           approval,
           stalls,
           worktrees,
@@ -72,14 +72,27 @@ public record CycleState(
         spec,
         requiresProof || event instanceof RunEvent.ProofRequired,
         event instanceof IterationStarted ? Immutable.plus(earlier, current) : earlier,
-        event instanceof IterationStarted e
-            ? new Iteration(e.iteration(), List.of())
-            : new Iteration(current.number(), Immutable.plus(current.events(), event)),
-        pending.apply(event),
-        approval.apply(event, team(), requiresProof),
+        currentAfter(event),
+        pending.apply(event, requiresProof),
+        approval.apply(event, team()),
         stalls.apply(event, current),
         worktrees.apply(event),
         messages.apply(event, pending.stopping()));
+  }
+
+  /** A check that met a usage limit is made again. One that the run's end cut short is not. */
+  private boolean saysNothing(GateEnded check) {
+    return check.usageLimit().isPresent()
+        || (!check.result().passed() && current.last(RunEvent.RunStopping.class).isPresent());
+  }
+
+  private Iteration currentAfter(RunEvent event) {
+    if (event instanceof IterationStarted e) {
+      return new Iteration(e.iteration(), List.of());
+    }
+    return event instanceof RunEvent.ProofRequired
+        ? current.reopened()
+        : new Iteration(current.number(), Immutable.plus(current.events(), event));
   }
 
   /** One that never had a plan adds nothing, and must not hide what the one before it found. */
@@ -194,7 +207,62 @@ public record CycleState(
 
   /** Whether the approver approved, and somebody has changed the code since. */
   public boolean approvalIsOutdated() {
-    return approval.given() && approval.changedSinceBy().isPresent();
+    return approval.isGiven(requiresProof) && changedSinceReview();
+  }
+
+  /** Whether somebody else has changed the code since the approver was last shown it. */
+  public boolean changedSinceReview() {
+    return approval.changedSinceBy().isPresent();
+  }
+
+  /** Whether a worker has a task in this iteration, and has yet to have its turn on it. */
+  public boolean isDue(String worker) {
+    return current.turns(worker, Purpose.WORK).isEmpty()
+        && (!hasPlanner() || current.task(worker).isPresent());
+  }
+
+  /**
+   * Whether so little came of the workers' turns that neither checks nor an approver can matter.
+   */
+  public boolean workHasFailed() {
+    if (isReflecting() && finalApprover().isEmpty()) {
+      return false;
+    }
+    List<MemberTurn> work =
+        Immutable.without(current.lastWorkTurns(), turn -> isFinalApprover(turn.member()));
+    List<MemberTurn> failed =
+        Immutable.without(
+            work, turn -> TurnReader.completed(turn) || current.wasStopped(turn.member()));
+    return (!failed.isEmpty() && (failed.size() == work.size() || !hasPlanner()))
+        || (!isReflecting() && !worktrees.where(MemberWorktrees.Status::unmerged).isEmpty());
+  }
+
+  /** Whether a turn speaks of the checked work, and does none itself. */
+  public boolean followsChecks(MemberTurn turn) {
+    return requiresProof
+        && switch (turn.purpose()) {
+          case JUDGE, SUMMARY, VERDICT -> true;
+          case WORK -> isFinalApprover(turn.member());
+          default -> false;
+        };
+  }
+
+  /** What was said of a gate when it proved flaky on this very content, if it ever did. */
+  Optional<CheckEvidence> flakyOn(String content, int gate) {
+    String inspected = "";
+    for (Iteration iteration : Immutable.plus(earlier, current)) {
+      for (RunEvent event : iteration.events()) {
+        if (event instanceof RunEvent.WorkInspected e) {
+          inspected = e.snapshot().state();
+        } else if (event instanceof RunEvent.EvidenceGathered e && inspected.equals(content)) {
+          CheckEvidence check = e.evidence().checks().get(gate);
+          if (check.status() == CheckEvidence.Status.FLAKY) {
+            return Optional.of(check);
+          }
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   /** What a team of reviewers is to review, once that has been read. */
@@ -207,9 +275,10 @@ public record CycleState(
     return newestFirst().flatMap(iteration -> iteration.end().stream()).takeWhile(test).count();
   }
 
-  /** A worker's turns on its tasks over the whole run, the latest first. */
+  /** A worker's last turn on its task in each iteration, the latest first. */
   public Stream<MemberTurn> workTurns(String worker) {
-    return newestFirst().flatMap(iteration -> iteration.turns(worker, Purpose.WORK).stream());
+    return newestFirst()
+        .flatMap(iteration -> Immutable.last(iteration.turns(worker, Purpose.WORK), 1).stream());
   }
 
   private Iteration beforeWork() {

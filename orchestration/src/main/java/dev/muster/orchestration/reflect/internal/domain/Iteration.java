@@ -6,6 +6,7 @@ import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunEvent.IterationEnded;
+import dev.muster.orchestration.run.domain.RunEvent.IterationVerdict;
 import dev.muster.orchestration.run.domain.RunEvent.Judged;
 import dev.muster.orchestration.run.domain.RunEvent.MemberTurnEnded;
 import dev.muster.orchestration.run.domain.RunEvent.WorkSaved;
@@ -37,6 +38,7 @@ public record Iteration(int number, List<RunEvent> events) {
     return turns(Purpose.WORK).stream()
         .map(first -> turns(first.member(), Purpose.WORK, Purpose.REVIEW))
         .map(turns -> turns.get(turns.size() - 1))
+        .distinct()
         .toList();
   }
 
@@ -99,9 +101,20 @@ public record Iteration(int number, List<RunEvent> events) {
     return turns(member, purpose, Purpose.VERDICT).stream().reduce((earlier, later) -> later);
   }
 
-  /** Whether the user has written to the whole team. */
-  public boolean hasMessageForTeam() {
-    return all(RunEvent.MessageSent.class).anyMatch(message -> message.member().isEmpty());
+  /** Whether the user has written to the team or to a member. */
+  public boolean hasMessage() {
+    return last(RunEvent.MessageSent.class).isPresent();
+  }
+
+  /** Without what was concluded by the rules of a run that required no proof. */
+  Iteration reopened() {
+    boolean wentOn = end().filter(end -> end.verdict() != IterationVerdict.COMPLETE).isPresent();
+    return wentOn
+        ? this
+        : new Iteration(
+            number,
+            Immutable.without(
+                events, event -> event instanceof Judged || event instanceof IterationEnded));
   }
 
   /** What has happened since the latest event that passes the test; all of it if none does. */

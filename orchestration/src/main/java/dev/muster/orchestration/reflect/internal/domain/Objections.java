@@ -66,10 +66,11 @@ public final class Objections {
         .forEach(turn -> reasons.add(TurnReader.describe(turn)));
     boolean changed =
         state.team().members().stream().map(Member::name).anyMatch(only::changedFiles);
-    // An approver is not asked about work that has failed a check.
-    if (reasons.isEmpty()
-        && (changed || !work.isEmpty())
-        && (state.finalApprover().isEmpty() || failedChecks(state.checks()).isEmpty())) {
+    // An approver is not asked about work that has failed a check, or is not merged.
+    boolean spared =
+        state.finalApprover().isPresent()
+            && (!failedChecks(state.checks()).isEmpty() || unmerged(state).findAny().isPresent());
+    if (reasons.isEmpty() && (changed || !work.isEmpty()) && !spared) {
       state.team().approver().flatMap(name -> againstWorker(name, state)).ifPresent(reasons::add);
     }
     only.review()
@@ -94,7 +95,7 @@ public final class Objections {
     if (!isApprover) {
       return Optional.empty();
     }
-    if (!state.approval().given()) {
+    if (!state.approval().isGiven(state.requiresProof())) {
       return Optional.of(worker + " did not approve in its latest turn");
     }
     String voided =
@@ -153,6 +154,9 @@ public final class Objections {
               + (outcome.evidence().onCleanCheckout() && round.isProven()
                   ? " on a clean checkout"
                   : "")
+              + (outcome.restored().isEmpty()
+                  ? ""
+                  : ", with " + paths(outcome.restored().stream()) + " as at the start")
               + ": "
               + summary;
       case FAILED, PASSED -> "did not pass: " + summary;

@@ -26,9 +26,9 @@ public record PendingTurns(
   static final PendingTurns NONE = new PendingTurns(List.of(), List.of(), List.of(), List.of());
 
   /** Whether this asks for a turn a second time, or ends one that is to be given again. */
-  boolean isRepeat(RunEvent event) {
+  boolean isRepeat(RunEvent event, boolean mayAsk) {
     return event instanceof MemberTurnEnded e
-        ? !counts(e.turn())
+        ? !counts(e.turn()) || (mayAsk && asks(e.turn()))
         : event instanceof MemberTurnRequested request && inFlight.contains(request);
   }
 
@@ -37,15 +37,19 @@ public record PendingTurns(
     boolean needed = Set.of(Purpose.PLAN, Purpose.JUDGE, Purpose.SUMMARY).contains(turn.purpose());
     return turn.outcome() != TurnOutcome.INTERRUPTED
         && turn.usageLimit().isEmpty()
-        && TurnReader.question(turn).isEmpty()
         && !(needed && turn.outcome() == TurnOutcome.ABORTED && stopping.contains(turn.member()));
+  }
+
+  private static boolean asks(MemberTurn turn) {
+    return TurnReader.question(turn).isPresent();
   }
 
   Optional<MemberTurn> cutOff(String member) {
     return cutOff.stream().filter(turn -> turn.member().equals(member)).findFirst();
   }
 
-  PendingTurns apply(RunEvent event) {
+  /** A run that requires no proof reads no questions, so that its history still replays. */
+  PendingTurns apply(RunEvent event, boolean mayAsk) {
     if (event instanceof MemberTurnRequested e && !inFlight.contains(e)) {
       return new PendingTurns(Immutable.plus(inFlight, e), stopping, cutOff, asking);
     }
@@ -58,12 +62,12 @@ public record PendingTurns(
       return new PendingTurns(
           Immutable.without(inFlight, turn -> turn.member().equals(member)),
           Immutable.without(stopping, member::equals),
-          counts(e.turn()) ? others : Immutable.plus(others, e.turn()),
-          TurnReader.question(e.turn()).isPresent() ? Immutable.plus(asking, e.turn()) : asking);
+          isRepeat(e, mayAsk) ? Immutable.plus(others, e.turn()) : others,
+          mayAsk && asks(e.turn()) ? Immutable.plus(asking, e.turn()) : asking);
     }
     if (event instanceof RunEvent.UserAnswered) {
       return new PendingTurns(inFlight, stopping, cutOff, List.of());
     }
-    return this;
+    return event instanceof RunEvent.IterationEnded ? NONE : this;
   }
 }

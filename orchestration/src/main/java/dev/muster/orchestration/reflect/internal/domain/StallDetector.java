@@ -14,10 +14,12 @@ import java.util.List;
  *
  * @param states every state that the workspace has had
  * @param newCode whether a member has brought it to a new one in this iteration
+ * @param sentBack whether the work has been sent back since it last reached a new one
  * @param judgements those of the last few iterations, oldest first
  */
-public record StallDetector(List<String> states, boolean newCode, List<String> judgements) {
-  static final StallDetector NONE = new StallDetector(List.of(), false, List.of());
+public record StallDetector(
+    List<String> states, boolean newCode, boolean sentBack, List<String> judgements) {
+  static final StallDetector NONE = new StallDetector(List.of(), false, false, List.of());
 
   private static final int REMEMBERED = 5;
   private static final double ALIKE = 0.9;
@@ -34,7 +36,7 @@ public record StallDetector(List<String> states, boolean newCode, List<String> j
 
   StallDetector apply(RunEvent event, Iteration current) {
     if (event instanceof WorkspaceReady e) {
-      return new StallDetector(List.of(e.site().start().state()), false, judgements);
+      return new StallDetector(List.of(e.site().start().state()), false, false, judgements);
     }
     if (event instanceof WorkSaved e) {
       return reached(e.snapshot().state(), e.changed() && e.member().isPresent());
@@ -42,13 +44,17 @@ public record StallDetector(List<String> states, boolean newCode, List<String> j
     if (event instanceof RunEvent.WorkMerged e) {
       return reached(e.snapshot().state(), true);
     }
-    if (event instanceof IterationEnded) {
+    if (event instanceof IterationEnded e) {
       List<String> all =
           current
               .judgement()
               .map(turn -> Immutable.plus(judgements, comparable(turn.text())))
               .orElse(judgements);
-      return new StallDetector(states, false, Immutable.last(all, REMEMBERED));
+      return new StallDetector(
+          states,
+          false,
+          sentBack || e.verdict() == RunEvent.IterationVerdict.SENT_BACK,
+          Immutable.last(all, REMEMBERED));
     }
     return this;
   }
@@ -56,7 +62,8 @@ public record StallDetector(List<String> states, boolean newCode, List<String> j
   private StallDetector reached(String state, boolean byMember) {
     return states.contains(state)
         ? this
-        : new StallDetector(Immutable.plus(states, state), newCode || byMember, judgements);
+        : new StallDetector(
+            Immutable.plus(states, state), newCode || byMember, sentBack && !byMember, judgements);
   }
 
   private static String comparable(String judgement) {

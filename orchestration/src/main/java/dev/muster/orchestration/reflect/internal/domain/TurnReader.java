@@ -49,7 +49,10 @@ public final class TurnReader {
   /** What a member that stopped asks of the user. One that was denied a tool may do so too. */
   public static Optional<String> question(MemberTurn turn) {
     return completed(turn) || turn.outcome() == TurnOutcome.REFUSED
-        ? ReplyMarkers.question(turn.text()).map(text -> Excerpts.ends(text, QUESTION_LIMIT))
+        ? ReplyMarkers.question(turn.text())
+            .map(
+                text ->
+                    text.isBlank() ? "It did not say why." : Excerpts.ends(text, QUESTION_LIMIT))
         : Optional.empty();
   }
 

@@ -65,6 +65,11 @@ public record UserMessages(
     return texts(read.getOrDefault(member, 0), Optional.of(member));
   }
 
+  /** Whether there is one, for this member or for the team, that it has not had. */
+  public boolean hasUnread(String member) {
+    return hasUnreadForTeam(member) || !unreadBy(member).isEmpty();
+  }
+
   private boolean hasUnreadForTeam(String member) {
     return !texts(read.getOrDefault(member, 0), Optional.empty()).isEmpty();
   }
