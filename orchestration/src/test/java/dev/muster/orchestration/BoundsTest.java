@@ -125,12 +125,21 @@ class BoundsTest extends VirtualRuns {
   @ParameterizedTest
   @ValueSource(strings = {PLAN, JUDGE, "implementer"})
   void threeFailedIterationsInARowFailTheRun(String role) {
-    scripted
-        .says(PLAN, "@worker:implementer\nWrite it.")
-        .plays(role, Script.empty().fail("out of credit"));
+    scripted.plays(role, Script.empty().fail("out of credit"));
     RunResult result = run();
     assertEnded(result, FAILED, 3);
     assertThat(result.reason()).contains("3 iterations in a row failed", "out of credit");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"challenger,10,3", "challenger,2,2", "implementer,2,2", "plan,2,2", "judge,2,2"})
+  void whatFailsEveryTimeIsTheCauseAndNotTheLimit(String role, int limit, int iterations) {
+    keepChanging();
+    scripted.plays(role, Script.empty().fail("bad key"));
+    options.maxIterations(limit);
+    RunResult result = run();
+    assertEnded(result, FAILED, iterations);
+    assertThat(result.reason()).contains("in a row", "bad key");
   }
 
   @Test

@@ -9,16 +9,17 @@ import static dev.muster.orchestration.run.domain.RunEvent.IterationVerdict.OVER
 import static dev.muster.orchestration.run.domain.RunOutcome.COMPLETED;
 import static dev.muster.orchestration.run.domain.RunOutcome.MAX_ITERATIONS;
 import static dev.muster.orchestration.run.domain.RunOutcome.STALLED;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.agent.domain.StopReason;
 import dev.muster.fakes.Script;
+import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
-import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -29,6 +30,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CompletionTest extends VirtualRuns {
   private static final String IMPLEMENTER_ONLY = "@worker:implementer\nWrite it.";
+  private static final Team NO_APPROVER =
+      ScriptedTeam.team(Team.Mode.REFLECT, "implementer", "challenger").build();
 
   @Test
   void completesWhenAllAgree() {
@@ -47,6 +50,15 @@ class CompletionTest extends VirtualRuns {
   void aWorkerThatWasNeverAssignedIsNamed() {
     scripted.says(PLAN, IMPLEMENTER_ONLY, BOTH);
     assertEnded(run(), COMPLETED, 2);
+    assertThat(scripted.order())
+        .containsExactly(PLAN, "implementer", PLAN, "implementer", "challenger", JUDGE);
+    assertThat(scripted.prompt(PLAN, 2)).contains("challenger was never assigned");
+  }
+
+  @Test
+  void inATeamWithNoApproverTheJudgeIsToldAndOverridden() {
+    scripted.says(PLAN, IMPLEMENTER_ONLY, BOTH);
+    assertEnded(run(NO_APPROVER), COMPLETED, 2);
     assertThat(verdicts()).startsWith(OVERRIDDEN);
     assertThat(scripted.prompt(JUDGE, 1)).contains("challenger was never assigned");
     assertThat(scripted.prompt(PLAN, 2)).contains("overridden", "challenger was never assigned");
@@ -66,11 +78,14 @@ class CompletionTest extends VirtualRuns {
         "Tabs crash it.",
         "Tabs crash it. No " + COMPLETE + " from me."
       })
-  void theApproversObjectionOverridesTheJudge(String objection) {
+  void theApproversObjectionGoesStraightToTheWorkers(String objection) {
     scripted.says("challenger", objection, COMPLETE);
     assertEnded(run(), COMPLETED, 2);
-    assertThat(scripted.prompt(JUDGE, 1)).contains("It did not approve the work.");
-    assertThat(scripted.prompt(PLAN, 2)).contains("challenger did not approve in its latest turn");
+    assertThat(events(RunEvent.IterationEnded.class).get(0).reasons())
+        .containsExactly("challenger did not approve in its latest turn");
+    assertThat(scripted.order())
+        .filteredOn(role -> !role.equals(ScriptedTeam.VERDICT))
+        .containsExactly(PLAN, "implementer", "challenger", "implementer", "challenger", JUDGE);
     assertThat(scripted.prompt("implementer", 2)).contains("Tabs crash it.");
   }
 
@@ -99,9 +114,15 @@ class CompletionTest extends VirtualRuns {
   }
 
   @Test
-  void theApproversOwnChangeLeavesItsApproval() {
+  void anApproversChangeThatTheProjectCannotTakeBackIsCheckedAndReported() {
     scripted.plays("challenger", project.edit("tidied").say("\n" + COMPLETE));
-    assertEnded(run(), COMPLETED, 1);
+    options.gate(gate(n -> completedFuture(CheckResult.pass())));
+    RunResult result = run();
+    assertEnded(result, COMPLETED, 1);
+    assertThat(events(RunEvent.GateEnded.class))
+        .extracting(RunEvent.GateEnded::iteration)
+        .containsExactly(0, 1, 1);
+    assertThat(result.notices()).singleElement().asString().contains("did not take that back");
   }
 
   @Test
@@ -129,12 +150,10 @@ class CompletionTest extends VirtualRuns {
   void aTurnThatFailedIsNotCountedWhateverItSaid(Script failure, String outcome) {
     scripted.plays("challenger", failure, Script.says(COMPLETE));
     assertEnded(run(), COMPLETED, 2);
-    assertThat(List.of(scripted.prompt(JUDGE, 1), scripted.prompt(PLAN, 2)))
-        .allSatisfy(
-            prompt ->
-                assertThat(prompt)
-                    .contains("challenger was assigned and failed", "ended as " + outcome)
-                    .doesNotContain("never assigned", "It approved"));
+    assertThat(scripted.prompts(JUDGE)).hasSize(1);
+    assertThat(scripted.prompt(PLAN, 2))
+        .contains("challenger was assigned and failed", "ended as " + outcome)
+        .doesNotContain("never assigned", "It approved");
   }
 
   @Test
@@ -147,10 +166,28 @@ class CompletionTest extends VirtualRuns {
   @Test
   void anOverriddenIterationIsStillSavedAndCanStall() {
     scripted.says(PLAN, IMPLEMENTER_ONLY).plays("implementer", project.edit("v1"));
-    assertEnded(run(), STALLED, 3);
+    assertEnded(run(NO_APPROVER), STALLED, 3);
     assertThat(verdicts()).containsExactly(OVERRIDDEN, OVERRIDDEN, OVERRIDDEN);
     assertThat(events(RunEvent.WorkSaved.class)).hasSize(9);
     assertThat(project.saves()).endsWith("v1");
+  }
+
+  @Test
+  void aPlanThatKeepsLeavingOutTheApproverStalls() {
+    scripted.says(PLAN, IMPLEMENTER_ONLY).plays("implementer", project.edit("v1"));
+    RunResult result = run();
+    assertEnded(result, STALLED, 3);
+    assertThat(result.reason()).contains("challenger was never assigned");
+    assertThat(scripted.prompts(JUDGE)).isEmpty();
+  }
+
+  @Test
+  void theAnswerToAQuestionIsTheResult() {
+    scripted.says("implementer", "It is parsed in Lexer.scan.");
+    RunResult result = run();
+    assertEnded(result, COMPLETED, 1);
+    assertThat(result.answer()).contains("It is parsed in Lexer.scan.");
+    assertThat(result.changed()).isFalse();
   }
 
   @Test

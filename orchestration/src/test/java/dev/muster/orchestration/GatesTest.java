@@ -14,6 +14,7 @@ import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.team.domain.Team;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,13 +37,13 @@ class GatesTest extends VirtualRuns {
   }
 
   @Test
-  void aGateRunsBeforeAnyWorkAndWheneverTheGoalIsJudgedMet() {
+  void aGateRunsBeforeAnyWorkAndAfterEachIterationsWork() {
     scripted.says(JUDGE, "More.", COMPLETE);
     options.gate(gate(n -> failsIn(0, n)));
     assertEnded(run(), COMPLETED, 2);
     assertThat(events(RunEvent.GateEnded.class))
         .extracting(RunEvent.GateEnded::iteration)
-        .containsExactly(0, 2);
+        .containsExactly(0, 1, 2);
     assertThat(List.of(scripted.prompt(PLAN, 1), scripted.prompt("implementer", 1)))
         .allSatisfy(
             prompt ->
@@ -51,20 +52,21 @@ class GatesTest extends VirtualRuns {
   }
 
   @Test
-  void theEndOfAFailedGatesOutputReachesEveryPlanUntilItRunsAgain() {
-    scripted.says(JUDGE, COMPLETE, "More.", COMPLETE);
+  void theEndOfAFailedGatesOutputReachesTheWorkers() {
     options.gate(gate(n -> completedFuture(CheckResult.pass()))).gate(gate(n -> failsIn(1, n)));
-    assertEnded(run(), COMPLETED, 3);
+    assertEnded(run(), COMPLETED, 2);
+    assertThat(scripted.prompt("implementer", 2))
+        .hasSizeLessThan(12_000)
+        .contains("the check 'tests' failed", "FAILED acceptsTabs", "passed before any work");
+  }
+
+  @Test
+  void andThePlannerOfATeamWithNoApprover() {
+    options.gate(gate(n -> failsIn(1, n)));
+    assertEnded(run(ScriptedTeam.team(Team.Mode.REFLECT, "implementer").build()), COMPLETED, 2);
     assertThat(scripted.prompt(PLAN, 2)).contains("overridden");
-    assertThat(scripted.prompts(PLAN).subList(1, 3))
-        .allSatisfy(
-            prompt ->
-                assertThat(prompt)
-                    .hasSizeLessThan(12_000)
-                    .contains(
-                        "After iteration 1, the check 'tests' failed",
-                        "FAILED acceptsTabs",
-                        "passed before any work"));
+    assertThat(scripted.prompt(JUDGE, 1) + scripted.prompt(PLAN, 2))
+        .contains("the check 'tests' failed", "FAILED acceptsTabs");
   }
 
   static Stream<Arguments> brokenGates() {
@@ -102,7 +104,9 @@ class GatesTest extends VirtualRuns {
     time.advance(Duration.ofMinutes(1));
     Instant cancelledAt = time.now();
     run.cancel();
-    assertEnded(finish(run), CANCELLED, iteration);
+    RunResult result = finish(run);
+    assertEnded(result, CANCELLED, iteration);
+    assertThat(result.evidence().checks()).isEmpty();
     assertThat(slow).isCancelled();
     assertThat(time.now()).isEqualTo(cancelledAt);
   }

@@ -65,16 +65,36 @@ class MessagesTest extends VirtualRuns {
             Script.says("Written."),
             project.edit("renamed"),
             Script.says("Nothing to do."))
-        .plays("challenger", slowly(ScriptedTeam.COMPLETE));
+        .plays(
+            "challenger",
+            slowly(ScriptedTeam.COMPLETE),
+            Script.says(ScriptedTeam.NEEDS_WORK),
+            Script.says(ScriptedTeam.COMPLETE));
     Run run = midway(TEAM);
 
     time.await(run.send("implementer", "Rename it."));
 
     assertEnded(finish(run), RunOutcome.COMPLETED, 2);
+    assertThat(String.join(" ", scripted.order()))
+        .isEqualTo(
+            "plan implementer challenger implementer challenger implementer challenger judge");
     assertThat(scripted.prompt("implementer", 2)).contains("Rename it.");
     assertThat(scripted.prompt("implementer", 3)).doesNotContain("Rename it.");
-    assertThat(scripted.prompt(ScriptedTeam.JUDGE, 1))
-        .contains("Wrote renamed.", "changed the code after challenger approved");
+    assertThat(scripted.prompt("challenger", 2)).contains("Wrote renamed.", "+renamed");
+  }
+
+  @Test
+  void aWorkerThatIsWrittenToWhileTheJudgeSpeaksIsJudgedAgain() {
+    scripted
+        .says(ScriptedTeam.PLAN, ScriptedTeam.assign("a"))
+        .plays("a", Script.says("Written."), project.edit("renamed"))
+        .plays(ScriptedTeam.JUDGE, slowly(ScriptedTeam.COMPLETE));
+    Run run = midway(ScriptedTeam.team(Team.Mode.REFLECT, "a").build());
+
+    time.await(run.send("a", "Rename it."));
+
+    assertEnded(finish(run), RunOutcome.COMPLETED, 2);
+    assertThat(scripted.prompt(ScriptedTeam.JUDGE, 2)).contains("Wrote renamed.");
   }
 
   @Test
@@ -151,7 +171,9 @@ class MessagesTest extends VirtualRuns {
 
     assertEnded(finish(run), RunOutcome.COMPLETED, 2);
     assertThat(verdicts())
-        .containsExactly(RunEvent.IterationVerdict.OVERRIDDEN, RunEvent.IterationVerdict.COMPLETE);
+        .containsExactly(RunEvent.IterationVerdict.NEEDS_WORK, RunEvent.IterationVerdict.COMPLETE);
+    assertThat(scripted.prompt(ScriptedTeam.PLAN, 2))
+        .contains("implementer was assigned and failed");
   }
 
   @Test

@@ -24,7 +24,7 @@ class RunReportTest extends VirtualRuns {
   private Run stuckRun() {
     scripted
         .says(ScriptedTeam.PLAN, ScriptedTeam.BOTH + "\n@worker:SECRET\nSECRET")
-        .plays("implementer", Script.says("SECRET").fail("SECRET"))
+        .plays("implementer", Script.says("SECRET").fail("SECRET"), Script.says("SECRET"))
         .plays(
             "challenger",
             Script.empty()
@@ -32,7 +32,12 @@ class RunReportTest extends VirtualRuns {
                 .hang());
     options
         .model("challenger", "large")
-        .gate(gate(n -> completedFuture(CheckResult.fail("SECRET").withOutput("SECRET"))));
+        .gate(
+            gate(
+                n ->
+                    completedFuture(
+                        (n == 0 ? CheckResult.fail("SECRET") : CheckResult.pass())
+                            .withOutput("SECRET"))));
     Run run = start(TEAM, "SECRET");
     time.advance(Duration.ofSeconds(5));
     return run;

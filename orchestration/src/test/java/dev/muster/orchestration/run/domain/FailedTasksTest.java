@@ -117,7 +117,7 @@ class FailedTasksTest extends ScriptedTasks {
   void anAnswerOfTheWrongKindFailsTheRun() {
     startEverything();
     tell(new RunInput.DiffRead(until("open").step(), ""));
-    assertThat(finish().reason()).endsWith("the driver answered with DiffRead");
+    assertThat(finish().reason()).endsWith("the run's effects answered with DiffRead");
   }
 
   @Test
@@ -133,7 +133,7 @@ class FailedTasksTest extends ScriptedTasks {
         .satisfiesExactly(
             first -> assertThat(first).contains("turn of orchestrator, which may use no tools"),
             second -> assertThat(second).contains("a check changed files"));
-    assertThat(answered).endsWith("tests 1", "tests 1");
+    assertThat(answered).endsWith("tests 1", "tests 1", JUDGE);
   }
 
   @Test

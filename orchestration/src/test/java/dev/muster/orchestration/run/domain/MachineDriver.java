@@ -25,8 +25,12 @@ final class MachineDriver {
   final StringBuilder transcript = new StringBuilder();
   RunState state = RunState.initial();
 
+  /** Whether it drives as an embedded host does, and not as a fleet. */
+  boolean embedded;
+
   Step<RunState, RunEvent, RunEffect> tell(RunInput input) {
-    Step<RunState, RunEvent, RunEffect> step = RunMachine.next(state, input, NOW);
+    Step<RunState, RunEvent, RunEffect> step =
+        embedded ? RunMachine.nextLocally(state, input, NOW) : RunMachine.next(state, input, NOW);
     state = step.state();
     events.addAll(step.events());
     effects.addAll(step.effects());

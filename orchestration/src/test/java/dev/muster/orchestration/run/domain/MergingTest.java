@@ -216,8 +216,8 @@ class MergingTest extends ScriptedTasks {
       answerOne();
       conflicts.clear();
     }
-    assertThat(machine.state.result().orElseThrow().reason())
-        .isEqualTo("the work of a is not merged");
+    assertThat(awaited()).containsExactly("inspect");
+    assertThat(finish().reason()).isEqualTo("the work of a is not merged");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.domain;
 
+import dev.muster.orchestration.ScriptedTeam;
 import static dev.muster.orchestration.ScriptedTeam.COMPLETE;
 import static dev.muster.orchestration.ScriptedTeam.team;
 import static dev.muster.orchestration.team.domain.Team.Mode.BROADCAST;
@@ -117,7 +118,7 @@ class RestartAndRewindTest extends ScriptedTasks {
   @Test
   void aRewindStopsTheTurnRestoresWhatWasAndGoesOnWithTheInstruction() {
     edits.add("a work");
-    reply(JUDGE, said("More."), said(COMPLETE));
+    reply(JUDGE, said("More.\n" + ScriptedTeam.NEEDS_WORK), said(COMPLETE));
     start(isolated(team(REFLECT, "a")));
     until(JUDGE);
     long step = until("a work").step();

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.domain;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,8 +9,10 @@ import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.orchestration.ScriptedTeam;
 import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.domain.Inspection;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,6 +21,7 @@ import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -49,7 +53,7 @@ class RunMachinePropertiesTest {
         .as(FaultRates::new);
   }
 
-  @Property(tries = 600, seed = "3")
+  @Property(tries = 800, seed = "3")
   void everyRunEndsOnceWithinItsBoundsAndCompletesOnlyWhenItMay(
       @ForAll("rates") FaultRates rates, @ForAll Random random) {
     Team.Builder team = Team.builder("team").approver(APPROVER);
@@ -67,9 +71,9 @@ class RunMachinePropertiesTest {
     List<RunInput> spent = new ArrayList<>(List.of(new RunInput.Start("r1", spec)));
     machine.tell(spent.get(0));
 
-    // Three plans, the workers and a judgement, each with a save; a diff; the gates, twice, with
-    // theirs.
-    int tasksLeft = 7 + spec.maxIterations() * (2 * (3 + WORKERS.size() + 1) + 1 + 8);
+    // Each with a save: three plans, the workers, a judgement and two markers. After the work and
+    // after each verdict: the gates twice with their saves, a look, and each gate twice more.
+    int tasksLeft = 8 + spec.maxIterations() * (2 * (3 + WORKERS.size() + 3) + 1 + 5 * 13);
     boolean cancelled = false;
     while (machine.state.result().isEmpty()) {
       assertThat(tasksLeft--).isPositive();
@@ -82,7 +86,7 @@ class RunMachinePropertiesTest {
         machine.tell(new RunInput.Cancel("stop"));
         spent.add(new RunInput.Cancel("again"));
       }
-      RunInput answer = world.answer(task, machine.state.iteration());
+      RunInput answer = world.answer(task, ((RunStateValue) machine.state).facts().orElseThrow());
       spent.add(answer);
       List<RunEffect> effects = machine.tell(answer).effects();
       assertThat(effects).hasSize(1);
@@ -133,9 +137,13 @@ class RunMachinePropertiesTest {
     private final RunSpec spec;
     private final Set<String> succeeded = new HashSet<>();
     private final Deque<String> due = new ArrayDeque<>();
+    private final Set<Integer> proven = new HashSet<>();
+    private List<String> assigned = List.of();
     private String code = "start";
+    private int iteration;
     private boolean approved;
     private boolean judgedMet;
+    private boolean inspected;
     private int gatesPassed;
     private boolean gateFailed;
     private boolean changedByGate;
@@ -148,19 +156,41 @@ class RunMachinePropertiesTest {
     }
 
     boolean mayComplete() {
-      return judgedMet
-          && approved
-          && succeeded.containsAll(WORKERS)
+      return judgedMet && awaitsOnlyTheJudge();
+    }
+
+    private boolean awaitsOnlyTheJudge() {
+      return approved && succeeded.containsAll(WORKERS) && isProven();
+    }
+
+    private boolean isProven() {
+      return inspected
           && !gateFailed
-          && gatesPassed == spec.gates().size() * (changedByGate ? 2 : 1);
+          && gatesPassed == spec.gates().size() * (changedByGate ? 2 : 1)
+          && proven.size() == spec.gates().size();
+    }
+
+    private void forgetChecks() {
+      proven.clear();
+      inspected = false;
+      gatesPassed = 0;
+      gateFailed = false;
+      changedByGate = false;
     }
 
     boolean chance(int percent) {
       return random.nextInt(100) < percent;
     }
 
-    RunInput answer(RunEffect.Task task, int iteration) {
+    RunInput answer(RunEffect.Task task, RunFacts facts) {
       long step = task.step();
+      if (iteration != facts.cycle().iteration()) {
+        assertThat(due).as("workers that were passed over").isSubsetOf(APPROVER);
+        iteration = facts.cycle().iteration();
+        judgedMet = false;
+        forgetChecks();
+        assign(assigned);
+      }
       if (chance(rates.taskFailure())) {
         taskFailed = true;
         return new RunInput.TaskFailed(step, "broken");
@@ -171,13 +201,17 @@ class RunMachinePropertiesTest {
       if (task instanceof RunEffect.ReadDiff) {
         return new RunInput.DiffRead(step, code);
       }
+      if (task instanceof RunEffect.InspectWork look) {
+        inspected = look.snapshot().state().equals(code);
+        return new RunInput.Inspected(
+            step, new Inspection(List.of(), List.of(), List.of(), List.of(), true));
+      }
       if (task instanceof RunEffect.SaveWork save) {
         String before = code;
         code = chance(rates.change()) ? "v" + random.nextInt(4) : code;
-        if (!code.equals(before) && !save.member().orElse(APPROVER).equals(APPROVER)) {
-          approved = false;
+        if (!code.equals(before)) {
+          changedBy(save.member());
         }
-        changedByGate |= !code.equals(before) && save.member().isEmpty();
         return new RunInput.Saved(step, MachineDriver.snapshot(code), List.of());
       }
       boolean ok = !chance(rates.failure());
@@ -187,41 +221,63 @@ class RunMachinePropertiesTest {
             .isFalse();
         TurnOutcome outcome =
             ok ? TurnOutcome.COMPLETED : FAILURES.get(random.nextInt(FAILURES.size()));
-        return new RunInput.TurnTaken(
-            step, "s1", TurnResult.of("t" + step, outcome, "", reply(turn, ok)));
+        String reply =
+            ok && chance(1)
+                ? ScriptedTeam.BLOCKED + " Which port?"
+                : reply(facts.inFlight(turn.member()).orElseThrow(), ok);
+        return new RunInput.TurnTaken(step, "s1", TurnResult.of("t" + step, outcome, "", reply));
       }
-      gatesPassed += ok ? 1 : 0;
+      if (task instanceof RunEffect.CheckGate check && check.clean().isPresent()) {
+        assertThat(check.clean().get().snapshot().state()).isEqualTo(code);
+        proven.add(check.gate());
+      } else {
+        gatesPassed += ok ? 1 : 0;
+      }
       gateFailed |= !ok;
       return new RunInput.Checked(step, ok ? CheckResult.pass() : CheckResult.fail("failed"));
     }
 
-    private String reply(RunEffect.TakeTurn turn, boolean ok) {
+    private void changedBy(Optional<String> member) {
+      approved &= member.orElse(APPROVER).equals(APPROVER);
+      changedByGate = true;
+      if (member.isPresent()) {
+        forgetChecks();
+      }
+    }
+
+    private void assign(List<String> workers) {
+      assigned = workers;
+      due.clear();
+      workers.stream().sorted(comparing(APPROVER::equals)).forEach(due::add);
+    }
+
+    private String reply(RunEvent.MemberTurnRequested turn, boolean ok) {
+      if (turn.purpose() == Purpose.PLAN) {
+        List<String> chosen = new ArrayList<>(WORKERS.stream().filter(name -> chance(80)).toList());
+        assign(ok ? List.copyOf(chosen) : List.of());
+        Collections.shuffle(chosen, random);
+        return chosen.stream().map(name -> "@worker:" + name + "\nWork.\n").collect(joining());
+      }
       boolean agrees = !chance(rates.refusal());
-      String verdict =
-          agrees
-              ? ScriptedTeam.COMPLETE
-              : "No " + ScriptedTeam.COMPLETE + " for reason " + random.nextInt(2);
-      if (WORKERS.contains(turn.member())) {
-        assertThat(turn.member()).as("the next in roster order").isEqualTo(due.poll());
+      if (turn.purpose() == Purpose.WORK) {
+        assertThat(turn.member()).as("in roster order, the approver last").isEqualTo(due.poll());
         if (ok) {
           succeeded.add(turn.member());
         }
-        approved = turn.member().equals(APPROVER) ? ok && agrees : approved;
-        return verdict;
       }
-      assertThat(due).as("workers that were passed over").isEmpty();
-      gatesPassed = 0;
-      gateFailed = false;
-      changedByGate = false;
-      judgedMet = false;
-      if (turn.prompt().startsWith("Judge")) {
+      if (turn.member().equals(APPROVER)) {
+        assertThat(isProven()).as("the approver is shown only proven work").isTrue();
+        approved = ok && agrees;
+      } else if (WORKERS.contains(turn.member())) {
+        forgetChecks();
+      } else {
+        assertThat(due).as("workers that were passed over").isEmpty();
+        assertThat(awaitsOnlyTheJudge()).as("the judge's yes would do").isTrue();
         judgedMet = ok && agrees;
-        return verdict;
       }
-      List<String> chosen = new ArrayList<>(WORKERS.stream().filter(name -> chance(70)).toList());
-      due.addAll(ok ? chosen : List.of());
-      Collections.shuffle(chosen, random);
-      return chosen.stream().map(name -> "@worker:" + name + "\nWork.\n").collect(joining());
+      return agrees
+          ? ScriptedTeam.COMPLETE
+          : "Fault " + random.nextInt(2) + ".\n" + (chance(50) ? ScriptedTeam.NEEDS_WORK : "");
     }
   }
 }

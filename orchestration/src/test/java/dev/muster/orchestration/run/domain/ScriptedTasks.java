@@ -85,7 +85,10 @@ abstract class ScriptedTasks {
     return TurnResult.of("t", outcome, "it broke", text);
   }
 
-  /** The last reply repeats. With none, a plan assigns everyone and all else says complete. */
+  /**
+   * The last reply repeats. With none, a plan assigns everyone, a member that is asked for the
+   * marker alone says no, and all else says complete.
+   */
   void reply(String label, TurnResult... results) {
     replies.put(label, List.of(results));
   }
@@ -129,6 +132,11 @@ abstract class ScriptedTasks {
     machine.tell(answer(task));
   }
 
+  /** Changes the run's workspace, as its user might. */
+  void write(String code) {
+    content.put(Optional.empty(), code);
+  }
+
   /** Forgets all that was not stored. */
   void crash() {
     machine.state = RunState.initial();
@@ -145,6 +153,10 @@ abstract class ScriptedTasks {
         .map(reply -> ((RunEffect.Reply) reply).refusal())
         .findFirst()
         .orElseThrow();
+  }
+
+  <E extends RunEvent> List<E> events(Class<E> kind) {
+    return machine.events.stream().filter(kind::isInstance).map(kind::cast).toList();
   }
 
   /** A label's n-th prompt, from 1. */
@@ -239,7 +251,10 @@ abstract class ScriptedTasks {
   private TurnResult take(String label, String prompt) {
     prompts.computeIfAbsent(label, any -> new ArrayList<>()).add(prompt);
     String[] workers = spec.team().workers().stream().map(Member::name).toArray(String[]::new);
-    String usual = label.equals(PLAN) ? ScriptedTeam.assign(workers) : ScriptedTeam.COMPLETE;
+    String usual =
+        label.equals(PLAN)
+            ? ScriptedTeam.assign(workers)
+            : label.endsWith(" verdict") ? ScriptedTeam.NEEDS_WORK : ScriptedTeam.COMPLETE;
     List<TurnResult> all = replies.getOrDefault(label, List.of(said(usual)));
     return all.get(Math.min(all.size(), prompts.get(label).size()) - 1);
   }
