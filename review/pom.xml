@@ -12,6 +12,10 @@
   <name>Muster review panel</name>
   <description>A panel of reviewers with one verdict.</description>
 
+  <properties>
+    <osgi.friends>dev.muster.review.finding.internal.domain;x-friends:="dev.muster.orchestration",</osgi.friends>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.muster</groupId>

@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Many reviewers, one verdict. Start at {@link dev.muster.review.ReviewPanel}. */
 @NullMarked
+@SuppressWarnings("module") // The friend below is built after this module.
 // Open, because Jackson reads and writes its stored records by reflection.
 open module dev.muster.review {
   requires transitive dev.muster.core;
@@ -14,4 +15,6 @@ open module dev.muster.review {
   exports dev.muster.review.change.spi;
   exports dev.muster.review.finding.domain;
   exports dev.muster.review.panel.domain;
+  exports dev.muster.review.finding.internal.domain to
+      dev.muster.orchestration;
 }

@@ -30,6 +30,10 @@ public final class VerdictFuzz {
         neutral.contains(ReplyMarkers.COMPLETE) || neutral.contains(ReplyMarkers.NEEDS_WORK));
     assertFalse(ReplyMarkers.isComplete(neutral), "neutralised");
 
+    assertEquals(ReplyMarkers.Answer.DOUBT, ReplyMarkers.verdict(neutral), "neutralised");
+    assertFalse(
+        ReplyMarkers.question(reply).filter(String::isBlank).isPresent(), "a blank question");
+
     String echo = Quotes.verbatim("", reply);
     assertFalse(
         ReplyMarkers.isComplete(echo) || ScoreReader.passes(echo, 0.1), "quoted from a prompt");

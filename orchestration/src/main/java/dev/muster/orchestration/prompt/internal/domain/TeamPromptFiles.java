@@ -15,10 +15,10 @@ final class TeamPromptFiles {
   /** Those that a host may replace, by name: whole prompts, then the parts that they are given. */
   static final Map<String, String> TEMPLATES =
       Stream.of(
-              "turn plan work judge summary nudge resolve message stop",
+              "turn plan work judge summary nudge resolve message mend verdict stop",
               "goal routing arrangement completion last-iteration work-rules conflict collision",
               "report denial follow-up unassigned findings checks check-result check-before",
-              "interruption")
+              "evidence interruption answered")
           .flatMap(names -> Stream.of(names.split(" ")))
           .collect(toUnmodifiableMap(name -> name, TeamPromptFiles::read));
 

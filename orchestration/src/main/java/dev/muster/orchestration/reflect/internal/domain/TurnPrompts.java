@@ -7,18 +7,20 @@ import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
-import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.prompt.internal.domain.FindingLines;
 import dev.muster.orchestration.prompt.internal.domain.Quotes;
 import dev.muster.orchestration.prompt.internal.domain.TeamPrompts;
 import dev.muster.orchestration.reflect.domain.Plan;
 import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
-import dev.muster.orchestration.reply.internal.domain.ReplyMarkers;
+import dev.muster.orchestration.reply.internal.domain.ReasoningTags;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
-import dev.muster.orchestration.run.domain.RunEvent.GateEnded;
 import dev.muster.orchestration.run.domain.RunEvent.IterationEnded;
+import dev.muster.orchestration.run.domain.RunEvent.IterationVerdict;
 import dev.muster.orchestration.run.domain.RunEvent.Judged;
+import dev.muster.orchestration.run.domain.RunEvent.PlanKept;
+import dev.muster.orchestration.run.domain.RunEvent.UserAnswered;
+import dev.muster.orchestration.run.domain.RunEvent.WorkspaceReady;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
@@ -34,8 +36,8 @@ import java.util.stream.Stream;
 
 /**
  * Gives each of the {@link TeamPrompts} its values, from the cycle's state. A method fills the
- * template of its name. This says what a member is shown and how much; the templates say it in
- * words.
+ * template of its name. This says what a member is shown and how much, which is less all that its
+ * {@link MemberMemory} holds; the templates say it in words.
  */
 public final class TurnPrompts {
   /** The most characters of diff that an approver is shown. */
@@ -45,6 +47,7 @@ public final class TurnPrompts {
   private static final int REPLIES_LIMIT = 24_000;
   private static final int FOLLOW_UPS_LIMIT = 8000;
   private static final int MOST_COLLISIONS = 10;
+  private static final int MOST_ITERATIONS = 20;
 
   private final CycleState state;
   private final RunSpec spec;
@@ -70,50 +73,60 @@ public final class TurnPrompts {
             : Optional.empty();
     boolean laterPart = purpose == Purpose.REVIEW && question.orElseThrow().beginsPart();
     Optional<String> fromPanel = question.map(ask -> ask.prompt().strip());
+    MemberMemory memory = laterPart ? MemberMemory.blank(state) : new MemberMemory(state, member);
     String prompt =
         switch (purpose) {
-          case PLAN -> plan();
-          case WORK -> work(member, diff, fromPanel);
-          case REVIEW -> laterPart ? work(member, diff, fromPanel) : fromPanel.orElseThrow();
-          case JUDGE -> judge();
-          case SUMMARY -> summary();
-          case NUDGE -> nudge(member);
-          case RESOLVE -> resolve(member);
-          case MESSAGE, MEND -> message(member);
-          case VERDICT ->
-              "Reply with the marker alone: "
-                  + ReplyMarkers.COMPLETE
-                  + " or "
-                  + ReplyMarkers.NEEDS_WORK;
+          case PLAN -> plan(memory);
+          case WORK -> work(member, memory, diff, fromPanel);
+          case REVIEW ->
+              laterPart
+                  ? work(member, memory, diff, fromPanel)
+                  : (fromPanel.orElseThrow() + "\n\n" + goal("", memory.newAmendments())).strip();
+          case JUDGE -> judge(memory);
+          case SUMMARY -> summary(memory);
+          case NUDGE -> nudge(member, memory);
+          case RESOLVE -> resolve(member, memory);
+          case MESSAGE -> message(member, memory);
+          case MEND -> mend(member, memory);
+          case VERDICT -> template("verdict").with("goal", judgesGoal(memory)).fill();
         };
+    Optional<MemberTurn> cutOff = state.pending().cutOff(member);
+    boolean asked = state.requiresProof() && cutOff.flatMap(TurnReader::question).isPresent();
     String whole =
         template("turn")
             .with("prompt", prompt)
+            .with("mayAsk", state.requiresProof())
+            .with("first", memory.isEmpty())
             .with("messages", state.messages().unreadBy(member).stream().map(Quotes::block))
-            .with("interruption", state.pending().cutOff(member).map(this::interruption))
+            .with("interruption", cutOff.filter(any -> !asked).map(this::interruption))
+            .with("answered", asked ? answered() : "")
             .fill();
     return new Move.Ask.Turn(member, whole, laterPart);
   }
 
-  private String plan() {
+  private String plan(MemberMemory memory) {
     List<Plan> attempts = current.plans();
     Stream<String> problems =
         Immutable.last(attempts, 1).stream().flatMap(plan -> plan.problems().stream());
+    boolean first = !memory.has(Purpose.PLAN);
     return template("plan")
         .with("position", position())
         .with("problems", Quotes.list(problems))
         .with("workerNames", String.join(", ", state.workers()))
         .with("lastReminder", attempts.size() > 1)
-        .with("goal", goal(Quotes.block(spec.goal())))
+        .with("goal", judgesGoal(memory))
+        .with("first", first)
         .with("workers", Quotes.list(team.workers().stream().map(TurnPrompts::introduce)))
         .with("arrangement", arrangement())
         .with("completion", state.isReflecting() ? completion() : "")
         .with("routing", routing(team.orchestrator()))
         .with("changeName", Quotes.inline(reviewers.changeName()))
         .with("change", reviewers.outline().map(outline -> Quotes.block(outline, 20_000)))
-        .with("lastIteration", state.lastPlanned().map(this::lastIteration))
-        .with("checks", checks())
+        .with("iterations", iterationsSincePlan(memory))
+        .with("checks", checks(memory).checks(false))
+        .with("format", first || !attempts.isEmpty())
         .with("mayAnswer", state.orchestratorMayAnswer())
+        .with("keepsPlan", state.isReflecting() && state.finalApprover().isPresent())
         .fill();
   }
 
@@ -138,29 +151,57 @@ public final class TurnPrompts {
         .fill();
   }
 
-  private String lastIteration(Iteration last) {
-    boolean overridden = last.judged().filter(Judged::complete).isPresent();
+  /** The latest that had a plan, as far back as the planner's own. They share one allowance. */
+  private Stream<String> iterationsSincePlan(MemberMemory memory) {
+    List<Iteration> planned = Immutable.without(state.earlier(), one -> one.plan().isEmpty());
+    int since =
+        memory.last(Purpose.PLAN).map(MemberTurn::iteration).orElseGet(this::lastAskedToPlan);
+    List<Iteration> missed =
+        Immutable.last(Immutable.without(planned, one -> one.number() < since), MOST_ITERATIONS);
+    return missed.stream().map(one -> lastIteration(one, memory, missed.size()));
+  }
+
+  private int lastAskedToPlan() {
+    return state.earlier().stream()
+        .filter(one -> !one.plans().isEmpty() && one.plan().isPresent())
+        .mapToInt(Iteration::number)
+        .max()
+        .orElse(0);
+  }
+
+  private String lastIteration(Iteration past, MemberMemory memory, int shares) {
+    boolean latest = state.lastPlanned().orElseThrow().number() == past.number();
+    boolean overridden = past.judged().filter(Judged::complete).isPresent();
     Stream<String> objections =
         Stream.concat(
-            last.end().orElseThrow().reasons().stream(),
-            overridden ? Stream.empty() : Objections.againstWork(state));
-    // An orchestrator that judged has read the reports; one that did not has seen nothing.
-    boolean hasRead = team.evaluator().isEmpty() && last.judged().isPresent();
+            past.end().orElseThrow().reasons().stream(),
+            overridden || !latest ? Stream.empty() : Objections.againstWork(state));
+    // An orchestrator that judged has read the reports, and knows what it said of them.
+    boolean judgedIt =
+        past.judged().isPresent()
+            && memory
+                .last(Purpose.JUDGE)
+                .filter(turn -> turn.iteration() >= past.number())
+                .isPresent();
     return template("last-iteration")
-        .with("iteration", String.valueOf(last.number()))
-        .with("reports", hasRead ? Stream.empty() : reports(last))
+        .with("iteration", String.valueOf(past.number()))
+        .with("reports", judgedIt ? Stream.empty() : reports(past, shares))
         .with("judge", state.judge().name())
-        .with("judgement", last.judgement().map(turn -> Quotes.block(turn.text(), 8000)))
+        .with(
+            "judgement",
+            past.judgement().filter(any -> !judgedIt).map(turn -> said(turn, 8000 / shares)))
         .with("overridden", overridden)
-        .with("objections", Quotes.list(objections))
-        .with("findings", last.review().map(this::findings))
-        .with("unassigned", unassigned(last))
-        .with("stalled", state.inARow(IterationEnded::stalled) > 0)
+        .with("sentBack", past.end().orElseThrow().verdict() == IterationVerdict.SENT_BACK)
+        .with("objections", Quotes.list(objections.distinct()))
+        .with("findings", past.review().filter(any -> latest && !judgedIt).map(this::findings))
+        .with("unassigned", latest ? unassigned(past) : "")
+        .with("stalled", latest && state.inARow(IterationEnded::stalled) > 0)
         .fill();
   }
 
   /** The change is the review panel's prompt for a part of it, with the answer's format. */
-  private String work(String member, Optional<String> diff, Optional<String> change) {
+  private String work(
+      String member, MemberMemory memory, Optional<String> diff, Optional<String> change) {
     boolean sequential = team.mode() == Team.Mode.SEQUENTIAL;
     List<MemberTurn> before = current.turns(Purpose.WORK);
     boolean hearsReports =
@@ -173,58 +214,99 @@ public final class TurnPrompts {
     Stream<MemberTurn> failedSince =
         before.stream()
             .skip(sequential ? previous.map(before::indexOf).orElse(-1) + 1 : before.size());
-    // The orchestrator's summary of a review loses the details that a fix needs.
-    Optional<MemberTurn> rejection =
-        state.lastPlanned().stream()
-            .flatMap(last -> last.turns(Purpose.WORK).stream())
-            .filter(turn -> state.isApprover(turn.member()) && !turn.member().equals(member))
-            .filter(
-                turn ->
-                    !state.approvedIn(state.lastPlanned().orElseThrow()) && !turn.text().isBlank())
-            .findFirst();
-    Optional<String> task = current.task(member).map(text -> Excerpts.ends(text, TASK_LIMIT));
+    Optional<MemberTurn> lastWork = memory.last(Purpose.WORK);
+    Optional<Iteration> rejected =
+        rejectedSince(member, lastWork.map(MemberTurn::iteration).orElse(0));
+    Optional<String> task = current.task(member);
+    boolean sameTask =
+        lastWork.flatMap(turn -> iteration(turn.iteration()).task(member)).equals(task);
     Optional<String> shownDiff =
         diff.filter(text -> !text.isBlank()).map(text -> Excerpts.ends(text, DIFF_LIMIT + 1000));
-    boolean reviews = team.member(member).orElseThrow().isReviewer();
+    Member worker = team.member(member).orElseThrow();
+    boolean first = !memory.has(Purpose.WORK);
+    String evidence = diff.isPresent() ? checks(memory).evidence() : "";
     return template("work")
         .with("member", member)
+        .with("first", first)
         .with("broadcast", team.mode() == Team.Mode.BROADCAST)
         .with("sequential", sequential)
         .with("reflect", state.isReflecting())
         .with("position", position())
-        .with("goal", workersGoal())
-        .with("task", task.map(Quotes::inline))
-        .with("rules", workRules(member))
+        .with("goal", workersGoal(memory))
+        .with("task", task.map(text -> Quotes.inline(Excerpts.ends(text, TASK_LIMIT))))
+        .with("sameTask", sameTask)
+        .with("sentBack", current.last(PlanKept.class).isPresent() && diff.isEmpty())
+        .with("rules", workRules(member, memory))
         .with("conflict", state.worktrees().of(member).conflict().map(this::conflict))
         .with("approver", team.approver())
-        .with("rejectedIn", rejection.map(turn -> String.valueOf(turn.iteration())))
-        .with("rejection", rejection.map(turn -> Quotes.block(turn.text(), 12_000)))
+        .with("rejectedIn", rejected.map(iteration -> String.valueOf(iteration.number())))
+        .with("rejection", rejected.map(iteration -> Quotes.block(objection(iteration), 12_000)))
         .with("previousMember", previous.map(MemberTurn::member))
-        .with("previousAnswer", previous.map(turn -> Quotes.block(turn.text(), TASK_LIMIT)))
+        .with("previousAnswer", previous.map(turn -> said(turn, TASK_LIMIT)))
         .with("failuresSince", Quotes.list(failedSince.map(TurnReader::describe)))
-        .with("reports", hearsReports ? reports(current) : Stream.empty())
-        .with("checks", checks())
+        .with("reports", hearsReports ? reports(current, 1) : Stream.empty())
+        .with(
+            "checks",
+            evidence.isEmpty() ? checks(memory).checks(spec.keepsEdits(worker)) : evidence)
         .with("approves", diff.isPresent())
+        .with("base", baseCommit().filter(any -> first))
+        .with("sinceReview", state.lastReviewed().isPresent())
         .with("diff", shownDiff.map(text -> Quotes.verbatim("diff", text)))
         .with("change", change)
-        .with("findingFormat", reviews ? ReviewerResult.answerFormat().strip() : "")
+        .with("answersUser", team.mode() != Team.Mode.ORCHESTRATOR)
+        .with("findingFormat", worker.isReviewer() ? ReviewerResult.answerFormat().strip() : "")
         .fill();
   }
 
-  private String workRules(String member) {
-    PermissionPolicy policy = spec.permissions(team.member(member).orElseThrow());
+  /** That of the approver's latest review, if it objected, and this worker has not heard of it. */
+  private Optional<Iteration> rejectedSince(String member, int lastWorked) {
+    return state
+        .newestFirst()
+        .skip(1)
+        .filter(iteration -> !state.isApprover(member) && !objection(iteration).isBlank())
+        .findFirst()
+        .filter(iteration -> iteration.number() >= lastWorked && !state.approvedIn(iteration));
+  }
+
+  /** In its own words, since a planner's summary loses the details that a fix needs. */
+  private String objection(Iteration iteration) {
+    String approver = team.approver().orElse("");
+    return Stream.concat(
+            Immutable.last(iteration.turns(approver, Purpose.WORK), 1).stream(),
+            iteration.verdictTurn(approver, Purpose.WORK).stream())
+        .distinct()
+        .map(TurnPrompts::withoutReasoning)
+        .collect(joining("\n\n"));
+  }
+
+  private Iteration iteration(int number) {
+    return state.newestFirst().filter(one -> one.number() == number).findFirst().orElseThrow();
+  }
+
+  private Optional<String> baseCommit() {
+    return iteration(0).last(WorkspaceReady.class).flatMap(ready -> ready.site().start().commit());
+  }
+
+  private String workRules(String name, MemberMemory memory) {
+    if (memory.has(Purpose.WORK, Purpose.MESSAGE, Purpose.MEND)) {
+      return "";
+    }
+    Member member = team.member(name).orElseThrow();
+    PermissionPolicy policy = spec.permissions(member);
     return template("work-rules")
         .with("reviewersCopy", team.onlyReviews())
         .with("inPlace", !team.onlyReviews() && spec.inPlace())
         .with("onBranch", !team.onlyReviews() && !spec.inPlace())
-        .with("ownWorktree", spec.owner(member).isPresent())
+        .with("keepsEdits", spec.keepsEdits(member))
+        .with("takenBack", !team.onlyReviews() && policy.mayEdit() && !spec.keepsEdits(member))
+        .with("ownWorktree", spec.owner(name).isPresent())
         .with("noCommands", policy == PermissionPolicy.EDITS)
         .with("noEdits", policy == PermissionPolicy.NO_EDITS)
         .with("readOnly", policy == PermissionPolicy.READ_ONLY)
         .fill();
   }
 
-  private String judge() {
+  private String judge(MemberMemory memory) {
     // An evaluator never saw the plan, and a report means little without its task.
     Stream<String> tasks =
         current.plan().orElseThrow().assignments().stream()
@@ -232,36 +314,39 @@ public final class TurnPrompts {
     BigDecimal outOfTen = BigDecimal.valueOf(team.passScore()).movePointRight(1);
     return template("judge")
         .with("position", position())
-        .with("goal", goal(Quotes.block(spec.goal())))
+        .with("goal", judgesGoal(memory))
         .with("routing", routing(state.judge()))
-        .with("tasks", Quotes.list(tasks))
+        .with("tasks", memory.has(Purpose.PLAN) ? "" : Quotes.list(tasks))
+        .with("first", !memory.has(Purpose.JUDGE))
         .with("onCall", team.workersOnCall())
-        .with("reports", reports(current))
+        .with("reports", reports(current, 1))
+        .with("evidence", checks(memory).evidence())
         .with("unassigned", unassigned(current))
         .with("findings", current.review().map(this::findings))
         .with("objections", Quotes.list(Objections.againstWork(state)))
-        .with("gates", Quotes.list(spec.gates().stream().map(RunSpec.Check::label)))
+        .with("gates", Quotes.list(checks(memory).stillToRun()))
         .with(
             "passScore", team.evaluator().map(any -> outOfTen.stripTrailingZeros().toPlainString()))
         .fill();
   }
 
-  private String summary() {
+  private String summary(MemberMemory memory) {
     return template("summary")
-        .with("goal", goal(Quotes.block(spec.goal())))
+        .with("goal", judgesGoal(memory))
         .with("routing", routing(team.orchestrator()))
-        .with("reports", reports(current))
+        .with("reports", reports(current, 1))
+        .with("evidence", checks(memory).evidence())
         .with("unassigned", unassigned(current))
         .with("findings", current.review().map(this::findings))
         .with("unmerged", Quotes.list(Objections.unmerged(state)))
         .fill();
   }
 
-  private String nudge(String member) {
+  private String nudge(String member, MemberMemory memory) {
     Stream<RadarSurvey.Collision> pairs = state.worktrees().collisions(member).stream();
     return template("nudge")
         .with("member", member)
-        .with("goal", workersGoal())
+        .with("goal", workersGoal(memory))
         .with("collisions", pairs.limit(MOST_COLLISIONS).map(pair -> collision(member, pair)))
         .fill();
   }
@@ -275,10 +360,10 @@ public final class TurnPrompts {
         .fill();
   }
 
-  private String resolve(String member) {
+  private String resolve(String member, MemberMemory memory) {
     return template("resolve")
         .with("member", member)
-        .with("goal", workersGoal())
+        .with("goal", workersGoal(memory))
         .with("task", current.task(member).map(task -> Quotes.block(task, 4000)))
         .with("conflict", state.worktrees().of(member).conflict().map(this::conflict))
         .fill();
@@ -294,12 +379,32 @@ public final class TurnPrompts {
         .fill();
   }
 
-  private String message(String member) {
+  private String message(String member, MemberMemory memory) {
     return template("message")
         .with("member", member)
-        .with("goal", workersGoal())
-        .with("rules", workRules(member))
+        .with("goal", workersGoal(memory))
+        .with("rules", workRules(member, memory))
         .with("conflict", state.worktrees().of(member).conflict().map(this::conflict))
+        .fill();
+  }
+
+  private String mend(String member, MemberMemory memory) {
+    return template("mend")
+        .with("member", member)
+        .with("goal", workersGoal(memory))
+        .with("rules", workRules(member, memory))
+        .with("checks", checks(memory).checks(true))
+        .fill();
+  }
+
+  /** The user's words are among the amendments to the goal. */
+  private String answered() {
+    Optional<UserAnswered> answer = current.last(UserAnswered.class);
+    return template("answered")
+        .with("inWords", answer.filter(given -> !given.text().isBlank()).isPresent())
+        .with(
+            "allowsEdits",
+            answer.filter(given -> given.allowsAll() || !given.allowed().isEmpty()).isPresent())
         .fill();
   }
 
@@ -320,15 +425,23 @@ public final class TurnPrompts {
   }
 
   /** Word for word, since a goal may be about the markers, and no worker is the judge. */
-  private String workersGoal() {
-    return goal(Quotes.verbatim("", spec.goal().stripTrailing()));
+  private String workersGoal(MemberMemory memory) {
+    return goal(
+        memory.isEmpty() ? Quotes.verbatim("", spec.goal().stripTrailing()) : "",
+        memory.newAmendments());
   }
 
-  private String goal(String quoted) {
-    return template("goal")
-        .with("goal", quoted)
-        .with("amendments", state.messages().forTeam().stream().map(Quotes::block))
-        .fill();
+  private String judgesGoal(MemberMemory memory) {
+    return goal(memory.isEmpty() ? Quotes.block(spec.goal()) : "", memory.newAmendments());
+  }
+
+  private String goal(String quoted, List<String> amendments) {
+    return quoted.isEmpty() && amendments.isEmpty()
+        ? ""
+        : template("goal")
+            .with("goal", quoted)
+            .with("amendments", amendments.stream().map(Quotes::block))
+            .fill();
   }
 
   private String routing(Member reader) {
@@ -340,13 +453,15 @@ public final class TurnPrompts {
         .fill();
   }
 
-  /** What the workers said and did. Their replies share one allowance of text. */
-  private Stream<String> reports(Iteration iteration) {
+  /** What the workers said and did. Their replies share one part of an allowance of text. */
+  private Stream<String> reports(Iteration iteration, int shares) {
     List<MemberTurn> work = iteration.turns(Purpose.WORK);
-    List<MemberTurn> later = iteration.turns(Purpose.NUDGE, Purpose.RESOLVE, Purpose.MESSAGE);
+    List<MemberTurn> later =
+        iteration.turns(Purpose.NUDGE, Purpose.RESOLVE, Purpose.MESSAGE, Purpose.MEND);
     return Stream.concat(
-        work.stream().map(turn -> report(iteration, turn, REPLIES_LIMIT / work.size())),
-        later.stream().map(turn -> followUp(turn, Math.max(100, FOLLOW_UPS_LIMIT / later.size()))));
+        work.stream().map(turn -> report(iteration, turn, REPLIES_LIMIT / shares / work.size())),
+        later.stream()
+            .map(turn -> followUp(turn, Math.max(100, FOLLOW_UPS_LIMIT / shares / later.size()))));
   }
 
   private String report(Iteration iteration, MemberTurn turn, int limit) {
@@ -360,7 +475,7 @@ public final class TurnPrompts {
         .with("denials", denials.collect(joining(" ")))
         .with("approved", approved)
         .with("rejected", completed && !approved && state.isApprover(turn.member()))
-        .with("reply", Quotes.block(turn.text(), limit))
+        .with("reply", said(turn, limit))
         .fill();
   }
 
@@ -377,8 +492,9 @@ public final class TurnPrompts {
         .with("nudged", turn.purpose() == Purpose.NUDGE)
         .with("resolved", turn.purpose() == Purpose.RESOLVE)
         .with("messaged", turn.purpose() == Purpose.MESSAGE)
+        .with("mended", turn.purpose() == Purpose.MEND)
         .with("failure", TurnReader.completed(turn) ? "" : turn.outcome().label())
-        .with("reply", Quotes.block(turn.text(), limit))
+        .with("reply", said(turn, limit))
         .fill();
   }
 
@@ -407,35 +523,16 @@ public final class TurnPrompts {
     return reviewer.name() + ": " + reviewer.status().label() + reason;
   }
 
-  private String checks() {
-    if (state.baseline().isEmpty()) {
-      return "";
-    }
-    List<GateEnded> last = state.lastChecks().orElseThrow().inWorkspace();
-    Stream<GateEnded> before =
-        last.get(0).iteration() == 0 ? Stream.empty() : state.baseline().stream();
-    return template("checks")
-        .with("results", last.stream().map(this::checkResult))
-        .with("beforeWork", Quotes.list(before.map(this::checkBefore)))
-        .fill();
+  private CheckPrompts checks(MemberMemory memory) {
+    return new CheckPrompts(state, prompts, memory);
   }
 
-  private String checkResult(GateEnded check) {
-    CheckResult result = check.result();
-    return template("check-result")
-        .with("iteration", check.iteration() == 0 ? "" : String.valueOf(check.iteration()))
-        .with("gate", Quotes.inline(check.gate()))
-        .with("passed", result.passed())
-        .with("summary", Quotes.inline(result.summary()))
-        .with("output", result.output().isBlank() ? "" : Quotes.block(result.output()))
-        .fill();
+  private static String said(MemberTurn turn, int limit) {
+    return Quotes.block(withoutReasoning(turn), limit);
   }
 
-  private String checkBefore(GateEnded check) {
-    return template("check-before")
-        .with("gate", Quotes.inline(check.gate()))
-        .with("passed", check.result().passed())
-        .fill();
+  private static String withoutReasoning(MemberTurn turn) {
+    return ReasoningTags.without(turn.text()).stripTrailing();
   }
 
   private String position() {

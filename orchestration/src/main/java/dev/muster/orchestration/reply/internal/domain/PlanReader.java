@@ -29,10 +29,27 @@ public final class PlanReader {
     workers.forEach(worker -> roster.put(Names.key(worker), worker));
   }
 
+  /** Passes over reasoning, and also reads {@link LooseAssignments}. */
   public static PlanReader read(String reply, List<String> workers) {
     PlanReader plan = new PlanReader(workers);
-    JsonAssignments.read(new AssignmentBlocks(ReplyLines.all(reply), plan).read(), plan);
+    List<String> lines = ReplyLines.all(ReasoningTags.without(reply));
+    String prose = plan.readBlocks(new LooseAssignments(lines, plan).unglued());
+    new LooseAssignments(ReplyLines.all(prose), plan).read();
     return plan;
+  }
+
+  /** Blocks and JSON alone. A run that requires no proof may be replayed, and was read so. */
+  public static PlanReader readExactly(String reply, List<String> workers) {
+    PlanReader plan = new PlanReader(workers);
+    plan.readBlocks(ReplyLines.all(reply));
+    return plan;
+  }
+
+  /** Gives back the text outside the blocks. */
+  private String readBlocks(List<String> lines) {
+    String prose = new AssignmentBlocks(lines, this).read();
+    JsonAssignments.read(prose, this);
+    return prose;
   }
 
   /** All that was given to the worker that has this name in the roster. */
@@ -42,7 +59,16 @@ public final class PlanReader {
 
   /** What could not be given to anybody; never empty if nobody has a task. */
   public List<String> problems() {
-    return tasks.isEmpty() && problems.isEmpty() ? List.of(NO_ATTEMPT) : List.copyOf(problems);
+    return isUntried() ? List.of(NO_ATTEMPT) : List.copyOf(problems);
+  }
+
+  boolean isUntried() {
+    return tasks.isEmpty() && problems.isEmpty();
+  }
+
+  /** The {@link Names#key} of each worker that has a task so far. */
+  Set<String> assigned() {
+    return Set.copyOf(tasks.keySet().stream().map(Names::key).toList());
   }
 
   boolean isWorker(String name) {

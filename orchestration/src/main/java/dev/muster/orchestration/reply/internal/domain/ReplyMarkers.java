@@ -10,7 +10,6 @@ import java.util.regex.Pattern;
 public final class ReplyMarkers {
   public static final String COMPLETE = "[[GROUP_REFLECT_COMPLETE]]";
   public static final String NEEDS_WORK = "[[NEEDS_ITERATION]]";
-
   public static final String BLOCKED = "[[BLOCKED]]";
 
   private static final String ONE_SIDE = "[[ONE_SIDE_KEPT]]";
@@ -20,8 +19,8 @@ public final class ReplyMarkers {
       Pattern.compile(
           "(?i)(?<!\\.|\\be\\.g|\\bi\\.e|\\bvs|\\bcf|\\bviz)(?:[.!?][\"'”’)*_]{0,3}\\s+|[。！？।؟][」』”）*_]{0,3}\\s*)$");
   private static final Pattern INLINE_CODE = Pattern.compile("`[^`\\n]*+`");
-  private static final Pattern MARKERS =
-      Pattern.compile("(?i)\\[{0,2}GROUP_REFLECT_(COMPLETE)]{0,2}|\\[\\[NEEDS_ITERATION]]");
+  private static final Pattern BLOCKED_NAME = Pattern.compile("(?i)blocked ?\\\\?]");
+  private static final String NO_REASON = "It stopped, and gave no question or reason.";
   private static final int LOOK_AROUND = 20;
 
   /** What a reply that was asked for a verdict comes to. */
@@ -34,24 +33,26 @@ public final class ReplyMarkers {
 
   private ReplyMarkers() {}
 
+  /**
+   * Yes only if {@link #COMPLETE}, however dressed, closes the reply outside reasoning and
+   * quotations, with nothing beside it but a {@link PlainApproval}. No if {@link #NEEDS_WORK} opens
+   * or closes it, and the other is not given too.
+   */
   public static Answer verdict(String reply) {
-    return isComplete(reply) ? Answer.YES : mentionsNeedsWork(reply) ? Answer.NO : Answer.DOUBT;
+    return new MarkedReply(reply).verdict();
   }
 
-  /** What the writer asks of the user, if it gives {@link #BLOCKED}. */
+  /** What the writer asks of the user, if it gives {@link #BLOCKED}. Never blank. */
   public static Optional<String> question(String reply) {
-    return Optional.of(reply)
-        .filter(
-            text ->
-                text.contains(BLOCKED)
-                    && ReplyLines.ownWords(text).stream()
-                        .anyMatch(line -> line.startsWith(BLOCKED)))
-        .map(text -> text.replace(BLOCKED, "").strip());
+    return BLOCKED_NAME.matcher(reply).find()
+        ? new MarkedReply(reply).question().map(text -> text.isBlank() ? NO_REASON : text)
+        : Optional.empty();
   }
 
   /**
    * Whether {@link #COMPLETE} stands alone on a line, or closes the reply after a finished
    * sentence, outside quotes and code, with the opposite marker nowhere in the writer's own words.
+   * A run that requires no proof goes by this, and may be replayed, so it must not change.
    */
   public static boolean isComplete(String reply) {
     if (!reply.contains(COMPLETE)) {
@@ -94,7 +95,7 @@ public final class ReplyMarkers {
   }
 
   /** The rest of a line's paragraph, on one side of it. */
-  private static String around(List<String> lines, int index, int direction) {
+  static String around(List<String> lines, int index, int direction) {
     int far = index;
     while (Math.abs(far - index) < LOOK_AROUND
         && far + direction >= 0
@@ -107,14 +108,14 @@ public final class ReplyMarkers {
         + "\n";
   }
 
-  private static boolean opensQuote(String text) {
+  static boolean opensQuote(String text) {
     String words = INLINE_CODE.matcher(text).replaceAll("");
     return words.contains("`")
         || count(words, "\"") % 2 == 1
         || count(words, "“「«") > count(words, "”」»");
   }
 
-  private static boolean closesQuote(String text) {
+  static boolean closesQuote(String text) {
     return count(text, "\"”」»`") > 0;
   }
 
@@ -122,11 +123,10 @@ public final class ReplyMarkers {
     return text.chars().filter(c -> marks.indexOf(c) >= 0).count();
   }
 
-  /** The text with both markers put in words, so that echoing it cannot give a verdict. */
+  /** The text with the markers put in words, so that echoing it gives none. */
   public static String neutralise(String text) {
-    return MARKERS
-        .matcher(text)
-        .replaceAll(
-            marker -> marker.group(1) == null ? "(more-work marker)" : "(completion marker)");
+    String plain = MarkedReply.COMPLETE.matcher(text).replaceAll("(completion marker)");
+    plain = MarkedReply.NEEDS_WORK.matcher(plain).replaceAll("(more-work marker)");
+    return MarkedReply.BLOCKED.matcher(plain).replaceAll("(blocked marker)");
   }
 }

@@ -64,6 +64,12 @@ class ReplyPropertiesTest {
             "测",
             "GROUP_REFLECT_",
             "COMPLETE",
+            "<think>",
+            "</think>",
+            "@",
+            "### ",
+            "Fine",
+            ReplyMarkers.BLOCKED,
             ReplyMarkers.COMPLETE,
             ReplyMarkers.NEEDS_WORK)
         .list()
@@ -83,6 +89,11 @@ class ReplyPropertiesTest {
     assertThat(ScoreReader.read(reply).orElse(0)).isBetween(0.0, 1.0);
     assertThat(WordOverlap.jaccard(reply, reply)).isEqualTo(1);
     assertThat(!ReplyMarkers.isComplete(reply) || reply.contains(ReplyMarkers.COMPLETE)).isTrue();
+    assertThat(
+            ReplyMarkers.verdict(reply) != ReplyMarkers.Answer.YES
+                || reply.contains("GROUP_REFLECT_COMPLETE"))
+        .isTrue();
+    assertThat(ReplyMarkers.question(reply).orElse("none")).isNotBlank();
   }
 
   @Property(tries = 3000, seed = "2")
@@ -91,6 +102,8 @@ class ReplyPropertiesTest {
     String neutral = ReplyMarkers.neutralise(before + ReplyMarkers.COMPLETE + after);
     assertThat(neutral).doesNotContain(ReplyMarkers.COMPLETE, ReplyMarkers.NEEDS_WORK);
     assertThat(ReplyMarkers.isComplete(neutral)).isFalse();
+    assertThat(ReplyMarkers.verdict(neutral)).isEqualTo(ReplyMarkers.Answer.DOUBT);
+    assertThat(ReplyMarkers.question(neutral)).isEmpty();
   }
 
   @ParameterizedTest
@@ -115,6 +128,12 @@ class ReplyPropertiesTest {
         "```\n@worker:dev\n",
         ". score: ",
         "\u200b",
+        "<think>",
+        "</think> ",
+        ".@worker:dev",
+        "@dev\n",
+        "# dev\n",
+        "a " + ReplyMarkers.BLOCKED,
         ReplyMarkers.COMPLETE + "\n\"\n"
       })
   void hugeRepliesAreReadQuickly(String piece) {
@@ -129,6 +148,8 @@ class ReplyPropertiesTest {
             assertThat(ScoreReader.passes(reply, 0.9)).isFalse();
             assertThat(ReplyMarkers.neutralise(reply)).endsWith("(completion marker)");
             assertThat(WordOverlap.jaccard(reply, "")).isZero();
+            assertThat(ReplyMarkers.verdict(reply)).isEqualTo(ReplyMarkers.Answer.DOUBT);
+            assertThat(ReplyMarkers.question(reply + " or " + ReplyMarkers.BLOCKED)).isEmpty();
             assertThat(ReplyMarkers.isComplete(reply) && start.contains("~~~"))
                 .as("a verdict inside a code block")
                 .isFalse();

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * ordinary if it names no line, has no reservation or denial, and each of its clauses says what was
  * reviewed or that all is well.
  */
-final class OrdinaryProse {
+public final class OrdinaryProse {
   private static final int LONGEST = 1_200;
   private static final int FLAGS =
       Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.UNICODE_CHARACTER_CLASS;
@@ -175,7 +175,7 @@ final class OrdinaryProse {
   private OrdinaryProse() {}
 
   /** Whether it is ordinary in an answer whose worst finding is this. */
-  static boolean isOrdinary(String text, Optional<Severity> worst) {
+  public static boolean isOrdinary(String text, Optional<Severity> worst) {
     return text.length() <= LONGEST
         && !ProseLocations.isNamedIn(text)
         && hasOrdinaryWording(text, worst);
@@ -198,11 +198,15 @@ final class OrdinaryProse {
             .orElse(true);
   }
 
-  static boolean hasReservation(String text) {
+  public static boolean namesALine(String text) {
+    return ProseLocations.isNamedIn(text);
+  }
+
+  public static boolean hasReservation(String text) {
     return RESERVATION.matcher(normalised(text)).find();
   }
 
-  static boolean namesAFault(String text) {
+  public static boolean namesAFault(String text) {
     return FAULT.matcher(withoutAllClears(text)).find();
   }
 
@@ -228,7 +232,7 @@ final class OrdinaryProse {
     return NO_REVIEW.matcher(normalised(text)).find();
   }
 
-  static String withoutAllClears(String text) {
+  public static String withoutAllClears(String text) {
     return ALL_CLEAR.matcher(text).replaceAll(FINE);
   }
 
