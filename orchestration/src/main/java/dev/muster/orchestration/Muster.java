@@ -19,6 +19,7 @@ import dev.muster.core.time.spi.Scheduler;
 import dev.muster.orchestration.fleet.internal.FleetBridge;
 import dev.muster.orchestration.fleet.internal.FleetNotes;
 import dev.muster.orchestration.run.domain.RunInput;
+import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunSummary;
 import dev.muster.orchestration.run.internal.ActiveRuns;
@@ -143,10 +144,8 @@ public final class Muster implements AutoCloseable {
    *     place or has used up its budget; and as {@link #resume} does
    */
   public Run rewind(String run, int iteration, String instruction, RunOptions options) {
-    return runs.resume(
-        run,
-        Optional.of(new RunInput.Rewind(iteration, instruction)),
-        spec -> defaults.bind(spec, options));
+    return runs.rewind(
+        run, new RunInput.Rewind(iteration, instruction), spec -> defaults.bind(spec, options));
   }
 
   /**
@@ -189,7 +188,8 @@ public final class Muster implements AutoCloseable {
   /**
    * Goes on with a run that an earlier host left unfinished, and repeats no finished turn. Blocks
    * until that host's processes are ended and the run is taken over. A run that has ended gives its
-   * result.
+   * result. So does a blocked one, unless the options {@linkplain
+   * RunOptions.Builder#allowTestChanges allow its edits}; see also {@link #answer}.
    *
    * <p>The team, goal, limits, budgets, policy and commands are those that the run began with. From
    * the options come only what cannot be stored: agents, models, session limits, the permission
@@ -201,7 +201,7 @@ public final class Muster implements AutoCloseable {
    * @throws IllegalStateException if its team is running here, or after {@link #close}
    */
   public Run resume(String run, RunOptions options) {
-    return runs.resume(run, Optional.empty(), spec -> defaults.bind(spec, options));
+    return runs.resume(run, options.allowsTestChanges(), spec -> defaults.bind(spec, options));
   }
 
   /**
@@ -212,11 +212,27 @@ public final class Muster implements AutoCloseable {
   public Run resume(String run, Team team, RunOptions options) {
     return runs.resume(
         run,
-        Optional.empty(),
+        options.allowsTestChanges(),
         spec -> {
           Rosters.requireSame(spec.team(), team);
           return defaults.bind(spec, options);
         });
+  }
+
+  /**
+   * Goes on with a blocked run, and tells the whole team the answer to its {@link
+   * RunResult#question}. It blocks, and takes its options, as {@link #resume} does. No words allow
+   * an edit to a check; only {@link RunOptions.Builder#allowTestChanges} does.
+   *
+   * @throws IllegalArgumentException if the text is blank
+   * @throws MusterException with nothing changed, if the run is not blocked or the text is too long
+   *     for {@link Run#send}; and as {@link #resume} does
+   */
+  public Run answer(String run, String text, RunOptions options) {
+    RunInput.UserAnswer answer =
+        new RunInput.UserAnswer(
+            Preconditions.notBlank("the answer", text), options.allowsTestChanges());
+    return runs.answer(run, answer, spec -> defaults.bind(spec, options));
   }
 
   /**

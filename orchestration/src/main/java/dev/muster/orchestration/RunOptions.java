@@ -40,6 +40,7 @@ public final class RunOptions {
   private final Optional<PermissionPolicy> permissions;
   private final Optional<PermissionHandler> permissionHandler;
   private final Optional<Duration> maxUsageWait;
+  private final boolean allowsTestChanges;
 
   private RunOptions(Builder builder) {
     settings = List.copyOf(builder.settings);
@@ -50,6 +51,7 @@ public final class RunOptions {
     limits = builder.limits;
     review = builder.review;
     maxUsageWait = builder.maxUsageWait;
+    allowsTestChanges = builder.allowsTestChanges;
     permissionHandler = builder.permissionHandler;
     permissions =
         builder.permissions.or(
@@ -77,6 +79,11 @@ public final class RunOptions {
     return permissions;
   }
 
+  /** As given to {@link Builder#allowTestChanges}. */
+  public boolean allowsTestChanges() {
+    return allowsTestChanges;
+  }
+
   Optional<PermissionHandler> permissionHandler() {
     return permissionHandler;
   }
@@ -92,7 +99,7 @@ public final class RunOptions {
       withModels =
           withModels.withMember(Rosters.member(team, model.getKey()).withModel(model.getValue()));
     }
-    RunSpec.Builder spec = RunSpec.builder(withModels, goal);
+    RunSpec.Builder spec = RunSpec.builder(withModels, goal).allowTestChanges(allowsTestChanges);
     settings.forEach(setting -> setting.accept(spec));
     permissions.ifPresent(spec::permissions);
     maxUsageWait.ifPresent(spec::maxUsageWait);
@@ -191,6 +198,7 @@ public final class RunOptions {
     private final Map<String, String> models = new LinkedHashMap<>();
     private final List<Gate> gates = new ArrayList<>();
     private boolean teamModels = true;
+    private boolean allowsTestChanges;
     private SessionLimits limits = SessionLimits.defaults();
     private UnaryOperator<Optional<ReviewOptions>> review = UnaryOperator.identity();
     private Optional<PermissionPolicy> permissions = Optional.empty();
@@ -277,10 +285,35 @@ public final class RunOptions {
       return maxUsageWait(Duration.ZERO);
     }
 
-    /** Adds a check that must pass before the run may complete. */
+    /**
+     * Adds a check that must pass before the run may complete: in the team's workspace, and then on
+     * a clean checkout of the branch.
+     */
     public Builder gate(Gate gate) {
       gates.add(requireNonNull(gate, "gate"));
       return this;
+    }
+
+    /**
+     * Whether a gate may pass thanks to the team's edits to the tests, their configuration or the
+     * scripts that run them. By default it may not, and such a run ends as {@code blocked}.
+     *
+     * <p>Given to a start, it allows any such edit. Given to {@link Muster#resume} or {@link
+     * Muster#answer} for a blocked run, it allows those that the run's evidence shows; or, if that
+     * shows none, any later one. It changes nothing for any other run that is resumed.
+     */
+    public Builder allowTestChanges(boolean allow) {
+      allowsTestChanges = allow;
+      return this;
+    }
+
+    /**
+     * Counts the files that match a glob, from the project's root, as part of the checks, besides
+     * those that Muster knows by their names. A glob that begins with {@code !} takes files out.
+     */
+    public Builder checkPath(String glob) {
+      requireNonNull(glob, "glob");
+      return set(spec -> spec.checkPath(glob));
     }
 
     /**

@@ -15,7 +15,9 @@ import dev.muster.core.text.internal.Names;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
+import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.run.domain.RunSummary;
 import dev.muster.orchestration.run.spi.RunEffects;
 import dev.muster.orchestration.run.spi.RunFormat;
@@ -105,15 +107,35 @@ public final class ActiveRuns {
     return id;
   }
 
+  /** A blocked run goes on only if its edits are allowed. Blocks, as {@link #takeOver} does. */
+  public Run resume(String id, boolean allowsTestChanges, Function<RunSpec, RunBindings> bind) {
+    Optional<RunInput.UserAnswer> allowing =
+        Optional.of(new RunInput.UserAnswer("", true)).filter(any -> allowsTestChanges);
+    return takeOver(id, Optional.empty(), allowing, bind);
+  }
+
+  public Run answer(String id, RunInput.UserAnswer answer, Function<RunSpec, RunBindings> bind) {
+    return takeOver(id, Optional.empty(), Optional.of(answer), bind);
+  }
+
+  public Run rewind(String id, RunInput.Rewind rewind, Function<RunSpec, RunBindings> bind) {
+    return takeOver(id, Optional.of(rewind), Optional.empty(), bind);
+  }
+
   /**
    * Blocks until the run has been taken over. All that can be refused is, before anything is
    * written.
    */
-  public Run resume(
-      String id, Optional<RunInput.Rewind> rewind, Function<RunSpec, RunBindings> bind) {
+  private Run takeOver(
+      String id,
+      Optional<RunInput.Rewind> rewind,
+      Optional<RunInput.UserAnswer> answer,
+      Function<RunSpec, RunBindings> bind) {
     requireOpen();
     RunStore.Stored stored = store.loadOwn(id);
-    boolean unfinished = !stored.folded().state().isOver();
+    RunState state = stored.folded().state();
+    boolean blocked = state.result().flatMap(RunResult::question).isPresent();
+    boolean unfinished = blocked ? answer.isPresent() : !state.isOver();
     boolean goesOn = unfinished || rewind.isPresent();
     if (goesOn && store.isExternal(id)) {
       throw new MusterException(
@@ -131,15 +153,19 @@ public final class ActiveRuns {
     }
     RunInput restart =
         new RunInput.Restart(
-            rewind, bindings.maxUsageWait(), Optional.of(moved).filter(some -> !some.isEmpty()));
-    // Read again under the lease, since its last driver may have added to it in between.
+            rewind,
+            bindings.maxUsageWait(),
+            Optional.of(moved).filter(some -> !some.isEmpty()),
+            answer);
+    // Read again under the lease, since its last driver may have added to it in between. A run that
+    // is only to give its result is not: it may have gone on, and nothing above was checked for it.
     return drive(
         id,
         stored.spec(),
         bindings,
         unfinished && stored.spec().inPlace(),
         restart,
-        () -> engine.journalCalls().timed(() -> store.load(id)));
+        () -> goesOn ? engine.journalCalls().timed(() -> store.load(id)) : completedFuture(stored));
   }
 
   private List<RunEvent.WorkspaceMoved> moved(RunStore.Stored stored) {

@@ -189,11 +189,10 @@ final class RunDriver extends AbstractRun
 
   @Override
   public void stored(RunState state, List<RunEvent> events) {
-
     endIsStored = state.result().isPresent();
     advance(state, events);
     // Restarting stores nothing until the run has been taken over, which can still fail.
-    if ((state.isOver() && !rewinding) || !events.isEmpty()) {
+    if (!events.isEmpty()) {
       begun.complete(null);
     }
   }
@@ -214,6 +213,7 @@ final class RunDriver extends AbstractRun
     } else if (effect instanceof RunEffect.Stop stop) {
       effects.stop(stop.step());
     } else if (effect instanceof RunEffect.Finish last) {
+      begun.complete(null);
       finish(() -> ended().complete(last.result()));
     } else if (effect instanceof RunEffect.SetTimer set) {
       timer.cancel();
