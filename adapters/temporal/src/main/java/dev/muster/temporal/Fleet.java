@@ -76,14 +76,31 @@ public final class Fleet implements AutoCloseable {
 
   /**
    * Follows a run that any process started, ended or not. If it ended as {@code usage_limited}, or
-   * is unfinished and Temporal no longer has its workflow, a new one goes on from the journal.
-   * Blocks for a moment.
+   * is unfinished and Temporal no longer has its workflow, a new one goes on from the journal. A
+   * blocked run gives its result, unless the options {@linkplain
+   * RunOptions.Builder#allowTestChanges allow its edits}. Blocks for a moment.
    *
-   * @param options only its permission handler is used
+   * @param options only its permission handler is used, and whether it allows test changes
    * @throws MusterException if the run is unknown or not a fleet's; and as {@link #start} does
    */
   public Run attach(String run, RunOptions options) {
-    return process.attach(run, options);
+    return process.attach(run, "", options);
+  }
+
+  /**
+   * Goes on with a blocked run, as {@link Muster#answer} does, on any worker with a free slot.
+   * Blocks until the answer is durable.
+   *
+   * @param options as for {@link #attach}
+   * @throws IllegalArgumentException if the text is blank
+   * @throws MusterException with nothing changed, if the run is not blocked or the text is too
+   *     long; and as {@link #attach} does
+   */
+  public Run answer(String run, String text, RunOptions options) {
+    if (text.isBlank()) {
+      throw new IllegalArgumentException("the answer is empty");
+    }
+    return process.attach(run, text, options);
   }
 
   /** Whether a worker with this queue and journal has polled in the last few minutes. Blocks. */

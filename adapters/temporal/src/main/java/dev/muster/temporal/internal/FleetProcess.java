@@ -1,13 +1,18 @@
 package dev.muster.temporal.internal;
 
+import dev.muster.core.MusterException;
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.machine.domain.Step;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.WorkflowBridge;
+import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunMachine;
 import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.run.spi.RunFormat;
 import dev.muster.orchestration.team.domain.Team;
 import io.temporal.worker.Worker;
@@ -19,6 +24,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -78,22 +84,68 @@ public final class FleetProcess implements AutoCloseable {
     return follow(started.run(), options, () -> temporal.start(started.run(), handover(events)));
   }
 
-  public Run attach(String run, RunOptions options) {
+  /**
+   * @param answer for a blocked run; blank for none
+   */
+  public Run attach(String run, String answer, RunOptions options) {
     check();
-    if (!bridge.isUnfinished(run)) {
+    if (!bridge.isUnfinished(run) && answer.isBlank()) {
       return follow(run, options, () -> {});
     }
     List<Journal.Event> events =
         new ArrayList<>(BlockingJournalCalls.all(journal, RunFormat.stream(run), JOURNAL_LIMIT));
-    if (format.event(events.get(events.size() - 1)) instanceof RunEvent.RunEnded end
-        && end.canBeResumed()) {
+    RunState state = RunState.initial();
+    for (Journal.Event event : events) {
+      state = state.apply(format.event(event));
+    }
+    Instant now = Instant.now();
+    List<RunEvent> undoing =
+        undoEnd(run, state, new RunInput.UserAnswer(answer, options.allowsTestChanges()), now);
+    if (!undoing.isEmpty()) {
       // Undone here and not by the workflow, so that no follower takes that end for the last.
       temporal.awaitClosed(run);
-      Journal.Event resumed = format.write(new RunEvent.RunResumed(), Instant.now());
-      new JournalWriter(journal).copy(run, events.size(), List.of(resumed));
-      events.add(resumed);
+      List<Journal.Event> stored = undoing.stream().map(event -> format.write(event, now)).toList();
+      append(run, events.size(), stored);
+      events.addAll(stored);
+    } else if (state.result().isPresent()) {
+      return follow(run, options, () -> {});
     }
     return follow(run, options, () -> temporal.start(run, handover(events)));
+  }
+
+  /**
+   * What the machine stores, up to the run's resumption, once a worker has taken the run over. None
+   * for a run that has not ended, or that stays as it ended.
+   */
+  private static List<RunEvent> undoEnd(
+      String run, RunState state, RunInput.UserAnswer answer, Instant now) {
+    Step<RunState, RunEvent, RunEffect> asked =
+        RunMachine.next(
+            state,
+            new RunInput.Restart(
+                Optional.empty(), Optional.empty(), Optional.empty(), Optional.of(answer)),
+            now);
+    RunEffect effect = asked.effects().get(0);
+    if (effect instanceof RunEffect.GiveUp refusal) {
+      throw new MusterException("run " + run + " cannot be resumed: " + refusal.reason());
+    }
+    if (state.result().isPresent() && effect instanceof RunEffect.TakeOver task) {
+      List<RunEvent> events =
+          RunMachine.next(asked.state(), new RunInput.TakenOver(task.step(), List.of()), now)
+              .events();
+      return events.subList(0, events.indexOf(new RunEvent.RunResumed()) + 1);
+    }
+    return List.of();
+  }
+
+  /** Two hosts may both resume a run. Of two answers, only the first may count as taken. */
+  private void append(String run, long position, List<Journal.Event> events) {
+    if (events.size() == 1) {
+      new JournalWriter(journal).copy(run, position, events);
+    } else if (!BlockingJournalCalls.appendIfAt(
+        journal, RunFormat.stream(run), position, events, JOURNAL_LIMIT)) {
+      throw new MusterException("run " + run + " has just been answered by somebody else");
+    }
   }
 
   /** All that can throw comes before the workflow, which would go on with nobody following it. */
