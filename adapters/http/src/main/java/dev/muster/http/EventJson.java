@@ -70,6 +70,13 @@ final class EventJson {
     } else if (event instanceof RunEvent.GateEnded e) {
       data.set("result", check(e.result()));
       data.set("cause", WireJson.cause(e.cause()));
+      data.set("clean", Json.tree(e.clean()));
+    } else if (event instanceof RunEvent.GateStarted e) {
+      data.set("clean", Json.tree(e.clean()));
+    } else if (event instanceof RunEvent.EvidenceGathered e) {
+      data.set("evidence", RunJson.evidence(e.evidence()));
+    } else if (event instanceof RunEvent.RunEnded e) {
+      data.put("question", e.question().orElse(null));
     } else if (event instanceof RunEvent.TimeSpent e) {
       data.put("total", e.total().toMillis());
     } else if (event instanceof SessionEvent.PromptQueued e) {
@@ -90,7 +97,8 @@ final class EventJson {
     return Json.object()
         .put("passed", result.passed())
         .put("summary", result.summary())
-        .put("output", result.output());
+        .put("output", result.output())
+        .put("trouble", result.trouble().map(WireJson::label).orElse(null));
   }
 
   static ObjectNode review(RunEvent.FindingsMerged review) {

@@ -8,6 +8,8 @@ import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunLog;
+import dev.muster.orchestration.gate.domain.CheckEvidence;
+import dev.muster.orchestration.gate.domain.Evidence;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
@@ -114,6 +116,8 @@ record RunJson(
         heading(id, started)
             .put("outcome", result.map(ended -> ended.outcome().label()).orElse(null))
             .put("reason", result.map(RunResult::reason).orElse(null))
+            .put("question", result.flatMap(RunResult::question).orElse(null))
+            .put("answer", result.flatMap(RunResult::answer).orElse(null))
             .put("mode", spec.map(given -> given.team().mode().label()).orElse(null))
             .put("worktrees", spec.map(given -> given.worktrees().label()).orElse(null))
             .put("state", phase())
@@ -132,6 +136,12 @@ record RunJson(
                 result.map(RunResult::workspace).orElse(site.map(Site::folder)).orElse(null))
             .put("changed", result.filter(RunResult::changed).isPresent())
             .put("position", events.size());
+    Evidence evidence = result.map(RunResult::evidence).orElseGet(Evidence::none);
+    // Work that nobody has looked at, as after a cancel, must not read as no work.
+    boolean known =
+        result.filter(ended -> !ended.changed()).isPresent() || !evidence.files().isEmpty();
+    run.set("files", known ? Json.tree(evidence.files()) : null);
+    run.set("evidence", evidence(evidence));
     run.set("usageWait", Json.tree(state.usageWait()));
     run.set("usageWaits", Json.tree(result.map(RunResult::usageWaits).orElse(List.of())));
     run.set("usage", Json.tree(result.flatMap(RunResult::usage).or(this::usageSoFar)));
@@ -163,6 +173,25 @@ record RunJson(
                     .put("path", site.folder())
                     .put("branch", site.branch().orElse(null))
                     .put("unmerged", result.unmerged().contains(member)));
+  }
+
+  static ObjectNode evidence(Evidence evidence) {
+    ObjectNode json = WireJson.object("checks", WireJson.array(evidence.checks(), RunJson::check));
+    json.set("files", Json.tree(evidence.files()));
+    json.set("changedChecks", Json.tree(evidence.changedChecks()));
+    json.set("editsToAllow", Json.tree(evidence.editsToAllow()));
+    return json.set("conflictMarkers", Json.tree(evidence.conflictMarkers()));
+  }
+
+  private static JsonNode check(CheckEvidence check) {
+    return Json.object()
+        .put("name", check.name())
+        .put("passed", check.passed())
+        .put("status", check.status().label())
+        .put("onCleanCheckout", check.onCleanCheckout())
+        .put("failedBeforeWork", check.failedBeforeWork())
+        .put("summary", check.summary())
+        .set("changedFiles", Json.tree(check.changedFiles()));
   }
 
   static ObjectNode turn(MemberTurn turn) {

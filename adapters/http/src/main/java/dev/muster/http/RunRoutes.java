@@ -4,6 +4,8 @@ import dev.muster.core.json.internal.Json;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunLog;
 import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.team.domain.Team;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +29,7 @@ final class RunRoutes {
         ApiRoute.post(RUN + "/messages", RunRoutes::send, "text", "member"),
         ApiRoute.post(RUN + "/pause", RunRoutes::pause),
         ApiRoute.post(RUN + "/resume", RunRoutes::resume),
+        ApiRoute.post(RUN + "/answer", RunRoutes::answer, "text", "allowTestChanges"),
         ApiRoute.post(RUN + "/cancel", RunRoutes::cancel),
         ApiRoute.post(RUN + "/rewind", RunRoutes::rewind, "iteration", "instruction"),
         ApiRoute.post(RUN + "/members/{member}/stop", RunRoutes::stop));
@@ -77,11 +80,41 @@ final class RunRoutes {
       return Reply.accepted();
     }
     RunLog log = call.run();
-    if (log.state().join().isOver()) {
+    RunState state = log.state().join();
+    if (state.isOver()) {
       throw ended(call);
     }
-    resumeHere(call, log, options -> call.muster().resume(call.segment("run"), options));
+    if (isBlocked(state)) {
+      throw Problem.conflict("run " + call.segment("run") + " is blocked; answer it");
+    }
+    resumeHere(call, log, false, options -> call.muster().resume(call.segment("run"), options));
     return Reply.accepted();
+  }
+
+  private static Reply answer(ApiRequest call) {
+    String run = call.segment("run");
+    Optional<String> text = call.body().text("text").filter(given -> !given.isBlank());
+    boolean allows = call.body().flag("allowTestChanges").orElse(false);
+    if (text.isEmpty() && !allows) {
+      throw Problem.bad("give the answer as 'text', or set 'allowTestChanges'");
+    }
+    RunLog log = call.run();
+    if (!isBlocked(log.state().join())) {
+      throw Problem.conflict("run " + run + " is not blocked, so it has no question to answer");
+    }
+    resumeHere(
+        call,
+        log,
+        allows,
+        options ->
+            text.isPresent()
+                ? call.muster().answer(run, text.get(), options)
+                : call.muster().resume(run, options));
+    return Reply.accepted();
+  }
+
+  private static boolean isBlocked(RunState state) {
+    return state.result().flatMap(RunResult::question).isPresent();
   }
 
   private static Reply cancel(ApiRequest call) {
@@ -99,6 +132,7 @@ final class RunRoutes {
       resumeHere(
           call,
           call.run(),
+          false,
           options -> call.muster().rewind(call.segment("run"), iteration, instruction, options));
     }
     return Reply.accepted();
@@ -119,10 +153,14 @@ final class RunRoutes {
         .name();
   }
 
-  private static void resumeHere(ApiRequest call, RunLog log, Function<RunOptions, Run> how) {
+  /** What the host allows beforehand is for new runs. For a blocked one, only the client speaks. */
+  private static void resumeHere(
+      ApiRequest call, RunLog log, boolean allowsTestChanges, Function<RunOptions, Run> how) {
     call.project()
         .launcher()
-        .resume(log.started().spec().team(), options -> how.apply(options.build()));
+        .resume(
+            log.started().spec().team(),
+            options -> how.apply(options.allowTestChanges(allowsTestChanges).build()));
   }
 
   private static Optional<Run> live(ApiRequest call) {

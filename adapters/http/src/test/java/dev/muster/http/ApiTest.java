@@ -10,6 +10,8 @@ import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.fakes.Script;
+import dev.muster.orchestration.Run;
+import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.review.ReviewOptions;
 import dev.muster.review.Reviewer;
 import java.io.IOException;
@@ -102,6 +104,51 @@ class ApiTest extends ServerCase {
     assertThat(served.finish(run).path("outcome").asText()).isEqualTo("cancelled");
     client.post(run + "/cancel", "").refused(409, "has ended");
     client.post(run + "/resume", "").refused(409, "has ended");
+  }
+
+  @Test
+  void answersABlockedRun() {
+    served.scripts.put("asker", Script.says("Which file?\n[[BLOCKED]]"));
+    String run = served.start(served.team("Askers", "asker"));
+    assertThat(served.finish(run).path("question").asText()).isEqualTo("Which file?");
+    assertThat(texts(client.get(run), "/outcome", "/question", "/resumable"))
+        .containsExactly("blocked", "Which file?", "true");
+    client.post(run + "/resume", "").refused(409, "is blocked");
+    client.post(run + "/answer", "{'text':' '}").refused(400, "give the answer");
+    served.scripts.put("asker", Script.says("Tidied.").write("app.py", "one\n"));
+
+    client.post(run + "/answer", "{'text':'app.py'}").is(202);
+
+    served.muster.running(ServedRepository.id(run)).ifPresent(Run::await);
+    assertThat(texts(client.get(run), "/outcome", "/answer", "/files/0/path", "/files/0/removed"))
+        .containsExactly("completed", "Tidied.", "app.py", "2");
+    client.post(run + "/answer", "{'text':'Again'}").refused(409, "is not blocked");
+  }
+
+  @Test
+  void allowsEditsToACheckOnlyIfTheClientSaysSo() {
+    served.options = options -> options.gate(Gate.command("! git grep -q two")).checkPath("app.py");
+    served.scripts.put("editor", Script.says("Edited.").write("app.py", "one\n"));
+    String run = served.start(served.team("Editors", "editor"));
+    served.finish(run);
+    served.options = options -> options.allowTestChanges(true);
+
+    client.post(run + "/answer", "{'text':'Try again'}").is(202);
+
+    served.muster.running(ServedRepository.id(run)).ifPresent(Run::await);
+    assertThat(
+            texts(
+                client.get(run),
+                "/outcome",
+                "/evidence/checks/0/status",
+                "/evidence/editsToAllow/0/path"))
+        .containsExactly("blocked", "needs_check_edits", "app.py");
+
+    client.post(run + "/answer", "{'allowTestChanges':true}").is(202);
+
+    served.muster.running(ServedRepository.id(run)).ifPresent(Run::await);
+    assertThat(texts(client.get(run), "/outcome", "/evidence/checks/0/onCleanCheckout"))
+        .containsExactly("completed", "true");
   }
 
   @Test

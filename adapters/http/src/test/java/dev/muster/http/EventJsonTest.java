@@ -11,10 +11,13 @@ import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.Usage;
+import dev.muster.orchestration.gate.domain.CheckEvidence;
 import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.orchestration.gate.domain.Evidence;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Teams;
+import dev.muster.orchestration.workspace.domain.CheckEdit;
 import dev.muster.review.finding.domain.ReviewAggregator;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
@@ -53,7 +56,24 @@ class EventJsonTest {
           Map.entry(Prompt.class, Prompt.of("text").withFile("app.py")),
           Map.entry(ToolCall.class, ToolCall.of("id", ToolKind.READ, "title")),
           Map.entry(Message.class, Message.of("turn", Message.Role.AGENT, "text")),
-          Map.entry(CheckResult.class, CheckResult.fail("summary")),
+          Map.entry(
+              CheckResult.class,
+              CheckResult.fail("summary").withTrouble(CheckResult.Trouble.MISSING)),
+          Map.entry(
+              Evidence.class,
+              Evidence.of(
+                  List.of(),
+                  List.of(
+                      new CheckEvidence(
+                          "make",
+                          CheckEvidence.Status.FLAKY,
+                          true,
+                          true,
+                          "summary",
+                          List.of("Makefile"))),
+                  List.of("Makefile"),
+                  List.of(new CheckEdit("Makefile", false, "diff")),
+                  List.of("app.py"))),
           Map.entry(RunSpec.class, RunSpec.builder(Teams.implementAndChallenge(), "goal").build()),
           Map.entry(
               ReviewReport.class,

@@ -10,6 +10,7 @@ import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.orchestration.gate.domain.CheckEvidence;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
@@ -73,6 +74,7 @@ class OpenApiDescriptionTest {
             "RunOutcome", RunOutcome.class,
             "TurnOutcome", TurnOutcome.class,
             "Purpose", MemberTurn.Purpose.class,
+            "CheckEvidence/properties/status", CheckEvidence.Status.class,
             "Mode", Team.Mode.class,
             "Scope", RewindScope.class,
             "ToolCall/properties/kind", ToolKind.class,

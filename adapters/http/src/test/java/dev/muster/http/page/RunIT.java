@@ -12,6 +12,7 @@ import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
 import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import java.util.List;
@@ -63,6 +64,40 @@ class RunIT extends PageCase {
     assertThat(page.texts(WRITER + " .said")).containsExactly("A draft is ready.", "I added more.");
     page.click("Log");
     page.see(".log", "Iteration 1 ended: more work is needed");
+  }
+
+  @Test
+  void aBlockedRunIsAnsweredAndItsEditsAreAllowed() {
+    Script edit = Script.says("I cut <b>it</b>.").write("notes.txt", "one\n");
+    ScriptedAgent writer =
+        ScriptedAgent.answering(
+            turn ->
+                turn.prompt().text().contains("Cut them")
+                        || turn.prompt().text().contains("notes.txt")
+                    ? edit
+                    : Script.says("Shorter <i>or</i> longer?\n[[BLOCKED]]"));
+    host.runWith(() -> solo(writer).gate(Gate.command("! git grep -q two")).checkPath("*.txt"));
+    choose(SOLO);
+    start("Write");
+
+    page.see(".ending", "Needs you. Shorter <i>or</i> longer?");
+    page.seeNo("button", "Resume");
+    page.seeNo("button", "Allow");
+    page.see("#answer").sendKeys("Cut them");
+    page.click("Answer");
+    page.see(".blocked .diff", "-two");
+    page.click("Allow these edits");
+
+    page.see(".ending", "Completed");
+    page.seeNo(".blocked");
+    page.see(".more summary", "Checks").click();
+    page.see(".more", "Passed on a clean checkout");
+    page.see(".more summary", "answer").click();
+    page.see(".more", "I cut <b>it</b>.");
+    page.click("Log");
+    page.see(".log", "on a clean checkout without the edits to its files did not pass");
+    page.see(".log", "You allowed edits to the checks");
+    page.seeNo(".log", "undefined");
   }
 
   @Test

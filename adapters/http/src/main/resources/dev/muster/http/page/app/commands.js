@@ -81,6 +81,15 @@ export function pageCommands(store, api, feeds) {
         if (now.startsWith(message)) adjust({ message: now.slice(message.length) });
       }),
 
+    /** @param {boolean} allowTestChanges */
+    unblock: (allowTestChanges) =>
+      attempt("unblock", async () => {
+        const text = state().run?.message ?? "";
+        if (!text.trim() && !allowTestChanges) return;
+        await tellRun("answer", { text, allowTestChanges });
+        adjust({ message: "" });
+      }),
+
     /**
      * @param {string} id
      * @param {boolean} allow

@@ -27,7 +27,11 @@
  *   state: string, controllable: boolean, iteration: number, maxIterations: number | null,
  *   outcome: string | null, reason: string | null, branch: string | null, usage: Usage | null,
  *   resumable: boolean, usageWait: {metBy: string[], until: string} | null,
- *   notices: string[], members: Member[], position: number}} Run
+ *   notices: string[], members: Member[], position: number, question: string | null,
+ *   answer: string | null, evidence: Evidence}} Run
+ * @typedef {{name: string, status: string, passed: boolean, onCleanCheckout: boolean}} Check
+ * @typedef {{checks: Check[], editsToAllow: {path: string, diff: string}[],
+ *   conflictMarkers: string[]}} Evidence
  * @typedef {{type: string, at: string, member: string | null, position: number,
  *   data: Record<string, any>}} RunEvent
  *

@@ -40,6 +40,16 @@ export function cutMiddle(text, most) {
 }
 
 /**
+ * Spells out the characters that could hide or reorder what is being allowed.
+ * @param {string} text
+ */
+export const escapeInvisible = (text) =>
+  text.replace(
+    /(?![\n\t])[\p{Cc}\p{Cf}]/gu,
+    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
+  );
+
+/**
  * @param {Record<string, [tone: Tone, text?: string]>} table
  * @returns {(value: string) => Status}
  */
@@ -54,8 +64,25 @@ export const runOutcome = statusTable({
   max_iterations: ["warn", "Iteration limit reached"],
   budget_exhausted: ["warn", "Budget used up"],
   usage_limited: ["warn", "Usage limit reached"],
+  blocked: ["warn", "Needs you"],
   failed: ["bad"],
 });
+
+export const checkStatus = statusTable({
+  passed: ["good"],
+  failed: ["bad"],
+  failed_on_clean_checkout: ["bad", "Fails on a clean checkout"],
+  needs_check_edits: ["warn", "Passes only with the team’s edits to it"],
+  flaky: ["warn"],
+  timed_out: ["bad"],
+  missing: ["bad", "Could not be run"],
+  setup_failed: ["bad", "Its clean checkout could not be set up"],
+});
+
+/** @param {import("../net/types.js").Check} check */
+export const checkText = ({ name, status, passed, onCleanCheckout }) =>
+  `${name}: ${checkStatus(status).text}` +
+  (!passed ? "" : onCleanCheckout ? " on a clean checkout" : ", with no proof on a clean checkout");
 
 export const runState = statusTable({
   running: ["active"],
@@ -85,6 +112,8 @@ export const purpose = statusTable({
   review: ["active", "Reviewing"],
   resolve: ["active", "Resolving a conflict"],
   message: ["active", "Reading a message"],
+  verdict: ["active", "Giving a clear verdict"],
+  mend: ["active", "Mending a check"],
 });
 
 export const toolState = statusTable({

@@ -1,7 +1,7 @@
 // @ts-check
 /** @file The run's own events as sentences, of which only the newest are kept. */
-import { cutMiddle, humanize, runOutcome, sentence, turnOutcome } from "./labels.js";
-/** @import {RunEvent} from "../net/types.js" */
+import { checkText, cutMiddle, humanize, runOutcome, sentence, turnOutcome } from "./labels.js";
+/** @import {Check, RunEvent} from "../net/types.js" */
 /** @import {Tone} from "./labels.js" */
 
 export const MOST_LINES = 300;
@@ -33,12 +33,21 @@ export function addToLog(log, { type, at, position, data }) {
 const checkLine = (what, { passed, summary, output }) =>
   passed ? ["good", `${what} passed`] : ["bad", `${what} did not pass: ${summary}`, output];
 
+/** @param {{restored: string[]} | null} clean */
+const where = (clean) =>
+  !clean
+    ? ""
+    : clean.restored.length === 0
+      ? " on a clean checkout"
+      : " on a clean checkout without the edits to its files";
+
 /** @type {Record<string, [Tone, string]>} */
 const VERDICTS = {
   complete: ["good", "the goal is met"],
   needs_work: ["neutral", "more work is needed"],
   overridden: ["warn", "the judge was overridden"],
   failed: ["bad", "it failed"],
+  sent_back: ["warn", "the work was sent back"],
 };
 
 /** @type {Record<string, (data: RunEvent["data"]) => Told | false>} */
@@ -51,8 +60,32 @@ const SENTENCES = {
   "run.workspace_rebuilt": () => ["warn", "A lost worktree was made anew"],
   "run.setup_started": ({ command }) => ["neutral", `Setting up: ${command}`],
   "run.setup_ended": ({ result }) => checkLine("The setup", result),
-  "run.gate_started": ({ gate }) => ["neutral", `Checking: ${gate}`],
-  "run.gate_ended": ({ gate, result }) => checkLine(`The check “${gate}”`, result),
+  "run.gate_started": ({ gate, clean }) => [
+    "neutral",
+    `Checking${where(clean)}: ${gate}`,
+    clean?.restored.join("\n"),
+  ],
+  "run.gate_ended": ({ gate, result, clean }) =>
+    checkLine(`The check “${gate}”${where(clean)}`, result),
+  "run.evidence_gathered": ({ evidence }) => {
+    /** @type {{checks: Check[], conflictMarkers: string[]}} */
+    const { checks, conflictMarkers } = evidence;
+    const lines = [
+      ...checks.map(checkText),
+      ...conflictMarkers.map((path) => `${path}: has conflict markers`),
+    ];
+    const holds = checks.every(({ passed }) => passed) && conflictMarkers.length === 0;
+    return lines.length > 0 && [holds ? "good" : "warn", "The evidence is in", lines.join("\n")];
+  },
+  "run.user_answered": ({ allowed, allowsAll }) =>
+    allowsAll
+      ? ["active", "You allowed any edit to the checks"]
+      : Object.keys(allowed).length > 0 && [
+          "active",
+          "You allowed edits to the checks",
+          Object.keys(allowed).join("\n"),
+        ],
+  "run.plan_kept": () => ["neutral", "The workers keep their tasks"],
   "run.iteration_started": ({ iteration }) => ["active", `Iteration ${iteration} began`],
   "run.plan_read": ({ plan }) => {
     /** @type {{worker: string, task: string}[]} */
@@ -78,10 +111,10 @@ const SENTENCES = {
     ],
   "run.save_failed": ({ reason }) => ["bad", `The work could not be saved: ${reason}`],
   "run.surveyed": ({ survey }) => {
-    /** @type {{one: string, other: string, places: string[]}[]} */
+    /** @type {{memberA: string, memberB: string, places: string[]}[]} */
     const found = survey.collisions;
     const lines = found.map(
-      ({ one, other, places }) => `${one} and ${other}: ${places.join("; ")}`,
+      ({ memberA, memberB, places }) => `${memberA} and ${memberB}: ${places.join("; ")}`,
     );
     return (
       found.length > 0 && ["warn", "The radar found work that would conflict", lines.join("\n")]
@@ -113,9 +146,9 @@ const SENTENCES = {
   ],
   "run.run_paused": () => ["warn", "Paused"],
   "run.run_resumed": () => ["active", "Resumed"],
-  "run.run_ended": ({ outcome, reason }) => [
+  "run.run_ended": ({ outcome, reason, question }) => [
     runOutcome(outcome).tone,
     runOutcome(outcome).text,
-    reason,
+    question ?? reason,
   ],
 };

@@ -1,6 +1,7 @@
 // @ts-check
 /** @file The permission requests that wait, of every run. They never take the focus. */
 import { h } from "../dom/h.js";
+import { escapeInvisible } from "../state/labels.js";
 import { linkTo } from "../state/route.js";
 import { button, excerpt, failure } from "./controls.js";
 import { icon } from "./icons.js";
@@ -17,16 +18,6 @@ const ACTIONS = {
   execute: "run a command",
   fetch: "fetch from the network",
 };
-
-/**
- * Spells out the characters that could hide or reorder what is being allowed.
- * @param {string} text
- */
-const escapeInvisible = (text) =>
-  text.replace(
-    /(?![\n\t])[\p{Cc}\p{Cf}]/gu,
-    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
-  );
 
 /**
  * @param {State} state

@@ -1,7 +1,7 @@
 // @ts-check
 /** @file A run's goal, where it stands, its controls, and why it ended. */
 import { h } from "../dom/h.js";
-import { count, headline, runOutcome, runState, sentence } from "../state/labels.js";
+import { checkText, count, headline, runOutcome, runState, sentence } from "../state/labels.js";
 import { badge, button, note } from "./controls.js";
 import { icon } from "./icons.js";
 import { collapsibleList, disclosure } from "./lists.js";
@@ -20,6 +20,7 @@ export function runHeader({ tasks }, run, commands) {
   const goal = run.goal.trim();
   const title = headline(goal);
   const outcome = run.outcome === null ? null : runOutcome(run.outcome);
+  const { checks } = run.evidence;
   const undriven = !outcome && !run.controllable;
   return h(
     "header.run-header",
@@ -28,7 +29,8 @@ export function runHeader({ tasks }, run, commands) {
       "div.title",
       {},
       h("h1", {}, title),
-      (!outcome || run.resumable) && controls(run, !!tasks.run?.busy, commands),
+      (!outcome || (run.resumable && run.question === null)) &&
+        controls(run, !!tasks.run?.busy, commands),
     ),
     h(
       "div.facts",
@@ -58,7 +60,7 @@ export function runHeader({ tasks }, run, commands) {
         note(
           outcome.tone,
           h("strong", {}, `${outcome.text}. `),
-          h("span.prose", {}, sentence(run.reason ?? "")),
+          h("span.prose", {}, sentence(run.question ?? run.reason ?? "")),
         ),
       ),
     run.usageWait &&
@@ -72,11 +74,13 @@ export function runHeader({ tasks }, run, commands) {
         "neutral",
         "This server is not driving the run. Another process may be; if none is, Resume takes it up.",
       ),
-    (title !== goal || run.notices.length > 0) &&
+    (title !== goal || run.notices.length > 0 || checks.length > 0 || !!run.answer) &&
       h(
         "div.more",
         {},
         title !== goal && disclosure("The whole goal", goal),
+        run.answer && disclosure("The team’s answer", run.answer),
+        collapsibleList("Checks", checks.map(checkText)),
         collapsibleList("Notices", run.notices.map(sentence)),
       ),
   );

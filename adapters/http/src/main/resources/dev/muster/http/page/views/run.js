@@ -2,6 +2,7 @@
 /** @file One run: its header, its tabs and the box for a message. */
 import { h } from "../dom/h.js";
 import { roster } from "../state/roster.js";
+import { blockedView } from "./blocked.js";
 import { checkpointsView } from "./checkpoints.js";
 import {
   button,
@@ -57,6 +58,9 @@ export function runView(state, project, run, commands) {
     "div.run",
     {},
     runHeader(state, detail, commands),
+    detail.question !== null &&
+      project.about.canStart &&
+      blockedView(state, run, detail.evidence, commands),
     failure(state.tasks.run?.error || run.problem || trouble || ""),
     tabs(run, commands),
     h(
