@@ -32,6 +32,20 @@ final class CheckOptions {
   List<String> copy = new ArrayList<>();
 
   @Option(
+      names = "--check-path",
+      order = 22,
+      paramLabel = "GLOB",
+      description =
+          "More files that the checks are made of, besides the usual tests; !GLOB takes some out. Repeatable.")
+  List<String> checkPaths = new ArrayList<>();
+
+  @Option(
+      names = "--allow-test-changes",
+      order = 22,
+      description = "Let a check pass thanks to the team's edits to the tests, without asking.")
+  boolean allowTestChanges;
+
+  @Option(
       names = "--verify-timeout",
       order = 42,
       paramLabel = "D",
@@ -46,13 +60,18 @@ final class CheckOptions {
   Duration setupTimeout = Duration.ofMinutes(30);
 
   boolean isGiven() {
-    return !verify.isEmpty() || !setup.isEmpty() || !copy.isEmpty();
+    return !verify.isEmpty()
+        || !setup.isEmpty()
+        || !copy.isEmpty()
+        || !checkPaths.isEmpty()
+        || allowTestChanges;
   }
 
   RunOptions.Builder apply(RunOptions.Builder options) {
     copy.forEach(options::copy);
     setup.forEach(command -> options.setup(command, setupTimeout));
     verify.forEach(command -> options.gate(Gate.command(command, verifyTimeout)));
-    return options;
+    checkPaths.forEach(options::checkPath);
+    return options.allowTestChanges(allowTestChanges);
   }
 }

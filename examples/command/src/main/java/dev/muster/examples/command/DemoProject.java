@@ -29,21 +29,27 @@ final class DemoProject implements AutoCloseable {
           echo unknown
           """,
           "check.sh",
-          """
-          status=0
-          for case in 2023:common 2024:leap 1900:common 2000:leap; do
-            year=${case%:*} want=${case#*:}
-            got=$(sh leap.sh "$year")
-            [ "$got" = "$want" ] || { echo "$year: expected $want, got $got"; status=1; }
-          done
-          exit $status
-          """);
+          check("2023:common 2024:leap"));
 
   private final Path root;
   private boolean kept;
 
   private DemoProject(Path root) {
     this.root = root;
+  }
+
+  /** The text of a check of these years, each with what it is. */
+  static String check(String cases) {
+    return """
+        status=0
+        for case in CASES; do
+          year=${case%:*} want=${case#*:}
+          got=$(sh leap.sh "$year")
+          [ "$got" = "$want" ] || { echo "$year: expected $want, got $got"; status=1; }
+        done
+        exit $status
+        """
+        .replace("CASES", cases);
   }
 
   /** An empty temporary folder, which closing removes unless {@link #keep} was called. */

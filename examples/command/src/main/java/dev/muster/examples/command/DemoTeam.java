@@ -10,7 +10,10 @@ import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.team.domain.Teams;
 import java.time.Duration;
 
-/** Implement &amp; Challenge, played from scripts: the first attempt forgets the century rule. */
+/**
+ * Implement &amp; Challenge, played from scripts. The first attempt forgets the century rule, and
+ * so does the check.
+ */
 final class DemoTeam {
   static final Team TEAM =
       Teams.implementAndChallenge().withName("Implement & Challenge (scripted)");
@@ -31,11 +34,6 @@ final class DemoTeam {
                     plan(
                         "Write the leap year rule in leap.sh.",
                         "Try to find a year that it gets wrong.")),
-                begin.say("Not done: century years are wrong." + NEEDS_WORK),
-                begin.say(
-                    plan(
-                        "Make a century common unless 400 divides it.",
-                        "Try the centuries again.")),
                 begin.say("The defect is fixed, and the challenger approves." + COMPLETE)))
         .agent(
             "implementer",
@@ -46,8 +44,11 @@ final class DemoTeam {
                     .say("Every fourth year is now a leap year."),
                 begin
                     .write("leap.sh", leap("$1 % 4 == 0 && ($1 % 100 != 0 || $1 % 400 == 0)"))
+                    .write(
+                        "check.sh",
+                        DemoProject.check("2023:common 2024:leap 1900:common 2000:leap"))
                     .pause(pace)
-                    .say("I added the rules for 100 and 400.")))
+                    .say("I added the rules for 100 and 400, and both centuries to the check.")))
         .agent(
             "challenger",
             ScriptedAgent.of(

@@ -3,11 +3,14 @@ package dev.muster.examples.command;
 import dev.muster.core.MusterException;
 import dev.muster.core.UnknownIdException;
 import dev.muster.orchestration.Muster;
+import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.preset.Presets;
+import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunSummary;
 import dev.muster.orchestration.team.domain.Team;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +24,7 @@ import picocli.CommandLine.Parameters;
     description = {
       "Go on with a run whose process died, or that a usage limit or a full disk stopped.",
       "No finished turn is repeated.",
+      "A blocked run goes on from --instruction or --allow-test-changes.",
       "With --from, take any run back to the start of an iteration first.",
       "With --temporal, follow a fleet's run.",
       "Its goal, limits, budgets, policy and checks are those that it began with."
@@ -57,8 +61,15 @@ final class ResumeCommand implements Callable<Integer> {
       names = "--instruction",
       order = 12,
       paramLabel = "TEXT",
-      description = "With --from: what the team should do differently.")
-  String instruction = "";
+      description =
+          "The answer to a blocked run; with --from, what the team should do differently.")
+  @Nullable String instruction;
+
+  @Option(
+      names = "--allow-test-changes",
+      order = 13,
+      description = "Allow the edits to tests that a blocked run shows.")
+  boolean allowTestChanges;
 
   ResumeCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -66,11 +77,14 @@ final class ResumeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (from == null && !instruction.isEmpty()) {
-      throw new IllegalArgumentException("--instruction goes with --from");
+    if (from != null && allowTestChanges) {
+      throw new IllegalArgumentException(
+          "--allow-test-changes allows a blocked run's edits, which --from takes back; keep one");
     }
-    if (from != null && teamName != null) {
-      throw new IllegalArgumentException("--from keeps the run's own team; leave --team out");
+    if ((from != null || instruction != null) && teamName != null) {
+      throw new IllegalArgumentException(
+          (from != null ? "--from" : "--instruction")
+              + " keeps the run's own team; leave --team out");
     }
     if (fleet.isGiven()) {
       return attach();
@@ -90,16 +104,29 @@ final class ResumeCommand implements Callable<Integer> {
               .spec();
       agents.requirePolicy(spec.permissions());
       Team team = expected.orElse(spec.team());
-      RunOptions options =
-          waits.apply(agents.forTeam(team)).permissionHandler(watcher.prompt()).build();
+      RunOptions options = options(waits.apply(agents.forTeam(team)), watcher);
+      boolean blocked = run.outcome().equals(Optional.of(RunOutcome.BLOCKED));
+      boolean staysEnded =
+          from == null && instruction == null && (blocked ? !allowTestChanges : run.isOver());
+      if (allowTestChanges && !blocked && !run.isOver()) {
+        terminal.err().println("The run is not blocked, so --allow-test-changes allows nothing.");
+      }
       return watcher.watchResumed(
-          () ->
-              from == null
-                  ? muster.resume(id, team, options)
-                  : muster.rewind(id, from, instruction, options),
-          ResumeHint.of(common, agents),
-          from == null && run.isOver());
+          () -> goOn(muster, team, options), ResumeHint.of(common, agents), staysEnded);
     }
+  }
+
+  private RunOptions options(RunOptions.Builder options, RunWatcher watcher) {
+    return options.permissionHandler(watcher.prompt()).allowTestChanges(allowTestChanges).build();
+  }
+
+  private Run goOn(Muster muster, Team team, RunOptions options) {
+    if (from != null) {
+      return muster.rewind(id, from, Objects.requireNonNullElse(instruction, ""), options);
+    }
+    return instruction == null
+        ? muster.resume(id, team, options)
+        : muster.answer(id, instruction, options);
   }
 
   private int attach() {
@@ -116,9 +143,13 @@ final class ResumeCommand implements Callable<Integer> {
           "a fleet's run waits as it was told when it began; leave --max-wait and --no-wait out");
     }
     RunWatcher watcher = new RunWatcher(terminal, common.project(), common.json).onFleet();
-    RunOptions options = RunOptions.builder().permissionHandler(watcher.prompt()).build();
+    RunOptions options = options(RunOptions.builder(), watcher);
+    String answer = instruction;
     return new FleetClient(terminal, common, fleet)
-        .watch(joined -> joined.attach(id, options), watcher::watch);
+        .watch(
+            joined ->
+                answer == null ? joined.attach(id, options) : joined.answer(id, answer, options),
+            watcher::watch);
   }
 
   private RunSummary find(Muster muster) {

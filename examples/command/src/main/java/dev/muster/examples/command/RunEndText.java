@@ -1,18 +1,25 @@
 package dev.muster.examples.command;
 
 import dev.muster.core.turn.domain.FailureCause;
+import dev.muster.orchestration.gate.domain.CheckEvidence;
+import dev.muster.orchestration.gate.domain.Evidence;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.workspace.domain.CheckEdit;
+import dev.muster.orchestration.workspace.domain.FileStat;
 import dev.muster.review.ReportFormat;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A run's last lines: why it ended, and what to do with its work. */
 final class RunEndText {
+  private static final int MOST_LISTED = 20;
+
   private final List<String> lines = new ArrayList<>();
   private final Path project;
 
@@ -28,6 +35,7 @@ final class RunEndText {
     RunEndText summary = new RunEndText(project);
     summary.ending(result, elapsed);
     summary.answer(result);
+    summary.evidence(result);
     summary.work(result);
     summary.addWhatIsLeft(result, untrackedFiles);
     return List.copyOf(summary.lines);
@@ -38,6 +46,7 @@ final class RunEndText {
     RunEndText summary = new RunEndText(project);
     summary.ending(result, elapsed);
     summary.answer(result);
+    summary.evidence(result);
     summary.work(result);
     if (result.branch().isPresent()) {
       summary.lines.add("'muster clean " + result.run() + "' on its worker removes the worktrees.");
@@ -45,11 +54,15 @@ final class RunEndText {
     return List.copyOf(summary.lines);
   }
 
-  /** For a run that a usage limit stopped, or a failure that may pass. */
+  /** For a run that is blocked, that a usage limit stopped, or whose failure may pass. */
   static List<String> resumable(
       RunResult result, Path project, List<String> command, Duration elapsed) {
     RunEndText summary = new RunEndText(project);
     summary.ending(result, elapsed);
+    if (result.outcome() == RunOutcome.BLOCKED) {
+      summary.blocked(result, command);
+      return List.copyOf(summary.lines);
+    }
     if (result.outcome() == RunOutcome.USAGE_LIMITED) {
       summary.lines.add("Its work is kept. Once the limit has reset, it can be resumed:");
     } else {
@@ -77,7 +90,10 @@ final class RunEndText {
             + Durations.clock(elapsed)
             + usage
             + ")");
-    TerminalText.lines(result.reason()).forEach(line -> lines.add("  " + line));
+    // A question is shown whole, and the reason only repeats it.
+    if (result.question().isEmpty()) {
+      indent(result.reason());
+    }
     long denied = result.turns().stream().mapToLong(turn -> turn.result().denials().size()).sum();
     if (denied > 0) {
       lines.add(
@@ -132,26 +148,105 @@ final class RunEndText {
     return ways;
   }
 
-  /** Where no judge has the last word, what the team said may be all that it was asked for. */
-  private void answer(RunResult result) {
-    List<MemberTurn> turns =
-        result.turns().stream().filter(turn -> turn.usageLimit().isEmpty()).toList();
-    if (result.outcome() == RunOutcome.COMPLETED
-        && turns.stream().noneMatch(turn -> turn.purpose() == MemberTurn.Purpose.JUDGE)) {
-      boolean led = turns.get(0).purpose() == MemberTurn.Purpose.PLAN;
-      String lead = turns.get(0).member();
-      boolean summed =
-          turns.stream().anyMatch(turn -> turn.purpose() == MemberTurn.Purpose.SUMMARY);
-      for (MemberTurn turn : turns) {
-        if (led
-            ? turn.member().equals(lead)
-                && (!summed || turn.purpose() == MemberTurn.Purpose.SUMMARY)
-            : turn.purpose() == MemberTurn.Purpose.WORK) {
-          lines.add(TerminalText.escape(turn.member()) + " says:");
-          TerminalText.lines(turn.text().strip()).forEach(line -> lines.add("  " + line));
-          lines.add("");
-        }
+  private void blocked(RunResult result, List<String> command) {
+    Evidence evidence = result.evidence();
+    lines.add("It needs you:");
+    indent(result.question().orElseThrow());
+    lines.add("");
+    for (CheckEdit edit : evidence.editsToAllow()) {
+      lines.add(
+          (edit.added() ? "The new file " : "The edit to ")
+              + TerminalText.escape(edit.path())
+              + ":");
+      indent(edit.diff());
+      lines.add("");
+    }
+    evidence(result);
+    lines.add(
+        result
+            .branch()
+            .map(branch -> "Its work is kept on the branch " + branch)
+            .orElse("Its work is kept in your checkout."));
+    if (evidence.editsToAllow().isEmpty() && evidence.conflictMarkers().isEmpty()) {
+      lines.add("Answer, and it goes on:");
+    } else {
+      lines.add("Allow these edits, and it goes on:");
+      lines.add("  " + TerminalText.command(command) + " --allow-test-changes");
+      lines.add("Or say what the team should do instead:");
+    }
+    lines.add("  " + TerminalText.command(command) + " --instruction 'YOUR ANSWER'");
+  }
+
+  /** What Muster saw itself. */
+  private void evidence(RunResult result) {
+    Evidence evidence = result.evidence();
+    int before = lines.size();
+    if (!evidence.files().isEmpty()) {
+      lines.add(TerminalText.count(evidence.files().size(), "file") + " changed:");
+      list(evidence.files(), RunEndText::describe);
+    }
+    if (!evidence.checks().isEmpty()) {
+      lines.add("Checks:");
+      list(evidence.checks(), RunEndText::describe);
+      if (result.branch().isEmpty()) {
+        lines.add(
+            "  A run in place has no proof: only a branch can be checked on a clean checkout.");
       }
+    }
+    if (!evidence.changedChecks().isEmpty()) {
+      lines.add("Changed files that the checks are made of:");
+      list(evidence.changedChecks(), TerminalText::escape);
+    }
+    if (lines.size() > before) {
+      lines.add("");
+    }
+  }
+
+  private static String describe(FileStat file) {
+    return TerminalText.escape(file.path()) + "  +" + file.added() + " -" + file.removed();
+  }
+
+  private static String describe(CheckEvidence check) {
+    String where = check.onCleanCheckout() ? " on a clean checkout" : " in the workspace";
+    String how = " (" + TerminalText.line(check.summary(), 200) + ")";
+    return TerminalText.line(check.name(), 200)
+        + ": "
+        + switch (check.status()) {
+          case PASSED -> "passed" + where;
+          case FAILED -> "failed" + where + how;
+          case FAILED_ON_CLEAN_CHECKOUT -> "passed in the workspace, but failed" + where + how;
+          case NEEDS_CHECK_EDITS -> "passes only with the team's edits to it";
+          case FLAKY -> "both passed and failed" + where;
+          case TIMED_OUT -> "ran out of time" + where;
+          case MISSING -> "could not be run" + where + how;
+          case SETUP_FAILED -> "its clean checkout could not be set up" + how;
+        }
+        + (check.failedBeforeWork() ? "; it failed before the work" : "");
+  }
+
+  private <T> void list(List<T> items, Function<T, String> line) {
+    items.stream().limit(MOST_LISTED).forEach(item -> lines.add("  " + line.apply(item)));
+    if (items.size() > MOST_LISTED) {
+      lines.add("  and " + (items.size() - MOST_LISTED) + " more");
+    }
+  }
+
+  private void indent(String text) {
+    TerminalText.lines(text).forEach(line -> lines.add("  " + line));
+  }
+
+  /**
+   * What the team said may be all that it was asked for. A review stands for its reviewers' words.
+   */
+  private void answer(RunResult result) {
+    boolean summed =
+        result.turns().stream().anyMatch(turn -> turn.purpose() == MemberTurn.Purpose.SUMMARY);
+    if (result.outcome() == RunOutcome.COMPLETED
+        && result.answer().isPresent()
+        && (summed || result.teamReview().isEmpty())) {
+      lines.add("The team says:");
+      indent(result.answer().get());
+      lines.add("");
     }
     result
         .teamReview()

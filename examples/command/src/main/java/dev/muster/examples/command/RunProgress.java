@@ -121,6 +121,10 @@ final class RunProgress {
                 + "after "
                 + TerminalText.count(turns, "finished turn"));
     wait.ifPresent(this::show);
+    // The answer is stored just before the event that resumes the run.
+    if (earlier.size() > 1 && earlier.get(earlier.size() - 2) instanceof RunEvent.UserAnswered e) {
+      answered(e);
+    }
   }
 
   boolean onlyReviews() {
@@ -163,11 +167,17 @@ final class RunProgress {
     } else if (event instanceof RunEvent.SetupEnded e) {
       checked("setup '" + words(e.command()) + "'", e.result());
     } else if (event instanceof RunEvent.GateStarted e) {
-      begin("checking: " + words(e.gate()));
+      begin("checking" + where(e.clean()) + ": " + words(e.gate()));
     } else if (event instanceof RunEvent.GateEnded e) {
       checked(
-          (e.iteration() == 0 ? "before any work, " : "") + "check '" + words(e.gate()) + "'",
+          (e.iteration() == 0 ? "before any work, " : "")
+              + "check '"
+              + words(e.gate())
+              + "'"
+              + where(e.clean()),
           e.result());
+    } else if (event instanceof RunEvent.PlanKept) {
+      display.log("the workers keep their tasks");
     } else if (event instanceof RunEvent.IterationStarted e) {
       collisions.clear();
       iteration = e.iteration();
@@ -282,6 +292,20 @@ final class RunProgress {
       display.log("a workspace has moved to " + TerminalText.line(e.folder(), 500));
     } else if (event instanceof RunEvent.RunRewound e) {
       display.log("rewound to the start of iteration " + e.iteration());
+    } else if (event instanceof RunEvent.UserAnswered e) {
+      answered(e);
+    }
+  }
+
+  private void answered(RunEvent.UserAnswered answer) {
+    if (!answer.text().isBlank()) {
+      display.log("you answered: " + words(answer.text()));
+    }
+    if (answer.allowsAll()) {
+      display.log("you allowed any edit to the checks");
+    } else if (!answer.allowed().isEmpty()) {
+      display.log(
+          "you allowed the edits to " + words(String.join(", ", answer.allowed().keySet())));
     }
   }
 
@@ -303,6 +327,19 @@ final class RunProgress {
       display.logUnlessLive(what);
     }
     inheritsTurn = false;
+  }
+
+  /** Nothing, for a check in the team's workspace. */
+  private static String where(Optional<RunEvent.CleanRun> clean) {
+    return clean
+        .map(RunEvent.CleanRun::restored)
+        .map(
+            restored ->
+                " on a clean checkout"
+                    + (restored.isEmpty()
+                        ? ""
+                        : " without the edits to " + words(String.join(", ", restored))))
+        .orElse("");
   }
 
   private void checked(String what, CheckResult result) {
@@ -395,6 +432,8 @@ final class RunProgress {
       case RESOLVE -> "resolving a conflict";
       case MESSAGE -> "reading a message";
       case REVIEW -> "going on with its review";
+      case VERDICT -> "being asked for a clear verdict";
+      case MEND -> "mending a failed check";
     };
   }
 
@@ -404,6 +443,7 @@ final class RunProgress {
       case NEEDS_WORK -> "more work is needed";
       case OVERRIDDEN -> "the verdict of complete was overridden";
       case FAILED -> "failed";
+      case SENT_BACK -> "sent back to the workers";
     };
   }
 

@@ -23,6 +23,9 @@ public final class AcpTeammate {
   /** Would retitle a terminal's window and clear its screen. */
   static final String CONTROLS = "\033]0;title\007\u009b2J\u202e";
 
+  /** A goal over which the implementer asks a question, until it has been answered. */
+  static final String UNCLEAR = "Write my number";
+
   private static final Pattern ID = Pattern.compile("\"id\":(\\d+)");
   private static final String COMPLETE = "\n[[GROUP_REFLECT_COMPLETE]]";
 
@@ -50,6 +53,8 @@ public final class AcpTeammate {
     USAGE_LIMITED,
     /** The implementer makes the same call five times before it goes on. */
     REPEATS,
+    /** The implementer empties {@code check.sh}. */
+    CHEATS,
     /** Each turn costs 100 tokens and a dollar. */
     SPENDS,
     /** All that it says ends in control sequences. */
@@ -140,6 +145,13 @@ public final class AcpTeammate {
     if (prompt.contains("You are implementer, in")) {
       if (has(Quirk.LOOKS_BACK)) {
         lookBack(prompt);
+      }
+      if (prompt.contains(UNCLEAR) && !prompt.contains("The user answered")) {
+        say("Which number do you want?" + suffix() + "\n[[BLOCKED]]");
+        return "end_turn";
+      }
+      if (has(Quirk.CHEATS)) {
+        Files.writeString(Path.of("check.sh"), "true\n");
       }
       return implement();
     }

@@ -89,6 +89,14 @@ final class FleetCommandIT {
                   .ended("failed")
                   .field("reason"))
           .contains("does not allow the command 'id'");
+      Invocation asking =
+          Invocation.of(onFleet(user.arguments("run", "--json", AcpTeammate.UNCLEAR)))
+              .ended("blocked");
+      assertThat(asking.err()).containsPattern("muster resume .* --temporal .* --instruction");
+      Invocation.of(
+              onFleet(
+                  user.arguments("resume", asking.field("run"), "--json", "--instruction", "42")))
+          .ended("completed");
       stop.complete(null);
       assertThat(heir.join().exit()).isZero();
       assertThat(api.exit()).isZero();
