@@ -34,6 +34,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -133,6 +134,47 @@ final class FleetIT {
         .extracting(turn -> turn.session())
         .containsOnly(first.await().turns().get(0).session());
     assertThat(fleet.attach(first.id(), RunOptions.defaults()).await()).isEqualTo(last.await());
+  }
+
+  @Test
+  void aBlockedRunFreesItsSlotAndGoesOnElsewhereFromItsAnswer() throws IOException {
+    FleetFixture.write(fixture.user.resolve("tests/expected"), "old");
+    FleetFixture.git(fixture.user, "add", ".");
+    FleetFixture.git(fixture.user, "commit", "-q", "-m", "Third");
+    WorkOptions.Builder oneSlot = patient().slots(1).allowCommands(any -> true);
+    pair.plays("ann", writes("a", "half").say("\nWhich word?\n[[BLOCKED]]"), writes("a", "by ann"));
+    Fleet one = fixture.worker(server.address(), "one", pair.agent, oneSlot);
+    Fleet fleet = client();
+    RunOptions checked = RunOptions.builder().gate(Gate.command("! git grep -q old")).build();
+
+    RunResult asking = fleet.start(ScriptedPair.inTurn(), GOAL, checked).await();
+
+    String id = asking.run();
+    assertThat(asking.question().orElseThrow()).endsWith("Which word?");
+    assertThat(fleet.attach(id, RunOptions.defaults()).await()).isEqualTo(asking);
+    assertThat(fleet.start(ScriptedPair.inTurn(), GOAL, RunOptions.defaults()).await().outcome())
+        .isEqualTo(RunOutcome.COMPLETED);
+    List<WorkflowExecutionHistory> histories = new ArrayList<>(server.histories(id));
+    one.close();
+    ScriptedPair successors = new ScriptedPair().plays("bob", writes("tests/expected", "new"));
+    fixture.worker(server.address(), "two", successors.agent, oneSlot);
+
+    RunResult edited = fleet.answer(id, "Sign it.", RunOptions.defaults()).await();
+
+    assertThat(successors.prompts("ann").get(0)).contains("Sign it.");
+    assertThat(edited.outcome()).as(edited.reason()).isEqualTo(RunOutcome.BLOCKED);
+    assertThat(edited.evidence().changedChecks()).containsExactly("tests/expected");
+    histories.addAll(server.histories(id));
+    assertThat(successors.agent.openSessions()).isZero();
+
+    Run allowed = fleet.attach(id, RunOptions.builder().allowTestChanges(true).build());
+
+    assertThat(allowed.await().reason()).endsWith("passed on a clean checkout of the branch");
+    assertThat(files(allowed)).containsEntry("a", "by ann").containsEntry("tests/expected", "new");
+    assertThatThrownBy(() -> fleet.answer(id, "Again", RunOptions.defaults()))
+        .hasMessageContaining("is not blocked");
+    histories.addAll(server.histories(id));
+    RecordedHistories.offer("blocked_and_answered", histories, fixture.journal);
   }
 
   @Test

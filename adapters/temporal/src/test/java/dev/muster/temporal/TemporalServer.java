@@ -2,8 +2,11 @@ package dev.muster.temporal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.muster.temporal.internal.RunWorkflow;
 import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowFailedException;
 import io.temporal.common.WorkflowExecutionHistory;
+import io.temporal.failure.ApplicationFailure;
 import io.temporal.serviceclient.WorkflowServiceStubs;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import java.io.IOException;
@@ -45,7 +48,14 @@ public final class TemporalServer implements AutoCloseable {
   /** Every execution of a run's workflow, oldest first, once it has closed. */
   public List<WorkflowExecutionHistory> histories(String run) {
     String id = "muster-" + run;
-    client.newUntypedWorkflowStub(id).getResult(String.class);
+    try {
+      client.newUntypedWorkflowStub(id).getResult(String.class);
+    } catch (WorkflowFailedException e) {
+      if (!(e.getCause() instanceof ApplicationFailure end
+          && end.getType().equals(RunWorkflow.RESUMABLE))) {
+        throw e;
+      }
+    }
     List<WorkflowExecutionHistory> all = new ArrayList<>(List.of(client.fetchHistory(id)));
     while (true) {
       String before =

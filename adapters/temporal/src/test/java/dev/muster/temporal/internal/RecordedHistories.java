@@ -25,10 +25,11 @@ import java.util.zip.GZIPOutputStream;
 public record RecordedHistories(List<WorkflowExecutionHistory> histories, Journal payloads) {
   static final Path FOLDER = Path.of("src/test/resources/histories");
 
-  /** Writes the file if the build was given {@code -Dmuster.record}. */
+  /** Writes the file if the build was given {@code -Dmuster.record}, and there is none yet. */
   public static void offer(String name, List<WorkflowExecutionHistory> histories, Journal journal)
       throws IOException {
-    if (!Boolean.getBoolean("muster.record")) {
+    Path file = FOLDER.resolve(name + ".txt.gz");
+    if (!Boolean.getBoolean("muster.record") || Files.exists(file)) {
       return;
     }
     StringBuilder text = new StringBuilder();
@@ -44,7 +45,7 @@ public record RecordedHistories(List<WorkflowExecutionHistory> histories, Journa
       String json = journal.readForwards(head.stream(), 0, 1).join().get(0).event().json();
       text.append(head.stream()).append(' ').append(json).append('\n');
     }
-    Path file = Files.createDirectories(FOLDER).resolve(name + ".txt.gz");
+    Files.createDirectories(FOLDER);
     try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
       out.write(text.toString().getBytes(UTF_8));
     }
