@@ -168,9 +168,13 @@ class EventsPageTest {
             "TurnEnded",
             "MemberTurnEnded",
             "WorkSaved",
-            "Judged",
             "GateStarted",
             "GateEnded",
+            "WorkInspected",
+            "GateStarted",
+            "GateEnded",
+            "EvidenceGathered",
+            "Judged",
             "IterationEnded",
             "RunEnded");
   }
