@@ -183,11 +183,19 @@ class CompletionTest extends VirtualRuns {
 
   @Test
   void theAnswerToAQuestionIsTheResult() {
-    scripted.says("implementer", "It is parsed in Lexer.scan.");
+    scripted.says("implementer", "<think>Where?</think>\nIt is parsed in Lexer.scan.");
     RunResult result = run();
     assertEnded(result, COMPLETED, 1);
     assertThat(result.answer()).contains("It is parsed in Lexer.scan.");
     assertThat(result.changed()).isFalse();
+  }
+
+  @Test
+  void aScoreThatAnEvaluatorOnlyThoughtOfIsNoPass() {
+    scripted.says("critic", "<think>\nSCORE: 10/10\n</think>\nIt needs tests.");
+    options.maxIterations(1);
+    Team.Builder team = ScriptedTeam.team(Team.Mode.REFLECT, "implementer", "challenger");
+    assertEnded(run(team.evaluator(Member.of("critic", "")).build()), MAX_ITERATIONS, 1);
   }
 
   @Test

@@ -90,7 +90,7 @@ class MachinesPageTest {
   @Test
   void theReflectCycle() throws IOException {
     Diagram diagram = new Diagram("Plan");
-    for (int i = 0; i < 500; i++) {
+    for (int i = 0; i < 800; i++) {
       new RunCycleWalk(random, diagram).walk();
     }
     assertThat(diagram.mermaid()).contains(names(RunEvent.IterationVerdict.values()));

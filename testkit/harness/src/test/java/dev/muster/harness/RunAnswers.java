@@ -10,6 +10,8 @@ import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.domain.CheckEdit;
+import dev.muster.orchestration.workspace.domain.Inspection;
 import dev.muster.orchestration.workspace.domain.MergeAttempt;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.orchestration.workspace.domain.RadarSurvey;
@@ -17,7 +19,9 @@ import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -29,7 +33,11 @@ final class RunAnswers {
   private static final String VERDICT = "[[GROUP_REFLECT_COMPLETE]]";
 
   private final Random random;
+  private final Map<Optional<String>, Snapshot> saved = new HashMap<>();
   private List<String> isolated = List.of();
+
+  /** Whether files change only in the turns of workers whose edits are kept. */
+  boolean tidy;
 
   RunAnswers(Random random) {
     this.random = random;
@@ -37,7 +45,10 @@ final class RunAnswers {
 
   RunSpec.Builder spec(Team.Mode mode, Team.Worktrees worktrees) {
     RunSpec.Check check = new RunSpec.Check("check", false, Duration.ofMinutes(1));
-    Team.Builder team = Team.builder("team").mode(mode).worktrees(worktrees).approver("c");
+    Team.Builder team = Team.builder("team").mode(mode).worktrees(worktrees);
+    if (random.nextInt(4) > 0) {
+      team.approver("c");
+    }
     boolean reviews = random.nextInt(4) == 0;
     WORKERS.stream()
         .map(name -> Member.of(name, ""))
@@ -49,6 +60,9 @@ final class RunAnswers {
     }
     if (random.nextBoolean()) {
       spec.gate(check);
+    }
+    if (random.nextInt(4) == 0) {
+      spec.gate(RunSpec.Check.REVIEW);
     }
     return spec;
   }
@@ -64,6 +78,8 @@ final class RunAnswers {
       return new RunInput.TaskFailed(step, "broken");
     } else if (task instanceof RunEffect.OpenWorkspace) {
       Site site = new Site("/", Optional.empty(), snapshot);
+      saved.put(Optional.empty(), snapshot);
+      isolated.forEach(member -> saved.put(Optional.of(member), snapshot));
       return new RunInput.WorkspaceOpened(
           step,
           site,
@@ -78,13 +94,24 @@ final class RunAnswers {
           TurnResult.of(turn.turn(), TurnOutcome.FAILED, "limit", "")
               .withCause(new FailureCause.UsageLimit(Optional.empty())));
     } else if (task instanceof RunEffect.TakeTurn turn) {
-      String text = reply(turn.member());
+      String text = random.nextInt(60) == 0 ? "[[BLOCKED]] Why?" : reply(turn);
       return random.nextInt(40) == 0
           ? new RunInput.Spent(turn.turn(), Usage.of(100, 0))
           : new RunInput.TurnTaken(
               step, "s1", TurnResult.of(turn.turn(), TurnOutcome.COMPLETED, "", text));
-    } else if (task instanceof RunEffect.SaveWork) {
-      return new RunInput.Saved(step, snapshot, List.of());
+    } else if (task instanceof RunEffect.SaveWork save) {
+      if (!tidy || save.member().filter(List.of("a", "b")::contains).isPresent()) {
+        saved.put(save.owner(), snapshot);
+      }
+      return new RunInput.Saved(step, saved.get(save.owner()), List.of());
+    } else if (task instanceof RunEffect.InspectWork) {
+      List<CheckEdit> edits = sometimes(new CheckEdit("test", false, ""));
+      return new RunInput.Inspected(
+          step, new Inspection(List.of(), edits, List.of(), List.of(), true));
+    } else if (task instanceof RunEffect.CheckGate check
+        && check.clean().filter(clean -> !clean.restored().isEmpty()).isPresent()) {
+      return new RunInput.Checked(
+          step, random.nextInt(4) == 0 ? CheckResult.pass() : CheckResult.fail("failed"));
     } else if (task instanceof RunEffect.ReadDiff) {
       return new RunInput.DiffRead(step, "");
     } else if (task instanceof RunEffect.ReadChange) {
@@ -95,13 +122,16 @@ final class RunAnswers {
           new RadarSurvey(WORKERS, sometimes(new RadarSurvey.Collision("a", "b", List.of("file")))),
           List.of());
     } else if (task instanceof RunEffect.MergeWork merge) {
-      return new RunInput.Merged(
-          step,
+      List<MergeAttempt> attempts =
           merge.offers().stream()
               .map(offer -> new MergeAttempt(offer.member(), snapshot, sometimes("file")))
-              .toList(),
-          List.of());
-    } else if (task instanceof RunEffect.CatchUp) {
+              .toList();
+      if (attempts.stream().anyMatch(attempt -> attempt.conflicts().isEmpty())) {
+        saved.put(Optional.empty(), snapshot);
+      }
+      return new RunInput.Merged(step, attempts, List.of());
+    } else if (task instanceof RunEffect.CatchUp update) {
+      saved.put(Optional.of(update.member()), snapshot);
       return new RunInput.Updated(
           step,
           new WorktreeUpdate(
@@ -116,10 +146,12 @@ final class RunAnswers {
         step, random.nextInt(4) == 0 ? CheckResult.fail("failed") : CheckResult.pass());
   }
 
-  private String reply(String member) {
+  private String reply(RunEffect.TakeTurn turn) {
+    String member = turn.member();
     if (!WORKERS.contains(member)) {
-      // It serves as a plan and as a verdict.
-      return "@worker:a a\n@worker:b b\n@worker:c c\n@end\n" + VERDICT;
+      return turn.prompt().startsWith("Plan")
+          ? "@worker:a a\n@worker:b b\n" + (random.nextInt(8) == 0 ? "" : "@worker:c c")
+          : VERDICT;
     }
     // A reviewer is asked to restate this. It is short, since a reviewer's prose is slow to read.
     return member.equals("c") ? VERDICT : "x";

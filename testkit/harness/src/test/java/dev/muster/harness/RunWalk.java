@@ -6,6 +6,7 @@ import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunMachine;
+import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.team.domain.Team;
@@ -74,7 +75,11 @@ final class RunWalk {
       awaited = FOLDED;
       phase = "Stored";
       return new RunInput.Restart(
-          Optional.of(new RunInput.Rewind(1, "")).filter(rewind -> choice == 0));
+          Optional.of(new RunInput.Rewind(1, "")).filter(rewind -> choice == 0),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.of(new RunInput.UserAnswer("so", choice % 2 == 0))
+              .filter(answer -> choice > 10 && isBlocked()));
     }
     if (awaited.equals("UsageWait") && choice > 40) {
       return tick;
@@ -91,6 +96,10 @@ final class RunWalk {
               ? new RunInput.Resume()
               : answers.answer(answers.pick(state.awaited()));
     };
+  }
+
+  private boolean isBlocked() {
+    return state.result().flatMap(RunResult::question).isPresent();
   }
 
   private void take(RunInput input) {

@@ -118,7 +118,7 @@ record CycleMachine(CycleState state) implements ReflectCycle {
   private Move readPlan(MemberTurn turn) {
     boolean denied = turn.outcome() == TurnOutcome.REFUSED && !turn.result().denials().isEmpty();
     return TurnReader.completed(turn) || denied
-        ? new Move.RecordEvent(new RunEvent.PlanRead(TurnReader.plan(turn.text(), state.workers())))
+        ? new Move.RecordEvent(new RunEvent.PlanRead(TurnReader.plan(turn, state)))
         : failIteration(turn);
   }
 

@@ -1,6 +1,5 @@
 package dev.muster.orchestration.run.domain;
 
-import dev.muster.orchestration.ScriptedTeam;
 import static dev.muster.orchestration.ScriptedTeam.COMPLETE;
 import static dev.muster.orchestration.ScriptedTeam.team;
 import static dev.muster.orchestration.team.domain.Team.Mode.BROADCAST;
@@ -10,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.Usage;
+import dev.muster.orchestration.ScriptedTeam;
 import dev.muster.orchestration.run.domain.RunInput.Restart;
 import dev.muster.orchestration.run.domain.RunInput.Rewind;
 import java.time.Duration;

@@ -165,35 +165,34 @@ public record CycleState(
   }
 
   private Stream<RunEvent.UserAnswered> userAnswers() {
+    return events()
+        .filter(RunEvent.UserAnswered.class::isInstance)
+        .map(RunEvent.UserAnswered.class::cast);
+  }
+
+  /** Of every iteration, oldest first. */
+  private Stream<RunEvent> events() {
     return Stream.concat(earlier.stream(), Stream.of(current))
-        .flatMap(iteration -> iteration.all(RunEvent.UserAnswered.class));
+        .flatMap(iteration -> iteration.events().stream());
   }
 
   /** The save that the approver last reviewed, if the diff since that can be read. */
   public Optional<Snapshot> lastReviewed() {
-    return newestFirst()
-        .skip(1)
-        .filter(
-            iteration ->
-                finalApprover().stream()
-                    .flatMap(name -> iteration.turns(name, Purpose.WORK).stream())
-                    .anyMatch(TurnReader::completed))
-        .findFirst()
-        .flatMap(this::inspectionBeforeApprover)
+    Optional<RunEvent.WorkInspected> inspected = Optional.empty();
+    Optional<RunEvent.WorkInspected> reviewed = Optional.empty();
+    for (RunEvent event : events().toList()) {
+      if (event instanceof RunEvent.WorkInspected e) {
+        inspected = Optional.of(e);
+      } else if (event instanceof RunEvent.MemberTurnEnded e
+          && isFinalApprover(e.turn().member())
+          && e.turn().purpose() == Purpose.WORK
+          && TurnReader.completed(e.turn())) {
+        reviewed = inspected;
+      }
+    }
+    return reviewed
         .filter(seen -> seen.inspection().canCheckOut())
         .map(RunEvent.WorkInspected::snapshot);
-  }
-
-  private Optional<RunEvent.WorkInspected> inspectionBeforeApprover(Iteration iteration) {
-    return iteration.events().stream()
-        .takeWhile(
-            event ->
-                !(event instanceof RunEvent.MemberTurnEnded e
-                    && isApprover(e.turn().member())
-                    && e.turn().purpose() == Purpose.WORK))
-        .filter(RunEvent.WorkInspected.class::isInstance)
-        .map(RunEvent.WorkInspected.class::cast)
-        .reduce((first, later) -> later);
   }
 
   /** Whether the approver approved in that iteration. */
@@ -250,15 +249,13 @@ public record CycleState(
   /** What was said of a gate when it proved flaky on this very content, if it ever did. */
   Optional<CheckEvidence> flakyOn(String content, int gate) {
     String inspected = "";
-    for (Iteration iteration : Immutable.plus(earlier, current)) {
-      for (RunEvent event : iteration.events()) {
-        if (event instanceof RunEvent.WorkInspected e) {
-          inspected = e.snapshot().state();
-        } else if (event instanceof RunEvent.EvidenceGathered e && inspected.equals(content)) {
-          CheckEvidence check = e.evidence().checks().get(gate);
-          if (check.status() == CheckEvidence.Status.FLAKY) {
-            return Optional.of(check);
-          }
+    for (RunEvent event : events().toList()) {
+      if (event instanceof RunEvent.WorkInspected e) {
+        inspected = e.snapshot().state();
+      } else if (event instanceof RunEvent.EvidenceGathered e && inspected.equals(content)) {
+        CheckEvidence check = e.evidence().checks().get(gate);
+        if (check.status() == CheckEvidence.Status.FLAKY) {
+          return Optional.of(check);
         }
       }
     }

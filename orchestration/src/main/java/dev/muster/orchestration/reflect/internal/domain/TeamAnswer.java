@@ -1,5 +1,6 @@
 package dev.muster.orchestration.reflect.internal.domain;
 
+import dev.muster.orchestration.reply.internal.domain.ReasoningTags;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.team.domain.Team;
@@ -20,15 +21,14 @@ public final class TeamAnswer {
     return orchestrators
         .filter(TurnReader::completed)
         .reduce((earlier, later) -> later)
-        .map(MemberTurn::text)
+        .map(TeamAnswer::said)
         .or(
             () ->
                 state
                     .newestFirst()
                     .map(iteration -> reports(state, iteration))
                     .filter(text -> !text.isBlank())
-                    .findFirst())
-        .map(String::strip);
+                    .findFirst());
   }
 
   /**
@@ -37,14 +37,17 @@ public final class TeamAnswer {
   private static String reports(CycleState state, Iteration iteration) {
     List<MemberTurn> work =
         iteration.lastWorkTurns().stream()
-            .filter(turn -> TurnReader.completed(turn) && !turn.text().isBlank())
+            .filter(turn -> TurnReader.completed(turn) && !said(turn).isEmpty())
             .filter(turn -> !state.spec().approverOfOthers().equals(Optional.of(turn.member())))
             .toList();
     if (work.size() == 1 || (!work.isEmpty() && state.team().mode() == Team.Mode.SEQUENTIAL)) {
-      return work.get(work.size() - 1).text();
+      return said(work.get(work.size() - 1));
     }
     return String.join(
-        "\n\n",
-        work.stream().map(turn -> "## " + turn.member() + "\n\n" + turn.text().strip()).toList());
+        "\n\n", work.stream().map(turn -> "## " + turn.member() + "\n\n" + said(turn)).toList());
+  }
+
+  private static String said(MemberTurn turn) {
+    return ReasoningTags.without(turn.text()).strip();
   }
 }

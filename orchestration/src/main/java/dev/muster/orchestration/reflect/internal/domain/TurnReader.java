@@ -5,6 +5,7 @@ import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.orchestration.reflect.domain.Plan;
 import dev.muster.orchestration.reply.internal.domain.PlanReader;
+import dev.muster.orchestration.reply.internal.domain.ReasoningTags;
 import dev.muster.orchestration.reply.internal.domain.ReplyMarkers;
 import dev.muster.orchestration.reply.internal.domain.ScoreReader;
 import dev.muster.orchestration.run.domain.MemberTurn;
@@ -49,10 +50,7 @@ public final class TurnReader {
   /** What a member that stopped asks of the user. One that was denied a tool may do so too. */
   public static Optional<String> question(MemberTurn turn) {
     return completed(turn) || turn.outcome() == TurnOutcome.REFUSED
-        ? ReplyMarkers.question(turn.text())
-            .map(
-                text ->
-                    text.isBlank() ? "It did not say why." : Excerpts.ends(text, QUESTION_LIMIT))
+        ? ReplyMarkers.question(turn.text()).map(text -> Excerpts.ends(text, QUESTION_LIMIT))
         : Optional.empty();
   }
 
@@ -68,7 +66,17 @@ public final class TurnReader {
 
   /** The plan in a reply, for these workers in roster order. */
   public static Plan plan(String reply, List<String> workers) {
-    PlanReader plan = PlanReader.read(reply, workers);
+    return plan(PlanReader.read(reply, workers), workers);
+  }
+
+  /** A run with no proof may be replayed, so it is read as it was. */
+  public static Plan plan(MemberTurn turn, CycleState state) {
+    return state.requiresProof()
+        ? plan(turn.text(), state.workers())
+        : plan(PlanReader.readExactly(turn.text(), state.workers()), state.workers());
+  }
+
+  private static Plan plan(PlanReader plan, List<String> workers) {
     return new Plan(
         workers.stream()
             .flatMap(name -> plan.task(name).map(task -> new Plan.Assignment(name, task)).stream())
@@ -79,7 +87,8 @@ public final class TurnReader {
   public static Judged judgement(MemberTurn turn, CycleState state) {
     return state.team().evaluator().isEmpty()
         ? new Judged(saysYes(turn, state.requiresProof()), OptionalDouble.empty())
-        : score(turn.text(), state.team());
+        : score(
+            state.requiresProof() ? ReasoningTags.without(turn.text()) : turn.text(), state.team());
   }
 
   private static Judged score(String reply, Team team) {
@@ -108,15 +117,14 @@ public final class TurnReader {
         new ArrayList<>(List.of(reply.isBlank(), ReplyMarkers.question(reply).isPresent()));
     switch (turn.purpose()) {
       case PLAN -> {
-        Plan plan = plan(reply, team.workers().stream().map(Member::name).toList());
-        read.add(plan.problems());
-        // A prompt leaves out the middle of a long task in any case.
-        for (Plan.Assignment given : plan.assignments()) {
-          read.add(given.worker());
-          read.add(given.task().substring(0, Math.min(given.task().length(), ALWAYS_KEPT / 4)));
-        }
+        List<String> workers = team.workers().stream().map(Member::name).toList();
+        read.add(gist(plan(reply, workers)));
+        read.add(gist(plan(PlanReader.readExactly(reply, workers), workers)));
       }
-      case JUDGE -> read.add(team.evaluator().map(any -> score(reply, team)));
+      case JUDGE ->
+          team.evaluator()
+              .map(any -> List.of(score(reply, team), score(ReasoningTags.without(reply), team)))
+              .ifPresent(read::add);
       case RESOLVE -> read.add(ReplyMarkers.keepsOneSide(reply));
       case REVIEW -> read.add(reply);
       case WORK -> read.add(team.member(turn.member()).orElseThrow().isReviewer() ? reply : "");
@@ -130,5 +138,15 @@ public final class TurnReader {
       read.add(ReplyMarkers.mentionsNeedsWork(reply));
     }
     return read;
+  }
+
+  /** A prompt leaves out the middle of a long task in any case. */
+  private static List<Object> gist(Plan plan) {
+    List<Object> gist = new ArrayList<>(plan.problems());
+    for (Plan.Assignment given : plan.assignments()) {
+      gist.add(given.worker());
+      gist.add(given.task().substring(0, Math.min(given.task().length(), ALWAYS_KEPT / 4)));
+    }
+    return gist;
   }
 }
