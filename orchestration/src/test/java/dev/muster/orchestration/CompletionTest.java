@@ -115,7 +115,7 @@ class CompletionTest extends VirtualRuns {
 
   @Test
   void anApproversChangeThatTheProjectCannotTakeBackIsCheckedAndReported() {
-    scripted.plays("challenger", project.edit("tidied").say("\n" + COMPLETE));
+    scripted.plays("challenger", project.write("tidied").say(COMPLETE));
     options.gate(gate(n -> completedFuture(CheckResult.pass())));
     RunResult result = run();
     assertEnded(result, COMPLETED, 1);
@@ -127,7 +127,7 @@ class CompletionTest extends VirtualRuns {
 
   @Test
   void aChangeByTheJudgeVoidsTheApprovalAndIsReported() {
-    scripted.plays(JUDGE, project.edit("meddled").say("\n" + COMPLETE));
+    scripted.plays(JUDGE, project.write("meddled").say(COMPLETE));
     options.maxIterations(1);
     RunResult result = run();
     assertEnded(result, MAX_ITERATIONS, 1);

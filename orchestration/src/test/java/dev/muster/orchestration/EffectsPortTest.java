@@ -67,7 +67,9 @@ class EffectsPortTest extends VirtualRuns {
                         "t",
                         TurnOutcome.COMPLETED,
                         "",
-                        ScriptedTeam.BOTH + "\n" + ScriptedTeam.COMPLETE))),
+                        turn.prompt().startsWith("Plan")
+                            ? ScriptedTeam.BOTH
+                            : ScriptedTeam.COMPLETE))),
         () -> {});
     assertEnded(run(), RunOutcome.COMPLETED, 1);
     assertThat(scripted.agent().opened()).isEmpty();

@@ -19,7 +19,12 @@ public final class MemoryProject implements Project {
 
   /** A turn that changes the code, then says so. */
   public Script edit(String newCode) {
-    return Script.empty().run(folder -> code = newCode).say("Wrote " + newCode + ".");
+    return write(newCode).say("Wrote " + newCode + ".");
+  }
+
+  /** The same without a word. */
+  public Script write(String newCode) {
+    return Script.empty().run(folder -> code = newCode);
   }
 
   /** The code at each save. */

@@ -81,7 +81,8 @@ class ModesTest extends VirtualRuns {
 
     assertEnded(run(Team.Mode.ORCHESTRATOR), RunOutcome.COMPLETED, 1);
     assertThat(scripted.order()).containsExactly(ScriptedTeam.PLAN, "a", "c", ScriptedTeam.SUM);
-    assertThat(scripted.prompt(ScriptedTeam.SUM, 1)).contains(GOAL, "Alpha.", "Gamma.");
+    assertThat(scripted.prompt(ScriptedTeam.PLAN, 1)).contains(GOAL);
+    assertThat(scripted.prompt(ScriptedTeam.SUM, 1)).contains("Alpha.", "Gamma.");
   }
 
   @Test

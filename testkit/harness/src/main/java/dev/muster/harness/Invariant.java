@@ -22,13 +22,17 @@ enum Invariant {
   ALL_OR_NOTHING,
   /** A run keeps to its bounds, and is completed only when its conditions hold. */
   RUN_RULES,
+  /** A completed run's final state passed on a clean checkout, needing no unallowed test edit. */
+  PROVEN,
   /** A review counts only sound answers, loses none of their findings, and earns its verdict. */
   REVIEW_RULES,
   /** A collision is stored once and resolved only when gone, and each side gets one nudge. */
   RADAR_RULES,
   /** Once the faults stop, the engine works again. */
   RECOVERS,
-  /** A host that has closed leaves no timer, agent session or lease. */
+  /**
+   * A closed host leaves no timer, agent session or lease, and a blocked run no session or lease.
+   */
   NOTHING_LEFT,
   /** Nothing throws, and no outcome is an internal error. */
   NO_ERROR

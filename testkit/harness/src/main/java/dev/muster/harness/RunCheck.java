@@ -2,6 +2,7 @@ package dev.muster.harness;
 
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.orchestration.gate.domain.CheckEvidence;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 /** Holds one run's stream to its members' sessions, and its outcome to what really happened. */
 final class RunCheck {
   static final String VERDICT = "[[GROUP_REFLECT_COMPLETE]]";
+  static final String BLOCKED = "[[BLOCKED]]";
   static final int MAX_ITERATIONS = 3;
 
   final String id;
@@ -34,6 +36,9 @@ final class RunCheck {
   private boolean paused;
   private boolean waiting;
 
+  /** The user's answers in words, each of which allows one more iteration. */
+  private int answers;
+
   /**
    * The turns that were in flight when the run was resumed, whose requests may be repeated once.
    */
@@ -44,6 +49,22 @@ final class RunCheck {
     this.environment = environment;
     this.log = environment.log;
     this.simulated = simulated;
+  }
+
+  /** Mostly yes; otherwise no, or words that leave doubt. */
+  static String verdict(int choice) {
+    return choice % 5 != 0 ? VERDICT : choice % 2 == 0 ? "[[NEEDS_ITERATION]]" : "not yet";
+  }
+
+  /** Of the event that asks for a turn, or ends one. */
+  static boolean isJudging(StoredEvent turn) {
+    return turn.field("member").equals("orchestrator")
+        && Set.of("JUDGE", "VERDICT").contains(turn.field("purpose"));
+  }
+
+  /** What the run asks of its user, while it is blocked. */
+  Optional<String> question() {
+    return end.map(known -> known.field("question")).filter(text -> !text.isEmpty());
   }
 
   String stream() {
@@ -63,7 +84,8 @@ final class RunCheck {
       return;
     }
     if (event.is(RunEvent.RunResumed.class)) {
-      end = end.filter(known -> !known.field("outcome").equals(RunOutcome.USAGE_LIMITED.name()));
+      end =
+          end.filter(known -> !Set.of("USAGE_LIMITED", "BLOCKED").contains(known.field("outcome")));
     }
     log.require(end.isEmpty(), Invariant.ENDS_ONCE, () -> event + " follows the run's end");
     simulated.stored(event);
@@ -71,6 +93,8 @@ final class RunCheck {
       case "MemberTurnRequested" -> turnRequested(event);
       case "MemberTurnEnded" -> turnEnded(event);
       case "RunRewound" -> completedJobs.clear();
+      case "UserAnswered" -> answered(event);
+      case "WorkSaved", "WorkMerged" -> saved(event);
       case "UsageWaitStarted" -> {
         waiting = true;
         require(requested.isEmpty(), "began to wait with a turn in flight");
@@ -85,10 +109,27 @@ final class RunCheck {
       }
       case "IterationStarted" ->
           require(
-              Integer.parseInt(event.field("iteration")) <= MAX_ITERATIONS,
+              Integer.parseInt(event.field("iteration")) <= MAX_ITERATIONS + answers,
               "went past its limit on iterations");
       case "RunEnded" -> ended(event);
       default -> {}
+    }
+  }
+
+  private void answered(StoredEvent event) {
+    if (!event.field("text").isEmpty()) {
+      answers++;
+      completedJobs.removeIf(job -> job.startsWith("MEND"));
+    }
+  }
+
+  /** The approver is rightly asked again about code that has changed. */
+  private void saved(StoredEvent event) {
+    if (event.field("changed").equals("true")) {
+      simulated
+          .team()
+          .approver()
+          .ifPresent(name -> completedJobs.removeIf(job -> job.contains(" of " + name + " in ")));
     }
   }
 
@@ -141,6 +182,7 @@ final class RunCheck {
     finished.add(turn);
     requested.remove(turn);
     if (outcome == TurnOutcome.COMPLETED
+        && !text.contains(BLOCKED)
         && !Set.of("PLAN", "RESOLVE", "MESSAGE").contains(event.field("purpose"))) {
       completedJobs.add(job(event));
     }
@@ -162,6 +204,10 @@ final class RunCheck {
     require(requested.isEmpty(), "ended with a turn in flight");
     if (event.field("outcome").equals(RunOutcome.COMPLETED.name())) {
       simulated.whyIncomplete().ifPresent(why -> require(false, "completed " + why));
+      simulated
+          .exam()
+          .whyUnproven()
+          .ifPresent(why -> log.violated(Invariant.PROVEN, id + " completed " + why));
     }
   }
 
@@ -199,6 +245,24 @@ final class RunCheck {
             : turns.size() == finished.size() && turns.containsAll(finished),
         Invariant.ACKNOWLEDGED_KEPT,
         () -> id + " reported the turns " + turns + ", but the journal has " + finished);
+    if (result.outcome() == RunOutcome.COMPLETED) {
+      List<CheckEvidence> checks = result.evidence().checks();
+      log.require(
+          checks.size() == 1 && checks.get(0).passed() && checks.get(0).onCleanCheckout(),
+          Invariant.PROVEN,
+          () -> id + " completed with the evidence " + checks);
+    } else if (result.outcome() == RunOutcome.BLOCKED && !journalFailed) {
+      long sessions = environment.agent.openSessions(environment.host());
+      log.require(
+          sessions == 0 && environment.journal().leases().isEmpty(),
+          Invariant.NOTHING_LEFT,
+          () ->
+              id
+                  + " is blocked, and holds "
+                  + sessions
+                  + " agent sessions and the leases "
+                  + environment.journal().leases());
+    }
     return !result.canBeResumed();
   }
 

@@ -14,11 +14,15 @@ import java.util.Optional;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
-/** A user who runs a team, one run after another, and resumes whatever is left unfinished. */
+/**
+ * A user who runs a team, one run after another, and resumes whatever is left unfinished. A blocked
+ * run is mostly answered, and its edits to tests are allowed or refused.
+ */
 final class RunSimulation implements Simulation {
   private final SimulatedEnvironment environment;
   private final SimulatedTeam simulated;
   private final RunOptions options;
+  private final RunOptions allowing;
   private @Nullable Muster muster;
 
   /** The latest run, until the user has been told of its true end. */
@@ -38,11 +42,12 @@ final class RunSimulation implements Simulation {
             .sessionLimits(SimulatedLimits.SESSION)
             .permissions(setUp.nextBoolean() ? PermissionPolicy.ASK : PermissionPolicy.WORKSPACE)
             .permissionHandler(environment.user)
-            .gate(simulated.gate());
+            .gate(simulated.exam().gate());
     if (setUp.nextInt(4) == 0) {
       builder.budget(Budget.none().withTokens(80).withTime(Duration.ofSeconds(90)));
     }
     options = builder.build();
+    allowing = builder.allowTestChanges(true).build();
     environment.disk.observe(this::stored);
   }
 
@@ -88,7 +93,8 @@ final class RunSimulation implements Simulation {
   public Optional<Runnable> prepare(Action action) {
     return switch (action.kind()) {
       case BEGIN ->
-          SimulatedEnvironment.when(driven.isEmpty() && environment.isAtRest(), this::begin);
+          SimulatedEnvironment.when(
+              driven.isEmpty() && environment.isAtRest(), () -> begin(action.choice()));
       case STOP -> driven.map(run -> () -> simulated.intervene(run, action.choice()));
       case PAUSE -> driven.map(run -> () -> pauseOrResume(run));
       case FINISH ->
@@ -97,7 +103,7 @@ final class RunSimulation implements Simulation {
     };
   }
 
-  private void begin() {
+  private void begin(int choice) {
     Muster entry = requireNonNull(muster);
     HostJournal journal = environment.journal();
     environment.turns.reopening();
@@ -105,7 +111,7 @@ final class RunSimulation implements Simulation {
     try {
       run =
           unfinished.isPresent()
-              ? entry.resume(unfinished.get().id, options)
+              ? goOn(entry, unfinished.get(), choice)
               : entry.start(simulated.team(), "make it work", options);
     } catch (MusterException refused) {
       environment.log.add("refused", String.valueOf(refused.getMessage()));
@@ -130,6 +136,18 @@ final class RunSimulation implements Simulation {
                     unfinished.filter(known -> !known.checkResult(result, journal.hasFailed()));
               }
             });
+  }
+
+  private Run goOn(Muster entry, RunCheck run, int choice) {
+    Optional<String> question = run.question().filter(any -> choice % 4 != 0);
+    if (question.isEmpty()) {
+      return entry.resume(run.id, options);
+    }
+    if (!question.get().contains("Do you allow") || choice % 4 == 1) {
+      return entry.answer(run.id, "use what there is", options);
+    }
+    simulated.exam().allowEdits();
+    return entry.resume(run.id, allowing);
   }
 
   private void listen(Run run, RunCheck check, HostJournal journal) {
@@ -167,6 +185,10 @@ final class RunSimulation implements Simulation {
       return;
     }
     String turn = attempt.channel().turn;
+    if (choice % 23 == 5) {
+      environment.agent.finish(attempt, RunCheck.BLOCKED + " which port?");
+      return;
+    }
     boolean inItsTurn =
         environment
             .turns
@@ -193,7 +215,7 @@ final class RunSimulation implements Simulation {
     Runnable keepGoing =
         () -> {
           if (driven.isEmpty() && unfinished.isPresent() && environment.isAtRest()) {
-            begin();
+            begin(3);
           }
           driven.filter(run -> pauseWanted).ifPresent(this::pauseOrResume);
           simulated.running(0).ifPresent(attempt -> answer(attempt, 3));

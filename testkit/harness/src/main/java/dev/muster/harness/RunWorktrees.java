@@ -2,8 +2,6 @@ package dev.muster.harness;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.orchestration.gate.domain.CheckResult;
-import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
@@ -35,20 +33,37 @@ import java.util.stream.Stream;
 /**
  * A project with a worktree for each isolated member, which outlasts every host. A content is a set
  * of numbered edits, and a merge is their union. Every third edit conflicts with any that it has
- * not seen, and the next edit in its worktree resolves that.
+ * not seen, and the next edit in its worktree resolves that. A negative one is to the tests.
  */
 final class RunWorktrees implements IsolatingProject {
   private static final int MARKERS = 0;
 
   private final Map<Optional<String>, Set<Integer>> files = new HashMap<>();
   private final Map<Optional<String>, Set<Integer>> saved = new HashMap<>();
-  private Optional<Set<Integer>> passed = Optional.empty();
+
+  /** The code of one size in three fails. */
+  private final SimulatedExam exam =
+      new SimulatedExam(code -> code.size() % 3 != 2, this::content, () -> {});
+
   private int edits;
 
   void edit(Optional<String> owner) {
     Set<Integer> next = union(files.getOrDefault(owner, Set.of()), Set.of(++edits));
     next.remove(MARKERS);
     files.put(owner, next);
+  }
+
+  void editTests(Optional<String> owner) {
+    files.put(owner, union(files.getOrDefault(owner, Set.of()), Set.of(-(++edits))));
+  }
+
+  SimulatedExam exam() {
+    return exam;
+  }
+
+  /** That of the run's own workspace. */
+  String content() {
+    return snapshot(landed()).state();
   }
 
   boolean isSaved(Optional<String> owner) {
@@ -58,33 +73,13 @@ final class RunWorktrees implements IsolatingProject {
   /** Why the run's own workspace is not a finished piece of work, if so. */
   Optional<String> whyUnfit() {
     Set<Integer> landed = landed();
-    if (landed.contains(MARKERS) || !files.values().stream().allMatch(landed::containsAll)) {
-      return Optional.of("with work that was not merged, or a conflict that was");
-    }
-    return passed.equals(Optional.of(landed))
-        ? Optional.empty()
-        : Optional.of("with code that had not passed the gate");
+    return landed.contains(MARKERS) || !files.values().stream().allMatch(landed::containsAll)
+        ? Optional.of("with work that was not merged, or a conflict that was")
+        : Optional.empty();
   }
 
   private Set<Integer> landed() {
     return files.getOrDefault(Optional.<String>empty(), Set.of());
-  }
-
-  /** Fails one size of content in five. */
-  Gate gate() {
-    return new Gate() {
-      @Override
-      public String name() {
-        return "tests";
-      }
-
-      @Override
-      public CompletionStage<CheckResult> check(Gate.Context context) {
-        passed = Optional.of(landed()).filter(code -> code.size() % 5 != 4);
-        return completedFuture(
-            passed.isPresent() ? CheckResult.pass() : CheckResult.fail("a test fails"));
-      }
-    };
   }
 
   /** The same effects, with a radar that finds two of the workers to collide now and then. */
@@ -130,6 +125,7 @@ final class RunWorktrees implements IsolatingProject {
 
   @Override
   public Workspace open(String run, RunSpec spec) {
+    exam.beginRun();
     files.clear();
     saved.clear();
     return isolate(run, spec, "", new Site("", Optional.empty(), snapshot(Set.of())));

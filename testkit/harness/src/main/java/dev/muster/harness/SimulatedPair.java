@@ -4,7 +4,6 @@ import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
-import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.team.domain.Teams;
 import dev.muster.orchestration.workspace.spi.Project;
@@ -45,8 +44,8 @@ final class SimulatedPair implements SimulatedTeam {
   }
 
   @Override
-  public Gate gate() {
-    return project.gate();
+  public SimulatedExam exam() {
+    return project.exam();
   }
 
   @Override
@@ -85,10 +84,15 @@ final class SimulatedPair implements SimulatedTeam {
       };
     }
     if (!request.field("member").equals("implementer")) {
-      return choice % 5 == 0 ? "not yet" : RunCheck.VERDICT;
+      return RunCheck.verdict(choice);
     }
     if (mayEdit && choice % 4 != 0) {
       project.edit();
+      if (choice % 7 < 2) {
+        project.editTests();
+      } else if (choice % 7 == 5) {
+        project.exam().writeIgnoredFile();
+      }
     }
     return "done";
   }
@@ -104,7 +108,7 @@ final class SimulatedPair implements SimulatedTeam {
       }
       case "MemberTurnEnded" -> turnEnded(event);
       case "GateStarted" -> expectedEffect = "check";
-      case "GateEnded" -> expectedEffect = "save";
+      case "GateEnded" -> expectedEffect = event.field("restored").isEmpty() ? "save" : "";
       case "WorkSaved" -> expectedEffect = "";
       case "RunPaused", "RunEnded" -> wasIdle = true;
       case "RunResumed" -> {
@@ -127,7 +131,7 @@ final class SimulatedPair implements SimulatedTeam {
     if (event.field("member").equals("challenger")) {
       approvedCode = Optional.of(project.code()).filter(code -> verdict);
     }
-    judgedComplete = verdict && event.field("purpose").equals("JUDGE");
+    judgedComplete = verdict && RunCheck.isJudging(event);
   }
 
   private void effect(String what) {
@@ -151,11 +155,8 @@ final class SimulatedPair implements SimulatedTeam {
     if (!succeeded.containsAll(List.of("implementer", "challenger"))) {
       return Optional.of("before every worker had a successful turn");
     }
-    if (!approvedCode.equals(Optional.of(project.code()))) {
-      return Optional.of("with code that the challenger had not approved");
-    }
-    return project.hasPassed()
+    return approvedCode.equals(Optional.of(project.code()))
         ? Optional.empty()
-        : Optional.of("with code that had not passed the gate");
+        : Optional.of("with code that the challenger had not approved");
   }
 }

@@ -1,26 +1,22 @@
 package dev.muster.harness;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
-import dev.muster.orchestration.gate.domain.CheckResult;
-import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 
 /** A project whose content is one string, and a gate on it. Both outlast every host. */
 final class SimulatedProject implements Project {
   private final String folder;
   private final Consumer<String> onEffect;
+  private final SimulatedExam exam;
   private String code = "v0";
   private String saved = code;
-  private Optional<String> passed = Optional.empty();
   private int edits;
 
   /**
@@ -29,6 +25,7 @@ final class SimulatedProject implements Project {
   SimulatedProject(Path folder, Consumer<String> onEffect) {
     this.folder = folder.toAbsolutePath().toString();
     this.onEffect = onEffect;
+    exam = new SimulatedExam(SimulatedProject::works, this::code, () -> onEffect.accept("check"));
   }
 
   String code() {
@@ -36,7 +33,11 @@ final class SimulatedProject implements Project {
   }
 
   void edit() {
-    write("v" + ++edits);
+    write(code.replaceFirst("v\\d+", "v" + ++edits));
+  }
+
+  void editTests() {
+    write(code + "\n-" + ++edits);
   }
 
   void write(String content) {
@@ -47,26 +48,13 @@ final class SimulatedProject implements Project {
     return saved.equals(code);
   }
 
-  /** Whether the gate's latest check was of the code as it is now, and passed. */
-  boolean hasPassed() {
-    return passed.equals(Optional.of(code));
+  SimulatedExam exam() {
+    return exam;
   }
 
-  /** Fails every third version of the code. */
-  Gate gate() {
-    return new Gate() {
-      @Override
-      public String name() {
-        return "tests";
-      }
-
-      @Override
-      public CompletionStage<CheckResult> check(Gate.Context context) {
-        onEffect.accept("check");
-        passed = Optional.of(code).filter(checked -> edits % 3 != 2);
-        return completedFuture(hasPassed() ? CheckResult.pass() : CheckResult.fail("a test fails"));
-      }
-    };
+  /** Every third version of the code does not. */
+  private static boolean works(List<String> code) {
+    return Integer.parseInt(code.get(0).substring(1)) % 3 != 2;
   }
 
   @Override
@@ -79,6 +67,8 @@ final class SimulatedProject implements Project {
 
   @Override
   public Workspace open(String run, RunSpec spec) {
+    exam.beginRun();
+    code = code.lines().findFirst().orElse("");
     saved = code;
     return new SimulatedWorkspace(new Site(folder, Optional.of("muster/" + run), snapshot()));
   }

@@ -3,7 +3,6 @@ package dev.muster.harness;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
-import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.spi.Project;
 import java.util.Optional;
@@ -16,7 +15,7 @@ interface SimulatedTeam {
 
   Project project();
 
-  Gate gate();
+  SimulatedExam exam();
 
   /** Whether its members may have turns at the same time. */
   boolean isParallel();
@@ -45,6 +44,6 @@ interface SimulatedTeam {
   /** Whether all that this member could have changed has been saved. */
   boolean isSaved(String member);
 
-  /** Why the run may not end as completed, if so. */
+  /** Why the run may not end as completed, if so, whatever its {@link #exam} says. */
   Optional<String> whyIncomplete();
 }

@@ -6,7 +6,6 @@ import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
-import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
@@ -22,8 +21,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Three workers in any mode and with any worktrees, whose user also sends messages, stops members
- * and rewinds.
+ * Three workers in any mode and with any worktrees, and at times an approver among them, whose user
+ * also sends messages, stops members and rewinds.
  */
 final class SimulatedTrio implements SimulatedTeam {
   private static final List<String> WORKERS = List.of("a", "b", "c");
@@ -33,7 +32,8 @@ final class SimulatedTrio implements SimulatedTeam {
   private final RunWorktrees project = new RunWorktrees();
   private final List<AgentAttempt> attempts = new ArrayList<>();
   private final Set<String> unread = new HashSet<>();
-  private String lastTurn = "";
+  private final Set<String> approved = new HashSet<>();
+  private boolean judgedComplete;
 
   SimulatedTrio(SimulatedEnvironment environment, Random setUp) {
     agent = environment.agent;
@@ -45,6 +45,9 @@ final class SimulatedTrio implements SimulatedTeam {
                     ? Team.Worktrees.FULLY_ISOLATED
                     : pick(setUp, List.of(Team.Worktrees.values())));
     WORKERS.forEach(worker -> team.worker(Member.of(worker, "")));
+    if (setUp.nextInt(3) == 0) {
+      team.approver("b");
+    }
     spec = RunSpec.builder(team.build(), "any").build();
   }
 
@@ -63,8 +66,8 @@ final class SimulatedTrio implements SimulatedTeam {
   }
 
   @Override
-  public Gate gate() {
-    return project.gate();
+  public SimulatedExam exam() {
+    return project.exam();
   }
 
   @Override
@@ -136,10 +139,20 @@ final class SimulatedTrio implements SimulatedTeam {
               .map(worker -> "@worker:" + worker + "\nmake it\n")
               .collect(Collectors.joining());
     }
-    if (mayEdit && choice % 4 != 0 && !purpose.equals("JUDGE")) {
-      project.edit(spec.owner(request.field("member")));
+    String member = request.field("member");
+    if (mayEdit && choice % 4 != 0 && !RunCheck.isJudging(request) && !isApprover(member)) {
+      project.edit(spec.owner(member));
+      if (choice % 7 == 0) {
+        project.editTests(spec.owner(member));
+      } else if (choice % 7 == 5) {
+        project.exam().writeIgnoredFile();
+      }
     }
-    return choice % 5 == 0 ? "not yet" : RunCheck.VERDICT;
+    return RunCheck.verdict(choice);
+  }
+
+  private boolean isApprover(String member) {
+    return team().approver().equals(Optional.of(member));
   }
 
   @Override
@@ -150,12 +163,15 @@ final class SimulatedTrio implements SimulatedTeam {
       case "MemberTurnRequested" -> unread.remove(event.field("member"));
       case "MemberTurnEnded" -> {
         StoredEvent result = event.inside("result");
-        lastTurn =
-            event.field("purpose")
-                + " "
-                + result.field("outcome")
-                + " "
-                + result.field("text").contains(RunCheck.VERDICT);
+        boolean saidYes =
+            result.field("outcome").equals("COMPLETED")
+                && result.field("text").contains(RunCheck.VERDICT);
+        judgedComplete = saidYes && RunCheck.isJudging(event);
+        if (saidYes
+            && isApprover(event.field("member"))
+            && Set.of("WORK", "VERDICT").contains(event.field("purpose"))) {
+          approved.add(project.content());
+        }
       }
       default -> {}
     }
@@ -168,11 +184,16 @@ final class SimulatedTrio implements SimulatedTeam {
 
   @Override
   public Optional<String> whyIncomplete() {
-    if (team().mode() == Team.Mode.REFLECT && !lastTurn.equals("JUDGE COMPLETED true")) {
+    if (team().mode() == Team.Mode.REFLECT && !judgedComplete) {
       return Optional.of("without the judge's verdict");
     }
     if (team().members().stream().map(Member::name).anyMatch(unread::contains)) {
       return Optional.of("before a member had read its message");
+    }
+    if (team().approver().isPresent()
+        && !project.content().isEmpty()
+        && !approved.contains(project.content())) {
+      return Optional.of("with code that the approver had not approved");
     }
     return project.whyUnfit();
   }

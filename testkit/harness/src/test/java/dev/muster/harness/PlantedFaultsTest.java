@@ -3,7 +3,7 @@ package dev.muster.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.muster.harness.PatchedCore.Patch;
+import dev.muster.harness.PatchedEngine.Patch;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,9 +16,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Plants one fault at a time in a copy of core, and has the simulator, as shipped, find it. */
+/**
+ * Plants one fault at a time in a copy of the engine, and has the simulator, as shipped, find it.
+ */
 class PlantedFaultsTest {
   private static final String MACHINE = "session/domain/SessionMachine.java";
+
+  private static final String CHECKS = "reflect/internal/domain/CheckRound.java";
 
   @TempDir Path folder;
   private String test;
@@ -92,6 +96,42 @@ class PlantedFaultsTest {
   }
 
   @Test
+  void aGateIsNotRunOnACleanCheckout() throws Exception {
+    assertFound(
+        Scenario.RUN,
+        Set.of(Invariant.PROVEN),
+        new Patch(
+            "orchestration",
+            CHECKS,
+            "CheckProof.of(runs, edits)",
+            "CheckProof.of(List.of(CheckResult.pass()), List.of())"));
+  }
+
+  @Test
+  void editsToTestsAreNeverPutBack() throws Exception {
+    assertFound(
+        Scenario.RUN,
+        Set.of(Invariant.PROVEN),
+        new Patch(
+            "orchestration",
+            CHECKS,
+            "CheckProof.of(runs, edits)",
+            "CheckProof.of(runs, List.of())"));
+  }
+
+  @Test
+  void aBlockedRunKeepsItsSessions() throws Exception {
+    assertFound(
+        Scenario.RUN,
+        Set.of(Invariant.NOTHING_LEFT),
+        new Patch(
+            "orchestration",
+            "run/internal/MemberSessions.java",
+            "forGood ? open.close() : sessions.release(open)",
+            "forGood ? open.close() : CompletableFuture.allOf()"));
+  }
+
+  @Test
   void aPatchThatNoLongerAppliesFails() {
     Patch outdated = new Patch(MACHINE, "no such code", "");
 
@@ -99,27 +139,34 @@ class PlantedFaultsTest {
   }
 
   private void assertFound(Set<Invariant> expected, Patch... patches) throws Exception {
-    String report = search(new PatchedCore(List.of(patches), folder));
+    assertFound(Scenario.SESSION, expected, patches);
+  }
 
-    Matcher head = Pattern.compile("SESSION seed (\\d+), (\\d+) steps: (\\w+): ").matcher(report);
+  private void assertFound(Scenario scenario, Set<Invariant> expected, Patch... patches)
+      throws Exception {
+    String report = search(new PatchedEngine(List.of(patches), folder), scenario);
+
+    Matcher head =
+        Pattern.compile(scenario + " seed (\\d+), (\\d+) steps: (\\w+): ").matcher(report);
     assertThat(head.lookingAt()).as(report).isTrue();
     assertThat(Invariant.valueOf(head.group(3))).as(report).isIn(expected);
     assertThat(Integer.parseInt(head.group(2))).as(report).isLessThanOrEqualTo(12);
     assertThat(report.lines().skip(1)).last().asString().contains("BROKEN");
-    Trial unplanted = Simulator.inMemory().run(Scenario.SESSION, Long.parseLong(head.group(1)));
+    Trial unplanted = Simulator.inMemory().run(scenario, Long.parseLong(head.group(1)));
     assertThat(unplanted.violation()).isEmpty();
     Path reports = Files.createDirectories(Path.of("target", "planted-faults"));
     Files.writeString(reports.resolve(test + ".txt"), report + "\n");
   }
 
-  private static String search(ClassLoader planted) throws ReflectiveOperationException {
+  private static String search(ClassLoader planted, Scenario searched)
+      throws ReflectiveOperationException {
     Class<?> simulator = planted.loadClass(Simulator.class.getName());
     Class<?> scenario = planted.loadClass(Scenario.class.getName());
     Object instance = simulator.getMethod("inMemory").invoke(null);
     try {
       simulator
           .getMethod("check", scenario, long.class, int.class)
-          .invoke(instance, scenario.getField("SESSION").get(null), 0L, 500);
+          .invoke(instance, scenario.getField(searched.name()).get(null), 0L, 500);
       return "the fault was not found";
     } catch (InvocationTargetException e) {
       return e.getCause().getMessage();

@@ -16,7 +16,7 @@ class RunModesTest {
       Trial trial = simulator.run(Scenario.TEAM, seed);
       assertThat(trial.violation()).as(trial::transcript).isEmpty();
       Pattern.compile(
-              "Merge\\w+|WorkMerged|CaughtUp|Surveyed|UsageWaitEnded|RunRewound|MessageSent|MemberStopped|workers finished|summed up|judged the goal met")
+              "Merge\\w+|WorkMerged|CaughtUp|Surveyed|UsageWaitEnded|RunRewound|MessageSent|MemberStopped|UserAnswered|PlanKept|MEND|VERDICT|NEEDS_CHECK_EDITS|FAILED_ON_CLEAN_CHECKOUT|workers finished|summed up|judged the goal met")
           .matcher(trial.transcript())
           .results()
           .forEach(found -> seen.add(found.group()));
@@ -31,6 +31,12 @@ class RunModesTest {
             "RunRewound",
             "MessageSent",
             "MemberStopped",
+            "UserAnswered",
+            "PlanKept",
+            "MEND",
+            "VERDICT",
+            "NEEDS_CHECK_EDITS",
+            "FAILED_ON_CLEAN_CHECKOUT",
             "workers finished",
             "summed up",
             "judged the goal met");

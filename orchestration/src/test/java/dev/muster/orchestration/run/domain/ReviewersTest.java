@@ -100,15 +100,16 @@ class ReviewersTest extends ScriptedTasks {
 
   @Test
   void inReflectModeTheFindingsGoToTheJudgeAndTheNextPlan() {
-    team.mode(Team.Mode.REFLECT).worker(Member.of("maker", ""));
+    team.mode(Team.Mode.REFLECT).worker(Member.of("maker", "")).evaluator(Member.of("critic", ""));
+    reply("critic judge", said("SCORE: 10/10"));
     reply("a work", said("HIGH|db.py:1|Leaks the handle|Close it|io"));
     reply(PLAN, said(ScriptedTeam.assign("a", "b")), said(ScriptedTeam.assign("maker")));
     RunResult result = run(spec(team));
 
     assertThat(answered).doesNotContain("ReadChange");
-    assertThat(List.of(prompt(JUDGE, 1), prompt(PLAN, 2)))
+    assertThat(List.of(prompt("critic judge", 1), prompt(PLAN, 2)))
         .allMatch(prompt -> prompt.contains("HIGH db.py:1: Leaks the handle"));
-    assertThat(prompt(JUDGE, 2)).doesNotContain("findings, merged");
+    assertThat(prompt("critic judge", 2)).doesNotContain("findings, merged");
     assertThat(result.teamReview().orElseThrow().findings()).hasSize(1);
   }
 

@@ -17,14 +17,17 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
-/** Loads all of Muster afresh, with some of core's classes compiled from patched source. */
-final class PatchedCore extends ClassLoader {
-  private static final Path SOURCES = Path.of("../../core/src/main/java/dev/muster/core");
-
+/** Loads all of Muster afresh, with some of its classes compiled from patched source. */
+final class PatchedEngine extends ClassLoader {
   /** Replaces code that must occur exactly once in the file, however it is broken into lines. */
-  record Patch(String file, String before, String after) {
+  record Patch(String module, String file, String before, String after) {
+    Patch(String fileOfCore, String before, String after) {
+      this("core", fileOfCore, before, after);
+    }
+
     String apply() throws IOException {
-      String source = Files.readString(SOURCES.resolve(file));
+      String source =
+          Files.readString(Path.of("../..", module, "src/main/java/dev/muster", module, file));
       Pattern code =
           Pattern.compile(
               Stream.of(before.split(" ", -1)).map(Pattern::quote).collect(joining("\\s*")));
@@ -37,8 +40,8 @@ final class PatchedCore extends ClassLoader {
 
   private final Path folder;
 
-  PatchedCore(List<Patch> patches, Path folder) throws IOException {
-    super(PatchedCore.class.getClassLoader());
+  PatchedEngine(List<Patch> patches, Path folder) throws IOException {
+    super(PatchedEngine.class.getClassLoader());
     this.folder = folder;
     List<String> arguments = new ArrayList<>(List.of("-proc:none", "-encoding", "UTF-8"));
     arguments.addAll(
