@@ -27,22 +27,25 @@ import org.junit.jupiter.api.Test;
 
 class PromptsTest extends VirtualRuns {
   @Test
-  void aTwoIterationRunReadsAsRecorded() {
+  void aRunThatIsSentBackAndPlannedAgainReadsAsRecorded() {
     keepChanging();
     scripted
         .says(
             "challenger",
             "A tab at the end of a line still crashes it.\n" + NEEDS_WORK,
+            "Tabs work now, provided that nobody mixes them with spaces.\n" + COMPLETE,
             "No defect found.\n" + COMPLETE)
-        .says(JUDGE, "A trailing tab is not handled.\n" + NEEDS_WORK, COMPLETE);
+        .says(ScriptedTeam.VERDICT, COMPLETE)
+        .says(JUDGE, "Mixed tabs and spaces are not handled.\n" + NEEDS_WORK, COMPLETE);
     options.gate(
         gate(
             n ->
                 completedFuture(
-                    n == 0
-                        ? CheckResult.fail("exited with code 1").withOutput("FAILED acceptsTabs")
+                    n <= 1
+                        ? CheckResult.fail("exited with code 1")
+                            .withOutput(n == 0 ? "FAILED acceptsTabs" : "FAILED acceptsSpaces")
                         : CheckResult.pass())));
-    assertEnded(run(), COMPLETED, 2);
+    assertEnded(run(), COMPLETED, 4);
     Recorded.assertMatches(
         "prompts.txt",
         scripted.agent().requests().stream()
@@ -96,15 +99,19 @@ class PromptsTest extends VirtualRuns {
   }
 
   @Test
-  void everyPlanAndJudgePromptStandsAlone() {
-    scripted.says(PLAN, BOTH, "Hm.", BOTH).says(JUDGE, "Tabs are missing.", COMPLETE);
+  void everyPlanAndJudgePromptRepeatsTheRoutingAndOnlyTheFirstHasTheGoal() {
+    scripted
+        .says(PLAN, BOTH, "Hm.", BOTH)
+        .says(JUDGE, "Tabs are missing.\n" + NEEDS_WORK, COMPLETE);
     assertEnded(run(), COMPLETED, 2);
     assertThat(Stream.concat(scripted.prompts(PLAN).stream(), scripted.prompts(JUDGE).stream()))
         .hasSize(5)
         .allSatisfy(
-            prompt ->
-                assertThat(prompt).contains(GOAL, TEAM.routing(), "You dispatch and judge only."));
-    assertThat(scripted.prompt(PLAN, 3)).contains("What was wrong", "Tabs are missing.");
+            prompt -> assertThat(prompt).contains(TEAM.routing(), "You dispatch and judge only."))
+        .filteredOn(prompt -> prompt.contains(GOAL))
+        .containsExactly(scripted.prompt(PLAN, 1));
+    assertThat(scripted.prompt(PLAN, 2)).doesNotContain("## Your workers", "@end");
+    assertThat(scripted.prompt(PLAN, 3)).contains("What was wrong", "@worker:NAME\n", "@end");
   }
 
   @Test
@@ -125,7 +132,9 @@ class PromptsTest extends VirtualRuns {
   void aTaskThatNobodyGotIsReported() {
     scripted.says(PLAN, "@worker:impl\nWrite.\n@worker:challenger\nLook.", BOTH);
     assertEnded(run(), COMPLETED, 2);
-    assertThat(List.of(scripted.prompt(JUDGE, 1), scripted.prompt(PLAN, 2)))
+    scripted.says(PLAN, BOTH + "\n@worker:impl\nWrite.");
+    assertEnded(run(), COMPLETED, 1);
+    assertThat(List.of(scripted.prompt(PLAN, 2), scripted.prompt(JUDGE, 2)))
         .allSatisfy(
             prompt ->
                 assertThat(prompt)

@@ -60,6 +60,7 @@ class PromptContentsTest extends ScriptedTasks {
 
   @Test
   void eachFailedWorkerIsNamedOnce() {
+    reply(PLAN, said(ScriptedTeam.assign("b")), said(ScriptedTeam.assign("a", "b")));
     reply("a work", ended(TurnOutcome.FAILED, ""));
     reply("b work", said("Done."), ended(TurnOutcome.STALLED, ""));
     assertThat(run(spec(team(REFLECT, "a", "b")).maxIterations(2)).reason())
@@ -69,8 +70,11 @@ class PromptContentsTest extends ScriptedTasks {
 
   @Test
   void workersHearWhatTheApproverObjectedToButNotThatItApproved() {
-    reply("b work", said("Tabs crash it."), said("Fine now.\n" + COMPLETE));
-    reply(JUDGE, said("One."), said("Two."), said(COMPLETE));
+    reply(
+        "b work",
+        said("Tabs crash it.\n" + ScriptedTeam.NEEDS_WORK),
+        said("Fine now.\n" + COMPLETE));
+    reply(JUDGE, said("One.\n" + ScriptedTeam.NEEDS_WORK), said(COMPLETE));
     run(spec(team(REFLECT, "a", "b").approver("b")));
     assertThat(prompt("a work", 2)).contains("What b said in iteration 1", "Tabs crash it.");
     assertThat(prompt("b work", 2)).doesNotContain("Tabs crash it.");
@@ -82,7 +86,11 @@ class PromptContentsTest extends ScriptedTasks {
     start(spec(team(REFLECT, "a")).gate(command("tests")));
     tell(new RunInput.Checked(until("tests 1").step(), CheckResult.fail("exited")));
     finish();
-    assertThat(prompt(PLAN, 2)).contains("It printed nothing.", "'tests' passed before any work");
+    assertThat(List.of(prompt(JUDGE, 1), prompt("a work", 2)))
+        .allSatisfy(
+            prompt ->
+                assertThat(prompt)
+                    .contains("It printed nothing.", "'tests' passed before any work"));
   }
 
   @Test

@@ -73,7 +73,24 @@ class StoredPromptsTest extends ScriptedTasks {
     tell(new RunInput.Restart());
     finish();
     machine.state = RunState.initial();
-    run(withEveryValueShown(spec(team(Team.Mode.ORCHESTRATOR, "a"))));
+    reply("c work", said(ScriptedTeam.BLOCKED + " Which?"), said("Done."));
+    reply("d work", said("Hm."));
+    checks =
+        (code, run) ->
+            answered.contains("c mend") ? CheckResult.pass() : CheckResult.fail("exited");
+    reply(PLAN, said(ScriptedTeam.assign("c", "d")));
+    run(
+        withEveryValueShown(spec(team(Team.Mode.ORCHESTRATOR, "c", "d").approver("d")))
+            .gate(command("tests")));
+    crash();
+    tell(
+        new RunInput.Restart(
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.of(new RunInput.UserAnswer("This.", false))));
+    answerOne();
+    finish();
 
     assertThat(machine.effects.toString())
         .contains(TeamPrompts.builtIn().keySet().stream().map(name -> "<" + name + ">").toList());

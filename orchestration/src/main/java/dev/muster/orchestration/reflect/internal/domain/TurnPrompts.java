@@ -190,6 +190,7 @@ public final class TurnPrompts {
         .with(
             "judgement",
             past.judgement().filter(any -> !judgedIt).map(turn -> said(turn, 8000 / shares)))
+        .with("judgedIt", judgedIt)
         .with("overridden", overridden)
         .with("sentBack", past.end().orElseThrow().verdict() == IterationVerdict.SENT_BACK)
         .with("objections", Quotes.list(objections.distinct()))
@@ -249,6 +250,7 @@ public final class TurnPrompts {
             "checks",
             evidence.isEmpty() ? checks(memory).checks(spec.keepsEdits(worker)) : evidence)
         .with("approves", diff.isPresent())
+        .with("alone", spec.approverOfOthers().isPresent() && !worker.isReviewer())
         .with("base", baseCommit().filter(any -> first))
         .with("sinceReview", state.lastReviewed().isPresent())
         .with("diff", shownDiff.map(text -> Quotes.verbatim("diff", text)))

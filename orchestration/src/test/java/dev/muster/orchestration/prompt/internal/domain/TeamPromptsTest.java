@@ -38,7 +38,7 @@ class TeamPromptsTest {
       quoteCharacter = '"',
       textBlock =
           """
-          planning | Plan.                                   | 'planning' is unknown; the names are arrangement,
+          planning | Plan.                                   | 'planning' is unknown; the names are answered,
           fix-goal | Fix.                                    | 'fix-goal' is unknown
           goal     | " "                                     | the prompt 'goal'
           goal     | {{gaol}}                                | has no value 'gaol'; use amendments, goal
