@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,6 +26,7 @@ public final class BenchmarkMain {
     byName.put("review", ReviewBenchmark.full());
     byName.put("kills", new KillsBenchmark(200));
     byName.put("http", HttpBenchmark.full());
+    byName.put("proof", ProofBenchmark.full());
     byName.put("radar", RadarBenchmark.full());
     byName.put("replay", ReplayBenchmark.full());
     byName.put("sessions", new SessionsBenchmark(SessionsBenchmark.Size.FULL));
@@ -42,14 +44,13 @@ public final class BenchmarkMain {
 
   static int execute(PrintWriter out, PrintWriter err, String... arguments) throws Exception {
     Map<String, Benchmark> benchmarks = benchmarks();
-    Benchmark benchmark =
-        arguments.length == 1 || arguments.length == 2 ? benchmarks.get(arguments[0]) : null;
+    Benchmark benchmark = arguments.length > 0 ? benchmarks.get(arguments[0]) : null;
     if (benchmark == null) {
       err.println("name one benchmark: " + String.join(", ", benchmarks.keySet()));
       return 2;
     }
     try {
-      benchmark = arguments.length == 2 ? benchmark.on(Path.of(arguments[1])) : benchmark.alone();
+      benchmark = benchmark.with(List.of(arguments).subList(1, arguments.length));
     } catch (IllegalArgumentException e) {
       err.println(e.getMessage());
       return 2;

@@ -4,13 +4,30 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Plain git in a folder, as a script would run it, for the radar's peers and their inputs. */
+/** Plain git in a folder, as a script would run it, for the peers and their inputs. */
 record PlainGit(Path folder) {
   record Result(int exit, String out) {}
+
+  /**
+   * The absolute path of a repository that the command line names, or an error that says why not.
+   */
+  static Path repository(Path input) {
+    try {
+      if (!Files.isDirectory(input)
+          || new PlainGit(input).attempt("rev-parse", "--verify", "HEAD").exit() != 0) {
+        throw new IllegalArgumentException(input + " is not a git repository with a commit");
+      }
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalArgumentException(
+          "git cannot be run in " + input + ": " + e.getMessage(), e);
+    }
+    return input.toAbsolutePath();
+  }
 
   /** What a command that must succeed printed, less the white space around it. */
   String run(String... arguments) throws IOException, InterruptedException {

@@ -44,16 +44,7 @@ final class ReplayBenchmark implements Benchmark {
 
   @Override
   public Benchmark on(Path input) {
-    try {
-      if (!Files.isDirectory(input)
-          || new PlainGit(input).attempt("rev-parse", "--verify", "HEAD").exit() != 0) {
-        throw new IllegalArgumentException(input + " is not a git repository with a commit");
-      }
-    } catch (IOException | InterruptedException e) {
-      throw new IllegalArgumentException(
-          "git cannot be run in " + input + ": " + e.getMessage(), e);
-    }
-    return new ReplayBenchmark(Optional.of(input.toAbsolutePath()), 0);
+    return new ReplayBenchmark(Optional.of(PlainGit.repository(input)), 0);
   }
 
   @Override
