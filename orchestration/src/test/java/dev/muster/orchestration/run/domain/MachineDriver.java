@@ -5,6 +5,7 @@ import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.team.domain.Teams;
+import dev.muster.orchestration.workspace.domain.Inspection;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.time.Duration;
@@ -83,6 +84,9 @@ final class MachineDriver {
       case "failed" ->
           new RunInput.Checked(step, CheckResult.fail("exited with code 2").withOutput(words[2]));
       case "saved" -> new RunInput.Saved(step, snapshot(words[2]), List.of());
+      case "inspected" ->
+          new RunInput.Inspected(
+              step, new Inspection(List.of(), List.of(), List.of(), List.of(), true));
       case "diff" -> new RunInput.DiffRead(step, words[2]);
       case "turn" ->
           new RunInput.TurnTaken(
