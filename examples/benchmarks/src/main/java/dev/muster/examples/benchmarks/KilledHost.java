@@ -49,9 +49,7 @@ public final class KilledHost {
     return muster.start(
         Teams.implementAndChallenge(),
         "Take the steps",
-        RunOptions.builder()
-            .gate(Gate.command("test -f " + StepTeam.file(StepTeam.STEPS)))
-            .build());
+        RunOptions.builder().gate(Gate.command("test -f " + StepTeam.file(1))).build());
   }
 
   private static void tell(String line) {

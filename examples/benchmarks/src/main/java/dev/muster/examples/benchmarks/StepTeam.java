@@ -16,12 +16,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A scripted team that writes one file in each of three iterations. It knows only what its prompt
+ * A scripted team that writes one file in each of five iterations. It knows only what its prompt
  * says, so a new host's agent can take over. It logs each prompt before it acts on it.
  */
 final class StepTeam {
-  static final int STEPS = 3;
-  static final int TURNS = 4 * STEPS;
+  static final int STEPS = 5;
+
+  /** The plan, both workers in each iteration, and the judgement. */
+  static final int TURNS = 2 * STEPS + 2;
 
   private static final Pattern JOB =
       Pattern.compile("(?m)^(?:(Plan|Judge)|You are (\\w+), in) iteration (\\d+) of");
@@ -80,9 +82,7 @@ final class StepTeam {
     return switch (role) {
       case "Plan" ->
           begin.say(
-              "@worker:implementer\nWrite "
-                  + file(step)
-                  + "\n@end\n@worker:challenger\nRead it\n@end");
+              "@worker:implementer\nWrite the next file\n@end\n@worker:challenger\nRead it\n@end");
       case "implementer" ->
           begin
               .write(file(step), "half done")
