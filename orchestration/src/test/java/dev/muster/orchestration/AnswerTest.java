@@ -6,12 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.fakes.Script;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.workspace.domain.CheckEdit;
 import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** How a host goes on with a blocked run. Every member is scripted. */
 class AnswerTest extends GitRuns {

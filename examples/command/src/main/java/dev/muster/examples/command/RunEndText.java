@@ -7,7 +7,7 @@ import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.workspace.domain.CheckEdit;
-import dev.muster.orchestration.workspace.domain.FileStat;
+import dev.muster.orchestration.workspace.domain.FileTally;
 import dev.muster.review.ReportFormat;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -202,7 +202,7 @@ final class RunEndText {
     }
   }
 
-  private static String describe(FileStat file) {
+  private static String describe(FileTally file) {
     return TerminalText.escape(file.path()) + "  +" + file.added() + " -" + file.removed();
   }
 
