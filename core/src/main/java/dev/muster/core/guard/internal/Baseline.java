@@ -31,7 +31,8 @@ import java.util.TreeMap;
  * @param copies the folder of those copies
  * @param stamps of each path that the index does not stand for; empty if there was no file
  */
-record Baseline(FolderListing listing, Path copies, Map<String, String> stamps) {
+record Baseline(
+    FolderListing listing, Path copies, Map<String, String> stamps, Optional<HeadPosition> head) {
   private static final long MAX_BYTES = 128 * 1024 * 1024;
 
   /**
@@ -61,7 +62,7 @@ record Baseline(FolderListing listing, Path copies, Map<String, String> stamps) 
         }
       }
     }
-    return new Baseline(listing, copies, stamps);
+    return new Baseline(listing, copies, stamps, listing.git().flatMap(HeadPosition::of));
   }
 
   /**

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Compares the files before and after each turn of a session that may not edit. Blocks. */
 public interface EditCheck {
@@ -30,6 +31,10 @@ public interface EditCheck {
   /** What a turn's result is to say. */
   record Findings(Optional<TurnResult.TakenBack> takenBack, List<String> notices) {
     public static final Findings NONE = new Findings(Optional.empty(), List.of());
+
+    Findings plus(List<String> more) {
+      return new Findings(takenBack, Stream.concat(notices.stream(), more.stream()).toList());
+    }
 
     static Findings notice(String notice) {
       return new Findings(Optional.empty(), List.of(notice));

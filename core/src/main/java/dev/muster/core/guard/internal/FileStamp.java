@@ -17,7 +17,7 @@ import java.util.Optional;
  */
 public record FileStamp(long size, Instant changed, boolean isFolder) {
   /** Empty if there is nothing at the path. */
-  static Optional<FileStamp> of(Path path) {
+  public static Optional<FileStamp> of(Path path) {
     boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
     String time = unix ? "ctime" : "lastModifiedTime";
     try {

@@ -4,13 +4,18 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Splits a shell's script into simple commands. Nothing is expanded, and no text is an error. */
-final class ShellWords {
+public final class ShellWords {
   /**
    * A program with its arguments.
    *
    * @param outputs where its output is redirected
+   * @param piped whether its output goes to another command, or into a word
    */
-  record Command(List<String> words, List<String> outputs) {}
+  public record Command(List<String> words, List<String> outputs, boolean piped) {
+    public boolean isOutputUsed() {
+      return piped || outputs.stream().anyMatch(to -> !to.matches("\\d|/dev/null"));
+    }
+  }
 
   private final List<Command> commands = new ArrayList<>();
   private final List<String> words = new ArrayList<>();
@@ -18,10 +23,11 @@ final class ShellWords {
   private final List<String> inputs = new ArrayList<>();
   private final StringBuilder word = new StringBuilder();
   private List<String> takesWord = words;
+  private int substitutions;
 
   private ShellWords() {}
 
-  static List<Command> of(String script) {
+  public static List<Command> of(String script) {
     ShellWords split = new ShellWords();
     char quote = 0;
     for (int at = 0; at < script.length(); at++) {
@@ -37,14 +43,14 @@ final class ShellWords {
       } else if (quote != 0) {
         split.word.append(c);
       } else {
-        split.unquoted(c);
+        split.unquoted(c, script.startsWith("||", at));
       }
     }
-    split.endCommand();
+    split.endCommand(false);
     return split.commands;
   }
 
-  private void unquoted(char c) {
+  private void unquoted(char c, boolean isOr) {
     if (c == '>' || c == '<') {
       if (word.length() == 1 && Character.isDigit(word.charAt(0))) {
         word.setLength(0);
@@ -54,7 +60,9 @@ final class ShellWords {
     } else if (";&|()`\n".indexOf(c) >= 0) {
       // Not in ">&2" or ">|".
       if (takesWord != outputs || !word.isEmpty()) {
-        endCommand();
+        boolean substitutes = c == '(' && word.toString().endsWith("$");
+        endCommand((c == '|' && !isOr) || c == '`' || (c == ')' && substitutions > 0));
+        substitutions = Math.max(0, substitutions + (substitutes ? 1 : c == ')' ? -1 : 0));
       }
     } else if (Character.isWhitespace(c)) {
       endWord();
@@ -71,10 +79,10 @@ final class ShellWords {
     }
   }
 
-  private void endCommand() {
+  private void endCommand(boolean piped) {
     endWord();
     if (!words.isEmpty() || !outputs.isEmpty()) {
-      commands.add(new Command(List.copyOf(words), List.copyOf(outputs)));
+      commands.add(new Command(List.copyOf(words), List.copyOf(outputs), piped));
     }
     words.clear();
     outputs.clear();

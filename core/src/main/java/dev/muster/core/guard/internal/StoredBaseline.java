@@ -11,19 +11,22 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.Predicate;
 
 /**
  * A {@link Baseline} in a folder of its own, where a later host can find it. Every method blocks.
  *
  * <p>The folder holds {@code index}, {@code copies} and, written last, {@code baseline.properties}:
- * {@code version}, {@code root}, {@code git} if there is a repository, and each stamp under a slash
- * and its path.
+ * {@code version}, {@code root}, {@code git} if there is a repository, {@code head} if that has a
+ * commit, and each stamp under a slash and its path.
  */
 record StoredBaseline(Path home) {
   private static final String VERSION = "1";
@@ -44,6 +47,7 @@ record StoredBaseline(Path home) {
     stored.setProperty("version", VERSION);
     stored.setProperty("root", baseline.listing().root().toString());
     gitFolder.ifPresent(found -> stored.setProperty("git", found.toString()));
+    baseline.head().ifPresent(head -> stored.setProperty("head", head.text()));
     baseline.stamps().forEach((path, stamp) -> stored.setProperty("/" + path, stamp));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     stored.store(bytes, null);
@@ -71,7 +75,37 @@ record StoredBaseline(Path home) {
         listing(
             Path.of(stored.getProperty("root", "")),
             Optional.ofNullable(stored.getProperty("git")).map(Path::of));
-    return Optional.of(new Baseline(listing, home.resolve("copies"), stamps));
+    return Optional.of(
+        new Baseline(
+            listing,
+            home.resolve("copies"),
+            stamps,
+            HeadPosition.parse(stored.getProperty("head", ""))));
+  }
+
+  /**
+   * Takes the agent's commits off their branch, and puts git's index back. It comes before the
+   * files are taken back, which keeps what those commits held.
+   *
+   * @return a notice, if there were any
+   */
+  List<String> dropCommits(Baseline baseline, Predicate<Instant> byAgent) throws IOException {
+    Optional<Git> git = baseline.listing().git();
+    Optional<String> dropped =
+        git.flatMap(found -> baseline.head().flatMap(head -> head.dropCommits(found, byAgent)));
+    if (dropped.isEmpty()) {
+      return List.of();
+    }
+    Path gitFolder = Path.of(git.orElseThrow().run("rev-parse", "--absolute-git-dir").text());
+    Path lock = gitFolder.resolve("index.lock");
+    if (Files.exists(index().file()) && Files.notExists(lock)) {
+      Files.copy(index().file(), lock, StandardCopyOption.COPY_ATTRIBUTES);
+      Files.move(lock, gitFolder.resolve("index"), StandardCopyOption.ATOMIC_MOVE);
+    }
+    return List.of(
+        "the turn may not edit, so its commits, up to "
+            + dropped.get().substring(0, 10)
+            + ", were taken off the branch");
   }
 
   /** Notes that the turn is still running. */

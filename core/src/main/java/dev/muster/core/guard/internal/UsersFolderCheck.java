@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The check for a folder in which the user works too. A change is the agent's only if one of its
  * calls was running then, and is {@linkplain CallTargets known to write} that file, or to discard
- * what is in a folder above it. Any other change is reported and left.
+ * what is in a folder above it. Likewise for a commit. Any other change is reported and left.
  */
 public final class UsersFolderCheck implements EditCheck {
   private final Path folder;
@@ -54,9 +54,14 @@ public final class UsersFolderCheck implements EditCheck {
   @Override
   public synchronized Findings after(String turn, Calls calls) throws IOException {
     try {
-      if (baseline != null) {
+      if (baseline != null && scratch != null) {
+        List<String> dropped =
+            new StoredBaseline(scratch.path())
+                .dropCommits(
+                    baseline, at -> calls.all.stream().anyMatch(call -> call.committedAt(at)));
         return new TakeBack(baseline, keptUnder, commands)
-            .of(byAgent(baseline.listing(), calls), !calls.all.isEmpty());
+            .of(byAgent(baseline.listing(), calls), !calls.all.isEmpty())
+            .plus(dropped);
       }
       if (!problem.isEmpty() && !calls.all.isEmpty()) {
         throw new MusterException(problem);

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -62,9 +63,11 @@ public final class WorktreeCheck implements EditCheck {
       Instant until =
           inMemory.isPresent() ? Instant.MAX : stored.touched().plus(MAX_TIME_AFTER_TOUCH);
       FolderListing listing = baseline.get().listing();
+      List<String> dropped = stored.dropCommits(baseline.get(), until::isAfter);
       findings =
           new TakeBack(baseline.get(), keptUnder, commands)
-              .of(change -> FileStamp.changedAt(listing.file(change.path())).isBefore(until), true);
+              .of(change -> FileStamp.changedAt(listing.file(change.path())).isBefore(until), true)
+              .plus(dropped);
     }
     PortableFiles.deleteQuietly(home(turn));
     return findings;

@@ -70,11 +70,16 @@ public final class OutputCapture {
   }
 
   /** Throws the error that ended the reading, if one did: a part must not pass for the whole. */
-  public synchronized byte[] bytes() {
+  void throwIfFailed() {
     Error met = failure;
     if (met != null) {
       throw met;
     }
+  }
+
+  /** What was kept, unless the reading {@linkplain #throwIfFailed failed}. */
+  public synchronized byte[] bytes() {
+    throwIfFailed();
     byte[] all = kept.toByteArray();
     return all.length <= limit ? all : Arrays.copyOfRange(all, all.length - limit, all.length);
   }

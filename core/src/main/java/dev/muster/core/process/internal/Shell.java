@@ -1,6 +1,5 @@
 package dev.muster.core.process.internal;
 
-import dev.muster.core.text.internal.Excerpts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,7 +11,6 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs a user's own command line in the platform's shell. */
 public final class Shell {
-  private static final int OUTPUT_BYTES = 16 * 1024;
 
   private Shell() {}
 
@@ -20,7 +18,7 @@ public final class Shell {
    * How a command ended.
    *
    * @param exitCode empty if it was stopped by an interrupt
-   * @param output the end of its standard output and error, without colour codes
+   * @param output a {@link FailureExcerpt} of its standard output and error, without colour codes
    */
   public record Result(OptionalInt exitCode, String output) {}
 
@@ -35,8 +33,8 @@ public final class Shell {
     environment.put(Orphans.markerFor(folder), "1");
     ProcessTree tree = ProcessTree.start(words, folder, environment, true);
     Process process = tree.process();
-    OutputCapture output =
-        OutputCapture.tail(process.getInputStream(), OUTPUT_BYTES, "muster-shell-output");
+    ExcerptingStream lines = new ExcerptingStream(process.getInputStream());
+    OutputCapture output = OutputCapture.head(lines, 0, "muster-shell-output");
     OptionalInt exitCode = OptionalInt.empty();
     try {
       try {
@@ -53,7 +51,7 @@ public final class Shell {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    String text = Excerpts.withoutColours(output.text());
-    return new Result(exitCode, output.isCut() ? "[earlier output left out]\n" + text : text);
+    output.throwIfFailed();
+    return new Result(exitCode, lines.excerpt());
   }
 }

@@ -30,8 +30,8 @@ final class ConceptOrder {
           "review",
           "change finding report panel",
           "orchestration",
-          "team preset workspace.domain gate.domain reply prompt reflect+run.domain workspace gate"
-              + " run fleet");
+          "team preset workspace.domain gate.domain reply prompt reflect+run.domain checkfile"
+              + " workspace gate run fleet");
 
   /** Earlier concepts use these, and the manual shows them where they are. */
   private static final Set<String> FIXED_BY_THE_MANUAL =

@@ -73,7 +73,8 @@ final class PushingEffects {
                     new RunEffect.TakeOver.Place(
                         stored.owner(), project.localized(stored.site()), stored.latest()))
             .toList();
-    return new RunEffect.TakeOver(task.step(), workspaces, task.members(), task.rewind());
+    return new RunEffect.TakeOver(
+        task.step(), workspaces, task.members(), task.rewind(), task.answer());
   }
 
   private CompletableFuture<RunInput.Answer> pushResult(

@@ -37,20 +37,23 @@ public record CommandGate(String command, Duration timeLimit) implements Gate {
     try {
       Shell.Result result = Shell.run(command, folder, privateVariables);
       if (result.exitCode().isEmpty()) {
-        return CheckResult.fail("was stopped").withOutput(result.output());
+        return CheckResult.fail(RunningCheck.STOPPED).withOutput(result.output());
       }
       int code = result.exitCode().getAsInt();
       CheckResult checked =
           (code == 0 ? CheckResult.pass() : CheckResult.fail("exited with code " + code))
               .withOutput(result.output());
       return NOT_RUN.contains(code)
-          ? checked.withNotice(
-              "exited with code "
-                  + code
-                  + ", as a shell does for a program that it cannot find or run")
+          ? checked
+              .withTrouble(CheckResult.Trouble.MISSING)
+              .withNotice(
+                  "exited with code "
+                      + code
+                      + ", as a shell does for a program that it cannot find or run")
           : checked;
     } catch (IOException e) {
-      return CheckResult.fail("could not be started: " + e.getMessage());
+      return CheckResult.fail("could not be started: " + e.getMessage())
+          .withTrouble(CheckResult.Trouble.MISSING);
     }
   }
 }

@@ -19,18 +19,36 @@ public final class RunningCheck {
   /** A stopped command needs a moment to end its processes and hand over its output. */
   private static final Duration GRACE = Duration.ofSeconds(15);
 
+  public static final String STOPPED = "was stopped";
+
   private final Engine engine;
   private final BlockingCall<CompletionStage<CheckResult>> call;
   private final CompletableFuture<CheckResult> result = new CompletableFuture<>();
-  private @Nullable String stoppedBecause;
+  private @Nullable CheckResult stoppedAs;
 
   public RunningCheck(Engine engine, Duration limit, Callable<CompletionStage<CheckResult>> check) {
     this.engine = engine;
     this.call = BlockingCall.start(engine.executor(), check);
-    after(limit, () -> stop("timed out after " + Excerpts.duration(limit)));
+    after(
+        limit,
+        () ->
+            stop(
+                CheckResult.fail("timed out after " + Excerpts.duration(limit))
+                    .withTrouble(CheckResult.Trouble.TIMED_OUT)));
     call.result()
         .thenCompose(Function.identity())
         .whenCompleteAsync(this::ended, engine.scheduler());
+  }
+
+  /** The result of one that is stopped when {@code stopped} completes. Never fails. */
+  public static CompletableFuture<CheckResult> start(
+      Engine engine,
+      Duration limit,
+      Callable<CompletionStage<CheckResult>> check,
+      CompletableFuture<Void> stopped) {
+    RunningCheck running = new RunningCheck(engine, limit, check);
+    stopped.thenRun(() -> running.stop(CheckResult.fail(STOPPED)));
+    return running.result();
   }
 
   /** Never fails. */
@@ -38,21 +56,20 @@ public final class RunningCheck {
     return result;
   }
 
-  public void stop(String summary) {
-    if (stoppedBecause == null && !result.isDone()) {
-      stoppedBecause = summary;
+  private void stop(CheckResult outcome) {
+    if (stoppedAs == null && !result.isDone()) {
+      stoppedAs = outcome;
       call.interrupt();
       call.result()
           .thenAccept(
               stage -> engine.runOffScheduler(() -> stage.toCompletableFuture().cancel(false)));
-      after(GRACE, () -> result.complete(CheckResult.fail(summary)));
+      after(GRACE, () -> result.complete(outcome));
     }
   }
 
   private void ended(@Nullable CheckResult found, @Nullable Throwable failure) {
-    if (stoppedBecause != null) {
-      CheckResult stopped =
-          CheckResult.fail(stoppedBecause).withOutput(found == null ? "" : found.output());
+    if (stoppedAs != null) {
+      CheckResult stopped = stoppedAs.withOutput(found == null ? "" : found.output());
       result.complete(
           Optional.ofNullable(found)
               .flatMap(CheckResult::usage)

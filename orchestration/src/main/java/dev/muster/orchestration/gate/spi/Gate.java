@@ -11,13 +11,14 @@ import java.util.concurrent.CompletionStage;
 
 /**
  * A check that must pass before a run may complete. It runs once before any work, so that the team
- * knows what was already failing, and again each time the judge says that the goal is met.
+ * knows what was already failing, and again after each iteration's work: in the workspace, and then
+ * on a clean checkout of the branch, perhaps several times.
  */
 public interface Gate {
   /** The time limit of a gate that sets none. */
   Duration DEFAULT_TIME_LIMIT = Duration.ofMinutes(10);
 
-  /** A command that passes by exiting with 0. It runs in a shell, in the workspace. */
+  /** A command that passes by exiting with 0. It runs in a shell, in the folder to check. */
   static Gate command(String command) {
     return command(command, DEFAULT_TIME_LIMIT);
   }
@@ -46,7 +47,7 @@ public interface Gate {
     /** The run's id. */
     String run();
 
-    /** The workspace's folder. */
+    /** The folder to check: the workspace's, or that of a clean checkout of its last save. */
     Path folder();
 
     /** The commit that the work began at; empty when working in place. */

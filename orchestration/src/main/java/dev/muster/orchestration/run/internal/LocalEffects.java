@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.checkpoint.internal.RunCheckpoints;
+import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Retries;
 import dev.muster.core.internal.Futures;
@@ -18,7 +19,6 @@ import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.spi.RunEffects;
-import dev.muster.orchestration.workspace.domain.Inspection;
 import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.spi.MergingWorkspace;
@@ -35,6 +35,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Carries out a run's effects in this process. Its fields belong to the scheduler. */
 final class LocalEffects implements RunEffects {
@@ -48,6 +49,7 @@ final class LocalEffects implements RunEffects {
   private final Consumer<RunEvent> activity;
   private final Map<Long, Running> running = new LinkedHashMap<>();
   private Optional<CompletableFuture<RunRadar>> radar = Optional.empty();
+  private Optional<CleanChecks> clean = Optional.empty();
 
   private record Running(
       CompletableFuture<Void> stopped, CompletableFuture<RunInput.Answer> answer) {}
@@ -92,9 +94,16 @@ final class LocalEffects implements RunEffects {
     } else if (task instanceof RunEffect.TakeOver e) {
       return takeOver(e);
     } else if (task instanceof RunEffect.TakeTurn e) {
+      clean.ifPresent(checks -> checks.prepare(workspaces.lastSave()));
       return members.turn(e, workspaces.folder(e.member()), stopped);
     } else if (task instanceof RunEffect.RunSetup e) {
-      return runSetup(e, stopped);
+      return clean
+          .map(
+              checks ->
+                  checks
+                      .makeWay()
+                      .thenComposeAsync(free -> runSetup(e, stopped), engine.scheduler()))
+          .orElseGet(() -> runSetup(e, stopped));
     } else if (task instanceof RunEffect.CheckGate e) {
       return checkGate(e, stopped);
     } else if (task instanceof RunEffect.AskRadar) {
@@ -109,10 +118,14 @@ final class LocalEffects implements RunEffects {
     long step = task.step();
     if (task instanceof RunEffect.SaveWork e) {
       return workspaces.save(e, members::takeEdited);
-    } else if (task instanceof RunEffect.InspectWork) {
-      return new RunInput.Inspected(step, Inspection.NOTHING);
+    } else if (task instanceof RunEffect.InspectWork e) {
+      return new RunInput.Inspected(
+          step, workspaces.own().inspect(spec, e.snapshot(), e.allowed()));
     } else if (task instanceof RunEffect.ReadDiff e) {
-      return new RunInput.DiffRead(step, workspaces.own().diff(e.limit()));
+      Workspace own = workspaces.own();
+      return new RunInput.DiffRead(
+          step,
+          e.since().map(since -> own.diff(since, e.limit())).orElseGet(() -> own.diff(e.limit())));
     } else if (task instanceof RunEffect.ReadChange e) {
       return new RunInput.ChangeRead(step, workspaces.own().patch(spec.base(), e.limit()));
     } else if (task instanceof RunEffect.MergeWork e) {
@@ -160,6 +173,7 @@ final class LocalEffects implements RunEffects {
         .thenApplyAsync(
             rebuilt -> {
               startRadar();
+              findCleanCheckout();
               return new RunInput.TakenOver(task.step(), rebuilt);
             },
             engine.scheduler());
@@ -182,6 +196,7 @@ final class LocalEffects implements RunEffects {
    */
   private CompletableFuture<Void> warmUp() {
     startRadar();
+    findCleanCheckout();
     Path own = workspaces.folder(Optional.empty());
     return Futures.allSettled(
         spec.isolated().stream()
@@ -200,6 +215,14 @@ final class LocalEffects implements RunEffects {
         .filter(on -> spec.isParallel())
         .<CompletableFuture<?>>map(checkpoints -> Futures.guard(() -> take.apply(checkpoints)))
         .orElseGet(CompletableFuture::allOf);
+  }
+
+  private void findCleanCheckout() {
+    clean =
+        workspaces
+            .own()
+            .cleanWorkspace(spec)
+            .map(found -> new CleanChecks(engine, spec.setup(), found));
   }
 
   /** If the radar cannot start, asking it fails. */
@@ -236,44 +259,46 @@ final class LocalEffects implements RunEffects {
           }
           return completedFuture(result);
         };
-    return check(task.command(), folder, command, stopped)
+    return RunningCheck.start(engine, task.command().timeLimit(), command, stopped)
+        .thenCompose(result -> workspaces.masked(result, folder))
         .thenApply(result -> new RunInput.Checked(task.step(), result));
   }
 
   private CompletableFuture<RunInput.Answer> checkGate(
       RunEffect.CheckGate task, CompletableFuture<Void> stopped) {
-    RunSpec.Check check = spec.gates().get(task.gate());
-    Gate gate = bindings.gates().get(task.gate());
-    Path folder = workspaces.folder(Optional.empty());
-    Optional<String> base = workspaces.own().site().start().commit();
-    Gate.Context context =
-        new GateContext(
-            run,
-            folder,
-            base,
-            task.changed(),
-            task.iteration(),
-            task.budget(),
-            engine.privateVariables(),
-            workspaces.scratch(folder));
-    return check(check, folder, () -> gate.check(context), stopped)
+    Path own = workspaces.folder(Optional.empty());
+    if (task.clean().isPresent() && clean.isEmpty()) {
+      return CompletableFuture.failedFuture(
+          new MusterException("the workspace can check out a save, but has no clean checkout"));
+    }
+    return task.clean()
+        .map(save -> clean.orElseThrow().check(save, at -> runGate(task, at, stopped), stopped))
+        .orElseGet(() -> runGate(task, own, stopped))
+        .thenCompose(result -> workspaces.masked(result, own))
         .thenCompose(
             result ->
-                check.equals(RunSpec.Check.REVIEW)
+                spec.gates().get(task.gate()).equals(RunSpec.Check.REVIEW)
                     ? reviews
                         .usageLimit(run, task.iteration(), result)
                         .thenApply(limit -> new RunInput.Checked(task.step(), result, limit))
                     : completedFuture(new RunInput.Checked(task.step(), result)));
   }
 
-  private CompletableFuture<CheckResult> check(
-      RunSpec.Check check,
-      Path folder,
-      Callable<CompletionStage<CheckResult>> work,
-      CompletableFuture<Void> stopped) {
-    RunningCheck running = new RunningCheck(engine, check.timeLimit(), work);
-    stopped.thenRun(() -> running.stop("was stopped"));
-    return running.result().thenCompose(result -> workspaces.masked(result, folder));
+  private CompletableFuture<CheckResult> runGate(
+      RunEffect.CheckGate task, Path folder, CompletableFuture<Void> stopped) {
+    Gate gate = bindings.gates().get(task.gate());
+    Gate.Context context =
+        new GateContext(
+            run,
+            folder,
+            workspaces.own().site().start().commit(),
+            task.changed(),
+            task.iteration(),
+            task.budget(),
+            engine.privateVariables(),
+            workspaces.scratch(workspaces.folder(Optional.empty())));
+    return RunningCheck.start(
+        engine, spec.gates().get(task.gate()).timeLimit(), () -> gate.check(context), stopped);
   }
 
   @Override
@@ -308,6 +333,10 @@ final class LocalEffects implements RunEffects {
 
   private CompletableFuture<Void> stopAll() {
     List.copyOf(running.keySet()).forEach(this::stop);
-    return Futures.allSettled(running.values().stream().map(Running::answer).toList());
+    return Futures.allSettled(
+        Stream.concat(
+                running.values().stream().map(Running::answer),
+                clean.stream().map(CleanChecks::close))
+            .toList());
   }
 }

@@ -48,6 +48,7 @@ final class RunWorkspaces {
   private final RunBindings bindings;
   private final Map<Optional<String>, Workspace> open = new ConcurrentHashMap<>();
   private final Map<Path, Secrets> secrets = new ConcurrentHashMap<>();
+  private volatile Optional<Snapshot> lastSave = Optional.empty();
 
   RunWorkspaces(Engine engine, Project project, String run, RunSpec spec, RunBindings bindings) {
     this.engine = engine;
@@ -79,6 +80,11 @@ final class RunWorkspaces {
 
   Workspace own() {
     return of(Optional.empty());
+  }
+
+  /** Of the run's own. It knows of no merge or rewind, so it only serves to get ahead. */
+  Snapshot lastSave() {
+    return lastSave.orElseGet(() -> own().site().start());
   }
 
   MergingWorkspace merging(Optional<String> owner) {
@@ -183,6 +189,7 @@ final class RunWorkspaces {
               Workspace found =
                   anew.orElseGet(() -> project.reopen(run, spec, stored.site(), stored.latest()));
               add(stored.owner(), found);
+              saved(stored.owner(), stored.latest());
               if (anew.isPresent() || found.needsSetup()) {
                 ignoreCopiedFiles(found);
                 rebuilt.add(stored.site());
@@ -206,6 +213,7 @@ final class RunWorkspaces {
   RunInput.Saved save(RunEffect.SaveWork task, Function<String, Set<String>> edited) {
     Workspace workspace = of(task.owner());
     Snapshot saved = workspace.save(task.message(), task.keepsNewFiles());
+    saved(task.owner(), saved);
     List<String> notices = new ArrayList<>(workspace.takeNotices());
     if (task.keepsNewFiles()) {
       String author = task.member().orElse("someone");
@@ -216,6 +224,12 @@ final class RunWorkspaces {
       unsavedWork(workspace).ifPresent(UnsavedWork::afterCommand);
     }
     return new RunInput.Saved(task.step(), saved, notices);
+  }
+
+  private void saved(Optional<String> owner, Snapshot save) {
+    if (owner.isEmpty()) {
+      lastSave = Optional.of(save);
+    }
   }
 
   private void ignoreCopiedFiles(Workspace workspace) {

@@ -25,7 +25,7 @@ public final class TaskFailures {
     boolean onlyUsesGit =
         !(task instanceof RunEffect.TakeTurn
             || task instanceof RunEffect.RunSetup
-            || task instanceof RunEffect.CheckGate
+            || (task instanceof RunEffect.CheckGate check && check.clean().isEmpty())
             || task instanceof RunEffect.TakeOver);
     // Opening the workspace also tries the agents, whose refusal stands.
     return onlyUsesGit && !(failure.getCause() instanceof AgentException);

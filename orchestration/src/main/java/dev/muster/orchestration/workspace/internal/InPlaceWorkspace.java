@@ -37,7 +37,7 @@ public final class InPlaceWorkspace extends GitWorkspace {
 
   static GitWorkspace open(UserRepository repository, Path scratch) throws IOException {
     List<String> notices = new ArrayList<>();
-    Git git = repository.writingObjectsTo(scratch.resolve("objects"));
+    Git git = UserRepository.writingObjectsTo(repository.git(), scratch.resolve("objects"));
     WorkspaceNotes notes = new WorkspaceNotes("", Set.of(), Map.of(), Map.of());
     TreeRecorder recorder = recorder(repository, git, scratch, notes, notices);
     recorder.begin(repository.gitPath("index"));
@@ -51,7 +51,7 @@ public final class InPlaceWorkspace extends GitWorkspace {
       throws IOException {
     List<String> notices = new ArrayList<>();
     WorkspaceNotes notes = WorkspaceNotes.read(scratch);
-    Git git = repository.writingObjectsTo(scratch.resolve("objects"));
+    Git git = UserRepository.writingObjectsTo(repository.git(), scratch.resolve("objects"));
     TreeRecorder recorder = recorder(repository, git, scratch, notes, notices);
     recorder.resume(latest.state());
     startCommit(repository.head(), scratch);
@@ -103,5 +103,10 @@ public final class InPlaceWorkspace extends GitWorkspace {
   @Override
   Snapshot store(String tree, String message) {
     return new Snapshot(tree, Optional.empty());
+  }
+
+  @Override
+  List<String> notOnBranch() {
+    return List.of();
   }
 }

@@ -33,7 +33,9 @@ record LandedChanges(UserRepository repository) {
     }
     try (TempFolder scratch = TempFolder.in(TempFolder.systemFolder(), "muster-clean-")) {
       Git git =
-          withoutMergeDrivers(repository.writingObjectsTo(scratch.path().resolve("objects")))
+          withoutMergeDrivers(
+                  UserRepository.writingObjectsTo(
+                      repository.git(), scratch.path().resolve("objects")))
               .asMuster()
               .with("GIT_LITERAL_PATHSPECS", "1")
               .withIndex(new PrivateIndex(scratch.path().resolve("index")));

@@ -41,15 +41,19 @@ public final class MemberEditChecks implements AutoCloseable {
         spec.permissions(member) == PermissionPolicy.ASK
             ? member.permissions().orElse(PermissionPolicy.ASK)
             : spec.permissions(member);
-    boolean commands = policy == PermissionPolicy.NO_EDITS;
-    if (spec.team().onlyReviews() || (spec.inPlace() && !policy.mayEdit() && !commands)) {
+    boolean keepsEdits = policy.mayEdit() && spec.keepsEdits(member);
+    boolean commands =
+        policy == PermissionPolicy.NO_EDITS
+            || policy == PermissionPolicy.WORKSPACE
+            || policy == PermissionPolicy.ASK;
+    if (spec.team().onlyReviews() || (spec.inPlace() && !keepsEdits && !commands)) {
       return new TurnChecks(
           Optional.of(new SecretDroppingCheck(readers.forMemberIn(folder), scratch)),
           Optional.of(usersCheckout));
     }
     if (!spec.inPlace()) {
       return new TurnChecks(
-          policy.mayEdit()
+          keepsEdits
               ? Optional.empty()
               : Optional.of(
                   new SecretDroppingCheck(
@@ -58,7 +62,7 @@ public final class MemberEditChecks implements AutoCloseable {
           Optional.of(usersCheckout));
     }
     // Commands need the installed dependencies, which a copy lacks.
-    return commands
+    return !keepsEdits
         ? new TurnChecks(
             Optional.of(new UsersFolderCheck(folder, keptUnder, true)), Optional.empty())
         : TurnChecks.NONE;

@@ -75,6 +75,10 @@ final class TreeRecorder {
     return notes;
   }
 
+  Path scratch() {
+    return scratch;
+  }
+
   LeftOutFiles rule() {
     return rule;
   }

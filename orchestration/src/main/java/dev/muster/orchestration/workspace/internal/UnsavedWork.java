@@ -84,6 +84,20 @@ public record UnsavedWork(Path worktree, StateLayout state) {
         .toList();
   }
 
+  /** The submodules that are at a commit which no clone of the branch could fetch. */
+  List<String> submodulesWithOwnCommits(Git git) {
+    if (!Files.exists(worktree.resolve(".gitmodules"))) {
+      return List.of();
+    }
+    String script =
+        "test -z \"$(git rev-list -1 HEAD --not --remotes --tags)\" || printf '%s\\n' \"$displaypath\"";
+    return git.in(worktree)
+        .attempt("submodule", "foreach", "--quiet", "--recursive", script)
+        .text()
+        .lines()
+        .toList();
+  }
+
   private List<String> changedSinceSave(Git git) throws IOException {
     boolean noted = Files.exists(list());
     // With no list, only the worktree's age is known, and a copy is told by its original's time.

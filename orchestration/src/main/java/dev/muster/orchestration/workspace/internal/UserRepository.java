@@ -59,11 +59,11 @@ public record UserRepository(Git git, Path root, String head) {
     return Path.of(git.run("rev-parse", "--path-format=absolute", "--git-path", name).text());
   }
 
-  /** Git that reads this repository's objects, and writes its own into another folder. */
-  Git writingObjectsTo(Path objects) throws IOException {
+  /** Git that reads the objects that this one does, and writes its own into another folder. */
+  static Git writingObjectsTo(Git git, Path objects) throws IOException {
     Files.writeString(
         Files.createDirectories(objects.resolve("info")).resolve("alternates"),
-        gitPath("objects") + "\n");
+        git.run("rev-parse", "--path-format=absolute", "--git-path", "objects").text() + "\n");
     return git.with("GIT_OBJECT_DIRECTORY", objects.toString());
   }
 }

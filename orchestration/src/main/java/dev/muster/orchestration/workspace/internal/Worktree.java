@@ -2,26 +2,21 @@ package dev.muster.orchestration.workspace.internal;
 
 import static dev.muster.orchestration.workspace.internal.GitCommands.commitOf;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.ListedWorktree;
 import dev.muster.core.git.internal.Secrets;
-import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,7 +34,7 @@ final class Worktree {
   /** What the user is to be told, until the run takes it. */
   final List<String> notices = new ArrayList<>();
 
-  private final UserRepository repository;
+  final UserRepository repository;
   private final Object recordsLock;
 
   /**
@@ -139,12 +134,13 @@ final class Worktree {
 
   private WorktreeWorkspace fill(Site site, Snapshot latest, RunSpec spec) throws IOException {
     Files.createDirectories(scratch);
+    readyForCleanCheckout(spec);
     register(folder);
     try {
       Handle handle = handle();
       EncryptedFiles.shareKeys(repository, folder);
       handle.git().run("reset", "--hard", "--quiet", "--no-recurse-submodules");
-      Set<GitPath> copied = copyUntracked(spec.copy());
+      Set<GitPath> copied = CopiedFiles.copy(repository, spec.copy(), folder, notices::add);
       WorkspaceNotes notes = new WorkspaceNotes(readLink(), copied, Map.of(), Map.of());
       WorkspaceSecrets secrets = WorkspaceSecrets.open(scratch, this::usersSecrets);
       secrets.add(
@@ -161,56 +157,12 @@ final class Worktree {
     }
   }
 
-  /**
-   * Copies files such as {@code .env} from the user's checkout, and gives their paths. Globs are
-   * git's, from the root; a folder stands for all in it.
-   */
-  private Set<GitPath> copyUntracked(List<String> globs) throws IOException {
-    Set<GitPath> copied = new HashSet<>();
-    for (String glob : globs) {
-      List<GitPath> matches =
-          user.run("ls-files", "-z", "--others", "--", ":(glob)" + glob, ":(glob)" + glob + "/**")
-              .paths();
-      if (matches.isEmpty()) {
-        notices.add(
-            "nothing was copied for '"
-                + Excerpts.line(glob, 100)
-                + "': no untracked file matches it");
-      }
-      for (GitPath path : matches) {
-        if (copied.contains(path) || copy(path, repository.root(), folder)) {
-          copied.add(path);
-        } else {
-          notices.add(
-              Excerpts.line(path.toString(), 200)
-                  + " was not copied: "
-                  + (path.isFolder()
-                      ? "it is a git repository"
-                      : "the worktree has something else at that path"));
-        }
-      }
+  /** Only the run's own has one. Any that is there is an earlier host's. */
+  private void readyForCleanCheckout(RunSpec spec) throws IOException {
+    if (CleanClone.isNeeded(spec) && scratch.endsWith(StateLayout.runOf(scratch))) {
+      CleanClone.removeAllIn(scratch);
+      RepositorySettings.keep(repository, scratch);
     }
-    return copied;
-  }
-
-  private static boolean copy(GitPath path, Path from, Path to) throws IOException {
-    Path source =
-        path.under(from)
-            .orElseThrow(
-                () ->
-                    new MusterException(
-                        "cannot copy " + path + ": the platform's charset cannot name it"));
-    Path target = to.resolve(from.relativize(source));
-    Path parent = requireNonNull(target.getParent());
-    // A committed file may not be replaced, nor a committed link followed out of the worktree.
-    if (path.isFolder()
-        || Files.exists(target, LinkOption.NOFOLLOW_LINKS)
-        || !PortableFiles.real(parent).equals(parent)) {
-      return false;
-    }
-    Files.createDirectories(parent);
-    Files.copy(source, target, LinkOption.NOFOLLOW_LINKS, StandardCopyOption.COPY_ATTRIBUTES);
-    return true;
   }
 
   /** A member's worktree takes them from the run's, so that the user's checkout is read once. */
@@ -233,6 +185,7 @@ final class Worktree {
               + ", and rewinding the run makes the worktree anew");
     }
     WorkspaceNotes notes = repairLinks(WorkspaceNotes.read(scratch));
+    readyForCleanCheckout(spec);
     Handle handle = handle();
     WorkspaceSecrets secrets =
         WorkspaceSecrets.open(

@@ -55,6 +55,7 @@ record WorktreeCleaner(UserRepository repository, StateLayout state, boolean for
     Map<Path, ListedWorktree> listed = listed();
     List<String> removed = new ArrayList<>();
     List<Cleanup.Kept> kept = new ArrayList<>();
+    CleanClone.removeAllIn(state.scratch(run));
     for (Path folder :
         folders(listed).stream().filter(found -> StateLayout.runOf(found).equals(run)).toList()) {
       Optional<String> reason =

@@ -2,7 +2,9 @@ package dev.muster.orchestration.workspace.internal;
 
 import static dev.muster.orchestration.workspace.internal.GitCommands.commitOf;
 
+import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
+import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.MergeAttempt;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.orchestration.workspace.domain.MergeOffer;
@@ -10,6 +12,7 @@ import dev.muster.orchestration.workspace.domain.Patch;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
+import dev.muster.orchestration.workspace.spi.CleanWorkspace;
 import dev.muster.orchestration.workspace.spi.MergingWorkspace;
 import dev.muster.orchestration.workspace.spi.RewindableWorkspace;
 import java.io.IOException;
@@ -26,6 +29,7 @@ import org.slf4j.LoggerFactory;
 final class WorktreeWorkspace extends GitWorkspace
     implements MergingWorkspace, RewindableWorkspace {
   private static final Logger LOG = LoggerFactory.getLogger(WorktreeWorkspace.class);
+  private static final int MOST_NOT_ON_BRANCH = 50;
 
   private final Git git;
   private final Path gitDir;
@@ -59,6 +63,44 @@ final class WorktreeWorkspace extends GitWorkspace
   @Override
   public synchronized void beforeFirstWork() {
     recorder.trustIndex();
+    dependencies().afterSetup();
+  }
+
+  @Override
+  public synchronized void afterSetup() {
+    super.afterSetup();
+    dependencies().afterSetup();
+  }
+
+  private PatchedDependencies dependencies() {
+    return new PatchedDependencies(worktree.folder, worktree.scratch);
+  }
+
+  @Override
+  List<String> notOnBranch() {
+    StateLayout state = new StateLayout(worktree.scratch.resolve("../..").normalize());
+    UnsavedWork unsaved = new UnsavedWork(worktree.folder, state);
+    try {
+      return Stream.of(
+              unsaved.remaining(worktree.user),
+              unsaved.submodulesWithOwnCommits(worktree.user),
+              dependencies().find(git))
+          .flatMap(List::stream)
+          .distinct()
+          .limit(MOST_NOT_ON_BRANCH)
+          .toList();
+    } catch (IOException | MusterException e) {
+      // It only explains a failure, which the clean checkout finds without it.
+      LOG.warn("What is on no branch in {} could not be listed", worktree.folder, e);
+      return List.of();
+    }
+  }
+
+  @Override
+  public Optional<CleanWorkspace> cleanWorkspace(RunSpec spec) {
+    return CleanClone.isNeeded(spec)
+        ? Optional.of(new CleanClone(worktree.repository, worktree.scratch, site(), spec))
+        : Optional.empty();
   }
 
   @Override

@@ -1,9 +1,12 @@
 package dev.muster.orchestration.workspace.spi;
 
+import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.workspace.domain.Inspection;
 import dev.muster.orchestration.workspace.domain.Patch;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -27,6 +30,31 @@ public interface Workspace {
 
   /** The diff from the start to the last save, cut to about this many characters if it says so. */
   String diff(int limit);
+
+  /** As {@link #diff(int)}, from an earlier save. By default it is from the start. */
+  default String diff(Snapshot since, int limit) {
+    return diff(limit);
+  }
+
+  /**
+   * Looks at a save of the run's own workspace. By default it finds nothing, and the run has no
+   * proof but its gates' results in the workspace.
+   *
+   * @param allowed for each file whose edits the user has allowed, the commit that holds them, or
+   *     the state of a save that has none
+   */
+  default Inspection inspect(RunSpec spec, Snapshot save, Map<String, String> allowed) {
+    return Inspection.NOTHING;
+  }
+
+  /**
+   * The clean checkout of the run's own workspace, which must be present if the run has a gate
+   * besides the review panel and {@link #inspect} says that it can check out. It is asked for once,
+   * and does not block.
+   */
+  default Optional<CleanWorkspace> cleanWorkspace(RunSpec spec) {
+    return Optional.empty();
+  }
 
   /**
    * The change that a team of reviewers is to review: from where the start left a base, to the

@@ -1,6 +1,5 @@
 package dev.muster.langchain4j.files.internal;
 
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,0 +1,105 @@
+package dev.muster.orchestration.checkfile.internal;
+
+import dev.muster.core.guard.internal.ShellWords;
+import dev.muster.core.text.internal.RelativePaths;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Tells a script that checks the work from the program that is being checked. */
+final class ScriptRoles {
+  private static final Pattern TEST_RUNNER =
+      Pattern.compile(
+          "py\\.?test|unittest|nose2|tox|nox|jest|vitest|mocha|ava|tap|tape|uvu|jasmine|karma|playwright|bats"
+              + "|mvnw?|gradlew?|ant|cargo|dotnet|npm|pnpm|yarn|g?make");
+
+  private static final Pattern RUNNER_WORD =
+      Pattern.compile(
+          "(?i)(^|[^a-z])((run|self|unit|do)?(tests?|checks?)|verify|verification|validate|lint|ci|specs?|asserts?|smoke|e2e"
+              + "|gate|grade|grader|qa|runner|harness|acceptance)($|[^a-z])");
+
+  private static final Pattern PROGRAM =
+      Pattern.compile(
+          "(^|/)(src|lib|app|cmd|pkg|internal)/|(^|/)(app|main|__main__|index|cli|server|lib|program)(\\.\\w+)?$");
+
+  private static final Pattern TOOLS_FOLDER =
+      Pattern.compile("(^|/)\\.?(scripts?|tools|ci|hack|github)/");
+
+  private static final Pattern ASSERTS =
+      Pattern.compile("\\b(assert\\w*|expect\\w*\\s*\\(|unittest|pytest|node:test|FAIL\\w*)");
+
+  /**
+   * How a script is called.
+   *
+   * @param direct by a gate's own command, and not by another script
+   * @param outputUsed whether something else goes on to look at what it prints
+   * @param sourced into the shell that calls it
+   */
+  record Call(boolean direct, boolean outputUsed, boolean sourced, boolean hasArguments) {}
+
+  private ScriptRoles() {}
+
+  /**
+   * Where its name does not say, a script that uses no other file is the program: only a change to
+   * it could make it pass.
+   */
+  static boolean isRunner(String path, String text, boolean usesOtherFiles, Call call) {
+    if (isNamedAsRunner(path) || UsualChecks.isTest(path)) {
+      return true;
+    }
+    if (isNamedAsProgram(path)) {
+      return false;
+    }
+    boolean shell = isShell(path, text);
+    if (shell && ShellWords.of(withoutComments(text)).stream().anyMatch(ScriptRoles::runsTests)) {
+      return true;
+    }
+    boolean asserts = ASSERTS.matcher(text).find();
+    if (call.sourced()) {
+      return asserts || TOOLS_FOLDER.matcher(path).find();
+    }
+    if (call.outputUsed() || (call.hasArguments() && !call.direct())) {
+      return false;
+    }
+    return shell
+        ? usesOtherFiles || text.matches("(?s).*\\b(tests?|specs?)/.*")
+        : asserts && (usesOtherFiles || text.matches("(?s).*\\b(from|import) (src|app|lib)\\b.*"));
+  }
+
+  static boolean isNamedAsRunner(String path) {
+    String stem = UsualChecks.stem(path);
+    return stem.matches("check|verify")
+        || (RUNNER_WORD.matcher(stem.replaceAll("(?<=[a-z])(?=[A-Z])", "-")).find()
+            && !isNamedAsProgram(path));
+  }
+
+  static boolean isNamedAsProgram(String path) {
+    return PROGRAM.matcher(path).find() && !TOOLS_FOLDER.matcher(path).find();
+  }
+
+  static boolean isShell(String path, String text) {
+    return text.startsWith("#!")
+        ? text.lines().findFirst().orElse("").matches(".*\\b(ba|z|da|k)?sh\\b.*")
+        : RelativePaths.name(path).matches("[^.]*|.*\\.(sh|bash|cmd|bat|ps1)");
+  }
+
+  /** An apostrophe in a comment would be taken for a quote. */
+  static String withoutComments(String script) {
+    return script.replaceAll("(?m)(^|[ \\t])#( .*|[^\"'\\n]*)$", "").replaceAll("\\\\\\r?\\n", " ");
+  }
+
+  private static boolean runsTests(ShellWords.Command command) {
+    List<String> words =
+        command.words().stream().dropWhile(word -> word.matches("(?s)exec|npx|\\w+=.*")).toList();
+    return !words.isEmpty() && runsTests(words);
+  }
+
+  /** Whether a command is that of a test runner or a build. */
+  static boolean runsTests(List<String> words) {
+    String program = RelativePaths.name(words.get(0));
+    int module = words.indexOf("-m") + 1;
+    return TEST_RUNNER.matcher(program).matches()
+        || (module > 0 && module < words.size() && TEST_RUNNER.matcher(words.get(module)).matches())
+        || (program.matches("node|tsx") && words.contains("--test"))
+        || (program.matches("go|deno|bun") && words.contains("test"));
+  }
+}

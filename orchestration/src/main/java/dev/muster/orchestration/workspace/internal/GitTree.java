@@ -1,0 +1,69 @@
+package dev.muster.orchestration.workspace.internal;
+
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
+import dev.muster.orchestration.checkfile.internal.FileTree;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The files of a git tree, read when they are first asked for. Not thread-safe. */
+final class GitTree implements FileTree {
+  private static final int LARGEST_TEXT = 4 * 1024 * 1024;
+
+  private final Git git;
+  private final String id;
+  private final Map<String, String> entries = new HashMap<>();
+
+  GitTree(Git git, String id) {
+    this.git = git;
+    this.id = id;
+    for (GitPath line : git.run("ls-tree", "-r", "-z", "--full-tree", id).paths()) {
+      String[] parts = line.name().split("\t", 2);
+      entries.put(parts[1], parts[0].replaceFirst(" \\w+ ", " "));
+    }
+  }
+
+  String id() {
+    return id;
+  }
+
+  /** A file's mode and object, as {@code git update-index --index-info} wants them. */
+  Optional<String> entry(String path) {
+    return Optional.ofNullable(entries.get(path));
+  }
+
+  /** The line for {@code git update-index --index-info} that makes a path as it is here. */
+  GitPath indexInfo(String path) {
+    return GitPath.named(entry(path).orElse("0 " + "0".repeat(id.length())) + "\t" + path);
+  }
+
+  @Override
+  public Set<String> paths() {
+    return entries.keySet();
+  }
+
+  @Override
+  public Optional<String> text(String path) {
+    return entry(path)
+        .filter(entry -> entry.startsWith("100"))
+        .map(
+            entry ->
+                git.head(LARGEST_TEXT, "cat-file", "blob", entry.substring("100644 ".length())))
+        .filter(blob -> !blob.isCut())
+        .map(blob -> FileNames.decode(blob.bytes()));
+  }
+
+  @Override
+  public List<String> containing(String text) {
+    return git
+        .attempt(FileNames.encode(text), "grep", "--no-color", "-lzaF", "-f", "-", id, "--")
+        .paths()
+        .stream()
+        .map(found -> found.name().substring(id.length() + 1))
+        .toList();
+  }
+}
