@@ -84,8 +84,7 @@ final class RunCheck {
       return;
     }
     if (event.is(RunEvent.RunResumed.class)) {
-      end =
-          end.filter(known -> !Set.of("USAGE_LIMITED", "BLOCKED").contains(known.field("outcome")));
+      end = end.filter(known -> !canBeResumed(known));
     }
     log.require(end.isEmpty(), Invariant.ENDS_ONCE, () -> event + " follows the run's end");
     simulated.stored(event);
@@ -114,6 +113,11 @@ final class RunCheck {
       case "RunEnded" -> ended(event);
       default -> {}
     }
+  }
+
+  private static boolean canBeResumed(StoredEvent end) {
+    return Set.of("USAGE_LIMITED", "BLOCKED").contains(end.field("outcome"))
+        || end.field("mayPass").equals("true");
   }
 
   private void answered(StoredEvent event) {

@@ -14,6 +14,10 @@ final class SilenceCheck {
   private final TreeSet<Long> progress = new TreeSet<>();
   private final Set<String> openTools = new TreeSet<>();
   private final Set<String> openRequests = new TreeSet<>();
+
+  /** The open tools by what has arrived, stored or not. To hear of one again is no progress. */
+  private final Set<String> heardOpen = new TreeSet<>();
+
   private boolean restarted;
   private long firstEventAt = NEVER;
   private long extendedUntil;
@@ -53,19 +57,24 @@ final class SilenceCheck {
     firstEventAt = Math.min(firstEventAt, now);
     if (event instanceof AgentEvent.Text
         || event instanceof AgentEvent.Reasoning
-        || event instanceof AgentEvent.ToolStarted
+        || (event instanceof AgentEvent.ToolStarted e && heardOpen.add(e.call().id()))
         || event instanceof AgentEvent.Progress) {
       progressed(now);
+    } else if (event instanceof AgentEvent.ToolEnded e) {
+      heardOpen.remove(e.callId());
     }
   }
 
   void prompted(long now) {
     restarted = false;
+    heardOpen.clear();
     progressed(now);
   }
 
   void restarted(long now) {
     restarted = true;
+    heardOpen.clear();
+    heardOpen.addAll(openTools);
     firstEventAt = NEVER;
     progressed(now);
   }

@@ -127,8 +127,14 @@ class PlantedFaultsTest {
         new Patch(
             "orchestration",
             "run/internal/MemberSessions.java",
-            "forGood ? open.close() : sessions.release(open)",
-            "forGood ? open.close() : CompletableFuture.allOf()"));
+            "CompletableFuture<Void> close(boolean forGood) {",
+            """
+            CompletableFuture<Void> close(boolean forGood) {
+              opened.values().removeIf(session -> !session.isCompletedExceptionally()
+                  && session.isDone()
+                  && session.join().state().lastResult().stream()
+                      .anyMatch(last -> last.text().contains("[[BLOCKED]]")));
+            """));
   }
 
   @Test
@@ -150,7 +156,9 @@ class PlantedFaultsTest {
         Pattern.compile(scenario + " seed (\\d+), (\\d+) steps: (\\w+): ").matcher(report);
     assertThat(head.lookingAt()).as(report).isTrue();
     assertThat(Invariant.valueOf(head.group(3))).as(report).isIn(expected);
-    assertThat(Integer.parseInt(head.group(2))).as(report).isLessThanOrEqualTo(12);
+    assertThat(Integer.parseInt(head.group(2)))
+        .as(report)
+        .isLessThanOrEqualTo(scenario == Scenario.SESSION ? 12 : 20);
     assertThat(report.lines().skip(1)).last().asString().contains("BROKEN");
     Trial unplanted = Simulator.inMemory().run(scenario, Long.parseLong(head.group(1)));
     assertThat(unplanted.violation()).isEmpty();

@@ -184,7 +184,7 @@ record CycleMachine(CycleState state) implements ReflectCycle {
   /** With no further iteration, whoever last changed the code gets a turn for a failed check. */
   private Optional<Move> mend(CheckRound checks) {
     if (state.isReflecting()
-        || current().turns(Purpose.MEND).size() > state.instructions()
+        || current().hasMended()
         || Objections.failedChecks(checks).isEmpty()) {
       return Optional.empty();
     }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.orchestration.ScriptedTeam;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
@@ -155,6 +156,17 @@ class SparedTurnsTest extends CheckedTasks {
 
     assertThat(result.reason()).isEqualTo("the check 'tests' did not pass: exited with code 1");
     assertThat(turns()).containsExactly("a work", "a mend");
+  }
+
+  @Test
+  void anEarlierAnswerBuysNoSecondMend() {
+    checks = (code, run) -> FAILS;
+    reply("a work", said(ScriptedTeam.BLOCKED + " Which port?"), said("Done."));
+    run(spec(team(BROADCAST, "a")).gate(command("tests")));
+    answer("8080", false);
+
+    assertEnded(finish(), RunOutcome.FAILED, 1);
+    assertThat(turns()).containsOnlyOnce("a mend");
   }
 
   @Test

@@ -155,13 +155,10 @@ public record CycleState(
     return spec.allowsTestChanges() || userAnswers().anyMatch(RunEvent.UserAnswered::allowsAll);
   }
 
-  /** How many times the user has answered in words, each of which may take more work. */
-  public int instructions() {
-    return (int) userAnswers().filter(answer -> !answer.text().isBlank()).count();
-  }
-
+  /** Each answer in words may take more work, and so allows one more. */
   public int iterationLimit() {
-    return (int) Math.min(RunSpec.NO_LIMIT, (long) spec.maxIterations() + instructions());
+    long answers = userAnswers().filter(answer -> !answer.text().isBlank()).count();
+    return (int) Math.min(RunSpec.NO_LIMIT, spec.maxIterations() + answers);
   }
 
   private Stream<RunEvent.UserAnswered> userAnswers() {

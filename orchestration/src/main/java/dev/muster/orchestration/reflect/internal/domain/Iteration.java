@@ -106,6 +106,13 @@ public record Iteration(int number, List<RunEvent> events) {
     return last(RunEvent.MessageSent.class).isPresent();
   }
 
+  /** Whether a member has had a turn to mend a check since the user last answered in words. */
+  public boolean hasMended() {
+    return !since(event -> event instanceof RunEvent.UserAnswered e && !e.text().isBlank())
+        .turns(Purpose.MEND)
+        .isEmpty();
+  }
+
   /** Without what was concluded by the rules of a run that required no proof. */
   Iteration reopened() {
     boolean wentOn = end().filter(end -> end.verdict() != IterationVerdict.COMPLETE).isPresent();
