@@ -175,7 +175,7 @@ public final class OrdinaryProse {
   private OrdinaryProse() {}
 
   /** Whether it is ordinary in an answer whose worst finding is this. */
-  public static boolean isOrdinary(String text, Optional<Severity> worst) {
+  static boolean isOrdinary(String text, Optional<Severity> worst) {
     return text.length() <= LONGEST
         && !ProseLocations.isNamedIn(text)
         && hasOrdinaryWording(text, worst);
