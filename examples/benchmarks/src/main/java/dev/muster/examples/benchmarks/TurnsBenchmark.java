@@ -34,7 +34,7 @@ record TurnsBenchmark(Optional<Path> history) implements Benchmark {
 
   @Override
   public Benchmark alone() {
-    return on(ownCode().getParent());
+    return on(ownCode().resolveSibling(""));
   }
 
   @Override

@@ -59,6 +59,7 @@ class LaterPromptsTest extends ScriptedTasks {
   @Test
   void everyPromptOffersToStopAndAsk() {
     reply(JUDGE, said("Hm."));
+    reply("orchestrator verdict", said(COMPLETE));
     run(pair);
     assertThat(machine.effects)
         .filteredOn(RunEffect.TakeTurn.class::isInstance)
