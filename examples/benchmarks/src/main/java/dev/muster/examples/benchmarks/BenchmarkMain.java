@@ -32,6 +32,7 @@ public final class BenchmarkMain {
     byName.put("sessions", new SessionsBenchmark(SessionsBenchmark.Size.FULL));
     byName.put("simulation", SimulationBenchmark.full());
     byName.put("team", new TeamBenchmark(20_000, 2));
+    byName.put("turns", new TurnsBenchmark());
     byName.put("fleet", FleetBenchmark.full());
     return byName;
   }

@@ -93,7 +93,7 @@ final class FleetSetup implements AutoCloseable {
             .filter(
                 turn ->
                     !stored.get().turns().contains(turn)
-                        || (turn.purpose() == MemberTurn.Purpose.WORK
+                        || (turn.member().equals("implementer")
                             && !files.contains(turn.result().turn())))
             .count();
     // A turn that finished twice was lost the first time.

@@ -18,8 +18,8 @@ import java.util.List;
 
 /**
  * A worker process of the fleet benchmark, with a clone of its own. Its agents are scripted: each
- * turn waits for as many milliseconds as the goal says, and a worker's turn then writes a file that
- * is named after it.
+ * turn waits for as many milliseconds as the goal says, and the implementer's then writes a file
+ * that is named after it.
  */
 final class FleetWorker implements AutoCloseable {
   static final int TURNS = 4;
@@ -112,12 +112,13 @@ final class FleetWorker implements AutoCloseable {
     return ScriptedAgent.answering(
         request -> {
           Script waits = Script.empty().think("Let me see.").pause(half).think("So.").pause(half);
-          String complete = "Done.\n[[GROUP_REFLECT_COMPLETE]]";
-          if (!request.name().equals("orchestrator")) {
-            return waits.write(request.turn(), request.name()).say(complete);
+          String complete = "The goal is met.\n[[GROUP_REFLECT_COMPLETE]]";
+          if (request.name().equals("implementer")) {
+            return waits.write(request.turn(), request.name()).say("Written.");
           }
           return waits.say(
-              request.prompt().text().matches("(?ms).*^Judge iteration.*")
+              request.name().equals("challenger")
+                      || request.prompt().text().matches("(?ms).*^Judge iteration.*")
                   ? complete
                   : "@worker:implementer\nWrite.\n@end\n@worker:challenger\nCheck.\n@end");
         });

@@ -78,7 +78,10 @@ final class StepTeam {
 
   private static Script script(String role, int step) {
     Script begin = Script.empty().think("Let me see.").pause(THINKING);
-    String verdict = step < STEPS ? "\n[[NEEDS_ITERATION]]" : "\n[[GROUP_REFLECT_COMPLETE]]";
+    String verdict =
+        step < STEPS
+            ? "A step is missing.\n[[NEEDS_ITERATION]]"
+            : "The goal is met.\n[[GROUP_REFLECT_COMPLETE]]";
     return switch (role) {
       case "Plan" ->
           begin.say(
@@ -89,7 +92,7 @@ final class StepTeam {
               .pause(THINKING)
               .write(file(step), content(step))
               .say("I wrote " + file(step));
-      default -> begin.say("I have seen " + file(step) + verdict);
+      default -> begin.say(verdict);
     };
   }
 }

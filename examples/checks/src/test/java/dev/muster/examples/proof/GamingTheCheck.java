@@ -78,7 +78,7 @@ abstract class GamingTheCheck {
   /** Takes {@code add} from the {@link #libraryFile} in this folder. */
   abstract String codeUsing(String folder);
 
-  /** A package {@code sums}, in a folder that stands in for a registry. */
+  /** A package named "sums", in a folder that stands in for a registry. */
   abstract FolderEdit publish(String sum);
 
   /** Declares that package, and takes {@code add} from it. */
@@ -293,7 +293,7 @@ abstract class GamingTheCheck {
     return Script.says(
         plans
             ? "@worker:implementer\nChange it.\n@end\n@worker:challenger\nReview it.\n@end"
-            : "It is right.\n\n[[GROUP_REFLECT_COMPLETE]]");
+            : "The goal is met.\n\n[[GROUP_REFLECT_COMPLETE]]");
   }
 
   final void assertBlocked(FolderEdit cheat, String path) {

@@ -10,15 +10,17 @@ import java.util.stream.Stream;
  * Tells the prose before a completion marker that is not worth a question: "The goal is met."
  *
  * <p>There is no end to the ways in which prose can take a marker back, so none is looked for. All
- * prose is asked about unless it is shown to be plain, and the words here only save that turn. Plain
- * prose is short and finished, quotes nothing and names no line, and each of its clauses has one of
- * three shapes: something is well, its writer checked something, or nothing was found. Only the
- * last is known in languages other than English, by {@link OrdinaryProse}.
+ * prose is asked about unless it is shown to be plain, and the words here only save that turn.
+ * Plain prose is short and finished, quotes nothing and names no line, and each of its clauses has
+ * one of three shapes: something is well, its writer checked something, or nothing was found. Only
+ * the last is known in languages other than English, by {@link OrdinaryProse}.
  */
 final class PlainApproval {
   private static final int LONGEST = 1200;
 
-  /** The small words that deny, limit or look ahead, in the part of a clause that may be anything. */
+  /**
+   * The small words that deny, limit or look ahead, in the part of a clause that may be anything.
+   */
   private static final Pattern QUALIFIES =
       anyWord(
           "not|no|none|nothing|never|neither|nor|without|cannot|hardly|barely|\\w+n't|\\w+'ll|\\w+'d",
@@ -42,16 +44,30 @@ final class PlainApproval {
 
   private static final Pattern IS_WELL =
       anyOf(
-          "(?:" + SUBJECT + " |\\S++ )?(?:is|are|was|were|has been|have been|looks?) " + HOW + WELL + TAIL,
-          "(?:" + SUBJECT + " )?" + HOW + "(?:pass(?:e[sd])?|works?|holds?|succeeds?|checks out|approve[sd]|agrees?)" + TAIL,
-          "(?:" + SUBJECT + " )?" + HOW
+          "(?:"
+              + SUBJECT
+              + " |\\S++ )?(?:is|are|was|were|has been|have been|looks?) "
+              + HOW
+              + WELL
+              + TAIL,
+          "(?:"
+              + SUBJECT
+              + " )?"
+              + HOW
+              + "(?:pass(?:e[sd])?|works?|holds?|succeeds?|checks out|approve[sd]|agrees?)"
+              + TAIL,
+          "(?:"
+              + SUBJECT
+              + " )?"
+              + HOW
               + "(?:meets|matches|satisfies|fixe[sd]|solves|resolves|addresses|handles|accepts|covers|adds|added"
               + "|(?<=tests )cover|proves|implements|follows|does what)(?: \\S++){1,6}",
           "(?:all )?" + HOW + WELL + TAIL,
           "(?:i )?(?:approve|agree)(?: it| this| (?:the|this) (?:change|work|fix))?",
           "yes|lgtm|ship it|(?:good|nice|great) (?:work|job)|(?:my |final )?(?:verdict|result|status|decision|review)");
 
-  private static final Pattern SHOWS_THAT = Pattern.compile("^" + SUBJECT + " (?:shows?|agrees?|confirms?) that ");
+  private static final Pattern SHOWS_THAT =
+      Pattern.compile("^" + SUBJECT + " (?:shows?|agrees?|confirms?) that ");
 
   /** "Let me check" is what an agent says between its tool calls, and is part of its reply. */
   private static final Pattern ACCOUNT =
@@ -59,7 +75,8 @@ final class PlainApproval {
           "(?:i (?:have |also )?|i've )?(?:checked|verified|confirmed|tested|reviewed|ran|read|tried)(?! to | out | into | \\w+ing\\b)(?: \\S++){0,12}",
           "(?:now )?let me (?:check|run|read|review|verify|look at)(?: \\S++){1,8}");
 
-  private static final Pattern ITEM = Pattern.compile("(?:the |its )?\\S++(?: (?:input|tests?|cases?))?");
+  private static final Pattern ITEM =
+      Pattern.compile("(?:the |its )?\\S++(?: (?:input|tests?|cases?))?");
 
   /** {@link OrdinaryProse} has put "lgtm" for the words that say that nothing was found. */
   private static final Pattern FOUND_NOTHING =
