@@ -37,7 +37,11 @@ final class MemberMemory {
         state
             .pending()
             .cutOff(member)
-            .filter(turn -> TurnReader.completed(turn) && turn.purpose() != Purpose.REVIEW);
+            .filter(
+                turn ->
+                    TurnReader.completed(turn)
+                        && TurnReader.question(turn).isPresent()
+                        && turn.purpose() != Purpose.REVIEW);
     long size = 0;
     for (Iteration iteration : iterations) {
       int asked = 0;

@@ -1,23 +1,16 @@
 package dev.muster.orchestration.reflect.internal.domain;
 
-import static java.util.stream.Collectors.joining;
 
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.TurnOutcome;
-import dev.muster.core.turn.domain.TurnResult;
-import dev.muster.orchestration.prompt.internal.domain.FindingLines;
 import dev.muster.orchestration.prompt.internal.domain.Quotes;
 import dev.muster.orchestration.prompt.internal.domain.TeamPrompts;
 import dev.muster.orchestration.reflect.domain.Plan;
 import dev.muster.orchestration.reflect.domain.ReflectCycle.Move;
-import dev.muster.orchestration.reply.internal.domain.ReasoningTags;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
-import dev.muster.orchestration.run.domain.RunEvent.IterationEnded;
-import dev.muster.orchestration.run.domain.RunEvent.IterationVerdict;
-import dev.muster.orchestration.run.domain.RunEvent.Judged;
 import dev.muster.orchestration.run.domain.RunEvent.PlanKept;
 import dev.muster.orchestration.run.domain.RunEvent.UserAnswered;
 import dev.muster.orchestration.run.domain.RunEvent.WorkspaceReady;
@@ -26,7 +19,6 @@ import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.orchestration.workspace.domain.RadarSurvey;
-import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.panel.domain.PanelTurns;
 import java.math.BigDecimal;
@@ -44,10 +36,7 @@ public final class TurnPrompts {
   public static final int DIFF_LIMIT = 60_000;
 
   private static final int TASK_LIMIT = 40_000;
-  private static final int REPLIES_LIMIT = 24_000;
-  private static final int FOLLOW_UPS_LIMIT = 8000;
   private static final int MOST_COLLISIONS = 10;
-  private static final int MOST_ITERATIONS = 20;
 
   private final CycleState state;
   private final RunSpec spec;
@@ -55,6 +44,7 @@ public final class TurnPrompts {
   private final Iteration current;
   private final TeamReviewers reviewers;
   private final TeamPrompts prompts;
+  private final ReportPrompts others;
 
   public TurnPrompts(CycleState state) {
     this.state = state;
@@ -63,6 +53,7 @@ public final class TurnPrompts {
     current = state.current();
     reviewers = new TeamReviewers(state);
     prompts = new TeamPrompts(spec.prompts());
+    others = new ReportPrompts(state, prompts);
   }
 
   /** The diff is present only for the approver's turn on its task. */
@@ -122,7 +113,7 @@ public final class TurnPrompts {
         .with("routing", routing(team.orchestrator()))
         .with("changeName", Quotes.inline(reviewers.changeName()))
         .with("change", reviewers.outline().map(outline -> Quotes.block(outline, 20_000)))
-        .with("iterations", iterationsSincePlan(memory))
+        .with("iterations", others.iterationsSincePlan(memory))
         .with("checks", checks(memory).checks(false))
         .with("format", first || !attempts.isEmpty())
         .with("mayAnswer", state.orchestratorMayAnswer())
@@ -151,55 +142,6 @@ public final class TurnPrompts {
         .fill();
   }
 
-  /** The latest that had a plan, as far back as the planner's own. They share one allowance. */
-  private Stream<String> iterationsSincePlan(MemberMemory memory) {
-    List<Iteration> planned = Immutable.without(state.earlier(), one -> one.plan().isEmpty());
-    int since =
-        memory.last(Purpose.PLAN).map(MemberTurn::iteration).orElseGet(this::lastAskedToPlan);
-    List<Iteration> missed =
-        Immutable.last(Immutable.without(planned, one -> one.number() < since), MOST_ITERATIONS);
-    return missed.stream().map(one -> lastIteration(one, memory, missed.size()));
-  }
-
-  private int lastAskedToPlan() {
-    return state.earlier().stream()
-        .filter(one -> !one.plans().isEmpty() && one.plan().isPresent())
-        .mapToInt(Iteration::number)
-        .max()
-        .orElse(0);
-  }
-
-  private String lastIteration(Iteration past, MemberMemory memory, int shares) {
-    boolean latest = state.lastPlanned().orElseThrow().number() == past.number();
-    boolean overridden = past.judged().filter(Judged::complete).isPresent();
-    Stream<String> objections =
-        Stream.concat(
-            past.end().orElseThrow().reasons().stream(),
-            overridden || !latest ? Stream.empty() : Objections.againstWork(state));
-    // An orchestrator that judged has read the reports, and knows what it said of them.
-    boolean judgedIt =
-        past.judged().isPresent()
-            && memory
-                .last(Purpose.JUDGE)
-                .filter(turn -> turn.iteration() >= past.number())
-                .isPresent();
-    return template("last-iteration")
-        .with("iteration", String.valueOf(past.number()))
-        .with("reports", judgedIt ? Stream.empty() : reports(past, shares))
-        .with("judge", state.judge().name())
-        .with(
-            "judgement",
-            past.judgement().filter(any -> !judgedIt).map(turn -> said(turn, 8000 / shares)))
-        .with("judgedIt", judgedIt)
-        .with("overridden", overridden)
-        .with("sentBack", past.end().orElseThrow().verdict() == IterationVerdict.SENT_BACK)
-        .with("objections", Quotes.list(objections.distinct()))
-        .with("findings", past.review().filter(any -> latest && !judgedIt).map(this::findings))
-        .with("unassigned", latest ? unassigned(past) : "")
-        .with("stalled", latest && state.inARow(IterationEnded::stalled) > 0)
-        .fill();
-  }
-
   /** The change is the review panel's prompt for a part of it, with the answer's format. */
   private String work(
       String member, MemberMemory memory, Optional<String> diff, Optional<String> change) {
@@ -217,7 +159,7 @@ public final class TurnPrompts {
             .skip(sequential ? previous.map(before::indexOf).orElse(-1) + 1 : before.size());
     Optional<MemberTurn> lastWork = memory.last(Purpose.WORK);
     Optional<Iteration> rejected =
-        rejectedSince(member, lastWork.map(MemberTurn::iteration).orElse(0));
+        others.rejectedSince(member, lastWork.map(MemberTurn::iteration).orElse(0));
     Optional<String> task = current.task(member);
     boolean sameTask =
         lastWork.flatMap(turn -> iteration(turn.iteration()).task(member)).equals(task);
@@ -241,11 +183,13 @@ public final class TurnPrompts {
         .with("conflict", state.worktrees().of(member).conflict().map(this::conflict))
         .with("approver", team.approver())
         .with("rejectedIn", rejected.map(iteration -> String.valueOf(iteration.number())))
-        .with("rejection", rejected.map(iteration -> Quotes.block(objection(iteration), 12_000)))
+        .with(
+            "rejection",
+            rejected.map(iteration -> Quotes.block(others.objection(iteration), 12_000)))
         .with("previousMember", previous.map(MemberTurn::member))
-        .with("previousAnswer", previous.map(turn -> said(turn, TASK_LIMIT)))
+        .with("previousAnswer", previous.map(turn -> ReportPrompts.said(turn, TASK_LIMIT)))
         .with("failuresSince", Quotes.list(failedSince.map(TurnReader::describe)))
-        .with("reports", hearsReports ? reports(current, 1) : Stream.empty())
+        .with("reports", hearsReports ? others.reports(current, 1) : Stream.empty())
         .with(
             "checks",
             evidence.isEmpty() ? checks(memory).checks(spec.keepsEdits(worker)) : evidence)
@@ -258,27 +202,6 @@ public final class TurnPrompts {
         .with("answersUser", team.mode() != Team.Mode.ORCHESTRATOR)
         .with("findingFormat", worker.isReviewer() ? ReviewerResult.answerFormat().strip() : "")
         .fill();
-  }
-
-  /** That of the approver's latest review, if it objected, and this worker has not heard of it. */
-  private Optional<Iteration> rejectedSince(String member, int lastWorked) {
-    return state
-        .newestFirst()
-        .skip(1)
-        .filter(iteration -> !state.isApprover(member) && !objection(iteration).isBlank())
-        .findFirst()
-        .filter(iteration -> iteration.number() >= lastWorked && !state.approvedIn(iteration));
-  }
-
-  /** In its own words, since a planner's summary loses the details that a fix needs. */
-  private String objection(Iteration iteration) {
-    String approver = team.approver().orElse("");
-    return Stream.concat(
-            Immutable.last(iteration.turns(approver, Purpose.WORK), 1).stream(),
-            iteration.verdictTurn(approver, Purpose.WORK).stream())
-        .distinct()
-        .map(TurnPrompts::withoutReasoning)
-        .collect(joining("\n\n"));
   }
 
   private Iteration iteration(int number) {
@@ -321,10 +244,10 @@ public final class TurnPrompts {
         .with("tasks", memory.has(Purpose.PLAN) ? "" : Quotes.list(tasks))
         .with("first", !memory.has(Purpose.JUDGE))
         .with("onCall", team.workersOnCall())
-        .with("reports", reports(current, 1))
+        .with("reports", others.reports(current, 1))
         .with("evidence", checks(memory).evidence())
-        .with("unassigned", unassigned(current))
-        .with("findings", current.review().map(this::findings))
+        .with("unassigned", others.unassigned(current))
+        .with("findings", current.review().map(others::findings))
         .with("objections", Quotes.list(Objections.againstWork(state)))
         .with("gates", Quotes.list(checks(memory).stillToRun()))
         .with(
@@ -336,10 +259,10 @@ public final class TurnPrompts {
     return template("summary")
         .with("goal", judgesGoal(memory))
         .with("routing", routing(team.orchestrator()))
-        .with("reports", reports(current, 1))
+        .with("reports", others.reports(current, 1))
         .with("evidence", checks(memory).evidence())
-        .with("unassigned", unassigned(current))
-        .with("findings", current.review().map(this::findings))
+        .with("unassigned", others.unassigned(current))
+        .with("findings", current.review().map(others::findings))
         .with("unmerged", Quotes.list(Objections.unmerged(state)))
         .fill();
   }
@@ -455,86 +378,8 @@ public final class TurnPrompts {
         .fill();
   }
 
-  /** What the workers said and did. Their replies share one part of an allowance of text. */
-  private Stream<String> reports(Iteration iteration, int shares) {
-    List<MemberTurn> work = iteration.turns(Purpose.WORK);
-    List<MemberTurn> later =
-        iteration.turns(Purpose.NUDGE, Purpose.RESOLVE, Purpose.MESSAGE, Purpose.MEND);
-    return Stream.concat(
-        work.stream().map(turn -> report(iteration, turn, REPLIES_LIMIT / shares / work.size())),
-        later.stream()
-            .map(turn -> followUp(turn, Math.max(100, FOLLOW_UPS_LIMIT / shares / later.size()))));
-  }
-
-  private String report(Iteration iteration, MemberTurn turn, int limit) {
-    boolean completed = TurnReader.completed(turn);
-    boolean approved = state.isApprover(turn.member()) && state.approvedIn(iteration);
-    Stream<String> denials = turn.result().denials().stream().limit(3).map(this::denial);
-    return template("report")
-        .with("member", turn.member())
-        .with("failure", completed ? "" : Quotes.inline(TurnReader.failure(turn)))
-        .with("changedFiles", iteration.changedFiles(turn.member()))
-        .with("denials", denials.collect(joining(" ")))
-        .with("approved", approved)
-        .with("rejected", completed && !approved && state.isApprover(turn.member()))
-        .with("reply", said(turn, limit))
-        .fill();
-  }
-
-  private String denial(TurnResult.Denial denial) {
-    return template("denial")
-        .with("call", Quotes.inline(Excerpts.line(denial.call().title(), 100)))
-        .with("reason", Quotes.inline(Excerpts.line(denial.reason(), 200)))
-        .fill();
-  }
-
-  private String followUp(MemberTurn turn, int limit) {
-    return template("follow-up")
-        .with("member", turn.member())
-        .with("nudged", turn.purpose() == Purpose.NUDGE)
-        .with("resolved", turn.purpose() == Purpose.RESOLVE)
-        .with("messaged", turn.purpose() == Purpose.MESSAGE)
-        .with("mended", turn.purpose() == Purpose.MEND)
-        .with("failure", TurnReader.completed(turn) ? "" : turn.outcome().label())
-        .with("reply", said(turn, limit))
-        .fill();
-  }
-
-  private String unassigned(Iteration iteration) {
-    List<String> problems = iteration.plan().map(Plan::problems).orElse(List.of());
-    return problems.isEmpty()
-        ? ""
-        : template("unassigned")
-            .with("problems", Quotes.list(problems.stream()))
-            .with("workerNames", String.join(", ", state.workers()))
-            .fill();
-  }
-
-  private String findings(ReviewReport report) {
-    return template("findings")
-        .with("reviewers", Quotes.list(report.reviewers().stream().map(TurnPrompts::status)))
-        .with("verdict", report.verdict().label())
-        .with("reason", Quotes.inline(report.reason()))
-        .with("findings", Quotes.block(FindingLines.of(report, REPLIES_LIMIT)))
-        .fill();
-  }
-
-  private static String status(ReviewerResult reviewer) {
-    String reason =
-        reviewer.reason().isBlank() ? "" : " (" + Excerpts.line(reviewer.reason(), 200) + ")";
-    return reviewer.name() + ": " + reviewer.status().label() + reason;
-  }
-
   private CheckPrompts checks(MemberMemory memory) {
     return new CheckPrompts(state, prompts, memory);
-  }
-
-  private static String said(MemberTurn turn, int limit) {
-    return Quotes.block(withoutReasoning(turn), limit);
-  }
-
-  private static String withoutReasoning(MemberTurn turn) {
-    return ReasoningTags.without(turn.text()).stripTrailing();
   }
 
   private String position() {
