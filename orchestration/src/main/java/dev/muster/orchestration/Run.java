@@ -44,8 +44,8 @@ public interface Run {
   void resume();
 
   /**
-   * Adds to the goal. Every later prompt holds the message, and the run does not complete before it
-   * has been read. No running turn is cut short.
+   * Adds to the goal. Each member's next prompt holds the message, and the run does not complete
+   * before it has been read. No running turn is cut short.
    *
    * @return completes once it is durable; fails with a {@link MusterException} if the run is ending
    *     or being rewound, or a prompt would hold over 20,000 characters of messages

@@ -358,7 +358,8 @@ class ApiTest extends ServerCase {
         .containsExactly("panel", "changes_requested", "The token is logged");
     assertThat(review.findValuesAsText("status")).containsExactly("ok", "failed");
 
-    // As a run leaves them that reached its third iteration, and was rewound to its second.
+    // The panel spoke again after the turn to mend. These follow as a run leaves them that reached
+    // its third iteration, and was rewound to its second.
     String stream = "run-reviews/" + ServedRepository.id(run);
     Journal.Event first = served.journal.readForwards(stream, 0, 1).join().get(0).event();
     List<Journal.Event> later =
@@ -366,9 +367,9 @@ class ApiTest extends ServerCase {
             .map(iteration -> first.json().replaceFirst("1", iteration))
             .map(json -> new Journal.Event(first.type(), first.version(), first.at(), json))
             .toList();
-    served.journal.append(List.of(Journal.Append.to(stream, 1, later))).join();
+    served.journal.append(List.of(Journal.Append.to(stream, 2, later))).join();
     assertThat(client.get(run + "/reviews").findValuesAsText("iteration"))
-        .containsExactly("1", "3", "2");
+        .containsExactly("1", "1", "3", "2");
   }
 
   @Test

@@ -34,7 +34,7 @@ final class DemoTeam {
                     plan(
                         "Write the leap year rule in leap.sh.",
                         "Try to find a year that it gets wrong.")),
-                begin.say("The defect is fixed, and the challenger approves." + COMPLETE)))
+                begin.say("The goal is met." + COMPLETE)))
         .agent(
             "implementer",
             ScriptedAgent.of(
@@ -57,7 +57,7 @@ final class DemoTeam {
                         "Rejected: leap.sh:2 calls 1900 a leap year, and it was not one."
                             + NEEDS_WORK),
                 tryYear(tryYear(begin, "1900", "common", pace), "2000", "leap", pace)
-                    .say("Approved: 1900 is common and 2000 is leap." + COMPLETE)));
+                    .say("Approved. I tried both years." + COMPLETE)));
   }
 
   private static String plan(String implement, String challenge) {

@@ -244,7 +244,7 @@ final class RunEndText {
     if (result.outcome() == RunOutcome.COMPLETED
         && result.answer().isPresent()
         && (summed || result.teamReview().isEmpty())) {
-      lines.add("The team says:");
+      lines.add("The team's answer:");
       indent(result.answer().get());
       lines.add("");
     }

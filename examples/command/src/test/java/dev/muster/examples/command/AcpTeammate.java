@@ -156,7 +156,10 @@ public final class AcpTeammate {
       return implement();
     }
     if (prompt.contains("You are challenger, in")) {
-      say(has(Quirk.REJECTS) ? "It is wrong." : "The " + model + " model approves." + COMPLETE);
+      say(
+          has(Quirk.REJECTS)
+              ? "It is wrong.\n[[NEEDS_ITERATION]]"
+              : "The " + model + " model approves." + COMPLETE);
     } else if (prompt.contains("is the goal met?")) {
       say("It is met." + COMPLETE);
     } else {

@@ -58,7 +58,8 @@ class BlockedCommandTest {
 
     Invocation done = muster("resume", run, "--instruction", "Take 42.").ended("completed");
 
-    assertThat(done.err()).containsSubsequence("you answered: Take 42.", "The team says:", "Voilà");
+    assertThat(done.err())
+        .containsSubsequence("you answered: Take 42.", "The team's answer:", "Voilà");
     assertThat(done.field("question")).isNull();
     assertThat(done.field("answer")).startsWith("Voilà");
     assertThat(done.json().path("files"))

@@ -164,7 +164,7 @@ class RunCommandTest {
     assertThat(run.err())
         .containsSubsequence(
             "iteration 1 of 1",
-            "was overridden",
+            "sent back to the workers",
             "challenger did not approve",
             "The unfinished work");
   }
@@ -174,7 +174,7 @@ class RunCommandTest {
     Invocation run =
         run("--json", "--agent", AcpTeammate.commandLine(Quirk.REJECTS), "Answer").ended("stalled");
 
-    assertThat(run.field("reason")).contains("no new judgement and no new code");
+    assertThat(run.field("reason")).contains("no new code", "challenger did not approve");
   }
 
   @Test
@@ -220,7 +220,8 @@ class RunCommandTest {
             .ended("max_iterations");
 
     assertThat(run.err())
-        .containsSubsequence("iteration 1 of 1", "timed out after 100", "overridden");
+        .containsSubsequence(
+            "iteration 1 of 1", "timed out after 100", "sent back", "ran out of time");
   }
 
   @ParameterizedTest

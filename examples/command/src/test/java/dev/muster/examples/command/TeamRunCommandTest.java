@@ -38,7 +38,7 @@ class TeamRunCommandTest {
     command("resume", run.field("run"), "--agent", agent, "--from", "2")
         .refused("it has no iteration 2");
     command("resume", run.field("run"), "--agent", agent, "--instruction", "Again")
-        .refused("goes with --from");
+        .refused("is not blocked");
     Invocation again =
         command(
                 "resume",
