@@ -54,7 +54,8 @@ final class RunWorktrees implements IsolatingProject {
   }
 
   void editTests(Optional<String> owner) {
-    files.put(owner, union(files.getOrDefault(owner, Set.of()), Set.of(-(++edits))));
+    edits++;
+    files.put(owner, union(files.getOrDefault(owner, Set.of()), Set.of(-edits)));
   }
 
   SimulatedExam exam() {

@@ -44,9 +44,13 @@ record CycleEndings(CycleState state) {
         question);
   }
 
-  /** A team with an iteration to spare is first told, once, of edits that need the user. */
-  Optional<Move> withEdits(CheckRound checks) {
-    if (!checks.awaitsUser() || (!isLastIteration() && !state.wasToldOfEdits())) {
+  /**
+   * A team with a turn to spare is first told, once, of edits that need the user. It is not if they
+   * may be the user's own, which it would take back.
+   */
+  Optional<Move> withEdits(CheckRound checks, boolean canMend) {
+    boolean mayUndo = canMend || (!isLastIteration() && !state.wasToldOfEdits());
+    if (!checks.awaitsUser() || (mayUndo && !state.userChangedFiles())) {
       return Optional.empty();
     }
     String reason = String.join("; ", Objections.failedChecks(checks));

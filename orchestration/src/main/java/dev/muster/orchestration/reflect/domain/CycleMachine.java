@@ -165,8 +165,8 @@ record CycleMachine(CycleState state) implements ReflectCycle {
     CheckRound checks = state.checks();
     return readMessages()
         .or(checks::next)
-        .or(() -> mend(checks))
-        .or(() -> endings().withEdits(checks));
+        .or(() -> endings().withEdits(checks, mender(checks).isPresent()))
+        .or(() -> mender(checks).map(member -> turns().ask(member, Purpose.MEND)));
   }
 
   /**
@@ -182,7 +182,7 @@ record CycleMachine(CycleState state) implements ReflectCycle {
   }
 
   /** With no further iteration, whoever last changed the code gets a turn for a failed check. */
-  private Optional<Move> mend(CheckRound checks) {
+  private Optional<String> mender(CheckRound checks) {
     if (state.isReflecting()
         || current().hasMended()
         || Objections.failedChecks(checks).isEmpty()) {
@@ -196,9 +196,7 @@ record CycleMachine(CycleState state) implements ReflectCycle {
             .map(Member::name)
             .toList();
     List<String> authors = able.stream().filter(current()::changedFiles).toList();
-    return Immutable.last(authors.isEmpty() ? able : authors, 1).stream()
-        .findFirst()
-        .map(member -> turns().ask(member, Purpose.MEND));
+    return Immutable.last(authors.isEmpty() ? able : authors, 1).stream().findFirst();
   }
 
   /**

@@ -157,6 +157,23 @@ class BlockedRunTest extends CheckedTasks {
   }
 
   @ParameterizedTest
+  @EnumSource(names = {"REFLECT", "BROADCAST"})
+  void noTeamIsToldToTakeBackWhatTheUserMayHaveWritten(Team.Mode mode) {
+    start(spec(team(mode, "a")).gate(command("tests")));
+    until("a work");
+    tell(new RunInput.Pause());
+    while (!machine.state.isPaused()) {
+      answerOne();
+    }
+    write("with the user's test");
+    cheatWith(OLD_TEST);
+    tell(new RunInput.Resume());
+
+    assertEnded(finish(), RunOutcome.BLOCKED, 1);
+    assertThat(turns()).endsWith("a work");
+  }
+
+  @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void onlyTheEditsThatAreNeededAreShownAndAllowed(boolean added) {
     CheckEdit needed = added ? NEW_FILE : OLD_TEST;

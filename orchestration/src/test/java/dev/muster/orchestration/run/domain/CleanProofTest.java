@@ -29,13 +29,13 @@ class CleanProofTest extends CheckedTasks {
 
   /** One letter for each clean run: passed, failed, timed out, missing, or its setup failed. */
   private void cleanRunsGo(String letters) {
-    for (String letter : letters.split("")) {
+    for (int i = 0; i < letters.length(); i++) {
       cleanRuns.add(
-          switch (letter) {
-            case "P" -> CheckResult.pass();
-            case "T" -> CheckResult.fail("timed out after 1m").withTrouble(Trouble.TIMED_OUT);
-            case "M" -> CheckResult.fail("exited with code 127").withTrouble(Trouble.MISSING);
-            case "S" -> CheckResult.fail("its setup failed").withTrouble(Trouble.SETUP_FAILED);
+          switch (letters.charAt(i)) {
+            case 'P' -> CheckResult.pass();
+            case 'T' -> CheckResult.fail("timed out after 1m").withTrouble(Trouble.TIMED_OUT);
+            case 'M' -> CheckResult.fail("exited with code 127").withTrouble(Trouble.MISSING);
+            case 'S' -> CheckResult.fail("its setup failed").withTrouble(Trouble.SETUP_FAILED);
             default -> FAILS;
           });
     }

@@ -144,6 +144,14 @@ public record CycleState(
         .anyMatch(gathered -> CheckRound.needsUser(gathered.evidence()));
   }
 
+  /** Whether the user has changed files, so that an edit to a check may not be the team's. */
+  public boolean userChangedFiles() {
+    return events()
+        .anyMatch(
+            event ->
+                event instanceof RunEvent.WorkSaved e && e.changed() && e.byUser().orElse(false));
+  }
+
   /** For each file whose edits the user has allowed, the commit that holds them. */
   public Map<String, String> allowedEdits() {
     Map<String, String> allowed = new TreeMap<>();
