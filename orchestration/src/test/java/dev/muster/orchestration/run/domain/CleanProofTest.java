@@ -29,9 +29,9 @@ class CleanProofTest extends CheckedTasks {
 
   /** One letter for each clean run: passed, failed, timed out, missing, or its setup failed. */
   private void cleanRunsGo(String letters) {
-    for (char letter : letters.toCharArray()) {
+    for (int i = 0; i < letters.length(); i++) {
       cleanRuns.add(
-          switch (letter) {
+          switch (letters.charAt(i)) {
             case 'P' -> CheckResult.pass();
             case 'T' -> CheckResult.fail("timed out after 1m").withTrouble(Trouble.TIMED_OUT);
             case 'M' -> CheckResult.fail("exited with code 127").withTrouble(Trouble.MISSING);

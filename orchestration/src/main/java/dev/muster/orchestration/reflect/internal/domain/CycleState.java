@@ -144,6 +144,14 @@ public record CycleState(
         .anyMatch(gathered -> CheckRound.needsUser(gathered.evidence()));
   }
 
+  /** Whether the user has changed files, so that an edit to a check may not be the team's. */
+  public boolean userChangedFiles() {
+    return events()
+        .anyMatch(
+            event ->
+                event instanceof RunEvent.WorkSaved e && e.changed() && e.byUser().orElse(false));
+  }
+
   /** For each file whose edits the user has allowed, the commit that holds them. */
   public Map<String, String> allowedEdits() {
     Map<String, String> allowed = new TreeMap<>();
@@ -155,13 +163,10 @@ public record CycleState(
     return spec.allowsTestChanges() || userAnswers().anyMatch(RunEvent.UserAnswered::allowsAll);
   }
 
-  /** How many times the user has answered in words, each of which may take more work. */
-  public int instructions() {
-    return (int) userAnswers().filter(answer -> !answer.text().isBlank()).count();
-  }
-
+  /** Each answer in words may take more work, and so allows one more. */
   public int iterationLimit() {
-    return (int) Math.min(RunSpec.NO_LIMIT, (long) spec.maxIterations() + instructions());
+    long answers = userAnswers().filter(answer -> !answer.text().isBlank()).count();
+    return (int) Math.min(RunSpec.NO_LIMIT, spec.maxIterations() + answers);
   }
 
   private Stream<RunEvent.UserAnswered> userAnswers() {
