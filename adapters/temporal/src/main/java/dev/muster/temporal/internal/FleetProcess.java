@@ -84,9 +84,7 @@ public final class FleetProcess implements AutoCloseable {
     return follow(started.run(), options, () -> temporal.start(started.run(), handover(events)));
   }
 
-  /**
-   * @param answer for a blocked run; blank for none
-   */
+  /** The answer is for a blocked run, and may be blank. */
   public Run attach(String run, String answer, RunOptions options) {
     check();
     if (!bridge.isUnfinished(run) && answer.isBlank()) {
