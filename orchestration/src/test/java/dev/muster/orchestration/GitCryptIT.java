@@ -38,6 +38,19 @@ class GitCryptIT extends GitRuns {
   }
 
   @Test
+  void theCleanCheckoutHasTheContentOfEncryptedAndLargeFilesEvenWhenPutBack() {
+    user.shell("git lfs install --local --skip-repo; git lfs track '*.bin'")
+        .write("tests/old.bin", "old\n")
+        .commit("Add a large fixture");
+    implementerRuns("echo new > menu.bin; echo old again > tests/old.bin");
+    options.gate(
+        Gate.command(
+            "git lfs ls-files && grep -q sword db.vault && grep -q ^new menu.bin && grep -q ^old tests/old.bin"));
+
+    assertThat(complete().evidence().changedChecks()).containsExactly("tests/old.bin");
+  }
+
+  @Test
   void membersAndReviewersReadTheFilesAndWhatIsCommittedIsEncrypted() {
     scripted
         .says(ScriptedTeam.PLAN, ScriptedTeam.assign("a", "b"))
