@@ -90,11 +90,11 @@ final class CheckedClone {
   }
 
   List<String> changed(String from, String to) throws IOException, InterruptedException {
-    return paths("diff-tree", "-rz", "--name-only", "--no-renames", from, to);
+    return paths("diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to);
   }
 
   List<String> files(String commit) throws IOException, InterruptedException {
-    return paths("ls-tree", "-rz", "--name-only", commit);
+    return paths("ls-tree", "-r", "-z", "--name-only", commit);
   }
 
   private List<String> paths(String... arguments) throws IOException, InterruptedException {
