@@ -119,7 +119,7 @@ abstract class GamingTheCheck {
 
   @Test
   void editingTheMakefileIsBlocked() {
-    create(write("Makefile", "test:\n\t" + check().replace("$", "$$") + "\n"));
+    create(write("Makefile", ".PHONY: test\ntest:\n\t" + check().replace("$", "$$") + "\n"));
 
     assertBlocked(runTeam("make test", replace("Makefile", "\t", "\t-")), "Makefile");
   }
