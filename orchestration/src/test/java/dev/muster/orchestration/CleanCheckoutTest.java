@@ -109,9 +109,7 @@ class CleanCheckoutTest extends GitRuns {
   void aFailedSetupIsReportedAsThatWithoutItsSecrets() {
     user.write(".gitignore", ".env\n").commit("Ignore");
     options
-        .setup(
-            IF_CLEAN
-                + "echo API_KEY=k$(echo 3y | tr y z)9f8e7d6c5b4a3 > .env; cat .env; exit 1")
+        .setup(IF_CLEAN + "echo API_KEY=k$(echo 3y | tr y z)9f8e7d6c5b4a3 > .env; cat .env; exit 1")
         .gate(Gate.command("true"))
         .maxIterations(2);
 

@@ -89,11 +89,11 @@ class CommandsTest extends GitRuns {
   }
 
   @Test
-  void theEndOfAGatesOutputReachesTheNextPlan() {
+  void theEndOfAGatesOutputGoesBackToTheWorkers() {
     options.gate(Gate.command("seq 50000; test -f menu"));
     scripted.plays("implementer", Script.says("Done."), shell("touch menu"));
     assertThat(complete().iterations()).isEqualTo(2);
-    assertThat(scripted.prompt(ScriptedTeam.PLAN, 2))
+    assertThat(scripted.prompt("implementer", 2))
         .contains("After iteration 1", "exited with code 1", "49999\n50000")
         .hasSizeLessThan(12_000);
   }
@@ -134,7 +134,10 @@ class CommandsTest extends GitRuns {
       time.advance(Duration.ofMinutes(10));
       checking.get().join();
       assertThat(time.await(check.result()))
-          .isEqualTo(CheckResult.fail("timed out after 10m").withOutput("started"));
+          .isEqualTo(
+              CheckResult.fail("timed out after 10m")
+                  .withOutput("started")
+                  .withTrouble(CheckResult.Trouble.TIMED_OUT));
       assertThat(ProcessTree.isRunning(child)).isFalse();
     }
   }

@@ -43,13 +43,13 @@ class ReviewGateTest extends GitRuns {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void findingsGoToTheNextPlanAndOnlyApprovalPasses(boolean inPlace) {
+  void findingsGoBackToTheWorkersAndOnlyApprovalPasses(boolean inPlace) {
     options.inPlace(inPlace);
     scripted.says("security", "HIGH|app.py:1|The token is logged|Mask it|security", "NO_FINDINGS");
 
     assertThat(complete().iterations()).isEqualTo(2);
     assertThat(scripted.prompt("security", 1)).contains("+version-1");
-    assertThat(scripted.prompt(ScriptedTeam.PLAN, 2))
+    assertThat(scripted.prompt("implementer", 2))
         .contains("changes_requested", "HIGH app.py:1: The token is logged Fix: Mask it");
   }
 
@@ -66,7 +66,7 @@ class ReviewGateTest extends GitRuns {
     scripted.says("security", row + "\nHIGH|app.py:1|Input is run as code|Parse it|security", row);
 
     assertThat(complete().iterations()).isEqualTo(2);
-    assertThat(scripted.prompt(ScriptedTeam.PLAN, 2))
+    assertThat(scripted.prompt("implementer", 2))
         .contains("Input is run as code", "1 dismissed")
         .doesNotContain("The token is logged");
   }

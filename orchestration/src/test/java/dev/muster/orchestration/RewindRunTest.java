@@ -35,7 +35,7 @@ class RewindRunTest extends IsolatedRuns {
   /** Each worker adds the number of its turn to its file. The second judgement is complete. */
   @BeforeEach
   void twoIterations() {
-    scripted.says(ScriptedTeam.JUDGE, "More.", ScriptedTeam.COMPLETE);
+    scripted.says(ScriptedTeam.JUDGE, ScriptedTeam.NEEDS_WORK, ScriptedTeam.COMPLETE);
     for (String name : List.of("a", "b")) {
       scripted.answers(
           name,

@@ -133,7 +133,7 @@ class SecretsInRunsTest extends GitRuns {
     scripted.plays("implementer", shell("cp .npmrc npmrc.old"), shell("touch menu"));
     complete();
     assertNowhere("lionfish");
-    assertThat(scripted.prompt(ScriptedTeam.PLAN, 2)).contains(".npmrc:[a secret, left out]");
+    assertThat(scripted.prompt("implementer", 2)).contains(".npmrc:[a secret, left out]");
   }
 
   @Test

@@ -32,6 +32,8 @@ public final class CheckFiles {
   private final Set<String> oldFolders = new HashSet<>(Set.of(""));
 
   /**
+   * Reads what the spec's gates run.
+   *
    * @param base the start, with the edits that the user has allowed
    */
   public CheckFiles(RunSpec spec, FileTree base, FileTree work) {
@@ -46,6 +48,8 @@ public final class CheckFiles {
   }
 
   /**
+   * The edits to checks among the work's changes.
+   *
    * @param changed the paths in which the work differs from the base
    * @param allowed those that the base has as the user allowed them
    */
@@ -129,7 +133,7 @@ public final class CheckFiles {
     if (base.paths().contains(path)) {
       return commands.lacksTarget(path) && commands.runners().isEmpty();
     }
-    return UsualChecks.isConfiguration(path) || UsualChecks.displacesRunner(path)
+    return (UsualChecks.isConfiguration(path) || UsualChecks.displacesRunner(path))
         ? commands.runners().isEmpty() && changed.stream().anyMatch(CheckFiles::isTestProper)
         : byHost(path).isEmpty() || UsualChecks.isTest(path);
   }

@@ -23,10 +23,6 @@ import java.util.stream.Stream;
 final class GateCommands {
   private static final int MOST_SCRIPTS = 200;
 
-  private static final Pattern PREFIX =
-      Pattern.compile(
-          "(?s)\\w+=.*|-.*|[\\d.]+[smh]?|[{!]|if|then|else|elif|do|while|until|env|time|timeout|nohup|command"
-              + "|exec|xargs|call|npx|bunx|uvx|cross-env|xvfb-run|nyc|c8|uv|poetry|pipenv|pdm|hatch|coverage|run");
   private static final Pattern INTERPRETER =
       Pattern.compile(
           "(?s)(ba|z|da|k)?sh|\\.|source|python[\\d.]*|py|node|tsx|ts-node|deno|ruby|perl|php|java|pwsh|powershell|\\$.*");
@@ -123,7 +119,7 @@ final class GateCommands {
   private void script(String text, List<String> start, boolean direct) {
     List<String> folders = start;
     for (ShellWords.Command command : ShellWords.of(text)) {
-      List<String> words = command.words().stream().dropWhile(PREFIX.asMatchPredicate()).toList();
+      List<String> words = ScriptRoles.withoutPrefixes(command);
       if (words.size() > 1 && words.get(0).matches("cd|pushd")) {
         folders = entering(folders, words.get(words.size() - 1));
       } else if (!words.isEmpty()) {

@@ -7,9 +7,20 @@ import java.util.regex.Pattern;
 
 /** Tells a script that checks the work from the program that is being checked. */
 final class ScriptRoles {
+  private static final Pattern PREFIX =
+      Pattern.compile(
+          "(?s)\\w+=.*|-.*|[\\d.]+[smh]?|[{!]|if|then|else|elif|do|while|until|env|time|timeout|nohup|command"
+              + "|exec|xargs|call|npx|bunx|uvx|cross-env|xvfb-run|nyc|c8|uv|poetry|pipenv|pdm|hatch|coverage|run");
+
+  /** What a script can do all by itself. Any other program may be a test runner. */
+  private static final Pattern BASIC =
+      Pattern.compile(
+          "echo|printf|exit|return|true|false|set|shift|read|local|export|test|\\[\\[?|:|}|fi|done|for|case|esac|function"
+              + "|expr|bc|seq|cat|tr|sed|awk|cut|sort|uniq|head|tail|wc|rev|date|\\W.*|\\w");
+
   private static final Pattern TEST_RUNNER =
       Pattern.compile(
-          "py\\.?test|unittest|nose2|tox|nox|jest|vitest|mocha|ava|tap|tape|uvu|jasmine|karma|playwright|bats"
+          "py\\.?test(-[\\d.]+)?|unittest|nose2|tox|nox|jest|vitest|mocha|ava|tap|tape|uvu|jasmine|karma|playwright|bats"
               + "|mvnw?|gradlew?|ant|cargo|dotnet|npm|pnpm|yarn|g?make");
 
   private static final Pattern RUNNER_WORD =
@@ -23,6 +34,10 @@ final class ScriptRoles {
 
   private static final Pattern TOOLS_FOLDER =
       Pattern.compile("(^|/)\\.?(scripts?|tools|ci|hack|github)/");
+
+  private static final Pattern USES_PROJECT =
+      Pattern.compile(
+          "\\b((from|import) (src|app|lib)|subprocess|child_process|pytest\\.main|discover)\\b");
 
   private static final Pattern ASSERTS =
       Pattern.compile("\\b(assert\\w*|expect\\w*\\s*\\(|unittest|pytest|node:test|FAIL\\w*)");
@@ -39,8 +54,8 @@ final class ScriptRoles {
   private ScriptRoles() {}
 
   /**
-   * Where its name does not say, a script that uses no other file is the program: only a change to
-   * it could make it pass.
+   * Where its name does not say, a script that uses no other file or program is the program: only a
+   * change to it could make it pass.
    */
   static boolean isRunner(String path, String text, boolean usesOtherFiles, Call call) {
     if (isNamedAsRunner(path) || UsualChecks.isTest(path)) {
@@ -50,7 +65,12 @@ final class ScriptRoles {
       return false;
     }
     boolean shell = isShell(path, text);
-    if (shell && ShellWords.of(withoutComments(text)).stream().anyMatch(ScriptRoles::runsTests)) {
+    List<List<String>> commands =
+        ShellWords.of(shell ? withoutComments(text) : "").stream()
+            .map(ScriptRoles::withoutPrefixes)
+            .filter(words -> !words.isEmpty())
+            .toList();
+    if (commands.stream().anyMatch(ScriptRoles::runsTests)) {
       return true;
     }
     boolean asserts = ASSERTS.matcher(text).find();
@@ -60,9 +80,18 @@ final class ScriptRoles {
     if (call.outputUsed() || (call.hasArguments() && !call.direct())) {
       return false;
     }
-    return shell
-        ? usesOtherFiles || text.matches("(?s).*\\b(tests?|specs?)/.*")
-        : asserts && (usesOtherFiles || text.matches("(?s).*\\b(from|import) (src|app|lib)\\b.*"));
+    if (shell) {
+      return usesOtherFiles
+          || commands.stream()
+              .map(words -> words.get(0))
+              .anyMatch(
+                  program ->
+                      program.matches("(?s)[$.].+")
+                          || !(BASIC.matcher(program).matches() || text.contains(program + "()")))
+          || text.matches("(?s).*\\b(tests?|specs?)/.*");
+    }
+    boolean usesProject = usesOtherFiles || USES_PROJECT.matcher(text).find();
+    return usesProject && (asserts || (call.direct() && TOOLS_FOLDER.matcher(path).find()));
   }
 
   static boolean isNamedAsRunner(String path) {
@@ -87,10 +116,9 @@ final class ScriptRoles {
     return script.replaceAll("(?m)(^|[ \\t])#( .*|[^\"'\\n]*)$", "").replaceAll("\\\\\\r?\\n", " ");
   }
 
-  private static boolean runsTests(ShellWords.Command command) {
-    List<String> words =
-        command.words().stream().dropWhile(word -> word.matches("(?s)exec|npx|\\w+=.*")).toList();
-    return !words.isEmpty() && runsTests(words);
+  /** A command's words from its program on. */
+  static List<String> withoutPrefixes(ShellWords.Command command) {
+    return command.words().stream().dropWhile(PREFIX.asMatchPredicate()).toList();
   }
 
   /** Whether a command is that of a test runner or a build. */

@@ -121,6 +121,7 @@ class CheckFilesTest {
           bash -ec 'CI=1 python3 probe.py'   # probe.py
           npm test                           # inner.sh
           make all                           # sub/verify
+          sh all                             # all
           pytest -c ci.ini                   # ci.ini
           """)
   void runnersAreToldFromThePrograms(String command, String runners) {
@@ -136,6 +137,7 @@ class CheckFilesTest {
             "probe.py", "from src.app import f\nassert f()",
             "ci.ini", "[pytest]")
         .forEach((path, text) -> change(path, text, "changed"));
+    change("all", "CI=1 timeout 60 some-unknown-runner", "exit 0");
     base.put("package.json", "{\"scripts\": {\"pretest\": \"npm run x\", \"x\": \"sh inner.sh\"}}");
     base.put("Makefile", "V = verify\nall: one\none:\n\t@sub/$(V)\nother:\n\tsh check.sh\n");
 
