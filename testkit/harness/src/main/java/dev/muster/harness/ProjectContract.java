@@ -7,11 +7,16 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Teams;
+import dev.muster.orchestration.workspace.domain.Inspection;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
+import dev.muster.orchestration.workspace.spi.CleanWorkspace;
 import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -77,6 +82,28 @@ public abstract class ProjectContract {
     String start = open(project).site().start().state();
     project.discard("run-1", spec);
     assertEquals(start, open(project).site().start().state());
+  }
+
+  @Test
+  final void aWorkspaceThatCanCheckOutASaveDoesSoElsewhere() {
+    RunSpec gated =
+        RunSpec.builder(spec.team(), spec.goal())
+            .gate(new RunSpec.Check("tests", false, Duration.ofMinutes(1)))
+            .build();
+    Project project = project();
+    project.check(gated);
+    Workspace workspace = project.open("run-1", gated);
+    Inspection untouched = workspace.inspect(gated, workspace.site().start(), Map.of());
+    assertEquals(List.of(), untouched.files());
+    assertEquals(List.of(), untouched.checkEdits());
+    Snapshot save = saved(workspace, "kept");
+    if (workspace.inspect(gated, save, Map.of()).canCheckOut()) {
+      CleanWorkspace clean = workspace.cleanWorkspace(gated).orElseThrow();
+      clean.checkOut(save);
+      assertNotEquals(Path.of(workspace.site().folder()), clean.folder());
+      clean.remove();
+      assertEquals(save.state(), workspace.save("nothing", true).state());
+    }
   }
 
   private Workspace open(Project project) {

@@ -6,6 +6,7 @@ import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.spi.RunEffects;
+import dev.muster.orchestration.workspace.domain.Inspection;
 import dev.muster.orchestration.workspace.domain.MergeAttempt;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.orchestration.workspace.domain.MergeOffer;
@@ -13,6 +14,7 @@ import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.domain.WorktreeUpdate;
+import dev.muster.orchestration.workspace.spi.CleanWorkspace;
 import dev.muster.orchestration.workspace.spi.IsolatingProject;
 import dev.muster.orchestration.workspace.spi.MergingWorkspace;
 import dev.muster.orchestration.workspace.spi.RewindableWorkspace;
@@ -186,6 +188,16 @@ final class RunWorktrees implements IsolatingProject {
     @Override
     public Snapshot save(String message, boolean byMember) {
       return moveTo(files.getOrDefault(owner, Set.of()));
+    }
+
+    @Override
+    public Inspection inspect(RunSpec spec, Snapshot save, Map<String, String> allowed) {
+      return exam.inspect(save.state(), allowed);
+    }
+
+    @Override
+    public Optional<CleanWorkspace> cleanWorkspace(RunSpec spec) {
+      return Optional.of(exam.cleanWorkspace());
     }
 
     @Override

@@ -6,6 +6,8 @@ import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.workspace.domain.CheckEdit;
 import dev.muster.orchestration.workspace.domain.Inspection;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import dev.muster.orchestration.workspace.spi.CleanWorkspace;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -24,8 +26,7 @@ import java.util.stream.Stream;
  * whatever the code. So it does beside an ignored file, which no clean checkout has.
  */
 final class SimulatedExam {
-  static final Path CHECKOUT = Path.of("/simulated-checkout").toAbsolutePath();
-
+  private static final Path CHECKOUT = Path.of("/simulated-checkout").toAbsolutePath();
   private static final String TESTS = "tests";
 
   private final Predicate<List<String>> works;
@@ -71,13 +72,36 @@ final class SimulatedExam {
         true);
   }
 
-  /** Puts this content in {@link #CHECKOUT}. */
-  void checkOut(String content, List<String> restored, Map<String, String> allowedCommits) {
-    checkedOut =
-        restored.contains(TESTS)
-            ? Stream.concat(code(content).stream(), asAllowed(allowedCommits).stream())
-                .collect(Collectors.joining("\n"))
-            : content;
+  CleanWorkspace cleanWorkspace() {
+    return new CleanWorkspace() {
+      @Override
+      public boolean checkOut(Snapshot save) {
+        checkedOut = save.state();
+        return false;
+      }
+
+      @Override
+      public Path folder() {
+        return CHECKOUT;
+      }
+
+      @Override
+      public void afterSetup() {}
+
+      @Override
+      public void putBack(List<String> paths, Map<String, String> allowedCommits) {
+        if (paths.contains(TESTS)) {
+          checkedOut =
+              Stream.concat(code(checkedOut).stream(), asAllowed(allowedCommits).stream())
+                  .collect(Collectors.joining("\n"));
+        }
+      }
+
+      @Override
+      public void remove() {
+        checkedOut = "";
+      }
+    };
   }
 
   Gate gate() {

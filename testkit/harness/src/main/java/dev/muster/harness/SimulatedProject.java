@@ -1,12 +1,15 @@
 package dev.muster.harness;
 
 import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.workspace.domain.Inspection;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
+import dev.muster.orchestration.workspace.spi.CleanWorkspace;
 import dev.muster.orchestration.workspace.spi.Project;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -99,6 +102,16 @@ final class SimulatedProject implements Project {
       onEffect.accept("save");
       saved = code;
       return snapshot();
+    }
+
+    @Override
+    public Inspection inspect(RunSpec spec, Snapshot save, Map<String, String> allowed) {
+      return exam.inspect(save.state(), allowed);
+    }
+
+    @Override
+    public Optional<CleanWorkspace> cleanWorkspace(RunSpec spec) {
+      return Optional.of(exam.cleanWorkspace());
     }
 
     @Override
