@@ -1,6 +1,5 @@
 package dev.muster.orchestration.reflect.internal.domain;
 
-
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.text.internal.Excerpts;
