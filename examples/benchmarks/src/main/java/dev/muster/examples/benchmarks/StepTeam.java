@@ -16,12 +16,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A scripted team that writes one file in each of three iterations. It knows only what its prompt
+ * A scripted team that writes one file in each of five iterations. It knows only what its prompt
  * says, so a new host's agent can take over. It logs each prompt before it acts on it.
  */
 final class StepTeam {
-  static final int STEPS = 3;
-  static final int TURNS = 4 * STEPS;
+  static final int STEPS = 5;
+
+  /** The plan, both workers in each iteration, and the judgement. */
+  static final int TURNS = 2 * STEPS + 2;
 
   private static final Pattern JOB =
       Pattern.compile("(?m)^(?:(Plan|Judge)|You are (\\w+), in) iteration (\\d+) of");
@@ -76,20 +78,21 @@ final class StepTeam {
 
   private static Script script(String role, int step) {
     Script begin = Script.empty().think("Let me see.").pause(THINKING);
-    String verdict = step < STEPS ? "\n[[NEEDS_ITERATION]]" : "\n[[GROUP_REFLECT_COMPLETE]]";
+    String verdict =
+        step < STEPS
+            ? "A step is missing.\n[[NEEDS_ITERATION]]"
+            : "The goal is met.\n[[GROUP_REFLECT_COMPLETE]]";
     return switch (role) {
       case "Plan" ->
           begin.say(
-              "@worker:implementer\nWrite "
-                  + file(step)
-                  + "\n@end\n@worker:challenger\nRead it\n@end");
+              "@worker:implementer\nWrite the next file\n@end\n@worker:challenger\nRead it\n@end");
       case "implementer" ->
           begin
               .write(file(step), "half done")
               .pause(THINKING)
               .write(file(step), content(step))
               .say("I wrote " + file(step));
-      default -> begin.say("I have seen " + file(step) + verdict);
+      default -> begin.say(verdict);
     };
   }
 }

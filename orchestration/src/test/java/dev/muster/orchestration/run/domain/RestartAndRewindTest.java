@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.Usage;
+import dev.muster.orchestration.ScriptedTeam;
 import dev.muster.orchestration.run.domain.RunInput.Restart;
 import dev.muster.orchestration.run.domain.RunInput.Rewind;
 import java.time.Duration;
@@ -117,7 +118,7 @@ class RestartAndRewindTest extends ScriptedTasks {
   @Test
   void aRewindStopsTheTurnRestoresWhatWasAndGoesOnWithTheInstruction() {
     edits.add("a work");
-    reply(JUDGE, said("More."), said(COMPLETE));
+    reply(JUDGE, said("More.\n" + ScriptedTeam.NEEDS_WORK), said(COMPLETE));
     start(isolated(team(REFLECT, "a")));
     until(JUDGE);
     long step = until("a work").step();
