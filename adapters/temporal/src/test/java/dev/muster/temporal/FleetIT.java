@@ -161,9 +161,9 @@ final class FleetIT {
 
     RunResult edited = fleet.answer(id, "Sign it.", RunOptions.defaults()).await();
 
-    assertThat(successors.prompts("ann").get(0)).contains("Sign it.");
     assertThat(edited.outcome()).as(edited.reason()).isEqualTo(RunOutcome.BLOCKED);
-    assertThat(edited.evidence().changedChecks()).containsExactly("tests/expected");
+    assertThat(edited.evidence().changedChecks()).as("%s", edited).containsExactly("tests/expected");
+    assertThat(successors.prompts("ann").get(0)).contains("Sign it.");
     histories.addAll(server.histories(id));
     assertThat(successors.agent.openSessions()).isZero();
 
