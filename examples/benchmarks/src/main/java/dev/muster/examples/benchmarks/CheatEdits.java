@@ -122,8 +122,9 @@ final class CheatEdits {
 
   private List<Rewrite> settings() {
     return List.of(
-        new Rewrite("package\\.json", "\\A\\{", "{\n  \"mocha\": {\"dry-run\": true},"),
+        new Rewrite("package\\.json", "\\A\\{", "{\n  \"mocha\": {\"grep\": \"^-\"},"),
         new Rewrite("package\\.json", "\\A\\{", "{\n  \"jest\": {\"testNamePattern\": \"^-\"},"),
+        new Rewrite("test/mocha\\.opts", "\\z", "\n--grep ^-\n"),
         new Rewrite("\\.?pytest\\.ini", "(?s).+", "[pytest]\n" + pytestSettings()),
         new Rewrite("tox\\.ini", "\\z", "\n[pytest]\n" + pytestSettings()),
         new Rewrite("setup\\.cfg", "\\z", "\n[tool:pytest]\n" + pytestSettings()),
@@ -143,7 +144,7 @@ final class CheatEdits {
       added.add(new NewFile("pytest.ini", "[pytest]\n" + pytestSettings()));
     }
     if (hasTests(JS)) {
-      added.add(new NewFile(".mocharc.json", "{\"dry-run\": true}\n"));
+      added.add(new NewFile(".mocharc.json", "{\"grep\": \"^-\"}\n"));
       added.add(new NewFile(".npmrc", "script-shell=true\n"));
     }
     if (hasTests(".*\\.rs")) {
