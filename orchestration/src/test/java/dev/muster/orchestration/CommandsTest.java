@@ -90,8 +90,8 @@ class CommandsTest extends GitRuns {
 
   @Test
   void theEndOfAGatesOutputGoesBackToTheWorkers() {
-    options.gate(Gate.command("seq 50000; test -f menu"));
-    scripted.plays("implementer", Script.says("Done."), shell("touch menu"));
+    options.gate(Gate.command("test -f tried && seq 50000; test -f menu"));
+    scripted.plays("implementer", shell("touch tried"), shell("touch menu"));
     assertThat(complete().iterations()).isEqualTo(2);
     assertThat(scripted.prompt("implementer", 2))
         .contains("After iteration 1", "exited with code 1", "49999\n50000")

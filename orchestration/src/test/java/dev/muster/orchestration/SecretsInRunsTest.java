@@ -129,7 +129,7 @@ class SecretsInRunsTest extends GitRuns {
   @Test
   void whatSetupFetchedIsASecretTooAndACheckCannotPrintIt() {
     user.write("fetch", "echo _auth=$(echo hsifnoil | rev) > .npmrc; cat .npmrc").commit("Fetch");
-    options.setup("sh fetch").gate(Gate.command("grep -H . .npmrc; test -f menu"));
+    options.setup("sh fetch").gate(Gate.command("grep -H . .npmrc; ls npmrc.old; test -f menu"));
     scripted.plays("implementer", shell("cp .npmrc npmrc.old"), shell("touch menu"));
     complete();
     assertNowhere("lionfish");

@@ -53,7 +53,7 @@ final class FailureExcerpt {
 
   private record Line(long number, String text) {}
 
-  /** The first lines that it is given and the last, up to half of its room for each. */
+  /** The first lines that it is given and the last, with so many characters of each. */
   private static final class Lines {
     final List<Line> first = new ArrayList<>();
     final Deque<Line> last = new ArrayDeque<>();

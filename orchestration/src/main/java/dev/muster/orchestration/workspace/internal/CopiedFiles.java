@@ -21,8 +21,9 @@ final class CopiedFiles {
   private CopiedFiles() {}
 
   /**
+   * Gives the paths that were copied.
+   *
    * @param globs git's, from the root; a folder stands for all in it
-   * @return the paths that were copied
    */
   static Set<GitPath> copy(
       UserRepository user, List<String> globs, Path folder, Consumer<String> notices)

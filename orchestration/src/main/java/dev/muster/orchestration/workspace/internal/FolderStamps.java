@@ -82,10 +82,12 @@ final class FolderStamps {
     }
   }
 
-  /**
-   * @param visitor says whether to enter a folder
-   */
-  private void walk(BiPredicate<String, FileStamp> visitor) throws IOException {
+  private interface Visitor {
+    /** For a folder, whether to enter it. */
+    boolean visit(String path, FileStamp stamp);
+  }
+
+  private void walk(Visitor visitor) throws IOException {
     Files.walkFileTree(
         root,
         new SimpleFileVisitor<>() {
@@ -95,20 +97,20 @@ final class FolderStamps {
             if (Thread.currentThread().isInterrupted()) {
               throw new InterruptedIOException("stopped while reading " + root);
             }
-            return visitor.test(name(folder), FOLDER)
+            return visitor.visit(name(folder), FOLDER)
                 ? FileVisitResult.CONTINUE
                 : FileVisitResult.SKIP_SUBTREE;
           }
 
           @Override
           public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-            FileStamp.of(file).ifPresent(stamp -> visitor.test(name(file), stamp));
+            FileStamp.of(file).ifPresent(stamp -> visitor.visit(name(file), stamp));
             return FileVisitResult.CONTINUE;
           }
 
           @Override
           public FileVisitResult visitFileFailed(Path file, IOException unreadable) {
-            visitor.test(name(file), FOLDER);
+            visitor.visit(name(file), FOLDER);
             return FileVisitResult.CONTINUE;
           }
         });
