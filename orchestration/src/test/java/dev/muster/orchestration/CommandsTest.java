@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.process.internal.ProcessTree;
-import dev.muster.fakes.Script;
 import dev.muster.fakes.VirtualScheduler;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;

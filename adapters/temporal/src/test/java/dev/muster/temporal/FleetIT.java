@@ -162,7 +162,9 @@ final class FleetIT {
     RunResult edited = fleet.answer(id, "Sign it.", RunOptions.defaults()).await();
 
     assertThat(edited.outcome()).as(edited.reason()).isEqualTo(RunOutcome.BLOCKED);
-    assertThat(edited.evidence().changedChecks()).as("%s", edited).containsExactly("tests/expected");
+    assertThat(edited.evidence().changedChecks())
+        .as("%s", edited)
+        .containsExactly("tests/expected");
     assertThat(successors.prompts("ann").get(0)).contains("Sign it.");
     histories.addAll(server.histories(id));
     assertThat(successors.agent.openSessions()).isZero();

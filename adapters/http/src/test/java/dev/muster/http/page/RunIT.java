@@ -29,7 +29,10 @@ class RunIT extends PageCase {
     Script plan = Script.says("@worker:writer\nWrite.\n@end");
     ScriptedAgent orchestrator =
         ScriptedAgent.of(
-            plan, Script.says("Too short.\n[[NEEDS_ITERATION]]"), plan, Script.says("It still lacks an end.\n[[NEEDS_ITERATION]]"));
+            plan,
+            Script.says("Too short.\n[[NEEDS_ITERATION]]"),
+            plan,
+            Script.says("It still lacks an end.\n[[NEEDS_ITERATION]]"));
     ScriptedAgent writer =
         ScriptedAgent.of(
             Script.empty()

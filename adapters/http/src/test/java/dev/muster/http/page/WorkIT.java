@@ -119,7 +119,7 @@ class WorkIT extends PageCase {
                     ScriptedAgent.answering(any -> Script.empty().fail("no credit left"))))
             .build();
     Script edit = Script.empty().write("notes.txt", NOTES.replace("two", "2")).say("Edited.");
-    host.runWith(() -> solo(ScriptedAgent.of(edit)).review(panel));
+    host.runWith(() -> solo(ScriptedAgent.answering(any -> edit)).review(panel));
     choose(SOLO);
     start("Write");
     page.click("Review");

@@ -112,8 +112,8 @@ public final class FleetProcess implements AutoCloseable {
   }
 
   /**
-   * What the machine stores, up to the run's resumption, once a worker has taken the run over. None
-   * for a run that has not ended, or that stays as it ended.
+   * The run's resumption and any answer, as the machine stores them once a worker has taken over.
+   * None for a run that has not ended, or that stays as it ended.
    */
   private static List<RunEvent> undoEnd(
       String run, RunState state, RunInput.UserAnswer answer, Instant now) {
@@ -131,7 +131,15 @@ public final class FleetProcess implements AutoCloseable {
       List<RunEvent> events =
           RunMachine.next(asked.state(), new RunInput.TakenOver(task.step(), List.of()), now)
               .events();
-      return events.subList(0, events.indexOf(new RunEvent.RunResumed()) + 1);
+      // What follows these belongs to tasks, which only the workflow can have carried out.
+      int end = 0;
+      for (int i = 0; i < events.size(); i++) {
+        if (events.get(i) instanceof RunEvent.RunResumed
+            || events.get(i) instanceof RunEvent.UserAnswered) {
+          end = i + 1;
+        }
+      }
+      return events.subList(0, end);
     }
     return List.of();
   }

@@ -121,10 +121,6 @@ final class RunProgress {
                 + "after "
                 + TerminalText.count(turns, "finished turn"));
     wait.ifPresent(this::show);
-    // The answer is stored just before the event that resumes the run.
-    if (earlier.size() > 1 && earlier.get(earlier.size() - 2) instanceof RunEvent.UserAnswered e) {
-      answered(e);
-    }
   }
 
   boolean onlyReviews() {
