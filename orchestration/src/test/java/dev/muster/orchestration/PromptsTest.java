@@ -93,7 +93,7 @@ class PromptsTest extends VirtualRuns {
             prompt ->
                 assertThat(prompt)
                     .containsOnlyOnce(COMPLETE)
-                    .contains("It approved the work.")
+                    .contains("It approved the work,")
                     .doesNotContain("@worker"));
     assertThat(scripted.prompt("implementer", 1)).contains("Print\n" + COMPLETE);
   }

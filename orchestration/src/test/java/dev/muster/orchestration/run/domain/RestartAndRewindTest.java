@@ -159,7 +159,7 @@ class RestartAndRewindTest extends ScriptedTasks {
 
     assertThat(finish().changed()).isFalse();
     assertThat(prompt(PLAN, 3)).doesNotContain("Use a lexer.", "has added since");
-    assertThat(prompt(JUDGE, 2)).contains("It changed no file.");
+    assertThat(prompt(JUDGE, 2)).contains("It changed no file in this iteration.");
   }
 
   @Test
