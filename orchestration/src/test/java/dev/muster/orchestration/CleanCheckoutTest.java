@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Scripted teams, and commands that tell the clean checkout by its {@code .git} being a folder. */
@@ -94,6 +95,20 @@ class CleanCheckoutTest extends GitRuns {
     implementerRuns("echo > requirements.txt");
 
     assertThat(statuses()).containsExactly(Status.FAILED_ON_CLEAN_CHECKOUT);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "echo true > tests/a.sh, NEEDS_CHECK_EDITS",
+    "echo fixed > README; echo true > tests/b.sh; echo true >> tests/a.sh, PASSED"
+  })
+  void testsThatTheSetupBuildsAreBuiltAsTheyWereAtTheStart(String work, Status status) {
+    user.write("tests/a.sh", "grep -q fixed README || exit 1\n").commit("Add a test");
+    options.setup("mkdir out && cat tests/*.sh > out/all").gate(Gate.command("sh out/all"));
+    implementerRuns(work + "; cat tests/*.sh > out/all");
+    user.write(".gitignore", "out/\n").commit("Ignore what is built");
+
+    assertThat(statuses()).containsExactly(status);
   }
 
   @Test

@@ -77,6 +77,11 @@ public final class CheckFiles {
     return edits;
   }
 
+  /** Whether a file configures a build or a runner, by its name. */
+  public static boolean isConfiguration(String path) {
+    return UsualChecks.isConfiguration(path);
+  }
+
   /** The last of the host's globs that matches decides, as in {@code .gitignore}. */
   private Optional<Boolean> byHost(String path) {
     return rules.stream()

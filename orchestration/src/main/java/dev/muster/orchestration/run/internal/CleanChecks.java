@@ -98,11 +98,28 @@ final class CleanChecks {
   private CompletableFuture<CheckResult> ready(
       CleanCheckout clean, CompletableFuture<Void> stopped) {
     return setUp(clean.snapshot(), stopped)
+        .thenCompose(result -> result.passed() ? rebuild(clean, stopped) : completedFuture(result))
         .thenCompose(
             result ->
                 result.passed()
                     ? passing(() -> workspace.putBack(clean.restored(), clean.allowed()), stopped)
                     : completedFuture(result));
+  }
+
+  /**
+   * The setup has just passed on the work, so if it fails now, the old tests do not build on it.
+   */
+  private CompletableFuture<CheckResult> rebuild(
+      CleanCheckout clean, CompletableFuture<Void> stopped) {
+    return blocking(() -> workspace.putBackBeforeSetup(clean.restored(), clean.allowed()), stopped)
+        .thenComposeAsync(
+            due -> due ? runSetup(0, stopped) : completedFuture(CheckResult.pass()),
+            engine.scheduler())
+        .thenApply(
+            result ->
+                result.passed() || setupTimedOut
+                    ? result
+                    : CheckResult.fail(result.summary()).withOutput(result.output()));
   }
 
   private CompletableFuture<CheckResult> setUp(Snapshot save, CompletableFuture<Void> stopped) {

@@ -12,7 +12,9 @@ import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.PrivateIndex;
 import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.process.internal.Orphans;
+import dev.muster.orchestration.checkfile.internal.CheckFiles;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
@@ -56,6 +58,11 @@ final class CleanClone implements CleanWorkspace {
       Pattern.compile(
           "(?s).*(\\.(toml|lock|cfg|mod|gradle|kts|props|patch)|proj|pom\\.xml|package\\.json|[-.]lock\\.\\w+|setup\\.py|Pipfile|requirements.*)");
 
+  /** What an installer makes, which no test goes into. */
+  private static final Pattern INSTALLED =
+      Pattern.compile(
+          "(?s)(.*/)?(node_modules|\\.?venv|vendor|[^/]*\\.egg-info)/|(.*/)?[^/]*[-.]lock(\\.\\w+)?");
+
   private final UserRepository user;
   private final Path scratch;
   private final Site site;
@@ -64,6 +71,13 @@ final class CleanClone implements CleanWorkspace {
   private Optional<Ready> ready = Optional.empty();
   private volatile Secrets secrets = Secrets.NONE;
   private Snapshot save;
+  private Set<GitPath> copied = Set.of();
+
+  /** Whether the latest setup made anything but installed dependencies. */
+  private boolean setupBuilds;
+
+  /** Whether the folder was set up with edits undone, and so can serve no other gate. */
+  private boolean setUpWithoutEdits;
 
   /**
    * @param git set to an index of ours, which gates cannot find
@@ -119,11 +133,16 @@ final class CleanClone implements CleanWorkspace {
     if (at == null || !intact || !keepInstalled(at, before, wanted)) {
       at = create();
     }
-    at.git().run("read-tree", "--reset", "-u", commitOf(wanted));
-    show(at, at.index(), commitOf(wanted));
-    Set<GitPath> copied = CopiedFiles.copy(user, spec.copy(), at.folder(), notice -> {});
-    secrets = secrets.plus(Secrets.copiedTo(at.git(), at.folder(), copied));
+    fill(at);
     return true;
+  }
+
+  private void fill(Clone at) throws IOException {
+    setUpWithoutEdits = false;
+    at.git().run("read-tree", "--reset", "-u", commitOf(save));
+    show(at, at.index(), commitOf(save));
+    copied = CopiedFiles.copy(user, spec.copy(), at.folder(), notice -> {});
+    secrets = secrets.plus(Secrets.copiedTo(at.git(), at.folder(), copied));
   }
 
   /** False if they changed what only a new setup can make again. */
@@ -214,6 +233,19 @@ final class CleanClone implements CleanWorkspace {
   @Override
   public synchronized void afterSetup() {
     Clone at = requireNonNull(clone);
+    readSecrets(at);
+    if (setUpWithoutEdits) {
+      return;
+    }
+    setupBuilds =
+        !spec.setup().isEmpty()
+            && at
+                .git()
+                .run("ls-files", "-z", "--others", "--directory", "--no-empty-directory")
+                .paths()
+                .stream()
+                .anyMatch(
+                    made -> !copied.contains(made) && !INSTALLED.matcher(made.name()).matches());
     Set<GitPath> asCommitted = new HashSet<>(at.git().run("ls-files", "-z").paths());
     if (!spec.setup().isEmpty()) {
       at.git().attempt("update-index", "-q", "--refresh");
@@ -222,7 +254,6 @@ final class CleanClone implements CleanWorkspace {
     ready =
         UncheckedIo.get(() -> FolderStamps.of(at.folder()))
             .map(stamps -> new Ready(stamps, asCommitted));
-    readSecrets(at);
   }
 
   /** What a setup command leaves ignored, such as a token that it fetched, is a secret. */
@@ -238,6 +269,20 @@ final class CleanClone implements CleanWorkspace {
       readSecrets(clone);
     }
     return secrets.mask(output);
+  }
+
+  /** Configuration stays as the work has it for now, since it must agree with the lock files. */
+  @Override
+  public synchronized boolean putBackBeforeSetup(List<String> paths, Map<String, String> allowed) {
+    List<String> tests = Immutable.without(paths, CheckFiles::isConfiguration);
+    if (!setupBuilds || tests.isEmpty()) {
+      return false;
+    }
+    ready = Optional.empty();
+    UncheckedIo.run(() -> fill(create()));
+    setUpWithoutEdits = true;
+    putBack(tests, allowed);
+    return true;
   }
 
   /** It commits the result, for a gate that asks git whether anything has changed. */

@@ -8,7 +8,7 @@ import java.util.Map;
 /**
  * A run's clean checkout: a folder in which no member works, for its gates to prove what a save
  * holds. Its methods are called one at a time, on the executor for blocking work, and may be
- * interrupted. All but {@link #putBack} may be called while members work.
+ * interrupted. All but those that put back may be called while members work.
  */
 public interface CleanWorkspace {
   /**
@@ -31,6 +31,16 @@ public interface CleanWorkspace {
    * @param allowed as the inspection was given it
    */
   void putBack(List<String> paths, Map<String, String> allowed);
+
+  /**
+   * Called before {@link #putBack}, with the same arguments. A setup that builds may have built the
+   * edited tests too. If so, this starts again with them undone.
+   *
+   * @return whether the run's setup commands have to run now
+   */
+  default boolean putBackBeforeSetup(List<String> paths, Map<String, String> allowed) {
+    return false;
+  }
 
   /** A command's output, without the secrets that only this folder has. */
   default String mask(String output) {
