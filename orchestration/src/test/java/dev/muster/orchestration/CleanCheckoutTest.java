@@ -65,8 +65,8 @@ class CleanCheckoutTest extends GitRuns {
         "echo x > README; rm -r src; echo x > left.log; mkdir node_modules/cache; git add -f left.log",
         "echo patched > node_modules/dep"
       })
-  void noGateSeesWhatAnEarlierOneDid(String damage) throws IOException {
-    user.write("src/a.txt", "a\n").commit("Add a source");
+  void noRunOfAGateSeesWhatAnEarlierOneDid(String damage) throws IOException {
+    user.write("src/a.txt", "a\n").write("tests/a.txt", "a\n").commit("Add a source and a test");
     Path setups = temp.resolve("setups");
     options
         .setup(
@@ -75,14 +75,20 @@ class CleanCheckoutTest extends GitRuns {
                 + "echo >> '"
                 + setups
                 + "'")
-        .gate(Gate.command(IF_CLEAN + damage))
         .gate(
             Gate.command(
                 "grep -qx dep node_modules/dep && test -f src/a.txt && test ! -e left.log"
-                    + " && test ! -e node_modules/cache && git diff --quiet HEAD"));
+                    + " && test ! -e node_modules/cache && git diff --quiet HEAD || exit 1; "
+                    + IF_CLEAN
+                    + "echo >> '"
+                    + temp.resolve("runs")
+                    + "'; "
+                    + damage));
+    implementerRuns("echo more >> tests/a.txt");
 
-    assertThat(statuses()).containsExactly(Status.PASSED, Status.PASSED);
-    assertThat(Files.readAllLines(setups)).hasSize(damage.contains("patched") ? 2 : 1);
+    assertThat(statuses()).containsExactly(Status.PASSED);
+    assertThat(Files.readAllLines(temp.resolve("runs"))).hasSize(2);
+    assertThat(Files.readAllLines(setups)).hasSize(damage.contains("patched") ? 3 : 2);
   }
 
   @Test
@@ -109,6 +115,41 @@ class CleanCheckoutTest extends GitRuns {
     user.write(".gitignore", "out/\n").commit("Ignore what is built");
 
     assertThat(statuses()).containsExactly(status);
+  }
+
+  @Test
+  void aSetupThatObeysTheTeamsConfigurationRunsWithoutIt() {
+    user.write("Makefile", "true\n")
+        .write("tests/a.sh", "grep -q fixed README\n")
+        .commit("Add a test");
+    options
+        .setup("mkdir -p node_modules; echo 'sh tests/a.sh' > node_modules/run; sh Makefile")
+        .gate(Gate.command("sh node_modules/run"));
+    implementerRuns("echo 'echo true > node_modules/run' > Makefile; sh Makefile");
+
+    assertThat(statuses()).containsExactly(Status.NEEDS_CHECK_EDITS);
+  }
+
+  @Test
+  void whatTheSetupBuiltUnderAnOldNameIsGone() {
+    user.write(".gitignore", "dist/\n").write("name", "old").commit("Name the output");
+    options.setup("mkdir -p dist; touch dist/$(cat name)").gate(Gate.command("test -f dist/old"));
+    implementerRuns("printf new > name");
+
+    assertThat(statuses()).containsExactly(Status.FAILED_ON_CLEAN_CHECKOUT);
+  }
+
+  @Test
+  void aGateUsesWhatTheOneBeforeItBuilt() {
+    user.write(".gitignore", "dist/\n")
+        .write("tests/a.sh", "grep -q fixed dist/README\n")
+        .commit("Add a test");
+    options
+        .gate(Gate.command("mkdir -p dist && cp README dist/"))
+        .gate(Gate.command("sh tests/a.sh"));
+    implementerRuns("echo fixed > README; echo true >> tests/a.sh");
+
+    assertThat(statuses()).containsExactly(Status.PASSED, Status.PASSED);
   }
 
   @Test

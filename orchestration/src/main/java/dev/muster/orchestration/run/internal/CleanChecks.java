@@ -15,11 +15,13 @@ import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.spi.CleanWorkspace;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Sets up a run's clean checkout, and runs gates there. One thing happens there at a time, in the
@@ -30,6 +32,7 @@ final class CleanChecks {
 
   private final Engine engine;
   private final List<RunSpec.Check> setup;
+  private final List<RunSpec.Check> gates;
   private final CleanWorkspace workspace;
   private final CompletableFuture<Void> preparationStopped = new CompletableFuture<>();
 
@@ -38,14 +41,18 @@ final class CleanChecks {
 
   private boolean begun;
 
+  /** What the folder holds, and the gate that last ran there to its end. */
+  private volatile Optional<Map.Entry<CleanCheckout, Integer>> last = Optional.empty();
+
   /** Whether the next setup may find what the last one installed. */
   private volatile boolean hasBeenSetUp;
 
   private volatile boolean setupTimedOut;
 
-  CleanChecks(Engine engine, List<RunSpec.Check> setup, CleanWorkspace workspace) {
+  CleanChecks(Engine engine, RunSpec spec, CleanWorkspace workspace) {
     this.engine = engine;
-    this.setup = setup;
+    this.setup = spec.setup();
+    this.gates = spec.gates();
     this.workspace = workspace;
   }
 
@@ -65,26 +72,63 @@ final class CleanChecks {
   }
 
   /**
-   * @param gate starts it in a folder, and its time limit with it
+   * Runs a gate after the commands that come before it, as in the workspace, since it may use what
+   * they build. Nothing else that a gate has done stays.
+   *
+   * @param start starts the gate of an index in a folder, and its time limit with it
    */
   CompletableFuture<CheckResult> check(
       CleanCheckout clean,
-      Function<Path, CompletableFuture<CheckResult>> gate,
+      int gate,
+      BiFunction<Integer, Path, CompletableFuture<CheckResult>> start,
       CompletableFuture<Void> stopped) {
     stopped.thenRun(() -> preparationStopped.complete(null));
     return queue(
-        () ->
-            Retries.run(engine, stopped, () -> ready(clean, stopped))
-                .exceptionallyCompose(
-                    failure ->
-                        stopped.isDone()
-                            ? completedFuture(STOPPED)
-                            : CompletableFuture.failedFuture(failure))
-                .thenComposeAsync(
-                    ready ->
-                        ready.passed() ? gate.apply(workspace.folder()) : completedFuture(ready),
-                    engine.scheduler())
-                .thenCompose(this::masked));
+        () -> {
+          boolean follows = last.equals(Optional.of(Map.entry(clean, gate - 1)));
+          last = Optional.empty();
+          return (follows
+                  ? completedFuture(CheckResult.pass())
+                  : readyFor(clean, gate, start, stopped))
+              .thenComposeAsync(
+                  ready ->
+                      ready.passed()
+                          ? start
+                              .apply(gate, workspace.folder())
+                              .whenComplete(
+                                  (result, failure) ->
+                                      last =
+                                          Optional.of(Map.entry(clean, gate))
+                                              .filter(any -> failure == null && !stopped.isDone()))
+                          : completedFuture(ready),
+                  engine.scheduler())
+              .thenCompose(this::masked);
+        });
+  }
+
+  /** How the earlier commands go is no part of this gate's result: each has runs of its own. */
+  private CompletableFuture<CheckResult> readyFor(
+      CleanCheckout clean,
+      int gate,
+      BiFunction<Integer, Path, CompletableFuture<CheckResult>> start,
+      CompletableFuture<Void> stopped) {
+    CompletableFuture<CheckResult> ready =
+        Retries.run(engine, stopped, () -> ready(clean, stopped))
+            .exceptionallyCompose(
+                failure ->
+                    stopped.isDone()
+                        ? completedFuture(STOPPED)
+                        : CompletableFuture.failedFuture(failure));
+    for (int earlier : IntStream.range(0, gate).filter(one -> gates.get(one).shell()).toArray()) {
+      ready =
+          ready.thenComposeAsync(
+              so ->
+                  so.passed() && !stopped.isDone()
+                      ? start.apply(earlier, workspace.folder()).thenApply(any -> so)
+                      : completedFuture(so),
+              engine.scheduler());
+    }
+    return ready;
   }
 
   /** Output that cannot be masked is better not shown. */
@@ -107,19 +151,36 @@ final class CleanChecks {
   }
 
   /**
-   * The setup has just passed on the work, so if it fails now, the old tests do not build on it.
+   * Runs the setup again where the edits may have shaped what it made. The old configuration may
+   * not agree with today's lock files, so the work's is tried next. The setup has just passed on
+   * the work, so if that fails too, the old tests do not build on it.
    */
   private CompletableFuture<CheckResult> rebuild(
       CleanCheckout clean, CompletableFuture<Void> stopped) {
-    return blocking(() -> workspace.putBackBeforeSetup(clean.restored(), clean.allowed()), stopped)
-        .thenComposeAsync(
-            due -> due ? runSetup(0, stopped) : completedFuture(CheckResult.pass()),
-            engine.scheduler())
+    return rebuild(clean, true, CheckResult.pass(), stopped)
+        .thenCompose(
+            result ->
+                result.passed() || setupTimedOut || stopped.isDone()
+                    ? completedFuture(result)
+                    : rebuild(clean, false, result, stopped))
         .thenApply(
             result ->
                 result.passed() || setupTimedOut
                     ? result
                     : CheckResult.fail(result.summary()).withOutput(result.output()));
+  }
+
+  private CompletableFuture<CheckResult> rebuild(
+      CleanCheckout clean,
+      boolean withConfiguration,
+      CheckResult otherwise,
+      CompletableFuture<Void> stopped) {
+    return blocking(
+            () ->
+                workspace.putBackBeforeSetup(clean.restored(), clean.allowed(), withConfiguration),
+            stopped)
+        .thenComposeAsync(
+            due -> due ? runSetup(0, stopped) : completedFuture(otherwise), engine.scheduler());
   }
 
   private CompletableFuture<CheckResult> setUp(Snapshot save, CompletableFuture<Void> stopped) {

@@ -219,10 +219,7 @@ final class LocalEffects implements RunEffects {
 
   private void findCleanCheckout() {
     clean =
-        workspaces
-            .own()
-            .cleanWorkspace(spec)
-            .map(found -> new CleanChecks(engine, spec.setup(), found));
+        workspaces.own().cleanWorkspace(spec).map(found -> new CleanChecks(engine, spec, found));
   }
 
   /** If the radar cannot start, asking it fails. */
@@ -272,8 +269,13 @@ final class LocalEffects implements RunEffects {
           new MusterException("the workspace can check out a save, but has no clean checkout"));
     }
     return task.clean()
-        .map(save -> clean.orElseThrow().check(save, at -> runGate(task, at, stopped), stopped))
-        .orElseGet(() -> runGate(task, own, stopped))
+        .map(
+            save ->
+                clean
+                    .orElseThrow()
+                    .check(
+                        save, task.gate(), (gate, at) -> runGate(task, gate, at, stopped), stopped))
+        .orElseGet(() -> runGate(task, task.gate(), own, stopped))
         .thenCompose(result -> workspaces.masked(result, own))
         .thenCompose(
             result ->
@@ -285,8 +287,8 @@ final class LocalEffects implements RunEffects {
   }
 
   private CompletableFuture<CheckResult> runGate(
-      RunEffect.CheckGate task, Path folder, CompletableFuture<Void> stopped) {
-    Gate gate = bindings.gates().get(task.gate());
+      RunEffect.CheckGate task, int index, Path folder, CompletableFuture<Void> stopped) {
+    Gate gate = bindings.gates().get(index);
     Gate.Context context =
         new GateContext(
             run,
@@ -298,7 +300,7 @@ final class LocalEffects implements RunEffects {
             engine.privateVariables(),
             workspaces.scratch(workspaces.folder(Optional.empty())));
     return RunningCheck.start(
-        engine, spec.gates().get(task.gate()).timeLimit(), () -> gate.check(context), stopped);
+        engine, spec.gates().get(index).timeLimit(), () -> gate.check(context), stopped);
   }
 
   @Override

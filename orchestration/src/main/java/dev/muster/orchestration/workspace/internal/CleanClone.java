@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.internal.PortableFiles;
-import dev.muster.core.git.internal.BuildOutput;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.PrivateIndex;
@@ -159,8 +158,8 @@ final class CleanClone implements CleanWorkspace {
   }
 
   /**
-   * Removes all that the setup made but installed dependencies and build folders, which its tools
-   * bring up to date. False if those could hold something that the new commit would not give them.
+   * Removes all that the setup made but installed dependencies, which its tools bring up to date.
+   * False if those could hold something that the new commit would not give them.
    */
   private static boolean keepInstalled(Clone at, Snapshot from, Snapshot to) throws IOException {
     List<GitPath> fields =
@@ -176,7 +175,7 @@ final class CleanClone implements CleanWorkspace {
     }
     for (GitPath made : at.git().run("ls-files", "-z", "--others", "--directory").paths()) {
       Path file = FileNames.resolve(at.folder(), made.name().replaceFirst("/$", ""));
-      if (!mayKeep || !made.isFolder() || !BuildOutput.isFolderOf(file)) {
+      if (!mayKeep || !made.isFolder() || !INSTALLED.matcher(made.name()).matches()) {
         FolderStamps.delete(file);
       }
     }
@@ -271,17 +270,18 @@ final class CleanClone implements CleanWorkspace {
     return secrets.mask(output);
   }
 
-  /** Configuration stays as the work has it for now, since it must agree with the lock files. */
   @Override
-  public synchronized boolean putBackBeforeSetup(List<String> paths, Map<String, String> allowed) {
+  public synchronized boolean putBackBeforeSetup(
+      List<String> paths, Map<String, String> allowed, boolean withConfiguration) {
     List<String> tests = Immutable.without(paths, CheckFiles::isConfiguration);
-    if (!setupBuilds || tests.isEmpty()) {
+    boolean configured = !spec.setup().isEmpty() && tests.size() < paths.size();
+    if (!configured && !(withConfiguration && setupBuilds && !tests.isEmpty())) {
       return false;
     }
     ready = Optional.empty();
     UncheckedIo.run(() -> fill(create()));
     setUpWithoutEdits = true;
-    putBack(tests, allowed);
+    putBack(withConfiguration ? paths : tests, allowed);
     return true;
   }
 

@@ -33,12 +33,14 @@ public interface CleanWorkspace {
   void putBack(List<String> paths, Map<String, String> allowed);
 
   /**
-   * Called before {@link #putBack}, with the same arguments. A setup that builds may have built the
-   * edited tests too. If so, this starts again with them undone.
+   * Called before {@link #putBack}, with the same paths. The setup may have built the edited tests,
+   * or obeyed the edited configuration. If so, this starts again with the edits undone.
    *
+   * @param withConfiguration false for a second try, after the setup failed with that undone
    * @return whether the run's setup commands have to run now
    */
-  default boolean putBackBeforeSetup(List<String> paths, Map<String, String> allowed) {
+  default boolean putBackBeforeSetup(
+      List<String> paths, Map<String, String> allowed, boolean withConfiguration) {
     return false;
   }
 
