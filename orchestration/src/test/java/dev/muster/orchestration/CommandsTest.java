@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.process.internal.ProcessTree;
-import dev.muster.fakes.Script;
 import dev.muster.fakes.VirtualScheduler;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;
@@ -90,8 +89,8 @@ class CommandsTest extends GitRuns {
 
   @Test
   void theEndOfAGatesOutputGoesBackToTheWorkers() {
-    options.gate(Gate.command("seq 50000; test -f menu"));
-    scripted.plays("implementer", Script.says("Done."), shell("touch menu"));
+    options.gate(Gate.command("test -f tried && seq 50000; test -f menu"));
+    scripted.plays("implementer", shell("touch tried"), shell("touch menu"));
     assertThat(complete().iterations()).isEqualTo(2);
     assertThat(scripted.prompt("implementer", 2))
         .contains("After iteration 1", "exited with code 1", "49999\n50000")
