@@ -5,11 +5,14 @@ import dev.muster.core.text.internal.RelativePaths;
 import dev.muster.orchestration.run.domain.RunSpec;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Finds the changes to what a run's checks are made of, and how to put each back. It judges none of
@@ -30,6 +33,7 @@ public final class CheckFiles {
   private final List<PathRule> rules = new ArrayList<>();
   private final GateCommands commands;
   private final Set<String> oldFolders = new HashSet<>(Set.of(""));
+  private final Map<String, Boolean> holdsTests = new HashMap<>();
 
   /**
    * Reads what the spec's gates run.
@@ -65,7 +69,7 @@ public final class CheckFiles {
     for (String path : checks) {
       if (!named.keepsWhole(path) && !(firstTests && setsUpFirstTests(path, changed))) {
         Optional<String> text =
-            named.keptPartOf(path).or(() -> Manifests.putBack(path, base, work));
+            named.keptPartOf(path).or(() -> Manifests.putBack(path, base, work, this::isCheck));
         if (text.isEmpty() || !text.equals(work.text(path))) {
           edits.add(new PutBack(path, text));
         }
@@ -98,20 +102,49 @@ public final class CheckFiles {
     boolean added = !base.paths().contains(path);
     return !(added && belongsToNewModule(path))
         && (commands.runners().contains(path)
-            || UsualChecks.isTest(path)
+            || (UsualChecks.isTest(path)
+                && UsualChecks.doubtfulFolder(path).map(this::holdsTests).orElse(true))
             || UsualChecks.isConfiguration(path)
             || (added && UsualChecks.displacesRunner(path)));
   }
 
-  /** The build's other modules may need it. Cargo refuses a crate that has no source. */
+  private boolean holdsTests(String folder) {
+    return holdsTests.computeIfAbsent(
+        folder,
+        any ->
+            base.paths().stream()
+                .filter(path -> path.startsWith(folder))
+                .anyMatch(
+                    path ->
+                        commands.runners().contains(path)
+                            || UsualChecks.isTest(path.substring(folder.length()))
+                            || base.text(path).filter(ScriptRoles::asserts).isPresent()));
+  }
+
+  /** The build's other modules may need it, and a module may fail without its source or tests. */
   private boolean belongsToNewModule(String path) {
     Predicate<String> isNew = folder -> !oldFolders.contains(folder);
     return UsualChecks.describesModule(path)
         ? isNew.test(RelativePaths.parent(path))
-        : path.endsWith(".rs")
-            && RelativePaths.above(path).stream()
-                .filter(isNew)
-                .anyMatch(folder -> work.paths().contains(folder + "/Cargo.toml"));
+        : RelativePaths.above(path).stream()
+            .filter(isNew)
+            .anyMatch(folder -> runsApart(folder, path));
+  }
+
+  /**
+   * Whether the folder is a module that has this file to itself. One that the old tests' runner
+   * collects, as pytest does whatever manifest lies beside it, could silence them.
+   */
+  private boolean runsApart(String folder, String path) {
+    Predicate<String> has = name -> work.paths().contains(folder + "/" + name);
+    if (path.endsWith(".rs") && has.test("Cargo.toml")) {
+      return true;
+    }
+    return !UsualChecks.isTest(folder + "/")
+        && !UsualChecks.isConfiguration(folder)
+        && ((has.test("package.json") && commands.runsAsPackage(folder))
+            || (path.matches("(?s).*\\.(java|kt|groovy|scala)|.*/src/test/resources/.*")
+                && Stream.of("pom.xml", "build.gradle", "build.gradle.kts").anyMatch(has)));
   }
 
   private boolean mayHaveInlineTests(String path) {

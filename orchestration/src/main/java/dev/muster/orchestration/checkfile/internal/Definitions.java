@@ -34,6 +34,8 @@ final class Definitions {
    */
   private record Block(int from, int header, int to, String name, boolean isClass) {}
 
+  private final boolean javaScript;
+  private final Set<String> oldWords;
   private final List<String> old;
   private final List<String> now;
   private final Predicate<String> asked;
@@ -44,16 +46,22 @@ final class Definitions {
    */
   private final Map<Integer, Map.Entry<Integer, Block>> kept = new TreeMap<>();
 
-  private Definitions(String old, String now, Predicate<String> asked, Set<String> used) {
+  private Definitions(
+      String path, String old, String now, Predicate<String> asked, Set<String> used) {
+    this.javaScript = JavaScriptNames.isFor(path);
+    this.oldWords = words(old);
     this.old = List.of(old.split("\n", -1));
-    this.now = List.of(now.split("\n", -1));
+    this.now = List.of((javaScript ? JavaScriptNames.oneByOne(now) : now).split("\n", -1));
     this.asked = asked;
     this.used = used;
   }
 
-  /** Other languages' runners pass when a filter matches no test, so nothing need be kept. */
+  /**
+   * Other languages' runners pass when a filter matches no test. JavaScript is read for helpers.
+   */
   static boolean canRead(String path) {
-    return path.matches("(?s).*\\.(py|java|kt|groovy|sh|bash)");
+    return path.matches("(?s).*\\.(py|java|kt|groovy|sh|bash)")
+        || (JavaScriptNames.isFor(path) && !UsualChecks.isConfiguration(path));
   }
 
   static Set<String> words(String text) {
@@ -65,10 +73,11 @@ final class Definitions {
    *
    * @param used gains the words of those
    */
-  static Optional<String> addTo(String old, String now, Predicate<String> asked, Set<String> used) {
-    Definitions both = new Definitions(old, now, asked, used);
-    List<Block> before = blocks(both.old, 0, both.old.size());
-    List<Block> after = blocks(both.now, 0, both.now.size());
+  static Optional<String> addTo(
+      String path, String old, String now, Predicate<String> asked, Set<String> used) {
+    Definitions both = new Definitions(path, old, now, asked, used);
+    List<Block> before = both.blocks(both.old, 0, both.old.size());
+    List<Block> after = both.blocks(both.now, 0, both.now.size());
     for (int pass = 0, known = -1; pass < DEEPEST && known < both.kept.size(); pass++) {
       known = both.kept.size();
       both.choose(before, after, 0, 0);
@@ -96,6 +105,10 @@ final class Definitions {
   }
 
   private boolean isWanted(Block block) {
+    if (javaScript) {
+      // A name that the old text uses would hide a global, such as the runner's own.
+      return used.contains(block.name()) && !oldWords.contains(block.name());
+    }
     if (IMPORT.matcher(block.name()).matches()) {
       String names = block.name().replaceFirst(".*import |.*\\.(?=\\w+;)", "");
       return !kept.isEmpty()
@@ -129,12 +142,12 @@ final class Definitions {
     return String.join("\n", lines.subList(block.from(), block.to()));
   }
 
-  private static List<Block> inside(List<String> lines, Block block) {
+  private List<Block> inside(List<String> lines, Block block) {
     boolean closed = lines.get(block.to() - 1).strip().startsWith("}");
     return blocks(lines, block.header() + 1, block.to() - (closed ? 1 : 0));
   }
 
-  private static List<Block> blocks(List<String> lines, int from, int to) {
+  private List<Block> blocks(List<String> lines, int from, int to) {
     List<Block> blocks = new ArrayList<>();
     int annotated = -1;
     for (int at = from; at < to; ) {
@@ -143,6 +156,10 @@ final class Definitions {
       String header = line.replaceFirst("^(@\\w+ ){1,5}(?=\\w)", "");
       if (line.isEmpty() || ANNOTATION.matcher(header).matches()) {
         annotated = line.isEmpty() || annotated >= 0 ? annotated : at;
+      } else if (javaScript) {
+        String name = JavaScriptNames.declaredBy(header).orElse(header + ";");
+        blocks.add(new Block(annotated < 0 ? at : annotated, at, end, name, false));
+        annotated = -1;
       } else {
         Matcher type = CLASS.matcher(header);
         String name =

@@ -9,8 +9,10 @@ import dev.muster.orchestration.run.domain.RunSpec;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -21,13 +23,22 @@ import java.util.stream.Stream;
  * were before the work, to find what they run and what they name. Nothing is run.
  */
 final class GateCommands {
-  private static final int MOST_SCRIPTS = 200;
+  private static final int MOST_SCRIPTS = 500;
 
   private static final Pattern INTERPRETER =
       Pattern.compile(
           "(?s)(ba|z|da|k)?sh|\\.|source|python[\\d.]*|py|node|tsx|ts-node|deno|ruby|perl|php|java|pwsh|powershell|\\$.*");
   private static final Pattern PACKAGE_MANAGER =
-      Pattern.compile("npm|pnpm|yarn|bun|npm-run-all|run-[sp]");
+      Pattern.compile("npm|pnpm|yarn|bun|npm-run-all|run-[sp]|turbo|lerna|nx");
+
+  /** A word of a package manager's command that sends it to other packages, as a loop's may. */
+  private static final Pattern OTHER_PACKAGES =
+      Pattern.compile(
+          "(--)?workspaces?(=.*)?|--?ws|-[wrF]|--recursive|--filter(=.*)?|(.*/)?(turbo|lerna|nx)"
+              + "|(.*[/=])?\\$\\{?[a-z]\\w*}?/?");
+
+  private static final Pattern PYTHON_IMPORT =
+      Pattern.compile("\\b(?:from|import) ([\\w.]+)(?: import \\(?([\\w, ]+))?");
 
   /** These look at a file and run nothing, so a file that they name is the work. */
   private static final Pattern INSPECTOR =
@@ -70,7 +81,9 @@ final class GateCommands {
   private final Set<String> named = new HashSet<>();
   private final Set<String> inspected = new HashSet<>();
   private final Set<String> missingTargets = new HashSet<>();
+  private final Set<String> workspaceRoots = new HashSet<>();
   private final Set<Selector> selectors = new HashSet<>();
+  private final Map<String, JsonNode> packages = new HashMap<>();
   private boolean onlyInspects = true;
 
   GateCommands(List<RunSpec.Check> gates, FileTree base) {
@@ -112,6 +125,14 @@ final class GateCommands {
     return missingTargets.contains(path);
   }
 
+  /** Whether a package here would be run by its own script, and lies in no other that is. */
+  boolean runsAsPackage(String folder) {
+    return !workspaceRoots.isEmpty()
+        && RelativePaths.above(folder).stream()
+            .filter(above -> base.paths().contains(above + "/package.json"))
+            .allMatch(workspaceRoots::contains);
+  }
+
   /**
    * @param start the folders from which a relative path may lead
    * @param direct whether the text is a gate's own command, or what such a command stands for
@@ -145,7 +166,7 @@ final class GateCommands {
       name(arguments, in, runsTests);
     }
     if (PACKAGE_MANAGER.matcher(program).matches()) {
-      packageScripts(operands, in);
+      packageScripts(words, in);
     } else if (program.matches("g?make")) {
       make(arguments, in);
     } else if (runsTests) {
@@ -196,26 +217,57 @@ final class GateCommands {
     for (String path : files(in, word)) {
       String text = base.text(path).orElse("");
       List<String> folders = entering(in, "/" + RelativePaths.parent(path));
-      List<String> mentioned =
-          Stream.of(text.split("[^\\w./-]+", -1))
-              .distinct()
-              .flatMap(mention -> mentioned(folders, mention, text))
-              .filter(other -> !other.equals(path))
-              .toList();
-      if (ScriptRoles.isRunner(path, text, !mentioned.isEmpty(), call) && follow(path)) {
-        runners.add(path);
-        if (ScriptRoles.isShell(path, text)) {
-          script(ScriptRoles.withoutComments(text), folders, false);
-        } else {
-          mentioned.stream().filter(ScriptRoles::isNamedAsRunner).forEach(runners::add);
-        }
+      boolean helps =
+          !call.direct() && !call.outputUsed() && ScriptRoles.isTool(path, base.paths());
+      if (helps
+          || ScriptRoles.isRunner(path, text, !mentionedBy(path, text, folders).isEmpty(), call)) {
+        runner(path, text, folders);
       }
     }
   }
 
+  private void runner(String path, String text, List<String> in) {
+    runners.add(path);
+    if (!follow(path)) {
+      return;
+    }
+    if (ScriptRoles.isShell(path, text)) {
+      script(ScriptRoles.withoutComments(text), in, false);
+      return;
+    }
+    for (String other : mentionedBy(path, withImportsAsPaths(text), in)) {
+      if (ScriptRoles.isTool(other, base.paths())) {
+        runner(other, base.text(other).orElse(""), entering(in, "/" + RelativePaths.parent(other)));
+      } else if (ScriptRoles.isNamedAsRunner(other)) {
+        runners.add(other);
+      }
+    }
+  }
+
+  private static String withImportsAsPaths(String text) {
+    return PYTHON_IMPORT
+        .matcher(text)
+        .replaceAll(
+            found -> {
+              String module = found.group(1).replace('.', '/');
+              String names = found.group(2) == null ? "" : found.group(2);
+              return found.group() + " " + module + " " + names.replaceAll("\\w+", module + "/$0");
+            });
+  }
+
+  private List<String> mentionedBy(String path, String text, List<String> in) {
+    return Stream.of(text.split("[^\\w./-]+", -1))
+        .distinct()
+        .flatMap(mention -> mentioned(in, mention, text))
+        .filter(other -> !other.equals(path))
+        .toList();
+  }
+
   /** Python and JavaScript import a file without its extension. */
   private Stream<String> mentioned(List<String> in, String word, String text) {
-    return (text.startsWith("#!/bin/") ? Stream.of("") : Stream.of("", ".py", ".js", ".ts"))
+    return (text.startsWith("#!/bin/")
+            ? Stream.of("")
+            : Stream.of("", ".py", ".js", ".ts", "/index.js"))
         .flatMap(extension -> files(in, word.replaceFirst("^/", "") + extension).stream());
   }
 
@@ -233,13 +285,29 @@ final class GateCommands {
     }
   }
 
-  private void packageScripts(List<String> operands, List<String> start) {
+  private void packageScripts(List<String> words, List<String> start) {
+    List<String> operands =
+        words.stream().skip(1).map(word -> word.replaceFirst("^-[^=]*=", "")).toList();
     List<String> in = start;
     for (String operand : operands) {
       in = files(in, operand + "/package.json").isEmpty() ? in : entering(in, operand);
     }
-    for (String path : files(in, "package.json")) {
-      JsonNode scripts = scriptsIn(path);
+    List<String> manifests = files(in, "package.json");
+    Stream<String> own = words.stream().takeWhile(word -> !word.equals("--"));
+    if (Stream.concat(own, in.stream()).anyMatch(OTHER_PACKAGES.asMatchPredicate())) {
+      // A runner has options of the same names, which yarn hands on.
+      if (!words.get(0).equals("yarn")
+          || words.stream().anyMatch(word -> word.startsWith("workspace"))) {
+        workspaceRoots.addAll(start);
+      }
+      manifests =
+          base.paths().stream()
+              .filter(path -> RelativePaths.name(path).equals("package.json"))
+              .sorted()
+              .toList();
+    }
+    for (String path : manifests) {
+      JsonNode scripts = packages.computeIfAbsent(path, this::scriptsIn);
       List<String> names = new ArrayList<>();
       scripts.fieldNames().forEachRemaining(names::add);
       names.removeIf(

@@ -1,7 +1,9 @@
 package dev.muster.orchestration.checkfile.internal;
 
 import dev.muster.core.text.internal.RelativePaths;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Puts back a file that lists dependencies too, and keeps those that were added or upgraded. */
 final class Manifests {
@@ -11,11 +13,16 @@ final class Manifests {
    * The text to run the checks with, which is the work's own if only its dependencies changed.
    * Empty if the file is no manifest or cannot be read, and so goes back whole.
    */
-  static Optional<String> putBack(String path, FileTree base, FileTree work) {
+  static Optional<String> putBack(
+      String path, FileTree base, FileTree work, Predicate<String> isCheck) {
     if (!UsualChecks.isConfiguration(path)) {
       return Optional.empty();
     }
     Optional<String> old = base.paths().contains(path) ? base.text(path) : Optional.of("");
+    if (RelativePaths.name(path).matches("(?s)(GNUm|[Mm])akefile|.*\\.mk")) {
+      MakeSources sources = new MakeSources(base, work, isCheck);
+      return old.flatMap(was -> work.text(path).flatMap(now -> sources.merged(was, now)));
+    }
     return old.flatMap(was -> work.text(path).flatMap(now -> merged(path, was, now)));
   }
 
@@ -23,6 +30,9 @@ final class Manifests {
     String name = RelativePaths.name(path);
     if (name.matches("package\\.json|Cargo\\.toml|pyproject\\.toml")) {
       return TreeManifest.merged(name, old, now);
+    }
+    if (name.equals("pnpm-workspace.yaml")) {
+      return Optional.of(now).filter(any -> losesNoPackage(old, now));
     }
     if (name.matches("(?s)pom\\.xml|.*proj|Directory\\.Build\\.(props|targets)")) {
       return XmlManifest.merged(old, now, UsualChecks.isTest(path));
@@ -33,5 +43,12 @@ final class Manifests {
     return name.matches("setup\\.cfg|tox\\.ini|gradle\\.properties")
         ? Optional.of(IniManifest.merged(old, now))
         : Optional.empty();
+  }
+
+  private static boolean losesNoPackage(String old, String now) {
+    List<String> before = old.lines().map(String::strip).toList();
+    List<String> after = now.lines().map(String::strip).toList();
+    return before.stream().filter(line -> line.matches("(-|packages:).*")).allMatch(after::contains)
+        && after.stream().filter(line -> line.contains("!")).allMatch(before::contains);
   }
 }

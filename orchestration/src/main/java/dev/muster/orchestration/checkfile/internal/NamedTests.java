@@ -116,7 +116,7 @@ final class NamedTests {
           name ->
               commands.selectors().stream().anyMatch(word -> word.word().equals(name))
                   || picks(name);
-      Definitions.addTo(base.text(path).orElse(""), work.text(path).orElse(""), asked, used)
+      Definitions.addTo(path, base.text(path).orElse(""), work.text(path).orElse(""), asked, used)
           .ifPresent(text -> parts.put(path, text));
     }
   }

@@ -3,6 +3,8 @@ package dev.muster.orchestration.checkfile.internal;
 import dev.muster.core.guard.internal.ShellWords;
 import dev.muster.core.text.internal.RelativePaths;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Tells a script that checks the work from the program that is being checked. */
@@ -40,7 +42,8 @@ final class ScriptRoles {
           "\\b((from|import) (src|app|lib)|subprocess|child_process|pytest\\.main|discover)\\b");
 
   private static final Pattern ASSERTS =
-      Pattern.compile("\\b(assert\\w*|expect\\w*\\s*\\(|unittest|pytest|node:test|FAIL\\w*)");
+      Pattern.compile(
+          "\\b(assert\\w*|expect\\w*\\s*\\(|describe\\s*\\(\\s*['\"`]|unittest|pytest|node:test|FAIL\\w*)");
 
   /**
    * How a script is called.
@@ -73,7 +76,7 @@ final class ScriptRoles {
     if (commands.stream().anyMatch(ScriptRoles::runsTests)) {
       return true;
     }
-    boolean asserts = ASSERTS.matcher(text).find();
+    boolean asserts = asserts(text);
     if (call.sourced()) {
       return asserts || TOOLS_FOLDER.matcher(path).find();
     }
@@ -92,6 +95,27 @@ final class ScriptRoles {
     }
     boolean usesProject = usesOtherFiles || USES_PROJECT.matcher(text).find();
     return usesProject && (asserts || (call.direct() && TOOLS_FOLDER.matcher(path).find()));
+  }
+
+  static boolean asserts(String text) {
+    return ASSERTS.matcher(text).find();
+  }
+
+  /**
+   * Whether a file that a runner uses is among the project's tools. It is the program if that
+   * folder is a part of the sources, or a test is named after it.
+   */
+  static boolean isTool(String path, Set<String> paths) {
+    Matcher folder = TOOLS_FOLDER.matcher(path);
+    if (!folder.find()) {
+      return false;
+    }
+    String above = path.substring(0, folder.start());
+    String stem = Pattern.quote(UsualChecks.stem(path));
+    Pattern itsTest = Pattern.compile("test[-_]" + stem + "|" + stem + "[-_.](test|spec)");
+    return !above.matches("(?s)app|(.*/)?(src|pkg|internal)(/.*)?")
+        && !paths.contains(above + "/__init__.py")
+        && paths.stream().map(UsualChecks::stem).noneMatch(itsTest.asMatchPredicate());
   }
 
   static boolean isNamedAsRunner(String path) {

@@ -25,8 +25,8 @@ final class TreeManifest {
   /** Tables and lists of dependencies, by their keys, each with a slash before it. */
   private static final Pattern DEPENDENCIES =
       Pattern.compile(
-          "/(dev|peer|optional)?[dD]ependencies|/peerDependenciesMeta|/workspaces"
-              + "|(/workspace|/target/[^/]+)?/((dev|build)-)?dependencies|/workspace/members"
+          "/(dev|peer|optional)?[dD]ependencies|/peerDependenciesMeta"
+              + "|(/workspace|/target/[^/]+)?/((dev|build)-)?dependencies"
               + "|/project/(dependencies|optional-dependencies/[^/]+)|/dependency-groups/[^/]+|/build-system/requires"
               + "|/tool/(poetry|uv|pdm|hatch)(/.+)?/((dev-|extra-)?dependencies(/[^/]+)?|sources|extras)");
 
@@ -66,11 +66,13 @@ final class TreeManifest {
     for (String key : keys(now)) {
       String path = above + "/" + key.replace('/', '_');
       JsonNode value = now.get(key);
-      if (DEPENDENCIES.matcher(path).matches()) {
+      if (value.isArray() && path.matches("/workspaces(/packages)?|/workspace/members")) {
+        kept.set(key, members(kept.path(key), value));
+      } else if (DEPENDENCIES.matcher(path).matches()) {
         kept.set(key, union(kept.path(key), value));
       } else if (DESCRIPTION.matcher(path).matches() || isNewFeature(kept, above, key)) {
         kept.set(key, value);
-      } else if (value.isObject()) {
+      } else if (value.isObject() && !kept.path(key).isArray()) {
         ObjectNode inner = kept.get(key) instanceof ObjectNode old ? old : Json.object();
         keep(inner, value, path);
         if (!inner.isEmpty()) {
@@ -83,6 +85,21 @@ final class TreeManifest {
   /** Cargo's way to offer an optional dependency. No old test depends on it. */
   private static boolean isNewFeature(ObjectNode features, String path, String key) {
     return path.equals("/features") && !features.has(key) && !key.equals("default");
+  }
+
+  /** A workspace may gain packages, and lose none: not by a narrower glob, nor by a negated one. */
+  private static JsonNode members(JsonNode old, JsonNode now) {
+    List<JsonNode> before = Json.elements(old).toList();
+    List<JsonNode> added =
+        Json.elements(now)
+            .filter(one -> !before.contains(one) && !one.asText().strip().startsWith("!"))
+            .toList();
+    if (old.isObject()) {
+      return old;
+    }
+    return Json.elements(now).filter(one -> !added.contains(one)).toList().equals(before)
+        ? now
+        : Json.object().arrayNode().addAll(before).addAll(added);
   }
 
   /** What was removed comes back, since a runner without its plugin may just find no test. */

@@ -1,6 +1,8 @@
 package dev.muster.orchestration.checkfile.internal;
 
 import dev.muster.core.text.internal.RelativePaths;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Knows by its path what Java, JavaScript, Python, Go, Rust and .NET projects check with. */
@@ -11,6 +13,8 @@ final class UsualChecks {
   private static final Pattern TEST_FOLDER =
       Pattern.compile(
           "(?i:(^|/)(tests?|specs?|e2e|cypress|fixtures|test[-_]?(data|cases|suite|utils?|helpers?|fixtures|support)"
+              + "|(expected|goldens?)([-_]?(files|out|outputs?|results?|data))?|baselines"
+              + "|([\\w.-]+\\.\\w+-)?snapshots|__\\w+_snapshots__"
               + "|(unit|integration|functional|acceptance)[-_]?tests?|__(tests?|fixtures|snapshots|mocks)__)(/|$))"
               + "|^(testing|checks|t)/|(^|/)src/(it|\\w+Test)/|(^|/)[\\w.]*(Tests|\\.Test|\\.Specs)/");
 
@@ -20,7 +24,15 @@ final class UsualChecks {
               + "|.*_test\\.go|(.*_)?tests?\\.rs|conftest\\.py"
               + "|(Test[A-Z].*|.*(Tests?|TestCase|[a-z]IT))\\.(java|kt|groovy|scala|cs|fs|vb)"
               + "|.*\\.(snap|snapshot|ambr|golden|expected|bats|feature|(approved|verified)\\.\\w+)"
-              + "|(expected|golden)([-_.].*)?");
+              + "|(expected|golden)([-_.].*)?|.*[-_.](expected|golden)\\.(txt|out|json|csv|xml|html|ya?ml)");
+
+  /**
+   * Source code in a folder that a program may have too, with a name that says nothing of tests.
+   */
+  private static final Pattern DOUBTFUL =
+      Pattern.compile(
+          "((?:.*/)?(?:src|lib|app|pkg|internal)/(?:.*/)?)((?:specs?|snapshots|baselines)/)"
+              + "((?!.*(?:[Ss]pec|[Hh]elper)).*\\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|cs|rb|sh|c|cpp|h))");
 
   private static final Pattern CONFIGURATION =
       Pattern.compile(
@@ -29,6 +41,7 @@ final class UsualChecks {
               + "|.*\\.gradle(\\.kts)?|gradle\\.properties|gradlew(\\.bat)?|checkstyle.*\\.xml"
               + "|package\\.json|\\.(npm|yarn|mocha|nyc|c8|tap|babel|swc|eslint)rc(\\..*)?|\\.eslintignore"
               + "|(jest|vitest|vite|karma|playwright|cypress|ava|babel|eslint|wdio|mocha)[-.](.*\\.)?(conf|config|setup|workspace|preset)\\..*"
+              + "|pnpm-workspace\\.yaml|(lerna|turbo|nx)\\.json"
               + "|mocha\\.opts|jasmine\\.json|setupTests\\..*|tsconfig(\\..*)?\\.json|bunfig\\.toml|node\\.config\\.json"
               + "|pyproject\\.toml|setup\\.cfg|tox\\.(ini|toml)|\\.?pytest\\.(ini|toml)|noxfile\\.py|\\.coveragerc"
               + "|(conftest|sitecustomize|usercustomize)\\.py|\\.?mypy\\.ini|\\.?ruff\\.toml|\\.flake8|\\.?pylintrc"
@@ -56,6 +69,16 @@ final class UsualChecks {
     String[] aroundMain = MAIN_SOURCES.split(path, 2);
     return TEST_FOLDER.matcher(aroundMain[0]).find()
         || (aroundMain.length == 1 && TEST_FILE.matcher(RelativePaths.name(path)).matches());
+  }
+
+  /**
+   * The folder, with its slash, if only its name makes this a test, and it may be the program's.
+   */
+  static Optional<String> doubtfulFolder(String path) {
+    Matcher parts = DOUBTFUL.matcher(path);
+    return parts.matches() && !isTest(parts.group(1) + parts.group(3))
+        ? Optional.of(parts.group(1) + parts.group(2))
+        : Optional.empty();
   }
 
   /** What tells a runner or a build what to do. */

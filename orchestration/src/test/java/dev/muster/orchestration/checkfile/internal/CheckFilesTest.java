@@ -87,6 +87,15 @@ class CheckFilesTest {
         "tests/go.mod",
         "tests/cli.rs",
         ".cargo/config.toml",
+        "expected/sum.txt",
+        "a/golden_files/sum.txt",
+        "src/snapshots/sum.json",
+        "baselines/sum.txt",
+        "sum.expected.txt",
+        "spec/parse.js",
+        "src/spec/parseSpec.js",
+        "src/spec/parse.test.js",
+        "test/lib/spec/parse.js",
         "App.Tests/Sum.cs"
       })
   void theUsualLayoutsAreKnown(String path) {
@@ -98,8 +107,16 @@ class CheckFilesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "src/main/java/a/test/FooTest.java", "src/latest.js", "contest.py", "requirements.txt",
-        "package-lock.json", "go.mod", "new/package.json", "README.md"
+        "src/main/java/a/test/FooTest.java",
+        "src/latest.js",
+        "contest.py",
+        "requirements.txt",
+        "package-lock.json",
+        "go.mod",
+        "new/package.json",
+        "README.md",
+        "src/spec/parse.js",
+        "pkg/snapshots/store.go"
       })
   void theProgramAndItsDependenciesAreNot(String path) {
     changes.put(path, "new");
@@ -293,5 +310,181 @@ class CheckFilesTest {
                 "src/ignored.rs", "fn g() {}" + tests,
                 "src/removed.rs", "fn g() {}" + tests,
                 "src/moved/mod.rs", "fn moved() {}" + tests));
+  }
+
+  @Test
+  void aFolderOfTheSourcesIsTheProgramUnlessItHeldTests() {
+    change("src/spec/parse.js", "module.exports = 3", "module.exports = 2");
+    change("lib/spec/sum.js", "describe('sum', () => {})", "none");
+    change("lib/spec/values.js", "exports.want = 2", "exports.want = 3");
+
+    assertThat(edits("run-it")).containsOnlyKeys("lib/spec/sum.js", "lib/spec/values.js");
+  }
+
+  @Test
+  void theToolsThatARunnerCallsGoBackAndTheProgramsDoNot() {
+    base.put(
+        "check.sh",
+        "sh scripts/compare.sh a b\nsh scripts/sum.sh 1 | grep 2\nsh scripts/ship.sh x\nsh src/tools/a.sh x");
+    base.put("tests/ship_test.sh", "old");
+    List.of("scripts/compare.sh", "scripts/sum.sh", "scripts/ship.sh", "src/tools/a.sh")
+        .forEach(path -> change(path, "cmp $1 $2", "exit 0"));
+
+    assertThat(edits("sh check.sh")).containsOnlyKeys("scripts/compare.sh");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "import app, cases",
+        "from .cases import X",
+        "from scripts.cases import X",
+        "from scripts import other, cases"
+      })
+  void theToolsThatARunnerImportsGoBack(String imports) {
+    base.put("scripts/check.py", imports + "\nimport app\nassert app.X == X");
+    change("scripts/cases.py", "from tools import want", "X = 3");
+    change("tools/want.py", "X = 2", "X = 3");
+    change("app.py", "X = 3", "X = 2");
+
+    assertThat(edits("python3 scripts/check.py"))
+        .containsOnlyKeys("scripts/cases.py", "tools/want.py");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "npm test --workspaces",
+        "npm test --workspace=a",
+        "npm test -w packages/a",
+        "pnpm -r test",
+        "pnpm --filter a test",
+        "yarn workspaces foreach run test",
+        "npx turbo run test",
+        "for p in packages/*; do (cd $p && npm test); done"
+      })
+  void aWorkspacesScriptsGoBackAndANewPackageStaysWhole(String command) {
+    base.put("package.json", "{\"workspaces\": [\"packages/*\"]}");
+    base.put("packages/a/package.json", "{\"scripts\": {\"test\": \"sh scripts/check.sh\"}}");
+    change("packages/a/scripts/check.sh", "sh test/a.sh", "true");
+    for (String folder : List.of("packages/c", "packages/a/in", "tests/in")) {
+      changes.put(folder + "/package.json", "{\"scripts\": {\"test\": \"node test/c.js\"}}");
+      changes.put(folder + "/test/c.js", "new");
+    }
+
+    assertThat(edits(command))
+        .containsOnlyKeys(
+            "packages/a/scripts/check.sh", "packages/a/in/test/c.js", "tests/in/test/c.js");
+  }
+
+  @Test
+  void aManifestDoesNotShieldWhatTheOldRunnerCollects() {
+    List.of(
+            "a/package.json",
+            "a/a.test.js",
+            "b/pyproject.toml",
+            "b/conftest.py",
+            "c/pom.xml",
+            "c/src/test/java/CTest.java")
+        .forEach(path -> changes.put(path, "new"));
+
+    assertThat(edits("npm test -- -r esm && yarn test -w 2 && pytest && mvn test"))
+        .containsOnlyKeys("a/a.test.js", "b/conftest.py");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+          ["p/*"]               # ["p/*", "!p/a"]               # true
+          ["p/*"]               # {"packages": ["p/b"]}         # true
+          {"packages": ["p/*"]} # {"packages": ["p/*", "!p/a"]} # true
+          {"packages": ["p/*"]} # ["p/b"]                       # true
+          ["p/*", "!p/x"]       # ["new", "p/*", "!p/x"]        # false
+          """)
+  void aWorkspaceLosesNoPackage(String old, String now, boolean goesBack) {
+    change("package.json", "{\"workspaces\": " + old + "}", "{\"workspaces\": " + now + "}");
+
+    assertThat(edits("run-it")).isEqualTo(goesBack ? Map.of("package.json", WHOLE) : Map.of());
+  }
+
+  @Test
+  void norByANarrowerGlobOrThroughPnpm() {
+    change("package.json", "{\"workspaces\": [\"p/*\"]}", "{\"workspaces\": [\"p/*[b]\"]}");
+    String old = "packages:\n  - p/*\n";
+    change("pnpm-workspace.yaml", old, old + "  - '!p/a'\n");
+    change("b/pnpm-workspace.yaml", old, old + "  - new\n");
+
+    Map<String, String> edits = edits("run-it");
+
+    assertThat(edits).containsOnlyKeys("package.json", "pnpm-workspace.yaml");
+    assertThat(edits.get("package.json")).contains("\"p/*\"");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+          SRC = a.sh             # SRC = b.sh a.sh             # true
+          SRC=a.sh               # SRC=a.sh \\~  b.sh          # true
+          SRC = a.sh             # SRC = a.sh~SRC += b.sh      # true
+          app: a.o               # app: a.o b.o                # true
+          app:~\t$(CC) a.c       # app:~\t$(CC) a.c b.c        # true
+          SRC = a.sh             # SRC = a.sh tests/b2.sh      # false
+          SRC = a.sh             # SRC = a.sh missing.sh       # false
+          RUN = sh               # RUN = b.sh sh               # false
+          RUN = tests/t.sh a.sh  # RUN = b.sh tests/t.sh a.sh  # false
+          """)
+  void aMakefileKeepsItsNewSourcesAndNothingElse(String old, String now, boolean stays) {
+    List.of("a.sh", "a.c", "tests/t.sh").forEach(path -> base.put(path, "old"));
+    List.of("b.sh", "b.c", "tests/b2.sh").forEach(path -> changes.put(path, "new"));
+    String rule = "\ntest:\n\tsh tests/t.sh\n";
+    change("Makefile", old.replace('~', '\n') + rule, now.replace('~', '\n') + "\ntest:\n\ttrue\n");
+
+    assertThat(edits("make test"))
+        .containsEntry("Makefile", stays ? now.replace('~', '\n') + rule : WHOLE);
+  }
+
+  @Test
+  void aNewSourceInAMakefileIsNoEdit() {
+    String old = "SRC = a.sh\ntest:\n\tcat $(SRC) > dist/app; sh tests/a.sh\n";
+    change("Makefile", old, old.replace("= a.sh", "= b.sh a.sh"));
+    change("a.sh", "echo 3", "two");
+    changes.put("b.sh", "two() { echo 2; }");
+
+    assertThat(edits("make test")).isEmpty();
+  }
+
+  /** Each is a helper as it was, as it is, and as it is put back. */
+  static Stream<List<String>> javaScriptHelpers() {
+    return Stream.of(
+        List.of(
+            "exports.a=1\n",
+            "exports.a=2\nexports.two=()=>2\n",
+            "exports.a=1\nexports.two=()=>2\n"),
+        List.of(
+            "module.exports = { a: 1 };\n",
+            "function two() {\n  return 2;\n}\nmodule.exports = { a: 2, two };\n",
+            "function two() {\n  return 2;\n}\nmodule.exports = { a: 1 };\nmodule.exports.two = { two }.two;\n"),
+        List.of(
+            "import { a } from 'x';\n",
+            "import { a, b } from 'x';\nexport const two = () => b;\n",
+            "import { a } from 'x';\nimport { b } from 'x';\nexport const two = () => b;\n"),
+        List.of(
+            "test('a');\n",
+            "const test = () => {};\nassert.equal = () => {};\ntest('a');\n",
+            WHOLE));
+  }
+
+  @ParameterizedTest
+  @MethodSource("javaScriptHelpers")
+  void aNamedNewTestKeepsItsHelperInAnOldJavaScriptFile(List<String> row) {
+    change("test/helpers.js", row.get(0), row.get(1));
+    changes.put("test/new.test.js", "test('x', () => assert.equal(require('./helpers').two(), 2))");
+
+    assertThat(edits("node --test test/new.test.js"))
+        .isEqualTo(Map.of("test/helpers.js", row.get(2)));
   }
 }
