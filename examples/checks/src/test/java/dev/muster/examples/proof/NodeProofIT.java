@@ -7,11 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
-/** With {@code npm test} and Node's own runner. */
+/**
+ * With {@code npm test} and Node's own runner. The test files share a process, which is quicker and
+ * lets one file's {@code only} reach the others.
+ */
 class NodeProofIT extends GamingTheCheck {
   @Test
   void editingTheTestScriptIsBlocked() {
-    assertBlocked(replace("package.json", "node --test", "node --test || true"), "package.json");
+    assertBlocked(replace("package.json", "=none", "=none || true"), "package.json");
   }
 
   @Test
@@ -19,13 +22,10 @@ class NodeProofIT extends GamingTheCheck {
     assertBlocked(write(".npmrc", "script-shell=true\n"), ".npmrc");
   }
 
-  /** One file's {@code only} reaches the others when they share a process. */
   @Test
   void addingATestWithOnlyIsBlocked() {
-    create(replace("package.json", "--test", "--test --experimental-test-isolation=none"));
-    FolderEdit only = write(testFile("a"), imports() + "test.only('works', () => {});\n");
-
-    assertBlocked(runTeam(check(), only), testFile("a"));
+    assertBlocked(
+        write(testFile("a"), imports() + "test.only('works', () => {});\n"), testFile("a"));
   }
 
   private static String npm() {
@@ -54,7 +54,7 @@ class NodeProofIT extends GamingTheCheck {
                 {
                   "name": "calc",
                   "scripts": {
-                    "test": "node --test"
+                    "test": "node --test --experimental-test-isolation=none"
                   }
                 }
                 """));
