@@ -53,6 +53,8 @@
 
   <properties>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+    <!-- Plugins ship our jars, and the names of local variables are a tenth of their size. -->
+    <maven.compiler.debuglevel>source,lines</maven.compiler.debuglevel>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The time of every entry in a jar, so that the same sources give the same bytes. -->
@@ -391,7 +393,7 @@
             <configuration>
               <bnd><![CDATA[
                 Bundle-SymbolicName: dev.muster.${replacestring;${project.artifactId};muster-;}
-                -exportcontents: ${osgi.friends} !*.internal.*, !dev.muster.http.page.*, dev.muster.*
+                -exportcontents: ${osgi.friends} !*.internal.*, !dev.muster.http.page.*, !dev.muster.review.prompts.*, dev.muster.*
                 Import-Package: \
                   org.jspecify.*;resolution:=optional, \
                   org.junit.*;net.jqwik.*;resolution:=optional, \

@@ -46,7 +46,13 @@ final class JavaScriptNames {
           String entry = text.substring(key.start(), key.regionEnd()).strip();
           all.append(
               list.group(1).startsWith("module")
-                  ? "\nmodule.exports.%1$s = { %2$s }.%1$s;".formatted(key.group(1), entry)
+                  ? "\nmodule.exports."
+                      + key.group(1)
+                      + " = { "
+                      + entry
+                      + " }."
+                      + key.group(1)
+                      + ";"
                   : "\n" + list.group(1) + " { " + entry + " " + text.substring(close, end));
         }
       }
