@@ -189,7 +189,7 @@ public final class Muster implements AutoCloseable {
    * Goes on with a run that an earlier host left unfinished, and repeats no finished turn. Blocks
    * until that host's processes are ended and the run is taken over. A run that has ended gives its
    * result. So does a blocked one, unless the options {@linkplain
-   * RunOptions.Builder#allowTestChanges allow its edits}; see also {@link #answer}.
+   * RunOptions.Builder#allowTestChanges allow its edits}; see also {@link #goOn}.
    *
    * <p>The team, goal, limits, budgets, policy and commands are those that the run began with. From
    * the options come only what cannot be stored: agents, models, session limits, the permission
@@ -219,20 +219,22 @@ public final class Muster implements AutoCloseable {
         });
   }
 
+  /** As {@link #goOn(String, Instruction, RunOptions)}, with text alone. */
+  public Run goOn(String run, String instruction, RunOptions options) {
+    return goOn(run, Instruction.of(instruction), options);
+  }
+
   /**
-   * Goes on with a blocked run, and tells the whole team the answer to its {@link
-   * RunResult#question}. It blocks, and takes its options, as {@link #resume} does. No words allow
-   * an edit to a check; only {@link RunOptions.Builder#allowTestChanges} does.
+   * Goes on with a run that has ended, from its work and its members' conversations. For a blocked
+   * run the instruction is the answer to its {@link RunResult#question}. It blocks, and takes its
+   * options, as {@link #resume} does. No words allow an edit to a check; only {@link
+   * RunOptions.Builder#allowTestChanges} does.
    *
-   * @throws IllegalArgumentException if the text is blank
-   * @throws MusterException with nothing changed, if the run is not blocked or the text is too long
-   *     for {@link Run#send}; and as {@link #resume} does
+   * @throws MusterException with nothing changed, if the run cannot go on or the instruction is too
+   *     long for {@link Run#send}; and as {@link #resume} does
    */
-  public Run answer(String run, String text, RunOptions options) {
-    RunInput.UserAnswer answer =
-        new RunInput.UserAnswer(
-            Preconditions.notBlank("the answer", text), options.allowsTestChanges());
-    return runs.answer(run, answer, spec -> defaults.bind(spec, options));
+  public Run goOn(String run, Instruction instruction, RunOptions options) {
+    return defaults.goOn(runs, run, instruction, options);
   }
 
   /**

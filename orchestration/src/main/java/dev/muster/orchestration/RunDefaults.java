@@ -6,7 +6,9 @@ import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.orchestration.fleet.internal.FleetBridge;
+import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
+import dev.muster.orchestration.run.internal.ActiveRuns;
 import dev.muster.orchestration.run.internal.ReviewGate;
 import dev.muster.orchestration.run.internal.RunBindings;
 import dev.muster.orchestration.team.domain.Team;
@@ -59,5 +61,11 @@ record RunDefaults(
 
   ReviewGate.Services panel() {
     return new ReviewGate.Services(services::panel, services.store().reviews()::add);
+  }
+
+  Run goOn(ActiveRuns runs, String run, Instruction instruction, RunOptions options) {
+    RunInput.UserAnswer answer =
+        new RunInput.UserAnswer(instruction.text(), options.allowsTestChanges());
+    return runs.answer(run, answer, spec -> bind(spec, options));
   }
 }

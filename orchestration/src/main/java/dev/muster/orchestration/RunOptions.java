@@ -299,7 +299,7 @@ public final class RunOptions {
      * scripts that run them. By default it may not, and such a run ends as {@code blocked}.
      *
      * <p>Given to a start, it allows any such edit. Given to {@link Muster#resume} or {@link
-     * Muster#answer} for a blocked run, it allows those that the run's evidence shows; or, if that
+     * Muster#goOn} for a blocked run, it allows those that the run's evidence shows; or, if that
      * shows none, any later one. It changes nothing for any other run that is resumed.
      */
     public Builder allowTestChanges(boolean allow) {

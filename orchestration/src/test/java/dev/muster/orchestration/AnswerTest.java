@@ -79,7 +79,7 @@ class AnswerTest extends GitRuns {
     assertThat(muster.running(blocked.run())).isEmpty();
     assertThat(muster.clean().kept()).hasSize(1);
     try (Muster other = host()) {
-      RunResult result = completed(other.answer(blocked.run(), "Use euros.", PLAIN));
+      RunResult result = completed(other.goOn(blocked.run(), "Use euros.", PLAIN));
 
       assertThat(result.question()).isEmpty();
       assertThat(user.files(branch(result))).contains("menu");
@@ -94,7 +94,7 @@ class AnswerTest extends GitRuns {
 
     completed(start(muster));
 
-    completed(muster.answer(blocked.run(), "Use euros.", PLAIN));
+    completed(muster.goOn(blocked.run(), "Use euros.", PLAIN));
   }
 
   @Test
@@ -112,16 +112,16 @@ class AnswerTest extends GitRuns {
     RunResult blocked = ask();
     List<RunEvent> before = events(blocked);
 
-    assertThatThrownBy(() -> muster.answer(blocked.run(), " ", PLAIN))
+    assertThatThrownBy(() -> muster.goOn(blocked.run(), " ", PLAIN))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessage("the answer is empty");
-    assertThatThrownBy(() -> muster.answer(blocked.run(), "euros ".repeat(5000), PLAIN))
+    assertThatThrownBy(() -> muster.goOn(blocked.run(), "euros ".repeat(5000), PLAIN))
         .isInstanceOf(MusterException.class)
         .hasMessageContaining("20");
     assertThat(events(blocked)).isEqualTo(before);
 
-    RunResult result = completed(muster.answer(blocked.run(), "Use euros.", PLAIN));
-    assertThatThrownBy(() -> muster.answer(blocked.run(), "No, pounds.", PLAIN))
+    RunResult result = completed(muster.goOn(blocked.run(), "Use euros.", PLAIN));
+    assertThatThrownBy(() -> muster.goOn(blocked.run(), "No, pounds.", PLAIN))
         .isInstanceOf(MusterException.class)
         .hasMessageContaining("is not blocked");
     assertThat(muster.resume(blocked.run(), ALLOWING).await()).isEqualTo(result);
@@ -132,7 +132,7 @@ class AnswerTest extends GitRuns {
     expectIn("tests/expected");
     String run = blocked(start(muster)).run();
 
-    RunResult again = blocked(muster.answer(run, "Yes, I allow them.", PLAIN));
+    RunResult again = blocked(muster.goOn(run, "Yes, I allow them.", PLAIN));
     assertThat(again.evidence().editsToAllow())
         .extracting(CheckEdit::path)
         .containsExactly("tests/expected");

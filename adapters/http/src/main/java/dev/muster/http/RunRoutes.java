@@ -108,7 +108,7 @@ final class RunRoutes {
         allows,
         options ->
             text.isPresent()
-                ? call.muster().answer(run, text.get(), options)
+                ? call.muster().goOn(run, text.get(), options)
                 : call.muster().resume(run, options));
     return Reply.accepted();
   }

@@ -88,8 +88,8 @@ public final class Fleet implements AutoCloseable {
   }
 
   /**
-   * Goes on with a blocked run, as {@link Muster#answer} does, on any worker with a free slot.
-   * Blocks until the answer is durable.
+   * Goes on with a blocked run, as {@link Muster#goOn} does, on any worker with a free slot. Blocks
+   * until the answer is durable.
    *
    * @param options as for {@link #attach}
    * @throws IllegalArgumentException if the text is blank

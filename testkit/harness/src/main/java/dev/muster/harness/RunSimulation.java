@@ -144,7 +144,7 @@ final class RunSimulation implements Simulation {
       return entry.resume(run.id, options);
     }
     if (!question.get().contains("Do you allow") || choice % 4 == 1) {
-      return entry.answer(run.id, "use what there is", options);
+      return entry.goOn(run.id, "use what there is", options);
     }
     simulated.exam().allowEdits();
     return entry.resume(run.id, allowing);

@@ -126,7 +126,7 @@ final class ResumeCommand implements Callable<Integer> {
     }
     return instruction == null
         ? muster.resume(id, team, options)
-        : muster.answer(id, instruction, options);
+        : muster.goOn(id, instruction, options);
   }
 
   private int attach() {
