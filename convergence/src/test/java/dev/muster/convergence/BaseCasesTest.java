@@ -3,9 +3,13 @@ package dev.muster.convergence;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.convergence.change.domain.LineRange;
 import dev.muster.convergence.radar.domain.RadarReport;
 import dev.muster.core.MusterException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -160,5 +164,18 @@ class BaseCasesTest extends RadarFixture {
     plain.git("init", "-q", "-b", "trunk");
     assertThatThrownBy(() -> builder(plain).build())
         .hasMessageContaining("the base 'trunk' has no commit");
+  }
+
+  @Test
+  void aWorktreeHasItsFolderAndBranchAndItsClashWithTheBaseHasLines() {
+    TestWorktree a = main.worktree("a").prepend("f.txt", 3).edit("f.txt", 23, "a");
+    main.edit("f.txt", 20, "main").commit();
+    Radar radar = radar();
+    assertThat(radar.report().againstBase().get(0).lines())
+        .isEqualTo(Map.of("f.txt", List.of(new LineRange(20, 20))));
+    assertThat(radar.report().worktrees().get(0))
+        .isEqualTo(new RadarReport.WatchedWorktree("a", a.root(), Optional.of("a")));
+    a.git("checkout", "-q", "--detach");
+    assertThat(scan(radar).worktrees().get(0).branch()).isEmpty();
   }
 }

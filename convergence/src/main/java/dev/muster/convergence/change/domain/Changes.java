@@ -1,6 +1,9 @@
 package dev.muster.convergence.change.domain;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * All that a worktree has changed since it left the base: committed, uncommitted and untracked.
@@ -13,7 +16,7 @@ public sealed interface Changes permits ChangesValue {
    * @param base names the state that they are measured from, such as a commit
    */
   static Changes of(String base, List<FileChange> files) {
-    return new ChangesValue(base, files, "", List.of(), List.of());
+    return new ChangesValue(base, files, "", Map.of(), List.of(), Optional.empty());
   }
 
   /** The state that the changes are measured from. */
@@ -26,7 +29,15 @@ public sealed interface Changes permits ChangesValue {
   String revision();
 
   /** The files that would conflict with the base branch as it is now, in order. */
-  List<String> againstBase();
+  default List<String> againstBase() {
+    return List.copyOf(linesAgainstBase().keySet());
+  }
+
+  /** For each of {@link #againstBase}, the lines of {@link #base} that clash, if they are known. */
+  Map<String, List<LineRange>> linesAgainstBase();
+
+  /** The branch that is checked out. */
+  Optional<String> branch();
 
   /**
    * The changed files whose merge keeps both sides' lines, as {@code merge=union} does, in order.
@@ -34,14 +45,24 @@ public sealed interface Changes permits ChangesValue {
   List<String> unionFiles();
 
   default Changes withRevision(String revision) {
-    return new ChangesValue(base(), files(), revision, againstBase(), unionFiles());
+    return new ChangesValue(base(), files(), revision, linesAgainstBase(), unionFiles(), branch());
   }
 
   default Changes withAgainstBase(List<String> paths) {
-    return new ChangesValue(base(), files(), revision(), paths, unionFiles());
+    Map<String, List<LineRange>> unplaced = new TreeMap<>();
+    paths.forEach(path -> unplaced.put(path, List.of()));
+    return withLinesAgainstBase(unplaced);
+  }
+
+  default Changes withLinesAgainstBase(Map<String, List<LineRange>> lines) {
+    return new ChangesValue(base(), files(), revision(), lines, unionFiles(), branch());
   }
 
   default Changes withUnionFiles(List<String> paths) {
-    return new ChangesValue(base(), files(), revision(), againstBase(), paths);
+    return new ChangesValue(base(), files(), revision(), linesAgainstBase(), paths, branch());
+  }
+
+  default Changes withBranch(Optional<String> branch) {
+    return new ChangesValue(base(), files(), revision(), linesAgainstBase(), unionFiles(), branch);
   }
 }

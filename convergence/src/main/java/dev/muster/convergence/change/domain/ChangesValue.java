@@ -2,21 +2,26 @@ package dev.muster.convergence.change.domain;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 
 record ChangesValue(
     String base,
     List<FileChange> files,
     String revision,
-    List<String> againstBase,
-    List<String> unionFiles)
+    Map<String, List<LineRange>> linesAgainstBase,
+    List<String> unionFiles,
+    Optional<String> branch)
     implements Changes {
   ChangesValue {
     requireNonNull(base, "base");
     requireNonNull(revision, "revision");
     files = files.stream().sorted(Comparator.comparing(FileChange::path)).toList();
-    againstBase = againstBase.stream().distinct().sorted().toList();
+    linesAgainstBase = Collections.unmodifiableMap(new TreeMap<>(linesAgainstBase));
     unionFiles = unionFiles.stream().distinct().sorted().toList();
   }
 }

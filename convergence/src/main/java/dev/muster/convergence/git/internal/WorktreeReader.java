@@ -3,18 +3,24 @@ package dev.muster.convergence.git.internal;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.convergence.change.domain.Changes;
+import dev.muster.convergence.change.domain.FileChange;
+import dev.muster.convergence.change.domain.LineRange;
+import dev.muster.convergence.collision.domain.CollisionClassifier;
+import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.git.internal.TrialMerges.Conflict;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.ChangeFeed;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.spi.FileEvents;
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.machine.internal.Immutable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +38,7 @@ final class WorktreeReader implements AutoCloseable {
   private String submoduleStamp = "";
   private String rulesStamp = "";
   private List<String> heads = List.of();
+  private Optional<String> branch = Optional.empty();
   private RebaseInProgress rebase = RebaseInProgress.NONE;
   private List<String> setAside = List.of();
 
@@ -125,6 +132,7 @@ final class WorktreeReader implements AutoCloseable {
         && index.tree().equals(last.tree())
         && last.history().heads().equals(heads)
         && last.history().tips().equals(tips)
+        && last.changes().branch().equals(branch)
         && last.unread().equals(unread)
         && last.attributes().equals(attributes)) {
       return last;
@@ -201,11 +209,17 @@ final class WorktreeReader implements AutoCloseable {
     if (stamp.equals(headStamp)) {
       return Optional.empty();
     }
-    Git.Output found = git.attempt("rev-parse", "HEAD", "HEAD^{tree}");
+    Git.Output found =
+        git.attempt("rev-parse", "HEAD", "HEAD^{tree}", "--symbolic-full-name", "HEAD");
     if (!found.succeeded()) {
       throw new MusterException("its HEAD names no commit");
     }
     List<String> ids = found.text().lines().toList();
+    branch =
+        ids.stream()
+            .filter(name -> name.startsWith("refs/heads/"))
+            .map(name -> name.substring("refs/heads/".length()))
+            .findFirst();
     List<String> before = heads;
     heads =
         Stream.concat(
@@ -251,22 +265,36 @@ final class WorktreeReader implements AutoCloseable {
         attributes,
         changes
             .withRevision(commit + " " + CommitDiffs.digest(attributes + unread))
-            .withAgainstBase(againstBase(commit, tips, changes)),
+            .withBranch(branch)
+            .withLinesAgainstBase(againstBase(commit, tips, changes)),
         unread);
   }
 
-  private List<String> againstBase(String commit, List<String> tips, Changes changes) {
-    List<String> merges =
-        tips.stream()
-            .filter(tip -> !tip.equals(changes.base()) && !changes.files().isEmpty())
-            .map(tip -> commit + " " + tip)
-            .toList();
-    // Two tips may conflict with each other, which is nobody's work.
-    return TrialMerges.run(git, merges).stream()
-        .flatMap(List::stream)
-        .filter(conflict -> tips.size() == 1 || conflict.involves(changes, Map.of()))
-        .map(Conflict::path)
-        .toList();
+  private Map<String, List<LineRange>> againstBase(
+      String commit, List<String> tips, Changes changes) {
+    List<String> ahead =
+        Immutable.without(tips, tip -> tip.equals(changes.base()) || changes.files().isEmpty());
+    List<List<Conflict>> merges =
+        TrialMerges.run(git, ahead.stream().map(tip -> commit + " " + tip).toList());
+    Map<String, List<LineRange>> lines = new TreeMap<>();
+    for (int i = 0; i < ahead.size(); i++) {
+      // Two tips may conflict with each other, which is nobody's work.
+      List<String> paths =
+          merges.get(i).stream()
+              .filter(conflict -> tips.size() == 1 || conflict.involves(changes, Map.of()))
+              .map(Conflict::path)
+              .toList();
+      if (!paths.isEmpty()) {
+        paths.forEach(path -> lines.putIfAbsent(path, List.of()));
+        List<FileChange> ofBase =
+            CommitDiffs.between(
+                scratch.gitWithoutAttributes(), changes.base(), ahead.get(i), paths);
+        CollisionClassifier.classify(changes, Changes.of(changes.base(), ofBase)).files().stream()
+            .filter(Overlap::isHot)
+            .forEach(file -> lines.replace(file.path(), file.ranges()));
+      }
+    }
+    return lines;
   }
 
   private String submoduleStamp() {

@@ -2,7 +2,10 @@ package dev.muster.convergence.radar.domain;
 
 import dev.muster.convergence.change.domain.LineRange;
 import dev.muster.convergence.collision.domain.Collision;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * What a radar knows at one moment. Immutable. Lists are in order of name and are never cut. It may
@@ -11,6 +14,9 @@ import java.util.List;
 public interface RadarReport {
   /** The sessions that were scanned, whether or not they could be read. */
   List<String> sessions();
+
+  /** The folder and branch of each of the {@link #sessions}. */
+  List<WatchedWorktree> worktrees();
 
   /**
    * The collisions that are not resolved, with their lines as they are now. That includes stored
@@ -50,12 +56,25 @@ public interface RadarReport {
    */
   List<Neighbour> whoElseChanged(String session, String path, LineRange lines);
 
-  /** A session, and its files that conflict with the base branch. */
-  record BaseClash(String session, List<String> files) {
+  /**
+   * A session, and its files that conflict with the base branch.
+   *
+   * @param lines for each file, those that clash, numbered as they were where the session left the
+   *     base; none where lines do not apply
+   */
+  record BaseClash(String session, List<String> files, Map<String, List<LineRange>> lines) {
     public BaseClash {
       files = List.copyOf(files);
+      lines = Map.copyOf(lines);
     }
   }
+
+  /**
+   * Where a session works.
+   *
+   * @param branch empty if none is checked out, or the worktree could not be read
+   */
+  record WatchedWorktree(String session, Path folder, Optional<String> branch) {}
 
   /**
    * Something that could not be told.

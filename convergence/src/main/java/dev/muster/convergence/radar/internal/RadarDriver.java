@@ -309,7 +309,7 @@ public final class RadarDriver {
   private void publish(RadarReport next) {
     report = next;
     List<?> content =
-        List.of(next.sessions(), next.collisions(), next.againstBase(), next.unknown());
+        List.of(next.worktrees(), next.collisions(), next.againstBase(), next.unknown());
     if (!content.equals(publishedContent)) {
       publishedContent = content;
       listeners.publish(new RadarEvent.Reported(next));

@@ -160,7 +160,7 @@ final class WorktreeScanner {
     toCompare.forEach(
         (pair, worktrees) -> verdicts.put(pair, withRules(compared.next(), worktrees)));
     stopIfInterrupted();
-    return new ScanResult(changes, unreadableSessions, verdicts, gone);
+    return new ScanResult(changes, unreadableSessions, verdicts, gone, watched);
   }
 
   private List<PairVerdict> compareAll(List<WorkspaceDiffer.Pair> pairs) {

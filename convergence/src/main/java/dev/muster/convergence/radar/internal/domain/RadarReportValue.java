@@ -2,6 +2,7 @@ package dev.muster.convergence.radar.internal.domain;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.change.domain.LineRange;
 import dev.muster.convergence.collision.domain.Collision;
 import dev.muster.convergence.collision.domain.Overlap;
@@ -32,6 +33,19 @@ record RadarReportValue(StoredRadarState stored, ScanResult scan, Optional<Strin
   }
 
   @Override
+  public List<WatchedWorktree> worktrees() {
+    return scan.folders().entrySet().stream()
+        .map(
+            entry ->
+                new WatchedWorktree(
+                    entry.getKey(),
+                    entry.getValue(),
+                    Optional.ofNullable(scan.changes().get(entry.getKey()))
+                        .flatMap(Changes::branch)))
+        .toList();
+  }
+
+  @Override
   public List<Collision> collisions() {
     return stored.collisions().stream()
         .map(
@@ -50,7 +64,12 @@ record RadarReportValue(StoredRadarState stored, ScanResult scan, Optional<Strin
   public List<BaseClash> againstBase() {
     return scan.changes().entrySet().stream()
         .filter(entry -> !entry.getValue().againstBase().isEmpty())
-        .map(entry -> new BaseClash(entry.getKey(), entry.getValue().againstBase()))
+        .map(
+            entry ->
+                new BaseClash(
+                    entry.getKey(),
+                    entry.getValue().againstBase(),
+                    entry.getValue().linesAgainstBase()))
         .toList();
   }
 

@@ -5,6 +5,7 @@ import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.core.machine.internal.Immutable;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -19,19 +20,23 @@ import java.util.stream.Stream;
  * @param verdicts for every pair of sessions that could be read
  * @param gone the sessions that the host named and whose folders are not there, each with words
  *     that say so
+ * @param folders of each session that was scanned
  */
 public record ScanResult(
     Map<String, Changes> changes,
     Map<String, String> unreadable,
     Map<SessionPair, PairVerdict> verdicts,
-    Map<String, String> gone) {
-  public static final ScanResult EMPTY = new ScanResult(Map.of(), Map.of(), Map.of(), Map.of());
+    Map<String, String> gone,
+    Map<String, Path> folders) {
+  public static final ScanResult EMPTY =
+      new ScanResult(Map.of(), Map.of(), Map.of(), Map.of(), Map.of());
 
   public ScanResult {
     changes = Collections.unmodifiableMap(new TreeMap<>(changes));
     unreadable = Collections.unmodifiableMap(new TreeMap<>(unreadable));
     verdicts = Collections.unmodifiableMap(new TreeMap<>(verdicts));
     gone = Collections.unmodifiableMap(new TreeMap<>(gone));
+    folders = Collections.unmodifiableMap(new TreeMap<>(folders));
   }
 
   List<String> sessions() {

@@ -8,6 +8,7 @@ import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.radar.domain.RadarReport.BaseClash;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -21,7 +22,7 @@ class LandingOrderTest {
 
   @Test
   void thoseThatConflictGoByTheirNumberOfHotFiles() {
-    List<BaseClash> behind = List.of(new BaseClash("a", List.of("x", "y", "z")));
+    List<BaseClash> behind = List.of(new BaseClash("a", List.of("x", "y", "z"), Map.of()));
     assertThat(order("abcde", "bc bd ce be", behind)).hasSize(5).endsWith("a", "b");
   }
 

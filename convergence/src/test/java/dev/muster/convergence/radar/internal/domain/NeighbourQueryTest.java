@@ -71,7 +71,7 @@ class NeighbourQueryTest {
 
   private static List<Neighbour> near(Changes own, Changes theirs, int line) {
     ScanResult scan =
-        new ScanResult(Map.of("ann", own, "bob", theirs), Map.of(), Map.of(), Map.of());
+        new ScanResult(Map.of("ann", own, "bob", theirs), Map.of(), Map.of(), Map.of(), Map.of());
     return new NeighbourQuery(scan, "ann", "f").near(Optional.of(new LineRange(line, line)));
   }
 }

@@ -137,7 +137,8 @@ class RadarMachineTest {
     scan(F);
     assertThat(state.report().isConfirmed(collision())).isTrue();
     ScanResult scan =
-        new ScanResult(Map.of("bob", IDLE), Map.of("ann", "it is gone"), Map.of(), Map.of());
+        new ScanResult(
+            Map.of("bob", IDLE), Map.of("ann", "it is gone"), Map.of(), Map.of(), Map.of());
 
     assertThat(submit(new RadarMachine.Scanned(scan, Set.of(), true))).isEmpty();
     assertThat(collision().files()).containsExactly(F);
@@ -161,7 +162,8 @@ class RadarMachineTest {
 
   @Test
   void aLoneSessionThatCannotBeReadIsUnknown() {
-    ScanResult scan = new ScanResult(Map.of(), Map.of("ann", "it is gone"), Map.of(), Map.of());
+    ScanResult scan =
+        new ScanResult(Map.of(), Map.of("ann", "it is gone"), Map.of(), Map.of(), Map.of());
     submit(new RadarMachine.Scanned(scan, Set.of(), true));
     assertThat(state.report().unknown())
         .containsExactly(new Unknown(List.of("ann"), "ann: it is gone"));
@@ -180,7 +182,7 @@ class RadarMachineTest {
   }
 
   private static ScanResult alone() {
-    return new ScanResult(Map.of("ann", IDLE), Map.of(), Map.of(), Map.of());
+    return new ScanResult(Map.of("ann", IDLE), Map.of(), Map.of(), Map.of(), Map.of());
   }
 
   private Collision collision() {
@@ -191,7 +193,7 @@ class RadarMachineTest {
     Map<SessionPair, PairVerdict> verdicts =
         Map.of(new SessionPair("ann", "bob"), PairVerdict.of(List.of(files)));
     ScanResult scan =
-        new ScanResult(Map.of("ann", IDLE, "bob", IDLE), Map.of(), verdicts, Map.of());
+        new ScanResult(Map.of("ann", IDLE, "bob", IDLE), Map.of(), verdicts, Map.of(), Map.of());
     return submit(new RadarMachine.Scanned(scan, Set.of(), true));
   }
 
