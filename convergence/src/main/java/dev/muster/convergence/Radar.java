@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.convergence.change.spi.WorkspaceDiffer;
 import dev.muster.convergence.collision.spi.CollisionRule;
+import dev.muster.convergence.collision.spi.MergeCheck;
 import dev.muster.convergence.git.internal.GitDiffer;
 import dev.muster.convergence.nudge.internal.NudgeChannel;
 import dev.muster.convergence.nudge.internal.SessionNudgeChannel;
 import dev.muster.convergence.nudge.spi.NudgeDelivery;
 import dev.muster.convergence.radar.domain.RadarEvent;
 import dev.muster.convergence.radar.domain.RadarReport;
+import dev.muster.convergence.radar.internal.CommandCheck;
 import dev.muster.convergence.radar.internal.RadarDriver;
+import dev.muster.convergence.radar.internal.TrialScheduler;
 import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
 import dev.muster.core.engine.internal.Engine;
@@ -22,6 +25,8 @@ import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.time.spi.Scheduler;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -30,6 +35,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Watches the worktrees of one project, and warns their sessions before their work conflicts.
@@ -133,6 +139,16 @@ public final class Radar implements AutoCloseable {
   }
 
   /**
+   * As {@link #scan}, and also checks the worktrees' merge now, without waiting for them to be
+   * quiet. What stayed unknown before is tried again.
+   *
+   * @throws IllegalStateException if the radar has no {@linkplain Builder#verify check}
+   */
+  public synchronized CompletableFuture<RadarReport> verify() {
+    return open().verify();
+  }
+
+  /**
    * The latest report, at once. Until the first scan, and while scans fail, all in it is unknown.
    */
   public RadarReport report() {
@@ -184,6 +200,13 @@ public final class Radar implements AutoCloseable {
     private Duration poll = Duration.ofSeconds(5);
     private Duration nudgeDelay = Duration.ofSeconds(1);
 
+    private final List<String> setup = new ArrayList<>();
+    private final List<String> verify = new ArrayList<>();
+    private Optional<MergeCheck> check = Optional.empty();
+    private Duration quiet = Duration.ofSeconds(10);
+    private Duration trialTimeLimit = Duration.ofMinutes(10);
+    private long trialSizeLimit = 10L << 30;
+
     private Builder(Optional<Path> project, Optional<WorkspaceDiffer> differ) {
       this.project = project;
       this.differ = differ;
@@ -228,6 +251,51 @@ public final class Radar implements AutoCloseable {
     /** The rules to apply, in place of {@link CollisionRule#migrationNumbers}. */
     public Builder rules(List<CollisionRule> rules) {
       this.rules = List.copyOf(rules);
+      return this;
+    }
+
+    /**
+     * Adds a shell command to the project's check, which turns trial merges on. It runs the agents'
+     * code with the host's rights, in a scratch checkout.
+     */
+    public Builder verify(String command) {
+      verify.add(Preconditions.notBlank("the check's command", forGit("verify", command)));
+      return this;
+    }
+
+    /** Turns trial merges on, with the host's own check in place of commands. */
+    public Builder verify(MergeCheck check) {
+      this.check = Optional.of(forGit("verify", check));
+      return this;
+    }
+
+    /** Adds a shell command that runs before those of {@link #verify(String)}, in each checkout. */
+    public Builder setup(String command) {
+      setup.add(Preconditions.notBlank("the setup command", command));
+      return this;
+    }
+
+    /** How long a worktree must stay as it is before it is in a trial merge; by default 10 s. */
+    public Builder quiet(Duration time) {
+      quiet = Preconditions.timeLimit("quiet", time);
+      return this;
+    }
+
+    /** For one trial merge, with its setup and check; by default 10 minutes. */
+    public Builder trialTimeLimit(Duration limit) {
+      trialTimeLimit = Preconditions.timeLimit("trialTimeLimit", limit);
+      return this;
+    }
+
+    /** For a trial merge's folder, with what its check writes there; by default 10 GB. */
+    public Builder trialSizeLimit(int megabytes) {
+      trialSizeLimit = (long) Preconditions.atLeast(1, "trialSizeLimit", megabytes) << 20;
+      return this;
+    }
+
+    /** The host's environment variables that the check's commands must not inherit. */
+    public Builder privateVariables(Collection<String> names) {
+      engine.privateVariables(names);
       return this;
     }
 
@@ -330,13 +398,37 @@ public final class Radar implements AutoCloseable {
                 engine,
                 chosen,
                 new RadarDriver.Settings(
-                    stream, allWorktrees, except, rules, nudgeOnSoft, settle, poll, nudgeDelay));
+                    stream,
+                    allWorktrees,
+                    except,
+                    rules,
+                    nudgeOnSoft,
+                    settle,
+                    poll,
+                    nudgeDelay,
+                    trials(engine)));
         driver.start();
         return new Radar(engine, driver);
       } catch (RuntimeException e) {
         engine.close();
         throw e;
       }
+    }
+
+    private Optional<TrialScheduler.Settings> trials(Engine started) {
+      if (check.isPresent()
+          ? !verify.isEmpty() || !setup.isEmpty()
+          : verify.isEmpty() && !setup.isEmpty()) {
+        throw new IllegalArgumentException(
+            check.isPresent()
+                ? "give the radar a check of your own or commands, not both"
+                : "a setup command needs a command to verify with");
+      }
+      List<String> commands = Stream.concat(setup.stream(), verify.stream()).toList();
+      return (commands.isEmpty()
+              ? check
+              : Optional.of(new CommandCheck(commands, started.privateVariables())))
+          .map(given -> new TrialScheduler.Settings(given, quiet, trialTimeLimit, trialSizeLimit));
     }
 
     private <T> T forGit(String setting, T value) {

@@ -208,19 +208,19 @@ class VerdictCasesTest extends RadarFixture {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void whereAttributesDifferTheNewerCount(boolean fromTheBase) {
+  void aPairThatConflictsInOneDirectionOnlyIsHot(boolean fromTheBase) {
     main.worktree("a").edit("f.txt", 20, "a");
     if (fromTheBase) {
       main.write(".gitattributes", "f.txt merge=union\n").commit();
     }
     TestWorktree b =
         main.worktree("b").write(".gitattributes", "f.txt merge=union\n").edit("f.txt", 20, "b");
-    assertThat(found()).containsExactly("a b soft content f.txt [20]");
+    assertThat(found()).containsExactly("a b hot content f.txt [20]");
     try (WorkspaceDiffer differ = WorkspaceDiffer.git(main.root(), "main")) {
       assertThat(
               CollisionClassifier.classify(differ.diff(folder.resolve("a")), differ.diff(b.root()))
                   .files())
-          .noneMatch(Overlap::isHot);
+          .anyMatch(Overlap::isHot);
     }
   }
 

@@ -39,4 +39,9 @@ public record Collision(
     }
     return sessionA.equals(session) ? sessionB : sessionA;
   }
+
+  /** The session that removed a name. Its peer is the one that uses it. */
+  public String removerOf(RemovedName name) {
+    return name.removedByA() ? sessionA : sessionB;
+  }
 }

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -39,12 +40,15 @@ public final class CollisionClassifier {
     Map<String, FileChange> origins = index(b, change -> !change.isAdded(), FileChange::origin);
     Map<String, FileChange> newPathsA = index(a, CollisionClassifier::hasNewPath, FileChange::path);
     Map<String, FileChange> newPathsB = index(b, CollisionClassifier::hasNewPath, FileChange::path);
-    Set<String> unions = new HashSet<>(a.unionFiles());
-    unions.addAll(b.unionFiles());
+    // A union that only one has would not hold when it is merged into the other.
+    Set<String> unionsA = new HashSet<>(a.unionFiles());
+    Set<String> unionsB = new HashSet<>(b.unionFiles());
+    BiPredicate<FileChange, FileChange> union =
+        (ours, theirs) -> unionsA.contains(ours.path()) && unionsB.contains(theirs.path());
     for (FileChange ours : a.files()) {
       FileChange theirs = ours.isAdded() ? null : origins.get(ours.origin());
       if (theirs != null) {
-        files.addAll(sameOrigin(ours, theirs, unions));
+        files.addAll(sameOrigin(ours, theirs, union.test(ours, theirs)));
       }
     }
     newPathsA.forEach(
@@ -56,7 +60,7 @@ public final class CollisionClassifier {
                     ? Overlap.of(path, CollisionSeverity.SOFT, Overlap.IDENTICAL)
                     : Overlap.of(
                         path,
-                        unions.contains(path) ? CollisionSeverity.SOFT : CollisionSeverity.HOT,
+                        union.test(ours, theirs) ? CollisionSeverity.SOFT : CollisionSeverity.HOT,
                         Overlap.ADD_ADD));
           }
         });
@@ -77,14 +81,14 @@ public final class CollisionClassifier {
             .map(file -> "they started from different versions of " + file.path()));
   }
 
-  private static List<Overlap> sameOrigin(FileChange a, FileChange b, Set<String> unions) {
+  private static List<Overlap> sameOrigin(FileChange a, FileChange b, boolean union) {
     if (a.isMoved() && b.isMoved() && !a.path().equals(b.path())) {
       return Stream.of(a.origin(), a.path(), b.path())
           .map(path -> Overlap.of(path, CollisionSeverity.HOT, Overlap.RENAME))
           .toList();
     }
     String path = a.isMoved() ? a.path() : b.path();
-    return List.of(sameFile(path, a, b, unions.contains(path)));
+    return List.of(sameFile(path, a, b, union));
   }
 
   private static Overlap sameFile(String path, FileChange a, FileChange b, boolean union) {

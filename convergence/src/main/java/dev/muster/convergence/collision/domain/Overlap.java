@@ -3,8 +3,11 @@ package dev.muster.convergence.collision.domain;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.convergence.change.domain.LineRange;
+import dev.muster.core.machine.internal.Added;
 import dev.muster.core.machine.internal.Preconditions;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A file in which two worktrees' changes meet.
@@ -16,13 +19,18 @@ import java.util.List;
  *     in a new or binary file.
  * @param spots a mark for each clash in the file, made from the base's text there, so that it stays
  *     the same while lines shift and the two sides go on editing
+ * @param names those that this file has begun to use and the other worktree has removed. A file
+ *     that also conflicts has them under the conflict's kind.
+ * @param check for the kind {@link #CHECK}
  */
 public record Overlap(
     String path,
     CollisionSeverity severity,
     String kind,
     List<LineRange> ranges,
-    List<String> spots) {
+    List<String> spots,
+    @Added Optional<List<RemovedName>> names,
+    @Added Optional<FailedCheck> check) {
   /** Both changed the file's lines. */
   public static final String CONTENT = "content";
 
@@ -49,12 +57,53 @@ public record Overlap(
   /** Each added a migration with the same number. */
   public static final String MIGRATION_NUMBER = "migration-number";
 
+  /** One removed a name, and the other has added a use of it to this file. */
+  public static final String REMOVED_NAME = "removed-name";
+
+  /** Their merge fails the project's check. The path is {@code .}, for the whole project. */
+  public static final String CHECK = "check";
+
   public Overlap {
     requireNonNull(path, "path");
     requireNonNull(severity, "severity");
     Preconditions.notBlank("an overlap's kind", kind);
     ranges = List.copyOf(ranges);
     spots = List.copyOf(spots);
+    names = names.map(List::copyOf);
+    requireNonNull(check, "check");
+  }
+
+  /** An overlap with no removed name or failed check. */
+  public Overlap(
+      String path,
+      CollisionSeverity severity,
+      String kind,
+      List<LineRange> ranges,
+      List<String> spots) {
+    this(path, severity, kind, ranges, spots, Optional.empty(), Optional.empty());
+  }
+
+  /** A file that uses removed names. */
+  public static Overlap ofNames(String path, List<RemovedName> names) {
+    return of(path, CollisionSeverity.HOT, REMOVED_NAME).withNames(names);
+  }
+
+  public static Overlap ofCheck(FailedCheck check) {
+    return new Overlap(
+        ".",
+        CollisionSeverity.HOT,
+        CHECK,
+        List.of(),
+        List.of(String.join("\n", check.sessions())),
+        Optional.empty(),
+        Optional.of(check));
+  }
+
+  /** Each name is a spot too. */
+  public Overlap withNames(List<RemovedName> removed) {
+    List<String> all =
+        Stream.concat(spots.stream(), removed.stream().map(RemovedName::name)).toList();
+    return new Overlap(path, severity, kind, ranges, all, Optional.of(removed), check);
   }
 
   /** An overlap of the file as a whole. */

@@ -109,6 +109,17 @@ public final class GitDiffer implements WorkspaceDiffer {
                 .orElseGet(() -> snapshot(folder)));
   }
 
+  /** These sessions' worktrees, as they were last read. It does not block. */
+  public ScannedWorktrees scanned(Map<String, Path> folders) {
+    Map<String, WorktreeSnapshot> snapshots = new HashMap<>();
+    folders.forEach(
+        (session, folder) ->
+            Optional.ofNullable(readers.get(folder))
+                .flatMap(WorktreeReader::latest)
+                .ifPresent(snapshot -> snapshots.put(session, snapshot)));
+    return new ScannedWorktrees(snapshots, scratch.folderIfMade());
+  }
+
   @Override
   public void listen(Consumer<Path> changed) {
     listener = changed;

@@ -13,6 +13,7 @@ import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.PrivateIndex;
 import dev.muster.core.internal.Failures;
+import dev.muster.core.process.internal.Orphans;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -155,6 +156,11 @@ final class ScratchRepository {
     }
   }
 
+  /** Empty until something has been written. */
+  Optional<Path> folderIfMade() {
+    return Optional.ofNullable(folder);
+  }
+
   private Path folder() {
     if (folder == null) {
       folder = create();
@@ -189,6 +195,7 @@ final class ScratchRepository {
       for (Path entry : entries) {
         Matcher name = NAME.matcher(String.valueOf(entry.getFileName()));
         if (name.matches() && ProcessHandle.of(Long.parseLong(name.group(1))).isEmpty()) {
+          Orphans.endMarked(Orphans.markerFor(entry.resolve(TrialCheckout.FOLDER)));
           remove(entry);
         }
       }

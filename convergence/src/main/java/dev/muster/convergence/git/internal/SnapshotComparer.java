@@ -13,7 +13,6 @@ import dev.muster.convergence.git.internal.TrialMerges.Conflict;
 import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.internal.Failures;
-import dev.muster.core.text.internal.RelativePaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,6 +41,8 @@ final class SnapshotComparer {
   private final Map<List<?>, Changes> diffs = new LruCache<>(1024);
   private final Map<List<?>, Set<String>> pathsInOneFork = new LruCache<>(256);
   private final Map<List<?>, Map<String, String>> moves = new LruCache<>(256);
+
+  private final GitSources sources = new GitSources();
 
   /** A pair on its way to a verdict. */
   private static final class Comparison {
@@ -80,7 +81,7 @@ final class SnapshotComparer {
                   attributes ->
                       byAttributes.computeIfAbsent(attributes, key -> new ArrayList<>()).add(next));
         }
-        verdicts.add(() -> UnreadPaths.markUnknown(verdict(next), next.a, next.b));
+        verdicts.add(() -> UnreadPaths.markUnknown(withNames(verdict(next), next), next.a, next.b));
       } catch (MusterException e) {
         verdicts.add(() -> PairVerdict.unknown(Failures.describe(e)));
       }
@@ -158,28 +159,11 @@ final class SnapshotComparer {
         && !Collections.disjoint(paths, paths(pair.b.changes()));
   }
 
-  /**
-   * Where to merge. If their attributes differ, the newer ones count, since they hold once both
-   * have landed. If neither's are newer, a conflict under either counts.
-   */
-  private Stream<WorktreeSnapshot> checkouts(Comparison pair) {
-    if (pair.a.attributes().equals(pair.b.attributes())) {
-      return Stream.of(pair.a);
-    }
-    List<WorktreeSnapshot> newer =
-        Stream.of(pair.a, pair.b)
-            .filter(
-                side ->
-                    paths(side.changes()).stream()
-                        .anyMatch(path -> RelativePaths.name(path).equals(".gitattributes")))
-            .toList();
-    if (newer.isEmpty()) {
-      newer =
-          Stream.of(pair.a, pair.b)
-              .filter(side -> !side.history().fork().equals(mergeBase(pair)))
-              .toList();
-    }
-    return newer.isEmpty() ? Stream.of(pair.a, pair.b) : newer.stream();
+  /** Where to merge. Either may be merged into the other, under that one's attributes. */
+  private static Stream<WorktreeSnapshot> checkouts(Comparison pair) {
+    return pair.a.attributes().equals(pair.b.attributes())
+        ? Stream.of(pair.a)
+        : Stream.of(pair.a, pair.b);
   }
 
   /** One bad pair ends git's whole batch, so then each is tried alone. */
@@ -238,6 +222,24 @@ final class SnapshotComparer {
       return PairVerdict.of(files);
     } catch (MusterException e) {
       return PairVerdict.unknown(Failures.describe(e));
+    }
+  }
+
+  private PairVerdict withNames(PairVerdict verdict, Comparison pair) {
+    if (pair.a.root().equals(pair.b.root())
+        || pair.a.changes().files().isEmpty()
+        || pair.b.changes().files().isEmpty()) {
+      return verdict;
+    }
+    try {
+      boolean shared = pair.a.history().sharesWorkWith(pair.b.history());
+      return sources.withRemovedNames(
+          verdict,
+          pair.a.gitWithoutAttributes(),
+          shared ? since(mergeBase(pair), pair.a, Set.of()) : pair.a.changes(),
+          shared ? since(mergeBase(pair), pair.b, Set.of()) : pair.b.changes());
+    } catch (MusterException e) {
+      return new PairVerdict(verdict.files(), Optional.of(Failures.describe(e)));
     }
   }
 

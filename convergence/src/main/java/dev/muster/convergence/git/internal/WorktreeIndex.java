@@ -113,7 +113,8 @@ final class WorktreeIndex implements AutoCloseable {
   /** Takes in these paths and all under them; for none, everything. */
   void update(Set<String> paths) {
     if (!paths.isEmpty() && Collections.disjoint(paths, specialEntries.overlooked())) {
-      Optional<String> edited = new TreePatcher(git, scratch, root).apply(tree, paths);
+      Optional<String> edited =
+          new TreePatcher(git, scratch, root).apply(tree, paths, !isUsersIndexNewer());
       if (edited.isPresent()) {
         if (!edited.get().equals(tree)) {
           notYetIndexed.addAll(paths);

@@ -2,6 +2,8 @@ package dev.muster.convergence.radar.internal;
 
 import dev.muster.convergence.change.spi.WorkspaceDiffer;
 import dev.muster.convergence.collision.spi.CollisionRule;
+import dev.muster.convergence.git.internal.GitDiffer;
+import dev.muster.convergence.git.internal.ScannedWorktrees;
 import dev.muster.convergence.nudge.internal.NudgeChannel;
 import dev.muster.convergence.radar.domain.RadarEvent;
 import dev.muster.convergence.radar.domain.RadarReport;
@@ -50,6 +52,7 @@ public final class RadarDriver {
   private final WorktreeScanner scanner;
   private final RadarJournal journal;
   private final NudgeSender nudges;
+  private final Optional<TrialScheduler> trials;
   private final Listeners<RadarEvent> listeners;
   private final Map<String, Path> named = new TreeMap<>();
   private final Set<String> unwatched = new HashSet<>();
@@ -57,6 +60,8 @@ public final class RadarDriver {
   private final List<CompletableFuture<RadarReport>> waiting = new ArrayList<>();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
   private volatile RadarReport report;
+  private ScanResult scanned = ScanResult.EMPTY;
+  private ScannedWorktrees worktrees = ScannedWorktrees.NONE;
   private List<?> publishedContent = List.of();
   private Scheduler.@Nullable Timer scanTimer;
   private Scheduler.@Nullable Timer pollTimer;
@@ -79,7 +84,8 @@ public final class RadarDriver {
       boolean nudgeOnSoft,
       Duration settle,
       Duration poll,
-      Duration nudgeDelay) {}
+      Duration nudgeDelay,
+      Optional<TrialScheduler.Settings> trials) {}
 
   public RadarDriver(Engine engine, WorkspaceDiffer differ, Settings settings) {
     this.engine = engine;
@@ -95,6 +101,13 @@ public final class RadarDriver {
             listeners::publish,
             this::reportFailure);
     this.nudges = new NudgeSender(engine, journal, this::scanNow, settings.nudgeDelay());
+    this.trials =
+        settings
+            .trials()
+            .map(
+                given ->
+                    new TrialScheduler(
+                        engine, given, () -> runUnlessClosing(() -> scanSoon(settings.settle()))));
     this.report = journal.state().unknownReport("the radar has not looked yet");
   }
 
@@ -130,6 +143,21 @@ public final class RadarDriver {
 
   public CompletableFuture<RadarReport> scan() {
     return engine.forHost(onScheduler(this::scanNow));
+  }
+
+  /** A scan, then trial merges of all that it found, and a scan for what they say. */
+  public CompletableFuture<RadarReport> verify() {
+    TrialScheduler scheduler =
+        trials.orElseThrow(
+            () ->
+                new IllegalStateException(
+                    "this radar has no check; give its builder one with verify"));
+    return engine.forHost(
+        onScheduler(
+            () ->
+                scanNow()
+                    .thenCompose(report -> scheduler.tryAll(scanned, worktrees))
+                    .thenCompose(tried -> scanNow())));
   }
 
   public RadarReport report() {
@@ -255,9 +283,13 @@ public final class RadarDriver {
     return scannerCall.result();
   }
 
-  @SuppressWarnings("ReferenceEquality") // The scanner's way to say that it had nothing to do.
-  private CompletableFuture<Void> store(ScanResult result, Set<String> gone) {
-    if (result == journal.state().lastScan() && gone.isEmpty() && !needsFullScan) {
+  private CompletableFuture<Void> store(ScanResult found, Set<String> gone) {
+    scanned = found;
+    if (differ instanceof GitDiffer git) {
+      worktrees = git.scanned(found.folders());
+    }
+    ScanResult result = trials.map(given -> given.results().addTo(found)).orElse(found);
+    if (result.equals(journal.state().lastScan()) && gone.isEmpty() && !needsFullScan) {
       return CompletableFuture.allOf();
     }
     return journal
@@ -277,6 +309,7 @@ public final class RadarDriver {
       return;
     }
     nudges.startDeliveries();
+    trials.ifPresent(given -> given.scanned(scanned, worktrees));
     Duration pause = took.multipliedBy(TIME_SHARE - 1);
     pause = pause.compareTo(LONGEST_PAUSE) > 0 ? LONGEST_PAUSE : pause;
     if (polled || pollTimer == null) {
@@ -320,8 +353,8 @@ public final class RadarDriver {
     if (!unwatched.isEmpty()) {
       journal.submit(new RadarMachine.Scanned(ScanResult.EMPTY, Set.copyOf(unwatched), false));
     }
-    journal
-        .close()
+    CompletableFuture.allOf(
+            trials.map(TrialScheduler::close).orElse(CompletableFuture.allOf()), journal.close())
         .thenRunAsync(differ::close, engine::runOffScheduler)
         .handle(
             (done, failure) ->

@@ -14,6 +14,7 @@ final class ExcerptingStream extends FilterInputStream {
 
   private final FailureExcerpt excerpt = new FailureExcerpt();
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
+  private volatile long bytesRead;
   private boolean ended;
 
   ExcerptingStream(InputStream in) {
@@ -28,6 +29,7 @@ final class ExcerptingStream extends FilterInputStream {
   }
 
   private synchronized void take(byte[] buffer, int from, int to) {
+    bytesRead += Math.max(0, to - from);
     int start = from;
     for (int at = from; at < to && !ended; at++) {
       int size = line.size() + at - start;
@@ -43,6 +45,10 @@ final class ExcerptingStream extends FilterInputStream {
     if (start < to && !ended) {
       line.write(buffer, start, to - start);
     }
+  }
+
+  long bytesRead() {
+    return bytesRead;
   }
 
   /** Of what has been read so far. Whatever comes later is passed over. */

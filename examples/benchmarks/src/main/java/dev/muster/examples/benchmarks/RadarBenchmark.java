@@ -79,6 +79,7 @@ final class RadarBenchmark implements Benchmark {
           "whether the quiet radar is right", true, many.isRight(radar.report(), false));
     }
     double polling = pollEverySecond(many);
+    int trialChecks = new TrialChecks(size.worktrees()).most(scratch.resolve("trials"));
 
     // The clock ticks in hundredths, and less than a tick is not nothing.
     double idle = polling / Math.max(quiet, 0.01);
@@ -92,11 +93,13 @@ final class RadarBenchmark implements Benchmark {
         .row("the first look, s", firstLook)
         .row("processor time of the quiet radar, s", quiet)
         .row("processor time of the poll, s", polling)
+        .row("checks to find one bad pair, at most", trialChecks)
         .print(out);
     return JsonNodeFactory.instance
         .objectNode()
         .put("idle", TextTable.round(idle))
         .put("changed", TextTable.round(changed))
+        .put("trialChecks", trialChecks)
         .put("growth", TextTable.round(growth))
         .put("changedNewFile", TextTable.round(poll.median() / newFile.median()));
   }

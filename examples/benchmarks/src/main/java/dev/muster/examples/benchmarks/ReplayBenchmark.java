@@ -16,16 +16,18 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
 /**
- * Replays a repository's merges as pairs of worktrees, and scores hot files against git's own
- * merge.
+ * Replays a repository's merges as pairs of worktrees, and scores hot files against git's own merge
+ * in both directions. It also counts the removed names in merges that nobody had to mend.
  */
 final class ReplayBenchmark implements Benchmark {
   private static final int MOST_MERGES = 2_000;
@@ -67,6 +69,8 @@ final class ReplayBenchmark implements Benchmark {
     int replayed = 0;
     int skipped = 0;
     int unknown = 0;
+    int unamended = 0;
+    List<String> falseNames = new ArrayList<>();
     try (Radar radar =
         Radar.builder(git.folder())
             .base("base")
@@ -101,7 +105,26 @@ final class ReplayBenchmark implements Benchmark {
           b.run("reset", "-q", "--soft", "base");
         }
         RadarReport report = radar.scan().join();
-        Set<String> truth = conflicts(git, ids[1], ids[2]);
+        Set<String> truth = new TreeSet<>(conflicts(git, ids[2], ids[1]));
+        Set<String> asCommitted = conflicts(git, ids[1], ids[2]);
+        truth.addAll(asCommitted);
+        if (asCommitted.isEmpty()
+            && git.run("write-tree").equals(git.run("rev-parse", ids[0] + "^{tree}"))) {
+          unamended++;
+          report.collisions().stream()
+              .flatMap(collision -> collision.files().stream())
+              .filter(file -> file.names().isPresent())
+              .findFirst()
+              .ifPresent(
+                  file ->
+                      falseNames.add(
+                          "removed-name in "
+                              + ids[0]
+                              + ": "
+                              + file.path()
+                              + " uses "
+                              + file.names().orElseThrow().get(0).name()));
+        }
         boolean known = report.unknown().isEmpty();
         radarScore.add(
             ids[0],
@@ -129,10 +152,16 @@ final class ReplayBenchmark implements Benchmark {
         new TextTable("", "conflicted files", "called hot", "rightly", "precision", "recall");
     ObjectNode figures =
         JsonNodeFactory.instance.objectNode().put("merges", replayed).put("unknown", unknown);
+    figures
+        .put("unamended", unamended)
+        .put("falseNames", Math.round(1e4 * falseNames.size() / Math.max(1, unamended)) / 1e4);
     radarScore.report(table, figures);
     classifierScore.report(table, figures);
     table.print(out);
     Stream.concat(radarScore.mistakes(), classifierScore.mistakes()).forEach(out::println);
+    out.println(
+        falseNames.size() + " of " + unamended + " clean, unamended merges raise removed-name");
+    falseNames.forEach(out::println);
     return figures;
   }
 
@@ -194,7 +223,11 @@ final class ReplayBenchmark implements Benchmark {
         .collect(toSet());
   }
 
+  /** The files that are said to conflict. */
   private static Set<String> hot(Stream<Overlap> files) {
-    return files.filter(Overlap::isHot).map(Overlap::path).collect(toSet());
+    return files
+        .filter(file -> file.isHot() && !file.kind().equals(Overlap.REMOVED_NAME))
+        .map(Overlap::path)
+        .collect(toSet());
   }
 }

@@ -26,7 +26,7 @@ final class ConceptOrder {
           "checkpoint",
           "snapshot text git capture timeline rewind internal",
           "convergence",
-          "change collision change.spi+git nudge radar",
+          "change collision names change.spi+git nudge radar",
           "review",
           "change finding report panel",
           "orchestration",

@@ -14,9 +14,6 @@ import java.util.concurrent.CompletionStage;
 
 /** A user's own command as a gate. */
 public record CommandGate(String command, Duration timeLimit) implements Gate {
-  /** Those of sh, and that of cmd.exe. */
-  private static final Set<Integer> NOT_RUN = Set.of(126, 127, 9009);
-
   public CommandGate {
     Preconditions.notBlank("the command", command);
     Preconditions.timeLimit("the command's time limit", timeLimit);
@@ -43,7 +40,7 @@ public record CommandGate(String command, Duration timeLimit) implements Gate {
       CheckResult checked =
           (code == 0 ? CheckResult.pass() : CheckResult.fail("exited with code " + code))
               .withOutput(result.output());
-      return NOT_RUN.contains(code)
+      return result.foundNoProgram()
           ? checked
               .withTrouble(CheckResult.Trouble.MISSING)
               .withNotice(

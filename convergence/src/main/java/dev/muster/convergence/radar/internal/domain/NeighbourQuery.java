@@ -59,10 +59,11 @@ final class NeighbourQuery {
     if (lines.isEmpty() || whole) {
       return Optional.of(new RadarReport.Neighbour(session, theirs.ranges(), true));
     }
-    if (changes.unionFiles().contains(theirs.path())) {
+    Changes asked = scan.changes().get(asker);
+    if (changes.unionFiles().contains(theirs.path())
+        && (own.isEmpty() || asked == null || asked.unionFiles().contains(own.get().path()))) {
       return Optional.empty();
     }
-    Changes asked = scan.changes().get(asker);
     boolean comparable =
         own.isPresent()
             ? own.get().before().equals(theirs.before())

@@ -6,7 +6,6 @@ import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.change.domain.LineRange;
 import dev.muster.convergence.collision.domain.Collision;
 import dev.muster.convergence.collision.domain.Overlap;
-import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.convergence.radar.domain.RadarReport;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,9 +93,8 @@ record RadarReportValue(StoredRadarState stored, ScanResult scan, Optional<Strin
   }
 
   private Optional<String> whyUnknown(SessionPair pair) {
-    PairVerdict verdict = scan.verdicts().get(pair);
-    return verdict != null
-        ? verdict.unknown()
+    return scan.verdicts().containsKey(pair)
+        ? scan.doubt(pair)
         : Optional.of(
             Stream.of(pair.a(), pair.b())
                 .flatMap(session -> whyUnread(session).stream())

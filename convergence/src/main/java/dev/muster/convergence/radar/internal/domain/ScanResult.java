@@ -4,11 +4,13 @@ import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.collision.domain.PairVerdict;
-import dev.muster.core.machine.internal.Immutable;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -21,13 +23,16 @@ import java.util.stream.Stream;
  * @param gone the sessions that the host named and whose folders are not there, each with words
  *     that say so
  * @param folders of each session that was scanned
+ * @param trials what the project's check says of the pairs that {@link #needsTrial}; none if the
+ *     radar has no check
  */
 public record ScanResult(
     Map<String, Changes> changes,
     Map<String, String> unreadable,
     Map<SessionPair, PairVerdict> verdicts,
     Map<String, String> gone,
-    Map<String, Path> folders) {
+    Map<String, Path> folders,
+    Map<SessionPair, PairVerdict> trials) {
   public static final ScanResult EMPTY =
       new ScanResult(Map.of(), Map.of(), Map.of(), Map.of(), Map.of());
 
@@ -37,6 +42,55 @@ public record ScanResult(
     verdicts = Collections.unmodifiableMap(new TreeMap<>(verdicts));
     gone = Collections.unmodifiableMap(new TreeMap<>(gone));
     folders = Collections.unmodifiableMap(new TreeMap<>(folders));
+  }
+
+  /** A scan with no trial merges. */
+  public ScanResult(
+      Map<String, Changes> changes,
+      Map<String, String> unreadable,
+      Map<SessionPair, PairVerdict> verdicts,
+      Map<String, String> gone,
+      Map<String, Path> folders) {
+    this(changes, unreadable, verdicts, gone, folders, Map.of());
+  }
+
+  ScanResult withTrials(Map<SessionPair, PairVerdict> tried) {
+    return new ScanResult(changes, unreadable, verdicts, gone, folders, tried);
+  }
+
+  /** The sessions that have changed something, in order. */
+  public List<String> withWork() {
+    return changes.keySet().stream().filter(this::hasWork).toList();
+  }
+
+  private boolean hasWork(String session) {
+    Changes work = changes.get(session);
+    return work != null && !work.files().isEmpty();
+  }
+
+  boolean mergesCleanly(SessionPair pair) {
+    PairVerdict verdict = verdicts.get(pair);
+    return verdict != null
+        && verdict.unknown().isEmpty()
+        && verdict.files().stream().noneMatch(Overlap::isHot);
+  }
+
+  /** Whether a pair's merge is like neither, and only building it can tell more. */
+  boolean needsTrial(SessionPair pair) {
+    return mergesCleanly(pair)
+        && hasWork(pair.a())
+        && hasWork(pair.b())
+        && !Objects.equals(folders.get(pair.a()), folders.get(pair.b()));
+  }
+
+  /** Why a pair that was compared may have more than its {@link #knownOverlaps}. */
+  Optional<String> doubt(SessionPair pair) {
+    return verdictsOf(pair).flatMap(verdict -> verdict.unknown().stream()).findFirst();
+  }
+
+  private Stream<PairVerdict> verdictsOf(SessionPair pair) {
+    return Stream.concat(
+        Stream.ofNullable(verdicts.get(pair)), Stream.ofNullable(trials.get(pair)));
   }
 
   List<String> sessions() {
@@ -49,20 +103,24 @@ public record ScanResult(
 
   /** The files of a pair that are known to be hot or soft. */
   List<Overlap> knownOverlaps(SessionPair pair) {
-    PairVerdict verdict = verdicts.get(pair);
-    return verdict == null
-        ? List.of()
-        : Immutable.without(verdict.files(), file -> file.severity() == CollisionSeverity.UNKNOWN);
+    return verdictsOf(pair)
+        .flatMap(verdict -> verdict.files().stream())
+        .filter(file -> file.severity() != CollisionSeverity.UNKNOWN)
+        .sorted(Comparator.comparing(Overlap::path))
+        .toList();
   }
 
   /** The known overlaps of a pair, and those found earlier that this scan could not rule out. */
   List<Overlap> overlaps(SessionPair pair, List<Overlap> earlier) {
     PairVerdict verdict = verdicts.get(pair);
-    if (verdict != null && verdict.unknown().isEmpty()) {
-      return verdict.files();
+    boolean compared = verdict != null && verdict.unknown().isEmpty();
+    if (compared && doubt(pair).isEmpty()) {
+      return knownOverlaps(pair);
     }
     Map<String, Overlap> byPath = new TreeMap<>();
-    Stream.concat(earlier.stream(), knownOverlaps(pair).stream())
+    Stream.concat(
+            earlier.stream().filter(file -> !compared || file.check().isPresent()),
+            knownOverlaps(pair).stream())
         .forEach(file -> byPath.put(file.path(), file));
     return List.copyOf(byPath.values());
   }

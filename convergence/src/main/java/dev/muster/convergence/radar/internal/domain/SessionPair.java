@@ -10,6 +10,10 @@ public record SessionPair(String a, String b) implements Comparable<SessionPair>
     return new SessionPair(collision.sessionA(), collision.sessionB());
   }
 
+  static SessionPair of(String one, String other) {
+    return one.compareTo(other) < 0 ? new SessionPair(one, other) : new SessionPair(other, one);
+  }
+
   /** Each two of these names, which are in order. */
   public static List<SessionPair> among(List<String> names) {
     List<SessionPair> pairs = new ArrayList<>();
