@@ -15,6 +15,8 @@ import java.nio.file.Path;
 @FunctionalInterface
 public interface MergeCheck {
   /**
+   * Blocks until the check has ended.
+   *
    * @param folder a new checkout, with nothing that git ignores. It may be written to, and is then
    *     removed.
    */
