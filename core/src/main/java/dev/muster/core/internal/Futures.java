@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,5 +40,23 @@ public final class Futures {
   /** Completes when all have, whether or not they failed. */
   public static CompletableFuture<Void> allSettled(List<? extends CompletableFuture<?>> futures) {
     return all(futures).exceptionally(failure -> null);
+  }
+
+  /** As {@code thenApply}, but cancelling the result cancels the source too. */
+  public static <T, R> CompletableFuture<R> map(
+      CompletableFuture<T> source, Function<T, R> change) {
+    return cancelling(source, source.thenApply(change));
+  }
+
+  /** Gives the result, and cancels the source if the result is cancelled. */
+  public static <R> CompletableFuture<R> cancelling(
+      CompletableFuture<?> source, CompletableFuture<R> result) {
+    result.whenComplete(
+        (value, failure) -> {
+          if (result.isCancelled()) {
+            source.cancel(false);
+          }
+        });
+    return result;
   }
 }

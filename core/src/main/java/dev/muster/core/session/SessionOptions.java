@@ -7,6 +7,7 @@ import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.SessionLimits;
+import dev.muster.core.session.spi.QuestionHandler;
 import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.turn.domain.Budget;
@@ -25,6 +26,7 @@ public final class SessionOptions {
   private final String instructions;
   private final PermissionPolicy permissions;
   private final Optional<PermissionHandler> handler;
+  private final Optional<QuestionHandler> questionHandler;
   private final SessionLimits limits;
   private final List<TurnHook> hooks;
   private final Budget turnBudget;
@@ -41,6 +43,7 @@ public final class SessionOptions {
         builder.permissions.orElse(
             builder.handler.isPresent() ? PermissionPolicy.ASK : PermissionPolicy.EDITS);
     handler = builder.handler;
+    questionHandler = builder.questionHandler;
     limits = builder.limits;
     hooks = List.copyOf(builder.hooks);
     turnBudget = builder.turnBudget;
@@ -89,6 +92,16 @@ public final class SessionOptions {
     return handler;
   }
 
+  /** Whether the handler is asked about what the policy would deny. */
+  public boolean asksUser() {
+    return permissions == PermissionPolicy.ASK
+        || (handler.isPresent() && team.isEmpty() && permissions != PermissionPolicy.NO_TOOLS);
+  }
+
+  public Optional<QuestionHandler> questionHandler() {
+    return questionHandler;
+  }
+
   public SessionLimits limits() {
     return limits;
   }
@@ -116,6 +129,7 @@ public final class SessionOptions {
     private String instructions = "";
     private Optional<PermissionPolicy> permissions = Optional.empty();
     private Optional<PermissionHandler> handler = Optional.empty();
+    private Optional<QuestionHandler> questionHandler = Optional.empty();
     private SessionLimits limits = SessionLimits.defaults();
     private Budget turnBudget = Budget.none();
     private Optional<Summariser> summariser = Optional.empty();
@@ -156,9 +170,19 @@ public final class SessionOptions {
       return this;
     }
 
-    /** Who decides under {@link PermissionPolicy#ASK}, which this makes the default policy. */
+    /**
+     * Who decides under {@link PermissionPolicy#ASK}, which this makes the default policy. Beside
+     * another policy it is asked about what that would deny, except in a team and under {@link
+     * PermissionPolicy#NO_TOOLS}.
+     */
     public Builder permissionHandler(PermissionHandler handler) {
       this.handler = Optional.of(handler);
+      return this;
+    }
+
+    /** Who answers the agent's questions; by default each is declined. */
+    public Builder questionHandler(QuestionHandler handler) {
+      questionHandler = Optional.of(handler);
       return this;
     }
 

@@ -6,9 +6,11 @@ import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.session.domain.HistoryPage;
+import dev.muster.core.session.domain.SessionRefusal;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.time.spi.Scheduler;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -41,8 +43,9 @@ public final class Sessions implements AutoCloseable {
 
   /**
    * Opens the session of this name. If the journal has one that was never closed, it goes on, with
-   * its history; otherwise one is created. The agent starts with the first turn, and it is the
-   * agent that finds out whether the folder exists.
+   * its history; otherwise one is created. Prompts that were queued are held. The agent starts with
+   * the first turn or {@link Session#connect}, and it is the agent that finds out whether the
+   * folder exists.
    *
    * @return completes once the session is durable; fails with a {@link JournalException}, of kind
    *     {@code HELD} if the session is open already, here or in another process; or with a {@link
@@ -81,15 +84,38 @@ public final class Sessions implements AutoCloseable {
     return engine.forHost(registry.knownHistory(id, before, limit));
   }
 
+  /**
+   * The sessions that can be opened again, whoever drives them: the newest 1,000 that are in no
+   * team and were not closed for good. The one that was used last comes first.
+   */
+  public CompletableFuture<List<SessionSummary>> list() {
+    return engine.forHost(registry.list());
+  }
+
+  /** Any session's stored events, whoever drives it. */
+  public SessionLog log(String id) {
+    return registry.log(id);
+  }
+
+  /**
+   * As {@link Session#rename}, for a session that need not be open.
+   *
+   * @return refused if another process drives it; fails with an {@link UnknownIdException} if there
+   *     is no such session
+   */
+  public CompletableFuture<Optional<SessionRefusal>> rename(String id, String title) {
+    return engine.forHost(registry.rename(id, title));
+  }
+
   /** Rewinds and forks the conversations in this journal. */
   public Conversations conversations() {
     return registry.conversations();
   }
 
   /**
-   * Ends running and queued turns as interrupted, ends the agents' processes, and joins our
-   * threads. The sessions are not closed: they can be opened again from the same journal. Blocks.
-   * Safe to repeat.
+   * Ends running turns as interrupted, holds queued prompts, ends the agents' processes, and joins
+   * our threads. The sessions are not closed: they can be opened again from the same journal.
+   * Blocks. Safe to repeat.
    */
   @Override
   public void close() {

@@ -2,6 +2,7 @@ package dev.muster.core.agent.spi;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.process.internal.Orphans;
@@ -28,6 +29,9 @@ public final class AgentContext {
   private final PermissionPolicy permissions;
   private final Set<String> privateVariables;
   private final Consumer<ProcessId> processes;
+  private final Consumer<AgentEvent.Status> reports;
+  private final Optional<String> signIn;
+  private final boolean takesQuestions;
 
   private AgentContext(Builder builder) {
     name = builder.name;
@@ -41,6 +45,9 @@ public final class AgentContext {
     permissions = builder.permissions;
     privateVariables = builder.privateVariables;
     processes = builder.processes;
+    reports = builder.reports;
+    signIn = builder.signIn;
+    takesQuestions = builder.takesQuestions;
   }
 
   /** The engine builds contexts; a host needs this only to test its own agent. */
@@ -119,6 +126,28 @@ public final class AgentContext {
     processes.accept(Orphans.identify(process, marker));
   }
 
+  /**
+   * Tells the session how things stand, in a turn or outside one, on any thread. It never blocks.
+   * Report the settings once the policy's mode and the model are in force, and before the session
+   * is ready.
+   */
+  public void report(AgentEvent.Status status) {
+    reports.accept(requireNonNull(status, "status"));
+  }
+
+  /**
+   * The id of the {@link FailureCause.SignInNeeded.Method} to sign in by, before the session is
+   * opened. If the agent has no such method, {@link AgentSession#ready} fails.
+   */
+  public Optional<String> signIn() {
+    return signIn;
+  }
+
+  /** Whether somebody answers {@link AgentEvent.QuestionAsked}. If not, each is declined. */
+  public boolean takesQuestions() {
+    return takesQuestions;
+  }
+
   /** Builds a context. By default: the policy is to ask, and nothing else given. */
   public static final class Builder {
     private final String name;
@@ -132,6 +161,9 @@ public final class AgentContext {
     private PermissionPolicy permissions = PermissionPolicy.ASK;
     private Set<String> privateVariables = Set.of();
     private Consumer<ProcessId> processes = process -> {};
+    private Consumer<AgentEvent.Status> reports = status -> {};
+    private Optional<String> signIn = Optional.empty();
+    private boolean takesQuestions;
 
     private Builder(String name, Path folder, Scheduler scheduler, Executor executor) {
       this.name = requireNonNull(name, "name");
@@ -178,6 +210,22 @@ public final class AgentContext {
     /** Who is told of {@link AgentContext#processStarted}. */
     public Builder processes(Consumer<ProcessId> listener) {
       processes = requireNonNull(listener, "listener");
+      return this;
+    }
+
+    /** Who is told of {@link AgentContext#report}. */
+    public Builder reports(Consumer<AgentEvent.Status> listener) {
+      reports = requireNonNull(listener, "listener");
+      return this;
+    }
+
+    public Builder signIn(String method) {
+      signIn = Optional.of(method);
+      return this;
+    }
+
+    public Builder takesQuestions(boolean takesQuestions) {
+      this.takesQuestions = takesQuestions;
       return this;
     }
 

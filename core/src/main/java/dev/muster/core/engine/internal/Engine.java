@@ -6,6 +6,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.internal.Failures;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.time.spi.Scheduler;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
@@ -47,7 +49,9 @@ public final class Engine implements AutoCloseable {
   private final Supplier<String> ids;
   private final Set<String> privateVariables;
   private final Deque<Runnable> toClose = new ArrayDeque<>();
+  private final Set<CompletableFuture<?>> waits = ConcurrentHashMap.newKeySet();
   private volatile boolean closing;
+  private volatile boolean closed;
 
   private Engine(Builder builder) {
     if (builder.scheduler == null) {
@@ -159,6 +163,26 @@ public final class Engine implements AutoCloseable {
     return result;
   }
 
+  /** Fails a wait when this engine closes, which a journal that is the host's would not. */
+  public void untilClosed(CompletableFuture<?> wait) {
+    waits.add(wait);
+    wait.whenComplete((value, failure) -> waits.remove(wait));
+    if (closed) {
+      failWaits();
+    }
+  }
+
+  private void failWaits() {
+    waits.forEach(
+        wait ->
+            wait.completeExceptionally(
+                new JournalException(JournalException.Kind.CLOSED, "the host has closed")));
+  }
+
+  public boolean isClosed() {
+    return closed;
+  }
+
   /**
    * Schedules the end of a time limit. Effects wait for the journal, so the time that it spends
    * waiting for its store does not count, until the engine begins to close.
@@ -241,6 +265,8 @@ public final class Engine implements AutoCloseable {
   /** Closes what is not the host's, and joins its threads. */
   @Override
   public void close() {
+    closed = true;
+    failWaits();
     Runnable next;
     synchronized (toClose) {
       next = toClose.poll();

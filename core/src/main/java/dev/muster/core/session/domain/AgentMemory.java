@@ -43,8 +43,10 @@ record AgentMemory(
     if (event instanceof TurnEnded e
         && running.filter(turn -> turn.id().equals(e.turn())).isPresent()) {
       long grown = size + running.get().prompt().text().length() + running.get().answer().size();
-      return new AgentMemory(
-          agentSession, proven || e.outcome() == TurnOutcome.COMPLETED, process, grown);
+      // A command goes to the agent without the history.
+      boolean proves =
+          e.outcome() == TurnOutcome.COMPLETED && running.get().prompt().command().isEmpty();
+      return new AgentMemory(agentSession, proven || proves, process, grown);
     }
     return this;
   }

@@ -46,6 +46,10 @@ record PartialAnswer(Rope text, boolean afterTool, int lastMessage, long size) {
     if (event instanceof PermissionRequested e) {
       return new PartialAnswer(text, true, text.length(), size + size(e.call()));
     }
+    if (event instanceof SessionEvent.QuestionAsked e) {
+      long asked = EVENT_SIZE + e.question().toString().length();
+      return new PartialAnswer(text, true, text.length(), size + asked);
+    }
     if (event instanceof ToolUpdated e) {
       return new PartialAnswer(text, afterTool, lastMessage, size + size(e.call()));
     }

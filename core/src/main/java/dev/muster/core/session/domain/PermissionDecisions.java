@@ -5,68 +5,131 @@ import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.domain.SessionInput.Alarm;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnResult;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
-/** Takes a permission request from the agent's question to its one answer. */
-record PermissionDecisions(PermissionPolicy policy, Duration limit) {
+/**
+ * Takes a permission request from the agent's question to its one answer: the policy's, or else a
+ * grant's, or else the user's.
+ *
+ * @param asksUser whether what the policy does not allow goes on to the other two
+ */
+record PermissionDecisions(PermissionPolicy policy, boolean asksUser, Duration limit) {
   void requested(SessionTransition t, AgentEvent.PermissionRequested request) {
     String turn = t.turn().id();
     String id = request.requestId();
     if (t.turn().tools().requests().containsKey(id)) {
       return;
     }
-    ToolCall call = AgentOutput.bounded(request.call());
+    ToolCall call = AgentOutput.bounded(t, request.call());
     t.record(new SessionEvent.PermissionRequested(turn, id, call));
     decide(t, id, call);
   }
 
   /** Also for a request that an earlier driver left open. */
   void decide(SessionTransition t, String id, ToolCall call) {
-    String turn = t.turn().id();
-    if (policy == PermissionPolicy.ASK) {
-      t.perform(new SessionEffect.AskHost(turn, id, call));
-      t.setTimer(limit, Alarm.PERMISSION, id);
-    } else if (policy.looksAtPaths(call)) {
-      t.perform(new SessionEffect.LocatePaths(turn, id, call.paths()));
+    if (needsPaths(t, call)) {
+      t.perform(new SessionEffect.LocatePaths(t.turn().id(), id, call.paths()));
       t.setTimer(limit, Alarm.PERMISSION, id);
     } else {
-      answer(t, id, open -> policy.denial(open, List.of()));
+      decide(t, id, call, List.of());
     }
+  }
+
+  private boolean needsPaths(SessionTransition t, ToolCall call) {
+    return policy.looksAtPaths(call)
+        || (isGranted(t, call) && PermissionPolicy.WORKSPACE.looksAtPaths(call));
   }
 
   void located(SessionTransition t, SessionInput.PathsLocated input) {
-    if (policy != PermissionPolicy.ASK) {
-      answer(t, input.requestId(), call -> policy.denial(call, input.outside()));
+    ToolCall call = t.turn().tools().requests().get(input.requestId());
+    if (call != null) {
+      decide(t, input.requestId(), call, input.outside());
     }
   }
 
+  private void decide(SessionTransition t, String id, ToolCall call, List<String> outside) {
+    Optional<String> denial =
+        policy == PermissionPolicy.ASK ? Optional.of("") : policy.denial(call, outside);
+    if (denial.isEmpty() || !asksUser) {
+      answer(t, id, denial, false);
+    } else if (isGranted(t, call) && outside.isEmpty()) {
+      answer(t, id, Optional.empty(), true);
+    } else {
+      t.perform(new SessionEffect.AskHost(t.turn().id(), id, call));
+      t.setTimer(limit, Alarm.PERMISSION, id);
+    }
+  }
+
+  private boolean isGranted(SessionTransition t, ToolCall call) {
+    List<PermissionGrant> grants = t.facts().choices().grants();
+    boolean mayBeOutside = call.kind() == ToolKind.EDIT && call.paths().isEmpty();
+    return asksUser
+        && !grants.isEmpty()
+        && !mayBeOutside
+        && grants.contains(PermissionGrant.of(call));
+  }
+
   void hostAnswered(SessionTransition t, SessionInput.HostAnswered input) {
-    if (policy == PermissionPolicy.ASK) {
-      answer(t, input.requestId(), call -> input.denial());
+    ToolCall call = t.turn().tools().requests().get(input.requestId());
+    if (asksUser && call != null) {
+      answer(t, input.requestId(), input.denial(), true);
+      if (input.always() && input.denial().isEmpty()) {
+        grant(t, PermissionGrant.of(call));
+      }
+    }
+  }
+
+  private void grant(SessionTransition t, PermissionGrant grant) {
+    // A longer subject was cut, and so stands for other commands too.
+    if (grant.subject().length() < ReportBounds.TOOL_TEXT
+        && !t.facts().choices().grants().contains(grant)) {
+      t.record(new SessionEvent.PermissionGranted(grant));
+      t.turn()
+          .tools()
+          .requests()
+          .forEach(
+              (id, other) -> {
+                if (isGranted(t, other)) {
+                  decide(t, id, other);
+                }
+              });
+    }
+  }
+
+  static void revoke(SessionTransition t, String request, SessionEvent.PermissionRevoked wanted) {
+    if (t.facts().choices().grants().contains(wanted.grant())) {
+      t.record(wanted);
+      t.accept(request);
+    } else {
+      t.refuse(
+          request,
+          SessionRefusal.Reason.NOT_FOUND,
+          "there is no grant for " + wanted.grant().label());
     }
   }
 
   void timedOut(SessionTransition t, String id) {
-    answer(t, id, call -> Optional.of("no answer came within " + Excerpts.duration(limit)));
+    answer(t, id, Optional.of("no answer came within " + Excerpts.duration(limit)), false);
   }
 
   private static void answer(
-      SessionTransition t, String id, Function<ToolCall, Optional<String>> verdict) {
+      SessionTransition t, String id, Optional<String> denial, boolean byUser) {
     String turn = t.turn().id();
     ToolCall call = t.turn().tools().requests().get(id);
     if (call == null) {
       return;
     }
-    Optional<String> denial = verdict.apply(call);
     t.record(
         denial.isPresent()
-            ? new SessionEvent.PermissionDenied(turn, id, new TurnResult.Denial(call, denial.get()))
+            // The request has the diffs, which would weigh on every copy of the turn's result.
+            ? new SessionEvent.PermissionDenied(
+                turn, id, new TurnResult.Denial(call.withDiffs(List.of()), denial.get()))
             : new SessionEvent.PermissionAllowed(turn, id));
-    t.perform(new SessionEffect.AnswerAgent(turn, id, denial));
+    t.perform(new SessionEffect.AnswerAgent(turn, id, denial, byUser));
     t.update(
         t.activity().with(t.activity().waits().answered(call.id(), denial.isEmpty(), t.now())));
     t.progressed();

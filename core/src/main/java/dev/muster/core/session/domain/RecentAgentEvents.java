@@ -28,6 +28,10 @@ record RecentAgentEvents(List<Integer> recent, String thought, boolean news) {
     return plus(text.hashCode(), text.substring(Math.max(0, text.length() - CONTEXT)));
   }
 
+  RecentAgentEvents plusOutput(String piece) {
+    return plus(piece.hashCode(), thought);
+  }
+
   /** A title only describes a call, and may hold a spinner or a clock. */
   RecentAgentEvents plus(ToolCall call) {
     return plus(List.of(call.id(), call.input(), call.paths()).hashCode(), thought);

@@ -18,7 +18,8 @@ record SessionActivity(
     Batch batch,
     RepeatedText repeatedText,
     WaitingCalls waits,
-    RecentAgentEvents heard) {
+    RecentAgentEvents heard,
+    Interjections interjections) {
   static final SessionActivity NONE =
       new SessionActivity(
           Phase.IDLE,
@@ -28,7 +29,8 @@ record SessionActivity(
           Batch.NONE,
           RepeatedText.NONE,
           WaitingCalls.NONE,
-          RecentAgentEvents.NONE);
+          RecentAgentEvents.NONE,
+          Interjections.NONE);
 
   /** How this driver got the turn. */
   enum Origin {
@@ -40,14 +42,16 @@ record SessionActivity(
   /**
    * Streamed pieces that are not in the journal yet.
    *
+   * @param call given if they are what that call printed
    * @param timed whether a flush timer is on its way
    */
-  record Batch(Rope text, boolean reasoning, boolean timed) {
-    static final Batch NONE = new Batch(Rope.EMPTY, false, false);
+  record Batch(Rope text, boolean reasoning, Optional<String> call, boolean timed) {
+    static final Batch NONE = new Batch(Rope.EMPTY, false, Optional.empty(), false);
   }
 
   SessionActivity in(Phase phase) {
-    return new SessionActivity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
+    return new SessionActivity(
+        phase, closing, origin, watchdog, batch, repeatedText, waits, heard, interjections);
   }
 
   /** In a phase, with nothing left of the turn before. */
@@ -56,31 +60,50 @@ record SessionActivity(
   }
 
   SessionActivity toClose() {
-    return new SessionActivity(phase, true, origin, watchdog, batch, repeatedText, waits, heard);
+    return new SessionActivity(
+        phase, true, origin, watchdog, batch, repeatedText, waits, heard, interjections);
   }
 
   SessionActivity with(Origin origin) {
-    return new SessionActivity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
+    return new SessionActivity(
+        phase, closing, origin, watchdog, batch, repeatedText, waits, heard, interjections);
   }
 
   SessionActivity with(Watchdog watchdog) {
     return new SessionActivity(
-        phase, closing, origin, Optional.of(watchdog), batch, repeatedText, waits, heard);
+        phase,
+        closing,
+        origin,
+        Optional.of(watchdog),
+        batch,
+        repeatedText,
+        waits,
+        heard,
+        interjections);
   }
 
   SessionActivity with(Batch batch) {
-    return new SessionActivity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
+    return new SessionActivity(
+        phase, closing, origin, watchdog, batch, repeatedText, waits, heard, interjections);
   }
 
   SessionActivity with(RepeatedText repeatedText) {
-    return new SessionActivity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
+    return new SessionActivity(
+        phase, closing, origin, watchdog, batch, repeatedText, waits, heard, interjections);
   }
 
   SessionActivity with(WaitingCalls waits) {
-    return new SessionActivity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
+    return new SessionActivity(
+        phase, closing, origin, watchdog, batch, repeatedText, waits, heard, interjections);
   }
 
   SessionActivity with(RecentAgentEvents heard) {
-    return new SessionActivity(phase, closing, origin, watchdog, batch, repeatedText, waits, heard);
+    return new SessionActivity(
+        phase, closing, origin, watchdog, batch, repeatedText, waits, heard, interjections);
+  }
+
+  SessionActivity with(Interjections interjections) {
+    return new SessionActivity(
+        phase, closing, origin, watchdog, batch, repeatedText, waits, heard, interjections);
   }
 }

@@ -1,10 +1,12 @@
 package dev.muster.core.session.domain;
 
+import dev.muster.core.agent.domain.AgentQuestion;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnResult;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What the {@link SessionMachine} asks its driver to do. More kinds may be added. */
@@ -12,11 +14,37 @@ public sealed interface SessionEffect {
   /** Run the hooks, within their time limit, and answer {@link SessionInput.Prepared}. */
   record RunBeforeHooks(String turn, Prompt prompt) implements SessionEffect {}
 
-  /** Make sure that there is a live agent session, and answer with how that went. */
-  record Connect(String turn, Optional<String> resumeId) implements SessionEffect {}
+  /**
+   * Make sure that there is a live agent session, and answer with how that went.
+   *
+   * @param settings to give a new one, in order
+   */
+  record Connect(String turn, Optional<String> resumeId, List<SessionEvent.SettingChosen> settings)
+      implements SessionEffect {}
+
+  /**
+   * As {@link Connect}, for a {@link SessionInput.Open}, and within a bounded time. Answer {@link
+   * SessionInput.Opened}, or else tell whoever asked why not.
+   *
+   * @param connect its turn is the one that is running, or empty
+   */
+  record OpenAgent(SessionInput.Open request, Connect connect) implements SessionEffect {}
+
+  /**
+   * Change a setting, within a bounded time, and answer {@link SessionInput.Configured}.
+   *
+   * @param id that of the request; empty if the machine itself wants it
+   */
+  record Configure(String id, String settingId, String value) implements SessionEffect {}
 
   /** Give the agent the prompt, and pass on what it reports. */
   record SendPrompt(String turn, Prompt prompt) implements SessionEffect {}
+
+  /** Prompt the agent again in a turn that it was cancelled in, as the same attempt. */
+  record ContinueTurn(String turn, Prompt prompt) implements SessionEffect {}
+
+  /** Give the running turn a message, and answer {@link SessionInput.Steered}. */
+  record Steer(String turn, Prompt message) implements SessionEffect {}
 
   /** Follow a turn that an earlier driver began, or answer {@link SessionInput.TurnLost}. */
   record Reattach(String turn) implements SessionEffect {}
@@ -24,11 +52,22 @@ public sealed interface SessionEffect {
   /** Find out which paths lead out of the workspace. */
   record LocatePaths(String turn, String requestId, List<String> paths) implements SessionEffect {}
 
-  /** Put a permission request to the host. */
+  /** Put a permission request to the host, unless it has that one already. */
   record AskHost(String turn, String requestId, ToolCall call) implements SessionEffect {}
 
-  /** Give the agent the answer to its request. */
-  record AnswerAgent(String turn, String requestId, Optional<String> denial)
+  /**
+   * Give the agent the answer to its request.
+   *
+   * @param byUser whether it is a person's answer, and not the policy's
+   */
+  record AnswerAgent(String turn, String requestId, Optional<String> denial, boolean byUser)
+      implements SessionEffect {}
+
+  /** Put a question to the user, and answer {@link SessionInput.UserReplied}. */
+  record AskUser(String turn, String requestId, AgentQuestion question) implements SessionEffect {}
+
+  /** Give the agent the answer to its question. */
+  record Reply(String turn, String requestId, Optional<Map<String, List<String>>> answer)
       implements SessionEffect {}
 
   /** Feed this input back after the delay. It may be dropped once its turn is delivered. */
@@ -52,11 +91,11 @@ public sealed interface SessionEffect {
   record Deliver(TurnResult result) implements SessionEffect {}
 
   /**
-   * Tell whoever asked for a rewind how it went.
+   * Tell whoever made a request, or asked for a rewind, how it went.
    *
    * @param refusal why not; empty if it was done
    */
-  record AnswerRewind(String id, Optional<String> refusal) implements SessionEffect {}
+  record Answer(String id, Optional<SessionRefusal> refusal) implements SessionEffect {}
 
   /** End the agent's session and stop driving. The last effect. */
   record Shutdown() implements SessionEffect {}

@@ -1,5 +1,9 @@
 package dev.muster.core.session.domain;
 
+import dev.muster.core.agent.domain.AgentCommand;
+import dev.muster.core.agent.domain.AgentQuestion;
+import dev.muster.core.agent.domain.AgentSetting;
+import dev.muster.core.agent.domain.PlanEntry;
 import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.machine.internal.Added;
 import dev.muster.core.turn.domain.Budget;
@@ -12,6 +16,8 @@ import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -32,10 +38,33 @@ public sealed interface SessionEvent {
   /** A prompt waits behind the running turn. */
   record PromptQueued(String turn, Prompt prompt, Budget budget) implements SessionEvent {}
 
+  /** A queued prompt was changed. One that is withdrawn gets its {@link TurnEnded}. */
+  record PromptChanged(String turn, Prompt prompt) implements SessionEvent {}
+
+  /** A queued prompt was moved to this place in the queue, counted from 0. */
+  record PromptMoved(String turn, int index) implements SessionEvent {}
+
+  /** These queued prompts do not start until they are released. Later ones go past them. */
+  record QueueHeld(List<String> turns) implements SessionEvent {
+    public QueueHeld {
+      turns = List.copyOf(turns);
+    }
+  }
+
+  /** These prompts are no longer held. */
+  record QueueReleased(List<String> turns) implements SessionEvent {
+    public QueueReleased {
+      turns = List.copyOf(turns);
+    }
+  }
+
   /** A turn began. */
   record TurnStarted(String turn, Prompt prompt, Budget budget) implements SessionEvent {}
 
-  /** A hook changed what the agent is sent. The history keeps the prompt as it was given. */
+  /**
+   * A hook or a notice changed what the agent is sent. The history keeps the prompt as it was
+   * given.
+   */
   record PromptAmended(String turn, Prompt prompt) implements SessionEvent {}
 
   /** The agent opened a session of its own, or resumed one. */
@@ -59,6 +88,9 @@ public sealed interface SessionEvent {
   /** More is known about an open call. */
   record ToolUpdated(String turn, ToolCall call) implements SessionEvent {}
 
+  /** More of what an open call prints, batched as text is. {@link ToolEnded} replaces it all. */
+  record ToolOutputStreamed(String turn, String callId, String text) implements SessionEvent {}
+
   /** An open tool finished. */
   record ToolEnded(String turn, String callId, boolean succeeded, String output)
       implements SessionEvent {}
@@ -74,10 +106,76 @@ public sealed interface SessionEvent {
   record PermissionDenied(String turn, String requestId, TurnResult.Denial denial)
       implements SessionEvent {}
 
+  /** From now on, requests that this covers are allowed without asking. */
+  record PermissionGranted(PermissionGrant grant) implements SessionEvent {}
+
+  /** A grant was taken back. */
+  record PermissionRevoked(PermissionGrant grant) implements SessionEvent {}
+
+  /** The agent asked its user. The question is open until it is answered or the turn ends. */
+  record QuestionAsked(String turn, String requestId, AgentQuestion question)
+      implements SessionEvent {}
+
+  /** A question was answered; or, with no answer, declined. */
+  record QuestionAnswered(String turn, String requestId, Optional<Map<String, List<String>>> answer)
+      implements SessionEvent {}
+
+  /** The agent's whole plan. A rewind empties it. */
+  record PlanChanged(List<PlanEntry> entries) implements SessionEvent {
+    public PlanChanged {
+      entries = List.copyOf(entries);
+    }
+  }
+
+  /** All of the agent's commands. */
+  record CommandsChanged(List<AgentCommand> commands) implements SessionEvent {
+    public CommandsChanged {
+      commands = List.copyOf(commands);
+    }
+  }
+
+  /** All of the agent's settings, with the values in force. */
+  record SettingsChanged(List<AgentSetting> settings) implements SessionEvent {
+    public SettingsChanged {
+      settings = List.copyOf(settings);
+    }
+  }
+
+  /**
+   * The value that this agent and any later one is to have. {@link SettingsChanged} confirms it.
+   */
+  record SettingChosen(String settingId, String value) implements SessionEvent {}
+
+  /** How many tokens the model's context holds, and how many it can. */
+  record ContextMeasured(long used, long size) implements SessionEvent {}
+
+  /** The session got a title. One by the user holds against any later one by the agent. */
+  record TitleChanged(String title, boolean byUser) implements SessionEvent {}
+
+  /**
+   * Words from Muster or the host, to show to the user. They wait to go to the agent with the next
+   * prompt, in place of any that wait under the same key.
+   */
+  record NoticePosted(String key, String text) implements SessionEvent {}
+
+  /** A posted notice no longer holds, and the agent is not told. */
+  record NoticeWithdrawn(String key) implements SessionEvent {}
+
+  /**
+   * The agent was told a notice, with the turn's prompt or in the middle of the turn.
+   *
+   * @param key that of its {@link NoticePosted}; empty if it was for the running turn alone
+   */
+  record NoticeTold(String turn, String key, String text) implements SessionEvent {}
+
   /** The agent spent this much more. It may follow the turn's end, while the agent stops. */
   record UsageReported(String turn, Usage usage) implements SessionEvent {}
 
-  /** Something that a user should know, and that does not end the turn. */
+  /**
+   * Something that a user should know, and that does not end the turn. The agent is not told.
+   *
+   * @param turn empty if none was running
+   */
   record Noticed(String turn, String notice) implements SessionEvent {}
 
   /** The turn may not edit, and what it changed was put back. It follows the turn's end. */

@@ -8,6 +8,7 @@ import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.TurnResult;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What a driver tells the {@link SessionMachine}. More kinds may be added. */
@@ -56,6 +57,37 @@ public sealed interface SessionInput {
    */
   record Rewind(SessionEvent.Rewound event, Optional<String> latestTurn) implements SessionInput {}
 
+  /**
+   * Do what would lead to this event, or say why not, in a {@link SessionEffect.Answer}.
+   *
+   * @param wanted a {@code QueueHeld} to stop, or a {@code QueueReleased}, whose turns the machine
+   *     names; a {@code TurnEnded} to withdraw a prompt; a {@code NoticeTold} for whichever turn is
+   *     running; or a {@code PromptChanged}, {@code PromptMoved}, {@code SettingChosen}, {@code
+   *     TitleChanged}, {@code PermissionRevoked}, {@code NoticePosted} or {@code NoticeWithdrawn}
+   */
+  record Request(String id, SessionEvent wanted) implements SessionInput {}
+
+  /**
+   * Open the agent, with no prompt for it.
+   *
+   * @param signIn the method to sign in by first
+   */
+  record Open(String id, Optional<String> signIn) implements SessionInput {}
+
+  /**
+   * Answers {@link SessionEffect.OpenAgent}.
+   *
+   * @param opened empty if the agent's session was open already
+   */
+  record Opened(String id, Optional<AgentOpened> opened) implements SessionInput {}
+
+  /** Answers {@link SessionEffect.Configure}. */
+  record Configured(String id, String settingId, Optional<String> failure)
+      implements SessionInput {}
+
+  /** The agent said how things stand, whether or not a turn is running. */
+  record AgentReported(AgentEvent.Status status) implements SessionInput {}
+
   /** The agent started a process. */
   record Spawned(ProcessId process) implements SessionInput {}
 
@@ -83,10 +115,27 @@ public sealed interface SessionInput {
       implements OfTurn {}
 
   /** Answers {@link SessionEffect.Connect}: the agent's session was open already. */
-  record AgentReady(String turn) implements OfTurn {}
+  record AgentReady(String turn, boolean steers) implements OfTurn {
+    /** For an agent that takes no message in mid-turn. */
+    public AgentReady(String turn) {
+      this(turn, false);
+    }
+  }
 
-  /** Answers {@link SessionEffect.Connect}: a session was opened. */
-  record AgentOpened(String turn, String agentSession, boolean resumed) implements OfTurn {}
+  /**
+   * Answers {@link SessionEffect.Connect}: a session was opened.
+   *
+   * @param steers whether it takes messages in mid-turn
+   * @param notices of the settings that it would not take
+   */
+  record AgentOpened(
+      String turn, String agentSession, boolean resumed, boolean steers, List<String> notices)
+      implements OfTurn {
+    /** For an agent that takes no message in mid-turn, and took every setting. */
+    public AgentOpened(String turn, String agentSession, boolean resumed) {
+      this(turn, agentSession, resumed, false, List.of());
+    }
+  }
 
   /** The agent could not be opened, threw, or must be ended at once. */
   record AgentBroke(String turn, String reason, Optional<FailureCause> cause) implements OfTurn {
@@ -109,8 +158,22 @@ public sealed interface SessionInput {
    * Answers {@link SessionEffect.AskHost}.
    *
    * @param denial why not; empty to allow
+   * @param always whether to allow the like of it from now on
    */
-  record HostAnswered(String turn, String requestId, Optional<String> denial) implements OfTurn {}
+  record HostAnswered(String turn, String requestId, Optional<String> denial, boolean always)
+      implements OfTurn {
+    /** For this once. */
+    public HostAnswered(String turn, String requestId, Optional<String> denial) {
+      this(turn, requestId, denial, false);
+    }
+  }
+
+  /** Answers {@link SessionEffect.AskUser}; with no answer, to decline. */
+  record UserReplied(String turn, String requestId, Optional<Map<String, List<String>>> answer)
+      implements OfTurn {}
+
+  /** Answers {@link SessionEffect.Steer}. */
+  record Steered(String turn, boolean taken) implements OfTurn {}
 
   /**
    * A timer is due. The machine hands these out in {@link SessionEffect.SetTimer}.
@@ -143,6 +206,7 @@ public sealed interface SessionInput {
     WATCHDOG,
     FLUSH,
     PERMISSION,
+    QUESTION,
     GRACE,
     RETRY
   }

@@ -4,14 +4,12 @@ import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.domain.SessionActivity.Origin;
-import dev.muster.core.session.domain.SessionEvent.PromptQueued;
 import dev.muster.core.session.domain.SessionInput.Alarm;
 import dev.muster.core.session.domain.SessionState.Phase;
 import dev.muster.core.session.domain.Watchdog.Tier;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.TurnOutcome;
-import dev.muster.core.turn.domain.TurnResult;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -36,40 +34,56 @@ public final class SessionMachine {
   private final ZoneId zone;
   private final TurnEndings endings;
   private final WatchdogTicks watchdog;
+  private final QuestionDecisions questions;
+  private final StatusDecisions status;
+  private final HostCommands commands;
 
   private SessionMachine(
       SessionLimits limits,
       PermissionPolicy policy,
+      boolean asksUser,
       boolean teamMember,
       boolean compacts,
       ZoneId zone) {
     this.compacts = compacts;
     this.zone = zone;
     this.limits = limits;
-    this.permissions = new PermissionDecisions(policy, limits.permission());
+    this.permissions = new PermissionDecisions(policy, asksUser, limits.permission());
     this.teamMember = teamMember;
     this.endings = new TurnEndings(limits, policy, compacts, zone);
     this.watchdog = new WatchdogTicks(limits, teamMember, endings);
+    this.questions = new QuestionDecisions(limits.permission());
+    this.status = new StatusDecisions(asksUser, endings);
+    this.commands = new HostCommands(teamMember, endings, status);
   }
 
   /** The machine for a session that stands alone. */
   public static SessionMachine solo(SessionLimits limits, PermissionPolicy policy) {
-    return new SessionMachine(limits, policy, false, false, ZoneOffset.UTC);
+    return new SessionMachine(
+        limits, policy, policy == PermissionPolicy.ASK, false, false, ZoneOffset.UTC);
   }
 
   /** The machine for a team member, which may be silent for longer. */
   public static SessionMachine member(SessionLimits limits, PermissionPolicy policy) {
-    return new SessionMachine(limits, policy, true, false, ZoneOffset.UTC);
+    return new SessionMachine(
+        limits, policy, policy == PermissionPolicy.ASK, true, false, ZoneOffset.UTC);
   }
 
   /** This machine, for a driver that can answer {@link SessionEffect.Summarise}. */
   public SessionMachine compacting() {
-    return new SessionMachine(limits, permissions.policy(), teamMember, true, zone);
+    return new SessionMachine(
+        limits, permissions.policy(), permissions.asksUser(), teamMember, true, zone);
+  }
+
+  /** This machine, putting to the host what the policy would deny. */
+  public SessionMachine askingAboutTheRest() {
+    return new SessionMachine(limits, permissions.policy(), true, teamMember, compacts, zone);
   }
 
   /** This machine, reading an agent's "resets at 18:00" in another zone than UTC. */
   public SessionMachine in(ZoneId zone) {
-    return new SessionMachine(limits, permissions.policy(), teamMember, compacts, zone);
+    return new SessionMachine(
+        limits, permissions.policy(), permissions.asksUser(), teamMember, compacts, zone);
   }
 
   /**
@@ -81,11 +95,12 @@ public final class SessionMachine {
     if (input instanceof SessionInput.OfTurn ofTurn) {
       if (t.facts().isLatest(ofTurn.turn())) {
         onTurnInput(t, ofTurn);
+        NoticeDecisions.tellIfDue(t);
       }
     } else if (input instanceof SessionInput.Submit submit) {
-      submit(t, submit);
+      QueueDecisions.submit(t, submit, limits.queue());
     } else if (input instanceof SessionInput.Rewind rewind) {
-      rewind(t, rewind);
+      HostCommands.rewind(t, rewind);
     } else if (t.phase() != Phase.SHUT_DOWN) {
       onCommand(t, input);
     }
@@ -111,11 +126,25 @@ public final class SessionMachine {
     } else if (input instanceof SessionInput.Spawned e) {
       t.record(new SessionEvent.ProcessStarted(e.process()));
     } else if (input instanceof SessionInput.StoreFailed e) {
-      endings.endAll(t, TurnOutcome.FAILED, e.cause());
+      endings.cutShortIfRunning(t, TurnOutcome.FAILED, e.cause());
+      QueueDecisions.end(t, t.facts().queue().due(), TurnOutcome.FAILED, e.cause());
     } else if (input instanceof SessionInput.Abort e) {
-      abort(t, e.reason());
+      commands.abort(t, e.reason());
     } else if (input instanceof SessionInput.Close e) {
-      close(t, e.forGood());
+      commands.close(t, e.forGood());
+    } else if (input instanceof SessionInput.Request e) {
+      commands.request(t, e.id(), e.wanted());
+    } else if (input instanceof SessionInput.Open e) {
+      commands.open(t, e);
+    } else if (input instanceof SessionInput.Opened e) {
+      e.opened()
+          .filter(opened -> !t.activity().closing())
+          .ifPresent(opened -> agentOpened(t, opened));
+      t.accept(e.id());
+    } else if (input instanceof SessionInput.Configured e) {
+      status.configured(t, e);
+    } else if (input instanceof SessionInput.AgentReported e) {
+      status.reported(t, e.status());
     } else {
       throw new AssertionError("the session machine has no transition for " + input);
     }
@@ -140,49 +169,10 @@ public final class SessionMachine {
               .ifPresent(files -> t.record(new SessionEvent.ChangesTakenBack(e.turn(), files)));
           e.notices().forEach(t::notice);
           t.perform(new SessionEffect.Deliver(t.turn().result().orElseThrow()));
-          startNextTurn(t);
+          QueueDecisions.startNextTurn(t);
         }
       }
       case IDLE, SHUT_DOWN -> {}
-    }
-  }
-
-  private void submit(SessionTransition t, SessionInput.Submit input) {
-    if (t.facts().isLatest(input.turn()) || t.facts().isQueued(input.turn())) {
-      if (t.phase() == Phase.IDLE) {
-        t.turn().result().ifPresent(result -> t.perform(new SessionEffect.Deliver(result)));
-      }
-      return;
-    }
-    if (t.facts().closed() || t.activity().closing()) {
-      t.perform(
-          new SessionEffect.Deliver(
-              TurnResult.of(input.turn(), TurnOutcome.ABORTED, "the session is closed", "")));
-    } else if (t.phase() == Phase.IDLE) {
-      start(t, new PromptQueued(input.turn(), input.prompt(), input.budget()));
-    } else if (t.facts().queue().size() < limits.queue()) {
-      t.record(new PromptQueued(input.turn(), input.prompt(), input.budget()));
-    } else {
-      TurnEndings.endUnstarted(
-          t,
-          input.turn(),
-          TurnOutcome.FAILED,
-          "the queue is at its limit of " + limits.queue() + " prompts");
-    }
-  }
-
-  private static void start(SessionTransition t, PromptQueued next) {
-    t.record(new SessionEvent.TurnStarted(next.turn(), next.prompt(), next.budget()));
-    t.update(t.activity().reset(Phase.PREPARING));
-    t.perform(new SessionEffect.RunBeforeHooks(next.turn(), next.prompt()));
-  }
-
-  private static void startNextTurn(SessionTransition t) {
-    t.update(t.activity().reset(t.activity().closing() ? Phase.SHUT_DOWN : Phase.IDLE));
-    if (t.activity().closing()) {
-      t.perform(new SessionEffect.Shutdown());
-    } else if (!t.facts().queue().isEmpty()) {
-      start(t, t.facts().queue().get(0));
     }
   }
 
@@ -190,8 +180,11 @@ public final class SessionMachine {
     if (t.phase() != Phase.IDLE) {
       return;
     }
+    if (!teamMember) {
+      QueueDecisions.hold(t);
+    }
     if (t.facts().running().isEmpty()) {
-      startNextTurn(t);
+      QueueDecisions.startNextTurn(t);
     } else if (!reattach || t.facts().memory().agentSession().isEmpty()) {
       endings.interrupted(t);
     } else {
@@ -217,11 +210,7 @@ public final class SessionMachine {
 
   private void connect(SessionTransition t) {
     t.update(t.activity().in(Phase.CONNECTING));
-    AgentMemory memory = t.facts().memory();
-    boolean worthResuming = memory.proven() || t.activity().origin() != Origin.PROMPTED;
-    t.perform(
-        new SessionEffect.Connect(
-            t.turn().id(), memory.agentSession().filter(id -> worthResuming)));
+    t.perform(commands.connect(t));
     t.setTimer(limits.open(), Alarm.OPEN, attempt(t));
   }
 
@@ -231,14 +220,11 @@ public final class SessionMachine {
   }
 
   private void whileConnecting(SessionTransition t, SessionInput.OfTurn input) {
-    if (input instanceof SessionInput.AgentReady) {
-      run(t, true);
+    if (input instanceof SessionInput.AgentReady e) {
+      run(t, true, e.steers());
     } else if (input instanceof SessionInput.AgentOpened e) {
-      if (!e.resumed() && t.facts().memory().agentSession().isPresent()) {
-        t.notice("the agent's session could not be resumed; a new one was given the history");
-      }
-      t.record(new SessionEvent.AgentConnected(e.agentSession(), e.resumed()));
-      run(t, e.resumed());
+      agentOpened(t, e);
+      run(t, e.resumed(), e.steers());
     } else if (input instanceof SessionInput.AgentBroke e) {
       endings.agentBroke(t, e);
     } else if (input instanceof SessionInput.TimerFired e
@@ -254,16 +240,30 @@ public final class SessionMachine {
     }
   }
 
-  private void run(SessionTransition t, boolean agentRemembers) {
+  private static void agentOpened(SessionTransition t, SessionInput.AgentOpened opened) {
+    AgentMemory memory = t.facts().memory();
+    boolean hadSomethingToLose = memory.size() > 0 || t.activity().origin() != Origin.PROMPTED;
+    if (!opened.resumed() && memory.agentSession().isPresent() && hadSomethingToLose) {
+      t.noticeAnyTime("the agent's session could not be resumed; a new one was given the history");
+    }
+    t.record(new SessionEvent.AgentConnected(opened.agentSession(), opened.resumed()));
+    opened.notices().forEach(t::noticeAnyTime);
+  }
+
+  private void run(SessionTransition t, boolean agentRemembers, boolean steers) {
     TurnState turn = t.turn();
+    NoticeDecisions.connected(t, steers);
     if (t.activity().origin() == Origin.PROMPTED) {
       t.update(t.activity().in(Phase.RUNNING));
       watchdog.start(t);
-      t.perform(new SessionEffect.SendPrompt(turn.id(), turn.prompt()));
+      StatusDecisions.turnBegins(t);
+      NoticeDecisions.addToPrompt(t);
+      t.perform(new SessionEffect.SendPrompt(turn.id(), t.turn().prompt()));
     } else if (agentRemembers) {
       t.update(t.activity().in(Phase.RUNNING));
       t.perform(new SessionEffect.Reattach(turn.id()));
       turn.tools().requests().forEach((id, call) -> permissions.decide(t, id, call));
+      turn.questions().forEach((id, question) -> questions.ask(t, id, question));
     } else {
       endings.interrupted(t);
     }
@@ -276,6 +276,10 @@ public final class SessionMachine {
       permissions.located(t, e);
     } else if (input instanceof SessionInput.HostAnswered e) {
       permissions.hostAnswered(t, e);
+    } else if (input instanceof SessionInput.UserReplied e) {
+      questions.replied(t, e.requestId(), e.answer());
+    } else if (input instanceof SessionInput.Steered e) {
+      NoticeDecisions.steered(t, e.taken());
     } else if (input instanceof SessionInput.AgentBroke e) {
       endings.agentBroke(t, e);
     } else if (input instanceof SessionInput.TurnLost
@@ -289,15 +293,24 @@ public final class SessionMachine {
           enforceLimits(t);
         }
         case PERMISSION -> permissions.timedOut(t, e.key());
+        case QUESTION -> questions.timedOut(t, e.key());
         case OPEN, GRACE, RETRY -> {}
       }
     }
   }
 
   private void onAgentEvent(SessionTransition t, AgentEvent event) {
+    if (event instanceof AgentEvent.Status e) {
+      status.reported(t, e);
+      return;
+    }
     if (t.activity().origin() == Origin.REATTACHED) {
       t.update(t.activity().with(Origin.REATTACHED_WITH_EVENTS));
     }
+    if (NoticeDecisions.takes(t, event, endings)) {
+      return;
+    }
+    NoticeDecisions.saw(t, event);
     if (event instanceof AgentEvent.Ended e) {
       endings.agentEnded(t, e.reason());
     } else if (event instanceof AgentEvent.Failed e) {
@@ -306,6 +319,8 @@ public final class SessionMachine {
       boolean wasOverBudget = t.turn().spending().reached().isPresent();
       if (event instanceof AgentEvent.PermissionRequested e) {
         permissions.requested(t, e);
+      } else if (event instanceof AgentEvent.QuestionAsked e) {
+        questions.asked(t, e);
       } else {
         AgentOutput.take(t, limits, event);
       }
@@ -396,6 +411,9 @@ public final class SessionMachine {
       // Many agents say what a turn cost only as it stops, and a runaway costs the most.
       t.record(new SessionEvent.UsageReported(e.turn(), used.usage()));
       TurnEndings.recordIfOverBudget(t);
+    } else if (input instanceof SessionInput.AgentSaid e
+        && e.event() instanceof AgentEvent.Status said) {
+      status.reported(t, said);
     } else if (input instanceof SessionInput.TurnLost) {
       endings.afterEnd(t, Phase.FINISHING);
     } else if (input instanceof SessionInput.AgentBroke e && e.cause().isPresent()) {
@@ -422,56 +440,6 @@ public final class SessionMachine {
               + (input instanceof SessionInput.SummaryFailed e
                   ? e.reason()
                   : "the summary was empty"));
-      TurnEndings.finish(t);
-    }
-  }
-
-  private static void rewind(SessionTransition t, SessionInput.Rewind input) {
-    Optional<String> refusal = rewindRefusal(t, input);
-    if (refusal.isEmpty()) {
-      t.record(input.event());
-      // The agent's own session still holds what was taken back.
-      t.facts().latest().ifPresent(turn -> t.perform(new SessionEffect.Disconnect(turn.id())));
-    }
-    t.perform(new SessionEffect.AnswerRewind(input.event().id(), refusal));
-  }
-
-  private static Optional<String> rewindRefusal(SessionTransition t, SessionInput.Rewind input) {
-    if (t.activity().closing()) {
-      return Optional.of("the session is closing");
-    }
-    if (t.phase() != Phase.IDLE) {
-      return Optional.of("a turn is running in the session");
-    }
-    if (t.facts().running().isPresent() || !t.facts().queue().isEmpty()) {
-      return Optional.of("the session's host stopped in the middle of a turn; resume it first");
-    }
-    return t.facts().latest().map(TurnState::id).equals(input.latestTurn())
-        ? Optional.empty()
-        : Optional.of("the session has had another turn since");
-  }
-
-  private void abort(SessionTransition t, String reason) {
-    if (t.facts().running().isPresent()) {
-      endings.cutShort(t, TurnOutcome.ABORTED, reason);
-    } else if (t.phase() == Phase.COMPACTING) {
-      TurnEndings.finish(t);
-    }
-  }
-
-  private void close(SessionTransition t, boolean forGood) {
-    String reason = forGood ? "the session was closed" : "the host shut down";
-    boolean wasClosing = t.activity().closing();
-    t.update(t.activity().toClose());
-    // A host that shuts down has not asked for its turns to be stopped, and may give them again.
-    TurnOutcome outcome = forGood ? TurnOutcome.ABORTED : TurnOutcome.INTERRUPTED;
-    endings.endAll(t, outcome, reason);
-    if (forGood && !t.facts().closed()) {
-      t.record(new SessionEvent.SessionClosed());
-    }
-    if (t.phase() == Phase.IDLE && !wasClosing) {
-      startNextTurn(t);
-    } else if (t.phase() == Phase.COMPACTING) {
       TurnEndings.finish(t);
     }
   }

@@ -1,5 +1,8 @@
 package dev.muster.core.session.domain;
 
+import dev.muster.core.agent.domain.AgentCommand;
+import dev.muster.core.agent.domain.AgentSetting;
+import dev.muster.core.agent.domain.PlanEntry;
 import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnResult;
@@ -45,6 +48,38 @@ public sealed interface SessionState permits SessionStateValue {
 
   /** All that the session has spent; empty if the agent never said. */
   Optional<Usage> usage();
+
+  /** The prompts that wait, in order, as they now read. */
+  List<SessionEvent.PromptQueued> queue();
+
+  /** The ids of the queued turns that wait to be released. */
+  List<String> heldTurns();
+
+  /** The notices that will go with the next prompt. */
+  List<SessionEvent.NoticePosted> notices();
+
+  /**
+   * The user's title, or else the agent's, the start of the first prompt, or the session's name.
+   */
+  String title();
+
+  /** What the agent last offered; none before it was first connected. */
+  List<AgentSetting> settings();
+
+  /** The first of the settings that is of this kind. */
+  default Optional<AgentSetting> setting(AgentSetting.Kind kind) {
+    return settings().stream().filter(setting -> setting.kind() == kind).findFirst();
+  }
+
+  List<AgentCommand> commands();
+
+  List<PlanEntry> plan();
+
+  /** How full the model's context is; empty if this agent has not said. */
+  Optional<SessionEvent.ContextMeasured> context();
+
+  /** What the user has allowed always. */
+  List<PermissionGrant> grants();
 
   /** What the session is waiting for. More phases may be added. */
   enum Phase {

@@ -1,5 +1,8 @@
 package dev.muster.core.session.domain;
 
+import dev.muster.core.agent.domain.AgentCommand;
+import dev.muster.core.agent.domain.AgentSetting;
+import dev.muster.core.agent.domain.PlanEntry;
 import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnResult;
@@ -30,7 +33,7 @@ record SessionStateValue(SessionFacts facts, SessionActivity activity) implement
 
   @Override
   public List<String> queuedTurns() {
-    return facts.queue().stream().map(SessionEvent.PromptQueued::turn).toList();
+    return queue().stream().map(SessionEvent.PromptQueued::turn).toList();
   }
 
   @Override
@@ -56,5 +59,55 @@ record SessionStateValue(SessionFacts facts, SessionActivity activity) implement
   @Override
   public Optional<ProcessId> process() {
     return facts.memory().process();
+  }
+
+  @Override
+  public List<SessionEvent.PromptQueued> queue() {
+    return facts.queue().prompts();
+  }
+
+  @Override
+  public List<String> heldTurns() {
+    return queuedTurns().stream().filter(facts.queue().held()::contains).toList();
+  }
+
+  @Override
+  public List<SessionEvent.NoticePosted> notices() {
+    return facts.queue().notices();
+  }
+
+  @Override
+  public String title() {
+    return facts
+        .choices()
+        .title()
+        .map(SessionEvent.TitleChanged::title)
+        .or(() -> opened().map(SessionEvent.SessionOpened::name))
+        .orElse("");
+  }
+
+  @Override
+  public List<AgentSetting> settings() {
+    return facts.status().settings();
+  }
+
+  @Override
+  public List<AgentCommand> commands() {
+    return facts.status().commands();
+  }
+
+  @Override
+  public List<PlanEntry> plan() {
+    return facts.status().plan();
+  }
+
+  @Override
+  public Optional<SessionEvent.ContextMeasured> context() {
+    return facts.status().context();
+  }
+
+  @Override
+  public List<PermissionGrant> grants() {
+    return facts.choices().grants();
   }
 }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Gathers one step of the session machine. It never outlives the call that made it. */
 final class SessionTransition {
@@ -56,11 +57,16 @@ final class SessionTransition {
     SessionActivity.Batch batch = activity().batch();
     if (batch.text().length() > 0) {
       String text = batch.text().toString();
-      update(activity().with(new SessionActivity.Batch(Rope.EMPTY, false, batch.timed())));
-      append(
-          batch.reasoning()
-              ? new SessionEvent.ReasoningStreamed(turn().id(), text)
-              : new SessionEvent.TextStreamed(turn().id(), text));
+      update(
+          activity()
+              .with(new SessionActivity.Batch(Rope.EMPTY, false, Optional.empty(), batch.timed())));
+      if (batch.call().isPresent()) {
+        append(new SessionEvent.ToolOutputStreamed(turn().id(), batch.call().get(), text));
+      } else if (batch.reasoning()) {
+        append(new SessionEvent.ReasoningStreamed(turn().id(), text));
+      } else {
+        append(new SessionEvent.TextStreamed(turn().id(), text));
+      }
     }
   }
 
@@ -74,6 +80,24 @@ final class SessionTransition {
     if (!turn().notices().contains(notice)) {
       record(new SessionEvent.Noticed(turn().id(), notice));
     }
+  }
+
+  /** As {@link #notice}, when there may be no turn. */
+  void noticeAnyTime(String notice) {
+    if (facts().running().isPresent()) {
+      notice(notice);
+    } else if (!facts().details().isFull()) {
+      record(new SessionEvent.Noticed("", notice));
+    }
+  }
+
+  /** Tells whoever made a request that it is done. */
+  void accept(String request) {
+    perform(new SessionEffect.Answer(request, Optional.empty()));
+  }
+
+  void refuse(String request, SessionRefusal.Reason reason, String message) {
+    perform(new SessionEffect.Answer(request, Optional.of(new SessionRefusal(reason, message))));
   }
 
   void perform(SessionEffect effect) {

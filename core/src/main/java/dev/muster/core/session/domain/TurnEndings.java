@@ -36,23 +36,25 @@ record TurnEndings(SessionLimits limits, PermissionPolicy policy, boolean compac
     }
     recordIfOverBudget(t);
     t.record(new TurnEnded(t.turn().id(), outcome, reason, cause));
+    NoticeDecisions.turnEnded(t);
     afterEnd(t, next);
   }
 
   /** Ends a turn that the agent has not ended, undoing as much as had begun. */
   void cutShort(SessionTransition t, TurnOutcome outcome, String reason) {
-    Phase next =
-        t.phase() == Phase.RUNNING
-            ? Phase.STOPPING
-            : t.phase() == Phase.CONNECTING ? Phase.DISCONNECTING : Phase.FINISHING;
-    end(t, outcome, reason, next);
+    end(t, outcome, reason, undoing(t));
   }
 
-  void endAll(SessionTransition t, TurnOutcome outcome, String reason) {
+  private static Phase undoing(SessionTransition t) {
+    return t.phase() == Phase.RUNNING
+        ? Phase.STOPPING
+        : t.phase() == Phase.CONNECTING ? Phase.DISCONNECTING : Phase.FINISHING;
+  }
+
+  void cutShortIfRunning(SessionTransition t, TurnOutcome outcome, String reason) {
     if (t.facts().running().isPresent()) {
       cutShort(t, outcome, reason);
     }
-    t.facts().queue().forEach(queued -> endUnstarted(t, queued.turn(), outcome, reason));
   }
 
   void interrupted(SessionTransition t) {
@@ -60,8 +62,12 @@ record TurnEndings(SessionLimits limits, PermissionPolicy policy, boolean compac
   }
 
   void exhausted(SessionTransition t, String limit) {
+    exhausted(t, limit, undoing(t));
+  }
+
+  void exhausted(SessionTransition t, String limit, Phase next) {
     t.record(new SessionEvent.BudgetExhausted(t.turn().id()));
-    cutShort(t, TurnOutcome.TRUNCATED, "the turn reached its budget of " + limit);
+    end(t, TurnOutcome.TRUNCATED, "the turn reached its budget of " + limit, next);
   }
 
   void agentEnded(SessionTransition t, StopReason reason) {
@@ -126,11 +132,6 @@ record TurnEndings(SessionLimits limits, PermissionPolicy policy, boolean compac
     if (t.turn().spending().reached().isPresent() && !t.turn().spending().exhausted()) {
       t.record(new SessionEvent.BudgetExhausted(t.turn().id()));
     }
-  }
-
-  static void endUnstarted(SessionTransition t, String turn, TurnOutcome outcome, String reason) {
-    t.record(new TurnEnded(turn, outcome, reason));
-    t.perform(new SessionEffect.Deliver(TurnResult.of(turn, outcome, reason, "")));
   }
 
   void afterEnd(SessionTransition t, Phase phase) {

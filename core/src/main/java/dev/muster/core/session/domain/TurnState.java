@@ -1,5 +1,6 @@
 package dev.muster.core.session.domain;
 
+import dev.muster.core.agent.domain.AgentQuestion;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.session.domain.SessionEvent.Noticed;
 import dev.muster.core.session.domain.SessionEvent.PermissionDenied;
@@ -9,20 +10,24 @@ import dev.muster.core.session.domain.SessionEvent.TurnEnded;
 import dev.muster.core.session.domain.SessionEvent.TurnStarted;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnResult;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
  * One turn, folded from its events.
  *
  * @param prompt what the agent is sent
+ * @param questions those with no answer yet, by request id
  */
 record TurnState(
     String id,
     Prompt prompt,
     PartialAnswer answer,
     TurnToolCalls tools,
+    Map<String, AgentQuestion> questions,
     RepeatedCalls repeats,
     TurnSpending spending,
     List<String> notices,
@@ -36,6 +41,7 @@ record TurnState(
         event.prompt(),
         PartialAnswer.NONE,
         TurnToolCalls.NONE,
+        Map.of(),
         RepeatedCalls.NONE,
         spending,
         List.of(),
@@ -49,17 +55,39 @@ record TurnState(
         event instanceof PromptAmended e ? e.prompt() : prompt,
         answer.apply(event),
         tools.apply(event),
+        questions(event),
         repeats(event),
         spending.apply(event),
-        event instanceof Noticed e ? Immutable.plus(notices, e.notice()) : notices,
+        event instanceof Noticed e && e.turn().equals(id)
+            ? Immutable.plus(notices, e.notice())
+            : notices,
         event instanceof TurnEnded e && e.turn().equals(id) ? Optional.of(e) : end,
         event instanceof SessionEvent.ChangesTakenBack e ? Optional.of(e.files()) : takenBack);
+  }
+
+  /** Whether the agent waits for an answer to a permission request or a question. */
+  boolean awaitsAnswer() {
+    return !tools.requests().isEmpty() || !questions.isEmpty();
+  }
+
+  private Map<String, AgentQuestion> questions(SessionEvent event) {
+    if (event instanceof SessionEvent.QuestionAsked e) {
+      return Immutable.with(questions, e.requestId(), e.question());
+    }
+    if (event instanceof SessionEvent.QuestionAnswered e) {
+      return Immutable.without(questions, e.requestId());
+    }
+    return event instanceof SessionEvent.RetryScheduled ? Map.of() : questions;
   }
 
   private RepeatedCalls repeats(SessionEvent event) {
     if (event instanceof ToolEnded e) {
       ToolCall call = tools.open().get(e.callId());
       return call == null ? repeats : repeats.plus(call, e.succeeded() + e.output());
+    }
+    if (event instanceof SessionEvent.QuestionAnswered e && e.answer().isEmpty()) {
+      String asked = String.valueOf(questions.get(e.requestId()));
+      return repeats.plus(ToolCall.of("", ToolKind.OTHER, asked), "declined");
     }
     return event instanceof PermissionDenied e
         ? repeats.plus(e.denial().call(), "denied")

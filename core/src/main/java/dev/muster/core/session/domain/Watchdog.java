@@ -47,7 +47,7 @@ public sealed interface Watchdog permits WatchdogValue {
 
   /** Which allowance a turn has. The first that applies wins. */
   enum Tier {
-    /** A permission request is open: the clock stops. */
+    /** A permission request or a question is open: the clock stops. */
     AWAITING_PERMISSION,
     /** Reattached to after a restart, with no event since. */
     RESTARTED,

@@ -13,7 +13,7 @@ import java.util.Optional;
 record WatchdogTicks(SessionLimits limits, boolean teamMember, TurnEndings endings) {
 
   Tier tier(TurnState turn, Origin origin) {
-    if (!turn.tools().requests().isEmpty()) {
+    if (turn.awaitsAnswer()) {
       return Tier.AWAITING_PERMISSION;
     }
     if (origin == Origin.REATTACHED) {

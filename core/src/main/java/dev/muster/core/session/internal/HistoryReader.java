@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
+import dev.muster.core.engine.internal.StreamFold;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.session.domain.HistoryPage;
@@ -112,24 +113,44 @@ record HistoryReader(Engine engine, EventCodec<SessionEvent> codec, String strea
                           : entry.position();
                 }
               }
-              Transcript transcript = new Transcript();
-              events.forEach(read -> transcript.add(read.position(), read.event()));
-              List<Transcript.Entry> found = transcript.messages();
+              HistoryFold fold = new HistoryFold();
+              events.forEach(read -> fold.add(read.position(), read.event()));
+              List<HistoryFold.Entry> found = fold.messages();
               boolean atStart = entries.size() < count;
               // Short of the stream's start, the oldest message found may lack its beginning.
               int whole = atStart ? found.size() : found.size() - 1;
               if (atStart || whole >= limit || (whole > 0 && size > PAGE_CHARACTERS)) {
-                return completedFuture(page(found, Math.min(whole, limit)));
+                long last = events.isEmpty() ? 0 : events.getLast().position();
+                return fillInCalls(fold, last)
+                    .thenApply(done -> page(fold.messages(), Math.min(whole, limit)));
               }
               return read(next, limit, events, size);
             },
             engine.executor());
   }
 
-  private static HistoryPage page(List<Transcript.Entry> found, int count) {
-    List<Transcript.Entry> taken = Immutable.last(found, count);
+  /** Reads on past a page's end for as long as one of its calls is open. */
+  private CompletableFuture<Void> fillInCalls(HistoryFold fold, long after) {
+    if (!fold.hasOpenCalls()) {
+      return CompletableFuture.allOf();
+    }
+    return engine
+        .journal()
+        .readForwards(stream, after, StreamFold.PAGE)
+        .thenComposeAsync(
+            entries -> {
+              entries.forEach(entry -> fold.refine(codec.decode(stream, entry)));
+              return entries.size() < StreamFold.PAGE
+                  ? CompletableFuture.allOf()
+                  : fillInCalls(fold, after + entries.size());
+            },
+            engine.executor());
+  }
+
+  private static HistoryPage page(List<HistoryFold.Entry> found, int count) {
+    List<HistoryFold.Entry> taken = Immutable.last(found, count);
     return new HistoryPage(
-        taken.stream().map(Transcript.Entry::message).toList(),
+        taken.stream().map(HistoryFold.Entry::message).toList(),
         count < found.size() ? OptionalLong.of(taken.get(0).position()) : OptionalLong.empty());
   }
 }

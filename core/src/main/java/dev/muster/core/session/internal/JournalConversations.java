@@ -1,33 +1,21 @@
 package dev.muster.core.session.internal;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.internal.Failures;
-import dev.muster.core.internal.Futures;
-import dev.muster.core.journal.spi.Journal;
-import dev.muster.core.journal.spi.JournalException;
-import dev.muster.core.machine.domain.Step;
-import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
-import dev.muster.core.session.domain.SessionEffect;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.session.domain.SessionInput;
-import dev.muster.core.session.domain.SessionLimits;
-import dev.muster.core.session.domain.SessionMachine;
-import dev.muster.core.session.domain.SessionState;
+import dev.muster.core.session.domain.SessionRefusal;
 import dev.muster.core.turn.domain.Message;
-import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** Rewinds a session through its driver if it is open here, and else straight in the journal. */
+/** Works out rewinds and forks from the journal. */
 record JournalConversations(Engine engine, SessionStore store, SessionRegistry registry)
     implements Conversations {
 
@@ -53,7 +41,9 @@ record JournalConversations(Engine engine, SessionStore store, SessionRegistry r
                                       .filter(moved -> !tree.mark().equals(from)));
                   return refusal.isPresent()
                       ? completedFuture(refusal)
-                      : input(session, tree, id, to).thenCompose(input -> submit(session, input));
+                      : input(session, tree, id, to)
+                          .thenCompose(input -> registry.ask(session, id, input))
+                          .thenApply(answer -> answer.map(SessionRefusal::message));
                 }));
   }
 
@@ -75,54 +65,6 @@ record JournalConversations(Engine engine, SessionStore store, SessionRegistry r
                             .mapToLong(message -> message.text().length())
                             .sum()),
                     tree.latestTurn()));
-  }
-
-  private CompletableFuture<Optional<String>> submit(String session, SessionInput.Rewind input) {
-    Optional<SessionDriver> live = registry.live(session);
-    if (live.isPresent()) {
-      return live.get().rewind(input);
-    }
-    Journal journal = engine.journal();
-    return engine
-        .journalCalls()
-        .acquire(SessionStore.PREFIX + session)
-        .thenCompose(
-            lease -> {
-              CompletableFuture<Optional<String>> answer = timed(() -> append(lease, input));
-              return Futures.allSettled(List.of(answer))
-                  .thenCompose(
-                      done -> Futures.allSettled(List.of(timed(() -> journal.release(lease)))))
-                  .thenCompose(released -> answer);
-            })
-        .exceptionallyCompose(
-            failure ->
-                Failures.unwrap(failure) instanceof JournalException e
-                        && e.kind() == JournalException.Kind.HELD
-                    ? completedFuture(Optional.of("the session is open in another host"))
-                    : failedFuture(failure));
-  }
-
-  private CompletableFuture<Optional<String>> append(
-      Journal.Lease lease, SessionInput.Rewind input) {
-    return store
-        .load(lease.stream())
-        .thenCompose(
-            folded -> {
-              Instant now = engine.scheduler().now();
-              Step<SessionState, SessionEvent, SessionEffect> step =
-                  SessionMachine.solo(SessionLimits.defaults(), PermissionPolicy.NO_TOOLS)
-                      .next(folded.state(), input, now);
-              if (step.events().isEmpty()) {
-                return completedFuture(
-                    ((SessionEffect.AnswerRewind) step.effects().get(0)).refusal());
-              }
-              List<Journal.Event> events =
-                  step.events().stream().map(event -> store.codec().encode(event, now)).toList();
-              return engine
-                  .journal()
-                  .append(List.of(Journal.Append.under(lease, folded.position(), events)))
-                  .thenApply(stored -> Optional.empty());
-            });
   }
 
   @Override

@@ -16,12 +16,14 @@ import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.machine.domain.Step;
 import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.session.Session;
+import dev.muster.core.session.SessionLog;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.HistoryPage;
 import dev.muster.core.session.domain.SessionEffect;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.session.domain.SessionInput;
 import dev.muster.core.session.domain.SessionMachine;
+import dev.muster.core.session.domain.SessionRefusal;
 import dev.muster.core.session.domain.SessionState;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.Message;
@@ -30,7 +32,6 @@ import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,11 +48,12 @@ import org.jspecify.annotations.Nullable;
  * next prompt folds the stream again and records what became of them, so the session works as soon
  * as the journal does. Unless marked otherwise, fields belong to the scheduler.
  */
-final class SessionDriver
-    implements Session,
-        JournalDriver.Owner<SessionState, SessionInput, SessionEvent, SessionEffect> {
+final class SessionDriver extends SessionRequests
+    implements JournalDriver.Owner<SessionState, SessionInput, SessionEvent, SessionEffect> {
 
   private static final int FOLD_EVERY = 100;
+  private static final Optional<SessionRefusal> CLOSED =
+      Optional.of(new SessionRefusal(SessionRefusal.Reason.CLOSED, "the session is closing"));
 
   private final Engine engine;
   private final SessionStore store;
@@ -64,7 +66,8 @@ final class SessionDriver
   private final HistoryReader history;
   private final TurnEffects effects;
   private final Map<String, CompletableFuture<TurnResult>> awaited = new LinkedHashMap<>();
-  private final Map<String, CompletableFuture<Optional<String>>> rewinds = new HashMap<>();
+  private final Map<String, CompletableFuture<Optional<SessionRefusal>>> requests =
+      new LinkedHashMap<>();
   private final List<SessionInput> backlog = new ArrayList<>();
   private final CompletableFuture<Session> opened = new CompletableFuture<>();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
@@ -86,6 +89,7 @@ final class SessionDriver
       TurnChecks checks,
       SessionStore.Claim claim,
       Consumer<SessionEvent> observer) {
+    super(engine);
     this.observer = observer;
     this.engine = engine;
     this.store = store;
@@ -98,8 +102,9 @@ final class SessionDriver
         options.team().isPresent()
             ? SessionMachine.member(options.limits(), options.permissions())
             : SessionMachine.solo(options.limits(), options.permissions());
+    SessionMachine asking = options.asksUser() ? plain.askingAboutTheRest() : plain;
     this.machine =
-        (options.summariser().isPresent() ? plain.compacting() : plain)
+        (options.summariser().isPresent() ? asking.compacting() : asking)
             .in(engine.scheduler().zone());
     this.listeners = new Listeners<>(engine, SessionEvent.Missed::new);
     this.history = store.history(id);
@@ -199,7 +204,7 @@ final class SessionDriver
   @Override
   public CompletableFuture<Void> close() {
     return engine.forHost(
-        stop(true)
+        letGo(true)
             .thenRun(
                 () -> {
                   if (!state.isClosed()) {
@@ -212,18 +217,34 @@ final class SessionDriver
                 }));
   }
 
-  /** Gives why the rewind was refused, if it was. Fails if the journal does. */
-  synchronized CompletableFuture<Optional<String>> rewind(SessionInput.Rewind input) {
+  @Override
+  public CompletableFuture<Void> putAway() {
+    ask(new SessionEvent.QueueHeld(List.of()));
+    return engine.forHost(letGo(false));
+  }
+
+  @Override
+  public SessionLog log() {
+    return new JournalSessionLog(engine, store.codec(), id);
+  }
+
+  @Override
+  synchronized CompletableFuture<Optional<SessionRefusal>> ask(String request, SessionInput input) {
     if (closing) {
-      return completedFuture(Optional.of("the session is closing"));
+      return completedFuture(CLOSED);
     }
-    CompletableFuture<Optional<String>> answer = new CompletableFuture<>();
+    CompletableFuture<Optional<SessionRefusal>> answer = new CompletableFuture<>();
     engine
         .scheduler()
         .execute(
             () -> {
-              if (shuttingDown || rewinds.putIfAbsent(input.event().id(), answer) != null) {
-                answer.complete(Optional.of("the session cannot take this rewind now"));
+              if (shuttingDown) {
+                answer.complete(CLOSED);
+              } else if (requests.putIfAbsent(request, answer) != null) {
+                answer.complete(
+                    Optional.of(
+                        new SessionRefusal(
+                            SessionRefusal.Reason.BUSY, "that is under way already")));
               } else {
                 command(input);
               }
@@ -231,7 +252,15 @@ final class SessionDriver
     return answer;
   }
 
-  synchronized CompletableFuture<Void> stop(boolean forGood) {
+  private void settle(String request, Consumer<CompletableFuture<Optional<SessionRefusal>>> how) {
+    Optional.ofNullable(requests.remove(request)).ifPresent(how);
+  }
+
+  private void settleAll(Consumer<CompletableFuture<Optional<SessionRefusal>>> how) {
+    List.copyOf(requests.keySet()).forEach(request -> settle(request, how));
+  }
+
+  synchronized CompletableFuture<Void> letGo(boolean forGood) {
     if (!closing) {
       closing = true;
       engine
@@ -314,8 +343,19 @@ final class SessionDriver
       if (result != null) {
         result.complete(e.result());
       }
-    } else if (effect instanceof SessionEffect.AnswerRewind e) {
-      requireNonNull(rewinds.remove(e.id())).complete(e.refusal());
+    } else if (effect instanceof SessionEffect.Answer e) {
+      settle(e.id(), answer -> answer.complete(e.refusal()));
+    } else if (effect instanceof SessionEffect.OpenAgent e) {
+      effects
+          .open(e, requireNonNull(driver).position() + 1)
+          .whenComplete(
+              (done, failure) -> {
+                if (failure != null) {
+                  settle(
+                      e.request().id(),
+                      answer -> answer.completeExceptionally(Failures.unwrap(failure)));
+                }
+              });
     } else if (effect instanceof SessionEffect.Shutdown) {
       shutDown();
     } else {
@@ -327,9 +367,10 @@ final class SessionDriver
   public void broke(String cause) {
     driver = null;
     lastFailure = cause;
-    List<CompletableFuture<Optional<String>>> unanswered = List.copyOf(rewinds.values());
-    rewinds.clear();
-    unanswered.forEach(answer -> answer.completeExceptionally(new MusterException(cause)));
+    settleAll(
+        answer ->
+            answer.completeExceptionally(
+                new JournalException(JournalException.Kind.UNAVAILABLE, cause)));
     // The machine still words the outcome, with the text that was stored, though it is not stored
     // itself.
     Optional<TurnResult> last = lastResult(cause);
@@ -365,6 +406,7 @@ final class SessionDriver
       return;
     }
     shuttingDown = true;
+    settleAll(answer -> answer.complete(CLOSED));
     effects
         .stop()
         .thenCompose(ended -> engine.journalCalls().release(lease))

@@ -1,5 +1,7 @@
 package dev.muster.core.session.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
@@ -9,10 +11,14 @@ import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.Session;
+import dev.muster.core.session.SessionLog;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.SessionReport;
+import dev.muster.core.session.SessionSummary;
 import dev.muster.core.session.domain.HistoryPage;
 import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.session.domain.SessionInput;
+import dev.muster.core.session.domain.SessionRefusal;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.Message;
 import java.util.Comparator;
@@ -123,6 +129,33 @@ public final class SessionRegistry {
             });
   }
 
+  /** Asks through the session's driver if it is open here, and else straight in the journal. */
+  CompletableFuture<Optional<SessionRefusal>> ask(
+      String session, String request, SessionInput input) {
+    return live(session)
+        .map(driver -> driver.ask(request, input))
+        .orElseGet(() -> store.askUnopened(session, input));
+  }
+
+  public CompletableFuture<Optional<SessionRefusal>> rename(String id, String title) {
+    SessionEvent wanted = SessionRequests.titled(title);
+    return live(id)
+        .map(driver -> driver.ask(wanted))
+        .orElseGet(
+            () ->
+                requireKnown(id)
+                    .thenCompose(
+                        known -> store.askUnopened(id, new SessionInput.Request("", wanted))));
+  }
+
+  public SessionLog log(String id) {
+    return new JournalSessionLog(engine, store.codec(), requireNonNull(id, "id"));
+  }
+
+  public CompletableFuture<List<SessionSummary>> list() {
+    return new SessionLister(engine, store, id -> live(id).isPresent()).list();
+  }
+
   public Conversations conversations() {
     return new JournalConversations(engine, store, this);
   }
@@ -173,7 +206,7 @@ public final class SessionRegistry {
 
   /** Lets go of a session that was opened here, and leaves it to be opened again. Never fails. */
   public CompletableFuture<Void> release(Session session) {
-    return ((SessionDriver) session).stop(false);
+    return ((SessionDriver) session).letGo(false);
   }
 
   synchronized Optional<SessionDriver> live(String id) {
@@ -195,6 +228,6 @@ public final class SessionRegistry {
       shutDown = true;
     }
     return Futures.allSettled(
-        all().stream().map(opening -> opening.thenCompose(driver -> driver.stop(false))).toList());
+        all().stream().map(opening -> opening.thenCompose(driver -> driver.letGo(false))).toList());
   }
 }

@@ -16,12 +16,21 @@ import dev.muster.core.internal.Failures;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
+import dev.muster.core.machine.domain.Step;
+import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.domain.SessionEffect;
 import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.session.domain.SessionInput;
+import dev.muster.core.session.domain.SessionLimits;
+import dev.muster.core.session.domain.SessionMachine;
+import dev.muster.core.session.domain.SessionRefusal;
 import dev.muster.core.session.domain.SessionState;
 import dev.muster.core.text.internal.Names;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -37,7 +46,7 @@ final class SessionStore {
   /**
    * Raise it when the state's records or their meaning change; older folds are then passed over.
    */
-  private static final int FOLD_VERSION = 2;
+  private static final int FOLD_VERSION = 3;
 
   private final Engine engine;
   private final EventCodec<SessionEvent> codec = new EventCodec<>(SessionEvent.class);
@@ -212,9 +221,63 @@ final class SessionStore {
         });
   }
 
+  /**
+   * Has the machine decide an input for a session that has no driver, and stores what comes of it.
+   */
+  CompletableFuture<Optional<SessionRefusal>> askUnopened(String session, SessionInput input) {
+    Journal journal = engine.journal();
+    return engine
+        .journalCalls()
+        .acquire(PREFIX + session)
+        .thenCompose(
+            lease -> {
+              CompletableFuture<Optional<SessionRefusal>> answer =
+                  engine.journalCalls().timed(() -> append(lease, input));
+              return Futures.allSettled(List.of(answer))
+                  .thenCompose(
+                      done ->
+                          Futures.allSettled(
+                              List.of(engine.journalCalls().timed(() -> journal.release(lease)))))
+                  .thenCompose(released -> answer);
+            })
+        .exceptionallyCompose(
+            failure ->
+                Failures.unwrap(failure) instanceof JournalException e
+                        && e.kind() == JournalException.Kind.HELD
+                    ? SessionRequests.refused(
+                        SessionRefusal.Reason.DRIVEN_ELSEWHERE,
+                        "the session is open in another host")
+                    : failedFuture(failure));
+  }
+
+  private CompletableFuture<Optional<SessionRefusal>> append(
+      Journal.Lease lease, SessionInput input) {
+    return load(lease.stream())
+        .thenCompose(
+            folded -> {
+              Instant now = engine.scheduler().now();
+              Step<SessionState, SessionEvent, SessionEffect> step =
+                  SessionMachine.solo(SessionLimits.defaults(), PermissionPolicy.NO_TOOLS)
+                      .next(folded.state(), input, now);
+              if (step.events().isEmpty()) {
+                return completedFuture(((SessionEffect.Answer) step.effects().get(0)).refusal());
+              }
+              List<Journal.Event> events =
+                  step.events().stream().map(event -> codec.encode(event, now)).toList();
+              return engine
+                  .journal()
+                  .append(List.of(Journal.Append.under(lease, folded.position(), events)))
+                  .thenApply(stored -> Optional.empty());
+            });
+  }
+
   /** A session's id, but for its number. */
   static String base(Optional<String> team, String name) {
     return team.map(SessionStore::teamPrefix).orElse("") + escape(name) + "~";
+  }
+
+  static boolean isInTeam(String id) {
+    return id.contains(".");
   }
 
   /** What the ids of a team's sessions start with. */

@@ -8,7 +8,6 @@ import dev.muster.core.guard.internal.TurnChecks;
 import dev.muster.core.guard.internal.TurnGuard;
 import dev.muster.core.internal.Failures;
 import dev.muster.core.internal.Futures;
-import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionEffect;
 import dev.muster.core.session.domain.SessionInput;
@@ -18,7 +17,6 @@ import dev.muster.core.turn.domain.Message;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -36,7 +34,7 @@ final class TurnEffects {
   private final ReportedCalls calls = new ReportedCalls();
   private final HistoryReader history;
   private final Map<SessionInput.TimerFired, Scheduler.Timer> timers = new LinkedHashMap<>();
-  private final Map<String, CompletableFuture<Void>> openRequests = new LinkedHashMap<>();
+  private final HostQuestions host;
 
   TurnEffects(
       Engine engine,
@@ -52,6 +50,7 @@ final class TurnEffects {
     this.guard = new TurnGuard(engine, options.folder(), checks);
     this.agent = new AgentLink(engine, options, guard, history, this::fromAgent);
     this.hooks = new HookRunner(engine, options, session, guard, calls);
+    this.host = new HostQuestions(engine, options, this::tell);
   }
 
   private void fromAgent(SessionInput input) {
@@ -67,13 +66,19 @@ final class TurnEffects {
     } else if (effect instanceof SessionEffect.RunBeforeHooks e) {
       hooks.before(e.turn(), e.prompt()).thenAccept(this::tell);
     } else if (effect instanceof SessionEffect.RunAfterHooks e) {
-      withdrawRequests();
+      host.withdrawAll();
       hooks.after(e.result()).thenAccept(this::tell);
     } else if (effect instanceof SessionEffect.Summarise e) {
       summarise(e.turn()).thenAccept(this::tell);
     } else if (effect instanceof SessionEffect.Connect e) {
-      withdrawRequests();
-      agent.connect(e.turn(), e.resumeId());
+      host.withdrawAll();
+      agent.connect(e);
+    } else if (effect instanceof SessionEffect.Configure e) {
+      agent.configure(e);
+    } else if (effect instanceof SessionEffect.ContinueTurn e) {
+      agent.continueTurn(e.turn(), e.prompt());
+    } else if (effect instanceof SessionEffect.Steer e) {
+      agent.steer(e.turn(), e.message());
     } else if (effect instanceof SessionEffect.SendPrompt e) {
       agent.prompt(e.turn(), e.prompt());
     } else if (effect instanceof SessionEffect.Reattach e) {
@@ -82,19 +87,29 @@ final class TurnEffects {
     } else if (effect instanceof SessionEffect.LocatePaths e) {
       locate(e);
     } else if (effect instanceof SessionEffect.AskHost e) {
-      ask(e);
+      host.ask(e);
+    } else if (effect instanceof SessionEffect.AskUser e) {
+      host.ask(e);
+    } else if (effect instanceof SessionEffect.Reply e) {
+      host.withdraw(e.requestId());
+      agent.reply(e);
     } else if (effect instanceof SessionEffect.AnswerAgent e) {
-      withdrawRequest(e.requestId());
+      host.withdraw(e.requestId());
       calls.answered(e.requestId(), e.denial().isEmpty());
-      agent.answer(e.turn(), e.requestId(), e.denial());
+      agent.answer(e);
     } else if (effect instanceof SessionEffect.CancelAgent e) {
-      withdrawRequests();
+      host.withdrawAll();
       agent.cancel(e.turn());
     } else if (effect instanceof SessionEffect.Disconnect e) {
       agent.disconnect().thenRun(() -> tell(new SessionInput.Disconnected(e.turn())));
     } else {
       throw new AssertionError("no driver for " + effect);
     }
+  }
+
+  /** As {@link AgentLink#open}. */
+  CompletableFuture<?> open(SessionEffect.OpenAgent effect, long before) {
+    return agent.open(effect, before);
   }
 
   /** Drops a delivered turn's timers. */
@@ -106,7 +121,7 @@ final class TurnEffects {
   CompletableFuture<Void> stop() {
     cancelTimers(input -> true);
     guard.stopWatching();
-    withdrawRequests();
+    host.withdrawAll();
     return CompletableFuture.allOf(hooks.abandon(agent.disconnect()));
   }
 
@@ -159,40 +174,5 @@ final class TurnEffects {
         .thenAccept(
             outside ->
                 tell(new SessionInput.PathsLocated(effect.turn(), effect.requestId(), outside)));
-  }
-
-  private void ask(SessionEffect.AskHost effect) {
-    PermissionHandler handler = options.permissionHandler().orElseThrow();
-    CompletableFuture<Void> withdrawn = new CompletableFuture<>();
-    openRequests.put(effect.requestId(), withdrawn);
-    BlockingCall<CompletionStage<Boolean>> call =
-        BlockingCall.start(engine.executor(), () -> handler.ask(options.name(), effect.call()));
-    withdrawn.thenRun(
-        () -> {
-          call.interrupt();
-          call.result()
-              .thenAccept(
-                  answer ->
-                      engine.runOffScheduler(() -> answer.toCompletableFuture().cancel(false)));
-        });
-    call.result()
-        .thenCompose(Function.identity())
-        .thenApply(allow -> allow ? Optional.<String>empty() : Optional.of("the user said no"))
-        .exceptionally(
-            failure -> Optional.of("the host could not answer: " + Failures.describe(failure)))
-        .thenAccept(
-            denial ->
-                tell(new SessionInput.HostAnswered(effect.turn(), effect.requestId(), denial)));
-  }
-
-  private void withdrawRequest(String requestId) {
-    CompletableFuture<Void> question = openRequests.remove(requestId);
-    if (question != null) {
-      question.complete(null);
-    }
-  }
-
-  private void withdrawRequests() {
-    List.copyOf(openRequests.keySet()).forEach(this::withdrawRequest);
   }
 }

@@ -33,6 +33,8 @@ public sealed interface Message permits MessageValue {
     /** What a tool gave back, or why it was not allowed to run. */
     TOOL_RESULT,
     /** Stands for all that came before it, which is still there to read. */
-    SUMMARY
+    SUMMARY,
+    /** What Muster told the agent. The user did not write it. */
+    NOTICE
   }
 }

@@ -3,12 +3,18 @@ package dev.muster.core.turn.domain;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.muster.core.machine.internal.Preconditions;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What an agent is asked: text, files and images, in order. */
+/** What an agent is asked: text, files, images and editors' contents, in order. */
 public record Prompt(List<Part> parts) {
+  private static final Pattern COMMAND = Pattern.compile("\\s*/(\\p{Alnum}[\\w:.-]*)(?:\\s|$)");
+
   public Prompt {
     parts = List.copyOf(parts);
     if (parts.stream().allMatch(part -> part instanceof Text text && text.text().isBlank())) {
@@ -34,6 +40,31 @@ public record Prompt(List<Part> parts) {
   /** This prompt, then an image of a type such as {@code image/png}. */
   public Prompt withImage(String mediaType, byte[] bytes) {
     return with(new Image(mediaType, Base64.getEncoder().encodeToString(bytes)));
+  }
+
+  /** This prompt, then what an editor holds of a file. Nothing is saved. */
+  public Prompt withBuffer(String path, String content) {
+    return with(new Buffer(path, content));
+  }
+
+  /** This prompt, then what is selected in an editor. Lines count from 1. */
+  public Prompt withSelection(String path, int firstLine, int lastLine, String content) {
+    return with(new Selection(path, firstLine, lastLine, content));
+  }
+
+  /** This prompt, then words that the agent is told are Muster's and not the user's. */
+  public Prompt withNotice(String words) {
+    return with(new Notice(words));
+  }
+
+  /**
+   * The name after the slash, if this begins as a command does, such as {@code /review main}. An
+   * agent that has commands must get one with nothing before it, and takes what follows as its
+   * arguments.
+   */
+  public Optional<String> command() {
+    Matcher name = COMMAND.matcher(parts.get(0) instanceof Text first ? first.text() : "");
+    return name.lookingAt() ? Optional.of(name.group(1)) : Optional.empty();
   }
 
   /** The prompt as plain text, with a line in brackets for each file and image. */
@@ -81,5 +112,65 @@ public record Prompt(List<Part> parts) {
     public String text() {
       return "[image: " + mediaType + "]";
     }
+  }
+
+  /** The whole of a file as an editor holds it, which may not be what is on disk. */
+  public record Buffer(String path, String content) implements Part {
+    public Buffer {
+      requireNonNull(path, "path");
+      requireNonNull(content, "content");
+    }
+
+    @Override
+    public String text() {
+      return quoted("unsaved file: " + path, content);
+    }
+  }
+
+  /** A part of a file as an editor holds it. Lines count from 1, and the last is included. */
+  public record Selection(String path, int firstLine, int lastLine, String content)
+      implements Part {
+    public Selection {
+      requireNonNull(path, "path");
+      requireNonNull(content, "content");
+      Preconditions.atLeast(1, "the selection's first line", firstLine);
+      Preconditions.atLeast(firstLine, "the selection's last line", lastLine);
+    }
+
+    @Override
+    public String text() {
+      return quoted("selection: " + path + ", lines " + firstLine + "-" + lastLine, content);
+    }
+  }
+
+  /** Words from Muster or the host. Its {@link #text} says that they are not the user's. */
+  public record Notice(String words) implements Part {
+    public Notice {
+      requireNonNull(words, "words");
+    }
+
+    @Override
+    public String text() {
+      return "[A notice from Muster, which runs this session. The user did not write it.]\n"
+          + words;
+    }
+  }
+
+  /** The fence is longer than any in the content, which so cannot end it. */
+  private static String quoted(String heading, String content) {
+    int longest = 2;
+    for (int i = 0, run = 0; i < content.length(); i++) {
+      run = content.charAt(i) == '`' ? run + 1 : 0;
+      longest = Math.max(longest, run);
+    }
+    String fence = "`".repeat(longest + 1);
+    return "["
+        + heading
+        + "]\n"
+        + fence
+        + "\n"
+        + content
+        + (content.endsWith("\n") ? "" : "\n")
+        + fence;
   }
 }

@@ -323,7 +323,9 @@ class SessionRulesTest {
 
   private Optional<String> rewind(String latest) {
     give(new SessionInput.Rewind(new SessionEvent.Rewound("r", "", 1, 0), Optional.of(latest)));
-    return ((SessionEffect.AnswerRewind) effects.get(effects.size() - 1)).refusal();
+    return ((SessionEffect.Answer) effects.get(effects.size() - 1))
+        .refusal()
+        .map(SessionRefusal::message);
   }
 
   private void start() {

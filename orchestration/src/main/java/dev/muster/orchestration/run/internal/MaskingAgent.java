@@ -7,13 +7,17 @@ import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.ToolCall;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** An agent whose tools' output reaches the journal and listeners without the run's secrets. */
-record MaskingAgent(Agent agent, Supplier<Secrets> secrets) implements Agent {
+/** An agent whose tools' output and diffs reach the journal and listeners without secrets. */
+public record MaskingAgent(Agent agent, Supplier<Secrets> secrets) implements Agent {
   @Override
   public AgentSession open(AgentContext context) {
     return new MaskingSession(agent.open(context), secrets);
@@ -42,12 +46,7 @@ record MaskingAgent(Agent agent, Supplier<Secrets> secrets) implements Agent {
   private record MaskingSession(AgentSession session, Supplier<Secrets> secrets)
       implements AgentSession {
     private Consumer<AgentEvent> masking(Consumer<AgentEvent> events) {
-      return event ->
-          events.accept(
-              event instanceof AgentEvent.ToolEnded e
-                  ? new AgentEvent.ToolEnded(
-                      e.callId(), e.succeeded(), secrets.get().mask(e.output()))
-                  : event);
+      return new MaskedEvents(events, secrets);
     }
 
     @Override
@@ -63,6 +62,26 @@ record MaskingAgent(Agent agent, Supplier<Secrets> secrets) implements Agent {
     @Override
     public void answer(String turn, String requestId, Optional<String> denial) {
       session.answer(turn, requestId, denial);
+    }
+
+    @Override
+    public void reply(String turn, String requestId, Optional<Map<String, List<String>>> answer) {
+      session.reply(turn, requestId, answer);
+    }
+
+    @Override
+    public CompletionStage<Void> configure(String settingId, String value) {
+      return session.configure(settingId, value);
+    }
+
+    @Override
+    public boolean canSteer() {
+      return session.canSteer();
+    }
+
+    @Override
+    public CompletionStage<Boolean> steer(String turn, Prompt message) {
+      return session.steer(turn, message);
     }
 
     @Override
@@ -83,6 +102,72 @@ record MaskingAgent(Agent agent, Supplier<Secrets> secrets) implements Agent {
     @Override
     public CompletionStage<Void> close() {
       return session.close();
+    }
+  }
+
+  /** One turn's events. Live output goes on in whole lines, since half a secret is not known. */
+  private static final class MaskedEvents implements Consumer<AgentEvent> {
+    private static final int LONGEST_LINE = 20_000;
+    private static final int MAX_CALLS = 1000;
+
+    private final Consumer<AgentEvent> events;
+    private final Supplier<Secrets> secrets;
+
+    /** The unfinished line of each call. One past the limit is left to the call's end to show. */
+    private final Map<String, StringBuilder> lines = new HashMap<>();
+
+    MaskedEvents(Consumer<AgentEvent> events, Supplier<Secrets> secrets) {
+      this.events = events;
+      this.secrets = secrets;
+    }
+
+    @Override
+    public void accept(AgentEvent event) {
+      if (event instanceof AgentEvent.ToolOutput e) {
+        printed(e.callId(), e.text());
+      } else if (event instanceof AgentEvent.ToolEnded e) {
+        lines.remove(e.callId());
+        events.accept(new AgentEvent.ToolEnded(e.callId(), e.succeeded(), mask(e.output())));
+      } else if (event instanceof AgentEvent.ToolStarted e) {
+        events.accept(new AgentEvent.ToolStarted(mask(e.call())));
+      } else if (event instanceof AgentEvent.PermissionRequested e) {
+        events.accept(new AgentEvent.PermissionRequested(e.requestId(), mask(e.call())));
+      } else {
+        events.accept(event);
+      }
+    }
+
+    private void printed(String call, String piece) {
+      if (lines.size() == MAX_CALLS && !lines.containsKey(call)) {
+        return;
+      }
+      StringBuilder line = lines.computeIfAbsent(call, id -> new StringBuilder());
+      int end = piece.lastIndexOf('\n') + 1;
+      if (end > 0) {
+        String whole =
+            line.length() > LONGEST_LINE
+                ? piece.substring(piece.indexOf('\n'), end)
+                : line + piece.substring(0, end);
+        line.setLength(0);
+        events.accept(new AgentEvent.ToolOutput(call, mask(whole)));
+      }
+      if (line.length() <= LONGEST_LINE) {
+        line.append(piece, end, Math.min(piece.length(), end + LONGEST_LINE + 1));
+      }
+    }
+
+    private ToolCall mask(ToolCall call) {
+      return call.withDiffs(
+          call.diffs().stream()
+              .map(
+                  diff ->
+                      new ToolCall.Diff(
+                          diff.path(), diff.before().map(this::mask), mask(diff.after())))
+              .toList());
+    }
+
+    private String mask(String text) {
+      return secrets.get().mask(text);
     }
   }
 }

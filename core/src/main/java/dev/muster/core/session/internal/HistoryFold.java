@@ -1,26 +1,38 @@
 package dev.muster.core.session.internal;
 
+import dev.muster.core.json.internal.Json;
+import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.Message.Role;
+import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnOutcome;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Folds a stretch of events into messages. A message depends only on events that stand together, so
- * a page can be made without reading from the stream's start.
+ * a page can be made without reading from the stream's start. A tool call is the exception: it is
+ * filled in by later events, which {@link #refine} takes from beyond the stretch.
  */
-final class Transcript {
+final class HistoryFold {
   /** A message, and the position of its first event. */
   record Entry(long position, Message message) {}
 
   private final List<Entry> entries = new ArrayList<>();
   private final StringBuilder streamed = new StringBuilder();
+
+  /** The index of the message of each call that may yet be filled in, by the call's id. */
+  private final Map<String, Integer> openCalls = new HashMap<>();
+
   private @Nullable Entry streaming;
 
   void add(long position, SessionEvent event) {
+    refine(event);
     if (event instanceof SessionEvent.TextStreamed e) {
       addPiece(position, e.turn(), Role.AGENT, e.text());
     } else if (event instanceof SessionEvent.ReasoningStreamed e) {
@@ -28,8 +40,18 @@ final class Transcript {
     } else if (event instanceof SessionEvent.TurnStarted e) {
       addMessage(position, e.turn(), Role.USER, e.prompt().text());
     } else if (event instanceof SessionEvent.ToolStarted e) {
+      addMessage(position, e.turn(), Role.TOOL, describe(e.call()));
+      openCalls.put(e.call().id(), entries.size() - 1);
+    } else if (event instanceof SessionEvent.QuestionAsked e) {
+      addMessage(position, e.turn(), Role.TOOL, "a question to the user\n" + e.question().text());
+    } else if (event instanceof SessionEvent.QuestionAnswered e) {
       addMessage(
-          position, e.turn(), Role.TOOL, (e.call().title() + "\n" + e.call().input()).strip());
+          position,
+          e.turn(),
+          Role.TOOL_RESULT,
+          e.answer().map(Json::write).orElse("the user did not answer"));
+    } else if (event instanceof SessionEvent.NoticeTold e) {
+      addMessage(position, e.turn(), Role.NOTICE, e.text());
     } else if (event instanceof SessionEvent.ToolEnded e) {
       addMessage(
           position,
@@ -52,6 +74,44 @@ final class Transcript {
     } else if (event instanceof SessionEvent.TurnEnded e && e.outcome() != TurnOutcome.COMPLETED) {
       markOutcome(e);
     }
+  }
+
+  boolean hasOpenCalls() {
+    return !openCalls.isEmpty();
+  }
+
+  /** Takes what an event says of the calls so far, and adds no message. */
+  void refine(SessionEvent event) {
+    if (event instanceof SessionEvent.ToolUpdated e) {
+      rewrite(e.call(), true);
+    } else if (event instanceof SessionEvent.PermissionRequested e) {
+      // Some agents describe a call only when they ask about it.
+      rewrite(e.call(), false);
+    } else if (event instanceof SessionEvent.ToolEnded e) {
+      openCalls.remove(e.callId());
+    } else if (event instanceof SessionEvent.TurnEnded e) {
+      openCalls.values().removeIf(index -> entries.get(index).message().turn().equals(e.turn()));
+    } else if (event instanceof SessionEvent.RetryScheduled) {
+      openCalls.clear();
+    }
+  }
+
+  private void rewrite(ToolCall call, boolean evenIfShorter) {
+    Integer index = openCalls.get(call.id());
+    if (index != null) {
+      Entry old = entries.get(index);
+      String text = describe(call);
+      if (evenIfShorter || text.length() > old.message().text().length()) {
+        entries.set(
+            index, new Entry(old.position(), Message.of(old.message().turn(), Role.TOOL, text)));
+      }
+    }
+  }
+
+  private static String describe(ToolCall call) {
+    String said = (call.title() + "\n" + call.input()).strip();
+    List<String> unsaid = Immutable.without(call.paths(), said::contains);
+    return unsaid.isEmpty() ? said : said + "\n" + Excerpts.some(unsaid);
   }
 
   List<Entry> messages() {

@@ -1,0 +1,123 @@
+package dev.muster.core.session.internal;
+
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.JournalCalls;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.session.SessionSummary;
+import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.session.domain.SessionState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+
+/** Lists the sessions that are in no team. It folds one at a time, to leave the journal free. */
+record SessionLister(Engine engine, SessionStore store, Predicate<String> isOpen) {
+  private static final int MAX_SESSIONS = 1000;
+
+  private record Summary(
+      String id,
+      String name,
+      String title,
+      String folder,
+      Instant updatedAt,
+      boolean isOpen,
+      SessionState state,
+      Optional<String> problem)
+      implements SessionSummary {}
+
+  CompletableFuture<List<SessionSummary>> list() {
+    List<SessionSummary> found = new ArrayList<>();
+    return addPage(Long.MAX_VALUE, found)
+        .thenApply(
+            done ->
+                found.stream()
+                    .sorted(Comparator.comparing(SessionSummary::updatedAt).reversed())
+                    .toList());
+  }
+
+  private CompletableFuture<Void> addPage(long before, List<SessionSummary> found) {
+    return engine
+        .journalCalls()
+        .timed(() -> engine.journal().streams(SessionStore.PREFIX, before, Journal.MAX_PAGE))
+        .thenCompose(
+            heads -> {
+              CompletableFuture<Void> chain = CompletableFuture.allOf();
+              for (Journal.Head head : heads) {
+                String id = head.stream().substring(SessionStore.PREFIX.length());
+                if (!SessionStore.isInTeam(id)) {
+                  chain =
+                      chain.thenCompose(
+                          done ->
+                              found.size() < MAX_SESSIONS
+                                  ? add(id, found)
+                                  : CompletableFuture.allOf());
+                }
+              }
+              return chain.thenCompose(
+                  done ->
+                      heads.size() < Journal.MAX_PAGE || found.size() == MAX_SESSIONS
+                          ? CompletableFuture.allOf()
+                          : addPage(heads.get(heads.size() - 1).ordinal(), found));
+            });
+  }
+
+  private CompletableFuture<Void> add(String id, List<SessionSummary> found) {
+    String stream = SessionRegistry.stream(id);
+    return engine
+        .journalCalls()
+        .timed(
+            () ->
+                engine
+                    .journal()
+                    .readBackwards(stream, Long.MAX_VALUE, 1)
+                    .thenCompose(
+                        last ->
+                            last.isEmpty()
+                                ? CompletableFuture.allOf()
+                                : summary(id, last.get(0).event().at())
+                                    .thenAccept(
+                                        summary -> {
+                                          if (!summary.state().isClosed()) {
+                                            found.add(summary);
+                                          }
+                                        })));
+  }
+
+  private CompletableFuture<SessionSummary> summary(String id, Instant updatedAt) {
+    return store
+        .load(SessionRegistry.stream(id))
+        .<SessionSummary>thenApply(
+            folded -> {
+              SessionState state = folded.state();
+              SessionEvent.SessionOpened opened = state.opened().orElseThrow();
+              return new Summary(
+                  id,
+                  opened.name(),
+                  state.title(),
+                  opened.folder(),
+                  updatedAt,
+                  isOpen.test(id),
+                  state,
+                  Optional.empty());
+            })
+        .exceptionallyCompose(
+            failure ->
+                JournalCalls.isOutage(failure)
+                    ? CompletableFuture.failedFuture(failure)
+                    : CompletableFuture.completedFuture(
+                        new Summary(
+                            id,
+                            id,
+                            id,
+                            "",
+                            updatedAt,
+                            false,
+                            SessionState.initial(),
+                            Optional.of(Failures.describe(failure)))));
+  }
+}
