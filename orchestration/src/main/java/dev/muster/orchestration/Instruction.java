@@ -2,6 +2,7 @@ package dev.muster.orchestration;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.machine.internal.Preconditions;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -9,6 +10,8 @@ import java.util.List;
  * What a user tells a run that has ended, so that it {@linkplain Muster#goOn goes on}. Immutable.
  */
 public final class Instruction {
+  private static final int MOST_COMMENTS = 100;
+
   private final String text;
   private final List<LineComment> comments;
   private final boolean mergesUsersWork;
@@ -49,7 +52,14 @@ public final class Instruction {
    * @param line from 1
    * @param removed whether the line is one that the change removed, and so is numbered as it was
    */
-  public record LineComment(String path, int line, boolean removed, String text) {}
+  public record LineComment(String path, int line, boolean removed, String text) {
+    /** Throws {@link IllegalArgumentException} for a blank path or text, or a line below 1. */
+    public LineComment {
+      Preconditions.notBlank("a comment's path", path);
+      Preconditions.atLeast(1, "a comment's line", line);
+      Preconditions.notBlank("a comment", text);
+    }
+  }
 
   /** Builds an instruction. Not thread-safe. */
   public static final class Builder {
@@ -64,7 +74,16 @@ public final class Instruction {
       return this;
     }
 
+    /**
+     * The team is shown it with its line, which must be in the diff of the run's change.
+     *
+     * @throws IllegalArgumentException after 100 comments
+     */
     public Builder comment(LineComment comment) {
+      if (comments.size() == MOST_COMMENTS) {
+        throw new IllegalArgumentException(
+            "an instruction holds at most " + MOST_COMMENTS + " comments");
+      }
       comments.add(requireNonNull(comment, "comment"));
       return this;
     }

@@ -1,22 +1,29 @@
 package dev.muster.orchestration;
 
 import dev.muster.checkpoint.Checkpoints;
+import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.permission.spi.PermissionHandler;
+import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.orchestration.fleet.internal.FleetBridge;
 import dev.muster.orchestration.run.domain.RunInput;
+import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.internal.ActiveRuns;
 import dev.muster.orchestration.run.internal.ReviewGate;
 import dev.muster.orchestration.run.internal.RunBindings;
+import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.internal.ProjectFolders;
 import dev.muster.review.ReviewOptions;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 
 /**
  * What a {@link Muster} gives each of its runs, unless the run's options say otherwise.
@@ -67,5 +74,29 @@ record RunDefaults(
     RunInput.UserAnswer answer =
         new RunInput.UserAnswer(instruction.text(), options.allowsTestChanges());
     return runs.answer(run, answer, spec -> bind(spec, options));
+  }
+
+  /** A run that only stops needs no gate, and of an agent only that it ends what is left of it. */
+  RunResult cancel(ActiveRuns runs, String run) {
+    Agent any =
+        agent.orElse(
+            context -> {
+              throw new MusterException("the run is being cancelled");
+            });
+    return runs.cancel(
+        run,
+        spec ->
+            new RunBindings(
+                spec.team().members().stream().collect(Collectors.toMap(Member::name, one -> any)),
+                Map.of(),
+                List.of(),
+                SessionLimits.defaults(),
+                Optional.of((member, call) -> CompletableFuture.completedFuture(false)),
+                hooks,
+                Optional.empty(),
+                checkpoints(),
+                Optional.empty(),
+                folders(),
+                Optional.empty()));
   }
 }

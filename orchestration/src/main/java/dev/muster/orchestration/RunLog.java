@@ -46,6 +46,12 @@ public interface RunLog {
    */
   CompletableFuture<List<Entry>> follow(String after);
 
+  /**
+   * Whether a live process, or a fleet, has the run. If none has and the run has not ended, nobody
+   * is working, whatever its last events say: its host was killed, or left it to be resumed.
+   */
+  CompletableFuture<Boolean> isDriven();
+
   /** Whether a text is a cursor, all of whose events this run has. */
   CompletableFuture<Boolean> has(String cursor);
 

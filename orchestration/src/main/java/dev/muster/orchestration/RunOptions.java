@@ -239,6 +239,25 @@ public final class RunOptions {
       return set(spec -> spec.base(ref));
     }
 
+    /**
+     * Starts the work from this branch, tag or commit, such as an earlier run's branch; by default
+     * from {@code HEAD}. The run's change is what it adds to that. Not for a run in place.
+     */
+    public Builder start(String ref) {
+      requireNonNull(ref, "ref");
+      return set(spec -> spec.start(ref));
+    }
+
+    /**
+     * Starts the work from your checkout as it is when the run starts: its staged, unstaged and
+     * untracked files, but for secrets. They get a commit on the run's branch and are no part of
+     * its change, so tests among them are yours. Your files, index, {@code HEAD} and stash stay as
+     * they are. Not for a run in place, a checkout in mid-merge, or another {@link #start}.
+     */
+    public Builder withUncommitted() {
+      return set(RunSpec.Builder::withUncommitted);
+    }
+
     /** At least 1; by default the team's. */
     public Builder maxIterations(int limit) {
       Preconditions.atLeast(1, "the iteration limit", limit);

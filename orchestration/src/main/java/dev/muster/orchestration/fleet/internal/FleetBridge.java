@@ -96,25 +96,27 @@ public final class FleetBridge implements WorkflowBridge {
 
   @Override
   public RunEvent.RunStarted prepare(Team team, String goal, RunOptions options) {
-    RunSpec spec = reader.spec(team, goal, options);
-    if (spec.inPlace()) {
+    RunSpec given = reader.spec(team, goal, options);
+    if (given.inPlace()) {
       throw new IllegalArgumentException(
           "a run on a fleet cannot work in place, since your checkout is not on its worker");
     }
-    if (spec.permissions() == PermissionPolicy.ASK && reader.permissionHandler(options).isEmpty()) {
+    if (given.permissions() == PermissionPolicy.ASK
+        && reader.permissionHandler(options).isEmpty()) {
       throw new IllegalArgumentException("the ask policy needs a permission handler");
     }
     String run = runs.newId();
-    project.check(spec);
+    project.check(given);
+    RunSpec spec = project.fixStart(given);
     UserRepository clone = project.repository();
-    remoteOf(clone)
-        .ifPresent(there -> new PushLease(clone.git(), there, run, 0).upload(clone.head()));
+    String start = spec.start().orElse(clone.head());
+    remoteOf(clone).ifPresent(there -> new PushLease(clone.git(), there, run, 0).upload(start));
     Optional<Fork> fork =
         team.onlyReviews()
-            ? Optional.of(new PatchReader(clone.git()).fork(spec.base(), clone.head()))
+            ? Optional.of(new PatchReader(clone.git()).fork(spec.base(), start))
             : Optional.empty();
     FleetNotes.RunHosted note =
-        new FleetNotes.RunHosted(spec, clone.head(), fork, project.id().map(ProjectId::ofAnyClone));
+        new FleetNotes.RunHosted(spec, start, fork, project.id().map(ProjectId::ofAnyClone));
     await(() -> notes.store(run, note));
     return new RunEvent.RunStarted(run, spec, engine.scheduler().now());
   }

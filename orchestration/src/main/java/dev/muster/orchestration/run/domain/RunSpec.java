@@ -114,6 +114,15 @@ public sealed interface RunSpec permits RunSpecValue {
   /** This spec with another base, such as the commit that a name stood for in another clone. */
   RunSpec withBase(String ref);
 
+  /** The ref that the work starts from; empty for {@code HEAD}. A run stores it as a commit. */
+  Optional<String> start();
+
+  /** Whether the work starts from the user's uncommitted changes too. */
+  boolean includesUncommitted();
+
+  /** This spec with the commit that its start stands for. */
+  RunSpec withStart(String commit);
+
   /** Globs for untracked files to copy into the worktree. */
   List<String> copy();
 
@@ -169,6 +178,8 @@ public sealed interface RunSpec permits RunSpecValue {
     private Team.Worktrees worktrees;
     private boolean radar = true;
     private Optional<String> base = Optional.empty();
+    private Optional<String> start = Optional.empty();
+    private boolean uncommitted;
     private Budget budget = Budget.none();
     private Budget turnBudget = Budget.none();
     private Optional<Duration> maxUsageWait = Optional.empty();
@@ -213,6 +224,18 @@ public sealed interface RunSpec permits RunSpecValue {
     /** For a team that {@link Team#onlyReviews}; by default the project's default branch. */
     public Builder base(String ref) {
       base = Optional.of(ref);
+      return this;
+    }
+
+    /** As {@code RunOptions.Builder.start}. */
+    public Builder start(String ref) {
+      start = Optional.of(ref);
+      return this;
+    }
+
+    /** As {@code RunOptions.Builder.withUncommitted}. */
+    public Builder withUncommitted() {
+      uncommitted = true;
       return this;
     }
 
@@ -288,7 +311,9 @@ public sealed interface RunSpec permits RunSpecValue {
           maxUsageWait,
           Optional.of(true).filter(any -> team.workers().stream().anyMatch(Member::isReviewer)),
           Optional.of(prompts).filter(any -> !prompts.isEmpty()),
-          Optional.of(new RunSpecValue.Proof(checkPaths, allowTestChanges)));
+          Optional.of(new RunSpecValue.Proof(checkPaths, allowTestChanges)),
+          start,
+          Optional.of(true).filter(any -> uncommitted));
     }
   }
 }

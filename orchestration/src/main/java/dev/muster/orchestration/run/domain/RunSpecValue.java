@@ -32,7 +32,9 @@ record RunSpecValue(
     @Added Optional<Duration> usageWait,
     @Added Optional<Boolean> asPanel,
     @Added Optional<Map<String, String>> replacedPrompts,
-    @Added Optional<Proof> proof)
+    @Added Optional<Proof> proof,
+    @Added Optional<String> start,
+    @Added Optional<Boolean> uncommitted)
     implements RunSpec {
   record Proof(List<String> checkPaths, boolean allowTestChanges) {
     Proof {
@@ -78,6 +80,11 @@ record RunSpecValue(
     usageWait
         .filter(bound -> !bound.isZero())
         .ifPresent(bound -> Preconditions.timeLimit("the longest wait for a usage limit", bound));
+    start.ifPresent(ref -> Preconditions.notBlank("the start", ref));
+    if (inPlace && (start.isPresent() || uncommitted.isPresent())) {
+      throw new IllegalArgumentException(
+          "a run in place starts from your checkout as it is, uncommitted changes included; give it no other start, or do not work in place");
+    }
     base.ifPresent(ref -> Preconditions.notBlank("the base", ref));
     if (base.isPresent() && !team.onlyReviews()) {
       throw new IllegalArgumentException(
@@ -137,7 +144,21 @@ record RunSpecValue(
   }
 
   @Override
+  public boolean includesUncommitted() {
+    return uncommitted.orElse(false);
+  }
+
+  @Override
   public RunSpec withBase(String ref) {
+    return with(Optional.of(ref), start);
+  }
+
+  @Override
+  public RunSpec withStart(String commit) {
+    return with(base, Optional.of(commit));
+  }
+
+  private RunSpec with(Optional<String> newBase, Optional<String> newStart) {
     return new RunSpecValue(
         team,
         goal,
@@ -151,10 +172,12 @@ record RunSpecValue(
         gates,
         budget,
         turnBudget,
-        Optional.of(ref),
+        newBase,
         usageWait,
         asPanel,
         replacedPrompts,
-        proof);
+        proof,
+        newStart,
+        uncommitted);
   }
 }

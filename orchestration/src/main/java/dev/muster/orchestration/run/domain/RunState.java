@@ -1,5 +1,8 @@
 package dev.muster.orchestration.run.domain;
 
+import dev.muster.orchestration.gate.domain.Evidence;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.util.List;
 import java.util.Optional;
 
@@ -34,6 +37,21 @@ public sealed interface RunState permits RunStateValue {
   default boolean isOver() {
     return result().filter(ended -> !ended.canBeResumed()).isPresent();
   }
+
+  /**
+   * The run's own workspace, once it has one. Its {@link Site#start} is the base of the run's
+   * change, which moves when the user's work is merged in.
+   */
+  Optional<Site> site();
+
+  /** The last save of that workspace. */
+  Optional<Snapshot> saved();
+
+  /** As {@link RunResult#evidence}, at any time. */
+  Evidence evidence();
+
+  /** As {@link RunResult#answer}, at any time. */
+  Optional<String> answer();
 
   /** Present once the run has ended. */
   Optional<RunResult> result();

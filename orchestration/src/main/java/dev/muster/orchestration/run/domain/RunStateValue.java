@@ -1,5 +1,8 @@
 package dev.muster.orchestration.run.domain;
 
+import dev.muster.orchestration.gate.domain.Evidence;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.util.List;
 import java.util.Optional;
 
@@ -60,5 +63,25 @@ record RunStateValue(Optional<RunFacts> facts, PendingTasks pending) implements 
   @Override
   public Optional<RunResult> result() {
     return facts.flatMap(RunFacts::result);
+  }
+
+  @Override
+  public Optional<Site> site() {
+    return facts.flatMap(known -> known.workspaces().own()).map(WorkspaceProgress.Entry::site);
+  }
+
+  @Override
+  public Optional<Snapshot> saved() {
+    return facts.flatMap(known -> known.workspaces().own()).map(WorkspaceProgress.Entry::latest);
+  }
+
+  @Override
+  public Evidence evidence() {
+    return facts.map(known -> known.cycle().evidence()).orElseGet(Evidence::none);
+  }
+
+  @Override
+  public Optional<String> answer() {
+    return facts.flatMap(known -> known.cycle().answer());
   }
 }

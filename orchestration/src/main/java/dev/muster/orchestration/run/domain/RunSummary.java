@@ -4,18 +4,20 @@ import java.util.Optional;
 
 /** A line in the list of a project's runs. Immutable, and equal by value. */
 public sealed interface RunSummary permits RunSummaryValue {
-  static RunSummary of(RunEvent.RunStarted started, Optional<RunEvent.RunEnded> end) {
+  static RunSummary of(
+      RunEvent.RunStarted started, Optional<RunEvent.RunEnded> end, long position) {
     return new RunSummaryValue(
         started.run(),
         end.map(RunEvent.RunEnded::outcome),
         end.filter(ended -> !ended.canBeResumed()).isPresent(),
         Optional.of(started),
-        Optional.empty());
+        Optional.empty(),
+        position);
   }
 
   static RunSummary unreadable(String run, String problem) {
     return new RunSummaryValue(
-        run, Optional.empty(), false, Optional.empty(), Optional.of(problem));
+        run, Optional.empty(), false, Optional.empty(), Optional.of(problem), 0);
   }
 
   /** The run's id. */
@@ -32,4 +34,7 @@ public sealed interface RunSummary permits RunSummaryValue {
 
   /** Why it cannot be read, if so. */
   Optional<String> problem();
+
+  /** How many events it had, or 0 if it cannot be read. While this stays, so does its state. */
+  long position();
 }

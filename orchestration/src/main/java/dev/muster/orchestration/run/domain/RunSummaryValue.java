@@ -7,5 +7,6 @@ record RunSummaryValue(
     Optional<RunOutcome> outcome,
     boolean isOver,
     Optional<RunEvent.RunStarted> started,
-    Optional<String> problem)
+    Optional<String> problem,
+    long position)
     implements RunSummary {}

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -39,6 +40,8 @@ import java.util.regex.Pattern;
 public final class ActiveRuns {
   private static final String CHECKOUT_IN_USE =
       "another run is already working in place in this checkout; wait for it to end";
+  private static final String ON_A_FLEET =
+      " is driven by a fleet; reach it through its Temporal server";
   private static final Pattern SAFE_ID = Pattern.compile("[a-z0-9][a-z0-9-]{0,63}");
 
   private final Engine engine;
@@ -46,10 +49,15 @@ public final class ActiveRuns {
   private final UnaryOperator<RunEffects> wrap;
   private final RunStore store;
 
-  /** By team name. An entry is made before its run starts, so that a second start is refused. */
-  private final Map<String, CompletableFuture<RunDriver>> active = new LinkedHashMap<>();
+  /** By id, oldest first. An entry is made before its run starts, so that it has one driver. */
+  private final Map<String, Active> active = new LinkedHashMap<>();
+
+  /** Each team's latest call of {@link #send}, while that lasts. */
+  private final Map<String, CompletableFuture<Void>> sending = new ConcurrentHashMap<>();
 
   private boolean closed;
+
+  private record Active(String team, CompletableFuture<RunDriver> driver) {}
 
   /**
    * @param wrap the host's change to each run's effects
@@ -75,19 +83,20 @@ public final class ActiveRuns {
   }
 
   private synchronized List<CompletableFuture<RunDriver>> all() {
-    return List.copyOf(active.values());
+    return active.values().stream().map(Active::driver).toList();
   }
 
   /** Blocks until the run is durable. */
-  public Run start(RunSpec spec, RunBindings bindings) {
-    check(spec, bindings);
+  public Run start(RunSpec given, RunBindings bindings) {
+    check(given, bindings);
     String id = newId();
+    RunSpec spec = project.fixStart(given);
     return drive(
         id,
         spec,
         bindings,
         spec.inPlace(),
-        new RunInput.Start(id, spec, project.id()),
+        List.of(new RunInput.Start(id, spec, project.id())),
         () -> completedFuture(RunStore.Stored.nothingYet(id, spec)));
   }
 
@@ -142,7 +151,7 @@ public final class ActiveRuns {
           "run "
               + id
               + (unfinished
-                  ? " is driven by a fleet; reach it through its Temporal server"
+                  ? ON_A_FLEET
                   : " was driven by a fleet, and cannot be rewound now that it has ended"));
     }
     RunBindings bindings = bind.apply(stored.spec());
@@ -164,8 +173,43 @@ public final class ActiveRuns {
         stored.spec(),
         bindings,
         unfinished && stored.spec().inPlace(),
-        restart,
+        List.of(restart),
         () -> goesOn ? engine.journalCalls().timed(() -> store.load(id)) : completedFuture(stored));
+  }
+
+  /**
+   * Cancels a run, and first takes it over if nobody drives it. One that has ended gives its
+   * result. Blocks until it has ended.
+   */
+  public RunResult cancel(String id, Function<RunSpec, RunBindings> bind) {
+    requireOpen();
+    Optional<RunDriver> here = driverOf(id);
+    if (here.isPresent()) {
+      here.get().cancel();
+      return here.get().await();
+    }
+    RunStore.Stored stored = store.loadOwn(id);
+    Optional<RunResult> ended = stored.folded().state().result();
+    if (ended.isPresent()) {
+      return ended.get();
+    }
+    if (store.isExternal(id)) {
+      throw new MusterException("run " + id + ON_A_FLEET);
+    }
+    RunInput restart =
+        new RunInput.Restart(Optional.empty(), Optional.empty(), Optional.of(moved(stored)));
+    // It does no work, so it leaves the checkout to any run that works in place there by now.
+    Run taken =
+        drive(
+            id,
+            stored.spec(),
+            bind.apply(stored.spec()),
+            false,
+            List.of(restart, new RunInput.Cancel("cancelled on request, after its host had gone")),
+            () -> engine.journalCalls().timed(() -> store.load(id)));
+    // In case it had just ended so that it can be resumed, when a cancel counts for nothing.
+    taken.cancel();
+    return taken.await();
   }
 
   private List<RunEvent.WorkspaceMoved> moved(RunStore.Stored stored) {
@@ -182,8 +226,24 @@ public final class ActiveRuns {
     return moved;
   }
 
-  /** Gives a message to the team's run, or else starts one. Blocks. */
+  /**
+   * Gives a message to the team's newest run, or else starts one. Calls for one team take turns, so
+   * that two at once do not start a run each. Blocks.
+   */
   public Run send(Team team, String message, Supplier<Run> start) {
+    String key = Names.key(team.name());
+    CompletableFuture<Void> sent = new CompletableFuture<>();
+    Optional<CompletableFuture<Void>> before = Optional.ofNullable(sending.put(key, sent));
+    try {
+      before.ifPresent(engine.scheduler()::await);
+      return sendOrStart(team, message, start);
+    } finally {
+      sending.remove(key, sent);
+      sent.complete(null);
+    }
+  }
+
+  private Run sendOrStart(Team team, String message, Supplier<Run> start) {
     RunInput.Send send = new RunInput.Send(Optional.empty(), message);
     Optional<RunDriver> running =
         running(team)
@@ -208,15 +268,21 @@ public final class ActiveRuns {
   }
 
   private synchronized Optional<CompletableFuture<RunDriver>> running(Team team) {
-    return Optional.ofNullable(active.get(Names.key(team.name())));
+    return active.values().stream()
+        .filter(run -> run.team().equals(Names.key(team.name())))
+        .map(Active::driver)
+        .reduce((older, newer) -> newer);
   }
 
-  public synchronized Optional<Run> find(String id) {
-    return active.values().stream()
+  public Optional<Run> find(String id) {
+    return driverOf(id).map(Run.class::cast);
+  }
+
+  private synchronized Optional<RunDriver> driverOf(String id) {
+    return Optional.ofNullable(active.get(id))
+        .map(Active::driver)
         .filter(starting -> starting.isDone() && !starting.isCompletedExceptionally())
-        .<Run>map(CompletableFuture::join)
-        .filter(run -> run.id().equals(id))
-        .findFirst();
+        .map(CompletableFuture::join);
   }
 
   private void check(RunSpec spec, RunBindings bindings) {
@@ -229,15 +295,14 @@ public final class ActiveRuns {
       RunSpec spec,
       RunBindings bindings,
       boolean holdsCheckout,
-      RunInput first,
+      List<RunInput> first,
       Supplier<CompletableFuture<RunStore.Stored>> history) {
     Optional<String> checkout =
         holdsCheckout ? Optional.of(project.checkoutId()) : Optional.empty();
-    String team = Names.key(spec.team().name());
-    CompletableFuture<RunDriver> starting = reserve(team, spec);
+    CompletableFuture<RunDriver> starting = reserve(id, spec);
     HeldLeases leases = new HeldLeases(engine);
     Supplier<CompletableFuture<Void>> release =
-        () -> leases.release().thenRun(() -> forget(team, starting));
+        () -> leases.release().thenRun(() -> forget(id, starting));
     Function<Consumer<RunEvent>, LocalEffects> effects =
         activity -> new LocalEffects(store, project, id, spec, bindings, activity);
     checkout
@@ -303,20 +368,17 @@ public final class ActiveRuns {
         wrap.apply(own), "the function given to Muster.Builder.effects returned null");
   }
 
-  private synchronized CompletableFuture<RunDriver> reserve(String team, RunSpec spec) {
+  private synchronized CompletableFuture<RunDriver> reserve(String id, RunSpec spec) {
     requireOpen();
     CompletableFuture<RunDriver> starting = new CompletableFuture<>();
-    if (active.putIfAbsent(team, starting) != null) {
-      throw new IllegalStateException(
-          "the team '"
-              + spec.team().name()
-              + "' is already running; wait for it, cancel it, or start a copy made with Team.withName");
+    if (active.putIfAbsent(id, new Active(Names.key(spec.team().name()), starting)) != null) {
+      throw new IllegalStateException("run " + id + " is already running");
     }
     return starting;
   }
 
-  private synchronized void forget(String team, CompletableFuture<RunDriver> run) {
-    active.remove(team, run);
+  private synchronized void forget(String id, CompletableFuture<RunDriver> run) {
+    active.computeIfPresent(id, (any, entry) -> entry.driver().equals(run) ? null : entry);
   }
 
   public synchronized void requireOpen() {
@@ -334,7 +396,7 @@ public final class ActiveRuns {
     List<CompletableFuture<RunDriver>> all;
     synchronized (this) {
       closed = true;
-      all = List.copyOf(active.values());
+      all = all();
     }
     all.forEach(run -> run.thenAccept(driver -> driver.shutDown(pause)));
     return Futures.allSettled(all.stream().map(run -> run.thenCompose(RunDriver::ended)).toList());

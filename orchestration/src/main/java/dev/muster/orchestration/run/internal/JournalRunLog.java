@@ -73,6 +73,11 @@ final class JournalRunLog implements RunLog {
   }
 
   @Override
+  public CompletableFuture<Boolean> isDriven() {
+    return read(() -> store.isDriven(run));
+  }
+
+  @Override
   public CompletableFuture<Boolean> has(String cursor) {
     return read(() -> parse(cursor).map(this::reaches).orElse(completedFuture(false)));
   }

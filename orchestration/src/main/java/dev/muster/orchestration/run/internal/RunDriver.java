@@ -88,9 +88,9 @@ final class RunDriver extends AbstractRun
   }
 
   /** Completes when the run's start, or its resumption, is durable. */
-  CompletableFuture<Void> begin(RunInput first) {
-    rewinding = first instanceof RunInput.Restart restart && restart.rewind().isPresent();
-    driver.tell(first);
+  CompletableFuture<Void> begin(List<RunInput> first) {
+    rewinding = first.get(0) instanceof RunInput.Restart restart && restart.rewind().isPresent();
+    first.forEach(driver::tell);
     return begun;
   }
 

@@ -10,6 +10,8 @@ import dev.muster.core.engine.internal.StreamFold;
 import dev.muster.core.internal.Failures;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.journal.spi.JournalException;
+import dev.muster.core.journal.spi.JournalException.Kind;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.run.domain.RunEvent;
@@ -20,6 +22,7 @@ import dev.muster.orchestration.run.spi.RunFormat;
 import dev.muster.orchestration.workspace.domain.ProjectId;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.spi.Project;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,7 +51,7 @@ public record RunStore(
   }
 
   /** Blocks. */
-  boolean isExternal(String run) {
+  public boolean isExternal(String run) {
     return engine.journalCalls().await(() -> external.find(run).thenApply(Optional::isPresent));
   }
 
@@ -104,7 +107,7 @@ public record RunStore(
   }
 
   /** As {@link #load}, and refuses another project's run. Blocks. */
-  Stored loadOwn(String run) {
+  public Stored loadOwn(String run) {
     Stored stored = engine.journalCalls().await(() -> load(run));
     if (!engine.journalCalls().await(() -> owns(stored.started()))) {
       throw new MusterException(
@@ -186,6 +189,31 @@ public record RunStore(
         .handle((ours, unreadable) -> unreadable == null && !ours);
   }
 
+  CompletableFuture<Boolean> isDriven(String run) {
+    return external
+        .find(run)
+        .thenCompose(
+            note -> note.isPresent() ? end(run).thenApply(Optional::isEmpty) : isLeased(run));
+  }
+
+  /**
+   * Taking the lease would turn away a host that wants it just then. An append past the stream's
+   * end always fails, and a journal must say whether a lease was the first thing in its way.
+   */
+  private CompletableFuture<Boolean> isLeased(String run) {
+    Journal.Event never = codec.encode(new RunEvent.RunResumed(), Instant.EPOCH);
+    return engine
+        .journal()
+        .append(List.of(Journal.Append.to(RunFormat.stream(run), 1L << 62, List.of(never))))
+        .thenApply(stored -> false)
+        .exceptionallyCompose(
+            failure ->
+                Failures.unwrap(failure) instanceof JournalException e
+                        && (e.kind() == Kind.FENCED || e.kind() == Kind.CONFLICT)
+                    ? completedFuture(e.kind() == Kind.FENCED)
+                    : CompletableFuture.failedFuture(failure));
+  }
+
   /** Whether a run has ended for good, by its last event. */
   CompletableFuture<Boolean> isOver(String run) {
     return end(run).thenApply(end -> end.filter(ended -> !ended.canBeResumed()).isPresent());
@@ -215,7 +243,9 @@ public record RunStore(
             heads -> {
               List<CompletableFuture<Optional<RunSummary>>> page =
                   heads.stream()
-                      .map(head -> summary(head.stream().substring(PREFIX.length())))
+                      .map(
+                          head ->
+                              summary(head.stream().substring(PREFIX.length()), head.position()))
                       .toList();
               return Futures.all(page)
                   .thenCompose(
@@ -231,21 +261,21 @@ public record RunStore(
   }
 
   /** Empty for another project's run. Never fails. */
-  private CompletableFuture<Optional<RunSummary>> summary(String run) {
+  private CompletableFuture<Optional<RunSummary>> summary(String run, long position) {
     return started(run)
         .thenApply(
             first ->
                 first.orElseThrow(
                     () -> new MusterException("its first event is not the start of a run")))
-        .thenCompose(started -> owns(started).thenCompose(ours -> summary(started, ours)))
+        .thenCompose(started -> owns(started).thenCompose(ours -> summary(started, ours, position)))
         .exceptionally(
             failure -> Optional.of(RunSummary.unreadable(run, Failures.describe(failure))));
   }
 
   private CompletableFuture<Optional<RunSummary>> summary(
-      RunEvent.RunStarted started, boolean ours) {
+      RunEvent.RunStarted started, boolean ours, long position) {
     return ours
-        ? end(started.run()).thenApply(end -> Optional.of(RunSummary.of(started, end)))
+        ? end(started.run()).thenApply(end -> Optional.of(RunSummary.of(started, end, position)))
         : completedFuture(Optional.empty());
   }
 }

@@ -30,10 +30,7 @@ final class CopiedFiles {
       throws IOException {
     Set<GitPath> copied = new HashSet<>();
     for (String glob : globs) {
-      List<GitPath> matches =
-          user.git()
-              .run("ls-files", "-z", "--others", "--", ":(glob)" + glob, ":(glob)" + glob + "/**")
-              .paths();
+      List<GitPath> matches = matching(user, glob);
       if (matches.isEmpty()) {
         notices.accept(
             "nothing was copied for '"
@@ -54,6 +51,12 @@ final class CopiedFiles {
       }
     }
     return copied;
+  }
+
+  static List<GitPath> matching(UserRepository user, String glob) {
+    return user.git()
+        .run("ls-files", "-z", "--others", "--", ":(glob)" + glob, ":(glob)" + glob + "/**")
+        .paths();
   }
 
   private static boolean copy(GitPath path, Path from, Path to) throws IOException {

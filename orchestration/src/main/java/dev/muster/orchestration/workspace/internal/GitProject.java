@@ -7,6 +7,7 @@ import dev.muster.core.files.internal.OwnerOnly;
 import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.Revisions;
+import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.process.internal.Orphans;
 import dev.muster.core.text.internal.Excerpts;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.Normalizer;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -73,8 +75,10 @@ public final class GitProject implements IsolatingProject {
     if (Files.exists(realState) && !Files.isDirectory(realState)) {
       throw new MusterException("the state folder " + realState + " is a file");
     }
-    spec.base()
-        .ifPresent(base -> new Revisions(repository.git()).forkPoint(base, repository.head()));
+    Revisions revisions = new Revisions(repository.git());
+    String start =
+        spec.start().map(ref -> revisions.commit("start", ref)).orElse(repository.head());
+    spec.base().ifPresent(base -> revisions.forkPoint(base, start));
     if (isSeenByGit(repository, realState)) {
       throw new MusterException(
           "the state folder "
@@ -85,6 +89,26 @@ public final class GitProject implements IsolatingProject {
       throw new MusterException(
           "a branch named 'muster' keeps git from making branches under muster/; rename it");
     }
+  }
+
+  @Override
+  public RunSpec fixStart(RunSpec spec) {
+    if (spec.start().isEmpty() && !spec.includesUncommitted()) {
+      return spec;
+    }
+    UserRepository repository = repository();
+    String start = new Revisions(repository.git()).commit("start", spec.start().orElse("HEAD"));
+    if (!spec.includesUncommitted()) {
+      return spec.withStart(start);
+    }
+    if (!start.equals(repository.head())) {
+      throw new MusterException(
+          "your uncommitted changes build on HEAD, not on '"
+              + Excerpts.line(spec.start().orElse(start), 100)
+              + "'; start from one or the other");
+    }
+    return spec.withStart(
+        new UsersWork(repository, layout()).commit(spec, Secrets.NONE, any -> {}));
   }
 
   private static boolean isSeenByGit(UserRepository repository, Path path) {
@@ -192,17 +216,35 @@ public final class GitProject implements IsolatingProject {
             .run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
             .paths();
     Worktree worktree = worktree(repository.checkingOutInParallel(), run, spec, "");
-    GitWorkspace made = worktree.create(repository.head(), spec);
-    Set<GitPath> copied = made.recorder.notes().copied();
-    long unseen =
-        uncommitted.stream().filter(entry -> !copied.contains(entry.afterStatus())).count();
-    if (unseen > 0) {
+    String start = spec.start().orElse(repository.head());
+    GitWorkspace made = worktree.create(start, spec);
+    Set<GitPath> taken = new HashSet<>(made.recorder.notes().copied());
+    if (spec.includesUncommitted()) {
+      taken.addAll(
+          repository
+              .git()
+              .run("diff-tree", "-r", "-z", "--name-only", "--no-renames", repository.head(), start)
+              .paths());
+    }
+    List<String> unseen =
+        uncommitted.stream()
+            .map(GitPath::afterStatus)
+            .filter(path -> !taken.contains(path))
+            .map(GitPath::toString)
+            .distinct()
+            .toList();
+    if (!unseen.isEmpty() && spec.includesUncommitted()) {
+      made.notices.add(
+          "the team does not see your changes to "
+              + Excerpts.some(unseen)
+              + ", since secrets and what works only on this machine stay off its branch");
+    } else if (!unseen.isEmpty()) {
       made.notices.add(
           "you have uncommitted changes in "
-              + unseen
-              + (unseen == 1 ? " file" : " files")
+              + unseen.size()
+              + (unseen.size() == 1 ? " file" : " files")
               + "; the team starts from commit "
-              + repository.head().substring(0, 10)
+              + start.substring(0, 10)
               + " and does not see them");
     }
     if (Files.exists(worktree.folder.resolve(".gitmodules"))) {
@@ -273,7 +315,7 @@ public final class GitProject implements IsolatingProject {
     for (String suffix : Immutable.plus(members, "")) {
       Worktree worktree = worktree(repository, run, spec, suffix);
       endOrphansIn(worktree.folder);
-      worktree.discard();
+      worktree.discard(spec.start().orElse("HEAD"));
     }
   }
 

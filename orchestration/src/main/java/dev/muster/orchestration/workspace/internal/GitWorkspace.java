@@ -42,7 +42,8 @@ abstract class GitWorkspace implements Workspace {
 
   @Override
   public final synchronized Snapshot save(String message, boolean byMember) {
-    latest = store(recorder.record(byMember), maskKeys(message));
+    String tree = recorder.record(byMember);
+    latest = store(tree, WorkspaceSecrets.maskMessage(recorder.rule().secrets().rule(), message));
     return latest;
   }
 

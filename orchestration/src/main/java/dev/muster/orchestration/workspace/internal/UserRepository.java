@@ -55,12 +55,12 @@ public record UserRepository(Git git, Path root, String head) {
   }
 
   /** A file of git's own, such as {@code index}, wherever this checkout keeps it. */
-  Path gitPath(String name) {
+  public Path gitPath(String name) {
     return Path.of(git.run("rev-parse", "--path-format=absolute", "--git-path", name).text());
   }
 
   /** Git that reads the objects that this one does, and writes its own into another folder. */
-  static Git writingObjectsTo(Git git, Path objects) throws IOException {
+  public static Git writingObjectsTo(Git git, Path objects) throws IOException {
     Files.writeString(
         Files.createDirectories(objects.resolve("info")).resolve("alternates"),
         git.run("rev-parse", "--path-format=absolute", "--git-path", "objects").text() + "\n");

@@ -6,12 +6,16 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A workspace's {@link Secrets}, kept in its scratch folder from its start. They only ever grow.
  * Every call but {@link #rule} and {@link #fileIn} blocks.
  */
 public final class WorkspaceSecrets {
+  private static final Pattern WORD = Pattern.compile("\\S*[^\\s.,;:)]");
+
   private final Path scratch;
   private volatile Secrets rule;
 
@@ -55,6 +59,12 @@ public final class WorkspaceSecrets {
 
   private static List<Path> stateFolder(Path scratch) {
     return List.of(scratch.resolve("../..").normalize());
+  }
+
+  /** A report may quote a secret's line in mid-sentence, so each word is tried as one too. */
+  public static String maskMessage(Secrets secrets, String message) {
+    return WORD.matcher(secrets.mask(message))
+        .replaceAll(word -> Matcher.quoteReplacement(secrets.mask(word.group())));
   }
 
   Secrets rule() {

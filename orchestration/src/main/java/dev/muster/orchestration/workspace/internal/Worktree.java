@@ -250,11 +250,11 @@ final class Worktree {
   }
 
   /** Removes one that was being made, with its branch, unless that has commits of its own. */
-  void discard() {
+  void discard(String start) {
     if (!GitCommands.hasBranch(user, branch)) {
       return;
     }
-    if (!user.run("rev-list", "-1", ref(), "--not", "HEAD", "--exclude=" + ref(), "--glob=refs/*")
+    if (!user.run("rev-list", "-1", ref(), "--not", start, "--exclude=" + ref(), "--glob=refs/*")
         .text()
         .isEmpty()) {
       throw new MusterException(

@@ -18,6 +18,17 @@ public interface Project {
   /** Refuses, creating nothing, a run that could not work here. Called by {@code Muster.start}. */
   void check(RunSpec spec);
 
+  /**
+   * The spec of a new run, with any {@link RunSpec#start} fixed as a commit, so that nothing which
+   * the user does later can move it. Called after {@link #check}. By default it refuses any start.
+   */
+  default RunSpec fixStart(RunSpec spec) {
+    if (spec.start().isPresent() || spec.includesUncommitted()) {
+      throw new MusterException("this project cannot start a run from a ref or uncommitted work");
+    }
+    return spec;
+  }
+
   /** What a new run records of its project; by default nothing. Called after {@link #check}. */
   default Optional<ProjectId> id() {
     return Optional.empty();
