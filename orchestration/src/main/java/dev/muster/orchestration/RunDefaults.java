@@ -71,9 +71,8 @@ record RunDefaults(
   }
 
   Run goOn(ActiveRuns runs, String run, Instruction instruction, RunOptions options) {
-    RunInput.UserAnswer answer =
-        new RunInput.UserAnswer(instruction.text(), options.allowsTestChanges());
-    return runs.answer(run, answer, spec -> bind(spec, options));
+    RunInput.UserAnswer answer = options.answer(instruction.text(), instruction.mergesUsersWork());
+    return runs.goOn(run, answer, spec -> bind(spec, options));
   }
 
   /** A run that only stops needs no gate, and of an agent only that it ends what is left of it. */

@@ -57,7 +57,7 @@ public interface RunLog {
 
   /**
    * The ids of each member's sessions, oldest first. A member has none before its first turn, and
-   * gets another when an ended run is rewound.
+   * gets more when an ended run is rewound or goes on.
    */
   CompletableFuture<Map<String, List<String>>> sessions();
 

@@ -12,6 +12,7 @@ import dev.muster.core.turn.domain.Budget;
 import dev.muster.orchestration.gate.internal.CommandGate;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.prompt.internal.domain.TeamPrompts;
+import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.internal.ReviewGate;
 import dev.muster.orchestration.run.internal.Rosters;
@@ -41,6 +42,9 @@ public final class RunOptions {
   private final Optional<PermissionHandler> permissionHandler;
   private final Optional<Duration> maxUsageWait;
   private final boolean allowsTestChanges;
+  private final Optional<Integer> maxIterations;
+  private final Optional<Budget> budget;
+  private final Optional<Budget> turnBudget;
 
   private RunOptions(Builder builder) {
     settings = List.copyOf(builder.settings);
@@ -52,6 +56,9 @@ public final class RunOptions {
     review = builder.review;
     maxUsageWait = builder.maxUsageWait;
     allowsTestChanges = builder.allowsTestChanges;
+    maxIterations = builder.maxIterations;
+    budget = builder.budget;
+    turnBudget = builder.turnBudget;
     permissionHandler = builder.permissionHandler;
     permissions =
         builder.permissions.or(
@@ -101,6 +108,9 @@ public final class RunOptions {
     }
     RunSpec.Builder spec = RunSpec.builder(withModels, goal).allowTestChanges(allowsTestChanges);
     settings.forEach(setting -> setting.accept(spec));
+    maxIterations.ifPresent(spec::maxIterations);
+    budget.ifPresent(spec::budget);
+    turnBudget.ifPresent(spec::turnBudget);
     permissions.ifPresent(spec::permissions);
     maxUsageWait.ifPresent(spec::maxUsageWait);
     gates.forEach(
@@ -113,6 +123,11 @@ public final class RunOptions {
         .filter(panel -> !team.onlyReviews())
         .ifPresent(panel -> spec.gate(RunSpec.Check.REVIEW));
     return spec.build();
+  }
+
+  RunInput.UserAnswer answer(String text, boolean mergesUsersWork) {
+    return new RunInput.UserAnswer(
+        text, allowsTestChanges, Optional.of(mergesUsersWork), maxIterations, budget, turnBudget);
   }
 
   RunBindings bind(RunSpec spec, RunDefaults defaults) {
@@ -199,6 +214,9 @@ public final class RunOptions {
     private final List<Gate> gates = new ArrayList<>();
     private boolean teamModels = true;
     private boolean allowsTestChanges;
+    private Optional<Integer> maxIterations = Optional.empty();
+    private Optional<Budget> budget = Optional.empty();
+    private Optional<Budget> turnBudget = Optional.empty();
     private SessionLimits limits = SessionLimits.defaults();
     private UnaryOperator<Optional<ReviewOptions>> review = UnaryOperator.identity();
     private Optional<PermissionPolicy> permissions = Optional.empty();
@@ -261,7 +279,8 @@ public final class RunOptions {
     /** At least 1; by default the team's. */
     public Builder maxIterations(int limit) {
       Preconditions.atLeast(1, "the iteration limit", limit);
-      return set(spec -> spec.maxIterations(limit));
+      maxIterations = Optional.of(limit);
+      return this;
     }
 
     /**
@@ -276,14 +295,14 @@ public final class RunOptions {
      * What the whole run may spend before it ends as {@code budget_exhausted}; by default anything.
      */
     public Builder budget(Budget budget) {
-      requireNonNull(budget, "budget");
-      return set(spec -> spec.budget(budget));
+      this.budget = Optional.of(requireNonNull(budget, "budget"));
+      return this;
     }
 
     /** What any one turn may spend before the run ends likewise; by default anything. */
     public Builder turnBudget(Budget budget) {
-      requireNonNull(budget, "budget");
-      return set(spec -> spec.turnBudget(budget));
+      turnBudget = Optional.of(requireNonNull(budget, "budget"));
+      return this;
     }
 
     /**
@@ -317,9 +336,9 @@ public final class RunOptions {
      * Whether a gate may pass thanks to the team's edits to the tests, their configuration or the
      * scripts that run them. By default it may not, and such a run ends as {@code blocked}.
      *
-     * <p>Given to a start, it allows any such edit. Given to {@link Muster#resume} or {@link
-     * Muster#goOn} for a blocked run, it allows those that the run's evidence shows; or, if that
-     * shows none, any later one. It changes nothing for any other run that is resumed.
+     * <p>Given to a start or a follow-up, it allows any such edit. Given to {@link Muster#resume}
+     * or {@link Muster#goOn} for a blocked run, it allows those that the run's evidence shows; or,
+     * if that shows none, any later one. It changes nothing for any other run that is resumed.
      */
     public Builder allowTestChanges(boolean allow) {
       allowsTestChanges = allow;

@@ -55,8 +55,8 @@ public final class Fleet implements AutoCloseable {
   }
 
   /**
-   * Starts a run from the project's present commit. Blocks until it is durable; it then waits for a
-   * worker with a free slot. Its futures outwait an outage.
+   * Starts a run from the project's present commit, or where the options say. Blocks until it is
+   * durable; it then waits for a worker with a free slot. Its futures outwait an outage.
    *
    * <p>If this throws, no worker gets the run, though the journal may list it as unfinished. If
    * Temporal goes away just as the run is handed over, this returns, and the fleet keeps trying

@@ -11,6 +11,7 @@ import dev.muster.orchestration.run.domain.RunEffect;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunMachine;
+import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.run.spi.RunFormat;
@@ -95,6 +96,12 @@ public final class FleetProcess implements AutoCloseable {
     RunState state = RunState.initial();
     for (Journal.Event event : events) {
       state = state.apply(format.event(event));
+    }
+    if (!answer.isBlank() && state.result().flatMap(RunResult::question).isEmpty()) {
+      throw new MusterException(
+          "run "
+              + run
+              + " is not blocked, and on a fleet only such a run takes an instruction; send it a message, or once it has ended start a new run from its branch");
     }
     Instant now = Instant.now();
     List<RunEvent> undoing =

@@ -74,7 +74,7 @@ final class PushingEffects {
                         stored.owner(), project.localized(stored.site()), stored.latest()))
             .toList();
     return new RunEffect.TakeOver(
-        task.step(), workspaces, task.members(), task.rewind(), task.answer());
+        task.step(), workspaces, task.members(), task.rewind(), task.answer(), task.lastTurns());
   }
 
   private CompletableFuture<RunInput.Answer> pushResult(

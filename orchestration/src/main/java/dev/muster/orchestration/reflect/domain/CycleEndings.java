@@ -8,6 +8,7 @@ import dev.muster.orchestration.reflect.internal.domain.CheckRound;
 import dev.muster.orchestration.reflect.internal.domain.CycleState;
 import dev.muster.orchestration.reflect.internal.domain.Iteration;
 import dev.muster.orchestration.reflect.internal.domain.Objections;
+import dev.muster.orchestration.reflect.internal.domain.TeamAnswer;
 import dev.muster.orchestration.reflect.internal.domain.TurnReader;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
@@ -59,7 +60,9 @@ record CycleEndings(CycleState state) {
             reason,
             Character.toUpperCase(reason.charAt(0))
                 + reason.substring(1)
-                + ". Do you allow these edits? If not, say what the team should do instead."));
+                + "."
+                + TeamAnswer.ofAuthor(state).map(said -> "\n\n" + said + "\n\n").orElse(" ")
+                + "Do you allow these edits? If not, say what the team should do instead."));
   }
 
   private boolean isLastIteration() {
@@ -166,7 +169,11 @@ record CycleEndings(CycleState state) {
   }
 
   Move after(IterationEnded end) {
-    return state.isReflecting() ? repeatOrEnd(end) : endAfterOnePass(end);
+    Move move = state.isReflecting() ? repeatOrEnd(end) : endAfterOnePass(end);
+    // That is right for a question, and for anything else the user must not overlook it.
+    return move instanceof Move.End last && state.followUpChangedNothing()
+        ? new Move.End(last.outcome(), last.reason() + "; the follow-up changed no file")
+        : move;
   }
 
   private Move repeatOrEnd(IterationEnded end) {
@@ -200,7 +207,7 @@ record CycleEndings(CycleState state) {
               + last);
     }
     if (isLastIteration()) {
-      String limit = count(state.iterationLimit(), "iteration");
+      String limit = count(state.iterationLimit() - state.firstIteration() + 1, "iteration");
       return new Move.End(
           RunOutcome.MAX_ITERATIONS, "the goal was not met within the limit of " + limit + last);
     }

@@ -40,6 +40,9 @@ record CycleMachine(CycleState state) implements ReflectCycle {
     if (iteration() == 0) {
       return prepare();
     }
+    if (iteration() < firstIteration()) {
+      return new Move.RecordEvent(new IterationStarted(firstIteration()));
+    }
     Move move = current().end().map(endings()::after).orElseGet(() -> inIteration(diff));
     boolean isLast = move instanceof Move.End || move instanceof Move.Block;
     // Whatever the outcome, the result says which files have changed.
@@ -58,6 +61,7 @@ record CycleMachine(CycleState state) implements ReflectCycle {
     return turns()
         .repeatUnfinished(diff)
         .or(new CycleMerges(state, turns())::next)
+        .or(new CycleMerges(state, turns())::ofUsersWork)
         .or(() -> reviewers.reportIfNothingToShow().map(this::endEmptyReview))
         .or(this::plan)
         .or(() -> work(reviewers, diff))
@@ -291,6 +295,16 @@ record CycleMachine(CycleState state) implements ReflectCycle {
   @Override
   public int iteration() {
     return current().number();
+  }
+
+  @Override
+  public Optional<RunEvent.FollowUpRequested> followUp() {
+    return state.followUp();
+  }
+
+  @Override
+  public int firstIteration() {
+    return state.firstIteration();
   }
 
   @Override

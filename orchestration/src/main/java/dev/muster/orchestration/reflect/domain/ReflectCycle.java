@@ -31,6 +31,12 @@ public sealed interface ReflectCycle permits CycleMachine {
   /** The iteration that began last; 0 before the first. */
   int iteration();
 
+  /** The user's latest follow-up, if there has been one. */
+  Optional<RunEvent.FollowUpRequested> followUp();
+
+  /** The first iteration of that follow-up, or else 1. */
+  int firstIteration();
+
   /** The turns that were asked for and have not finished. */
   List<RunEvent.MemberTurnRequested> inFlight();
 
@@ -116,6 +122,9 @@ public sealed interface ReflectCycle permits CycleMachine {
       public record Worktree(
           String member, Optional<MergeConflict> conflict, boolean oneSideMeant) {}
     }
+
+    /** Merge the user's checkout into the run's workspace, or look at the conflict of that. */
+    record MergeUsersWork(Optional<MergeConflict> conflict, boolean oneSideMeant) implements Move {}
 
     /** End the run. */
     record End(RunOutcome outcome, String reason) implements Move {}

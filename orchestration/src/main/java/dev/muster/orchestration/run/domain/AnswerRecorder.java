@@ -55,6 +55,18 @@ final class AnswerRecorder {
     } else if (task instanceof RunEffect.CatchUp update && answer instanceof RunInput.Updated e) {
       caughtUp(run, update, e.update());
       e.notices().forEach(run::notice);
+    } else if (task instanceof RunEffect.MergeUsersWork merge
+        && answer instanceof RunInput.MergedUsersWork e) {
+      run.record(e.merged());
+      merge
+          .conflict()
+          .filter(was -> merge.oneSideMeant() && e.merged().conflict().isEmpty())
+          .ifPresent(
+              was ->
+                  run.notice(
+                      "the team says that it kept one side on purpose in resolving the conflict with your checkout in "
+                          + Excerpts.some(was.files())));
+      e.notices().forEach(run::notice);
     } else if (task instanceof RunEffect.Restore && answer instanceof RunInput.Restored e) {
       UserRequests.finishRewind(run);
       e.notices().forEach(run::notice);
@@ -134,6 +146,9 @@ final class AnswerRecorder {
     }
     if (task instanceof RunEffect.MergeWork) {
       return "the work could not be merged, and is still on the members' branches";
+    }
+    if (task instanceof RunEffect.MergeUsersWork) {
+      return "your checkout could not be merged into the run's work";
     }
     if (task instanceof RunEffect.CatchUp update) {
       return "the run's branch could not be merged into the worktree of " + update.member();

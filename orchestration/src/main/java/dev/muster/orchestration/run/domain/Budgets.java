@@ -26,19 +26,19 @@ final class Budgets {
   /** Sets the next timer, in place of any other, if time is limited. */
   static void startClock(RunTransition run) {
     run.facts()
-        .spec()
+        .allowance()
         .budget()
         .time()
         .ifPresent(
             limit -> {
-              Duration left = limit.minus(run.facts().timeSpent());
+              Duration left = limit.minus(run.facts().allowance().timeSpent());
               run.setTimer(left.compareTo(TICK) < 0 ? left : TICK, Optional.empty());
             });
   }
 
   static void ticked(RunTransition run, Duration delay) {
-    Duration total = run.facts().timeSpent().plus(delay);
-    Duration limit = run.facts().spec().budget().time().orElseThrow();
+    Duration total = run.facts().allowance().timeSpent().plus(delay);
+    Duration limit = run.facts().allowance().budget().time().orElseThrow();
     run.record(new RunEvent.TimeSpent(total));
     if (total.compareTo(limit) >= 0) {
       run.stop(RunOutcome.BUDGET_EXHAUSTED, reached(Excerpts.duration(limit)));
@@ -49,11 +49,11 @@ final class Budgets {
 
   /** What the next turn may spend: its own budget, within what the run has left. */
   static Budget forTurn(RunFacts facts) {
-    return facts.spec().turnBudget().and(left(facts));
+    return facts.allowance().turnBudget().and(left(facts));
   }
 
   static Budget left(RunFacts facts) {
-    return facts.spec().budget().leftAfter(used(facts));
+    return facts.allowance().budget().leftAfter(used(facts));
   }
 
   /**
@@ -62,7 +62,7 @@ final class Budgets {
   static void checked(RunTransition run, CheckResult result) {
     if (!result.passed() && result.usage().isPresent()) {
       run.facts()
-          .spec()
+          .allowance()
           .budget()
           .reachedBy(used(run.facts()))
           .ifPresent(limit -> run.stop(RunOutcome.BUDGET_EXHAUSTED, reached(limit)));
@@ -91,7 +91,7 @@ final class Budgets {
                 .reachedBy(requireNonNull(spent.get(report.turn())))
                 .isPresent();
     run.facts()
-        .spec()
+        .allowance()
         .budget()
         .reachedBy(spent.values().stream().reduce(used(run.facts()), Usage::plus))
         .filter(limit -> !stopsItself)
@@ -100,14 +100,14 @@ final class Budgets {
 
   /** Why not even a rewind would let the run go on, if so. */
   static Optional<String> exhaustedDespiteRewind(RunFacts facts) {
-    Budget budget = facts.spec().budget();
+    Budget budget = facts.allowance().budget();
     return budget
         .reachedBy(used(facts))
         .or(
             () ->
                 budget
                     .time()
-                    .filter(limit -> facts.timeSpent().compareTo(limit) >= 0)
+                    .filter(limit -> facts.allowance().timeSpent().compareTo(limit) >= 0)
                     .map(Excerpts::duration))
         .map(limit -> reached(limit) + ", which a rewind does not give back");
   }
@@ -115,7 +115,7 @@ final class Budgets {
   /** Why no further turn can be afforded, if so. */
   static Optional<String> exhausted(RunFacts facts) {
     return facts
-        .spec()
+        .allowance()
         .budget()
         .reachedBy(used(facts))
         .map(Budgets::reached)
@@ -123,6 +123,7 @@ final class Budgets {
             () ->
                 facts.turns().stream()
                     .filter(turn -> turn.result().budgetExhausted())
+                    .filter(turn -> turn.iteration() >= facts.cycle().firstIteration())
                     .map(turn -> turn.member() + ": " + turnReason(facts, turn))
                     .findFirst());
   }
@@ -130,7 +131,7 @@ final class Budgets {
   private static String turnReason(RunFacts facts, MemberTurn turn) {
     return turn.result()
         .usage()
-        .flatMap(facts.spec().turnBudget()::reachedBy)
+        .flatMap(facts.allowance().turnBudget()::reachedBy)
         .map(limit -> "the turn reached its budget of " + limit)
         .orElse(turn.result().reason());
   }
@@ -142,9 +143,14 @@ final class Budgets {
   static Optional<String> iterationLimitWithoutUsage(RunFacts facts) {
     RunSpec spec = facts.spec();
     int iteration = facts.cycle().iteration();
-    if (spec.maxIterations() != RunSpec.NO_LIMIT
-        || spec.budget().time().isPresent()
-        || iteration < spec.team().maxIterations()
+    if (facts
+                .cycle()
+                .followUp()
+                .map(RunEvent.FollowUpRequested::maxIterations)
+                .orElse(spec.maxIterations())
+            != RunSpec.NO_LIMIT
+        || facts.allowance().budget().time().isPresent()
+        || iteration - facts.cycle().firstIteration() + 1 < spec.team().maxIterations()
         || used(facts.turns().stream().filter(turn -> turn.iteration() == iteration).toList())
                 .tokens()
             > 0) {
@@ -161,7 +167,7 @@ final class Budgets {
   }
 
   private static Usage used(RunFacts facts) {
-    return facts.history().usage().orElse(Usage.of(0, 0));
+    return facts.allowance().used();
   }
 
   private static Usage used(List<MemberTurn> turns) {

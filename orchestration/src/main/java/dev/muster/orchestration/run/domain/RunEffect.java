@@ -29,18 +29,20 @@ public sealed interface RunEffect {
    * @param places none if they were never ready; whatever exists of them is then removed
    * @param members those that have had a turn, or have one in flight
    * @param rewind what is to follow, if the run is being taken over for that
-   * @param answer likewise, for a blocked run
+   * @param answer likewise, for a run that has ended
+   * @param lastTurns where the conversations go on from, if their sessions were closed
    */
   record TakeOver(
       long step,
       List<Place> places,
       List<String> members,
       Optional<RunInput.Rewind> rewind,
-      @Added Optional<RunInput.UserAnswer> answer)
+      @Added Optional<RunInput.UserAnswer> answer,
+      @Added Optional<List<MemberTurn>> lastTurns)
       implements Task {
     public TakeOver(
         long step, List<Place> places, List<String> members, Optional<RunInput.Rewind> rewind) {
-      this(step, places, members, rewind, Optional.empty());
+      this(step, places, members, rewind, Optional.empty(), Optional.empty());
     }
 
     /** A workspace, and its last save. The owner is empty for the run's own. */
@@ -165,13 +167,31 @@ public sealed interface RunEffect {
    *
    * @param rewind which of the run's rewinds this is, from 1
    * @param lastTurns at most one for each member; any other member starts afresh
+   * @param base that of the run's change, if it has moved since
    */
   record Restore(
       long step,
       int rewind,
       Snapshot snapshot,
       Map<String, Snapshot> members,
-      List<MemberTurn> lastTurns)
+      List<MemberTurn> lastTurns,
+      @Added Optional<Snapshot> base)
+      implements Task {
+    public Restore(
+        long step,
+        int rewind,
+        Snapshot snapshot,
+        Map<String, Snapshot> members,
+        List<MemberTurn> lastTurns) {
+      this(step, rewind, snapshot, members, lastTurns, Optional.empty());
+    }
+  }
+
+  /**
+   * Merge the user's checkout into the run's workspace; or, given a conflict of that, finish the
+   * merge if the last save resolves it.
+   */
+  record MergeUsersWork(long step, Optional<MergeConflict> conflict, boolean oneSideMeant)
       implements Task {}
 
   /**

@@ -2,6 +2,7 @@ package dev.muster.orchestration.run.domain;
 
 import dev.muster.core.machine.internal.Added;
 import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.domain.Evidence;
@@ -135,6 +136,28 @@ public sealed interface RunEvent {
     }
   }
 
+  /**
+   * The user has an ended run go on, with these limits afresh. Its iterations count on, and no
+   * earlier turn, approval or check counts towards completing it.
+   *
+   * @param instruction it has also been sent to the team, as a message
+   */
+  record FollowUpRequested(
+      String instruction,
+      boolean mergesUsersWork,
+      int maxIterations,
+      Budget budget,
+      Budget turnBudget)
+      implements RunEvent {}
+
+  /**
+   * The user's checkout was merged into the run's workspace, or a conflict of that was looked at.
+   *
+   * @param base that of the run's change from here on; it moves once no conflict is left
+   */
+  record UsersWorkMerged(Snapshot snapshot, Snapshot base, Optional<MergeConflict> conflict)
+      implements RunEvent {}
+
   /** An iteration began. They count from 1. */
   record IterationStarted(int iteration) implements RunEvent {}
 
@@ -267,14 +290,17 @@ public sealed interface RunEvent {
   /** The run goes on, after a pause or under a new host. This undoes an end that can be resumed. */
   record RunResumed() implements RunEvent {}
 
-  /** The working time so far. Only a run with a time budget counts it, every few seconds. */
+  /**
+   * The working time since the start, or the latest follow-up. Only a run with a time budget counts
+   * it, every few seconds.
+   */
   record TimeSpent(Duration total) implements RunEvent {}
 
   /** The run will end like this as soon as what is under way has stopped and been saved. */
   record RunStopping(RunOutcome outcome, String reason) implements RunEvent {}
 
   /**
-   * The run ended. The last event, unless the run is rewound or resumed.
+   * The run ended. The last event, unless the run is rewound, resumed or given a follow-up.
    *
    * @param mayPass true if it failed for a cause that may pass, such as a full disk
    * @param question what a blocked run asks of its user

@@ -7,7 +7,6 @@ import dev.muster.orchestration.run.domain.RunEvent.RunEnded;
 import dev.muster.orchestration.run.domain.RunEvent.RunStarted;
 import dev.muster.orchestration.run.domain.RunEvent.RunStopping;
 import dev.muster.orchestration.workspace.domain.Site;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,7 +14,6 @@ import java.util.Optional;
  * The fold over a run's events.
  *
  * @param events how many there are, which also numbers the steps
- * @param timeSpent counted only under a time budget
  * @param rewinding the rewind that was asked for and is not yet done
  */
 record RunFacts(
@@ -23,7 +21,7 @@ record RunFacts(
     long events,
     WorkspaceProgress workspaces,
     Pause pause,
-    Duration timeSpent,
+    Allowance allowance,
     UsageLimits limits,
     ReflectCycle cycle,
     TurnHistory history,
@@ -43,7 +41,7 @@ record RunFacts(
         1,
         WorkspaceProgress.NONE,
         Pause.NONE,
-        Duration.ZERO,
+        Allowance.of(started.spec().budget(), started.spec().turnBudget()),
         UsageLimits.NONE,
         ReflectCycle.of(started.spec()),
         TurnHistory.NONE,
@@ -88,7 +86,7 @@ record RunFacts(
             .map(then -> workspaces.rewoundTo(then.workspaces()))
             .orElseGet(() -> workspaces.apply(event, spec())),
         pauseAfter(event),
-        event instanceof RunEvent.TimeSpent e ? e.total() : timeSpent,
+        allowance.apply(event),
         limits.apply(event),
         point.map(TurnHistory.RewindPoint::cycle).orElseGet(() -> cycle.apply(event)),
         history.apply(event, workspaces, cycle),
@@ -96,7 +94,11 @@ record RunFacts(
         event instanceof RewindRequested e
             ? Optional.of(e)
             : rewinding.filter(asked -> point.isEmpty() && !over),
-        stoppingAfter(event).filter(stop -> !(event instanceof RewindRequested)),
+        stoppingAfter(event)
+            .filter(
+                stop ->
+                    !(event instanceof RewindRequested
+                        || event instanceof RunEvent.FollowUpRequested)),
         event instanceof RunEnded e ? Optional.of(e) : ended.filter(end -> !reopened));
   }
 

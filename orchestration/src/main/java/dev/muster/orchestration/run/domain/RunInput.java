@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.machine.internal.Added;
 import dev.muster.core.machine.internal.Preconditions;
+import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
@@ -39,7 +40,7 @@ public sealed interface RunInput {
    * @param rewind what to do once the run is taken over; with it, even an ended run goes on
    * @param maxUsageWait in place of {@link RunSpec#maxUsageWait}, for as long as this driver has it
    * @param moved the workspaces that are no longer where the run has them
-   * @param answer without one, a blocked run stays blocked
+   * @param answer without one, a run that is blocked or over stays so
    */
   record Restart(
       Optional<Rewind> rewind,
@@ -68,13 +69,36 @@ public sealed interface RunInput {
   }
 
   /**
-   * What the user says to a blocked run.
+   * What the user says to a run that has ended: the answer if it is blocked, and else a follow-up.
    *
    * @param text may be blank
-   * @param allowsTestChanges allows the edits that its evidence shows; if it shows none, all later
-   *     ones
+   * @param allowsTestChanges allows the edits that a blocked run's evidence shows; if it shows
+   *     none, and in a follow-up, all later ones
+   * @param mergesUsersWork makes it a follow-up in any case
+   * @param maxIterations a follow-up's, in place of the spec's; the budgets likewise
    */
-  record UserAnswer(String text, boolean allowsTestChanges) {}
+  record UserAnswer(
+      String text,
+      boolean allowsTestChanges,
+      @Added Optional<Boolean> mergesUsersWork,
+      @Added Optional<Integer> maxIterations,
+      @Added Optional<Budget> budget,
+      @Added Optional<Budget> turnBudget) {
+    public UserAnswer(String text, boolean allowsTestChanges) {
+      this(
+          text,
+          allowsTestChanges,
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty());
+    }
+
+    /** Whether it does more than allow edits. */
+    public boolean instructs() {
+      return !text.isBlank() || mergesUsersWork.orElse(false);
+    }
+  }
 
   /** Something that the machine may refuse. It answers with a {@link RunEffect.Reply}. */
   sealed interface Request extends RunInput {}
@@ -157,6 +181,10 @@ public sealed interface RunInput {
 
   /** Answers {@link RunEffect.CatchUp}. */
   record Updated(long step, WorktreeUpdate update, List<String> notices) implements Answer {}
+
+  /** Answers {@link RunEffect.MergeUsersWork}. */
+  record MergedUsersWork(long step, RunEvent.UsersWorkMerged merged, List<String> notices)
+      implements Answer {}
 
   /** Answers {@link RunEffect.Restore}. */
   record Restored(long step, List<String> notices) implements Answer {}

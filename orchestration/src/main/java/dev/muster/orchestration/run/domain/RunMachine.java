@@ -136,7 +136,11 @@ public final class RunMachine {
               .map(one -> new RunEffect.TakeOver.Place(one.owner(), one.site(), one.latest()))
               .toList();
       run.setPending(run.state().pending().withMaxUsageWait(restart.maxUsageWait()));
-      run.await(step -> new RunEffect.TakeOver(step, places, members, rewind, answer));
+      Optional<List<MemberTurn>> lastTurns =
+          answer
+              .filter(given -> UserAnswers.isFollowUp(facts, given))
+              .map(given -> facts.history().lastTurns(facts.turns().size()));
+      run.await(step -> new RunEffect.TakeOver(step, places, members, rewind, answer, lastTurns));
     }
   }
 
@@ -157,7 +161,7 @@ public final class RunMachine {
     run.record(new RunEvent.RunResumed());
     answer.forEach(run::record);
     if (wasIdle && run.isLocal()) {
-      saveUsersChanges(run);
+      saveUsersChanges(run, !answer.isEmpty());
     }
     if (clockWasStopped && run.facts().stopping().isEmpty()) {
       Budgets.startClock(run);
@@ -165,14 +169,20 @@ public final class RunMachine {
     advance(run);
   }
 
-  /** Only where nothing of the run's own can be unsaved, and no rewind will save it anyway. */
-  private static void saveUsersChanges(RunTransition run) {
+  /**
+   * Only where nothing of the run's own can be unsaved, and no rewind will save it anyway.
+   *
+   * @param beforeSetup whether also where the setup is still to run, as in a worktree that was made
+   *     anew from a branch to which the user has committed
+   */
+  private static void saveUsersChanges(RunTransition run, boolean beforeSetup) {
     RunFacts facts = run.facts();
     if (run.state().awaited().isEmpty()
         && facts.rewinding().isEmpty()
         && facts.cycle().inFlight().isEmpty()) {
       for (WorkspaceProgress.Entry workspace : facts.workspaces().all()) {
-        if (workspace.unsaved().isEmpty() && workspace.setupsRun() >= facts.spec().setup().size()) {
+        if (workspace.unsaved().isEmpty()
+            && (beforeSetup || workspace.setupsRun() >= facts.spec().setup().size())) {
           run.await(step -> RunEffect.SaveWork.ofUser(step, workspace.owner()));
         }
       }
@@ -294,9 +304,18 @@ public final class RunMachine {
       Optional<String> owner = workspace.owner();
       if (workspace.unsaved().isPresent() && !saving.contains(owner)) {
         WorkspaceProgress.Unsaved work = workspace.unsaved().get();
-        run.await(step -> new RunEffect.SaveWork(step, work.member(), owner, work.message()));
+        String message = work.message(goal(run.facts()));
+        run.await(step -> new RunEffect.SaveWork(step, work.member(), owner, message));
       }
     }
+  }
+
+  private static String goal(RunFacts facts) {
+    return facts
+        .cycle()
+        .followUp()
+        .map(RunEvent.FollowUpRequested::instruction)
+        .orElse(facts.spec().goal());
   }
 
   /**
@@ -359,6 +378,8 @@ public final class RunMachine {
                 new RunEffect.CatchUp(
                     step, one.member(), landed, one.conflict(), one.oneSideMeant()));
       }
+    } else if (move instanceof Move.MergeUsersWork m) {
+      run.await(step -> new RunEffect.MergeUsersWork(step, m.conflict(), m.oneSideMeant()));
     } else if (move instanceof Move.End m) {
       run.end(m.outcome(), m.reason());
     } else {

@@ -42,7 +42,7 @@ public sealed interface RunResult permits RunResultValue {
   /** The branch that holds the work; empty in place, or if the run ended before it had one. */
   Optional<String> branch();
 
-  /** The commit that the branch began at. */
+  /** The commit that its change builds on: its start, or the user's work that was merged in. */
   Optional<String> base();
 
   /** The folder that the team worked in. It is kept. */

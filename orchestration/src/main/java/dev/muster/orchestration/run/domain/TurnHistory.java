@@ -3,7 +3,9 @@ package dev.muster.orchestration.run.domain;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.turn.domain.Usage;
 import dev.muster.orchestration.reflect.domain.ReflectCycle;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -30,6 +32,16 @@ record TurnHistory(
 
   RewindPoint before(int iteration) {
     return rewindPoints.get(iteration - 1);
+  }
+
+  /** Among the first so many turns, each member's last that had a session. */
+  List<MemberTurn> lastTurns(int count) {
+    Map<String, MemberTurn> last = new LinkedHashMap<>();
+    turns.stream()
+        .limit(count)
+        .filter(turn -> turn.session().isPresent())
+        .forEachOrdered(turn -> last.put(turn.member(), turn));
+    return List.copyOf(last.values());
   }
 
   /** Those that were taken back too. */

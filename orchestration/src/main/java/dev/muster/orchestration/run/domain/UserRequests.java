@@ -4,9 +4,7 @@ import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.reflect.domain.ReflectCycle;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.util.Optional;
 
 /**
@@ -115,11 +113,8 @@ final class UserRequests {
   static void restoreForRewind(RunTransition run, RunEvent.RewindRequested asked) {
     TurnHistory history = run.facts().history();
     TurnHistory.RewindPoint point = history.before(asked.iteration());
-    Map<String, MemberTurn> lastTurns = new LinkedHashMap<>();
-    history.turns().stream()
-        .limit(point.turns())
-        .filter(turn -> turn.session().isPresent())
-        .forEachOrdered(turn -> lastTurns.put(turn.member(), turn));
+    Snapshot base = point.workspaces().own().orElseThrow().site().start();
+    boolean baseMoved = !base.equals(run.facts().workspaces().own().orElseThrow().site().start());
     run.await(
         step ->
             new RunEffect.Restore(
@@ -127,7 +122,8 @@ final class UserRequests {
                 history.rewinds() + 1,
                 point.workspaces().own().orElseThrow().latest(),
                 point.workspaces().byMember(WorkspaceProgress.Entry::latest),
-                List.copyOf(lastTurns.values())));
+                history.lastTurns(point.turns()),
+                Optional.of(base).filter(any -> baseMoved)));
   }
 
   /** The instruction follows the iteration's start, so that another rewind to it drops this one. */

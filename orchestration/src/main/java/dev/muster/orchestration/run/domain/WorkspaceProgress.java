@@ -2,7 +2,8 @@ package dev.muster.orchestration.run.domain;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.orchestration.reply.internal.domain.CommitMessages;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.util.Collections;
@@ -55,13 +56,41 @@ record WorkspaceProgress(List<Entry> all) {
           owner, new Site(folder, site.branch(), site.start()), latest, setupsRun, unsaved);
     }
 
+    Entry basedOn(Snapshot base) {
+      return new Entry(
+          owner, new Site(site.folder(), site.branch(), base), latest, setupsRun, unsaved);
+    }
+
     boolean differsFrom(Snapshot snapshot) {
       return !latest.state().equals(snapshot.state());
     }
   }
 
-  /** Who may have changed files, and the message for their commit. A command is no member. */
-  record Unsaved(Optional<String> member, String message) {}
+  /**
+   * What may have changed files: a turn, or else a command.
+   *
+   * @param command its kind, since the command itself may hold a secret
+   */
+  record Unsaved(Optional<MemberTurn> turn, String command) {
+    Optional<String> member() {
+      return turn.map(MemberTurn::member);
+    }
+
+    /** For the commit. What a turn said before it was cut short is no report. */
+    String message(String goal) {
+      return turn.map(
+              by ->
+                  CommitMessages.of(by.outcome() == TurnOutcome.COMPLETED ? by.text() : "", goal)
+                      + "\nBy "
+                      + by.member()
+                      + " in iteration "
+                      + by.iteration()
+                      + "; the turn's outcome was "
+                      + by.outcome().label()
+                      + ".\n")
+          .orElse("Keep the changes made by " + command + "\n");
+    }
+  }
 
   Optional<Entry> own() {
     return all.stream().findFirst();
@@ -98,15 +127,18 @@ record WorkspaceProgress(List<Entry> all) {
       return change(e.owner(), one -> one.movedTo(e.folder()));
     }
     if (event instanceof RunEvent.SetupEnded e) {
+      // One that failed ends the run, and a follow-up tries it again.
+      int passed = e.result().passed() ? 1 : 0;
       return change(
           e.owner(),
-          one -> one.withSetupsRun(one.setupsRun() + 1).with(byCommand("a setup command")));
+          one -> one.withSetupsRun(one.setupsRun() + passed).with(byCommand("a setup command")));
     }
     if (event instanceof RunEvent.GateEnded e && e.clean().isEmpty()) {
       return change(Optional.empty(), one -> one.with(byCommand("a check")));
     }
     if (event instanceof RunEvent.MemberTurnEnded e && !spec.sharesCheckout()) {
-      return change(spec.owner(e.turn().member()), one -> one.with(byTurn(e.turn(), spec)));
+      return change(
+          spec.owner(e.turn().member()), one -> one.with(new Unsaved(Optional.of(e.turn()), "")));
     }
     if (event instanceof RunEvent.WorkSaved e) {
       return change(e.owner(), one -> one.savedAs(e.snapshot()));
@@ -117,6 +149,9 @@ record WorkspaceProgress(List<Entry> all) {
     if (event instanceof RunEvent.WorkMerged e) {
       return change(Optional.empty(), one -> one.savedAs(e.snapshot()));
     }
+    if (event instanceof RunEvent.UsersWorkMerged e) {
+      return change(Optional.empty(), one -> one.savedAs(e.snapshot()).basedOn(e.base()));
+    }
     if (event instanceof RunEvent.CaughtUp e) {
       return change(Optional.of(e.member()), one -> one.savedAs(e.snapshot()));
     }
@@ -126,7 +161,12 @@ record WorkspaceProgress(List<Entry> all) {
   /** With the files as they were then. What setup commands have installed stays. */
   WorkspaceProgress rewoundTo(WorkspaceProgress then) {
     return new WorkspaceProgress(
-        all.stream().map(one -> one.savedAs(then.of(one.owner()).latest())).toList());
+        all.stream()
+            .map(
+                one ->
+                    one.savedAs(then.of(one.owner()).latest())
+                        .basedOn(then.of(one.owner()).site().start()))
+            .toList());
   }
 
   private WorkspaceProgress change(Optional<String> owner, UnaryOperator<Entry> change) {
@@ -135,14 +175,7 @@ record WorkspaceProgress(List<Entry> all) {
         all.stream().map(one -> one.owner().equals(owner) ? changed : one).toList());
   }
 
-  /** The command itself may hold a secret, so it stays out of the commit message. */
   private static Unsaved byCommand(String kind) {
-    return new Unsaved(Optional.empty(), "Keep the changes made by " + kind + "\n");
-  }
-
-  private static Unsaved byTurn(MemberTurn turn, RunSpec spec) {
-    String by = "By " + turn.member() + " in iteration " + turn.iteration();
-    String body = by + "; the turn's outcome was " + turn.outcome().label() + ".\n";
-    return new Unsaved(Optional.of(turn.member()), Excerpts.line(spec.goal(), 72) + "\n\n" + body);
+    return new Unsaved(Optional.empty(), kind);
   }
 }

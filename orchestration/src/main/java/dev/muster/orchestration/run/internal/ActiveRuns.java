@@ -123,7 +123,12 @@ public final class ActiveRuns {
     return takeOver(id, Optional.empty(), allowing, bind);
   }
 
-  public Run answer(String id, RunInput.UserAnswer answer, Function<RunSpec, RunBindings> bind) {
+  /** Answers a blocked run, or gives any other that has ended a follow-up. Blocks likewise. */
+  public Run goOn(String id, RunInput.UserAnswer answer, Function<RunSpec, RunBindings> bind) {
+    // Its listeners hear of its end before it has let go.
+    driverOf(id)
+        .filter(driver -> driver.state().result().isPresent())
+        .ifPresent(driver -> engine.scheduler().await(Futures.allSettled(List.of(driver.ended()))));
     return takeOver(id, Optional.empty(), Optional.of(answer), bind);
   }
 
@@ -144,21 +149,34 @@ public final class ActiveRuns {
     RunStore.Stored stored = store.loadOwn(id);
     RunState state = stored.folded().state();
     boolean blocked = state.result().flatMap(RunResult::question).isPresent();
-    boolean unfinished = blocked ? answer.isPresent() : !state.isOver();
+    boolean instructed = answer.filter(RunInput.UserAnswer::instructs).isPresent();
+    if (instructed && state.result().isEmpty()) {
+      throw new MusterException(
+          "run "
+              + id
+              + " has not ended; send it a message, or resume or cancel it if its host has gone");
+    }
+    boolean unfinished = blocked ? answer.isPresent() : instructed || !state.isOver();
     boolean goesOn = unfinished || rewind.isPresent();
     if (goesOn && store.isExternal(id)) {
       throw new MusterException(
           "run "
               + id
-              + (unfinished
-                  ? ON_A_FLEET
-                  : " was driven by a fleet, and cannot be rewound now that it has ended"));
+              + (state.isOver()
+                  ? " was driven by a fleet, and cannot "
+                      + (instructed ? "go on" : "be rewound")
+                      + " now that it has ended; start a new run from its branch"
+                  : ON_A_FLEET));
     }
     RunBindings bindings = bind.apply(stored.spec());
     List<RunEvent.WorkspaceMoved> moved = List.of();
     if (goesOn) {
       check(stored.spec(), bindings);
       moved = moved(stored);
+    }
+    if (answer.isPresent() && (instructed || blocked)) {
+      boolean merges = answer.get().mergesUsersWork().orElse(false);
+      state.site().ifPresent(site -> project.checkCanGoOn(id, site, merges));
     }
     RunInput restart =
         new RunInput.Restart(

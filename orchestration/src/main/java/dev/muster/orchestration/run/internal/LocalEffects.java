@@ -133,6 +133,8 @@ final class LocalEffects implements RunEffects {
       return new RunInput.Merged(step, own.merge(e.offers()), own.takeNotices());
     } else if (task instanceof RunEffect.CatchUp e) {
       return workspaces.catchUp(e);
+    } else if (task instanceof RunEffect.MergeUsersWork e) {
+      return workspaces.mergeUsersWork(e);
     }
     throw new AssertionError("no driver for " + task);
   }
@@ -170,6 +172,12 @@ final class LocalEffects implements RunEffects {
                         members.session(member, requireNonNull(folders.get(spec.owner(member)))))
                 .toList())
         .thenCompose(opened -> workspaces.reopen(task))
+        .thenComposeAsync(
+            rebuilt ->
+                members
+                    .carryOver(task.lastTurns().orElse(List.of()), workspaces::folder)
+                    .thenApply(done -> rebuilt),
+            engine.scheduler())
         .thenApplyAsync(
             rebuilt -> {
               startRadar();

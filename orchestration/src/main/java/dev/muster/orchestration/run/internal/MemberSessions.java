@@ -195,6 +195,23 @@ final class MemberSessions {
     return Futures.all(all);
   }
 
+  /** Has each conversation go on from one of these turns, if its session was closed since. */
+  CompletableFuture<Void> carryOver(List<MemberTurn> lastTurns, Function<String, Path> folders) {
+    List<CompletableFuture<?>> all = new ArrayList<>();
+    for (MemberTurn last : lastTurns) {
+      Path folder = folders.apply(last.member());
+      all.add(
+          session(last.member(), folder)
+              .thenComposeAsync(
+                  session ->
+                      last.session().equals(Optional.of(session.id()))
+                          ? CompletableFuture.allOf()
+                          : replace(last.member(), session, Optional.of(last), folder),
+                  engine.scheduler()));
+    }
+    return Futures.all(all);
+  }
+
   private CompletableFuture<Void> rewind(Session session, String mark) {
     Conversations conversations = sessions.conversations();
     return conversations

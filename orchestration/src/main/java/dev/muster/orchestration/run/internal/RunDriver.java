@@ -53,7 +53,7 @@ final class RunDriver extends AbstractRun
   private volatile boolean cancelWanted;
   private Scheduler.Timer timer = () -> {};
   private boolean finishing;
-  private boolean rewinding;
+  private String refused = "cannot be resumed";
   private boolean endIsStored;
 
   /**
@@ -89,7 +89,13 @@ final class RunDriver extends AbstractRun
 
   /** Completes when the run's start, or its resumption, is durable. */
   CompletableFuture<Void> begin(List<RunInput> first) {
-    rewinding = first.get(0) instanceof RunInput.Restart restart && restart.rewind().isPresent();
+    if (first.get(0) instanceof RunInput.Restart restart) {
+      if (restart.rewind().isPresent()) {
+        refused = "cannot be rewound";
+      } else if (restart.answer().filter(RunInput.UserAnswer::instructs).isPresent()) {
+        refused = "cannot go on";
+      }
+    }
     first.forEach(driver::tell);
     return begun;
   }
@@ -224,12 +230,7 @@ final class RunDriver extends AbstractRun
       confirmPause(true);
     } else if (effect instanceof RunEffect.GiveUp giveUp) {
       driver.abandon();
-      refuse(
-          new MusterException(
-              "run "
-                  + id()
-                  + (rewinding ? " cannot be rewound: " : " cannot be resumed: ")
-                  + giveUp.reason()));
+      refuse(new MusterException("run " + id() + " " + refused + ": " + giveUp.reason()));
     } else {
       throw new AssertionError("no driver for " + effect);
     }

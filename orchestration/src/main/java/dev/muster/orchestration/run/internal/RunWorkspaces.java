@@ -10,6 +10,7 @@ import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.internal.Futures;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.run.domain.RunEffect;
+import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.Site;
@@ -172,12 +173,14 @@ final class RunWorkspaces {
 
   /**
    * Takes up an earlier host's. A team that shares one workspace keeps all that it has not saved
-   * there, so the loss of that one is for the user to look into, unless the run is to go back.
+   * there, so the loss of that one is for the user to look into, unless the run is to go back or
+   * had ended.
    *
    * @return those that were made anew, now or by a host that may not have lived to say so
    */
   CompletableFuture<List<Site>> reopen(RunEffect.TakeOver task) {
-    boolean mayRebuild = task.rewind().isPresent() || !spec.isolated().isEmpty();
+    boolean mayRebuild =
+        task.rewind().isPresent() || task.answer().isPresent() || !spec.isolated().isEmpty();
     List<Site> rebuilt = new CopyOnWriteArrayList<>();
     return each(
             task.places(),
@@ -255,7 +258,19 @@ final class RunWorkspaces {
     return new RunInput.Updated(task.step(), update, workspace.takeNotices());
   }
 
+  /** Blocks. */
+  RunInput.MergedUsersWork mergeUsersWork(RunEffect.MergeUsersWork task) {
+    MergingWorkspace own = merging(Optional.empty());
+    WorktreeUpdate update = own.mergeUsersWork(spec, task.conflict(), task.oneSideMeant());
+    keepSecretsOut(folder(Optional.empty()));
+    return new RunInput.MergedUsersWork(
+        task.step(),
+        new RunEvent.UsersWorkMerged(update.snapshot(), own.site().start(), update.conflict()),
+        own.takeNotices());
+  }
+
   CompletableFuture<Void> restore(RunEffect.Restore task) {
+    task.base().ifPresent(base -> merging(Optional.empty()).restoreStart(base));
     return each(
         owners(),
         owner ->

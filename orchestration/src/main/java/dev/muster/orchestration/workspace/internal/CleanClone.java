@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -64,7 +65,10 @@ final class CleanClone implements CleanWorkspace {
 
   private final UserRepository user;
   private final Path scratch;
-  private final Site site;
+
+  /** Its start moves when the user's work is merged in. */
+  private final Supplier<Site> site;
+
   private final RunSpec spec;
   private volatile @Nullable Clone clone;
   private Optional<Ready> ready = Optional.empty();
@@ -94,12 +98,12 @@ final class CleanClone implements CleanWorkspace {
    */
   private record Ready(FolderStamps stamps, Set<GitPath> asCommitted) {}
 
-  CleanClone(UserRepository user, Path scratch, Site site, RunSpec spec) {
+  CleanClone(UserRepository user, Path scratch, Supplier<Site> site, RunSpec spec) {
     this.user = user;
     this.scratch = scratch;
     this.site = site;
     this.spec = spec;
-    this.save = site.start();
+    this.save = site.get().start();
   }
 
   /** A review panel has a checkout of its own. */
@@ -221,7 +225,7 @@ final class CleanClone implements CleanWorkspace {
 
   /** Has the git of setup commands and gates find the run's branch, with nothing to commit. */
   private void show(Clone at, PrivateIndex index, String commit) throws IOException {
-    String ref = GitCommands.ref(site.branch().orElseThrow());
+    String ref = GitCommands.ref(site.get().branch().orElseThrow());
     Path file = at.gitFolder().resolve(ref);
     Files.createDirectories(file.resolveSibling(""));
     Files.writeString(file, commit + "\n");
@@ -297,7 +301,7 @@ final class CleanClone implements CleanWorkspace {
       throws IOException {
     PrivateIndex index = new PrivateIndex(at.home().resolve("put-back"));
     List<GitPath> entries =
-        new EditedChecks(at.git(), index, spec, site.start().state(), save.state(), allowed)
+        new EditedChecks(at.git(), index, spec, site.get().start().state(), save.state(), allowed)
             .undoing(paths);
     index.copyFrom(at.index().file());
     Git git = at.git().withIndex(index);

@@ -5,6 +5,7 @@ import static dev.muster.orchestration.workspace.internal.GitCommands.commitOf;
 import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Git's own merge, done among objects alone: no index, file or ref is touched. */
 record CommitMerger(Git git) {
@@ -59,6 +61,38 @@ record CommitMerger(Git git) {
     return new Snapshot(
         tree,
         Optional.of(GitCommands.commitTree(git, tree, message, commitOf(first), commitOf(second))));
+  }
+
+  /** For a merge: the subject, and a list of the latest commits that it brings in. */
+  String message(String subject, Snapshot ours, Snapshot theirs) {
+    String brought = log("- %<(70,trunc)%s", 20, theirs, ours).replaceAll("(?m) +$", "");
+    return subject + (brought.isEmpty() ? "\n" : "\n\n" + brought + "\n");
+  }
+
+  /** The body of a merge that takes the place of the commits in which its conflict was resolved. */
+  String reportsSince(MergeConflict conflict, Snapshot resolved) {
+    String reports = log("%B", 3, resolved, conflict.own(), conflict.landed()).strip();
+    return "\nThey were in "
+        + Excerpts.some(conflict.files())
+        + ".\n"
+        + (reports.isEmpty() ? "" : "\n" + reports + "\n");
+  }
+
+  private String log(String format, int most, Snapshot tip, Snapshot... without) {
+    List<String> words =
+        new ArrayList<>(
+            List.of(
+                "rev-list",
+                "--no-merges",
+                "--reverse",
+                "--no-commit-header",
+                "--encoding=UTF-8",
+                "--max-count=" + most,
+                "--format=" + format,
+                commitOf(tip)));
+    Stream.of(without).forEach(known -> words.add("^" + commitOf(known)));
+    words.add("--");
+    return git.run(words.toArray(String[]::new)).text();
   }
 
   /** What keeps a tree from being the resolution of a conflict; nothing if it is. */

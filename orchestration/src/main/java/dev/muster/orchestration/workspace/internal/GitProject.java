@@ -171,6 +171,28 @@ public final class GitProject implements IsolatingProject {
   }
 
   @Override
+  public void checkCanGoOn(String run, Site site, boolean mergesUsersWork) {
+    UserRepository repository = repository();
+    if (site.branch().isEmpty() && Files.notExists(layout().scratch(run).resolve("objects"))) {
+      throw new MusterException(
+          "run "
+              + run
+              + " cannot go on, since the record of how it found your checkout was cleaned; start a new run");
+    }
+    if (site.branch().filter(name -> !GitCommands.hasBranch(repository.git(), name)).isPresent()) {
+      throw new MusterException(
+          "run "
+              + run
+              + " cannot go on, since its branch "
+              + site.branch().get()
+              + " is gone; start a new run");
+    }
+    if (mergesUsersWork) {
+      new UsersWork(repository, layout()).requireSettled();
+    }
+  }
+
+  @Override
   public String checkoutId() {
     return repository().root().toString();
   }

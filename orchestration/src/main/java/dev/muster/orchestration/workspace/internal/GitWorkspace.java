@@ -20,7 +20,7 @@ abstract class GitWorkspace implements Workspace {
   /** The recorder adds to it too. */
   final List<String> notices;
 
-  private final Site site;
+  private volatile Site site;
 
   /** The last save. Guarded by this. */
   Snapshot latest;
@@ -38,6 +38,10 @@ abstract class GitWorkspace implements Workspace {
   @Override
   public final Site site() {
     return site;
+  }
+
+  final void moveStart(Snapshot start) {
+    site = new Site(site.folder(), site.branch(), start);
   }
 
   @Override

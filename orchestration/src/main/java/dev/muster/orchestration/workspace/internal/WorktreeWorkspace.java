@@ -72,14 +72,17 @@ final class WorktreeWorkspace extends GitWorkspace
     dependencies().afterSetup();
   }
 
+  private StateLayout state() {
+    return new StateLayout(worktree.scratch.resolve("../..").normalize());
+  }
+
   private PatchedDependencies dependencies() {
     return new PatchedDependencies(worktree.folder, worktree.scratch);
   }
 
   @Override
   List<String> notOnBranch() {
-    StateLayout state = new StateLayout(worktree.scratch.resolve("../..").normalize());
-    UnsavedWork unsaved = new UnsavedWork(worktree.folder, state);
+    UnsavedWork unsaved = new UnsavedWork(worktree.folder, state());
     try {
       return Stream.of(
               unsaved.remaining(worktree.user),
@@ -99,7 +102,7 @@ final class WorktreeWorkspace extends GitWorkspace
   @Override
   public Optional<CleanWorkspace> cleanWorkspace(RunSpec spec) {
     return CleanClone.isNeeded(spec)
-        ? Optional.of(new CleanClone(worktree.repository, worktree.scratch, site(), spec))
+        ? Optional.of(new CleanClone(worktree.repository, worktree.scratch, this::site, spec))
         : Optional.empty();
   }
 
@@ -158,7 +161,10 @@ final class WorktreeWorkspace extends GitWorkspace
         if (merged.clean()) {
           tip =
               merger.join(
-                  merged.tree(), tip, offer.work(), "Merge the work of " + offer.member() + "\n");
+                  merged.tree(),
+                  tip,
+                  offer.work(),
+                  merger.message("Merge the work of " + offer.member(), tip, offer.work()));
         } else {
           conflicts = merged.names();
         }
@@ -172,6 +178,10 @@ final class WorktreeWorkspace extends GitWorkspace
   /** A conflict is committed with its markers, so that it is a save like any other. */
   @Override
   public synchronized WorktreeUpdate catchUp(Snapshot landed) {
+    return takeIn(landed, "Merge the team's work");
+  }
+
+  private WorktreeUpdate takeIn(Snapshot landed, String subject) {
     Snapshot own = latest;
     Optional<Snapshot> ahead = merger.later(own, landed);
     if (ahead.isPresent()) {
@@ -184,8 +194,8 @@ final class WorktreeWorkspace extends GitWorkspace
             own,
             landed,
             merged.clean()
-                ? "Merge the team's work\n"
-                : "Merge the team's work, with conflicts still to resolve\n");
+                ? merger.message(subject, own, landed)
+                : subject + ", with conflicts still to resolve\n");
     return new WorktreeUpdate(
         moveTo(joined, "catch up"),
         merged.clean()
@@ -196,6 +206,10 @@ final class WorktreeWorkspace extends GitWorkspace
   /** One merge commit takes the place of those since the conflict, so no marker enters history. */
   @Override
   public synchronized WorktreeUpdate settle(MergeConflict conflict, boolean oneSideMeant) {
+    return settle(conflict, oneSideMeant, "Merge the team's work");
+  }
+
+  private WorktreeUpdate settle(MergeConflict conflict, boolean oneSideMeant, String subject) {
     List<String> problems = merger.problems(conflict, latest.state(), oneSideMeant);
     if (!problems.isEmpty()) {
       return new WorktreeUpdate(
@@ -208,8 +222,42 @@ final class WorktreeWorkspace extends GitWorkspace
             latest.state(),
             conflict.own(),
             conflict.landed(),
-            "Merge the team's work, and resolve its conflicts\n");
+            subject + ", and resolve its conflicts\n" + merger.reportsSince(conflict, latest));
     return new WorktreeUpdate(moveTo(resolved, "resolve"), Optional.empty());
+  }
+
+  @Override
+  public synchronized WorktreeUpdate mergeUsersWork(
+      RunSpec spec, Optional<MergeConflict> conflict, boolean oneSideMeant) {
+    String subject = "Merge the user's work";
+    Snapshot theirs = conflict.map(MergeConflict::landed).orElseGet(() -> usersWork(spec));
+    WorktreeUpdate update =
+        conflict.isPresent()
+            ? settle(conflict.get(), oneSideMeant, subject)
+            : takeIn(theirs, subject);
+    if (update.conflict().isEmpty()) {
+      moveStart(theirs);
+    }
+    return update;
+  }
+
+  /** It descends from the run's base, so that git merges against that, as an apply does. */
+  private Snapshot usersWork(RunSpec spec) {
+    UserRepository user = UserRepository.at(worktree.repository.root());
+    WorkspaceSecrets secrets = recorder.rule().secrets();
+    secrets.add(WorkspaceSecrets.forWorktreeOf(user, worktree.scratch));
+    Snapshot now =
+        GitCommands.snapshotOf(
+            git, new UsersWork(user, state()).commit(spec, secrets.rule(), notices::add));
+    Snapshot base = site().start();
+    return GitCommands.isAncestor(git, commitOf(base), commitOf(now))
+        ? now
+        : merger.join(now.state(), now, base, "Put the user's work in place of the run's start\n");
+  }
+
+  @Override
+  public void restoreStart(Snapshot start) {
+    moveStart(start);
   }
 
   @Override

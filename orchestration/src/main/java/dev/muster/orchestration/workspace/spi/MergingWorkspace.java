@@ -1,5 +1,7 @@
 package dev.muster.orchestration.workspace.spi;
 
+import dev.muster.core.MusterException;
+import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.MergeAttempt;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.orchestration.workspace.domain.MergeOffer;
@@ -27,6 +29,20 @@ public interface MergingWorkspace extends Workspace {
    * @param oneSideMeant whether a file may be left just as one side had it
    */
   WorktreeUpdate settle(MergeConflict conflict, boolean oneSideMeant);
+
+  /**
+   * Merges the user's checkout into the run's workspace, against the start of its {@link #site}. A
+   * conflict is left in its files. Once none is left, that start is the user's work.
+   *
+   * @param conflict an earlier one, which is to be settled instead, as by {@link #settle}
+   */
+  default WorktreeUpdate mergeUsersWork(
+      RunSpec spec, Optional<MergeConflict> conflict, boolean oneSideMeant) {
+    throw new MusterException("this workspace cannot merge its user's work");
+  }
+
+  /** Puts back the start of its {@link #site}, for a rewind to before {@link #mergeUsersWork}. */
+  default void restoreStart(Snapshot start) {}
 
   @Override
   default Optional<MergingWorkspace> merging() {

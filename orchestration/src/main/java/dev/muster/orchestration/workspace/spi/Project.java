@@ -55,6 +55,18 @@ public interface Project {
     return site.folder();
   }
 
+  /**
+   * Refuses, changing nothing, to go on with an ended run from its own workspace at this site.
+   *
+   * @param mergesUsersWork whether {@link MergingWorkspace#mergeUsersWork} is to follow; by default
+   *     that is refused
+   */
+  default void checkCanGoOn(String run, Site site, boolean mergesUsersWork) {
+    if (mergesUsersWork) {
+      throw new MusterException("this project cannot merge its user's work into a run's");
+    }
+  }
+
   /** Makes the run's own workspace. Called on the executor for blocking work. */
   Workspace open(String run, RunSpec spec);
 

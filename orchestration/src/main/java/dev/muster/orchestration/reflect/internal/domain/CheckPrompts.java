@@ -77,6 +77,8 @@ final class CheckPrompts {
         .template("evidence")
         .with("files", files(round.inspection().files()))
         .with("results", outcomes.stream().map(one -> checkResult(one, round)))
+        .with("followUp", state.followUp().map(asked -> Quotes.block(asked.instruction(), 4000)))
+        .with("unchanged", state.followUpChangedNothing())
         .with("noChecks", state.spec().gates().isEmpty())
         .with("beforeWork", beforeWork(round, outcomes))
         .with("changedChecks", paths(round.evidence().changedChecks().stream()))

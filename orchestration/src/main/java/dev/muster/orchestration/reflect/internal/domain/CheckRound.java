@@ -84,7 +84,8 @@ public final class CheckRound {
   static boolean changesCode(RunEvent event) {
     return event instanceof RunEvent.WorkSaved saved
         ? saved.changed() && saved.owner().isEmpty()
-        : event instanceof RunEvent.WorkMerged merged && merged.changed();
+        : event instanceof RunEvent.UsersWorkMerged
+            || (event instanceof RunEvent.WorkMerged merged && merged.changed());
   }
 
   private static boolean isByCheck(RunEvent event) {

@@ -13,8 +13,10 @@ import dev.muster.orchestration.run.domain.RunEvent.IterationStarted;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +29,8 @@ import java.util.stream.Stream;
  * What the cycle knows: a fold over the run's events, which decides nothing.
  *
  * @param earlier the iterations before the current one, from 0, which is all before the first plan
+ * @param followUp the user's latest, if any
+ * @param firstIteration that follow-up's first, or else 1; nothing before it helps to complete
  */
 public record CycleState(
     RunSpec spec,
@@ -37,7 +41,9 @@ public record CycleState(
     Approval approval,
     StallDetector stalls,
     MemberWorktrees worktrees,
-    UserMessages messages) {
+    UserMessages messages,
+    Optional<RunEvent.FollowUpRequested> followUp,
+    int firstIteration) {
   public static CycleState of(RunSpec spec) {
     return new CycleState(
         spec,
@@ -48,7 +54,9 @@ public record CycleState(
         Approval.NONE,
         StallDetector.NONE,
         MemberWorktrees.forMembers(spec.isolated()),
-        UserMessages.NONE);
+        UserMessages.NONE,
+        Optional.empty(),
+        1);
   }
 
   public CycleState apply(RunEvent event) {
@@ -66,7 +74,23 @@ public record CycleState(
           approval,
           stalls,
           worktrees,
-          messages);
+          messages,
+          followUp,
+          firstIteration);
+    }
+    if (event instanceof RunEvent.FollowUpRequested e) {
+      return new CycleState(
+          spec,
+          requiresProof,
+          earlier,
+          currentAfter(event),
+          PendingTurns.NONE,
+          Approval.NONE,
+          StallDetector.NONE,
+          worktrees,
+          messages.forFollowUp(),
+          Optional.of(e),
+          current.number() + 1);
     }
     return new CycleState(
         spec,
@@ -77,13 +101,19 @@ public record CycleState(
         approval.apply(event, team()),
         stalls.apply(event, current),
         worktrees.apply(event),
-        messages.apply(event, pending.stopping()));
+        messages.apply(event, pending.stopping()),
+        followUp,
+        firstIteration);
   }
 
   /** A check that met a usage limit is made again. One that the run's end cut short is not. */
   private boolean saysNothing(GateEnded check) {
     return check.usageLimit().isPresent()
-        || (!check.result().passed() && current.last(RunEvent.RunStopping.class).isPresent());
+        || (!check.result().passed()
+            && current
+                .since(RunEvent.FollowUpRequested.class::isInstance)
+                .last(RunEvent.RunStopping.class)
+                .isPresent());
   }
 
   private Iteration currentAfter(RunEvent event) {
@@ -101,7 +131,7 @@ public record CycleState(
   }
 
   public Optional<Iteration> previous() {
-    return newestFirst().skip(1).findFirst();
+    return sinceFollowUp().skip(1).findFirst();
   }
 
   /** What each gate said before any work. */
@@ -139,7 +169,8 @@ public record CycleState(
 
   /** Whether an earlier iteration ended on edits that only the user can allow. */
   public boolean wasToldOfEdits() {
-    return earlier.stream()
+    return sinceFollowUp()
+        .skip(1)
         .flatMap(iteration -> iteration.last(RunEvent.EvidenceGathered.class).stream())
         .anyMatch(gathered -> CheckRound.needsUser(gathered.evidence()));
   }
@@ -152,27 +183,90 @@ public record CycleState(
                 event instanceof RunEvent.WorkSaved e && e.changed() && e.byUser().orElse(false));
   }
 
-  /** For each file whose edits the user has allowed, the commit that holds them. */
+  /**
+   * For each file whose edits the user has allowed, the commit that holds them. A merge of the
+   * user's work ends that, since the commit may lack what they have changed in the file.
+   */
   public Map<String, String> allowedEdits() {
     Map<String, String> allowed = new TreeMap<>();
-    userAnswers().forEach(answer -> allowed.putAll(answer.allowed()));
+    for (RunEvent event : events().toList()) {
+      if (event instanceof RunEvent.UserAnswered e) {
+        allowed.putAll(e.allowed());
+      } else if (event instanceof RunEvent.UsersWorkMerged) {
+        allowed.clear();
+      }
+    }
     return Collections.unmodifiableMap(allowed);
   }
 
   boolean allowsAllEdits() {
-    return spec.allowsTestChanges() || userAnswers().anyMatch(RunEvent.UserAnswered::allowsAll);
+    return spec.allowsTestChanges()
+        || all(RunEvent.UserAnswered.class).anyMatch(RunEvent.UserAnswered::allowsAll);
   }
 
-  /** Each answer in words may take more work, and so allows one more. */
+  /** The last iteration that may begin. Each answer in words may take more work, and adds one. */
   public int iterationLimit() {
-    long answers = userAnswers().filter(answer -> !answer.text().isBlank()).count();
-    return (int) Math.min(RunSpec.NO_LIMIT, spec.maxIterations() + answers);
+    long answers =
+        sinceFollowUp()
+            .flatMap(iteration -> iteration.all(RunEvent.UserAnswered.class))
+            .filter(answer -> !answer.text().isBlank())
+            .count();
+    int allowed =
+        followUp.map(RunEvent.FollowUpRequested::maxIterations).orElse(spec.maxIterations());
+    return (int) Math.min(RunSpec.NO_LIMIT, answers + allowed + firstIteration - 1);
   }
 
-  private Stream<RunEvent.UserAnswered> userAnswers() {
-    return events()
-        .filter(RunEvent.UserAnswered.class::isInstance)
-        .map(RunEvent.UserAnswered.class::cast);
+  /** Whether there has been a follow-up, and the code is as it was when that was asked for. */
+  public boolean followUpChangedNothing() {
+    return followUp.isPresent()
+        && sinceFollowUp().flatMap(one -> one.events().stream()).noneMatch(CheckRound::changesCode);
+  }
+
+  /** The commit that the run's change builds on. */
+  Optional<String> baseCommit() {
+    return lastMerge(events())
+        .map(RunEvent.UsersWorkMerged::base)
+        .or(
+            () ->
+                beforeWork().last(RunEvent.WorkspaceReady.class).map(ready -> ready.site().start()))
+        .flatMap(Snapshot::commit);
+  }
+
+  /** What is still to be resolved of merging the user's checkout. */
+  public Optional<MergeConflict> conflictWithUser() {
+    return lastMerge(events()).flatMap(RunEvent.UsersWorkMerged::conflict);
+  }
+
+  /** Whether this iteration has finished a merge of its own, besides any that was left to it. */
+  public boolean hasMergedUsersWork() {
+    boolean leftOpen =
+        lastMerge(earlier.stream().flatMap(iteration -> iteration.events().stream()))
+            .flatMap(RunEvent.UsersWorkMerged::conflict)
+            .isPresent();
+    return current.all(RunEvent.UsersWorkMerged.class).filter(e -> e.conflict().isEmpty()).count()
+        > (leftOpen ? 1 : 0);
+  }
+
+  private static Optional<RunEvent.UsersWorkMerged> lastMerge(Stream<RunEvent> events) {
+    return new Iteration(0, events.toList()).last(RunEvent.UsersWorkMerged.class);
+  }
+
+  /** The workers whose edits are kept, from the one that changed files last. */
+  public List<String> authors() {
+    List<String> saves =
+        all(RunEvent.WorkSaved.class)
+            .filter(RunEvent.WorkSaved::changed)
+            .flatMap(saved -> saved.member().stream())
+            .toList();
+    return team().workers().stream()
+        .filter(worker -> spec.keepsEdits(worker) && !worker.isReviewer())
+        .map(Member::name)
+        .sorted(Comparator.comparingInt(worker -> -saves.lastIndexOf(worker)))
+        .toList();
+  }
+
+  private <E extends RunEvent> Stream<E> all(Class<E> kind) {
+    return events().filter(kind::isInstance).map(kind::cast);
   }
 
   /** Of every iteration, oldest first. */
@@ -193,6 +287,9 @@ public record CycleState(
           && e.turn().purpose() == Purpose.WORK
           && TurnReader.completed(e.turn())) {
         reviewed = inspected;
+      } else if (event instanceof RunEvent.UsersWorkMerged) {
+        // The diff since then would show the user's changes as the team's.
+        reviewed = Optional.empty();
       }
     }
     return reviewed
@@ -274,17 +371,22 @@ public record CycleState(
 
   /** How many of the latest iterations that have ended did so in this way. */
   public long inARow(Predicate<IterationEnded> test) {
-    return newestFirst().flatMap(iteration -> iteration.end().stream()).takeWhile(test).count();
+    return sinceFollowUp().flatMap(iteration -> iteration.end().stream()).takeWhile(test).count();
   }
 
   /** A worker's last turn on its task in each iteration, the latest first. */
   public Stream<MemberTurn> workTurns(String worker) {
-    return newestFirst()
+    return sinceFollowUp()
         .flatMap(iteration -> Immutable.last(iteration.turns(worker, Purpose.WORK), 1).stream());
   }
 
   private Iteration beforeWork() {
     return earlier.isEmpty() ? current : earlier.get(0);
+  }
+
+  /** From the newest, back to the {@link #firstIteration}. */
+  Stream<Iteration> sinceFollowUp() {
+    return newestFirst().limit(current.number() - firstIteration + 1L);
   }
 
   Stream<Iteration> newestFirst() {

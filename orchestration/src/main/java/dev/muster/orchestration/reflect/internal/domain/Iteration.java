@@ -125,7 +125,7 @@ public record Iteration(int number, List<RunEvent> events) {
   }
 
   /** What has happened since the latest event that passes the test; all of it if none does. */
-  Iteration since(Predicate<RunEvent> test) {
+  public Iteration since(Predicate<RunEvent> test) {
     int from = events.size();
     while (from > 0 && !test.test(events.get(from - 1))) {
       from--;

@@ -109,7 +109,7 @@ final class MemberMemory {
             .flatMap(iteration -> iteration.all(RunEvent.MessageSent.class))
             .filter(message -> message.member().isEmpty())
             .count();
-    return state.messages().forTeam().stream().skip(had).toList();
+    return state.messages().forTeam(had);
   }
 
   private Optional<Told> lastTold(Purpose... purposes) {

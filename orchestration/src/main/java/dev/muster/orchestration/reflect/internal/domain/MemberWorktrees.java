@@ -115,6 +115,7 @@ public record MemberWorktrees(
     }
     boolean branchMoved =
         event instanceof RunEvent.WorkMerged
+            || event instanceof RunEvent.UsersWorkMerged
             || (event instanceof RunEvent.WorkSaved e && e.changed() && e.owner().isEmpty());
     boolean changed =
         branchMoved

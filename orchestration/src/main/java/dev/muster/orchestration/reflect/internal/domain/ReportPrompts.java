@@ -37,7 +37,8 @@ final class ReportPrompts {
 
   /** The latest that had a plan, as far back as the planner's own. They share one allowance. */
   Stream<String> iterationsSincePlan(MemberMemory memory) {
-    List<Iteration> planned = Immutable.without(state.earlier(), one -> one.plan().isEmpty());
+    List<Iteration> planned =
+        Immutable.without(state.earlier(), one -> one.plan().isEmpty() || one.end().isEmpty());
     int since =
         memory.last(Purpose.PLAN).map(MemberTurn::iteration).orElseGet(this::lastAskedToPlan);
     List<Iteration> missed =
@@ -54,7 +55,9 @@ final class ReportPrompts {
   }
 
   private String lastIteration(Iteration past, MemberMemory memory, int shares) {
-    boolean latest = state.lastPlanned().orElseThrow().number() == past.number();
+    boolean latest =
+        state.lastPlanned().orElseThrow().number() == past.number()
+            && past.number() >= state.firstIteration();
     boolean overridden = past.judged().filter(Judged::complete).isPresent();
     Stream<String> objections =
         Stream.concat(

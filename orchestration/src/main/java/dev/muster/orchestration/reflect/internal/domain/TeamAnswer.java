@@ -1,5 +1,7 @@
 package dev.muster.orchestration.reflect.internal.domain;
 
+import dev.muster.core.machine.internal.Immutable;
+import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.reply.internal.domain.ReasoningTags;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
@@ -10,6 +12,8 @@ import java.util.stream.Stream;
 
 /** Finds the team's last word to its user. */
 public final class TeamAnswer {
+  private static final int REASON_LIMIT = 1000;
+
   private TeamAnswer() {}
 
   public static Optional<String> of(CycleState state) {
@@ -19,16 +23,33 @@ public final class TeamAnswer {
             .turns(state.orchestratorAnswered() ? Purpose.PLAN : Purpose.SUMMARY)
             .stream();
     return orchestrators
-        .filter(TurnReader::completed)
+        .filter(turn -> TurnReader.completed(turn) && turn.iteration() >= state.firstIteration())
         .reduce((earlier, later) -> later)
         .map(TeamAnswer::said)
         .or(
             () ->
                 state
-                    .newestFirst()
+                    .sinceFollowUp()
                     .map(iteration -> reports(state, iteration))
                     .filter(text -> !text.isBlank())
                     .findFirst());
+  }
+
+  /** What the member that last changed files has last said of its work, under its name. */
+  public static Optional<String> ofAuthor(CycleState state) {
+    return state.authors().stream()
+        .limit(1)
+        .flatMap(
+            author ->
+                state
+                    .sinceFollowUp()
+                    .flatMap(
+                        one ->
+                            Immutable.last(one.turns(author, Purpose.WORK, Purpose.MEND), 1)
+                                .stream()))
+        .filter(turn -> TurnReader.completed(turn) && !said(turn).isEmpty())
+        .findFirst()
+        .map(turn -> turn.member() + " said: " + Excerpts.ends(said(turn), REASON_LIMIT));
   }
 
   /**

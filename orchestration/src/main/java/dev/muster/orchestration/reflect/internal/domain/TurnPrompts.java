@@ -12,7 +12,6 @@ import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.run.domain.RunEvent.PlanKept;
 import dev.muster.orchestration.run.domain.RunEvent.UserAnswered;
-import dev.muster.orchestration.run.domain.RunEvent.WorkspaceReady;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
@@ -194,7 +193,7 @@ public final class TurnPrompts {
             evidence.isEmpty() ? checks(memory).checks(spec.keepsEdits(worker)) : evidence)
         .with("approves", diff.isPresent())
         .with("alone", spec.approverOfOthers().isPresent() && !worker.isReviewer())
-        .with("base", baseCommit().filter(any -> first))
+        .with("base", state.baseCommit().filter(any -> first || state.hasMergedUsersWork()))
         .with("sinceReview", state.lastReviewed().isPresent())
         .with("diff", shownDiff.map(text -> Quotes.verbatim("diff", text)))
         .with("change", change)
@@ -205,10 +204,6 @@ public final class TurnPrompts {
 
   private Iteration iteration(int number) {
     return state.newestFirst().filter(one -> one.number() == number).findFirst().orElseThrow();
-  }
-
-  private Optional<String> baseCommit() {
-    return iteration(0).last(WorkspaceReady.class).flatMap(ready -> ready.site().start().commit());
   }
 
   private String workRules(String name, MemberMemory memory) {
@@ -285,17 +280,21 @@ public final class TurnPrompts {
   }
 
   private String resolve(String member, MemberMemory memory) {
+    Optional<MergeConflict> own = state.worktrees().of(member).conflict();
+    Optional<MergeConflict> withUser = state.conflictWithUser().filter(any -> own.isEmpty());
     return template("resolve")
         .with("member", member)
         .with("goal", workersGoal(memory))
         .with("task", current.task(member).map(task -> Quotes.block(task, 4000)))
-        .with("conflict", state.worktrees().of(member).conflict().map(this::conflict))
+        .with("withUser", withUser.isPresent())
+        .with("conflict", withUser.or(() -> own).map(this::conflict))
         .fill();
   }
 
   private String conflict(MergeConflict conflict) {
     String problems = String.join("\n", conflict.problems());
     return template("conflict")
+        .with("withUser", state.conflictWithUser().equals(Optional.of(conflict)))
         .with("files", Quotes.block(String.join("\n", conflict.files()), 8000))
         .with("problems", conflict.problems().isEmpty() ? "" : Quotes.block(problems, 8000))
         .with("ownCommit", conflict.own().commit().orElse(conflict.own().state()))
@@ -365,6 +364,12 @@ public final class TurnPrompts {
         : template("goal")
             .with("goal", quoted)
             .with("amendments", amendments.stream().map(Quotes::block))
+            .with(
+                "followUp",
+                state
+                    .followUp()
+                    .filter(asked -> amendments.contains(asked.instruction()))
+                    .isPresent())
             .fill();
   }
 

@@ -1,6 +1,7 @@
 package dev.muster.orchestration.reflect.internal.domain;
 
 import dev.muster.core.machine.internal.Immutable;
+import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
@@ -19,13 +20,15 @@ import java.util.stream.Stream;
  * @param offered how many had been sent when each member's turn in flight was asked for
  * @param read the same, for its latest turn that completed or that the user stopped
  * @param tried the same, for its latest turn in this iteration that was only for messages
+ * @param earlier how many were sent before the latest follow-up, and so count towards no limit
  */
 public record UserMessages(
     List<RunEvent.MessageSent> sent,
     Map<String, Integer> offered,
     Map<String, Integer> read,
-    Map<String, Integer> tried) {
-  static final UserMessages NONE = new UserMessages(List.of(), Map.of(), Map.of(), Map.of());
+    Map<String, Integer> tried,
+    int earlier) {
+  static final UserMessages NONE = new UserMessages(List.of(), Map.of(), Map.of(), Map.of(), 0);
 
   /** The most characters of messages that a prompt may hold. */
   private static final int LIMIT = 20_000;
@@ -33,10 +36,11 @@ public record UserMessages(
   /** Is given a turn's first request only, and its end only if it counts. */
   UserMessages apply(RunEvent event, List<String> stopping) {
     if (event instanceof RunEvent.MessageSent e) {
-      return new UserMessages(Immutable.plus(sent, e), offered, read, tried);
+      return new UserMessages(Immutable.plus(sent, e), offered, read, tried, earlier);
     }
     if (event instanceof RunEvent.MemberTurnRequested e) {
-      return new UserMessages(sent, Immutable.with(offered, e.member(), sent.size()), read, tried);
+      return new UserMessages(
+          sent, Immutable.with(offered, e.member(), sent.size()), read, tried, earlier);
     }
     if (event instanceof RunEvent.MemberTurnEnded e) {
       String member = e.turn().member();
@@ -49,15 +53,25 @@ public record UserMessages(
           settled ? Immutable.with(read, member, given) : read,
           e.turn().purpose() == MemberTurn.Purpose.MESSAGE
               ? Immutable.with(tried, member, given)
-              : tried);
+              : tried,
+          earlier);
     }
     return event instanceof IterationStarted
-        ? new UserMessages(sent, offered, read, Map.of())
+        ? new UserMessages(sent, offered, read, Map.of(), earlier)
         : this;
   }
 
-  List<String> forTeam() {
-    return texts(0, Optional.empty());
+  /** The latest message is the follow-up's own. */
+  UserMessages forFollowUp() {
+    return new UserMessages(sent, offered, read, tried, Math.max(0, sent.size() - 1));
+  }
+
+  /** Those for the team, but for the first so many. Those before a follow-up may be cut short. */
+  List<String> forTeam(long had) {
+    List<String> all = texts(0, Optional.empty()).stream().skip(had).toList();
+    int old = Math.max(0, all.size() - texts(earlier, Optional.empty()).size());
+    String before = Excerpts.tail(String.join("\n\n", all.subList(0, old)), LIMIT);
+    return Stream.concat(Stream.of(before).limit(old), all.stream().skip(old)).toList();
   }
 
   /** Those for this member alone that it has not had. */
@@ -117,7 +131,7 @@ public record UserMessages(
   }
 
   private long sizeFor(String member) {
-    return Stream.concat(forTeam().stream(), unreadBy(member).stream())
+    return Stream.concat(texts(earlier, Optional.empty()).stream(), unreadBy(member).stream())
         .mapToLong(text -> text.length() + 10L)
         .sum();
   }
