@@ -13,7 +13,7 @@
   <description>Per-turn checkpoints and rewind.</description>
 
   <properties>
-    <osgi.friends>dev.muster.checkpoint.internal;x-friends:="dev.muster.orchestration",</osgi.friends>
+    <osgi.friends>dev.muster.checkpoint.apply.internal;x-friends:="dev.muster.orchestration",dev.muster.checkpoint.internal;x-friends:="dev.muster.orchestration",</osgi.friends>
   </properties>
 
   <dependencies>

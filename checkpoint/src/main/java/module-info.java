@@ -16,6 +16,8 @@ open module dev.muster.checkpoint {
   exports dev.muster.checkpoint.rewind.spi;
   exports dev.muster.checkpoint.snapshot.domain;
   exports dev.muster.checkpoint.snapshot.spi;
+  exports dev.muster.checkpoint.apply.internal to
+      dev.muster.orchestration;
   exports dev.muster.checkpoint.internal to
       dev.muster.orchestration;
 }

@@ -15,6 +15,7 @@ open module dev.muster.orchestration {
   requires org.snakeyaml.engine;
 
   exports dev.muster.orchestration;
+  exports dev.muster.orchestration.apply.domain;
   exports dev.muster.orchestration.gate.domain;
   exports dev.muster.orchestration.gate.spi;
   exports dev.muster.orchestration.preset;

@@ -1,5 +1,12 @@
 package dev.muster.checkpoint;
 
+import dev.muster.checkpoint.apply.internal.ApplyDraft;
+import java.util.List;
+import java.util.function.Predicate;
+import dev.muster.checkpoint.internal.FolderApplier;
+import dev.muster.checkpoint.rewind.internal.FolderRewinder;
+import java.util.function.Function;
+import dev.muster.checkpoint.internal.Applying;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -21,7 +28,7 @@ import java.util.function.Supplier;
 
 /** The way in for sessions, which call it around each turn, and for the runs that own them. */
 record CheckpointHook(
-    CheckpointCalls calls, CheckpointRecorder recorder, RunningTurns turns, StoreCleaner cleaner)
+    CheckpointCalls calls, CheckpointRecorder recorder, RunningTurns turns, StoreCleaner cleaner, FolderRewinder rewinder, FolderApplier applier)
     implements TurnHook, RunCheckpoints {
 
   @Override
@@ -73,5 +80,16 @@ record CheckpointHook(
   @Override
   public CompletableFuture<Checkpoint> takeCopy(Path folder, Path original) {
     return calls.start(monitor -> recorder.takeCopy(folder, original, monitor));
+  }
+
+  @Override
+  public CompletableFuture<Applying> apply(
+      Path folder, Function<List<String>, ApplyDraft> drafter, Predicate<Applying> agreed) {
+    return calls.startWithFinalOutcome(monitor -> applier.apply(folder, drafter, agreed, monitor));
+  }
+
+  @Override
+  public CompletableFuture<Void> recover() {
+    return calls.start(rewinder::recoverAll);
   }
 }

@@ -1,5 +1,8 @@
 package dev.muster.checkpoint;
 
+import dev.muster.checkpoint.internal.FolderApplier;
+import dev.muster.core.machine.internal.Immutable;
+import dev.muster.core.internal.Futures;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -110,10 +113,13 @@ public final class Checkpoints implements AutoCloseable {
     recorder =
         new CheckpointRecorder(
             engine, timelines, renamed, locks, turns, cleaner, conversations, editor::save);
-    hook = new CheckpointHook(calls, recorder, turns, cleaner);
     rewinder =
         new FolderRewinder(
             executor, snapshots, timelines, renamed, locks, turns, conversations, recorder, driver);
+    FolderApplier applier =
+        new FolderApplier(
+            executor, snapshots, timelines, locks, turns, recorder, driver, builder.fileBytes);
+    hook = new CheckpointHook(calls, recorder, turns, cleaner, rewinder, applier);
     queries =
         new CheckpointQueries(
             executor, snapshots, timelines, renamed, locks, turns, conversations, recorder);
@@ -173,6 +179,20 @@ public final class Checkpoints implements AutoCloseable {
   /** A session's checkpoints, oldest first, but for those of turns that were wholly taken back. */
   public CompletableFuture<List<Checkpoint>> listInSession(String session) {
     return calls.start(monitor -> queries.listInSession(session, monitor));
+  }
+
+  /** What the folder's last 20 rewinds, redos and applies saved, oldest first. */
+  public CompletableFuture<List<Checkpoint>> listSaved(Path folder) {
+    return calls.start(
+        monitor -> {
+          renamed.follow(folder, monitor);
+          List<CompletableFuture<Checkpoint>> found =
+              Immutable.last(timelines.of(FolderNames.ofPossiblyGone(folder)).rewinds(), 20).stream()
+                  .map(rewind -> queries.find(rewind.id(), monitor))
+                  .toList();
+          return Futures.all(found)
+              .thenApply(all -> found.stream().map(CompletableFuture::join).toList());
+        });
   }
 
   /** One checkpoint, listed or not. */

@@ -1,5 +1,11 @@
 package dev.muster.orchestration;
 
+import dev.muster.orchestration.apply.domain.ApplyOptions;
+import dev.muster.orchestration.apply.domain.ApplyResult;
+import java.util.OptionalInt;
+import dev.muster.orchestration.apply.domain.ApplyPlan;
+import dev.muster.orchestration.run.internal.RunChanges;
+import dev.muster.orchestration.apply.domain.WorkChange;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.checkpoint.Checkpoints;
@@ -63,6 +69,7 @@ public final class Muster implements AutoCloseable {
   private final RunDefaults defaults;
   private final boolean pauseOnClose;
   private final List<FleetBridge> bridges = new ArrayList<>();
+  private final List<String> remotes = new CopyOnWriteArrayList<>();
 
   private Muster(Builder builder, Project project, Optional<GitProject> onDisk) {
     onDisk.ifPresent(git -> new ProcessRecords(git.state()).endAbandoned());
@@ -81,6 +88,7 @@ public final class Muster implements AutoCloseable {
             services);
     pauseOnClose = builder.pauseOnClose;
     onDisk.ifPresent(GitProject::claimState);
+    onDisk.ifPresent(git -> services.applier().recover());
   }
 
   public static Builder builder() {
@@ -238,6 +246,67 @@ public final class Muster implements AutoCloseable {
   }
 
   /**
+   * A run's change as it was last saved, whether or not the run has ended, and whoever drives it. It
+   * writes nothing to the repository. Blocks.
+   *
+   * @throws MusterException if the run is unknown or unreadable, or its branch is gone and its work
+   *     is on no other
+   * @throws IllegalStateException if the project is not on disk, or after {@link #close}
+   */
+  public WorkChange change(String run) {
+    return changes().read(run, OptionalInt.empty(), false);
+  }
+
+  /**
+   * As {@link #change(String)}, as it stood when an iteration ended.
+   *
+   * @param iteration from 1
+   * @throws IllegalArgumentException if the run has not begun it
+   */
+  public WorkChange change(String run, int iteration) {
+    return changes().read(run, OptionalInt.of(iteration), false);
+  }
+
+  /** As {@link #change(String, int)}, without what earlier iterations did. */
+  public WorkChange changeDuring(String run, int iteration) {
+    return changes().read(run, OptionalInt.of(iteration), true);
+  }
+
+  /** As {@link #planApply(String, ApplyOptions)}, for all of the change and with no commit. */
+  public ApplyPlan planApply(String run) {
+    return planApply(run, ApplyOptions.defaults());
+  }
+
+  /**
+   * What it would do to merge a run's change into the user's checkout, by lines, with whatever they
+   * have done since. What they have of it already is left out. It changes nothing, and saves no
+   * editor's buffer. Blocks, and throws as {@link #change(String, int)} does.
+   */
+  public ApplyPlan planApply(String run, ApplyOptions options) {
+    RunChanges changes = changes();
+    return services.applier().plan(options, () -> changes.read(run, options.iteration(), false));
+  }
+
+  /**
+   * Carries a plan out, all or nothing, unless it has conflicts or has gone stale. The editor's
+   * buffers are saved first, and merged with too. Blocks, for a commit until its hooks have run; an
+   * interrupt asks it to stop, and the result still says how it ended.
+   *
+   * @throws MusterException with nothing changed, if the branch has gone, or the checkout cannot
+   *     have a checkpoint
+   * @throws IllegalArgumentException if the plan is for another checkout
+   */
+  public ApplyResult apply(ApplyPlan plan) {
+    runs.requireOpen();
+    return services.applier().apply(plan);
+  }
+
+  private RunChanges changes() {
+    runs.requireOpen();
+    return new RunChanges(runs.store(), services.requireOnDisk(), remotes);
+  }
+
+  /**
    * What a bug report needs to know about a run, ended or not, whoever drives it. Blocks.
    *
    * @param withText whether to include the goal, prompts, answers, commands and error texts, any of
@@ -338,6 +407,7 @@ public final class Muster implements AutoCloseable {
         onDisk.orElseThrow(() -> new IllegalStateException("only a project on disk can be shared"));
     FleetBridge bridge = new FleetBridge(runs, archive, project, remote, defaults);
     bridges.add(bridge);
+    remote.ifPresent(remotes::add);
     return bridge;
   }
 
@@ -364,7 +434,9 @@ public final class Muster implements AutoCloseable {
     onDisk.ifPresent(GitProject::claimState);
   }
 
-  /** Builds an instance, and creates nothing on disk. Not thread-safe. */
+  /**
+   * Builds an instance, and creates nothing on disk. If a host was killed in the middle of an apply, {@link #build} finishes or undoes that. Not thread-safe.
+   */
   public static final class Builder {
     private final Engine.Builder engine = new Engine.Builder();
     private final List<TurnHook> hooks = new ArrayList<>();

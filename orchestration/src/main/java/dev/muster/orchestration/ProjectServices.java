@@ -1,5 +1,6 @@
 package dev.muster.orchestration;
 
+import dev.muster.orchestration.apply.internal.ChangeApplier;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.orchestration.run.internal.RunStore;
@@ -66,6 +67,15 @@ final class ProjectServices {
       checkpoints = builder.build();
     }
     return checkpoints;
+  }
+
+  GitProject requireOnDisk() {
+    return onDisk.orElseThrow(
+        () -> new IllegalStateException("only a project on disk has changes to show and apply"));
+  }
+
+  ChangeApplier applier() {
+    return new ChangeApplier(store.engine(), requireOnDisk(), this::checkpoints);
   }
 
   synchronized ReviewPanel panel() {

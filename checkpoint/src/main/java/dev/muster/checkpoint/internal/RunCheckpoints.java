@@ -1,5 +1,9 @@
 package dev.muster.checkpoint.internal;
 
+import java.util.function.Function;
+import dev.muster.checkpoint.apply.internal.ApplyDraft;
+import java.util.function.Predicate;
+import java.util.List;
 import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.git.internal.Secrets;
@@ -25,4 +29,18 @@ public interface RunCheckpoints {
    * checkpoint is read as usual.
    */
   CompletableFuture<Checkpoint> takeCopy(Path folder, Path original);
+
+  /**
+   * Plans an apply in a folder that is locked meanwhile, and carries it out if that plan is agreed
+   * to and has no conflict. Cancelling is as for {@link Checkpoints#apply}. The future fails with
+   * {@link ApplyDraft.Refused} if there can be no plan.
+   *
+   * @param drafter is given the notes of the folder's earlier applies, oldest first; it may be
+   *     asked more than once, and may block
+   */
+  CompletableFuture<Applying> apply(
+      Path folder, Function<List<String>, ApplyDraft> drafter, Predicate<Applying> agreed);
+
+  /** Completes once each rewind and apply that a crash cut short has been finished or undone. */
+  CompletableFuture<Void> recover();
 }

@@ -31,24 +31,6 @@ record PlanGatherer(
     TimelineEntry.Taken checkpoint,
     Optional<Conversations.Outline> outline) {
 
-  /** A capture, as the machine takes it. */
-  private record CapturedFolder(Capture capture) implements Present {
-    @Override
-    public PathContent at(String path) {
-      return capture.at(path);
-    }
-
-    @Override
-    public List<String> under(String folder) {
-      return capture.under(folder);
-    }
-
-    @Override
-    public List<Uncovered> uncovered() {
-      return capture.uncovered();
-    }
-  }
-
   RewindPlan plan() {
     if (target.redo()) {
       return history.timeline.redoable().stream()

@@ -1,5 +1,9 @@
 package dev.muster.checkpoint.rewind.internal;
 
+import java.util.List;
+import dev.muster.checkpoint.apply.internal.UserCommit;
+import java.util.function.Supplier;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.checkpoint.CheckpointEvent;
@@ -51,6 +55,30 @@ public record RewindDriver(
       RewindPlan plan,
       RewindInput goAhead,
       Function<String, TimelineEntry.Taken> save) {
+    return begin(folder, plan, save, Optional.empty(), () -> "").start(goAhead);
+  }
+
+  /**
+   * The same, for an apply that has been agreed to.
+   *
+   * @param message is asked for just before the commit, if there is one
+   */
+  public CompletableFuture<RewindResult> apply(
+      LockedFolder folder,
+      RewindPlan plan,
+      Function<String, TimelineEntry.Taken> save,
+      RewindBegan.Apply apply,
+      Supplier<String> message) {
+    return begin(folder, plan, save, Optional.of(apply), message)
+        .start(new RewindInput.GoAhead(plan, false));
+  }
+
+  private Execution begin(
+      LockedFolder folder,
+      RewindPlan plan,
+      Function<String, TimelineEntry.Taken> save,
+      Optional<RewindBegan.Apply> apply,
+      Supplier<String> message) {
     String id = engine.newId();
     RewindPlan.Target to = plan.target();
     Function<RewindEvent.Started, TimelineEntry> beginning =
@@ -61,10 +89,19 @@ public record RewindDriver(
               save.apply(id),
               new RewindBegan.Target(to.checkpoint(), to.folder(), scope, to.file(), to.redo()),
               snapshots.keep(started.steps()).toString(),
-              started.move().map(m -> new RewindBegan.Move(m.session(), m.from(), m.to())),
-              Optional.of(plan.conflicts()).filter(forced -> !forced.isEmpty()));
+              started
+                  .move()
+                  .filter(ofConversation -> apply.isEmpty())
+                  .map(m -> new RewindBegan.Move(m.session(), m.from(), m.to())),
+              Optional.of(plan.conflicts()).filter(forced -> !forced.isEmpty()),
+              apply);
         };
-    return new Execution(folder, id, RewindState.planned(id, plan), beginning).start(goAhead);
+    return new Execution(folder, id, RewindState.planned(id, plan), beginning, apply, message);
+  }
+
+  /** To the machine a commit is a move: the last act, which decides for all the others. */
+  public static RewindPlan.Move moveOf(UserCommit commit) {
+    return new RewindPlan.Move("", commit.parent(), commit.tree());
   }
 
   /** What a stored rewind was asked for. */
@@ -96,9 +133,10 @@ public record RewindDriver(
     RewindEvent.Started started =
         new RewindEvent.Started(
             snapshots.changes(ObjectId.parse(found.steps())),
-            found.move().map(m -> new RewindPlan.Move(m.session(), m.from(), m.to())));
+            found.move().map(m -> new RewindPlan.Move(m.session(), m.from(), m.to()))
+                .or(() -> found.apply().flatMap(RewindBegan.Apply::commit).map(RewindDriver::moveOf)));
     RewindState state = RewindState.found(id, targetOf(found), started);
-    return new Execution(folder, id, state, again -> found)
+    return new Execution(folder, id, state, again -> found, found.apply(), () -> "")
         .start(new RewindInput.Restart())
         .thenAccept(
             result -> {
@@ -124,8 +162,10 @@ public record RewindDriver(
     private final Function<RewindEvent.Started, TimelineEntry> beginning;
     private final CompletableFuture<RewindResult> result = new CompletableFuture<>();
     private final boolean recovering;
+    private final Optional<RewindBegan.Apply> apply;
+    private final Supplier<String> message;
     private RewindState state;
-    private long steps;
+    private List<PathChange> steps = List.of();
     private long written;
 
     /** The function stores what the entry of the beginning needs, and gives that entry. */
@@ -133,7 +173,11 @@ public record RewindDriver(
         LockedFolder folder,
         String id,
         RewindState state,
-        Function<RewindEvent.Started, TimelineEntry> beginning) {
+        Function<RewindEvent.Started, TimelineEntry> beginning,
+        Optional<RewindBegan.Apply> apply,
+        Supplier<String> message) {
+      this.apply = apply;
+      this.message = message;
       this.folder = folder;
       this.id = id;
       this.state = state;
@@ -196,7 +240,7 @@ public record RewindDriver(
 
     private void store(RewindEvent event) {
       if (event instanceof RewindEvent.Started e) {
-        steps = e.steps().size();
+        steps = e.steps();
         timelines.append(beginning.apply(e), folder);
       } else {
         timelines.append(
@@ -206,6 +250,14 @@ public record RewindDriver(
     }
 
     private CompletableFuture<RewindInput> perform(RewindEffect effect) {
+      UserCommit commit = apply.flatMap(RewindBegan.Apply::commit).orElse(null);
+      if (commit != null && effect instanceof RewindEffect.MoveConversation) {
+        commit.make(folder.root(), id, message.get(), folder.monitor()::checkCancelled);
+        return completedFuture(new RewindInput.Done());
+      }
+      if (commit != null && effect instanceof RewindEffect.AskIfMoved) {
+        return answer(commit.finishIfMade(folder.root(), id), "no commit was made");
+      }
       if (effect instanceof RewindEffect.MoveConversation e) {
         return conversations
             .require()
@@ -227,10 +279,7 @@ public record RewindDriver(
                         : new RewindInput.NotDone("the conversation did not move"));
       }
       if (effect instanceof RewindEffect.AskIfWritten e) {
-        return completedFuture(
-            restorer.hasWritten(e.steps())
-                ? new RewindInput.Done()
-                : new RewindInput.NotDone("not every file was written"));
+        return answer(restorer.hasWritten(e.steps()), "not every file was written");
       }
       if (effect instanceof RewindEffect.Write e) {
         folder.monitor().checkCancelled();
@@ -238,7 +287,7 @@ public record RewindDriver(
         folder
             .monitor()
             .progress(
-                folder.root(), CheckpointEvent.Stage.WRITING, ++written, OptionalLong.of(steps));
+                folder.root(), CheckpointEvent.Stage.WRITING, ++written, OptionalLong.of(steps.size()));
       } else if (effect instanceof RewindEffect.Unwrite e) {
         if (isLost(e.step().before().id())) {
           folder
@@ -253,8 +302,17 @@ public record RewindDriver(
         }
       } else {
         restorer.sync();
+        if (apply.isPresent()
+            && state.phase() == RewindState.Phase.SYNCING
+            && !restorer.hasWritten(steps)) {
+          throw new MusterException("a file was changed again just after it was written");
+        }
       }
       return completedFuture(new RewindInput.Done());
+    }
+
+    private CompletableFuture<RewindInput> answer(boolean yes, String whyNot) {
+      return completedFuture(yes ? new RewindInput.Done() : new RewindInput.NotDone(whyNot));
     }
 
     /** Only after a crash: a rewind that is under way has just read all that it needs. */

@@ -1,5 +1,6 @@
 package dev.muster.checkpoint.timeline.internal;
 
+import java.util.ArrayList;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.timeline.internal.TimelineEntry.RewindBegan;
 import dev.muster.checkpoint.timeline.internal.TimelineEntry.RewindEnded;
@@ -108,7 +109,7 @@ public record Timeline(List<TimelineEntry> entries) {
     Deque<RewindBegan> open = new ArrayDeque<>();
     for (int i = all.size() - 1; i >= 0; i--) {
       RewindBegan rewind = all.get(i);
-      if (!undone.contains(rewind.id())) {
+      if (!undone.contains(rewind.id()) && rewind.apply().isEmpty()) {
         if (rewind.target().redo()) {
           undone.add(rewind.target().checkpoint());
         }
@@ -118,6 +119,20 @@ public record Timeline(List<TimelineEntry> entries) {
       }
     }
     return List.copyOf(open);
+  }
+
+  /** The notes of the applies that no rewind of the whole folder has gone back past, in order. */
+  public List<String> notesOfApplies() {
+    List<RewindBegan> applies = new ArrayList<>();
+    for (RewindBegan rewind : rewinds()) {
+      RewindBegan.Target to = rewind.target();
+      if (rewind.apply().isPresent()) {
+        applies.add(rewind);
+      } else if (rewind.saved().session().isEmpty() && to.file().isEmpty() && !to.redo()) {
+        applies.removeIf(apply -> indexOf(apply.id()) >= indexOf(to.checkpoint()));
+      }
+    }
+    return applies.stream().map(apply -> apply.apply().orElseThrow().note()).toList();
   }
 
   private int indexOf(String checkpoint) {
@@ -137,12 +152,14 @@ public record Timeline(List<TimelineEntry> entries) {
 
   /**
    * What a rewind to a checkpoint takes back. In a session, that is its own turns and rewinds since
-   * then. For the folder alone, or what a failed rewind saved, it is everything.
+   * then. For what an apply saved, it is what applies and the folder's rewinds have written since.
+   * For the folder alone, or what a failed rewind saved, it is everything.
    */
   public List<Span> since(Taken checkpoint) {
     int from = indexOf(checkpoint.id());
+    boolean isApply = from >= 0 && entries.get(from) instanceof RewindBegan e && e.apply().isPresent();
     return from < 0
-            || checkpoint.session().isEmpty()
+            || (checkpoint.session().isEmpty() && !isApply)
             || (entries.get(from) instanceof RewindBegan && !wasApplied(from))
         ? List.of(new Span.Everything(checkpoint))
         : new SessionSpans(checkpoint.session()).read(entries, from);
@@ -192,7 +209,8 @@ public record Timeline(List<TimelineEntry> entries) {
           new RewindBegan.Target(to.checkpoint(), folder, to.scope(), to.file(), to.redo()),
           e.steps(),
           e.move(),
-          e.overwrote());
+          e.overwrote(),
+          e.apply());
     }
     return entry instanceof TimelineEntry.RewindEnded e
         ? new TimelineEntry.RewindEnded(e.id(), folder, e.applied())

@@ -1,5 +1,6 @@
 package dev.muster.checkpoint.timeline.internal;
 
+import dev.muster.checkpoint.apply.internal.UserCommit;
 import dev.muster.checkpoint.git.internal.CheckoutHead;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
@@ -91,7 +92,7 @@ public sealed interface TimelineEntry {
       implements TimelineEntry {}
 
   /**
-   * A rewind is about to write.
+   * A rewind or an apply is about to write.
    *
    * @param saved how things stood before; its id is the rewind's
    * @param steps the id of its change list
@@ -102,8 +103,12 @@ public sealed interface TimelineEntry {
       RewindBegan.Target target,
       String steps,
       Optional<RewindBegan.Move> move,
-      @Added Optional<List<String>> overwrote)
+      @Added Optional<List<String>> overwrote,
+      @Added Optional<RewindBegan.Apply> apply)
       implements TimelineEntry {
+    /** What an apply stores beside its steps. Its target names no checkpoint. */
+    public record Apply(String note, Optional<UserCommit> commit) {}
+
     /** The stored form of a plan's target. */
     public record Target(
         String checkpoint, String folder, Scope scope, Optional<String> file, boolean redo) {}

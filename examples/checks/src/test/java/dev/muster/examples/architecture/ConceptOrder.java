@@ -24,14 +24,14 @@ final class ConceptOrder {
           "internal text machine time turn permission json journal files engine process agent git"
               + " guard checkout session",
           "checkpoint",
-          "snapshot text git capture timeline rewind internal",
+          "snapshot text git apply capture timeline rewind internal",
           "convergence",
           "change collision change.spi+git nudge radar",
           "review",
           "change finding report panel",
           "orchestration",
           "team preset workspace.domain gate.domain reply prompt reflect+run.domain checkfile"
-              + " workspace gate run fleet");
+              + " workspace gate apply run fleet");
 
   /** Earlier concepts use these, and the manual shows them where they are. */
   private static final Set<String> FIXED_BY_THE_MANUAL =

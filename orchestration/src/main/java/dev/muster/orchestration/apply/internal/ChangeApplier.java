@@ -1,0 +1,274 @@
+package dev.muster.orchestration.apply.internal;
+
+import dev.muster.orchestration.workspace.internal.UserRepository;
+import dev.muster.orchestration.apply.domain.ApplyOptions;
+import dev.muster.checkpoint.apply.internal.ApplyDraft;
+import dev.muster.checkpoint.internal.RunCheckpoints;
+import java.nio.file.Files;
+import dev.muster.checkpoint.rewind.domain.RewindResult;
+import dev.muster.checkpoint.Checkpoints;
+import java.util.List;
+import java.nio.file.Path;
+import dev.muster.checkpoint.apply.internal.TreeEntry;
+import java.util.ArrayList;
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import java.util.concurrent.CompletableFuture;
+import dev.muster.orchestration.apply.domain.ApplyResult;
+import dev.muster.core.process.internal.ProcessTree;
+import dev.muster.core.text.internal.Excerpts;
+import java.util.HashSet;
+import java.util.Optional;
+import dev.muster.orchestration.workspace.internal.GitProject;
+import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.files.internal.TempFolder;
+import dev.muster.orchestration.apply.domain.ApplyPlan;
+import java.util.function.Function;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.checkpoint.internal.Applying;
+import java.io.IOException;
+import java.util.function.Supplier;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.core.files.internal.PortableFiles;
+import java.util.Set;
+import dev.muster.orchestration.apply.domain.ApplyPlan.PlannedFile;
+import dev.muster.checkpoint.rewind.domain.RewindResult.Outcome;
+/**
+ * Plans and applies changes in the project's checkout. A {@link ChangeMerger} says what the files
+ * are to become, and checkpoints write them as they do a rewind's. Thread-safe; calls block.
+ */
+public record ChangeApplier(Engine engine, GitProject project, Supplier<Checkpoints> checkpoints) {
+  /** An empty folder in the state folder, whose name goes on with the id of the host's process. */
+  private static final String UNDER_WAY = "applying-";
+
+  /**
+   * @param work gives the work as it is at that moment
+   * @param basis what must be the same at the go-ahead
+   */
+  private record Plan(
+      String source,
+      String folder,
+      ApplyOptions options,
+      Optional<String> refusal,
+      List<PlannedFile> changes,
+      List<String> conflicts,
+      Optional<String> message,
+      List<String> notices,
+      Supplier<SavedWork> work,
+      List<Object> basis)
+      implements ApplyPlan {}
+
+  private record Result(
+      Outcome outcome,
+      String reason,
+      ApplyPlan plan,
+      Optional<String> saved,
+      Optional<String> commit)
+      implements ApplyResult {
+    Result(Outcome outcome, String reason, ApplyPlan plan) {
+      this(outcome, reason, plan, Optional.empty(), Optional.empty());
+    }
+  }
+
+  /**
+   * @param work is asked again when the plan is applied, and must give what was saved by then
+   */
+  public ApplyPlan plan(ApplyOptions options, Supplier<SavedWork> work) {
+    return attempt(options, work, Optional.empty()).plan();
+  }
+
+  public ApplyResult apply(ApplyPlan plan) {
+    if (!(plan instanceof Plan shown)
+        || !shown.folder().equals(project.repository().root().toString())) {
+      throw new IllegalArgumentException("the plan was not made by Muster for this checkout");
+    }
+    if (shown.refusal().isPresent()) {
+      return new Result(Outcome.REFUSED, shown.refusal().get(), shown);
+    }
+    String name = UNDER_WAY + ProcessHandle.current().pid() + "-";
+    try (TempFolder marker = TempFolder.in(project.state(), name)) {
+      return attempt(shown.options(), shown.work(), Optional.of(shown.basis()));
+    }
+  }
+
+  /**
+   * Checkpoints recover a folder at its next use, which may be long after the user has looked at
+   * it. So a host that finds an apply cut short uses it at once.
+   */
+  public void recover() {
+    try (DirectoryStream<Path> markers = Files.newDirectoryStream(project.state(), UNDER_WAY + "*")) {
+      for (Path marker : markers) {
+        String pid = String.valueOf(marker.getFileName()).split("-", -1)[1];
+        if (pid.matches("\\d{1,18}")
+            && ProcessHandle.of(Long.parseLong(pid)).filter(ProcessTree::isRunning).isEmpty()) {
+          engine.scheduler().await(RunCheckpoints.of(checkpoints.get()).recover());
+          PortableFiles.deleteQuietly(marker);
+        }
+      }
+    } catch (IOException noStateFolder) {
+      // Then nothing was applied.
+    }
+  }
+
+  /**
+   * @param agreed the basis of the plan that the user saw; empty to plan only
+   */
+  private Result attempt(
+      ApplyOptions options, Supplier<SavedWork> source, Optional<List<Object>> agreed) {
+    SavedWork work = source.get();
+    UserRepository repository = project.repository();
+    try (ScratchGit scratch = ScratchGit.over(work.git)) {
+      if (work.commit().isEmpty()) {
+        throw new ApplyDraft.Refused(
+            work.from.state().isEmpty()
+                ? work.id + " has no workspace, and so no work to apply"
+                : work.id + " worked in place, so its change is in your files already");
+      }
+      String message = options.message().orElseGet(() -> messageOf(work));
+      Set<String> merged = ConcurrentHashMap.newKeySet();
+      Function<List<String>, ApplyDraft> drafter =
+          notes -> {
+            ChangeMerger merger = new ChangeMerger(repository, scratch, work, options, notes);
+            ApplyDraft draft = merger.draft(message);
+            merged.addAll(merger.merged);
+            return draft;
+          };
+      AtomicBoolean stale = new AtomicBoolean();
+      Applying applying =
+          awaitEnd(
+              RunCheckpoints.of(checkpoints.get())
+                  .apply(
+                      repository.root(),
+                      drafter,
+                      fresh -> {
+                        stale.set(!agreed.equals(Optional.of(basis(work, fresh))));
+                        return !stale.get();
+                      }));
+      Optional<String> commit = commitOf(applying, repository);
+      Plan plan =
+          new Plan(
+              work.id,
+              repository.root().toString(),
+              options,
+              Optional.empty(),
+              changes(work, applying, merged),
+              applying.conflicts(),
+              applying.draft().commit().map(planned -> message),
+              notices(work, applying, commit),
+              source,
+              basis(work, applying));
+      return result(plan, applying, stale.get(), commit, work.secrets());
+    } catch (ApplyDraft.Refused refused) {
+      String reason = String.valueOf(refused.getMessage());
+      Plan plan =
+          new Plan(
+              work.id,
+              repository.root().toString(),
+              options,
+              Optional.of(reason),
+              List.of(),
+              List.of(),
+              Optional.empty(),
+              List.of(),
+              source,
+              List.of());
+      return new Result(Outcome.REFUSED, reason, plan);
+    }
+  }
+
+  /** An interrupt asks it to stop. It is still awaited, since it uses the scratch folder. */
+  private Applying awaitEnd(CompletableFuture<Applying> applying) {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          return engine.scheduler().await(applying);
+        } catch (RuntimeException e) {
+          if (!Thread.interrupted()) {
+            throw e;
+          }
+          interrupted = true;
+          applying.cancel(false);
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private static String messageOf(SavedWork work) {
+    return work.secrets().mask(CommitMessages.of(work.account.answer().orElse(""), work.account.goal()));
+  }
+
+  private static List<Object> basis(SavedWork work, Applying applying) {
+    return List.of(
+        work.from,
+        work.to,
+        applying.plan().changes().stream().map(change -> change.diff().change()).toList(),
+        applying.conflicts(),
+        applying.plan().move());
+  }
+
+  private static Optional<String> commitOf(Applying applying, UserRepository repository) {
+    return applying
+        .result()
+        .flatMap(RewindResult::saved)
+        .flatMap(id -> applying.draft().commit().flatMap(made -> made.find(repository.root(), id)));
+  }
+
+  private static List<PlannedFile> changes(SavedWork work, Applying applying, Set<String> merged) {
+    Set<String> withheld = work.withheld();
+    Set<String> files = new HashSet<>(applying.draft().paths());
+    applying.conflicts().forEach(files::remove);
+    List<PlannedFile> changes = new ArrayList<>();
+    for (RewindPlan.PlannedChange planned : applying.plan().changes()) {
+      String path = planned.path();
+      if (files.contains(path)) {
+        String diff = withheld.contains(path) ? SavedWork.withheldLine(path) : planned.diff().text();
+        ApplyPlan.Action action = action(planned.diff().change(), merged.contains(path));
+        changes.add(new PlannedFile(path, action, work.secrets().maskKeys(diff)));
+      }
+    }
+    return List.copyOf(changes);
+  }
+
+  private static ApplyPlan.Action action(PathChange change, boolean merged) {
+    if (change.after().isAbsent() || change.after().isFolder()) {
+      return ApplyPlan.Action.DELETE;
+    }
+    if (change.before().isAbsent() || change.before().isFolder()) {
+      return ApplyPlan.Action.ADD;
+    }
+    return merged ? ApplyPlan.Action.MERGE : ApplyPlan.Action.REPLACE;
+  }
+
+  private static List<String> notices(SavedWork work, Applying applying, Optional<String> commit) {
+    List<String> notices = new ArrayList<>(work.notices());
+    notices.addAll(applying.notices());
+    if (commit.isPresent()) {
+      String planned = applying.draft().commit().orElseThrow().tree();
+      List<String> changed =
+          TreeEntry.between(work.git, planned, commit.get(), false).stream()
+              .map(entry -> entry.path().name())
+              .toList();
+      if (!changed.isEmpty()) {
+        notices.add("your hooks changed what was committed of " + Excerpts.some(changed));
+      }
+    }
+    return List.copyOf(notices);
+  }
+
+  private static Result result(
+      Plan plan, Applying applying, boolean stale, Optional<String> commit, Secrets secrets) {
+    if (stale) {
+      return new Result(
+          Outcome.STALE, "your files, HEAD or the work changed after the plan was made", plan);
+    }
+    RewindResult ended = applying.result().orElse(null);
+    return ended == null
+        ? new Result(
+            Outcome.CONFLICT, "your own work is in the way: " + Excerpts.some(plan.conflicts()), plan)
+        : new Result(ended.outcome(), secrets.mask(ended.reason()), plan, ended.saved(), commit);
+  }
+}

@@ -1,0 +1,169 @@
+package dev.muster.orchestration.apply.internal;
+
+import dev.muster.orchestration.workspace.internal.UserRepository;
+import java.util.HashMap;
+import dev.muster.orchestration.apply.domain.ApplyOptions;
+import dev.muster.checkpoint.apply.internal.ApplyDraft;
+import java.util.List;
+import java.util.function.Predicate;
+import dev.muster.orchestration.workspace.internal.UncheckedIo;
+import dev.muster.checkpoint.apply.internal.TreeEntry;
+import java.util.ArrayList;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import java.util.Map;
+import java.util.TreeSet;
+import dev.muster.orchestration.workspace.internal.GitCommands;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.text.internal.RelativePaths;
+import java.util.HashSet;
+import java.util.Optional;
+import dev.muster.checkpoint.apply.internal.UserCommit;
+import java.util.stream.Stream;
+import dev.muster.core.git.internal.GitPath;
+import java.util.Set;
+/**
+ * Drafts one apply. The work is merged into the user's files; and for a commit also into {@code
+ * HEAD} and into the index, each by itself, so that no edit of theirs passes from one to another.
+ * Every call blocks.
+ */
+final class ChangeMerger {
+  private final UserRepository repository;
+  private final ScratchGit scratch;
+  private final UserCheckout checkout;
+  private final SavedWork work;
+  private final ApplyOptions options;
+  private final AppliedParts parts;
+  private final Set<GitPath> paths;
+  private final AppliedParts.Note note;
+  private final Map<String, ScratchGit.Merge> merges = new HashMap<>();
+  private final Set<String> conflicts = new TreeSet<>();
+  private final List<String> notices = new ArrayList<>();
+
+  /** The files that will differ from the team's, since they have the user's edits too. */
+  final Set<String> merged = new HashSet<>();
+
+  ChangeMerger(
+      UserRepository repository,
+      ScratchGit scratch,
+      SavedWork work,
+      ApplyOptions options,
+      List<String> earlierNotes) {
+    this.repository = repository;
+    this.scratch = scratch;
+    this.work = work;
+    this.options = options;
+    checkout = new UserCheckout(repository, scratch);
+    checkout.requireIdle(options.commit());
+    parts = new AppliedParts(scratch, work, earlierNotes);
+    paths = parts.paths();
+    note = new AppliedParts.Note(work.id, work.from.state(), work.to.state(), chosen());
+  }
+
+  /** With the other name of each renamed file. */
+  private List<String> chosen() {
+    Set<String> chosen = new TreeSet<>();
+    for (String top : options.files().orElse(List.of())) {
+      Predicate<GitPath> within = path -> !top.isEmpty() && RelativePaths.isWithin(path.name(), top);
+      if (paths.stream().noneMatch(within)) {
+        throw new ApplyDraft.Refused(work.noSuchFile(top));
+      }
+      chosen.add(top);
+      work.entries.stream()
+          .filter(e -> e.isRename() && (within.test(e.from()) || within.test(e.path())))
+          .forEach(e -> chosen.addAll(List.of(e.from().name(), e.path().name())));
+    }
+    return List.copyOf(chosen);
+  }
+
+  ApplyDraft draft(String message) {
+    Set<GitPath> expected = new HashSet<>(paths);
+    if (!parts.hasEarlier()) {
+      work.entries.stream()
+          .flatMap(TreeEntry::withoutRename)
+          .filter(entry -> TreeEntry.isAbsent(entry.before()))
+          .forEach(entry -> expected.remove(entry.path()));
+    }
+    String ours = checkout.filesTree(paths, expected);
+    ScratchGit.Merge files = mergeInto(ours);
+    files.names().forEach(conflicts::add);
+    Optional<UserCommit> commit = options.commit() ? commit() : Optional.empty();
+    Set<GitPath> unresolved = Set.copyOf(files.conflicts());
+    List<TreeEntry> entries =
+        TreeEntry.between(scratch.git(), ours, files.tree(), true).stream()
+            .filter(entry -> !unresolved.contains(entry.path()))
+            .filter(entry -> !conflicts.contains(entry.from().name()))
+            .filter(this::isInReach)
+            .toList();
+    scratch.between(work.to.state(), files.tree()).forEach(e -> merged.add(e.path().name()));
+    List<TreeEntry> sides = entries.stream().flatMap(TreeEntry::withoutRename).toList();
+    return new ApplyDraft(
+        UncheckedIo.get(() -> checkout.draft(ours, files.tree(), entries)),
+        sides.stream().map(entry -> entry.path().name()).toList(),
+        sides.stream()
+            .filter(entry -> TreeEntry.isAbsent(entry.before()))
+            .map(entry -> entry.path().name())
+            .collect(Collectors.toSet()),
+        List.copyOf(conflicts),
+        notices,
+        note.write(),
+        commit,
+        () -> {
+          scratch.copyTo(repository.git(), commit.orElseThrow());
+          return message;
+        });
+  }
+
+  private ScratchGit.Merge mergeInto(String ours) {
+    return merges.computeIfAbsent(
+        ours,
+        tree -> {
+          String base = parts.baseFor(ours);
+          String theirs =
+              note.chosen().isEmpty()
+                  ? work.to.state()
+                  : scratch.with(
+                      base, scratch.between(base, work.to.state()).stream().filter(note::covers));
+          return scratch.merge(base, ours, theirs);
+        });
+  }
+
+  /** Empty if {@code HEAD} has the change already, or it conflicts. */
+  private Optional<UserCommit> commit() {
+    String parent = scratch.git().run("rev-parse", "HEAD").text();
+    Snapshot head = GitCommands.snapshotOf(scratch.git(), parent);
+    String index = checkout.indexTree();
+    ScratchGit.Merge committed = mergeInto(head.state());
+    if (committed.conflicts().isEmpty() && committed.tree().equals(head.state())) {
+      notices.add("HEAD has all of this change already, so there is nothing to commit");
+      return Optional.empty();
+    }
+    ScratchGit.Merge staged = mergeInto(index);
+    List<String> apart =
+        Stream.concat(committed.names(), staged.names()).filter(conflicts::add).toList();
+    if (!apart.isEmpty()) {
+      notices.add(
+          "the change cannot be committed apart from your own uncommitted edits to "
+              + Excerpts.some(apart)
+              + "; commit those first, or apply it without a commit");
+    }
+    return Optional.of(new UserCommit(parent, committed.tree(), index, staged.tree()))
+        .filter(commit -> conflicts.isEmpty());
+  }
+
+  /** Only the index and commits know a submodule's commit, or a file that is not checked out. */
+  private boolean isInReach(TreeEntry entry) {
+    boolean goes = TreeEntry.isAbsent(entry.after()) || entry.isRename();
+    if (!entry.isSubmodule() && (!goes || checkout.isFile(entry.from()))) {
+      return true;
+    }
+    String what =
+        Excerpts.line(entry.from().name(), 200)
+            + (entry.isSubmodule() ? " is a submodule" : " is not checked out");
+    if (!options.commit()) {
+      throw new ApplyDraft.Refused(
+          what + ", so files alone cannot take its change; apply with a commit, or leave it out");
+    }
+    notices.add(what + ", so only the commit and the index take its change");
+    return false;
+  }
+}
