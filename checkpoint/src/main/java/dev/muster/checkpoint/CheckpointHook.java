@@ -1,16 +1,13 @@
 package dev.muster.checkpoint;
 
-import dev.muster.checkpoint.apply.internal.ApplyDraft;
-import java.util.List;
-import java.util.function.Predicate;
-import dev.muster.checkpoint.internal.FolderApplier;
-import dev.muster.checkpoint.rewind.internal.FolderRewinder;
-import java.util.function.Function;
-import dev.muster.checkpoint.internal.Applying;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.muster.checkpoint.apply.internal.ApplyDraft;
+import dev.muster.checkpoint.internal.Applying;
+import dev.muster.checkpoint.internal.FolderApplier;
 import dev.muster.checkpoint.internal.RunCheckpoints;
+import dev.muster.checkpoint.rewind.internal.FolderRewinder;
 import dev.muster.checkpoint.timeline.internal.CheckpointRecorder;
 import dev.muster.checkpoint.timeline.internal.RunningTurns;
 import dev.muster.checkpoint.timeline.internal.StoreCleaner;
@@ -22,13 +19,21 @@ import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.TurnResult;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The way in for sessions, which call it around each turn, and for the runs that own them. */
 record CheckpointHook(
-    CheckpointCalls calls, CheckpointRecorder recorder, RunningTurns turns, StoreCleaner cleaner, FolderRewinder rewinder, FolderApplier applier)
+    CheckpointCalls calls,
+    CheckpointRecorder recorder,
+    RunningTurns turns,
+    StoreCleaner cleaner,
+    FolderRewinder rewinder,
+    FolderApplier applier)
     implements TurnHook, RunCheckpoints {
 
   @Override

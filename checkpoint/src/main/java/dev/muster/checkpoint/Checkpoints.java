@@ -1,14 +1,12 @@
 package dev.muster.checkpoint;
 
-import dev.muster.checkpoint.internal.FolderApplier;
-import dev.muster.core.machine.internal.Immutable;
-import dev.muster.core.internal.Futures;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.checkpoint.capture.internal.CaptureSettings;
 import dev.muster.checkpoint.capture.internal.FolderCapturer;
 import dev.muster.checkpoint.capture.internal.FolderNames;
+import dev.muster.checkpoint.internal.FolderApplier;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
 import dev.muster.checkpoint.rewind.domain.RewindScope;
@@ -35,6 +33,8 @@ import dev.muster.core.Subscription;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.files.spi.FileEvents;
+import dev.muster.core.internal.Futures;
+import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.Session;
@@ -187,7 +187,8 @@ public final class Checkpoints implements AutoCloseable {
         monitor -> {
           renamed.follow(folder, monitor);
           List<CompletableFuture<Checkpoint>> found =
-              Immutable.last(timelines.of(FolderNames.ofPossiblyGone(folder)).rewinds(), 20).stream()
+              Immutable.last(timelines.of(FolderNames.ofPossiblyGone(folder)).rewinds(), 20)
+                  .stream()
                   .map(rewind -> queries.find(rewind.id(), monitor))
                   .toList();
           return Futures.all(found)

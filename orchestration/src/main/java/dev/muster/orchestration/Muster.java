@@ -1,11 +1,5 @@
 package dev.muster.orchestration;
 
-import dev.muster.orchestration.apply.domain.ApplyOptions;
-import dev.muster.orchestration.apply.domain.ApplyResult;
-import java.util.OptionalInt;
-import dev.muster.orchestration.apply.domain.ApplyPlan;
-import dev.muster.orchestration.run.internal.RunChanges;
-import dev.muster.orchestration.apply.domain.WorkChange;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.checkpoint.Checkpoints;
@@ -22,6 +16,10 @@ import dev.muster.core.session.Sessions;
 import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.time.spi.Scheduler;
+import dev.muster.orchestration.apply.domain.ApplyOptions;
+import dev.muster.orchestration.apply.domain.ApplyPlan;
+import dev.muster.orchestration.apply.domain.ApplyResult;
+import dev.muster.orchestration.apply.domain.WorkChange;
 import dev.muster.orchestration.fleet.internal.FleetBridge;
 import dev.muster.orchestration.fleet.internal.FleetNotes;
 import dev.muster.orchestration.run.domain.RunInput;
@@ -31,6 +29,7 @@ import dev.muster.orchestration.run.domain.RunSummary;
 import dev.muster.orchestration.run.internal.ActiveRuns;
 import dev.muster.orchestration.run.internal.Rosters;
 import dev.muster.orchestration.run.internal.RunArchive;
+import dev.muster.orchestration.run.internal.RunChanges;
 import dev.muster.orchestration.run.internal.RunCleaner;
 import dev.muster.orchestration.run.spi.RunEffects;
 import dev.muster.orchestration.team.domain.Team;
@@ -44,6 +43,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -69,7 +69,6 @@ public final class Muster implements AutoCloseable {
   private final RunDefaults defaults;
   private final boolean pauseOnClose;
   private final List<FleetBridge> bridges = new ArrayList<>();
-  private final List<String> remotes = new CopyOnWriteArrayList<>();
 
   private Muster(Builder builder, Project project, Optional<GitProject> onDisk) {
     onDisk.ifPresent(git -> new ProcessRecords(git.state()).endAbandoned());
@@ -116,7 +115,7 @@ public final class Muster implements AutoCloseable {
    * @throws IllegalArgumentException for an empty goal, an unknown member or one with no agent
    * @throws MusterException if the project is no git repository or has no commit, an agent's
    *     program is missing, the journal cannot be used, or another run is working in place here
-   * @throws IllegalStateException if this team is already running, or after {@link #close}
+   * @throws IllegalStateException after {@link #close}
    */
   public Run start(Team team, String goal, RunOptions options) {
     RunSpec spec = defaults.spec(team, goal, options);
@@ -129,9 +128,9 @@ public final class Muster implements AutoCloseable {
   }
 
   /**
-   * Talks to a team. If it is running here, its run gets the message, as by {@link Run#send}. If it
-   * is idle, a run starts in the team's mode, with the message as its goal. Blocks for a moment;
-   * or, if the team's run is ending, until it has.
+   * Talks to a team. If it is running here, its newest run gets the message, as by {@link
+   * Run#send}. If it is idle, a run starts in the team's mode, with the message as its goal. Blocks
+   * for a moment; or, if the team's run is ending, until it has.
    *
    * @param options for a run that this starts
    * @return the run that has the message
@@ -206,7 +205,7 @@ public final class Muster implements AutoCloseable {
    * @throws MusterException if the run is unknown, another project's, unreadable, has a live
    *     driver, or its workspace is gone; it can still be resumed once the cause is mended
    * @throws IllegalArgumentException for an unknown member, one with no agent, or a missing gate
-   * @throws IllegalStateException if its team is running here, or after {@link #close}
+   * @throws IllegalStateException if it is running here, or after {@link #close}
    */
   public Run resume(String run, RunOptions options) {
     return runs.resume(run, options.allowsTestChanges(), spec -> defaults.bind(spec, options));
@@ -238,16 +237,32 @@ public final class Muster implements AutoCloseable {
    * options, as {@link #resume} does. No words allow an edit to a check; only {@link
    * RunOptions.Builder#allowTestChanges} does.
    *
-   * @throws MusterException with nothing changed, if the run cannot go on or the instruction is too
-   *     long for {@link Run#send}; and as {@link #resume} does
+   * <p>Any other run gets a follow-up: more iterations, in which the team must earn its approval
+   * and evidence again. It has the run's iteration limit and budgets afresh, or those of the
+   * options.
+   *
+   * @throws MusterException with nothing changed, if the run has not ended, its branch is gone, a
+   *     comment's line is not in its diff, or the instruction is too long for {@link Run#send}; and
+   *     as {@link #resume} does
    */
   public Run goOn(String run, Instruction instruction, RunOptions options) {
     return defaults.goOn(runs, run, instruction, options);
   }
 
   /**
-   * A run's change as it was last saved, whether or not the run has ended, and whoever drives it. It
-   * writes nothing to the repository. Blocks.
+   * Cancels a run by its id, and keeps its work. If its host has died, this first ends the
+   * processes that were left. Blocks until the run has ended; one that had gives its result.
+   *
+   * @throws MusterException if the run is unknown, another live host or a fleet drives it, or its
+   *     workspace is gone
+   */
+  public RunResult cancel(String run) {
+    return defaults.cancel(runs, run);
+  }
+
+  /**
+   * A run's change as it was last saved, whether or not the run has ended, and whoever drives it.
+   * It writes nothing to the repository. Blocks.
    *
    * @throws MusterException if the run is unknown or unreadable, or its branch is gone and its work
    *     is on no other
@@ -303,7 +318,7 @@ public final class Muster implements AutoCloseable {
 
   private RunChanges changes() {
     runs.requireOpen();
-    return new RunChanges(runs.store(), services.requireOnDisk(), remotes);
+    return services.changes();
   }
 
   /**
@@ -407,7 +422,7 @@ public final class Muster implements AutoCloseable {
         onDisk.orElseThrow(() -> new IllegalStateException("only a project on disk can be shared"));
     FleetBridge bridge = new FleetBridge(runs, archive, project, remote, defaults);
     bridges.add(bridge);
-    remote.ifPresent(remotes::add);
+    remote.ifPresent(services::addRemote);
     return bridge;
   }
 
@@ -435,7 +450,8 @@ public final class Muster implements AutoCloseable {
   }
 
   /**
-   * Builds an instance, and creates nothing on disk. If a host was killed in the middle of an apply, {@link #build} finishes or undoes that. Not thread-safe.
+   * Builds an instance, and creates nothing on disk. If a host was killed in the middle of an
+   * apply, {@link #build} finishes or undoes that. Not thread-safe.
    */
   public static final class Builder {
     private final Engine.Builder engine = new Engine.Builder();

@@ -1,14 +1,16 @@
 package dev.muster.orchestration;
 
-import dev.muster.orchestration.apply.internal.ChangeApplier;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.engine.internal.Engine;
+import dev.muster.orchestration.apply.internal.ChangeApplier;
+import dev.muster.orchestration.run.internal.RunChanges;
 import dev.muster.orchestration.run.internal.RunStore;
 import dev.muster.orchestration.workspace.internal.GitProject;
 import dev.muster.orchestration.workspace.internal.ProjectFolders;
 import dev.muster.review.ReviewPanel;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,7 @@ final class ProjectServices {
   private final RunStore store;
   private final Optional<GitProject> onDisk;
   private final Optional<Consumer<Checkpoints.Builder>> checkpointSettings;
+  private final CopyOnWriteArrayList<String> remotes = new CopyOnWriteArrayList<>();
   private @Nullable Checkpoints checkpoints;
   private @Nullable ReviewPanel panel;
   private boolean closed;
@@ -69,7 +72,16 @@ final class ProjectServices {
     return checkpoints;
   }
 
-  GitProject requireOnDisk() {
+  /** A remote through which a fleet moves commits, and where a change may have to be looked for. */
+  void addRemote(String remote) {
+    remotes.addIfAbsent(remote);
+  }
+
+  RunChanges changes() {
+    return new RunChanges(store, requireOnDisk(), remotes);
+  }
+
+  private GitProject requireOnDisk() {
     return onDisk.orElseThrow(
         () -> new IllegalStateException("only a project on disk has changes to show and apply"));
   }

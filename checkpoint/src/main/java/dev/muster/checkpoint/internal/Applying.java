@@ -3,9 +3,10 @@ package dev.muster.checkpoint.internal;
 import dev.muster.checkpoint.apply.internal.ApplyDraft;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+
 /**
  * How far an apply came.
  *

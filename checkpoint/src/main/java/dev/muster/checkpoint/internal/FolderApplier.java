@@ -1,52 +1,56 @@
 package dev.muster.checkpoint.internal;
 
-import dev.muster.checkpoint.capture.internal.ProgressMonitor;
-import dev.muster.checkpoint.apply.internal.ApplyDraft;
-import dev.muster.checkpoint.rewind.domain.RewindMachine;
-import java.nio.file.Files;
-import dev.muster.checkpoint.rewind.domain.RewindResult;
-import java.util.function.Predicate;
-import java.util.List;
-import java.util.Set;
-import java.nio.file.Path;
-import dev.muster.checkpoint.rewind.internal.CapturedFolder;
-import dev.muster.checkpoint.snapshot.internal.FileStat;
-import java.util.TreeMap;
-import java.util.ArrayList;
-import java.util.Map;
-import dev.muster.checkpoint.timeline.internal.CheckpointRecorder;
-import dev.muster.checkpoint.rewind.domain.RewindPlan;
-import java.util.concurrent.CompletableFuture;
-import java.util.TreeSet;
-import dev.muster.checkpoint.timeline.internal.FolderLocks;
-import dev.muster.checkpoint.timeline.internal.RunningTurns;
-import dev.muster.core.text.internal.Excerpts;
-import dev.muster.checkpoint.rewind.internal.RewindDriver;
-import dev.muster.core.text.internal.RelativePaths;
-import dev.muster.checkpoint.snapshot.internal.Snapshots;
-import java.util.HashSet;
-import dev.muster.checkpoint.timeline.internal.LockedFolder;
-import dev.muster.checkpoint.rewind.domain.RewindScope;
-import java.util.Optional;
-import dev.muster.core.MusterException;
-import dev.muster.checkpoint.timeline.internal.Timelines;
-import dev.muster.checkpoint.timeline.internal.TimelineEntry;
-import dev.muster.checkpoint.apply.internal.UserCommit;
-import java.util.stream.Stream;
-import dev.muster.checkpoint.rewind.domain.Edit;
-import java.util.function.Function;
-import dev.muster.core.files.internal.FileNames;
-import dev.muster.core.internal.Failures;
-import java.io.IOException;
-import dev.muster.checkpoint.capture.internal.Capture;
-import dev.muster.checkpoint.capture.internal.ContentReader;
-import java.util.function.Supplier;
-import dev.muster.checkpoint.snapshot.domain.PathChange;
-import dev.muster.checkpoint.snapshot.domain.PathContent;
-import java.time.Instant;
-import dev.muster.checkpoint.capture.internal.FolderNames;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.checkpoint.apply.internal.ApplyDraft;
+import dev.muster.checkpoint.apply.internal.UserCommit;
+import dev.muster.checkpoint.capture.internal.Capture;
+import dev.muster.checkpoint.capture.internal.ContentReader;
+import dev.muster.checkpoint.capture.internal.FolderNames;
+import dev.muster.checkpoint.capture.internal.ProgressMonitor;
+import dev.muster.checkpoint.rewind.domain.Edit;
+import dev.muster.checkpoint.rewind.domain.RewindMachine;
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import dev.muster.checkpoint.rewind.domain.RewindResult;
+import dev.muster.checkpoint.rewind.domain.RewindScope;
+import dev.muster.checkpoint.rewind.internal.CapturedFolder;
+import dev.muster.checkpoint.rewind.internal.RewindDriver;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.PathContent;
+import dev.muster.checkpoint.snapshot.internal.FileStat;
+import dev.muster.checkpoint.snapshot.internal.Snapshots;
+import dev.muster.checkpoint.timeline.internal.CheckpointRecorder;
+import dev.muster.checkpoint.timeline.internal.FolderLocks;
+import dev.muster.checkpoint.timeline.internal.LockedFolder;
+import dev.muster.checkpoint.timeline.internal.RunningTurns;
+import dev.muster.checkpoint.timeline.internal.TimelineEntry;
+import dev.muster.checkpoint.timeline.internal.Timelines;
+import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.core.text.internal.RelativePaths;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Makes a folder's files what a draft says, as a rewind: to the machine, the way from the draft to
@@ -264,8 +268,20 @@ public record FolderApplier(
 
   /** An apply goes back to no checkpoint, so what it saves is of no session. */
   private TimelineEntry.Taken saved(LockedFolder folder, String id, Capture now) {
-    TimelineEntry.Taken none = new TimelineEntry.Taken("", folder.name(), Instant.EPOCH, "",
-        Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), List.of(), Optional.empty(), Optional.empty(), Optional.empty());
+    TimelineEntry.Taken none =
+        new TimelineEntry.Taken(
+            "",
+            folder.name(),
+            Instant.EPOCH,
+            "",
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            List.of(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty());
     return recorder.beforeRewind(folder, id, none, Optional.empty(), () -> now);
   }
 }

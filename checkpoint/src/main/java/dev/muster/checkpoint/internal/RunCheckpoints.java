@@ -1,14 +1,14 @@
 package dev.muster.checkpoint.internal;
 
-import java.util.function.Function;
-import dev.muster.checkpoint.apply.internal.ApplyDraft;
-import java.util.function.Predicate;
-import java.util.List;
 import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
+import dev.muster.checkpoint.apply.internal.ApplyDraft;
 import dev.muster.core.git.internal.Secrets;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** What only a run asks of checkpoints. Thread-safe. */
 public interface RunCheckpoints {

@@ -1,11 +1,12 @@
 package dev.muster.checkpoint.apply.internal;
 
-import java.util.Optional;
 import dev.muster.core.MusterException;
-import java.util.function.Supplier;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+
 /**
  * What a folder's files are to become, worked out from how they are just now.
  *

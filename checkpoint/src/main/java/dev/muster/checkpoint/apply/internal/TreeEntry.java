@@ -1,11 +1,12 @@
 package dev.muster.checkpoint.apply.internal;
 
-import java.util.ArrayList;
-import dev.muster.core.git.internal.GitPath;
-import java.util.stream.Stream;
-import java.util.List;
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * A path in which two of git's trees differ.
  *

@@ -1,27 +1,29 @@
 package dev.muster.checkpoint.apply.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.Digests;
+import dev.muster.core.files.internal.TempFolder;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.PrivateIndex;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.process.internal.Environments;
+import dev.muster.core.process.internal.Orphans;
+import dev.muster.core.process.internal.OutputCapture;
+import dev.muster.core.process.internal.ProcessTree;
+import dev.muster.core.process.internal.Programs;
+import dev.muster.core.text.internal.Excerpts;
+import java.io.IOException;
 import java.nio.file.Files;
-import java.util.List;
 import java.nio.file.Path;
 import java.time.Duration;
-import dev.muster.core.process.internal.OutputCapture;
+import java.util.List;
 import java.util.Map;
-import dev.muster.core.process.internal.ProcessTree;
-import dev.muster.core.text.internal.Excerpts;
-import dev.muster.core.process.internal.Programs;
-import dev.muster.core.files.internal.Digests;
-import dev.muster.core.process.internal.Environments;
 import java.util.Optional;
-import dev.muster.core.MusterException;
-import dev.muster.core.git.internal.PrivateIndex;
-import dev.muster.core.files.internal.TempFolder;
-import dev.muster.core.internal.Failures;
-import java.io.IOException;
-import dev.muster.core.git.internal.GitPath;
-import dev.muster.core.git.internal.Git;
 import java.util.Set;
-import dev.muster.core.process.internal.Orphans;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The commit that ends an apply, and is its point of no return. The timeline stores it, so that
@@ -82,7 +84,9 @@ public record UserCommit(String parent, String tree, String indexBefore, String 
             "--quiet",
             "--cleanup=whitespace",
             "--file=" + message);
-    ProcessTree tree = ProcessTree.start(Programs.find("git", environment).orElseThrow(), words, root, environment);
+    ProcessTree tree =
+        ProcessTree.start(
+            Programs.find("git", environment).orElseThrow(), words, root, environment);
     Process process = tree.process();
     try {
       OutputCapture.head(process.getInputStream(), 0, "muster-git-output");

@@ -2,12 +2,10 @@ package dev.muster.checkpoint.rewind.internal;
 
 import dev.muster.checkpoint.capture.internal.Capture;
 import dev.muster.checkpoint.rewind.domain.Edit;
-import dev.muster.checkpoint.rewind.domain.Present;
 import dev.muster.checkpoint.rewind.domain.RewindMachine;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.Texts;
-import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.checkpoint.text.internal.DiffWriter;
 import dev.muster.checkpoint.timeline.internal.Span;
 import dev.muster.checkpoint.timeline.internal.TimelineEntry;

@@ -1,12 +1,9 @@
 package dev.muster.checkpoint.rewind.internal;
 
-import java.util.List;
-import dev.muster.checkpoint.apply.internal.UserCommit;
-import java.util.function.Supplier;
-import dev.muster.checkpoint.snapshot.domain.PathChange;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.checkpoint.CheckpointEvent;
+import dev.muster.checkpoint.apply.internal.UserCommit;
 import dev.muster.checkpoint.capture.internal.ProgressMonitor;
 import dev.muster.checkpoint.rewind.domain.RewindEffect;
 import dev.muster.checkpoint.rewind.domain.RewindEvent;
@@ -17,6 +14,7 @@ import dev.muster.checkpoint.rewind.domain.RewindResult;
 import dev.muster.checkpoint.rewind.domain.RewindScope;
 import dev.muster.checkpoint.rewind.domain.RewindState;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.timeline.internal.LockedFolder;
 import dev.muster.checkpoint.timeline.internal.SessionConversations;
@@ -28,11 +26,13 @@ import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.internal.Failures;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.machine.domain.Step;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Drives the {@link RewindMachine} in a locked folder: appends its events to the timeline, and then
@@ -133,8 +133,15 @@ public record RewindDriver(
     RewindEvent.Started started =
         new RewindEvent.Started(
             snapshots.changes(ObjectId.parse(found.steps())),
-            found.move().map(m -> new RewindPlan.Move(m.session(), m.from(), m.to()))
-                .or(() -> found.apply().flatMap(RewindBegan.Apply::commit).map(RewindDriver::moveOf)));
+            found
+                .move()
+                .map(m -> new RewindPlan.Move(m.session(), m.from(), m.to()))
+                .or(
+                    () ->
+                        found
+                            .apply()
+                            .flatMap(RewindBegan.Apply::commit)
+                            .map(RewindDriver::moveOf)));
     RewindState state = RewindState.found(id, targetOf(found), started);
     return new Execution(folder, id, state, again -> found, found.apply(), () -> "")
         .start(new RewindInput.Restart())
@@ -287,7 +294,10 @@ public record RewindDriver(
         folder
             .monitor()
             .progress(
-                folder.root(), CheckpointEvent.Stage.WRITING, ++written, OptionalLong.of(steps.size()));
+                folder.root(),
+                CheckpointEvent.Stage.WRITING,
+                ++written,
+                OptionalLong.of(steps.size()));
       } else if (effect instanceof RewindEffect.Unwrite e) {
         if (isLost(e.step().before().id())) {
           folder

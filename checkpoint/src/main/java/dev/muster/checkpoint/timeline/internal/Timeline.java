@@ -1,11 +1,11 @@
 package dev.muster.checkpoint.timeline.internal;
 
-import java.util.ArrayList;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.timeline.internal.TimelineEntry.RewindBegan;
 import dev.muster.checkpoint.timeline.internal.TimelineEntry.RewindEnded;
 import dev.muster.checkpoint.timeline.internal.TimelineEntry.Taken;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -157,7 +157,8 @@ public record Timeline(List<TimelineEntry> entries) {
    */
   public List<Span> since(Taken checkpoint) {
     int from = indexOf(checkpoint.id());
-    boolean isApply = from >= 0 && entries.get(from) instanceof RewindBegan e && e.apply().isPresent();
+    boolean isApply =
+        from >= 0 && entries.get(from) instanceof RewindBegan e && e.apply().isPresent();
     return from < 0
             || (checkpoint.session().isEmpty() && !isApply)
             || (entries.get(from) instanceof RewindBegan && !wasApplied(from))

@@ -1,10 +1,11 @@
 package dev.muster.orchestration.apply.domain;
 
-import java.util.Optional;
 import dev.muster.core.machine.internal.Preconditions;
-import java.util.List;
-import java.util.OptionalInt;
 import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
 /** What is applied, and whether it is committed. Immutable. */
 public final class ApplyOptions {
   private final Optional<List<String>> files;

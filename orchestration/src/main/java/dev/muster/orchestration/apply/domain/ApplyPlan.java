@@ -1,7 +1,8 @@
 package dev.muster.orchestration.apply.domain;
 
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
+
 /**
  * What applying a change would do to the user's checkout. Making one changes nothing. With no
  * refusal, conflict, change or message, the checkout has it all already. Immutable. It may gain

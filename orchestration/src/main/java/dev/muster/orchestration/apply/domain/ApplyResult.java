@@ -2,6 +2,7 @@ package dev.muster.orchestration.apply.domain;
 
 import dev.muster.checkpoint.rewind.domain.RewindResult;
 import java.util.Optional;
+
 /** How an apply ended. Immutable. It may gain methods, so only Muster implements it. */
 public interface ApplyResult {
   /**

@@ -1,6 +1,7 @@
 package dev.muster.orchestration.apply.domain;
 
 import java.util.Optional;
+
 /**
  * One file of a change.
  *

@@ -1,8 +1,9 @@
 package dev.muster.orchestration.apply.domain;
 
 import dev.muster.orchestration.gate.domain.Evidence;
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
+
 /**
  * How the agents' saved work differs from where it began, at one moment: later work is not in it.
  * Thread-safe. It may gain methods, so only Muster implements it.

@@ -1,21 +1,23 @@
 package dev.muster.orchestration.apply.internal;
 
+import dev.muster.checkpoint.apply.internal.TreeEntry;
+import dev.muster.core.MusterException;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.TreeChanges;
+import dev.muster.core.machine.internal.Immutable;
+import dev.muster.core.text.internal.RelativePaths;
+import dev.muster.orchestration.workspace.internal.GitCommands;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
-import dev.muster.core.git.internal.TreeChanges;
 import java.util.List;
-import dev.muster.checkpoint.apply.internal.TreeEntry;
-import java.util.ArrayList;
 import java.util.Map;
-import dev.muster.orchestration.workspace.internal.GitCommands;
-import dev.muster.core.text.internal.RelativePaths;
 import java.util.Optional;
-import dev.muster.core.MusterException;
-import java.util.stream.Stream;
-import dev.muster.core.machine.internal.Immutable;
-import dev.muster.core.git.internal.GitPath;
-import dev.muster.core.git.internal.Git;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /**
  * Finds what a tree already has of some work, so that only the rest is merged. From the work's own
  * base, a follow-up would conflict with the lines that an earlier apply brought, and could not take
@@ -50,7 +52,8 @@ final class AppliedParts {
     }
 
     static Optional<Note> read(String text) {
-      List<String> parts = Stream.of(text.split("\0", -1)).map(raw -> new GitPath(raw).name()).toList();
+      List<String> parts =
+          Stream.of(text.split("\0", -1)).map(raw -> new GitPath(raw).name()).toList();
       if (!text.isEmpty() && (parts.size() < 4 || !parts.get(0).equals(VERSION))) {
         throw new MusterException("an earlier apply was stored by a newer version of Muster");
       }
@@ -73,7 +76,12 @@ final class AppliedParts {
     String base = GitCommands.commitOf(work.from);
     String result = GitCommands.commitOf(work.to);
     List<String> commits =
-        git.run("rev-list", "--no-merges", "--max-count=" + MOST_COMMITS, base + ".." + result, "--")
+        git.run(
+                "rev-list",
+                "--no-merges",
+                "--max-count=" + MOST_COMMITS,
+                base + ".." + result,
+                "--")
             .text()
             .lines()
             .toList();

@@ -1,37 +1,43 @@
 package dev.muster.orchestration.apply.internal;
 
-import dev.muster.orchestration.workspace.internal.UserRepository;
-import dev.muster.orchestration.apply.domain.ApplyOptions;
-import dev.muster.checkpoint.apply.internal.ApplyDraft;
-import dev.muster.checkpoint.internal.RunCheckpoints;
-import java.nio.file.Files;
-import dev.muster.checkpoint.rewind.domain.RewindResult;
 import dev.muster.checkpoint.Checkpoints;
-import java.util.List;
-import java.nio.file.Path;
+import dev.muster.checkpoint.apply.internal.ApplyDraft;
 import dev.muster.checkpoint.apply.internal.TreeEntry;
-import java.util.ArrayList;
+import dev.muster.checkpoint.internal.Applying;
+import dev.muster.checkpoint.internal.RunCheckpoints;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
-import java.util.concurrent.CompletableFuture;
-import dev.muster.orchestration.apply.domain.ApplyResult;
+import dev.muster.checkpoint.rewind.domain.RewindResult;
+import dev.muster.checkpoint.rewind.domain.RewindResult.Outcome;
+import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.files.internal.PortableFiles;
+import dev.muster.core.files.internal.TempFolder;
+import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.process.internal.ProcessTree;
 import dev.muster.core.text.internal.Excerpts;
-import java.util.HashSet;
-import java.util.Optional;
-import dev.muster.orchestration.workspace.internal.GitProject;
-import dev.muster.core.git.internal.Secrets;
-import dev.muster.core.files.internal.TempFolder;
+import dev.muster.orchestration.apply.domain.ApplyOptions;
 import dev.muster.orchestration.apply.domain.ApplyPlan;
-import java.util.function.Function;
-import dev.muster.core.engine.internal.Engine;
-import dev.muster.checkpoint.internal.Applying;
-import java.io.IOException;
-import java.util.function.Supplier;
-import dev.muster.checkpoint.snapshot.domain.PathChange;
-import dev.muster.core.files.internal.PortableFiles;
-import java.util.Set;
 import dev.muster.orchestration.apply.domain.ApplyPlan.PlannedFile;
-import dev.muster.checkpoint.rewind.domain.RewindResult.Outcome;
+import dev.muster.orchestration.apply.domain.ApplyResult;
+import dev.muster.orchestration.reply.internal.domain.CommitMessages;
+import dev.muster.orchestration.workspace.internal.GitProject;
+import dev.muster.orchestration.workspace.internal.UserRepository;
+import dev.muster.orchestration.workspace.internal.WorkspaceSecrets;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
 /**
  * Plans and applies changes in the project's checkout. A {@link ChangeMerger} says what the files
  * are to become, and checkpoints write them as they do a rewind's. Thread-safe; calls block.
@@ -95,7 +101,8 @@ public record ChangeApplier(Engine engine, GitProject project, Supplier<Checkpoi
    * it. So a host that finds an apply cut short uses it at once.
    */
   public void recover() {
-    try (DirectoryStream<Path> markers = Files.newDirectoryStream(project.state(), UNDER_WAY + "*")) {
+    try (DirectoryStream<Path> markers =
+        Files.newDirectoryStream(project.state(), UNDER_WAY + "*")) {
       for (Path marker : markers) {
         String pid = String.valueOf(marker.getFileName()).split("-", -1)[1];
         if (pid.matches("\\d{1,18}")
@@ -198,7 +205,8 @@ public record ChangeApplier(Engine engine, GitProject project, Supplier<Checkpoi
   }
 
   private static String messageOf(SavedWork work) {
-    return work.secrets().mask(CommitMessages.of(work.account.answer().orElse(""), work.account.goal()));
+    return WorkspaceSecrets.maskMessage(
+        work.secrets(), CommitMessages.of(work.account.answer().orElse(""), work.account.goal()));
   }
 
   private static List<Object> basis(SavedWork work, Applying applying) {
@@ -225,7 +233,8 @@ public record ChangeApplier(Engine engine, GitProject project, Supplier<Checkpoi
     for (RewindPlan.PlannedChange planned : applying.plan().changes()) {
       String path = planned.path();
       if (files.contains(path)) {
-        String diff = withheld.contains(path) ? SavedWork.withheldLine(path) : planned.diff().text();
+        String diff =
+            withheld.contains(path) ? SavedWork.withheldLine(path) : planned.diff().text();
         ApplyPlan.Action action = action(planned.diff().change(), merged.contains(path));
         changes.add(new PlannedFile(path, action, work.secrets().maskKeys(diff)));
       }
@@ -268,7 +277,9 @@ public record ChangeApplier(Engine engine, GitProject project, Supplier<Checkpoi
     RewindResult ended = applying.result().orElse(null);
     return ended == null
         ? new Result(
-            Outcome.CONFLICT, "your own work is in the way: " + Excerpts.some(plan.conflicts()), plan)
+            Outcome.CONFLICT,
+            "your own work is in the way: " + Excerpts.some(plan.conflicts()),
+            plan)
         : new Result(ended.outcome(), secrets.mask(ended.reason()), plan, ended.saved(), commit);
   }
 }

@@ -1,26 +1,28 @@
 package dev.muster.orchestration.apply.internal;
 
-import dev.muster.orchestration.workspace.internal.UserRepository;
-import java.util.HashMap;
-import dev.muster.orchestration.apply.domain.ApplyOptions;
 import dev.muster.checkpoint.apply.internal.ApplyDraft;
-import java.util.List;
-import java.util.function.Predicate;
-import dev.muster.orchestration.workspace.internal.UncheckedIo;
 import dev.muster.checkpoint.apply.internal.TreeEntry;
-import java.util.ArrayList;
-import dev.muster.orchestration.workspace.domain.Snapshot;
-import java.util.Map;
-import java.util.TreeSet;
-import dev.muster.orchestration.workspace.internal.GitCommands;
+import dev.muster.checkpoint.apply.internal.UserCommit;
+import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.text.internal.RelativePaths;
+import dev.muster.orchestration.apply.domain.ApplyOptions;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import dev.muster.orchestration.workspace.internal.GitCommands;
+import dev.muster.orchestration.workspace.internal.UncheckedIo;
+import dev.muster.orchestration.workspace.internal.UserRepository;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import dev.muster.checkpoint.apply.internal.UserCommit;
-import java.util.stream.Stream;
-import dev.muster.core.git.internal.GitPath;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /**
  * Drafts one apply. The work is merged into the user's files; and for a commit also into {@code
  * HEAD} and into the index, each by itself, so that no edit of theirs passes from one to another.
@@ -63,7 +65,8 @@ final class ChangeMerger {
   private List<String> chosen() {
     Set<String> chosen = new TreeSet<>();
     for (String top : options.files().orElse(List.of())) {
-      Predicate<GitPath> within = path -> !top.isEmpty() && RelativePaths.isWithin(path.name(), top);
+      Predicate<GitPath> within =
+          path -> !top.isEmpty() && RelativePaths.isWithin(path.name(), top);
       if (paths.stream().noneMatch(within)) {
         throw new ApplyDraft.Refused(work.noSuchFile(top));
       }

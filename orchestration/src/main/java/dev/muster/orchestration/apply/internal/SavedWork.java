@@ -1,26 +1,29 @@
 package dev.muster.orchestration.apply.internal;
 
-import dev.muster.core.git.internal.TreeChanges;
-import java.util.List;
-import java.util.Iterator;
-import dev.muster.orchestration.apply.domain.DiffText;
-import dev.muster.checkpoint.apply.internal.TreeEntry;
-import dev.muster.orchestration.workspace.domain.Snapshot;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import dev.muster.orchestration.apply.domain.ChangedPath;
-import dev.muster.core.text.internal.Excerpts;
-import java.util.Optional;
-import dev.muster.core.git.internal.Secrets;
-import java.util.stream.Stream;
-import dev.muster.orchestration.gate.domain.Evidence;
-import dev.muster.core.git.internal.GitPath;
-import dev.muster.orchestration.apply.domain.WorkChange;
-import java.util.function.Supplier;
-import dev.muster.core.git.internal.Git;
-import java.util.Set;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.muster.checkpoint.apply.internal.TreeEntry;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.git.internal.TreeChanges;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.orchestration.apply.domain.ChangedPath;
+import dev.muster.orchestration.apply.domain.DiffText;
+import dev.muster.orchestration.apply.domain.WorkChange;
+import dev.muster.orchestration.gate.domain.Evidence;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The change between two saves, whoever made them. Making one blocks. */
 public final class SavedWork implements WorkChange {

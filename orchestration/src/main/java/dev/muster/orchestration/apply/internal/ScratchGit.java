@@ -1,25 +1,26 @@
 package dev.muster.orchestration.apply.internal;
 
-import dev.muster.orchestration.workspace.internal.UserRepository;
-import dev.muster.core.git.internal.TreeChanges;
-import java.nio.file.Files;
-import java.util.List;
-import java.nio.file.Path;
-import dev.muster.orchestration.workspace.internal.UncheckedIo;
-import dev.muster.checkpoint.apply.internal.TreeEntry;
-import dev.muster.orchestration.workspace.internal.GitCommands;
-import dev.muster.core.MusterException;
-import dev.muster.core.git.internal.PrivateIndex;
-import java.util.stream.Stream;
-import dev.muster.checkpoint.apply.internal.UserCommit;
-import dev.muster.core.files.internal.TempFolder;
-import java.util.regex.Pattern;
-import dev.muster.core.internal.Failures;
-import java.io.IOException;
-import dev.muster.core.git.internal.GitPath;
-import java.util.Arrays;
-import dev.muster.core.git.internal.Git;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.muster.checkpoint.apply.internal.TreeEntry;
+import dev.muster.checkpoint.apply.internal.UserCommit;
+import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.TempFolder;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.PrivateIndex;
+import dev.muster.core.git.internal.TreeChanges;
+import dev.muster.core.internal.Failures;
+import dev.muster.orchestration.workspace.internal.GitCommands;
+import dev.muster.orchestration.workspace.internal.UncheckedIo;
+import dev.muster.orchestration.workspace.internal.UserRepository;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Makes and merges trees in a temporary object store, which reads the repository's and writes
@@ -125,7 +126,8 @@ record ScratchGit(Git git, TempFolder temp) implements AutoCloseable {
             commit.indexAfter(),
             "^" + commit.parent() + "^{tree}\n");
     byte[] pack =
-        git.runWithInput(wanted.getBytes(UTF_8), "pack-objects", "--revs", "--stdout", "-q").bytes();
+        git.runWithInput(wanted.getBytes(UTF_8), "pack-objects", "--revs", "--stdout", "-q")
+            .bytes();
     repository.runWithInput(pack, "unpack-objects", "-q");
   }
 

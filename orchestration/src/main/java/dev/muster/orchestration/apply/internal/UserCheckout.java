@@ -1,29 +1,30 @@
 package dev.muster.orchestration.apply.internal;
 
-import dev.muster.orchestration.workspace.internal.UserRepository;
-import java.util.LinkedHashSet;
-import dev.muster.checkpoint.apply.internal.ApplyDraft;
-import java.nio.file.Files;
-import java.util.List;
-import dev.muster.core.git.internal.GitFiles;
-import java.nio.file.Path;
-import dev.muster.orchestration.workspace.internal.UncheckedIo;
-import dev.muster.checkpoint.apply.internal.TreeEntry;
-import java.util.ArrayList;
-import dev.muster.core.text.internal.RelativePaths;
-import java.util.HashSet;
-import dev.muster.core.git.internal.PrivateIndex;
-import java.util.stream.Stream;
-import dev.muster.core.machine.internal.Immutable;
-import dev.muster.core.git.internal.Revisions;
-import dev.muster.core.files.internal.FileNames;
-import java.io.IOException;
-import dev.muster.core.git.internal.GitPath;
-import dev.muster.core.git.internal.Staging;
-import dev.muster.core.git.internal.Git;
-import java.util.Set;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.muster.checkpoint.apply.internal.ApplyDraft;
+import dev.muster.checkpoint.apply.internal.TreeEntry;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitFiles;
+import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.PrivateIndex;
+import dev.muster.core.git.internal.Revisions;
+import dev.muster.core.git.internal.Staging;
+import dev.muster.core.machine.internal.Immutable;
+import dev.muster.core.text.internal.RelativePaths;
+import dev.muster.orchestration.workspace.internal.UncheckedIo;
+import dev.muster.orchestration.workspace.internal.UserRepository;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Turns the user's index and files into trees, and a tree's files into what their checkout would
@@ -40,7 +41,8 @@ record UserCheckout(UserRepository repository, ScratchGit scratch) {
     if (Files.exists(folder.resolve("MERGE_HEAD"))) {
       throw busy("a merge");
     }
-    if (Files.exists(folder.resolve("rebase-merge")) || Files.exists(folder.resolve("rebase-apply"))) {
+    if (Files.exists(folder.resolve("rebase-merge"))
+        || Files.exists(folder.resolve("rebase-apply"))) {
       throw busy("a rebase");
     }
     if (revisions.find("CHERRY_PICK_HEAD").isPresent()) {
@@ -145,7 +147,8 @@ record UserCheckout(UserRepository repository, ScratchGit scratch) {
   /** A folder with each of these files as it is to be, after the user's filters and attributes. */
   Path draft(String ours, String merged, List<TreeEntry> entries) throws IOException {
     boolean newAttributes =
-        entries.stream().anyMatch(e -> RelativePaths.name(e.path().name()).equals(".gitattributes"));
+        entries.stream()
+            .anyMatch(e -> RelativePaths.name(e.path().name()).equals(".gitattributes"));
     List<TreeEntry> written = Immutable.without(entries, e -> TreeEntry.isAbsent(e.after()));
     Path after = checkOut(merged, written.stream().map(TreeEntry::path).toList(), newAttributes);
     List<TreeEntry> edited =

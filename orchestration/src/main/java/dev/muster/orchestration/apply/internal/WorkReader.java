@@ -1,25 +1,26 @@
 package dev.muster.orchestration.apply.internal;
 
-import dev.muster.orchestration.workspace.internal.UserRepository;
-import java.nio.file.Files;
-import java.util.List;
-import java.time.Duration;
-import java.nio.file.Path;
-import java.util.Iterator;
-import dev.muster.orchestration.workspace.internal.UncheckedIo;
-import dev.muster.orchestration.workspace.internal.WorkspaceSecrets;
+import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.OwnerOnly;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.Revisions;
+import dev.muster.core.git.internal.Secrets;
+import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.internal.GitCommands;
-import dev.muster.orchestration.workspace.domain.Site;
-import dev.muster.core.files.internal.OwnerOnly;
-import java.util.Optional;
 import dev.muster.orchestration.workspace.internal.GitProject;
-import dev.muster.core.git.internal.Secrets;
-import dev.muster.core.MusterException;
-import java.util.stream.Stream;
-import dev.muster.core.git.internal.Revisions;
+import dev.muster.orchestration.workspace.internal.UncheckedIo;
+import dev.muster.orchestration.workspace.internal.UserRepository;
+import dev.muster.orchestration.workspace.internal.WorkspaceSecrets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
-import dev.muster.core.git.internal.Git;
+import java.util.stream.Stream;
+
 /**
  * Finds a workspace's saves in git, whether or not its folder is still there. Every call blocks.
  *
@@ -105,7 +106,12 @@ public record WorkReader(GitProject project, String id) {
         && !git.attempt("merge-base", "--is-ancestor", commit, "HEAD").succeeded()
         && git.run("for-each-ref", "--count=1", "--contains", commit).text().isEmpty()) {
       throw new MusterException(
-          "the branch " + branch + " is gone; to bring it back: git branch " + branch + " " + commit);
+          "the branch "
+              + branch
+              + " is gone; to bring it back: git branch "
+              + branch
+              + " "
+              + commit);
     }
   }
 

@@ -1,19 +1,20 @@
 package dev.muster.orchestration.run.internal;
 
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.orchestration.apply.internal.SavedWork;
 import dev.muster.orchestration.apply.internal.WorkReader;
-import dev.muster.orchestration.workspace.domain.Site;
-import dev.muster.orchestration.run.domain.RunState;
-import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.run.domain.RunEvent;
-import java.util.ArrayList;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
-import java.util.Optional;
+import dev.muster.orchestration.run.domain.RunState;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.internal.GitProject;
-import dev.muster.orchestration.apply.internal.SavedWork;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
-import dev.muster.core.text.internal.Excerpts;
+
 /**
  * Finds in a run's events the two saves that its change lies between. Thread-safe; calls block.
  *
