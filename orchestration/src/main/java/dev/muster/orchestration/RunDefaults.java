@@ -1,5 +1,7 @@
 package dev.muster.orchestration;
 
+import dev.muster.orchestration.apply.domain.WorkChange;
+import java.util.OptionalInt;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
@@ -71,7 +73,13 @@ record RunDefaults(
   }
 
   Run goOn(ActiveRuns runs, String run, Instruction instruction, RunOptions options) {
-    RunInput.UserAnswer answer = options.answer(instruction.text(), instruction.mergesUsersWork());
+    runs.requireOpen();
+    String text = instruction.text();
+    if (!instruction.comments().isEmpty()) {
+      WorkChange change = services.changes().read(run, OptionalInt.empty(), false);
+      text = (text + "\n\n" + LineComments.describe(instruction.comments(), change)).strip();
+    }
+    RunInput.UserAnswer answer = options.answer(text, instruction.mergesUsersWork());
     return runs.goOn(run, answer, spec -> bind(spec, options));
   }
 

@@ -114,17 +114,16 @@ class AnswerTest extends GitRuns {
 
     assertThatThrownBy(() -> muster.goOn(blocked.run(), " ", PLAIN))
         .isInstanceOf(IllegalArgumentException.class)
-        .hasMessage("the answer is empty");
+        .hasMessage("the instruction is blank");
     assertThatThrownBy(() -> muster.goOn(blocked.run(), "euros ".repeat(5000), PLAIN))
         .isInstanceOf(MusterException.class)
         .hasMessageContaining("20");
     assertThat(events(blocked)).isEqualTo(before);
 
     RunResult result = completed(muster.goOn(blocked.run(), "Use euros.", PLAIN));
-    assertThatThrownBy(() -> muster.goOn(blocked.run(), "No, pounds.", PLAIN))
-        .isInstanceOf(MusterException.class)
-        .hasMessageContaining("is not blocked");
     assertThat(muster.resume(blocked.run(), ALLOWING).await()).isEqualTo(result);
+    completed(muster.goOn(blocked.run(), "No, pounds.", PLAIN));
+    assertThat(events(blocked)).filteredOn(RunEvent.UserAnswered.class::isInstance).hasSize(1);
   }
 
   @Test

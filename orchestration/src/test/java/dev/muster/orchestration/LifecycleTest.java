@@ -88,16 +88,20 @@ class LifecycleTest extends VirtualRuns {
   }
 
   @Test
-  void aRunningTeamIsRefusedAndLeftAlone() {
+  void aSecondRunOfARunningTeamStartsAndGetsItsMessages() {
     scripted.plays("implementer", Script.says("Slowly.").pause(Duration.ofMinutes(1)));
     Run first = start(TEAM, GOAL);
     time.advance(Duration.ofSeconds(5));
+
+    Run second = start(TEAM, "Another");
+
+    assertThat(muster().send(TEAM, "Mind the docs")).isSameAs(second);
     assertThatIllegalStateException()
-        .isThrownBy(() -> start(TEAM, "Another"))
+        .isThrownBy(() -> muster().resume(first.id()))
         .withMessageContaining("already running");
-    Run copy = start(TEAM.withName("second"), "Another");
+    assertThat(muster().running(first.id())).contains(first);
     assertEnded(finish(first), COMPLETED, 1);
-    assertEnded(finish(copy), COMPLETED, 1);
+    assertEnded(finish(second), COMPLETED, 1);
   }
 
   @Test
