@@ -84,6 +84,27 @@ class StoredFormatTest extends CheckpointFixture {
   }
 
   @Test
+  void theNoteOfAnApplyIsRead() {
+    try (SnapshotStore store = SnapshotStore.onDisk(top.resolve("store"))) {
+      store.append(
+          0,
+          """
+          1 RewindBegan {"saved":{"id":"id1","folder":"/sample","at":"2026-01-01T00:00:00Z","snapshot":"ID",\
+          "session":null,"slot":null,"mark":null,"head":null,"uncovered":[]},"target":{"checkpoint":"",\
+          "folder":"/sample","scope":"CODE","file":null,"redo":false},"steps":"ID","move":null,\
+          "apply":{"note":"1\\u0000run\\u0000b\\u0000t","commit":{"parent":"p","tree":"t","indexBefore":"i","indexAfter":"j"}}}"""
+              .replace("ID", "0".repeat(64)));
+      store.append(1, "1 RewindEnded {\"id\":\"id1\",\"folder\":\"/sample\",\"applied\":true}");
+    }
+
+    assertThat(time.await(checkpoints.listSaved(Path.of("/sample"))))
+        .map(Checkpoint::id)
+        .containsExactly("id1");
+    assertThat(time.await(checkpoints.planRedo(Path.of("/sample"))).refusal())
+        .contains("there is no rewind to redo");
+  }
+
+  @Test
   void theSampleOpensWhole() throws IOException {
     Path store = sample();
 
