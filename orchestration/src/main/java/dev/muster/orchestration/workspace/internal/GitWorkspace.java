@@ -20,7 +20,7 @@ abstract class GitWorkspace implements Workspace {
   /** The recorder adds to it too. */
   final List<String> notices;
 
-  private final Site site;
+  private volatile Site site;
 
   /** The last save. Guarded by this. */
   Snapshot latest;
@@ -40,9 +40,14 @@ abstract class GitWorkspace implements Workspace {
     return site;
   }
 
+  final void moveStart(Snapshot start) {
+    site = new Site(site.folder(), site.branch(), start);
+  }
+
   @Override
   public final synchronized Snapshot save(String message, boolean byMember) {
-    latest = store(recorder.record(byMember), maskKeys(message));
+    String tree = recorder.record(byMember);
+    latest = store(tree, WorkspaceSecrets.maskMessage(recorder.rule().secrets().rule(), message));
     return latest;
   }
 

@@ -18,6 +18,17 @@ public interface Project {
   /** Refuses, creating nothing, a run that could not work here. Called by {@code Muster.start}. */
   void check(RunSpec spec);
 
+  /**
+   * The spec of a new run, with any {@link RunSpec#start} fixed as a commit, so that nothing which
+   * the user does later can move it. Called after {@link #check}. By default it refuses any start.
+   */
+  default RunSpec fixStart(RunSpec spec) {
+    if (spec.start().isPresent() || spec.includesUncommitted()) {
+      throw new MusterException("this project cannot start a run from a ref or uncommitted work");
+    }
+    return spec;
+  }
+
   /** What a new run records of its project; by default nothing. Called after {@link #check}. */
   default Optional<ProjectId> id() {
     return Optional.empty();
@@ -42,6 +53,18 @@ public interface Project {
    */
   default String locate(RunSpec spec, Optional<ProjectId> startedIn, Site site) {
     return site.folder();
+  }
+
+  /**
+   * Refuses, changing nothing, to go on with an ended run from its own workspace at this site.
+   *
+   * @param mergesUsersWork whether {@link MergingWorkspace#mergeUsersWork} is to follow; by default
+   *     that is refused
+   */
+  default void checkCanGoOn(String run, Site site, boolean mergesUsersWork) {
+    if (mergesUsersWork) {
+      throw new MusterException("this project cannot merge its user's work into a run's");
+    }
   }
 
   /** Makes the run's own workspace. Called on the executor for blocking work. */
