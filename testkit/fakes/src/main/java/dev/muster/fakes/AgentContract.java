@@ -1,5 +1,6 @@
 package dev.muster.fakes;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -7,8 +8,11 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.AgentQuestion;
+import dev.muster.core.agent.domain.AgentSetting;
 import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.agent.spi.AgentContext;
@@ -18,10 +22,13 @@ import dev.muster.core.turn.domain.Prompt;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -63,6 +70,23 @@ public abstract class AgentContract {
    * {@code denied}. By default there is none, and the tests of permissions are skipped.
    */
   protected Optional<Agent> askingPermission() {
+    return Optional.empty();
+  }
+
+  /**
+   * An agent that has a setting with two or more choices that do not bypass the policy, and that
+   * finishes its turns. By default there is none, and the test of choosing is skipped.
+   */
+  protected Optional<Agent> offeringSettings() {
+    return Optional.empty();
+  }
+
+  /**
+   * An agent that asks one question in each turn, whose first field takes text or has options,
+   * waits, and then answers with that field's value or with {@code declined}. By default there is
+   * none, and the tests of questions are skipped.
+   */
+  protected Optional<Agent> askingQuestion() {
     return Optional.empty();
   }
 
@@ -253,6 +277,146 @@ public abstract class AgentContract {
     assertNotEquals("allowed", turn.text());
   }
 
+  @Test
+  final void aCancelledTurnCanGoOnUnderItsId() {
+    Agent agent = silent();
+    AgentSession session = opened(agent);
+    TurnRecorder first = prompt(session, "t1");
+    run("cancel", () -> session.cancel("t1"));
+    assertEquals(CANCELLED, lastOf(first));
+    assertStillRuns(prompt(session, "t1"), agent);
+  }
+
+  @Test
+  final void anEditorsContentsAndANoticeAreTaken() {
+    Prompt prompt =
+        Prompt.of("Look.")
+            .withBuffer("a.txt", "unsaved")
+            .withSelection("b.txt", 2, 3, "chosen")
+            .withNotice("Mind c.txt.");
+    assertAnswers(TEXT, prompt(opened(answering(TEXT)), "t1", prompt));
+  }
+
+  @Test
+  final void anUnknownSettingIsRefusedAndTheSessionGoesOn() {
+    AgentSession session = opened(answering(TEXT));
+    assertRefused(session, "no-such-setting", "on");
+    assertAnswers(TEXT, prompt(session, "t1"));
+  }
+
+  @Test
+  final void settingsAreReportedBeforeReadyAndBeforeAChangeCompletes() {
+    Agent agent = offeringSettings().orElseGet(() -> abort("no agent with settings was supplied"));
+    AtomicReference<List<AgentSetting>> reported = new AtomicReference<>(List.of());
+    Consumer<AgentEvent.Status> reports =
+        status -> {
+          if (status instanceof AgentEvent.Settings e) {
+            reported.set(e.settings());
+          }
+        };
+    Supplier<List<AgentSetting>> settings = () -> requireNonNull(reported.get());
+    AgentSession session = open(agent, context("one").reports(reports));
+    ready(session);
+    AgentSetting setting =
+        settings.get().stream()
+            .filter(one -> otherChoice(one).isPresent())
+            .findFirst()
+            .orElseThrow(
+                () -> new AssertionError("no setting with a choice was reported before ready"));
+    String other = otherChoice(setting).orElseThrow();
+
+    Waits.resultOf(
+        call("configure", () -> session.configure(setting.id(), other)), patience(), "configuring");
+    assertRefused(session, setting.id(), "no-such-value");
+    assertEquals(
+        List.of(other),
+        settings.get().stream()
+            .filter(one -> one.id().equals(setting.id()))
+            .map(AgentSetting::current)
+            .toList());
+    assertEquals(FINISHED, lastOf(prompt(session, "t1")));
+  }
+
+  private static Optional<String> otherChoice(AgentSetting setting) {
+    return setting.choices().stream()
+        .filter(choice -> !choice.bypassesPolicy() && !choice.value().equals(setting.current()))
+        .map(AgentSetting.Choice::value)
+        .findFirst();
+  }
+
+  private void assertRefused(AgentSession session, String setting, String value) {
+    Optional<Throwable> failure =
+        Waits.failureOf(
+            call("configure", () -> session.configure(setting, value)), patience(), "configuring");
+    assertTrue(
+        failure.map(Throwable::getMessage).isPresent(),
+        setting + "=" + value + " was not refused with a cause");
+  }
+
+  @Test
+  final void aMessageForNoRunningTurnIsNotTakenAndStartsNone() {
+    AgentSession session = opened(answering(TEXT));
+    run("reply", () -> session.reply("unknown", "unknown", Optional.empty()));
+    assertAnswers(TEXT, prompt(session, "t1"));
+    if (call("canSteer", session::canSteer)) {
+      assertFalse(steer(session, "t1"), "a message was taken after the turn's end");
+    }
+    assertAnswers(TEXT, prompt(session, "t2"));
+  }
+
+  @Test
+  final void aMessageInMidTurnLeavesTheTurnRunning() {
+    Agent agent = silent();
+    AgentSession session = opened(agent);
+    assumeTrue(call("canSteer", session::canSteer), "the agent takes no message in mid-turn");
+    TurnRecorder turn = prompt(session, "t1");
+    assertFalse(steer(session, "another-turn"), "a message was taken for another turn");
+    run("steer", () -> session.steer("t1", Prompt.of("Mind c.txt.")));
+    assertStillRuns(turn, agent);
+  }
+
+  private boolean steer(AgentSession session, String turn) {
+    return Waits.resultOf(
+        call("steer", () -> session.steer(turn, Prompt.of("Mind c.txt."))), patience(), "steering");
+  }
+
+  @Test
+  final void theFirstReplyToAQuestionReachesTheAgent() {
+    AgentSession session = questioning();
+    for (boolean answers : List.of(true, false)) {
+      String id = "turn-" + answers;
+      TurnRecorder turn = prompt(session, id);
+      AgentEvent.QuestionAsked asked =
+          Waits.resultOf(turn.firstQuestion(), patience(), "asking a question");
+      AgentQuestion.Field field = asked.question().fields().get(0);
+      String value = field.options().isEmpty() ? "naïve" : field.options().get(0).value();
+      Optional<Map<String, List<String>>> answer = Optional.of(Map.of(field.id(), List.of(value)));
+      run(
+          "reply",
+          () -> session.reply("another-turn", asked.requestId(), answer.filter(any -> !answers)));
+      run("reply", () -> session.reply(id, asked.requestId(), answer.filter(any -> answers)));
+      run("reply", () -> session.reply(id, asked.requestId(), answer.filter(any -> !answers)));
+      assertAnswers(answers ? value : "declined", turn);
+    }
+  }
+
+  @Test
+  final void cancelEndsATurnWithAnOpenQuestion() {
+    AgentSession session = questioning();
+    TurnRecorder turn = prompt(session, "t1");
+    Waits.resultOf(turn.firstQuestion(), patience(), "asking a question");
+    run("cancel", () -> session.cancel("t1"));
+    assertInstanceOf(AgentEvent.Ended.class, lastOf(turn));
+  }
+
+  private AgentSession questioning() {
+    Agent agent =
+        askingQuestion().orElseGet(() -> abort("no agent that asks a question was supplied"));
+    AgentSession session = open(agent, context("one").takesQuestions(true));
+    ready(session);
+    return session;
+  }
+
   private Agent asking() {
     return askingPermission().orElseGet(() -> abort("no agent that asks permission was supplied"));
   }
@@ -293,9 +457,13 @@ public abstract class AgentContract {
   }
 
   private TurnRecorder prompt(AgentSession session, String id) {
+    return prompt(session, id, Prompt.of("Go on, s'il vous plaît."));
+  }
+
+  private TurnRecorder prompt(AgentSession session, String id, Prompt prompt) {
     TurnRecorder turn = new TurnRecorder();
     turns.add(turn);
-    run("prompt", () -> session.prompt(id, Prompt.of("Go on, s'il vous plaît."), turn));
+    run("prompt", () -> session.prompt(id, prompt, turn));
     return turn;
   }
 

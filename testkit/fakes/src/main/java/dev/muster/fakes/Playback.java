@@ -17,6 +17,8 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -83,12 +85,22 @@ final class Playback {
   }
 
   synchronized void answer(String requestId, boolean allow) {
-    if (requestId.equals(openRequest)) {
+    if (requestId.equals(openRequest) && steps.getFirst() instanceof ScriptStep.Ask ask) {
       openRequest = null;
-      ScriptStep.Ask ask = (ScriptStep.Ask) steps.removeFirst();
-      playNext(allow ? ask.ifAllowed() : ask.ifDenied());
-      wake();
+      replaceHead(allow ? ask.ifAllowed() : ask.ifDenied());
     }
+  }
+
+  synchronized void reply(String requestId, Optional<Map<String, List<String>>> answer) {
+    if (requestId.equals(openRequest) && steps.getFirst() instanceof ScriptStep.Question question) {
+      openRequest = null;
+      replaceHead(question.next().apply(answer));
+    }
+  }
+
+  private void refuse(String requestId) {
+    answer(requestId, false);
+    reply(requestId, Optional.empty());
   }
 
   synchronized void cancel() {
@@ -96,7 +108,7 @@ final class Playback {
     if (!ignoresCancel) {
       stop();
     } else if (openRequest != null) {
-      answer(openRequest, false);
+      refuse(openRequest);
     }
   }
 
@@ -175,7 +187,9 @@ final class Playback {
       }
       return emit.event();
     } else if (step instanceof ScriptStep.Ask ask) {
-      return ask(ask);
+      return new AgentEvent.PermissionRequested(request(), ask.call());
+    } else if (step instanceof ScriptStep.Question question) {
+      return new AgentEvent.QuestionAsked(request(), question.question());
     } else if (step instanceof ScriptStep.Die die) {
       died = true;
       over = true;
@@ -183,7 +197,7 @@ final class Playback {
     } else if (step instanceof ScriptStep.Pause pause) {
       beginSleep(pause.duration(), context.scheduler());
     } else if (step instanceof ScriptStep.Write write) {
-      replaceHead(writeTool("write-" + ++ids, write.path(), write.content()));
+      replaceHead(writeTool("write-" + ++ids, write));
     } else if (step instanceof ScriptStep.Block block) {
       blocking = new BlockingStep(() -> block.work().apply(context.folder()));
       BlockingStep started = blocking;
@@ -199,19 +213,24 @@ final class Playback {
     return null;
   }
 
-  private AgentEvent ask(ScriptStep.Ask ask) {
+  private String request() {
     String request = openRequest == null ? "request-" + ++ids : openRequest;
     openRequest = request;
     if (cancelled) {
-      answer(request, false);
+      refuse(request);
     }
-    return new AgentEvent.PermissionRequested(request, ask.call());
+    return request;
   }
 
   /** The tool behind {@link Script#write}. */
-  private static Script writeTool(String id, String path, String content) {
+  private static Script writeTool(String id, ScriptStep.Write step) {
+    String path = step.path();
+    String content = step.content();
     ToolCall call =
-        ToolCall.of(id, ToolKind.EDIT, "write " + path).withPaths(List.of(path)).withInput(content);
+        ToolCall.of(id, ToolKind.EDIT, "write " + path)
+            .withPaths(List.of(path))
+            .withInput(content)
+            .withDiffs(step.diffs());
     Script write =
         Script.empty().then(new ScriptStep.Block(folder -> writeFile(id, folder, path, content)));
     return Script.empty()

@@ -3,6 +3,7 @@ package dev.muster.fakes;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.AgentQuestion;
 import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
@@ -11,7 +12,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * What a {@link ScriptedAgent} does in one turn. Immutable: each method returns a longer script.
@@ -57,7 +61,10 @@ public final class Script {
     return then(new ScriptStep.Pause(duration));
   }
 
-  /** Sends any event as it is, and waits for nothing. A turn's last event is an ending. */
+  /**
+   * Sends any event as it is, such as a plan or live output, and waits for nothing. A turn's last
+   * event is an ending.
+   */
   public Script emit(AgentEvent event) {
     return then(new ScriptStep.Emit(requireNonNull(event, "event")));
   }
@@ -87,7 +94,30 @@ public final class Script {
   public Script write(String relativePath, String content) {
     return then(
         new ScriptStep.Write(
-            requireNonNull(relativePath, "relativePath"), requireNonNull(content, "content")));
+            requireNonNull(relativePath, "relativePath"),
+            requireNonNull(content, "content"),
+            List.of()));
+  }
+
+  /** As {@link #write}, with a diff from what the script says that the file held. */
+  public Script edit(String relativePath, String before, String after) {
+    ToolCall.Diff diff =
+        new ToolCall.Diff(
+            requireNonNull(relativePath, "relativePath"),
+            Optional.of(before),
+            requireNonNull(after, "after"));
+    return then(new ScriptStep.Write(relativePath, after, List.of(diff)));
+  }
+
+  /**
+   * Asks the user, waits, and plays what the function makes of the answer, which is empty if
+   * declined.
+   */
+  public Script question(
+      AgentQuestion question, Function<Optional<Map<String, List<String>>>, Script> next) {
+    return then(
+        new ScriptStep.Question(
+            requireNonNull(question, "question"), requireNonNull(next, "next")));
   }
 
   /**

@@ -1,9 +1,13 @@
 package dev.muster.fakes;
 
 import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.AgentQuestion;
 import dev.muster.core.turn.domain.ToolCall;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** One instruction of a {@link Script}. */
@@ -24,7 +28,11 @@ sealed interface ScriptStep {
 
   record Ask(ToolCall call, Script ifAllowed, Script ifDenied) implements ScriptStep {}
 
-  record Write(String path, String content) implements ScriptStep {}
+  record Question(
+      AgentQuestion question, Function<Optional<Map<String, List<String>>>, Script> next)
+      implements ScriptStep {}
+
+  record Write(String path, String content, List<ToolCall.Diff> diffs) implements ScriptStep {}
 
   /** Blocking work in the session's folder, which says what to play next. */
   record Block(Function<Path, Script> work) implements ScriptStep {}

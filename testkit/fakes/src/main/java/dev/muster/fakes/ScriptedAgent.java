@@ -2,9 +2,13 @@ package dev.muster.fakes;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.MusterException;
+import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.agent.spi.AgentContext;
+import dev.muster.core.agent.spi.AgentException;
 import dev.muster.core.agent.spi.AgentSession;
+import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.Prompt;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -23,30 +28,42 @@ import java.util.function.Function;
  * behaves alike under virtual and real time. It is thread-safe. A prompt that is sent too early,
  * against {@link AgentSession}'s contract, throws {@link IllegalStateException}.
  *
- * <p>{@link #openingAfter}, {@link #failingToOpen} and {@link #outlivingItsHost} each return a new
- * agent that has seen nothing yet, so observe the one that the last of them returned.
+ * <p>{@link #openingAfter} and the other methods that give an agent each return a new agent that
+ * has seen nothing yet, so observe the one that the last of them returned.
  */
 public final class ScriptedAgent implements Agent {
   private final Function<Request, Script> scripts;
-  private final Duration openingTime;
-  private final Optional<String> openingFailure;
-  private final boolean outlivesHost;
 
+  // Each is set at most once, before the agent is handed out.
+  private Duration openingTime = Duration.ZERO;
+  private Optional<String> openingFailure = Optional.empty();
+  private boolean outlivesHost;
+  private List<AgentEvent.Status> offered = List.of();
+  private Optional<String> signInMethod = Optional.empty();
+  private boolean steerable;
+
+  private boolean signedIn;
+  private final Queue<Prompt> steered = new ConcurrentLinkedQueue<>();
   private final List<Request> requests = new ArrayList<>();
   private final List<AgentContext> opened = new ArrayList<>();
   private final Queue<String> cancelled = new ConcurrentLinkedQueue<>();
   private final Map<String, Integer> promptsByName = new HashMap<>();
   private final Map<String, ScriptedSession> sessionsById = new HashMap<>();
 
-  private ScriptedAgent(
-      Function<Request, Script> scripts,
-      Duration openingTime,
-      Optional<String> openingFailure,
-      boolean outlivesHost) {
+  private ScriptedAgent(Function<Request, Script> scripts) {
     this.scripts = scripts;
-    this.openingTime = openingTime;
-    this.openingFailure = openingFailure;
-    this.outlivesHost = outlivesHost;
+  }
+
+  private ScriptedAgent copy(Consumer<ScriptedAgent> change) {
+    ScriptedAgent copy = new ScriptedAgent(scripts);
+    copy.openingTime = openingTime;
+    copy.openingFailure = openingFailure;
+    copy.outlivesHost = outlivesHost;
+    copy.offered = offered;
+    copy.signInMethod = signInMethod;
+    copy.steerable = steerable;
+    change.accept(copy);
+    return copy;
   }
 
   /**
@@ -74,8 +91,7 @@ public final class ScriptedAgent implements Agent {
    * arrives and must not block. If it throws, the turn fails.
    */
   public static ScriptedAgent answering(Function<Request, Script> scripts) {
-    return new ScriptedAgent(
-        requireNonNull(scripts, "scripts"), Duration.ZERO, Optional.empty(), false);
+    return new ScriptedAgent(requireNonNull(scripts, "scripts"));
   }
 
   /** An agent like this one whose sessions take this long to open, or to fail to. */
@@ -83,12 +99,12 @@ public final class ScriptedAgent implements Agent {
     if (delay.isNegative()) {
       throw new IllegalArgumentException("opening cannot take " + delay);
     }
-    return new ScriptedAgent(scripts, delay, openingFailure, outlivesHost);
+    return copy(agent -> agent.openingTime = delay);
   }
 
   /** An agent like this one whose sessions never open. */
   public ScriptedAgent failingToOpen(String reason) {
-    return new ScriptedAgent(scripts, openingTime, Optional.of(reason), outlivesHost);
+    return copy(agent -> agent.openingFailure = Optional.of(reason));
   }
 
   /**
@@ -99,7 +115,28 @@ public final class ScriptedAgent implements Agent {
    * the host's scheduler.
    */
   public ScriptedAgent outlivingItsHost() {
-    return new ScriptedAgent(scripts, openingTime, openingFailure, true);
+    return copy(agent -> agent.outlivesHost = true);
+  }
+
+  /**
+   * An agent like this one whose every session reports this as it opens, such as its commands and
+   * its settings. The settings can then be changed to any of their choices.
+   */
+  public ScriptedAgent offering(AgentEvent.Status... status) {
+    return copy(agent -> agent.offered = List.of(status));
+  }
+
+  /** An agent like this one whose sessions do not open until one has signed in by this method. */
+  public ScriptedAgent needingSignIn(String method) {
+    return copy(agent -> agent.signInMethod = Optional.of(method));
+  }
+
+  /**
+   * An agent like this one that takes messages in mid-turn, and plays on. Any other is cancelled
+   * for one, and the prompt to go on is its next request.
+   */
+  public ScriptedAgent steerable() {
+    return copy(agent -> agent.steerable = true);
   }
 
   @Override
@@ -113,8 +150,21 @@ public final class ScriptedAgent implements Agent {
         new ScriptedSession(
             this, context, new AgentSession.Ready(id, resumed.isPresent()), inherited);
     sessionsById.put(id, session);
-    session.open(openingTime, openingFailure);
+    session.open(openingTime, failureToOpen(context), offered);
     return session;
+  }
+
+  private Optional<MusterException> failureToOpen(AgentContext context) {
+    signedIn |= context.signIn().equals(signInMethod);
+    if (signedIn || signInMethod.isEmpty()) {
+      return openingFailure.map(MusterException::new);
+    }
+    String method = signInMethod.get();
+    return Optional.of(
+        new AgentException(
+            "the scripted agent needs its user to sign in by '" + method + "'",
+            new FailureCause.SignInNeeded(
+                List.of(new FailureCause.SignInNeeded.Method(method, method, "")))));
   }
 
   @Override
@@ -142,6 +192,11 @@ public final class ScriptedAgent implements Agent {
     return List.copyOf(cancelled);
   }
 
+  /** Every message that a {@link #steerable} agent took in mid-turn, oldest first. */
+  public List<Prompt> steered() {
+    return List.copyOf(steered);
+  }
+
   /** How many sessions have been neither closed nor taken over by a later host. */
   public synchronized int openSessions() {
     return (int) sessionsById.values().stream().filter(ScriptedSession::isOpen).count();
@@ -152,11 +207,11 @@ public final class ScriptedAgent implements Agent {
     return "scripted agent";
   }
 
-  Script scriptFor(AgentContext context, String turn, Prompt prompt) {
+  Script scriptFor(AgentContext context, String turn, Prompt prompt, Map<String, String> settings) {
     Request request;
     synchronized (this) {
       int number = promptsByName.merge(context.name(), 1, Integer::sum);
-      request = new Request(number, turn, prompt, context);
+      request = new Request(number, turn, prompt, context, settings);
       requests.add(request);
     }
     try {
@@ -164,6 +219,14 @@ public final class ScriptedAgent implements Agent {
     } catch (RuntimeException e) {
       return Script.empty().fail("no script for " + request + ": " + e);
     }
+  }
+
+  boolean isSteerable() {
+    return steerable;
+  }
+
+  void noteSteered(Prompt message) {
+    steered.add(message);
   }
 
   void noteCancel(String turn) {
@@ -176,8 +239,15 @@ public final class ScriptedAgent implements Agent {
     private final String turn;
     private final Prompt prompt;
     private final AgentContext context;
+    private final Map<String, String> settings;
 
-    private Request(int number, String turn, Prompt prompt, AgentContext context) {
+    private Request(
+        int number,
+        String turn,
+        Prompt prompt,
+        AgentContext context,
+        Map<String, String> settings) {
+      this.settings = Map.copyOf(settings);
       this.number = number;
       this.turn = turn;
       this.prompt = prompt;
@@ -201,6 +271,11 @@ public final class ScriptedAgent implements Agent {
 
     public Prompt prompt() {
       return prompt;
+    }
+
+    /** The value that each setting had when the prompt came, by its id. */
+    public Map<String, String> settings() {
+      return settings;
     }
 
     /** What the session was opened with. */

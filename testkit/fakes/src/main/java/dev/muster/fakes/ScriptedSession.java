@@ -2,15 +2,19 @@ package dev.muster.fakes;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.AgentSetting;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.core.turn.domain.Prompt;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One host's session of a scripted conversation. */
@@ -22,6 +26,7 @@ final class ScriptedSession implements AgentSession {
   private @Nullable Playback latest;
   private boolean attached;
   private volatile boolean closed;
+  private volatile List<AgentSetting> settings = List.of();
 
   ScriptedSession(
       ScriptedAgent agent, AgentContext context, Ready identity, @Nullable Playback inherited) {
@@ -31,12 +36,15 @@ final class ScriptedSession implements AgentSession {
     this.latest = inherited;
   }
 
-  void open(Duration delay, Optional<String> failure) {
+  void open(Duration delay, Optional<MusterException> failure, List<AgentEvent.Status> offered) {
     Runnable finish =
         () ->
             failure.ifPresentOrElse(
-                reason -> ready.completeExceptionally(new MusterException(reason)),
-                () -> ready.complete(identity));
+                ready::completeExceptionally,
+                () -> {
+                  offered.forEach(this::report);
+                  ready.complete(identity);
+                });
     if (delay.isZero()) {
       finish.run();
     } else {
@@ -78,7 +86,7 @@ final class ScriptedSession implements AgentSession {
       }
     }
     // The answering function is the test's own code, so it runs outside the lock.
-    Script script = isAlive() ? agent.scriptFor(context, turn, prompt) : Script.empty();
+    Script script = isAlive() ? agent.scriptFor(context, turn, prompt, values()) : Script.empty();
     synchronized (this) {
       if (!isAlive()) {
         new Playback(turn, Script.empty().fail(this + " is no longer alive"))
@@ -90,13 +98,66 @@ final class ScriptedSession implements AgentSession {
       }
       latest = new Playback(turn, script);
       attached = true;
-      latest.attach(context, events);
+      latest.attach(context, ((Consumer<AgentEvent>) this::noteSettings).andThen(events));
     }
   }
 
   @Override
   public synchronized void answer(String turn, String requestId, Optional<String> denial) {
     find(turn).ifPresent(playback -> playback.answer(requestId, denial.isEmpty()));
+  }
+
+  @Override
+  public synchronized void reply(
+      String turn, String requestId, Optional<Map<String, List<String>>> answer) {
+    find(turn).ifPresent(playback -> playback.reply(requestId, answer));
+  }
+
+  @Override
+  public CompletionStage<Void> configure(String settingId, String value) {
+    if (settings.stream()
+        .noneMatch(
+            setting -> setting.id().equals(settingId) && setting.choice(value).isPresent())) {
+      return CompletableFuture.failedFuture(
+          new MusterException(this + " does not offer '" + value + "' for '" + settingId + "'"));
+    }
+    report(
+        new AgentEvent.Settings(
+            settings.stream()
+                .map(
+                    setting ->
+                        setting.id().equals(settingId) ? setting.withCurrent(value) : setting)
+                .toList()));
+    return CompletableFuture.allOf();
+  }
+
+  private void report(AgentEvent.Status status) {
+    noteSettings(status);
+    context.report(status);
+  }
+
+  private void noteSettings(AgentEvent event) {
+    if (event instanceof AgentEvent.Settings e) {
+      settings = e.settings();
+    }
+  }
+
+  private Map<String, String> values() {
+    return settings.stream().collect(Collectors.toMap(AgentSetting::id, AgentSetting::current));
+  }
+
+  @Override
+  public boolean canSteer() {
+    return agent.isSteerable();
+  }
+
+  @Override
+  public CompletionStage<Boolean> steer(String turn, Prompt message) {
+    boolean running = canSteer() && find(turn).filter(playback -> !playback.isOver()).isPresent();
+    if (running) {
+      agent.noteSteered(message);
+    }
+    return CompletableFuture.completedFuture(running);
   }
 
   @Override

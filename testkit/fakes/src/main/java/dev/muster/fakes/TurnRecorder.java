@@ -16,6 +16,7 @@ final class TurnRecorder implements Consumer<AgentEvent> {
   private final AtomicInteger callers = new AtomicInteger();
   private final CompletableFuture<AgentEvent.PermissionRequested> request =
       new CompletableFuture<>();
+  private final CompletableFuture<AgentEvent.QuestionAsked> question = new CompletableFuture<>();
   private final CompletableFuture<AgentEvent> last = new CompletableFuture<>();
 
   @Override
@@ -30,6 +31,8 @@ final class TurnRecorder implements Consumer<AgentEvent> {
     callers.decrementAndGet();
     if (event instanceof AgentEvent.PermissionRequested asked) {
       request.complete(asked);
+    } else if (event instanceof AgentEvent.QuestionAsked asked) {
+      question.complete(asked);
     } else if (event instanceof AgentEvent.Ended || event instanceof AgentEvent.Failed) {
       last.complete(event);
     }
@@ -41,6 +44,10 @@ final class TurnRecorder implements Consumer<AgentEvent> {
 
   CompletableFuture<AgentEvent.PermissionRequested> firstRequest() {
     return request;
+  }
+
+  CompletableFuture<AgentEvent.QuestionAsked> firstQuestion() {
+    return question;
   }
 
   String text() {

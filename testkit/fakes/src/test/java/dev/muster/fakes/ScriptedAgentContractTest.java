@@ -1,9 +1,13 @@
 package dev.muster.fakes;
 
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.AgentQuestion;
+import dev.muster.core.agent.domain.AgentSetting;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 class ScriptedAgentContractTest extends AgentContract {
@@ -30,7 +34,30 @@ class ScriptedAgentContractTest extends AgentContract {
         always(Script.empty().ask(call, Script.says("allowed"), Script.says("denied"))));
   }
 
+  @Override
+  protected Optional<Agent> offeringSettings() {
+    List<AgentSetting.Choice> models =
+        List.of(AgentSetting.Choice.of("small"), AgentSetting.Choice.of("large"));
+    AgentSetting model =
+        new AgentSetting("model", "Model", AgentSetting.Kind.MODEL, "small", models);
+    return Optional.of(always(Script.empty()).offering(new AgentEvent.Settings(List.of(model))));
+  }
+
+  @Override
+  protected Optional<Agent> askingQuestion() {
+    return Optional.of(
+        always(
+            Script.empty()
+                .question(
+                    AgentQuestion.of("Which?"),
+                    answer ->
+                        Script.says(
+                            answer
+                                .map(given -> given.values().iterator().next().get(0))
+                                .orElse("declined")))));
+  }
+
   private static ScriptedAgent always(Script script) {
-    return ScriptedAgent.answering(request -> script);
+    return ScriptedAgent.answering(request -> script).steerable();
   }
 }

@@ -38,7 +38,9 @@ public sealed interface SessionEvent {
   /** A prompt waits behind the running turn. */
   record PromptQueued(String turn, Prompt prompt, Budget budget) implements SessionEvent {}
 
-  /** A queued prompt was changed. One that is withdrawn gets its {@link TurnEnded}. */
+  /**
+   * A queued prompt was changed. One that is withdrawn gets a {@link TurnEnded} and never starts.
+   */
   record PromptChanged(String turn, Prompt prompt) implements SessionEvent {}
 
   /** A queued prompt was moved to this place in the queue, counted from 0. */

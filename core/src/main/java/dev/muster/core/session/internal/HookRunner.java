@@ -78,6 +78,12 @@ final class HookRunner {
     notifyHooks(hook -> hook.reattached(context(turn)));
   }
 
+  void toolEnded(String turn, ToolCall call) {
+    if (turn.equals(openTurn)) {
+      notifyHooks(hook -> hook.toolEnded(context(turn), call));
+    }
+  }
+
   /** Calls each hook in order, and ignores its failure. */
   private void notifyHooks(Function<TurnHook, CompletionStage<Void>> method) {
     for (TurnHook hook : options.hooks()) {

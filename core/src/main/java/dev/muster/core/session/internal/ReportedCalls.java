@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -33,9 +34,10 @@ final class ReportedCalls {
     overflowed = false;
   }
 
-  synchronized void record(String in, AgentEvent event) {
+  /** Gives the call that the event ends, if that went ahead. */
+  synchronized Optional<ToolCall> record(String in, AgentEvent event) {
     if (!in.equals(turn)) {
-      return;
+      return Optional.empty();
     }
     if (event instanceof AgentEvent.ToolStarted e) {
       add(e.call());
@@ -46,8 +48,10 @@ final class ReportedCalls {
       boolean stopped = denied.remove(e.callId()) && !e.succeeded();
       if (call != null && !stopped) {
         ended.add(call);
+        return Optional.of(call);
       }
     }
+    return Optional.empty();
   }
 
   synchronized void answered(String requestId, boolean allowed) {

@@ -67,25 +67,24 @@ record SessionLister(Engine engine, SessionStore store, Predicate<String> isOpen
   }
 
   private CompletableFuture<Void> add(String id, List<SessionSummary> found) {
-    String stream = SessionRegistry.stream(id);
+    return find(id)
+        .thenAccept(
+            summary -> summary.filter(one -> !one.state().isClosed()).ifPresent(found::add));
+  }
+
+  CompletableFuture<Optional<SessionSummary>> find(String id) {
     return engine
         .journalCalls()
         .timed(
             () ->
                 engine
                     .journal()
-                    .readBackwards(stream, Long.MAX_VALUE, 1)
+                    .readBackwards(SessionRegistry.stream(id), Long.MAX_VALUE, 1)
                     .thenCompose(
                         last ->
                             last.isEmpty()
-                                ? CompletableFuture.allOf()
-                                : summary(id, last.get(0).event().at())
-                                    .thenAccept(
-                                        summary -> {
-                                          if (!summary.state().isClosed()) {
-                                            found.add(summary);
-                                          }
-                                        })));
+                                ? CompletableFuture.completedFuture(Optional.empty())
+                                : summary(id, last.get(0).event().at()).thenApply(Optional::of)));
   }
 
   private CompletableFuture<SessionSummary> summary(String id, Instant updatedAt) {

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The sessions that one engine drives, so that it can stop them all. */
@@ -51,31 +52,36 @@ public final class SessionRegistry {
   }
 
   /**
-   * Opens a session. The future completes on the scheduler.
+   * Opens a session whose folder the caller answers for, and which so may have moved. The future
+   * completes on the scheduler.
    *
    * @param observer gets each durable event on the scheduler, and so in step with the engine's
    *     other work
    */
   public CompletableFuture<Session> open(
       SessionOptions options, TurnChecks checks, Consumer<SessionEvent> observer) {
-    return open(options, checks, Optional.empty(), observer);
+    return open(options, checks, store::claim, List.of(), observer);
   }
 
-  /** Opens a host's own session, in a folder that the user may be working in. */
+  /**
+   * Opens a host's own session, in a folder that the user may be working in. With a history to
+   * inherit, it must be a new one.
+   */
   public CompletableFuture<Session> open(
       SessionOptions options, Optional<List<Message>> inherited) {
     return open(
         options,
         TurnChecks.inUsersFolder(options.folder(), options.permissions()),
-        inherited,
+        inherited.isPresent() ? store::claimNew : store::claimHere,
+        inherited.orElse(List.of()),
         event -> {});
   }
 
-  /** With a history to inherit, the session must be a new one. */
   private CompletableFuture<Session> open(
       SessionOptions options,
       TurnChecks checks,
-      Optional<List<Message>> inherited,
+      Function<SessionOptions, CompletableFuture<SessionStore.Claim>> claiming,
+      List<Message> inherited,
       Consumer<SessionEvent> observer) {
     CompletableFuture<SessionDriver> opening = new CompletableFuture<>();
     long number;
@@ -89,13 +95,10 @@ public final class SessionRegistry {
     }
     engine
         .journalCalls()
-        .hold(
-            () -> inherited.isPresent() ? store.claimNew(options) : store.claimHere(options),
-            SessionStore.Claim::lease)
+        .hold(() -> claiming.apply(options), SessionStore.Claim::lease)
         .thenApplyAsync(
             claim ->
-                new SessionDriver(engine, store, options, checks, claim, observer)
-                    .start(inherited.orElse(List.of())),
+                new SessionDriver(engine, store, options, checks, claim, observer).start(inherited),
             engine.scheduler())
         .whenComplete((driver, failure) -> Futures.settle(opening, driver, failure));
     opening.thenCompose(SessionDriver::stopped).whenComplete((done, failure) -> forget(number));
@@ -153,7 +156,21 @@ public final class SessionRegistry {
   }
 
   public CompletableFuture<List<SessionSummary>> list() {
-    return new SessionLister(engine, store, id -> live(id).isPresent()).list();
+    return lister().list();
+  }
+
+  /** Empty if there is no such session. One that was closed for good has a summary too. */
+  public CompletableFuture<Optional<SessionSummary>> summary(String id) {
+    return lister().find(id);
+  }
+
+  private SessionLister lister() {
+    return new SessionLister(engine, store, id -> live(id).isPresent());
+  }
+
+  /** Completes once a session that was opened here has let go of its agent, hooks and lease. */
+  public CompletableFuture<Void> stopped(Session session) {
+    return ((SessionDriver) session).stopped().copy();
   }
 
   public Conversations conversations() {

@@ -106,7 +106,8 @@ final class SessionStore {
         .equals(PortableFiles.real(folder));
   }
 
-  private CompletableFuture<Claim> claim(SessionOptions options) {
+  /** Takes the open session of this name, wherever it began, or the place for a new one. */
+  CompletableFuture<Claim> claim(SessionOptions options) {
     String base = base(options.team(), options.name());
     return Futures.guard(() -> engine.journal().streams(PREFIX + base, Long.MAX_VALUE, 1))
         .thenCompose(

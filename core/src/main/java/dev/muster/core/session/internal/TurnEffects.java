@@ -55,7 +55,7 @@ final class TurnEffects {
 
   private void fromAgent(SessionInput input) {
     if (input instanceof SessionInput.AgentSaid said) {
-      calls.record(said.turn(), said.event());
+      calls.record(said.turn(), said.event()).ifPresent(call -> hooks.toolEnded(said.turn(), call));
     }
     machine.accept(input);
   }

@@ -50,6 +50,16 @@ public interface TurnHook {
     return CompletableFuture.allOf();
   }
 
+  /**
+   * Runs when a tool call has ended, well or not, such as to refresh an editor. The agent does not
+   * wait for it, but {@link #after} does. A failure is passed over.
+   *
+   * @param call as {@link Context#toolCalls} has it
+   */
+  default CompletionStage<Void> toolEnded(Context turn, ToolCall call) {
+    return CompletableFuture.allOf();
+  }
+
   /** Whether a failure of {@link #before} fails the turn, with the agent never prompted. */
   default boolean required() {
     return false;

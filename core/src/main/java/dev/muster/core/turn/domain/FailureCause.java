@@ -1,5 +1,6 @@
 package dev.muster.core.turn.domain;
 
+import dev.muster.core.machine.internal.Added;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -15,8 +16,23 @@ public sealed interface FailureCause {
       methods = List.copyOf(methods);
     }
 
-    /** A way to sign in, in the agent's own words. */
-    public record Method(String id, String name, String description) {}
+    /**
+     * A way to sign in, in the agent's own words.
+     *
+     * @param command given if the user must run it in a terminal, after which the host connects
+     *     again
+     */
+    public record Method(
+        String id, String name, String description, @Added Optional<List<String>> command) {
+      public Method {
+        command = command.map(List::copyOf);
+      }
+
+      /** One that the agent carries out itself. */
+      public Method(String id, String name, String description) {
+        this(id, name, description, Optional.empty());
+      }
+    }
   }
 
   /** The agent lacks the mode that the policy needs, or the model that was asked for. */
