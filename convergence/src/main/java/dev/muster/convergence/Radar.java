@@ -11,7 +11,6 @@ import dev.muster.convergence.nudge.internal.SessionNudgeChannel;
 import dev.muster.convergence.nudge.spi.NudgeDelivery;
 import dev.muster.convergence.radar.domain.RadarEvent;
 import dev.muster.convergence.radar.domain.RadarReport;
-import dev.muster.convergence.radar.internal.CommandCheck;
 import dev.muster.convergence.radar.internal.RadarDriver;
 import dev.muster.convergence.radar.internal.TrialScheduler;
 import dev.muster.core.MusterException;
@@ -22,6 +21,7 @@ import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.spi.TurnHook;
+import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.time.spi.Scheduler;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -85,12 +85,33 @@ public final class Radar implements AutoCloseable {
   }
 
   /**
-   * Watches a session's folder under its name. It is nudged with a turn of its own, once the
-   * current one has ended.
+   * Watches a session's folder under its name. While it is at work it is nudged within its turn. If
+   * it has finished and is the one to make room, it gets a turn of its own, unless it was stopped.
+   * Any other nudge goes with its next prompt.
    */
   public void watch(Session session) {
+    watch(session, false);
+  }
+
+  /** As {@link #watch(Session)}, for one that a person drives: no nudge ever starts a turn. */
+  public void watchChat(Session session) {
+    watch(session, true);
+  }
+
+  private void watch(Session session, boolean drivenByPerson) {
     Path folder = Path.of(session.state().opened().orElseThrow().folder());
-    watch(session.name(), folder, Optional.of(new SessionNudgeChannel(engine, session)));
+    watch(
+        session.name(),
+        folder,
+        Optional.of(new SessionNudgeChannel(engine, session, drivenByPerson)));
+  }
+
+  /**
+   * Says what a session is working on, for its peers' nudges. For a {@link Session} that is by
+   * default its latest prompt.
+   */
+  public synchronized void task(String session, String task) {
+    open().setTask(session.strip(), Excerpts.ends(task, 4_000));
   }
 
   /** Watches a worktree, and gives its nudges to the host. */
@@ -427,7 +448,7 @@ public final class Radar implements AutoCloseable {
       List<String> commands = Stream.concat(setup.stream(), verify.stream()).toList();
       return (commands.isEmpty()
               ? check
-              : Optional.of(new CommandCheck(commands, started.privateVariables())))
+              : Optional.of(MergeCheck.commands(commands, started.privateVariables())))
           .map(given -> new TrialScheduler.Settings(given, quiet, trialTimeLimit, trialSizeLimit));
     }
 

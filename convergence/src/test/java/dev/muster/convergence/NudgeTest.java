@@ -9,6 +9,10 @@ import dev.muster.convergence.radar.domain.RadarEvent;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.Sessions;
+import dev.muster.core.turn.domain.Message;
+import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
 import java.time.Duration;
@@ -196,39 +200,126 @@ class NudgeTest extends RadarFixture {
   }
 
   @Test
-  void aFollowUpWaitsForTheTurnAndCoversEveryPeer() {
+  void oneAtWorkIsToldAtItsNextToolBoundaryWithThePeersHunkAndTaskAndLosesNothing() {
+    ScriptedAgent agent =
+        ScriptedAgent.of(
+            Script.says("begun. ").pause(Duration.ofSeconds(20)).write("notes", "n").hang(),
+            Script.says("moved"));
+    Session session = open(agent);
+    b.edit("f.txt", 35, "far from it");
+    Radar radar = start(builder(main).allWorktrees());
+    radar.watch(session);
+    radar.task("b", "Raise the limit");
+    CompletableFuture<TurnResult> result = session.send("work");
+    pass(19);
+    assertThat(agent.requests()).hasSize(1);
+    pass(60);
+    assertThat(result.join().outcome()).isEqualTo(TurnOutcome.COMPLETED);
+    assertThat(result.join().text()).contains("begun.", "moved");
+    assertThat(agent.requests())
+        .extracting(ScriptedAgent.Request::turn)
+        .hasSize(2)
+        .containsOnly(result.join().turn());
+    assertThat(agent.requests().get(1).prompt().text())
+        .contains(
+            "With \"b\"", "line 20", "> Raise the limit", "> -f line 20\n> +b\n", "Move yours")
+        .doesNotContain("far from it");
+    assertThat(stored()).containsExactly("CollisionFound", "NudgeRaised", "NudgeDelivered");
+  }
+
+  @Test
+  void oneThatFinishesBeforeItCanBeToldGetsATurn() {
     ScriptedAgent agent =
         ScriptedAgent.of(
             Script.empty().pause(Duration.ofSeconds(20)).say("done"), Script.says("moved"));
     Session session = open(agent);
-    Radar radar = start(builder(main).allWorktrees());
-    radar.watch(session);
+    start(builder(main).allWorktrees()).watch(session);
     session.send("work");
-    pass(10);
-    main.worktree("c").edit("f.txt", 21, "c");
-    pass(9);
-    assertThat(agent.requests()).hasSize(1);
     pass(60);
-    assertThat(agent.requests()).hasSize(2);
-    assertThat(agent.requests().get(1).prompt().text())
-        .contains("With \"b\"", "With \"c\"", "lines 20-21");
-    assertThat(radar.report().sessions()).containsExactly("alice", "b", "c", "main");
+    assertThat(agent.requests())
+        .extracting(ScriptedAgent.Request::turn)
+        .hasSize(2)
+        .doesNotHaveDuplicates();
+    assertThat(agent.requests().get(1).prompt().parts())
+        .singleElement()
+        .isInstanceOf(Prompt.Notice.class);
   }
 
   @Test
   void aCollisionThatEndsDuringTheTurnCostsNoTurn() {
     ScriptedAgent agent =
-        ScriptedAgent.of(
-            Script.empty()
-                .pause(Duration.ofSeconds(20))
-                .write("f.txt", TestWorktree.lines("f", 40))
-                .say("done"));
+        ScriptedAgent.of(Script.empty().pause(Duration.ofSeconds(20)).say("done"));
     Session session = open(agent);
     start(builder(main).allWorktrees()).watch(session);
     session.send("work");
+    pass(10);
+    b.git("checkout", "-q", ".");
     pass(60);
     assertThat(agent.requests()).hasSize(1);
-    assertThat(stored()).containsExactly("CollisionFound", "CollisionResolved");
+    assertThat(stored())
+        .containsExactly("CollisionFound", "NudgeRaised", "CollisionResolved", "NudgeWithdrawn");
+  }
+
+  @Test
+  void ofTwoThatHaveFinishedOnlyTheOneThatMustMoveGetsATurn() {
+    ScriptedAgent keeper = ScriptedAgent.answering(request -> Script.says("ok"));
+    ScriptedAgent mover = ScriptedAgent.answering(request -> Script.says("ok"));
+    Session alice = open(keeper);
+    Session bob = time.await(sessions.open(SessionOptions.builder("bob", mover, b.root()).build()));
+    time.await(alice.send("Lower the limit"));
+    Radar radar = start(builder(main));
+    radar.watch(alice);
+    radar.watch(bob);
+    pass(30);
+    assertThat(keeper.requests()).hasSize(1);
+    assertThat(alice.state().notices()).singleElement().asString().contains("Keep your change");
+    assertThat(mover.requests())
+        .singleElement()
+        .extracting(request -> request.prompt().text())
+        .asString()
+        .contains("> Lower the limit", "Move yours");
+
+    b.git("checkout", "-q", ".");
+    pass(30);
+    assertThat(alice.state().notices()).isEmpty();
+  }
+
+  @Test
+  void aChatIsShownItsNudgeWhichStartsNoTurnAndIsNotStoredAsTheUsersWords() {
+    ScriptedAgent agent = ScriptedAgent.answering(request -> Script.says("ok"));
+    Session chat = open(agent);
+    start(builder(main).allWorktrees()).watchChat(chat);
+    pass(30);
+    assertThat(agent.requests()).isEmpty();
+    assertThat(chat.state().notices()).hasSize(1);
+    time.await(chat.send("go on"));
+    assertThat(agent.requests().get(0).prompt().text()).contains("go on", "With \"b\"");
+    assertThat(time.await(chat.history()).messages())
+        .filteredOn(message -> message.role() == Message.Role.USER)
+        .extracting(Message::text)
+        .containsExactly("go on");
+  }
+
+  @Test
+  void afterStopANudgeThatIsDueStartsNothing() {
+    ScriptedAgent agent = ScriptedAgent.of(Script.empty().hang());
+    Session session = open(agent);
+    start(builder(main).allWorktrees()).watch(session);
+    session.send("work");
+    pass(10);
+    time.await(session.stop());
+    pass(60);
+    assertThat(agent.requests()).hasSize(1);
+    assertThat(session.state().notices()).hasSize(1);
+  }
+
+  @Test
+  void aSecretThatThePeerCopiedIsNotShown() {
+    b.write(".gitignore", ".env\n").write(".env", "API_KEY=abcdef0123456789xyz\n");
+    b.edit("f.txt", 20, "key abcdef0123456789xyz");
+    toHost(builder(main), this::accept);
+    pass(5);
+    assertThat(nudges.get(0).text()).contains("> +key ").doesNotContain("abcdef0123456789xyz");
   }
 
   @Test

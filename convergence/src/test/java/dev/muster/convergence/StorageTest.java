@@ -4,6 +4,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.convergence.collision.domain.Collision;
+import dev.muster.convergence.collision.domain.FailedCheck;
+import dev.muster.convergence.collision.domain.Overlap;
+import dev.muster.convergence.collision.domain.RemovedName;
 import dev.muster.convergence.collision.spi.CollisionRule;
 import dev.muster.convergence.nudge.domain.Nudge;
 import dev.muster.convergence.radar.domain.RadarEvent;
@@ -56,7 +60,8 @@ class StorageTest {
             .map(Journal.Entry::event)
             .map(event -> event.type() + " " + event.version() + " " + event.json())
             .toList();
-    assertThat(sample()).containsAll(lines);
+    assertThat(Stream.concat(sample().stream(), sample("radar-events-v1-more.txt").stream()))
+        .containsAll(lines);
     assertThat(lines.stream().map(line -> line.split(" ", 2)[0]).distinct())
         .containsExactlyInAnyOrderElementsOf(
             Stream.of(RadarEvent.class.getPermittedSubclasses())
@@ -79,6 +84,22 @@ class StorageTest {
           .containsExactly("a b hot content f.txt [12]");
     }
     assertThat(entries()).hasSameSizeAs(sample());
+  }
+
+  @Test
+  void storedNamesAndChecksAreKeptWhileTheirWorktreesAreNotWatched() throws IOException {
+    for (String line : sample("radar-events-v1-more.txt")) {
+      if (line.startsWith("CollisionFound")) {
+        append("CollisionFound", 1, line.split(" ", 3)[2]);
+      }
+    }
+    try (Radar radar = builder().build()) {
+      assertThat(time.await(radar.scan()).collisions())
+          .flatExtracting(Collision::files)
+          .containsExactly(
+              Overlap.ofNames("use.py", List.of(new RemovedName("total", true, "lib.py", 3, 9))),
+              Overlap.ofCheck(new FailedCheck(List.of("x", "z"), "boom")));
+    }
   }
 
   @ParameterizedTest
@@ -219,6 +240,10 @@ class StorageTest {
   }
 
   private static List<String> sample() throws IOException {
-    return Files.readAllLines(Path.of("src/test/resources/radar-events-v1.txt"));
+    return sample("radar-events-v1.txt");
+  }
+
+  private static List<String> sample(String name) throws IOException {
+    return Files.readAllLines(Path.of("src/test/resources", name));
   }
 }

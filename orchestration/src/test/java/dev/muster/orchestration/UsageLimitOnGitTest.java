@@ -3,6 +3,7 @@ package dev.muster.orchestration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.fakes.Script;
+import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
@@ -43,15 +44,27 @@ class UsageLimitOnGitTest extends IsolatedRuns {
 
   @Test
   void nudgesAndResolutionsAreWaitedFor() {
-    Script kept = Script.says("Kept.");
+    team = team("a", "b", "c").build();
+    user.write("lib.py", "def total(): pass\n").commit();
     scripted
-        .plays("a", shell("echo a > README"), LIMITED, kept)
-        .plays("b", shell("echo b > README"), LIMITED, kept, LIMITED, shell("echo ab > README"));
+        .says(ScriptedTeam.PLAN, ScriptedTeam.assign("a", "b", "c"))
+        .plays("a", shell("echo a > README; echo 'def add(): pass' > lib.py"))
+        .plays("b", shell("echo b > README"), LIMITED, shell("echo ab > README"))
+        .plays(
+            "c",
+            shell("echo 'from lib import total' > use.py"),
+            LIMITED,
+            shell("echo 'from lib import add' > use.py"));
     RunResult result = completed(run());
 
-    assertThat(purposes(result, "b"))
-        .containsExactly("WORK", "NUDGE", "NUDGE", "RESOLVE", "RESOLVE");
-    assertThat(result.usageWaits()).extracting(wait -> wait.metBy().size()).containsExactly(2, 1);
+    assertThat(result.turns())
+        .filteredOn(
+            turn ->
+                turn.purpose() == MemberTurn.Purpose.NUDGE
+                    || turn.purpose() == MemberTurn.Purpose.RESOLVE)
+        .extracting(turn -> turn.purpose().name())
+        .containsExactlyInAnyOrder("NUDGE", "NUDGE", "RESOLVE", "RESOLVE");
+    assertThat(result.usageWaits()).hasSize(2);
     assertThat(landed(result, "README")).isEqualTo("ab");
   }
 

@@ -62,6 +62,12 @@ final class RadarCheck {
       }
       case "TextStreamed", "ReasoningStreamed", "ToolStarted", "PermissionDenied" ->
           heard(event.field("turn"));
+      case "NoticePosted" -> accepted.add(event.field("key").replaceFirst("^nudge-", ""));
+      case "NoticeTold" -> {
+        if (event.field("key").isEmpty()) {
+          toldInTurn();
+        }
+      }
       case "TurnEnded" -> {
         if (!Set.of("FAILED", "INTERRUPTED").contains(event.field("outcome"))) {
           heard(event.field("turn"));
@@ -77,6 +83,16 @@ final class RadarCheck {
     require(
         (open.put(pair(event), file) == null) == event.is(RadarEvent.CollisionFound.class),
         () -> event.type() + " is out of place for " + pair(event));
+  }
+
+  /** Such a notice has no id, but a session has one nudge under way at a time. */
+  private void toldInTurn() {
+    raised.forEach(
+        (about, id) -> {
+          if (about.get(0).equals(RadarSimulation.LIVE) && !ended.containsKey(id)) {
+            accepted.add(id);
+          }
+        });
   }
 
   private void heard(String turn) {

@@ -13,7 +13,7 @@ import java.util.concurrent.CompletionStage;
 
 /** A radar on three worktrees. One has a live session, and the host delivers the others' nudges. */
 final class RadarSimulation implements Simulation {
-  private static final String LIVE = "ann";
+  static final String LIVE = "ann";
 
   private final SimulatedEnvironment environment;
   private final RadarWorktrees worktrees = new RadarWorktrees();

@@ -114,4 +114,9 @@ public record Overlap(
   public boolean isHot() {
     return severity == CollisionSeverity.HOT;
   }
+
+  /** Whether git would take the merge, and the result is known to be broken. */
+  public boolean mergesAndBreaks() {
+    return kind.equals(REMOVED_NAME) || kind.equals(CHECK);
+  }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
 
 /**
  * Builds and tests a trial merge, in a host's own way.
@@ -14,6 +16,16 @@ import java.nio.file.Path;
  */
 @FunctionalInterface
 public interface MergeCheck {
+  /**
+   * Shell commands that must all pass, in order. One whose program is missing, or that prints more
+   * than 32 MB, gives an unknown outcome.
+   *
+   * @param privateVariables the host's environment variables that they must not inherit
+   */
+  static MergeCheck commands(List<String> commands, Set<String> privateVariables) {
+    return new CommandCheck(List.copyOf(commands), Set.copyOf(privateVariables));
+  }
+
   /**
    * Blocks until the check has ended.
    *

@@ -9,6 +9,7 @@ import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.domain.HistoryPage;
+import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.session.domain.SessionState;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.Message;
@@ -17,13 +18,15 @@ import dev.muster.core.turn.domain.TurnOutcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Sends a nudge as a turn of its own. The turn's id starts with the nudge's, so that the session's
+ * Tells a session that is at work within its turn. One that has finished gets a turn only if it has
+ * something to change, and otherwise a notice that goes with its next prompt.
+ *
+ * <p>A turn's id starts with the nudge's, and a notice is stored with its text. So the session's
  * history tells whether an earlier attempt arrived, even one by a host that has since died.
  */
 public final class SessionNudgeChannel implements NudgeChannel {
@@ -32,6 +35,7 @@ public final class SessionNudgeChannel implements NudgeChannel {
 
   private final Engine engine;
   private final Session session;
+  private final boolean drivenByPerson;
 
   /**
    * A turn of ours that failed with the session's journal. It may yet run when the session
@@ -39,8 +43,9 @@ public final class SessionNudgeChannel implements NudgeChannel {
    */
   private volatile String unconfirmedTurn = "";
 
-  public SessionNudgeChannel(Engine engine, Session session) {
+  public SessionNudgeChannel(Engine engine, Session session, boolean drivenByPerson) {
     this.engine = engine;
+    this.drivenByPerson = drivenByPerson;
     this.session = session;
   }
 
@@ -51,26 +56,69 @@ public final class SessionNudgeChannel implements NudgeChannel {
   }
 
   @Override
-  public BooleanSupplier whenFree() {
-    Optional<String> current = session.state().runningTurn();
-    return () -> {
-      SessionState state = session.state();
-      List<String> turns =
-          Stream.concat(state.runningTurn().stream(), state.queuedTurns().stream()).toList();
-      return turns.contains(unconfirmedTurn)
-          || turns.stream()
-              .noneMatch(turn -> turn.startsWith(PREFIX) || current.equals(Optional.of(turn)));
-    };
+  public boolean isAtWork() {
+    return session.state().runningTurn().isPresent();
+  }
+
+  /** Nothing starts by itself after somebody has stopped the session. */
+  @Override
+  public boolean givesTurns() {
+    SessionState state = session.state();
+    return !drivenByPerson
+        && state.heldTurns().isEmpty()
+        && state.lastResult().filter(last -> last.outcome() == TurnOutcome.ABORTED).isEmpty();
   }
 
   @Override
-  public CompletableFuture<?> deliver(Nudge nudge, boolean again, CompletableFuture<?> giveUp) {
+  public boolean isFree() {
+    SessionState state = session.state();
+    List<String> turns =
+        Stream.concat(state.runningTurn().stream(), state.queuedTurns().stream()).toList();
+    return turns.contains(unconfirmedTurn)
+        || turns.stream()
+            .noneMatch(turn -> turn.startsWith(PREFIX) && !state.heldTurns().contains(turn));
+  }
+
+  @Override
+  public CompletableFuture<String> task() {
+    return session
+        .history()
+        .thenApply(
+            page ->
+                page.messages().stream()
+                    .filter(
+                        message ->
+                            message.role() == Message.Role.USER
+                                && !message.turn().startsWith(PREFIX))
+                    .map(Message::text)
+                    .reduce("", (earlier, later) -> later))
+        .exceptionally(unreadable -> "");
+  }
+
+  @Override
+  public void withdraw() {
+    session.state().notices().stream()
+        .map(SessionEvent.NoticePosted::key)
+        .filter(key -> key.startsWith(PREFIX))
+        .forEach(session::withdrawNotice);
+  }
+
+  @Override
+  public CompletableFuture<Boolean> deliver(
+      Nudge nudge, boolean again, CompletableFuture<?> giveUp) {
     String turns = PREFIX + nudge.id() + "-";
-    return (again ? attempts(turns) : completedFuture(List.<Message>of()))
+    return (again ? attempts(nudge, turns) : completedFuture(List.<Message>of()))
         .thenComposeAsync(
             earlier -> {
-              if (reachedAgent(turns, earlier) || giveUp.isDone()) {
-                return CompletableFuture.allOf();
+              if (reachedAgent(nudge, turns, earlier) || giveUp.isDone()) {
+                return completedFuture(true);
+              }
+              if (!unconfirmedTurn.startsWith(turns)) {
+                if (isAtWork()) {
+                  return session.interject(nudge.text());
+                } else if (!givesTurns() || !nudge.asksForChange()) {
+                  return post(nudge);
+                }
               }
               boolean repeat =
                   unconfirmedTurn.startsWith(turns)
@@ -79,25 +127,38 @@ public final class SessionNudgeChannel implements NudgeChannel {
                               message ->
                                   message.turn().equals(unconfirmedTurn)
                                       && message.outcome().isPresent());
-              return send(nudge, turns, repeat ? unconfirmedTurn : turns + engine.newId());
+              return send(nudge, turns, repeat ? unconfirmedTurn : turns + engine.newId())
+                  .thenApply(sent -> true);
             },
             engine.scheduler());
+  }
+
+  private CompletableFuture<Boolean> post(Nudge nudge) {
+    return session
+        .postNotice(PREFIX + nudge.id(), nudge.text())
+        .thenApply(
+            refusal -> {
+              if (refusal.isPresent()) {
+                throw new MusterException(refusal.get().message());
+              }
+              return true;
+            });
   }
 
   private CompletableFuture<Void> send(Nudge nudge, String turns, String turn) {
     unconfirmedTurn = "";
     return session
-        .send(turn, Prompt.of(nudge.text()), Budget.none())
+        .send(turn, new Prompt(List.of(new Prompt.Notice(nudge.text()))), Budget.none())
         .thenCompose(
             result -> {
               if (!isLost(result.outcome())) {
                 return CompletableFuture.allOf();
               }
               unconfirmedTurn = result.reason().contains("the journal") ? turn : "";
-              return attempts(turns)
+              return attempts(nudge, turns)
                   .thenAccept(
                       messages -> {
-                        if (!reachedAgent(turns, messages)) {
+                        if (!reachedAgent(nudge, turns, messages)) {
                           throw new MusterException(
                               "its turn ended as "
                                   + result.outcome().label()
@@ -108,13 +169,23 @@ public final class SessionNudgeChannel implements NudgeChannel {
             });
   }
 
-  /** The history's messages from the turns whose ids start so, after its newest one of any turn. */
-  private CompletableFuture<List<Message>> attempts(String turns) {
-    return attempts(turns, Long.MAX_VALUE, MOST_PAGES, new ArrayList<>());
+  /** The history's messages from attempts at a nudge, after its newest one of any turn. */
+  private CompletableFuture<List<Message>> attempts(Nudge nudge, String turns) {
+    return attempts(
+        message -> message.turn().startsWith(turns) || isNoticeOf(nudge, message),
+        Long.MAX_VALUE,
+        MOST_PAGES,
+        new ArrayList<>());
+  }
+
+  private static boolean isNoticeOf(Nudge nudge, Message message) {
+    return message.role() == Message.Role.NOTICE
+        && !message.turn().startsWith(PREFIX)
+        && message.text().equals(nudge.text());
   }
 
   private CompletableFuture<List<Message>> attempts(
-      String turns, long before, int pages, List<Message> found) {
+      Predicate<Message> wanted, long before, int pages, List<Message> found) {
     return session
         .history(before, HistoryPage.MAX_MESSAGES)
         .thenCompose(
@@ -122,27 +193,30 @@ public final class SessionNudgeChannel implements NudgeChannel {
               if (found.isEmpty()) {
                 found.addAll(Immutable.last(page.messages(), 1));
               }
-              page.messages().stream()
-                  .filter(message -> message.turn().startsWith(turns))
-                  .forEach(found::add);
+              page.messages().stream().filter(wanted).forEach(found::add);
               return pages == 1 || page.older().isEmpty()
                   ? completedFuture(found)
-                  : attempts(turns, page.older().getAsLong(), pages - 1, found);
+                  : attempts(wanted, page.older().getAsLong(), pages - 1, found);
             });
   }
 
-  /** Whether one of these turns drew a response, or ran to an end of its own. */
-  private boolean reachedAgent(String turns, List<Message> history) {
+  /** Whether it was told as a notice, or one of these turns drew a response or ran to its end. */
+  private boolean reachedAgent(Nudge nudge, String turns, List<Message> history) {
     Map<String, List<Message>> byTurn =
         history.stream()
             .filter(message -> message.turn().startsWith(turns))
             .collect(groupingBy(Message::turn));
-    return byTurn.values().stream().anyMatch(turn -> reachedAgent(turn, history.get(0).turn()));
+    return history.stream().anyMatch(message -> isNoticeOf(nudge, message))
+        || byTurn.values().stream().anyMatch(turn -> reachedAgent(turn, history.get(0).turn()));
   }
 
   private boolean reachedAgent(List<Message> turn, String newest) {
     if (turn.stream()
-        .anyMatch(message -> message.role() != Message.Role.USER && !message.text().isEmpty())) {
+        .anyMatch(
+            message ->
+                message.role() != Message.Role.USER
+                    && message.role() != Message.Role.NOTICE
+                    && !message.text().isEmpty())) {
       return true;
     }
     // A turn with no mark has completed, unless it is the newest, whose end may not be stored.

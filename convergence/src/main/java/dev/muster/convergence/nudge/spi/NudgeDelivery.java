@@ -17,4 +17,12 @@ public interface NudgeDelivery {
    * @return completes once the nudge cannot be lost
    */
   CompletionStage<?> deliver(Nudge nudge);
+
+  /**
+   * Whether the session has a turn under way; by default it has. Of two that collide, one at work
+   * is asked to make room before one that has finished. It must not block.
+   */
+  default boolean isAtWork() {
+    return true;
+  }
 }

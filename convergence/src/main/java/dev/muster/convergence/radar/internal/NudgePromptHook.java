@@ -28,7 +28,7 @@ final class NudgePromptHook implements TurnHook {
   @Override
   public CompletionStage<Prompt> before(Context turn, Prompt prompt) {
     addedToPrompt.remove(turn.session());
-    if (driver.isStopped()) {
+    if (driver.isStopped() || prompt.command().isPresent()) {
       return completedFuture(prompt);
     }
     return driver
@@ -36,7 +36,7 @@ final class NudgePromptHook implements TurnHook {
         .thenApply(
             nudge -> {
               nudge.ifPresent(found -> addedToPrompt.put(turn.session(), found));
-              return nudge.map(found -> prompt.withText(found.text())).orElse(prompt);
+              return nudge.map(found -> prompt.withNotice(found.text())).orElse(prompt);
             });
   }
 

@@ -2,6 +2,8 @@ package dev.muster.convergence.radar.internal;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.muster.convergence.collision.domain.Collision;
+import dev.muster.convergence.git.internal.ScannedWorktrees;
 import dev.muster.convergence.nudge.domain.Nudge;
 import dev.muster.convergence.nudge.internal.NudgeChannel;
 import dev.muster.convergence.radar.domain.RadarReport;
@@ -11,30 +13,35 @@ import dev.muster.core.internal.Failures;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.time.spi.Scheduler;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sends nudges to the sessions that need one. Each has one delivery at a time: wait until the
- * collision has stood for a moment and the session is free, scan again, and deliver what the
- * machine then raises. It runs on the scheduler.
+ * collision has stood for a moment, scan again, gather what the peers have done, and deliver what
+ * the machine then raises. It runs on the scheduler.
  */
 final class NudgeSender {
   private static final int MOST_ATTEMPTS = 8;
+  private static final int MOST_PEERS = 10;
+  private static final int AT_WORK = 2;
   private static final Duration FIRST_RETRY = Duration.ofSeconds(2);
   private static final Duration FREE_CHECK_INTERVAL = Duration.ofMillis(200);
 
   private final Engine engine;
   private final RadarJournal journal;
   private final Supplier<CompletableFuture<RadarReport>> scan;
+  private final Supplier<ScannedWorktrees> worktrees;
   private final Duration delay;
+  private final Map<String, String> tasks = new TreeMap<>();
   private final Map<String, NudgeChannel> channels = new TreeMap<>();
   private final Map<String, Delivery> deliveries = new TreeMap<>();
 
@@ -42,10 +49,12 @@ final class NudgeSender {
       Engine engine,
       RadarJournal journal,
       Supplier<CompletableFuture<RadarReport>> scan,
+      Supplier<ScannedWorktrees> worktrees,
       Duration delay) {
     this.engine = engine;
     this.journal = journal;
     this.scan = scan;
+    this.worktrees = worktrees;
     this.delay = delay;
   }
 
@@ -58,10 +67,19 @@ final class NudgeSender {
     }
   }
 
+  /** An empty one is forgotten. */
+  void setTask(String session, String task) {
+    tasks.put(session, task);
+    tasks.remove(session, "");
+  }
+
   /** Starts a delivery for each session that needs a nudge and has none. */
   void startDeliveries() {
     channels.forEach(
         (session, channel) -> {
+          if (channel.isLive() && journal.isClear(session)) {
+            channel.withdraw();
+          }
           if (!deliveries.containsKey(session) && channel.isLive() && journal.needsNudge(session)) {
             Delivery delivery = new Delivery(session, channel);
             deliveries.put(session, delivery);
@@ -75,9 +93,47 @@ final class NudgeSender {
     return channels.containsKey(session)
         ? completedFuture(Optional.empty())
         : scan.get()
-            .thenCompose(
-                report -> journal.submit(new RadarMachine.OfferNudge(session, engine.newId())))
+            .thenCompose(report -> offer(session, engine.newId(), AT_WORK))
             .thenApply(RadarMachine.Reply::nudge);
+  }
+
+  private CompletableFuture<RadarMachine.Reply> offer(String session, String id, int placing) {
+    Map<String, RadarMachine.Peer> peers = new ConcurrentHashMap<>();
+    ScannedWorktrees scanned = worktrees.get();
+    List<CompletableFuture<?>> reads = new ArrayList<>();
+    for (Collision collision : journal.notYetTold(session).stream().limit(MOST_PEERS).toList()) {
+      String peer = collision.peerOf(session);
+      boolean better =
+          placing(peer) > placing
+              || (placing(peer) == placing && peer.equals(collision.sessionB()));
+      reads.add(
+          task(peer)
+              .thenAcceptBoth(
+                  engine
+                      .blocking(() -> scanned.hunks(peer, collision))
+                      .exceptionally(unreadable -> ""),
+                  (task, hunks) -> peers.put(peer, new RadarMachine.Peer(task, hunks, better))));
+    }
+    return Futures.all(reads)
+        .thenComposeAsync(
+            read -> journal.submit(new RadarMachine.OfferNudge(session, id, Map.copyOf(peers))),
+            engine.scheduler());
+  }
+
+  /** How cheaply a session could make room: within its turn, with another turn, or not at all. */
+  private int placing(String session) {
+    NudgeChannel channel = channels.get(session);
+    if (channel == null || !channel.isLive()) {
+      return 0;
+    }
+    return channel.isAtWork() ? AT_WORK : channel.givesTurns() ? 1 : 0;
+  }
+
+  private CompletableFuture<String> task(String session) {
+    NudgeChannel channel = channels.get(session);
+    return channel == null || tasks.containsKey(session)
+        ? completedFuture(tasks.getOrDefault(session, ""))
+        : channel.task();
   }
 
   CompletableFuture<RadarMachine.Reply> delivered(Nudge nudge) {
@@ -103,23 +159,19 @@ final class NudgeSender {
     }
 
     void begin() {
-      awaitFree(channel.whenFree());
-    }
-
-    private void awaitFree(BooleanSupplier free) {
       if (!channel.isLive() || !journal.needsNudge(session)) {
         end();
-      } else if (free.getAsBoolean()) {
-        then(scan.get(), report -> offer());
+      } else if (channel.isFree()) {
+        then(scan.get(), report -> offerNow());
       } else {
-        after(FREE_CHECK_INTERVAL, () -> awaitFree(free));
+        after(FREE_CHECK_INTERVAL, this::begin);
       }
     }
 
-    private void offer() {
+    private void offerNow() {
       String id = engine.newId();
       then(
-          journal.submit(new RadarMachine.OfferNudge(session, id)),
+          Futures.guard(() -> offer(session, id, placing(session))),
           reply ->
               reply
                   .nudge()
@@ -128,11 +180,15 @@ final class NudgeSender {
 
     private void deliver(Nudge nudge, boolean again) {
       attempts = again ? attempts + 1 : 1;
+      CompletableFuture<Boolean> heard = Futures.guard(() -> channel.deliver(nudge, again, ended));
       then(
-          Futures.guard(() -> channel.deliver(nudge, again, ended).thenRun(() -> {}))
-              .handle((done, failure) -> Optional.ofNullable(failure).map(Failures::describe)),
+          heard.handle((done, failure) -> Optional.ofNullable(failure).map(Failures::describe)),
           failure -> {
-            if (failure.isPresent() && (attempts < MOST_ATTEMPTS || !channel.isLive())) {
+            if (failure.isEmpty() && !heard.join()) {
+              // What it says may no longer be so, now that the turn is over.
+              attempts--;
+              after(delay, this::begin);
+            } else if (failure.isPresent() && (attempts < MOST_ATTEMPTS || !channel.isLive())) {
               after(FIRST_RETRY.multipliedBy(1L << (attempts - 1)), this::begin);
             } else {
               then(

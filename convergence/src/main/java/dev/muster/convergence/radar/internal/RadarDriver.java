@@ -100,7 +100,8 @@ public final class RadarDriver {
             settings.name(),
             listeners::publish,
             this::reportFailure);
-    this.nudges = new NudgeSender(engine, journal, this::scanNow, settings.nudgeDelay());
+    this.nudges =
+        new NudgeSender(engine, journal, this::scanNow, () -> worktrees, settings.nudgeDelay());
     this.trials =
         settings
             .trials()
@@ -131,11 +132,16 @@ public final class RadarDriver {
         });
   }
 
+  public void setTask(String name, String task) {
+    runUnlessClosing(() -> nudges.setTask(name, task));
+  }
+
   public void unwatch(String name) {
     runUnlessClosing(
         () -> {
           named.remove(name);
           unwatched.add(name);
+          nudges.setTask(name, "");
           nudges.setChannel(name, Optional.empty());
           scanSoon(settings.settle());
         });

@@ -2,6 +2,7 @@ package dev.muster.convergence.radar.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.convergence.collision.domain.Collision;
 import dev.muster.convergence.radar.domain.RadarEvent;
 import dev.muster.convergence.radar.internal.domain.RadarMachine;
 import dev.muster.convergence.radar.internal.domain.ScanResult;
@@ -38,7 +39,7 @@ final class RadarJournal
    * Raise it when {@link StoredRadarState} or its meaning changes; older folds are then passed
    * over.
    */
-  private static final int FOLD_VERSION = 1;
+  private static final int FOLD_VERSION = 2;
 
   private static final int EVENTS_PER_FOLD = 500;
 
@@ -79,6 +80,14 @@ final class RadarJournal
 
   boolean needsNudge(String session) {
     return driver != null && machine.needsNudge(state, session);
+  }
+
+  boolean isClear(String session) {
+    return driver != null && machine.isClear(state, session);
+  }
+
+  List<Collision> notYetTold(String session) {
+    return machine.notYetTold(state, session);
   }
 
   /** Takes the stream and reads it, unless that is done. */

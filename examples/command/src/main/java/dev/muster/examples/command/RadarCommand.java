@@ -8,11 +8,13 @@ import dev.muster.core.MusterException;
 import dev.muster.core.files.spi.FileEvents;
 import dev.muster.http.JsonDocuments;
 import dev.muster.orchestration.Muster;
+import dev.muster.orchestration.gate.spi.Gate;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -27,7 +29,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "radar",
-    description = "Show which of the project's worktrees would conflict.",
+    description = "Show which of the project's worktrees would conflict, or merge and then break.",
     sortOptions = false)
 final class RadarCommand implements Callable<Integer> {
   private final Terminal terminal;
@@ -44,6 +46,25 @@ final class RadarCommand implements Callable<Integer> {
       description = "Keep watching, and print the report again whenever it changes.")
   boolean watch;
 
+  @Option(
+      names = "--verify",
+      paramLabel = "CMD",
+      description =
+          "A shell command to run on the worktrees' merge, in a scratch checkout. Repeatable.")
+  List<String> verify = new ArrayList<>();
+
+  @Option(
+      names = "--setup",
+      paramLabel = "CMD",
+      description = "A shell command that prepares that checkout. Repeatable.")
+  List<String> setup = new ArrayList<>();
+
+  @Option(
+      names = "--verify-timeout",
+      paramLabel = "D",
+      description = "The time limit of one merge's --setup and --verify. Default: 10m.")
+  Duration verifyTimeout = Gate.DEFAULT_TIME_LIMIT;
+
   @Mixin CommonOptions common = new CommonOptions();
 
   RadarCommand(Terminal terminal) {
@@ -57,6 +78,9 @@ final class RadarCommand implements Callable<Integer> {
     if (base != null) {
       builder.base(base);
     }
+    setup.forEach(builder::setup);
+    verify.forEach(builder::verify);
+    builder.trialTimeLimit(verifyTimeout);
     try (Muster muster = common.open()) {
       builder.except(muster::ofEndedRuns);
       return watch ? watch(builder, state) : once(builder);
@@ -71,7 +95,7 @@ final class RadarCommand implements Callable<Integer> {
             .poll(Duration.ofDays(1))
             .settle(Duration.ofDays(1))
             .build()) {
-      Optional<RadarReport> found = scan(radar);
+      Optional<RadarReport> found = unlessStopped(verify.isEmpty() ? radar.scan() : radar.verify());
       if (found.isEmpty()) {
         terminal.err().println("muster: stopped before the worktrees were read");
         return ExitCodes.NO_VERDICT;
@@ -90,7 +114,7 @@ final class RadarCommand implements Callable<Integer> {
     common.requireJournal();
     builder.journal(common.journal()).scratch(state.resolve("radar"));
     try (Radar radar = builder.build()) {
-      if (scan(radar).isPresent()) {
+      if (unlessStopped(radar.scan()).isPresent()) {
         terminal.err().println("Watching. Press Ctrl-C to stop.");
         follow(radar);
       }
@@ -131,8 +155,8 @@ final class RadarCommand implements Callable<Integer> {
   }
 
   /** Empty if the user stops us first. */
-  private Optional<RadarReport> scan(Radar radar) {
-    CompletableFuture<Optional<RadarReport>> first = radar.scan().thenApply(Optional::of);
+  private Optional<RadarReport> unlessStopped(CompletableFuture<RadarReport> report) {
+    CompletableFuture<Optional<RadarReport>> first = report.thenApply(Optional::of);
     terminal.stop().thenRun(() -> first.complete(Optional.empty()));
     try {
       return first.join();

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.muster.convergence.change.domain.LineRange;
 import dev.muster.convergence.collision.domain.Collision;
 import dev.muster.convergence.collision.domain.CollisionSeverity;
+import dev.muster.convergence.collision.domain.FailedCheck;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.radar.domain.RadarReport;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A radar's report for a person, with what is hot first and long lists cut. */
 final class RadarText {
@@ -34,8 +36,12 @@ final class RadarText {
           lines,
           collision.files().stream()
               .sorted(Comparator.comparing(Overlap::severity))
-              .map(RadarText::file)
+              .filter(file -> file.check().isEmpty())
+              .flatMap(file -> Stream.concat(Stream.of(file(file)), names(collision, file)))
               .toList());
+      collision.files().stream()
+          .flatMap(file -> file.check().stream())
+          .forEach(check -> addCheck(lines, check));
     }
     for (RadarReport.BaseClash clash : report.againstBase()) {
       lines.add(heading("base", clash.session() + " conflicts with the base"));
@@ -95,6 +101,37 @@ final class RadarText {
         + ", "
         + file.kind()
         + ")";
+  }
+
+  private static Stream<String> names(Collision collision, Overlap file) {
+    return file.names().orElse(List.of()).stream()
+        .map(
+            name ->
+                "  "
+                    + collision.removerOf(name)
+                    + " removed "
+                    + name.name()
+                    + " ("
+                    + name.removedPath()
+                    + ":"
+                    + name.removedLine()
+                    + "), and "
+                    + collision.peerOf(collision.removerOf(name))
+                    + " uses it ("
+                    + file.path()
+                    + ":"
+                    + name.usedLine()
+                    + ")");
+  }
+
+  private static void addCheck(List<String> lines, FailedCheck check) {
+    lines.add(
+        heading(
+            "",
+            "  The merge of "
+                + String.join(", ", check.sessions())
+                + " fails the check, which each passes alone (hot, check):"));
+    check.excerpt().lines().forEach(line -> lines.add(heading("", "    " + line)));
   }
 
   private static String heading(String label, String text) {

@@ -424,7 +424,7 @@ final class RunProgress {
       case WORK -> "working";
       case JUDGE -> "judging";
       case SUMMARY -> "summing up";
-      case NUDGE -> "being warned of a collision";
+      case NUDGE -> "mending a collision";
       case RESOLVE -> "resolving a conflict";
       case MESSAGE -> "reading a message";
       case REVIEW -> "going on with its review";

@@ -81,6 +81,45 @@ class RadarCommandTest {
   }
 
   @Test
+  void aRemovedNameIsShownWithBothPlaces() throws IOException {
+    Files.writeString(sandbox.project().resolve("lib.py"), "def total(): pass\n");
+    sandbox.git("add", "lib.py");
+    sandbox.git("-c", "user.name=Ann", "-c", "user.email=ann@localhost", "commit", "-qm", "Add");
+    sandbox.git("-C", bob.toString(), "merge", "-q", "main");
+    Files.writeString(bob.resolve("lib.py"), "def add(): pass\n");
+    Files.writeString(alice.resolve("use.py"), "\nfrom lib import total\n");
+
+    assertThat(radar().out())
+        .contains(
+            "use.py (hot, removed-name)",
+            "bob removed total (lib.py:1), and alice uses it (use.py:2)");
+    Invocation json = radar("--json");
+    assertThat(json.json().at("/collisions/0/files/0/names/0").toString())
+        .isEqualTo(
+            "{\"name\":\"total\",\"removed\":{\"session\":\"bob\",\"path\":\"lib.py\",\"line\":1},"
+                + "\"used\":{\"session\":\"alice\",\"path\":\"use.py\",\"line\":2}}");
+    assertThat(json.exit()).isEqualTo(1);
+  }
+
+  @Test
+  void aMergeThatFailsItsCheckIsHotAndOneThatCannotBeCheckedHasNoVerdict() throws IOException {
+    Files.writeString(bob.resolve("new"), "Bob's.\n");
+    String check = "if [ -e ready -a -e new ] && grep Alice README; then exit 1; fi";
+
+    assertThat(radar("--verify", check).exit()).isZero();
+    assertThat(radar("--setup", "touch ready", "--verify", check).out())
+        .contains("The merge of alice, bob fails the check", "Alice's.");
+    Invocation json = radar("--json", "--setup", "touch ready", "--verify", check);
+    assertThat(json.json().at("/collisions/0/files/0/kind").asText()).isEqualTo("check");
+    assertThat(json.json().at("/collisions/0/files/0/check/excerpt").asText()).contains("Alice's.");
+    assertThat(json.exit()).isEqualTo(1);
+    Invocation hanging = radar("--verify", "tail -f README", "--verify-timeout", "1s");
+    assertThat(hanging.out()).contains("unknown", "took longer than 1");
+    assertThat(hanging.exit()).isEqualTo(ExitCodes.NO_VERDICT);
+    assertThat(radar("--setup", "true").err()).contains("needs a command to verify");
+  }
+
+  @Test
   void aDeletedWorktreeIsPassedOver() throws IOException {
     Files.move(bob, bob.resolveSibling("elsewhere"));
     Invocation radar = radar();

@@ -11,7 +11,6 @@ import dev.muster.jdbc.JdbcJournal;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunOptions;
-import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
@@ -32,7 +31,7 @@ public final class WholeTeamHost {
   private WholeTeamHost() {}
 
   /**
-   * Says its run's id once a has answered its nudge and b is half way through its own, then hangs.
+   * Says its run's id once a's work has landed and b is half way through its conflict, then hangs.
    */
   public static void main(String[] arguments) {
     Muster muster =
@@ -44,9 +43,7 @@ public final class WholeTeamHost {
     run.subscribe(
         Runnable::run,
         event -> {
-          boolean aDone =
-              event instanceof RunEvent.MemberTurnEnded e
-                  && e.turn().purpose() == MemberTurn.Purpose.NUDGE;
+          boolean aDone = event instanceof RunEvent.WorkMerged;
           boolean bMidway =
               event instanceof RunEvent.MemberActivity e
                   && e.event() instanceof SessionEvent.ToolStarted tool
@@ -85,18 +82,13 @@ public final class WholeTeamHost {
                   ? "@worker:a\nWrite.\n@worker:b\nWrite."
                   : "@worker:b\nMend it.");
     }
-    if (prompt.contains("Your work lands first")) {
-      return Script.says("Kept.");
-    }
-    if (prompt.contains("Move your change")) {
+    if (prompt.contains("Your merge conflict")) {
       Script moving = Script.empty().write("b.txt", "password\n");
       return hangs
           ? moving
               .emit(new AgentEvent.ToolStarted(ToolCall.of("midway", ToolKind.READ, "look")))
               .hang()
-          : moving
-              .run(folder -> DemoProject.run(folder, "git", "checkout", "main", "--", "README"))
-              .say("Moved.");
+          : moving.write("README", "a and b\n").say("Moved.");
     }
     if (prompt.contains("Mend it.")) {
       return prompt.contains("Name no secret.")

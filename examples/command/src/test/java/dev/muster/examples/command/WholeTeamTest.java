@@ -31,13 +31,12 @@ class WholeTeamTest {
       RunResult rejected = muster.resume(id, RunOptions.defaults()).await();
 
       assertThat(rejected.outcome()).as(rejected.reason()).isEqualTo(RunOutcome.MAX_ITERATIONS);
-      assertThat(turns(rejected, "a")).containsExactly("WORK completed", "NUDGE completed");
+      assertThat(turns(rejected, "a")).containsExactly("WORK completed");
       assertThat(turns(rejected, "b"))
           .containsExactly(
-              "WORK completed", "NUDGE interrupted", "NUDGE completed", "WORK completed");
+              "WORK completed", "RESOLVE interrupted", "RESOLVE completed", "WORK completed");
       assertThat(agent.requests()).extracting(ScriptedAgent.Request::name).doesNotContain("a");
-      assertThat(latest(agent, "b", 0).prompt().text())
-          .contains("README, line 1", "You were interrupted");
+      assertThat(latest(agent, "b", 0).prompt().text()).contains("README", "You were interrupted");
       assertThat(agent.requests())
           .anySatisfy(
               request ->
@@ -53,7 +52,8 @@ class WholeTeamTest {
       assertThat(result.outcome()).as(result.reason()).isEqualTo(RunOutcome.COMPLETED);
       assertThat(sandbox.git("diff", "--name-only", "main", branch).lines())
           .containsExactly("README", "b.txt");
-      assertThat(sandbox.git("show", branch + ":README", branch + ":b.txt")).isEqualTo("a\npublic");
+      assertThat(sandbox.git("show", branch + ":README", branch + ":b.txt"))
+          .isEqualTo("a and b\npublic");
       assertThat(latest(agent, "b", 2).context().history())
           .extracting(Message::text)
           .anyMatch(text -> text.contains("Moved."))

@@ -11,6 +11,7 @@ import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -33,7 +34,7 @@ record CycleMerges(CycleState state, CycleTurns turns) {
     }
     List<String> ready = worktrees.where(MemberWorktrees.Status::isReady);
     if (!ready.isEmpty()) {
-      return Optional.of(nudgeThenMerge(ready));
+      return Optional.of(surveyThenMerge(ready));
     }
     // A conflict that an earlier iteration left waits for this one's plan, which may deal with it.
     return worktrees.inMergeOrder(worktrees.where(one -> one.conflict().isPresent())).stream()
@@ -95,24 +96,45 @@ record CycleMerges(CycleState state, CycleTurns turns) {
                         + "; go on with an instruction that says how"));
   }
 
-  /** The radar looks first, and those who collide get one turn to make room. */
-  private Move nudgeThenMerge(List<String> ready) {
+  /**
+   * The radar looks first. A conflict costs no turn here, since git sends it to the later of the
+   * two. Work that would merge and then break is held back likewise: its member takes in the
+   * other's, and has one turn to mend it.
+   */
+  private Move surveyThenMerge(List<String> ready) {
     MemberWorktrees worktrees = state.worktrees();
-    if (!state.spec().radar() || ready.size() == 1) {
+    if (!state.spec().radar()) {
       return new Move.Merge(ready);
     }
-    if (!worktrees.surveyIsCurrent()) {
+    if (ready.size() > 1 && !worktrees.surveyIsCurrent()) {
       return new Move.AskRadar();
     }
-    List<String> colliding =
-        ready.stream()
-            .filter(member -> !worktrees.collisions(member).isEmpty())
-            .filter(member -> mayHaveTurn(member, Purpose.NUDGE, 1))
-            .toList();
-    // A nudge is about the files as the radar saw them, so nobody catches up first.
-    return colliding.isEmpty()
-        ? new Move.Merge(worktrees.inMergeOrder(ready))
-        : turns.prompt(colliding, Purpose.NUDGE, Optional.empty());
+    List<String> warned = ready.stream().filter(this::isWarnedBeforeMerging).toList();
+    if (!warned.isEmpty()) {
+      return turns.prompt(warned, Purpose.NUDGE, Optional.empty());
+    }
+    List<String> order = worktrees.inMergeOrder(ready);
+    List<String> next = new ArrayList<>();
+    for (String member : order) {
+      boolean waits =
+          mayHaveTurn(member, Purpose.NUDGE, 1)
+              && state.current().turns(member, Purpose.RESOLVE).isEmpty()
+              && state.current().breaks(member).stream()
+                  .map(pair -> pair.peerOf(member))
+                  .anyMatch(peer -> next.contains(peer) || !worktrees.of(peer).unmerged());
+      if (!waits) {
+        next.add(member);
+      }
+    }
+    return next.isEmpty()
+        ? turns.ask(order.get(0), Purpose.NUDGE)
+        : new Move.Merge(List.copyOf(next));
+  }
+
+  /** A fleet's history whose survey has no breaks holds a turn for both sides, and must replay. */
+  private boolean isWarnedBeforeMerging(String member) {
+    return mayHaveTurn(member, Purpose.NUDGE, 1)
+        && state.worktrees().collisions(member).stream().anyMatch(pair -> pair.breaks().isEmpty());
   }
 
   private boolean mayHaveTurn(String member, Purpose purpose, int most) {

@@ -81,10 +81,15 @@ public sealed interface ReflectCycle permits CycleMachine {
 
     /** Give these members a turn each, at the same time. */
     record Ask(MemberTurn.Purpose purpose, List<Turn> turns) implements Move {
-      /** One member's prompt, and whether it begins a new conversation. */
-      public record Turn(String member, String prompt, boolean afresh) {
+      /**
+       * One member's prompt, and whether it begins a new conversation.
+       *
+       * @param task what a worker in a worktree of its own is to do, for the radar to tell its
+       *     peers
+       */
+      public record Turn(String member, String prompt, boolean afresh, Optional<String> task) {
         public Turn(String member, String prompt) {
-          this(member, prompt, false);
+          this(member, prompt, false, Optional.empty());
         }
       }
     }

@@ -94,6 +94,7 @@ public sealed interface RunEffect {
    * result.
    *
    * @param afresh true if the member is to begin a new conversation for it
+   * @param task what a worker in a worktree of its own is doing, for the radar to tell its peers
    */
   record TakeTurn(
       long step,
@@ -101,10 +102,11 @@ public sealed interface RunEffect {
       String turn,
       String prompt,
       Budget budget,
-      @Added Optional<Boolean> afresh)
+      @Added Optional<Boolean> afresh,
+      @Added Optional<String> task)
       implements Task {
     public TakeTurn(long step, String member, String turn, String prompt, Budget budget) {
-      this(step, member, turn, prompt, budget, Optional.empty());
+      this(step, member, turn, prompt, budget, Optional.empty(), Optional.empty());
     }
   }
 

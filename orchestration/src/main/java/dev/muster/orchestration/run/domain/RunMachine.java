@@ -434,7 +434,7 @@ public final class RunMachine {
                           ask.purpose(),
                           run.facts().nextTurnId()));
       run.record(request);
-      takeTurn(run, request, turn.prompt(), turn.afresh());
+      takeTurn(run, request, turn);
     }
     run.stopTasks(
         task ->
@@ -445,20 +445,24 @@ public final class RunMachine {
   /** An earlier host died while halting. The turns' text and work are still to be collected. */
   private static void collectTurns(RunTransition run) {
     String prompt = new TeamPrompts(run.facts().spec().prompts()).template("stop").fill();
-    run.facts().cycle().inFlight().forEach(turn -> takeTurn(run, turn, prompt, false));
+    run.facts()
+        .cycle()
+        .inFlight()
+        .forEach(turn -> takeTurn(run, turn, new Move.Ask.Turn(turn.member(), prompt)));
     run.stopTasks(task -> true);
   }
 
   private static void takeTurn(
-      RunTransition run, RunEvent.MemberTurnRequested turn, String prompt, boolean afresh) {
+      RunTransition run, RunEvent.MemberTurnRequested turn, Move.Ask.Turn asked) {
     run.await(
         step ->
             new RunEffect.TakeTurn(
                 step,
                 turn.member(),
                 turn.turn(),
-                prompt,
+                asked.prompt(),
                 Budgets.forTurn(run.facts()),
-                Optional.of(true).filter(any -> afresh)));
+                Optional.of(true).filter(any -> asked.afresh()),
+                asked.task()));
   }
 }

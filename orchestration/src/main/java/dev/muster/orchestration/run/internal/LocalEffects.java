@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -46,6 +47,7 @@ final class LocalEffects implements RunEffects {
   private final PanelReviews reviews;
   private final RunWorkspaces workspaces;
   private final MemberSessions members;
+  private final Optional<TrialGates> trialGates;
   private final Consumer<RunEvent> activity;
   private final Map<Long, Running> running = new LinkedHashMap<>();
   private Optional<CompletableFuture<RunRadar>> radar = Optional.empty();
@@ -71,6 +73,12 @@ final class LocalEffects implements RunEffects {
     this.reviews = store.reviews();
     this.workspaces = new RunWorkspaces(engine, project, run, spec, bindings);
     this.members = new MemberSessions(store, run, spec, bindings, workspaces::secretsOf, activity);
+    this.trialGates =
+        TrialGates.of(
+            spec,
+            bindings,
+            engine.privateVariables(),
+            () -> workspaces.secretsOf(workspaces.folder(Optional.empty())));
     this.activity = activity;
   }
 
@@ -95,7 +103,12 @@ final class LocalEffects implements RunEffects {
       return takeOver(e);
     } else if (task instanceof RunEffect.TakeTurn e) {
       clean.ifPresent(checks -> checks.prepare(workspaces.lastSave()));
-      return members.turn(e, workspaces.folder(e.member()), stopped);
+      CompletableFuture<RunInput.Answer> turn =
+          members.turn(e, workspaces.folder(e.member()), stopped);
+      if (radar.isPresent() && e.task().isPresent()) {
+        radar.get().thenAccept(started -> started.working(e.member(), e.task().get(), turn));
+      }
+      return turn;
     } else if (task instanceof RunEffect.RunSetup e) {
       return clean
           .map(
@@ -107,7 +120,7 @@ final class LocalEffects implements RunEffects {
     } else if (task instanceof RunEffect.CheckGate e) {
       return checkGate(e, stopped);
     } else if (task instanceof RunEffect.AskRadar) {
-      return askRadar(task.step());
+      return askRadar(task.step(), stopped);
     } else if (task instanceof RunEffect.Restore e) {
       return restore(e, stopped);
     }
@@ -240,15 +253,31 @@ final class LocalEffects implements RunEffects {
               .radarScratch()
               .map(
                   scratch ->
-                      engine.blocking(() -> new RunRadar(engine, scratch, own, sites, activity)));
+                      engine.blocking(
+                          () ->
+                              new RunRadar(
+                                  engine,
+                                  scratch,
+                                  own,
+                                  sites,
+                                  trialGates,
+                                  activity,
+                                  (member, text) ->
+                                      members.interject(member, workspaces.folder(member), text))));
     }
   }
 
-  private CompletableFuture<RunInput.Answer> askRadar(long step) {
-    return radar.isPresent()
-        ? radar.get().thenCompose(started -> started.scan(step))
-        : completedFuture(
-            new RunInput.RadarRead(step, new RadarSurvey(List.of(), List.of()), List.of()));
+  /** A trial merge may take long, so one that is stopped is not waited for. */
+  private CompletableFuture<RunInput.Answer> askRadar(long step, CompletableFuture<Void> stopped) {
+    if (radar.isEmpty()) {
+      return completedFuture(
+          new RunInput.RadarRead(step, new RadarSurvey(List.of(), List.of()), List.of()));
+    }
+    CompletableFuture<RunInput.Answer> answer =
+        radar.get().thenCompose(started -> started.scan(step));
+    stopped.thenRun(
+        () -> answer.completeExceptionally(new CancellationException(RunningCheck.STOPPED)));
+    return answer;
   }
 
   private CompletableFuture<RunInput.Answer> runSetup(
@@ -284,7 +313,14 @@ final class LocalEffects implements RunEffects {
                     .check(
                         save, task.gate(), (gate, at) -> runGate(task, gate, at, stopped), stopped))
         .orElseGet(() -> runGate(task, task.gate(), own, stopped))
-        .thenCompose(result -> workspaces.masked(result, own))
+        .thenCompose(
+            result -> {
+              if (task.clean().isEmpty()) {
+                trialGates.ifPresent(
+                    gates -> gates.ended(task.gate(), bindings.gates().get(task.gate()), result));
+              }
+              return workspaces.masked(result, own);
+            })
         .thenCompose(
             result ->
                 spec.gates().get(task.gate()).equals(RunSpec.Check.REVIEW)

@@ -102,6 +102,14 @@ final class MemberSessions {
             engine.scheduler());
   }
 
+  /** Has a member told at its next tool boundary, if its turn lasts that long. */
+  void interject(String member, Path folder, String text) {
+    Optional.ofNullable(opened.get(member))
+        .ifPresent(
+            open ->
+                open.thenAccept(session -> session.interject(secrets.apply(folder).mask(text))));
+  }
+
   /** A session that has had this very turn is kept, to answer for it. */
   private CompletableFuture<Session> newSession(RunEffect.TakeTurn turn, Path folder) {
     return session(turn.member(), folder)

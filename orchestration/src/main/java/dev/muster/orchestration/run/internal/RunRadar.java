@@ -3,8 +3,10 @@ package dev.muster.orchestration.run.internal;
 import dev.muster.convergence.Radar;
 import dev.muster.convergence.change.domain.LineRange;
 import dev.muster.convergence.collision.domain.Collision;
-import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
+import dev.muster.convergence.collision.domain.RemovedName;
+import dev.muster.convergence.nudge.domain.Nudge;
+import dev.muster.convergence.nudge.spi.NudgeDelivery;
 import dev.muster.convergence.radar.domain.RadarEvent;
 import dev.muster.convergence.radar.domain.RadarReport;
 import dev.muster.core.engine.internal.Engine;
@@ -16,61 +18,109 @@ import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.orchestration.workspace.domain.Site;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * A radar of a run's own. It delivers no nudge and keeps no journal: a nudge is a turn, which the
- * run machine decides on, counts against the budget and stores.
+ * A radar of a run's own, which keeps no journal. It nudges only those who are at work, within
+ * their turns: a further turn is for the run machine to decide on, count against the budget and
+ * store.
  */
 final class RunRadar {
   private static final int MOST_RANGES = 8;
 
   private final Radar radar;
+  private final boolean verifies;
+  private final Set<String> atWork = ConcurrentHashMap.newKeySet();
 
   /**
    * Starts to watch the members' workspaces. Blocks.
    *
    * @param scratch gets its copies of changed files
    * @param found is told of each collision as it is found, on the scheduler
+   * @param interject is given a member and its nudge, on the scheduler
    */
   RunRadar(
-      Engine engine, Path scratch, Site run, Map<String, Site> members, Consumer<RunEvent> found) {
-    radar =
+      Engine engine,
+      Path scratch,
+      Site run,
+      Map<String, Site> members,
+      Optional<TrialGates> gates,
+      Consumer<RunEvent> found,
+      BiConsumer<String, String> interject) {
+    Radar.Builder builder =
         Radar.builder(Path.of(run.folder()))
             .base("refs/heads/" + run.branch().orElseThrow())
             .scratch(scratch)
             .settle(Duration.ofMillis(250))
             .scheduler(engine.scheduler())
-            .executor(engine.executor())
-            .build();
+            .executor(engine.executor());
+    gates.ifPresent(check -> builder.verify(check).trialTimeLimit(check.timeLimit()));
+    radar = builder.build();
+    verifies = gates.isPresent();
     radar.subscribe(
         engine.scheduler(),
         event ->
             collisionIn(event)
-                .flatMap(RunRadar::hot)
+                .flatMap(collision -> hot(collision, List.of()))
                 .map(RunEvent.CollisionFound::new)
                 .ifPresent(found));
-    members.forEach((member, site) -> radar.watch(member, Path.of(site.folder())));
+    members.forEach(
+        (member, site) ->
+            radar.watch(
+                member,
+                Path.of(site.folder()),
+                new NudgeDelivery() {
+                  @Override
+                  public boolean isAtWork() {
+                    return atWork.contains(member);
+                  }
+
+                  @Override
+                  public CompletionStage<?> deliver(Nudge nudge) {
+                    return CompletableFuture.runAsync(
+                        () -> {
+                          if (isAtWork()) {
+                            interject.accept(member, nudge.text());
+                          }
+                        },
+                        engine.scheduler());
+                  }
+                }));
+  }
+
+  /** A member is at work on a task until its turn has ended. */
+  void working(String member, String task, CompletableFuture<?> turn) {
+    radar.task(member, task);
+    atWork.add(member);
+    turn.whenComplete((ended, failure) -> atWork.remove(member));
   }
 
   /** Answers {@link RunEffect.AskRadar}. */
   CompletableFuture<RunInput.Answer> scan(long step) {
-    return radar.scan().thenApply(report -> answer(step, report));
+    return (verifies ? radar.verify() : radar.scan()).thenApply(report -> answer(step, report));
   }
 
   private static RunInput.Answer answer(long step, RadarReport report) {
     List<RadarSurvey.Collision> collisions =
         report.collisions().stream()
             .filter(report::isConfirmed)
-            .flatMap(collision -> hot(collision).stream())
+            .flatMap(collision -> hot(collision, report.landingOrder()).stream())
             .toList();
     List<String> gaps =
         report.unknown().stream()
+            .filter(gap -> !gap.reason().equals(TrialGates.POINTLESS))
             .limit(3)
             .map(
                 gap ->
@@ -91,17 +141,64 @@ final class RunRadar {
         : Optional.empty();
   }
 
-  private static Optional<RadarSurvey.Collision> hot(Collision collision) {
-    return collision.severity() == CollisionSeverity.HOT
-        ? Optional.of(
+  private static Optional<RadarSurvey.Collision> hot(Collision collision, List<String> order) {
+    List<Overlap> files = collision.files().stream().filter(Overlap::isHot).toList();
+    return Optional.of(
             new RadarSurvey.Collision(
                 collision.sessionA(),
                 collision.sessionB(),
-                collision.files().stream().filter(Overlap::isHot).map(RunRadar::describe).toList()))
-        : Optional.empty();
+                files.stream().map(RunRadar::describe).toList(),
+                Optional.of(
+                    files.stream().flatMap(file -> breaks(collision, file, order)).toList())))
+        .filter(any -> !files.isEmpty());
+  }
+
+  /** Of several that fail only together, nothing is broken until the last one lands. */
+  private static Stream<String> breaks(Collision collision, Overlap file, List<String> order) {
+    return Stream.concat(
+        file.names().orElse(List.of()).stream()
+            .map(
+                name ->
+                    Excerpts.line(
+                        collision.removerOf(name)
+                            + " removed, renamed or moved "
+                            + name.name()
+                            + " ("
+                            + name.removedPath()
+                            + ", line "
+                            + name.removedLine()
+                            + "), and "
+                            + collision.peerOf(collision.removerOf(name))
+                            + " added a use of it ("
+                            + file.path()
+                            + ", line "
+                            + name.usedLine()
+                            + ")",
+                        800)),
+        file.check().stream()
+            .filter(
+                check ->
+                    collision.involves(
+                        Collections.max(check.sessions(), Comparator.comparing(order::indexOf))))
+            .map(
+                check ->
+                    "The gates pass on the work of each of "
+                        + String.join(", ", check.sessions())
+                        + " alone, and fail on their merge:\n"
+                        + check.excerpt()));
   }
 
   private static String describe(Overlap file) {
+    if (file.check().isPresent()) {
+      return "their merge fails the gates";
+    } else if (file.mergesAndBreaks()) {
+      return Excerpts.line(
+          file.path()
+              + " uses the removed "
+              + Excerpts.some(
+                  file.names().orElse(List.of()).stream().map(RemovedName::name).toList()),
+          300);
+    }
     List<LineRange> ranges = file.ranges();
     boolean one = ranges.size() == 1 && ranges.get(0).start() == ranges.get(0).end();
     String lines =

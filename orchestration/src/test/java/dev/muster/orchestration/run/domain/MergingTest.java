@@ -13,6 +13,7 @@ import dev.muster.orchestration.ScriptedTeam;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -78,34 +79,61 @@ class MergingTest extends ScriptedTasks {
   }
 
   @Test
-  void thoseWhoCollideGetOneTurnEachAndTheLaterIsAskedToMove() {
-    edits.addAll(List.of("c work", "a nudge"));
+  void twoThatConflictAndHaveFinishedTakeOneTurnAndEachWasToldTheOthersTask() {
+    conflicts.put("b", 1);
     survey =
-        new RadarSurvey(
-            List.of("b", "c", "a"),
-            List.of(
-                new RadarSurvey.Collision("a", "b", List.of("f.txt, line 3")),
-                new RadarSurvey.Collision("c", "idle", List.of("g.txt"))));
-    reply("b nudge", ended(TurnOutcome.STALLED, ""));
-    run(isolated(team(REFLECT, "a", "b", "c", "idle")));
-
+        new RadarSurvey(List.of(), List.of(new RadarSurvey.Collision("a", "b", List.of("f.txt"))));
+    run(isolated(team(REFLECT, "a", "b")));
     assertThat(answered)
         .endsWith(
-            "idle work", "AskRadar", "a nudge", "b nudge", "AskRadar", "merge [b, c, a]", JUDGE);
-    assertThat(prompt("a nudge", 1))
-        .contains("collision with b", "f.txt, line 3", "The work of b lands first")
-        .doesNotContain("g.txt");
-    assertThat(prompt("b nudge", 1)).contains("Your work lands first, and a is asked to move");
-    assertThat(prompt(JUDGE, 1))
-        .contains("a, warned of a collision\n\n```", "collision\n\nIts turn ended as stalled.");
+            "b work",
+            "AskRadar",
+            "merge [a, b]",
+            "update b",
+            "b resolve",
+            "update b",
+            "merge [b]",
+            JUDGE);
+    assertThat(prompt("a work", 1))
+        .contains("b: The task of b.")
+        .doesNotContain("a: The task of a.");
+    assertThat(prompt("b resolve", 1)).contains("Look past the conflicted lines");
   }
 
   @Test
-  void theRadarDoesNotLookAgainIfNobodyMoved() {
+  void workThatWouldBreakWaitsTakesInItsPeersAndHasOneTurn() {
+    edits.addAll(List.of("c work", "a nudge"));
+    survey = new RadarSurvey(List.of("b", "a", "c"), List.of(breaking("a", "b")));
+    run(isolated(team(REFLECT, "a", "b", "c")));
+    assertThat(answered)
+        .endsWith("AskRadar", "merge [b, c]", "update a", "a nudge", "merge [a]", JUDGE);
+    assertThat(prompt("a nudge", 1))
+        .contains("collision with b", "total is gone", "The task of b.", "merged into your folder");
+    assertThat(prompt(JUDGE, 1)).contains("a, given a collision to mend");
+  }
+
+  @Test
+  void workThatBothConflictsAndBreaksStillHasOneTurn() {
+    conflicts.put("b", 1);
+    survey = new RadarSurvey(List.of("a", "b"), List.of(breaking("a", "b")));
+    run(isolated(team(REFLECT, "a", "b")));
+    assertThat(answered).contains("b resolve").doesNotContain("a nudge", "b nudge");
+    assertThat(prompt("b resolve", 1)).contains("total is gone");
+  }
+
+  @Test
+  void aSurveyThatAFleetStoredWithoutBreaksGivesBothTheirTurnAsItsHistoryHasIt() {
     survey =
-        new RadarSurvey(List.of(), List.of(new RadarSurvey.Collision("a", "b", List.of("f.txt"))));
+        new RadarSurvey(
+            List.of(),
+            List.of(new RadarSurvey.Collision("a", "b", List.of("f.txt"), Optional.empty())));
     run(isolated(team(BROADCAST, "a", "b")));
     assertThat(answered).endsWith("a nudge", "b nudge", "merge [a, b]");
+  }
+
+  private static RadarSurvey.Collision breaking(String a, String b) {
+    return new RadarSurvey.Collision(
+        a, b, List.of("use.py"), Optional.of(List.of("total is gone")));
   }
 
   @Test

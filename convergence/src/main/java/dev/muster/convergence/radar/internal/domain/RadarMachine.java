@@ -1,6 +1,7 @@
 package dev.muster.convergence.radar.internal.domain;
 
 import dev.muster.convergence.collision.domain.Collision;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.nudge.domain.Nudge;
 import dev.muster.convergence.radar.domain.RadarEvent;
@@ -13,6 +14,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -56,8 +58,21 @@ public final class RadarMachine {
   public record Scanned(ScanResult result, Set<String> unwatched, boolean exhaustive)
       implements Input {}
 
-  /** A session can take a nudge now. A new one gets this id. */
-  public record OfferNudge(String session, String id) implements Input {}
+  /**
+   * A session can take a nudge now. A new one gets this id.
+   *
+   * @param peers what is known of those that it collides with
+   */
+  public record OfferNudge(String session, String id, Map<String, Peer> peers) implements Input {}
+
+  /**
+   * Another session, as a nudge shows it. Either text may be empty.
+   *
+   * @param betterPlaced whether making room would cost it less than the session that is nudged
+   */
+  public record Peer(String task, String hunks, boolean betterPlaced) {
+    static final Peer UNKNOWN = new Peer("", "", false);
+  }
 
   /** A nudge has arrived, or else has failed for the last time. */
   public record NudgeEnded(String session, String id, Optional<String> failure) implements Input {}
@@ -79,6 +94,14 @@ public final class RadarMachine {
   /** Whether an {@link OfferNudge} to this session could come to anything. */
   public boolean needsNudge(State state, String session) {
     return state.stored().pending().containsKey(session) || !notYetTold(state, session).isEmpty();
+  }
+
+  /** Whether a session has no collision of a kind that nudges. */
+  public boolean isClear(State state, String session) {
+    return state.stored().open().values().stream()
+        .map(StoredRadarState.OpenCollision::collision)
+        .noneMatch(
+            it -> it.involves(session) && (nudgeOnSoft || it.severity() == CollisionSeverity.HOT));
   }
 
   private static Step<State, RadarEvent, Reply> scanned(
@@ -143,11 +166,34 @@ public final class RadarMachine {
     if (collisions.isEmpty()) {
       return step(state, events, Optional.empty());
     }
+    List<String> keepsAgainst =
+        collisions.stream()
+            .filter(collision -> peerMakesRoom(state.stored(), collision, offer))
+            .map(collision -> collision.peerOf(offer.session()))
+            .toList();
     Nudge nudge =
         new Nudge(
-            offer.id(), offer.session(), collisions, NudgeText.of(offer.session(), collisions));
+            offer.id(),
+            offer.session(),
+            collisions,
+            NudgeText.of(offer.session(), collisions, offer.peers(), keepsAgainst),
+            Optional.of(keepsAgainst));
     events.add(new RadarEvent.NudgeRaised(nudge));
     return step(state, events, Optional.of(nudge));
+  }
+
+  /** If both gave way, the work would be lost or clash again. So what one was told stands. */
+  private static boolean peerMakesRoom(
+      StoredRadarState stored, Collision collision, OfferNudge offer) {
+    String peer = collision.peerOf(offer.session());
+    return stored
+        .find(SessionPair.of(collision))
+        .filter(
+            open ->
+                new HashSet<>(open.toldTo(peer))
+                    .containsAll(OverlapFingerprints.of(collision.files())))
+        .map(open -> open.mover().orElse(collision.sessionB()).equals(peer))
+        .orElseGet(() -> offer.peers().getOrDefault(peer, Peer.UNKNOWN).betterPlaced());
   }
 
   private static Step<State, RadarEvent, Reply> ended(State state, NudgeEnded ended) {
@@ -176,7 +222,7 @@ public final class RadarMachine {
   }
 
   /** The session's collisions in which the latest scan saw a spot that it has not been told of. */
-  private List<Collision> notYetTold(State state, String session) {
+  public List<Collision> notYetTold(State state, String session) {
     List<Collision> collisions = new ArrayList<>();
     for (StoredRadarState.OpenCollision open : state.stored().open().values()) {
       if (open.collision().involves(session)) {

@@ -6,6 +6,7 @@ import dev.muster.convergence.collision.domain.Collision;
 import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.nudge.domain.Nudge;
 import dev.muster.convergence.radar.domain.RadarEvent;
+import dev.muster.core.machine.internal.Added;
 import dev.muster.core.machine.internal.Immutable;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -29,8 +30,10 @@ public record StoredRadarState(Map<String, OpenCollision> open, Map<String, Nudg
    * A collision that is not resolved.
    *
    * @param told the {@link OverlapFingerprints} that a nudge has been raised for, by session
+   * @param mover who the latest nudge said is to make room
    */
-  record OpenCollision(Collision collision, Map<String, List<String>> told) {
+  record OpenCollision(
+      Collision collision, Map<String, List<String>> told, @Added Optional<String> mover) {
     List<String> toldTo(String session) {
       return told.getOrDefault(session, List.of());
     }
@@ -38,7 +41,7 @@ public record StoredRadarState(Map<String, OpenCollision> open, Map<String, Nudg
 
   public StoredRadarState apply(RadarEvent event) {
     if (event instanceof RadarEvent.CollisionFound e) {
-      return with(new OpenCollision(e.collision(), Map.of()));
+      return with(new OpenCollision(e.collision(), Map.of(), Optional.empty()));
     } else if (event instanceof RadarEvent.CollisionChanged e) {
       OpenCollision was =
           find(SessionPair.of(e.collision()))
@@ -49,7 +52,9 @@ public record StoredRadarState(Map<String, OpenCollision> open, Map<String, Nudg
               && e.collision().severity() != CollisionSeverity.HOT;
       return with(
           new OpenCollision(
-              e.collision(), noLongerHot ? stillTrue(was, e.collision()) : was.told()));
+              e.collision(),
+              noLongerHot ? stillTrue(was, e.collision()) : was.told(),
+              was.mover()));
     } else if (event instanceof RadarEvent.CollisionResolved e) {
       return new StoredRadarState(
           Immutable.without(open, key(new SessionPair(e.sessionA(), e.sessionB()))), pending);
@@ -97,11 +102,15 @@ public record StoredRadarState(Map<String, OpenCollision> open, Map<String, Nudg
         Set<String> fingerprints = new TreeSet<>(was.toldTo(nudge.session()));
         OverlapFingerprints.of(collision.files())
             .forEach(told ? fingerprints::add : fingerprints::remove);
+        String peer = collision.peerOf(nudge.session());
         next =
             next.with(
                 new OpenCollision(
                     was.collision(),
-                    Immutable.with(was.told(), nudge.session(), List.copyOf(fingerprints))));
+                    Immutable.with(was.told(), nudge.session(), List.copyOf(fingerprints)),
+                    nudge
+                        .keepsAgainst()
+                        .map(kept -> kept.contains(peer) ? peer : nudge.session())));
       }
     }
     return next;

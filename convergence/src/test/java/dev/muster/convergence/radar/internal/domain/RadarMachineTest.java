@@ -198,7 +198,7 @@ class RadarMachineTest {
   }
 
   private List<String> offer(String session) {
-    return submit(new RadarMachine.OfferNudge(session, "n" + now.getEpochSecond()));
+    return submit(new RadarMachine.OfferNudge(session, "n" + now.getEpochSecond(), Map.of()));
   }
 
   private Nudge nudge(String session) {

@@ -10,8 +10,11 @@ import dev.muster.orchestration.run.domain.RunEvent.IterationVerdict;
 import dev.muster.orchestration.run.domain.RunEvent.Judged;
 import dev.muster.orchestration.run.domain.RunEvent.MemberTurnEnded;
 import dev.muster.orchestration.run.domain.RunEvent.WorkSaved;
+import dev.muster.orchestration.workspace.domain.RadarSurvey;
 import dev.muster.review.finding.domain.ReviewReport;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -70,6 +73,19 @@ public record Iteration(int number, List<RunEvent> events) {
   /** Whether the user stopped one of this member's turns. */
   public boolean wasStopped(String member) {
     return events.contains(new RunEvent.MemberStopped(member));
+  }
+
+  /** Those of a member's collisions that git would not notice, as the radar last saw each. */
+  public List<RadarSurvey.Collision> breaks(String member) {
+    Map<String, RadarSurvey.Collision> byPeer = new LinkedHashMap<>();
+    for (RunEvent event : events) {
+      if (event instanceof RunEvent.Surveyed surveyed) {
+        surveyed.survey().collisions().stream()
+            .filter(pair -> pair.involves(member) && !pair.breaks().orElse(List.of()).isEmpty())
+            .forEach(pair -> byPeer.put(pair.peerOf(member), pair));
+      }
+    }
+    return List.copyOf(byPeer.values());
   }
 
   public long mergeRefusals(String member) {

@@ -90,7 +90,13 @@ public final class TurnPrompts {
             .with("interruption", cutOff.filter(any -> !asked).map(this::interruption))
             .with("answered", asked ? answered() : "")
             .fill();
-    return new Move.Ask.Turn(member, whole, laterPart);
+    return new Move.Ask.Turn(
+        member,
+        whole,
+        laterPart,
+        spec.owner(member)
+            .filter(own -> purpose == Purpose.WORK)
+            .map(own -> Excerpts.ends(current.task(member).orElse(spec.goal()), 2000)));
   }
 
   private String plan(MemberMemory memory) {
@@ -176,6 +182,11 @@ public final class TurnPrompts {
         .with("goal", workersGoal(memory))
         .with("task", task.map(text -> Quotes.inline(Excerpts.ends(text, TASK_LIMIT))))
         .with("sameTask", sameTask)
+        .with(
+            "peers",
+            sameTask && current.last(PlanKept.class).isPresent()
+                ? ""
+                : Quotes.list(peersTasks(member)))
         .with("sentBack", current.last(PlanKept.class).isPresent() && diff.isEmpty())
         .with("rules", workRules(member, memory))
         .with("conflict", state.worktrees().of(member).conflict().map(this::conflict))
@@ -262,21 +273,42 @@ public final class TurnPrompts {
   }
 
   private String nudge(String member, MemberMemory memory) {
-    Stream<RadarSurvey.Collision> pairs = state.worktrees().collisions(member).stream();
+    List<RadarSurvey.Collision> breaks = current.breaks(member);
     return template("nudge")
         .with("member", member)
         .with("goal", workersGoal(memory))
-        .with("collisions", pairs.limit(MOST_COLLISIONS).map(pair -> collision(member, pair)))
+        .with(
+            "collisions",
+            collisions(member, breaks.isEmpty() ? state.worktrees().collisions(member) : breaks))
         .fill();
   }
 
-  private String collision(String member, RadarSurvey.Collision pair) {
-    List<String> order = state.worktrees().inMergeOrder(List.of(pair.memberA(), pair.memberB()));
-    return template("collision")
-        .with("other", pair.memberA().equals(member) ? pair.memberB() : pair.memberA())
-        .with("places", Quotes.block(String.join("\n", pair.places())))
-        .with("first", order.get(0).equals(member))
-        .fill();
+  private Stream<String> collisions(String member, List<RadarSurvey.Collision> pairs) {
+    return pairs.stream()
+        .limit(MOST_COLLISIONS)
+        .map(
+            pair ->
+                template("collision")
+                    .with("other", pair.peerOf(member))
+                    .with(
+                        "places",
+                        Quotes.block(String.join("\n", pair.breaks().orElse(pair.places())), 8000))
+                    .with(
+                        "task",
+                        current.task(pair.peerOf(member)).map(task -> Quotes.block(task, 2000)))
+                    .with("landed", !state.worktrees().of(pair.peerOf(member)).unmerged())
+                    .fill());
+  }
+
+  /** What the others who work beside a member, each in a copy of its own, were given to do. */
+  private Stream<String> peersTasks(String member) {
+    return spec.isolated().stream()
+        .filter(peer -> spec.isParallel() && spec.isolated().contains(member))
+        .filter(
+            peer -> !peer.equals(member) && !state.isApprover(peer) && !state.isApprover(member))
+        .flatMap(
+            peer ->
+                current.task(peer).map(task -> peer + ": " + Excerpts.line(task, 500)).stream());
   }
 
   private String resolve(String member, MemberMemory memory) {
@@ -286,6 +318,7 @@ public final class TurnPrompts {
         .with("member", member)
         .with("goal", workersGoal(memory))
         .with("task", current.task(member).map(task -> Quotes.block(task, 4000)))
+        .with("collisions", collisions(member, current.breaks(member)))
         .with("withUser", withUser.isPresent())
         .with("conflict", withUser.or(() -> own).map(this::conflict))
         .fill();

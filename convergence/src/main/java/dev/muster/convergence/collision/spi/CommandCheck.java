@@ -1,6 +1,5 @@
-package dev.muster.convergence.radar.internal;
+package dev.muster.convergence.collision.spi;
 
-import dev.muster.convergence.collision.spi.MergeCheck;
 import dev.muster.core.process.internal.Shell;
 import dev.muster.core.text.internal.Excerpts;
 import java.io.IOException;
@@ -9,8 +8,7 @@ import java.util.List;
 import java.util.Set;
 
 /** A user's own commands as the check: all must pass, in order. */
-public record CommandCheck(List<String> commands, Set<String> privateVariables)
-    implements MergeCheck {
+record CommandCheck(List<String> commands, Set<String> privateVariables) implements MergeCheck {
   private static final long MOST_OUTPUT = 32L << 20;
 
   @Override
