@@ -28,7 +28,7 @@ class RadarInRunTest extends IsolatedRuns {
 
   @Test
   void aUseOfARemovedNameIsMendedBeforeItLands() {
-    user.write("lib.py", "def total(): pass\n").commit();
+    user.write("lib.py", "def total(): pass\n").commit("Add a library");
     scripted
         .plays("a", shell("echo 'def add(): pass' > lib.py"))
         .plays(

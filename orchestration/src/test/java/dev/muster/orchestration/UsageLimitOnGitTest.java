@@ -44,14 +44,15 @@ class UsageLimitOnGitTest extends IsolatedRuns {
 
   @Test
   void nudgesAndResolutionsAreWaitedFor() {
-    team = team("a", "b", "c").build();
-    user.write("lib.py", "def total(): pass\n").commit();
+    team = team("a", "b", "c", "d").build();
+    user.write("lib.py", "def total(): pass\n").commit("Add a library");
     scripted
-        .says(ScriptedTeam.PLAN, ScriptedTeam.assign("a", "b", "c"))
-        .plays("a", shell("echo a > README; echo 'def add(): pass' > lib.py"))
+        .says(ScriptedTeam.PLAN, ScriptedTeam.assign("a", "b", "c", "d"))
+        .plays("a", shell("echo a > README"))
+        .plays("c", shell("echo 'def add(): pass' > lib.py"))
         .plays("b", shell("echo b > README"), LIMITED, shell("echo ab > README"))
         .plays(
-            "c",
+            "d",
             shell("echo 'from lib import total' > use.py"),
             LIMITED,
             shell("echo 'from lib import add' > use.py"));
