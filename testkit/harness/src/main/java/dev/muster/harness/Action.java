@@ -40,7 +40,10 @@ record Action(Kind kind, int choice, int tasks) {
     BEGIN,
     /** The user aborts the turn, or cancels the run. */
     STOP,
-    /** The user pauses the run, or lets it go on. */
+    /**
+     * The user pauses the run or lets it go on; or holds, edits or releases a queue, or puts its
+     * chat away.
+     */
     PAUSE,
     /** The user closes the session for good, and opens one of the same name. */
     CLOSE,

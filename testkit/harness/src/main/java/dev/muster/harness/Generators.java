@@ -1,6 +1,10 @@
 package dev.muster.harness;
 
+import dev.muster.core.agent.domain.AgentCommand;
 import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.AgentQuestion;
+import dev.muster.core.agent.domain.AgentSetting;
+import dev.muster.core.agent.domain.PlanEntry;
 import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
@@ -34,8 +38,34 @@ public final class Generators {
             Combinators.combine(ids(), flags, texts()).as(AgentEvent.ToolEnded::new),
             Combinators.combine(ids(), toolCalls()).as(AgentEvent.PermissionRequested::new),
             Arbitraries.longs().between(0, 1000).map(n -> new AgentEvent.Used(Usage.of(n, n))),
+            Combinators.combine(ids(), texts()).as(AgentEvent.ToolOutput::new),
+            Combinators.combine(ids(), texts().map(AgentQuestion::of))
+                .as(AgentEvent.QuestionAsked::new),
+            statuses(),
             Arbitraries.just(new AgentEvent.Progress()),
             Arbitraries.just(new AgentEvent.KeepAlive())));
+  }
+
+  private static Arbitrary<AgentEvent> statuses() {
+    List<AgentSetting.Choice> models =
+        List.of(AgentSetting.Choice.of("a"), AgentSetting.Choice.of("b"));
+    return Arbitraries.oneOf(
+        List.<Arbitrary<? extends AgentEvent>>of(
+            texts()
+                .map(
+                    text ->
+                        new AgentEvent.Plan(
+                            List.of(new PlanEntry(text, PlanEntry.Status.PENDING)))),
+            ids().map(name -> new AgentEvent.Commands(List.of(new AgentCommand(name, "", "")))),
+            ids()
+                .map(
+                    value ->
+                        new AgentEvent.Settings(
+                            List.of(
+                                new AgentSetting(
+                                    "model", "Model", AgentSetting.Kind.MODEL, value, models)))),
+            Arbitraries.longs().between(0, 1000).map(used -> new AgentEvent.ContextUse(used, 1000)),
+            texts().map(AgentEvent.Title::new)));
   }
 
   /** Events that end a turn. */

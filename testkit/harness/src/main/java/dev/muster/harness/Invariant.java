@@ -18,6 +18,8 @@ enum Invariant {
   WATCHED,
   /** A turn's open tools are those that it started and has not ended. */
   OWN_TOOLS,
+  /** Prompts start in order and as last changed, and none that Stop, an exit or a crash holds. */
+  QUEUE_RULES,
   /** A rewind moves the files and the conversation both or neither, and reports which. */
   ALL_OR_NOTHING,
   /** A run keeps to its bounds, and is completed only when its conditions hold. */

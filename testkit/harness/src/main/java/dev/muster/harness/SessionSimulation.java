@@ -38,6 +38,7 @@ final class SessionSimulation implements Simulation {
   private final Budget budget;
   private final boolean compacts;
   private final boolean teamMember;
+  private final QueueCheck queue;
   private final Map<String, CompletableFuture<TurnResult>> awaited = new LinkedHashMap<>();
   private final Set<String> closedForGood = new HashSet<>();
   private @Nullable Sessions sessions;
@@ -53,6 +54,8 @@ final class SessionSimulation implements Simulation {
             : Budget.none();
     this.compacts = setUp.nextInt(3) == 0;
     this.teamMember = setUp.nextInt(4) == 0;
+    this.queue = new QueueCheck(environment.log, teamMember);
+    environment.disk.observe(queue::stored);
   }
 
   @Override
@@ -60,12 +63,11 @@ final class SessionSimulation implements Simulation {
     return switch (kind) {
       case WORK -> 20;
       case SAY, WAIT -> 12;
-      case BEGIN, ANSWER -> 6;
+      case BEGIN, ANSWER, PAUSE -> 6;
       case FINISH, GIVE_UP, DELIVER -> 4;
       case STOP, REPEAT, SPOIL_APPEND, DELAY -> 3;
       case CRASH, MISBEHAVE -> 2;
       case DROP, JUMP_CLOCK, SLEEP, RESTART, CLOSE -> 1;
-      case PAUSE -> 0;
     };
   }
 
@@ -82,9 +84,12 @@ final class SessionSimulation implements Simulation {
         SessionOptions.builder("chat", environment.agent.on(host), Path.of("/simulated"))
             .limits(SimulatedLimits.SESSION)
             .permissions(policy)
-            .permissionHandler(environment.user)
             .hook(environment.user)
             .turnBudget(budget);
+    // Some read-only sessions ask about the rest, and some deny it.
+    if (policy == PermissionPolicy.ASK || compacts) {
+      options.permissionHandler(environment.user);
+    }
     if (compacts) {
       options.summariser(messages -> completedFuture(messages.size() + " messages"));
     }
@@ -92,6 +97,7 @@ final class SessionSimulation implements Simulation {
       options.team("team");
     }
     environment.turns.reopening();
+    queue.reopening();
     opening = requireNonNull(sessions).open(options.build());
     opening.thenAccept(this::opened);
   }
@@ -111,7 +117,7 @@ final class SessionSimulation implements Simulation {
         environment
             .turns
             .find(lastSent)
-            .map(turn -> turn.hasStarted() && turn.stream.equals(stream(session)))
+            .map(turn -> turn.id.equals(queue.lastStarted()) && turn.stream.equals(stream(session)))
             .orElse(!lastSent.isEmpty());
     if (repeatable) {
       send(session, lastSent);
@@ -126,9 +132,47 @@ final class SessionSimulation implements Simulation {
               ? Optional.of(this::openSession)
               : withSession(session -> send(session, environment.newId()));
       case STOP -> withSession(Session::abort);
+      case PAUSE -> withSession(session -> workOnQueue(session, action));
       case CLOSE -> withSession(this::closeForGood);
       default -> Optional.empty();
     };
+  }
+
+  private void workOnQueue(Session session, Action action) {
+    List<String> turns = queue.queued().isEmpty() ? List.of(queue.lastStarted()) : queue.queued();
+    String turn = turns.get(action.choice() / 8 % turns.size());
+    switch (action.choice() % 8) {
+      case 0, 1 -> {
+        Runnable stopped = queue.stopping();
+        session.stop().thenAccept(refusal -> refusal.ifPresentOrElse(why -> {}, stopped));
+      }
+      case 2, 3 -> release(session);
+      case 4 -> session.withdraw(turn);
+      case 5 -> session.change(turn, Prompt.of("changed " + action.choice()));
+      case 6 -> session.move(turn, action.choice() / 16 % 3);
+      default -> putAway(session);
+    }
+  }
+
+  private void release(Session session) {
+    queue.releasing(queue.queued());
+    session.releaseQueue();
+  }
+
+  private void putAway(Session session) {
+    opening = new CompletableFuture<>();
+    SimulatedHost host = environment.host();
+    session
+        .putAway()
+        .thenRun(
+            () -> {
+              environment.log.add("put away", session.id());
+              environment.log.require(
+                  environment.agent.openSessions(host) == 0,
+                  Invariant.NOTHING_LEFT,
+                  () -> "a chat that was put away kept its agent");
+              openSession();
+            });
   }
 
   private Optional<Session> session() {
@@ -141,13 +185,21 @@ final class SessionSimulation implements Simulation {
 
   private CompletableFuture<TurnResult> send(Session session, String turn) {
     lastSent = turn;
+    queue.releasing(List.of(turn));
     HostJournal journal = environment.journal();
     CompletableFuture<TurnResult> result = session.send(turn, Prompt.of("go"), Budget.none());
     awaited.put(turn, result);
     result.thenAccept(
         told -> {
           environment.log.add("result", told);
-          environment.turns.checkResult(told, journal.hasFailed());
+          if (told.reason().contains("held in the queue")) {
+            environment.log.require(
+                queue.queued().contains(turn),
+                Invariant.QUEUE_RULES,
+                () -> turn + " is not held as was said");
+          } else {
+            environment.turns.checkResult(told, journal.hasFailed());
+          }
         });
     return result;
   }
@@ -198,11 +250,15 @@ final class SessionSimulation implements Simulation {
           if (opening.isCompletedExceptionally()) {
             openSession();
           }
+          session().filter(any -> !queue.queued().isEmpty()).ifPresent(this::release);
         };
     // The agent says no more, so whatever is running has to be ended by the engine.
     boolean quiet =
         environment.runUntil(
-            () -> session().isPresent() && awaited.values().stream().allMatch(Future::isDone),
+            () ->
+                session().isPresent()
+                    && queue.queued().isEmpty()
+                    && awaited.values().stream().allMatch(Future::isDone),
             reopen);
     environment.log.require(quiet, Invariant.ENDS_ONCE, () -> "the session never came to rest");
     session().ifPresent(this::checkWorksAgain);

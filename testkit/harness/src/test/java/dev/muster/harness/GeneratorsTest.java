@@ -61,6 +61,6 @@ class GeneratorsTest {
   @Property(tries = 1, seed = "1", edgeCases = EdgeCasesMode.NONE)
   void everyKindOfEventIsGenerated(@ForAll("manyEvents") List<AgentEvent> events) {
     assertThat(events.stream().<Class<?>>map(Object::getClass).distinct())
-        .containsExactlyInAnyOrder(AgentEvent.class.getPermittedSubclasses());
+        .containsExactlyInAnyOrderElementsOf(Diagram.kinds(AgentEvent.class));
   }
 }

@@ -85,6 +85,11 @@ class PlantedFaultsTest {
   }
 
   @Test
+  void openingRunsThePromptsThatACrashLeft() throws Exception {
+    assertFound(Set.of(Invariant.QUEUE_RULES), new Patch(MACHINE, "QueueDecisions.hold(t);", ""));
+  }
+
+  @Test
   void anEffectRunsBeforeItsEventIsDurable() throws Exception {
     String append = "Journal.Append.under(lease, position, events);";
     assertFound(

@@ -1,6 +1,7 @@
 package dev.muster.harness;
 
 import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.AgentQuestion;
 import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.machine.domain.Step;
@@ -71,7 +72,23 @@ final class SessionWalk {
       case 6 -> new SessionInput.Spawned(new ProcessId(1, "", ""));
       case 7 -> new SessionInput.TurnLost(turn);
       case 8 -> new SessionInput.Rewind(new SessionEvent.Rewound("r", "", 1, 0), Optional.of(turn));
+      case 9, 10, 11, 12, 13, 14 -> ofAChat();
       default -> random.nextInt(3) == 0 && !timers.isEmpty() ? timer() : ordinary();
+    };
+  }
+
+  private SessionInput ofAChat() {
+    return switch (random.nextInt(11)) {
+      case 0 -> new SessionInput.Request("q", new SessionEvent.QueueHeld(List.of()));
+      case 1 -> new SessionInput.Request("q", new SessionEvent.QueueReleased(List.of()));
+      case 2, 3 -> new SessionInput.Request("q", new SessionEvent.NoticeTold("", "", "mind"));
+      case 4 -> new SessionInput.Steered(turn, random.nextBoolean());
+      case 5 -> new SessionInput.Open("q", Optional.empty());
+      case 6 -> new SessionInput.Opened("q", Optional.empty());
+      case 7 -> new SessionInput.Configured("", "mode", Optional.of("no"));
+      case 8 -> new SessionInput.AgentReported(new AgentEvent.Title("title"));
+      case 9 -> said(new AgentEvent.QuestionAsked("q", AgentQuestion.of("which?")));
+      default -> new SessionInput.UserReplied(turn, "q", Optional.empty());
     };
   }
 
@@ -88,7 +105,7 @@ final class SessionWalk {
       case 0 -> new SessionInput.Submit("t" + ++turns, prompt, budget);
       case 1, 2 -> new SessionInput.Prepared(turn, prompt, List.of(), Optional.empty());
       case 3 -> new SessionInput.Prepared(turn, prompt, List.of(), Optional.of("no"));
-      case 4 -> new SessionInput.AgentReady(turn);
+      case 4 -> new SessionInput.AgentReady(turn, true);
       case 5, 6 -> new SessionInput.AgentOpened(turn, "agent", random.nextBoolean());
       case 7 -> said(new AgentEvent.PermissionRequested("r", edit));
       case 8 -> said(new AgentEvent.Ended(StopReason.FINISHED));

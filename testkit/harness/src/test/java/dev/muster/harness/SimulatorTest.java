@@ -60,6 +60,15 @@ class SimulatorTest {
         .containsAll(SimulatedDisk.FAULTS.stream().map(SimulatedDisk.Fault::name).toList())
         .contains("the agent ignores cancel", "an event arrives late", "the host crashes");
     List<String> lines = trials.stream().flatMap(trial -> trial.transcript().lines()).toList();
+    assertThat(
+            List.of(
+                "QueueHeld",
+                "QueueReleased",
+                "PromptChanged",
+                "PromptMoved",
+                "was withdrawn",
+                "put away"))
+        .allMatch(step -> lines.stream().anyMatch(line -> line.contains(step)));
     for (TurnOutcome outcome : TurnOutcome.values()) {
       assertThat(ends(lines, "TurnEnded", outcome)).as(outcome.label()).isPositive();
     }

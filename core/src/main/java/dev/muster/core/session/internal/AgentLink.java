@@ -108,6 +108,7 @@ final class AgentLink {
   CompletableFuture<?> open(SessionEffect.OpenAgent effect, long before) {
     String id = effect.request().id();
     Optional<String> signIn = effect.request().signIn();
+    long earlier = disconnects;
     CompletableFuture<Boolean> open =
         Futures.guard(
             () ->
@@ -124,7 +125,8 @@ final class AgentLink {
             (isNew, failure) -> {
               if (failure == null && !isNew) {
                 tell(new SessionInput.Opened(id, Optional.empty()));
-              } else if (failure != null && attempt == disconnects) {
+              } else if (failure != null && attempt != earlier && attempt == disconnects) {
+                // Only an opening that this began, and that nothing has replaced.
                 disconnect();
               }
             });

@@ -19,10 +19,12 @@ import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnResult;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,9 @@ final class HookRunner {
   private final String session;
   private final TurnGuard guard;
   private final ReportedCalls calls;
+
+  /** The latest turn in which each hook failed to take the end of a tool call. */
+  private final Map<TurnHook, String> failedIn = new ConcurrentHashMap<>();
 
   /** A turn can be aborted during its first hooks, and its last ones must not overtake them. */
   private CompletableFuture<?> lastCall = CompletableFuture.allOf();
@@ -80,8 +85,22 @@ final class HookRunner {
 
   void toolEnded(String turn, ToolCall call) {
     if (turn.equals(openTurn)) {
-      notifyHooks(hook -> hook.toolEnded(context(turn), call));
+      for (TurnHook hook : options.hooks()) {
+        lastCall = lastCall.thenCompose(done -> toolEnded(hook, turn, call));
+      }
     }
+  }
+
+  /** A hook that hangs would else hold up the turn's result once for each call. */
+  private CompletableFuture<?> toolEnded(TurnHook hook, String turn, ToolCall call) {
+    return turn.equals(failedIn.get(hook))
+        ? CompletableFuture.allOf()
+        : call(() -> hook.toolEnded(context(turn), call))
+            .exceptionally(
+                failure -> {
+                  failedIn.put(hook, turn);
+                  return null;
+                });
   }
 
   /** Calls each hook in order, and ignores its failure. */

@@ -52,7 +52,7 @@ public interface TurnHook {
 
   /**
    * Runs when a tool call has ended, well or not, such as to refresh an editor. The agent does not
-   * wait for it, but {@link #after} does. A failure is passed over.
+   * wait for it, but {@link #after} does. Once it has failed, it is not called again in that turn.
    *
    * @param call as {@link Context#toolCalls} has it
    */

@@ -48,7 +48,10 @@ class SessionMachinePropertiesTest {
                   event ->
                       event instanceof SessionEvent.TurnEnded e && e.turn().equals(result.turn()))
               .toList();
-      if (!result.reason().equals("the session is closed")) {
+      if (driver.state.heldTurns().contains(result.turn())) {
+        assertThat(ends).isEmpty();
+        assertThat(driver.state.phase()).isEqualTo(SessionState.Phase.SHUT_DOWN);
+      } else if (!result.reason().equals("the session is closed")) {
         assertThat(ends)
             .containsExactly(
                 new SessionEvent.TurnEnded(result.turn(), result.outcome(), result.reason()));

@@ -237,7 +237,7 @@ class SessionRulesTest {
   }
 
   @Test
-  void aQueuedPromptIsTakenOnceAndStartsAfterARestartBetweenTurns() {
+  void aQueuedPromptIsTakenOnceAndStartsOnceReleasedAfterARestartBetweenTurns() {
     start();
     give(new SessionInput.Submit("next", GO, Budget.none()));
     give(new SessionInput.Submit("next", GO, Budget.none()));
@@ -245,6 +245,8 @@ class SessionRulesTest {
     say(END);
     crash();
     give(new SessionInput.Restart(false));
+    assertThat(state.heldTurns()).containsExactly("next");
+    give(new SessionInput.Request("r", new SessionEvent.QueueReleased(List.of())));
     assertThat(state.runningTurn()).contains("next");
     assertThat(state.queuedTurns()).isEmpty();
   }

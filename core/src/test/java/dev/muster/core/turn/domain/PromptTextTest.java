@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.turn.domain.Message.Role;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What an agent that takes only text is given. */
@@ -34,5 +35,12 @@ class PromptTextTest {
         .contains(
             ":\n\n[summary]\nbefore\n\n[user]\nask\n\n[you; the turn ended here, stalled]\nhalf\n\n");
     assertThat(Preamble.of("", history.subList(1, 2))).containsOnlyOnce("ask");
+  }
+
+  @Test
+  void onlyASlashAndANameAtTheStartAreACommand() {
+    assertThat(Prompt.of(" /mcp:review main").withFile("a.txt").command()).contains("mcp:review");
+    assertThat(Stream.of("/usr/bin is full", "// a comment", "/", "see /review").map(Prompt::of))
+        .allMatch(prompt -> prompt.command().isEmpty());
   }
 }

@@ -2,10 +2,15 @@ package dev.muster.fakes.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.core.session.Conversations;
 import dev.muster.core.session.Session;
+import dev.muster.core.session.SessionLog;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.Sessions;
+import dev.muster.core.session.domain.SessionEntry;
 import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.session.domain.SessionRefusal;
+import dev.muster.core.session.domain.SessionState;
 import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
@@ -19,6 +24,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -56,6 +63,45 @@ abstract class SessionFixture {
         time.await(
             sessions.open(options.apply(SessionOptions.builder("chat", agent, folder)).build()));
     session.subscribe(time, events::add);
+  }
+
+  void assertDone(CompletableFuture<Optional<SessionRefusal>> request) {
+    assertThat(time.await(request)).isEmpty();
+  }
+
+  /** Gives the refusal's message. */
+  String assertRefused(
+      SessionRefusal.Reason reason, CompletableFuture<Optional<SessionRefusal>> request) {
+    SessionRefusal refusal = time.await(request).orElseThrow();
+    assertThat(refusal.reason()).isEqualTo(reason);
+    return refusal.message();
+  }
+
+  /** The text of each prompt that the agent has had, once all that is due has happened. */
+  List<String> prompts() {
+    time.runUntilIdle();
+    return agent.requests().stream().map(request -> request.prompt().text()).toList();
+  }
+
+  void rewindToStart() {
+    String mark = time.await(sessions.conversations().outline(session.id())).mark();
+    assertThat(
+            time.await(
+                sessions.conversations().rewind(session.id(), "r", mark, Conversations.START)))
+        .isEmpty();
+  }
+
+  /** The state that a later host would fold from the journal. */
+  SessionState stored() {
+    SessionState state = SessionState.initial();
+    long cursor = SessionLog.START;
+    for (List<SessionEntry> page; !(page = time.await(session.log().read(cursor))).isEmpty(); ) {
+      for (SessionEntry entry : page) {
+        state = state.apply(entry.event());
+        cursor = entry.position();
+      }
+    }
+    return state;
   }
 
   TurnResult turn(String prompt) {
