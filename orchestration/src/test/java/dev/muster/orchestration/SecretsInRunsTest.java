@@ -2,6 +2,7 @@ package dev.muster.orchestration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.turn.domain.ToolCall;
@@ -15,6 +16,8 @@ import dev.muster.review.Reviewer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -171,6 +174,26 @@ class SecretsInRunsTest extends GitRuns {
     complete();
     assertThat(new LeakFinder(WORD).inStreams(journal.store())).isEmpty();
     assertThat(new LeakFinder("2→[a secret, left out]").inStreams(journal.store())).hasSize(1);
+  }
+
+  @Test
+  void liveOutputThatSplitsItAndADiffThatHoldsItAreNotStored() {
+    options.copy(".env");
+    ToolCall.Diff diff =
+        new ToolCall.Diff(".env", Optional.of("DB=" + WORD + "\n"), "DB=" + WORD + "\nMORE=1\n");
+    ToolCall call = ToolCall.of("1", ToolKind.EXECUTE, "cat .env").withDiffs(List.of(diff));
+    scripted.plays(
+        "implementer",
+        Script.says("Read.")
+            .emit(new AgentEvent.ToolStarted(call))
+            .emit(new AgentEvent.ToolOutput("1", "live: DB=" + WORD.substring(0, 4)))
+            .emit(new AgentEvent.ToolOutput("1", WORD.substring(4) + "\n"))
+            .ask(call, Script.empty(), Script.empty())
+            .emit(new AgentEvent.ToolEnded("1", true, "")));
+    complete();
+    assertThat(new LeakFinder(WORD).inStreams(journal.store())).isEmpty();
+    assertThat(new LeakFinder("live: [a secret, left out]").inStreams(journal.store())).hasSize(1);
+    assertThat(new LeakFinder("MORE=1").inStreams(journal.store())).isNotEmpty();
   }
 
   @Test

@@ -48,7 +48,10 @@ final class SessionWalk {
     this.random = random;
     this.diagram = diagram;
     PermissionPolicy policy = random.nextBoolean() ? PermissionPolicy.ASK : PermissionPolicy.EDITS;
-    SessionMachine plain = SessionMachine.solo(LIMITS, policy);
+    SessionMachine plain =
+        random.nextInt(4) == 0
+            ? SessionMachine.member(LIMITS, policy)
+            : SessionMachine.solo(LIMITS, policy);
     this.machine = random.nextBoolean() ? plain.compacting() : plain;
   }
 
@@ -70,7 +73,14 @@ final class SessionWalk {
       }
       case 5 -> new SessionInput.AgentBroke(turn, "broke");
       case 6 -> new SessionInput.Spawned(new ProcessId(1, "", ""));
-      case 7 -> new SessionInput.TurnLost(turn);
+      case 7 -> {
+        if (random.nextBoolean()) {
+          state = folded;
+          take(new SessionInput.Restart(true));
+          take(new SessionInput.AgentOpened(turn, "agent", true));
+        }
+        yield new SessionInput.TurnLost(turn);
+      }
       case 8 -> new SessionInput.Rewind(new SessionEvent.Rewound("r", "", 1, 0), Optional.of(turn));
       case 9, 10, 11, 12, 13, 14 -> ofAChat();
       default -> random.nextInt(3) == 0 && !timers.isEmpty() ? timer() : ordinary();
@@ -81,14 +91,19 @@ final class SessionWalk {
     return switch (random.nextInt(11)) {
       case 0 -> new SessionInput.Request("q", new SessionEvent.QueueHeld(List.of()));
       case 1 -> new SessionInput.Request("q", new SessionEvent.QueueReleased(List.of()));
-      case 2, 3 -> new SessionInput.Request("q", new SessionEvent.NoticeTold("", "", "mind"));
-      case 4 -> new SessionInput.Steered(turn, random.nextBoolean());
+      case 2, 3, 4 -> {
+        take(new SessionInput.Request("q", new SessionEvent.NoticeTold("", "", "mind")));
+        yield new SessionInput.Steered(turn, random.nextBoolean());
+      }
       case 5 -> new SessionInput.Open("q", Optional.empty());
       case 6 -> new SessionInput.Opened("q", Optional.empty());
       case 7 -> new SessionInput.Configured("", "mode", Optional.of("no"));
       case 8 -> new SessionInput.AgentReported(new AgentEvent.Title("title"));
       case 9 -> said(new AgentEvent.QuestionAsked("q", AgentQuestion.of("which?")));
-      default -> new SessionInput.UserReplied(turn, "q", Optional.empty());
+      default -> {
+        take(said(new AgentEvent.QuestionAsked("q", AgentQuestion.of("which?"))));
+        yield new SessionInput.UserReplied(turn, "q", Optional.empty());
+      }
     };
   }
 

@@ -49,7 +49,7 @@ public final class Engine implements AutoCloseable {
   private final Supplier<String> ids;
   private final Set<String> privateVariables;
   private final Deque<Runnable> toClose = new ArrayDeque<>();
-  private final Set<CompletableFuture<?>> waits = ConcurrentHashMap.newKeySet();
+  private final Set<Runnable> waitsToFail = ConcurrentHashMap.newKeySet();
   private volatile boolean closing;
   private volatile boolean closed;
 
@@ -165,18 +165,15 @@ public final class Engine implements AutoCloseable {
 
   /** Fails a wait when this engine closes, which a journal that is the host's would not. */
   public void untilClosed(CompletableFuture<?> wait) {
-    waits.add(wait);
-    wait.whenComplete((value, failure) -> waits.remove(wait));
-    if (closed) {
-      failWaits();
-    }
-  }
-
-  private void failWaits() {
-    waits.forEach(
-        wait ->
+    Runnable fail =
+        () ->
             wait.completeExceptionally(
-                new JournalException(JournalException.Kind.CLOSED, "the host has closed")));
+                new JournalException(JournalException.Kind.CLOSED, "the host has closed"));
+    waitsToFail.add(fail);
+    wait.whenComplete((value, failure) -> waitsToFail.remove(fail));
+    if (closed) {
+      fail.run();
+    }
   }
 
   public boolean isClosed() {
@@ -266,7 +263,7 @@ public final class Engine implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    failWaits();
+    waitsToFail.forEach(Runnable::run);
     Runnable next;
     synchronized (toClose) {
       next = toClose.poll();

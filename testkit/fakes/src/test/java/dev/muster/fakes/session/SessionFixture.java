@@ -2,6 +2,7 @@ package dev.muster.fakes.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.core.Subscription;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionLog;
@@ -94,12 +95,12 @@ abstract class SessionFixture {
   /** The state that a later host would fold from the journal. */
   SessionState stored() {
     SessionState state = SessionState.initial();
-    long cursor = SessionLog.START;
-    for (List<SessionEntry> page; !(page = time.await(session.log().read(cursor))).isEmpty(); ) {
-      for (SessionEntry entry : page) {
-        state = state.apply(entry.event());
-        cursor = entry.position();
-      }
+    List<SessionEntry> entries = new ArrayList<>();
+    Subscription following = session.log().subscribe(SessionLog.START, time, entries::add);
+    time.runUntilIdle();
+    following.close();
+    for (SessionEntry entry : entries) {
+      state = state.apply(entry.event());
     }
     return state;
   }
