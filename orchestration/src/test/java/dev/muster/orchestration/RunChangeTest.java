@@ -1,6 +1,5 @@
 package dev.muster.orchestration;
 
-import dev.muster.fakes.Script;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +8,7 @@ import dev.muster.checkpoint.Checkpoints;
 import dev.muster.checkpoint.rewind.domain.RewindResult.Outcome;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.git.internal.Git;
+import dev.muster.fakes.Script;
 import dev.muster.orchestration.apply.domain.ApplyOptions;
 import dev.muster.orchestration.apply.domain.ApplyPlan;
 import dev.muster.orchestration.apply.domain.ApplyResult;
@@ -75,6 +75,39 @@ class RunChangeTest extends GitRuns {
   }
 
   @Test
+  void workBegunFromUncommittedEditsIsAppliedOverThemAndCommittedWithoutThem() {
+    user.shell("git config user.name Ada; git config user.email ada@example.com")
+        .shell("git config commit.gpgSign false; git config core.hooksPath .git/hooks")
+        .shell("seq 20 > README; git commit -qam Lines; sed -i 1cmine README; echo mine > notes");
+    implementerRuns("sed -i 9cteam README");
+    options.withUncommitted();
+    try (Muster muster = muster(user.root())) {
+      String run = start(muster).await().run();
+
+      muster.apply(muster.planApply(run, ApplyOptions.builder().commit().build()));
+
+      assertThat(user.read("README")).contains("mine", "team");
+      assertThat(user.git("show")).contains("+team").doesNotContain("mine");
+    }
+  }
+
+  /** The manual quotes this. */
+  @Test
+  void threeCallsApplyIt() {
+    implementerRuns("echo tea > menu");
+    try (Muster muster = muster(user.root())) {
+      String run = start(muster).await().run();
+
+      WorkChange change = muster.change(run);
+      ApplyPlan plan = muster.planApply(run);
+      ApplyResult applied = muster.apply(plan);
+
+      assertThat(files(change)).containsExactly("ADDED menu");
+      assertThat(applied.outcome()).isEqualTo(Outcome.APPLIED);
+    }
+  }
+
+  @Test
   void eachIterationHasItsOwn() {
     scripted
         .plays("implementer", shell("echo 1 > one"), shell("echo 2 > two"))
@@ -90,6 +123,27 @@ class RunChangeTest extends GitRuns {
           .containsExactly("one");
       assertThatThrownBy(() -> muster.change(run, 3)).hasMessageContaining("no iteration 3");
       assertThatThrownBy(() -> muster.planApply("other")).isInstanceOf(UnknownIdException.class);
+    }
+  }
+
+  @Test
+  void aConflictGoesToTheTeamAndThenApplies() {
+    scripted.plays("implementer", shell("echo team > README"), shell("echo both > README"));
+    try (Muster muster = muster(user.root())) {
+      String run = start(muster).await().run();
+      user.write("README", "mine\n").write("notes", "mine\n");
+      assertThat(muster.apply(muster.planApply(run)).outcome()).isEqualTo(Outcome.CONFLICT);
+
+      muster.goOn(run, Instruction.builder().mergeUsersWork().build(), options.build()).await();
+
+      assertThat(files(muster.change(run))).containsExactly("MODIFIED README");
+      assertThat(muster.apply(muster.planApply(run)).outcome()).isEqualTo(Outcome.APPLIED);
+      assertThat(user.read("README")).isEqualTo("both\n");
+
+      implementerRuns("echo again > README");
+      muster.goOn(run, "Once more", options.build()).await();
+      assertThat(muster.apply(muster.planApply(run)).outcome()).isEqualTo(Outcome.APPLIED);
+      assertThat(user.read("README") + user.read("notes")).isEqualTo("again\nmine\n");
     }
   }
 
@@ -122,6 +176,9 @@ class RunChangeTest extends GitRuns {
       assertThat(muster.change(result.run()).patch().text()).contains("+tea");
 
       String commit = user.git("rev-parse", branch(result));
+      user.git("branch", "-f", branch(result), "HEAD");
+      assertThat(muster.change(result.run()).notices())
+          .anyMatch(text -> text.contains("has moved"));
       user.git("branch", "-D", branch(result));
       assertThatThrownBy(() -> muster.planApply(result.run()))
           .hasMessageContaining("the branch " + branch(result) + " is gone");
@@ -174,12 +231,14 @@ class RunChangeTest extends GitRuns {
     Site site = new Site("/gone", Optional.of("muster/old"), head(user));
     user.shell("git checkout -qb muster/old; cp .env copy; echo 'use " + key + " here' > note")
         .commit("Leak");
+    Snapshot leaked = head(user);
+    user.git("checkout", "-q", "main");
     SavedWork.Account account =
         new SavedWork.Account("Goal", Optional.of("Used " + key), Evidence.none(), 1, List.of());
 
     WorkChange change =
         new WorkReader(new GitProject(user.root(), temp.resolve("state")), "old")
-            .read(site, site.start(), head(user), account);
+            .read(site, site.start(), leaked, account);
 
     assertThat(change.patch().text()).contains("copy is not shown", " here").doesNotContain(key);
     assertThat(new String(change.rawPatch(), ISO_8859_1)).doesNotContain("API_KEY", key);

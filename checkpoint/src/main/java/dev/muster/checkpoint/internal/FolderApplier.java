@@ -128,7 +128,8 @@ public record FolderApplier(
     List<String> notices = new ArrayList<>(draft.notices());
     for (String path : draft.paths()) {
       PathContent there = now.at(path);
-      PathContent content = read(draft.files(), path);
+      PathContent content =
+          draft.removed().contains(path) ? PathContent.ABSENT : read(draft.files(), path);
       if (!there.isCovered()) {
         conflicts.add(path);
         notices.add(
@@ -141,11 +142,13 @@ public record FolderApplier(
         }
       } else {
         wanted.put(path, content);
-        if (content.isAbsent()) {
-          // As with git, a folder goes with its last file. The machine keeps one that has more.
-          RelativePaths.above(path).stream()
-              .filter(above -> now.at(above).isFolder())
-              .forEach(above -> wanted.putIfAbsent(above, PathContent.ABSENT));
+        for (String above : RelativePaths.above(path)) {
+          if (content.isAbsent() && now.at(above).isFolder()) {
+            // As with git, a folder goes with its last file. The machine keeps one that has more.
+            wanted.putIfAbsent(above, PathContent.ABSENT);
+          } else if (!content.isAbsent() && now.at(above).isAbsent()) {
+            wanted.computeIfAbsent(above, folderName -> read(draft.files(), above));
+          }
         }
       }
     }
@@ -186,14 +189,10 @@ public record FolderApplier(
   private PathContent read(Path files, String path) {
     Path file = FileNames.resolve(files, path);
     try {
-      // What is to go may lie under what is now a link.
-      if (!Files.exists(file, NOFOLLOW_LINKS)
-          || Files.isDirectory(file, NOFOLLOW_LINKS)
-          || RelativePaths.above(path).stream()
-              .anyMatch(above -> Files.isSymbolicLink(FileNames.resolve(files, above)))) {
-        return PathContent.ABSENT;
-      }
       FileStat stat = FileStat.of(file);
+      if (stat.kind() == PathContent.Kind.FOLDER) {
+        return PathContent.folder(stat.mode());
+      }
       if (stat.size() > fileBytes) {
         throw new ApplyDraft.Refused(
             Excerpts.line(path, 200)

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 /**
  * What a folder's files are to become, worked out from how they are just now.
  *
- * @param files a folder that holds each of the paths as it is to be, but for those that are to go
+ * @param files a folder that holds each of the paths as it is to be, but for those that are removed
  * @param added those of the paths at which there is thought to be no file
  * @param conflicts with any, nothing is written
  * @param note stored with the apply, and given to later ones while it is not taken back
@@ -20,6 +20,7 @@ public record ApplyDraft(
     Path files,
     List<String> paths,
     Set<String> added,
+    Set<String> removed,
     List<String> conflicts,
     List<String> notices,
     String note,

@@ -9,6 +9,7 @@ import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
 import dev.muster.checkpoint.rewind.domain.RewindResult.Outcome;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.files.internal.TempFolder;
@@ -43,7 +44,7 @@ import java.util.function.Supplier;
  * are to become, and checkpoints write them as they do a rewind's. Thread-safe; calls block.
  */
 public record ChangeApplier(Engine engine, GitProject project, Supplier<Checkpoints> checkpoints) {
-  /** An empty folder in the state folder, whose name goes on with the id of the host's process. */
+  /** A scratch folder in the state folder, whose name goes on with the id of the host's process. */
   private static final String UNDER_WAY = "applying-";
 
   /**
@@ -90,10 +91,7 @@ public record ChangeApplier(Engine engine, GitProject project, Supplier<Checkpoi
     if (shown.refusal().isPresent()) {
       return new Result(Outcome.REFUSED, shown.refusal().get(), shown);
     }
-    String name = UNDER_WAY + ProcessHandle.current().pid() + "-";
-    try (TempFolder marker = TempFolder.in(project.state(), name)) {
-      return attempt(shown.options(), shown.work(), Optional.of(shown.basis()));
-    }
+    return attempt(shown.options(), shown.work(), Optional.of(shown.basis()));
   }
 
   /**
@@ -111,8 +109,8 @@ public record ChangeApplier(Engine engine, GitProject project, Supplier<Checkpoi
           PortableFiles.deleteQuietly(marker);
         }
       }
-    } catch (IOException noStateFolder) {
-      // Then nothing was applied.
+    } catch (IOException | MusterException notNow) {
+      // There is no state folder; or the store cannot be used, which the folder's next use says.
     }
   }
 
@@ -123,7 +121,8 @@ public record ChangeApplier(Engine engine, GitProject project, Supplier<Checkpoi
       ApplyOptions options, Supplier<SavedWork> source, Optional<List<Object>> agreed) {
     SavedWork work = source.get();
     UserRepository repository = project.repository();
-    try (ScratchGit scratch = ScratchGit.over(work.git)) {
+    String name = UNDER_WAY + ProcessHandle.current().pid() + "-";
+    try (ScratchGit scratch = ScratchGit.over(work.git, TempFolder.in(project.state(), name))) {
       if (work.commit().isEmpty()) {
         throw new ApplyDraft.Refused(
             work.from.state().isEmpty()

@@ -101,11 +101,9 @@ final class ChangeMerger {
     List<TreeEntry> sides = entries.stream().flatMap(TreeEntry::withoutRename).toList();
     return new ApplyDraft(
         UncheckedIo.get(() -> checkout.draft(ours, files.tree(), entries)),
-        sides.stream().map(entry -> entry.path().name()).toList(),
-        sides.stream()
-            .filter(entry -> TreeEntry.isAbsent(entry.before()))
-            .map(entry -> entry.path().name())
-            .collect(Collectors.toSet()),
+        List.copyOf(names(sides, entry -> true)),
+        names(sides, entry -> TreeEntry.isAbsent(entry.before())),
+        names(sides, entry -> TreeEntry.isAbsent(entry.after())),
         List.copyOf(conflicts),
         notices,
         note.write(),
@@ -114,6 +112,10 @@ final class ChangeMerger {
           scratch.copyTo(repository.git(), commit.orElseThrow());
           return message;
         });
+  }
+
+  private static Set<String> names(List<TreeEntry> entries, Predicate<TreeEntry> wanted) {
+    return entries.stream().filter(wanted).map(e -> e.path().name()).collect(Collectors.toSet());
   }
 
   private ScratchGit.Merge mergeInto(String ours) {

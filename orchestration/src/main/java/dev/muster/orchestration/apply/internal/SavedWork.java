@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.checkpoint.apply.internal.TreeEntry;
+import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.Secrets;
@@ -176,7 +177,8 @@ public final class SavedWork implements WorkChange {
     if (chosen.size() == entries.size() && withheld.isEmpty()) {
       return diff.apply(git, to.state());
     }
-    try (ScratchGit scratch = ScratchGit.over(git)) {
+    try (ScratchGit scratch =
+        ScratchGit.over(git, TempFolder.in(TempFolder.systemFolder(), "muster-diff-"))) {
       Stream<TreeEntry> shown = chosen.stream().filter(e -> !withheld.contains(e.path().name()));
       return diff.apply(scratch.git(), scratch.with(from.state(), shown));
     }

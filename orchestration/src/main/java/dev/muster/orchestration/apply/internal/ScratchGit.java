@@ -41,8 +41,8 @@ record ScratchGit(Git git, TempFolder temp) implements AutoCloseable {
     }
   }
 
-  static ScratchGit over(Git git) {
-    TempFolder temp = TempFolder.in(TempFolder.systemFolder(), "muster-apply-");
+  /** The folder is its own from here on. */
+  static ScratchGit over(Git git, TempFolder temp) {
     try {
       return new ScratchGit(
           UserRepository.writingObjectsTo(git, temp.path().resolve("objects")), temp);

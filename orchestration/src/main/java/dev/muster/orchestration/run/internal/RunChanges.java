@@ -1,5 +1,7 @@
 package dev.muster.orchestration.run.internal;
 
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.Revisions;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.apply.internal.SavedWork;
 import dev.muster.orchestration.apply.internal.WorkReader;
@@ -9,6 +11,7 @@ import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
+import dev.muster.orchestration.workspace.internal.GitCommands;
 import dev.muster.orchestration.workspace.internal.GitProject;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +73,7 @@ public record RunChanges(RunStore store, GitProject project, List<String> remote
     return found;
   }
 
-  private static List<String> notices(RunState state) {
+  private List<String> notices(RunState state) {
     RunResult result = state.result().orElse(null);
     if (result == null) {
       return List.of("the run has not ended; this has only the work that it has saved");
@@ -83,6 +86,15 @@ public record RunChanges(RunStore store, GitProject project, List<String> remote
       notices.add(
           "this lacks the work of " + Excerpts.some(result.unmerged()) + ", which was not merged");
     }
+    if (result.branch().isPresent()
+        && hasMoved(result.branch().get(), state.saved().orElseThrow())) {
+      notices.add("this is the work as the run saved it; its branch has moved since");
+    }
     return List.copyOf(notices);
+  }
+
+  private boolean hasMoved(String branch, Snapshot saved) {
+    Optional<String> tip = new Revisions(Git.find(project.folder())).find(GitCommands.ref(branch));
+    return tip.isPresent() && !tip.equals(saved.commit());
   }
 }

@@ -98,7 +98,7 @@ class ApplyCommitTest {
       both.team("sed -i 1cone a");
       both.user.shell(
           "git config commit.gpgSign true; git config gpg.format openpgp;"
-              + " git config gpg.program false");
+              + " git config gpg.program false; git config core.logAllRefUpdates false; rm -r .git/logs");
       assertThat(both.apply(commit).reason()).contains("failed to sign");
       assertThat(both.user.git("status", "--porcelain")).isEmpty();
     }
