@@ -34,7 +34,7 @@ final class AppliedParts {
   private final SavedWork work;
   private final List<Note> earlier = new ArrayList<>();
 
-  /** Each version that one of the work's commits gave a file. */
+  /** Each version that a commit gave a file after the base. Earlier ones may be the user's own. */
   private final List<TreeChanges.Entry> versions;
 
   /**
@@ -78,6 +78,7 @@ final class AppliedParts {
     List<String> commits =
         git.run(
                 "rev-list",
+                "--ancestry-path",
                 "--no-merges",
                 "--max-count=" + MOST_COMMITS,
                 base + ".." + result,
@@ -88,7 +89,8 @@ final class AppliedParts {
     versions = new TreeChanges(git).in(commits);
     // The user may have merged the branch themselves.
     String merged = git.attempt("merge-base", "HEAD", result).text();
-    if (commits.contains(merged)) {
+    if (!merged.equals(base)
+        && git.attempt("merge-base", "--is-ancestor", base, merged).succeeded()) {
       earlier.add(new Note(work.id, work.from.state(), merged, List.of()));
     }
     // A base that has moved holds the user's work, with all that was applied before.
