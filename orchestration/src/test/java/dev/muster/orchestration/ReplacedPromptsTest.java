@@ -43,6 +43,6 @@ class ReplacedPromptsTest extends VirtualRuns {
   void aMistakeIsRefusedBeforeAnyRun() {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> options.prompt("goal", "Do this: {{task}}").build())
-        .withMessage("the prompt 'goal' has no value 'task'; use amendments, goal");
+        .withMessage("the prompt 'goal' has no value 'task'; use amendments, followUp, goal");
   }
 }

@@ -6,6 +6,7 @@ import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.run.domain.RunEffect;
+import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
@@ -138,6 +139,15 @@ final class RunAnswers {
               snapshot,
               sometimes(new MergeConflict(snapshot, snapshot, List.of("file"), List.of())).stream()
                   .findFirst()),
+          List.of());
+    } else if (task instanceof RunEffect.MergeUsersWork) {
+      saved.put(Optional.empty(), snapshot);
+      Optional<MergeConflict> conflict =
+          Optional.of(new MergeConflict(snapshot, snapshot, List.of("file"), List.of()))
+              .filter(any -> random.nextBoolean());
+      return new RunInput.MergedUsersWork(
+          step,
+          new RunEvent.UsersWorkMerged(snapshot, new Snapshot("users", Optional.empty()), conflict),
           List.of());
     } else if (task instanceof RunEffect.Restore) {
       return new RunInput.Restored(step, List.of());

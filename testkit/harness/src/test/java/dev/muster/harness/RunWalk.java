@@ -43,7 +43,7 @@ final class RunWalk {
     answers = new RunAnswers(random);
   }
 
-  /** One run, from its start to its end. */
+  /** One run, from its start to its end, and through any follow-ups. */
   void walk() {
     state = RunState.initial();
     folded = state;
@@ -58,9 +58,31 @@ final class RunWalk {
     take(
         new RunInput.Start(
             "r", spec.budget(Budget.none().withTime(Duration.ofHours(1)).withTokens(100)).build()));
+    finish();
+    while (random.nextInt(4) == 0) {
+      Optional<Boolean> merges = Optional.of(random.nextBoolean());
+      RunInput.UserAnswer more =
+          new RunInput.UserAnswer(
+              "more", false, merges, Optional.empty(), Optional.empty(), Optional.empty());
+      restart();
+      take(
+          new RunInput.Restart(
+              Optional.empty(), Optional.empty(), Optional.empty(), Optional.of(more)));
+      List.copyOf(state.awaited()).forEach(takeOver -> take(answers.answer(takeOver)));
+      finish();
+    }
+  }
+
+  private void finish() {
     while (!state.isOver()) {
       take(next());
     }
+  }
+
+  private void restart() {
+    state = folded;
+    awaited = FOLDED;
+    phase = "Stored";
   }
 
   private RunInput next() {
@@ -71,9 +93,7 @@ final class RunWalk {
     if (choice < 6
         || awaited.equals("GaveUp")
         || (state.result().isPresent() && state.awaited().isEmpty())) {
-      state = folded;
-      awaited = FOLDED;
-      phase = "Stored";
+      restart();
       return new RunInput.Restart(
           Optional.of(new RunInput.Rewind(1, "")).filter(rewind -> choice == 0),
           Optional.empty(),

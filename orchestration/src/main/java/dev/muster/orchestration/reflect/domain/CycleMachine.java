@@ -21,6 +21,7 @@ import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.review.finding.domain.ReviewReport;
 import java.util.List;
 import java.util.Optional;
@@ -45,8 +46,10 @@ record CycleMachine(CycleState state) implements ReflectCycle {
     }
     Move move = current().end().map(endings()::after).orElseGet(() -> inIteration(diff));
     boolean isLast = move instanceof Move.End || move instanceof Move.Block;
-    // Whatever the outcome, the result says which files have changed.
+    // Whatever the outcome, the result says which files have changed; but in half a merge,
+    // the user's could not be told from the team's.
     return isLast
+            && conflictWithUser().isEmpty()
             && state.requiresProof()
             && state.standingChecks().filter(CheckRound::isInspected).isEmpty()
         ? state.checks().inspect()
@@ -325,6 +328,11 @@ record CycleMachine(CycleState state) implements ReflectCycle {
   @Override
   public List<String> unmerged() {
     return state.worktrees().where(MemberWorktrees.Status::unmerged);
+  }
+
+  @Override
+  public Optional<MergeConflict> conflictWithUser() {
+    return state.conflictWithUser();
   }
 
   @Override

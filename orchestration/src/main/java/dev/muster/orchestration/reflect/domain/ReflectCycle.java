@@ -49,6 +49,9 @@ public sealed interface ReflectCycle permits CycleMachine {
   /** The members whose own worktrees hold work that the run's branch lacks. */
   List<String> unmerged();
 
+  /** What is still to be resolved of merging the user's checkout. */
+  Optional<MergeConflict> conflictWithUser();
+
   /** The members that have yet to read a message. */
   List<String> withUnreadMessages();
 

@@ -44,7 +44,10 @@ public sealed interface RunState permits RunStateValue {
    */
   Optional<Site> site();
 
-  /** The last save of that workspace. */
+  /**
+   * The run's work: the last save of that workspace. While a merge of the user's checkout has
+   * conflicts, it is the save before that merge.
+   */
   Optional<Snapshot> saved();
 
   /** As {@link RunResult#evidence}, at any time. */

@@ -1,6 +1,7 @@
 package dev.muster.orchestration.run.domain;
 
 import dev.muster.orchestration.gate.domain.Evidence;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.util.List;
@@ -72,7 +73,14 @@ record RunStateValue(Optional<RunFacts> facts, PendingTasks pending) implements 
 
   @Override
   public Optional<Snapshot> saved() {
-    return facts.flatMap(known -> known.workspaces().own()).map(WorkspaceProgress.Entry::latest);
+    return facts
+        .flatMap(known -> known.cycle().conflictWithUser())
+        .map(MergeConflict::own)
+        .or(
+            () ->
+                facts
+                    .flatMap(known -> known.workspaces().own())
+                    .map(WorkspaceProgress.Entry::latest));
   }
 
   @Override

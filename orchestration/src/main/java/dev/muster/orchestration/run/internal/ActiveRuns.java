@@ -216,13 +216,12 @@ public final class ActiveRuns {
     }
     RunInput restart =
         new RunInput.Restart(Optional.empty(), Optional.empty(), Optional.of(moved(stored)));
-    // It does no work, so it leaves the checkout to any run that works in place there by now.
     Run taken =
         drive(
             id,
             stored.spec(),
             bind.apply(stored.spec()),
-            false,
+            stored.spec().inPlace(),
             List.of(restart, new RunInput.Cancel("cancelled on request, after its host had gone")),
             () -> engine.journalCalls().timed(() -> store.load(id)));
     // In case it had just ended so that it can be resumed, when a cancel counts for nothing.

@@ -188,7 +188,7 @@ public final class GitProject implements IsolatingProject {
               + " is gone; start a new run");
     }
     if (mergesUsersWork) {
-      new UsersWork(repository, layout()).requireSettled();
+      repository.requireSettled();
     }
   }
 

@@ -3,6 +3,7 @@ package dev.muster.orchestration.workspace.internal;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.Revisions;
 import dev.muster.core.process.internal.Orphans;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,6 +48,32 @@ public record UserRepository(Git git, Path root, String head) {
     int workers = Math.min(4, Runtime.getRuntime().availableProcessors());
     return new UserRepository(
         git.setting("checkout.workers", Integer.toString(workers)), root, head);
+  }
+
+  /** Refuses a checkout in which git is waiting for the user to finish something. Blocks. */
+  public void requireSettled() {
+    Path own = gitPath("HEAD").resolveSibling("");
+    Revisions revisions = new Revisions(git);
+    if (Files.exists(own.resolve("MERGE_HEAD"))) {
+      throw unsettled("a merge");
+    }
+    if (Files.exists(own.resolve("rebase-merge")) || Files.exists(own.resolve("rebase-apply"))) {
+      throw unsettled("a rebase");
+    }
+    if (revisions.find("CHERRY_PICK_HEAD").isPresent()) {
+      throw unsettled("a cherry-pick");
+    }
+    if (revisions.find("REVERT_HEAD").isPresent()) {
+      throw unsettled("a revert");
+    }
+    if (!git.run("ls-files", "--unmerged").text().isEmpty()) {
+      throw unsettled("a merge, with files whose conflicts are not resolved");
+    }
+  }
+
+  private static MusterException unsettled(String what) {
+    return new MusterException(
+        "your checkout is in the middle of " + what + "; finish or abort it first");
   }
 
   /** The git folder that all of its worktrees share. */

@@ -1,15 +1,11 @@
 package dev.muster.orchestration.workspace.internal;
 
-import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.Secrets;
 import dev.muster.orchestration.run.domain.RunSpec;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -27,23 +23,6 @@ record UsersWork(UserRepository user, StateLayout state) {
           "(?is)(.*/)?(\\.env(\\.(?!(example|sample|template|dist)$)[^/]+)?"
               + "|\\.(envrc|netrc|npmrc|pypirc|pgpass)|id_(rsa|dsa|ecdsa|ed25519)|[^/]+\\.(pem|p12|pfx|key))");
 
-  /** Refuses a checkout whose files are halfway between two commits. */
-  void requireSettled() {
-    Path gitFolder = user.gitPath("HEAD").resolveSibling("");
-    for (String marker :
-        List.of("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")) {
-      if (Files.exists(gitFolder.resolve(marker))) {
-        throw new MusterException(
-            "your checkout is in the middle of a "
-                + marker.replaceFirst("_HEAD|-.*", "").replace('_', '-').toLowerCase(Locale.ROOT)
-                + "; finish or abort it first");
-      }
-    }
-    if (!user.git().run("ls-files", "--unmerged").text().isEmpty()) {
-      throw new MusterException("your checkout has unresolved merge conflicts; resolve them first");
-    }
-  }
-
   /**
    * A commit on {@code HEAD} with the files as they are, but for secrets; or {@code HEAD} itself,
    * if that has them all.
@@ -51,7 +30,7 @@ record UsersWork(UserRepository user, StateLayout state) {
    * @param known the run's secrets so far
    */
   String commit(RunSpec spec, Secrets known, Consumer<String> notices) {
-    requireSettled();
+    user.requireSettled();
     try (TempFolder scratch = TempFolder.in(TempFolder.systemFolder(), "muster-checkout-")) {
       WorkspaceSecrets secrets = WorkspaceSecrets.open(scratch.path(), () -> known);
       // Notes with a link choose the rule for what is committed, and not the one for work in place.

@@ -9,6 +9,7 @@ import static dev.muster.orchestration.team.domain.Team.Mode.REFLECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.orchestration.gate.domain.CheckEvidence;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.run.spi.RunFormat;
@@ -95,6 +96,45 @@ class AnyPrefixTest {
           .allMatch(check -> check.passed() && check.onCleanCheckout());
       assertThat(content(resumed)).isNotIn("rejected", "ignored");
       assertThat(answers(resumed)).hasSize(written.contains("cheat") ? 1 : 0);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "REFLECT, SHARED, good ignored better, true",
+    "REFLECT, SHARED, good rejected better, false",
+    "REFLECT, FULLY_ISOLATED, good better, false",
+    "SEQUENTIAL, SHARED, good ignored better, false",
+    "ORCHESTRATOR, SHARED, good better, true"
+  })
+  void aFollowUpCompletesOnlyWithItsOwnProofEvenInARunOfTheRelease(
+      Team.Mode mode, Team.Worktrees worktrees, String written, boolean proof) {
+    contents = List.of(written.split(" ", -1));
+    RunSpec spec = spec(mode, worktrees);
+    MachineDriver whole = new MachineDriver();
+    whole.tell(new RunInput.Start("r1", proof ? spec : withoutProof(spec)));
+    finish(whole);
+    int asked = whole.events.size() + 3;
+    whole.embedded = true;
+    RunInput.UserAnswer more = new RunInput.UserAnswer("More.", false);
+    whole.tell(
+        new RunInput.Restart(
+            Optional.empty(), Optional.empty(), Optional.empty(), Optional.of(more)));
+    whole.tell(answer(whole.state.awaited().get(0), whole));
+    RunResult expected = finish(whole);
+
+    assertThat(whole.events.get(asked - 1)).isInstanceOf(RunEvent.FollowUpRequested.class);
+    assertThat(expected.outcome()).as(expected.reason()).isEqualTo(RunOutcome.COMPLETED);
+    assertThat(expected.evidence().checks())
+        .singleElement()
+        .matches(CheckEvidence::onCleanCheckout);
+    assertThat(content(whole)).isEqualTo("better");
+    for (int cut = asked; cut < whole.events.size(); cut++) {
+      RunResult result = finish(resume(whole.events.subList(0, cut)));
+
+      assertThat(List.of(result.reason(), result.evidence(), result.turns()))
+          .as("after %s", whole.events.get(cut - 1))
+          .isEqualTo(List.of(expected.reason(), expected.evidence(), expected.turns()));
     }
   }
 

@@ -115,9 +115,13 @@ class BlockedRunTest extends CheckedTasks {
   }
 
   @Test
-  void aRunThatIsNotBlockedTakesNoAnswer() {
+  void aRunThatHasNotEndedTakesNoAnswer() {
     run(pair());
-    assertThat(tell(restartWith("8080")).toString()).contains("GiveUp", "it is not blocked");
+    machine.events.remove(machine.events.size() - 1);
+    machine.state = RunState.initial();
+    machine.events.forEach(event -> machine.state = machine.state.apply(event));
+
+    assertThat(tell(restartWith("8080")).toString()).contains("GiveUp", "it has not ended");
   }
 
   private static RunInput restartWith(String text) {

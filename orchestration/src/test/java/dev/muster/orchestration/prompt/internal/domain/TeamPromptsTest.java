@@ -41,7 +41,7 @@ class TeamPromptsTest {
           planning | Plan.                                   | 'planning' is unknown; the names are answered,
           fix-goal | Fix.                                    | 'fix-goal' is unknown
           goal     | " "                                     | the prompt 'goal'
-          goal     | {{gaol}}                                | has no value 'gaol'; use amendments, goal
+          goal     | {{gaol}}                                | has no value 'gaol'; use amendments, followUp, goal
           goal     | {{#goal}}{{^goal}}{{x}}{{/goal}}{{/goal}} | has no value 'x'
           goal     | {{goal.length}}                         | has no value 'goal.length'
           goal     | {{.}}                                   | has no value '.'
