@@ -5,12 +5,12 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.muster.checkpoint.apply.internal.ApplyDraft;
 import dev.muster.checkpoint.apply.internal.TreeEntry;
+import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitFiles;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.PrivateIndex;
-import dev.muster.core.git.internal.Revisions;
 import dev.muster.core.git.internal.Staging;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.text.internal.RelativePaths;
@@ -36,34 +36,17 @@ record UserCheckout(UserRepository repository, ScratchGit scratch) {
 
   /** Refuses a checkout in which git is waiting for the user to finish something. */
   void requireIdle(boolean forCommit) {
+    try {
+      repository.requireSettled();
+    } catch (MusterException unsettled) {
+      throw new ApplyDraft.Refused(String.valueOf(unsettled.getMessage()));
+    }
     Path folder = gitFolder();
-    Revisions revisions = new Revisions(repository.git());
-    if (Files.exists(folder.resolve("MERGE_HEAD"))) {
-      throw busy("a merge");
-    }
-    if (Files.exists(folder.resolve("rebase-merge"))
-        || Files.exists(folder.resolve("rebase-apply"))) {
-      throw busy("a rebase");
-    }
-    if (revisions.find("CHERRY_PICK_HEAD").isPresent()) {
-      throw busy("a cherry-pick");
-    }
-    if (revisions.find("REVERT_HEAD").isPresent()) {
-      throw busy("a revert");
-    }
-    if (!repository.git().run("ls-files", "--unmerged").text().isEmpty()) {
-      throw busy("a merge, with files whose conflicts are not resolved");
-    }
     if (forCommit && Files.exists(folder.resolve("index.lock"))) {
       throw new ApplyDraft.Refused(
           "another git is at work in your checkout; if none is, remove "
               + folder.resolve("index.lock"));
     }
-  }
-
-  private static ApplyDraft.Refused busy(String what) {
-    return new ApplyDraft.Refused(
-        "your checkout is in the middle of " + what + "; finish or abort it first");
   }
 
   private Path gitFolder() {
