@@ -78,6 +78,17 @@ final class WorkerSlotTest {
   }
 
   @Test
+  void aWorkerStartsFromTheUsersUncommittedWork() {
+    FleetFixture.write(fixture.user.resolve("draft"), "not committed");
+    RunOptions options = RunOptions.builder().withUncommitted().build();
+    run = host("user").prepare(ScriptedPair.inTurn(), "Write", options).run();
+
+    opened = (RunInput.WorkspaceOpened) perform(slot(one, 1), new RunEffect.OpenWorkspace(1));
+
+    assertThat(Path.of(opened.site().folder(), "draft")).hasContent("not committed");
+  }
+
+  @Test
   void aTurnThatEndedButWasNotPushedIsInterruptedOnlyWhereItsFilesAreNot() {
     pair.plays("ann", writes("a", "unpushed"));
     assertThat(turn(first)).isEqualTo(TurnOutcome.COMPLETED);

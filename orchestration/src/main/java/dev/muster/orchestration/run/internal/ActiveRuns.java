@@ -316,10 +316,12 @@ public final class ActiveRuns {
       Supplier<CompletableFuture<RunStore.Stored>> history) {
     Optional<String> checkout =
         holdsCheckout ? Optional.of(project.checkoutId()) : Optional.empty();
-    CompletableFuture<RunDriver> starting = reserve(id, spec);
+    CompletableFuture<RunDriver> starting = new CompletableFuture<>();
+    Active entry = new Active(Names.key(spec.team().name()), starting);
+    reserve(id, entry);
     HeldLeases leases = new HeldLeases(engine);
     Supplier<CompletableFuture<Void>> release =
-        () -> leases.release().thenRun(() -> forget(id, starting));
+        () -> leases.release().thenRun(() -> forget(id, entry));
     Function<Consumer<RunEvent>, LocalEffects> effects =
         activity -> new LocalEffects(store, project, id, spec, bindings, activity);
     checkout
@@ -385,17 +387,15 @@ public final class ActiveRuns {
         wrap.apply(own), "the function given to Muster.Builder.effects returned null");
   }
 
-  private synchronized CompletableFuture<RunDriver> reserve(String id, RunSpec spec) {
+  private synchronized void reserve(String id, Active entry) {
     requireOpen();
-    CompletableFuture<RunDriver> starting = new CompletableFuture<>();
-    if (active.putIfAbsent(id, new Active(Names.key(spec.team().name()), starting)) != null) {
+    if (active.putIfAbsent(id, entry) != null) {
       throw new IllegalStateException("run " + id + " is already running");
     }
-    return starting;
   }
 
-  private synchronized void forget(String id, CompletableFuture<RunDriver> run) {
-    active.computeIfPresent(id, (any, entry) -> entry.driver().equals(run) ? null : entry);
+  private synchronized void forget(String id, Active entry) {
+    active.remove(id, entry);
   }
 
   public synchronized void requireOpen() {
