@@ -216,13 +216,12 @@ public final class ActiveRuns {
     }
     RunInput restart =
         new RunInput.Restart(Optional.empty(), Optional.empty(), Optional.of(moved(stored)));
-    // It does no work, so it leaves the checkout to any run that works in place there by now.
     Run taken =
         drive(
             id,
             stored.spec(),
             bind.apply(stored.spec()),
-            false,
+            stored.spec().inPlace(),
             List.of(restart, new RunInput.Cancel("cancelled on request, after its host had gone")),
             () -> engine.journalCalls().timed(() -> store.load(id)));
     // In case it had just ended so that it can be resumed, when a cancel counts for nothing.
@@ -317,10 +316,12 @@ public final class ActiveRuns {
       Supplier<CompletableFuture<RunStore.Stored>> history) {
     Optional<String> checkout =
         holdsCheckout ? Optional.of(project.checkoutId()) : Optional.empty();
-    CompletableFuture<RunDriver> starting = reserve(id, spec);
+    CompletableFuture<RunDriver> starting = new CompletableFuture<>();
+    Active entry = new Active(Names.key(spec.team().name()), starting);
+    reserve(id, entry);
     HeldLeases leases = new HeldLeases(engine);
     Supplier<CompletableFuture<Void>> release =
-        () -> leases.release().thenRun(() -> forget(id, starting));
+        () -> leases.release().thenRun(() -> forget(id, entry));
     Function<Consumer<RunEvent>, LocalEffects> effects =
         activity -> new LocalEffects(store, project, id, spec, bindings, activity);
     checkout
@@ -386,17 +387,15 @@ public final class ActiveRuns {
         wrap.apply(own), "the function given to Muster.Builder.effects returned null");
   }
 
-  private synchronized CompletableFuture<RunDriver> reserve(String id, RunSpec spec) {
+  private synchronized void reserve(String id, Active entry) {
     requireOpen();
-    CompletableFuture<RunDriver> starting = new CompletableFuture<>();
-    if (active.putIfAbsent(id, new Active(Names.key(spec.team().name()), starting)) != null) {
+    if (active.putIfAbsent(id, entry) != null) {
       throw new IllegalStateException("run " + id + " is already running");
     }
-    return starting;
   }
 
-  private synchronized void forget(String id, CompletableFuture<RunDriver> run) {
-    active.computeIfPresent(id, (any, entry) -> entry.driver().equals(run) ? null : entry);
+  private synchronized void forget(String id, Active entry) {
+    active.remove(id, entry);
   }
 
   public synchronized void requireOpen() {
