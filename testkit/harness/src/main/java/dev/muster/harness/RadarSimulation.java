@@ -2,6 +2,7 @@ package dev.muster.harness;
 
 import dev.muster.convergence.Radar;
 import dev.muster.convergence.nudge.domain.Nudge;
+import dev.muster.convergence.nudge.spi.NudgeDelivery;
 import dev.muster.core.MusterException;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
@@ -53,7 +54,21 @@ final class RadarSimulation implements Simulation {
             .sharedJournal(environment.journal())
             .ids(environment::newId)
             .build();
-    radar.watch("bob", RadarWorktrees.folder("bob"), this::deliver);
+    // Beside one that is never at work, the live session is often the one to make room.
+    radar.watch(
+        "bob",
+        RadarWorktrees.folder("bob"),
+        new NudgeDelivery() {
+          @Override
+          public CompletionStage<?> deliver(Nudge nudge) {
+            return RadarSimulation.this.deliver(nudge);
+          }
+
+          @Override
+          public boolean isAtWork() {
+            return false;
+          }
+        });
     radar.watch("cy", RadarWorktrees.folder("cy"), this::deliver);
     openSession =
         () -> {
@@ -130,6 +145,9 @@ final class RadarSimulation implements Simulation {
     refusing = false;
     Runnable answer =
         () -> {
+          session()
+              .filter(session -> !session.state().heldTurns().isEmpty())
+              .ifPresent(Session::releaseQueue);
           environment
               .agent
               .running()

@@ -33,6 +33,7 @@ class RadarSimulationTest {
             "NudgeDelivered",
             "NudgeWithdrawn",
             "prompt  nudge-",
+            "NoticePosted",
             "the host crashes",
             "the host cannot deliver a nudge",
             "an append lands and is reported as failed");

@@ -56,7 +56,6 @@ class StoredPromptsTest extends ScriptedTasks {
     Team.Builder team = team(Team.Mode.REFLECT, "a", "b").worker(Member.of("r", "").asReviewer());
     edits.addAll(List.of("a work", "b work"));
     conflicts.put("b", 1);
-    survey = new RadarSurvey(List.of(), List.of(new RadarSurvey.Collision("a", "b", List.of("f"))));
     TurnResult.Denial denial =
         new TurnResult.Denial(ToolCall.of("1", ToolKind.EXECUTE, "make"), "no");
     reply(PLAN, said(ScriptedTeam.assign("a", "b", "r", "nobody")));
@@ -72,6 +71,14 @@ class StoredPromptsTest extends ScriptedTasks {
     crash();
     tell(new RunInput.Restart());
     finish();
+    machine.state = RunState.initial();
+    edits.addAll(List.of("e work", "f work"));
+    survey =
+        new RadarSurvey(
+            List.of(),
+            List.of(
+                new RadarSurvey.Collision("e", "f", List.of("g"), Optional.of(List.of("gone")))));
+    run(withEveryValueShown(isolated(team(Team.Mode.BROADCAST, "e", "f"))));
     machine.state = RunState.initial();
     reply("c work", said(ScriptedTeam.BLOCKED + " Which?"), said("Done."));
     reply("d work", said("Hm."));
