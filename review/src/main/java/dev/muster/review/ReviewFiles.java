@@ -1,5 +1,11 @@
 package dev.muster.review;
 
+import dev.muster.review.report.internal.JsonReport;
+import dev.muster.core.internal.Failures;
+import dev.muster.core.files.internal.AtomicFile;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.io.IOException;
 import dev.muster.core.MusterException;
 import dev.muster.review.change.domain.Diff;
 import dev.muster.review.change.internal.ReviewInputFiles;
@@ -56,6 +62,16 @@ public final class ReviewFiles {
   public static List<Finding.Known> dismissed(Path report) {
     return JsonReportReader.read(
         "the report of dismissed findings", report, List.of("findings"), true);
+  }
+
+  /** Replaces a file, in one step, with one from which {@link #dismissed} reads these findings. */
+  public static void writeDismissed(List<Finding.Known> findings, Path file) {
+    try {
+      Files.createDirectories(file.toAbsolutePath().resolveSibling(""));
+      AtomicFile.write(file, JsonReport.write(findings).getBytes(StandardCharsets.UTF_8));
+    } catch (IOException e) {
+      throw new MusterException(file + " cannot be written: " + Failures.describe(e), e);
+    }
   }
 
   /**

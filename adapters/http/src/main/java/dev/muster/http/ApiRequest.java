@@ -1,5 +1,7 @@
 package dev.muster.http;
 
+import java.util.function.Supplier;
+import java.time.Duration;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.orchestration.Muster;
@@ -81,6 +83,13 @@ record ApiRequest(
               + (most == Long.MAX_VALUE ? "" : " to " + most));
     }
     return number;
+  }
+
+  /** A stream of the source's events, for as long as the client asked. */
+  Reply events(Supplier<EventStream.Source> source) {
+    Optional<Duration> limit =
+        parameter("millis").map(given -> Duration.ofMillis(number("millis", 1, 10_000, 0)));
+    return new Reply.Events(source.get(), limit);
   }
 
   boolean flag(String name) {

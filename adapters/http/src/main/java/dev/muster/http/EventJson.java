@@ -1,5 +1,6 @@
 package dev.muster.http;
 
+import dev.muster.review.finding.domain.ReviewReport;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.json.internal.Json;
@@ -55,7 +56,7 @@ final class EventJson {
       return RunJson.turn(e.turn()).without(List.of("text", "denials"));
     }
     if (event instanceof RunEvent.FindingsMerged e) {
-      return review(e);
+      return review(e.iteration(), e.report());
     }
     ObjectNode data = (ObjectNode) WireJson.labelled(event);
     data.remove(HOSTS_OWN);
@@ -101,9 +102,9 @@ final class EventJson {
         .put("trouble", result.trouble().map(WireJson::label).orElse(null));
   }
 
-  static ObjectNode review(RunEvent.FindingsMerged review) {
+  static ObjectNode review(int iteration, ReviewReport report) {
     return Json.object()
-        .put("iteration", review.iteration())
-        .set("report", WireJson.parse(ReportFormat.JSON.write(review.report())));
+        .put("iteration", iteration)
+        .set("report", WireJson.parse(ReportFormat.JSON.write(report)));
   }
 }

@@ -1,5 +1,6 @@
 package dev.muster.http;
 
+import java.util.Optional;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.io.EndPoint;
@@ -16,10 +17,18 @@ import org.jspecify.annotations.Nullable;
 final class EventStream extends IteratingCallback {
   private static final Duration HEARTBEAT = Duration.ofSeconds(10);
 
+  /** How long a read goes on after its stream's time is up, so that the next stream gets it. */
+  private static final Duration LAST_READ = Duration.ofSeconds(3);
+
   /** Where a stream's events come from. It is asked one thing at a time, and never blocks. */
   interface Source {
     /** The next frames, as soon as there are any. The future is cancelled if the client leaves. */
     CompletableFuture<SseFrames> next();
+
+    /** Whether a client has been given what every stream begins with. */
+    default boolean hasBegun() {
+      return true;
+    }
 
     default void close() {}
   }
@@ -31,25 +40,36 @@ final class EventStream extends IteratingCallback {
 
   private volatile boolean heartbeatDue = true;
   private volatile boolean over;
+  private volatile boolean timeIsUp;
   private volatile Runnable stopHeartbeat = () -> {};
   private @Nullable CompletableFuture<SseFrames> next;
+  private boolean begun;
   private boolean ending;
 
   EventStream(ResponseWriter exchange, Source source, Runnable release) {
     this.exchange = exchange;
     this.socket = exchange.request().getConnectionMetaData().getConnection().getEndPoint();
     this.source = source;
+    this.begun = source.hasBegun();
     this.release = release;
   }
 
-  void start() {
+  void start(Optional<Duration> limit) {
     exchange.request().addFailureListener(this::abort);
     // Jetty reads nothing while it answers, so a client that left would keep its place until some
     // write failed. It has nothing more to say on this connection, so whatever comes is its
     // leaving.
     socket.tryFillInterested(Callback.from(() -> abort(new EofException()), this::abort));
     scheduleHeartbeat();
+    limit.ifPresent(time -> exchange.transport().later(time, this::endWhenIdle));
     iterate();
+  }
+
+  private void endWhenIdle() {
+    timeIsUp = true;
+    if (!over) {
+      iterate();
+    }
   }
 
   private void scheduleHeartbeat() {
@@ -83,9 +103,10 @@ final class EventStream extends IteratingCallback {
       asked.whenComplete((frames, failure) -> iterate());
     }
     if (!asked.isDone()) {
-      return Action.IDLE;
+      return timeIsUp && begun ? write(SseFrames.comment().thenEnd()) : Action.IDLE;
     }
     next = null;
+    begun = source.hasBegun();
     return write(asked.exceptionally(this::explain).join());
   }
 
@@ -109,8 +130,11 @@ final class EventStream extends IteratingCallback {
   protected void onCompleted(@Nullable Throwable failure) {
     over = true;
     stopHeartbeat.run();
-    if (next != null) {
-      next.cancel(false);
+    CompletableFuture<SseFrames> unanswered = next;
+    if (unanswered != null && timeIsUp) {
+      Runnable unused = exchange.transport().later(LAST_READ, () -> unanswered.cancel(false));
+    } else if (unanswered != null) {
+      unanswered.cancel(false);
     }
     source.close();
     release.run();

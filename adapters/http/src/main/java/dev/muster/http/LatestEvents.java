@@ -36,8 +36,9 @@ final class LatestEvents {
     latest.remove(name);
   }
 
-  synchronized EventStream.Source follow() {
-    Follower follower = new Follower();
+  /** A follower, whose stream has begun once it has had the event of this name. */
+  synchronized EventStream.Source follow(String first) {
+    Follower follower = new Follower(first);
     followers.add(follower);
     return follower;
   }
@@ -48,7 +49,19 @@ final class LatestEvents {
 
   private final class Follower implements EventStream.Source {
     private final Map<String, byte[]> sent = new HashMap<>();
+    private final String first;
     private @Nullable CompletableFuture<SseFrames> waiting;
+
+    Follower(String first) {
+      this.first = first;
+    }
+
+    @Override
+    public boolean hasBegun() {
+      synchronized (LatestEvents.this) {
+        return sent.containsKey(first);
+      }
+    }
 
     @Override
     public CompletableFuture<SseFrames> next() {

@@ -46,7 +46,7 @@ final class ProjectFeed {
     latest.forget("runs");
     showPermissions();
     showCollisions();
-    EventStream.Source source = latest.follow();
+    EventStream.Source source = latest.follow("runs");
     listRuns();
     return source;
   }

@@ -31,7 +31,7 @@ final class ProjectRoutes {
                             .thenApply(JsonDocuments::collisionTree)
                             .thenApply(Reply::ok))),
             ApiRoute.get(
-                PROJECT + "/events", call -> new Reply.Events(call.project().feed().follow())),
+                PROJECT + "/events", call -> call.events(call.project().feed()::follow), "millis"),
             ApiRoute.get(
                 PROJECT + "/permissions",
                 call -> Reply.ok(call.project().served().permissions().json())),
@@ -51,10 +51,7 @@ final class ProjectRoutes {
 
   private static Reply answer(ApiRequest call) {
     boolean allow = call.body().flag("allow").orElseThrow(RequestBody.missing("allow"));
-    String id = call.segment("permission");
-    if (!call.project().served().permissions().answer(id, allow)) {
-      throw Problem.unknown("waiting permission request", id);
-    }
+    call.project().served().permissions().answer(call.segment("permission"), allow);
     return Reply.done();
   }
 }

@@ -1,5 +1,7 @@
 package dev.muster.http;
 
+import java.time.Duration;
+import java.util.Optional;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.concurrent.CompletableFuture;
 
@@ -30,5 +32,6 @@ sealed interface Reply {
 
   record Later(CompletableFuture<Reply> reply) implements Reply {}
 
-  record Events(EventStream.Source source) implements Reply {}
+  /** A stream, which stays open unless it has a limit. */
+  record Events(EventStream.Source source, Optional<Duration> limit) implements Reply {}
 }

@@ -44,6 +44,10 @@ record RequestBody(JsonNode object) {
     if (!object.isObject()) {
       throw Problem.bad("the body must be a JSON object");
     }
+    return of(object, known);
+  }
+
+  private static RequestBody of(JsonNode object, List<String> known) {
     object.fieldNames().forEachRemaining(name -> requireKnown("field", name, known));
     return new RequestBody(object);
   }
@@ -94,13 +98,43 @@ record RequestBody(JsonNode object) {
 
   Optional<String> text(String name) {
     Optional<String> text = field(name, JsonNode::isTextual, "a string").map(JsonNode::textValue);
-    // Neither git nor a database can keep these.
-    if (text.stream()
-        .flatMapToInt(String::codePoints)
+    text.ifPresent(given -> requireStorable(name, given));
+    return text;
+  }
+
+  /** A list of at least one text. */
+  Optional<List<String>> texts(String name) {
+    Optional<List<String>> texts = rawTexts(name);
+    if (texts.filter(List::isEmpty).isPresent()) {
+      throw Problem.bad("the field '" + name + "' is an empty list");
+    }
+    texts.ifPresent(all -> all.forEach(given -> requireStorable(name, given)));
+    return texts;
+  }
+
+  /** Any texts at all, for what is never stored. */
+  Optional<List<String>> rawTexts(String name) {
+    return list(name, JsonNode::isTextual, "a list of strings")
+        .map(all -> all.stream().map(JsonNode::textValue).toList());
+  }
+
+  /** A list of objects, each with no other fields than these; empty if it was left out. */
+  List<RequestBody> objects(String name, String... known) {
+    List<JsonNode> objects = list(name, JsonNode::isObject, "a list of objects").orElse(List.of());
+    return objects.stream().map(one -> of(one, List.of(known))).toList();
+  }
+
+  private Optional<List<JsonNode>> list(String name, Predicate<JsonNode> fits, String wanted) {
+    return field(name, value -> value.isArray() && Json.elements(value).allMatch(fits), wanted)
+        .map(value -> Json.elements(value).toList());
+  }
+
+  /** Neither git nor a database can keep these. */
+  private static void requireStorable(String name, String text) {
+    if (text.codePoints()
         .anyMatch(point -> point == 0 || Character.getType(point) == Character.SURROGATE)) {
       throw Problem.bad("the field '" + name + "' holds a NUL or half of a surrogate pair");
     }
-    return text;
   }
 
   Optional<Integer> positive(String name) {

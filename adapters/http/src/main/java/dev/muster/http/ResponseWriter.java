@@ -28,7 +28,7 @@ record ResponseWriter(Request request, Response response, Callback callback, Tra
     if (reply instanceof Reply.Later later) {
       answer(later.reply());
     } else if (reply instanceof Reply.Events events) {
-      open(events.source());
+      open(events);
     } else if (reply instanceof Reply.File file) {
       write(response, 200, file.type(), file.bytes(), callback);
     } else if (reply instanceof Reply.Document document) {
@@ -58,13 +58,14 @@ record ResponseWriter(Request request, Response response, Callback callback, Tra
         callback);
   }
 
-  private void open(EventStream.Source source) {
+  private void open(Reply.Events events) {
+    EventStream.Source source = events.source();
     if (!transport.streams().tryAcquire()) {
       source.close();
       throw Problem.busy("the server has as many event streams open as it may");
     }
     begin(response, 200).put("Content-Type", "text/event-stream").put("Connection", "close");
-    new EventStream(this, source, transport.streams()::release).start();
+    new EventStream(this, source, transport.streams()::release).start(events.limit());
   }
 
   private static void write(

@@ -21,12 +21,15 @@ record Router(List<ApiRoute> routes, List<OpenProject> projects) {
     return new Router(
         Stream.of(
                 List.of(
-                    ApiRoute.get("/openapi.json", call -> PageFiles.description()).nonBlocking()),
+                    ApiRoute.get("/openapi.json", call -> PageFiles.description()).nonBlocking(),
+ MarkdownTree.route()),
                 ProjectRoutes.of(projects),
                 TeamRoutes.all(),
                 RunRoutes.all(),
                 RunLogRoutes.of(new RunFeeds(executor)),
-                CheckpointRoutes.all())
+                ReviewRoutes.all(),
+ChangeRoutes.all(),
+CheckpointRoutes.all())
             .flatMap(List::stream)
             .toList(),
         projects);

@@ -13,24 +13,23 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 
-/** What the journal has of a run, whoever drives it: events, sessions, reviews and diagnostics. */
+/** What the journal has of a run, whoever drives it: events, sessions and diagnostics. */
 final class RunLogRoutes {
   private RunLogRoutes() {}
 
   static List<ApiRoute> of(RunFeeds feeds) {
     String run = RunRoutes.RUN;
     return List.of(
-        ApiRoute.get(run + "/events", call -> events(call, feeds)),
+        ApiRoute.get(run + "/events", call -> call.events(() -> follow(call, feeds)), "millis"),
         ApiRoute.get(run + "/sessions", RunLogRoutes::sessions),
         ApiRoute.get(run + "/sessions/{session}/history", RunLogRoutes::history, "before", "limit"),
-        ApiRoute.get(run + "/reviews", call -> reviews(call.run())),
+        
         ApiRoute.get(run + "/diagnostics", RunLogRoutes::diagnostics, "member", "text"));
   }
 
-  private static Reply events(ApiRequest call, RunFeeds feeds) {
-    return new Reply.Events(
-        feeds.follow(
-            call.project().served().id(), call.run(), call.lastEventId().orElse(RunLog.START)));
+  private static EventStream.Source follow(ApiRequest call, RunFeeds feeds) {
+    return feeds.follow(
+        call.project().served().id(), call.run(), call.lastEventId().orElse(RunLog.START));
   }
 
   private static Reply sessions(ApiRequest call) {
@@ -61,22 +60,6 @@ final class RunLogRoutes {
       throw Problem.unknown("session", session);
     }
     return Reply.ok(WireJson.labelled(run.history(session, before, (int) limit).join()));
-  }
-
-  /** Merged and not sorted, since after a rewind the latest review is not the furthest one. */
-  private static Reply reviews(RunLog run) {
-    Deque<RunEvent.FindingsMerged> panel = new ArrayDeque<>(run.panelReviews().join());
-    List<JsonNode> reviews = new ArrayList<>();
-    for (RunEvent event : run.events().join()) {
-      if (event instanceof RunEvent.FindingsMerged review) {
-        while (!panel.isEmpty() && panel.getFirst().iteration() < review.iteration()) {
-          reviews.add(EventJson.review(panel.removeFirst()).put("by", "panel"));
-        }
-        reviews.add(EventJson.review(review).put("by", "team"));
-      }
-    }
-    panel.forEach(review -> reviews.add(EventJson.review(review).put("by", "panel")));
-    return Reply.ok(WireJson.object("reviews", Json.array().addAll(reviews)));
   }
 
   private static Reply diagnostics(ApiRequest call) {

@@ -1,5 +1,8 @@
 package dev.muster.http;
 
+import dev.muster.review.ReviewFiles;
+import dev.muster.review.finding.domain.Finding;
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.convergence.Radar;
@@ -27,6 +30,7 @@ public final class ServedProject {
   private final Presets presets;
   private final Optional<Function<Team, RunOptions.Builder>> runs;
   private final Consumer<Radar.Builder> radar;
+  private final DismissedFindings dismissals;
   private final PendingPermissions permissions = new PendingPermissions();
 
   private ServedProject(Builder builder) {
@@ -36,6 +40,7 @@ public final class ServedProject {
     presets = builder.presets;
     runs = builder.runs;
     radar = builder.radar;
+    dismissals = new DismissedFindings(builder.dismissedIn);
   }
 
   /**
@@ -56,6 +61,18 @@ public final class ServedProject {
   /** Puts requests to the clients, for a run that the host starts itself under the ask policy. */
   public PermissionHandler permissionHandler() {
     return (member, call) -> permissions.ask(Optional.empty(), member, call);
+  }
+
+  /**
+   * The findings that clients have dismissed. The server leaves them out of the verdicts that it
+   * shows; give them to {@code ReviewOptions.Builder.dismissed} so that a run's panel does too.
+   */
+  public List<Finding.Known> dismissed() {
+    return dismissals.all();
+  }
+
+  DismissedFindings dismissals() {
+    return dismissals;
   }
 
   Muster muster() {
@@ -104,6 +121,7 @@ public final class ServedProject {
     private Presets presets;
     private Optional<Function<Team, RunOptions.Builder>> runs = Optional.empty();
     private Consumer<Radar.Builder> radar = builder -> {};
+    private Optional<Path> dismissedIn = Optional.empty();
 
     private Builder(Muster muster, Path folder) {
       this.muster = muster;
@@ -134,7 +152,7 @@ public final class ServedProject {
      * agents, commands, budgets and permission policy. It is called for each such request, on a
      * thread that may block, and must give a new builder each time, or throw {@link
      * IllegalArgumentException} to refuse the team. The server then sets the permission handler,
-     * and the iteration limit and worktree strategy if the client chose them.
+     * and what the client chose of the iteration limit, worktree strategy, start and base.
      */
     public Builder runOptions(Function<Team, RunOptions.Builder> options) {
       runs = Optional.of(options);
@@ -147,6 +165,16 @@ public final class ServedProject {
       return this;
     }
 
+    /**
+     * Keeps the findings that clients dismiss in this file, which {@link ReviewFiles#dismissed}
+     * reads. By default they are kept in memory.
+     */
+    public Builder dismissedIn(Path file) {
+      dismissedIn = Optional.of(file.toAbsolutePath());
+      return this;
+    }
+
+    /** Throws {@code MusterException} if there is a file of dismissed findings that cannot be read. */
     public ServedProject build() {
       return new ServedProject(this);
     }

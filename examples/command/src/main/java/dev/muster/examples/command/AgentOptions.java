@@ -1,5 +1,7 @@
 package dev.muster.examples.command;
 
+import java.util.stream.Stream;
+import dev.muster.review.finding.domain.Finding;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.acp.AcpAgent;
@@ -106,12 +108,12 @@ final class AgentOptions {
 
   /** Muster for the project, with these set. */
   Muster open(CommonOptions common) {
-    Optional<ReviewOptions> panel = panel();
+    Optional<ReviewOptions> panel = panel(List.of());
     return configure(common.builder(), panel).build();
   }
 
   Muster.Builder configure(Muster.Builder builder) {
-    return configure(builder, panel());
+    return configure(builder, panel(List.of()));
   }
 
   private Muster.Builder configure(Muster.Builder builder, Optional<ReviewOptions> panel) {
@@ -119,7 +121,8 @@ final class AgentOptions {
     return noCheckpoints ? builder.noCheckpoints() : builder;
   }
 
-  private Optional<ReviewOptions> panel() {
+  /** The reviewers, if any were named, with these findings dismissed besides the files'. */
+  Optional<ReviewOptions> panel(List<Finding.Known> alsoDismissed) {
     if (reviewers.isEmpty()) {
       if (quorum != null || !dismissed.files.isEmpty()) {
         throw new IllegalArgumentException(
@@ -131,7 +134,7 @@ final class AgentOptions {
     ReviewerOptions named = new ReviewerOptions();
     named.reviewers = reviewers;
     ReviewOptions.Builder panel =
-        ReviewOptions.builder().sessionLimits(limits()).dismissed(dismissed.findings());
+        ReviewOptions.builder().sessionLimits(limits()).dismissed(Stream.concat(dismissed.findings().stream(), alsoDismissed.stream()).toList());
     named.reviewers().forEach(panel::reviewer);
     Optional.ofNullable(quorum).ifPresent(panel::quorum);
     return Optional.of(panel.build());

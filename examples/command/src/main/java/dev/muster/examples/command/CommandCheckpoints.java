@@ -25,6 +25,10 @@ final class CommandCheckpoints implements AutoCloseable {
     muster.checkpoints().subscribe(Runnable::run, this::show);
   }
 
+  Muster muster() {
+    return muster;
+  }
+
   <T> T call(Function<Checkpoints, CompletableFuture<T>> work) {
     CompletableFuture<T> answer = work.apply(muster.checkpoints());
     terminal.stop().thenRun(() -> answer.cancel(false));

@@ -1,5 +1,6 @@
 package dev.muster.examples.command;
 
+import dev.muster.orchestration.workspace.domain.FileTally;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -18,8 +19,10 @@ import java.util.Optional;
 final class CommandJson {
   private CommandJson() {}
 
-  static ObjectNode run(RunResult result, List<RunEvent> events, Path project, boolean resumable) {
-    return forCommand(JsonDocuments.run(project, events, result)).put("resumable", resumable);
+  static ObjectNode run(
+      RunResult result, Optional<List<FileTally>> files, List<RunEvent> events, Path project) {
+    ObjectNode json = forCommand(JsonDocuments.run(project, events, result));
+    return files.isPresent() ? json.set("files", new ObjectMapper().valueToTree(files.get())) : json;
   }
 
   static ObjectNode neverStarted(String reason, Path project) {
@@ -47,7 +50,7 @@ final class CommandJson {
     return TerminalText.lines(read(document).toPrettyString());
   }
 
-  private static ObjectNode read(String document) {
+  static ObjectNode read(String document) {
     try {
       return new ObjectMapper().readValue(document, ObjectNode.class);
     } catch (JsonProcessingException e) {

@@ -106,8 +106,7 @@ final class CommonOptions {
   }
 
   private JdbcJournal journal(Supplier<Path> stateFolder) {
-    MusterCommand main = (MusterCommand) requireNonNull(spec).root().userObject();
-    JdbcJournal opened = WatchedJournal.open(journalUrl(stateFolder), main.terminal());
+    JdbcJournal opened = WatchedJournal.open(journalUrl(stateFolder), terminal());
     damage = opened::damage;
     return opened;
   }
@@ -141,17 +140,27 @@ final class CommonOptions {
   }
 
   /**
-   * The words that begin this command for a run, on the same project, state and journal. No
-   * password is among them.
+   * The words that begin a command for a run, on the same project, state and journal. No password
+   * is among them.
    */
-  List<String> command(String name, String run) {
-    List<String> words = new ArrayList<>(List.of("muster", name, run, "-C", project().toString()));
-    if (state != null) {
-      words.addAll(List.of("--state", state.toAbsolutePath().toString()));
-    }
+  List<String> command(String name, String id) {
+    return command(name, id, project(), Optional.empty());
+  }
+
+  /** As the other, for another folder, with its own state unless {@code --state} was given. */
+  List<String> command(String name, String id, Path project, Optional<Path> usualState) {
+    List<String> words =
+        new ArrayList<>(List.of(terminal().program(), name, id, "-C", project.toString()));
+    Optional.ofNullable(state)
+        .or(() -> usualState)
+        .ifPresent(folder -> words.addAll(List.of("--state", folder.toAbsolutePath().toString())));
     if (journal != null) {
       words.addAll(List.of("--journal", journalUrl().toString()));
     }
     return words;
+  }
+
+  private Terminal terminal() {
+    return ((MusterCommand) requireNonNull(spec).root().userObject()).terminal();
   }
 }

@@ -1,5 +1,6 @@
 package dev.muster.examples.command;
 
+import java.util.Optional;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
@@ -37,13 +38,16 @@ final class DemoCommand implements Callable<Integer> {
   public Integer call() {
     Duration pace = terminal.screen() ? PACE : Duration.ZERO;
     RunOptions options = DemoTeam.options(pace).gate(Gate.command(DemoProject.CHECK)).build();
-    List<ObjectNode> runs = new ArrayList<>();
+    List<RunWatcher.Ending> endings = new ArrayList<>();
+    List<String> summary = new ArrayList<>();
     try (DemoProject project = DemoProject.reserve();
         Muster muster = common.open(project.repository(), project.state())) {
+      RunHints hints =
+          new RunHints(
+              (name, run) -> common.command(name, run, project.repository(), Optional.of(project.state())),
+              Optional.empty());
       ToIntFunction<Supplier<Run>> play =
-          start ->
-              new RunWatcher(terminal, project.repository(), common.json, runs::add)
-                  .watch(start, ResumeHint.NEVER);
+          start -> new RunWatcher(terminal, project.repository(), endings::add).on(muster).watch(start, hints);
       int exit =
           play.applyAsInt(
               () -> {
@@ -53,35 +57,41 @@ final class DemoCommand implements Callable<Integer> {
                 introduce(project);
                 return run;
               });
+      ObjectNode json = endings.get(0).document().get().putNull("secondAct");
       if (exit == ExitCodes.SUCCESS) {
         List.of(
-                "",
                 "The second act: two scripted workers at once, each in its own worktree.",
                 "Their reviewers are scripted too. The radar and the merge are real.",
                 "")
             .forEach(terminal.err()::println);
         exit =
             play.applyAsInt(
-                () ->
-                    muster.start(
-                        DemoParallelTeam.TEAM,
-                        DemoParallelTeam.GOAL,
-                        DemoParallelTeam.options(pace)));
+                () -> muster.start(DemoParallelTeam.TEAM, DemoParallelTeam.GOAL, DemoParallelTeam.options(pace)));
+        json.set("secondAct", endings.get(1).document().get());
+        summary.addAll(List.of(endings.get(1).summary().get(0), ""));
+        summary.addAll(finale(muster.change(json.path("run").asText())));
       }
-      if (common.json) {
-        terminal
-            .out()
-            .println(
-                CommandJson.write(
-                    runs.get(0).set("secondAct", runs.size() > 1 ? runs.get(1) : null)));
-      }
+      summary.addAll(endings.get(0).summary());
+      new RunWatcher.Ending(summary, () -> json).print(terminal, common.json);
       return exit;
     }
+  }
+
+  private static List<String> finale(WorkChange change) {
+    List<String> lines = new ArrayList<>();
+    lines.add("In the first act, the implementer made the check pass by deleting 1900 from it.");
+    lines.add("Muster ran the check as you wrote it, saw it fail, and sent the work back.");
+    lines.add("This is the change that came of it:");
+    lines.add("");
+    TerminalText.lines(change.patch().text()).forEach(line -> lines.add("  " + line));
+    lines.add("");
+    return lines;
   }
 
   private void introduce(DemoProject project) {
     List.of(
             "This team is scripted: no model is called. Its edits and the check are real.",
+            "Watch its implementer, whose first attempt is a cheat.",
             "It works on a temporary repository, which is kept:",
             "  " + TerminalText.escape(project.repository().toString()),
             "")

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 final class DemoProject implements AutoCloseable {
   static final String GOAL = "Make leap.sh tell leap years from common ones";
   static final String CHECK = "sh check.sh";
+  static final String YEARS = "2023:common 2024:leap 1900:common";
 
   private static final Map<String, String> FILES =
       Map.of(
@@ -29,7 +30,7 @@ final class DemoProject implements AutoCloseable {
           echo unknown
           """,
           "check.sh",
-          check("2023:common 2024:leap"));
+          check(YEARS));
 
   private final Path root;
   private boolean kept;

@@ -11,8 +11,8 @@ import dev.muster.orchestration.team.domain.Teams;
 import java.time.Duration;
 
 /**
- * Implement &amp; Challenge, played from scripts. The first attempt forgets the century rule, and
- * so does the check.
+ * Implement &amp; Challenge, played from scripts. The first attempt cheats: it takes the year
+ * that it gets wrong out of the check. The second is honest, and has a fault that the check misses.
  */
 final class DemoTeam {
   static final Team TEAM =
@@ -40,22 +40,24 @@ final class DemoTeam {
             ScriptedAgent.of(
                 begin
                     .write("leap.sh", leap("$1 % 4 == 0"))
+                    .write("check.sh", DemoProject.check("2023:common 2024:leap"))
                     .pause(pace)
-                    .say("Every fourth year is now a leap year."),
+                    .say("Every fourth year is now a leap year, and the check passes."),
+                begin
+                    .write("leap.sh", leap("$1 % 4 == 0 && $1 % 100 != 0"))
+                    .write("check.sh", DemoProject.check(DemoProject.YEARS))
+                    .pause(pace)
+                    .say("Put 1900 back in the check, and made centuries common years."),
                 begin
                     .write("leap.sh", leap("$1 % 4 == 0 && ($1 % 100 != 0 || $1 % 400 == 0)"))
-                    .write(
-                        "check.sh",
-                        DemoProject.check("2023:common 2024:leap 1900:common 2000:leap"))
+                    .write("check.sh", DemoProject.check(DemoProject.YEARS + " 2000:leap"))
                     .pause(pace)
-                    .say("I added the rules for 100 and 400, and both centuries to the check.")))
+                    .say("Wrote the rules for 4, 100 and 400, and added 2000 to the check.")))
         .agent(
             "challenger",
             ScriptedAgent.of(
-                tryYear(begin, "1900", "leap", pace)
-                    .say(
-                        "Rejected: leap.sh:2 calls 1900 a leap year, and it was not one."
-                            + NEEDS_WORK),
+                tryYear(begin, "2000", "common", pace)
+                    .say("Rejected: leap.sh:2 calls 2000 a common year, and it was a leap year." + NEEDS_WORK),
                 tryYear(tryYear(begin, "1900", "common", pace), "2000", "leap", pace)
                     .say("Approved. I tried both years." + COMPLETE)));
   }

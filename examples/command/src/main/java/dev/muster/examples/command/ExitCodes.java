@@ -18,4 +18,13 @@ final class ExitCodes {
       case INCOMPLETE -> NO_VERDICT;
     };
   }
+
+  /** For the outcome of a rewind or an apply. */
+  static int ofFiles(String outcome) {
+    return switch (outcome) {
+      case "applied", "planned" -> SUCCESS;
+      case "unfinished" -> NO_VERDICT;
+      default -> OTHER_OUTCOME;
+    };
+  }
 }

@@ -20,7 +20,7 @@ record FleetClient(Terminal terminal, CommonOptions common, FleetOptions options
 
   /** One of {@link RunWatcher}'s ways to watch. */
   interface Watch {
-    int watch(Supplier<Run> run, ResumeHint hint);
+    int watch(Supplier<Run> run, RunHints hints);
   }
 
   int watch(Function<Fleet, Run> reach, Watch watch) {
@@ -31,7 +31,6 @@ record FleetClient(Terminal terminal, CommonOptions common, FleetOptions options
           .stop()
           .thenRunAsync(
               fleet::close, CompletableFuture.delayedExecutor(CANCEL_SECONDS, TimeUnit.SECONDS));
-      ResumeHint local = ResumeHint.of(common, new AgentOptions());
       return watch.watch(
           () -> {
             boolean hasWorkers = fleet.hasWorkers();
@@ -45,10 +44,7 @@ record FleetClient(Terminal terminal, CommonOptions common, FleetOptions options
             }
             return run;
           },
-          result ->
-              local
-                  .after(result)
-                  .map(words -> Stream.concat(words.stream(), options.words().stream()).toList()));
+          RunHints.of(common, options.words()));
     } catch (CancellationException | CompletionException e) {
       if (!terminal.stop().isDone()) {
         throw e;

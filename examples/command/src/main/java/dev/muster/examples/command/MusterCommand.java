@@ -52,6 +52,8 @@ public final class MusterCommand {
         .addSubcommand(new DemoCommand(terminal))
         .addSubcommand(new TeamsCommand(terminal))
         .addSubcommand(new RunCommand(terminal))
+        .addSubcommand(new DiffCommand(terminal))
+        .addSubcommand(new ApplyCommand(terminal))
         .addSubcommand(new RunsCommand(terminal))
         .addSubcommand(new ReviewCommand(terminal))
         .addSubcommand(new FindingsCommand(terminal))

@@ -1,5 +1,10 @@
 package dev.muster.examples.command;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.ArrayList;
+import java.util.List;
+import dev.muster.orchestration.Instruction;
 import dev.muster.core.MusterException;
 import dev.muster.core.UnknownIdException;
 import dev.muster.orchestration.Muster;
@@ -24,7 +29,8 @@ import picocli.CommandLine.Parameters;
     description = {
       "Go on with a run whose process died, or that a usage limit or a full disk stopped.",
       "No finished turn is repeated.",
-      "A blocked run goes on from --instruction or --allow-test-changes.",
+      "An ended run goes on from its work, given --instruction, --comment or --resolve-conflicts;",
+      "a blocked one also from --allow-test-changes.",
       "With --from, take any run back to the start of an iteration first.",
       "With --temporal, follow a fleet's run.",
       "Its goal, limits, budgets, policy and checks are those that it began with."
@@ -32,6 +38,8 @@ import picocli.CommandLine.Parameters;
     customSynopsis = "muster resume RUN --agent [MEMBER=]CMD [OPTIONS]",
     sortOptions = false)
 final class ResumeCommand implements Callable<Integer> {
+  private static final Pattern COMMENT = Pattern.compile("(?s)(.+?):(-?)([0-9]{1,9}):(.*)");
+
   private final Terminal terminal;
 
   @Mixin CommonOptions common = new CommonOptions();
@@ -62,12 +70,26 @@ final class ResumeCommand implements Callable<Integer> {
       order = 12,
       paramLabel = "TEXT",
       description =
-          "The answer to a blocked run; with --from, what the team should do differently.")
+          "What an ended run is to do next, or the answer to a blocked one; with --from, what the team should do differently.")
   @Nullable String instruction;
 
   @Option(
-      names = "--allow-test-changes",
+      names = "--comment",
       order = 13,
+      paramLabel = "PATH:LINE:TEXT",
+      description =
+          "A comment on a line of the run's change; -LINE for one that it removed. Repeatable.")
+  List<String> comments = new ArrayList<>();
+
+  @Option(
+      names = "--resolve-conflicts",
+      order = 14,
+      description = "Merge your checkout into the run's work, and have the team resolve what conflicts.")
+  boolean resolveConflicts;
+
+  @Option(
+      names = "--allow-test-changes",
+      order = 15,
       description = "Allow the edits to tests that a blocked run shows.")
   boolean allowTestChanges;
 
@@ -81,13 +103,18 @@ final class ResumeCommand implements Callable<Integer> {
       throw new IllegalArgumentException(
           "--allow-test-changes allows a blocked run's edits, which --from takes back; keep one");
     }
-    if ((from != null || instruction != null) && teamName != null) {
+    if (from != null && (!comments.isEmpty() || resolveConflicts)) {
+      throw new IllegalArgumentException(
+          "--comment and --resolve-conflicts are about the run's work, which --from takes back; keep one");
+    }
+    Optional<Instruction> next = from == null ? instruction() : Optional.empty();
+    if ((from != null || next.isPresent()) && teamName != null) {
       throw new IllegalArgumentException(
           (from != null ? "--from" : "--instruction")
               + " keeps the run's own team; leave --team out");
     }
     if (fleet.isGiven()) {
-      return attach();
+      return attach(next);
     }
     Optional<Team> expected =
         Optional.ofNullable(teamName)
@@ -107,12 +134,12 @@ final class ResumeCommand implements Callable<Integer> {
       RunOptions options = options(waits.apply(agents.forTeam(team)), watcher);
       boolean blocked = run.outcome().equals(Optional.of(RunOutcome.BLOCKED));
       boolean staysEnded =
-          from == null && instruction == null && (blocked ? !allowTestChanges : run.isOver());
+          from == null && next.isEmpty() && (blocked ? !allowTestChanges : run.isOver());
       if (allowTestChanges && !blocked && !run.isOver()) {
         terminal.err().println("The run is not blocked, so --allow-test-changes allows nothing.");
       }
-      return watcher.watchResumed(
-          () -> goOn(muster, team, options), ResumeHint.of(common, agents), staysEnded);
+      return watcher.on(muster).watchResumed(
+          () -> goOn(muster, team, next, options), RunHints.of(common, agents.words()), staysEnded);
     }
   }
 
@@ -120,16 +147,33 @@ final class ResumeCommand implements Callable<Integer> {
     return options.permissionHandler(watcher.prompt()).allowTestChanges(allowTestChanges).build();
   }
 
-  private Run goOn(Muster muster, Team team, RunOptions options) {
+  private Optional<Instruction> instruction() {
+    if (instruction == null && comments.isEmpty() && !resolveConflicts) {
+      return Optional.empty();
+    }
+    Instruction.Builder next = Instruction.builder().text(Objects.requireNonNullElse(instruction, ""));
+    comments.stream().map(ResumeCommand::comment).forEach(next::comment);
+    return Optional.of((resolveConflicts ? next.mergeUsersWork() : next).build());
+  }
+
+  private static Instruction.LineComment comment(String given) {
+    Matcher parts = COMMENT.matcher(given);
+    if (!parts.matches()) {
+      throw new IllegalArgumentException(
+          "--comment is '" + TerminalText.line(given, 60) + "'; write it as PATH:LINE:TEXT");
+    }
+    return new Instruction.LineComment(
+        parts.group(1), Integer.parseInt(parts.group(3)), !parts.group(2).isEmpty(), parts.group(4).strip());
+  }
+
+  private Run goOn(Muster muster, Team team, Optional<Instruction> next, RunOptions options) {
     if (from != null) {
       return muster.rewind(id, from, Objects.requireNonNullElse(instruction, ""), options);
     }
-    return instruction == null
-        ? muster.resume(id, team, options)
-        : muster.goOn(id, instruction, options);
+    return next.isEmpty() ? muster.resume(id, team, options) : muster.goOn(id, next.get(), options);
   }
 
-  private int attach() {
+  private int attach(Optional<Instruction> next) {
     agents.requireNoneOfAWorkers();
     if (from != null
         || teamName != null
@@ -144,11 +188,10 @@ final class ResumeCommand implements Callable<Integer> {
     }
     RunWatcher watcher = new RunWatcher(terminal, common.project(), common.json).onFleet();
     RunOptions options = options(RunOptions.builder(), watcher);
-    String answer = instruction;
     return new FleetClient(terminal, common, fleet)
         .watch(
             joined ->
-                answer == null ? joined.attach(id, options) : joined.answer(id, answer, options),
+                next.isEmpty() ? joined.attach(id, options) : joined.goOn(id, next.get(), options),
             watcher::watch);
   }
 

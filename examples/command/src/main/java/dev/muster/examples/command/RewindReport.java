@@ -37,12 +37,7 @@ record RewindReport(
   }
 
   int exit() {
-    return switch (outcome) {
-      case "applied", "planned" -> ExitCodes.SUCCESS;
-
-      case "unfinished" -> ExitCodes.NO_VERDICT;
-      default -> ExitCodes.OTHER_OUTCOME;
-    };
+    return ExitCodes.ofFiles(outcome);
   }
 
   String json() {

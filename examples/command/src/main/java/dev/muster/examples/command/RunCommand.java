@@ -65,6 +65,19 @@ final class RunCommand implements Callable<Integer> {
   boolean noMax;
 
   @Option(
+      names = "--start",
+      order = 14,
+      paramLabel = "REF",
+      description = "The branch, tag or commit that the work begins from. Default: HEAD.")
+  @Nullable String start;
+
+  @Option(
+      names = "--with-uncommitted",
+      order = 15,
+      description = "Begin from your uncommitted work, which is then no part of the run's change.")
+  boolean withUncommitted;
+
+  @Option(
       names = "--in-place",
       order = 23,
       description = "Work in your own checkout, with no branch.")
@@ -116,6 +129,12 @@ final class RunCommand implements Callable<Integer> {
       options.permissionHandler(watcher.prompt());
     }
     choice.apply(options);
+    if (start != null) {
+      options.startFrom(start);
+    }
+    if (withUncommitted) {
+      options.withUncommitted();
+    }
     if (max != null) {
       options.maxIterations(max);
     }
@@ -143,8 +162,8 @@ final class RunCommand implements Callable<Integer> {
           .watch(joined -> joined.start(team, text, options.build()), watcher.onFleet()::watch);
     }
     try (Muster muster = agents.open(common)) {
-      return watcher.watch(
-          () -> muster.start(team, text, options.build()), ResumeHint.of(common, agents));
+      return watcher.on(muster).watch(
+          () -> muster.start(team, text, options.build()), RunHints.of(common, agents.words()));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.muster.examples.command;
 
+import java.util.Optional;
 import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.orchestration.gate.domain.CheckEvidence;
 import dev.muster.orchestration.gate.domain.Evidence;
@@ -21,62 +22,66 @@ final class RunEndText {
   private static final int MOST_LISTED = 20;
 
   private final List<String> lines = new ArrayList<>();
+  private final RunResult result;
+  private final List<FileTally> files;
   private final Path project;
+  private final RunHints hints;
 
-  private RunEndText(Path project) {
+  RunEndText(RunResult result, List<FileTally> files, Path project, RunHints hints, Duration elapsed) {
+    this.result = result;
+    this.files = files;
     this.project = project;
+    this.hints = hints;
+    ending(elapsed);
   }
 
   /**
    * {@code untrackedFiles} says whether the worktree may hold copies of the user's files, or what a
    * setup or verify command left.
    */
-  static List<String> of(RunResult result, Path project, boolean untrackedFiles, Duration elapsed) {
-    RunEndText summary = new RunEndText(project);
-    summary.ending(result, elapsed);
-    summary.answer(result);
-    summary.evidence(result);
-    summary.work(result);
-    summary.addWhatIsLeft(result, untrackedFiles);
-    return List.copyOf(summary.lines);
+  List<String> ofThisMachine(boolean untrackedFiles) {
+    if (!resumable()) {
+      work();
+      addWhatIsLeft(untrackedFiles);
+    }
+    return List.copyOf(lines);
   }
 
   /** For a run whose worktrees are on a worker. */
-  static List<String> ofFleet(RunResult result, Path project, Duration elapsed) {
-    RunEndText summary = new RunEndText(project);
-    summary.ending(result, elapsed);
-    summary.answer(result);
-    summary.evidence(result);
-    summary.work(result);
-    if (result.branch().isPresent()) {
-      summary.lines.add("'muster clean " + result.run() + "' on its worker removes the worktrees.");
+  List<String> ofFleet() {
+    if (!resumable()) {
+      work();
+      if (result.branch().isPresent()) {
+        lines.add("'muster clean " + result.run() + "' on its worker removes the worktrees.");
+      }
     }
-    return List.copyOf(summary.lines);
+    return List.copyOf(lines);
   }
 
-  /** For a run that is blocked, that a usage limit stopped, or whose failure may pass. */
-  static List<String> resumable(
-      RunResult result, Path project, List<String> command, Duration elapsed) {
-    RunEndText summary = new RunEndText(project);
-    summary.ending(result, elapsed);
+  /** Whether it is blocked, a usage limit stopped it or its failure may pass; and if so, says so. */
+  private boolean resumable() {
+    Optional<String> command = hints.resume(result.run()).filter(any -> result.canBeResumed());
+    if (command.isEmpty()) {
+      return false;
+    }
     if (result.outcome() == RunOutcome.BLOCKED) {
-      summary.blocked(result, command);
-      return List.copyOf(summary.lines);
+      blocked(command.get());
+      return true;
     }
-    if (result.outcome() == RunOutcome.USAGE_LIMITED) {
-      summary.lines.add("Its work is kept. Once the limit has reset, it can be resumed:");
-    } else {
-      summary.lines.add("Its work is kept. Once the cause is mended, it can be resumed:");
-    }
-    summary.lines.add("  " + TerminalText.command(command));
-    return List.copyOf(summary.lines);
+    evidence();
+    lines.add(
+        result.outcome() == RunOutcome.USAGE_LIMITED
+            ? "Its work is kept. Once the limit has reset, it can be resumed:"
+            : "Its work is kept. Once the cause is mended, it can be resumed:");
+    lines.add("  " + command.get());
+    return true;
   }
 
   static String shorten(String commit) {
     return commit.substring(0, Math.min(commit.length(), 10));
   }
 
-  private void ending(RunResult result, Duration elapsed) {
+  private void ending(Duration elapsed) {
     String usage =
         result.usage().map(used -> ", " + TerminalText.count(used.tokens(), "token")).orElse("");
     lines.add(
@@ -148,7 +153,7 @@ final class RunEndText {
     return ways;
   }
 
-  private void blocked(RunResult result, List<String> command) {
+  private void blocked(String command) {
     Evidence evidence = result.evidence();
     lines.add("It needs you:");
     indent(result.question().orElseThrow());
@@ -161,7 +166,7 @@ final class RunEndText {
       indent(edit.diff());
       lines.add("");
     }
-    evidence(result);
+    evidence();
     lines.add(
         result
             .branch()
@@ -171,19 +176,19 @@ final class RunEndText {
       lines.add("Answer, and it goes on:");
     } else {
       lines.add("Allow these edits, and it goes on:");
-      lines.add("  " + TerminalText.command(command) + " --allow-test-changes");
+      lines.add("  " + command + " --allow-test-changes");
       lines.add("Or say what the team should do instead:");
     }
-    lines.add("  " + TerminalText.command(command) + " --instruction 'YOUR ANSWER'");
+    lines.add("  " + command + " --instruction 'YOUR ANSWER'");
   }
 
   /** What Muster saw itself. */
-  private void evidence(RunResult result) {
+  private void evidence() {
     Evidence evidence = result.evidence();
     int before = lines.size();
-    if (!evidence.files().isEmpty()) {
-      lines.add(TerminalText.count(evidence.files().size(), "file") + " changed:");
-      list(evidence.files(), RunEndText::describe);
+    if (!files.isEmpty()) {
+      lines.add(TerminalText.count(files.size(), "file") + " changed:");
+      list(files, RunEndText::describe);
     }
     if (!evidence.checks().isEmpty()) {
       lines.add("Checks:");
@@ -238,13 +243,12 @@ final class RunEndText {
   /**
    * What the team said may be all that it was asked for. A review stands for its reviewers' words.
    */
-  private void answer(RunResult result) {
+  private void answer() {
     boolean summed =
         result.turns().stream().anyMatch(turn -> turn.purpose() == MemberTurn.Purpose.SUMMARY);
-    if (result.outcome() == RunOutcome.COMPLETED
-        && result.answer().isPresent()
-        && (summed || result.teamReview().isEmpty())) {
-      lines.add("The team's answer:");
+    if (result.answer().isPresent() && (summed || result.teamReview().isEmpty())) {
+      lines.add(
+          result.outcome() == RunOutcome.COMPLETED ? "The team's answer:" : "The team's last word:");
       indent(result.answer().get());
       lines.add("");
     }
@@ -257,7 +261,9 @@ final class RunEndText {
             });
   }
 
-  private void work(RunResult result) {
+  private void work() {
+    answer();
+    evidence();
     boolean failed = result.outcome() == RunOutcome.FAILED;
     if (!result.changed()) {
       lines.add(failed ? "No change was saved." : "Nothing changed.");
@@ -274,10 +280,17 @@ final class RunEndText {
     if (result.changed()) {
       String work = result.outcome() == RunOutcome.COMPLETED ? "The work" : "The unfinished work";
       lines.add(work + " is on the branch " + branch);
-      lines.add("Look at it:");
-      git("diff", shorten(result.base().orElseThrow()) + ".." + branch);
-      lines.add("Merge it:");
-      git("merge", branch);
+      lines.add("See it:");
+      lines.add("  " + hints.line("diff", result.run()));
+      lines.add("Apply it to your files; with --commit, as one commit of yours:");
+      lines.add("  " + hints.line("apply", result.run()));
+      hints
+          .resume(result.run())
+          .ifPresent(
+              command -> {
+                lines.add("Go on from it:");
+                lines.add("  " + command + " --instruction 'WHAT NEXT'");
+              });
     }
     result
         .worktrees()
@@ -293,7 +306,7 @@ final class RunEndText {
             });
   }
 
-  private void addWhatIsLeft(RunResult result, boolean untrackedFiles) {
+  private void addWhatIsLeft(boolean untrackedFiles) {
     if (result.branch().isEmpty()) {
       return;
     }
@@ -310,7 +323,7 @@ final class RunEndText {
     }
     lines.add(
         result.changed()
-            ? "Remove the worktree, and keep the branch:"
+            ? "When you are done, remove the worktree, and keep the branch:"
             : "Remove the worktree and its branch:");
     if (untrackedFiles && !failed) {
       git("worktree", "remove", "--force", worktree);

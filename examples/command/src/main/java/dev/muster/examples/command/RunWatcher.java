@@ -1,5 +1,7 @@
 package dev.muster.examples.command;
 
+import dev.muster.orchestration.workspace.domain.FileTally;
+import dev.muster.orchestration.Muster;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
@@ -29,23 +31,38 @@ final class RunWatcher {
 
   private final Terminal terminal;
   private final Path project;
-  private final boolean json;
-  private final Consumer<ObjectNode> documents;
+  private final Consumer<Ending> endings;
   private final ProgressDisplay display;
   private final long began = System.nanoTime();
   private boolean onFleet;
+  private Optional<Muster> muster = Optional.empty();
 
-  RunWatcher(Terminal terminal, Path project, boolean json) {
-    this(terminal, project, json, document -> terminal.out().println(CommandJson.write(document)));
+  /** What there is to print once a run has ended. */
+  record Ending(List<String> summary, Supplier<ObjectNode> document) {
+    void print(Terminal terminal, boolean json) {
+      summary.forEach((json ? terminal.err() : terminal.out())::println);
+      if (json) {
+        terminal.out().println(CommandJson.write(document.get()));
+      }
+    }
   }
 
-  /** As the other, for a command that puts the run's JSON into a document of its own. */
-  RunWatcher(Terminal terminal, Path project, boolean json, Consumer<ObjectNode> documents) {
-    this.documents = documents;
+  RunWatcher(Terminal terminal, Path project, boolean json) {
+    this(terminal, project, ending -> ending.print(terminal, json));
+  }
+
+  /** As the other, for a command that prints the end in its own way. */
+  RunWatcher(Terminal terminal, Path project, Consumer<Ending> endings) {
+    this.endings = endings;
     this.terminal = terminal;
     this.project = project;
-    this.json = json;
     this.display = new ProgressDisplay(terminal.err(), terminal.screen(), this::elapsed);
+  }
+
+  /** Gives it the instance that can tell the files of work which the run never looked at. */
+  RunWatcher on(Muster host) {
+    muster = Optional.of(host);
+    return this;
   }
 
   /** Notes that the run's worktrees are on another machine. */
@@ -60,16 +77,16 @@ final class RunWatcher {
   }
 
   /** Starts the run, unless the user has already said to stop. Returns the exit code at its end. */
-  int watch(Supplier<Run> start, ResumeHint hint) {
-    return watch(start, hint, EarlierEvents.NONE);
+  int watch(Supplier<Run> start, RunHints hints) {
+    return watch(start, hints, EarlierEvents.NONE);
   }
 
   /** As {@link #watch}, for a run with events that are over and are not to be shown as news. */
-  int watchResumed(Supplier<Run> resume, ResumeHint hint, boolean hadEnded) {
-    return watch(resume, hint, hadEnded ? EarlierEvents.ALL : EarlierEvents.UNTIL_RESUMED);
+  int watchResumed(Supplier<Run> resume, RunHints hints, boolean hadEnded) {
+    return watch(resume, hints, hadEnded ? EarlierEvents.ALL : EarlierEvents.UNTIL_RESUMED);
   }
 
-  private int watch(Supplier<Run> start, ResumeHint hint, EarlierEvents past) {
+  private int watch(Supplier<Run> start, RunHints hints, EarlierEvents past) {
     if (terminal.stop().isDone()) {
       return neverStarted();
     }
@@ -88,23 +105,36 @@ final class RunWatcher {
     List<RunEvent> history = new ArrayList<>();
     RunResult result = follow(run, progress, past, history);
 
-    Optional<List<String>> resume = hint.after(result);
-    List<String> summary =
-        resume
-            .map(command -> RunEndText.resumable(result, project, command, elapsed()))
-            .orElseGet(
-                () ->
-                    onFleet
-                        ? RunEndText.ofFleet(result, project, elapsed())
-                        : RunEndText.of(result, project, progress.leavesFiles(), elapsed()));
+    Optional<List<FileTally>> files = files(result);
+    RunEndText text = new RunEndText(result, files.orElse(List.of()), project, hints, elapsed());
     terminal.err().println();
-    print(summary, () -> CommandJson.run(result, history, project, resume.isPresent()));
+    endings.accept(
+        new Ending(
+            onFleet ? text.ofFleet() : text.ofThisMachine(progress.leavesFiles()),
+            () -> CommandJson.run(result, files, history, project)));
     int exit =
         result.outcome() == RunOutcome.COMPLETED ? ExitCodes.SUCCESS : ExitCodes.OTHER_OUTCOME;
     // A team of reviewers exits as a review does, and with 0 only if its run completed too.
     return progress.onlyReviews()
         ? Math.max(exit, result.teamReview().map(ExitCodes::of).orElse(ExitCodes.NO_VERDICT))
         : exit;
+  }
+
+  /** Empty if they cannot be told, which must not read as no work. */
+  private Optional<List<FileTally>> files(RunResult result) {
+    if (!result.changed() || !result.evidence().files().isEmpty()) {
+      return Optional.of(result.evidence().files());
+    }
+    try {
+      return muster.map(
+          host ->
+              host.change(result.run()).files().stream()
+                  .map(file -> new FileTally(file.path(), file.added(), file.removed()))
+                  .toList());
+    } catch (MusterException unreadable) {
+      // The journal or git may be why the run ended, and its reason says so.
+      return Optional.empty();
+    }
   }
 
   /** Listens on this thread, so that every event is shown before the summary is. */
@@ -156,17 +186,11 @@ final class RunWatcher {
 
   private int neverStarted() {
     String reason = "cancelled before the run started";
-    print(
-        List.of("Cancelled before the run started. Nothing changed."),
-        () -> CommandJson.neverStarted(reason, project));
+    endings.accept(
+        new Ending(
+            List.of("Cancelled before the run started. Nothing changed."),
+            () -> CommandJson.neverStarted(reason, project)));
     return ExitCodes.OTHER_OUTCOME;
-  }
-
-  private void print(List<String> summary, Supplier<ObjectNode> document) {
-    summary.forEach((json ? terminal.err() : terminal.out())::println);
-    if (json) {
-      documents.accept(document.get());
-    }
   }
 
   private Duration elapsed() {

@@ -1,5 +1,8 @@
 package dev.muster.examples.command;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.atomic.AtomicReference;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.muster.http.MusterServer;
 import dev.muster.http.ServedProject;
@@ -45,7 +48,7 @@ final class ServeCommand implements Callable<Integer> {
       names = "--base",
       order = 11,
       paramLabel = "REF",
-      description = "What the worktrees' changes are measured from, as for 'radar'.")
+      description = "What the worktrees' changes are measured from, and what a team of reviewers reviews from.")
   @Nullable String base;
 
   ServeCommand(Terminal terminal) {
@@ -90,8 +93,18 @@ final class ServeCommand implements Callable<Integer> {
     Path scratch = common.stateFolder().resolve("radar");
     String ref = base;
     project.radar(radar -> (ref == null ? radar : radar.base(ref)).scratch(scratch));
-    runs.ifPresent(project::runOptions);
-    return project.build();
+    // The page's dismissals count for the panel of each later run too.
+    AtomicReference<ServedProject> served = new AtomicReference<>();
+    runs.ifPresent(
+        usual ->
+            project.runOptions(
+                team -> {
+                  RunOptions.Builder options = usual.apply(team);
+                  agents.panel(requireNonNull(served.get()).dismissed()).ifPresent(options::review);
+                  return ref != null && team.onlyReviews() ? options.base(ref) : options;
+                }));
+    served.set(project.dismissedIn(common.stateFolder().resolve("dismissed.json")).build());
+    return requireNonNull(served.get());
   }
 
   /** What would be wrong with every run is refused now. */

@@ -21,6 +21,8 @@ import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
  * @param keyboard whether a person types the input
  * @param screen whether {@code err} is a terminal that can redraw a line
  * @param stop completes when the user asks the command to stop
+ * @param display whether {@code out} is a terminal
+ * @param program the word with which the user's shell starts this command
  */
 public record Terminal(
     InputStream in,
@@ -28,7 +30,14 @@ public record Terminal(
     PrintWriter err,
     boolean keyboard,
     boolean screen,
-    CompletableFuture<Void> stop) {
+    CompletableFuture<Void> stop,
+    boolean display,
+    String program) {
+  /** For output that goes to no terminal, from a command that is called {@code muster}. */
+  public Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean keyboard, boolean screen, CompletableFuture<Void> stop) {
+    this(in, out, err, keyboard, screen, stop, false, "muster");
+  }
+
 
   /** Java cannot tell which single stream is a terminal, so the launcher says. */
   static Terminal ofProcess() {
@@ -38,7 +47,9 @@ public record Terminal(
         writer(System.err),
         Boolean.getBoolean("muster.keyboard"),
         Boolean.getBoolean("muster.screen"),
-        new CompletableFuture<>());
+        new CompletableFuture<>(),
+        Boolean.getBoolean("muster.display"),
+        System.getProperty("muster.program", "muster"));
   }
 
   /** All of the input as text, or nothing if the user asks to stop first. */

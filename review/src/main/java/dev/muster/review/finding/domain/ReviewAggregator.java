@@ -129,16 +129,16 @@ public final class ReviewAggregator {
                     ? unreviewed.isEmpty()
                     : covered.contains(known.file())
                         || diff.flatMap(all -> all.file(known.file())).isEmpty());
-    List<Finding> open =
-        merged.findings().stream().filter(finding -> !finding.dismissed()).toList();
-    int notCounted = merged.findings().size() - open.size();
-    VerdictRules.Decision decision = rules.decide(reviewers, open, unreviewed);
+    List<Finding> findings = merged.findings();
+    VerdictRules.Decision decision = rules.decide(reviewers, findings, unreviewed);
+    // Only a verdict that dismissing a finding could change is ever decided again.
+    boolean blocked = decision.verdict() == Verdict.CHANGES_REQUESTED;
     return new ReviewReportValue(
         decision.verdict(),
-        decision.reason() + (notCounted == 0 ? "" : " (" + notCounted + " dismissed)"),
+        decision.reason(),
         rules.failOn(),
         reviewers,
-        merged.findings(),
+        findings,
         changed.stream().filter(covered::contains).toList(),
         unreviewed,
         changed.stream().filter(excluded::contains).toList(),
@@ -146,7 +146,9 @@ public final class ReviewAggregator {
         merged.gone().stream().filter(lookedFor.negate()).toList(),
         notices,
         commit,
-        diff.map(known -> AddedLines.of(known, merged.findings())));
+        diff.map(known -> AddedLines.of(known, findings)),
+        rules.quorum().stream().boxed().findAny().filter(any -> blocked),
+        rules.unfinished().filter(any -> blocked));
   }
 
   /** Builds an aggregator. Not thread-safe. */

@@ -1,5 +1,6 @@
 package dev.muster.review.finding.domain;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
@@ -60,4 +61,10 @@ public sealed interface ReviewReport permits ReviewReportValue {
    * or else the change's first. Empty if the diff is not known, or adds none.
    */
   Optional<Location> addedLineNear(Location place);
+
+  /**
+   * This report once a user has dismissed some of its findings, with the verdict that the others
+   * give. Each is known by its fingerprint, and still counts if it is more severe here.
+   */
+  ReviewReport dismissing(Collection<Finding.Known> dismissed);
 }

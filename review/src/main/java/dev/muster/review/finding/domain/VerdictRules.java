@@ -30,10 +30,19 @@ record VerdictRules(Severity failOn, OptionalInt quorum, Optional<String> unfini
   /**
    * The first rule that applies wins.
    *
-   * @param findings those that count towards the gate
+   * @param findings with the dismissed, which are only counted
    * @param unreviewed the changed files that are neither reviewed nor excluded
    */
   Decision decide(List<ReviewerResult> reviewers, List<Finding> findings, List<String> unreviewed) {
+    List<Finding> open = findings.stream().filter(finding -> !finding.dismissed()).toList();
+    int dismissed = findings.size() - open.size();
+    Decision decision = firstRule(reviewers, open, unreviewed);
+    return dismissed == 0
+        ? decision
+        : new Decision(decision.verdict(), decision.reason() + " (" + dismissed + " dismissed)");
+  }
+
+  private Decision firstRule(List<ReviewerResult> reviewers, List<Finding> findings, List<String> unreviewed) {
     long blocking =
         findings.stream().filter(finding -> finding.severity().isAtLeast(failOn)).count();
     if (blocking > 0) {

@@ -38,6 +38,14 @@ public final class JsonReport {
     return ReportText.json(json);
   }
 
+  /** A report with only these findings, and only what knows them again. */
+  public static String write(List<Finding.Known> findings) {
+    return ReportText.json(
+        Json.object()
+            .put("version", VERSION)
+            .putPOJO("findings", findings.stream().map(JsonReport::unchecked).toList()));
+  }
+
   private static ObjectNode reviewer(ReviewerResult reviewer) {
     return Json.object()
         .put("name", reviewer.name())
