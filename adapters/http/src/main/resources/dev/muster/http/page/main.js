@@ -1,6 +1,8 @@
 // @ts-check
 /** @file Starts the page, and draws it at most once a frame. */
 import { startApp } from "./app/app.js";
+import { keep } from "./app/kept.js";
+import { notify } from "./app/notifications.js";
 import { createStore } from "./app/store.js";
 import { announcer } from "./dom/announcer.js";
 import { keepingFocus } from "./dom/focus.js";
@@ -19,6 +21,8 @@ const store = createStore((before, after) => {
   // A hidden tab gets no frames, and its title is all that can be seen of it.
   if (titleOf(after) !== titleOf(before)) document.title = titleOf(after);
   announcements(before, after).forEach(announce);
+  notify(before, after);
+  keep(before, after);
   redraw();
 });
 const commands = startApp(store);

@@ -1,8 +1,12 @@
 // @ts-check
 /** @file Joins the store, the server and the address, and gives the views their commands. */
+import { defineMarkdownElement } from "../dom/markdown-element.js";
 import { client, statusOf } from "../net/client.js";
+import { markdownParser } from "../net/markdown.js";
 import { keepToken, keptToken, takeToken, tokenIn } from "../net/token.js";
 import { routeOf } from "../state/route.js";
+import { documentView } from "../views/markdown.js";
+import { changeCommands } from "./changes.js";
 import { pageCommands } from "./commands.js";
 import { dialogCommands } from "./dialogs.js";
 import { createFeeds } from "./feeds.js";
@@ -17,6 +21,7 @@ export function startApp(store) {
   const refuse = () => dispatch({ type: "access", access: "refused" });
   const api = client(() => token, refuse);
   const feeds = createFeeds(store, api);
+  defineMarkdownElement(markdownParser(api), documentView);
 
   /** @param {string} given */
   async function signIn(given) {
@@ -42,11 +47,14 @@ export function startApp(store) {
   }
 
   addEventListener("hashchange", readAddress);
-  document.addEventListener("visibilitychange", feeds.showRun);
+  document.addEventListener("visibilitychange", () => {
+    if (store.state().access === "granted") feeds.sync(true);
+  });
   readAddress();
 
   return {
     ...pageCommands(store, api, feeds),
+    ...changeCommands(store, api, feeds),
     ...dialogCommands(store, api, feeds),
     /** @param {string} text a token, or an address with one */
     signIn: (text) => store.attempt("sign in", () => signIn(tokenIn(text) ?? text.trim())),

@@ -1,11 +1,11 @@
 // @ts-check
 /** @file What the user can do on the page itself. */
-import { path, statusOf } from "../net/client.js";
+import { path } from "../net/client.js";
 import { runSettings } from "../state/draft.js";
 import { BLANK_DRAFT } from "../state/fold.js";
 import { linkTo } from "../state/route.js";
 /** @import {Client} from "../net/client.js" */
-/** @import {Draft, RunState, Tab} from "../state/types.js" */
+/** @import {Draft, ProjectState, RewindRunDialog, RunState, Tab} from "../state/types.js" */
 /** @import {Feeds} from "./feeds.js" */
 /** @import {Store} from "./store.js" */
 
@@ -21,6 +21,10 @@ export function pageCommands(store, api, feeds) {
 
   /** @param {Partial<RunState>} values */
   const adjust = (values) => dispatch({ type: "run", id: state().run?.id ?? "", values });
+
+  /** @param {Partial<ProjectState>} values */
+  const adjustProject = (values) =>
+    dispatch({ type: "project", id: state().project?.about.id ?? "", values });
 
   /**
    * @param {string} action a route under the run's
@@ -39,9 +43,17 @@ export function pageCommands(store, api, feeds) {
     toggleMenu: () => dispatch({ type: "menu", open: !state().menu }),
     closeMenu: () => dispatch({ type: "menu", open: false }),
 
+    /** Either answer takes the button away, which needs the page drawn again. */
+    askToNotify: () => attempt("notify", () => Notification.requestPermission()),
+
+    /** @param {string} id */
+    dismissNotice: (id) =>
+      adjustProject({ notices: state().project?.notices.filter((each) => each.id !== id) }),
+
     /** @param {Tab} tab */
     showTab(tab) {
       adjust({ tab, page: 0, rewound: "" });
+      if (tab === "changes") feeds.run()?.shownChange();
       if (tab === "checkpoints") feeds.run()?.checkpoints();
       if (tab === "review") feeds.run()?.reviews();
     },
@@ -55,6 +67,8 @@ export function pageCommands(store, api, feeds) {
           team: wanted.team.name,
           goal: wanted.goal,
           worktrees: wanted.worktrees,
+          start: wanted.start,
+          withUncommitted: wanted.withUncommitted,
           maxIterations: wanted.iterates ? Number(wanted.maxIterations) : undefined,
         });
         draft({ ...BLANK_DRAFT, team: wanted.team.name });
@@ -81,13 +95,12 @@ export function pageCommands(store, api, feeds) {
         if (now.startsWith(message)) adjust({ message: now.slice(message.length) });
       }),
 
-    /** @param {boolean} allowTestChanges */
-    unblock: (allowTestChanges) =>
-      attempt("unblock", async () => {
-        const text = state().run?.message ?? "";
-        if (!text.trim() && !allowTestChanges) return;
-        await tellRun("answer", { text, allowTestChanges });
-        adjust({ message: "" });
+    /** @param {RewindRunDialog} dialog */
+    rewindRun: ({ iteration, instruction }) =>
+      attempt("dialog", async () => {
+        await tellRun("rewind", { iteration, instruction });
+        adjust({ tab: null, iteration: null, comments: [] });
+        dispatch({ type: "dialog", dialog: null });
       }),
 
     /**
@@ -95,14 +108,14 @@ export function pageCommands(store, api, feeds) {
      * @param {boolean} allow
      */
     answer: (id, allow) =>
-      attempt(`answer ${id}`, () =>
-        api
-          .call("POST", feeds.project()?.route + path`/permissions/${id}`, { allow })
-          .catch((error) => {
-            throw statusOf(error) === 404
-              ? new Error("It was answered elsewhere, or withdrawn.")
-              : error;
-          }),
-      ),
+      attempt(`answer ${id}`, async () => {
+        const { permissions = [], answers = {} } = state().project ?? {};
+        const waiting = Object.entries(answers).filter(([key]) =>
+          permissions.some((request) => request.id === key),
+        );
+        const how = allow ? "allowed" : "denied";
+        adjustProject({ answers: { ...Object.fromEntries(waiting), [id]: how } });
+        await api.call("POST", feeds.project()?.route + path`/permissions/${id}`, { allow });
+      }),
   };
 }

@@ -1,6 +1,7 @@
 // @ts-check
 /** @file What the user can do through a dialog. */
 import { messageOf, path } from "../net/client.js";
+import { fixItGoal } from "../state/draft.js";
 import { linkTo } from "../state/route.js";
 import { count, humanize, sentence } from "../state/labels.js";
 /** @import {Client} from "../net/client.js" */
@@ -52,6 +53,11 @@ export function dialogCommands({ state, dispatch, attempt }, api, feeds) {
   return {
     show,
 
+    showRewindRun() {
+      const iteration = state().run?.detail.value?.iteration ?? 1;
+      show({ kind: "rewind run", iteration, instruction: "" });
+    },
+
     /** @param {Api.Team} team */
     deleteTeam: ({ source, name }) =>
       attempt("dialog", async () => {
@@ -84,6 +90,20 @@ export function dialogCommands({ state, dispatch, attempt }, api, feeds) {
       showLoading({ kind: "rewind", checkpoint, scope, stale: false, loaded: {} }, plan);
     },
 
+    /** @param {string} checkpoint that an apply saved */
+    planTakeBack: (checkpoint) =>
+      showLoading(
+        {
+          kind: "rewind",
+          checkpoint: null,
+          scope: "code",
+          ofApply: true,
+          stale: false,
+          loaded: {},
+        },
+        post("/rewind-plans", { checkpoint, scope: "code" }),
+      ),
+
     /**
      * @param {RewindDialog} dialog
      * @param {Api.RewindPlan} plan the one that the user has seen
@@ -102,12 +122,20 @@ export function dialogCommands({ state, dispatch, attempt }, api, feeds) {
             "file",
           );
           const what = plan.movesConversation ? `${files} and the conversation` : files;
-          const done = dialog.checkpoint ? `Rewound ${what}` : `Undid the rewind of ${what}`;
+          const verb = dialog.ofApply
+            ? "Took back"
+            : dialog.checkpoint
+              ? "Rewound"
+              : "Undid the rewind of";
+          const done = `${verb} ${what}`;
           const partly = result.outcome === "partial";
           const rewound = partly
             ? `${done}, but the folder is only partly as it was. ${sentence(result.reason)}`
             : `${done}.`;
-          dispatch({ type: "run", id: run?.id ?? "", values: { rewound, partly } });
+          const values = dialog.ofApply
+            ? { applied: { text: rewound, saved: null, commit: null } }
+            : { rewound, partly };
+          dispatch({ type: "run", id: run?.id ?? "", values });
           replace(dialog, null);
         } else {
           throw new Error(`${humanize(result.outcome)}. ${sentence(result.reason)}`);
@@ -150,13 +178,15 @@ export function dialogCommands({ state, dispatch, attempt }, api, feeds) {
 
     /**
      * Leads to the form for a new run, so that the user chooses the team and starts it.
-     * @param {string} member
-     * @param {string} goal
+     * @param {string} member empty for the whole run
+     * @param {string} report as a goal
      */
-    fixIt(member, goal) {
-      const about = `${member ? `${member} in ` : ""}run ${state().run?.id}`;
-      dispatch({ type: "drafted", values: { report: { about, goal } } });
-      location.hash = linkTo(state().route, {});
+    fixIt(member, report) {
+      const { run, route } = state();
+      if (!run) return;
+      const goal = fixItGoal(run, member);
+      dispatch({ type: "drafted", values: { goal, report: { run: run.id, goal: report } } });
+      location.hash = linkTo(route, {});
     },
   };
 }

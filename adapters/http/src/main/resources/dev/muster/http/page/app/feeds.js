@@ -1,7 +1,9 @@
 // @ts-check
 /** @file Keeps the state current: one stream for the project, and one for the run that is shown. */
-import { path } from "../net/client.js";
+import { messageOf, path } from "../net/client.js";
 import { stream } from "../net/stream.js";
+import { shownTab } from "../state/tabs.js";
+import { keptFor } from "./kept.js";
 import { loader } from "./loader.js";
 /** @import {Client} from "../net/client.js" */
 /** @import {RunEvent} from "../net/types.js" */
@@ -9,6 +11,15 @@ import { loader } from "./loader.js";
 /** @import {Store} from "./store.js" */
 
 const NEW_REVIEW = new Set(["run.findings_merged", "run.gate_ended", "run.run_rewound"]);
+const NEW_CHANGE = new Set([
+  "run.workspace_ready",
+  "run.iteration_started",
+  "run.work_saved",
+  "run.work_merged",
+  "run.evidence_gathered",
+  "run.run_rewound",
+  "run.run_ended",
+]);
 const NEW_CHECKPOINTS = new Set([
   "run.member_turn_ended",
   "run.run_ended",
@@ -38,6 +49,7 @@ export function createFeeds(store, api) {
     if (project?.id !== projectId || run?.id !== runId) {
       run?.events.close();
       run = projectId && runId ? runFeed(store, api, projectId, runId) : null;
+      if (runId) store.dispatch({ type: "run", id: runId, values: keptFor(runId) });
     }
     const moved = project?.id !== projectId;
     if (moved) {
@@ -49,13 +61,13 @@ export function createFeeds(store, api) {
     if (!runId) project?.teams();
   }
 
-  /** A browser has six connections to a server, so a hidden tab gives one of its two back. */
+  /** Connections are few, so a hidden tab follows only the project. */
   function showRun() {
     if (document.hidden || store.state().access !== "granted") run?.events.close();
     else run?.events.open();
   }
 
-  return { sync, showRun, project: () => project, run: () => run };
+  return { sync, project: () => project, run: () => run };
 }
 
 /**
@@ -79,13 +91,22 @@ function projectFeed(store, api, id, runsChanged) {
       set({ runs: { value } });
       runsChanged();
     },
-    permissions: ({ permissions }) => set({ permissions }),
+    permissions: ({ permissions, settled }) => set({ permissions, settled }),
     collisions: (collisions) => set({ collisions }),
     problem: ({ reason }) => set({ runs: { ...store.state().project?.runs, error: reason } }),
   };
 
+  /** @type {Record<string, string>} each connection begins by telling all again */
+  const latest = {};
+
   const events = stream(api, `${route}/events`, {
-    frames: (frames) => frames.forEach(({ type, data }) => handlers[type]?.(JSON.parse(data))),
+    frames: (frames) => {
+      for (const { type, data } of frames) {
+        const list = type === "problem" ? "runs" : type;
+        if (latest[list] !== data) handlers[type]?.(JSON.parse(data));
+        latest[list] = data;
+      }
+    },
     link: (link) => {
       set({ link });
       if (link.state === "live" && store.state().project?.teams.error) teams();
@@ -106,7 +127,10 @@ function runFeed(store, api, project, id) {
   const set = (values) => store.dispatch({ type: "run", id, values });
   const detail = loader(
     () => api.call("GET", route),
-    (loaded) => set({ detail: loaded }),
+    (loaded) => {
+      set({ detail: loaded });
+      shownChange();
+    },
   );
   const reviews = loader(
     () => api.call("GET", `${route}/reviews`),
@@ -118,6 +142,42 @@ function runFeed(store, api, project, id) {
   );
   const shownCheckpoints = () => store.state().run?.tab === "checkpoints" && checkpoints();
 
+  const changeRoute = () => {
+    const iteration = store.state().run?.iteration;
+    return `${route}/change?${iteration ? `iteration=${iteration}&` : ""}`;
+  };
+  const change = loader(
+    () => api.call("GET", changeRoute()),
+    (loaded) => {
+      set({ change: loaded, diffs: new Map() });
+      const opened = store.state().run?.opened;
+      for (const file of loaded.value?.files ?? []) {
+        if (file.diff === null && opened?.get(file.path)) diff(file.path);
+      }
+    },
+  );
+  let changeOutdated = true;
+
+  /** A diff costs the server some work, so it is read only while it is shown. */
+  function shownChange() {
+    const { run } = store.state();
+    if (!changeOutdated || run?.id !== id || shownTab(run) !== "changes") return;
+    changeOutdated = false;
+    change();
+  }
+
+  /** @param {string} file whose diff a large change has left out */
+  async function diff(file) {
+    const asked = store.state().run;
+    if (asked?.diffs.get(file)?.value) return;
+    const loaded = await api.call("GET", changeRoute() + path`path=${file}`).then(
+      ({ files }) => ({ value: files[0] }),
+      (error) => ({ error: messageOf(error) }),
+    );
+    const { run } = store.state();
+    if (run?.change === asked?.change) set({ diffs: new Map(run?.diffs).set(file, loaded) });
+  }
+
   /** @param {RunEvent[]} events */
   function takeIn(events) {
     if (events.length === 0) return;
@@ -126,6 +186,8 @@ function runFeed(store, api, project, id) {
     /** @param {RunEvent} event */
     const changesRun = ({ type, position }) =>
       type === "session.session_opened" || (type.startsWith("run.") && position > known);
+    changeOutdated ||= events.some(({ type }) => NEW_CHANGE.has(type));
+    shownChange();
     if (events.some(changesRun)) detail();
     if (events.some(({ type }) => NEW_REVIEW.has(type))) reviews();
     if (events.some(({ type }) => NEW_CHECKPOINTS.has(type))) shownCheckpoints();
@@ -134,7 +196,8 @@ function runFeed(store, api, project, id) {
   const events = stream(api, `${route}/events`, {
     frames: (frames) => {
       // `reload` comes only first, and `problem` only last.
-      if (frames.some(({ type }) => type === "reload")) set({ transcripts: new Map(), log: [] });
+      if (frames.some(({ type }) => type === "reload"))
+        set({ transcripts: new Map(), log: [], sent: [] });
       takeIn(
         frames
           .filter(({ type, data }) => type === "message" && data)
@@ -151,5 +214,5 @@ function runFeed(store, api, project, id) {
       shownCheckpoints();
     },
   });
-  return { id, route, events, detail, reviews, checkpoints };
+  return { id, route, events, detail, reviews, checkpoints, change, shownChange, diff };
 }

@@ -27,17 +27,18 @@ export function h(selector, props = {}, ...children) {
 }
 
 /**
- * Gives the same view for the same immutable value, which lets `patch` pass over it.
+ * Gives the same result for the same immutable value. `patch` passes over a view that it has seen.
  * @template {object} T
- * @param {(value: T) => View} view
- * @returns {(value: T) => View}
+ * @template R
+ * @param {(value: T) => R} make
+ * @returns {(value: T) => R}
  */
-export function memoized(view) {
-  /** @type {WeakMap<T, View>} */
-  const views = new WeakMap();
+export function memoized(make) {
+  /** @type {WeakMap<T, R>} */
+  const made = new WeakMap();
   return (value) => {
-    const known = views.get(value) ?? view(value);
-    views.set(value, known);
+    const known = made.get(value) ?? make(value);
+    made.set(value, known);
     return known;
   };
 }

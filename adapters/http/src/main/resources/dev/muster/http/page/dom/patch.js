@@ -94,7 +94,8 @@ function patchElement(element, view, afterwards) {
     if (PROPERTIES.has(name) || old[name] !== view.props[name])
       set(element, name, view.props[name]);
   }
-  patchChildren(element, view.children, afterwards);
+  // A custom element draws its own.
+  if (!view.tag.includes("-")) patchChildren(element, view.children, afterwards);
   const { afterUpdate } = view.props;
   if (typeof afterUpdate === "function") afterwards.push(() => afterUpdate(element));
 }

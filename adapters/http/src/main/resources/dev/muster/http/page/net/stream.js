@@ -1,6 +1,7 @@
 // @ts-check
 /** @file An event stream that reconnects. It uses fetch, since EventSource cannot send a token. */
 import { messageOf, statusOf } from "./client.js";
+import { withSlot } from "./slots.js";
 import { frameReader } from "./sse.js";
 /** @import {Client} from "./client.js" */
 /** @import {Frame} from "./sse.js" */
@@ -11,6 +12,8 @@ const LONGEST_DELAY_MS = 10_000;
 const SILENCE_MS = 30_000;
 /** A connection that lasted this long starts the back-off anew. */
 const STEADY_MS = 5_000;
+/** A stream that has no slot reads for a moment, and rests for longer. */
+const [POLL_MS, REST_MS] = [50, 1000];
 
 /** @typedef {{state: "connecting" | "live" | "lost" | "gone", reason?: string}} Link */
 /** @typedef {ReturnType<typeof stream>} Stream */
@@ -25,6 +28,7 @@ export function stream(api, route, listener) {
   let lastId = "";
   let delay = FIRST_DELAY_MS;
   let timer = 0;
+  let live = false;
   /** @type {AbortController | null} */
   let current = null;
 
@@ -35,13 +39,26 @@ export function stream(api, route, listener) {
   }
 
   /** Connects now, in place of any connection or wait. */
-  async function open() {
+  function open() {
+    live = false;
+    connect();
+  }
+
+  async function connect() {
     close();
     const attempt = (current = new AbortController());
     const began = performance.now();
-    const error = await read(attempt).catch((/** @type {unknown} */ thrown) => thrown);
+    let polled = false;
+    const error = await withSlot((hasSlot) => read(attempt, (polled = !hasSlot))).catch(
+      (/** @type {unknown} */ thrown) => thrown,
+    );
     if (current !== attempt) return;
     close();
+    if (polled && !error) {
+      delay = FIRST_DELAY_MS;
+      timer = setTimeout(connect, REST_MS);
+      return;
+    }
     const status = statusOf(error);
     if (status >= 400 && status < 500) {
       listener.link({ state: "gone", reason: messageOf(error) });
@@ -53,17 +70,23 @@ export function stream(api, route, listener) {
     delay = Math.min(2 * delay, LONGEST_DELAY_MS);
   }
 
-  /** @param {AbortController} attempt */
-  async function read(attempt) {
+  /**
+   * @param {AbortController} attempt
+   * @param {boolean} polls
+   */
+  async function read(attempt, polls) {
+    if (current !== attempt) return;
     const watch = () => {
       clearTimeout(timer);
       timer = setTimeout(() => attempt.abort(), SILENCE_MS);
     };
     watch();
     const headers = { Accept: "text/event-stream", ...(lastId && { "Last-Event-ID": lastId }) };
-    const { body } = await api.open(route, { headers, signal: attempt.signal });
+    const query = polls ? `?millis=${POLL_MS}` : "";
+    const { body } = await api.open(route + query, { headers, signal: attempt.signal });
     if (!body || current !== attempt) return;
-    listener.link({ state: "live" });
+    if (!live) listener.link({ state: "live" });
+    live = true;
     const reader = body.pipeThrough(new TextDecoderStream()).getReader();
     const framesIn = frameReader();
     for (;;) {

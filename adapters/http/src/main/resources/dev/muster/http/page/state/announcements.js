@@ -1,7 +1,7 @@
 // @ts-check
 /** @file What is worth saying to someone who is not looking. Streamed text never is. */
 import { hotPairs } from "./overlaps.js";
-import { runOutcome } from "./labels.js";
+import { runStatus } from "./labels.js";
 /** @import {State} from "./types.js" */
 
 /** @param {State} state the link that is not well, if there is one */
@@ -20,9 +20,14 @@ export function announcements(before, after) {
   if (was && is && was.id === is.id) {
     if (is.iteration !== was.iteration) said.push(`Iteration ${is.iteration}.`);
     if (is.state === "paused" && was.state !== "paused") said.push("The run is paused.");
-    if (is.outcome && !was.outcome) said.push(`The run ended: ${runOutcome(is.outcome).text}.`);
+    if (is.outcome && !was.outcome) said.push(`The run ended: ${runStatus(is).text}.`);
   }
   if (after.run?.rewound && after.run.rewound !== before.run?.rewound) said.push(after.run.rewound);
+  if (was && after.run?.applied && after.run.applied !== before.run?.applied)
+    said.push(after.run.applied.text);
+  for (const notice of after.project?.notices ?? []) {
+    if (!before.project?.notices.includes(notice)) said.push(`${notice.title}: ${notice.text}.`);
+  }
   if (
     before.project?.collisions &&
     hotPairs(after.project?.collisions) > hotPairs(before.project.collisions)
@@ -38,9 +43,12 @@ export function announcements(before, after) {
   return said;
 }
 
-/** @param {State} state the tab's title, which counts the prompts that wait */
-export function titleOf({ project, access }) {
+/** @param {State} state the tab's title, which counts what waits, and says how its run stands */
+export function titleOf({ project, run, access }) {
   if (!project || access !== "granted") return "Muster";
-  const waiting = project.permissions.length;
-  return `${waiting ? `(${waiting}) ` : ""}${project.about.name} · Muster`;
+  const waiting = project.permissions.length + project.notices.length;
+  // A hidden tab follows only the project.
+  const shown = project.runs.value?.runs.find(({ id }) => id === run?.id);
+  const status = shown ? `${runStatus(shown).text} · ` : "";
+  return `${waiting ? `(${waiting}) ` : ""}${status}${project.about.name} · Muster`;
 }

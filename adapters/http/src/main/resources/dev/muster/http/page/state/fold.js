@@ -1,6 +1,8 @@
 // @ts-check
 /** @file The page's state as a pure fold over its changes. */
 import { addToLog } from "./log.js";
+import { addToSent } from "./messages.js";
+import { noticesAfter } from "./notices.js";
 import { addToTranscripts } from "./transcript.js";
 /** @import * as Api from "../net/types.js" */
 /** @import {Change, Draft, ProjectState, RunState, State} from "./types.js" */
@@ -23,6 +25,8 @@ export const BLANK_DRAFT = {
   goal: "",
   maxIterations: null,
   worktrees: null,
+  from: "head",
+  ref: "",
   report: null,
 };
 
@@ -43,10 +47,11 @@ export function fold(state, change) {
       });
     case "routed":
       return withRoute({ ...state, route: change.route });
-    case "project":
-      return project?.about.id === change.id
-        ? { ...state, project: { ...project, ...change.values } }
-        : state;
+    case "project": {
+      if (project?.about.id !== change.id) return state;
+      const next = { ...project, ...change.values };
+      return { ...state, project: { ...next, notices: noticesAfter(project, next, run?.id) } };
+    }
     case "drafted":
       return project
         ? { ...state, project: { ...project, draft: { ...project.draft, ...change.values } } }
@@ -75,7 +80,8 @@ function withRoute(state) {
   const { route, projects } = state;
   const about = projects.find(({ id }) => id === route.project) ?? projects[0];
   const kept = about?.id === state.project?.about.id ? state.project : null;
-  const project = about ? { ...(kept ?? newProject(about)), about } : null;
+  const notices = kept?.notices.filter(({ id }) => id !== route.run) ?? [];
+  const project = about ? { ...(kept ?? newProject(about)), about, notices } : null;
   const keptRun = kept && state.run?.id === route.run ? state.run : null;
   const run = project && route.run ? (keptRun ?? newRun(route.run)) : null;
   return { ...state, project, run, dialog: null, menu: false, tasks: withoutErrors(state.tasks) };
@@ -95,6 +101,7 @@ const withEvent = (run, event) => ({
   problem: "",
   transcripts: addToTranscripts(run.transcripts, event),
   log: addToLog(run.log, event),
+  sent: addToSent(run.sent, event),
 });
 
 /**
@@ -106,6 +113,9 @@ const newProject = (about) => ({
   link: { state: "connecting" },
   runs: {},
   permissions: [],
+  settled: [],
+  answers: {},
+  notices: [],
   collisions: null,
   teams: {},
   draft: BLANK_DRAFT,
@@ -124,7 +134,16 @@ const newRun = (id) => ({
   log: [],
   checkpoints: {},
   reviews: {},
-  tab: "members",
+  change: {},
+  diffs: new Map(),
+  iteration: null,
+  filter: "",
+  opened: new Map(),
+  wholeAnswer: false,
+  comments: [],
+  applied: null,
+  sent: [],
+  tab: null,
   page: 0,
   review: null,
   rewound: "",

@@ -1,5 +1,6 @@
 // @ts-check
 /** @file The API's values in the user's words. One that is unknown is shown, and never as good. */
+/** @import {Check, RunSummary} from "../net/types.js" */
 
 /** @typedef {"neutral" | "active" | "good" | "warn" | "bad"} Tone */
 /** @typedef {{text: string, tone: Tone}} Status */
@@ -68,7 +69,7 @@ export const runOutcome = statusTable({
   failed: ["bad"],
 });
 
-export const checkStatus = statusTable({
+const checkStatus = statusTable({
   passed: ["good"],
   failed: ["bad"],
   failed_on_clean_checkout: ["bad", "Fails on a clean checkout"],
@@ -79,17 +80,57 @@ export const checkStatus = statusTable({
   setup_failed: ["bad", "Its clean checkout could not be set up"],
 });
 
-/** @param {import("../net/types.js").Check} check */
-export const checkText = ({ name, status, passed, onCleanCheckout }) =>
-  `${name}: ${checkStatus(status).text}` +
-  (!passed ? "" : onCleanCheckout ? " on a clean checkout" : ", with no proof on a clean checkout");
+/**
+ * @param {Check} check
+ * @returns {Status}
+ */
+export function checkVerdict({ status, passed, onCleanCheckout }) {
+  const { text, tone } = checkStatus(status);
+  if (!passed) return { text, tone };
+  return onCleanCheckout
+    ? { text: `${text} on a clean checkout`, tone }
+    : { text: `${text}, with no proof on a clean checkout`, tone: "warn" };
+}
 
-export const runState = statusTable({
+const runState = statusTable({
   running: ["active"],
-  waiting: ["warn"],
+  waiting: ["warn", "Waiting for a usage limit"],
   pausing: ["warn"],
   paused: ["warn"],
   stopping: ["warn"],
+});
+
+/**
+ * Only a run that completed, and did so with work or an approval to show, is green.
+ * @param {Omit<RunSummary, "problem" | "startedAt"> & {problem?: string | null}} run
+ * @returns {Status}
+ */
+export function runStatus({
+  problem,
+  outcome,
+  state = "running",
+  abandoned,
+  changed,
+  verdict: said,
+}) {
+  if (problem) return { text: "Unreadable", tone: "bad" };
+  if (!outcome)
+    return abandoned && state !== "paused"
+      ? { text: "Interrupted", tone: "warn" }
+      : runState(state);
+  if (outcome !== "completed") return runOutcome(outcome);
+  if (said && (said !== "approve" || !changed)) return verdict(said);
+  return changed ? runOutcome(outcome) : { text: "Completed, no changes", tone: "neutral" };
+}
+
+export const fileStatus = statusTable({ added: ["good", "New"], deleted: ["bad"] });
+
+export const applyAction = statusTable({
+  add: ["good", "New"],
+  replace: ["neutral", "Changed"],
+  merge: ["active", "Merged with yours"],
+  delete: ["bad", "Deleted"],
+  conflict: ["bad"],
 });
 
 export const turnOutcome = statusTable({
@@ -133,7 +174,7 @@ export const collisionSeverity = statusTable({
 export const verdict = statusTable({
   approve: ["good", "Approved"],
   changes_requested: ["bad"],
-  incomplete: ["warn"],
+  incomplete: ["warn", "Review incomplete"],
 });
 
 export const reviewerStatus = statusTable({

@@ -1,13 +1,13 @@
 // @ts-check
 /** @file The run's own events as sentences, of which only the newest are kept. */
-import { checkText, cutMiddle, humanize, runOutcome, sentence, turnOutcome } from "./labels.js";
-/** @import {Check, RunEvent} from "../net/types.js" */
+import { checkVerdict, cutMiddle, runOutcome, sentence, turnOutcome, verdict } from "./labels.js";
+/** @import {Check, RunEvent, SettledPermission} from "../net/types.js" */
 /** @import {Tone} from "./labels.js" */
 
 export const MOST_LINES = 300;
 const LONGEST_DETAIL = 8_000;
 
-/** @typedef {{key: number, at: string, tone: Tone, text: string, detail: string}} Line */
+/** @typedef {{key: number | string, at: string, tone: Tone, text: string, detail: string}} Line */
 /** @typedef {[tone: Tone, text: string, detail?: string]} Told */
 
 /**
@@ -15,15 +15,36 @@ const LONGEST_DETAIL = 8_000;
  * @param {RunEvent} event
  * @returns {Line[]}
  */
-export function addToLog(log, { type, at, position, data }) {
-  const told = SENTENCES[type]?.(data);
+export function addToLog(log, { type, at, member, session, position, data }) {
+  const told = SENTENCES[type]?.(data, member);
   if (!told) return log;
   const [tone, text, detail = ""] = told;
   return [
     ...log,
-    { key: position, at, tone, text, detail: cutMiddle(detail, LONGEST_DETAIL) },
+    {
+      key: session ? `${session} ${position}` : position,
+      at,
+      tone,
+      text,
+      detail: cutMiddle(detail, LONGEST_DETAIL),
+    },
   ].slice(-MOST_LINES);
 }
+
+/**
+ * The journal does not tell what a user allowed from what a policy did, which would fill the log.
+ * @param {Line[]} log
+ * @param {SettledPermission[]} settled the run's
+ * @returns {Line[]}
+ */
+export const withAllowed = (log, settled) =>
+  settled
+    .filter(({ how }) => how === "allowed")
+    .reduce((lines, { id, at, member, call }) => {
+      const place = lines.findLastIndex((line) => new Date(line.at) <= new Date(at)) + 1;
+      const text = `${member}’s request was allowed: ${call.title}`;
+      return lines.toSpliced(place, 0, { key: id, at, tone: "active", text, detail: "" });
+    }, log);
 
 /**
  * @param {string} what
@@ -50,7 +71,7 @@ const VERDICTS = {
   sent_back: ["warn", "the work was sent back"],
 };
 
-/** @type {Record<string, (data: RunEvent["data"]) => Told | false>} */
+/** @type {Record<string, (data: RunEvent["data"], member: string | null) => Told | false>} */
 const SENTENCES = {
   "run.run_started": ({ team, goal }) => ["neutral", `${team} was given the goal`, goal],
   "run.workspace_ready": ({ site }) => [
@@ -71,7 +92,7 @@ const SENTENCES = {
     /** @type {{checks: Check[], conflictMarkers: string[]}} */
     const { checks, conflictMarkers } = evidence;
     const lines = [
-      ...checks.map(checkText),
+      ...checks.map((check) => `${check.name}: ${checkVerdict(check).text}`),
       ...conflictMarkers.map((path) => `${path}: has conflict markers`),
     ];
     const holds = checks.every(({ passed }) => passed) && conflictMarkers.length === 0;
@@ -127,14 +148,14 @@ const SENTENCES = {
     files.join("\n"),
   ],
   "run.findings_merged": ({ report }) => [
-    "neutral",
-    `The review is in: ${humanize(report.verdict)}`,
+    verdict(report.verdict).tone,
+    `The review is in: ${verdict(report.verdict).text}`,
   ],
   "run.message_sent": ({ member, text }) => ["active", `Message to ${member ?? "the team"}`, text],
   "run.member_stopped": ({ member }) => ["warn", `${member} was told to stop`],
   "run.run_rewound": ({ iteration }) => ["warn", `The run went back to iteration ${iteration}`],
-  "run.iteration_ended": ({ iteration, verdict, reasons, stalled }) => {
-    const [tone, words] = VERDICTS[verdict] ?? ["neutral", verdict];
+  "run.iteration_ended": ({ iteration, verdict: said, reasons, stalled }) => {
+    const [tone, words] = VERDICTS[said] ?? ["neutral", said];
     const text = `Iteration ${iteration} ended: ${words}${stalled ? ", and it made no progress" : ""}`;
     return [stalled ? "warn" : tone, text, reasons.join("\n")];
   },
@@ -147,8 +168,14 @@ const SENTENCES = {
   "run.run_paused": () => ["warn", "Paused"],
   "run.run_resumed": () => ["active", "Resumed"],
   "run.run_ended": ({ outcome, reason, question }) => [
-    runOutcome(outcome).tone,
+    // Whether that is good news depends on the review, and on whether anything was changed.
+    outcome === "completed" ? "neutral" : runOutcome(outcome).tone,
     runOutcome(outcome).text,
     question ?? reason,
+  ],
+  "session.permission_denied": ({ denial }, member) => [
+    "warn",
+    `${member}’s request was denied: ${denial.call.title}`,
+    sentence(denial.reason),
   ],
 };

@@ -13,7 +13,8 @@ export function overlapsOf(report, worktree) {
     .filter(({ sessionA, sessionB }) => sessionA === worktree || sessionB === worktree)
     .map((pair) => ({ ...pair, peer: pair.sessionA === worktree ? pair.sessionB : pair.sessionA }))
     .sort((one, other) => Number(other.severity === "hot") - Number(one.severity === "hot"));
-  const againstBase = report?.againstBase.find(({ session }) => session === worktree)?.files ?? [];
+  const againstBase =
+    report?.againstBase.find(({ session }) => session === worktree)?.overlaps ?? [];
   const unknown = (report?.unknown ?? [])
     .filter(({ sessions }) => sessions.length === 0 || sessions.includes(worktree ?? ""))
     .map(({ reason }) => reason);
@@ -22,7 +23,7 @@ export function overlapsOf(report, worktree) {
     againstBase,
     unknown: [...new Set(unknown)],
     hot: againstBase.length > 0 || pairs.some(({ severity }) => severity === "hot"),
-    files: new Set([...pairs.flatMap(({ files }) => files.map(({ path }) => path)), ...againstBase])
+    files: new Set([...pairs.flatMap(({ files }) => files), ...againstBase].map(({ path }) => path))
       .size,
   };
 }

@@ -6,8 +6,9 @@ import { cutMiddle, sentence, turnOutcome } from "./labels.js";
 /** @import {Entry} from "./entries.js" */
 /** @import {Tone} from "./labels.js" */
 
-/** Text goes on in a new entry after this, so that old text can be dropped and new text stays put. */
-const ENTRY_CHARACTERS = 10_000;
+/** Text goes on in a new entry after this, so that old text can be dropped. Markdown breaks there. */
+const ENTRY_CHARACTERS = 50_000;
+const LONGEST_PROMPT = 10_000;
 const LONGEST_TEXT = 100_000;
 
 /** @typedef {Entry[]} Transcript */
@@ -36,7 +37,7 @@ const STEPS = {
     withTurn(entries, turn, { iteration, purpose }),
   "run.member_turn_ended": turnEnded,
   "session.turn_started": (entries, { turn, prompt }) =>
-    withTurn(entries, turn, { text: cutMiddle(prompt, ENTRY_CHARACTERS) }),
+    withTurn(entries, turn, { text: cutMiddle(prompt, LONGEST_PROMPT) }),
   "session.turn_ended": turnEnded,
   "session.text_streamed": (entries, data) => streamed(entries, "text", data),
   "session.reasoning_streamed": (entries, data) => streamed(entries, "reasoning", data),

@@ -3,6 +3,8 @@
 /** @import * as Api from "../net/types.js" */
 /** @import {Link} from "../net/stream.js" */
 /** @import {Line} from "./log.js" */
+/** @import {SentMessage} from "./messages.js" */
+/** @import {Notice} from "./notices.js" */
 /** @import {Route} from "./route.js" */
 /** @import {Transcript} from "./transcript.js" */
 
@@ -30,6 +32,9 @@
  * @property {Link} link
  * @property {Loaded<Api.Runs>} runs
  * @property {Api.Permission[]} permissions
+ * @property {Api.SettledPermission[]} settled
+ * @property {Record<string, string>} answers this tab's latest, by request, as `settled` words them
+ * @property {Notice[]} notices
  * @property {Api.Collisions | null} collisions
  * @property {Loaded<Api.Teams>} teams
  * @property {Draft} draft
@@ -39,9 +44,14 @@
  * @property {string} goal
  * @property {string | null} maxIterations
  * @property {string | null} worktrees
- * @property {{about: string, goal: string} | null} report what Fix it attached
+ * @property {string} from what the work starts from: `head`, `uncommitted` or `ref`
+ * @property {string} ref
+ * @property {{run: string, goal: string} | null} report what Fix it attached
  *
- * @typedef {"members" | "checkpoints" | "review" | "log"} Tab
+ * @typedef {"members" | "changes" | "checkpoints" | "review" | "log"} Tab
+ *
+ * @typedef {{text: string, saved: string | null, commit: string | null}} Applied
+ * @typedef {Pick<RunState, "message" | "recipient" | "comments" | "applied">} Kept
  *
  * @typedef {object} RunState
  * @property {string} id
@@ -52,7 +62,16 @@
  * @property {Line[]} log
  * @property {Loaded<{checkpoints: Api.Checkpoint[]}>} checkpoints
  * @property {Loaded<{reviews: Api.Review[]}>} reviews
- * @property {Tab} tab
+ * @property {Loaded<Api.WorkChange>} change
+ * @property {ReadonlyMap<string, Loaded<Api.ChangedFile>>} diffs those that `change` left out
+ * @property {number | null} iteration whose change is shown; null for the latest
+ * @property {string} filter of the change's paths
+ * @property {ReadonlyMap<string, number>} opened how many lines the user wants of each file
+ * @property {boolean} wholeAnswer whether a long last word is unfolded
+ * @property {Api.LineComment[]} comments not yet sent
+ * @property {Applied | null} applied what the last apply from this tab did
+ * @property {SentMessage[]} sent
+ * @property {Tab | null} tab null until the user chooses
  * @property {number} page of the tab's list, from 0
  * @property {number | null} review the one shown; null for the latest
  * @property {string} rewound what the last rewind from this page did
@@ -66,11 +85,15 @@
  * @typedef {{kind: "history", member: string, session: string, trail: number[],
  *   loaded: Loaded<Api.History>}} HistoryDialog
  * @typedef {{kind: "rewind", checkpoint: Api.Checkpoint | null, scope: string, stale: boolean,
- *   loaded: Loaded<Api.RewindPlan>}} RewindDialog
+ *   ofApply?: boolean, loaded: Loaded<Api.RewindPlan>}} RewindDialog
+ * @typedef {{kind: "rewind run", iteration: number, instruction: string}} RewindRunDialog
+ * @typedef {{kind: "apply", paths: string[], chosen: string[], commit: boolean, page: number,
+ *   opened: string | null, planning: boolean, stale: boolean,
+ *   loaded: Loaded<Api.ApplyPlan>}} ApplyDialog
  * @typedef {{kind: "report", member: string, withText: boolean, copied: boolean,
  *   loaded: Loaded<Api.Diagnostics>}} ReportDialog
  * @typedef {DeleteDialog | CancelDialog | OverlapsDialog | HistoryDialog | RewindDialog
- *   | ReportDialog} Dialog
+ *   | RewindRunDialog | ApplyDialog | ReportDialog} Dialog
  *
  * @typedef {{type: "access", access: State["access"], projects?: Api.Project[]}
  *   | {type: "routed", route: Route}

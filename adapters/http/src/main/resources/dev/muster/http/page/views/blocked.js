@@ -2,6 +2,7 @@
 /** @file What a blocked run's user can do: answer, or allow the edits to its checks. */
 import { h } from "../dom/h.js";
 import { escapeInvisible } from "../state/labels.js";
+import { commentsView } from "./composer.js";
 import {
   button,
   failure,
@@ -23,11 +24,11 @@ import { diffView } from "./diff.js";
  * @param {Commands} commands
  */
 export function blockedView({ tasks }, run, { editsToAllow, conflictMarkers }, commands) {
-  const off = tasks.unblock?.busy;
+  const off = tasks["go on"]?.busy;
   const toAllow = editsToAllow.length > 0 || conflictMarkers.length > 0;
   return h(
     "form.blocked.stack",
-    { "aria-label": "Answer the team", onsubmit: submitting(() => commands.unblock(false)) },
+    { "aria-label": "Answer the team", onsubmit: submitting(() => commands.goOn({})) },
     editsToAllow.map(({ path, diff }) =>
       h(
         "details.change.card",
@@ -46,12 +47,14 @@ export function blockedView({ tasks }, run, { editsToAllow, conflictMarkers }, c
         onkeydown: submitOnControlEnter,
       }),
     ),
-    failure(tasks.unblock?.error),
+    commentsView(run, commands),
+    failure(tasks["go on"]?.error),
     h(
       "div.row",
       {},
       button("Answer", "submit", { look: "solid active", off }),
-      toAllow && button("Allow these edits", () => commands.unblock(true), { off }),
+      toAllow &&
+        button("Allow these edits", () => commands.goOn({ allowTestChanges: true }), { off }),
     ),
   );
 }

@@ -11,9 +11,10 @@ import { turnTitle } from "./transcript.js";
 
 /**
  * @param {RunState} run
+ * @param {boolean} canRewindRun
  * @param {Commands} commands
  */
-export const checkpointsView = (run, commands) =>
+export const checkpointsView = (run, canRewindRun, commands) =>
   h(
     "div.stack.narrow",
     { key: "checkpoints" },
@@ -26,6 +27,7 @@ export const checkpointsView = (run, commands) =>
         "One is taken before each turn. You see the diff before anything changes.",
       ),
       button("Undo the last rewind…", () => commands.planRewind(null, ""), { look: "slim" }),
+      canRewindRun && button("Rewind the run…", commands.showRewindRun, { look: "slim" }),
     ),
     run.rewound && note(run.partly ? "warn" : "good", run.rewound),
     whenLoaded(run.checkpoints, "checkpoints", ({ checkpoints }) => {
@@ -58,7 +60,9 @@ function item(checkpoint, run, commands) {
   const turn = run.transcripts
     .get(member ?? "")
     ?.find((entry) => entry.kind === "turn" && entry.turn === id);
-  const what = checkpoint.turn ? `Before ${member}’s turn` : `Saved for ${member}`;
+  const what = checkpoint.turn
+    ? `Before ${member}’s turn`
+    : `Saved${checkpoint.saved ? " by a rewind" : ""} for ${member ?? "the team"}`;
   const reach = [canCode && "files", canConversation && "conversation"]
     .filter(Boolean)
     .join(" and ");

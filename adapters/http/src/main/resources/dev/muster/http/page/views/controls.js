@@ -8,10 +8,12 @@ import { icon } from "./icons.js";
 /** @import {Status, Tone} from "../state/labels.js" */
 
 /**
- * A button. One that is `off` stays in the tab order, so it does not drop the focus.
+ * A button. One that is `off` stays in the tab order, so it does not drop the focus. Unless it
+ * `repeats`, a double click counts once, since the second could land on whatever took its place.
  * @param {string} text
  * @param {((event: MouseEvent) => void) | "submit"} action
- * @param {{look?: string, icon?: IconName, label?: string, off?: boolean, props?: Props}} [options]
+ * @param {{look?: string, icon?: IconName, label?: string, off?: boolean, repeats?: boolean,
+ *   props?: Props}} [options]
  */
 export function button(text, action, options = {}) {
   return h(
@@ -23,7 +25,7 @@ export function button(text, action, options = {}) {
       title: text ? undefined : options.label,
       "aria-disabled": options.off || undefined,
       onclick: (/** @type {MouseEvent} */ event) => {
-        if (options.off) event.preventDefault();
+        if (options.off || (event.detail > 1 && !options.repeats)) event.preventDefault();
         else if (action !== "submit") action(event);
       },
       ...options.props,
@@ -118,6 +120,20 @@ export const select = (props, options, chosen, choose) =>
     options.map(([value, text]) =>
       h("option", { key: value, value, selected: value === chosen }, text),
     ),
+  );
+
+/**
+ * @param {Child} label
+ * @param {boolean} checked
+ * @param {boolean} disabled
+ * @param {() => void} toggle
+ */
+export const checkbox = (label, checked, disabled, toggle) =>
+  h(
+    "label.check",
+    {},
+    h("input", { type: "checkbox", checked, disabled, onchange: toggle }),
+    label,
   );
 
 /** @param {(value: string) => void} use */

@@ -20,8 +20,8 @@ export function paged(items, wanted, turn) {
     h(
       "div.row",
       {},
-      button("Previous", () => turn(page - 1), { look: "slim", off: page === 0 }),
-      button("Next", () => turn(page + 1), { look: "slim", off: page === last }),
+      button("Previous", () => turn(page - 1), { look: "slim", repeats: true, off: page === 0 }),
+      button("Next", () => turn(page + 1), { look: "slim", repeats: true, off: page === last }),
       h(
         "span.quiet.small",
         {},

@@ -1,9 +1,10 @@
 // @ts-check
 /** @file The run's own events, oldest first. */
 import { h, memoized } from "../dom/h.js";
-import { MOST_LINES } from "../state/log.js";
+import { MOST_LINES, withAllowed } from "../state/log.js";
 import { empty } from "./controls.js";
 import { clock } from "./time.js";
+/** @import {SettledPermission} from "../net/types.js" */
 /** @import {Line} from "../state/log.js" */
 
 const lineView = memoized((/** @type {Line} */ { key, at, tone, text, detail }) =>
@@ -16,12 +17,17 @@ const lineView = memoized((/** @type {Line} */ { key, at, tone, text, detail }) 
   ),
 );
 
-export const logView = memoized((/** @type {Line[]} */ log) =>
+/**
+ * @param {Line[]} log
+ * @param {SettledPermission[]} settled the run's
+ */
+export const logView = (log, settled) =>
   h(
     "div.log.stream.card.narrow",
     { key: "log", role: "group", "aria-label": "The run’s log", tabindex: 0 },
     log.length === MOST_LINES &&
       h("p.quiet.small", {}, `Only the latest ${MOST_LINES} lines are shown.`),
-    log.length > 0 ? h("ol.timeline", {}, log.map(lineView)) : empty("Nothing has happened yet"),
-  ),
-);
+    log.length > 0
+      ? h("ol.timeline", {}, withAllowed(log, settled).map(lineView))
+      : empty("Nothing has happened yet"),
+  );

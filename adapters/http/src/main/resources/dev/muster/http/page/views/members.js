@@ -77,7 +77,13 @@ export function membersView({ tasks }, project, run, detail, commands) {
       ),
     );
   }
-  return h("div.members", {}, roster(detail).map(card));
+  // The run's end must not take the page away from someone who is reading here.
+  const stay = () => void (run.tab || commands.adjust({ tab: "members" }));
+  return h(
+    "div.members",
+    { onpointerdown: stay, onwheel: stay, onkeydown: stay },
+    roster(detail).map(card),
+  );
 }
 
 /**
@@ -87,6 +93,8 @@ export function membersView({ tasks }, project, run, detail, commands) {
  * @returns {Status}
  */
 function statusOf({ working, lastOutcome }, transcript, run) {
+  if (run.abandoned && transcript.length > 0 && lastOutcome === null)
+    return turnOutcome("interrupted");
   if (working && !run.outcome)
     return purpose(transcript.findLast((entry) => entry.purpose)?.purpose ?? "work");
   if (lastOutcome === null || (lastOutcome === "completed" && !run.outcome))

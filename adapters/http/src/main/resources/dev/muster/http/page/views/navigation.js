@@ -3,7 +3,7 @@
 import { h } from "../dom/h.js";
 import { hotPairs } from "../state/overlaps.js";
 import { linkTo } from "../state/route.js";
-import { count, headline, runOutcome } from "../state/labels.js";
+import { count, headline, runStatus } from "../state/labels.js";
 import { whenLoaded } from "./controls.js";
 import { icon } from "./icons.js";
 import { dayText } from "./time.js";
@@ -84,11 +84,7 @@ function summary(run, project) {
  * @returns {Status}
  */
 function statusOf(run, { permissions }) {
-  if (run.problem) return { text: "Unreadable", tone: "bad" };
-  if (run.outcome) return runOutcome(run.outcome);
-  if (permissions.some((request) => request.run === run.id))
-    return { text: "Needs you", tone: "warn" };
-  return run.controllable
-    ? { text: "Under way", tone: "active" }
-    : { text: "Unfinished", tone: "neutral" };
+  return !run.outcome && permissions.some((request) => request.run === run.id)
+    ? { text: "Needs you", tone: "warn" }
+    : runStatus(run);
 }

@@ -2,6 +2,7 @@
 /** @file The form that starts a run. */
 import { h } from "../dom/h.js";
 import { runSettings } from "../state/draft.js";
+import { linkTo } from "../state/route.js";
 import {
   button,
   failure,
@@ -28,12 +29,19 @@ export const STRATEGIES = {
   "fully-isolated": ["Fully isolated", "Each worker has its own, and their work is merged."],
 };
 
+/** @type {Record<string, [name: string, meaning: string]>} */
+const STARTS = {
+  head: ["The last commit", "What you have not committed is left out."],
+  uncommitted: ["My uncommitted work", "The team gets a copy. Your files stay as they are."],
+  ref: ["A branch, tag or commit", "Your checkout stays where it is."],
+};
+
 /**
  * @param {State} state
  * @param {ProjectState} project
  * @param {Commands} commands
  */
-export function newRunView({ tasks }, project, commands) {
+export function newRunView({ tasks, route }, project, commands) {
   const { about, draft, teams } = project;
   const wanted = runSettings(project);
   const off = !about.canStart || !wanted || tasks.start?.busy;
@@ -56,18 +64,18 @@ export function newRunView({ tasks }, project, commands) {
         "This server only watches. Its host gave it no agents, so it cannot start a run.",
       ),
     field(
-      draft.report ? "What went wrong? (optional)" : "Goal",
+      "Goal",
       h("textarea.input", {
         id: "goal",
-        rows: 3,
-        required: !draft.report,
+        rows: draft.report ? 5 : 3,
+        required: true,
         value: draft.goal,
-        placeholder: draft.report ? "" : "Make the failing test pass",
+        placeholder: "Make the failing test pass",
         oninput: withValue((goal) => commands.draft({ goal })),
         onkeydown: submitOnControlEnter,
       }),
     ),
-    draft.report && attachment(draft.report, commands),
+    draft.report && attachment(draft.report, route, commands),
     h(
       "fieldset",
       { tabindex: -1 },
@@ -75,6 +83,7 @@ export function newRunView({ tasks }, project, commands) {
       whenLoaded(teams, "teams", (listing) => teamPicker(listing, wanted?.team, commands)),
       teams.error && button("Try again", commands.loadTeams, { look: "slim" }),
     ),
+    startingPoint(draft, commands),
     wanted && settings(wanted, commands),
     failure(tasks.start?.error),
     h(
@@ -91,17 +100,61 @@ export function newRunView({ tasks }, project, commands) {
 
 /**
  * @param {NonNullable<Draft["report"]>} report
+ * @param {State["route"]} route
  * @param {Commands} commands
  */
-const attachment = ({ about, goal }, commands) =>
+const attachment = ({ run, goal }, route, commands) =>
   h(
     "div.attachment.card",
     {},
-    h("div.grow", {}, disclosure(`The team is also given the report on ${about}`, goal)),
+    h(
+      "div.grow",
+      {},
+      h(
+        "p.small",
+        {},
+        "The team is also given a report on ",
+        h("a", { href: linkTo(route, { run }) }, `run ${run}`),
+        ".",
+      ),
+      disclosure("The report", goal),
+    ),
     button("Remove", () => commands.draft({ report: null }), {
       look: "plain slim",
       label: "Remove the report",
     }),
+  );
+
+/**
+ * @param {Draft} draft
+ * @param {Commands} commands
+ */
+const startingPoint = ({ from, ref }, commands) =>
+  h(
+    "div.settings",
+    {},
+    field(
+      "Start from",
+      select(
+        { id: "from" },
+        Object.entries(STARTS).map(([value, [name]]) => [value, name]),
+        from,
+        (value) => commands.draft({ from: value }),
+      ),
+      STARTS[from]?.[1],
+    ),
+    from === "ref" &&
+      field(
+        "Branch, tag or commit",
+        h("input.input", {
+          id: "ref",
+          required: true,
+          spellcheck: "false",
+          autocapitalize: "off",
+          value: ref,
+          oninput: withValue((value) => commands.draft({ ref: value })),
+        }),
+      ),
   );
 
 /**

@@ -1,5 +1,6 @@
 // @ts-check
 /** @file The whole page: its bar, its navigation and what the route names. */
+import { canAskToNotify } from "../app/notifications.js";
 import { h } from "../dom/h.js";
 import { lostLink } from "../state/announcements.js";
 import { linkTo } from "../state/route.js";
@@ -8,6 +9,7 @@ import { badge, button, empty, failure, select } from "./controls.js";
 import { dialogView } from "./dialogs/dialog.js";
 import { navigation } from "./navigation.js";
 import { newRunView } from "./new-run.js";
+import { noticesView } from "./notices.js";
 import { permissionsView } from "./permissions.js";
 import { runView } from "./run.js";
 import { signInView } from "./sign-in.js";
@@ -26,7 +28,7 @@ export function pageView(state, commands) {
   const content = run
     ? runView(state, project, run, commands)
     : route.view === "worktrees"
-      ? worktreesView(project, commands)
+      ? worktreesView(state, project, commands)
       : newRunView(state, project, commands);
   return h(
     "div.frame",
@@ -38,6 +40,7 @@ export function pageView(state, commands) {
       { tabindex: -1 },
       offline(state, commands),
       permissionsView(state, project, commands),
+      noticesView(state, project, commands),
       // What a dialog began may fail after it was closed.
       !state.dialog && failure(state.tasks.dialog?.error),
       h("div.content", { key: JSON.stringify(route), tabindex: -1 }, content),
@@ -78,7 +81,17 @@ function bar(state, { about, link }, commands) {
           (id) => (location.hash = linkTo({}, { project: id })),
         )
       : h("span.quiet.clip", { title: about.folder }, about.name),
-    h("span.link", {}, badge(status)),
+    h(
+      "span.link.row",
+      {},
+      canAskToNotify() &&
+        button("", commands.askToNotify, {
+          look: "plain",
+          icon: "bell",
+          label: "Notify me when a run ends or needs me",
+        }),
+      badge(status),
+    ),
   );
 }
 

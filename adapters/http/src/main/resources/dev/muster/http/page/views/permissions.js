@@ -3,8 +3,9 @@
 import { h } from "../dom/h.js";
 import { escapeInvisible } from "../state/labels.js";
 import { linkTo } from "../state/route.js";
-import { button, excerpt, failure } from "./controls.js";
+import { button, failure } from "./controls.js";
 import { icon } from "./icons.js";
+import { requestView } from "./request.js";
 /** @import {Commands} from "../app/app.js" */
 /** @import {Permission} from "../net/types.js" */
 /** @import {ProjectState, State} from "../state/types.js" */
@@ -45,14 +46,12 @@ export function permissionsView(state, { permissions }, commands) {
 function prompt({ id, run, member, call }, { route, tasks }, commands) {
   const task = tasks[`answer ${id}`];
   const title = escapeInvisible(call.title);
-  const details = escapeInvisible([...call.paths, call.input].filter(Boolean).join("\n"));
   /**
-   * The second click of a double click would answer the request that moves up in its place.
    * @param {string} text
    * @param {boolean} allow
    */
   const answer = (text, allow) =>
-    button(text, (event) => event.detail < 2 && commands.answer(id, allow), {
+    button(text, () => commands.answer(id, allow), {
       look: allow ? "solid active" : "",
       label: `${text} ${member}: ${title}`,
       off: task?.busy,
@@ -60,12 +59,12 @@ function prompt({ id, run, member, call }, { route, tasks }, commands) {
   return h(
     "div.permission",
     { key: id, role: "group", "aria-label": `${member} asks permission` },
-    icon("lock"),
     h(
       "div.asked",
       {},
+      icon("lock"),
       h(
-        "p",
+        "p.grow",
         {},
         h("strong", {}, member),
         ` asks to ${ACTIONS[call.kind] ?? "use a tool"}: `,
@@ -74,9 +73,8 @@ function prompt({ id, run, member, call }, { route, tasks }, commands) {
           run !== route.run &&
           h("span", {}, " (", h("a", { href: linkTo(route, { run }) }, "see its run"), ")"),
       ),
-      details && excerpt("What it asks for", details),
-      failure(task?.error),
     ),
+    h("div.asked-for", {}, requestView(call), failure(task?.error)),
     h("div.row", {}, answer("Deny", false), answer("Allow", true)),
   );
 }

@@ -1,10 +1,13 @@
 // @ts-check
 /** @file A run's goal, where it stands, its controls, and why it ended. */
 import { h } from "../dom/h.js";
-import { checkText, count, headline, runOutcome, runState, sentence } from "../state/labels.js";
+import { fixedRun } from "../state/draft.js";
+import { count, headline, runStatus, sentence } from "../state/labels.js";
+import { linkTo } from "../state/route.js";
 import { badge, button, note } from "./controls.js";
 import { icon } from "./icons.js";
 import { collapsibleList, disclosure } from "./lists.js";
+import { markdown } from "./markdown.js";
 import { STRATEGIES } from "./new-run.js";
 import { dayText } from "./time.js";
 /** @import {Commands} from "../app/app.js" */
@@ -14,14 +17,14 @@ import { dayText } from "./time.js";
 /**
  * @param {State} state
  * @param {Run} run
+ * @param {boolean} canRewind
  * @param {Commands} commands
  */
-export function runHeader({ tasks }, run, commands) {
+export function runHeader({ tasks, route }, run, canRewind, commands) {
   const goal = run.goal.trim();
   const title = headline(goal);
-  const outcome = run.outcome === null ? null : runOutcome(run.outcome);
-  const { checks } = run.evidence;
-  const undriven = !outcome && !run.controllable;
+  const status = runStatus(run);
+  const fixes = fixedRun(goal);
   return h(
     "header.run-header",
     {},
@@ -29,20 +32,18 @@ export function runHeader({ tasks }, run, commands) {
       "div.title",
       {},
       h("h1", {}, title),
-      (!outcome || (run.resumable && run.question === null)) &&
-        controls(run, !!tasks.run?.busy, commands),
+      (!run.outcome || (run.resumable && run.question === null)) &&
+        controls(run, canRewind, !!tasks.run?.busy, commands),
     ),
     h(
       "div.facts",
       {},
-      badge(
-        outcome ??
-          (undriven && run.state !== "paused" ? runState("unfinished") : runState(run.state)),
-      ),
+      badge(status),
       h("strong.iteration", {}, iteration(run)),
       h("span", {}, run.team),
       h("span", {}, STRATEGIES[run.worktrees]?.[0] ?? run.worktrees),
       run.usage && h("span", {}, usageText(run.usage)),
+      fixes && h("a", { href: linkTo(route, { run: fixes }) }, `Fixes run ${fixes}`),
       run.branch &&
         h(
           "span.branch",
@@ -52,35 +53,38 @@ export function runHeader({ tasks }, run, commands) {
           h("code.clip", { title: run.branch }, run.branch),
         ),
     ),
-
-    outcome &&
+    run.outcome &&
       h(
         "div.ending",
         {},
         note(
-          outcome.tone,
-          h("strong", {}, `${outcome.text}. `),
-          h("span.prose", {}, sentence(run.question ?? run.reason ?? "")),
+          status.tone,
+          h("strong", {}, `${status.text}. `),
+          run.question === null
+            ? h("span.prose", {}, sentence(run.reason ?? ""))
+            : markdown(run.question),
         ),
       ),
     run.usageWait &&
+      !run.abandoned &&
       note(
         "warn",
         `${run.usageWait.metBy.join(", ")} met a usage limit. `,
-        `The run waits until ${dayText(run.usageWait.until)}.`,
+        `The run waits until ${dayText(run.usageWait.until)}, and then goes on by itself.`,
       ),
-    undriven &&
-      note(
-        "neutral",
-        "This server is not driving the run. Another process may be; if none is, Resume takes it up.",
-      ),
-    (title !== goal || run.notices.length > 0 || checks.length > 0 || !!run.answer) &&
+    !run.outcome &&
+      !run.controllable &&
+      (run.abandoned
+        ? note(
+            "warn",
+            "The program that ran this has stopped, so nobody is working. The work so far is kept.",
+          )
+        : note("neutral", "Another program is running this, so here it can only be watched.")),
+    (title !== goal || run.notices.length > 0) &&
       h(
         "div.more",
         {},
         title !== goal && disclosure("The whole goal", goal),
-        run.answer && disclosure("The team’s answer", run.answer),
-        collapsibleList("Checks", checks.map(checkText)),
         collapsibleList("Notices", run.notices.map(sentence)),
       ),
   );
@@ -100,18 +104,23 @@ const usageText = ({ inputTokens, outputTokens, cost }) =>
 
 /**
  * @param {Run} run
+ * @param {boolean} canRewind
  * @param {boolean} busy
  * @param {Commands} commands
  */
-function controls({ state, controllable }, busy, commands) {
+function controls({ state, controllable, abandoned, outcome }, canRewind, busy, commands) {
   const off = busy || (controllable && state === "stopping");
-  return h(
-    "div.row",
-    {},
-    controllable && state !== "paused" && state !== "pausing"
-      ? button("Pause", commands.pause, { icon: "pause", off })
-      : button("Resume", commands.resume, { icon: "play", off }),
-    controllable &&
-      button("Cancel run", () => commands.show({ kind: "cancel" }), { icon: "cross", off }),
+  return (
+    (controllable || abandoned || !!outcome) &&
+    h(
+      "div.row",
+      {},
+      controllable && state !== "paused" && state !== "pausing"
+        ? button("Pause", commands.pause, { icon: "pause", off })
+        : button("Resume", commands.resume, { icon: "play", off }),
+      abandoned && canRewind && button("Rewind…", commands.showRewindRun, { icon: "rewind", off }),
+      !outcome &&
+        button("Cancel run", () => commands.show({ kind: "cancel" }), { icon: "cross", off }),
+    )
   );
 }

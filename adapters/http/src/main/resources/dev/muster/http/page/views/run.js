@@ -1,31 +1,25 @@
 // @ts-check
 /** @file One run: its header, its tabs and the box for a message. */
 import { h } from "../dom/h.js";
-import { roster } from "../state/roster.js";
+import { shownTab } from "../state/tabs.js";
 import { blockedView } from "./blocked.js";
+import { changesView } from "./changes/changes.js";
 import { checkpointsView } from "./checkpoints.js";
-import {
-  button,
-  failure,
-  select,
-  submitOnControlEnter,
-  submitting,
-  whenLoaded,
-  withValue,
-} from "./controls.js";
+import { composerView } from "./composer.js";
+import { failure, whenLoaded } from "./controls.js";
 import { logView } from "./log.js";
 import { membersView } from "./members.js";
 import { reviewView } from "./review.js";
 import { runHeader } from "./run-header.js";
 /** @import {Commands} from "../app/app.js" */
-/** @import {Run} from "../net/types.js" */
 /** @import {ProjectState, RunState, State, Tab} from "../state/types.js" */
 
 /** @type {[Tab, string][]} */
 const TABS = [
   ["members", "Members"],
-  ["checkpoints", "Checkpoints"],
+  ["changes", "Changes"],
   ["review", "Review"],
+  ["checkpoints", "Checkpoints"],
   ["log", "Log"],
 ];
 
@@ -46,29 +40,38 @@ export function runView(state, project, run, commands) {
       whenLoaded({ error }, "the run", () => []),
     );
   }
+  const { canStart } = project.about;
+  const tab = shownTab(run);
+  const canRewind =
+    detail.iteration > 0 &&
+    (detail.controllable || (canStart && (!!detail.outcome || detail.abandoned)));
   const panels = {
     members: () => membersView(state, project, run, detail, commands),
-    checkpoints: () => checkpointsView(run, commands),
-    review: () => reviewView(run, detail, commands),
-    log: () => logView(run.log),
+    changes: () => changesView(run, detail, canStart, commands),
+    review: () => reviewView(state, run, detail, canStart, commands),
+    checkpoints: () => checkpointsView(run, canRewind, commands),
+    log: () =>
+      logView(
+        run.log,
+        project.settled.filter((request) => request.run === run.id),
+      ),
   };
   const trouble =
     run.link.state === "gone" ? run.link.reason : run.link.state === "live" && run.detail.error;
   return h(
     "div.run",
     {},
-    runHeader(state, detail, commands),
-    detail.question !== null &&
-      project.about.canStart &&
-      blockedView(state, run, detail.evidence, commands),
+    runHeader(state, detail, canRewind, commands),
+    detail.question !== null && canStart && blockedView(state, run, detail.evidence, commands),
     failure(state.tasks.run?.error || run.problem || trouble || ""),
     tabs(run, commands),
     h(
       "div.panel",
-      { id: "panel", role: "tabpanel", "aria-labelledby": `tab-${run.tab}`, tabindex: -1 },
-      panels[run.tab](),
+      { id: "panel", role: "tabpanel", "aria-labelledby": `tab-${tab}`, tabindex: -1 },
+      panels[tab](),
     ),
-    detail.controllable && !detail.outcome && composer(state, run, detail, commands),
+    (detail.outcome ? canStart && detail.question === null : detail.controllable) &&
+      composerView(state, run, detail, commands),
   );
 }
 
@@ -77,7 +80,13 @@ export function runView(state, project, run, commands) {
  * @param {Commands} commands
  */
 function tabs(run, commands) {
-  const findings = run.reviews.value?.reviews.at(-1)?.report.findings.length ?? 0;
+  const shown = shownTab(run);
+  /** @type {Partial<Record<Tab, number>>} */
+  const counts = {
+    changes: run.detail.value?.files?.length,
+    review: run.reviews.value?.reviews.at(-1)?.report.findings.filter((each) => !each.dismissed)
+      .length,
+  };
   /**
    * @param {KeyboardEvent} event
    * @param {number} index
@@ -102,47 +111,15 @@ function tabs(run, commands) {
           id: `tab-${tab}`,
           type: "button",
           role: "tab",
-          "aria-selected": tab === run.tab,
+          "aria-selected": tab === shown,
           "aria-controls": "panel",
-          tabindex: tab === run.tab ? 0 : -1,
+          tabindex: tab === shown ? 0 : -1,
           onclick: () => commands.showTab(tab),
           onkeydown: (/** @type {KeyboardEvent} */ event) => move(event, index),
         },
         text,
-        tab === "review" && findings > 0 && h("span.badge.neutral", {}, String(findings)),
+        !!counts[tab] && h("span.badge.neutral", {}, String(counts[tab])),
       ),
     ),
-  );
-}
-
-/**
- * @param {State} state
- * @param {RunState} run
- * @param {Run} detail
- * @param {Commands} commands
- */
-function composer({ tasks }, run, detail, commands) {
-  /** @type {[string, string][]} */
-  const recipients = roster(detail).map(({ name }) => [name, `To ${name}`]);
-  return h(
-    "form.composer",
-    { "aria-label": "Send a message", onsubmit: submitting(commands.send) },
-    failure(tasks.message?.error),
-    select(
-      { "aria-label": "Recipient" },
-      [["", "To the team"], ...recipients],
-      run.recipient,
-      (recipient) => commands.adjust({ recipient }),
-    ),
-    h("textarea.input", {
-      id: "message",
-      rows: 1,
-      "aria-label": "Message",
-      placeholder: "Message",
-      value: run.message,
-      oninput: withValue((message) => commands.adjust({ message })),
-      onkeydown: submitOnControlEnter,
-    }),
-    button("Send", "submit", { off: tasks.message?.busy }),
   );
 }

@@ -3,6 +3,8 @@
 import { h, memoized } from "../dom/h.js";
 import { humanize, purpose, toolState } from "../state/labels.js";
 import { excerpt } from "./controls.js";
+import { markdown } from "./markdown.js";
+import { requestView } from "./request.js";
 /** @import {View} from "../dom/h.js" */
 /** @import {Entry} from "../state/entries.js" */
 
@@ -35,15 +37,13 @@ const VIEWS = {
       ),
       excerpt("The prompt", entry.text || "The prompt has not been sent."),
     ),
-  // Inline, since one long answer is several entries.
-  text: ({ key, text }) => h("span.said.prose", { key }, text),
+  text: ({ key, text }) => markdown(text, { key, class: "said" }),
   reasoning: ({ key, text }) =>
     h("p.reasoning.prose", { key }, h("span.unseen", {}, "Reasoning: "), text),
   note: ({ key, text, tone }) => h("p.remark", { key, class: tone }, text),
   tool: ({ key, call, state = "", text }) => {
     const status = toolState(state);
     const verb = call?.kind === "execute" ? "Run" : humanize(call?.kind ?? "");
-    const input = [call?.title, ...(call?.paths ?? []), call?.input].filter(Boolean).join("\n");
     return h(
       "details.tool",
       { key },
@@ -51,10 +51,10 @@ const VIEWS = {
         "summary",
         {},
         !call?.title.toLowerCase().startsWith(verb.toLowerCase()) && h("span.quiet", {}, verb),
-        h("code.clip.grow", {}, call?.title),
+        h("code.clip.grow", { title: call?.title }, call?.title),
         h("span.toned", { class: status.tone }, status.text),
       ),
-      excerpt("Input", input),
+      call && requestView(call),
       text && excerpt(state === "denied" ? "Reason" : "Output", text),
     );
   },

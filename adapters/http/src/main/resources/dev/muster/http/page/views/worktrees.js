@@ -2,12 +2,13 @@
 /** @file The Overlaps chip, and the list of all worktrees, whoever made them. */
 import { h } from "../dom/h.js";
 import { overlapsOf } from "../state/overlaps.js";
-import { count } from "../state/labels.js";
-import { badge, empty, note, whenLoaded } from "./controls.js";
+import { count, headline } from "../state/labels.js";
+import { linkTo } from "../state/route.js";
+import { badge, empty, note, pathView, whenLoaded } from "./controls.js";
 import { icon } from "./icons.js";
 /** @import {Commands} from "../app/app.js" */
 /** @import {Collisions} from "../net/types.js" */
-/** @import {ProjectState} from "../state/types.js" */
+/** @import {ProjectState, State} from "../state/types.js" */
 
 /**
  * Nothing, if the worktree is known to be clear.
@@ -37,18 +38,35 @@ export function overlapsChip(report, worktree, title, commands) {
 }
 
 /**
+ * @param {State} state
  * @param {ProjectState} project
  * @param {Commands} commands
  */
-export function worktreesView({ collisions }, commands) {
+export function worktreesView({ route }, { collisions, runs }, commands) {
   /** @param {string} name */
-  const item = (name) =>
-    h(
-      "li.row",
+  function item(name) {
+    const { path, branch, run } = collisions?.worktrees.find((each) => each.name === name) ?? {};
+    const goal = runs.value?.runs.find(({ id }) => id === run)?.goal;
+    return h(
+      "li.worktree.row",
       { key: name },
-      h("code.grow.lead", {}, name),
+      h(
+        "div.grow.lead",
+        {},
+        h("strong", {}, name),
+        run &&
+          h(
+            "p.small",
+            {},
+            "Run: ",
+            h("a", { href: linkTo(route, { run }) }, headline(goal ?? run)),
+          ),
+        path && h("p.branch", {}, icon("branch"), h("code", {}, branch ?? "No branch")),
+        path && h("p.quiet", {}, pathView(path)),
+      ),
       overlapsChip(collisions, name, name, commands) || badge({ text: "Clear", tone: "good" }),
     );
+  }
   return h(
     "div.sheet",
     {},

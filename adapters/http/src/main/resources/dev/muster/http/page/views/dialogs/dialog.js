@@ -3,10 +3,12 @@
 import { h } from "../../dom/h.js";
 import { roster } from "../../state/roster.js";
 import { button, failure } from "../controls.js";
+import { applyDialog } from "./apply.js";
 import { cancelDialog, deleteDialog } from "./confirm.js";
 import { historyDialog } from "./history.js";
 import { overlapsDialog } from "./overlaps.js";
 import { reportDialog } from "./report.js";
+import { rewindRunDialog } from "./rewind-run.js";
 import { rewindDialog } from "./rewind.js";
 /** @import {Commands} from "../../app/app.js" */
 /** @import {Child} from "../../dom/h.js" */
@@ -74,7 +76,11 @@ function contentOf(dialog, state, project, commands) {
     case "history":
       return historyDialog(dialog, commands);
     case "rewind":
-      return rewindDialog(dialog, busy, commands);
+      return rewindDialog(dialog, state.run?.applied?.commit ?? null, busy, commands);
+    case "rewind run":
+      return rewindRunDialog(dialog, detail?.iteration ?? 1, busy, commands);
+    case "apply":
+      return applyDialog(dialog, busy, project.about.canStart, commands);
     case "report":
       return reportDialog(dialog, members, project.about.canStart, commands);
   }

@@ -3,6 +3,7 @@
 import { h } from "../../dom/h.js";
 import { humanize, turnOutcome } from "../../state/labels.js";
 import { badge, button, empty, excerpt, whenLoaded } from "../controls.js";
+import { markdown } from "../markdown.js";
 /** @import {Commands} from "../../app/app.js" */
 /** @import {Message} from "../../net/types.js" */
 /** @import {HistoryDialog} from "../../state/types.js" */
@@ -24,9 +25,11 @@ export function historyDialog({ member, session, trail, loaded }, commands) {
     ),
     actions: [
       button("Older", () => commands.showHistory(member, session, [...trail, older ?? 0]), {
+        repeats: true,
         off: older === null,
       }),
       button("Newer", () => commands.showHistory(member, session, trail.slice(0, -1)), {
+        repeats: true,
         off: trail.length === 0,
       }),
     ],
@@ -40,6 +43,6 @@ function messageView({ role, text, outcome }) {
     "li.message",
     {},
     h("div.row", {}, h("h3.small", {}, who), outcome && badge(turnOutcome(outcome))),
-    excerpt(who, text),
+    role === "agent" ? markdown(text) : excerpt(who, text),
   );
 }

@@ -3,7 +3,7 @@
 import { h } from "../../dom/h.js";
 import { overlapsOf } from "../../state/overlaps.js";
 import { collisionSeverity, count, humanize } from "../../state/labels.js";
-import { badge, empty, excerpt, note, pathView } from "../controls.js";
+import { badge, empty, note, pathView } from "../controls.js";
 import { collapsibleList } from "../lists.js";
 import { dayText } from "../time.js";
 /** @import {CollidingFile, Collisions, Member, Range} from "../../net/types.js" */
@@ -38,10 +38,10 @@ export function overlapsDialog({ worktree, title }, report, members) {
       ...pairs.map((pair) => pairView(pair, members)),
       againstBase.length > 0 &&
         h(
-          "section.stack",
+          "section.pair",
           { key: "base" },
           h("h3", {}, "Would conflict with the base branch"),
-          excerpt("Files", againstBase.join("\n")),
+          filesView(againstBase),
         ),
       unknown.length > 0 &&
         note(
@@ -65,15 +65,22 @@ export function overlapsDialog({ worktree, title }, report, members) {
  */
 function pairView({ peer, files, confirmed, firstSeenAt }, members) {
   const names = members.filter(({ worktree }) => worktree === peer).map(({ name }) => name);
-  const hotFirst = [...files].sort(
-    (one, other) => Number(other.severity === "hot") - Number(one.severity === "hot"),
-  );
   const since = `${count(files.length, "file")}, since ${dayText(firstSeenAt)}`;
   return h(
     "section.pair",
     { key: `with ${peer}` },
     h("h3", {}, `With ${names.join(", ") || peer}`),
     h("p.quiet.small", {}, confirmed ? since : `${since}. The latest look could not check this.`),
+    filesView(files),
+  );
+}
+
+/** @param {CollidingFile[]} files */
+function filesView(files) {
+  const hotFirst = [...files].sort(
+    (one, other) => Number(other.severity === "hot") - Number(one.severity === "hot"),
+  );
+  return [
     h("ul.rows.card", {}, hotFirst.slice(0, MOST_FILES).map(fileView)),
     collapsibleList(
       "More files",
@@ -81,7 +88,7 @@ function pairView({ peer, files, confirmed, firstSeenAt }, members) {
         .slice(MOST_FILES)
         .map((file) => `${file.path}: ${placeOf(file)} (${collisionSeverity(file.severity).text})`),
     ),
-  );
+  ];
 }
 
 /** @param {CollidingFile} file */

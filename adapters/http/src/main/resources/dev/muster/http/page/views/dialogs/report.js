@@ -1,7 +1,7 @@
 // @ts-check
 /** @file Report a bug, and Fix it. The report is shown whole before it goes anywhere. */
 import { h } from "../../dom/h.js";
-import { button, excerpt, field, note, select, whenLoaded } from "../controls.js";
+import { button, checkbox, excerpt, field, note, select, whenLoaded } from "../controls.js";
 /** @import {Commands} from "../../app/app.js" */
 /** @import {Member} from "../../net/types.js" */
 /** @import {ReportDialog} from "../../state/types.js" */
@@ -36,15 +36,8 @@ export function reportDialog(dialog, members, canStart, commands) {
           (chosen) => commands.showReport(chosen, withText),
         ),
       ),
-      h(
-        "label.check",
-        {},
-        h("input", {
-          type: "checkbox",
-          checked: withText,
-          onchange: () => commands.showReport(member, !withText),
-        }),
-        "Include prompts, answers, commands and errors",
+      checkbox("Include prompts, answers, commands and errors", withText, false, () =>
+        commands.showReport(member, !withText),
       ),
       withText && note("warn", "These can hold secrets. Read the report before you share it."),
       h(

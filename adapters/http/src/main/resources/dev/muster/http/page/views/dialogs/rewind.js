@@ -6,6 +6,7 @@ import { button, excerpt, note, pathView, whenLoaded } from "../controls.js";
 import { diffView } from "../diff.js";
 import { collapsibleList } from "../lists.js";
 import { clockText } from "../time.js";
+import { staleNote } from "./stale.js";
 /** @import {Commands} from "../../app/app.js" */
 /** @import {Checkpoint, RewindPlan} from "../../net/types.js" */
 /** @import {RewindDialog} from "../../state/types.js" */
@@ -16,40 +17,45 @@ const MOST_DIFFS = 1000;
 
 /**
  * @param {RewindDialog} dialog
+ * @param {string | null} commit that the last apply made
  * @param {boolean} busy
  * @param {Commands} commands
  * @returns {Content}
  */
-export function rewindDialog(dialog, busy, commands) {
-  const { checkpoint, scope, stale, loaded } = dialog;
+export function rewindDialog(dialog, commit, busy, commands) {
+  const { checkpoint, scope, ofApply, stale, loaded } = dialog;
   const plan = loaded.value;
   const forced = !!plan?.conflicts.length;
   const possible =
     plan && !plan.refusal && (forced || plan.changes.length > 0 || plan.movesConversation);
-  const verb = checkpoint ? "Rewind" : "Undo the rewind";
+  const verb = ofApply ? "Take it back" : checkpoint ? "Rewind" : "Undo the rewind";
   return {
-    title: checkpoint
-      ? `Rewind ${checkpoint.member} to ${clockText(checkpoint.at)}`
-      : "Undo the last rewind",
+    title: ofApply
+      ? "Take back what was applied"
+      : checkpoint
+        ? `Rewind ${checkpoint.member ?? "the team’s files"} to ${clockText(checkpoint.at)}`
+        : `Undo the last rewind${plan?.member ? ` of ${plan.member}` : ""}`,
     dismiss: "Cancel",
     body: [
       checkpoint && scopes(checkpoint, scope, busy, commands),
-      stale &&
-        h(
-          "div",
-          { role: "alert" },
-          note(
-            "warn",
-            "Things changed while you looked, so nothing was done. This is the plan now.",
+      stale && staleNote(),
+      plan && !plan.refusal && h("p.quiet.small", {}, "In ", pathView(plan.folder)),
+      ofApply
+        ? commit && note("neutral", `Only files go back. The commit ${commit.slice(0, 7)} stays.`)
+        : plan &&
+          !plan.refusal &&
+          h(
+            "p",
+            {},
+            `The conversation ${plan.movesConversation ? "moves too" : "stays"}. The run and its branch stay where they are.`,
           ),
-        ),
       ...whenLoaded(loaded, "the plan", planView),
     ],
-    // Neither a double click nor a held key may confirm a plan that has replaced a stale one.
+    // A held key must not confirm a plan that has replaced a stale one.
     actions: [
       button(
         forced ? `Overwrite and ${verb.toLowerCase()}` : verb,
-        (event) => plan && event.detail < 2 && commands.rewind(dialog, plan),
+        () => plan && commands.rewind(dialog, plan),
         {
           look: forced ? "solid bad" : "solid active",
           off: busy || !possible,
@@ -103,22 +109,11 @@ const planView = memoized((/** @type {RewindPlan} */ plan) => {
   if (plan.refusal) return note("warn", sentence(plan.refusal));
   const { changes, conflicts } = plan;
   const unreported = new Set(plan.unreported);
-  const files = changes.length
-    ? `${count(changes.length, "file")} will change`
-    : "No file will change";
+  const others = count(changes.filter(({ conflict }) => !conflict).length, "file");
   return h(
     "div.stack",
     {},
-    h(
-      "p",
-      {},
-      h(
-        "strong",
-        {},
-        `${conflicts.length ? `Beside the conflicts, ${files.toLowerCase()}` : files}. `,
-      ),
-      `The conversation ${plan.movesConversation ? "moves too" : "stays"}. The run and its branch stay where they are.`,
-    ),
+    h("strong", {}, `${conflicts.length ? "Beside the conflicts, " : ""}${others} will change.`),
     conflicts.length > 0 &&
       note(
         "bad",
@@ -135,7 +130,7 @@ const planView = memoized((/** @type {RewindPlan} */ plan) => {
     plan.notices.map((notice) => note("neutral", sentence(notice))),
     changes
       .slice(0, MOST_DIFFS)
-      .map(({ path, action, diff }, index) =>
+      .map(({ path, action, diff, conflict }, index) =>
         h(
           "details.change.card",
           { key: path, open: index < OPEN_DIFFS },
@@ -143,6 +138,7 @@ const planView = memoized((/** @type {RewindPlan} */ plan) => {
             "summary",
             {},
             h("span.grow", {}, pathView(path)),
+            conflict && h("span.badge.bad", {}, "Conflict"),
             unreported.has(path) && h("span.badge.warn", {}, "Not reported by the agent"),
             h("span.badge", { class: action === "delete" ? "bad" : "neutral" }, humanize(action)),
           ),
