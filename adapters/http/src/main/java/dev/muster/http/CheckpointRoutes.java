@@ -1,5 +1,8 @@
 package dev.muster.http;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.HashSet;
+import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
@@ -39,18 +42,48 @@ final class CheckpointRoutes {
         ApiRoute.post(PROJECT + "/rewinds", CheckpointRoutes::rewind, "plan", "force"));
   }
 
+  /** Its members' own, and what rewinds in its folders have saved. */
   private static Reply ofRun(ApiRequest call) {
-    Map<Checkpoint, String> members = new LinkedHashMap<>();
-    call.run()
-        .sessions()
-        .join()
-        .forEach(
-            (member, sessions) ->
-                sessions.stream()
-                    .flatMap(session -> ask(call, all -> all.listInSession(session)).stream())
-                    .forEach(checkpoint -> members.put(checkpoint, member)));
+    RunLog run = call.run();
+    Map<String, List<String>> sessions = run.sessions().join();
+    Map<String, Checkpoint> found = new LinkedHashMap<>();
+    sessions.values().stream()
+        .flatMap(List::stream)
+        .flatMap(session -> ask(call, all -> all.listInSession(session)).stream())
+        .forEach(checkpoint -> found.put(checkpoint.id(), checkpoint));
+    // A run in place shares its folder with the user, and with other runs.
+    boolean ownFolders = !run.started().spec().inPlace();
+    Set<String> saved = new HashSet<>();
+    for (Path folder : folders(run)) {
+      for (Checkpoint checkpoint : ask(call, all -> all.listSaved(folder))) {
+        if (ownFolders || member(sessions, checkpoint).isPresent()) {
+          found.put(checkpoint.id(), checkpoint);
+          saved.add(checkpoint.id());
+        }
+      }
+    }
     return listed(
-        members.keySet().stream().sorted(Comparator.comparing(Checkpoint::at)).toList(), members);
+        found.values().stream().sorted(Comparator.comparing(Checkpoint::at)).toList(),
+        one -> json(one).put("member", member(sessions, one).orElse(null)).put("saved", saved.contains(one.id())));
+  }
+
+  private static Optional<String> member(Map<String, List<String>> sessions, Checkpoint checkpoint) {
+    return sessions.entrySet().stream()
+        .filter(member -> checkpoint.session().filter(member.getValue()::contains).isPresent())
+        .map(Map.Entry::getKey)
+        .findAny();
+  }
+
+  /** A member's session has an id that begins with its run's, and a dot. */
+  private static Optional<String> member(ApiRequest call, RewindPlan plan) {
+    if (plan.refusal().isPresent()) {
+      return Optional.empty();
+    }
+    Checkpoint checkpoint = ask(call, all -> all.find(plan.target().checkpoint()));
+    return checkpoint
+        .session()
+        .flatMap(session -> call.muster().log(session.replaceFirst("\\..*", "")))
+        .flatMap(run -> member(run.sessions().join(), checkpoint));
   }
 
   private static Reply list(ApiRequest call) {
@@ -58,7 +91,7 @@ final class CheckpointRoutes {
     Path folder = call.project().served().folder();
     return listed(
         ask(call, all -> session.map(all::listInSession).orElseGet(() -> all.list(folder))),
-        Map.of());
+        CheckpointRoutes::json);
   }
 
   private static Reply take(ApiRequest call) {
@@ -66,13 +99,13 @@ final class CheckpointRoutes {
     Path folder = call.project().served().folder();
     Checkpoint taken =
         ask(call, all -> session.map(all::takeInSession).orElseGet(() -> all.take(folder)));
-    return Reply.created(json(taken, null));
+    return Reply.created(json(taken));
   }
 
   private static Reply diff(ApiRequest call) {
     List<PathDiff> files =
         ask(call, all -> all.diff(call.segment("checkpoint"), call.segment("other")));
-    return Reply.ok(WireJson.object("files", WireJson.array(files, ShownRewindPlans::diff)));
+    return Reply.ok(WireJson.object("files", WireJson.array(files, CheckpointRoutes::json)));
   }
 
   private static Reply plan(ApiRequest call) {
@@ -92,7 +125,7 @@ final class CheckpointRoutes {
                 file.map(one -> all.planFile(id, one))
                     .or(() -> scope.map(given -> all.plan(id, given)))
                     .orElseGet(() -> all.plan(id)));
-    return Reply.created(call.project().plans().show(plan));
+    return Reply.created(show(call, plan));
   }
 
   private static Reply planRedo(ApiRequest call) {
@@ -101,9 +134,12 @@ final class CheckpointRoutes {
             .text("run")
             .map(run -> folders(call.run(run)))
             .orElse(List.of(call.project().served().folder()));
+    if (folders.isEmpty()) {
+      throw Problem.conflict("run " + call.body().requiredText("run") + " has no workspace");
+    }
     Path[] more = folders.stream().skip(1).toArray(Path[]::new);
     RewindPlan plan = ask(call, all -> all.planRedo(folders.get(0), more));
-    return Reply.created(call.project().plans().show(plan));
+    return Reply.created(show(call, plan));
   }
 
   private static List<Path> folders(RunLog run) {
@@ -114,21 +150,20 @@ final class CheckpointRoutes {
             .toList();
       }
     }
-    throw Problem.conflict("run " + run.started().run() + " has no workspace");
+    return List.of();
   }
 
   private static Reply rewind(ApiRequest call) {
     String id = call.body().requiredText("plan");
     boolean force = call.body().flag("force").orElse(false);
-    ShownRewindPlans plans = call.project().plans();
-    RewindPlan plan = plans.find(id);
+    RewindPlan plan = call.project().rewindPlans().find(id);
     RewindResult result = ask(call, all -> force ? all.force(plan) : all.apply(plan));
     return Reply.ok(
         Json.object()
             .put("outcome", WireJson.label(result.outcome()))
             .put("reason", result.reason())
             .put("saved", result.saved().orElse(null))
-            .set("plan", plans.show(result.plan())));
+            .set("plan", show(call, result.plan())));
   }
 
   private static <T> T ask(ApiRequest call, Function<Checkpoints, CompletableFuture<T>> question) {
@@ -145,19 +180,51 @@ final class CheckpointRoutes {
                     "unknown scope " + Problem.quote(word) + "; use code, conversation or both"));
   }
 
-  private static Reply listed(List<Checkpoint> checkpoints, Map<Checkpoint, String> members) {
-    return Reply.ok(
-        WireJson.object(
-            "checkpoints", WireJson.array(checkpoints, one -> json(one, members.get(one)))));
+  private static Reply listed(List<Checkpoint> checkpoints, Function<Checkpoint, JsonNode> form) {
+    return Reply.ok(WireJson.object("checkpoints", WireJson.array(checkpoints, form)));
   }
 
-  private static JsonNode json(Checkpoint checkpoint, @Nullable String member) {
+  private static JsonNode show(ApiRequest call, RewindPlan plan) {
+    RewindPlan.Target target = plan.target();
+    ObjectNode json =
+        Json.object()
+            .put("id", call.project().rewindPlans().keep(plan))
+            .put("checkpoint", target.checkpoint())
+            .put("folder", target.folder())
+            .put("member", member(call, plan).orElse(null))
+            .put("scope", WireJson.label(target.scope()))
+            .put("file", target.file().orElse(null))
+            .put("redo", target.redo())
+            .put("refusal", plan.refusal().orElse(null))
+            .put("shortfall", plan.shortfall().orElse(null))
+            .put("movesConversation", plan.move().isPresent());
+    Set<String> conflicts = Set.copyOf(plan.conflicts());
+    json.set(
+        "changes",
+        WireJson.array(
+            plan.changes(),
+            change ->
+                json(change.diff())
+                    .put("action", WireJson.label(change.action()))
+                    .put("conflict", conflicts.contains(change.path()))));
+    json.set("conflicts", Json.tree(plan.conflicts()));
+    json.set("uncovered", WireJson.labelled(plan.uncovered()));
+    json.set("unrestored", Json.tree(plan.unrestored()));
+    json.set("unreported", Json.tree(plan.unreported()));
+    return json.set("notices", Json.tree(plan.notices()));
+  }
+
+  private static ObjectNode json(PathDiff diff) {
+    return Json.object().put("path", diff.path()).put("diff", diff.text());
+  }
+
+  private static ObjectNode json(Checkpoint checkpoint) {
     return Json.object()
         .put("id", checkpoint.id())
         .put("at", checkpoint.at().toString())
         .put("folder", checkpoint.folder().toString())
         .put("session", checkpoint.session().orElse(null))
-        .put("member", member)
+        .putNull("member").put("saved", false)
         .put("turn", checkpoint.isTurn())
         .put("canCode", checkpoint.canCode())
         .put("canConversation", checkpoint.canConversation())

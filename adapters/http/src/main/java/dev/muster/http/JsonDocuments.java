@@ -1,5 +1,9 @@
 package dev.muster.http;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
+import dev.muster.convergence.change.domain.LineRange;
+import dev.muster.orchestration.apply.domain.WorkChange;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.convergence.collision.domain.Collision;
@@ -17,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Runs and collisions in the API's JSON, for a host that prints them without a server. Each is one
+ * Runs, their changes and collisions in the API's JSON, for a host that prints them without a server. Each is one
  * line, and may gain fields. The schemas named here are in {@code openapi.json}.
  */
 public final class JsonDocuments {
@@ -52,6 +56,7 @@ public final class JsonDocuments {
             RunState.initial(),
             result,
             false,
+            false,
             member ->
                 turns.stream()
                     .filter(turn -> turn.member().equals(member))
@@ -74,6 +79,11 @@ public final class JsonDocuments {
             .put("more", false));
   }
 
+  /** A run's change, as {@code Change} without its diffs or {@code iterations}. */
+  public static String change(String run, WorkChange change) {
+    return Json.write(ChangeRoutes.json(run, change, change.files()));
+  }
+
   /** A radar's report, as {@code Collisions}. */
   public static String collisions(RadarReport report) {
     return Json.write(collisionTree(report));
@@ -84,9 +94,39 @@ public final class JsonDocuments {
         WireJson.object(
             "collisions", WireJson.array(report.collisions(), one -> collision(report, one)));
     json.set("sessions", Json.tree(report.sessions()));
-    json.set("againstBase", Json.tree(report.againstBase()));
+    json.set("worktrees", WireJson.array(report.worktrees(), JsonDocuments::worktree));
+    json.set("againstBase", WireJson.array(report.againstBase(), JsonDocuments::clash));
     json.set("unknown", Json.tree(report.unknown()));
     return json.set("landingOrder", Json.tree(report.landingOrder()));
+  }
+
+  private static JsonNode worktree(RadarReport.WatchedWorktree worktree) {
+    // A run's worktrees and branches are named after it; a member's folder has a dot and more.
+    String run = String.valueOf(worktree.folder().getFileName()).replaceFirst("\\..*", "");
+    boolean ofRun =
+        worktree.folder().resolveSibling("").endsWith("worktrees")
+            && worktree.branch().filter(name -> name.startsWith("muster/") && name.contains(run)).isPresent();
+    return Json.object()
+        .put("name", worktree.session())
+        .put("path", worktree.folder().toString())
+        .put("branch", worktree.branch().orElse(null))
+        .put("run", ofRun ? run : null);
+  }
+
+  private static JsonNode clash(RadarReport.BaseClash clash) {
+    ObjectNode json = Json.object().put("session", clash.session());
+    json.set("files", Json.tree(clash.files()));
+    ArrayNode overlaps = json.putArray("overlaps");
+    for (String path : clash.files()) {
+      List<LineRange> lines = clash.lines().getOrDefault(path, List.of());
+      overlaps
+          .addObject()
+          .put("path", path)
+          .put("severity", CollisionSeverity.HOT.label())
+          .put("kind", lines.isEmpty() ? "file" : "content")
+          .set("ranges", Json.tree(lines));
+    }
+    return json;
   }
 
   private static JsonNode collision(RadarReport report, Collision collision) {

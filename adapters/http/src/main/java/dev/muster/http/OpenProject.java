@@ -1,5 +1,7 @@
 package dev.muster.http;
 
+import dev.muster.orchestration.apply.domain.ApplyPlan;
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.convergence.Radar;
 import java.time.Duration;
 import java.util.Comparator;
@@ -13,7 +15,9 @@ final class OpenProject {
   private final Radar radar;
   private final ProjectFeed feed;
   private final RunLauncher launcher;
-  private final ShownRewindPlans plans = new ShownRewindPlans();
+  private final RunList runs;
+  private final ShownPlans<RewindPlan> rewindPlans = new ShownPlans<>();
+  private final ShownPlans<ApplyPlan> applyPlans = new ShownPlans<>();
 
   OpenProject(ServedProject served, Transport transport) {
     this.served = served;
@@ -25,7 +29,8 @@ final class OpenProject {
             .settle(Duration.ofMillis(100));
     served.radarSettings().accept(settings);
     radar = settings.build();
-    feed = new ProjectFeed(served, radar, transport);
+    runs = new RunList(served);
+    feed = new ProjectFeed(served, runs, radar, transport);
     launcher = new RunLauncher(served, feed::listRuns);
   }
 
@@ -45,8 +50,16 @@ final class OpenProject {
     return launcher;
   }
 
-  ShownRewindPlans plans() {
-    return plans;
+  RunList runs() {
+    return runs;
+  }
+
+  ShownPlans<RewindPlan> rewindPlans() {
+    return rewindPlans;
+  }
+
+  ShownPlans<ApplyPlan> applyPlans() {
+    return applyPlans;
   }
 
   /**

@@ -21,6 +21,7 @@ final class ProjectFeed {
   private static final Duration LONGEST_DELAY = Duration.ofSeconds(10);
 
   private final ServedProject project;
+  private final RunList runs;
   private final Radar radar;
   private final Transport transport;
   private final LatestEvents latest = new LatestEvents();
@@ -33,7 +34,8 @@ final class ProjectFeed {
   private boolean listAgain;
   private Runnable stopPoll = () -> {};
 
-  ProjectFeed(ServedProject project, Radar radar, Transport transport) {
+  ProjectFeed(ServedProject project, RunList runs, Radar radar, Transport transport) {
+    this.runs = runs;
     this.project = project;
     this.radar = radar;
     this.transport = transport;
@@ -64,8 +66,8 @@ final class ProjectFeed {
     long began = System.nanoTime();
     transport
         .workers()
-        .submit(() -> RunJson.page(project.muster(), 0, RunRoutes.DEFAULT_PAGE))
-        .thenAccept(runs -> show("runs", runs))
+        .submit(() -> runs.page(0, RunRoutes.DEFAULT_PAGE))
+        .thenAccept(page -> show("runs", page))
         .exceptionally(
             failure -> {
               latest.set("runs", SseFrames.notice("problem", Problem.of(failure).detail()));

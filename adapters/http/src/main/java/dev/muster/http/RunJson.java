@@ -1,5 +1,6 @@
 package dev.muster.http;
 
+import dev.muster.review.finding.domain.ReviewReport;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param events the run's own
  * @param result apart from the state, since a broken journal does not hold the run's end
+ * @param abandoned whether it has not ended and nobody drives it
  * @param session gives a member's latest
  * @param worktreeName gives what collisions call a folder
  */
@@ -44,24 +46,9 @@ record RunJson(
     RunState state,
     Optional<RunResult> result,
     boolean drivenHere,
+    boolean abandoned,
     Function<String, Optional<String>> session,
     UnaryOperator<String> worktreeName) {
-  private static final int GOAL_EXCERPT = 200;
-
-  /** Blocks. */
-  static JsonNode page(Muster muster, int offset, int limit) {
-    List<RunSummary> read = muster.runs(offset, limit + 1);
-    ArrayNode runs = Json.array();
-    for (RunSummary run : read.stream().limit(limit).toList()) {
-      ObjectNode json = summary(run, muster.running(run.run()).isPresent());
-      run.started()
-          .ifPresent(
-              started -> json.put("goal", Problem.line(started.spec().goal(), GOAL_EXCERPT)));
-      runs.add(json);
-    }
-    return WireJson.object("runs", runs).put("more", read.size() > limit);
-  }
-
   static ObjectNode summary(RunSummary run, boolean drivenHere) {
     return heading(run.run(), run.started())
         .put("outcome", run.outcome().map(RunOutcome::label).orElse(null))
@@ -84,21 +71,45 @@ record RunJson(
   /** Blocks. */
   static JsonNode of(OpenProject project, RunLog log) {
     List<RunEvent> events = log.events().join();
-    RunState state = RunState.initial();
-    for (RunEvent event : events) {
-      state = state.apply(event);
-    }
+    RunState state = fold(events);
+    Muster muster = project.served().muster();
     Map<String, List<String>> sessions = log.sessions().join();
     return new RunJson(
             project.served().folder(),
             events,
             state,
             state.result(),
-            project.served().muster().running(log.started().run()).isPresent(),
+            muster.running(log.started().run()).isPresent(),
+state.result().isEmpty() && isAbandoned(muster, log),
             member ->
                 sessions.getOrDefault(member, List.of()).stream().reduce((earlier, later) -> later),
             project::worktreeName)
-        .tree();
+        .tree()
+        .put("verdict", verdict(RunReview.latest(log, events), project.served()));
+  }
+
+  static RunState fold(List<RunEvent> events) {
+    RunState state = RunState.initial();
+    for (RunEvent event : events) {
+      state = state.apply(event);
+    }
+    return state;
+  }
+
+  /** For a run that had not ended a moment ago. One that has since has no driver either. Blocks. */
+  static boolean isAbandoned(Muster muster, RunLog log) {
+    return muster.running(log.started().run()).isEmpty()
+        && !log.isDriven().join()
+        && log.state().join().result().isEmpty();
+  }
+
+  static @Nullable String verdict(Optional<ReviewReport> review, ServedProject project) {
+    return review.map(report -> report.dismissing(project.dismissed()).verdict().label()).orElse(null);
+  }
+
+  /** The commit that a run's change is measured from. */
+  static Optional<String> start(RunState state) {
+    return state.site().flatMap(site -> site.start().commit());
   }
 
   static @Nullable Integer limit(RunSpec spec) {
@@ -120,7 +131,10 @@ record RunJson(
             .put("answer", result.flatMap(RunResult::answer).orElse(null))
             .put("mode", spec.map(given -> given.team().mode().label()).orElse(null))
             .put("worktrees", spec.map(given -> given.worktrees().label()).orElse(null))
-            .put("state", phase())
+            .put("state", phase(events, state, result.isPresent()))
+.put("abandoned", abandoned)
+.put("start", result.flatMap(RunResult::base).or(() -> start(state)).orElse(null))
+.put("verdict", result.flatMap(RunResult::teamReview).map(report -> report.verdict().label()).orElse(null))
             .put("controllable", drivenHere && result.isEmpty())
             .put("iteration", iteration)
             .put("iterations", iteration)
@@ -231,8 +245,8 @@ record RunJson(
         .reduce(Usage::plus);
   }
 
-  private String phase() {
-    if (result.isPresent()) {
+  static String phase(List<RunEvent> events, RunState state, boolean ended) {
+    if (ended) {
       return "ended";
     }
     if (state.isEnding()) {
@@ -267,7 +281,7 @@ record RunJson(
         last(RunEvent.WorkspaceReady.class)
             .map(ready -> ready.members().getOrDefault(name, ready.site()).folder());
     return TeamRoutes.member(team, member)
-        .put("working", working)
+        .put("working", working && !abandoned)
         .put("lastOutcome", lastTurn.map(turn -> WireJson.label(turn.outcome())).orElse(null))
         .<ObjectNode>set("lastCause", WireJson.cause(lastTurn.flatMap(TurnResult::cause)))
         .put("session", session.apply(name).orElse(null))

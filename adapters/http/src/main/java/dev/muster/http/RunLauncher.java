@@ -1,5 +1,6 @@
 package dev.muster.http;
 
+import java.util.Set;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.team.domain.Team;
@@ -14,8 +15,8 @@ final class RunLauncher {
   private final ServedProject project;
   private final Runnable changed;
 
-  /** By team, until they have let go of it. */
-  private final Map<String, Run> launched = new ConcurrentHashMap<>();
+  /** Until they have let go of what they hold. */
+  private final Set<Run> launched = ConcurrentHashMap.newKeySet();
 
   /**
    * @param changed is told when a run has begun or ended, and must not block
@@ -41,7 +42,7 @@ final class RunLauncher {
             .runOptions()
             .orElseThrow(() -> Problem.conflict("this server only watches: it was given no agents"))
             .apply(team);
-    awaitRelease(team);
+    awaitEnded();
     // A member may ask before the call that names the run has returned.
     CompletableFuture<String> id = new CompletableFuture<>();
     // A handler alone would turn a new run's default policy into asking.
@@ -52,11 +53,11 @@ final class RunLauncher {
     try {
       Run run = how.apply(options);
       id.complete(run.id());
-      launched.put(team.name(), run);
+      launched.add(run);
       run.result()
           .whenComplete(
               (result, failure) -> {
-                launched.remove(team.name(), run);
+                launched.remove(run);
                 changed.run();
               });
       changed.run();
@@ -66,11 +67,8 @@ final class RunLauncher {
     }
   }
 
-  /** A client hears of a run's end a moment before its agents are gone and its team is free. */
-  private void awaitRelease(Team team) {
-    Run last = launched.get(team.name());
-    if (last != null && last.state().result().isPresent()) {
-      last.await();
-    }
+  /** A client hears of a run's end a moment before its agents are gone and it can go on. */
+  private void awaitEnded() {
+    launched.stream().filter(run -> run.state().result().isPresent()).forEach(Run::await);
   }
 }

@@ -27,7 +27,7 @@ record RunReview(
    */
   static List<RunReview> all(RunLog log, List<RunEvent> events) {
     Deque<RunEvent.FindingsMerged> panel = new ArrayDeque<>(log.panelReviews().join());
-    Optional<String> start = RunJson.start(events);
+    Optional<String> start = RunJson.start(RunJson.fold(events));
     Optional<Patch> patch = Optional.empty();
     List<RunReview> reviews = new ArrayList<>();
     for (RunEvent event : events) {
@@ -42,6 +42,11 @@ record RunReview(
     }
     panel.forEach(review -> reviews.add(new RunReview(review, true, Optional.empty(), start)));
     return reviews;
+  }
+
+  /** Blocks. */
+  static Optional<ReviewReport> latest(RunLog log, List<RunEvent> events) {
+    return all(log, events).stream().reduce((earlier, later) -> later).map(RunReview::report);
   }
 
   ReviewReport report() {

@@ -1,5 +1,6 @@
 package dev.muster.http;
 
+import dev.muster.orchestration.Instruction;
 import dev.muster.core.json.internal.Json;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunLog;
@@ -24,12 +25,12 @@ final class RunRoutes {
   static List<ApiRoute> all() {
     return List.of(
         ApiRoute.get(RUNS, RunRoutes::list, "offset", "limit"),
-        ApiRoute.post(RUNS, RunRoutes::start, "team", "goal", "maxIterations", "worktrees"),
+        ApiRoute.post(RUNS, RunRoutes::start, "team", "goal", "maxIterations", "worktrees", "start", "withUncommitted", "base"),
         ApiRoute.get(RUN, call -> Reply.ok(RunJson.of(call.project(), call.run()))),
         ApiRoute.post(RUN + "/messages", RunRoutes::send, "text", "member"),
         ApiRoute.post(RUN + "/pause", RunRoutes::pause),
         ApiRoute.post(RUN + "/resume", RunRoutes::resume),
-        ApiRoute.post(RUN + "/answer", RunRoutes::answer, "text", "allowTestChanges"),
+        ApiRoute.post(RUN + "/go-on", RunRoutes::goOn, "text", "comments", "resolveConflicts", "allowTestChanges"),
         ApiRoute.post(RUN + "/cancel", RunRoutes::cancel),
         ApiRoute.post(RUN + "/rewind", RunRoutes::rewind, "iteration", "instruction"),
         ApiRoute.post(RUN + "/members/{member}/stop", RunRoutes::stop));
@@ -38,7 +39,7 @@ final class RunRoutes {
   private static Reply list(ApiRequest call) {
     long offset = call.number("offset", 0, Integer.MAX_VALUE, 0);
     long limit = call.number("limit", 1, LARGEST_PAGE, DEFAULT_PAGE);
-    return Reply.ok(RunJson.page(call.muster(), (int) offset, (int) limit));
+    return Reply.ok(call.project().runs().page((int) offset, (int) limit));
   }
 
   private static Reply start(ApiRequest call) {
@@ -46,6 +47,9 @@ final class RunRoutes {
     String goal = call.body().requiredText("goal");
     Optional<Integer> limit = call.body().positive("maxIterations");
     Optional<Team.Worktrees> strategy = call.body().text("worktrees").map(Team.Worktrees::parse);
+    Optional<String> start = call.body().text("start");
+    boolean uncommitted = call.body().flag("withUncommitted").orElse(false);
+    Optional<String> base = call.body().text("base");
     Team team = call.project().served().presets().find(name);
     Run run =
         call.project()
@@ -55,6 +59,11 @@ final class RunRoutes {
                 options -> {
                   limit.ifPresent(options::maxIterations);
                   strategy.ifPresent(options::worktrees);
+                  start.ifPresent(options::start);
+                  base.ifPresent(options::base);
+                  if (uncommitted) {
+                    options.withUncommitted();
+                  }
                   return call.muster().start(team, goal, options.build());
                 });
     return Reply.created(RunJson.of(call.project(), call.run(run.id())));
@@ -91,26 +100,49 @@ final class RunRoutes {
     return Reply.accepted();
   }
 
-  private static Reply answer(ApiRequest call) {
+  private static Reply goOn(ApiRequest call) {
     String run = call.segment("run");
-    Optional<String> text = call.body().text("text").filter(given -> !given.isBlank());
+    Optional<Instruction> instruction = instruction(call.body());
     boolean allows = call.body().flag("allowTestChanges").orElse(false);
-    if (text.isEmpty() && !allows) {
-      throw Problem.bad("give the answer as 'text', or set 'allowTestChanges'");
+    if (instruction.isEmpty() && !allows) {
+      throw Problem.bad("give 'text' or 'comments', or set 'resolveConflicts' or 'allowTestChanges'");
     }
     RunLog log = call.run();
-    if (!isBlocked(log.state().join())) {
-      throw Problem.conflict("run " + run + " is not blocked, so it has no question to answer");
+    RunState state = log.state().join();
+    if (state.result().isEmpty()) {
+      throw Problem.conflict("run " + run + " has not ended; send it a message");
+    }
+    if (instruction.isEmpty() && !isBlocked(state)) {
+      throw Problem.conflict("run " + run + " is not blocked, so it has no edits to allow");
     }
     resumeHere(
         call,
         log,
         allows,
         options ->
-            text.isPresent()
-                ? call.muster().goOn(run, text.get(), options)
+            instruction.isPresent()
+                ? call.muster().goOn(run, instruction.get(), options)
                 : call.muster().resume(run, options));
     return Reply.accepted();
+  }
+
+  private static Optional<Instruction> instruction(RequestBody body) {
+    String text = body.text("text").orElse("");
+    List<RequestBody> comments = body.objects("comments", "path", "line", "removed", "text");
+    boolean merges = body.flag("resolveConflicts").orElse(false);
+    if (text.isBlank() && comments.isEmpty() && !merges) {
+      return Optional.empty();
+    }
+    Instruction.Builder instruction = Instruction.builder().text(text);
+    for (RequestBody comment : comments) {
+      instruction.comment(
+          new Instruction.LineComment(
+              comment.requiredText("path"),
+              comment.positive("line").orElseThrow(RequestBody.missing("line")),
+              comment.flag("removed").orElse(false),
+              comment.requiredText("text")));
+    }
+    return Optional.of((merges ? instruction.mergeUsersWork() : instruction).build());
   }
 
   private static boolean isBlocked(RunState state) {
@@ -118,7 +150,14 @@ final class RunRoutes {
   }
 
   private static Reply cancel(ApiRequest call) {
-    driven(call).cancel();
+    Optional<Run> here = live(call);
+    if (here.isPresent()) {
+      here.get().cancel();
+    } else if (call.run().state().join().result().isPresent()) {
+      throw ended(call);
+    } else {
+      call.muster().cancel(call.segment("run"));
+    }
     return Reply.accepted();
   }
 
@@ -153,7 +192,7 @@ final class RunRoutes {
         .name();
   }
 
-  /** What the host allows beforehand is for new runs. For a blocked one, only the client speaks. */
+  /** What the host allows beforehand is for new runs. For an ended one, only the client speaks. */
   private static void resumeHere(
       ApiRequest call, RunLog log, boolean allowsTestChanges, Function<RunOptions, Run> how) {
     call.project()

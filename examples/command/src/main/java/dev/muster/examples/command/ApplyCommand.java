@@ -1,5 +1,9 @@
 package dev.muster.examples.command;
 
+import dev.muster.checkpoint.rewind.domain.RewindResult;
+import dev.muster.orchestration.apply.domain.ApplyResult;
+import dev.muster.orchestration.apply.domain.ApplyPlan;
+import dev.muster.orchestration.apply.domain.ApplyOptions;
 import dev.muster.core.MusterException;
 import dev.muster.orchestration.Muster;
 import java.util.ArrayList;

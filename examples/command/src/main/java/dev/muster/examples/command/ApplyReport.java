@@ -1,5 +1,7 @@
 package dev.muster.examples.command;
 
+import dev.muster.orchestration.apply.domain.ApplyResult;
+import dev.muster.orchestration.apply.domain.ApplyPlan;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
@@ -32,7 +34,7 @@ record ApplyReport(
         CommandJson.object()
             .put("outcome", outcome)
             .put("reason", reason)
-            .put("folder", plan.folder().toString())
+            .put("folder", plan.folder())
             .put("saved", saved.orElse(null))
             .put("commit", commit.orElse(null))
             .put("message", plan.message().orElse(null));
@@ -72,7 +74,7 @@ record ApplyReport(
   }
 
   private List<String> ending(CommonOptions common) {
-    String folder = TerminalText.escape(plan.folder().toString());
+    String folder = TerminalText.escape(plan.folder());
     String why = TerminalText.line(reason, 2000);
     return switch (outcome) {
       case "applied" -> applied(folder, common);
@@ -96,7 +98,7 @@ record ApplyReport(
     saved.ifPresent(
         id -> {
           lines.add(commit.isEmpty() ? "Take it back:" : "Take the files back; the commit stays:");
-          lines.add("  " + TerminalText.command(common.command("rewind", id, plan.folder(), Optional.empty())));
+          lines.add("  " + TerminalText.command(common.command("rewind", id, Path.of(plan.folder()), Optional.empty())));
         });
     return lines;
   }

@@ -1,5 +1,6 @@
 package dev.muster.examples.command;
 
+import dev.muster.orchestration.apply.domain.WorkChange;
 import java.util.Optional;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.orchestration.Muster;

@@ -1,5 +1,7 @@
 package dev.muster.examples.command;
 
+import dev.muster.orchestration.apply.domain.WorkChange;
+import java.nio.charset.StandardCharsets;
 import dev.muster.core.MusterException;
 import dev.muster.http.JsonDocuments;
 import dev.muster.orchestration.Muster;
@@ -45,20 +47,15 @@ final class DiffCommand implements Callable<Integer> {
           during != null
               ? muster.changeDuring(id, during)
               : iteration != null ? muster.change(id, iteration) : muster.change(id);
-      DiffText patch = change.patch();
-      if (patch.cut()) {
-        // A part of a patch may well apply, and would then pass for the whole.
-        throw new MusterException(
-            "the change is too large to print as a patch; use 'muster apply', or git on its branch");
-      }
+      byte[] patch = change.rawPatch();
       change.notices().forEach(notice -> terminal.err().println("note: " + TerminalText.line(notice, 2000)));
       if (common.json) {
         terminal.out().println(
-            CommandJson.write(CommandJson.read(JsonDocuments.change(id, change)).put("patch", patch.text())));
+            CommandJson.write(CommandJson.read(JsonDocuments.change(id, change)).put("patch", new String(patch, StandardCharsets.UTF_8))));
       } else if (terminal.display()) {
-        TerminalText.lines(patch.text()).forEach(terminal.out()::println);
+        TerminalText.lines(new String(patch, StandardCharsets.UTF_8)).forEach(terminal.out()::println);
       } else {
-        terminal.out().print(patch.text());
+        terminal.bytes().accept(patch);
         terminal.out().flush();
       }
       return ExitCodes.SUCCESS;

@@ -130,7 +130,7 @@ final class RunCommand implements Callable<Integer> {
     }
     choice.apply(options);
     if (start != null) {
-      options.startFrom(start);
+      options.start(start);
     }
     if (withUncommitted) {
       options.withUncommitted();

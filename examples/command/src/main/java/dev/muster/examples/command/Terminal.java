@@ -1,5 +1,6 @@
 package dev.muster.examples.command;
 
+import java.util.function.Consumer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.MusterException;
@@ -22,6 +23,7 @@ import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
  * @param screen whether {@code err} is a terminal that can redraw a line
  * @param stop completes when the user asks the command to stop
  * @param display whether {@code out} is a terminal
+ * @param bytes writes to the same stream as {@code out}, what need not be UTF-8
  * @param program the word with which the user's shell starts this command
  */
 public record Terminal(
@@ -32,10 +34,11 @@ public record Terminal(
     boolean screen,
     CompletableFuture<Void> stop,
     boolean display,
+    Consumer<byte[]> bytes,
     String program) {
   /** For output that goes to no terminal, from a command that is called {@code muster}. */
   public Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean keyboard, boolean screen, CompletableFuture<Void> stop) {
-    this(in, out, err, keyboard, screen, stop, false, "muster");
+    this(in, out, err, keyboard, screen, stop, false, raw -> out.print(new String(raw, UTF_8)), "muster");
   }
 
 
@@ -49,6 +52,7 @@ public record Terminal(
         Boolean.getBoolean("muster.screen"),
         new CompletableFuture<>(),
         Boolean.getBoolean("muster.display"),
+System.out::writeBytes,
         System.getProperty("muster.program", "muster"));
   }
 
