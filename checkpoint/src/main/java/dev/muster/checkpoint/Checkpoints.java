@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.checkpoint.capture.internal.CaptureSettings;
 import dev.muster.checkpoint.capture.internal.FolderCapturer;
 import dev.muster.checkpoint.capture.internal.FolderNames;
+import dev.muster.checkpoint.internal.FolderApplier;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
 import dev.muster.checkpoint.rewind.domain.RewindScope;
@@ -32,6 +33,8 @@ import dev.muster.core.Subscription;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.files.spi.FileEvents;
+import dev.muster.core.internal.Futures;
+import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.machine.internal.Preconditions;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.Session;
@@ -110,10 +113,13 @@ public final class Checkpoints implements AutoCloseable {
     recorder =
         new CheckpointRecorder(
             engine, timelines, renamed, locks, turns, cleaner, conversations, editor::save);
-    hook = new CheckpointHook(calls, recorder, turns, cleaner);
     rewinder =
         new FolderRewinder(
             executor, snapshots, timelines, renamed, locks, turns, conversations, recorder, driver);
+    FolderApplier applier =
+        new FolderApplier(
+            executor, snapshots, timelines, locks, turns, recorder, driver, builder.fileBytes);
+    hook = new CheckpointHook(calls, recorder, turns, cleaner, rewinder, applier);
     queries =
         new CheckpointQueries(
             executor, snapshots, timelines, renamed, locks, turns, conversations, recorder);
@@ -173,6 +179,21 @@ public final class Checkpoints implements AutoCloseable {
   /** A session's checkpoints, oldest first, but for those of turns that were wholly taken back. */
   public CompletableFuture<List<Checkpoint>> listInSession(String session) {
     return calls.start(monitor -> queries.listInSession(session, monitor));
+  }
+
+  /** What the folder's last 20 rewinds, redos and applies saved, oldest first. */
+  public CompletableFuture<List<Checkpoint>> listSaved(Path folder) {
+    return calls.start(
+        monitor -> {
+          renamed.follow(folder, monitor);
+          List<CompletableFuture<Checkpoint>> found =
+              Immutable.last(timelines.of(FolderNames.ofPossiblyGone(folder)).rewinds(), 20)
+                  .stream()
+                  .map(rewind -> queries.find(rewind.id(), monitor))
+                  .toList();
+          return Futures.all(found)
+              .thenApply(all -> found.stream().map(CompletableFuture::join).toList());
+        });
   }
 
   /** One checkpoint, listed or not. */
