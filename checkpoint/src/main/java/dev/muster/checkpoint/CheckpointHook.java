@@ -3,7 +3,11 @@ package dev.muster.checkpoint;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.muster.checkpoint.apply.internal.ApplyDraft;
+import dev.muster.checkpoint.internal.Applying;
+import dev.muster.checkpoint.internal.FolderApplier;
 import dev.muster.checkpoint.internal.RunCheckpoints;
+import dev.muster.checkpoint.rewind.internal.FolderRewinder;
 import dev.muster.checkpoint.timeline.internal.CheckpointRecorder;
 import dev.muster.checkpoint.timeline.internal.RunningTurns;
 import dev.muster.checkpoint.timeline.internal.StoreCleaner;
@@ -15,13 +19,21 @@ import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.TurnResult;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The way in for sessions, which call it around each turn, and for the runs that own them. */
 record CheckpointHook(
-    CheckpointCalls calls, CheckpointRecorder recorder, RunningTurns turns, StoreCleaner cleaner)
+    CheckpointCalls calls,
+    CheckpointRecorder recorder,
+    RunningTurns turns,
+    StoreCleaner cleaner,
+    FolderRewinder rewinder,
+    FolderApplier applier)
     implements TurnHook, RunCheckpoints {
 
   @Override
@@ -73,5 +85,16 @@ record CheckpointHook(
   @Override
   public CompletableFuture<Checkpoint> takeCopy(Path folder, Path original) {
     return calls.start(monitor -> recorder.takeCopy(folder, original, monitor));
+  }
+
+  @Override
+  public CompletableFuture<Applying> apply(
+      Path folder, Function<List<String>, ApplyDraft> drafter, Predicate<Applying> agreed) {
+    return calls.startWithFinalOutcome(monitor -> applier.apply(folder, drafter, agreed, monitor));
+  }
+
+  @Override
+  public CompletableFuture<Void> recover() {
+    return calls.start(rewinder::recoverAll);
   }
 }

@@ -2,9 +2,13 @@ package dev.muster.checkpoint.internal;
 
 import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
+import dev.muster.checkpoint.apply.internal.ApplyDraft;
 import dev.muster.core.git.internal.Secrets;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** What only a run asks of checkpoints. Thread-safe. */
 public interface RunCheckpoints {
@@ -25,4 +29,18 @@ public interface RunCheckpoints {
    * checkpoint is read as usual.
    */
   CompletableFuture<Checkpoint> takeCopy(Path folder, Path original);
+
+  /**
+   * Plans an apply in a folder that is locked meanwhile, and carries it out if that plan is agreed
+   * to and has no conflict. Cancelling is as for {@link Checkpoints#apply}. The future fails with
+   * {@link ApplyDraft.Refused} if there can be no plan.
+   *
+   * @param drafter is given the notes of the folder's earlier applies, oldest first; it may be
+   *     asked more than once, and may block
+   */
+  CompletableFuture<Applying> apply(
+      Path folder, Function<List<String>, ApplyDraft> drafter, Predicate<Applying> agreed);
+
+  /** Completes once each rewind and apply that a crash cut short has been finished or undone. */
+  CompletableFuture<Void> recover();
 }
