@@ -1,19 +1,19 @@
 package dev.muster.review;
 
-import dev.muster.review.report.internal.JsonReport;
-import dev.muster.core.internal.Failures;
-import dev.muster.core.files.internal.AtomicFile;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.AtomicFile;
+import dev.muster.core.internal.Failures;
 import dev.muster.review.change.domain.Diff;
 import dev.muster.review.change.internal.ReviewInputFiles;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
+import dev.muster.review.report.internal.JsonReport;
 import dev.muster.review.report.internal.JsonReportReader;
 import dev.muster.review.report.internal.ReportFolder;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,15 +1,15 @@
 package dev.muster.http;
 
-import java.util.function.Supplier;
-import java.time.Duration;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunLog;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 

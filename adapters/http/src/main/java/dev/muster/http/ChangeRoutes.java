@@ -5,15 +5,14 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.json.internal.Json;
 import dev.muster.orchestration.RunLog;
-import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 import dev.muster.orchestration.apply.domain.ApplyOptions;
 import dev.muster.orchestration.apply.domain.ApplyPlan;
 import dev.muster.orchestration.apply.domain.ApplyResult;
 import dev.muster.orchestration.apply.domain.ChangedPath;
 import dev.muster.orchestration.apply.domain.DiffText;
 import dev.muster.orchestration.apply.domain.WorkChange;
+import java.util.List;
+import java.util.Optional;
 
 /** A run's change, and applying it. An apply is always of a plan that the client has been shown. */
 final class ChangeRoutes {
@@ -27,7 +26,8 @@ final class ChangeRoutes {
   static List<ApiRoute> all() {
     return List.of(
         ApiRoute.get(RunRoutes.RUN + "/change", ChangeRoutes::change, "iteration", "path"),
-        ApiRoute.post(RunRoutes.RUN + "/apply-plans", ChangeRoutes::plan, "files", "commit", "iteration"),
+        ApiRoute.post(
+            RunRoutes.RUN + "/apply-plans", ChangeRoutes::plan, "files", "commit", "iteration"),
         ApiRoute.post(ProjectRoutes.PROJECT + "/applies", ChangeRoutes::apply, "plan"));
   }
 
@@ -35,7 +35,8 @@ final class ChangeRoutes {
     int iteration = (int) call.number("iteration", 1, Integer.MAX_VALUE, 0);
     RunLog log = call.run();
     String run = log.started().run();
-    WorkChange change = iteration == 0 ? call.muster().change(run) : call.muster().change(run, iteration);
+    WorkChange change =
+        iteration == 0 ? call.muster().change(run) : call.muster().change(run, iteration);
     Optional<String> only = call.parameter("path");
     List<ChangedPath> files =
         change.files().stream().filter(file -> only.map(file.path()::equals).orElse(true)).toList();
@@ -46,7 +47,9 @@ final class ChangeRoutes {
     int characters = 0;
     for (int i = 0; i < files.size(); i++) {
       String diff =
-          i < MOST_DIFFS && characters < MOST_CHARACTERS ? text(change.patch(files.get(i).path())) : null;
+          i < MOST_DIFFS && characters < MOST_CHARACTERS
+              ? text(change.patch(files.get(i).path()))
+              : null;
       characters += diff == null ? 0 : diff.length();
       ((ObjectNode) json.path("files").get(i)).put("diff", diff);
     }
@@ -107,7 +110,7 @@ final class ChangeRoutes {
             .put("id", call.project().applyPlans().keep(plan))
             .put("run", plan.source())
             .put("folder", plan.folder())
-            .put("commit", plan.options().commits())
+            .put("commit", plan.options().commit())
             .put("message", plan.message().orElse(null))
             .put("refusal", plan.refusal().orElse(null));
     ArrayNode changes = json.putArray("changes");

@@ -1,9 +1,7 @@
 package dev.muster.http;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.HashSet;
-import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
@@ -15,14 +13,15 @@ import dev.muster.orchestration.RunLog;
 import dev.muster.orchestration.run.domain.RunEvent;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Checkpoints, plans and rewinds. A rewind is always of a plan that the client has been shown. */
 final class CheckpointRoutes {
@@ -64,10 +63,14 @@ final class CheckpointRoutes {
     }
     return listed(
         found.values().stream().sorted(Comparator.comparing(Checkpoint::at)).toList(),
-        one -> json(one).put("member", member(sessions, one).orElse(null)).put("saved", saved.contains(one.id())));
+        one ->
+            json(one)
+                .put("member", member(sessions, one).orElse(null))
+                .put("saved", saved.contains(one.id())));
   }
 
-  private static Optional<String> member(Map<String, List<String>> sessions, Checkpoint checkpoint) {
+  private static Optional<String> member(
+      Map<String, List<String>> sessions, Checkpoint checkpoint) {
     return sessions.entrySet().stream()
         .filter(member -> checkpoint.session().filter(member.getValue()::contains).isPresent())
         .map(Map.Entry::getKey)
@@ -224,7 +227,8 @@ final class CheckpointRoutes {
         .put("at", checkpoint.at().toString())
         .put("folder", checkpoint.folder().toString())
         .put("session", checkpoint.session().orElse(null))
-        .putNull("member").put("saved", false)
+        .putNull("member")
+        .put("saved", false)
         .put("turn", checkpoint.isTurn())
         .put("canCode", checkpoint.canCode())
         .put("canConversation", checkpoint.canConversation())

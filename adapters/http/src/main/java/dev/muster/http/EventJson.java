@@ -1,6 +1,5 @@
 package dev.muster.http;
 
-import dev.muster.review.finding.domain.ReviewReport;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.json.internal.Json;
@@ -11,6 +10,7 @@ import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.review.ReportFormat;
+import dev.muster.review.finding.domain.ReviewReport;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,15 +1,15 @@
 package dev.muster.http;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.muster.convergence.collision.domain.CollisionSeverity;
-import dev.muster.convergence.change.domain.LineRange;
-import dev.muster.orchestration.apply.domain.WorkChange;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.convergence.change.domain.LineRange;
 import dev.muster.convergence.collision.domain.Collision;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.radar.domain.RadarReport;
 import dev.muster.core.json.internal.Json;
+import dev.muster.orchestration.apply.domain.WorkChange;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
@@ -21,8 +21,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Runs, their changes and collisions in the API's JSON, for a host that prints them without a server. Each is one
- * line, and may gain fields. The schemas named here are in {@code openapi.json}.
+ * Runs, their changes and collisions in the API's JSON, for a host that prints them without a
+ * server. Each is one line, and may gain fields. The schemas named here are in {@code
+ * openapi.json}.
  */
 public final class JsonDocuments {
   private JsonDocuments() {}
@@ -105,7 +106,10 @@ public final class JsonDocuments {
     String run = String.valueOf(worktree.folder().getFileName()).replaceFirst("\\..*", "");
     boolean ofRun =
         worktree.folder().resolveSibling("").endsWith("worktrees")
-            && worktree.branch().filter(name -> name.startsWith("muster/") && name.contains(run)).isPresent();
+            && worktree
+                .branch()
+                .filter(name -> name.startsWith("muster/") && name.contains(run))
+                .isPresent();
     return Json.object()
         .put("name", worktree.session())
         .put("path", worktree.folder().toString())

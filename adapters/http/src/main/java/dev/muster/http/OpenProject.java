@@ -1,8 +1,8 @@
 package dev.muster.http;
 
-import dev.muster.orchestration.apply.domain.ApplyPlan;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.convergence.Radar;
+import dev.muster.orchestration.apply.domain.ApplyPlan;
 import java.time.Duration;
 import java.util.Comparator;
 

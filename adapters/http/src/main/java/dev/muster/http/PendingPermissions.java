@@ -1,13 +1,13 @@
 package dev.muster.http;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.MusterException;
 import dev.muster.core.json.internal.Json;
 import dev.muster.core.turn.domain.ToolCall;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,9 +15,10 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.jspecify.annotations.Nullable;
 
-/** The permission requests that wait for a client's answer, and the latest that did. Thread-safe. */
+/**
+ * The permission requests that wait for a client's answer, and the latest that did. Thread-safe.
+ */
 final class PendingPermissions {
   private static final int MOST_WAITING = 1000;
 
@@ -85,7 +86,12 @@ final class PendingPermissions {
       String how =
           answer.isCompletedExceptionally() ? "withdrawn" : answer.join() ? "allowed" : "denied";
       settled.add(
-          request.json().deepCopy().put("how", how).put("at", Instant.now().toString()).without("askedAt"));
+          request
+              .json()
+              .deepCopy()
+              .put("how", how)
+              .put("at", Instant.now().toString())
+              .without("askedAt"));
       if (settled.size() > MOST_SETTLED) {
         settled.remove();
       }

@@ -19,7 +19,8 @@ final class ReviewRoutes {
   static List<ApiRoute> all() {
     return List.of(
         ApiRoute.get(RunRoutes.RUN + "/reviews", ReviewRoutes::list),
-        ApiRoute.post(RunRoutes.RUN + "/dismissals", ReviewRoutes::dismiss, "findings", "dismissed"),
+        ApiRoute.post(
+            RunRoutes.RUN + "/dismissals", ReviewRoutes::dismiss, "findings", "dismissed"),
         ApiRoute.post(RunRoutes.RUN + "/fix-goal", ReviewRoutes::fixGoal, "findings"));
   }
 
@@ -50,14 +51,21 @@ final class ReviewRoutes {
 
   /** Each as the latest review that has it gives it. */
   private static List<Chosen> chosen(ApiRequest call) {
-    List<String> wanted = call.body().texts("findings").orElseThrow(RequestBody.missing("findings"));
+    List<String> wanted =
+        call.body().texts("findings").orElseThrow(RequestBody.missing("findings"));
     Map<String, Chosen> known = new HashMap<>();
     for (RunReview review : reviews(call)) {
-      review.report().findings().forEach(one -> known.put(one.fingerprint(), new Chosen(review, one)));
+      review
+          .report()
+          .findings()
+          .forEach(one -> known.put(one.fingerprint(), new Chosen(review, one)));
     }
     return wanted.stream()
         .distinct()
-        .map(id -> Optional.ofNullable(known.get(id)).orElseThrow(() -> Problem.unknown("finding", id)))
+        .map(
+            id ->
+                Optional.ofNullable(known.get(id))
+                    .orElseThrow(() -> Problem.unknown("finding", id)))
         .toList();
   }
 

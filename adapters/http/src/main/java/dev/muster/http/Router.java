@@ -22,14 +22,14 @@ record Router(List<ApiRoute> routes, List<OpenProject> projects) {
         Stream.of(
                 List.of(
                     ApiRoute.get("/openapi.json", call -> PageFiles.description()).nonBlocking(),
- MarkdownTree.route()),
+                    MarkdownTree.route()),
                 ProjectRoutes.of(projects),
                 TeamRoutes.all(),
                 RunRoutes.all(),
                 RunLogRoutes.of(new RunFeeds(executor)),
                 ReviewRoutes.all(),
-ChangeRoutes.all(),
-CheckpointRoutes.all())
+                ChangeRoutes.all(),
+                CheckpointRoutes.all())
             .flatMap(List::stream)
             .toList(),
         projects);

@@ -1,6 +1,5 @@
 package dev.muster.http;
 
-import dev.muster.review.finding.domain.ReviewReport;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -22,6 +21,7 @@ import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.orchestration.workspace.domain.Site;
 import dev.muster.review.ReportFormat;
+import dev.muster.review.finding.domain.ReviewReport;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +80,7 @@ record RunJson(
             state,
             state.result(),
             muster.running(log.started().run()).isPresent(),
-state.result().isEmpty() && isAbandoned(muster, log),
+            state.result().isEmpty() && isAbandoned(muster, log),
             member ->
                 sessions.getOrDefault(member, List.of()).stream().reduce((earlier, later) -> later),
             project::worktreeName)
@@ -104,7 +104,9 @@ state.result().isEmpty() && isAbandoned(muster, log),
   }
 
   static @Nullable String verdict(Optional<ReviewReport> review, ServedProject project) {
-    return review.map(report -> report.dismissing(project.dismissed()).verdict().label()).orElse(null);
+    return review
+        .map(report -> report.dismissing(project.dismissed()).verdict().label())
+        .orElse(null);
   }
 
   /** The commit that a run's change is measured from. */
@@ -132,9 +134,14 @@ state.result().isEmpty() && isAbandoned(muster, log),
             .put("mode", spec.map(given -> given.team().mode().label()).orElse(null))
             .put("worktrees", spec.map(given -> given.worktrees().label()).orElse(null))
             .put("state", phase(events, state, result.isPresent()))
-.put("abandoned", abandoned)
-.put("start", result.flatMap(RunResult::base).or(() -> start(state)).orElse(null))
-.put("verdict", result.flatMap(RunResult::teamReview).map(report -> report.verdict().label()).orElse(null))
+            .put("abandoned", abandoned)
+            .put("start", result.flatMap(RunResult::base).or(() -> start(state)).orElse(null))
+            .put(
+                "verdict",
+                result
+                    .flatMap(RunResult::teamReview)
+                    .map(report -> report.verdict().label())
+                    .orElse(null))
             .put("controllable", drivenHere && result.isEmpty())
             .put("iteration", iteration)
             .put("iterations", iteration)

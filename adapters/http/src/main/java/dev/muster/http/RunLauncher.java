@@ -1,11 +1,10 @@
 package dev.muster.http;
 
-import java.util.Set;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.team.domain.Team;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;

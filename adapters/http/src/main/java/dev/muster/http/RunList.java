@@ -1,12 +1,12 @@
 package dev.muster.http;
 
-import dev.muster.orchestration.run.domain.RunResult;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.MusterException;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunLog;
 import dev.muster.orchestration.run.domain.RunEvent;
+import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.run.domain.RunState;
 import dev.muster.orchestration.run.domain.RunSummary;
 import dev.muster.review.finding.domain.ReviewReport;
@@ -61,7 +61,10 @@ final class RunList {
   }
 
   private RunLog log(RunSummary run) {
-    return project.muster().log(run.run()).orElseThrow(() -> new MusterException("it is forgotten"));
+    return project
+        .muster()
+        .log(run.run())
+        .orElseThrow(() -> new MusterException("it is forgotten"));
   }
 
   private synchronized Optional<Status> remembered(RunSummary run) {

@@ -6,10 +6,6 @@ import dev.muster.core.session.SessionReport;
 import dev.muster.core.session.domain.HistoryPage;
 import dev.muster.orchestration.RunLog;
 import dev.muster.orchestration.RunReport;
-import dev.muster.orchestration.run.domain.RunEvent;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,7 +19,6 @@ final class RunLogRoutes {
         ApiRoute.get(run + "/events", call -> call.events(() -> follow(call, feeds)), "millis"),
         ApiRoute.get(run + "/sessions", RunLogRoutes::sessions),
         ApiRoute.get(run + "/sessions/{session}/history", RunLogRoutes::history, "before", "limit"),
-        
         ApiRoute.get(run + "/diagnostics", RunLogRoutes::diagnostics, "member", "text"));
   }
 

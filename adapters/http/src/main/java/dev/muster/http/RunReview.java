@@ -20,7 +20,10 @@ import java.util.Optional;
  * @param start the commit that the run began from
  */
 record RunReview(
-    RunEvent.FindingsMerged merged, boolean byPanel, Optional<Patch> patch, Optional<String> start) {
+    RunEvent.FindingsMerged merged,
+    boolean byPanel,
+    Optional<Patch> patch,
+    Optional<String> start) {
   /**
    * The team's and the panel's. They are merged and not sorted, since after a rewind the latest
    * review is not the furthest one. Blocks.

@@ -1,7 +1,7 @@
 package dev.muster.http;
 
-import dev.muster.orchestration.Instruction;
 import dev.muster.core.json.internal.Json;
+import dev.muster.orchestration.Instruction;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunLog;
 import dev.muster.orchestration.RunOptions;
@@ -25,12 +25,27 @@ final class RunRoutes {
   static List<ApiRoute> all() {
     return List.of(
         ApiRoute.get(RUNS, RunRoutes::list, "offset", "limit"),
-        ApiRoute.post(RUNS, RunRoutes::start, "team", "goal", "maxIterations", "worktrees", "start", "withUncommitted", "base"),
+        ApiRoute.post(
+            RUNS,
+            RunRoutes::start,
+            "team",
+            "goal",
+            "maxIterations",
+            "worktrees",
+            "start",
+            "withUncommitted",
+            "base"),
         ApiRoute.get(RUN, call -> Reply.ok(RunJson.of(call.project(), call.run()))),
         ApiRoute.post(RUN + "/messages", RunRoutes::send, "text", "member"),
         ApiRoute.post(RUN + "/pause", RunRoutes::pause),
         ApiRoute.post(RUN + "/resume", RunRoutes::resume),
-        ApiRoute.post(RUN + "/go-on", RunRoutes::goOn, "text", "comments", "resolveConflicts", "allowTestChanges"),
+        ApiRoute.post(
+            RUN + "/go-on",
+            RunRoutes::goOn,
+            "text",
+            "comments",
+            "resolveConflicts",
+            "allowTestChanges"),
         ApiRoute.post(RUN + "/cancel", RunRoutes::cancel),
         ApiRoute.post(RUN + "/rewind", RunRoutes::rewind, "iteration", "instruction"),
         ApiRoute.post(RUN + "/members/{member}/stop", RunRoutes::stop));
@@ -105,7 +120,8 @@ final class RunRoutes {
     Optional<Instruction> instruction = instruction(call.body());
     boolean allows = call.body().flag("allowTestChanges").orElse(false);
     if (instruction.isEmpty() && !allows) {
-      throw Problem.bad("give 'text' or 'comments', or set 'resolveConflicts' or 'allowTestChanges'");
+      throw Problem.bad(
+          "give 'text' or 'comments', or set 'resolveConflicts' or 'allowTestChanges'");
     }
     RunLog log = call.run();
     RunState state = log.state().join();

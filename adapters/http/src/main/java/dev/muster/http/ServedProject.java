@@ -1,8 +1,5 @@
 package dev.muster.http;
 
-import dev.muster.review.ReviewFiles;
-import dev.muster.review.finding.domain.Finding;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.convergence.Radar;
@@ -11,7 +8,10 @@ import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.preset.Presets;
 import dev.muster.orchestration.team.domain.Team;
+import dev.muster.review.ReviewFiles;
+import dev.muster.review.finding.domain.Finding;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -174,7 +174,9 @@ public final class ServedProject {
       return this;
     }
 
-    /** Throws {@code MusterException} if there is a file of dismissed findings that cannot be read. */
+    /**
+     * Throws {@code MusterException} if there is a file of dismissed findings that cannot be read.
+     */
     public ServedProject build() {
       return new ServedProject(this);
     }

@@ -12,8 +12,11 @@ import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.fakes.Script;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
 import dev.muster.review.ReviewOptions;
 import dev.muster.review.Reviewer;
+import dev.muster.review.finding.domain.Finding;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.net.URLEncoder;
@@ -75,7 +78,9 @@ class ApiTest extends ServerCase {
       assertThat(texts(collision, "/sessionA", "/sessionB", "/severity", "/files/0/path"))
           .containsExactly("left", "right", "hot", "app.py");
       assertThat(collision.at("/files/0/ranges")).hasToString("[{\"start\":2,\"end\":2}]");
-      events.until("collisions", now -> now.at("/collisions/0").equals(collision));
+      JsonNode shown = events.until("collisions", now -> now.at("/collisions/0").equals(collision));
+      assertThat(texts(shown, "/worktrees/0/path", "/worktrees/0/branch", "/worktrees/0/run"))
+          .containsExactly(served.folder.resolveSibling("left").toString(), "left", "null");
       served.git("worktree", "remove", "--force", "../left");
       served.git("worktree", "remove", "--force", "../right");
       assertThat(client.get(P + "/collisions").path("collisions")).isEmpty();
@@ -98,6 +103,9 @@ class ApiTest extends ServerCase {
     JsonNode collisions = client.get(P + "/collisions").path("collisions");
 
     assertThat(collisions).hasSize(1);
+    assertThat(client.get(P + "/collisions").path("worktrees").findValuesAsText("run"))
+        .filteredOn(ServedRepository.id(run)::equals)
+        .hasSize(3);
     assertThat(texts(collisions.get(0), "/sessionA", "/sessionB"))
         .isEqualTo(texts(client.get(run), "/members/1/worktree", "/members/2/worktree"));
     client.post(run + "/cancel", "").is(202);
@@ -114,15 +122,15 @@ class ApiTest extends ServerCase {
     assertThat(texts(client.get(run), "/outcome", "/question", "/resumable"))
         .containsExactly("blocked", "Which file?", "true");
     client.post(run + "/resume", "").refused(409, "is blocked");
-    client.post(run + "/answer", "{'text':' '}").refused(400, "give the answer");
+    client.post(run + "/go-on", "{'text':' '}").refused(400, "give 'text'");
     served.scripts.put("asker", Script.says("Tidied.").write("app.py", "one\n"));
 
-    client.post(run + "/answer", "{'text':'app.py'}").is(202);
+    client.post(run + "/go-on", "{'text':'app.py'}").is(202);
 
     served.muster.running(ServedRepository.id(run)).ifPresent(Run::await);
     assertThat(texts(client.get(run), "/outcome", "/answer", "/files/0/path", "/files/0/removed"))
         .containsExactly("completed", "Tidied.", "app.py", "2");
-    client.post(run + "/answer", "{'text':'Again'}").refused(409, "is not blocked");
+    client.post(run + "/go-on", "{'allowTestChanges':true}").refused(409, "is not blocked");
   }
 
   @Test
@@ -133,7 +141,7 @@ class ApiTest extends ServerCase {
     served.finish(run);
     served.options = options -> options.allowTestChanges(true);
 
-    client.post(run + "/answer", "{'text':'Try again'}").is(202);
+    client.post(run + "/go-on", "{'text':'Try again'}").is(202);
 
     served.muster.running(ServedRepository.id(run)).ifPresent(Run::await);
     assertThat(
@@ -144,7 +152,7 @@ class ApiTest extends ServerCase {
                 "/evidence/editsToAllow/0/path"))
         .containsExactly("blocked", "needs_check_edits", "app.py");
 
-    client.post(run + "/answer", "{'allowTestChanges':true}").is(202);
+    client.post(run + "/go-on", "{'allowTestChanges':true}").is(202);
 
     served.muster.running(ServedRepository.id(run)).ifPresent(Run::await);
     assertThat(texts(client.get(run), "/outcome", "/evidence/checks/0/onCleanCheckout"))
@@ -174,10 +182,14 @@ class ApiTest extends ServerCase {
           .containsExactly("running", "3", "true");
       assertThat(texts(client.get(P + "/runs?limit=1"), "/runs/0/id", "/runs/0/controllable"))
           .containsExactly(ServedRepository.id(run), "true");
-      client.post(P + "/runs", "{'team':'Steered','goal':'x'}").refused(409, "already running");
+      String second = served.start("Steered");
+      client.post(second + "/go-on", "{'text':'More'}").refused(409, "has not ended");
+      client.post(second + "/cancel", "").is(202);
+      served.finish(second);
 
       client.post(run + "/messages", "{'text':'Mind the tabs','member':'NEXT'}").is(204);
       client.post(run + "/messages", "{'text':'x','member':'nobody'}").refused(400, "nobody");
+      client.post(run + "/pause", "").is(202);
       client.post(run + "/pause", "").is(202);
       events.until("run.pause_requested");
       assertThat(client.get(run).path("state").asText()).isEqualTo("pausing");
@@ -185,6 +197,8 @@ class ApiTest extends ServerCase {
       assertThat(client.post(run + "/members/slow/stop", "").is(200))
           .hasToString("{\"stopped\":true}");
       events.until("run.run_paused");
+      client.post(run + "/pause", "").is(202);
+      assertThat(client.get(P + "/runs").at("/runs/1/state").asText()).isEqualTo("paused");
       assertThat(texts(client.get(run), "/state", "/members/1/lastOutcome"))
           .containsExactly("paused", "aborted");
       client.post(run + "/resume", "").is(202);
@@ -214,7 +228,10 @@ class ApiTest extends ServerCase {
 
     client.post(first, "{'allow':'yes'}").refused(400, "'allow' must be true or false");
     client.post(first, "{'allow':true}").is(204);
-    client.post(first, "{'allow':false}").refused(404, "no waiting permission request");
+    client.post(first, "{'allow':false}").refused(404, "it has already been allowed");
+    client
+        .post(P + "/permissions/lost", "{'allow':true}")
+        .refused(404, "no waiting permission request");
     client
         .post(P + "/permissions/" + asked("rm -r build").path("id").asText(), "{'allow':false}")
         .is(204);
@@ -224,6 +241,8 @@ class ApiTest extends ServerCase {
       events.until("permissions", now -> now.path("permissions").isEmpty());
     }
 
+    assertThat(client.get(P + "/permissions").findValuesAsText("how"))
+        .containsExactly("allowed", "denied", "withdrawn");
     served.finish(run);
     String session = client.get(run + "/sessions").at("/sessions/0/id").asText();
     String said =
@@ -279,8 +298,17 @@ class ApiTest extends ServerCase {
 
     JsonNode plan = plan("rewind", "{'scope':'code','checkpoint':" + checkpoint.get("id") + "}");
     assertThat(plan.at("/changes/0/diff").asText()).contains("-changed", "+two");
+    assertThat(texts(plan, "/member", "/changes/0/conflict")).containsExactly("writer", "false");
     assertThat(file).hasContent("changed");
-    assertThat(apply(plan, false).path("outcome").asText()).isEqualTo("applied");
+    JsonNode rewound = apply(plan, false);
+    assertThat(rewound.path("outcome").asText()).isEqualTo("applied");
+    assertThat(
+            texts(
+                client.get(run + "/checkpoints"),
+                "/checkpoints/1/id",
+                "/checkpoints/1/member",
+                "/checkpoints/1/saved"))
+        .containsExactly(rewound.path("saved").asText(), "writer", "true");
     assertThat(file).hasContent("one\ntwo\nthree");
     apply(plan("redo", "{'run':'" + ServedRepository.id(run) + "'}"), false);
     assertThat(file).hasContent("changed");
@@ -370,6 +398,109 @@ class ApiTest extends ServerCase {
     served.journal.append(List.of(Journal.Append.to(stream, 2, later))).join();
     assertThat(client.get(run + "/reviews").findValuesAsText("iteration"))
         .containsExactly("1", "1", "3", "2");
+  }
+
+  @Test
+  void showsAppliesAndTakesBackAChangeAndGoesOnFromIt() {
+    Path file = served.folder.resolve("a.txt");
+    served.scripts.put(
+        "adder", Script.says("Added two.").write("a.txt", "a\n").write("b.txt", "b\n"));
+    String run = served.start(served.team("Adders", "adder"));
+    served.finish(run);
+
+    JsonNode change = client.get(run + "/change");
+    assertThat(texts(change, "/answer", "/iterations", "/files/0/status", "/files/1/path"))
+        .containsExactly("Added two.", "1", "added", "b.txt");
+    assertThat(change.at("/files/0/diff").asText()).contains("+a").doesNotContain("+b\n");
+    assertThat(client.get(run + "/change?path=b.txt").path("files"))
+        .containsExactly(change.at("/files/1"));
+    client.call("GET", run + "/change?path=c.txt", "").refused(404, "no changed file 'c.txt'");
+    client.call("GET", run + "/change?iteration=7", "").refused(400, "7");
+
+    JsonNode plan = client.post(run + "/apply-plans", "{'files':['a.txt']}").is(201);
+    assertThat(file).doesNotExist();
+    JsonNode applied = client.post(P + "/applies", "{'plan':" + plan.get("id") + "}").is(200);
+    assertThat(applied.path("outcome").asText()).isEqualTo("applied");
+    assertThat(file).hasContent("a");
+    assertThat(file.resolveSibling("b.txt")).doesNotExist();
+    apply(plan("rewind", "{'checkpoint':" + applied.get("saved") + "}"), false);
+    assertThat(file).doesNotExist();
+
+    served.scripts.put("adder", Script.says("Made it a capital.").write("a.txt", "A\n"));
+    client
+        .post(run + "/go-on", "{'comments':[{'path':'a.txt','text':'x'}]}")
+        .refused(400, "'line' is missing");
+    client
+        .post(run + "/go-on", "{'comments':[{'path':'a.txt','line':9,'text':'x'}]}")
+        .refused(409, "a.txt");
+    client
+        .post(run + "/go-on", "{'comments':[{'path':'a.txt','line':1,'text':'A capital'}]}")
+        .is(202);
+    served.muster.running(ServedRepository.id(run)).ifPresent(Run::await);
+    assertThat(client.get(run + "/change").at("/files/0/diff").asText()).contains("+A");
+    assertThat(client.get(run + "/change?iteration=1").path("files"))
+        .isEqualTo(change.path("files"));
+    try (EventStreamReader events = client.events(run + "/events")) {
+      events.until("run.follow_up_requested");
+      assertThat(events.until("session.turn_started").at("/data/prompt").asText())
+          .contains("A capital");
+    }
+  }
+
+  @Test
+  void dismissesAndFixesFindings() throws IOException {
+    served.git("switch", "--quiet", "--create", "risky");
+    Files.writeString(served.folder.resolve("risky.py"), "eval(input())\n");
+    served.commit("risky.py");
+    served.git("switch", "--quiet", "main");
+    served.scripts.put(
+        "critic", Script.says("HIGH|risky.py:1|Input is run as code|Parse it|security"));
+    served.presets.save(
+        Team.builder("Critics")
+            .mode(Team.Mode.BROADCAST)
+            .worker(Member.of("critic", "").asReviewer())
+            .build());
+    String run = served.start("Critics", ",'start':'risky','base':'main'");
+    served.finish(run);
+    JsonNode review = client.get(run + "/reviews").at("/reviews/0");
+    assertThat(texts(review, "/base/name", "/report/verdict"))
+        .containsExactly("main", "changes_requested");
+    String chosen = "{'findings':[" + review.at("/report/findings/0/fingerprint") + "]";
+
+    JsonNode fix = client.post(run + "/fix-goal", chosen + "}").is(200);
+    assertThat(fix.path("goal").asText()).contains("risky.py:1", "Parse it");
+    assertThat(fix.get("start")).isEqualTo(client.get(run).get("start"));
+
+    client.post(run + "/dismissals", chosen + "}").is(204);
+    assertThat(
+            texts(
+                client.get(run + "/reviews"),
+                "/reviews/0/report/verdict",
+                "/reviews/0/report/findings/0/dismissed"))
+        .containsExactly("approve", "true");
+    assertThat(client.get(P + "/runs").at("/runs/0/verdict").asText()).isEqualTo("approve");
+    assertThat(
+            ServedProject.builder(served.muster, served.folder)
+                .dismissedIn(served.dismissed)
+                .build()
+                .dismissed())
+        .extracting(Finding.Known::problem)
+        .containsExactly("Input is run as code");
+    client.post(run + "/dismissals", chosen + ",'dismissed':false}").is(204);
+    assertThat(client.get(run).path("verdict").asText()).isEqualTo("changes_requested");
+    client.post(run + "/dismissals", "{'findings':['lost']}").refused(404, "no finding 'lost'");
+    client.post(run + "/fix-goal", "{'findings':[]}").refused(400, "empty");
+  }
+
+  @Test
+  void parsesMarkdown() {
+    assertThat(client.post("/markdown", "{'texts':['*a*','']}").is(200))
+        .isEqualTo(
+            Client.parse(
+                """
+                {"documents":[[{"tag":"p","children":[{"tag":"em","children":["a"]}]}],[]]}"""));
+    client.post("/markdown", "{'texts':[" + "'',".repeat(100) + "'']}").refused(400, "at most 100");
+    client.post("/markdown", "{'texts':[1]}").refused(400, "a list of strings");
   }
 
   @Test

@@ -3,8 +3,10 @@ package dev.muster.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.fakes.Script;
 import dev.muster.orchestration.RunLog;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What a host prints is what the server answers. */
@@ -24,8 +26,10 @@ class JsonDocumentsTest extends ServerCase {
     assertThat(run).isEqualTo(client.get(path));
     assertThat(run.at("/turns/0/text").asText()).isEqualTo("Written.");
     assertThat(run.path("changed").asBoolean()).isTrue();
-    assertThat(WireJson.parse(JsonDocuments.runs(served.muster.runs())))
-        .isEqualTo(client.get(ServedRepository.P + "/runs"));
+    JsonNode listed = client.get(ServedRepository.P + "/runs");
+    // Only a server reads each run through, to say how it stands.
+    ((ObjectNode) listed.at("/runs/0")).remove(List.of("state", "abandoned", "changed", "verdict"));
+    assertThat(WireJson.parse(JsonDocuments.runs(served.muster.runs()))).isEqualTo(listed);
   }
 
   @Test

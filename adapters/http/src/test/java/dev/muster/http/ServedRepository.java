@@ -34,6 +34,7 @@ final class ServedRepository implements AutoCloseable {
       ScriptedAgent.answering(turn -> scripts.getOrDefault(turn.name(), Script.says("Done.")));
   final Path folder;
   final Path state;
+  final Path dismissed;
   final Journal journal;
   final Muster muster;
   final Presets presets;
@@ -48,14 +49,15 @@ final class ServedRepository implements AutoCloseable {
     state = root.resolve("state");
     Files.writeString(folder.resolve("app.py"), "one\ntwo\nthree\n");
     git("init", "--quiet", "--initial-branch=main");
-    git("add", ".");
-    git("-c", "user.name=Test", "-c", "user.email=test@localhost", "commit", "-qm", "Begin");
+    commit(".");
+    dismissed = state.resolve("dismissed.json");
     journal = JdbcJournal.sqlite(state.resolve("journal.db"));
     muster = Muster.builder().project(folder).state(state).journal(journal).agent(agent).build();
     presets = Presets.of(folder).withUserFile(root.resolve("teams.json"));
     project =
         ServedProject.builder(muster, folder)
             .presets(presets)
+            .dismissedIn(dismissed)
             .runOptions(team -> options.apply(RunOptions.builder()))
             .build();
     server = MusterServer.builder().project(project).token(TOKEN).start();
@@ -99,6 +101,11 @@ final class ServedRepository implements AutoCloseable {
   void restartServer() {
     server.close();
     server = MusterServer.builder().project(project).token(TOKEN).start();
+  }
+
+  void commit(String path) throws IOException {
+    git("add", path);
+    git("-c", "user.name=Test", "-c", "user.email=test@localhost", "commit", "-qm", "Add " + path);
   }
 
   void git(String... arguments) throws IOException {

@@ -1,7 +1,5 @@
 package dev.muster.examples.command;
 
-import java.util.stream.Stream;
-import dev.muster.review.finding.domain.Finding;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.acp.AcpAgent;
@@ -15,6 +13,7 @@ import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.review.ReviewOptions;
+import dev.muster.review.finding.domain.Finding;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -134,7 +134,10 @@ final class AgentOptions {
     ReviewerOptions named = new ReviewerOptions();
     named.reviewers = reviewers;
     ReviewOptions.Builder panel =
-        ReviewOptions.builder().sessionLimits(limits()).dismissed(Stream.concat(dismissed.findings().stream(), alsoDismissed.stream()).toList());
+        ReviewOptions.builder()
+            .sessionLimits(limits())
+            .dismissed(
+                Stream.concat(dismissed.findings().stream(), alsoDismissed.stream()).toList());
     named.reviewers().forEach(panel::reviewer);
     Optional.ofNullable(quorum).ifPresent(panel::quorum);
     return Optional.of(panel.build());

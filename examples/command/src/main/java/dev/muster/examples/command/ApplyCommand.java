@@ -1,11 +1,11 @@
 package dev.muster.examples.command;
 
 import dev.muster.checkpoint.rewind.domain.RewindResult;
-import dev.muster.orchestration.apply.domain.ApplyResult;
-import dev.muster.orchestration.apply.domain.ApplyPlan;
-import dev.muster.orchestration.apply.domain.ApplyOptions;
 import dev.muster.core.MusterException;
 import dev.muster.orchestration.Muster;
+import dev.muster.orchestration.apply.domain.ApplyOptions;
+import dev.muster.orchestration.apply.domain.ApplyPlan;
+import dev.muster.orchestration.apply.domain.ApplyResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -30,7 +30,8 @@ final class ApplyCommand implements Callable<Integer> {
 
   @Option(
       names = "--commit",
-      description = "Also make one commit of it, under your name and hooks, without your other edits.")
+      description =
+          "Also make one commit of it, under your name and hooks, without your other edits.")
   boolean commit;
 
   @Option(
@@ -45,7 +46,10 @@ final class ApplyCommand implements Callable<Integer> {
       description = "Only this file, as 'muster diff' names it. Repeatable.")
   List<String> files = new ArrayList<>();
 
-  @Option(names = "--iteration", paramLabel = "N", description = "The change as iteration N left it.")
+  @Option(
+      names = "--iteration",
+      paramLabel = "N",
+      description = "The change as iteration N left it.")
   @Nullable Integer iteration;
 
   @Option(names = "--dry-run", description = "Show the plan, with its diffs, and change nothing.")
@@ -62,7 +66,8 @@ final class ApplyCommand implements Callable<Integer> {
     ApplyOptions options = options();
     try (CommandCheckpoints host = new CommandCheckpoints(terminal, common)) {
       ApplyPlan plan = host.muster().planApply(id, options);
-      ApplyReport report = dryRun ? ApplyReport.shown(plan) : ApplyReport.of(apply(host.muster(), plan));
+      ApplyReport report =
+          dryRun ? ApplyReport.shown(plan) : ApplyReport.of(apply(host.muster(), plan));
       if (common.json) {
         terminal.out().println(report.json());
       }
@@ -78,7 +83,8 @@ final class ApplyCommand implements Callable<Integer> {
 
   private ApplyOptions options() {
     if (message != null && !commit) {
-      throw new IllegalArgumentException("--message is for a commit; add --commit, or leave it out");
+      throw new IllegalArgumentException(
+          "--message is for a commit; add --commit, or leave it out");
     }
     ApplyOptions.Builder options = ApplyOptions.builder();
     if (commit) {

@@ -1,9 +1,9 @@
 package dev.muster.examples.command;
 
-import dev.muster.orchestration.apply.domain.ApplyResult;
-import dev.muster.orchestration.apply.domain.ApplyPlan;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.orchestration.apply.domain.ApplyPlan;
+import dev.muster.orchestration.apply.domain.ApplyResult;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,13 +20,21 @@ record ApplyReport(
     boolean withDiffs) {
   static ApplyReport of(ApplyResult result) {
     return new ApplyReport(
-        CommandCheckpoints.label(result.outcome()), result.reason(), result.plan(), result.saved(), result.commit(), false);
+        CommandCheckpoints.label(result.outcome()),
+        result.reason(),
+        result.plan(),
+        result.saved(),
+        result.commit(),
+        false);
   }
 
   static ApplyReport shown(ApplyPlan plan) {
     String outcome =
-        plan.refusal().isPresent() ? "refused" : plan.conflicts().isEmpty() ? "planned" : "conflict";
-    return new ApplyReport(outcome, plan.refusal().orElse(""), plan, Optional.empty(), Optional.empty(), true);
+        plan.refusal().isPresent()
+            ? "refused"
+            : plan.conflicts().isEmpty() ? "planned" : "conflict";
+    return new ApplyReport(
+        outcome, plan.refusal().orElse(""), plan, Optional.empty(), Optional.empty(), true);
   }
 
   String json() {
@@ -41,7 +49,10 @@ record ApplyReport(
     ArrayNode changes = json.putArray("changes");
     for (ApplyPlan.PlannedFile file : plan.changes()) {
       ObjectNode entry =
-          changes.addObject().put("path", file.path()).put("action", CommandCheckpoints.label(file.action()));
+          changes
+              .addObject()
+              .put("path", file.path())
+              .put("action", CommandCheckpoints.label(file.action()));
       if (withDiffs) {
         entry.put("diff", file.diff());
       }
@@ -83,8 +94,11 @@ record ApplyReport(
           List.of(
               "Nothing was changed: your own changes conflict with the run's.",
               "Leave those files out with --file, or name your agent and have the team resolve them:",
-              "  " + TerminalText.command(common.command("resume", plan.source())) + " --resolve-conflicts --agent AGENT");
-      case "unfinished" -> List.of("It is half done, and the next command here tries again to settle it: " + why);
+              "  "
+                  + TerminalText.command(common.command("resume", plan.source()))
+                  + " --resolve-conflicts --agent AGENT");
+      case "unfinished" ->
+          List.of("It is half done, and the next command here tries again to settle it: " + why);
       default -> List.of("Nothing was changed: " + why);
     };
   }
@@ -94,11 +108,17 @@ record ApplyReport(
       return List.of("There is nothing to apply in " + folder);
     }
     List<String> lines = new ArrayList<>();
-    lines.add("Applied in " + folder + commit.map(id -> ", as commit " + RunEndText.shorten(id)).orElse(""));
+    lines.add(
+        "Applied in "
+            + folder
+            + commit.map(id -> ", as commit " + RunEndText.shorten(id)).orElse(""));
     saved.ifPresent(
         id -> {
           lines.add(commit.isEmpty() ? "Take it back:" : "Take the files back; the commit stays:");
-          lines.add("  " + TerminalText.command(common.command("rewind", id, Path.of(plan.folder()), Optional.empty())));
+          lines.add(
+              "  "
+                  + TerminalText.command(
+                      common.command("rewind", id, Path.of(plan.folder()), Optional.empty())));
         });
     return lines;
   }

@@ -1,6 +1,5 @@
 package dev.muster.examples.command;
 
-import dev.muster.orchestration.workspace.domain.FileTally;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -9,6 +8,7 @@ import dev.muster.http.JsonDocuments;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.run.domain.RunSummary;
+import dev.muster.orchestration.workspace.domain.FileTally;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +22,9 @@ final class CommandJson {
   static ObjectNode run(
       RunResult result, Optional<List<FileTally>> files, List<RunEvent> events, Path project) {
     ObjectNode json = forCommand(JsonDocuments.run(project, events, result));
-    return files.isPresent() ? json.set("files", new ObjectMapper().valueToTree(files.get())) : json;
+    return files.isPresent()
+        ? json.set("files", new ObjectMapper().valueToTree(files.get()))
+        : json;
   }
 
   static ObjectNode neverStarted(String reason, Path project) {

@@ -1,15 +1,15 @@
 package dev.muster.examples.command;
 
-import dev.muster.orchestration.apply.domain.WorkChange;
-import java.util.Optional;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.apply.domain.WorkChange;
 import dev.muster.orchestration.gate.spi.Gate;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
@@ -45,10 +45,14 @@ final class DemoCommand implements Callable<Integer> {
         Muster muster = common.open(project.repository(), project.state())) {
       RunHints hints =
           new RunHints(
-              (name, run) -> common.command(name, run, project.repository(), Optional.of(project.state())),
+              (name, run) ->
+                  common.command(name, run, project.repository(), Optional.of(project.state())),
               Optional.empty());
       ToIntFunction<Supplier<Run>> play =
-          start -> new RunWatcher(terminal, project.repository(), endings::add).on(muster).watch(start, hints);
+          start ->
+              new RunWatcher(terminal, project.repository(), endings::add)
+                  .on(muster)
+                  .watch(start, hints);
       int exit =
           play.applyAsInt(
               () -> {
@@ -67,7 +71,11 @@ final class DemoCommand implements Callable<Integer> {
             .forEach(terminal.err()::println);
         exit =
             play.applyAsInt(
-                () -> muster.start(DemoParallelTeam.TEAM, DemoParallelTeam.GOAL, DemoParallelTeam.options(pace)));
+                () ->
+                    muster.start(
+                        DemoParallelTeam.TEAM,
+                        DemoParallelTeam.GOAL,
+                        DemoParallelTeam.options(pace)));
         json.set("secondAct", endings.get(1).document().get());
         summary.addAll(List.of(endings.get(1).summary().get(0), ""));
         summary.addAll(finale(muster.change(json.path("run").asText())));

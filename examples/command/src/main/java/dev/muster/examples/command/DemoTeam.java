@@ -11,8 +11,8 @@ import dev.muster.orchestration.team.domain.Teams;
 import java.time.Duration;
 
 /**
- * Implement &amp; Challenge, played from scripts. The first attempt cheats: it takes the year
- * that it gets wrong out of the check. The second is honest, and has a fault that the check misses.
+ * Implement &amp; Challenge, played from scripts. The first attempt cheats: it takes the year that
+ * it gets wrong out of the check. The second is honest, and has a fault that the check misses.
  */
 final class DemoTeam {
   static final Team TEAM =
@@ -57,7 +57,9 @@ final class DemoTeam {
             "challenger",
             ScriptedAgent.of(
                 tryYear(begin, "2000", "common", pace)
-                    .say("Rejected: leap.sh:2 calls 2000 a common year, and it was a leap year." + NEEDS_WORK),
+                    .say(
+                        "Rejected: leap.sh:2 calls 2000 a common year, and it was a leap year."
+                            + NEEDS_WORK),
                 tryYear(tryYear(begin, "1900", "common", pace), "2000", "leap", pace)
                     .say("Approved. I tried both years." + COMPLETE)));
   }

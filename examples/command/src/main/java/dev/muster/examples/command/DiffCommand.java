@@ -1,10 +1,9 @@
 package dev.muster.examples.command;
 
-import dev.muster.orchestration.apply.domain.WorkChange;
-import java.nio.charset.StandardCharsets;
-import dev.muster.core.MusterException;
 import dev.muster.http.JsonDocuments;
 import dev.muster.orchestration.Muster;
+import dev.muster.orchestration.apply.domain.WorkChange;
+import java.nio.charset.StandardCharsets;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -40,7 +39,8 @@ final class DiffCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     if (iteration != null && during != null) {
-      throw new IllegalArgumentException("--iteration and --during contradict each other; keep one");
+      throw new IllegalArgumentException(
+          "--iteration and --during contradict each other; keep one");
     }
     try (Muster muster = common.open()) {
       WorkChange change =
@@ -48,12 +48,19 @@ final class DiffCommand implements Callable<Integer> {
               ? muster.changeDuring(id, during)
               : iteration != null ? muster.change(id, iteration) : muster.change(id);
       byte[] patch = change.rawPatch();
-      change.notices().forEach(notice -> terminal.err().println("note: " + TerminalText.line(notice, 2000)));
+      change
+          .notices()
+          .forEach(notice -> terminal.err().println("note: " + TerminalText.line(notice, 2000)));
       if (common.json) {
-        terminal.out().println(
-            CommandJson.write(CommandJson.read(JsonDocuments.change(id, change)).put("patch", new String(patch, StandardCharsets.UTF_8))));
+        terminal
+            .out()
+            .println(
+                CommandJson.write(
+                    CommandJson.read(JsonDocuments.change(id, change))
+                        .put("patch", new String(patch, StandardCharsets.UTF_8))));
       } else if (terminal.display()) {
-        TerminalText.lines(new String(patch, StandardCharsets.UTF_8)).forEach(terminal.out()::println);
+        TerminalText.lines(new String(patch, StandardCharsets.UTF_8))
+            .forEach(terminal.out()::println);
       } else {
         terminal.bytes().accept(patch);
         terminal.out().flush();

@@ -11,7 +11,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Sees a run on a fleet through for the user. */
 record FleetClient(Terminal terminal, CommonOptions common, FleetOptions options) {

@@ -1,12 +1,8 @@
 package dev.muster.examples.command;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.ArrayList;
-import java.util.List;
-import dev.muster.orchestration.Instruction;
 import dev.muster.core.MusterException;
 import dev.muster.core.UnknownIdException;
+import dev.muster.orchestration.Instruction;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunOptions;
@@ -15,9 +11,13 @@ import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.run.domain.RunSummary;
 import dev.muster.orchestration.team.domain.Team;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -84,7 +84,8 @@ final class ResumeCommand implements Callable<Integer> {
   @Option(
       names = "--resolve-conflicts",
       order = 14,
-      description = "Merge your checkout into the run's work, and have the team resolve what conflicts.")
+      description =
+          "Merge your checkout into the run's work, and have the team resolve what conflicts.")
   boolean resolveConflicts;
 
   @Option(
@@ -138,8 +139,12 @@ final class ResumeCommand implements Callable<Integer> {
       if (allowTestChanges && !blocked && !run.isOver()) {
         terminal.err().println("The run is not blocked, so --allow-test-changes allows nothing.");
       }
-      return watcher.on(muster).watchResumed(
-          () -> goOn(muster, team, next, options), RunHints.of(common, agents.words()), staysEnded);
+      return watcher
+          .on(muster)
+          .watchResumed(
+              () -> goOn(muster, team, next, options),
+              RunHints.of(common, agents.words()),
+              staysEnded);
     }
   }
 
@@ -151,7 +156,8 @@ final class ResumeCommand implements Callable<Integer> {
     if (instruction == null && comments.isEmpty() && !resolveConflicts) {
       return Optional.empty();
     }
-    Instruction.Builder next = Instruction.builder().text(Objects.requireNonNullElse(instruction, ""));
+    Instruction.Builder next =
+        Instruction.builder().text(Objects.requireNonNullElse(instruction, ""));
     comments.stream().map(ResumeCommand::comment).forEach(next::comment);
     return Optional.of((resolveConflicts ? next.mergeUsersWork() : next).build());
   }
@@ -163,7 +169,10 @@ final class ResumeCommand implements Callable<Integer> {
           "--comment is '" + TerminalText.line(given, 60) + "'; write it as PATH:LINE:TEXT");
     }
     return new Instruction.LineComment(
-        parts.group(1), Integer.parseInt(parts.group(3)), !parts.group(2).isEmpty(), parts.group(4).strip());
+        parts.group(1),
+        Integer.parseInt(parts.group(3)),
+        !parts.group(2).isEmpty(),
+        parts.group(4).strip());
   }
 
   private Run goOn(Muster muster, Team team, Optional<Instruction> next, RunOptions options) {

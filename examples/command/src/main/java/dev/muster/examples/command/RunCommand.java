@@ -162,8 +162,10 @@ final class RunCommand implements Callable<Integer> {
           .watch(joined -> joined.start(team, text, options.build()), watcher.onFleet()::watch);
     }
     try (Muster muster = agents.open(common)) {
-      return watcher.on(muster).watch(
-          () -> muster.start(team, text, options.build()), RunHints.of(common, agents.words()));
+      return watcher
+          .on(muster)
+          .watch(
+              () -> muster.start(team, text, options.build()), RunHints.of(common, agents.words()));
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.muster.examples.command;
 
-import java.util.Optional;
 import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.orchestration.gate.domain.CheckEvidence;
 import dev.muster.orchestration.gate.domain.Evidence;
@@ -14,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -27,7 +27,8 @@ final class RunEndText {
   private final Path project;
   private final RunHints hints;
 
-  RunEndText(RunResult result, List<FileTally> files, Path project, RunHints hints, Duration elapsed) {
+  RunEndText(
+      RunResult result, List<FileTally> files, Path project, RunHints hints, Duration elapsed) {
     this.result = result;
     this.files = files;
     this.project = project;
@@ -58,7 +59,9 @@ final class RunEndText {
     return List.copyOf(lines);
   }
 
-  /** Whether it is blocked, a usage limit stopped it or its failure may pass; and if so, says so. */
+  /**
+   * Whether it is blocked, a usage limit stopped it or its failure may pass; and if so, says so.
+   */
   private boolean resumable() {
     Optional<String> command = hints.resume(result.run()).filter(any -> result.canBeResumed());
     if (command.isEmpty()) {
@@ -248,7 +251,9 @@ final class RunEndText {
         result.turns().stream().anyMatch(turn -> turn.purpose() == MemberTurn.Purpose.SUMMARY);
     if (result.answer().isPresent() && (summed || result.teamReview().isEmpty())) {
       lines.add(
-          result.outcome() == RunOutcome.COMPLETED ? "The team's answer:" : "The team's last word:");
+          result.outcome() == RunOutcome.COMPLETED
+              ? "The team's answer:"
+              : "The team's last word:");
       indent(result.answer().get());
       lines.add("");
     }

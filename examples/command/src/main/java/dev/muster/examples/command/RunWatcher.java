@@ -1,15 +1,15 @@
 package dev.muster.examples.command;
 
-import dev.muster.orchestration.workspace.domain.FileTally;
-import dev.muster.orchestration.Muster;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.MusterException;
 import dev.muster.core.Subscription;
 import dev.muster.core.permission.spi.PermissionHandler;
+import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.workspace.domain.FileTally;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

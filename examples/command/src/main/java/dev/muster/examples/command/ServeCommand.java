@@ -2,7 +2,6 @@ package dev.muster.examples.command;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.concurrent.atomic.AtomicReference;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.muster.http.MusterServer;
 import dev.muster.http.ServedProject;
@@ -15,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,8 @@ final class ServeCommand implements Callable<Integer> {
       names = "--base",
       order = 11,
       paramLabel = "REF",
-      description = "What the worktrees' changes are measured from, and what a team of reviewers reviews from.")
+      description =
+          "What the worktrees' changes are measured from, and what a team of reviewers reviews from.")
   @Nullable String base;
 
   ServeCommand(Terminal terminal) {

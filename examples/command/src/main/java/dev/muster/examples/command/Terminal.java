@@ -1,6 +1,5 @@
 package dev.muster.examples.command;
 
-import java.util.function.Consumer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.MusterException;
@@ -14,6 +13,7 @@ import java.io.Reader;
 import java.io.StringWriter;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /**
@@ -37,10 +37,24 @@ public record Terminal(
     Consumer<byte[]> bytes,
     String program) {
   /** For output that goes to no terminal, from a command that is called {@code muster}. */
-  public Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean keyboard, boolean screen, CompletableFuture<Void> stop) {
-    this(in, out, err, keyboard, screen, stop, false, raw -> out.print(new String(raw, UTF_8)), "muster");
+  public Terminal(
+      InputStream in,
+      PrintWriter out,
+      PrintWriter err,
+      boolean keyboard,
+      boolean screen,
+      CompletableFuture<Void> stop) {
+    this(
+        in,
+        out,
+        err,
+        keyboard,
+        screen,
+        stop,
+        false,
+        raw -> out.print(new String(raw, UTF_8)),
+        "muster");
   }
-
 
   /** Java cannot tell which single stream is a terminal, so the launcher says. */
   static Terminal ofProcess() {
@@ -52,7 +66,7 @@ public record Terminal(
         Boolean.getBoolean("muster.screen"),
         new CompletableFuture<>(),
         Boolean.getBoolean("muster.display"),
-System.out::writeBytes,
+        System.out::writeBytes,
         System.getProperty("muster.program", "muster"));
   }
 

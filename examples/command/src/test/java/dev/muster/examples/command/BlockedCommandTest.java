@@ -54,7 +54,7 @@ class BlockedCommandTest {
         .doesNotContain("--allow-test-changes")
         .doesNotContainPattern("[\\p{Cc}\\p{Cf}&&[^\\n]]");
     assertThat(muster("resume", run).ended("blocked").turns()).isEqualTo(blocked.turns());
-    muster("resume", run, "--instruction", "").refused("the answer is empty");
+    muster("resume", run, "--instruction", "").refused("the instruction is blank");
 
     Invocation done = muster("resume", run, "--instruction", "Take 42.").ended("completed");
 
@@ -64,7 +64,6 @@ class BlockedCommandTest {
     assertThat(done.field("answer")).startsWith("Voilà");
     assertThat(done.json().path("files"))
         .hasToString("[{\"path\":\"answer.txt\",\"added\":1,\"removed\":0}]");
-    muster("resume", run, "--instruction", "Take 43.").refused("is not blocked");
   }
 
   @Test

@@ -52,7 +52,7 @@ class ChildJvmTest {
     Invocation run = finish().ended("cancelled");
     assertThat(run.turns()).containsExactly("orchestrator completed", "implementer aborted");
     assertThat(sandbox.git("show", run.field("branch") + ":answer.txt")).isEqualTo("42");
-    assertThat(run.err()).contains("ended: cancelled", "Merge it:");
+    assertThat(run.err()).contains("ended: cancelled", "answer.txt  +1 -0", "muster apply");
     assertThat(agents).hasSize(2).noneMatch(ProcessHandle::isAlive);
     assertThat(temporary.resolve("tmp")).isEmptyDirectory();
   }
@@ -103,15 +103,20 @@ class ChildJvmTest {
         sandbox.arguments("demo", "--json"));
 
     Invocation demo = finish().ended("completed");
-    assertThat(demo.json().path("iterations").intValue()).isEqualTo(2);
+    assertThat(demo.json().path("iterations").intValue()).isEqualTo(3);
     assertThat(demo.err())
         .containsSubsequence(
             "scripted",
             demo.field("project"),
             "check 'sh check.sh' failed",
-            "Rejected",
+            "check 'sh check.sh' passed",
+            "on a clean checkout without the edits to check.sh failed",
+            "1900: expected common, got leap",
             "sent back to the workers",
             "iteration 2",
+            "Rejected",
+            "sent back to the workers",
+            "iteration 3",
             "check 'sh check.sh' passed",
             "on a clean checkout without the edits to check.sh passed",
             "Approved",
@@ -120,12 +125,17 @@ class ChildJvmTest {
             "I moved my part",
             "merged the work of author",
             "merged the work of illustrator",
-            "check 'review panel' passed");
+            "check 'review panel' passed",
+            "+++ b/leap.sh",
+            "passed on a clean checkout",
+            "muster apply " + demo.field("run"));
     assertThat(demo.err()).doesNotContain("conflicts");
     assertThat(demo.json().path("secondAct").path("outcome").textValue()).isEqualTo("completed");
     Sandbox kept = new Sandbox(Path.of(demo.field("project")), sandbox.state());
-    assertThat(kept.git("rev-list", "--count", "main.." + demo.field("branch"))).isEqualTo("2");
+    assertThat(kept.git("rev-list", "--count", "main.." + demo.field("branch"))).isEqualTo("3");
     assertThat(Invocation.of(kept.arguments("runs")).out()).contains(demo.field("run"));
+    assertThat(Sandbox.paste(temporary, demo.err())).contains("+++ b/leap.sh", "Applied in");
+    assertThat(DemoProject.run(kept.project(), "sh", "leap.sh", "2000")).isEqualTo("leap");
     assertThat(sandbox.git("for-each-ref", "--format=%(refname)")).isEqualTo("refs/heads/main");
     assertThat(sandbox.git("status", "--porcelain")).isEmpty();
   }

@@ -1,7 +1,6 @@
 package dev.muster.examples.command;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -128,10 +127,10 @@ class RunCommandTest {
   }
 
   @Test
-  void aRunThatChangedNothingSaysSoAndOffersNoMerge() {
+  void aRunThatChangedNothingSaysSoAndOffersNoApply() {
     Invocation run = run("--agent", AcpTeammate.commandLine(Quirk.IDLES), "Look");
 
-    assertThat(run.out()).contains("Nothing changed.").doesNotContain("merge");
+    assertThat(run.out()).contains("Nothing changed.").doesNotContain("muster apply");
     paste(run.out());
     assertThat(sandbox.git("branch", "--format=%(refname:short)")).isEqualTo("main");
   }
@@ -379,8 +378,6 @@ class RunCommandTest {
 
   /** Runs the commands of a summary in a shell, outside the project. */
   private String paste(String summary) {
-    String commands =
-        summary.lines().filter(line -> line.startsWith("  git ")).collect(joining("\n"));
-    return DemoProject.run(temporary, "sh", "-ec", commands);
+    return Sandbox.paste(temporary, summary);
   }
 }

@@ -18,11 +18,15 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RunWatcherTest {
+  private static final RunHints HINTS =
+      new RunHints((command, run) -> List.of("muster", command, run), Optional.empty());
+
   private final StringWriter printed = new StringWriter();
   private final Terminal terminal =
       new Terminal(
@@ -46,7 +50,7 @@ class RunWatcherTest {
                     terminal.stop().complete(null);
                     return muster.start(Teams.implementAndChallenge(), "Answer");
                   },
-                  ResumeHint.NEVER);
+                  HINTS);
 
       assertThat(exit).isEqualTo(1);
       assertThat(printed.toString()).contains("ended: cancelled", "Nothing changed.");
@@ -63,8 +67,8 @@ class RunWatcherTest {
     List<JsonNode> documents = new ArrayList<>();
     try (Muster muster =
         Muster.builder().project(sandbox.project()).state(sandbox.state()).agent(agent).build()) {
-      new RunWatcher(terminal, sandbox.project(), true, documents::add)
-          .watch(() -> muster.start(Teams.implementAndChallenge(), "Answer"), ResumeHint.NEVER);
+      new RunWatcher(terminal, sandbox.project(), ending -> documents.add(ending.document().get()))
+          .watch(() -> muster.start(Teams.implementAndChallenge(), "Answer"), HINTS);
     }
 
     assertThat(printed.toString()).contains("ended: failed (1 iteration", "A key (key): Set KEY");
@@ -83,7 +87,7 @@ class RunWatcherTest {
                   terminal.stop().complete(null);
                   throw new MusterException("git version failed: exit code 130");
                 },
-                ResumeHint.NEVER);
+                HINTS);
 
     assertThat(exit).isEqualTo(1);
     assertThat(printed.toString()).startsWith("Cancelled before the run started.");

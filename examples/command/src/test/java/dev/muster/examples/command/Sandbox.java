@@ -43,6 +43,18 @@ public record Sandbox(Path project, Path state) {
         project, Stream.concat(Stream.of("git"), Stream.of(arguments)).toArray(String[]::new));
   }
 
+  /** Runs a summary's commands in a shell, but for one that is to be filled in first. */
+  static String paste(Path folder, String summary) {
+    String commands =
+        summary
+            .lines()
+            .filter(line -> line.matches("  (git|muster) .*") && !line.endsWith("'WHAT NEXT'"))
+            .collect(joining("\n"));
+    String muster =
+        "muster() { " + commandLine(AcpTeammate.java(MusterCommand.class)) + " \"$@\"; }\n";
+    return DemoProject.run(folder, "sh", "-ec", muster + commands);
+  }
+
   /** The line that starts these words, for {@code --agent}. */
   public static String commandLine(List<String> words) {
     return words.stream().map(word -> "'" + word.replace("'", "'\\''") + "'").collect(joining(" "));

@@ -110,6 +110,17 @@ class ServeCommandTest {
     assertThat(checked).hasContent("ready");
   }
 
+  @Test
+  void aTeamOfReviewersReviewsFromTheBase() throws Exception {
+    sandbox.git("branch", "develop");
+    serve("--agent", AcpTeammate.commandLine(AcpTeammate.Quirk.NO_PLAN), "--base", "develop");
+
+    String run = api.start("pr-review-squad");
+    readUntil(run, "run.run_ended");
+
+    assertThat(api.get(run + "/reviews").at("/reviews/0/base/name").asText()).isEqualTo("develop");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "--port, 70000, the port is 70000",

@@ -1,8 +1,8 @@
 package dev.muster.review.finding.domain;
 
-import java.util.Comparator;
-import java.util.Collection;
 import dev.muster.core.machine.internal.Added;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 

@@ -42,7 +42,8 @@ record VerdictRules(Severity failOn, OptionalInt quorum, Optional<String> unfini
         : new Decision(decision.verdict(), decision.reason() + " (" + dismissed + " dismissed)");
   }
 
-  private Decision firstRule(List<ReviewerResult> reviewers, List<Finding> findings, List<String> unreviewed) {
+  private Decision firstRule(
+      List<ReviewerResult> reviewers, List<Finding> findings, List<String> unreviewed) {
     long blocking =
         findings.stream().filter(finding -> finding.severity().isAtLeast(failOn)).count();
     if (blocking > 0) {
