@@ -82,6 +82,7 @@ class AccessIT extends PageCase {
     page.see(WRITER + " .reasoning", markup);
     assertThat(page.value(made)).isEqualTo(0L);
     page.click("Allow");
+    seeMembersAfter("Failed");
     page.see(WRITER + " .remark", markup);
     page.click("History of writer");
     page.see(DIALOG + " .message", markup);
@@ -102,47 +103,28 @@ class AccessIT extends PageCase {
     page.seeFocusOn("button", "Skip to the content");
     page.press(Keys.ENTER, Keys.TAB, "Build it", Keys.TAB, Keys.ARROW_UP);
     page.see(".team.chosen", SOLO.name());
-    tabTo("Start the run");
+    page.tabTo("Start the run");
     page.press(Keys.ENTER);
 
     page.see(".permission", "Build");
     page.seeFocusOn("main", "");
-    tabTo("Allow writer: Build");
+    page.tabTo("Allow writer: Build");
     page.press(Keys.SPACE);
     page.see(WRITER, "Built.");
-    tabTo("Members");
+    page.tabTo("Members");
     page.press(Keys.ARROW_LEFT);
     page.see(".log", "Iteration 1 began");
     page.press(Keys.HOME);
     page.see(WRITER);
 
-    tabTo("Report a bug in writer");
+    page.tabTo("Report a bug in writer");
     page.press(Keys.ENTER);
     page.seeFocusOn(DIALOG + " button", "Close");
     page.press(Keys.ESCAPE);
     page.seeFocusOn("button", "Report a bug in writer");
-    tabTo("Stop writer");
+    page.tabTo("Stop writer");
     page.press(Keys.ENTER);
     page.see(WRITER + " > header", "Stopped");
     page.seeFocusOn(WRITER, "writer");
-  }
-
-  /** Every stop on the way must have a name and a focus ring. */
-  private void tabTo(String name) {
-    for (int stops = 0; stops < 40; stops++) {
-      page.press(Keys.TAB);
-      Object ring =
-          page.value(
-              "document.activeElement === document.body ? null : getComputedStyle(document.activeElement).outlineStyle");
-      if (ring != null) {
-        String here = page.focused().getAccessibleName();
-        assertThat(here).isNotBlank();
-        assertThat(ring).as(here).isEqualTo("solid");
-        if (here.equals(name)) {
-          return;
-        }
-      }
-    }
-    throw new AssertionError("Tab never reached " + name);
   }
 }

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.chrome.ChromeDriver;
 
-/** A busy run in both themes and at two widths. It saves the manual's picture in target. */
+/** A busy run in both themes and at two widths. Its picture is the manual's. */
 class LayoutIT extends PageCase {
   private static final String PLAN =
       """
@@ -37,9 +37,9 @@ class LayoutIT extends PageCase {
   private static final String BACKGROUND = "getComputedStyle(document.body).backgroundColor";
 
   @Test
-  void aBusyRunFollowsTheThemeAndFitsAToolWindow(ChromeDriver driver) throws IOException {
+  void aBusyRunFollowsTheThemeAndFitsAToolWindow() {
     host.runWith(LayoutIT::scripts);
-    emulate(driver, 1280, "light");
+    page.emulate(1280, "light");
     choose(
         Team.builder("Build and test (scripted)")
             .worktrees(Team.Worktrees.FULLY_ISOLATED)
@@ -54,41 +54,23 @@ class LayoutIT extends PageCase {
     page.see("nav", "Needs you");
     assertThat(page.see("body").getText()).doesNotContain(host.folder.getParent().toString());
     page.see("h1").click();
-    Files.write(Path.of("target", "page.png"), driver.getScreenshotAs(OutputType.BYTES));
+    page.see(member("orchestrator"), "Task for tester");
+    page.screenshot("page");
+    assertThat(page.see(member("orchestrator") + " .said").getText()).doesNotContain("@");
 
     Object light = page.value(BACKGROUND);
-    emulate(driver, 320, "dark");
+    page.emulate(320, "dark");
     page.seeNo("nav");
     assertThat(page.value(BACKGROUND)).isNotEqualTo(light);
-    for (String tab : List.of("Members", "Checkpoints", "Review", "Log")) {
+    for (String tab : List.of("Members", "Changes", "Checkpoints", "Review", "Log")) {
       page.click(tab);
       page.see("[aria-selected=true]", tab);
       page.seeNo(".empty", "Loading");
-      assertThat(
-              page.value(
-                  "[...document.querySelectorAll('html, .content, .stream, .permissions')]"
-                      + ".filter(e => e.scrollWidth > e.clientWidth).map(e => e.className)"))
-          .as("what scrolls sideways under " + tab)
-          .isEqualTo(List.of());
+      page.fits();
     }
     page.click("Runs and worktrees");
     page.see("nav a", "New run").click();
     page.see("h1", "New run");
-  }
-
-  @AfterEach
-  void stopEmulating(ChromeDriver driver) {
-    driver.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
-    driver.executeCdpCommand("Emulation.setEmulatedMedia", Map.of("features", List.of()));
-  }
-
-  private static void emulate(ChromeDriver driver, int width, String scheme) {
-    driver.executeCdpCommand(
-        "Emulation.setDeviceMetricsOverride",
-        Map.of("width", width, "height", 720, "deviceScaleFactor", 1.5, "mobile", false));
-    driver.executeCdpCommand(
-        "Emulation.setEmulatedMedia",
-        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
   }
 
   static RunOptions.Builder scripts() {

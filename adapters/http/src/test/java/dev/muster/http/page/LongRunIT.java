@@ -34,7 +34,7 @@ class LongRunIT extends PageCase {
     page.see("#message").sendKeys("Half a mess");
     page.value(STREAM + ".scrollTop = 40");
     page.value(
-        "(t => getSelection().setBaseAndExtent(t, 2, t, 6))(document.querySelector('.said').firstChild)");
+        "(t => getSelection().setBaseAndExtent(t, 2, t, 6))(document.querySelector('.said p').firstChild)");
     reading.give();
     page.see(WRITER, "More.");
     assertThat(page.value(STREAM + ".scrollTop")).isEqualTo(40L);

@@ -4,6 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.OutputType;
+import org.openqa.selenium.WindowType;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.interactions.Actions;
@@ -13,7 +21,7 @@ import org.openqa.selenium.logging.LogEntry;
 final class Page {
   static final String DIALOG = "dialog[open]";
 
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("page.patience", 60));
   private static final String AWAIT =
       """
       const [selector, text, patience, done] = arguments;
@@ -28,9 +36,11 @@ final class Page {
       """;
 
   private final ChromeDriver driver;
+  private final String firstWindow;
 
   Page(ChromeDriver driver) {
     this.driver = driver;
+    firstWindow = driver.getWindowHandle();
     driver.manage().timeouts().scriptTimeout(PATIENCE.multipliedBy(2));
   }
 
@@ -82,6 +92,86 @@ final class Page {
     new Actions(driver).sendKeys(keys).perform();
   }
 
+  /** Presses Tab until this has the focus. Every stop must have a name and a focus ring. */
+  void tabTo(String name) {
+    for (int stops = 0; stops < 60; stops++) {
+      press(Keys.TAB);
+      Object ring =
+          value(
+              "document.activeElement === document.body ? null : getComputedStyle(document.activeElement).outlineStyle");
+      if (ring != null) {
+        String here = focused().getAccessibleName();
+        assertThat(here).isNotBlank();
+        assertThat(ring).as(here).isEqualTo("solid");
+        if (here.startsWith(name)) {
+          return;
+        }
+      }
+    }
+    throw new AssertionError("Tab never reached " + name);
+  }
+
+  /** Gives the window this width, and the system the scheme {@code light} or {@code dark}. */
+  void emulate(int width, String scheme) {
+    driver.executeCdpCommand(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", width, "height", width < 800 ? 740 : 800, "deviceScaleFactor", 1.5, "mobile", false));
+    driver.executeCdpCommand(
+        "Emulation.setEmulatedMedia",
+        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+  }
+
+  /** Fails if the page must be scrolled sideways. */
+  void fits() {
+    assertThat(
+            value(
+                "[...document.querySelectorAll('html, .content, .stream, .permissions, .dialog .body')]"
+                    + ".filter(e => e.scrollWidth > e.clientWidth).map(e => e.className)"))
+        .as("what scrolls sideways")
+        .isEqualTo(List.of());
+  }
+
+  /** Checks that the page fits, and saves a picture of it in target/screenshots. */
+  void screenshot(String name) {
+    seeThat("![...document.querySelectorAll('markdown-text')].some(e => !e.firstChild)");
+    try {
+      Path folder = Files.createDirectories(Path.of("target", "screenshots"));
+      Files.write(folder.resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    fits();
+  }
+
+  /** Opens an address in a window of its own, which is driven from now on, and gives its handle. */
+  String openWindow(String address) {
+    driver.switchTo().newWindow(WindowType.WINDOW).get(address);
+    return window();
+  }
+
+  String window() {
+    return driver.getWindowHandle();
+  }
+
+  void switchTo(String window) {
+    driver.switchTo().window(window);
+  }
+
+  void doubleClick(String button, Runnable between) {
+    Map<?, ?> box = (Map<?, ?>) value("arguments[0].getBoundingClientRect().toJSON()", button(button));
+    for (int count = 1; count <= 2; count++) {
+      for (String type : List.of("mousePressed", "mouseReleased")) {
+        driver.executeCdpCommand(
+            "Input.dispatchMouseEvent",
+            Map.of("type", type, "button", "left", "clickCount", count,
+                "x", ((Number) box.get("right")).doubleValue() - 10, "y", ((Number) box.get("top")).doubleValue() + 10));
+      }
+      if (count == 1) {
+        between.run();
+      }
+    }
+  }
+
   void seeFocusOn(String selector, String name) {
     await(
         "shown().some(e => e === document.activeElement && nameOf(e).startsWith(text))",
@@ -110,7 +200,15 @@ final class Page {
 
   /** Fails if a script threw or the security policy was broken. Requests may fail by design. */
   void leave() {
+    for (String other : driver.getWindowHandles()) {
+      if (!other.equals(firstWindow)) {
+        driver.switchTo().window(other).close();
+      }
+    }
+    switchTo(firstWindow);
     driver.get("about:blank");
+    driver.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+    driver.executeCdpCommand("Emulation.setEmulatedMedia", Map.of("features", List.of()));
     assertThat(driver.manage().logs().get("browser").getAll())
         .extracting(LogEntry::getMessage)
         .filteredOn(message -> !message.matches("(?s).*/api/v1/.*Failed to load resource.*"))
@@ -133,4 +231,6 @@ final class Page {
     }
     return found;
   }
+
+
 }

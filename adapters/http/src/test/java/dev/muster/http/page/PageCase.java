@@ -64,6 +64,12 @@ abstract class PageCase {
     return writer;
   }
 
+  /** Waits for the run's end, and turns back to its members. */
+  void seeMembersAfter(String ending) {
+    page.see(".ending", ending);
+    page.click("Members");
+  }
+
   static RunOptions.Builder solo(Agent writer) {
     return RunOptions.builder().agent("orchestrator", ScriptedAgent.of()).agent("writer", writer);
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.http.MusterServer;
+import dev.muster.jdbc.JdbcJournal;
 import dev.muster.http.ServedProject;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunOptions;
@@ -28,18 +29,31 @@ final class PageServer implements AutoCloseable {
 
   PageServer(Path root) throws IOException, InterruptedException {
     folder = Files.createDirectory(root.resolve("notes"));
-    Files.writeString(folder.resolve("notes.txt"), NOTES);
     git("init", "-b", "main");
-    git("add", ".");
-    git("-c", "user.name=Test", "-c", "user.email=test@localhost", "commit", "-m", "Begin");
+    git("config", "user.name", "Test");
+    git("config", "user.email", "test@localhost");
+    commit("notes.txt", NOTES);
     presets = Presets.of(folder).withUserFile(root.resolve("teams.json"));
-    muster = Muster.builder().project(folder).state(root.resolve("state")).build();
+    muster = muster(folder);
     project =
         ServedProject.builder(muster, folder)
             .presets(presets)
             .runOptions(team -> options.get())
             .build();
     server = MusterServer.builder().project(project).port(0).start();
+  }
+
+  /** All that are made for a folder share its journal, even across processes. */
+  static Muster muster(Path folder) {
+    Path state = folder.resolveSibling("state");
+    return Muster.builder().project(folder).state(state).journal(JdbcJournal.sqlite(state.resolve("journal.db"))).build();
+  }
+
+  void commit(String path, String content) throws IOException, InterruptedException {
+    Files.createDirectories(folder.resolve(path).getParent());
+    Files.writeString(folder.resolve(path), content);
+    git("add", ".");
+    git("commit", "-m", "Write " + path);
   }
 
   void runWith(Supplier<RunOptions.Builder> options) {
@@ -63,7 +77,7 @@ final class PageServer implements AutoCloseable {
     server = MusterServer.builder().project(project).port(server.port()).token(token).start();
   }
 
-  void git(String... arguments) throws IOException, InterruptedException {
+  String git(String... arguments) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(List.of("git"));
     command.addAll(List.of(arguments));
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
@@ -73,6 +87,7 @@ final class PageServer implements AutoCloseable {
     Process git = builder.redirectErrorStream(true).start();
     String output = new String(git.getInputStream().readAllBytes(), UTF_8);
     assertThat(git.waitFor()).as(output).isZero();
+    return output;
   }
 
   @Override

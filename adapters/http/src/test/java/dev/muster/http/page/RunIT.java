@@ -63,7 +63,10 @@ class RunIT extends PageCase {
     page.see(".facts", "Iteration 2 of 2");
     page.see("nav [aria-current]", "Iteration limit reached");
     page.reload();
+    page.see(".last-word", "I added more.");
+    page.click("Members");
     page.see(WRITER, "I added more.");
+    page.see(WRITER, "A draft is ready.");
     assertThat(page.texts(WRITER + " .said")).containsExactly("A draft is ready.", "I added more.");
     page.click("Log");
     page.see(".log", "Iteration 1 ended: more work is needed");
@@ -83,20 +86,21 @@ class RunIT extends PageCase {
     choose(SOLO);
     start("Write");
 
-    page.see(".ending", "Needs you. Shorter <i>or</i> longer?");
+    page.see(".ending", "Needs you.");
+    page.see(".ending .markdown", "Shorter <i>or</i> longer?");
     page.seeNo("button", "Resume");
     page.seeNo("button", "Allow");
     page.see("#answer").sendKeys("Cut them");
     page.click("Answer");
     page.see(".blocked .diff", "-two");
+    page.screenshot("blocked");
     page.click("Allow these edits");
 
     page.see(".ending", "Completed");
     page.seeNo(".blocked");
-    page.see(".more summary", "Checks").click();
-    page.see(".more", "Passed on a clean checkout");
-    page.see(".more summary", "answer").click();
-    page.see(".more", "I cut <b>it</b>.");
+    page.see(".evidence", "Passed on a clean checkout");
+    page.see(".evidence", "The team edited the checks");
+    page.see(".last-word", "I cut <b>it</b>.");
     page.click("Log");
     page.see(".log", "on a clean checkout without the edits to its files did not pass");
     page.see(".log", "You allowed edits to the checks");
@@ -110,6 +114,7 @@ class RunIT extends PageCase {
 
     page.see(".facts", "Waiting");
     page.see(".run-header", "writer met a usage limit. The run waits until ");
+    page.see("nav", "Waiting for a usage limit");
   }
 
   @Test
@@ -134,8 +139,10 @@ class RunIT extends PageCase {
     page.see(".permission", "rm \\u{202e}old");
     page.click("Deny writer: Wipe");
 
-    page.see(".ending", "Completed");
+    seeMembersAfter("Completed");
     page.see(WRITER, "I may not wipe.");
+    page.see(WRITER, "I built it.");
+    page.seeNo(".notice");
     page.seeNo(".permission");
     assertThat(page.texts(WRITER + " .said")).containsExactly("I built it.", "I may not wipe.");
     assertThat(page.texts(WRITER + " .tool .toned")).containsExactly("Allowed", "Denied");
@@ -196,8 +203,8 @@ class RunIT extends PageCase {
     page.see(".link", "Live");
     back.give();
 
+    seeMembersAfter("Completed");
     page.see(WRITER, "After.");
-    page.see(".ending", "Completed");
     page.seeNo(".offline");
     assertThat(page.texts(WRITER + " .said")).containsExactly("Before. Meanwhile. After.");
   }

@@ -15,6 +15,8 @@ import dev.muster.review.Reviewer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.openqa.selenium.By;
+import org.openqa.selenium.WebElement;
 
 /** What the page shows of the work: overlaps, checkpoints, the review and a bug report. */
 class WorkIT extends PageCase {
@@ -74,6 +76,8 @@ class WorkIT extends PageCase {
     page.see(".timeline li", "Takes back files and conversation");
     page.click("Rewind… Before writer’s turn");
     page.see(DIALOG + " .change", "notes.txt");
+    page.see(DIALOG + " h2", "Rewind writer");
+    page.see(DIALOG, pause.folder().toString());
     assertThat(page.texts(".diff .bad")).containsExactly("-2\n");
     assertThat(page.texts(".diff .good")).containsExactly("+two\n");
     assertThat(notes).hasContent(edited);
@@ -85,6 +89,8 @@ class WorkIT extends PageCase {
 
     page.click("Checkpoints");
     page.click("Undo the last rewind");
+    page.see(DIALOG + " h2", "Undo the last rewind of writer");
+    page.see(DIALOG, pause.folder().toString());
     page.click("Undo the rewind");
     page.see(".note", "Undid the rewind");
     assertThat(notes).hasContent(edited);
@@ -100,10 +106,19 @@ class WorkIT extends PageCase {
     page.click("Rewind");
     page.see(DIALOG, "nothing was done");
     page.see(DIALOG, "1 conflict");
+    page.see(DIALOG, "Beside the conflicts, 0 files will change.");
+    page.screenshot("rewind");
     assertThat(notes).hasContent(mine);
     page.click("Overwrite and rewind");
     page.see(".note", "Rewound 1 file");
     assertThat(notes).hasContent(NOTES);
+
+    page.see(".timeline li:first-child", "Saved by a rewind for writer");
+    page.click("Rewind… Saved by a rewind");
+    page.see(DIALOG + " .diff", "+mine");
+    page.click("Rewind");
+    page.seeNo(DIALOG);
+    assertThat(notes).hasContent(mine);
   }
 
   @Test
@@ -125,6 +140,8 @@ class WorkIT extends PageCase {
     page.click("Review");
 
     page.see(".verdict", "Changes requested");
+    page.see(".finding", "Fix: Add a line");
+    page.see(".finding", "Fix: Spell it out");
     assertThat(page.texts(".finding"))
         .satisfiesExactly(
             first ->
@@ -169,11 +186,59 @@ class WorkIT extends PageCase {
     page.click("Fix it");
 
     page.see("h1", "Fix it");
-    page.see(".attachment", "writer in run " + failed);
-    start("The writer fails");
+    page.see(".attachment a[href*='" + failed + "']");
+    assertThat(page.see("#goal").getDomProperty("value"))
+        .startsWith("Fix writer’s fault in “Write”\n")
+        .contains("it broke");
+    page.see("#goal").sendKeys(" The writer fails");
+    page.screenshot("fix-it");
+    page.click("Start the run");
+    page.see(".run h1", "Fix writer’s fault in “Write”");
     page.see(".ending");
     assertThat(writer.requests().get(1).prompt().text())
-        .contains("The writer fails", failed)
+        .contains("The writer fails", "it broke", failed)
         .doesNotContain("hunter2");
+    page.see(".facts a", "Fixes run " + failed).click();
+    page.seeNo(".run h1", "Fix");
+    page.see(".run h1", "Write");
+  }
+
+  @Test
+  void theLogNamesACollidingPairAndWorktreesHaveTheirBranchPathRunAndLines() throws Exception {
+    ScriptPause pause = new ScriptPause();
+    Script writer = Script.empty().write("notes.txt", NOTES.replace("two", "2")).run(pause);
+    Script editor = Script.empty().write("notes.txt", NOTES.replace("two", "II")).say("Done.");
+    host.runWith(
+        () ->
+            solo(ScriptedAgent.answering(turn -> turn.number() == 1 ? writer.say("Done.") : Script.empty().hang()))
+                .agent("editor", ScriptedAgent.answering(turn -> turn.number() == 1 ? editor : Script.empty().hang())));
+    choose(
+        Team.builder("Two (scripted)")
+            .mode(Team.Mode.BROADCAST)
+            .worktrees(Team.Worktrees.FULLY_ISOLATED)
+            .worker(Member.of("writer", "You write."))
+            .worker(Member.of("editor", "You cut."))
+            .build());
+    start("Use numerals");
+    Path folder = pause.folder();
+    host.commit("notes.txt", NOTES.replace("two", "deux"));
+
+    page.see("nav a", "Worktrees").click();
+    page.see(".worktree", host.folder + "");
+    page.see(".worktree .branch", "main");
+    WebElement worktree = page.see(".worktree:has(.badge.bad)", folder.toString());
+    assertThat(worktree.getText()).contains("muster/", "Run: Use numerals");
+    page.screenshot("worktrees");
+    worktree.findElement(By.tagName("button")).click();
+    assertThat(page.see(DIALOG + " .pair", "with the base branch").getText())
+        .contains("notes.txt", "Line 2");
+    page.click("Close");
+    page.see(".worktree a", "Use numerals").click();
+
+    pause.give();
+    page.click("Log");
+    assertThat(page.see(".log li", "The radar found").getText())
+        .containsPattern("(writer and editor|editor and writer): notes.txt");
+    page.seeNo(".log", "undefined");
   }
 }

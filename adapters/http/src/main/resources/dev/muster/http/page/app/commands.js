@@ -1,8 +1,9 @@
 // @ts-check
 /** @file What the user can do on the page itself. */
-import { path } from "../net/client.js";
+import { messageOf, path, statusOf } from "../net/client.js";
 import { runSettings } from "../state/draft.js";
 import { BLANK_DRAFT } from "../state/fold.js";
+import { sentence } from "../state/labels.js";
 import { linkTo } from "../state/route.js";
 /** @import {Client} from "../net/client.js" */
 /** @import {Draft, ProjectState, RewindRunDialog, RunState, Tab} from "../state/types.js" */
@@ -115,7 +116,13 @@ export function pageCommands(store, api, feeds) {
         );
         const how = allow ? "allowed" : "denied";
         adjustProject({ answers: { ...Object.fromEntries(waiting), [id]: how } });
-        await api.call("POST", feeds.project()?.route + path`/permissions/${id}`, { allow });
+        await api.call("POST", feeds.project()?.route + path`/permissions/${id}`, { allow }).catch((error) => {
+          if (statusOf(error) !== 404) throw error;
+          // The request leaves the page, and would take a failure with it.
+          const others = state().project?.notices.filter((each) => each.id !== id) ?? [];
+          const text = sentence(messageOf(error));
+          adjustProject({ notices: [...others, { id, tone: "warn", title: "Your answer came too late", text, run: null }] });
+        });
       }),
   };
 }

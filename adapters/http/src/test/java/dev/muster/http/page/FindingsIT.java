@@ -1,0 +1,105 @@
+package dev.muster.http.page;
+
+import static dev.muster.core.permission.domain.PermissionPolicy.ASK;
+import static dev.muster.core.permission.domain.PermissionPolicy.WORKSPACE;
+import static dev.muster.http.page.Page.DIALOG;
+import static dev.muster.http.page.PageServer.NOTES;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.turn.domain.FailureCause;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
+import dev.muster.fakes.Script;
+import dev.muster.fakes.ScriptedAgent;
+import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.review.ReviewOptions;
+import dev.muster.review.Reviewer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
+import java.io.BufferedReader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.openqa.selenium.chrome.ChromeDriver;
+
+/** What a team of reviewers found, and dismissing and fixing that. */
+class FindingsIT extends PageCase {
+  private static final Team SQUAD =
+      Team.builder("Squad (scripted)")
+          .mode(Team.Mode.BROADCAST)
+          .worker(Member.of("ann", "You review.").asReviewer())
+          .worker(Member.of("ben", "You review.").asReviewer())
+          .build();
+
+  private void review(String ann, String ben) throws Exception {
+    host.git("branch", "develop");
+    host.git("switch", "-c", "digits");
+    host.commit("notes.txt", NOTES.replace("two", "2"));
+    host.runWith(
+        () ->
+            RunOptions.builder()
+                .base("develop")
+                .agent("orchestrator", ScriptedAgent.of())
+                .agent("ann", ScriptedAgent.answering(any -> Script.says(ann)))
+                .agent("ben", ScriptedAgent.answering(any -> Script.says(ben))));
+    choose(SQUAD);
+    start("Review the digits");
+  }
+
+  @Test
+  void findingsShowTheirSourcesAndAreDismissedOrFixed() throws Exception {
+    review(
+        "HIGH|notes.txt:2|The digit breaks the `words` parser|Spell the digit out|bug\n"
+            + "LOW|manual.txt:9|The manual is outdated|Mention numerals|docs",
+        "MEDIUM|notes.txt:2|A digit breaks the parser of words|Spell out the digit|bug");
+
+    page.see(".ending .bad", "Changes requested");
+    page.see("nav .standing.bad", "Changes requested");
+    page.see(".verdict", "Compared with develop");
+    page.see(".finding summary", "2 sources").click();
+    page.see(".sources", "A digit breaks the parser of words");
+    assertThat(page.see(".finding", "manual is outdated").getText()).contains("Not in the diff");
+    assertThat(page.see(".finding", "2 sources").getText()).doesNotContain("Not in the diff");
+    page.screenshot("review");
+
+    page.click("Dismiss: The digit");
+    page.see(".finding", "Dismissed");
+    page.see(".verdict", "Approved");
+    page.see("nav .standing.good", "Approved");
+    page.click("Restore: The digit");
+    page.see(".verdict", "Changes requested");
+
+    host.presets.save(SOLO);
+    ScriptedAgent writer = ScriptedAgent.of(Script.empty().write("notes.txt", NOTES).say("Spelt."));
+    host.runWith(() -> solo(writer));
+    page.click("Fix… The digit");
+    page.see(".team label", SOLO.name()).click();
+    page.click("Start the run");
+    page.see(".line.good", "two");
+    assertThat(writer.requests().get(0).prompt().text()).contains("Spell the digit out").doesNotContain("outdated");
+  }
+
+  @Test
+  void anIncompleteReviewIsNotGreenAndShowsTheUnreadWords() throws Exception {
+    review("NO_FINDINGS", "The parser may well lose data here.");
+
+    page.see(".ending .warn", "Review incomplete");
+    page.see("nav .standing.warn", "Review incomplete");
+    page.see(".unread", "The parser may well lose data here.");
+  }
+}

@@ -1,0 +1,138 @@
+package dev.muster.http.page;
+
+import dev.muster.orchestration.Run;
+import static dev.muster.core.permission.domain.PermissionPolicy.ASK;
+import static dev.muster.core.permission.domain.PermissionPolicy.WORKSPACE;
+import static dev.muster.http.page.Page.DIALOG;
+import static dev.muster.http.page.PageServer.NOTES;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.turn.domain.FailureCause;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
+import dev.muster.fakes.Script;
+import dev.muster.fakes.ScriptedAgent;
+import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.review.ReviewOptions;
+import dev.muster.review.Reviewer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
+import java.io.BufferedReader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.openqa.selenium.chrome.ChromeDriver;
+
+/** Messages, pausing, runs side by side, and a run whose host is gone. */
+class SteeringIT extends PageCase {
+  @Test
+  void aHalfTypedMessageIsKeptAndASentOneIsQueuedAndThenRead() {
+    ScriptPause pause = new ScriptPause();
+    startSolo(WORKSPACE, Script.says("Writing.").run(pause), Script.says("Noted.").hang());
+    page.see("#message").sendKeys("Keep it");
+    page.see("nav a", "Worktrees").click();
+    page.see("nav li a").click();
+    page.see("#message").sendKeys(" sh");
+    page.reload();
+    page.see("#message").sendKeys("ort");
+    page.click("Send");
+
+    assertThat(page.see(".sent li", "Queued").getText()).contains("To the team: Keep it short");
+    page.screenshot("queued");
+    pause.give();
+    page.see(".sent li", "Read by writer");
+  }
+
+  @Test
+  void aDoubleClickOnPausePauses() {
+    ScriptPause pause = new ScriptPause();
+    startSolo(WORKSPACE, Script.says("Writing.").run(pause));
+    page.see(WRITER, "Writing.");
+    page.doubleClick("Pause", () -> page.button("Resume"));
+    page.button("Resume");
+    pause.give();
+
+    page.see(".facts .warn", "Paused");
+    page.see("nav .standing.warn", "Paused");
+    page.click("Log");
+    page.see(".log", "Paused");
+    page.seeNo(".log", "Resumed");
+  }
+
+  @Test
+  void aSecondRunOfARunningTeamStarts() {
+    host.runWith(() -> solo(ScriptedAgent.of(Script.says("Writing.").hang())));
+    choose(SOLO);
+    start("First");
+    page.see("nav a", "New run").click();
+    start("Second");
+
+    page.see(WRITER, "Writing.");
+    page.seeThat("document.querySelectorAll('nav .standing.active').length === 2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Cancel run", "Rewind…", "Resume"})
+  void aRunWhoseHostWasKilledIsNotWorkingAndCanBeTakenUp(String control) throws Exception {
+    host.runWith(() -> solo(ScriptedAgent.answering(any -> Script.empty().write("a.txt", "a\n").say("Done."))));
+    Process other =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                HostToKill.class.getName(),
+                host.folder.toString())
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    try (BufferedReader output = other.inputReader(UTF_8)) {
+      page.open(host.address() + "&run=" + output.readLine());
+      page.see(WRITER + " > header", "Working");
+      page.see(".run-header", "Another program is running this");
+    } finally {
+      other.destroyForcibly().waitFor();
+    }
+
+    page.see(".facts", "Interrupted");
+    page.see("nav", "Interrupted");
+    page.see(WRITER + " > header", "Interrupted");
+    page.screenshot("killed");
+    page.click(control);
+    switch (control) {
+      case "Cancel run" -> page.click("Cancel the run");
+      case "Rewind…" -> page.click("Rewind and go on");
+      default -> {}
+    }
+    page.see(".ending", control.equals("Cancel run") ? "Cancelled" : "Completed");
+  }
+
+  /** Starts a run that never ends, and prints its id. */
+  static final class HostToKill {
+    private HostToKill() {}
+
+    public static void main(String[] arguments) {
+      ScriptPause pause = new ScriptPause();
+      Run run =
+          PageServer.muster(Path.of(arguments[0]))
+              .start(SOLO, "Write", solo(ScriptedAgent.of(Script.says("Writing.").run(pause))).build());
+      pause.folder();
+      System.out.println(run.id());
+      run.await();
+    }
+  }
+}
