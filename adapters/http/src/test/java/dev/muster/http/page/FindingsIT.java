@@ -68,7 +68,7 @@ class FindingsIT extends PageCase {
             + "LOW|manual.txt:9|The manual is outdated|Mention numerals|docs",
         "MEDIUM|notes.txt:2|A digit breaks the parser of words|Spell out the digit|bug");
 
-    page.see(".ending .bad", "Changes requested");
+    page.see(".facts .bad", "Changes requested");
     page.see("nav .standing.bad", "Changes requested");
     page.see(".verdict", "Compared with develop");
     page.see(".finding summary", "2 sources").click();
@@ -98,7 +98,7 @@ class FindingsIT extends PageCase {
   void anIncompleteReviewIsNotGreenAndShowsTheUnreadWords() throws Exception {
     review("NO_FINDINGS", "The parser may well lose data here.");
 
-    page.see(".ending .warn", "Review incomplete");
+    page.see(".facts .warn", "Review incomplete");
     page.see("nav .standing.warn", "Review incomplete");
     page.see(".unread", "The parser may well lose data here.");
   }

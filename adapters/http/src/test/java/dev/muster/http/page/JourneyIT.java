@@ -120,7 +120,7 @@ class JourneyIT extends PageCase {
       page.tabTo("api/router.py");
       page.press(Keys.TAB, Keys.ARROW_DOWN, Keys.ARROW_DOWN, Keys.ENTER);
     } else {
-      page.see(".file:nth-of-type(2) [data-line='3']").click();
+      page.click(page.see(".file:nth-of-type(2) [data-line='3']"));
     }
     page.seeFocusOn("textarea", "Your comment on line 3");
     page.press("Add Retry-After");
@@ -132,6 +132,7 @@ class JourneyIT extends PageCase {
     page.see(".last-word", "Say when to try again.");
     page.see(".line.good", "retry_after=60");
     page.seeNo(".comment");
+    page.see(".applied .neutral", "That was the work of iteration 1.");
     assertThat(writer.requests().get(1).prompt().text())
         .contains("Nearly there", "api/router.py", "Add Retry-After");
     use("Apply…");

@@ -84,7 +84,13 @@ final class Page {
   }
 
   void click(String button) {
-    button(button).click();
+    click(button(button));
+  }
+
+  /** Selenium would not scroll to what lies under the box at the foot of a run. */
+  void click(WebElement element) {
+    value("arguments[0].scrollIntoView({ block: 'nearest' })", element);
+    element.click();
   }
 
   /** Types wherever the focus is. */

@@ -62,6 +62,7 @@ class RequestsIT extends PageCase {
 
     page.see(".permission pre", "cd \"my app\"\nmake all\nmake all");
     page.see(".permission", "timeout: 9");
+    page.see(".permission", "61 lines");
     page.screenshot("script");
     assertThat(page.value(IN_VIEW)).isEqualTo(true);
     page.click("Allow");

@@ -1,5 +1,6 @@
 // @ts-check
 /** @file What the user can do with a run's work: read it, comment, apply it, and go on from it. */
+import { focusSoon } from "../dom/focus.js";
 import { messageOf } from "../net/client.js";
 import { count, humanize, sentence } from "../state/labels.js";
 import { linkTo } from "../state/route.js";
@@ -14,13 +15,6 @@ import { linkTo } from "../state/route.js";
 /** @param {Place} one */
 const isAt = (one) => (/** @type {Place} */ other) =>
   one.path === other.path && one.line === other.line && one.removed === other.removed;
-
-/**
- * Focuses what the next frame draws.
- * @param {() => Element | null | undefined} find
- */
-const focusSoon = (find) =>
-  requestAnimationFrame(() => /** @type {HTMLElement | null} */ (find() ?? null)?.focus());
 
 /**
  * @param {Store} store
@@ -106,8 +100,6 @@ export function changeCommands({ state, dispatch, attempt }, api, feeds) {
       adjust({
         comments: old ? comments.map((each) => (each === old ? now : each)) : [...comments, now],
       });
-      const row = document.activeElement?.closest(".line");
-      if (text === null) focusSoon(() => row?.nextElementSibling?.querySelector("textarea"));
     },
 
     /** @param {Place} place */
@@ -127,6 +119,8 @@ export function changeCommands({ state, dispatch, attempt }, api, feeds) {
     /** @param {Api.ApplyPlan} plan the one that the user has seen */
     apply: (plan) =>
       attempt("dialog", async () => {
+        const { run } = state();
+        const iteration = run?.iteration ?? run?.detail.value?.iteration ?? 0;
         /** @type {Api.Apply} */
         const result = await api.call("POST", `${feeds.project()?.route}/applies`, {
           plan: plan.id,
@@ -137,7 +131,10 @@ export function changeCommands({ state, dispatch, attempt }, api, feeds) {
         if (outcome !== "applied") throw new Error(`${humanize(outcome)}. ${sentence(reason)}`);
         const files = `${count(plan.changes.length, "file")} to ${state().project?.about.name}`;
         const how = commit ? `as commit ${commit.slice(0, 7)}` : "with no commit";
-        adjust({ applied: { text: `Applied ${files}, ${how}.`, saved, commit } }, plan.run);
+        adjust(
+          { applied: { text: `Applied ${files}, ${how}.`, saved, commit, iteration } },
+          plan.run,
+        );
         if (state().dialog?.kind === "apply") dispatch({ type: "dialog", dialog: null });
       }),
 

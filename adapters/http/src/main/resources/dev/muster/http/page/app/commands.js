@@ -116,13 +116,20 @@ export function pageCommands(store, api, feeds) {
         );
         const how = allow ? "allowed" : "denied";
         adjustProject({ answers: { ...Object.fromEntries(waiting), [id]: how } });
-        await api.call("POST", feeds.project()?.route + path`/permissions/${id}`, { allow }).catch((error) => {
-          if (statusOf(error) !== 404) throw error;
-          // The request leaves the page, and would take a failure with it.
-          const others = state().project?.notices.filter((each) => each.id !== id) ?? [];
-          const text = sentence(messageOf(error));
-          adjustProject({ notices: [...others, { id, tone: "warn", title: "Your answer came too late", text, run: null }] });
-        });
+        await api
+          .call("POST", feeds.project()?.route + path`/permissions/${id}`, { allow })
+          .catch((error) => {
+            if (statusOf(error) !== 404) throw error;
+            // The request leaves the page, and would take a failure with it.
+            const others = state().project?.notices.filter((each) => each.id !== id) ?? [];
+            const text = sentence(messageOf(error));
+            adjustProject({
+              notices: [
+                ...others,
+                { id, tone: "warn", title: "Your answer came too late", text, run: null },
+              ],
+            });
+          });
       }),
   };
 }

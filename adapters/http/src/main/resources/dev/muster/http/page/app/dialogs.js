@@ -133,7 +133,7 @@ export function dialogCommands({ state, dispatch, attempt }, api, feeds) {
             ? `${done}, but the folder is only partly as it was. ${sentence(result.reason)}`
             : `${done}.`;
           const values = dialog.ofApply
-            ? { applied: { text: rewound, saved: null, commit: null } }
+            ? { applied: { text: rewound, saved: null, commit: null, iteration: 0 } }
             : { rewound, partly };
           dispatch({ type: "run", id: run?.id ?? "", values });
           replace(dialog, null);

@@ -18,3 +18,9 @@ export function keepingFocus(update) {
   const region = regions.find((each) => each.isConnected) ?? document.querySelector("main");
   region?.focus({ preventScroll: true });
 }
+
+/**
+ * Focuses what the next frame draws.
+ * @param {() => HTMLElement | null | undefined} find
+ */
+export const focusSoon = (find) => requestAnimationFrame(() => find()?.focus());

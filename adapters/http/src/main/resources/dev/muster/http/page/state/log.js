@@ -109,7 +109,11 @@ const SENTENCES = {
   "run.follow_up_requested": () => ["active", "The team goes on from its work"],
   "run.users_work_merged": ({ conflict }) =>
     conflict
-      ? ["warn", "Your work conflicts with the team’s, and goes to the team", conflict.files.join("\n")]
+      ? [
+          "warn",
+          "Your work conflicts with the team’s, and goes to the team",
+          conflict.files.join("\n"),
+        ]
       : ["good", "Your work was merged into the team’s"],
   "run.plan_kept": () => ["neutral", "The workers keep their tasks"],
   "run.iteration_started": ({ iteration }) => ["active", `Iteration ${iteration} began`],

@@ -17,7 +17,9 @@ export function partsOf({ input, paths, kind }) {
   const objects = objectsIn([input]) ?? objectsIn(input.split("\n"));
   const parts = objects
     ? objects.flatMap((object) => fieldsOf(object, "", kind === "edit"))
-    : [{ label: "", text: input, diff: isDiff(input) }].filter(({ text }) => text);
+    : [{ label: "", text: unescaped(input), diff: kind === "edit" && isDiff(input) }].filter(
+        ({ text }) => text,
+      );
   const unnamed = paths.filter((path) => !parts.some(({ text }) => text === path));
   return [...unnamed.map((text) => ({ label: "file", text })), ...parts];
 }
@@ -32,6 +34,12 @@ function objectsIn(texts) {
   }
 }
 
+/** @param {string} input which is no longer JSON if it was too long, and was cut */
+const unescaped = (input) =>
+  input.startsWith('{"')
+    ? input.replace(/\\(["\\nt])/g, (escape) => JSON.parse(`"${escape}"`))
+    : input;
+
 /** @param {string} text */
 const isDiff = (text) => /^(@@ -\d|\*\*\* Begin Patch)/m.test(text);
 
@@ -42,7 +50,8 @@ const isDiff = (text) => /^(@@ -\d|\*\*\* Begin Patch)/m.test(text);
  * @returns {Part[]}
  */
 function fieldsOf(value, label, edits) {
-  if (value === null || typeof value !== "object") {
+  if (value === null) return [];
+  if (typeof value !== "object") {
     const text = String(value);
     return [{ label, text, diff: edits && isDiff(text) }];
   }

@@ -50,7 +50,8 @@
  *
  * @typedef {"members" | "changes" | "checkpoints" | "review" | "log"} Tab
  *
- * @typedef {{text: string, saved: string | null, commit: string | null}} Applied
+ * @typedef {{text: string, saved: string | null, commit: string | null,
+ *   iteration: number}} Applied
  * @typedef {Pick<RunState, "message" | "recipient" | "comments" | "applied">} Kept
  *
  * @typedef {object} RunState

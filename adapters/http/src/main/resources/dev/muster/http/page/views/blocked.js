@@ -34,7 +34,7 @@ export function blockedView({ tasks }, run, { editsToAllow, conflictMarkers }, c
         "details.change.card",
         { key: path, open: true },
         h("summary", {}, pathView(escapeInvisible(path))),
-        diffView(path, escapeInvisible(diff.replaceAll("\r\n", "\n"))),
+        diffView(path, diff),
       ),
     ),
     field(

@@ -7,13 +7,23 @@ import { cutMiddle } from "../state/labels.js";
 
 const LONGEST = 150_000;
 const TAGS = /^(p|ul|ol|li|blockquote|code|em|strong|br|hr|thead|tbody|tr|th|td)$/;
-const MARKER = /(\[\[ ?[a-z_]+ ?]]|(?<![\w@])@worker[:：] ?[^\n:：]{1,60}?(?:[:：]|$))/im;
+const MARKER =
+  /(\[\[ ?[a-z_]+ ?]]|^NO_FINDINGS$|^REVIEW_INCOMPLETE\b|(?<![\w@])@worker[:：] ?[^\s:：]+(?:(?: [^\s:：]+){0,2}(?:[:：]|$))?)/im;
+const CODE_BLOCK = /^ *(`{3,}(?=[^`\n]*$)|~{3,})[^]*?(?:^ *\1|(?![^]))/;
+const TASK_LINE = /^[*_` ]{0,5}(?:@end[*_`. ]*$|@worker[:：].*)/;
+const FINDING_ROW = /^(?:critical|high|medium|low)\|.*\|.*/;
+const OUR_LINES = new RegExp(
+  [CODE_BLOCK, TASK_LINE, FINDING_ROW].map(({ source }) => source).join("|"),
+  "gim",
+);
 
 /** @type {Record<string, [tone: string, text: string]>} */
 const MARKERS = {
   GROUP_REFLECT_COMPLETE: ["good", "Says the goal is met"],
   NEEDS_ITERATION: ["warn", "Asks for more work"],
   BLOCKED: ["warn", "Needs you"],
+  NO_FINDINGS: ["good", "No findings"],
+  REVIEW_INCOMPLETE: ["warn", "Review incomplete"],
   ONE_SIDE_KEPT: ["neutral", "Kept one side"],
 };
 
@@ -22,17 +32,18 @@ const MARKERS = {
  * @param {Props} [props]
  */
 export const markdown = (text, props = {}) =>
-  h("markdown-text", { ...props, value: withTasksApart(cutMiddle(text, LONGEST)) });
+  h("markdown-text", { ...props, value: withOurLinesApart(cutMiddle(text, LONGEST)) });
 
 /**
- * Markdown would join a task's marker to the paragraph or the list before it.
+ * Outside code, sets tasks apart from the paragraph or list before them, and lists findings.
  * @param {string} text
  */
-const withTasksApart = (text) =>
-  text.replace(
-    /^ *(`{3,}|~{3,})[^]*?(?:^ *\1|(?![^]))|^[*_` ]{0,5}(?:@end[*_`. ]*$|@worker[:：].*)/gim,
-    (found, fence) => (fence ? found : /@worker/i.test(found) ? `\n${found}\n` : ""),
-  );
+const withOurLinesApart = (text) =>
+  text.replace(OUR_LINES, (line, fence) => {
+    if (fence) return line;
+    if (!/^[*_` ]*@/.test(line)) return `- ${line.replaceAll("|", " · ")}`;
+    return /@worker/i.test(line) ? `\n${line}\n` : "";
+  });
 
 /** @param {MarkdownNode[]} nodes */
 export const documentView = (nodes) => h("div.markdown", {}, nodes.flatMap(nodeView));

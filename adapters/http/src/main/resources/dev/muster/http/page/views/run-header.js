@@ -24,6 +24,8 @@ export function runHeader({ tasks, route }, run, canRewind, commands) {
   const goal = run.goal.trim();
   const title = headline(goal);
   const status = runStatus(run);
+  // The Review tab gives the reason for a verdict, and keeps it true when findings are dismissed.
+  const hasEnding = !!run.outcome && !(run.outcome === "completed" && run.verdict && !run.changed);
   const fixes = fixedRun(goal);
   return h(
     "header.run-header",
@@ -38,7 +40,7 @@ export function runHeader({ tasks, route }, run, canRewind, commands) {
     h(
       "div.facts",
       {},
-      badge(status),
+      !hasEnding && badge(status),
       h("strong.iteration", {}, iteration(run)),
       h("span", {}, run.team),
       h("span", {}, STRATEGIES[run.worktrees]?.[0] ?? run.worktrees),
@@ -53,7 +55,7 @@ export function runHeader({ tasks, route }, run, canRewind, commands) {
           h("code.clip", { title: run.branch }, run.branch),
         ),
     ),
-    run.outcome &&
+    hasEnding &&
       h(
         "div.ending",
         {},
@@ -93,8 +95,8 @@ export function runHeader({ tasks, route }, run, canRewind, commands) {
 /** @param {Run} run */
 function iteration({ iteration: number, maxIterations, mode, outcome }) {
   if (number === 0) return outcome ? "No iteration" : "Preparing";
-  const limit = mode === "reflect" ? maxIterations : 1;
-  return limit === null ? `Iteration ${number}` : `Iteration ${number} of ${limit}`;
+  const limited = mode === "reflect" && maxIterations !== null && number <= maxIterations;
+  return limited ? `Iteration ${number} of ${maxIterations}` : `Iteration ${number}`;
 }
 
 /** @param {Usage} usage */

@@ -29,7 +29,7 @@ export const changesView = (run, detail, canGoOn, commands) =>
       const hasEvidence = files.length > 0 || evidence.checks.length > 0;
       return [
         (files.length > 0 || change.iterations > 1) && toolbar(run, change, ended, commands),
-        run.applied && appliedView(run.applied, commands),
+        run.applied && appliedView(run.applied, detail.iteration, commands),
         (!!answer || hasEvidence) &&
           h(
             "div.account",
@@ -91,18 +91,24 @@ function toolbar(run, { files, iterations }, ended, commands) {
 
 /**
  * @param {Applied} applied
+ * @param {number} latest the run's iteration
  * @param {Commands} commands
  */
-const appliedView = ({ text, saved }, commands) =>
+const appliedView = ({ text, saved, iteration }, latest, commands) =>
   h(
     "div.applied",
     {},
     note(
-      saved ? "good" : "neutral",
+      saved && iteration === latest ? "good" : "neutral",
       h(
         "div.row",
         {},
-        h("p.grow.lead", {}, text),
+        h(
+          "p.grow.lead",
+          {},
+          text,
+          saved && iteration < latest && ` That was the work of iteration ${iteration}.`,
+        ),
         saved && button("Take it back…", () => commands.planTakeBack(saved), { look: "slim" }),
       ),
     ),

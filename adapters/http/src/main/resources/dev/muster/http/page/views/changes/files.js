@@ -47,14 +47,9 @@ export function filesView(run, files, canComment, commands) {
         }),
         pager,
       ),
+    canComment && h("p.quiet.small", {}, "Choose a line’s number to comment on it."),
     matching.length === 0 && empty("No path has that in it"),
     cards,
-    canComment &&
-      h(
-        "p.quiet.small",
-        { key: "hint" },
-        "To comment on a line, choose its number. The arrow keys move between lines.",
-      ),
   );
 }
 
@@ -87,6 +82,7 @@ function fileView(file, lines, run, canComment, commands) {
       "button.file-name",
       {
         type: "button",
+        "aria-label": `${path}: ${text}, ${file.added} added, ${file.removed} removed`,
         "aria-expanded": lines > 0,
         onclick: () => commands.showFile(file, lines > 0 ? 0 : LINES_AT_ONCE),
       },

@@ -1,5 +1,6 @@
 // @ts-check
 /** @file A file's diff with numbered lines, and the user's comments between them. */
+import { focusSoon } from "../../dom/focus.js";
 import { h, memoized } from "../../dom/h.js";
 import { diffLines } from "../../state/diff-lines.js";
 import { count } from "../../state/labels.js";
@@ -37,9 +38,11 @@ export function linesView(file, most, comments, commands) {
   });
   /** @param {MouseEvent} event */
   function comment(event) {
-    const { line, sign } = numberAt(event)?.dataset ?? {};
-    if (line)
-      commands.comment({ path: file.path, line: Number(line), removed: sign === "-" }, null);
+    const number = numberAt(event);
+    if (!number) return;
+    const { line, sign } = number.dataset;
+    commands.comment({ path: file.path, line: Number(line), removed: sign === "-" }, null);
+    focusSoon(() => number.parentElement?.nextElementSibling?.querySelector("textarea"));
   }
   return [
     h(

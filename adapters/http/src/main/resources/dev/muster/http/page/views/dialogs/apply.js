@@ -35,7 +35,7 @@ export function applyDialog(dialog, busy, canGoOn, commands) {
         plan ? planView(plan) : h("p.quiet", {}, planning ? "Planning…" : "Choose a file."),
       ),
       filesView(dialog, plan, busy, commands),
-      checkbox("Also commit it, as me and with my hooks", commit, busy, () =>
+      checkbox("Also commit it, under my name", commit, busy, () =>
         commands.planApply({ commit: !commit }),
       ),
       commit && plan?.message && excerpt("The commit’s message", plan.message),
@@ -119,7 +119,7 @@ function filesView({ paths, chosen, page, opened }, plan, busy, commands) {
             props: { "aria-expanded": open },
           }),
       ),
-      open && change && diffView(path, escapeInvisible(change.diff.replaceAll("\r\n", "\n"))),
+      open && change && diffView(path, change.diff),
     );
   }
   const all = chosen.length === paths.length;
@@ -130,7 +130,7 @@ function filesView({ paths, chosen, page, opened }, plan, busy, commands) {
       h(
         "div.row",
         {},
-        h("strong.grow.lead", {}, `${chosen.length} of ${count(paths.length, "file")} chosen`),
+        h("strong.chosen-count", {}, `${chosen.length} of ${count(paths.length, "file")} chosen`),
         conflicts.size > 0 &&
           button(
             "Leave out conflicts",
