@@ -191,6 +191,10 @@ final class ResumeCommand implements Callable<Integer> {
       throw new IllegalArgumentException(
           "--team, --model, --permissions or --from does not go with --temporal, which only follows the run");
     }
+    if (!comments.isEmpty() || resolveConflicts) {
+      throw new IllegalArgumentException(
+          "a fleet's run takes only an answer; leave --comment and --resolve-conflicts out");
+    }
     if (waits.isGiven()) {
       throw new IllegalArgumentException(
           "a fleet's run waits as it was told when it began; leave --max-wait and --no-wait out");
@@ -200,7 +204,7 @@ final class ResumeCommand implements Callable<Integer> {
     return new FleetClient(terminal, common, fleet)
         .watch(
             joined ->
-                next.isEmpty() ? joined.attach(id, options) : joined.goOn(id, next.get(), options),
+                next.isEmpty() ? joined.attach(id, options) : joined.answer(id, next.get().text(), options),
             watcher::watch);
   }
 

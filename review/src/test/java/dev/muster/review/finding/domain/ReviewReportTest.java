@@ -1,5 +1,7 @@
 package dev.muster.review.finding.domain;
 
+import dev.muster.review.ReportFormat;
+import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -38,6 +40,38 @@ class ReviewReportTest {
     assertThatIllegalArgumentException().isThrownBy(() -> report(CLEAN, said("ANN", "[]")));
     aggregator.quorum(2);
     assertThatIllegalArgumentException().isThrownBy(() -> report(CLEAN));
+  }
+
+  @Test
+  void dismissingAfterwardsGivesTheVerdictThatDismissingBeforehandWould() {
+    ReviewerResult objects = said("ann", "HIGH|a:1|The cursor leaks|f|c\nLOW|b:1|Odd name|f|c");
+    List<Runnable> rules =
+        List.of(() -> {}, () -> aggregator.quorum(1), () -> aggregator.unfinished("cut off"));
+    List<Verdict> verdicts = new ArrayList<>();
+    for (Runnable rule : rules) {
+      rule.run();
+      aggregator.dismissed(List.of());
+      ReviewReport report = report(objects, SILENT);
+      List<Finding.Known> high = List.of(report.findings().get(0).known());
+      assertThat(report.dismissing(List.of(report.findings().get(1).known())).verdict())
+          .isEqualTo(Verdict.CHANGES_REQUESTED);
+
+      ReviewReport after = report.dismissing(high);
+      aggregator.dismissed(high);
+      assertThat(ReportFormat.JSON.write(after))
+          .isEqualTo(ReportFormat.JSON.write(report(objects, SILENT)));
+      verdicts.add(after.verdict());
+    }
+    assertThat(verdicts).containsExactly(Verdict.INCOMPLETE, Verdict.APPROVE, Verdict.INCOMPLETE);
+  }
+
+  @Test
+  void aFindingThatIsMoreSevereThanTheDismissedOneStillCounts() {
+    Finding mild = report(said("ann", "LOW|a:1|The cursor leaks|f|c")).findings().get(0);
+    ReviewReport report = report(said("ann", "HIGH|a:1|The cursor leaks|f|c"));
+
+    assertThat(report.findings().get(0).fingerprint()).isEqualTo(mild.fingerprint());
+    assertThat(report.dismissing(List.of(mild.known()))).isEqualTo(report);
   }
 
   @Test
