@@ -78,7 +78,8 @@ class AccessIT extends PageCase {
     String made = "document.querySelectorAll(':is(main, dialog) :is(img, script, b, i)').length";
 
     page.see(".permission", markup);
-    page.see(WRITER + " .said", markup);
+    // Markdown has entities too.
+    page.see(WRITER + " .said", markup.replace("&amp;", "&"));
     page.see(WRITER + " .reasoning", markup);
     assertThat(page.value(made)).isEqualTo(0L);
     page.click("Allow");

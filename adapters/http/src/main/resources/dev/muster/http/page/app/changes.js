@@ -183,7 +183,7 @@ export function changeCommands({ state, dispatch, attempt }, api, feeds) {
         if (!run || state().route !== route) return;
         if (run.reviews.value?.reviews.at(-1)?.by === "panel" || run.detail.value?.changed) {
           adjust({ message: [state().run?.message.trim(), goal].filter(Boolean).join("\n\n") });
-          focusSoon(() => document.querySelector("#message, #answer"));
+          focusSoon(() => document.getElementById("message") ?? document.getElementById("answer"));
         } else {
           const from = start ? { from: "ref", ref: start } : {};
           dispatch({ type: "drafted", values: { goal, report: null, ...from } });
