@@ -145,6 +145,7 @@ class ChangesIT extends PageCase {
 
     page.see(".toolbar", "303 files changed");
     page.see(".files", "1–50 of 303");
+    page.see(".line", "page 109");
     page.screenshot("large");
     assertThat(page.texts(".line")).hasSizeBetween(1, 500);
     page.see("#filter").sendKeys("z.txt");

@@ -81,13 +81,18 @@ export function changeCommands({ state, dispatch, attempt }, api, feeds) {
     },
 
     /**
-     * @param {Api.ChangedFile} file
+     * @param {string} path
      * @param {number} lines none to close it
      */
-    showFile({ path, diff }, lines) {
-      adjust({ opened: new Map(state().run?.opened).set(path, lines) });
-      if (lines > 0 && diff === null) feeds.run()?.diff(path);
+    showFile(path, lines) {
+      const { opened, diffs } = state().run ?? {};
+      // Opening it again is the way to try again.
+      const read = new Map([...(diffs ?? [])].filter(([, { error }]) => !error));
+      adjust({ opened: new Map(opened).set(path, lines), diffs: read });
     },
+
+    /** @param {string} path */
+    loadDiff: (path) => feeds.run()?.diff(path),
 
     /**
      * @param {Place} place

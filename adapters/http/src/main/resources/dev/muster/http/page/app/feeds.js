@@ -148,13 +148,7 @@ function runFeed(store, api, project, id) {
   };
   const change = loader(
     () => api.call("GET", changeRoute()),
-    (loaded) => {
-      set({ change: loaded, diffs: new Map() });
-      const opened = store.state().run?.opened;
-      for (const file of loaded.value?.files ?? []) {
-        if (file.diff === null && opened?.get(file.path)) diff(file.path);
-      }
-    },
+    (loaded) => set({ change: loaded, diffs: new Map() }),
   );
   let changeOutdated = true;
 
@@ -169,7 +163,7 @@ function runFeed(store, api, project, id) {
   /** @param {string} file whose diff a large change has left out */
   async function diff(file) {
     const asked = store.state().run;
-    if (asked?.diffs.get(file)?.value) return;
+    set({ diffs: new Map(asked?.diffs).set(file, {}) });
     const loaded = await api.call("GET", changeRoute() + path`path=${file}`).then(
       ({ files }) => ({ value: files[0] }),
       (error) => ({ error: messageOf(error) }),

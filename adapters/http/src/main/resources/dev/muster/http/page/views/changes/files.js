@@ -25,7 +25,7 @@ export function filesView(run, files, canComment, commands) {
   let room = OPEN_LINES;
   const cards = shown.map((file, at) => {
     const size = file.added + file.removed;
-    const fits = at < MOST_OPEN && size <= room && file.diff !== null;
+    const fits = at < MOST_OPEN && size <= room;
     if (fits) room -= size;
     const lines = run.opened.get(file.path) ?? (fits ? LINES_AT_ONCE : 0);
     return fileView(file, lines, run, canComment, commands);
@@ -74,17 +74,18 @@ function fileView(file, lines, run, canComment, commands) {
   const { path, status, oldPath, binary } = file;
   const comments = canComment ? run.comments.filter((comment) => comment.path === path) : null;
   const loaded = file.diff === null ? (run.diffs.get(path) ?? {}) : { value: file };
+  const lacksDiff = lines > 0 && file.diff === null && !run.diffs.has(path);
   const { text, tone } = fileStatus(status);
   return h(
     "div.file.card",
-    { key: path, tabindex: -1 },
+    { key: path, tabindex: -1, afterUpdate: lacksDiff && (() => commands.loadDiff(path)) },
     h(
       "button.file-name",
       {
         type: "button",
         "aria-label": `${path}: ${text}, ${file.added} added, ${file.removed} removed`,
         "aria-expanded": lines > 0,
-        onclick: () => commands.showFile(file, lines > 0 ? 0 : LINES_AT_ONCE),
+        onclick: () => commands.showFile(path, lines > 0 ? 0 : LINES_AT_ONCE),
       },
       h("span.grow", {}, pathView(escapeInvisible(path))),
       !!comments?.length && h("span.badge.active", {}, count(comments.length, "comment")),

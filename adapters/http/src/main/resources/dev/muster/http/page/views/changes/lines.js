@@ -56,7 +56,7 @@ export function linesView(file, most, comments, commands) {
         {},
         button(
           `Show more (${count(all.length - most, "line")} left)`,
-          () => commands.showFile(file, most + LINES_AT_ONCE),
+          () => commands.showFile(file.path, most + LINES_AT_ONCE),
           { look: "slim", repeats: true },
         ),
       ),
