@@ -1,41 +1,21 @@
 package dev.muster.http.page;
 
-import static dev.muster.core.permission.domain.PermissionPolicy.ASK;
 import static dev.muster.core.permission.domain.PermissionPolicy.WORKSPACE;
 import static dev.muster.http.page.Page.DIALOG;
 import static dev.muster.http.page.PageServer.NOTES;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.agent.domain.AgentEvent;
-import dev.muster.core.turn.domain.FailureCause;
-import dev.muster.core.turn.domain.ToolCall;
-import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
-import dev.muster.orchestration.RunOptions;
-import dev.muster.orchestration.gate.spi.Gate;
-import dev.muster.orchestration.team.domain.Member;
-import dev.muster.orchestration.team.domain.Team;
-import dev.muster.review.ReviewOptions;
-import dev.muster.review.Reviewer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.api.Test;
-import org.openqa.selenium.By;
-import org.openqa.selenium.Keys;
-import org.openqa.selenium.WebElement;
-import java.io.BufferedReader;
-import java.time.Duration;
-import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.openqa.selenium.chrome.ChromeDriver;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
 
 /** Reading a change, applying it, and choosing where a run starts. */
 class ChangesIT extends PageCase {
@@ -85,8 +65,10 @@ class ChangesIT extends PageCase {
   @Test
   void aConflictChangesNothingAndIsHandedToTheTeam() throws Exception {
     String both = NOTES.replace("two", "2, or deux");
+    AtomicBoolean first = new AtomicBoolean(true);
     Script resolve = Script.empty().write("notes.txt", both).say("Keep both.");
-    host.runWith(() -> solo(ScriptedAgent.answering(turn -> turn.prompt().text().contains("notes.txt") ? resolve : EDIT)));
+    host.runWith(
+        () -> solo(ScriptedAgent.answering(any -> first.getAndSet(false) ? EDIT : resolve)));
     choose(SOLO);
     start("Write");
     page.see(".ending", "Completed");
@@ -114,7 +96,10 @@ class ChangesIT extends PageCase {
   void anEarlierIterationIsShownAndCommentsAreKeptUntilTheyAreSent() {
     ScriptedAgent writer =
         ScriptedAgent.answering(
-            turn -> turn.prompt().text().contains("Keep the word") ? Script.empty().write("notes.txt", NOTES).say("Kept.") : EDIT);
+            turn ->
+                turn.prompt().text().contains("Keep the word")
+                    ? Script.empty().write("notes.txt", NOTES).say("Kept.")
+                    : EDIT);
     host.runWith(() -> solo(writer));
     choose(SOLO);
     start("Write");
@@ -136,8 +121,15 @@ class ChangesIT extends PageCase {
 
   @Test
   void aLargeChangeIsDrawnAPartAtATime() {
-    String lines = IntStream.rangeClosed(1, 20_000).mapToObj(i -> "line " + i + " of a generated file\n").collect(Collectors.joining());
-    Script script = Script.empty().write("a.txt", lines).write("b.txt", lines + "b\n").write("z.txt", lines + "z\n");
+    String lines =
+        IntStream.rangeClosed(1, 20_000)
+            .mapToObj(i -> "line " + i + " of a generated file\n")
+            .collect(Collectors.joining());
+    Script script =
+        Script.empty()
+            .write("a.txt", lines)
+            .write("b.txt", lines + "b\n")
+            .write("z.txt", lines + "z\n");
     for (int i = 100; i < 400; i++) {
       script = script.write("pages/" + i + ".txt", "page " + i + "\n");
     }
@@ -145,7 +137,7 @@ class ChangesIT extends PageCase {
 
     page.see(".toolbar", "303 files changed");
     page.see(".files", "1–50 of 303");
-    page.see(".line", "page 109");
+    page.see(".line", "page 107");
     page.screenshot("large");
     assertThat(page.texts(".line")).hasSizeBetween(1, 500);
     page.see("#filter").sendKeys("z.txt");
@@ -163,7 +155,8 @@ class ChangesIT extends PageCase {
     host.commit("notes.txt", "a draft\n");
     host.git("switch", "main");
     Files.writeString(host.folder.resolve("notes.txt"), "half done\n");
-    host.runWith(() -> solo(ScriptedAgent.of(Script.empty().write("notes.txt", "done\n").say("Done."))));
+    host.runWith(
+        () -> solo(ScriptedAgent.of(Script.empty().write("notes.txt", "done\n").say("Done."))));
     choose(SOLO);
 
     page.see("#from").sendKeys("A branch");
@@ -199,7 +192,8 @@ class ChangesIT extends PageCase {
 
         """
             + "1. One line is one note, and an empty line is passed over.\n".repeat(30)
-            + "\n[[GROUP_REFLECT_COMPLETE]]";
+            + "\n**@worker:editor**\nCheck this.\n@end\nHIGH|notes.txt:2|Too short|Add more\n"
+            + "\nNO_FINDINGS\n\n[[GROUP_REFLECT_COMPLETE]]";
     page.emulate(360, "light");
     startSolo(WORKSPACE, Script.says(answer));
 
@@ -211,12 +205,13 @@ class ChangesIT extends PageCase {
       page.click(tab);
       page.see("[aria-selected=true]", tab);
       WebElement shown = page.see(".panel .markdown", "<img src=x");
-      assertThat(shown.getText()).doesNotContain("GROUP_REFLECT", "**", "|");
+      assertThat(shown.getText()).doesNotContain("GROUP_REFLECT", "NO_FINDINGS", "@", "**", "|");
       assertThat(shown.getRect().width).isGreaterThan(280);
       assertThat(page.texts(".panel .markdown a")).containsExactly("the format");
-      assertThat(page.texts(".panel .markdown li")).hasSize(30);
+      assertThat(page.texts(".panel .markdown ol li")).hasSize(30);
       page.see(".panel .markdown td", "notes.txt");
       page.see(".panel .markdown pre", "// [[BLOCKED]] <b>");
+      page.see(".panel .markdown .badge", "Task for editor");
       page.fits();
     }
     assertThat(page.see(WRITER + " .stream").getRect().height).isGreaterThan(450);

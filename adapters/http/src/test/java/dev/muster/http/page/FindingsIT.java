@@ -1,41 +1,14 @@
 package dev.muster.http.page;
 
-import static dev.muster.core.permission.domain.PermissionPolicy.ASK;
-import static dev.muster.core.permission.domain.PermissionPolicy.WORKSPACE;
-import static dev.muster.http.page.Page.DIALOG;
 import static dev.muster.http.page.PageServer.NOTES;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.agent.domain.AgentEvent;
-import dev.muster.core.turn.domain.FailureCause;
-import dev.muster.core.turn.domain.ToolCall;
-import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
 import dev.muster.orchestration.RunOptions;
-import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
-import dev.muster.review.ReviewOptions;
-import dev.muster.review.Reviewer;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import org.openqa.selenium.By;
-import org.openqa.selenium.Keys;
-import org.openqa.selenium.WebElement;
-import java.io.BufferedReader;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.openqa.selenium.chrome.ChromeDriver;
 
 /** What a team of reviewers found, and dismissing and fixing that. */
 class FindingsIT extends PageCase {
@@ -91,7 +64,9 @@ class FindingsIT extends PageCase {
     page.see(".team label", SOLO.name()).click();
     page.click("Start the run");
     page.see(".line.good", "two");
-    assertThat(writer.requests().get(0).prompt().text()).contains("Spell the digit out").doesNotContain("outdated");
+    assertThat(writer.requests().get(0).prompt().text())
+        .contains("Spell the digit out")
+        .doesNotContain("outdated");
   }
 
   @Test

@@ -1,41 +1,15 @@
 package dev.muster.http.page;
 
-import static dev.muster.core.permission.domain.PermissionPolicy.ASK;
-import static dev.muster.core.permission.domain.PermissionPolicy.WORKSPACE;
 import static dev.muster.http.page.Page.DIALOG;
-import static dev.muster.http.page.PageServer.NOTES;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.agent.domain.AgentEvent;
-import dev.muster.core.turn.domain.FailureCause;
-import dev.muster.core.turn.domain.ToolCall;
-import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
-import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.gate.spi.Gate;
-import dev.muster.orchestration.team.domain.Member;
-import dev.muster.orchestration.team.domain.Team;
-import dev.muster.review.ReviewOptions;
-import dev.muster.review.Reviewer;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.api.Test;
-import org.openqa.selenium.By;
-import org.openqa.selenium.Keys;
-import org.openqa.selenium.WebElement;
-import java.io.BufferedReader;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.Keys;
 
 /** From a goal to an applied change and a follow-up. One of its pictures is the README's. */
 class JourneyIT extends PageCase {
@@ -114,7 +88,8 @@ class JourneyIT extends PageCase {
     use("Apply");
     page.see(".applied", "Applied 2 files to notes, with no commit.");
     assertThat(router).hasContent(LIMITED);
-    assertThat(host.git("status", "--porcelain")).isEqualTo(" M api/router.py\n?? api/limiter.py\n");
+    assertThat(host.git("status", "--porcelain"))
+        .isEqualTo(" M api/router.py\n?? api/limiter.py\n");
 
     if (byKeyboard) {
       page.tabTo("api/router.py");

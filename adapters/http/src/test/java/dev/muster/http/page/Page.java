@@ -2,17 +2,17 @@ package dev.muster.http.page;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
-import java.util.List;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
-import org.openqa.selenium.WindowType;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.WindowType;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
@@ -121,7 +121,15 @@ final class Page {
   void emulate(int width, String scheme) {
     driver.executeCdpCommand(
         "Emulation.setDeviceMetricsOverride",
-        Map.of("width", width, "height", width < 800 ? 740 : 800, "deviceScaleFactor", 1.5, "mobile", false));
+        Map.of(
+            "width",
+            width,
+            "height",
+            width < 800 ? 740 : 800,
+            "deviceScaleFactor",
+            1.5,
+            "mobile",
+            false));
     driver.executeCdpCommand(
         "Emulation.setEmulatedMedia",
         Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
@@ -164,13 +172,23 @@ final class Page {
   }
 
   void doubleClick(String button, Runnable between) {
-    Map<?, ?> box = (Map<?, ?>) value("arguments[0].getBoundingClientRect().toJSON()", button(button));
+    Map<?, ?> box =
+        (Map<?, ?>) value("arguments[0].getBoundingClientRect().toJSON()", button(button));
     for (int count = 1; count <= 2; count++) {
       for (String type : List.of("mousePressed", "mouseReleased")) {
         driver.executeCdpCommand(
             "Input.dispatchMouseEvent",
-            Map.of("type", type, "button", "left", "clickCount", count,
-                "x", ((Number) box.get("right")).doubleValue() - 10, "y", ((Number) box.get("top")).doubleValue() + 10));
+            Map.of(
+                "type",
+                type,
+                "button",
+                "left",
+                "clickCount",
+                count,
+                "x",
+                ((Number) box.get("right")).doubleValue() - 10,
+                "y",
+                ((Number) box.get("top")).doubleValue() + 10));
       }
       if (count == 1) {
         between.run();
@@ -237,6 +255,4 @@ final class Page {
     }
     return found;
   }
-
-
 }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.http.MusterServer;
-import dev.muster.jdbc.JdbcJournal;
 import dev.muster.http.ServedProject;
+import dev.muster.jdbc.JdbcJournal;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.preset.Presets;
@@ -46,7 +46,11 @@ final class PageServer implements AutoCloseable {
   /** All that are made for a folder share its journal, even across processes. */
   static Muster muster(Path folder) {
     Path state = folder.resolveSibling("state");
-    return Muster.builder().project(folder).state(state).journal(JdbcJournal.sqlite(state.resolve("journal.db"))).build();
+    return Muster.builder()
+        .project(folder)
+        .state(state)
+        .journal(JdbcJournal.sqlite(state.resolve("journal.db")))
+        .build();
   }
 
   void commit(String path, String content) throws IOException, InterruptedException {

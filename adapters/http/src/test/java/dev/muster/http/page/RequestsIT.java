@@ -1,42 +1,18 @@
 package dev.muster.http.page;
 
-import java.util.Map;
-import dev.muster.core.session.domain.SessionLimits;
 import static dev.muster.core.permission.domain.PermissionPolicy.ASK;
-import static dev.muster.core.permission.domain.PermissionPolicy.WORKSPACE;
-import static dev.muster.http.page.Page.DIALOG;
-import static dev.muster.http.page.PageServer.NOTES;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.agent.domain.AgentEvent;
-import dev.muster.core.turn.domain.FailureCause;
+import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
-import dev.muster.orchestration.RunOptions;
-import dev.muster.orchestration.gate.spi.Gate;
-import dev.muster.orchestration.team.domain.Member;
-import dev.muster.orchestration.team.domain.Team;
-import dev.muster.review.ReviewOptions;
-import dev.muster.review.Reviewer;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.api.Test;
-import org.openqa.selenium.By;
-import org.openqa.selenium.Keys;
-import org.openqa.selenium.WebElement;
-import java.io.BufferedReader;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.openqa.selenium.chrome.ChromeDriver;
 
 /** Permission requests, several tabs, and being called back to the page. */
@@ -52,13 +28,20 @@ class RequestsIT extends PageCase {
   @Test
   void aScriptIsShownAsLinesAndAnEditAsADiffWithTheAnswersInView() {
     ToolCall script =
-        BUILD.withInput("{\"command\":\"cd \\\"my app\\\"\\n" + "make all\\n".repeat(60) + "\",\"timeout\":9}");
+        BUILD.withInput(
+            "{\"command\":\"cd \\\"my app\\\"\\n" + "make all\\n".repeat(60) + "\",\"timeout\":9}");
     ToolCall edit =
         ToolCall.of("2", ToolKind.EDIT, "Edit the notes")
             .withPaths(List.of("notes.txt"))
-            .withInput("{\"file_path\":\"notes.txt\",\"old_string\":\"one\\ntwo\",\"new_string\":\"one\\n2\"}");
+            .withInput(
+                "{\"file_path\":\"notes.txt\",\"old_string\":\"one\\ntwo\",\"new_string\":\"one\\n2\"}");
     page.emulate(360, "light");
-    startSolo(ASK, Script.empty().ask(script, Script.empty(), Script.empty()).ask(edit, Script.empty(), Script.empty()).hang());
+    startSolo(
+        ASK,
+        Script.empty()
+            .ask(script, Script.empty(), Script.empty())
+            .ask(edit, Script.empty(), Script.empty())
+            .hang());
 
     page.see(".permission pre", "cd \"my app\"\nmake all\nmake all");
     page.see(".permission", "timeout: 9");
@@ -75,7 +58,8 @@ class RequestsIT extends PageCase {
   @Test
   void aRequestThatTimesOutIsSaidAndLogged() {
     ScriptPause watching = new ScriptPause();
-    Script script = Script.says("Ready.").run(watching).ask(BUILD, Script.empty(), Script.empty()).hang();
+    Script script =
+        Script.says("Ready.").run(watching).ask(BUILD, Script.empty(), Script.empty()).hang();
     SessionLimits limits = SessionLimits.builder().permission(Duration.ofSeconds(1)).build();
     host.runWith(() -> solo(ScriptedAgent.of(script)).permissions(ASK).sessionLimits(limits));
     choose(SOLO);
@@ -85,7 +69,8 @@ class RequestsIT extends PageCase {
 
     page.see(".notice", "Not answered in time. writer’s request: Build");
     page.seeNo(".permission");
-    assertThat(page.see(".log li", "writer’s request was denied: Build").getText()).contains("No answer came");
+    assertThat(page.see(".log li", "writer’s request was denied: Build").getText())
+        .contains("No answer came");
     page.click("Dismiss");
     page.seeNo(".notice");
   }
@@ -127,7 +112,13 @@ class RequestsIT extends PageCase {
     page.button("Notify me");
     driver.executeCdpCommand(
         "Browser.setPermission",
-        Map.of("permission", Map.of("name", "notifications"), "setting", "granted", "origin", page.value("location.origin")));
+        Map.of(
+            "permission",
+            Map.of("name", "notifications"),
+            "setting",
+            "granted",
+            "origin",
+            page.value("location.origin")));
     page.click("Notify me");
     page.seeNo("[aria-label^='Notify me']");
     // A headless window always has the focus, and has no desktop on which to see a notification.

@@ -1,42 +1,17 @@
 package dev.muster.http.page;
 
-import dev.muster.orchestration.Run;
-import static dev.muster.core.permission.domain.PermissionPolicy.ASK;
 import static dev.muster.core.permission.domain.PermissionPolicy.WORKSPACE;
-import static dev.muster.http.page.Page.DIALOG;
-import static dev.muster.http.page.PageServer.NOTES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.agent.domain.AgentEvent;
-import dev.muster.core.turn.domain.FailureCause;
-import dev.muster.core.turn.domain.ToolCall;
-import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
-import dev.muster.orchestration.RunOptions;
-import dev.muster.orchestration.gate.spi.Gate;
-import dev.muster.orchestration.team.domain.Member;
-import dev.muster.orchestration.team.domain.Team;
-import dev.muster.review.ReviewOptions;
-import dev.muster.review.Reviewer;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.api.Test;
-import org.openqa.selenium.By;
-import org.openqa.selenium.Keys;
-import org.openqa.selenium.WebElement;
+import dev.muster.orchestration.Run;
 import java.io.BufferedReader;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.openqa.selenium.chrome.ChromeDriver;
 
 /** Messages, pausing, runs side by side, and a run whose host is gone. */
 class SteeringIT extends PageCase {
@@ -89,7 +64,10 @@ class SteeringIT extends PageCase {
   @ParameterizedTest
   @ValueSource(strings = {"Cancel run", "Rewind…", "Resume"})
   void aRunWhoseHostWasKilledIsNotWorkingAndCanBeTakenUp(String control) throws Exception {
-    host.runWith(() -> solo(ScriptedAgent.answering(any -> Script.empty().write("a.txt", "a\n").say("Done."))));
+    host.runWith(
+        () ->
+            solo(
+                ScriptedAgent.answering(any -> Script.empty().write("a.txt", "a\n").say("Done."))));
     Process other =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -129,7 +107,10 @@ class SteeringIT extends PageCase {
       ScriptPause pause = new ScriptPause();
       Run run =
           PageServer.muster(Path.of(arguments[0]))
-              .start(SOLO, "Write", solo(ScriptedAgent.of(Script.says("Writing.").run(pause))).build());
+              .start(
+                  SOLO,
+                  "Write",
+                  solo(ScriptedAgent.of(Script.says("Writing.").run(pause))).build());
       pause.folder();
       System.out.println(run.id());
       run.await();

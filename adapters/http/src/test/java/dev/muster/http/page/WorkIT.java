@@ -106,7 +106,7 @@ class WorkIT extends PageCase {
     page.click("Rewind");
     page.see(DIALOG, "nothing was done");
     page.see(DIALOG, "1 conflict");
-    page.see(DIALOG, "Beside the conflicts, 0 files will change.");
+    page.see(DIALOG, "No other file will change.");
     page.screenshot("rewind");
     assertThat(notes).hasContent(mine);
     page.click("Overwrite and rewind");
@@ -160,6 +160,11 @@ class WorkIT extends PageCase {
                 assertThat(second)
                     .contains("design", "Failed")
                     .containsIgnoringCase("no credit left"));
+
+    page.see(".ending");
+    page.click("Fix all 2");
+    page.seeFocusOn("textarea", "What the team should do next");
+    assertThat(page.focused().getDomProperty("value")).contains("Spell it out", "Add a line");
   }
 
   @Test
@@ -210,8 +215,12 @@ class WorkIT extends PageCase {
     Script editor = Script.empty().write("notes.txt", NOTES.replace("two", "II")).say("Done.");
     host.runWith(
         () ->
-            solo(ScriptedAgent.answering(turn -> turn.number() == 1 ? writer.say("Done.") : Script.empty().hang()))
-                .agent("editor", ScriptedAgent.answering(turn -> turn.number() == 1 ? editor : Script.empty().hang())));
+            solo(ScriptedAgent.answering(
+                    turn -> turn.number() == 1 ? writer.say("Done.") : Script.empty().hang()))
+                .agent(
+                    "editor",
+                    ScriptedAgent.answering(
+                        turn -> turn.number() == 1 ? editor : Script.empty().hang())));
     choose(
         Team.builder("Two (scripted)")
             .mode(Team.Mode.BROADCAST)

@@ -2,6 +2,7 @@
 /** @file What the user can do with a run's work: read it, comment, apply it, and go on from it. */
 import { focusSoon } from "../dom/focus.js";
 import { messageOf } from "../net/client.js";
+import { BLANK_DRAFT } from "../state/fold.js";
 import { count, humanize, sentence } from "../state/labels.js";
 import { linkTo } from "../state/route.js";
 /** @import {Client} from "../net/client.js" */
@@ -66,7 +67,7 @@ export function changeCommands({ state, dispatch, attempt }, api, feeds) {
   /** @param {object} body */
   async function goOn(body) {
     const run = feeds.run();
-    await post("go-on", body).finally(() => run?.detail());
+    await post("go-on", body).finally(() => void run?.detail());
     adjust({ tab: null, iteration: null, page: 0, review: null }, run?.id);
   }
 
@@ -191,7 +192,7 @@ export function changeCommands({ state, dispatch, attempt }, api, feeds) {
           focusSoon(() => document.getElementById("message") ?? document.getElementById("answer"));
         } else {
           const from = start ? { from: "ref", ref: start } : {};
-          dispatch({ type: "drafted", values: { goal, report: null, ...from } });
+          dispatch({ type: "drafted", values: { ...BLANK_DRAFT, goal, ...from } });
           location.hash = linkTo(route, {});
         }
       }),

@@ -76,16 +76,20 @@ function toolbar(run, { files, iterations }, ended, commands) {
       h("strong", {}, `${count(files.length, "file")} changed`),
       lineCounts({ added: sum("added"), removed: sum("removed") }),
     ),
-    iterations > 1 &&
-      select(
-        { "aria-label": "Iteration", class: "fitted" },
-        [["", "Latest work"], ...earlier],
-        String(run.iteration ?? ""),
-        (chosen) => commands.showIteration(chosen ? Number(chosen) : null),
-      ),
-    ended &&
-      files.length > 0 &&
-      button("Apply…", commands.showApply, { look: "solid active", icon: "apply" }),
+    h(
+      "div.row",
+      {},
+      iterations > 1 &&
+        select(
+          { "aria-label": "Iteration", class: "fitted" },
+          [["", "Latest work"], ...earlier],
+          String(run.iteration ?? ""),
+          (chosen) => commands.showIteration(chosen ? Number(chosen) : null),
+        ),
+      ended &&
+        files.length > 0 &&
+        button("Apply…", commands.showApply, { look: "solid active", icon: "apply" }),
+    ),
   );
 }
 

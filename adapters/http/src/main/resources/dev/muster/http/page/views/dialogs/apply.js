@@ -131,19 +131,23 @@ function filesView({ paths, chosen, page, opened }, plan, busy, commands) {
         "div.row",
         {},
         h("strong.chosen-count", {}, `${chosen.length} of ${count(paths.length, "file")} chosen`),
-        conflicts.size > 0 &&
+        h(
+          "div.row",
+          {},
+          conflicts.size > 0 &&
+            button(
+              "Leave out conflicts",
+              () => commands.planApply({ chosen: chosen.filter((path) => !conflicts.has(path)) }),
+              { look: "slim", off: busy },
+            ),
           button(
-            "Leave out conflicts",
-            () => commands.planApply({ chosen: chosen.filter((path) => !conflicts.has(path)) }),
-            { look: "slim", off: busy },
+            all ? "Choose none" : "Choose all",
+            () => commands.planApply({ chosen: all ? [] : paths }),
+            {
+              look: "slim",
+              off: busy,
+            },
           ),
-        button(
-          all ? "Choose none" : "Choose all",
-          () => commands.planApply({ chosen: all ? [] : paths }),
-          {
-            look: "slim",
-            off: busy,
-          },
         ),
         pager,
       ),

@@ -109,11 +109,11 @@ const planView = memoized((/** @type {RewindPlan} */ plan) => {
   if (plan.refusal) return note("warn", sentence(plan.refusal));
   const { changes, conflicts } = plan;
   const unreported = new Set(plan.unreported);
-  const others = count(changes.filter(({ conflict }) => !conflict).length, "file");
+  const others = changes.filter(({ conflict }) => !conflict).length;
+  const noun = conflicts.length > 0 ? "other file" : "file";
   return h(
     "div.stack",
     {},
-    h("strong", {}, `${conflicts.length ? "Beside the conflicts, " : ""}${others} will change.`),
     conflicts.length > 0 &&
       note(
         "bad",
@@ -125,6 +125,7 @@ const planView = memoized((/** @type {RewindPlan} */ plan) => {
         ),
         excerpt("Conflicts", conflicts.join("\n")),
       ),
+    h("strong", {}, `${others > 0 ? count(others, noun) : `No ${noun}`} will change.`),
     plan.shortfall &&
       note("warn", `The folder will be only partly as it was. ${sentence(plan.shortfall)}`),
     plan.notices.map((notice) => note("neutral", sentence(notice))),
