@@ -1,5 +1,7 @@
 package dev.muster.orchestration;
 
+import dev.muster.orchestration.apply.domain.WorkChange;
+import java.util.OptionalInt;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
@@ -71,9 +73,14 @@ record RunDefaults(
   }
 
   Run goOn(ActiveRuns runs, String run, Instruction instruction, RunOptions options) {
-    RunInput.UserAnswer answer =
-        new RunInput.UserAnswer(instruction.text(), options.allowsTestChanges());
-    return runs.answer(run, answer, spec -> bind(spec, options));
+    runs.requireOpen();
+    String text = instruction.text();
+    if (!instruction.comments().isEmpty()) {
+      WorkChange change = services.changes().read(run, OptionalInt.empty(), false);
+      text = (text + "\n\n" + LineComments.describe(instruction.comments(), change)).strip();
+    }
+    RunInput.UserAnswer answer = options.answer(text, instruction.mergesUsersWork());
+    return runs.goOn(run, answer, spec -> bind(spec, options));
   }
 
   /** A run that only stops needs no gate, and of an agent only that it ends what is left of it. */
