@@ -19,7 +19,7 @@ import java.util.Set;
 final class EventJson {
   /** These are of use only to the host that drives the session or the run. */
   private static final Set<String> HOSTS_OWN =
-      Set.of("budget", "agentSession", "process", "mayPass");
+      Set.of("budget", "turnBudget", "agentSession", "process", "mayPass");
 
   private EventJson() {}
 
@@ -48,7 +48,7 @@ final class EventJson {
           .put("run", e.run())
           .put("team", spec.team().name())
           .put("goal", spec.goal())
-          .put("maxIterations", RunJson.limit(spec))
+          .put("maxIterations", RunJson.limit(spec.maxIterations()))
           .set("members", Json.tree(spec.team().members().stream().map(Member::name).toList()));
     }
     if (event instanceof RunEvent.MemberTurnEnded e) {
@@ -78,6 +78,8 @@ final class EventJson {
       data.set("evidence", RunJson.evidence(e.evidence()));
     } else if (event instanceof RunEvent.RunEnded e) {
       data.put("question", e.question().orElse(null));
+    } else if (event instanceof RunEvent.FollowUpRequested e) {
+      data.put("maxIterations", RunJson.limit(e.maxIterations()));
     } else if (event instanceof RunEvent.TimeSpent e) {
       data.put("total", e.total().toMillis());
     } else if (event instanceof SessionEvent.PromptQueued e) {

@@ -25,7 +25,9 @@ import dev.muster.review.finding.domain.ReviewReport;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -114,8 +116,25 @@ record RunJson(
     return state.site().flatMap(site -> site.start().commit());
   }
 
-  static @Nullable Integer limit(RunSpec spec) {
-    return spec.maxIterations() == RunSpec.NO_LIMIT ? null : spec.maxIterations();
+  static @Nullable Integer limit(int iterations) {
+    return iterations == RunSpec.NO_LIMIT ? null : iterations;
+  }
+
+  /** Each follow-up may take its own number of iterations, which count on from the run's. */
+  private @Nullable Integer lastIteration(RunSpec spec) {
+    NavigableMap<Integer, Integer> allowedAfter = new TreeMap<>(Map.of(0, spec.maxIterations()));
+    int iteration = 0;
+    for (RunEvent event : events) {
+      if (event instanceof RunEvent.IterationStarted e) {
+        iteration = e.iteration();
+      } else if (event instanceof RunEvent.FollowUpRequested e) {
+        allowedAfter.put(iteration, e.maxIterations());
+      } else if (event instanceof RunEvent.RunRewound e) {
+        allowedAfter.tailMap(e.iteration()).clear();
+      }
+    }
+    Map.Entry<Integer, Integer> latest = allowedAfter.lastEntry();
+    return latest.getValue() == RunSpec.NO_LIMIT ? null : latest.getKey() + latest.getValue();
   }
 
   ObjectNode tree() {
@@ -145,7 +164,7 @@ record RunJson(
             .put("controllable", drivenHere && result.isEmpty())
             .put("iteration", iteration)
             .put("iterations", iteration)
-            .put("maxIterations", spec.map(RunJson::limit).orElse(null))
+            .put("maxIterations", spec.map(this::lastIteration).orElse(null))
             .put("resumable", result.filter(RunResult::canBeResumed).isPresent())
             .put("project", project.toString())
             .put(

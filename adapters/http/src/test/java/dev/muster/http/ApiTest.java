@@ -438,6 +438,7 @@ class ApiTest extends ServerCase {
         .is(202);
     served.muster.running(ServedRepository.id(run)).ifPresent(Run::await);
     assertThat(client.get(run + "/change").at("/files/0/diff").asText()).contains("+A");
+    assertThat(texts(client.get(run), "/iteration", "/maxIterations")).containsExactly("2", "6");
     assertThat(client.get(run + "/change?iteration=1").path("files"))
         .isEqualTo(change.path("files"));
     try (EventStreamReader events = client.events(run + "/events")) {

@@ -19,8 +19,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** Puts a run's events into words. Used on one thread. */
@@ -39,8 +41,11 @@ final class RunProgress {
   private final Set<String> noticesOfTurn = new HashSet<>();
   private final Map<String, String> working = new LinkedHashMap<>();
   private final Set<RadarSurvey.Collision> collisions = new HashSet<>();
+
+  /** How many iterations may follow each one at which the run began, or was given a follow-up. */
+  private final NavigableMap<Integer, Integer> allowedAfter = new TreeMap<>();
+
   private boolean judged;
-  private int limit;
   private int iteration;
   private String doing = "preparing the workspace";
   private boolean leavesFiles;
@@ -89,6 +94,7 @@ final class RunProgress {
     Optional<RunEvent> wait = Optional.empty();
     for (RunEvent event : earlier) {
       leavesFiles |= beginsCommand(event);
+      noteLimit(event);
       if (event instanceof RunEvent.RunStarted || event instanceof RunEvent.WorkspaceReady) {
         show(event);
       } else if (event instanceof RunEvent.IterationStarted e) {
@@ -105,7 +111,8 @@ final class RunProgress {
       inheritsTurn =
           event instanceof RunEvent.MemberTurnRequested
               || (inheritsTurn && !(event instanceof RunEvent.MemberTurnEnded));
-      boolean reopened = event instanceof RunEvent.RewindRequested;
+      boolean reopened =
+          event instanceof RunEvent.RewindRequested || event instanceof RunEvent.FollowUpRequested;
       stopping = !reopened && (stopping || event instanceof RunEvent.RunStopping);
       sawEnd =
           !reopened
@@ -128,7 +135,20 @@ final class RunProgress {
   }
 
   private String place() {
-    return "iteration " + iteration + (limit == RunSpec.NO_LIMIT ? "" : " of " + limit);
+    Map.Entry<Integer, Integer> limit = allowedAfter.lowerEntry(iteration);
+    return "iteration "
+        + iteration
+        + (limit == null || limit.getValue() == RunSpec.NO_LIMIT
+            ? ""
+            : " of " + (limit.getKey() + limit.getValue()));
+  }
+
+  private void noteLimit(RunEvent event) {
+    if (event instanceof RunEvent.FollowUpRequested e) {
+      allowedAfter.put(iteration, judged ? e.maxIterations() : 1);
+    } else if (event instanceof RunEvent.RunRewound e) {
+      allowedAfter.tailMap(e.iteration()).clear();
+    }
   }
 
   private static boolean beginsCommand(RunEvent event) {
@@ -137,9 +157,10 @@ final class RunProgress {
 
   void show(RunEvent event) {
     leavesFiles |= beginsCommand(event);
+    noteLimit(event);
     if (event instanceof RunEvent.RunStarted e) {
       judged = e.spec().team().mode() == Team.Mode.REFLECT;
-      limit = judged ? e.spec().maxIterations() : 1;
+      allowedAfter.put(0, judged ? e.spec().maxIterations() : 1);
       leavesFiles = !e.spec().copy().isEmpty();
       onlyReviews = e.spec().team().onlyReviews();
       display.log(words(e.spec().team().name()) + ", run " + e.run());
@@ -290,6 +311,14 @@ final class RunProgress {
       display.log("rewound to the start of iteration " + e.iteration());
     } else if (event instanceof RunEvent.UserAnswered e) {
       answered(e);
+    } else if (event instanceof RunEvent.FollowUpRequested e) {
+      stopping = false;
+      display.log("the team is told: " + TerminalText.line(e.instruction(), 1000));
+    } else if (event instanceof RunEvent.UsersWorkMerged e) {
+      display.log(
+          e.conflict()
+              .map(open -> "your work conflicts in " + words(String.join(", ", open.files())))
+              .orElse("merged your work"));
     }
   }
 

@@ -200,7 +200,12 @@ class ApplyCommandTest {
             .ended("completed");
 
     assertThat(next.err())
-        .containsSubsequence("you said: Answer too", "Why not: this?", "merged your work");
+        .containsSubsequence(
+            "the team is told:",
+            "Answer too",
+            "Why not: this?",
+            "merged your work",
+            "iteration 2 of 2");
     assertThat(next.json().path("files").findValuesAsText("path"))
         .containsExactly("answer.txt", "list.txt", "new.txt");
     assertThat(Path.of(next.field("workspace"), "list.txt")).hasContent("one\n2\n3\n4\nfive");
