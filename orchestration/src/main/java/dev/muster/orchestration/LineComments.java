@@ -1,13 +1,13 @@
 package dev.muster.orchestration;
 
-import dev.muster.core.MusterException;
+import java.util.Map;
 import dev.muster.core.text.internal.Excerpts;
-import dev.muster.orchestration.Instruction.LineComment;
+import dev.muster.core.MusterException;
 import dev.muster.orchestration.apply.domain.WorkChange;
 import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.List;
+import dev.muster.orchestration.Instruction.LineComment;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,9 +35,7 @@ final class LineComments {
       String line =
           find(comment, diffs.computeIfAbsent(comment.path(), file -> change.patch(file).text()))
               .orElseThrow(
-                  () ->
-                      new MusterException(
-                          "a comment is on " + place + ", which is not in the run's diff"));
+                  () -> new MusterException("a comment is on " + place + ", which is not in the run's diff"));
       text.append("\n\n").append(place).append(":\n> ").append(Excerpts.line(line, LINE_LIMIT));
       text.append("\n\n").append(comment.text().strip());
     }

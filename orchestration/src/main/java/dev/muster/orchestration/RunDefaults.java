@@ -1,5 +1,7 @@
 package dev.muster.orchestration;
 
+import dev.muster.orchestration.apply.domain.WorkChange;
+import java.util.OptionalInt;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
@@ -7,7 +9,6 @@ import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
-import dev.muster.orchestration.apply.domain.WorkChange;
 import dev.muster.orchestration.fleet.internal.FleetBridge;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunResult;
@@ -23,7 +24,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 

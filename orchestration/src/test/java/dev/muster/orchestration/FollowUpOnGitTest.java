@@ -1,27 +1,37 @@
 package dev.muster.orchestration;
 
+import dev.muster.orchestration.apply.domain.ApplyPlan;
+import java.util.Map;
+import dev.muster.core.MusterException;
+import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.core.journal.spi.Journal;
+import java.util.stream.Stream;
+import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.apply.domain.ChangedPath;
+import java.util.List;
+import dev.muster.orchestration.workspace.domain.FileTally;
+import dev.muster.checkpoint.rewind.domain.RewindResult;
+import dev.muster.orchestration.gate.domain.CheckEvidence;
+import dev.muster.orchestration.run.domain.RunOutcome;
+import static dev.muster.orchestration.ScriptedTeam.COMPLETE;
+import static dev.muster.orchestration.ScriptedTeam.NEEDS_WORK;
+import static dev.muster.orchestration.ScriptedTeam.BLOCKED;
+import static dev.muster.orchestration.ScriptedTeam.PLAN;
+import static dev.muster.orchestration.ScriptedTeam.JUDGE;
+import static dev.muster.orchestration.ScriptedTeam.SUM;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.muster.checkpoint.rewind.domain.RewindResult;
-import dev.muster.core.MusterException;
-import dev.muster.core.journal.spi.Journal;
-import dev.muster.fakes.Script;
 import dev.muster.orchestration.Instruction.LineComment;
-import dev.muster.orchestration.apply.domain.ApplyPlan;
-import dev.muster.orchestration.apply.domain.ChangedPath;
-import dev.muster.orchestration.gate.domain.CheckEvidence;
-import dev.muster.orchestration.gate.spi.Gate;
-import dev.muster.orchestration.run.domain.RunOutcome;
-import dev.muster.orchestration.run.domain.RunResult;
-import dev.muster.orchestration.team.domain.Team;
-import dev.muster.orchestration.workspace.domain.FileTally;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
+import dev.muster.fakes.Script;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Follow-ups, line comments and merges of the user's work, on real git. Members are scripted. */
 class FollowUpOnGitTest extends GitRuns {
@@ -49,9 +59,7 @@ class FollowUpOnGitTest extends GitRuns {
   private void implementerRuns(String first, String second, String... later) {
     scripted.plays(
         "implementer",
-        Stream.concat(Stream.of(first, second), Stream.of(later))
-            .map(GitRuns::shell)
-            .toArray(Script[]::new));
+        Stream.concat(Stream.of(first, second), Stream.of(later)).map(GitRuns::shell).toArray(Script[]::new));
   }
 
   private static RunResult completed(Run run) {
@@ -121,21 +129,16 @@ class FollowUpOnGitTest extends GitRuns {
   void aCommentReachesTheTeamWithItsLine() {
     implementerRuns("printf 'tea 3\\n++ cake 4\\n' > menu");
     RunResult first = completed(start(muster));
-    assertRefused(
-        first, comment("README", 1, false).build(), "README, which the run has not changed");
+    assertRefused(first, comment("README", 1, false).build(), "README, which the run has not changed");
     assertRefused(first, comment("menu", 3, false).build(), "menu, line 3, which is not in");
     assertRefused(first, comment("menu", 2, true).build(), "menu, removed line 2, which is not in");
-    assertThatThrownBy(() -> comment("menu", 0, false))
-        .isInstanceOf(IllegalArgumentException.class);
+    assertThatThrownBy(() -> comment("menu", 0, false)).isInstanceOf(IllegalArgumentException.class);
 
-    Instruction both =
-        comment("menu", 2, false).comment(new LineComment("menu", 1, true, "Keep it.")).build();
+    Instruction both = comment("menu", 2, false).comment(new LineComment("menu", 1, true, "Keep it.")).build();
     completed(muster.goOn(first.run(), both, PLAIN));
 
     assertThat(scripted.prompt("implementer", 2))
-        .contains(
-            "menu, line 2:\n> ++ cake 4\n\nWhy this?",
-            "menu, removed line 1:\n> tea 2\n\nKeep it.");
+        .contains("menu, line 2:\n> ++ cake 4\n\nWhy this?", "menu, removed line 1:\n> tea 2\n\nKeep it.");
   }
 
   /** The team raises the price, and meanwhile the user renames the drink and adds files. */
@@ -149,22 +152,15 @@ class FollowUpOnGitTest extends GitRuns {
   private void assertAppliesCleanly(RunResult merged) {
     assertThat(changed(merged)).containsExactly("menu");
     assertThat(merged.evidence().files()).extracting(FileTally::path).containsExactly("menu");
-    assertThat(user.files(branch(merged)))
-        .contains("committed", "tests/mine")
-        .doesNotContain("key.log");
-    assertThat(muster.apply(muster.planApply(merged.run())).outcome())
-        .isEqualTo(RewindResult.Outcome.APPLIED);
+    assertThat(user.files(branch(merged))).contains("committed", "tests/mine").doesNotContain("key.log");
+    assertThat(muster.apply(muster.planApply(merged.run())).outcome()).isEqualTo(RewindResult.Outcome.APPLIED);
     assertThat(user.read("menu")).isEqualTo("green tea 3\n");
   }
 
   @Test
   void aConflictIsHandedToTheTeamAndThenApplies() {
     options.gate(Gate.command("grep -q 3 menu && { test ! -f committed || test -f tests/mine; }"));
-    implementerRuns(
-        "echo tea 3 > menu",
-        "grep -q '<<<' menu; echo green tea 3 > menu",
-        "true",
-        "echo tea 3 > menu");
+    implementerRuns("echo tea 3 > menu", "grep -q '<<<' menu; echo green tea 3 > menu", "true", "echo tea 3 > menu");
     RunResult first = conflictWithUser();
     assertThat(muster.planApply(first.run()).conflicts()).containsExactly("menu");
     Map<String, String> before = usersOwn(user);
@@ -173,9 +169,7 @@ class FollowUpOnGitTest extends GitRuns {
 
     assertThat(usersOwn(user)).isEqualTo(before);
     assertThat(scripted.prompt("implementer", 2)).contains("The user's checkout has been merged");
-    assertThat(scripted.prompt("challenger", 2))
-        .contains("+green tea 3")
-        .doesNotContain("b/committed");
+    assertThat(scripted.prompt("challenger", 2)).contains("+green tea 3").doesNotContain("b/committed");
     assertThat(merged.evidence().checks()).singleElement().matches(CheckEvidence::onCleanCheckout);
     assertThat(user.git("log", "-p", "-m", branch(merged))).doesNotContain("<<<<<<<");
     assertAppliesCleanly(merged);
@@ -195,7 +189,7 @@ class FollowUpOnGitTest extends GitRuns {
     assertThat(failed.reason()).contains("did not resolve the conflict with your checkout in menu");
     assertThat(failed.base()).isEqualTo(first.base());
     ApplyPlan plan = muster.planApply(first.run());
-    assertThat(plan.conflicts()).as(plan.toString()).contains("menu");
+assertThat(plan.conflicts()).as(plan.toString()).contains("menu");
     assertAppliesCleanly(completed(muster.goOn(first.run(), "Keep both.", PLAIN)));
   }
 
@@ -245,11 +239,7 @@ class FollowUpOnGitTest extends GitRuns {
       run = start(dying).await().run();
     }
     try (Muster bare =
-        Muster.builder()
-            .project(user.root())
-            .state(temp.resolve("state"))
-            .sharedJournal(journal.store())
-            .build()) {
+        Muster.builder().project(user.root()).state(temp.resolve("state")).sharedJournal(journal.store()).build()) {
       RunLog log = bare.log(run).orElseThrow();
       Journal.Lease alive = journal.store().acquire("run/" + run).join();
       assertThat(log.isDriven().join()).isTrue();

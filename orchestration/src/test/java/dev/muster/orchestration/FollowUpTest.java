@@ -1,34 +1,40 @@
 package dev.muster.orchestration;
 
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.MusterException;
+import dev.muster.orchestration.run.domain.RunResult;
+import java.time.Duration;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.core.turn.domain.Budget;
+import dev.muster.orchestration.gate.spi.Gate;
+import java.util.List;
+import dev.muster.orchestration.gate.domain.CheckEvidence;
+import dev.muster.orchestration.run.domain.MemberTurn;
+import dev.muster.core.turn.domain.Message;
+import dev.muster.orchestration.gate.domain.CheckResult;
+import dev.muster.core.turn.domain.Usage;
+import dev.muster.orchestration.run.domain.RunOutcome;
 import static dev.muster.orchestration.ScriptedTeam.COMPLETE;
-import static dev.muster.orchestration.ScriptedTeam.JUDGE;
 import static dev.muster.orchestration.ScriptedTeam.NEEDS_WORK;
+import static dev.muster.orchestration.ScriptedTeam.BLOCKED;
 import static dev.muster.orchestration.ScriptedTeam.PLAN;
+import static dev.muster.orchestration.ScriptedTeam.JUDGE;
 import static dev.muster.orchestration.ScriptedTeam.SUM;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.muster.core.MusterException;
-import dev.muster.core.agent.domain.AgentEvent;
-import dev.muster.core.turn.domain.Budget;
-import dev.muster.core.turn.domain.Message;
-import dev.muster.core.turn.domain.Usage;
+import dev.muster.orchestration.Instruction.LineComment;
 import dev.muster.fakes.Script;
-import dev.muster.orchestration.gate.domain.CheckEvidence;
-import dev.muster.orchestration.gate.domain.CheckResult;
-import dev.muster.orchestration.gate.spi.Gate;
-import dev.muster.orchestration.run.domain.MemberTurn;
-import dev.muster.orchestration.run.domain.RunOutcome;
-import dev.muster.orchestration.run.domain.RunResult;
-import dev.muster.orchestration.team.domain.Team;
-import java.time.Duration;
-import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.Test;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an ended run does with an instruction. Every member is scripted. */
 class FollowUpTest extends VirtualRuns {
@@ -65,9 +71,7 @@ class FollowUpTest extends VirtualRuns {
 
     RunLog log = muster().log(last.run()).orElseThrow();
     List<String> sessions = time.await(log.sessions()).get("implementer");
-    assertThat(
-            time.await(log.history(sessions.get(sessions.size() - 1), Long.MAX_VALUE, 100))
-                .messages())
+    assertThat(time.await(log.history(sessions.get(sessions.size() - 1), Long.MAX_VALUE, 100)).messages())
         .extracting(Message::text)
         .containsSubsequence("Wrote v1.", "Wrote v2.", "Wrote v3.");
   }
@@ -82,8 +86,7 @@ class FollowUpTest extends VirtualRuns {
     RunResult unworked = goOn(first);
 
     assertEnded(unapproved, RunOutcome.MAX_ITERATIONS, 2);
-    assertThat(unapproved.reason())
-        .contains("limit of 1 iteration;", "challenger was never assigned");
+    assertThat(unapproved.reason()).contains("limit of 1 iteration;", "challenger was never assigned");
     assertEnded(unworked, RunOutcome.MAX_ITERATIONS, 3);
     assertThat(unworked.reason()).contains("implementer was never assigned");
     assertThat(unworked.answer()).isEmpty();
@@ -91,8 +94,7 @@ class FollowUpTest extends VirtualRuns {
 
   @Test
   void earlierEvidenceDoesNotCompleteIt() {
-    Gate gate =
-        gate(n -> completedFuture(n == 1 ? CheckResult.pass() : CheckResult.fail("exited with 1")));
+    Gate gate = gate(n -> completedFuture(n == 1 ? CheckResult.pass() : CheckResult.fail("exited with 1")));
     RunOptions gated = options.gate(gate).build();
 
     RunResult second = goOn(run(), MORE, gated);
@@ -120,10 +122,7 @@ class FollowUpTest extends VirtualRuns {
     RunResult first = run();
 
     assertEnded(goOn(first), RunOutcome.MAX_ITERATIONS, 4);
-    assertEnded(
-        goOn(first, MORE, RunOptions.builder().maxIterations(3).build()),
-        RunOutcome.MAX_ITERATIONS,
-        7);
+    assertEnded(goOn(first, MORE, RunOptions.builder().maxIterations(3).build()), RunOutcome.MAX_ITERATIONS, 7);
     assertThatThrownBy(() -> goOn(first, MORE, RunOptions.builder().noIterationLimit().build()))
         .hasMessageContaining("needs a time or token budget");
   }
@@ -141,8 +140,7 @@ class FollowUpTest extends VirtualRuns {
 
   @Test
   void itHasTheTokensAfreshAndNoMore() {
-    scripted.answers(
-        "implementer", n -> project.edit("v" + n).emit(new AgentEvent.Used(Usage.of(60, 0))));
+    scripted.answers("implementer", n -> project.edit("v" + n).emit(new AgentEvent.Used(Usage.of(60, 0))));
     scripted.says("challenger", NEEDS_WORK);
     options.budget(Budget.none().withTokens(100));
     RunResult first = run();
@@ -161,8 +159,7 @@ class FollowUpTest extends VirtualRuns {
     RunResult first = run();
 
     assertEnded(goOn(first), RunOutcome.BUDGET_EXHAUSTED, 2);
-    RunOptions longer =
-        RunOptions.builder().budget(Budget.none().withTime(Duration.ofMinutes(1))).build();
+    RunOptions longer = RunOptions.builder().budget(Budget.none().withTime(Duration.ofMinutes(1))).build();
     assertEnded(goOn(first, MORE, longer), RunOutcome.COMPLETED, 3);
   }
 
@@ -184,13 +181,7 @@ class FollowUpTest extends VirtualRuns {
   @Test
   void aRunThatWasCancelledBeforeAnyWorkGoesOn() {
     AtomicInteger checks = new AtomicInteger();
-    Gate gate =
-        gate(
-            n ->
-                checks.incrementAndGet() == 1
-                    ? new CompletableFuture<>()
-                    : completedFuture(
-                        n == 0 ? CheckResult.fail("exited with 1") : CheckResult.pass()));
+    Gate gate = gate(n -> checks.incrementAndGet() == 1 ? new CompletableFuture<>() : completedFuture(n == 0 ? CheckResult.fail("exited with 1") : CheckResult.pass()));
     RunOptions gated = options.gate(gate).build();
     Run live = start(TEAM, GOAL);
     time.advance(Duration.ofSeconds(5));
@@ -203,10 +194,7 @@ class FollowUpTest extends VirtualRuns {
   @ParameterizedTest
   @EnumSource(Team.Mode.class)
   void everyModeGoesOn(Team.Mode mode) {
-    scripted
-        .says(PLAN, ScriptedTeam.assign("a", "b"))
-        .says("b", "Read.")
-        .says(SUM, "First.", "Second.");
+    scripted.says(PLAN, ScriptedTeam.assign("a", "b")).says("b", "Read.").says(SUM, "First.", "Second.");
     scripted.answers("a", n -> project.edit("v" + n));
 
     RunResult second = goOn(run(ScriptedTeam.team(mode, "a", "b").build()));
@@ -236,11 +224,9 @@ class FollowUpTest extends VirtualRuns {
     keepChanging();
     String run = goOn(run()).run();
 
-    assertEnded(
-        finish(muster().rewind(run, 2, "", RunOptions.defaults())), RunOutcome.COMPLETED, 2);
+    assertEnded(finish(muster().rewind(run, 2, "", RunOptions.defaults())), RunOutcome.COMPLETED, 2);
     assertThat(scripted.prompt("implementer", 3)).contains(MORE);
-    assertEnded(
-        finish(muster().rewind(run, 1, "", RunOptions.defaults())), RunOutcome.COMPLETED, 1);
+    assertEnded(finish(muster().rewind(run, 1, "", RunOptions.defaults())), RunOutcome.COMPLETED, 1);
     assertThat(scripted.prompt("implementer", 4)).doesNotContain(MORE);
   }
 }

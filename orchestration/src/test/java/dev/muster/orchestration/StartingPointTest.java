@@ -1,15 +1,29 @@
 package dev.muster.orchestration;
 
+import dev.muster.orchestration.workspace.domain.FileTally;
+import java.util.Map;
+import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.gate.spi.Gate;
+import dev.muster.orchestration.team.domain.Teams;
+import dev.muster.orchestration.workspace.domain.CheckEdit;
+import static dev.muster.orchestration.ScriptedTeam.COMPLETE;
+import static dev.muster.orchestration.ScriptedTeam.NEEDS_WORK;
+import static dev.muster.orchestration.ScriptedTeam.BLOCKED;
+import static dev.muster.orchestration.ScriptedTeam.PLAN;
+import static dev.muster.orchestration.ScriptedTeam.JUDGE;
+import static dev.muster.orchestration.ScriptedTeam.SUM;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.muster.orchestration.gate.spi.Gate;
-import dev.muster.orchestration.run.domain.RunResult;
-import dev.muster.orchestration.team.domain.Teams;
-import dev.muster.orchestration.workspace.domain.CheckEdit;
-import dev.muster.orchestration.workspace.domain.FileTally;
-import java.util.Map;
+import dev.muster.orchestration.Instruction.LineComment;
+import dev.muster.fakes.Script;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs that start from a ref or from uncommitted work. Every member is scripted. */
 class StartingPointTest extends GitRuns {
@@ -17,9 +31,7 @@ class StartingPointTest extends GitRuns {
 
   @Test
   void aRunStartsFromARef() {
-    user.shell("git switch -qc other; echo x > theirs")
-        .commit("Theirs")
-        .git("switch", "-q", "main");
+    user.shell("git switch -qc other; echo x > theirs").commit("Theirs").git("switch", "-q", "main");
     options.start("other");
     implementerRuns("cp theirs ours");
 
@@ -41,28 +53,21 @@ class StartingPointTest extends GitRuns {
     RunResult result = complete();
 
     assertThat(usersOwn(user)).isEqualTo(before);
-    assertThat(user.files(branch(result)))
-        .containsExactly(".gitignore", "README", "price", "staged", "tests/expected");
+    assertThat(user.files(branch(result))).containsExactly(".gitignore", "README", "price", "staged", "tests/expected");
     assertThat(user.git("show", branch(result) + ":README")).isEqualTo("edited");
     assertThat(result.evidence().files()).extracting(FileTally::path).containsExactly("price");
     assertThat(result.notices()).isEmpty();
 
-    scripted.plays(
-        "implementer",
-        shell("echo 4 | tee price > tests/expected").say(" The price must be four."));
+    scripted.plays("implementer", shell("echo 4 | tee price > tests/expected").say(" The price must be four."));
     RunResult blocked = run(user.root());
-    assertThat(blocked.evidence().editsToAllow())
-        .extracting(CheckEdit::path)
-        .containsExactly("tests/expected");
-    assertThat(blocked.question().orElseThrow())
-        .contains("implementer said: Done. The price must be four.");
+    assertThat(blocked.evidence().editsToAllow()).extracting(CheckEdit::path).containsExactly("tests/expected");
+    assertThat(blocked.question().orElseThrow()).contains("implementer said: Done. The price must be four.");
   }
 
   @Test
   void noSecretIsTakenWithIt() {
     user.write("was.cfg", "nothing yet\n").commit("Second");
-    user.write(".git/info/exclude", "*.local\n")
-        .write("keys.local", "API_KEY=" + KEY + "\n")
+    user.write(".git/info/exclude", "*.local\n").write("keys.local", "API_KEY=" + KEY + "\n")
         .write("forced.log", "hunter2 forced\n")
         .write("copy.txt", "API_KEY=" + KEY + "\n")
         .write("README", "use " + KEY + "\n")
@@ -75,12 +80,8 @@ class StartingPointTest extends GitRuns {
 
     RunResult result = complete();
 
-    assertThat(user.git("log", "-p", branch(result)))
-        .contains(".env.example")
-        .doesNotContain(KEY, "hunter2");
-    assertThat(result.notices())
-        .anySatisfy(
-            notice -> assertThat(notice).contains("does not see your changes to", "README"));
+    assertThat(user.git("log", "-p", branch(result))).contains(".env.example").doesNotContain(KEY, "hunter2");
+    assertThat(result.notices()).anySatisfy(notice -> assertThat(notice).contains("does not see your changes to", "README"));
   }
 
   @Test
@@ -89,16 +90,14 @@ class StartingPointTest extends GitRuns {
     user.write("draft", "first\n");
     options.withUncommitted();
     String run;
-    try (Muster dying =
-        builder(user.root()).sharedJournal(journal.failingAt("WorkspaceReady", 1)).build()) {
+    try (Muster dying = builder(user.root()).sharedJournal(journal.failingAt("WorkspaceReady", 1)).build()) {
       run = start(dying).await().run();
     }
     user.write("draft", "second\n");
 
     try (Muster muster = builder(user.root()).sharedJournal(journal.healthy()).build()) {
       IsolatedRuns.completed(muster.resume(run).await());
-      RunResult result =
-          IsolatedRuns.completed(muster.rewind(run, 1, "", RunOptions.defaults()).await());
+      RunResult result = IsolatedRuns.completed(muster.rewind(run, 1, "", RunOptions.defaults()).await());
 
       assertThat(workspace(result).read("draft")).isEqualTo("first\n");
       assertThat(result.changed()).isFalse();
@@ -121,8 +120,7 @@ class StartingPointTest extends GitRuns {
   private void assertRefused(RunOptions.Builder given, String cause) {
     Map<String, String> before = user.contents();
     try (Muster muster = muster(user.root())) {
-      assertThatThrownBy(() -> muster.start(Teams.implementAndChallenge(), "Go", given.build()))
-          .hasMessageContaining(cause);
+      assertThatThrownBy(() -> muster.start(Teams.implementAndChallenge(), "Go", given.build())).hasMessageContaining(cause);
       assertThat(muster.runs()).isEmpty();
     }
     assertThat(user.contents()).isEqualTo(before);
@@ -131,18 +129,12 @@ class StartingPointTest extends GitRuns {
 
   @Test
   void aCommitSaysWhatItsMemberReportedLessSecrets() {
-    user.write(".git/info/exclude", "*.local\n")
-        .write("keys.local", "API_KEY=" + KEY + "\nPIN=hunter2\n");
+    user.write(".git/info/exclude", "*.local\n").write("keys.local", "API_KEY=" + KEY + "\nPIN=hunter2\n");
     scripted.plays(
         "implementer",
-        shell("echo 3 > menu")
-            .say(
-                " I added **prices** to the menu.\n\nIt reads `"
-                    + KEY
-                    + "` and `PIN=hunter2`, as before."));
+        shell("echo 3 > menu").say(" I added **prices** to the menu.\n\nIt reads `" + KEY + "` and `PIN=hunter2`, as before."));
 
     assertThat(user.git("log", "-1", "--format=%B", branch(complete())))
-        .startsWith(
-            "Added prices to the menu\n\nIt reads [a secret, left out] and [a secret, left out], as before.\n\nBy implementer in");
+        .startsWith("Added prices to the menu\n\nIt reads [a secret, left out] and [a secret, left out], as before.\n\nBy implementer in");
   }
 }

@@ -204,9 +204,7 @@ final class ResumeCommand implements Callable<Integer> {
     return new FleetClient(terminal, common, fleet)
         .watch(
             joined ->
-                next.isEmpty()
-                    ? joined.attach(id, options)
-                    : joined.answer(id, next.get().text(), options),
+                next.isEmpty() ? joined.attach(id, options) : joined.answer(id, next.get().text(), options),
             watcher::watch);
   }
 

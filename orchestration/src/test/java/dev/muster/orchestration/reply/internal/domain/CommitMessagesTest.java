@@ -1,5 +1,7 @@
 package dev.muster.orchestration.reply.internal.domain;
 
+import dev.muster.core.machine.internal.Added;
+import dev.muster.review.Change;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import net.jqwik.api.Arbitraries;
@@ -75,54 +77,25 @@ class CommitMessagesTest {
   void aLongSentenceIsCutBetweenWordsAndIsWholeInTheBody() {
     String key = "k3y".repeat(12);
 
-    assertThat(
-            CommitMessages.of(
-                "Changed the client so that it always sends " + key + " first.", GOAL))
+    assertThat(CommitMessages.of("Changed the client so that it always sends " + key + " first.", GOAL))
         .isEqualTo(
-            "Changed the client so that it always sends...\n\nChanged the client so that it always sends\n"
-                + key
-                + " first.\n");
+            "Changed the client so that it always sends...\n\nChanged the client so that it always sends\n" + key + " first.\n");
   }
 
   @Provide
   Arbitrary<String> texts() {
     return Arbitraries.of(
-            "fixed ",
-            "the lexer",
-            ". ",
-            "\n",
-            "\n\n",
-            "# ",
-            "#1 ",
-            "- ",
-            "**",
-            "`",
-            "```",
-            "\0",
-            "\r",
-            "\ud83d",
-            "😀",
-            "[[BLOCKED]]",
-            "I ",
-            "Done",
-            ":",
-            "x".repeat(3000),
-            "ab ".repeat(900),
-            "*a ".repeat(900),
-            "[".repeat(900))
+            "fixed ", "the lexer", ". ", "\n", "\n\n", "# ", "#1 ", "- ", "**", "`", "```", "\0", "\r", "\ud83d", "😀",
+            "[[BLOCKED]]", "I ", "Done", ":", "x".repeat(3000), "ab ".repeat(900), "*a ".repeat(900), "[".repeat(900))
         .list()
         .ofMaxSize(25)
         .map(parts -> String.join("", parts));
   }
 
   @Property(tries = 300, seed = "20")
-  void anyTextGivesAMessageThatGitTakesAsItIs(
-      @ForAll("texts") String report, @ForAll("texts") String goal) {
+  void anyTextGivesAMessageThatGitTakesAsItIs(@ForAll("texts") String report, @ForAll("texts") String goal) {
     String message = CommitMessages.of(report, goal);
 
-    assertThat(message)
-        .matches("[^\\s#][^\n]{0,71}\n(\n(?s).+\n)?")
-        .hasSizeLessThan(2500)
-        .doesNotContain("\0", "\r", "[[BLOCKED]]");
+    assertThat(message).matches("[^\\s#][^\n]{0,71}\n(\n(?s).+\n)?").hasSizeLessThan(2500).doesNotContain("\0", "\r", "[[BLOCKED]]");
   }
 }
