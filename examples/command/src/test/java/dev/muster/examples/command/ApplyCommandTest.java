@@ -207,9 +207,10 @@ class ApplyCommandTest {
             "merged your work",
             "iteration 2 of 2");
     assertThat(next.json().path("files").findValuesAsText("path"))
-        .containsExactly("answer.txt", "list.txt", "new.txt");
+        .containsExactly("list.txt", "new.txt");
     assertThat(Path.of(next.field("workspace"), "list.txt")).hasContent("one\n2\n3\n4\nfive");
-    assertThat(muster("diff", run.run(), "--iteration", "1").out()).doesNotContain("answer.txt");
+    assertThat(muster("diff", run.run()).out()).contains(" five").doesNotContain("+five");
+    assertThat(muster("diff", run.run(), "--iteration", "1").out()).doesNotContain("five");
   }
 
   @Test
