@@ -21,7 +21,7 @@ import org.openqa.selenium.logging.LogEntry;
 final class Page {
   static final String DIALOG = "dialog[open]";
 
-  private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("page.patience", 60));
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final String AWAIT =
       """
       const [selector, text, patience, done] = arguments;

@@ -113,7 +113,7 @@ class WorkIT extends PageCase {
     page.see(".note", "Rewound 1 file");
     assertThat(notes).hasContent(NOTES);
 
-    page.see(".timeline li:first-child", "Saved by a rewind for writer");
+    page.see(".timeline li:nth-child(3)", "Saved by a rewind for writer");
     page.click("Rewind… Saved by a rewind");
     page.see(DIALOG + " .diff", "+mine");
     page.click("Rewind");

@@ -16,6 +16,7 @@ const NEW_CHANGE = new Set([
   "run.iteration_started",
   "run.work_saved",
   "run.work_merged",
+  "run.users_work_merged",
   "run.evidence_gathered",
   "run.run_rewound",
   "run.run_ended",

@@ -12,8 +12,8 @@ const LONGEST_DELAY_MS = 10_000;
 const SILENCE_MS = 30_000;
 /** A connection that lasted this long starts the back-off anew. */
 const STEADY_MS = 5_000;
-/** A stream that has no slot reads for a moment, and rests for longer. */
-const [POLL_MS, REST_MS] = [50, 1000];
+/** A stream that has no slot reads for a moment, and rests for longer if it is up to date. */
+const [POLL_MS, REST_MS] = [200, 1000];
 
 /** @typedef {{state: "connecting" | "live" | "lost" | "gone", reason?: string}} Link */
 /** @typedef {ReturnType<typeof stream>} Stream */
@@ -48,6 +48,7 @@ export function stream(api, route, listener) {
     close();
     const attempt = (current = new AbortController());
     const began = performance.now();
+    const firstId = lastId;
     let polled = false;
     const error = await withSlot((hasSlot) => read(attempt, (polled = !hasSlot))).catch(
       (/** @type {unknown} */ thrown) => thrown,
@@ -56,7 +57,7 @@ export function stream(api, route, listener) {
     close();
     if (polled && !error) {
       delay = FIRST_DELAY_MS;
-      timer = setTimeout(connect, REST_MS);
+      timer = setTimeout(connect, lastId === firstId ? REST_MS : 0);
       return;
     }
     const status = statusOf(error);

@@ -23,7 +23,7 @@
  * @typedef {{runs: RunSummary[], more: boolean}} Runs
  * @typedef {{name: string, role: string, description: string, model: string | null,
  *   working: boolean, lastOutcome: string | null, session: string | null,
- *   worktree: string | null, folder: string | null}} Member
+ *   worktree: string | null}} Member
  * @typedef {{inputTokens: number, outputTokens: number, cost: number | null}} Usage
  * @typedef {{id: string, team: string, goal: string, mode: string, worktrees: string,
  *   state: string, controllable: boolean, iteration: number, maxIterations: number | null,
@@ -31,8 +31,7 @@
  *   resumable: boolean, usageWait: {metBy: string[], until: string} | null,
  *   notices: string[], members: Member[], position: number, question: string | null,
  *   answer: string | null, evidence: Evidence, abandoned: boolean, changed: boolean,
- *   verdict: string | null, files: object[] | null,
- *   turns: {member: string, outcome: string, reason: string}[]}} Run
+ *   verdict: string | null, files: object[] | null}} Run
  * @typedef {{name: string, status: string, passed: boolean, onCleanCheckout: boolean,
  *   failedBeforeWork: boolean, summary: string}} Check
  * @typedef {{checks: Check[], editsToAllow: {path: string, diff: string}[],
@@ -43,9 +42,9 @@
  * @typedef {{path: string, added: number, removed: number, status: string, oldPath: string | null,
  *   binary: boolean, diff: string | null}} ChangedFile
  * @typedef {{iterations: number, files: ChangedFile[], evidence: Evidence,
- *   answer: string | null}} WorkChange
+ *   answer: string | null, notices: string[]}} WorkChange
  * @typedef {{path: string, line: number, removed: boolean, text: string}} LineComment
- * @typedef {{path: string, action: string, diff: string, conflict: boolean}} PlannedChange
+ * @typedef {{path: string, action: string, diff: string, conflict?: boolean}} PlannedChange
  * @typedef {{id: string, run: string, folder: string, message: string | null,
  *   refusal: string | null, changes: PlannedChange[], conflicts: string[],
  *   notices: string[]}} ApplyPlan

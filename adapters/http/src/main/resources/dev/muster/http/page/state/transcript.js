@@ -6,7 +6,7 @@ import { cutMiddle, sentence, turnOutcome } from "./labels.js";
 /** @import {Entry} from "./entries.js" */
 /** @import {Tone} from "./labels.js" */
 
-/** Text goes on in a new entry after this, so that old text can be dropped. Markdown breaks there. */
+/** Text goes on in a new entry after this, so that old text can be dropped. */
 const ENTRY_CHARACTERS = 50_000;
 const LONGEST_PROMPT = 10_000;
 const LONGEST_TEXT = 100_000;

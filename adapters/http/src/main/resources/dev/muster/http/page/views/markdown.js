@@ -1,5 +1,5 @@
 // @ts-check
-/** @file An agent's Markdown. Its HTML stays text, and the markers that it was taught become words. */
+/** @file An agent's Markdown. Its HTML stays text, and our markers become words. */
 import { h } from "../dom/h.js";
 import { cutMiddle } from "../state/labels.js";
 /** @import {Child, Props, View} from "../dom/h.js" */

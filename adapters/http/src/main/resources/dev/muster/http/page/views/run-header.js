@@ -95,7 +95,7 @@ export function runHeader({ tasks, route }, run, canRewind, commands) {
 /** @param {Run} run */
 function iteration({ iteration: number, maxIterations, mode, outcome }) {
   if (number === 0) return outcome ? "No iteration" : "Preparing";
-  const limited = mode === "reflect" && maxIterations !== null && number <= maxIterations;
+  const limited = mode === "reflect" && maxIterations !== null;
   return limited ? `Iteration ${number} of ${maxIterations}` : `Iteration ${number}`;
 }
 

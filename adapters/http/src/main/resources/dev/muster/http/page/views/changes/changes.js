@@ -1,7 +1,7 @@
 // @ts-check
-/** @file What a run has made: its last word, its evidence and its files, and the way to apply them. */
+/** @file What a run has made: its last word, evidence and files, and the way to apply them. */
 import { h } from "../../dom/h.js";
-import { count } from "../../state/labels.js";
+import { count, sentence } from "../../state/labels.js";
 import { button, empty, note, select, whenLoaded } from "../controls.js";
 import { markdown } from "../markdown.js";
 import { evidenceView } from "./evidence.js";
@@ -37,6 +37,7 @@ export const changesView = (run, detail, canGoOn, commands) =>
             answer && lastWord(answer, files.length > 0, run, commands),
             hasEvidence && evidenceView(evidence, ended),
           ),
+        ...change.notices.map((notice) => note("neutral", sentence(notice))),
         files.length > 0
           ? filesView(run, files, canGoOn && ended && run.iteration === null, commands)
           : empty(
