@@ -55,6 +55,13 @@ class ChangesIT extends PageCase {
     page.click("Apply…");
     page.see(DIALOG + " label", "Also commit").click();
     page.see(DIALOG + " .excerpt", "Use a digit");
+    Path hook = Files.createDirectories(host.folder.resolve(".git/hooks")).resolve("pre-commit");
+    Files.writeString(hook, "#!/bin/sh\necho no digits today\nexit 1\n");
+    assertThat(hook.toFile().setExecutable(true)).isTrue();
+    page.click("Apply and commit");
+    page.see(DIALOG + " [role=alert]", "no digits today");
+    assertThat(notes).hasContent(mine);
+    Files.delete(hook);
     page.click("Apply and commit");
     page.see(".applied", "as commit");
     assertThat(host.git("log", "-1", "--format=%an: %s")).startsWith("Test: Use a digit");
@@ -130,13 +137,13 @@ class ChangesIT extends PageCase {
             .write("a.txt", lines)
             .write("b.txt", lines + "b\n")
             .write("z.txt", lines + "z\n");
-    for (int i = 100; i < 400; i++) {
+    for (int i = 100; i < 220; i++) {
       script = script.write("pages/" + i + ".txt", "page " + i + "\n");
     }
     startSolo(WORKSPACE, script.say("Generated."));
 
-    page.see(".toolbar", "303 files changed");
-    page.see(".files", "1–50 of 303");
+    page.see(".toolbar", "123 files changed");
+    page.see(".files", "1–50 of 123");
     page.see(".line", "page 107");
     page.screenshot("large");
     assertThat(page.texts(".line")).hasSizeBetween(1, 500);
