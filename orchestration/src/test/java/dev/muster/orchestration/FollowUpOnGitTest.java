@@ -8,7 +8,6 @@ import dev.muster.core.MusterException;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.fakes.Script;
 import dev.muster.orchestration.Instruction.LineComment;
-import dev.muster.orchestration.apply.domain.ApplyPlan;
 import dev.muster.orchestration.apply.domain.ChangedPath;
 import dev.muster.orchestration.gate.domain.CheckEvidence;
 import dev.muster.orchestration.gate.spi.Gate;
@@ -194,8 +193,8 @@ class FollowUpOnGitTest extends GitRuns {
     assertThat(failed.outcome()).isEqualTo(RunOutcome.FAILED);
     assertThat(failed.reason()).contains("did not resolve the conflict with your checkout in menu");
     assertThat(failed.base()).isEqualTo(first.base());
-    ApplyPlan plan = muster.planApply(first.run());
-    assertThat(plan.conflicts()).as(plan.toString()).contains("menu");
+    assertThat(changed(failed)).containsExactly("menu");
+    assertThat(muster.planApply(first.run()).conflicts()).containsExactly("menu");
     assertAppliesCleanly(completed(muster.goOn(first.run(), "Keep both.", PLAIN)));
   }
 
