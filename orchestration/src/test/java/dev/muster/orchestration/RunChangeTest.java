@@ -1,6 +1,5 @@
 package dev.muster.orchestration;
 
-import dev.muster.fakes.Script;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +8,7 @@ import dev.muster.checkpoint.Checkpoints;
 import dev.muster.checkpoint.rewind.domain.RewindResult.Outcome;
 import dev.muster.core.UnknownIdException;
 import dev.muster.core.git.internal.Git;
+import dev.muster.fakes.Script;
 import dev.muster.orchestration.apply.domain.ApplyOptions;
 import dev.muster.orchestration.apply.domain.ApplyPlan;
 import dev.muster.orchestration.apply.domain.ApplyResult;

@@ -66,6 +66,10 @@ class TourTest {
       assertThat(result.branch().orElseThrow()).startsWith("muster/greet-");
       assertThat(project.resolve("hello.txt")).doesNotExist();
 
+      assertThat(muster.change(result.run()).patch().text()).contains("+hello");
+      muster.apply(muster.planApply(result.run()));
+      assertThat(project.resolve("hello.txt")).hasContent("hello");
+
       assertThat(sandbox.git("show", result.branch().orElseThrow() + ":hello.txt"))
           .isEqualTo("hello");
     }

@@ -91,7 +91,7 @@ final class ResumeCommand implements Callable<Integer> {
   @Option(
       names = "--allow-test-changes",
       order = 15,
-      description = "Allow the edits to tests that a blocked run shows.")
+      description = "Allow the edits to tests that a blocked run shows; for a follow-up, any.")
   boolean allowTestChanges;
 
   ResumeCommand(Terminal terminal) {
@@ -136,7 +136,7 @@ final class ResumeCommand implements Callable<Integer> {
       boolean blocked = run.outcome().equals(Optional.of(RunOutcome.BLOCKED));
       boolean staysEnded =
           from == null && next.isEmpty() && (blocked ? !allowTestChanges : run.isOver());
-      if (allowTestChanges && !blocked && !run.isOver()) {
+      if (allowTestChanges && !blocked && !run.isOver() && next.isEmpty()) {
         terminal.err().println("The run is not blocked, so --allow-test-changes allows nothing.");
       }
       return watcher
@@ -204,7 +204,9 @@ final class ResumeCommand implements Callable<Integer> {
     return new FleetClient(terminal, common, fleet)
         .watch(
             joined ->
-                next.isEmpty() ? joined.attach(id, options) : joined.answer(id, next.get().text(), options),
+                next.isEmpty()
+                    ? joined.attach(id, options)
+                    : joined.answer(id, next.get().text(), options),
             watcher::watch);
   }
 

@@ -1,15 +1,15 @@
 package dev.muster.review.finding.domain;
 
-import dev.muster.review.ReportFormat;
-import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.core.turn.domain.Usage;
+import dev.muster.review.ReportFormat;
 import dev.muster.review.SampleDiffs;
 import dev.muster.review.change.domain.Diff;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
