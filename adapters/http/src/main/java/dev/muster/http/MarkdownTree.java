@@ -44,12 +44,12 @@ final class MarkdownTree {
   private static final int MOST_DEPTH = 32;
   private static final Pattern SAFE_LINK = Pattern.compile("(?:https?://|mailto:)[^\\p{C}]+");
 
+  /** A short row is filled up with cells, so a few lines could otherwise make millions. */
+  private static final int MOST_CELLS = 5_000;
+
   private static final Parser PARSER =
-      Parser.builder()
-          .extensions(List.of(TablesExtension.create()))
-          .maxOpenBlockParsers(16)
-          .maxInlineNesting(8)
-          .build();
+      parser().extensions(List.of(TablesExtension.builder().maxCells(MOST_CELLS).build())).build();
+  private static final Parser WITHOUT_TABLES = parser().build();
 
   private static final Map<Class<? extends Node>, String> TAGS =
       Map.ofEntries(
@@ -90,8 +90,20 @@ final class MarkdownTree {
 
   static JsonNode of(String markdown) {
     MarkdownTree tree = new MarkdownTree(0);
-    tree.addChildren(PARSER.parse(markdown));
+    tree.addChildren(parse(markdown));
     return tree.finish();
+  }
+
+  private static Node parse(String markdown) {
+    try {
+      return PARSER.parse(markdown);
+    } catch (IllegalArgumentException tooManyCells) {
+      return WITHOUT_TABLES.parse(markdown);
+    }
+  }
+
+  private static Parser.Builder parser() {
+    return Parser.builder().maxOpenBlockParsers(16).maxInlineNesting(8);
   }
 
   private void addChildren(Node parent) {

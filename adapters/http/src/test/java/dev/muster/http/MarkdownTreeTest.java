@@ -43,6 +43,15 @@ class MarkdownTreeTest {
     assertThat(outline(nodes)).contains("word");
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 100})
+  void tablesOfTooManyCellsStayText(int tables) {
+    String table =
+        "a|".repeat(100) + "\n" + "-|".repeat(100) + "\n" + "b|\n".repeat(100 / tables) + "\n";
+
+    assertThat(MarkdownTree.of(table.repeat(tables)).findValuesAsText("tag")).containsOnly("p");
+  }
+
   private static int depth(JsonNode nodes) {
     return Json.elements(nodes)
         .mapToInt(node -> node.isTextual() ? 0 : 1 + depth(node.get("children")))

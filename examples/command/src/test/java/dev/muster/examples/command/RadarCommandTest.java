@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -43,7 +44,9 @@ class RadarCommandTest {
     Files.writeString(bob.resolve("README"), "Bob's.\n");
     Invocation json = radar("--json");
     Instant seen = Instant.parse(json.json().at("/collisions/0/firstSeenAt").asText());
-    assertThat(json.json())
+    assertThat(json.json().at("/worktrees/1/path").asText()).isEqualTo(alice.toString());
+    assertThat(json.json().at("/worktrees/1/branch").asText()).isEqualTo("alice");
+    assertThat(((ObjectNode) json.json()).<ObjectNode>without("worktrees"))
         .isEqualTo(
             new ObjectMapper()
                 .readTree(
@@ -74,7 +77,9 @@ class RadarCommandTest {
     Invocation radar = radar("--json");
     assertThat(radar.json().at("/collisions/0/severity").asText()).isEqualTo("soft");
     assertThat(radar.json().at("/againstBase/0").toString())
-        .isEqualTo("{\"session\":\"alice\",\"files\":[\"README\"]}");
+        .startsWith("{\"session\":\"alice\",\"files\":[\"README\"],");
+    assertThat(radar.json().at("/againstBase/0/overlaps/0/ranges"))
+        .hasToString("[{\"start\":1,\"end\":1}]");
     assertThat(radar.exit()).isZero();
     assertThat(radar("--json", "--base", "alice").json().at("/collisions/0/sessionA").asText())
         .isEqualTo("Ann's project");

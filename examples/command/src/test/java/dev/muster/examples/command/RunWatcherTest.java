@@ -2,7 +2,6 @@ package dev.muster.examples.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.spi.Agent;
@@ -64,15 +63,16 @@ class RunWatcherTest {
         new FailureCause.SignInNeeded(
             List.of(new FailureCause.SignInNeeded.Method("key", "A key", "Set KEY")));
     Agent agent = ScriptedAgent.of(Script.empty().emit(new AgentEvent.Failed("sign in", cause)));
-    List<JsonNode> documents = new ArrayList<>();
+    List<RunWatcher.Ending> endings = new ArrayList<>();
     try (Muster muster =
         Muster.builder().project(sandbox.project()).state(sandbox.state()).agent(agent).build()) {
-      new RunWatcher(terminal, sandbox.project(), ending -> documents.add(ending.document().get()))
+      new RunWatcher(terminal, sandbox.project(), endings::add)
           .watch(() -> muster.start(Teams.implementAndChallenge(), "Answer"), HINTS);
     }
 
-    assertThat(printed.toString()).contains("ended: failed (1 iteration", "A key (key): Set KEY");
-    assertThat(documents.get(0).at("/turns/0/cause"))
+    assertThat(String.join("\n", endings.get(0).summary()))
+        .contains("ended: failed (1 iteration", "A key (key): Set KEY");
+    assertThat(endings.get(0).document().get().at("/turns/0/cause"))
         .hasToString(
             """
             {"kind":"sign_in_needed","methods":[{"id":"key","name":"A key","description":"Set KEY"}]}""");
