@@ -59,6 +59,16 @@ class FollowUpTest extends VirtualRuns {
   }
 
   @Test
+  void theAnswerLosesAClosingMarkerButNotAMentionOfOne() {
+    scripted.says(
+        "implementer", "I wrote the notes.\n**" + COMPLETE + "**\n", "The marker is " + COMPLETE);
+    RunResult first = run();
+
+    assertThat(first.answer()).contains("I wrote the notes.");
+    assertThat(goOn(first).answer()).contains("The marker is " + COMPLETE);
+  }
+
+  @Test
   void conversationsGoOnThroughEveryFollowUp() {
     keepChanging();
     RunResult last = goOn(goOn(run()), "And vertical tabs.", RunOptions.defaults());

@@ -4,15 +4,14 @@ import java.util.Optional;
 
 /** A line in the list of a project's runs. Immutable, and equal by value. */
 public sealed interface RunSummary permits RunSummaryValue {
-  static RunSummary of(
-      RunEvent.RunStarted started, Optional<RunEvent.RunEnded> end, long position) {
+  static RunSummary of(RunEvent.RunStarted started, Optional<RunEvent.RunEnded> end) {
     return new RunSummaryValue(
         started.run(),
         end.map(RunEvent.RunEnded::outcome),
         end.filter(ended -> !ended.canBeResumed()).isPresent(),
         Optional.of(started),
         Optional.empty(),
-        position);
+        0);
   }
 
   static RunSummary unreadable(String run, String problem) {
@@ -37,4 +36,8 @@ public sealed interface RunSummary permits RunSummaryValue {
 
   /** How many events it had, or 0 if it cannot be read. While this stays, so does its state. */
   long position();
+
+  default RunSummary withPosition(long position) {
+    return new RunSummaryValue(run(), outcome(), isOver(), started(), problem(), position);
+  }
 }

@@ -275,7 +275,8 @@ public record RunStore(
   private CompletableFuture<Optional<RunSummary>> summary(
       RunEvent.RunStarted started, boolean ours, long position) {
     return ours
-        ? end(started.run()).thenApply(end -> Optional.of(RunSummary.of(started, end, position)))
+        ? end(started.run())
+            .thenApply(end -> Optional.of(RunSummary.of(started, end).withPosition(position)))
         : completedFuture(Optional.empty());
   }
 }

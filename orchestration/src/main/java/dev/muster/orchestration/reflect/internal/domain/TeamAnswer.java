@@ -3,6 +3,7 @@ package dev.muster.orchestration.reflect.internal.domain;
 import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.reply.internal.domain.ReasoningTags;
+import dev.muster.orchestration.reply.internal.domain.ReplyMarkers;
 import dev.muster.orchestration.run.domain.MemberTurn;
 import dev.muster.orchestration.run.domain.MemberTurn.Purpose;
 import dev.muster.orchestration.team.domain.Team;
@@ -69,6 +70,6 @@ public final class TeamAnswer {
   }
 
   private static String said(MemberTurn turn) {
-    return ReasoningTags.without(turn.text()).strip();
+    return ReplyMarkers.withoutVerdict(ReasoningTags.without(turn.text()));
   }
 }

@@ -18,6 +18,13 @@ public final class ReplyMarkers {
   private static final Pattern SENTENCE_END =
       Pattern.compile(
           "(?i)(?<!\\.|\\be\\.g|\\bi\\.e|\\bvs|\\bcf|\\bviz)(?:[.!?][\"'”’)*_]{0,3}\\s+|[。！？।؟][」』”）*_]{0,3}\\s*)$");
+  private static final Pattern CLOSING =
+      Pattern.compile(
+          "(?<![^\\n.!?])\\h*+[*_`]{0,5}(?:"
+              + Pattern.quote(COMPLETE)
+              + "|"
+              + Pattern.quote(NEEDS_WORK)
+              + ")[*_`.]{0,6}$");
   private static final Pattern INLINE_CODE = Pattern.compile("`[^`\\n]*+`");
   private static final Pattern BLOCKED_NAME = Pattern.compile("(?i)blocked ?\\\\?]");
   private static final String NO_REASON = "It stopped, and gave no question or reason.";
@@ -121,6 +128,15 @@ public final class ReplyMarkers {
 
   private static long count(String text, String marks) {
     return text.chars().filter(c -> marks.indexOf(c) >= 0).count();
+  }
+
+  /** The reply less a verdict's marker that closes it, which means nothing to a person. */
+  public static String withoutVerdict(String reply) {
+    String said = reply.strip();
+    Matcher marker = CLOSING.matcher(said).region(Math.max(0, said.length() - 60), said.length());
+    return marker.useTransparentBounds(true).find()
+        ? said.substring(0, marker.start()).strip()
+        : said;
   }
 
   /** The text with the markers put in words, so that echoing it gives none. */
