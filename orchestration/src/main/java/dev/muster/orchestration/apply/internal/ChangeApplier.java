@@ -77,6 +77,8 @@ public record ChangeApplier(Engine engine, GitProject project, Supplier<Checkpoi
   }
 
   /**
+   * What applying some work would do.
+   *
    * @param work is asked again when the plan is applied, and must give what was saved by then
    */
   public ApplyPlan plan(ApplyOptions options, Supplier<SavedWork> work) {

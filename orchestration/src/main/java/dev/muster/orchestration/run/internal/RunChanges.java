@@ -25,6 +25,8 @@ import java.util.OptionalInt;
  */
 public record RunChanges(RunStore store, GitProject project, List<String> remotes) {
   /**
+   * A run's change, as far as it was saved.
+   *
    * @param iteration empty for the latest
    * @param alone whether to leave out what earlier iterations did
    */
