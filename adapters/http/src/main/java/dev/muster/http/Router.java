@@ -21,11 +21,14 @@ record Router(List<ApiRoute> routes, List<OpenProject> projects) {
     return new Router(
         Stream.of(
                 List.of(
-                    ApiRoute.get("/openapi.json", call -> PageFiles.description()).nonBlocking()),
+                    ApiRoute.get("/openapi.json", call -> PageFiles.description()).nonBlocking(),
+                    MarkdownTree.route()),
                 ProjectRoutes.of(projects),
                 TeamRoutes.all(),
                 RunRoutes.all(),
                 RunLogRoutes.of(new RunFeeds(executor)),
+                ReviewRoutes.all(),
+                ChangeRoutes.all(),
                 CheckpointRoutes.all())
             .flatMap(List::stream)
             .toList(),

@@ -13,6 +13,7 @@ import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.review.ReviewOptions;
+import dev.muster.review.finding.domain.Finding;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -106,12 +108,12 @@ final class AgentOptions {
 
   /** Muster for the project, with these set. */
   Muster open(CommonOptions common) {
-    Optional<ReviewOptions> panel = panel();
+    Optional<ReviewOptions> panel = panel(List.of());
     return configure(common.builder(), panel).build();
   }
 
   Muster.Builder configure(Muster.Builder builder) {
-    return configure(builder, panel());
+    return configure(builder, panel(List.of()));
   }
 
   private Muster.Builder configure(Muster.Builder builder, Optional<ReviewOptions> panel) {
@@ -119,7 +121,8 @@ final class AgentOptions {
     return noCheckpoints ? builder.noCheckpoints() : builder;
   }
 
-  private Optional<ReviewOptions> panel() {
+  /** The reviewers, if any were named, with these findings dismissed besides the files'. */
+  Optional<ReviewOptions> panel(List<Finding.Known> alsoDismissed) {
     if (reviewers.isEmpty()) {
       if (quorum != null || !dismissed.files.isEmpty()) {
         throw new IllegalArgumentException(
@@ -131,7 +134,10 @@ final class AgentOptions {
     ReviewerOptions named = new ReviewerOptions();
     named.reviewers = reviewers;
     ReviewOptions.Builder panel =
-        ReviewOptions.builder().sessionLimits(limits()).dismissed(dismissed.findings());
+        ReviewOptions.builder()
+            .sessionLimits(limits())
+            .dismissed(
+                Stream.concat(dismissed.findings().stream(), alsoDismissed.stream()).toList());
     named.reviewers().forEach(panel::reviewer);
     Optional.ofNullable(quorum).ifPresent(panel::quorum);
     return Optional.of(panel.build());

@@ -8,6 +8,7 @@ import dev.muster.http.JsonDocuments;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.run.domain.RunSummary;
+import dev.muster.orchestration.workspace.domain.FileTally;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -18,8 +19,12 @@ import java.util.Optional;
 final class CommandJson {
   private CommandJson() {}
 
-  static ObjectNode run(RunResult result, List<RunEvent> events, Path project, boolean resumable) {
-    return forCommand(JsonDocuments.run(project, events, result)).put("resumable", resumable);
+  static ObjectNode run(
+      RunResult result, Optional<List<FileTally>> files, List<RunEvent> events, Path project) {
+    ObjectNode json = forCommand(JsonDocuments.run(project, events, result));
+    return files.isPresent()
+        ? json.set("files", new ObjectMapper().valueToTree(files.get()))
+        : json;
   }
 
   static ObjectNode neverStarted(String reason, Path project) {
@@ -47,7 +52,7 @@ final class CommandJson {
     return TerminalText.lines(read(document).toPrettyString());
   }
 
-  private static ObjectNode read(String document) {
+  static ObjectNode read(String document) {
     try {
       return new ObjectMapper().readValue(document, ObjectNode.class);
     } catch (JsonProcessingException e) {
