@@ -11,6 +11,7 @@ import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.fakes.Script;
 import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.review.finding.domain.ReviewReport;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -169,10 +170,13 @@ class RunLogTest extends VirtualRuns {
 
     assertThat(time.await(log.panelReviews()))
         .extracting(review -> review.iteration() + " " + review.report().verdict())
-        .containsExactly("1 CHANGES_REQUESTED", "1 INCOMPLETE");
+        .containsExactly("1 CHANGES_REQUESTED", "1 INCOMPLETE", "2 CHANGES_REQUESTED");
     assertThat(time.await(log.panelReviews()))
         .extracting(review -> review.report().findings().get(0).dismissed())
-        .containsExactly(false, true);
+        .containsExactly(false, true, false);
+    ReviewReport cut = time.await(log.panelReviews()).get(2).report();
+    assertThat(cut.dismissing(List.of(cut.findings().get(0).known())).reason())
+        .isEqualTo("the review was cancelled (1 dismissed)");
 
     Journal.Event newer = new Journal.Event("FindingsMerged", 99, Instant.EPOCH, "{}");
     time.await(

@@ -1,8 +1,6 @@
 package dev.muster.review;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.files.internal.AtomicFile;
-import dev.muster.core.internal.Failures;
 import dev.muster.review.change.domain.Diff;
 import dev.muster.review.change.internal.ReviewInputFiles;
 import dev.muster.review.finding.domain.Finding;
@@ -11,9 +9,6 @@ import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.report.internal.JsonReport;
 import dev.muster.review.report.internal.JsonReportReader;
 import dev.muster.review.report.internal.ReportFolder;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,12 +61,7 @@ public final class ReviewFiles {
 
   /** Replaces a file, in one step, with one from which {@link #dismissed} reads these findings. */
   public static void writeDismissed(List<Finding.Known> findings, Path file) {
-    try {
-      Files.createDirectories(file.toAbsolutePath().resolveSibling(""));
-      AtomicFile.write(file, JsonReport.write(findings).getBytes(StandardCharsets.UTF_8));
-    } catch (IOException e) {
-      throw new MusterException(file + " cannot be written: " + Failures.describe(e), e);
-    }
+    JsonReport.write(findings, file);
   }
 
   /**

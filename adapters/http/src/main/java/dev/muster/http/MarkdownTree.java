@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.json.internal.Json;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.commonmark.ext.gfm.tables.TableBlock;
@@ -43,13 +44,6 @@ final class MarkdownTree {
   private static final int MOST_TEXTS = 100;
   private static final int MOST_DEPTH = 32;
   private static final Pattern SAFE_LINK = Pattern.compile("(?:https?://|mailto:)[^\\p{C}]+");
-
-  /** A short row is filled up with cells, so a few lines could otherwise make millions. */
-  private static final int MOST_CELLS = 5_000;
-
-  private static final Parser PARSER =
-      parser().extensions(List.of(TablesExtension.builder().maxCells(MOST_CELLS).build())).build();
-  private static final Parser WITHOUT_TABLES = parser().build();
 
   private static final Map<Class<? extends Node>, String> TAGS =
       Map.ofEntries(
@@ -95,15 +89,18 @@ final class MarkdownTree {
   }
 
   private static Node parse(String markdown) {
-    try {
-      return PARSER.parse(markdown);
-    } catch (IllegalArgumentException tooManyCells) {
-      return WITHOUT_TABLES.parse(markdown);
+    Parser.Builder parser = Parser.builder().maxOpenBlockParsers(16).maxInlineNesting(8);
+    // A table's short rows are filled up, so a few lines could otherwise make millions of cells.
+    LongSummaryStatistics rows =
+        markdown
+            .lines()
+            .mapToLong(line -> line.chars().filter(c -> c == '|').count())
+            .filter(bars -> bars > 0)
+            .summaryStatistics();
+    if (rows.getCount() > 0 && rows.getCount() * rows.getMax() <= markdown.length()) {
+      parser.extensions(List.of(TablesExtension.create()));
     }
-  }
-
-  private static Parser.Builder parser() {
-    return Parser.builder().maxOpenBlockParsers(16).maxInlineNesting(8);
+    return parser.build().parse(markdown);
   }
 
   private void addChildren(Node parent) {

@@ -105,7 +105,8 @@ class EventStreamTest extends ServerCase {
       try (EventStreamReader events = client.events(run + "/events")) {
         assertThat(events.until("session.text_streamed").at("/data/text").asText())
             .isEqualTo("From afar.");
-        client.post(run + "/cancel", "").refused(409, "not driven by this server");
+        client.post(run + "/cancel", "").refused(409, "another host");
+        client.post(run + "/pause", "").refused(409, "not driven by this server");
         client.post(run + "/resume", "").refused(409, "another host");
         remote.pause();
         remote.stop("far");

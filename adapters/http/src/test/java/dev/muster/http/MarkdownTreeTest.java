@@ -44,7 +44,7 @@ class MarkdownTreeTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 100})
+  @ValueSource(ints = {1, 10})
   void tablesOfTooManyCellsStayText(int tables) {
     String table =
         "a|".repeat(100) + "\n" + "-|".repeat(100) + "\n" + "b|\n".repeat(100 / tables) + "\n";

@@ -204,8 +204,8 @@ class ApplyCommandTest {
             "the team is told:",
             "Answer too",
             "Why not: this?",
-            "merged your work",
-            "iteration 2 of 2");
+            "iteration 2 of 2",
+            "merged your work");
     assertThat(next.json().path("files").findValuesAsText("path"))
         .containsExactly("list.txt", "new.txt");
     assertThat(Path.of(next.field("workspace"), "list.txt")).hasContent("one\n2\n3\n4\nfive");

@@ -37,8 +37,8 @@ class TeamRunCommandTest {
 
     command("resume", run.field("run"), "--agent", agent, "--from", "2")
         .refused("it has no iteration 2");
-    command("resume", run.field("run"), "--agent", agent, "--instruction", "Again")
-        .refused("is not blocked");
+    command("resume", run.field("run"), "--agent", agent, "--from", "1", "--comment", "a:1:Why?")
+        .refused("which --from takes back");
     Invocation again =
         command(
                 "resume",

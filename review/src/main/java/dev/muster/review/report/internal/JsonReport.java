@@ -1,6 +1,9 @@
 package dev.muster.review.report.internal;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.AtomicFile;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.json.internal.Json;
 import dev.muster.core.turn.domain.Usage;
 import dev.muster.review.finding.domain.Finding;
@@ -9,6 +12,10 @@ import dev.muster.review.finding.domain.Remark;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
 import dev.muster.review.finding.domain.Severity;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Writes Muster's own JSON. {@link JsonReportReader} reads its findings back. */
@@ -38,12 +45,18 @@ public final class JsonReport {
     return ReportText.json(json);
   }
 
-  /** A report with only these findings, and only what knows them again. */
-  public static String write(List<Finding.Known> findings) {
-    return ReportText.json(
+  /** Saves a report with only these findings, and only what knows them again. Blocks. */
+  public static void write(List<Finding.Known> findings, Path file) {
+    ObjectNode json =
         Json.object()
             .put("version", VERSION)
-            .putPOJO("findings", findings.stream().map(JsonReport::unchecked).toList()));
+            .putPOJO("findings", findings.stream().map(JsonReport::unchecked).toList());
+    try {
+      Files.createDirectories(file.toAbsolutePath().resolveSibling(""));
+      AtomicFile.write(file, ReportText.json(json).getBytes(StandardCharsets.UTF_8));
+    } catch (IOException e) {
+      throw new MusterException(file + " cannot be written: " + Failures.describe(e), e);
+    }
   }
 
   private static ObjectNode reviewer(ReviewerResult reviewer) {
