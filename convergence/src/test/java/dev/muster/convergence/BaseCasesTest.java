@@ -174,7 +174,7 @@ class BaseCasesTest extends RadarFixture {
     assertThat(radar.report().againstBase().get(0).lines())
         .isEqualTo(Map.of("f.txt", List.of(new LineRange(20, 20))));
     assertThat(radar.report().worktrees().get(0))
-        .isEqualTo(new RadarReport.WatchedWorktree("a", a.root(), Optional.of("a")));
+        .isEqualTo(new RadarReport.WatchedWorktree("a", a.root().toString(), Optional.of("a")));
     a.git("checkout", "-q", "--detach");
     assertThat(scan(radar).worktrees().get(0).branch()).isEmpty();
   }

@@ -103,16 +103,17 @@ public final class JsonDocuments {
 
   private static JsonNode worktree(RadarReport.WatchedWorktree worktree) {
     // A run's worktrees and branches are named after it; a member's folder has a dot and more.
-    String run = String.valueOf(worktree.folder().getFileName()).replaceFirst("\\..*", "");
+    Path folder = Path.of(worktree.folder());
+    String run = String.valueOf(folder.getFileName()).replaceFirst("\\..*", "");
     boolean ofRun =
-        worktree.folder().resolveSibling("").endsWith("worktrees")
+        folder.resolveSibling("").endsWith("worktrees")
             && worktree
                 .branch()
                 .filter(name -> name.startsWith("muster/") && name.contains(run))
                 .isPresent();
     return Json.object()
         .put("name", worktree.session())
-        .put("path", worktree.folder().toString())
+        .put("path", worktree.folder())
         .put("branch", worktree.branch().orElse(null))
         .put("run", ofRun ? run : null);
   }

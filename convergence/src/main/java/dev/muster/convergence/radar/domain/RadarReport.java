@@ -2,7 +2,6 @@ package dev.muster.convergence.radar.domain;
 
 import dev.muster.convergence.change.domain.LineRange;
 import dev.muster.convergence.collision.domain.Collision;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -72,9 +71,10 @@ public interface RadarReport {
   /**
    * Where a session works.
    *
+   * @param folder an absolute path
    * @param branch empty if none is checked out, or the worktree could not be read
    */
-  record WatchedWorktree(String session, Path folder, Optional<String> branch) {}
+  record WatchedWorktree(String session, String folder, Optional<String> branch) {}
 
   /**
    * Something that could not be told.

@@ -292,7 +292,7 @@ public final class RadarDriver {
   private CompletableFuture<Void> store(ScanResult found, Set<String> gone) {
     scanned = found;
     if (differ instanceof GitDiffer git) {
-      worktrees = git.scanned(found.folders());
+      worktrees = git.scanned(scanner.sessions());
     }
     ScanResult result = trials.map(given -> given.results().addTo(found)).orElse(found);
     if (result.equals(journal.state().lastScan()) && gone.isEmpty() && !needsFullScan) {

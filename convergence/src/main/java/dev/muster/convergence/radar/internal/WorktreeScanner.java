@@ -105,6 +105,11 @@ final class WorktreeScanner {
     return last;
   }
 
+  /** The folder of each session in the last result. */
+  Map<String, Path> sessions() {
+    return sessions;
+  }
+
   private void read(Path folder) {
     stopIfInterrupted();
     try {
@@ -160,7 +165,9 @@ final class WorktreeScanner {
     toCompare.forEach(
         (pair, worktrees) -> verdicts.put(pair, withRules(compared.next(), worktrees)));
     stopIfInterrupted();
-    return new ScanResult(changes, unreadableSessions, verdicts, gone, watched);
+    Map<String, String> folders = new TreeMap<>();
+    watched.forEach((name, folder) -> folders.put(name, folder.toString()));
+    return new ScanResult(changes, unreadableSessions, verdicts, gone, folders);
   }
 
   private List<PairVerdict> compareAll(List<WorkspaceDiffer.Pair> pairs) {

@@ -4,7 +4,6 @@ import dev.muster.convergence.change.domain.Changes;
 import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.collision.domain.PairVerdict;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -31,7 +30,7 @@ public record ScanResult(
     Map<String, String> unreadable,
     Map<SessionPair, PairVerdict> verdicts,
     Map<String, String> gone,
-    Map<String, Path> folders,
+    Map<String, String> folders,
     Map<SessionPair, PairVerdict> trials) {
   public static final ScanResult EMPTY =
       new ScanResult(Map.of(), Map.of(), Map.of(), Map.of(), Map.of());
@@ -50,7 +49,7 @@ public record ScanResult(
       Map<String, String> unreadable,
       Map<SessionPair, PairVerdict> verdicts,
       Map<String, String> gone,
-      Map<String, Path> folders) {
+      Map<String, String> folders) {
     this(changes, unreadable, verdicts, gone, folders, Map.of());
   }
 
