@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.convergence.collision.domain.FailedCheck;
 import dev.muster.convergence.collision.domain.RemovedName;
+import dev.muster.convergence.collision.domain.TrialVerdict;
 import dev.muster.convergence.collision.spi.MergeCheck;
 import dev.muster.convergence.radar.domain.RadarReport;
 import dev.muster.core.time.spi.Scheduler;
@@ -117,8 +118,8 @@ class TrialMergeTest extends RadarFixture {
                     .verify(
                         checkout ->
                             checks.incrementAndGet() == 1
-                                ? MergeCheck.Result.failed("")
-                                : MergeCheck.Result.passed())))
+                                ? TrialVerdict.failed("")
+                                : TrialVerdict.passed())))
         .singleElement()
         .asString()
         .contains("flaky");
@@ -148,7 +149,7 @@ class TrialMergeTest extends RadarFixture {
             Files.write(checkout.resolve("built"), new byte[megabytes << 20]);
             began.complete(null);
             new CountDownLatch(1).await();
-            return MergeCheck.Result.passed();
+            return TrialVerdict.passed();
           };
       try (Radar radar =
           builder(main)
@@ -258,12 +259,12 @@ class TrialMergeTest extends RadarFixture {
     }
   }
 
-  private MergeCheck.Result check(Path checkout) throws IOException {
+  private TrialVerdict check(Path checkout) throws IOException {
     checks.incrementAndGet();
     return Integer.parseInt(Files.readString(checkout.resolve("load")).strip())
             > Integer.parseInt(Files.readString(checkout.resolve("limit")).strip())
-        ? MergeCheck.Result.failed("over")
-        : MergeCheck.Result.passed();
+        ? TrialVerdict.failed("over")
+        : TrialVerdict.passed();
   }
 
   private List<String> reasons(Radar.Builder builder) {

@@ -1,5 +1,6 @@
 package dev.muster.convergence.collision.spi;
 
+import dev.muster.convergence.collision.domain.TrialVerdict;
 import dev.muster.core.process.internal.Shell;
 import dev.muster.core.text.internal.Excerpts;
 import java.io.IOException;
@@ -12,22 +13,22 @@ record CommandCheck(List<String> commands, Set<String> privateVariables) impleme
   private static final long MOST_OUTPUT = 32L << 20;
 
   @Override
-  public Result check(Path folder) throws IOException, InterruptedException {
+  public TrialVerdict check(Path folder) throws IOException, InterruptedException {
     for (String command : commands) {
       Shell.Result ended = Shell.run(command, folder, privateVariables, MOST_OUTPUT);
       if (ended.flooded()) {
-        return Result.unknown("the check printed more than " + (MOST_OUTPUT >> 20) + " MB");
+        return TrialVerdict.unknown("the check printed more than " + (MOST_OUTPUT >> 20) + " MB");
       }
       int code = ended.exitCode().orElseThrow(InterruptedException::new);
       if (ended.foundNoProgram()) {
-        return Result.unknown(
+        return TrialVerdict.unknown(
             "the check could not be run: " + Excerpts.tail(ended.output(), 300).strip());
       }
       if (code != 0) {
-        return Result.failed(
+        return TrialVerdict.failed(
             ended.output().isBlank() ? "It exited with code " + code + "." : ended.output());
       }
     }
-    return Result.passed();
+    return TrialVerdict.passed();
   }
 }

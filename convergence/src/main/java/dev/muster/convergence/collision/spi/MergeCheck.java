@@ -1,7 +1,6 @@
 package dev.muster.convergence.collision.spi;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.muster.convergence.collision.domain.TrialVerdict;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,37 +31,5 @@ public interface MergeCheck {
    * @param folder a new checkout, with nothing that git ignores. It may be written to, and is then
    *     removed.
    */
-  Result check(Path folder) throws IOException, InterruptedException;
-
-  /** How a check ended. */
-  enum Outcome {
-    PASSED,
-    FAILED,
-    /** It could not be run, or not to its end. This blames nobody. */
-    UNKNOWN
-  }
-
-  /**
-   * What came of a check.
-   *
-   * @param text the output that says what failed, or why the outcome is unknown
-   */
-  record Result(Outcome outcome, String text) {
-    public Result {
-      requireNonNull(outcome, "outcome");
-      requireNonNull(text, "text");
-    }
-
-    public static Result passed() {
-      return new Result(Outcome.PASSED, "");
-    }
-
-    public static Result failed(String output) {
-      return new Result(Outcome.FAILED, output);
-    }
-
-    public static Result unknown(String reason) {
-      return new Result(Outcome.UNKNOWN, reason);
-    }
-  }
+  TrialVerdict check(Path folder) throws IOException, InterruptedException;
 }

@@ -26,7 +26,6 @@ import java.util.regex.Pattern;
  * scan runs.
  */
 public final class ScannedWorktrees {
-  public static final ScannedWorktrees NONE = new ScannedWorktrees(Map.of(), Optional.empty());
 
   private static final int MOST_FILES = 4;
   private static final int MOST_DIFF_BYTES = 1 << 20;
@@ -39,6 +38,11 @@ public final class ScannedWorktrees {
   ScannedWorktrees(Map<String, WorktreeSnapshot> snapshots, Optional<Path> scratch) {
     this.snapshots = snapshots;
     this.scratch = scratch;
+  }
+
+  /** As before the first scan, or with a differ that is not git. */
+  public static ScannedWorktrees none() {
+    return new ScannedWorktrees(Map.of(), Optional.empty());
   }
 
   /** Where merges among these sessions are made. */

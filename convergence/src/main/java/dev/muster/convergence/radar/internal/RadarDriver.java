@@ -61,7 +61,7 @@ public final class RadarDriver {
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
   private volatile RadarReport report;
   private ScanResult scanned = ScanResult.EMPTY;
-  private ScannedWorktrees worktrees = ScannedWorktrees.NONE;
+  private ScannedWorktrees worktrees = ScannedWorktrees.none();
   private List<?> publishedContent = List.of();
   private Scheduler.@Nullable Timer scanTimer;
   private Scheduler.@Nullable Timer pollTimer;

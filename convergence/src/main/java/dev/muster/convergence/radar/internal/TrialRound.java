@@ -3,7 +3,7 @@ package dev.muster.convergence.radar.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.convergence.collision.domain.PairVerdict;
-import dev.muster.convergence.collision.spi.MergeCheck;
+import dev.muster.convergence.collision.domain.TrialVerdict;
 import dev.muster.convergence.git.internal.TrialCheckout;
 import dev.muster.convergence.radar.internal.domain.SessionPair;
 import dev.muster.convergence.radar.internal.domain.TrialSearch;
@@ -36,7 +36,7 @@ final class TrialRound {
   private final Engine engine;
   private final TrialScheduler.Settings settings;
   private final TrialCheckout checkout;
-  private final Map<String, List<MergeCheck.Result>> resultsByTree;
+  private final Map<String, List<TrialVerdict>> resultsByTree;
   private final BlockingCall<Map<SessionPair, PairVerdict>> call;
   private final CompletableFuture<Map<SessionPair, PairVerdict>> verdicts =
       new CompletableFuture<>();
@@ -52,7 +52,7 @@ final class TrialRound {
       Engine engine,
       TrialScheduler.Settings settings,
       TrialCheckout checkout,
-      Map<String, List<MergeCheck.Result>> resultsByTree,
+      Map<String, List<TrialVerdict>> resultsByTree,
       Function<TrialSearch.Checker, Map<SessionPair, PairVerdict>> search) {
     this.engine = engine;
     this.settings = settings;
@@ -87,43 +87,43 @@ final class TrialRound {
     }
   }
 
-  private MergeCheck.Result check(List<String> sessions, int run) {
+  private TrialVerdict check(List<String> sessions, int run) {
     engine.scheduler().execute(this::restartTimeLimit);
     try {
       Optional<TrialCheckout.Merged> merged = checkout.merge(sessions);
       return merged.isPresent()
           ? check(merged.get(), run)
-          : MergeCheck.Result.unknown(
+          : TrialVerdict.unknown(
               "no trial merge can be made of "
                   + Excerpts.some(sessions)
                   + ", since git finds a conflict");
     } catch (IOException | InterruptedException | RuntimeException e) {
-      return MergeCheck.Result.unknown(
+      return TrialVerdict.unknown(
           stopped.orElse("the check could not be run: " + Failures.describe(e)));
     } finally {
       checkout.remove();
     }
   }
 
-  private MergeCheck.Result check(TrialCheckout.Merged merged, int run)
+  private TrialVerdict check(TrialCheckout.Merged merged, int run)
       throws IOException, InterruptedException {
-    List<MergeCheck.Result> known =
+    List<TrialVerdict> known =
         resultsByTree.computeIfAbsent(merged.tree(), tree -> new ArrayList<>());
     if (known.size() <= run) {
       checkout.checkOut(merged, settings.mostBytes());
-      MergeCheck.Result result =
+      TrialVerdict result =
           requireNonNull(settings.check().check(checkout.folder()), "it gave no result");
-      if (stopped.isPresent() || result.outcome() == MergeCheck.Outcome.UNKNOWN) {
-        return MergeCheck.Result.unknown(
+      if (stopped.isPresent() || result.outcome() == TrialVerdict.Outcome.UNKNOWN) {
+        return TrialVerdict.unknown(
             stopped.orElse(Excerpts.line(checkout.mask(result.text()), 500)));
       }
       known.add(
-          result.outcome() == MergeCheck.Outcome.PASSED
+          result.outcome() == TrialVerdict.Outcome.PASSED
               ? result
-              : MergeCheck.Result.failed(Excerpts.ends(checkout.mask(result.text()), 8_000)));
+              : TrialVerdict.failed(Excerpts.ends(checkout.mask(result.text()), 8_000)));
     }
-    return known.stream().map(MergeCheck.Result::outcome).distinct().count() > 1
-        ? MergeCheck.Result.unknown(TrialSearch.FLAKY)
+    return known.stream().map(TrialVerdict::outcome).distinct().count() > 1
+        ? TrialVerdict.unknown(TrialSearch.FLAKY)
         : known.get(known.size() - 1);
   }
 

@@ -1,6 +1,7 @@
 package dev.muster.convergence.radar.internal;
 
 import dev.muster.convergence.collision.domain.PairVerdict;
+import dev.muster.convergence.collision.domain.TrialVerdict;
 import dev.muster.convergence.collision.spi.MergeCheck;
 import dev.muster.convergence.git.internal.LruCache;
 import dev.muster.convergence.git.internal.ScannedWorktrees;
@@ -40,7 +41,7 @@ public final class TrialScheduler {
   private final Engine engine;
   private final Settings settings;
   private final Runnable scanSoon;
-  private final Map<String, List<MergeCheck.Result>> resultsByTree = new LruCache<>(MOST_TREES);
+  private final Map<String, List<TrialVerdict>> resultsByTree = new LruCache<>(MOST_TREES);
   private final Map<String, Instant> quietFrom = new HashMap<>();
   private Map<String, String> revisions = Map.of();
   private Map<String, String> revisionsInRound = Map.of();

@@ -1,6 +1,7 @@
 package dev.muster.examples.benchmarks;
 
 import dev.muster.convergence.Radar;
+import dev.muster.convergence.collision.domain.TrialVerdict;
 import dev.muster.convergence.collision.spi.MergeCheck;
 import dev.muster.convergence.radar.domain.RadarReport;
 import java.io.IOException;
@@ -43,8 +44,8 @@ record TrialChecks(int worktrees) {
         checkout -> {
           checks.incrementAndGet();
           return bad.stream().allMatch(name -> Files.exists(checkout.resolve(name)))
-              ? MergeCheck.Result.failed("both are here")
-              : MergeCheck.Result.passed();
+              ? TrialVerdict.failed("both are here")
+              : TrialVerdict.passed();
         };
     try (Radar radar =
         Radar.builder(folder.resolve("main"))

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.internal;
 
+import dev.muster.convergence.collision.domain.TrialVerdict;
 import dev.muster.convergence.collision.spi.MergeCheck;
 import dev.muster.core.git.internal.Secrets;
 import dev.muster.orchestration.gate.domain.CheckResult;
@@ -76,15 +77,15 @@ final class TrialGates implements MergeCheck {
   }
 
   @Override
-  public Result check(Path folder) throws IOException, InterruptedException {
+  public TrialVerdict check(Path folder) throws IOException, InterruptedException {
     if (!failing.isEmpty()) {
-      return Result.unknown(POINTLESS);
+      return TrialVerdict.unknown(POINTLESS);
     }
     folders.copyFiles(spec.copy(), folder);
-    Result result =
+    TrialVerdict result =
         MergeCheck.commands(commands().map(CommandGate::command).toList(), privateVariables)
             .check(folder);
-    return new Result(result.outcome(), secrets.get().mask(result.text()));
+    return new TrialVerdict(result.outcome(), secrets.get().mask(result.text()));
   }
 
   private Stream<CommandGate> commands() {

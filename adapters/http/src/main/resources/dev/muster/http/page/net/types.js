@@ -5,7 +5,10 @@
  * @typedef {{id: string, name: string, folder: string, canStart: boolean}} Project
  *
  * @typedef {{start: number, end: number}} Range
- * @typedef {{path: string, severity: string, kind: string, ranges: Range[]}} CollidingFile
+ * @typedef {{session: string, path: string, line: number}} Place
+ * @typedef {{path: string, severity: string, kind: string, ranges: Range[],
+ *   names?: {name: string, removed: Place, used: Place}[],
+ *   check?: {sessions: string[], excerpt: string}}} CollidingFile
  * @typedef {{sessionA: string, sessionB: string, severity: string, confirmed: boolean,
  *   files: CollidingFile[], firstSeenAt: string}} Collision
  * @typedef {{name: string, path: string, branch: string | null, run: string | null}} Worktree

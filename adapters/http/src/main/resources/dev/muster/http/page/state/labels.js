@@ -149,7 +149,7 @@ export const purpose = statusTable({
   work: ["active", "Working"],
   judge: ["active", "Judging"],
   summary: ["active", "Summing up"],
-  nudge: ["active", "Answering the radar"],
+  nudge: ["active", "Mending a collision"],
   review: ["active", "Reviewing"],
   resolve: ["active", "Resolving a conflict"],
   message: ["active", "Reading a message"],
@@ -168,6 +168,7 @@ export const toolState = statusTable({
 
 export const collisionSeverity = statusTable({
   hot: ["bad", "Would conflict"],
+  breaks: ["bad", "Would break"],
   soft: ["warn", "Merges"],
 });
 

@@ -1,8 +1,15 @@
 // @ts-check
 /** @file What the radar's report says about one worktree. */
-/** @import {Collisions} from "../net/types.js" */
+/** @import {CollidingFile, Collisions} from "../net/types.js" */
 
 /** @typedef {ReturnType<typeof overlapsOf>} Overlaps */
+
+/**
+ * Its severity; or "breaks", if git would take the merge and the result is broken.
+ * @param {CollidingFile} file
+ */
+export const dangerOf = ({ kind, severity }) =>
+  kind === "removed-name" || kind === "check" ? "breaks" : severity;
 
 /**
  * @param {Collisions | null} report
@@ -18,13 +25,14 @@ export function overlapsOf(report, worktree) {
   const unknown = (report?.unknown ?? [])
     .filter(({ sessions }) => sessions.length === 0 || sessions.includes(worktree ?? ""))
     .map(({ reason }) => reason);
+  const all = [...pairs.flatMap(({ files }) => files), ...againstBase];
   return {
     pairs,
     againstBase,
     unknown: [...new Set(unknown)],
-    hot: againstBase.length > 0 || pairs.some(({ severity }) => severity === "hot"),
-    files: new Set([...pairs.flatMap(({ files }) => files), ...againstBase].map(({ path }) => path))
-      .size,
+    conflicts: all.some((file) => dangerOf(file) === "hot"),
+    breaks: all.some((file) => dangerOf(file) === "breaks"),
+    files: new Set(all.filter(({ check }) => !check).map(({ path }) => path)).size,
   };
 }
 

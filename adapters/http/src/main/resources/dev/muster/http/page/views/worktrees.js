@@ -18,16 +18,16 @@ import { icon } from "./icons.js";
  * @param {Commands} commands
  */
 export function overlapsChip(report, worktree, title, commands) {
-  const { files, hot, unknown } = overlapsOf(report, worktree);
-  if (files === 0 && unknown.length === 0) return false;
-  const text = files
-    ? `Overlaps: ${count(files, "file")}${hot ? ", would conflict" : ""}`
-    : "Overlaps unknown";
+  const { files, conflicts, breaks, unknown } = overlapsOf(report, worktree);
+  if (files === 0 && !breaks && unknown.length === 0) return false;
+  const danger = conflicts ? "would conflict" : breaks && "would break";
+  const found = [files > 0 && count(files, "file"), danger].filter(Boolean).join(", ");
+  const text = found ? `Overlaps: ${found}` : "Overlaps unknown";
   return h(
     "button.badge",
     {
       type: "button",
-      class: hot ? "bad" : files ? "warn" : "neutral",
+      class: danger ? "bad" : files ? "warn" : "neutral",
       "aria-haspopup": "dialog",
       "aria-label": `${text} (${title})`,
       onclick: () => commands.show({ kind: "overlaps", worktree, title }),

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.convergence.collision.domain.FailedCheck;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.collision.domain.PairVerdict;
-import dev.muster.convergence.collision.spi.MergeCheck;
+import dev.muster.convergence.collision.domain.TrialVerdict;
 import dev.muster.core.text.internal.Excerpts;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,14 +41,14 @@ public final class TrialSearch {
     /**
      * @param run from 0; a higher one must not be answered with the result of a lower
      */
-    MergeCheck.Result check(List<String> sessions, int run);
+    TrialVerdict check(List<String> sessions, int run);
   }
 
   private final List<String> sessions;
   private final Predicate<SessionPair> mergeable;
   private final Checker checker;
   private final Map<SessionPair, PairVerdict> verdicts = new TreeMap<>();
-  private final Map<List<String>, List<MergeCheck.Result>> results = new HashMap<>();
+  private final Map<List<String>, List<TrialVerdict>> results = new HashMap<>();
   private final Set<String> failingAlone = new HashSet<>();
 
   /** Ends the search with what is open unknown. */
@@ -160,7 +160,7 @@ public final class TrialSearch {
   }
 
   private void blame(List<String> set) {
-    MergeCheck.Result failure;
+    TrialVerdict failure;
     do {
       failure = failAgain(set);
     } while (failuresWith(set) < FAILURES_TO_BLAME);
@@ -178,25 +178,25 @@ public final class TrialSearch {
   }
 
   private boolean fails(List<String> merge) {
-    List<MergeCheck.Result> known = results.get(sorted(merge));
+    List<TrialVerdict> known = results.get(sorted(merge));
     return isFailure(known == null ? run(sorted(merge)) : known.get(0));
   }
 
-  private MergeCheck.Result failAgain(List<String> merge) {
-    MergeCheck.Result result = run(merge);
+  private TrialVerdict failAgain(List<String> merge) {
+    TrialVerdict result = run(merge);
     if (!isFailure(result)) {
       throw new Undecided(FLAKY);
     }
     return result;
   }
 
-  private MergeCheck.Result run(List<String> merge) {
+  private TrialVerdict run(List<String> merge) {
     if (results.values().stream().mapToInt(List::size).sum() >= MOST_CHECKS) {
       throw new Undecided(MOST_CHECKS + " trial merges did not settle who is at fault");
     }
-    List<MergeCheck.Result> earlier = results.computeIfAbsent(merge, key -> new ArrayList<>());
-    MergeCheck.Result result = checker.check(merge, earlier.size());
-    if (result.outcome() == MergeCheck.Outcome.UNKNOWN) {
+    List<TrialVerdict> earlier = results.computeIfAbsent(merge, key -> new ArrayList<>());
+    TrialVerdict result = checker.check(merge, earlier.size());
+    if (result.outcome() == TrialVerdict.Outcome.UNKNOWN) {
       throw new Undecided(result.text());
     }
     earlier.add(result);
@@ -207,8 +207,8 @@ public final class TrialSearch {
     return result;
   }
 
-  private static boolean isFailure(MergeCheck.Result result) {
-    return result.outcome() == MergeCheck.Outcome.FAILED;
+  private static boolean isFailure(TrialVerdict result) {
+    return result.outcome() == TrialVerdict.Outcome.FAILED;
   }
 
   private static List<String> sorted(List<String> sessions) {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.convergence.collision.domain.FailedCheck;
 import dev.muster.convergence.collision.domain.PairVerdict;
-import dev.muster.convergence.collision.spi.MergeCheck;
+import dev.muster.convergence.collision.domain.TrialVerdict;
 import dev.muster.core.machine.internal.Immutable;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,7 +108,7 @@ class TrialSearchTest {
   private TrialSearch.Checker checker(Predicate<List<String>> fails) {
     return (merge, run) -> {
       checked.add(merge);
-      return fails.test(merge) ? MergeCheck.Result.failed("boom") : MergeCheck.Result.passed();
+      return fails.test(merge) ? TrialVerdict.failed("boom") : TrialVerdict.passed();
     };
   }
 

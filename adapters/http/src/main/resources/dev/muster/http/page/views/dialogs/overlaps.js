@@ -1,12 +1,12 @@
 // @ts-check
 /** @file The files and lines in which one worktree meets the others. It follows the radar. */
 import { h } from "../../dom/h.js";
-import { overlapsOf } from "../../state/overlaps.js";
-import { collisionSeverity, count, humanize } from "../../state/labels.js";
-import { badge, empty, note, pathView } from "../controls.js";
+import { dangerOf, overlapsOf } from "../../state/overlaps.js";
+import { collisionSeverity, humanize } from "../../state/labels.js";
+import { badge, empty, excerpt, note, pathView } from "../controls.js";
 import { collapsibleList } from "../lists.js";
 import { dayText } from "../time.js";
-/** @import {CollidingFile, Collisions, Member, Range} from "../../net/types.js" */
+/** @import {CollidingFile, Collisions, Member, Place, Range} from "../../net/types.js" */
 /** @import {Overlaps} from "../../state/overlaps.js" */
 /** @import {OverlapsDialog} from "../../state/types.js" */
 /** @import {Content} from "./dialog.js" */
@@ -21,6 +21,7 @@ const KINDS = {
   "add-add": "Added on both sides",
   "file-folder": "A file on one side, a folder on the other",
   "migration-number": "Two migrations with one number",
+  "removed-name": "Uses a name that the other side removed",
 };
 
 /**
@@ -34,7 +35,7 @@ export function overlapsDialog({ worktree, title }, report, members) {
   return {
     title: `Overlaps of ${title}`,
     body: [
-      files === 0 && unknown.length === 0 && empty("Nothing overlaps now"),
+      files + pairs.length + unknown.length === 0 && empty("Nothing overlaps now"),
       ...pairs.map((pair) => pairView(pair, members)),
       againstBase.length > 0 &&
         h(
@@ -65,7 +66,7 @@ export function overlapsDialog({ worktree, title }, report, members) {
  */
 function pairView({ peer, files, confirmed, firstSeenAt }, members) {
   const names = members.filter(({ worktree }) => worktree === peer).map(({ name }) => name);
-  const since = `${count(files.length, "file")}, since ${dayText(firstSeenAt)}`;
+  const since = `Since ${dayText(firstSeenAt)}`;
   return h(
     "section.pair",
     { key: `with ${peer}` },
@@ -86,7 +87,7 @@ function filesView(files) {
       "More files",
       hotFirst
         .slice(MOST_FILES)
-        .map((file) => `${file.path}: ${placeOf(file)} (${collisionSeverity(file.severity).text})`),
+        .map((file) => `${file.path}: ${placeOf(file)} (${collisionSeverity(dangerOf(file)).text})`),
     ),
   ];
 }
@@ -96,13 +97,34 @@ const fileView = (file) =>
   h(
     "li.row",
     { key: file.path },
-    h("div.grow.lead", {}, pathView(file.path), h("p.quiet.small", {}, placeOf(file))),
-    badge(collisionSeverity(file.severity)),
+    h(
+      "div.grow.lead",
+      {},
+      file.check
+        ? [
+            h("p", {}, `The merge of ${file.check.sessions.join(", ")} fails the check`),
+            h("p.quiet.small", {}, "Each of them passes it alone."),
+            excerpt("The check’s output", file.check.excerpt),
+          ]
+        : [pathView(file.path), h("p.quiet.small", {}, placeOf(file))],
+      (file.names ?? []).map(({ name, removed, used }) =>
+        h(
+          "p.small",
+          {},
+          h("code", {}, name),
+          ` was removed ${placeText(removed)}, and is used ${placeText(used)}.`,
+        ),
+      ),
+    ),
+    badge(collisionSeverity(dangerOf(file))),
   );
 
 /** @param {CollidingFile} file */
 const placeOf = ({ ranges, kind }) =>
   [linesOf(ranges), KINDS[kind] ?? humanize(kind)].filter(Boolean).join(" · ");
+
+/** @param {Place} place */
+const placeText = ({ session, path, line }) => `by ${session} (${path}, line ${line})`;
 
 /** @param {Range[]} ranges */
 function linesOf(ranges) {
