@@ -18,6 +18,7 @@ import dev.muster.core.turn.domain.TurnOutcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -42,6 +43,9 @@ public final class SessionNudgeChannel implements NudgeChannel {
    * recovers, so the next attempt repeats its id, which the session takes as the same prompt.
    */
   private volatile String unconfirmedTurn = "";
+
+  /** A turn in which the agent could not be told anything, and whose end is waited for. */
+  private volatile Optional<String> untoldTurn = Optional.empty();
 
   public SessionNudgeChannel(Engine engine, Session session, boolean drivenByPerson) {
     this.engine = engine;
@@ -72,6 +76,9 @@ public final class SessionNudgeChannel implements NudgeChannel {
   @Override
   public boolean isFree() {
     SessionState state = session.state();
+    if (untoldTurn.isPresent() && untoldTurn.equals(state.runningTurn())) {
+      return false;
+    }
     List<String> turns =
         Stream.concat(state.runningTurn().stream(), state.queuedTurns().stream()).toList();
     return turns.contains(unconfirmedTurn)
@@ -115,7 +122,7 @@ public final class SessionNudgeChannel implements NudgeChannel {
               }
               if (!unconfirmedTurn.startsWith(turns)) {
                 if (isAtWork()) {
-                  return session.interject(nudge.text());
+                  return interject(nudge);
                 } else if (!givesTurns() || !nudge.asksForChange()) {
                   return post(nudge);
                 }
@@ -131,6 +138,17 @@ public final class SessionNudgeChannel implements NudgeChannel {
                   .thenApply(sent -> true);
             },
             engine.scheduler());
+  }
+
+  private CompletableFuture<Boolean> interject(Nudge nudge) {
+    Optional<String> turn = session.state().runningTurn();
+    return session
+        .interject(nudge.text())
+        .thenApply(
+            told -> {
+              untoldTurn = turn.filter(any -> !told);
+              return told;
+            });
   }
 
   private CompletableFuture<Boolean> post(Nudge nudge) {
