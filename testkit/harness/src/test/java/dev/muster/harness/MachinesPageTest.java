@@ -33,7 +33,7 @@ class MachinesPageTest {
   @Test
   void theSession() throws IOException {
     Diagram diagram = new Diagram("IDLE");
-    for (int i = 0; i < 3000; i++) {
+    for (int i = 0; i < 9000; i++) {
       new SessionWalk(random, diagram).walk();
     }
     assertThat(diagram.inputKinds()).hasSameElementsAs(Diagram.kinds(SessionInput.class));

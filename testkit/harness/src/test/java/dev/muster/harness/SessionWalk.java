@@ -88,8 +88,8 @@ final class SessionWalk {
   }
 
   private SessionInput ofAChat() {
-    return switch (random.nextInt(11)) {
-      case 0 -> new SessionInput.Request("q", new SessionEvent.QueueHeld(List.of()));
+    return switch (random.nextInt(13)) {
+      case 0, 11, 12 -> new SessionInput.Request("q", new SessionEvent.QueueHeld(List.of()));
       case 1 -> new SessionInput.Request("q", new SessionEvent.QueueReleased(List.of()));
       case 2, 3, 4 -> {
         take(new SessionInput.Request("q", new SessionEvent.NoticeTold("", "", "mind")));

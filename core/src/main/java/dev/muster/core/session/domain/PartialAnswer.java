@@ -47,7 +47,7 @@ record PartialAnswer(Rope text, boolean afterTool, int lastMessage, long size) {
       return new PartialAnswer(text, true, text.length(), size + size(e.call()));
     }
     if (event instanceof SessionEvent.QuestionAsked e) {
-      long asked = EVENT_SIZE + e.question().toString().length();
+      int asked = EVENT_SIZE + e.question().toString().length();
       return new PartialAnswer(text, true, text.length(), size + asked);
     }
     if (event instanceof ToolUpdated e) {

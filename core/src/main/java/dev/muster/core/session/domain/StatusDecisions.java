@@ -60,7 +60,7 @@ record StatusDecisions(boolean asksUser, TurnEndings endings) {
     for (AgentSetting setting : settings) {
       String chosen = t.facts().choices().settings().get(setting.id());
       Optional<String> earlier = before.setting(setting.id()).map(AgentSetting::current);
-      if (setting.current().equals(chosen) && isAllowed(setting, chosen)) {
+      if (setting.current().equals(chosen) && isAllowed(setting, setting.current())) {
         noticeIfBypassing(t, setting);
       } else if (bypasses(setting, setting.current())) {
         setBack(t, setting, earlier);

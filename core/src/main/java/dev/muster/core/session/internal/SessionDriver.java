@@ -52,8 +52,6 @@ final class SessionDriver extends SessionRequests
     implements JournalDriver.Owner<SessionState, SessionInput, SessionEvent, SessionEffect> {
 
   private static final int FOLD_EVERY = 100;
-  private static final Optional<SessionRefusal> CLOSED =
-      Optional.of(new SessionRefusal(SessionRefusal.Reason.CLOSED, "the session is closing"));
 
   private final Engine engine;
   private final SessionStore store;
@@ -231,7 +229,7 @@ final class SessionDriver extends SessionRequests
   @Override
   synchronized CompletableFuture<Optional<SessionRefusal>> ask(String request, SessionInput input) {
     if (closing) {
-      return completedFuture(CLOSED);
+      return completedFuture(refusedAsClosing());
     }
     CompletableFuture<Optional<SessionRefusal>> answer = new CompletableFuture<>();
     engine
@@ -239,7 +237,7 @@ final class SessionDriver extends SessionRequests
         .execute(
             () -> {
               if (shuttingDown) {
-                answer.complete(CLOSED);
+                answer.complete(refusedAsClosing());
               } else if (requests.putIfAbsent(request, answer) != null) {
                 answer.complete(
                     Optional.of(
@@ -250,6 +248,10 @@ final class SessionDriver extends SessionRequests
               }
             });
     return answer;
+  }
+
+  private static Optional<SessionRefusal> refusedAsClosing() {
+    return Optional.of(new SessionRefusal(SessionRefusal.Reason.CLOSED, "the session is closing"));
   }
 
   private void settle(String request, Consumer<CompletableFuture<Optional<SessionRefusal>>> how) {
@@ -406,7 +408,7 @@ final class SessionDriver extends SessionRequests
       return;
     }
     shuttingDown = true;
-    settleAll(answer -> answer.complete(CLOSED));
+    settleAll(answer -> answer.complete(refusedAsClosing()));
     effects
         .stop()
         .thenCompose(ended -> engine.journalCalls().release(lease))

@@ -18,7 +18,6 @@ import dev.muster.fakes.ScriptedAgent;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
 class SettingsTest extends SessionFixture {
@@ -34,8 +33,10 @@ class SettingsTest extends SessionFixture {
           List.of(Choice.of("ask"), Choice.of("plan"), new Choice("auto", "Auto", "", true)));
   private static final AgentCommand REVIEW =
       new AgentCommand("review", "Reviews the change", "a branch");
-  private static final UnaryOperator<SessionOptions.Builder> WITH_A_USER =
-      options -> options.permissionHandler((name, call) -> completedFuture(true));
+
+  private static SessionOptions.Builder withAUser(SessionOptions.Builder options) {
+    return options.permissionHandler((name, call) -> completedFuture(true));
+  }
 
   private static ScriptedAgent offering(Script... turns) {
     return ScriptedAgent.of(turns)
@@ -114,7 +115,7 @@ class SettingsTest extends SessionFixture {
 
   @Test
   void aUserMayChooseAModeThatDoesNotAskAndEachTurnSaysSoButALaterPolicyHolds() {
-    open(offering(Script.empty(), Script.empty()), WITH_A_USER);
+    open(offering(Script.empty(), Script.empty()), SettingsTest::withAUser);
     assertDone(session.choose("mode", "auto"));
     assertThat(turn("a").notices())
         .singleElement()
@@ -128,7 +129,7 @@ class SettingsTest extends SessionFixture {
 
   @Test
   void anAgentThatStopsAskingByItselfIsSetBackAndTheUserIsTold() {
-    open(offering(enters("auto"), Script.empty()), WITH_A_USER);
+    open(offering(enters("auto"), Script.empty()), SettingsTest::withAUser);
     assertThat(turn("go").notices()).singleElement().asString().contains("set back to 'ask'");
     assertThat(settingsOfNextTurn()).containsEntry("mode", "ask");
   }
