@@ -288,9 +288,14 @@ final class RewindSimulation implements Simulation {
     requireNonNull(store).failAfter(-1);
     environment.log.require(
         environment.runUntil(
-            () -> unchecked.isEmpty() && turn.isDone() && session().isPresent(),
+            () ->
+                unchecked.isEmpty()
+                    && turn.isDone()
+                    && session().isPresent()
+                    && environment.turns.haveAllEnded(),
             () -> {
               checkAtRest();
+              session().ifPresent(Session::releaseQueue);
               if (opening.isCompletedExceptionally()) {
                 openSession();
               }

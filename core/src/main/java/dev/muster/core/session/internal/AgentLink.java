@@ -289,11 +289,11 @@ final class AgentLink {
   }
 
   void steer(String turn, Prompt message) {
-    long promptNumber = latestPrompt;
+    long attempt = latestPrompt;
     Futures.<Boolean>guard(() -> live().steer(turn, message))
         .whenCompleteAsync(
             (taken, failure) -> {
-              if (promptNumber == latestPrompt) {
+              if (attempt == latestPrompt) {
                 machine.accept(new SessionInput.Steered(turn, Boolean.TRUE.equals(taken)));
               }
             },

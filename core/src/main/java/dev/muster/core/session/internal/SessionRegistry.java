@@ -9,6 +9,7 @@ import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.guard.internal.TurnChecks;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionLog;
@@ -71,7 +72,8 @@ public final class SessionRegistry {
       SessionOptions options, Optional<List<Message>> inherited) {
     return open(
         options,
-        TurnChecks.inUsersFolder(options.folder(), options.permissions()),
+        TurnChecks.inUsersFolder(
+            options.folder(), options.asksUser() ? PermissionPolicy.ASK : options.permissions()),
         inherited.isPresent() ? store::claimNew : store::claimHere,
         inherited.orElse(List.of()),
         event -> {});

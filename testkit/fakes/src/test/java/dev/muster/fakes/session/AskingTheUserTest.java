@@ -59,7 +59,8 @@ class AskingTheUserTest extends SessionFixture {
     open(
         user(PermissionPolicy.READ_ONLY, PermissionAnswer.ALLOW_ONCE),
         Script.empty().write("a.txt", "a").write("a.txt", "b"));
-    assertThat(turn("go").takenBack()).isEmpty();
+    assertThat(turn("go").notices()).isEmpty();
+    assertThat(agent.opened().get(0).permissions()).isEqualTo(PermissionPolicy.ASK);
     assertThat(asked).hasSize(2);
     assertThat(folder.resolve("a.txt")).hasContent("b");
   }
