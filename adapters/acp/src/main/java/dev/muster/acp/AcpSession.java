@@ -50,6 +50,8 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
   private Handshake handshake;
   private Handshake.@Nullable Opened opened;
   private String unsentPreamble = "";
+  private String preambleStart = "";
+  private boolean runningCommand;
   private @Nullable AcpTurn running;
   private boolean restarted;
   private boolean needsSignIn;
@@ -63,7 +65,8 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
     this.launcher = launcher;
     this.context = context;
     this.processes = processes;
-    this.handshake = new Handshake(launcher, setup, context, context.resumeId(), processes);
+    this.handshake =
+        new Handshake(launcher, setup, context, context.resumeId(), context.signIn(), processes);
   }
 
   /** What a profile's setup throws, this does too, before any process is started. */
@@ -84,9 +87,11 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
     AgentProcess process = connection().process();
     Duration limit = launcher.handshakeTimeout();
     String late = "did not finish the handshake within " + Excerpts.duration(limit);
+    // A person may take minutes to sign in, and the engine has a limit for that.
+    Runnable giveUp =
+        handshake.signInMethod().isPresent() ? () -> {} : () -> abortOpening(process, late);
     try {
-      Scheduler.Timer timer =
-          context.scheduler().schedule(limit, () -> abortOpening(process, late));
+      Scheduler.Timer timer = context.scheduler().schedule(limit, giveUp);
       handshake
           .begin()
           .whenComplete(
@@ -116,6 +121,8 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
     // A resumed session remembers the history, but may never have been told these instructions.
     unsentPreamble =
         Preamble.of(context.instructions(), session.resumed() ? List.of() : context.history());
+    String preamble = Excerpts.line(Preamble.of(context.instructions(), context.history()), 200);
+    preambleStart = preamble.substring(0, Math.min(preamble.length(), 30));
     meter = new UsageMeter(session.profile().runningTokenTotal());
     if (session.resumed()) {
       meter.startUnknown();
@@ -155,7 +162,9 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
 
   private synchronized void startAgain(Optional<String> resumeId) {
     if (!closed) {
-      handshake = new Handshake(launcher, handshake.setup(), context, resumeId, processes);
+      handshake =
+          new Handshake(
+              launcher, handshake.setup(), context, resumeId, handshake.signInMethod(), processes);
       connect();
     }
   }
@@ -191,15 +200,71 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
             turnId,
             session.profile(),
             context.scheduler(),
+            connection.process().secrets(),
             events,
             () -> connection.sendNotification("session/cancel", address));
     running = turn;
     session.settings().beginTurn();
-    ObjectNode params =
-        address
-            .deepCopy()
-            .set("prompt", ContentBlocks.of(unsentPreamble, prompt, context.folder()));
-    send(turn, params, session.signIn());
+    runningCommand = prompt.command().isPresent();
+    send(turn, message(session, runningCommand ? "" : unsentPreamble, prompt), session.signIn());
+  }
+
+  private ObjectNode message(Handshake.Opened session, String preamble, Prompt prompt) {
+    return Json.object()
+        .put("sessionId", session.id())
+        .set("prompt", ContentBlocks.of(preamble, prompt, context.folder()));
+  }
+
+  @Override
+  public synchronized boolean canSteer() {
+    return opened != null && (opened.takesSteering() || opened.profile().takesPromptInTurn());
+  }
+
+  @Override
+  public synchronized CompletionStage<Boolean> steer(String turnId, Prompt message) {
+    Handshake.Opened session = opened;
+    AcpTurn turn =
+        running(turnId).filter(one -> !one.isAnswered() && !one.isCancelled()).orElse(null);
+    if (session == null || turn == null || !canSteer()) {
+      return CompletableFuture.completedFuture(false);
+    }
+    ObjectNode params = message(session, "", message);
+    CompletableFuture<Boolean> taken = new CompletableFuture<>();
+    CompletableFuture<JsonNode> answer = new CompletableFuture<>();
+    answer.whenComplete(
+        (result, failure) -> {
+          taken.complete(
+              failure == null && ProtocolJson.text(result, "outcome").equals("injected"));
+          onNoticeAnswered(turn, failure == null);
+        });
+    turn.noticeSent();
+    if (session.takesSteering()) {
+      // Otherwise an agent whose turn has just ended begins another, which nobody follows.
+      params.putObject("_meta").putObject("steering").put("idleBehavior", "promptRequired");
+      connection().request("_session/steering", params, answer);
+    } else {
+      connection().request("session/prompt", params, answer);
+      // It answers only when the turn is over, and with that turn's usage again.
+      taken.complete(true);
+    }
+    return taken;
+  }
+
+  private synchronized void onNoticeAnswered(AcpTurn turn, boolean withResult) {
+    turn.noticeAnswered();
+    if (!withResult || turn.isCancelled()) {
+      endIfOver(turn);
+    } else if (turn.equals(running) && turn.isAnswered()) {
+      endOnceQuiet(turn);
+    }
+  }
+
+  @Override
+  public synchronized CompletionStage<Void> configure(String settingId, String value) {
+    return opened == null
+        ? CompletableFuture.failedFuture(
+            new MusterException("the session of the agent " + launcher + " is not open"))
+        : opened.settings().choose(settingId, value);
   }
 
   private void send(AcpTurn turn, ObjectNode params, SignIn signIn) {
@@ -284,7 +349,7 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
       return;
     }
     // After any other end the agent may have dropped the prompt. Twice is better than never.
-    if (last.equals(new AgentEvent.Ended(StopReason.FINISHED))) {
+    if (!runningCommand && last.equals(new AgentEvent.Ended(StopReason.FINISHED))) {
       unsentPreamble = "";
     }
     running = null;
@@ -294,9 +359,10 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
   @Override
   public synchronized void update(JsonNode params) {
     JsonNode update = params.path("update");
-    if (opened == null || !isOurs(params) || opened.settings().restore(update)) {
+    if (opened == null || !isOurs(params) || opened.settings().update(update)) {
       return;
     }
+    StatusUpdates.of(update).filter(status -> !quotesPreamble(status)).ifPresent(context::report);
     boolean isUsage = ProtocolJson.text(update, "sessionUpdate").equals("usage_update");
     if (isUsage) {
       meter.noteCost(update.path("cost"));
@@ -310,6 +376,13 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
     if (!(isUsage && used.isPresent()) && turn.update(update) && turn.isAnswered()) {
       endOnceQuiet(turn);
     }
+  }
+
+  /** Claude Code falls back on the start of a prompt for a title, and that may be ours. */
+  private boolean quotesPreamble(AgentEvent.Status status) {
+    return status instanceof AgentEvent.Title named
+        && !preambleStart.isEmpty()
+        && Excerpts.line(named.title(), 200).startsWith(preambleStart);
   }
 
   /** Before its answer, a turn learns of this through its prompt. */
@@ -331,6 +404,15 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
     }
   }
 
+  @Override
+  public synchronized void question(QuestionRequest request) {
+    if (running != null && isOurs(request.params()) && request.isForm()) {
+      running.ask(request);
+    } else {
+      request.cancel();
+    }
+  }
+
   private boolean isOurs(JsonNode params) {
     String id = ProtocolJson.text(params, "sessionId");
     return opened != null && (id.isEmpty() || id.equals(opened.id()));
@@ -338,21 +420,29 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
 
   @Override
   public synchronized void answer(String turnId, String requestId, Optional<String> denial) {
-    AcpTurn turn = running;
-    if (turn != null
-        && turn.id().equals(turnId)
-        && turn.answer(requestId, denial.isEmpty() && context.tools())) {
-      endIfOver(turn);
-    }
+    running(turnId)
+        .filter(turn -> turn.answer(requestId, denial.isEmpty() && context.tools()))
+        .ifPresent(this::endIfOver);
+  }
+
+  @Override
+  public synchronized void reply(
+      String turnId, String requestId, Optional<Map<String, List<String>>> answer) {
+    running(turnId).ifPresent(turn -> turn.reply(requestId, answer));
   }
 
   @Override
   public synchronized void cancel(String turnId) {
-    AcpTurn turn = running;
-    if (turn != null && turn.id().equals(turnId)) {
-      turn.cancel();
-      endIfOver(turn);
-    }
+    running(turnId)
+        .ifPresent(
+            turn -> {
+              turn.cancel();
+              endIfOver(turn);
+            });
+  }
+
+  private Optional<AcpTurn> running(String turnId) {
+    return Optional.ofNullable(running).filter(turn -> turn.id().equals(turnId));
   }
 
   @Override

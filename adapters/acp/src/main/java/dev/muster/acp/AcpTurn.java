@@ -25,13 +25,15 @@ final class AcpTurn {
   private final AgentProfile profile;
   private final Consumer<AgentEvent> events;
   private final Runnable sendCancel;
-  private final ToolCallTracker tools = new ToolCallTracker(this::emit);
+  private final ToolCallTracker tools;
   private final AnswerText text;
   private final Map<String, OpenRequest> openRequests = new LinkedHashMap<>();
+  private final Map<String, QuestionRequest> openQuestions = new LinkedHashMap<>();
   private final RecentReports reports = new RecentReports();
   private final Deque<AgentEvent> undelivered = new ArrayDeque<>();
   private long requests;
   private long work;
+  private int unansweredNotices;
   private @Nullable StopReason stop;
   private boolean silentSinceDenial;
   private boolean delivering;
@@ -43,12 +45,14 @@ final class AcpTurn {
       String id,
       AgentProfile profile,
       Scheduler clock,
+      SecretMask secrets,
       Consumer<AgentEvent> events,
       Runnable sendCancel) {
     this.id = id;
     this.profile = profile;
     this.events = events;
     this.sendCancel = sendCancel;
+    this.tools = new ToolCallTracker(this::emit, secrets::maskKeys);
     this.text = new AnswerText(profile, clock, this::emit);
   }
 
@@ -111,7 +115,7 @@ final class AcpTurn {
 
   /** An agent that is still setting a prompt up finds nothing to cancel, so it is told again. */
   private void noteWork() {
-    if (cancelled && !begun) {
+    if (cancelled && (!begun || (isAnswered() && unansweredNotices > 0))) {
       sendCancel.run();
     }
     begun = true;
@@ -150,6 +154,34 @@ final class AcpTurn {
     return true;
   }
 
+  void ask(QuestionRequest request) {
+    noteWork();
+    if (cancelled || isAnswered() || openQuestions.size() >= OPEN_REQUEST_LIMIT) {
+      request.cancel();
+      return;
+    }
+    requests++;
+    String requestId = "question-" + requests;
+    openQuestions.put(requestId, request);
+    emit(new AgentEvent.QuestionAsked(requestId, request.question()));
+  }
+
+  void reply(String requestId, Optional<Map<String, List<String>>> answer) {
+    QuestionRequest open = openQuestions.remove(requestId);
+    if (open != null) {
+      open.answer(answer);
+    }
+  }
+
+  /** A notice was sent. The turn stays open until its answer, since the agent may work on it. */
+  void noticeSent() {
+    unansweredNotices++;
+  }
+
+  void noticeAnswered() {
+    unansweredNotices--;
+  }
+
   /** The agent has answered the prompt, though more may yet come. */
   void answered(StopReason reason, Optional<AgentEvent.Used> used) {
     stop = reason;
@@ -171,7 +203,7 @@ final class AcpTurn {
    */
   Optional<AgentEvent> outcome(UnaryOperator<String> explain) {
     StopReason reason = stop;
-    if (reason == null) {
+    if (reason == null || unansweredNotices > 0) {
       return Optional.empty();
     }
     Optional<String> error = text.error();
@@ -212,10 +244,13 @@ final class AcpTurn {
     deliver();
   }
 
+  /** Cancels those requests for permission, and every question. */
   private void cancelRequests(Predicate<OpenRequest> which) {
     List<OpenRequest> open = openRequests.values().stream().filter(which).toList();
     openRequests.values().removeIf(which);
     open.forEach(one -> one.request().cancel());
+    openQuestions.values().forEach(QuestionRequest::cancel);
+    openQuestions.clear();
   }
 
   void emit(AgentEvent event) {

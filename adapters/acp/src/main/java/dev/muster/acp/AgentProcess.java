@@ -118,6 +118,10 @@ class AgentProcess {
     requireNonNull(output, "the agent's output").afterQuiet(action);
   }
 
+  SecretMask secrets() {
+    return secrets;
+  }
+
   /** Keeps a line that was no message, as a clue should the agent fail. */
   void noteStrayLine(String line) {
     lastStrayLine = line.length() > STDERR_BYTES ? line.substring(0, STDERR_BYTES) : line;

@@ -25,6 +25,7 @@ public final class AgentProfile {
   private final Optional<Pattern> noticeText;
   private final boolean stopsAtDenial;
   private final boolean runningTokenTotal;
+  private final boolean takesPromptInTurn;
   private final List<Key> keys;
   private final List<SignInNeeded.Method> signInMethods;
 
@@ -36,6 +37,7 @@ public final class AgentProfile {
     noticeText = builder.noticeText;
     stopsAtDenial = builder.stopsAtDenial;
     runningTokenTotal = builder.runningTokenTotal;
+    takesPromptInTurn = builder.takesPromptInTurn;
     keys = List.copyOf(builder.keys);
     signInMethods = List.copyOf(builder.signInMethods);
   }
@@ -90,6 +92,7 @@ public final class AgentProfile {
     builder.noticeText = noticeText;
     builder.stopsAtDenial = stopsAtDenial;
     builder.runningTokenTotal = runningTokenTotal;
+    builder.takesPromptInTurn = takesPromptInTurn;
     builder.keys.addAll(keys);
     builder.signInMethods.addAll(signInMethods);
     return builder;
@@ -125,6 +128,10 @@ public final class AgentProfile {
     return runningTokenTotal;
   }
 
+  boolean takesPromptInTurn() {
+    return takesPromptInTurn;
+  }
+
   List<Key> keys() {
     return keys;
   }
@@ -152,6 +159,7 @@ public final class AgentProfile {
     private Optional<Pattern> noticeText = Optional.empty();
     private boolean stopsAtDenial;
     private boolean runningTokenTotal;
+    private boolean takesPromptInTurn;
 
     private Builder(String name, List<String> command) {
       this.name = name;
@@ -194,6 +202,15 @@ public final class AgentProfile {
     /** Whether a turn's tokens include those of the process's earlier turns. By default, no. */
     public Builder runningTokenTotal(boolean running) {
       runningTokenTotal = running;
+      return this;
+    }
+
+    /**
+     * Whether a prompt that is sent during a turn joins that turn, so that the agent can be told a
+     * notice without being stopped. By default, no.
+     */
+    public Builder takesPromptInTurn(boolean takes) {
+      takesPromptInTurn = takes;
       return this;
     }
 

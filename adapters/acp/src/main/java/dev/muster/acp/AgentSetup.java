@@ -2,6 +2,7 @@ package dev.muster.acp;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.MusterException;
+import dev.muster.core.agent.domain.AgentSetting;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.json.internal.Json;
 import dev.muster.core.permission.domain.PermissionPolicy;
@@ -123,7 +124,9 @@ public final class AgentSetup {
    * Puts the session in this mode, and back in it if the agent leaves it. An agent that lacks it
    * fails to open.
    *
-   * @param tolerated other modes that the agent may enter by itself
+   * @param tolerated other modes in which it still asks, and which it may enter by itself. Any
+   *     further one is listed as {@linkplain AgentSetting.Choice#bypassesPolicy bypassing the
+   *     policy}.
    */
   public AgentSetup mode(String id, String... tolerated) {
     return set(Setting.MODE, id, tolerated, true);
@@ -168,8 +171,8 @@ public final class AgentSetup {
   record Setting(String id, String value, List<String> tolerated, boolean required) {
     static final String MODE = "mode";
 
-    boolean isMode() {
-      return id.equals(MODE);
+    boolean allows(String other) {
+      return value.equals(other) || tolerated.contains(other);
     }
   }
 }

@@ -34,7 +34,9 @@ final class ContentBlocks {
         blocks.add(attachment.get());
         text = new StringJoiner("\n\n");
       } else {
-        text.add(part.text());
+        // Claude Code knows a command only by a slash at the very start.
+        boolean isCommand = blocks.isEmpty() && text.length() == 0 && prompt.command().isPresent();
+        text.add(isCommand ? part.text().stripLeading() : part.text());
       }
     }
     addText(blocks, text);

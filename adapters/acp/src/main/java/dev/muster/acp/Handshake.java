@@ -3,6 +3,7 @@ package dev.muster.acp;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.internal.Failures;
 import dev.muster.core.json.internal.Json;
@@ -16,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes one new process from {@code initialize} to a session with the right model and mode. */
-final class Handshake {
+final class Handshake implements RpcConnection.Handler {
   private static final Logger LOG = LoggerFactory.getLogger(Handshake.class);
   private static final int PROTOCOL_VERSION = 1;
 
@@ -25,6 +26,7 @@ final class Handshake {
       String id,
       boolean resumed,
       boolean takesImages,
+      boolean takesSteering,
       AgentProfile profile,
       SessionSettings settings,
       SignIn signIn) {}
@@ -34,6 +36,7 @@ final class Handshake {
   private final Optional<String> resumeId;
   private final ReplayCheck replay;
   private final RpcConnection connection;
+  private volatile Optional<String> signInMethod;
   private volatile AgentSetup setup;
   private volatile boolean resuming;
   private volatile boolean needsRestart;
@@ -43,13 +46,15 @@ final class Handshake {
       AgentSetup setup,
       AgentContext context,
       Optional<String> resumeId,
+      Optional<String> signInMethod,
       AgentProcess.Factory processes) {
     this.launcher = launcher;
     this.setup = setup;
     this.context = context;
     this.resumeId = resumeId;
+    this.signInMethod = signInMethod;
     this.replay = new ReplayCheck(resumeId.isPresent() ? context.history() : List.of());
-    this.connection = new RpcConnection(processes, setup.processCommand(), replay);
+    this.connection = new RpcConnection(processes, setup.processCommand(), this);
   }
 
   /** The setup for this agent, by all that is known of it so far. */
@@ -60,6 +65,11 @@ final class Handshake {
   /** After a failure: whether the agent turned out to be one that must be started otherwise. */
   boolean needsRestart() {
     return needsRestart;
+  }
+
+  /** The method by which the user asked to sign in, until that is done. */
+  Optional<String> signInMethod() {
+    return signInMethod;
   }
 
   RpcConnection connection() {
@@ -75,11 +85,30 @@ final class Handshake {
   CompletableFuture<Opened> begin() {
     ObjectNode params = Json.object().put("protocolVersion", PROTOCOL_VERSION);
     // With no file or terminal capability of ours, the agent uses its own tools.
-    params.putObject("clientCapabilities");
-    return connection.request("initialize", params).thenCompose(this::open);
+    ObjectNode capabilities = params.putObject("clientCapabilities");
+    // Without this, Claude Code tells nothing of a command's output until it has ended.
+    capabilities.putObject("_meta").put("terminal_output_delta", true);
+    if (context.takesQuestions()) {
+      capabilities.putObject("elicitation").putObject("form");
+    }
+    return connection.request("initialize", params).thenCompose(this::initialized);
   }
 
-  private CompletableFuture<Opened> open(JsonNode agent) {
+  /** Agents name their commands while the mode is still being set. The rest may be a replay. */
+  @Override
+  public void update(JsonNode params) {
+    replay.update(params.path("update"));
+    StatusUpdates.of(params.path("update"))
+        .filter(AgentEvent.Commands.class::isInstance)
+        .ifPresent(context::report);
+  }
+
+  @Override
+  public void permission(PermissionRequest request) {
+    request.cancel();
+  }
+
+  private CompletableFuture<Opened> initialized(JsonNode agent) {
     JsonNode version = agent.path("protocolVersion");
     if (agent.hasNonNull("protocolVersion") && version.asInt() != PROTOCOL_VERSION) {
       throw connection.failure(
@@ -87,13 +116,21 @@ final class Handshake {
     }
     recognise(ProtocolJson.text(agent.path("agentInfo"), "name"));
     SignIn signIn = new SignIn(connection, setup, context.scheduler(), agent);
+    return signInMethod
+        .map(signIn::by)
+        .orElseGet(() -> CompletableFuture.completedFuture(agent))
+        .thenCompose(signedIn -> open(agent, signIn));
+  }
+
+  private CompletableFuture<Opened> open(JsonNode agent, SignIn signIn) {
+    signInMethod = Optional.empty();
     JsonNode capabilities = agent.path("agentCapabilities");
     ObjectNode params = sessionParams(capabilities);
     JsonNode resume = capabilities.at("/sessionCapabilities/resume");
     boolean canResume = resume.isObject() || resume.asBoolean();
     boolean canLoad = capabilities.path("loadSession").asBoolean() && replay.canBeChecked();
     if (resumeId.isEmpty() || !(canResume || canLoad)) {
-      return create(params, capabilities, signIn);
+      return create(params, agent, signIn);
     }
     String id = resumeId.get();
     resuming = true;
@@ -105,7 +142,7 @@ final class Handshake {
               if (failure != null && Failures.unwrap(failure) instanceof ErrorResponse) {
                 LOG.debug("Opening a new session, since {}", Failures.describe(failure));
                 resuming = false;
-                return create(params, capabilities, signIn);
+                return create(params, agent, signIn);
               }
               if (failure != null) {
                 throw new CompletionException(failure);
@@ -113,7 +150,7 @@ final class Handshake {
               if (!canResume && !replay.isComplete()) {
                 throw connection.failure("answered session/load before the end of its replay");
               }
-              return finish(id, session, capabilities, signIn);
+              return finish(id, session, agent, signIn);
             })
         .thenCompose(Function.identity());
   }
@@ -147,28 +184,24 @@ final class Handshake {
     return setup.sessionMeta().isEmpty() ? params : params.set("_meta", setup.sessionMeta());
   }
 
-  private CompletableFuture<Opened> create(
-      ObjectNode params, JsonNode capabilities, SignIn signIn) {
+  private CompletableFuture<Opened> create(ObjectNode params, JsonNode agent, SignIn signIn) {
     return signIn
         .request("session/new", params)
         .thenCompose(
-            session ->
-                finish(ProtocolJson.text(session, "sessionId"), session, capabilities, signIn));
+            session -> finish(ProtocolJson.text(session, "sessionId"), session, agent, signIn));
   }
 
   private CompletableFuture<Opened> finish(
-      String id, JsonNode session, JsonNode capabilities, SignIn signIn) {
+      String id, JsonNode session, JsonNode agent, SignIn signIn) {
     if (id.isEmpty()) {
       throw connection.failure("gave its session no id");
     }
-    boolean takesImages = capabilities.at("/promptCapabilities/image").asBoolean();
-    SessionSettings settings = new SessionSettings(connection, id, setup, session);
-    // The mode comes last, since a change of model can change it.
-    return context
-        .model()
-        .map(model -> new ModelSelector(connection, id, model).select(session))
-        .orElseGet(CompletableFuture::allOf)
-        .thenCompose(selected -> settings.apply(resuming))
-        .thenApply(set -> new Opened(id, resuming, takesImages, setup.profile(), settings, signIn));
+    boolean takesImages = agent.at("/agentCapabilities/promptCapabilities/image").asBoolean();
+    boolean takesSteering = agent.at("/_meta/steering/supported").asBoolean();
+    OfferedSettings offered = new OfferedSettings(connection, id, session);
+    SessionSettings settings = new SessionSettings(connection, setup, context, offered, resuming);
+    Opened opened =
+        new Opened(id, resuming, takesImages, takesSteering, setup.profile(), settings, signIn);
+    return settings.apply().thenApply(set -> opened);
   }
 }

@@ -117,6 +117,7 @@ final class KnownProfiles {
   static AgentProfile opencode() {
     return AgentProfile.builder("opencode", List.of("opencode", "acp"))
         .setup(KnownProfiles::setUpOpencode)
+        .takesPromptInTurn(true)
         .build();
   }
 
@@ -138,9 +139,14 @@ final class KnownProfiles {
     ObjectNode config = Json.object();
     config.putObject("experimental").put("continue_loop_on_deny", true);
     // The rules of the agent in use outrank the general ones.
-    config.putObject("agent").putObject("build").set("permission", users.forBuild(rules));
+    ObjectNode agents = config.putObject("agent");
+    agents.putObject("build").set("permission", users.forAgent("build", rules));
+    // The general rule to ask about edits would outrank this mode's own denial of them.
+    agents
+        .putObject("plan")
+        .set("permission", users.forAgent("plan", rules.deepCopy().put("edit", "deny")));
     if (policy != WORKSPACE) {
-      setup.option("mode", "build");
+      setup.option("mode", "build", "plan");
     }
     if (allowsEdits(policy)) {
       rules.put("edit", "ask");

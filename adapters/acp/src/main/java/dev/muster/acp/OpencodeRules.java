@@ -19,17 +19,17 @@ final class OpencodeRules {
   private static final String ALL = "*";
 
   private final List<Rule> general;
-  private final List<Rule> build;
+  private final JsonNode agents;
 
-  private OpencodeRules(List<Rule> general, List<Rule> build) {
+  private OpencodeRules(List<Rule> general, JsonNode agents) {
     this.general = general;
-    this.build = Stream.concat(general.stream(), build.stream()).toList();
+    this.agents = agents;
   }
 
   static OpencodeRules of(AgentSetup setup) {
     ObjectNode config = variable(setup, CONFIG);
     ObjectNode general = overlay(permissions(config), variable(setup, PERMISSION));
-    return new OpencodeRules(rules(general), rules(permissions(config.at("/agent/build"))));
+    return new OpencodeRules(rules(general), config.path("agent"));
   }
 
   /** Our decisions by tool, each an {@code ask} or a {@code deny}, as rules for every agent. */
@@ -37,9 +37,10 @@ final class OpencodeRules {
     return keepingDenials(general, ours);
   }
 
-  /** The same, for the agent {@code build}. */
-  ObjectNode forBuild(ObjectNode ours) {
-    return keepingDenials(build, ours);
+  /** The same, for one of its agents, which are its modes. */
+  ObjectNode forAgent(String name, ObjectNode ours) {
+    List<Rule> own = rules(permissions(agents.path(name)));
+    return keepingDenials(Stream.concat(general.stream(), own.stream()).toList(), ours);
   }
 
   private static ObjectNode keepingDenials(List<Rule> usersRules, ObjectNode ours) {

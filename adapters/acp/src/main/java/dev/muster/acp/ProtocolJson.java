@@ -104,6 +104,11 @@ final class ProtocolJson {
     return value.isTextual() || value.isNumber() ? value.asText() : "";
   }
 
+  static String textOr(JsonNode parent, String field, String ifEmpty) {
+    String text = text(parent, field);
+    return text.isEmpty() ? ifEmpty : text;
+  }
+
   /** A string as it is, any other value as JSON, and nothing as the empty text. */
   static String show(JsonNode value) {
     if (value.isMissingNode() || value.isNull() || (value.isContainerNode() && value.isEmpty())) {

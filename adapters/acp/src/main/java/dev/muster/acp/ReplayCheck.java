@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * session is used only if, when the answer arrives, the replay has reached the agent's last words
  * in our own history.
  */
-final class ReplayCheck implements RpcConnection.Handler {
+final class ReplayCheck {
   /** Spans several short answers, so that one that was given twice is not taken for the end. */
   private static final int COMPARED = 2_000;
 
@@ -43,17 +43,10 @@ final class ReplayCheck implements RpcConnection.Handler {
     return replayed.endsWith(expected);
   }
 
-  @Override
-  public synchronized void update(JsonNode params) {
-    JsonNode update = params.path("update");
+  synchronized void update(JsonNode update) {
     if (ProtocolJson.text(update, "sessionUpdate").equals("agent_message_chunk")) {
       replayed = extend(replayed, ContentBlocks.text(update.path("content")));
     }
-  }
-
-  @Override
-  public void permission(PermissionRequest request) {
-    request.cancel();
   }
 
   /** Space is left out, since agents join and trim messages in their own ways. */

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** JSON-RPC with one agent process. No method blocks; answers arrive on its reader thread. */
@@ -25,6 +26,11 @@ final class RpcConnection implements AgentProcess.Listener {
 
     /** Takes a request for permission, and must see that it is answered. */
     void permission(PermissionRequest request);
+
+    /** Takes a question for the user, and must see that it is answered. */
+    default void question(QuestionRequest request) {
+      request.cancel();
+    }
 
     /** The agent will send no more. */
     default void lost(String reason) {}
@@ -97,7 +103,7 @@ final class RpcConnection implements AgentProcess.Listener {
     }
     for (JsonNode message : messages) {
       if (lostReason == null) {
-        take(message, line);
+        take(process.secrets().maskKeys(message), line);
       }
     }
   }
@@ -118,9 +124,11 @@ final class RpcConnection implements AgentProcess.Listener {
 
   private void requested(JsonNode id, String method, JsonNode params) {
     ObjectNode answer = message().set("id", id);
+    Consumer<ObjectNode> reply = result -> process.send(answer.set("result", result));
     if (method.equals("session/request_permission")) {
-      handler.permission(
-          new PermissionRequest(params, result -> process.send(answer.set("result", result))));
+      handler.permission(new PermissionRequest(params, reply));
+    } else if (method.equals("elicitation/create")) {
+      handler.question(new QuestionRequest(params, reply));
     } else {
       answer.putObject("error").put("code", METHOD_NOT_FOUND).put("message", "Method not found");
       process.send(answer);

@@ -1,162 +1,257 @@
 package dev.muster.acp;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.acp.AgentSetup.Setting;
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.AgentSetting;
+import dev.muster.core.agent.domain.AgentSetting.Choice;
+import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.internal.Failures;
-import dev.muster.core.json.internal.Json;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives a session the mode and the options under which its policy binds, and keeps it so. */
+/**
+ * Gives a session its model, the mode and options under which its policy binds, and its user's
+ * choices, and keeps the agent from leaving them for one that does not ask.
+ */
 final class SessionSettings {
   private static final Logger LOG = LoggerFactory.getLogger(SessionSettings.class);
   private static final int MAX_RESTORES_IN_A_TURN = 10;
+  private static final Pattern CAUTIOUS_MODE = Pattern.compile("default|ask|plan|read-only");
 
   private final RpcConnection connection;
-  private final String sessionId;
   private final AgentSetup setup;
-  private final JsonNode session;
+  private final AgentContext context;
+  private final OfferedSettings offered;
+  private final boolean resumed;
+  private final String usualMode;
+  private final Map<String, String> chosen = new ConcurrentHashMap<>();
   private final AtomicInteger restores = new AtomicInteger();
 
-  /** For the session that this answer opened. */
-  SessionSettings(RpcConnection connection, String sessionId, AgentSetup setup, JsonNode session) {
+  SessionSettings(
+      RpcConnection connection,
+      AgentSetup setup,
+      AgentContext context,
+      OfferedSettings offered,
+      boolean resumed) {
     this.connection = connection;
-    this.sessionId = sessionId;
     this.setup = setup;
-    this.session = session;
+    this.context = context;
+    this.offered = offered;
+    this.resumed = resumed;
+    // A resumed session may be in whatever mode it was left in.
+    AgentSetting mode = offered.mode();
+    usualMode = resumed ? values(mode).stream().findFirst().orElse("") : mode.current();
+  }
+
+  /** The mode comes after the model, since a change of model can change it. */
+  CompletableFuture<Void> apply() {
+    CompletableFuture<Void> done =
+        context.model().map(this::selectModel).orElseGet(CompletableFuture::allOf);
+    for (Setting needed : setup.settings()) {
+      done = done.thenCompose(before -> apply(needed));
+    }
+    return done.thenRun(this::report);
+  }
+
+  /**
+   * Selects a model by its id or name, or fails: another is never used in its place. The list may
+   * hold only short names, so the agent decides on a model that is not in it.
+   */
+  private CompletableFuture<Void> selectModel(String model) {
+    Function<String, RuntimeException> refusal =
+        why -> connection.unsupported("cannot use the model " + model + ": " + why);
+    AgentSetting setting =
+        offered
+            .find("model")
+            .orElseThrow(
+                () ->
+                    refusal.apply(
+                        "it offers no choice of model; name the model in its command line instead"));
+    if (setting.current().equals(model)) {
+      return CompletableFuture.allOf();
+    }
+    List<Choice> named =
+        setting.choices().stream().filter(one -> one.name().equalsIgnoreCase(model)).toList();
+    Optional<Choice> listed =
+        setting.choice(model).or(() -> named.stream().filter(one -> named.size() == 1).findAny());
+    if (listed.isPresent()) {
+      return set(setting, listed.get().value(), refusal);
+    }
+    if (!offered.checksModels()) {
+      throw refusal.apply(offers(setting));
+    }
+    Function<String, RuntimeException> listing = why -> refusal.apply(why + "; " + offers(setting));
+    return request(setting, model, listing)
+        .thenAccept(
+            now -> {
+              // Claude Code answers a full name with its short one.
+              if (!model.contains(now) && now.equals(setting.current())) {
+                throw listing.apply("it kept " + now);
+              }
+            });
   }
 
   /** A resumed session is set whatever it reports, since it may report nothing, or its default. */
-  CompletableFuture<Void> apply(boolean resumed) {
-    CompletableFuture<Void> done = CompletableFuture.allOf();
-    for (Setting setting : setup.settings()) {
-      done = done.thenCompose(before -> apply(setting, resumed));
+  private CompletableFuture<Void> apply(Setting needed) {
+    Optional<AgentSetting> listed = offered.find(needed.id());
+    AgentSetting setting = listed.orElseGet(offered::mode);
+    if (listed.isEmpty()
+        ? !needed.required()
+        : setting.current().equals(needed.value()) && !resumed) {
+      return CompletableFuture.allOf();
     }
-    return done;
+    if (setting.choice(needed.value()).isEmpty() && (listed.isPresent() || !resumed)) {
+      throw unsupported(needed, offers(setting));
+    }
+    return set(setting, needed.value(), why -> unsupported(needed, why));
   }
 
-  private CompletableFuture<Void> apply(Setting setting, boolean resumed) {
-    Optional<ConfigOption> option = ConfigOption.in(session, setting.id());
-    boolean isListed = usesModes(setting) || option.isPresent();
-    if (!isListed && !setting.required()) {
-      return CompletableFuture.allOf();
+  /**
+   * Makes a user's choice. Whether one that bypasses the policy may be made is the engine's say.
+   */
+  CompletableFuture<Void> choose(String id, String value) {
+    Function<String, RuntimeException> refusal =
+        why -> connection.unsupported("cannot set its " + id + " to " + value + ": " + why);
+    Optional<AgentSetting> setting =
+        offered.all().stream().filter(one -> one.id().equals(id)).findFirst();
+    if (setting.flatMap(found -> found.choice(value)).isEmpty()) {
+      return CompletableFuture.failedFuture(
+          refusal.apply(setting.map(SessionSettings::offers).orElse("it has no such setting")));
     }
-    JsonNode modes = session.path("modes");
-    String current =
-        usesModes(setting)
-            ? ProtocolJson.text(modes, "currentModeId")
-            : option.map(ConfigOption::current).orElse("");
-    if (current.equals(setting.value()) && !resumed) {
-      return CompletableFuture.allOf();
-    }
-    List<String> offered =
-        usesModes(setting)
-            ? Json.elements(modes.path("availableModes"))
-                .map(one -> ProtocolJson.text(one, "id"))
-                .toList()
-            : option.map(ConfigOption::values).orElse(List.of());
-    if (!offered.contains(setting.value()) && (isListed || !resumed)) {
-      throw unsupported(
-          setting, "it offers " + (offered.isEmpty() ? "none" : String.join(", ", offered)));
-    }
-    return set(setting);
+    // An agent tells of the change before it answers, and must not be set back for that.
+    String before = chosen.put(id, value);
+    return set(setting.get(), value, refusal)
+        .whenComplete(
+            (done, failure) -> {
+              if (failure != null) {
+                chosen.compute(id, (key, latest) -> value.equals(latest) ? before : latest);
+              }
+              restoreOrReport();
+            });
   }
 
   void beginTurn() {
     restores.set(0);
   }
 
-  /**
-   * Sets back what an update says that the agent has changed. An agent that will not have it is
-   * given up, since it would go on without asking.
-   *
-   * @return whether the update was about the session's settings
-   */
-  boolean restore(JsonNode update) {
-    Map<String, String> reported = reported(update);
-    for (Setting setting : setup.settings()) {
-      String now = reported.getOrDefault(setting.id(), setting.value());
-      if (now.equals(setting.value()) || setting.tolerated().contains(now)) {
+  /** Takes an update, and tells whether it was about the session's settings. */
+  boolean update(JsonNode update) {
+    boolean changed = offered.update(update);
+    if (changed) {
+      restoreOrReport();
+    }
+    return changed;
+  }
+
+  /** An agent that will not be set back is given up, since it would go on without asking. */
+  private void restoreOrReport() {
+    boolean holds = true;
+    for (Setting needed : setup.settings()) {
+      AgentSetting setting = offered.find(needed.id()).orElse(null);
+      if (setting == null || needed.allows(setting.current())) {
         continue;
       }
-      String problem = "changed its " + setting.id() + " to " + now + ", where no policy binds it";
+      String wanted = chosen.getOrDefault(setting.id(), needed.value());
+      if (setting.current().equals(wanted)) {
+        continue;
+      }
+      holds = false;
+      String problem =
+          "changed its " + needed.id() + " to " + setting.current() + ", where no policy binds it";
       LOG.debug("{} {}", setup.profile().name(), problem);
       if (restores.incrementAndGet() > MAX_RESTORES_IN_A_TURN) {
         connection.process().abort(problem + ", again and again");
       } else {
-        set(setting)
-            .exceptionally(
-                failure -> {
-                  connection.process().abort(problem + ", and would not change back");
-                  return null;
+        set(setting, wanted, connection::failure)
+            .whenComplete(
+                (done, failure) -> {
+                  if (failure == null) {
+                    report();
+                  } else {
+                    connection.process().abort(problem + ", and would not change back");
+                  }
                 });
       }
     }
-    return !reported.isEmpty();
-  }
-
-  private Map<String, String> reported(JsonNode update) {
-    Map<String, String> values = new HashMap<>();
-    switch (ProtocolJson.text(update, "sessionUpdate")) {
-      case "current_mode_update" ->
-          values.put(Setting.MODE, ProtocolJson.text(update, "currentModeId"));
-      case "config_option_update" -> {
-        for (Setting setting : setup.settings()) {
-          ConfigOption.in(update, setting.id())
-              .ifPresent(option -> values.put(setting.id(), option.current()));
-        }
-      }
-      case "agent_message_chunk" -> {
-        // Gemini CLI's way to tell of a new mode.
-        String text = ProtocolJson.text(update.path("content"), "text");
-        if (text.matches("\\[MODE_UPDATE] \\w+")) {
-          values.put(Setting.MODE, text.substring(text.indexOf(' ') + 1));
-        }
-      }
-      default -> {}
+    if (holds) {
+      report();
     }
-    return values;
   }
 
-  private boolean usesModes(Setting setting) {
-    return setting.isMode() && session.path("modes").isObject();
+  private void report() {
+    context.report(new AgentEvent.Settings(offered.all().stream().map(this::marked).toList()));
   }
 
-  private CompletableFuture<Void> set(Setting setting) {
-    ObjectNode params = Json.object().put("sessionId", sessionId);
-    Optional<ConfigOption> option = ConfigOption.in(session, setting.id());
-    CompletableFuture<JsonNode> answer =
-        setting.isMode() && (usesModes(setting) || option.isEmpty())
-            ? connection.request("session/set_mode", params.put("modeId", setting.value()))
-            : connection.request(
-                "session/set_config_option",
-                params
-                    .put("configId", option.map(ConfigOption::id).orElse(setting.id()))
-                    .put("value", setting.value()));
-    return answer.handle(
-        (result, failure) -> {
-          if (failure != null) {
-            throw Failures.unwrap(failure) instanceof ErrorResponse error
-                ? unsupported(setting, "it answered: " + error.errorText())
-                : new CompletionException(failure);
-          }
-          String now =
-              ConfigOption.in(result, setting.id())
-                  .map(ConfigOption::current)
-                  .orElse(setting.value());
-          if (!now.equals(setting.value())) {
-            throw unsupported(setting, "it kept " + now);
-          }
-          return null;
-        });
+  private AgentSetting marked(AgentSetting setting) {
+    Optional<Setting> needed =
+        setup.settings().stream()
+            .filter(one -> offered.find(one.id()).equals(Optional.of(setting)))
+            .findFirst();
+    List<Choice> choices =
+        setting.choices().stream()
+            .map(
+                choice -> {
+                  String value = choice.value();
+                  boolean asks =
+                      needed
+                          .map(one -> one.allows(value))
+                          .orElseGet(() -> seemsToAsk(setting, value));
+                  return new Choice(value, choice.name(), choice.description(), !asks);
+                })
+            .toList();
+    return new AgentSetting(
+        setting.id(), setting.name(), setting.kind(), setting.current(), choices);
+  }
+
+  /**
+   * With no profile to say, a mode is trusted only if it is the agent's usual or a cautious one.
+   */
+  private boolean seemsToAsk(AgentSetting setting, String value) {
+    return setting.kind() != AgentSetting.Kind.MODE
+        || value.equals(usualMode)
+        || CAUTIOUS_MODE.matcher(value).matches();
+  }
+
+  private CompletableFuture<Void> set(
+      AgentSetting setting, String value, Function<String, RuntimeException> refusal) {
+    return request(setting, value, refusal)
+        .thenAccept(
+            now -> {
+              if (!now.equals(value)) {
+                throw refusal.apply("it kept " + now);
+              }
+            });
+  }
+
+  private CompletableFuture<String> request(
+      AgentSetting setting, String value, Function<String, RuntimeException> refusal) {
+    return offered
+        .set(setting, value)
+        .exceptionally(
+            failure -> {
+              throw Failures.unwrap(failure) instanceof ErrorResponse error
+                  ? refusal.apply("it answered: " + error.errorText())
+                  : new CompletionException(Failures.unwrap(failure));
+            });
+  }
+
+  private static List<String> values(AgentSetting setting) {
+    return setting.choices().stream().map(Choice::value).toList();
+  }
+
+  private static String offers(AgentSetting setting) {
+    return "it offers "
+        + (setting.choices().isEmpty() ? "none" : String.join(", ", values(setting)));
   }
 
   private RuntimeException unsupported(Setting setting, String why) {

@@ -18,8 +18,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 
 /**
- * Answers one process's demand for a sign-in. Only a method that needs nothing but a key is tried,
- * and only once: any other may open a browser. The agent reads the key itself.
+ * Signs one process in. Unless the user names a method, only one that needs nothing but a key is
+ * tried, and only once: any other may open a browser. The agent reads the key itself.
  */
 final class SignIn {
   private static final Pattern KEY_VARIABLE = Pattern.compile("\\b[A-Z][A-Z0-9_]*_(KEY|TOKEN)\\b");
@@ -57,22 +57,41 @@ final class SignIn {
     }
     Optional<String> method = keyMethod();
     if (method.isEmpty() || !mayRepeat || tried.getAndSet(true)) {
-      return CompletableFuture.failedFuture(needed(demand));
+      return CompletableFuture.failedFuture(needed("it said: " + demand.errorText()));
     }
+    return authenticate(method.get());
+  }
+
+  /** Signs in by the method that the user chose. */
+  CompletableFuture<JsonNode> by(String id) {
+    if (methods.stream()
+        .anyMatch(one -> ProtocolJson.text(one, "id").equals(id) && !inTerminal(one))) {
+      return authenticate(id);
+    }
+    boolean listed = offered().stream().anyMatch(method -> method.id().equals(id));
+    return CompletableFuture.failedFuture(
+        needed(listed ? id + " must be done in a terminal" : "it has no method " + id));
+  }
+
+  private static boolean inTerminal(JsonNode method) {
+    return ProtocolJson.text(method, "type").equals("terminal");
+  }
+
+  private CompletableFuture<JsonNode> authenticate(String id) {
     return connection
-        .request("authenticate", Json.object().put("methodId", method.get()))
+        .request("authenticate", Json.object().put("methodId", id))
         .exceptionallyCompose(
             refusal ->
                 CompletableFuture.failedFuture(
                     Failures.unwrap(refusal) instanceof ErrorResponse error
                             && error.usageLimit(clock).isEmpty()
-                        ? needed(error)
+                        ? needed("it said: " + error.errorText())
                         : refusal));
   }
 
   private Optional<String> keyMethod() {
     return methods.stream()
-        .filter(method -> !ProtocolJson.text(method, "type").equals("terminal") && hasKey(method))
+        .filter(method -> !inTerminal(method) && hasKey(method))
         .map(method -> ProtocolJson.text(method, "id"))
         .findFirst();
   }
@@ -99,11 +118,14 @@ final class SignIn {
     return setup.variable(variable).isPresent();
   }
 
-  private AgentException needed(ErrorResponse error) {
-    List<SignInNeeded.Method> offered =
-        methods.isEmpty()
-            ? setup.profile().signInMethods()
-            : methods.stream().map(SignIn::described).toList();
+  private List<SignInNeeded.Method> offered() {
+    return methods.isEmpty()
+        ? setup.profile().signInMethods()
+        : methods.stream().map(SignIn::described).toList();
+  }
+
+  private AgentException needed(String why) {
+    List<SignInNeeded.Method> offered = offered();
     String variables =
         setup.profile().keys().stream().map(AgentProfile.Key::variable).collect(joining(" or "));
     String problem =
@@ -112,7 +134,7 @@ final class SignIn {
             + (offered.isEmpty()
                 ? ""
                 : offered.stream().map(SignIn::shown).collect(joining(", ", "; it offers ", "")))
-            + ("; it said: " + error.errorText());
+            + ("; " + why);
     return new AgentException(connection.process().explain(problem), new SignInNeeded(offered));
   }
 

@@ -12,8 +12,10 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +28,12 @@ final class ToolCallTracker {
   private static final int REMEMBERED = 1_000;
 
   private final Consumer<AgentEvent> events;
+  private final UnaryOperator<String> mask;
   private final Map<String, Call> calls = new LinkedHashMap<>();
 
-  ToolCallTracker(Consumer<AgentEvent> events) {
+  /** Each message is masked already; {@code mask} is for output that is joined from several. */
+  ToolCallTracker(Consumer<AgentEvent> events, UnaryOperator<String> mask) {
+    this.mask = mask;
     this.events = events;
   }
 
@@ -43,15 +48,24 @@ final class ToolCallTracker {
       return;
     }
     Call call = unended(id);
+    String printed = call.print(update);
     call.merge(update, ends);
     call.announced |= announces || call.asked;
     boolean advanced = call.advance(update);
     // To a session a new title is no progress, so work that comes with one is reported too.
     boolean sameInput = call.reported != null && call.reported.input().equals(call.input);
     boolean isNews = report(call);
+    if (advanced && !ends) {
+      printed += call.running ? call.live.snapshot(Call.contentText(update)) : "";
+      if (!printed.isEmpty()) {
+        events.accept(
+            new AgentEvent.ToolOutput(id, Excerpts.ends(mask.apply(printed), TEXT_LIMIT)));
+      }
+    }
     if (ends) {
-      call.ended = true;
-      events.accept(new AgentEvent.ToolEnded(id, status.equals("completed"), call.output));
+      calls.put(id, Call.ended(id));
+      String output = Excerpts.ends(mask.apply(call.output), TEXT_LIMIT + 64);
+      events.accept(new AgentEvent.ToolEnded(id, status.equals("completed"), output));
     } else if (advanced && sameInput) {
       events.accept(new AgentEvent.Progress());
     } else if (!isNews) {
@@ -133,6 +147,12 @@ final class ToolCallTracker {
 
     private final RecentReports results = new RecentReports();
 
+    private final LiveOutput live = new LiveOutput(TEXT_LIMIT);
+
+    private List<ToolCall.Diff> diffs = List.of();
+    private List<ToolCall.Location> locations = List.of();
+    private String wholeOutput = "";
+    private boolean sendsDeltas;
     private String kind = "other";
     private String title = "";
     private String input = "";
@@ -148,6 +168,30 @@ final class ToolCallTracker {
       this.id = id;
     }
 
+    /** All that is kept of a call that is over, since its diffs may be whole files. */
+    static Call ended(String id) {
+      Call call = new Call(id);
+      call.ended = true;
+      return call;
+    }
+
+    /** Takes a piece of a command's output, and gives the lines that it completes. */
+    String print(JsonNode update) {
+      String delta = terminal(update, "terminal_output_delta");
+      String other = terminal(update, "terminal_output");
+      sendsDeltas |= !delta.isEmpty();
+      // After deltas, Claude Code gives the whole output again under the older name for a piece.
+      if (sendsDeltas && !other.isEmpty()) {
+        wholeOutput = bounded(other, "");
+        return "";
+      }
+      return live.piece(delta + other + terminal(update, "mcp_output_delta"));
+    }
+
+    private static String terminal(JsonNode update, String key) {
+      return ProtocolJson.text(update.path("_meta").path(key), "data");
+    }
+
     void merge(JsonNode fields, boolean isLast) {
       // opencode calls an edit outside its folder "other" when it asks; it is still an edit.
       String newKind = ProtocolJson.text(fields, "kind");
@@ -155,14 +199,20 @@ final class ToolCallTracker {
       title = firstOf(ProtocolJson.text(fields, "title"), title, ProtocolJson.text(fields, "name"));
       title = Excerpts.line(title, TITLE_LIMIT);
       paths.addAll(ToolPaths.of(fields, kind.equals("move")));
+      diffs = unlessEmpty(content(fields, "diff").map(Call::diff), diffs);
+      locations = unlessEmpty(locations(fields), locations);
       // Without the diff, two edits of one file would look like the same call.
-      String diffs = input.isEmpty() ? diffs(fields) : "";
-      input = bounded(ProtocolJson.show(fields.path("rawInput")), bounded(diffs, input));
+      String shown =
+          input.isEmpty()
+              ? content(fields, "diff").map(ProtocolJson::show).collect(joining("\n"))
+              : "";
+      input = bounded(ProtocolJson.show(fields.path("rawInput")), bounded(shown, input));
       String text = contentText(fields);
-      output =
-          bounded(
-              text.isEmpty() && isLast ? ProtocolJson.show(fields.path("rawOutput")) : text,
-              output);
+      output = bounded(text, output);
+      if (text.isEmpty() && isLast) {
+        String raw = ProtocolJson.show(fields.path("rawOutput"));
+        output = firstOf(wholeOutput, live.pieces(), bounded(raw, output));
+      }
     }
 
     /** Whether an update shows work: the call's start, or output that is new. */
@@ -172,18 +222,18 @@ final class ToolCallTracker {
       String result =
           ProtocolJson.show(update.path("content")) + ProtocolJson.show(update.path("rawOutput"));
       boolean changed = !result.isEmpty() && results.isNew(result);
-      // Codex and Claude Code send each piece of a command's output here, once.
       boolean printed =
           Stream.of("terminal_output", "terminal_output_delta", "mcp_output_delta")
-              .anyMatch(
-                  key -> !ProtocolJson.text(update.path("_meta").path(key), "data").isEmpty());
+              .anyMatch(key -> !terminal(update, key).isEmpty());
       return starts || changed || printed;
     }
 
     ToolCall value() {
       return ToolCall.of(id, toolKind(), Excerpts.line(firstOf(title, kind), TITLE_LIMIT))
           .withPaths(List.copyOf(paths))
-          .withInput(input);
+          .withInput(input)
+          .withDiffs(diffs)
+          .withLocations(locations);
     }
 
     private ToolKind toolKind() {
@@ -197,8 +247,27 @@ final class ToolCallTracker {
       };
     }
 
-    private static String diffs(JsonNode fields) {
-      return content(fields, "diff").map(ProtocolJson::show).collect(joining("\n"));
+    private static ToolCall.Diff diff(JsonNode diff) {
+      return new ToolCall.Diff(
+          ToolPaths.plain(ProtocolJson.text(diff, "path")),
+          Optional.ofNullable(diff.path("oldText").textValue()),
+          ProtocolJson.text(diff, "newText"));
+    }
+
+    /** The protocol counts lines from 1, yet allows a 0. A path with no line is only a path. */
+    private static Stream<ToolCall.Location> locations(JsonNode fields) {
+      return Json.elements(fields.path("locations"))
+          .filter(place -> place.path("line").isInt() && place.path("path").isTextual())
+          .map(
+              place ->
+                  new ToolCall.Location(
+                      ToolPaths.plain(place.path("path").asText()),
+                      Math.max(1, place.path("line").asInt())));
+    }
+
+    private static <T> List<T> unlessEmpty(Stream<T> items, List<T> known) {
+      List<T> given = items.limit(StatusUpdates.MAX_ITEMS).toList();
+      return given.isEmpty() ? known : given;
     }
 
     private static String contentText(JsonNode fields) {

@@ -58,8 +58,12 @@ final class ToolPaths {
 
   private void add(String path) {
     if (!path.isEmpty()) {
-      paths.add(path.startsWith("file:/") ? fromUri(path) : path);
+      paths.add(plain(path));
     }
+  }
+
+  static String plain(String pathOrUri) {
+    return pathOrUri.startsWith("file:/") ? fromUri(pathOrUri) : pathOrUri;
   }
 
   /** Left as it is, a URI would pass for a relative path, which is inside the workspace. */

@@ -88,7 +88,7 @@ public final class MessagesFuzz {
       assertFalse(ready.join().id().isEmpty(), "a session with no id");
     }
     assertEquals(0, time.pendingTimers(), "timers");
-    assertEquals(0, unanswered, "requests for permission less their answers");
+    assertEquals(0, unanswered, "requests less their answers");
     for (List<AgentEvent> events : turns) {
       assertTrue(hasEnded(events), "a turn with no end, or an event after it");
       assertEquals(1, events.stream().filter(MessagesFuzz::isLast).count(), "ends of a turn");
@@ -113,6 +113,8 @@ public final class MessagesFuzz {
             events.add(event);
             if (event instanceof AgentEvent.PermissionRequested asked && !holding) {
               session.answer(turn, asked.requestId(), Optional.of("no"));
+            } else if (event instanceof AgentEvent.QuestionAsked asked && !holding) {
+              session.reply(turn, asked.requestId(), Optional.empty());
             }
           });
     }
@@ -146,7 +148,8 @@ public final class MessagesFuzz {
 
     private void noteRequest(JsonNode message) {
       if (message.has("id")
-          && ProtocolJson.text(message, "method").equals("session/request_permission")) {
+          && ProtocolJson.text(message, "method")
+              .matches("session/request_permission|elicitation/create")) {
         unanswered++;
         options = message.at("/params/options");
       }

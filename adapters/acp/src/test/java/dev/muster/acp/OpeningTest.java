@@ -30,7 +30,9 @@ class OpeningTest extends AcpFixture {
 
     assertThat(await(session.ready())).isEqualTo(new AgentSession.Ready("s", false));
     assertThat(sent("initialize"))
-        .containsExactly(json("{'protocolVersion':1,'clientCapabilities':{}}"));
+        .containsExactly(
+            json(
+                "{'protocolVersion':1,'clientCapabilities':{'_meta':{'terminal_output_delta':true}}}"));
     assertThat(sent("session/new").get(0).path("cwd").asText()).isEqualTo(folder.toString());
     assertThat(scheduler.pendingTimers()).isZero();
   }

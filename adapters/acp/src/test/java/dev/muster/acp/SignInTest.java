@@ -8,6 +8,8 @@ import dev.muster.core.json.internal.Json;
 import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.FailureCause.SignInNeeded;
 import dev.muster.core.turn.domain.FailureCause.UsageLimit;
+import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -61,6 +63,40 @@ class SignInTest extends AcpFixture {
     assertThat(whyNotOpened(session))
         .contains("CODEX_API_KEY or OPENAI_API_KEY", "browser (Opens a page), api-key (Key)");
     assertThat(sent("authenticate")).isEmpty();
+  }
+
+  @Test
+  void theUsersMethodIsUsedFirstAndMayOutlastTheHandshakesLimit() throws Exception {
+    AcpScript script =
+        AcpScript.calling("acme", METHODS).awaits("authenticate").sends("{'opening':'a page'}");
+    script.step("shell", "until [ -e done ]; do sleep 0.02; done").answers("{}").creates();
+    AgentSession session =
+        begin(alone(script).env("PATH", System.getenv("PATH")), context().signIn("browser"));
+    awaitReceived("a page");
+
+    scheduler.advance(Duration.ofMinutes(5));
+    Files.writeString(folder.resolve("done"), "");
+
+    assertThat(await(session.ready()).id()).isEqualTo("s");
+    assertThat(sent("authenticate")).containsExactly(json("{'methodId':'browser'}"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "other,it has no method other",
+    "shell,shell must be done in a terminal",
+    "browser,it said: Denied"
+  })
+  void aMethodThatCannotBeUsedSaysWhy(String method, String why) throws Exception {
+    AcpScript script =
+        AcpScript.calling(
+            "acme", ",'authMethods':[{'id':'browser'},{'id':'shell','type':'terminal'}]");
+    AgentSession session =
+        begin(
+            alone(script.awaits("authenticate").fails(-32603, "Denied")), context().signIn(method));
+
+    assertThat(causeOfNotOpening(session)).isInstanceOf(SignInNeeded.class);
+    assertThat(whyNotOpened(session)).endsWith(why);
   }
 
   @Test

@@ -7,13 +7,16 @@ import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ToolCallTrackerTest {
   private final List<AgentEvent> events = new ArrayList<>();
-  private final ToolCallTracker calls = new ToolCallTracker(events::add);
+  private final ToolCallTracker calls =
+      new ToolCallTracker(events::add, text -> text.replace("quince", "***"));
 
   @Test
   void aCallStartsIsRefinedMakesProgressAndEndsOnce() {
@@ -74,6 +77,86 @@ class ToolCallTrackerTest {
             new AgentEvent.Progress(),
             new AgentEvent.KeepAlive(),
             new AgentEvent.KeepAlive());
+  }
+
+  @Test
+  void aCallThatIsAnnouncedBareEndsWithItsDiffAndLine() {
+    send("tool_call", "'title':'edit','kind':'edit','locations':[],'rawInput':{}");
+    send("tool_call_update", "'rawInput':'x','locations':[{'path':'a','line':7},{'path':'b'}]");
+    send(
+        "tool_call_update",
+        "'status':'completed','content':[{'type':'diff','path':'a','oldText':'1','newText':'2'},"
+            + "{'type':'diff','path':'b','oldText':null,'newText':'new'}]");
+
+    assertThat(events)
+        .endsWith(
+            new AgentEvent.ToolStarted(
+                ToolCall.of("c", ToolKind.EDIT, "edit")
+                    .withPaths(List.of("a", "b"))
+                    .withInput("x")
+                    .withLocations(List.of(new ToolCall.Location("a", 7)))
+                    .withDiffs(
+                        List.of(
+                            new ToolCall.Diff("a", Optional.of("1"), "2"),
+                            new ToolCall.Diff("b", Optional.empty(), "new")))),
+            new AgentEvent.ToolEnded("c", true, ""));
+  }
+
+  @Test
+  void piecesOfOutputComeInWholeLinesSoThatAKeyInTwoIsMasked() {
+    for (String piece : List.of("one\\nqui", "nce\\n", "end")) {
+      send("tool_call_update", "'_meta':{'terminal_output_delta':{'data':'" + piece + "'}}");
+    }
+    send("tool_call_update", "'status':'completed','rawOutput':{'exit_code':0}");
+
+    assertThat(printed()).containsExactly("one\n", "***\n");
+    assertThat(events).endsWith(new AgentEvent.ToolEnded("c", true, "one\n***\nend"));
+  }
+
+  @Test
+  void theWholeOutputAfterItsPiecesIsNotAddedToThem() {
+    send("tool_call_update", "'_meta':{'terminal_output_delta':{'data':'one\\n'}}");
+    send("tool_call_update", "'_meta':{'terminal_output':{'data':'one\\ntwo\\n'}}");
+    send("tool_call_update", "'status':'completed'");
+
+    assertThat(printed()).containsExactly("one\n");
+    assertThat(events).endsWith(new AgentEvent.ToolEnded("c", true, "one\ntwo\n"));
+  }
+
+  @Test
+  void ofOutputThatIsSentWholeEachLineComesOnceEvenWhenItsStartIsDropped() {
+    send("tool_call", "'status':'pending'," + output("What it is for\\n"));
+    String line = "x".repeat(300) + "\\n";
+    for (String all :
+        List.of("a\\nb", "a\\nb\\na\\n", "a\\nb\\na\\n" + line, "..." + line + "c\\n")) {
+      send("tool_call_update", "'status':'in_progress'," + output(all));
+    }
+
+    assertThat(printed()).containsExactly("a\n", "b\na\n", "x".repeat(300) + "\n", "c\n");
+  }
+
+  @Test
+  void endlessPiecesAreKeptAsTheirStartAndEnd() {
+    for (int i = 0; i < 5_000; i++) {
+      send("tool_call_update", "'_meta':{'terminal_output':{'data':'line " + i + "\\n'}}");
+    }
+    send("tool_call_update", "'status':'failed'");
+
+    assertThat(((AgentEvent.ToolEnded) events.get(events.size() - 1)).output())
+        .hasSizeLessThanOrEqualTo(16 * 1024)
+        .startsWith("line 0\n")
+        .containsPattern("\\d\n\\[\\d+ characters left out]\nline")
+        .endsWith("line 4999\n");
+  }
+
+  private List<String> printed() {
+    return events.stream()
+        .flatMap(
+            event ->
+                event instanceof AgentEvent.ToolOutput piece
+                    ? Stream.of(piece.text())
+                    : Stream.empty())
+        .toList();
   }
 
   @Test

@@ -21,6 +21,8 @@ import dev.muster.langchain4j.tools.internal.Toolbox;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /**
  * An agent made of a LangChain4j chat model, the host's tools and, if asked for, file tools. Every
@@ -61,6 +63,8 @@ public final class LangChain4jAgent implements Agent {
   public static final class Builder {
     private final ModelClient model;
     private final List<ToolDefinition> tools = new ArrayList<>();
+    private List<String> models = List.of();
+    private OptionalInt contextWindow = OptionalInt.empty();
     private boolean fileTools;
     private int maxRequests = 100;
     private int maxToolOutput = 20_000;
@@ -106,6 +110,28 @@ public final class LangChain4jAgent implements Agent {
         ToolExecutor executor,
         String... pathArguments) {
       tools.add(ToolDefinition.specified(kind, specification, executor, List.of(pathArguments)));
+      return this;
+    }
+
+    /**
+     * The models that a user can choose in a chat, beside the one that it starts with. By default
+     * there is no choice.
+     */
+    public Builder models(String... names) {
+      if (Stream.of(names).anyMatch(String::isBlank)) {
+        throw new IllegalArgumentException(
+            "a model's name is blank; give the provider's name for it");
+      }
+      models = List.of(names);
+      return this;
+    }
+
+    /**
+     * How many tokens the model's context can hold, which no provider's answer says. With it, a
+     * session reports its context use. It limits nothing; {@link #maxContext} does.
+     */
+    public Builder contextWindow(int tokens) {
+      contextWindow = OptionalInt.of(atLeast(1, "contextWindow", tokens));
       return this;
     }
 
@@ -160,7 +186,8 @@ public final class LangChain4jAgent implements Agent {
       }
       Toolbox toolbox = new Toolbox(all, maxToolOutput);
       return new LangChain4jAgent(
-          new ModelAgentSettings(model, toolbox, maxRequests, maxContext, retries, firstWait));
+          new ModelAgentSettings(
+              model, models, contextWindow, toolbox, maxRequests, maxContext, retries, firstWait));
     }
 
     private static int atLeast(int least, String setting, int value) {

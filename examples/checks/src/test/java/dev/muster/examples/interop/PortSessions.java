@@ -2,6 +2,7 @@ package dev.muster.examples.interop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.acp.AcpAgent;
 import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.agent.spi.AgentContext;
@@ -18,17 +19,24 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /**
  * Sessions of one real agent behind the {@code Agent} port, whose scripted model obeys its prompts.
  * Closing them checks that every message was valid and that no process is left.
  */
 final class PortSessions {
+  static final Supplier<ModelReply> DONE = () -> new ModelReply.Text("done");
+
   final Path home;
   final Path folder;
   final ModelServer server;
   final SchemaCheck schema = new SchemaCheck();
   final ExecutorService executor = Executors.newCachedThreadPool();
+
+  /** What the model does when it is given a tool's result. */
+  volatile Supplier<ModelReply> afterTool = DONE;
+
   private final RealAgent kind;
   private final List<AgentSession> sessions = new ArrayList<>();
 
@@ -43,18 +51,39 @@ final class PortSessions {
   /** The last order in a prompt tells the scripted model what to do. Agents add their own lines. */
   private ModelReply obey(ModelRequest request) {
     if (request.afterTool()) {
-      return new ModelReply.Text("done");
+      return afterTool.get();
     }
     String[] words =
         request
             .prompt()
             .lines()
-            .filter(line -> line.matches("(write|run|sandboxed|hang|cut|fail|say) .+"))
+            .filter(line -> line.matches("(write|run|plan|ask|sandboxed|hang|cut|fail|say) .+"))
             .reduce("say seen", (earlier, later) -> later)
             .split(" ", 2);
     return switch (words[0]) {
       case "write" -> kind.write(request, words[1], "héllo 日本\n");
       case "run" -> kind.run(words[1]);
+      case "plan" -> {
+        ObjectNode input = ModelFormat.object();
+        ObjectNode step = input.putArray("todos").addObject();
+        step.put("content", words[1]).put("status", "in_progress");
+        boolean isClaude = kind == RealAgent.CLAUDE;
+        step.put(isClaude ? "activeForm" : "priority", isClaude ? words[1] : "high");
+        yield new ModelReply.Call(isClaude ? "TodoWrite" : "todowrite", input);
+      }
+      case "ask" -> {
+        ObjectNode input = ModelFormat.object();
+        ObjectNode question = input.putArray("questions").addObject();
+        question.put("question", words[1]).put("header", "Colour").put("multiSelect", false);
+        for (String colour : List.of("Red", "Blue")) {
+          question
+              .withArray("options")
+              .addObject()
+              .put("label", colour)
+              .put("description", "A colour");
+        }
+        yield new ModelReply.Call("AskUserQuestion", input);
+      }
       case "sandboxed" ->
           new ModelReply.Call(
               "exec_command", ModelFormat.object().put("cmd", words[1]).put("yield_time_ms", 250));

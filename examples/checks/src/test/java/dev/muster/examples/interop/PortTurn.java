@@ -15,18 +15,24 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
 /** One turn on the {@code Agent} port, for a test to step through. */
 final class PortTurn {
   private final AgentSession session;
-  private final String id = UUID.randomUUID().toString();
+  private final String id;
   private final BlockingQueue<AgentEvent> arrived = new LinkedBlockingQueue<>();
   private final List<AgentEvent> seen = new ArrayList<>();
 
   PortTurn(AgentSession session, Prompt prompt) {
+    this(session, UUID.randomUUID().toString(), prompt);
+  }
+
+  private PortTurn(AgentSession session, String id, Prompt prompt) {
     this.session = session;
+    this.id = id;
     session.prompt(id, prompt, arrived::add);
   }
 
@@ -70,6 +76,15 @@ final class PortTurn {
       }
     }
     return denied;
+  }
+
+  CompletionStage<Boolean> steer(Prompt message) {
+    return session.steer(id, message);
+  }
+
+  /** Starts the same turn again, as the engine does after it cancelled one to tell it a notice. */
+  PortTurn goOn(Prompt message) {
+    return new PortTurn(session, id, message);
   }
 
   StopReason cancel() throws InterruptedException {

@@ -117,6 +117,12 @@ enum RealAgent {
               case COPILOT -> copilot(server.address(), approving);
             });
     variables.put("HOME", home.toString());
+    // Only programs are shared between homes: compiled scripts, and what Copilot CLI unpacks.
+    Path cache = Path.of("target", "agent-cache").toAbsolutePath();
+    variables.put("NODE_COMPILE_CACHE", cache.resolve("node").toString());
+    if (this == COPILOT) {
+      variables.put("XDG_CACHE_HOME", cache.toString());
+    }
     // Codex leaves a .git in its temporary folder.
     variables.put("TMPDIR", Files.createDirectories(home.resolve("tmp")).toString());
     variables.put(
@@ -146,6 +152,8 @@ enum RealAgent {
         "ANTHROPIC_BASE_URL", address,
         "ANTHROPIC_API_KEY", "scripted-key",
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1",
+        "CLAUDE_CODE_ENABLE_TODO_TOOLS", "1",
+        "CLAUDE_CODE_ENABLE_TASKS", "0",
         "DISABLE_AUTOUPDATER", "1");
   }
 
@@ -202,7 +210,9 @@ enum RealAgent {
            "models": {
              "m": {"tool_call": true, "cost": {"input": 1000, "output": 1000},
                    "limit": {"context": 200000, "output": 8000}},
-             "other": {"tool_call": true}}}}}
+             "other": {"tool_call": true, "limit": {"context": 200000, "output": 8000},
+                       "variants": {"low": {"reasoningEffort": "low"},
+                                    "high": {"reasoningEffort": "high"}}}}}}}
         """
             .formatted(approving ? approval : "", address);
     return Map.of(

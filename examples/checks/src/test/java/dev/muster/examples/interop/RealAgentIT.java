@@ -35,6 +35,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
@@ -164,6 +165,42 @@ class RealAgentIT {
     assertThat(turn.seen(AgentEvent.ToolStarted.class)).isNotEmpty();
     assertThat(say(shared, "next").text()).isEqualTo("next");
     assertThat(RealAgent.processes(port.home)).noneMatch(line -> line.contains("sleep 600"));
+  }
+
+  /** The notice comes at the worst moment: the model has the tool's result, and is answering. */
+  @Test
+  void aNoticeInMidTurnReachesTheModelAndNothingBeforeItIsLost() throws Exception {
+    assertThat(shared.canSteer()).isEqualTo(isOneOf(CLAUDE, CODEX, OPENCODE));
+    CompletableFuture<Void> answering = new CompletableFuture<>();
+    CompletableFuture<ModelReply> answer = new CompletableFuture<>();
+    port.afterTool =
+        () -> {
+          port.afterTool = PortSessions.DONE;
+          answering.complete(null);
+          return answer.join();
+        };
+    Prompt notice = new Prompt(List.of(new Prompt.Notice("Mind the gap.\nsay minded")));
+    PortTurn turn = prompt(shared, "run expr 4000 + 321 | tee sum.txt");
+    try {
+      turn.answer(true);
+      await(answering);
+      if (shared.canSteer()) {
+        assertThat(await(turn.steer(notice))).isTrue();
+      } else {
+        assertThat(turn.cancel()).isEqualTo(StopReason.CANCELLED);
+        turn = turn.goOn(notice);
+      }
+    } finally {
+      answer.complete(PortSessions.DONE.get());
+    }
+
+    assertThat(turn.end()).isEqualTo(StopReason.FINISHED);
+    assertThat(turn.text()).endsWith("minded");
+    assertThat(port.lastRequest().conversation())
+        .containsOnlyOnce("Mind the gap.")
+        .containsOnlyOnce("run expr 4000");
+    assertThat(port.lastRequest().body().toString()).containsPattern("\\b4321\\b|n4321");
+    assertThat(say(shared, "next").text()).isEqualTo("next");
   }
 
   @Test

@@ -24,6 +24,9 @@ final class SchemaCheck implements BiConsumer<AcpAgent.Direction, String> {
   /** The schema has dropped this method, the only one by which Gemini CLI changes its model. */
   private static final String SET_MODEL = "session/set_model";
 
+  /** An extension, whose parameters are those of a prompt. */
+  private static final String STEERING = "_session/steering";
+
   private final ObjectMapper mapper = new ObjectMapper();
   private final JsonNode published;
   private final Map<String, Schema> schemas = new HashMap<>();
@@ -60,6 +63,8 @@ final class SchemaCheck implements BiConsumer<AcpAgent.Direction, String> {
       if (!params.path("sessionId").isTextual() || !params.path("modelId").isTextual()) {
         problems.add(SET_MODEL + " needs a sessionId and a modelId");
       }
+    } else if (method.equals(STEERING)) {
+      problems.addAll(validate("PromptRequest", params));
     } else if (!method.isEmpty()) {
       problems.addAll(
           definition(method, message.has("id") ? "Request" : "Notification")
@@ -68,8 +73,12 @@ final class SchemaCheck implements BiConsumer<AcpAgent.Direction, String> {
     } else if (message.has("error")) {
       problems.addAll(validate("Error", message.path("error")));
     } else {
-      // It is the only request that we answer with a result.
-      problems.addAll(validate("RequestPermissionResponse", message.path("result")));
+      // These are the only requests that we answer with a result.
+      JsonNode result = message.path("result");
+      problems.addAll(
+          validate(
+              result.has("action") ? "CreateElicitationResponse" : "RequestPermissionResponse",
+              result));
     }
     return problems;
   }

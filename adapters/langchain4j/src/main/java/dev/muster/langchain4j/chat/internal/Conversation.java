@@ -78,6 +78,27 @@ final class Conversation {
     unanswered.addAll(message.toolExecutionRequests());
   }
 
+  /** Adds words from the user's side in the middle of a turn. */
+  void tell(String words) {
+    closeCalls();
+    List<ChatMessage> turn = exchanges.getLast().messages();
+    ChatMessage last = turn.get(turn.size() - 1);
+    if (last instanceof UserMessage earlier) {
+      List<Content> contents = new ArrayList<>(earlier.contents());
+      contents.add(TextContent.from(words));
+      turn.set(
+          turn.size() - 1,
+          earlier.hasSingleText()
+              ? UserMessage.from(earlier.singleText() + "\n\n" + words)
+              : UserMessage.from(contents));
+      return;
+    }
+    if (last instanceof ToolExecutionResultMessage) {
+      turn.add(AiMessage.from("[Paused to read a message.]"));
+    }
+    turn.add(UserMessage.from(words));
+  }
+
   /** Answers the oldest tool call that has no result. */
   void result(ToolResult outcome) {
     ToolExecutionRequest call = unanswered.remove();

@@ -4,6 +4,7 @@ import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.data.message.UserMessage;
 import dev.muster.core.turn.domain.Message;
+import dev.muster.core.turn.domain.Prompt;
 import dev.muster.langchain4j.tools.internal.ModelExcerpts;
 import dev.muster.langchain4j.tools.internal.ToolResult;
 import dev.muster.langchain4j.tools.internal.Toolbox;
@@ -40,6 +41,8 @@ final class ConversationReplay {
       }
       if (role == Message.Role.AGENT) {
         into.answer(AiMessage.from(message.text()));
+      } else if (role == Message.Role.NOTICE) {
+        into.tell(new Prompt.Notice(message.text()).text());
       } else if (role == Message.Role.TOOL) {
         // A denied call has two results: the policy's reason, and what the model was told.
         int first = i + 1;

@@ -6,25 +6,32 @@ import dev.langchain4j.data.message.Content;
 import dev.langchain4j.data.message.ImageContent;
 import dev.langchain4j.data.message.TextContent;
 import dev.langchain4j.data.message.UserMessage;
+import dev.muster.core.MusterException;
 import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.AgentSetting;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.agent.spi.AgentSession;
 import dev.muster.core.turn.domain.Prompt;
+import dev.muster.langchain4j.tools.internal.ModelExcerpts;
 import dev.muster.langchain4j.tools.internal.Toolbox;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One conversation with a model. All of its state belongs to the scheduler. */
 public final class ModelSession implements AgentSession {
+  private static final String MODEL = "model";
+
   private final ModelAgentSettings settings;
   private final AgentContext context;
   private final Toolbox toolbox;
   private final Conversation conversation;
   private final RequestSettings requestSettings;
+  private final List<AgentSetting.Choice> models;
   private @Nullable ModelTurn latest;
   private boolean closed;
 
@@ -35,6 +42,47 @@ public final class ModelSession implements AgentSession {
     conversation = new Conversation(context.instructions(), settings.maxContext());
     requestSettings = new RequestSettings(settings.model().defaults());
     ConversationReplay.replay(context.history(), toolbox, conversation);
+    context.model().ifPresent(requestSettings::use);
+    Optional<String> first =
+        context.model().or(() -> Optional.ofNullable(settings.model().defaults().modelName()));
+    models =
+        Stream.concat(first.stream(), settings.models().stream())
+            .distinct()
+            .map(AgentSetting.Choice::of)
+            .toList();
+    if (!settings.models().isEmpty()) {
+      reportModel(first.orElse(""));
+    }
+  }
+
+  private void reportModel(String name) {
+    context.report(
+        new AgentEvent.Settings(
+            List.of(new AgentSetting(MODEL, "Model", AgentSetting.Kind.MODEL, name, models))));
+  }
+
+  @Override
+  public CompletionStage<Void> configure(String settingId, String value) {
+    if (!settingId.equals(MODEL) || !models.contains(AgentSetting.Choice.of(value))) {
+      return CompletableFuture.failedFuture(
+          new MusterException(
+              "the agent does not offer the " + ModelExcerpts.line(settingId + " " + value, 200)));
+    }
+    requestSettings.use(value);
+    reportModel(value);
+    return CompletableFuture.allOf();
+  }
+
+  @Override
+  public boolean canSteer() {
+    return true;
+  }
+
+  @Override
+  public CompletionStage<Boolean> steer(String turn, Prompt message) {
+    return latest != null && latest.id().equals(turn)
+        ? latest.steer(message.text())
+        : completedFuture(false);
   }
 
   /** A model remembers nothing, so there is never a session to resume. */

@@ -8,9 +8,13 @@ import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.StopReason;
 import dev.muster.core.agent.spi.AgentContext;
+import dev.muster.core.turn.domain.Usage;
 import dev.muster.langchain4j.tools.internal.Toolbox;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +33,7 @@ final class ModelTurn {
   private final RequestSettings requestSettings;
   private final Consumer<AgentEvent> events;
   private final ToolRunner tools;
+  private final Deque<Untold> untold = new ArrayDeque<>();
   private @Nullable Attempt attempt;
   private Runnable stopWaiting = () -> {};
   private int answers;
@@ -66,6 +71,16 @@ final class ModelTurn {
     tools.answer(requestId, denial);
   }
 
+  /** The message goes with the next request, which is made for it if the model is done by then. */
+  CompletionStage<Boolean> steer(String words) {
+    if (over || cancelled) {
+      return CompletableFuture.completedFuture(false);
+    }
+    Untold message = new Untold(words, new CompletableFuture<>());
+    untold.add(message);
+    return message.told();
+  }
+
   /** A running tool may still be changing files, so the turn ends only once that has returned. */
   void cancel() {
     cancelled = true;
@@ -93,8 +108,13 @@ final class ModelTurn {
     if (over) {
       return;
     }
+    while (!untold.isEmpty()) {
+      Untold message = untold.remove();
+      conversation.tell(message.words());
+      message.told().complete(true);
+    }
     DefaultChatRequestParameters.Builder<?> own = ChatRequestParameters.builder();
-    context.model().ifPresent(own::modelName);
+    requestSettings.model().ifPresent(own::modelName);
     if (!toolbox.specifications().isEmpty()) {
       own.toolSpecifications(toolbox.specifications());
     }
@@ -118,13 +138,18 @@ final class ModelTurn {
     if (answered.text.isEmpty() && message.text() != null && !message.text().isEmpty()) {
       answered.pass(new AgentEvent.Text(message.text()));
     }
-    ProviderDetails.usage(response).map(AgentEvent.Used::new).ifPresent(events);
+    ProviderDetails.usage(response).ifPresent(this::used);
     AgentEvent ending = outcome.ending().orElse(null);
     if (FINISHED.equals(ending) && answers == 0 && answered.text.toString().isBlank()) {
       end(new AgentEvent.Failed("the model's answer is empty"));
     } else if (FINISHED.equals(ending)) {
       conversation.answer(message);
-      end(FINISHED);
+      if (untold.isEmpty() || ++answers >= settings.maxRequests()) {
+        end(FINISHED);
+      } else {
+        events.accept(new AgentEvent.Text("\n\n"));
+        ask(0);
+      }
     } else if (ending != null) {
       retryOrEnd(answered, ending);
     } else if (++answers >= settings.maxRequests()) {
@@ -134,6 +159,13 @@ final class ModelTurn {
       conversation.answer(toolbox.sendable(message));
       tools.run(message.toolExecutionRequests());
     }
+  }
+
+  private void used(Usage usage) {
+    events.accept(new AgentEvent.Used(usage));
+    settings
+        .contextWindow()
+        .ifPresent(size -> context.report(new AgentEvent.ContextUse(usage.tokens(), size)));
   }
 
   /** A request that asked too much of the model is made smaller, and never sent as it was. */
@@ -181,8 +213,11 @@ final class ModelTurn {
     }
     attempt = null;
     stopWaiting.run();
+    untold.forEach(message -> message.told().complete(false));
     events.accept(last);
   }
+
+  private record Untold(String words, CompletableFuture<Boolean> told) {}
 
   /** One request. Whatever it reports once it is no longer the turn's current one is dropped. */
   private final class Attempt implements ModelClient.Listener {

@@ -4,6 +4,7 @@ import dev.langchain4j.model.chat.request.ChatRequestParameters;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What one session's requests ask for in place of defaults that an agent cannot work with.
@@ -14,14 +15,33 @@ final class RequestSettings {
   private static final int ANTHROPIC_DEFAULT = 1024;
   private static final int ROOM_TO_ANSWER = 8192;
 
+  private final ChatRequestParameters clients;
   private final ChatRequestParameters base;
+  private Optional<String> model = Optional.empty();
 
   /** Those still to try, the present one first; with none, the client's own holds. */
   private final Deque<Integer> outputLimits = new ArrayDeque<>();
 
   RequestSettings(ChatRequestParameters clients) {
+    this.clients = clients;
     base =
         ProviderDetails.returningThinking(clients).orElse(ChatRequestParameters.builder().build());
+    resetOutputLimit();
+  }
+
+  /** Empty while the client's own is in use. */
+  Optional<String> model() {
+    return model;
+  }
+
+  /** What one model would not allow says nothing of the next. */
+  void use(String name) {
+    model = Optional.of(name);
+    resetOutputLimit();
+  }
+
+  private void resetOutputLimit() {
+    outputLimits.clear();
     if (ProviderDetails.isAnthropic(clients)
         && Integer.valueOf(ANTHROPIC_DEFAULT).equals(clients.maxOutputTokens())) {
       int most = Math.max(32_000, ProviderDetails.thinkingBudget(clients) + ROOM_TO_ANSWER);

@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a turn's tool calls, one at a time, through permission to a result. On the scheduler. */
 final class ToolRunner {
+  private static final ToolResult NOT_ALLOWED =
+      ToolResult.failure("the turn ended before this call was allowed");
+
   private final AgentContext context;
   private final Toolbox toolbox;
   private final Conversation conversation;
@@ -27,8 +31,9 @@ final class ToolRunner {
   private final Runnable done;
   private final Deque<ToolExecutionRequest> waiting = new ArrayDeque<>();
   private @Nullable CheckedToolCall asking;
-  private @Nullable BlockingCall<ToolResult> running;
+  private @Nullable BlockingCall<?> running;
   private int calls;
+  private boolean stopped;
   private boolean abandoned;
 
   /** {@code done} runs each time that no call is left. */
@@ -62,9 +67,9 @@ final class ToolRunner {
       next();
       return;
     }
-    running = BlockingCall.start(context.executor(), () -> runTool(call));
-    running
-        .result()
+    BlockingCall<ToolResult> tool = BlockingCall.start(context.executor(), () -> runTool(call));
+    running = tool;
+    tool.result()
         .exceptionally(
             notRun ->
                 notRun instanceof CancellationException
@@ -83,9 +88,10 @@ final class ToolRunner {
 
   /** Starts no more calls and interrupts the running one. Returns whether there is one. */
   boolean stop() {
+    stopped = true;
     waiting.clear();
     if (asking != null) {
-      report(asking, ToolResult.failure("the turn ended before this call was allowed"));
+      report(asking, NOT_ALLOWED);
       asking = null;
     }
     if (running != null) {
@@ -109,14 +115,39 @@ final class ToolRunner {
       CheckedToolCall call = toolbox.check("call-" + ++calls, waiting.remove());
       events.accept(new AgentEvent.ToolStarted(call.description()));
       if (call.problem().isEmpty()) {
-        asking = call;
-        events.accept(
-            new AgentEvent.PermissionRequested(call.description().id(), call.description()));
+        toolbox
+            .preview(call, context.folder())
+            .ifPresentOrElse(look -> preview(call, look), () -> ask(call));
         return;
       }
       report(call, ToolResult.failure(call.problem().get()));
     }
     done.run();
+  }
+
+  /** A call that cannot be previewed is asked about all the same, and fails with its own reason. */
+  private void preview(CheckedToolCall call, Callable<CheckedToolCall> look) {
+    BlockingCall<CheckedToolCall> preview = BlockingCall.start(context.executor(), look);
+    running = preview;
+    preview
+        .result()
+        .exceptionally(failure -> call)
+        .thenAcceptAsync(this::previewed, context.scheduler());
+  }
+
+  private void previewed(CheckedToolCall call) {
+    if (stopped) {
+      returned(call, NOT_ALLOWED);
+    } else {
+      running = null;
+      events.accept(new AgentEvent.ToolStarted(call.description()));
+      ask(call);
+    }
+  }
+
+  private void ask(CheckedToolCall call) {
+    asking = call;
+    events.accept(new AgentEvent.PermissionRequested(call.description().id(), call.description()));
   }
 
   private void returned(CheckedToolCall call, ToolResult outcome) {

@@ -47,10 +47,14 @@ final class FileEditor {
           "old_text occurs more than once; give more of the lines around it, or set replace_all");
     }
     file.write(path, replacement.apply(file.text(), starts));
-    long line = 1 + plain.chars().limit(starts.get(0)).filter(c -> c == '\n').count();
+    int line = lineAt(plain, starts.get(0));
     return starts.size() == 1
         ? "Replaced the text at line " + line + "."
         : "Replaced " + starts.size() + " occurrences, the first at line " + line + ".";
+  }
+
+  static int lineAt(String plain, int index) {
+    return 1 + (int) plain.chars().limit(index).filter(c -> c == '\n').count();
   }
 
   private static String unspaced(String text) {

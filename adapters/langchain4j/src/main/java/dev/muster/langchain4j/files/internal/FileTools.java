@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.langchain4j.agent.tool.ToolSpecification;
 import dev.langchain4j.model.chat.request.json.JsonObjectSchema;
 import dev.muster.core.agent.spi.AgentContext;
+import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.langchain4j.tools.internal.ModelExcerpts;
 import dev.muster.langchain4j.tools.internal.ToolArguments;
@@ -14,11 +15,13 @@ import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 
 /** The five file tools, as the model is told of them. What they refuse, they throw. */
 public final class FileTools {
@@ -67,27 +70,56 @@ public final class FileTools {
                 new LineSearch(arguments, new ToolOutput(outputLimit), SEARCH_TIME)
                     .in(workspace, path)),
         tool(
-            ToolKind.EDIT,
-            "write_file",
-            "Creates a text file and its folders, or replaces all of a file's text.",
-            schema(PATH).addStringProperty("content").required("path", "content"),
-            (workspace, path, arguments) -> editor.write(path, arguments.text("content"))),
+                ToolKind.EDIT,
+                "write_file",
+                "Creates a text file and its folders, or replaces all of a file's text.",
+                schema(PATH).addStringProperty("content").required("path", "content"),
+                (workspace, path, arguments) -> editor.write(path, arguments.text("content")))
+            .previewedBy(FileTools::previewWrite),
         tool(
-            ToolKind.EDIT,
-            "edit_file",
-            "Replaces a piece of a text file. The file keeps its encoding and line endings.",
-            schema(PATH)
-                .addStringProperty(
-                    "old_text", "The exact text, without line numbers. It must occur only once.")
-                .addStringProperty("new_text")
-                .addBooleanProperty("replace_all", "Replace every occurrence instead.")
-                .required("path", "old_text", "new_text"),
-            (workspace, path, arguments) ->
-                editor.edit(
-                    path,
-                    arguments.text("old_text"),
-                    arguments.text("new_text"),
-                    arguments.flag("replace_all"))));
+                ToolKind.EDIT,
+                "edit_file",
+                "Replaces a piece of a text file. The file keeps its encoding and line endings.",
+                schema(PATH)
+                    .addStringProperty(
+                        "old_text",
+                        "The exact text, without line numbers. It must occur only once.")
+                    .addStringProperty("new_text")
+                    .addBooleanProperty("replace_all", "Replace every occurrence instead.")
+                    .required("path", "old_text", "new_text"),
+                (workspace, path, arguments) ->
+                    editor.edit(
+                        path,
+                        arguments.text("old_text"),
+                        arguments.text("new_text"),
+                        arguments.flag("replace_all")))
+            .previewedBy(FileTools::previewEdit));
+  }
+
+  private static ToolCall previewWrite(ToolCall call, Path folder, ToolArguments arguments)
+      throws IOException {
+    String name = arguments.text("path");
+    Path path = new ConfinedWorkspace(folder).locate(name);
+    Optional<String> before =
+        Files.exists(path) ? Optional.of(TextFile.read(path).text()) : Optional.empty();
+    return call.withDiffs(List.of(new ToolCall.Diff(name, before, arguments.text("content"))));
+  }
+
+  private static ToolCall previewEdit(ToolCall call, Path folder, ToolArguments arguments)
+      throws IOException {
+    String name = arguments.text("path");
+    String before = arguments.text("old_text");
+    String after = arguments.text("new_text");
+    String plain =
+        Replacement.plain(TextFile.read(new ConfinedWorkspace(folder).locate(name)).text());
+    List<Integer> starts =
+        before.isEmpty() ? List.of() : new Replacement(before, after).find(plain);
+    return call.withDiffs(List.of(new ToolCall.Diff(name, Optional.of(before), after)))
+        .withLocations(
+            starts.stream()
+                .limit(1)
+                .map(at -> new ToolCall.Location(name, FileEditor.lineAt(plain, at)))
+                .toList());
   }
 
   private String read(ConfinedWorkspace workspace, Path path, ToolArguments arguments)

@@ -7,19 +7,30 @@ import dev.langchain4j.model.chat.request.json.JsonObjectSchema;
 import dev.langchain4j.service.tool.AiServiceTool;
 import dev.langchain4j.service.tool.ToolExecutor;
 import dev.langchain4j.service.tool.ToolService;
+import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A tool that the model may ask for.
  *
  * @param pathArguments those of its parameters that name files
+ * @param preview adds to a call what it would change
  */
 public record ToolDefinition(
     ToolKind kind,
     ToolSpecification specification,
     ToolExecutor executor,
-    List<String> pathArguments) {
+    List<String> pathArguments,
+    Optional<Preview> preview) {
+  /** Looks at the files and changes none. May block. */
+  public interface Preview {
+    ToolCall of(ToolCall call, Path folder, ToolArguments arguments) throws IOException;
+  }
+
   public ToolDefinition {
     requireNonNull(kind, "kind");
     requireNonNull(specification, "specification");
@@ -29,7 +40,11 @@ public record ToolDefinition(
   public static ToolDefinition specified(
       ToolKind kind, ToolSpecification specification, ToolExecutor executor, List<String> paths) {
     requireParameters(paths, List.of(specification));
-    return new ToolDefinition(kind, specification, executor, paths);
+    return new ToolDefinition(kind, specification, executor, paths, Optional.empty());
+  }
+
+  public ToolDefinition previewedBy(Preview other) {
+    return new ToolDefinition(kind, specification, executor, pathArguments, Optional.of(other));
   }
 
   /** One for each {@code @Tool} method. */
@@ -43,7 +58,10 @@ public record ToolDefinition(
     }
     requireParameters(paths, found.stream().map(AiServiceTool::toolSpecification).toList());
     return found.stream()
-        .map(tool -> new ToolDefinition(kind, tool.toolSpecification(), tool.toolExecutor(), paths))
+        .map(
+            tool ->
+                new ToolDefinition(
+                    kind, tool.toolSpecification(), tool.toolExecutor(), paths, Optional.empty()))
         .toList();
   }
 

@@ -16,11 +16,13 @@ import dev.langchain4j.service.tool.ToolExecutionResult;
 import dev.muster.core.agent.spi.AgentContext;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 
 /** An agent's tools: describes a call for the policy, and runs it. Thread-safe. */
@@ -70,6 +72,21 @@ public final class Toolbox {
     ToolCall description =
         ToolCall.of(id, kind, title).withPaths(paths).withInput(request.arguments());
     return new CheckedToolCall(request, description, problem);
+  }
+
+  /** For a call that has no problem: a way to see what it would change, if its tool has one. */
+  public Optional<Callable<CheckedToolCall>> preview(CheckedToolCall call, Path folder) {
+    ToolExecutionRequest request = call.request();
+    return requireNonNull(definitions.get(request.name()))
+        .preview()
+        .map(
+            preview ->
+                () ->
+                    new CheckedToolCall(
+                        request,
+                        preview.of(
+                            call.description(), folder, ToolArguments.parse(request.arguments())),
+                        call.problem()));
   }
 
   /** Runs a call that has no problem. Blocks, and throws what the tool throws. */
