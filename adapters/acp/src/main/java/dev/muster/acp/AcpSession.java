@@ -215,9 +215,10 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
         .set("prompt", ContentBlocks.of(preamble, prompt, context.folder()));
   }
 
+  /** An agent that a cancel would rob of its turn says yes too, and then takes no message. */
   @Override
   public synchronized boolean canSteer() {
-    return opened != null && (opened.takesSteering() || opened.profile().takesPromptInTurn());
+    return opened != null && (opened.takesNotices() || opened.profile().forgetsCancelledTurn());
   }
 
   @Override
@@ -225,7 +226,7 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
     Handshake.Opened session = opened;
     AcpTurn turn =
         running(turnId).filter(one -> !one.isAnswered() && !one.isCancelled()).orElse(null);
-    if (session == null || turn == null || !canSteer()) {
+    if (session == null || turn == null || !session.takesNotices()) {
       return CompletableFuture.completedFuture(false);
     }
     ObjectNode params = message(session, "", message);

@@ -26,6 +26,7 @@ public final class AgentProfile {
   private final boolean stopsAtDenial;
   private final boolean runningTokenTotal;
   private final boolean takesPromptInTurn;
+  private final boolean forgetsCancelledTurn;
   private final List<Key> keys;
   private final List<SignInNeeded.Method> signInMethods;
 
@@ -38,6 +39,7 @@ public final class AgentProfile {
     stopsAtDenial = builder.stopsAtDenial;
     runningTokenTotal = builder.runningTokenTotal;
     takesPromptInTurn = builder.takesPromptInTurn;
+    forgetsCancelledTurn = builder.forgetsCancelledTurn;
     keys = List.copyOf(builder.keys);
     signInMethods = List.copyOf(builder.signInMethods);
   }
@@ -93,6 +95,7 @@ public final class AgentProfile {
     builder.stopsAtDenial = stopsAtDenial;
     builder.runningTokenTotal = runningTokenTotal;
     builder.takesPromptInTurn = takesPromptInTurn;
+    builder.forgetsCancelledTurn = forgetsCancelledTurn;
     builder.keys.addAll(keys);
     builder.signInMethods.addAll(signInMethods);
     return builder;
@@ -132,6 +135,10 @@ public final class AgentProfile {
     return takesPromptInTurn;
   }
 
+  boolean forgetsCancelledTurn() {
+    return forgetsCancelledTurn;
+  }
+
   List<Key> keys() {
     return keys;
   }
@@ -160,6 +167,7 @@ public final class AgentProfile {
     private boolean stopsAtDenial;
     private boolean runningTokenTotal;
     private boolean takesPromptInTurn;
+    private boolean forgetsCancelledTurn;
 
     private Builder(String name, List<String> command) {
       this.name = name;
@@ -211,6 +219,15 @@ public final class AgentProfile {
      */
     public Builder takesPromptInTurn(boolean takes) {
       takesPromptInTurn = takes;
+      return this;
+    }
+
+    /**
+     * Whether the agent forgets a turn that is cancelled, with its prompt. It is then never
+     * cancelled to be told a notice. By default, no.
+     */
+    public Builder forgetsCancelledTurn(boolean forgets) {
+      forgetsCancelledTurn = forgets;
       return this;
     }
 

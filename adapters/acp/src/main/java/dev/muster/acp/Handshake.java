@@ -29,7 +29,11 @@ final class Handshake implements RpcConnection.Handler {
       boolean takesSteering,
       AgentProfile profile,
       SessionSettings settings,
-      SignIn signIn) {}
+      SignIn signIn) {
+    boolean takesNotices() {
+      return takesSteering || profile.takesPromptInTurn();
+    }
+  }
 
   private final AgentLauncher launcher;
   private final AgentContext context;

@@ -86,6 +86,7 @@ final class KnownProfiles {
   static AgentProfile gemini() {
     return AgentProfile.builder("Gemini CLI", List.of("gemini", "--acp"))
         .setup(KnownProfiles::setUpGemini)
+        .forgetsCancelledTurn(true)
         .signInWithKey("gemini-api-key", "GEMINI_API_KEY")
         .build();
   }

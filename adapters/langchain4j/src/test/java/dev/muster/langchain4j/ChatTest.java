@@ -5,7 +5,7 @@ import static dev.muster.langchain4j.Reply.says;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.agent.domain.AgentSetting;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
@@ -73,7 +73,7 @@ class ChatTest extends ModelServerFixture {
 
     assertThat(server.latest().body().path("model").asText()).isEqualTo("large");
     assertThat(server.latest().last()).contains("a.txt, lines 2-2", "quince");
-    assertThat(session.state().context()).contains(new AgentEvent.ContextUse(107, 8_000));
+    assertThat(session.state().context()).contains(new SessionEvent.ContextMeasured(107, 8_000));
   }
 
   @ParameterizedTest
