@@ -51,7 +51,7 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
   private Handshake.@Nullable Opened opened;
   private String unsentPreamble = "";
   private String preambleStart = "";
-  private boolean runningCommand;
+  private boolean keepsPreamble;
   private @Nullable AcpTurn running;
   private boolean restarted;
   private boolean needsSignIn;
@@ -205,8 +205,8 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
             () -> connection.sendNotification("session/cancel", address));
     running = turn;
     session.settings().beginTurn();
-    runningCommand = prompt.command().isPresent();
-    send(turn, message(session, runningCommand ? "" : unsentPreamble, prompt), session.signIn());
+    keepsPreamble = prompt.command().isPresent();
+    send(turn, message(session, keepsPreamble ? "" : unsentPreamble, prompt), session.signIn());
   }
 
   private ObjectNode message(Handshake.Opened session, String preamble, Prompt prompt) {
@@ -236,7 +236,7 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
         (result, failure) -> {
           taken.complete(
               failure == null && ProtocolJson.text(result, "outcome").equals("injected"));
-          onNoticeAnswered(turn, failure == null);
+          onNoticeAnswered(turn, taken.join() ? message.text() + "\n\n" : "", failure == null);
         });
     turn.noticeSent();
     if (session.takesSteering()) {
@@ -251,7 +251,10 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
     return taken;
   }
 
-  private synchronized void onNoticeAnswered(AcpTurn turn, boolean withResult) {
+  /** An agent drops a notice that waits at a cancel, so it goes again unless the turn finishes. */
+  private synchronized void onNoticeAnswered(AcpTurn turn, String taken, boolean withResult) {
+    unsentPreamble += taken;
+    keepsPreamble |= !withResult && !taken.isEmpty();
     turn.noticeAnswered();
     if (!withResult || turn.isCancelled()) {
       endIfOver(turn);
@@ -350,7 +353,7 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
       return;
     }
     // After any other end the agent may have dropped the prompt. Twice is better than never.
-    if (!runningCommand && last.equals(new AgentEvent.Ended(StopReason.FINISHED))) {
+    if (!keepsPreamble && last.equals(new AgentEvent.Ended(StopReason.FINISHED))) {
       unsentPreamble = "";
     }
     running = null;

@@ -27,6 +27,8 @@ final class SessionSettings {
   private static final Logger LOG = LoggerFactory.getLogger(SessionSettings.class);
   private static final int MAX_RESTORES_IN_A_TURN = 10;
   private static final Pattern CAUTIOUS_MODE = Pattern.compile("default|ask|plan|read-only");
+  private static final Pattern LAX_MODE =
+      Pattern.compile("(?i)yolo|bypass|auto|accept|full|allow|skip");
 
   private final RpcConnection connection;
   private final AgentSetup setup;
@@ -48,9 +50,9 @@ final class SessionSettings {
     this.context = context;
     this.offered = offered;
     this.resumed = resumed;
-    // A resumed session may be in whatever mode it was left in.
-    AgentSetting mode = offered.mode();
-    usualMode = resumed ? values(mode).stream().findFirst().orElse("") : mode.current();
+    // A resumed session may be in whatever mode its user left it in.
+    String mode = offered.mode().current();
+    usualMode = resumed && LAX_MODE.matcher(mode).find() ? "" : mode;
   }
 
   /** The mode comes after the model, since a change of model can change it. */
@@ -245,13 +247,9 @@ final class SessionSettings {
             });
   }
 
-  private static List<String> values(AgentSetting setting) {
-    return setting.choices().stream().map(Choice::value).toList();
-  }
-
   private static String offers(AgentSetting setting) {
-    return "it offers "
-        + (setting.choices().isEmpty() ? "none" : String.join(", ", values(setting)));
+    List<String> values = setting.choices().stream().map(Choice::value).toList();
+    return "it offers " + (values.isEmpty() ? "none" : String.join(", ", values));
   }
 
   private RuntimeException unsupported(Setting setting, String why) {

@@ -116,6 +116,20 @@ class ChatTest extends AcpFixture {
         .containsExactly(new Choice("yolo", "YOLO", "", true));
   }
 
+  @ParameterizedTest
+  @CsvSource({"code,false", "yolo,true"})
+  void anUnknownAgentThatResumesInALaxModeIsNotTrustedForBeingInIt(String mode, boolean bypasses)
+      throws Exception {
+    AcpScript script =
+        AcpScript.initialized("{'sessionCapabilities':{'resume':{}}}").awaits("session/resume");
+
+    open(
+        agent(script.answers(MODES.replace("ModeId':'code", "ModeId':'" + mode))),
+        context().resumeId("s"));
+
+    assertThat(settings().get(1).choice(mode).map(Choice::bypassesPolicy)).contains(bypasses);
+  }
+
   @Test
   void aChosenModeIsKeptAndOnceGivenUpIsNotEnteredAgain() throws Exception {
     String yolo = "'currentModeId':'yolo'";
@@ -226,6 +240,24 @@ class ChatTest extends AcpFixture {
     assertThat(await(session.steer("t", NOTICE))).isTrue();
 
     assertThat(events.rest()).containsExactly(text("minded"), FINISHED);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"end_turn,next", "cancelled,Mind next"})
+  void aNoticeGoesAgainWithTheNextPromptUnlessItsTurnFinished(String stop, String next)
+      throws Exception {
+    AcpScript script =
+        AcpScript.calling("acme", ",'_meta':{'steering':{'supported':true}}").creates().prompted();
+    script.awaits("steering").answers("{'outcome':'injected'}");
+    AgentSession session =
+        open(script.sends("{'id':3,'result':{'stopReason':'" + stop + "'}}").prompted().finishes());
+    ReceivedEvents events = prompt(session, "go");
+    assertThat(await(session.steer("t", NOTICE))).isTrue();
+    events.rest();
+
+    prompt(session, "next").rest();
+
+    assertThat(promptTexts()).containsExactly("go", next.replace(" ", "\n\n"));
   }
 
   @Test

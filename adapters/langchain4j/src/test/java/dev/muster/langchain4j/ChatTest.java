@@ -5,10 +5,10 @@ import static dev.muster.langchain4j.Reply.says;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.agent.domain.AgentSetting;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.session.domain.SessionRefusal;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
