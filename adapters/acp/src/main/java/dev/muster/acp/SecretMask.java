@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -22,11 +23,12 @@ final class SecretMask {
 
   private static final Pattern KEY = Pattern.compile("(?=.*\\d)[^/\\s]\\S{11,}");
 
-  private static final Comparator<String> LONGEST_FIRST =
-      Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder());
-
-  private final Map<String, String> namesByValue = new TreeMap<>(LONGEST_FIRST);
-  private final Map<String, String> namesByKey = new TreeMap<>(LONGEST_FIRST);
+  private final SortedMap<String, String> namesByValue =
+      new TreeMap<>(
+          Comparator.comparingInt(String::length)
+              .reversed()
+              .thenComparing(Comparator.naturalOrder()));
+  private final Map<String, String> namesByKey = new TreeMap<>(namesByValue.comparator());
 
   SecretMask(AgentLauncher launcher) {
     launcher
