@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -119,6 +120,27 @@ class ServeCommandTest {
     readUntil(run, "run.run_ended");
 
     assertThat(api.get(run + "/reviews").at("/reviews/0/base/name").asText()).isEqualTo("develop");
+  }
+
+  @Test
+  void aFindingThatAClientDismissesNoLongerStopsALaterRun() throws Exception {
+    String reviewer =
+        AcpReviewer.named("picky", "0 end_turn HIGH|answer.txt:1|A magic number|Name it|style");
+    serve("--agent", AcpTeammate.commandLine(), "--reviewer", reviewer);
+    Map<String, ?> once =
+        Map.of("team", "implement-and-challenge", "goal", "Answer", "maxIterations", 1);
+    String first = "/runs/" + api.post("/runs", once).path("id").asText();
+    readUntil(first, "run.run_ended");
+    assertThat(api.get(first).path("verdict").asText()).isEqualTo("changes_requested");
+
+    api.post(
+        first + "/dismissals",
+        Map.of("findings", api.get(first + "/reviews").findValuesAsText("fingerprint")));
+    String second = "/runs/" + api.post("/runs", once).path("id").asText();
+    readUntil(second, "run.run_ended");
+
+    assertThat(api.get(second).path("outcome").asText()).isEqualTo("completed");
+    assertThat(sandbox.state().resolve("dismissed.json")).content().contains("A magic number");
   }
 
   @ParameterizedTest

@@ -11,6 +11,7 @@ import java.net.URI;
 import java.net.URLConnection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** A {@code serve} command in this process, and a client of its one project. */
@@ -33,13 +34,16 @@ final class ServedApi {
 
   /** Starts a run, and gives its path. */
   String start(String team) throws IOException {
-    URLConnection call = open("/runs");
+    return "/runs/" + post("/runs", Map.of("team", team, "goal", "Answer")).path("id").asText();
+  }
+
+  JsonNode post(String path, Map<String, ?> body) throws IOException {
+    URLConnection call = open(path);
     call.setRequestProperty("Content-Type", "application/json");
     call.setDoOutput(true);
     ObjectMapper json = new ObjectMapper();
-    json.writeValue(
-        call.getOutputStream(), json.createObjectNode().put("team", team).put("goal", "Answer"));
-    return "/runs/" + json.readTree(call.getInputStream()).path("id").asText();
+    json.writeValue(call.getOutputStream(), body);
+    return json.readTree(call.getInputStream());
   }
 
   Iterator<String> follow(String path) throws IOException {
