@@ -42,16 +42,16 @@ final class RunEndText {
    */
   List<String> ofThisMachine(boolean untrackedFiles) {
     if (!resumable()) {
-      work();
+      work(hints.resume(result.run()));
       addWhatIsLeft(untrackedFiles);
     }
     return List.copyOf(lines);
   }
 
-  /** For a run whose worktrees are on a worker. */
+  /** For a run whose worktrees are on a worker, and which takes no follow-up. */
   List<String> ofFleet() {
     if (!resumable()) {
-      work();
+      work(Optional.empty());
       if (result.branch().isPresent()) {
         lines.add("'muster clean " + result.run() + "' on its worker removes the worktrees.");
       }
@@ -266,7 +266,8 @@ final class RunEndText {
             });
   }
 
-  private void work() {
+  /** {@code goOn} is the command that takes a follow-up, if the run can have one. */
+  private void work(Optional<String> goOn) {
     answer();
     evidence();
     boolean failed = result.outcome() == RunOutcome.FAILED;
@@ -289,9 +290,7 @@ final class RunEndText {
       lines.add("  " + hints.line("diff", result.run()));
       lines.add("Apply it to your files; with --commit, as one commit of yours:");
       lines.add("  " + hints.line("apply", result.run()));
-      hints
-          .resume(result.run())
-          .ifPresent(
+      goOn.ifPresent(
               command -> {
                 lines.add("Go on from it:");
                 lines.add("  " + command + " --instruction 'WHAT NEXT'");

@@ -209,8 +209,9 @@ class ApplyCommandTest {
     assertThat(next.json().path("files").findValuesAsText("path"))
         .containsExactly("list.txt", "new.txt");
     assertThat(Path.of(next.field("workspace"), "list.txt")).hasContent("one\n2\n3\n4\nfive");
-    assertThat(muster("diff", run.run()).out()).contains(" five").doesNotContain("+five");
-    assertThat(muster("diff", run.run(), "--iteration", "1").out()).doesNotContain("five");
+    assertThat(muster("diff", run.run()).out()).contains("+one").doesNotContain("five");
+    assertThat(muster("apply", run.run()).exit()).isZero();
+    assertThat(checkout()).containsEntry("list.txt", "one\n2\n3\n4\nfive\n");
   }
 
   @Test
