@@ -291,10 +291,10 @@ final class RunEndText {
       lines.add("Apply it to your files; with --commit, as one commit of yours:");
       lines.add("  " + hints.line("apply", result.run()));
       goOn.ifPresent(
-              command -> {
-                lines.add("Go on from it:");
-                lines.add("  " + command + " --instruction 'WHAT NEXT'");
-              });
+          command -> {
+            lines.add("Go on from it:");
+            lines.add("  " + command + " --instruction 'WHAT NEXT'");
+          });
     }
     result
         .worktrees()
