@@ -1,5 +1,8 @@
 package dev.muster.checkpoint;
 
+import java.util.function.Predicate;
+import java.util.HashSet;
+import java.util.Set;
 import dev.muster.checkpoint.capture.internal.ProgressMonitor;
 import dev.muster.core.Subscription;
 import dev.muster.core.engine.internal.BlockingCall;
@@ -27,6 +30,13 @@ final class CheckpointCalls {
   private final Engine engine;
   private final Listeners<CheckpointEvent> listeners;
   private final Map<ProgressMonitor, CompletableFuture<?>> running = new HashMap<>();
+  
+  /** The calls of turns, which a close does not cancel. */
+  private final Set<ProgressMonitor> ofTurns = new HashSet<>();
+
+  /** The sessions whose turn has begun here and is still to be ended. */
+  private final Set<String> inTurn = new HashSet<>();
+
   private boolean closed;
 
   /** Recovery starts before a host can subscribe, so what it found is kept for later listeners. */
@@ -45,7 +55,7 @@ final class CheckpointCalls {
 
   private void publish(CheckpointEvent event) {
     synchronized (replayed) {
-      if (!(event instanceof CheckpointEvent.Progress)) {
+      if (!(event instanceof CheckpointEvent.Progress || event instanceof CheckpointEvent.TurnRecorded)) {
         if (replayed.size() == MOST_REPLAYED) {
           replayed.removeFirst();
         }
@@ -62,7 +72,7 @@ final class CheckpointCalls {
    */
   <T> CompletableFuture<T> start(Function<ProgressMonitor, CompletableFuture<T>> call) {
     return tryStart(call)
-        .orElseThrow(() -> new IllegalStateException("these checkpoints are closed"));
+        .orElseThrow(CheckpointCalls::closed);
   }
 
   /** As {@link #start}, for work that is done when it returns. */
@@ -98,13 +108,39 @@ final class CheckpointCalls {
     return result;
   }
 
+  /** As {@link #start}, for the call with which a session's turn begins. */
+  <T> CompletableFuture<T> beginTurn(String session, Function<ProgressMonitor, CompletableFuture<T>> call) {
+    return tryStart(call, monitor -> {
+  if (!closed) {
+    inTurn.add(session);
+    ofTurns.add(monitor);
+  }
+  return !closed;
+})
+        .orElseThrow(CheckpointCalls::closed);
+  }
+
+  /** As {@link #start}, but a turn that began before {@link #close} may end after it. */
+  <T> CompletableFuture<T> endTurn(String session, Function<ProgressMonitor, CompletableFuture<T>> call) {
+    return tryStart(call, monitor -> (inTurn.remove(session) || !closed) && ofTurns.add(monitor))
+        .orElseThrow(CheckpointCalls::closed);
+  }
+
+  private static IllegalStateException closed() {
+    return new IllegalStateException("these checkpoints are closed");
+  }
+
   /** Empty after {@link #close}. */
-  <T> Optional<CompletableFuture<T>> tryStart(
-      Function<ProgressMonitor, CompletableFuture<T>> call) {
+  <T> Optional<CompletableFuture<T>> tryStart(Function<ProgressMonitor, CompletableFuture<T>> call) {
+    return tryStart(call, monitor -> !closed);
+  }
+
+  private <T> Optional<CompletableFuture<T>> tryStart(
+      Function<ProgressMonitor, CompletableFuture<T>> call, Predicate<ProgressMonitor> admit) {
     ProgressMonitor monitor = new ProgressMonitor(this::publish);
     CompletableFuture<T> done = new CompletableFuture<>();
     synchronized (this) {
-      if (closed) {
+      if (!admit.test(monitor)) {
         return Optional.empty();
       }
       running.put(monitor, done);
@@ -118,16 +154,31 @@ final class CheckpointCalls {
             (value, failure) -> {
               synchronized (this) {
                 running.remove(monitor);
+ofTurns.remove(monitor);
               }
               Futures.settle(done, value, failure);
             });
     return Optional.of(result);
   }
 
-  /** Cancels every call. Completes when all have ended, and never fails. */
-  synchronized CompletableFuture<Void> close() {
+  /** Refuses new calls, and cancels all but those of turns. */
+  synchronized void close() {
     closed = true;
-    running.keySet().forEach(ProgressMonitor::cancel);
+    running.keySet().stream().filter(call -> !ofTurns.contains(call)).forEach(ProgressMonitor::cancel);
+  }
+
+  /** Whether it is closed, and no turn is left that will call. */
+  synchronized boolean isOver() {
+    return closed && inTurn.isEmpty();
+  }
+
+  /** Gives up on the turns that have not ended. */
+  synchronized void abandonTurns() {
+    inTurn.clear();
+  }
+
+  /** Completes when the calls so far have ended, and never fails. */
+  synchronized CompletableFuture<Void> ended() {
     return Futures.allSettled(List.copyOf(running.values()));
   }
 }

@@ -13,6 +13,12 @@ public sealed interface CheckpointEvent {
   record Progress(Path folder, Stage stage, long done, OptionalLong total)
       implements CheckpointEvent {}
 
+  /**
+   * A turn no longer counts as running, so its diff is final and {@link Checkpoint#canCode} says
+   * whether it can be rewound.
+   */
+  record TurnRecorded(String session, String turn) implements CheckpointEvent {}
+
   /** A rewind that a crash had cut short has been finished, or else undone. */
   record Recovered(Path folder, boolean applied) implements CheckpointEvent {}
 

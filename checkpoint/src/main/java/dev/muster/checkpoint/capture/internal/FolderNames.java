@@ -1,5 +1,6 @@
 package dev.muster.checkpoint.capture.internal;
 
+import java.net.URI;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.internal.Failures;
@@ -51,5 +52,18 @@ public final class FolderNames {
     StringJoiner names = new StringJoiner("/");
     folder.relativize(path).forEach(name -> names.add(FileNames.text(name)));
     return Optional.of(names.toString());
+  }
+
+  /** The file that an agent means by a path or a {@code file:} URI; empty if it can be none. */
+  public static Optional<Path> named(Path root, String given) {
+    try {
+      return Optional.of(
+          root.resolve(
+              given.startsWith("file:")
+                  ? Path.of(URI.create(given))
+                  : FileNames.path(root.getFileSystem(), given)));
+    } catch (IllegalArgumentException impossible) {
+      return Optional.empty();
+    }
   }
 }

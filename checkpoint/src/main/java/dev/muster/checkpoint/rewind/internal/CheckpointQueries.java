@@ -1,5 +1,6 @@
 package dev.muster.checkpoint.rewind.internal;
 
+import dev.muster.core.UnknownIdException;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -40,7 +41,7 @@ public record CheckpointQueries(
     Snapshots snapshots,
     Timelines timelines,
     RenamedFolders renamed,
-    FolderLocks locks,
+    
     RunningTurns turns,
     SessionConversations conversations,
     CheckpointRecorder recorder) {
@@ -83,8 +84,7 @@ public record CheckpointQueries(
         String name = found.get(0).folder();
         all =
             all.thenCombine(
-                locks.withLock(
-                    name,
+                recorder.withLockAfterEndedTurns(name,
                     monitor,
                     folder -> describe(folder, chosen.apply(timelines.of(name)), false)),
                 (some, more) -> Stream.concat(some.stream(), more.stream()).toList());
@@ -95,8 +95,7 @@ public record CheckpointQueries(
 
   public CompletableFuture<Checkpoint> find(String id, ProgressMonitor monitor) {
     Taken taken = renamed.find(id, monitor);
-    return locks
-        .withLock(taken.folder(), monitor, folder -> describe(folder, List.of(taken), true))
+    return recorder.withLockAfterEndedTurns(taken.folder(), monitor, folder -> describe(folder, List.of(taken), true))
         .thenApply(one -> one.get(0));
   }
 
@@ -137,8 +136,29 @@ public record CheckpointQueries(
   }
 
   public List<PathDiff> diff(String from, String to) {
-    List<PathChange> changes =
-        snapshots.diff(timelines.find(from).tree(), timelines.find(to).tree());
+    return written(snapshots.diff(timelines.find(from).tree(), timelines.find(to).tree()));
+  }
+
+  public CompletableFuture<List<PathDiff>> diffOfTurn(String turn, ProgressMonitor monitor) {
+    return changesOfTurn(turn, monitor).thenApplyAsync(this::written, executor);
+  }
+
+  /** What a turn itself changed; so far, if it is running. */
+  public CompletableFuture<List<PathChange>> changesOfTurn(String turn, ProgressMonitor monitor) {
+    Taken taken = renamed.find(turn, monitor);
+    if (taken.slot().isEmpty()) {
+      throw new UnknownIdException("the checkpoint '" + turn + "' is not that of a turn");
+    }
+    return recorder.withLockAfterEndedTurns(
+        taken.folder(),
+        monitor,
+        folder ->
+            completedFuture(
+                new EditHistory(folder, timelines.of(folder.name()), recorder, snapshots)
+                    .changesOfTurn(taken)));
+  }
+
+  private List<PathDiff> written(List<PathChange> changes) {
     DiffWriter writer = new DiffWriter(snapshots);
     return DiffWriter.withoutImpliedFolders(changes).stream().map(writer::write).toList();
   }

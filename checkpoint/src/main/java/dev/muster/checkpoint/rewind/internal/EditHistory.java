@@ -1,5 +1,6 @@
 package dev.muster.checkpoint.rewind.internal;
 
+import java.util.TreeMap;
 import dev.muster.checkpoint.capture.internal.Capture;
 import dev.muster.checkpoint.rewind.domain.Edit;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
@@ -158,7 +159,20 @@ final class EditHistory {
     if (spans.stream().noneMatch(span -> span instanceof Span.Written)) {
       return spans.stream().anyMatch(this::differs);
     }
-    Map<String, PathChange> net = new HashMap<>();
+    return !net(spans).isEmpty();
+  }
+
+  /** What the turn of this checkpoint changed, without what others did meanwhile, by path. */
+  List<PathChange> changesOfTurn(TimelineEntry.Taken turn) {
+    return net(
+        timeline.since(turn).stream()
+            .filter(span -> span instanceof Span.InTurn && span.start().id().equals(turn.id()))
+            .toList());
+  }
+
+  /** For each captured path that these spans left changed, its first state and its last. */
+  private List<PathChange> net(List<Span> spans) {
+    Map<String, PathChange> net = new TreeMap<>();
     for (PathChange change : changes(spans)) {
       net.merge(
           change.path(),
@@ -166,7 +180,8 @@ final class EditHistory {
           (old, last) -> new PathChange(old.path(), old.before(), last.after()));
     }
     return net.values().stream()
-        .anyMatch(change -> change.isCovered() && !change.before().equals(change.after()));
+        .filter(change -> change.isCovered() && !change.before().equals(change.after()))
+        .toList();
   }
 
   private boolean differs(Span span) {

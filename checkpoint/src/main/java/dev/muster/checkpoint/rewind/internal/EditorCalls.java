@@ -1,5 +1,8 @@
 package dev.muster.checkpoint.rewind.internal;
 
+import dev.muster.checkpoint.capture.internal.FolderNames;
+import dev.muster.core.turn.domain.ToolKind;
+import dev.muster.core.turn.domain.ToolCall;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.checkpoint.rewind.spi.EditorBuffers;
@@ -26,15 +29,24 @@ public record EditorCalls(Engine engine, Optional<EditorBuffers> editor) {
   }
 
   /** Never fails. */
-  CompletableFuture<Void> refresh(String folder, List<Path> paths) {
+  public CompletableFuture<Void> refresh(String folder, List<Path> paths) {
     return paths.isEmpty()
         ? CompletableFuture.allOf()
         : call("refresh its files", buffers -> buffers.refresh(paths))
             .exceptionallyCompose(
                 failure -> {
-                  LOG.warn("After a rewind in {}", folder, failure);
+                  LOG.warn("After files changed in {}", folder, failure);
                   return CompletableFuture.allOf();
                 });
+  }
+
+  /** Has the files that a finished call edited refreshed. Never fails. */
+  public CompletableFuture<Void> refreshAfter(ToolCall call, Path folder) {
+    return call.kind() == ToolKind.EDIT
+        ? refresh(
+            folder.toString(),
+            call.paths().stream().flatMap(path -> FolderNames.named(folder, path).stream()).toList())
+        : CompletableFuture.allOf();
   }
 
   private CompletableFuture<Void> call(

@@ -91,8 +91,8 @@ public record FolderRewinder(
   }
 
   private CompletableFuture<RewindPlan> plan(RewindPlan.Target target, ProgressMonitor monitor) {
-    return locks.withLock(
-        target.folder(), monitor, folder -> freshPlan(folder, target).thenApply(FreshPlan::plan));
+    return recorder.withLockAfterEndedTurns(
+        target.folder(), monitor, folder -> freshPlan(folder, target, false).thenApply(FreshPlan::plan));
   }
 
   /** The plan to take back the latest rewind in or under these folders. */
@@ -147,12 +147,7 @@ public record FolderRewinder(
     if (target.scope().hasCode()) {
       Orphans.endIn(FolderNames.toPath(target.folder()));
     }
-    return locks.withLock(
-        target.folder(),
-        monitor,
-        folder ->
-            freshPlan(folder, target)
-                .thenCompose(fresh -> driver.apply(folder, fresh.plan(), goAhead, fresh.save())));
+    return recorder.withLockAfterEndedTurns(target.folder(), monitor, folder -> freshPlan(folder, target, target.scope().hasCode()).thenCompose(fresh -> driver.apply(folder, fresh.plan(), goAhead, fresh.save())));
   }
 
   /**
@@ -160,7 +155,10 @@ public record FolderRewinder(
    */
   private record FreshPlan(RewindPlan plan, Function<String, Taken> save) {}
 
-  private CompletableFuture<FreshPlan> freshPlan(LockedFolder folder, RewindPlan.Target target) {
+  /**
+   * @param toWrite whether files are about to be written, so that the editor must save its own first
+   */
+  private CompletableFuture<FreshPlan> freshPlan(LockedFolder folder, RewindPlan.Target target, boolean toWrite) {
     Taken checkpoint = timelines.find(target.checkpoint());
     EditHistory history = new EditHistory(folder, timelines.of(folder.name()), recorder, snapshots);
     folder.capturer().scanNext();
@@ -179,12 +177,10 @@ public record FolderRewinder(
                     ? failedFuture(unread)
                     : completedFuture(Optional.empty()))
         .thenCompose(
-            outline ->
-                recorder
-                    .afterEditorSaves(
-                        folder,
-                        new PlanGatherer(history, snapshots, target, checkpoint, outline)::plan)
-                    .thenApply(
-                        plan -> fresh.apply(plan, outline.map(Conversations.Outline::mark))));
+            outline -> {
+  PlanGatherer gatherer = new PlanGatherer(history, snapshots, target, checkpoint, outline);
+  return (toWrite ? recorder.afterEditorSaves(folder, gatherer::plan) : CompletableFuture.supplyAsync(gatherer::plan, executor))
+     .thenApply(plan -> fresh.apply(plan, outline.map(Conversations.Outline::mark)));
+});
   }
 }

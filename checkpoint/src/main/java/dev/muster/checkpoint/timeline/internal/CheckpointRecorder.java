@@ -1,5 +1,7 @@
 package dev.muster.checkpoint.timeline.internal;
 
+import dev.muster.core.internal.Futures;
+import java.time.Duration;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.checkpoint.Checkpoint;
@@ -37,6 +39,9 @@ import java.util.function.Supplier;
  */
 public final class CheckpointRecorder {
   private static final int MOST_UNCOVERED = 100;
+
+  /** More than an agent has to stop, and less than a hook has, which may be the one who waits. */
+  private static final Duration ENDING_LIMIT = Duration.ofSeconds(10);
 
   private final Engine engine;
   private final Timelines timelines;
@@ -154,10 +159,32 @@ public final class CheckpointRecorder {
             monitor,
             folder -> {
               recordEnd(folder, context, turn);
+              // Under the lock, so that the call that is next in line finds the folder idle.
+              turn.ifPresent(turns::remove);
               return CompletableFuture.allOf();
             })
         .whenComplete(
-            (done, failure) -> turn.ifPresent(ended -> turns.remove(context.session(), ended)));
+            (done, failure) -> turn.ifPresent(turns::remove));
+  }
+
+  /**
+   * As {@link FolderLocks#withLock}, after the turns there that have ended but are not recorded yet.
+   * A host hears of a turn's end before its hooks have run, and that is when it asks about the turn.
+   */
+  public <T> CompletableFuture<T> withLockAfterEndedTurns(
+      String folder, ProgressMonitor monitor, Function<LockedFolder, CompletableFuture<T>> work) {
+    return Futures.allSettled(turns.overlapping(folder).stream().map(this::overIfEnded).toList())
+        .thenCompose(recorded -> locks.withLock(folder, monitor, work));
+  }
+
+  private CompletableFuture<Void> overIfEnded(RunningTurn turn) {
+    return conversations
+        .outline(Optional.of(turn.session))
+        .thenCompose(
+            outline ->
+                outline.filter(known -> !known.isBusy()).isPresent()
+                    ? engine.within(ENDING_LIMIT, "the turn's end", () -> turn.over)
+                    : CompletableFuture.allOf());
   }
 
   private void recordEnd(

@@ -1,5 +1,7 @@
 package dev.muster.checkpoint.timeline.internal;
 
+import java.util.concurrent.CompletableFuture;
+import dev.muster.core.session.spi.TurnHook;
 import dev.muster.checkpoint.capture.internal.Capture;
 import dev.muster.checkpoint.capture.internal.FolderNames;
 import dev.muster.checkpoint.snapshot.internal.FileStat;
@@ -30,7 +32,12 @@ import java.util.stream.Stream;
 final class RunningTurn {
   private static final int MOST_LOCKS = 1000;
 
+  final String session;
   final String folder;
+
+  /** Completes when it no longer counts as running. */
+  final CompletableFuture<Void> over = new CompletableFuture<>();
+
   private final SnapshotStore store;
   private final TurnAnnouncements announcements;
 
@@ -44,8 +51,9 @@ final class RunningTurn {
   private volatile Optional<Path> announcement = Optional.empty();
 
   RunningTurn(
-      String folder, boolean reattached, SnapshotStore store, TurnAnnouncements announcements) {
-    this.folder = folder;
+      TurnHook.Context context, boolean reattached, SnapshotStore store, TurnAnnouncements announcements) {
+ this.session = context.session();
+    this.folder = FolderNames.of(context.folder());
     this.reattached = reattached;
     this.store = store;
     this.announcements = announcements;
@@ -113,23 +121,13 @@ final class RunningTurn {
 
   /** The path itself, and where it leads if it is a link. The folder, if it is no path at all. */
   private static List<String> names(Path root, String given) {
-    try {
-      Path path =
-          root.resolve(
-              given.startsWith("file:")
-                  ? Path.of(URI.create(given))
-                  : FileNames.path(root.getFileSystem(), given));
-      Path parent = path.getParent();
-      Path itself =
-          parent == null
-              ? path
-              : PortableFiles.real(parent).resolve(path.getFileName()).normalize();
-      return Stream.of(itself, PortableFiles.real(path))
-          .flatMap(one -> FolderNames.relative(root, one).stream())
-          .toList();
-    } catch (IllegalArgumentException impossible) {
-      return List.of("");
-    }
+    Path path = FolderNames.named(root, given).orElse(root);
+    Path parent = path.getParent();
+    Path itself =
+        parent == null ? path : PortableFiles.real(parent).resolve(path.getFileName()).normalize();
+    return Stream.of(itself, PortableFiles.real(path))
+        .flatMap(one -> FolderNames.relative(root, one).stream())
+        .toList();
   }
 
   /** A write to a file changes it under each of its hard links. */

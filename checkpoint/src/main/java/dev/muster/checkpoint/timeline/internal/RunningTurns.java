@@ -31,8 +31,8 @@ public final class RunningTurns {
   /** Counts a turn as running, in place of its session's last. It has no lock yet. */
   RunningTurn add(TurnHook.Context context, boolean reattached) {
     RunningTurn turn =
-        new RunningTurn(FolderNames.of(context.folder()), reattached, store, announcements);
-    Optional.ofNullable(bySession.put(context.session(), turn)).ifPresent(RunningTurn::release);
+        new RunningTurn(context, reattached, store, announcements);
+    Optional.ofNullable(bySession.put(context.session(), turn)).ifPresent(this::remove);
     return turn;
   }
 
@@ -45,9 +45,18 @@ public final class RunningTurns {
     return Optional.ofNullable(bySession.get(session));
   }
 
-  void remove(String session, RunningTurn turn) {
-    bySession.remove(session, turn);
-    turn.release();
+  /** Safe to repeat. */
+  void remove(RunningTurn turn) {
+    if (!turn.over.isDone()) {
+      bySession.remove(turn.session, turn);
+      turn.release();
+      turn.over.complete(null);
+    }
+  }
+
+  /** This instance's turns in, above or under a folder. */
+  List<RunningTurn> overlapping(String folder) {
+    return bySession.values().stream().filter(turn -> FolderNames.overlap(turn.folder, folder)).toList();
   }
 
   public void userSaved(Path file) {
@@ -58,7 +67,7 @@ public final class RunningTurns {
   /** Whether a turn is running in, above or under a folder. */
   public boolean anyOverlaps(String folder) {
     Predicate<String> overlaps = other -> FolderNames.overlap(other, folder);
-    return bySession.values().stream().anyMatch(turn -> overlaps.test(turn.folder))
+    return !overlapping(folder).isEmpty()
         || timelines.folders().stream().filter(overlaps).anyMatch(this::isLocked)
         || announcements.anyOverlaps(folder);
   }

@@ -1,0 +1,2 @@
+/** Reads and follows what a chat panel draws. */
+package dev.muster.core.transcript;
