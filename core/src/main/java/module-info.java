@@ -24,6 +24,8 @@ open module dev.muster.core {
   exports dev.muster.core.session.domain;
   exports dev.muster.core.session.spi;
   exports dev.muster.core.time.spi;
+  exports dev.muster.core.transcript;
+  exports dev.muster.core.transcript.domain;
   exports dev.muster.core.turn.domain;
   exports dev.muster.core.internal to
       dev.muster.acp,

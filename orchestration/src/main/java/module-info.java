@@ -9,7 +9,7 @@ open module dev.muster.orchestration {
   requires com.fasterxml.jackson.databind;
   requires com.fasterxml.jackson.dataformat.toml;
   requires transitive dev.muster.review;
-  requires dev.muster.convergence;
+  requires transitive dev.muster.convergence;
   requires org.commonmark;
   requires org.slf4j;
   requires org.snakeyaml.engine;

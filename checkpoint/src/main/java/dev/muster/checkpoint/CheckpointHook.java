@@ -1,5 +1,10 @@
 package dev.muster.checkpoint;
 
+import dev.muster.checkpoint.rewind.internal.EditorCalls;
+import dev.muster.checkpoint.rewind.internal.CheckpointQueries;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.files.internal.FileNames;
+import dev.muster.checkpoint.capture.internal.ProgressMonitor;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -33,21 +38,26 @@ record CheckpointHook(
     RunningTurns turns,
     StoreCleaner cleaner,
     FolderRewinder rewinder,
-    FolderApplier applier)
+    FolderApplier applier, CheckpointQueries queries, EditorCalls editor, CheckpointCloser closer)
     implements TurnHook, RunCheckpoints {
 
   @Override
   public CompletionStage<Prompt> before(Context turn, Prompt prompt) {
-    return calls.start(
-        monitor ->
-            explained(
-                "no checkpoint was taken",
+    return calls.beginTurn(turn.session(), monitor -> explained("no checkpoint was taken",
                 () -> recorder.beginTurn(turn, monitor).thenApply(taken -> prompt)));
   }
 
   @Override
   public CompletionStage<Void> reattached(Context turn) {
-    return calls.run(monitor -> turns.reattach(turn));
+    return calls.beginTurn(turn.session(), monitor -> {
+      turns.reattach(turn);
+      return CompletableFuture.allOf();
+    });
+  }
+
+  @Override
+  public void toolEnded(Context turn, ToolCall call) {
+    editor.refreshAfter(call, turn.folder());
   }
 
   @Override
@@ -61,11 +71,35 @@ record CheckpointHook(
   }
 
   private CompletionStage<Void> endTurn(Context turn) {
-    return calls.start(
-        monitor ->
-            explained("the turn's changes were not recorded", () -> recorder.endTurn(turn, monitor))
-                .thenRun(
-                    () -> calls.tryStart(later -> completedFuture(cleaner.cleanIfDue(later)))));
+    return closer.afterTurn(calls.endTurn(turn.session(), monitor -> record(turn, monitor)));
+  }
+
+  private CompletableFuture<Void> record(Context turn, ProgressMonitor monitor) {
+    CompletableFuture<Void> recorded =
+        explained("the turn's changes were not recorded", () -> recorder.endTurn(turn, monitor));
+    return Futures.allSettled(List.of(recorded))
+        .thenCompose(
+            over -> {
+              monitor.publish(new CheckpointEvent.TurnRecorded(turn.session(), turn.turn()));
+              return refresh(turn, monitor);
+            })
+        .thenCompose(refreshed -> recorded)
+        .thenRun(() -> calls.tryStart(later -> completedFuture(cleaner.cleanIfDue(later))));
+  }
+
+  /** Commands change files too, and name none. If the turn has no checkpoint, any may have changed. */
+  private CompletableFuture<Void> refresh(Context turn, ProgressMonitor monitor) {
+    if (editor.editor().isEmpty()) {
+      return CompletableFuture.allOf();
+    }
+    Path folder = turn.folder();
+    return editor
+        .engine()
+        .blocking(() -> queries.changesOfTurn(turn.turn(), monitor))
+        .thenCompose(Function.identity())
+        .thenApply(changes -> changes.stream().map(change -> FileNames.resolve(folder, change.path())).toList())
+        .exceptionally(unknown -> List.of(folder))
+        .thenCompose(paths -> editor.refresh(folder.toString(), paths));
   }
 
   private static <T> CompletableFuture<T> explained(
@@ -91,6 +125,11 @@ record CheckpointHook(
   public CompletableFuture<Applying> apply(
       Path folder, Function<List<String>, ApplyDraft> drafter, Predicate<Applying> agreed) {
     return calls.startWithFinalOutcome(monitor -> applier.apply(folder, drafter, agreed, monitor));
+  }
+
+  @Override
+  public void abandonTurns() {
+    calls.abandonTurns();
   }
 
   @Override

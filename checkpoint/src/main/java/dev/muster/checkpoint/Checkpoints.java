@@ -88,6 +88,7 @@ public final class Checkpoints implements AutoCloseable {
   private final FolderRewinder rewinder;
   private final CheckpointQueries queries;
   private final CheckpointCopier copier;
+private final CheckpointCloser closer;
 
   private Checkpoints(Builder builder, SnapshotStore store) {
     this.store = store;
@@ -119,10 +120,10 @@ public final class Checkpoints implements AutoCloseable {
     FolderApplier applier =
         new FolderApplier(
             executor, snapshots, timelines, locks, turns, recorder, driver, builder.fileBytes);
-    hook = new CheckpointHook(calls, recorder, turns, cleaner, rewinder, applier);
+    closer = new CheckpointCloser(engine, calls, this::releaseAll, builder.ownsPool);
+    hook = new CheckpointHook(calls, recorder, turns, cleaner, rewinder, applier, queries, editor, closer);
     queries =
-        new CheckpointQueries(
-            executor, snapshots, timelines, renamed, locks, turns, conversations, recorder);
+        new CheckpointQueries(executor, snapshots, timelines, renamed, turns, conversations, recorder);
     copier = new CheckpointCopier(executor, snapshots, conversations);
     calls.start(
         monitor -> rewinder.recoverAll(monitor).thenRun(() -> timelines.reportDamage(monitor)));
@@ -135,6 +136,11 @@ public final class Checkpoints implements AutoCloseable {
   /**
    * The hook that takes a checkpoint before each of a session's turns, and records how the folder
    * stands after it. If it cannot, the turn goes on and its result has a notice.
+   *
+   * <p>A session's listeners hear of a turn's end before that is recorded. Given {@link
+   * Builder#conversations}, lists, diffs and plans wait for the record, for up to 10 seconds; so
+   * another hook that asks for them after a turn belongs after this one. {@link
+   * CheckpointEvent.TurnRecorded} announces it too.
    */
   public TurnHook hook() {
     return hook;
@@ -256,6 +262,16 @@ public final class Checkpoints implements AutoCloseable {
     return calls.start(monitor -> completedFuture(queries.diff(from, to)));
   }
 
+  /**
+   * What one turn changed, without the earlier turns' changes or what the user and other sessions
+   * did meanwhile. It stays the same after a rewind. For a running turn, it is all changes so far.
+   *
+   * @param turn the turn's id
+   */
+  public CompletableFuture<List<PathDiff>> diffOfTurn(String turn) {
+    return calls.start(monitor -> queries.diffOfTurn(turn, monitor));
+  }
+
   /** Copies what a checkpoint captured into a new or empty folder. No {@code .git} is among it. */
   public CompletableFuture<Void> export(String id, Path folder) {
     return calls.run(monitor -> copier.export(timelines.find(id), folder, monitor));
@@ -314,19 +330,25 @@ public final class Checkpoints implements AutoCloseable {
     return calls.start(monitor -> completedFuture(cleaner.forget(theirs, monitor)));
   }
 
-  /** Cancels what is under way and waits for it, closes the store, and joins our threads. */
+  /**
+   * Cancels what is under way and waits for it, closes the store, and joins our threads. If a turn
+   * that has the {@link #hook} is running, it only cancels, and the rest is done when that turn has
+   * ended and been recorded. So it may come before or after closing the sessions.
+   */
   @Override
   public void close() {
-    engine.closeAfter(
-        calls
-            .close()
-            .thenCompose(ended -> locks.releaseAll(folder -> true))
-            .thenRunAsync(
-                () -> {
-                  turns.releaseAll();
-                  store.close();
-                },
-                engine::runOffScheduler));
+    closer.close();
+  }
+
+  private CompletableFuture<Void> releaseAll() {
+    return locks
+        .releaseAll(folder -> true)
+        .thenRunAsync(
+            () -> {
+              turns.releaseAll();
+              store.close();
+            },
+            engine::runOffScheduler);
   }
 
   /** Builds an instance. Not thread-safe. */
@@ -344,6 +366,7 @@ public final class Checkpoints implements AutoCloseable {
     private int entries = 250_000;
     private long totalBytes = 4L * 1024 * 1024 * 1024;
     private int keepCount = 1000;
+private boolean ownsPool = true;
     private Duration keepAge = Duration.ofDays(30);
 
     private Builder() {}
@@ -378,7 +401,7 @@ public final class Checkpoints implements AutoCloseable {
       return this;
     }
 
-    /** Saves and refreshes an IDE's buffers around checkpoints and rewinds; by default none. */
+    /** Saves and refreshes an IDE's buffers around checkpoints, edits and rewinds; by default none. */
     public Builder editor(EditorBuffers editor) {
       this.editor = Optional.of(editor);
       return this;
@@ -454,6 +477,7 @@ public final class Checkpoints implements AutoCloseable {
     /** As {@link Sessions.Builder#executor}. All reading and writing of files runs there. */
     public Builder executor(Executor executor) {
       engine.executor(executor);
+ownsPool = false;
       return this;
     }
 

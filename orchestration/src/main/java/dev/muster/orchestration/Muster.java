@@ -1,5 +1,14 @@
 package dev.muster.orchestration;
 
+import dev.muster.checkpoint.rewind.spi.EditorBuffers;
+import dev.muster.orchestration.chat.internal.ChatWork;
+import dev.muster.orchestration.apply.internal.SavedWork;
+import dev.muster.checkpoint.internal.EditorHook;
+import dev.muster.orchestration.chat.internal.ProjectChats;
+import dev.muster.review.Change;
+import dev.muster.review.Review;
+import dev.muster.orchestration.chat.internal.ChatBindings;
+import dev.muster.core.files.spi.FileEvents;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.checkpoint.Checkpoints;
@@ -53,7 +62,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs teams of agents on one project. Thread-safe.
+ * Runs teams of agents, chats and reviews on one project. Thread-safe.
  *
  * <pre>{@code
  * try (Muster muster = Muster.builder().project(folder).agent(agent).build()) {
@@ -67,7 +76,8 @@ public final class Muster implements AutoCloseable {
   private final RunArchive archive;
   private final ProjectServices services;
   private final RunDefaults defaults;
-  private final boolean pauseOnClose;
+  private final Optional<ProjectChats> chats;
+private final boolean pauseOnClose;
   private final List<FleetBridge> bridges = new ArrayList<>();
 
   private Muster(Builder builder, Project project, Optional<GitProject> onDisk) {
@@ -76,15 +86,23 @@ public final class Muster implements AutoCloseable {
     this.onDisk = onDisk;
     runs = new ActiveRuns(engine, project, new FleetNotes(engine), builder.effects);
     archive = new RunArchive(runs.store());
-    services = new ProjectServices(runs.store(), onDisk, builder.checkpoints);
+    services = new ProjectServices(runs.store(), onDisk, builder.checkpointSettings(), builder.radarSettings(archive));
+    boolean checkpointsTurns = builder.checkpointsTurns && (onDisk.isPresent() || builder.checkpoints.isPresent());
+    List<TurnHook> hooks = new ArrayList<>();
+    builder.editor.ifPresent(editor -> hooks.add(new EditorHook(engine, editor, !checkpointsTurns)));
+    hooks.addAll(builder.hooks);
     defaults =
         new RunDefaults(
             builder.agent,
-            List.copyOf(builder.hooks),
+            List.copyOf(hooks),
             builder.summariser,
             builder.review,
             builder.checkpointsTurns,
             services);
+    ChatBindings bindings =
+        new ChatBindings(defaults.agent(), defaults.hooks(), defaults.summariser(), defaults::checkpoints,
+            builder.watchesChats ? () -> Optional.of(services.radar()) : Optional::empty);
+    chats = onDisk.map(git -> new ProjectChats(runs.store(), git, bindings, runs::newId));
     pauseOnClose = builder.pauseOnClose;
     onDisk.ifPresent(GitProject::claimState);
     onDisk.ifPresent(git -> services.applier().recover());
@@ -101,6 +119,38 @@ public final class Muster implements AutoCloseable {
    */
   public static Path defaultStateFolder(Path project) {
     return StateFolderLocator.forProject(project);
+  }
+
+  /**
+   * The project's chats.
+   *
+   * @throws IllegalStateException if the project is not on disk, or after {@link #close}
+   */
+  public Chats chats() {
+    runs.requireOpen();
+    return chats.orElseThrow(() -> new IllegalStateException("only a project on disk has chats"));
+  }
+
+  /**
+   * The project's radar. It watches the open chats, which it nudges, and every worktree but those of
+   * ended runs. It starts with the first chat or this call, which then blocks for a moment, and is
+   * closed with this instance.
+   *
+   * @throws MusterException if the project is no git repository
+   * @throws IllegalStateException if the project is not on disk, or after {@link #close}
+   */
+  public Radar radar() {
+    return services.radar();
+  }
+
+  /**
+   * Starts a review, as {@link ReviewPanel#start} does, on this instance's journal and threads. It
+   * does not block, and {@link #close} cancels it.
+   *
+   * @throws IllegalStateException after {@link #close}
+   */
+  public Review review(Change change, ReviewOptions options) {
+    return services.review(change, options);
   }
 
   /** Starts a run with the default options. */
@@ -157,14 +207,14 @@ public final class Muster implements AutoCloseable {
 
   /**
    * Removes the worktrees of ended runs with their checkpoints, and those of their branches whose
-   * work has landed. A worktree with work that is on no branch is kept. Blocks.
+   * work has landed; and the same for chats that were closed for good. A worktree with work that is on no branch is kept. Blocks.
    */
   public Cleanup clean() {
     return clean(CleanOptions.builder().build());
   }
 
   /**
-   * As {@link #clean()}, for one run. Only this cleans a run that the journal has lost, which may
+   * As {@link #clean()}, for one run, or one chat that is not open. Only this cleans a run that the journal has lost, which may
    * be another journal's.
    *
    * @throws MusterException if the run is unknown and has left nothing
@@ -180,7 +230,14 @@ public final class Muster implements AutoCloseable {
    */
   public Cleanup clean(CleanOptions options) {
     runs.requireOpen();
-    Cleanup cleanup = new RunCleaner(runs.store(), services.checkpointsIfStored(), options).clean();
+    Optional<Checkpoints> stored = services.checkpointsIfStored();
+    Optional<ChatWork> work = chats.map(ProjectChats::work);
+    Set<String> ofChats = work.map(ChatWork::names).orElse(Set.of());
+    boolean oneChat = options.run().flatMap(this::chatWork).isPresent();
+    Cleanup cleanup = oneChat ? Cleanup.NOTHING : new RunCleaner(runs.store(), stored, options, ofChats).clean();
+    if (work.isPresent() && (oneChat || options.run().isEmpty())) {
+      cleanup = cleanup.plus(work.get().clean(options, stored));
+    }
     if (options.forget()) {
       onDisk.ifPresent(project -> Checkouts.in(project.state()).removeIdle());
     }
@@ -264,12 +321,15 @@ public final class Muster implements AutoCloseable {
    * A run's change as it was last saved, whether or not the run has ended, and whoever drives it.
    * It writes nothing to the repository. Blocks.
    *
+   * <p>It also takes the id of a chat that has a worktree. If no turn is running, what was changed
+   * there since the last one is first committed to the chat's branch.
+   *
    * @throws MusterException if the run is unknown or unreadable, or its branch is gone and its work
    *     is on no other
    * @throws IllegalStateException if the project is not on disk, or after {@link #close}
    */
   public WorkChange change(String run) {
-    return changes().read(run, OptionalInt.empty(), false);
+    return work(run, OptionalInt.empty());
   }
 
   /**
@@ -279,7 +339,7 @@ public final class Muster implements AutoCloseable {
    * @throws IllegalArgumentException if the run has not begun it
    */
   public WorkChange change(String run, int iteration) {
-    return changes().read(run, OptionalInt.of(iteration), false);
+    return work(run, OptionalInt.of(iteration));
   }
 
   /** As {@link #change(String, int)}, without what earlier iterations did. */
@@ -293,13 +353,13 @@ public final class Muster implements AutoCloseable {
   }
 
   /**
-   * What it would do to merge a run's change into the user's checkout, by lines, with whatever they
+   * What it would do to merge a run's or a chat's change into the user's checkout, by lines, with whatever they
    * have done since. What they have of it already is left out. It changes nothing, and saves no
    * editor's buffer. Blocks, and throws as {@link #change(String, int)} does.
    */
   public ApplyPlan planApply(String run, ApplyOptions options) {
-    RunChanges changes = changes();
-    return services.applier().plan(options, () -> changes.read(run, options.iteration(), false));
+    runs.requireOpen();
+    return services.applier().plan(options, () -> work(run, options.iteration()));
   }
 
   /**
@@ -314,6 +374,20 @@ public final class Muster implements AutoCloseable {
   public ApplyResult apply(ApplyPlan plan) {
     runs.requireOpen();
     return services.applier().apply(plan);
+  }
+
+  private SavedWork work(String id, OptionalInt iteration) {
+    RunChanges changes = changes();
+    Optional<ChatWork> chat = chatWork(id);
+    if (chat.isPresent() && iteration.isPresent()) {
+      throw new IllegalArgumentException("a chat has no iterations; each of its turns has a diff");
+    }
+    return chat.map(work -> work.change(id)).orElseGet(() -> changes.read(id, iteration, false));
+  }
+
+  /** Empty unless this is a chat's id. */
+  private Optional<ChatWork> chatWork(String id) {
+    return chats.map(ProjectChats::work).filter(work -> work.isChat(id));
   }
 
   private RunChanges changes() {
@@ -387,7 +461,7 @@ public final class Muster implements AutoCloseable {
 
   /**
    * The checkpoints of this project's turns, and of any folder. They are closed with this instance.
-   * They rewind only the conversations of its runs: give sessions of your own their own {@link
+   * They rewind only the conversations of its runs and chats: give sessions of your own their own {@link
    * Checkpoints}, with another store.
    *
    * @throws IllegalStateException if the project is not on disk and they were given no store, or
@@ -432,7 +506,7 @@ public final class Muster implements AutoCloseable {
   }
 
   /**
-   * Cancels what is running and was not told to {@link Run#pause}, waits until its work is saved
+   * Puts the chats away, cancels what else is running and was not told to {@link Run#pause}, waits until its work is saved
    * and its processes are gone, and joins our threads. Safe to repeat.
    *
    * @see Builder#pauseOnClose
@@ -441,6 +515,7 @@ public final class Muster implements AutoCloseable {
   public void close() {
     List<CompletableFuture<Void>> stopping = new ArrayList<>();
     stopping.add(runs.shutDown(pauseOnClose).thenRun(archive::close));
+chats.ifPresent(open -> stopping.add(open.shutDown()));
     synchronized (this) {
       bridges.forEach(bridge -> stopping.add(bridge.shutDown()));
     }
@@ -463,6 +538,10 @@ public final class Muster implements AutoCloseable {
     private @Nullable Path state;
     private @Nullable Path folder;
     private Optional<Consumer<Checkpoints.Builder>> checkpoints = Optional.empty();
+    private Optional<EditorBuffers> editor = Optional.empty();
+    private Optional<FileEvents> fileEvents = Optional.empty();
+    private Consumer<Radar.Builder> radar = unchanged -> {};
+    private boolean watchesChats = true;
     private boolean checkpointsTurns = true;
     private boolean pauseOnClose;
     private Optional<ReviewOptions> review = Optional.empty();
@@ -491,7 +570,7 @@ public final class Muster implements AutoCloseable {
       return this;
     }
 
-    /** The agent of every member that a run's options give no other. */
+    /** The agent of every member and chat whose options give no other. */
     public Builder agent(Agent agent) {
       this.agent = Optional.of(agent);
       return this;
@@ -512,7 +591,34 @@ public final class Muster implements AutoCloseable {
       return this;
     }
 
-    /** Adds a hook to every member's turns. */
+    /**
+     * Keeps an IDE's buffers in step with chats, runs, rewinds and applies. They are saved before
+     * each turn, which fails if they cannot be, and refreshed after each edit.
+     */
+    public Builder editor(EditorBuffers editor) {
+      this.editor = Optional.of(editor);
+      return this;
+    }
+
+    /** The source of file events for the checkpoints and {@link Muster#radar}; by default the system's. */
+    public Builder fileEvents(FileEvents events) {
+      fileEvents = Optional.of(events);
+      return this;
+    }
+
+    /** Changes the settings of {@link Muster#radar}. A run's own radar keeps its own. */
+    public Builder radar(Consumer<Radar.Builder> settings) {
+      radar = requireNonNull(settings, "settings");
+      return this;
+    }
+
+    /** Leaves chats unwatched, so that they start no radar and get no nudges. */
+    public Builder noRadar() {
+      watchesChats = false;
+      return this;
+    }
+
+    /** Adds a hook to every member's and chat's turns. */
     public Builder hook(TurnHook hook) {
       hooks.add(requireNonNull(hook, "hook"));
       return this;
@@ -552,7 +658,7 @@ public final class Muster implements AutoCloseable {
       return this;
     }
 
-    /** Turns compaction on for every member's session. */
+    /** Turns compaction on for every member's session and every chat. */
     public Builder summariser(Summariser summariser) {
       this.summariser = Optional.of(summariser);
       return this;
@@ -591,6 +697,24 @@ public final class Muster implements AutoCloseable {
     public Builder privateVariables(Collection<String> names) {
       engine.privateVariables(names);
       return this;
+    }
+
+    /** For a project that is not on disk, any settings are taken to give the checkpoints a store. */
+    private Optional<Consumer<Checkpoints.Builder>> checkpointSettings() {
+      List<Consumer<Checkpoints.Builder>> all = new ArrayList<>();
+      editor.ifPresent(given -> all.add(builder -> builder.editor(given)));
+      fileEvents.ifPresent(given -> all.add(builder -> builder.fileEvents(given)));
+      checkpoints.ifPresent(all::add);
+      return folder == null && checkpoints.isEmpty() ? Optional.empty() : all.stream().reduce(Consumer::andThen);
+    }
+
+    private Consumer<Radar.Builder> radarSettings(RunArchive archive) {
+      Optional<FileEvents> events = fileEvents;
+      Consumer<Radar.Builder> ours = builder -> {
+ builder.except(archive::ofEndedRuns);
+ events.ifPresent(builder::fileEvents);
+};
+      return ours.andThen(radar);
     }
 
     /** Throws {@link IllegalStateException} if no project was given. */

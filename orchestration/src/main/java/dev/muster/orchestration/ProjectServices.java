@@ -1,5 +1,12 @@
 package dev.muster.orchestration;
 
+import dev.muster.review.ReviewOptions;
+import dev.muster.convergence.Radar;
+import dev.muster.checkpoint.internal.RunCheckpoints;
+import java.time.Duration;
+import dev.muster.review.Change;
+import dev.muster.review.Review;
+import dev.muster.core.files.internal.Digests;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.orchestration.apply.internal.ChangeApplier;
@@ -14,20 +21,26 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The checkpoints and the review panel that a project's runs share, opened at first use. */
+/** The checkpoints, radar and review panel that a project's runs and chats share, opened at first use. */
 final class ProjectServices {
   private final RunStore store;
   private final Optional<GitProject> onDisk;
   private final Optional<Consumer<Checkpoints.Builder>> checkpointSettings;
-  private final CopyOnWriteArrayList<String> remotes = new CopyOnWriteArrayList<>();
+private final Consumer<Radar.Builder> radarSettings;
+private final CopyOnWriteArrayList<String> remotes = new CopyOnWriteArrayList<>();
   private @Nullable Checkpoints checkpoints;
   private @Nullable ReviewPanel panel;
-  private boolean closed;
+private @Nullable Radar radar;
+  private volatile boolean closed;
+
+  /** Starting the radar runs git, which calls for the checkpoints must not wait for. */
+  private final Object radarLock = new Object();
 
   ProjectServices(
       RunStore store,
       Optional<GitProject> onDisk,
-      Optional<Consumer<Checkpoints.Builder>> checkpointSettings) {
+      Optional<Consumer<Checkpoints.Builder>> checkpointSettings, Consumer<Radar.Builder> radarSettings) {
+this.radarSettings = radarSettings;
     this.store = store;
     this.onDisk = onDisk;
     this.checkpointSettings = checkpointSettings;
@@ -48,10 +61,43 @@ final class ProjectServices {
         : Optional.empty();
   }
 
-  synchronized Checkpoints checkpoints() {
+  private void requireOpen() {
     if (closed) {
       throw new IllegalStateException("this Muster is closed");
     }
+  }
+
+  /** Its name is not the default one, which a radar of the host's on the same journal may have. */
+  Radar radar() {
+    synchronized (radarLock) {
+      requireOpen();
+      if (radar == null) {
+        Engine engine = store.engine();
+        ProjectFolders folders = folders().orElseThrow(() -> new IllegalStateException("only a project on disk has a radar"));
+        Radar.Builder builder =
+            Radar.builder(folders.usersCheckout())
+                .name("project-" + Digests.hex(folders.usersCheckout().toString(), 8))
+                .allWorktrees()
+                .scratch(folders.state().root().resolve("radar"))
+                .settle(Duration.ofMillis(250))
+                .sharedJournal(engine.journal())
+                .scheduler(engine.scheduler())
+                .executor(engine.executor())
+                .ids(engine::newId);
+        radarSettings.accept(builder);
+        radar = builder.build();
+      }
+      return radar;
+    }
+  }
+
+  synchronized Review review(Change change, ReviewOptions options) {
+    requireOpen();
+    return panel().start(change, options);
+  }
+
+  synchronized Checkpoints checkpoints() {
+    requireOpen();
     if (checkpoints == null) {
       Engine engine = store.engine();
       Checkpoints.Builder builder =
@@ -124,9 +170,15 @@ final class ProjectServices {
       openCheckpoints = checkpoints;
       openPanel = panel;
     }
-    try (openCheckpoints;
-        openPanel) {
-      // Closes the panel first, and the checkpoints even if that fails.
+    Radar openRadar;
+    synchronized (radarLock) {
+      openRadar = radar;
+    }
+    if (openCheckpoints != null) {
+      RunCheckpoints.of(openCheckpoints).abandonTurns();
+    }
+    try (openCheckpoints; openPanel; openRadar) {
+      // Closes them from the last to the first, each even if another fails.
     }
   }
 }

@@ -75,7 +75,7 @@ public record FolderApplier(
       Function<List<String>, ApplyDraft> drafter,
       Predicate<Applying> agreed,
       ProgressMonitor monitor) {
-    return locks.withLock(
+    return recorder.withLockAfterEndedTurns(
         FolderNames.of(root),
         monitor,
         folder -> {

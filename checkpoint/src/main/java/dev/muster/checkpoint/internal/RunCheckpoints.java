@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** What only a run asks of checkpoints. Thread-safe. */
+/** What only runs and chats ask of checkpoints. Thread-safe. */
 public interface RunCheckpoints {
   static RunCheckpoints of(Checkpoints checkpoints) {
     return (RunCheckpoints) checkpoints.hook();
@@ -43,4 +43,7 @@ public interface RunCheckpoints {
 
   /** Completes once each rewind and apply that a crash cut short has been finished or undone. */
   CompletableFuture<Void> recover();
+
+  /** Makes a close wait for no turn. It is for an owner whose sessions have all been stopped. */
+  void abandonTurns();
 }

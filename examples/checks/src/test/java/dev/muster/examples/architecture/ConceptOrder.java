@@ -22,7 +22,7 @@ final class ConceptOrder {
       Map.of(
           "core",
           "internal text machine time turn permission json journal files engine process agent git"
-              + " guard checkout session",
+              + " guard checkout session transcript",
           "checkpoint",
           "snapshot text git apply capture timeline rewind internal",
           "convergence",
@@ -31,7 +31,7 @@ final class ConceptOrder {
           "change finding report panel",
           "orchestration",
           "team preset workspace.domain gate.domain reply prompt reflect+run.domain checkfile"
-              + " workspace gate apply run fleet");
+              + " workspace gate apply run chat fleet");
 
   /** Earlier concepts use these, and the manual shows them where they are. */
   private static final Set<String> FIXED_BY_THE_MANUAL =

@@ -1,5 +1,8 @@
 package dev.muster.examples.hosts;
 
+import dev.muster.core.permission.domain.PermissionAnswer;
+import org.jspecify.annotations.Nullable;
+import dev.muster.core.session.domain.PermissionGrant;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.turn.domain.ToolCall;
 import java.util.ArrayList;
@@ -12,9 +15,10 @@ import javax.swing.JScrollPane;
 import javax.swing.JTextArea;
 import javax.swing.SwingUtilities;
 
-/** Asks the user about each tool call. Anything but a click on Allow denies it. */
-final class PermissionDialog implements PermissionHandler {
+/** Asks the user about each tool call. Closing the dialog denies it. */
+final class PermissionDialog {
   static final String ALLOW = "Allow";
+  static final String ALWAYS = "Always allow";
   static final String DENY = "Deny";
 
   private final Ide ide;
@@ -23,14 +27,13 @@ final class PermissionDialog implements PermissionHandler {
     this.ide = ide;
   }
 
-  @Override
-  public CompletionStage<Boolean> ask(String member, ToolCall call) {
-    CompletableFuture<Boolean> answer = new CompletableFuture<>();
+  CompletionStage<PermissionAnswer> ask(String member, ToolCall call) {
+    CompletableFuture<PermissionAnswer> answer = new CompletableFuture<>();
     SwingUtilities.invokeLater(() -> show(member, call, answer));
     return answer;
   }
 
-  private void show(String member, ToolCall call, CompletableFuture<Boolean> answer) {
+  private void show(String member, ToolCall call, CompletableFuture<PermissionAnswer> answer) {
     if (answer.isDone()) {
       return;
     }
@@ -38,18 +41,26 @@ final class PermissionDialog implements PermissionHandler {
     List<String> lines =
         new ArrayList<>(List.of(member + " asks to use a tool (" + kind + "):", call.title()));
     call.paths().forEach(path -> lines.add("Path: " + path));
-    lines.add("\n" + call.input());
+    lines.add(ALWAYS + " covers: " + PermissionGrant.of(call).label());
+lines.add("\n" + call.input());
     // Not a string or a label, which Swing would render as HTML if the agent so chose.
     JTextArea details = ToolWindow.plainText("Request", 8, 50);
     details.setText(String.join("\n", lines).strip());
     details.setCaretPosition(0);
     JOptionPane question = new JOptionPane(new JScrollPane(details), JOptionPane.QUESTION_MESSAGE);
-    question.setOptions(new Object[] {ALLOW, DENY});
+    question.setOptions(new Object[] {ALLOW, ALWAYS, DENY});
     question.setInitialValue(DENY);
     Runnable dismiss = ide.show(question);
     question.addPropertyChangeListener(
-        JOptionPane.VALUE_PROPERTY, change -> answer.complete(ALLOW.equals(change.getNewValue())));
+        JOptionPane.VALUE_PROPERTY, change -> answer.complete(answerTo(change.getNewValue())));
     // Muster cancels the future when the turn ends or the request times out.
     answer.whenCompleteAsync((allowed, cancelled) -> dismiss.run(), SwingUtilities::invokeLater);
+  }
+
+  private static PermissionAnswer answerTo(@Nullable Object button) {
+    if (ALWAYS.equals(button)) {
+      return PermissionAnswer.ALLOW_ALWAYS;
+    }
+    return ALLOW.equals(button) ? PermissionAnswer.ALLOW_ONCE : PermissionAnswer.DENY;
   }
 }

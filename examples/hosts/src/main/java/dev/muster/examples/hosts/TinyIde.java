@@ -96,7 +96,7 @@ class TinyIde implements Ide {
 
   @Override
   public Runnable show(JOptionPane question) {
-    JDialog dialog = question.createDialog(editor.getRootPane(), "Permission");
+    JDialog dialog = question.createDialog(editor.getRootPane(), "Muster");
     dialog.setModal(false);
     dialog.setVisible(true);
     return dialog::dispose;

@@ -1,5 +1,8 @@
 package dev.muster.examples.hosts;
 
+import dev.muster.orchestration.ChatOptions;
+import dev.muster.core.permission.spi.PermissionHandler;
+import javax.swing.JTabbedPane;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Subscription;
@@ -28,14 +31,15 @@ import javax.swing.SwingUtilities;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a team on the open project, as an IDE plugin would. It belongs to the UI thread, which never
+ * A chat and a team on the open project, as an IDE plugin has them. It belongs to the UI thread, which never
  * waits for Muster: {@code start} and {@code close} block, so they go to a thread of their own.
  */
 final class ToolWindow {
   private static final Executor UI = SwingUtilities::invokeLater;
   private static final int LOG_LIMIT = 200_000;
 
-  final JPanel panel = new JPanel(new BorderLayout(6, 6));
+  final JTabbedPane panel = new JTabbedPane();
+final ChatPanel chat;
   final JTextField goal = new JTextField();
   final JButton start = new JButton("Run");
   final JButton stop = new JButton("Stop");
@@ -51,13 +55,10 @@ final class ToolWindow {
 
   /** The builder has its project and agent. */
   ToolWindow(Muster.Builder builder, Ide ide) {
-    muster = builder.hook(new BufferHook(ide)).build();
-    options =
-        RunOptions.builder()
-            .inPlace(true)
-            .permissions(PermissionPolicy.ASK)
-            .permissionHandler(new PermissionDialog(ide))
-            .build();
+    muster = builder.editor(new SwingBuffers(ide)).build();
+    PermissionHandler dialog = PermissionHandler.deciding(new PermissionDialog(ide)::ask);
+    options = RunOptions.builder().inPlace(true).permissionHandler(dialog).build();
+    chat = new ChatPanel(muster, ChatOptions.builder().permissionHandler(dialog).build(), ide);
     layOut();
     goal.addActionListener(enter -> start.doClick(0));
     start.addActionListener(click -> start(goal.getText()));
@@ -65,12 +66,13 @@ final class ToolWindow {
   }
 
   /**
-   * Cancels the run and ends Muster's threads and processes. Do not wait for the result on the UI
+   * Cancels the run, puts the chat away, and ends Muster's threads and processes. Do not wait for the result on the UI
    * thread: the last turn's hook needs it. Safe to repeat.
    */
   CompletableFuture<Void> dispose() {
     if (disposal == null) {
-      if (subscription != null) {
+chat.dispose();
+ if (subscription != null) {
         subscription.close();
       }
       start.setEnabled(false);
@@ -156,9 +158,12 @@ final class ToolWindow {
     top.add(label, BorderLayout.LINE_START);
     top.add(goal);
     top.add(buttons, BorderLayout.LINE_END);
-    panel.setBorder(BorderFactory.createEmptyBorder(6, 6, 6, 6));
-    panel.add(top, BorderLayout.PAGE_START);
-    panel.add(new JScrollPane(log));
+    JPanel team = new JPanel(new BorderLayout(6, 6));
+    team.setBorder(BorderFactory.createEmptyBorder(6, 6, 6, 6));
+    team.add(top, BorderLayout.PAGE_START);
+    team.add(new JScrollPane(log));
+    panel.addTab("Chat", chat.panel);
+    panel.addTab("Team", team);
   }
 
   static JTextArea plainText(String name, int rows, int columns) {

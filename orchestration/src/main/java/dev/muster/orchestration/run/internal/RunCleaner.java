@@ -29,8 +29,10 @@ import java.util.stream.Stream;
 /**
  * Has the project remove what runs have left, as far as the journal says that they have ended; and
  * if asked, deletes their history and checkpoints. Every method blocks.
+ *
+ * @param chats the names of the worktrees that are chats', and not its to judge
  */
-public record RunCleaner(RunStore store, Optional<Checkpoints> checkpoints, CleanOptions options) {
+public record RunCleaner(RunStore store, Optional<Checkpoints> checkpoints, CleanOptions options, Set<String> chats) {
   /** The team under which a review's sessions are stored is this and the review's id. */
   private static final String REVIEW = "review-";
 
@@ -39,6 +41,7 @@ public record RunCleaner(RunStore store, Optional<Checkpoints> checkpoints, Clea
     Map<String, RunSummary> known = new HashMap<>();
     read(() -> store.list(0, Integer.MAX_VALUE)).forEach(run -> known.put(run.run(), run));
     Map<String, List<String>> leftovers = new TreeMap<>(store.project().leftovers());
+leftovers.keySet().removeAll(chats);
     leftovers
         .keySet()
         .removeIf(run -> !known.containsKey(run) && read(() -> store.isOfAnotherProject(run)));

@@ -1,0 +1,2 @@
+/** A project's chats: where each works, and what its session is given. */
+package dev.muster.orchestration.chat.internal;
