@@ -56,8 +56,8 @@ record CheckpointHook(
   }
 
   @Override
-  public void toolEnded(Context turn, ToolCall call) {
-    editor.refreshAfter(call, turn.folder());
+  public CompletionStage<Void> toolEnded(Context turn, ToolCall call) {
+    return editor.refreshAfter(call, turn.folder());
   }
 
   @Override

@@ -306,6 +306,12 @@ class FilesCasesTest extends CheckpointFixture {
     String id = take();
     buffers.add("echo unsaved > a; mkdir new; touch new/b");
 
+    RewindPlan preview = plan(id);
+    assertThat(buffers).as("a preview saves nothing").hasSize(1);
+    RewindResult stale = apply(preview);
+    assertThat(stale.outcome()).isEqualTo(RewindResult.Outcome.STALE);
+    assertThat(sh("cat a")).isEqualTo("unsaved\n");
+
     rewind(id);
     assertThat(sh("cat a")).isEqualTo("typed\n");
     assertThat(refreshed)
@@ -325,8 +331,10 @@ class FilesCasesTest extends CheckpointFixture {
                     return new CompletableFuture<>();
                   }
                 }));
-    assertThatThrownBy(() -> plan(id))
+    RewindPlan plan = plan(id);
+    assertThatThrownBy(() -> apply(plan))
         .hasMessage("the editor could not save its files: it took longer than 30s");
+    assertThat(root.resolve("a")).exists();
   }
 
   @Test

@@ -35,8 +35,8 @@ public final class EditorHook implements TurnHook {
   }
 
   @Override
-  public void toolEnded(Context turn, ToolCall call) {
-    refreshing.refreshAfter(call, turn.folder());
+  public CompletionStage<Void> toolEnded(Context turn, ToolCall call) {
+    return refreshing.refreshAfter(call, turn.folder());
   }
 
   @Override

@@ -1,5 +1,10 @@
 package dev.muster.examples.hosts;
 
+import dev.muster.core.agent.domain.AgentEvent;
+import java.util.Map;
+import dev.muster.core.agent.domain.AgentSetting;
+import java.util.function.BooleanSupplier;
+import javax.swing.Timer;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -52,7 +57,8 @@ class ToolWindowTest {
   void openTheWindow(@TempDir Path temporary) throws Exception {
     HostProject sandbox = HostProject.in(temporary);
     file = sandbox.project().resolve("README");
-    agent = ScriptedAgent.answering(this::script);
+    List<AgentSetting.Choice> models = List.of(AgentSetting.Choice.of("small"), AgentSetting.Choice.of("big"));
+    agent = ScriptedAgent.answering(this::script).offering(new AgentEvent.Settings(List.of(new AgentSetting("model", "Model", AgentSetting.Kind.MODEL, "small", models))));
     Muster.Builder muster =
         Muster.builder().project(sandbox.project()).state(sandbox.state()).agent(agent);
     ide = onUi(() -> new HeadlessIde(file));
@@ -138,8 +144,68 @@ class ToolWindowTest {
     assertThat(ended.get(30, TimeUnit.SECONDS)).contains("Could not start", "goal");
   }
 
+  @Test
+  void theChatEditsAnUnsavedBufferAndItsRewindBringsThatBack() throws Exception {
+    ChatPanel chat = window.chat;
+    click(() -> ide.editor.setText("Not saved yet.\n"));
+    send("Improve it");
+    JOptionPane question = next(shown);
+    click(() -> question.setValue(PermissionDialog.ALWAYS));
+    until(chat.rewind::isEnabled);
+    assertThat(onUi(chat.conversation::getText)).containsSubsequence("You: Improve it", "(succeeded)", "Agent: <html><b>Edited.", "[completed]");
+    until(() -> ide.editor.getText().equals("Improved.\n"));
+
+    click(() -> chat.rewind.doClick(0));
+    JOptionPane preview = next(shown);
+    click(() -> preview.setValue(ChatPanel.REWIND));
+    until(() -> chat.conversation.getText().isEmpty() && ide.editor.getText().equals("Not saved yet.\n"));
+  }
+
+  @Test
+  void theChatsStopHoldsItsQueueAndItsModelIsChosenBeforeAnyPrompt() throws Exception {
+    ChatPanel chat = window.chat;
+    until(() -> chat.models.getItemCount() == 2);
+    click(() -> chat.models.setSelectedItem("big"));
+    send("Improve it");
+    send("And again");
+    JOptionPane question = next(shown);
+    until(chat.dropQueued::isEnabled);
+    click(() -> chat.stop.doClick(0));
+
+    assertThat(next(dismissed)).isSameAs(question);
+    until(chat.sendQueued::isEnabled);
+    assertThat(onUi(chat.status::getText)).isEqualTo("Queued: And again");
+    click(() -> chat.dropQueued.doClick(0));
+    until(() -> chat.status.getText().isEmpty());
+    assertThat(agent.requests()).singleElement().extracting(ScriptedAgent.Request::settings).isEqualTo(Map.of("model", "big"));
+  }
+
+  private void send(String prompt) throws Exception {
+    until(window.chat.prompt::isEnabled);
+    click(() -> {
+      window.chat.prompt.setText(prompt);
+      window.chat.prompt.postActionEvent();
+    });
+  }
+
+  /** Looks on the UI thread, between its events. */
+  private static void until(BooleanSupplier condition) throws Exception {
+    CompletableFuture<Boolean> met = new CompletableFuture<>();
+    Timer timer = new Timer(10, tick -> {
+      if (condition.getAsBoolean()) {
+        met.complete(true);
+      }
+    });
+    timer.start();
+    try {
+      met.get(30, TimeUnit.SECONDS);
+    } finally {
+      timer.stop();
+    }
+  }
+
   private Script script(ScriptedAgent.Request request) {
-    return switch (request.name()) {
+    return switch (request.name().startsWith("chat-") ? "implementer" : request.name()) {
       case "implementer" ->
           Script.empty()
               .run(folder -> agentFound.add(read(file)))

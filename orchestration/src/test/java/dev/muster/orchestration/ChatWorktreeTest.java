@@ -1,0 +1,136 @@
+package dev.muster.orchestration;
+
+import dev.muster.checkpoint.rewind.domain.RewindResult;
+import dev.muster.orchestration.workspace.domain.Cleanup;
+import dev.muster.core.session.Session;
+import dev.muster.core.transcript.domain.TranscriptItem;
+import dev.muster.orchestration.apply.domain.ApplyResult;
+import java.util.List;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
+import dev.muster.orchestration.apply.domain.WorkChange;
+import dev.muster.orchestration.apply.domain.ChangedPath;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.stream.Collectors.joining;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+
+/** Chats in worktrees of their own, whose change is seen, applied and cleaned as a run's is. */
+class ChatWorktreeTest extends ChatFixture {
+  private Session start() {
+    return muster.chats().start(IN_WORKTREE).join();
+  }
+
+  private List<String> changed(Muster host, Session chat) {
+    return host.change(chat.id()).files().stream().map(ChangedPath::path).toList();
+  }
+
+  private void apply(Session chat) {
+    ApplyResult result = muster.apply(muster.planApply(chat.id()));
+    assertThat(result.outcome()).as(result.reason()).isEqualTo(RewindResult.Outcome.APPLIED);
+  }
+
+  @Test
+  void itsChangeIsAppliedAfterEachTurnAndFollowsARewind() {
+    Session chat = start();
+    turn(chat, "write a one");
+    assertThat(repository.git("status", "--porcelain")).isEmpty();
+    WorkChange change = muster.change(chat.id());
+    assertThat(change.answer()).contains("Done.");
+    assertThat(change.branch()).contains("muster/" + chat.name());
+    assertThat(repository.git("log", "-1", "--format=%s", "muster/" + chat.name())).isEqualTo("write a one");
+    apply(chat);
+
+    turn(chat, "write a two");
+    assertThat(rewind(turn(chat, "write b unwanted"))).isEqualTo(RewindResult.Outcome.APPLIED);
+    assertThat(changed(muster, chat)).containsExactly("a");
+    apply(chat);
+    assertThat(repository.read("a")).isEqualTo("two\n");
+    assertThatThrownBy(() -> muster.change(chat.id(), 1)).hasMessageContaining("no iterations");
+  }
+
+  @Test
+  void itsChangeIsSeenFromAnotherProcessAndOnceItIsPutAway() {
+    Session chat = start();
+    turn(chat, "write a one");
+    new TestRepository(folder(chat)).write("b", "mine\n");
+    Muster other = host(builder -> builder);
+    assertThat(changed(other, chat)).containsExactly("a");
+    assertThat(other.change(chat.id()).notices()).singleElement().asString().contains("may be at work");
+
+    chat.putAway().join();
+    assertThat(changed(other, chat)).containsExactly("a", "b");
+    Session inFolder = muster.chats().start().join();
+    assertThatThrownBy(() -> muster.planApply(inFolder.id())).hasMessageContaining("your own folder");
+  }
+
+  @Test
+  void cleanKeepsItUntilItIsNamedAndOpeningMakesItAnew() {
+    Session chat = start();
+    turn(chat, "write a one");
+    CleanOptions force = CleanOptions.builder().force(true).build();
+    assertThat(muster.clean(force).kept()).singleElement().asString().contains("is open");
+    assertThat(host(builder -> builder).clean(force).kept()).singleElement().asString().contains("is open");
+    chat.putAway().join();
+    assertThat(muster.clean().kept()).singleElement().asString().contains("can be opened again");
+
+    Cleanup cleanup = muster.clean(chat.id());
+    assertThat(cleanup.removed()).containsExactly(folder(chat).toString());
+    assertThat(cleanup.keptBranches()).hasSize(1);
+    assertThat(changed(muster, chat)).containsExactly("a");
+    turn(muster.chats().open(chat.id()).join(), "write b two");
+    assertThat(changed(muster, chat)).containsExactly("a", "b");
+  }
+
+  @Test
+  void cleanRemovesAllOfOneThatWasClosedAndWhoseWorkHasLanded() {
+    Session chat = start();
+    turn(chat, "write a one");
+    apply(chat);
+    repository.commit("Take the chat's work");
+    chat.close().join();
+
+    Cleanup cleanup = muster.clean();
+    assertThat(cleanup.removed()).containsExactly(folder(chat).toString());
+    assertThat(cleanup.removedBranches()).containsExactly("muster/" + chat.name());
+  }
+
+  @Test
+  void copiedSecretsStayOutOfItsChangeAndTheUserHearsWhatItLacks() {
+    repository.write("keys.log", "API_KEY=k3yk3yk3yk3y9876\n").write("README", "unfinished\n");
+    Session chat = muster.chats().start(ChatOptions.builder().worktree(true).copy("keys.log").build()).join();
+    assertThat(folder(chat).resolve("keys.log")).exists();
+    assertThat(shown(chat, TranscriptItem.Notice.class::isInstance).text()).contains("uncommitted").doesNotContain("team");
+
+    String turn = turn(chat, "write copy.txt API_KEY=k3yk3yk3yk3y9876");
+    assertThat(changed(muster, chat)).isEmpty();
+    assertThat(muster.checkpoints().diffOfTurn(turn).join()).isEmpty();
+  }
+
+  @Test
+  void theProjectsRadarSeesTwoChatsCollide() {
+    Session mine = muster.chats().start().join();
+    Session theirs = start();
+    turn(mine, "write README mine");
+    turn(theirs, "write README theirs");
+
+    assertThat(muster.radar().scan().join().collisions())
+        .anySatisfy(collision -> {
+          assertThat(List.of(collision.sessionA(), collision.sessionB())).containsExactlyInAnyOrder(mine.name(), theirs.name());
+          assertThat(collision.severity()).isEqualTo(CollisionSeverity.HOT);
+        })
+        .hasSize(1);
+  }
+}
