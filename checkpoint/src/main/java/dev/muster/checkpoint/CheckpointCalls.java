@@ -1,8 +1,5 @@
 package dev.muster.checkpoint;
 
-import java.util.function.Predicate;
-import java.util.HashSet;
-import java.util.Set;
 import dev.muster.checkpoint.capture.internal.ProgressMonitor;
 import dev.muster.core.Subscription;
 import dev.muster.core.engine.internal.BlockingCall;
@@ -12,13 +9,16 @@ import dev.muster.core.internal.Futures;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * The calls that are under way, so that a host can cancel one and a close can wait for all, and the
@@ -30,7 +30,7 @@ final class CheckpointCalls {
   private final Engine engine;
   private final Listeners<CheckpointEvent> listeners;
   private final Map<ProgressMonitor, CompletableFuture<?>> running = new HashMap<>();
-  
+
   /** The calls of turns, which a close does not cancel. */
   private final Set<ProgressMonitor> ofTurns = new HashSet<>();
 
@@ -55,7 +55,8 @@ final class CheckpointCalls {
 
   private void publish(CheckpointEvent event) {
     synchronized (replayed) {
-      if (!(event instanceof CheckpointEvent.Progress || event instanceof CheckpointEvent.TurnRecorded)) {
+      if (!(event instanceof CheckpointEvent.Progress
+          || event instanceof CheckpointEvent.TurnRecorded)) {
         if (replayed.size() == MOST_REPLAYED) {
           replayed.removeFirst();
         }
@@ -71,8 +72,7 @@ final class CheckpointCalls {
    * @throws IllegalStateException after {@link #close}
    */
   <T> CompletableFuture<T> start(Function<ProgressMonitor, CompletableFuture<T>> call) {
-    return tryStart(call)
-        .orElseThrow(CheckpointCalls::closed);
+    return tryStart(call).orElseThrow(CheckpointCalls::closed);
   }
 
   /** As {@link #start}, for work that is done when it returns. */
@@ -109,19 +109,23 @@ final class CheckpointCalls {
   }
 
   /** As {@link #start}, for the call with which a session's turn begins. */
-  <T> CompletableFuture<T> beginTurn(String session, Function<ProgressMonitor, CompletableFuture<T>> call) {
-    return tryStart(call, monitor -> {
-  if (!closed) {
-    inTurn.add(session);
-    ofTurns.add(monitor);
-  }
-  return !closed;
-})
+  <T> CompletableFuture<T> beginTurn(
+      String session, Function<ProgressMonitor, CompletableFuture<T>> call) {
+    return tryStart(
+            call,
+            monitor -> {
+              if (!closed) {
+                inTurn.add(session);
+                ofTurns.add(monitor);
+              }
+              return !closed;
+            })
         .orElseThrow(CheckpointCalls::closed);
   }
 
   /** As {@link #start}, but a turn that began before {@link #close} may end after it. */
-  <T> CompletableFuture<T> endTurn(String session, Function<ProgressMonitor, CompletableFuture<T>> call) {
+  <T> CompletableFuture<T> endTurn(
+      String session, Function<ProgressMonitor, CompletableFuture<T>> call) {
     return tryStart(call, monitor -> (inTurn.remove(session) || !closed) && ofTurns.add(monitor))
         .orElseThrow(CheckpointCalls::closed);
   }
@@ -131,7 +135,8 @@ final class CheckpointCalls {
   }
 
   /** Empty after {@link #close}. */
-  <T> Optional<CompletableFuture<T>> tryStart(Function<ProgressMonitor, CompletableFuture<T>> call) {
+  <T> Optional<CompletableFuture<T>> tryStart(
+      Function<ProgressMonitor, CompletableFuture<T>> call) {
     return tryStart(call, monitor -> !closed);
   }
 
@@ -154,7 +159,7 @@ final class CheckpointCalls {
             (value, failure) -> {
               synchronized (this) {
                 running.remove(monitor);
-ofTurns.remove(monitor);
+                ofTurns.remove(monitor);
               }
               Futures.settle(done, value, failure);
             });
@@ -164,7 +169,9 @@ ofTurns.remove(monitor);
   /** Refuses new calls, and cancels all but those of turns. */
   synchronized void close() {
     closed = true;
-    running.keySet().stream().filter(call -> !ofTurns.contains(call)).forEach(ProgressMonitor::cancel);
+    running.keySet().stream()
+        .filter(call -> !ofTurns.contains(call))
+        .forEach(ProgressMonitor::cancel);
   }
 
   /** Whether it is closed, and no turn is left that will call. */

@@ -13,7 +13,11 @@ import java.util.function.Supplier;
  * @param release lets go of the folders and the store
  * @param ownsPool whether the executor's threads are ours, and so cannot join themselves
  */
-record CheckpointCloser(Engine engine, CheckpointCalls calls, Supplier<CompletableFuture<Void>> release, boolean ownsPool) {
+record CheckpointCloser(
+    Engine engine,
+    CheckpointCalls calls,
+    Supplier<CompletableFuture<Void>> release,
+    boolean ownsPool) {
   void close() {
     calls.close();
     if (calls.isOver()) {
@@ -26,7 +30,8 @@ record CheckpointCloser(Engine engine, CheckpointCalls calls, Supplier<Completab
     if (!calls.isOver()) {
       return end;
     }
-    CompletableFuture<Void> released = Futures.allSettled(List.of(end)).thenCompose(ended -> released());
+    CompletableFuture<Void> released =
+        Futures.allSettled(List.of(end)).thenCompose(ended -> released());
     if (ownsPool) {
       engine.closeAfter(released);
       return end;

@@ -1,27 +1,27 @@
 package dev.muster.checkpoint;
 
-import dev.muster.checkpoint.rewind.internal.EditorCalls;
-import dev.muster.checkpoint.rewind.internal.CheckpointQueries;
-import dev.muster.core.turn.domain.ToolCall;
-import dev.muster.core.files.internal.FileNames;
-import dev.muster.checkpoint.capture.internal.ProgressMonitor;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.checkpoint.apply.internal.ApplyDraft;
+import dev.muster.checkpoint.capture.internal.ProgressMonitor;
 import dev.muster.checkpoint.internal.Applying;
 import dev.muster.checkpoint.internal.FolderApplier;
 import dev.muster.checkpoint.internal.RunCheckpoints;
+import dev.muster.checkpoint.rewind.internal.CheckpointQueries;
+import dev.muster.checkpoint.rewind.internal.EditorCalls;
 import dev.muster.checkpoint.rewind.internal.FolderRewinder;
 import dev.muster.checkpoint.timeline.internal.CheckpointRecorder;
 import dev.muster.checkpoint.timeline.internal.RunningTurns;
 import dev.muster.checkpoint.timeline.internal.StoreCleaner;
 import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.internal.Failures;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnResult;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,21 +38,30 @@ record CheckpointHook(
     RunningTurns turns,
     StoreCleaner cleaner,
     FolderRewinder rewinder,
-    FolderApplier applier, CheckpointQueries queries, EditorCalls editor, CheckpointCloser closer)
+    FolderApplier applier,
+    CheckpointQueries queries,
+    EditorCalls editor,
+    CheckpointCloser closer)
     implements TurnHook, RunCheckpoints {
 
   @Override
   public CompletionStage<Prompt> before(Context turn, Prompt prompt) {
-    return calls.beginTurn(turn.session(), monitor -> explained("no checkpoint was taken",
+    return calls.beginTurn(
+        turn.session(),
+        monitor ->
+            explained(
+                "no checkpoint was taken",
                 () -> recorder.beginTurn(turn, monitor).thenApply(taken -> prompt)));
   }
 
   @Override
   public CompletionStage<Void> reattached(Context turn) {
-    return calls.beginTurn(turn.session(), monitor -> {
-      turns.reattach(turn);
-      return CompletableFuture.allOf();
-    });
+    return calls.beginTurn(
+        turn.session(),
+        monitor -> {
+          turns.reattach(turn);
+          return CompletableFuture.allOf();
+        });
   }
 
   @Override
@@ -87,7 +96,9 @@ record CheckpointHook(
         .thenRun(() -> calls.tryStart(later -> completedFuture(cleaner.cleanIfDue(later))));
   }
 
-  /** Commands change files too, and name none. If the turn has no checkpoint, any may have changed. */
+  /**
+   * Commands change files too, and name none. If the turn has no checkpoint, any may have changed.
+   */
   private CompletableFuture<Void> refresh(Context turn, ProgressMonitor monitor) {
     if (editor.editor().isEmpty()) {
       return CompletableFuture.allOf();
@@ -97,7 +108,9 @@ record CheckpointHook(
         .engine()
         .blocking(() -> queries.changesOfTurn(turn.turn(), monitor))
         .thenCompose(Function.identity())
-        .thenApply(changes -> changes.stream().map(change -> FileNames.resolve(folder, change.path())).toList())
+        .thenApply(
+            changes ->
+                changes.stream().map(change -> FileNames.resolve(folder, change.path())).toList())
         .exceptionally(unknown -> List.of(folder))
         .thenCompose(paths -> editor.refresh(folder.toString(), paths));
   }

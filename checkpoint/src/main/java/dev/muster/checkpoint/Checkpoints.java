@@ -88,7 +88,7 @@ public final class Checkpoints implements AutoCloseable {
   private final FolderRewinder rewinder;
   private final CheckpointQueries queries;
   private final CheckpointCopier copier;
-private final CheckpointCloser closer;
+  private final CheckpointCloser closer;
 
   private Checkpoints(Builder builder, SnapshotStore store) {
     this.store = store;
@@ -120,10 +120,13 @@ private final CheckpointCloser closer;
     FolderApplier applier =
         new FolderApplier(
             executor, snapshots, timelines, locks, turns, recorder, driver, builder.fileBytes);
-    closer = new CheckpointCloser(engine, calls, this::releaseAll, builder.ownsPool);
-    hook = new CheckpointHook(calls, recorder, turns, cleaner, rewinder, applier, queries, editor, closer);
     queries =
-        new CheckpointQueries(executor, snapshots, timelines, renamed, turns, conversations, recorder);
+        new CheckpointQueries(
+            executor, snapshots, timelines, renamed, turns, conversations, recorder);
+    closer = new CheckpointCloser(engine, calls, this::releaseAll, builder.ownsPool);
+    hook =
+        new CheckpointHook(
+            calls, recorder, turns, cleaner, rewinder, applier, queries, editor, closer);
     copier = new CheckpointCopier(executor, snapshots, conversations);
     calls.start(
         monitor -> rewinder.recoverAll(monitor).thenRun(() -> timelines.reportDamage(monitor)));
@@ -366,7 +369,7 @@ private final CheckpointCloser closer;
     private int entries = 250_000;
     private long totalBytes = 4L * 1024 * 1024 * 1024;
     private int keepCount = 1000;
-private boolean ownsPool = true;
+    private boolean ownsPool = true;
     private Duration keepAge = Duration.ofDays(30);
 
     private Builder() {}
@@ -401,7 +404,9 @@ private boolean ownsPool = true;
       return this;
     }
 
-    /** Saves and refreshes an IDE's buffers around checkpoints, edits and rewinds; by default none. */
+    /**
+     * Saves and refreshes an IDE's buffers around checkpoints, edits and rewinds; by default none.
+     */
     public Builder editor(EditorBuffers editor) {
       this.editor = Optional.of(editor);
       return this;
@@ -477,7 +482,7 @@ private boolean ownsPool = true;
     /** As {@link Sessions.Builder#executor}. All reading and writing of files runs there. */
     public Builder executor(Executor executor) {
       engine.executor(executor);
-ownsPool = false;
+      ownsPool = false;
       return this;
     }
 

@@ -1,36 +1,28 @@
 package dev.muster.checkpoint;
 
-import dev.muster.core.UnknownIdException;
-import dev.muster.core.turn.domain.ToolKind;
-import dev.muster.core.session.Sessions;
-import dev.muster.core.agent.spi.Agent;
-import java.nio.file.Path;
-import dev.muster.core.session.domain.SessionEvent;
-import dev.muster.checkpoint.snapshot.domain.PathDiff;
-import java.util.List;
-import dev.muster.checkpoint.rewind.spi.EditorBuffers;
-import java.time.Duration;
-import dev.muster.core.turn.domain.ToolCall;
-import dev.muster.core.session.SessionOptions;
-import dev.muster.core.turn.domain.TurnResult;
-import java.util.ArrayList;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.concurrent.TimeUnit.SECONDS;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
-import static java.util.stream.Collectors.joining;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
+
+import dev.muster.checkpoint.rewind.spi.EditorBuffers;
+import dev.muster.checkpoint.snapshot.domain.PathDiff;
+import dev.muster.core.UnknownIdException;
+import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.Sessions;
+import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
+import dev.muster.core.turn.domain.TurnResult;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a chat panel asks about a turn, when it asks. */
 class TurnEndTest extends CheckpointFixture {
@@ -39,7 +31,12 @@ class TurnEndTest extends CheckpointFixture {
   }
 
   private void play(Script... turns) {
-    session = time.await(sessions.open(SessionOptions.builder("chat", ScriptedAgent.of(turns), root).hook(checkpoints.hook()).build()));
+    session =
+        time.await(
+            sessions.open(
+                SessionOptions.builder("chat", ScriptedAgent.of(turns), root)
+                    .hook(checkpoints.hook())
+                    .build()));
   }
 
   @Test
@@ -50,7 +47,11 @@ class TurnEndTest extends CheckpointFixture {
     String third = turn("true");
     rewind(first);
 
-    assertThat(diff(first)).singleElement().extracting(PathDiff::text).asString().endsWith("@@\n+one\n");
+    assertThat(diff(first))
+        .singleElement()
+        .extracting(PathDiff::text)
+        .asString()
+        .endsWith("@@\n+one\n");
     assertThat(diff(second)).extracting(PathDiff::path).containsExactly("a", "in/c");
     assertThat(diff(second).get(0).text()).endsWith(" one\n+two\n");
     assertThat(diff(third)).isEmpty();
@@ -71,13 +72,18 @@ class TurnEndTest extends CheckpointFixture {
     Script edit = Script.empty().write("a", "agent\n");
     play(stopped ? edit.hang().ignoringCancel() : edit);
     CompletableFuture<List<Object>> answers = new CompletableFuture<>();
-    session.subscribe(time, event -> {
-      if (event instanceof SessionEvent.TurnEnded end) {
-        checkpoints.find(end.turn())
-            .thenCombine(checkpoints.plan(end.turn()), (found, plan) -> List.<Object>of(found.canCode(), changes(plan)))
-            .thenAccept(answers::complete);
-      }
-    });
+    session.subscribe(
+        time,
+        event -> {
+          if (event instanceof SessionEvent.TurnEnded end) {
+            checkpoints
+                .find(end.turn())
+                .thenCombine(
+                    checkpoints.plan(end.turn()),
+                    (found, plan) -> List.<Object>of(found.canCode(), changes(plan)))
+                .thenAccept(answers::complete);
+          }
+        });
     CompletableFuture<TurnResult> result = session.send("Write");
     time.runUntilIdle();
     session.abort();
@@ -91,26 +97,41 @@ class TurnEndTest extends CheckpointFixture {
   @Test
   void editorsAreRefreshedAfterEachEditAndAfterWhatCommandsChanged() {
     List<List<Path>> refreshed = new ArrayList<>();
-    restart(builder -> builder.editor(new EditorBuffers() {
-      @Override
-      public CompletionStage<Void> refresh(List<Path> paths) {
-        refreshed.add(paths);
-        return CompletableFuture.allOf();
-      }
-    }));
-    play(Script.empty().write("a", "agent\n").pause(Duration.ofSeconds(5))
-        .run(folder -> sh("touch b")).tool(ToolCall.of("c", ToolKind.EXECUTE, "touch b"), ""));
+    restart(
+        builder ->
+            builder.editor(
+                new EditorBuffers() {
+                  @Override
+                  public CompletionStage<Void> refresh(List<Path> paths) {
+                    refreshed.add(paths);
+                    return CompletableFuture.allOf();
+                  }
+                }));
+    play(
+        Script.empty()
+            .write("a", "agent\n")
+            .pause(Duration.ofSeconds(5))
+            .run(folder -> sh("touch b"))
+            .tool(ToolCall.of("c", ToolKind.EXECUTE, "touch b"), ""));
     CompletableFuture<TurnResult> result = session.send("Write");
     time.advance(Duration.ofSeconds(1));
     assertThat(refreshed).containsExactly(List.of(root.resolve("a")));
 
     time.await(result);
-    assertThat(refreshed).hasSize(2).last().isEqualTo(List.of(root.resolve("a"), root.resolve("b")));
+    assertThat(refreshed)
+        .hasSize(2)
+        .last()
+        .isEqualTo(List.of(root.resolve("a"), root.resolve("b")));
   }
 
   @Test
   void closingTheCheckpointsFirstInMidTurnSpoilsNoRewind() {
-    play(Script.empty().write("a", "early\n").pause(Duration.ofSeconds(5)).write("b", "late\n").hang());
+    play(
+        Script.empty()
+            .write("a", "early\n")
+            .pause(Duration.ofSeconds(5))
+            .write("b", "late\n")
+            .hang());
     CompletableFuture<TurnResult> result = session.send("Write");
     time.advance(Duration.ofSeconds(1));
     checkpoints.close();
@@ -121,21 +142,32 @@ class TurnEndTest extends CheckpointFixture {
 
     newHost(builder -> builder);
     assertThat(time.await(result).notices()).isEmpty();
-    assertThat(changes(rewind(result.join().turn()))).containsExactlyInAnyOrder("DELETE a", "DELETE b");
+    assertThat(changes(rewind(result.join().turn())))
+        .containsExactlyInAnyOrder("DELETE a", "DELETE b");
   }
 
   @Test
   void theManualsOrderOfClosingLeavesNoThreadAndAGoodRewind() throws Exception {
     CompletableFuture<Boolean> written = new CompletableFuture<>();
-    Agent writer = ScriptedAgent.of(Script.empty().write("a", "agent\n").run(folder -> written.complete(true)).hang());
+    Agent writer =
+        ScriptedAgent.of(
+            Script.empty().write("a", "agent\n").run(folder -> written.complete(true)).hang());
     CompletableFuture<TurnResult> result;
     try (Sessions own = Sessions.builder().sharedJournal(journal).build();
-        Checkpoints theirs = Checkpoints.builder().store(top.resolve("store")).conversations(own.conversations()).build()) {
-      result = own.open(SessionOptions.builder("chat", writer, root).hook(theirs.hook()).build()).join().send("Write");
+        Checkpoints theirs =
+            Checkpoints.builder()
+                .store(top.resolve("store"))
+                .conversations(own.conversations())
+                .build()) {
+      result =
+          own.open(SessionOptions.builder("chat", writer, root).hook(theirs.hook()).build())
+              .join()
+              .send("Write");
       written.get(30, SECONDS);
     }
 
-    assertThat(Thread.getAllStackTraces().keySet()).noneMatch(thread -> thread.getName().startsWith("muster-"));
+    assertThat(Thread.getAllStackTraces().keySet())
+        .noneMatch(thread -> thread.getName().startsWith("muster-"));
     assertThat(changes(rewind(result.join().turn()))).containsExactly("DELETE a");
   }
 }

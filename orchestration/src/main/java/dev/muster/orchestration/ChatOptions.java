@@ -71,9 +71,10 @@ public final class ChatOptions {
     }
 
     /**
-     * Whether a new chat works in a worktree of its own, made from {@code HEAD}; by default it works
-     * in the user's folder. Each turn is then committed to a branch, and {@link Muster#change},
-     * {@link Muster#planApply} and {@link Muster#clean(String)} take the chat's id as they do a run's.
+     * Whether a new chat works in a worktree of its own, made from {@code HEAD}; by default it
+     * works in the user's folder. Each turn is then committed to a branch, and {@link
+     * Muster#change}, {@link Muster#planApply} and {@link Muster#clean(String)} take the chat's id
+     * as they do a run's.
      */
     public Builder worktree(boolean own) {
       worktree = own;

@@ -14,8 +14,8 @@ import java.util.concurrent.CompletableFuture;
 /**
  * A project's chats. A chat is a {@link Session} with one agent that has the project's journal,
  * hooks, editor, checkpoints and radar, and goes by its {@link Session#id}. {@link Session#putAway}
- * closes its tab, and {@link Muster#close} closes them all. Thread-safe. It may gain methods, so only
- * Muster implements it.
+ * closes its tab, and {@link Muster#close} closes them all. Thread-safe. It may gain methods, so
+ * only Muster implements it.
  *
  * <p>No method blocks. A future fails with an {@link UnknownIdException} if the project has no such
  * chat. After {@link Muster#close}, methods throw {@link IllegalStateException}.

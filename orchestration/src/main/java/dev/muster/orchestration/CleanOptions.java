@@ -41,7 +41,9 @@ public final class CleanOptions {
 
     private Builder() {}
 
-    /** Only this run or chat. Only a run that is named is cleaned if the journal does not have it. */
+    /**
+     * Only this run or chat. Only a run that is named is cleaned if the journal does not have it.
+     */
     public Builder run(String id) {
       run = Optional.of(id);
       return this;
@@ -49,8 +51,8 @@ public final class CleanOptions {
 
     /**
      * Whether to remove what would be kept: worktrees with unsaved work, branches that have not
-     * landed, files that were taken back, runs that could be resumed, and chats that were put away. A live run or an open chat is never
-     * touched, nor a branch that you have checked out.
+     * landed, files that were taken back, runs that could be resumed, and chats that were put away.
+     * A live run or an open chat is never touched, nor a branch that you have checked out.
      */
     public Builder force(boolean remove) {
       force = remove;

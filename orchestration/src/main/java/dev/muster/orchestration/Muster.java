@@ -1,22 +1,16 @@
 package dev.muster.orchestration;
 
-import dev.muster.checkpoint.rewind.spi.EditorBuffers;
-import dev.muster.orchestration.chat.internal.ChatWork;
-import dev.muster.orchestration.apply.internal.SavedWork;
-import dev.muster.checkpoint.internal.EditorHook;
-import dev.muster.orchestration.chat.internal.ProjectChats;
-import dev.muster.review.Change;
-import dev.muster.review.Review;
-import dev.muster.orchestration.chat.internal.ChatBindings;
-import dev.muster.core.files.spi.FileEvents;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.checkpoint.Checkpoints;
+import dev.muster.checkpoint.internal.EditorHook;
+import dev.muster.checkpoint.rewind.spi.EditorBuffers;
 import dev.muster.convergence.Radar;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.files.spi.FileEvents;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.machine.internal.Preconditions;
@@ -29,6 +23,10 @@ import dev.muster.orchestration.apply.domain.ApplyOptions;
 import dev.muster.orchestration.apply.domain.ApplyPlan;
 import dev.muster.orchestration.apply.domain.ApplyResult;
 import dev.muster.orchestration.apply.domain.WorkChange;
+import dev.muster.orchestration.apply.internal.SavedWork;
+import dev.muster.orchestration.chat.internal.ChatBindings;
+import dev.muster.orchestration.chat.internal.ChatWork;
+import dev.muster.orchestration.chat.internal.ProjectChats;
 import dev.muster.orchestration.fleet.internal.FleetBridge;
 import dev.muster.orchestration.fleet.internal.FleetNotes;
 import dev.muster.orchestration.run.domain.RunInput;
@@ -46,6 +44,8 @@ import dev.muster.orchestration.workspace.domain.Cleanup;
 import dev.muster.orchestration.workspace.internal.GitProject;
 import dev.muster.orchestration.workspace.internal.StateFolderLocator;
 import dev.muster.orchestration.workspace.spi.Project;
+import dev.muster.review.Change;
+import dev.muster.review.Review;
 import dev.muster.review.ReviewOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -77,7 +77,7 @@ public final class Muster implements AutoCloseable {
   private final ProjectServices services;
   private final RunDefaults defaults;
   private final Optional<ProjectChats> chats;
-private final boolean pauseOnClose;
+  private final boolean pauseOnClose;
   private final List<FleetBridge> bridges = new ArrayList<>();
 
   private Muster(Builder builder, Project project, Optional<GitProject> onDisk) {
@@ -86,10 +86,14 @@ private final boolean pauseOnClose;
     this.onDisk = onDisk;
     runs = new ActiveRuns(engine, project, new FleetNotes(engine), builder.effects);
     archive = new RunArchive(runs.store());
-    services = new ProjectServices(runs.store(), onDisk, builder.checkpointSettings(), builder.radarSettings(archive));
-    boolean checkpointsTurns = builder.checkpointsTurns && (onDisk.isPresent() || builder.checkpoints.isPresent());
+    services =
+        new ProjectServices(
+            runs.store(), onDisk, builder.checkpointSettings(), builder.radarSettings(archive));
+    boolean checkpointsTurns =
+        builder.checkpointsTurns && (onDisk.isPresent() || builder.checkpoints.isPresent());
     List<TurnHook> hooks = new ArrayList<>();
-    builder.editor.ifPresent(editor -> hooks.add(new EditorHook(engine, editor, !checkpointsTurns)));
+    builder.editor.ifPresent(
+        editor -> hooks.add(new EditorHook(engine, editor, !checkpointsTurns)));
     hooks.addAll(builder.hooks);
     defaults =
         new RunDefaults(
@@ -100,7 +104,11 @@ private final boolean pauseOnClose;
             builder.checkpointsTurns,
             services);
     ChatBindings bindings =
-        new ChatBindings(defaults.agent(), defaults.hooks(), defaults.summariser(), defaults::checkpoints,
+        new ChatBindings(
+            defaults.agent(),
+            defaults.hooks(),
+            defaults.summariser(),
+            defaults::checkpoints,
             builder.watchesChats ? () -> Optional.of(services.radar()) : Optional::empty);
     chats = onDisk.map(git -> new ProjectChats(runs.store(), git, bindings, runs::newId));
     pauseOnClose = builder.pauseOnClose;
@@ -132,9 +140,9 @@ private final boolean pauseOnClose;
   }
 
   /**
-   * The project's radar. It watches the open chats, which it nudges, and every worktree but those of
-   * ended runs. It starts with the first chat or this call, which then blocks for a moment, and is
-   * closed with this instance.
+   * The project's radar. It watches the open chats, which it nudges, and every worktree but those
+   * of ended runs. It starts with the first chat or this call, which then blocks for a moment, and
+   * is closed with this instance.
    *
    * @throws MusterException if the project is no git repository
    * @throws IllegalStateException if the project is not on disk, or after {@link #close}
@@ -207,15 +215,16 @@ private final boolean pauseOnClose;
 
   /**
    * Removes the worktrees of ended runs with their checkpoints, and those of their branches whose
-   * work has landed; and the same for chats that were closed for good. A worktree with work that is on no branch is kept. Blocks.
+   * work has landed; and the same for chats that were closed for good. A worktree with work that is
+   * on no branch is kept. Blocks.
    */
   public Cleanup clean() {
     return clean(CleanOptions.builder().build());
   }
 
   /**
-   * As {@link #clean()}, for one run, or one chat that is not open. Only this cleans a run that the journal has lost, which may
-   * be another journal's.
+   * As {@link #clean()}, for one run, or one chat that is not open. Only this cleans a run that the
+   * journal has lost, which may be another journal's.
    *
    * @throws MusterException if the run is unknown and has left nothing
    */
@@ -234,7 +243,8 @@ private final boolean pauseOnClose;
     Optional<ChatWork> work = chats.map(ProjectChats::work);
     Set<String> ofChats = work.map(ChatWork::names).orElse(Set.of());
     boolean oneChat = options.run().flatMap(this::chatWork).isPresent();
-    Cleanup cleanup = oneChat ? Cleanup.NOTHING : new RunCleaner(runs.store(), stored, options, ofChats).clean();
+    Cleanup cleanup =
+        oneChat ? Cleanup.NOTHING : new RunCleaner(runs.store(), stored, options, ofChats).clean();
     if (work.isPresent() && (oneChat || options.run().isEmpty())) {
       cleanup = cleanup.plus(work.get().clean(options, stored));
     }
@@ -353,9 +363,9 @@ private final boolean pauseOnClose;
   }
 
   /**
-   * What it would do to merge a run's or a chat's change into the user's checkout, by lines, with whatever they
-   * have done since. What they have of it already is left out. It changes nothing, and saves no
-   * editor's buffer. Blocks, and throws as {@link #change(String, int)} does.
+   * What it would do to merge a run's or a chat's change into the user's checkout, by lines, with
+   * whatever they have done since. What they have of it already is left out. It changes nothing,
+   * and saves no editor's buffer. Blocks, and throws as {@link #change(String, int)} does.
    */
   public ApplyPlan planApply(String run, ApplyOptions options) {
     runs.requireOpen();
@@ -461,8 +471,8 @@ private final boolean pauseOnClose;
 
   /**
    * The checkpoints of this project's turns, and of any folder. They are closed with this instance.
-   * They rewind only the conversations of its runs and chats: give sessions of your own their own {@link
-   * Checkpoints}, with another store.
+   * They rewind only the conversations of its runs and chats: give sessions of your own their own
+   * {@link Checkpoints}, with another store.
    *
    * @throws IllegalStateException if the project is not on disk and they were given no store, or
    *     after {@link #close}
@@ -506,8 +516,8 @@ private final boolean pauseOnClose;
   }
 
   /**
-   * Puts the chats away, cancels what else is running and was not told to {@link Run#pause}, waits until its work is saved
-   * and its processes are gone, and joins our threads. Safe to repeat.
+   * Puts the chats away, cancels what else is running and was not told to {@link Run#pause}, waits
+   * until its work is saved and its processes are gone, and joins our threads. Safe to repeat.
    *
    * @see Builder#pauseOnClose
    */
@@ -515,7 +525,7 @@ private final boolean pauseOnClose;
   public void close() {
     List<CompletableFuture<Void>> stopping = new ArrayList<>();
     stopping.add(runs.shutDown(pauseOnClose).thenRun(archive::close));
-chats.ifPresent(open -> stopping.add(open.shutDown()));
+    chats.ifPresent(open -> stopping.add(open.shutDown()));
     synchronized (this) {
       bridges.forEach(bridge -> stopping.add(bridge.shutDown()));
     }
@@ -600,7 +610,10 @@ chats.ifPresent(open -> stopping.add(open.shutDown()));
       return this;
     }
 
-    /** The source of file events for the checkpoints and {@link Muster#radar}; by default the system's. */
+    /**
+     * The source of file events for the checkpoints and {@link Muster#radar}; by default the
+     * system's.
+     */
     public Builder fileEvents(FileEvents events) {
       fileEvents = Optional.of(events);
       return this;
@@ -699,21 +712,26 @@ chats.ifPresent(open -> stopping.add(open.shutDown()));
       return this;
     }
 
-    /** For a project that is not on disk, any settings are taken to give the checkpoints a store. */
+    /**
+     * For a project that is not on disk, any settings are taken to give the checkpoints a store.
+     */
     private Optional<Consumer<Checkpoints.Builder>> checkpointSettings() {
       List<Consumer<Checkpoints.Builder>> all = new ArrayList<>();
       editor.ifPresent(given -> all.add(builder -> builder.editor(given)));
       fileEvents.ifPresent(given -> all.add(builder -> builder.fileEvents(given)));
       checkpoints.ifPresent(all::add);
-      return folder == null && checkpoints.isEmpty() ? Optional.empty() : all.stream().reduce(Consumer::andThen);
+      return folder == null && checkpoints.isEmpty()
+          ? Optional.empty()
+          : all.stream().reduce(Consumer::andThen);
     }
 
     private Consumer<Radar.Builder> radarSettings(RunArchive archive) {
       Optional<FileEvents> events = fileEvents;
-      Consumer<Radar.Builder> ours = builder -> {
- builder.except(archive::ofEndedRuns);
- events.ifPresent(builder::fileEvents);
-};
+      Consumer<Radar.Builder> ours =
+          builder -> {
+            builder.except(archive::ofEndedRuns);
+            events.ifPresent(builder::fileEvents);
+          };
       return ours.andThen(radar);
     }
 

@@ -1,36 +1,39 @@
 package dev.muster.orchestration;
 
-import dev.muster.review.ReviewOptions;
-import dev.muster.convergence.Radar;
-import dev.muster.checkpoint.internal.RunCheckpoints;
-import java.time.Duration;
-import dev.muster.review.Change;
-import dev.muster.review.Review;
-import dev.muster.core.files.internal.Digests;
 import dev.muster.checkpoint.Checkpoints;
+import dev.muster.checkpoint.internal.RunCheckpoints;
+import dev.muster.convergence.Radar;
 import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.files.internal.Digests;
 import dev.muster.orchestration.apply.internal.ChangeApplier;
 import dev.muster.orchestration.run.internal.RunChanges;
 import dev.muster.orchestration.run.internal.RunStore;
 import dev.muster.orchestration.workspace.internal.GitProject;
 import dev.muster.orchestration.workspace.internal.ProjectFolders;
+import dev.muster.review.Change;
+import dev.muster.review.Review;
+import dev.muster.review.ReviewOptions;
 import dev.muster.review.ReviewPanel;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The checkpoints, radar and review panel that a project's runs and chats share, opened at first use. */
+/**
+ * The checkpoints, radar and review panel that a project's runs and chats share, opened at first
+ * use.
+ */
 final class ProjectServices {
   private final RunStore store;
   private final Optional<GitProject> onDisk;
   private final Optional<Consumer<Checkpoints.Builder>> checkpointSettings;
-private final Consumer<Radar.Builder> radarSettings;
-private final CopyOnWriteArrayList<String> remotes = new CopyOnWriteArrayList<>();
+  private final Consumer<Radar.Builder> radarSettings;
+  private final CopyOnWriteArrayList<String> remotes = new CopyOnWriteArrayList<>();
   private @Nullable Checkpoints checkpoints;
   private @Nullable ReviewPanel panel;
-private @Nullable Radar radar;
+  private @Nullable Radar radar;
   private volatile boolean closed;
 
   /** Starting the radar runs git, which calls for the checkpoints must not wait for. */
@@ -39,8 +42,9 @@ private @Nullable Radar radar;
   ProjectServices(
       RunStore store,
       Optional<GitProject> onDisk,
-      Optional<Consumer<Checkpoints.Builder>> checkpointSettings, Consumer<Radar.Builder> radarSettings) {
-this.radarSettings = radarSettings;
+      Optional<Consumer<Checkpoints.Builder>> checkpointSettings,
+      Consumer<Radar.Builder> radarSettings) {
+    this.radarSettings = radarSettings;
     this.store = store;
     this.onDisk = onDisk;
     this.checkpointSettings = checkpointSettings;
@@ -73,7 +77,9 @@ this.radarSettings = radarSettings;
       requireOpen();
       if (radar == null) {
         Engine engine = store.engine();
-        ProjectFolders folders = folders().orElseThrow(() -> new IllegalStateException("only a project on disk has a radar"));
+        ProjectFolders folders =
+            folders()
+                .orElseThrow(() -> new IllegalStateException("only a project on disk has a radar"));
         Radar.Builder builder =
             Radar.builder(folders.usersCheckout())
                 .name("project-" + Digests.hex(folders.usersCheckout().toString(), 8))
@@ -177,7 +183,9 @@ this.radarSettings = radarSettings;
     if (openCheckpoints != null) {
       RunCheckpoints.of(openCheckpoints).abandonTurns();
     }
-    try (openCheckpoints; openPanel; openRadar) {
+    try (openCheckpoints;
+        openPanel;
+        openRadar) {
       // Closes them from the last to the first, each even if another fails.
     }
   }

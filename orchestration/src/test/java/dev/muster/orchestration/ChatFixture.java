@@ -1,45 +1,37 @@
 package dev.muster.orchestration;
 
-import dev.muster.core.transcript.domain.TranscriptItem;
-import dev.muster.core.journal.spi.Journal;
-import dev.muster.core.Subscription;
-import dev.muster.core.turn.domain.ToolKind;
-import java.nio.file.Path;
-import dev.muster.checkpoint.rewind.domain.RewindResult;
-import dev.muster.core.session.Session;
-import java.util.List;
-import dev.muster.core.turn.domain.TurnOutcome;
-import dev.muster.core.transcript.Transcripts;
-import dev.muster.core.turn.domain.ToolCall;
-import dev.muster.core.turn.domain.TurnResult;
-import java.util.ArrayList;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import dev.muster.fakes.ScriptedAgent;
+import dev.muster.fakes.Script;
 import static java.util.concurrent.TimeUnit.SECONDS;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
-import static java.util.stream.Collectors.joining;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.checkpoint.rewind.domain.RewindResult;
+import dev.muster.core.Subscription;
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.session.Session;
+import dev.muster.core.transcript.Transcripts;
+import dev.muster.core.transcript.domain.TranscriptItem;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
+import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.core.turn.domain.TurnResult;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Real git and threads, and a scripted agent that does as each prompt says. */
 abstract class ChatFixture {
   static final ChatOptions IN_WORKTREE = ChatOptions.builder().worktree(true).build();
 
   final Journal journal = Journal.inMemory();
-  final ScriptedAgent agent = ScriptedAgent.answering(request -> script(request.prompt().parts().get(0).text()));
+  final ScriptedAgent agent =
+      ScriptedAgent.answering(request -> script(request.prompt().parts().get(0).text()));
   private final List<Muster> hosts = new ArrayList<>();
 
   @TempDir Path temp;
@@ -71,7 +63,12 @@ abstract class ChatFixture {
   }
 
   Muster host(UnaryOperator<Muster.Builder> settings) {
-    Muster.Builder builder = Muster.builder().project(repository.root()).state(temp.resolve("state")).sharedJournal(journal).agent(agent);
+    Muster.Builder builder =
+        Muster.builder()
+            .project(repository.root())
+            .state(temp.resolve("state"))
+            .sharedJournal(journal)
+            .agent(agent);
     Muster host = settings.apply(builder).build();
     hosts.add(host);
     return host;
@@ -96,7 +93,11 @@ abstract class ChatFixture {
   /** Waits for the chat to show an item. */
   static TranscriptItem shown(Session chat, Predicate<TranscriptItem> wanted) {
     CompletableFuture<TranscriptItem> found = new CompletableFuture<>();
-    Subscription following = Transcripts.follow(chat.log(), Runnable::run, now -> now.items().stream().filter(wanted).forEach(found::complete));
+    Subscription following =
+        Transcripts.follow(
+            chat.log(),
+            Runnable::run,
+            now -> now.items().stream().filter(wanted).forEach(found::complete));
     try (following) {
       return found.orTimeout(30, SECONDS).join();
     }
@@ -107,6 +108,11 @@ abstract class ChatFixture {
   }
 
   RewindResult.Outcome rewind(String turn) {
-    return muster.checkpoints().plan(turn).thenCompose(muster.checkpoints()::apply).join().outcome();
+    return muster
+        .checkpoints()
+        .plan(turn)
+        .thenCompose(muster.checkpoints()::apply)
+        .join()
+        .outcome();
   }
 }

@@ -1,31 +1,18 @@
 package dev.muster.orchestration;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.muster.checkpoint.rewind.domain.RewindResult;
-import dev.muster.orchestration.workspace.domain.Cleanup;
+import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.core.session.Session;
 import dev.muster.core.transcript.domain.TranscriptItem;
 import dev.muster.orchestration.apply.domain.ApplyResult;
-import java.util.List;
-import dev.muster.convergence.collision.domain.CollisionSeverity;
-import dev.muster.orchestration.apply.domain.WorkChange;
 import dev.muster.orchestration.apply.domain.ChangedPath;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.concurrent.TimeUnit.SECONDS;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
-import static java.util.stream.Collectors.joining;
+import dev.muster.orchestration.apply.domain.WorkChange;
+import dev.muster.orchestration.workspace.domain.Cleanup;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 
 /** Chats in worktrees of their own, whose change is seen, applied and cleaned as a run's is. */
 class ChatWorktreeTest extends ChatFixture {
@@ -50,7 +37,8 @@ class ChatWorktreeTest extends ChatFixture {
     WorkChange change = muster.change(chat.id());
     assertThat(change.answer()).contains("Done.");
     assertThat(change.branch()).contains("muster/" + chat.name());
-    assertThat(repository.git("log", "-1", "--format=%s", "muster/" + chat.name())).isEqualTo("write a one");
+    assertThat(repository.git("log", "-1", "--format=%s", "muster/" + chat.name()))
+        .isEqualTo("write a one");
     apply(chat);
 
     turn(chat, "write a two");
@@ -68,12 +56,16 @@ class ChatWorktreeTest extends ChatFixture {
     new TestRepository(folder(chat)).write("b", "mine\n");
     Muster other = host(builder -> builder);
     assertThat(changed(other, chat)).containsExactly("a");
-    assertThat(other.change(chat.id()).notices()).singleElement().asString().contains("may be at work");
+    assertThat(other.change(chat.id()).notices())
+        .singleElement()
+        .asString()
+        .contains("may be at work");
 
     chat.putAway().join();
     assertThat(changed(other, chat)).containsExactly("a", "b");
     Session inFolder = muster.chats().start().join();
-    assertThatThrownBy(() -> muster.planApply(inFolder.id())).hasMessageContaining("your own folder");
+    assertThatThrownBy(() -> muster.planApply(inFolder.id()))
+        .hasMessageContaining("your own folder");
   }
 
   @Test
@@ -82,7 +74,10 @@ class ChatWorktreeTest extends ChatFixture {
     turn(chat, "write a one");
     CleanOptions force = CleanOptions.builder().force(true).build();
     assertThat(muster.clean(force).kept()).singleElement().asString().contains("is open");
-    assertThat(host(builder -> builder).clean(force).kept()).singleElement().asString().contains("is open");
+    assertThat(host(builder -> builder).clean(force).kept())
+        .singleElement()
+        .asString()
+        .contains("is open");
     chat.putAway().join();
     assertThat(muster.clean().kept()).singleElement().asString().contains("can be opened again");
 
@@ -110,9 +105,12 @@ class ChatWorktreeTest extends ChatFixture {
   @Test
   void copiedSecretsStayOutOfItsChangeAndTheUserHearsWhatItLacks() {
     repository.write("keys.log", "API_KEY=k3yk3yk3yk3y9876\n").write("README", "unfinished\n");
-    Session chat = muster.chats().start(ChatOptions.builder().worktree(true).copy("keys.log").build()).join();
+    Session chat =
+        muster.chats().start(ChatOptions.builder().worktree(true).copy("keys.log").build()).join();
     assertThat(folder(chat).resolve("keys.log")).exists();
-    assertThat(shown(chat, TranscriptItem.Notice.class::isInstance).text()).contains("uncommitted").doesNotContain("team");
+    assertThat(shown(chat, TranscriptItem.Notice.class::isInstance).text())
+        .contains("uncommitted")
+        .doesNotContain("team");
 
     String turn = turn(chat, "write copy.txt API_KEY=k3yk3yk3yk3y9876");
     assertThat(changed(muster, chat)).isEmpty();
@@ -127,10 +125,12 @@ class ChatWorktreeTest extends ChatFixture {
     turn(theirs, "write README theirs");
 
     assertThat(muster.radar().scan().join().collisions())
-        .anySatisfy(collision -> {
-          assertThat(List.of(collision.sessionA(), collision.sessionB())).containsExactlyInAnyOrder(mine.name(), theirs.name());
-          assertThat(collision.severity()).isEqualTo(CollisionSeverity.HOT);
-        })
+        .anySatisfy(
+            collision -> {
+              assertThat(List.of(collision.sessionA(), collision.sessionB()))
+                  .containsExactlyInAnyOrder(mine.name(), theirs.name());
+              assertThat(collision.severity()).isEqualTo(CollisionSeverity.HOT);
+            })
         .hasSize(1);
   }
 }

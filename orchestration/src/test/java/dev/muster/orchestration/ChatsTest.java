@@ -1,43 +1,40 @@
 package dev.muster.orchestration;
 
-import dev.muster.review.ReviewOptions;
-import dev.muster.review.Reviewer;
-import dev.muster.core.transcript.domain.TranscriptItem;
-import dev.muster.core.UnknownIdException;
-import dev.muster.core.session.SessionSummary;
-import java.nio.file.Files;
-import dev.muster.core.agent.spi.Agent;
-import java.nio.file.Path;
-import dev.muster.checkpoint.rewind.domain.RewindPlan;
-import dev.muster.checkpoint.rewind.domain.RewindResult;
-import dev.muster.core.session.Session;
-import dev.muster.checkpoint.snapshot.domain.PathDiff;
-import java.util.List;
-import dev.muster.core.files.spi.FileEvents;
-import dev.muster.checkpoint.rewind.spi.EditorBuffers;
-import dev.muster.core.transcript.Transcripts;
-import dev.muster.core.journal.spi.JournalException;
-import dev.muster.core.session.domain.SessionRefusal;
-import dev.muster.review.Change;
-import java.io.IOException;
-import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.fakes.ScriptedAgent;
+import dev.muster.fakes.Script;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.concurrent.TimeUnit.SECONDS;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
-import static java.util.stream.Collectors.joining;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import dev.muster.checkpoint.rewind.domain.RewindResult;
+import dev.muster.checkpoint.rewind.spi.EditorBuffers;
+import dev.muster.checkpoint.snapshot.domain.PathDiff;
+import dev.muster.core.UnknownIdException;
+import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.files.spi.FileEvents;
+import dev.muster.core.journal.spi.JournalException;
+import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.session.Session;
+import dev.muster.core.session.SessionSummary;
+import dev.muster.core.session.domain.SessionRefusal;
+import dev.muster.core.transcript.Transcripts;
+import dev.muster.core.transcript.domain.TranscriptItem;
+import dev.muster.review.Change;
+import dev.muster.review.ReviewOptions;
+import dev.muster.review.Reviewer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Chats in the user's folder, as a chat panel uses them. */
 class ChatsTest extends ChatFixture {
@@ -71,7 +68,11 @@ class ChatsTest extends ChatFixture {
     shown(chat, item -> item instanceof TranscriptItem.TurnEnd && item.turn().equals(second));
 
     assertThat(muster.checkpoints().find(second).join().canCode()).isTrue();
-    assertThat(muster.checkpoints().diffOfTurn(second).join()).singleElement().extracting(PathDiff::text).asString().endsWith("-one\n+two\n");
+    assertThat(muster.checkpoints().diffOfTurn(second).join())
+        .singleElement()
+        .extracting(PathDiff::text)
+        .asString()
+        .endsWith("-one\n+two\n");
     assertThat(rewind(second)).isEqualTo(RewindResult.Outcome.APPLIED);
     assertThat(repository.read("a")).isEqualTo("one\n");
     assertThat(rows(chat)).contains("write a one").doesNotContain("write a two");
@@ -89,9 +90,12 @@ class ChatsTest extends ChatFixture {
 
     restart(builder -> builder);
     Chats chats = muster.chats();
-    assertThat(chats.list().join()).extracting(SessionSummary::title).containsExactly("Fix the parser");
+    assertThat(chats.list().join())
+        .extracting(SessionSummary::title)
+        .containsExactly("Fix the parser");
     assertThat(chats.rename(older.id(), "Parser").join()).isEmpty();
-    assertThat(chats.log(older.id()).thenCompose(Transcripts::read).join().state().title()).isEqualTo("Parser");
+    assertThat(chats.log(older.id()).thenCompose(Transcripts::read).join().state().title())
+        .isEqualTo("Parser");
     Session again = chats.open(older.id()).join();
     assertThat(chats.open(older.id()).join()).isSameAs(again);
     turn(again, "Go on");
@@ -132,9 +136,13 @@ class ChatsTest extends ChatFixture {
     Session chat = start();
     Chats other = host(builder -> builder).chats();
 
-    assertThatThrownBy(other.open(chat.id())::join).cause()
-        .isInstanceOfSatisfying(JournalException.class, e -> assertThat(e.kind()).isEqualTo(JournalException.Kind.HELD));
-    assertThat(other.rename(chat.id(), "Mine").join().map(SessionRefusal::reason)).contains(SessionRefusal.Reason.DRIVEN_ELSEWHERE);
+    assertThatThrownBy(other.open(chat.id())::join)
+        .cause()
+        .isInstanceOfSatisfying(
+            JournalException.class,
+            e -> assertThat(e.kind()).isEqualTo(JournalException.Kind.HELD));
+    assertThat(other.rename(chat.id(), "Mine").join().map(SessionRefusal::reason))
+        .contains(SessionRefusal.Reason.DRIVEN_ELSEWHERE);
     turn(chat, "Still here");
     chat.putAway().join();
     turn(other.open(chat.id()).join(), "Now there");
@@ -146,7 +154,9 @@ class ChatsTest extends ChatFixture {
     turn(chat, "Hello");
     muster.close();
     repository.git("clone", "-q", ".", "../clone");
-    Chats clones = host(builder -> builder.project(temp.resolve("clone")).state(temp.resolve("other"))).chats();
+    Chats clones =
+        host(builder -> builder.project(temp.resolve("clone")).state(temp.resolve("other")))
+            .chats();
     assertThat(clones.list().join()).isEmpty();
     assertThatThrownBy(clones.open(chat.id())::join).hasCauseInstanceOf(UnknownIdException.class);
     assertThatThrownBy(clones.log("../nope")::join).hasMessageContaining("no chat '../nope'");
@@ -163,15 +173,19 @@ class ChatsTest extends ChatFixture {
     restart(builder -> builder.project(plain));
     assertThat(rewind(turn(start(), "write a one"))).isEqualTo(RewindResult.Outcome.APPLIED);
     assertThat(plain).isEmptyDirectory();
-    assertThatThrownBy(muster.chats().start(IN_WORKTREE)::join).hasMessageContaining("not a git repository");
+    assertThatThrownBy(muster.chats().start(IN_WORKTREE)::join)
+        .hasMessageContaining("not a git repository");
     assertThat(muster.chats().list().join()).hasSize(1);
   }
 
   @Test
   void badOptionsAreRefusedBeforeAnythingIsMade() {
-    ChatOptions nobodyToAsk = ChatOptions.builder().worktree(true).permissions(PermissionPolicy.ASK).build();
-    assertThatThrownBy(() -> muster.chats().start(nobodyToAsk)).hasMessageContaining("permission handler");
-    try (Muster agentless = Muster.builder().project(repository.root()).state(temp.resolve("state")).build()) {
+    ChatOptions nobodyToAsk =
+        ChatOptions.builder().worktree(true).permissions(PermissionPolicy.ASK).build();
+    assertThatThrownBy(() -> muster.chats().start(nobodyToAsk))
+        .hasMessageContaining("permission handler");
+    try (Muster agentless =
+        Muster.builder().project(repository.root()).state(temp.resolve("state")).build()) {
       assertThatThrownBy(agentless.chats()::start).hasMessageContaining("needs an agent");
     }
     assertThat(temp.resolve("state")).doesNotExist();
@@ -205,17 +219,25 @@ class ChatsTest extends ChatFixture {
     repository.write("keys.log", "API_KEY=k3yk3yk3yk3y9876\n");
     Session chat = start();
     turn(chat, "print API_KEY=k3yk3yk3yk3y9876");
-    assertThat(((TranscriptItem.ToolCard) shown(chat, TranscriptItem.ToolCard.class::isInstance)).output())
-        .isNotBlank().doesNotContain("k3yk3y");
+    assertThat(
+            ((TranscriptItem.ToolCard) shown(chat, TranscriptItem.ToolCard.class::isInstance))
+                .output())
+        .isNotBlank()
+        .doesNotContain("k3yk3y");
   }
 
   @Test
   void theHostsFileFeedServesCheckpointsAndTheRadar() {
     List<Path> watched = new CopyOnWriteArrayList<>();
-    restart(builder -> builder.noRadar().fileEvents((root, changed) -> {
-      watched.add(root);
-      return FileEvents.none().watch(root, changed);
-    }));
+    restart(
+        builder ->
+            builder
+                .noRadar()
+                .fileEvents(
+                    (root, changed) -> {
+                      watched.add(root);
+                      return FileEvents.none().watch(root, changed);
+                    }));
     turn(start(), "Hello");
     assertThat(watched).containsExactly(repository.root());
     muster.radar().scan().join();
@@ -225,13 +247,16 @@ class ChatsTest extends ChatFixture {
   @Test
   void aReviewNeedsNoSecondObject() {
     repository.write("app.py", "eval(input())\n");
-    Agent reviewer = ScriptedAgent.of(Script.says("HIGH|app.py:1|The input is run as code|Parse it|security"));
-    ReviewOptions options = ReviewOptions.builder().reviewer(Reviewer.of("security", reviewer)).build();
+    Agent reviewer =
+        ScriptedAgent.of(Script.says("HIGH|app.py:1|The input is run as code|Parse it|security"));
+    ReviewOptions options =
+        ReviewOptions.builder().reviewer(Reviewer.of("security", reviewer)).build();
     Change change = Change.uncommitted(repository.root());
 
     assertThat(muster.review(change, options).await().findings()).hasSize(1);
     muster.close();
-    assertThatThrownBy(() -> muster.review(change, options)).isInstanceOf(IllegalStateException.class);
+    assertThatThrownBy(() -> muster.review(change, options))
+        .isInstanceOf(IllegalStateException.class);
     assertThatThrownBy(muster::radar).isInstanceOf(IllegalStateException.class);
   }
 

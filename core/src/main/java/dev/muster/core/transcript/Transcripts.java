@@ -36,12 +36,16 @@ public final class Transcripts {
    * is called on the given executor, as {@link SessionLog#subscribe} says. The past is folded off
    * that executor, and this call does not block.
    */
-  public static Subscription follow(SessionLog log, Executor executor, Consumer<? super Transcript> listener) {
+  public static Subscription follow(
+      SessionLog log, Executor executor, Consumer<? super Transcript> listener) {
     requireNonNull(executor, "executor");
     requireNonNull(listener, "listener");
     Transcripts follower = new Transcripts(log);
-    // The subscription takes up a read that failed, and either waits for the journal or logs why not.
-    follower.readRest().whenCompleteAsync((past, failure) -> follower.goOn(executor, listener), executor);
+    // The subscription takes up a read that failed, and either waits for the journal or logs why
+    // not.
+    follower
+        .readRest()
+        .whenCompleteAsync((past, failure) -> follower.goOn(executor, listener), executor);
     return () -> follower.closed.complete(null);
   }
 

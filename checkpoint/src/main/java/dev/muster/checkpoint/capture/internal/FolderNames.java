@@ -1,10 +1,10 @@
 package dev.muster.checkpoint.capture.internal;
 
-import java.net.URI;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.internal.Failures;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
 package dev.muster.checkpoint.rewind.internal;
 
-import dev.muster.core.UnknownIdException;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -13,7 +12,6 @@ import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.text.internal.DiffWriter;
 import dev.muster.checkpoint.timeline.internal.CheckpointRecorder;
 import dev.muster.checkpoint.timeline.internal.CheckpointValue;
-import dev.muster.checkpoint.timeline.internal.FolderLocks;
 import dev.muster.checkpoint.timeline.internal.LockedFolder;
 import dev.muster.checkpoint.timeline.internal.RenamedFolders;
 import dev.muster.checkpoint.timeline.internal.RunningTurns;
@@ -21,6 +19,7 @@ import dev.muster.checkpoint.timeline.internal.SessionConversations;
 import dev.muster.checkpoint.timeline.internal.Timeline;
 import dev.muster.checkpoint.timeline.internal.TimelineEntry.Taken;
 import dev.muster.checkpoint.timeline.internal.Timelines;
+import dev.muster.core.UnknownIdException;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.session.Conversations;
 import java.nio.file.Path;
@@ -41,7 +40,6 @@ public record CheckpointQueries(
     Snapshots snapshots,
     Timelines timelines,
     RenamedFolders renamed,
-    
     RunningTurns turns,
     SessionConversations conversations,
     CheckpointRecorder recorder) {
@@ -84,7 +82,8 @@ public record CheckpointQueries(
         String name = found.get(0).folder();
         all =
             all.thenCombine(
-                recorder.withLockAfterEndedTurns(name,
+                recorder.withLockAfterEndedTurns(
+                    name,
                     monitor,
                     folder -> describe(folder, chosen.apply(timelines.of(name)), false)),
                 (some, more) -> Stream.concat(some.stream(), more.stream()).toList());
@@ -95,7 +94,9 @@ public record CheckpointQueries(
 
   public CompletableFuture<Checkpoint> find(String id, ProgressMonitor monitor) {
     Taken taken = renamed.find(id, monitor);
-    return recorder.withLockAfterEndedTurns(taken.folder(), monitor, folder -> describe(folder, List.of(taken), true))
+    return recorder
+        .withLockAfterEndedTurns(
+            taken.folder(), monitor, folder -> describe(folder, List.of(taken), true))
         .thenApply(one -> one.get(0));
   }
 

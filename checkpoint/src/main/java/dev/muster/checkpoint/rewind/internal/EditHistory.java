@@ -1,6 +1,5 @@
 package dev.muster.checkpoint.rewind.internal;
 
-import java.util.TreeMap;
 import dev.muster.checkpoint.capture.internal.Capture;
 import dev.muster.checkpoint.rewind.domain.Edit;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 

@@ -1,14 +1,14 @@
 package dev.muster.checkpoint.rewind.internal;
 
-import dev.muster.checkpoint.capture.internal.FolderNames;
-import dev.muster.core.turn.domain.ToolKind;
-import dev.muster.core.turn.domain.ToolCall;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.muster.checkpoint.capture.internal.FolderNames;
 import dev.muster.checkpoint.rewind.spi.EditorBuffers;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.internal.Failures;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -45,7 +45,9 @@ public record EditorCalls(Engine engine, Optional<EditorBuffers> editor) {
     return call.kind() == ToolKind.EDIT
         ? refresh(
             folder.toString(),
-            call.paths().stream().flatMap(path -> FolderNames.named(folder, path).stream()).toList())
+            call.paths().stream()
+                .flatMap(path -> FolderNames.named(folder, path).stream())
+                .toList())
         : CompletableFuture.allOf();
   }
 

@@ -92,7 +92,9 @@ public record FolderRewinder(
 
   private CompletableFuture<RewindPlan> plan(RewindPlan.Target target, ProgressMonitor monitor) {
     return recorder.withLockAfterEndedTurns(
-        target.folder(), monitor, folder -> freshPlan(folder, target, false).thenApply(FreshPlan::plan));
+        target.folder(),
+        monitor,
+        folder -> freshPlan(folder, target, false).thenApply(FreshPlan::plan));
   }
 
   /** The plan to take back the latest rewind in or under these folders. */
@@ -147,7 +149,12 @@ public record FolderRewinder(
     if (target.scope().hasCode()) {
       Orphans.endIn(FolderNames.toPath(target.folder()));
     }
-    return recorder.withLockAfterEndedTurns(target.folder(), monitor, folder -> freshPlan(folder, target, target.scope().hasCode()).thenCompose(fresh -> driver.apply(folder, fresh.plan(), goAhead, fresh.save())));
+    return recorder.withLockAfterEndedTurns(
+        target.folder(),
+        monitor,
+        folder ->
+            freshPlan(folder, target, target.scope().hasCode())
+                .thenCompose(fresh -> driver.apply(folder, fresh.plan(), goAhead, fresh.save())));
   }
 
   /**
@@ -156,9 +163,11 @@ public record FolderRewinder(
   private record FreshPlan(RewindPlan plan, Function<String, Taken> save) {}
 
   /**
-   * @param toWrite whether files are about to be written, so that the editor must save its own first
+   * @param toWrite whether files are about to be written, so that the editor must save its own
+   *     first
    */
-  private CompletableFuture<FreshPlan> freshPlan(LockedFolder folder, RewindPlan.Target target, boolean toWrite) {
+  private CompletableFuture<FreshPlan> freshPlan(
+      LockedFolder folder, RewindPlan.Target target, boolean toWrite) {
     Taken checkpoint = timelines.find(target.checkpoint());
     EditHistory history = new EditHistory(folder, timelines.of(folder.name()), recorder, snapshots);
     folder.capturer().scanNext();
@@ -178,9 +187,12 @@ public record FolderRewinder(
                     : completedFuture(Optional.empty()))
         .thenCompose(
             outline -> {
-  PlanGatherer gatherer = new PlanGatherer(history, snapshots, target, checkpoint, outline);
-  return (toWrite ? recorder.afterEditorSaves(folder, gatherer::plan) : CompletableFuture.supplyAsync(gatherer::plan, executor))
-     .thenApply(plan -> fresh.apply(plan, outline.map(Conversations.Outline::mark)));
-});
+              PlanGatherer gatherer =
+                  new PlanGatherer(history, snapshots, target, checkpoint, outline);
+              return (toWrite
+                      ? recorder.afterEditorSaves(folder, gatherer::plan)
+                      : CompletableFuture.supplyAsync(gatherer::plan, executor))
+                  .thenApply(plan -> fresh.apply(plan, outline.map(Conversations.Outline::mark)));
+            });
   }
 }

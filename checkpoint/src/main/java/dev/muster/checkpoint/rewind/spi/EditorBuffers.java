@@ -12,8 +12,9 @@ import java.util.concurrent.CompletionStage;
  */
 public interface EditorBuffers {
   /**
-   * Writes out the unsaved buffers under a folder, before a checkpoint is taken or a plan is carried
-   * out. If it fails, so does that. Making a plan saves nothing, so one that a save changes is stale.
+   * Writes out the unsaved buffers under a folder, before a checkpoint is taken or a plan is
+   * carried out. If it fails, so does that. Making a plan saves nothing, so one that a save changes
+   * is stale.
    */
   default CompletionStage<Void> save(Path folder) {
     return CompletableFuture.allOf();
@@ -21,8 +22,8 @@ public interface EditorBuffers {
 
   /**
    * Reloads paths that may have been written, created or deleted: after each of an agent's edits,
-   * at the end of its turn, and after a plan was carried out, even if all was then put back. A folder
-   * stands for all that is in it. A failure is only logged.
+   * at the end of its turn, and after a plan was carried out, even if all was then put back. A
+   * folder stands for all that is in it. A failure is only logged.
    */
   default CompletionStage<Void> refresh(List<Path> paths) {
     return CompletableFuture.allOf();

@@ -1,7 +1,5 @@
 package dev.muster.checkpoint.timeline.internal;
 
-import dev.muster.core.internal.Futures;
-import java.time.Duration;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.checkpoint.Checkpoint;
@@ -18,9 +16,11 @@ import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.spi.TurnHook;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -163,13 +163,13 @@ public final class CheckpointRecorder {
               turn.ifPresent(turns::remove);
               return CompletableFuture.allOf();
             })
-        .whenComplete(
-            (done, failure) -> turn.ifPresent(turns::remove));
+        .whenComplete((done, failure) -> turn.ifPresent(turns::remove));
   }
 
   /**
-   * As {@link FolderLocks#withLock}, after the turns there that have ended but are not recorded yet.
-   * A host hears of a turn's end before its hooks have run, and that is when it asks about the turn.
+   * As {@link FolderLocks#withLock}, after the turns there that have ended but are not recorded
+   * yet. A host hears of a turn's end before its hooks have run, and that is when it asks about the
+   * turn.
    */
   public <T> CompletableFuture<T> withLockAfterEndedTurns(
       String folder, ProgressMonitor monitor, Function<LockedFolder, CompletableFuture<T>> work) {

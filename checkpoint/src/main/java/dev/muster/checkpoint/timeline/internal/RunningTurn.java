@@ -1,7 +1,5 @@
 package dev.muster.checkpoint.timeline.internal;
 
-import java.util.concurrent.CompletableFuture;
-import dev.muster.core.session.spi.TurnHook;
 import dev.muster.checkpoint.capture.internal.Capture;
 import dev.muster.checkpoint.capture.internal.FolderNames;
 import dev.muster.checkpoint.snapshot.internal.FileStat;
@@ -9,9 +7,9 @@ import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.internal.PortableFiles;
+import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -51,8 +50,11 @@ final class RunningTurn {
   private volatile Optional<Path> announcement = Optional.empty();
 
   RunningTurn(
-      TurnHook.Context context, boolean reattached, SnapshotStore store, TurnAnnouncements announcements) {
- this.session = context.session();
+      TurnHook.Context context,
+      boolean reattached,
+      SnapshotStore store,
+      TurnAnnouncements announcements) {
+    this.session = context.session();
     this.folder = FolderNames.of(context.folder());
     this.reattached = reattached;
     this.store = store;

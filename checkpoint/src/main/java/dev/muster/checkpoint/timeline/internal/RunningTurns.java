@@ -30,8 +30,7 @@ public final class RunningTurns {
 
   /** Counts a turn as running, in place of its session's last. It has no lock yet. */
   RunningTurn add(TurnHook.Context context, boolean reattached) {
-    RunningTurn turn =
-        new RunningTurn(context, reattached, store, announcements);
+    RunningTurn turn = new RunningTurn(context, reattached, store, announcements);
     Optional.ofNullable(bySession.put(context.session(), turn)).ifPresent(this::remove);
     return turn;
   }
@@ -56,7 +55,9 @@ public final class RunningTurns {
 
   /** This instance's turns in, above or under a folder. */
   List<RunningTurn> overlapping(String folder) {
-    return bySession.values().stream().filter(turn -> FolderNames.overlap(turn.folder, folder)).toList();
+    return bySession.values().stream()
+        .filter(turn -> FolderNames.overlap(turn.folder, folder))
+        .toList();
   }
 
   public void userSaved(Path file) {

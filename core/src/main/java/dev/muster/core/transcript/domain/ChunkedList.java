@@ -43,7 +43,8 @@ final class ChunkedList<T> extends AbstractList<T> implements RandomAccess {
   ChunkedList<T> with(int index, T item) {
     int at = index / CHUNK;
     List<T> chunk = at < chunks.size() ? chunks.get(at) : List.of();
-    return new ChunkedList<>(with(chunks, at, with(chunk, index % CHUNK, item)), Math.max(size, index + 1));
+    return new ChunkedList<>(
+        with(chunks, at, with(chunk, index % CHUNK, item)), Math.max(size, index + 1));
   }
 
   private static <E> List<E> with(List<E> list, int index, E item) {

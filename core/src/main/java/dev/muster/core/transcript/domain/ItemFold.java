@@ -14,7 +14,6 @@ import dev.muster.core.transcript.domain.TranscriptItem.UserMessage;
 import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
-import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnOutcome;
 import java.util.Map;
 import java.util.Optional;
@@ -60,9 +59,12 @@ record ItemFold(ChunkedList<TranscriptItem> items, Map<String, Integer> open) {
     } else if (event instanceof SessionEvent.PermissionDenied e) {
       return answered(e.requestId(), card -> with(card, Status.DENIED, e.denial().reason()));
     } else if (event instanceof SessionEvent.QuestionAsked e) {
-      return plusOpen(QUESTION + e.requestId(), new Question(e.turn(), e.question(), true, Optional.empty()));
+      return plusOpen(
+          QUESTION + e.requestId(), new Question(e.turn(), e.question(), true, Optional.empty()));
     } else if (event instanceof SessionEvent.QuestionAnswered e) {
-      return change(QUESTION + e.requestId(), asked -> new Question(e.turn(), ((Question) asked).question(), false, e.answer()))
+      return change(
+              QUESTION + e.requestId(),
+              asked -> new Question(e.turn(), ((Question) asked).question(), false, e.answer()))
           .close(QUESTION + e.requestId());
     } else if (event instanceof SessionEvent.Inherited e) {
       return inherited(e.message());
@@ -76,9 +78,16 @@ record ItemFold(ChunkedList<TranscriptItem> items, Map<String, Integer> open) {
     } else if (event instanceof SessionEvent.NoticeTold e) {
       return Optional.of(new Notice(e.turn(), e.text()));
     } else if (event instanceof SessionEvent.RetryScheduled e) {
-      return Optional.of(new Notice(e.turn(), "the answer starts again in " + Excerpts.duration(e.delay()) + ": " + e.reason()));
+      return Optional.of(
+          new Notice(
+              e.turn(),
+              "the answer starts again in " + Excerpts.duration(e.delay()) + ": " + e.reason()));
     } else if (event instanceof SessionEvent.ChangesTakenBack e) {
-      return Optional.of(new Notice(e.turn(), "the turn may not edit, so its changes were taken back: " + Excerpts.some(e.files().paths())));
+      return Optional.of(
+          new Notice(
+              e.turn(),
+              "the turn may not edit, so its changes were taken back: "
+                  + Excerpts.some(e.files().paths())));
     }
     return event instanceof SessionEvent.Compacted e
         ? Optional.of(new Notice(e.turn(), SUMMARISED))
@@ -100,7 +109,8 @@ record ItemFold(ChunkedList<TranscriptItem> items, Map<String, Integer> open) {
     for (String id : open.keySet()) {
       settled = settled.change(id, ItemFold::leftOpen);
     }
-    return new ItemFold(settled.items.plus(new TurnEnd(end.turn(), end.outcome(), end.reason())), Map.of());
+    return new ItemFold(
+        settled.items.plus(new TurnEnd(end.turn(), end.outcome(), end.reason())), Map.of());
   }
 
   private static TranscriptItem leftOpen(TranscriptItem item) {
@@ -123,7 +133,9 @@ record ItemFold(ChunkedList<TranscriptItem> items, Map<String, Integer> open) {
   /** Some agents ask before they announce a call, and some after. Either way it has one card. */
   private ItemFold announced(String turn, ToolCall call) {
     return open.containsKey(CALL + call.id())
-        ? changeCard(CALL + call.id(), card -> new ToolCard(turn, merged(card.call(), call), card.status(), card.output()))
+        ? changeCard(
+            CALL + call.id(),
+            card -> new ToolCard(turn, merged(card.call(), call), card.status(), card.output()))
         : plusOpen(CALL + call.id(), new ToolCard(turn, call, Status.RUNNING, ""));
   }
 
@@ -145,11 +157,13 @@ record ItemFold(ChunkedList<TranscriptItem> items, Map<String, Integer> open) {
             .announced(request.turn(), request.call())
             .changeCard(id, card -> with(card, Status.ASKING, card.output()));
     int index = known == null || again ? items.size() : known;
-    return new ItemFold(asking.items, Immutable.with(asking.open, REQUEST + request.requestId(), index));
+    return new ItemFold(
+        asking.items, Immutable.with(asking.open, REQUEST + request.requestId(), index));
   }
 
   private ItemFold answered(String request, UnaryOperator<ToolCard> answer) {
-    return changeCard(REQUEST + request, card -> card.status() == Status.ASKING ? answer.apply(card) : card)
+    return changeCard(
+            REQUEST + request, card -> card.status() == Status.ASKING ? answer.apply(card) : card)
         .close(REQUEST + request);
   }
 
@@ -201,6 +215,8 @@ record ItemFold(ChunkedList<TranscriptItem> items, Map<String, Integer> open) {
 
   private ItemFold change(String id, UnaryOperator<TranscriptItem> change) {
     Integer index = open.get(id);
-    return index == null ? this : new ItemFold(items.with(index, change.apply(items.get(index))), open);
+    return index == null
+        ? this
+        : new ItemFold(items.with(index, change.apply(items.get(index))), open);
   }
 }

@@ -27,7 +27,11 @@ public final class Transcript {
   /** The items at each mark that the conversation has left, for a rewind or a redo to return to. */
   private final ChunkedList<Map.Entry<String, ItemFold>> left;
 
-  private Transcript(SessionState state, ItemFold fold, String mark, ChunkedList<Map.Entry<String, ItemFold>> left) {
+  private Transcript(
+      SessionState state,
+      ItemFold fold,
+      String mark,
+      ChunkedList<Map.Entry<String, ItemFold>> left) {
     this.state = state;
     this.fold = fold;
     this.mark = mark;
@@ -98,7 +102,9 @@ public final class Transcript {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Transcript that && state.equals(that.state) && items().equals(that.items());
+    return other instanceof Transcript that
+        && state.equals(that.state)
+        && items().equals(that.items());
   }
 
   @Override

@@ -88,7 +88,8 @@ public sealed interface TranscriptItem {
    * @param output the latest of what it has printed; once it has ended, its result; or why it was
    *     denied
    */
-  record ToolCard(String turn, ToolCall call, Status status, String output) implements TranscriptItem {
+  record ToolCard(String turn, ToolCall call, Status status, String output)
+      implements TranscriptItem {
     @Override
     public String text() {
       return call.title() + " (" + status.name().toLowerCase(Locale.ROOT) + ")";
@@ -112,7 +113,12 @@ public sealed interface TranscriptItem {
    *
    * @param answer empty while it is open, and if it was declined or its turn ended first
    */
-  record Question(String turn, AgentQuestion question, boolean isOpen, Optional<Map<String, List<String>>> answer) implements TranscriptItem {
+  record Question(
+      String turn,
+      AgentQuestion question,
+      boolean isOpen,
+      Optional<Map<String, List<String>>> answer)
+      implements TranscriptItem {
     @Override
     public String text() {
       return question.text();

@@ -1,19 +1,18 @@
 package dev.muster.examples.hosts;
 
-import dev.muster.core.Subscription;
-import dev.muster.orchestration.ChatOptions;
-import dev.muster.core.agent.domain.AgentSetting;
-import dev.muster.core.session.domain.SessionState;
-import dev.muster.core.session.domain.SessionRefusal;
-import dev.muster.checkpoint.rewind.domain.RewindPlan;
-import dev.muster.core.session.Session;
-import dev.muster.core.transcript.domain.Transcript;
-import dev.muster.core.transcript.Transcripts;
-import dev.muster.core.transcript.domain.TranscriptItem;
-import dev.muster.orchestration.Muster;
-import java.util.concurrent.CompletionException;
 import static java.util.stream.Collectors.joining;
 
+import dev.muster.checkpoint.rewind.domain.RewindPlan;
+import dev.muster.core.Subscription;
+import dev.muster.core.agent.domain.AgentSetting;
+import dev.muster.core.session.Session;
+import dev.muster.core.session.domain.SessionRefusal;
+import dev.muster.core.session.domain.SessionState;
+import dev.muster.core.transcript.Transcripts;
+import dev.muster.core.transcript.domain.Transcript;
+import dev.muster.core.transcript.domain.TranscriptItem;
+import dev.muster.orchestration.ChatOptions;
+import dev.muster.orchestration.Muster;
 import java.awt.BorderLayout;
 import java.awt.FlowLayout;
 import java.awt.GridLayout;
@@ -21,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -75,12 +75,18 @@ final class ChatPanel {
     models.addActionListener(picked -> chooseModel());
     stop.addActionListener(click -> ask(Session::stop));
     sendQueued.addActionListener(click -> ask(Session::releaseQueue));
-    dropQueued.addActionListener(click -> ask(open -> open.withdraw(last(drawn.state().queuedTurns()))));
+    dropQueued.addActionListener(
+        click -> ask(open -> open.withdraw(last(drawn.state().queuedTurns()))));
     rewind.addActionListener(click -> planRewind());
     newChat.addActionListener(click -> then(muster.chats().start(options), this::show));
     then(
         muster.chats().list(),
-        earlier -> then(earlier.isEmpty() ? muster.chats().start(options) : muster.chats().open(earlier.get(0).id(), options), this::show));
+        earlier ->
+            then(
+                earlier.isEmpty()
+                    ? muster.chats().start(options)
+                    : muster.chats().open(earlier.get(0).id(), options),
+                this::show));
     drawControls();
   }
 
@@ -128,7 +134,10 @@ final class ChatPanel {
 
   private void drawControls() {
     SessionState state = drawn.state();
-    status.setText(state.queue().stream().map(queued -> "Queued: " + queued.prompt().text()).collect(joining("\n")));
+    status.setText(
+        state.queue().stream()
+            .map(queued -> "Queued: " + queued.prompt().text())
+            .collect(joining("\n")));
     prompt.setEnabled(chat != null);
     stop.setEnabled(state.runningTurn().isPresent());
     sendQueued.setEnabled(!state.heldTurns().isEmpty());
@@ -137,7 +146,8 @@ final class ChatPanel {
     if (!models.isPopupVisible()) {
       Optional<AgentSetting> model = state.setting(AgentSetting.Kind.MODEL);
       DefaultComboBoxModel<String> offered = new DefaultComboBoxModel<>();
-      model.ifPresent(setting -> setting.choices().forEach(choice -> offered.addElement(choice.value())));
+      model.ifPresent(
+          setting -> setting.choices().forEach(choice -> offered.addElement(choice.value())));
       model.ifPresent(setting -> offered.setSelectedItem(setting.current()));
       models.setModel(offered);
     }
@@ -201,7 +211,9 @@ final class ChatPanel {
         (value, failure) -> {
           if (failure != null) {
             Throwable cause = failure.getCause();
-            status.setText((failure instanceof CompletionException && cause != null ? cause : failure).getMessage());
+            status.setText(
+                (failure instanceof CompletionException && cause != null ? cause : failure)
+                    .getMessage());
           } else if (!disposed) {
             next.accept(value);
           }

@@ -1,9 +1,7 @@
 package dev.muster.examples.hosts;
 
 import dev.muster.core.permission.domain.PermissionAnswer;
-import org.jspecify.annotations.Nullable;
 import dev.muster.core.session.domain.PermissionGrant;
-import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.turn.domain.ToolCall;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +12,7 @@ import javax.swing.JOptionPane;
 import javax.swing.JScrollPane;
 import javax.swing.JTextArea;
 import javax.swing.SwingUtilities;
+import org.jspecify.annotations.Nullable;
 
 /** Asks the user about each tool call. Closing the dialog denies it. */
 final class PermissionDialog {
@@ -42,7 +41,7 @@ final class PermissionDialog {
         new ArrayList<>(List.of(member + " asks to use a tool (" + kind + "):", call.title()));
     call.paths().forEach(path -> lines.add("Path: " + path));
     lines.add(ALWAYS + " covers: " + PermissionGrant.of(call).label());
-lines.add("\n" + call.input());
+    lines.add("\n" + call.input());
     // Not a string or a label, which Swing would render as HTML if the agent so chose.
     JTextArea details = ToolWindow.plainText("Request", 8, 50);
     details.setText(String.join("\n", lines).strip());

@@ -2,6 +2,7 @@ package dev.muster.examples.hosts;
 
 import dev.muster.checkpoint.rewind.spi.EditorBuffers;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -1,14 +1,12 @@
 package dev.muster.examples.hosts;
 
-import dev.muster.orchestration.ChatOptions;
-import dev.muster.core.permission.spi.PermissionHandler;
-import javax.swing.JTabbedPane;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Subscription;
-import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.orchestration.ChatOptions;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunOptions;
@@ -25,21 +23,23 @@ import javax.swing.JButton;
 import javax.swing.JLabel;
 import javax.swing.JPanel;
 import javax.swing.JScrollPane;
+import javax.swing.JTabbedPane;
 import javax.swing.JTextArea;
 import javax.swing.JTextField;
 import javax.swing.SwingUtilities;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A chat and a team on the open project, as an IDE plugin has them. It belongs to the UI thread, which never
- * waits for Muster: {@code start} and {@code close} block, so they go to a thread of their own.
+ * A chat and a team on the open project, as an IDE plugin has them. It belongs to the UI thread,
+ * which never waits for Muster: {@code start} and {@code close} block, so they go to a thread of
+ * their own.
  */
 final class ToolWindow {
   private static final Executor UI = SwingUtilities::invokeLater;
   private static final int LOG_LIMIT = 200_000;
 
   final JTabbedPane panel = new JTabbedPane();
-final ChatPanel chat;
+  final ChatPanel chat;
   final JTextField goal = new JTextField();
   final JButton start = new JButton("Run");
   final JButton stop = new JButton("Stop");
@@ -66,13 +66,13 @@ final ChatPanel chat;
   }
 
   /**
-   * Cancels the run, puts the chat away, and ends Muster's threads and processes. Do not wait for the result on the UI
-   * thread: the last turn's hook needs it. Safe to repeat.
+   * Cancels the run, puts the chat away, and ends Muster's threads and processes. Do not wait for
+   * the result on the UI thread: the last turn's hook needs it. Safe to repeat.
    */
   CompletableFuture<Void> dispose() {
     if (disposal == null) {
-chat.dispose();
- if (subscription != null) {
+      chat.dispose();
+      if (subscription != null) {
         subscription.close();
       }
       start.setEnabled(false);

@@ -1,22 +1,22 @@
 package dev.muster.examples.hosts;
 
+import dev.muster.checkpoint.rewind.domain.RewindResult;
+import dev.muster.core.agent.domain.AgentSetting;
+import dev.muster.core.permission.spi.PermissionHandler;
+import dev.muster.core.session.Session;
+import dev.muster.core.session.SessionSummary;
+import dev.muster.core.session.domain.SessionRefusal;
+import dev.muster.core.transcript.Transcripts;
+import dev.muster.core.transcript.domain.Transcript;
+import dev.muster.core.transcript.domain.TranscriptItem;
+import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.orchestration.ChatOptions;
 import dev.muster.orchestration.Chats;
-import dev.muster.core.agent.domain.AgentSetting;
-import java.util.List;
-import dev.muster.core.session.domain.SessionRefusal;
-import java.util.ArrayList;
-import dev.muster.checkpoint.rewind.domain.RewindResult;
-import java.util.concurrent.CompletableFuture;
-import dev.muster.core.turn.domain.TurnResult;
-import dev.muster.core.session.Session;
-import dev.muster.core.transcript.domain.Transcript;
-import java.util.Optional;
-import dev.muster.core.transcript.Transcripts;
-import dev.muster.core.permission.spi.PermissionHandler;
-import dev.muster.core.transcript.domain.TranscriptItem;
-import dev.muster.core.session.SessionSummary;
 import dev.muster.orchestration.Muster;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /** The manual's chat host. Its rows belong to the UI's executor. */

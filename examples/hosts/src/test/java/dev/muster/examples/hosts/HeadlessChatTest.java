@@ -1,39 +1,32 @@
 package dev.muster.examples.hosts;
 
-import dev.muster.core.permission.domain.PermissionAnswer;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.checkpoint.rewind.domain.RewindResult;
 import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.AgentSetting;
+import dev.muster.core.permission.domain.PermissionAnswer;
+import dev.muster.core.permission.spi.PermissionHandler;
+import dev.muster.core.session.domain.SessionRefusal;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.orchestration.Muster;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
-import dev.muster.checkpoint.rewind.domain.RewindResult;
 import java.util.List;
-import dev.muster.core.permission.spi.PermissionHandler;
-import dev.muster.core.agent.domain.AgentSetting;
-import dev.muster.core.turn.domain.ToolCall;
-import dev.muster.orchestration.Muster;
-import dev.muster.core.session.domain.SessionRefusal;
-import java.io.IOException;
-import dev.muster.core.turn.domain.TurnResult;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.concurrent.TimeUnit.SECONDS;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
-import static java.util.stream.Collectors.joining;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.BooleanSupplier;
-import static java.util.Objects.requireNonNull;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Takes the manual's chat host through a day, with a scripted agent and a journal on disk. */
 class HeadlessChatTest {
@@ -44,14 +37,26 @@ class HeadlessChatTest {
               Script.says("Writing.").write("a.txt", "a\n").write("b.txt", "b\n"),
               Script.empty().write("a.txt", "worse\n").say("Half").hang(),
               Script.says("Tested."))
-          .offering(new AgentEvent.Settings(List.of(
-              new AgentSetting("model", "Model", AgentSetting.Kind.MODEL, "small", List.of(AgentSetting.Choice.of("small"), AgentSetting.Choice.of("big"))))));
+          .offering(
+              new AgentEvent.Settings(
+                  List.of(
+                      new AgentSetting(
+                          "model",
+                          "Model",
+                          AgentSetting.Kind.MODEL,
+                          "small",
+                          List.of(
+                              AgentSetting.Choice.of("small"), AgentSetting.Choice.of("big"))))));
 
   @TempDir Path temporary;
 
   private HeadlessChat open(HostProject sandbox) throws IOException {
-    Muster.Builder project = Muster.builder().project(sandbox.project()).state(sandbox.state()).agent(agent)
-        .journal(new FileJournal(temporary.resolve("journal")));
+    Muster.Builder project =
+        Muster.builder()
+            .project(sandbox.project())
+            .state(sandbox.state())
+            .agent(agent)
+            .journal(new FileJournal(temporary.resolve("journal")));
     return new HeadlessChat(project, PermissionHandler.deciding(this::dialog), ui::add);
   }
 
@@ -70,10 +75,17 @@ class HeadlessChatTest {
   @Test
   void aChatStreamsQueuesStopsRewindsAndOutlivesItsHost() throws Exception {
     HostProject sandbox = HostProject.in(temporary);
-    List<String> first = List.of("> Write", "Writing.", "[EDIT [a.txt] SUCCEEDED]", "[EDIT [b.txt] SUCCEEDED]", "completed");
+    List<String> first =
+        List.of(
+            "> Write",
+            "Writing.",
+            "[EDIT [a.txt] SUCCEEDED]",
+            "[EDIT [b.txt] SUCCEEDED]",
+            "completed");
     try (HeadlessChat host = open(sandbox)) {
       assertThat(host.models()).containsExactly("small", "big");
-      assertThat(host.pickModel("huge").map(SessionRefusal::reason)).contains(SessionRefusal.Reason.NOT_OFFERED);
+      assertThat(host.pickModel("huge").map(SessionRefusal::reason))
+          .contains(SessionRefusal.Reason.NOT_OFFERED);
       assertThat(host.pickModel("big")).isEmpty();
       host.send("Write").join();
       drawUntil(() -> host.rows.contains("completed"));
@@ -84,7 +96,8 @@ class HeadlessChatTest {
       drawUntil(() -> host.rows.contains("Half"));
       host.stop();
       assertThat(host.queue()).containsExactly("Test it");
-      assertThat(host.rewindTo(stopped.join().turn()).outcome()).isEqualTo(RewindResult.Outcome.APPLIED);
+      assertThat(host.rewindTo(stopped.join().turn()).outcome())
+          .isEqualTo(RewindResult.Outcome.APPLIED);
       drawUntil(() -> host.rows.equals(first));
       assertThat(sandbox.project().resolve("a.txt")).hasContent("a");
     }
@@ -96,12 +109,15 @@ class HeadlessChatTest {
       drawUntil(() -> host.rows.contains("Tested."));
     }
     assertThat(asked).hasSize(1);
-    assertThat(agent.requests()).hasSize(3).allMatch(request -> request.settings().equals(Map.of("model", "big")));
+    assertThat(agent.requests())
+        .hasSize(3)
+        .allMatch(request -> request.settings().equals(Map.of("model", "big")));
   }
 
   @Test
   void theManualHasAllOfItInSixtyLines() throws IOException {
-    String source = Files.readString(Path.of("src/test/java/dev/muster/examples/hosts/HeadlessChat.java"));
+    String source =
+        Files.readString(Path.of("src/test/java/dev/muster/examples/hosts/HeadlessChat.java"));
     String host = source.substring(source.indexOf("final class"));
     assertThat(host.lines()).hasSizeLessThanOrEqualTo(60);
     assertThat(Files.readString(Path.of("../../docs/plugins.md"))).contains(host);

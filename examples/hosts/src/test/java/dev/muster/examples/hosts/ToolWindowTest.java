@@ -1,13 +1,10 @@
 package dev.muster.examples.hosts;
 
-import dev.muster.core.agent.domain.AgentEvent;
-import java.util.Map;
-import dev.muster.core.agent.domain.AgentSetting;
-import java.util.function.BooleanSupplier;
-import javax.swing.Timer;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.AgentSetting;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
 import dev.muster.orchestration.Muster;
@@ -16,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -23,8 +21,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import javax.swing.JOptionPane;
 import javax.swing.SwingUtilities;
+import javax.swing.Timer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -57,8 +57,15 @@ class ToolWindowTest {
   void openTheWindow(@TempDir Path temporary) throws Exception {
     HostProject sandbox = HostProject.in(temporary);
     file = sandbox.project().resolve("README");
-    List<AgentSetting.Choice> models = List.of(AgentSetting.Choice.of("small"), AgentSetting.Choice.of("big"));
-    agent = ScriptedAgent.answering(this::script).offering(new AgentEvent.Settings(List.of(new AgentSetting("model", "Model", AgentSetting.Kind.MODEL, "small", models))));
+    List<AgentSetting.Choice> models =
+        List.of(AgentSetting.Choice.of("small"), AgentSetting.Choice.of("big"));
+    agent =
+        ScriptedAgent.answering(this::script)
+            .offering(
+                new AgentEvent.Settings(
+                    List.of(
+                        new AgentSetting(
+                            "model", "Model", AgentSetting.Kind.MODEL, "small", models))));
     Muster.Builder muster =
         Muster.builder().project(sandbox.project()).state(sandbox.state()).agent(agent);
     ide = onUi(() -> new HeadlessIde(file));
@@ -152,13 +159,18 @@ class ToolWindowTest {
     JOptionPane question = next(shown);
     click(() -> question.setValue(PermissionDialog.ALWAYS));
     until(chat.rewind::isEnabled);
-    assertThat(onUi(chat.conversation::getText)).containsSubsequence("You: Improve it", "(succeeded)", "Agent: <html><b>Edited.", "[completed]");
+    assertThat(onUi(chat.conversation::getText))
+        .containsSubsequence(
+            "You: Improve it", "(succeeded)", "Agent: <html><b>Edited.", "[completed]");
     until(() -> ide.editor.getText().equals("Improved.\n"));
 
     click(() -> chat.rewind.doClick(0));
     JOptionPane preview = next(shown);
     click(() -> preview.setValue(ChatPanel.REWIND));
-    until(() -> chat.conversation.getText().isEmpty() && ide.editor.getText().equals("Not saved yet.\n"));
+    until(
+        () ->
+            chat.conversation.getText().isEmpty()
+                && ide.editor.getText().equals("Not saved yet.\n"));
   }
 
   @Test
@@ -177,25 +189,32 @@ class ToolWindowTest {
     assertThat(onUi(chat.status::getText)).isEqualTo("Queued: And again");
     click(() -> chat.dropQueued.doClick(0));
     until(() -> chat.status.getText().isEmpty());
-    assertThat(agent.requests()).singleElement().extracting(ScriptedAgent.Request::settings).isEqualTo(Map.of("model", "big"));
+    assertThat(agent.requests())
+        .singleElement()
+        .extracting(ScriptedAgent.Request::settings)
+        .isEqualTo(Map.of("model", "big"));
   }
 
   private void send(String prompt) throws Exception {
     until(window.chat.prompt::isEnabled);
-    click(() -> {
-      window.chat.prompt.setText(prompt);
-      window.chat.prompt.postActionEvent();
-    });
+    click(
+        () -> {
+          window.chat.prompt.setText(prompt);
+          window.chat.prompt.postActionEvent();
+        });
   }
 
   /** Looks on the UI thread, between its events. */
   private static void until(BooleanSupplier condition) throws Exception {
     CompletableFuture<Boolean> met = new CompletableFuture<>();
-    Timer timer = new Timer(10, tick -> {
-      if (condition.getAsBoolean()) {
-        met.complete(true);
-      }
-    });
+    Timer timer =
+        new Timer(
+            10,
+            tick -> {
+              if (condition.getAsBoolean()) {
+                met.complete(true);
+              }
+            });
     timer.start();
     try {
       met.get(30, TimeUnit.SECONDS);

@@ -1,17 +1,13 @@
 package dev.muster.orchestration.chat.internal;
 
-import dev.muster.core.agent.spi.Agent;
-import java.util.function.Supplier;
-import dev.muster.core.session.spi.TurnHook;
-import java.util.Optional;
-import dev.muster.core.session.spi.Summariser;
 import dev.muster.checkpoint.Checkpoints;
-import java.util.List;
 import dev.muster.convergence.Radar;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
-import static java.util.Objects.requireNonNull;
-
+import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.session.spi.Summariser;
+import dev.muster.core.session.spi.TurnHook;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * What a project gives each of its chats.

@@ -1,14 +1,10 @@
 package dev.muster.orchestration.chat.internal;
 
-import dev.muster.orchestration.workspace.domain.Site;
-import java.util.Optional;
-import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.domain.ProjectId;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Snapshot;
 import java.util.List;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
-import static java.util.Objects.requireNonNull;
-
+import java.util.Optional;
 
 /** What the journal has of a chat beside its session. Names here are the stored format. */
 sealed interface ChatEvent {
@@ -20,7 +16,9 @@ sealed interface ChatEvent {
    * @param worktree empty if the chat works in the project's folder
    * @param copy the files that a new worktree is given
    */
-  record ChatStarted(String folder, Optional<ProjectId> project, Optional<Site> worktree, List<String> copy) implements ChatEvent {}
+  record ChatStarted(
+      String folder, Optional<ProjectId> project, Optional<Site> worktree, List<String> copy)
+      implements ChatEvent {}
 
   /** The worktree's files were committed. */
   record WorktreeSaved(Snapshot save) implements ChatEvent {}

@@ -1,34 +1,36 @@
 package dev.muster.orchestration.chat.internal;
 
-import dev.muster.core.guard.internal.TurnChecks;
-import dev.muster.core.git.internal.Git;
-import dev.muster.core.agent.spi.Agent;
-import java.nio.file.Path;
-import java.util.Optional;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.checkpoint.internal.RunCheckpoints;
 import dev.muster.convergence.Radar;
-import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.git.internal.Secrets;
-import java.nio.file.Files;
-import dev.muster.orchestration.ChatOptions;
-import dev.muster.orchestration.workspace.internal.GitProject;
 import dev.muster.core.MusterException;
+import dev.muster.core.agent.spi.Agent;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.files.internal.Digests;
+import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.guard.internal.TurnChecks;
 import dev.muster.core.session.Session;
-import dev.muster.orchestration.workspace.spi.Workspace;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.domain.SessionRefusal;
+import dev.muster.core.session.internal.SessionRegistry;
+import dev.muster.orchestration.ChatOptions;
+import dev.muster.orchestration.run.internal.MaskingAgent;
 import dev.muster.orchestration.run.internal.RunStore;
+import dev.muster.orchestration.workspace.internal.GitProject;
 import dev.muster.orchestration.workspace.internal.ProjectFolders;
 import dev.muster.orchestration.workspace.internal.WorkspaceSecrets;
-import dev.muster.core.files.internal.Digests;
+import dev.muster.orchestration.workspace.spi.Workspace;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
-import dev.muster.core.session.SessionOptions;
-import dev.muster.orchestration.run.internal.MaskingAgent;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import dev.muster.core.session.internal.SessionRegistry;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
-import static java.util.Objects.requireNonNull;
-
+import java.util.function.UnaryOperator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One opening of a chat: its session, and all that this is wired to. */
 final class ChatSession {
@@ -48,12 +50,21 @@ final class ChatSession {
   private volatile Secrets secrets = Secrets.NONE;
 
   /** Blocks, and touches nothing of the chat's: another process may be driving it. */
-  ChatSession(RunStore runs, GitProject project, ChatStore store, ChatBindings bindings, String name, ChatEvent.ChatStarted started) {
+  ChatSession(
+      RunStore runs,
+      GitProject project,
+      ChatStore store,
+      ChatBindings bindings,
+      String name,
+      ChatEvent.ChatStarted started) {
     this.engine = runs.engine();
     this.sessions = runs.sessions();
     this.name = name;
     this.bindings = bindings;
-    worktree = started.worktree().map(site -> new ChatWorktree(engine, project, store, name, started, this::notice));
+    worktree =
+        started
+            .worktree()
+            .map(site -> new ChatWorktree(engine, project, store, name, started, this::notice));
     folder = worktree.map(ChatWorktree::folder).orElse(project.folder());
     folders = ProjectFolders.of(project.folder(), project.state());
     checkpoints = bindings.checkpoints().get();
@@ -70,10 +81,20 @@ final class ChatSession {
   }
 
   /** The session's options, but for what depends on where it works. */
-  static SessionOptions.Builder options(ChatBindings bindings, ChatOptions options, String name, UnaryOperator<Agent> wrap, Path folder) {
+  static SessionOptions.Builder options(
+      ChatBindings bindings,
+      ChatOptions options,
+      String name,
+      UnaryOperator<Agent> wrap,
+      Path folder) {
     Agent agent =
-        options.agent().or(bindings::agent).orElseThrow(
-            () -> new IllegalArgumentException("a chat needs an agent; give one to its options or to Muster's builder"));
+        options
+            .agent()
+            .or(bindings::agent)
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "a chat needs an agent; give one to its options or to Muster's builder"));
     SessionOptions.Builder builder = SessionOptions.builder(name, wrap.apply(agent), folder);
     bindings.summariser().ifPresent(builder::summariser);
     bindings.hooks().forEach(builder::hook);
@@ -90,7 +111,8 @@ final class ChatSession {
    * @param made the worktree of a new chat
    */
   CompletableFuture<Session> open(ChatOptions given, Optional<Workspace> made) {
-    SessionOptions.Builder builder = options(bindings, given, name, agent -> new MaskingAgent(agent, () -> secrets), folder);
+    SessionOptions.Builder builder =
+        options(bindings, given, name, agent -> new MaskingAgent(agent, () -> secrets), folder);
     worktree.ifPresent(builder::hook);
     // Last, so that what other hooks write before the turn is not taken for the agent's.
     checkpoints.map(Checkpoints::hook).ifPresent(builder::hook);
@@ -104,9 +126,13 @@ final class ChatSession {
         .thenCompose(
             opened -> {
               session.complete(opened);
-              return worktree.map(own -> own.open(made)).orElseGet(CompletableFuture::allOf)
+              return worktree
+                  .map(own -> own.open(made))
+                  .orElseGet(CompletableFuture::allOf)
                   .thenCompose(ready -> engine.blocking(() -> wire(opened)))
-                  .exceptionallyCompose(failure -> sessions.release(opened).thenCompose(released -> failedFuture(failure)));
+                  .exceptionallyCompose(
+                      failure ->
+                          sessions.release(opened).thenCompose(released -> failedFuture(failure)));
             });
   }
 
@@ -125,6 +151,17 @@ final class ChatSession {
   /** Only once it is open. */
   Session session() {
     return session.join();
+  }
+
+  /**
+   * Asks what changes nothing: no turn has the chat's name, so only the refusal's reason varies.
+   */
+  CompletableFuture<Boolean> isClosing() {
+    return session()
+        .withdraw(name)
+        .thenApply(
+            refusal ->
+                refusal.filter(why -> why.reason() == SessionRefusal.Reason.CLOSED).isPresent());
   }
 
   /** The agent is told too, since it is about the files that it works on. */

@@ -1,28 +1,26 @@
 package dev.muster.orchestration.chat.internal;
 
-import java.nio.file.Path;
-import java.util.Optional;
-import dev.muster.core.UnknownIdException;
-import dev.muster.orchestration.workspace.domain.Snapshot;
-import dev.muster.core.engine.internal.EventCodec;
-import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.text.internal.Excerpts;
-import java.nio.file.Files;
-import dev.muster.orchestration.workspace.internal.GitProject;
-import dev.muster.core.MusterException;
-import java.util.function.Supplier;
-import dev.muster.core.files.internal.PortableFiles;
-import dev.muster.orchestration.workspace.domain.ProjectId;
-import java.util.List;
-import dev.muster.orchestration.workspace.domain.Site;
-import dev.muster.core.engine.internal.JournalCalls;
-import java.util.ArrayList;
-import dev.muster.core.journal.spi.Journal;
-import java.util.concurrent.CompletableFuture;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
-import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.MusterException;
+import dev.muster.core.UnknownIdException;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.EventCodec;
+import dev.muster.core.engine.internal.JournalCalls;
+import dev.muster.core.files.internal.PortableFiles;
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.text.internal.Excerpts;
+import dev.muster.orchestration.workspace.domain.ProjectId;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import dev.muster.orchestration.workspace.internal.GitProject;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /**
  * A project's chats in the journal, which other projects may share. A chat's name is that of its
@@ -66,7 +64,8 @@ final class ChatStore {
 
   /** Empty if this project has no such chat. */
   CompletableFuture<Optional<ChatEvent.ChatStarted>> startedHere(String name) {
-    return started(name).thenCompose(started -> engine.blocking(() -> started.filter(this::isOurs)));
+    return started(name)
+        .thenCompose(started -> engine.blocking(() -> started.filter(this::isOurs)));
   }
 
   CompletableFuture<ChatEvent.ChatStarted> require(String name) {
@@ -87,7 +86,8 @@ final class ChatStore {
       return false;
     }
     return projectId()
-        .filter(now -> now.inode().equals(then.inode()) && now.firstCommit().equals(then.firstCommit()))
+        .filter(
+            now -> now.inode().equals(then.inode()) && now.firstCommit().equals(then.firstCommit()))
         .isPresent();
   }
 
@@ -111,18 +111,33 @@ final class ChatStore {
   /** Empty if its worktree is as it was made. */
   CompletableFuture<Optional<Snapshot>> lastSave(String name) {
     return read(name, () -> engine.journal().readBackwards(stream(name), Long.MAX_VALUE, 1))
-        .thenApply(last -> last.map(event -> event instanceof ChatEvent.WorktreeSaved e ? e.save() : null));
+        .thenApply(
+            last ->
+                last.map(event -> event instanceof ChatEvent.WorktreeSaved e ? e.save() : null));
   }
 
-  private CompletableFuture<Optional<ChatEvent>> read(String name, Supplier<CompletableFuture<List<Journal.Entry>>> one) {
-    return engine.journalCalls().timed(one).thenApply(page -> page.stream().findFirst().map(entry -> codec.decode(stream(name), entry)));
+  private CompletableFuture<Optional<ChatEvent>> read(
+      String name, Supplier<CompletableFuture<List<Journal.Entry>>> one) {
+    return engine
+        .journalCalls()
+        .timed(one)
+        .thenApply(
+            page -> page.stream().findFirst().map(entry -> codec.decode(stream(name), entry)));
   }
 
   CompletableFuture<Void> append(String name, ChatEvent event) {
     List<Journal.Event> events = List.of(codec.encode(event, engine.scheduler().now()));
     JournalCalls calls = engine.journalCalls();
     return calls
-        .timed(() -> calls.end(stream(name)).thenCompose(end -> engine.journal().append(List.of(Journal.Append.to(stream(name), end, events)))))
+        .timed(
+            () ->
+                calls
+                    .end(stream(name))
+                    .thenCompose(
+                        end ->
+                            engine
+                                .journal()
+                                .append(List.of(Journal.Append.to(stream(name), end, events)))))
         .thenRun(() -> {});
   }
 

@@ -1,33 +1,26 @@
 package dev.muster.orchestration.chat.internal;
 
-import dev.muster.orchestration.run.domain.RunSpec;
-import java.nio.file.Path;
-import dev.muster.orchestration.workspace.internal.UnsavedWork;
-import java.util.Optional;
-import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.core.engine.internal.Engine;
-import java.util.concurrent.CompletionStage;
-import dev.muster.core.turn.domain.Prompt;
-import dev.muster.orchestration.team.domain.Team;
+import dev.muster.core.internal.Futures;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.text.internal.Excerpts;
-import dev.muster.core.turn.domain.TurnResult;
-import dev.muster.orchestration.workspace.internal.GitProject;
-import dev.muster.core.internal.Futures;
-import dev.muster.core.MusterException;
-import dev.muster.orchestration.workspace.spi.Workspace;
-import java.util.function.Supplier;
-import java.util.function.Consumer;
-import java.util.List;
-import dev.muster.orchestration.workspace.domain.Site;
-import org.jspecify.annotations.Nullable;
+import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolKind;
+import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
+import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.domain.Site;
+import dev.muster.orchestration.workspace.domain.Snapshot;
+import dev.muster.orchestration.workspace.internal.GitProject;
+import dev.muster.orchestration.workspace.internal.UnsavedWork;
+import dev.muster.orchestration.workspace.spi.Workspace;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
-import static java.util.Objects.requireNonNull;
-
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 
 /**
  * A chat's own worktree, made and saved as a run's is, for as long as this host holds the lease of
@@ -44,7 +37,10 @@ final class ChatWorktree implements TurnHook {
   private final Site site;
   private final Consumer<String> notices;
 
-  /** A turn that a crash cut short has its last hooks as soon as the session is open, and waits here. */
+  /**
+   * A turn that a crash cut short has its last hooks as soon as the session is open, and waits
+   * here.
+   */
   private final CompletableFuture<Workspace> opened = new CompletableFuture<>();
 
   /** The last save, for the next to follow. It never fails. Guarded by this. */
@@ -53,7 +49,13 @@ final class ChatWorktree implements TurnHook {
   private volatile String subject = "Keep the work of a turn";
 
   /** Blocks for a moment, and touches nothing. */
-  ChatWorktree(Engine engine, GitProject project, ChatStore store, String name, ChatEvent.ChatStarted started, Consumer<String> notices) {
+  ChatWorktree(
+      Engine engine,
+      GitProject project,
+      ChatStore store,
+      String name,
+      ChatEvent.ChatStarted started,
+      Consumer<String> notices) {
     this.engine = engine;
     this.project = project;
     this.store = store;
@@ -61,12 +63,16 @@ final class ChatWorktree implements TurnHook {
     this.notices = notices;
     spec = spec(started.copy());
     Site stored = started.worktree().orElseThrow();
-    site = new Site(project.locate(spec, started.project(), stored), stored.branch(), stored.start());
+    site =
+        new Site(project.locate(spec, started.project(), stored), stored.branch(), stored.start());
   }
 
-  /** To the project it is a run of one. A goal with no word leaves the branch to the chat's name. */
+  /**
+   * To the project it is a run of one. A goal with no word leaves the branch to the chat's name.
+   */
   private static RunSpec spec(List<String> copy) {
-    RunSpec.Builder spec = RunSpec.builder(Team.builder("chat").worker(Member.of("agent", "")).build(), "-");
+    RunSpec.Builder spec =
+        RunSpec.builder(Team.builder("chat").worker(Member.of("agent", "")).build(), "-");
     copy.forEach(spec::copy);
     return spec.build();
   }
@@ -138,13 +144,19 @@ final class ChatWorktree implements TurnHook {
   }
 
   private CompletableFuture<Void> record(Snapshot save) {
-    return lastSave().thenCompose(stored ->
-        stored.equals(save) ? CompletableFuture.allOf() : store.append(name, new ChatEvent.WorktreeSaved(save)));
+    return lastSave()
+        .thenCompose(
+            stored ->
+                stored.equals(save)
+                    ? CompletableFuture.allOf()
+                    : store.append(name, new ChatEvent.WorktreeSaved(save)));
   }
 
   /** They are worded for a run. */
   private void tellNotices(Workspace workspace) {
-    workspace.takeNotices().forEach(notice -> notices.accept(notice.replace("the team ", "the chat ")));
+    workspace
+        .takeNotices()
+        .forEach(notice -> notices.accept(notice.replace("the team ", "the chat ")));
   }
 
   @Override

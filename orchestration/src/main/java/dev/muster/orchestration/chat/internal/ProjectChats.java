@@ -1,33 +1,34 @@
 package dev.muster.orchestration.chat.internal;
 
-import java.util.HashMap;
-import java.util.Comparator;
-import java.util.function.Function;
-import java.util.Optional;
-import dev.muster.core.session.SessionSummary;
-import dev.muster.core.engine.internal.Engine;
-import dev.muster.orchestration.Chats;
-import java.nio.file.Files;
-import dev.muster.orchestration.ChatOptions;
-import dev.muster.orchestration.workspace.internal.GitProject;
-import java.util.Map;
-import dev.muster.core.internal.Futures;
-import dev.muster.core.MusterException;
-import dev.muster.core.session.Session;
-import dev.muster.orchestration.workspace.spi.Workspace;
-import java.util.function.Supplier;
-import dev.muster.orchestration.run.internal.RunStore;
-import java.util.List;
-import dev.muster.core.engine.internal.JournalCalls;
-import java.util.ArrayList;
-import dev.muster.core.session.SessionLog;
-import dev.muster.core.session.domain.SessionRefusal;
-import java.util.concurrent.CompletableFuture;
-import dev.muster.core.session.internal.SessionRegistry;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
-import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.MusterException;
+import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.JournalCalls;
+import dev.muster.core.internal.Futures;
+import dev.muster.core.session.Session;
+import dev.muster.core.session.SessionLog;
+import dev.muster.core.session.SessionSummary;
+import dev.muster.core.session.domain.SessionRefusal;
+import dev.muster.core.session.internal.SessionRegistry;
+import dev.muster.orchestration.ChatOptions;
+import dev.muster.orchestration.Chats;
+import dev.muster.orchestration.run.internal.RunStore;
+import dev.muster.orchestration.workspace.internal.GitProject;
+import dev.muster.orchestration.workspace.spi.Workspace;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Starts, opens and lists a project's chats. What takes or frees a chat's lease is done one call at
@@ -48,7 +49,8 @@ public final class ProjectChats implements Chats {
 
   private volatile boolean closed;
 
-  public ProjectChats(RunStore runs, GitProject project, ChatBindings bindings, Supplier<String> ids) {
+  public ProjectChats(
+      RunStore runs, GitProject project, ChatBindings bindings, Supplier<String> ids) {
     this.engine = runs.engine();
     this.runs = runs;
     this.sessions = runs.sessions();
@@ -62,7 +64,13 @@ public final class ProjectChats implements Chats {
   public CompletableFuture<Session> start(ChatOptions options) {
     check(options);
     String name = "chat-" + ids.get();
-    return engine.forHost(inOrder(name, () -> engine.blocking(() -> place(name, options)).thenCompose(made -> record(name, options, made))));
+    return engine.forHost(
+        inOrder(
+            name,
+            () ->
+                engine
+                    .blocking(() -> place(name, options))
+                    .thenCompose(made -> record(name, options, made))));
   }
 
   private void check(ChatOptions options) {
@@ -73,10 +81,13 @@ public final class ProjectChats implements Chats {
     if (!Files.isDirectory(project.folder())) {
       throw new MusterException("the project " + project.folder() + " is not a folder that exists");
     }
-    return options.worktree() ? Optional.of(ChatWorktree.create(project, name, options.copy())) : Optional.empty();
+    return options.worktree()
+        ? Optional.of(ChatWorktree.create(project, name, options.copy()))
+        : Optional.empty();
   }
 
-  private CompletableFuture<Session> record(String name, ChatOptions options, Optional<Workspace> made) {
+  private CompletableFuture<Session> record(
+      String name, ChatOptions options, Optional<Workspace> made) {
     return engine
         .blocking(() -> store.starting(made.map(Workspace::site), options.copy()))
         .thenCompose(started -> store.append(name, started).thenApply(stored -> started))
@@ -93,27 +104,40 @@ public final class ProjectChats implements Chats {
   public CompletableFuture<Session> open(String id, ChatOptions options) {
     check(options);
     String name = ChatStore.name(id);
-    return engine.forHost(withOpenOrNot(name, chat -> completedFuture(chat.session()), () -> reopen(name, options)));
+    return engine.forHost(
+        withOpenOrNot(name, chat -> completedFuture(chat.session()), () -> reopen(name, options)));
   }
 
   private CompletableFuture<Session> reopen(String name, ChatOptions options) {
-    return store.require(name).thenCompose(started ->
-        sessions.summary(ChatStore.id(name)).thenCompose(summary -> {
-          if (summary.filter(found -> found.state().isClosed()).isPresent()) {
-            throw new MusterException("the chat '" + name + "' was closed for good; start another");
-          }
-          return open(name, started, options, Optional.empty());
-        }));
+    return store
+        .require(name)
+        .thenCompose(
+            started ->
+                sessions
+                    .summary(ChatStore.id(name))
+                    .thenCompose(
+                        summary -> {
+                          if (summary.filter(found -> found.state().isClosed()).isPresent()) {
+                            throw new MusterException(
+                                "the chat '" + name + "' was closed for good; start another");
+                          }
+                          return open(name, started, options, Optional.empty());
+                        }));
   }
 
-  private CompletableFuture<Session> open(String name, ChatEvent.ChatStarted started, ChatOptions options, Optional<Workspace> made) {
+  private CompletableFuture<Session> open(
+      String name, ChatEvent.ChatStarted started, ChatOptions options, Optional<Workspace> made) {
     return engine
         .blocking(() -> new ChatSession(runs, project, store, bindings, name, started))
-        .thenCompose(chat -> chat.open(options, made).thenApply(session -> {
-          open.put(name, chat);
-          sessions.stopped(session).thenRun(() -> release(name, chat));
-          return session;
-        }));
+        .thenCompose(
+            chat ->
+                chat.open(options, made)
+                    .thenApply(
+                        session -> {
+                          open.put(name, chat);
+                          sessions.stopped(session).thenRun(() -> release(name, chat));
+                          return session;
+                        }));
   }
 
   private synchronized void release(String name, ChatSession chat) {
@@ -122,17 +146,30 @@ public final class ProjectChats implements Chats {
     }
   }
 
-  /** Does one thing with a chat that is open here, and another with one that is not, in its turn. */
-  <T> CompletableFuture<T> withOpenOrNot(String name, Function<ChatSession, CompletableFuture<T>> ifOpen, Supplier<CompletableFuture<T>> ifNot) {
-    return inOrder(name, () -> {
-      ChatSession chat = open.get(name);
-      if (chat == null) {
-        return ifNot.get();
-      }
-      return sessions.isClosing(chat.session())
-          ? sessions.stopped(chat.session()).thenRun(() -> release(name, chat)).thenCompose(released -> ifNot.get())
-          : ifOpen.apply(chat);
-    });
+  /**
+   * Does one thing with a chat that is open here, and another with one that is not, in its turn.
+   */
+  <T> CompletableFuture<T> withOpenOrNot(
+      String name,
+      Function<ChatSession, CompletableFuture<T>> ifOpen,
+      Supplier<CompletableFuture<T>> ifNot) {
+    return inOrder(
+        name,
+        () -> {
+          ChatSession chat = open.get(name);
+          if (chat == null) {
+            return ifNot.get();
+          }
+          return chat.isClosing()
+              .thenCompose(
+                  closing ->
+                      closing
+                          ? sessions
+                              .stopped(chat.session())
+                              .thenRun(() -> release(name, chat))
+                              .thenCompose(released -> ifNot.get())
+                          : ifOpen.apply(chat));
+        });
   }
 
   private <T> CompletableFuture<T> inOrder(String name, Supplier<CompletableFuture<T>> call) {
@@ -145,12 +182,13 @@ public final class ProjectChats implements Chats {
     before
         .handle((value, failure) -> call)
         .thenCompose(Futures::guard)
-        .whenComplete((value, failure) -> {
-          Futures.settle(result, value, failure);
-          synchronized (this) {
-            lastCalls.remove(name, result);
-          }
-        });
+        .whenComplete(
+            (value, failure) -> {
+              Futures.settle(result, value, failure);
+              synchronized (this) {
+                lastCalls.remove(name, result);
+              }
+            });
     return result;
   }
 
@@ -159,17 +197,25 @@ public final class ProjectChats implements Chats {
     requireOpen();
     List<SessionSummary> found = new ArrayList<>();
     return engine.forHost(
-        store.names().thenCompose(names -> {
-          CompletableFuture<Void> chain = CompletableFuture.allOf();
-          for (String name : names) {
-            chain = chain.thenCompose(done -> summary(name)).thenAccept(summary -> summary.ifPresent(found::add));
-          }
-          return chain;
-        })
-        .thenApply(done -> found.stream()
-            .filter(summary -> !summary.state().isClosed())
-            .sorted(Comparator.comparing(SessionSummary::updatedAt).reversed())
-            .toList()));
+        store
+            .names()
+            .thenCompose(
+                names -> {
+                  CompletableFuture<Void> chain = CompletableFuture.allOf();
+                  for (String name : names) {
+                    chain =
+                        chain
+                            .thenCompose(done -> summary(name))
+                            .thenAccept(summary -> summary.ifPresent(found::add));
+                  }
+                  return chain;
+                })
+            .thenApply(
+                done ->
+                    found.stream()
+                        .filter(summary -> !summary.state().isClosed())
+                        .sorted(Comparator.comparing(SessionSummary::updatedAt).reversed())
+                        .toList()));
   }
 
   /** One whose project cannot be read is listed, so that opening it can say what is wrong. */
@@ -177,8 +223,12 @@ public final class ProjectChats implements Chats {
     return store
         .startedHere(name)
         .thenApply(Optional::isPresent)
-        .exceptionallyCompose(failure -> JournalCalls.isOutage(failure) ? failedFuture(failure) : completedFuture(true))
-        .thenCompose(ours -> ours ? sessions.summary(ChatStore.id(name)) : completedFuture(Optional.empty()));
+        .exceptionallyCompose(
+            failure ->
+                JournalCalls.isOutage(failure) ? failedFuture(failure) : completedFuture(true))
+        .thenCompose(
+            ours ->
+                ours ? sessions.summary(ChatStore.id(name)) : completedFuture(Optional.empty()));
   }
 
   @Override
@@ -188,14 +238,18 @@ public final class ProjectChats implements Chats {
         withOpenOrNot(
             name,
             chat -> chat.session().rename(title),
-            () -> store.require(name).thenCompose(started -> sessions.rename(ChatStore.id(name), title))));
+            () ->
+                store
+                    .require(name)
+                    .thenCompose(started -> sessions.rename(ChatStore.id(name), title))));
   }
 
   @Override
   public CompletableFuture<SessionLog> log(String id) {
     requireOpen();
     String name = ChatStore.name(id);
-    return engine.forHost(store.require(name).thenApply(started -> sessions.log(ChatStore.id(name))));
+    return engine.forHost(
+        store.require(name).thenApply(started -> sessions.log(ChatStore.id(name))));
   }
 
   /** What Muster does with runs and chats alike. */
@@ -217,6 +271,9 @@ public final class ProjectChats implements Chats {
       underWay = List.copyOf(lastCalls.values());
     }
     return Futures.allSettled(underWay)
-        .thenCompose(done -> Futures.allSettled(open.values().stream().map(chat -> sessions.release(chat.session())).toList()));
+        .thenCompose(
+            done ->
+                Futures.allSettled(
+                    open.values().stream().map(chat -> sessions.release(chat.session())).toList()));
   }
 }

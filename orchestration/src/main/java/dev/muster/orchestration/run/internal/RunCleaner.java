@@ -32,7 +32,8 @@ import java.util.stream.Stream;
  *
  * @param chats the names of the worktrees that are chats', and not its to judge
  */
-public record RunCleaner(RunStore store, Optional<Checkpoints> checkpoints, CleanOptions options, Set<String> chats) {
+public record RunCleaner(
+    RunStore store, Optional<Checkpoints> checkpoints, CleanOptions options, Set<String> chats) {
   /** The team under which a review's sessions are stored is this and the review's id. */
   private static final String REVIEW = "review-";
 
@@ -41,7 +42,7 @@ public record RunCleaner(RunStore store, Optional<Checkpoints> checkpoints, Clea
     Map<String, RunSummary> known = new HashMap<>();
     read(() -> store.list(0, Integer.MAX_VALUE)).forEach(run -> known.put(run.run(), run));
     Map<String, List<String>> leftovers = new TreeMap<>(store.project().leftovers());
-leftovers.keySet().removeAll(chats);
+    leftovers.keySet().removeAll(chats);
     leftovers
         .keySet()
         .removeIf(run -> !known.containsKey(run) && read(() -> store.isOfAnotherProject(run)));

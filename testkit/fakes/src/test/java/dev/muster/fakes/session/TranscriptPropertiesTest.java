@@ -1,41 +1,30 @@
 package dev.muster.fakes.session;
 
-import dev.muster.core.transcript.domain.TranscriptItem;
-import dev.muster.core.agent.domain.AgentEvent;
-import dev.muster.core.journal.spi.Journal;
-import dev.muster.core.session.Sessions;
-import java.nio.file.Path;
-import dev.muster.core.transcript.domain.Transcript;
-import dev.muster.core.session.Session;
-import dev.muster.core.journal.spi.ForwardingJournal;
-import java.util.List;
-import dev.muster.core.session.Conversations;
-import dev.muster.core.turn.domain.Message;
-import java.util.Set;
-import java.time.Duration;
-import dev.muster.core.transcript.Transcripts;
-import dev.muster.core.turn.domain.ToolCall;
-import dev.muster.core.session.SessionOptions;
-import java.util.Optional;
-import java.util.ArrayList;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.concurrent.TimeUnit.SECONDS;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
+import dev.muster.fakes.VirtualScheduler;
+import dev.muster.fakes.ScriptedAgent;
+import dev.muster.fakes.Script;
 import static java.util.stream.Collectors.joining;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.journal.spi.ForwardingJournal;
+import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.session.Conversations;
+import dev.muster.core.session.Session;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.Sessions;
+import dev.muster.core.transcript.Transcripts;
+import dev.muster.core.transcript.domain.Transcript;
+import dev.muster.core.transcript.domain.TranscriptItem;
+import dev.muster.core.turn.domain.Message;
+import dev.muster.core.turn.domain.ToolCall;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Size;
@@ -45,22 +34,46 @@ class TranscriptPropertiesTest {
   private static final ToolCall BUILD = SessionFixture.BUILD;
   private static final Duration MOMENT = Duration.ofMillis(300);
 
-  enum Act { TALK, USE_TOOLS, FAIL, HANG, WAIT, STOP, RELEASE, WITHDRAW, NUDGE, REWIND, REWIND_FAR, EXIT, CRASH }
+  enum Act {
+    TALK,
+    USE_TOOLS,
+    FAIL,
+    HANG,
+    WAIT,
+    STOP,
+    RELEASE,
+    WITHDRAW,
+    NUDGE,
+    REWIND,
+    REWIND_FAR,
+    EXIT,
+    CRASH
+  }
 
-  private final ScriptedAgent agent = ScriptedAgent.answering(request -> script(request.prompt().text()));
+  private final ScriptedAgent agent =
+      ScriptedAgent.answering(request -> script(request.prompt().text()));
 
   private static Script script(String prompt) {
     if (prompt.contains(Act.USE_TOOLS.name())) {
-      return Script.says("Look.").emit(new AgentEvent.ToolStarted(BUILD)).pause(MOMENT)
-          .emit(new AgentEvent.ToolOutput("build", "half")).say("Still.").pause(MOMENT)
-          .ask(BUILD, Script.empty(), Script.empty()).emit(new AgentEvent.ToolEnded("build", false, "no")).say("So.");
+      return Script.says("Look.")
+          .emit(new AgentEvent.ToolStarted(BUILD))
+          .pause(MOMENT)
+          .emit(new AgentEvent.ToolOutput("build", "half"))
+          .say("Still.")
+          .pause(MOMENT)
+          .ask(BUILD, Script.empty(), Script.empty())
+          .emit(new AgentEvent.ToolEnded("build", false, "no"))
+          .say("So.");
     }
     Script talk = Script.empty().think("Hm.").say("One ").pause(MOMENT).say("two.");
-    return prompt.contains(Act.HANG.name()) ? talk.hang() : prompt.contains(Act.FAIL.name()) ? talk.fail("broken") : talk;
+    return prompt.contains(Act.HANG.name())
+        ? talk.hang()
+        : prompt.contains(Act.FAIL.name()) ? talk.fail("broken") : talk;
   }
 
   @Property(tries = 120, seed = "21")
-  void aViewThatFollowedShowsWhatALaterHostReadsAndWhatTheHistoryHas(@ForAll @Size(max = 30) List<Act> acts) {
+  void aViewThatFollowedShowsWhatALaterHostReadsAndWhatTheHistoryHas(
+      @ForAll @Size(max = 30) List<Act> acts) {
     Host host = new Host(Journal.inMemory());
     List<String> marks = new ArrayList<>(List.of(Conversations.START));
     for (Act act : acts) {
@@ -77,7 +90,11 @@ class TranscriptPropertiesTest {
         case EXIT, CRASH -> host = host.replaced(act == Act.CRASH);
       }
       host.time.runUntilIdle();
-      host.session.state().runningTurn().filter(turn -> !marks.contains(turn)).ifPresent(marks::add);
+      host.session
+          .state()
+          .runningTurn()
+          .filter(turn -> !marks.contains(turn))
+          .ifPresent(marks::add);
       host.check();
     }
   }
@@ -92,10 +109,12 @@ class TranscriptPropertiesTest {
 
     @Override
     public CompletableFuture<Lease> acquire(String stream) {
-      return super.acquire(stream).thenApply(lease -> {
-        held.add(lease);
-        return lease;
-      });
+      return super.acquire(stream)
+          .thenApply(
+              lease -> {
+                held.add(lease);
+                return lease;
+              });
     }
   }
 
@@ -113,7 +132,9 @@ class TranscriptPropertiesTest {
       this.journal = journal;
       leases = new Leases(journal);
       sessions = Sessions.builder().scheduler(time).executor(time).sharedJournal(leases).build();
-      session = time.await(sessions.open(SessionOptions.builder("chat", agent, Path.of("nowhere")).build()));
+      session =
+          time.await(
+              sessions.open(SessionOptions.builder("chat", agent, Path.of("nowhere")).build()));
       Transcripts.follow(session.log(), time, this::draw);
       time.runUntilIdle();
       heard = drawn;
@@ -142,18 +163,29 @@ class TranscriptPropertiesTest {
     }
 
     void check() {
-      try (Sessions other = Sessions.builder().scheduler(time).executor(time).sharedJournal(journal).build()) {
+      try (Sessions other =
+          Sessions.builder().scheduler(time).executor(time).sharedJournal(journal).build()) {
         Transcript read = time.await(Transcripts.read(other.log(session.id())));
         assertThat(drawn).isEqualTo(read).isEqualTo(heard);
         assertThat(view).isEqualTo(read.items());
       }
       List<Message> history = time.await(session.history()).messages();
-      assertThat(view.stream()
-              .filter(item -> item instanceof TranscriptItem.UserMessage || item instanceof TranscriptItem.AgentText)
-              .map(TranscriptItem::text).collect(joining()))
-          .isEqualTo(history.stream()
-              .filter(message -> Set.of(Message.Role.USER, Message.Role.AGENT, Message.Role.REASONING).contains(message.role()))
-              .map(Message::text).collect(joining()));
+      assertThat(
+              view.stream()
+                  .filter(
+                      item ->
+                          item instanceof TranscriptItem.UserMessage
+                              || item instanceof TranscriptItem.AgentText)
+                  .map(TranscriptItem::text)
+                  .collect(joining()))
+          .isEqualTo(
+              history.stream()
+                  .filter(
+                      message ->
+                          Set.of(Message.Role.USER, Message.Role.AGENT, Message.Role.REASONING)
+                              .contains(message.role()))
+                  .map(Message::text)
+                  .collect(joining()));
       assertThat(view)
           .filteredOn(item -> !session.state().runningTurn().equals(Optional.of(item.turn())))
           .noneMatch(item -> item.text().endsWith("(running)") || item.text().endsWith("(asking)"));

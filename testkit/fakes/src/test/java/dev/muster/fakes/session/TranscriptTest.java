@@ -1,44 +1,31 @@
 package dev.muster.fakes.session;
 
-import dev.muster.core.transcript.domain.TranscriptItem;
-import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.fakes.Script;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.muster.core.Subscription;
-import dev.muster.core.turn.domain.ToolKind;
-import java.util.Map;
-import dev.muster.core.turn.domain.Budget;
-import dev.muster.core.transcript.domain.Transcript;
-import dev.muster.core.session.domain.SessionEvent;
-import java.util.List;
-import dev.muster.core.session.Conversations;
+import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.AgentQuestion;
-import dev.muster.core.turn.domain.TurnOutcome;
+import dev.muster.core.session.Conversations;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.transcript.Transcripts;
+import dev.muster.core.transcript.domain.Transcript;
+import dev.muster.core.transcript.domain.TranscriptItem;
+import dev.muster.core.transcript.domain.TranscriptItem.ToolCard;
+import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
-import dev.muster.core.session.SessionOptions;
-import java.util.Optional;
+import dev.muster.core.turn.domain.ToolKind;
+import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
 import java.util.ArrayList;
-import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.concurrent.TimeUnit.SECONDS;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
-import static java.util.stream.Collectors.joining;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-
-import dev.muster.core.transcript.domain.TranscriptItem.ToolCard;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class TranscriptTest extends SessionFixture {
   private Transcript transcript() {
@@ -47,11 +34,16 @@ class TranscriptTest extends SessionFixture {
   }
 
   private List<String> rows() {
-    return transcript().items().stream().map(item -> item.getClass().getSimpleName() + " " + item.text()).toList();
+    return transcript().items().stream()
+        .map(item -> item.getClass().getSimpleName() + " " + item.text())
+        .toList();
   }
 
   private List<ToolCard> cards() {
-    return transcript().items().stream().filter(ToolCard.class::isInstance).map(ToolCard.class::cast).toList();
+    return transcript().items().stream()
+        .filter(ToolCard.class::isInstance)
+        .map(ToolCard.class::cast)
+        .toList();
   }
 
   private void rewind(String to) {
@@ -62,10 +54,23 @@ class TranscriptTest extends SessionFixture {
 
   @Test
   void piecesJoinUntilSomethingComesBetween() {
-    open(Script.empty().think("Hm").say("Let me ").pause(seconds(1)).say("look.").tool(BUILD, "ok").say("Done."));
+    open(
+        Script.empty()
+            .think("Hm")
+            .say("Let me ")
+            .pause(seconds(1))
+            .say("look.")
+            .tool(BUILD, "ok")
+            .say("Done."));
     turn("Build it");
-    assertThat(rows()).containsExactly("UserMessage Build it", "AgentText Hm", "AgentText Let me look.",
-        "ToolCard mvn verify (succeeded)", "AgentText Done.", "TurnEnd completed");
+    assertThat(rows())
+        .containsExactly(
+            "UserMessage Build it",
+            "AgentText Hm",
+            "AgentText Let me look.",
+            "ToolCard mvn verify (succeeded)",
+            "AgentText Done.",
+            "TurnEnd completed");
     assertThat(((TranscriptItem.AgentText) transcript().items().get(1)).isReasoning()).isTrue();
   }
 
@@ -75,36 +80,64 @@ class TranscriptTest extends SessionFixture {
     ToolCall full = bare.withPaths(List.of("a.txt"));
     List<ToolCall.Diff> diffs = List.of(new ToolCall.Diff("a.txt", Optional.of("old"), "new"));
     CompletableFuture<Boolean> answer = new CompletableFuture<>();
-    open(options -> options.permissionHandler((name, call) -> answer),
-        Script.empty().emit(new AgentEvent.ToolStarted(bare))
-            .ask(full.withDiffs(diffs), Script.empty().tool(full, "edited"), Script.empty()).say("Done."));
+    open(
+        options -> options.permissionHandler((name, call) -> answer),
+        Script.empty()
+            .emit(new AgentEvent.ToolStarted(bare))
+            .ask(full.withDiffs(diffs), Script.empty().tool(full, "edited"), Script.empty())
+            .say("Done."));
     CompletableFuture<TurnResult> result = session.send("Edit");
-    assertThat(cards()).singleElement().extracting(ToolCard::status).isEqualTo(ToolCard.Status.ASKING);
+    assertThat(cards())
+        .singleElement()
+        .extracting(ToolCard::status)
+        .isEqualTo(ToolCard.Status.ASKING);
 
     answer.complete(true);
     String turn = time.await(result).turn();
-    assertThat(cards()).containsExactly(new ToolCard(turn, full.withDiffs(diffs), ToolCard.Status.SUCCEEDED, "edited"));
+    assertThat(cards())
+        .containsExactly(
+            new ToolCard(turn, full.withDiffs(diffs), ToolCard.Status.SUCCEEDED, "edited"));
   }
 
   @Test
   void aCardShowsLiveOutputAndIsUnfinishedOnceItsTurnIsStopped() {
-    open(Script.empty().emit(new AgentEvent.ToolStarted(BUILD)).emit(new AgentEvent.ToolOutput("build", "one "))
-        .pause(seconds(1)).emit(new AgentEvent.ToolOutput("build", "two")).hang());
+    open(
+        Script.empty()
+            .emit(new AgentEvent.ToolStarted(BUILD))
+            .emit(new AgentEvent.ToolOutput("build", "one "))
+            .pause(seconds(1))
+            .emit(new AgentEvent.ToolOutput("build", "two"))
+            .hang());
     session.send("Build");
     time.advance(seconds(2));
-    assertThat(cards()).singleElement().extracting(ToolCard::status, ToolCard::output).containsExactly(ToolCard.Status.RUNNING, "one two");
+    assertThat(cards())
+        .singleElement()
+        .extracting(ToolCard::status, ToolCard::output)
+        .containsExactly(ToolCard.Status.RUNNING, "one two");
 
     time.await(session.stop());
-    assertThat(cards()).singleElement().extracting(ToolCard::status, ToolCard::output).containsExactly(ToolCard.Status.UNFINISHED, "one two");
+    assertThat(cards())
+        .singleElement()
+        .extracting(ToolCard::status, ToolCard::output)
+        .containsExactly(ToolCard.Status.UNFINISHED, "one two");
   }
 
   @Test
   void aDeniedCallSaysWhyUnlessTheAgentMadeItAnyway() {
     ToolCall other = ToolCall.of("other", ToolKind.EXECUTE, "rm -r build");
-    Script failed = Script.empty().emit(new AgentEvent.ToolStarted(BUILD)).emit(new AgentEvent.ToolEnded("build", false, "rejected"));
-    open(Script.empty().ask(BUILD, Script.empty(), failed).ask(other, Script.empty(), Script.empty().tool(other, "removed")).say("So."));
+    Script failed =
+        Script.empty()
+            .emit(new AgentEvent.ToolStarted(BUILD))
+            .emit(new AgentEvent.ToolEnded("build", false, "rejected"));
+    open(
+        Script.empty()
+            .ask(BUILD, Script.empty(), failed)
+            .ask(other, Script.empty(), Script.empty().tool(other, "removed"))
+            .say("So."));
     turn("Build");
-    assertThat(cards()).extracting(ToolCard::status).containsExactly(ToolCard.Status.DENIED, ToolCard.Status.SUCCEEDED);
+    assertThat(cards())
+        .extracting(ToolCard::status)
+        .containsExactly(ToolCard.Status.DENIED, ToolCard.Status.SUCCEEDED);
     assertThat(cards().get(0).output()).contains("edits");
   }
 
@@ -113,10 +146,13 @@ class TranscriptTest extends SessionFixture {
     AgentQuestion which = AgentQuestion.of("Which?", "red", "blue");
     Optional<Map<String, List<String>>> red = Optional.of(Map.of("answer", List.of("red")));
     CompletableFuture<Optional<Map<String, List<String>>>> answer = new CompletableFuture<>();
-    open(options -> options.questionHandler((name, question) -> answer), Script.empty().question(which, given -> Script.says("Fine.")));
+    open(
+        options -> options.questionHandler((name, question) -> answer),
+        Script.empty().question(which, given -> Script.says("Fine.")));
     CompletableFuture<TurnResult> result = session.send("Paint");
     String turn = transcript().state().runningTurn().orElseThrow();
-    assertThat(transcript().items()).contains(new TranscriptItem.Question(turn, which, true, Optional.empty()));
+    assertThat(transcript().items())
+        .contains(new TranscriptItem.Question(turn, which, true, Optional.empty()));
 
     answer.complete(red);
     time.await(result);
@@ -134,7 +170,8 @@ class TranscriptTest extends SessionFixture {
     assertThat(rows()).containsExactly("Notice Mind line 3");
 
     turn("b");
-    assertThat(rows()).containsExactly("UserMessage b", "Notice Mind line 3", "AgentText B", "TurnEnd completed");
+    assertThat(rows())
+        .containsExactly("UserMessage b", "Notice Mind line 3", "AgentText B", "TurnEnd completed");
   }
 
   @Test
@@ -164,7 +201,11 @@ class TranscriptTest extends SessionFixture {
     String turn = time.await(first).turn();
     assertThat(rows()).containsExactly("UserMessage a", "AgentText Working", "TurnEnd completed");
 
-    session = time.await(sessions.conversations().fork(session.id(), turn, SessionOptions.builder("fork", agent, folder).build()));
+    session =
+        time.await(
+            sessions
+                .conversations()
+                .fork(session.id(), turn, SessionOptions.builder("fork", agent, folder).build()));
     assertThat(rows()).containsExactly("UserMessage a", "AgentText Working");
   }
 
@@ -173,10 +214,14 @@ class TranscriptTest extends SessionFixture {
     open(Script.says("A"), Script.says("B"), Script.says("C"));
     turn("a");
     List<Transcript> seen = new ArrayList<>();
-    Subscription following = Transcripts.follow(session.log(), time, now -> {
-      seen.add(now);
-      throw new IllegalStateException("scripted failure");
-    });
+    Subscription following =
+        Transcripts.follow(
+            session.log(),
+            time,
+            now -> {
+              seen.add(now);
+              throw new IllegalStateException("scripted failure");
+            });
     time.runUntilIdle();
     assertThat(seen).containsExactly(transcript());
 
@@ -196,13 +241,14 @@ class TranscriptTest extends SessionFixture {
     long redrawn = 0;
     for (int n = 0; n < 20_000; n++) {
       String turn = "t" + n;
-      for (SessionEvent event : List.of(
-          new SessionEvent.TurnStarted(turn, Prompt.of("go"), Budget.none()),
-          new SessionEvent.ToolStarted(turn, BUILD),
-          new SessionEvent.ToolEnded(turn, "build", true, "ok"),
-          new SessionEvent.TextStreamed(turn, "Do"),
-          new SessionEvent.TextStreamed(turn, "ne."),
-          new SessionEvent.TurnEnded(turn, TurnOutcome.COMPLETED, ""))) {
+      for (SessionEvent event :
+          List.of(
+              new SessionEvent.TurnStarted(turn, Prompt.of("go"), Budget.none()),
+              new SessionEvent.ToolStarted(turn, BUILD),
+              new SessionEvent.ToolEnded(turn, "build", true, "ok"),
+              new SessionEvent.TextStreamed(turn, "Do"),
+              new SessionEvent.TextStreamed(turn, "ne."),
+              new SessionEvent.TurnEnded(turn, TurnOutcome.COMPLETED, ""))) {
         Transcript now = drawn.apply(event);
         redrawn += now.items().size() - now.firstChangeSince(drawn);
         drawn = now;
@@ -210,6 +256,7 @@ class TranscriptTest extends SessionFixture {
     }
     assertThat(redrawn).isEqualTo(120_000);
     assertThat(drawn.items()).hasSize(80_000);
-    assertThat(drawn.apply(new SessionEvent.Rewound("r", "t99", 600, 0)).items()).isEqualTo(drawn.items().subList(0, 400));
+    assertThat(drawn.apply(new SessionEvent.Rewound("r", "t99", 600, 0)).items())
+        .isEqualTo(drawn.items().subList(0, 400));
   }
 }
