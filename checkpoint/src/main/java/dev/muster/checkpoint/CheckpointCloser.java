@@ -1,27 +1,33 @@
 package dev.muster.checkpoint;
 
+import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
+import dev.muster.checkpoint.timeline.internal.FolderLocks;
+import dev.muster.checkpoint.timeline.internal.RunningTurns;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.internal.Futures;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 
 /**
  * Closes checkpoints: at once; or, if turns are running, with the last of them. A turn whose end is
  * not recorded has only conflicts to rewind, and a host may close its sessions second. Thread-safe.
  *
- * @param release lets go of the folders and the store
+ * @param store is closed last
  * @param ownsPool whether the executor's threads are ours, and so cannot join themselves
  */
 record CheckpointCloser(
     Engine engine,
     CheckpointCalls calls,
-    Supplier<CompletableFuture<Void>> release,
+    FolderLocks locks,
+    RunningTurns turns,
+    SnapshotStore store,
     boolean ownsPool) {
   void close() {
     calls.close();
     if (calls.isOver()) {
       engine.closeAfter(released());
+    } else {
+      engine.scheduler().await(unwatched());
     }
   }
 
@@ -41,7 +47,17 @@ record CheckpointCloser(
         .thenCompose(closed -> end);
   }
 
+  private CompletableFuture<Void> unwatched() {
+    return calls.ended().thenCompose(ended -> locks.releaseAll(folder -> true));
+  }
+
   private CompletableFuture<Void> released() {
-    return calls.ended().thenCompose(ended -> release.get());
+    return unwatched()
+        .thenRunAsync(
+            () -> {
+              turns.releaseAll();
+              store.close();
+            },
+            engine::runOffScheduler);
   }
 }

@@ -75,8 +75,7 @@ import org.jspecify.annotations.Nullable;
  * or a folder that is gone or past a limit. Cancelling one stops its work.
  */
 public final class Checkpoints implements AutoCloseable {
-  private final Engine engine;
-  private final SnapshotStore store;
+
   private final CheckpointCalls calls;
   private final Timelines timelines;
   private final RenamedFolders renamed;
@@ -91,8 +90,7 @@ public final class Checkpoints implements AutoCloseable {
   private final CheckpointCloser closer;
 
   private Checkpoints(Builder builder, SnapshotStore store) {
-    this.store = store;
-    engine = builder.engine.start();
+    Engine engine = builder.engine.start();
     calls = new CheckpointCalls(engine);
     Executor executor = engine.executor();
     Snapshots snapshots = new Snapshots(store);
@@ -123,7 +121,7 @@ public final class Checkpoints implements AutoCloseable {
     queries =
         new CheckpointQueries(
             executor, snapshots, timelines, renamed, turns, conversations, recorder);
-    closer = new CheckpointCloser(engine, calls, this::releaseAll, builder.ownsPool);
+    closer = new CheckpointCloser(engine, calls, locks, turns, store, builder.ownsPool);
     hook =
         new CheckpointHook(
             calls, recorder, turns, cleaner, rewinder, applier, queries, editor, closer);
@@ -335,23 +333,12 @@ public final class Checkpoints implements AutoCloseable {
 
   /**
    * Cancels what is under way and waits for it, closes the store, and joins our threads. If a turn
-   * that has the {@link #hook} is running, it only cancels, and the rest is done when that turn has
+   * that has the {@link #hook} is running, the store and the threads are kept until that turn has
    * ended and been recorded. So it may come before or after closing the sessions.
    */
   @Override
   public void close() {
     closer.close();
-  }
-
-  private CompletableFuture<Void> releaseAll() {
-    return locks
-        .releaseAll(folder -> true)
-        .thenRunAsync(
-            () -> {
-              turns.releaseAll();
-              store.close();
-            },
-            engine::runOffScheduler);
   }
 
   /** Builds an instance. Not thread-safe. */

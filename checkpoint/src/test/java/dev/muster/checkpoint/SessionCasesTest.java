@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.checkpoint.internal.RunCheckpoints;
 import dev.muster.checkpoint.rewind.domain.RewindPlan;
 import dev.muster.checkpoint.rewind.domain.RewindResult;
 import dev.muster.checkpoint.rewind.domain.RewindScope;
@@ -250,6 +251,7 @@ class SessionCasesTest extends CheckpointFixture {
     session().send("hang");
     time.runUntilIdle();
     sh("touch half");
+    RunCheckpoints.of(checkpoints).abandonTurns();
     checkpoints.close();
     newHost(builder -> builder);
 

@@ -1,7 +1,5 @@
 package dev.muster.orchestration;
 
-import dev.muster.fakes.ScriptedAgent;
-import dev.muster.fakes.Script;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +13,8 @@ import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.fakes.Script;
+import dev.muster.fakes.ScriptedAgent;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -104,10 +104,13 @@ class ChatWorktreeTest extends ChatFixture {
 
   @Test
   void copiedSecretsStayOutOfItsChangeAndTheUserHearsWhatItLacks() {
-    repository.write("keys.log", "API_KEY=k3yk3yk3yk3y9876\n").write("README", "unfinished\n");
+    repository
+        .write(".git/info/exclude", ".env\n")
+        .write(".env", "API_KEY=k3yk3yk3yk3y9876\n")
+        .write("README", "unfinished\n");
     Session chat =
-        muster.chats().start(ChatOptions.builder().worktree(true).copy("keys.log").build()).join();
-    assertThat(folder(chat).resolve("keys.log")).exists();
+        muster.chats().start(ChatOptions.builder().worktree(true).copy(".env").build()).join();
+    assertThat(folder(chat).resolve(".env")).exists();
     assertThat(shown(chat, TranscriptItem.Notice.class::isInstance).text())
         .contains("uncommitted")
         .doesNotContain("team");

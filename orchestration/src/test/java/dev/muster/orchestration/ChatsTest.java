@@ -1,7 +1,5 @@
 package dev.muster.orchestration;
 
-import dev.muster.fakes.ScriptedAgent;
-import dev.muster.fakes.Script;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -20,6 +18,8 @@ import dev.muster.core.session.SessionSummary;
 import dev.muster.core.session.domain.SessionRefusal;
 import dev.muster.core.transcript.Transcripts;
 import dev.muster.core.transcript.domain.TranscriptItem;
+import dev.muster.fakes.Script;
+import dev.muster.fakes.ScriptedAgent;
 import dev.muster.review.Change;
 import dev.muster.review.ReviewOptions;
 import dev.muster.review.Reviewer;
@@ -216,7 +216,7 @@ class ChatsTest extends ChatFixture {
 
   @Test
   void aKeyThatAToolPrintsIsNotStored() {
-    repository.write("keys.log", "API_KEY=k3yk3yk3yk3y9876\n");
+    repository.write(".git/info/exclude", ".env\n").write(".env", "API_KEY=k3yk3yk3yk3y9876\n");
     Session chat = start();
     turn(chat, "print API_KEY=k3yk3yk3yk3y9876");
     assertThat(

@@ -13,6 +13,8 @@ import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.SessionRefusal;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.fakes.Script;
+import dev.muster.fakes.ScriptedAgent;
 import dev.muster.orchestration.Muster;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -23,6 +23,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import javax.swing.JOptionPane;
+import javax.swing.JTextArea;
 import javax.swing.SwingUtilities;
 import javax.swing.Timer;
 import org.junit.jupiter.api.AfterEach;
@@ -159,7 +160,7 @@ class ToolWindowTest {
     JOptionPane question = next(shown);
     click(() -> question.setValue(PermissionDialog.ALWAYS));
     until(chat.rewind::isEnabled);
-    assertThat(onUi(chat.conversation::getText))
+    assertThat(textOf(chat.conversation))
         .containsSubsequence(
             "You: Improve it", "(succeeded)", "Agent: <html><b>Edited.", "[completed]");
     until(() -> ide.editor.getText().equals("Improved.\n"));
@@ -186,7 +187,7 @@ class ToolWindowTest {
 
     assertThat(next(dismissed)).isSameAs(question);
     until(chat.sendQueued::isEnabled);
-    assertThat(onUi(chat.status::getText)).isEqualTo("Queued: And again");
+    assertThat(textOf(chat.status)).isEqualTo("Queued: And again");
     click(() -> chat.dropQueued.doClick(0));
     until(() -> chat.status.getText().isEmpty());
     assertThat(agent.requests())
@@ -245,7 +246,11 @@ class ToolWindowTest {
   }
 
   private String editorText() throws Exception {
-    return onUi(ide.editor::getText);
+    return textOf(ide.editor);
+  }
+
+  private static String textOf(JTextArea area) throws Exception {
+    return onUi(area::getText);
   }
 
   private void noteThread(String what) {

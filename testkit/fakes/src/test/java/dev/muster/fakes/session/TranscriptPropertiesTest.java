@@ -1,8 +1,5 @@
 package dev.muster.fakes.session;
 
-import dev.muster.fakes.VirtualScheduler;
-import dev.muster.fakes.ScriptedAgent;
-import dev.muster.fakes.Script;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,6 +15,9 @@ import dev.muster.core.transcript.domain.Transcript;
 import dev.muster.core.transcript.domain.TranscriptItem;
 import dev.muster.core.turn.domain.Message;
 import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.fakes.Script;
+import dev.muster.fakes.ScriptedAgent;
+import dev.muster.fakes.VirtualScheduler;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

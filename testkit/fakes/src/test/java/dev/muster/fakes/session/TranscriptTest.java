@@ -1,6 +1,5 @@
 package dev.muster.fakes.session;
 
-import dev.muster.fakes.Script;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Subscription;
@@ -19,6 +18,7 @@ import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.fakes.Script;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

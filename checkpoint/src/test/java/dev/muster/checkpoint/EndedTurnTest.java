@@ -14,6 +14,8 @@ import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.fakes.Script;
+import dev.muster.fakes.ScriptedAgent;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,7 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a chat panel asks about a turn, when it asks. */
-class TurnEndTest extends CheckpointFixture {
+class EndedTurnTest extends CheckpointFixture {
   private List<PathDiff> diff(String turn) {
     return time.await(checkpoints.diffOfTurn(turn));
   }
