@@ -7,6 +7,7 @@ import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
+import dev.muster.orchestration.apply.domain.WorkChange;
 import dev.muster.orchestration.fleet.internal.FleetBridge;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunResult;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
@@ -71,9 +73,14 @@ record RunDefaults(
   }
 
   Run goOn(ActiveRuns runs, String run, Instruction instruction, RunOptions options) {
-    RunInput.UserAnswer answer =
-        new RunInput.UserAnswer(instruction.text(), options.allowsTestChanges());
-    return runs.answer(run, answer, spec -> bind(spec, options));
+    runs.requireOpen();
+    String text = instruction.text();
+    if (!instruction.comments().isEmpty()) {
+      WorkChange change = services.changes().read(run, OptionalInt.empty(), false);
+      text = (text + "\n\n" + LineComments.describe(instruction.comments(), change)).strip();
+    }
+    RunInput.UserAnswer answer = options.answer(text, instruction.mergesUsersWork());
+    return runs.goOn(run, answer, spec -> bind(spec, options));
   }
 
   /** A run that only stops needs no gate, and of an agent only that it ends what is left of it. */

@@ -21,6 +21,7 @@ import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
+import dev.muster.orchestration.workspace.domain.MergeConflict;
 import dev.muster.review.finding.domain.ReviewReport;
 import java.util.List;
 import java.util.Optional;
@@ -40,10 +41,15 @@ record CycleMachine(CycleState state) implements ReflectCycle {
     if (iteration() == 0) {
       return prepare();
     }
+    if (iteration() < firstIteration()) {
+      return new Move.RecordEvent(new IterationStarted(firstIteration()));
+    }
     Move move = current().end().map(endings()::after).orElseGet(() -> inIteration(diff));
     boolean isLast = move instanceof Move.End || move instanceof Move.Block;
-    // Whatever the outcome, the result says which files have changed.
+    // Whatever the outcome, the result says which files have changed; but in half a merge,
+    // the user's could not be told from the team's.
     return isLast
+            && conflictWithUser().isEmpty()
             && state.requiresProof()
             && state.standingChecks().filter(CheckRound::isInspected).isEmpty()
         ? state.checks().inspect()
@@ -58,6 +64,7 @@ record CycleMachine(CycleState state) implements ReflectCycle {
     return turns()
         .repeatUnfinished(diff)
         .or(new CycleMerges(state, turns())::next)
+        .or(new CycleMerges(state, turns())::ofUsersWork)
         .or(() -> reviewers.reportIfNothingToShow().map(this::endEmptyReview))
         .or(this::plan)
         .or(() -> work(reviewers, diff))
@@ -294,6 +301,16 @@ record CycleMachine(CycleState state) implements ReflectCycle {
   }
 
   @Override
+  public Optional<RunEvent.FollowUpRequested> followUp() {
+    return state.followUp();
+  }
+
+  @Override
+  public int firstIteration() {
+    return state.firstIteration();
+  }
+
+  @Override
   public List<MemberTurnRequested> inFlight() {
     return state.pending().inFlight();
   }
@@ -311,6 +328,11 @@ record CycleMachine(CycleState state) implements ReflectCycle {
   @Override
   public List<String> unmerged() {
     return state.worktrees().where(MemberWorktrees.Status::unmerged);
+  }
+
+  @Override
+  public Optional<MergeConflict> conflictWithUser() {
+    return state.conflictWithUser();
   }
 
   @Override

@@ -31,6 +31,12 @@ public sealed interface ReflectCycle permits CycleMachine {
   /** The iteration that began last; 0 before the first. */
   int iteration();
 
+  /** The user's latest follow-up, if there has been one. */
+  Optional<RunEvent.FollowUpRequested> followUp();
+
+  /** The first iteration of that follow-up, or else 1. */
+  int firstIteration();
+
   /** The turns that were asked for and have not finished. */
   List<RunEvent.MemberTurnRequested> inFlight();
 
@@ -42,6 +48,9 @@ public sealed interface ReflectCycle permits CycleMachine {
 
   /** The members whose own worktrees hold work that the run's branch lacks. */
   List<String> unmerged();
+
+  /** What is still to be resolved of merging the user's checkout. */
+  Optional<MergeConflict> conflictWithUser();
 
   /** The members that have yet to read a message. */
   List<String> withUnreadMessages();
@@ -116,6 +125,9 @@ public sealed interface ReflectCycle permits CycleMachine {
       public record Worktree(
           String member, Optional<MergeConflict> conflict, boolean oneSideMeant) {}
     }
+
+    /** Merge the user's checkout into the run's workspace, or look at the conflict of that. */
+    record MergeUsersWork(Optional<MergeConflict> conflict, boolean oneSideMeant) implements Move {}
 
     /** End the run. */
     record End(RunOutcome outcome, String reason) implements Move {}
