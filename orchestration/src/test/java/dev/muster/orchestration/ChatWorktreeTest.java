@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.checkpoint.rewind.domain.RewindResult;
 import dev.muster.convergence.collision.domain.CollisionSeverity;
+import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.session.Session;
 import dev.muster.core.transcript.domain.TranscriptItem;
 import dev.muster.orchestration.apply.domain.ApplyResult;
@@ -13,6 +14,8 @@ import dev.muster.orchestration.apply.domain.WorkChange;
 import dev.muster.orchestration.workspace.domain.Cleanup;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Chats in worktrees of their own, whose change is seen, applied and cleaned as a run's is. */
 class ChatWorktreeTest extends ChatFixture {
@@ -38,7 +41,7 @@ class ChatWorktreeTest extends ChatFixture {
     assertThat(change.answer()).contains("Done.");
     assertThat(change.branch()).contains("muster/" + chat.name());
     assertThat(repository.git("log", "-1", "--format=%s", "muster/" + chat.name()))
-        .isEqualTo("write a one");
+        .isEqualToIgnoringCase("write a one");
     apply(chat);
 
     turn(chat, "write a two");
@@ -121,11 +124,37 @@ class ChatWorktreeTest extends ChatFixture {
   }
 
   @Test
-  void theProjectsRadarSeesTwoChatsCollide() {
+  void aTurnWhoseHostDiedIsCommittedWhenTheChatIsOpened() {
+    Session chat = start();
+    chat.send("write a one and hang");
+    shown(chat, item -> item.text().equals("Working."));
+    Journal asFound = Journal.inMemory();
+    for (String stream : List.of("chat/" + chat.name(), "session/" + chat.id())) {
+      List<Journal.Event> events =
+          journal.readForwards(stream, 0, Journal.MAX_PAGE).join().stream()
+              .map(Journal.Entry::event)
+              .toList();
+      asFound.append(List.of(Journal.Append.to(stream, 0, events))).join();
+    }
+    restart(builder -> builder.journal(asFound));
+
+    Session again = muster.chats().open(chat.id()).join();
+    turn(again, "write b two");
+    assertThat(rows(again))
+        .anyMatch(row -> row.startsWith("interrupted"))
+        .noneMatch(row -> row.contains("hook"));
+    assertThat(changed(muster, again)).containsExactly("a", "b");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "module"})
+  void theProjectsRadarSeesTwoChatsCollide(String project) {
+    repository.write("module/README", "hello\n").commit("Add a module");
+    restart(builder -> builder.project(repository.root().resolve(project)));
     Session mine = muster.chats().start().join();
     Session theirs = start();
     turn(mine, "write README mine");
-    turn(theirs, "write README theirs");
+    turn(theirs, "write " + Path.of(project, "README") + " theirs");
 
     assertThat(muster.radar().scan().join().collisions())
         .anySatisfy(

@@ -60,7 +60,7 @@ class ChatsTest extends ChatFixture {
   }
 
   @Test
-  void aTurnHasItsDiffAndIsRewoundWithItsConversationAsSoonAsItEnds() {
+  void aTurnHasItsDiffAndIsRewoundWithItsConversationAsSoonAsItEnds() throws IOException {
     Session chat = start();
     turn(chat, "write a one");
     chat.send("write a two");
@@ -77,6 +77,8 @@ class ChatsTest extends ChatFixture {
     assertThat(repository.read("a")).isEqualTo("one\n");
     assertThat(rows(chat)).contains("write a one").doesNotContain("write a two");
     assertThat(repository.git("for-each-ref", "--format=%(refname)")).isEqualTo("refs/heads/main");
+    assertThat(Files.getPosixFilePermissions(temp.resolve("state")))
+        .allMatch(permission -> permission.name().startsWith("OWNER"));
   }
 
   @Test
@@ -200,6 +202,17 @@ class ChatsTest extends ChatFixture {
     assertThat(refreshed.poll(30, SECONDS)).containsExactly(repository.root().resolve("a"));
     assertThat(chat.state().runningTurn()).isPresent();
     assertThat(saved).containsOnly(repository.root());
+  }
+
+  @Test
+  void anEditThatTheUserAllowsBesideAReadOnlyPolicyIsTheTurnsOwn() {
+    ChatOptions asking =
+        ChatOptions.builder()
+            .permissions(PermissionPolicy.READ_ONLY)
+            .permissionHandler((name, call) -> CompletableFuture.completedFuture(true))
+            .build();
+    assertThat(muster.chats().start(asking).join().send("write a one").join().notices()).isEmpty();
+    assertThat(repository.read("a")).isEqualTo("one\n");
   }
 
   @Test

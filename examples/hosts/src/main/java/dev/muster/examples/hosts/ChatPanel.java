@@ -24,6 +24,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import javax.swing.BorderFactory;
 import javax.swing.DefaultComboBoxModel;
 import javax.swing.DefaultListCellRenderer;
@@ -55,7 +56,7 @@ final class ChatPanel {
   final JButton newChat = new JButton("New chat");
 
   private final Muster muster;
-  private final ChatOptions options;
+
   private final Ide ide;
 
   /** Where each item that is drawn begins in the text. */
@@ -64,11 +65,12 @@ final class ChatPanel {
   private Transcript drawn = Transcript.empty();
   private @Nullable Session chat;
   private @Nullable Subscription following;
+  private String problem = "";
   private boolean disposed;
 
   ChatPanel(Muster muster, ChatOptions options, Ide ide) {
     this.muster = muster;
-    this.options = options;
+
     this.ide = ide;
     layOut();
     prompt.addActionListener(enter -> send());
@@ -134,10 +136,9 @@ final class ChatPanel {
 
   private void drawControls() {
     SessionState state = drawn.state();
-    status.setText(
-        state.queue().stream()
-            .map(queued -> "Queued: " + queued.prompt().text())
-            .collect(joining("\n")));
+    Stream<String> queue =
+        state.queue().stream().map(queued -> "Queued: " + queued.prompt().text());
+    status.setText(Stream.concat(problem.lines(), queue).collect(joining("\n")));
     prompt.setEnabled(chat != null);
     stop.setEnabled(state.runningTurn().isPresent());
     sendQueued.setEnabled(!state.heldTurns().isEmpty());
@@ -153,11 +154,18 @@ final class ChatPanel {
     }
   }
 
+  /** Shows why something was not done, until the next prompt. */
+  private void tell(String words) {
+    problem = words;
+    drawControls();
+  }
+
   private void send() {
     if (chat != null && !prompt.getText().isBlank()) {
       // How the turn ends is in the transcript.
       then(chat.send(prompt.getText()), result -> {});
       prompt.setText("");
+      tell("");
     }
   }
 
@@ -194,14 +202,14 @@ final class ChatPanel {
         answer -> {
           dismiss.run();
           if (REWIND.equals(answer.getNewValue()) && !disposed) {
-            then(muster.checkpoints().apply(plan), result -> status.setText(result.reason()));
+            then(muster.checkpoints().apply(plan), result -> tell(result.reason()));
           }
         });
   }
 
   private void ask(Function<Session, CompletableFuture<Optional<SessionRefusal>>> request) {
     if (chat != null) {
-      then(request.apply(chat), refusal -> refusal.ifPresent(why -> status.setText(why.message())));
+      then(request.apply(chat), refusal -> refusal.ifPresent(why -> tell(why.message())));
     }
   }
 
@@ -211,9 +219,10 @@ final class ChatPanel {
         (value, failure) -> {
           if (failure != null) {
             Throwable cause = failure.getCause();
-            status.setText(
-                (failure instanceof CompletionException && cause != null ? cause : failure)
-                    .getMessage());
+            tell(
+                String.valueOf(
+                    (failure instanceof CompletionException && cause != null ? cause : failure)
+                        .getMessage()));
           } else if (!disposed) {
             next.accept(value);
           }

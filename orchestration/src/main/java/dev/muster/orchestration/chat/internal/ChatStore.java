@@ -8,7 +8,9 @@ import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.engine.internal.JournalCalls;
 import dev.muster.core.files.internal.PortableFiles;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.journal.spi.Journal;
+import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.workspace.domain.ProjectId;
 import dev.muster.orchestration.workspace.domain.Site;
@@ -72,7 +74,7 @@ final class ChatStore {
     return startedHere(name).thenApply(started -> started.orElseThrow(() -> unknown(name)));
   }
 
-  static UnknownIdException unknown(String name) {
+  private static UnknownIdException unknown(String name) {
     return new UnknownIdException("this project has no chat '" + Excerpts.line(name, 100) + "'");
   }
 
@@ -139,6 +141,20 @@ final class ChatStore {
                                 .journal()
                                 .append(List.of(Journal.Append.to(stream(name), end, events)))))
         .thenRun(() -> {});
+  }
+
+  /** Empty if it is held, here or in another process. */
+  CompletableFuture<Optional<Journal.Lease>> leaseIfFree(String stream) {
+    return engine
+        .journalCalls()
+        .acquire(stream)
+        .thenApply(Optional::of)
+        .exceptionallyCompose(
+            failure ->
+                Failures.unwrap(failure) instanceof JournalException e
+                        && e.kind() == JournalException.Kind.HELD
+                    ? completedFuture(Optional.empty())
+                    : CompletableFuture.failedFuture(failure));
   }
 
   /** The names of every project's chats. */

@@ -3,10 +3,10 @@ package dev.muster.orchestration.chat.internal;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.session.spi.TurnHook;
-import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnResult;
+import dev.muster.orchestration.reply.internal.domain.CommitMessages;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.orchestration.team.domain.Team;
@@ -46,7 +46,7 @@ final class ChatWorktree implements TurnHook {
   /** The last save, for the next to follow. It never fails. Guarded by this. */
   private CompletableFuture<?> saving = CompletableFuture.allOf();
 
-  private volatile String subject = "Keep the work of a turn";
+  private volatile String lastPrompt = "";
 
   /** Blocks for a moment, and touches nothing. */
   ChatWorktree(
@@ -161,7 +161,7 @@ final class ChatWorktree implements TurnHook {
 
   @Override
   public CompletionStage<Prompt> before(Context turn, Prompt prompt) {
-    subject = Excerpts.line(prompt.text().strip().lines().findFirst().orElse(""), 72);
+    lastPrompt = prompt.text();
     return save().thenApply(saved -> prompt);
   }
 
@@ -172,6 +172,6 @@ final class ChatWorktree implements TurnHook {
             .filter(call -> call.kind() == ToolKind.EDIT)
             .flatMap(call -> call.paths().stream())
             .toList();
-    return save(subject + "\n", edited);
+    return save(CommitMessages.of(result.text(), lastPrompt), edited);
   }
 }
