@@ -12,6 +12,7 @@ import dev.muster.orchestration.apply.domain.ApplyResult;
 import dev.muster.orchestration.apply.domain.ChangedPath;
 import dev.muster.orchestration.apply.domain.WorkChange;
 import dev.muster.orchestration.workspace.domain.Cleanup;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -12,6 +12,7 @@ import dev.muster.core.files.internal.Digests;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.guard.internal.TurnChecks;
+import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionRefusal;
@@ -119,7 +120,10 @@ final class ChatSession {
     SessionOptions options = builder.build();
     TurnChecks checks =
         new TurnChecks(
-            TurnChecks.inUsersFolder(folder, options.permissions()).edits(),
+            // A user who is asked may allow an edit that the policy would not.
+            TurnChecks.inUsersFolder(
+                    folder, options.asksUser() ? PermissionPolicy.ASK : options.permissions())
+                .edits(),
             worktree.map(own -> folders.usersCheckout()));
     return sessions
         .open(options, checks, event -> {})
