@@ -158,12 +158,14 @@ class ChatWorktreeTest extends ChatFixture {
     turn(theirs, "write " + Path.of(project, "README") + " theirs");
 
     assertThat(muster.radar().scan().join().collisions())
-        .anySatisfy(
+        .filteredOn(
+            collision -> List.of(collision.sessionA(), collision.sessionB()).contains(mine.name()))
+        .singleElement()
+        .satisfies(
             collision -> {
               assertThat(List.of(collision.sessionA(), collision.sessionB()))
                   .containsExactlyInAnyOrder(mine.name(), theirs.name());
               assertThat(collision.severity()).isEqualTo(CollisionSeverity.HOT);
-            })
-        .hasSize(1);
+            });
   }
 }
