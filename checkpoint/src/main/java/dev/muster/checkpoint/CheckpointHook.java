@@ -4,19 +4,24 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.checkpoint.apply.internal.ApplyDraft;
+import dev.muster.checkpoint.capture.internal.ProgressMonitor;
 import dev.muster.checkpoint.internal.Applying;
 import dev.muster.checkpoint.internal.FolderApplier;
 import dev.muster.checkpoint.internal.RunCheckpoints;
+import dev.muster.checkpoint.rewind.internal.CheckpointQueries;
+import dev.muster.checkpoint.rewind.internal.EditorCalls;
 import dev.muster.checkpoint.rewind.internal.FolderRewinder;
 import dev.muster.checkpoint.timeline.internal.CheckpointRecorder;
 import dev.muster.checkpoint.timeline.internal.RunningTurns;
 import dev.muster.checkpoint.timeline.internal.StoreCleaner;
 import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.internal.Failures;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnResult;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,12 +38,16 @@ record CheckpointHook(
     RunningTurns turns,
     StoreCleaner cleaner,
     FolderRewinder rewinder,
-    FolderApplier applier)
+    FolderApplier applier,
+    CheckpointQueries queries,
+    EditorCalls editor,
+    CheckpointCloser closer)
     implements TurnHook, RunCheckpoints {
 
   @Override
   public CompletionStage<Prompt> before(Context turn, Prompt prompt) {
-    return calls.start(
+    return calls.beginTurn(
+        turn.session(),
         monitor ->
             explained(
                 "no checkpoint was taken",
@@ -47,7 +56,17 @@ record CheckpointHook(
 
   @Override
   public CompletionStage<Void> reattached(Context turn) {
-    return calls.run(monitor -> turns.reattach(turn));
+    return calls.beginTurn(
+        turn.session(),
+        monitor -> {
+          turns.reattach(turn);
+          return CompletableFuture.allOf();
+        });
+  }
+
+  @Override
+  public CompletionStage<Void> toolEnded(Context turn, ToolCall call) {
+    return editor.refreshAfter(call, turn.folder());
   }
 
   @Override
@@ -61,11 +80,39 @@ record CheckpointHook(
   }
 
   private CompletionStage<Void> endTurn(Context turn) {
-    return calls.start(
-        monitor ->
-            explained("the turn's changes were not recorded", () -> recorder.endTurn(turn, monitor))
-                .thenRun(
-                    () -> calls.tryStart(later -> completedFuture(cleaner.cleanIfDue(later)))));
+    return closer.afterTurn(calls.endTurn(turn.session(), monitor -> record(turn, monitor)));
+  }
+
+  private CompletableFuture<Void> record(Context turn, ProgressMonitor monitor) {
+    CompletableFuture<Void> recorded =
+        explained("the turn's changes were not recorded", () -> recorder.endTurn(turn, monitor));
+    return Futures.allSettled(List.of(recorded))
+        .thenCompose(
+            over -> {
+              monitor.publish(new CheckpointEvent.TurnRecorded(turn.session(), turn.turn()));
+              return refresh(turn, monitor);
+            })
+        .thenCompose(refreshed -> recorded)
+        .thenRun(() -> calls.tryStart(later -> completedFuture(cleaner.cleanIfDue(later))));
+  }
+
+  /**
+   * Commands change files too, and name none. If the turn has no checkpoint, any may have changed.
+   */
+  private CompletableFuture<Void> refresh(Context turn, ProgressMonitor monitor) {
+    if (editor.editor().isEmpty()) {
+      return CompletableFuture.allOf();
+    }
+    Path folder = turn.folder();
+    return editor
+        .engine()
+        .blocking(() -> queries.changesOfTurn(turn.turn(), monitor))
+        .thenCompose(Function.identity())
+        .thenApply(
+            changes ->
+                changes.stream().map(change -> FileNames.resolve(folder, change.path())).toList())
+        .exceptionally(unknown -> List.of(folder))
+        .thenCompose(paths -> editor.refresh(folder.toString(), paths));
   }
 
   private static <T> CompletableFuture<T> explained(
@@ -91,6 +138,11 @@ record CheckpointHook(
   public CompletableFuture<Applying> apply(
       Path folder, Function<List<String>, ApplyDraft> drafter, Predicate<Applying> agreed) {
     return calls.startWithFinalOutcome(monitor -> applier.apply(folder, drafter, agreed, monitor));
+  }
+
+  @Override
+  public void abandonTurns() {
+    calls.abandonTurns();
   }
 
   @Override

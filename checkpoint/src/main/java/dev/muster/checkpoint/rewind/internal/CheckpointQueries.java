@@ -12,7 +12,6 @@ import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.text.internal.DiffWriter;
 import dev.muster.checkpoint.timeline.internal.CheckpointRecorder;
 import dev.muster.checkpoint.timeline.internal.CheckpointValue;
-import dev.muster.checkpoint.timeline.internal.FolderLocks;
 import dev.muster.checkpoint.timeline.internal.LockedFolder;
 import dev.muster.checkpoint.timeline.internal.RenamedFolders;
 import dev.muster.checkpoint.timeline.internal.RunningTurns;
@@ -20,6 +19,7 @@ import dev.muster.checkpoint.timeline.internal.SessionConversations;
 import dev.muster.checkpoint.timeline.internal.Timeline;
 import dev.muster.checkpoint.timeline.internal.TimelineEntry.Taken;
 import dev.muster.checkpoint.timeline.internal.Timelines;
+import dev.muster.core.UnknownIdException;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.session.Conversations;
 import java.nio.file.Path;
@@ -40,7 +40,6 @@ public record CheckpointQueries(
     Snapshots snapshots,
     Timelines timelines,
     RenamedFolders renamed,
-    FolderLocks locks,
     RunningTurns turns,
     SessionConversations conversations,
     CheckpointRecorder recorder) {
@@ -83,7 +82,7 @@ public record CheckpointQueries(
         String name = found.get(0).folder();
         all =
             all.thenCombine(
-                locks.withLock(
+                recorder.withLockAfterEndedTurns(
                     name,
                     monitor,
                     folder -> describe(folder, chosen.apply(timelines.of(name)), false)),
@@ -95,8 +94,9 @@ public record CheckpointQueries(
 
   public CompletableFuture<Checkpoint> find(String id, ProgressMonitor monitor) {
     Taken taken = renamed.find(id, monitor);
-    return locks
-        .withLock(taken.folder(), monitor, folder -> describe(folder, List.of(taken), true))
+    return recorder
+        .withLockAfterEndedTurns(
+            taken.folder(), monitor, folder -> describe(folder, List.of(taken), true))
         .thenApply(one -> one.get(0));
   }
 
@@ -137,8 +137,29 @@ public record CheckpointQueries(
   }
 
   public List<PathDiff> diff(String from, String to) {
-    List<PathChange> changes =
-        snapshots.diff(timelines.find(from).tree(), timelines.find(to).tree());
+    return written(snapshots.diff(timelines.find(from).tree(), timelines.find(to).tree()));
+  }
+
+  public CompletableFuture<List<PathDiff>> diffOfTurn(String turn, ProgressMonitor monitor) {
+    return changesOfTurn(turn, monitor).thenApplyAsync(this::written, executor);
+  }
+
+  /** What a turn itself changed; so far, if it is running. */
+  public CompletableFuture<List<PathChange>> changesOfTurn(String turn, ProgressMonitor monitor) {
+    Taken taken = renamed.find(turn, monitor);
+    if (taken.slot().isEmpty()) {
+      throw new UnknownIdException("the checkpoint '" + turn + "' is not that of a turn");
+    }
+    return recorder.withLockAfterEndedTurns(
+        taken.folder(),
+        monitor,
+        folder ->
+            completedFuture(
+                new EditHistory(folder, timelines.of(folder.name()), recorder, snapshots)
+                    .changesOfTurn(taken)));
+  }
+
+  private List<PathDiff> written(List<PathChange> changes) {
     DiffWriter writer = new DiffWriter(snapshots);
     return DiffWriter.withoutImpliedFolders(changes).stream().map(writer::write).toList();
   }

@@ -7,9 +7,9 @@ import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.internal.PortableFiles;
+import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -30,7 +31,12 @@ import java.util.stream.Stream;
 final class RunningTurn {
   private static final int MOST_LOCKS = 1000;
 
+  final String session;
   final String folder;
+
+  /** Completes when it no longer counts as running. */
+  final CompletableFuture<Void> over = new CompletableFuture<>();
+
   private final SnapshotStore store;
   private final TurnAnnouncements announcements;
 
@@ -44,8 +50,12 @@ final class RunningTurn {
   private volatile Optional<Path> announcement = Optional.empty();
 
   RunningTurn(
-      String folder, boolean reattached, SnapshotStore store, TurnAnnouncements announcements) {
-    this.folder = folder;
+      TurnHook.Context context,
+      boolean reattached,
+      SnapshotStore store,
+      TurnAnnouncements announcements) {
+    this.session = context.session();
+    this.folder = FolderNames.of(context.folder());
     this.reattached = reattached;
     this.store = store;
     this.announcements = announcements;
@@ -113,23 +123,13 @@ final class RunningTurn {
 
   /** The path itself, and where it leads if it is a link. The folder, if it is no path at all. */
   private static List<String> names(Path root, String given) {
-    try {
-      Path path =
-          root.resolve(
-              given.startsWith("file:")
-                  ? Path.of(URI.create(given))
-                  : FileNames.path(root.getFileSystem(), given));
-      Path parent = path.getParent();
-      Path itself =
-          parent == null
-              ? path
-              : PortableFiles.real(parent).resolve(path.getFileName()).normalize();
-      return Stream.of(itself, PortableFiles.real(path))
-          .flatMap(one -> FolderNames.relative(root, one).stream())
-          .toList();
-    } catch (IllegalArgumentException impossible) {
-      return List.of("");
-    }
+    Path path = FolderNames.named(root, given).orElse(root);
+    Path parent = path.getParent();
+    Path itself =
+        parent == null ? path : PortableFiles.real(parent).resolve(path.getFileName()).normalize();
+    return Stream.of(itself, PortableFiles.real(path))
+        .flatMap(one -> FolderNames.relative(root, one).stream())
+        .toList();
   }
 
   /** A write to a file changes it under each of its hard links. */

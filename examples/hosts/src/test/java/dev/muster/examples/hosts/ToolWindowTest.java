@@ -3,6 +3,8 @@ package dev.muster.examples.hosts;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.core.agent.domain.AgentEvent;
+import dev.muster.core.agent.domain.AgentSetting;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
 import dev.muster.orchestration.Muster;
@@ -11,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -18,8 +21,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import javax.swing.JOptionPane;
+import javax.swing.JTextArea;
 import javax.swing.SwingUtilities;
+import javax.swing.Timer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -52,7 +58,15 @@ class ToolWindowTest {
   void openTheWindow(@TempDir Path temporary) throws Exception {
     HostProject sandbox = HostProject.in(temporary);
     file = sandbox.project().resolve("README");
-    agent = ScriptedAgent.answering(this::script);
+    List<AgentSetting.Choice> models =
+        List.of(AgentSetting.Choice.of("small"), AgentSetting.Choice.of("big"));
+    agent =
+        ScriptedAgent.answering(this::script)
+            .offering(
+                new AgentEvent.Settings(
+                    List.of(
+                        new AgentSetting(
+                            "model", "Model", AgentSetting.Kind.MODEL, "small", models))));
     Muster.Builder muster =
         Muster.builder().project(sandbox.project()).state(sandbox.state()).agent(agent);
     ide = onUi(() -> new HeadlessIde(file));
@@ -138,8 +152,80 @@ class ToolWindowTest {
     assertThat(ended.get(30, TimeUnit.SECONDS)).contains("Could not start", "goal");
   }
 
+  @Test
+  void theChatEditsAnUnsavedBufferAndItsRewindBringsThatBack() throws Exception {
+    ChatPanel chat = window.chat;
+    click(() -> ide.editor.setText("Not saved yet.\n"));
+    send("Improve it");
+    JOptionPane question = next(shown);
+    click(() -> question.setValue(PermissionDialog.ALWAYS));
+    until(chat.rewind::isEnabled);
+    assertThat(textOf(chat.conversation))
+        .containsSubsequence(
+            "You: Improve it", "(succeeded)", "Agent: <html><b>Edited.", "[completed]");
+    until(() -> ide.editor.getText().equals("Improved.\n"));
+
+    click(() -> chat.rewind.doClick(0));
+    JOptionPane preview = next(shown);
+    click(() -> preview.setValue(ChatPanel.REWIND));
+    until(
+        () ->
+            chat.conversation.getText().isEmpty()
+                && ide.editor.getText().equals("Not saved yet.\n"));
+  }
+
+  @Test
+  void theChatsStopHoldsItsQueueAndItsModelIsChosenBeforeAnyPrompt() throws Exception {
+    ChatPanel chat = window.chat;
+    until(() -> chat.models.getItemCount() == 2);
+    click(() -> chat.models.setSelectedItem("big"));
+    send("Improve it");
+    send("And again");
+    JOptionPane question = next(shown);
+    until(chat.dropQueued::isEnabled);
+    click(() -> chat.stop.doClick(0));
+
+    assertThat(next(dismissed)).isSameAs(question);
+    until(chat.sendQueued::isEnabled);
+    assertThat(textOf(chat.status)).isEqualTo("Queued: And again");
+    click(() -> chat.dropQueued.doClick(0));
+    until(() -> chat.status.getText().isEmpty());
+    assertThat(agent.requests())
+        .singleElement()
+        .extracting(ScriptedAgent.Request::settings)
+        .isEqualTo(Map.of("model", "big"));
+  }
+
+  private void send(String prompt) throws Exception {
+    until(window.chat.prompt::isEnabled);
+    click(
+        () -> {
+          window.chat.prompt.setText(prompt);
+          window.chat.prompt.postActionEvent();
+        });
+  }
+
+  /** Looks on the UI thread, between its events. */
+  private static void until(BooleanSupplier condition) throws Exception {
+    CompletableFuture<Boolean> met = new CompletableFuture<>();
+    Timer timer =
+        new Timer(
+            10,
+            tick -> {
+              if (condition.getAsBoolean()) {
+                met.complete(true);
+              }
+            });
+    timer.start();
+    try {
+      met.get(30, TimeUnit.SECONDS);
+    } finally {
+      timer.stop();
+    }
+  }
+
   private Script script(ScriptedAgent.Request request) {
-    return switch (request.name()) {
+    return switch (request.name().startsWith("chat-") ? "implementer" : request.name()) {
       case "implementer" ->
           Script.empty()
               .run(folder -> agentFound.add(read(file)))
@@ -160,7 +246,11 @@ class ToolWindowTest {
   }
 
   private String editorText() throws Exception {
-    return onUi(ide.editor::getText);
+    return textOf(ide.editor);
+  }
+
+  private static String textOf(JTextArea area) throws Exception {
+    return onUi(area::getText);
   }
 
   private void noteThread(String what) {
