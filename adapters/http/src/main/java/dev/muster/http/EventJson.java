@@ -12,6 +12,7 @@ import dev.muster.orchestration.team.domain.Member;
 import dev.muster.review.ReportFormat;
 import dev.muster.review.finding.domain.ReviewReport;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
@@ -86,6 +87,12 @@ final class EventJson {
       data.put("prompt", e.prompt().text());
     } else if (event instanceof SessionEvent.TurnStarted e) {
       data.put("prompt", e.prompt().text());
+    } else if (event instanceof SessionEvent.PromptChanged e) {
+      data.put("prompt", e.prompt().text());
+    } else if (event instanceof SessionEvent.PlanChanged) {
+      for (JsonNode entry : data.get("entries")) {
+        ((ObjectNode) entry).put("status", entry.get("status").asText().toLowerCase(Locale.ROOT));
+      }
     } else if (event instanceof SessionEvent.PromptAmended e) {
       data.put("prompt", e.prompt().text());
     } else if (event instanceof SessionEvent.RetryScheduled e) {

@@ -1,5 +1,6 @@
 package dev.muster.http;
 
+import dev.muster.convergence.collision.domain.RemovedName;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -142,14 +143,27 @@ public final class JsonDocuments {
         .put("confirmed", report.isConfirmed(collision))
         .put("firstSeenAt", collision.firstSeenAt().toString())
         .put("updatedAt", collision.updatedAt().toString())
-        .set("files", WireJson.array(collision.files(), JsonDocuments::overlap));
+        .set("files", WireJson.array(collision.files(), file -> overlap(collision, file)));
   }
 
-  private static JsonNode overlap(Overlap file) {
-    return Json.object()
-        .put("path", file.path())
-        .put("severity", file.severity().label())
-        .put("kind", file.kind())
-        .set("ranges", Json.tree(file.ranges()));
+  private static JsonNode overlap(Collision collision, Overlap file) {
+    ObjectNode json =
+        Json.object()
+            .put("path", file.path())
+            .put("severity", file.severity().label())
+            .put("kind", file.kind())
+            .set("ranges", Json.tree(file.ranges()));
+    file.names()
+        .ifPresent(names -> json.set("names", WireJson.array(names, name -> name(collision, file, name))));
+    file.check().ifPresent(check -> json.set("check", Json.tree(check)));
+    return json;
+  }
+
+  private static JsonNode name(Collision collision, Overlap file, RemovedName name) {
+    String remover = collision.removerOf(name);
+    ObjectNode json = Json.object().put("name", name.name());
+    json.putObject("removed").put("session", remover).put("path", name.removedPath()).put("line", name.removedLine());
+    json.putObject("used").put("session", collision.peerOf(remover)).put("path", file.path()).put("line", name.usedLine());
+    return json;
   }
 }

@@ -209,6 +209,23 @@ class WorkIT extends PageCase {
   }
 
   @Test
+  void aRemovedNameAndAFailedTrialMergeAreShownWithTheirPlacesAndOutput() throws Exception {
+    host.commit("lib.py", "def total(): pass\n");
+    Files.writeString(host.worktree("ann").resolve("lib.py"), "def add(): pass\n");
+    Files.writeString(host.worktree("bob").resolve("use.py"), "from lib import total\n");
+    Files.writeString(host.worktree("cy").resolve("strict"), "\n");
+
+    page.see("nav a", "Worktrees").click();
+    page.see(".worktree:has(.badge.bad)", "cy");
+    page.see(".worktree:has(.badge.bad)", "bob").findElement(By.tagName("button")).click();
+    assertThat(page.see(DIALOG + " .pair", "With ann").getText())
+        .contains("Would break", "total was removed by ann (lib.py, line 1), and is used by bob (use.py, line 1).");
+    assertThat(page.see(DIALOG + " .pair", "With cy").getText())
+        .contains("The merge of bob, cy fails the check", "<b>use.py</b> is not strict");
+    page.screenshot("breaks");
+  }
+
+  @Test
   void theLogNamesACollidingPairAndWorktreesHaveTheirBranchPathRunAndLines() throws Exception {
     ScriptPause pause = new ScriptPause();
     Script writer = Script.empty().write("notes.txt", NOTES.replace("two", "2")).run(pause);

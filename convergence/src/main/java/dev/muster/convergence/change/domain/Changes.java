@@ -29,9 +29,7 @@ public sealed interface Changes permits ChangesValue {
   String revision();
 
   /** The files that would conflict with the base branch as it is now, in order. */
-  default List<String> againstBase() {
-    return List.copyOf(linesAgainstBase().keySet());
-  }
+  List<String> againstBase();
 
   /** For each of {@link #againstBase}, the lines of {@link #base} that clash, if they are known. */
   Map<String, List<LineRange>> linesAgainstBase();

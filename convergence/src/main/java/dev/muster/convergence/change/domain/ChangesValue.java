@@ -24,4 +24,9 @@ record ChangesValue(
     linesAgainstBase = Collections.unmodifiableMap(new TreeMap<>(linesAgainstBase));
     unionFiles = unionFiles.stream().distinct().sorted().toList();
   }
+
+  @Override
+  public List<String> againstBase() {
+    return List.copyOf(linesAgainstBase.keySet());
+  }
 }

@@ -1,5 +1,6 @@
 package dev.muster.examples.command;
 
+import dev.muster.convergence.Radar;
 import dev.muster.orchestration.RunOptions;
 import dev.muster.orchestration.gate.spi.Gate;
 import java.time.Duration;
@@ -73,5 +74,15 @@ final class CheckOptions {
     verify.forEach(command -> options.gate(Gate.command(command, verifyTimeout)));
     checkPaths.forEach(options::checkPath);
     return options.allowTestChanges(allowTestChanges);
+  }
+
+  /** A radar tries merges with the same commands. */
+  Radar.Builder apply(Radar.Builder radar) {
+    if (!verify.isEmpty()) {
+      setup.forEach(radar::setup);
+      verify.forEach(radar::verify);
+      radar.trialTimeLimit(setupTimeout.multipliedBy(setup.size()).plus(verifyTimeout.multipliedBy(verify.size())));
+    }
+    return radar;
   }
 }

@@ -93,7 +93,7 @@ final class ServeCommand implements Callable<Integer> {
         ServedProject.builder(muster, common.project()).presets(presets);
     Path scratch = common.stateFolder().resolve("radar");
     String ref = base;
-    project.radar(radar -> (ref == null ? radar : radar.base(ref)).scratch(scratch));
+    project.radar(radar -> checks.apply(ref == null ? radar : radar.base(ref)).scratch(scratch));
     // The page's dismissals count for the panel of each later run too.
     AtomicReference<ServedProject> served = new AtomicReference<>();
     runs.ifPresent(
