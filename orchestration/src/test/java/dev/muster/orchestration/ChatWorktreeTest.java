@@ -13,6 +13,7 @@ import dev.muster.orchestration.apply.domain.ChangedPath;
 import dev.muster.orchestration.apply.domain.WorkChange;
 import dev.muster.orchestration.workspace.domain.Cleanup;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -158,8 +159,6 @@ class ChatWorktreeTest extends ChatFixture {
     turn(theirs, "write " + Path.of(project, "README") + " theirs");
 
     assertThat(muster.radar().scan().join().collisions())
-        .filteredOn(
-            collision -> List.of(collision.sessionA(), collision.sessionB()).contains(mine.name()))
         .singleElement()
         .satisfies(
             collision -> {
@@ -167,5 +166,20 @@ class ChatWorktreeTest extends ChatFixture {
                   .containsExactlyInAnyOrder(mine.name(), theirs.name());
               assertThat(collision.severity()).isEqualTo(CollisionSeverity.HOT);
             });
+  }
+
+  @Test
+  void aNudgeIsShownInAChatAndStartsNoTurn() {
+    restart(builder -> builder.radar(radar -> radar.nudgeDelay(Duration.ofMillis(1))));
+    Session mine = muster.chats().start().join();
+    turn(mine, "write README mine");
+    String last = mine.state().lastResult().orElseThrow().turn();
+    turn(start(), "write README theirs");
+    muster.radar().scan().join();
+
+    assertThat(shown(mine, TranscriptItem.Notice.class::isInstance).text())
+        .contains("\"README\"", "> +theirs");
+    assertThat(mine.state().runningTurn()).isEmpty();
+    assertThat(mine.state().lastResult().orElseThrow().turn()).isEqualTo(last);
   }
 }

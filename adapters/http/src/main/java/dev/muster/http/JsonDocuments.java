@@ -1,6 +1,5 @@
 package dev.muster.http;
 
-import dev.muster.convergence.collision.domain.RemovedName;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,6 +7,7 @@ import dev.muster.convergence.change.domain.LineRange;
 import dev.muster.convergence.collision.domain.Collision;
 import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.convergence.collision.domain.Overlap;
+import dev.muster.convergence.collision.domain.RemovedName;
 import dev.muster.convergence.radar.domain.RadarReport;
 import dev.muster.core.json.internal.Json;
 import dev.muster.orchestration.apply.domain.WorkChange;
@@ -154,7 +154,8 @@ public final class JsonDocuments {
             .put("kind", file.kind())
             .set("ranges", Json.tree(file.ranges()));
     file.names()
-        .ifPresent(names -> json.set("names", WireJson.array(names, name -> name(collision, file, name))));
+        .ifPresent(
+            names -> json.set("names", WireJson.array(names, name -> name(collision, file, name))));
     file.check().ifPresent(check -> json.set("check", Json.tree(check)));
     return json;
   }
@@ -162,8 +163,14 @@ public final class JsonDocuments {
   private static JsonNode name(Collision collision, Overlap file, RemovedName name) {
     String remover = collision.removerOf(name);
     ObjectNode json = Json.object().put("name", name.name());
-    json.putObject("removed").put("session", remover).put("path", name.removedPath()).put("line", name.removedLine());
-    json.putObject("used").put("session", collision.peerOf(remover)).put("path", file.path()).put("line", name.usedLine());
+    json.putObject("removed")
+        .put("session", remover)
+        .put("path", name.removedPath())
+        .put("line", name.removedLine());
+    json.putObject("used")
+        .put("session", collision.peerOf(remover))
+        .put("path", file.path())
+        .put("line", name.usedLine());
     return json;
   }
 }

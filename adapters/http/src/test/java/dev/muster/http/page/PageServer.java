@@ -12,6 +12,7 @@ import dev.muster.orchestration.preset.Presets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -23,7 +24,7 @@ final class PageServer implements AutoCloseable {
   final Path folder;
   final Presets presets;
   final Muster muster;
-  private final ServedProject project;
+  private ServedProject project;
   private volatile Supplier<RunOptions.Builder> options = RunOptions::builder;
   private MusterServer server;
 
@@ -62,6 +63,21 @@ final class PageServer implements AutoCloseable {
 
   void runWith(Supplier<RunOptions.Builder> options) {
     this.options = options;
+  }
+
+  /** Serves the project anew, with a radar that checks merges as soon as it can. */
+  void verifyWith(String command) {
+    server.close();
+    project =
+        ServedProject.builder(muster, folder)
+            .radar(radar -> radar.verify(command).quiet(Duration.ofMillis(1)))
+            .build();
+    server = MusterServer.builder().project(project).port(0).start();
+  }
+
+  Path worktree(String name) throws IOException, InterruptedException {
+    git("worktree", "add", "-q", folder.resolveSibling(name).toString());
+    return folder.resolveSibling(name);
   }
 
   String address() {

@@ -214,12 +214,17 @@ class WorkIT extends PageCase {
     Files.writeString(host.worktree("ann").resolve("lib.py"), "def add(): pass\n");
     Files.writeString(host.worktree("bob").resolve("use.py"), "from lib import total\n");
     Files.writeString(host.worktree("cy").resolve("strict"), "\n");
+    host.verifyWith(
+        "if [ -e strict -a -e use.py ]; then echo '<b>use.py</b> is not strict'; exit 1; fi");
+    page.open(host.address());
 
     page.see("nav a", "Worktrees").click();
-    page.see(".worktree:has(.badge.bad)", "cy");
-    page.see(".worktree:has(.badge.bad)", "bob").findElement(By.tagName("button")).click();
+    page.see(".worktree:has(.badge.bad)", host.folder.resolveSibling("cy").toString());
+    page.click("Overlaps: 1 file, would break (bob)");
     assertThat(page.see(DIALOG + " .pair", "With ann").getText())
-        .contains("Would break", "total was removed by ann (lib.py, line 1), and is used by bob (use.py, line 1).");
+        .contains(
+            "Would break",
+            "total was removed by ann (lib.py, line 1), and is used by bob (use.py, line 1).");
     assertThat(page.see(DIALOG + " .pair", "With cy").getText())
         .contains("The merge of bob, cy fails the check", "<b>use.py</b> is not strict");
     page.screenshot("breaks");

@@ -209,11 +209,10 @@ final class WorktreeScanner {
    */
   private static Map<String, Path> nameSessions(Map<String, Path> named, List<Path> discovered) {
     Map<String, Path> all = new TreeMap<>(named);
+    Set<Path> taken = new HashSet<>();
+    named.values().forEach(folder -> worktreeOf(folder, discovered).ifPresent(taken::add));
     List<Path> waiting =
-        discovered.stream()
-            .distinct()
-            .filter(folder -> named.values().stream().noneMatch(other -> isSame(folder, other)))
-            .toList();
+        discovered.stream().distinct().filter(folder -> !taken.contains(folder)).toList();
     for (int names = 1; !waiting.isEmpty(); names++) {
       Map<String, List<Path>> byName = new TreeMap<>();
       for (Path folder : waiting) {
@@ -233,6 +232,18 @@ final class WorktreeScanner {
       waiting = alike;
     }
     return all;
+  }
+
+  /** A session may work in a subfolder. Whatever has a {@code .git} is a worktree of its own. */
+  private static Optional<Path> worktreeOf(Path folder, List<Path> worktrees) {
+    for (Path above = folder; above != null && !worktrees.isEmpty(); above = above.getParent()) {
+      Path top = above;
+      Optional<Path> found = worktrees.stream().filter(one -> isSame(one, top)).findFirst();
+      if (found.isPresent() || Files.exists(top.resolve(".git"))) {
+        return found;
+      }
+    }
+    return Optional.empty();
   }
 
   private static boolean isSame(Path a, Path b) {

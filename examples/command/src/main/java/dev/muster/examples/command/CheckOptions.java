@@ -81,7 +81,8 @@ final class CheckOptions {
     if (!verify.isEmpty()) {
       setup.forEach(radar::setup);
       verify.forEach(radar::verify);
-      radar.trialTimeLimit(setupTimeout.multipliedBy(setup.size()).plus(verifyTimeout.multipliedBy(verify.size())));
+      radar.trialTimeLimit(
+          setupTimeout.multipliedBy(setup.size()).plus(verifyTimeout.multipliedBy(verify.size())));
     }
     return radar;
   }

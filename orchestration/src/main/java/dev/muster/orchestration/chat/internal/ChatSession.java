@@ -148,7 +148,7 @@ final class ChatSession {
       Path root = folders.usersCheckout();
       secrets = Secrets.ignoredIn(Git.find(root), root, List.of(folders.state().root()));
     }
-    radar.ifPresent(watching -> watching.watch(opened));
+    radar.ifPresent(watching -> watching.watchChat(opened));
     return opened;
   }
 
