@@ -24,7 +24,7 @@ class ShellTest {
     Shell.Result result =
         Shell.run("cat; echo a; printf '\\033[31mb\\033[0m\\n' >&2; exit 3", folder, Set.of());
 
-    assertThat(result).isEqualTo(new Shell.Result(OptionalInt.of(3), "a\nb\n"));
+    assertThat(result).isEqualTo(new Shell.Result(OptionalInt.of(3), "a\nb\n", false));
   }
 
   @Test
