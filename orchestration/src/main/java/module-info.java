@@ -9,12 +9,13 @@ open module dev.muster.orchestration {
   requires com.fasterxml.jackson.databind;
   requires com.fasterxml.jackson.dataformat.toml;
   requires transitive dev.muster.review;
-  requires dev.muster.convergence;
+  requires transitive dev.muster.convergence;
   requires org.commonmark;
   requires org.slf4j;
   requires org.snakeyaml.engine;
 
   exports dev.muster.orchestration;
+  exports dev.muster.orchestration.apply.domain;
   exports dev.muster.orchestration.gate.domain;
   exports dev.muster.orchestration.gate.spi;
   exports dev.muster.orchestration.preset;

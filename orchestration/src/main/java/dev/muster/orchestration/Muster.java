@@ -1,5 +1,14 @@
 package dev.muster.orchestration;
 
+import dev.muster.checkpoint.rewind.spi.EditorBuffers;
+import dev.muster.orchestration.chat.internal.ChatWork;
+import dev.muster.orchestration.apply.internal.SavedWork;
+import dev.muster.checkpoint.internal.EditorHook;
+import dev.muster.orchestration.chat.internal.ProjectChats;
+import dev.muster.review.Change;
+import dev.muster.review.Review;
+import dev.muster.orchestration.chat.internal.ChatBindings;
+import dev.muster.core.files.spi.FileEvents;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.checkpoint.Checkpoints;
@@ -16,6 +25,10 @@ import dev.muster.core.session.Sessions;
 import dev.muster.core.session.spi.Summariser;
 import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.time.spi.Scheduler;
+import dev.muster.orchestration.apply.domain.ApplyOptions;
+import dev.muster.orchestration.apply.domain.ApplyPlan;
+import dev.muster.orchestration.apply.domain.ApplyResult;
+import dev.muster.orchestration.apply.domain.WorkChange;
 import dev.muster.orchestration.fleet.internal.FleetBridge;
 import dev.muster.orchestration.fleet.internal.FleetNotes;
 import dev.muster.orchestration.run.domain.RunInput;
@@ -25,6 +38,7 @@ import dev.muster.orchestration.run.domain.RunSummary;
 import dev.muster.orchestration.run.internal.ActiveRuns;
 import dev.muster.orchestration.run.internal.Rosters;
 import dev.muster.orchestration.run.internal.RunArchive;
+import dev.muster.orchestration.run.internal.RunChanges;
 import dev.muster.orchestration.run.internal.RunCleaner;
 import dev.muster.orchestration.run.spi.RunEffects;
 import dev.muster.orchestration.team.domain.Team;
@@ -38,6 +52,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -47,7 +62,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs teams of agents on one project. Thread-safe.
+ * Runs teams of agents, chats and reviews on one project. Thread-safe.
  *
  * <pre>{@code
  * try (Muster muster = Muster.builder().project(folder).agent(agent).build()) {
@@ -61,7 +76,8 @@ public final class Muster implements AutoCloseable {
   private final RunArchive archive;
   private final ProjectServices services;
   private final RunDefaults defaults;
-  private final boolean pauseOnClose;
+  private final Optional<ProjectChats> chats;
+private final boolean pauseOnClose;
   private final List<FleetBridge> bridges = new ArrayList<>();
 
   private Muster(Builder builder, Project project, Optional<GitProject> onDisk) {
@@ -70,17 +86,26 @@ public final class Muster implements AutoCloseable {
     this.onDisk = onDisk;
     runs = new ActiveRuns(engine, project, new FleetNotes(engine), builder.effects);
     archive = new RunArchive(runs.store());
-    services = new ProjectServices(runs.store(), onDisk, builder.checkpoints);
+    services = new ProjectServices(runs.store(), onDisk, builder.checkpointSettings(), builder.radarSettings(archive));
+    boolean checkpointsTurns = builder.checkpointsTurns && (onDisk.isPresent() || builder.checkpoints.isPresent());
+    List<TurnHook> hooks = new ArrayList<>();
+    builder.editor.ifPresent(editor -> hooks.add(new EditorHook(engine, editor, !checkpointsTurns)));
+    hooks.addAll(builder.hooks);
     defaults =
         new RunDefaults(
             builder.agent,
-            List.copyOf(builder.hooks),
+            List.copyOf(hooks),
             builder.summariser,
             builder.review,
             builder.checkpointsTurns,
             services);
+    ChatBindings bindings =
+        new ChatBindings(defaults.agent(), defaults.hooks(), defaults.summariser(), defaults::checkpoints,
+            builder.watchesChats ? () -> Optional.of(services.radar()) : Optional::empty);
+    chats = onDisk.map(git -> new ProjectChats(runs.store(), git, bindings, runs::newId));
     pauseOnClose = builder.pauseOnClose;
     onDisk.ifPresent(GitProject::claimState);
+    onDisk.ifPresent(git -> services.applier().recover());
   }
 
   public static Builder builder() {
@@ -96,6 +121,38 @@ public final class Muster implements AutoCloseable {
     return StateFolderLocator.forProject(project);
   }
 
+  /**
+   * The project's chats.
+   *
+   * @throws IllegalStateException if the project is not on disk, or after {@link #close}
+   */
+  public Chats chats() {
+    runs.requireOpen();
+    return chats.orElseThrow(() -> new IllegalStateException("only a project on disk has chats"));
+  }
+
+  /**
+   * The project's radar. It watches the open chats, which it nudges, and every worktree but those of
+   * ended runs. It starts with the first chat or this call, which then blocks for a moment, and is
+   * closed with this instance.
+   *
+   * @throws MusterException if the project is no git repository
+   * @throws IllegalStateException if the project is not on disk, or after {@link #close}
+   */
+  public Radar radar() {
+    return services.radar();
+  }
+
+  /**
+   * Starts a review, as {@link ReviewPanel#start} does, on this instance's journal and threads. It
+   * does not block, and {@link #close} cancels it.
+   *
+   * @throws IllegalStateException after {@link #close}
+   */
+  public Review review(Change change, ReviewOptions options) {
+    return services.review(change, options);
+  }
+
   /** Starts a run with the default options. */
   public Run start(Team team, String goal) {
     return start(team, goal, RunOptions.defaults());
@@ -108,7 +165,7 @@ public final class Muster implements AutoCloseable {
    * @throws IllegalArgumentException for an empty goal, an unknown member or one with no agent
    * @throws MusterException if the project is no git repository or has no commit, an agent's
    *     program is missing, the journal cannot be used, or another run is working in place here
-   * @throws IllegalStateException if this team is already running, or after {@link #close}
+   * @throws IllegalStateException after {@link #close}
    */
   public Run start(Team team, String goal, RunOptions options) {
     RunSpec spec = defaults.spec(team, goal, options);
@@ -121,9 +178,9 @@ public final class Muster implements AutoCloseable {
   }
 
   /**
-   * Talks to a team. If it is running here, its run gets the message, as by {@link Run#send}. If it
-   * is idle, a run starts in the team's mode, with the message as its goal. Blocks for a moment;
-   * or, if the team's run is ending, until it has.
+   * Talks to a team. If it is running here, its newest run gets the message, as by {@link
+   * Run#send}. If it is idle, a run starts in the team's mode, with the message as its goal. Blocks
+   * for a moment; or, if the team's run is ending, until it has.
    *
    * @param options for a run that this starts
    * @return the run that has the message
@@ -150,14 +207,14 @@ public final class Muster implements AutoCloseable {
 
   /**
    * Removes the worktrees of ended runs with their checkpoints, and those of their branches whose
-   * work has landed. A worktree with work that is on no branch is kept. Blocks.
+   * work has landed; and the same for chats that were closed for good. A worktree with work that is on no branch is kept. Blocks.
    */
   public Cleanup clean() {
     return clean(CleanOptions.builder().build());
   }
 
   /**
-   * As {@link #clean()}, for one run. Only this cleans a run that the journal has lost, which may
+   * As {@link #clean()}, for one run, or one chat that is not open. Only this cleans a run that the journal has lost, which may
    * be another journal's.
    *
    * @throws MusterException if the run is unknown and has left nothing
@@ -173,7 +230,14 @@ public final class Muster implements AutoCloseable {
    */
   public Cleanup clean(CleanOptions options) {
     runs.requireOpen();
-    Cleanup cleanup = new RunCleaner(runs.store(), services.checkpointsIfStored(), options).clean();
+    Optional<Checkpoints> stored = services.checkpointsIfStored();
+    Optional<ChatWork> work = chats.map(ProjectChats::work);
+    Set<String> ofChats = work.map(ChatWork::names).orElse(Set.of());
+    boolean oneChat = options.run().flatMap(this::chatWork).isPresent();
+    Cleanup cleanup = oneChat ? Cleanup.NOTHING : new RunCleaner(runs.store(), stored, options, ofChats).clean();
+    if (work.isPresent() && (oneChat || options.run().isEmpty())) {
+      cleanup = cleanup.plus(work.get().clean(options, stored));
+    }
     if (options.forget()) {
       onDisk.ifPresent(project -> Checkouts.in(project.state()).removeIdle());
     }
@@ -198,7 +262,7 @@ public final class Muster implements AutoCloseable {
    * @throws MusterException if the run is unknown, another project's, unreadable, has a live
    *     driver, or its workspace is gone; it can still be resumed once the cause is mended
    * @throws IllegalArgumentException for an unknown member, one with no agent, or a missing gate
-   * @throws IllegalStateException if its team is running here, or after {@link #close}
+   * @throws IllegalStateException if it is running here, or after {@link #close}
    */
   public Run resume(String run, RunOptions options) {
     return runs.resume(run, options.allowsTestChanges(), spec -> defaults.bind(spec, options));
@@ -230,11 +294,105 @@ public final class Muster implements AutoCloseable {
    * options, as {@link #resume} does. No words allow an edit to a check; only {@link
    * RunOptions.Builder#allowTestChanges} does.
    *
-   * @throws MusterException with nothing changed, if the run cannot go on or the instruction is too
-   *     long for {@link Run#send}; and as {@link #resume} does
+   * <p>Any other run gets a follow-up: more iterations, in which the team must earn its approval
+   * and evidence again. It has the run's iteration limit and budgets afresh, or those of the
+   * options.
+   *
+   * @throws MusterException with nothing changed, if the run has not ended, its branch is gone, a
+   *     comment's line is not in its diff, or the instruction is too long for {@link Run#send}; and
+   *     as {@link #resume} does
    */
   public Run goOn(String run, Instruction instruction, RunOptions options) {
     return defaults.goOn(runs, run, instruction, options);
+  }
+
+  /**
+   * Cancels a run by its id, and keeps its work. If its host has died, this first ends the
+   * processes that were left. Blocks until the run has ended; one that had gives its result.
+   *
+   * @throws MusterException if the run is unknown, another live host or a fleet drives it, or its
+   *     workspace is gone
+   */
+  public RunResult cancel(String run) {
+    return defaults.cancel(runs, run);
+  }
+
+  /**
+   * A run's change as it was last saved, whether or not the run has ended, and whoever drives it.
+   * It writes nothing to the repository. Blocks.
+   *
+   * <p>It also takes the id of a chat that has a worktree. If no turn is running, what was changed
+   * there since the last one is first committed to the chat's branch.
+   *
+   * @throws MusterException if the run is unknown or unreadable, or its branch is gone and its work
+   *     is on no other
+   * @throws IllegalStateException if the project is not on disk, or after {@link #close}
+   */
+  public WorkChange change(String run) {
+    return work(run, OptionalInt.empty());
+  }
+
+  /**
+   * As {@link #change(String)}, as it stood when an iteration ended.
+   *
+   * @param iteration from 1
+   * @throws IllegalArgumentException if the run has not begun it
+   */
+  public WorkChange change(String run, int iteration) {
+    return work(run, OptionalInt.of(iteration));
+  }
+
+  /** As {@link #change(String, int)}, without what earlier iterations did. */
+  public WorkChange changeDuring(String run, int iteration) {
+    return changes().read(run, OptionalInt.of(iteration), true);
+  }
+
+  /** As {@link #planApply(String, ApplyOptions)}, for all of the change and with no commit. */
+  public ApplyPlan planApply(String run) {
+    return planApply(run, ApplyOptions.defaults());
+  }
+
+  /**
+   * What it would do to merge a run's or a chat's change into the user's checkout, by lines, with whatever they
+   * have done since. What they have of it already is left out. It changes nothing, and saves no
+   * editor's buffer. Blocks, and throws as {@link #change(String, int)} does.
+   */
+  public ApplyPlan planApply(String run, ApplyOptions options) {
+    runs.requireOpen();
+    return services.applier().plan(options, () -> work(run, options.iteration()));
+  }
+
+  /**
+   * Carries a plan out, all or nothing, unless it has conflicts or has gone stale. The editor's
+   * buffers are saved first, and merged with too. Blocks, for a commit until its hooks have run; an
+   * interrupt asks it to stop, and the result still says how it ended.
+   *
+   * @throws MusterException with nothing changed, if the branch has gone, or the checkout cannot
+   *     have a checkpoint
+   * @throws IllegalArgumentException if the plan is for another checkout
+   */
+  public ApplyResult apply(ApplyPlan plan) {
+    runs.requireOpen();
+    return services.applier().apply(plan);
+  }
+
+  private SavedWork work(String id, OptionalInt iteration) {
+    RunChanges changes = changes();
+    Optional<ChatWork> chat = chatWork(id);
+    if (chat.isPresent() && iteration.isPresent()) {
+      throw new IllegalArgumentException("a chat has no iterations; each of its turns has a diff");
+    }
+    return chat.map(work -> work.change(id)).orElseGet(() -> changes.read(id, iteration, false));
+  }
+
+  /** Empty unless this is a chat's id. */
+  private Optional<ChatWork> chatWork(String id) {
+    return chats.map(ProjectChats::work).filter(work -> work.isChat(id));
+  }
+
+  private RunChanges changes() {
+    runs.requireOpen();
+    return services.changes();
   }
 
   /**
@@ -303,7 +461,7 @@ public final class Muster implements AutoCloseable {
 
   /**
    * The checkpoints of this project's turns, and of any folder. They are closed with this instance.
-   * They rewind only the conversations of its runs: give sessions of your own their own {@link
+   * They rewind only the conversations of its runs and chats: give sessions of your own their own {@link
    * Checkpoints}, with another store.
    *
    * @throws IllegalStateException if the project is not on disk and they were given no store, or
@@ -338,6 +496,7 @@ public final class Muster implements AutoCloseable {
         onDisk.orElseThrow(() -> new IllegalStateException("only a project on disk can be shared"));
     FleetBridge bridge = new FleetBridge(runs, archive, project, remote, defaults);
     bridges.add(bridge);
+    remote.ifPresent(services::addRemote);
     return bridge;
   }
 
@@ -347,7 +506,7 @@ public final class Muster implements AutoCloseable {
   }
 
   /**
-   * Cancels what is running and was not told to {@link Run#pause}, waits until its work is saved
+   * Puts the chats away, cancels what else is running and was not told to {@link Run#pause}, waits until its work is saved
    * and its processes are gone, and joins our threads. Safe to repeat.
    *
    * @see Builder#pauseOnClose
@@ -356,6 +515,7 @@ public final class Muster implements AutoCloseable {
   public void close() {
     List<CompletableFuture<Void>> stopping = new ArrayList<>();
     stopping.add(runs.shutDown(pauseOnClose).thenRun(archive::close));
+chats.ifPresent(open -> stopping.add(open.shutDown()));
     synchronized (this) {
       bridges.forEach(bridge -> stopping.add(bridge.shutDown()));
     }
@@ -364,7 +524,10 @@ public final class Muster implements AutoCloseable {
     onDisk.ifPresent(GitProject::claimState);
   }
 
-  /** Builds an instance, and creates nothing on disk. Not thread-safe. */
+  /**
+   * Builds an instance, and creates nothing on disk. If a host was killed in the middle of an
+   * apply, {@link #build} finishes or undoes that. Not thread-safe.
+   */
   public static final class Builder {
     private final Engine.Builder engine = new Engine.Builder();
     private final List<TurnHook> hooks = new ArrayList<>();
@@ -375,6 +538,10 @@ public final class Muster implements AutoCloseable {
     private @Nullable Path state;
     private @Nullable Path folder;
     private Optional<Consumer<Checkpoints.Builder>> checkpoints = Optional.empty();
+    private Optional<EditorBuffers> editor = Optional.empty();
+    private Optional<FileEvents> fileEvents = Optional.empty();
+    private Consumer<Radar.Builder> radar = unchanged -> {};
+    private boolean watchesChats = true;
     private boolean checkpointsTurns = true;
     private boolean pauseOnClose;
     private Optional<ReviewOptions> review = Optional.empty();
@@ -403,7 +570,7 @@ public final class Muster implements AutoCloseable {
       return this;
     }
 
-    /** The agent of every member that a run's options give no other. */
+    /** The agent of every member and chat whose options give no other. */
     public Builder agent(Agent agent) {
       this.agent = Optional.of(agent);
       return this;
@@ -424,7 +591,34 @@ public final class Muster implements AutoCloseable {
       return this;
     }
 
-    /** Adds a hook to every member's turns. */
+    /**
+     * Keeps an IDE's buffers in step with chats, runs, rewinds and applies. They are saved before
+     * each turn, which fails if they cannot be, and refreshed after each edit.
+     */
+    public Builder editor(EditorBuffers editor) {
+      this.editor = Optional.of(editor);
+      return this;
+    }
+
+    /** The source of file events for the checkpoints and {@link Muster#radar}; by default the system's. */
+    public Builder fileEvents(FileEvents events) {
+      fileEvents = Optional.of(events);
+      return this;
+    }
+
+    /** Changes the settings of {@link Muster#radar}. A run's own radar keeps its own. */
+    public Builder radar(Consumer<Radar.Builder> settings) {
+      radar = requireNonNull(settings, "settings");
+      return this;
+    }
+
+    /** Leaves chats unwatched, so that they start no radar and get no nudges. */
+    public Builder noRadar() {
+      watchesChats = false;
+      return this;
+    }
+
+    /** Adds a hook to every member's and chat's turns. */
     public Builder hook(TurnHook hook) {
       hooks.add(requireNonNull(hook, "hook"));
       return this;
@@ -464,7 +658,7 @@ public final class Muster implements AutoCloseable {
       return this;
     }
 
-    /** Turns compaction on for every member's session. */
+    /** Turns compaction on for every member's session and every chat. */
     public Builder summariser(Summariser summariser) {
       this.summariser = Optional.of(summariser);
       return this;
@@ -503,6 +697,24 @@ public final class Muster implements AutoCloseable {
     public Builder privateVariables(Collection<String> names) {
       engine.privateVariables(names);
       return this;
+    }
+
+    /** For a project that is not on disk, any settings are taken to give the checkpoints a store. */
+    private Optional<Consumer<Checkpoints.Builder>> checkpointSettings() {
+      List<Consumer<Checkpoints.Builder>> all = new ArrayList<>();
+      editor.ifPresent(given -> all.add(builder -> builder.editor(given)));
+      fileEvents.ifPresent(given -> all.add(builder -> builder.fileEvents(given)));
+      checkpoints.ifPresent(all::add);
+      return folder == null && checkpoints.isEmpty() ? Optional.empty() : all.stream().reduce(Consumer::andThen);
+    }
+
+    private Consumer<Radar.Builder> radarSettings(RunArchive archive) {
+      Optional<FileEvents> events = fileEvents;
+      Consumer<Radar.Builder> ours = builder -> {
+ builder.except(archive::ofEndedRuns);
+ events.ifPresent(builder::fileEvents);
+};
+      return ours.andThen(radar);
     }
 
     /** Throws {@link IllegalStateException} if no project was given. */
