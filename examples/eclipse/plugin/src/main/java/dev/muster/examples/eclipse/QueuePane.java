@@ -1,0 +1,82 @@
+package dev.muster.examples.eclipse;
+
+import dev.muster.core.session.Session;
+import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.session.domain.SessionState;
+import dev.muster.core.turn.domain.Prompt;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.eclipse.jface.layout.GridDataFactory;
+import org.eclipse.jface.layout.GridLayoutFactory;
+import org.eclipse.swt.SWT;
+import org.eclipse.swt.widgets.Button;
+import org.eclipse.swt.widgets.Composite;
+import org.eclipse.swt.widgets.Label;
+import org.eclipse.swt.widgets.Table;
+import org.eclipse.swt.widgets.TableItem;
+
+/** The prompts that wait, with what can be done to them. It takes no room while there are none. */
+final class QueuePane {
+  private final Composite pane;
+  private final Label heading;
+  private final Table table;
+  private final Button resume;
+  private final ChatRequests requests;
+  private List<SessionEvent.PromptQueued> queue = List.of();
+
+  QueuePane(Composite parent, ChatRequests requests) {
+    this.requests = requests;
+    pane = new Composite(parent, SWT.NONE);
+    GridDataFactory.fillDefaults().exclude(true).applyTo(pane);
+    GridLayoutFactory.fillDefaults().numColumns(5).spacing(4, 4).applyTo(pane);
+    pane.setVisible(false);
+    heading = new Label(pane, SWT.NONE);
+    GridDataFactory.swtDefaults().align(SWT.FILL, SWT.CENTER).grab(true, false).applyTo(heading);
+    resume = Controls.button(pane, "Resume", () -> requests.make(Session::releaseQueue));
+    forSelected("Edit", this::edit);
+    forSelected("First", queued -> requests.make(chat -> chat.move(queued.turn(), 0)));
+    forSelected("Remove", queued -> requests.make(chat -> chat.withdraw(queued.turn())));
+    table = new Table(pane, SWT.BORDER | SWT.SINGLE | SWT.FULL_SELECTION);
+    GridDataFactory.fillDefaults().span(5, 1).hint(100, 2 * table.getItemHeight()).applyTo(table);
+  }
+
+  void draw(SessionState state) {
+    boolean held = !state.heldTurns().isEmpty();
+    heading.setText(held ? "Held" : "Queued");
+    resume.setVisible(held);
+    if (!state.queue().equals(queue)) {
+      Optional<String> selected = selected().map(SessionEvent.PromptQueued::turn);
+      queue = state.queue();
+      table.removeAll();
+      for (SessionEvent.PromptQueued queued : queue) {
+        new TableItem(table, SWT.NONE).setText(Controls.firstLine(queued.prompt().text()));
+      }
+      table.setSelection(Math.max(0, selected.map(state.queuedTurns()::indexOf).orElse(0)));
+      Controls.show(pane, !queue.isEmpty());
+    }
+  }
+
+  private Optional<SessionEvent.PromptQueued> selected() {
+    int index = table.getSelectionIndex();
+    return index < 0 ? Optional.empty() : Optional.of(queue.get(index));
+  }
+
+  private void forSelected(String label, Consumer<SessionEvent.PromptQueued> action) {
+    Controls.button(pane, label, () -> selected().ifPresent(action));
+  }
+
+  /** What was attached stays. */
+  private void edit(SessionEvent.PromptQueued queued) {
+    List<Prompt.Part> parts = new ArrayList<>(queued.prompt().parts());
+    TextDialog.ask(
+        "Edit the Prompt",
+        "It keeps its place in the queue.",
+        parts.get(0).text(),
+        text -> {
+          parts.set(0, new Prompt.Text(text));
+          requests.make(chat -> chat.change(queued.turn(), new Prompt(parts)));
+        });
+  }
+}
