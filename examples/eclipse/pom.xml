@@ -73,6 +73,14 @@
         <artifactId>bcprov-jdk18on</artifactId>
         <version>1.80.2</version>
       </dependency>
+      <!-- SPI Fly, which lets SLF4J find its provider, names an ASM that cannot read JDK 25. -->
+      <dependency>
+        <groupId>org.ow2.asm</groupId>
+        <artifactId>asm-bom</artifactId>
+        <version>9.8</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -4,6 +4,10 @@
   <extension point="org.eclipse.ui.startup">
     <startup class="dev.muster.examples.eclipse.driver.WorkbenchCheck"/>
   </extension>
+  <extension point="org.eclipse.ui.perspectives">
+    <perspective id="dev.muster.eclipse.driver.perspective" name="Check"
+        class="dev.muster.examples.eclipse.driver.CheckPerspective"/>
+  </extension>
   <extension id="product" point="org.eclipse.core.runtime.products">
     <product application="org.eclipse.ui.ide.workbench" name="Eclipse">
       <property name="appName" value="Eclipse"/>

@@ -115,7 +115,13 @@ final class ChatPanel implements ChatRequests, TranscriptPane.Links {
       return;
     }
     SessionState state = transcript.state();
-    titles.accept(state.title());
+    String context =
+        state
+            .context()
+            .filter(use -> use.size() > 0)
+            .map(use -> "  ·  context " + 100 * use.used() / use.size() + "% full")
+            .orElse("");
+    titles.accept(state.title() + context);
     drawPlan(state.plan());
     queue.draw(state);
     composer.draw(state);
@@ -157,6 +163,7 @@ final class ChatPanel implements ChatRequests, TranscriptPane.Links {
     showProblem("", List.of());
     try {
       ui.then(chat.send(prompt), result -> ended(prompt, result));
+      items.showEnd();
       return true;
     } catch (IllegalStateException closed) {
       showProblem(UiThread.message(closed), List.of());

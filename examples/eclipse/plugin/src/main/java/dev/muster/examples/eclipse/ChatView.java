@@ -97,7 +97,7 @@ public final class ChatView extends ViewPart {
             "",
             () -> inProject(repository -> new TeamRuns(repository).choose(shell()))));
 
-    setContentDescription("Select a project, and start a new chat.");
+    setContentDescription("  Select a project, and start a new chat.");
     if (project().isPresent()) {
       inProject(repository -> ui.then(showUnlessShown(repository), shown -> {}));
     }
@@ -158,7 +158,7 @@ public final class ChatView extends ViewPart {
     }
     CompletableFuture<Void> left = putAway();
     projectName = repository.project().getName();
-    String prefix = projectName + ": ";
+    String prefix = "  " + projectName + ": ";
     panel =
         new ChatPanel(
             area, page(), repository, chat, title -> setContentDescription(prefix + title));

@@ -4,7 +4,6 @@ import dev.muster.core.agent.domain.AgentCommand;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.domain.SessionState;
 import java.util.List;
-import java.util.stream.Stream;
 import org.eclipse.jface.fieldassist.ContentProposal;
 import org.eclipse.jface.fieldassist.ContentProposalAdapter;
 import org.eclipse.jface.fieldassist.IContentProposal;
@@ -14,7 +13,6 @@ import org.eclipse.jface.layout.GridLayoutFactory;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.widgets.Button;
 import org.eclipse.swt.widgets.Composite;
-import org.eclipse.swt.widgets.Label;
 import org.eclipse.swt.widgets.Text;
 
 /** Where the user writes: the prompt, its commands, the agent's settings, Send and Stop. */
@@ -28,7 +26,7 @@ final class Composer {
   private final Text input;
   private final SettingsBar settings;
   private final Button attach;
-  private final Label context;
+
   private final Button stop;
   private final Button send;
   private final Sender sender;
@@ -39,19 +37,19 @@ final class Composer {
     input = Controls.textArea(parent, 3);
     input.setToolTipText(
         "Enter sends, Shift+Enter begins a line, and / lists the agent's commands");
-    settings = new SettingsBar(parent, requests);
 
     Composite row = new Composite(parent, SWT.NONE);
-    GridDataFactory.fillDefaults().applyTo(row);
-    GridLayoutFactory.fillDefaults().numColumns(4).spacing(4, 0).applyTo(row);
+    GridDataFactory.fillDefaults().grab(true, false).applyTo(row);
+    GridLayoutFactory.fillDefaults().numColumns(4).spacing(6, 0).applyTo(row);
+    settings = new SettingsBar(row, requests);
     attach = new Button(row, SWT.CHECK);
     attach.setText("Attach editor");
     attach.setToolTipText("Sends the active editor's selection with the prompt, or else its file");
-    context = new Label(row, SWT.RIGHT);
-    GridDataFactory.fillDefaults().align(SWT.FILL, SWT.CENTER).grab(true, false).applyTo(context);
     stop = Controls.button(row, "Stop", () -> requests.make(Session::stop));
     send = Controls.button(row, "Send", this::submit);
-    Stream.of(stop, send).forEach(button -> GridDataFactory.defaultsFor(button).applyTo(button));
+    for (Button button : List.of(stop, send)) {
+      GridDataFactory.swtDefaults().hint(5 * input.getLineHeight(), SWT.DEFAULT).applyTo(button);
+    }
     addKeys();
   }
 
@@ -96,12 +94,6 @@ final class Composer {
     settings.draw(state.settings());
     stop.setEnabled(running || state.queue().size() > state.heldTurns().size());
     send.setText(running ? "Queue" : "Send");
-    context.setText(
-        state
-            .context()
-            .filter(use -> use.size() > 0)
-            .map(use -> "Context " + 100 * use.used() / use.size() + "%  ")
-            .orElse(""));
   }
 
   /** Gives a prompt back to be edited, unless the user is writing another. */

@@ -79,7 +79,9 @@ final class FindingMarkers {
         "Review: " + report.verdict().label().replace('_', ' ') + "; " + report.reason();
     int severity =
         report.verdict() == Verdict.APPROVE ? IMarker.SEVERITY_INFO : IMarker.SEVERITY_WARNING;
-    repository.project().createMarker(TYPE, attributes(repository, message, severity));
+    Map<String, Object> attributes = attributes(repository, message, severity);
+    attributes.put(IMarker.LOCATION, "all changes");
+    repository.project().createMarker(TYPE, attributes);
   }
 
   /** Nothing is an error, since Eclipse would then ask before each launch of the project. */

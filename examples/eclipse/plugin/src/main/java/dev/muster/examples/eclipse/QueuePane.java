@@ -11,18 +11,22 @@ import java.util.function.Consumer;
 import org.eclipse.jface.layout.GridDataFactory;
 import org.eclipse.jface.layout.GridLayoutFactory;
 import org.eclipse.swt.SWT;
-import org.eclipse.swt.widgets.Button;
 import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Label;
 import org.eclipse.swt.widgets.Table;
 import org.eclipse.swt.widgets.TableItem;
+import org.eclipse.swt.widgets.ToolBar;
+import org.eclipse.swt.widgets.ToolItem;
 
 /** The prompts that wait, with what can be done to them. It takes no room while there are none. */
 final class QueuePane {
+  private static final int ROWS = 4;
+
   private final Composite pane;
   private final Label heading;
   private final Table table;
-  private final Button resume;
+  private final ToolBar tools;
+  private final ToolItem resume;
   private final ChatRequests requests;
   private List<SessionEvent.PromptQueued> queue = List.of();
 
@@ -30,22 +34,22 @@ final class QueuePane {
     this.requests = requests;
     pane = new Composite(parent, SWT.NONE);
     GridDataFactory.fillDefaults().exclude(true).applyTo(pane);
-    GridLayoutFactory.fillDefaults().numColumns(5).spacing(4, 4).applyTo(pane);
+    GridLayoutFactory.fillDefaults().numColumns(2).spacing(0, 0).applyTo(pane);
     pane.setVisible(false);
     heading = new Label(pane, SWT.NONE);
     GridDataFactory.swtDefaults().align(SWT.FILL, SWT.CENTER).grab(true, false).applyTo(heading);
-    resume = Controls.button(pane, "Resume", () -> requests.make(Session::releaseQueue));
+    tools = new ToolBar(pane, SWT.FLAT);
+    resume = tool("Resume", () -> requests.make(Session::releaseQueue));
     forSelected("Edit", this::edit);
-    forSelected("First", queued -> requests.make(chat -> chat.move(queued.turn(), 0)));
+    forSelected("Move to Front", queued -> requests.make(chat -> chat.move(queued.turn(), 0)));
     forSelected("Remove", queued -> requests.make(chat -> chat.withdraw(queued.turn())));
     table = new Table(pane, SWT.BORDER | SWT.SINGLE | SWT.FULL_SELECTION);
-    GridDataFactory.fillDefaults().span(5, 1).hint(100, 2 * table.getItemHeight()).applyTo(table);
   }
 
   void draw(SessionState state) {
     boolean held = !state.heldTurns().isEmpty();
     heading.setText(held ? "Held" : "Queued");
-    resume.setVisible(held);
+    resume.setEnabled(held);
     if (!state.queue().equals(queue)) {
       Optional<String> selected = selected().map(SessionEvent.PromptQueued::turn);
       queue = state.queue();
@@ -54,6 +58,9 @@ final class QueuePane {
         new TableItem(table, SWT.NONE).setText(Controls.firstLine(queued.prompt().text()));
       }
       table.setSelection(Math.max(0, selected.map(state.queuedTurns()::indexOf).orElse(0)));
+      int height = Math.min(ROWS, queue.size()) * table.getItemHeight();
+      GridDataFactory.fillDefaults().span(2, 1).hint(100, height).applyTo(table);
+      table.requestLayout();
       Controls.show(pane, !queue.isEmpty());
     }
   }
@@ -64,7 +71,14 @@ final class QueuePane {
   }
 
   private void forSelected(String label, Consumer<SessionEvent.PromptQueued> action) {
-    Controls.button(pane, label, () -> selected().ifPresent(action));
+    tool(label, () -> selected().ifPresent(action));
+  }
+
+  private ToolItem tool(String label, Runnable action) {
+    ToolItem tool = new ToolItem(tools, SWT.PUSH);
+    tool.setText(label);
+    tool.addListener(SWT.Selection, click -> action.run());
+    return tool;
   }
 
   /** What was attached stays. */

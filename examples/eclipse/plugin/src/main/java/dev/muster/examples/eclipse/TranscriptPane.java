@@ -39,11 +39,19 @@ final class TranscriptPane {
 
   private Transcript drawn = Transcript.empty();
   private int first;
+  private int topAtEnd;
 
   TranscriptPane(Composite parent, Links links) {
     this.links = links;
     control = RichText.control(parent, SWT.NONE);
     GridDataFactory.fillDefaults().grab(true, true).hint(200, 100).applyTo(control);
+    control.addListener(
+        SWT.Resize,
+        resized -> {
+          if (isFollowing()) {
+            showEnd();
+          }
+        });
   }
 
   void draw(Transcript transcript) {
@@ -54,16 +62,26 @@ final class TranscriptPane {
     if (same) {
       return;
     }
-    boolean following =
-        control.getLinePixel(control.getLineCount() - 1) <= control.getClientArea().height;
+    boolean following = isFollowing();
     if (changed <= first || size - changed > PAGE) {
       drawAllFrom(Math.max(0, size - PAGE));
     } else {
       drawFrom(changed);
     }
     if (following) {
-      control.setTopIndex(control.getLineCount() - 1);
+      showEnd();
     }
+  }
+
+  void showEnd() {
+    control.setTopIndex(control.getLineCount() - 1);
+    topAtEnd = control.getTopIndex();
+  }
+
+  /** Whether the end is kept in view, as it is until the user scrolls up. */
+  private boolean isFollowing() {
+    return control.getTopIndex() >= topAtEnd
+        || control.getLinePixel(control.getLineCount() - 1) <= control.getClientArea().height;
   }
 
   private void drawAllFrom(int index) {
@@ -161,12 +179,8 @@ final class TranscriptPane {
 
   private static String label(Prompt.Part part) {
     if (part instanceof Prompt.Selection selection) {
-      return "with lines "
-          + selection.firstLine()
-          + "–"
-          + selection.lastLine()
-          + " of "
-          + name(selection.path());
+      String last = selection.lastLine() > selection.firstLine() ? "-" + selection.lastLine() : "";
+      return "with " + name(selection.path()) + ":" + selection.firstLine() + last;
     } else if (part instanceof Prompt.Buffer buffer) {
       return "with " + name(buffer.path());
     }

@@ -16,7 +16,6 @@ import org.eclipse.core.runtime.CoreException;
 import org.eclipse.core.runtime.Platform;
 import org.eclipse.jface.text.BadLocationException;
 import org.eclipse.jface.text.IDocument;
-import org.eclipse.jface.viewers.StructuredSelection;
 import org.eclipse.jface.viewers.TreeViewer;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.custom.StyledText;
@@ -29,12 +28,12 @@ import org.eclipse.swt.widgets.TableItem;
 import org.eclipse.swt.widgets.Text;
 import org.eclipse.swt.widgets.Tree;
 import org.eclipse.ui.IPageLayout;
+import org.eclipse.ui.IViewPart;
 import org.eclipse.ui.IWorkbenchPage;
 import org.eclipse.ui.PlatformUI;
 import org.eclipse.ui.dialogs.PreferencesUtil;
 import org.eclipse.ui.editors.text.EditorsUI;
 import org.eclipse.ui.ide.IDE;
-import org.eclipse.ui.part.ISetSelectionTarget;
 import org.eclipse.ui.texteditor.ITextEditor;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleException;
@@ -43,9 +42,11 @@ import org.osgi.framework.BundleException;
  * Uses the plugin as a person would, through its widgets. Each step goes on from the one before.
  */
 final class PluginSteps {
+  static final String VIEW = "dev.muster.eclipse.chat";
+
   private static final String MAIN = "Eclipse";
   private static final String PERMISSION = "Permission";
-  private static final String VIEW = "dev.muster.eclipse.chat";
+
   private static final String MID_TURN = "Saved during the turn.";
   private static final String LATER = "// Typed after the turn.";
 
@@ -71,10 +72,7 @@ final class PluginSteps {
   private ITextEditor arrangeWindow() throws CoreException {
     Shell shell = page.getWorkbenchWindow().getShell();
     shell.setBounds(shell.getDisplay().getBounds());
-    page.hideView(page.findViewReference(IPageLayout.ID_OUTLINE));
-    page.hideView(page.findViewReference(IPageLayout.ID_TASK_LIST));
-    ((ISetSelectionTarget) page.showView(IPageLayout.ID_PROJECT_EXPLORER))
-        .selectReveal(new StructuredSelection(cart));
+
     return (ITextEditor) IDE.openEditor(page, cart, EditorsUI.DEFAULT_TEXT_EDITOR_ID);
   }
 
@@ -239,35 +237,37 @@ final class PluginSteps {
     screen.reading(MAIN, "a million items");
     send("Then update the changelog.");
     queue("Then update the changelog.");
-    screen.control(
-        MAIN,
-        Tree.class,
-        "the Problems view",
-        tree ->
-            tree.getColumnCount() > 1
-                && tree.getItemCount() > 0
-                && tree.getItem(0).getText().contains("Warnings"));
-    screen.run(
-        () ->
-            ((TreeViewer)
-                    page.findView(IPageLayout.ID_PROBLEM_VIEW).getSite().getSelectionProvider())
-                .expandAll());
-    screen.photograph(out.resolve("eclipse.png"));
+    photograph();
 
     send("Delete the README.");
     queue("Then update the changelog.", "Delete the README.");
     screen.click(MAIN, "Stop");
     screen.reading(MAIN, "Aborted");
     screen.control(MAIN, Label.class, "a held queue", label -> label.getText().equals("Held"));
-    screen.click(MAIN, "Edit");
+    screen.clickTool(MAIN, "Edit");
     screen.write("Edit the Prompt", "Leave the changelog for later.");
     screen.click("Edit the Prompt", "OK");
     Table queue = queue("Leave the changelog for later.", "Delete the README.");
     screen.run(() -> queue.setSelection(1));
-    screen.click(MAIN, "Remove");
+    screen.clickTool(MAIN, "Remove");
     queue("Leave the changelog for later.");
-    screen.click(MAIN, "Resume");
+    screen.clickTool(MAIN, "Resume");
     screen.reading(MAIN, "Noted: Leave the changelog for later.");
+  }
+
+  private void photograph() {
+    Tree problems =
+        screen.control(MAIN, Tree.class, "the Problems view", tree -> tree.getItemCount() == 2);
+    screen.run(
+        () -> {
+          IViewPart view = page.findView(IPageLayout.ID_PROBLEM_VIEW);
+          ((TreeViewer) view.getSite().getSelectionProvider()).expandAll();
+          problems.getColumn(0).setWidth(problems.getSize().x * 2 / 3);
+          editor.selectAndReveal(0, 0);
+          page.activate(page.findView(VIEW));
+        });
+    screen.write(MAIN, "What would a Stream cost here?");
+    screen.photograph(out.resolve("eclipse.png"));
   }
 
   private void dismissAndFix() {
@@ -289,7 +289,12 @@ final class PluginSteps {
     send("Round the discount.");
     screen.click("Question", "down");
     screen.click("Question", "Answer");
-    screen.reading(MAIN, "I will round down.");
+    StyledText chat = screen.reading(MAIN, "I will round down.");
+    screen.await(
+        "the end of the chat in view",
+        () ->
+            chat.getTopIndex() > 0
+                && chat.getLinePixel(chat.getLineCount() - 1) <= chat.getClientArea().height);
   }
 
   private void changeBoth() throws IOException {
@@ -391,7 +396,7 @@ final class PluginSteps {
     screen.reading(MAIN, "Edit Cart.java   succeeded");
     screen.reading(MAIN, "Interrupted");
     queue("Mention it in the changelog.");
-    screen.click(MAIN, "Resume");
+    screen.clickTool(MAIN, "Resume");
     screen.reading(MAIN, "Noted: Mention it in the changelog.");
     send("Profile it once more.");
     screen.control(

@@ -21,6 +21,7 @@ import org.eclipse.swt.graphics.GC;
 import org.eclipse.swt.graphics.Image;
 import org.eclipse.swt.graphics.ImageData;
 import org.eclipse.swt.graphics.ImageLoader;
+import org.eclipse.swt.graphics.Rectangle;
 import org.eclipse.swt.widgets.Button;
 import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Control;
@@ -118,14 +119,18 @@ final class Screen {
         });
   }
 
-  void clickTool(String window, String tip) {
+  void clickTool(String window, String label) {
     ToolItem tool =
         find(
-            tip,
+            label,
             () ->
                 controls(window, ToolBar.class)
                     .flatMap(bar -> Stream.of(bar.getItems()))
-                    .filter(item -> tip.equals(item.getToolTipText()))
+                    .filter(
+                        item ->
+                            item.isEnabled()
+                                && (label.equals(item.getToolTipText())
+                                    || label.equals(item.getText())))
                     .findFirst());
     begin(() -> tool.notifyListeners(SWT.Selection, new Event()));
   }
@@ -169,7 +174,9 @@ final class Screen {
     result(painted, "the screen");
     run(
         () -> {
-          Image image = new Image(display, display.getBounds().width, display.getBounds().height);
+          Rectangle window =
+              PlatformUI.getWorkbench().getWorkbenchWindows()[0].getShell().getClientArea();
+          Image image = new Image(display, window.width, window.height);
           GC screen = new GC(display);
           screen.copyArea(image, 0, 0);
           ImageLoader loader = new ImageLoader();

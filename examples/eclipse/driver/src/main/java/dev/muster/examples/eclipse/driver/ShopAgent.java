@@ -20,6 +20,7 @@ public final class ShopAgent {
   private final AcpPeer client = new AcpPeer();
   private Path folder = Path.of("");
   private String model = "small";
+  private String firstInTeam = "";
   private int calls;
 
   private ShopAgent() {}
@@ -91,7 +92,8 @@ public final class ShopAgent {
       client.say("I am the scripted " + model + " model.");
     } else if (prompt.contains("NO_FINDINGS")) {
       review();
-    } else if (prompt.contains(ShopProject.GOAL)) {
+    } else if (!firstInTeam.isEmpty() || prompt.contains(ShopProject.GOAL)) {
+      firstInTeam = firstInTeam.isEmpty() ? prompt : firstInTeam;
       workInTeam(prompt);
     } else {
       chat(prompt);
@@ -175,10 +177,11 @@ public final class ShopAgent {
   }
 
   private void workInTeam(String prompt) throws IOException {
-    if (prompt.contains("You are the implementer")) {
+    if (firstInTeam.contains("You are the implementer")) {
       Files.writeString(folder.resolve(ShopProject.NOTES), "Prices are in cents.\n");
       client.say("I wrote the notes." + DONE);
-    } else if (prompt.contains("You are the challenger") || prompt.contains("is the goal met?")) {
+    } else if (firstInTeam.contains("You are the challenger")
+        || prompt.contains("is the goal met?")) {
       client.say("The notes are there." + DONE);
     } else {
       client.say(
