@@ -123,7 +123,12 @@ public final class ActiveRuns {
     return takeOver(id, Optional.empty(), allowing, bind);
   }
 
-  public Run answer(String id, RunInput.UserAnswer answer, Function<RunSpec, RunBindings> bind) {
+  /** Answers a blocked run, or gives any other that has ended a follow-up. Blocks likewise. */
+  public Run goOn(String id, RunInput.UserAnswer answer, Function<RunSpec, RunBindings> bind) {
+    // Its listeners hear of its end before it has let go.
+    driverOf(id)
+        .filter(driver -> driver.state().result().isPresent())
+        .ifPresent(driver -> engine.scheduler().await(Futures.allSettled(List.of(driver.ended()))));
     return takeOver(id, Optional.empty(), Optional.of(answer), bind);
   }
 
@@ -144,21 +149,34 @@ public final class ActiveRuns {
     RunStore.Stored stored = store.loadOwn(id);
     RunState state = stored.folded().state();
     boolean blocked = state.result().flatMap(RunResult::question).isPresent();
-    boolean unfinished = blocked ? answer.isPresent() : !state.isOver();
+    boolean instructed = answer.filter(RunInput.UserAnswer::instructs).isPresent();
+    if (instructed && state.result().isEmpty()) {
+      throw new MusterException(
+          "run "
+              + id
+              + " has not ended; send it a message, or resume or cancel it if its host has gone");
+    }
+    boolean unfinished = blocked ? answer.isPresent() : instructed || !state.isOver();
     boolean goesOn = unfinished || rewind.isPresent();
     if (goesOn && store.isExternal(id)) {
       throw new MusterException(
           "run "
               + id
-              + (unfinished
-                  ? ON_A_FLEET
-                  : " was driven by a fleet, and cannot be rewound now that it has ended"));
+              + (state.isOver()
+                  ? " was driven by a fleet, and cannot "
+                      + (instructed ? "go on" : "be rewound")
+                      + " now that it has ended; start a new run from its branch"
+                  : ON_A_FLEET));
     }
     RunBindings bindings = bind.apply(stored.spec());
     List<RunEvent.WorkspaceMoved> moved = List.of();
     if (goesOn) {
       check(stored.spec(), bindings);
       moved = moved(stored);
+    }
+    if (answer.isPresent() && (instructed || blocked)) {
+      boolean merges = answer.get().mergesUsersWork().orElse(false);
+      state.site().ifPresent(site -> project.checkCanGoOn(id, site, merges));
     }
     RunInput restart =
         new RunInput.Restart(
@@ -198,13 +216,12 @@ public final class ActiveRuns {
     }
     RunInput restart =
         new RunInput.Restart(Optional.empty(), Optional.empty(), Optional.of(moved(stored)));
-    // It does no work, so it leaves the checkout to any run that works in place there by now.
     Run taken =
         drive(
             id,
             stored.spec(),
             bind.apply(stored.spec()),
-            false,
+            stored.spec().inPlace(),
             List.of(restart, new RunInput.Cancel("cancelled on request, after its host had gone")),
             () -> engine.journalCalls().timed(() -> store.load(id)));
     // In case it had just ended so that it can be resumed, when a cancel counts for nothing.
@@ -299,10 +316,12 @@ public final class ActiveRuns {
       Supplier<CompletableFuture<RunStore.Stored>> history) {
     Optional<String> checkout =
         holdsCheckout ? Optional.of(project.checkoutId()) : Optional.empty();
-    CompletableFuture<RunDriver> starting = reserve(id, spec);
+    CompletableFuture<RunDriver> starting = new CompletableFuture<>();
+    Active entry = new Active(Names.key(spec.team().name()), starting);
+    reserve(id, entry);
     HeldLeases leases = new HeldLeases(engine);
     Supplier<CompletableFuture<Void>> release =
-        () -> leases.release().thenRun(() -> forget(id, starting));
+        () -> leases.release().thenRun(() -> forget(id, entry));
     Function<Consumer<RunEvent>, LocalEffects> effects =
         activity -> new LocalEffects(store, project, id, spec, bindings, activity);
     checkout
@@ -368,17 +387,15 @@ public final class ActiveRuns {
         wrap.apply(own), "the function given to Muster.Builder.effects returned null");
   }
 
-  private synchronized CompletableFuture<RunDriver> reserve(String id, RunSpec spec) {
+  private synchronized void reserve(String id, Active entry) {
     requireOpen();
-    CompletableFuture<RunDriver> starting = new CompletableFuture<>();
-    if (active.putIfAbsent(id, new Active(Names.key(spec.team().name()), starting)) != null) {
+    if (active.putIfAbsent(id, entry) != null) {
       throw new IllegalStateException("run " + id + " is already running");
     }
-    return starting;
   }
 
-  private synchronized void forget(String id, CompletableFuture<RunDriver> run) {
-    active.computeIfPresent(id, (any, entry) -> entry.driver().equals(run) ? null : entry);
+  private synchronized void forget(String id, Active entry) {
+    active.remove(id, entry);
   }
 
   public synchronized void requireOpen() {
