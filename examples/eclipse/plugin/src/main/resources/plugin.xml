@@ -7,7 +7,12 @@
         class="dev.muster.examples.eclipse.ChatView" icon="icons/chat.svg"/>
   </extension>
   <extension point="org.eclipse.ui.perspectiveExtensions">
-    <perspectiveExtension targetID="*">
+    <perspectiveExtension targetID="org.eclipse.ui.resourcePerspective">
+      <view id="dev.muster.eclipse.chat" relative="org.eclipse.ui.editorss" relationship="right"
+          ratio="0.5" visible="false"/>
+      <viewShortcut id="dev.muster.eclipse.chat"/>
+    </perspectiveExtension>
+    <perspectiveExtension targetID="org.eclipse.jdt.ui.JavaPerspective">
       <view id="dev.muster.eclipse.chat" relative="org.eclipse.ui.editorss" relationship="right"
           ratio="0.5" visible="false"/>
       <viewShortcut id="dev.muster.eclipse.chat"/>

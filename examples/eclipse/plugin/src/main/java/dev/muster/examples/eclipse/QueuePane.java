@@ -43,7 +43,7 @@ final class QueuePane {
     forSelected("Edit", this::edit);
     forSelected("Move to Front", queued -> requests.make(chat -> chat.move(queued.turn(), 0)));
     forSelected("Remove", queued -> requests.make(chat -> chat.withdraw(queued.turn())));
-    table = new Table(pane, SWT.BORDER | SWT.SINGLE | SWT.FULL_SELECTION);
+    table = new Table(pane, SWT.SINGLE | SWT.FULL_SELECTION | SWT.NO_SCROLL | SWT.V_SCROLL);
   }
 
   void draw(SessionState state) {
@@ -75,6 +75,9 @@ final class QueuePane {
   }
 
   private ToolItem tool(String label, Runnable action) {
+    if (tools.getItemCount() > 0) {
+      new ToolItem(tools, SWT.SEPARATOR);
+    }
     ToolItem tool = new ToolItem(tools, SWT.PUSH);
     tool.setText(label);
     tool.addListener(SWT.Selection, click -> action.run());

@@ -286,6 +286,7 @@ final class PluginSteps {
     screen.click(PERMISSION, "Deny");
     screen.reading(MAIN, "rm README.md   denied");
     screen.reading(MAIN, "I have left it alone.");
+
     send("Round the discount.");
     screen.click("Question", "down");
     screen.click("Question", "Answer");

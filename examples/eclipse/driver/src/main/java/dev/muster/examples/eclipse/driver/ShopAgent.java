@@ -179,10 +179,10 @@ public final class ShopAgent {
   private void workInTeam(String prompt) throws IOException {
     if (firstInTeam.contains("You are the implementer")) {
       Files.writeString(folder.resolve(ShopProject.NOTES), "Prices are in cents.\n");
-      client.say("I wrote the notes." + DONE);
+      client.say("I wrote the notes.");
     } else if (firstInTeam.contains("You are the challenger")
         || prompt.contains("is the goal met?")) {
-      client.say("The notes are there." + DONE);
+      client.say("It holds." + DONE);
     } else {
       client.say(
           "@worker:implementer\n"
