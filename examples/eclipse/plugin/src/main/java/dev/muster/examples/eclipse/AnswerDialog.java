@@ -48,7 +48,7 @@ class AnswerDialog extends Dialog {
     }
   }
 
-  /** Opens it. The future completes on the UI thread, while the dialog's fields are still there. */
+  /** Opens it. A button completes the future on the UI thread, while the fields are still there. */
   final CompletableFuture<String> ask() {
     open();
     return answer;
@@ -97,6 +97,7 @@ class AnswerDialog extends Dialog {
   protected final void configureShell(Shell shell) {
     super.configureShell(shell);
     shell.setText(title);
+ shell.addDisposeListener(closed -> answer.complete(buttons.get(buttons.size() - 1)));
   }
 
   @Override
@@ -126,11 +127,5 @@ class AnswerDialog extends Dialog {
   protected final void buttonPressed(int id) {
     answer.complete(buttons.get(id - IDialogConstants.CLIENT_ID));
     close();
-  }
-
-  @Override
-  public final boolean close() {
-    answer.complete(buttons.get(buttons.size() - 1));
-    return super.close();
   }
 }

@@ -107,9 +107,9 @@ public final class ChatView extends ViewPart {
   public void setFocus() {
     if (panel != null) {
       panel.setFocus();
-    } else {
-      requireNonNull(parent).setFocus();
-    }
+    } else if (parent != null && !parent.isDisposed()) {
+ parent.setFocus();
+}
   }
 
   @Override

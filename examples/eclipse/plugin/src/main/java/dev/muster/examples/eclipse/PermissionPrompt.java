@@ -4,6 +4,7 @@ import dev.muster.core.permission.domain.PermissionAnswer;
 import dev.muster.core.permission.spi.PermissionHandler;
 import dev.muster.core.session.domain.PermissionGrant;
 import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.examples.eclipse.RichText.Look;
 import dev.muster.examples.eclipse.RichText.Shade;
 import java.util.List;
@@ -27,7 +28,7 @@ final class PermissionPrompt {
     for (ToolCall.Diff diff : call.diffs()) {
       DiffLines.drawFile(diff.path(), DiffLines.of(diff, 3), text);
     }
-    if (call.diffs().isEmpty()) {
+    if (call.diffs().isEmpty() || call.kind() != ToolKind.EDIT) {
       text.paragraph(Shade.CARD).add(call.input(), Look.CODE);
     }
     String covered = PermissionGrant.of(call).label();

@@ -27,6 +27,7 @@ final class QueuePane {
   private final Table table;
   private final ToolBar tools;
   private final ToolItem resume;
+  private final List<ToolItem> needSelection = new ArrayList<>();
   private final ChatRequests requests;
   private List<SessionEvent.PromptQueued> queue = List.of();
 
@@ -44,6 +45,7 @@ final class QueuePane {
     forSelected("Move to Front", queued -> requests.make(chat -> chat.move(queued.turn(), 0)));
     forSelected("Remove", queued -> requests.make(chat -> chat.withdraw(queued.turn())));
     table = new Table(pane, SWT.SINGLE | SWT.FULL_SELECTION | SWT.NO_SCROLL | SWT.V_SCROLL);
+    table.addListener(SWT.Selection, picked -> enableTools());
   }
 
   void draw(SessionState state) {
@@ -51,13 +53,17 @@ final class QueuePane {
     heading.setText(held ? "Held" : "Queued");
     resume.setEnabled(held);
     if (!state.queue().equals(queue)) {
-      Optional<String> selected = selected().map(SessionEvent.PromptQueued::turn);
+      Optional<String> selected =
+          selected()
+              .filter(one -> table.getSelectionCount() > 0)
+              .map(SessionEvent.PromptQueued::turn);
       queue = state.queue();
       table.removeAll();
       for (SessionEvent.PromptQueued queued : queue) {
         new TableItem(table, SWT.NONE).setText(Controls.firstLine(queued.prompt().text()));
       }
-      table.setSelection(Math.max(0, selected.map(state.queuedTurns()::indexOf).orElse(0)));
+      table.setSelection(selected.map(state.queuedTurns()::indexOf).orElse(-1));
+      enableTools();
       int height = Math.min(ROWS, queue.size()) * table.getItemHeight();
       GridDataFactory.fillDefaults().span(2, 1).hint(100, height).applyTo(table);
       table.requestLayout();
@@ -65,13 +71,18 @@ final class QueuePane {
     }
   }
 
+  private void enableTools() {
+    needSelection.forEach(tool -> tool.setEnabled(selected().isPresent()));
+  }
+
+  /** An only prompt need not be selected. */
   private Optional<SessionEvent.PromptQueued> selected() {
-    int index = table.getSelectionIndex();
+    int index = queue.size() == 1 ? 0 : table.getSelectionIndex();
     return index < 0 ? Optional.empty() : Optional.of(queue.get(index));
   }
 
   private void forSelected(String label, Consumer<SessionEvent.PromptQueued> action) {
-    tool(label, () -> selected().ifPresent(action));
+    needSelection.add(tool(label, () -> selected().ifPresent(action)));
   }
 
   private ToolItem tool(String label, Runnable action) {

@@ -15,7 +15,7 @@ import org.eclipse.swt.widgets.Display;
 /** The way onto Eclipse's UI thread. Nothing waits for that thread once the plugin is stopping. */
 final class UiThread implements Executor {
   private final Display display;
-  private final Set<CompletableFuture<?>> waiting = ConcurrentHashMap.newKeySet();
+  private final Set<Runnable> onClose = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
   UiThread(Display display) {
@@ -36,10 +36,11 @@ final class UiThread implements Executor {
   /** As {@link #execute}, with a future that is cancelled if the plugin is stopped first. */
   CompletableFuture<Void> call(Runnable task) {
     CompletableFuture<Void> done = CompletableFuture.runAsync(task, this);
-    waiting.add(done);
-    done.whenComplete((nothing, failure) -> waiting.remove(done));
+    Runnable cancel = () -> done.cancel(false);
+    onClose.add(cancel);
+    done.whenComplete((nothing, failure) -> onClose.remove(cancel));
     if (closed) {
-      done.cancel(false);
+      cancel.run();
     }
     return done;
   }
@@ -68,7 +69,7 @@ final class UiThread implements Executor {
 
   void close(Runnable lastTask) {
     closed = true;
-    waiting.forEach(call -> call.cancel(false));
+    onClose.forEach(Runnable::run);
     post(lastTask);
   }
 

@@ -36,6 +36,11 @@ final class AcpPeer {
     write(Map.of("jsonrpc", "2.0", "id", request.path("id"), "result", result));
   }
 
+  void requireSignIn(JsonNode request) throws IOException {
+    Map<String, ?> error = Map.of("code", -32000, "message", "Authentication required");
+    write(Map.of("jsonrpc", "2.0", "id", request.path("id"), "error", error));
+  }
+
   void opened(JsonNode request, List<?> settings) throws IOException {
     answer(request, Map.of("sessionId", SESSION, "configOptions", settings));
   }

@@ -8,6 +8,6 @@ public final class CheckPerspective implements IPerspectiveFactory {
   @Override
   public void createInitialLayout(IPageLayout layout) {
     layout.addPlaceholder(PluginSteps.VIEW, IPageLayout.RIGHT, 0.55f, layout.getEditorArea());
-    layout.addView(IPageLayout.ID_PROBLEM_VIEW, IPageLayout.BOTTOM, 0.68f, layout.getEditorArea());
+    layout.addView(IPageLayout.ID_PROBLEM_VIEW, IPageLayout.BOTTOM, 0.66f, layout.getEditorArea());
   }
 }

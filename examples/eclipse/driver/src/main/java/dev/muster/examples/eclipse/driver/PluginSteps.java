@@ -14,6 +14,7 @@ import org.eclipse.core.resources.IProject;
 import org.eclipse.core.resources.IResource;
 import org.eclipse.core.runtime.CoreException;
 import org.eclipse.core.runtime.Platform;
+import org.eclipse.jface.action.ActionContributionItem;
 import org.eclipse.jface.text.BadLocationException;
 import org.eclipse.jface.text.IDocument;
 import org.eclipse.jface.viewers.TreeViewer;
@@ -83,7 +84,9 @@ final class PluginSteps {
   void run() throws Exception {
     step("the plugin imports only Muster's API", this::importsOnlyTheApi);
     step("the preference names the agent", this::chooseTheAgent);
-    step("a model is chosen before any prompt, and a command runs", this::chooseAModel);
+    step(
+        "the user signs in, chooses a model before any prompt, and runs a command",
+        this::chooseAModel);
     step("a dirty buffer is saved, edited with permission, and refreshed", this::editADirtyBuffer);
     step("a turn has its own diff", this::showTheDiff);
     step("a rewind keeps the user's edits", this::rewind);
@@ -96,8 +99,10 @@ final class PluginSteps {
     step("resource changes are file events", this::feedFileEvents);
     step("a team's change is applied", this::handAGoalToATeam);
     step("a chat is put away, and reopened from the history", this::reopenAChat);
-    step("stopping the bundle leaves no thread or process", this::stopTheBundle);
-    step("the chat and its held queue are back after a restart", this::startTheBundle);
+    step(
+        "stopping the bundle, amid a turn and a run, leaves no thread or process",
+        this::stopTheBundle);
+    step("the chat, its held queue and the run are back after a restart", this::startTheBundle);
   }
 
   private static void step(String claim, Step step) throws Exception {
@@ -135,6 +140,7 @@ final class PluginSteps {
 
   private void chooseAModel() {
     screen.get(() -> page.showView(VIEW));
+    screen.click(MAIN, "Sign In");
     Combo models = model("Scripted small");
     screen.run(
         () -> {
@@ -142,7 +148,25 @@ final class PluginSteps {
           models.notifyListeners(SWT.Selection, new Event());
         });
     model("Scripted large");
-    send("/whoami");
+    Text box =
+        screen.control(MAIN, Text.class, "the prompt", text -> (text.getStyle() & SWT.MULTI) != 0);
+    screen.run(
+        () -> {
+          box.setText("/");
+          Screen.press(box, '/');
+        });
+    screen.control("", Table.class, "the commands", table -> table.getItemCount() == 1);
+    screen.run(() -> Screen.press(box, SWT.CR));
+    require(
+        screen.get(box::getText).equals("/whoami "),
+        "Enter chooses a command, and does not send it");
+    screen.run(() -> Screen.press(box, SWT.CR));
+    screen.reading(MAIN, "I am the scripted large model.");
+    screen.follow(MAIN, "Rewind");
+    screen.click("Rewind", "Rewind");
+    awaitGone("I am the scripted");
+    chooseInMenu("Undo Rewind…");
+    screen.click("Undo Rewind", "Undo Rewind");
     screen.reading(MAIN, "I am the scripted large model.");
     screen.follow(MAIN, "Rewind");
     screen.click("Rewind", "Rewind");
@@ -159,6 +183,7 @@ final class PluginSteps {
     screen.click(PERMISSION, "Allow Once");
 
     screen.reading(PERMISSION, "make test");
+    screen.photograph(out.resolve("TEMP.png"));
     screen.await(
         "the edit in the editor, in mid-turn",
         () -> has(ShopProject.TYPED) && has(ShopProject.FIXED_SUM));
@@ -234,21 +259,24 @@ final class PluginSteps {
 
   private void stopWithAQueue() {
     send("Profile it on a large cart.");
-    screen.reading(MAIN, "a million items");
+    screen.reading(MAIN, "Rewind\nYou   Profile it on a large cart.\nI will time total");
     send("Then update the changelog.");
     queue("Then update the changelog.");
     photograph();
 
     send("Delete the README.");
-    queue("Then update the changelog.", "Delete the README.");
+    Table queue = queue("Then update the changelog.", "Delete the README.");
     screen.click(MAIN, "Stop");
     screen.reading(MAIN, "Aborted");
     screen.control(MAIN, Label.class, "a held queue", label -> label.getText().equals("Held"));
+    screen.select(queue, 0);
     screen.clickTool(MAIN, "Edit");
     screen.write("Edit the Prompt", "Leave the changelog for later.");
     screen.click("Edit the Prompt", "OK");
-    Table queue = queue("Leave the changelog for later.", "Delete the README.");
-    screen.run(() -> queue.setSelection(1));
+    queue("Leave the changelog for later.", "Delete the README.");
+    screen.select(queue, 1);
+    screen.clickTool(MAIN, "Move to Front");
+    queue("Delete the README.", "Leave the changelog for later.");
     screen.clickTool(MAIN, "Remove");
     queue("Leave the changelog for later.");
     screen.clickTool(MAIN, "Resume");
@@ -349,8 +377,7 @@ final class PluginSteps {
   }
 
   private void reopenAChat() {
-    List<ProcessHandle> agents =
-        ProcessHandle.current().children().filter(PluginSteps::isAgent).toList();
+    List<ProcessHandle> agents = agents();
     require(agents.size() == 1, "only the chat's agent is left, of " + agents);
     screen.clickTool(MAIN, "New Chat");
     model("Scripted small");
@@ -359,22 +386,24 @@ final class PluginSteps {
     screen.clickTool(MAIN, "History");
     Table chats =
         screen.control("Chats", Table.class, "two chats", table -> table.getItemCount() == 2);
-    screen.run(
-        () -> chats.setSelection(chats.getItem(0).getText().endsWith("Cart totals") ? 0 : 1));
+    screen.select(
+        chats, screen.get(() -> chats.getItem(0).getText().endsWith("Cart totals") ? 0 : 1));
     screen.click("Chats", "OK");
     screen.reading(MAIN, "I will round down.");
     model("Scripted large");
   }
 
   private void stopTheBundle() throws BundleException {
+    chooseTheRun("(completed)");
+    screen.click("Result", "Go On…");
+    screen.write("Go On", ShopProject.ENDLESS);
+    screen.click("Go On", "OK");
+    awaitAgents(2);
     send("Delete the README after all.");
     screen.reading(PERMISSION, "rm README.md");
     send("Mention it in the changelog.");
     queue("Mention it in the changelog.");
-    require(
-        !musterThreads().isEmpty()
-            && ProcessHandle.current().descendants().anyMatch(PluginSteps::isAgent),
-        "Muster is at work");
+    require(!musterThreads().isEmpty(), "Muster's threads can be seen");
     List<ProcessHandle> processes = ProcessHandle.current().descendants().toList();
 
     plugin.stop();
@@ -399,6 +428,8 @@ final class PluginSteps {
     queue("Mention it in the changelog.");
     screen.clickTool(MAIN, "Resume");
     screen.reading(MAIN, "Noted: Mention it in the changelog.");
+    chooseTheRun("(unfinished)");
+    awaitAgents(2);
     send("Profile it once more.");
     screen.control(
         MAIN,
@@ -411,7 +442,33 @@ final class PluginSteps {
     screen.write(MAIN, prompt);
     Text box =
         screen.control(MAIN, Text.class, "the prompt", text -> text.getText().equals(prompt));
-    screen.run(() -> Screen.pressEnter(box));
+    screen.run(() -> Screen.press(box, SWT.CR));
+  }
+
+  private void chooseInMenu(String label) {
+    screen.begin(
+        () ->
+            Stream.of(page.findView(VIEW).getViewSite().getActionBars().getMenuManager().getItems())
+                .filter(ActionContributionItem.class::isInstance)
+                .map(item -> ((ActionContributionItem) item).getAction())
+                .filter(action -> action.getText().equals(label))
+                .findFirst()
+                .orElseThrow()
+                .run());
+  }
+
+  private void chooseTheRun(String outcome) {
+    chooseInMenu("Team Runs…");
+    screen.control(
+        "Team Runs",
+        Table.class,
+        outcome,
+        runs -> runs.getItemCount() == 1 && runs.getItem(0).getText().endsWith(outcome));
+    screen.click("Team Runs", "OK");
+  }
+
+  private void awaitAgents(int count) {
+    screen.await(count + " agents", () -> agents().size() == count);
   }
 
   private Combo model(String name) {
@@ -476,8 +533,11 @@ final class PluginSteps {
                 .run(marker));
   }
 
-  private static boolean isAgent(ProcessHandle process) {
-    return process.info().command().orElse("").endsWith("java");
+  private static List<ProcessHandle> agents() {
+    return ProcessHandle.current()
+        .descendants()
+        .filter(process -> process.info().command().orElse("").endsWith("java"))
+        .toList();
   }
 
   private static List<String> musterThreads() {

@@ -27,6 +27,7 @@ import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Control;
 import org.eclipse.swt.widgets.Display;
 import org.eclipse.swt.widgets.Event;
+import org.eclipse.swt.widgets.Table;
 import org.eclipse.swt.widgets.Text;
 import org.eclipse.swt.widgets.ToolBar;
 import org.eclipse.swt.widgets.ToolItem;
@@ -157,14 +158,23 @@ final class Screen {
     begin(
         () -> {
           text.setCaretOffset(text.getText().indexOf(link));
-          pressEnter(text);
+          press(text, SWT.CR);
         });
   }
 
-  static void pressEnter(Control control) {
-    Event enter = new Event();
-    enter.character = SWT.CR;
-    control.notifyListeners(SWT.KeyDown, enter);
+  /** For the UI thread. Only the control's listeners get the key. */
+  static void press(Control control, char character) {
+    Event key = new Event();
+    key.character = character;
+    control.notifyListeners(SWT.KeyDown, key);
+  }
+
+  void select(Table table, int row) {
+    run(
+        () -> {
+          table.setSelection(row);
+          table.notifyListeners(SWT.Selection, new Event());
+        });
   }
 
   /** Gives GTK, which paints on a clock of its own, half a second to catch up. */

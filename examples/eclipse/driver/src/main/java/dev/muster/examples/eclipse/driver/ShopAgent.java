@@ -15,6 +15,7 @@ import java.util.stream.Stream;
  * each prompt of the check by a phrase, and plays a chat's agent, a reviewer and a team's members.
  */
 public final class ShopAgent {
+  private static final Path SIGNED_IN = Path.of(System.getenv("HOME"), "signed-in");
   private static final String DONE = "\n[[GROUP_REFLECT_COMPLETE]]";
 
   private final AcpPeer client = new AcpPeer();
@@ -39,8 +40,19 @@ public final class ShopAgent {
           client.answer(
               request,
               Map.of(
-                  "protocolVersion", 1, "agentInfo", Map.of("name", "scripted", "version", "1")));
+                  "protocolVersion",
+                  1,
+                  "authMethods",
+                  List.of(Map.of("id", "scripted", "name", "Sign In"))));
+      case "authenticate" -> {
+        Files.writeString(SIGNED_IN, "");
+        client.answer(request, Map.of());
+      }
       case "session/new" -> {
+        if (!Files.exists(SIGNED_IN)) {
+          client.requireSignIn(request);
+          return;
+        }
         folder = Path.of(params.path("cwd").asText());
         client.opened(request, settings());
         client.update(
@@ -90,6 +102,8 @@ public final class ShopAgent {
   private void play(String prompt) throws IOException {
     if (prompt.startsWith("/whoami")) {
       client.say("I am the scripted " + model + " model.");
+    } else if (prompt.contains(ShopProject.ENDLESS)) {
+      client.waitForCancel();
     } else if (prompt.contains("NO_FINDINGS")) {
       review();
     } else if (!firstInTeam.isEmpty() || prompt.contains(ShopProject.GOAL)) {

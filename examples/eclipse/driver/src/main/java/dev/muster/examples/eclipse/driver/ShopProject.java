@@ -15,6 +15,7 @@ final class ShopProject {
   static final String CART = "src/Cart.java";
   static final String NOTES = "NOTES.md";
   static final String GOAL = "Write down what unit prices are in";
+  static final String ENDLESS = "Think about it for ever.";
   static final String TYPED = "// Prices are in cents.";
   static final String SUM = "sum += item.price();";
   static final String FIXED_SUM = "sum += item.price() * item.units();";

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicReference;
 /** Samples the UI thread, to catch it waiting for Muster. A slow machine cannot set it off. */
 final class UiThreadWatch implements AutoCloseable {
   private final ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor();
-  private final AtomicReference<List<StackTraceElement>> caught = new AtomicReference<>(List.of());
+  private volatile List<StackTraceElement> caught = List.of();
 
   UiThreadWatch(Thread ui) {
     sampler.scheduleWithFixedDelay(
@@ -31,15 +31,15 @@ final class UiThreadWatch implements AutoCloseable {
             .filter(frame -> frame.getModuleName() == null)
             .limit(1)
             .anyMatch(UiThreadWatch::isMusters)) {
-      caught.set(stack);
+      caught = stack;
     }
   }
 
   @Override
   public void close() {
     sampler.shutdown();
-    if (!caught.get().isEmpty()) {
-      throw new AssertionError("the UI thread waited for Muster, at " + caught.get());
+    if (!caught.isEmpty()) {
+      throw new AssertionError("the UI thread waited for Muster, at " + caught);
     }
   }
 }
