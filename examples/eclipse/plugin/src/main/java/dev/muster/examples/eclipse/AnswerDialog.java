@@ -97,7 +97,7 @@ class AnswerDialog extends Dialog {
   protected final void configureShell(Shell shell) {
     super.configureShell(shell);
     shell.setText(title);
- shell.addDisposeListener(closed -> answer.complete(buttons.get(buttons.size() - 1)));
+    shell.addDisposeListener(closed -> answer.complete(buttons.get(buttons.size() - 1)));
   }
 
   @Override

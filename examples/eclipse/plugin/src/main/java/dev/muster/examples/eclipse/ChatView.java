@@ -108,8 +108,8 @@ public final class ChatView extends ViewPart {
     if (panel != null) {
       panel.setFocus();
     } else if (parent != null && !parent.isDisposed()) {
- parent.setFocus();
-}
+      parent.setFocus();
+    }
   }
 
   @Override

@@ -28,11 +28,14 @@ final class PermissionPrompt {
     for (ToolCall.Diff diff : call.diffs()) {
       DiffLines.drawFile(diff.path(), DiffLines.of(diff, 3), text);
     }
-    if (call.diffs().isEmpty() || call.kind() != ToolKind.EDIT) {
+    // A command's grant has the command itself, where the input has it as escaped JSON.
+    PermissionGrant grant = PermissionGrant.of(call);
+    if (call.kind() == ToolKind.EXECUTE || call.kind() == ToolKind.FETCH) {
+      text.paragraph(Shade.CARD).add(grant.subject(), Look.CODE);
+    } else if (call.kind() != ToolKind.EDIT || call.diffs().isEmpty()) {
       text.paragraph(Shade.CARD).add(call.input(), Look.CODE);
     }
-    String covered = PermissionGrant.of(call).label();
-    text.paragraph(Shade.NONE).add(ALWAYS + " covers, in this chat: " + covered, Look.FAINT);
+    text.paragraph(Shade.NONE).add(ALWAYS + " covers, in this chat: " + grant.label(), Look.FAINT);
     return new AnswerDialog("The Agent Asks for Permission", text, List.of(ONCE, ALWAYS, "Deny"));
   }
 

@@ -183,7 +183,7 @@ final class PluginSteps {
     screen.click(PERMISSION, "Allow Once");
 
     screen.reading(PERMISSION, "make test");
-    screen.photograph(out.resolve("TEMP.png"));
+
     screen.await(
         "the edit in the editor, in mid-turn",
         () -> has(ShopProject.TYPED) && has(ShopProject.FIXED_SUM));

@@ -5,7 +5,6 @@ import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 
 /** Samples the UI thread, to catch it waiting for Muster. A slow machine cannot set it off. */
 final class UiThreadWatch implements AutoCloseable {
