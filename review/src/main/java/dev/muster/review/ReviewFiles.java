@@ -6,6 +6,7 @@ import dev.muster.review.change.internal.ReviewInputFiles;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.ReviewReport;
 import dev.muster.review.finding.domain.ReviewerResult;
+import dev.muster.review.report.internal.JsonReport;
 import dev.muster.review.report.internal.JsonReportReader;
 import dev.muster.review.report.internal.ReportFolder;
 import java.nio.file.Path;
@@ -56,6 +57,11 @@ public final class ReviewFiles {
   public static List<Finding.Known> dismissed(Path report) {
     return JsonReportReader.read(
         "the report of dismissed findings", report, List.of("findings"), true);
+  }
+
+  /** Replaces a file, in one step, with one from which {@link #dismissed} reads these findings. */
+  public static void writeDismissed(List<Finding.Known> findings, Path file) {
+    JsonReport.write(findings, file);
   }
 
   /**

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.RunLog;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 
@@ -81,6 +83,13 @@ record ApiRequest(
               + (most == Long.MAX_VALUE ? "" : " to " + most));
     }
     return number;
+  }
+
+  /** A stream of the source's events, for as long as the client asked. */
+  Reply events(Supplier<EventStream.Source> source) {
+    Optional<Duration> limit =
+        parameter("millis").map(given -> Duration.ofMillis(number("millis", 1, 10_000, 0)));
+    return new Reply.Events(source.get(), limit);
   }
 
   boolean flag(String name) {

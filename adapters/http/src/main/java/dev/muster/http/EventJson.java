@@ -10,6 +10,7 @@ import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.team.domain.Member;
 import dev.muster.review.ReportFormat;
+import dev.muster.review.finding.domain.ReviewReport;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -18,7 +19,7 @@ import java.util.Set;
 final class EventJson {
   /** These are of use only to the host that drives the session or the run. */
   private static final Set<String> HOSTS_OWN =
-      Set.of("budget", "agentSession", "process", "mayPass");
+      Set.of("budget", "turnBudget", "agentSession", "process", "mayPass");
 
   private EventJson() {}
 
@@ -47,7 +48,7 @@ final class EventJson {
           .put("run", e.run())
           .put("team", spec.team().name())
           .put("goal", spec.goal())
-          .put("maxIterations", RunJson.limit(spec))
+          .put("maxIterations", RunJson.limit(spec.maxIterations()))
           .set("members", Json.tree(spec.team().members().stream().map(Member::name).toList()));
     }
     if (event instanceof RunEvent.MemberTurnEnded e) {
@@ -55,7 +56,7 @@ final class EventJson {
       return RunJson.turn(e.turn()).without(List.of("text", "denials"));
     }
     if (event instanceof RunEvent.FindingsMerged e) {
-      return review(e);
+      return review(e.iteration(), e.report());
     }
     ObjectNode data = (ObjectNode) WireJson.labelled(event);
     data.remove(HOSTS_OWN);
@@ -77,6 +78,8 @@ final class EventJson {
       data.set("evidence", RunJson.evidence(e.evidence()));
     } else if (event instanceof RunEvent.RunEnded e) {
       data.put("question", e.question().orElse(null));
+    } else if (event instanceof RunEvent.FollowUpRequested e) {
+      data.put("maxIterations", RunJson.limit(e.maxIterations()));
     } else if (event instanceof RunEvent.TimeSpent e) {
       data.put("total", e.total().toMillis());
     } else if (event instanceof SessionEvent.PromptQueued e) {
@@ -101,9 +104,9 @@ final class EventJson {
         .put("trouble", result.trouble().map(WireJson::label).orElse(null));
   }
 
-  static ObjectNode review(RunEvent.FindingsMerged review) {
+  static ObjectNode review(int iteration, ReviewReport report) {
     return Json.object()
-        .put("iteration", review.iteration())
-        .set("report", WireJson.parse(ReportFormat.JSON.write(review.report())));
+        .put("iteration", iteration)
+        .set("report", WireJson.parse(ReportFormat.JSON.write(report)));
   }
 }

@@ -2,7 +2,6 @@ package dev.muster.examples.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.spi.Agent;
@@ -18,11 +17,15 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RunWatcherTest {
+  private static final RunHints HINTS =
+      new RunHints((command, run) -> List.of("muster", command, run), Optional.empty());
+
   private final StringWriter printed = new StringWriter();
   private final Terminal terminal =
       new Terminal(
@@ -46,7 +49,7 @@ class RunWatcherTest {
                     terminal.stop().complete(null);
                     return muster.start(Teams.implementAndChallenge(), "Answer");
                   },
-                  ResumeHint.NEVER);
+                  HINTS);
 
       assertThat(exit).isEqualTo(1);
       assertThat(printed.toString()).contains("ended: cancelled", "Nothing changed.");
@@ -60,15 +63,16 @@ class RunWatcherTest {
         new FailureCause.SignInNeeded(
             List.of(new FailureCause.SignInNeeded.Method("key", "A key", "Set KEY")));
     Agent agent = ScriptedAgent.of(Script.empty().emit(new AgentEvent.Failed("sign in", cause)));
-    List<JsonNode> documents = new ArrayList<>();
+    List<RunWatcher.Ending> endings = new ArrayList<>();
     try (Muster muster =
         Muster.builder().project(sandbox.project()).state(sandbox.state()).agent(agent).build()) {
-      new RunWatcher(terminal, sandbox.project(), true, documents::add)
-          .watch(() -> muster.start(Teams.implementAndChallenge(), "Answer"), ResumeHint.NEVER);
+      new RunWatcher(terminal, sandbox.project(), endings::add)
+          .watch(() -> muster.start(Teams.implementAndChallenge(), "Answer"), HINTS);
     }
 
-    assertThat(printed.toString()).contains("ended: failed (1 iteration", "A key (key): Set KEY");
-    assertThat(documents.get(0).at("/turns/0/cause"))
+    assertThat(String.join("\n", endings.get(0).summary()))
+        .contains("ended: failed (1 iteration", "A key (key): Set KEY");
+    assertThat(endings.get(0).document().get().at("/turns/0/cause"))
         .hasToString(
             """
             {"kind":"sign_in_needed","methods":[{"id":"key","name":"A key","description":"Set KEY"}]}""");
@@ -83,7 +87,7 @@ class RunWatcherTest {
                   terminal.stop().complete(null);
                   throw new MusterException("git version failed: exit code 130");
                 },
-                ResumeHint.NEVER);
+                HINTS);
 
     assertThat(exit).isEqualTo(1);
     assertThat(printed.toString()).startsWith("Cancelled before the run started.");
