@@ -9,11 +9,8 @@ import dev.muster.review.ReviewOptions;
 import dev.muster.review.Reviewer;
 import dev.muster.review.finding.domain.Finding;
 import dev.muster.review.finding.domain.ReviewReport;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -39,7 +36,7 @@ final class Reviews {
     this.repository = repository;
     folder = repository.state().resolve("eclipse").resolve("review");
     report = folder.resolve(ReportFormat.JSON.fileName());
-    dismissals = folder.resolveSibling("dismissed");
+    dismissals = folder.resolveSibling("dismissed.json");
   }
 
   void start(IWorkbenchPage page) {
@@ -77,38 +74,24 @@ final class Reviews {
 
   /** Blocks. */
   Prompt fixPrompt(String fingerprint) {
-    return Prompt.of(
-        FixGoal.ofKnown(
-            ReviewFiles.earlier(report).stream()
-                .filter(finding -> finding.fingerprint().equals(fingerprint))
-                .toList()));
+    return Prompt.of(FixGoal.ofKnown(reported(fingerprint).toList()));
   }
 
-  /** Blocks. A copy of the report that had the finding is kept under its fingerprint. */
+  /** Blocks. Each dismissal rewrites the file, so they take turns. */
   void dismiss(String fingerprint) {
-    try {
-      Files.createDirectories(dismissals);
-      Path draft =
-          Files.copy(
-              report, folder.resolveSibling(fingerprint), StandardCopyOption.REPLACE_EXISTING);
-      Files.move(draft, dismissals.resolve(fingerprint + ".json"), StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    synchronized (Reviews.class) {
+      ReviewFiles.writeDismissed(
+          Stream.concat(dismissed().stream(), reported(fingerprint)).toList(), dismissals);
     }
+  }
+
+  private Stream<Finding.Known> reported(String fingerprint) {
+    return ReviewFiles.earlier(report).stream()
+        .filter(finding -> finding.fingerprint().equals(fingerprint));
   }
 
   private List<Finding.Known> dismissed() {
-    try (Stream<Path> files =
-        Files.isDirectory(dismissals) ? Files.list(dismissals) : Stream.empty()) {
-      return files
-          .flatMap(
-              file ->
-                  ReviewFiles.earlier(file).stream()
-                      .filter(finding -> file.endsWith(finding.fingerprint() + ".json")))
-          .toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Files.exists(dismissals) ? ReviewFiles.dismissed(dismissals) : List.of();
   }
 
   private static void showProblems(IWorkbenchPage page) {
