@@ -78,6 +78,7 @@ class FollowUpOnGitTest extends GitRuns {
     RunResult first = completed(start(muster));
     assertThat(muster.clean().removed()).hasSize(1);
     user.git("switch", "-q", branch(first));
+    assertRefused(first, Instruction.of("Add b."), "switch to another branch there");
     user.write("mine", "mine\n").commit("Mine").git("switch", "-q", "main");
 
     RunResult second = completed(muster.goOn(first.run(), "Add b.", PLAIN));

@@ -6,9 +6,11 @@ import dev.muster.orchestration.apply.domain.ApplyOptions;
 import dev.muster.orchestration.team.domain.Teams;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -64,7 +66,9 @@ class KilledApplyTest extends GitRuns {
             .redirectOutput(temp.resolve("output").toFile())
             .start();
     try {
-      user.shell("timeout 100 cat ../stopped || { cat ../output; false; }");
+      CompletableFuture<?> stopped = CompletableFuture.runAsync(() -> user.shell("cat ../stopped"));
+      CompletableFuture.anyOf(stopped, host.onExit()).get(100, TimeUnit.SECONDS);
+      assertThat(host.isAlive()).as(user.read("../output")).isTrue();
     } finally {
       host.destroyForcibly().waitFor();
     }

@@ -103,6 +103,20 @@ class ReviewSquadTest extends IsolatedRuns {
   }
 
   @Test
+  void aFollowUpSaysThatItReviewedNothingNewer() {
+    options.worktrees(Team.Worktrees.SHARED);
+    try (Muster muster = muster(user.root())) {
+      String run = completed(start(muster).await()).run();
+      user.write("later.py", "pass\n").commit("Later");
+
+      RunResult again = completed(muster.goOn(run, "Look again.", options.build()).await());
+
+      assertThat(again.teamReview().orElseThrow().reviewed()).containsExactly("db.py");
+      assertThat(again.reason()).endsWith("nothing that you have done since");
+    }
+  }
+
+  @Test
   void aReviewerThatIsSilentVagueFailedOrLeftOutPreventsApproval() {
     scripted
         .says(

@@ -127,6 +127,29 @@ class RunChangeTest extends GitRuns {
   }
 
   @Test
+  void aCommitTellsOfAllThatItBringsAndOfNoAnswerToAQuestion() {
+    user.shell("git config user.name Ada; git config user.email ada@example.com")
+        .shell("git config commit.gpgSign false; git config core.hooksPath .git/hooks");
+    scripted.plays(
+        "implementer",
+        Script.says("Added the menu.").write("menu", "tea\n"),
+        Script.says("Put cake on it.").write("menu", "tea\ncake\n"),
+        Script.says("Because it sells well."));
+    ApplyOptions.Builder commit = ApplyOptions.builder().commit();
+    try (Muster muster = muster(user.root())) {
+      String run = start(muster).await().run();
+      muster.goOn(run, "Add cake.", options.build()).await();
+      muster.goOn(run, "Why tea?", options.build()).await();
+
+      assertThat(muster.change(run, 1).answer()).contains("Added the menu.");
+      assertThat(muster.planApply(run, commit.build()).message())
+          .contains("Added the menu\n\nPut cake on it.\n");
+      muster.apply(muster.planApply(run, ApplyOptions.builder().commit().iteration(1).build()));
+      assertThat(muster.planApply(run, commit.build()).message()).contains("Put cake on it\n");
+    }
+  }
+
+  @Test
   void aConflictGoesToTheTeamAndThenApplies() {
     scripted.plays("implementer", shell("echo team > README"), shell("echo both > README"));
     try (Muster muster = muster(user.root())) {

@@ -225,7 +225,7 @@ public record FolderApplier(
         .thenComposeAsync(
             result ->
                 ranHooks.get() && result.outcome() == RewindResult.Outcome.FAILED
-                    ? undoHooks(folder, planned, before, result)
+                    ? undoHooks(folder.uncancelled(), planned, before, result)
                     : completedFuture(planned.ended(result)),
             executor);
   }
@@ -245,6 +245,23 @@ public record FolderApplier(
         .flatMap(path -> Stream.concat(Stream.of(path), RelativePaths.above(path).stream()))
         .filter(path -> !before.at(path).equals(now.at(path)))
         .forEach(path -> wanted.put(path, before.at(path)));
+    // Those are left, since the user may well have gone on working meanwhile.
+    List<String> others =
+        snapshots.diff(before.id(), now.id()).stream()
+            .filter(change -> change.before().isCovered() && !change.before().isAbsent())
+            .map(PathChange::path)
+            .filter(path -> !wanted.containsKey(path))
+            .toList();
+    Applying told =
+        others.isEmpty()
+            ? planned
+            : planned.ended(
+                failed,
+                "you or your hooks changed "
+                    + Excerpts.some(others)
+                    + " meanwhile; checkpoint "
+                    + failed.saved().orElseThrow()
+                    + " has what was there before");
     return driver
         .apply(
             folder,
@@ -256,12 +273,12 @@ public record FolderApplier(
             undone -> {
               String changed = "files were changed while your hooks ran, and ";
               if (undone.outcome() != RewindResult.Outcome.APPLIED) {
-                return planned.ended(failed, changed + "could not be put back: " + undone.reason());
+                return told.ended(failed, changed + "could not be put back: " + undone.reason());
               }
               return undone
                   .saved()
-                  .map(id -> planned.ended(failed, changed + "are kept in checkpoint " + id))
-                  .orElseGet(() -> planned.ended(failed));
+                  .map(id -> told.ended(failed, changed + "are kept in checkpoint " + id))
+                  .orElseGet(() -> told.ended(failed));
             });
   }
 

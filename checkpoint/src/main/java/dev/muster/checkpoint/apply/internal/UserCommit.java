@@ -9,6 +9,7 @@ import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.PrivateIndex;
 import dev.muster.core.internal.Failures;
+import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.process.internal.Environments;
 import dev.muster.core.process.internal.Orphans;
 import dev.muster.core.process.internal.OutputCapture;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 
 /**
  * The commit that ends an apply, and is its point of no return. The timeline stores it, so that
@@ -37,6 +39,10 @@ import java.util.concurrent.TimeUnit;
 public record UserCommit(String parent, String tree, String indexBefore, String indexAfter) {
   private static final Duration TIME_LIMIT = Duration.ofMinutes(30);
   private static final int INDEX_TRIES = 20;
+
+  /** With the letters by which {@code git ls-files -v} shows each. */
+  private static final Map<String, String> FLAGS =
+      Map.of("--skip-worktree", "Ss", "--assume-unchanged", "hs");
 
   /**
    * Commits from an index of our own, so that nothing which the user has staged gets in.
@@ -141,26 +147,52 @@ public record UserCommit(String parent, String tree, String indexBefore, String 
   }
 
   private void updateIndex(Git git, String commit) {
-    replaceEntries(git, indexBefore, indexAfter);
-    // What a hook put in the commit.
-    replaceEntries(git, tree, commit);
+    replaceEntries(git, indexBefore, TreeEntry.between(git, indexBefore, indexAfter, false));
+    // Without what a hook put in the commit, the user's next one would take that out again.
+    String made = git.run("rev-parse", commit + "^{tree}").text();
+    replaceEntries(
+        git, indexAfter, TreeMerge.of(git, tree, indexAfter, made).since(git, indexAfter));
     git.attempt("update-index", "-q", "--refresh");
   }
 
-  /** Takes the index from one tree to another, but for the paths that differ from the first. */
-  private static void replaceEntries(Git git, String from, String to) {
+  /** Makes these changes of a tree in the index, but for the paths that differ from that tree. */
+  private static void replaceEntries(Git git, String from, List<TreeEntry> changes) {
     Set<GitPath> staged =
         Set.copyOf(
             git.run("diff-index", "--cached", "--ita-invisible-in-index", "--name-only", "-z", from)
                 .paths());
-    List<GitPath> entries =
-        TreeEntry.between(git, from, to, false).stream()
-            .filter(entry -> !staged.contains(entry.path()))
-            .map(TreeEntry::indexInfo)
-            .toList();
-    // An IDE's git status takes the index's lock for a moment after every commit.
+    List<TreeEntry> made = Immutable.without(changes, entry -> staged.contains(entry.path()));
+    if (made.isEmpty()) {
+      return;
+    }
+    Set<GitPath> kept =
+        made.stream()
+            .filter(entry -> !TreeEntry.isAbsent(entry.after()))
+            .map(TreeEntry::path)
+            .collect(Collectors.toSet());
+    List<GitPath> flags = git.run("ls-files", "-z", "-v").paths();
+    update(
+        git,
+        made.stream().map(TreeEntry::indexInfo).toList(),
+        "update-index",
+        "-z",
+        "--index-info");
+    // A new entry loses the flags with which users keep their own edits out of commits.
+    for (Map.Entry<String, String> flag : FLAGS.entrySet()) {
+      List<GitPath> had =
+          flags.stream()
+              .filter(entry -> flag.getValue().indexOf(entry.raw().charAt(0)) >= 0)
+              .map(entry -> new GitPath(entry.raw().substring(2)))
+              .filter(kept::contains)
+              .toList();
+      update(git, had, "update-index", flag.getKey(), "-z", "--stdin");
+    }
+  }
+
+  /** An IDE's git status takes the index's lock for a moment after every commit. */
+  private static void update(Git git, List<GitPath> entries, String... words) {
     for (int tries = 1; !entries.isEmpty(); tries++) {
-      Git.Output updated = git.attempt(GitPath.join(entries), "update-index", "-z", "--index-info");
+      Git.Output updated = git.attempt(GitPath.join(entries), words);
       if (updated.succeeded()) {
         return;
       }

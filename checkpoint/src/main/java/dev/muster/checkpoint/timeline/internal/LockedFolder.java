@@ -16,4 +16,9 @@ public record LockedFolder(
   public Path root() {
     return FolderNames.toPath(name);
   }
+
+  /** For putting things back, which must be done even if the call was cancelled. */
+  public LockedFolder uncancelled() {
+    return new LockedFolder(name, capturer, sweeps, new ProgressMonitor(monitor::publish));
+  }
 }

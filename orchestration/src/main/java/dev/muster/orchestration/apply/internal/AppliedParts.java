@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -29,24 +30,33 @@ import java.util.stream.Stream;
 final class AppliedParts {
   private static final int MOST_EARLIER = 10;
   private static final int MOST_COMMITS = 1000;
+  private static final int MOST_BRANCHES = 200;
 
   private final ScratchGit scratch;
   private final SavedWork work;
   private final List<Note> earlier = new ArrayList<>();
 
+  /** Empty for a detached {@code HEAD}. */
+  private final String branch;
+
   /** Each version that a commit gave a file after the base. Earlier ones may be the user's own. */
   private final List<TreeChanges.Entry> versions;
+
+  /** The files whose applied lines the user has changed, in the last tree that was asked about. */
+  final Set<String> edited = new TreeSet<>();
 
   /**
    * What an apply brought. It is stored with its checkpoint, as a line that begins with a version.
    *
+   * @param otherBranches those that it did not go to, between spaces; a later one may have its
+   *     files
    * @param chosen the files and folders; none for all
    */
-  record Note(String id, String base, String tree, List<String> chosen) {
+  record Note(String id, String base, String tree, String otherBranches, List<String> chosen) {
     private static final String VERSION = "1";
 
     String write() {
-      return Stream.concat(Stream.of(VERSION, id, base, tree), chosen.stream())
+      return Stream.concat(Stream.of(VERSION, id, base, tree, otherBranches), chosen.stream())
           .map(part -> GitPath.named(part).raw())
           .collect(Collectors.joining("\0"));
     }
@@ -54,13 +64,18 @@ final class AppliedParts {
     static Optional<Note> read(String text) {
       List<String> parts =
           Stream.of(text.split("\0", -1)).map(raw -> new GitPath(raw).name()).toList();
-      if (!text.isEmpty() && (parts.size() < 4 || !parts.get(0).equals(VERSION))) {
+      if (!text.isEmpty() && (parts.size() < 5 || !parts.get(0).equals(VERSION))) {
         throw new MusterException("an earlier apply was stored by a newer version of Muster");
       }
       return text.isEmpty()
           ? Optional.empty()
           : Optional.of(
-              new Note(parts.get(1), parts.get(2), parts.get(3), parts.subList(4, parts.size())));
+              new Note(
+                  parts.get(1),
+                  parts.get(2),
+                  parts.get(3),
+                  parts.get(4),
+                  parts.subList(5, parts.size())));
     }
 
     boolean covers(TreeEntry entry) {
@@ -86,12 +101,18 @@ final class AppliedParts {
             .text()
             .lines()
             .toList();
-    versions = new TreeChanges(git).in(commits);
+    // Anyone may have emptied or deleted a file, so that shows nothing of where it came from.
+    String empty = git.run("hash-object", "--stdin").text();
+    versions =
+        Immutable.without(
+            new TreeChanges(git).in(commits),
+            version -> TreeEntry.isAbsent(version.mode()) || version.object().equals(empty));
+    branch = git.attempt("symbolic-ref", "--quiet", "HEAD").text();
     // The user may have merged the branch themselves.
     String merged = git.attempt("merge-base", "HEAD", result).text();
     if (!merged.equals(base)
         && git.attempt("merge-base", "--is-ancestor", base, merged).succeeded()) {
-      earlier.add(new Note(work.id, work.from.state(), merged, List.of()));
+      earlier.add(new Note(work.id, work.from.state(), merged, "", List.of()));
     }
     // A base that has moved holds the user's work, with all that was applied before.
     List<Note> own =
@@ -102,6 +123,24 @@ final class AppliedParts {
     Immutable.last(own, MOST_EARLIER).stream()
         .filter(note -> git.attempt("cat-file", "-e", note.tree()).succeeded())
         .forEach(earlier::add);
+  }
+
+  /** For the apply that is being drafted. */
+  Note note(List<String> chosen) {
+    String others =
+        scratch
+            .git()
+            .run(
+                "for-each-ref",
+                "--format=%(refname)",
+                "--sort=-committerdate",
+                "--count=" + MOST_BRANCHES,
+                "refs/heads")
+            .text()
+            .lines()
+            .filter(other -> !other.equals(branch))
+            .collect(Collectors.joining(" "));
+    return new Note(work.id, work.from.state(), work.to.state(), others, chosen);
   }
 
   /** Every path that the work changes, or that an earlier part of it did. */
@@ -121,7 +160,10 @@ final class AppliedParts {
   /** The tree from which to merge the work into this one. */
   String baseFor(String ours) {
     String base = work.from.state();
+    edited.clear();
     for (Note note : earlier) {
+      boolean elsewhere =
+          (" " + note.otherBranches() + " ").contains(" " + branch + " ") && !branch.isEmpty();
       List<TreeEntry> brought = scratch.between(base, note.tree());
       Map<GitPath, String> since = versionsSince(note.tree(), ours, brought);
       base =
@@ -129,7 +171,10 @@ final class AppliedParts {
               base,
               brought.stream()
                   .filter(note::covers)
-                  .filter(entry -> isKept(entry, since.getOrDefault(entry.path(), entry.after()))));
+                  .filter(
+                      entry ->
+                          isKept(
+                              entry, since.getOrDefault(entry.path(), entry.after()), elsewhere)));
     }
     // However it came there, a file that is just as the team once had it has nothing of the user's.
     Set<GitPath> teams =
@@ -153,21 +198,37 @@ final class AppliedParts {
     return since;
   }
 
-  /** It was discarded if our file lacks some of its lines for certain, and has none for certain. */
-  private boolean isKept(TreeEntry brought, String ours) {
+  /**
+   * It was discarded if our file lacks some of its lines for certain, and has none for certain.
+   *
+   * @param elsewhere whether it went to another branch, so that lines which differ are no edit of
+   *     it
+   */
+  private boolean isKept(TreeEntry brought, String ours, boolean elsewhere) {
+    edited.remove(brought.path().name());
     if (ours.equals(brought.after()) || ours.equals(brought.before())) {
       return ours.equals(brought.after());
     }
-    if (!Stream.of(ours, brought.before(), brought.after()).allMatch(TreeEntry::isFile)) {
-      return !TreeEntry.isAbsent(brought.after());
+    boolean kept = !elsewhere && !TreeEntry.isAbsent(brought.after());
+    if (Stream.of(ours, brought.before(), brought.after()).allMatch(TreeEntry::isFile)) {
+      String own = TreeEntry.objectOf(ours);
+      String before = TreeEntry.objectOf(brought.before());
+      String after = TreeEntry.objectOf(brought.after());
+      if (before.equals(after)) {
+        return ours.startsWith(brought.after().substring(0, brought.after().indexOf(' ')));
+      }
+      if (!scratch.wouldGain(own, before, after, true)) {
+        return true;
+      }
+      kept =
+          kept
+              && !own.equals(before)
+              && (!scratch.wouldGain(own, before, after, false)
+                  || scratch.wouldGain(own, after, before, false));
     }
-    String own = TreeEntry.objectOf(ours);
-    String before = TreeEntry.objectOf(brought.before());
-    String after = TreeEntry.objectOf(brought.after());
-    if (before.equals(after)) {
-      return ours.startsWith(brought.after().substring(0, brought.after().indexOf(' ')));
+    if (kept) {
+      edited.add(brought.path().name());
     }
-    return !own.equals(before)
-        && (!scratch.wouldGain(own, before, after) || scratch.wouldGain(own, after, before));
+    return kept;
   }
 }

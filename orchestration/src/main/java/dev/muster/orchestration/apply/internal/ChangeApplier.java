@@ -1,5 +1,8 @@
 package dev.muster.orchestration.apply.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.checkpoint.apply.internal.ApplyDraft;
 import dev.muster.checkpoint.apply.internal.TreeEntry;
@@ -14,17 +17,17 @@ import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.git.internal.Secrets;
-import dev.muster.core.process.internal.ProcessTree;
+import dev.muster.core.process.internal.HostProcesses;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.apply.domain.ApplyOptions;
 import dev.muster.orchestration.apply.domain.ApplyPlan;
 import dev.muster.orchestration.apply.domain.ApplyPlan.PlannedFile;
 import dev.muster.orchestration.apply.domain.ApplyResult;
-import dev.muster.orchestration.reply.internal.domain.CommitMessages;
 import dev.muster.orchestration.workspace.internal.GitProject;
 import dev.muster.orchestration.workspace.internal.UserRepository;
-import dev.muster.orchestration.workspace.internal.WorkspaceSecrets;
 import java.io.IOException;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,9 +36,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -44,7 +48,7 @@ import java.util.function.Supplier;
  * are to become, and checkpoints write them as they do a rewind's. Thread-safe; calls block.
  */
 public record ChangeApplier(Engine engine, GitProject project, Supplier<Checkpoints> checkpoints) {
-  /** A scratch folder in the state folder, whose name goes on with the id of the host's process. */
+  /** A scratch folder in the state folder, whose name goes on with the host's and an @. */
   private static final String UNDER_WAY = "applying-";
 
   /**
@@ -104,14 +108,17 @@ public record ChangeApplier(Engine engine, GitProject project, Supplier<Checkpoi
     try (DirectoryStream<Path> markers =
         Files.newDirectoryStream(project.state(), UNDER_WAY + "*")) {
       for (Path marker : markers) {
-        String pid = String.valueOf(marker.getFileName()).split("-", -1)[1];
-        if (pid.matches("\\d{1,18}")
-            && ProcessHandle.of(Long.parseLong(pid)).filter(ProcessTree::isRunning).isEmpty()) {
+        String name = String.valueOf(marker.getFileName()).substring(UNDER_WAY.length());
+        String host = URLDecoder.decode(name.split("@", -1)[0], UTF_8);
+        if (!HostProcesses.isRunning(host)) {
           engine.scheduler().await(RunCheckpoints.of(checkpoints.get()).recover());
+        }
+        // One in another container may still be using it.
+        if (HostProcesses.isGone(host)) {
           PortableFiles.deleteQuietly(marker);
         }
       }
-    } catch (IOException | MusterException notNow) {
+    } catch (IOException | MusterException | IllegalArgumentException notNow) {
       // There is no state folder; or the store cannot be used, which the folder's next use says.
     }
   }
@@ -123,7 +130,7 @@ public record ChangeApplier(Engine engine, GitProject project, Supplier<Checkpoi
       ApplyOptions options, Supplier<SavedWork> source, Optional<List<Object>> agreed) {
     SavedWork work = source.get();
     UserRepository repository = project.repository();
-    String name = UNDER_WAY + ProcessHandle.current().pid() + "-";
+    String name = UNDER_WAY + URLEncoder.encode(HostProcesses.current(), UTF_8) + "@";
     try (ScratchGit scratch = ScratchGit.over(work.git, TempFolder.in(project.state(), name))) {
       if (work.commit().isEmpty()) {
         throw new ApplyDraft.Refused(
@@ -131,40 +138,42 @@ public record ChangeApplier(Engine engine, GitProject project, Supplier<Checkpoi
                 ? work.id + " has no workspace, and so no work to apply"
                 : work.id + " worked in place, so its change is in your files already");
       }
-      String message = options.message().orElseGet(() -> messageOf(work));
-      Set<String> merged = ConcurrentHashMap.newKeySet();
+      AtomicReference<ChangeMerger> last = new AtomicReference<>();
       Function<List<String>, ApplyDraft> drafter =
           notes -> {
-            ChangeMerger merger = new ChangeMerger(repository, scratch, work, options, notes);
-            ApplyDraft draft = merger.draft(message);
-            merged.addAll(merger.merged);
-            return draft;
+            last.set(new ChangeMerger(repository, scratch, work, options, notes));
+            return requireNonNull(last.get()).draft();
           };
       AtomicBoolean stale = new AtomicBoolean();
-      Applying applying =
-          awaitEnd(
-              RunCheckpoints.of(checkpoints.get())
-                  .apply(
-                      repository.root(),
-                      drafter,
-                      fresh -> {
-                        stale.set(!agreed.equals(Optional.of(basis(work, fresh))));
-                        return !stale.get();
-                      }));
-      Optional<String> commit = commitOf(applying, repository);
-      Plan plan =
-          new Plan(
-              work.id,
-              repository.root().toString(),
-              options,
-              Optional.empty(),
-              changes(work, applying, merged),
-              applying.conflicts(),
-              applying.draft().commit().map(planned -> message),
-              notices(work, applying, commit),
-              source,
-              basis(work, applying));
-      return result(plan, applying, stale.get(), commit, work.secrets());
+      CompletableFuture<Applying> begun =
+          RunCheckpoints.of(checkpoints.get())
+              .apply(
+                  repository.root(),
+                  drafter,
+                  fresh -> {
+                    stale.set(!agreed.equals(Optional.of(basis(work, fresh))));
+                    return !stale.get();
+                  });
+      Function<Applying, Result> outcome =
+          applying -> {
+            ChangeMerger merger = requireNonNull(last.get());
+            Optional<String> commit = commitOf(applying, repository);
+            Plan plan =
+                new Plan(
+                    work.id,
+                    repository.root().toString(),
+                    options,
+                    Optional.empty(),
+                    changes(work, applying, merger.merged),
+                    applying.conflicts(),
+                    merger.message,
+                    notices(work, applying, commit),
+                    source,
+                    basis(work, applying));
+            return result(plan, applying, stale.get(), commit, work.secrets());
+          };
+      // Not on this thread, where an interrupt would keep git from saying how it ended.
+      return awaitEnd(begun, begun.thenApplyAsync(outcome, engine.executor()));
     } catch (ApplyDraft.Refused refused) {
       String reason = String.valueOf(refused.getMessage());
       Plan plan =
@@ -184,15 +193,17 @@ public record ChangeApplier(Engine engine, GitProject project, Supplier<Checkpoi
   }
 
   /** An interrupt asks it to stop. It is still awaited, since it uses the scratch folder. */
-  private Applying awaitEnd(CompletableFuture<Applying> applying) {
+  private Result awaitEnd(CompletableFuture<Applying> applying, CompletableFuture<Result> result) {
     boolean interrupted = false;
     try {
       while (true) {
         try {
-          return engine.scheduler().await(applying);
+          return engine.scheduler().await(result);
         } catch (RuntimeException e) {
           if (!Thread.interrupted()) {
-            throw e;
+            throw e instanceof CancellationException
+                ? new ApplyDraft.Refused("it was stopped before it wrote anything")
+                : e;
           }
           interrupted = true;
           applying.cancel(false);
@@ -203,11 +214,6 @@ public record ChangeApplier(Engine engine, GitProject project, Supplier<Checkpoi
         Thread.currentThread().interrupt();
       }
     }
-  }
-
-  private static String messageOf(SavedWork work) {
-    return WorkspaceSecrets.maskMessage(
-        work.secrets(), CommitMessages.of(work.account.answer().orElse(""), work.account.goal()));
   }
 
   private static List<Object> basis(SavedWork work, Applying applying) {

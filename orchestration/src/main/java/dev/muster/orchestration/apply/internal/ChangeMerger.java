@@ -2,18 +2,25 @@ package dev.muster.orchestration.apply.internal;
 
 import dev.muster.checkpoint.apply.internal.ApplyDraft;
 import dev.muster.checkpoint.apply.internal.TreeEntry;
+import dev.muster.checkpoint.apply.internal.TreeMerge;
 import dev.muster.checkpoint.apply.internal.UserCommit;
+import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
+import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.git.internal.TreeChanges;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.text.internal.RelativePaths;
 import dev.muster.orchestration.apply.domain.ApplyOptions;
+import dev.muster.orchestration.reply.internal.domain.CommitMessages;
 import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.internal.GitCommands;
 import dev.muster.orchestration.workspace.internal.UncheckedIo;
 import dev.muster.orchestration.workspace.internal.UserRepository;
+import dev.muster.orchestration.workspace.internal.WorkspaceSecrets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,12 +44,15 @@ final class ChangeMerger {
   private final AppliedParts parts;
   private final Set<GitPath> paths;
   private final AppliedParts.Note note;
-  private final Map<String, ScratchGit.Merge> merges = new HashMap<>();
+  private final Map<String, TreeMerge> merges = new HashMap<>();
   private final Set<String> conflicts = new TreeSet<>();
   private final List<String> notices = new ArrayList<>();
 
   /** The files that will differ from the team's, since they have the user's edits too. */
   final Set<String> merged = new HashSet<>();
+
+  /** Present once a commit has been drafted. */
+  Optional<String> message = Optional.empty();
 
   ChangeMerger(
       UserRepository repository,
@@ -58,7 +68,7 @@ final class ChangeMerger {
     checkout.requireIdle(options.commit());
     parts = new AppliedParts(scratch, work, earlierNotes);
     paths = parts.paths();
-    note = new AppliedParts.Note(work.id, work.from.state(), work.to.state(), chosen());
+    note = parts.note(chosen());
   }
 
   /** With the other name of each renamed file. */
@@ -78,7 +88,7 @@ final class ChangeMerger {
     return List.copyOf(chosen);
   }
 
-  ApplyDraft draft(String message) {
+  ApplyDraft draft() {
     Set<GitPath> expected = new HashSet<>(paths);
     if (!parts.hasEarlier()) {
       work.entries.stream()
@@ -86,8 +96,21 @@ final class ChangeMerger {
           .filter(entry -> TreeEntry.isAbsent(entry.before()))
           .forEach(entry -> expected.remove(entry.path()));
     }
-    String ours = checkout.filesTree(paths, expected);
-    ScratchGit.Merge files = mergeInto(ours);
+    String start = work.from.state();
+    String fork = fork();
+    Set<GitPath> read = new LinkedHashSet<>(paths);
+    scratch.between(fork, start).forEach(entry -> read.add(entry.path()));
+    String ours = checkout.filesTree(read, expected);
+    TreeMerge files = mergeInto(ours);
+    notice(
+        "you have changed what an earlier apply brought, and your version stays, in ",
+        List.copyOf(parts.edited));
+    notice(
+        "the work began from changes that your checkout lacks, and may need them; they are in ",
+        scratch.merge(fork, ours, start).since(scratch.git(), ours).stream()
+            .filter(entry -> !parts.hasEarlier() || !paths.contains(entry.path()))
+            .map(entry -> entry.path().name())
+            .toList());
     files.names().forEach(conflicts::add);
     Optional<UserCommit> commit = options.commit() ? commit() : Optional.empty();
     Set<GitPath> unresolved = Set.copyOf(files.conflicts());
@@ -110,15 +133,27 @@ final class ChangeMerger {
         commit,
         () -> {
           scratch.copyTo(repository.git(), commit.orElseThrow());
-          return message;
+          return message.orElseThrow();
         });
+  }
+
+  /** The tree of the last commit that both {@code HEAD} and the work's start have. */
+  private String fork() {
+    Git.Output fork = scratch.git().attempt("merge-base", "HEAD", GitCommands.commitOf(work.from));
+    return fork.succeeded() ? GitCommands.treeOf(scratch.git(), fork.text()) : work.from.state();
+  }
+
+  private void notice(String words, List<String> files) {
+    if (!files.isEmpty()) {
+      notices.add(words + Excerpts.some(files));
+    }
   }
 
   private static Set<String> names(List<TreeEntry> entries, Predicate<TreeEntry> wanted) {
     return entries.stream().filter(wanted).map(e -> e.path().name()).collect(Collectors.toSet());
   }
 
-  private ScratchGit.Merge mergeInto(String ours) {
+  private TreeMerge mergeInto(String ours) {
     return merges.computeIfAbsent(
         ours,
         tree -> {
@@ -137,12 +172,12 @@ final class ChangeMerger {
     String parent = scratch.git().run("rev-parse", "HEAD").text();
     Snapshot head = GitCommands.snapshotOf(scratch.git(), parent);
     String index = checkout.indexTree();
-    ScratchGit.Merge committed = mergeInto(head.state());
-    if (committed.conflicts().isEmpty() && committed.tree().equals(head.state())) {
+    TreeMerge committed = mergeInto(head.state());
+    if (committed.isClean() && committed.tree().equals(head.state())) {
       notices.add("HEAD has all of this change already, so there is nothing to commit");
       return Optional.empty();
     }
-    ScratchGit.Merge staged = mergeInto(index);
+    TreeMerge staged = mergeInto(index);
     List<String> apart =
         Stream.concat(committed.names(), staged.names()).filter(conflicts::add).toList();
     if (!apart.isEmpty()) {
@@ -151,8 +186,56 @@ final class ChangeMerger {
               + Excerpts.some(apart)
               + "; commit those first, or apply it without a commit");
     }
-    return Optional.of(new UserCommit(parent, committed.tree(), index, staged.tree()))
-        .filter(commit -> conflicts.isEmpty());
+    if (!conflicts.isEmpty()) {
+      return Optional.empty();
+    }
+    requireNoSecret(head.state(), committed.tree());
+    message = options.message().or(() -> Optional.of(messageFor(head.state())));
+    return Optional.of(new UserCommit(parent, committed.tree(), index, staged.tree()));
+  }
+
+  /** No save of today's has one, but one by the first release may. */
+  private void requireNoSecret(String head, String tree) {
+    TreeChanges changes = new TreeChanges(scratch.git());
+    Secrets secrets = work.secrets();
+    List<String> found =
+        changes
+            .matching(
+                changes.between(head, tree),
+                file -> secrets.covers(file) || secrets.hasKeyIn(file.start()))
+            .stream()
+            .map(entry -> entry.path().name())
+            .toList();
+    if (!found.isEmpty()) {
+      throw new ApplyDraft.Refused(
+          "the commit would hold a secret, in "
+              + Excerpts.some(found)
+              + "; choose the other files, or apply it without a commit");
+    }
+  }
+
+  /** From the reports of all that the commit brings, since a follow-up's tells only of its own. */
+  private String messageFor(String head) {
+    List<SavedWork.Report> reports = work.account.reports();
+    String had = reports.size() > 1 ? parts.baseFor(head) : "";
+    int first = Math.max(0, reports.size() - 1);
+    while (first > 0 && !isIn(reports.get(first - 1), head, had)) {
+      first--;
+    }
+    String said =
+        reports.stream()
+            .skip(first)
+            .map(SavedWork.Report::text)
+            .collect(Collectors.joining("\n\n"));
+    return WorkspaceSecrets.maskMessage(
+        work.secrets(),
+        CommitMessages.of(
+            said.isBlank() ? work.account.answer().orElse("") : said, work.account.goal()));
+  }
+
+  private boolean isIn(SavedWork.Report report, String head, String had) {
+    return report.tree().equals(had)
+        || scratch.merge(report.base(), head, report.tree()).tree().equals(head);
   }
 
   /** Only the index and commits know a submodule's commit, or a file that is not checked out. */

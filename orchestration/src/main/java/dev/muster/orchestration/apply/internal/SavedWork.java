@@ -46,13 +46,28 @@ public final class SavedWork implements WorkChange {
    * What is known of the work beside its files.
    *
    * @param goal for a commit's message, where the answer gives none
+   * @param reports of the work and of each follow-up that changed it, in order
    */
   public record Account(
       String goal,
       Optional<String> answer,
       Evidence evidence,
       int iteration,
-      List<String> notices) {}
+      List<String> notices,
+      List<Report> reports) {
+    /** For work of which the answer tells all. */
+    public Account(
+        String goal,
+        Optional<String> answer,
+        Evidence evidence,
+        int iteration,
+        List<String> notices) {
+      this(goal, answer, evidence, iteration, notices, List.of());
+    }
+  }
+
+  /** The last word on the work when it lay between these two trees. */
+  public record Report(String base, String tree, String text) {}
 
   SavedWork(
       String id,

@@ -3,15 +3,14 @@ package dev.muster.orchestration.apply.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.checkpoint.apply.internal.TreeEntry;
+import dev.muster.checkpoint.apply.internal.TreeMerge;
 import dev.muster.checkpoint.apply.internal.UserCommit;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.git.internal.Git;
-import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.PrivateIndex;
 import dev.muster.core.git.internal.TreeChanges;
 import dev.muster.core.internal.Failures;
-import dev.muster.orchestration.workspace.internal.GitCommands;
 import dev.muster.orchestration.workspace.internal.UncheckedIo;
 import dev.muster.orchestration.workspace.internal.UserRepository;
 import java.io.IOException;
@@ -19,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -29,18 +27,6 @@ import java.util.stream.Stream;
  * @param git set to that store
  */
 record ScratchGit(Git git, TempFolder temp) implements AutoCloseable {
-  /** Git moves a file that is in a folder's way to its name, a tilde and a commit's id. */
-  private static final Pattern MOVED_ASIDE = Pattern.compile("~[0-9a-f]{40,64}(_\\d+)?$");
-
-  /**
-   * @param conflicts as the tree names them
-   */
-  record Merge(String tree, List<GitPath> conflicts) {
-    Stream<String> names() {
-      return conflicts.stream().map(path -> MOVED_ASIDE.matcher(path.name()).replaceFirst(""));
-    }
-  }
-
   /** The folder is its own from here on. */
   static ScratchGit over(Git git, TempFolder temp) {
     try {
@@ -68,47 +54,28 @@ record ScratchGit(Git git, TempFolder temp) implements AutoCloseable {
         entries.flatMap(TreeEntry::withoutRename).map(TreeEntry::indexInfo).toList());
   }
 
-  /** Git's own merge. Before 2.40 it cannot be told the base, so each tree is given a commit. */
-  Merge merge(String base, String ours, String theirs) {
-    if (base.equals(ours) || base.equals(theirs) || ours.equals(theirs)) {
-      return new Merge(base.equals(ours) ? theirs : ours, List.of());
-    }
-    Git as = git.asMuster().setting("merge.renames", "true");
-    String parent = GitCommands.commitTree(as, base, "base");
-    Git.Output merged =
-        as.attempt(
-            "merge-tree",
-            "--write-tree",
-            "-z",
-            "--name-only",
-            "--no-messages",
-            GitCommands.commitTree(as, ours, "ours", parent),
-            GitCommands.commitTree(as, theirs, "theirs", parent));
-    List<GitPath> fields = merged.paths();
-    if (fields.isEmpty()) {
-      throw new MusterException("git merge-tree failed: " + merged.errors());
-    }
-    List<GitPath> conflicts = fields.subList(1, fields.size());
-    if (!merged.succeeded() && conflicts.isEmpty()) {
-      // A folder was moved two ways, and git names no file.
-      conflicts = between(base, theirs).stream().map(TreeEntry::path).toList();
-    }
-    return new Merge(fields.get(0).raw(), conflicts);
+  TreeMerge merge(String base, String ours, String theirs) {
+    return TreeMerge.of(git, base, ours, theirs);
   }
 
-  /** Whether a file would gain any line from the change between two others. Each is an object. */
-  boolean wouldGain(String file, String from, String to) {
+  /**
+   * Whether a file would gain any line from the change between two others. Each is an object.
+   *
+   * @param byForce whether the change counts where the file differs from both, or is not text
+   */
+  boolean wouldGain(String file, String from, String to, boolean byForce) {
     Path own = write("own", file);
     Git.Output merged =
-        git.attempt(
-            "merge-file",
-            "--stdout",
-            "--ours",
-            own.toString(),
-            write("from", from).toString(),
-            write("to", to).toString());
+        mergeFile(byForce ? "--theirs" : "--ours", own, write("from", from), write("to", to));
     return merged.succeeded()
-        && !Arrays.equals(merged.bytes(), UncheckedIo.get(() -> Files.readAllBytes(own)));
+        ? !Arrays.equals(merged.bytes(), UncheckedIo.get(() -> Files.readAllBytes(own)))
+        : byForce;
+  }
+
+  /** Prints the result, and writes no file. */
+  Git.Output mergeFile(String option, Path own, Path from, Path to) {
+    return git.attempt(
+        "merge-file", "--stdout", option, own.toString(), from.toString(), to.toString());
   }
 
   private Path write(String name, String object) {

@@ -143,7 +143,7 @@ record UserCheckout(UserRepository repository, ScratchGit scratch) {
     for (TreeEntry entry : edited) {
       Path draft = FileNames.resolve(after, entry.path().name());
       Path own = file(entry.from());
-      keepLineEndings(own, FileNames.resolve(before, entry.from().name()), draft);
+      keepUnstored(own, FileNames.resolve(before, entry.from().name()), entry, draft);
       keepMode(own, entry, draft);
     }
     return after;
@@ -165,8 +165,11 @@ record UserCheckout(UserRepository repository, ScratchGit scratch) {
     return folder;
   }
 
-  /** Where git takes either ending for the same text, the file keeps the one that it has. */
-  private static void keepLineEndings(Path own, Path asGitWritesIt, Path draft) throws IOException {
+  /**
+   * The file keeps what git does not store of it: its line endings, or lines that a filter drops.
+   */
+  private void keepUnstored(Path own, Path asGitWritesIt, TreeEntry entry, Path draft)
+      throws IOException {
     if (Files.size(own) > LARGEST_RENAMED || Files.mismatch(own, asGitWritesIt) < 0) {
       return;
     }
@@ -174,7 +177,16 @@ record UserCheckout(UserRepository repository, ScratchGit scratch) {
     for (String ending : List.of("\n", "\r\n")) {
       if (withEndings(asGitWritesIt, ending).equals(text)) {
         Files.writeString(draft, withEndings(draft, ending), ISO_8859_1);
+        return;
       }
+    }
+    Git.Output merged = scratch.mergeFile("--theirs", own, asGitWritesIt, draft);
+    Git.Output stored =
+        scratch
+            .git()
+            .attempt(merged.bytes(), "hash-object", "--stdin", "--path=" + entry.path().name());
+    if (merged.succeeded() && stored.text().equals(TreeEntry.objectOf(entry.after()))) {
+      Files.write(draft, merged.bytes());
     }
   }
 

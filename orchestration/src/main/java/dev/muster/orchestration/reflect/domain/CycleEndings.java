@@ -170,10 +170,17 @@ record CycleEndings(CycleState state) {
 
   Move after(IterationEnded end) {
     Move move = state.isReflecting() ? repeatOrEnd(end) : endAfterOnePass(end);
-    // That is right for a question, and for anything else the user must not overlook it.
-    return move instanceof Move.End last && state.followUpChangedNothing()
-        ? new Move.End(last.outcome(), last.reason() + "; the follow-up changed no file")
+    return move instanceof Move.End last
+        ? new Move.End(last.outcome(), last.reason() + followUpCaveat())
         : move;
+  }
+
+  /** Either is right for a question, and for anything else the user must not overlook it. */
+  private String followUpCaveat() {
+    if (team().onlyReviews() && state.followUp().isPresent()) {
+      return "; the follow-up reviewed the same change, and nothing that you have done since";
+    }
+    return state.followUpChangedNothing() ? "; the follow-up changed no file" : "";
   }
 
   private Move repeatOrEnd(IterationEnded end) {

@@ -14,9 +14,13 @@ import dev.muster.orchestration.workspace.domain.Snapshot;
 import dev.muster.orchestration.workspace.internal.GitCommands;
 import dev.muster.orchestration.workspace.internal.GitProject;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Finds in a run's events the two saves that its change lies between. Thread-safe; calls block.
@@ -38,10 +42,17 @@ public record RunChanges(RunStore store, GitProject project, List<String> remote
       throw new IllegalArgumentException(
           "run " + run + " has no iteration " + number + "; it has begun " + latest.iteration());
     }
-    RunState state = number == latest.iteration() ? latest : before(stored, number + 1);
+    NavigableMap<Integer, RunState> after = afterEachIteration(stored);
+    after.put(latest.iteration(), latest);
+    RunState state = after.getOrDefault(number, latest);
     SavedWork.Account account =
         new SavedWork.Account(
-            stored.spec().goal(), state.answer(), state.evidence(), number, notices(latest));
+            stored.spec().goal(),
+            state.answer(),
+            state.evidence(),
+            number,
+            notices(latest),
+            reports(after.headMap(number, false).values(), state));
     WorkReader reader = new WorkReader(project, run);
     Site site = state.site().orElse(null);
     if (site == null) {
@@ -50,7 +61,7 @@ public record RunChanges(RunStore store, GitProject project, List<String> remote
     Snapshot from = site.start();
     if (alone) {
       // If the user's work was merged in meanwhile, that is no part of what the iteration did.
-      RunState earlier = before(stored, number);
+      RunState earlier = after.getOrDefault(number - 1, RunState.initial());
       boolean sameBase = earlier.site().map(Site::start).equals(Optional.of(from));
       from = earlier.saved().filter(save -> sameBase).orElse(from);
     }
@@ -62,17 +73,41 @@ public record RunChanges(RunStore store, GitProject project, List<String> remote
         Optional.of(remotes).filter(any -> store.isExternal(run)));
   }
 
-  /** An iteration that a rewind took back begins again, and the last beginning counts. */
-  private static RunState before(RunStore.Stored stored, int iteration) {
+  /**
+   * The state that each but the last left. A follow-up is recorded before its first iteration, and
+   * is no part of the one before. After a rewind, the last time counts.
+   */
+  private static NavigableMap<Integer, RunState> afterEachIteration(RunStore.Stored stored) {
+    NavigableMap<Integer, RunState> after = new TreeMap<>();
     RunState state = RunState.initial();
-    RunState found = state;
+    RunState ended = state;
     for (RunEvent event : stored.events()) {
-      if (event instanceof RunEvent.IterationStarted e && e.iteration() == iteration) {
-        found = state;
+      if (event instanceof RunEvent.FollowUpRequested) {
+        after.putIfAbsent(ended.iteration(), ended);
+      } else if (event instanceof RunEvent.IterationStarted e) {
+        after.tailMap(e.iteration(), true).clear();
+        after.putIfAbsent(e.iteration() - 1, state);
       }
       state = state.apply(event);
+      ended = event instanceof RunEvent.RunEnded ? state : ended;
     }
-    return found;
+    return after;
+  }
+
+  /** What was said on leaving the files as they were, as in answer to a question, is no report. */
+  private static List<SavedWork.Report> reports(Collection<RunState> earlier, RunState last) {
+    List<SavedWork.Report> reports = new ArrayList<>();
+    Stream.concat(earlier.stream().filter(state -> state.result().isPresent()), Stream.of(last))
+        .filter(state -> state.site().isPresent())
+        .forEachOrdered(
+            state -> {
+              String base = state.site().orElseThrow().start().state();
+              String tree = state.saved().orElseThrow().state();
+              if (!tree.equals(reports.isEmpty() ? base : reports.get(reports.size() - 1).tree())) {
+                reports.add(new SavedWork.Report(base, tree, state.answer().orElse("")));
+              }
+            });
+    return List.copyOf(reports);
   }
 
   private List<String> notices(RunState state) {

@@ -27,7 +27,7 @@ public final class GitCommands {
     return new Snapshot(treeOf(git, commit), Optional.of(commit));
   }
 
-  static String treeOf(Git git, String commit) {
+  public static String treeOf(Git git, String commit) {
     return git.run("rev-parse", commit + "^{tree}").text();
   }
 

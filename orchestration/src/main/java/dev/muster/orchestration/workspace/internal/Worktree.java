@@ -113,6 +113,7 @@ final class Worktree {
               + " was left half made, and is made anew; what it held is in "
               + aside);
     }
+    requireNotCheckedOutElsewhere();
     remove();
     unlockBranch();
     if (!GitCommands.hasBranch(user, branch)) {

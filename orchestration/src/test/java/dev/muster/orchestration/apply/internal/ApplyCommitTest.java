@@ -93,6 +93,51 @@ class ApplyCommitTest {
   }
 
   @Test
+  void aSecretThatReachedTheBranchIsNotCommitted() {
+    try (TwoCheckouts both = new TwoCheckouts(temp, "echo .env >> .gitignore")) {
+      String key = "sk-9fQ2xLw7Rt4Zp1Vb8Nc3";
+      both.user.write(".env", "API_KEY=" + key + "\n");
+      both.team("sed -i 1cone a; echo 'use " + key + "' > note");
+
+      assertThat(both.apply(commit).reason())
+          .startsWith("the commit would hold a secret, in note;");
+      both.applied(commit.files(List.of("a")));
+    }
+  }
+
+  @Test
+  void whatARefusingHookDidToOtherFilesIsSaidAndCanBeTakenBack() {
+    try (TwoCheckouts both = new TwoCheckouts(temp, ":")) {
+      both.team("sed -i 1cone a");
+      both.hook("pre-commit", "git checkout -q b; exit 1");
+      both.user.write("b", "mine\n");
+
+      ApplyResult result = both.apply(commit);
+
+      assertThat(result.plan().notices())
+          .singleElement()
+          .asString()
+          .contains("changed b meanwhile");
+      both.takeBack(result);
+      assertThat(both.user.read("b")).isEqualTo("mine\n");
+    }
+  }
+
+  @Test
+  void editsThatTheIndexHidesStayHidden() {
+    try (TwoCheckouts both = new TwoCheckouts(temp, ":")) {
+      both.team("sed -i 1cone a b");
+      both.user.shell(
+          "git update-index --skip-worktree a; git update-index --assume-unchanged b; sed -i 9cmine a b");
+
+      both.applied(commit);
+
+      assertThat(both.user.git("ls-files", "-v", "a", "b")).isEqualTo("S a\nh b");
+      assertThat(added(both.user, "show")).containsExactly("+one", "+one");
+    }
+  }
+
+  @Test
   void theUsersSigningIsUsed() {
     try (TwoCheckouts both = new TwoCheckouts(temp, ":")) {
       both.team("sed -i 1cone a");
@@ -111,6 +156,19 @@ class ApplyCommitTest {
       both.hook("pre-commit", "echo tidy >> a; git add a");
       assertThat(both.applied(commit).plan().notices())
           .containsExactly("your hooks changed what was committed of a");
+      assertThat(both.user.git("status", "--porcelain")).isEmpty();
+    }
+  }
+
+  @Test
+  void whatAHookAddsIsMergedWithWhatWasStaged() {
+    try (TwoCheckouts both = new TwoCheckouts(temp, ":")) {
+      both.team("sed -i 1cone a");
+      both.hook("pre-commit", "echo tidy >> a; git add a");
+      both.user.shell("sed -i 9cmine a; git add a");
+
+      both.applied(commit);
+
       assertThat(both.user.git("status", "--porcelain")).isEmpty();
     }
   }

@@ -32,15 +32,17 @@ class ApplyFilesTest {
           """
           staged, unstaged and committed # : # sed -i 1cone a # sed -i 5cx a; git commit -qam x; sed -i 9cy a; git add a; sed -i 15cz a # test "$(grep '[a-z]' a | xargs)" = 'one x y z'
           the user renames # : # sed -i 1cone a # mv a c; sed -i 9cx c # test ! -e a; grep one c; grep x c
-          the team renames # : # mkdir d; mv a d/c # sed -i 9cx a; chmod 600 a # test ! -e a; grep x d/c; test $(stat -c %a d/c) = 600
-          modes # : # chmod +x a # chmod 640 a; sed -i 9cx a # test $(stat -c %a a) = 750; grep x a
+          the team renames # : # mkdir d; mv a d/c # sed -i 9cx a; chmod 600 a # test ! -e a; grep x d/c; ls -l d/c | grep ^-rw-------
+          modes # : # chmod +x a # chmod 640 a; sed -i 9cx a # ls -l a | grep ^-rwxr-x---; grep x a
           links and binaries # ln -s a l; printf 'a\\0' > bin # ln -sf b l; printf 'b\\0' > bin; rm b; ln -s a b # : # test $(readlink l) = b; test $(readlink b) = a; grep -a b bin
           a file and a folder change places # mkdir -p d/e; echo x > d/e/f # rm -r a d; mkdir a; echo 1 > a/f; echo 2 > d # : # grep 1 a/f; grep 2 d
           a folder goes with its last file # mkdir d e; echo x > d/f; echo y > e/f # rm -r d e # echo mine > e/x.log # test ! -e d; test ! -e e/f; grep mine e/x.log
-          autocrlf # git config core.autocrlf true; git config core.safecrlf false # sed -i '1s/1/one/' a; echo n > new # rm a; git checkout a; sed -i '9s/9/x/' a # test $(grep -cP '\\r$' a) = 20; grep one a; grep x a; grep -P '\\r$' new
-          CRLF that git hides # echo '* text=auto' > .gitattributes # sed -i 1cone a # sed -i 's/$/\\r/' a # test $(grep -cP '\\r$' a) = 20; grep one a
-          new attributes # : # echo '*.bat eol=crlf' > .gitattributes; echo x > r.bat # : # grep -P '\\r$' r.bat
+          autocrlf # git config core.autocrlf true; git config core.safecrlf false # sed -i '1s/1/one/' a; echo n > new # rm a; git checkout a; sed -i '9s/9/x/' a # test $(tr -cd '\\r' < a | wc -c) = 20; grep one a; grep x a; printf 'n\\r\\n' | cmp - new
+          CRLF that git hides # echo '* text=auto' > .gitattributes # sed -i 1cone a # sed -i 's/$/\\r/' a # test $(tr -cd '\\r' < a | wc -c) = 20; grep one a
+          new attributes # : # echo '*.bat eol=crlf' > .gitattributes; echo x > r.bat # : # printf 'x\\r\\n' | cmp - r.bat
           a filter # git config filter.r.clean 'tr a-z A-Z'; git config filter.r.smudge 'tr A-Z a-z'; echo 'a filter=r' > .gitattributes # sed -i 1cone a # sed -i 9cx a # grep one a; grep x a
+          lines that a filter drops # git config filter.s.clean 'sed /^local/d'; echo 'a filter=s' > .gitattributes # sed -i 1cone a # echo local >> a # grep one a; grep local a
+          mixed line endings # echo '* text=auto' > .gitattributes # sed -i 1cone a # sed -i '9,11s/$/\\r/' a # test $(tr -cd '\\r' < a | wc -c) = 3; grep one a
           an edit that git takes on trust # : # sed -i 1cone a; sed -i 1cone b # git update-index --assume-unchanged a; git update-index --skip-worktree b; sed -i 9cx a b # grep one a; grep x a; grep one b; grep x b
           a new file under an ignored name # echo out/ >> .gitignore # mkdir out; echo x > out/new; echo y > n.log # mkdir out; echo mine > out/old # grep x out/new; grep y n.log
           odd names # : # echo x > "$(printf 'caf\\351 \\n*')"; echo y > ./-n # : # grep x caf*; grep y ./-n
@@ -76,11 +78,12 @@ class ApplyFilesTest {
           a file where a folder goes # mkdir d; echo x > d/f # echo mine > d # d
           a folder where a file goes # echo x > d # mkdir d; echo mine > d/f # d
           a committed folder where a file goes # echo x > d # mkdir d; echo mine > d/f; git add d; git commit -qm d # d
+          a new file in a folder that the team moved # mv old new # git config merge.directoryRenames true; echo x > old/x; git add old; echo mine >> old/x # new/x
           a link where a folder goes # mkdir d; echo x > d/f # mkdir ../out; ln -s ../out d # d
           a file of another repository # mkdir d; echo x > d/f # git init -q d; echo mine > d/f # d/f
           """)
   void aConflictChangesNothing(String name, String team, String user, String path) {
-    try (TwoCheckouts both = new TwoCheckouts(temp, ":")) {
+    try (TwoCheckouts both = new TwoCheckouts(temp, "mkdir old; seq 5 > old/f")) {
       both.team(team + "; sed -i 1cone b");
       both.user.shell(user);
       Map<String, String> before = both.everything();
@@ -134,6 +137,54 @@ class ApplyFilesTest {
       both.team("sed -i 1cuno a");
       both.applied(options);
       assertThat(both.user.read("a")).startsWith("uno\n2\n");
+    }
+  }
+
+  @Test
+  void whatTheTeamOnlyTriedTakesNothingFromTheUser() {
+    try (TwoCheckouts both = new TwoCheckouts(temp, ":")) {
+      both.team("rm b; : > __init__.py");
+      both.team("git checkout -q HEAD~ b; rm __init__.py; sed -i 1cone a");
+      both.user.shell("rm b; : > __init__.py");
+
+      assertThat(both.applied(options).plan().changes()).map(c -> c.path()).containsExactly("a");
+    }
+  }
+
+  @Test
+  void anApplyToAnotherBranchHidesNoConflict() {
+    try (TwoCheckouts both = new TwoCheckouts(temp, ":")) {
+      both.team("sed -i 1cone a; echo x > new");
+      both.user.git("branch", "release");
+      both.applied(options);
+      both.user.shell(
+          "git switch -qc mine; sed -i 1cOne a; echo y >> new; git add .; git commit -qm Mine");
+      assertThat(both.applied(options).plan().notices())
+          .singleElement()
+          .asString()
+          .endsWith("your version stays, in a, new");
+
+      both.user.shell("git switch -q release; sed -i 1cother a; echo other > new");
+
+      assertThat(both.plan(options).conflicts()).containsExactly("a", "new");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "git commit -q --amend -m Amended, false",
+    "git reset -q HEAD~, false",
+    "git switch -q --detach HEAD~, true"
+  })
+  void aCheckoutThatLacksWhatTheWorkBeganFromIsTold(String user, boolean told) {
+    String first = "git add .; git commit -qm Zero; echo x > needed";
+    try (TwoCheckouts both = new TwoCheckouts(temp, first)) {
+      both.team("sed -i 1cone a");
+      both.user.shell(user);
+
+      assertThat(both.applied(options).plan().notices())
+          .hasSize(told ? 1 : 0)
+          .allMatch(notice -> notice.endsWith("may need them; they are in needed"));
     }
   }
 
