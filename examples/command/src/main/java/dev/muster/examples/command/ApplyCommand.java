@@ -9,6 +9,9 @@ import dev.muster.orchestration.apply.domain.ApplyResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -72,7 +75,13 @@ final class ApplyCommand implements Callable<Integer> {
         terminal.out().println(report.json());
       }
       if (report.outcome().equals("failed")) {
-        throw new MusterException("nothing was applied: " + report.reason());
+        throw new MusterException(
+            String.join(
+                "; ",
+                Stream.concat(
+                        Stream.of("nothing was applied: " + report.reason()),
+                        report.plan().notices().stream())
+                    .toList()));
       }
       if (!common.json) {
         report.lines(common).forEach(terminal.out()::println);
@@ -103,11 +112,25 @@ final class ApplyCommand implements Callable<Integer> {
   }
 
   private ApplyResult apply(Muster muster, ApplyPlan plan) {
+    ApplyResult result = applyUntilStopped(muster, plan);
+    // Nobody has seen the first plan, so a newer one is as much what was asked for.
+    return result.outcome() == RewindResult.Outcome.STALE
+        ? applyUntilStopped(muster, result.plan())
+        : result;
+  }
+
+  /** On a thread of its own, since a stop reaches the apply and its hooks as an interrupt. */
+  private ApplyResult applyUntilStopped(Muster muster, ApplyPlan plan) {
     if (terminal.stop().isDone()) {
       throw new MusterException("stopped, with nothing changed");
     }
-    ApplyResult result = muster.apply(plan);
-    // Nobody has seen the first plan, so a newer one is as much what was asked for.
-    return result.outcome() == RewindResult.Outcome.STALE ? muster.apply(result.plan()) : result;
+    Executor stoppable =
+        work -> {
+          Thread thread = new Thread(work, "muster-apply");
+          thread.start();
+          terminal.stop().thenRun(thread::interrupt);
+        };
+    return CommandCheckpoints.await(
+        CompletableFuture.supplyAsync(() -> muster.apply(plan), stoppable));
   }
 }

@@ -32,6 +32,10 @@ final class CommandCheckpoints implements AutoCloseable {
   <T> T call(Function<Checkpoints, CompletableFuture<T>> work) {
     CompletableFuture<T> answer = work.apply(muster.checkpoints());
     terminal.stop().thenRun(() -> answer.cancel(false));
+    return await(answer);
+  }
+
+  static <T> T await(CompletableFuture<T> answer) {
     try {
       return answer.join();
     } catch (CancellationException e) {

@@ -57,7 +57,7 @@ final class RewindCommand implements Callable<Integer> {
       throw new IllegalArgumentException("--file restores code alone; leave --scope out");
     }
     try (CommandCheckpoints host = new CommandCheckpoints(terminal, common)) {
-      check(host.call(all -> all.find(id)));
+      check(host.call(all -> all.find(id)), host);
       RewindPlan plan =
           host.call(
               all ->
@@ -68,12 +68,12 @@ final class RewindCommand implements Callable<Integer> {
     }
   }
 
-  private void check(Checkpoint checkpoint) {
+  private void check(Checkpoint checkpoint, CommandCheckpoints host) {
     if (session != null && !checkpoint.session().equals(Optional.of(session))) {
       throw new MusterException(
           "checkpoint " + id + " is not one of the session '" + session + "'");
     }
-    if (checkpoint.session().isEmpty() && !checkpoint.folder().equals(common.project())) {
+    if (checkpoint.session().isEmpty() && !isOfThisFolder(checkpoint, host)) {
       throw new MusterException(
           "checkpoint "
               + id
@@ -81,6 +81,15 @@ final class RewindCommand implements Callable<Integer> {
               + checkpoint.folder()
               + "; name that with -C");
     }
+  }
+
+  /** An apply writes the whole checkout from any of its folders, and is taken back from there. */
+  private boolean isOfThisFolder(Checkpoint checkpoint, CommandCheckpoints host) {
+    Path folder = checkpoint.folder();
+    return folder.equals(common.project())
+        || (common.project().startsWith(folder)
+            && host.call(all -> all.listSaved(folder)).stream()
+                .anyMatch(saved -> saved.id().equals(checkpoint.id())));
   }
 
   private static RewindScope scope(String word) {

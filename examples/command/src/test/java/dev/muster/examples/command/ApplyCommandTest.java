@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -140,6 +141,37 @@ class ApplyCommandTest {
     assertThat(hook.toFile().setExecutable(true)).isTrue();
 
     unchanged(2, "No numbers in words", "apply", run.run(), "--commit");
+  }
+
+  @Test
+  void aStopEndsAHookAndUndoesAll() throws IOException {
+    Path hook =
+        Files.createDirectories(sandbox.project().resolve(".git/hooks")).resolve("pre-commit");
+    write(hook, "#!/bin/sh\necho tidy >> list.txt; echo > ../hooked; exec tail -f /dev/null\n");
+    assertThat(hook.toFile().setExecutable(true)).isTrue();
+    DemoProject.run(temporary, "mkfifo", "hooked");
+    Map<String, String> before = checkout();
+    CompletableFuture<Void> stop =
+        CompletableFuture.runAsync(() -> DemoProject.run(temporary, "cat", "hooked"));
+
+    Invocation stopped =
+        Invocation.of("", stop, sandbox.arguments("apply", run.run(), "--commit", "--json"));
+
+    assertThat(stopped.field("outcome")).isEqualTo("failed");
+    assertThat(stopped.err()).contains("are kept in checkpoint");
+    assertThat(checkout()).isEqualTo(before);
+  }
+
+  @Test
+  void anApplyIsTakenBackFromTheFolderThatItWasMadeIn() throws IOException {
+    Sandbox inner =
+        new Sandbox(Files.createDirectory(sandbox.project().resolve("sub")), sandbox.state());
+    CompletableFuture<Void> never = new CompletableFuture<>();
+    String saved =
+        Invocation.of("", never, inner.arguments("apply", run.run(), "--json")).field("saved");
+
+    assertThat(Invocation.of("", never, inner.arguments("rewind", saved)).exit()).isZero();
+    assertThat(sandbox.project().resolve("new.txt")).doesNotExist();
   }
 
   @Test
