@@ -92,7 +92,12 @@ final class RunWorktrees implements IsolatingProject {
       public CompletionStage<RunInput.Answer> perform(RunEffect.Task task) {
         List<RadarSurvey.Collision> collisions =
             edits % 2 == 0
-                ? List.of(new RadarSurvey.Collision("a", "b", List.of("file")))
+                ? List.of(
+                    new RadarSurvey.Collision(
+                        "a",
+                        "b",
+                        List.of("file"),
+                        Optional.of(edits % 4 == 0 ? List.of("a name is gone") : List.of())))
                 : List.of();
         return task instanceof RunEffect.AskRadar
             ? completedFuture(

@@ -12,7 +12,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** It measures jars, so it runs after they are made. */
 class FootprintBenchmarkIT {
   @Test
-  void aTeamRunsOnAtMostSixMegabytes(@TempDir Path scratch) throws Exception {
+  void aTeamRunsOnTheJarsOfItsClosureWhichDoNotGrowUnnoticed(@TempDir Path scratch)
+      throws Exception {
     StringWriter table = new StringWriter();
     ObjectNode figures = new FootprintBenchmark(1).run(scratch, new PrintWriter(table));
 

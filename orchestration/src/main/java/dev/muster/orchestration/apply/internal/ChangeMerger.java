@@ -163,8 +163,38 @@ final class ChangeMerger {
                   ? work.to.state()
                   : scratch.with(
                       base, scratch.between(base, work.to.state()).stream().filter(note::covers));
-          return scratch.merge(base, ours, theirs);
+          TreeMerge merge = scratch.merge(base, ours, theirs);
+          refuseDropped(base, ours, theirs, merge);
+          return merge;
         });
+  }
+
+  /** A merge driver such as {@code ours} reports success for a file to which it brought nothing. */
+  private void refuseDropped(String base, String ours, String theirs, TreeMerge merge) {
+    Map<GitPath, String> usersOwn = new HashMap<>();
+    scratch.between(base, ours).forEach(entry -> usersOwn.put(entry.path(), entry.after()));
+    if (usersOwn.isEmpty()) {
+      return;
+    }
+    scratch.between(ours, merge.tree()).forEach(entry -> usersOwn.remove(entry.path()));
+    merge.conflicts().forEach(usersOwn::remove);
+    List<String> dropped = new ArrayList<>();
+    for (TreeEntry work : scratch.between(base, theirs)) {
+      String own = usersOwn.get(work.path());
+      if (own != null
+          && Stream.of(own, work.before(), work.after()).allMatch(TreeEntry::isFile)
+          && !TreeEntry.objectOf(work.before()).equals(TreeEntry.objectOf(work.after()))
+          && !TreeEntry.objectOf(own).equals(TreeEntry.objectOf(work.after()))
+          && scratch.wouldGain(
+              TreeEntry.objectOf(own),
+              TreeEntry.objectOf(work.before()),
+              TreeEntry.objectOf(work.after()),
+              true)
+          && conflicts.add(work.path().name())) {
+        dropped.add(work.path().name());
+      }
+    }
+    notice("your merge driver would drop the team's change; to agree, leave out ", dropped);
   }
 
   /** Empty if {@code HEAD} has the change already, or it conflicts. */
