@@ -74,7 +74,7 @@ class ApplyFilesTest {
           an edited file # rm a # sed -i 1cmine a # a
           an untracked file # echo x > new # echo mine > new # new
           an ignored file # echo x > n.log # echo mine > n.log # n.log
-          a driver that drops the change # sed -i 1cone a # git config merge.keep.driver true; echo 'a merge=keep' > .git/info/attributes; sed -i 9cmine a # a
+          a driver that drops the change # sed -i 1cone a # git config merge.keep.driver true; echo 'a merge=keep' > .gitattributes; sed -i 9cmine a # a
           a binary file # printf 'x\\0' >> a # sed -i 1cmine a # a
           a file where a folder goes # mkdir d; echo x > d/f # echo mine > d # d
           a folder where a file goes # echo x > d # mkdir d; echo mine > d/f # d
