@@ -34,8 +34,8 @@ final class DemoParallelTeam {
                 begin.say(
                     "@worker:author\nSay how to call it.\n@end\n@worker:illustrator\nGive examples.\n@end"),
                 begin.say("Both parts are written and merged.\n[[GROUP_REFLECT_COMPLETE]]")))
-        .agent("author", writer(begin, "Run `sh leap.sh YEAR`.\n", "USAGE.md"))
-        .agent("illustrator", writer(begin, "2024 is leap, and 1900 is common.\n", "EXAMPLES.md"))
+        .agent("author", author(begin))
+        .agent("illustrator", illustrator(begin))
         .review(
             ReviewOptions.builder()
                 .reviewer(Reviewer.of("correctness", reviewer))
@@ -44,20 +44,24 @@ final class DemoParallelTeam {
         .build();
   }
 
-  /** It adds its text to the README, and moves it only if the radar's warning says to. */
-  private static Agent writer(Script begin, String text, String ownFile) {
+  private static Agent author(Script begin) {
+    return ScriptedAgent.of(
+        begin
+            .write("README.md", README + "Run `sh leap.sh YEAR`.\n")
+            .say("I added my part to README.md."),
+        begin.say("I am keeping my part where it is."));
+  }
+
+  /** It is still at work when the radar's warning comes, and moves its text only if told to. */
+  private static Agent illustrator(Script begin) {
+    String text = "2024 is leap, and 1900 is common.\n";
     return ScriptedAgent.answering(
-        request -> {
-          String prompt = request.prompt().text();
-          if (!prompt.contains("The radar has found")) {
-            return begin.write("README.md", README + text).say("I added my part to README.md.");
-          }
-          return prompt.contains("Your work lands first")
-              ? begin.say("I am keeping my part where it is.")
-              : begin
-                  .write("README.md", README)
-                  .write(ownFile, text)
-                  .say("I moved my part to " + ownFile + ".");
-        });
+        request ->
+            request.prompt().text().contains("Move yours")
+                ? begin
+                    .write("README.md", README)
+                    .write("EXAMPLES.md", text)
+                    .say("The radar warned me in mid-turn, so I moved my part to EXAMPLES.md.")
+                : begin.write("README.md", README + text).pause(Duration.ofMinutes(1)));
   }
 }
