@@ -60,9 +60,9 @@ final class CheckOptions {
       description = "The time limit of each --setup. Default: 30m.")
   Duration setupTimeout = Duration.ofMinutes(30);
 
-  boolean isGiven() {
-    return !verify.isEmpty()
-        || !setup.isEmpty()
+  /** Whether one is given that is of no use to a radar alone. */
+  boolean needsRuns() {
+    return (verify.isEmpty() && !setup.isEmpty())
         || !copy.isEmpty()
         || !checkPaths.isEmpty()
         || allowTestChanges;

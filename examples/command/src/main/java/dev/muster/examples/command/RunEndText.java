@@ -36,14 +36,13 @@ final class RunEndText {
     ending(elapsed);
   }
 
-  /**
-   * {@code untrackedFiles} says whether the worktree may hold copies of the user's files, or what a
-   * setup or verify command left.
-   */
-  List<String> ofThisMachine(boolean untrackedFiles) {
+  List<String> ofThisMachine() {
     if (!resumable()) {
       work(hints.resume(result.run()));
-      addWhatIsLeft(untrackedFiles);
+      if (result.branch().isPresent()) {
+        lines.add("When you are done, clean up; work that you do not have is kept:");
+        lines.add("  " + hints.line("clean", result.run()));
+      }
     }
     return List.copyOf(lines);
   }
@@ -308,35 +307,6 @@ final class RunEndText {
                         + site.branch().orElseThrow());
               }
             });
-  }
-
-  private void addWhatIsLeft(boolean untrackedFiles) {
-    if (result.branch().isEmpty()) {
-      return;
-    }
-    String branch = result.branch().orElseThrow();
-    String worktree = result.workspace().orElseThrow();
-    // A run may have failed at saving, and then its worktree holds the only copy of the work.
-    boolean failed = result.outcome() == RunOutcome.FAILED;
-    if (!result.worktrees().isEmpty()) {
-      lines.add(
-          "'muster clean "
-              + result.run()
-              + "' removes the worktrees, and keeps unmerged branches.");
-      return;
-    }
-    lines.add(
-        result.changed()
-            ? "When you are done, remove the worktree, and keep the branch:"
-            : "Remove the worktree and its branch:");
-    if (untrackedFiles && !failed) {
-      git("worktree", "remove", "--force", worktree);
-    } else {
-      git("worktree", "remove", worktree);
-    }
-    if (!result.changed()) {
-      git("branch", "-d", branch);
-    }
   }
 
   private void git(String... arguments) {

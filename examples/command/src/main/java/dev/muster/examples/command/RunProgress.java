@@ -48,7 +48,6 @@ final class RunProgress {
   private boolean judged;
   private int iteration;
   private String doing = "preparing the workspace";
-  private boolean leavesFiles;
   private boolean onlyReviews;
   private boolean stopping;
 
@@ -63,13 +62,6 @@ final class RunProgress {
 
   boolean sawEnd() {
     return sawEnd;
-  }
-
-  /**
-   * Whether files were copied into the worktree, or a command ran there that may have left some.
-   */
-  boolean leavesFiles() {
-    return leavesFiles;
   }
 
   /** The iteration, who is working, and the newest tool that is still running. */
@@ -93,7 +85,6 @@ final class RunProgress {
     int turns = 0;
     Optional<RunEvent> wait = Optional.empty();
     for (RunEvent event : earlier) {
-      leavesFiles |= beginsCommand(event);
       noteLimit(event);
       if (event instanceof RunEvent.RunStarted || event instanceof RunEvent.WorkspaceReady) {
         show(event);
@@ -151,17 +142,11 @@ final class RunProgress {
     }
   }
 
-  private static boolean beginsCommand(RunEvent event) {
-    return event instanceof RunEvent.SetupStarted || event instanceof RunEvent.GateStarted;
-  }
-
   void show(RunEvent event) {
-    leavesFiles |= beginsCommand(event);
     noteLimit(event);
     if (event instanceof RunEvent.RunStarted e) {
       judged = e.spec().team().mode() == Team.Mode.REFLECT;
       allowedAfter.put(0, judged ? e.spec().maxIterations() : 1);
-      leavesFiles = !e.spec().copy().isEmpty();
       onlyReviews = e.spec().team().onlyReviews();
       display.log(words(e.spec().team().name()) + ", run " + e.run());
       display.detail("goal: " + words(e.spec().goal()));

@@ -110,7 +110,7 @@ final class RunWatcher {
     terminal.err().println();
     endings.accept(
         new Ending(
-            onFleet ? text.ofFleet() : text.ofThisMachine(progress.leavesFiles()),
+            onFleet ? text.ofFleet() : text.ofThisMachine(),
             () -> CommandJson.run(result, files, history, project)));
     int exit =
         result.outcome() == RunOutcome.COMPLETED ? ExitCodes.SUCCESS : ExitCodes.OTHER_OUTCOME;

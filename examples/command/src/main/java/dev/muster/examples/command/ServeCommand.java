@@ -65,7 +65,7 @@ final class ServeCommand implements Callable<Integer> {
             && agents.permissions == null
             && !budgets.isGiven()
             && !waits.isGiven()
-            && !checks.isGiven();
+            && !checks.needsRuns();
     Optional<Function<Team, RunOptions.Builder>> runs =
         onlyWatches ? Optional.empty() : Optional.of(runOptions(presets));
     common.requireJournal();

@@ -71,7 +71,7 @@ final class FleetCommandIT {
               "challenger completed",
               "orchestrator completed");
       assertThat(user.git("show", ended.field("branch") + ":answer.txt")).isEqualTo("42");
-      assertThat(ended.err()).contains("worker was lost").doesNotContain("worktree remove");
+      assertThat(ended.err()).contains("worker was lost").doesNotContain("  muster clean");
       Stream.of("worker was lost", "Voilà", "run.run_ended")
           .forEach(text -> readUntil(events, text));
       assertThat(api.get("/runs").at("/runs/0/outcome").asText()).isEqualTo("completed");

@@ -114,7 +114,6 @@ class RunCommandTest {
   void theSummaryRemovesAWorktreeInWhichACommandLeftFiles(String option) {
     Invocation run = run("--agent", AcpTeammate.commandLine(), option, "touch left.log", "Answer");
 
-    assertThat(run.out()).contains("worktree remove --force");
     paste(run.out());
     assertThat(sandbox.git("worktree", "list")).hasLineCount(1);
   }
@@ -123,12 +122,14 @@ class RunCommandTest {
   void theSummaryOfAFailedRunForcesNothing() {
     Invocation run = run("--agent", AcpTeammate.commandLine(), "--setup", "false", "Answer");
 
-    assertThat(run.out()).contains("ended: failed", "worktree remove").doesNotContain("--force");
+    assertThat(run.out()).contains("ended: failed", "muster clean").doesNotContain("--force");
   }
 
-  @Test
-  void aRunThatChangedNothingSaysSoAndOffersNoApply() {
-    Invocation run = run("--agent", AcpTeammate.commandLine(Quirk.IDLES), "Look");
+  @ParameterizedTest
+  @ValueSource(strings = {"--no-radar", "--with-uncommitted"})
+  void aRunThatChangedNothingSaysSoAndOffersNoApply(String option) throws IOException {
+    Files.writeString(sandbox.project().resolve("README"), "Half done.\n");
+    Invocation run = run("--agent", AcpTeammate.commandLine(Quirk.IDLES), option, "Look");
 
     assertThat(run.out()).contains("Nothing changed.").doesNotContain("muster apply");
     paste(run.out());

@@ -64,6 +64,19 @@ class ServeCommandTest {
   }
 
   @Test
+  void withNoAgentItTakesACheckToTryMergesWith() throws Exception {
+    serve("--verify", "true");
+    sandbox.git("worktree", "add", "--quiet", "../other");
+    Files.writeString(sandbox.project().resolve("mine.txt"), "Mine.\n");
+    Files.writeString(sandbox.project().resolveSibling("other").resolve("theirs.txt"), "Theirs.\n");
+
+    assertThat(api.project.path("canStart").booleanValue()).isFalse();
+    assertThat(api.get("/collisions").at("/unknown/0/sessions"))
+        .as("a pair whose merge is still to be tried")
+        .hasSize(2);
+  }
+
+  @Test
   void aRunThatAClientStartsHasTheCommandsAgentAndEndsWithTheServer() throws Exception {
     String agent = AcpTeammate.commandLine(AcpTeammate.Quirk.HANGS);
     // Only another team has this member.
@@ -153,7 +166,7 @@ class ServeCommandTest {
     "--model, nobody=x, unknown member 'nobody'",
     "--model, small, has no agent",
     "--base, nowhere, nowhere",
-    "--verify, true, has no agent",
+    "--setup, true, has no agent",
     "--max-tokens, 5, has no agent",
     "--max-tokens, 0, token",
     "--verify, '', empty",

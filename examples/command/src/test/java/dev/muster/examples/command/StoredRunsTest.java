@@ -62,7 +62,7 @@ class StoredRunsTest {
             "it can be resumed:",
             "  muster resume " + id + " -C ",
             "--agent")
-        .doesNotContain("worktree remove");
+        .doesNotContain("muster clean");
 
     sql("DROP TRIGGER fault");
     Invocation resumed = muster("resume", id, "--json", "--agent", agent).ended("completed");
