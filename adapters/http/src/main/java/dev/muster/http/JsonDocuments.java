@@ -103,20 +103,22 @@ public final class JsonDocuments {
   }
 
   private static JsonNode worktree(RadarReport.WatchedWorktree worktree) {
-    // A run's worktrees and branches are named after it; a member's folder has a dot and more.
+    // Muster's worktrees and their branches are named after a run or a chat. A member's has a dot
+    // and more.
     Path folder = Path.of(worktree.folder());
-    String run = String.valueOf(folder.getFileName()).replaceFirst("\\..*", "");
+    String name = String.valueOf(folder.getFileName());
     boolean ofRun =
         folder.resolveSibling("").endsWith("worktrees")
+            && !name.startsWith("chat-")
             && worktree
                 .branch()
-                .filter(name -> name.startsWith("muster/") && name.contains(run))
+                .filter(branch -> branch.startsWith("muster/") && branch.endsWith(name))
                 .isPresent();
     return Json.object()
         .put("name", worktree.session())
         .put("path", worktree.folder())
         .put("branch", worktree.branch().orElse(null))
-        .put("run", ofRun ? run : null);
+        .put("run", ofRun ? name.replaceFirst("\\..*", "") : null);
   }
 
   private static JsonNode clash(RadarReport.BaseClash clash) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.fakes.Script;
+import dev.muster.orchestration.ChatOptions;
 import dev.muster.orchestration.RunLog;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -30,6 +31,16 @@ class JsonDocumentsTest extends ServerCase {
     // Only a server reads each run through, to say how it stands.
     ((ObjectNode) listed.at("/runs/0")).remove(List.of("state", "abandoned", "changed", "verdict"));
     assertThat(WireJson.parse(JsonDocuments.runs(served.muster.runs()))).isEqualTo(listed);
+  }
+
+  @Test
+  void aChatsWorktreeBelongsToNoRun() {
+    served.muster.chats().start(ChatOptions.builder().worktree(true).build()).join();
+
+    JsonNode worktrees = client.get(ServedRepository.P + "/collisions").path("worktrees");
+
+    assertThat(worktrees.findValuesAsText("branch")).anyMatch(name -> name.startsWith("muster/"));
+    assertThat(worktrees.findValues("run")).hasSize(2).allMatch(JsonNode::isNull);
   }
 
   @Test
