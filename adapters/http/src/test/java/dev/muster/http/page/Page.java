@@ -21,6 +21,9 @@ import org.openqa.selenium.logging.LogEntry;
 final class Page {
   static final String DIALOG = "dialog[open]";
 
+  /** Taking pictures, and drawing the page finely for them, is slow and asserts nothing. */
+  private static final boolean PICTURES = Boolean.getBoolean("muster.screenshots");
+
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final String AWAIT =
       """
@@ -127,7 +130,7 @@ final class Page {
             "height",
             width < 800 ? 740 : 800,
             "deviceScaleFactor",
-            1.5,
+            PICTURES ? 1.5 : 1,
             "mobile",
             false));
     driver.executeCdpCommand(
@@ -145,14 +148,16 @@ final class Page {
         .isEqualTo(List.of());
   }
 
-  /** Checks that the page fits, and saves a picture of it in target/screenshots. */
+  /** Checks that the page fits, and on request saves a picture of it in target/screenshots. */
   void screenshot(String name) {
     seeThat("![...document.querySelectorAll('markdown-text')].some(e => !e.firstChild)");
-    try {
-      Path folder = Files.createDirectories(Path.of("target", "screenshots"));
-      Files.write(folder.resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    if (PICTURES) {
+      try {
+        Path folder = Files.createDirectories(Path.of("target", "screenshots"));
+        Files.write(folder.resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
     fits();
   }

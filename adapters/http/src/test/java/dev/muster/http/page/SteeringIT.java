@@ -6,15 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
+import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
 import java.io.BufferedReader;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Messages, pausing, runs side by side, and a run whose host is gone. */
 class SteeringIT extends PageCase {
+  private static final List<String> CONTROLS = List.of("Cancel run", "Rewind…", "Resume");
+
   @Test
   void aHalfTypedMessageIsKeptAndASentOneIsQueuedAndThenRead() {
     ScriptPause pause = new ScriptPause();
@@ -61,9 +63,8 @@ class SteeringIT extends PageCase {
     page.seeThat("document.querySelectorAll('nav .standing.active').length === 2");
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"Cancel run", "Rewind…", "Resume"})
-  void aRunWhoseHostWasKilledIsNotWorkingAndCanBeTakenUp(String control) throws Exception {
+  @Test
+  void aRunWhoseHostWasKilledIsNotWorkingAndCanBeTakenUp() throws Exception {
     host.runWith(
         () ->
             solo(
@@ -86,32 +87,41 @@ class SteeringIT extends PageCase {
       other.destroyForcibly().waitFor();
     }
 
-    page.see(".facts", "Interrupted");
-    page.see("nav", "Interrupted");
-    page.see(WRITER + " > header", "Interrupted");
-    page.screenshot("killed");
-    page.click(control);
-    switch (control) {
-      case "Cancel run" -> page.click("Cancel the run");
-      case "Rewind…" -> page.click("Rewind and go on");
-      default -> {}
+    for (int i = 0; i < CONTROLS.size(); i++) {
+      String control = CONTROLS.get(i);
+      page.see("nav li a", "Write " + i).click();
+      page.see(".run h1", "Write " + i);
+      page.see(".facts", "Interrupted");
+      page.see("nav [aria-current]", "Interrupted");
+      page.see(WRITER + " > header", "Interrupted");
+      page.see(WRITER, "Iteration 1");
+      page.seeNo(WRITER, "Working");
+      page.screenshot("killed");
+      page.click(control);
+      switch (control) {
+        case "Cancel run" -> page.click("Cancel the run");
+        case "Rewind…" -> page.click("Rewind and go on");
+        default -> {}
+      }
+      page.see(".ending", control.equals("Cancel run") ? "Cancelled" : "Completed");
     }
-    page.see(".ending", control.equals("Cancel run") ? "Cancelled" : "Completed");
   }
 
-  /** Starts a run that never ends, and prints its id. */
+  /** Starts a run for each control, none of which ends, and prints the last one's id. */
   static final class HostToKill {
     private HostToKill() {}
 
     public static void main(String[] arguments) {
-      ScriptPause pause = new ScriptPause();
-      Run run =
-          PageServer.muster(Path.of(arguments[0]))
-              .start(
-                  SOLO,
-                  "Write",
-                  solo(ScriptedAgent.of(Script.says("Writing.").run(pause))).build());
-      pause.folder();
+      Muster muster = PageServer.muster(Path.of(arguments[0]));
+      Run run = null;
+      for (int i = 0; i < CONTROLS.size(); i++) {
+        ScriptPause pause = new ScriptPause();
+        Script script = Script.says("Writing.").run(pause);
+        run =
+            muster.start(
+                SOLO.withName("Solo " + i), "Write " + i, solo(ScriptedAgent.of(script)).build());
+        pause.folder();
+      }
       System.out.println(run.id());
       run.await();
     }

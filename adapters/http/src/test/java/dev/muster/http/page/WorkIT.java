@@ -226,7 +226,8 @@ class WorkIT extends PageCase {
             "Would break",
             "total was removed by ann (lib.py, line 1), and is used by bob (use.py, line 1).");
     assertThat(page.see(DIALOG + " .pair", "With cy").getText())
-        .contains("The merge of bob, cy fails the check", "<b>use.py</b> is not strict");
+        .contains("The merge of bob and cy fails the check", "<b>use.py</b> is not strict");
+    page.emulate(360, "dark");
     page.screenshot("breaks");
   }
 
@@ -237,8 +238,7 @@ class WorkIT extends PageCase {
     Script editor = Script.empty().write("notes.txt", NOTES.replace("two", "II")).say("Done.");
     host.runWith(
         () ->
-            solo(ScriptedAgent.answering(
-                    turn -> turn.number() == 1 ? writer.say("Done.") : Script.empty().hang()))
+            solo(ScriptedAgent.answering(any -> writer.say("Done.")))
                 .agent(
                     "editor",
                     ScriptedAgent.answering(

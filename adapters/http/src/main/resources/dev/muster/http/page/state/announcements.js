@@ -32,7 +32,7 @@ export function announcements(before, after) {
     before.project?.collisions &&
     hotPairs(after.project?.collisions) > hotPairs(before.project.collisions)
   ) {
-    said.push("Two worktrees would now conflict.");
+    said.push("Two worktrees now collide.");
   }
   if (!lostLink(before) !== !lostLink(after))
     said.push(lostLink(after) ? "Connection lost." : "Connected.");

@@ -147,7 +147,11 @@ const SENTENCES = {
       ({ memberA, memberB, places }) => `${memberA} and ${memberB}: ${places.join("; ")}`,
     );
     return (
-      found.length > 0 && ["warn", "The radar found work that would conflict or break", lines.join("\n")]
+      found.length > 0 && [
+        "warn",
+        "The radar found work that would conflict or break",
+        lines.join("\n"),
+      ]
     );
   },
   "run.work_merged": ({ member, changed }) => changed && ["good", `${member}’s work was merged`],

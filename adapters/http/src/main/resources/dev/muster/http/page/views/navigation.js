@@ -45,7 +45,7 @@ export function navigation({ route }, project, commands) {
       { view: "worktrees" },
       icon("branch"),
       h("span.grow", {}, "Worktrees"),
-      hot > 0 && h("span.badge.bad", {}, count(hot, "conflict")),
+      hot > 0 && h("span.badge.bad", {}, count(hot, "collision")),
     ),
     h("h2.quiet.small", {}, "Runs"),
     whenLoaded(project.runs, "runs", ({ runs, more }) => [

@@ -1,7 +1,7 @@
 // @ts-check
 /** @file A member's turns, text, reasoning and tools. */
 import { h, memoized } from "../dom/h.js";
-import { humanize, purpose, toolState } from "../state/labels.js";
+import { humanize, toolState } from "../state/labels.js";
 import { excerpt } from "./controls.js";
 import { markdown } from "./markdown.js";
 import { requestView } from "./request.js";
@@ -21,7 +21,7 @@ const entryView = memoized((/** @type {Entry} */ entry) => VIEWS[entry.kind](ent
 
 /** @param {Entry} turn */
 export const turnTitle = (turn) =>
-  turn.purpose ? `Iteration ${turn.iteration} · ${purpose(turn.purpose).text}` : "A turn";
+  turn.purpose ? `Iteration ${turn.iteration} · ${humanize(turn.purpose)}` : "A turn";
 
 /** @type {Record<Entry["kind"], (entry: Entry) => View>} */
 const VIEWS = {

@@ -11,6 +11,8 @@ import { dayText } from "../time.js";
 /** @import {OverlapsDialog} from "../../state/types.js" */
 /** @import {Content} from "./dialog.js" */
 
+/** @typedef {(worktree: string) => string} Naming calls a worktree by its members, if any */
+
 const MOST_FILES = 50;
 
 /** @type {Record<string, string>} */
@@ -32,17 +34,23 @@ const KINDS = {
  */
 export function overlapsDialog({ worktree, title }, report, members) {
   const { pairs, againstBase, unknown, files } = overlapsOf(report, worktree);
+  /** @type {Naming} */
+  const nameOf = (session) =>
+    members
+      .filter((member) => member.worktree === session)
+      .map(({ name }) => name)
+      .join(", ") || session;
   return {
     title: `Overlaps of ${title}`,
     body: [
       files + pairs.length + unknown.length === 0 && empty("Nothing overlaps now"),
-      ...pairs.map((pair) => pairView(pair, members)),
+      ...pairs.map((pair) => pairView(pair, nameOf)),
       againstBase.length > 0 &&
         h(
           "section.pair",
           { key: "base" },
           h("h3", {}, "Would conflict with the base branch"),
-          filesView(againstBase),
+          filesView(againstBase, nameOf),
         ),
       unknown.length > 0 &&
         note(
@@ -62,38 +70,49 @@ export function overlapsDialog({ worktree, title }, report, members) {
 
 /**
  * @param {Overlaps["pairs"][number]} pair
- * @param {Member[]} members
+ * @param {Naming} nameOf
  */
-function pairView({ peer, files, confirmed, firstSeenAt }, members) {
-  const names = members.filter(({ worktree }) => worktree === peer).map(({ name }) => name);
+function pairView({ peer, files, confirmed, firstSeenAt }, nameOf) {
   const since = `Since ${dayText(firstSeenAt)}`;
   return h(
     "section.pair",
     { key: `with ${peer}` },
-    h("h3", {}, `With ${names.join(", ") || peer}`),
+    h("h3", {}, `With ${nameOf(peer)}`),
     h("p.quiet.small", {}, confirmed ? since : `${since}. The latest look could not check this.`),
-    filesView(files),
+    filesView(files, nameOf),
   );
 }
 
-/** @param {CollidingFile[]} files */
-function filesView(files) {
+/**
+ * @param {CollidingFile[]} files
+ * @param {Naming} nameOf
+ */
+function filesView(files, nameOf) {
   const hotFirst = [...files].sort(
     (one, other) => Number(other.severity === "hot") - Number(one.severity === "hot"),
   );
   return [
-    h("ul.rows.card", {}, hotFirst.slice(0, MOST_FILES).map(fileView)),
+    h(
+      "ul.rows.card",
+      {},
+      hotFirst.slice(0, MOST_FILES).map((file) => fileView(file, nameOf)),
+    ),
     collapsibleList(
       "More files",
       hotFirst
         .slice(MOST_FILES)
-        .map((file) => `${file.path}: ${placeOf(file)} (${collisionSeverity(dangerOf(file)).text})`),
+        .map(
+          (file) => `${file.path}: ${placeOf(file)} (${collisionSeverity(dangerOf(file)).text})`,
+        ),
     ),
   ];
 }
 
-/** @param {CollidingFile} file */
-const fileView = (file) =>
+/**
+ * @param {CollidingFile} file
+ * @param {Naming} nameOf
+ */
+const fileView = (file, nameOf) =>
   h(
     "li.row",
     { key: file.path },
@@ -102,7 +121,11 @@ const fileView = (file) =>
       {},
       file.check
         ? [
-            h("p", {}, `The merge of ${file.check.sessions.join(", ")} fails the check`),
+            h(
+              "p",
+              {},
+              `The merge of ${file.check.sessions.map(nameOf).join(" and ")} fails the check`,
+            ),
             h("p.quiet.small", {}, "Each of them passes it alone."),
             excerpt("The check’s output", file.check.excerpt),
           ]
@@ -112,7 +135,7 @@ const fileView = (file) =>
           "p.small",
           {},
           h("code", {}, name),
-          ` was removed ${placeText(removed)}, and is used ${placeText(used)}.`,
+          ` was removed ${placeText(removed, nameOf)}, and is used ${placeText(used, nameOf)}.`,
         ),
       ),
     ),
@@ -123,8 +146,12 @@ const fileView = (file) =>
 const placeOf = ({ ranges, kind }) =>
   [linesOf(ranges), KINDS[kind] ?? humanize(kind)].filter(Boolean).join(" · ");
 
-/** @param {Place} place */
-const placeText = ({ session, path, line }) => `by ${session} (${path}, line ${line})`;
+/**
+ * @param {Place} place
+ * @param {Naming} nameOf
+ */
+const placeText = ({ session, path, line }, nameOf) =>
+  `by ${nameOf(session)} (${path}, line ${line})`;
 
 /** @param {Range[]} ranges */
 function linesOf(ranges) {
