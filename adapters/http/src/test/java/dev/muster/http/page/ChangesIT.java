@@ -110,6 +110,9 @@ class ChangesIT extends PageCase {
     host.runWith(() -> solo(writer));
     choose(SOLO);
     start("Write");
+    page.click("Apply…");
+    page.click("Apply");
+    page.see(".applied", "Applied 2 files");
     page.click("Comment on removed line 2");
     page.seeFocusOn("textarea", "Your comment on removed line 2");
     page.press("Keep the word");
@@ -120,6 +123,13 @@ class ChangesIT extends PageCase {
 
     page.see(".toolbar", "1 file changed");
     page.see(".ending", "Completed");
+    // The plan takes back what was applied, in a file that the change no longer has.
+    page.click("Apply…");
+    page.see(DIALOG, "1 file will change");
+    page.click("Diff of notes.txt");
+    page.see(DIALOG + " .diff", "+two");
+    page.screenshot("unlisted");
+    page.click("Cancel");
     page.see("[aria-label=Iteration]").sendKeys("After iteration 1");
     page.see(".toolbar", "2 files changed");
     page.see(".line.bad", "two");

@@ -92,7 +92,15 @@ function filesView({ paths, chosen, page, opened }, plan, busy, commands) {
   const ticked = new Set(chosen);
   const conflicts = new Set(plan?.conflicts);
   const changes = new Map(plan?.changes.map((change) => [change.path, change]));
-  const { shown, pager } = paged(paths, page, (to) => commands.adjustApply({ page: to }));
+  // A plan also writes paths that the change does not list: a file's old name, the user's new name
+  // for one, and what the team took back after an earlier apply. They cannot be chosen alone.
+  const listed = new Set(paths);
+  const others = [...new Set([...conflicts, ...changes.keys()])].filter(
+    (path) => !listed.has(path),
+  );
+  const { shown, pager } = paged([...others, ...paths], page, (to) =>
+    commands.adjustApply({ page: to }),
+  );
   /** @param {string} path */
   function row(path) {
     const change = changes.get(path);
@@ -100,17 +108,20 @@ function filesView({ paths, chosen, page, opened }, plan, busy, commands) {
       ? applyAction("conflict")
       : change && applyAction(change.action);
     const open = opened === path;
+    const name = pathView(escapeInvisible(path));
     return h(
       "li",
       { key: path },
       h(
         "div.row",
         {},
-        checkbox(pathView(escapeInvisible(path)), ticked.has(path), busy, () =>
-          commands.planApply({
-            chosen: paths.filter((each) => ticked.has(each) !== (each === path)),
-          }),
-        ),
+        listed.has(path)
+          ? checkbox(name, ticked.has(path), busy, () =>
+              commands.planApply({
+                chosen: paths.filter((each) => ticked.has(each) !== (each === path)),
+              }),
+            )
+          : h("span.check.unlisted", {}, name),
         status && h("span.badge", { class: status.tone }, status.text),
         change &&
           button("Diff", () => commands.adjustApply({ opened: open ? null : path }), {
@@ -126,7 +137,7 @@ function filesView({ paths, chosen, page, opened }, plan, busy, commands) {
   return h(
     "fieldset.chosen-files",
     { "aria-label": "Files to apply" },
-    paths.length > 1 &&
+    (paths.length > 1 || pager) &&
       h(
         "div.row",
         {},
@@ -134,7 +145,7 @@ function filesView({ paths, chosen, page, opened }, plan, busy, commands) {
         h(
           "div.row",
           {},
-          conflicts.size > 0 &&
+          chosen.some((path) => conflicts.has(path)) &&
             button(
               "Leave out conflicts",
               () => commands.planApply({ chosen: chosen.filter((path) => !conflicts.has(path)) }),
