@@ -91,8 +91,8 @@ class LayoutIT extends PageCase {
     return RunOptions.builder()
         .permissions(ASK)
         .agent("orchestrator", ScriptedAgent.of(Script.says(PLAN)))
-        .agent("implementer", ScriptedAgent.of(implementer))
-        .agent("tester", ScriptedAgent.of(tester));
+        .agent("implementer", ScriptedAgent.of(implementer).steerable())
+        .agent("tester", ScriptedAgent.of(tester).steerable());
   }
 
   private static void setLimit(Path folder, int perMinute) {

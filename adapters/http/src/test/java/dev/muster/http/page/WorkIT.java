@@ -30,10 +30,11 @@ class WorkIT extends PageCase {
             .run(moveAside)
             .write("notes.txt", NOTES)
             .hang();
+    // The radar's warning comes in mid-turn, as another prompt.
     host.runWith(
         () ->
-            solo(ScriptedAgent.of(writer))
-                .agent("editor", ScriptedAgent.of(editor))
+            solo(ScriptedAgent.answering(any -> writer))
+                .agent("editor", ScriptedAgent.answering(any -> editor))
                 .agent("reader", ScriptedAgent.of(Script.says("Reading.").hang())));
     choose(
         Team.builder("Three (scripted)")
@@ -48,6 +49,11 @@ class WorkIT extends PageCase {
     page.see(member("editor") + " .chip", "Overlaps: 1 file, would conflict");
     page.see(member("reader"), "Reading.");
     page.seeNo(member("reader") + " .chip");
+    page.see(member("editor"), "Muster told it: Your changes would conflict");
+    page.click("Log");
+    page.see(".log li", "Muster told editor");
+    page.see(".log", "With \"writer\"");
+    page.click("Members");
     page.click("Overlaps: 1 file, would conflict (writer)");
     page.see(DIALOG, "With editor");
     assertThat(page.see(DIALOG + " li").getText())
@@ -239,10 +245,7 @@ class WorkIT extends PageCase {
     host.runWith(
         () ->
             solo(ScriptedAgent.answering(any -> writer.say("Done.")))
-                .agent(
-                    "editor",
-                    ScriptedAgent.answering(
-                        turn -> turn.number() == 1 ? editor : Script.empty().hang())));
+                .agent("editor", ScriptedAgent.answering(any -> editor)));
     choose(
         Team.builder("Two (scripted)")
             .mode(Team.Mode.BROADCAST)

@@ -374,6 +374,8 @@ final class RunProgress {
       tool(member, e.call());
     } else if (event instanceof SessionEvent.ToolEnded e) {
       openTools.remove(new Call(member, e.callId()));
+    } else if (event instanceof SessionEvent.NoticeTold e) {
+      display.log(member + " is told: " + words(e.text().lines().findFirst().orElse("")));
     } else if (event instanceof SessionEvent.Noticed e) {
       note(name + ": " + e.notice());
     } else if (event instanceof SessionEvent.RetryScheduled e) {

@@ -129,7 +129,7 @@ class ChildJvmTest {
             "+++ b/leap.sh",
             "passed on a clean checkout",
             "muster apply " + demo.field("run"));
-    assertThat(demo.err()).doesNotContain("conflicts");
+    assertThat(demo.err()).contains("illustrator is told: Your").doesNotContain("conflicts");
     assertThat(demo.json().path("secondAct").path("outcome").textValue()).isEqualTo("completed");
     Sandbox kept = new Sandbox(Path.of(demo.field("project")), sandbox.state());
     assertThat(kept.git("rev-list", "--count", "main.." + demo.field("branch"))).isEqualTo("3");

@@ -186,6 +186,7 @@ const SENTENCES = {
     runOutcome(outcome).text,
     question ?? reason,
   ],
+  "session.notice_told": ({ text }, member) => ["warn", `Muster told ${member}`, text],
   "session.permission_denied": ({ denial }, member) => [
     "warn",
     `${member}’s request was denied: ${denial.call.title}`,

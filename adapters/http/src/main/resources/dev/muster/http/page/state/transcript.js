@@ -1,7 +1,7 @@
 // @ts-check
 /** @file Folds a run's events into what each member said and did. */
 import { appendEntry, updateEntry } from "./entries.js";
-import { cutMiddle, sentence, turnOutcome } from "./labels.js";
+import { cutMiddle, headline, sentence, turnOutcome } from "./labels.js";
 /** @import {RunEvent} from "../net/types.js" */
 /** @import {Entry} from "./entries.js" */
 /** @import {Tone} from "./labels.js" */
@@ -60,6 +60,8 @@ const STEPS = {
     withTool(entries, turn, { call: denial.call, state: "denied", text: denial.reason }),
   "session.noticed": (entries, { turn, notice }) =>
     addNote(entries, turn, "warn", sentence(notice)),
+  "session.notice_told": (entries, { turn, text }) =>
+    addNote(entries, turn, "warn", `Muster told it: ${headline(text)}`),
   "session.retry_scheduled": (entries, { turn, delay, reason }) =>
     addNote(entries, turn, "warn", `Trying again in ${Math.round(delay / 1000)} s: ${reason}`),
   "session.compacted": (entries, { turn }) =>
