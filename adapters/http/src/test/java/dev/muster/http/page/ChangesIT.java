@@ -7,9 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -142,15 +146,10 @@ class ChangesIT extends PageCase {
         IntStream.rangeClosed(1, 20_000)
             .mapToObj(i -> "line " + i + " of a generated file\n")
             .collect(Collectors.joining());
-    Script script =
-        Script.empty()
-            .write("a.txt", lines)
-            .write("b.txt", lines + "b\n")
-            .write("z.txt", lines + "z\n");
-    for (int i = 100; i < 220; i++) {
-      script = script.write("pages/" + i + ".txt", "page " + i + "\n");
-    }
-    startSolo(WORKSPACE, script.say("Generated."));
+    Map<String, String> files =
+        new HashMap<>(Map.of("a.txt", lines, "b.txt", lines + "b\n", "z.txt", lines + "z\n"));
+    IntStream.range(100, 220).forEach(i -> files.put("page-" + i + ".txt", "page " + i + "\n"));
+    startSolo(WORKSPACE, Script.empty().run(folder -> write(folder, files)).say("Generated."));
 
     page.see(".toolbar", "123 files changed");
     page.see(".files", "1–50 of 123");
@@ -233,5 +232,16 @@ class ChangesIT extends PageCase {
     }
     assertThat(page.see(WRITER + " .stream").getRect().height).isGreaterThan(450);
     assertThat(page.value("window.ran")).isNull();
+  }
+
+  /** As a generator would, with no tool call for each. */
+  private static void write(Path folder, Map<String, String> files) {
+    try {
+      for (Map.Entry<String, String> file : files.entrySet()) {
+        Files.writeString(folder.resolve(file.getKey()), file.getValue());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }
