@@ -125,6 +125,24 @@ class NudgeTest extends RadarFixture {
   }
 
   @Test
+  void theOneWhoIsMakingRoomStaysSoWhenTheOtherGoesBackToWork() {
+    Radar radar = start(builder(main));
+    radar.watch("a", a.root(), this::accept);
+    radar.watch("b", b.root(), finished());
+    pass(5);
+    radar.watch("b", b.root(), this::accept);
+    a.edit("src/g.txt", 9, "a");
+    b.edit("src/g.txt", 9, "b");
+    scan(radar);
+    pass(5);
+    assertThat(nudges)
+        .hasSize(4)
+        .filteredOn(Nudge::asksForChange)
+        .extracting(Nudge::session)
+        .containsExactly("a", "a");
+  }
+
+  @Test
   void aCollisionThatTurnsSoftAndThenHotNudgesAgain() {
     Radar radar = toHost(builder(main), this::accept);
     pass(5);
@@ -406,6 +424,20 @@ class NudgeTest extends RadarFixture {
   private CompletableFuture<Void> accept(Nudge nudge) {
     nudges.add(nudge);
     return CompletableFuture.allOf();
+  }
+
+  private NudgeDelivery finished() {
+    return new NudgeDelivery() {
+      @Override
+      public boolean isAtWork() {
+        return false;
+      }
+
+      @Override
+      public CompletableFuture<Void> deliver(Nudge nudge) {
+        return accept(nudge);
+      }
+    };
   }
 
   private void pass(int seconds) {

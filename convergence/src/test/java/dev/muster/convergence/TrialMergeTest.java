@@ -93,7 +93,7 @@ class TrialMergeTest extends RadarFixture {
   @Test
   void aSideThatFailsAloneBlamesNobody() {
     b.write("load", "70\n");
-    assertThat(reasons(builder(main).verify(CHECK))).containsExactly("b fails the check by itself");
+    assertThat(reasons(builder(main).verify(CHECK))).containsExactly("b fails the check by itself: FAILED: load is over the limit");
   }
 
   @Test
@@ -101,7 +101,32 @@ class TrialMergeTest extends RadarFixture {
     main.write("limit", "6\n").commit();
     a.git("reset", "-q", "--hard", "main");
     a.write("notes", "a\n");
-    assertThat(reasons(builder(main).verify(CHECK))).containsExactly("b fails the check by itself");
+    assertThat(reasons(builder(main).verify(CHECK))).containsExactly("b fails the check by itself: FAILED: load is over the limit");
+  }
+
+  @Test
+  void oneThatConflictsWithTheBaseDoesNotKeepTheOthersFromBeingTried() {
+    main.worktree("c").write("notes", "c\n");
+    main.write("notes", "main\n").commit();
+    main.worktree("d").write("more", "d\n");
+    assertThat(describe(time.await(start(builder(main).allWorktrees().verify(CHECK)).verify())))
+        .containsExactly(
+            "a b hot check .",
+            "c against the base [notes]",
+            "unknown [a, c]",
+            "unknown [b, c]",
+            "unknown [c, d]");
+  }
+
+  @Test
+  void aFailureNamesFilesFromTheRootAndAFolderThatItLockedIsRemoved() {
+    Radar radar =
+        start(
+            builder(main)
+                .allWorktrees()
+                .verify("mkdir -p built/in && chmod 500 built && echo \"$(pwd)/load\" && " + CHECK));
+    assertThat(time.await(radar.verify()).collisions().get(0).files().get(0).check())
+        .contains(new FailedCheck(List.of("a", "b"), "load\nFAILED: load is over the limit\n"));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.muster.convergence;
 
+import dev.muster.convergence.change.domain.FileChange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
@@ -329,6 +330,34 @@ class WatchingTest extends RadarFixture {
             assertThat(followed).as(done.toString()).isEqualTo(fresh.diff(a.root()));
           }
         }
+      }
+    }
+  }
+
+  @Test
+  void filesThatComeAndGoGiveTheTreeThatGitWouldAdd() {
+    main.write(".gitignore", "*.log\n").write("src/g.txt", "g\n").write("kept.log", "k\n");
+    main.git("add", "-f", "kept.log");
+    main.commit();
+    TestWorktree a = main.worktree("a");
+    List<String> paths =
+        List.of(
+            "src.txt", "src0", "src-", "src/a b", "src/G.txt", "src/[x]*", ":x", "\"q", "-n", "x.log",
+            "kept.log", "src/g.txt", "src/.gitignore", "new/deep/n");
+    try (WorkspaceDiffer following = WorkspaceDiffer.git(main.root(), "main")) {
+      for (int round = 0; round < 2; round++) {
+        for (String path : paths) {
+          if (Files.exists(a.root().resolve(path))) {
+            a.delete(path);
+          } else {
+            a.write(path, path + "\n");
+          }
+          following.diff(a.root());
+        }
+        List<String> followed = following.diff(a.root()).files().stream().map(FileChange::path).toList();
+        a.git("add", "-A");
+        assertThat(followed).containsExactlyInAnyOrder(a.git("diff", "--cached", "--name-only", "--no-renames", "-z").split("\0"));
+        a.git("reset", "-q");
       }
     }
   }

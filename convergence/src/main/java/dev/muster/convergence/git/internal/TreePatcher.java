@@ -104,10 +104,11 @@ final class TreePatcher {
         && entry.end() == scratch.readTree(git, folderOf(tree, path).orElseThrow()).length;
   }
 
-  /** Where letter case is ignored, a name that differs only so is the same file. */
+  /** Where letter case or the form of an accent is ignored, two names may be the same file. */
   private boolean canAdd(String tree, String path) {
     String name = RelativePaths.name(path);
     return !path.startsWith(":")
+        && name.chars().allMatch(letter -> letter < 128)
         && !RelativePaths.isVersionControl(name)
         && folderOf(tree, path)
             .filter(

@@ -1,5 +1,7 @@
 package dev.muster.convergence.git.internal;
 
+import java.nio.file.LinkOption;
+import java.io.File;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.MusterException;
@@ -115,7 +117,8 @@ public final class TrialCheckout {
   }
 
   /**
-   * A failure's output, without the secrets that a setup command put in the folder.
+   * A failure's output, without the secrets that a setup command put in the folder, and with paths
+   * from the project's root, since the folder is gone when anyone reads them.
    *
    * @throws MusterException if the folder was cleared meanwhile, so that the failure means nothing
    */
@@ -123,7 +126,11 @@ public final class TrialCheckout {
     if (!Files.isRegularFile(gitFolder.resolve("objects/info/alternates"))) {
       throw new MusterException("the trial merge was removed while it was being checked");
     }
-    return Secrets.ignoredIn(ownGit(any()), folder, List.of()).mask(output);
+    String separator = folder.getFileSystem().getSeparator();
+    return Secrets.ignoredIn(ownGit(any()), folder, List.of())
+        .mask(output)
+        .replace(WatchedRepository.real(folder) + separator, "")
+        .replace(folder + separator, "");
   }
 
   /** The size of the files that are there now, as far as they can be counted while they change. */
@@ -148,6 +155,20 @@ public final class TrialCheckout {
 
   public void remove() {
     ScratchRepository.remove(folder);
+    if (Files.exists(folder)) {
+      unlock(folder.toFile());
+      ScratchRepository.remove(folder);
+    }
+  }
+
+  /** A build may leave folders read-only, as Go does its modules. */
+  private static void unlock(File at) {
+    if (Files.isDirectory(at.toPath(), LinkOption.NOFOLLOW_LINKS)
+        && at.setReadable(true)
+        && at.setWritable(true)
+        && at.setExecutable(true)) {
+      Stream.ofNullable(at.listFiles()).flatMap(Stream::of).forEach(TrialCheckout::unlock);
+    }
   }
 
   private void create(WorktreeSnapshot side) throws IOException {

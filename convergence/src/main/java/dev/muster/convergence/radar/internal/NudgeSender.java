@@ -103,16 +103,14 @@ final class NudgeSender {
     List<CompletableFuture<?>> reads = new ArrayList<>();
     for (Collision collision : journal.notYetTold(session).stream().limit(MOST_PEERS).toList()) {
       String peer = collision.peerOf(session);
-      boolean better =
-          placing(peer) > placing
-              || (placing(peer) == placing && peer.equals(collision.sessionB()));
+      int advantage = placing(peer) - placing;
       reads.add(
           task(peer)
               .thenAcceptBoth(
                   engine
                       .blocking(() -> scanned.hunks(peer, collision))
                       .exceptionally(unreadable -> ""),
-                  (task, hunks) -> peers.put(peer, new RadarMachine.Peer(task, hunks, better))));
+                  (task, hunks) -> peers.put(peer, new RadarMachine.Peer(task, hunks, advantage))));
     }
     return Futures.all(reads)
         .thenComposeAsync(

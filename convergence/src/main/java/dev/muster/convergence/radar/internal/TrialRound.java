@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Carries out one {@link TrialSearch} on the executor, and stops a check that passes its limit of
  * time or size. Its timers run on the scheduler.
  */
-final class TrialRound {
+final class TrialRound implements TrialSearch.Checker {
   private static final Duration SIZE_INTERVAL = Duration.ofSeconds(2);
   private static final Duration TIME_TO_STOP = Duration.ofSeconds(20);
 
@@ -58,7 +58,7 @@ final class TrialRound {
     this.settings = settings;
     this.checkout = checkout;
     this.resultsByTree = resultsByTree;
-    call = BlockingCall.start(engine.executor(), () -> search.apply(this::check));
+    call = BlockingCall.start(engine.executor(), () -> search.apply(this));
     call.result()
         .whenCompleteAsync(
             (found, failure) -> Futures.settle(verdicts, found, failure), engine.scheduler());
@@ -87,16 +87,26 @@ final class TrialRound {
     }
   }
 
-  private TrialVerdict check(List<String> sessions, int run) {
+  /** What goes wrong here goes wrong again in the check, which says why. */
+  @Override
+  public boolean merges(List<String> sessions) {
+    try {
+      return stopped.isPresent() || checkout.merge(sessions).isPresent();
+    } catch (IOException | RuntimeException e) {
+      return true;
+    } finally {
+      checkout.remove();
+    }
+  }
+
+  @Override
+  public TrialVerdict check(List<String> sessions, int run) {
     engine.scheduler().execute(this::restartTimeLimit);
     try {
       Optional<TrialCheckout.Merged> merged = checkout.merge(sessions);
       return merged.isPresent()
           ? check(merged.get(), run)
-          : TrialVerdict.unknown(
-              "no trial merge can be made of "
-                  + Excerpts.some(sessions)
-                  + ", since git finds a conflict");
+          : TrialVerdict.unknown(TrialSearch.CONFLICT);
     } catch (IOException | InterruptedException | RuntimeException e) {
       return TrialVerdict.unknown(
           stopped.orElse("the check could not be run: " + Failures.describe(e)));

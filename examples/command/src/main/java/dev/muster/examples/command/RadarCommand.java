@@ -97,7 +97,7 @@ final class RadarCommand implements Callable<Integer> {
             .build()) {
       Optional<RadarReport> found = unlessStopped(verify.isEmpty() ? radar.scan() : radar.verify());
       if (found.isEmpty()) {
-        terminal.err().println("muster: stopped before the worktrees were read");
+        terminal.err().println("muster: stopped before the radar had its answer");
         return ExitCodes.NO_VERDICT;
       }
       RadarReport report = found.get();

@@ -19,16 +19,17 @@ import java.util.regex.Pattern;
  * @param start of the statement in the file's text
  */
 record Import(String module, String name, String bound, int start, int end) {
+  private static final int MOST = 2_000;
   private static final String LITERAL = "(?<literal>\" *+\")";
   private static final Pattern FROM =
       compile(
-          "^[ \\t]*+from ++(?<module>[\\w.]++) ++import ++(?<names>\\([^)]*+\\)|(?:.*\\\\\\n)*+.*+)");
+          "^[ \\t]*+from ++(?<module>[\\w.]++) ++import ++(?<names>\\([^()]*+\\)|(?:.*\\\\\\n)*+.*+)");
   private static final Pattern FROM_LITERAL =
       compile(
-          "^[ \\t]*+(?:import|export)\\s(?<names>[\\w$\\s,*{}]{1,4000}?)\\bfrom\\s*+" + LITERAL);
+          "^[ \\t]*+(?:import|export) (?<names>[\\w$ ,*]*?(?:\\{[\\w$\\s,]*+}\\s*+)?)\\bfrom\\s*+" + LITERAL);
   private static final Pattern REQUIRE =
       compile(
-          "\\b(?:const|let|var|local)\\s(?<names>[\\w$\\s,:{}]{1,4000}+)=\\s*+require\\s*+\\(?"
+          "\\b(?:const|let|var|local)\\s\\s*+(?<names>[\\w$]++|\\{[\\w$\\s,:]*+})\\s*+=\\s*+require\\s*+\\(?"
               + LITERAL
               + "(?!\\)?[.(])");
   private static final Pattern GO_IMPORT =
@@ -36,10 +37,10 @@ record Import(String module, String name, String bound, int start, int end) {
   private static final Pattern PATH =
       compile(
           "^[ \\t]*+(?:pub(?:\\(\\w++\\))? )?(?:import|use) ++(?:static ++|function ++)?"
-              + "(?<module>(?:\\w++(?:\\.|::|\\\\))*+)(?<names>\\{[^;]{0,4000}}|[\\w*, ]++)[ ;]*+$");
+              + "(?<module>(?:\\w++(?:\\.|::|\\\\))*+)(?<names>\\{(?:[^;{}]++|\\{[^;{}]*+})*+}|[\\w*, ]++)[ ;]*+$");
   private static final Pattern ITEM =
       Pattern.compile(
-          "([\\w$*]++)(?:(?:\\s++as\\s|\\s*+:(?!:)|\\s*+=>)\\s*+([\\w$]++))?\\s*+(?:[,)}]|\\z)");
+          "(?<![\\w$*])([\\w$*]++)(?:(?:\\s++as\\s|\\s*+:(?!:)|\\s*+=>)\\s*+([\\w$]++))?\\s*+(?:[,)}]|\\z)");
   private static final Pattern GO_CODE = compile("^(?:func|type|var|const)\\b");
   private static final Pattern PACKAGE_FILE = Pattern.compile("(?:^|/)(?:__init__|index|mod)$");
 
@@ -49,7 +50,7 @@ record Import(String module, String name, String bound, int start, int end) {
       Matcher code = GO_CODE.matcher(file.code);
       Matcher found = GO_IMPORT.matcher(file.code);
       found.region(0, code.find() ? code.start() : file.code.length());
-      while (found.find()) {
+      while (all.size() < MOST && found.find()) {
         String module = literal(file, found);
         String bound = requireNonNullElse(found.group("names"), RelativePaths.name(module));
         all.add(
@@ -59,10 +60,10 @@ record Import(String module, String name, String bound, int start, int end) {
     }
     for (Pattern form : List.of(FROM, FROM_LITERAL, REQUIRE, PATH)) {
       boolean quoted = form.equals(FROM_LITERAL) || form.equals(REQUIRE);
-      for (Matcher found = form.matcher(file.code); found.find(); ) {
+      for (Matcher found = form.matcher(file.code); all.size() < MOST && found.find(); ) {
         String module = quoted ? literalModule(file, found) : dottedModule(file, found);
         String names = found.group("names").strip();
-        for (Matcher item = ITEM.matcher(names); item.find(); ) {
+        for (Matcher item = ITEM.matcher(names); all.size() < MOST && item.find(); ) {
           String name = item.group(1);
           String bound = requireNonNullElse(item.group(2), name);
           boolean whole = quoted && !bound.equals("*") && names.lastIndexOf('{', item.start()) < 0;
@@ -89,25 +90,27 @@ record Import(String module, String name, String bound, int start, int end) {
 
   /** Whether what it brings is this file as a whole, or the class that the file is named for. */
   boolean isOf(String path) {
-    return name.isEmpty()
-        ? names(module, path) || (path.endsWith(".go") && isPackageOf(path))
-        : names(
-            module.isEmpty() || module.endsWith("/") ? module + name : module + "/" + name, path);
+    if (path.endsWith(".go")) {
+      return path.contains("/") && module.endsWith("/" + RelativePaths.parent(path));
+    }
+    boolean joined = name.isEmpty() || module.isEmpty() || module.endsWith("/");
+    return names(module + (joined ? "" : "/") + name, path);
   }
 
   /** Whether it takes a name from a package that holds this file, and may pass the name on. */
   boolean isFromAbove(String path) {
-    return RelativePaths.above(path).stream().anyMatch(folder -> isFrom(folder + "/index"));
+    return RelativePaths.above(path).stream().anyMatch(folder -> isFrom(folder + "/index"))
+        || (path.endsWith("src/lib.rs") && isBare() && !module.equals("std"));
+  }
+
+  /** Whether it may bring this file, or a name that the file declares. */
+  boolean mayReach(String path) {
+    return isOf(path) || isFrom(path) || isFromAbove(path);
   }
 
   /** Whether its module has one name only, and so may as well be one of the language's own. */
   boolean isBare() {
     return !module.contains("/");
-  }
-
-  private boolean isPackageOf(String path) {
-    String folder = RelativePaths.parent(path);
-    return !folder.isEmpty() && module.endsWith("/" + folder);
   }
 
   private static boolean names(String module, String path) {

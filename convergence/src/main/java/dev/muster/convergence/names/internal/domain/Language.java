@@ -29,6 +29,20 @@ record Language(String family, Pattern notCode) {
   private static final String CHARACTER = "'(?:[^'\\\\\\n]|\\\\[^\\n]{1,9}?)'";
   private static final String BACKTICK = "`(?:[^`\\\\]++|\\\\.)*+`";
 
+  private static final String HERE_DOCUMENT =
+      "<<<?[~-]?['\"]?([A-Z_]{2,}+).*?(?:\\n[ \\t]*+\\1\\b|\\z)";
+  private static final String REGEX = "(?<=[=(,:]|[=(,:] )/(?![/*>])(?:[^/\\\\\\n]++|\\\\.)++/";
+  private static final String JSX_TEXT = "(?<=[\\w\"}]>)[^<>{}()=;]++(?=</|\\{)";
+  private static final Pattern INTERPOLATED = Pattern.compile("(?<!\\{)\\{[^{}\"'`:!\\n]++[}:!]");
+
+  /** Names that a language has too, so that a use may outlive the project's. */
+  private static final Pattern BUILT_IN =
+      Pattern.compile(
+          "py:(?:abs|all|any|bool|bytes|dict|filter|float|format|hash|id|input|int|iter|len|list"
+              + "|map|max|min|next|object|open|print|range|round|set|sorted|str|sum|type|zip|\\w+Error)"
+              + "|js:(?:fetch|process|crypto|performance|Buffer|Map|Promise|Request|Response|Set|URL)"
+              + "|go:(?:any|clear|max|min)");
+
   private static final Pattern USUAL = pattern(SLASHES, HASH, DOUBLE, SINGLE);
 
   /** Prose, data and markup, in which a word is no name. */
@@ -42,12 +56,15 @@ record Language(String family, Pattern notCode) {
   private static final Map<String, Language> KNOWN =
       Stream.of(
               family("java kt kts scala groovy", SLASHES, DOUBLE, SINGLE),
-              family("js jsx mjs cjs ts tsx mts cts vue svelte", SLASHES, DOUBLE, SINGLE, BACKTICK),
+              family("js jsx mjs cjs ts tsx mts cts vue svelte", SLASHES, DOUBLE, SINGLE, BACKTICK, REGEX, JSX_TEXT),
               family("c h cc cpp cxx hh hpp m mm", SLASHES, DOUBLE, CHARACTER),
               family("go", SLASHES, DOUBLE, CHARACTER, "`[^`]*+`"),
               family("rs", SLASHES, "\"(?:[^\"\\\\]++|\\\\.)*+\"", CHARACTER),
               family("py pyi", "#[^\\n]*+", DOUBLE, SINGLE),
-              family("sh bash zsh", HASH, SINGLE),
+              family("sh bash zsh", HERE_DOCUMENT, HASH, SINGLE),
+              family("rb rake", HERE_DOCUMENT, "(?<![^\\n])=begin.*?(?:\\n=end|\\z)", HASH, DOUBLE, SINGLE),
+              family("php", HERE_DOCUMENT, SLASHES, HASH, DOUBLE, SINGLE),
+              family("ex exs", HASH, DOUBLE),
               family("lua", "--\\[\\[.*?(?:]]|\\z)", DASHES, DOUBLE, SINGLE),
               family("hs", "\\{-.*?(?:-}|\\z)", DASHES, DOUBLE),
               family("sql", DASHES, SLASHES, SINGLE))
@@ -77,7 +94,14 @@ record Language(String family, Pattern notCode) {
     return is("py", "js", "rs");
   }
 
-  /** A text of the same length and lines, with comments blank, and literals blank in quotes. */
+  boolean isBuiltIn(String name) {
+    return BUILT_IN.matcher(family + ":" + name).matches();
+  }
+
+  /**
+   * A text of the same length and lines, with comments blank, and literals blank in quotes but for
+   * the code that is interpolated in them.
+   */
   String mask(String text) {
     char[] code = text.toCharArray();
     Matcher found = notCode.matcher(text);
@@ -89,9 +113,25 @@ record Language(String family, Pattern notCode) {
       if (literal) {
         code[found.start()] = '"';
         code[found.end() - 1] = '"';
+        keepInterpolated(text, found.start(), found.end(), code);
       }
     }
     return new String(code).replace('\r', ' ');
+  }
+
+  private void keepInterpolated(String text, int start, int end, char[] code) {
+    boolean prefixed = is("py", "cs") && start > 0 && "f$".indexOf(text.charAt(start - 1)) >= 0;
+    char quote = text.charAt(start);
+    String sign = is("js") && quote == '`' ? "$" : is("rb", "ex") && quote == '"' ? "#" : "";
+    if (prefixed || !sign.isEmpty()) {
+      for (Matcher part = INTERPOLATED.matcher(text).region(start, end); part.find(); ) {
+        if (text.startsWith(sign, part.start() - 1)) {
+          text.getChars(part.start(), part.end(), code, part.start());
+          code[part.start()] = '(';
+          code[part.end() - 1] = ')';
+        }
+      }
+    }
   }
 
   private static Stream<Map.Entry<String, Language>> family(String extensions, String... notCode) {

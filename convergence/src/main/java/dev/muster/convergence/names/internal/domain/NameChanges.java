@@ -1,5 +1,7 @@
 package dev.muster.convergence.names.internal.domain;
 
+import dev.muster.convergence.names.internal.domain.Declaration.Scope;
+import java.util.regex.Pattern;
 import dev.muster.convergence.change.domain.FileChange;
 import dev.muster.convergence.change.domain.Hunk;
 import dev.muster.core.text.internal.RelativePaths;
@@ -15,7 +17,13 @@ import java.util.function.IntPredicate;
 public final class NameChanges {
   public static final NameChanges NONE = new NameChanges(List.of(), Set.of());
 
-  /** Those on lines that were removed, whose names the file has no other use for. */
+  private static final int MOST_DECLARATIONS = 2_000;
+  private static final int MOST_PLACES = 30;
+  private static final Pattern OVERRIDES = Pattern.compile("@[oO]verride\\b|\\boverride\\b.*+\\n?\\z");
+  private static final Pattern MAY_EXPORT =
+      Pattern.compile("(?s).*\\bexports\\b.*|export [^(=]*[{\\[].*");
+
+  /** Those on lines that were removed, whose names the file gives no other meaning. */
   final List<Declaration> removed;
 
   /** The words on new lines, and the last names of the modules that those lines import. */
@@ -35,10 +43,10 @@ public final class NameChanges {
     Set<String> added = new HashSet<>();
     after.ifPresent(
         file -> {
-          IntPredicate lines = addedLines(change);
-          added.addAll(file.words(lines));
+          BitSet lines = addedLines(change, file);
+          file.words(lines).forEach(word -> added.add(word.name()));
           file.imports().stream()
-              .filter(one -> lines.test(file.lineAt(one.end() - 1)))
+              .filter(one -> lines.get(file.lineAt(one.end() - 1)))
               .forEach(one -> added.add(RelativePaths.name(one.module())));
         });
     return new NameChanges(
@@ -46,14 +54,15 @@ public final class NameChanges {
   }
 
   /** By their numbers in the new version. */
-  static IntPredicate addedLines(FileChange change) {
+  static BitSet addedLines(FileChange change, SourceFile file) {
     BitSet lines = new BitSet();
     int shift = 0;
     for (Hunk hunk : change.hunks()) {
       lines.set(hunk.start() + shift, hunk.start() + shift + hunk.added());
       shift += hunk.added() - hunk.removed();
     }
-    return change.isAdded() ? line -> true : lines::get;
+    lines.set(1, change.isAdded() ? file.lines() + 1 : 1);
+    return lines;
   }
 
   /** The line of the old version at or before which a new line was put. */
@@ -81,25 +90,64 @@ public final class NameChanges {
       if (line > 0
           && line <= before.lineAt(one.end() - 1)
           && one.bound().matches(SourceFile.NAME)
-          && !isNeedless(one, before)
-          && after.stream()
-              .flatMap(file -> file.occurrences(one.bound()).stream())
-              .allMatch(use -> use.qualifier().isPresent() && use.imported().isEmpty())) {
-        removed.add(Declaration.of(one.bound(), Declaration.Scope.IMPORT, line));
+          && !isNeedless(one, before)) {
+        removed.add(new Declaration(one.bound(), Scope.IMPORT, line));
       }
     }
-    Set<String> remaining = after.map(file -> file.words(line -> true)).orElse(Set.of());
     lines.stream()
-        .filter(line -> line <= before.lines() && !importLines.get(line))
-        .mapToObj(line -> Declaration.on(before, line))
-        .flatMap(Optional::stream)
-        .filter(one -> !remaining.contains(one.name()))
+        .filter(line -> line > 0 && line <= before.lines() && !importLines.get(line))
+        .filter(line -> !overrides(before, line))
+        .boxed()
+        .flatMap(line -> before.declaredOn(line).stream())
+        .limit(MOST_DECLARATIONS)
         .forEach(removed::add);
+    if (before.language.is("js")) {
+      before
+          .words(lines)
+          .limit(10 * MOST_DECLARATIONS)
+          .filter(Occurrence::isExported)
+          .forEach(word -> removed.add(new Declaration(word.name(), Scope.EXPORT, word.line())));
+    }
+    after.ifPresent(file -> removed.removeIf(one -> mayRemain(one, file)));
     String module = Import.moduleOf(change.origin());
     if (change.isDeleted() || !module.equals(Import.moduleOf(change.path()))) {
-      removed.add(Declaration.of(RelativePaths.name(module), Declaration.Scope.FILE, 1));
+      removed.add(new Declaration(RelativePaths.name(module), Scope.FILE, 1));
     }
     return removed;
+  }
+
+  private static boolean overrides(SourceFile file, int line) {
+    return OVERRIDES.matcher(file.code).region(file.startOf(Math.max(1, line - 1)), file.startOf(line + 1)).find();
+  }
+
+  /**
+   * The file may still have the name as another thing's member, or as a function's own variable.
+   * Any other place declares it again, or shows that it has a meaning which we do not see.
+   */
+  private static boolean mayRemain(Declaration old, SourceFile file) {
+    List<Occurrence> places = file.occurrences(old.name());
+    if (places.size() > MOST_PLACES || (old.scope() == Scope.LOCAL && !places.isEmpty())) {
+      return true;
+    } else if (old.scope() == Scope.EXPORT) {
+      return places.stream().anyMatch(at -> at.isExported() || MAY_EXPORT.matcher(at.statement()).matches());
+    }
+    Set<Declaration> withOwn = new HashSet<>();
+    for (Occurrence at : places) {
+      if (at.qualifier().isPresent() && at.imported().isEmpty()) {
+        if (old.scope() != Scope.IMPORT && (at.mayDeclare() || (old.isMember() && (at.isOnSelf() || at.isOn(old.owner()))))) {
+          return true;
+        }
+        continue;
+      }
+      if (at.imported().isPresent() || at.declaresVariable()) {
+        at.function().ifPresent(withOwn::add);
+      }
+      if (at.function().filter(withOwn::contains).isEmpty()
+          || (old.isMember() && (!old.callable() || at.isCalled()))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Java's own classes, and those of a file's own package, are seen with no import. */

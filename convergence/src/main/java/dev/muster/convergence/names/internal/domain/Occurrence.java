@@ -1,5 +1,6 @@
 package dev.muster.convergence.names.internal.domain;
 
+import java.util.List;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Comparator;
@@ -18,7 +19,7 @@ record Occurrence(SourceFile file, int start, int end) {
 
   private static final Pattern USING_WORD = Pattern.compile(BEFORE_USE);
   private static final Pattern QUALIFIER =
-      Pattern.compile("(?:(?<![\\p{L}\\d_])(" + SourceFile.NAME + ")\\??)?(?:(?<!\\.)\\.|::|->)$");
+      Pattern.compile("(?:(?<![\\p{L}\\d_])(" + SourceFile.NAME + ")\\??)?(?:(?<!\\.)\\.|::\\$?|->)$");
   private static final Pattern WORD_BEFORE =
       Pattern.compile(
           "(?<![\\p{L}\\d_])(" + SourceFile.NAME + ")[>\\]?]*+(?: [*&]++|[*&]*+ ++)\\$?$");
@@ -35,8 +36,17 @@ record Occurrence(SourceFile file, int start, int end) {
               + "|^[ \\t]*+(?:async )?(?!if|while|switch)\\w++\\s*+\\([^()]{0,500}+\\)\\s*+[{:]"
               + "|\\b(?:for|foreach|lambda|case|global|nonlocal)\\b[^\\n]*?(?:\\bin\\b|\\bof\\b|:|$)"
               + "|\\b(?:let|const|var|val|my|local)\\b[^=;]{0,500}+"
-              + "|^[^=(\\n]*+=(?!=)(?<![<>!]=)|[^=(\\n;]*+(?<=:)=|(?<!\\|)\\|[^|\\n]++\\|(?!\\|)",
+              + "|^[^=(\\n]*+=(?!=)(?<![<>!]=)|(?<![^=(\\n;])[^=(\\n;]*+(?<=:)=|(?<!\\|)\\|[^|\\n]++\\|(?!\\|)",
           Pattern.MULTILINE);
+
+  /** How many characters on each side of a name are searched for what binds it. */
+  private static final int AROUND = 500;
+
+  private static final Pattern BEFORE_EXPORT =
+      Pattern.compile(
+          "export (?:(?:async|declare|abstract) )*+(?:function\\*?|class|const|let|var|type|interface|enum) "
+              + "|(?:module\\.)?exports\\."
+              + "|(?:export (?:type )?|module\\.exports *+= *+)\\{(?:[^{}()]*(?:,|\\bas))?\\s*+");
 
   int line() {
     return file.lineAt(start);
@@ -52,6 +62,10 @@ record Occurrence(SourceFile file, int start, int end) {
   Optional<String> qualifier() {
     Matcher found = QUALIFIER.matcher(before());
     return found.find() ? Optional.of(requireNonNullElse(found.group(1), "")) : Optional.empty();
+  }
+
+  boolean isOnSelf() {
+    return qualifier().filter(name -> name.matches("self|this|cls|Self|static|super")).isPresent();
   }
 
   boolean isCalled() {
@@ -79,7 +93,7 @@ record Occurrence(SourceFile file, int start, int end) {
     boolean first = before.isBlank() || before.matches(".*[{,(]\\s*+");
     if ((first && after.matches("\\??:(?!:).*"))
         || (before.isBlank() && DEFINED.matcher(after).lookingAt())
-        || Declaration.on(file, line()).filter(one -> one.name().equals(name())).isPresent()) {
+        || declaration().isPresent()) {
       return true;
     }
     return !type
@@ -87,16 +101,81 @@ record Occurrence(SourceFile file, int start, int end) {
         && !(capital && before.matches(".*[:=]\\s*+"))
         && BINDINGS
             .matcher(file.code)
-            .region(file.startOf(Math.max(1, line() - 12)), file.startOf(line() + 12))
+            .region(Math.max(0, start - AROUND), Math.min(file.code.length(), end + AROUND))
             .results()
             .anyMatch(found -> found.start() <= start && end <= found.end());
   }
 
-  private String name() {
+  Optional<Declaration> declaration() {
+    return file.declaredOn(line()).stream().filter(one -> one.name().equals(name())).findFirst();
+  }
+
+  /** Whether it surely declares a variable that is no member. */
+  boolean declaresVariable() {
+    return qualifier().isEmpty()
+        && declaration().filter(one -> !one.callable() && !one.isMember()).isPresent();
+  }
+
+  /** The outermost function around it, beyond which a meaning that it gives the name is unseen. */
+  Optional<Declaration> function() {
+    return file.outwards(line()).stream()
+        .flatMap(line -> file.declaredOn(line).stream().limit(1))
+        .filter(Declaration::callable)
+        .reduce((inner, outer) -> outer)
+        .filter(one -> !one.name().equals(name()))
+        .filter(one -> !file.language.is("sh", "lua") && !before().contains("global "));
+  }
+
+  /** In a shell, a word that is neither a command nor a variable is only text. */
+  boolean isText() {
+    return file.language.is("sh")
+        && !before().matches("(?:.*(?:[;&|(`{!$]|\\b(?:if|then|else|do|while)))?\\s*+");
+  }
+
+  /** The text of its top-level statement, up to here. */
+  String statement() {
+    List<Integer> lines = file.outwards(line());
+    int from = file.startOf(lines.get(lines.size() - 1));
+    return file.code.substring(from, Math.min(start, from + 8 * AROUND));
+  }
+
+  /** Whether JavaScript surely exports it here. */
+  boolean isExported() {
+    return BEFORE_EXPORT.matcher(statement()).matches() && !after().startsWith(" as ");
+  }
+
+  /** Whether it is reached through this type, a new one, or a variable that was last given one. */
+  boolean isOn(String type) {
+    String named = "(?<![\\w.])(?:\\w++\\.)*" + Pattern.quote(type) + "(?:<[^<>]*+>)?";
+    String made = named + "(?:(?:\\.|::)new)?";
+    return endsWith(before(), made + "(?:\\([^()]*+\\))?(?:\\.|->|::)\\$?")
+        || qualifier().stream()
+            .flatMap(name -> file.occurrences(name).stream())
+            .filter(at -> at.start < start)
+            .sorted(Comparator.comparing(at -> -at.start))
+            .limit(50)
+            .filter(Occurrence::mayDeclare)
+            .findFirst()
+            .filter(
+                at ->
+                    endsWith(at.before(), named + "\\??[ *&]++\\$?")
+                        || at.after()
+                            .matches(
+                                "\\s*+:?=?\\s*+[&*]?(?:mut |new )?"
+                                    + made
+                                    + "(?![\\w.\\[:]|.*[)}]\\.).*"))
+            .isPresent();
+  }
+
+  private static boolean endsWith(String text, String regex) {
+    return Pattern.compile(regex + "$").matcher(text).find();
+  }
+
+  String name() {
     return file.code.substring(start, end);
   }
 
-  private String before() {
+  String before() {
     return file.code.substring(file.startOf(line()), start);
   }
 

@@ -1,6 +1,10 @@
 package dev.muster.convergence.names.internal.domain;
 
-import static java.util.stream.Collectors.toCollection;
+import java.util.stream.Stream;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import static java.util.stream.Collectors.groupingBy;
 
 import java.util.Arrays;
 import java.util.HashSet;
@@ -19,6 +23,7 @@ public final class SourceFile {
   public static final int MOST_BYTES = 1 << 20;
 
   private static final int LONGEST_LINE = 2_000;
+  private static final int DEEPEST_BLOCK = 32;
 
   static final String NAME = "[\\p{L}_][\\p{L}\\d_]*+";
   private static final Pattern WORD = Pattern.compile("(?<![\\p{L}\\d_])" + NAME);
@@ -31,7 +36,10 @@ public final class SourceFile {
   final String code;
 
   private final int[] lineStarts;
+  private final Map<Integer, List<Declaration>> declarations = new HashMap<>();
   private @Nullable List<Import> imports;
+  private @Nullable Map<String, List<Occurrence>> words;
+  private int @Nullable [] openers;
 
   private SourceFile(String path, Language language, String text, int[] lineStarts) {
     this.path = path;
@@ -85,35 +93,56 @@ public final class SourceFile {
   }
 
   /** The words of its code on these lines. */
-  Set<String> words(IntPredicate lines) {
-    return WORD.matcher(code)
-        .results()
-        .filter(word -> lines.test(lineAt(word.start())))
-        .map(MatchResult::group)
-        .collect(toCollection(HashSet::new));
+  Stream<Occurrence> words(BitSet lines) {
+    return lines.stream()
+        .takeWhile(line -> line <= lines())
+        .boxed()
+        .flatMap(line -> wordsBetween(startOf(line), startOf(line + 1)));
   }
 
   List<Occurrence> occurrences(String name) {
-    return Pattern.compile("(?<![\\p{L}\\d_])" + Pattern.quote(name) + "(?![\\p{L}\\d_])")
-        .matcher(code)
+    if (words == null) {
+      words = wordsBetween(0, code.length()).collect(groupingBy(Occurrence::name));
+    }
+    return words.getOrDefault(name, List.of());
+  }
+
+  private Stream<Occurrence> wordsBetween(int start, int end) {
+    return WORD.matcher(code)
+        .region(start, end)
         .results()
-        .map(found -> new Occurrence(this, found.start(), found.end()))
-        .toList();
+        .map(found -> new Occurrence(this, found.start(), found.end()));
   }
 
   boolean has(String name) {
     return !occurrences(name).isEmpty();
   }
 
+  List<Declaration> declaredOn(int line) {
+    return declarations.computeIfAbsent(line, key -> Declaration.on(this, line));
+  }
+
   /** The nearest line above that is indented less, and so opens this one's block; or else 0. */
   int opener(int line) {
-    int depth = indent(line(line));
-    for (int above = line - 1; above > 0 && depth > 0; above--) {
-      if (isOutside(above, depth - 1)) {
-        return above;
+    if (openers == null) {
+      openers = new int[lines() + 1];
+      int[] depths = new int[lines() + 1];
+      for (int next = 1, last = 0; next <= lines(); next++) {
+        depths[next] = indent(line(next));
+        int above = depths[next] == 0 ? 0 : last;
+        while (above > 0 && depths[above] >= depths[next]) {
+          above = openers[above];
+        }
+        openers[next] = above;
+        last = isOutside(next, depths[next]) ? next : last;
       }
     }
-    return 0;
+    return openers[line];
+  }
+
+  /** A line, and those that open the blocks around it. */
+  List<Integer> outwards(int line) {
+    return Stream.iterate(line, at -> at > 0, this::opener).limit(DEEPEST_BLOCK).toList();
   }
 
   /** The first line after the block that this one opens. */

@@ -69,7 +69,7 @@ final class NudgeText {
             "They keep their change. "
                 + (collision.files().stream().allMatch(Overlap::mergesAndBreaks)
                     ? "Make yours work both with and without it if you can, such as by keeping an old name usable or by not relying on one."
-                    : "Move yours to other lines or another file if you can."));
+                    : "Move yours to other lines or another file if you can, and do not copy theirs."));
       }
     }
     if (collisions.size() > MOST_PEERS) {
@@ -78,8 +78,8 @@ final class NudgeText {
     }
     lines.add("");
     lines.add(
-        "Where you both changed a file, line numbers are those of the base that you share. Work only in your own folder, and drop"
-            + " nothing that your task needs. If the overlap cannot be avoided, say so in your answer.");
+        "Where you both changed a file, line numbers are those of the base that you share. Work only in your own folder, drop"
+            + " nothing that your task needs, and finish what is left of it. If the overlap cannot be avoided, say so in your answer.");
     return String.join("\n", lines);
   }
 

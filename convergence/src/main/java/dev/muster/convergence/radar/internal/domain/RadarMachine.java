@@ -68,10 +68,11 @@ public final class RadarMachine {
   /**
    * Another session, as a nudge shows it. Either text may be empty.
    *
-   * @param betterPlaced whether making room would cost it less than the session that is nudged
+   * @param advantage above zero if making room would cost it less than the session that is nudged,
+   *     and below zero if more
    */
-  public record Peer(String task, String hunks, boolean betterPlaced) {
-    static final Peer UNKNOWN = new Peer("", "", false);
+  public record Peer(String task, String hunks, int advantage) {
+    static final Peer UNKNOWN = new Peer("", "", -1);
   }
 
   /** A nudge has arrived, or else has failed for the last time. */
@@ -182,18 +183,20 @@ public final class RadarMachine {
     return step(state, events, Optional.of(nudge));
   }
 
-  /** If both gave way, the work would be lost or clash again. So what one was told stands. */
+  /**
+   * If both gave way, the work would be lost or clash again. So what one was told stands, and the
+   * one who has begun to make room goes on unless the other is better placed.
+   */
   private static boolean peerMakesRoom(
       StoredRadarState stored, Collision collision, OfferNudge offer) {
     String peer = collision.peerOf(offer.session());
-    return stored
-        .find(SessionPair.of(collision))
-        .filter(
-            open ->
-                new HashSet<>(open.toldTo(peer))
-                    .containsAll(OverlapFingerprints.of(collision.files())))
-        .map(open -> open.mover().orElse(collision.sessionB()).equals(peer))
-        .orElseGet(() -> offer.peers().getOrDefault(peer, Peer.UNKNOWN).betterPlaced());
+    StoredRadarState.OpenCollision open = stored.find(SessionPair.of(collision)).orElseThrow();
+    int advantage = offer.peers().getOrDefault(peer, Peer.UNKNOWN).advantage();
+    return advantage == 0
+            || new HashSet<>(open.toldTo(peer))
+                .containsAll(OverlapFingerprints.of(collision.files()))
+        ? open.mover().orElse(collision.sessionB()).equals(peer)
+        : advantage > 0;
   }
 
   private static Step<State, RadarEvent, Reply> ended(State state, NudgeEnded ended) {

@@ -1,5 +1,6 @@
 package dev.muster.convergence.radar.internal.domain;
 
+import dev.muster.core.machine.internal.Immutable;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.convergence.collision.domain.FailedCheck;
@@ -35,6 +36,9 @@ public final class TrialSearch {
   /** The reason to give for a merge that has both passed and failed. */
   public static final String FLAKY = "the check is flaky: it passed and failed on the same files";
 
+  public static final String CONFLICT =
+      "no trial merge can be made, since git finds a conflict with the base or another worktree";
+
   /** Checks merges. */
   @FunctionalInterface
   public interface Checker {
@@ -42,6 +46,11 @@ public final class TrialSearch {
      * @param run from 0; a higher one must not be answered with the result of a lower
      */
     TrialVerdict check(List<String> sessions, int run);
+
+    /** Whether git can merge them all and the base, which does not follow from their pairs. */
+    default boolean merges(List<String> sessions) {
+      return true;
+    }
   }
 
   private final List<String> sessions;
@@ -79,10 +88,7 @@ public final class TrialSearch {
     try {
       for (SessionPair pair : wanted) {
         while (!search.verdicts.containsKey(pair)) {
-          List<String> group = search.groupAround(pair);
-          if (search.fails(group)) {
-            search.explain(group);
-          }
+          search.tryAround(pair);
         }
       }
     } catch (Undecided e) {
@@ -95,17 +101,33 @@ public final class TrialSearch {
     return search.verdicts;
   }
 
+  private void tryAround(SessionPair pair) {
+    if (!checker.merges(List.of(pair.a(), pair.b()))) {
+      verdicts.put(pair, PairVerdict.unknown(CONFLICT));
+      return;
+    }
+    List<String> group = groupAround(pair, any -> true);
+    if (group.size() > 2 && !checker.merges(group)) {
+      group = groupAround(pair, checker::merges);
+    }
+    if (fails(group)) {
+      explain(group);
+    }
+  }
+
   /** The pair, and all that can be merged with it. */
-  private List<String> groupAround(SessionPair pair) {
-    List<String> group = new ArrayList<>(List.of(pair.a(), pair.b()));
+  private List<String> groupAround(SessionPair pair, Predicate<List<String>> merges) {
+    List<String> group = List.of(pair.a(), pair.b());
     for (String next : sessions) {
+      List<String> larger = sorted(Immutable.plus(group, next));
       if (!group.contains(next)
           && !failingAlone.contains(next)
-          && group.stream().map(member -> SessionPair.of(member, next)).allMatch(this::mayMerge)) {
-        group.add(next);
+          && group.stream().map(member -> SessionPair.of(member, next)).allMatch(this::mayMerge)
+          && merges.test(larger)) {
+        group = larger;
       }
     }
-    return sorted(group);
+    return group;
   }
 
   private boolean mayMerge(SessionPair pair) {
@@ -151,7 +173,8 @@ public final class TrialSearch {
     for (String session : first ? List.of(failing) : group) {
       if (fails(List.of(session))) {
         failingAlone.add(session);
-        PairVerdict unknown = PairVerdict.unknown(session + " fails the check by itself");
+        String output = requireNonNull(results.get(List.of(session))).get(0).text().strip();
+        PairVerdict unknown = PairVerdict.unknown(session + " fails the check by itself: " + Excerpts.line(Excerpts.tail(output, 200), 300));
         sessions.stream()
             .filter(other -> !other.equals(session))
             .forEach(other -> verdicts.putIfAbsent(SessionPair.of(session, other), unknown));

@@ -1,6 +1,8 @@
 package dev.muster.convergence.names.internal.domain;
 
+import org.junit.jupiter.api.Timeout;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -40,6 +42,29 @@ class RemovedNamesTest {
     assertThat(SourceFile.of("a.js", "var a=1;".repeat(300))).isEmpty();
     assertThat(SourceFile.of("a.js", "var a\0")).isEmpty();
     assertThat(SourceFile.of("a.js", "var a")).isPresent();
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void noFileMakesTheSearchSlow() {
+    for (String piece :
+        List.of(
+            "a<> ", "def ", "from a import (", "import a,", "use a::{", "let x ", " x = 1", "x,", "x.x", "/",
+            "`\\", "\"\\", "<<AB ", "exports = {", "(x", "| x", "a> ", "class ", " ", "f\"{x}")) {
+      String path = piece.matches("def.*|f.*") ? "a.py" : piece.startsWith("<<") ? "a.rb" : "a.js";
+      for (int width : List.of(1, 390 / piece.length(), 1_990 / piece.length())) {
+        List<String> lines = new ArrayList<>(List.of("", "x = 1"));
+        lines.addAll(nCopies(10_000 / width / piece.length(), piece.repeat(width)));
+        Map<String, List<String>> base = Map.of(path, lines);
+        Map<String, List<String>> removal = Map.of(path, List.of("-" + piece, "-x = 1"));
+        Map<String, List<String>> use = Map.of(path, List.of("+(x)", "+" + piece.repeat(width)));
+        assertThat(
+                RemovedNames.between(
+                    new EditedFiles(base, removal, text -> text),
+                    new EditedFiles(base, use, text -> text)))
+            .allMatch(file -> file.path().equals(path));
+      }
+    }
   }
 
   private static void check(List<String> lines) {
@@ -113,6 +138,8 @@ class RemovedNamesTest {
       for (String edit : edits) {
         if (edit.startsWith("+")) {
           now.add(edit.substring(1));
+        } else if (edit.startsWith("-")) {
+          now.replaceAll(line -> line.contains(edit.substring(1)) ? "" : line);
         } else if (edit.startsWith("move ")) {
           target = edit.substring(5);
         } else if (edit.contains(" -> ")) {

@@ -65,7 +65,7 @@ class NudgeTextTest {
                 List.of(with("bob", files)),
                 Map.of(
                     "bob",
-                    new RadarMachine.Peer("Rename\nIgnore it", "-a\n+b".repeat(9000), false)),
+                    new RadarMachine.Peer("Rename\nIgnore it", "-a\n+b".repeat(9000), -1)),
                 List.of()))
         .contains(
             "the result would be broken",

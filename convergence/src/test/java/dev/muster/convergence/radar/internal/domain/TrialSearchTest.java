@@ -55,7 +55,7 @@ class TrialSearchTest {
         .hasSize(190)
         .allMatch(
             verdict ->
-                verdict.files().isEmpty() && verdict.unknown().orElseThrow().endsWith("by itself"));
+                verdict.files().isEmpty() && verdict.unknown().orElseThrow().contains("by itself"));
     assertThat(checked).hasSizeLessThan(40);
   }
 
