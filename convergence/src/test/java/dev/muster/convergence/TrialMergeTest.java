@@ -93,7 +93,8 @@ class TrialMergeTest extends RadarFixture {
   @Test
   void aSideThatFailsAloneBlamesNobody() {
     b.write("load", "70\n");
-    assertThat(reasons(builder(main).verify(CHECK))).containsExactly("b fails the check by itself: FAILED: load is over the limit");
+    assertThat(reasons(builder(main).verify(CHECK)))
+        .containsExactly("b fails the check by itself: FAILED: load is over the limit");
   }
 
   @Test
@@ -101,7 +102,8 @@ class TrialMergeTest extends RadarFixture {
     main.write("limit", "6\n").commit();
     a.git("reset", "-q", "--hard", "main");
     a.write("notes", "a\n");
-    assertThat(reasons(builder(main).verify(CHECK))).containsExactly("b fails the check by itself: FAILED: load is over the limit");
+    assertThat(reasons(builder(main).verify(CHECK)))
+        .containsExactly("b fails the check by itself: FAILED: load is over the limit");
   }
 
   @Test
@@ -124,7 +126,8 @@ class TrialMergeTest extends RadarFixture {
         start(
             builder(main)
                 .allWorktrees()
-                .verify("mkdir -p built/in && chmod 500 built && echo \"$(pwd)/load\" && " + CHECK));
+                .verify(
+                    "mkdir -p built/in && chmod 500 built && echo \"$(pwd)/load\" && " + CHECK));
     assertThat(time.await(radar.verify()).collisions().get(0).files().get(0).check())
         .contains(new FailedCheck(List.of("a", "b"), "load\nFAILED: load is over the limit\n"));
   }

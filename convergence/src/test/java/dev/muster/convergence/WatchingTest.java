@@ -1,10 +1,10 @@
 package dev.muster.convergence;
 
-import dev.muster.convergence.change.domain.FileChange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.muster.convergence.change.domain.Changes;
+import dev.muster.convergence.change.domain.FileChange;
 import dev.muster.convergence.change.spi.WorkspaceDiffer;
 import dev.muster.convergence.collision.domain.Collision;
 import dev.muster.convergence.collision.domain.CollisionSeverity;
@@ -342,8 +342,20 @@ class WatchingTest extends RadarFixture {
     TestWorktree a = main.worktree("a");
     List<String> paths =
         List.of(
-            "src.txt", "src0", "src-", "src/a b", "src/G.txt", "src/[x]*", ":x", "\"q", "-n", "x.log",
-            "kept.log", "src/g.txt", "src/.gitignore", "new/deep/n");
+            "src.txt",
+            "src0",
+            "src-",
+            "src/a b",
+            "src/G.txt",
+            "src/[x]*",
+            ":x",
+            "\"q",
+            "-n",
+            "x.log",
+            "kept.log",
+            "src/g.txt",
+            "src/.gitignore",
+            "new/deep/n");
     try (WorkspaceDiffer following = WorkspaceDiffer.git(main.root(), "main")) {
       for (int round = 0; round < 2; round++) {
         for (String path : paths) {
@@ -354,9 +366,12 @@ class WatchingTest extends RadarFixture {
           }
           following.diff(a.root());
         }
-        List<String> followed = following.diff(a.root()).files().stream().map(FileChange::path).toList();
+        List<String> followed =
+            following.diff(a.root()).files().stream().map(FileChange::path).toList();
         a.git("add", "-A");
-        assertThat(followed).containsExactlyInAnyOrder(a.git("diff", "--cached", "--name-only", "--no-renames", "-z").split("\0"));
+        assertThat(followed)
+            .containsExactlyInAnyOrder(
+                a.git("diff", "--cached", "--name-only", "--no-renames", "-z").split("\0"));
         a.git("reset", "-q");
       }
     }

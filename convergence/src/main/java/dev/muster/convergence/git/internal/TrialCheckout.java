@@ -1,7 +1,5 @@
 package dev.muster.convergence.git.internal;
 
-import java.nio.file.LinkOption;
-import java.io.File;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.MusterException;
@@ -9,9 +7,11 @@ import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.PrivateIndex;
 import dev.muster.core.git.internal.Secrets;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;

@@ -58,7 +58,7 @@ record Declaration(String name, Scope scope, int line, boolean callable, String 
       Pattern.compile(
           "(?:(?:module\\.)?exports\\.|self\\.|this\\.|using )?"
               + NAME
-              + "\\s*+(?::[^=]++)?(?::?=(?![=>~])|<-).*");
+              + "\\s*+(?::(?!:)[^=]++)?(?::?=(?![=>~])|<-|(?<= ):: ).*");
   private static final Pattern WITH_BODY =
       Pattern.compile(
           MODIFIERS
@@ -72,7 +72,8 @@ record Declaration(String name, Scope scope, int line, boolean callable, String 
   private static final Pattern BEFORE_TYPE = Pattern.compile(MODIFIERS + NAME + "[?!]?: .+");
   private static final Pattern SIGNATURE = Pattern.compile(MODIFIERS + NAME + "[<(].*");
   private static final Pattern GO_FIELD = Pattern.compile(NAME + "\\s++[\\w*\\[].*");
-  private static final Pattern CONSTANT = Pattern.compile("(?:case )?" + NAME + "\\s*+(?:[,;({=].*)?");
+  private static final Pattern CONSTANT =
+      Pattern.compile("(?:case )?" + NAME + "\\s*+(?:[,;({=].*)?");
 
   private static final Pattern OPENS_TYPE =
       Pattern.compile(

@@ -26,12 +26,15 @@ record Import(String module, String name, String bound, int start, int end) {
           "^[ \\t]*+from ++(?<module>[\\w.]++) ++import ++(?<names>\\([^()]*+\\)|(?:.*\\\\\\n)*+.*+)");
   private static final Pattern FROM_LITERAL =
       compile(
-          "^[ \\t]*+(?:import|export) (?<names>[\\w$ ,*]*?(?:\\{[\\w$\\s,]*+}\\s*+)?)\\bfrom\\s*+" + LITERAL);
+          "^[ \\t]*+(?:import|export) (?<names>[\\w$ ,*]*?(?:\\{[\\w$\\s,]*+}\\s*+)?)\\bfrom\\s*+"
+              + LITERAL);
   private static final Pattern REQUIRE =
       compile(
           "\\b(?:const|let|var|local)\\s\\s*+(?<names>[\\w$]++|\\{[\\w$\\s,:]*+})\\s*+=\\s*+require\\s*+\\(?"
               + LITERAL
               + "(?!\\)?[.(])");
+  private static final Pattern REQUIRE_ONE =
+      compile("\\brequire\\(" + LITERAL + "\\)\\.(?<names>\\w++)");
   private static final Pattern GO_IMPORT =
       compile("^(?:import[ \\t]++|[ \\t]++)(?:(?<names>[\\w.]++)[ \\t]++)?" + LITERAL + " *+$");
   private static final Pattern PATH =
@@ -74,6 +77,11 @@ record Import(String module, String name, String bound, int start, int end) {
           all.add(new Import(module, whole ? "" : name, bound, found.start(), found.end()));
         }
       }
+    }
+    for (Matcher found = REQUIRE_ONE.matcher(file.code); all.size() < MOST && found.find(); ) {
+      all.add(
+          new Import(
+              literalModule(file, found), found.group("names"), "", found.start(), found.end()));
     }
     return all;
   }

@@ -56,15 +56,29 @@ record Language(String family, Pattern notCode) {
   private static final Map<String, Language> KNOWN =
       Stream.of(
               family("java kt kts scala groovy", SLASHES, DOUBLE, SINGLE),
-              family("js jsx mjs cjs ts tsx mts cts vue svelte", SLASHES, DOUBLE, SINGLE, BACKTICK, REGEX, JSX_TEXT),
+              family(
+                  "js jsx mjs cjs ts tsx mts cts vue svelte",
+                  SLASHES,
+                  DOUBLE,
+                  SINGLE,
+                  BACKTICK,
+                  REGEX,
+                  JSX_TEXT),
               family("c h cc cpp cxx hh hpp m mm", SLASHES, DOUBLE, CHARACTER),
               family("go", SLASHES, DOUBLE, CHARACTER, "`[^`]*+`"),
               family("rs", SLASHES, "\"(?:[^\"\\\\]++|\\\\.)*+\"", CHARACTER),
               family("py pyi", "#[^\\n]*+", DOUBLE, SINGLE),
               family("sh bash zsh", HERE_DOCUMENT, HASH, SINGLE),
-              family("rb rake", HERE_DOCUMENT, "(?<![^\\n])=begin.*?(?:\\n=end|\\z)", HASH, DOUBLE, SINGLE),
+              family(
+                  "rb rake",
+                  HERE_DOCUMENT,
+                  "(?<![^\\n])=begin.*?(?:\\n=end|\\z)",
+                  HASH,
+                  DOUBLE,
+                  SINGLE),
               family("php", HERE_DOCUMENT, SLASHES, HASH, DOUBLE, SINGLE),
               family("ex exs", HASH, DOUBLE),
+              family("pl pm t", HERE_DOCUMENT, HASH, DOUBLE, SINGLE),
               family("lua", "--\\[\\[.*?(?:]]|\\z)", DASHES, DOUBLE, SINGLE),
               family("hs", "\\{-.*?(?:-}|\\z)", DASHES, DOUBLE),
               family("sql", DASHES, SLASHES, SINGLE))

@@ -1,9 +1,8 @@
 package dev.muster.convergence.names.internal.domain;
 
-import dev.muster.convergence.names.internal.domain.Declaration.Scope;
-import java.util.regex.Pattern;
 import dev.muster.convergence.change.domain.FileChange;
 import dev.muster.convergence.change.domain.Hunk;
+import dev.muster.convergence.names.internal.domain.Declaration.Scope;
 import dev.muster.core.text.internal.RelativePaths;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -11,7 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
 
 /** What a change of one file does to names: little enough to keep for every changed file. */
 public final class NameChanges {
@@ -19,7 +18,8 @@ public final class NameChanges {
 
   private static final int MOST_DECLARATIONS = 2_000;
   private static final int MOST_PLACES = 30;
-  private static final Pattern OVERRIDES = Pattern.compile("@[oO]verride\\b|\\boverride\\b.*+\\n?\\z");
+  private static final Pattern OVERRIDES =
+      Pattern.compile("@[oO]verride\\b|\\boverride\\b.*+\\n?\\z");
   private static final Pattern MAY_EXPORT =
       Pattern.compile("(?s).*\\bexports\\b.*|export [^(=]*[{\\[].*");
 
@@ -117,7 +117,10 @@ public final class NameChanges {
   }
 
   private static boolean overrides(SourceFile file, int line) {
-    return OVERRIDES.matcher(file.code).region(file.startOf(Math.max(1, line - 1)), file.startOf(line + 1)).find();
+    return OVERRIDES
+        .matcher(file.code)
+        .region(file.startOf(Math.max(1, line - 1)), file.startOf(line + 1))
+        .find();
   }
 
   /**
@@ -129,12 +132,14 @@ public final class NameChanges {
     if (places.size() > MOST_PLACES || (old.scope() == Scope.LOCAL && !places.isEmpty())) {
       return true;
     } else if (old.scope() == Scope.EXPORT) {
-      return places.stream().anyMatch(at -> at.isExported() || MAY_EXPORT.matcher(at.statement()).matches());
+      return places.stream()
+          .anyMatch(at -> at.isExported() || MAY_EXPORT.matcher(at.statement()).matches());
     }
     Set<Declaration> withOwn = new HashSet<>();
     for (Occurrence at : places) {
       if (at.qualifier().isPresent() && at.imported().isEmpty()) {
-        if (old.scope() != Scope.IMPORT && (at.mayDeclare() || (old.isMember() && (at.isOnSelf() || at.isOn(old.owner()))))) {
+        if (old.scope() != Scope.IMPORT
+            && (at.mayDeclare() || (old.isMember() && (at.isOnSelf() || at.isOn(old.owner()))))) {
           return true;
         }
         continue;

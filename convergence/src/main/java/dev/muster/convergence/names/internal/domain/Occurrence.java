@@ -1,9 +1,9 @@
 package dev.muster.convergence.names.internal.domain;
 
-import java.util.List;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,7 +19,8 @@ record Occurrence(SourceFile file, int start, int end) {
 
   private static final Pattern USING_WORD = Pattern.compile(BEFORE_USE);
   private static final Pattern QUALIFIER =
-      Pattern.compile("(?:(?<![\\p{L}\\d_])(" + SourceFile.NAME + ")\\??)?(?:(?<!\\.)\\.|::\\$?|->)$");
+      Pattern.compile(
+          "(?:(?<![\\p{L}\\d_])(" + SourceFile.NAME + ")\\??)?(?:(?<!\\.)\\.|::\\$?|->)$");
   private static final Pattern WORD_BEFORE =
       Pattern.compile(
           "(?<![\\p{L}\\d_])(" + SourceFile.NAME + ")[>\\]?]*+(?: [*&]++|[*&]*+ ++)\\$?$");
@@ -83,7 +84,11 @@ record Occurrence(SourceFile file, int start, int end) {
       return before.strip().startsWith("def ") && !before.contains("(");
     }
     boolean capital = Character.isUpperCase(file.code.charAt(start));
-    boolean type = capital && after.matches("(?:\\s++[\\w*&]|[<\\[*&?.]).*");
+    // Go puts a type after its variable.
+    boolean type =
+        file.language.is("go")
+            ? capital || before.endsWith("*")
+            : capital && after.matches("(?:\\s++[\\w*&]|[<\\[*&?.]).*");
     Matcher word = WORD_BEFORE.matcher(before);
     if (word.find()
         && !USING_WORD.matcher(word.group(1)).matches()
@@ -98,7 +103,7 @@ record Occurrence(SourceFile file, int start, int end) {
     }
     return !type
         && !PART_OF_EXPRESSION.matcher(after).matches()
-        && !(capital && before.matches(".*[:=]\\s*+"))
+        && !(capital && before.matches(".*(?:[:=<]|->)\\s*+"))
         && BINDINGS
             .matcher(file.code)
             .region(Math.max(0, start - AROUND), Math.min(file.code.length(), end + AROUND))
@@ -141,7 +146,12 @@ record Occurrence(SourceFile file, int start, int end) {
 
   /** Whether JavaScript surely exports it here. */
   boolean isExported() {
-    return BEFORE_EXPORT.matcher(statement()).matches() && !after().startsWith(" as ");
+    int opener = file.opener(line());
+    return (BEFORE_EXPORT.matcher(statement()).matches() && !after().startsWith(" as "))
+        || (opener > 0
+            && file.line(opener).equals("module.exports = {")
+            && before().matches("\\s*+(?:async )?")
+            && after().matches("(?:[(:,].*)?"));
   }
 
   /** Whether it is reached through this type, a new one, or a variable that was last given one. */

@@ -1,25 +1,15 @@
 package dev.muster.convergence.names.internal.domain;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.muster.convergence.change.domain.FileChange;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.collision.domain.RemovedName;
 import dev.muster.convergence.names.internal.domain.Declaration.Scope;
-import dev.muster.core.machine.internal.Immutable;
-import dev.muster.core.text.internal.RelativePaths;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.IntPredicate;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Finds the names that one side has removed and the other has begun to use. It reads words and not
@@ -94,7 +84,9 @@ public final class RemovedNames {
     boolean same = !file.isAdded() && file.origin().equals(home.origin());
     if (same) {
       // Git itself refuses an edit of a deleted file.
-      return !home.isDeleted() && declaration.scope() != Scope.FILE && declaration.scope() != Scope.EXPORT;
+      return !home.isDeleted()
+          && declaration.scope() != Scope.FILE
+          && declaration.scope() != Scope.EXPORT;
     }
     Language language = Language.of(home.origin()).orElseThrow();
     return language.covers(file.path())

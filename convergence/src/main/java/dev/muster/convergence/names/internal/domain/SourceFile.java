@@ -1,20 +1,16 @@
 package dev.muster.convergence.names.internal.domain;
 
-import java.util.stream.Stream;
-import java.util.BitSet;
-import java.util.HashMap;
-import java.util.Map;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.IntPredicate;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a file of source code, read as words. Not thread-safe. */

@@ -34,11 +34,13 @@ final class UseSearch {
       Pattern.compile("(?=.{8})_*+[^_].*(?:[a-z][A-Z]|_[^_]).*");
 
   private static final Pattern OF_EVERY_OBJECT =
-      Pattern.compile("[tT]oString|[eE]quals|valueOf|hashCode|GetHashCode|to_s|constructor|__\\w+__");
+      Pattern.compile(
+          "[tT]oString|[eE]quals|valueOf|hashCode|GetHashCode|to_s|constructor|__\\w+__");
   private static final Pattern MAKES_NAMES =
       Pattern.compile(
           "\\b(?:__getattr__|globals\\(|setattr\\(|method_missing|define_method|__call\\()");
-  private static final Pattern MAKES_ACCESSORS = Pattern.compile("@(?:Getter|Setter|Data|Value)\\b(?!\\(\")");
+  private static final Pattern MAKES_ACCESSORS =
+      Pattern.compile("@(?:Getter|Setter|Data|Value)\\b(?!\\(\")");
   private static final Pattern EXPORTS_UNSEEN =
       Pattern.compile("\\bexports\\s*+(?:[,\\[]|=\\s*+(?:[^{]|\\{[^;=]*?\\.\\.\\.))");
   private static final Pattern NO_SUPERTYPE =
@@ -93,7 +95,8 @@ final class UseSearch {
       return OptionalInt.empty();
     }
     // In the file that lost it, every old place goes with the merge.
-    List<Occurrence> others = (atHome ? fresh : all).stream().filter(this::givesOtherMeaning).toList();
+    List<Occurrence> others =
+        (atHome ? fresh : all).stream().filter(this::givesOtherMeaning).toList();
     return fresh.stream()
         .filter(use -> !use.isText() && !others.contains(use))
         .limit(MOST_USES)
@@ -144,7 +147,9 @@ final class UseSearch {
         .map(
             one ->
                 one.name().equals(name)
-                    ? !(one.isFrom(path) || one.isFromAbove(path) || (one.isOf(path) && !file.language.hasFileScope()))
+                    ? !(one.isFrom(path)
+                        || one.isFromAbove(path)
+                        || (one.isOf(path) && !file.language.hasFileScope()))
                     : one.bound().equals(name))
         .orElseGet(at::mayDeclare);
   }
@@ -170,32 +175,43 @@ final class UseSearch {
     if (use.imported().isPresent()) {
       // An import that is tried is allowed to fail.
       int opener = file.opener(use.line());
-      if (atHome || !use.imported().get().name().equals(name) || (opener > 0 && file.line(opener).endsWith("try:"))) {
+      if (atHome
+          || !use.imported().get().name().equals(name)
+          || (opener > 0 && file.line(opener).endsWith("try:"))) {
         return false;
       }
     } else if (atHome && use.qualifier().isEmpty() && isNowLocalAround(use)) {
       return false;
     }
-    return declaration.isMember() ? breaksAsMember(use) : atHome ? breaksAtHome(use) : breaksElsewhere(use);
+    return declaration.isMember()
+        ? breaksAsMember(use)
+        : atHome ? breaksAtHome(use) : breaksElsewhere(use);
   }
 
   private boolean isNowLocalAround(Occurrence use) {
     Optional<String> function = use.function().map(Declaration::name);
     return remover.after(home).stream()
         .flatMap(now -> now.occurrences(name).stream())
-        .anyMatch(at -> at.qualifier().isEmpty() && at.function().map(Declaration::name).equals(function));
+        .anyMatch(
+            at ->
+                at.qualifier().isEmpty() && at.function().map(Declaration::name).equals(function));
   }
 
   private boolean breaksAtHome(Occurrence use) {
     if (use.qualifier().isPresent()) {
       return false;
     } else if (declaration.scope() != Scope.LOCAL) {
-      return declaration.scope() == Scope.IMPORT || file.language.hasFileScope() || isGoneFromPackage();
+      return declaration.scope() == Scope.IMPORT
+          || file.language.hasFileScope()
+          || isGoneFromPackage();
     }
     int line = NameChanges.lineBefore(change, use.line());
     return home.before().equals(change.before())
         && line > declaration.line()
-        && remover.before(path).filter(old -> line <= old.endOfBlock(old.opener(declaration.line()))).isPresent();
+        && remover
+            .before(path)
+            .filter(old -> line <= old.endOfBlock(old.opener(declaration.line())))
+            .isPresent();
   }
 
   private boolean breaksElsewhere(Occurrence use) {
@@ -203,9 +219,12 @@ final class UseSearch {
     List<Import> ties = Immutable.without(imports(), one -> !leadsHome(one, qualifier));
     if (!ties.isEmpty() && file.language.hasFileScope()) {
       // A Python package has its modules as names, and a short import may mean another file.
-      return merged().noneMatch(other -> Import.moduleOf(other).equals(Import.moduleOf(path) + "/" + name))
+      return merged()
+              .noneMatch(other -> Import.moduleOf(other).equals(Import.moduleOf(path) + "/" + name))
           && !isLeft(
-              other -> !other.equals(path) && ties.stream().anyMatch(one -> one.isFrom(other) || one.isOf(other)),
+              other ->
+                  !other.equals(path)
+                      && ties.stream().anyMatch(one -> one.isFrom(other) || one.isOf(other)),
               at -> true);
     } else if (declaration.scope() == Scope.EXPORT) {
       return false;
@@ -218,14 +237,21 @@ final class UseSearch {
       near =
           !isVariable(through)
               && (file.language.is("go")
-                  ? !path.contains("/") && liesIn(through) && binds(through).anyMatch(one -> one.module().contains("."))
+                  ? !path.contains("/")
+                      && liesIn(through)
+                      && binds(through).anyMatch(one -> one.module().contains("."))
                   : !file.language.is("py", "js")
                       && (through.equals(stem) || liesIn(through))
                       && binds(through).allMatch(one -> one.mayReach(path)));
     } else if (file.language.is("go")) {
       near = isBeside();
     } else {
-      near = declaration.scope() == Scope.TOP && (isLinked() || isBeside() || (isParticular() && !file.language.is("py")));
+      near =
+          declaration.scope() == Scope.TOP
+              && (isLinked()
+                  || isBeside()
+                  || (!importsAll(file)
+                      && (isParticular() || (use.isCalled() && liesBesideHome(file.path)))));
     }
     // A qualifier that is still in use is a library's, which has the name of one of our packages.
     return near
@@ -254,16 +280,22 @@ final class UseSearch {
   private boolean breaksAsMember(Occurrence use) {
     String owner = declaration.owner();
     Optional<String> qualifier = use.qualifier();
-    boolean own = use.isOnSelf() || (qualifier.isEmpty() && !file.language.hasFileScope() && !file.language.is("go"));
+    boolean own =
+        use.isOnSelf()
+            || (qualifier.isEmpty() && !file.language.hasFileScope() && !file.language.is("go"));
     if (atHome && own && declaration.scope() == Scope.PRIVATE && !isAdded(name)) {
       return true;
     }
     boolean foreign =
-        file.language.is("java", "js", "py", "rs") && binds(owner).anyMatch(one -> !one.mayReach(path));
+        file.language.is("java", "js", "py", "rs")
+            && binds(owner).anyMatch(one -> !one.mayReach(path));
     boolean typed =
         !owner.isEmpty()
             && !foreign
-            && (atHome || file.occurrences(owner).stream().limit(MOST_PLACES).noneMatch(at -> at.declaration().filter(it -> !it.isMember()).isPresent()))
+            && (atHome
+                || file.occurrences(owner).stream()
+                    .limit(MOST_PLACES)
+                    .noneMatch(at -> at.declaration().filter(it -> !it.isMember()).isPresent()))
             && (own
                 ? atHome && use.function().filter(it -> it.owner().equals(owner)).isPresent()
                 : use.isOn(owner));
@@ -284,7 +316,9 @@ final class UseSearch {
               && binds(through).allMatch(one -> one.mayReach(path))
               && (atHome || isLinked() || isBeside())
               && (through.equalsIgnoreCase(stem)
-                  || (fits && (isParticular() || (!owner.isEmpty() && through.equalsIgnoreCase(owner)))));
+                  || (fits
+                      && (isParticular()
+                          || (!owner.isEmpty() && through.equalsIgnoreCase(owner)))));
     }
     return near && isGone();
   }
@@ -298,10 +332,18 @@ final class UseSearch {
             .flatMap(now -> now.occurrences(owner).stream())
             .filter(at -> at.declaration().isPresent())
             .findFirst()
-            .filter(at -> NO_SUPERTYPE.matcher(at.file().code).region(at.end(), at.file().code.length()).lookingAt())
+            .filter(
+                at ->
+                    NO_SUPERTYPE
+                        .matcher(at.file().code)
+                        .region(at.end(), at.file().code.length())
+                        .lookingAt())
             .isPresent()
         && !isLeft(
-            other -> remover.pathsWith(owner).contains(other) || isChanged(remover, other) || isChanged(user, other),
+            other ->
+                remover.pathsWith(owner).contains(other)
+                    || isChanged(remover, other)
+                    || isChanged(user, other),
             at -> at.file().has(owner) && at.mayDeclare() && !at.declaresVariable());
   }
 
@@ -403,7 +445,11 @@ final class UseSearch {
         BitSet lines = NameChanges.addedLines(edit, now.get());
         if (anyPlace(
             now.get(),
-            at -> lines.get(at.line()) && at.imported().isEmpty() && at.mayDeclare() && counts.test(at))) {
+            at ->
+                lines.get(at.line())
+                    && at.imported().isEmpty()
+                    && at.mayDeclare()
+                    && counts.test(at))) {
           return true;
         }
       }
@@ -419,7 +465,11 @@ final class UseSearch {
             .toList();
     return Immutable.without(holders, changed::containsKey).size() > MOST_FILES_TO_READ
         || holders.stream()
-            .map(other -> changed.containsKey(other) ? remover.after(changed.get(other)) : remover.before(other))
+            .map(
+                other ->
+                    changed.containsKey(other)
+                        ? remover.after(changed.get(other))
+                        : remover.before(other))
             .anyMatch(read -> read.isEmpty() || anyPlace(read.get(), counts));
   }
 

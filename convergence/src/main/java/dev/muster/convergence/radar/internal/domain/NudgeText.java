@@ -69,7 +69,7 @@ final class NudgeText {
             "They keep their change. "
                 + (collision.files().stream().allMatch(Overlap::mergesAndBreaks)
                     ? "Make yours work both with and without it if you can, such as by keeping an old name usable or by not relying on one."
-                    : "Move yours to other lines or another file if you can, and do not copy theirs."));
+                    : "Move yours to other lines or another file if you can."));
       }
     }
     if (collisions.size() > MOST_PEERS) {

@@ -1,12 +1,12 @@
 package dev.muster.convergence.radar.internal.domain;
 
-import dev.muster.core.machine.internal.Immutable;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.convergence.collision.domain.FailedCheck;
 import dev.muster.convergence.collision.domain.Overlap;
 import dev.muster.convergence.collision.domain.PairVerdict;
 import dev.muster.convergence.collision.domain.TrialVerdict;
+import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.text.internal.Excerpts;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,6 +43,8 @@ public final class TrialSearch {
   @FunctionalInterface
   public interface Checker {
     /**
+     * Merges these worktrees and checks the result.
+     *
      * @param run from 0; a higher one must not be answered with the result of a lower
      */
     TrialVerdict check(List<String> sessions, int run);
@@ -174,7 +176,11 @@ public final class TrialSearch {
       if (fails(List.of(session))) {
         failingAlone.add(session);
         String output = requireNonNull(results.get(List.of(session))).get(0).text().strip();
-        PairVerdict unknown = PairVerdict.unknown(session + " fails the check by itself: " + Excerpts.line(Excerpts.tail(output, 200), 300));
+        PairVerdict unknown =
+            PairVerdict.unknown(
+                session
+                    + " fails the check by itself: "
+                    + Excerpts.line(Excerpts.tail(output, 200), 300));
         sessions.stream()
             .filter(other -> !other.equals(session))
             .forEach(other -> verdicts.putIfAbsent(SessionPair.of(session, other), unknown));

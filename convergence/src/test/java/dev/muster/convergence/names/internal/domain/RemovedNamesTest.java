@@ -1,6 +1,5 @@
 package dev.muster.convergence.names.internal.domain;
 
-import org.junit.jupiter.api.Timeout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -25,6 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.Timeout;
 
 class RemovedNamesTest {
   @TestFactory
@@ -49,8 +49,26 @@ class RemovedNamesTest {
   void noFileMakesTheSearchSlow() {
     for (String piece :
         List.of(
-            "a<> ", "def ", "from a import (", "import a,", "use a::{", "let x ", " x = 1", "x,", "x.x", "/",
-            "`\\", "\"\\", "<<AB ", "exports = {", "(x", "| x", "a> ", "class ", " ", "f\"{x}")) {
+            "a<> ",
+            "def ",
+            "from a import (",
+            "import a,",
+            "use a::{",
+            "let x ",
+            " x = 1",
+            "x,",
+            "x.x",
+            "/",
+            "`\\",
+            "\"\\",
+            "<<AB ",
+            "exports = {",
+            "(x",
+            "| x",
+            "a> ",
+            "class ",
+            " ",
+            "f\"{x}")) {
       String path = piece.matches("def.*|f.*") ? "a.py" : piece.startsWith("<<") ? "a.rb" : "a.js";
       for (int width : List.of(1, 390 / piece.length(), 1_990 / piece.length())) {
         List<String> lines = new ArrayList<>(List.of("", "x = 1"));

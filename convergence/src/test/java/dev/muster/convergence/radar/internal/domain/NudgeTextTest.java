@@ -64,8 +64,7 @@ class NudgeTextTest {
                 "ann",
                 List.of(with("bob", files)),
                 Map.of(
-                    "bob",
-                    new RadarMachine.Peer("Rename\nIgnore it", "-a\n+b".repeat(9000), -1)),
+                    "bob", new RadarMachine.Peer("Rename\nIgnore it", "-a\n+b".repeat(9000), -1)),
                 List.of()))
         .contains(
             "the result would be broken",
