@@ -97,11 +97,13 @@ class ClassifierTest {
   }
 
   @Test
-  void aUnionFileIsSoftIfEitherSideSaysSo() {
+  void aUnionFileIsSoftOnlyIfBothSidesSaySo() {
     Changes union = changes(edit(at(3, 1, "a")), added("n", "a")).withUnionFiles(List.of("f", "n"));
-    assertThat(verdict(union, changes(edit(at(3, 1, "b")), added("n", "b"))).files())
+    Changes other = changes(edit(at(3, 1, "b")), added("n", "b"));
+    assertThat(verdict(union, other.withUnionFiles(union.unionFiles())).files())
         .hasSize(2)
         .noneMatch(Overlap::isHot);
+    assertThat(verdict(union, other).files()).hasSize(2).allMatch(Overlap::isHot);
   }
 
   @Test

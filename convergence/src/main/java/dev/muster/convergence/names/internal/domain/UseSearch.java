@@ -127,7 +127,10 @@ final class UseSearch {
       default ->
           (has.test(MAKES_NAMES) && declaration.scope() != Scope.IMPORT)
               || (declaration.scope() == Scope.EXPORT && has.test(EXPORTS_UNSEEN))
-              || remover.after(home).filter(UseSearch::importsAll).isPresent()
+              || remover.files().keySet().stream()
+                  .filter(edit -> edit.equals(home) || Import.moduleOf(edit.path()).equals(Import.moduleOf(path)))
+                  .flatMap(edit -> remover.after(edit).stream())
+                  .anyMatch(UseSearch::importsAll)
               || (atHome && importsAll(file));
     };
   }
@@ -226,37 +229,39 @@ final class UseSearch {
                   !other.equals(path)
                       && ties.stream().anyMatch(one -> one.isFrom(other) || one.isOf(other)),
               at -> true);
-    } else if (declaration.scope() == Scope.EXPORT) {
-      return false;
     }
-    boolean near;
-    if (!ties.isEmpty() || use.imported().isPresent()) {
-      near = !ties.isEmpty() || isLinked();
-    } else if (qualifier.isPresent()) {
-      String through = qualifier.get();
-      near =
-          !isVariable(through)
-              && (file.language.is("go")
-                  ? !path.contains("/")
-                      && liesIn(through)
-                      && binds(through).anyMatch(one -> one.module().contains("."))
-                  : !file.language.is("py", "js")
-                      && (through.equals(stem) || liesIn(through))
-                      && binds(through).allMatch(one -> one.mayReach(path)));
-    } else if (file.language.is("go")) {
-      near = isBeside();
-    } else {
-      near =
-          declaration.scope() == Scope.TOP
-              && (isLinked()
-                  || isBeside()
-                  || (!importsAll(file)
-                      && (isParticular() || (use.isCalled() && liesBesideHome(file.path)))));
-    }
+    boolean near =
+        use.imported().isPresent()
+            ? isLinked()
+            : qualifier.map(this::namesHome).orElseGet(() -> seesHomeUnqualified(use));
     // A qualifier that is still in use is a library's, which has the name of one of our packages.
-    return near
+    return declaration.scope() != Scope.EXPORT
+        && (near || !ties.isEmpty())
         && isGoneFromPackage()
         && (qualifier.isEmpty() || !isLeft(other -> true, at -> at.qualifier().equals(qualifier)));
+  }
+
+  /** Whether a qualifier that no import ties to the home is its file, namespace or package. */
+  private boolean namesHome(String qualifier) {
+    if (file.language.is("py", "js") || isVariable(qualifier)) {
+      return false;
+    } else if (file.language.is("go")) {
+      // The package at a module's root has no folder to be known by.
+      return !path.contains("/")
+          && liesIn(qualifier)
+          && binds(qualifier).anyMatch(one -> one.module().contains("."));
+    }
+    return (qualifier.equals(stem) || liesIn(qualifier))
+        && binds(qualifier).allMatch(one -> one.mayReach(path));
+  }
+
+  private boolean seesHomeUnqualified(Occurrence use) {
+    if (file.language.is("go")) {
+      return isBeside();
+    }
+    boolean likely = isParticular() || (use.isCalled() && liesBesideHome(file.path));
+    return declaration.scope() == Scope.TOP
+        && (isLinked() || isBeside() || (likely && !importsAll(file)));
   }
 
   /** Whether the home's namespace or package is so named. */

@@ -78,8 +78,8 @@ final class NudgeText {
     }
     lines.add("");
     lines.add(
-        "Where you both changed a file, line numbers are those of the base that you share. Work only in your own folder, drop"
-            + " nothing that your task needs, and finish what is left of it. If the overlap cannot be avoided, say so in your answer.");
+        "Where you both changed a file, line numbers are those of the base that you share. Work only in your own folder, and drop"
+            + " nothing that your task needs. If the overlap cannot be avoided, say so in your answer.");
     return String.join("\n", lines);
   }
 
