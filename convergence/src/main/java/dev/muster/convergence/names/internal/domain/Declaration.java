@@ -167,7 +167,8 @@ record Declaration(String name, Scope scope, int line, boolean callable, String 
   private static Stream<String> parts(String words) {
     StringBuilder parts = new StringBuilder();
     int depth = 0;
-    for (char next : words.toCharArray()) {
+    for (int at = 0; at < words.length(); at++) {
+      char next = words.charAt(at);
       depth -= next == ')' || next == '}' ? 1 : 0;
       parts.append(depth < 1 || (depth == 1 && (next == ',' || next == ';')) ? '\n' : next);
       parts.append(depth == 1 && next == '}' ? "\n" : "");

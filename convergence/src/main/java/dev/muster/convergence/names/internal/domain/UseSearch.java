@@ -128,7 +128,10 @@ final class UseSearch {
           (has.test(MAKES_NAMES) && declaration.scope() != Scope.IMPORT)
               || (declaration.scope() == Scope.EXPORT && has.test(EXPORTS_UNSEEN))
               || remover.files().keySet().stream()
-                  .filter(edit -> edit.equals(home) || Import.moduleOf(edit.path()).equals(Import.moduleOf(path)))
+                  .filter(
+                      edit ->
+                          edit.equals(home)
+                              || Import.moduleOf(edit.path()).equals(Import.moduleOf(path)))
                   .flatMap(edit -> remover.after(edit).stream())
                   .anyMatch(UseSearch::importsAll)
               || (atHome && importsAll(file));

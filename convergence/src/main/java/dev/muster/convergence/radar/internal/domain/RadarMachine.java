@@ -192,7 +192,8 @@ public final class RadarMachine {
     String peer = collision.peerOf(offer.session());
     StoredRadarState.OpenCollision open = stored.find(SessionPair.of(collision)).orElseThrow();
     int advantage = offer.peers().getOrDefault(peer, Peer.UNKNOWN).advantage();
-    boolean told = new HashSet<>(open.toldTo(peer)).containsAll(OverlapFingerprints.of(collision.files()));
+    boolean told =
+        new HashSet<>(open.toldTo(peer)).containsAll(OverlapFingerprints.of(collision.files()));
     return (told || advantage == 0)
         ? open.mover().orElse(collision.sessionB()).equals(peer)
         : advantage > 0;
