@@ -139,9 +139,10 @@ public final class Checkpoints implements AutoCloseable {
    * stands after it. If it cannot, the turn goes on and its result has a notice.
    *
    * <p>A session's listeners hear of a turn's end before that is recorded. Given {@link
-   * Builder#conversations}, lists, diffs and plans wait for the record, for up to 10 seconds; so
-   * another hook that asks for them after a turn belongs after this one. {@link
-   * CheckpointEvent.TurnRecorded} announces it too.
+   * Builder#conversations}, lists, diffs and plans wait for the agent to stop, for up to 10
+   * seconds, and then see the turn as ended, also from another hook's {@code after}. What such a
+   * hook writes is added to the turn's record if it comes before this one, and an apply waits for
+   * that. {@link CheckpointEvent.TurnRecorded} announces the final record.
    */
   public TurnHook hook() {
     return hook;

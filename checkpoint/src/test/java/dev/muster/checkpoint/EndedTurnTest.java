@@ -11,6 +11,7 @@ import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.Sessions;
 import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnResult;
@@ -18,6 +19,7 @@ import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -171,5 +173,40 @@ class EndedTurnTest extends CheckpointFixture {
     assertThat(Thread.getAllStackTraces().keySet())
         .noneMatch(thread -> thread.getName().startsWith("muster-"));
     assertThat(changes(rewind(result.join().turn()))).containsExactly("DELETE a");
+  }
+
+  @Test
+  void anEarlierHookIsAnsweredAtOnceAndWhatItThenWritesIsStillTheTurns() {
+    List<Object> answers = new ArrayList<>();
+    TurnHook formatter =
+        new TurnHook() {
+          @Override
+          public CompletionStage<Void> after(Context turn, TurnResult result) {
+            return checkpoints
+                .list(root)
+                .thenAccept(all -> answers.add(all.get(0).canCode()))
+                .thenCompose(listed -> checkpoints.plan(turn.turn()))
+                .thenAccept(plan -> answers.add(changes(plan)))
+                .thenRun(() -> sh("echo formatted > a"));
+          }
+        };
+    Agent writer = ScriptedAgent.of(Script.empty().write("a", "agent\n"));
+    session =
+        time.await(
+            sessions.open(
+                SessionOptions.builder("chat", writer, root)
+                    .hook(formatter)
+                    .hook(checkpoints.hook())
+                    .build()));
+    Instant start = time.now();
+
+    String turn = turn("Write");
+
+    assertThat(Duration.between(start, time.now())).isLessThan(Duration.ofSeconds(1));
+    assertThat(answers).containsExactly(true, List.of("DELETE a"));
+    sessions.close();
+    newHost(builder -> builder);
+    assertThat(diff(turn).get(0).text()).endsWith("@@\n+formatted\n");
+    assertThat(changes(rewind(turn))).containsExactly("DELETE a");
   }
 }

@@ -82,7 +82,7 @@ public record CheckpointQueries(
         String name = found.get(0).folder();
         all =
             all.thenCombine(
-                recorder.withLockAfterEndedTurns(
+                recorder.withLockToRead(
                     name,
                     monitor,
                     folder -> describe(folder, chosen.apply(timelines.of(name)), false)),
@@ -95,8 +95,7 @@ public record CheckpointQueries(
   public CompletableFuture<Checkpoint> find(String id, ProgressMonitor monitor) {
     Taken taken = renamed.find(id, monitor);
     return recorder
-        .withLockAfterEndedTurns(
-            taken.folder(), monitor, folder -> describe(folder, List.of(taken), true))
+        .withLockToRead(taken.folder(), monitor, folder -> describe(folder, List.of(taken), true))
         .thenApply(one -> one.get(0));
   }
 
@@ -150,7 +149,7 @@ public record CheckpointQueries(
     if (taken.slot().isEmpty()) {
       throw new UnknownIdException("the checkpoint '" + turn + "' is not that of a turn");
     }
-    return recorder.withLockAfterEndedTurns(
+    return recorder.withLockToRead(
         taken.folder(),
         monitor,
         folder ->

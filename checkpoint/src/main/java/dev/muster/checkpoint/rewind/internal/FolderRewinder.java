@@ -91,7 +91,7 @@ public record FolderRewinder(
   }
 
   private CompletableFuture<RewindPlan> plan(RewindPlan.Target target, ProgressMonitor monitor) {
-    return recorder.withLockAfterEndedTurns(
+    return recorder.withLockToRead(
         target.folder(),
         monitor,
         folder -> freshPlan(folder, target, false).thenApply(FreshPlan::plan));

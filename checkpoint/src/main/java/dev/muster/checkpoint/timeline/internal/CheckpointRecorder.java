@@ -173,24 +173,66 @@ public final class CheckpointRecorder {
    */
   public <T> CompletableFuture<T> withLockAfterEndedTurns(
       String folder, ProgressMonitor monitor, Function<LockedFolder, CompletableFuture<T>> work) {
-    return Futures.allSettled(turns.overlapping(folder).stream().map(this::overIfEnded).toList())
+    return ofEndedTurns(folder, turn -> turn.over)
         .thenCompose(recorded -> locks.withLock(folder, monitor, work));
   }
 
-  private CompletableFuture<Void> overIfEnded(RunningTurn turn) {
+  /**
+   * The same for work that changes no file. It may be a hook's that comes before ours, so it waits
+   * for the agent alone, and records the turn's end itself.
+   */
+  public <T> CompletableFuture<T> withLockToRead(
+      String folder, ProgressMonitor monitor, Function<LockedFolder, CompletableFuture<T>> work) {
+    return ofEndedTurns(folder, turn -> CompletableFuture.anyOf(turn.over, turn.agentStopped))
+        .thenCompose(
+            stopped ->
+                Futures.allSettled(
+                    turns.overlapping(folder).stream()
+                        .filter(turn -> turn.agentStopped.isDone() && !turn.recorded)
+                        .map(turn -> recordEarly(turn, monitor))
+                        .toList()))
+        .thenCompose(recorded -> locks.withLock(folder, monitor, work));
+  }
+
+  private CompletableFuture<Void> ofEndedTurns(
+      String folder, Function<RunningTurn, CompletableFuture<?>> awaited) {
+    return Futures.allSettled(
+        turns.overlapping(folder).stream().map(turn -> ifEnded(turn, awaited)).toList());
+  }
+
+  private CompletableFuture<Void> ifEnded(
+      RunningTurn turn, Function<RunningTurn, CompletableFuture<?>> awaited) {
     return conversations
         .outline(Optional.of(turn.session))
         .thenCompose(
             outline ->
                 outline.filter(known -> !known.isBusy()).isPresent()
-                    ? engine.within(ENDING_LIMIT, "the turn's end", () -> turn.over)
+                    ? engine.within(
+                        ENDING_LIMIT, "the turn's end", () -> awaited.apply(turn).thenRun(() -> {}))
                     : CompletableFuture.allOf());
   }
 
+  private CompletableFuture<Void> recordEarly(RunningTurn turn, ProgressMonitor monitor) {
+    return locks.withLock(
+        turn.folder,
+        monitor,
+        folder -> {
+          if (!turn.recorded && !turn.over.isDone()) {
+            recordEnd(folder, turn.agentStopped.join(), Optional.of(turn));
+            turn.recorded = true;
+            turn.release();
+          }
+          return CompletableFuture.allOf();
+        });
+  }
+
+  /** An early record is replaced, for what hooks wrote since, unless another entry rests on it. */
   private void recordEnd(
       LockedFolder folder, TurnHook.Context context, Optional<RunningTurn> turn) {
-    if (timelines.of(folder.name()).checkpoints().stream()
-        .anyMatch(taken -> taken.id().equals(context.turn()))) {
+    Timeline timeline = timelines.of(folder.name());
+    if (turn.filter(known -> known.recorded).isPresent()
+        ? Timeline.endsWithEndOf(timeline.entries(), context.turn())
+        : timeline.checkpoints().stream().anyMatch(taken -> taken.id().equals(context.turn()))) {
       folder.capturer().turnEnded();
       Capture end = capture(folder);
       TurnReport report =

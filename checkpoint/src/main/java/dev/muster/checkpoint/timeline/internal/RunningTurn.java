@@ -34,8 +34,13 @@ final class RunningTurn {
   final String session;
   final String folder;
 
-  /** Completes when it no longer counts as running. */
+  /** Completes when its end has been recorded for the last time, or never will be. */
   final CompletableFuture<Void> over = new CompletableFuture<>();
+
+  final CompletableFuture<TurnHook.Context> agentStopped;
+
+  /** Whether its end has been recorded, which it may be before its session's other hooks end. */
+  volatile boolean recorded;
 
   private final SnapshotStore store;
   private final TurnAnnouncements announcements;
@@ -48,6 +53,7 @@ final class RunningTurn {
 
   private volatile Optional<SnapshotStore.Lock> lock = Optional.empty();
   private volatile Optional<Path> announcement = Optional.empty();
+  private volatile Map<String, String> beside = Map.of();
 
   RunningTurn(
       TurnHook.Context context,
@@ -56,6 +62,7 @@ final class RunningTurn {
       TurnAnnouncements announcements) {
     this.session = context.session();
     this.folder = FolderNames.of(context.folder());
+    this.agentStopped = context.agentStopped().toCompletableFuture();
     this.reattached = reattached;
     this.store = store;
     this.announcements = announcements;
@@ -78,9 +85,11 @@ final class RunningTurn {
     throw new MusterException("more than " + MOST_LOCKS + " turns are running in " + folder);
   }
 
-  void release() {
+  synchronized void release() {
     announcement.ifPresent(announcements::withdraw);
     lock.ifPresent(SnapshotStore.Lock::close);
+    announcement = Optional.empty();
+    lock = Optional.empty();
   }
 
   void userSaved(Path realFile) {
@@ -92,7 +101,7 @@ final class RunningTurn {
   TurnReport report(Capture end, List<ToolCall> calls) {
     Path root = FolderNames.toPath(folder);
     Map<String, Long> reported = new TreeMap<>(saves);
-    Map<String, String> beside = announcement.map(announcements::beside).orElse(Map.of());
+    announcement.ifPresent(file -> beside = announcements.beside(file));
     Set<String> named = new TreeSet<>();
     boolean commands = reattached;
     for (ToolCall call : calls) {

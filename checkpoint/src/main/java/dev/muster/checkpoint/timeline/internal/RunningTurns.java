@@ -68,7 +68,7 @@ public final class RunningTurns {
   /** Whether a turn is running in, above or under a folder. */
   public boolean anyOverlaps(String folder) {
     Predicate<String> overlaps = other -> FolderNames.overlap(other, folder);
-    return !overlapping(folder).isEmpty()
+    return overlapping(folder).stream().anyMatch(turn -> !turn.recorded)
         || timelines.folders().stream().filter(overlaps).anyMatch(this::isLocked)
         || announcements.anyOverlaps(folder);
   }

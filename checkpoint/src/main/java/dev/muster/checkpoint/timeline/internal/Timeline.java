@@ -71,6 +71,12 @@ public record Timeline(List<TimelineEntry> entries) {
         : Optional.empty();
   }
 
+  static boolean endsWithEndOf(List<TimelineEntry> entries, String turn) {
+    return !entries.isEmpty()
+        && entries.get(entries.size() - 1) instanceof TimelineEntry.TurnEnded e
+        && e.id().equals(turn);
+  }
+
   /** The turns whose end was never recorded. One is running if its lock is held. */
   public List<Taken> openTurns() {
     Set<String> ended = new HashSet<>();

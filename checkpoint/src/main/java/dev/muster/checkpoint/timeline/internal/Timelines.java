@@ -62,7 +62,13 @@ public final class Timelines {
       return;
     }
     entry.checkpoint().ifPresent(taken -> checkpoints.put(taken.id(), taken));
-    folders.computeIfAbsent(entry.folder(), first -> new ArrayList<>()).add(entry);
+    List<TimelineEntry> entries =
+        folders.computeIfAbsent(entry.folder(), first -> new ArrayList<>());
+    // A turn's end that is recorded again replaces the first record.
+    if (entry instanceof TimelineEntry.TurnEnded && Timeline.endsWithEndOf(entries, entry.id())) {
+      entries.remove(entries.size() - 1);
+    }
+    entries.add(entry);
   }
 
   public synchronized Timeline of(String folder) {

@@ -49,6 +49,8 @@ final class HookRunner {
   /** The turn whose first hooks have been called, and whose last have not. */
   private @Nullable String openTurn;
 
+  private volatile CompletableFuture<TurnHook.Context> agentStopped = new CompletableFuture<>();
+
   HookRunner(
       Engine engine, SessionOptions options, String session, TurnGuard guard, ReportedCalls calls) {
     this.calls = calls;
@@ -59,7 +61,12 @@ final class HookRunner {
   }
 
   private record Context(
-      String session, String name, String turn, Path folder, List<ToolCall> toolCalls)
+      String session,
+      String name,
+      String turn,
+      Path folder,
+      List<ToolCall> toolCalls,
+      CompletionStage<TurnHook.Context> agentStopped)
       implements TurnHook.Context {}
 
   /**
@@ -77,9 +84,14 @@ final class HookRunner {
     return lastCall;
   }
 
-  void reattached(String turn) {
+  private void begin(String turn) {
     openTurn = turn;
+    agentStopped = new CompletableFuture<>();
     calls.begin(turn);
+  }
+
+  void reattached(String turn) {
+    begin(turn);
     notifyHooks(hook -> hook.reattached(context(turn)));
   }
 
@@ -112,8 +124,7 @@ final class HookRunner {
   }
 
   CompletableFuture<Prepared> before(String turn, Prompt prompt) {
-    openTurn = turn;
-    calls.begin(turn);
+    begin(turn);
     CompletableFuture<Prepared> chain =
         lastCall.thenApply(done -> new Prepared(turn, prompt, List.of(), Optional.empty()));
     for (TurnHook hook : options.hooks()) {
@@ -160,6 +171,8 @@ final class HookRunner {
   CompletableFuture<SessionInput.Finished> after(TurnResult result) {
     openTurn = null;
     CompletableFuture<Findings> checked = guard.after(result.turn(), lastCall);
+    CompletableFuture<TurnHook.Context> stopped = agentStopped;
+    checked.thenRunAsync(() -> stopped.complete(context(result.turn())), engine::runOffScheduler);
     CompletableFuture<List<String>> chain = checked.thenApply(Findings::notices);
     for (TurnHook hook : options.hooks()) {
       chain =
@@ -197,6 +210,12 @@ final class HookRunner {
   }
 
   private Context context(String turn) {
-    return new Context(session, options.name(), turn, options.folder(), calls.all());
+    return new Context(
+        session,
+        options.name(),
+        turn,
+        options.folder(),
+        calls.all(),
+        agentStopped.minimalCompletionStage());
   }
 }

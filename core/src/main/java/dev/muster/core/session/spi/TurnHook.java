@@ -86,5 +86,13 @@ public interface TurnHook {
     default List<ToolCall> toolCalls() {
       return List.of();
     }
+
+    /**
+     * Completes once the turn's agent has stopped, without waiting for any hook's {@link #after},
+     * with the context that those get. It never does for a turn that is {@link #abandoned}.
+     */
+    default CompletionStage<Context> agentStopped() {
+      return new CompletableFuture<>();
+    }
   }
 }
