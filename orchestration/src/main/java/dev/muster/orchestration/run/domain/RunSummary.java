@@ -4,14 +4,26 @@ import java.util.Optional;
 
 /** A line in the list of a project's runs. Immutable, and equal by value. */
 public sealed interface RunSummary permits RunSummaryValue {
-  static RunSummary of(RunEvent.RunStarted started, Optional<RunEvent.RunEnded> end) {
+  /** For a run of which only the outcome is known. */
+  static RunSummary of(RunEvent.RunStarted started, Optional<RunOutcome> outcome) {
+    boolean over =
+        outcome
+            .filter(one -> one != RunOutcome.USAGE_LIMITED && one != RunOutcome.BLOCKED)
+            .isPresent();
+    return new RunSummaryValue(
+        started.run(), outcome, over, Optional.of(started), Optional.empty(), 0);
+  }
+
+  /** For a run that has this many events. */
+  static RunSummary of(
+      RunEvent.RunStarted started, Optional<RunEvent.RunEnded> end, long position) {
     return new RunSummaryValue(
         started.run(),
         end.map(RunEvent.RunEnded::outcome),
         end.filter(ended -> !ended.canBeResumed()).isPresent(),
         Optional.of(started),
         Optional.empty(),
-        0);
+        position);
   }
 
   static RunSummary unreadable(String run, String problem) {
@@ -36,8 +48,4 @@ public sealed interface RunSummary permits RunSummaryValue {
 
   /** How many events it had, or 0 if it cannot be read. While this stays, so does its state. */
   long position();
-
-  default RunSummary withPosition(long position) {
-    return new RunSummaryValue(run(), outcome(), isOver(), started(), problem(), position);
-  }
 }

@@ -275,8 +275,7 @@ public record RunStore(
   private CompletableFuture<Optional<RunSummary>> summary(
       RunEvent.RunStarted started, boolean ours, long position) {
     return ours
-        ? end(started.run())
-            .thenApply(end -> Optional.of(RunSummary.of(started, end).withPosition(position)))
+        ? end(started.run()).thenApply(end -> Optional.of(RunSummary.of(started, end, position)))
         : completedFuture(Optional.empty());
   }
 }
