@@ -30,7 +30,9 @@ record UserChoices(
     } else if (event instanceof TitleChanged e
         && (e.byUser() || title.filter(TitleChanged::byUser).isEmpty())) {
       return new UserChoices(settings, grants, Optional.of(e));
-    } else if (event instanceof SessionEvent.TurnStarted e && title.isEmpty()) {
+    } else if (event instanceof SessionEvent.TurnStarted e
+        && title.isEmpty()
+        && e.prompt().notice().isEmpty()) {
       String start = Excerpts.line(e.prompt().parts().get(0).text(), TITLE_LENGTH);
       return start.isEmpty() ? this : apply(new TitleChanged(start, false));
     }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +39,12 @@ final class HistoryFold {
     } else if (event instanceof SessionEvent.ReasoningStreamed e) {
       addPiece(position, e.turn(), Role.REASONING, e.text());
     } else if (event instanceof SessionEvent.TurnStarted e) {
-      addMessage(position, e.turn(), Role.USER, e.prompt().text());
+      Optional<String> notice = e.prompt().notice();
+      addMessage(
+          position,
+          e.turn(),
+          notice.isPresent() ? Role.NOTICE : Role.USER,
+          notice.orElseGet(e.prompt()::text));
     } else if (event instanceof SessionEvent.ToolStarted e) {
       addMessage(position, e.turn(), Role.TOOL, describe(e.call()));
       openCalls.put(e.call().id(), entries.size() - 1);

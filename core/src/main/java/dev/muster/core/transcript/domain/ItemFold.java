@@ -41,7 +41,11 @@ record ItemFold(ChunkedList<TranscriptItem> items, Map<String, Integer> open) {
     } else if (event instanceof SessionEvent.ReasoningStreamed e) {
       return streamed(e.turn(), true, e.text());
     } else if (event instanceof SessionEvent.TurnStarted e) {
-      return plus(new UserMessage(e.turn(), e.prompt()));
+      Optional<String> notice = e.prompt().notice();
+      return plus(
+          notice.isPresent()
+              ? new Notice(e.turn(), notice.get())
+              : new UserMessage(e.turn(), e.prompt()));
     } else if (event instanceof SessionEvent.TurnEnded e) {
       return running.equals(Optional.of(e.turn())) ? ended(e) : endedUnstarted(e);
     } else if (event instanceof SessionEvent.ToolStarted e) {

@@ -125,7 +125,10 @@ public sealed interface TranscriptItem {
     }
   }
 
-  /** Words of Muster's or the host's, such as a radar's nudge. They are never the user's. */
+  /**
+   * Words of Muster's or the host's, such as a radar's nudge. They are never the user's. One that
+   * was sent as a prompt begins a turn.
+   */
   record Notice(String turn, String text) implements TranscriptItem {}
 
   /** The end of a turn, and so the place for its diff and its rewind. Notices may follow it. */

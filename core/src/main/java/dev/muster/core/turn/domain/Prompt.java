@@ -67,6 +67,13 @@ public record Prompt(List<Part> parts) {
     return name.lookingAt() ? Optional.of(name.group(1)) : Optional.empty();
   }
 
+  /** Its words, if it is made of notices alone and so has none of the user's. */
+  public Optional<String> notice() {
+    return parts.stream().allMatch(Notice.class::isInstance)
+        ? Optional.of(parts.stream().map(part -> ((Notice) part).words()).collect(joining("\n\n")))
+        : Optional.empty();
+  }
+
   /** The prompt as plain text, with a line in brackets for each file and image. */
   public String text() {
     return parts.stream().map(Part::text).collect(joining("\n\n"));

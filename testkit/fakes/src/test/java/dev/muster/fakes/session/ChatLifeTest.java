@@ -15,7 +15,10 @@ import dev.muster.core.session.domain.SessionEntry;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.session.domain.SessionRefusal.Reason;
 import dev.muster.core.session.domain.SessionState;
+import dev.muster.core.transcript.Transcripts;
+import dev.muster.core.transcript.domain.TranscriptItem;
 import dev.muster.core.turn.domain.FailureCause;
+import dev.muster.core.turn.domain.Prompt;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
 import java.time.Duration;
@@ -184,5 +187,18 @@ class ChatLifeTest extends SessionFixture {
     assertThat(lines(agent.opened().get(1).history()))
         .containsExactly("USER /review main", "AGENT ok");
     assertThat(prompts().get(1)).endsWith("a nudge");
+  }
+
+  @Test
+  void aPromptOfNoticesAloneIsNotTheUsersWords() {
+    open(Script.says("minded"));
+
+    time.await(session.send(new Prompt(List.of(new Prompt.Notice("Mind a.txt")))));
+
+    assertThat(history()).containsExactly("NOTICE Mind a.txt", "AGENT minded");
+    assertThat(session.state().title()).isEqualTo("chat");
+    String turn = session.state().lastResult().orElseThrow().turn();
+    assertThat(time.await(Transcripts.read(session.log())).items())
+        .startsWith(new TranscriptItem.Notice(turn, "Mind a.txt"));
   }
 }

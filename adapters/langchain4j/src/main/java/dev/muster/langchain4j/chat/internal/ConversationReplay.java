@@ -32,17 +32,21 @@ final class ConversationReplay {
         into.summary(message.text());
         continue;
       }
-      if (role == Message.Role.USER) {
-        into.begin(
-            message.turn(),
-            UserMessage.from(message.text().isBlank() ? "[empty]" : message.text()));
+      boolean isNotice = role == Message.Role.NOTICE;
+      String text = isNotice ? new Prompt.Notice(message.text()).text() : message.text();
+      boolean isPrompt =
+          role == Message.Role.USER
+              || (isNotice
+                  && (into.isEmpty() || !history.get(i - 1).turn().equals(message.turn())));
+      if (isPrompt) {
+        into.begin(message.turn(), UserMessage.from(text.isBlank() ? "[empty]" : text));
       } else if (into.isEmpty()) {
         into.begin(message.turn(), UserMessage.from("[The start of this turn is left out.]"));
       }
       if (role == Message.Role.AGENT) {
         into.answer(AiMessage.from(message.text()));
-      } else if (role == Message.Role.NOTICE) {
-        into.tell(new Prompt.Notice(message.text()).text());
+      } else if (isNotice && !isPrompt) {
+        into.tell(text);
       } else if (role == Message.Role.TOOL) {
         // A denied call has two results: the policy's reason, and what the model was told.
         int first = i + 1;
